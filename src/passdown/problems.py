@@ -1,0 +1,94 @@
+"""Problems as values with a location, and the errors that carry them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    """Something wrong at one line of one file."""
+
+    path: str
+    line: int
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+    hint: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.severity} {self.code}: {self.message}"
+
+
+def error(path: str, line: int, code: str, message: str, hint: str = "") -> Problem:
+    return Problem(path, line, "error", code, message, hint)
+
+
+def warning(path: str, line: int, code: str, message: str, hint: str = "") -> Problem:
+    return Problem(path, line, "warning", code, message, hint)
+
+
+def errors_in(problems: Iterable[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.severity == "error"]
+
+
+class PassdownError(Exception):
+    """A failure with an exit `code`, a next step in `hint`, and the `problems` behind it."""
+
+    code: ClassVar[int] = 1
+
+    def __init__(self, message: str, hint: str = "", problems: Iterable[Problem] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        self.problems = list(problems)
+
+
+class StorageError(PassdownError):
+    """The system failed: a full disk, no permission, a lock that was not obtained."""
+
+    code = 1
+
+
+class UsageError(PassdownError):
+    """The arguments do not make a request."""
+
+    code = 2
+
+
+class ConflictError(PassdownError):
+    """Something is in the way: a collision, a stale revision, a merge conflict."""
+
+    code = 4
+
+
+class InvalidError(PassdownError):
+    """A schema, budget, rule or limit was broken, or the text holds a secret."""
+
+    code = 6
+
+
+class NotFoundError(PassdownError):
+    """There is no such record, or the path is refused."""
+
+    code = 8
+
+
+class RemoteError(PassdownError):
+    """A remote failed, and nothing is claimed as saved there."""
+
+    code = 9
+
+
+def invalid(path: str, line: int, code: str, message: str, hint: str = "") -> InvalidError:
+    """The error for a file that one problem makes unusable."""
+    hint = hint or f"Correct line {line} of {path}."
+    return InvalidError(f"{path}:{line}: {message}", hint, [error(path, line, code, message, hint)])
+
+
+def storage_error(cause: OSError) -> StorageError:
+    where = f" ({cause.filename})" if cause.filename else ""
+    return StorageError(
+        f"{cause.strerror or cause}{where}",
+        "Check the free space and the permissions, then run the command again.",
+    )

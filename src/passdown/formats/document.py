@@ -1,0 +1,112 @@
+"""One file's bytes, parsed on demand. An edit gives a new Document in the same encoding."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from passdown.formats import frontmatter, limits, markdown
+from passdown.formats.text import UTF8, Encoding, decode, line_at, newline_of, split_lines
+from passdown.problems import Problem, error, warning
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class Document:
+    """Reading a part that cannot be parsed raises InvalidError with the file and line."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+
+    @classmethod
+    def from_text(cls, path: str, text: str) -> "Document":
+        return cls(path, UTF8.encode(text, path))
+
+    @classmethod
+    def new(cls, path: str, fields: Mapping[str, Any], body: str) -> "Document":
+        return cls.from_text(path, f"{frontmatter.render(fields)}\n{body.rstrip()}\n")
+
+    @cached_property
+    def _decoded(self) -> tuple[str, Encoding]:
+        limits.check_size(self.path, len(self.data))
+        return decode(self.data, self.path)
+
+    @property
+    def text(self) -> str:
+        return self._decoded[0]
+
+    @property
+    def newline(self) -> str:
+        return newline_of(self.text)
+
+    @property
+    def revision(self) -> str:
+        return digest(self.data)[:12]
+
+    @cached_property
+    def _front(self) -> frontmatter.FrontMatter:
+        return frontmatter.read(self.text, self.path)
+
+    @cached_property
+    def _body_start(self) -> int:
+        return frontmatter.body_start(self.text)
+
+    @property
+    def has_front_matter(self) -> bool:
+        return self._front.body_start > 0
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self._front.fields
+
+    @property
+    def body(self) -> str:
+        return self.text[self._body_start :]
+
+    @property
+    def body_line(self) -> int:
+        return line_at(self.text, self._body_start)
+
+    @cached_property
+    def body_lines(self) -> list[str]:
+        return split_lines(self.body)
+
+    @cached_property
+    def sections(self) -> list[markdown.Section]:
+        return markdown.sections(self.body)
+
+    @property
+    def title(self) -> str:
+        """The first heading, if it is a level-one heading."""
+        return next((s.title for s in self.sections[:1] if s.level == 1), "")
+
+    def line_of(self, key: str) -> int:
+        span = self._front.spans.get(key)
+        return line_at(self.text, self._front.start + span.key_start) if span else 1
+
+    def error(self, key: str, code: str, message: str, hint: str = "") -> Problem:
+        return error(self.path, self.line_of(key), code, message, hint)
+
+    def warning(self, key: str, code: str, message: str, hint: str = "") -> Problem:
+        return warning(self.path, self.line_of(key), code, message, hint)
+
+    def with_text(self, text: str) -> "Document":
+        return Document(self.path, self._decoded[1].encode(text, self.path))
+
+    def with_fields(self, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> "Document":
+        return self.with_text(frontmatter.update(self.text, self.path, changes, remove))
+
+    def with_body(self, body: str) -> "Document":
+        head = self.text[: self._body_start]
+        if head and body and not head.endswith(("\n", "\r")):
+            head += self.newline
+        return self.with_text(head + body)
+
+    def appended(self, text: str) -> "Document":
+        return self.with_body(markdown.append(self.body, text, self.newline))
+
+    def at(self, path: str) -> "Document":
+        return Document(path, self.data)

@@ -1,0 +1,168 @@
+"""Read front matter in any YAML, and write it as `key: <JSON value>` lines."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from passdown.formats import limits, yaml_values
+from passdown.formats.text import line_at, newline_of, split_lines
+from passdown.formats.yaml_values import Span
+from passdown.problems import InvalidError, invalid
+
+_OPENING = re.compile(r"\s*?(?<![^\r\n])---[ \t]*(?:\r\n|\r|\n)")
+_CLOSING = re.compile(r"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
+_KEY = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
+_DECODER = json.JSONDecoder(
+    parse_float=yaml_values.plain_value, parse_int=yaml_values.plain_value, parse_constant=str
+)
+
+
+class FrontMatter(NamedTuple):
+    """The fields, and offsets into the file's text. All offsets are 0 where there is none."""
+
+    fields: dict[str, Any]
+    spans: dict[str, Span]  # relative to `start`
+    start: int = 0
+    end: int = 0
+    body_start: int = 0
+
+
+def body_start(text: str) -> int:
+    """Where the body starts, found without parsing the fields."""
+    opening = _OPENING.match(text)
+    closing = _CLOSING.search(text, opening.end()) if opening else None
+    return closing.end() if closing else 0
+
+
+def read(text: str, path: str) -> FrontMatter:
+    opening = _OPENING.match(text)
+    if not opening:
+        return FrontMatter({}, {})
+    start = opening.end()
+    closing = _CLOSING.search(text, start)
+    if not closing:
+        hint = "Add a line with `---` after the last field."
+        raise invalid(path, 1, "front-matter", "the front matter is never closed", hint)
+    header, first_line = text[start : closing.start()], line_at(text, start)
+    fields, spans = _read_json_lines(header) or yaml_values.load(header, path, first_line)
+    if fields is not None and not isinstance(fields, dict):
+        message = "the front matter must be `key: value` lines"
+        raise invalid(path, first_line, "front-matter", message)
+    return FrontMatter(fields or {}, spans, start, closing.start(), closing.end())
+
+
+def _read_json_lines(header: str) -> tuple[dict[str, Any], dict[str, Span]] | None:
+    """The header as this module writes it, read without the cost of importing YAML."""
+    fields: dict[str, Any] = {}
+    spans: dict[str, Span] = {}
+    offset = 0
+    for line in split_lines(header):
+        key, _, spelling = line.rstrip("\r\n ").partition(": ")
+        nesting = spelling.count("[") + spelling.count("{")
+        if key in fields or not _KEY.fullmatch(key) or nesting >= limits.DEPTH:
+            return None
+        try:
+            fields[key], length = _DECODER.raw_decode(spelling)
+            if "\\u" in spelling:
+                json.dumps(fields[key], ensure_ascii=False).encode()  # no half surrogate pairs
+        except ValueError:
+            return None
+        if length != len(spelling):
+            return None
+        start = offset + len(key) + 2
+        spans[key] = Span(offset, start - 2, start, start + length)
+        offset += len(line)
+    return fields, spans
+
+
+def typed_value(text: str) -> Any:
+    """A value as a user types it: JSON where it is JSON, and else the text itself."""
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def spell(value: Any) -> str:
+    """The value as JSON that YAML reads the same way."""
+    spelling = json.dumps(value, ensure_ascii=False, default=str)
+    if spelling.isascii() and "\x7f" not in spelling:
+        return spelling
+    unsafe_in_yaml = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+    return re.sub(unsafe_in_yaml, lambda found: f"\\u{ord(found[0]):04x}", spelling)
+
+
+def _line(key: str, value: Any, newline: str) -> str:
+    return f"{key if _KEY.fullmatch(key) else spell(key)}: {spell(value)}{newline}"
+
+
+def render(fields: Mapping[str, Any], newline: str = "\n") -> str:
+    lines = "".join(_line(key, value, newline) for key, value in fields.items())
+    return f"---{newline}{lines}---{newline}"
+
+
+def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> str:
+    """The text with these fields set and those removed. No other byte changes."""
+    front, newline = read(text, path), newline_of(text)
+    if not front.body_start:
+        return render(changes, newline) + text if changes else text
+    changed = {k: v for k, v in changes.items() if spell(v) != spell(front.fields.get(k, ...))}
+    removed = set(remove) & front.fields.keys()
+    header = text[front.start : front.end]
+    for key, span in reversed(front.spans.items()):
+        if key in removed:
+            header = header[: _line_start(header, span.key_start)] + _after_line(header, span.end)
+        elif key in changed:
+            header = _set(header, span, front.fields[key], changed[key], newline)
+    first = next(iter(front.spans.values()), Span(0, 0, 0, 0)).key_start
+    indent = header[_line_start(header, first) : first] if not removed else ""
+    added = [indent + _line(k, v, newline) for k, v in changed.items() if k not in front.fields]
+    result = text[: front.start] + header + "".join(added) + text[front.end :]
+    wanted = {k: v for k, v in {**front.fields, **changed}.items() if k not in removed}
+    if not _reads_as(result, path, wanted):
+        message = "this front matter cannot be edited in place without changing other fields"
+        hint = "Write it as one `key: value` a line, with no anchors, and try again."
+        raise invalid(path, line_at(text, front.start), "front-matter", message, hint)
+    return result
+
+
+def _reads_as(text: str, path: str, wanted: dict[str, Any]) -> bool:
+    try:
+        return spell(read(text, path).fields) == spell(wanted)
+    except InvalidError:
+        return False
+
+
+def _set(header: str, span: Span, old: Any, new: Any, newline: str) -> str:
+    if span.item_ends and isinstance(new, list) and new:
+        return _set_block_list(header, span, old, new, newline)
+    if span.start < span.end and span.start < _line_end(header, span.key_end):
+        return header[: span.start] + spell(new) + header[span.end :]
+    colon = header.find(":", span.key_end) + 1
+    # The value was empty or on later lines: a comment beside the key stays.
+    comment = header[colon : _line_end(header, colon)] if span.start < span.end else ""
+    return f"{header[:colon]} {spell(new)}{comment}{header[max(span.end, colon) :]}"
+
+
+def _set_block_list(header: str, span: Span, old: list[Any], new: list[Any], newline: str) -> str:
+    """Items that stay keep their lines and comments."""
+    cuts = [_line_end(header, end) for end in (span.key_end, *span.item_ends)]
+    kept = {spell(item): header[cuts[n] : cuts[n + 1]] for n, item in enumerate(old)}
+    indent = header[_line_start(header, span.start) : span.start]
+    items = [kept.get(spell(item), f"{newline}{indent}- {spell(item)}") for item in new]
+    return header[: cuts[0]] + "".join(items) + header[cuts[-1] :]
+
+
+def _line_start(text: str, offset: int) -> int:
+    return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
+
+
+def _line_end(text: str, offset: int) -> int:
+    ends = [end for end in (text.find("\r", offset), text.find("\n", offset)) if end >= 0]
+    return min(ends, default=len(text))
+
+
+def _after_line(text: str, offset: int) -> str:
+    end = _line_end(text, offset)
+    return text[end + (2 if text.startswith("\r\n", end) else 1) :]

@@ -1,0 +1,264 @@
+"""JSON read exactly, and rewritten with the fewest changed bytes.
+
+Load a value, change it, and call `rewrite`: spacing, key order and number spelling survive
+everywhere else. Fractions load as Decimal. With `comments`, the text may also hold comments and
+trailing commas, as editors' settings do.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from passdown.formats import limits
+from passdown.formats.text import line_at, newline_of
+from passdown.problems import invalid
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_SPACE = re.compile(r"[ \t\r\n]*")
+_SKIPPER = json.JSONDecoder(parse_float=str, parse_int=str)
+
+
+class _Member(NamedTuple):
+    key: str | int
+    start: int  # of the key, or of the value in a list
+    value: int
+    end: int
+
+
+class _RefusedError(Exception):
+    """Raised inside the C parser, which knows no position; the caller then looks for it."""
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        raise _RefusedError
+    return value
+
+
+def _refuse(_: str) -> None:
+    raise _RefusedError
+
+
+def load(text: str, path: str, *, comments: bool = False) -> Any:
+    """The value. NaN, a repeated key and bad syntax raise InvalidError with the line."""
+    text = _blank_comments(text) if comments else text
+    try:
+        value = json.loads(
+            text, parse_float=Decimal, parse_constant=_refuse, object_pairs_hook=_unique
+        )
+    except json.JSONDecodeError as cause:
+        message = f"invalid JSON at column {cause.colno}: {cause.msg}"
+        raise invalid(path, line_at(text, cause.pos), "json", message) from None
+    except (_RefusedError, RecursionError, ValueError, ArithmeticError):
+        _raise_first_fault(text, path)
+        raise invalid(path, 1, "json", "invalid JSON: a number is out of range") from None
+    if _too_deep(value) or ("\\ud" in text.lower() and not _encodable(value)):
+        _raise_first_fault(text, path)
+    return value
+
+
+def _encodable(value: Any) -> bool:
+    try:
+        json.dumps(value, ensure_ascii=False, default=str).encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(limits.DEPTH):
+        level = [
+            item
+            for parent in level
+            for item in (parent.values() if type(parent) is dict else parent)
+            if type(item) is dict or type(item) is list
+        ]
+    return bool(level)
+
+
+def _raise_first_fault(text: str, path: str) -> None:
+    keys: list[dict[str, int]] = []
+    for token in re.finditer(rf"({_STRING})(\s*:)?|[][{{}}]|NaN|-?Infinity", text):
+        at = token.start()
+        if token[0] in "[{":
+            keys.append({})
+            if len(keys) > limits.DEPTH:
+                raise limits.too_deep(path, line_at(text, at))
+        elif token[0] in "]}":
+            keys.pop()
+        elif not token[1]:
+            message = f"{token[0]} is not a JSON number"
+            raise invalid(path, line_at(text, at), "json", message, "Use null, or leave it out.")
+        elif not _encodable(string := json.loads(token[1])):
+            raise invalid(path, line_at(text, at), "json", "a \\u escape is half a character")
+        elif token[2] and keys[-1].setdefault(string, at) != at:
+            lines = f"lines {line_at(text, keys[-1][string])} and {line_at(text, at)}"
+            message = f"`{string}` stands twice, on {lines}"
+            raise invalid(path, line_at(text, at), "duplicate-key", message, "Keep one of the two.")
+
+
+def _blank_comments(text: str) -> str:
+    """Comments and trailing commas as spaces, so that every offset stays the same."""
+
+    def blank(found: re.Match[str]) -> str:
+        return found[0] if found[0][0] == '"' else re.sub(r"[^\r\n]", " ", found[0])
+
+    text = re.sub(rf"{_STRING}|//[^\r\n]*|/\*.*?\*/", blank, text, flags=re.DOTALL)
+    return re.sub(rf"{_STRING}|,(?=\s*[]}}])", blank, text)
+
+
+def _skip(text: str, offset: int) -> int:
+    found = _SPACE.match(text, offset)
+    return found.end() if found else offset
+
+
+def _members(text: str, start: int) -> Iterator[_Member]:
+    keyed, offset, position = text[start] == "{", _skip(text, start + 1), 0
+    while text[offset] not in "]}":
+        key: str | int = position
+        value = offset
+        if keyed:
+            key, key_end = _SKIPPER.raw_decode(text, offset)
+            value = _skip(text, _skip(text, key_end) + 1)
+        end = _SKIPPER.raw_decode(text, value)[1]
+        yield _Member(key, offset, value, end)
+        offset, position = _skip(text, end), position + 1
+        if text[offset] == ",":
+            offset = _skip(text, offset + 1)
+
+
+class Lines:
+    """Finds the line of any value in valid JSON. Asking for every row costs one pass."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._children: dict[int, dict[str | int, tuple[int, int]]] = {}
+
+    def __call__(self, location: Sequence[str | int]) -> int:
+        """The line of the value at these keys and positions, or of its nearest parent."""
+        offset = _skip(self._text, 0)
+        line = line_at(self._text, offset)
+        for step in location:
+            if offset not in self._children:
+                self._children[offset] = self._scan(offset, line)
+            if step not in self._children[offset]:
+                break
+            offset, line = self._children[offset][step]
+        return line
+
+    def _scan(self, offset: int, line: int) -> dict[str | int, tuple[int, int]]:
+        found = {}
+        for member in _members(self._text, offset) if self._text[offset] in "[{" else ():
+            line += self._text.count("\n", offset, member.value)
+            offset = member.value
+            found[member.key] = (offset, line)
+        return found
+
+
+def spell(value: Any, indent: str | None = None, unit: str = "  ", newline: str = "\n") -> str:
+    """The value as JSON: on one line, or, given the current `indent`, over several."""
+    if isinstance(value, Decimal):
+        return str(value)
+    if not isinstance(value, dict | list) or not value:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    inner = None if indent is None else indent + unit
+    if isinstance(value, dict):
+        items = [f"{spell(k)}: {spell(v, inner, unit, newline)}" for k, v in value.items()]
+        opening, closing = "{}"
+    else:
+        items = [spell(item, inner, unit, newline) for item in value]
+        opening, closing = "[]"
+    flat_list = opening == "[" and not any(isinstance(item, dict | list) for item in value)
+    if inner is None or (flat_list and sum(map(len, items)) < 80):
+        return opening + ", ".join(items) + closing
+    lines = f",{newline}{inner}".join(items)
+    return f"{opening}{newline}{inner}{lines}{newline}{indent}{closing}"
+
+
+def dump(value: Any) -> str:
+    """The text of a new file."""
+    return spell(value, "") + "\n"
+
+
+def rewrite(text: str, new: Any, *, comments: bool = False) -> str:
+    """Valid JSON text, changed only where its value differs from `new`."""
+    plain = _blank_comments(text) if comments else text
+    start = _skip(plain, 0)
+    old, end = json.JSONDecoder(parse_float=Decimal).raw_decode(plain, start)
+    return text[:start] + _Rewriter(text, plain).value(start, end, old, new, "") + text[end:]
+
+
+class _Rewriter:
+    def __init__(self, text: str, plain: str) -> None:
+        self.text, self.plain, self.newline = text, plain, newline_of(text)
+        indented = re.search(r'[\r\n]([ \t]+)["{[]', plain)
+        self.unit = indented[1] if indented else "  "
+
+    def value(self, start: int, end: int, old: Any, new: Any, indent: str | None) -> str:
+        nested = isinstance(old, dict | list)
+        if old == new and (repr(old) == repr(new) if nested else _is_bool(old) == _is_bool(new)):
+            return self.text[start:end]
+        if nested and type(old) is type(new):
+            return self.container(start, end, old, new, indent)
+        return spell(new, indent, self.unit, self.newline)
+
+    def container(self, start: int, end: int, old: Any, new: Any, indent: str | None) -> str:
+        text, members = self.text, list(_members(self.plain, start))
+        if not members or not new:
+            return self.fill_or_empty(start, end, members, new, indent)
+        head, tail = text[start : members[0].start], text[members[-1].end : end]
+        broken = re.search(r"[\r\n]([ \t]*)\Z", head)
+        inner = broken[1] if broken else None
+        gap = ", " if inner is None else f",{self.newline}{inner}"
+        pieces = []
+        for position, key, item in _align(old, new):
+            if position is None:
+                label = "" if key is None else f"{spell(key)}: "
+                pieces += [gap, label + spell(item, inner, self.unit, self.newline)]
+                continue
+            member = members[position]
+            value = self.value(member.value, member.end, old[member.key], item, inner)
+            before = text[members[position - 1].end : member.start] if position else gap
+            pieces += [before, text[member.start : member.value] + value]
+        return head + "".join(pieces[1:]) + tail
+
+    def fill_or_empty(
+        self, start: int, end: int, members: list[_Member], new: Any, indent: str | None
+    ) -> str:
+        """A container that gains its first member or loses its last keeps its comments."""
+        first, last = (members[0].start, members[-1].end) if members else (end - 1, end - 1)
+        comments = self.text[start + 1 : first] + self.text[last : end - 1].removeprefix(",")
+        fresh = spell(new, indent, self.unit, self.newline)
+        if not comments.strip():
+            return fresh
+        return (
+            fresh[0] + comments.rstrip() + ("" if fresh[1] in "\r\n" else self.newline) + fresh[1:]
+        )
+
+
+def _is_bool(value: Any) -> bool:
+    return isinstance(value, bool)
+
+
+def _align(old: Any, new: Any) -> list[tuple[int | None, str | None, Any]]:
+    """Each new member as (its position in the old container or None, its key, its value)."""
+    if isinstance(old, dict):
+        kept = [(n, key, new[key]) for n, key in enumerate(old) if key in new]
+        return [*kept, *((None, key, item) for key, item in new.items() if key not in old)]
+    unused: dict[str, list[int]] = {}
+    for position in reversed(range(len(old))):
+        unused.setdefault(repr(old[position]), []).append(position)
+    positions = [same.pop() if (same := unused.get(repr(item))) else None for item in new]
+    # A changed item takes the place of an old one that went from the same spot.
+    free = {position for same in unused.values() for position in same}
+    previous = -1
+    for n, position_found in enumerate(positions):
+        if position_found is None and previous + 1 in free:
+            position_found = positions[n] = previous + 1
+            free.remove(position_found)
+        previous = previous if position_found is None else position_found
+    return [(position, None, item) for position, item in zip(positions, new, strict=True)]

@@ -1,0 +1,24 @@
+"""The sizes past which input is refused before it is parsed."""
+
+from passdown.problems import InvalidError, invalid
+
+MIB = 1024 * 1024
+MARKDOWN_BYTES = 8 * MIB
+JSON_BYTES = 64 * MIB
+DEPTH = 64
+
+
+def size_limit(path: str) -> int:
+    return JSON_BYTES if path.lower().endswith((".json", ".jsonl")) else MARKDOWN_BYTES
+
+
+def check_size(path: str, size: int) -> None:
+    limit = size_limit(path)
+    if size > limit:
+        message = f"the file is larger than the limit of {limit // MIB} MiB"
+        raise invalid(path, 1, "too-large", message, "Split it into smaller files.")
+
+
+def too_deep(path: str, line: int) -> InvalidError:
+    message = f"values are nested deeper than the limit of {DEPTH}"
+    return invalid(path, line, "too-deep", message, "Flatten the value.")

@@ -1,0 +1,115 @@
+"""JSON Schema: it decides the type of a loosely written value, then judges the value."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from passdown.formats import times
+from passdown.formats.document import Document
+from passdown.problems import Problem, error, invalid
+
+Location = Sequence[str | int]
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_FORMATS = {
+    "date": (times.is_date, "a date such as 2026-05-17"),
+    "date-time": (times.is_time, "a time with a zone, such as 2026-05-17T09:30:00Z"),
+}
+
+
+@cache
+def packaged(package: str, name: str) -> "Schema":
+    """The schema `schemas/NAME.json` in a package."""
+    import pkgutil
+
+    return Schema(json.loads(pkgutil.get_data(package, f"schemas/{name}.json") or b""), name)
+
+
+class Schema:
+    def __init__(self, definition: dict[str, Any], source: str) -> None:
+        self.definition = definition
+        self.source = source
+        self._validator: Any = None
+
+    def typed(self, value: Any) -> Any:
+        """The value with numbers, booleans and text read as the schema asks."""
+        return _typed(value, self.definition)
+
+    def retyped(self, edited: Document, before: Document | None) -> Document:
+        """The document with each changed field spelled in its proper type."""
+        old, typed = before.fields if before else {}, self.typed(edited.fields)
+        return edited.with_fields(
+            {k: typed[k] for k, v in edited.fields.items() if v != old.get(k)}
+        )
+
+    def problems(self, value: Any, path: str, line_of: Callable[[Location], int]) -> list[Problem]:
+        """Everything wrong with the value, each at the line that `line_of` gives."""
+        found = []
+        for fault in self._compiled().iter_errors(value):
+            code, message, hint = _explain(fault)
+            found.append(error(path, line_of(fault.instance_path), code, message, hint))
+        return found
+
+    def _compiled(self) -> Any:
+        if self._validator is None:
+            import jsonschema_rs
+
+            try:
+                self._validator = jsonschema_rs.validator_for(
+                    self.definition,
+                    formats={name: test for name, (test, _) in _FORMATS.items()},
+                    validate_formats=True,
+                    offline=True,
+                )
+            except (ValueError, jsonschema_rs.ReferencingError) as cause:
+                message = f"this JSON Schema cannot be used: {str(cause).splitlines()[0]}"
+                raise invalid(self.source, 1, "schema", message, "Correct the schema.") from None
+        return self._validator
+
+
+def _typed(value: Any, schema: Any) -> Any:
+    if not isinstance(schema, dict):
+        return value
+    if isinstance(value, dict):
+        known = schema.get("properties", {})
+        return {key: _typed(item, known.get(key)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items")) for item in value]
+    declared = schema.get("type", [])
+    types = [declared] if isinstance(declared, str) else declared
+    if not isinstance(value, str):
+        as_text = isinstance(value, int | float) and set(types) - {"null"} == {"string"}
+        return json.dumps(value) if as_text else value
+    if "string" in types:
+        return value
+    spelling = value.strip().lower()
+    if "boolean" in types and spelling in _BOOLEANS:
+        return _BOOLEANS[spelling]
+    if {"integer", "number"} & set(types) and re.fullmatch(r"[-+]?[0-9]{1,18}", spelling):
+        return int(spelling)
+    if "number" in types and re.fullmatch(r"[-+]?[0-9]{0,18}\.[0-9]+", spelling):
+        return float(spelling)
+    return value
+
+
+def _explain(fault: Any) -> tuple[str, str, str]:
+    name = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in fault.instance_path)
+    name, rule = name.lstrip("."), fault.kind.name
+    subject = f"`{name}`" if name else "the value"
+    shown = json.dumps(fault.instance, ensure_ascii=False, default=str)[:80]
+    if rule == "required":
+        field = f"{name}.{fault.kind.property}".lstrip(".")
+        alike = [k for k in fault.instance if k.strip().lower() == fault.kind.property.lower()]
+        hint = f"Spell `{alike[0]}` as `{fault.kind.property}`." if alike else f"Add `{field}`."
+        return "missing-field", f"the required field `{field}` is missing", hint
+    if rule == "enum":
+        allowed = ", ".join(map(str, fault.kind.options))
+        return "bad-value", f"{subject} is {shown}, not one of: {allowed}", "Use a listed value."
+    if rule == "type":
+        wanted = " or ".join(sorted(fault.kind.types, key="null".__eq__))
+        return "bad-type", f"{subject} is {shown}, but must be of type {wanted}", ""
+    if rule == "format" and fault.kind.format in _FORMATS:
+        return "bad-value", f"{subject} is {shown}, not {_FORMATS[fault.kind.format][1]}", ""
+    return "bad-value", f"{subject}: {fault.message[:200]}", ""

@@ -1,0 +1,106 @@
+"""Bytes to text and back, keeping the encoding, byte order mark and line ends."""
+
+import re
+from typing import NamedTuple
+
+from passdown.problems import invalid
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+# UTF-32 first: its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (b"\xff\xfe\0\0", "utf-32-le"),
+    (b"\0\0\xfe\xff", "utf-32-be"),
+    (b"\xef\xbb\xbf", "utf-8"),
+    (b"\xff\xfe", "utf-16-le"),
+    (b"\xfe\xff", "utf-16-be"),
+)
+_SAVE_AS_UTF8 = "Save the file as UTF-8."
+
+
+class Encoding(NamedTuple):
+    name: str = "utf-8"
+    mark: bytes = b""
+
+    def encode(self, text: str, path: str) -> bytes:
+        try:
+            return self.mark + text.encode(self.name)
+        except UnicodeEncodeError as cause:
+            message = "the text holds bytes that are not valid Unicode"
+            line = line_at(text, cause.start)
+            raise invalid(path, line, "encoding", message, "Pass the text as UTF-8.") from None
+
+
+UTF8 = Encoding()
+
+
+def _encoding_of(data: bytes) -> Encoding:
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return Encoding(name, mark)
+    # UTF-16 without a mark shows in the zero half of each leading ASCII character.
+    even, odd = data[0:6:2], data[1:6:2]
+    if len(odd) == 3 and not any(odd) and all(even):
+        return Encoding("utf-16-le")
+    if len(odd) == 3 and not any(even) and all(odd):
+        return Encoding("utf-16-be")
+    return UTF8
+
+
+def decode(data: bytes, path: str) -> tuple[str, Encoding]:
+    """The text with its line ends as they are, and how to write it back."""
+    encoding = _encoding_of(data)
+    content = data[len(encoding.mark) :]
+    try:
+        text = content.decode(encoding.name)
+    except UnicodeDecodeError as cause:
+        line = content.count(b"\n", 0, cause.start) + 1
+        message = (
+            f"the encoding cannot be told: byte 0x{content[cause.start]:02x} "
+            f"is not valid {encoding.name.upper()}"
+        )
+        raise invalid(path, line, "encoding", message, _SAVE_AS_UTF8) from None
+    if "\0" in text:
+        message = "the encoding cannot be told: the text holds NUL bytes"
+        raise invalid(path, line_at(text, text.index("\0")), "encoding", message, _SAVE_AS_UTF8)
+    return text, encoding
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, only CR and LF end a line."""
+    return _LINE.findall(text)
+
+
+def line_at(text: str, offset: int) -> int:
+    ends = text.count("\n", 0, offset) + text.count("\r", 0, offset)
+    return ends - text.count("\r\n", 0, offset) + 1
+
+
+def newline_of(text: str) -> str:
+    found = re.search(r"\r\n|\r|\n", text)
+    return found[0] if found else "\n"
+
+
+def with_newline(text: str, newline: str = "\n") -> str:
+    plain = text.replace("\r\n", "\n").replace("\r", "\n")
+    return plain if newline == "\n" else plain.replace("\n", newline)
+
+
+def trim(text: str) -> str:
+    """The text with LF line ends and no blank lines around it. Indentation stays."""
+    plain = with_newline(text).rstrip()
+    first = len(plain) - len(plain.lstrip())
+    return plain[plain.rfind("\n", 0, first) + 1 :]
+
+
+def one_line(text: str, width: int = 0) -> str:
+    """The text on one line, cut at a word to `width` characters when that is given."""
+    line = " ".join(text.split())
+    if not width or len(line) <= width:
+        return line
+    cut = line[: width - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[width // 2 :] else cut) + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,54 @@
+"""ISO 8601 dates and times, always in UTC."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+
+from passdown.problems import UsageError
+
+_UNITS = {"h": "hours", "d": "days", "w": "weeks"}
+
+
+def stamp(moment: datetime, timespec: str = "seconds") -> str:
+    return moment.astimezone(UTC).isoformat(timespec=timespec).replace("+00:00", "Z")
+
+
+def parse_time(text: object) -> datetime | None:
+    """The instant, or None for anything but an ISO 8601 time with a zone."""
+    try:
+        moment = datetime.fromisoformat(str(text).strip().upper())
+        return moment.astimezone(UTC) if moment.tzinfo else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def parse_date(text: object) -> date | None:
+    """The day of an ISO 8601 date or time."""
+    try:
+        return datetime.fromisoformat(str(text).strip().upper()).date()
+    except ValueError:
+        return None
+
+
+def parse_instant(text: object) -> datetime | None:
+    """A time with a zone, or the start of a bare date in UTC."""
+    return parse_time(text) or parse_time(f"{str(text).strip()}T00:00:00Z")
+
+
+def is_time(text: str) -> bool:
+    return parse_time(text) is not None
+
+
+def is_date(text: str) -> bool:
+    return parse_date(text) is not None
+
+
+def parse_when(text: str, now: datetime) -> datetime:
+    """A moment as a user types it: a date, a time with a zone, or a span from now."""
+    if span := re.fullmatch(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", text.strip().lower()):
+        return now + timedelta(**{_UNITS[span[2]]: int(span[1])})
+    if moment := parse_instant(text):
+        return moment
+    raise UsageError(
+        f"{text!r} is not a date, a time with a zone, or a span",
+        "Write it as 2026-05-17, 2026-05-17T09:30:00Z, 12h, 30d or 6w.",
+    )

@@ -1,0 +1,1 @@
+"""All input and output: settings, the one write path, the index and git."""

@@ -1,0 +1,75 @@
+"""File operations that survive a power cut once they return."""
+
+import contextlib
+import errno
+import os
+import stat
+import sys
+
+
+def _flush(descriptor: int) -> None:
+    if sys.platform == "darwin":  # its fsync leaves the data in the drive's cache
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def flush_folder(folder: str) -> None:
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            _flush(descriptor)
+        except OSError as cause:
+            if cause.errno not in (errno.EINVAL, errno.ENOTSUP):  # some shares cannot
+                raise
+        finally:
+            os.close(descriptor)
+
+
+def make_folder(folder: str) -> None:
+    if not os.path.isdir(folder):
+        make_folder(os.path.dirname(folder))
+        os.makedirs(folder, exist_ok=True)
+        flush_folder(os.path.dirname(folder))
+
+
+def temporary(file: str) -> str:
+    """The name is fixed, so that recovery finds it. The caller holds a lock."""
+    folder, name = os.path.split(file)
+    return os.path.join(folder, f".{name[:200]}.passdown-tmp")
+
+
+def remove(file: str) -> None:
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        os.unlink(file)
+
+
+def stage(file: str, data: bytes) -> None:
+    """Put the bytes on disk beside the file, with its permissions, ready for `publish`."""
+    make_folder(os.path.dirname(file))
+    staged = temporary(file)
+    remove(staged)
+    try:
+        with open(staged, "xb") as stream:
+            with contextlib.suppress(FileNotFoundError):
+                os.chmod(staged, stat.S_IMODE(os.stat(file).st_mode))
+            stream.write(data)
+            stream.flush()
+            _flush(stream.fileno())
+    except OSError as cause:
+        remove(staged)
+        cause.filename = file
+        raise
+
+
+def publish(file: str) -> None:
+    os.replace(temporary(file), file)
+
+
+def write(file: str, data: bytes) -> None:
+    stage(file, data)
+    publish(file)
+    flush_folder(os.path.dirname(file))

@@ -1,0 +1,163 @@
+"""The user's own `git` program, so that their credentials, hooks and worktrees just work."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from passdown.problems import NotFoundError, StorageError, UsageError
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
+
+# Git sets these for its hooks. They would point our calls at another repository or index.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+
+
+def literal(paths: Iterable[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]
+
+
+def _joined(paths: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
+def _split(output: bytes) -> list[str]:
+    return [os.fsdecode(name) for name in output.split(b"\0") if name]
+
+
+def _text_of(file: str) -> str:
+    try:
+        with open(file, encoding="utf-8", errors="replace") as stream:
+            return stream.read(4096).strip()
+    except OSError:
+        return ""
+
+
+class Git:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.present = os.path.exists(os.path.join(root, ".git"))
+
+    def require(self, purpose: str) -> None:
+        if not self.present:
+            message = f"{purpose} needs git, and {self.root} is not a git repository"
+            raise UsageError(message, "Run `git init` first.")
+
+    def attempt(
+        self, *arguments: str, stdin: bytes = b"", timeout: float | None = None
+    ) -> "CompletedProcess[bytes]":
+        """Run git and return how it went. It never reads our input or asks a question."""
+        import subprocess
+
+        environment = {k: v for k, v in os.environ.items() if k not in _INHERITED}
+        environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+        command = ["git", "-C", self.root, *arguments]
+        try:
+            return subprocess.run(
+                command, input=stdin, capture_output=True, env=environment, timeout=timeout
+            )
+        except FileNotFoundError:
+            return subprocess.CompletedProcess(command, 127, b"", b"git is not installed")
+        except subprocess.TimeoutExpired:
+            return subprocess.CompletedProcess(command, 124, b"", b"git timed out")
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        done = self.attempt(*arguments, stdin=stdin)
+        if done.returncode:
+            said = (done.stderr or done.stdout).decode(errors="replace").strip()
+            raise StorageError(f"git {arguments[0]} failed: {said}", "Run `git status`.")
+        return done.stdout
+
+    def ask(self, *arguments: str) -> str:
+        """Git's answer, or nothing where it has none."""
+        done = self.attempt(*arguments) if self.present else None
+        return done.stdout.decode(errors="replace").strip() if done and not done.returncode else ""
+
+    def names(self, *arguments: str) -> list[str]:
+        """The paths that a command prints with `-z`."""
+        return _split(self.run(*arguments))
+
+    @property
+    def folder(self) -> str:
+        """This worktree's own git folder. In a linked worktree, `.git` is a file that names it."""
+        dot_git = os.path.join(self.root, ".git")
+        if os.path.isdir(dot_git):
+            return dot_git
+        return os.path.join(self.root, _text_of(dot_git).removeprefix("gitdir:").strip())
+
+    def branch(self) -> str:
+        """The checked-out branch, or nothing. It is read from disk, which spares a process."""
+        head = _text_of(os.path.join(self.folder, "HEAD")) if self.present else ""
+        if head.endswith("/.invalid"):  # the reftable format
+            return self.ask("symbolic-ref", "--short", "-q", "HEAD")
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
+
+    def head(self) -> str:
+        """The checked-out commit, or nothing."""
+        if branch := self.branch():
+            common = _text_of(os.path.join(self.folder, "commondir"))
+            loose = _text_of(os.path.join(self.folder, common, "refs", "heads", branch))
+            if len(loose) in (40, 64) and loose.isalnum():
+                return loose
+        return self.ask("rev-parse", "-q", "--verify", "HEAD")
+
+    def fork_point(self, revision: str) -> str:
+        """Where HEAD left the revision, so that the revision's own later work does not count."""
+        self.require("comparing with a revision")
+        commit = self.ask("rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}")
+        if not commit:
+            hint = "Name a branch, tag or commit; `git log --oneline` lists them."
+            raise NotFoundError(f"git knows no revision {revision!r}", hint)
+        return self.ask("merge-base", commit, "HEAD") or commit
+
+    def files(self) -> list[str]:
+        """Every file that is tracked, or new and not ignored."""
+        return sorted(set(self.names("ls-files", "-z", "-co", "--exclude-standard")))
+
+    def changed_since(self, commit: str) -> list[str]:
+        changed = self.names("diff", "-z", "--name-only", "--no-renames", commit, "--")
+        return sorted({*changed, *self.names("ls-files", "-z", "-o", "--exclude-standard")})
+
+    def ignored(self, paths: Sequence[str]) -> set[str]:
+        if not self.present or not paths:
+            return set()
+        asked = _joined(f"./{path}" for path in paths)
+        done = self.attempt("check-ignore", "-z", "--stdin", stdin=asked)
+        if done.returncode in (0, 1):
+            return {path.removeprefix("./") for path in _split(done.stdout)}
+        if len(paths) == 1:
+            return set(paths)  # git cannot tell, as inside a submodule, so it stays unread
+        half = len(paths) // 2
+        return self.ignored(paths[:half]) | self.ignored(paths[half:])
+
+    def blobs(self, names: Sequence[str]) -> list[bytes | None]:
+        """The bytes of objects such as `HEAD:path`, or None for each that is missing."""
+        lines = b"".join(os.fsencode(name.replace("\n", " ")) + b"\n" for name in names)
+        output, offset = self.run("cat-file", "--batch", stdin=lines), 0
+        found: list[bytes | None] = []
+        for _ in names:
+            end = output.index(b"\n", offset) + 1
+            *_, kind, size = output[offset:end].split()
+            if not size.isdigit():
+                found.append(None)
+                offset = end
+                continue
+            found.append(output[end : end + int(size)] if kind == b"blob" else None)
+            offset = end + int(size) + 1
+        return found
+
+    def stage(self, paths: Sequence[str]) -> None:
+        self.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_joined(paths))
+
+    def commit(self, paths: Sequence[str], message: str) -> str | None:
+        """Commit these paths alone. Whatever else is staged stays staged."""
+        if ignored := self.ignored(paths):
+            raise StorageError(f"git ignores {min(ignored)}")
+        self.stage(paths)
+        staged = self.names("diff", "-z", "--cached", "--name-only", "--no-renames")
+        wanted = sorted(set(staged) & set(paths))
+        if not wanted:
+            return None
+        options = ("--only", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+        self.run("commit", *options, "-m", message, stdin=_joined(literal(wanted)))
+        return self.head()

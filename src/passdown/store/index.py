@@ -1,0 +1,177 @@
+"""What the files hold, answered from SQLite. The index is a cache: any fault rebuilds it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from passdown.problems import NotFoundError, Problem
+from passdown.store import durable, indexing, scan
+from passdown.store.indexing import SELECT, normal, record_from
+from passdown.store.kind import Record
+from passdown.store.tree import STATE
+
+if TYPE_CHECKING:
+    from passdown.store.store import Store
+
+# Raise it when the tables or any kind's records change. A new install rebuilds the index anyway.
+VERSION = 1
+_NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
+_WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
+_WAIT_SECONDS = 30
+
+Value = TypeVar("Value")
+
+
+class Index:
+    """Up to date with the disk as of its creation."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._db: sqlite3.Connection | None = None
+        self._open()
+
+    def __del__(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def _open(self, damaged: bool = False) -> None:
+        store, scanned_at = self._store, scan.now()
+        folders = indexing.survey(store)
+        # A look at a repository without memory, or a dry run, leaves no trace in it.
+        on_disk = store.tree.exists(STATE) or (bool(folders) and store.may_write)
+        for afresh in (damaged, True) if on_disk else ():
+            try:
+                self._connect(self._file(afresh))
+                return indexing.refresh(self.db, store, folders, scanned_at)
+            except (OSError, NotFoundError):
+                break
+            except (sqlite3.Error, ValueError, TypeError) as fault:
+                if getattr(fault, "sqlite_errorname", "").startswith(
+                    ("SQLITE_BUSY", "SQLITE_FULL")
+                ):
+                    break
+        self._connect(":memory:")
+        return indexing.refresh(self.db, store, folders, scanned_at)
+
+    def _file(self, afresh: bool) -> str:
+        self.close()
+        tree = self._store.tree
+        tree.make_state()
+        file = tree.state_file("index.db")
+        if afresh:
+            discard(self._store)
+        return file
+
+    def _connect(self, file: str) -> None:
+        self.close()
+        self._db = db = sqlite3.connect(
+            file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA trusted_schema = OFF")
+        identity = self._identity(file)
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            with contextlib.suppress(sqlite3.OperationalError):  # another process is at it
+                db.execute("PRAGMA journal_mode = WAL")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if not db.execute("PRAGMA user_version").fetchone()[0]:
+                    for statement in indexing.TABLES.split(";"):
+                        db.execute(statement)
+                    db.execute("INSERT INTO cache VALUES ('identity', ?, '')", [identity])
+                    db.execute(f"PRAGMA user_version = {VERSION}")
+        if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
+            raise sqlite3.DatabaseError("the index was made for other code or settings")
+
+    def _identity(self, file: str) -> str:
+        """All that records depend on. The inode keeps out an index that came with a clone."""
+        store = self._store
+        inode = os.stat(file).st_ino if os.path.isabs(file) else 0
+        places = [(kind.name, *place) for kind, place in store.places]
+        installed = os.stat(__file__).st_mtime_ns
+        return ascii((VERSION, installed, store.tree.root, inode, places, store.settings.text))
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        assert self._db
+        return self._db
+
+    def query(self, sql: str, values: Sequence[Any] = (), read: Any = tuple) -> list[Any]:
+        try:
+            return [read(row) for row in self.db.execute(sql, values)]
+        except UnicodeEncodeError:  # half a character in an argument matches nothing
+            return []
+        except (sqlite3.DatabaseError, ValueError, TypeError):
+            self._open(damaged=True)
+            return [read(row) for row in self.db.execute(sql, values)]
+
+    def where(self, condition: str, values: Sequence[Any], tail: str = "") -> list[Record]:
+        return self.query(f"{SELECT} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
+
+    def get(self, id: str) -> list[Record]:
+        """The records with this id: one, unless a hand edit or a merge repeated it."""
+        return self.where("id = ?", [normal(id)])
+
+    def at(self, path: str) -> list[Record]:
+        return self.where("path = ?", [path])
+
+    def with_key(self, name: str, value: str, limit: int = -1) -> list[Record]:
+        return self.where(_WITH_KEY, [name, normal(value)], f"LIMIT {limit:d}")
+
+    def count_with_key(self, name: str, value: str) -> int:
+        query = "SELECT count(*) FROM keys WHERE name = ? AND value = ?"
+        return int(self.query(query, [name, normal(value)])[0][0])
+
+    def of_kind(self, kind: str, limit: int = -1) -> list[Record]:
+        """Newest first."""
+        return self.where("kind = ?", [kind], f"LIMIT {limit:d}")
+
+    def count(self, kind: str | None = None) -> int:
+        condition, values = ("kind = ?", [kind]) if kind else ("1", [])
+        return int(self.query(f"SELECT count(*) FROM records WHERE {condition}", values)[0][0])
+
+    def each(self, kind: str | None = None, offset: int = 0, text: bool = True) -> Iterator[Record]:
+        """Every record, newest first, with few in memory at a time."""
+        query = f"SELECT number FROM records WHERE ?1 IS NULL OR kind = ?1 {_NEWEST_FIRST}"
+        numbers = [number for (number,) in self.query(query, [kind])]
+        for start in range(offset, len(numbers), 200):
+            batch = json.dumps(numbers[start : start + 200])
+            for record in self.where("number IN (SELECT value FROM json_each(?))", [batch]):
+                record.text = record.text if text else ""
+                yield record
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.query("SELECT path FROM files")]
+
+    def ids(self, kind: str | None = None) -> list[str]:
+        query = "SELECT id FROM records WHERE ?1 IS NULL OR kind = ?1"
+        return [id for (id,) in self.query(query, [kind])]
+
+    def problems(self) -> list[Problem]:
+        """Why each file that gave no records could not be read."""
+        query = "SELECT problem FROM problems ORDER BY path"
+        return self.query(query, (), lambda row: Problem(**json.loads(row[0])))
+
+    def cached(self, name: str, stamp: str, compute: Callable[[], Value]) -> Value:
+        """A JSON value that is computed again only when its stamp changes."""
+        query = "SELECT value FROM cache WHERE name = ? AND stamp = ?"
+        for value in self.query(query, [name, stamp], lambda row: json.loads(row[0])):
+            return value  # type: ignore[no-any-return]
+        value = compute()
+        with contextlib.suppress(sqlite3.Error):
+            self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, json.dumps(value)])
+        return value
+
+
+def discard(store: Store) -> None:
+    for name in ("index.db-wal", "index.db-shm", "index.db"):
+        durable.remove(store.tree.state_file(name))

@@ -1,0 +1,187 @@
+"""Bring the SQLite index in step with the disk."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import marshal
+import os
+import sqlite3
+import unicodedata
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from passdown.formats.document import Document, digest
+from passdown.problems import InvalidError, Problem, error, warning
+from passdown.store import scan
+from passdown.store.kind import Kind, Record
+from passdown.store.tree import join, read_limited
+
+if TYPE_CHECKING:
+    from passdown.store.store import Store
+
+TABLES = """
+CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
+CREATE TABLE folders (folder TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID;
+CREATE TABLE files (
+    folder TEXT, path TEXT, stamp TEXT, hash TEXT, PRIMARY KEY (folder, path)
+) WITHOUT ROWID;
+CREATE TABLE problems (path TEXT PRIMARY KEY, problem TEXT) WITHOUT ROWID;
+CREATE TABLE records (
+    number INTEGER PRIMARY KEY, id TEXT, kind TEXT, path TEXT, title TEXT, line INT, date TEXT,
+    status TEXT, author TEXT, retired INT, weight REAL
+);
+CREATE INDEX records_by_id ON records (id);
+CREATE INDEX records_by_path ON records (path);
+CREATE INDEX records_by_date ON records (kind, date, id);
+CREATE TABLE contents (number INTEGER PRIMARY KEY, extras TEXT, text TEXT);
+CREATE TABLE keys (
+    name TEXT, value TEXT, number INT, PRIMARY KEY (name, value, number)
+) WITHOUT ROWID;
+"""
+_COLUMNS = ("id", "kind", "path", "title", "line", "date", "status", "author", "retired", "weight")
+SELECT = f"SELECT {', '.join(_COLUMNS)}, extras, text FROM records JOIN contents USING (number)"
+
+
+def record_from(row: tuple[object, ...]) -> Record:
+    *columns, extras, text = row
+    values = dict(zip(_COLUMNS, columns, strict=True)) | json.loads(str(extras))
+    return Record(**values | {"text": text, "retired": bool(values["retired"])})
+
+
+def normal(name: str) -> str:
+    """One spelling for names that differ only in how their accents are stored."""
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
+class Folder(NamedTuple):
+    """The files that one place takes in one folder."""
+
+    key: str
+    path: str
+    kind: Kind
+    stamps: list[scan.Stamp]
+    digest: bytes
+
+
+def survey(store: Store) -> list[Folder]:
+    found = []
+    for position, (kind, place) in enumerate(store.places):
+        for path, stamps in scan.folders(store.tree, place):
+            stamped = hashlib.sha1(marshal.dumps(stamps, 2), usedforsecurity=False).digest()
+            found.append(Folder(f"{position}:{path!a}", path, kind, stamps, stamped))
+    return found
+
+
+def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned_at: int) -> None:
+    """A folder whose stamps are as they were costs one comparison."""
+    if dict(db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
+        return
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        known = dict(db.execute("SELECT * FROM folders"))
+        for key in known.keys() - {folder.key for folder in folders}:
+            for (path,) in db.execute("SELECT path FROM files WHERE folder = ?", [key]).fetchall():
+                _forget(db, key, path)
+            db.execute("DELETE FROM folders WHERE folder = ?", [key])
+        stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
+        work = [job for folder in stale for job in _changes(db, store, folder)]
+        unsettled = set()
+        for folder, stamp, old_hash in store.progress(work, "Indexing"):
+            if not _update(db, store, folder, stamp, old_hash, scanned_at):
+                unsettled.add(folder.key)
+        rows = [(f.key, b"" if f.key in unsettled else f.digest) for f in stale]
+        db.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
+
+
+def _spell(stamp: scan.Stamp) -> str:
+    return f"{stamp[1]} {stamp[2]} {stamp[3]} {stamp[4]}"
+
+
+def _changes(
+    db: sqlite3.Connection, store: Store, folder: Folder
+) -> Iterator[tuple[Folder, scan.Stamp, str]]:
+    """Drop the files that went, and give those to read with the hash that they had."""
+    known = dict(db.execute("SELECT path, stamp FROM files WHERE folder = ?", [folder.key]))
+    prefix, seen = join(folder.path, ""), set()
+    for stamp in sorted(folder.stamps, reverse=True):  # NFC sorts after its NFD twin, and wins
+        path = prefix + stamp[0]
+        if not path.isascii():
+            if normal(path) in seen or not path.isprintable():
+                continue
+            seen.add(normal(path))
+        old = known.pop(path, None)
+        if old == _spell(stamp):
+            continue
+        if old is not None:
+            query = "SELECT hash FROM files WHERE folder = ? AND path = ?"
+            yield folder, stamp, db.execute(query, [folder.key, path]).fetchone()[0]
+        elif stamp[1] == scan.LINK or store.place_of(path) == int(folder.key.partition(":")[0]):
+            yield folder, stamp, ""
+    for path in known:
+        _forget(db, folder.key, path)
+
+
+def _update(
+    db: sqlite3.Connection,
+    store: Store,
+    folder: Folder,
+    stamp: scan.Stamp,
+    old_hash: str,
+    scanned_at: int,
+) -> bool:
+    """Index one file, and say whether its stamp can be trusted from now on."""
+    path, content_hash = join(folder.path, stamp[0]), "unread"
+    records: list[Record] = []
+    problem: Problem | None = None
+    settled = scan.is_settled(stamp, scanned_at)
+    try:
+        if stamp[1] == scan.LINK:
+            hint = "Replace the link with the real file or folder."
+            problem = warning(path, 1, "symlink", "a symlink is never read as memory", hint)
+        else:
+            data = read_limited(os.path.join(store.tree.root, path), path)
+            content_hash = digest(data)[:24]
+            if content_hash != old_hash:
+                records = list(folder.kind.records(Document(path, data), store))
+    except InvalidError as fault:
+        problem = next(iter(fault.problems), error(path, 1, "unreadable", fault.message))
+    except FileNotFoundError:
+        settled = False
+    except OSError as cause:
+        problem, settled = error(path, 1, "unreadable", cause.strerror or str(cause)), False
+    if content_hash != old_hash or content_hash == "unread":
+        if old_hash:
+            _forget(db, folder.key, path)
+        for record in records:
+            _insert(db, record)
+        if problem:
+            db.execute("REPLACE INTO problems VALUES (?, ?)", [path, json.dumps(vars(problem))])
+    row = [folder.key, path, _spell(stamp) if settled else "", content_hash]
+    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
+    return settled
+
+
+def _insert(db: sqlite3.Connection, record: Record) -> None:
+    record.id = normal(record.id)
+    values = [getattr(record, column) for column in _COLUMNS]
+    number = db.execute("INSERT INTO records VALUES (NULL,?,?,?,?,?,?,?,?,?,?)", values).lastrowid
+    extras = {"fields": record.fields, "keys": record.keys, "data": record.data}
+    contents = [number, json.dumps(extras, default=float), record.text]
+    db.execute("INSERT INTO contents VALUES (?, ?, ?)", contents)
+    db.executemany("REPLACE INTO keys VALUES (?, ?, ?)", _keys(record, number))
+
+
+def _keys(record: Record, number: int | None) -> list[tuple[str, str, int | None]]:
+    return [(name, normal(v), number) for name, values in record.keys.items() for v in values]
+
+
+def _forget(db: sqlite3.Connection, folder: str, path: str) -> None:
+    query = SELECT.replace("SELECT ", "SELECT number, ") + " WHERE path = ?"
+    for number, *row in db.execute(query, [path]).fetchall():
+        keys = _keys(record_from(tuple(row)), number)
+        db.executemany("DELETE FROM keys WHERE name = ? AND value = ? AND number = ?", keys)
+        db.execute("DELETE FROM contents WHERE number = ?", [number])
+    db.execute("DELETE FROM records WHERE path = ?", [path])
+    db.execute("DELETE FROM problems WHERE path = ?", [path])
+    db.execute("DELETE FROM files WHERE folder = ? AND path = ?", [folder, path])

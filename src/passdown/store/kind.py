@@ -1,0 +1,177 @@
+"""What the store and the services need to know about one kind of memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from passdown.store.tree import is_within
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
+    from passdown.problems import Problem
+    from passdown.store.change import Change
+    from passdown.store.store import Store
+
+PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
+
+
+class Place(NamedTuple):
+    """Files in a folder: those with one name, or with `*.ending`. Hidden ones never count."""
+
+    folder: str
+    pattern: str = "*.md"
+    deep: bool = False
+    skip: tuple[str, ...] = ("readme.md",)
+
+    def takes(self, name: str) -> bool:
+        if self.pattern[0] != "*":
+            return name == self.pattern
+        lowered = name.lower()
+        return lowered.endswith(self.pattern[1:]) and lowered not in self.skip and name[0] != "."
+
+    def enters(self, name: str) -> bool:
+        return self.deep and name[0] != "." and name != "node_modules"
+
+    def holds(self, path: str) -> bool:
+        if path == self.folder or not is_within(path, self.folder):
+            return False
+        *folders, name = path[len(self.folder) :].lstrip("/").split("/")
+        return self.takes(name) and all(map(self.enters, folders))
+
+
+@dataclass
+class Record:
+    """One thing that can be listed, shown, searched and exported. A file holds one or many."""
+
+    id: str
+    kind: str
+    path: str
+    title: str
+    text: str
+    line: int = 1  # where `text` starts in the file
+    date: str = ""  # ISO 8601; lists are newest first
+    status: str = ""
+    author: str = ""
+    retired: bool = False  # superseded or deprecated: found only on request
+    weight: float = 1.0  # multiplies the search score
+    fields: dict[str, Any] = field(default_factory=dict)
+    # Values to find it by. The services know `supersedes` (ids) and `tag`.
+    keys: dict[str, list[str]] = field(default_factory=dict)
+    # Anything else in JSON that the kind wants back without parsing the file again.
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+class PrimeRequest(NamedTuple):
+    topic: str = ""
+    files: Sequence[str] = ()
+
+
+class Part(NamedTuple):
+    """One kind's offer to `prime`, which takes items from the front while they fit.
+
+    Lower priorities are served first. Those under 10 are urgent and come before all else; after
+    them, each part may claim up to `reserve` bytes ahead of its turn.
+    """
+
+    name: str
+    title: str
+    items: Sequence[str]
+    priority: int
+    more: str = ""  # the command that shows it all
+    reserve: int = 0
+    beyond: int = 0  # how many more items exist than were offered
+
+
+PRIME_BUDGET = 9000  # agent clients cut longer context
+HEADLINE = 0  # the priority of untitled lines at the top of `prime`
+WARNING = 1  # likewise, and reported as warnings
+URGENT_BELOW = 10
+
+
+class Versions(Protocol):
+    """Any file before and after a change, be it one write or the edits since a git revision."""
+
+    @property
+    def paths(self) -> Sequence[str]: ...
+
+    def before(self, path: str) -> Document | None: ...
+
+    def after(self, path: str) -> Document | None: ...
+
+
+class Kind:
+    """Override what applies. Methods that take a Document may raise InvalidError for it.
+
+    The module that defines a kind loads in every command, so it imports heavy code lazily.
+    """
+
+    name: str
+    export_name: str = ""  # of its JSONL file; by default the name with an `s`
+    settings: tuple[str, ...] = ()  # the keys that it reads from passdown.toml
+    markers: tuple[str, ...] = ()  # paths that show a root outside git
+    presets: tuple[str, ...] = ()  # the values of `init --preset` that it answers to
+    editable: bool = True  # whether `edit` may change its fields and sections
+
+    def places(self, store: Store) -> Iterable[Place]:
+        raise NotImplementedError
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        """The index keeps these, so they may depend only on the document and the settings."""
+        raise NotImplementedError
+
+    def claims(self, document: Document) -> bool:
+        """Whether a markdown file, wherever it lives, says that it is of this kind."""
+        return False
+
+    def check(self, document: Document, store: Store) -> Iterable[Problem]:
+        """One file by itself. A write may not add an error."""
+        return ()
+
+    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
+        """Rules across files, given all of this kind's records without their text."""
+        return ()
+
+    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
+        """One file's change. It guards every write, and judges hand edits in `check --since`."""
+        return ()
+
+    def edited(self, document: Document, change: Change) -> Document:
+        """The last word on a document that `edit` is about to write."""
+        return document
+
+    def merge(
+        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+    ) -> Merged:
+        """A three-way merge. `undo` uses it too, so a removal on one side must carry over."""
+        from passdown.formats.merging import merge_documents
+
+        return merge_documents(base, ours, theirs, prefer)
+
+    def settle(self, change: Change) -> None:
+        """Bring what is derived back in step after a merge or an undo. It may run at any time."""
+
+    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
+        return ()
+
+    def cold_start(self, store: Store) -> Iterable[str]:
+        """The files that `prime --full` prints whole."""
+        return ()
+
+    def labels(self, record: Record, store: Store) -> Iterable[str]:
+        """What a reader should know about the record as of now."""
+        return ()
+
+    def weights(self, store: Store) -> Mapping[str, float]:
+        """Search multipliers, by id, for the records of any kind."""
+        return {}
+
+    def private_records(self, store: Store) -> Iterable[Record]:
+        """The user's own records from outside the project. They are never stored or exported."""
+        return ()
+
+    def init(self, change: Change, preset: str | None) -> Iterable[str]:
+        """Add this kind's files to `init`, harmlessly if repeated. Returns those in its way."""
+        return ()

@@ -1,0 +1,111 @@
+"""Make a set of edits durable all together, and finish one that a crash interrupted.
+
+The caller holds the lock. The order is: the journal entry, every temporary file, every rename.
+A full disk therefore stops a write before any file is replaced.
+"""
+
+import contextlib
+import errno
+import os
+from collections.abc import Sequence
+
+from passdown.problems import ConflictError, PassdownError
+from passdown.store import durable, journal
+from passdown.store.journal import DamagedEntryError, Edit, Entry, Journal
+from passdown.store.tree import STATE, Tree
+
+
+def _on_disk(tree: Tree, path: str) -> bytes | None:
+    document = tree.read(path)
+    return document.data if document else None
+
+
+def _stage(tree: Tree, edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        if edit.after is not None:
+            durable.stage(tree.file(edit.path), edit.after)
+
+
+def _replace(tree: Tree, edit: Edit) -> None:
+    (durable.remove if edit.after is None else durable.publish)(tree.file(edit.path))
+
+
+def _flush(tree: Tree, edits: Sequence[Edit]) -> None:
+    for folder in sorted({os.path.dirname(tree.file(edit.path)) for edit in edits}):
+        if os.path.isdir(folder):
+            durable.flush_folder(folder)
+
+
+def _write(tree: Tree, edits: Sequence[Edit]) -> None:
+    _stage(tree, edits)
+    for edit in edits:
+        _replace(tree, edit)
+    _flush(tree, edits)
+
+
+def _unstage(tree: Tree, edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        durable.remove(durable.temporary(tree.file(edit.path)))
+
+
+def _keep(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> str:
+    """Save versions that could not take their place, and say where they are."""
+    for edit in edits:
+        if edit.after is not None:
+            durable.write(tree.state_file("kept", entry.id, *edit.path.split("/")), edit.after)
+    return f"{STATE}/kept/{entry.id}/"
+
+
+def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        if edit.before is not None and not os.access(tree.file(edit.path), os.W_OK):
+            raise PermissionError(errno.EACCES, "The file is not writable", edit.path)
+    log, done = Journal(tree), []
+    try:
+        log.begin(entry, edits)
+        _stage(tree, edits)
+        for edit in edits:
+            if _on_disk(tree, edit.path) != edit.before:
+                raise ConflictError(
+                    f"{edit.path} was changed by someone else during this write, which stopped",
+                    f"Run the command again. Your version is in {_keep(tree, entry, edits)}",
+                )
+            _replace(tree, edit)
+            done.append(edit)
+        _flush(tree, edits)
+    except (OSError, PassdownError):
+        # If even this fails the entry stays pending, and the next command finishes the write.
+        with contextlib.suppress(OSError, PassdownError):
+            _unstage(tree, edits)
+            intact = [edit for edit in done if _on_disk(tree, edit.path) == edit.after]
+            _write(tree, [Edit(path, after, before) for path, before, after in intact])
+            log.abandon()
+        raise
+    with contextlib.suppress(OSError):  # the files are durable; recovery can file the entry
+        log.finish(entry)
+
+
+def recover(tree: Tree) -> list[str]:
+    """Finish a write that replaced any file, and drop one that did not. Returns notices."""
+    log = Journal(tree)
+    if not os.path.exists(log.pending):
+        return []
+    try:
+        entry, edits = journal.load(log.pending)
+        found = [_on_disk(tree, edit.path) for edit in edits]
+    except (DamagedEntryError, PassdownError):
+        os.replace(log.pending, tree.state_file("journal", "damaged"))
+        return ["The journal of an interrupted write was damaged. Run `passdown check`."]
+    _unstage(tree, edits)
+    states = list(zip(edits, found, strict=True))
+    if not any(data == edit.after for edit, data in states):
+        log.abandon()
+        return []
+    _write(tree, [edit for edit, data in states if data == edit.before])
+    _flush(tree, edits)
+    notices = [f"Finished an interrupted write: {entry.summary}"]
+    if changed := [edit for edit, data in states if data not in (edit.before, edit.after)]:
+        paths, folder = ", ".join(edit.path for edit in changed), _keep(tree, entry, changed)
+        notices.append(f"{paths} changed since then and stays as it is; see also {folder}")
+    log.finish(entry)
+    return notices

@@ -1,0 +1,219 @@
+"""One worktree's memory as of one operation: its settings, kinds, index and write path."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from passdown.problems import (
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    PassdownError,
+    Problem,
+    StorageError,
+    error,
+    storage_error,
+)
+from passdown.store.git import Git
+from passdown.store.kind import Kind, Place, Record, Versions
+from passdown.store.settings import Settings
+from passdown.store.tree import STATE, Tree
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.store.change import Change, WriteOptions
+    from passdown.store.index import Index
+
+Clock = Callable[[], datetime]
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+
+class Context(NamedTuple):
+    """What stays the same from one operation to the next."""
+
+    root: str
+    start: str  # typed paths are tried from here first
+    kinds: Sequence[Kind]
+    clock: Clock
+    author: str
+    run: str
+    operator_root: str | None = None
+    read_only: bool = False
+    progress: Progress | None = None
+
+
+class Store:
+    """Made anew for each operation, so that outside edits and branch switches show at once."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.kinds = context.kinds
+        self.author = context.author
+        self.tree = Tree(context.root)
+        self.git = Git(context.root)
+        self.settings = Settings(self.tree, context.operator_root)
+        self.read_only = context.read_only or self.settings.get("read_only", False)
+        self.may_write = not self.read_only
+        self.progress: Progress = context.progress or (lambda items, _: items)
+        self.notices: list[str] = []
+        self._index: Index | None = None
+        if self.tree.exists(f"{STATE}/journal/pending"):
+            self._recover_for_reading()
+
+    def now(self) -> datetime:
+        return self.context.clock().astimezone(UTC)
+
+    @property
+    def index(self) -> Index:
+        if self._index is None:
+            from passdown.store.index import Index
+
+            self._index = Index(self)
+        return self._index
+
+    def close_index(self) -> None:
+        """The next use of the index looks at the disk again."""
+        if self._index:
+            self._index.close()
+            self._index = None
+
+    @cached_property
+    def places(self) -> list[tuple[Kind, Place]]:
+        """Where two places hold a file, the earlier one owns it."""
+        return [(kind, place) for kind in self.kinds for place in kind.places(self)]
+
+    def place_of(self, path: str) -> int | None:
+        return next((n for n, (_, place) in enumerate(self.places) if place.holds(path)), None)
+
+    def kind_of(self, path: str) -> Kind | None:
+        position = self.place_of(path)
+        return None if position is None else self.places[position][0]
+
+    def claimant(self, document: Document) -> Kind | None:
+        """The kind that a file outside every place says that it is."""
+        return next((kind for kind in self.kinds if kind.claims(document)), None)
+
+    def kind_named(self, name: str) -> Kind:
+        return next(kind for kind in self.kinds if kind.name == name)
+
+    def typed_path(self, path: str) -> str:
+        """A path as a user typed it: from their folder if it exists there, else from the root."""
+        nearby = os.path.lexists(os.path.join(self.context.start, path.replace("\0", "")))
+        return self.tree.resolve(path, self.context.start if nearby else "")
+
+    def find(self, id: str, kind: str | None = None) -> Record:
+        """The one record that an id or a path names. A near miss only gives suggestions."""
+        found = self.index.get(id)
+        if not found and ("/" in id or "\\" in id or "." in id):
+            path = self.typed_path(id)
+            found = self.index.at(path)
+            if broken := [problem for problem in self.index.problems() if problem.path == path]:
+                raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
+        found = [record for record in found if kind in (None, record.kind)]
+        if len(found) > 1:
+            found = [record for record in found if not record.retired] or found
+        if len(found) == 1:
+            return found[0]
+        if found:
+            names = [r.id if r.path == id else r.path for r in found[:5]]
+            message = f"{id} names {len(found)} records"
+            raise ConflictError(message, f"Name one of them: {', '.join(names)}")
+        from passdown.formats.names import nearest
+
+        alike = nearest(id, self.index.ids(kind))
+        hint = f"Did you mean {' or '.join(alike)}?" if alike else "Run `passdown list`."
+        raise NotFoundError(f"there is no {kind or 'record'} {id!r}", hint, self.index.problems())
+
+    def labels(self, record: Record) -> list[str]:
+        return list(self.kind_named(record.kind).labels(record, self))
+
+    def problems(self, kind: Kind, document: Document) -> list[Problem]:
+        """All that is wrong with one file by itself, as values."""
+        from passdown.formats.merging import marker_line
+
+        try:
+            if line := marker_line(document.text):
+                message = "a merge left conflict markers here"
+                return [error(document.path, line, "conflict", message, "Run `passdown resolve`.")]
+            return list(kind.check(document, self))
+        except InvalidError as fault:
+            return fault.problems
+
+    def change_problems(self, kind: Kind, path: str, versions: Versions) -> list[Problem]:
+        try:
+            return list(kind.check_change(path, versions, self))
+        except InvalidError:  # a version cannot be parsed; `problems` reports the present one
+            return []
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        from passdown.store import lock, publish
+
+        self.tree.make_state()
+        with lock.locked(self.tree.state_file("lock")):
+            self.notices += publish.recover(self.tree)
+            self.close_index()
+            yield
+
+    def _recover_for_reading(self) -> None:
+        try:
+            if self.may_write:
+                with self._locked():
+                    return
+        except (OSError, PassdownError):
+            pass
+        self.notices.append("A write is unfinished, and cannot be finished from here.")
+
+    @contextmanager
+    def change(self, summary: str, options: WriteOptions) -> Iterator[Change]:
+        """The one write path. Read and build inside the block; leaving it makes that durable."""
+        from passdown.store.change import Change
+
+        if unknown := options.keys() - {"dry_run", "commit", "allow_secret"}:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        dry_run = options.get("dry_run", False)
+        if self.read_only and not dry_run:
+            hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
+            raise InvalidError("this memory is read-only; nothing was written", hint)
+        if options.get("commit"):
+            self.git.require("--commit")
+        self.may_write = not dry_run
+        change = Change(self, summary, options)
+        try:
+            with ExitStack() as stack:
+                if not dry_run:
+                    stack.enter_context(self._locked())
+                yield change
+                change.judge()
+                if change.edits and not dry_run:
+                    self._publish(change)
+        except OSError as cause:
+            raise storage_error(cause) from cause
+        finally:
+            self.close_index()
+
+    def _publish(self, change: Change) -> None:
+        from passdown.formats import names, secrets, times
+        from passdown.formats.text import one_line
+        from passdown.store.journal import Entry
+        from passdown.store.publish import publish
+
+        summary = one_line(secrets.redact(change.summary[:2000]), 100)
+        time, paths = times.stamp(self.now()), change.paths
+        id = names.random_suffix(8)
+        entry = Entry(id, time, self.author, self.context.run, summary, paths, change.undoes)
+        publish(self.tree, entry, change.edits)
+        change.id = id
+        if change.options.get("commit"):
+            try:
+                change.commit = self.git.commit(paths, summary)
+            except StorageError as failure:
+                raise StorageError(
+                    f"saved as change {id}, but not committed: {failure.message}",
+                    f"Do not repeat the write. Mend that, then: git commit -- {' '.join(paths)}",
+                ) from None

@@ -1,0 +1,115 @@
+"""The top-level command. It loads only the module of the command that is run."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from passdown.cli import output
+from passdown.cli.session import Group, Session
+from passdown.problems import PassdownError, UsageError, storage_error
+
+# Help's groups in order, and for each command the module that has it under the same name.
+COMMANDS = {
+    "Every run": {
+        "prime": "prime",
+        "note": "handoff",
+        "handoff": "handoff",
+    },
+    "Read and change": {
+        "show": "records",
+        "list": "records",
+        "edit": "records",
+        "plan": "plans",
+        "brief": "handoff",
+        "report": "handoff",
+    },
+    "Set up and keep up": {
+        "init": "upkeep",
+        "check": "upkeep",
+        "index": "upkeep",
+        "operator": "handoff",
+    },
+}
+_MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
+
+
+class _Passdown(Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in _MODULES:
+            return None
+        module = import_module(f"passdown.cli.{_MODULES[name]}")
+        commands = (value for value in vars(module).values() if isinstance(value, click.Command))
+        return next(c for c in commands if c.name == name and not _is_nested(c, vars(module)))
+
+    def resolve_command(
+        self, context: click.Context, arguments: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if arguments[0] not in _MODULES and not context.resilient_parsing:
+            from passdown.formats.names import nearest
+
+            alike = "".join(
+                f"Did you mean `{name}`? " for name in nearest(arguments[0], _MODULES, 1)
+            )
+            raise UsageError(
+                f"there is no command {arguments[0]!r}", f"{alike}Run `passdown --help`."
+            )
+        return super().resolve_command(context, arguments)
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in COMMANDS.items():
+            commands = [(name, self.get_command(context, name)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(n.ljust(9), c.get_short_help_str(70)) for n, c in commands if c]
+                )
+
+
+def _is_nested(command: click.Command, names: dict[str, object]) -> bool:
+    groups = (value for value in names.values() if isinstance(value, click.Group))
+    return any(command in group.commands.values() for group in groups)
+
+
+passdown = _Passdown(
+    "passdown",
+    help="Durable memory for AI agents, as plain files in git.",
+    examples=["passdown prime", 'passdown handoff --state "Login works." --next "Add logout."'],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+click.version_option(package_name="passdown", message="passdown %(version)s")(passdown)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit code. No traceback reaches a user."""
+    session = Session()
+    try:
+        status = passdown.main(list(arguments), "passdown", standalone_mode=False, obj=session)
+        sys.stdout.flush()
+        return status if isinstance(status, int) else 0
+    except click.exceptions.NoArgsIsHelpError as asked:
+        output.say(asked.format_message())
+        return UsageError.code
+    except click.UsageError as misuse:
+        name = misuse.ctx.command_path if misuse.ctx else "passdown"
+        failure: PassdownError = UsageError(misuse.format_message(), f"Run `{name} --help`.")
+    except PassdownError as raised:
+        failure = raised
+    except click.Abort:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as cause:
+        failure = storage_error(cause)
+    except Exception as bug:
+        if os.environ.get("PASSDOWN_DEBUG"):
+            raise
+        hint = "This is a bug in Passdown. Set PASSDOWN_DEBUG=1 to see where, and report it."
+        failure = PassdownError(f"unexpected {type(bug).__name__}: {bug}", hint)
+    options = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    return output.fail(failure, session.json or "--json" in options)

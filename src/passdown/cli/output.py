@@ -1,0 +1,74 @@
+"""Replies as text or JSON. Results go to standard output, and all else to standard error."""
+
+import dataclasses
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from passdown.problems import PassdownError
+
+# Stored text must not be able to drive the reader's terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
+
+
+def use_utf8() -> None:
+    """Agents read through pipes, whatever the locale says."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def plain(value: Any) -> Any:
+    """What `json.dumps` cannot write by itself."""
+    if dataclasses.is_dataclass(value):
+        return vars(value)
+    return value.isoformat() if hasattr(value, "isoformat") else float(value)
+
+
+def write_json(value: Any) -> None:
+    sys.stdout.write(json.dumps(value, ensure_ascii=False, default=plain) + "\n")
+
+
+def say(text: str, *, style: str = "", aside: bool = False) -> None:
+    stream = sys.stderr if aside else sys.stdout
+    text = _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n").removesuffix("\n"))
+    if stream.isatty() and not os.environ.get("NO_COLOR"):
+        text = re.sub(r"(?m)^#{1,3} .*", "\x1b[1m\\g<0>\x1b[22m", text)
+        text = f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style else text
+    if aside:
+        sys.stdout.flush()
+    stream.write(text + "\n")
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [min(max(map(len, column)), 48) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(c.ljust(w) for c, w in zip(row, widths, strict=True) if w) for row in rows)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def fail(failure: PassdownError, as_json: bool) -> int:
+    if as_json:
+        error = {"code": failure.code, "message": failure.message, "hint": failure.hint}
+        write_json({"ok": False, "error": error | {"problems": failure.problems}})
+        return failure.code
+    for problem in failure.problems:
+        say(str(problem), aside=True)
+    if not any(failure.message == f"{p.path}:{p.line}: {p.message}" for p in failure.problems):
+        say(f"error: {failure.message}", style="red", aside=True)
+    if failure.hint:
+        say(f"hint: {failure.hint}", aside=True)
+    return failure.code
+
+
+def progress(items: Sequence[Any], label: str) -> Iterator[Any]:
+    """A bar for long work, on a terminal only."""
+    if len(items) < 200 or not sys.stderr.isatty():
+        return iter(items)
+    from rich.console import Console
+    from rich.progress import track
+
+    return iter(track(items, label, console=Console(stderr=True), transient=True))

@@ -1,0 +1,49 @@
+"""Set up the memory and keep it sound."""
+
+from typing import Any
+
+import click
+
+from passdown.cli import output
+from passdown.cli.session import Session, command, writes
+from passdown.formats.text import count
+from passdown.problems import InvalidError
+
+
+@command("passdown init", "passdown init --dry-run --operator-docs-root docs/memory")
+@click.option("--force", is_flag=True, help="Use a folder that holds other files, and log that.")
+@click.option("--preset", help="Also set up `fig` or `kitchen`.")
+@writes
+def init(session: Session, **options: Any) -> None:
+    """Write the memory's folders, a first brief and a block in AGENTS.md."""
+    done = session.memory.init(**options)
+    text = output.columns([[file["status"], file["path"]] for file in done.files])
+    if done.change:
+        text += "\n\nStart each run with `passdown prime`, and end it with `passdown handoff`."
+    session.reply(done, text or "Already set up; nothing to change.", done.notices)
+
+
+@command("passdown check", "passdown check --since origin/main --strict")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--since", metavar="REF", help="Also judge the edits made after this revision.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+def check(session: Session, paths: tuple[str, ...], **options: Any) -> None:
+    """Report every problem in the memory."""
+    checked = session.memory.check(paths, **options)
+    found = f"{count(checked.errors, 'error')} and {count(checked.warnings, 'warning')}"
+    summary = f"{found} in {count(checked.files, 'file')}"
+    if not checked.passed:
+        worst = sorted(checked.problems, key=lambda problem: problem.severity)
+        hint = next((f"{p.path}: {p.hint}" for p in worst if p.hint), "Correct the lines above.")
+        raise InvalidError(summary, hint, checked.problems)
+    session.reply(checked, "\n".join([*map(str, checked.problems), f"Passed: {summary}."]))
+
+
+@command("passdown index", "passdown index --roadmap --todo --adopt")
+@click.option("--roadmap", is_flag=True, help="Also write the open plans to docs/ROADMAP.md.")
+@click.option("--todo", is_flag=True, help="Also write the table of plans to docs/TODO.md.")
+@click.option("--adopt", is_flag=True, help="Add a derived block to a page that is kept by hand.")
+@writes
+def index(session: Session, **options: Any) -> None:
+    """Rebuild INDEX.md and the other derived pages."""
+    session.wrote(session.memory.index(**options), "Rebuilt the")

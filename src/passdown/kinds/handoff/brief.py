@@ -1,0 +1,153 @@
+"""The brief: exactly one is current, and each one that it replaced is kept as an archive."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from passdown.kinds.handoff import links
+from passdown.kinds.handoff.artifact import Artifact, stem, text_field, text_list
+from passdown.problems import Problem, error, warning
+from passdown.store.kind import Part, Place, PrimeRequest, Record, Versions
+from passdown.store.tree import is_within, join
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.store.change import Change
+    from passdown.store.store import Store
+
+DEFAULT_BUDGET = 300
+ROTATE = "Run `passdown handoff`, which replaces the brief and archives it."
+
+
+def current_path(store: Store) -> str:
+    return join(store.settings.root, "BRIEF.md")
+
+
+def archive_folder(store: Store) -> str:
+    return join(store.settings.root, "briefs")
+
+
+def day_of(name: str) -> str:
+    found = re.search(r"\d{4}-\d\d-\d\d", name)
+    return found[0] if found else ""
+
+
+class BriefKind(Artifact):
+    name = "operator_brief"
+    id_field = "brief_id"
+    settings = ("rfc_folders",)
+    markers = ("docs/operator", "striatum.toml")
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return Place(store.settings.root, "BRIEF.md"), Place(archive_folder(store), deep=True)
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        current = document.path == current_path(store)
+        fallback = f"brief_{stem(document.path).lower()}"
+        record = self.record(
+            document, fallback, retired=not current, weight=1.2 if current else 0.6
+        )
+        record.status = text_field(record.fields, "status")
+        record.date = day_of(record.id) or day_of(document.path)
+        record.keys.setdefault("supersedes", []).extend(text_list(record.fields, "merges"))
+        return [record]
+
+    def labels(self, record: Record, store: Store) -> Iterable[str]:
+        return ["superseded" if record.retired else "current"]
+
+    def check_rules(self, document: Document, store: Store) -> Iterator[Problem]:
+        # An archive is a record of what was, so its length and links are no longer judged.
+        fields = self.fields(document)
+        if fields.get("status") == "superseded":
+            if document.path == current_path(store):
+                yield document.error("status", "not-current", "the brief is not current", ROTATE)
+            return
+        named = text_list(fields, "scope_links")
+        if len(named) > links.MOST:
+            message = f"it has {len(named)} links, and the limit is {links.MOST}"
+            hint = "Link only what the next run must read; name the rest under Pointers."
+            yield document.error("scope_links", "too-many-links", message, hint)
+        for link in named:
+            if not links.is_valid(link, store):
+                message = f"the link {link} is neither a plan nor an RFC"
+                hint = (
+                    "Name it under Pointers, or add its folder to `rfc_folders` in passdown.toml."
+                )
+                yield document.error("scope_links", "bad-link", message, hint)
+        yield from self.check_budget(document, count_blank=False)
+
+    def check_budget(self, document: Document, count_blank: bool) -> Iterator[Problem]:
+        budget = self.fields(document).get("context_budget_lines", DEFAULT_BUDGET)
+        total = len(document.body_lines)
+        if type(budget) is not int or total <= budget:
+            return
+        filled = sum(1 for line in document.body_lines if line.strip())
+        report = document.error if count_blank or filled > budget else document.warning
+        message = f"the body has {total} lines ({filled} not blank), over its budget of {budget}"
+        hint = "Hand off a shorter brief, and move the detail into a plan or a note."
+        yield report("context_budget_lines", "over-budget", message, hint)
+
+    def check_together(self, records: Sequence[Record], store: Store) -> Iterator[Problem]:
+        from passdown.store.rules import line_of
+
+        yield from super().check_together(records, store)
+        current = current_path(store)
+        for record in records:
+            if record.path == current:
+                for link in text_list(record.fields, "scope_links"):
+                    if links.is_valid(link, store) and (doubt := links.doubt(link, store)):
+                        yield warning(current, line_of(record, "scope_links"), *doubt)
+            elif record.status == "current" and is_within(record.path, store.settings.root):
+                message = f"two briefs are current: this one and {current}"
+                if not store.tree.exists(current):
+                    message = f"a current brief belongs in {current}"
+                hint = 'Set status: "superseded" in this file.'
+                yield error(record.path, line_of(record, "status"), "two-current", message, hint)
+
+    def check_change(self, path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+        from passdown.formats.text import with_newline
+
+        before, after = versions.before(path), versions.after(path)
+        if before is None or (after and with_newline(after.text) == with_newline(before.text)):
+            return
+        if path != current_path(store):
+            mended = before.with_fields({"status": "superseded"})
+            if after is None or with_newline(after.text) != with_newline(mended.text):
+                message = f"an archived brief was {'changed' if after else 'deleted'}"
+                yield error(
+                    path, 1, "archive-changed", message, "Restore it; archives never change."
+                )
+            return
+        id = before.fields.get("brief_id")
+        if after and after.fields.get("brief_id") == id:
+            unmerged = (d.with_fields({}, ["merges"]).text for d in (before, after))
+            if len(set(map(with_newline, unmerged))) == 1:
+                return
+        elif id in self._archived_ids(versions, store):
+            return
+        message = f"the brief was {'rewritten' if after else 'deleted'} without rotation"
+        yield warning(path, 1, "not-rotated", message, ROTATE)
+
+    def _archived_ids(self, versions: Versions, store: Store) -> list[object]:
+        paths = [path for path in versions.paths if is_within(path, archive_folder(store))]
+        return [new.fields.get("brief_id") for path in paths if (new := versions.after(path))]
+
+    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
+        from passdown.kinds.handoff.brief_prime import parts
+
+        return parts(store)
+
+    def cold_start(self, store: Store) -> Iterable[str]:
+        from passdown.kinds.handoff.brief_prime import cold_start
+
+        return cold_start(store)
+
+    def init(self, change: Change, preset: str | None) -> Iterable[str]:
+        from passdown.kinds.handoff.scaffold import scaffold
+
+        return scaffold(change)
+
+
+BRIEF = BriefKind()

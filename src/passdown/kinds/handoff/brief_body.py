@@ -1,0 +1,95 @@
+"""The five sections of a brief, under whichever headings its author chose."""
+
+import re
+from typing import NamedTuple
+
+from passdown.formats import markdown
+from passdown.formats.markdown import Section
+from passdown.formats.text import split_lines, trim
+from passdown.kinds.handoff.artifact import BYLINE
+
+HEADINGS = {
+    "state": "State",
+    "next": "Next 1–3 actions",
+    "blockers": "Blockers",
+    "hazards": "Hazards / do-not",
+    "pointers": "Pointers",
+}
+EMPTY = "None."
+_ROLES = {
+    "state": r"(current )?(state|status)( (as of|\d).*)?",
+    "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions",
+    "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
+    "hazards": r"((known|current) )?hazards?\b.*|do nots?( hazards)?|don ts",
+    "pointers": r"pointers?\b.*",
+}
+_NOTHING = re.compile(r"[\W_]*(none( (yet|known|recorded))?|n/a|nothing)?[\W_]*")
+
+
+class Body(NamedTuple):
+    sections: dict[str, list[Section]]
+    texts: dict[str, str]  # by role; a section that says only "None." is empty
+    others: list[tuple[str, str]]  # the title and text of all else
+
+    def items(self, role: str) -> list[str]:
+        blocks = markdown.blocks(self.texts.get(role, ""))
+        return [trim(block) for block in blocks if not is_nothing(markdown.item_text(block))]
+
+
+def is_nothing(text: str) -> bool:
+    short = text.strip().lower()
+    return len(short) < 30 and short.isascii() and bool(_NOTHING.fullmatch(short))
+
+
+def _role_of(title: str) -> str | None:
+    words = " ".join(re.findall(r"[a-z0-9]+", re.sub(r"\(.*\)", "", title[:200].lower())))
+    words = re.sub(r"^\d+ ", "", words)
+    return next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
+
+
+def parse(text: str) -> Body:
+    lines, headings = split_lines(text), markdown.sections(text)
+    if headings and headings[0].level == 1 and not _role_of(headings[0].title):
+        title, *headings = headings
+        lines[title.start : title.content] = ["\n"] * (title.content - title.start)
+    named = [(role, section) for section in headings if (role := _role_of(section.title))]
+    shallowest = {role: min(s.level for r, s in named if r == role) for role in dict(named)}
+    sections: dict[str, list[Section]] = {}
+    taken = [False] * len(lines)
+    texts: dict[str, str] = {}
+    # Deepest first, so that hazards filed under another section are still hazards.
+    for role, section in sorted(named, key=lambda pair: -pair[1].level):
+        if section.level == shallowest[role]:
+            span = range(section.start, section.stop)
+            own = trim("".join(lines[n] for n in span if n >= section.content and not taken[n]))
+            taken[section.start : section.stop] = [True] * len(span)
+            sections.setdefault(role, []).append(section)
+            own = "" if is_nothing(own) else markdown.contain(own, 2)
+            texts[role] = "\n\n".join(filter(None, [texts.get(role), own]))
+    return Body(sections, texts, _others(lines, headings, taken))
+
+
+def _others(lines: list[str], headings: list[Section], taken: list[bool]) -> list[tuple[str, str]]:
+    first = headings[0].start if headings else len(lines)
+    opening = trim(re.sub(BYLINE, "", "".join(lines[:first])))
+    others, done = [("the opening text", opening)] if opening else [], 0
+    for section in headings:
+        if section.start >= done and not taken[section.start]:
+            done = section.stop
+            text = "".join(lines[n] for n in range(section.content, done) if not taken[n])
+            others.append((section.title, trim(text)))
+    return others
+
+
+def render_section(role: str, text: str, level: int = 2) -> str:
+    return f"{'#' * level} {HEADINGS[role]}\n\n{markdown.contain(text, level) or EMPTY}"
+
+
+def join_items(items: list[str]) -> str:
+    """List items follow each other directly; a paragraph needs a blank line on each side."""
+    text, listed_before = "", False
+    for item in items:
+        listed = markdown.item_text(item) != item
+        text += ("" if not text else "\n" if listed and listed_before else "\n\n") + item
+        listed_before = listed
+    return text

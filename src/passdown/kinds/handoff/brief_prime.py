@@ -1,0 +1,139 @@
+"""The brief's part of `prime`. What needs a parser is cached, so a warm read loads none."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+from passdown.formats.text import count
+from passdown.formats.times import parse_date
+from passdown.kinds.handoff import links
+from passdown.kinds.handoff.artifact import text_field, text_list
+from passdown.kinds.handoff.brief import BRIEF, current_path, day_of
+from passdown.kinds.handoff.plan import PLAN, summary_line
+from passdown.problems import InvalidError, PassdownError, errors_in
+from passdown.store.kind import HEADLINE, WARNING, Part
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.store.store import Store
+
+_URGENT = {"hazards": ("Hazards", 2), "blockers": ("Blockers", 3), "next": ("Next actions", 4)}
+_MOST_PLANS = 30
+
+
+def _outline(document: Document, store: Store) -> dict[str, Any]:
+    """All that prime shows of a brief. Broken front matter does not hide the body."""
+    from passdown.formats.merging import without_markers
+    from passdown.kinds.handoff import brief_body
+
+    body = brief_body.parse(without_markers(document.body))
+    try:
+        fields = BRIEF.fields(document)
+    except InvalidError:
+        fields = {}
+    return {
+        "id": text_field(fields, "brief_id"),
+        "links": text_list(fields, "scope_links"),
+        "merges": text_list(fields, "merges"),
+        "items": {role: body.items(role) for role in brief_body.HEADINGS},
+        "others": [f"**{title}**\n{text}" for title, text in body.others],
+        "errors": [str(problem) for problem in errors_in(store.problems(BRIEF, document))],
+    }
+
+
+def outline(path: str, store: Store) -> dict[str, Any] | None:
+    document = store.tree.read(path)
+    if document is None:
+        return None
+    return store.index.cached(path, document.revision, lambda: _outline(document, store))
+
+
+def _age(id: str, path: str, store: Store) -> str:
+    status = os.stat(store.tree.file(path))
+    written = parse_date(day_of(id)) or datetime.fromtimestamp(status.st_mtime, UTC).date()
+    days = count(max((store.now().date() - written).days, 0), "day")
+    head = store.git.head()
+    if not head:
+        return f"{days} old"
+
+    def commits() -> str:
+        git = store.git
+        if git.ask("status", "--porcelain", "--ignored", "--", f":(literal){path}"):
+            since = f"--since={int(status.st_mtime) + 1} +0000"
+            number = git.ask("rev-list", "--count", since, head)
+            return f"{count(int(number or 0), 'commit')} old, not yet committed"
+        last = git.ask("rev-list", "-1", head, "--", f":(literal){path}")
+        return f"{count(int(git.ask('rev-list', '--count', f'{last}..{head}') or 0), 'commit')} old"
+
+    stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return f"{days} and {store.index.cached('brief age', stamp, commits)}"
+
+
+def parts(store: Store) -> Iterator[Part]:
+    path = current_path(store)
+    try:
+        brief = outline(path, store)
+        trouble = "There is no brief yet. End this run with `passdown handoff`."
+    except PassdownError as fault:
+        brief, trouble = None, f"The brief cannot be read: {fault.message}"
+    if brief is None:
+        yield Part("warnings", "", [trouble], WARNING)
+        yield from _plans([], store)
+        return
+    more = f"passdown show {path}"
+    age = _age(brief["id"], path, store)
+    yield Part("brief", "", [f"Brief {brief['id'] or path}: {age}."], HEADLINE)
+    faults = [f"The brief is invalid: {fault}" for fault in brief["errors"][:3]]
+    yield Part("warnings", "", faults, WARNING, "passdown check")
+    for role, (title, priority) in _URGENT.items():
+        yield Part(role, title, brief["items"][role], priority, more)
+        for other in (record for id in brief["merges"] for record in store.index.get(id)[:1]):
+            items = (outline(other.path, store) or brief)["items"][role]
+            extra = [item for item in items if item not in brief["items"][role]]
+            heading = f"{title} from the merged {other.id}"
+            yield Part(f"merged_{role}", heading, extra, priority, f"passdown show {other.id}")
+    yield Part("state", "State", brief["items"]["state"], 10, more)
+    yield from _plans(brief["links"], store)
+    yield Part("pointers", "Pointers", brief["items"]["pointers"], 60, more)
+    yield Part("other_sections", "Also in the brief", brief["others"], 70, more)
+
+
+def _plans(named: list[str], store: Store) -> Iterator[Part]:
+    valid = [link for link in named if links.is_valid(link, store)]
+    items = []
+    for link in valid:
+        plans = [
+            record for record in store.index.at(links.target(link)) if record.kind == PLAN.name
+        ]
+        missing = "" if store.tree.is_file(links.target(link)) else " (missing)"
+        items.append(summary_line(plans[0], 400) if plans else f"- {link}{missing}")
+    yield Part("links", "Linked plans and RFCs", items, 20, "passdown prime --full")
+    linked = {links.target(link) for link in valid}
+    active = store.index.with_key("plan", "active", _MOST_PLANS)
+    others = [summary_line(plan, 120) for plan in active if plan.path not in linked]
+    beyond = store.index.count_with_key("plan", "active") - len(active)
+    title = "Other open plans" if items else "Open plans"
+    yield Part("open_plans", title, others, 55, "passdown plan list", beyond=beyond)
+
+
+def instruction_files(store: Store) -> list[str]:
+    return ["AGENTS.md", *(["CLAUDE.md"] if store.tree.exists("CLAUDE.md") else [])]
+
+
+def cold_start(store: Store) -> Iterator[str]:
+    for name in instruction_files(store):
+        # One is often a symlink to the other.
+        path = store.tree.resolve(name) if store.tree.is_file(name) else ""
+        if path == name or (path.endswith(".md") and not store.git.ignored([path])):
+            yield path
+    yield current_path(store)
+    try:
+        brief = outline(current_path(store), store)
+    except PassdownError:
+        return
+    for link in brief["links"] if brief else ():
+        if links.is_readable(link, store):
+            yield links.target(link)

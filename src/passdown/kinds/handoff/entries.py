@@ -1,0 +1,110 @@
+"""A note's body as whole entries: the unit that is appended, guarded and merged."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from passdown.formats import markdown
+from passdown.formats.document import Document
+from passdown.formats.merging import Merged, Side, merge_documents, merge_keys, merge_text
+from passdown.formats.text import split_lines, with_newline
+from passdown.problems import Problem, error
+
+_TIME = re.compile(r"(\d?\d):(\d\d(?::\d\d)?)Z?(?: .*)?")
+_HINT = "Restore the text, and add a correction with `passdown note`."
+
+
+class Entry(NamedTuple):
+    time: str  # empty for the text before the first entry
+    text: str
+    line: int
+
+
+def split(note: Document) -> list[Entry]:
+    """The text before the first entry, then each entry with its heading."""
+    starts = [("", 0)] + [
+        (f"{found[1]:0>2}:{found[2]}", section.start)
+        for section in note.sections
+        if section.level == 3 and (found := _TIME.fullmatch(section.title))
+    ]
+    stops = [*(start for _, start in starts[1:]), len(note.body_lines)]
+    return [
+        Entry(time, with_newline("".join(note.body_lines[start:stop])).rstrip(), start)
+        for (time, start), stop in zip(starts, stops, strict=True)
+    ]
+
+
+def _grew(old: str, new: str) -> bool:
+    return not old or new == old or new.startswith(old + "\n")
+
+
+def _common_lines(first: str, second: str) -> list[str]:
+    pairs = zip(split_lines(first), split_lines(second), strict=False)
+    return [line for line, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+
+
+def _plain(text: str) -> str:
+    """Editors trim the ends of lines by themselves, which alters no words."""
+    return "\n".join(line.rstrip() for line in with_newline(text).split("\n")).strip("\n")
+
+
+def check_append_only(before: Document, after: Document | None) -> Iterator[Problem]:
+    """A merge may put other entries between the old ones, but each old one stays whole."""
+    if after is None:
+        yield error(before.path, 1, "note-deleted", "a note was deleted", _HINT)
+        return
+    if _grew(_plain(before.body), _plain(after.body)):
+        return
+    (old_opening, *old), (opening, *new) = split(before), split(after)
+    if not _grew(_plain(old_opening.text), _plain(opening.text)):
+        message = "existing text of the note was altered or removed"
+        line = after.body_line + len(_common_lines(old_opening.text, opening.text))
+        yield error(after.path, line, "note-altered", message, _HINT)
+    remaining = Counter(_plain(entry.text) for entry in new)
+    for entry in old:
+        text = _plain(entry.text)
+        if remaining[text]:
+            remaining[text] -= 1
+        elif entry is not old[-1] or not any(_grew(text, other) for other in +remaining):
+            line = min(before.body_line + entry.line, after.body_line + len(after.body_lines) - 1)
+            message = f"the entry of {entry.time} was altered or removed"
+            yield error(after.path, line, "note-altered", message, _HINT)
+
+
+def _numbered(entries: list[Entry]) -> list[tuple[str, str, int]]:
+    seen, numbered = Counter[str](), []
+    for entry in entries:
+        seen[entry.text] += 1
+        numbered.append((entry.time, entry.text, seen[entry.text]))
+    return numbered
+
+
+def _merge_entries(
+    base: Document, ours: Document, theirs: Document, prefer: Side | None
+) -> tuple[str, list[str]]:
+    sides = [split(note) for note in (base, ours, theirs)]
+    was, mine, other = (side[0].text for side in sides)
+    if not base.data:  # both sides began the file, each with its own byline
+        was = "".join(_common_lines(mine, other))
+    opening, conflicted = merge_text(was, mine, other, prefer)
+    old, left, right = (_numbered(side[1:]) for side in sides)
+    removed = set(old) - (set(left) & set(right))
+    kept = [entry for entry in merge_keys(old, left, right) if entry not in removed]
+    pieces = [opening.rstrip(), *(text for _, text, _ in sorted(kept, key=lambda e: e[0][:5]))]
+    closed = (f"{piece}\n{markdown.closer(piece)}".rstrip() for piece in pieces)
+    body = with_newline("\n\n".join(closed) + "\n", ours.newline)
+    return body, ["the text before the first entry"] if conflicted else []
+
+
+def merge_notes(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+) -> Merged:
+    # These only say what was current when a side first wrote, so they are not worth a conflict.
+    for key in ("related_brief", "related_plan"):
+        was, mine, other = (note.fields.get(key) if note else None for note in (base, ours, theirs))
+        if mine != other and (base is None or was not in (mine, other)):
+            chosen = {key: max(mine, other, key=lambda value: str(value or ""))}
+            ours, theirs = ours.with_fields(chosen), theirs.with_fields(chosen)
+    return merge_documents(base, ours, theirs, prefer, _merge_entries)

@@ -1,0 +1,53 @@
+"""A brief's `scope_links`: at most five, each a plan or an RFC."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from passdown.kinds.handoff.plan import PLAN
+from passdown.problems import NotFoundError
+
+if TYPE_CHECKING:
+    from passdown.store.store import Store
+
+MOST = 5
+RFC_FOLDERS = ["rfcs", "rfc", "adr", "adrs", "decisions"]
+_PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt")
+
+
+def target(link: str) -> str:
+    return link.partition("#")[0].strip().replace("\\", "/").removeprefix("./")
+
+
+def is_valid(link: str, store: Store) -> bool:
+    path = target(link)
+    if ".." in path.split("/") or path.startswith("/") or ":" in path:
+        return False
+    folders = store.settings.get("rfc_folders", RFC_FOLDERS)
+    is_rfc = any(f"/{folder.strip('/')}/".lower() in f"/{path}".lower() for folder in folders)
+    return store.kind_of(path) is PLAN or (is_rfc and path.lower().endswith(_PROSE))
+
+
+def is_closed_plan(link: str, store: Store) -> bool:
+    return any(record.status == "closed" for record in store.index.at(target(link)))
+
+
+def is_readable(link: str, store: Store) -> bool:
+    """Whether the linked file may be printed: valid, present, no symlink, and not ignored."""
+    path = target(link)
+    try:
+        store.tree.file(path)
+    except NotFoundError:
+        return False
+    if not is_valid(link, store) or not store.tree.is_file(path):
+        return False
+    return store.kind_of(path) is PLAN or not store.git.ignored([path])
+
+
+def doubt(link: str, store: Store) -> tuple[str, str] | None:
+    """The code and message of a warning about a valid link."""
+    if not store.tree.is_file(target(link)):
+        return "missing-link", f"the link {link} leads to no file"
+    if is_closed_plan(link, store):
+        return "closed-link", f"the link {link} leads to a closed plan"
+    return None

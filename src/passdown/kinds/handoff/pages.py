@@ -1,0 +1,157 @@
+"""Pages derived from the other files: the index, the roadmap and the table of plans."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from passdown.formats.text import one_line
+from passdown.kinds.handoff.brief import current_path
+from passdown.kinds.handoff.note import NOTE
+from passdown.kinds.handoff.plan import PLAN
+from passdown.problems import InvalidError, PassdownError
+from passdown.store.kind import Kind, Place, Record
+from passdown.store.tree import join
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
+    from passdown.store.change import Change
+    from passdown.store.store import Store
+
+BLOCK = "derived"
+ROADMAP = "docs/ROADMAP.md"
+TODO = "docs/TODO.md"
+_RECENT_NOTES = 7
+
+
+def index_path(store: Store) -> str:
+    return join(store.settings.root, "INDEX.md")
+
+
+def link(text: str, path: str, page: str) -> str:
+    relative = posixpath.relpath("/" + path, posixpath.dirname("/" + page))
+    label = text.replace("[", "\\[").replace("]", "\\]")
+    return f"[{label}](<{relative}>)" if set(relative) & set(" ()") else f"[{label}]({relative})"
+
+
+def _open_plans(store: Store, page: str) -> str:
+    plans = sorted(store.index.with_key("plan", "active"), key=lambda plan: (plan.date, plan.id))
+    lines = [f"- {link(plan.id, plan.path, page)} ({plan.status}): {_gist(plan)}" for plan in plans]
+    return "\n".join(lines) or "None."
+
+
+def _gist(plan: Record) -> str:
+    return one_line(plan.data["outcome"] or plan.title, 120)
+
+
+def _index(store: Store, brief_id: str) -> str:
+    page, notes = index_path(store), store.index.of_kind(NOTE.name, _RECENT_NOTES)
+    brief = f"- {link('BRIEF.md', current_path(store), page)}: {brief_id}" if brief_id else "None."
+    recent = "\n".join(f"- {link(note.id, note.path, page)}" for note in notes) or "None."
+    plans = _open_plans(store, page)
+    return f"## Current brief\n\n{brief}\n\n## Open plans\n\n{plans}\n\n## Recent notes\n\n{recent}"
+
+
+def _roadmap(store: Store) -> str:
+    state = f"The current state is in {link('the brief', current_path(store), ROADMAP)}."
+    return f"{state}\n\n## Open plans\n\n{_open_plans(store, ROADMAP)}"
+
+
+def _todo(store: Store) -> str:
+    from passdown.formats.markdown import table
+
+    plans = reversed(store.index.of_kind(PLAN.name))
+    rows = [
+        [p.id, _gist(p), p.status, link(posixpath.basename(p.path), p.path, TODO)] for p in plans
+    ]
+    return table(["ID", "Item", "Status", "Plan link"], rows)
+
+
+def _refresh(
+    change: Change, path: str, title: str, content: Callable[[], str], create: bool, adopt: bool
+) -> bool:
+    """Write between the page's markers. Returns False for a hand-kept page that was left alone."""
+    from passdown.formats.document import Document
+    from passdown.formats.marked import has_block, with_block
+
+    page = change.read(path)
+    if page is None and not create:
+        return True
+    if page and not has_block(page, BLOCK) and not adopt:
+        return False
+    change.put(with_block(page or Document.from_text(path, f"# {title}\n"), BLOCK, content()))
+    return True
+
+
+def refresh_index(change: Change, brief_id: str) -> None:
+    """For writes whose real job is elsewhere: a page that cannot be refreshed stops nothing."""
+    store = change.store
+    try:
+        _refresh(
+            change,
+            index_path(store),
+            "Operator Index",
+            lambda: _index(store, brief_id),
+            True,
+            False,
+        )
+    except PassdownError as fault:
+        change.notices.append(f"The index page was left as it is: {fault.message}")
+
+
+def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool = True) -> None:
+    """The index, the pages that are asked for, and those that have markers from before."""
+    store = change.store
+    brief_id = "".join(record.id for record in store.index.at(current_path(store)))
+    pages: list[tuple[str, str, Callable[[], str], bool]] = [
+        (index_path(store), "Operator Index", lambda: _index(store, brief_id), create),
+        (ROADMAP, "Roadmap", lambda: _roadmap(store), roadmap),
+        (TODO, "Work items", lambda: _todo(store), todo),
+    ]
+    for path, title, content, asked in pages:
+        try:
+            if not _refresh(change, path, title, content, asked, adopt and asked) and asked:
+                change.notices.append(
+                    f"{path} is kept by hand. --adopt adds a derived block to it."
+                )
+        except PassdownError:
+            if asked:
+                raise
+
+
+class PageKind(Kind):
+    name = "page"
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [Place(store.settings.root, "INDEX.md")]
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        return ()
+
+    def claims(self, document: Document) -> bool:
+        try:
+            return f"\n<!-- passdown:{BLOCK}:start -->" in document.text
+        except InvalidError:
+            return False
+
+    def merge(
+        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+    ) -> Merged:
+        """Only the text around the block is merged; `settle` rebuilds the block."""
+        from passdown.formats.marked import block_of, has_block, with_block
+
+        if has_block(ours, BLOCK) and has_block(theirs, BLOCK):
+            mine, other = block_of(ours, BLOCK), block_of(theirs, BLOCK)
+            was = block_of(base, BLOCK) if base and has_block(base, BLOCK) else None
+            block = other if mine == was else mine if other == was else max(mine, other)
+            ours, theirs = with_block(ours, BLOCK, block), with_block(theirs, BLOCK, block)
+            base = with_block(base, BLOCK, block) if base and was is not None else base
+        return super().merge(base, ours, theirs, prefer)
+
+    def settle(self, change: Change) -> None:
+        rebuild(change, roadmap=False, todo=False, adopt=False, create=False)
+
+
+PAGES = PageKind()

@@ -1,0 +1,236 @@
+"""`handoff`: archive the current brief and write the next, carrying over what is not given."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+from passdown.formats import markdown, names
+from passdown.formats.document import Document
+from passdown.formats.merging import without_markers
+from passdown.formats.text import one_line, trim, with_newline
+from passdown.kinds.handoff import archive, brief_body, links, pages
+from passdown.kinds.handoff.artifact import opening, text_list, with_byline
+from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, current_path
+from passdown.kinds.handoff.brief_body import HEADINGS, Body
+from passdown.kinds.handoff.plan import find_plan
+from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.kind import PRIME_BUDGET, PRIORITY_WEIGHTS
+from passdown.store.store import Store
+
+TITLE = "Operator Brief"
+_PRIME_FRAME = 700  # bytes that prime needs for its heading, warnings and last lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handoff(Written):
+    supersedes: str | None
+    archive: str | None
+
+
+class Request(NamedTuple):
+    """None carries a section over; an empty value clears it."""
+
+    state: str | None = None
+    next: Sequence[str] | None = None
+    blockers: Sequence[str] | None = None
+    hazards: Sequence[str] = ()
+    drop_hazards: Sequence[str] = ()
+    pointers: Sequence[str] | None = None
+    links: Sequence[str] | None = None
+    text: str | None = None
+    slug: str | None = None
+    expect: str | None = None
+    budget_lines: int | None = None
+
+
+def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
+    with store.change("Hand off", options) as change:
+        id, supersedes, archived = rotate(change, request)
+        change.summary = f"Hand off {id}"
+    outcome = change.outcome(id, current_path(store))
+    return Handoff(**outcome, supersedes=supersedes, archive=archived)
+
+
+def rotate(change: Change, request: Request) -> tuple[str, str | None, str | None]:
+    """Returns the new brief's id, and the old one's id and archive."""
+    old = change.read(current_path(change.store))
+    if request.expect is not None and request.expect != (
+        old_id := archive.id_of(old) if old else ""
+    ):
+        raise ConflictError(
+            f"the current brief is {old_id or 'missing'}, not {request.expect}",
+            "Another run handed off first. Read `passdown prime`, then hand off again.",
+        )
+    supersedes, archived = archive.archive(change, old) if old else (None, None)
+    id = write(change, request, old, supersedes)
+    pages.refresh_index(change, id)
+    return id, supersedes, archived
+
+
+def write(change: Change, request: Request, old: Document | None, supersedes: str | None) -> str:
+    store, path = change.store, current_path(change.store)
+    old_fields, old_body = _salvage(old)
+    given = Document.from_text("the new brief", request.text or "")
+    if request.text is not None and not given.text.strip():
+        raise UsageError("the new brief is empty", "Give it some text, or use --state.")
+    if request.text is not None and request.state is not None:
+        raise UsageError("a whole brief and a state were both given", "Use --file or --state.")
+    carried = {k: v for k, v in old_fields.items() if k not in ("author", "merges")}
+    fields = carried | BRIEF.fields(given)
+    budget, priority = fields.get("context_budget_lines"), fields.get("retrieval_priority")
+    own = BRIEF.header(
+        brief_id=_new_id(store, request.slug, supersedes),
+        supersedes=supersedes,
+        scope_links=_links(change, request.links, BRIEF.fields(given), old_fields),
+        context_budget_lines=budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET,
+        retrieval_priority=priority if str(priority) in PRIORITY_WEIGHTS else "high",
+        status="current",
+    )
+    if request.budget_lines is not None:
+        own["context_budget_lines"] = request.budget_lines
+    fields.pop("merges", None)
+    hazards = [*old_body.items("hazards"), *_merged_hazards(store, old_fields)]
+    body = _body(store, request, trim(given.body), old_body, hazards)
+    new = Document.new(path, own | fields | own, body)
+    if old and archive.is_readable(old):
+        new = old.with_text(with_newline(new.text, old.newline))
+    _review(change, new, old_body)
+    change.put(new)
+    return str(own["brief_id"])
+
+
+def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
+    if old and not archive.is_readable(old):
+        old = Document.from_text(old.path, old.data.decode(errors="replace").replace("\0", ""))
+    body = brief_body.parse(without_markers(old.body) if old else "")
+    try:
+        return BRIEF.fields(old) if old else {}, body
+    except InvalidError:
+        return {}, body
+
+
+def _merged_hazards(store: Store, fields: Mapping[str, Any]) -> list[str]:
+    merged = [record for id in text_list(fields, "merges") for record in store.index.get(id)]
+    return [item for record in merged for item in brief_body.parse(record.text).items("hazards")]
+
+
+def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
+    now = store.now()
+    name = names.slug(slug) if slug else f"{now:%H%M%S}-{names.random_suffix(4)}"
+    ids = (f"brief_{now:%Y-%m-%d}_{name}" + (f"-{n}" if n > 1 else "") for n in count(1))
+    return next(id for id in ids if id != supersedes and not store.index.get(id))
+
+
+def _links(
+    change: Change, typed: Sequence[str] | None, given: Mapping[str, Any], old: Mapping[str, Any]
+) -> Any:
+    store = change.store
+    if typed is not None:
+        return list(dict.fromkeys(_link_path(store, link) for link in typed if link.strip()))
+    if "scope_links" in given:
+        return given["scope_links"]
+    kept: list[str] = []
+    for link in text_list(old, "scope_links"):
+        if not links.is_valid(link, store):
+            reason = "it is neither a plan nor an RFC"
+        elif links.is_closed_plan(link, store):
+            reason = "the plan is closed"
+        elif len(kept) == links.MOST:
+            reason = f"a brief has at most {links.MOST} links"
+        else:
+            kept.append(link)
+            continue
+        change.notices.append(f"The link {link} stays behind in the archive: {reason}.")
+    return kept
+
+
+def _link_path(store: Store, link: str) -> str:
+    """A link may be typed as a path, or as a plan's id or slug."""
+    if "/" in link or "\\" in link or link.endswith(".md") or store.tree.is_file(link):
+        path, mark, anchor = link.partition("#")
+        return store.typed_path(path) + mark + anchor
+    return find_plan(store, link).path
+
+
+def _essence(item: str) -> str:
+    return one_line(markdown.item_text(item)).replace("\\#", "#").casefold().rstrip(".")
+
+
+def _without(hazards: list[str], dropped: Sequence[str]) -> list[str]:
+    """Each dropped hazard is named by its text, or by a part that no other hazard has."""
+    gone = set()
+    essences = list(dict.fromkeys(map(_essence, hazards)))
+    for text in dropped:
+        wanted = _essence(text)
+        matches = [e for e in essences if e == wanted] or [e for e in essences if wanted in e]
+        if len(matches) != 1 or not wanted:
+            listed = "; ".join(repr(one_line(e, 70)) for e in (matches or essences)[:20])
+            trouble = f"{len(matches)} hazards match" if matches else "no hazard matches"
+            hint = f"Quote words that only one has. They are: {listed}" if listed else ""
+            raise NotFoundError(f"{trouble} {text!r}", hint or "The brief has no hazards.")
+        gone.add(matches[0])
+    return [hazard for hazard in hazards if _essence(hazard) not in gone]
+
+
+def _listed(items: Sequence[str], numbered: bool = False) -> list[str]:
+    texts = [text for item in items if not brief_body.is_nothing(text := _unbulleted(item))]
+    return [markdown.list_item(t, f"{n}." if numbered else "-") for n, t in enumerate(texts, 1)]
+
+
+def _unbulleted(item: str) -> str:
+    return markdown.item_text(item) if "\n" not in item.strip() else trim(item)
+
+
+def _body(store: Store, request: Request, given: str, old: Body, hazards: list[str]) -> str:
+    parsed, state = brief_body.parse(given), request.state
+    if given and not markdown.sections(given):
+        given, state = "", given
+    typed = {"next": request.next, "blockers": request.blockers, "pointers": request.pointers}
+    texts = {r: "\n".join(_listed(v, r == "next")) for r, v in typed.items() if v is not None}
+    texts |= {} if state is None else {"state": state}
+    if twice := sorted(texts.keys() & parsed.sections.keys()):
+        raise UsageError(f"{HEADINGS[twice[0]]} was given twice", "Give it in the file or by flag.")
+    present = parsed.items("hazards")
+    wanted = [*_without(hazards, request.drop_hazards), *_listed(request.hazards)]
+    distinct = {_essence(item): item for item in reversed([*present, *wanted])}
+    added = [item for item in dict.fromkeys(wanted) if distinct[_essence(item)] == item]
+    added = [item for item in added if item not in present]
+    texts["hazards"] = brief_body.join_items(added)
+    if added and "hazards" in parsed.sections:
+        add = markdown.append_to_section if present else markdown.replace_section
+        given = add(given, parsed.sections["hazards"][-1], texts["hazards"])
+    if any(section.start == 0 for found in parsed.sections.values() for section in found):
+        body = f"{opening(TITLE, store.author)}\n\n{given}"  # its first heading is no title
+    else:
+        body = with_byline(trim(given), TITLE, store.author)
+    for role in HEADINGS:
+        if role not in parsed.sections:
+            text = texts.get(role, old.texts.get(role, ""))
+            body = markdown.append(body, brief_body.render_section(role, text), "\n")
+    return body
+
+
+def _review(change: Change, new: Document, old: Body) -> None:
+    """Refuse a brief past its budget, and say what the writer may not expect."""
+    store = change.store
+    if over := list(BRIEF.check_budget(new, count_blank=True)):
+        hint = (
+            "Shorten it with --state, --next, --pointer or --drop-hazard, or raise --budget-lines."
+        )
+        raise InvalidError(f"{over[0].message}; nothing was written", hint, over)
+    body = brief_body.parse(new.body)
+    if behind := [title for title, text in old.others if (title, text) not in body.others]:
+        listed = "; ".join(one_line(title, 60) for title in behind)
+        change.notices.append(f"These sections stay behind in the archive: {listed}.")
+    for link in text_list(new.fields, "scope_links"):
+        if doubt := links.doubt(link, store):
+            change.notices.append(f"Warning: {doubt[1]}.")
+    size = len(body.texts.get("hazards", "").encode())
+    urgent = size + sum(len(body.texts.get(role, "").encode()) for role in ("blockers", "next"))
+    if urgent > PRIME_BUDGET - _PRIME_FRAME:
+        change.notices.append(
+            f"Warning: the hazards ({size:,} bytes), blockers and next actions outgrow the "
+            f"{PRIME_BUDGET:,} bytes of prime. Retire some with --drop-hazard."
+        )

@@ -1,0 +1,145 @@
+"""The operator tree that `init` writes, and the pointers that lead an agent to it."""
+
+from passdown.formats import json_text, times
+from passdown.formats.document import Document, digest
+from passdown.formats.marked import with_block
+from passdown.kinds.handoff import brief_body, pages, rotation
+from passdown.kinds.handoff.artifact import Artifact
+from passdown.kinds.handoff.brief import BRIEF, current_path, day_of
+from passdown.problems import InvalidError, PassdownError, invalid
+from passdown.store.change import Change
+from passdown.store.store import Store
+from passdown.store.tree import is_within, join
+
+SIDECAR = "prior_sha256.json"
+HANDOFFS = "docs/handoffs"
+_SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
+_INSTRUCTIONS = """\
+## Memory
+
+This repository keeps its memory with Passdown. The current state is in `{brief}`.
+
+- Start a run with `passdown prime`. It prints the hazards, blockers, next actions and state.
+- Look things up with `passdown search QUERY`.
+- Log progress with `passdown note "TEXT"`. Keep a lasting fact with `passdown remember "TEXT"`.
+- End a run with `passdown handoff --state "TEXT" --next "TEXT"`. Never edit the brief in place."""
+
+
+def scaffold(change: Change) -> list[str]:
+    """Write what is missing, and return the foreign files that are in the way."""
+    store = change.store
+    brief = change.read(current_path(store))
+    foreign = [] if brief and BRIEF.claims(brief) else _foreign(store)
+    if foreign:
+        overwritten = [
+            path for path in (current_path(store), pages.index_path(store)) if path in foreign
+        ]
+        _record_force(change, overwritten)
+        for path in overwritten:
+            change.delete(path)
+    if change.read(current_path(store)) is None:
+        pages.refresh_index(change, _first_brief(change))
+    elif change.read(pages.index_path(store)) is None:
+        pages.rebuild(change, roadmap=False, todo=False, adopt=False)
+    for name in ("briefs", "plans", "progress"):
+        if not store.tree.exists(folder := join(store.settings.root, name)):
+            change.put(Document(f"{folder}/.gitkeep", b""))
+    _add_pointers(change)
+    return foreign
+
+
+def _foreign(store: Store) -> list[str]:
+    other_folders = [
+        place.folder
+        for kind, place in store.places
+        if place.deep and not isinstance(kind, Artifact)
+    ]
+
+    def is_ours(path: str) -> bool:
+        kind = store.kind_of(path)
+        if path.endswith(("/.gitkeep", "/.DS_Store", SIDECAR)):
+            return True
+        if isinstance(kind, Artifact | pages.PageKind):
+            document = store.tree.read(path)
+            return bool(document and kind.claims(document))
+        return kind is not None or any(is_within(path, folder) for folder in other_folders)
+
+    return [path for path in store.tree.walk(store.settings.root) if not is_ours(path)]
+
+
+def _record_force(change: Change, overwritten: list[str]) -> None:
+    store = change.store
+    path = join(store.settings.root, SIDECAR)
+    old = change.read(path)
+    log = json_text.load(old.text, path) if old else {"events": []}
+    if not isinstance(log, dict) or not isinstance(log.get("events"), list):
+        raise invalid(path, 1, "json", "it needs a list named `events`", "Move the file away.")
+    priors = [prior for name in overwritten if (prior := change.before(name))]
+    log["events"].append(
+        {
+            "event": "operator.tree_force_init",
+            "at": times.stamp(store.now()),
+            "author": store.author,
+            "files": [{"path": p.path, "prior_sha256": digest(p.data)} for p in priors],
+        }
+    )
+    change.put_text(path, json_text.rewrite(old.text, log) if old else json_text.dump(log))
+
+
+def _first_brief(change: Change) -> str:
+    tree = change.store.tree
+    names = [n for n in tree.names(HANDOFFS) if n.endswith(".md") and n.lower() != "readme.md"]
+    paths = [f"{HANDOFFS}/{name}" for name in sorted(names, key=lambda n: (day_of(n), n))]
+    ignored = change.store.git.ignored(paths)
+    for path in reversed([path for path in paths if path not in ignored]):
+        try:
+            seed = tree.read(path)
+            if seed and seed.body.strip():
+                return _seeded_brief(change, seed)
+        except PassdownError as fault:
+            change.notices.append(f"{path} could not seed the brief: {fault.message}")
+    return rotation.write(change, rotation.Request(), None, None)
+
+
+def _seeded_brief(change: Change, seed: Document) -> str:
+    body = brief_body.parse(seed.body)
+    pointers = None if "pointers" in body.sections else [f"The last handoff: `{seed.path}`"]
+    try:
+        id = rotation.write(change, rotation.Request(text=seed.body, pointers=pointers), None, None)
+    except InvalidError:
+        texts = {"state": seed.body} | body.texts
+        texts["pointers"] = f"- The last handoff, whole: `{seed.path}`"
+        clipped = {
+            role: "\n".join(text.split("\n")[:_SEEDED_LINES]) for role, text in texts.items()
+        }
+        text = "\n\n".join(brief_body.render_section(*section) for section in clipped.items())
+        id = rotation.write(change, rotation.Request(text=text), None, None)
+        change.notices.append(f"{seed.path} is over the brief's budget, so only part was taken.")
+    change.notices.append(f"The first brief comes from {seed.path}.")
+    return id
+
+
+def _add_pointers(change: Change) -> None:
+    store = change.store
+    brief, index = current_path(store), pages.index_path(store)
+    agents = store.tree.resolve("AGENTS.md")  # often a symlink to CLAUDE.md
+    _add_block(
+        change,
+        agents if agents.endswith(".md") else "AGENTS.md",
+        "agents",
+        _INSTRUCTIONS.format(brief=brief),
+    )
+    if store.tree.names(HANDOFFS):
+        readme = f"{HANDOFFS}/README.md"
+        link = pages.link(brief, brief, readme)
+        text = f"This folder is deprecated. The current state is in {link}."
+        _add_block(change, readme, "handoffs", f"{text} Hand off with `passdown handoff`.")
+    docs_index = change.read("docs/INDEX.md")
+    if docs_index and docs_index.path != index:
+        entry = pages.link("Operator index", index, docs_index.path)
+        if entry.partition("](")[2][:-1] not in docs_index.text:
+            change.put(docs_index.appended(f"- {entry}: the current brief, plans and notes"))
+
+
+def _add_block(change: Change, path: str, name: str, content: str) -> None:
+    change.put(with_block(change.read(path) or Document(path, b""), name, content))

@@ -1,0 +1,248 @@
+"""The library. Each method imports what it needs, so that no command pays for another."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, Unpack
+
+from passdown.kinds import BUNDLED
+from passdown.store import settings
+from passdown.store.kind import Kind, PrimeRequest
+from passdown.store.store import Clock, Context, Progress, Store
+from passdown.store.tree import find_root
+
+if TYPE_CHECKING:
+    from passdown.kinds.handoff.current import Brief, PastBrief
+    from passdown.kinds.handoff.plans import Plans
+    from passdown.kinds.handoff.rotation import Handoff
+    from passdown.services.check import Checked
+    from passdown.services.init import Initialised
+    from passdown.services.prime import Primed
+    from passdown.services.show import Shown
+    from passdown.store.change import WriteOptions, Written
+    from passdown.store.listing import Listing
+
+
+def _many(texts: Sequence[str]) -> Sequence[str]:
+    """One text where several are expected is one item, not its letters."""
+    return [texts] if isinstance(texts, str) else texts
+
+
+def _many_or_none(texts: Sequence[str] | None) -> Sequence[str] | None:
+    return None if texts is None else _many(texts)
+
+
+class Memory:
+    """One repository's memory. It holds nothing open, prints nothing, and is safe to share.
+
+    Every write takes `dry_run`, `commit` and `allow_secret`, and returns once it is durable.
+    Failures raise a PassdownError.
+    """
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    @classmethod
+    def open(
+        cls,
+        path: str | os.PathLike[str] = ".",
+        *,
+        clock: Clock | None = None,
+        author: str | None = None,
+        run: str | None = None,
+        operator_docs_root: str | None = None,
+        read_only: bool = False,
+        kinds: Sequence[Kind] = (),
+        progress: Progress | None = None,
+    ) -> Memory:
+        """Find the repository from any folder inside it. `kinds` adds kinds of your own."""
+        every_kind = (*kinds, *BUNDLED)
+        markers = [settings.FILE, *(marker for kind in every_kind for marker in kind.markers)]
+        context = Context(
+            root=find_root(os.fspath(path), markers),
+            start=os.path.realpath(path),
+            kinds=every_kind,
+            clock=clock or (lambda: datetime.now(UTC)),
+            author=" ".join((author or os.environ.get("PASSDOWN_AUTHOR", "")).split())
+            or "operator",
+            run=run or os.environ.get("PASSDOWN_RUN", ""),
+            operator_root=operator_docs_root,
+            read_only=read_only or settings.switched_on("PASSDOWN_READ_ONLY"),
+            progress=progress,
+        )
+        return cls(context)
+
+    @property
+    def root(self) -> str:
+        """The repository's folder."""
+        return self._context.root
+
+    def _store(self) -> Store:
+        return Store(self._context)
+
+    def init(
+        self, *, force: bool = False, preset: str | None = None, **options: Unpack[WriteOptions]
+    ) -> Initialised:
+        """Write the operator tree, a first brief, and a block in AGENTS.md."""
+        from passdown.services.init import init
+
+        return init(self._store(), force, preset, options)
+
+    def prime(
+        self,
+        *,
+        budget: int | None = None,
+        full: bool = False,
+        topic: str = "",
+        files: Sequence[str] = (),
+    ) -> Primed:
+        """What a new run must know, in `budget` bytes (9,000 by default)."""
+        from passdown.services.prime import prime
+
+        return prime(self._store(), PrimeRequest(topic, _many(files)), budget, full)
+
+    def handoff(
+        self,
+        *,
+        state: str | None = None,
+        next: Sequence[str] | None = None,
+        blockers: Sequence[str] | None = None,
+        hazards: Sequence[str] = (),
+        drop_hazards: Sequence[str] = (),
+        pointers: Sequence[str] | None = None,
+        links: Sequence[str] | None = None,
+        text: str | None = None,
+        slug: str | None = None,
+        expect: str | None = None,
+        budget_lines: int | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Handoff:
+        """Archive the brief and write the next. What is not given carries over.
+
+        `hazards` are added to the old ones. `text` is a whole brief in markdown.
+        """
+        from passdown.kinds.handoff.rotation import Request, handoff
+
+        request = Request(
+            state=state,
+            next=_many_or_none(next),
+            blockers=_many_or_none(blockers),
+            hazards=_many(hazards),
+            drop_hazards=_many(drop_hazards),
+            pointers=_many_or_none(pointers),
+            links=_many_or_none(links),
+            text=text,
+            slug=slug,
+            expect=expect,
+            budget_lines=budget_lines,
+        )
+        return handoff(self._store(), request, options)
+
+    def brief(self) -> Brief:
+        """The current brief's header. Unlike `prime`, it refuses a brief that is not valid."""
+        from passdown.kinds.handoff.current import read
+
+        return read(self._store())
+
+    def brief_history(self) -> Sequence[PastBrief]:
+        """The chain of briefs, newest first."""
+        from passdown.kinds.handoff.current import history
+
+        return history(self._store())
+
+    @property
+    def plan(self) -> Plans:
+        from passdown.kinds.handoff.plans import Plans
+
+        return Plans(self._store)
+
+    def note(
+        self,
+        text: str,
+        *,
+        slug: str | None = None,
+        plan: str | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Add a timed entry to today's progress note."""
+        from passdown.kinds.handoff.writing import add_note
+
+        return add_note(self._store(), text, slug, plan, options)
+
+    def report(self, run: str, text: str, **options: Unpack[WriteOptions]) -> Written:
+        """File the record of one run."""
+        from passdown.kinds.handoff.writing import add_report
+
+        return add_report(self._store(), run, text, options)
+
+    def index(
+        self,
+        *,
+        adopt: bool = False,
+        roadmap: bool = False,
+        todo: bool = False,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Rebuild the derived pages, between their markers."""
+        from passdown.kinds.handoff import pages
+
+        store = self._store()
+        with store.change("Rebuild the derived pages", options) as change:
+            pages.rebuild(change, roadmap, todo, adopt)
+        return change.written("index", pages.index_path(store))
+
+    def show(self, id: str, *, offset: int = 0, limit: int = 30_000) -> Shown:
+        """One record by its id or path, with up to `limit` characters of its text."""
+        from passdown.services.show import show
+
+        return show(self._store(), id, offset, limit)
+
+    def list(
+        self,
+        *,
+        kind: str | None = None,
+        where: Mapping[str, str] | None = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> Listing:
+        """A page of records, newest first."""
+        from passdown.store.listing import listing
+
+        return listing(self._store(), kind, where or {}, limit, offset)
+
+    def edit(
+        self,
+        id: str,
+        *,
+        set: Mapping[str, Any] | None = None,
+        unset: Sequence[str] = (),
+        section: str | None = None,
+        text: str | None = None,
+        append: bool = False,
+        expect: str | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Set fields, or replace or add to one section or the whole body."""
+        from passdown.services.edit import edit
+
+        return edit(
+            self._store(),
+            id,
+            fields=set or {},
+            unset=_many(unset),
+            section=section,
+            text=text,
+            append=append,
+            expect=expect,
+            options=options,
+        )
+
+    def check(
+        self, paths: Sequence[str] = (), *, since: str | None = None, strict: bool = False
+    ) -> Checked:
+        """Every problem in the memory. `since` also judges the edits made after a git revision."""
+        from passdown.services.check import check
+
+        return check(self._store(), _many(paths), since, strict)

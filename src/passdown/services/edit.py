@@ -1,0 +1,78 @@
+"""`edit`: change fields or one section of a record, and no other byte."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from passdown.formats import markdown
+from passdown.formats.document import Document
+from passdown.formats.text import trim, with_newline
+from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.store.change import WriteOptions, Written
+from passdown.store.store import Store
+
+
+def edit(
+    store: Store,
+    id: str,
+    *,
+    fields: Mapping[str, Any],
+    unset: Sequence[str],
+    section: str | None,
+    text: str | None,
+    append: bool,
+    expect: str | None,
+    options: WriteOptions,
+) -> Written:
+    if text is None and (section is not None or append or not (fields or unset)):
+        raise UsageError("there is nothing to write", "Give --set KEY=VALUE, or --text or --file.")
+    with store.change(f"Edit {id}", options) as change:
+        record = store.find(id)
+        kind, document = store.kind_named(record.kind), change.read(record.path)
+        if document is None or not kind.editable:
+            raise InvalidError(f"a {kind.name} cannot be edited this way", "Use its own command.")
+        if expect is not None and expect != document.revision:
+            raise ConflictError(
+                f"{record.id} is at revision {document.revision}, not {expect}",
+                f"Read it again with `passdown show {record.id}`, then repeat the edit.",
+            )
+        if text is not None and section is not None:
+            document = _with_section(document, section, text, append)
+        elif text is not None:
+            document = _with_body(document, text, append)
+        change.put(kind.edited(document.with_fields(fields, unset), change))
+        # What is only a warning for a hand edit is not something to do on purpose.
+        if change.edits and (broken := store.change_problems(kind, record.path, change)):
+            message = f"{record.id} cannot be edited so: it would mean that {broken[0].message}"
+            raise InvalidError(message, broken[0].hint, broken)
+    return change.written(record.id, record.path)
+
+
+def _with_body(document: Document, text: str, append: bool) -> Document:
+    if append:
+        return document.appended(trim(text))
+    given = Document.from_text("the new text", text)
+    gap = "\n" if document.body[:1] in "\r\n" and document.has_front_matter else ""
+    body = with_newline(f"{gap}{trim(given.body)}\n", document.newline)
+    return document.with_fields(given.fields).with_body(body)
+
+
+def _with_section(document: Document, heading: str, text: str, append: bool) -> Document:
+    wanted = " ".join(heading.split())
+    spellings = [(f"{'#' * s.level} {s.title}", s) for s in document.sections]
+    found = [s for full, s in spellings if wanted in (full, s.title)] or [
+        s for full, s in spellings if wanted.casefold() in (full.casefold(), s.title.casefold())
+    ]
+    if not found:
+        listed = "; ".join(full for full, _ in spellings[:40]) or "none"
+        hint = f"Its headings are: {listed}. To add one, use --append with no --section."
+        raise NotFoundError(f"{document.path} has no section {heading!r}", hint)
+    if len(found) > 1:
+        lines = ", ".join(str(document.body_line + s.start) for s in found)
+        message = f"{document.path} has the heading {heading!r} on lines {lines}"
+        raise ConflictError(message, "Rename one of them, or edit the file by hand.")
+    # Text that starts with the section's own heading would otherwise repeat it.
+    own = markdown.sections(text := trim(text))[:1]
+    if own and own[0].start == 0 and own[0].title == found[0].title:
+        text = "\n".join(text.split("\n")[own[0].content :])
+    write = markdown.append_to_section if append else markdown.replace_section
+    return document.with_body(write(document.body, found[0], text, document.newline))

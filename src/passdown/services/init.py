@@ -1,0 +1,51 @@
+"""`init`: let each kind write what it needs, unless foreign files are in the way."""
+
+from dataclasses import dataclass
+
+from passdown.problems import ConflictError, UsageError, error
+from passdown.store import settings
+from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.store import Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class Initialised(Written):
+    """`files` gives each file's `path` and `status`, such as `would_create` or `would_collide`."""
+
+    files: list[dict[str, str]]
+
+
+def init(store: Store, force: bool, preset: str | None, options: WriteOptions) -> Initialised:
+    presets = [name for kind in store.kinds for name in kind.presets]
+    if preset is not None and preset not in presets:
+        raise UsageError(
+            f"there is no preset {preset!r}", f"The presets are: {', '.join(presets)}."
+        )
+    dry_run, root = options.get("dry_run", False), store.settings.root
+    with store.change("Set up memory", options) as change:
+        foreign = [path for kind in store.kinds for path in kind.init(change, preset)]
+        if foreign and not (force or dry_run):
+            raise ConflictError(
+                f"{root}/ already holds files that are not memory",
+                "See them with --dry-run. Then choose another root with --operator-docs-root "
+                "PATH, or move them away, or back them up and use --force.",
+                [error(path, 1, "would_collide", "it is not memory") for path in foreign[:20]],
+            )
+        _remember_root(change)
+    statuses = {edit.path: "create" if edit.before is None else "update" for edit in change.edits}
+    if dry_run:
+        statuses = {path: f"would_{status}" for path, status in statuses.items()}
+        statuses |= dict.fromkeys(foreign, "would_collide")
+    else:
+        statuses = {p: "overwritten" if p in foreign else f"{s}d" for p, s in statuses.items()}
+    files = [{"path": path, "status": status} for path, status in sorted(statuses.items())]
+    return Initialised(**change.outcome(root, root), files=files)
+
+
+def _remember_root(change: Change) -> None:
+    """A root given by flag goes into the settings, so that later commands find it."""
+    store = change.store
+    configured = store.settings.configured_root or settings.DEFAULT_ROOT
+    if store.context.operator_root and store.settings.root != store.tree.resolve(configured):
+        root = {settings.ROOT_KEY: store.settings.root or "."}
+        change.put(settings.with_values(change.read(settings.FILE), root))

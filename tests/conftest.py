@@ -1,0 +1,54 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Repo
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's home, git settings, tokens or Passdown variables."""
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        ours = name.startswith("PASSDOWN_") and not name.startswith("PASSDOWN_TEST_")
+        if ours or name.startswith(("GIT_", "GH_", "GITHUB_", "XDG_")):
+            monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    monkeypatch.setenv("PASSDOWN_HOME", str(home / "passdown"))
+    monkeypatch.setenv("PASSDOWN_DEBUG", "1")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("PATH", f"{Repo.BIN}{os.pathsep}{os.environ['PATH']}")
+    identity = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+    (home / ".gitconfig").write_text(identity)
+    return home
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty git repository."""
+    return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def memory(repo):
+    """The library on `repo`, with its pinned clock."""
+    return repo.memory
+
+
+@pytest.fixture
+def samples():
+    """Real files from other projects, which are kept beside the checkout and not in it."""
+    folder = Path(
+        os.environ.get("PASSDOWN_TEST_SAMPLES", Path(__file__).parents[2] / "shared/samples")
+    )
+    if not folder.is_dir():
+        pytest.skip("the folder of real samples is absent")
+    return folder

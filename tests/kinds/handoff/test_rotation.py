@@ -1,0 +1,196 @@
+import pytest
+
+from passdown import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.kinds.handoff import brief_body
+from tests.support import BRIEF
+
+FIRST = """\
+---
+schema_version: "striatum.operator_brief.v1"
+artifact_kind: "operator_brief"
+brief_id: "brief_2026-05-17_first"
+supersedes: null
+scope_links: ["docs/operator/plans/login.md"]
+context_budget_lines: 300
+retrieval_priority: "high"
+status: "current"
+---
+
+# Operator Brief
+author: operator
+
+## State
+
+Login works.
+
+## Next 1–3 actions
+
+1. Add logout.
+2. Ship.
+
+## Blockers
+
+- No key.
+
+## Hazards / do-not
+
+- Never log tokens.
+
+## Pointers
+
+None.
+"""
+
+
+@pytest.fixture
+def first(memory):
+    memory.plan.open("login", outcome="Users sign in.")
+    return memory.handoff(
+        slug="first",
+        state="Login works.",
+        next=["Add logout.", "Ship."],
+        blockers=["No key."],
+        hazards=["Never log tokens."],
+        links=["login"],
+    )
+
+
+def sections(repo):
+    return brief_body.parse(repo.memory.show(BRIEF).text).texts
+
+
+def test_the_first_brief(repo, first):
+    assert repo.read(BRIEF) == FIRST
+    assert (first.supersedes, first.archive, first.notices) == (None, None, [])
+
+
+def test_what_is_not_given_carries_over(repo, memory, first):
+    second = memory.handoff(next=["Rest."], hazards=["No Fridays.", "never log tokens"])
+    assert repo.read(second.archive) == FIRST.replace('"current"', '"superseded"')
+    assert second.archive == "docs/operator/briefs/2026-05-17-first.md"
+    assert sections(repo) == {
+        "state": "Login works.",
+        "next": "1. Rest.",
+        "blockers": "- No key.",
+        "hazards": "- Never log tokens.\n- No Fridays.",
+        "pointers": "",
+    }
+    assert memory.brief().supersedes == first.id
+    assert memory.brief().scope_links == ["docs/operator/plans/login.md"]
+    assert repo.problems() == []
+
+
+def test_sections_are_cleared_only_on_request(repo, memory, first):
+    memory.handoff(blockers=["none"], drop_hazards=["log tokens"], links=[""])
+    assert (sections(repo)["blockers"], sections(repo)["hazards"]) == ("", "")
+    assert memory.brief().scope_links == []
+
+
+@pytest.mark.parametrize("words", ["no such hazard", "never", ""])
+def test_dropping_needs_exactly_one_match(repo, memory, first, words):
+    memory.handoff(hazards=["Never force-push."])
+    before = repo.files()
+    with pytest.raises(NotFoundError) as raised:
+        memory.handoff(drop_hazards=[words])
+    assert "force-push" in raised.value.hint and repo.files() == before
+
+
+@pytest.mark.parametrize(
+    "hazards", ["", "## Hazards\n\nNone.\n", "## Hazards\n\n* Mind the gap.\n"]
+)
+def test_a_file_cannot_lose_a_hazard(repo, memory, first, hazards):
+    body = f"# Mine\n\n## State\n\nNew.\n\n{hazards}\n## Extra\n\nx\n"
+    memory.handoff(text=f"---\nteam: core\nbrief_id: x\n---\n{body}")
+    assert "- Never log tokens." in sections(repo)["hazards"]
+    assert ("gap" in sections(repo)["hazards"]) == ("gap" in hazards)
+    assert (sections(repo)["state"], sections(repo)["blockers"]) == ("New.", "- No key.")
+    assert repo.read(BRIEF).count("---\n") == 2 and memory.show(BRIEF).fields["team"] == "core"
+    assert "## Extra" in repo.read(BRIEF) and repo.problems() == []
+
+
+def test_text_that_looks_like_structure_stays_in_its_section(repo, memory, first):
+    memory.handoff(hazards=["Beware\n## State\nof this"], state="a\n## Blockers\n```\nopen")
+    memory.handoff()
+    assert sections(repo)["state"] == "a\n\\## Blockers\n```\nopen\n```"
+    assert sections(repo)["blockers"] == "- No key."
+    memory.handoff(drop_hazards=["Beware ## State of this"])
+    assert sections(repo)["hazards"] == "- Never log tokens."
+
+
+def test_a_notice_names_what_stays_behind(repo, memory, first):
+    memory.plan.close("login", summary="Done.")
+    repo.replace(BRIEF, '.md"]', '.md", "CHANGELOG.md"]')
+    repo.write(BRIEF, repo.read(BRIEF) + "\n## Frontier\n\ntext\n")
+    notices = " ".join(memory.handoff().notices)
+    assert all(name in notices for name in ("login.md", "CHANGELOG.md", "Frontier"))
+    assert memory.brief().scope_links == [] and repo.problems() == []
+
+
+@pytest.mark.parametrize("slug", [None, "same"])
+def test_many_handoffs_in_one_second(repo, memory, slug):
+    ids = [memory.handoff(state=str(n), slug=slug).id for n in range(12)]
+    assert [past.id for past in memory.brief_history()] == ids[::-1]
+    assert len({past.path for past in memory.brief_history()}) == 12 and repo.problems() == []
+
+
+def test_a_stale_expectation_changes_nothing(repo, memory, first):
+    memory.handoff(expect=first.id)
+    before = repo.files()
+    with pytest.raises(ConflictError):
+        memory.handoff(expect=first.id, state="late")
+    assert repo.files() == before
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        FIRST + "\n## Log\n" + "line\n" * 400,
+        FIRST.replace("supersedes: null", "owner: [@me]"),
+        FIRST.replace('"high"', '"urgent"'),
+        FIRST.replace('"current"', '"superseded"'),
+        FIRST.partition("---\n\n")[2],
+        FIRST.replace("Login works.", "<<<<<<< a\nLogin works.\n=======\nOr not.\n>>>>>>> b"),
+        FIRST.replace("–", "-").replace("Ship", "Café").encode("cp1252"),
+    ],
+    ids=["long", "yaml", "value", "status", "bare", "markers", "encoding"],
+)
+def test_an_invalid_brief_can_be_replaced(repo, memory, first, broken):
+    repo.write(BRIEF, broken)
+    assert not memory.check().passed
+    assert "Never log tokens." in memory.prime().text or isinstance(broken, bytes)
+    written = memory.handoff(state="Mended.")
+    assert "Login works." in repo.read(written.archive)
+    assert sections(repo)["hazards"] == "- Never log tokens."
+    assert repo.problems() == []
+    assert not isinstance(broken, bytes) or broken in repo.files().values()
+
+
+def test_the_encoding_and_line_ends_carry_over(repo, memory, first):
+    repo.write(BRIEF, FIRST.replace("\n", "\r\n").encode("utf-16"))
+    written = memory.handoff(state="New.")
+    for path in (BRIEF, written.archive):
+        text = repo.files()[path].decode("utf-16")
+        assert text.count("\n") == text.count("\r\n") > 20
+
+
+def test_a_write_counts_blank_lines_against_the_budget(repo, memory, first):
+    with pytest.raises(InvalidError, match="over its budget of 300"):
+        memory.handoff(state="line\n\n" * 150)
+    memory.handoff(state="line\n\n" * 150, budget_lines=400)
+    assert memory.brief().context_budget_lines == 400
+
+
+@pytest.mark.parametrize("links", [["README.md"], [f"docs/rfcs/{n}.md" for n in range(6)]])
+def test_bad_links_are_refused(repo, memory, links):
+    with pytest.raises(InvalidError):
+        memory.handoff(links=links)
+    assert repo.files() == {}
+
+
+def test_hazards_that_outgrow_prime_get_a_warning(memory):
+    assert "outgrow" in memory.handoff(hazards=[f"{n} " + "x" * 200 for n in range(50)]).notices[0]
+
+
+def test_a_section_cannot_come_from_both_file_and_flag(memory):
+    with pytest.raises(UsageError):
+        memory.handoff(text="## Blockers\n\n- a\n", blockers=["b"])

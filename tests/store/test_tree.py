@@ -1,0 +1,93 @@
+import pytest
+
+from passdown import InvalidError, NotFoundError
+from tests.support import BRIEF, Repo
+
+
+def test_a_write_lands_in_its_own_worktree(repo, tmp_path):
+    repo.write("src/deep/a.py", "")
+    repo.commit()
+    repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    library = Repo.create(tmp_path / "library")
+    library.commit()
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), "vendor")
+    paths = set()
+    for root, inside in (
+        (repo.root, "src/deep"),
+        (tmp_path / "linked", "src"),
+        (repo.root / "vendor", ""),
+    ):
+        path = Repo(root).spawn("note", "here", "--json", cwd=inside).data["path"]
+        assert [p.relative_to(root).as_posix() for p in root.glob("docs/operator/*/*")] == [path]
+        assert ".passdown" not in Repo(root).git("status", "--porcelain")
+        paths.add(path)
+    assert len(paths) == 3
+
+
+def test_the_root_comes_from_the_first_source_that_has_one(repo):
+    def root(**options):
+        return repo.open(**options).handoff(dry_run=True).path.removesuffix("/BRIEF.md")
+
+    repo.write("workflow.json", "not ours, and not even JSON")
+    assert root() == "docs/operator"
+    repo.write("striatum.toml", '[striatum]\noperator_docs_root = "a"\n')
+    assert root() == "a"
+    repo.write("passdown.toml", '\ufeffoperator_docs_root = "b/"\r\n')
+    assert root() == "b"
+    repo.write("workflow.json", '{"workflow": {"operator_docs_root": "c"}}')
+    assert root() == "c"
+    assert root(operator_docs_root=str(repo.root / "d")) == "d"
+
+
+@pytest.mark.parametrize(
+    "root", ["..", "/tmp", ".git/x", ".GIT", ".striatum/x", ".passdown", "out"]
+)
+def test_a_root_outside_the_repository_is_refused(repo, tmp_path, root):
+    (repo.root / "out").symlink_to(tmp_path)
+    with pytest.raises(NotFoundError):
+        repo.open(operator_docs_root=root).note("x")
+
+
+@pytest.mark.parametrize(
+    "link", ["docs", "docs/operator/progress", ".passdown", ".passdown/journal"]
+)
+def test_a_planted_symlink_leads_no_write_outside(repo, tmp_path, link):
+    (tmp_path / "outside").mkdir()
+    (repo.root / link).parent.mkdir(parents=True, exist_ok=True)
+    (repo.root / link).symlink_to(tmp_path / "outside")
+    with pytest.raises(NotFoundError):
+        repo.memory.note("x")
+    assert list((tmp_path / "outside").iterdir()) == []
+
+
+def test_an_ignored_file_is_never_printed(repo, memory):
+    repo.write(".gitignore", ".env\ndocs/rfcs/private.md\n")
+    repo.write(".env", "hidden words")
+    repo.write("docs/rfcs/private.md", "hidden words")
+    memory.handoff(links=["docs/rfcs/private.md"])
+    repo.replace(
+        BRIEF, '["docs', '[".env", "docs/operator/plans/p.md", "docs/rfcs/../../.env", "docs'
+    )
+    (repo.root / "docs/operator/plans").mkdir()
+    (repo.root / "docs/operator/plans/p.md").symlink_to(repo.root / ".env")
+    (repo.root / "AGENTS.md").symlink_to(repo.root / ".env")
+    for command in ("prime", "prime --full", "show .env", "show docs/operator/plans/p.md", "check"):
+        reply = repo.run(*command.split())
+        assert "hidden words" not in reply.out + reply.err
+
+
+def test_wrong_settings_are_located(repo):
+    repo.write("passdown.toml", "# mine\nrfc_folder = []\n")
+    assert "Did you mean `rfc_folders`?" in repo.memory.check().problems[0].hint
+    for text in ("\nread_only = 'yes'\n", "\nread_only = \n"):
+        repo.write("passdown.toml", text)
+        with pytest.raises(InvalidError, match=r"passdown\.toml:2:"):
+            repo.memory.prime()
+
+
+def test_a_file_past_the_limit_is_named_and_hides_nothing(repo, memory):
+    memory.plan.open("small", outcome="x")
+    repo.write("docs/operator/plans/huge.md", b"x" * (8 * 2**20 + 1))
+    listed = memory.plan.list()
+    assert listed.total == 1 and "8 MiB" in listed.problems[0].message
+    assert repo.problems() == [("error", "too-large")]

@@ -14,12 +14,15 @@ from passdown.store.store import Clock, Context, Progress, Store
 from passdown.store.tree import find_root
 
 if TYPE_CHECKING:
+    from passdown.kinds.facts.writing import Remembered
     from passdown.kinds.handoff.current import Brief, PastBrief
     from passdown.kinds.handoff.plans import Plans
     from passdown.kinds.handoff.rotation import Handoff
     from passdown.services.check import Checked
+    from passdown.services.export import Exported
     from passdown.services.init import Initialised
     from passdown.services.prime import Primed
+    from passdown.services.search import Hits
     from passdown.services.show import Shown
     from passdown.store.change import WriteOptions, Written
     from passdown.store.listing import Listing
@@ -54,15 +57,19 @@ class Memory:
         run: str | None = None,
         operator_docs_root: str | None = None,
         read_only: bool = False,
+        personal: bool = False,
         kinds: Sequence[Kind] = (),
         progress: Progress | None = None,
     ) -> Memory:
-        """Find the repository from any folder inside it. `kinds` adds kinds of your own."""
+        """Find the repository from any folder inside it.
+
+        `personal` opens the user's own store instead. `kinds` adds kinds of your own.
+        """
         every_kind = (*kinds, *BUNDLED)
         markers = [settings.FILE, *(marker for kind in every_kind for marker in kind.markers)]
         context = Context(
-            root=find_root(os.fspath(path), markers),
-            start=os.path.realpath(path),
+            root=settings.personal_root() if personal else find_root(os.fspath(path), markers),
+            start=settings.personal_root() if personal else os.path.realpath(path),
             kinds=every_kind,
             clock=clock or (lambda: datetime.now(UTC)),
             author=" ".join((author or os.environ.get("PASSDOWN_AUTHOR", "")).split())
@@ -71,6 +78,7 @@ class Memory:
             operator_root=operator_docs_root,
             read_only=read_only or settings.switched_on("PASSDOWN_READ_ONLY"),
             progress=progress,
+            personal=personal,
         )
         return cls(context)
 
@@ -192,6 +200,73 @@ class Memory:
         with store.change("Rebuild the derived pages", options) as change:
             pages.rebuild(change, roadmap, todo, adopt)
         return change.written("index", pages.index_path(store))
+
+    def remember(
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        type: str | None = None,
+        tags: Sequence[str] = (),
+        sources: Sequence[str] = (),
+        supersedes: Sequence[str] | None = None,
+        stale_after: str | datetime | None = None,
+        pin: bool = False,
+        fields: Mapping[str, Any] | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Remembered:
+        """Keep a fact, and retire those that it supersedes. A known text returns its fact."""
+        from passdown.kinds.facts.writing import Draft, remember
+
+        lists = _many(tags), _many(sources), _many(supersedes or ())
+        draft = Draft(text, title, type, *lists, stale_after, pin, fields or {})
+        return remember(self._store(), draft, options)
+
+    def verify(
+        self,
+        id: str,
+        *,
+        by: str | None = None,
+        stale_after: str | datetime | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Record that a fact still holds, given its sources as they are now."""
+        from passdown.kinds.facts.writing import verify
+
+        return verify(self._store(), id, by, stale_after, options)
+
+    def forget(
+        self, id: str, *, reason: str = "", purge: bool = False, **options: Unpack[WriteOptions]
+    ) -> Written:
+        """Deprecate a fact. `purge` erases it from the files, the index and the journal."""
+        from passdown.kinds.facts import writing
+
+        if purge:
+            return writing.purge(self._store(), id, options)
+        return writing.forget(self._store(), id, reason, options)
+
+    def search(
+        self,
+        query: str,
+        limit: int = 5,
+        *,
+        kind: str | None = None,
+        tag: str | None = None,
+        all: bool = False,
+        semantic: bool | None = None,
+        model: str | None = None,
+    ) -> Hits:
+        """A list of hits, best first. `semantic` also matches by meaning, with a local model."""
+        from passdown.services.search import chosen_model, search
+
+        model = chosen_model(semantic, model)
+        return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)
+
+    def export(self, out: str | os.PathLike[str], *, since: str | None = None) -> Exported:
+        """Write one JSONL file a kind, and a manifest, for retrieval systems."""
+        from passdown.services.export import export
+
+        return export(self._store(), os.fspath(out), since)
 
     def show(self, id: str, *, offset: int = 0, limit: int = 30_000) -> Shown:
         """One record by its id or path, with up to `limit` characters of its text."""

@@ -15,6 +15,8 @@ from passdown.problems import PassdownError, UsageError, storage_error
 COMMANDS = {
     "Every run": {
         "prime": "prime",
+        "search": "search",
+        "remember": "facts",
         "note": "handoff",
         "handoff": "handoff",
     },
@@ -22,6 +24,8 @@ COMMANDS = {
         "show": "records",
         "list": "records",
         "edit": "records",
+        "verify": "facts",
+        "forget": "facts",
         "plan": "plans",
         "brief": "handoff",
         "report": "handoff",
@@ -30,6 +34,7 @@ COMMANDS = {
         "init": "upkeep",
         "check": "upkeep",
         "index": "upkeep",
+        "export": "upkeep",
         "operator": "handoff",
     },
 }

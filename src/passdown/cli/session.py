@@ -29,11 +29,13 @@ class Session:
         self.directory = "."
         self.operator_docs_root: str | None = None
         self.read_only = False
+        self.personal = False
 
     def open(self, **overrides: Any) -> Memory:
         options: dict[str, Any] = {
             "operator_docs_root": self.operator_docs_root,
             "read_only": self.read_only,
+            "personal": self.personal,
             "progress": output.progress,
         }
         return Memory.open(self.directory, **options | overrides)
@@ -99,6 +101,7 @@ def _global_options() -> list[click.Option]:
         click.Option(
             ["--operator-docs-root"], metavar="PATH", help="The memory's folder.", **shared
         ),
+        click.Option(["--global", "personal"], help="Use your personal memory.", **flag),
         click.Option(["--read-only"], help="Refuse every write.", **flag),
     ]
 

@@ -47,3 +47,13 @@ def check(session: Session, paths: tuple[str, ...], **options: Any) -> None:
 def index(session: Session, **options: Any) -> None:
     """Rebuild INDEX.md and the other derived pages."""
     session.wrote(session.memory.index(**options), "Rebuilt the")
+
+
+@command("passdown export --out /tmp/corpus --since v1.2.0")
+@click.option("--out", required=True, metavar="DIR", help="The folder to write.")
+@click.option("--since", metavar="REF", help="Only files that changed after this revision.")
+def export(session: Session, out: str, since: str | None) -> None:
+    """Write JSONL and a manifest for retrieval systems."""
+    done = session.memory.export(session.path(out), since=since)
+    skipped = [f"Left out: {problem}" for problem in done.problems]
+    session.reply(done, f"Exported {count(done.rows, 'row')} to {done.out}", skipped)

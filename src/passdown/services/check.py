@@ -7,7 +7,7 @@ from passdown.formats.document import Document
 from passdown.problems import InvalidError, NotFoundError, PassdownError, Problem, error, errors_in
 from passdown.services.revisions import SinceRevision
 from passdown.store.kind import Kind, Record
-from passdown.store.settings import ROOT_KEY
+from passdown.store.settings import CORE_KEYS
 from passdown.store.store import Store
 from passdown.store.tree import is_within
 
@@ -32,7 +32,7 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     def in_scope(path: str) -> bool:
         return not scope or any(is_within(path, folder) for folder in scope)
 
-    known = [ROOT_KEY, "read_only", *(key for kind in store.kinds for key in kind.settings)]
+    known = [*CORE_KEYS, *(key for kind in store.kinds for key in kind.settings)]
     problems = [*store.settings.unknown_keys(known), *store.index.problems()]
     unreadable = {problem.path for problem in store.index.problems()}
     strays: dict[str, list[Record]] = {kind.name: [] for kind in store.kinds}
@@ -44,7 +44,7 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
             if found and document.path in unreadable:  # the kind's own word is the better one
                 problems = [problem for problem in problems if problem.path != document.path]
             problems += found
-        if store.kind_of(document.path) is None and is_within(document.path, store.settings.root):
+        if store.owner_of(document.path) is None and is_within(document.path, store.settings.root):
             strays[kind.name] += _records(kind, document, store)
     for kind in store.kinds:
         records = [*store.index.each(kind.name, text=False), *strays[kind.name]]
@@ -74,10 +74,10 @@ def _documents(
     listed = store.git.files() if store.git.present else store.tree.walk()
     others = [path for path in (*listed, *scope) if path.lower().endswith(".md")]
     for path in sorted({*indexed, *others}):
-        owner = store.kind_of(path) if path in indexed else None
+        owner = store.owner_of(path) if path in indexed else None
         if scope and owner and not any(is_within(path, folder) for folder in scope):
             continue
-        if owner is None and store.kind_of(path):
+        if owner is None and store.owner_of(path):
             continue  # another spelling of an indexed name, or gone from the disk
         try:
             document = store.tree.read(path)

@@ -56,6 +56,10 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
 
 def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     troubles = list(store.notices)
+    if request.topic or request.files:
+        request = request._replace(asked=True)
+    else:
+        request = request._replace(topic=" ".join(kind.topic(store) for kind in store.kinds))
     for kind in store.kinds:
         try:
             yield from [part for part in kind.prime(store, request) if part.items]

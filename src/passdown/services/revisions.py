@@ -13,7 +13,7 @@ class SinceRevision:
     def __init__(self, store: Store, revision: str) -> None:
         self._store = store
         self.commit = store.git.fork_point(revision)
-        self.paths = [path for path in store.git.changed_since(self.commit) if store.kind_of(path)]
+        self.paths = [path for path in store.git.changed_since(self.commit) if store.owner_of(path)]
         self._before: dict[str, Document | None] = {}
         self._load(self.paths)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from passdown.formats.text import with_newline
-from passdown.problems import UsageError
+from passdown.problems import NotFoundError, UsageError
 from passdown.store.kind import Record
 from passdown.store.store import Store
 
@@ -28,29 +28,26 @@ class Shown:
     next_offset: int | None
 
 
-def successors(store: Store, record: Record) -> list[Record]:
-    """The ends of every chain of supersession that starts at the record."""
-    seen, waiting, ends = {record.path + record.id}, [record], []
-    while waiting:
-        current = waiting.pop()
-        newer = [
-            r
-            for name in (current.id, current.path)
-            for r in store.index.with_key("supersedes", name)
-        ]
-        newer = [r for r in newer if r.kind == current.kind]
-        if not newer and not current.retired and current is not record:
-            ends.append(current)
-        waiting += [r for r in newer if r.path + r.id not in seen]
-        seen.update(r.path + r.id for r in newer)
-    return sorted(ends, key=lambda end: (end.date, end.id), reverse=True)
+def _find(store: Store, id: str) -> tuple[Record, Store]:
+    """Search also finds the user's own records, so their ids must lead somewhere too."""
+    try:
+        return store.find(id), store
+    except NotFoundError:
+        for personal in store.with_personal[1:]:
+            if personal.index.get(id):
+                return personal.find(id), personal
+        for record in (r for kind in store.kinds for r in kind.private_records(store)):
+            if record.id == id:
+                return record, store
+        raise
 
 
 def show(store: Store, id: str, offset: int, limit: int) -> Shown:
     if limit < 1 or offset < 0:
         raise UsageError("the limit must be at least 1, and the offset at least 0")
-    record = store.find(id)
-    document, text = store.tree.read(record.path), with_newline(record.text)
+    record, store = _find(store, id)
+    document = store.tree.read(record.path) if store.index.get(record.id) else None
+    text = with_newline(record.text)
     return Shown(
         id=record.id,
         kind=record.kind,
@@ -61,7 +58,7 @@ def show(store: Store, id: str, offset: int, limit: int) -> Shown:
         author=record.author,
         labels=store.labels(record),
         revision=document.revision if document else "",
-        successors=[newer.id for newer in successors(store, record)],
+        successors=[newer.id for newer in store.successors(record)],
         fields=record.fields,
         text=text[offset : offset + limit],
         next_offset=offset + limit if offset + limit < len(text) else None,

@@ -47,6 +47,7 @@ class Change:
         self.options = options
         self.notices: list[str] = []
         self.undoes: list[str] = []
+        self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
         self.judged = True  # off where the point is to put back or settle what others wrote
         self.id: str | None = None
         self.commit: str | None = None
@@ -118,7 +119,7 @@ class Change:
             raise InvalidError(f"{broken[0].message}; nothing was written", hint, broken)
 
     def _new_errors(self, path: str) -> list[Problem]:
-        kind, before, after = self.store.kind_of(path), self.before(path), self.after(path)
+        kind, before, after = self.store.owner_of(path), self.before(path), self.after(path)
         if kind is None:
             return []
         problems = errors_in(self.store.problems(kind, after)) if after else []

@@ -36,7 +36,18 @@ def _text_of(file: str) -> str:
 class Git:
     def __init__(self, root: str) -> None:
         self.root = root
-        self.present = os.path.exists(os.path.join(root, ".git"))
+
+    @property
+    def present(self) -> bool:
+        return os.path.exists(os.path.join(self.root, ".git"))
+
+    def start(self) -> None:
+        """Make a repository that can commit whatever the user's own git settings lack."""
+        self.run("init", "--quiet", "--initial-branch=main")
+        self.run("config", "core.autocrlf", "false")
+        for key, value in (("user.name", "Passdown"), ("user.email", "passdown@localhost")):
+            if not self.ask("config", key):
+                self.run("config", key, value)
 
     def require(self, purpose: str) -> None:
         if not self.present:
@@ -117,6 +128,18 @@ class Git:
     def changed_since(self, commit: str) -> list[str]:
         changed = self.names("diff", "-z", "--name-only", "--no-renames", commit, "--")
         return sorted({*changed, *self.names("ls-files", "-z", "-o", "--exclude-standard")})
+
+    def last_commits(self) -> dict[str, tuple[str, int]]:
+        """For each file in the history, the commit that last changed it and its Unix time."""
+        found: dict[str, tuple[str, int]] = {}
+        options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "-c")
+        commit = ("", 0)
+        for item in self.names("log", *options, "--format=%x01%H %ct") if self.head() else ():
+            if item.startswith("\x01"):
+                commit = (item[1:].split()[0], int(item.split()[1]))
+            else:
+                found.setdefault(item.lstrip("\n"), commit)
+        return found
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
         if not self.present or not paths:

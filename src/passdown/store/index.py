@@ -16,12 +16,14 @@ from passdown.store.kind import Record
 from passdown.store.tree import STATE
 
 if TYPE_CHECKING:
+    from passdown.store.ranking import Scope
     from passdown.store.store import Store
 
 # Raise it when the tables or any kind's records change. A new install rebuilds the index anyway.
 VERSION = 1
 _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
+_NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
 _WAIT_SECONDS = 30
 
 Value = TypeVar("Value")
@@ -68,7 +70,7 @@ class Index:
         tree.make_state()
         file = tree.state_file("index.db")
         if afresh:
-            discard(self._store)
+            discard(self._store, ["index.db"])
         return file
 
     def _connect(self, file: str) -> None:
@@ -131,6 +133,51 @@ class Index:
         query = "SELECT count(*) FROM keys WHERE name = ? AND value = ?"
         return int(self.query(query, [name, normal(value)])[0][0])
 
+    def with_key_under(self, name: str, folder: str, limit: int) -> list[Record]:
+        """Records whose key is this path, or a path inside it."""
+        inside = "value = ?2 OR (value > ?2 || '/' AND value < ?2 || '0')"  # `0` follows `/`
+        keyed = f"number IN (SELECT number FROM keys WHERE name = ?1 AND ({inside}))"
+        return self.where(keyed, [name, normal(folder)], f"LIMIT {limit:d}")
+
+    def is_superseded(self, kind: str, id: str, path: str) -> bool:
+        return bool(
+            self.query(f"SELECT 1 {_NEWER} AND value IN (?2, ?3) AND id != ?2", [kind, id, path])
+        )
+
+    def successors(self, kind: str, id: str, path: str) -> list[Record]:
+        chain = f"""
+            WITH RECURSIVE chain (old_id, old_path) AS (
+                VALUES (?2, ?3) UNION SELECT id, path FROM chain CROSS JOIN {_NEWER[5:]}
+                AND value IN (old_id, old_path)
+            ) SELECT old_id FROM chain WHERE old_id != ?2"""
+        later = self.where(f"id IN ({chain}) AND +kind = ?1 AND NOT retired", [kind, id, path])
+        return [record for record in later if not self.is_superseded(kind, record.id, record.path)]
+
+    def superseded_twice(self, kind: str) -> list[str]:
+        query = f"SELECT value {_NEWER} GROUP BY value HAVING count(*) > 1"
+        return [id for (id,) in self.query(query, [kind])]
+
+    def holders(self, match: str) -> int:
+        """How many records match an FTS5 expression."""
+        return int(self.query("SELECT count(*) FROM words WHERE words MATCH ?", [match])[0][0])
+
+    def matching(self, match: str, scope: Scope, limit: int) -> list[Record]:
+        """The best records by BM25. Retired ones count for less, so they crowd out no live one."""
+        condition, values = _within(scope)
+        best = f"""
+            SELECT number FROM words CROSS JOIN records ON number = words.rowid
+            WHERE words MATCH ? AND {condition}
+            ORDER BY bm25(words, 2, 1) * weight * (1 - 0.3 * retired), date DESC LIMIT {limit:d}"""
+        return self.where(f"number IN ({best})", [match, *values])
+
+    def containing(self, text: str, scope: Scope, limit: int) -> list[Record]:
+        condition, values = _within(scope)
+        found = f"(instr(text, ?) OR instr(title, ?)) AND {condition}"
+        return self.where(found, [text, text, *values], f"LIMIT {limit:d}")
+
+    def within(self, scope: Scope) -> list[Record]:
+        return self.where(*_within(scope))
+
     def of_kind(self, kind: str, limit: int = -1) -> list[Record]:
         """Newest first."""
         return self.where("kind = ?", [kind], f"LIMIT {limit:d}")
@@ -172,6 +219,23 @@ class Index:
         return value
 
 
-def discard(store: Store) -> None:
-    for name in ("index.db-wal", "index.db-shm", "index.db"):
-        durable.remove(store.tree.state_file(name))
+def _within(scope: Scope) -> tuple[str, list[str]]:
+    conditions = ["1"]
+    values: list[str] = []
+    if not scope.retired:
+        marks = ", ".join("?" * len(scope.retired_kinds))
+        conditions.append(f"(NOT retired OR +kind IN ({marks}))")
+        values += scope.retired_kinds
+    if scope.kind:
+        conditions.append("+kind = ?")
+        values.append(scope.kind)
+    if scope.tag:
+        conditions.append("+" + _WITH_KEY)
+        values += ["tag", normal(scope.tag.casefold())]
+    return " AND ".join(conditions), values
+
+
+def discard(store: Store, databases: Sequence[str] = ("index.db", "vectors.db")) -> None:
+    for name in databases:
+        for ending in ("-wal", "-shm", "-journal", ""):
+            durable.remove(store.tree.state_file(name + ending))

@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from passdown.formats import words
 from passdown.formats.document import Document, digest
 from passdown.problems import InvalidError, Problem, error, warning
 from passdown.store import scan
@@ -20,7 +21,7 @@ from passdown.store.tree import join, read_limited
 if TYPE_CHECKING:
     from passdown.store.store import Store
 
-TABLES = """
+TABLES = f"""
 CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
 CREATE TABLE folders (folder TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID;
 CREATE TABLE files (
@@ -38,6 +39,7 @@ CREATE TABLE contents (number INTEGER PRIMARY KEY, extras TEXT, text TEXT);
 CREATE TABLE keys (
     name TEXT, value TEXT, number INT, PRIMARY KEY (name, value, number)
 ) WITHOUT ROWID;
+CREATE VIRTUAL TABLE words USING fts5(heading, text, content="", tokenize="{words.TOKENIZER}");
 """
 _COLUMNS = ("id", "kind", "path", "title", "line", "date", "status", "author", "retired", "weight")
 SELECT = f"SELECT {', '.join(_COLUMNS)}, extras, text FROM records JOIN contents USING (number)"
@@ -67,10 +69,23 @@ class Folder(NamedTuple):
 def survey(store: Store) -> list[Folder]:
     found = []
     for position, (kind, place) in enumerate(store.places):
-        for path, stamps in scan.folders(store.tree, place):
+        listed = list(scan.folders(store.tree, place))
+        if not kind.is_memory:
+            listed = _without_ignored(store, listed)
+        for path, stamps in listed:
             stamped = hashlib.sha1(marshal.dumps(stamps, 2), usedforsecurity=False).digest()
             found.append(Folder(f"{position}:{path!a}", path, kind, stamps, stamped))
     return found
+
+
+def _without_ignored(
+    store: Store, listed: list[tuple[str, list[scan.Stamp]]]
+) -> list[tuple[str, list[scan.Stamp]]]:
+    ignored = store.git.ignored([join(path, s[0]) for path, stamps in listed for s in stamps])
+    return [
+        (path, [s for s in stamps if s[1] != scan.LINK and join(path, s[0]) not in ignored])
+        for path, stamps in listed
+    ]
 
 
 def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned_at: int) -> None:
@@ -170,16 +185,26 @@ def _insert(db: sqlite3.Connection, record: Record) -> None:
     contents = [number, json.dumps(extras, default=float), record.text]
     db.execute("INSERT INTO contents VALUES (?, ?, ?)", contents)
     db.executemany("REPLACE INTO keys VALUES (?, ?, ?)", _keys(record, number))
+    db.execute("INSERT INTO words (rowid, heading, text) VALUES (?, ?, ?)", _words(record, number))
+
+
+def _words(record: Record, number: int | None) -> tuple[int | None, str, str]:
+    return number, words.indexed(record.heading), words.indexed(record.text)
 
 
 def _keys(record: Record, number: int | None) -> list[tuple[str, str, int | None]]:
-    return [(name, normal(v), number) for name, values in record.keys.items() for v in values]
+    keys = record.keys | {"tag": [tag.casefold() for tag in record.keys.get("tag", ())]}
+    return [(name, normal(value), number) for name, values in keys.items() for value in values]
 
 
 def _forget(db: sqlite3.Connection, folder: str, path: str) -> None:
     query = SELECT.replace("SELECT ", "SELECT number, ") + " WHERE path = ?"
     for number, *row in db.execute(query, [path]).fetchall():
-        keys = _keys(record_from(tuple(row)), number)
+        record = record_from(tuple(row))
+        keys = _keys(record, number)
+        # The table keeps no text of its own, so it must be told which words to drop.
+        removal = "INSERT INTO words (words, rowid, heading, text) VALUES ('delete', ?, ?, ?)"
+        db.execute(removal, _words(record, number))
         db.executemany("DELETE FROM keys WHERE name = ? AND value = ? AND number = ?", keys)
         db.execute("DELETE FROM contents WHERE number = ?", [number])
     db.execute("DELETE FROM records WHERE path = ?", [path])

@@ -15,6 +15,7 @@ from passdown.store.tree import Tree
 FORMAT = 1
 MOST_ENTRIES = 2000
 MOST_BYTES = 64 * 1024 * 1024
+ERASED = "(purged)"
 _PRUNE_EVERY = 16
 _LARGEST_FILE = 64 * 1024 * 1024
 
@@ -50,11 +51,19 @@ class Journal:
         return self._tree.state_file("journal", "pending")
 
     def begin(self, entry: Entry, edits: Sequence[Edit]) -> None:
-        versions = [data for edit in edits for data in (edit.before, edit.after)]
-        blobs = [None if data is None else zlib.compress(data, 1) for data in versions]
-        sizes = [None if blob is None else len(blob) for blob in blobs]
-        header = json.dumps({"format": FORMAT, **entry._asdict(), "sizes": sizes})
-        durable.write(self.pending, b"".join([header.encode(), b"\n", *filter(None, blobs)]))
+        durable.write(self.pending, _pack(entry, edits))
+
+    def erase(self, paths: Sequence[str]) -> None:
+        """Rewrite the entries that hold these files without them, and without their summaries."""
+        durable.remove(self._tree.state_file("journal", "damaged"))
+        for entry, file in self.history():
+            if set(entry.paths) & set(paths):
+                try:
+                    edits = [edit for edit in load(file)[1] if edit.path not in paths]
+                except DamagedEntryError:
+                    edits = []
+                kept = entry._replace(summary=ERASED, paths=[edit.path for edit in edits])
+                durable.write(file, _pack(kept, edits))
 
     def finish(self, entry: Entry) -> None:
         """Move the pending entry into the history."""
@@ -91,6 +100,14 @@ class Journal:
                     yield _parse_header(stream.readline())[0], file
             except (OSError, DamagedEntryError):
                 continue
+
+
+def _pack(entry: Entry, edits: Sequence[Edit]) -> bytes:
+    versions = [data for edit in edits for data in (edit.before, edit.after)]
+    blobs = [None if data is None else zlib.compress(data, 1) for data in versions]
+    sizes = [None if blob is None else len(blob) for blob in blobs]
+    header = json.dumps({"format": FORMAT, **entry._asdict(), "sizes": sizes})
+    return b"".join([header.encode(), b"\n", *filter(None, blobs)])
 
 
 def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:

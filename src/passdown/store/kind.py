@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from passdown.store.store import Store
 
 PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
+_DESCRIBING = ("description", "resource", "scope_ref", "closure_summary")
 
 
 class Place(NamedTuple):
@@ -58,15 +59,24 @@ class Record:
     retired: bool = False  # superseded or deprecated: found only on request
     weight: float = 1.0  # multiplies the search score
     fields: dict[str, Any] = field(default_factory=dict)
-    # Values to find it by. The services know `supersedes` (ids) and `tag`.
+    # Values to find it by. The services know `supersedes` (ids), `tag` and `source` (paths).
     keys: dict[str, list[str]] = field(default_factory=dict)
     # Anything else in JSON that the kind wants back without parsing the file again.
     data: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def heading(self) -> str:
+        """What search reads besides the text. It counts as standing over every passage."""
+        described = [self.fields.get(key) for key in _DESCRIBING]
+        extras = [value for value in described if isinstance(value, str)]
+        keys = [*self.keys.get("tag", ()), *self.keys.get("source", ())]
+        return "\n".join([self.title, self.id, *extras, *keys])
 
 
 class PrimeRequest(NamedTuple):
     topic: str = ""
     files: Sequence[str] = ()
+    asked: bool = False  # the user named the topic or files; else the topic is the kinds' own
 
 
 class Part(NamedTuple):
@@ -114,6 +124,9 @@ class Kind:
     markers: tuple[str, ...] = ()  # paths that show a root outside git
     presets: tuple[str, ...] = ()  # the values of `init --preset` that it answers to
     editable: bool = True  # whether `edit` may change its fields and sections
+    exported: bool = True  # whether it has records to export
+    is_memory: bool = True  # else its files are only read, and only those that git does not ignore
+    answers_for_retired: bool = False  # a match on a retired record returns its successor
 
     def places(self, store: Store) -> Iterable[Place]:
         raise NotImplementedError
@@ -155,6 +168,10 @@ class Kind:
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         return ()
+
+    def topic(self, store: Store) -> str:
+        """What the next run is likely to work on, for choosing what else `prime` shows."""
+        return ""
 
     def cold_start(self, store: Store) -> Iterable[str]:
         """The files that `prime --full` prints whole."""

@@ -85,6 +85,18 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
         log.finish(entry)
 
 
+def erase(tree: Tree, paths: Sequence[str]) -> None:
+    """Remove every copy of these files from the journal and from the kept versions."""
+    import glob
+
+    Journal(tree).erase(paths)
+    for path in paths:
+        for file in glob.glob(
+            os.path.join(glob.escape(tree.state_file("kept")), "*", glob.escape(path))
+        ):
+            durable.remove(tree.state_file(os.path.relpath(file, tree.state_file())))
+
+
 def recover(tree: Tree) -> list[str]:
     """Finish a write that replaced any file, and drop one that did not. Returns notices."""
     log = Journal(tree)

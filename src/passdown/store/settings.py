@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from passdown.store.tree import Tree, is_within
 FILE = "passdown.toml"
 DEFAULT_ROOT = "docs/operator"
 ROOT_KEY = "operator_docs_root"
+CORE_KEYS = (ROOT_KEY, "read_only", "repository_id")
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
 
 Value = TypeVar("Value")
@@ -22,9 +24,17 @@ def home() -> str:
     """The per-user folder, for personal memory and mirrors."""
     if chosen := os.environ.get("PASSDOWN_HOME"):
         return os.path.realpath(os.path.expanduser(chosen))
-    import platformdirs
+    # As platformdirs has it. Every prime asks, and importing that would add a third to its time.
+    variable, default = {
+        "win32": ("LOCALAPPDATA", "~/AppData/Local"),
+        "darwin": ("XDG_DATA_HOME", "~/Library/Application Support"),
+    }.get(sys.platform, ("XDG_DATA_HOME", "~/.local/share"))
+    folder = os.environ.get(variable) or os.path.expanduser(default)
+    return os.path.realpath(os.path.join(folder, "passdown"))
 
-    return os.path.realpath(platformdirs.user_data_dir("passdown", appauthor=False))
+
+def personal_root() -> str:
+    return os.path.join(home(), "memory")
 
 
 def switched_on(variable: str) -> bool:
@@ -49,11 +59,13 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
 class Settings:
     """Keys are dotted, as in `facts.folder`. A wrong value raises InvalidError with its line."""
 
-    def __init__(self, tree: Tree, root: str | None = None, default: str = DEFAULT_ROOT) -> None:
+    def __init__(self, tree: Tree, root: str | None = None) -> None:
         self._tree = tree
         self._values, self.text = _load_toml(tree, FILE)
         self.configured_root = self._configured_root()
-        chosen = next(given for given in (root, self.configured_root, default) if given is not None)
+        chosen = next(
+            given for given in (root, self.configured_root, DEFAULT_ROOT) if given is not None
+        )
         self.root = tree.resolve(chosen)
         if is_within(self.root.lower(), ".striatum"):
             hint = "Choose another folder with --operator-docs-root."

@@ -21,7 +21,7 @@ from passdown.problems import (
 )
 from passdown.store.git import Git
 from passdown.store.kind import Kind, Place, Record, Versions
-from passdown.store.settings import Settings
+from passdown.store.settings import Settings, personal_root
 from passdown.store.tree import STATE, Tree
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ class Context(NamedTuple):
     operator_root: str | None = None
     read_only: bool = False
     progress: Progress | None = None
+    personal: bool = False  # the user's own store: a git repository that commits every write
 
 
 class Store:
@@ -94,6 +95,24 @@ class Store:
         position = self.place_of(path)
         return None if position is None else self.places[position][0]
 
+    def owner_of(self, path: str) -> Kind | None:
+        """The file's kind, if the file is memory and not merely searched."""
+        kind = self.kind_of(path)
+        return kind if kind and kind.is_memory else None
+
+    @cached_property
+    def with_personal(self) -> list[Store]:
+        """This store, and then the user's personal one where there is one."""
+        root = personal_root()
+        if root == self.tree.root or not os.path.isdir(root):
+            return [self]
+        context = self.context._replace(root=root, start=root, operator_root=None, personal=True)
+        try:
+            return [self, Store(context)]
+        except PassdownError as fault:
+            self.notices.append(f"Personal memory was not read: {fault.message}")
+            return [self]
+
     def claimant(self, document: Document) -> Kind | None:
         """The kind that a file outside every place says that it is."""
         return next((kind for kind in self.kinds if kind.claims(document)), None)
@@ -130,7 +149,23 @@ class Store:
         raise NotFoundError(f"there is no {kind or 'record'} {id!r}", hint, self.index.problems())
 
     def labels(self, record: Record) -> list[str]:
-        return list(self.kind_named(record.kind).labels(record, self))
+        own = self.kind_named(record.kind).labels(record, self)
+        return [*(["personal"] if self.context.personal else []), *own]
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        return {id: weight for kind in self.kinds for id, weight in kind.weights(self).items()}
+
+    def is_superseded(self, record: Record) -> bool:
+        """Whether another record says so, which is enough even where this one was not updated."""
+        return self.index.is_superseded(record.kind, record.id, record.path)
+
+    def is_retired(self, record: Record) -> bool:
+        return record.retired or self.is_superseded(record)
+
+    def successors(self, record: Record) -> list[Record]:
+        """The live ends of every chain of supersession that starts at the record, newest first."""
+        return self.index.successors(record.kind, record.id, record.path)
 
     def problems(self, kind: Kind, document: Document) -> list[Problem]:
         """All that is wrong with one file by itself, as values."""
@@ -180,6 +215,9 @@ class Store:
         if self.read_only and not dry_run:
             hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
             raise InvalidError("this memory is read-only; nothing was written", hint)
+        if self.context.personal and not dry_run:
+            self.start_personal()
+            options = options | {"commit": True}
         if options.get("commit"):
             self.git.require("--commit")
         self.may_write = not dry_run
@@ -190,26 +228,45 @@ class Store:
                     stack.enter_context(self._locked())
                 yield change
                 change.judge()
-                if change.edits and not dry_run:
+                if not dry_run:
                     self._publish(change)
         except OSError as cause:
             raise storage_error(cause) from cause
         finally:
             self.close_index()
 
+    def start_personal(self) -> None:
+        """Make the personal store's repository, once. Git gets a name where it has none."""
+        if os.path.exists(os.path.join(self.tree.root, ".git", "passdown-ready")):
+            return
+        try:
+            os.makedirs(self.tree.root, mode=0o700, exist_ok=True)
+            with self._locked():
+                self.git.start()
+                open(os.path.join(self.git.folder, "passdown-ready"), "w").close()
+        except OSError as cause:
+            raise storage_error(cause) from cause
+
     def _publish(self, change: Change) -> None:
         from passdown.formats import names, secrets, times
         from passdown.formats.text import one_line
         from passdown.store.journal import Entry
-        from passdown.store.publish import publish
+        from passdown.store.publish import erase, publish
 
         summary = one_line(secrets.redact(change.summary[:2000]), 100)
         time, paths = times.stamp(self.now()), change.paths
         id = names.random_suffix(8)
         entry = Entry(id, time, self.author, self.context.run, summary, paths, change.undoes)
-        publish(self.tree, entry, change.edits)
-        change.id = id
-        if change.options.get("commit"):
+        if paths:
+            publish(self.tree, entry, change.edits)
+            change.id = id
+        if change.erased:
+            from passdown.store.index import discard
+
+            self.close_index()
+            discard(self)
+            erase(self.tree, change.erased)
+        if paths and change.options.get("commit"):
             try:
                 change.commit = self.git.commit(paths, summary)
             except StorageError as failure:

@@ -139,6 +139,11 @@ class BriefKind(Artifact):
 
         return parts(store)
 
+    def topic(self, store: Store) -> str:
+        from passdown.kinds.handoff.brief_prime import topic
+
+        return topic(store)
+
     def cold_start(self, store: Store) -> Iterable[str]:
         from passdown.kinds.handoff.brief_prime import cold_start
 

@@ -119,6 +119,14 @@ def _plans(named: list[str], store: Store) -> Iterator[Part]:
     yield Part("open_plans", title, others, 55, "passdown plan list", beyond=beyond)
 
 
+def topic(store: Store) -> str:
+    try:
+        brief = outline(current_path(store), store)
+    except PassdownError:
+        return ""
+    return " ".join(item.lstrip("0123456789") for item in brief["items"]["next"]) if brief else ""
+
+
 def instruction_files(store: Store) -> list[str]:
     return ["AGENTS.md", *(["CLAUDE.md"] if store.tree.exists("CLAUDE.md") else [])]
 

@@ -123,6 +123,7 @@ def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool
 
 class PageKind(Kind):
     name = "page"
+    exported = False
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(store.settings.root, "INDEX.md")]

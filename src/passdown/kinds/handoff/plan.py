@@ -71,7 +71,7 @@ class PlanKind(Artifact):
         return [record]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
-        return [record.status]
+        return [record.status, *(["superseded"] if store.is_superseded(record) else [])]
 
     def check_rules(self, document: Document, store: Store) -> Iterator[Problem]:
         fields = self.fields(document)

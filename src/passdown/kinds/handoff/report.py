@@ -34,5 +34,8 @@ class ReportKind(Artifact):
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         return [self.record(document, id_of(document.path))]
 
+    def labels(self, record: Record, store: Store) -> Iterable[str]:
+        return ["superseded"] if store.is_superseded(record) else []
+
 
 REPORT = ReportKind()

@@ -52,13 +52,15 @@ def _foreign(store: Store) -> list[str]:
     other_folders = [
         place.folder
         for kind, place in store.places
-        if place.deep and not isinstance(kind, Artifact)
+        if place.deep and kind.is_memory and not isinstance(kind, Artifact)
     ]
 
     def is_ours(path: str) -> bool:
         kind = store.kind_of(path)
         if path.endswith(("/.gitkeep", "/.DS_Store", SIDECAR)):
             return True
+        if kind and not kind.is_memory:
+            return False
         if isinstance(kind, Artifact | pages.PageKind):
             document = store.tree.read(path)
             return bool(document and kind.claims(document))

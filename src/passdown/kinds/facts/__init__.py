@@ -1,0 +1,5 @@
+"""Facts: one markdown file each, in a folder that is an Open Knowledge Format 0.2 bundle."""
+
+from passdown.kinds.facts.fact import FACT
+
+KINDS = (FACT,)

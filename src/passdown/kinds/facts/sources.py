@@ -1,0 +1,65 @@
+"""A fact's sources. One that is a file in the repository is stamped with its content hash."""
+
+import hashlib
+import os
+import posixpath
+import re
+from typing import Any
+
+from passdown.problems import NotFoundError
+from passdown.store.store import Store
+
+_WORTH_CACHING = 256 * 1024
+
+
+def _hash(file: str) -> str:
+    """Line ends do not count, so that a checkout on Windows does not make every fact stale."""
+    digest = hashlib.sha256()
+    with open(file, "rb") as stream:
+        while chunk := stream.read(1 << 20):
+            chunk += stream.read(1) if chunk.endswith(b"\r") else b""
+            digest.update(chunk.replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def content_hash(store: Store, path: str) -> str | None:
+    if not store.tree.is_file(path):
+        return None
+    file = os.path.join(store.tree.root, store.tree.resolve(path))
+    try:
+        status = os.stat(file)
+        if status.st_size < _WORTH_CACHING:
+            return _hash(file)
+        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        return store.index.cached(f"hash {path}", stamp, lambda: _hash(file))
+    except OSError:
+        return None
+
+
+def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> dict[str, Any]:
+    """The entry for a source as typed: a URL, free text, or a file with or without a line."""
+    for name in dict.fromkeys([typed, re.sub(r"(:\d+(-\d+)?|#.*)$", "", typed)]):
+        try:
+            path = store.typed_path(name)
+        except NotFoundError:
+            continue
+        if (sha256 := content_hash(store, path)) and not store.git.ignored([path]):
+            # The format reads `resource` from the fact's own folder; `path` is from the root.
+            resource = posixpath.relpath("/" + path, posixpath.dirname("/" + fact_path))
+            lines = {"title": path + typed[len(name) :]} if name != typed else {}
+            return {"resource": resource, **lines, "path": path, "sha256": sha256}
+    if re.fullmatch(r"[\w./-]+/[\w.-]+\.\w+", typed):
+        notices.append(f"{typed} is no file that git would track here, so it is not watched.")
+    return {"resource": typed}
+
+
+def restamped(store: Store, source: Any) -> Any:
+    """The entry as of now. A file that is gone is no longer watched."""
+    if not isinstance(source, dict) or "sha256" not in source or "path" not in source:
+        return source
+    sha256 = content_hash(store, str(source["path"]))
+    return (
+        source | {"sha256": sha256}
+        if sha256
+        else {k: v for k, v in source.items() if k != "sha256"}
+    )

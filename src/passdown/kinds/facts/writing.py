@@ -1,0 +1,222 @@
+"""Remember, verify and forget facts."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from passdown.formats import names, times, words
+from passdown.formats.document import Document
+from passdown.formats.text import trim
+from passdown.kinds.facts import sources
+from passdown.kinds.facts.fact import FACT, fingerprint, folder, listed, tables, tags_of
+from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.kind import Record
+from passdown.store.ranking import Scope, rank
+from passdown.store.store import Store
+from passdown.store.tree import join
+
+_NEAR = 0.6  # the share of words that a near duplicate has in common
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered(Written):
+    """`duplicate` says that the fact was there already. `similar` names a likely predecessor."""
+
+    duplicate: bool
+    similar: str | None
+    supersedes: list[str]
+
+
+class Draft(NamedTuple):
+    text: str
+    title: str | None = None
+    type: str | None = None
+    tags: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    supersedes: Sequence[str] = ()
+    stale_after: str | datetime | None = None
+    pin: bool = False
+    fields: Mapping[str, Any] = {}
+
+
+def signature(store: Store, by: str | None = None) -> dict[str, str]:
+    """Who and when. The format knows `human:ID`, `process:ID` and `PRODUCER/VERSION`."""
+    name = by or store.author
+    actor = name if re.match(r"(human|process):.|\S+/\S", name) else f"process:{name}"
+    return {"by": actor, "at": times.stamp(store.now())}
+
+
+def _instant(store: Store, when: str | datetime) -> str:
+    return times.stamp(times.parse_when(when, store.now()) if isinstance(when, str) else when)
+
+
+def _read(change: Change, record: Record) -> Document:
+    document = change.read(record.path)
+    if document is None:
+        raise NotFoundError(f"{record.path} is gone", "Run `passdown list --kind fact`.")
+    return document
+
+
+def _given(text: str) -> tuple[dict[str, Any], str]:
+    """The text's own front matter and its body. Rules around prose are not front matter."""
+    document = Document.from_text("the fact", text)
+    if re.match(r"\s*---\s*\n(#.*\n)*[\w-]+:(\s|$)", text) and document.body != text:
+        return document.fields, trim(document.body)
+    return {}, trim(text)
+
+
+def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
+    own, body = _given(draft.text)
+    if not body:
+        raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
+    with store.change(f"Remember: {draft.title or body}", options) as change:
+        replaced = [store.find(id, FACT.name) for id in dict.fromkeys(draft.supersedes)]
+        same = store.index.with_key("text", fingerprint(body))
+        twin = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
+        if twin:
+            id, document, similar = twin.id, _read(change, twin), None
+            change.notices.append("This fact was already known.")
+        else:
+            id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
+            head = {"type": "fact", **own} | ({"title": draft.title} if draft.title else {})
+            head |= {"type": draft.type} if draft.type else {}
+            document = Document.new(join(folder(store), f"{id}.md"), head, body)
+            similar = None if replaced else _similar(store, body)
+        document = _with_details(change, document, draft, [record.id for record in replaced])
+        if not twin and "generated" not in document.fields:
+            document = document.with_fields({"generated": signature(store)})
+        change.put(document)
+        for record in replaced:
+            _retire(change, record, id)
+        if similar:
+            mend = f"passdown edit {id} --set supersedes={similar}"
+            change.notices.append(f"This is much like {similar}. If it replaces that: {mend}")
+    outcome, older = change.outcome(id, document.path), [record.id for record in replaced]
+    return Remembered(**outcome, duplicate=bool(twin), similar=similar, supersedes=older)
+
+
+def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[str]) -> Document:
+    """Add the draft's tags, sources and the like to those that the fact has."""
+    store, fields, changes = change.store, fact.fields, dict(draft.fields)
+    if added := [tag for tag in dict.fromkeys(draft.tags) if tag not in tags_of(fields)]:
+        changes["tags"] = tags_of(fields) + added
+    known = [source.get("resource") for source in tables(fields, "sources")]
+    described = [sources.describe(store, s, fact.path, change.notices) for s in draft.sources]
+    if new := [source for source in described if source["resource"] not in known]:
+        changes["sources"] = listed(fields, "sources") + new
+    if replaced:
+        older = list(dict.fromkeys([*listed(fields, "supersedes"), *replaced]))
+        changes["supersedes"] = older if len(older) > 1 else older[0]
+    if draft.stale_after:
+        changes["stale_after"] = _instant(store, draft.stale_after)
+    return fact.with_fields(changes | ({"pinned": True} if draft.pin else {}))
+
+
+def _retire(change: Change, record: Record, successor: str) -> None:
+    # The status alone, so that two branches which both replace a fact make the same edit.
+    change.put(_read(change, record).with_fields({"status": "deprecated"}))
+    rivals = change.store.index.successors(FACT.name, record.id, record.path)
+    if rival := next(
+        (r.id for r in rivals if r.id != successor and r.path not in change.paths), None
+    ):
+        mend = f"passdown forget {rival} --reason TEXT"
+        change.notices.append(f"Warning: {rival} also replaces {record.id}. Keep one: {mend}")
+
+
+def _similar(store: Store, text: str) -> str | None:
+    own = set(words.split(words.indexed(text).lower()))
+
+    def likeness(record: Record) -> float:
+        other = set(words.split(words.indexed(record.text).lower()))
+        return 2 * len(own & other) / max(len(own) + len(other), 1)
+
+    matches = rank([store], text, Scope(FACT.name), 3)[:5] if own else []
+    live = [match.record for match in matches if not store.is_retired(match.record)]
+    best = max(live, key=likeness, default=None)
+    return best.id if best and likeness(best) >= _NEAR else None
+
+
+def verify(
+    store: Store, id: str, by: str | None, stale_after: str | datetime | None, options: WriteOptions
+) -> Written:
+    with store.change(f"Verify {id}", options) as change:
+        record = store.find(id, FACT.name)
+        if store.is_retired(record):
+            raise ConflictError(f"{record.id} is retired", f"Run `passdown show {record.id}`.")
+        fact = _read(change, record)
+        changes: dict[str, Any] = {
+            "verified": [*listed(fact.fields, "verified"), signature(store, by)]
+        }
+        if isinstance(fact.fields.get("sources"), list):
+            changes["sources"] = [sources.restamped(store, s) for s in fact.fields["sources"]]
+        due = times.parse_date(fact.fields.get("stale_after"))
+        passed = (
+            due and (times.parse_instant(fact.fields["stale_after"]) or store.now()) <= store.now()
+        )
+        if stale_after:
+            changes["stale_after"] = _instant(store, stale_after)
+        change.put(fact.with_fields(changes, ["stale_after"] if passed and not stale_after else []))
+    return change.written(record.id, record.path)
+
+
+def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Written:
+    if not reason.strip():
+        raise UsageError("forgetting a fact needs a reason", "Say why with --reason.")
+    with store.change(f"Forget {id}: {reason}", options) as change:
+        record = store.find(id, FACT.name)
+        fact = _read(change, record)
+        if not (
+            record.retired
+            and any(d.get("reason") == reason for d in tables(fact.fields, "deprecated"))
+        ):
+            why = signature(store) | {"reason": reason}
+            change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
+    return change.written(record.id, record.path)
+
+
+def purge(store: Store, id: str, options: WriteOptions) -> Written:
+    """Remove the fact's file, and every copy that Passdown holds."""
+    with store.change("Purge a fact", options) as change:
+        id, path = _to_purge(store, id)
+        change.delete(path)
+        change.erased.append(path)
+        for successor in store.index.with_key("supersedes", id):
+            fact = _read(change, successor)
+            older = [name for name in listed(fact.fields, "supersedes") if name != id]
+            change.put(
+                fact.with_fields(
+                    {"supersedes": older} if older else {}, [] if older else ["supersedes"]
+                )
+            )
+        change.notices.append(_what_git_holds(store, path))
+    return change.written(id, path)
+
+
+def _to_purge(store: Store, id: str) -> tuple[str, str]:
+    """A file that is unreadable, or already deleted, may still need purging."""
+    from passdown.store.journal import Journal
+
+    try:
+        record = store.find(id, FACT.name)
+        return record.id, record.path
+    except (NotFoundError, InvalidError):
+        journalled = {path for entry, _ in Journal(store.tree).history() for path in entry.paths}
+        for path in (join(folder(store), f"{id}.md"), id):
+            if store.kind_of(path) is FACT and (path in journalled or store.tree.exists(path)):
+                return path[len(folder(store)) :].lstrip("/")[:-3], path
+        raise
+
+
+def _what_git_holds(store: Store, path: str) -> str:
+    commits = store.git.ask("log", "--all", "--reflog", "--format=%h", "--", f":(literal){path}")
+    if commits:
+        return (
+            f"Git still holds the text, in the history of {', '.join(commits.split()[:5])} and in "
+            f"every clone. To remove that too: git filter-repo --invert-paths --path {path}"
+        )
+    if store.git.ask("ls-files", "--", f":(literal){path}"):
+        return f"Git still holds the text in its staging area. Run: git rm --cached {path}"
+    return "Git holds no commit with this fact."

@@ -1,0 +1,170 @@
+"""`export`: JSONL and a manifest for retrieval systems, in the shape of Striatum's export."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from passdown.formats import secrets, times
+from passdown.formats.document import Document, digest
+from passdown.formats.text import with_newline
+from passdown.problems import ConflictError, PassdownError, Problem, storage_error
+from passdown.store import durable
+from passdown.store.kind import Kind, Record
+from passdown.store.store import Store
+from passdown.store.tree import is_within
+
+SCHEMA = "passdown.export.v1"
+MANIFEST = "manifest.json"
+_WHEN_PRESENT = ("artifact_kind", "retrieval_priority", "supersedes")
+
+
+@dataclass(frozen=True)
+class Exported:
+    """`problems` names the files that could not be read, and are not in the export."""
+
+    out: str
+    rows: int
+    manifest: dict[str, Any]
+    problems: list[Problem]
+
+
+def export(store: Store, out: str, since: str | None) -> Exported:
+    out, git = os.path.realpath(out), store.git
+    _refuse_foreign(out)
+    own = (
+        os.path.relpath(out, store.tree.root).replace(os.sep, "/")
+        if out.startswith(store.tree.root)
+        else ".."
+    )
+    listed = git.files() if git.present else store.tree.walk()
+    base = git.fork_point(since) if since else None
+    changed = git.changed_since(base) if base else listed
+    head = git.head()
+    dirty = {p for p in (git.changed_since(head) if head else listed) if not is_within(p, own)}
+    exporter = _Exporter(store, dirty)
+    lines: dict[str, list[tuple[str, str]]] = {
+        _file_name(kind): [] for kind in store.kinds if kind.exported
+    }
+    for kind, document, record in exporter.records(sorted(set(listed) & set(changed))):
+        row = exporter.row(document, record)
+        line = json.dumps(row, ensure_ascii=False, sort_keys=True, default=float) + "\n"
+        lines[_file_name(kind)].append((row["external_id"], line))
+    files = {
+        name: "".join(line for _, line in sorted(rows)).encode() for name, rows in lines.items()
+    }
+    manifest: dict[str, Any] = {
+        "schema_version": SCHEMA,
+        "repository_id": exporter.repository_id,
+        "git_head": head or None,
+        "git_dirty": bool(dirty) and git.present,
+        "since": base,
+        "deleted": [p for p in changed if not store.tree.exists(p) and exporter.covers(p)]
+        if base
+        else [],
+        "files": {
+            name: {"sha256": digest(data), "rows": len(lines[name]), "bytes": len(data)}
+            for name, data in sorted(files.items())
+        },
+    }
+    manifest["bundle_sha256"] = digest(json.dumps(manifest, sort_keys=True).encode())
+    manifest["generated_at"] = times.stamp(store.now())
+    try:
+        for name, data in (
+            *files.items(),
+            (MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n"),
+        ):
+            durable.write(os.path.join(out, name), data)
+    except OSError as cause:
+        raise storage_error(cause) from cause
+    return Exported(out, sum(map(len, lines.values())), manifest, exporter.problems)
+
+
+def _is_doc(path: str) -> bool:
+    return is_within(path, "docs") and path.lower().endswith(".md")
+
+
+def _file_name(kind: Kind) -> str:
+    return f"{kind.export_name or kind.name + 's'}.jsonl"
+
+
+def _refuse_foreign(out: str) -> None:
+    manifest = os.path.join(out, MANIFEST)
+    if os.path.isfile(manifest):
+        with open(manifest, "rb") as stream:
+            if SCHEMA.encode() not in stream.read(200):
+                raise ConflictError(f"{manifest} is not from an export", "Choose another --out.")
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _redacted(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted(item) for item in value]
+    return secrets.redact(value) if isinstance(value, str) else value
+
+
+class _Exporter:
+    def __init__(self, store: Store, dirty: set[str]) -> None:
+        self.store = store
+        self.problems: list[Problem] = []
+        self.commits = {p: c for p, c in store.git.last_commits().items() if p not in dirty}
+        first = min(store.git.ask("rev-list", "--max-parents=0", "HEAD").split(), default="")
+        derived = first or digest(os.fsencode(os.path.basename(store.tree.root)))
+        self.repository_id = store.settings.get("repository_id", f"repo_{derived[:16]}")
+        self.other = next(kind for kind in store.kinds if not kind.is_memory)
+
+    def covers(self, path: str) -> bool:
+        return bool(self.store.kind_of(path)) or _is_doc(path)
+
+    def records(self, paths: list[str]) -> Iterator[tuple[Kind, Document, Record]]:
+        """Straight from the files, because the index also holds memory that git ignores."""
+        for path in self.store.progress(paths, "Exporting"):
+            owner = self.store.kind_of(path)
+            if not (owner or path.lower().endswith(".md")) or not path.isprintable():
+                continue
+            try:
+                document = self.store.tree.read(path)
+                if document is None:
+                    continue
+                kind = owner if owner and owner.is_memory else self.store.claimant(document)
+                if not (kind and kind.exported):
+                    kind = (
+                        self.other if self.covers(path) and path.lower().endswith(".md") else None
+                    )
+                if kind:
+                    yield from ((kind, document, r) for r in kind.records(document, self.store))
+            except PassdownError as fault:
+                self.problems += fault.problems if self.covers(path) else []
+
+    def row(self, document: Document, record: Record) -> dict[str, Any]:
+        commit, committed_at = self.commits.get(document.path, (None, None))
+        modified = committed_at or os.stat(self.store.tree.file(document.path)).st_mtime
+        dated = None if committed_at else times.parse_instant(record.date)
+        whole = record.text if not document.path.lower().endswith(".md") else None
+        row = {
+            "source_kind": "passdown",
+            "sub_kind": record.kind,
+            "external_id": f"{record.kind}:{record.id}",
+            "repository_id": self.repository_id,
+            "title": record.title,
+            "content": with_newline(whole or _text_of(document)),
+            "retired": record.retired,
+            "provenance": {
+                "path": document.path,
+                "sha256": digest(document.data),
+                "commit": commit,
+            },
+            "observed_at": times.stamp(dated or datetime.fromtimestamp(modified, UTC)),
+        }
+        present = {key: record.fields[key] for key in _WHEN_PRESENT if record.fields.get(key)}
+        return dict(_redacted(row | present))
+
+
+def _text_of(document: Document) -> str:
+    try:
+        return document.text
+    except PassdownError:
+        return document.data.decode(errors="replace")

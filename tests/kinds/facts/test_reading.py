@@ -1,0 +1,38 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def facts(repo, memory):
+    repo.write("src/billing/tax.py", "")
+    memory.remember("Never deploy on Fridays.", pin=True)
+    memory.remember("Webhooks are retried three times.")
+    memory.remember("Rounding is half-even.", sources=["src/billing/tax.py"])
+    memory.remember("The logo is teal.")
+    memory.handoff(next=["Test the webhook retry."])
+
+
+@pytest.mark.parametrize(
+    ("request_", "expected"),
+    [
+        ({}, "Webhooks"),
+        ({"topic": "redraw the logo"}, "logo"),
+        ({"files": ["src/billing/tax.py"]}, "Rounding"),
+        ({"files": ["src"]}, "Rounding"),
+    ],
+)
+def test_prime_has_pinned_facts_and_then_relevant_ones(memory, request_, expected):
+    pinned, relevant = memory.prime(**request_).text.split("## Relevant facts\n")
+    assert "Fridays" in pinned
+    assert len(relevant.splitlines()) == 1 and expected in relevant
+
+
+def test_facts_keep_a_share_of_a_full_budget(memory):
+    memory.handoff(state="A long state. " * 1500, hazards=["Care."])
+    primed = memory.prime()
+    assert primed.bytes <= 9000 and all(w in primed.text for w in ("Care.", "Fridays", "Webhooks"))
+
+
+def test_a_retired_fact_is_never_primed(memory):
+    pinned = memory.search("Fridays")[0].id
+    memory.remember("Deploy on any day.", supersedes=pinned)
+    assert "Never deploy" not in memory.prime(topic="deploy Fridays").text

@@ -1,0 +1,155 @@
+import re
+
+import pytest
+
+from passdown import ConflictError, InvalidError, UsageError
+from passdown.store import journal
+
+
+def test_a_fact_is_one_okf_file(repo, memory):
+    repo.write("package.json", "{}\n")
+    written = memory.remember(
+        "Use pnpm, not npm.",
+        type="convention",
+        tags=["js"],
+        sources=["package.json", "https://pnpm.io"],
+        stale_after="30d",
+        pin=True,
+    )
+    assert re.fullmatch(r"docs/operator/facts/use-pnpm-not-npm-[0-9a-f]{6}\.md", written.path)
+    assert repo.read(written.path) == (
+        '---\ntype: "convention"\ntags: ["js"]\n'
+        'sources: [{"resource": "../../../package.json", "path": "package.json", "sha256": '
+        '"ca3d163bab055381827226140568f3bef7eaac187cebd76878e0b63e9e442356"}, '
+        '{"resource": "https://pnpm.io"}]\nstale_after: "2026-06-16T09:30:00Z"\npinned: true\n'
+        'generated: {"by": "process:operator", "at": "2026-05-17T09:30:00Z"}\n---\n\n'
+        "Use pnpm, not npm.\n"
+    )
+    assert repo.problems() == []
+
+
+def test_text_with_its_own_front_matter_or_rules(repo, memory):
+    own = memory.show(memory.remember("---\ntype: gotcha\nx: NO\n---\nBody.").id)
+    assert (own.fields["type"], own.fields["x"], own.text.strip()) == ("gotcha", "NO", "Body.")
+    ruled = "---\nJust prose.\n---\nMore."
+    assert memory.show(memory.remember(ruled).id).text.strip() == ruled
+
+
+def test_a_known_text_returns_its_fact(memory):
+    first = memory.remember("Use  pnpm.")
+    again = memory.remember("Use pnpm.\n")
+    assert (again.id, again.change, again.duplicate) == (first.id, None, True)
+    assert memory.remember("Use pnpm.", pin=True).id == first.id
+    assert memory.show(first.id).labels == ["pinned"]
+    memory.forget(first.id, reason="Moved on.")
+    assert memory.remember("Use pnpm.").id != first.id
+
+
+def test_supersedes_is_honoured_even_for_a_known_text(memory):
+    old, known = memory.remember("Use npm."), memory.remember("Use pnpm.")
+    assert memory.remember("Use pnpm.", supersedes=old.id).id == known.id
+    assert memory.show(old.id).successors == [known.id]
+    newest = memory.remember("Use pnpm.", supersedes=known.id)
+    assert newest.id != known.id and len(newest.paths) == 2
+    assert memory.show(old.id).successors == [newest.id]
+
+
+def test_a_near_duplicate_is_saved_with_a_hint(memory):
+    old = memory.remember("The staging database listens on port 5432.")
+    assert memory.remember("The office cat listens to jazz.").similar is None
+    new = memory.remember("The staging database listens on port 6543.")
+    assert new.change and new.similar == old.id and old.id in new.notices[0]
+    memory.edit(new.id, set={"supersedes": old.id})
+    assert [hit.id for hit in memory.search("5432")] == [new.id]
+
+
+def test_two_live_successors_are_flagged_until_one_goes(repo, memory):
+    old = memory.remember("Use npm.")
+    first = memory.remember("Use pnpm.", supersedes=old.id)
+    second = memory.remember("Use yarn.", supersedes=old.id)
+    assert first.id in second.notices[0]
+    assert repo.problems() == [("error", "two-successors")]
+    assert "2 live successors" in memory.prime().text
+    memory.remember("Use bun.", supersedes=[first.id, second.id])
+    assert repo.problems() == []
+
+
+def test_forget_keeps_the_text_and_the_reason(memory):
+    id = memory.remember("Use npm.").id
+    with pytest.raises(UsageError):
+        memory.forget(id)
+    memory.forget(id, reason="We left it.")
+    shown = memory.show(id)
+    assert (shown.labels, shown.fields["deprecated"]["reason"]) == (["deprecated"], "We left it.")
+    assert memory.search("npm") == [] and memory.search("npm", all=True)[0].id == id
+    with pytest.raises(ConflictError):
+        memory.verify(id)
+
+
+@pytest.mark.parametrize("deleted_first", [False, True])
+def test_purge_leaves_no_copy_but_gits(repo, memory, deleted_first):
+    fact = memory.remember("Lives at Zebrafinch Lane.", title="Address", commit=True)
+    memory.verify(fact.id)
+    successor = memory.remember("Moved.", supersedes=fact.id)
+    assert memory.search("zebrafinch", all=True)
+    if deleted_first:
+        (repo.root / fact.path).unlink()
+    notice = memory.forget(fact.id, purge=True).notices[0]
+    assert "Git still holds" in notice and fact.commit[:7] in notice
+    assert memory.search("zebrafinch", all=True) == [] and repo.problems() == []
+    held = [path.read_bytes() for path in repo.root.glob(".passdown/**/*") if path.is_file()]
+    for file in repo.root.glob(".passdown/journal/*"):
+        held += [data or b"" for edit in journal.load(file)[1] for data in edit[1:]]
+    assert not any(b"zebrafinch" in data.lower() for data in [*held, *repo.files().values()])
+    assert memory.show(successor.id).text.strip() == "Moved."
+
+
+def test_a_changed_source_labels_every_read_until_verified(repo, memory):
+    repo.write("src/app.py", "PORT = 1\n")
+    id = memory.remember("The port is 1.", sources=["src/app.py:1"], pin=True).id
+    repo.write("src/app.py", "PORT = 1\r\n")
+    assert memory.show(id).labels == ["pinned"]
+    repo.write("src/app.py", "PORT = 2\n")
+    for command in ("prime", "search port", "list", f"show {id}"):
+        assert "needs a look: src/app.py changed" in repo.run(*command.split()).out
+    memory.verify(id, by="human:ana")
+    assert memory.show(id).labels == ["pinned", "human-reviewed"]
+    (repo.root / "src/app.py").unlink()
+    assert "needs a look: src/app.py is gone" in memory.show(id).labels
+    memory.verify(id)
+    assert "stale" not in memory.show(id).labels and len(memory.show(id).fields["verified"]) == 2
+
+
+def test_a_fact_goes_stale_on_its_date(repo, memory):
+    id = memory.remember("The freeze is on.", stale_after="2026-06-01").id
+    memory.verify(id)
+    assert memory.show(id).labels == ["machine-confirmed"]
+    repo.wait(days=15)
+    assert "stale" in memory.show(id).labels
+    memory.verify(id)
+    assert "stale" not in memory.show(id).labels
+    with pytest.raises(UsageError, match="not a date"):
+        memory.remember("x", stale_after="01/02/2026")
+
+
+def test_a_type_can_have_its_own_schema(repo, memory):
+    repo.write("passdown.toml", '[facts]\nfolder = "kb"\nschemas.decision = "decision.json"\n')
+    repo.write("decision.json", '{"required": ["decider"]}')
+    with pytest.raises(InvalidError, match="decider"):
+        memory.remember("Go.", type="decision")
+    assert repo.run("remember", "Go.", "--type", "decision", "--set", "decider=ana").code == 0
+    assert memory.remember("Other.").path.startswith("kb/") and repo.problems() == []
+    repo.write("decision.json", f'{{"$ref": "{(repo.root / "passdown.toml").as_uri()}"}}')
+    assert repo.problems() == [("error", "schema")]
+
+
+@pytest.mark.parametrize(
+    ("bundle", "query"), [("acme_retail", "gross margin"), ("ga4", "purchasers")]
+)
+def test_a_real_bundle_just_works(repo, memory, samples, bundle, query):
+    repo.copy(samples / "okf" / bundle, f"docs/operator/facts/{bundle}")
+    before = repo.files()
+    assert repo.problems() == []
+    assert memory.search(query)[0].id.endswith("/" + query.replace(" ", "-"))
+    assert memory.list().total == sum(not p.endswith(("index.md", "log.md")) for p in before)
+    assert memory.prime().text and repo.files() == before

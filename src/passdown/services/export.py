@@ -131,9 +131,7 @@ class _Exporter:
                     continue
                 kind = owner if owner and owner.is_memory else self.store.claimant(document)
                 if not (kind and kind.exported):
-                    kind = (
-                        self.other if self.covers(path) and path.lower().endswith(".md") else None
-                    )
+                    kind = self.other if _is_doc(path) or owner is self.other else None
                 if kind:
                     yield from ((kind, document, r) for r in kind.records(document, self.store))
             except PassdownError as fault:

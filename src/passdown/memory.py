@@ -14,16 +14,21 @@ from passdown.store.store import Clock, Context, Progress, Store
 from passdown.store.tree import find_root
 
 if TYPE_CHECKING:
+    from passdown.formats.merging import Side
     from passdown.kinds.facts.writing import Remembered
     from passdown.kinds.handoff.current import Brief, PastBrief
     from passdown.kinds.handoff.plans import Plans
     from passdown.kinds.handoff.rotation import Handoff
     from passdown.services.check import Checked
     from passdown.services.export import Exported
+    from passdown.services.history import Log, Undone
     from passdown.services.init import Initialised
     from passdown.services.prime import Primed
+    from passdown.services.resolve import Resolved
+    from passdown.services.review import Reviewed
     from passdown.services.search import Hits
     from passdown.services.show import Shown
+    from passdown.services.sync import Synced
     from passdown.store.change import WriteOptions, Written
     from passdown.store.listing import Listing
 
@@ -321,3 +326,50 @@ class Memory:
         from passdown.services.check import check
 
         return check(self._store(), _many(paths), since, strict)
+
+    def log(
+        self, change: str | None = None, *, run: str | None = None, limit: int = 20, offset: int = 0
+    ) -> Log:
+        """This worktree's writes, newest first, or one of them with its diff."""
+        from passdown.services.history import log
+
+        return log(self._store(), change, run, limit, offset)
+
+    def undo(
+        self, change: str | None = None, *, run: str | None = None, **options: Unpack[WriteOptions]
+    ) -> Undone:
+        """Reverse one write, by default the last, or a whole run. Later writes stay."""
+        from passdown.services.history import undo
+
+        return undo(self._store(), change, run, options)
+
+    def review(self, since: str = "HEAD") -> Reviewed:
+        """What was added, changed and retired after a git revision, and which rules were broken."""
+        from passdown.services.review import review
+
+        return review(self._store(), since)
+
+    def resolve(
+        self,
+        paths: Sequence[str] = (),
+        *,
+        prefer: Side | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> Resolved:
+        """Settle and stage the memory's conflicts. `prefer` decides true ones, within `paths`."""
+        from passdown.services.resolve import resolve
+
+        return resolve(self._store(), _many(paths), prefer, options)
+
+    def sync(
+        self, *, remote: str | None = None, prefer: Side | None = None, dry_run: bool = False
+    ) -> Synced:
+        """Fetch, merge and push the personal store, whichever store this Memory is."""
+        from passdown.services.sync import sync
+
+        return sync(Store(self._context.as_personal()), remote, prefer, dry_run)
+
+    def _merge_for_git(self, base: str, ours: str, theirs: str, path: str) -> Sequence[str]:
+        from passdown.services.driver import merge_files
+
+        return merge_files(self._store(), base, ours, theirs, path).conflicts

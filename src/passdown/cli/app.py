@@ -30,6 +30,14 @@ COMMANDS = {
         "brief": "handoff",
         "report": "handoff",
     },
+    "History and merges": {
+        "log": "history",
+        "undo": "history",
+        "review": "review",
+        "resolve": "history",
+        "merge-driver": "history",
+        "sync": "history",
+    },
     "Set up and keep up": {
         "init": "upkeep",
         "check": "upkeep",
@@ -71,7 +79,7 @@ class _Passdown(Group):
             commands = [(name, self.get_command(context, name)) for name in names]
             with formatter.section(title):
                 formatter.write_dl(
-                    [(n.ljust(9), c.get_short_help_str(70)) for n, c in commands if c]
+                    [(n.ljust(12), c.get_short_help_str(70)) for n, c in commands if c]
                 )
 
 

@@ -22,7 +22,7 @@ def show(session: Session, id: str, **options: Any) -> None:
     """Print one record, by its id or path."""
     shown = session.memory.show(id, **options)
     lines = [f"{shown.id} ({', '.join([shown.kind, *shown.labels])})"]
-    lines += [f"{shown.path}, revision {shown.revision}"]
+    lines += [shown.path + (f", revision {shown.revision}" if shown.revision else "")]
     lines += [f"Superseded by {id}: passdown show {id}" for id in shown.successors]
     lines += [
         f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"

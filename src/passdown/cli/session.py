@@ -75,14 +75,14 @@ class Session:
         for notice in notices:
             output.say(notice, style="yellow", aside=True)
 
-    def wrote(self, written: Written, verb: str) -> None:
+    def wrote(self, written: Written, verb: str, what: str = "") -> None:
         """Reply to a write, as in `Saved ID in PATH`."""
         if written.dry_run:
             text = f"{written.diff}Dry run: nothing was written."
         elif written.change is None:
             text = f"Nothing to change: {written.id} in {written.path}"
         else:
-            text = f"{verb} {written.id} in {written.path}"
+            text = f"{verb} {what or f'{written.id} in {written.path}'}"
             text += f"\nCommitted {written.commit[:10]}" if written.commit else ""
         self.reply(written, text, written.notices)
 

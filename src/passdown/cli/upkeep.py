@@ -7,7 +7,9 @@ import click
 from passdown.cli import output
 from passdown.cli.session import Session, command, writes
 from passdown.formats.text import count
-from passdown.problems import InvalidError
+from passdown.problems import InvalidError, Problem
+
+_LINE_ENDS = "\r\n"
 
 
 @command("passdown init", "passdown init --dry-run --operator-docs-root docs/memory")
@@ -23,13 +25,29 @@ def init(session: Session, **options: Any) -> None:
     session.reply(done, text or "Already set up; nothing to change.", done.notices)
 
 
+def _annotation(problem: Problem) -> str:
+    """A workflow command, which GitHub Actions shows beside the line."""
+
+    def escaped(text: str, special: str) -> str:
+        return "".join(f"%{ord(c):02X}" if c in special else c for c in text)
+
+    where = (
+        f"file={escaped(problem.path, '%:,' + _LINE_ENDS)},line={problem.line},title={problem.code}"
+    )
+    message = escaped(f"{problem.message}. {problem.hint}".strip(), "%" + _LINE_ENDS)
+    return f"::{problem.severity} {where}::{message}"
+
+
 @command("passdown check", "passdown check --since origin/main --strict")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--since", metavar="REF", help="Also judge the edits made after this revision.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-def check(session: Session, paths: tuple[str, ...], **options: Any) -> None:
+@click.option("--format", type=click.Choice(["text", "github"]), help="github adds annotations.")
+def check(session: Session, paths: tuple[str, ...], format: str | None, **options: Any) -> None:
     """Report every problem in the memory."""
     checked = session.memory.check(paths, **options)
+    for problem in checked.problems if format == "github" and not session.json else ():
+        output.say(_annotation(problem))
     found = f"{count(checked.errors, 'error')} and {count(checked.warnings, 'warning')}"
     summary = f"{found} in {count(checked.files, 'file')}"
     if not checked.passed:

@@ -5,22 +5,23 @@ from passdown.formats.text import line_at, with_newline
 from passdown.problems import invalid
 
 
-def _markers(name: str) -> tuple[str, str]:
-    return f"<!-- passdown:{name}:start -->", f"<!-- passdown:{name}:end -->"
+def _markers(document: Document, name: str) -> tuple[str, str]:
+    comment = "# {}" if document.path.endswith(".gitattributes") else "<!-- {} -->"
+    return comment.format(f"passdown:{name}:start"), comment.format(f"passdown:{name}:end")
 
 
 def has_block(document: Document, name: str) -> bool:
-    return _markers(name)[0] in document.text
+    return _markers(document, name)[0] in document.text
 
 
 def block_of(document: Document, name: str) -> str:
-    opening, closing = _markers(name)
+    opening, closing = _markers(document, name)
     return with_newline(document.text.partition(opening)[2].rpartition(closing)[0]).strip("\n")
 
 
 def with_block(document: Document, name: str, content: str) -> Document:
     """The file with new content between its markers, or with the block added at its end."""
-    opening, closing = _markers(name)
+    opening, closing = _markers(document, name)
     block = "\n".join([opening, content.replace("<!-- passdown:", "<!-- passdown "), closing])
     text = document.text
     start = text.find(opening)

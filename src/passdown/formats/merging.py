@@ -43,6 +43,20 @@ def marker_line(text: str) -> int:
     return line_at(text, opening.start()) if opening and closed else 0
 
 
+def sides_of(text: str) -> tuple[str | None, str, str]:
+    """The base, ours and theirs behind conflict markers. Only the diff3 style has the base."""
+    sides, inside, has_base = ["", "", ""], None, False
+    for line in split_lines(text):
+        marker = line[0] if re.match(r"(<{7,}|\|{7,}|>{7,})(\s|$)|={7}\s*$", line) else ""
+        if marker == "<" or (marker and inside is not None):
+            inside = {"|": 0, "<": 1, "=": 2, ">": None}[marker]
+            has_base = has_base or marker == "|"
+        else:
+            for side in range(3) if inside is None else [inside]:
+                sides[side] += line
+    return sides[0] if has_base else None, sides[1], sides[2]
+
+
 def without_markers(text: str) -> str:
     """Both sides of every conflict, one after the other."""
     if not marker_line(text):

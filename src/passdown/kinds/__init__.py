@@ -2,9 +2,11 @@
 
 from passdown.kinds import documents, facts, handoff
 from passdown.store.kind import Kind
+from passdown.store.retractions import RETRACTION
 
 BUNDLED: tuple[Kind, ...] = (
     *handoff.KINDS,
     *facts.KINDS,
+    RETRACTION,
     *documents.KINDS,  # last, so that a folder of documents takes no other kind's files
 )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from passdown.problems import ConflictError, UsageError, error
+from passdown.services import driver
 from passdown.store import settings
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
@@ -32,6 +33,7 @@ def init(store: Store, force: bool, preset: str | None, options: WriteOptions) -
                 [error(path, 1, "would_collide", "it is not memory") for path in foreign[:20]],
             )
         _remember_root(change)
+        driver.install(change)
     statuses = {edit.path: "create" if edit.before is None else "update" for edit in change.edits}
     if dry_run:
         statuses = {path: f"would_{status}" for path, status in statuses.items()}

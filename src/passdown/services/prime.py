@@ -66,9 +66,9 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
         except PassdownError as fault:
             troubles.append(fault.message)
     broken = store.index.problems()
-    troubles += [f"Not read: {problem}" for problem in broken[:3]]
+    troubles += [str(problem) for problem in broken[:3]]
     if len(broken) > 3:
-        troubles.append(f"{len(broken) - 3} more files cannot be read. Run `passdown check`.")
+        troubles.append(f"{len(broken) - 3} more files have faults. Run `passdown check`.")
     if troubles:
         yield Part("warnings", "", troubles, WARNING, "passdown check")
 

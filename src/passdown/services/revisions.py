@@ -1,19 +1,31 @@
 """The memory files as they were at a git revision, beside how they are now."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from passdown.formats.document import Document
 from passdown.problems import PassdownError, Problem
+from passdown.store import retractions
 from passdown.store.store import Store
 
 
 class SinceRevision:
-    """It compares with the point where HEAD left the revision, as a pull request does."""
+    """It compares with the point where HEAD left the revision, as a pull request does.
 
-    def __init__(self, store: Store, revision: str) -> None:
+    `paths` narrows it to some files, and `read` stands in for the disk.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        revision: str,
+        paths: Sequence[str] | None = None,
+        read: Callable[[str], Document | None] | None = None,
+    ) -> None:
         self._store = store
+        self._read = read or store.tree.read
         self.commit = store.git.fork_point(revision)
-        self.paths = [path for path in store.git.changed_since(self.commit) if store.owner_of(path)]
+        changed = store.git.changed_since(self.commit) if paths is None else paths
+        self.paths = [path for path in changed if store.owner_of(path)]
         self._before: dict[str, Document | None] = {}
         self._load(self.paths)
 
@@ -29,11 +41,12 @@ class SinceRevision:
 
     def after(self, path: str) -> Document | None:
         try:
-            return self._store.tree.read(path)
+            return self._read(path)
         except PassdownError:
             return None
 
     def problems(self) -> Iterator[Problem]:
-        for path in self.paths:
-            if kind := self._store.kind_of(path):
-                yield from self._store.change_problems(kind, path, self)
+        store = self._store
+        owned = ((kind, path) for path in self.paths if (kind := store.owner_of(path)))
+        found = (p for kind, path in owned for p in store.change_problems(kind, path, self))
+        return retractions.unexcused(found, self, store)

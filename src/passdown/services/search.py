@@ -71,7 +71,7 @@ def search(
         matches = blend(store, model, query, scope, matches)
     kept = _with_retired_last(matches) if all else _without_retired(matches, scope)
     hits = [_hit(match, query) for match in kept[:limit]]
-    notices = [*store.notices, *(f"Not searched: {p}" for p in store.index.problems()[:3])]
+    notices = [*store.notices, *(f"Warning: {p}" for p in store.index.problems()[:3])]
     return Hits(hits, len(kept) > limit, notices)
 
 

@@ -122,10 +122,7 @@ class Change:
         kind, before, after = self.store.owner_of(path), self.before(path), self.after(path)
         if kind is None:
             return []
-        problems = errors_in(self.store.problems(kind, after)) if after else []
-        if problems and before:
-            old = {(p.code, p.message) for p in self.store.problems(kind, before)}
-            problems = [p for p in problems if (p.code, p.message) not in old]
+        problems = self.store.new_errors(kind, before, after) if after else []
         return problems + errors_in(self.store.change_problems(kind, path, self))
 
     def _secrets(self) -> Iterator[Problem]:

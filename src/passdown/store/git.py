@@ -1,7 +1,7 @@
 """The user's own `git` program, so that their credentials, hooks and worktrees just work."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from passdown.problems import NotFoundError, StorageError, UsageError
@@ -132,13 +132,8 @@ class Git:
     def last_commits(self) -> dict[str, tuple[str, int]]:
         """For each file in the history, the commit that last changed it and its Unix time."""
         found: dict[str, tuple[str, int]] = {}
-        options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "-c")
-        commit = ("", 0)
-        for item in self.names("log", *options, "--format=%x01%H %ct") if self.head() else ():
-            if item.startswith("\x01"):
-                commit = (item[1:].split()[0], int(item.split()[1]))
-            else:
-                found.setdefault(item.lstrip("\n"), commit)
+        for commit, path in self._log("%H %ct", "HEAD"):
+            found.setdefault(path, (commit.split()[0], int(commit.split()[1])))
         return found
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
@@ -168,6 +163,35 @@ class Git:
             found.append(output[end : end + int(size)] if kind == b"blob" else None)
             offset = end + int(size) + 1
         return found
+
+    def operation(self) -> bool:
+        """Whether a merge, rebase, cherry-pick or revert is under way."""
+        signs = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+        return self.present and any(os.path.exists(os.path.join(self.folder, s)) for s in signs)
+
+    def unmerged(self) -> list[str]:
+        entries = self.names("ls-files", "-z", "--unmerged") if self.present else []
+        return sorted({entry.partition("\t")[2] for entry in entries})
+
+    def authors_since(self, commit: str) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for author, path in self._log("%an", f"{commit}..HEAD"):
+            found.setdefault(path, []).append(author)
+        return found
+
+    def _log(self, format: str, revisions: str) -> Iterator[tuple[str, str]]:
+        """Each file that each commit changed, newest first, beside the commit in that format."""
+        options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "-c")
+        commit = ""
+        for item in (
+            self.names("log", *options, f"--format=%x01{format}", revisions, "--")
+            if self.head()
+            else ()
+        ):
+            if item.startswith("\x01"):
+                commit = item[1:]
+            else:
+                yield commit, item.lstrip("\n")
 
     def stage(self, paths: Sequence[str]) -> None:
         self.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_joined(paths))

@@ -204,7 +204,7 @@ class Index:
         return [id for (id,) in self.query(query, [kind])]
 
     def problems(self) -> list[Problem]:
-        """Why each file that gave no records could not be read."""
+        """The files that cannot be read, or that hold conflict markers."""
         query = "SELECT problem FROM problems ORDER BY path"
         return self.query(query, (), lambda row: Problem(**json.loads(row[0])))
 

@@ -16,6 +16,7 @@ from passdown.formats.document import Document, digest
 from passdown.problems import InvalidError, Problem, error, warning
 from passdown.store import scan
 from passdown.store.kind import Kind, Record
+from passdown.store.rules import conflict_markers
 from passdown.store.tree import join, read_limited
 
 if TYPE_CHECKING:
@@ -158,9 +159,12 @@ def _update(
             data = read_limited(os.path.join(store.tree.root, path), path)
             content_hash = digest(data)[:24]
             if content_hash != old_hash:
-                records = list(folder.kind.records(Document(path, data), store))
+                document = Document(path, data)
+                if folder.kind.is_memory:
+                    problem = next(iter(conflict_markers(document)), None)
+                records = list(folder.kind.records(document, store))
     except InvalidError as fault:
-        problem = next(iter(fault.problems), error(path, 1, "unreadable", fault.message))
+        problem = problem or next(iter(fault.problems), error(path, 1, "unreadable", fault.message))
     except FileNotFoundError:
         settled = False
     except OSError as cause:

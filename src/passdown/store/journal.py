@@ -84,6 +84,9 @@ class Journal:
             return []
         return sorted(name for name in names if name[:9].isdecimal() and name[9:10] == "-")
 
+    def is_pruned(self) -> bool:
+        return any(int(name[:9]) > 1 for name in self._names()[:1])
+
     def _prune(self) -> None:
         folder, total = self._tree.state_file("journal"), 0
         for age, name in enumerate(reversed(self._names())):

@@ -163,6 +163,23 @@ class Kind:
 
         return merge_documents(base, ours, theirs, prefer)
 
+    def resolve(
+        self,
+        change: Change,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+    ) -> Merged:
+        """`merge`, for a kind that settles a conflict by writing other files as well."""
+        return self.merge(base, ours, theirs, prefer)
+
+    def revert(self, before: Document | None, after: Document, current: Document) -> Merged:
+        """The current file without the edit that turned `before` into `after`."""
+        from passdown.formats.document import Document
+
+        return self.merge(after, current, before or Document(after.path, b""), None)
+
     def settle(self, change: Change) -> None:
         """Bring what is derived back in step after a merge or an undo. It may run at any time."""
 

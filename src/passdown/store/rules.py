@@ -9,7 +9,22 @@ from passdown.problems import Problem, error, warning
 from passdown.store.kind import Record
 
 if TYPE_CHECKING:
+    from passdown.formats.document import Document
     from passdown.store.store import Store
+
+
+def conflict_markers(document: Document) -> list[Problem]:
+    if b"<" * 7 not in document.data.replace(b"\0", b""):
+        return []
+    from passdown.formats.merging import marker_line
+
+    line = marker_line(document.text)
+    hint = "Run `passdown resolve`. To quote such markers on purpose, indent them."
+    return (
+        [error(document.path, line, "conflict", "a merge left conflict markers here", hint)]
+        if line
+        else []
+    )
 
 
 def line_of(record: Record, key: str) -> int:

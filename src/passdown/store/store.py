@@ -16,7 +16,7 @@ from passdown.problems import (
     PassdownError,
     Problem,
     StorageError,
-    error,
+    errors_in,
     storage_error,
 )
 from passdown.store.git import Git
@@ -47,6 +47,10 @@ class Context(NamedTuple):
     progress: Progress | None = None
     personal: bool = False  # the user's own store: a git repository that commits every write
 
+    def as_personal(self) -> Context:
+        root = personal_root()
+        return self._replace(root=root, start=root, operator_root=None, personal=True)
+
 
 class Store:
     """Made anew for each operation, so that outside edits and branch switches show at once."""
@@ -63,6 +67,7 @@ class Store:
         self.progress: Progress = context.progress or (lambda items, _: items)
         self.notices: list[str] = []
         self._index: Index | None = None
+        self._has_lock = False
         if self.tree.exists(f"{STATE}/journal/pending"):
             self._recover_for_reading()
 
@@ -106,9 +111,8 @@ class Store:
         root = personal_root()
         if root == self.tree.root or not os.path.isdir(root):
             return [self]
-        context = self.context._replace(root=root, start=root, operator_root=None, personal=True)
         try:
-            return [self, Store(context)]
+            return [self, Store(self.context.as_personal())]
         except PassdownError as fault:
             self.notices.append(f"Personal memory was not read: {fault.message}")
             return [self]
@@ -131,7 +135,8 @@ class Store:
         if not found and ("/" in id or "\\" in id or "." in id):
             path = self.typed_path(id)
             found = self.index.at(path)
-            if broken := [problem for problem in self.index.problems() if problem.path == path]:
+            broken = [problem for problem in self.index.problems() if problem.path == path]
+            if broken and not found:
                 raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
         found = [record for record in found if kind in (None, record.kind)]
         if len(found) > 1:
@@ -169,15 +174,22 @@ class Store:
 
     def problems(self, kind: Kind, document: Document) -> list[Problem]:
         """All that is wrong with one file by itself, as values."""
-        from passdown.formats.merging import marker_line
+        from passdown.store.rules import conflict_markers
 
         try:
-            if line := marker_line(document.text):
-                message = "a merge left conflict markers here"
-                return [error(document.path, line, "conflict", message, "Run `passdown resolve`.")]
-            return list(kind.check(document, self))
+            return conflict_markers(document) or list(kind.check(document, self))
         except InvalidError as fault:
             return fault.problems
+
+    def new_errors(self, kind: Kind, before: Document | None, after: Document) -> list[Problem]:
+        problems = errors_in(self.problems(kind, after))
+        old = (
+            {(p.code, p.message) for p in self.problems(kind, before)}
+            if before and problems
+            else ()
+        )
+        # Whatever is added beside conflict markers would be lost when they are resolved.
+        return [p for p in problems if p.code == "conflict" or (p.code, p.message) not in old]
 
     def change_problems(self, kind: Kind, path: str, versions: Versions) -> list[Problem]:
         try:
@@ -186,19 +198,29 @@ class Store:
             return []
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out. A write inside the block does not wait for it again."""
         from passdown.store import lock, publish
 
-        self.tree.make_state()
-        with lock.locked(self.tree.state_file("lock")):
+        with ExitStack() as stack:
+            if not self._has_lock:
+                self.tree.make_state()
+                stack.enter_context(lock.locked(self.tree.state_file("lock")))
+                self._has_lock = True
+                stack.callback(setattr, self, "_has_lock", False)
             self.notices += publish.recover(self.tree)
             self.close_index()
             yield
 
+    def refuse_if_read_only(self) -> None:
+        if self.read_only:
+            hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
+            raise InvalidError("this memory is read-only; nothing was written", hint)
+
     def _recover_for_reading(self) -> None:
         try:
             if self.may_write:
-                with self._locked():
+                with self.locked():
                     return
         except (OSError, PassdownError):
             pass
@@ -212,12 +234,10 @@ class Store:
         if unknown := options.keys() - {"dry_run", "commit", "allow_secret"}:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         dry_run = options.get("dry_run", False)
-        if self.read_only and not dry_run:
-            hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
-            raise InvalidError("this memory is read-only; nothing was written", hint)
+        if not dry_run:
+            self.refuse_if_read_only()
         if self.context.personal and not dry_run:
             self.start_personal()
-            options = options | {"commit": True}
         if options.get("commit"):
             self.git.require("--commit")
         self.may_write = not dry_run
@@ -225,7 +245,7 @@ class Store:
         try:
             with ExitStack() as stack:
                 if not dry_run:
-                    stack.enter_context(self._locked())
+                    stack.enter_context(self.locked())
                 yield change
                 change.judge()
                 if not dry_run:
@@ -241,7 +261,7 @@ class Store:
             return
         try:
             os.makedirs(self.tree.root, mode=0o700, exist_ok=True)
-            with self._locked():
+            with self.locked():
                 self.git.start()
                 open(os.path.join(self.git.folder, "passdown-ready"), "w").close()
         except OSError as cause:
@@ -266,7 +286,8 @@ class Store:
             self.close_index()
             discard(self)
             erase(self.tree, change.erased)
-        if paths and change.options.get("commit"):
+        always = self.context.personal and not self.git.operation()
+        if paths and (always or change.options.get("commit")):
             try:
                 change.commit = self.git.commit(paths, summary)
             except StorageError as failure:

@@ -14,6 +14,7 @@ from passdown.store.tree import is_within, join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
     from passdown.store.change import Change
     from passdown.store.store import Store
 
@@ -133,6 +134,28 @@ class BriefKind(Artifact):
     def _archived_ids(self, versions: Versions, store: Store) -> list[object]:
         paths = [path for path in versions.paths if is_within(path, archive_folder(store))]
         return [new.fields.get("brief_id") for path in paths if (new := versions.after(path))]
+
+    def merge(
+        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+    ) -> Merged:
+        from passdown.kinds.handoff import rivals
+
+        return rivals.merge(base, ours, theirs, prefer)
+
+    def resolve(
+        self,
+        change: Change,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+    ) -> Merged:
+        from passdown.formats.merging import Merged
+        from passdown.kinds.handoff import rivals
+
+        if rivals.are_versions(base, ours, theirs):
+            return self.merge(base, ours, theirs, prefer)
+        return Merged(rivals.resolve(change, base, ours, theirs).data)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         from passdown.kinds.handoff.brief_prime import parts

@@ -64,6 +64,12 @@ class NoteKind(Artifact):
 
         return merge_notes(base, ours, theirs, prefer)
 
+    def revert(self, before: Document | None, after: Document, current: Document) -> Merged:
+        from passdown.kinds.handoff.entries import split
+
+        # Others' entries still need the header that the undone write made.
+        return super().revert(before or after.with_body(split(after)[0].text), after, current)
+
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         notes = store.index.of_kind(self.name, _OFFERED)
         entries = [

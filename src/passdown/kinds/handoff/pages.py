@@ -151,8 +151,12 @@ class PageKind(Kind):
             base = with_block(base, BLOCK, block) if base and was is not None else base
         return super().merge(base, ours, theirs, prefer)
 
+    def revert(self, before: Document | None, after: Document, current: Document) -> Merged:
+        return super().revert(before or after, after, current)
+
     def settle(self, change: Change) -> None:
-        rebuild(change, roadmap=False, todo=False, adopt=False, create=False)
+        if not change.undoes:  # an undo puts the pages back as they were by itself
+            rebuild(change, roadmap=False, todo=False, adopt=False, create=False)
 
 
 PAGES = PageKind()

@@ -13,6 +13,7 @@ from passdown.store.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
     from passdown.store.store import Store
 
 _CLOSED_WEIGHT = 0.6
@@ -96,6 +97,15 @@ class PlanKind(Artifact):
             yield after.warning("plan_id", "id-changed", "a plan's id was changed", hint)
         if old.get("state") == "closed" != new.get("state"):
             yield after.warning("state", "plan-reopened", "a closed plan was reopened", hint)
+
+    def merge(
+        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+    ) -> Merged:
+        """A plan that one side started and the other closed is closed."""
+        states = {text_field(plan.fields, "state") for plan in (ours, theirs)}
+        if base and base.fields.get("state") == "open" and states == {"in_progress", "closed"}:
+            ours, theirs = (plan.with_fields({"state": "closed"}) for plan in (ours, theirs))
+        return super().merge(base, ours, theirs, prefer)
 
     def _moved(self, plan: Document, versions: Versions, store: Store) -> bool:
         try:

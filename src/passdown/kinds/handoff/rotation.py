@@ -118,7 +118,9 @@ def _merged_hazards(store: Store, fields: Mapping[str, Any]) -> list[str]:
 
 def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
     now = store.now()
-    name = names.slug(slug) if slug else f"{now:%H%M%S}-{names.random_suffix(4)}"
+    # With the millisecond, a merge can tell from two ids alone which brief is the later.
+    timed = f"{now:%H%M%S}-{now.microsecond // 1000:03x}{names.random_suffix(3)}"
+    name = names.slug(slug) if slug else timed
     ids = (f"brief_{now:%Y-%m-%d}_{name}" + (f"-{n}" if n > 1 else "") for n in count(1))
     return next(id for id in ids if id != supersedes and not store.index.get(id))
 

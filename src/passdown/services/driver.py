@@ -1,0 +1,77 @@
+"""The git merge driver: how it is installed, and what it does when git calls it."""
+
+import os
+
+from passdown.formats.document import Document
+from passdown.formats.marked import with_block
+from passdown.formats.merging import Merged
+from passdown.problems import NotFoundError, Problem, warning
+from passdown.store.change import Change
+from passdown.store.kind import Place
+from passdown.store.store import Store
+from passdown.store.tree import is_within, join, read_limited
+
+ATTRIBUTES = ".gitattributes"
+_KEY = "merge.passdown.driver"
+# Git keeps only our side, without markers, when a driver fails. So anything but a clean merge (0)
+# or a conflict that is written out (4) falls back to git's own text merge.
+_COMMAND = (
+    "passdown merge-driver -- %O %A %B %P >/dev/null 2>&1; "
+    "case $? in 0) exit 0;; 4) exit 1;; esac; "
+    "git merge-file -L ours -L base -L theirs %A %O %B"
+)
+
+
+def _pattern(place: Place) -> str:
+    folder = "".join(
+        "[[:space:]]" if c == " " else f"\\{c}" if c in "*?[" else c for c in place.folder
+    )
+    return "/" + join(folder, f"**/{place.pattern}" if place.deep else place.pattern)
+
+
+def _attributes(change: Change) -> Document:
+    store, root = change.store, change.store.settings.root
+    places = [place for kind, place in store.places if kind.is_memory]
+    if root:
+        places = [
+            Place(root, "*", deep=True),
+            *(p for p in places if not is_within(p.folder, root)),
+        ]
+    lines = "\n".join(dict.fromkeys(f"{_pattern(place)} merge=passdown" for place in places))
+    return with_block(change.read(ATTRIBUTES) or Document(ATTRIBUTES, b""), "merge", lines)
+
+
+def install(change: Change) -> None:
+    """The attributes travel with the repository. The config does not, so each clone needs this."""
+    git = change.store.git
+    if git.present:
+        change.put(_attributes(change))
+        if not change.options.get("dry_run") and git.ask("config", "--local", _KEY) != _COMMAND:
+            git.run("config", "--local", _KEY, _COMMAND)
+            change.notices.append("Installed the merge driver in this clone's git config.")
+
+
+def faults(store: Store) -> list[Problem]:
+    found, mend = [], "Run `passdown init`."
+    trial = Change(store, "", {"dry_run": True})
+    trial.put(_attributes(trial))
+    if store.git.present and trial.edits:
+        message = "it does not send all of the memory to the merge driver"
+        found.append(warning(ATTRIBUTES, 1, "merge-driver", message, mend))
+    if store.git.present and store.git.ask("config", _KEY) != _COMMAND:
+        message = "the merge driver is not installed in this clone"
+        found.append(warning(".git/config", 1, "merge-driver", message, mend))
+    return found
+
+
+def merge_files(store: Store, base: str, ours: str, theirs: str, path: str) -> Merged:
+    """Merge git's three temporary files into `ours`, as a driver must."""
+    old, mine, other = (Document(path, read_limited(file, path)) for file in (base, ours, theirs))
+    kind = store.owner_of(path)
+    if kind is None:
+        raise NotFoundError(f"{path} is not memory", "Merge it as text.")
+    merged = kind.merge(old if old.data else None, mine, other, None)
+    with open(ours + ".passdown-tmp", "wb") as stream:
+        stream.write(merged.data)
+    os.replace(stream.name, ours)
+    return merged

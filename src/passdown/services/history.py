@@ -1,0 +1,220 @@
+"""`log` and `undo`: the journal's writes, and their reversal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from passdown.formats.document import Document
+from passdown.formats.merging import Merged, merge_text
+from passdown.formats.names import nearest
+from passdown.problems import (
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    Problem,
+    StorageError,
+    UsageError,
+    error,
+)
+from passdown.services.revisions import SinceRevision
+from passdown.store import journal, retractions
+from passdown.store.change import Change, WriteOptions, Written, diff
+from passdown.store.journal import DamagedEntryError, Edit, Entry, Journal
+from passdown.store.store import Store
+
+_LONGEST_DIFF = 30_000
+
+
+@dataclass(frozen=True)
+class Logged:
+    """One write. One without `paths` cannot be undone: it was remote, or has been purged."""
+
+    id: str
+    time: str
+    author: str
+    run: str
+    summary: str
+    paths: list[str]
+    undoes: list[str]
+    undone: bool
+
+
+@dataclass(frozen=True)
+class Log:
+    """A page of writes, newest first; or one write with its `diff`, paged by characters."""
+
+    changes: list[Logged]
+    total: int
+    next_offset: int | None
+    diff: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undone(Written):
+    undone: list[str]
+
+
+class _History:
+    def __init__(self, store: Store) -> None:
+        found = list(Journal(store.tree).history())
+        self.entries = [entry for entry, _ in found]
+        self._files = {entry.id: file for entry, file in found}
+        self.undone: set[str] = set()
+        for entry in self.entries:  # newest first, so an undo that was undone counts for nothing
+            self.undone.update(() if entry.id in self.undone else entry.undoes)
+
+    def find(self, id: str) -> Entry:
+        for entry in self.entries:
+            if entry.id == id:
+                return entry
+        alike = "".join(f"Did you mean {name}? " for name in nearest(id, self._files, 1))
+        raise NotFoundError(
+            f"this worktree's journal has no change {id!r}", f"{alike}Run `passdown log`."
+        )
+
+    def edits(self, entry: Entry) -> list[Edit]:
+        try:
+            return journal.load(self._files[entry.id])[1]
+        except DamagedEntryError:
+            hint = "Use git to see or reverse that write."
+            raise StorageError(f"the journal's entry for {entry.id} is damaged", hint) from None
+
+    def logged(self, entry: Entry) -> Logged:
+        return Logged(*entry[:5], list(entry.paths), list(entry.undoes), entry.id in self.undone)
+
+
+def log(store: Store, change: str | None, run: str | None, limit: int, offset: int) -> Log:
+    if limit < 1 or offset < 0:
+        raise UsageError("the limit must be at least 1, and the offset at least 0")
+    history = _History(store)
+    if change:
+        entry = history.find(change)
+        text, end = diff(history.edits(entry)), offset + _LONGEST_DIFF
+        return Log([history.logged(entry)], 1, end if end < len(text) else None, text[offset:end])
+    entries = [entry for entry in history.entries if run in (None, entry.run)]
+    page, end = (
+        [history.logged(entry) for entry in entries[offset : offset + limit]],
+        offset + limit,
+    )
+    return Log(page, len(entries), end if end < len(entries) else None, "")
+
+
+def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -> Undone:
+    if id is not None and run is not None:
+        raise UsageError("both a change and a run were given", "Give one of them.")
+    with store.change("Undo", options) as change:
+        history = _History(store)
+        entries = _of_run(history, run, change) if run is not None else [_one(history, id)]
+        change.judged = False
+        change.summary = f"Undo the run {run}" if run else f"Undo {entries[0].id}"
+        change.undoes += [entry.id for entry in entries]
+        edits = [edit for entry in entries for edit in history.edits(entry)]
+        for edit in edits:
+            _put(change, edit.path, _reverted(store, edit, change.read(edit.path)))
+        for kind in store.kinds:
+            kind.settle(change)
+        _retract_if_committed(change, edits)
+    first = entries[0] if entries else None
+    outcome = change.outcome(run or (first.id if first else ""), first.paths[0] if first else "")
+    return Undone(**outcome, undone=list(change.undoes))
+
+
+def _irreversible(entry: Entry) -> str:
+    cause = "its text was purged" if entry.summary == journal.ERASED else "it is a remote write"
+    return f"{entry.id} ({entry.summary}) cannot be undone, because {cause}"
+
+
+def _one(history: _History, id: str | None) -> Entry:
+    if id is None and not history.entries:
+        raise NotFoundError(
+            "this worktree's journal is empty", "Use `git revert` for older writes."
+        )
+    entry = history.entries[0] if id is None else history.find(id)
+    if not entry.paths:
+        raise ConflictError(_irreversible(entry), "Name another change from `passdown log`.")
+    if entry.id in history.undone:
+        raise ConflictError(f"{entry.id} is already undone", "Run `passdown log`.")
+    return entry
+
+
+def _of_run(history: _History, run: str, change: Change) -> list[Entry]:
+    written = [entry for entry in history.entries if run and entry.run == run]
+    if not written:
+        raise NotFoundError(f"this worktree's journal has no run {run!r}", "Run `passdown log`.")
+    if written[-1] is history.entries[-1] and Journal(change.store.tree).is_pruned():
+        change.notices.append("The run may have older writes, which the journal no longer holds.")
+    change.notices += [f"{_irreversible(entry)}." for entry in written if not entry.paths]
+    own = {entry.id for entry in written}
+    # The run's undo of its own write cancels that write, and neither needs reversing.
+    standing = [e for e in written if not (e.undoes and own.issuperset(e.undoes))]
+    return [entry for entry in standing if entry.paths and entry.id not in history.undone]
+
+
+def _put(change: Change, path: str, document: Document | None) -> None:
+    if document:
+        change.put(document)
+    else:
+        change.delete(path)
+
+
+def _reverted(store: Store, edit: Edit, current: Document | None) -> Document | None:
+    """The file without this edit, and with all that came after it."""
+    path = edit.path
+    before, after = (None if data is None else Document(path, data) for data in edit[1:])
+    if _same(current, after) or _same(current, before):
+        return before
+    problems: Sequence[Problem] = []
+    if current and after:
+        kind = store.owner_of(path) or store.claimant(current)
+        try:
+            merged = (
+                kind.revert(before, after, current)
+                if kind
+                else _revert_text(before, after, current)
+            )
+            problems = [
+                error(path, 1, "conflict", f"{what} changed since") for what in merged.conflicts
+            ]
+            result = Document(path, merged.data)
+            if not problems and not (kind and store.new_errors(kind, current, result)):
+                return result
+        except InvalidError as fault:
+            problems = fault.problems
+    raise ConflictError(
+        f"{path} has changed since, in a way that the undo would lose; nothing was changed",
+        "Undo the later writes first. `passdown log` lists them.",
+        problems,
+    )
+
+
+def _same(first: Document | None, second: Document | None) -> bool:
+    """Git may have changed the line ends since."""
+    lines = [d and d.data.replace(b"\r\n", b"\n") for d in (first, second)]
+    return lines[0] == lines[1]
+
+
+def _revert_text(before: Document | None, after: Document, current: Document) -> Merged:
+    text, conflicted = merge_text(after.text, current.text, before.text if before else "")
+    return Merged(current.with_text(text).data, ["its text"] if conflicted else [])
+
+
+def _retract_if_committed(change: Change, edits: list[Edit]) -> None:
+    store = change.store
+    if not change.edits or not store.git.head():
+        return
+    committed = SinceRevision(store, "HEAD", change.paths)
+
+    def holds(edit: Edit) -> bool:
+        there = committed.before(edit.path)
+        try:
+            return not _same(_reverted(store, edit, there), there)
+        except ConflictError:
+            return False
+
+    known = Counter((p.path, p.code, p.message) for p in committed.problems())
+    breaches = []
+    for problem in SinceRevision(store, "HEAD", change.paths, change.after).problems():
+        known[key := (problem.path, problem.code, problem.message)] -= 1
+        breaches += [problem] if known[key] < 0 else []
+    if breaches or any(map(holds, edits)):
+        change.put(retractions.record(change, breaches))

@@ -1,0 +1,130 @@
+"""`resolve`: finish a conflicted merge, rebase or cherry-pick for the memory's files."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from passdown.formats import merging
+from passdown.formats.document import Document
+from passdown.formats.merging import Side
+from passdown.problems import ConflictError, InvalidError, Problem, UsageError, error
+from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.kind import Kind
+from passdown.store.store import Store
+from passdown.store.tree import is_within
+
+_CHOOSE = "Keep one side with `passdown resolve --ours PATH` or `--theirs PATH`, or edit the file."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resolved(Written):
+    """`settled` is staged. `left` has the conflicts in files that are not memory."""
+
+    settled: list[str]
+    left: list[str]
+
+
+class _Sides(NamedTuple):
+    base: Document | None
+    ours: Document | None
+    theirs: Document | None
+
+
+def resolve(
+    store: Store, paths: Sequence[str], prefer: Side | None, options: WriteOptions
+) -> Resolved:
+    git, dry_run = store.git, options.get("dry_run", False)
+    if options.get("commit") and (git.operation() or git.unmerged()):
+        hint = "Leave out --commit, then run `git merge --continue` or `git rebase --continue`."
+        raise UsageError("only git can make the commit of an unfinished merge", hint)
+    scope = [store.typed_path(path) for path in paths]
+    settled, left, conflicts = [], [], []
+    with store.change("Resolve a merge", options) as merge:
+        merge.judged = False
+        for path, sides in _conflicted(store):
+            kind = store.owner_of(path) or (sides.ours and store.claimant(sides.ours))
+            if not kind:
+                left.append(path)
+                continue
+            chosen = prefer if not scope or any(is_within(path, each) for each in scope) else None
+            found = _settle(merge, kind, path, sides, chosen)
+            conflicts += found
+            settled += [] if found else [path]
+    # A second write, because what is derived must be rebuilt from the merged files.
+    with store.change("Rebuild what a merge left out of step", options) as rebuild:
+        rebuild.judged = False
+        for each in store.kinds if not conflicts and not (dry_run and merge.edits) else ():
+            each.settle(rebuild)
+    unsettled = {problem.path for problem in conflicts}
+    settled = sorted({*settled, *merge.paths, *rebuild.paths} - unsettled)
+    if git.present and not dry_run:
+        git.stage(sorted(set(settled) - git.ignored(settled)))
+    if conflicts:
+        message = f"both sides changed the same thing in {', '.join(sorted(unsettled))}"
+        raise ConflictError(message, _CHOOSE, conflicts)
+    root = store.settings.root
+    first, second = merge.outcome(root, root), rebuild.outcome(root, root)
+    joined = {key: first[key] + second[key] for key in ("paths", "diff")}
+    joined |= {key: second[key] or first[key] for key in ("change", "commit")}
+    joined["notices"] = first["notices"] + rebuild.notices
+    return Resolved(**first | joined, settled=settled, left=left)
+
+
+def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
+    """From git's index stages, and then from markers that were staged or committed as they were."""
+    unmerged = store.git.unmerged()
+    blobs = (
+        store.git.blobs([f":{n}:{path}" for path in unmerged for n in (1, 2, 3)])
+        if unmerged
+        else []
+    )
+    for n, path in enumerate(unmerged):
+        yield (
+            path,
+            _Sides(*(None if b is None else Document(path, b) for b in blobs[3 * n : 3 * n + 3])),
+        )
+    for problem in store.index.problems():
+        if problem.code == "conflict" and problem.path not in unmerged:
+            document = store.tree.read(problem.path)
+            if document:
+                texts = merging.sides_of(document.text)
+                yield (
+                    problem.path,
+                    _Sides(*(None if t is None else document.with_text(t) for t in texts)),
+                )
+
+
+def _settled_by_hand(current: Document | None, sides: _Sides) -> bool:
+    """No markers, and not merely our side, which is what a missing driver leaves."""
+    if current is None or sides.ours is None or sides.theirs is None:
+        return False
+    try:
+        unchanged = current.text.replace("\r\n", "\n") == sides.ours.text.replace("\r\n", "\n")
+        return not unchanged and not merging.marker_line(current.text)
+    except InvalidError:
+        return False
+
+
+def _settle(
+    change: Change, kind: Kind, path: str, sides: _Sides, prefer: Side | None
+) -> list[Problem]:
+    base, ours, theirs = sides
+    if _settled_by_hand(change.read(path), sides):
+        return []
+    try:
+        if ours and theirs:
+            merged = kind.resolve(change, base, ours, theirs, prefer)
+            change.put(Document(path, merged.data))
+            line = merging.marker_line(Document(path, merged.data).text) or 1
+            messages = [f"the two sides disagree on {what}" for what in merged.conflicts]
+            return [error(path, line, "conflict", message, _CHOOSE) for message in messages]
+        trouble = "one side deleted or renamed it, and the other changed it"
+    except InvalidError as fault:
+        trouble = f"one side cannot be merged: {fault.message}"
+    if prefer is None and (ours or theirs):
+        return [error(path, 1, "conflict", trouble, _CHOOSE)]
+    if kept := ours if prefer == "ours" else theirs:
+        change.put(kept)
+    else:
+        change.delete(path)
+    return []

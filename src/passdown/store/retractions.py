@@ -1,0 +1,78 @@
+"""The record that an undo of committed work leaves, so that `check --since` accepts it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from passdown.problems import InvalidError, Problem
+from passdown.store.kind import Kind, Place, Record, Versions
+from passdown.store.tree import join
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.store.change import Change
+    from passdown.store.store import Store
+
+
+def _folder(store: Store) -> str:
+    return join(store.settings.root, "retractions")
+
+
+def record(change: Change, breaches: Sequence[Problem]) -> Document:
+    """It names the files and the rules, and repeats none of the text that was taken back."""
+    from passdown.formats import names, times
+    from passdown.formats.document import Document
+
+    store = change.store
+    fields = {
+        "retracted_at": times.stamp(store.now()),
+        "author": store.author,
+        "undoes": change.undoes,
+        "deleted": [edit.path for edit in change.edits if edit.after is None],
+        "excuses": [{"path": p.path, "code": p.code, "message": p.message} for p in breaches],
+    }
+    body = "# Retraction\n\nAn undo took back committed writes to:\n\n"
+    body += "\n".join(f"- `{path}`" for path in change.paths)
+    name = f"{store.now():%Y-%m-%d}-{names.random_suffix()}.md"
+    return Document.new(join(_folder(store), name), fields, body)
+
+
+def unexcused(problems: Iterable[Problem], versions: Versions, store: Store) -> Iterator[Problem]:
+    """Each excuse in a new retraction covers one breach, so it hides no later hand edit."""
+    excuses, deleted = Counter[str](), set()
+    for path in versions.paths:
+        if store.kind_of(path) is RETRACTION and not versions.before(path):
+            try:
+                fields = new.fields if (new := versions.after(path)) else {}
+                deleted.update(fields.get("deleted", []))
+                excuses.update(
+                    f"{e['path']} {e['code']} {e['message']}" for e in fields.get("excuses", [])
+                )
+            except (InvalidError, TypeError, KeyError):
+                continue
+    for problem in problems:
+        key = f"{problem.path} {problem.code} {problem.message}"
+        excuses[key] -= 1
+        if excuses[key] < 0 and problem.path not in deleted:
+            yield problem
+
+
+class RetractionKind(Kind):
+    name = "retraction"
+    editable = False
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [Place(_folder(store))]
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        fields, path = document.fields, document.path
+        id = "retraction_" + path.rpartition("/")[2][:-3]
+        found = Record(id, self.name, path, "Retraction", document.body, document.body_line)
+        found.date, found.author = (str(fields.get(key, "")) for key in ("retracted_at", "author"))
+        found.fields, found.retired = fields, True
+        return [found]
+
+
+RETRACTION = RetractionKind()

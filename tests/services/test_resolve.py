@@ -1,0 +1,173 @@
+import os
+import subprocess
+
+import pytest
+
+from passdown import ConflictError, InvalidError
+from tests.support import BRIEF, Repo
+
+PLAN = "docs/operator/plans/p.md"
+
+
+@pytest.fixture(params=["driver", "no driver", "diff3"])
+def base(request, repo, memory):
+    memory.init()
+    memory.handoff(slug="base", hazards=["Shared hazard."])
+    memory.plan.open("p", outcome="x")
+    memory.edit("plan_p", set={"tags": ["a", "b"], "odd": "1.10"})
+    memory.note("Shared.", slug="day")
+    repo.commit()
+    if request.param != "driver":
+        repo.git("config", "--remove-section", "merge.passdown")
+    if request.param == "diff3":
+        repo.git("config", "merge.conflictstyle", "diff3")
+    return request.param
+
+
+def diverge(repo, theirs, ours, how="merge"):
+    """Do one thing on a branch and a later one on main, then bring the branch in."""
+    repo.git("checkout", "-qb", "side")
+    for work, then in ((theirs, "main"), (ours, "main")):
+        repo.wait(minutes=1)
+        work(repo.memory)
+        repo.commit()
+        repo.git("checkout", "-q", then)
+    repo.git(how, "side", check=False)
+
+
+def unmerged(repo):
+    return repo.git("diff", "--name-only", "--diff-filter=U").split()
+
+
+def test_new_records_merge_under_plain_git(repo, tmp_path):
+    repo.memory.handoff(commit=True)
+    clones = [Repo(tmp_path / name) for name in "ab"]
+    for clone in clones:
+        repo.git("clone", "-q", ".", str(clone.root))
+        clone.memory.remember("The same words.")
+        clone.memory.note("The same words.")
+        clone.memory.plan.open(clone.root.name, outcome="x")
+        clone.commit()
+    clones[0].git("pull", "-q", "--no-rebase", "--no-edit", str(clones[1].root), "main")
+    assert len({record.id for record in clones[0].memory.list().records}) == 7
+    assert clones[0].problems() == []
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase", "cherry-pick"])
+def test_fields_lists_and_entries_merge(repo, memory, base, how):
+    def theirs(memory):
+        memory.edit("plan_p", set={"tags": ["b"]})
+        memory.plan.start("p")
+        memory.note("Earlier.", slug="day")
+
+    def ours(memory):
+        memory.edit("plan_p", set={"tags": ["a", "b", "c"]})
+        memory.plan.close("p", summary="Done.")
+        memory.note("Later.", slug="day")
+
+    diverge(repo, theirs, ours, how)
+    assert bool(unmerged(repo)) == (base != "driver")
+    memory.resolve()
+    plan = memory.show("plan_p").fields
+    assert (plan["tags"], plan["odd"], plan["state"]) == (["b", "c"], "1.10", "closed")
+    assert memory.show("note_2026-05-17_day").text.endswith(
+        "### 09:30\n\nShared.\n\n### 09:31\n\nEarlier.\n\n### 09:32\n\nLater.\n"
+    )
+    assert unmerged(repo) == [] and repo.problems(since="HEAD") == []
+
+
+def test_a_true_conflict_keeps_both_until_a_flag_settles_it(repo, memory, base):
+    def work(value):
+        def write(memory):
+            memory.edit("plan_p", set={"owner": value, value: 1})
+            repo.write("app.py", value)
+
+        return write
+
+    diverge(repo, work("ana"), work("bo"))
+    reply = repo.run("resolve", "--json")
+    assert reply.code == 4 and "`owner`" in reply.error["problems"][0]["message"]
+    assert 'owner: "ana"' in repo.read(PLAN) and 'owner: "bo"' in repo.read(PLAN)
+    assert ("error", "conflict") in repo.problems() and "conflict markers" in memory.prime().text
+    code = repo.read("app.py")
+    assert repo.run("resolve", "--theirs", PLAN, "--json").data["left"] == ["app.py"]
+    fields = memory.show("plan_p").fields
+    assert (fields["owner"], fields["ana"], fields["bo"]) == ("ana", 1, 1)
+    assert unmerged(repo) == ["app.py"] and repo.read("app.py") == code
+
+
+def test_a_file_settled_by_hand_is_taken_as_it_is(repo, memory, base):
+    before = repo.read(PLAN)
+    diverge(
+        repo, lambda m: m.edit(PLAN, set={"odd": "a"}), lambda m: m.edit(PLAN, set={"odd": "b"})
+    )
+    repo.write(PLAN, before.replace("1.10", "both"))
+    memory.resolve()
+    assert memory.show("plan_p").fields["odd"] == "both" and unmerged(repo) == []
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+def test_of_two_handoffs_the_later_is_current(repo, memory, base, how):
+    diverge(
+        repo,
+        lambda m: m.handoff(state="Theirs.", next=["Their step."], hazards=["Their hazard."]),
+        lambda m: m.handoff(state="Ours.", hazards=["Our hazard."]),
+        how,
+    )
+    memory.resolve()
+    current, other = memory.brief_history()[:2]
+    assert current.merges == [other.id] and "Theirs." in repo.read(other.path)
+    assert "Ours." in repo.read(BRIEF) and current.id in repo.read("docs/operator/INDEX.md")
+    assert all(
+        words in memory.prime().text for words in ("Their step.", "Their hazard.", "Our hazard.")
+    )
+    assert unmerged(repo) == [] and repo.git("diff") == "" and repo.problems(since="HEAD") == []
+    memory.handoff()
+    assert "Their hazard." in repo.read(BRIEF) and "Their step." not in memory.prime().text
+
+
+@pytest.mark.parametrize("theirs", ["same slug", "edited in place"])
+def test_a_rival_with_a_taken_id_is_kept_too(repo, memory, base, theirs):
+    def their_work(memory):
+        if theirs == "same slug":
+            memory.handoff(slug="s", hazards=["Their hazard."])
+        else:
+            repo.replace(BRIEF, "- Shared hazard.", "- Shared hazard.\n- Their hazard.")
+
+    diverge(repo, their_work, lambda m: m.handoff(slug="s", hazards=["Our hazard."]))
+    memory.resolve()
+    assert all(words in memory.prime().text for words in ("Their hazard.", "Our hazard."))
+    assert repo.problems() == []
+
+
+def test_markers_that_were_committed_are_resolved_too(repo, memory, base):
+    repo.write(".git/info/attributes", "* merge=text\n")
+    diverge(repo, lambda m: m.note("One.", slug="day"), lambda m: m.note("Two.", slug="day"))
+    repo.commit()
+    with pytest.raises(InvalidError, match="conflict markers"):
+        memory.note("This would be lost.", slug="day")
+    memory.resolve(commit=True)
+    assert memory.show("note_2026-05-17_day").text.endswith("One.\n\n### 09:32\n\nTwo.\n")
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_deletion_against_a_change_needs_a_choice(repo, memory, base):
+    fact = memory.remember("A fact.", commit=True)
+    diverge(repo, lambda m: m.forget(fact.id, purge=True), lambda m: m.verify(fact.id))
+    with pytest.raises(ConflictError):
+        memory.resolve()
+    memory.resolve(prefer="theirs")
+    assert fact.path not in repo.files() and unmerged(repo) == []
+
+
+def test_a_missing_program_falls_back_to_gits_text_merge(repo, memory):
+    memory.init()
+    memory.note("Shared.", slug="day")
+    repo.commit()
+    diverge(
+        repo, lambda m: m.note("One.", slug="day"), lambda m: m.note("Two.", slug="day"), "diff"
+    )
+    path = os.pathsep.join(["/usr/bin", "/bin"])
+    merge = subprocess.run(["git", "merge", "side"], cwd=repo.root, env=os.environ | {"PATH": path})
+    text = repo.read("docs/operator/progress/2026-05-17-day.md")
+    assert merge.returncode == 1 and all(words in text for words in ("<<<<<<<", "One.", "Two."))

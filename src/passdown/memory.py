@@ -15,6 +15,7 @@ from passdown.store.tree import find_root
 
 if TYPE_CHECKING:
     from passdown.formats.merging import Side
+    from passdown.kinds.corpus.api import Corpus
     from passdown.kinds.facts.writing import Remembered
     from passdown.kinds.handoff.current import Brief, PastBrief
     from passdown.kinds.handoff.plans import Plans
@@ -170,6 +171,12 @@ class Memory:
         from passdown.kinds.handoff.plans import Plans
 
         return Plans(self._store)
+
+    @property
+    def corpus(self) -> Corpus:
+        from passdown.kinds.corpus.api import Corpus
+
+        return Corpus(self._store)
 
     def note(
         self,

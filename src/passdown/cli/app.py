@@ -38,6 +38,9 @@ COMMANDS = {
         "merge-driver": "history",
         "sync": "history",
     },
+    "Measure, learn and the corpus": {
+        "corpus": "corpus",
+    },
     "Set up and keep up": {
         "init": "upkeep",
         "check": "upkeep",

@@ -1,6 +1,6 @@
 """The bundled kinds of memory. Each is one folder and one line here; none imports another."""
 
-from passdown.kinds import documents, facts, handoff
+from passdown.kinds import corpus, documents, facts, handoff
 from passdown.store.kind import Kind
 from passdown.store.retractions import RETRACTION
 
@@ -8,5 +8,6 @@ BUNDLED: tuple[Kind, ...] = (
     *handoff.KINDS,
     *facts.KINDS,
     RETRACTION,
+    *corpus.KINDS,
     *documents.KINDS,  # last, so that a folder of documents takes no other kind's files
 )

@@ -1,0 +1,227 @@
+"""`memory.corpus`: read and write the user's corpus from any folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
+from typing import TYPE_CHECKING, Unpack
+
+from passdown.formats import times
+from passdown.kinds.corpus import outline, writing
+from passdown.kinds.corpus.declaration import PATH
+from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
+from passdown.kinds.corpus.mirror import Mirror
+from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
+from passdown.kinds.corpus.status import status
+from passdown.kinds.corpus.sync import GITHUB, Found, Sync, connect
+from passdown.kinds.corpus.writing import Target
+from passdown.problems import InvalidError, NotFoundError, RemoteError, UsageError, storage_error
+from passdown.store import journal
+from passdown.store.change import WriteOptions, diff
+from passdown.store.remotes import git_url
+from passdown.store.store import Store
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+
+
+class Corpus:
+    """One markdown file in the user's own repository, with a local mirror."""
+
+    def __init__(
+        self,
+        open_store: Callable[[], Store],
+        remote: str | None = None,
+        mirror_dir: str | None = None,
+    ) -> None:
+        self._open_store = open_store
+        self._remote = remote
+        self._mirror_dir = mirror_dir
+
+    def at(
+        self,
+        *,
+        remote: str | os.PathLike[str] | None = None,
+        mirror_dir: str | os.PathLike[str] | None = None,
+    ) -> Corpus:
+        """The corpus in a git URL, a bare repository or `github`, or with its mirror elsewhere."""
+        return Corpus(
+            self._open_store,
+            self._remote if remote is None else os.fspath(remote),
+            self._mirror_dir if mirror_dir is None else os.fspath(mirror_dir),
+        )
+
+    def in_use(self) -> bool:
+        """Whether a mirror exists. It reads no file and asks no remote."""
+        mirror = self._mirror(self._open_store()) if self._mirror_dir else Mirror()
+        return os.path.isfile(mirror.file)
+
+    def status(self) -> CorpusStatus:
+        """The state, onboarding and the last write. It creates nothing."""
+        with self._target(self._open_store(), lock=False) as target:
+            return status(target)
+
+    def pull(self, *, dry_run: bool = False) -> CorpusPulled:
+        """Bring the mirror up to date. The repository is created if it is absent."""
+        with (
+            self._target(self._writable(dry_run), lock=not dry_run) as target,
+            connect(target.location, target.mirror, target.now) as sync,
+        ):
+            found = sync.read(create=not dry_run, download=True)
+            document, old = _corpus_in(found, sync, target), target.mirror.read()
+            kept = None if dry_run else sync.update_mirror(document)
+            edit = journal.Edit(PATH, old.data if old else None, document.data)
+            return CorpusPulled(
+                remote=sync.remote.address,
+                mirror=target.mirror.file,
+                commit=found.head.commit if found.head else "",
+                changed=edit.before != edit.after,
+                kept=kept,
+                notices=[*sync.notices, *target.kept_notices(kept)],
+                dry_run=dry_run,
+                diff=diff([edit]) if dry_run else "",
+            )
+
+    def show(
+        self,
+        section: str | None = None,
+        *,
+        offline: bool = False,
+        limit: int = 30_000,
+        offset: int = 0,
+    ) -> CorpusText:
+        """The corpus or one section: from the remote, or from the mirror if that fails."""
+        if limit < 1 or offset < 0:
+            raise UsageError("the limit must be at least 1, and the offset at least 0")
+        store = self._open_store()
+        with self._target(store, lock=False) as target:
+            document, notices = None, list[str]()
+            try:
+                if not offline:
+                    document, notices = _fresh(target, refresh=not store.read_only)
+            except RemoteError as failure:
+                if not target.mirror.read():
+                    raise
+                notices = [f"The remote was not read: {failure.message}."]
+            vouched = document is not None
+            if document is None:
+                if (document := target.mirror.read()) is None:
+                    hint = f"Run `{target.command('pull')}`."
+                    raise NotFoundError(f"there is no mirror at {target.mirror.file}", hint)
+                notices.append(f"This is the {target.mirror.describe(document)}; it may be behind.")
+        name, text = None, document.text
+        if section is not None:
+            unknown = not outline.known(section) and outline.find(document, section)
+            name = unknown[0].title if unknown else outline.section_name(section)
+            text = outline.text_of(document, name)
+            notices += outline.twin_notices(document, name)
+            notices += [] if text else [f"{name} is empty."]
+        return CorpusText(
+            section=name,
+            text=text[offset : offset + limit],
+            next_offset=offset + limit if offset + limit < len(text) else None,
+            source="remote" if vouched else "mirror",
+            mirror=target.mirror.file,
+            notices=notices,
+        )
+
+    def set(
+        self,
+        sections: str | Sequence[str] | Mapping[str, str] = (),
+        text: str | Sequence[str] = (),
+        **options: Unpack[WriteOptions],
+    ) -> CorpusWritten:
+        """Replace sections, in one commit.
+
+        Give a text for each section, or one text in which each has its `## Heading`.
+        """
+        names = [sections] if isinstance(sections, str) else list(sections)
+        texts = [text] if isinstance(text, str) else list(text)
+        if isinstance(sections, Mapping):
+            texts += sections.values()
+        if texts and len(texts) == len(names):
+            edit = SetSections.of(list(zip(names, texts, strict=True)))
+        elif len(texts) == 1:
+            edit = SetSections.within(texts[0], names)
+        else:
+            hint = "Give --text or --file once for each section, or once with their ## headings."
+            raise UsageError("the texts do not match the sections" if texts else "no text", hint)
+        return self._write(lambda _: edit, options)
+
+    def onboard(
+        self, resume: str | None = None, *, complete: bool = False, **options: Unpack[WriteOptions]
+    ) -> CorpusWritten:
+        """Start from the empty form, or import a résumé's markdown. Nothing is overwritten."""
+        return self._write(lambda now: Onboard(resume, complete, now), options)
+
+    def _write(self, make_edit: Callable[[str], Edit], options: WriteOptions) -> CorpusWritten:
+        if unknown := options.keys() - WriteOptions.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        dry_run = options.get("dry_run", False)
+        with self._target(self._writable(dry_run), lock=not dry_run) as target:
+            edit = make_edit(target.now)
+            edit.base = edit.base or target.mirror.known("blob")
+            return (writing.rehearse if dry_run else writing.write)(target, edit, options)
+
+    def _writable(self, dry_run: bool) -> Store:
+        store = self._open_store()
+        if store.read_only and not dry_run:
+            hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
+            raise InvalidError("the corpus is read-only here; nothing was written", hint)
+        return store
+
+    def _mirror(self, store: Store) -> Mirror:
+        if not self._mirror_dir:
+            return Mirror()
+        typed = os.path.join(store.context.start, os.path.expanduser(self._mirror_dir))
+        mirror = Mirror(os.path.realpath(typed))
+        inside = mirror.file.removeprefix(store.tree.root + os.sep)
+        if inside != mirror.file and store.kind_of(inside.replace(os.sep, "/")):
+            message = f"{mirror.file} would be read as part of this project's memory"
+            raise NotFoundError(message, "Name another folder with --mirror-dir.")
+        return mirror
+
+    @contextmanager
+    def _target(self, store: Store, *, lock: bool) -> Iterator[Target]:
+        mirror, flags = self._mirror(store), []
+        location = (mirror.known("remote") or GITHUB) if self._remote is None else self._remote
+        if location != GITHUB:
+            location = git_url.locate(location, store.context.start)
+        if self._remote is not None:
+            flags += ["--remote", git_url.without_credentials(location)]
+        if self._mirror_dir:
+            flags += ["--mirror-dir", os.path.dirname(os.path.dirname(mirror.file))]
+        try:
+            with mirror.locked() if lock else nullcontext():
+                yield Target(location, mirror, flags, times.stamp(store.now()))
+        except OSError as cause:
+            raise storage_error(cause) from cause
+
+
+def _corpus_in(found: Found, sync: Sync, target: Target) -> Document:
+    if found.document:
+        return found.document
+    address, mirror = sync.remote.address, target.mirror
+    message = f"{address} has no {PATH}" if found.head else f"there is no repository {address}"
+    source = mirror.file if os.path.isfile(mirror.file) else "RESUME.md"
+    start, bring = target.command("onboard"), target.command("onboard", "--from", source)
+    raise NotFoundError(message, f"Start one with `{start}`, or import with `{bring}`.")
+
+
+def _fresh(target: Target, *, refresh: bool) -> tuple[Document, list[str]]:
+    """The remote's corpus. The mirror follows it, so that a later write knows what was seen."""
+    with ExitStack() as stack:
+        notices = []
+        try:
+            if refresh:
+                stack.enter_context(target.mirror.locked())
+        except OSError as cause:
+            refresh, notices = False, [f"The mirror was not updated: {cause}."]
+        sync = stack.enter_context(connect(target.location, target.mirror, target.now))
+        document = _corpus_in(sync.read(), sync, target)
+        try:
+            notices += target.kept_notices(sync.update_mirror(document) if refresh else None)
+        except OSError as cause:
+            notices.append(f"The mirror was not updated: {cause}.")
+        return document, [*sync.notices, *notices]

@@ -1,0 +1,195 @@
+"""The two writes, as pure edits that can be applied again when the remote has moved."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from passdown.formats import frontmatter, markdown, merging
+from passdown.formats.document import Document
+from passdown.formats.names import short_hash
+from passdown.formats.text import trim
+from passdown.kinds.corpus import metadata, outline, resume
+from passdown.kinds.corpus.declaration import PATH, SECTIONS
+from passdown.problems import ConflictError, NotFoundError, UsageError, invalid
+
+_DRAFT, _BASE = "passdown_draft", "base_blob"
+
+
+class Edit(Protocol):
+    summary: str
+    source: str  # for the corpus's field of that name
+    texts: dict[str, str]  # by section
+    base: str  # the blob that the user's text was written against, if known
+    draft_id: str
+
+    def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
+        """The new corpus, and notices. `base` is given where others have written since."""
+
+    def draft(self) -> str:
+        """The user's text, in the form that `resend` takes."""
+
+    def resend(self, draft: str) -> list[str]: ...
+
+
+class ClashError(ConflictError):
+    """A section changed on both sides. The edit's draft now holds both."""
+
+
+def parsed(text: str) -> Document:
+    return Document.from_text("the text", text.removeprefix("\ufeff"))
+
+
+def _headed(texts: Mapping[str, str]) -> str:
+    return "\n\n".join(f"## {name}\n\n{text}".rstrip() for name, text in texts.items()) + "\n"
+
+
+class SetSections:
+    source = "user_update"
+
+    def __init__(self, texts: Mapping[str, str], notices: Sequence[str] = ()) -> None:
+        self.texts = {name: outline.nested(text) for name, text in texts.items()}
+        self.summary = f"Update {', '.join(texts)}"
+        self.base = ""
+        self.draft_id = short_hash(_headed(self.texts), 10)
+        self._notices = [*notices]
+        for name, text in texts.items():
+            if self.texts[name] != trim(text):
+                self._notices.append(f"Adjusted headings or fences to keep the text in {name}.")
+
+    @classmethod
+    def of(cls, given: Sequence[tuple[str, str]]) -> "SetSections":
+        """From a text for each section. It may start with the section's own heading."""
+        texts: dict[str, str] = {}
+        for typed, text in given:
+            name, document = outline.section_name(typed), parsed(text)
+            if name in texts:
+                raise UsageError(f"{name} is named twice", "Give one text for each section.")
+            if resume.is_corpus(document) or _DRAFT in metadata.fields_of(document):
+                text = cls.within(text, [name]).texts[name]
+            else:
+                text = _without_heading(document, name)
+            texts[name] = text
+        return cls(texts)
+
+    @classmethod
+    def within(cls, text: str, only: Sequence[str]) -> "SetSections":
+        """From one text with a heading for each section, such as a draft or an edited mirror."""
+        document = parsed(text)
+        fields = metadata.fields_of(document)
+        if _DRAFT in fields and (line := merging.marker_line(document.text)):
+            hint = "Keep the lines that you want, remove the markers, and send it again."
+            raise invalid("the draft", line, "conflict", "both versions are still here", hint)
+        found = outline.outline(document)
+        present = [name for section in found if (name := outline.known(section.title))]
+        names = [outline.section_name(typed) for typed in only] or present
+        if not names:
+            hint = "Name one, as in `passdown corpus set Skills`, or start the text with ## Skills."
+            raise UsageError("no section is named, and the text has no section's heading", hint)
+        for name in names:
+            if name not in present:
+                hint = f"Add the heading `## {name}`, or give one text for each section."
+                raise NotFoundError(f"the text has no section {name}", hint)
+            if present.count(name) > 1:
+                raise UsageError(f"the text has two sections {name}", "Join them into one.")
+        strays = [s.title for s in found if not outline.known(s.title) and _says(document, s)]
+        if "".join(document.body_lines[: found[0].start]).strip():
+            strays.insert(0, "the opening text")
+        notices = [f"Not sent, as no section of the format: {', '.join(strays)}."]
+        texts = {name: outline.text_of(document, name) for name in names}
+        edit = cls(texts, notices if strays and not only else ())
+        if re.fullmatch(r"[0-9a-f]{40}", base := str(fields.get(_BASE))):
+            edit.base = base
+        whole = set(names) == set(present) and not strays
+        if whole and re.fullmatch(r"[0-9a-f]{10}", id := str(fields.get(_DRAFT))):
+            edit.draft_id = id  # so that success removes the draft, even an edited one
+        return edit
+
+    def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
+        document, notices = current or outline.skeleton(), [*self._notices]
+        texts, clashes = dict(self.texts), []
+        for name, ours in self.texts.items():
+            theirs = outline.nested(outline.text_of(document, name))
+            was = outline.nested(outline.text_of(base, name)) if base else theirs
+            if theirs not in (was, ours):
+                merged, clashed = merging.merge_text(was, ours, theirs)
+                texts[name] = trim(merged)
+                clashes += [name] if clashed else []
+                notices.append(f"{name} had changed elsewhere; that change is merged with yours.")
+            elif theirs and not ours:
+                notices.append(f"{name} is now empty.")
+            notices += outline.twin_notices(document, name)
+        if clashes:
+            self.texts = texts
+            raise ClashError(f"the same lines of {', '.join(clashes)} were changed elsewhere")
+        for name, text in texts.items():
+            same = text == outline.nested(outline.text_of(document, name))
+            document = document if same else outline.with_section(document, name, text)
+        return document, notices
+
+    def draft(self) -> str:
+        header = frontmatter.render({_DRAFT: self.draft_id, _BASE: self.base or None})
+        return f"{header}\n{_headed(self.texts)}"
+
+    def resend(self, draft: str) -> list[str]:
+        return ["set", "--file", draft]
+
+
+def _says(document: Document, section: markdown.Section) -> bool:
+    return section.level > 1 or bool(outline.content(document, section))
+
+
+def _without_heading(document: Document, name: str) -> str:
+    lines = document.body_lines
+    for heading in document.sections[:1]:
+        opens = not "".join(lines[: heading.start]).strip() and document.body == document.text
+        if opens and heading.level <= outline.LEVEL and outline.known(heading.title) == name:
+            return "".join(lines[heading.content :])
+    return document.text
+
+
+class Onboard:
+    """It only ever adds, so it needs no base."""
+
+    def __init__(self, text: str | None, complete: bool, now: str) -> None:
+        if text is not None and not parsed(text).text.strip():
+            raise UsageError("the résumé is empty", "Name a markdown file that has text in it.")
+        self._resume = None if text is None else parsed(text).at(PATH)
+        self._complete, self._now = complete, now
+        self.texts = resume.sections_of(self._resume) if self._resume else {}
+        self.source = "manual_import" if self._resume else "onboarding"
+        plain = "Complete onboarding" if complete else "Start the corpus"
+        self.summary = "Import a résumé" if self._resume else plain
+        self.base = ""
+        self.draft_id = short_hash(self.draft(), 10)
+
+    def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
+        if current is None and self._resume and resume.is_corpus(self._resume):
+            document, notices = self._resume, list[str]()
+        else:
+            document, notices = self._imported(current or outline.skeleton())
+        return metadata.completed(document, self._now) if self._complete else document, notices
+
+    def _imported(self, document: Document) -> tuple[Document, list[str]]:
+        notices = []
+        if list(self.texts) == ["Profile"]:
+            notices.append("No heading such as `## Experience` was found, so all is in Profile.")
+        for name, text in self.texts.items():
+            held = outline.text_of(document, name)
+            if f"\n{text}\n" in f"\n{held}\n":
+                continue
+            if outline.filled_lines(held):
+                if not outline.filled_lines(text):
+                    continue
+                text = f"{held}\n\n{text}"
+                notices.append(f"{name} had text already; the résumé's was added after it.")
+            elif name not in SECTIONS:
+                notices.append(f"Kept {name} as a section of its own.")
+            document = outline.with_section(document, name, text)
+        return document, notices
+
+    def draft(self) -> str:
+        return self._resume.text if self._resume else ""
+
+    def resend(self, draft: str) -> list[str]:
+        source = ["--from", draft] if draft else []
+        return ["onboard", *source, *(["--complete"] if self._complete else [])]

@@ -1,0 +1,149 @@
+"""The corpus as sections: find one, replace one, and put them in order. No other byte changes."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from passdown.formats import markdown
+from passdown.formats.document import Document
+from passdown.formats.markdown import Section
+from passdown.formats.names import nearest
+from passdown.formats.text import split_lines, trim
+from passdown.kinds.corpus.declaration import PATH, SECTIONS
+from passdown.problems import NotFoundError
+
+LEVEL = 2
+_NAMES = {name.lower().removesuffix("s"): name for name in SECTIONS}
+
+
+@cache
+def skeleton() -> Document:
+    with open(os.path.join(os.path.dirname(__file__), "skeleton.md"), encoding="utf-8") as stream:
+        return Document.from_text(PATH, stream.read())
+
+
+def known(title: str) -> str:
+    """The format's name for a heading that differs only in case, number or emphasis."""
+    return _NAMES.get(title.strip(" *_:\xa0").lower().removesuffix("s"), "")
+
+
+def section_name(typed: str) -> str:
+    if name := known(typed.lstrip("#")):
+        return name
+    alike = "".join(f"Did you mean {name}? " for name in nearest(typed.title(), SECTIONS, 1))
+    hint = f"{alike}The sections are {', '.join(SECTIONS)}."
+    raise NotFoundError(f"the corpus has no section {typed!r}", hint)
+
+
+def outline(document: Document) -> list[Section]:
+    """The title and the sections, known or not, each reaching to the next."""
+    headings = document.sections
+    depth = LEVEL
+    if not any(heading.level == LEVEL for heading in headings):
+        depth = max(LEVEL, min((h.level for h in headings if known(h.title)), default=LEVEL))
+    tops, reach = [], depth
+    for heading in headings:
+        if heading.level <= (depth if known(heading.title) else reach):
+            tops.append(heading)
+            reach = heading.level if known(heading.title) else depth
+    stops = [*(top.start for top in tops[1:]), len(document.body_lines)]
+    return [top._replace(stop=stop) for top, stop in zip(tops, stops, strict=False)]
+
+
+def find(document: Document, title: str) -> list[Section]:
+    wanted = known(title) or title.casefold()
+    return [s for s in outline(document) if (known(s.title) or s.title.casefold()) == wanted]
+
+
+def content(document: Document, section: Section) -> str:
+    return markdown.content_of(document.body_lines, section)
+
+
+def text_of(document: Document, title: str) -> str:
+    return next((content(document, section) for section in find(document, title)), "")
+
+
+def twin_notices(document: Document, title: str) -> Iterator[str]:
+    for twin in find(document, title)[1:]:
+        line = document.body_line + twin.start
+        yield f"{title} has a second heading at line {line}. Only the first is read and replaced."
+
+
+def filled_lines(text: str) -> list[str]:
+    """The lines that say more than the empty form does."""
+    form = {"", "-", *skeleton().body.splitlines()}
+    blank = re.compile(r"- \w+:|\|[^|]*\| *\|")  # a field, or a table's row, with no value
+    lines = (line.strip() for line in text.split("\n"))
+    return [line for line in lines if line not in form and not blank.fullmatch(line)]
+
+
+def nested(text: str, level: int = LEVEL) -> str:
+    """The text with its headings moved down, as far as they must be to stand in a section."""
+    text = trim(text)
+    headings = markdown.sections(text)
+    shift = level + 1 - min((heading.level for heading in headings), default=level + 1)
+    if shift > 0:
+        lines = split_lines(text)
+        for heading in reversed(headings):
+            marks = "#" * min(heading.level + shift, 6)
+            lines[heading.start : heading.content] = [f"{marks} {heading.title}\n"]
+        text = "".join(lines)
+    return markdown.contain(text, level)
+
+
+def with_section(document: Document, title: str, text: str) -> Document:
+    """A missing section is added at the end; `normalised` finds its place."""
+    if not (found := find(document, title)):
+        tops = [section.level for section in outline(document) if known(section.title)]
+        level = max([LEVEL, *tops])
+        return document.appended(f"{'#' * level} {title}\n\n{nested(text, level)}".rstrip())
+    text = nested(text, found[0].level)
+    if text == content(document, found[0]):
+        return document
+    body = markdown.replace_section(document.body, found[0], text, document.newline)
+    return document.with_body(body)
+
+
+def normalised(document: Document) -> Document:
+    """Known headings in the format's spelling and order, where no section's text would change."""
+    for step in (_respelled, _reordered):
+        tidied = step(document)
+        if _contents(tidied) == _contents(document):
+            document = tidied
+    return document
+
+
+def _contents(document: Document) -> list[tuple[str, str]]:
+    return sorted((known(s.title) or s.title, content(document, s)) for s in outline(document))
+
+
+def _respelled(document: Document) -> Document:
+    lines = list(document.body_lines)
+    for section in reversed(outline(document)):
+        if name := known(section.title):
+            inner = [h.level for h in document.sections if section.start < h.start < section.stop]
+            level = section.level if LEVEL in inner else max(LEVEL, section.level)
+            last = lines[section.content - 1]
+            end = last[len(last.rstrip("\r\n")) :]
+            lines[section.start : section.content] = [f"{'#' * level} {name}{end}"]
+    return document.with_body("".join(lines))
+
+
+def _reordered(document: Document) -> Document:
+    """An unknown section travels with the known one before it."""
+    sections, lines = outline(document), document.body_lines
+    starts = {s.start: SECTIONS.index(known(s.title)) for s in sections if known(s.title)}
+    ranks = list(starts.values())
+    if ranks == sorted(ranks) or len(set(ranks)) < len(ranks):
+        return document
+    first = min(starts)
+    if len({section.level for section in sections if section.start >= first}) > 1:
+        return document  # the author has grouped them
+    stops = [*list(starts)[1:], len(lines)]
+    body = "".join(lines[:first])
+    for _, start, stop in sorted(zip(ranks, starts, stops, strict=True)):
+        body += "".join(lines[start:stop])
+        if stop == len(lines) and starts[start] != max(ranks):  # the old end needs a gap now
+            body = markdown.append(body, "", document.newline).removesuffix(document.newline)
+    return document.with_body(body)

@@ -1,0 +1,171 @@
+"""One command's dealings with the remote: the read flow, the write flow and the one retry."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+from passdown.formats import limits
+from passdown.formats.document import Document
+from passdown.kinds.corpus import metadata, outline, priming
+from passdown.kinds.corpus.declaration import PATH, REPOSITORY
+from passdown.kinds.corpus.edits import ClashError, Edit
+from passdown.kinds.corpus.mirror import Mirror
+from passdown.problems import InvalidError, RemoteError
+from passdown.store.remotes.remote import Head, Remote, TransientError, UnansweredError, blob_id
+
+GITHUB = "github"
+LONGEST_WAIT = 10.0  # seconds; a longer one is the user's to sit out
+
+Result = TypeVar("Result")
+
+
+class Found(NamedTuple):
+    """The remote as it stands. `head` is None where there is no repository."""
+
+    head: Head | None
+    document: Document | None = None
+
+
+class Saved(NamedTuple):
+    head: Head  # what it was built on
+    before: Document | None
+    after: Document
+    notices: list[str]
+    commit: str | None = None
+
+
+@contextmanager
+def connect(location: str, mirror: Mirror, now: str) -> Iterator["Sync"]:
+    remote: Remote
+    if location == GITHUB:
+        from passdown.store.remotes.github import GitHub
+
+        remote = GitHub(REPOSITORY)
+    else:
+        from passdown.store.remotes.git_url import GitUrl
+
+        remote = GitUrl(location)
+    try:
+        yield Sync(remote, GITHUB if location == GITHUB else "", mirror, now)
+    finally:
+        remote.close()
+
+
+def _retried_once(attempt: Callable[[], Result]) -> Result:
+    try:
+        return attempt()
+    except TransientError as failure:
+        if failure.wait > LONGEST_WAIT:
+            raise
+        time.sleep(failure.wait)
+    try:
+        return attempt()
+    except TransientError as failure:
+        raise RemoteError(f"{failure.message} (tried twice)", failure.hint) from None
+
+
+class Sync:
+    def __init__(self, remote: Remote, name: str, mirror: Mirror, now: str) -> None:
+        self.remote = remote
+        self.created = False
+        self._name = name or remote.address
+        self._mirror = mirror
+        self._now = now
+        self._first_seen: Document | None = None
+        self.unanswered: list[Saved] = []  # ref updates that may have taken effect
+
+    @property
+    def notices(self) -> list[str]:
+        address = self.remote.address
+        created = [f"Created the private repository {address}."] if self.created else []
+        exposed = [f"{address} is public: anyone can read the corpus. Make it private."]
+        return created + (exposed if self.remote.public else [])
+
+    def read(self, *, create: bool = False, download: bool = False) -> Found:
+        return _retried_once(lambda: self._read(create, download))
+
+    def _read(self, create: bool, download: bool) -> Found:
+        if not self.remote.exists():
+            if not create:
+                return Found(None)
+            self.remote.create()
+            self.created = True
+        head = self.remote.look(PATH)
+        if not head.blob:
+            return Found(head)
+        local = None if download else self._mirror.read()
+        data = local.data if local and blob_id(local.data) == head.blob else None
+        if data is None and (data := self.remote.read(head.blob)) is None:
+            raise TransientError(f"{self.remote.address} lists {PATH}, but does not give it")
+        return Found(head, Document(PATH, data))
+
+    def write(self, edit: Edit, *, dry_run: bool) -> Saved:
+        return _retried_once(lambda: self._write(edit, dry_run))
+
+    def _write(self, edit: Edit, dry_run: bool) -> Saved:
+        if landed := self._landed():
+            return landed
+        head, current = self._read(create=not dry_run, download=False)
+        head = head or Head()
+        try:
+            after, notices = edit.apply(current, self._base(edit, head, current))
+        except ClashError:
+            edit.base = head.blob  # its draft has taken in the other side's change
+            raise
+        if current and after.data == current.data:
+            return Saved(head, current, after, notices)
+        after = metadata.stamped(outline.normalised(after), self._now, edit.source)
+        limits.check_size(PATH, len(after.data))
+        saved = Saved(head, current, after, notices)
+        return saved if dry_run else self._publish(saved, edit.summary)
+
+    def _base(self, edit: Edit, head: Head, current: Document | None) -> Document | None:
+        """What the user last saw, or else what this command first saw."""
+        self._first_seen = self._first_seen or current or outline.skeleton()
+        edit.base = edit.base or blob_id(self._first_seen.data)
+        if current is None or edit.base == head.blob:
+            return None
+        if edit.base == blob_id(self._first_seen.data):
+            return self._first_seen
+        if edit.base == blob_id(outline.skeleton().data):
+            return outline.skeleton()
+        data = self.remote.read(edit.base)
+        try:
+            return Document(PATH, data) if data and Document(PATH, data).text else self._first_seen
+        except InvalidError:
+            return self._first_seen
+
+    def _publish(self, saved: Saved, message: str) -> Saved:
+        commit = self.remote.commit(saved.head, PATH, saved.after.data, message)
+        saved = saved._replace(commit=commit)
+        try:
+            self.remote.advance(saved.head, commit)
+        except RemoteError as failure:
+            if isinstance(failure, UnansweredError):
+                self.unanswered.append(saved)
+            try:
+                landed = self._landed()
+            except RemoteError:
+                raise failure from None
+            if landed is None:
+                raise
+            return landed
+        return saved
+
+    def _landed(self) -> Saved | None:
+        """Read the ref to learn what became of an update whose reply was lost."""
+        held = (s for s in self.unanswered if self.remote.holds(s.head, str(s.commit)))
+        return next(held, None)
+
+    def update_mirror(self, document: Document, *, had_corpus: bool = True) -> str | None:
+        """Only for bytes that the branch holds. Returns where the old mirror was set aside."""
+        address = self.remote.address
+        return self._mirror.replace(
+            document.data,
+            recoverable=had_corpus and self._mirror.known("address") == address,
+            remote=self._name,
+            address=address,
+            synced=self._now,
+            summary=priming.summary(document),
+        )

@@ -1,0 +1,1 @@
+"""One file on the default branch of a repository elsewhere, read and written with no clone."""

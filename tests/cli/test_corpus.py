@@ -89,3 +89,10 @@ def test_the_hint_resends_to_the_same_place(folder):
     (folder.root / "a disk").mkdir()
     assert run(folder, re.search(r"`passdown corpus (.*)`", reply.err)[1]).code == 0
     assert "## Skills\n\nRye\n" in folder.read("my mirror/CareerCorpus/corpus.md")
+
+
+def test_git_under_an_ascii_locale(folder):
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    line = ["corpus", "onboard", "--from", "-", "--remote", "mine.git"]
+    assert folder.spawn(*line, stdin="# Zoë".encode(), env=env).code == 0
+    assert run(folder, "show Profile").out == "- Full Name: Zoë\n"

@@ -1,10 +1,11 @@
-"""The same flows against each real back end: the third-party emulator, and git."""
+"""The same flows against the third-party emulator, our loopback server, and git."""
 
 import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from contextlib import nullcontext
+from threading import Barrier, Lock
 
 import pytest
 
@@ -42,16 +43,15 @@ def is_listening(address):
         return probe.connect_ex(address) == 0
 
 
-@pytest.fixture(params=["emulator", "git"])
+@pytest.fixture(params=["emulator", "loopback", "git"])
 def clients(request, corpus, tmp_path, monkeypatch):
     """Gives two devices of a user who has no repository yet."""
 
     def of(user):
-        remote = tmp_path / "corpus.git"
+        remote = tmp_path / "corpus.git" if request.param == "git" else "github"
         if request.param == "emulator":
             monkeypatch.setenv("GITHUB_API_URL", request.getfixturevalue("emulator"))
             monkeypatch.setenv("GITHUB_TOKEN", f"token-{user}")
-            remote = "github"
         return [corpus.at(remote=remote, mirror_dir=tmp_path / name) for name in "ab"]
 
     return of
@@ -75,17 +75,21 @@ def test_the_whole_flow(clients, tmp_path):
     assert second.show().text == (tmp_path / "a/CareerCorpus/corpus.md").read_text("utf-8")
 
 
-def test_two_clients_write_different_sections_at_once(clients, monkeypatch):
+def test_two_clients_write_different_sections_at_once(request, clients, monkeypatch):
     first, second = clients("race")
     first.onboard()
     both_ready, updates = Barrier(2), []
+    # The emulator reads the ref before it awaits a request's body, so it can accept two updates
+    # that overlap. There, both writes build on one head, and then their updates take turns.
+    turn = Lock() if request.node.callspec.id == "emulator" else nullcontext()
     for back_end in (GitHub, GitUrl):
 
         def advance(self, head, commit, real=back_end.advance):
             updates.append(head.commit)
             if len(updates) <= 2:
                 both_ready.wait(60)
-            real(self, head, commit)
+            with turn:
+                real(self, head, commit)
 
         monkeypatch.setattr(back_end, "advance", advance)
     with ThreadPoolExecutor() as pool:

@@ -185,3 +185,15 @@ def test_a_secret_and_a_public_repository_are_warned_of(github, corpus, stored):
     public, secret = corpus.set("Metadata", f"Key: {FAKE_TOKEN}").notices
     assert "is public" in public and "a GitHub token" in secret and FAKE_TOKEN not in secret
     assert FAKE_TOKEN in github.text
+
+
+def test_repeating_a_clashing_write_spares_its_draft(github, corpus, stored, mirror):
+    github.push({PATH: stored.replace("baker", "miller")})
+    with pytest.raises(ConflictError):
+        corpus.set("Profile", "A cook.")
+    (draft,) = mirror.parent.glob("drafts/*")
+    draft.write_text(draft.read_text().partition("<<<<<<<")[0] + "A cook and miller.\n")
+    with pytest.raises(ConflictError):
+        corpus.set("Profile", "A cook.")
+    corpus.set("Profile", draft.read_text())
+    assert github.text == stored.replace("baker", "cook and miller") and not draft.exists()

@@ -14,7 +14,7 @@ def records(memory):
 
 def test_nothing_shows_unless_the_user_asks(repo, memory, stored):
     repo.write("passdown.toml", "corpus = true\nPASSDOWN_CORPUS = true\n")
-    assert "baker" not in memory.prime().text and not records(memory)
+    assert "baker" not in memory.prime().text and not list(memory.search("baker"))
 
 
 def test_opted_in_with_no_network_and_no_trace(github, repo, memory, stored, mirror, monkeypatch):
@@ -23,6 +23,8 @@ def test_opted_in_with_no_network_and_no_trace(github, repo, memory, stored, mir
     assert "- Profile: A baker.\n- Skills: Rye; Spelt; Wheat\n" in memory.prime().text
     labels = ["personal", "mirror as of 2026-05-17T09:30:00Z"]
     assert records(memory)["corpus_profile"] == ("A baker.", labels)
+    assert [hit.id for hit in memory.search("spelt")] == ["corpus_skills"]
+    assert repo.run("export", "--out", repo.root / "out").code == 0
     mirror.write_text(stored.replace("baker", "miller"))
     assert "unsent edits)\n- Profile: A miller." in memory.prime().text
     assert not github.calls

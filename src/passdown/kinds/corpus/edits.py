@@ -6,7 +6,7 @@ from typing import Protocol
 
 from passdown.formats import frontmatter, markdown, merging
 from passdown.formats.document import Document
-from passdown.formats.names import short_hash
+from passdown.formats.names import random_suffix, short_hash
 from passdown.formats.text import trim
 from passdown.kinds.corpus import metadata, outline, resume
 from passdown.kinds.corpus.declaration import PATH, SECTIONS
@@ -65,7 +65,10 @@ class SetSections:
             if name in texts:
                 raise UsageError(f"{name} is named twice", "Give one text for each section.")
             if resume.is_corpus(document) or _DRAFT in metadata.fields_of(document):
-                text = cls.within(text, [name]).texts[name]
+                picked = cls.within(text, [name])
+                if len(given) == 1:
+                    return picked
+                text = picked.texts[name]
             else:
                 text = _without_heading(document, name)
             texts[name] = text
@@ -119,7 +122,8 @@ class SetSections:
                 notices.append(f"{name} is now empty.")
             notices += outline.twin_notices(document, name)
         if clashes:
-            self.texts = texts
+            # A new name, so that repeating the command cannot overwrite a half-settled draft.
+            self.texts, self.draft_id = texts, random_suffix(10)
             raise ClashError(f"the same lines of {', '.join(clashes)} were changed elsewhere")
         for name, text in texts.items():
             same = text == outline.nested(outline.text_of(document, name))
@@ -158,7 +162,8 @@ class Onboard:
         self.texts = resume.sections_of(self._resume) if self._resume else {}
         self.source = "manual_import" if self._resume else "onboarding"
         plain = "Complete onboarding" if complete else "Start the corpus"
-        self.summary = "Import a résumé" if self._resume else plain
+        # In ASCII, since git gets it as an argument, whatever the locale.
+        self.summary = "Import a resume" if self._resume else plain
         self.base = ""
         self.draft_id = short_hash(self.draft(), 10)
 

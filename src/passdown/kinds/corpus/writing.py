@@ -82,6 +82,11 @@ def _unsaved(
     target: Target, edit: Edit, draft: str, failure: PassdownError, unsure: bool
 ) -> PassdownError:
     """The error to raise. The draft and `status` are brought up to date with it."""
+    with suppress(OSError):  # else the first draft stands
+        if draft:
+            first, draft = draft, target.mirror.keep_draft(edit.draft_id, edit.draft())
+            if first != draft:
+                durable.remove(first)
     step = f"{failure.hint} Then run" if failure.hint else "Run"
     if isinstance(failure, ClashError):
         step = "It has both versions: keep the lines that you want, remove the markers, then run"
@@ -91,9 +96,7 @@ def _unsaved(
     message = f"{failure.message}; {verdict}"
     record: dict[str, Any] = {"error": message, "hint": hint, "draft": draft or None}
     last = LastWrite(time=target.now, summary=edit.summary, saved=False, **record)
-    with suppress(OSError):  # the first draft stands, and the remote's failure matters more
-        if draft:
-            target.mirror.keep_draft(edit.draft_id, edit.draft())
+    with suppress(OSError):  # the remote's failure matters more
         target.mirror.note(last_write=vars(last))
     public = next((k for k in (RemoteError, ConflictError) if isinstance(failure, k)), None)
     return (public or type(failure))(message, hint, failure.problems)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from passdown.kinds.handoff.current import Brief, PastBrief
     from passdown.kinds.handoff.plans import Plans
     from passdown.kinds.handoff.rotation import Handoff
+    from passdown.kinds.measure.api import Measure
     from passdown.services.check import Checked
     from passdown.services.export import Exported
     from passdown.services.history import Log, Undone
@@ -171,6 +172,12 @@ class Memory:
         from passdown.kinds.handoff.plans import Plans
 
         return Plans(self._store)
+
+    @property
+    def measure(self) -> Measure:
+        from passdown.kinds.measure.api import Measure
+
+        return Measure(self._store)
 
     @property
     def corpus(self) -> Corpus:

@@ -39,6 +39,7 @@ COMMANDS = {
         "sync": "history",
     },
     "Measure, learn and the corpus": {
+        "measure": "measure",
         "corpus": "corpus",
     },
     "Set up and keep up": {

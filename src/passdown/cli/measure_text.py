@@ -1,0 +1,214 @@
+"""The ledger's replies as text."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from passdown.cli.output import columns
+from passdown.formats.text import count, one_line
+
+if TYPE_CHECKING:
+    from passdown.kinds.measure.results import (
+        Applied,
+        Due,
+        History,
+        Observation,
+        Recorded,
+        Series,
+        Slice,
+        Window,
+    )
+    from passdown.store.change import Written
+
+_LISTED = 20
+
+
+def _value(value: Any, label: str = "") -> str:
+    from passdown.kinds.measure.values import shown
+
+    return shown(value, label)
+
+
+def _minute(time: str | None) -> str:
+    return (time or "no time")[:16].replace("T", " ")
+
+
+def _name(item: Window | Series) -> str:
+    from passdown.kinds.measure.rows import title
+
+    return one_line(
+        title({"metric": item.metric, "query_or_url": item.subject, "label": item.label}), 120
+    )
+
+
+def _trend(item: Window | Series | Recorded) -> str:
+    if not item.start or not item.latest:
+        return "no value yet"
+    start, latest = (
+        f"{_value(one.value)} ({_minute(one.observed_at)[:10]}, {one.evidence})"
+        for one in (item.start, item.latest)
+    )
+    if item.start == item.latest:
+        return f"start {start}"
+    change = "" if item.delta is None else f", change {item.delta:+}"
+    return f"start {start}, latest {latest}{change}"
+
+
+def _written(done: Written, headline: str, lines: Sequence[str]) -> str:
+    if done.dry_run:
+        return "\n".join([*done.diff.splitlines(), *lines, "Dry run: nothing was written."])
+    first = f"{headline} in {done.path}" if done.change else f"Nothing to change in {done.path}"
+    return "\n".join([first, *lines, *([f"Committed {done.commit[:10]}"] if done.commit else [])])
+
+
+def _state(window: Window) -> str:
+    if window.status == "closed":
+        return f"dropped: {one_line(window.drop_reason, 120)}" if window.drop_reason else "closed"
+    return f"{'due since' if window.status == 'due' else 'open until'} {_minute(window.ends_at)}"
+
+
+def recorded(done: Recorded) -> str:
+    value = _value(done.observation.value, done.label)
+    lines = [f"  {_trend(done)}"] if done.start != done.latest else []
+    lines += [f"  {_receipt(done.observation)}"] if done.observation.receipt else []
+    lines += [f"  {window.id}: {_state(window)}" for window in done.windows[:_LISTED]]
+    return _written(done, f"Recorded {done.id} = {value}", lines)
+
+
+def applied(done: Applied) -> str:
+    dropped = [f"{' '.join(filter(None, [d.section, d.id]))}: {d.reason}" for d in done.discarded]
+    groups = {
+        "added": done.added,
+        "updated": done.updated,
+        "closed": done.closed,
+        "discarded": dropped,
+    }
+    lines = []
+    for verb, items in groups.items():
+        lines += [f"  {verb} {one_line(item, 300)}" for item in items[:_LISTED]]
+        if len(items) > _LISTED:
+            lines.append(f"  {verb} {len(items) - _LISTED:,} more; --json lists them all")
+    return _written(done, f"Applied {done.id}", lines)
+
+
+def _section(title: str, rows: Sequence[Sequence[str]], total: int) -> list[str]:
+    heading = f"## {title}" + (f" ({len(rows)} of {total:,})" if total > len(rows) else "")
+    return [f"{heading}\n{columns(rows)}"] if rows else []
+
+
+def _page(blocks: list[str], next_offset: int | None, empty: str) -> str:
+    more = [f"There is more. Next: --offset {next_offset}"] if next_offset else []
+    return "\n\n".join([*blocks, *more]) or empty
+
+
+def due(found: Due) -> str:
+    blocks = []
+    for name, title, windows in (
+        ("due", "Due: recheck these", found.due),
+        ("waiting", "Waiting: do not spend a fetch on these", found.waiting),
+    ):
+        rows = [[f"{_name(w)}: {_state(w)} ({w.id})\n  {_trend(w)}"] for w in windows]
+        blocks += _section(title, rows, found.totals[name])
+    return _page(blocks, found.next_offset, "No window is due or waiting.")
+
+
+def _vitals(value: Any, name: str) -> Iterator[list[str]]:
+    if isinstance(value, dict) and name.count(".") < 1 and name != "gsc":
+        for key, item in value.items():
+            yield from _vitals(item, f"{name}.{key}".lstrip("."))
+        return
+    for row in value if isinstance(value, list) else [value]:
+        yield [
+            name,
+            one_line(row if isinstance(row, str) else json.dumps(row, ensure_ascii=False), 300),
+        ]
+
+
+def _baseline(row: Mapping[str, Any]) -> list[str]:
+    from passdown.kinds.measure.records import evidence
+    from passdown.kinds.measure.rows import label_of, title
+
+    value = _value(row.get("value"), label_of(dict(row)))
+    backing = [row.get("source"), evidence(dict(row)), row.get("field")]
+    said = ", ".join(str(part) for part in backing if part and part != "unavailable")
+    return [
+        row["id"],
+        f"{one_line(title(dict(row)), 120)}: {value}",
+        _minute(row.get("observed_at")),
+        said,
+    ]
+
+
+def ledger(found: Slice) -> str:
+    site = ""
+    if found.site and found.market:
+        site = f" for {found.site['host']} ({found.market['country']}, {found.market['language']})"
+    tables = {
+        "priorities": [
+            [row["id"], row["rank"], row["status"], one_line(row["summary"], 200)]
+            for row in found.priorities
+        ],
+        "observation_windows": [
+            [
+                row["id"],
+                row["status"],
+                _minute(row["ends_at"]),
+                row["metric"],
+                row.get("query_or_url") or "",
+            ]
+            for row in found.observation_windows
+        ],
+        "baselines": [_baseline(row) for row in found.baselines],
+        "actions": [
+            [_minute(row["at"]), row["mode"], row["outcome"], one_line(row["summary"], 200)]
+            for row in found.actions
+        ],
+        "vitals": list(_vitals(found.vitals, "")),
+    }
+    blocks = [
+        block
+        for name, rows in tables.items()
+        for block in _section(name.replace("_", " ").capitalize(), rows, found.totals.get(name, 0))
+    ]
+    empty = "Nothing is recorded here. Run `passdown measure record --help`."
+    return f"# {found.path}{site}\n\n{_page(blocks, found.next_offset, empty)}"
+
+
+def _receipt(one: Observation) -> str:
+    """A stored command is only ever shown."""
+    if not (receipt := one.receipt):
+        return "" if one.value is None else one.evidence
+    command = receipt.get("command")
+    origin = shlex.join(map(str, command)) if isinstance(command, list) else receipt.get("file")
+    commit = f" at {str(receipt['commit'])[:10]}" if receipt.get("commit") else ""
+    edits = " with uncommitted edits" if receipt.get("uncommitted_edits") else ""
+    excerpt = one_line(str(receipt.get("excerpt", "")), 80)
+    return f"receipt: `{one_line(str(origin or command), 120)}`{commit}{edits} gave `{excerpt}`"
+
+
+def history(found: History) -> str:
+    blocks = []
+    for series in found.series:
+        lines = [f"## {_name(series)} ({series.id})", _trend(series)]
+        lines += ["Field: unavailable"] if series.field_unavailable else []
+        if series.earlier:
+            every = series.earlier + len(series.observations)
+            lines.append(f"{count(series.earlier, 'earlier observation')} left out: --last {every}")
+        rows = [
+            [
+                _minute(one.observed_at),
+                _value(one.value, series.label),
+                one.source or "",
+                one.tool or "",
+                _receipt(one),
+            ]
+            for one in series.observations
+        ]
+        lines += [columns(rows)] if rows else []
+        lines += [f"{window.id}: {_state(window)}" for window in series.windows]
+        lines += [f"{row['id']}: {one_line(row['summary'], 120)}" for row in series.actions]
+        blocks.append("\n".join(lines))
+    return _page(blocks, found.next_offset, "Nothing found.")

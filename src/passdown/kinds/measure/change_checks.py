@@ -1,0 +1,157 @@
+"""The rules between two versions of a ledger. They guard each write, and judge hand edits."""
+
+from collections.abc import Collection, Iterator
+
+from passdown.kinds.measure import checks, location, observations, rows, vitals
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
+from passdown.kinds.measure.shape import Parsed
+from passdown.kinds.measure.values import shown
+from passdown.problems import Problem, error
+from passdown.store.kind import Versions
+from passdown.store.store import Store
+
+_RESTORE = "Put it back; `git diff` shows what went."
+
+
+def check_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    before, after = versions.before(path), versions.after(path)
+    others = [other for other in location.candidates(store) if other != path]
+    if after is None:
+        moved = any(versions.after(other) and not versions.before(other) for other in others)
+        if before and not moved:
+            yield error(path, 1, "ledger-deleted", "the ledger was deleted", _RESTORE)
+        return
+    if before is None:  # a ledger that moved here is compared with what it was
+        before = next(
+            filter(None, (versions.before(p) for p in others if not versions.after(p))), None
+        )
+    new = Parsed(after)
+    comparison = _Comparison(Parsed(before) if before else None, new)
+    yield from comparison.removals()
+    yield from comparison.baselines(location.allowed_sources(store))
+    yield from comparison.windows()
+    if comparison.whole:
+        yield from comparison.vitals()
+        yield from comparison.actions()
+
+
+class _Comparison:
+    """Rows with a damaged shape are left to `check`, and do not hide the others."""
+
+    def __init__(self, old: Parsed | None, new: Parsed) -> None:
+        self.new = new
+        self.old_data = old.data if old else {}
+        old_faults, new_faults = old.faults() if old else [], new.faults()
+        self.whole = not old_faults and not new_faults
+        self.damaged = {at[:2] for at, _ in new_faults}
+        was_damaged = {at[:2] for at, _ in old_faults}
+        self.old = {
+            section: {row["id"]: row for at, row in old.rows(section) if at not in was_damaged}
+            if old
+            else {}
+            for section in rows.NOUNS
+        }
+
+    def changed(self, section: str) -> Iterator[tuple[rows.Location, Row, Row]]:
+        for at, row in self.new.rows(section):
+            if at not in self.damaged and (was := self.old[section].get(row["id"], {})) != row:
+                yield at, was, row
+
+    def removals(self) -> Iterator[Problem]:
+        for section in (BASELINES, WINDOWS, PRIORITIES):
+            kept, noun = (
+                {str(row.get("id")) for _, row in self.new.rows(section)},
+                rows.NOUNS[section],
+            )
+            for id, row in self.old[section].items():
+                if id not in kept and (section != PRIORITIES or rows.is_open(row)):
+                    message = f"the {noun} {id} was removed"
+                    yield self.new.error((section,), f"{noun}-removed", message, _RESTORE)
+
+    def baselines(self, sources: Collection[str]) -> Iterator[Problem]:
+        for at, was, row in self.changed(BASELINES):
+            known = {observations.identity(one): one for one in observations.of(was)}
+            added = set()
+            for where, one in checks.located(at, row):
+                if observations.identity(one) not in known:
+                    added.add(observations.observed_at(one))
+                    if fault := observations.fault(one, sources):
+                        yield checks.value_problem(self.new, where, row["id"], one, fault, new=True)
+            if not was and "site" in self.new.data and observations.lacks_label(row):
+                yield checks.label_problem(self.new, at, row, new=True)
+            if was and rows.topic(was) != rows.topic(row):
+                message = f"{row['id']} was {rows.title(was)}, and now names something else"
+                yield self.new.error(at, "baseline-renamed", message, "Record a new baseline.")
+            kept = {observations.identity(one)[:2] for one in observations.of(row)}
+            for identity, one in known.items():
+                sound = observations.has_value(one) and not observations.is_invented(one)
+                if sound and identity[:2] not in kept:
+                    yield self._lost(at, row, one, rewritten=identity[0] in added)
+
+    def _lost(self, at: rows.Location, row: Row, lost: Row, rewritten: bool) -> Problem:
+        what = f"the value {shown(lost['value'])} of {row['id']} at {lost['observed_at']}"
+        if rewritten:
+            hint = "Put it back, and add the new value with `passdown measure record`."
+            return self.new.error((*at, "value"), "value-rewritten", f"{what} was rewritten", hint)
+        # The format lets a newer observation replace the row's, so other writers do just that.
+        replaced = observations.observed_at(row) > observations.observed_at(lost)
+        report = self.new.warning if replaced and observations.has_value(row) else self.new.error
+        return report(at, "observation-lost", f"{what} is gone", "Keep it in the row's `history`.")
+
+    def windows(self) -> Iterator[Problem]:
+        changed = list(self.changed(WINDOWS))
+        sound = (row for at, row in self.new.rows(BASELINES) if at not in self.damaged)
+        baselines = observations.by_topic(sound) if changed else {}
+        for at, was, row in changed:
+            closed_before, closed = was.get("status") == "closed", row["status"] == "closed"
+            if closed_before and not closed:
+                message, hint = f"the window {row['id']} was reopened", "Open a new window."
+                yield self.new.warning((*at, "status"), "window-reopened", message, hint)
+            if closed_before or not closed or row.get("drop_reason"):
+                continue
+            # Moving the end to before an old observation does not make that a recheck.
+            span = row | {key: was[key] for key in ("starts_at", "ends_at") if key in was}
+            watched = (
+                b for b in baselines.get(rows.topic(row), ()) if observations.watches(row, b)
+            )
+            if not any(self._rechecked(span, baseline) for baseline in watched):
+                message = f"the window {row['id']} was closed without a recheck"
+                hint = f"Reopen it, then recheck or run `passdown measure window drop {row['id']}`."
+                yield self.new.error((*at, "status"), "no-recheck", message, hint)
+
+    def _rechecked(self, window: Row, baseline: Row) -> bool:
+        """A value from the window's end on, or a new one from within it, was recorded."""
+        every, was = observations.of(baseline), self.old[BASELINES].get(baseline["id"], {})
+        known = set(map(observations.identity, observations.of(was)))
+        early = observations.rechecks(window, every, early=True)
+        return bool(observations.rechecks(window, every)) or any(
+            observations.identity(one) not in known for one in early
+        )
+
+    def vitals(self) -> Iterator[Problem]:
+        known = {
+            repr(row) for *_, old in vitals.lists(self.old_data.get("vitals", {})) for row in old
+        }
+        for section, name, listed in vitals.lists(self.new.data["vitals"]):
+            for position, row in enumerate(listed):
+                if vitals.lacks_source(section, row) and repr(row) not in known:
+                    message = f"the Fig figures for {vitals.key_of(row)[:80]} name no `tool`"
+                    at = ("vitals", section, name, position)
+                    yield self.new.error(at, "unsourced", message, "Name the tool that gave them.")
+
+    def actions(self) -> Iterator[Problem]:
+        """Warnings, because a run on another branch could not see this branch's rows."""
+        kept = {row["id"] for row in self.new.data[ACTIONS]}
+        if len(kept) < rows.KEPT_ACTIONS:
+            for id in self.old[ACTIONS].keys() - kept:
+                message = f"the action {id} was removed"
+                yield self.new.warning((ACTIONS,), "action-removed", message, _RESTORE)
+        for at, was, row in self.changed(ACTIONS):
+            if not was and row["outcome"] == "quiet":
+                ended = time_of(row, "at")
+                for blocker, reason in rows.against_quiet(self.new.data, ended):
+                    if time_of(blocker, "updated_at") < ended:
+                        yield self.new.warning(
+                            at, "not-quiet", f"{row['id']} is quiet, but {reason}"
+                        )
+                        break

@@ -1,0 +1,100 @@
+"""The rules that one ledger must keep."""
+
+from collections.abc import Collection, Iterator
+
+from passdown.formats.document import Document
+from passdown.kinds.measure import location, observations, rows, vitals
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER, WINDOWS, time_of
+from passdown.kinds.measure.shape import Parsed
+from passdown.kinds.measure.values import shown
+from passdown.problems import Problem
+
+NEEDS_SOURCE = "Measure it with `passdown measure record`, or add where and when it was observed."
+NEEDS_LISTING = f"Use a listed source, or add this one to `{location.SOURCES_KEY}`."
+NEEDS_LABEL = 'Add "label": "Lab" or "label": "Field" to the row.'
+
+
+def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
+    ledger = Parsed(document)
+    faults = ledger.faults()
+    yield from (problem for _, problem in faults)
+    if ledger.lacks_site:
+        message = "the required field `site` is missing"
+        yield ledger.error((), "missing-field", message, location.NEEDS_SITE)
+    damaged = {at[:2] for at, _ in faults}
+
+    def sound(section: str) -> list[tuple[rows.Location, rows.Row]]:
+        return [(at, row) for at, row in ledger.rows(section) if at not in damaged]
+
+    yield from _baselines(ledger, sound(BASELINES), sources)
+    yield from _actions(ledger, sound(ACTIONS))
+    yield from _windows(ledger, sound(WINDOWS), [row for _, row in sound(ACTIONS)])
+    if not any(at[:1] == ("vitals",) for at in damaged):
+        yield from (ledger.error(*fault) for fault in vitals.faults(ledger.data.get("vitals", {})))
+
+
+def located(at: rows.Location, baseline: rows.Row) -> Iterator[tuple[rows.Location, rows.Row]]:
+    """Each observation of a baseline, with where its value stands."""
+    yield (*at, "value"), observations.current(baseline)
+    for position, earlier in enumerate(baseline.get("history") or ()):
+        yield (*at, "history", position, "value"), earlier
+
+
+def value_problem(
+    ledger: Parsed, at: rows.Location, id: str, observation: rows.Row, fault: str, new: bool
+) -> Problem:
+    message = f"the value {shown(observation['value'])} of {id} {fault}"
+    if observations.is_invented(observation):
+        return ledger.error(at, "unsourced", message, NEEDS_SOURCE)
+    return (ledger.error if new else ledger.warning)(at, "unlisted-source", message, NEEDS_LISTING)
+
+
+def label_problem(ledger: Parsed, at: rows.Location, row: rows.Row, new: bool) -> Problem:
+    message = f"the speed metric {row['id']} is not labelled Lab or Field"
+    return (ledger.error if new else ledger.warning)(at, "unlabelled-speed", message, NEEDS_LABEL)
+
+
+def _baselines(
+    ledger: Parsed, baselines: list[tuple[rows.Location, rows.Row]], sources: Collection[str]
+) -> Iterator[Problem]:
+    first: dict[tuple[str, str, str], str] = {}
+    for at, row in baselines:
+        for where, observation in located(at, row):
+            if fault := observations.fault(observation, sources):
+                yield value_problem(ledger, where, row["id"], observation, fault, new=False)
+            if "receipt" in observation and not observations.has_receipt(observation):
+                message = f"a receipt of {row['id']} is for another value, and is ignored"
+                yield ledger.warning(where, "wrong-receipt", message, "Take the receipt out.")
+        if "site" in ledger.data and observations.lacks_label(row):
+            yield label_problem(ledger, at, row, new=False)
+        if (twin := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
+            message = f"{row['id']} measures the same metric and subject as {twin}"
+            yield ledger.warning(at, "split-baseline", message, f"Rechecks go to {twin}.")
+
+
+def _actions(ledger: Parsed, actions: list[tuple[rows.Location, rows.Row]]) -> Iterator[Problem]:
+    hint = "The next `passdown measure action` puts that right."
+    for position, (at, row) in enumerate(actions):
+        if fault := rows.mode_fault(row):
+            yield ledger.error((*at, "outcome"), "wrong-mode", f"{row['id']}: {fault}")
+        if position and time_of(row, "at") > time_of(actions[position - 1][1], "at"):
+            yield ledger.warning(at, "action-order", "actions are not newest first", hint)
+        if position == KEPT_ACTIONS:
+            message = f"there are more than {KEPT_ACTIONS} actions"
+            yield ledger.warning(at, "too-many-actions", message, hint)
+
+
+def _windows(
+    ledger: Parsed, windows: list[tuple[rows.Location, rows.Row]], actions: list[rows.Row]
+) -> Iterator[Problem]:
+    known = {None, *(action["id"] for action in actions)}
+    oldest = min((time_of(action, "at") for action in actions), default=NEVER)
+    for at, row in windows:
+        starts = time_of(row, "starts_at")
+        if time_of(row, "ends_at") < starts:
+            message = f"the window {row['id']} ends before it starts"
+            yield ledger.error((*at, "ends_at"), "backward-window", message)
+        may_be_trimmed = len(actions) >= KEPT_ACTIONS or starts < oldest
+        if row.get("action_id") not in known and not may_be_trimmed:
+            message = f"the window {row['id']} names the action {row['action_id']}, not found here"
+            yield ledger.warning((*at, "action_id"), "unknown-action", message)

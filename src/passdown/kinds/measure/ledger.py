@@ -1,0 +1,141 @@
+"""The ledger as one command reads and changes it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from passdown.formats import json_text, names
+from passdown.formats.document import Document
+from passdown.kinds.measure import location, observations
+from passdown.kinds.measure.rows import (
+    BASELINES,
+    NOUNS,
+    WINDOWS,
+    Row,
+    label_of,
+    present,
+    series_key,
+    stamp,
+    topic,
+)
+from passdown.kinds.measure.shape import VERSION, Parsed
+from passdown.problems import NotFoundError
+from passdown.store.change import Change, WriteOptions
+from passdown.store.store import Store
+
+
+class Ledger:
+    """Its shape is sound, or it is not made. Whoever changes `data` calls `touch`."""
+
+    def __init__(self, store: Store, path: str, document: Document | None) -> None:
+        self.path = path
+        self.document = document
+        self.now = store.now()
+        self.sources = location.allowed_sources(store)
+        self.changed = False
+        self.data: Row = Parsed(document).sound().data if document else self._blank()
+        self._by_id: dict[str, dict[str, Row]] = {}
+
+    @classmethod
+    def read(cls, store: Store) -> "Ledger":
+        path = location.ledger_path(store)
+        return cls(store, path, store.tree.read(path))
+
+    def _blank(self) -> Row:
+        head = {"version": VERSION, "updated_at": stamp(self.now), "vitals": {}}
+        return head | {section: [] for section in NOUNS}
+
+    @property
+    def is_fig(self) -> bool:
+        return "site" in self.data
+
+    def by_id(self, section: str) -> dict[str, Row]:
+        if section not in self._by_id:
+            self._by_id[section] = {row["id"]: row for row in self.data[section]}
+        return self._by_id[section]
+
+    def find(self, section: str, id: str, hint: str) -> Row:
+        if row := self.by_id(section).get(id):
+            return row
+        alike = names.nearest(id, self.by_id(section))
+        hint = f"Did you mean {' or '.join(alike)}?" if alike else hint
+        raise NotFoundError(f"there is no {NOUNS[section]} {id!r}", hint)
+
+    @cached_property
+    def _by_topic(self) -> dict[str, dict[tuple[str, str], list[Row]]]:
+        return {name: observations.by_topic(self.data[name]) for name in (BASELINES, WINDOWS)}
+
+    def about(self, section: str, row: Row) -> list[Row]:
+        """The baselines or the windows with this row's metric and subject."""
+        return self._by_topic[section].get(topic(row), [])
+
+    def baseline_like(self, row: Row) -> Row | None:
+        key = series_key(row)
+        return next((one for one in self.about(BASELINES, row) if series_key(one) == key), None)
+
+    def baselines_of(self, window: Row) -> list[Row]:
+        return [row for row in self.about(BASELINES, window) if observations.watches(window, row)]
+
+    def windows_on(self, baseline: Row) -> list[Row]:
+        return [row for row in self.about(WINDOWS, baseline) if observations.watches(row, baseline)]
+
+    def add(self, section: str, row: Row) -> Row:
+        if section in self._by_topic:
+            self._by_topic[section].setdefault(topic(row), []).append(row)
+        self.by_id(section)[row["id"]] = row
+        self.data[section].append(row)
+        self.changed = True
+        return row
+
+    def touch(self, row: Row | None = None, at: str | None = None) -> None:
+        self.changed = True
+        if row is not None:
+            row["updated_at"] = at or stamp(self.now)
+
+    def observe(self, baseline: Row, every: Sequence[Row]) -> None:
+        """Give a baseline these observations and no others."""
+        updated = observations.with_observations(baseline, every)
+        if (label := label_of(baseline)) != label_of(updated):  # the old value's text held it
+            updated |= present(label=label)
+        baseline.clear()
+        baseline.update(updated)
+        self.touch(baseline)
+        if self.is_fig:
+            for row in observations.mark_missing_field(self.about(BASELINES, baseline)):
+                self.touch(row)
+
+    def close(self, window: Row, **why: Any) -> None:
+        window.update(status="closed", **why)
+        self.touch(window)
+
+    def close_rechecked(self, baseline: Row, new: Sequence[Row], early: bool = False) -> list[str]:
+        """Close the windows that these new observations recheck, and give their ids."""
+        closed = []
+        for window in self.windows_on(baseline):
+            if window["status"] != "closed" and (by := observations.rechecks(window, new, early)):
+                self.close(window, rechecked_at=by[0]["observed_at"])
+                closed.append(window["id"])
+        return closed
+
+    def save(self, change: Change) -> None:
+        if not self.changed:
+            return
+        self.data["updated_at"] = stamp(self.now)
+        if self.document:
+            text = json_text.rewrite(self.document.text, self.data)
+            change.put(self.document.with_text(text).at(self.path))
+        else:
+            change.put_text(self.path, json_text.dump(self.data))
+
+
+@contextmanager
+def editing(store: Store, summary: str, options: WriteOptions) -> Iterator[tuple[Ledger, Change]]:
+    """One write. The ledger is looked for under the lock, since another write may move it."""
+    with store.change(summary, options) as change:
+        path = location.ledger_path(store)
+        ledger = Ledger(store, path, change.read(path))
+        if ledger.document is None and path in location.FIG_PATHS:
+            raise NotFoundError(f"{path} needs a site before its first row", location.NEEDS_SITE)
+        yield ledger, change
+        ledger.save(change)

@@ -1,0 +1,43 @@
+"""Where the ledger is, and which sources it accepts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from passdown.store.tree import join
+
+if TYPE_CHECKING:
+    from passdown.store.store import Store
+
+NAME = "operator-memory.json"
+FIG_PATHS = (f"fig/{NAME}", f".fig/{NAME}")
+PATH_KEY = "measure.path"
+SOURCES_KEY = "measure.sources"
+NEEDS_SITE = "Run `passdown measure init --site HOST`."
+_SOURCES = [
+    "fig_mcp", "fig_serp", "fig_ai_visibility", "gsc", "analytics", "agent_recorded", "command",
+    "file",
+]  # fmt: skip
+
+
+def configured(store: Store) -> str:
+    path = store.settings.path(PATH_KEY, "")
+    if path and not path.lower().endswith(".json"):
+        raise store.settings.invalid(PATH_KEY, f"must name a JSON file, such as seo/{NAME}")
+    return path
+
+
+def candidates(store: Store) -> list[str]:
+    if path := configured(store):
+        return [path]
+    return list(dict.fromkeys([*FIG_PATHS, join(store.settings.root, NAME)]))
+
+
+def ledger_path(store: Store) -> str:
+    """The first candidate that exists, or else where a ledger without a site would go."""
+    paths = candidates(store)
+    return next(filter(store.tree.exists, paths), paths[-1])
+
+
+def allowed_sources(store: Store) -> list[str]:
+    return store.settings.get(SOURCES_KEY, _SOURCES)

@@ -1,0 +1,247 @@
+"""The three-way merge of a ledger, for git and for `undo`."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from difflib import SequenceMatcher
+from typing import Any
+
+from passdown.formats import json_text
+from passdown.formats.document import Document
+from passdown.formats.merging import (
+    ABSENT,
+    Merged,
+    Side,
+    markers,
+    merge_keys,
+    merge_set,
+    merge_value,
+)
+from passdown.formats.text import split_lines
+from passdown.kinds.measure import observations, rows, vitals
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, NOUNS, WINDOWS, Row, time_of, without
+from passdown.kinds.measure.shape import Parsed
+from passdown.problems import InvalidError
+
+# Merges one value that both sides changed, given its name and (base, ours, theirs).
+Rule = Callable[[str, Any, Any, Any], Any]
+_TIMES = ("updated_at", "observed_at", "rechecked_at")
+_BOOKKEEPING = (*observations.KEYS, "history", "updated_at", "field")
+
+
+def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side | None) -> Merged:
+    """An empty document is a ledger without rows."""
+    base_data = base.data if base else b""
+    for changed, other in ((ours, theirs), (theirs, ours)):
+        if other.data in (base_data, changed.data) and (changed.data or not other.data):
+            return Merged(changed.data)
+    old: Row = {}
+    if base and base_data:
+        with suppress(InvalidError):  # with no common origin, nothing counts as removed
+            old = Parsed(base).sound().data
+    left, right = (Parsed(s).sound().data if s.data else _emptied(old) for s in (ours, theirs))
+    # The layout comes from the same file whichever side is ours.
+    layout = max(ours, theirs, key=lambda side: (len(side.data), side.data))
+
+    def settled(side: Side) -> tuple[str, list[str]]:
+        merger = _Merger(side)
+        return json_text.rewrite(layout.text, merger.ledger(old, left, right)), merger.conflicts
+
+    text, conflicts = settled(prefer or "ours")
+    if conflicts and not prefer:
+        text = _with_markers(text, settled("theirs")[0], layout.newline)
+    return Merged(layout.with_text(text).data, [] if prefer else conflicts)
+
+
+def _emptied(ledger: Row) -> Row:
+    snapshot = vitals.empty() if "site" in ledger else {}
+    return ledger | {"vitals": snapshot} | {section: [] for section in NOUNS}
+
+
+def _with_markers(ours: str, theirs: str, newline: str) -> str:
+    """Markers around the lines that differ. Taking either side throughout gives valid JSON."""
+    left, right = split_lines(ours), split_lines(theirs)
+    pairs = enumerate(zip(left, right, strict=False))
+    same = next((n for n, (mine, other) in pairs if mine != other), 0)
+    pieces, left, right = left[:same], left[same:], right[same:]
+    for tag, i, j, k, m in SequenceMatcher(None, left, right).get_opcodes():
+        mine, other = "".join(left[i:j]), "".join(right[k:m])
+        pieces.append(mine if tag == "equal" or mine == other else markers(mine, other, newline))
+    return "".join(pieces)
+
+
+def _object(value: Any) -> Row:
+    return value if isinstance(value, dict) else {}
+
+
+def _canonical(value: Any) -> str:
+    """The same for equal values, whatever the order of their keys."""
+    if isinstance(value, dict):
+        return repr(sorted((key, _canonical(item)) for key, item in value.items()))
+    return repr([_canonical(item) for item in value] if isinstance(value, list) else value)
+
+
+def _later(ours: Any, theirs: Any) -> Any:
+    return max(ours, theirs, key=lambda at: (time_of({"at": at}, "at"), at is not ABSENT, str(at)))
+
+
+class _Merger:
+    """One pass, in which every true conflict is noted and goes to one side."""
+
+    def __init__(self, side: Side) -> None:
+        self.side = side
+        self.conflicts: list[str] = []
+
+    def conflict(self, name: str, ours: Any, theirs: Any) -> Any:
+        self.conflicts.append(name)
+        return ours if self.side == "ours" else theirs
+
+    def members(self, name: str, sides: Sequence[Any], rule_for: Callable[[str], Rule]) -> Row:
+        """Key by key. A rule is asked only where both sides changed a member, and differently."""
+        old, left, right = map(_object, sides)
+        merged = {}
+        for key in merge_keys(list(old), list(left), list(right)):
+            was, mine, other = (side.get(key, ABSENT) for side in (old, left, right))
+            if _same(was, mine):
+                value = other
+            elif _same(was, other):
+                value = mine
+            elif _same(mine, other):
+                value = min(mine, other, key=repr)
+            else:
+                value = rule_for(key)(f"{name} {key}".strip(), was, mine, other)
+            if value is not ABSENT:
+                merged[key] = value
+        return merged
+
+    def plain(self, name: str, was: Any, mine: Any, other: Any) -> Any:
+        value, conflicted = merge_value(was, mine, other, self.side)
+        self.conflicts += [name] if conflicted else []
+        return value
+
+    def field_rule(self, key: str) -> Rule:
+        return (lambda _, __, mine, other: _later(mine, other)) if key in _TIMES else self.plain
+
+    def ledger(self, *sides: Row) -> Row:
+        def rule_for(key: str) -> Rule:
+            if key in NOUNS:
+                return self.section
+            return self.vitals if key == "vitals" else self.field_rule(key)
+
+        return self.members("", sides, rule_for)
+
+    def section(self, name: str, *sides: Any) -> list[Row]:
+        by_id = [{} if side is ABSENT else {row["id"]: row for row in side} for side in sides]
+        rule = {BASELINES: self.baseline, WINDOWS: self.window}.get(name, self.row)
+        merged = list(self.members(f"the {NOUNS[name]}", by_id, lambda _: rule).values())
+        if name == BASELINES:
+            merged = [dict(row) for row in merged]
+            for related in observations.by_topic(merged).values():
+                if any("field" in row for row in related):
+                    observations.mark_missing_field(related)
+        return rows.newest_actions(merged) if name == ACTIONS else merged
+
+    def baseline(self, name: str, *sides: Any) -> Any:
+        """Observations merge as a set, so one that a side took back stays out."""
+        old, left, right = map(_object, sides)
+        if left and right and rows.topic(left) != rows.topic(right) and not old:
+            return self.conflict(name, left, right)
+        keyed = [{_canonical(o): o for o in observations.of(row)} for row in (old, left, right)]
+        found = {
+            k: min((side[k] for side in keyed if k in side), key=repr)
+            for k in merge_set(*map(list, keyed))
+        }
+        kept = list(found.values())
+        if left and right:
+            bare = [without(row, *observations.KEYS, "history") for row in (old, left, right)]
+            row = self.members(name, bare, self.field_rule)
+        elif kept:
+            row = left or right
+        elif without(left or right, *_BOOKKEEPING) == without(old, *_BOOKKEEPING):
+            return ABSENT
+        else:
+            return self.conflict(name, *sides[1:])
+        if any(observations.has_value(one) and not observations.is_invented(one) for one in kept):
+            kept = [one for one in kept if not observations.is_invented(one)]
+        return observations.with_observations(row, kept)
+
+    def window(self, name: str, was: Any, mine: Any, other: Any) -> Any:
+        if ABSENT not in (mine, other):
+            statuses = {mine["status"], other["status"]} - {_object(was).get("status")}
+            if len(statuses) == 2:
+                status = {"status": "closed" if "closed" in statuses else "due"}
+                mine, other = mine | status, other | status
+        return self.row(name, was, mine, other)
+
+    def row(self, name: str, was: Any, mine: Any, other: Any) -> Any:
+        """Field by field. Where both set one, the newer row wins and keeps the other's value."""
+        if ABSENT in (mine, other):
+            return self.conflict(name, mine, other)
+        newer, older = _by_age(was, mine, other, "updated_at", "observed_at")
+        lost = {}
+
+        def disputed(key: str) -> Rule:
+            def rule(name: str, *values: Any) -> Any:
+                value, conflicted = merge_value(*values)
+                if not conflicted:
+                    return value
+                if not newer:
+                    return self.plain(name, *values)
+                lost[key] = older.get(key)
+                return newer.get(key, ABSENT)
+
+            return self.field_rule(key) if key in _TIMES else rule
+
+        merged = self.members(name, (was, mine, other), disputed)
+        if lost:
+            lost |= rows.present(updated_at=older.get("updated_at"))
+            merged["history"] = [*(merged.get("history") or []), lost]
+        return merged
+
+    def vitals(self, name: str, *sides: Any) -> Row:
+        def dated(key: str) -> Rule:
+            def observation(name: str, *versions: Any) -> Any:
+                return self.observation(name, versions, sides)
+
+            def listed(name: str, *lists: Any) -> Any:
+                if not all(one in (ABSENT, None) or vitals.are_rows(one) for one in lists):
+                    return self.field_rule(name.rpartition(" ")[2])(name, *lists)
+                keyed = [vitals.keyed(one if isinstance(one, list) else []) for one in lists]
+                return list(self.members(name, keyed, lambda _: observation).values())
+
+            def section(name: str, *versions: Any) -> Any:
+                if not any(isinstance(version, dict) for version in versions[1:]):
+                    return listed(name, *versions)
+                if not all(one in (ABSENT, None) or isinstance(one, dict) for one in versions[1:]):
+                    return self.plain(name, *versions)
+                return self.members(name, versions, lambda _: listed)
+
+            return observation if key == "gsc" else section
+
+        return self.members(name, sides, dated)
+
+    def observation(self, name: str, versions: Sequence[Any], snapshots: Sequence[Any]) -> Any:
+        """A vitals row is one sighting: the newer stays whole, with the other in its history."""
+        if not all(isinstance(version, dict) for version in versions[1:]):
+            return self.conflict(name, *versions[1:])
+        was, mine, other = (
+            rows.present(observed_at=_object(snapshot).get("observed_at")) | row if row else {}
+            for row, snapshot in zip(map(_object, versions), snapshots, strict=True)
+        )
+        newer, older = _by_age(was, mine, other, "observed_at")
+        if not newer:
+            return self.members(name, versions, self.field_rule)
+        history = merge_set(*(row.get("history") or [] for row in (was, mine, other)))
+        return newer | {"history": [*history, without(older, "history")]}
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Python takes 1 and true for equal, and JSON does not."""
+    return bool(one == other) and (repr(one) == repr(other) or _canonical(one) == _canonical(other))
+
+
+def _by_age(was: Any, mine: Row, other: Row, *keys: str) -> tuple[Row, Row]:
+    """The newer and the older row, if both were written after the base. Else two empty rows."""
+    older, newer = sorted((mine, other), key=lambda row: time_of(row, *keys))
+    if time_of(_object(was), *keys) < time_of(older, *keys) < time_of(newer, *keys):
+        return newer, older
+    return {}, {}

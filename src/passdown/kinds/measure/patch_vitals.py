@@ -1,0 +1,123 @@
+"""Merge a patch's vitals: rows are upserted, and nothing is emptied."""
+
+from datetime import datetime
+from typing import Any
+
+from passdown.kinds.measure import rows, vitals
+from passdown.kinds.measure.ledger import Ledger
+from passdown.kinds.measure.patch_report import Report
+from passdown.kinds.measure.rows import NEVER, UNAVAILABLE, Row, time_of, without
+
+
+def apply_vitals(ledger: Ledger, patch: Row, report: Report) -> None:
+    given, stored = patch.get("vitals", {}), ledger.data["vitals"]
+    offered_at = time_of(given, "observed_at")
+    if offered_at == NEVER:
+        offered_at = time_of(patch, "updated_at")
+    upsert = _Upsert(ledger, report, time_of(stored, "observed_at"), offered_at)
+    for name, value in without(given, "observed_at").items():
+        upsert.value(stored, name, value, ("vitals", name))
+    if upsert.newest > upsert.stored_at:
+        stored["observed_at"] = rows.stamp(upsert.newest)
+        ledger.touch()
+
+
+class _Upsert:
+    """A row without its own `observed_at` is as old as the snapshot that it came in."""
+
+    def __init__(
+        self, ledger: Ledger, report: Report, stored_at: datetime, offered_at: datetime
+    ) -> None:
+        self.ledger, self.report = ledger, report
+        self.stored_at, self.offered_at = stored_at, offered_at
+        self.newest = NEVER
+
+    def value(self, holder: Row, key: str, given: Any, path: tuple[str, ...]) -> None:
+        stored, name = holder.get(key), ".".join(path)
+        if given in (None, [], {}):
+            if key not in holder:
+                holder[key] = given
+                self.ledger.touch()
+        elif path == ("vitals", "gsc"):
+            self._search_console(holder, given)
+        elif isinstance(given, dict) and len(path) == 2 and isinstance(stored, dict | None):
+            section = stored or {}
+            for inner, item in given.items():
+                self.value(section, inner, item, (*path, inner))
+            if section:
+                holder[key] = section
+        elif vitals.are_rows(given) and vitals.are_rows(stored or []):
+            if listed := self._rows(stored or [], given, path):
+                holder[key] = listed
+        elif stored and vitals.are_rows(stored):
+            self.report.discard(name, "", "a patch does not replace a list of rows")
+        elif stored != given and self._is_timely(None if stored is None else {}, {}, name):
+            holder[key] = given
+            self._changed(None, {}, name, is_new=stored is None)
+
+    def _time(self, row: Row, fallback: datetime) -> datetime:
+        own = time_of(row, "observed_at")
+        return fallback if own == NEVER else own
+
+    def _is_timely(self, stored: Row | None, given: Row, name: str, key: str = "") -> bool:
+        when = self._time(given, self.offered_at)
+        if rows.is_future(when, self.ledger.now):
+            self.report.discard(name, key, "it is dated in the future")
+        elif stored is not None and NEVER < when < self._time(stored, self.stored_at):
+            self.report.discard(name, key, "the stored observation is newer")
+        else:
+            return True
+        return False
+
+    def _changed(self, row: Row | None, given: Row, name: str, is_new: bool) -> None:
+        when = self._time(given, self.offered_at)
+        when = self.ledger.now if when == NEVER else when
+        self.newest = max(self.newest, when)
+        if row is not None:
+            row["observed_at"] = rows.stamp(when)
+        self.ledger.touch(row)
+        self.report.note(name, is_new)
+
+    def _differs(self, stored: Row, given: Row) -> bool:
+        """Seeing the same thing again is news too, if the patch says that it was later."""
+        again = self._time(given, self.offered_at) > self._time(stored, self.stored_at)
+        return again or stored | _content(given) != stored
+
+    def _rows(self, stored: list[Row], given: list[Row], path: tuple[str, ...]) -> list[Row]:
+        name, known = ".".join(path), vitals.keyed(stored)
+        latest = {vitals.key_of(row): row for row in given}
+        for row in given:
+            key, source = vitals.key_of(row), row.get("source")
+            old = known.get(key)
+            if old is not None and not self._differs(old, row):
+                continue
+            if latest[key] is not row:
+                self.report.discard(name, key, "a later row of the patch has the same key")
+            elif vitals.lacks_source(path[1], row):
+                self.report.discard(name, key, "its figures name no `tool`")
+            elif source is not None and source not in self.ledger.sources:
+                self.report.discard(name, key, f"it has the unlisted source {source!r}")
+            elif self._is_timely(old, row, name, key):
+                if old is None:
+                    stored.append({})
+                target = stored[-1] if old is None else old
+                target.update(_content(row))
+                self._changed(target, row, f"{name}: {key}", is_new=old is None)
+        return stored
+
+    def _search_console(self, holder: Row, given: Row) -> None:
+        stored, name = holder.get("gsc") or {}, "vitals.gsc"
+        if stored | _content(given) == stored:
+            return
+        had_figures = vitals.search_console_figures(stored)
+        if not self._is_timely(stored if had_figures else None, given, name):
+            return
+        if given.get("status") == UNAVAILABLE and had_figures:
+            history = [*(stored.get("history") or []), without(stored, "history")]
+            stored = {"status": UNAVAILABLE, "history": history}
+        holder["gsc"] = stored | _content(given)
+        self._changed(holder["gsc"], given, name, is_new=not stored)
+
+
+def _content(row: Row) -> Row:
+    return without(row, *vitals.STAMPS, "history")

@@ -1,0 +1,174 @@
+"""Bounded reads of the ledger."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from passdown.formats import names
+from passdown.kinds.measure import observations, rows, values
+from passdown.kinds.measure.ledger import Ledger
+from passdown.kinds.measure.records import evidence
+from passdown.kinds.measure.results import Due, History, Observation, Series, Slice, Window
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
+from passdown.problems import NotFoundError, UsageError
+
+OWNER = "fig-seo-aeo"
+# The vitals that matter to each of Fig's specialists. Any other name gets them all.
+_RELEVANT_VITALS = {
+    "fig-site-audit": ("inspection",),
+    "fig-search-research": ("fig", "gsc"),
+    "fig-answer-research": ("fig",),
+}
+
+
+class _Pager:
+    """Cuts several lists at the same offset, and counts each."""
+
+    def __init__(self, limit: int, offset: int) -> None:
+        if limit < 1 or offset < 0:
+            raise UsageError("the limit must be at least 1, and the offset at least 0")
+        self.start, self.stop = offset, offset + limit
+        self.totals: dict[str, int] = {}
+
+    def __call__(self, name: str, items: Iterable[Any]) -> list[Any]:
+        every = list(items)
+        self.totals[name] = len(every)
+        return every[self.start : self.stop]
+
+    @property
+    def next_offset(self) -> int | None:
+        return self.stop if self.stop < max(self.totals.values()) else None
+
+
+def observation(row: Row) -> Observation:
+    return Observation(
+        value=values.plain(row["value"]) if observations.has_value(row) else None,
+        observed_at=rows.stamp(time_of(row, "observed_at")) if row.get("observed_at") else None,
+        source=row.get("source"),
+        tool=row.get("tool"),
+        evidence=evidence(row),
+        receipt=values.plain(row["receipt"]) if observations.has_receipt(row) else None,
+    )
+
+
+def comparison(baseline: Row, window: Row | None = None) -> Row:
+    """A result's `start`, `latest` and `delta`. A closed window sees no later value."""
+    if window and window["status"] == "closed":
+        ended = time_of(window, "rechecked_at", "updated_at")
+        within = [
+            one for one in observations.of(baseline) if observations.observed_at(one) <= ended
+        ]
+        baseline = {"history": within} if within else baseline
+    start, latest = observations.start_and_latest(baseline, window)
+    if start is None or latest is None:
+        return {"start": None, "latest": None, "delta": None}
+    delta = None if start is latest else values.difference(start["value"], latest["value"])
+    return {"start": observation(start), "latest": observation(latest), "delta": delta}
+
+
+def window(ledger: Ledger, row: Row) -> Window:
+    baseline = max(ledger.baselines_of(row), key=observations.has_value, default={})
+    return Window(
+        row["id"],
+        *rows.series_key(row),
+        status=rows.window_status(row, ledger.now),
+        starts_at=rows.stamp(time_of(row, "starts_at")),
+        ends_at=rows.stamp(time_of(row, "ends_at")),
+        action_id=row.get("action_id"),
+        drop_reason=row.get("drop_reason"),
+        baseline=baseline.get("id"),
+        **comparison(baseline, row),
+    )
+
+
+def due(ledger: Ledger, limit: int, offset: int) -> Due:
+    page = _Pager(limit, offset)
+    ordered = sorted(ledger.data[WINDOWS], key=lambda row: time_of(row, "ends_at"))
+
+    def having(status: str, name: str) -> list[Window]:
+        found = (row for row in ordered if rows.window_status(row, ledger.now) == status)
+        return [window(ledger, row) for row in page(name, found)]
+
+    return Due(having("due", "due"), having("open", "waiting"), page.totals, page.next_offset)
+
+
+def history(
+    ledger: Ledger, name: str | None, subject: str | None, last: int | None, limit: int, offset: int
+) -> History:
+    page = _Pager(limit, offset)
+    if last is not None and last < 1:
+        raise UsageError("--last must be at least 1")
+    metric, wanted = rows.topic({"metric": name, "query_or_url": subject})
+    named = [
+        r for r in ledger.data[BASELINES] if name in (None, r["id"]) or metric == rows.topic(r)[0]
+    ]
+    if name is not None and not named:
+        known = (row[key] for row in ledger.data[BASELINES] for key in ("id", "metric"))
+        alike = " or ".join(names.nearest(name, known))
+        hint = f"Did you mean {alike}?" if alike else "Run `passdown measure show`."
+        raise NotFoundError(f"there is no baseline or metric {name!r}", hint)
+    found = page(BASELINES, (r for r in named if subject is None or rows.topic(r)[1] == wanted))
+    return History(
+        [_series(ledger, r, last) for r in found], page.totals[BASELINES], page.next_offset
+    )
+
+
+def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
+    every, windows = observations.of(row), ledger.windows_on(row)
+    kept = every[-last:] if last else every
+    causes = {one.get("action_id") for one in windows}
+    beside = ledger.about(BASELINES, row)
+    return Series(
+        row["id"],
+        *rows.series_key(row),
+        field_unavailable=rows.label_of(row) == "Lab"
+        and not any(
+            rows.label_of(one) == "Field" and observations.has_value(one) for one in beside
+        ),
+        observations=[observation(one) for one in kept],
+        earlier=len(every) - len(kept),
+        windows=[window(ledger, one) for one in (windows[-last:] if last else windows)],
+        actions=[
+            values.plain(action)
+            for action in ledger.data[ACTIONS]
+            if action["id"] in causes or row["id"] in (action.get("evidence_refs") or ())
+        ],
+        **comparison(row),
+    )
+
+
+def _bare(row: Any) -> Any:
+    return values.plain(rows.without(row, "history") if isinstance(row, dict) else row)
+
+
+def _paged(value: Any, name: str, page: _Pager) -> Any:
+    if isinstance(value, list):
+        return [_bare(row) for row in page(name, value)]
+    if isinstance(value, dict):
+        return {k: _paged(v, f"{name}.{k}", page) for k, v in value.items() if k != "history"}
+    return values.plain(value)
+
+
+def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Slice:
+    """What needs attention comes first in each list."""
+    page, data = _Pager(limit, offset), ledger.data
+    sections = _RELEVANT_VITALS.get(f"fig-{(specialist or '').removeprefix('fig-')}")
+    vitals = {
+        k: v for k, v in data["vitals"].items() if not sections or k in (*sections, "observed_at")
+    }
+    windows = [row | {"status": rows.window_status(row, ledger.now)} for row in data[WINDOWS]]
+    lists = {
+        BASELINES: data[BASELINES],
+        PRIORITIES: sorted(data[PRIORITIES], key=lambda r: (not rows.is_open(r), r["rank"])),
+        WINDOWS: sorted(windows, key=lambda r: (r["status"] == "closed", time_of(r, "ends_at"))),
+        ACTIONS: data[ACTIONS] if specialist in (None, OWNER) else [],
+    }
+    site = values.plain(data.get("site"))
+    return Slice(
+        path=ledger.path,
+        site=site,
+        market=site and site["market"],
+        vitals=_paged(vitals, "vitals", page),
+        **{name: _paged(found, name, page) for name, found in lists.items()},
+        totals=page.totals,
+        next_offset=page.next_offset,
+    )

@@ -1,0 +1,173 @@
+"""Take a value from a file or from a command's output, with a receipt for it."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO, Any
+
+from passdown.formats import json_text, limits, secrets
+from passdown.formats.document import Document, digest
+from passdown.formats.text import one_line
+from passdown.kinds.measure import location, values
+from passdown.kinds.measure.rows import Row, present
+from passdown.kinds.measure.values import IF_MISSING, Value
+from passdown.problems import InvalidError, NotFoundError, UsageError
+from passdown.store.store import Store
+
+_EXCERPT = 200
+_COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+def _excerpt(text: str) -> str:
+    return one_line(secrets.redact(text), _EXCERPT)
+
+
+def _code_state(store: Store) -> Row:
+    if not (commit := store.git.head()):
+        return {}
+    all_but_the_ledger = f":(exclude,literal){location.ledger_path(store)}"
+    edited = store.git.ask("status", "--porcelain", "-uno", "--", all_but_the_ledger)
+    return {"commit": commit} | ({"uncommitted_edits": True} if edited else {})
+
+
+def check_selector(pointer: str | None, regex: str | None = None) -> None:
+    if pointer is not None and regex is not None:
+        raise UsageError("both --pointer and --regex were given", "Give one of them.")
+    if pointer and not pointer.startswith("/"):
+        raise UsageError(f"{pointer!r} is not a JSON pointer", "Write it as /totals/percent.")
+    try:
+        re.compile(regex or "")
+    except (re.error, OverflowError) as cause:
+        hint = r"Write it as 'p95: ([0-9.]+)', with the value in the first group."
+        raise UsageError(f"--regex is not a regular expression: {cause}", hint) from None
+
+
+def _at_pointer(text: str, pointer: str, name: str) -> tuple[Value, str]:
+    value: Any = json_text.load(text, name)
+    step = ""
+    for escaped in pointer.split("/")[1:]:
+        step = escaped.replace("~1", "/").replace("~0", "~")
+        held = {str(n): item for n, item in enumerate(value)} if isinstance(value, list) else value
+        if not isinstance(held, dict) or step not in held:
+            keys = one_line(", ".join(held), 200) if isinstance(held, dict) else ""
+            hint = f"At that level it has: {keys}." if keys else IF_MISSING
+            raise InvalidError(f"{name} has no {step!r} for {pointer}; nothing was recorded", hint)
+        value = held[step]
+    if value is None or isinstance(value, dict | list):
+        what = "null" if value is None else "not a single value"
+        raise InvalidError(
+            f"{pointer or 'the top'} in {name} is {what}; nothing was recorded", IF_MISSING
+        )
+    label = f"{json_text.spell(step)}: " if pointer else ""
+    return values.parse(value), _excerpt(label + json_text.spell(value))
+
+
+def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: str) -> Row:
+    """A path must lie in the repository. A stream is the caller's own choice."""
+    check_selector(pointer)
+    if isinstance(file, str | os.PathLike):
+        name = store.typed_path(os.fspath(file))
+        if (document := store.tree.read(name)) is None:
+            raise NotFoundError(f"there is no file {os.fspath(file)}", "Check its name.")
+        data, private = document.data, bool(store.git.ignored([name]))
+    else:
+        name, private = str(getattr(file, "name", "<stream>")), False
+        inside, name = os.path.abspath(name), os.path.basename(name)
+        if os.path.isfile(inside):
+            with suppress(NotFoundError):
+                name = store.tree.resolve(inside)
+        data = file.read(limits.JSON_BYTES + 1)
+    value, excerpt = _at_pointer(Document(name, data).text, pointer, name)
+    if private and isinstance(value, str):
+        raise InvalidError(f"git ignores {name}, so only a number is taken from it", IF_MISSING)
+    receipt = {"file": name, "pointer": pointer, **_code_state(store), "sha256": digest(data)}
+    return {"value": value, "receipt": receipt | {"excerpt": excerpt, "value": value}}
+
+
+def _execute(command: Sequence[str], folder: str, timeout: float | None) -> list[bytes]:
+    """Standard output and error. They go to files, so that a flood cannot fill the memory."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        try:
+            status = subprocess.run(
+                command,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=err,
+                timeout=timeout,
+            ).returncode
+        except (OSError, ValueError) as cause:
+            why = getattr(cause, "strerror", None) or cause
+            hint = "Give the program and each argument apart. For a pipeline, use sh -c '...'."
+            raise NotFoundError(f"{command[0]} cannot be run: {why}", hint) from None
+        except subprocess.TimeoutExpired:
+            message = f"{command[0]} did not end in {timeout:g} s; nothing was recorded"
+            raise InvalidError(message, "Raise --timeout.") from None
+        outputs = []
+        for stream in (out, err):
+            stream.seek(0)
+            outputs.append(stream.read(limits.JSON_BYTES + 1))
+    if status:
+        last = _text(outputs[1].strip() or outputs[0]).strip().rpartition("\n")[2]
+        said = f": {_excerpt(last[-4000:])}" if last else ""
+        raise InvalidError(
+            f"{command[0]} exited with {status}{said}; nothing was recorded", IF_MISSING
+        )
+    if max(map(len, outputs)) > limits.JSON_BYTES:
+        message = f"the output is larger than the limit of {limits.JSON_BYTES // limits.MIB} MiB"
+        raise InvalidError(message, "Have the command print only its summary.")
+    return outputs
+
+
+def _text(output: bytes) -> str:
+    return _COLOURS.sub("", output.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
+
+
+def _matching(text: str, regex: str) -> tuple[Value, str] | None:
+    pattern = re.compile(regex, re.MULTILINE)
+    group = pattern.groupindex.get("value", min(pattern.groups, 1))
+    matches = (match for match in pattern.finditer(text) if match[group])
+    if (first := next(matches, None)) is None:
+        return None
+    if other := next((match for match in matches if match[group] != first[group]), None):
+        both = " and ".join(_excerpt(match[group]) for match in (first, other))
+        hint = "Narrow it to one line, as in '^TOTAL.* ([0-9]+)%'."
+        raise InvalidError(f"--regex matches both {both}; nothing was recorded", hint)
+    start, end = text.rfind("\n", 0, first.start()) + 1, text.find("\n", first.end(group))
+    line = text[start : None if end < 0 else end]
+    return values.parse(first[group]), _excerpt(line if len(line) <= _EXCERPT else first[0])
+
+
+def from_command(
+    store: Store,
+    command: Sequence[str],
+    pointer: str | None,
+    regex: str | None,
+    timeout: float | None,
+) -> Row:
+    state, start = _code_state(store), store.context.start
+    folder = start if os.path.isdir(start) else os.path.dirname(start)
+    output, errors = _execute(command, folder, timeout)
+    if pointer is not None:
+        value, excerpt = _at_pointer(_text(output), pointer, "the output")
+    elif regex is not None:
+        if (found := _matching(_text(output), regex)) is None:
+            output, found = errors, _matching(_text(errors), regex)
+        if found is None:
+            raise InvalidError(
+                "--regex matches nothing in the output; nothing was recorded", IF_MISSING
+            )
+        value, excerpt = found
+    else:
+        value = excerpt = _excerpt(_text(output)[:4000])
+        with suppress(InvalidError):
+            value = values.parse(_text(output))
+        if not values.is_number(value):
+            message = f"the output is not one number: {excerpt!r}; nothing was recorded"
+            raise InvalidError(message, "Pick the value with --regex or --pointer.")
+    how = present(folder=store.tree.resolve(folder), pointer=pointer, regex=regex)
+    receipt = {"command": list(command), **how, **state, "sha256": digest(output)}
+    return {"value": value, "receipt": receipt | {"excerpt": excerpt, "value": value}}

@@ -1,0 +1,95 @@
+"""One Record for each row, for search, list, show and export."""
+
+from collections.abc import Iterator
+
+from passdown.formats import json_text, names
+from passdown.formats.document import Document
+from passdown.formats.text import one_line
+from passdown.kinds.measure import observations, rows, vitals
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, NEVER, WINDOWS, Location, Row
+from passdown.kinds.measure.shape import Parsed, refuse
+from passdown.kinds.measure.values import plain, shown
+from passdown.store.kind import Record
+
+_CLOSED_WEIGHT = 0.6
+_DATES = ("observed_at", "at", "updated_at", "starts_at")
+
+
+def records(document: Document, kind: str) -> list[Record]:
+    """A damaged row is left out, and does not hide the others."""
+    ledger = Parsed(document)
+    faults = ledger.faults()
+    damaged = {at[:2] for at, _ in faults}
+    found = []
+    for at, noun, id, row in _rows(ledger, damaged):
+        title, status = _describe(at, row)
+        when = rows.time_of(row, *_DATES)
+        live = noun == "window" and status != "closed"
+        live = live or (noun == "priority" and rows.is_open(row))
+        record = Record(
+            id=id,
+            kind=kind,
+            path=document.path,
+            title=one_line(title, 200),
+            text=_text(row),
+            line=ledger.line(at),
+            date="" if when == NEVER else rows.stamp(when),
+            status=status,
+            author=str(row.get("specialist") or ""),
+            weight=_CLOSED_WEIGHT if noun in ("window", "priority") and not live else 1.0,
+            fields=plain(row),
+            keys={"row": [noun]},
+        )
+        if live or noun == "action":
+            record.keys["ledger"] = [row["rank"] if noun == "priority" else noun]
+        found.append(record)
+    if faults and not found:
+        refuse([problem for _, problem in faults])
+    if faults:
+        found[0].keys.setdefault("ledger", []).append("damaged")
+        found[0].data["trouble"] = str(min(problem for _, problem in faults))
+    return found
+
+
+def _rows(ledger: Parsed, damaged: set[Location]) -> Iterator[tuple[Location, str, str, Row]]:
+    for section, noun in rows.NOUNS.items():
+        yield from ((at, noun, r["id"], r) for at, r in ledger.rows(section) if at not in damaged)
+    snapshot = {} if ("vitals",) in damaged else ledger.data.get("vitals", {})
+    dated = rows.present(observed_at=snapshot.get("observed_at"))
+    for section, name, listed in vitals.lists(snapshot):
+        for position, (key, row) in enumerate(vitals.keyed(listed).items()):
+            id = f"vitals:{name}:{names.slug(key)}"
+            yield ("vitals", section, name, position), "vitals", id, dated | row
+    if isinstance(gsc := snapshot.get("gsc"), dict) and vitals.search_console_figures(gsc):
+        yield ("vitals", "gsc"), "vitals", "vitals:gsc", dated | gsc
+
+
+def evidence(observation: Row) -> str:
+    """What stands behind a value."""
+    if not observations.has_value(observation):
+        return "unavailable"
+    if observations.is_invented(observation):
+        return "unsourced"
+    return "receipt" if observations.has_receipt(observation) else "reported"
+
+
+def _describe(at: Location, row: Row) -> tuple[str, str]:
+    """The title and the status."""
+    if at[0] == BASELINES:
+        return f"{rows.title(row)}: {shown(row.get('value'), rows.label_of(row))}", evidence(row)
+    if at[0] == WINDOWS:
+        return f"Recheck {rows.title(row)} from {row['ends_at'][:10]}", row["status"]
+    if at[0] == ACTIONS:
+        return row["summary"], row["outcome"]
+    if at[0] == "vitals":
+        return "Search Console" if at[1] == "gsc" else vitals.key_of(row), ""
+    return f"{row['rank']} {row['summary']}", row["status"]
+
+
+def _text(row: Row) -> str:
+    """On one line, so that a hit points at the row's own line."""
+    said = rows.without(row, "id", "history", "receipt", *_DATES)
+    if isinstance(receipt := row.get("receipt"), dict):
+        said |= {key: receipt[key] for key in ("command", "file", "excerpt") if key in receipt}
+    pairs = (f"{k}: {v if isinstance(v, str) else json_text.spell(v)}" for k, v in said.items())
+    return one_line("; ".join(pairs))

@@ -1,0 +1,115 @@
+"""What `memory.measure` returns. Every value in them is plain JSON."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from passdown.store.change import Written
+
+
+@dataclass(frozen=True)
+class Observation:
+    """`evidence` is receipt, reported, unsourced or unavailable. A gap's `value` is None."""
+
+    value: Any
+    observed_at: str | None
+    source: str | None
+    tool: str | None
+    evidence: str
+    receipt: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Window:
+    """`status` is open, due or closed, as of now. `delta` is `latest` less `start`."""
+
+    id: str
+    metric: str
+    subject: str
+    label: str
+    status: str
+    starts_at: str
+    ends_at: str
+    action_id: str | None
+    drop_reason: str | None
+    baseline: str | None
+    start: Observation | None
+    latest: Observation | None
+    delta: int | float | None
+
+
+@dataclass(frozen=True)
+class Due:
+    """Recheck what is `due`, and spend no fetch on what is `waiting`. Earliest end first."""
+
+    due: list[Window]
+    waiting: list[Window]
+    totals: dict[str, int]
+    next_offset: int | None
+
+
+@dataclass(frozen=True)
+class Series:
+    """One baseline. `observations` are oldest first; `earlier` counts those that were left out."""
+
+    id: str
+    metric: str
+    subject: str
+    label: str
+    field_unavailable: bool  # a Lab figure with no Field figure beside it
+    start: Observation | None
+    latest: Observation | None
+    delta: int | float | None
+    observations: list[Observation]
+    earlier: int
+    windows: list[Window]
+    actions: list[dict[str, Any]]  # those that cite it, or that opened one of its windows
+
+
+@dataclass(frozen=True)
+class History:
+    series: list[Series]
+    total: int
+    next_offset: int | None
+
+
+@dataclass(frozen=True)
+class Slice:
+    """Rows under the file's own names, without their `history`. `totals` counts each list."""
+
+    path: str
+    site: dict[str, Any] | None
+    market: dict[str, Any] | None
+    vitals: dict[str, Any]
+    baselines: list[dict[str, Any]]
+    priorities: list[dict[str, Any]]
+    observation_windows: list[dict[str, Any]]
+    actions: list[dict[str, Any]]
+    totals: dict[str, int]
+    next_offset: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recorded(Written):
+    """`start` is the value when the window opened, or without a window the first value."""
+
+    observation: Observation
+    label: str
+    start: Observation | None
+    latest: Observation | None
+    delta: int | float | None
+    windows: list[Window]  # those that were not closed before, as they are now
+
+
+@dataclass(frozen=True)
+class Discarded:
+    section: str
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Applied(Written):
+    added: list[str]
+    updated: list[str]
+    closed: list[str]  # windows
+    discarded: list[Discarded]

@@ -1,0 +1,122 @@
+"""What a row of the ledger means. `prime` uses this, so it imports no parser."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from passdown.formats import times
+from passdown.formats.text import one_line
+
+Row = dict[str, Any]
+Location = tuple[str | int, ...]
+
+BASELINES = "baselines"
+WINDOWS = "observation_windows"
+ACTIONS = "actions"
+PRIORITIES = "priorities"
+NOUNS = {BASELINES: "baseline", WINDOWS: "window", ACTIONS: "action", PRIORITIES: "priority"}
+
+KEPT_ACTIONS = 20
+OUTCOMES = {"automatic": ("shipped", "measured", "quiet", "deferred"), "strategic": ("planned",)}
+RANKS = ("P0", "P1", "P2")
+UNAVAILABLE = "measurement_unavailable"
+NO_FIELD = "Field: unavailable"
+NEVER = datetime.min.replace(tzinfo=UTC)
+
+# Agents write local times with a Z, so allow for any zone.
+_CLOCK_SLACK = timedelta(days=1)
+# The format names no statuses for a priority, so other writers choose their own.
+_FINISHED = {"closed", "done", "resolved", "fixed", "completed", "shipped", "dropped", "wontfix"}
+_SPEED_WORDS = {
+    "speed", "pagespeed", "lighthouse", "crux", "rum", "cwv", "ttfb", "lcp", "inp", "cls", "fcp",
+    "fid", "tbt", "tti",
+}  # fmt: skip
+
+
+def stamp(moment: datetime) -> str:
+    return times.stamp(moment, "milliseconds")
+
+
+def time_of(row: Row, *keys: str) -> datetime:
+    """The first of these fields that holds a time, or NEVER."""
+    return next(filter(None, (times.parse_time(row[k]) for k in keys if k in row)), NEVER)
+
+
+def is_future(moment: datetime, now: datetime) -> bool:
+    return moment > now + _CLOCK_SLACK
+
+
+def present(**fields: Any) -> Row:
+    """The fields that were given. What is missing stays omitted."""
+    return {key: value for key, value in fields.items() if value not in (None, "", [])}
+
+
+def without(row: Row, *keys: str) -> Row:
+    return {key: value for key, value in row.items() if key not in keys}
+
+
+def _words(text: object) -> list[str]:
+    return re.findall(r"[a-z]+", str(text).lower())
+
+
+def is_speed(metric: str) -> bool:
+    words = _words(metric)
+    return bool(_SPEED_WORDS.intersection(words)) or {"html", "weight"} <= set(words)
+
+
+def label_of(row: Row) -> str:
+    """Lab or Field, from the row's `label`, or from a speed metric's name or text value."""
+    words = _words(row.get("label", ""))[:1]
+    if not words and is_speed(row.get("metric", "")):
+        words = _words(row["metric"]) + _words(row.get("value"))[:1]
+    return next((word.title() for word in words if word in ("lab", "field")), "")
+
+
+def topic(row: Row) -> tuple[str, str]:
+    """The metric and the subject, however their accents and spaces were typed."""
+    metric, subject = (one_line(row.get(key) or "") for key in ("metric", "query_or_url"))
+    return unicodedata.normalize("NFC", metric), unicodedata.normalize("NFC", subject)
+
+
+def series_key(row: Row) -> tuple[str, str, str]:
+    """Lab and Field figures are not comparable, so each has its own baseline."""
+    return (*topic(row), label_of(row))
+
+
+def title(row: Row) -> str:
+    metric, subject, label = series_key(row)
+    return metric + (f" ({label})" if label else "") + (f" of {subject}" if subject else "")
+
+
+def window_status(window: Row, now: datetime) -> str:
+    """The clock decides between open and due, whatever the file says."""
+    if window["status"] == "closed":
+        return "closed"
+    return "due" if time_of(window, "ends_at") <= now else "open"
+
+
+def is_open(priority: Row) -> bool:
+    return priority["status"].strip().lower() not in _FINISHED
+
+
+def mode_fault(action: Row) -> str:
+    allowed = OUTCOMES[action["mode"]]
+    if action["outcome"] in allowed:
+        return ""
+    return f"{action['mode']} mode may write only {', '.join(allowed)}, not {action['outcome']}"
+
+
+def newest_actions(actions: Iterable[Row]) -> list[Row]:
+    return sorted(actions, key=lambda row: time_of(row, "at"), reverse=True)[:KEPT_ACTIONS]
+
+
+def against_quiet(data: Row, now: datetime) -> Iterator[tuple[Row, str]]:
+    """Each row that keeps a run from ending quietly, with the reason."""
+    for row in data[PRIORITIES]:
+        if row["rank"] == "P0" and is_open(row):
+            yield row, f"the P0 {row['id']} is open"
+    for row in data[WINDOWS]:
+        if window_status(row, now) == "due":
+            yield row, f"the window {row['id']} is due"

@@ -1,0 +1,94 @@
+"""Read a ledger or a patch, and find what is wrong with its shape."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from passdown.formats import json_text, schema
+from passdown.formats.document import Document
+from passdown.kinds.measure.location import FIG_PATHS
+from passdown.kinds.measure.rows import NOUNS, Location, Row
+from passdown.kinds.measure.values import is_number
+from passdown.problems import InvalidError, Problem, error, invalid, warning
+
+VERSION = 1
+
+
+def ledger_schema() -> schema.Schema:
+    return schema.packaged("passdown.kinds.measure", "ledger")
+
+
+@cache
+def patch_schema() -> schema.Schema:
+    """The ledger's schema with nothing required."""
+
+    def relaxed(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {key: relaxed(item) for key, item in value.items() if key != "required"}
+
+    return schema.Schema(relaxed(ledger_schema().definition), "patch")
+
+
+class Parsed:
+    """A JSON object with its lines. A newer version, or no object, raises InvalidError."""
+
+    def __init__(self, document: Document) -> None:
+        self.path = document.path
+        self.data: Row = json_text.load(document.text, self.path)
+        self.line = json_text.Lines(document.text)
+        if not isinstance(self.data, dict):
+            raise invalid(self.path, self.line(()), "bad-type", "the file must hold a JSON object")
+        version = self.data.get("version", VERSION)
+        if is_number(version) and version > VERSION:
+            message = f"version {version} is newer than {VERSION}, the one that Passdown knows"
+            hint = "Upgrade Passdown. It never rewrites a newer file."
+            raise invalid(self.path, self.line(["version"]), "newer-version", message, hint)
+
+    def error(self, at: Location, code: str, message: str, hint: str = "") -> Problem:
+        return error(self.path, self.line(at), code, message, hint)
+
+    def warning(self, at: Location, code: str, message: str, hint: str = "") -> Problem:
+        return warning(self.path, self.line(at), code, message, hint)
+
+    def rows(self, section: str) -> Iterator[tuple[Location, Row]]:
+        rows = self.data.get(section)
+        for position, row in enumerate(rows if isinstance(rows, list) else ()):
+            if isinstance(row, dict):
+                yield (section, position), row
+
+    def faults(self, rules: schema.Schema | None = None) -> list[tuple[Location, Problem]]:
+        """All that would mislead code which trusts the shape."""
+        locations: list[Location] = []
+
+        def line_of(location: Sequence[str | int]) -> int:
+            locations.append(tuple(location))
+            return self.line(location)
+
+        problems = (rules or ledger_schema()).problems(self.data, self.path, line_of)
+        return [*zip(locations, problems, strict=True), *self._repeated_ids()]
+
+    def _repeated_ids(self) -> Iterator[tuple[Location, Problem]]:
+        for section, noun in NOUNS.items():
+            first: dict[str, Location] = {}
+            for at, row in self.rows(section):
+                if isinstance(id := row.get("id"), str) and first.setdefault(id, at) != at:
+                    line = self.line((*first[id], "id"))
+                    message = f"the id {id} is also that of the {noun} on line {line}"
+                    hint = "Join the two rows, or give one another id."
+                    yield at, self.error((*at, "id"), "duplicate-id", message, hint)
+
+    def sound(self, rules: schema.Schema | None = None) -> "Parsed":
+        refuse([problem for _, problem in self.faults(rules)])
+        return self
+
+    @property
+    def lacks_site(self) -> bool:
+        return self.path in FIG_PATHS and "site" not in self.data
+
+
+def refuse(problems: Sequence[Problem]) -> None:
+    if problems:
+        first = min(problems)
+        hint = first.hint or f"Correct line {first.line} of {first.path}."
+        raise InvalidError(f"{first.path}:{first.line}: {first.message}", hint, sorted(problems))

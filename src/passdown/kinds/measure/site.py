@@ -1,0 +1,71 @@
+"""Start a ledger for a site."""
+
+import re
+from urllib.parse import urlsplit
+
+from passdown.kinds.measure import location, vitals
+from passdown.kinds.measure.ledger import Ledger
+from passdown.kinds.measure.rows import Row, present
+from passdown.problems import ConflictError, UsageError
+from passdown.store import settings
+from passdown.store.change import Change
+
+_DEFAULT_MARKET = {"country": "US", "language": "en"}
+
+
+def prepare(change: Change) -> None:
+    """Without a site there is no valid Fig ledger, so reserve its path and say what comes next."""
+    ledger = Ledger.read(change.store)
+    if ledger.is_fig:
+        return
+    if ledger.document is None and not location.configured(change.store):
+        reserved = {location.PATH_KEY: location.FIG_PATHS[0]}
+        change.put(settings.with_values(change.read(settings.FILE), reserved))
+    change.notices.append(f"The Fig ledger needs its site. {location.NEEDS_SITE}")
+
+
+def _address(site: str) -> Row:
+    try:
+        parts = urlsplit(site.strip() if "://" in site else f"https://{site.strip()}")
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        host = ""
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", host) or parts.scheme not in ("http", "https"):
+        raise UsageError(f"{site!r} is not a host name", "Write it as --site example.com.")
+    origin = f"{parts.scheme}://{host}" + (f":{port}" if port else "")
+    return {"host": host, "canonical_origin": origin}
+
+
+def _market(country: str | None, language: str | None) -> Row:
+    if country is not None and not re.fullmatch(r"[A-Za-z]{2}", country):
+        raise UsageError(f"{country!r} is not a country code", "Write it as --country US.")
+    if language is not None and not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", language):
+        raise UsageError(f"{language!r} is not a language code", "Write it as --language en.")
+    primary, dash, region = (language or "").partition("-")
+    return present(country=(country or "").upper(), language=primary.lower() + dash + region)
+
+
+def start(change: Change, site: str, country: str | None, language: str | None) -> Ledger:
+    """Create the ledger, or give a site to one that has none. Harmless if repeated."""
+    store, address, market = change.store, _address(site), _market(country, language)
+    path = location.ledger_path(store)
+    ledger = Ledger(store, path, change.read(path))
+    if ledger.is_fig:
+        host, stored = ledger.data["site"]["host"], ledger.data["site"]["market"]
+        if host.lower() != address["host"] or stored | market != stored:
+            raise ConflictError(
+                f"{path} is for {host} in {stored['country']}/{stored['language']}",
+                f"Figures of two sites or markets do not compare. Set `{location.PATH_KEY}` in "
+                f"{settings.FILE} to start another ledger.",
+            )
+        return ledger
+    if not location.configured(store) and path not in location.FIG_PATHS:
+        ledger.path = location.FIG_PATHS[0]
+        if ledger.document:
+            change.delete(path)
+            change.notices.append(f"Moved {path} to {ledger.path}, with all its rows.")
+    head = {"version": 0, "updated_at": "", "site": address | {"market": _DEFAULT_MARKET | market}}
+    ledger.data = head | ledger.data | {"vitals": vitals.empty() | ledger.data["vitals"]}
+    ledger.touch()
+    ledger.save(change)
+    return ledger

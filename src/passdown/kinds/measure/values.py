@@ -1,0 +1,73 @@
+"""Measured values: read from text, compared exactly, and handed out as plain JSON."""
+
+import math
+import re
+from decimal import Decimal
+from typing import Any
+
+from passdown.formats import json_text
+from passdown.formats.text import one_line
+from passdown.kinds.measure.rows import NO_FIELD, UNAVAILABLE
+from passdown.problems import InvalidError
+
+Value = str | int | float | bool | Decimal
+
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?")
+_GROUPED = re.compile(r"[-+]?[0-9.]*[0-9](?:[,_' ][0-9.]+)+")
+_NOT_VALUES = {"", "nan", "inf", "infinity", "null", "none", "undefined", "n/a", "unavailable"}
+_LONGEST = 500
+IF_MISSING = "If it could not be measured, use `passdown measure record` with --unavailable."
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def is_gap(value: Any) -> bool:
+    """Whether this stands for data that was missing."""
+    return value in (None, [], UNAVAILABLE, NO_FIELD)
+
+
+def parse(value: Value) -> Value:
+    """A number or a truth value where the text spells one, or else the text."""
+    if not isinstance(value, Value):
+        raise InvalidError(f"{one_line(repr(value), 80)} is not a number or a text", IF_MISSING)
+    text = one_line(str(value)).replace("−", "-")
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if text.lower().lstrip("+-") in _NOT_VALUES:
+        raise InvalidError(f"{text!r} is not a measured value", IF_MISSING)
+    if len(text) > _LONGEST:
+        raise InvalidError(f"a value may have {_LONGEST} characters", "Record one figure.")
+    if _GROUPED.fullmatch(text):
+        message = f"{text!r} can be read as more than one number"
+        raise InvalidError(message, "Write it with a decimal point and no separators, as 1234.5.")
+    if not _NUMBER.fullmatch(text):
+        return text
+    if math.isinf(float(text)):
+        raise InvalidError(f"{one_line(text, 40)} is too large a number", IF_MISSING)
+    return int(text) if text.lstrip("+-").isdigit() else Decimal(text)
+
+
+def difference(start: Any, latest: Any) -> Any:
+    """In decimal arithmetic, so that 0.3 less 0.1 is 0.2. None unless both are numbers."""
+    if is_number(plain(start)) and is_number(plain(latest)):
+        return plain(latest - start)
+    return None
+
+
+def plain(value: Any) -> Any:
+    """The value with floats for its decimals. One that no float holds becomes text."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    if isinstance(value, Decimal):
+        return float(value) if math.isfinite(float(value)) else str(value)
+    return value
+
+
+def shown(value: Any, label: str = "") -> str:
+    if is_gap(value):
+        return NO_FIELD if label == "Field" else "unavailable"
+    return one_line(value if isinstance(value, str) else json_text.spell(value), 120)

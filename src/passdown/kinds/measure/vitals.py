@@ -1,0 +1,100 @@
+"""The latest snapshot: Fig's rows, Search Console and inspected pages, each kept apart."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from passdown.kinds.measure.rows import UNAVAILABLE, Location, Row, without
+from passdown.kinds.measure.values import is_number
+
+SECTIONS = ("fig", "gsc", "inspection")
+STAMPS = ("observed_at", "updated_at")
+_SEARCH_CONSOLE_KEYS = ("impressions", "ctr", "striking_distance")
+_SECTION_OF_SOURCE = {"fig_mcp": "fig", "fig_serp": "fig", "fig_ai_visibility": "fig", "gsc": "gsc"}
+
+
+def empty() -> Row:
+    return {
+        "fig": {"queries": [], "ai_visibility": []},
+        "gsc": {"status": UNAVAILABLE},
+        "inspection": {"pages": []},
+    }
+
+
+def are_rows(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def key_of(row: Row) -> str:
+    """Query and tool, or URL. A row with neither is known by all that it says."""
+    if query := row.get("query") or row.get("prompt"):
+        return f"{query} ({row['tool']})" if row.get("tool") else str(query)
+    return str(row.get("url") or row.get("id") or sorted(without(row, *STAMPS).items()))
+
+
+def keyed(rows: Sequence[Row]) -> dict[str, Row]:
+    """Other writers append, so a key may repeat. The last row has the plain key."""
+    left = Counter(map(key_of, rows))
+    seen, found = Counter[str](), {}
+    for row in rows:
+        key = key_of(row)
+        seen[key] += 1
+        found[key if seen[key] == left[key] else f"{key} #{seen[key]}"] = row
+    return found
+
+
+def lists(vitals: Row) -> Iterator[tuple[str, str, list[Row]]]:
+    """Each list of rows outside Search Console, with its section and name."""
+    for section, content in vitals.items():
+        if section != "gsc" and isinstance(content, dict):
+            yield from ((section, name, rows) for name, rows in content.items() if are_rows(rows))
+
+
+def has_figures(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(has_figures, without(value, "history").values()))
+    return any(map(has_figures, value)) if isinstance(value, list) else is_number(value)
+
+
+def lacks_source(section: str, row: Row) -> bool:
+    return section == "fig" and has_figures(row) and not (row.get("tool") or row.get("source"))
+
+
+def search_console_figures(gsc: Row) -> list[str]:
+    return [
+        key
+        for key, value in without(gsc, "history").items()
+        if has_figures(value)
+        or (isinstance(value, list) and value)
+        or (key in (*_SEARCH_CONSOLE_KEYS, "clicks", "position") and value and value != UNAVAILABLE)
+    ]
+
+
+def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
+    """Each broken rule as its location, code, message and hint."""
+    gsc = vitals.get("gsc") or {}
+    for key in search_console_figures(gsc) if gsc.get("status") == UNAVAILABLE else ():
+        message = f"Search Console is {UNAVAILABLE}, yet `gsc.{key}` holds figures"
+        hint = "Take them out, or if they were really retrieved, set `gsc.status` to `connected`."
+        yield ("vitals", "gsc", key), "gsc-unavailable", message, hint
+    for section in SECTIONS:
+        for location, home in _strays(vitals.get(section), ("vitals", section)):
+            if home != section:
+                message = f"`{location[-1]}` in `vitals.{section}` is data of `vitals.{home}`"
+                yield location, "mixed-vitals", message, f"Move it to `vitals.{home}`."
+
+
+def _strays(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
+    """Each value that shows which section it belongs in."""
+    if isinstance(value, list):
+        for position, item in enumerate(value):
+            yield from _strays(item, (*location, position))
+    for key, item in value.items() if isinstance(value, dict) else ():
+        if key in SECTIONS and len(location) == 2:
+            yield (*location, key), key
+        elif key in _SEARCH_CONSOLE_KEYS and has_figures(item):
+            yield (*location, key), "gsc"
+        elif key == "source" and str(item) in _SECTION_OF_SOURCE:
+            yield (*location, key), _SECTION_OF_SOURCE[item]
+        elif isinstance(item, dict | list):
+            yield from _strays(item, (*location, key))

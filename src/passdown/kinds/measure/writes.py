@@ -1,0 +1,207 @@
+"""The rules of each single write."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from passdown.formats import names, times
+from passdown.kinds.measure import location, observations, reads, rows, values
+from passdown.kinds.measure.ledger import Ledger
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, present
+from passdown.problems import ConflictError, InvalidError, UsageError
+
+_SAY_WHICH = "Add --label lab for a test run, or --label field for real users' data."
+
+
+def one_of(name: str, typed: str, allowed: Sequence[str]) -> str:
+    for choice in allowed:
+        if choice.lower() == typed.strip().lower():
+            return choice
+    raise InvalidError(f"{typed!r} is not a {name}", f"Use one of: {', '.join(allowed)}.")
+
+
+def required(what: str, text: str | None) -> str:
+    if not text or not text.strip():
+        raise UsageError(f"{what} is missing or empty", f"Give {what}.")
+    return text.strip()
+
+
+def moment(when: str | datetime, now: datetime) -> datetime:
+    return times.parse_when(when.isoformat() if isinstance(when, datetime) else when, now)
+
+
+def observed_time(at: str | datetime | None, now: datetime) -> str:
+    if (when := times.parse_instant(at) if at else now) is None:
+        hint = "Write it as 2026-05-17T09:30:00Z, or as a date."
+        raise UsageError(f"--at {at} is not a date, or a time with a zone", hint)
+    return rows.stamp(when)
+
+
+def subject_row(metric: str, subject: str, label: str | None) -> Row:
+    """The fields that say what is measured."""
+    typed = {
+        "metric": required("the metric", metric),
+        "query_or_url": required("--subject", subject),
+    }
+    row = dict(zip(typed, rows.topic(typed), strict=True))
+    return row | present(label=label and one_of("label", label, ("Lab", "Field")))
+
+
+def baseline_for(ledger: Ledger, about: Row, id: str | None) -> Row | None:
+    """The row that a new observation belongs in, if it exists."""
+    named = ledger.by_id(BASELINES).get(id or "")
+    if named and rows.series_key(named) != rows.series_key(about):
+        raise ConflictError(f"{id} is {rows.title(named)}", "Leave out --id, or choose another.")
+    found = named or ledger.baseline_like(about)
+    if found and id not in (None, found["id"]):
+        message = f"{rows.title(about)} already has the id {found['id']}"
+        raise ConflictError(message, "Leave out --id: a recheck reuses the id.")
+    if ledger.is_fig and not found and observations.lacks_label(about):
+        raise InvalidError(f"the speed metric {about['metric']} needs a label", _SAY_WHICH)
+    return found
+
+
+def check_source(ledger: Ledger, source: str | None) -> None:
+    if source not in ledger.sources:
+        message = f"{source!r} is not an allowed source" if source else "a value needs a source"
+        listed = ", ".join(ledger.sources)
+        hint = f"Use --source with one of: {listed}. `{location.SOURCES_KEY}` sets that list."
+        raise InvalidError(f"{message}; nothing was written", hint)
+
+
+def record(
+    ledger: Ledger, about: Row, new: Row, id: str | None, close: bool, notices: list[str]
+) -> tuple[str, Row]:
+    """Add one observation. Returns the baseline's id, and the fields of a Recorded."""
+    measured = observations.has_value(new)
+    if measured or "source" in new:
+        check_source(ledger, new.get("source"))
+    if fault := observations.fault(new, ledger.sources, ledger.now):
+        raise InvalidError(f"the observation {fault}", "Give --at the time when it was observed.")
+    if close and not measured:
+        hint = "To give up on it, run `passdown measure window drop ID --reason TEXT`."
+        raise InvalidError("an unavailable recheck cannot close a window", hint)
+    about = about | present(label=rows.label_of(about | new))
+    baseline = baseline_for(ledger, about, id)
+    if baseline is None:
+        id = id or observations.new_id(about, ledger.by_id(BASELINES))
+        baseline = ledger.add(BASELINES, {"id": id, "metric": about["metric"]} | new | about)
+        earlier = []
+    else:
+        earlier = observations.of(baseline)
+    kept = []
+    for one in earlier:
+        if measured and observations.is_invented(one):
+            notices.append(f"Discarded {values.shown(one['value'])}, which had no source or time.")
+        elif observations.identity(one) != observations.identity(new):
+            kept.append(one)
+        else:
+            new = one | new
+    if sorted([*kept, new], key=observations.observed_at) != earlier:
+        ledger.observe(baseline, [*kept, new])
+    running = [row for row in ledger.windows_on(baseline) if row["status"] != "closed"]
+    if not ledger.close_rechecked(baseline, [new], early=close) and close:
+        notices.append(f"No window on {rows.title(about)} was running, so none was closed.")
+    if measured and isinstance(new["value"], str):
+        notices.append("The value is text, not a number, so no change can be computed from it.")
+    return baseline["id"], {
+        "observation": reads.observation(new),
+        "label": rows.label_of(baseline),
+        "windows": [reads.window(ledger, row) for row in running],
+        **reads.comparison(baseline, running[0] if running else None),
+    }
+
+
+def _unused(ledger: Ledger, section: str, id: str) -> str:
+    if id in ledger.by_id(section):
+        message = f"the {rows.NOUNS[section]} {id} already exists"
+        raise ConflictError(message, "Leave out --id, or choose another.")
+    return required("--id", id)
+
+
+def open_window(
+    ledger: Ledger,
+    about: Row,
+    span: tuple[datetime, datetime],
+    action: str | None,
+    id: str | None,
+    notices: list[str],
+) -> str:
+    starts, ends = span
+    if ends <= starts:
+        raise InvalidError(
+            "a window must end after it starts", "Give a later --ends, or an earlier --starts."
+        )
+    watched = ledger.baselines_of(about)
+    labels = {rows.label_of(row) for row in watched}
+    if len(labels) > 1:
+        raise UsageError(f"{rows.title(about)} has both Lab and Field figures", _SAY_WHICH)
+    about = about | present(label=next(iter(labels), ""))
+    for twin in ledger.about(WINDOWS, about):
+        same = rows.label_of(twin) == rows.label_of(about) and twin.get("action_id") == action
+        if same and twin["status"] != "closed":
+            message = f"the window {twin['id']} already watches {rows.title(about)}"
+            raise ConflictError(message, "Recheck it or drop it, or name another --action.")
+    if not any(map(observations.has_value, watched)):
+        notices.append("There is no value to compare with yet. Run `passdown measure record`.")
+    if action and action not in ledger.by_id(ACTIONS):
+        notices.append(f"The action {action} is not in the ledger.")
+    id = id or f"win:{names.words(' '.join(rows.topic(about)), 40) or 'x'}-{names.random_suffix(4)}"
+    row = present(id=_unused(ledger, WINDOWS, id), action_id=action) | about
+    row |= {"starts_at": rows.stamp(starts), "ends_at": rows.stamp(ends), "status": "open"}
+    ledger.touch(ledger.add(WINDOWS, row))
+    return str(row["id"])
+
+
+def drop_window(ledger: Ledger, id: str, reason: str) -> None:
+    window = ledger.find(WINDOWS, id, "Run `passdown measure due`.")
+    if window["status"] != "closed":
+        ledger.close(window, drop_reason=reason)
+    elif window.get("drop_reason") != reason:
+        raise ConflictError(f"the window {id} is already closed", f"Run `passdown show {id}`.")
+
+
+def priority_id(summary: str) -> str:
+    """The same words give the same id, so a repeated finding is one item."""
+    said = " ".join(summary.lower().split())
+    return f"pri:{names.words(said, 32) or 'x'}-{names.short_hash(said, 4)}"
+
+
+def set_priority(ledger: Ledger, id: str | None, fields: Row) -> str:
+    id = id or priority_id(required("--summary", fields.get("summary")))
+    row = ledger.by_id(PRIORITIES).get(id)
+    if row is None and {"rank", "summary"} <= fields.keys():
+        ledger.touch(ledger.add(PRIORITIES, {"id": id, "rank": "", "status": "open"} | fields))
+        return id
+    if row is None and "summary" in fields:
+        raise UsageError("a new priority needs a rank", "Add --rank P0, P1 or P2.")
+    row = ledger.find(PRIORITIES, id, "To add one, give --rank and --summary.")
+    if row | fields != row:
+        row.update(fields)
+        ledger.touch(row)
+    return id
+
+
+def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
+    """Why the ledger refuses this action, and what to do about it."""
+    if fault := rows.mode_fault(action):
+        return fault, "Strategic mode plans, and automatic mode does the rest."
+    if action["outcome"] != "quiet":
+        return None
+    reasons = [why for _, why in rows.against_quiet(ledger.data, rows.time_of(action, "at"))]
+    if not reasons:
+        return None
+    more = f", and {len(reasons) - 5:,} more" if len(reasons) > 5 else ""
+    hint = "See `passdown measure show`. Deal with that, or record --outcome deferred."
+    return f"the run is not quiet: {', '.join(reasons[:5])}{more}", hint
+
+
+def add_action(ledger: Ledger, id: str | None, fields: Row) -> str:
+    id = id or f"act:{ledger.now.date()}-{fields['outcome']}-{names.random_suffix(4)}"
+    row = {"id": _unused(ledger, ACTIONS, id), "at": rows.stamp(ledger.now)} | fields
+    if fault := action_fault(ledger, row):
+        raise InvalidError(*fault)
+    # Rows dated ahead of our clock must not push out the one that we acknowledge.
+    others = rows.newest_actions(ledger.data[ACTIONS])[: rows.KEPT_ACTIONS - 1]
+    ledger.data[ACTIONS] = rows.newest_actions([row, *others])
+    ledger.touch()
+    return str(row["id"])

@@ -87,6 +87,7 @@ def _actions(ledger: Parsed, actions: list[tuple[rows.Location, rows.Row]]) -> I
 def _windows(
     ledger: Parsed, windows: list[tuple[rows.Location, rows.Row]], actions: list[rows.Row]
 ) -> Iterator[Problem]:
+    whole = len(actions) == len(list(ledger.rows(ACTIONS)))
     known = {None, *(action["id"] for action in actions)}
     oldest = min((time_of(action, "at") for action in actions), default=NEVER)
     for at, row in windows:
@@ -95,6 +96,6 @@ def _windows(
             message = f"the window {row['id']} ends before it starts"
             yield ledger.error((*at, "ends_at"), "backward-window", message)
         may_be_trimmed = len(actions) >= KEPT_ACTIONS or starts < oldest
-        if row.get("action_id") not in known and not may_be_trimmed:
+        if row.get("action_id") not in known and whole and not may_be_trimmed:
             message = f"the window {row['id']} names the action {row['action_id']}, not found here"
             yield ledger.warning((*at, "action_id"), "unknown-action", message)

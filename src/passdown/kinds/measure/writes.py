@@ -185,6 +185,8 @@ def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
     """Why the ledger refuses this action, and what to do about it."""
     if fault := rows.mode_fault(action):
         return fault, "Strategic mode plans, and automatic mode does the rest."
+    if rows.is_future(rows.time_of(action, "at"), ledger.now):
+        return "it is dated in the future", "Give the time when the run ended."
     if action["outcome"] != "quiet":
         return None
     reasons = [why for _, why in rows.against_quiet(ledger.data, rows.time_of(action, "at"))]

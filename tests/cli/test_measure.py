@@ -69,3 +69,9 @@ def test_a_dry_run_writes_nothing_and_a_commit_commits(repo):
     )
     assert '+      "value": 3,' in repo.run(*line, "--dry-run").out and repo.read(FIG) == TEXT
     assert "Committed" in repo.run(*line, "--commit").out and not repo.git("status", "--short")
+
+
+def test_times_are_shown_in_utc(repo):
+    repo.write(FIG, TEXT.replace("2026-05-20T00:00:00.000Z", "2026-05-19T20:00:00-04:00"))
+    for line in ("measure show", "measure due", "prime"):
+        assert "2026-05-20 00:00" in repo.run(*line.split()).out

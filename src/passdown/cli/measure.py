@@ -17,7 +17,6 @@ window = group(
     "Open and drop observation windows.",
     "passdown measure window open p95_ms --subject /search --ends 14d",
 )
-measure.add_command(window)
 
 
 def _about(function: Function) -> Function:
@@ -95,6 +94,9 @@ def run(session: Session, metric: str, words: tuple[str, ...], **options: Any) -
     """Run a command, and record its figure with a receipt. A dry run runs it too."""
     done = session.memory.measure.run(metric, words, **options)
     session.reply(done, lambda: measure_text.recorded(done), done.notices)
+
+
+measure.add_command(window)
 
 
 @command("passdown measure window open p95_ms --subject /search --ends 14d", name="open", on=window)

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from passdown.cli.output import columns
 from passdown.formats.text import count, one_line
+from passdown.kinds.measure.records import evidence
+from passdown.kinds.measure.rows import label_of, minute, title
+from passdown.kinds.measure.values import shown
 
 if TYPE_CHECKING:
     from passdown.kinds.measure.results import (
@@ -26,19 +29,7 @@ if TYPE_CHECKING:
 _LISTED = 20
 
 
-def _value(value: Any, label: str = "") -> str:
-    from passdown.kinds.measure.values import shown
-
-    return shown(value, label)
-
-
-def _minute(time: str | None) -> str:
-    return (time or "no time")[:16].replace("T", " ")
-
-
 def _name(item: Window | Series) -> str:
-    from passdown.kinds.measure.rows import title
-
     return one_line(
         title({"metric": item.metric, "query_or_url": item.subject, "label": item.label}), 120
     )
@@ -48,7 +39,7 @@ def _trend(item: Window | Series | Recorded) -> str:
     if not item.start or not item.latest:
         return "no value yet"
     start, latest = (
-        f"{_value(one.value)} ({_minute(one.observed_at)[:10]}, {one.evidence})"
+        f"{shown(one.value)} ({minute(one.observed_at)[:10]}, {one.evidence})"
         for one in (item.start, item.latest)
     )
     if item.start == item.latest:
@@ -67,11 +58,11 @@ def _written(done: Written, headline: str, lines: Sequence[str]) -> str:
 def _state(window: Window) -> str:
     if window.status == "closed":
         return f"dropped: {one_line(window.drop_reason, 120)}" if window.drop_reason else "closed"
-    return f"{'due since' if window.status == 'due' else 'open until'} {_minute(window.ends_at)}"
+    return f"{'due since' if window.status == 'due' else 'open until'} {minute(window.ends_at)}"
 
 
 def recorded(done: Recorded) -> str:
-    value = _value(done.observation.value, done.label)
+    value = shown(done.observation.value, done.label)
     lines = [f"  {_trend(done)}"] if done.start != done.latest else []
     lines += [f"  {_receipt(done.observation)}"] if done.observation.receipt else []
     lines += [f"  {window.id}: {_state(window)}" for window in done.windows[:_LISTED]]
@@ -94,8 +85,8 @@ def applied(done: Applied) -> str:
     return _written(done, f"Applied {done.id}", lines)
 
 
-def _section(title: str, rows: Sequence[Sequence[str]], total: int) -> list[str]:
-    heading = f"## {title}" + (f" ({len(rows)} of {total:,})" if total > len(rows) else "")
+def _section(name: str, rows: Sequence[Sequence[str]], total: int) -> list[str]:
+    heading = f"## {name}" + (f" ({len(rows)} of {total:,})" if total > len(rows) else "")
     return [f"{heading}\n{columns(rows)}"] if rows else []
 
 
@@ -106,12 +97,12 @@ def _page(blocks: list[str], next_offset: int | None, empty: str) -> str:
 
 def due(found: Due) -> str:
     blocks = []
-    for name, title, windows in (
+    for name, heading, windows in (
         ("due", "Due: recheck these", found.due),
         ("waiting", "Waiting: do not spend a fetch on these", found.waiting),
     ):
         rows = [[f"{_name(w)}: {_state(w)} ({w.id})\n  {_trend(w)}"] for w in windows]
-        blocks += _section(title, rows, found.totals[name])
+        blocks += _section(heading, rows, found.totals[name])
     return _page(blocks, found.next_offset, "No window is due or waiting.")
 
 
@@ -128,16 +119,13 @@ def _vitals(value: Any, name: str) -> Iterator[list[str]]:
 
 
 def _baseline(row: Mapping[str, Any]) -> list[str]:
-    from passdown.kinds.measure.records import evidence
-    from passdown.kinds.measure.rows import label_of, title
-
-    value = _value(row.get("value"), label_of(dict(row)))
+    value = shown(row.get("value"), label_of(dict(row)))
     backing = [row.get("source"), evidence(dict(row)), row.get("field")]
     said = ", ".join(str(part) for part in backing if part and part != "unavailable")
     return [
         row["id"],
         f"{one_line(title(dict(row)), 120)}: {value}",
-        _minute(row.get("observed_at")),
+        minute(row.get("observed_at")),
         said,
     ]
 
@@ -155,7 +143,7 @@ def ledger(found: Slice) -> str:
             [
                 row["id"],
                 row["status"],
-                _minute(row["ends_at"]),
+                minute(row["ends_at"]),
                 row["metric"],
                 row.get("query_or_url") or "",
             ]
@@ -163,7 +151,7 @@ def ledger(found: Slice) -> str:
         ],
         "baselines": [_baseline(row) for row in found.baselines],
         "actions": [
-            [_minute(row["at"]), row["mode"], row["outcome"], one_line(row["summary"], 200)]
+            [minute(row["at"]), row["mode"], row["outcome"], one_line(row["summary"], 200)]
             for row in found.actions
         ],
         "vitals": list(_vitals(found.vitals, "")),
@@ -199,8 +187,8 @@ def history(found: History) -> str:
             lines.append(f"{count(series.earlier, 'earlier observation')} left out: --last {every}")
         rows = [
             [
-                _minute(one.observed_at),
-                _value(one.value, series.label),
+                minute(one.observed_at),
+                shown(one.value, series.label),
                 one.source or "",
                 one.tool or "",
                 _receipt(one),

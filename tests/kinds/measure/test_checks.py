@@ -56,6 +56,7 @@ def test_each_top_level_key_is_required(fig, key):
         ('unavailable" }', 'unavailable", "ctr": "3%" }', "error gsc-unavailable"),
         ('unavailable" }', 'unavailable", "queries": ["a"] }', "error gsc-unavailable"),
         ('unavailable" }', 'unavailable", "clicks": null, "queries": [] }', ""),
+        ('"vitals": {', '"vitals": { "clicks": 3,', "error mixed-vitals"),
         ('"position": 12', '"impressions": 12', "error mixed-vitals"),
         ('"title": "Tables"', '"source": "fig_serp"', "error mixed-vitals"),
         ('"status": "open"\n', '"status": "later"\n', "error bad-value"),

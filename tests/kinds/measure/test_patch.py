@@ -87,6 +87,14 @@ def test_what_is_discarded_is_reported(fig, patch, reason):
     assert reason in discarded.reason and fig.read(FIG) == TEXT
 
 
+@pytest.mark.parametrize("missing", [None, [], "n/a", "measurement_unavailable"])
+def test_missing_data_displaces_no_value(fig, missing):
+    fig.wait(days=5)
+    assert apply(fig, baselines=[seen(missing, 21)]).closed == []
+    (row,) = stored(fig)["baselines"]
+    assert (row["value"], row["history"][0]["value"]) == (12, missing)
+
+
 def test_a_patch_brings_no_receipt_and_no_second_id(fig):
     row = seen(9, 15, id="mine", metric="serp_position", query_or_url="tide tables")
     done = apply(

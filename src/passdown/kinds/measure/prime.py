@@ -47,5 +47,5 @@ def _priority(row: rows.Row) -> str:
 
 
 def _window(row: rows.Row) -> str:
-    ends = rows.stamp(rows.time_of(row, "ends_at"))[:16].replace("T", " ")
+    ends = rows.minute(row["ends_at"])
     return f"- {one_line(rows.title(row), 200)}: due {ends} UTC ({one_line(row['id'], 100)})"

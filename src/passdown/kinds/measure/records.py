@@ -78,7 +78,7 @@ def _describe(at: Location, row: Row) -> tuple[str, str]:
     if at[0] == BASELINES:
         return f"{rows.title(row)}: {shown(row.get('value'), rows.label_of(row))}", evidence(row)
     if at[0] == WINDOWS:
-        return f"Recheck {rows.title(row)} from {row['ends_at'][:10]}", row["status"]
+        return f"Recheck {rows.title(row)} from {rows.minute(row['ends_at'])[:10]}", row["status"]
     if at[0] == ACTIONS:
         return row["summary"], row["outcome"]
     if at[0] == "vitals":

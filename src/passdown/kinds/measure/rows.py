@@ -44,6 +44,12 @@ def time_of(row: Row, *keys: str) -> datetime:
     return next(filter(None, (times.parse_time(row[k]) for k in keys if k in row)), NEVER)
 
 
+def minute(time: object) -> str:
+    """A stored time for people, in UTC whatever its own zone."""
+    moment = times.parse_time(time)
+    return stamp(moment)[:16].replace("T", " ") if moment else "no time"
+
+
 def is_future(moment: datetime, now: datetime) -> bool:
     return moment > now + _CLOCK_SLACK
 

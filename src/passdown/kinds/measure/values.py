@@ -25,7 +25,9 @@ def is_number(value: Any) -> bool:
 
 def is_gap(value: Any) -> bool:
     """Whether this stands for data that was missing."""
-    return value in (None, [], UNAVAILABLE, NO_FIELD)
+    if isinstance(value, str):
+        return value in (UNAVAILABLE, NO_FIELD) or value.strip().lower() in _NOT_VALUES
+    return value in (None, [])
 
 
 def parse(value: Value) -> Value:

@@ -77,6 +77,10 @@ def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
         message = f"Search Console is {UNAVAILABLE}, yet `gsc.{key}` holds figures"
         hint = "Take them out, or if they were really retrieved, set `gsc.status` to `connected`."
         yield ("vitals", "gsc", key), "gsc-unavailable", message, hint
+    for key in search_console_figures(vitals):
+        if key in (*_SEARCH_CONSOLE_KEYS, "clicks"):
+            message = f"`vitals.{key}` is data of `vitals.gsc`"
+            yield ("vitals", key), "mixed-vitals", message, "Move it to `vitals.gsc`."
     for section in SECTIONS:
         for location, home in _strays(vitals.get(section), ("vitals", section)):
             if home != section:

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -116,3 +117,15 @@ def test_every_read_of_ten_thousand_rows_is_bounded(fig):
         "items": 3986,
         "command": "passdown measure due",
     } in fig.memory.prime().omitted
+
+
+def test_search_and_export_cover_the_rows(fig, tmp_path):
+    recheck(fig, 9)
+    assert fig.memory.search("harbour")[0].id == "pri:links"
+    assert {"serp:tides", "win:title"} <= {hit.id for hit in fig.memory.search("tide tables")}
+    assert fig.run("export", "--out", tmp_path / "out").code == 0
+    lines = (tmp_path / "out/ledger.jsonl").read_text("utf-8").splitlines()
+    assert len(list(map(json.loads, lines))) == 6
+    assert any(
+        "value: 9;" in line and "value: 12; observed_at: 2026-05-10" in line for line in lines
+    )

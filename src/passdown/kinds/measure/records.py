@@ -37,7 +37,7 @@ def records(document: Document, kind: str) -> list[Record]:
             status=status,
             author=str(row.get("specialist") or ""),
             weight=_CLOSED_WEIGHT if noun in ("window", "priority") and not live else 1.0,
-            fields=plain(row),
+            fields=plain(rows.without(row, "history")),  # that is in the text, which `show` pages
             keys={"row": [noun]},
         )
         if live or noun == "action":
@@ -88,7 +88,13 @@ def _describe(at: Location, row: Row) -> tuple[str, str]:
 
 def _text(row: Row) -> str:
     """On one line, so that a hit points at the row's own line."""
-    said = rows.without(row, "id", "history", "receipt", *_DATES)
+    history = row.get("history")
+    earlier = history if vitals.are_rows(history) else []
+    return " | also: ".join(map(_pairs, [row, *reversed(earlier or [])]))
+
+
+def _pairs(row: Row) -> str:
+    said = rows.without(row, "id", "history", "receipt", "updated_at")
     if isinstance(receipt := row.get("receipt"), dict):
         said |= {key: receipt[key] for key in ("command", "file", "excerpt") if key in receipt}
     pairs = (f"{k}: {v if isinstance(v, str) else json_text.spell(v)}" for k, v in said.items())

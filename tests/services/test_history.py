@@ -96,6 +96,14 @@ def test_uncommitted_work_leaves_no_retraction(repo, memory):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_a_remote_write_in_a_run_is_named_and_left(repo, tmp_path):
+    repo.git("init", "-q", "--bare", str(tmp_path / "career-corpus-memory.git"))
+    run = repo.open(run="r")
+    run.note("Local.")
+    run.corpus.at(remote=tmp_path / "career-corpus-memory.git").onboard()
+    assert "remote write" in run.undo(run="r").notices[0] and repo.files() == {}
+
+
 def test_what_cannot_be_undone_is_named(memory):
     with pytest.raises(NotFoundError, match="empty"):
         memory.undo()

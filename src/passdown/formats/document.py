@@ -42,9 +42,13 @@ class Document:
     def newline(self) -> str:
         return newline_of(self.text)
 
+    @cached_property
+    def sha256(self) -> str:
+        return digest(self.data)
+
     @property
     def revision(self) -> str:
-        return digest(self.data)[:12]
+        return self.sha256[:12]
 
     @cached_property
     def _front(self) -> frontmatter.FrontMatter:

@@ -152,7 +152,7 @@ class _Exporter:
             "retired": record.retired,
             "provenance": {
                 "path": document.path,
-                "sha256": digest(document.data),
+                "sha256": document.sha256,
                 "commit": commit,
             },
             "observed_at": times.stamp(dated or datetime.fromtimestamp(modified, UTC)),

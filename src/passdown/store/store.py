@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.store.change import Change, WriteOptions
     from passdown.store.index import Index
+    from passdown.store.journal import Entry
 
 Clock = Callable[[], datetime]
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -267,19 +268,31 @@ class Store:
         except OSError as cause:
             raise storage_error(cause) from cause
 
-    def _publish(self, change: Change) -> None:
+    def log_remote_write(self, summary: str) -> None:
+        """Note it in a project's journal, so that `undo` can say what it cannot reverse."""
+        from passdown.store.publish import publish
+
+        if self.tree.exists(STATE):
+            with suppress(OSError, PassdownError), self.locked():  # the write itself is safe
+                publish(self.tree, self._entry(summary, (), ()), ())
+
+    def _entry(self, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
         from passdown.formats import names, secrets, times
         from passdown.formats.text import one_line
         from passdown.store.journal import Entry
+
+        summary = one_line(secrets.redact(summary[:2000]), 100)
+        id, time = names.random_suffix(8), times.stamp(self.now())
+        return Entry(id, time, self.author, self.context.run, summary, paths, undoes)
+
+    def _publish(self, change: Change) -> None:
         from passdown.store.publish import erase, publish
 
-        summary = one_line(secrets.redact(change.summary[:2000]), 100)
-        time, paths = times.stamp(self.now()), change.paths
-        id = names.random_suffix(8)
-        entry = Entry(id, time, self.author, self.context.run, summary, paths, change.undoes)
+        paths = change.paths
+        entry = self._entry(change.summary, paths, change.undoes)
         if paths:
             publish(self.tree, entry, change.edits)
-            change.id = id
+            change.id = entry.id
         if change.erased:
             from passdown.store.index import discard
 
@@ -289,9 +302,9 @@ class Store:
         always = self.context.personal and not self.git.operation()
         if paths and (always or change.options.get("commit")):
             try:
-                change.commit = self.git.commit(paths, summary)
+                change.commit = self.git.commit(paths, entry.summary)
             except StorageError as failure:
                 raise StorageError(
-                    f"saved as change {id}, but not committed: {failure.message}",
+                    f"saved as change {entry.id}, but not committed: {failure.message}",
                     f"Do not repeat the write. Mend that, then: git commit -- {' '.join(paths)}",
                 ) from None

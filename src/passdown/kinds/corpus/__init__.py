@@ -13,6 +13,7 @@ OPT_IN = "PASSDOWN_CORPUS"
 class CorpusKind(Kind):
     name = "corpus"
     editable = False
+    exported = False
 
     def places(self, store: Store) -> Iterable[Place]:
         return ()

@@ -16,7 +16,7 @@ from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText
 from passdown.kinds.corpus.status import status
 from passdown.kinds.corpus.sync import GITHUB, Found, Sync, connect
 from passdown.kinds.corpus.writing import Target
-from passdown.problems import InvalidError, NotFoundError, RemoteError, UsageError, storage_error
+from passdown.problems import NotFoundError, RemoteError, UsageError, storage_error
 from passdown.store import journal
 from passdown.store.change import WriteOptions, diff
 from passdown.store.remotes import git_url
@@ -159,16 +159,19 @@ class Corpus:
         if unknown := options.keys() - WriteOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         dry_run = options.get("dry_run", False)
-        with self._target(self._writable(dry_run), lock=not dry_run) as target:
+        store = self._writable(dry_run)
+        with self._target(store, lock=not dry_run) as target:
             edit = make_edit(target.now)
             edit.base = edit.base or target.mirror.known("blob")
-            return (writing.rehearse if dry_run else writing.write)(target, edit, options)
+            written = (writing.rehearse if dry_run else writing.write)(target, edit, options)
+        if written.change:
+            store.log_remote_write(f"Corpus: {', '.join(written.sections) or 'onboarding'}")
+        return written
 
     def _writable(self, dry_run: bool) -> Store:
         store = self._open_store()
-        if store.read_only and not dry_run:
-            hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
-            raise InvalidError("the corpus is read-only here; nothing was written", hint)
+        if not dry_run:
+            store.refuse_if_read_only()
         return store
 
     def _mirror(self, store: Store) -> Mirror:

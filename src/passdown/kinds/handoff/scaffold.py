@@ -1,7 +1,7 @@
 """The operator tree that `init` writes, and the pointers that lead an agent to it."""
 
 from passdown.formats import json_text, times
-from passdown.formats.document import Document, digest
+from passdown.formats.document import Document
 from passdown.formats.marked import with_block
 from passdown.kinds.handoff import brief_body, pages, rotation
 from passdown.kinds.handoff.artifact import Artifact
@@ -82,7 +82,7 @@ def _record_force(change: Change, overwritten: list[str]) -> None:
             "event": "operator.tree_force_init",
             "at": times.stamp(store.now()),
             "author": store.author,
-            "files": [{"path": p.path, "prior_sha256": digest(p.data)} for p in priors],
+            "files": [{"path": p.path, "prior_sha256": p.sha256} for p in priors],
         }
     )
     change.put_text(path, json_text.rewrite(old.text, log) if old else json_text.dump(log))

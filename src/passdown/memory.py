@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from passdown.kinds.handoff.current import Brief, PastBrief
     from passdown.kinds.handoff.plans import Plans
     from passdown.kinds.handoff.rotation import Handoff
+    from passdown.kinds.learn.api import Learn
     from passdown.kinds.measure.api import Measure
     from passdown.services.check import Checked
     from passdown.services.export import Exported
@@ -178,6 +179,12 @@ class Memory:
         from passdown.kinds.measure.api import Measure
 
         return Measure(self._store)
+
+    @property
+    def learn(self) -> Learn:
+        from passdown.kinds.learn.api import Learn
+
+        return Learn(self._store)
 
     @property
     def corpus(self) -> Corpus:

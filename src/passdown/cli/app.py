@@ -40,6 +40,7 @@ COMMANDS = {
     },
     "Measure, learn and the corpus": {
         "measure": "measure",
+        "learn": "learn",
         "corpus": "corpus",
     },
     "Set up and keep up": {

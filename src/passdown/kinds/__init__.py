@@ -1,11 +1,12 @@
 """The bundled kinds of memory. Each is one folder and one line here; none imports another."""
 
-from passdown.kinds import corpus, documents, facts, handoff, measure
+from passdown.kinds import corpus, documents, facts, handoff, learn, measure
 from passdown.store.kind import Kind
 from passdown.store.retractions import RETRACTION
 
 BUNDLED: tuple[Kind, ...] = (
     *handoff.KINDS,
+    *learn.KINDS,
     *facts.KINDS,
     *measure.KINDS,
     RETRACTION,

@@ -1,0 +1,137 @@
+"""Gates. Only a plain yes opens one: a failed, missing or unclear gate is a no."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from passdown.formats import json_text, secrets, yaml_values
+from passdown.formats.text import one_line, split_lines
+from passdown.problems import InvalidError, NotFoundError, Problem, error
+from passdown.store.store import Store
+
+KEY = "compliance_pass"
+_SHOWN_LINES = 20
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_DECORATION = re.compile(r"""[*`"']|(?<!\w)_+|_+(?!\w)|\\""")
+_MENTION = re.compile(r"\bcompliance[_ ]pass\s*[:=|]\s*([^\s|]*)", re.IGNORECASE)
+_VERDICT = re.compile(
+    r"(?:[-+#|{]+\s*|\d+[.)]\s+)?(?:\[x\]\s+)?compliance[_ ]pass\s*[:|]\s*true\s*[,.|}]?"
+    r"(?:\s+#.*)?",
+    re.IGNORECASE,
+)
+
+
+class ClosedError(Exception):
+    """Why the gate did not open."""
+
+    def __init__(self, reason: str, problems: Sequence[Problem] = ()) -> None:
+        super().__init__(reason)
+        self.problems = problems
+
+
+def pass_report(store: Store, path: str | None, text: str | None) -> str:
+    """Returns what the record says of the gate."""
+    if text is None:
+        if path is None:
+            raise ClosedError("no gate was given")
+        try:
+            document = store.tree.read(store.typed_path(path))
+            text = document.text if document else None
+        except (InvalidError, NotFoundError) as fault:
+            raise ClosedError(f"the gate's report cannot be read: {fault.message}") from None
+        if text is None:
+            raise ClosedError(f"the gate's report {path} is missing")
+    name = path or "the report"
+    try:
+        _judge(text, name)
+    except InvalidError as fault:
+        raise ClosedError(f"the gate is unclear: {fault.message}", fault.problems) from None
+    return f"{_portable(store, path) if path else 'a report'} says {KEY}: true"
+
+
+def _portable(store: Store, path: str) -> str:
+    try:
+        return store.typed_path(path)
+    except NotFoundError:
+        return path.replace("\\", "/").rpartition("/")[2]
+
+
+def _judge(text: str, name: str) -> None:
+    ending = name.lower().rpartition(".")[2]
+    if ending in ("yaml", "yml"):
+        report = yaml_values.load(text, name)[0]
+    elif ending == "json" or (ending != "md" and text.lstrip().startswith("{")):
+        report = json_text.load(text, name)
+    else:
+        return _judge_prose(text, name)
+    verdict = report.get(KEY) if isinstance(report, dict) else None
+    if verdict is False:
+        raise ClosedError(f"the gate failed: {name} says {KEY}: false")
+    if verdict is None:
+        raise ClosedError(f"the gate is unclear: {name} has no `{KEY}` at its top level")
+    for said in _verdicts(report):
+        if said is not True and (ending == "json" or said not in ("True", "TRUE")):
+            shown = one_line(json_text.spell(said), 40)
+            raise ClosedError(f"the gate is unclear: {name} has a `{KEY}` of {shown}")
+    return None
+
+
+def _verdicts(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict):
+        yield from (item for key, item in value.items() if key == KEY)
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        yield from _verdicts(item)
+
+
+def _judge_prose(text: str, name: str) -> None:
+    """A yes must be a line of its own. Any other verdict counts wherever it stands."""
+    visible = _COMMENT.sub(lambda found: re.sub(r"[^\r\n]", "", found[0]), text)
+    passed = False
+    for number, written in enumerate(split_lines(visible), 1):
+        line = _DECORATION.sub("", written).strip()
+        passed = passed or bool(_VERDICT.fullmatch(line))
+        for said in (found.lower().rstrip(",.;})") for found in _MENTION.findall(line)):
+            if said != "true":
+                state = "failed" if said == "false" else "is unclear"
+                reason = f"the gate {state}: {name} says {KEY}: {said[:40] or '(nothing)'}"
+                raise ClosedError(reason, [error(name, number, "gate", one_line(written, 120))])
+    if not passed:
+        raise ClosedError(f"the gate is unclear: no line of {name} says just `{KEY}: true`")
+
+
+def describe(command: Sequence[str]) -> str:
+    return f"`{one_line(secrets.redact(shlex.join(command)), 300)}`"
+
+
+def pass_command(command: Sequence[str], folder: str, timeout: float | None) -> None:
+    """Run the caller's own words, with no shell and no input."""
+    shown = describe(command)
+    # On Windows, `which` finds the `.cmd` behind a name such as `npm`.
+    bare = "/" not in command[0] and "\\" not in command[0]
+    program = (shutil.which(command[0]) if bare else None) or command[0]
+    with tempfile.TemporaryFile() as output:
+        try:
+            status = subprocess.run(
+                [program, *command[1:]],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                timeout=timeout,
+            ).returncode
+        except (OSError, ValueError) as cause:
+            why = getattr(cause, "strerror", cause)
+            raise ClosedError(f"the gate {shown} cannot be started: {why}") from None
+        except subprocess.TimeoutExpired:
+            raise ClosedError(f"the gate {shown} did not end within {timeout:g} s") from None
+        if status:
+            output.seek(max(0, output.seek(0, 2) - 8000))
+            said = secrets.redact(output.read().decode(errors="replace")).splitlines()
+            tail = [one_line(line, 200) for line in said if line.strip()][-_SHOWN_LINES:]
+            problems = [error("gate output", n, "gate", line) for n, line in enumerate(tail, 1)]
+            raise ClosedError(f"the gate failed: {shown} exited with {status}", problems)

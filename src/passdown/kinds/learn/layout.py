@@ -1,0 +1,199 @@
+"""Where learning keeps its files, and which tables there are: the settings over a preset."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from passdown.problems import Problem, warning
+from passdown.store.settings import FILE
+from passdown.store.tree import is_within, join
+
+if TYPE_CHECKING:
+    from passdown.store.store import Store
+
+FACTS = "facts"
+LOG_NAME = "memory_log.md"
+KITCHEN_FOLDER = "living_kitchen/global_memory"
+TIMESTAMP = "metadata.last_global_update"
+_DEFAULTS: dict[str, Any] = {
+    "logs": "",
+    "rules": "",
+    "manifest": "",
+    "protected": [],
+    "noted_origins": [],
+    "expect_elevation": False,
+}
+SETTINGS = tuple(f"learn.{key}" for key in ("preset", "folder", "tables", *_DEFAULTS))
+
+
+def _kitchen_table(name: str, collection: str, **rest: Any) -> dict[str, Any]:
+    file = f"{KITCHEN_FOLDER}/global_{name}.json"
+    return {"file": file, "collection": collection, "timestamp": TIMESTAMP, **rest}
+
+
+KITCHEN: dict[str, Any] = {
+    "folder": ".livingkitchen/_learning",  # no dish's folder can start with an underscore
+    "logs": ".livingkitchen",
+    "rules": f"{KITCHEN_FOLDER}/global_cultural_rules.md",
+    "manifest": "recipes/{subject}/version_manifest.json",
+    "protected": ["recipes"],
+    "noted_origins": ["recipe_macros"],
+    "expect_elevation": True,
+    "tables": {
+        "ingredients": _kitchen_table(
+            "ingredient_confidence", "ingredients", field="baseline_confidence"
+        ),
+        "substitutions": _kitchen_table(
+            "substitution_map",
+            "substitutions",
+            key=["ingredient", "diet", "substitute"],
+            field="confidence",
+        ),
+        "methods": _kitchen_table(
+            "method_success_rates", "methods", key="name", field="success_rate"
+        ),
+        "flavor_trends": _kitchen_table("flavor_trends", "trending_axes", range=[-1, 1]),
+        "macro_bias": _kitchen_table(
+            "macro_bias",
+            "bias_factors",
+            field="*",
+            range=[0, float("inf")],
+            relative=True,
+            needs_origin=True,
+        ),
+    },
+}
+_PRESETS: dict[str, dict[str, Any]] = {"kitchen": KITCHEN, "none": {}}
+
+
+class Table(NamedTuple):
+    """One declaration. The facts table has no file: its values are the replay alone."""
+
+    name: str
+    file: str = ""
+    collection: str = ""
+    key: tuple[str, ...] = ()
+    field: str = ""
+    range: tuple[float, ...] = (0, 1)
+    step: tuple[float, ...] = ()
+    relative: bool = False
+    needs_origin: bool = False
+    timestamp: str = ""
+
+
+class Layout(NamedTuple):
+    folder: str
+    logs: str
+    rules: str
+    manifest: str
+    protected: list[str]
+    noted_origins: list[str]
+    expect_elevation: bool
+    tables: dict[str, Table]
+
+    @property
+    def runs(self) -> str:
+        return join(self.folder, "runs")
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(table.file for table in self.tables.values() if table.file))
+
+    def tables_in(self, path: str) -> list[Table]:
+        return [table for table in self.tables.values() if table.file == path]
+
+    def protector(self, path: str) -> str | None:
+        """The protected path that holds this one. Some file systems ignore case, so this does."""
+        return next((p for p in self.protected if is_within(path.casefold(), p.casefold())), None)
+
+
+_known: WeakKeyDictionary[Store, Layout] = WeakKeyDictionary()
+
+
+def layout_of(store: Store) -> Layout:
+    if store not in _known:
+        _known[store] = _read(store)
+    return _known[store]
+
+
+def _read(store: Store) -> Layout:
+    settings = store.settings
+    name = settings.get("learn.preset", "kitchen" if store.tree.exists(KITCHEN_FOLDER) else "none")
+    if name not in _PRESETS:
+        raise settings.invalid("learn.preset", 'must be "kitchen" or "none"')
+    preset = _DEFAULTS | _PRESETS[name]
+    folder = settings.path("learn.folder", preset.get("folder", join(settings.root, "learning")))
+    declared = {FACTS: {}} | preset.get("tables", {})
+    for table, given in settings.get("learn.tables", dict[str, Any]()).items():
+        if not isinstance(given, dict):
+            raise settings.invalid(f"learn.tables.{table}", "must be a table")
+        declared[table] = declared.get(table, {}) | given
+    protected = [*preset["protected"], *settings.get("learn.protected", list[str]())]
+    return Layout(
+        folder=folder,
+        logs=settings.path("learn.logs", preset["logs"] or join(folder, "logs")),
+        rules=settings.path("learn.rules", preset["rules"]),
+        manifest=settings.get("learn.manifest", preset["manifest"]),
+        protected=[_protected(store, path) for path in protected],
+        noted_origins=settings.get("learn.noted_origins", preset["noted_origins"]),
+        expect_elevation=settings.get("learn.expect_elevation", preset["expect_elevation"]),
+        tables={table: _table(store, table, given) for table, given in declared.items()},
+    )
+
+
+def _protected(store: Store, path: str) -> str:
+    """Where the path really leads. One outside the repository is out of every write's reach."""
+    from passdown.problems import NotFoundError
+
+    try:
+        return store.tree.resolve(path)
+    except NotFoundError:
+        return path.strip("/")
+
+
+def _table(store: Store, name: str, given: dict[str, Any]) -> Table:
+    settings, prefix = store.settings, f"learn.tables.{name}"
+    values = {key: value for key, value in given.items() if key in Table._fields[1:]}
+    if isinstance(values.get("key"), str):
+        values["key"] = [values["key"]]
+    for key, value in values.items():
+        if name == FACTS and key not in ("step", "needs_origin"):
+            raise settings.invalid(f"{prefix}.{key}", "cannot be set: this table is built in")
+        if complaint := _complaint(key, value):
+            raise settings.invalid(f"{prefix}.{key}", complaint)
+    if name != FACTS:
+        if not values.get("file"):
+            raise settings.invalid(prefix, "needs a `file`")
+        if values.get("key") and values.get("field", "") in ("", "*"):
+            raise settings.invalid(prefix, "has a `key`, so it needs the name of a `field`")
+        if "file" in settings.get("learn.tables", dict[str, Any]()).get(name, {}):
+            values["file"] = settings.confine(f"{prefix}.file", values["file"])
+    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
+    return Table(name, **fields)
+
+
+def _complaint(key: str, value: Any) -> str:
+    if key in ("range", "step"):
+        pair = isinstance(value, list) and len(value) == 2
+        if not (pair and all(type(n) in (int, float) for n in value) and value[0] <= value[1]):
+            return "must be two numbers, the smaller first"
+        fits = key == "range" or (value[0] > 0 and value[1] < float("inf"))
+        return "" if fits else "must be two finite numbers above 0"
+    if key == "key":
+        names = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return "" if names else "must be text or a list of text"
+    wanted = type(Table._field_defaults[key])
+    if type(value) is wanted:
+        return ""
+    return "must be text" if wanted is str else "must be true or false"
+
+
+def unknown_table_keys(store: Store) -> Iterator[Problem]:
+    known = Table._fields[1:]
+    for name, given in store.settings.get("learn.tables", dict[str, Any]()).items():
+        for key in (f"learn.tables.{name}.{key}" for key in given if key not in known):
+            message = f"`{key}` is not a setting, and has no effect"
+            hint = f"A table takes: {', '.join(known)}."
+            yield warning(FILE, store.settings.line_of(key), "settings", message, hint)

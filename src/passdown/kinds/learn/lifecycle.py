@@ -1,0 +1,265 @@
+"""What happens to a run: it is proposed, then applied or discarded, and perhaps rolled back."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from passdown.formats import json_text, names
+from passdown.formats.text import one_line
+from passdown.kinds.learn import logs, rules
+from passdown.kinds.learn.book import Book
+from passdown.kinds.learn.layout import FACTS, LOG_NAME
+from passdown.kinds.learn.proposal import Proposal, refusal
+from passdown.kinds.learn.replay import moved
+from passdown.kinds.learn.runs import FORMAT, Entry, Item, Run, item_of, next_time, to_the_second
+from passdown.kinds.learn.settling import put_value
+from passdown.kinds.learn.steps import Fault, Steps, is_only_noted, step_faults
+from passdown.problems import ConflictError, InvalidError, NotFoundError, error
+
+_CARRIED = ("rules", "knowledge_graph_updates", "elevation_insights", "pending_actions")
+
+
+def propose(book: Book, proposal: Proposal) -> Run:
+    given, time = proposal.values, next_time(book.store, book.runs)
+    words = names.words(given["subject"], 24)
+    id = "_".join(filter(None, ["run", time[:10], words, names.random_suffix()]))
+    run = Run(f"{book.layout.runs}/{id}.json", {"format": FORMAT, "id": id, **_heading(given)})
+    found = Steps(book, proposal)
+    said = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
+    lists = {key: given.get(key) for key in _CARRIED} | {"human_feedback": said}
+    run.data["version"] = given.get("version", _next_version(book, run))
+    _read_manifest(book, run)
+    run.data |= {"steps": found.steps, **_filled({"noted": found.noted, **lists})}
+    problems = found.problems + [
+        proposal.error(("rules", n), *fault)
+        for n, rule in enumerate(run.many("rules"))
+        for fault in _rule_faults(book, run, rule)
+    ]
+    if problems:
+        raise refusal(problems, "nothing was queued")
+    for path in _data_paths(book, run):
+        book.refuse_if_protected(path)
+    values = [_value(book, step, strict=False) for step in run.steps]
+    run.data["proposed"] = _event(book, run, time) | {"values": values}
+    book.runs.append(run)
+    _save(book, run)
+    book.change.notices += _warnings(book, run)
+    return run
+
+
+def _filled(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _heading(given: dict[str, Any]) -> dict[str, Any]:
+    return _filled({key: given.get(key) for key in ("subject", "overview", "source_files")})
+
+
+def _warnings(book: Book, run: Run) -> Iterator[str]:
+    if book.layout.expect_elevation and not run.many("elevation_insights"):
+        yield "Warning: the run has no `elevation_insights`."
+    for step in run.many("noted"):
+        yield f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
+
+
+def _siblings(book: Book, run: Run) -> list[Run]:
+    folder = run.folder(book.layout)
+    return [other for other in book.runs if other.folder(book.layout) == folder]
+
+
+def _next_version(book: Book, run: Run) -> int:
+    log = book.change.read(f"{run.folder(book.layout)}/{LOG_NAME}")
+    logged = re.fullmatch(r"v?(\d{1,9})(\.\d+)?", str(logs.fields_of(log).get("version")))
+    versions = [int(other.data["version"]) for other in _siblings(book, run)]
+    return 1 + max([int(logged[1]) if logged else 0, *versions])
+
+
+def _read_manifest(book: Book, run: Run) -> None:
+    """Note the subject's versions. The manifest belongs to others, so a bad one stops nothing."""
+    path = book.layout.manifest.replace("{subject}", names.slug(run.subject))
+    store = book.store
+    try:
+        if not path or not store.tree.is_file(path) or store.git.ignored([path]):
+            return
+        document = store.tree.read(store.tree.resolve(path))
+        manifest = json_text.load(document.text, path) if document else {}
+    except (InvalidError, NotFoundError) as fault:
+        book.change.notices.append(f"Warning: the version manifest was not read: {fault.message}")
+        return
+    entries = manifest.items() if isinstance(manifest, dict) else ()
+    versions = [f"{key} {json_text.spell(value)}" for key, value in entries if "version" in key]
+    run.data["manifest"] = one_line("; ".join([f"`{path}`", *versions]), 600)
+    run.data["source_files"] = list(dict.fromkeys([*run.many("source_files"), path]))
+
+
+def _rule_faults(book: Book, run: Run, rule: Entry) -> Iterator[Fault]:
+    document = book.change.read(book.layout.rules) if book.layout.rules else None
+    if document is None:
+        hint = "Create a markdown file, and name it as `rules` under [learn] in passdown.toml."
+        yield "no-rules-file", "there is no rules file to add a rule to", hint
+        return
+    if heading := rules.near_miss(document, rule["section"]):
+        message = f"the section {rule['section']!r} is nearly {heading!r}"
+        yield "near-miss", message, "Use that heading, or a more distinct one."
+    live = {other.id for other in book.runs if other.status == "applied"}
+    people = {said.get("source", "").casefold() for said in run.many("human_feedback")}
+    by_a_person = rule.get("feedback") or rule["source"].casefold() in people
+    if not by_a_person and len(backing := live & set(rule.get("runs", []))) < 2:
+        message = f"a rule needs human feedback or two applied runs, and this has {len(backing)}"
+        hint = "Give the rule `feedback` (what a person said), or `runs` (two applied runs' ids)."
+        yield "unsupported-rule", message, hint
+
+
+def _data_paths(book: Book, run: Run) -> list[str]:
+    tables = (book.layout.tables.get(step["table"]) for step in run.steps)
+    paths = [table.file for table in tables if table and table.file]
+    return list(dict.fromkeys([*paths, *([book.layout.rules] if run.many("rules") else [])]))
+
+
+def _event(book: Book, run: Run, time: str) -> Entry:
+    event = {"time": time, "author": book.store.author}
+    return event | {"previous_revision": _latest(book, run), "paths": _data_paths(book, run)}
+
+
+def _latest(book: Book, run: Run) -> str | None:
+    """The newest revision. Before the first, it is the one that a hand-written log names."""
+    if made := [(other.time(), other.revision) for other in book.runs if other.revision]:
+        return max(made)[1]
+    for earlier in _siblings(book, run):
+        if inherited := earlier.data["proposed"].get("previous_revision"):
+            return str(inherited)
+    log = book.change.read(f"{run.folder(book.layout)}/{LOG_NAME}")
+    named = log and re.search(r"""(?m)^revision_id: *["']?(?!null\b)([\w.-]+)""", log.text)
+    return named[1] if named else None
+
+
+def _revision(book: Book, run: Run) -> Entry:
+    time = next_time(book.store, book.runs)
+    return {"revision": f"rev_{time[:10]}_{names.random_suffix()}"} | _event(book, run, time)
+
+
+def _standing(book: Book, item: Item, strict: bool) -> Decimal | None:
+    """The value to start from. What a merge left behind is put right; a hand edit is not lost."""
+    written, track = book.written(item), book.tracks.get(item)
+    if track is None or track.withdrawn or written in (None, track.value):
+        return written
+    recorded = {
+        value[key]
+        for move in track.moves
+        for event in ("applied", "rolled_back")
+        if (value := move.run.values(event).get(item))
+        for key in ("old", "new")
+    }
+    # A merge driver adds up both sides' changes, and so may go past the edge of the range.
+    summed = track.base + sum(move.step.get("delta", 0) for move in track.live)
+    message = f"{' '.join(item)} is {written}, but its runs give {track.value}"
+    if strict and written not in (*recorded, summed):
+        sheet = book.sheet(item[0])
+        hint = f"Run `passdown resolve` to put {track.value} back, then repeat this command."
+        line = sheet.line(sheet.cells[item[1]])
+        problem = error(track.table.file, line, "out-of-step", message, hint)
+        raise ConflictError(f"{message}; nothing was written", hint, [problem])
+    book.change.notices.append(f"{message}, which is the value that counts.")
+    return track.value
+
+
+def _value(book: Book, step: Entry, strict: bool) -> Entry:
+    """What the step does to the value of this moment."""
+    item = item_of(step)
+    old, track = _standing(book, item, strict), book.tracks.get(item)
+    value: Entry = {"table": item[0], "id": item[1]}
+    if old is None:
+        return value | {"base": step["value"], "old": None, "new": step["value"]}
+    new, stopped = moved(book.layout.tables[item[0]], old, Decimal(step["delta"]))
+    if stopped:
+        book.change.notices.append(f"{' '.join(item)} stops at {new}, the edge of its range.")
+    base = track.base if track and not track.withdrawn else old
+    return value | {"base": base, "old": old, "new": new} | _filled({"stopped": stopped})
+
+
+def require_queued(run: Run) -> None:
+    if run.status != "queued":
+        hint = "Propose it again as a new run."
+        if run.status == "applied":
+            hint = f"To reverse it, run `passdown learn rollback {run.id}`."
+        raise ConflictError(f"{run.id} was {run.status.replace('_', ' ')}", hint)
+
+
+def apply(book: Book, run: Run, gate: str) -> None:
+    book.require_every_run()
+    faults = [fault for step in run.steps for fault in step_faults(book, step)]
+    faults += [fault for rule in run.many("rules") for fault in _rule_faults(book, run, rule)]
+    faults += [
+        ("noted-origin", f"the origin of {step['id']} is now one that is only noted", "")
+        for step in run.steps
+        if any(is_only_noted(book, origin) for origin in step.get("origin", "").split(", "))
+    ]
+    if faults:
+        hint = f"Run `passdown learn discard {run.id}`, and propose it afresh."
+        problems = [error(run.path, 1, code, message, hint) for code, message, _ in faults]
+        raise refusal(problems, "the run stays queued")
+    values = [_value(book, step, strict=True) for step in run.steps]
+    run.data["applied"] = _revision(book, run) | {"gate": gate, "values": values}
+    _write_globals(book, run)
+
+
+def roll_back(book: Book, run: Run, reason: str) -> None:
+    book.require_every_run()
+    items = [item_of(step) for step in run.steps]
+    olds = [_standing(book, item, strict=True) for item in items]
+    run.data["rolled_back"] = event = _revision(book, run) | _filled({"reason": reason})
+    book.replay()
+    event["values"] = [
+        {"table": item[0], "id": item[1], "base": track.base, "old": old}
+        | {"new": None if track.withdrawn else track.value}
+        for item, old in zip(items, olds, strict=True)
+        for track in [book.tracks[item]]
+    ]
+    _write_globals(book, run)
+
+
+def _write_globals(book: Book, run: Run) -> None:
+    book.replay()
+    time, items = to_the_second(run.time()), [item_of(step) for step in run.steps]
+    for name in dict.fromkeys(name for name, _ in items if name != FACTS):
+        sheet = book.sheet(name)
+        for track in (book.tracks[item] for item in items if item[0] == name):
+            if not track.withdrawn:
+                put_value(sheet, track)
+            elif track.item[1] in sheet.cells:
+                sheet.remove(track.item[1])
+        sheet.stamp(time)
+        book.save(sheet)
+    if run.many("rules") and book.layout.rules:
+        _write_rules(book, run, time)
+    _save(book, run)
+
+
+def _write_rules(book: Book, run: Run, time: str) -> None:
+    document, withdrawing = book.change.read(book.layout.rules), run.status == "rolled_back"
+    if document is None:
+        return
+    added = run.data["applied"].setdefault("rules_added", []) if not withdrawing else None
+    for number, given in enumerate(run.many("rules"), 1):
+        standing = rules.stands(document, given)
+        if added is None:
+            if standing and number in run.data["applied"].get("rules_added", []):
+                document = rules.with_rule(document, rules.rule_of(run, given, withdrawn=True))
+        elif standing:
+            book.change.notices.append(f"{given['section']} has this rule already: {given['text']}")
+        else:
+            document = rules.with_rule(document, rules.rule_of(run, given))
+            added.append(number)
+    book.put(rules.stamped(document, time))
+
+
+def discard(book: Book, run: Run, reason: str) -> None:
+    event = {"time": next_time(book.store, book.runs), "author": book.store.author}
+    run.data["discarded"] = event | _filled({"reason": reason})
+    _save(book, run)
+
+
+def _save(book: Book, run: Run) -> None:
+    book.save_run(run)
+    logs.write_logs(book, [run], _siblings(book, run))

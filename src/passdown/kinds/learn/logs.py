@@ -1,0 +1,91 @@
+"""Log files. Each run has its own, `memory_log.md` copies the latest, and hand work is kept."""
+
+import re
+from typing import Any
+
+from passdown.formats import names
+from passdown.formats.document import Document
+from passdown.formats.merging import Merged, Side, marker_line, merge_documents
+from passdown.formats.text import with_newline
+from passdown.kinds.learn import log_text
+from passdown.kinds.learn.book import Book
+from passdown.kinds.learn.layout import LOG_NAME
+from passdown.kinds.learn.merging import one_sided
+from passdown.kinds.learn.runs import STATUSES, Run
+from passdown.problems import ConflictError, InvalidError
+
+_CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
+
+
+def _checksum(text: str) -> str:
+    return names.short_hash(with_newline(text).strip(), 12)
+
+
+def is_generated(document: Document) -> bool:
+    """Whether it is as the tool wrote it, and so holds nothing that its record does not."""
+    text = with_newline(document.text)
+    found = _CHECKSUM.search(text)
+    return bool(found and found[1] == _checksum(text[: found.start()] + text[found.end() :]))
+
+
+def fields_of(document: Document | None) -> dict[str, Any]:
+    """A log that a person wrote may have any front matter, or none that can be read."""
+    try:
+        return document.fields if document else {}
+    except InvalidError:
+        return {}
+
+
+def is_current(path: str) -> bool:
+    return path.rpartition("/")[2] == LOG_NAME
+
+
+def archive_path(folder: str, document: Document) -> str:
+    """Named by its content, so that two branches keep it as the same file."""
+    return f"{folder}/history/kept_{_checksum(document.text)}.{LOG_NAME}"
+
+
+def write_logs(book: Book, changed: list[Run], of_subject: list[Run]) -> None:
+    """Bring some runs' logs, and their subject's `memory_log.md`, in step with the records."""
+    for run in changed:
+        _write(book, run.log(book.layout), run)
+    latest = max(of_subject, key=lambda run: (run.status != "discarded", run.time(), run.id))
+    _write(book, f"{latest.folder(book.layout)}/{LOG_NAME}", latest)
+
+
+def _write(book: Book, path: str, run: Run) -> None:
+    old, fields = book.change.read(path), log_text.front_matter(run)
+    if old and marker_line(old.text):
+        raise ConflictError(f"a merge left conflict markers in {path}", "Run `passdown resolve`.")
+    had = fields_of(old)
+    if all(had.get(key) == fields[key] for key in ("run", "status", "revision_id")):
+        return
+    if old and old.data and not is_generated(old):
+        kept = archive_path(run.folder(book.layout), old)
+        book.put(old.at(kept))
+        book.change.notices.append(f"Kept the hand-written {path} as {kept}")
+    log = Document.new(path, fields, log_text.body(run, book.layout))
+    log = log.with_fields({"checksum": _checksum(log.text)})
+    book.put(old.with_text(with_newline(log.text, old.newline)) if old else log)
+
+
+def merge_log(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+) -> Merged:
+    """A generated log can be made again, so hand work wins here and `settle` files it away."""
+    if clean := one_sided(base, ours, theirs):
+        return clean
+    sides = sorted((side for side in (ours, theirs) if side.data), key=_age)
+    by_hand = [side for side in sides if not is_generated(side)]
+    if len(by_hand) < 2:
+        return Merged((by_hand or sides)[-1].data)
+    if base and len({repr(fields_of(s).get("timestamp")) for s in (base, *by_hand)}) == 1:
+        return merge_documents(base, ours, theirs, prefer)  # two edits of one log
+    earlier, newer = by_hand
+    return Merged(newer.appended(f"---\n\n{earlier.body.strip()}").data)
+
+
+def _age(log: Document) -> tuple[str, int, bytes]:
+    fields = fields_of(log)
+    stage = STATUSES.index(fields["status"]) if fields.get("status") in STATUSES else 0
+    return str(fields.get("timestamp", "")), stage, log.data

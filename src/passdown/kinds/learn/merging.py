@@ -1,0 +1,178 @@
+"""Three-way merges of run records and score files. `settle` then has the last word on values."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from passdown.formats import json_text, times
+from passdown.formats.document import Document
+from passdown.formats.merging import ABSENT, Merged, Side, markers, merge_keys
+from passdown.formats.merging import merge_value as merge_plainly
+from passdown.kinds.learn.layout import Table
+from passdown.kinds.learn.runs import EVENTS
+from passdown.kinds.learn.tables import is_number
+
+Outcome = tuple[Any, list[str]]  # a merged value, and the name of each conflict in it
+Merge = Callable[[Any, Any, Any, Side | None], Outcome]
+
+
+def one_sided(base: Document | None, ours: Document, theirs: Document) -> Merged | None:
+    """The result where at most one side changed."""
+    was = base.data if base else b""
+    if theirs.data in (was, ours.data):
+        return Merged(ours.data)
+    return Merged(theirs.data) if ours.data == was else None
+
+
+def later(*stamps: str) -> str:
+    moments = {stamp: times.parse_time(stamp) for stamp in stamps}
+    return max(stamps, key=lambda s: (m.timestamp() if (m := moments[s]) else 0, s))
+
+
+def _value_of(side: Document | None) -> Any:
+    return json_text.load(side.text, side.path) if side and side.data else {}
+
+
+def _merge_json(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, merge: Merge
+) -> Merged:
+    if clean := one_sided(base, ours, theirs):
+        return clean
+    old, left, right = map(_value_of, (base, ours, theirs))
+    # The layout comes from a side that changed it, and else from either: the bytes decide.
+    layout = max(
+        (side for side in (ours, theirs) if side.data),
+        key=lambda side: (bool(base and _respaced(base, side)), side.data),
+    )
+    value, conflicts = merge(old, left, right, prefer)
+    text = json_text.rewrite(layout.text, value)
+    if conflicts and not prefer:
+        other = json_text.rewrite(layout.text, merge(old, left, right, "theirs")[0])
+        return Merged(layout.with_text(_marked(text, other)).data, conflicts)
+    return Merged(layout.with_text(text).data)
+
+
+def _respaced(base: Document, side: Document) -> bool:
+    return bool(base.data) and json_text.rewrite(base.text, _value_of(side)) != side.text
+
+
+def _marked(ours: str, theirs: str) -> str:
+    """The text with both versions of each line that differs."""
+    from difflib import SequenceMatcher
+
+    left, right = ours.splitlines(True), theirs.splitlines(True)
+    return "".join(
+        "".join(left[i:j]) if tag == "equal" else markers("".join(left[i:j]), "".join(right[k:m]))
+        for tag, i, j, k, m in SequenceMatcher(None, left, right).get_opcodes()
+    )
+
+
+def merge_run(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+) -> Merged:
+    """Each event happens once: where both sides applied a run, the earlier apply stands."""
+    if not (ours.data and theirs.data):
+        return one_sided(base, ours, theirs) or _disputed_removal(ours, theirs, prefer)
+    return _merge_json(base, ours, theirs, prefer, _merge_events)
+
+
+def _disputed_removal(ours: Document, theirs: Document, prefer: Side | None) -> Merged:
+    if prefer:
+        return Merged((ours if prefer == "ours" else theirs).data)
+    text = markers(ours.text, theirs.text)
+    return Merged(text.encode(), ["a run that one side removed and the other went on with"])
+
+
+def _merge_events(base: Any, ours: Any, theirs: Any, prefer: Side | None) -> Outcome:
+    if not all(isinstance(side, dict) for side in (base, ours, theirs)):
+        return (theirs if prefer == "theirs" else ours), ["the whole record"]
+    merged, conflicts = {}, []
+    for key in merge_keys(list(base), list(ours), list(theirs)):
+        was, mine, other = (side.get(key, ABSENT) for side in (base, ours, theirs))
+        both = [side for side in (mine, other) if isinstance(side, dict)]
+        if key in EVENTS and was not in (mine, other) and both:
+            merged[key] = min(both, key=lambda event: (str(event.get("time")), repr(event)))
+        elif key == "done" and both:
+            marks = [side if isinstance(side, dict) else {} for side in (was, mine, other)]
+            first, second = sorted(marks[1:], key=repr)
+            merged[key] = merge_plainly(marks[0], first, second)[0]
+        else:
+            merged[key], conflicted = merge_plainly(was, mine, other, prefer)
+            conflicts += [f"the field `{key}`"] if conflicted else []
+    merged = {key: value for key, value in merged.items() if value is not ABSENT}
+    if "rolled_back" in merged and "applied" not in merged:
+        return (theirs if prefer == "theirs" else ours), ["an apply that was rolled back since"]
+    return merged, conflicts
+
+
+def merge_table(
+    base: Document | None,
+    ours: Document,
+    theirs: Document,
+    prefer: Side | None,
+    tables: Sequence[Table],
+) -> Merged:
+    return _merge_json(base, ours, theirs, prefer, _Scores(tables).merge)
+
+
+class _Scores:
+    """Rows merge by their keys, scores add both sides' changes, and the later time stands."""
+
+    def __init__(self, tables: Sequence[Table]) -> None:
+        self._tables = tables
+
+    def merge(
+        self, base: Any, ours: Any, theirs: Any, prefer: Side | None, at: tuple[str, ...] = ()
+    ) -> Outcome:
+        sides = (base, ours, theirs)
+        if repr(theirs) in (repr(base), repr(ours)) or repr(ours) == repr(base):
+            return merge_plainly(*sides)[0], []
+        if isinstance(ours, dict) and isinstance(theirs, dict):
+            old = base if isinstance(base, dict) else {}
+            merged, conflicts = {}, []
+            for key in merge_keys(list(old), list(ours), list(theirs)):
+                was, mine, other = (side.get(key, ABSENT) for side in (old, ours, theirs))
+                merged[key], found = self.merge(was, mine, other, prefer, (*at, key))
+                conflicts += found
+            return {k: value for k, value in merged.items() if value is not ABSENT}, conflicts
+        if keyed := self._keyed(sides, at):
+            rows, conflicts = self.merge(keyed[0], keyed[1], keyed[2], prefer, at)
+            return list(rows.values()), conflicts
+        if ABSENT in (ours, theirs):  # a row that one side took back and the other built on
+            return (theirs if ours is ABSENT else ours), []
+        if is_number(ours) and is_number(theirs) and (ours == theirs or self._is_score(sides, at)):
+            both = is_number(base) and ours != theirs
+            return (ours + theirs - base if both else min(ours, theirs, key=str)), []
+        if all(isinstance(side, str) and times.is_time(side) for side in (ours, theirs)):
+            return later(ours, theirs), []
+        value, conflicted = merge_plainly(base, ours, theirs, prefer)
+        return value, [f"the value of `{'.'.join(at)}`"] if conflicted else []
+
+    def _is_score(self, sides: Sequence[Any], at: tuple[str, ...]) -> bool:
+        if not self._tables:
+            return any(isinstance(side, Decimal) for side in sides)
+        return any(
+            ".".join(at[: -2 if table.field else -1]) == table.collection
+            and table.field in ("", "*", *at[-1:])
+            for table in self._tables
+        )
+
+    def _keyed(self, sides: Sequence[Any], at: tuple[str, ...]) -> list[dict[str, Any]] | None:
+        """Three lists of rows as objects, where each row has a key of its own."""
+        lists: list[Any] = [[] if sides[0] is ABSENT else sides[0], *sides[1:]]
+        if not all(isinstance(s, list) and all(isinstance(r, dict) for r in s) for s in lists):
+            return None
+        declared = [table.key for table in self._tables if table.collection == ".".join(at)]
+        key = declared[0] if declared else _likely_key([row for side in lists for row in side])
+        keyed = [{"/".join(str(row.get(k)) for k in key): row for row in side} for side in lists]
+        return keyed if list(map(len, keyed)) == list(map(len, lists)) else None
+
+
+def _likely_key(rows: list[dict[str, Any]]) -> list[str]:
+    """The text fields that every row has ahead of its first number, or else anywhere."""
+    texts = [key for key in rows[0] if all(isinstance(row.get(key), str) for row in rows)]
+
+    def leads(key: str, row: dict[str, Any]) -> bool:
+        return not any(map(is_number, list(row.values())[: list(row).index(key)]))
+
+    return sorted([key for key in texts if all(leads(key, row) for row in rows)] or texts)

@@ -1,0 +1,109 @@
+"""A run as it is handed in: JSON, YAML or values, read loosely and then checked strictly."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from passdown.formats import json_text, limits, yaml_values
+from passdown.formats.names import nearest
+from passdown.formats.schema import Location, packaged
+from passdown.problems import InvalidError, Problem, error
+
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
+
+
+class Proposal(NamedTuple):
+    values: dict[str, Any]
+    name: str
+    line: Callable[[Location], int]
+
+    def error(self, at: Location, code: str, message: str, hint: str = "") -> Problem:
+        return error(self.name, self.line(at), code, message, hint)
+
+
+def refusal(problems: list[Problem], outcome: str) -> InvalidError:
+    hint = next((p.hint for p in problems if p.hint), "Correct the run and propose it again.")
+    return InvalidError(f"{problems[0].message}; {outcome}", hint, problems)
+
+
+def read_proposal(run: Mapping[str, Any] | str, name: str) -> Proposal:
+    given, line = _parsed(run, name) if isinstance(run, str) else (run, lambda _: 1)
+    schema = packaged(__package__, "run")
+    values = schema.typed(_tidy(given, schema.definition, name))
+    proposal = Proposal(values, name, line)
+    problems = [*_strays(proposal, values, schema.definition, ())]
+    if problems := problems + schema.problems(values, name, line):
+        raise refusal(problems, "nothing was queued")
+    return proposal
+
+
+def _parsed(text: str, name: str) -> tuple[Any, Callable[[Location], int]]:
+    named_yaml = name.lower().endswith((".yaml", ".yml"))
+    if not named_yaml and text.lstrip().startswith(("{", "[")):
+        return json_text.load(text, name), json_text.Lines(text)
+    return yaml_values.load(text, name)[0], lambda at: _yaml_line(text, at)
+
+
+def _yaml_line(text: str, at: Location) -> int:
+    import yaml
+
+    try:
+        node = yaml.compose(text, yaml.SafeLoader)
+    except yaml.YAMLError:
+        return 1
+    for step in at:
+        if isinstance(node, yaml.MappingNode):
+            node = next((value for key, value in node.value if key.value == step), node)
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            node = node.value[step] if step < len(node.value) else node
+    return int(node.start_mark.line) + 1 if node else 1
+
+
+def _tidy(value: Any, schema: Mapping[str, Any], name: str, depth: int = 0) -> Any:
+    """Fractions become exact, a null is a field left out, and one item is a list of one."""
+    if depth > limits.DEPTH:
+        raise limits.too_deep(name, 1)
+    wanted = schema.get("type")
+    if wanted == "array" and isinstance(value, str | Mapping):
+        value = [value] if value else []
+    if isinstance(value, Mapping):
+        known = schema.get("properties", {})
+        return {
+            str(key): _tidy(item, known.get(key, {}), name, depth + 1)
+            for key, item in value.items()
+            if item is not None or key not in known
+        }
+    if isinstance(value, list | tuple):
+        return [_tidy(item, schema.get("items", {}), name, depth + 1) for item in value]
+    if isinstance(value, float | Decimal):
+        number = Decimal(str(value))
+        if wanted == "string" or not number.is_finite():
+            return str(value)
+        whole = wanted == "integer" and number.adjusted() < 20 and number == int(number)
+        return int(number) if whole else number
+    if isinstance(value, str) and wanted:
+        spelling = value.strip().replace("−", "-")
+        is_number = wanted == "number" and _NUMBER.fullmatch(spelling)
+        return Decimal(spelling) if is_number else value.strip()
+    if isinstance(value, date):
+        return value.isoformat()
+    return value if value is None or isinstance(value, int | str) else str(value)
+
+
+def _strays(
+    proposal: Proposal, value: Any, schema: Mapping[str, Any], at: Location
+) -> Iterator[Problem]:
+    """A misspelt field would silently drop what the run learned."""
+    if isinstance(value, list):
+        for n, item in enumerate(value):
+            yield from _strays(proposal, item, schema.get("items", {}), (*at, n))
+    elif isinstance(value, dict) and (known := schema.get("properties")):
+        for key, item in value.items():
+            if key in known:
+                yield from _strays(proposal, item, known[key], (*at, key))
+                continue
+            alike = "".join(f"Did you mean `{name}`? " for name in nearest(key, known, 1))
+            hint = f"{alike}The fields here are: {', '.join(known)}."
+            yield proposal.error((*at, key), "unknown-field", f"`{key}` is not a field", hint)

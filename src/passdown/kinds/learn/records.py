@@ -1,0 +1,114 @@
+"""What the index keeps of learning's files, for `list`, `show`, `search` and `prime`."""
+
+import re
+from collections.abc import Iterator
+
+from passdown.formats import json_text, markdown, names, times
+from passdown.formats.document import Document
+from passdown.formats.text import count, one_line
+from passdown.kinds.learn import log_text, logs
+from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout
+from passdown.kinds.learn.priming import FACT_STEPS, STATE
+from passdown.kinds.learn.runs import KIND, TABLE_KEY, Entry, Run, to_the_second
+from passdown.kinds.learn.tables import Sheet
+from passdown.store.kind import Record
+
+# What a run says of a fact should not outrank the fact.
+_WEIGHT = 0.6
+
+
+def _action_line(action: Entry, origin: str) -> str:
+    what, owner, due = one_line(action["action"], 200), action["owner"], action["due"]
+    return f"- {what} ({one_line(owner, 60)}, due {one_line(due, 60)}; {origin})"
+
+
+def run_record(document: Document, layout: Layout) -> Record:
+    run = Run.read(document)
+    tables = sorted({step["table"] for step in run.steps})
+    actions = [_action_line(action, f"{run.id} #{n}") for n, action in run.open_actions()]
+    keys = {STATE: [run.status, *(["pending"] if actions else [])], TABLE_KEY: tables}
+    if FACTS in tables and "applied" in run.data:
+        keys[FACT_STEPS] = [document.revision]
+    lines = [
+        f"{step['table']} {step['id']}: {log_text.spell_delta(step)} {step.get('note', '')}"
+        for step in run.steps
+    ]
+    lines += [rule["text"] for rule in run.many("rules")]
+    lines += [*run.many("knowledge_graph_updates"), *run.many("elevation_insights")]
+    lines += [*log_text.feedback(run), *(a["action"] for a in run.many("pending_actions"))]
+    overview = run.data.get("overview", "")
+    gist = one_line(f"{run.subject}, {count(len(run.steps), 'change')}. {overview}", 160)
+    return Record(
+        id=run.id,
+        kind=KIND,
+        path=run.path,
+        title=one_line(f"Learning run: {run.subject}", 200),
+        text="\n".join([overview, *(f"- {one_line(line)}" for line in lines)]).strip(),
+        date=run.time("proposed"),
+        status=run.status,
+        author=run.data["proposed"]["author"],
+        retired=run.status in ("discarded", "rolled_back"),
+        weight=_WEIGHT,
+        fields={
+            "subject": run.subject,
+            "revision_id": run.revision,
+            "timestamp": to_the_second(run.time()),
+            "source_files": run.many("source_files"),
+            "log": run.log(layout),
+        },
+        keys=keys,
+        data={"run": json_text.spell(run.data), "line": f"- {run.id}: {gist}", "actions": actions},
+    )
+
+
+def table_records(document: Document, layout: Layout) -> Iterator[Record]:
+    for table in layout.tables_in(document.path):
+        sheet = Sheet(table, document)
+        text = "\n".join(f"{id}: {json_text.spell(sheet.row(id))}" for id in sheet.cells)
+        title, date = f"Scores: {table.name}", _date(sheet.timestamp)
+        yield Record(f"scores_{table.name}", "score_table", document.path, title, text, date=date)
+
+
+def _date(stamp: object) -> str:
+    return str(stamp) if times.parse_time(stamp) else ""
+
+
+def rule_records(document: Document) -> Iterator[Record]:
+    sections, lines, seen = document.sections, document.body_lines, set()
+    for n, section in enumerate(sections):
+        stop = sections[n + 1].start if n + 1 < len(sections) else len(lines)
+        text, id = "".join(lines[section.content : stop]), f"rules_{names.slug(section.title)}"
+        if text.strip() and (section.level > 1 or len(sections) == 1):
+            id = f"{id}_{n}" if id in seen else id
+            seen.add(id)
+            line = document.body_line + section.content
+            yield Record(id, "cultural_rule", document.path, section.title, text, line)
+
+
+def log_records(document: Document, layout: Layout) -> list[Record]:
+    """Only what people wrote: a generated log says what its run's record does."""
+    if logs.is_generated(document):
+        return []
+    path, fields = document.path, logs.fields_of(document)
+    name = path[len(layout.logs) :].removesuffix(LOG_NAME).strip("/.").replace("/history/", "_")
+    record = Record(f"log_{name}", "memory_log", path, document.title or name, document.body)
+    record.line, record.date = document.body_line, _date(fields.get("timestamp"))
+    record.weight = _WEIGHT
+    if logs.is_current(path) and "run" not in fields and (actions := _logged_actions(document)):
+        record.keys[STATE] = ["pending"]
+        record.data = {"logged": actions, "actions": [_action_line(a, path) for a in actions]}
+    return [record]
+
+
+def _logged_actions(document: Document) -> list[Entry]:
+    """The rows of a hand-written log's table of pending actions."""
+    sections = (s for s in document.sections if s.title.casefold() == "pending actions")
+    text = "\n".join(markdown.content_of(document.body_lines, section) for section in sections)
+    rows = [
+        [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+        for line in text.split("\n")
+        if "|" in line
+    ]
+    header = [cell.strip("* ").casefold().partition(" ")[0] for cell in rows[0]] if rows else []
+    found = (dict(zip(header, row, strict=False)) for row in rows[2:])
+    return [action for action in found if action.keys() >= {"owner", "action", "due"}]

@@ -1,0 +1,126 @@
+"""The arithmetic. A value is its recorded base plus its live runs, in (time, id) order."""
+
+from collections.abc import Iterable, Iterator
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from passdown.kinds.learn.layout import Layout, Table
+from passdown.kinds.learn.runs import Entry, Item, Run, item_of
+from passdown.kinds.learn.tables import Bounds, decimals
+
+FACT_START = Decimal("0.50")
+_TRIALS_BEHIND_A_SCORE = 20
+# Rounding towards the old value keeps a share within its bounds, and its digits from piling up.
+_SHARE = Context(prec=4, rounding=ROUND_DOWN)
+
+
+def moved(table: Table, old: Decimal, delta: Decimal) -> tuple[Decimal, bool]:
+    """The new value, and whether it stopped at an edge of the range."""
+    change = _SHARE.multiply(abs(old), delta).normalize() if table.relative else delta
+    if not change:
+        return old, False
+    low, high = decimals(table.range)
+    new = old + change
+    if low <= new <= high:
+        return new, False
+    return min(max(new, low), high) + (new - new), True  # the sum keeps the decimal places
+
+
+def delta_from_trials(
+    table: Table, old: Decimal, successes: int, failures: int, bounds: Bounds
+) -> Decimal:
+    """Towards the observed rate, as if the old value stood for twenty earlier trials."""
+    (low, high), trials = decimals(table.range), successes + failures
+    pull = (successes * (high - low) - trials * (old - low)) / (trials + _TRIALS_BEHIND_A_SCORE)
+    if not pull:
+        return Decimal(0)
+    unit = bounds[0] or bounds[1] / 5
+    size = (abs(pull) / unit).to_integral_value(ROUND_HALF_UP) * unit if unit else unit
+    return min(max(size, unit), bounds[1]).quantize(min(unit, bounds[1], key=_places)) * (
+        1 if pull > 0 else -1
+    )
+
+
+def _places(number: Decimal) -> int:
+    return int(number.as_tuple().exponent)
+
+
+class Move(NamedTuple):
+    run: Run
+    step: Entry
+
+
+class Point(NamedTuple):
+    event: str
+    move: Move
+    old: Decimal | None
+    new: Decimal | None
+
+
+class Track:
+    """One item, and every run that was ever applied to it."""
+
+    def __init__(self, table: Table, id: str, moves: list[Move]) -> None:
+        self.table, self.item, self.moves = table, (table.name, id), moves
+        self.live = [move for move in moves if move.run.status == "applied"]
+
+    @cached_property
+    def base(self) -> Decimal:
+        """Every run records it, so it outlasts an undo and travels with a cherry-pick."""
+        return (self.live or self.moves[-1:])[0].run.base(self.item)
+
+    @cached_property
+    def value(self) -> Decimal:
+        return self._replay(self.live)
+
+    @property
+    def new_row(self) -> Entry | None:
+        """The step that added the row, if a run did."""
+        adding = (move.step for move in (*self.live, *self.moves[::-1]) if "value" in move.step)
+        return next((step for step in adding if step["value"] == self.base), None)
+
+    @property
+    def withdrawn(self) -> bool:
+        """Whether a run added the row, and no live run needs it any more."""
+        return not self.live and self.new_row is not None
+
+    def _replay(self, moves: list[Move]) -> Decimal:
+        value = moves[0].run.base(self.item) if moves else self.base
+        for move in moves:
+            value = moved(self.table, value, Decimal(move.step.get("delta", 0)))[0]
+        return value
+
+    def history(self) -> Iterator[Point]:
+        """The value after each apply and each rollback, oldest first."""
+        events = [
+            (max(move.run.time(event), move.run.time("applied")), move.run.id, event, move)
+            for move in self.moves
+            for event in ("applied", "rolled_back")
+            if event in move.run.data
+        ]
+        live: list[Move] = []
+        for *_, event, move in sorted(events, key=lambda found: found[:3]):
+            if not live:
+                value = move.run.base(self.item)
+            old = None if "value" in move.step and event == "applied" and not live else value
+            if event == "applied":
+                live.append(move)
+                value = moved(self.table, value, Decimal(move.step.get("delta", 0)))[0]
+            else:
+                live.remove(move)
+                value = self._replay(live) if live else move.run.base(self.item)
+            yield Point(event, move, old, value if live or self.new_row is None else None)
+
+
+def tracks(runs: Iterable[Run], layout: Layout) -> dict[Item, Track]:
+    moves: dict[Item, list[Move]] = {}
+    applied = (run for run in runs if "applied" in run.data)
+    for run in sorted(applied, key=lambda run: (run.time("applied"), run.id)):
+        for step in run.steps:
+            moves.setdefault(item_of(step), []).append(Move(run, step))
+    return {
+        (table, id): Track(layout.tables[table], id, found)
+        for (table, id), found in moves.items()
+        if table in layout.tables
+    }

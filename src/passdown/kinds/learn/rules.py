@@ -1,0 +1,169 @@
+"""The rules file: bullets under headings, only ever added to, each with its source and date."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from passdown.formats import markdown
+from passdown.formats.document import Document
+from passdown.formats.merging import Merged, Side, merge_set, merge_text
+from passdown.formats.text import line_at, one_line, split_lines
+from passdown.kinds.learn.merging import later, one_sided
+from passdown.kinds.learn.runs import Entry, Run
+
+WITHDRAWN = "Withdrawn: "
+BULLET = re.compile(r"([ \t]*)[-*+][ \t]+(.*?)\s*$")
+CITED = re.compile(r".* \(source: .+; \d{4}-\d\d-\d\d\)")
+DATED = re.compile(r"\d{4}-\d\d-\d\d")
+_TIMESTAMP = re.compile(r"""(?<![^\r\n])timestamp:[ \t]*["']?([^\r\n"']*?)["']?[ \t]*(?![^\r\n])""")
+
+
+class Rule(NamedTuple):
+    section: str
+    under: str  # the bullet that it is nested in, such as `Hard No`
+    text: str
+
+
+def _label(text: str) -> str:
+    return text.strip("*_ :").casefold()
+
+
+def rule_of(run: Run, given: Entry, withdrawn: bool = False) -> Rule:
+    """Dated by the proposal, so that two branches that apply one run write the same line."""
+    text, source, day = given["text"], given["source"], run.time("proposed")[:10]
+    if withdrawn:
+        text, source, day = WITHDRAWN + text, f"rollback of {run.id}", run.time()[:10]
+    line = f"{text} (source: {source}; {day})"
+    return Rule(*map(one_line, (given["section"], given.get("under", ""), line)))
+
+
+def bullets(document: Document) -> Iterator[tuple[int, Rule]]:
+    """Each bullet with its place in the body's lines."""
+    titles = {section.start: section.title for section in document.sections}
+    section = under = ""
+    for number, line in enumerate(document.body_lines):
+        if number in titles:
+            section, under = titles[number], ""
+        elif found := BULLET.match(line):
+            yield number, Rule(section, under if found[1] else "", found[2])
+            under = under if found[1] else found[2].strip("*_ :")
+
+
+def _section(document: Document, title: str) -> markdown.Section | None:
+    return next((s for s in document.sections if _label(s.title) == _label(title)), None)
+
+
+def near_miss(document: Document, title: str) -> str:
+    """A heading that the title is probably meant to be, but is not."""
+    titles = {_label(section.title): section.title for section in document.sections}
+    alike = get_close_matches(_label(title), titles, 1, 0.85)
+    return titles[alike[0]] if alike and _label(title) not in titles else ""
+
+
+def stands(document: Document, given: Entry) -> bool:
+    """Whether the section has this rule already, and it was not withdrawn."""
+    section, text = _label(one_line(given["section"])), one_line(given["text"])
+    found = Counter(
+        rule.text.rpartition(" (source: ")[0] or rule.text
+        for _, rule in bullets(document)
+        if _label(rule.section) == section
+    )
+    return found[text] > found[WITHDRAWN + text]
+
+
+def with_rule(document: Document, rule: Rule) -> Document:
+    lines, sections = list(document.body_lines), document.sections
+    added = (
+        [f"- {rule.under.rstrip(':')}:", f"  - {rule.text}"] if rule.under else [f"- {rule.text}"]
+    )
+    if section := _section(document, rule.section):
+        start = section.content
+        stop = next((s.start for s in sections if s.start > section.start), len(lines))
+        own = [(n, found) for n, found in bullets(document) if start <= n < stop]
+        labels = [n for n, r in own if not r.under and _label(r.text) == _label(rule.under)]
+        if rule.under and labels:
+            start = end = labels[-1] + 1
+            while end < stop and (lines[end][0] in " \t" or not lines[end].strip()):
+                end += 1
+            nested = (found[1] for line in lines[start:end] if (found := BULLET.match(line)))
+            stop, added = end, [f"{next(nested, '  ')}- {rule.text}"]
+    else:
+        # A new section joins the deepest ones, as a cuisine joins the cuisines.
+        last = max(reversed(sections), key=lambda s: s.level, default=None)
+        start, stop = (last.content, last.stop) if last else (0, len(lines))
+        added = ["", f"{'#' * max(last.level if last else 2, 2)} {rule.section}", *added]
+    while stop > start and not lines[stop - 1].strip():
+        stop -= 1
+    if stop and not lines[stop - 1].endswith(("\n", "\r")):
+        lines[stop - 1] += document.newline
+    lines[stop:stop] = [line + document.newline for line in added]
+    return document.with_body("".join(lines))
+
+
+def _stamp(document: Document) -> re.Match[str] | None:
+    """The `timestamp:` line above the first rule."""
+    first = next((s.start for s in document.sections if s.level > 1), len(document.body_lines))
+    end = len(document.text) - len("".join(document.body_lines[first:]))
+    return _TIMESTAMP.search(document.text, 0, end)
+
+
+def timestamp(document: Document) -> tuple[str, int] | None:
+    found = _stamp(document)
+    return (found[1], line_at(document.text, found.start())) if found else None
+
+
+def stamped(document: Document, time: str) -> Document:
+    found, text = _stamp(document), document.text
+    if not found:
+        return document
+    return document.with_text(text[: found.start(1)] + time + text[found.end(1) :])
+
+
+def merge_rules(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+) -> Merged:
+    if clean := one_sided(base, ours, theirs):
+        return clean
+    sides = (base or Document(ours.path, b""), ours, theirs)
+    was, mine, other = ((timestamp(side) or [""])[0] for side in sides)
+    time = other if mine == was else mine if other == was else later(mine, other)
+    old, left, right = (stamped(side, time) for side in sides)
+    if not old.data:  # both sides made the file: all that they share is its start
+        pairs = list(zip(split_lines(left.text), split_lines(right.text), strict=False))
+        shared = next((n for n, (a, b) in enumerate(pairs) if a != b), len(pairs))
+        old = old.with_text("".join(line for line, _ in pairs[:shared]))
+    text, conflicted = merge_text(old.text, left.text, right.text, prefer)
+    merged = min(ours, theirs, key=lambda side: side.data).with_text(text)
+    if conflicted:
+        return Merged(merged.data, ["a rule that both sides reworded"])
+    cited = ([r for _, r in bullets(side) if CITED.fullmatch(r.text)] for side in sides)
+    return Merged(_in_place(_folded(merged, ours, theirs), merge_set(*cited)).data)
+
+
+def _folded(merged: Document, *sides: Document) -> Document:
+    """Less the second copy of a section that each side began. `_in_place` puts its rules back."""
+    lines, seen = list(merged.body_lines), set()
+    for section in merged.sections:
+        once = all(sum(s.title == section.title for s in side.sections) == 1 for side in sides)
+        content = (line.strip() for line in lines[section.content : section.stop])
+        only_cited = all(not line or line[-1] == ":" or CITED.fullmatch(line) for line in content)
+        if section.title in seen and once and only_cited:
+            lines[section.start : section.stop] = [""] * (section.stop - section.start)
+        seen.add(section.title)
+    return merged.with_body("".join(lines))
+
+
+def _in_place(merged: Document, wanted: list[Rule]) -> Document:
+    """A line merge knows no headings: each cited rule must stand once, and under its own."""
+    lines, missing = list(merged.body_lines), list(wanted)
+    for number, rule in bullets(merged):
+        if rule in missing:
+            missing.remove(rule)
+        elif CITED.fullmatch(rule.text):
+            lines[number] = ""
+    merged = merged.with_body("".join(lines))
+    for rule in missing:
+        merged = with_rule(merged, rule)
+    return merged

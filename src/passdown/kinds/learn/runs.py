@@ -1,0 +1,158 @@
+"""A run's record: what was proposed, and each thing that has happened to it since."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
+from decimal import Decimal
+from typing import Any
+
+from passdown.formats import json_text, names, times
+from passdown.formats.document import Document
+from passdown.formats.schema import packaged
+from passdown.kinds.learn.layout import LOG_NAME, Layout, layout_of
+from passdown.kinds.learn.tables import is_number
+from passdown.problems import InvalidError, Problem, invalid
+from passdown.store.kind import Record
+from passdown.store.store import Store
+from passdown.store.tree import join
+
+KIND = "learning_run"
+FORMAT = "passdown.learning_run.v1"
+TABLE_KEY = "learning_table"
+# In the order in which one overrides another: a run that a branch applied was not discarded.
+EVENTS = ("proposed", "discarded", "applied", "rolled_back")
+STATUSES = ("queued", *EVENTS[1:])
+
+Item = tuple[str, str]  # a table's name, and an id in it
+Entry = dict[str, Any]
+Reader = Callable[[str], Document | None]
+
+
+def item_of(entry: Entry) -> Item:
+    return entry["table"], entry["id"]
+
+
+class Run:
+    def __init__(self, path: str, data: dict[str, Any]) -> None:
+        self.path, self.data = path, data
+        self.id: str = data["id"]
+        self.subject: str = data["subject"]
+
+    @classmethod
+    def read(cls, document: Document) -> "Run":
+        path, lines = document.path, json_text.Lines(document.text)
+        data = json_text.load(document.text, path)
+        hint = f"Restore it with `git checkout -- {path}`, or correct it."
+        if problems := packaged(__package__, "run_record").problems(data, path, lines):
+            raise InvalidError(f"{path} is not a run's record", hint, problems)
+        run = cls(path, data)
+        if fault := run._fault():
+            raise invalid(path, lines([fault[0]]), "run-record", fault[1], hint)
+        return run
+
+    def _fault(self) -> tuple[str, str] | None:
+        if self.path.rpartition("/")[2] != f"{self.id}.json":
+            return "id", f"the record of {self.id} must be named {self.id}.json"
+        if "rolled_back" in self.data and "applied" not in self.data:
+            return "rolled_back", "the run is rolled back, but was never applied"
+        items = [item_of(step) for step in self.steps]
+        if len(set(items)) < len(items):
+            return "steps", "an item has two steps in one run"
+        if not all(is_number(step.get("delta", step.get("value"))) for step in self.steps):
+            return "steps", "each step needs a `delta` or a `value` of a usable size"
+        for event in ("proposed", "applied"):
+            values = self.values(event)
+            if event in self.data and values.keys() != set(items):
+                return event, f"`{event}.values` must list the same items as `steps`"
+            if not all(is_number(value["base"]) for value in values.values()):
+                return event, "each value needs a `base` of a usable size"
+        return None
+
+    def many(self, key: str) -> list[Any]:
+        return list(self.data.get(key, []))
+
+    @property
+    def steps(self) -> list[Entry]:
+        """The net change of each item: a `delta`, or the `value` of a new row."""
+        return self.many("steps")
+
+    def values(self, event: str) -> dict[Item, Entry]:
+        return {item_of(value): value for value in self.data.get(event, {}).get("values", [])}
+
+    def base(self, item: Item) -> Decimal:
+        return Decimal(self.values("applied")[item]["base"])
+
+    @property
+    def event(self) -> str:
+        return next(event for event in reversed(EVENTS) if event in self.data)
+
+    @property
+    def status(self) -> str:
+        return STATUSES[EVENTS.index(self.event)]
+
+    @property
+    def revision(self) -> str | None:
+        revision: str | None = self.data[self.event].get("revision")
+        return revision
+
+    def time(self, event: str = "") -> str:
+        """Spelled so that text order is time order."""
+        moment = times.parse_time(self.data[event or self.event]["time"])
+        return times.stamp(moment, "milliseconds") if moment else ""
+
+    def open_actions(self) -> list[tuple[int, Entry]]:
+        numbered = enumerate(self.many("pending_actions"), 1)
+        counts = self.status in ("queued", "applied")
+        return [(n, a) for n, a in numbered if counts and str(n) not in self.data.get("done", {})]
+
+    def folder(self, layout: Layout) -> str:
+        return join(layout.logs, names.slug(self.subject))
+
+    def log(self, layout: Layout) -> str:
+        return f"{self.folder(layout)}/history/{self.id}.{LOG_NAME}"
+
+    def document(self, old: Document | None) -> Document:
+        if old is None:
+            return Document.from_text(self.path, json_text.dump(self.data))
+        return old.with_text(json_text.rewrite(old.text, self.data))
+
+
+def to_the_second(time: str) -> str:
+    return f"{time[:19]}Z"
+
+
+def next_time(store: Store, runs: Iterable[Run]) -> str:
+    """Now, or just after the latest event, so that a slow clock cannot reorder the replay."""
+    latest = max((run.time(e) for run in runs for e in EVENTS if e in run.data), default="")
+    now, before = store.now(), times.parse_time(latest)
+    moment = max(now, before + timedelta(milliseconds=1)) if before else now
+    return times.stamp(moment, "milliseconds")
+
+
+def from_record(record: Record) -> Run:
+    return Run(record.path, json_text.load(record.data["run"], record.path))
+
+
+def indexed_runs(store: Store, table: str | None = None) -> list[Run]:
+    """The readable runs on disk: all, or those with a step in one table."""
+    index = store.index
+    return [*map(from_record, index.with_key(TABLE_KEY, table) if table else index.of_kind(KIND))]
+
+
+def load_runs(
+    store: Store, changed: Sequence[str] = (), read: Reader | None = None, table: str | None = None
+) -> tuple[list[Run], list[Problem]]:
+    """The runs, with the changed paths as `read` gives them, and why others cannot be read."""
+    folder, fresh = layout_of(store).runs, set(changed)
+
+    def is_run(path: str) -> bool:
+        return path.rpartition("/")[0] == folder and path.endswith(".json")
+
+    runs = [run for run in indexed_runs(store, table) if run.path not in fresh]
+    broken = [p for p in store.index.problems() if is_run(p.path) and p.path not in fresh]
+    for path in filter(is_run, changed):
+        try:
+            if read and (document := read(path)) and document.data:
+                runs.append(Run.read(document))
+        except InvalidError as fault:
+            broken += fault.problems
+    return runs, broken

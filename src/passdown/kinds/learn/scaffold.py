@@ -1,0 +1,37 @@
+"""`init --preset kitchen`: the global files, empty, wherever they are missing."""
+
+from passdown.formats import json_text, times
+from passdown.kinds.learn.layout import KITCHEN, layout_of
+from passdown.store import settings
+from passdown.store.change import Change
+
+_AXES = ("sweet", "sour", "bitter", "salty", "umami", "heat")
+_RULES = """# Cultural rules
+
+version: 1
+timestamp: {time}
+
+Rules are only ever added. Each needs two successful runs or human feedback, and names its source
+and date.
+"""
+
+
+def set_up_kitchen(change: Change) -> None:
+    store, layout = change.store, layout_of(change.store)
+    time = times.stamp(store.now())
+    files = {KITCHEN["rules"]: _RULES.format(time=time)}
+    for name, table in KITCHEN["tables"].items():
+        rows = dict.fromkeys(_AXES, 0) if name == "flavor_trends" else {}
+        metadata = {"schema_version": "1.0", "last_global_update": time}
+        content = {"metadata": metadata, table["collection"]: [] if "key" in table else rows}
+        files[table["file"]] = json_text.dump(content)
+    for path, text in files.items():
+        if change.read(path) is None and layout.protector(path) is None:
+            change.put_text(path, text)
+    pinned = {}
+    if store.settings.get("learn.preset", "kitchen") != "kitchen":
+        pinned["learn.preset"] = "kitchen"
+    if layout.folder != KITCHEN["folder"] and store.tree.names(layout.runs):
+        pinned["learn.folder"] = layout.folder  # the preset must not hide the runs so far
+    if pinned:
+        change.put(settings.with_values(change.read(settings.FILE), pinned))

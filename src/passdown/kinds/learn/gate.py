@@ -19,7 +19,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _DECORATION = re.compile(r"""[*`"']|(?<!\w)_+|_+(?!\w)|\\""")
 _MENTION = re.compile(r"\bcompliance[_ ]pass\s*[:=|]\s*([^\s|]*)", re.IGNORECASE)
 _VERDICT = re.compile(
-    r"(?:[-+#|{]+\s*|\d+[.)]\s+)?(?:\[x\]\s+)?compliance[_ ]pass\s*[:|]\s*true\s*[,.|}]?"
+    r"(?:[-+|{]\s*|##+\s+|\d+[.)]\s+)?(?:\[x\]\s+)?compliance[_ ]pass\s*[:|]\s*true\s*[,.|}]?"
     r"(?:\s+#.*)?",
     re.IGNORECASE,
 )

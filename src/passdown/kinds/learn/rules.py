@@ -134,12 +134,16 @@ def merge_rules(
         pairs = list(zip(split_lines(left.text), split_lines(right.text), strict=False))
         shared = next((n for n, (a, b) in enumerate(pairs) if a != b), len(pairs))
         old = old.with_text("".join(line for line, _ in pairs[:shared]))
-    text, conflicted = merge_text(old.text, left.text, right.text, prefer)
+    text, conflicted = merge_text(old.text, left.text, right.text)
+    if conflicted:  # cited rules merge as a set, so only the text around them can conflict
+        was, mine, other = (_in_place(side, []).text for side in (old, left, right))
+        text, conflicted = merge_text(was, mine, other, prefer)
     merged = min(ours, theirs, key=lambda side: side.data).with_text(text)
-    if conflicted:
-        return Merged(merged.data, ["a rule that both sides reworded"])
-    cited = ([r for _, r in bullets(side) if CITED.fullmatch(r.text)] for side in sides)
-    return Merged(_in_place(_folded(merged, ours, theirs), merge_set(*cited)).data)
+    old_rules, our_rules, their_rules = (
+        [rule for _, rule in bullets(side) if CITED.fullmatch(rule.text)] for side in sides
+    )
+    merged = _in_place(_folded(merged, ours, theirs), merge_set(old_rules, our_rules, their_rules))
+    return Merged(merged.data, ["a rule that both sides reworded"] if conflicted else ())
 
 
 def _folded(merged: Document, *sides: Document) -> Document:

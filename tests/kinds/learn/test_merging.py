@@ -1,0 +1,205 @@
+"""Merges, undo and replay, with real git and against a model of the arithmetic."""
+
+import random
+from decimal import Decimal
+
+import pytest
+
+from passdown.formats.document import Document
+from tests.kinds.learn.kitchen import INGREDIENTS, LOG, PASS, RULES, move, rule
+
+# Each item's base and range. Three start near an edge.
+ITEMS = {
+    ("ingredients", "leek"): ("0.70", 0, 1),
+    ("ingredients", "salt"): ("0.98", 0, 1),
+    ("substitutions", "egg/vegan/flax"): ("0.03", 0, 1),
+    ("flavor_trends", "sweet"): ("-0.97", -1, 1),
+}
+
+
+def branches(kitchen, ours, theirs):
+    """Do one thing on main and another on a branch, and start to merge them."""
+    kitchen.commit()
+    kitchen.git("checkout", "-qb", "other")
+    theirs()
+    kitchen.commit("Theirs")
+    kitchen.git("checkout", "-q", "main")
+    ours()
+    kitchen.commit("Ours")
+    kitchen.git("merge", "--no-commit", "other", check=False)
+
+
+def test_equal_edits_that_git_merges_silently_both_count(kitchen):
+    branches(kitchen, lambda: kitchen.applied(move()), lambda: kitchen.applied(move(), subject="b"))
+    assert "UU" not in kitchen.git("status", "--porcelain")
+    assert (kitchen.value(), kitchen.errors()) == ("0.73", ["out-of-step"])
+    kitchen.resolve()
+    assert (kitchen.value(), kitchen.errors(since="other")) == ("0.76", [])
+
+
+def test_the_next_apply_mends_a_silent_merge(kitchen):
+    branches(kitchen, lambda: kitchen.applied(move()), lambda: kitchen.applied(move(), subject="b"))
+    kitchen.applied(move())
+    assert (kitchen.value(), kitchen.errors()) == ("0.79", [])
+
+
+def test_a_run_applied_on_both_sides_counts_once(kitchen):
+    run = kitchen.propose(move(), rules=[rule("No lime.")])
+
+    def apply():
+        kitchen.wait(days=1)
+        kitchen.learn.apply(run.id, report=PASS)
+
+    branches(kitchen, apply, apply)
+    kitchen.resolve()
+    assert (kitchen.value(), kitchen.read(RULES).count("No lime."), kitchen.errors()) == (
+        ("0.73", 1, [])
+    )
+    assert kitchen.learn.runs().runs[0].revision in kitchen.read(LOG)
+
+
+def test_a_cherry_pick_brings_one_run_and_a_later_merge_does_not_repeat_it(kitchen):
+    kitchen.commit()
+    kitchen.git("checkout", "-qb", "other")
+    for delta in ("0.05", "0.02"):
+        kitchen.applied(move(delta=delta), rules=[rule(f"Not {delta}.", "Pho")])
+        kitchen.commit(delta)
+    kitchen.git("checkout", "-q", "main")
+    kitchen.git("cherry-pick", "other", check=False)
+    kitchen.resolve()
+    assert kitchen.value() == "0.72"
+    assert "### Pho\n- Hard No:\n  - Not 0.02." in kitchen.read(RULES)
+    kitchen.git("merge", "other", check=False)
+    kitchen.resolve()
+    assert (kitchen.value(), kitchen.errors()) == ("0.77", [])
+    assert [kitchen.read(RULES).count(text) for text in ("Pho", "0.02.", "0.05.")] == [1, 1, 1]
+
+
+def test_a_hand_written_log_survives_a_merge_with_a_run(kitchen):
+    branches(kitchen, lambda: kitchen.write(LOG, "# By hand\n"), lambda: kitchen.applied(move()))
+    kitchen.resolve()
+    assert b"# By hand\n" in kitchen.files().values() and "| leek |" in kitchen.read(LOG)
+
+
+def test_a_field_that_is_no_score_conflicts_and_keeps_both_values(kitchen):
+    base = kitchen.files()[INGREDIENTS]
+    ours, theirs = (base.replace(b": 10", minutes) for minutes in (b": 12", b": 15"))
+    merged = kitchen.merged(INGREDIENTS, base, ours, theirs)
+    assert merged.conflicts == ["the value of `ingredients.leek.minutes`"]
+    assert b": 12" in merged.data and b": 15" in merged.data and b"<<<<<<<" in merged.data
+    assert kitchen.merged(INGREDIENTS, base, ours, theirs, "theirs") == (theirs, ())
+
+
+def test_with_the_store_only_declared_fields_are_scores(kitchen):
+    store, base = kitchen.memory._store(), kitchen.files()[INGREDIENTS]
+    sides = [
+        Document(INGREDIENTS, base.replace(b": 10", minutes).replace(b"0.70", score))
+        for minutes, score in ((b": 10", b"0.70"), (b": 1.5", b"0.72"), (b": 2.5", b"0.73"))
+    ]
+    merged = store.kind_of(INGREDIENTS).merge(*sides, None, store)
+    assert len(merged.conflicts) == 1 and b"0.75" in merged.data
+
+
+def test_undo_keeps_later_runs_and_can_go_all_the_way_back(kitchen):
+    first = kitchen.propose(move("salt", "0.05"), rules=[rule("No rice.", "Pho")])
+    second = kitchen.propose(move("salt", "-0.04"), rules=[rule("No lime.", "Pho")])
+    states = [kitchen.files()]
+    for run in (first, second):
+        kitchen.learn.apply(run.id, report=PASS)
+        states.append(kitchen.files())
+    kitchen.undo(states[0], states[1])
+    assert (kitchen.value("salt"), kitchen.errors()) == ("0.94", [])
+    assert "### Pho\n- Hard No:\n  - No lime." in kitchen.read(RULES)
+    assert "No rice." not in kitchen.read(RULES)
+    kitchen.undo(states[1], states[2])
+    assert (kitchen.value("salt"), kitchen.learn.runs(status="queued").total) == ("0.98", 2)
+    assert "No lime." not in kitchen.read(RULES) and 'status: "queued"' in kitchen.read(LOG)
+
+
+def test_undoing_proposals_leaves_no_log_behind(kitchen):
+    states = [kitchen.files()]
+    for _ in range(2):
+        kitchen.propose(move())
+        states.append(kitchen.files())
+    kitchen.undo(states[0], states[1])
+    kitchen.undo(states[1], states[2])
+    assert kitchen.files() == states[0]
+
+
+def wander(kitchen, chance, deltas, steps):
+    """Random moves. `deltas` gains what each proposed run would do."""
+    for _ in range(steps):
+        kitchen.wait(seconds=chance.choice([-5, 0, 1, 90]))
+        runs = kitchen.learn.runs(limit=99).runs
+        run = chance.choice([None, *(r for r in runs if r.status in ("queued", "applied"))][-4:])
+        if run is None or chance.random() < 0.5:
+            sizes = [Decimal(n) / 100 for n in (-5, -3, -1, 2, 4, 5)]
+            moves = {item: chance.choice(sizes) for item in chance.sample(sorted(ITEMS), 2)}
+            name = f"{chance.getrandbits(32):x}"
+            run = kitchen.propose(
+                *(move(id, delta, table) for (table, id), delta in moves.items()),
+                subject=chance.choice(["stew", "soup"]),
+                new_rows=[{"table": "methods", "id": name, "value": 0.5}],
+                rules=[rule(f"No {name}.", chance.choice(["Goulash", "Pho", "Dal"]))],
+            )
+            deltas[run.id] = moves, name
+            if chance.random() < 0.7:
+                kitchen.learn.apply(run.id, report=PASS)
+        elif run.status == "applied":
+            kitchen.learn.rollback(run.id)
+        elif chance.random() < 0.7:
+            kitchen.learn.apply(run.id, report=PASS)
+        else:
+            kitchen.learn.discard(run.id)
+
+
+def assert_in_step(kitchen, deltas):
+    live = sorted(kitchen.learn.runs(status="applied", limit=99).runs, key=lambda r: (r.time, r.id))
+    scores = {(s.table, s.id): s for s in kitchen.learn.scores(limit=99).scores}
+    for item, (base, low, high) in ITEMS.items():
+        value = Decimal(base)
+        for run in live:
+            value = min(max(value + deltas[run.id][0].get(item, 0), low), high)
+        assert scores[item].value == value
+        assert [step.new for step in scores[item].history[-1:]] in ([], [value])
+    rows = {id for table, id in scores if table == "methods"}
+    assert rows == {"braise", *(deltas[run.id][1] for run in live)}
+    assert all(kitchen.read(RULES).count(f"- No {deltas[run.id][1]}.") == 1 for run in live)
+    assert kitchen.errors() == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_sequence_leaves_a_value_out_of_range_or_out_of_step(kitchen, seed):
+    chance, deltas = random.Random(seed), {}
+    kitchen.commit()
+    for _ in range(12):
+        wander(kitchen, chance, deltas, 1)
+        assert_in_step(kitchen, deltas)
+    assert kitchen.errors(since="HEAD") == [] and kitchen.settle().paths == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_merges_are_symmetric_and_lose_nothing(kitchen, seed):
+    chance, deltas, states = random.Random(seed), {}, []
+    wander(kitchen, chance, deltas, 3)
+    base = kitchen.files()
+
+    def work():
+        wander(kitchen, chance, deltas, 4)
+        states.append(kitchen.files())
+
+    branches(kitchen, work, work)
+    ours, theirs = states
+    for path in (path for path in ours.keys() & theirs.keys() if not path.startswith("recipes")):
+        was, mine, other = base.get(path), ours[path], theirs[path]
+        merged = kitchen.merged(path, was, mine, other)
+        assert merged == kitchen.merged(path, was, other, mine) and not merged.conflicts
+        if was is not None:
+            assert kitchen.merged(path, was, mine, was).data == mine
+            assert kitchen.merged(path, was, was, other).data == other
+    kitchen.resolve()
+    assert_in_step(kitchen, deltas)
+    assert kitchen.files().keys() == ours.keys() | theirs.keys()
+    assert kitchen.learn.runs().total == len(deltas) and kitchen.settle().paths == []
+    lines = {line for side in states for line in side[RULES].decode().split("\n")[3:]}
+    assert lines <= set(kitchen.read(RULES).split("\n"))

@@ -143,6 +143,15 @@ def test_a_bad_run_is_refused_whole(kitchen, adjustments, code):
     assert [p.code for p in refused.value.problems] == [code] and kitchen.files() == before
 
 
+def test_a_run_in_a_code_fence_is_read(kitchen):
+    text = '```json\n{"subject": "stew", "adjustments": [], "overview": "Fine."}\n```\n'
+    kitchen.learn.propose(text)
+    assert "Fine." in kitchen.read(LOG)
+    for bad, cause in ((text.replace("Fine.", "\\u0000"), "holds a NUL"), ("\n", "is empty")):
+        with pytest.raises(InvalidError, match=cause):
+            kitchen.learn.propose(bad)
+
+
 def test_problems_in_yaml_name_their_lines(kitchen):
     text = "subject: stew\nadjustments: []\npending_actions:\n  - action: Taste\n    owner: ' '\n"
     with pytest.raises(InvalidError) as refused:

@@ -58,6 +58,17 @@ def test_a_run_applied_on_both_sides_counts_once(kitchen):
     assert kitchen.learn.runs().runs[0].revision in kitchen.read(LOG)
 
 
+def test_a_row_that_both_sides_added_and_one_took_back_goes(kitchen):
+    run = kitchen.propose(new_rows=[{"table": "ingredients", "id": "kale", "value": 0.5}])
+
+    def apply():
+        return kitchen.learn.apply(run.id, report=PASS)
+
+    branches(kitchen, apply, lambda: kitchen.learn.rollback(apply().id))
+    kitchen.resolve()
+    assert "kale" not in kitchen.read(INGREDIENTS) and kitchen.errors(since="other") == []
+
+
 def test_a_cherry_pick_brings_one_run_and_a_later_merge_does_not_repeat_it(kitchen):
     kitchen.commit()
     kitchen.git("checkout", "-qb", "other")

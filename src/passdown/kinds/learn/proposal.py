@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from passdown.formats import json_text, limits, yaml_values
 from passdown.formats.names import nearest
 from passdown.formats.schema import Location, packaged
-from passdown.problems import InvalidError, Problem, error
+from passdown.problems import InvalidError, Problem, error, invalid
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
+_FENCED = re.compile(r"(\s*)```\w*[ \t]*([\r\n].*[\r\n])```\s*", re.DOTALL)
 
 
 class Proposal(NamedTuple):
@@ -40,6 +41,10 @@ def read_proposal(run: Mapping[str, Any] | str, name: str) -> Proposal:
 
 
 def _parsed(text: str, name: str) -> tuple[Any, Callable[[Location], int]]:
+    if fenced := _FENCED.fullmatch(text):  # as a model writes it; the lines keep their numbers
+        text = fenced[1] + fenced[2]
+    if not text.strip():
+        raise invalid(name, 1, "empty", "the run is empty", "Give a `subject` and `adjustments`.")
     named_yaml = name.lower().endswith((".yaml", ".yml"))
     if not named_yaml and text.lstrip().startswith(("{", "[")):
         return json_text.load(text, name), json_text.Lines(text)
@@ -83,6 +88,9 @@ def _tidy(value: Any, schema: Mapping[str, Any], name: str, depth: int = 0) -> A
             return str(value)
         whole = wanted == "integer" and number.adjusted() < 20 and number == int(number)
         return int(number) if whole else number
+    if isinstance(value, str) and "\0" in value:
+        message = f"the text {value[:40]!r} holds a NUL character"
+        raise invalid(name, 1, "bad-value", message, "Take it out.")
     if isinstance(value, str) and wanted:
         spelling = value.strip().replace("−", "-")
         is_number = wanted == "number" and _NUMBER.fullmatch(spelling)

@@ -60,7 +60,11 @@ def _settle_table(
     for track in own:
         name, id = track.item
         old = sheet.value(id)
-        if not track.withdrawn and put_value(sheet, track):
+        if track.withdrawn:
+            if old == track.base:  # one side took the row back, and the other still had it
+                sheet.remove(id)
+                book.change.notices.append(f"{name} {id} went with the run that added it.")
+        elif put_value(sheet, track):
             was = "missing" if old is None else old
             book.change.notices.append(f"{name} {id} was {was}; its runs give {track.value}.")
     book.save(sheet)

@@ -136,8 +136,12 @@ def step_faults(book: Book, step: Entry) -> Iterator[Fault]:
             yield "bad-row", message, "To move a row that exists, put it under `adjustments`."
         if message := range_fault(table, id, step["value"]):
             yield "out-of-range", message, ""
+    elif old is None and id in book.sheet(name).cells:
+        line = book.sheet(name).line(book.sheet(name).cells[id])
+        hint = f"Write it as a number, with no quotes, on line {line} of {table.file}."
+        yield "no-row", f"the score of {name} {id} is missing or not a number", hint
     elif old is None:
-        alike = nearest(id, book.sheet(name).cells) if id not in book.sheet(name).cells else []
+        alike = nearest(id, book.sheet(name).cells)
         hint = f"Did you mean {' or '.join(alike)}? " if alike else ""
         hint += f"See `passdown learn scores {name}`; a new row goes under `new_rows`."
         yield "no-row", f"{name} has no score for {id!r}", hint

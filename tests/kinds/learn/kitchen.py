@@ -104,33 +104,6 @@ class Kitchen(Repo):
         sides = (None if data is None else Document(path, data) for data in (base, ours, theirs))
         return self.memory._store().kind_of(path).merge(*sides, prefer)
 
-    def settle(self, files=None):
-        """Write these files, None deleting one, and let each kind settle in the same Change."""
-        store = self.memory._store()
-        with store.change("Settle", {}) as change:
-            change.judged = files is None
-            for path, data in (files or {}).items():
-                change.delete(path) if data is None else change.put(Document(path, data))
-            for kind in store.kinds:
-                kind.settle(change)
-        return change
-
     def resolve(self):
-        """Finish a git merge or cherry-pick through the Kind protocol."""
-        git = self.memory._store().git
-        for path in self.git("diff", "--name-only", "--diff-filter=U").splitlines():
-            base, ours, theirs = git.blobs([f":{n}:{path}" for n in (1, 2, 3)])
-            merged = self.merged(path, base, ours or b"", theirs or b"")
-            assert not merged.conflicts
-            self.write(path, merged.data)
-        self.settle()
+        self.memory.resolve()
         self.commit()
-
-    def undo(self, before, after):
-        """Reverse the write that led from one set of files to the other."""
-        now, files = self.files(), {}
-        for path in (path for path in after if before.get(path) != after[path]):
-            merged = self.merged(path, after[path], now.get(path, b""), before.get(path, b""))
-            assert not merged.conflicts
-            files[path] = merged.data or None
-        self.settle(files)

@@ -253,7 +253,7 @@ def test_nothing_is_written_under_a_protected_path(kitchen, setting):
 def test_hand_edits_to_a_log_are_kept(kitchen):
     run = kitchen.propose(move())
     kitchen.write(LOG, edited := kitchen.read(LOG) + "\nTasted by Sunday's crowd.\n")
-    assert kitchen.settle().paths == []
+    assert kitchen.memory.resolve().paths == []
     kitchen.learn.apply(run.id, report=PASS)
     assert edited.encode() in kitchen.files().values() and "Sunday" not in kitchen.read(LOG)
 
@@ -293,7 +293,7 @@ def test_an_unreadable_record_stops_a_replay_and_hides_no_other(kitchen):
         kitchen.learn.apply(waiting.id, report=PASS)
     listed = kitchen.learn.runs()
     assert [r.id for r in listed.runs] == [waiting.id] and listed.problems[0].path == broken.path
-    assert kitchen.settle().paths == []
+    assert kitchen.memory.resolve().paths == []
 
 
 def test_parallel_runs_all_count(kitchen):

@@ -8,6 +8,7 @@ import pytest
 from passdown.formats.document import Document
 from tests.kinds.learn.kitchen import INGREDIENTS, LOG, PASS, RULES, move, rule
 
+KALE = {"table": "ingredients", "id": "kale", "value": 0.5}
 # Each item's base and range. Three start near an edge.
 ITEMS = {
     ("ingredients", "leek"): ("0.70", 0, 1),
@@ -59,7 +60,7 @@ def test_a_run_applied_on_both_sides_counts_once(kitchen):
 
 
 def test_a_row_that_both_sides_added_and_one_took_back_goes(kitchen):
-    run = kitchen.propose(new_rows=[{"table": "ingredients", "id": "kale", "value": 0.5}])
+    run = kitchen.propose(new_rows=[KALE])
 
     def apply():
         return kitchen.learn.apply(run.id, report=PASS)
@@ -114,27 +115,30 @@ def test_with_the_store_only_declared_fields_are_scores(kitchen):
 def test_undo_keeps_later_runs_and_can_go_all_the_way_back(kitchen):
     first = kitchen.propose(move("salt", "0.05"), rules=[rule("No rice.", "Pho")])
     second = kitchen.propose(move("salt", "-0.04"), rules=[rule("No lime.", "Pho")])
-    states = [kitchen.files()]
-    for run in (first, second):
-        kitchen.learn.apply(run.id, report=PASS)
-        states.append(kitchen.files())
-    kitchen.undo(states[0], states[1])
+    changes = [kitchen.learn.apply(run.id, report=PASS).change for run in (first, second)]
+    kitchen.memory.undo(changes[0])
     assert (kitchen.value("salt"), kitchen.errors()) == ("0.94", [])
     assert "### Pho\n- Hard No:\n  - No lime." in kitchen.read(RULES)
     assert "No rice." not in kitchen.read(RULES)
-    kitchen.undo(states[1], states[2])
+    kitchen.memory.undo(changes[1])
     assert (kitchen.value("salt"), kitchen.learn.runs(status="queued").total) == ("0.98", 2)
     assert "No lime." not in kitchen.read(RULES) and 'status: "queued"' in kitchen.read(LOG)
 
 
+def test_undoing_a_committed_apply_passes_check(kitchen):
+    kitchen.applied(move(), rules=[rule("No lime.")], new_rows=[KALE])
+    kitchen.commit()
+    kitchen.memory.undo()
+    assert (kitchen.value(), kitchen.errors(since="HEAD")) == ("0.70", [])
+    assert "kale" not in kitchen.read(INGREDIENTS) and "lime" not in kitchen.read(RULES)
+
+
 def test_undoing_proposals_leaves_no_log_behind(kitchen):
-    states = [kitchen.files()]
-    for _ in range(2):
-        kitchen.propose(move())
-        states.append(kitchen.files())
-    kitchen.undo(states[0], states[1])
-    kitchen.undo(states[1], states[2])
-    assert kitchen.files() == states[0]
+    before = kitchen.files()
+    changes = [kitchen.propose(move()).change for _ in range(2)]
+    kitchen.memory.undo(changes[0])
+    kitchen.memory.undo(changes[1])
+    assert kitchen.files() == before
 
 
 def wander(kitchen, chance, deltas, steps):
@@ -186,12 +190,14 @@ def test_no_sequence_leaves_a_value_out_of_range_or_out_of_step(kitchen, seed):
     for _ in range(12):
         wander(kitchen, chance, deltas, 1)
         assert_in_step(kitchen, deltas)
-    assert kitchen.errors(since="HEAD") == [] and kitchen.settle().paths == []
+    assert kitchen.errors(since="HEAD") == [] and kitchen.memory.resolve().paths == []
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_merges_are_symmetric_and_lose_nothing(kitchen, seed):
     chance, deltas, states = random.Random(seed), {}, []
+    if seed % 2:
+        kitchen.memory.init()  # installs the merge driver
     wander(kitchen, chance, deltas, 3)
     base = kitchen.files()
 
@@ -201,7 +207,7 @@ def test_merges_are_symmetric_and_lose_nothing(kitchen, seed):
 
     branches(kitchen, work, work)
     ours, theirs = states
-    for path in (path for path in ours.keys() & theirs.keys() if not path.startswith("recipes")):
+    for path in (path for path in ours.keys() & theirs.keys() if "living" in path):
         was, mine, other = base.get(path), ours[path], theirs[path]
         merged = kitchen.merged(path, was, mine, other)
         assert merged == kitchen.merged(path, was, other, mine) and not merged.conflicts
@@ -211,6 +217,6 @@ def test_merges_are_symmetric_and_lose_nothing(kitchen, seed):
     kitchen.resolve()
     assert_in_step(kitchen, deltas)
     assert kitchen.files().keys() == ours.keys() | theirs.keys()
-    assert kitchen.learn.runs().total == len(deltas) and kitchen.settle().paths == []
+    assert kitchen.learn.runs().total == len(deltas) and kitchen.memory.resolve().paths == []
     lines = {line for side in states for line in side[RULES].decode().split("\n")[3:]}
     assert lines <= set(kitchen.read(RULES).split("\n"))

@@ -121,6 +121,16 @@ class TableKind(Kind):
         tables = layout_of(store).tables_in(ours.path) if store else []
         return merge_table(base, ours, theirs, prefer, tables)
 
+    def resolve(
+        self,
+        change: Change,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+    ) -> Merged:
+        return self.merge(base, ours, theirs, prefer, change.store)
+
 
 class RulesKind(Kind):
     name = "cultural_rule"

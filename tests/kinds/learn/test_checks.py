@@ -82,6 +82,7 @@ def test_the_preset_starts_a_kitchen_and_keeps_earlier_runs(repo):
     project = Kitchen(repo.root)
     earlier = project.propose(overview="Before the kitchen.")
     project.memory.init(preset="kitchen")
+    assert f"/{INGREDIENTS} merge=passdown" in project.read(".gitattributes")
     assert project.memory.init(preset="kitchen").change is None
     project.applied(new_rows=[{"table": "methods", "id": "steam", "value": 0.5}])
     assert project.value("steam", "methods") == "0.5" and project.problems() == []

@@ -71,6 +71,7 @@ def test_a_row_that_both_sides_added_and_one_took_back_goes(kitchen):
 
 
 def test_a_cherry_pick_brings_one_run_and_a_later_merge_does_not_repeat_it(kitchen):
+    kitchen.applied(move("tofu"))
     kitchen.commit()
     kitchen.git("checkout", "-qb", "other")
     for delta in ("0.05", "0.02"):

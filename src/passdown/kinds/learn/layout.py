@@ -118,9 +118,17 @@ def layout_of(store: Store) -> Layout:
     return _known[store]
 
 
-def _read(store: Store) -> Layout:
+def become_kitchen(store: Store, folder: str | None) -> None:
+    """Take the preset before its folder is on disk, so that the rest of `init` sees its files."""
+    layout = _read(store, "kitchen")
+    _known[store] = layout._replace(folder=folder or layout.folder)
+    vars(store).pop("places", None)
+
+
+def _read(store: Store, name: str = "") -> Layout:
     settings = store.settings
-    name = settings.get("learn.preset", "kitchen" if store.tree.exists(KITCHEN_FOLDER) else "none")
+    found = "kitchen" if store.tree.exists(KITCHEN_FOLDER) else "none"
+    name = name or settings.get("learn.preset", found)
     if name not in _PRESETS:
         raise settings.invalid("learn.preset", 'must be "kitchen" or "none"')
     preset = _DEFAULTS | _PRESETS[name]

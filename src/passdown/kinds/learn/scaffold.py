@@ -1,7 +1,7 @@
 """`init --preset kitchen`: the global files, empty, wherever they are missing."""
 
 from passdown.formats import json_text, times
-from passdown.kinds.learn.layout import KITCHEN, layout_of
+from passdown.kinds.learn.layout import KITCHEN, become_kitchen, layout_of
 from passdown.store import settings
 from passdown.store.change import Change
 
@@ -33,5 +33,6 @@ def set_up_kitchen(change: Change) -> None:
         pinned["learn.preset"] = "kitchen"
     if layout.folder != KITCHEN["folder"] and store.tree.names(layout.runs):
         pinned["learn.folder"] = layout.folder  # the preset must not hide the runs so far
+    become_kitchen(store, pinned.get("learn.folder"))
     if pinned:
         change.put(settings.with_values(change.read(settings.FILE), pinned))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from passdown.kinds import BUNDLED
 from passdown.store import settings
-from passdown.store.kind import Kind, PrimeRequest
+from passdown.store.kind import PrimeRequest
 from passdown.store.store import Clock, Context, Progress, Store
 from passdown.store.tree import find_root
 
@@ -66,19 +66,17 @@ class Memory:
         operator_docs_root: str | None = None,
         read_only: bool = False,
         personal: bool = False,
-        kinds: Sequence[Kind] = (),
         progress: Progress | None = None,
     ) -> Memory:
         """Find the repository from any folder inside it.
 
-        `personal` opens the user's own store instead. `kinds` adds kinds of your own.
+        `personal` opens the user's own store instead.
         """
-        every_kind = (*kinds, *BUNDLED)
-        markers = [settings.FILE, *(marker for kind in every_kind for marker in kind.markers)]
+        markers = [settings.FILE, *(marker for kind in BUNDLED for marker in kind.markers)]
         context = Context(
             root=settings.personal_root() if personal else find_root(os.fspath(path), markers),
             start=settings.personal_root() if personal else os.path.realpath(path),
-            kinds=every_kind,
+            kinds=BUNDLED,
             clock=clock or (lambda: datetime.now(UTC)),
             author=" ".join((author or os.environ.get("PASSDOWN_AUTHOR", "")).split())
             or "operator",

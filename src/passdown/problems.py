@@ -1,12 +1,12 @@
 """Problems as values with a location, and the errors that carry them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from passdown.values import Value
 
-@dataclass(frozen=True, order=True)
-class Problem:
+
+class Problem(Value):
     """Something wrong at one line of one file."""
 
     path: str

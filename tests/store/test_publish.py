@@ -81,15 +81,16 @@ def test_a_planted_journal_cannot_write_outside_the_memory(started):
     assert not any((started.root / path).exists() for path in paths[1:])
 
 
-def test_an_editor_saving_during_a_write_keeps_both_versions(started, monkeypatch):
-    before, stage = started.files(), durable.stage
+@pytest.mark.parametrize("step", ["stage", "publish"])
+def test_an_editor_saving_during_a_write_keeps_both_versions(started, monkeypatch, step):
+    before, real = started.files(), getattr(durable, step)
 
-    def save_meanwhile(file, data):
-        stage(file, data)
-        if file.endswith("INDEX.md"):
+    def save_first(file, *data):
+        if file == str(started.root / BRIEF) and started.files()[BRIEF] == before[BRIEF]:
             started.write(BRIEF, before[BRIEF] + b"by hand\n")
+        real(file, *data)
 
-    monkeypatch.setattr(durable, "stage", save_meanwhile)
+    monkeypatch.setattr(durable, step, save_first)
     with pytest.raises(ConflictError, match="changed by someone else"):
         started.memory.handoff(state="new")
     assert started.files() == before | {BRIEF: before[BRIEF] + b"by hand\n"}

@@ -1,6 +1,5 @@
 """Replies as text or JSON. Results go to standard output, and all else to standard error."""
 
-import dataclasses
 import json
 import os
 import re
@@ -9,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from passdown.problems import PassdownError
+from passdown.values import Value
 
 # Stored text must not be able to drive the reader's terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -24,7 +24,7 @@ def use_utf8() -> None:
 
 def plain(value: Any) -> Any:
     """What `json.dumps` cannot write by itself."""
-    if dataclasses.is_dataclass(value):
+    if isinstance(value, Value) or hasattr(value, "__dataclass_fields__"):
         return vars(value)
     return value.isoformat() if hasattr(value, "isoformat") else float(value)
 

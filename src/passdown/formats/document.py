@@ -1,16 +1,24 @@
 """One file's bytes, parsed on demand. An edit gives a new Document in the same encoding."""
 
-import hashlib
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from passdown.formats import frontmatter, limits, markdown
+from passdown.formats import limits
 from passdown.formats.text import UTF8, Encoding, decode, line_at, newline_of, split_lines
 from passdown.problems import Problem, error, warning
 
+# Every command holds Documents, and a warm read parses none, so the parsers load on first use.
+if TYPE_CHECKING:
+    from passdown.formats.frontmatter import FrontMatter
+    from passdown.formats.markdown import Section
+
 
 def digest(data: bytes) -> str:
+    import hashlib
+
     return hashlib.sha256(data).hexdigest()
 
 
@@ -22,11 +30,13 @@ class Document:
         self.data = data
 
     @classmethod
-    def from_text(cls, path: str, text: str) -> "Document":
+    def from_text(cls, path: str, text: str) -> Document:
         return cls(path, UTF8.encode(text, path))
 
     @classmethod
-    def new(cls, path: str, fields: Mapping[str, Any], body: str) -> "Document":
+    def new(cls, path: str, fields: Mapping[str, Any], body: str) -> Document:
+        from passdown.formats import frontmatter
+
         return cls.from_text(path, f"{frontmatter.render(fields)}\n{body.rstrip()}\n")
 
     @cached_property
@@ -51,11 +61,15 @@ class Document:
         return self.sha256[:12]
 
     @cached_property
-    def _front(self) -> frontmatter.FrontMatter:
+    def _front(self) -> FrontMatter:
+        from passdown.formats import frontmatter
+
         return frontmatter.read(self.text, self.path)
 
     @cached_property
     def _body_start(self) -> int:
+        from passdown.formats import frontmatter
+
         return frontmatter.body_start(self.text)
 
     @property
@@ -79,7 +93,9 @@ class Document:
         return split_lines(self.body)
 
     @cached_property
-    def sections(self) -> list[markdown.Section]:
+    def sections(self) -> list[Section]:
+        from passdown.formats import markdown
+
         return markdown.sections(self.body)
 
     @property
@@ -97,20 +113,24 @@ class Document:
     def warning(self, key: str, code: str, message: str, hint: str = "") -> Problem:
         return warning(self.path, self.line_of(key), code, message, hint)
 
-    def with_text(self, text: str) -> "Document":
+    def with_text(self, text: str) -> Document:
         return Document(self.path, self._decoded[1].encode(text, self.path))
 
-    def with_fields(self, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> "Document":
+    def with_fields(self, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> Document:
+        from passdown.formats import frontmatter
+
         return self.with_text(frontmatter.update(self.text, self.path, changes, remove))
 
-    def with_body(self, body: str) -> "Document":
+    def with_body(self, body: str) -> Document:
         head = self.text[: self._body_start]
         if head and body and not head.endswith(("\n", "\r")):
             head += self.newline
         return self.with_text(head + body)
 
-    def appended(self, text: str) -> "Document":
+    def appended(self, text: str) -> Document:
+        from passdown.formats import markdown
+
         return self.with_body(markdown.append(self.body, text, self.newline))
 
-    def at(self, path: str) -> "Document":
+    def at(self, path: str) -> Document:
         return Document(path, self.data)

@@ -10,7 +10,7 @@ _UNSPACED = (
     (0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3041, 0x30FF),
     (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0x20000, 0x323AF),
 )  # fmt: skip
-_HUMP = re.compile(r"[a-z0-9][A-Z]|[A-Z][A-Z][a-z][a-z]")
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z][a-z])")
 _PARTS = re.compile(r"[A-Z]+(?![a-z]{2})[a-z]?\d*|[A-Z]?[a-z]+\d*|\d+")
 
 

@@ -70,7 +70,7 @@ def merge_files(store: Store, base: str, ours: str, theirs: str, path: str) -> M
     kind = store.owner_of(path)
     if kind is None:
         raise NotFoundError(f"{path} is not memory", "Merge it as text.")
-    merged = kind.merge(old if old.data else None, mine, other, None)
+    merged = kind.merge(old if old.data else None, mine, other, None, store)
     with open(ours + ".passdown-tmp", "wb") as stream:
         stream.write(merged.data)
     os.replace(stream.name, ours)

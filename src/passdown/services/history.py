@@ -168,7 +168,7 @@ def _reverted(store: Store, edit: Edit, current: Document | None) -> Document | 
         kind = store.owner_of(path) or store.claimant(current)
         try:
             merged = (
-                kind.revert(before, after, current)
+                kind.revert(before, after, current, store)
                 if kind
                 else _revert_text(before, after, current)
             )

@@ -111,6 +111,8 @@ def _settle(
     base, ours, theirs = sides
     if _settled_by_hand(change.read(path), sides):
         return []
+    if kind.merges_with_nothing:
+        ours, theirs = (side or Document(path, b"") for side in (ours, theirs))
     try:
         if ours and theirs:
             merged = kind.resolve(change, base, ours, theirs, prefer)

@@ -1,7 +1,6 @@
 """`search`: one ranked list over every kind."""
 
 import os
-from dataclasses import dataclass
 
 from passdown.formats import words
 from passdown.formats.english import STOP_WORDS
@@ -11,14 +10,14 @@ from passdown.store.listing import kind_name
 from passdown.store.ranking import Candidate, Match, Scope, lines_of, ordered, rank
 from passdown.store.settings import switched_on
 from passdown.store.store import Store
+from passdown.values import Value
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _SNIPPET = 240
 _FOR_RETIRED = 0.9  # a successor's share of the score of what it replaced
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Value):
     """Scores order the hits of one search, and mean nothing between searches."""
 
     id: str

@@ -28,7 +28,7 @@ def _split(output: bytes) -> list[str]:
 def _text_of(file: str) -> str:
     try:
         with open(file, encoding="utf-8", errors="replace") as stream:
-            return stream.read(4096).strip()
+            return stream.read(1 << 18).strip()
     except OSError:
         return ""
 
@@ -107,9 +107,13 @@ class Git:
         """The checked-out commit, or nothing."""
         if branch := self.branch():
             common = _text_of(os.path.join(self.folder, "commondir"))
-            loose = _text_of(os.path.join(self.folder, common, "refs", "heads", branch))
-            if len(loose) in (40, 64) and loose.isalnum():
-                return loose
+            commit = _text_of(os.path.join(self.folder, common, "refs", "heads", branch))
+            if not commit:
+                packed = _text_of(os.path.join(self.folder, common, "packed-refs")) + "\n"
+                before, found, _ = packed.partition(f" refs/heads/{branch}\n")
+                commit = before.rpartition("\n")[2] if found else ""
+            if len(commit) in (40, 64) and commit.isalnum():
+                return commit
         return self.ask("rev-parse", "-q", "--verify", "HEAD")
 
     def fork_point(self, revision: str) -> str:

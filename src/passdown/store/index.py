@@ -7,6 +7,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from passdown.problems import NotFoundError, Problem
@@ -33,9 +34,10 @@ class Index:
     """Up to date with the disk as of its creation."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        # Not the store itself: without that cycle, the database closes as soon as a call returns.
+        self._new_store = partial(type(store), store.context)
         self._db: sqlite3.Connection | None = None
-        self._open()
+        self._open(store)
 
     def __del__(self) -> None:
         self.close()
@@ -45,14 +47,14 @@ class Index:
             self._db.close()
             self._db = None
 
-    def _open(self, damaged: bool = False) -> None:
-        store, scanned_at = self._store, scan.now()
+    def _open(self, store: Store, damaged: bool = False) -> None:
+        scanned_at = scan.now()
         folders = indexing.survey(store)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
         on_disk = store.tree.exists(STATE) or (bool(folders) and store.may_write)
         for afresh in (damaged, True) if on_disk else ():
             try:
-                self._connect(self._file(afresh))
+                self._connect(store, self._file(store, afresh))
                 return indexing.refresh(self.db, store, folders, scanned_at)
             except (OSError, NotFoundError):
                 break
@@ -61,26 +63,26 @@ class Index:
                     ("SQLITE_BUSY", "SQLITE_FULL")
                 ):
                     break
-        self._connect(":memory:")
+        self._connect(store, ":memory:")
         return indexing.refresh(self.db, store, folders, scanned_at)
 
-    def _file(self, afresh: bool) -> str:
+    def _file(self, store: Store, afresh: bool) -> str:
         self.close()
-        tree = self._store.tree
+        tree = store.tree
         tree.make_state()
         file = tree.state_file("index.db")
         if afresh:
-            discard(self._store, ["index.db"])
+            discard(store, ["index.db"])
         return file
 
-    def _connect(self, file: str) -> None:
+    def _connect(self, store: Store, file: str) -> None:
         self.close()
         self._db = db = sqlite3.connect(
             file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA trusted_schema = OFF")
-        identity = self._identity(file)
+        identity = self._identity(store, file)
         if not db.execute("PRAGMA user_version").fetchone()[0]:
             with contextlib.suppress(sqlite3.OperationalError):  # another process is at it
                 db.execute("PRAGMA journal_mode = WAL")
@@ -94,9 +96,8 @@ class Index:
         if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
             raise sqlite3.DatabaseError("the index was made for other code or settings")
 
-    def _identity(self, file: str) -> str:
+    def _identity(self, store: Store, file: str) -> str:
         """All that records depend on. The inode keeps out an index that came with a clone."""
-        store = self._store
         inode = os.stat(file).st_ino if os.path.isabs(file) else 0
         places = [(kind.name, *place) for kind, place in store.places]
         installed = os.stat(__file__).st_mtime_ns
@@ -113,7 +114,7 @@ class Index:
         except UnicodeEncodeError:  # half a character in an argument matches nothing
             return []
         except (sqlite3.DatabaseError, ValueError, TypeError):
-            self._open(damaged=True)
+            self._open(self._new_store(), damaged=True)
             return [read(row) for row in self.db.execute(sql, values)]
 
     def where(self, condition: str, values: Sequence[Any], tail: str = "") -> list[Record]:

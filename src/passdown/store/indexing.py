@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
-import marshal
 import os
 import sqlite3
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 
 TABLES = f"""
 CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
-CREATE TABLE folders (folder TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID;
+CREATE TABLE folders (folder TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE files (
     folder TEXT, path TEXT, stamp TEXT, hash TEXT, PRIMARY KEY (folder, path)
 ) WITHOUT ROWID;
@@ -64,7 +63,13 @@ class Folder(NamedTuple):
     path: str
     kind: Kind
     stamps: list[scan.Stamp]
-    digest: bytes
+    digest: str
+
+
+def _summary(stamps: list[scan.Stamp]) -> str:
+    """Differs when any stamp does. Python's hash of numbers, unlike that of text, is repeatable."""
+    names, *numbers = zip(*stamps, strict=True) if stamps else [()]
+    return f"{hash(tuple(numbers))} {zlib.crc32(os.fsencode('/'.join(names)))}"
 
 
 def survey(store: Store) -> list[Folder]:
@@ -74,8 +79,7 @@ def survey(store: Store) -> list[Folder]:
         if not kind.is_memory:
             listed = _without_ignored(store, listed)
         for path, stamps in listed:
-            stamped = hashlib.sha1(marshal.dumps(stamps, 2), usedforsecurity=False).digest()
-            found.append(Folder(f"{position}:{path!a}", path, kind, stamps, stamped))
+            found.append(Folder(f"{position}:{path!a}", path, kind, stamps, _summary(stamps)))
     return found
 
 
@@ -106,7 +110,7 @@ def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned
         for folder, stamp, old_hash in store.progress(work, "Indexing"):
             if not _update(db, store, folder, stamp, old_hash, scanned_at):
                 unsettled.add(folder.key)
-        rows = [(f.key, b"" if f.key in unsettled else f.digest) for f in stale]
+        rows = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
 
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from passdown.store.tree import is_within
+from passdown.values import Value
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -37,14 +36,13 @@ class Place(NamedTuple):
         return self.deep and name[0] != "." and name != "node_modules"
 
     def holds(self, path: str) -> bool:
-        if path == self.folder or not is_within(path, self.folder):
+        if self.folder and not path.startswith(self.folder + "/"):
             return False
         *folders, name = path[len(self.folder) :].lstrip("/").split("/")
         return self.takes(name) and all(map(self.enters, folders))
 
 
-@dataclass
-class Record:
+class Record(Value):
     """One thing that can be listed, shown, searched and exported. A file holds one or many."""
 
     id: str
@@ -58,11 +56,11 @@ class Record:
     author: str = ""
     retired: bool = False  # superseded or deprecated: found only on request
     weight: float = 1.0  # multiplies the search score
-    fields: dict[str, Any] = field(default_factory=dict)
+    fields: dict[str, Any] = {}  # noqa: RUF012
     # Values to find it by. The services know `supersedes` (ids), `tag` and `source` (paths).
-    keys: dict[str, list[str]] = field(default_factory=dict)
+    keys: dict[str, list[str]] = {}  # noqa: RUF012
     # Anything else in JSON that the kind wants back without parsing the file again.
-    data: dict[str, Any] = field(default_factory=dict)
+    data: dict[str, Any] = {}  # noqa: RUF012
 
     @property
     def heading(self) -> str:
@@ -126,6 +124,7 @@ class Kind:
     editable: bool = True  # whether `edit` may change its fields and sections
     exported: bool = True  # whether it has records to export
     is_memory: bool = True  # else its files are only read, and only those that git does not ignore
+    merges_with_nothing: bool = False  # a side that lacks the file counts as an empty one
     answers_for_retired: bool = False  # a match on a retired record returns its successor
 
     def places(self, store: Store) -> Iterable[Place]:
@@ -156,7 +155,12 @@ class Kind:
         return document
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         """A three-way merge. `undo` uses it too, so a removal on one side must carry over."""
         from passdown.formats.merging import merge_documents
@@ -172,13 +176,15 @@ class Kind:
         prefer: Side | None,
     ) -> Merged:
         """`merge`, for a kind that settles a conflict by writing other files as well."""
-        return self.merge(base, ours, theirs, prefer)
+        return self.merge(base, ours, theirs, prefer, change.store)
 
-    def revert(self, before: Document | None, after: Document, current: Document) -> Merged:
+    def revert(
+        self, before: Document | None, after: Document, current: Document, store: Store
+    ) -> Merged:
         """The current file without the edit that turned `before` into `after`."""
         from passdown.formats.document import Document
 
-        return self.merge(after, current, before or Document(after.path, b""), None)
+        return self.merge(after, current, before or Document(after.path, b""), None, store)
 
     def settle(self, change: Change) -> None:
         """Bring what is derived back in step after a merge or an undo. It may run at any time."""

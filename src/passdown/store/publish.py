@@ -7,6 +7,7 @@ A full disk therefore stops a write before any file is replaced.
 import contextlib
 import errno
 import os
+import sys
 from collections.abc import Sequence
 
 from passdown.problems import ConflictError, PassdownError
@@ -56,22 +57,34 @@ def _keep(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> str:
     return f"{STATE}/kept/{entry.id}/"
 
 
+def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
+    """Editors take no lock. The old file stays open, so that a save racing the rename is seen."""
+    file = tree.file(edit.path)
+    with contextlib.ExitStack() as stack:
+        watch = edit.before is not None and sys.platform != "win32" and os.path.exists(file)
+        old = stack.enter_context(open(file, "rb")) if watch else None
+        if _on_disk(tree, edit.path) != edit.before:
+            return False
+        _replace(tree, edit)
+        done.append(edit._replace(before=old.read()) if old else edit)
+    return done[-1] == edit
+
+
 def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
     for edit in edits:
         if edit.before is not None and not os.access(tree.file(edit.path), os.W_OK):
             raise PermissionError(errno.EACCES, "The file is not writable", edit.path)
-    log, done = Journal(tree), []
+    log = Journal(tree)
+    done: list[Edit] = []
     try:
         log.begin(entry, edits)
         _stage(tree, edits)
         for edit in edits:
-            if _on_disk(tree, edit.path) != edit.before:
+            if not _replace_unless_changed(tree, edit, done):
                 raise ConflictError(
                     f"{edit.path} was changed by someone else during this write, which stopped",
                     f"Run the command again. Your version is in {_keep(tree, entry, edits)}",
                 )
-            _replace(tree, edit)
-            done.append(edit)
         _flush(tree, edits)
     except (OSError, PassdownError):
         # If even this fails the entry stays pending, and the next command finishes the write.

@@ -106,17 +106,21 @@ class Store:
         kind = self.kind_of(path)
         return kind if kind and kind.is_memory else None
 
-    @cached_property
+    @property
     def with_personal(self) -> list[Store]:
         """This store, and then the user's personal one where there is one."""
+        return [self, *self._personal]
+
+    @cached_property
+    def _personal(self) -> list[Store]:
         root = personal_root()
         if root == self.tree.root or not os.path.isdir(root):
-            return [self]
+            return []
         try:
-            return [self, Store(self.context.as_personal())]
+            return [Store(self.context.as_personal())]
         except PassdownError as fault:
             self.notices.append(f"Personal memory was not read: {fault.message}")
-            return [self]
+            return []
 
     def claimant(self, document: Document) -> Kind | None:
         """The kind that a file outside every place says that it is."""

@@ -1,7 +1,9 @@
 """The files of one worktree. Every path that memory names is confined here."""
 
 import os
+import re
 import stat
+import sys
 from collections.abc import Iterable
 
 from passdown.formats import limits
@@ -9,6 +11,7 @@ from passdown.formats.document import Document
 from passdown.problems import NotFoundError, storage_error
 
 STATE = ".passdown"
+_PLAIN = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 
 def find_root(start: str, markers: Iterable[str]) -> str:
@@ -67,10 +70,19 @@ class Tree:
 
     def file(self, path: str) -> str:
         """The absolute name of a memory file, which no symlink may stand in for."""
-        if os.path.normcase(self.resolve(path)) != os.path.normcase(path):
+        if not self._is_plain(path) and os.path.normcase(self.resolve(path)) != os.path.normcase(
+            path
+        ):
             hint = "Replace the link with the real file or folder."
             raise NotFoundError(f"{path} is a symlink, or is reached through one", hint)
         return os.path.join(self.root, path)
+
+    def _is_plain(self, path: str) -> bool:
+        """A quick yes for the usual path, which spares resolving all the folders above the root."""
+        if sys.platform == "win32" or not _PLAIN.fullmatch(path):
+            return False
+        file = self.root
+        return not any(os.path.islink(file := f"{file}/{name}") for name in path.split("/"))
 
     def read(self, path: str) -> Document | None:
         file = self.file(path)

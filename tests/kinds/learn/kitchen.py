@@ -102,7 +102,8 @@ class Kitchen(Repo):
 
     def merged(self, path, base, ours, theirs, prefer=None):
         sides = (None if data is None else Document(path, data) for data in (base, ours, theirs))
-        return self.memory._store().kind_of(path).merge(*sides, prefer)
+        store = self.memory._store()
+        return store.kind_of(path).merge(*sides, prefer, store)
 
     def resolve(self):
         self.memory.resolve()

@@ -88,6 +88,18 @@ def test_a_cherry_pick_brings_one_run_and_a_later_merge_does_not_repeat_it(kitch
     assert [kitchen.read(RULES).count(text) for text in ("Pho", "0.02.", "0.05.")] == [1, 1, 1]
 
 
+def test_a_second_run_can_be_picked_onto_a_branch_without_a_log(kitchen):
+    kitchen.commit()
+    kitchen.git("checkout", "-qb", "other")
+    for delta in ("0.05", "0.02"):
+        kitchen.applied(move(delta=delta))
+        kitchen.commit(delta)
+    kitchen.git("checkout", "-q", "main")
+    kitchen.git("cherry-pick", "other", check=False)
+    kitchen.resolve()
+    assert (kitchen.value(), kitchen.errors()) == ("0.72", [])
+
+
 def test_a_hand_written_log_survives_a_merge_with_a_run(kitchen):
     branches(kitchen, lambda: kitchen.write(LOG, "# By hand\n"), lambda: kitchen.applied(move()))
     kitchen.resolve()

@@ -16,7 +16,7 @@ def document(data):
 
 
 def merge(base, ours, theirs, prefer=None):
-    return LEDGER.merge(base and document(base), document(ours), document(theirs), prefer)
+    return LEDGER.merge(base and document(base), document(ours), document(theirs), prefer, None)
 
 
 def merged(base, ours, theirs):

@@ -136,7 +136,12 @@ class BriefKind(Artifact):
         return [new.fields.get("brief_id") for path in paths if (new := versions.after(path))]
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         from passdown.kinds.handoff import rivals
 
@@ -154,7 +159,7 @@ class BriefKind(Artifact):
         from passdown.kinds.handoff import rivals
 
         if rivals.are_versions(base, ours, theirs):
-            return self.merge(base, ours, theirs, prefer)
+            return self.merge(base, ours, theirs, prefer, change.store)
         return Merged(rivals.resolve(change, base, ours, theirs).data)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:

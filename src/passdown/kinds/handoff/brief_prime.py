@@ -48,7 +48,8 @@ def outline(path: str, store: Store) -> dict[str, Any] | None:
     document = store.tree.read(path)
     if document is None:
         return None
-    return store.index.cached(path, document.revision, lambda: _outline(document, store))
+    stamp = document.data.hex()  # the bytes themselves: a hash would cost more to import
+    return store.index.cached(path, stamp, lambda: _outline(document, store))
 
 
 def _age(id: str, path: str, store: Store) -> str:

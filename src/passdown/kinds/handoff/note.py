@@ -58,17 +58,26 @@ class NoteKind(Artifact):
             yield from check_append_only(before, versions.after(path))
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         from passdown.kinds.handoff.entries import merge_notes
 
         return merge_notes(base, ours, theirs, prefer)
 
-    def revert(self, before: Document | None, after: Document, current: Document) -> Merged:
+    def revert(
+        self, before: Document | None, after: Document, current: Document, store: Store
+    ) -> Merged:
         from passdown.kinds.handoff.entries import split
 
         # Others' entries still need the header that the undone write made.
-        return super().revert(before or after.with_body(split(after)[0].text), after, current)
+        return super().revert(
+            before or after.with_body(split(after)[0].text), after, current, store
+        )
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         notes = store.index.of_kind(self.name, _OFFERED)

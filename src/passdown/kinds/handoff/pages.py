@@ -138,7 +138,12 @@ class PageKind(Kind):
             return False
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         """Only the text around the block is merged; `settle` rebuilds the block."""
         from passdown.formats.marked import block_of, has_block, with_block
@@ -149,10 +154,12 @@ class PageKind(Kind):
             block = other if mine == was else mine if other == was else max(mine, other)
             ours, theirs = with_block(ours, BLOCK, block), with_block(theirs, BLOCK, block)
             base = with_block(base, BLOCK, block) if base and was is not None else base
-        return super().merge(base, ours, theirs, prefer)
+        return super().merge(base, ours, theirs, prefer, store)
 
-    def revert(self, before: Document | None, after: Document, current: Document) -> Merged:
-        return super().revert(before or after, after, current)
+    def revert(
+        self, before: Document | None, after: Document, current: Document, store: Store
+    ) -> Merged:
+        return super().revert(before or after, after, current, store)
 
     def settle(self, change: Change) -> None:
         if not change.undoes:  # an undo puts the pages back as they were by itself

@@ -99,13 +99,18 @@ class PlanKind(Artifact):
             yield after.warning("state", "plan-reopened", "a closed plan was reopened", hint)
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         """A plan that one side started and the other closed is closed."""
         states = {text_field(plan.fields, "state") for plan in (ours, theirs)}
         if base and base.fields.get("state") == "open" and states == {"in_progress", "closed"}:
             ours, theirs = (plan.with_fields({"state": "closed"}) for plan in (ours, theirs))
-        return super().merge(base, ours, theirs, prefer)
+        return super().merge(base, ours, theirs, prefer, store)
 
     def _moved(self, plan: Document, versions: Versions, store: Store) -> bool:
         try:

@@ -51,7 +51,12 @@ class RunKind(Kind):
         return run_change(path, versions, store)
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         from passdown.kinds.learn.merging import merge_run
 
@@ -113,23 +118,12 @@ class TableKind(Kind):
         ours: Document,
         theirs: Document,
         prefer: Side | None,
-        store: Store | None = None,
+        store: Store,
     ) -> Merged:
-        """The store says which numbers are scores. Without it, those with a fraction are."""
         from passdown.kinds.learn.merging import merge_table
 
-        tables = layout_of(store).tables_in(ours.path) if store else []
+        tables = layout_of(store).tables_in(ours.path)
         return merge_table(base, ours, theirs, prefer, tables)
-
-    def resolve(
-        self,
-        change: Change,
-        base: Document | None,
-        ours: Document,
-        theirs: Document,
-        prefer: Side | None,
-    ) -> Merged:
-        return self.merge(base, ours, theirs, prefer, change.store)
 
 
 class RulesKind(Kind):
@@ -156,7 +150,12 @@ class RulesKind(Kind):
         return rules_change(path, versions)
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         from passdown.kinds.learn.rules import merge_rules
 
@@ -165,6 +164,7 @@ class RulesKind(Kind):
 
 class LogKind(Kind):
     name = "memory_log"
+    merges_with_nothing = True
     editable = False
 
     def places(self, store: Store) -> Iterable[Place]:
@@ -186,7 +186,12 @@ class LogKind(Kind):
         return log_change(path, versions)
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         from passdown.kinds.learn.logs import merge_log
 

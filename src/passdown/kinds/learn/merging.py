@@ -1,7 +1,6 @@
 """Three-way merges of run records and score files. `settle` then has the last word on values."""
 
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from typing import Any
 
 from passdown.formats import json_text, times
@@ -140,7 +139,7 @@ class _Scores:
             return list(rows.values()), conflicts
         if ABSENT in (ours, theirs):  # a row that one side took back and the other built on
             return (theirs if ours is ABSENT else ours), []
-        if is_number(ours) and is_number(theirs) and (ours == theirs or self._is_score(sides, at)):
+        if is_number(ours) and is_number(theirs) and (ours == theirs or self._is_score(at)):
             both = is_number(base) and ours != theirs
             return (ours + theirs - base if both else min(ours, theirs, key=str)), []
         if all(isinstance(side, str) and times.is_time(side) for side in (ours, theirs)):
@@ -148,9 +147,7 @@ class _Scores:
         value, conflicted = merge_plainly(base, ours, theirs, prefer)
         return value, [f"the value of `{'.'.join(at)}`"] if conflicted else []
 
-    def _is_score(self, sides: Sequence[Any], at: tuple[str, ...]) -> bool:
-        if not self._tables:
-            return any(isinstance(side, Decimal) for side in sides)
+    def _is_score(self, at: tuple[str, ...]) -> bool:
         return any(
             ".".join(at[: -2 if table.field else -1]) == table.collection
             and table.field in ("", "*", *at[-1:])

@@ -55,7 +55,12 @@ class LedgerKind(Kind):
         return check_change(path, versions, store)
 
     def merge(
-        self, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
     ) -> Merged:
         from passdown.kinds.measure.merge import merge
 

@@ -44,5 +44,11 @@ def test_the_readme_prints_what_it_shows(repo):
     for line, shown in steps:
         done = subprocess.run(shlex.split(line), cwd=repo.root, capture_output=True, check=True)
         assert without_variables(done.stdout.decode()).strip() == without_variables(shown).strip()
-    for program in re.findall(r"(?s)```python\n(.*?)```", readme):
-        subprocess.run(["python", "-c", program], cwd=repo.root, check=True)
+
+
+def test_the_library_example_runs(repo):
+    (program,) = re.findall(
+        r"(?s)```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8")
+    )
+    done = subprocess.run(["python", "-c", program], cwd=repo.root, check=True, capture_output=True)
+    assert b"Sessions expire" in done.stdout and "Add logout." in repo.memory.prime().text

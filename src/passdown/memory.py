@@ -15,6 +15,7 @@ from passdown.store.tree import find_root
 
 if TYPE_CHECKING:
     from passdown.formats.merging import Side
+    from passdown.importers import Imported
     from passdown.kinds.corpus.api import Corpus
     from passdown.kinds.facts.writing import Remembered
     from passdown.kinds.handoff.current import Brief, PastBrief
@@ -100,9 +101,12 @@ class Memory:
         self, *, force: bool = False, preset: str | None = None, **options: Unpack[WriteOptions]
     ) -> Initialised:
         """Write the operator tree, a first brief, and a block in AGENTS.md."""
+        from passdown.importers import mentions
         from passdown.services.init import init
 
-        return init(self._store(), force, preset, options)
+        done = init(self._store(), force, preset, options)
+        done.notices.extend(mentions(self._store()))
+        return done
 
     def prime(
         self,
@@ -285,6 +289,19 @@ class Memory:
 
         model = chosen_model(semantic, model)
         return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)
+
+    def import_(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        replace_brief: bool = False,
+        **options: Unpack[WriteOptions],
+    ) -> Imported:
+        """Take in another tool's memory, in one write. Repeating it adds only what is new."""
+        from passdown.importers import import_source
+
+        return import_source(self._store(), os.fspath(path), format, replace_brief, options)
 
     def export(self, out: str | os.PathLike[str], *, since: str | None = None) -> Exported:
         """Write one JSONL file a kind, and a manifest, for retrieval systems."""

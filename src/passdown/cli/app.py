@@ -47,6 +47,7 @@ COMMANDS = {
         "init": "upkeep",
         "check": "upkeep",
         "index": "upkeep",
+        "import": "importing",
         "export": "upkeep",
         "operator": "handoff",
     },

@@ -1,0 +1,82 @@
+"""An active context as the next brief."""
+
+from collections.abc import Sequence
+
+from passdown.formats import markdown
+from passdown.formats.document import Document
+from passdown.kinds.handoff import brief_body, rotation
+from passdown.kinds.handoff.brief import BRIEF, current_path
+from passdown.problems import InvalidError
+from passdown.store.change import Change
+
+_MOST_BYTES = 30_000  # a context may have few lines and still be too long to read at each start
+_CUTS = (100, 50, 20, 5, 1)  # lines a section, tried in turn
+_LINE_WIDTH = 100
+
+
+def is_blank(brief: Document | None) -> bool:
+    """Whether there is no brief, or only the empty one that `init` writes."""
+    if brief is None:
+        return True
+    try:
+        fields, body = BRIEF.fields(brief), brief_body.parse(brief.body)
+    except InvalidError:
+        return False
+    said = body.others or any(body.texts.values())
+    return not (said or fields.get("supersedes") or fields.get("scope_links"))
+
+
+def _sections(text: str) -> dict[str, str]:
+    """What stands under a heading that a brief does not have is part of the state."""
+    body = brief_body.parse(text)
+    others = [
+        markdown.contain(own if title == "the opening text" else f"### {title}\n\n{own}", 2)
+        for title, own in body.others
+    ]
+    state = "\n\n".join(filter(None, [body.texts.get("state"), *others]))
+    return dict.fromkeys(brief_body.HEADINGS, "") | body.texts | {"state": state}
+
+
+def _cut(text: str, lines: int) -> str:
+    kept = "\n".join(text[: lines * _LINE_WIDTH].split("\n")[:lines])
+    return text if kept == text else f"{markdown.contain(kept, 2)}\n\n(Cut short; see Pointers.)"
+
+
+def _trial(change: Change, sections: dict[str, str], pointer: str, slug: str) -> Change:
+    """The handoff as a Change of its own, so that one which is refused leaves no trace."""
+    pointers = brief_body.join_items([*filter(None, [sections["pointers"]]), f"- {pointer}"])
+    parts = (sections | {"pointers": pointers}).items()
+    text = "\n\n".join(brief_body.render_section(*part) for part in parts)
+    trial = Change(change.store, "", change.options)
+    rotation.rotate(trial, rotation.Request(text=text, slug=slug))
+    trial.judge()
+    return trial
+
+
+def _first_that_fits(
+    change: Change, attempts: Sequence[tuple[dict[str, str], str]], slug: str
+) -> tuple[Change, str]:
+    for sections, pointer in attempts[:-1]:
+        try:
+            return _trial(change, sections, pointer, slug), pointer
+        except InvalidError as fault:
+            if not any(problem.code == "over-budget" for problem in fault.problems):
+                raise
+    return _trial(change, *attempts[-1], slug), attempts[-1][1]
+
+
+def hand_off(
+    change: Change, text: str, label: str, slug: str, fact_id: str, keep: bool
+) -> tuple[str, bool]:
+    """Returns the brief's id, and whether it points to the fact that must hold the whole text."""
+    sections, origin = _sections(text), f"Imported from `{label}`"
+    whole = f"{origin}, which is kept whole: `passdown show {fact_id}`"
+    attempts = [(sections, whole if keep else origin)] if len(text.encode()) <= _MOST_BYTES else []
+    attempts += [({role: _cut(own, n) for role, own in sections.items()}, whole) for n in _CUTS]
+    trial, pointer = _first_that_fits(change, attempts, slug)
+    for path, _, data in trial.edits:
+        change.put(Document(path, data or b""))
+    change.notices += trial.notices
+    brief = change.read(current_path(change.store))
+    assert brief
+    return str(brief.fields["brief_id"]), pointer == whole

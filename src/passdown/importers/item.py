@@ -1,0 +1,77 @@
+"""One record of any source, in terms that belong to no format."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from passdown.formats import times
+from passdown.importers.source import Source
+
+SUPERSEDES = "supersedes"
+SUPERSEDED_BY = "superseded_by"
+
+
+class Link(NamedTuple):
+    relation: str
+    target: str  # as the source names it
+
+
+@dataclass(kw_only=True)
+class Item:
+    file: str  # within the source
+    line: int = 1
+    key: str  # which record this is; it outlasts edits to the record, and holds no machine's path
+    content: Any  # what the record says, to tell whether it has changed
+    kind: Literal["fact", "plan", "brief"] = "fact"
+    id: str = ""  # the source's own
+    names: list[str] = field(default_factory=list)  # what else links may call it
+    whole_file: bool = False  # a link to the file means this item
+    title: str = ""
+    body: str
+    type: str = "fact"
+    status: str = ""  # of a fact: draft, stable or deprecated
+    date: str = ""
+    author: str = ""
+    tags: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # those of the project that it is about
+    links: list[Link] = field(default_factory=list)
+    plan: dict[str, Any] = field(default_factory=dict)  # a plan's own front matter
+    fields: dict[str, Any] = field(default_factory=dict)  # all else that the record has
+
+
+class Format(NamedTuple):
+    name: str
+    label: str
+    endings: tuple[str, ...]  # of the files that it reads
+    places: tuple[str, ...]  # where a project usually keeps it
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Iterable[Item]]
+
+
+def text_of(value: Any) -> str:
+    """A text or a number as text, and nothing for any other value."""
+    return str(value).strip() if type(value) in (str, int, float) else ""
+
+
+def take(fields: dict[str, Any], key: str) -> str:
+    """Remove a field and return its text. One of another shape stays, so that it is not lost."""
+    is_text = type(fields.get(key)) in (str, int, float)
+    return str(fields.pop(key)).strip() if is_text else ""
+
+
+def take_all(fields: dict[str, Any], key: str) -> list[str]:
+    """Likewise for a list of texts, which may be written as one text with commas."""
+    value = fields.get(key)
+    values = value if isinstance(value, list) else text_of(value).split(",")
+    texts = [text for each in values if (text := text_of(each))]
+    if len(texts) == len(values):
+        del fields[key]
+    return list(dict.fromkeys(texts))
+
+
+def instant(*values: Any) -> str:
+    """The first value that is an ISO 8601 date or time. One with no zone is taken as UTC."""
+    for text in filter(None, map(text_of, values)):
+        if moment := times.parse_instant(text) or times.parse_time(f"{text}Z"):
+            return times.stamp(moment)
+    return ""

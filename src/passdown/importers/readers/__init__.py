@@ -1,0 +1,19 @@
+"""One reader for each format. A new format is one module and one line here."""
+
+from passdown.importers.readers import adr, basic_memory, beads, mulch, notes, server_memory
+
+# A source is of the first format that recognises it.
+FORMATS = {
+    format.name: format
+    for format in (
+        notes.CLINE,
+        notes.CLAUDE,
+        adr.FORMAT,
+        basic_memory.FORMAT,
+        notes.OKF,
+        mulch.FORMAT,
+        beads.FORMAT,
+        server_memory.FORMAT,
+        notes.MARKDOWN,
+    )
+}

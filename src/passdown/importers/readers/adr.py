@@ -1,0 +1,85 @@
+"""Architecture decision records, in MADR's form or Nygard's."""
+
+import re
+from collections.abc import Iterator
+
+from passdown.formats.document import Document
+from passdown.formats.markdown import content_of
+from passdown.formats.text import one_line, with_newline
+from passdown.importers.item import SUPERSEDED_BY, SUPERSEDES, Format, Item, Link, instant, text_of
+from passdown.importers.readers import pages
+from passdown.importers.source import Source
+
+_NUMBER = re.compile(r"(?i)(?!\d{4}-\d\d-\d\d)(?:adr[-_ ]?)?(\d{1,8})(?:[-_ .]|$)")
+_CLAIM = re.compile(r"(?i)\bsuper[sc]ede(?:s|(?P<by>d[ -]by))\b(?P<rest>.{0,500})")
+_NAMED = re.compile(
+    r"(?i)\[[^\[\]]*\]\((?P<file>[^\s()#]+)[^()]*\)"
+    r"|(?:^[\W_]*|\badr[- ]?)(?P<number>\d{1,8})\b(?!-)"
+)
+_PLACES = (
+    "adr", "adrs", "doc/adr", "docs/adr", "docs/adrs", "doc/decisions", "docs/decisions",
+    "doc/architecture/decisions", "docs/architecture/decisions",
+)  # fmt: skip
+
+
+def _stated(page: Document, name: str) -> str:
+    """A value from the front matter, a section of that name, or a line such as `* Status: x`."""
+    if value := text_of(page.fields.get(name)):
+        return value
+    for section in page.sections:
+        if section.title.lower().strip("*: ") == name:
+            return content_of(page.body_lines, section)
+    # Further down, such a line is more likely an example.
+    stop = next((section.start for section in page.sections if section.level > 1), None)
+    top = with_newline("".join(page.body_lines[:stop]))
+    found = re.search(rf"(?im)^[-*+_ ]{{0,6}}{name}[*_ ]{{0,3}}:[*_ ]{{0,4}}(.*)", top)
+    return found[1].strip() if found else ""
+
+
+def _claims(text: str) -> Iterator[Link]:
+    for claim in _CLAIM.finditer(text):
+        for named in _NAMED.finditer(claim["rest"]):
+            target = named["file"] or f"ADR-{int(named['number']):04}"
+            yield Link(SUPERSEDED_BY if claim["by"] else SUPERSEDES, target)
+
+
+def _only_proposed(link: Link) -> Link:
+    """A decision that was never accepted retires none."""
+    return link._replace(relation="would_supersede") if link.relation == SUPERSEDES else link
+
+
+def _read(source: Source) -> Iterator[Item]:
+    for page in pages.pages(source):
+        name = pages.base_name(page.path)
+        if pages.is_index(page.path) or re.fullmatch(r"(?i)(0+-|adr-)?template(-\w+)*", name):
+            source.skip(page.path, 1, "index", "an index or a template is no decision")
+            continue
+        item, status = pages.item_of(source, page, "decision"), _stated(page, "status")
+        if number := _NUMBER.match(name):
+            item.id = f"ADR-{int(number[1]):04}"
+            item.names += [str(int(number[1])), number[1], f"ADR-{number[1]}"]
+        item.links += _claims(f"{status}\nsupersedes {_stated(page, SUPERSEDES)}")
+        replaced = any(link.relation == SUPERSEDED_BY for link in item.links)
+        item.status = "deprecated" if replaced else pages.status_of(status)
+        if item.status == "draft" or "rejected" in status[:20].lower():
+            item.links = list(map(_only_proposed, item.links))
+        item.date = instant(_stated(page, "date")) or item.date
+        if status:
+            item.fields.setdefault("status", one_line(status.partition("\n")[0], 200))
+        yield item
+
+
+def _is_decision(page: Document) -> bool:
+    numbered = _NUMBER.match(pages.base_name(page.path))
+    titles = {section.title.lower() for section in page.sections}
+    return "decision outcome" in titles or bool(numbered and "decision" in titles)
+
+
+FORMAT = Format(
+    "adr",
+    "decision records",
+    pages.ENDINGS,
+    _PLACES,
+    lambda source: pages.most_pages(source, _is_decision),
+    _read,
+)

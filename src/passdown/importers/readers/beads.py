@@ -1,0 +1,128 @@
+"""A Beads export: an issue is a plan, and a decision or a memory is a fact."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from passdown.formats import markdown
+from passdown.formats.text import one_line
+from passdown.importers.item import (
+    SUPERSEDED_BY,
+    Format,
+    Item,
+    Link,
+    instant,
+    take,
+    take_all,
+    text_of,
+)
+from passdown.importers.readers import rows
+from passdown.importers.source import Source
+from passdown.kinds.facts.fact import listed, tables
+
+_SECTIONS = {"design": "Design", "acceptance_criteria": "Acceptance criteria", "notes": "Notes"}
+_STATES = {"closed": "closed", "in_progress": "in_progress", "hooked": "in_progress"}
+_PRIORITIES = {"0": "high", "1": "high", "3": "low", "4": "low"}
+# A dependency is stored on the issue that waits, is the child, or was replaced.
+_RELATIONS = {"blocks": "blocked_by", "parent-child": "child_of", "supersedes": SUPERSEDED_BY}
+_COMMENT_KEYS = {"id", "issue_id", "author", "text", "created_at"}
+_NO_REASON = "Closed in Beads, with no reason given."
+
+
+def _comments(fields: dict[str, Any]) -> str:
+    comments = [comment for comment in tables(fields, "comments") if text_of(comment.get("text"))]
+    if comments == listed(fields, "comments") and all(c.keys() <= _COMMENT_KEYS for c in comments):
+        fields.pop("comments", None)
+    items = []
+    for comment in comments:
+        signed = ", ".join(
+            filter(None, (text_of(comment.get(k)) for k in ("author", "created_at")))
+        )
+        items.append(markdown.list_item(f"{signed}{': ' if signed else ''}{comment['text']}"))
+    return "\n".join(items)
+
+
+def _links(fields: dict[str, Any]) -> Iterator[Link]:
+    for dependency in tables(fields, "dependencies"):
+        type = text_of(dependency.get("type")) or "related"
+        if target := text_of(dependency.get("depends_on_id")):
+            yield Link(_RELATIONS.get(type, type), target)
+
+
+def _plan(id: str, fields: dict[str, Any]) -> dict[str, Any]:
+    opened = instant(*map(fields.get, ("created_at", "updated_at", "closed_at")))
+    plan = {
+        "scope_kind": "bugfix" if fields.get("issue_type") == "bug" else "initiative",
+        "scope_ref": id,
+        "state": _STATES.get(text_of(fields.get("status")).lower(), "open"),
+        "retrieval_priority": _PRIORITIES.get(text_of(fields.get("priority")), "normal"),
+    } | ({"opened_at": opened[:10]} if opened else {})
+    if plan["state"] == "closed":
+        plan["closed_at"] = instant(fields.get("closed_at"), fields.get("updated_at"), opened)[:10]
+        plan["closure_summary"] = take(fields, "close_reason") or _NO_REASON
+    return plan
+
+
+def _issue(row: rows.Row) -> Item:
+    fields = {key: value for key, value in row.value.items() if key != "_type"}
+    id, title = take(fields, "id"), one_line(take(fields, "title"))
+    is_decision = fields.get("issue_type") == "decision"
+    description = take(fields, "description")
+    parts = {} if is_decision else {"Outcome": f"{title}\n\n{description}"}
+    parts |= {heading: take(fields, key) for key, heading in _SECTIONS.items()}
+    parts["Comments"] = _comments(fields)
+    sections = [f"## {name}\n\n{markdown.contain(text, 2)}" for name, text in parts.items() if text]
+    opening = [markdown.contain(description or title, 0)] if is_decision else []
+    return Item(
+        file=row.file,
+        line=row.line,
+        key=id,
+        content=row.value,
+        kind="fact" if is_decision else "plan",
+        id=id,
+        title=title,
+        body="\n\n".join([*opening, *sections]),
+        type="decision",
+        date=instant(fields.get("updated_at"), fields.get("created_at")),
+        author=text_of(fields.get("created_by")),
+        tags=take_all(fields, "labels"),
+        links=list(_links(fields)),
+        plan={} if is_decision else _plan(id, fields),
+        fields=fields,
+    )
+
+
+def _read(source: Source) -> Iterator[Item]:
+    for row in rows.rows(source):
+        file, line, record = row
+        type = record.get("_type", "issue")
+        needed = ("key", "value") if type == "memory" else ("id", "title")
+        if type not in ("issue", "memory"):
+            source.skip(file, line, "bad-record", "it is neither an issue nor a memory")
+        elif missing := [key for key in needed if not text_of(record.get(key))]:
+            source.skip(file, line, "bad-record", f"it has no `{missing[0]}`")
+        elif record.get("status") == "tombstone":
+            source.skip(file, line, "deleted", "the issue was deleted in Beads")
+        elif type == "issue":
+            yield _issue(row)
+        else:
+            fields = {key: value for key, value in record.items() if key != "_type"}
+            id, body = take(fields, "key"), take(fields, "value")
+            key = f"memory {id}"
+            yield Item(
+                file=file, line=line, key=key, content=record, id=id, body=body, fields=fields
+            )
+
+
+def _is_record(row: dict[str, Any]) -> bool:
+    is_issue = {"id", "title"} <= row.keys() and bool({"status", "issue_type"} & row.keys())
+    return is_issue or row.get("_type") in ("issue", "memory")
+
+
+FORMAT = Format(
+    "beads",
+    "a Beads export",
+    rows.ENDINGS,
+    (".beads/issues.jsonl", "issues.jsonl"),
+    lambda source: rows.has_row(source, _is_record),
+    _read,
+)

@@ -1,0 +1,80 @@
+"""The formats in which one markdown file is one record, and little else needs saying."""
+
+import re
+from collections.abc import Iterator
+
+from passdown.formats.document import Document
+from passdown.importers.item import Format, Item, text_of
+from passdown.importers.readers.pages import ENDINGS, base_name, item_of, most_pages, pages
+from passdown.importers.source import Source
+
+_CLAUDE_TYPES = ("user", "feedback", "project", "reference")
+_INDEX_LINE = re.compile(r"\s*(#.*|([-*+] +)?\[[^\]]*\]\([^)]*\.md\).*)?")
+_BANK = {"projectbrief", "productcontext", "activecontext", "systempatterns", "techcontext"}
+
+
+def _markdown(source: Source) -> Iterator[Item]:
+    return (item_of(source, page, "note") for page in pages(source))
+
+
+def _has_markdown(source: Source) -> bool:
+    return any(name.lower().endswith(ENDINGS) for name in source.files(ENDINGS))
+
+
+def _okf(source: Source) -> Iterator[Item]:
+    for page in pages(source):
+        if base_name(page.path) in ("index", "log"):
+            source.skip(page.path, 1, "index", "the format reserves this name; it is no concept")
+        else:
+            yield item_of(source, page, "fact")
+
+
+def _is_okf(source: Source) -> bool:
+    return most_pages(source, lambda page: text_of(page.fields.get("type")))
+
+
+def _claude_type(page: Document) -> str:
+    metadata = page.fields.get("metadata")
+    nested = metadata.get("type") if isinstance(metadata, dict) else None
+    return text_of(page.fields.get("type") or nested)
+
+
+def _claude(source: Source) -> Iterator[Item]:
+    for page in pages(source):
+        # Notes may also stand in the index itself, and then it is a memory like the others.
+        lines = (line.rstrip() for line in page.body_lines)
+        if page.path == "MEMORY.md" and all(map(_INDEX_LINE.fullmatch, lines)):
+            source.skip(page.path, 1, "index", "it only lists the other files")
+            continue
+        item = item_of(source, page, _claude_type(page) or "note")
+        if name := text_of(page.fields.get("name")):
+            item.title = text_of(page.fields.get("title")) or name
+            item.names.append(name)
+        yield item
+
+
+def _is_claude(source: Source) -> bool:
+    return "MEMORY.md" in source.files(ENDINGS) or most_pages(
+        source, lambda page: "name" in page.fields and _claude_type(page) in _CLAUDE_TYPES
+    )
+
+
+def _cline(source: Source) -> Iterator[Item]:
+    for page in pages(source):
+        item = item_of(source, page, "context")
+        if "/" not in page.path and base_name(page.path).lower() == "activecontext":
+            # It is rewritten all the time, and each version is a brief of its own.
+            item.kind, item.key = "brief", str(item.content)
+        yield item
+
+
+def _is_cline(source: Source) -> bool:
+    return any(name.lower().removesuffix(".md") in _BANK for name in source.files(ENDINGS))
+
+
+MARKDOWN = Format("markdown", "markdown notes", ENDINGS, (), _has_markdown, _markdown)
+OKF = Format("okf", "an OKF bundle", ENDINGS, ("okf", ".okf"), _is_okf, _okf)
+CLAUDE = Format(
+    "claude", "Claude Code's memory", ENDINGS, ("memory", ".claude/memory"), _is_claude, _claude
+)
+CLINE = Format("cline", "a Cline Memory Bank", ENDINGS, ("memory-bank",), _is_cline, _cline)

@@ -1,0 +1,109 @@
+"""What the markdown formats share: a file as an item, with its front matter and wiki links."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+from passdown.formats.document import Document
+from passdown.formats.text import trim, with_newline
+from passdown.importers.item import (
+    SUPERSEDED_BY,
+    SUPERSEDES,
+    Item,
+    Link,
+    instant,
+    take,
+    take_all,
+    text_of,
+)
+from passdown.importers.source import Source
+from passdown.problems import InvalidError
+
+ENDINGS = (".md", ".markdown")
+# Put first in a pattern, this takes fenced and inline code, so that no link is found inside.
+CODE = r"(?ms)^ {0,3}(?P<fence>```|~~~).*?(?:^ {0,3}(?P=fence)|\Z)|`[^`\n]{1,500}`"
+WIKI_LINK = r"\[\[(?P<target>[^\[\]|#\n]{1,300})(?:[|#][^\[\]\n]{0,300})?\]\]"
+_WIKI_LINKS = re.compile(f"{CODE}|{WIKI_LINK}")
+_DATES = ("modified", "updated", "date", "created")
+_STATUSES = {
+    "draft": r"draft|proposed|on hold|pending",
+    "deprecated": r"deprecated|super[sc]eded|rejected|obsolete|archived|withdrawn",
+    "stable": r"stable|accepted|approved",
+}
+_SAMPLE = 20
+
+
+def base_name(name: str) -> str:
+    return posixpath.splitext(posixpath.basename(name))[0]
+
+
+def is_index(name: str) -> bool:
+    return base_name(name).lower() in ("readme", "index", "log")
+
+
+def status_of(text: str) -> str:
+    """A fact's status for the source's word, or nothing where it has no counterpart."""
+    found = (name for name, words in _STATUSES.items() if re.match(rf"(?i)[\W_]*({words})", text))
+    return next(found, "")
+
+
+def _load(source: Source, name: str) -> Document:
+    page = Document(name, source.read(name))
+    _ = page.fields  # raises here for a file that cannot be used
+    return page
+
+
+def pages(source: Source) -> Iterator[Document]:
+    for name in source.files(ENDINGS):
+        try:
+            page = _load(source, name)
+        except InvalidError as fault:
+            source.skip_for(name, fault)
+            continue
+        if page.fields or page.body.strip():
+            yield page
+        else:
+            source.skip(name, 1, "empty", "the file is empty")
+
+
+def most_pages(source: Source, test: Callable[[Document], object]) -> bool:
+    """Whether more than half of a sample of the readable files pass."""
+    names = [n for n in source.files(ENDINGS) if n.lower().endswith(ENDINGS) and not is_index(n)]
+    results = []
+    for name in names[:: len(names) // _SAMPLE + 1]:
+        try:
+            results.append(bool(test(_load(source, name))))
+        except InvalidError:
+            continue
+    return 2 * sum(results) > len(results)
+
+
+def wiki_links(text: str) -> list[Link]:
+    targets = (found["target"] for found in _WIKI_LINKS.finditer(text))
+    return [Link("links_to", target.strip()) for target in targets if target]
+
+
+def item_of(source: Source, page: Document, type: str) -> Item:
+    fields, name, body = dict(page.fields), base_name(page.path), trim(page.body)
+    title = take(fields, "title") or page.title or name
+    links = [
+        Link(relation, target.strip("[]"))
+        for relation in (SUPERSEDES, SUPERSEDED_BY)
+        for target in take_all(fields, relation)
+    ]
+    aliases = take_all(dict(fields), "aliases")
+    return Item(
+        file=page.path,
+        key=source.label(page.path),
+        content=[name, with_newline(page.text).strip()],
+        names=[name, page.path, title, text_of(fields.get("id")), *aliases],
+        whole_file=True,
+        title=title,
+        body=body,
+        type=take(fields, "type") or type,
+        status=status_of(text_of(fields.get("status"))),
+        date=instant(*map(fields.get, _DATES)),
+        tags=[tag.removeprefix("#") or tag for tag in take_all(fields, "tags")],
+        links=[*links, *wiki_links(body)],
+        fields=fields,
+    )

@@ -1,0 +1,85 @@
+"""The MCP reference memory server's graph. Each entity, observation and relation is a fact."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from passdown.importers.item import Format, Item, Link, take, text_of
+from passdown.importers.readers import rows
+from passdown.importers.source import Source
+from passdown.kinds.facts.fact import listed
+
+_NEEDED = {"entity": ("name",), "relation": ("from", "to", "relationType")}
+
+
+def _entity(source: Source, row: rows.Row, fields: dict[str, Any]) -> Iterator[Item]:
+    file, line, _ = row
+    name, type = take(fields, "name"), take(fields, "entityType")
+    observations, tags = listed(fields, "observations"), [type] if type else []
+    fields.pop("observations", None)
+    yield Item(
+        file=file,
+        line=line,
+        key=f"entity {name}",
+        content=[name, type, fields],
+        names=[name],
+        body=f"{name} ({type})" if type else name,
+        type="entity",
+        tags=tags,
+        fields=fields,
+    )
+    for number, text in enumerate(map(text_of, observations), 1):
+        if not text:
+            source.skip(file, line, "bad-record", f"observation {number} has no text")
+            continue
+        yield Item(
+            file=file,
+            line=line,
+            key=f"observation {name}\n{text}",
+            content=[name, text],
+            body=f"{name}: {text}",
+            type="observation",
+            tags=tags,
+            links=[Link("about", name)],
+        )
+
+
+def _relation(row: rows.Row, fields: dict[str, Any]) -> Item:
+    start, end, type = (take(fields, key) for key in _NEEDED["relation"])
+    return Item(
+        file=row.file,
+        line=row.line,
+        key=f"relation {start}\n{type}\n{end}",
+        content=row.value,
+        body=f"{start} {type} {end}",
+        type="relation",
+        links=[Link("from", start), Link("to", end)],
+        fields=fields,
+    )
+
+
+def _read(source: Source) -> Iterator[Item]:
+    for row in rows.rows(source):
+        fields = dict(row.value)
+        type = take(fields, "type")
+        if type not in _NEEDED:
+            source.skip(row.file, row.line, "bad-record", "it is neither an entity nor a relation")
+        elif missing := [key for key in _NEEDED[type] if not text_of(fields.get(key))]:
+            source.skip(row.file, row.line, "bad-record", f"it has no `{missing[0]}`")
+        elif type == "entity":
+            yield from _entity(source, row, fields)
+        else:
+            yield _relation(row, fields)
+
+
+def _is_record(row: dict[str, Any]) -> bool:
+    return text_of(row.get("type")) in _NEEDED and bool({"entityType", "relationType"} & row.keys())
+
+
+FORMAT = Format(
+    "server-memory",
+    "the MCP memory server's graph",
+    rows.ENDINGS,
+    ("memory.jsonl", "memory.json"),
+    lambda source: rows.has_row(source, _is_record),
+    _read,
+)

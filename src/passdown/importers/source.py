@@ -1,0 +1,121 @@
+"""The file or folder that is imported. It is only ever read, and never through a symlink."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from passdown.formats import limits, secrets
+from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
+from passdown.store.store import Store
+from passdown.store.tree import join, read_limited
+
+
+class Source:
+    """Names are relative to `folder`, with forward slashes."""
+
+    def __init__(self, store: Store, location: str, typed: str) -> None:
+        self.store, self.location = store, location
+        self.is_folder = os.path.isdir(location)
+        self.folder = location if self.is_folder else os.path.dirname(location)
+        self.name = os.path.basename(location)
+        try:
+            self.in_repository: str | None = store.tree.resolve(self.folder)
+        except NotFoundError:
+            self.in_repository = None
+        inside = self.in_repository is not None
+        self.shown = (self.label("" if self.is_folder else self.name) or ".") if inside else typed
+        self.skipped: list[Problem] = []
+        self._unlisted: dict[str, tuple[str, str]] = {}
+
+    def below(self, place: str) -> "Source | None":
+        location = os.path.join(self.location, *place.split("/"))
+        is_link = os.path.normcase(os.path.realpath(location)) != os.path.normcase(location)
+        if is_link or not (os.path.isdir(location) or os.path.isfile(location)):
+            return None
+        return Source(self.store, location, posixpath.join(self.shown, place))
+
+    def label(self, name: str) -> str:
+        """A file's name as it is stored, which is the same on every machine."""
+        outside = self.name if self.is_folder else ""
+        path = join(outside if self.in_repository is None else self.in_repository, name)
+        return path.rstrip("/").encode(errors="replace").decode()
+
+    def skip(self, name: str, line: int, code: str, reason: str, hint: str = "") -> None:
+        shown = join("" if self.shown == "." else self.shown.rstrip("/"), name)
+        path = secrets.redact(shown if self.is_folder else self.shown)
+        self.skipped.append(warning(path, line, code, secrets.redact(reason), hint))
+
+    def skip_for(self, name: str, fault: InvalidError, line: int = 0) -> None:
+        """`line` replaces the fault's own, where that counts from a record and not its file."""
+        first = fault.problems[0]
+        hint = first.hint if first.code == "secret" else "Correct it and import again."
+        self.skip(name, line or first.line, first.code, first.message, hint)
+
+    @cached_property
+    def _files(self) -> list[str]:
+        names = sorted(self._walk("", 0)) if self.is_folder else [self.name]
+        if self.in_repository is None:
+            return names
+        paths = {name: join(self.in_repository, name) for name in names}
+        git = self.store.git
+        # A source that is itself ignored was named on purpose. Ignored files within one were not.
+        named = not self.is_folder or (self.in_repository and git.ignored([self.in_repository]))
+        ignored = set() if named else git.ignored(list(paths.values()))
+        for name, path in paths.items():
+            if self.store.owner_of(path):
+                self._unlisted[name] = ("memory", "it is part of this memory already")
+            elif path in ignored:
+                self._unlisted[name] = ("ignored", "git ignores it; name it to import it")
+        return [name for name in names if name not in self._unlisted]
+
+    def _walk(self, folder: str, depth: int) -> Iterator[str]:
+        if depth > limits.DEPTH:
+            reason = f"folders are nested deeper than the limit of {limits.DEPTH}"
+            self.skip(folder, 1, "too-deep", reason)
+            return
+        try:
+            with os.scandir(os.path.join(self.folder, folder)) as listing:
+                entries = [e for e in listing if e.name[0] != "." and e.name != "node_modules"]
+        except OSError as cause:
+            self.skip(folder, 1, "unreadable", str(cause.strerror))
+            return
+        for entry in entries:
+            name = join(folder, entry.name)
+            if os.path.normcase(os.path.realpath(entry.path)) != os.path.normcase(entry.path):
+                self.skip(name, 1, "symlink", "a symlink is not followed")
+            elif entry.is_dir():
+                yield from self._walk(name, depth + 1)
+            elif entry.is_file():
+                yield name
+            else:
+                self.skip(name, 1, "unreadable", "it is not a regular file")
+
+    def files(self, endings: tuple[str, ...]) -> list[str]:
+        """A file that was named by itself counts whatever its ending."""
+        return [n for n in self._files if not self.is_folder or n.lower().endswith(endings)]
+
+    def list_unread(self, endings: tuple[str, ...]) -> Sequence[str]:
+        """Skip the files that were passed over on purpose, and return those of other types."""
+        read = set(self.files(endings))
+        for name, why in self._unlisted.items():
+            if name.lower().endswith(endings):
+                self.skip(name, 1, *why)
+        return [name for name in self._files if name not in read]
+
+    def read(self, name: str) -> bytes:
+        try:
+            return read_limited(os.path.join(self.folder, name), name)
+        except OSError as cause:
+            raise invalid(name, 1, "unreadable", str(cause.strerror)) from None
+
+
+def open_source(store: Store, typed: str) -> Source:
+    """A relative path counts from where the memory was opened, and else from the process's."""
+    path = os.path.expanduser(typed) if "\0" not in typed else ""
+    nearby = os.path.join(store.context.start, path)
+    found = nearby if os.path.exists(nearby) and not store.context.personal else path
+    if not path or not (os.path.isdir(found) or os.path.isfile(found)):
+        hint = "Name the other tool's file or folder, as in `passdown import memory-bank`."
+        raise NotFoundError(f"there is no file or folder {typed}", hint)
+    return Source(store, os.path.realpath(found), typed)

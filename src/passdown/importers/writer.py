@@ -1,0 +1,185 @@
+"""`import`: turn a source's items into facts, plans and a brief, in one Change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from passdown.formats import secrets
+from passdown.formats.document import Document
+from passdown.formats.text import count
+from passdown.importers import context, documents, receipts
+from passdown.importers.detection import detect
+from passdown.importers.entries import KINDS, Entry, Register
+from passdown.importers.item import Format
+from passdown.importers.linking import Links
+from passdown.importers.readers.notes import MARKDOWN
+from passdown.importers.source import Source, open_source
+from passdown.kinds.handoff.brief import BRIEF, current_path
+from passdown.problems import ConflictError, InvalidError, Problem, errors_in, invalid
+from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.store import Store
+
+_BRIEF_KEPT = "brief-kept"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Added:
+    """A new record, and the `file` and `line` of the source that it came from."""
+
+    id: str
+    kind: str
+    path: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imported(Written):
+    """Each input record is in `added`, counted in `known` from an earlier import, or `skipped`.
+
+    `id` names the source, and `path` is the memory's folder.
+    """
+
+    format: str
+    added: list[Added]
+    known: int
+    skipped: list[Problem]
+
+
+def import_source(
+    store: Store, path: str, format: str | None, replace_brief: bool, options: WriteOptions
+) -> Imported:
+    given = open_source(store, path)
+    found, source = detect(given, format)
+    unread = source.list_unread(found.endings)
+    items = list(found.read(source))
+    name = source.label("" if source.is_folder else source.name) or "."
+    with store.change(f"Import {found.label} from {name}", options) as change:
+        writer = _Writer(change, source, found)
+        entries = list(writer.register.entries(items))
+        writer.write(entries, replace_brief)
+        skipped = sorted(source.skipped)
+        if not writer.added and all(entry.new for entry in entries):
+            raise _nothing_taken(source, found, skipped)
+        if source is not given:
+            whole = "; --from markdown takes every markdown file instead"
+            is_guess = not format and found.endings == MARKDOWN.endings
+            change.notices.append(f"Only {source.shown} was read{whole if is_guess else ''}.")
+        if unread:
+            others = count(len(unread), "file of another type", "files of other types")
+            change.notices.append(f"Not read: {others}, such as {secrets.redact(unread[0])}.")
+    return Imported(
+        **change.outcome(name, store.settings.root),
+        format=found.name,
+        added=writer.added,
+        known=sum(not entry.new and not entry.changed for entry in entries),
+        skipped=skipped,
+    )
+
+
+def _nothing_taken(
+    source: Source, format: Format, skipped: list[Problem]
+) -> ConflictError | InvalidError:
+    if kept := [problem for problem in skipped if problem.code == _BRIEF_KEPT]:
+        return ConflictError("there is a brief already; nothing was written", kept[0].hint, skipped)
+    hints = (problem.hint for problem in skipped if problem.hint)
+    hint = next(hints, "Check the path, or name another format with --from.")
+    message = f"{source.shown} has no record that can be imported as {format.name}"
+    return InvalidError(f"{message}; nothing was written", hint, skipped)
+
+
+class _Writer:
+    def __init__(self, change: Change, source: Source, format: Format) -> None:
+        self._change, self._store, self._source = change, change.store, source
+        self._format = format.name
+        self._taken: list[tuple[str, str]] = []
+        self.register = Register(source, format.name)
+        self.added: list[Added] = []
+
+    def write(self, entries: Sequence[Entry], replace_brief: bool) -> None:
+        # Each record is judged alone and first, so that no link leads to one that is left out.
+        sound: dict[Entry, Document] = {}
+        for entry in self._store.progress(entries, "Importing"):
+            if entry.new:
+                self.register.place(entry)
+            if entry.changed:
+                self._skip_changed(entry)
+            elif entry.new and (document := self._judged(entry)):
+                sound[entry] = document
+            elif entry.new:
+                entry.id = ""
+        for entry in [entry for entry in sound if entry.item.kind == "brief"]:
+            if not self._hand_off(entry, replace_brief):
+                del sound[entry]
+        links = Links(self._source, entries)
+        links.settle_supersession()
+        for entry, plain in sound.items():
+            self._change.put(self._linked(entry, plain, links))
+            self._add(entry, entry.id, KINDS[entry.item.kind].name, entry.path)
+        receipts.write(self._change, self._format, list(dict.fromkeys(self._taken)))
+
+    def _add(self, entry: Entry, id: str, kind: str, path: str) -> None:
+        file, line = self._source.label(entry.item.file), entry.item.line
+        self.added.append(Added(id=id, kind=kind, path=path, file=file, line=line))
+        self._taken.append((entry.key, entry.digest))
+
+    def _skip_changed(self, entry: Entry) -> None:
+        reason = f"it has changed since it was imported, and {entry.id} stays as it is"
+        hint = f"Take the change over with `passdown edit {entry.id}`."
+        if not entry.id:
+            reason, hint = "it has changed since it was imported, and its copy was removed", ""
+        self._source.skip(entry.item.file, entry.item.line, "changed", reason, hint)
+
+    def _check(self, entry: Entry, document: Document) -> None:
+        """Raise what the Change would raise for this file, and so for all of them."""
+        if not self._change.options.get("allow_secret"):
+            for secret in secrets.find(document.text):
+                hint = "Take it out and import again. For a false alarm, add --allow-secret."
+                raise invalid("", 1, "secret", f"it holds what looks like {secret.what}", hint)
+        kind = KINDS.get(entry.item.kind, KINDS["fact"])
+        for problem in errors_in(self._store.problems(kind, document)):
+            raise InvalidError(problem.message, problem.hint, [problem])
+
+    def _refuse(self, entry: Entry, fault: InvalidError) -> None:
+        self._source.skip_for(entry.item.file, fault, entry.item.line)
+
+    def _judged(self, entry: Entry) -> Document | None:
+        try:
+            document = documents.build(self._source, self._format, entry)
+            self._check(entry, document)
+        except InvalidError as fault:
+            self._refuse(entry, fault)
+            return None
+        return document
+
+    def _linked(self, entry: Entry, plain: Document, links: Links) -> Document:
+        try:
+            document = documents.build(self._source, self._format, entry, links)
+            if document.data != plain.data:
+                self._check(entry, document)
+        except InvalidError as fault:
+            why = fault.problems[0].message
+            self._change.notices.append(f"The links of {entry.id} stay as they were written: {why}")
+            return plain
+        return document
+
+    def _hand_off(self, entry: Entry, replace: bool) -> bool:
+        """Returns whether the entry is to be kept as a fact too."""
+        item, path, fact_id = entry.item, current_path(self._store), entry.id
+        entry.id = ""
+        if not replace and not context.is_blank(self._change.read(path)):
+            reason = "it would replace the current brief, which takes --replace-brief"
+            hint = "Import again with --replace-brief. The current brief is archived."
+            self._source.skip(item.file, item.line, _BRIEF_KEPT, reason, hint)
+            return False
+        label, slug = self._source.label(item.file), f"import-{entry.key[:6]}"
+        has_fields = bool(item.fields or item.tags)  # a brief would pass them on to every later one
+        try:
+            id, kept = context.hand_off(self._change, item.body, label, slug, fact_id, has_fields)
+        except InvalidError as fault:
+            self._refuse(entry, fault)
+            return False
+        self._add(entry, id, BRIEF.name, path)
+        if kept:
+            entry.id, item.kind = fact_id, "fact"
+            self._change.notices.append(f"{label} is kept whole as {fact_id}.")
+        return kept

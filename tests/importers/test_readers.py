@@ -71,7 +71,8 @@ def test_beads(memory, take):
         "links": [{"relation": "blocked_by", "target": "bd-2", "id": "plan_bd-2"}],
     }
     assert {key: bug.fields[key] for key in wanted} == wanted
-    assert [s.title for s in bug.sections] == ["Fix: the login", "Outcome", "Design", "Comments"]
+    headings = [(1, "Fix: the login"), (2, "Outcome"), (3, "Steps"), (2, "Design"), (2, "Comments")]
+    assert [section[:2] for section in bug.sections] == headings
     assert "- ana, 2026-01-03: Seen twice." in bug.body
     assert closed.fields["closed_at"] == "2026-02-01"
     assert closed.fields["closure_summary"] == "Closed in Beads, with no reason given."

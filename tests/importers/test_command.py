@@ -40,3 +40,10 @@ def test_into_personal_memory(repo):
     assert repo.spawn("import", "old", "--global").code == 0
     assert "personal" in repo.memory.search("briefly")[0].labels
     assert not (repo.root / "docs").exists()
+
+
+def test_a_files_name_means_the_same_in_any_locale(repo):
+    repo.write("old/zoë.md", "She keeps the keys.")
+    assert repo.spawn("import", "old", env={"LC_ALL": "C", "PYTHONUTF8": "0"}).code == 0
+    assert repo.memory.search("keys")[0].title == "zoë"
+    assert repo.memory.import_("old").known == 1

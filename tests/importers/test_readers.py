@@ -83,7 +83,9 @@ def test_beads(memory, take):
 def test_beads_as_one_list_with_odd_issues(repo, take):
     repo.memory.plan.open("bd-1", outcome="Mine.")
     issues = [
-        issue("bd-1", "Theirs", status="closed", close_reason="Done", created_at=None),
+        issue(
+            "bd-1", "Theirs", status="closed", close_reason="Done", priority=4.0, created_at=None
+        ),
         issue("bd-2", "Gone", status="tombstone"),
         issue("bd-3", ""),
     ]
@@ -93,7 +95,8 @@ def test_beads_as_one_list_with_odd_issues(repo, take):
         and "Mine." in repo.memory.show("plan_bd-1").text
     )
     assert (plan.fields["closure_summary"], plan.fields["closed_at"]) == ("Done", "2026-05-17")
-    assert reasons(done) == [("list.json", 9, "deleted"), ("list.json", 15, "bad-record")]
+    assert plan.fields["retrieval_priority"] == "low"
+    assert reasons(done) == [("list.json", 10, "deleted"), ("list.json", 16, "bad-record")]
 
 
 def test_decision_records(take):

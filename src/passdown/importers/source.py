@@ -11,6 +11,11 @@ from passdown.store.store import Store
 from passdown.store.tree import join, read_limited
 
 
+def readable(name: str) -> str:
+    """A file's name as text that can be stored, whatever the locale made of its bytes."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 class Source:
     """Names are relative to `folder`, with forward slashes."""
 
@@ -39,7 +44,7 @@ class Source:
         """A file's name as it is stored, which is the same on every machine."""
         outside = self.name if self.is_folder else ""
         path = join(outside if self.in_repository is None else self.in_repository, name)
-        return path.rstrip("/").encode(errors="replace").decode()
+        return readable(path.rstrip("/"))
 
     def skip(self, name: str, line: int, code: str, reason: str, hint: str = "") -> None:
         shown = join("" if self.shown == "." else self.shown.rstrip("/"), name)

@@ -8,7 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import split_lines, trim
 from passdown.importers.item import Format, Item, Link, text_of
 from passdown.importers.readers import pages
-from passdown.importers.source import Source
+from passdown.importers.source import Source, readable
 
 # A checkbox, a link and a timecode are not categories.
 _CATEGORY = re.compile(r"\[(?![ xX-]\]|[\d:.,]+\])([^\[\]()\n]{1,80})\]\s+(?=\S)")
@@ -42,7 +42,7 @@ def _observation(note: Item, line: int, text: str) -> Item | None:
         status=note.status,
         date=note.date,
         tags=list(dict.fromkeys([*tags, *note.tags])),
-        links=[Link("about", note.file), *pages.wiki_links(said)],
+        links=[Link("about", readable(note.file)), *pages.wiki_links(said)],
         fields={qualifier[1]: qualifier[2]} if qualifier else {},
     )
 

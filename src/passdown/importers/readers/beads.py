@@ -60,11 +60,12 @@ def _links(fields: dict[str, Any]) -> Iterator[Link]:
 
 def _plan(id: str, fields: dict[str, Any]) -> dict[str, Any]:
     opened = instant(*map(fields.get, ("created_at", "updated_at", "closed_at")))
+    priority = text_of(fields.get("priority")).lstrip("Pp")[:1]
     plan = {
         "scope_kind": "bugfix" if fields.get("issue_type") == "bug" else "initiative",
         "scope_ref": id,
         "state": _STATES.get(text_of(fields.get("status")).lower(), "open"),
-        "retrieval_priority": _PRIORITIES.get(text_of(fields.get("priority")), "normal"),
+        "retrieval_priority": _PRIORITIES.get(priority, "normal"),
     } | ({"opened_at": opened[:10]} if opened else {})
     if plan["state"] == "closed":
         plan["closed_at"] = instant(fields.get("closed_at"), fields.get("updated_at"), opened)[:10]

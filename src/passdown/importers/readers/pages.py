@@ -16,7 +16,7 @@ from passdown.importers.item import (
     take_all,
     text_of,
 )
-from passdown.importers.source import Source
+from passdown.importers.source import Source, readable
 from passdown.problems import InvalidError
 
 ENDINGS = (".md", ".markdown")
@@ -34,7 +34,7 @@ _SAMPLE = 20
 
 
 def base_name(name: str) -> str:
-    return posixpath.splitext(posixpath.basename(name))[0]
+    return posixpath.splitext(posixpath.basename(readable(name)))[0]
 
 
 def is_index(name: str) -> bool:
@@ -96,7 +96,7 @@ def item_of(source: Source, page: Document, type: str) -> Item:
         file=page.path,
         key=source.label(page.path),
         content=[name, with_newline(page.text).strip()],
-        names=[name, page.path, title, text_of(fields.get("id")), *aliases],
+        names=[name, readable(page.path), title, text_of(fields.get("id")), *aliases],
         whole_file=True,
         title=title,
         body=body,

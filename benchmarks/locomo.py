@@ -40,7 +40,7 @@ def scores(sample, semantic):
         memory = Memory.open(folder)
         holders = store(sample["conversation"], memory)
         for question in sample["qa"]:
-            evidence = question["evidence"]
+            evidence = re.findall(r"[^;\s]+", " ".join(question["evidence"]))
             if question["category"] > 4 or not evidence or set(evidence) - holders.keys():
                 continue
             hits = memory.search(question["question"], limit=10, semantic=semantic)

@@ -66,6 +66,7 @@ def test_comments_and_trailing_commas_survive():
         ("[" * 65 + "]" * 65, (1,), "limit of 64"),
         ("[" * 100_000, (1,), "limit of 64"),
         ("1" * 5000, (1,), "out of range"),
+        ("[" + "9" * 5000 + "]]]", (1,), "out of range"),
     ],
     ids=lambda value: str(value)[:12],
 )

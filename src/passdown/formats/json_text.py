@@ -8,6 +8,7 @@ trailing commas, as editors' settings do.
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -53,7 +54,8 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
         message = f"invalid JSON at column {cause.colno}: {cause.msg}"
         raise invalid(path, line_at(text, cause.pos), "json", message) from None
     except (_RefusedError, RecursionError, ValueError, ArithmeticError):
-        _raise_first_fault(text, path)
+        with suppress(IndexError, ValueError):  # it ran on past the number, into bad syntax
+            _raise_first_fault(text, path)
         raise invalid(path, 1, "json", "invalid JSON: a number is out of range") from None
     if _too_deep(value) or ("\\ud" in text.lower() and not _encodable(value)):
         _raise_first_fault(text, path)

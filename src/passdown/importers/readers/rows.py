@@ -31,13 +31,6 @@ def _plain(value: Any) -> Any:
     return plain_value(str(value)) if isinstance(value, Decimal) else value
 
 
-def _load(text: str, name: str) -> Any:
-    try:
-        return json_text.load(text, name)
-    except (IndexError, ValueError):  # bad syntax after a number that is out of range
-        raise invalid(name, 1, "json", "invalid JSON: a number is out of range") from None
-
-
 def _lines(data: bytes, name: str) -> Sequence[str | bytes]:
     try:
         return split_lines(decode(data, name)[0])
@@ -49,14 +42,14 @@ def _values(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
     """Each value and its line, with an InvalidError in place of one that cannot be read."""
     with suppress(InvalidError):
         if (text := decode(data, name)[0]).lstrip().startswith("["):  # as `bd list --json` prints
-            values, line_of = _load(text, name), json_text.Lines(text)
+            values, line_of = json_text.load(text, name), json_text.Lines(text)
             yield from ((line_of([n]), value) for n, value in enumerate(values))
             return
     for number, line in enumerate(_lines(data, name), 1):
         try:
             text = line if isinstance(line, str) else decode(line, name)[0]
             if text := text.lstrip("\ufeff").strip():
-                yield number, _load(text, name)
+                yield number, json_text.load(text, name)
         except InvalidError as fault:
             yield number, fault
 

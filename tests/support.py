@@ -108,6 +108,14 @@ class Repo:
         self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
 
+    def finish_merge(self):
+        """Resolve and go on until git has nothing left to do, as an agent would."""
+        while True:
+            assert self.memory.resolve().left == []
+            if "rebase in progress" not in self.git("status"):
+                return self.commit("Merge")
+            self.git("-c", "core.editor=true", "rebase", "--continue", check=False)
+
     def problems(self, **options):
         """What `check` finds, as (severity, code) pairs."""
         return sorted((p.severity, p.code) for p in self.memory.check(**options).problems)

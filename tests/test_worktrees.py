@@ -9,15 +9,6 @@ from tests.mixed_writes import SETTINGS, TABLE, WRITES, score
 from tests.support import Repo
 
 
-def settle(repo):
-    """Resolve and go on until git has nothing left to do, as an agent would."""
-    while True:
-        assert repo.memory.resolve().left == []
-        if "rebase in progress" not in repo.git("status"):
-            return repo.commit("Merge")
-        repo.git("-c", "core.editor=true", "rebase", "--continue", check=False)
-
-
 @pytest.mark.parametrize("driver", [True, False])
 def test_all_two_hundred_writes_survive(repo, tmp_path, driver):
     chance = random.Random(driver)
@@ -41,9 +32,9 @@ def test_all_two_hundred_writes_survive(repo, tmp_path, driver):
     for turn, tree in enumerate(trees):
         if turn % 2:
             tree.git("rebase", "main", check=False)
-            settle(tree)
+            tree.finish_merge()
         repo.git("merge", "--no-edit", tree.root.name, check=False)
-        settle(repo)
+        repo.finish_merge()
     repo.wait(days=1)
     assert repo.problems() == []
     assert repo.memory.list(kind="brief", where={"status": "current"}).total == 1

@@ -88,7 +88,7 @@ def invalid(path: str, line: int, code: str, message: str, hint: str = "") -> In
 
 def storage_error(cause: OSError) -> StorageError:
     where = f" ({cause.filename})" if cause.filename else ""
-    return StorageError(
-        f"{cause.strerror or cause}{where}",
-        "Check the free space and the permissions, then run the command again.",
-    )
+    hint = "Check the free space and the permissions, then run the command again."
+    if isinstance(cause, FileExistsError | NotADirectoryError):
+        hint = "A file stands where a folder is needed. Move it, or name another folder."
+    return StorageError(f"{cause.strerror or cause}{where}", hint)

@@ -110,3 +110,15 @@ def test_what_cannot_be_undone_is_named(memory):
     memory.forget(memory.remember("Private.").id, purge=True)
     with pytest.raises(ConflictError, match="purged"):
         memory.undo()
+
+
+def test_a_write_on_another_branch_stays_undoable(repo, memory):
+    repo.commit()
+    repo.git("branch", "other")
+    repo.open(run="r").note("On main.", commit=True)
+    repo.git("checkout", "-q", "other")
+    with pytest.raises(ConflictError, match="not in these files"):
+        memory.undo()
+    assert "another branch" in memory.undo(run="r").notices[0]
+    repo.git("checkout", "-q", "main")
+    assert memory.undo(run="r").summaries == ["Note: On main."]

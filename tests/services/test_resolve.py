@@ -171,3 +171,53 @@ def test_a_missing_program_falls_back_to_gits_text_merge(repo, memory):
     merge = subprocess.run(["git", "merge", "side"], cwd=repo.root, env=os.environ | {"PATH": path})
     text = repo.read("docs/operator/progress/2026-05-17-day.md")
     assert merge.returncode == 1 and all(words in text for words in ("<<<<<<<", "One.", "Two."))
+
+
+def handoffs(name, count, slug=None):
+    def write(memory):
+        for n in range(count):
+            memory.handoff(
+                slug=slug, blockers=[f"{name} blocker {n}"], hazards=[f"{name}{n}!"], commit=True
+            )
+
+    return write
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+@pytest.mark.parametrize(("theirs", "ours"), [(2, 1), (3, 2), (1, 3)])
+@pytest.mark.parametrize("slug", ["eod", None])
+def test_several_handoffs_a_side_lose_no_hazard(repo, memory, base, how, theirs, ours, slug):
+    diverge(repo, handoffs("T", theirs, slug), handoffs("O", ours, slug), how)
+    repo.finish_merge()
+    primed = memory.prime().text
+    for name, count in (("T", theirs), ("O", ours)):
+        assert all(f"{name}{n}!" in primed for n in range(count))
+        assert [n for n in range(count) if f"{name} blocker {n}" in primed] == [count - 1]
+    assert memory.check(since="side").passed and memory.check(since="ORIG_HEAD").passed
+    assert slug or repo.problems() == []
+
+
+def test_a_cherry_picked_brief_is_archived_once(repo, memory, base):
+    diverge(repo, handoffs("T", 3), lambda memory: None, "diff")
+    for step in (("cherry-pick", "side~2"), ("merge", "side")):
+        repo.git(*step, check=False)
+        repo.finish_merge()
+    assert repo.problems() == [] and "T blocker 2" in repo.read(BRIEF)
+
+
+def test_edits_beside_the_markers_are_kept(repo, memory, base):
+    diverge(
+        repo, lambda m: m.edit(PLAN, set={"odd": "a"}), lambda m: m.edit(PLAN, set={"odd": "b"})
+    )
+    repo.write(PLAN, repo.read(PLAN) + "\nBy hand.\n")
+    assert repo.run("resolve").code == 4
+    memory.resolve(prefer="theirs")
+    assert repo.read(PLAN).endswith("By hand.\n") and memory.show(PLAN).fields["odd"] == "a"
+
+
+def test_a_resolved_merge_is_not_undone_into_markers(repo, memory, base):
+    diverge(repo, handoffs("T", 1), handoffs("O", 1))
+    assert memory.prime().text.count(f"{BRIEF}:") == 2  # its age, and one warning
+    repo.finish_merge()
+    with pytest.raises(ConflictError, match="conflict back"):
+        memory.undo(next(c.id for c in memory.log().changes if c.summary == "Resolve a merge"))

@@ -97,3 +97,10 @@ def test_a_true_conflict_leaves_the_store_usable_until_a_side_is_chosen(machine,
     assert machine("b").remember("Still works.").commit
     machine("b").sync(prefer="theirs")
     assert machine("b").show(id).fields["owner"] == "a"
+
+
+def test_a_mistyped_remote_does_not_replace_the_working_one(machine, remote):
+    machine("a").sync(remote=remote)
+    with pytest.raises(RemoteError):
+        machine("a").sync(remote=remote + "x")
+    assert machine("a").sync().remote == remote

@@ -33,9 +33,8 @@ def log(session: Session, change: str | None, **options: Any) -> None:
 def undo(session: Session, change: str | None, **options: Any) -> None:
     """Reverse a write, by default the last, and keep what came after it."""
     done = session.memory.undo(change, **options)
-    session.wrote(
-        done, "Undid", f"{count(len(done.undone), 'write')} in {', '.join(done.paths[:5])}"
-    )
+    summaries = "".join(f"\n  {summary}" for summary in done.summaries[:10])
+    session.wrote(done, "Undid", f"{count(len(done.undone), 'write')}:{summaries}")
 
 
 def _sides(function: Function) -> Function:

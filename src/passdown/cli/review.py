@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 def _line(change: Difference) -> str:
     detail = f" ({change.detail})" if change.detail else ""
     what = f"{change.kind.rpartition('_')[2]} {change.id}: {one_line(change.title, 60)}"
-    return f"{what}{detail}, by {', '.join(change.by[:3])}"
+    who = f"by {' and '.join(change.by[:3])}" if change.by else "not committed"
+    return f"{what}{detail}, {who}"
 
 
 def _render(review: Reviewed, markdown: bool, limit: int) -> Iterator[str]:

@@ -80,7 +80,9 @@ class Session:
         if written.dry_run:
             text = f"{written.diff}Dry run: nothing was written."
         elif written.change is None:
-            text = f"Nothing to change: {written.id} in {written.path}"
+            text = f"Nothing to change: {written.id}" + (
+                f" in {written.path}" if written.path else ""
+            )
         else:
             text = f"{verb} {what or f'{written.id} in {written.path}'}"
             text += f"\nCommitted {written.commit[:10]}" if written.commit else ""

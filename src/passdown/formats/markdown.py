@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from passdown.formats.text import newline_of, split_lines, trim, with_newline
+from passdown.formats.text import newline_of, quote_markers, split_lines, trim, with_newline
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -93,18 +93,32 @@ def list_item(text: str, bullet: str = "-") -> str:
 
 def closer(text: str) -> str:
     """The line that ends a code fence or HTML block left open at the end of the text."""
-    if not _MAY_STAY_OPEN.search(text):
-        return ""
-    last = [token for token in _blocks(text + "\n\n# end\n") if token.level == 0][-1]
-    if last.type == "fence":
-        return last.markup
-    opening = last.content.lstrip().lower() if last.type == "html_block" else ""
+    last = _left_open(text)
+    if last is None or last.type == "fence":
+        return last.markup if last else ""
+    opening = last.content.lstrip().lower()
     return next((end for start, end in _HTML_ENDS.items() if opening.startswith(start)), "")
+
+
+def _left_open(text: str) -> "Token | None":
+    if not _MAY_STAY_OPEN.search(text):
+        return None
+    last = [token for token in _blocks(text + "\n\n# end\n") if token.level == 0][-1]
+    return last if last.type in ("fence", "html_block") else None
+
+
+def without_open_block(text: str) -> str:
+    """The text with a fence that is never closed made plain, so that it hides no later heading."""
+    if (last := _left_open(text)) is None or last.map is None:
+        return text
+    lines = split_lines(text)
+    lines[last.map[0]] = "\\" + lines[last.map[0]].lstrip()
+    return "".join(lines)
 
 
 def contain(text: str, level: int) -> str:
     """The text, made safe to stand under a heading of this level without ending its section."""
-    text = trim(text)
+    text = quote_markers(trim(text))
     # Escaping one heading can join lines into another, so look again until none is left.
     while rivals := [section for section in sections(text) if section.level <= level]:
         lines = text.split("\n")

@@ -105,7 +105,7 @@ def _explain(fault: Any) -> tuple[str, str, str]:
         hint = f"Spell `{alike[0]}` as `{fault.kind.property}`." if alike else f"Add `{field}`."
         return "missing-field", f"the required field `{field}` is missing", hint
     if rule == "enum":
-        allowed = ", ".join(map(str, fault.kind.options))
+        allowed = ", ".join(str(option) for option in fault.kind.options if option is not None)
         return "bad-value", f"{subject} is {shown}, not one of: {allowed}", "Use a listed value."
     if rule == "type":
         wanted = " or ".join(sorted(fault.kind.types, key="null".__eq__))

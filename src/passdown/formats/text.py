@@ -93,6 +93,11 @@ def trim(text: str) -> str:
     return plain[plain.rfind("\n", 0, first) + 1 :]
 
 
+def quote_markers(text: str) -> str:
+    """Indent merge conflict markers, so that text about a conflict is not taken for one."""
+    return re.sub(r"(?m)^(?=[<>=|]{7})", " ", text) if "<" * 7 in text else text
+
+
 def one_line(text: str, width: int = 0) -> str:
     """The text on one line, cut at a word to `width` characters when that is given."""
     line = " ".join(text.split())

@@ -8,6 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import trim, with_newline
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import WriteOptions, Written
+from passdown.store.kind import Record
 from passdown.store.store import Store
 
 
@@ -39,12 +40,24 @@ def edit(
             document = _with_section(document, section, text, append)
         elif text is not None:
             document = _with_body(document, text, append)
+        if "supersedes" in fields:
+            _refuse_cycle(store, record, fields["supersedes"])
         change.put(kind.edited(document.with_fields(fields, unset), change))
         # What is only a warning for a hand edit is not something to do on purpose.
         if change.edits and (broken := store.change_problems(kind, record.path, change)):
             message = f"{record.id} cannot be edited so: it would mean that {broken[0].message}"
             raise InvalidError(message, broken[0].hint, broken)
     return change.written(record.id, record.path)
+
+
+def _refuse_cycle(store: Store, record: Record, older: Any) -> None:
+    for later in (record, *store.index.replacements(record.kind, record.id, record.path)):
+        if any(
+            name in (later.id, later.path)
+            for name in (older if isinstance(older, list) else [older])
+        ):
+            message = f"{record.id} cannot supersede {later.id}: that would run in a circle"
+            raise InvalidError(message, f"Run `passdown show {record.id}` to see what replaced it.")
 
 
 def _with_body(document: Document, text: str, append: bool) -> Document:

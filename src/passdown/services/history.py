@@ -20,9 +20,11 @@ from passdown.services.revisions import SinceRevision
 from passdown.store import journal, retractions
 from passdown.store.change import Change, WriteOptions, Written, diff
 from passdown.store.journal import DamagedEntryError, Edit, Entry, Journal
+from passdown.store.rules import conflict_markers
 from passdown.store.store import Store
 
 _LONGEST_DIFF = 30_000
+_SWITCH = "If it was written on another branch, undo it there."
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Log:
 @dataclass(frozen=True, kw_only=True)
 class Undone(Written):
     undone: list[str]
+    summaries: list[str]
 
 
 class _History:
@@ -106,17 +109,45 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
         history = _History(store)
         entries = _of_run(history, run, change) if run is not None else [_one(history, id)]
         change.judged = False
-        change.summary = f"Undo the run {run}" if run else f"Undo {entries[0].id}"
-        change.undoes += [entry.id for entry in entries]
-        edits = [edit for entry in entries for edit in history.edits(entry)]
-        for edit in edits:
-            _put(change, edit.path, _reverted(store, edit, change.read(edit.path)))
-        for kind in store.kinds:
+        edits = []
+        for entry in entries:
+            if _reverse(change, own := history.edits(entry)):
+                change.undoes.append(entry.id)
+                edits += own
+            elif run is None:
+                raise ConflictError(f"{_absent(entry)}; nothing was changed", _SWITCH)
+            else:
+                change.notices.append(f"{_absent(entry)}. {_SWITCH}")
+        undone = [entry for entry in entries if entry.id in change.undoes]
+        change.summary = (
+            f"Undo the run {run}" if run else f"Undo {undone[0].id}: {undone[0].summary}"
+        )
+        for kind in store.kinds if undone else ():
             kind.settle(change)
         _retract_if_committed(change, edits)
-    first = entries[0] if entries else None
-    outcome = change.outcome(run or (first.id if first else ""), first.paths[0] if first else "")
-    return Undone(**outcome, undone=list(change.undoes))
+    outcome = change.outcome(run or undone[0].id, undone[0].paths[0] if undone else "")
+    return Undone(**outcome, undone=list(change.undoes), summaries=[e.summary for e in undone])
+
+
+def _reverse(change: Change, edits: list[Edit]) -> bool:
+    """Take one write back, and say whether the files held it at all."""
+    held = False
+    for edit in edits:
+        current = change.read(edit.path)
+        result = _reverted(change.store, edit, current)
+        if result and conflict_markers(result):
+            hint = "Use `git merge --abort`, or `git revert` once the merge is committed."
+            raise ConflictError(f"the undo would put a merge conflict back in {edit.path}", hint)
+        held = held or not _same(result, current)
+        if result:
+            change.put(result)
+        else:
+            change.delete(edit.path)
+    return held
+
+
+def _absent(entry: Entry) -> str:
+    return f"{entry.id} ({entry.summary}) is not in these files"
 
 
 def _irreversible(entry: Entry) -> str:
@@ -150,13 +181,6 @@ def _of_run(history: _History, run: str, change: Change) -> list[Entry]:
     return [entry for entry in standing if entry.paths and entry.id not in history.undone]
 
 
-def _put(change: Change, path: str, document: Document | None) -> None:
-    if document:
-        change.put(document)
-    else:
-        change.delete(path)
-
-
 def _reverted(store: Store, edit: Edit, current: Document | None) -> Document | None:
     """The file without this edit, and with all that came after it."""
     path = edit.path
@@ -182,7 +206,7 @@ def _reverted(store: Store, edit: Edit, current: Document | None) -> Document | 
             problems = fault.problems
     raise ConflictError(
         f"{path} has changed since, in a way that the undo would lose; nothing was changed",
-        "Undo the later writes first. `passdown log` lists them.",
+        f"Undo the later writes first; `passdown log` lists them. {_SWITCH}",
         problems,
     )
 

@@ -41,7 +41,8 @@ def resolve(
     settled, left, conflicts = [], [], []
     with store.change("Resolve a merge", options) as merge:
         merge.judged = False
-        for path, sides in _conflicted(store):
+        # Deepest first: a file may point at those in the folders beside it.
+        for path, sides in sorted(_conflicted(store), key=lambda found: -found[0].count("/")):
             kind = store.owner_of(path) or (sides.ours and store.claimant(sides.ours))
             if not kind:
                 left.append(path)
@@ -105,12 +106,37 @@ def _settled_by_hand(current: Document | None, sides: _Sides) -> bool:
         return False
 
 
+def _may_be_edited(
+    change: Change, kind: Kind, current: Document, sides: _Sides, prefer: Side | None
+) -> bool:
+    """Whether the file with its markers, and not git's stages, may hold the latest of each side."""
+    base, ours, theirs = sides
+    try:
+        if not (ours and theirs and merging.marker_line(current.text)):
+            return False
+        trial = kind.resolve(Change(change.store, "", {}), base, ours, theirs, None)
+        texts = [side.text for side in (*sides, Document(current.path, trial.data)) if side]
+    except InvalidError:
+        return False
+    known = {line.strip() for text in texts for line in text.splitlines()}
+    lines = {line.strip() for line in merging.without_markers(current.text).splitlines()}
+    return bool(lines - known - {""} or (prefer and trial.conflicts))
+
+
 def _settle(
     change: Change, kind: Kind, path: str, sides: _Sides, prefer: Side | None
 ) -> list[Problem]:
     base, ours, theirs = sides
-    if _settled_by_hand(change.read(path), sides):
+    current = change.read(path)
+    if _settled_by_hand(current, sides):
         return []
+    if (
+        current
+        and ours
+        and theirs
+        and _may_be_edited(change, kind, current, _Sides(base, ours, theirs), prefer)
+    ):
+        ours, theirs = (current.with_text(side) for side in merging.sides_of(current.text)[1:])
     if kind.merges_with_nothing:
         ours, theirs = (side or Document(path, b"") for side in (ours, theirs))
     try:

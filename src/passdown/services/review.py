@@ -52,7 +52,7 @@ def review(store: Store, since: str) -> Reviewed:
             if not detail:
                 continue
         own = [record.author] if record.author and was is None else []
-        by = list(dict.fromkeys([*own, *committers.get(record.path, ["not committed"])]))
+        by = list(dict.fromkeys([*own, *committers.get(record.path, [])]))
         groups[group].append(
             Difference(record.id, record.kind, record.path, record.title, by, detail)
         )

@@ -41,6 +41,8 @@ def sync(store: Store, remote: str | None, prefer: Side | None, dry_run: bool) -
     url = os.path.abspath(url) if os.path.exists(url) else url
     store.start_personal()
     if remote and not dry_run:
+        if git.ask("config", "remote.origin.url"):
+            _fetch(git, url)  # a mistyped address must not replace one that works
         git.run("config", "--", "remote.origin.url", url)
     pulled = 0
     for attempt in range(_MOST_RACES):

@@ -145,13 +145,17 @@ class Index:
             self.query(f"SELECT 1 {_NEWER} AND value IN (?2, ?3) AND id != ?2", [kind, id, path])
         )
 
-    def successors(self, kind: str, id: str, path: str) -> list[Record]:
+    def replacements(self, kind: str, id: str, path: str, condition: str = "1") -> list[Record]:
+        """Every record that supersedes this one, directly or through others."""
         chain = f"""
             WITH RECURSIVE chain (old_id, old_path) AS (
                 VALUES (?2, ?3) UNION SELECT id, path FROM chain CROSS JOIN {_NEWER[5:]}
                 AND value IN (old_id, old_path)
             ) SELECT old_id FROM chain WHERE old_id != ?2"""
-        later = self.where(f"id IN ({chain}) AND +kind = ?1 AND NOT retired", [kind, id, path])
+        return self.where(f"id IN ({chain}) AND +kind = ?1 AND {condition}", [kind, id, path])
+
+    def successors(self, kind: str, id: str, path: str) -> list[Record]:
+        later = self.replacements(kind, id, path, "NOT retired")
         return [record for record in later if not self.is_superseded(kind, record.id, record.path)]
 
     def superseded_twice(self, kind: str) -> list[str]:

@@ -69,7 +69,10 @@ def listing(
                 page += [record] if offset <= total < offset + limit else []
                 total += 1
     else:
-        total, page = store.index.count(name), list(islice(store.index.each(name, offset), limit))
+        total, page = (
+            store.index.count(name),
+            list(islice(store.index.each(name, offset), min(limit, 10**9))),
+        )
     summaries = [
         Summary(r.id, r.kind, r.path, r.line, r.title, r.status, r.date, store.labels(r))
         for r in page

@@ -13,6 +13,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.formats import english, words
+from passdown.formats.text import with_newline
 from passdown.store.kind import Record
 from passdown.store.query import Term, terms_of
 
@@ -85,7 +86,7 @@ class _Lines:
 def lines_of(text: str, starts: Sequence[str] = ()) -> Iterator[tuple[int, str]]:
     """Each line that has text, with its offset. A long text gives only those with `starts`."""
     narrow, given = bool(starts) and len(text) > _LONG_TEXT, 0
-    for offset, line in enumerate(text.replace("\r\n", "\n").split("\n")):
+    for offset, line in enumerate(with_newline(text).split("\n")):
         start = 0
         while start < len(line) and not (narrow and given >= _MOST_LINES):
             end = start + _LONGEST_LINE
@@ -104,7 +105,7 @@ def rank(
 
     `extra` adds records that no index holds.
     """
-    wanted = max(_FEWEST_CANDIDATES, 2 * limit)
+    wanted = max(_FEWEST_CANDIDATES, 2 * min(limit, 10**9))
     total = sum(store.index.count() for store in stores) + len(extra)
     with closing(_Lines([candidate.record for candidate in extra], ())) as unindexed:
 

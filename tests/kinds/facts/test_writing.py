@@ -153,3 +153,20 @@ def test_a_real_bundle_just_works(repo, memory, samples, bundle, query):
     assert memory.search(query)[0].id.endswith("/" + query.replace(" ", "-"))
     assert memory.list().total == sum(not p.endswith(("index.md", "log.md")) for p in before)
     assert memory.prime().text and repo.files() == before
+
+
+def test_a_chain_survives_edits_and_a_purge(repo, memory):
+    npm, pnpm = memory.remember("Use npm."), memory.remember("Take pnpm instead.")
+    memory.edit(pnpm.id, set={"supersedes": npm.id})
+    assert memory.show(npm.id).status == "deprecated"
+    bun = memory.remember("Now bun.", supersedes=pnpm.id)
+    for id in (bun.id, npm.id):
+        with pytest.raises(InvalidError, match="circle"):
+            memory.edit(npm.id, set={"supersedes": id})
+    memory.forget(pnpm.id, purge=True)
+    assert [hit.id for hit in memory.search("npm", limit=10**30)] == [bun.id]
+
+
+def test_text_about_conflict_markers_is_accepted(repo, memory):
+    text = "A conflict looks so:\n```\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n```"
+    assert memory.remember(text).change and memory.note(text).change and repo.problems() == []

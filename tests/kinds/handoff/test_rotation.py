@@ -194,3 +194,30 @@ def test_hazards_that_outgrow_prime_get_a_warning(memory):
 def test_a_section_cannot_come_from_both_file_and_flag(memory):
     with pytest.raises(UsageError):
         memory.handoff(text="## Blockers\n\n- a\n", blockers=["b"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "## Blockers and hazards\n\n- Mind it.\n",
+        "## State\n\n### Hazards\n\n- Mind it.\n\n## Hazards\n\n- Another.\n",
+        "## State\n\n```\nnever closed\n\n## Hazards\n\n- Mind it.\n",
+        "## Hazards\n\n| What |\n|---|\n| Mind it. |\n| Mind the old. |\n",
+    ],
+)
+def test_a_hand_written_hazard_survives_any_layout(repo, memory, first, body):
+    repo.write(BRIEF, FIRST.partition("## State")[0] + body)
+    memory.handoff(
+        state="New.", blockers=["none"], drop_hazards=["the old"] if "old" in body else []
+    )
+    assert "Mind it." in sections(repo)["hazards"] and "the old" not in repo.read(BRIEF)
+
+
+def test_a_hazard_is_dropped_from_a_file_too(repo, memory, first):
+    memory.handoff(text="## Hazards\n- Never log tokens.\n- Other.\n", drop_hazards=["tokens"])
+    assert sections(repo)["hazards"] == "- Other."
+
+
+def test_only_a_real_bullet_is_taken_off(repo, memory):
+    memory.handoff(blockers=["404. from the API", "- listed", "+ 5 V"])
+    assert sections(repo)["blockers"] == "- 404. from the API\n- listed\n- + 5 V"

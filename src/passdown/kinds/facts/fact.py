@@ -104,7 +104,13 @@ class FactKind(Kind):
             yield error(newest.path, line_of(newest, "supersedes"), "two-successors", message, hint)
 
     def edited(self, document: Document, change: Change) -> Document:
-        return self.schema.retyped(document, change.before(document.path))
+        from passdown.kinds.facts.writing import retire
+
+        before = change.before(document.path)
+        for id in listed(document.fields, "supersedes"):
+            if before and id not in listed(before.fields, "supersedes"):
+                retire(change, change.store.find(str(id), self.name), document.path)
+        return self.schema.retyped(document, before)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         from passdown.kinds.facts.reading import labels

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats import names, times, words
 from passdown.formats.document import Document
-from passdown.formats.text import trim
+from passdown.formats.text import quote_markers, trim
 from passdown.kinds.facts import sources
 from passdown.kinds.facts.fact import FACT, fingerprint, folder, listed, tables, tags_of
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
@@ -69,7 +69,7 @@ def _given(text: str) -> tuple[dict[str, Any], str]:
 
 
 def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
-    own, body = _given(draft.text)
+    own, body = _given(quote_markers(draft.text))
     if not body:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
     with store.change(f"Remember: {draft.title or body}", options) as change:
@@ -81,16 +81,14 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             change.notices.append("This fact was already known.")
         else:
             id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
-            head = {"type": "fact", **own} | ({"title": draft.title} if draft.title else {})
-            head |= {"type": draft.type} if draft.type else {}
-            document = Document.new(join(folder(store), f"{id}.md"), head, body)
+            document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
             similar = None if replaced else _similar(store, body)
         document = _with_details(change, document, draft, [record.id for record in replaced])
         if not twin and "generated" not in document.fields:
             document = document.with_fields({"generated": signature(store)})
         change.put(document)
         for record in replaced:
-            _retire(change, record, id)
+            retire(change, record, document.path)
         if similar:
             mend = f"passdown edit {id} --set supersedes={similar}"
             change.notices.append(f"This is much like {similar}. If it replaces that: {mend}")
@@ -100,7 +98,9 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
 
 def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[str]) -> Document:
     """Add the draft's tags, sources and the like to those that the fact has."""
-    store, fields, changes = change.store, fact.fields, dict(draft.fields)
+    store, fields = change.store, fact.fields
+    named = {"type": draft.type, "title": draft.title}
+    changes: dict[str, Any] = {key: text for key, text in named.items() if text} | {**draft.fields}
     if added := [tag for tag in dict.fromkeys(draft.tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
     known = [source.get("resource") for source in tables(fields, "sources")]
@@ -115,12 +115,12 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
     return fact.with_fields(changes | ({"pinned": True} if draft.pin else {}))
 
 
-def _retire(change: Change, record: Record, successor: str) -> None:
+def retire(change: Change, record: Record, successor_path: str) -> None:
     # The status alone, so that two branches which both replace a fact make the same edit.
     change.put(_read(change, record).with_fields({"status": "deprecated"}))
     rivals = change.store.index.successors(FACT.name, record.id, record.path)
     if rival := next(
-        (r.id for r in rivals if r.id != successor and r.path not in change.paths), None
+        (r.id for r in rivals if r.path != successor_path and r.path not in change.paths), None
     ):
         mend = f"passdown forget {rival} --reason TEXT"
         change.notices.append(f"Warning: {rival} also replaces {record.id}. Keep one: {mend}")
@@ -186,6 +186,7 @@ def purge(store: Store, id: str, options: WriteOptions) -> Written:
         for successor in store.index.with_key("supersedes", id):
             fact = _read(change, successor)
             older = [name for name in listed(fact.fields, "supersedes") if name != id]
+            older += [name for r in store.index.get(id) for name in r.keys["supersedes"]]
             change.put(
                 fact.with_fields(
                     {"supersedes": older} if older else {}, [] if older else ["supersedes"]

@@ -1,15 +1,17 @@
 """Turn the current brief into an archive, whatever state it is in."""
 
 import re
+from contextlib import suppress
 from itertools import count
 
 from passdown.formats import names
 from passdown.formats.document import Document
-from passdown.formats.merging import marker_line
+from passdown.formats.text import quote_markers
 from passdown.kinds.handoff.artifact import text_field
-from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, archive_folder, day_of
+from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, archive_folder, day_of, essence
 from passdown.problems import InvalidError, errors_in
 from passdown.store.change import Change
+from passdown.store.tree import is_within
 
 
 def id_of(brief: Document) -> str:
@@ -28,8 +30,28 @@ def is_readable(brief: Document) -> bool:
         return False
 
 
+def archives_of(change: Change, id: str) -> list[Document]:
+    """The archives with this id, those that the change itself adds included."""
+    paths = {*(record.path for record in change.store.index.get(id)), *change.paths}
+    found = (
+        change.read(path) for path in sorted(paths) if is_within(path, archive_folder(change.store))
+    )
+    return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
+
+
+def twin_of(change: Change, brief: Document) -> Document | None:
+    """The archive that this brief has already, as after a cherry-pick."""
+    with suppress(InvalidError):
+        return next(
+            (a for a in archives_of(change, id_of(brief)) if essence(a) == essence(brief)), None
+        )
+    return None
+
+
 def archive(change: Change, brief: Document) -> tuple[str, str]:
     """Keep the brief under `briefs/`, and return its id and its new path."""
+    if twin := twin_of(change, brief):
+        return id_of(twin), twin.path
     today = change.store.now().date().isoformat()
     id = id_of(brief) or f"brief_{today}_unnamed-{brief.revision[:6]}"
     day = day_of(id) or today
@@ -70,5 +92,5 @@ def _superseded(brief: Document, id: str, change: Change) -> Document:
         retrieval_priority="low",
         status="superseded",
     )
-    text = re.sub(r"(?m)^(?=[<>=|]{7})", " ", brief.text) if marker_line(brief.text) else brief.text
+    text = quote_markers(brief.text)
     return Document.new("", fields, f"This brief was invalid. Its whole file follows.\n\n{text}")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.formats.text import with_newline
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import Artifact, stem, text_field, text_list
 from passdown.problems import Problem, error, warning
@@ -33,6 +34,11 @@ def archive_folder(store: Store) -> str:
 def day_of(name: str) -> str:
     found = re.search(r"\d{4}-\d\d-\d\d", name)
     return found[0] if found else ""
+
+
+def essence(brief: Document) -> str:
+    """The brief, less what archiving, a merge or a checkout may change in it."""
+    return with_newline(brief.with_fields({}, ["merges", "status"]).text)
 
 
 class BriefKind(Artifact):
@@ -108,32 +114,22 @@ class BriefKind(Artifact):
                 yield error(record.path, line_of(record, "status"), "two-current", message, hint)
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterator[Problem]:
-        from passdown.formats.text import with_newline
-
         before, after = versions.before(path), versions.after(path)
-        if before is None or (after and with_newline(after.text) == with_newline(before.text)):
+        if before is None or (after and essence(after) == essence(before)):
             return
-        if path != current_path(store):
-            mended = before.with_fields({"status": "superseded"})
-            if after is None or with_newline(after.text) != with_newline(mended.text):
-                message = f"an archived brief was {'changed' if after else 'deleted'}"
-                yield error(
-                    path, 1, "archive-changed", message, "Restore it; archives never change."
-                )
-            return
-        id = before.fields.get("brief_id")
-        if after and after.fields.get("brief_id") == id:
-            unmerged = (d.with_fields({}, ["merges"]).text for d in (before, after))
-            if len(set(map(with_newline, unmerged))) == 1:
-                return
-        elif id in self._archived_ids(versions, store):
-            return
-        message = f"the brief was {'rewritten' if after else 'deleted'} without rotation"
-        yield warning(path, 1, "not-rotated", message, ROTATE)
-
-    def _archived_ids(self, versions: Versions, store: Store) -> list[object]:
         paths = [path for path in versions.paths if is_within(path, archive_folder(store))]
-        return [new.fields.get("brief_id") for path in paths if (new := versions.after(path))]
+        archives = [new for path in paths if (new := versions.after(path))]
+        if path != current_path(store):
+            if essence(before) not in map(essence, archives):  # a merge may give it another name
+                message = f"an archived brief was {'changed' if after else 'deleted'}"
+                hint = "Restore it; archives never change."
+                yield error(path, 1, "archive-changed", message, hint)
+            return
+        id = str(before.fields.get("brief_id"))
+        renewed = after is None or after.fields.get("brief_id") != id
+        if not (renewed and any(str(a.fields.get("brief_id")).startswith(id) for a in archives)):
+            message = f"the brief was {'rewritten' if after else 'deleted'} without rotation"
+            yield warning(path, 1, "not-rotated", message, ROTATE)
 
     def merge(
         self,

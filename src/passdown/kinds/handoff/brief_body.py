@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 from passdown.formats import markdown
+from passdown.formats.document import Document
 from passdown.formats.markdown import Section
+from passdown.formats.merging import sides_of, without_markers
 from passdown.formats.text import split_lines, trim
 from passdown.kinds.handoff.artifact import BYLINE
 
@@ -17,10 +19,11 @@ HEADINGS = {
 }
 EMPTY = "None."
 _ROLES = {
+    # First, so that a heading which names hazards beside something else keeps them.
+    "hazards": r"(\w+ ){0,3}hazards\b.*|hazard|do nots?|don ts",
     "state": r"(current )?(state|status)( (as of|\d).*)?",
     "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions",
     "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
-    "hazards": r"((known|current) )?hazards?\b.*|do nots?( hazards)?|don ts",
     "pointers": r"pointers?\b.*",
 }
 _NOTHING = re.compile(r"[\W_]*(none( (yet|known|recorded))?|n/a|nothing)?[\W_]*")
@@ -33,7 +36,7 @@ class Body(NamedTuple):
 
     def items(self, role: str) -> list[str]:
         blocks = markdown.blocks(self.texts.get(role, ""))
-        return [trim(block) for block in blocks if not is_nothing(markdown.item_text(block))]
+        return list(dict.fromkeys(trim(b) for b in blocks if not is_nothing(markdown.item_text(b))))
 
 
 def is_nothing(text: str) -> bool:
@@ -47,7 +50,15 @@ def _role_of(title: str) -> str | None:
     return next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
 
 
+def of(brief: Document) -> Body:
+    """A brief's body. Where a merge left it in conflict, both sides count."""
+    if brief.text.startswith("<" * 7):
+        return parse("\n".join(brief.with_text(side).body for side in sides_of(brief.text)[1:]))
+    return parse(without_markers(brief.body))
+
+
 def parse(text: str) -> Body:
+    text = markdown.without_open_block(text)
     lines, headings = split_lines(text), markdown.sections(text)
     if headings and headings[0].level == 1 and not _role_of(headings[0].title):
         title, *headings = headings
@@ -59,7 +70,7 @@ def parse(text: str) -> Body:
     texts: dict[str, str] = {}
     # Deepest first, so that hazards filed under another section are still hazards.
     for role, section in sorted(named, key=lambda pair: -pair[1].level):
-        if section.level == shallowest[role]:
+        if role == "hazards" or section.level == shallowest[role]:
             span = range(section.start, section.stop)
             own = trim("".join(lines[n] for n in span if n >= section.content and not taken[n]))
             taken[section.start : section.stop] = [True] * len(span)

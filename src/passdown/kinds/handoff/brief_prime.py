@@ -26,21 +26,21 @@ _MOST_PLANS = 30
 
 def _outline(document: Document, store: Store) -> dict[str, Any]:
     """All that prime shows of a brief. Broken front matter does not hide the body."""
-    from passdown.formats.merging import without_markers
     from passdown.kinds.handoff import brief_body
 
-    body = brief_body.parse(without_markers(document.body))
+    body = brief_body.of(document)
     try:
         fields = BRIEF.fields(document)
     except InvalidError:
         fields = {}
+    errors = errors_in(store.problems(BRIEF, document))  # prime itself names those of the index
     return {
         "id": text_field(fields, "brief_id"),
         "links": text_list(fields, "scope_links"),
         "merges": text_list(fields, "merges"),
         "items": {role: body.items(role) for role in brief_body.HEADINGS},
-        "others": [f"**{title}**\n{text}" for title, text in body.others],
-        "errors": [str(problem) for problem in errors_in(store.problems(BRIEF, document))],
+        "others": [f"**{title}**\n{text}" for title, text in body.others if text],
+        "errors": [str(problem) for problem in errors if problem not in store.index.problems()],
     }
 
 

@@ -1,20 +1,18 @@
-"""When both sides of a merge replaced the brief: the later stays current, the other is archived."""
+"""When both sides of a merge replaced the brief: the later stays current, the other is archived.
+
+Two branches can give different briefs one id, so briefs are told apart by their text.
+"""
 
 import re
 from datetime import UTC, datetime
 
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, markers, merge_documents
-from passdown.kinds.handoff.archive import archive, id_of
+from passdown.kinds.handoff.archive import archive, archives_of, id_of, twin_of
 from passdown.kinds.handoff.artifact import text_list
-from passdown.kinds.handoff.brief import current_path, day_of
+from passdown.kinds.handoff.brief import current_path, day_of, essence
 from passdown.store.change import Change
 from passdown.store.store import Store
-
-
-def _essence(brief: Document | None) -> str:
-    """The brief, less what an earlier merge added to it."""
-    return brief.with_fields({}, ["merges"]).text.replace("\r\n", "\n") if brief else ""
 
 
 def are_versions(base: Document | None, ours: Document, theirs: Document) -> bool:
@@ -22,7 +20,7 @@ def are_versions(base: Document | None, ours: Document, theirs: Document) -> boo
     if base and base.data in (ours.data, theirs.data):
         return True
     edited_in_place = base is not None and id_of(base) == id_of(ours) == id_of(theirs)
-    return edited_in_place or _essence(ours) == _essence(theirs)
+    return edited_in_place or essence(ours) == essence(theirs)
 
 
 def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side | None) -> Merged:
@@ -34,51 +32,54 @@ def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side 
 
 
 def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
-    """From the id where it has the time, else from the first commit that had the id."""
-    id = id_of(brief)
+    """From the id where it has the time, else from the first commit with this text or this id."""
+    id, git = id_of(brief), store.git
     if timed := re.search(r"_(\d{6})-[0-9a-f]{6}$", id):
         return day_of(id), timed[1], id, brief.data
-    history = (
-        "log",
-        "--all",
-        "--reflog",
-        "--format=%at",
-        f"-S{id}",
-        "--",
-        f":(literal){brief.path}",
+    blob = (
+        git.run("hash-object", "--stdin", stdin=brief.data).decode().strip() if git.present else ""
     )
-    moment = datetime.fromtimestamp(min(map(int, store.git.ask(*history).split()), default=0), UTC)
+    log, path = ("log", "--all", "--reflog", "--format=%at"), f":(literal){brief.path}"
+    times = git.ask(*log, f"--find-object={blob}", "--", path) or git.ask(
+        *log, f"-S{id}", "--", path
+    )
+    moment = datetime.fromtimestamp(min(map(int, times.split()), default=0), UTC)
     return day_of(id) or f"{moment:%Y-%m-%d}", f"{moment:%H%M%S}", id, brief.data
+
+
+def _with_own_id(change: Change, brief: Document, taken: list[str]) -> Document:
+    id = id_of(brief)
+    if id in taken or any(essence(other) != essence(brief) for other in archives_of(change, id)):
+        return brief.with_fields({"brief_id": f"{id}-{brief.revision[:6]}"})
+    return brief
 
 
 def resolve(change: Change, base: Document | None, ours: Document, theirs: Document) -> Document:
     """The brief that keeps the place. The other goes into the archive, in the same change."""
-    store, base_id = change.store, id_of(base) if base else None
-    if ours.path != current_path(
-        store
-    ):  # two archives of one name, which must both stay as they are
+    store, base_id = change.store, id_of(base) if base else ""
+    if ours.path != current_path(store):  # two archives of one name, and both must stay
         kept, other = sorted((ours, theirs), key=lambda brief: brief.data)
         change.put(kept)
         archive(change, other)
         return kept
 
-    def order(brief: Document, other: Document) -> tuple[object, ...]:
-        follows = brief.fields.get("supersedes") == id_of(other)
-        return follows, id_of(brief) != base_id, _written_at(brief, store)
+    def standing(brief: Document) -> tuple[object, ...]:
+        return not twin_of(change, brief), id_of(brief) != base_id, _written_at(brief, store)
 
-    later, earlier = (ours, theirs) if order(ours, theirs) > order(theirs, ours) else (theirs, ours)
+    earlier, later = sorted((ours, theirs), key=standing)
     inherited = text_list(base.fields, "merges") if base else []
-    merged = text_list(later.fields, "merges")
-    merged += [id for id in text_list(earlier.fields, "merges") if id not in inherited]
-    if _essence(earlier) != _essence(base):
-        if id_of(earlier) in (base_id, id_of(later)):  # its id belongs to another text too
-            earlier = earlier.with_fields({"brief_id": f"{id_of(earlier)}-{earlier.revision[:6]}"})
-        id, path = archive(change, earlier)
-        merged.append(id)
+    merges = text_list(later.fields, "merges")
+    merges += [id for id in text_list(earlier.fields, "merges") if id not in inherited]
+    # The base, and a brief that is archived already, have passed their hazards on.
+    merges = [
+        id for id in merges if not base or all(a.body != base.body for a in archives_of(change, id))
+    ]
+    later = _with_own_id(change, later, [])
+    if not twin_of(change, earlier) and not (base and essence(earlier) == essence(base)):
+        id, path = archive(change, _with_own_id(change, earlier, [base_id, id_of(later)]))
+        merges.append(id)
         change.notices.append(
-            f"Both sides handed off. {id_of(later)} is current; the other is {path}"
+            f"The sides' briefs differ. {id_of(later)} is current; see also {path}"
         )
-    # A brief that either side has replaced already passed its hazards on.
-    passed_on = [id_of(later), *(brief.fields.get("supersedes") for brief in (later, earlier))]
-    merges = sorted({id for id in merged if id not in passed_on})
-    return later.with_fields({"merges": merges}) if merges else later
+    merges = sorted(set(merges) - {id_of(later)})
+    return later.with_fields({"merges": merges}) if merges else later.with_fields({}, ["merges"])

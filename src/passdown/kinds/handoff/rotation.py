@@ -1,5 +1,6 @@
 """`handoff`: archive the current brief and write the next, carrying over what is not given."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -7,7 +8,6 @@ from typing import Any, NamedTuple
 
 from passdown.formats import markdown, names
 from passdown.formats.document import Document
-from passdown.formats.merging import without_markers
 from passdown.formats.text import one_line, trim, with_newline
 from passdown.kinds.handoff import archive, brief_body, links, pages
 from passdown.kinds.handoff.artifact import opening, text_list, with_byline
@@ -104,7 +104,7 @@ def write(change: Change, request: Request, old: Document | None, supersedes: st
 def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
     if old and not archive.is_readable(old):
         old = Document.from_text(old.path, old.data.decode(errors="replace").replace("\0", ""))
-    body = brief_body.parse(without_markers(old.body) if old else "")
+    body = brief_body.of(old) if old else brief_body.parse("")
     try:
         return BRIEF.fields(old) if old else {}, body
     except InvalidError:
@@ -160,20 +160,35 @@ def _essence(item: str) -> str:
     return one_line(markdown.item_text(item)).replace("\\#", "#").casefold().rstrip(".")
 
 
-def _without(hazards: list[str], dropped: Sequence[str]) -> list[str]:
-    """Each dropped hazard is named by its text, or by a part that no other hazard has."""
-    gone = set()
-    essences = list(dict.fromkeys(map(_essence, hazards)))
-    for text in dropped:
+def _dropped(hazards: list[str], named: Sequence[str]) -> dict[str, str]:
+    """What each hazard becomes that is named by its text, or by words that no other has."""
+    changes = {}
+    for text in named:
         wanted = _essence(text)
-        matches = [e for e in essences if e == wanted] or [e for e in essences if wanted in e]
-        if len(matches) != 1 or not wanted:
-            listed = "; ".join(repr(one_line(e, 70)) for e in (matches or essences)[:20])
+        matches = [h for h in hazards if _essence(h) == wanted] or [
+            h for h in hazards if wanted in _essence(h)
+        ]
+        if len(set(map(_essence, matches))) != 1 or not wanted:
+            listed = "; ".join(repr(one_line(_essence(h), 70)) for h in (matches or hazards)[:20])
             trouble = f"{len(matches)} hazards match" if matches else "no hazard matches"
             hint = f"Quote words that only one has. They are: {listed}" if listed else ""
             raise NotFoundError(f"{trouble} {text!r}", hint or "The brief has no hazards.")
-        gone.add(matches[0])
-    return [hazard for hazard in hazards if _essence(hazard) not in gone]
+        for hazard in matches:
+            changes[hazard] = _without_row(changes.get(hazard, hazard), wanted)
+    return changes
+
+
+def _without_row(hazard: str, wanted: str) -> str:
+    """In a table, each row is a hazard of its own. Anything else goes whole."""
+    lines = hazard.split("\n")
+    if len(lines) < 4 or not re.fullmatch(r"[|:\s]*-[-|:\s]*", lines[1]):
+        return ""
+    rows = [row for row in lines[2:] if wanted in _essence(row)]
+    if len(rows) != 1:
+        raise NotFoundError(
+            f"{len(rows)} rows of hazards match {wanted!r}", "Quote one row's words."
+        )
+    return "\n".join(line for line in lines if line != rows[0])
 
 
 def _listed(items: Sequence[str], numbered: bool = False) -> list[str]:
@@ -182,10 +197,14 @@ def _listed(items: Sequence[str], numbered: bool = False) -> list[str]:
 
 
 def _unbulleted(item: str) -> str:
-    return markdown.item_text(item) if "\n" not in item.strip() else trim(item)
+    """Writers often bring their own bullet. `404.` and `+` are more likely to be words."""
+    return trim(item) if "\n" in item.strip() else re.sub(r"^([-*]|\d\.) +", "", item.strip())
 
 
 def _body(store: Store, request: Request, given: str, old: Body, hazards: list[str]) -> str:
+    dropped = _dropped([*hazards, *brief_body.parse(given).items("hazards")], request.drop_hazards)
+    for hazard, rest in dropped.items():
+        given = re.sub(rf"(?m)^{re.escape(hazard)}$", rest.replace("\\", "\\\\"), given)
     parsed, state = brief_body.parse(given), request.state
     if given and not markdown.sections(given):
         given, state = "", given
@@ -195,7 +214,7 @@ def _body(store: Store, request: Request, given: str, old: Body, hazards: list[s
     if twice := sorted(texts.keys() & parsed.sections.keys()):
         raise UsageError(f"{HEADINGS[twice[0]]} was given twice", "Give it in the file or by flag.")
     present = parsed.items("hazards")
-    wanted = [*_without(hazards, request.drop_hazards), *_listed(request.hazards)]
+    wanted = [*filter(None, (dropped.get(h, h) for h in hazards)), *_listed(request.hazards)]
     distinct = {_essence(item): item for item in reversed([*present, *wanted])}
     added = [item for item in dict.fromkeys(wanted) if distinct[_essence(item)] == item]
     added = [item for item in added if item not in present]

@@ -45,6 +45,8 @@ COMMANDS = {
     },
     "Set up and keep up": {
         "init": "upkeep",
+        "setup": "setup",
+        "mcp": "mcp",
         "check": "upkeep",
         "index": "upkeep",
         "import": "importing",

@@ -1,0 +1,42 @@
+"""`mcp`: serve the memory to an agent. Only this command loads the MCP SDK."""
+
+import click
+
+from passdown.cli import output
+from passdown.cli.session import Session, command
+from passdown.problems import UsageError
+
+_PORT = 7277
+
+
+@command("passdown mcp", "passdown mcp --read-only --with measure", "passdown mcp --http")
+@click.option(
+    "--with",
+    "families",
+    multiple=True,
+    metavar="TOOLS",
+    help="Offer measure, learn, corpus or all, even where not in use.",
+)
+@click.option("--http", is_flag=True, help="Serve streamable HTTP on 127.0.0.1, not stdio.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help=f"For --http; 0 picks one.  [default: {_PORT}]"
+)
+def mcp(session: Session, families: tuple[str, ...], http: bool, port: int | None) -> None:
+    """Serve the memory over the Model Context Protocol.
+
+    With --read-only, the tools that write are left out.
+    """
+    if port is not None and not http:
+        raise UsageError("--port goes with --http", f"Run `passdown mcp --http --port {port}`.")
+    from passdown.mcp import server, transports
+
+    session.open()  # a wrong -C is said now, and not at the first call
+    served = server.build(session.open, families)
+    if http:
+        transports.serve_http(
+            served,
+            _PORT if port is None else port,
+            lambda url: output.say(f"Serving {url}", aside=True),
+        )
+    else:
+        transports.serve_stdio(served)

@@ -1,0 +1,65 @@
+"""`setup`: connect agent clients, and git."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from passdown.cli.output import columns
+from passdown.cli.session import Session, command, writes
+from passdown.formats.text import count
+from passdown.problems import InvalidError, UsageError, errors_in
+
+
+@command("passdown setup claude git", "passdown setup --check", "passdown setup codex --remove")
+@click.argument("names", nargs=-1, metavar="[CLIENT]...")
+@click.option("--remove", is_flag=True, help="Take out what set-up added.")
+@click.option("--check", is_flag=True, help="Verify the wiring, and name each mend.")
+@click.option("--no-stop-hook", is_flag=True, help="Leave out the reminder to hand off.")
+@writes
+def setup(
+    session: Session,
+    names: tuple[str, ...],
+    remove: bool,
+    check: bool,
+    no_stop_hook: bool,
+    **options: Any,
+) -> None:
+    """Connect an agent client, so that its runs start primed.
+
+    CLIENT is claude, codex, gemini, cursor, vscode or opencode; with none, those in use. `git`
+    adds the commit hook and the merge driver.
+    """
+    from passdown.clients import setup as wiring
+
+    if remove + check + no_stop_hook > 1:
+        raise UsageError("--remove, --check and --no-stop-hook do not go together", "Give one.")
+    if check:
+        _check(session, names)
+        return
+    if remove:
+        done = wiring.remove(session.memory, names, **options)
+    else:
+        done = wiring.add(session.memory, names, stop_hook=not no_stop_hook, **options)
+    table = columns([[file["status"], file["path"]] for file in done.files])
+    if done.dry_run:
+        text = f"{done.diff}Dry run: nothing was written."
+    elif remove:
+        text = table or "Nothing to remove."
+    else:
+        text = table or f"Already set up: {', '.join(done.clients)}."
+        text += "\n\n" + "\n".join(done.trust) if done.trust else ""
+    text += f"\nCommitted {done.commit[:10]}" if done.commit else ""
+    session.reply(done, text, done.notices)
+
+
+def _check(session: Session, names: Sequence[str]) -> None:
+    from passdown.clients.verify import verify
+
+    found = verify(session.memory, names)
+    if errors := errors_in(found.problems):
+        mends = dict.fromkeys(problem.hint for problem in [*errors, *found.problems])
+        message = f"the wiring has {count(len(errors), 'error')}"
+        raise InvalidError(message, "\n      ".join(mends), found.problems)
+    lines = [f"{problem}. {problem.hint}" for problem in found.problems]
+    session.reply(found, "\n".join([*lines, f"Passed: {', '.join(found.clients) or 'PATH'}."]))

@@ -1,0 +1,1 @@
+"""Agent programs: the settings that connect each one, and the hooks that those settings call."""

@@ -1,0 +1,199 @@
+"""What each client needs, as declarations. Nothing here holds an absolute path or a token."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import NamedTuple
+
+from passdown.clients import hooks
+from passdown.clients.pieces import Block, Hook, Listed, Piece, Required, Server, settings_of
+from passdown.formats.document import Document
+from passdown.problems import Problem, warning
+from passdown.store.tree import Tree
+
+AGENTS = "AGENTS.md"
+_START = {"command": "passdown", "args": ["mcp"]}
+# Editors do not start servers in the project's folder.
+_IN_WORKSPACE = {"command": "passdown", "args": ["mcp", "-C", "${workspaceFolder}"]}
+_CODEX_DOC_BYTES = 32 * 1024
+_SKILL_HEAD = """\
+---
+name: passdown
+description: Read and write this project's memory with Passdown. Use it to look up an earlier \
+decision, to keep a fact that later runs will need, to replace one that has changed, and to hand \
+off before ending a run that changed the repository.
+---
+"""
+
+
+class File(NamedTuple):
+    path: str
+    pieces: Sequence[Piece]
+
+
+@dataclass(frozen=True)
+class Client:
+    """`signs` are paths that show it in use, and `trust` is what its user must still accept."""
+
+    name: str
+    programs: Sequence[str]
+    signs: Sequence[str]
+    files: Callable[[Tree], Sequence[File]]
+    trust: str
+    doubts: Callable[[Tree], Iterator[Problem]] = lambda _: iter(())
+
+
+def read(tree: Tree, path: str) -> Document:
+    """The file that a path leads to, empty if there is none. Settings are often symlinks."""
+    real = tree.resolve(path)
+    return tree.read(real) or Document(real, b"")
+
+
+def _first(tree: Tree, *paths: str) -> str:
+    return next((path for path in paths if tree.exists(path)), paths[0])
+
+
+def _hook(
+    client: str, what: str, event: str, *, stop: bool = False, matcher: str | None = None
+) -> Hook:
+    command = hooks.command(client, stop=stop)
+    if client == "cursor":
+        return Hook(what, event, client, {"command": command}, stop)
+    # Gemini takes "command not found" for a refusal. Its timeouts are in milliseconds.
+    command, timeout = (f"{command}; exit 0", 60_000) if client == "gemini" else (command, 60)
+    group = {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
+    return Hook(what, event, client, ({"matcher": matcher} if matcher else {}) | group, stop)
+
+
+def _hooks(client: str, start: str = "SessionStart", stop: str = "Stop") -> list[Piece]:
+    return [_hook(client, "the start hook", start), _hook(client, "the stop hook", stop, stop=True)]
+
+
+def _claude(tree: Tree) -> list[File]:
+    skill = files(__package__).joinpath("skill.md").read_text("utf-8").strip()
+    found = [
+        File(".mcp.json", [Server("mcpServers", {"type": "stdio", **_START})]),
+        File(".claude/settings.json", _hooks("claude")),
+        File(".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill, _SKILL_HEAD)]),
+    ]
+    # Any CLAUDE.md, even one user's CLAUDE.local.md, stops it from reading AGENTS.md by itself.
+    path = _first(tree, "CLAUDE.md", ".claude/CLAUDE.md")
+    page = read(tree, path)
+    pointer = Block("the import of AGENTS.md", "import", f"@{'../' * page.path.count('/')}{AGENTS}")
+    imported = re.search(r"(?m)^@(\.\.?/)?AGENTS\.md\s*$", pointer.removed(page).text)
+    if page.path != tree.resolve(AGENTS) and (not imported or pointer.is_in(page)):
+        found.append(File(path, [pointer]))
+    return found
+
+
+def _claude_doubts(tree: Tree) -> Iterator[Problem]:
+    for path in (".claude/settings.json", ".claude/settings.local.json"):
+        values = settings_of(read(tree, path))
+        if values.get("disableAllHooks"):
+            yield warning(path, 1, "setup", "all hooks are off", "Take out `disableAllHooks`.")
+        if "passdown" in (values.get("disabledMcpjsonServers") or ()):
+            hint = "Take it out of `disabledMcpjsonServers`."
+            yield warning(path, 1, "setup", "the passdown server was declined", hint)
+
+
+def _codex(tree: Tree) -> list[File]:
+    # Codex gives an optional server a second to start, and hands it only the variables named.
+    variables = [f"PASSDOWN_{name}" for name in ("HOME", "AUTHOR", "RUN", "READ_ONLY")]
+    entry = _START | {"required": True, "startup_timeout_sec": 30, "env_vars": variables}
+    return [
+        File(".codex/config.toml", [Server("mcp_servers", entry)]),
+        File(".codex/hooks.json", _hooks("codex")),
+    ]
+
+
+def _codex_doubts(tree: Tree) -> Iterator[Problem]:
+    limit = settings_of(read(tree, ".codex/config.toml")).get("project_doc_max_bytes")
+    limit = limit if isinstance(limit, int) else _CODEX_DOC_BYTES
+    page = read(tree, _first(tree, "AGENTS.override.md", AGENTS))
+    end = page.data.find(b"passdown:agents:end")
+    if end > limit:
+        message = f"Codex reads only the first {limit:,} bytes, and the memory block lies past them"
+        hint = "Move the block up, or raise `project_doc_max_bytes` in .codex/config.toml."
+        yield warning(page.path, 1, "setup", message, hint)
+    elif end < 0 and page.data and page.path == "AGENTS.override.md":
+        hint = "Copy the memory block from AGENTS.md into it."
+        yield warning(page.path, 1, "setup", "Codex reads this instead of AGENTS.md", hint)
+
+
+def _gemini(tree: Tree) -> list[File]:
+    pieces = [
+        Server("mcpServers", _START),
+        Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"]),
+        *_hooks("gemini", stop="AfterAgent"),
+        _hook("gemini", "the hook for compression", "PreCompress", matcher="manual"),
+        _hook("gemini", "the hook after compression", "BeforeAgent"),
+    ]
+    return [File(".gemini/settings.json", pieces)]
+
+
+def _cursor(tree: Tree) -> list[File]:
+    return [
+        File(".cursor/mcp.json", [Server("mcpServers", _IN_WORKSPACE)]),
+        File(hooks.CURSOR_HOOKS, [Required("version", 1), *_hooks("cursor", "sessionStart", "stop")]),
+    ]
+
+
+def _vscode(tree: Tree) -> list[File]:
+    return [File(".vscode/mcp.json", [Server("servers", {"type": "stdio", **_IN_WORKSPACE})])]
+
+
+def _opencode(tree: Tree) -> list[File]:
+    entry = {"type": "local", "command": ["passdown", "mcp"], "enabled": True}
+    return [File(_first(tree, "opencode.json", "opencode.jsonc"), [Server("mcp", entry)])]
+
+
+_DECLARED = (
+    Client(
+        "claude",
+        ["claude"],
+        [".claude", "CLAUDE.md", "CLAUDE.local.md"],
+        _claude,
+        "Claude Code: start it in the repository's root, trust the folder, and approve the "
+        "passdown server.",
+        _claude_doubts,
+    ),
+    Client(
+        "codex",
+        ["codex"],
+        [".codex", "AGENTS.override.md"],
+        _codex,
+        "Codex: trust the project, then trust the hooks under /hooks. Until then it skips them.",
+        _codex_doubts,
+    ),
+    Client(
+        "gemini",
+        ["gemini"],
+        [".gemini", "GEMINI.md"],
+        _gemini,
+        "Gemini CLI: trust the folder. Headless runs also need "
+        "--allowed-mcp-server-names passdown.",
+    ),
+    Client(
+        "cursor",
+        ["cursor", "cursor-agent"],
+        [".cursor", ".cursorrules"],
+        _cursor,
+        "Cursor: trust the workspace, and turn the passdown server on in its MCP settings.",
+    ),
+    Client(
+        "vscode",
+        [],  # having the editor says nothing of its agent
+        [".vscode/mcp.json", ".github/copilot-instructions.md"],
+        _vscode,
+        "VS Code: trust the passdown server when it first starts.",
+    ),
+    Client(
+        "opencode",
+        ["opencode"],
+        ["opencode.json", "opencode.jsonc", ".opencode"],
+        _opencode,
+        "OpenCode: there is no trust prompt to accept.",
+    ),
+)
+CLIENTS = {client.name: client for client in _DECLARED}

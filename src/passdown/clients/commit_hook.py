@@ -1,0 +1,112 @@
+"""`passdown check` in git's pre-commit hook, beside whatever hook is there."""
+
+import os
+import re
+
+from passdown.problems import ConflictError, NotFoundError
+from passdown.store import durable
+from passdown.store.journal import Edit
+from passdown.store.store import Store
+
+_OPENING, _CLOSING = b"# passdown:check:start", b"# passdown:check:end"
+_BLOCK = b"""%s
+if ! command -v passdown >/dev/null 2>&1; then
+  echo "passdown is not on PATH, so the memory was not checked." >&2
+elif git rev-parse -q --verify HEAD >/dev/null; then
+  passdown check --since HEAD >/dev/null || exit 1
+else
+  passdown check >/dev/null || exit 1
+fi
+%s
+""" % (_OPENING, _CLOSING)  # noqa: UP031 - bytes have no `format`
+_OUR_LINES = re.compile(rb"(?ms)^%s\r?$.*?^%s\r?$\n?" % (_OPENING, _CLOSING))
+_ASIDE = ".before-passdown"
+_NEW = b"#!/bin/sh\n# Made by `passdown setup git`.\n"
+_CALL_ASIDE = b'if [ -x "$0%s" ]; then exec "$0%s" "$@"; fi\n' % ((_ASIDE.encode(),) * 2)
+_SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z|a)?sh(?:[ \t][^\n]*)?\r?\n")
+
+
+class CommitHook:
+    """Our lines go first, since a hook may end in `exec` or `exit`.
+
+    A hook that cannot take them (another language, a symlink, one switched off) is renamed, and a
+    new one calls it.
+    """
+
+    def __init__(self, store: Store) -> None:
+        store.git.require("the commit hook")
+        root = store.tree.root
+        named = os.fsdecode(store.git.run("rev-parse", "--git-path", "hooks")).rstrip("\r\n")
+        folder = os.path.normpath(os.path.join(root, named))
+        # Husky writes its `_` folder anew at each install, and gives the scripts above it to sh.
+        self._husky = os.path.basename(folder) == "_" and os.path.isfile(f"{folder}/h")
+        self.file = os.path.join(os.path.dirname(folder) if self._husky else folder, "pre-commit")
+        inside = self.file.startswith(root + os.sep)
+        self.path = os.path.relpath(self.file, root).replace(os.sep, "/") if inside else self.file
+        self.shared = not inside and bool(store.git.ask("config", "core.hooksPath"))
+
+    def _read(self) -> bytes | None:
+        if not os.path.isfile(self.file):
+            return None
+        with open(self.file, "rb") as stream:
+            return stream.read()
+
+    @property
+    def _runs(self) -> bool:
+        return self._husky or os.access(self.file, os.X_OK)
+
+    @property
+    def present(self) -> bool:
+        return bool(_OUR_LINES.search(self._read() or b""))
+
+    @property
+    def working(self) -> bool:
+        return self.present and self._runs
+
+    def _takes_lines(self, script: bytes) -> bool:
+        bare = not script.startswith(b"#!") and b"\0" not in script
+        return self._runs and not os.path.islink(self.file) and (bare or bool(_SHELL.match(script)))
+
+    def adding(self) -> Edit:
+        old, folder = self._read(), os.path.dirname(self.file)
+        if os.path.exists(folder) and not os.path.isdir(folder):
+            hint = "Run `git config --unset core.hooksPath`, or name a folder there."
+            raise NotFoundError(f"git's hooks are off: {folder} is not a folder", hint)
+        if old is not None and self.present:
+            return Edit(self.path, old, old)
+        if old is not None and self._takes_lines(old):
+            start = old.index(b"\n") + 1 if old.startswith(b"#!") else 0
+            return Edit(self.path, old, old[:start] + _BLOCK + old[start:])
+        if not os.path.lexists(self.file):
+            return Edit(self.path, None, _NEW + _BLOCK)
+        if os.path.lexists(self.file + _ASIDE):
+            message = f"{self.path} has to move aside, but {self.path}{_ASIDE} is there already"
+            raise ConflictError(message, "Remove whichever of the two is out of date.")
+        return Edit(self.path, old or b"", _NEW + _BLOCK + _CALL_ASIDE)
+
+    def add(self, edit: Edit) -> list[str]:
+        """Returns notices."""
+        moved = edit.after == _NEW + _BLOCK + _CALL_ASIDE != edit.before
+        if moved:
+            os.rename(self.file, self.file + _ASIDE)
+        if edit.after is not None and edit.after != edit.before:
+            durable.write(self.file, edit.after)
+        if not self._runs:
+            mode = os.stat(self.file).st_mode
+            os.chmod(self.file, mode | (mode & 0o444) >> 2)
+        return [f"Your hook is now {self.path}{_ASIDE}, and runs as before."] if moved else []
+
+    def removing(self) -> Edit:
+        old = self._read()
+        rest = old and _OUR_LINES.sub(b"", old)
+        return Edit(self.path, old, None if rest in (_NEW, _NEW + _CALL_ASIDE) else rest)
+
+    def remove(self, edit: Edit) -> None:
+        if edit.before is None or edit.after == edit.before:
+            return
+        if edit.after is not None:
+            durable.write(os.path.realpath(self.file), edit.after)
+        elif _CALL_ASIDE in edit.before and os.path.lexists(self.file + _ASIDE):
+            os.replace(self.file + _ASIDE, self.file)
+        else:
+            durable.remove(self.file)

@@ -1,0 +1,287 @@
+"""The things that set-up puts into files which are otherwise the user's."""
+
+import copy
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from passdown.formats import json_text
+from passdown.formats.document import Document
+from passdown.formats.marked import block_of, has_block, with_block
+from passdown.formats.text import line_at, with_newline
+from passdown.problems import invalid
+
+NAME = "passdown"
+
+Values = dict[str, Any]
+
+
+class Piece(Protocol):
+    """Adding twice changes nothing, and removing leaves all else as it is."""
+
+    @property
+    def what(self) -> str: ...
+
+    def is_in(self, document: Document) -> bool: ...
+
+    def added(self, document: Document) -> Document: ...
+
+    def removed(self, document: Document) -> Document: ...
+
+
+def settings_of(document: Document) -> Values:
+    """The values in a TOML file, or in a JSON file that may have comments."""
+    if document.path.endswith(".toml"):
+        return dict(_toml(document).unwrap())
+    values = json_text.load(_json_text(document), document.path, comments=True)
+    if not isinstance(values, dict):
+        raise invalid(document.path, 1, "settings", "the settings must be an object, in { }")
+    return values
+
+
+def _json_text(document: Document) -> str:
+    """A file with nothing but comments has no settings yet."""
+    text = document.text
+    if re.fullmatch(r"(?:\s|//[^\r\n]*+|(?>/\*.*?\*/))*+", text, re.DOTALL):
+        gap = document.newline if text and not text.endswith(("\n", "\r")) else ""
+        return f"{text}{gap}{{}}{document.newline}"
+    return text
+
+
+def _toml(document: Document) -> Any:
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    try:
+        return tomlkit.parse(_toml_text(document))
+    except TOMLKitError as cause:
+        line = getattr(cause, "line", 1)
+        raise invalid(document.path, line, "settings", f"invalid TOML: {cause}") from None
+
+
+def _toml_text(document: Document) -> str:
+    """Tomlkit writes new lines with LF, so a file that is all CRLF is edited as LF."""
+    plain = with_newline(document.text)
+    return plain if with_newline(plain, document.newline) == document.text else document.text
+
+
+def _edited(document: Document, edit: Callable[[Any], None]) -> Document:
+    if document.path.endswith(".toml"):
+        parsed = _toml(document)
+        edit(parsed)
+        text = parsed.as_string()
+        converted = _toml_text(document) != document.text
+        return document.with_text(with_newline(text, document.newline) if converted else text)
+    old = settings_of(document)
+    edit(new := copy.deepcopy(old))
+    if new == old:
+        return document
+    return document.with_text(json_text.rewrite(_json_text(document), new, comments=True))
+
+
+def _member(document: Document, holder: Any, key: str, empty: Any) -> Any:
+    """The object or list under a key, made if it is missing."""
+    if holder.get(key) is None:
+        holder[key] = empty
+    if not isinstance(holder[key], type(empty)):
+        line = line_at(document.text, max(document.text.find(key), 0))
+        wanted = "a list" if empty == [] else "a table of names and values"
+        raise invalid(document.path, line, "settings", f"`{key}` must be {wanted}")
+    return holder[key]
+
+
+def _under(values: Any, *keys: str) -> Any:
+    for key in keys:
+        values = values.get(key) if isinstance(values, dict) else None
+    return values
+
+
+def _drop_if_empty(holder: Any, key: str) -> None:
+    if not holder[key]:
+        del holder[key]
+
+
+@dataclass(frozen=True)
+class Server:
+    """The MCP entry. One that the user adapted, say to start through `uvx`, stays as it is."""
+
+    table: str
+    entry: Mapping[str, Any]
+    what: str = "the MCP server"
+
+    def found(self, document: Document) -> Values:
+        entry = _under(settings_of(document), self.table, NAME)
+        return entry if isinstance(entry, dict) else {}
+
+    def words(self, document: Document) -> list[str]:
+        entry = self.found(document)
+        given = [entry.get("command") or [], entry.get("args") or []]
+        return [str(word) for g in given for word in (g if isinstance(g, list) else [g])]
+
+    def is_in(self, document: Document) -> bool:
+        over_http = self.found(document).keys() & {"url", "httpUrl"}
+        return bool(over_http) or "mcp" in " ".join(self.words(document)).split()
+
+    def added(self, document: Document) -> Document:
+        def add(values: Any) -> None:
+            _member(document, values, self.table, {})[NAME] = dict(self.entry)
+
+        if self.is_in(document):
+            return document
+        if document.path.endswith(".toml") and not self.found(document):
+            return self._appended(document) or _edited(document, add)
+        return _edited(document, add)
+
+    def _appended(self, document: Document) -> Document | None:
+        """A table at the end parts no comment from its key. An inline table cannot take one."""
+        import tomllib
+
+        import tomlkit
+
+        table = tomlkit.dumps({self.table: {NAME: dict(self.entry)}})
+        text = document.text + with_newline(("\n" if document.text else "") + table, document.newline)
+        try:
+            tomllib.loads(text)
+        except ValueError:
+            return None
+        return document.with_text(text)
+
+    def removed(self, document: Document) -> Document:
+        def remove(values: Any) -> None:
+            del values[self.table][NAME]
+            _drop_if_empty(values, self.table)
+
+        return _edited(document, remove) if self.is_in(document) else document
+
+
+@dataclass(frozen=True)
+class Hook:
+    """One command under one event. Cursor lists commands; the others list groups of them."""
+
+    what: str
+    event: str
+    client: str
+    entry: Mapping[str, Any]
+    stop: bool = False
+
+    def _is_ours(self, hook: Any) -> bool:
+        words = re.split(r"[\s;=]+", str(_under(hook, "command")))
+        named = any(NAME in word for word in words) and {"--hook", self.client} <= {*words}
+        return named and ("--stop" in words) == self.stop
+
+    def _holds_ours(self, entry: Any) -> bool:
+        group = _under(entry, "hooks")
+        return any(map(self._is_ours, group if isinstance(group, list) else [entry]))
+
+    def is_in(self, document: Document) -> bool:
+        entries = _under(settings_of(document), "hooks", self.event)
+        return isinstance(entries, list) and any(map(self._holds_ours, entries))
+
+    def added(self, document: Document) -> Document:
+        def add(values: Values) -> None:
+            events = _member(document, values, "hooks", {})
+            _member(document, events, self.event, []).append(dict(self.entry))
+
+        return document if self.is_in(document) else _edited(document, add)
+
+    def removed(self, document: Document) -> Document:
+        def remove(values: Values) -> None:
+            entries = values["hooks"][self.event]
+            for entry in list(filter(self._holds_ours, entries)):
+                entry["hooks"] = [h for h in entry.get("hooks", ()) if not self._is_ours(h)]
+                if not entry["hooks"]:
+                    entries.remove(entry)
+            _drop_if_empty(values["hooks"], self.event)
+            _drop_if_empty(values, "hooks")
+
+        return _edited(document, remove) if self.is_in(document) else document
+
+
+@dataclass(frozen=True)
+class Required:
+    """A key that the file's format demands. It goes only when nothing else is left."""
+
+    key: str
+    value: Any
+    what: str = "the format's version"
+
+    def is_in(self, document: Document) -> bool:
+        return self.key in settings_of(document)
+
+    def added(self, document: Document) -> Document:
+        return _edited(document, lambda values: values.setdefault(self.key, self.value))
+
+    def removed(self, document: Document) -> Document:
+        alone = settings_of(document) == {self.key: self.value}
+        return _edited(document, dict.clear) if alone else document
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An item in a setting that is one name or a list. `usual` is what it means when unset."""
+
+    what: str
+    table: str
+    key: str
+    item: str
+    usual: Sequence[str]
+
+    def _items(self, document: Document) -> Any:
+        items = _under(settings_of(document), self.table, self.key)
+        return [items] if isinstance(items, str) else items
+
+    def is_in(self, document: Document) -> bool:
+        return isinstance(items := self._items(document), list) and self.item in items
+
+    def added(self, document: Document) -> Document:
+        def add(values: Values) -> None:
+            table, items = _member(document, values, self.table, {}), self._items(document)
+            if items is None:
+                table[self.key] = [self.item, *self.usual]
+            else:
+                table[self.key] = items
+                _member(document, table, self.key, []).append(self.item)
+
+        return document if self.is_in(document) else _edited(document, add)
+
+    def removed(self, document: Document) -> Document:
+        """A list of the user's own may have held the item before, so it stays."""
+
+        def remove(values: Values) -> None:
+            del values[self.table][self.key]
+            _drop_if_empty(values, self.table)
+
+        ours = self._items(document) == [self.item, *self.usual]
+        return _edited(document, remove) if ours else document
+
+
+@dataclass(frozen=True)
+class Block:
+    """Marked lines in a markdown file. `head` starts a file that is new."""
+
+    what: str
+    name: str
+    content: str
+    head: str = ""
+
+    def is_in(self, document: Document) -> bool:
+        return has_block(document, self.name)
+
+    def content_of(self, document: Document) -> str:
+        return block_of(document, self.name)
+
+    def added(self, document: Document) -> Document:
+        start = document if document.text else document.with_text(self.head)
+        return with_block(start, self.name, self.content)
+
+    def removed(self, document: Document) -> Document:
+        if not self.is_in(document):
+            return document
+        block = with_block(Document(document.path, b""), self.name, "").text.rstrip("\n")
+        emptied = with_block(document, self.name, "").text
+        newline = document.newline
+        before, _, after = emptied.partition(with_newline(block, newline))
+        before = before.removesuffix(newline) if before.endswith(newline * 2) else before
+        text = before + after.removeprefix(newline)
+        return document.with_text("" if with_newline(text) == self.head else text)

@@ -1,0 +1,223 @@
+"""`setup`: connect clients to the memory, and take that back."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+from passdown.clients.catalogue import AGENTS, CLIENTS, File, read
+from passdown.clients.commit_hook import CommitHook
+from passdown.clients.pieces import Block, Hook, Piece, Server, settings_of
+from passdown.formats.document import Document
+from passdown.formats.marked import has_block
+from passdown.formats.names import nearest
+from passdown.kinds.handoff.brief import current_path
+from passdown.kinds.handoff.scaffold import _INSTRUCTIONS
+from passdown.memory import Memory
+from passdown.problems import PassdownError, UsageError
+from passdown.services import driver
+from passdown.store import journal
+from passdown.store.change import Change, WriteOptions, Written, diff
+from passdown.store.store import Store
+
+GIT = "git"
+NAMES = (*CLIENTS, GIT)
+NOT_ON_PATH = "passdown is not on PATH, so no client can start it"
+INSTALL = "Install it as a command, such as with `uv tool install passdown` or `pipx`."
+_SUMMARY = "Connect "
+# `init` writes the same block without this line, and the block is then no longer ours to remove.
+_OURS = "<!-- Added by `passdown setup`. -->"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Connected(Written):
+    """`files` gives each file's `path` and `status`. `trust` is what the user must still accept."""
+
+    clients: list[str]
+    files: list[dict[str, str]]
+    trust: list[str]
+
+
+def named(store: Store, names: Sequence[str]) -> list[str]:
+    if store.context.personal:
+        raise UsageError("set-up is for a project", "Leave out --global.")
+    chosen = list(dict.fromkeys(name.strip().lower() for name in names))
+    for name in chosen:
+        if name not in NAMES:
+            alike = "".join(f"Did you mean `{near}`? " for near in nearest(name, NAMES, 1))
+            hint = f"{alike}The names are: {', '.join(NAMES)}."
+            raise UsageError(f"there is no client {name!r}", hint)
+    return chosen
+
+
+def in_use(store: Store) -> list[str]:
+    return [
+        name
+        for name, client in CLIENTS.items()
+        if any(map(store.tree.exists, client.signs)) or any(map(shutil.which, client.programs))
+    ]
+
+
+def connected(store: Store) -> list[str]:
+    return [name for name in CLIENTS if _is_connected(store, name)]
+
+
+def _is_connected(store: Store, name: str) -> bool:
+    with contextlib.suppress(PassdownError):
+        for path, pieces in CLIENTS[name].files(store.tree):
+            with contextlib.suppress(PassdownError):
+                if _holds_ours(read(store.tree, path), pieces):
+                    return True
+    return False
+
+
+def _holds_ours(document: Document, pieces: Sequence[Piece]) -> bool:
+    """A version or a file's name in a list is no sign: the user may have written it."""
+    return any(p.is_in(document) for p in pieces if isinstance(p, Server | Hook | Block))
+
+
+def agents_block(store: Store) -> Block:
+    content = f"{_INSTRUCTIONS.format(brief=current_path(store))}\n\n{_OURS}"
+    return Block("the memory block", "agents", content)
+
+
+def add(
+    memory: Memory, names: Sequence[str], *, stop_hook: bool = True, **options: Unpack[WriteOptions]
+) -> Connected:
+    """Connect the named clients, or with no name those in use."""
+    store = memory._store()
+    chosen = named(store, names) or in_use(store)
+    if not chosen:
+        hint = f"Name one: `passdown setup {'|'.join(CLIENTS)}`."
+        raise UsageError("found no agent client in this project or on PATH", hint)
+    clients = [CLIENTS[name] for name in chosen if name != GIT]
+    hook = CommitHook(store) if GIT in chosen else None
+    outside = [hook.adding()] if hook else []
+    with store.change(_SUMMARY + ", ".join(chosen), options) as change:
+        for client in clients:
+            for file in client.files(store.tree):
+                _add_file(change, file, stop_hook)
+        if clients and not agents_block(store).is_in(agents := _current(change, AGENTS)):
+            change.put(agents_block(store).added(agents))
+        if hook:
+            driver.install(change)
+    if hook and not options.get("dry_run"):
+        change.notices += hook.add(outside[0])
+    if hook and hook.shared:
+        change.notices.append(f"core.hooksPath puts the hook outside this project: {hook.path}")
+    for client in clients:
+        with contextlib.suppress(PassdownError):
+            change.notices += [f"{p.path}: {p.message}. {p.hint}" for p in client.doubts(store.tree)]
+    change.notices += _warnings(store)
+    return _outcome(change, chosen, outside, [client.trust for client in clients])
+
+
+def _warnings(store: Store) -> Iterator[str]:
+    if not shutil.which("passdown"):
+        yield f"{NOT_ON_PATH}. {INSTALL}"
+    if not store.tree.exists(current_path(store)):
+        yield "There is no brief yet. Run `passdown init`, or let the first run hand off."
+    if store.context.operator_root:
+        yield "Clients do not get --operator-docs-root. Give it to `passdown init`, which keeps it."
+
+
+def _current(change: Change, path: str) -> Document:
+    real = change.store.tree.resolve(path)
+    return change.read(real) or Document(real, b"")
+
+
+def _add_file(change: Change, file: File, stop_hook: bool) -> None:
+    document = _current(change, file.path)
+    for piece in file.pieces:
+        if isinstance(piece, Server) and piece.found(document) and not piece.is_in(document):
+            change.notices.append(f"Replaced a passdown entry in {file.path} that ran no server.")
+        unwanted = isinstance(piece, Hook) and piece.stop and not stop_hook
+        document = piece.removed(document) if unwanted else piece.added(document)
+    change.put(document)
+
+
+def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]) -> Connected:
+    """Disconnect the named clients, or with no name all of them and the commit hook."""
+    store = memory._store()
+    chosen, before = named(store, names), connected(store)
+    if not chosen:
+        chosen = before + ([GIT] if store.git.present and CommitHook(store).present else [])
+    hook = CommitHook(store) if GIT in chosen else None
+    outside = [hook.removing()] if hook else []
+    with store.change(f"Disconnect {', '.join(chosen)}", options) as change:
+        change.judged = False
+        for name in chosen:
+            for file in CLIENTS[name].files(store.tree) if name != GIT else ():
+                _remove_file(change, file)
+        block = agents_block(store)
+        if set(before) <= set(chosen) and _OURS in block.content_of(_current(change, AGENTS)):
+            _remove_file(change, File(AGENTS, [block]))
+        # `init` installs the driver too, so it goes only where set-up is known to have added it.
+        undriven = hook and _rewind(change, driver.ATTRIBUTES, lambda d: has_block(d, "merge"))
+    if not options.get("dry_run"):
+        if hook:
+            hook.remove(outside[0])
+        if undriven:
+            store.git.attempt("config", "--local", "--remove-section", "merge.passdown")
+        for edit in change.edits:
+            _remove_empty_folders(store, edit.path)
+    return _outcome(change, chosen, outside, [])
+
+
+def _remove_file(change: Change, file: File) -> None:
+    document = _current(change, file.path)
+    if not _holds_ours(document, file.pieces):
+        return
+    if _rewind(change, document.path, lambda earlier: _holds_ours(earlier, file.pieces)):
+        return
+    for piece in reversed(file.pieces):
+        document = piece.removed(document)
+    if "".join(document.text.split()) in ("", "{}"):
+        change.delete(document.path)
+    else:
+        if not document.path.endswith(".md"):
+            settings_of(document)  # raises rather than leave settings that cannot be read
+        change.put(document)
+
+
+def _rewind(change: Change, path: str, holds_ours: Callable[[Document], bool]) -> bool:
+    """Put back the bytes from before set-up, if the journal has them and nobody edited since."""
+    current = change.read(path)
+    for entry, file in journal.Journal(change.store.tree).history():
+        if current is None or path not in entry.paths or not entry.summary.startswith(_SUMMARY):
+            continue
+        try:
+            edit = next(edit for edit in journal.load(file)[1] if edit.path == path)
+        except (OSError, journal.DamagedEntryError):
+            return False
+        if edit.after != current.data:
+            return False
+        if edit.before is None:
+            change.delete(path)
+            return True
+        if not holds_ours(current := Document(path, edit.before)):
+            change.put(current)
+            return True
+    return False
+
+
+def _remove_empty_folders(store: Store, path: str) -> None:
+    with contextlib.suppress(OSError):
+        while path := os.path.dirname(path):
+            os.rmdir(store.tree.file(path))
+
+
+def _outcome(
+    change: Change, names: list[str], outside: list[journal.Edit], trust: list[str]
+) -> Connected:
+    edits = [*change.edits, *(edit for edit in outside if edit.before != edit.after)]
+    dry_run = change.options.get("dry_run", False)
+    files = []
+    for path, before, after in edits:
+        verb = "create" if before is None else "delete" if after is None else "update"
+        files.append({"path": path, "status": f"would_{verb}" if dry_run else f"{verb}d"})
+    outcome = change.outcome(",".join(names), edits[0].path if edits else "")
+    outcome["diff"] = diff(edits) if dry_run else ""
+    return Connected(**outcome, clients=names, files=files, trust=trust)

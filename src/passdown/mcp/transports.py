@@ -1,0 +1,52 @@
+"""The two ways to reach the server: standard streams, and HTTP on loopback."""
+
+import os
+import signal
+import socket
+from collections.abc import Callable
+from typing import Any
+
+import anyio
+from mcp.server import Server
+from mcp.server.stdio import stdio_server
+from mcp.server.transport_security import TransportSecuritySettings
+
+from passdown.problems import StorageError
+
+_LOOPBACK = "127.0.0.1"
+
+
+def serve_stdio(server: Server[Any]) -> None:
+    """Serve until the client closes our input, which also happens when it dies."""
+
+    async def serve() -> None:
+        async with stdio_server() as streams:
+            await server.run(*streams, server.create_initialization_options())
+
+    # The thread that reads our input cannot be interrupted. A write survives a kill at any point.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:  # noqa: SIM105 - `suppress` opens exception groups only from Python 3.12
+        anyio.run(serve)
+    except* BrokenPipeError:
+        pass
+
+
+def serve_http(server: Server[Any], port: int, announce: Callable[[str], None]) -> None:
+    """There is no sign-in, so a web page, even one on another local port, is refused."""
+    import uvicorn
+
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as cause:
+        message = f"cannot listen on port {port}: {os.strerror(cause.errno or 0)}"
+        raise StorageError(message, "Choose another with --port, or --port 0 for any.") from None
+    with listener:
+        port = listener.getsockname()[1]
+        hosts = [f"{name}:{port}" for name in (_LOOPBACK, "localhost")]
+        security = TransportSecuritySettings(
+            allowed_hosts=hosts, allowed_origins=[f"http://{host}" for host in hosts]
+        )
+        app = server.streamable_http_app(json_response=True, transport_security=security)
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
+        announce(f"http://{hosts[0]}/mcp")
+        uvicorn.Server(config).run([listener])

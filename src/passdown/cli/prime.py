@@ -23,7 +23,9 @@ _EVENT_SECONDS = 2
 @click.option("--full", is_flag=True, help="Print AGENTS.md, the brief and its links whole.")
 @click.option("--for", "topic", default="", help="Choose facts for this task.")
 @click.option("--files", multiple=True, metavar="PATH", help="Choose facts about this file.")
-@click.option("--hook", metavar="CLIENT", help="Answer the hook of claude, codex, gemini or cursor.")
+@click.option(
+    "--hook", metavar="CLIENT", help="Answer the hook of claude, codex, gemini or cursor."
+)
 @click.option("--stop", is_flag=True, help="With --hook: remind a run that is ending to hand off.")
 def prime(session: Session, hook: str | None, stop: bool, **request: Any) -> None:
     """Start a run: hazards, blockers, next actions and state."""

@@ -122,7 +122,7 @@ def _codex_doubts(tree: Tree) -> Iterator[Problem]:
 
 
 def _gemini(tree: Tree) -> list[File]:
-    pieces = [
+    pieces: list[Piece] = [
         Server("mcpServers", _START),
         Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"]),
         *_hooks("gemini", stop="AfterAgent"),
@@ -135,7 +135,9 @@ def _gemini(tree: Tree) -> list[File]:
 def _cursor(tree: Tree) -> list[File]:
     return [
         File(".cursor/mcp.json", [Server("mcpServers", _IN_WORKSPACE)]),
-        File(hooks.CURSOR_HOOKS, [Required("version", 1), *_hooks("cursor", "sessionStart", "stop")]),
+        File(
+            hooks.CURSOR_HOOKS, [Required("version", 1), *_hooks("cursor", "sessionStart", "stop")]
+        ),
     ]
 
 

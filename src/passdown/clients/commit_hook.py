@@ -18,7 +18,7 @@ else
   passdown check >/dev/null || exit 1
 fi
 %s
-""" % (_OPENING, _CLOSING)  # noqa: UP031 - bytes have no `format`
+""" % (_OPENING, _CLOSING)
 _OUR_LINES = re.compile(rb"(?ms)^%s\r?$.*?^%s\r?$\n?" % (_OPENING, _CLOSING))
 _ASIDE = ".before-passdown"
 _NEW = b"#!/bin/sh\n# Made by `passdown setup git`.\n"

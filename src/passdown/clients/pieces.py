@@ -140,7 +140,9 @@ class Server:
         import tomlkit
 
         table = tomlkit.dumps({self.table: {NAME: dict(self.entry)}})
-        text = document.text + with_newline(("\n" if document.text else "") + table, document.newline)
+        text = document.text + with_newline(
+            ("\n" if document.text else "") + table, document.newline
+        )
         try:
             tomllib.loads(text)
         except ValueError:

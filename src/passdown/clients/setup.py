@@ -109,7 +109,9 @@ def add(
         change.notices.append(f"core.hooksPath puts the hook outside this project: {hook.path}")
     for client in clients:
         with contextlib.suppress(PassdownError):
-            change.notices += [f"{p.path}: {p.message}. {p.hint}" for p in client.doubts(store.tree)]
+            change.notices += [
+                f"{p.path}: {p.message}. {p.hint}" for p in client.doubts(store.tree)
+            ]
     change.notices += _warnings(store)
     return _outcome(change, chosen, outside, [client.trust for client in clients])
 

@@ -1,4 +1,4 @@
-"""The tools that every project gets. Their descriptions are paid for in every run: keep them short."""
+"""The tools that every project gets. Every run pays for their descriptions, so they are short."""
 
 from collections.abc import Sequence
 
@@ -47,7 +47,9 @@ def _list(memory: Memory, kind: str | None, tag: str | None, limit: int, offset:
         f"{r.id} ({', '.join([r.kind, *r.labels])}) {r.date[:10]} {one_line(r.title, 120)}"
         for r in page.records
     ]
-    more = f"{page.total:,} in all; more from offset {page.next_offset}." if page.next_offset else ""
+    more = (
+        f"{page.total:,} in all; more from offset {page.next_offset}." if page.next_offset else ""
+    )
     return replies.lines(*rows or ["Nothing found."], more, notices=page.problems[:3])
 
 
@@ -227,7 +229,12 @@ TOOLS = (
         "a summary.",
         "changes",
         {"open": _open_plan, "start": _start_plan, "close": _close_plan},
-        {"slug": Argument(), "outcome": Argument(), "summary": Argument(), "supersedes": Argument()},
+        {
+            "slug": Argument(),
+            "outcome": Argument(),
+            "summary": Argument(),
+            "supersedes": Argument(),
+        },
     ),
     Tool(
         "handoff",

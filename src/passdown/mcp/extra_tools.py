@@ -255,11 +255,14 @@ def tools(families: Collection[str]) -> list[Tool]:
     views = [view for family, view in _VIEWS.items() if family in families]
     if not views:
         return []
+    actions: dict[str, Function] = {}
+    for _, own in views:
+        actions |= own
     reader = Tool(
         "lookup",
         f"Read {'; '.join(about for about, _ in views)}.",
         "reads",
-        {action: function for _, actions in views for action, function in actions.items()},
+        actions,
         {"name": Argument(), "offset": Argument(type="integer")},
     )
     return [reader, *(tool for tool in _WRITERS if tool.name in families)]

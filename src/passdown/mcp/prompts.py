@@ -17,7 +17,8 @@ _WRITING = """
 `remember` what a later run would get wrong without it: a decision with its reason, a convention, \
 a trap that cost time, a correction from the user. One fact a call, with the file it rests on as a \
 source. When a fact has changed, remember the new one with `supersedes`; never keep both.
-Do not keep what the code or git log already says, guesses, passing status, pasted output or secrets.
+Do not keep what the code or git log already says, guesses, passing status, pasted output or \
+secrets.
 Log steps and dead ends with `note`. Before you end a run that changed the state or the next \
 steps, call `handoff`.
 The user can reverse every write of this server with `passdown undo --run {run}`."""

@@ -171,7 +171,9 @@ class _Handlers:
             known = ", ".join(prompts.PROMPTS)
             raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. They are: {known}.")
         text = replies.bounded(await self._or_protocol_error(context, prompt.text))
-        message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
+        message = types.PromptMessage(
+            role="user", content=types.TextContent(type="text", text=text)
+        )
         return types.GetPromptResult(description=prompt.description, messages=[message])
 
 

@@ -33,7 +33,7 @@ class Argument(NamedTuple):
         return {"type": self.type, **items} | ({"description": self.about} if self.about else {})
 
     def read(self, name: str, value: Any) -> Any:
-        """Clients often send JSON inside a string. Text is never decoded, whatever it looks like."""
+        """Clients often send JSON inside a string. Text is never decoded, however it looks."""
         if self.type == "string":
             value = json.dumps(value, ensure_ascii=False) if _is_data(value) else value
         elif isinstance(value, str):

@@ -20,12 +20,12 @@ def serve_stdio(server: Server[Any]) -> None:
     """Serve until the client closes our input, which also happens when it dies."""
 
     async def serve() -> None:
-        async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
 
     # The thread that reads our input cannot be interrupted. A write survives a kill at any point.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:  # noqa: SIM105 - `suppress` opens exception groups only from Python 3.12
+    try:
         anyio.run(serve)
     except* BrokenPipeError:
         pass

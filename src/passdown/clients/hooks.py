@@ -89,7 +89,7 @@ def stop(client: str, event: Event, open_memory: Opener) -> Event | None:
         if store.read_only or _is_echo(client, event, store):
             return None
         run = _watch(event, store, afresh=False)
-        changed = run.unrecorded() if run else []
+        changed = run.unrecorded() if run and not run.is_set("reminded") else []
         if not (run and changed and run.set("reminded")):
             return None
     except Exception:  # a missed reminder costs less than a run that cannot end

@@ -1,10 +1,15 @@
 """The things that set-up puts into files which are otherwise the user's."""
 
+import contextlib
 import copy
 import re
+import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from passdown.formats import json_text
 from passdown.formats.document import Document
@@ -50,9 +55,6 @@ def _json_text(document: Document) -> str:
 
 
 def _toml(document: Document) -> Any:
-    import tomlkit
-    from tomlkit.exceptions import TOMLKitError
-
     try:
         return tomlkit.parse(_toml_text(document))
     except TOMLKitError as cause:
@@ -129,31 +131,26 @@ class Server:
 
         if self.is_in(document):
             return document
-        if document.path.endswith(".toml") and not self.found(document):
-            return self._appended(document) or _edited(document, add)
+        if document.path.endswith(".toml"):
+            # A table at the end parts no comment from its key. An inline table cannot take one.
+            gap = document.newline if document.text else ""
+            appended = document.with_text(document.text + gap + self._as_toml(document))
+            with contextlib.suppress(ValueError):
+                tomllib.loads(appended.text)
+                return appended
         return _edited(document, add)
 
-    def _appended(self, document: Document) -> Document | None:
-        """A table at the end parts no comment from its key. An inline table cannot take one."""
-        import tomllib
-
-        import tomlkit
-
-        table = tomlkit.dumps({self.table: {NAME: dict(self.entry)}})
-        text = document.text + with_newline(
-            ("\n" if document.text else "") + table, document.newline
-        )
-        try:
-            tomllib.loads(text)
-        except ValueError:
-            return None
-        return document.with_text(text)
+    def _as_toml(self, document: Document) -> str:
+        return with_newline(tomlkit.dumps({self.table: {NAME: dict(self.entry)}}), document.newline)
 
     def removed(self, document: Document) -> Document:
         def remove(values: Any) -> None:
             del values[self.table][NAME]
             _drop_if_empty(values, self.table)
 
+        ending = document.newline + self._as_toml(document)
+        if document.path.endswith(".toml") and document.text.endswith(ending):
+            return document.with_text(document.text.removesuffix(ending))
         return _edited(document, remove) if self.is_in(document) else document
 
 

@@ -36,6 +36,9 @@ class Run:
                 if entry.stat(follow_symlinks=False).st_mtime < oldest:
                     os.unlink(entry.path)
 
+    def is_set(self, flag: str) -> bool:
+        return os.path.lexists(f"{self._file}.{flag}")
+
     def set(self, flag: str) -> bool:
         """Whether this call was the one that set it."""
         try:

@@ -5,9 +5,10 @@ a remote.
 """
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from passdown.formats.names import nearest
+from passdown.kinds.learn.api import Learned
 from passdown.mcp import replies
 from passdown.mcp.tool import Argument, Function, Tool
 from passdown.memory import Memory
@@ -81,17 +82,22 @@ def _corpus_text(memory: Memory, name: str | None = None, offset: int = 0) -> st
     return replies.lines(shown.text, more, notices=shown.notices)
 
 
-_VIEWS: dict[str, tuple[str, dict[str, Function]]] = {
-    "measure": (
-        "due rechecks; the ledger; the history of a metric (name)",
-        {"due": _due, "ledger": _ledger, "history": _history},
-    ),
-    "learn": (
-        "scores (name: TABLE or TABLE/ID); learning runs; pending actions",
-        {"scores": _scores, "runs": _runs, "pending": _pending},
-    ),
-    "corpus": ("the user's corpus as last pulled (name: a section)", {"corpus": _corpus_text}),
-}
+class _View(NamedTuple):
+    family: str
+    action: str
+    about: str
+    function: Function
+
+
+_VIEWS = (
+    _View("measure", "due", "due rechecks", _due),
+    _View("measure", "ledger", "the ledger", _ledger),
+    _View("measure", "history", "the history of a metric (name)", _history),
+    _View("learn", "scores", "scores (name: TABLE or TABLE/ID)", _scores),
+    _View("learn", "runs", "learning runs", _runs),
+    _View("learn", "pending", "pending actions", _pending),
+    _View("corpus", "corpus", "the user's corpus as last pulled (name: a section)", _corpus_text),
+)
 
 
 def _record(
@@ -142,7 +148,7 @@ def _patch(memory: Memory, patch: str) -> str:
     return replies.wrote(written, "Applied", replies.as_json(report))
 
 
-def _learned(written: Any, verb: str) -> str:
+def _learned(written: Learned, verb: str) -> str:
     return replies.wrote(written, verb, replies.as_json(written.adjustments))
 
 
@@ -252,17 +258,14 @@ _WRITERS = (
 
 def tools(families: Collection[str]) -> list[Tool]:
     """The reads share one tool, so that a read-only server keeps them."""
-    views = [view for family, view in _VIEWS.items() if family in families]
+    views = [view for view in _VIEWS if view.family in families]
     if not views:
         return []
-    actions: dict[str, Function] = {}
-    for _, own in views:
-        actions |= own
     reader = Tool(
         "lookup",
-        f"Read {'; '.join(about for about, _ in views)}.",
+        f"Read {'; '.join(view.about for view in views)}.",
         "reads",
-        actions,
+        {view.action: view.function for view in views},
         {"name": Argument(), "offset": Argument(type="integer")},
     )
     return [reader, *(tool for tool in _WRITERS if tool.name in families)]

@@ -1,0 +1,136 @@
+"""After `setup`, each real client connects, and its model is sent the memory."""
+
+import json
+import re
+import subprocess
+
+import pytest
+import tomlkit
+
+HAZARDS = [f"Hazard {n}: never touch ★ number {n}. " + "Ça casse." * 40 for n in range(14)]
+REMINDER = "left no note or handoff"
+AGENTS_BLOCK = "This repository keeps its memory with Passdown"
+
+
+@pytest.fixture(autouse=True)
+def full_brief(project):
+    """More than any hook can carry."""
+    project.memory.handoff(hazards=HAZARDS, state="\n\n".join(["Détail. " * 100] * 40))
+
+
+def set_up(project, client):
+    assert project.run("setup", client).code == 0
+    project.commit()
+
+
+def is_primed_once(request):
+    return [request.count(hazard) for hazard in HAZARDS] == [1] * len(HAZARDS)
+
+
+def is_primed_and_reminded_once(project, model, turn):
+    model.meanwhile = lambda: project.write("app.py", "print()\n")
+    turn()
+    first, second = model.requests
+    assert is_primed_once(first) and AGENTS_BLOCK in first and REMINDER not in first
+    assert REMINDER in second
+
+
+@pytest.fixture
+def claude(project, model):
+    project.write("CLAUDE.md", "# Rules\n")
+    set_up(project, "claude")
+    trusted = {"projects": {str(project.root): {"hasTrustDialogAccepted": True}}}
+    project.home.write(".claude.json", json.dumps(trusted))
+    project.write(".claude/settings.local.json", '{"enabledMcpjsonServers": ["passdown"]}')
+    env = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy"}
+    return lambda *arguments: project.client("claude", *arguments, **env)
+
+
+def test_claude_connects(claude):
+    assert re.search(r"passdown: .*Connected", claude("mcp", "list"))
+
+
+def test_claude_is_primed_and_reminded(project, model, claude):
+    is_primed_and_reminded_once(project, model, lambda: claude("-p", "Go."))
+    assert "Read and write this project's memory" in model.requests[0]  # the skill
+
+
+def test_claude_writes_through_the_server(project, model, claude):
+    model.meanwhile = lambda: project.write("app.py", "print()\n")
+    model.tools = [("mcp__passdown__note", {"text": "From the model."})]
+    claude("-p", "Go.", "--allowedTools", "mcp__passdown__note")
+    assert "Added to" in model.requests[-1] and REMINDER not in model.requests[-1]
+    assert project.memory.log().changes[0].author == "claude-code"
+
+
+def test_claude_is_primed_again_after_compaction(model, claude):
+    claude("-p", "Go.")
+    claude("-p", "--continue", "/compact")
+    claude("-p", "--continue", "Go on.")
+    assert "Go." not in model.requests[-1] and is_primed_once(model.requests[-1])
+
+
+def codex_hooks(project):
+    """The hooks as Codex sees them, with the hashes that trusting them under /hooks records."""
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}},
+        {"method": "initialized"},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(project.root)]}},
+    ]
+    options = {"cwd": project.root, "env": project.env, "text": True}
+    with subprocess.Popen(["codex", "app-server"], stdin=-1, stdout=-1, **options) as server:
+        print(*map(json.dumps, messages), sep="\n", file=server.stdin, flush=True)
+        reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
+    return reply["result"]["data"][0]["hooks"]
+
+
+def test_codex_is_primed_and_reminded(project, model):
+    set_up(project, "codex")
+    provider = {"name": "fake", "base_url": f"{model.url}/v1", "env_key": "FAKE_KEY"}
+    config = {
+        "model": "fake",
+        "model_provider": "fake",
+        "model_providers": {"fake": provider},
+        "projects": {str(project.root): {"trust_level": "trusted"}},
+    }
+    project.home.write(".codex/config.toml", tomlkit.dumps(config))
+    trusted = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in codex_hooks(project)}
+    assert len(trusted) == 2
+    project.home.write(".codex/config.toml", tomlkit.dumps(config | {"hooks": {"state": trusted}}))
+    is_primed_and_reminded_once(
+        project, model, lambda: project.client("codex", "exec", "Go.", FAKE_KEY="dummy")
+    )
+    assert "mcp__passdown" in model.requests[0]
+
+
+@pytest.fixture
+def gemini(project, model):
+    set_up(project, "gemini")
+    project.home.write(
+        ".gemini/trustedFolders.json", json.dumps({str(project.root): "TRUST_FOLDER"})
+    )
+    settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}}
+    project.home.write(".gemini/settings.json", json.dumps(settings))
+    env = {"GOOGLE_GEMINI_BASE_URL": model.url, "GEMINI_API_KEY": "dummy"}
+    return lambda *arguments: project.client("gemini", *arguments, **env)
+
+
+def test_gemini_connects(gemini):
+    assert re.search(r"passdown: .*Connected", gemini("mcp", "list"))
+
+
+def test_gemini_is_primed_and_reminded(project, model, gemini):
+    flags = ["-m", "gemini-2.5-flash", "--allowed-mcp-server-names", "passdown"]
+    is_primed_and_reminded_once(project, model, lambda: gemini("-p", "Go.", *flags))
+    assert "mcp_passdown_search" in model.requests[0]
+
+
+def test_gemini_ends_its_turn_where_passdown_is_missing(project, model, gemini):
+    project.home.write("bin/passdown", "#!/bin/sh\necho not found >&2\nexit 127\n")
+    gemini("-p", "Go.", "-m", "gemini-2.5-flash")
+    assert len(model.requests) == 1
+
+
+def test_opencode_connects(project):
+    set_up(project, "opencode")
+    assert re.search(r"passdown \S*connected", project.client("opencode", "mcp", "list"))

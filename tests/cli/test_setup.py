@@ -16,10 +16,14 @@ SETTINGS = {
     ),
     "CLAUDE.md": "# Rules\r\n\r\nBe brief.\r\n",
     "AGENTS.md": "\ufeff# Agents\n\nRun the tests.\n",
-    ".codex/config.toml": '# Ours.\r\nmodel = "m"\r\n\r\n[mcp_servers.other]\r\ncommand = "o"  # o\r\n',
+    ".codex/config.toml": (
+        '# Ours.\r\nmodel = "m"\r\n\r\n[mcp_servers.other]\r\ncommand = "o"  # o\r\n'
+    ),
     ".gemini/settings.json": '{\n  // The theme.\n  "ui": {"theme": "x"} // dark\n}\n',
     ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "make"}]}}\n',
-    ".vscode/mcp.json": '{\n    /* Ours. */\n    "servers": {\n        "o": {"url": "u"},\n    },\n}\n',
+    ".vscode/mcp.json": (
+        '{\n    /* Ours. */\n    "servers": {\n        "o": {"url": "u"},\n    },\n}\n'
+    ),
     "opencode.jsonc": '// Settings\n{\n  "theme": "é"\n}',
 }
 # What was there cannot be told from the result, so these come back from the journal.

@@ -5,8 +5,8 @@ A run's first file holds the commit that it started at, and its own time is the 
 
 import contextlib
 import os
+import re
 
-from passdown.formats.document import digest
 from passdown.store.store import Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -16,7 +16,9 @@ _HANDING_OFF = ("operator_brief", "progress_note", "operator_report")
 class Run:
     def __init__(self, store: Store, session: str) -> None:
         self._store = store
-        self._file = store.tree.state_file("runs", digest(session.encode(errors="replace"))[:16])
+        self._file = store.tree.state_file(
+            "runs", "run-" + re.sub("[^0-9A-Za-z]", "-", session[-80:])
+        )
 
     @property
     def begun(self) -> bool:

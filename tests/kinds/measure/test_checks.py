@@ -49,6 +49,7 @@ def test_each_top_level_key_is_required(fig, key):
     ("old", "new", "found"),
     [
         ('"host": "tides.test", ', "", "error missing-field"),
+        (', "market": { "country": "GB", "language": "en" }', "", "error missing-field"),
         ('"country": "GB", ', "", "error missing-field"),
         ('"source": "fig_mcp",', "", "error unsourced"),
         ('"fig_mcp"', '"ahrefs"', "warning unlisted-source"),
@@ -176,3 +177,8 @@ def test_an_automatic_run_on_the_real_sample_changes_only_what_it_must(repo, sam
     expected["priorities"][0].update(rank="P2", updated_at=now)
     assert after["actions"].pop(0)["outcome"] == "quiet"
     assert after == expected | {"updated_at": now} and repo.problems(since="HEAD") == []
+
+
+def test_a_new_speed_metric_needs_its_label(fig):
+    edit(fig, lambda data: data["baselines"].append(seen(1, 16, id="x", metric="ttfb")))
+    assert ("error", "unlabelled-speed") in fig.problems(since="HEAD")

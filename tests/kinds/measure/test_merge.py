@@ -184,3 +184,15 @@ def test_undoing_a_field_that_was_set_again_is_a_conflict():
         changed("priorities", rank=f"P{n}", updated_at=f"2026-05-1{n}T00:00:00Z") for n in range(3)
     )
     assert merge(after, now, before).conflicts
+
+
+def test_a_row_that_neither_side_looked_at_keeps_its_age(fig):
+    def patched(url):
+        fig.write(FIG, TEXT)
+        fig.wait(hours=1)
+        fig.memory.measure.apply({"vitals": {"inspection": {"pages": [{"url": url}]}}})
+        return stored(fig)
+
+    vitals = merged(BASE, patched("/a"), patched("/b"))["vitals"]
+    assert vitals["undated_rows_at"] == BASE["vitals"]["observed_at"] < vitals["observed_at"]
+    assert vitals["fig"] == BASE["vitals"]["fig"] and len(vitals["inspection"]["pages"]) == 3

@@ -79,6 +79,8 @@ def test_a_sourced_value_beats_an_unsourced_one_whatever_their_dates(fig):
             {"vitals": {"observed_at": "2027-05-01T00:00:00Z", "fig": {"queries": [QUERY]}}},
             "future",
         ),
+        ({"vitals": {"fig": {"queries": [QUERY | {"source": "guess"}]}}}, "unlisted source"),
+        ({"baselines": [seen(1, 16, id="x", metric="html_weight")]}, "Lab or Field"),
         ({"priority": []}, "did you mean `priorities`"),
     ],
 )
@@ -168,6 +170,7 @@ def test_more_actions_than_are_kept(fig):
         ('{"baselines": [{\n"observed_at": "2026-05-01T10:00:00"}]}', "p.json:2: .* with a zone"),
         ('{"priorities": [\n{"id": "pri:link", "rank": "P0"}]}', "p.json:2: .*lacks `summary`"),
         ('{"vitals": {"fig": {\n"gsc": {}}}}', "p.json:2: .*data of `vitals.gsc`"),
+        ('{"vitals": {"gsc": {\n"clicks": 5}}}', "p.json:2: .*holds figures"),
         ('{\n"version": 2}', "p.json:2: version 2"),
         ("[]", "JSON object"),
     ],
@@ -193,3 +196,34 @@ def test_eight_processes_lose_no_patch(repo):
     )
     found = sorted((row["metric"], row["value"]) for row in stored(repo, PLAIN)["baselines"])
     assert found == [(f"m{worker}", n) for worker in range(8) for n in range(25)]
+
+
+def test_a_newer_snapshot_does_not_freshen_the_rows_that_it_left_alone(fig):
+    apply(fig, vitals={"inspection": {"pages": [{"url": "/tables", "http_status": 301}]}})
+    (row,) = (hit for hit in fig.memory.list(kind="ledger").records if "get_serp" in hit.title)
+    assert row.date.startswith("2026-05-10")
+    assert apply(fig, **asdict(fig.memory.measure.show())).change is None
+
+    done = apply(fig, vitals={"observed_at": "2026-05-12T00:00:00Z", "fig": {"queries": [QUERY]}})
+    vitals = stored(fig)["vitals"]
+    assert not done.discarded and vitals["fig"]["queries"][0]["observed"] == {"position": 3}
+    assert vitals["observed_at"].startswith("2026-05-17") and "undated_rows_at" not in vitals
+
+
+def test_a_due_window_is_not_put_off(fig):
+    def end_on(day):
+        row = {"id": "win:title", "ends_at": f"2026-05-{day}T00:00:00Z"}
+        return apply(fig, observation_windows=[row])
+
+    assert end_on(21).updated == ["win:title"]
+    fig.commit()
+    fig.wait(days=5)
+    assert "it is due" in end_on(30).discarded[0].reason and fig.memory.measure.due().due
+    fig.replace(FIG, "2026-05-21", "2026-05-30")
+    assert fig.problems(since="HEAD") == [("warning", "window-put-off")]
+
+
+def test_missing_vitals_are_stored_as_they_came(fig):
+    apply(fig, vitals={"fig": {"answers": [], "competitors": None}})
+    found = stored(fig)["vitals"]["fig"]
+    assert (found["answers"], found["competitors"], found["ai_visibility"]) == ([], None, None)

@@ -34,6 +34,9 @@ def test_a_run_leaves_a_receipt(repo, memory):
     ("program", "options"),
     [
         ("print(' 7 ')", {}),
+        ("print('3,7,9')", {"regex": r"^\d+,(\d+),"}),
+        ("print('job-7 ms. It took 7.')", {"regex": r"(\d+) ms"}),
+        ("print('It took 7, then 8.')", {"regex": r"took (\d+)"}),
         ("""print('{"a/b": [1, {"~": 7}]}')""", {"pointer": "/a~1b/1/~0"}),
         ("import sys; sys.exit(print('took 7', file=sys.stderr))", {"regex": r"took (\d+)"}),
         (r"print('x=\x1b[1m7\x1b[0m')", {"regex": r"(x)=(?P<value>\d+)$"}),
@@ -51,6 +54,10 @@ def test_ways_to_find_the_value(memory, program, options):
         ("pass", {}, "not one number"),
         ("print('fast')", {"regex": r"\d+"}, "matches nothing"),
         ("print('7 8')", {"regex": r"\d+"}, "both 7 and 8"),
+        ("print('1,234 ms')", {"regex": r"(\d+) ms"}, "takes 234 out of 1,234"),
+        ("print('moved -5 px')", {"regex": r"(\d+) px"}, "takes 5 out of -5"),
+        ("print('t=87.5%')", {"regex": r"t=(\d+)"}, "takes 87 out of 87.5"),
+        ("print('t=1.5e-05')", {"regex": r"t=([0-9.]+)"}, "takes 1.5 out of 1.5e-05"),
         ("print('t=nan')", {"regex": r"t=(.+)"}, "not a measured value"),
         ("""print('{"a": null}')""", {"pointer": "/a"}, "is null"),
         ("""print('{"a": [1]}')""", {"pointer": "/a/-1"}, "has no '-1'"),
@@ -117,3 +124,7 @@ def test_a_path_reads_nothing_private(repo, memory):
     with pytest.raises(InvalidError, match="only a number"):
         record("local.json", "/name")
     assert record("local.json", "/size").observation.value == 3
+
+
+def test_a_dry_run_says_that_the_command_ran(repo, memory):
+    assert "did run" in run(memory, "print(7)", dry_run=True).notices[-1] and not repo.files()

@@ -277,3 +277,10 @@ def test_encoding_and_line_ends_survive(repo, encoding):
     recheck(repo, 9)
     text = repo.files()[FIG].decode(encoding)
     assert text.encode(encoding) == repo.files()[FIG] and text.count("\n") == text.count("\r\n")
+
+
+def test_evidence_that_is_no_row_is_named(fig):
+    done = fig.memory.measure.action(
+        mode="automatic", outcome="shipped", summary="x", evidence=["serp:tides", "serp:tide"]
+    )
+    assert done.notices == ["The evidence serp:tide is no row of the ledger."]

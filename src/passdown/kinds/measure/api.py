@@ -139,7 +139,10 @@ class Measure:
             writes.baseline_for(ledger, about, id)
         found = receipts.from_command(self._open_store(), command, pointer, regex, timeout)
         found |= present(source=source, tool=tool)
-        return _record(self._open_store(), about, found, id, None, close, options)
+        recorded = _record(self._open_store(), about, found, id, None, close, options)
+        if recorded.dry_run:
+            recorded.notices.append("The command did run, to give the value.")
+        return recorded
 
     def priority(
         self,
@@ -162,10 +165,8 @@ class Measure:
         )
         if id is None and summary:  # whoever reports a finding again means that it is open
             fields.setdefault("status", "open")
-        with editing(self._open_store(), f"Set priority {id or summary}", options) as (
-            ledger,
-            change,
-        ):
+        store = self._open_store()
+        with editing(store, f"Set priority {id or summary}", options) as (ledger, change):
             id = writes.set_priority(ledger, id, fields)
         return change.written(id, ledger.path)
 
@@ -193,7 +194,7 @@ class Measure:
                 "outcome": one_of("run's outcome", outcome, outcomes),
                 "evidence_refs": _listed(evidence),
             }
-            id = writes.add_action(ledger, id, fields)
+            id = writes.add_action(ledger, id, fields, change.notices)
         return change.written(id, ledger.path)
 
     def apply(

@@ -1,6 +1,7 @@
 """The rules between two versions of a ledger. They guard each write, and judge hand edits."""
 
 from collections.abc import Collection, Iterator
+from datetime import datetime
 
 from passdown.kinds.measure import checks, location, observations, rows, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
@@ -29,7 +30,7 @@ def check_change(path: str, versions: Versions, store: Store) -> Iterator[Proble
     comparison = _Comparison(Parsed(before) if before else None, new)
     yield from comparison.removals()
     yield from comparison.baselines(location.allowed_sources(store))
-    yield from comparison.windows()
+    yield from comparison.windows(store.now())
     if comparison.whole:
         yield from comparison.vitals()
         yield from comparison.actions()
@@ -84,8 +85,7 @@ class _Comparison:
                 yield self.new.error(at, "baseline-renamed", message, "Record a new baseline.")
             kept = {observations.identity(one)[:2] for one in observations.of(row)}
             for identity, one in known.items():
-                sound = observations.has_value(one) and not observations.is_invented(one)
-                if sound and identity[:2] not in kept:
+                if observations.is_sound(one) and identity[:2] not in kept:
                     yield self._lost(at, row, one, rewritten=identity[0] in added)
 
     def _lost(self, at: rows.Location, row: Row, lost: Row, rewritten: bool) -> Problem:
@@ -98,7 +98,7 @@ class _Comparison:
         report = self.new.warning if replaced and observations.has_value(row) else self.new.error
         return report(at, "observation-lost", f"{what} is gone", "Keep it in the row's `history`.")
 
-    def windows(self) -> Iterator[Problem]:
+    def windows(self, now: datetime) -> Iterator[Problem]:
         changed = list(self.changed(WINDOWS))
         sound = (row for at, row in self.new.rows(BASELINES) if at not in self.damaged)
         baselines = observations.by_topic(sound) if changed else {}
@@ -107,6 +107,10 @@ class _Comparison:
             if closed_before and not closed:
                 message, hint = f"the window {row['id']} was reopened", "Open a new window."
                 yield self.new.warning((*at, "status"), "window-reopened", message, hint)
+            if was and not closed and rows.is_put_off(was, row, now):
+                message = f"the end of the window {row['id']} has passed, and was moved later"
+                hint = "Put it back. Recheck or drop the window, then open a new one."
+                yield self.new.warning((*at, "ends_at"), "window-put-off", message, hint)
             if closed_before or not closed or row.get("drop_reason"):
                 continue
             # Moving the end to before an old observation does not make that a recheck.

@@ -24,7 +24,7 @@ from passdown.problems import InvalidError
 
 # Merges one value that both sides changed, given its name and (base, ours, theirs).
 Rule = Callable[[str, Any, Any, Any], Any]
-_TIMES = ("updated_at", "observed_at", "rechecked_at")
+_TIMES = ("updated_at", "observed_at", "rechecked_at", vitals.UNDATED_AT)
 _BOOKKEEPING = (*observations.KEYS, "history", "updated_at", "field")
 
 
@@ -160,7 +160,7 @@ class _Merger:
             return ABSENT
         else:
             return self.conflict(name, *sides[1:])
-        if any(observations.has_value(one) and not observations.is_invented(one) for one in kept):
+        if any(map(observations.is_sound, kept)):
             kept = [one for one in kept if not observations.is_invented(one)]
         return observations.with_observations(row, kept)
 
@@ -224,7 +224,7 @@ class _Merger:
         if not all(isinstance(version, dict) for version in versions[1:]):
             return self.conflict(name, *versions[1:])
         was, mine, other = (
-            rows.present(observed_at=_object(snapshot).get("observed_at")) | row if row else {}
+            vitals.dated(row, _object(snapshot)) if row else {}
             for row, snapshot in zip(map(_object, versions), snapshots, strict=True)
         )
         newer, older = _by_age(was, mine, other, "observed_at")

@@ -35,6 +35,11 @@ def is_invented(observation: Row) -> bool:
     return has_value(observation) and not backed
 
 
+def is_sound(observation: Row) -> bool:
+    """Whether it is a value with a source and a time."""
+    return has_value(observation) and not is_invented(observation)
+
+
 def has_receipt(observation: Row) -> bool:
     """A receipt names its value, so one that a hand edit left behind vouches for nothing."""
     receipt = observation.get("receipt")
@@ -93,9 +98,13 @@ def new_id(row: Row, taken: Collection[str]) -> str:
     return f"{id}-{names.short_hash(repr(series_key(row)))}" if id in taken else id
 
 
+def has_field_value(baselines: Iterable[Row]) -> bool:
+    return any(label_of(row) == "Field" and has_value(row) for row in baselines)
+
+
 def mark_missing_field(baselines: Sequence[Row]) -> list[Row]:
     """Say on each Lab row of one topic whether Field data is missing. Returns those changed."""
-    measured = any(label_of(row) == "Field" and has_value(row) for row in baselines)
+    measured = has_field_value(baselines)
     changed = []
     for row in baselines:
         if label_of(row) == "Lab" and row.get("field") == (NO_FIELD if measured else None):
@@ -121,13 +130,12 @@ def watches(window: Row, baseline: Row) -> bool:
 def rechecks(window: Row, observations: Iterable[Row], early: bool = False) -> list[Row]:
     """The values that may close the window: those from its end on, or `early`, from its start."""
     since = time_of(window, "starts_at" if early else "ends_at")
-    sound = (one for one in observations if has_value(one) and not is_invented(one))
-    return [one for one in sound if observed_at(one) >= since]
+    return [one for one in observations if is_sound(one) and observed_at(one) >= since]
 
 
 def start_and_latest(baseline: Row, window: Row | None = None) -> tuple[Row | None, Row | None]:
     """The value when the window opened, or else the first one; and the newest value."""
-    values = [one for one in of(baseline) if has_value(one) and not is_invented(one)]
+    values = list(filter(is_sound, of(baseline)))
     if not values:
         return None, None
     opened = time_of(window or {}, "starts_at")

@@ -47,7 +47,6 @@ class Patch:
         self.report = Report()
         self.blanks = self._take_out_blanks()
         self.parsed.sound(patch_schema())
-        refuse([self.parsed.error(*fault) for fault in vitals.faults(self.data.get("vitals", {}))])
         self.observed: dict[str, list[Row]] = {}  # the new observations, by baseline
         self.renamed: dict[str, str] = {}
 
@@ -67,6 +66,7 @@ class Patch:
         """Returns the fields of an Applied."""
         self.ledger = ledger
         self._check_site()
+        self._check_vitals()
         for key in without(self.data, *_ENVELOPE, *rows.NOUNS):
             alike = "".join(f"; did you mean `{n}`?" for n in names.nearest(key, rows.NOUNS, 1))
             self.report.discard(key, "", f"it is not a part of the ledger{alike}")
@@ -80,6 +80,12 @@ class Patch:
         self._priorities()
         self._actions()
         return vars(self.report)
+
+    def _check_vitals(self) -> None:
+        """Search Console keeps its stored status, unless the patch gives another."""
+        given, stored = self.data.get("vitals", {}), self.ledger.data["vitals"].get("gsc") or {}
+        gsc = {"status": stored.get("status")} | (given.get("gsc") or {})
+        refuse([self.parsed.error(*fault) for fault in vitals.faults(given | {"gsc": gsc})])
 
     def _check_site(self) -> None:
         stored, given = self.ledger.data.get("site"), self.data.get("site", {})
@@ -214,6 +220,9 @@ class Patch:
         if stored and rows.series_key(stored | fields) != rows.series_key(stored):
             self.report.discard(WINDOWS, id, f"that id watches {rows.title(stored)}")
             return
+        if stored and rows.is_put_off(stored, stored | fields, self.ledger.now):
+            self.report.discard(WINDOWS, id, "it is due, and a later `ends_at` is no recheck")
+            del fields["ends_at"]
         # The clock decides between open and due, so only `closed` asks for anything.
         closing = given.get("status") == "closed"
         if stored:

@@ -11,13 +11,16 @@ from passdown.kinds.measure.rows import NEVER, UNAVAILABLE, Row, time_of, withou
 
 def apply_vitals(ledger: Ledger, patch: Row, report: Report) -> None:
     given, stored = patch.get("vitals", {}), ledger.data["vitals"]
-    offered_at = time_of(given, "observed_at")
-    if offered_at == NEVER:
-        offered_at = time_of(patch, "updated_at")
-    upsert = _Upsert(ledger, report, time_of(stored, "observed_at"), offered_at)
-    for name, value in without(given, "observed_at").items():
+    offered_at = _time(given, time_of(patch, "updated_at"))
+    upsert = _Upsert(ledger, report, offered_at)
+    for name, value in without(given, "observed_at", vitals.UNDATED_AT).items():
         upsert.value(stored, name, value, ("vitals", name))
+    if upsert.newest != NEVER and not vitals.has_undated_rows(stored):
+        stored.pop(vitals.UNDATED_AT, None)
     if upsert.newest > upsert.stored_at:
+        # The snapshot's time moves on, and must not take along rows that nobody looked at.
+        if vitals.has_undated_rows(stored) and stored.get("observed_at"):
+            stored.setdefault(vitals.UNDATED_AT, stored["observed_at"])
         stored["observed_at"] = rows.stamp(upsert.newest)
         ledger.touch()
 
@@ -25,11 +28,10 @@ def apply_vitals(ledger: Ledger, patch: Row, report: Report) -> None:
 class _Upsert:
     """A row without its own `observed_at` is as old as the snapshot that it came in."""
 
-    def __init__(
-        self, ledger: Ledger, report: Report, stored_at: datetime, offered_at: datetime
-    ) -> None:
-        self.ledger, self.report = ledger, report
-        self.stored_at, self.offered_at = stored_at, offered_at
+    def __init__(self, ledger: Ledger, report: Report, offered_at: datetime) -> None:
+        self.ledger, self.report, self.offered_at = ledger, report, offered_at
+        self.stored_at = time_of(ledger.data["vitals"], "observed_at")
+        self.undated_at = time_of(ledger.data["vitals"], vitals.UNDATED_AT, "observed_at")
         self.newest = NEVER
 
     def value(self, holder: Row, key: str, given: Any, path: tuple[str, ...]) -> None:
@@ -51,26 +53,24 @@ class _Upsert:
                 holder[key] = listed
         elif stored and vitals.are_rows(stored):
             self.report.discard(name, "", "a patch does not replace a list of rows")
-        elif stored != given and self._is_timely(None if stored is None else {}, {}, name):
-            holder[key] = given
-            self._changed(None, {}, name, is_new=stored is None)
-
-    def _time(self, row: Row, fallback: datetime) -> datetime:
-        own = time_of(row, "observed_at")
-        return fallback if own == NEVER else own
+        elif stored != given:  # a bare value cannot carry a time, so it has the snapshot's
+            seen = None if stored is None else {"observed_at": rows.stamp(self.stored_at)}
+            if self._is_timely(seen, {}, name):
+                holder[key] = given
+                self._changed(None, {}, name, is_new=stored is None)
 
     def _is_timely(self, stored: Row | None, given: Row, name: str, key: str = "") -> bool:
-        when = self._time(given, self.offered_at)
+        when = _time(given, self.offered_at)
         if rows.is_future(when, self.ledger.now):
             self.report.discard(name, key, "it is dated in the future")
-        elif stored is not None and NEVER < when < self._time(stored, self.stored_at):
+        elif stored is not None and NEVER < when < _time(stored, self.undated_at):
             self.report.discard(name, key, "the stored observation is newer")
         else:
             return True
         return False
 
     def _changed(self, row: Row | None, given: Row, name: str, is_new: bool) -> None:
-        when = self._time(given, self.offered_at)
+        when = _time(given, self.offered_at)
         when = self.ledger.now if when == NEVER else when
         self.newest = max(self.newest, when)
         if row is not None:
@@ -80,7 +80,7 @@ class _Upsert:
 
     def _differs(self, stored: Row, given: Row) -> bool:
         """Seeing the same thing again is news too, if the patch says that it was later."""
-        again = self._time(given, self.offered_at) > self._time(stored, self.stored_at)
+        again = _time(given, self.offered_at) > _time(stored, self.stored_at)
         return again or stored | _content(given) != stored
 
     def _rows(self, stored: list[Row], given: list[Row], path: tuple[str, ...]) -> list[Row]:
@@ -117,6 +117,11 @@ class _Upsert:
             stored = {"status": UNAVAILABLE, "history": history}
         holder["gsc"] = stored | _content(given)
         self._changed(holder["gsc"], given, name, is_new=not stored)
+
+
+def _time(row: Row, fallback: datetime) -> datetime:
+    own = time_of(row, "observed_at")
+    return fallback if own == NEVER else own
 
 
 def _content(row: Row) -> Row:

@@ -9,6 +9,7 @@ from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.records import evidence
 from passdown.kinds.measure.results import Due, History, Observation, Series, Slice, Window
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
+from passdown.kinds.measure.vitals import UNDATED_AT
 from passdown.problems import NotFoundError, UsageError
 
 OWNER = "fig-seo-aeo"
@@ -120,10 +121,7 @@ def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
     return Series(
         row["id"],
         *rows.series_key(row),
-        field_unavailable=rows.label_of(row) == "Lab"
-        and not any(
-            rows.label_of(one) == "Field" and observations.has_value(one) for one in beside
-        ),
+        field_unavailable=rows.label_of(row) == "Lab" and not observations.has_field_value(beside),
         observations=[observation(one) for one in kept],
         earlier=len(every) - len(kept),
         windows=[window(ledger, one) for one in (windows[-last:] if last else windows)],
@@ -152,9 +150,8 @@ def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Sli
     """What needs attention comes first in each list."""
     page, data = _Pager(limit, offset), ledger.data
     sections = _RELEVANT_VITALS.get(f"fig-{(specialist or '').removeprefix('fig-')}")
-    vitals = {
-        k: v for k, v in data["vitals"].items() if not sections or k in (*sections, "observed_at")
-    }
+    wanted = (*sections, "observed_at", UNDATED_AT) if sections else data["vitals"]
+    vitals = {key: value for key, value in data["vitals"].items() if key in wanted}
     windows = [row | {"status": rows.window_status(row, ledger.now)} for row in data[WINDOWS]]
     lists = {
         BASELINES: data[BASELINES],

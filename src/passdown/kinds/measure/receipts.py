@@ -19,6 +19,8 @@ from passdown.store.store import Store
 
 _EXCERPT = 200
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_NUMBER_HEAD = re.compile(r"(?:(?:[0-9][.,]?)+(?:[eE][-+])?|(?<![\w-])[-−])\Z")
+_NUMBER_TAIL = re.compile(r"(?:[.,]?[0-9]|[eE][-+]?[0-9])+")
 
 
 def _excerpt(text: str) -> str:
@@ -126,6 +128,16 @@ def _text(output: bytes) -> str:
     return _COLOURS.sub("", output.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
 
 
+def _number_around(match: re.Match[str], group: int) -> str:
+    """The longer number that the value was cut from, at an edge which the pattern left open."""
+    (start, end), text = match.span(group), match.string
+    head = _NUMBER_HEAD.search(text, max(start - 40, 0), start) if start == match.start() else None
+    tail = _NUMBER_TAIL.match(text, end) if end == match.end() else None
+    before = head[0] if head and text[start].isdigit() else ""
+    after = tail[0] if tail and text[end - 1].isdigit() else ""
+    return _excerpt(before + match[group] + after) if before or after else ""
+
+
 def _matching(text: str, regex: str) -> tuple[Value, str] | None:
     pattern = re.compile(regex, re.MULTILINE)
     group = pattern.groupindex.get("value", min(pattern.groups, 1))
@@ -136,6 +148,9 @@ def _matching(text: str, regex: str) -> tuple[Value, str] | None:
         both = " and ".join(_excerpt(match[group]) for match in (first, other))
         hint = "Narrow it to one line, as in '^TOTAL.* ([0-9]+)%'."
         raise InvalidError(f"--regex matches both {both}; nothing was recorded", hint)
+    if whole := _number_around(first, group):
+        message = f"--regex takes {_excerpt(first[group])} out of {whole}; nothing was recorded"
+        raise InvalidError(message, "Match the whole number, or the text on both sides of it.")
     start, end = text.rfind("\n", 0, first.start()) + 1, text.find("\n", first.end(group))
     line = text[start : None if end < 0 else end]
     return values.parse(first[group]), _excerpt(line if len(line) <= _EXCERPT else first[0])

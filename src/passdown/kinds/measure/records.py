@@ -55,13 +55,12 @@ def _rows(ledger: Parsed, damaged: set[Location]) -> Iterator[tuple[Location, st
     for section, noun in rows.NOUNS.items():
         yield from ((at, noun, r["id"], r) for at, r in ledger.rows(section) if at not in damaged)
     snapshot = {} if ("vitals",) in damaged else ledger.data.get("vitals", {})
-    dated = rows.present(observed_at=snapshot.get("observed_at"))
     for section, name, listed in vitals.lists(snapshot):
         for position, (key, row) in enumerate(vitals.keyed(listed).items()):
             id = f"vitals:{name}:{names.slug(key)}"
-            yield ("vitals", section, name, position), "vitals", id, dated | row
+            yield ("vitals", section, name, position), "vitals", id, vitals.dated(row, snapshot)
     if isinstance(gsc := snapshot.get("gsc"), dict) and vitals.search_console_figures(gsc):
-        yield ("vitals", "gsc"), "vitals", "vitals:gsc", dated | gsc
+        yield ("vitals", "gsc"), "vitals", "vitals:gsc", vitals.dated(gsc, snapshot)
 
 
 def evidence(observation: Row) -> str:

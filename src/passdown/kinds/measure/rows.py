@@ -103,6 +103,12 @@ def window_status(window: Row, now: datetime) -> str:
     return "due" if time_of(window, "ends_at") <= now else "open"
 
 
+def is_put_off(before: Row, after: Row, now: datetime) -> bool:
+    """Whether a window that was due got a later end in place of its recheck."""
+    later = time_of(after, "ends_at") > time_of(before, "ends_at")
+    return later and window_status(before, now) == "due"
+
+
 def is_open(priority: Row) -> bool:
     return priority["status"].strip().lower() not in _FINISHED
 

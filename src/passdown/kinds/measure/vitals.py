@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from passdown.kinds.measure.rows import UNAVAILABLE, Location, Row, without
+from passdown.kinds.measure.rows import UNAVAILABLE, Location, Row, present, without
 from passdown.kinds.measure.values import is_number
 
 SECTIONS = ("fig", "gsc", "inspection")
 STAMPS = ("observed_at", "updated_at")
+UNDATED_AT = "undated_rows_at"
 _SEARCH_CONSOLE_KEYS = ("impressions", "ctr", "striking_distance")
 _SECTION_OF_SOURCE = {"fig_mcp": "fig", "fig_serp": "fig", "fig_ai_visibility": "fig", "gsc": "gsc"}
 
@@ -48,6 +49,18 @@ def lists(vitals: Row) -> Iterator[tuple[str, str, list[Row]]]:
     for section, content in vitals.items():
         if section != "gsc" and isinstance(content, dict):
             yield from ((section, name, rows) for name, rows in content.items() if are_rows(rows))
+
+
+def dated(row: Row, vitals: Row) -> Row:
+    """The row with its own time, or else with that of the snapshot that brought it."""
+    return present(observed_at=vitals.get(UNDATED_AT) or vitals.get("observed_at")) | row
+
+
+def has_undated_rows(vitals: Row) -> bool:
+    gsc = vitals.get("gsc") or {}
+    found = [row for *_, listed in lists(vitals) for row in listed]
+    found += [gsc] if search_console_figures(gsc) else []
+    return any("observed_at" not in row for row in found)
 
 
 def has_figures(value: Any) -> bool:

@@ -197,11 +197,14 @@ def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
     return f"the run is not quiet: {', '.join(reasons[:5])}{more}", hint
 
 
-def add_action(ledger: Ledger, id: str | None, fields: Row) -> str:
+def add_action(ledger: Ledger, id: str | None, fields: Row, notices: list[str]) -> str:
     id = id or f"act:{ledger.now.date()}-{fields['outcome']}-{names.random_suffix(4)}"
     row = {"id": _unused(ledger, ACTIONS, id), "at": rows.stamp(ledger.now)} | fields
     if fault := action_fault(ledger, row):
         raise InvalidError(*fault)
+    for name in fields["evidence_refs"]:
+        if not any(name in ledger.by_id(section) for section in rows.NOUNS):
+            notices.append(f"The evidence {name} is no row of the ledger.")
     # Rows dated ahead of our clock must not push out the one that we acknowledge.
     others = rows.newest_actions(ledger.data[ACTIONS])[: rows.KEPT_ACTIONS - 1]
     ledger.data[ACTIONS] = rows.newest_actions([row, *others])

@@ -322,3 +322,24 @@ def test_a_kill_at_any_step_of_apply_leaves_all_old_or_all_new(kitchen, tmp_path
         if status == 0:
             break
     assert len(touched) == 6 and outcomes == {(False, False), (True, False), (True, True)}
+
+
+def test_a_run_that_is_proposed_twice_is_pointed_out(kitchen):
+    first, other = kitchen.propose(move()), kitchen.propose(move("tofu"))
+    again = kitchen.propose(move())
+    assert first.id not in " ".join(other.notices)
+    assert first.id in again.notices[-1] and f"discard {again.id}" in again.notices[-1]
+
+
+def test_a_fraction_of_nothing_is_pointed_out(kitchen):
+    done = kitchen.applied(move("lamb/carbs", table="macro_bias", origin="lab"))
+    assert "stays at 0" in done.notices[0]
+
+
+def test_the_actions_of_a_hand_written_log_do_not_go_in_silence(kitchen):
+    kitchen.write(
+        LOG, "## Pending Actions\n| Owner | Action | Due |\n|-|-|-|\n| Al | Taste | May |\n"
+    )
+    with pytest.raises(NotFoundError, match="is a log, not a run"):
+        kitchen.learn.done(kitchen.learn.actions().actions[0].path, 1)
+    assert "no longer lists its 1 pending action." in " ".join(kitchen.propose(move()).notices)

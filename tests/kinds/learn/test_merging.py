@@ -233,3 +233,10 @@ def test_merges_are_symmetric_and_lose_nothing(kitchen, seed):
     assert kitchen.learn.runs().total == len(deltas) and kitchen.memory.resolve().paths == []
     lines = {line for side in states for line in side[RULES].decode().split("\n")[3:]}
     assert lines <= set(kitchen.read(RULES).split("\n"))
+
+
+def test_conflict_markers_keep_the_line_ends(kitchen):
+    base = kitchen.read(INGREDIENTS).replace("\n", "\r\n").encode()
+    ours, theirs = (base.replace(b'"minutes": 10', b'"minutes": %d' % n) for n in (11, 12))
+    merged = kitchen.merged(INGREDIENTS, base, ours, theirs)
+    assert merged.conflicts and merged.data.count(b"\n") == merged.data.count(b"\r\n")

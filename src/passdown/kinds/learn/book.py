@@ -3,9 +3,9 @@
 from decimal import Decimal
 
 from passdown.formats.document import Document
-from passdown.kinds.learn.layout import FACTS, layout_of
+from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
 from passdown.kinds.learn.replay import FACT_START, tracks
-from passdown.kinds.learn.runs import Item, Run, load_runs
+from passdown.kinds.learn.runs import KIND, Item, Run, load_runs
 from passdown.kinds.learn.tables import Bounds, Sheet, step_of
 from passdown.problems import InvalidError, NotFoundError
 from passdown.store.change import Change
@@ -29,8 +29,11 @@ class Book:
                 return run
         if broken := [p for p in self.broken if p.path.endswith(f"/{id}.json")]:
             raise InvalidError(f"the record of {id} cannot be read", broken[0].hint, broken)
+        if id.endswith(LOG_NAME):
+            hint = "Edit a hand-written log yourself. For runs' ids, run `passdown learn runs`."
+            raise NotFoundError(f"{id} is a log, not a run", hint)
         try:
-            return self.find(self.store.find(id, "learning_run").id)
+            return self.find(self.store.find(id, KIND).id)
         except NotFoundError as missing:
             missing.hint = missing.hint.replace("passdown list", "passdown learn runs")
             raise

@@ -18,6 +18,7 @@ from passdown.kinds.learn.steps import Fault, Steps, is_only_noted, step_faults
 from passdown.problems import ConflictError, InvalidError, NotFoundError, error
 
 _CARRIED = ("rules", "knowledge_graph_updates", "elevation_insights", "pending_actions")
+_BOOKKEEPING = ("id", "version", "proposed", "done")
 
 
 def propose(book: Book, proposal: Proposal) -> Run:
@@ -61,6 +62,14 @@ def _warnings(book: Book, run: Run) -> Iterator[str]:
         yield "Warning: the run has no `elevation_insights`."
     for step in run.many("noted"):
         yield f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
+    for other in _siblings(book, run):
+        if other is not run and other.status == "queued" and _content(other) == _content(run):
+            twin = f"Warning: {other.id} is queued and says the same."
+            yield f"{twin} If this was a retry, run `passdown learn discard {run.id}`."
+
+
+def _content(run: Run) -> Entry:
+    return {key: value for key, value in run.data.items() if key not in _BOOKKEEPING}
 
 
 def _siblings(book: Book, run: Run) -> list[Run]:
@@ -174,6 +183,8 @@ def _value(book: Book, step: Entry, strict: bool) -> Entry:
     new, stopped = moved(book.layout.tables[item[0]], old, Decimal(step["delta"]))
     if stopped:
         book.change.notices.append(f"{' '.join(item)} stops at {new}, the edge of its range.")
+    elif new == old and step["delta"]:
+        book.change.notices.append(f"{' '.join(item)} stays at 0: its delta is a fraction of that.")
     base = track.base if track and not track.withdrawn else old
     return value | {"base": base, "old": old, "new": new} | _filled({"stopped": stopped})
 
@@ -240,11 +251,11 @@ def _write_rules(book: Book, run: Run, time: str) -> None:
     document, withdrawing = book.change.read(book.layout.rules), run.status == "rolled_back"
     if document is None:
         return
-    added = run.data["applied"].setdefault("rules_added", []) if not withdrawing else None
+    added = run.data["applied"].setdefault("rules_added", [])
     for number, given in enumerate(run.many("rules"), 1):
         standing = rules.stands(document, given)
-        if added is None:
-            if standing and number in run.data["applied"].get("rules_added", []):
+        if withdrawing:
+            if standing and number in added:
                 document = rules.with_rule(document, rules.rule_of(run, given, withdrawn=True))
         elif standing:
             book.change.notices.append(f"{given['section']} has this rule already: {given['text']}")

@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from passdown.formats import names
+from passdown.formats import markdown, names
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, marker_line, merge_documents
-from passdown.formats.text import with_newline
+from passdown.formats.text import count, with_newline
 from passdown.kinds.learn import log_text
 from passdown.kinds.learn.book import Book
 from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.merging import one_sided
-from passdown.kinds.learn.runs import STATUSES, Run
+from passdown.kinds.learn.runs import STATUSES, Entry, Run
 from passdown.problems import ConflictError, InvalidError
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
@@ -40,6 +40,20 @@ def is_current(path: str) -> bool:
     return path.rpartition("/")[2] == LOG_NAME
 
 
+def logged_actions(document: Document) -> list[Entry]:
+    """The rows of a hand-written log's table of pending actions."""
+    sections = (s for s in document.sections if s.title.casefold() == "pending actions")
+    text = "\n".join(markdown.content_of(document.body_lines, section) for section in sections)
+    rows = [
+        [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+        for line in text.split("\n")
+        if "|" in line
+    ]
+    header = [cell.strip("* ").casefold().partition(" ")[0] for cell in rows[0]] if rows else []
+    found = (dict(zip(header, row, strict=False)) for row in rows[2:])
+    return [action for action in found if action.keys() >= {"owner", "action", "due"}]
+
+
 def archive_path(folder: str, document: Document) -> str:
     """Named by its content, so that two branches keep it as the same file."""
     return f"{folder}/history/kept_{_checksum(document.text)}.{LOG_NAME}"
@@ -64,6 +78,10 @@ def _write(book: Book, path: str, run: Run) -> None:
         kept = archive_path(run.folder(book.layout), old)
         book.put(old.at(kept))
         book.change.notices.append(f"Kept the hand-written {path} as {kept}")
+        if is_current(path) and "run" not in had and (actions := logged_actions(old)):
+            left = count(len(actions), "pending action")
+            hint = "Give any that are still open as a run's `pending_actions`."
+            book.change.notices.append(f"`prime` no longer lists its {left}. {hint}")
     log = Document.new(path, fields, log_text.body(run, book.layout))
     log = log.with_fields({"checksum": _checksum(log.text)})
     book.put(old.with_text(with_newline(log.text, old.newline)) if old else log)

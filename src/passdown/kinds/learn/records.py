@@ -1,9 +1,8 @@
 """What the index keeps of learning's files, for `list`, `show`, `search` and `prime`."""
 
-import re
 from collections.abc import Iterator
 
-from passdown.formats import json_text, markdown, names, times
+from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
 from passdown.kinds.learn import log_text, logs
@@ -30,7 +29,7 @@ def run_record(document: Document, layout: Layout) -> Record:
     if FACTS in tables and "applied" in run.data:
         keys[FACT_STEPS] = [document.revision]
     lines = [
-        f"{step['table']} {step['id']}: {log_text.spell_delta(step)} {step.get('note', '')}"
+        f"{step['table']} {step['id']}: {log_text.spell_delta(step)}. {step.get('note', '')}"
         for step in run.steps
     ]
     lines += [rule["text"] for rule in run.many("rules")]
@@ -94,21 +93,7 @@ def log_records(document: Document, layout: Layout) -> list[Record]:
     record = Record(f"log_{name}", "memory_log", path, document.title or name, document.body)
     record.line, record.date = document.body_line, _date(fields.get("timestamp"))
     record.weight = _WEIGHT
-    if logs.is_current(path) and "run" not in fields and (actions := _logged_actions(document)):
+    if logs.is_current(path) and "run" not in fields and (actions := logs.logged_actions(document)):
         record.keys[STATE] = ["pending"]
         record.data = {"logged": actions, "actions": [_action_line(a, path) for a in actions]}
     return [record]
-
-
-def _logged_actions(document: Document) -> list[Entry]:
-    """The rows of a hand-written log's table of pending actions."""
-    sections = (s for s in document.sections if s.title.casefold() == "pending actions")
-    text = "\n".join(markdown.content_of(document.body_lines, section) for section in sections)
-    rows = [
-        [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
-        for line in text.split("\n")
-        if "|" in line
-    ]
-    header = [cell.strip("* ").casefold().partition(" ")[0] for cell in rows[0]] if rows else []
-    found = (dict(zip(header, row, strict=False)) for row in rows[2:])
-    return [action for action in found if action.keys() >= {"owner", "action", "due"}]

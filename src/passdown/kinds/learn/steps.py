@@ -17,6 +17,7 @@ from passdown.kinds.learn.tables import decimals, is_number, range_fault, step_f
 from passdown.problems import NotFoundError, Problem
 
 Fault = tuple[str, str, str]  # a problem's code, message and hint
+_TRIALS = ("successes", "failures")
 
 
 def _plain(origin: str) -> str:
@@ -113,9 +114,6 @@ class Steps:
         if notes:
             step["note"] = " ".join(notes)
         return step, fault or next(step_faults(self._book, step), None)
-
-
-_TRIALS = ("successes", "failures")
 
 
 def _evidence(entry: Entry) -> int:

@@ -96,3 +96,15 @@ def test_git_under_an_ascii_locale(folder):
     line = ["corpus", "onboard", "--from", "-", "--remote", "mine.git"]
     assert folder.spawn(*line, stdin="# Zoë".encode(), env=env).code == 0
     assert run(folder, "show Profile").out == "- Full Name: Zoë\n"
+
+
+def test_the_next_step_of_status_leads_to_the_same_remote(folder):
+    assert "same --remote." in run(folder, "status --remote corpus.git").out
+    assert "same" not in run(folder, "status").out.rpartition("next")[2]
+
+
+def test_a_section_of_ones_own_is_not_said_to_be_missing(folder):
+    folder.write("r.md", "# Al\n## Skills\nRye\n## Hobbies\nKites\n")
+    run(folder, "onboard --from r.md")
+    assert run(folder, "show hobbies").out == "Kites\n"
+    assert "not one of the format's" in run(folder, "set Hobbies --text Chess").err

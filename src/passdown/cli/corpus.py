@@ -49,6 +49,8 @@ def _wrote(session: Session, written: CorpusWritten, *more: str) -> None:
 @_located
 def status(session: Session, **options: Any) -> None:
     """Give the state, onboarding and the last write. It creates nothing."""
+    place = {"--remote": "remote", "--mirror-dir": "mirror_dir"}
+    repeated = " and ".join(flag for flag, key in place.items() if options[key])
     found = _open(session, options).status()
     onboarding = {True: "complete", False: "not complete", None: "unknown"}
     rows = [
@@ -65,7 +67,8 @@ def status(session: Session, **options: Any) -> None:
     if found.state == "PERSIST_FAILED" and last and last.hint:
         rows.append(["next", last.hint])
     elif found.state != "CORPUS_READY":
-        rows.append(["next", "Start with `passdown corpus onboard [--from RESUME.md]`."])
+        same = f", with the same {repeated}" if repeated else ""
+        rows.append(["next", f"Start with `passdown corpus onboard [--from RESUME.md]`{same}."])
     session.reply(found, columns(rows), found.notices)
 
 

@@ -224,3 +224,12 @@ def test_a_bad_address_is_named(github, corpus, monkeypatch):
     with pytest.raises(UsageError, match="GITHUB_API_URL") as failure:
         corpus.status()
     assert "hunter2" not in failure.value.message and not github.calls
+
+
+def test_status_names_the_owner_when_github_does_not_answer(github, corpus, stored):
+    address = corpus.status().remote
+    github.fail("user", *[answer(500)] * 4)
+    with pytest.raises(RemoteError):
+        corpus.set("Skills", "- Oats")
+    found = corpus.status()
+    assert (found.reachable, found.remote) == (False, address)

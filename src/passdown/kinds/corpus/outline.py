@@ -33,7 +33,7 @@ def section_name(typed: str) -> str:
         return name
     alike = "".join(f"Did you mean {name}? " for name in nearest(typed.title(), SECTIONS, 1))
     hint = f"{alike}The sections are {', '.join(SECTIONS)}."
-    raise NotFoundError(f"the corpus has no section {typed!r}", hint)
+    raise NotFoundError(f"{typed!r} is not one of the format's sections", hint)
 
 
 def outline(document: Document) -> list[Section]:

@@ -21,7 +21,9 @@ def status(target: Target) -> CorpusStatus:
     found, address = None, mirror.known("address")
     try:
         with connect(target.location, mirror, target.now) as sync:
-            address = sync.remote.address
+            # GitHub's address lacks its owner until GitHub has answered.
+            if target.location != mirror.known("remote"):
+                address = sync.remote.address
             found = sync.read()
             address, notices = sync.remote.address, sync.notices
     except RemoteError as failure:

@@ -227,3 +227,9 @@ def test_missing_vitals_are_stored_as_they_came(fig):
     apply(fig, vitals={"fig": {"answers": [], "competitors": None}})
     found = stored(fig)["vitals"]["fig"]
     assert (found["answers"], found["competitors"], found["ai_visibility"]) == ([], None, None)
+
+
+def test_stray_spaces_make_no_second_vitals_row(fig):
+    queries, pages = [QUERY | {"query": " tide  tables "}], [{"url": "/tables "}]
+    done = apply(fig, vitals={"fig": {"queries": queries}, "inspection": {"pages": pages}})
+    assert (len(done.updated), done.added) == (2, [])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from passdown.formats.text import one_line
 from passdown.kinds.measure.rows import UNAVAILABLE, Location, Row, present, without
 from passdown.kinds.measure.values import is_number
 
@@ -29,8 +30,14 @@ def are_rows(value: Any) -> bool:
 def key_of(row: Row) -> str:
     """Query and tool, or URL. A row with neither is known by all that it says."""
     if query := row.get("query") or row.get("prompt"):
-        return f"{query} ({row['tool']})" if row.get("tool") else str(query)
-    return str(row.get("url") or row.get("id") or sorted(without(row, *STAMPS).items()))
+        return _spaced(query) + (f" ({_spaced(row['tool'])})" if row.get("tool") else "")
+    if name := row.get("url") or row.get("id"):
+        return _spaced(name)
+    return str(sorted(without(row, *STAMPS).items()))
+
+
+def _spaced(name: object) -> str:
+    return one_line(str(name))
 
 
 def keyed(rows: Sequence[Row]) -> dict[str, Row]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pytest
 
 from passdown import Memory
-from passdown.cli import app
+from passdown.cli import running
 
 START = datetime(2026, 5, 17, 9, 30, tzinfo=UTC)
 BRIEF = "docs/operator/BRIEF.md"
@@ -124,7 +124,7 @@ class Repo:
         """The command in this process, which is quick. It uses the real clock."""
         out, err = io.StringIO(), io.StringIO()
         with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            code = app.run(["-C", str(self.root), *map(str, arguments)])
+            code = running.run(["-C", str(self.root), *map(str, arguments)])
         return Reply(code, out.getvalue(), err.getvalue())
 
     def spawn(self, *arguments, stdin=b"", cwd="", env=None):

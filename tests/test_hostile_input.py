@@ -63,7 +63,7 @@ def test_repetitive_text_within_the_limits_is_handled_under_a_cap(repo, unit):
 # Runs commands with a hook that notes each program started, socket opened and file touched.
 WATCHED = """
 import contextlib, io, json, os, sys
-from passdown.cli import app
+from passdown.cli import running
 seen = set()
 def note(event, arguments):
     if event == "subprocess.Popen":
@@ -77,7 +77,7 @@ sys.addaudithook(note)
 said = io.StringIO()
 for command in json.loads(sys.argv[1]):
     with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
-        app.run(command.split())
+        running.run(command.split())
 print(json.dumps([sorted(seen), said.getvalue()]))
 """
 COMMANDS = (

@@ -86,6 +86,11 @@ def invalid(path: str, line: int, code: str, message: str, hint: str = "") -> In
     return InvalidError(f"{path}:{line}: {message}", hint, [error(path, line, code, message, hint)])
 
 
+def conflict_error(path: str, line: int) -> InvalidError:
+    hint = "Run `passdown resolve`. To quote such markers on purpose, indent them."
+    return invalid(path, line, "conflict", "a merge left conflict markers here", hint)
+
+
 def storage_error(cause: OSError) -> StorageError:
     where = f" ({cause.filename})" if cause.filename else ""
     hint = "Check the free space and the permissions, then run the command again."

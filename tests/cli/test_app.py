@@ -1,6 +1,6 @@
 import pytest
 
-from passdown.cli import app
+from passdown.cli import running
 from tests.support import BRIEF
 
 
@@ -59,6 +59,6 @@ def test_a_long_list_is_paged(repo):
 
 def test_a_bug_shows_no_traceback(repo, monkeypatch):
     monkeypatch.delenv("PASSDOWN_DEBUG")
-    monkeypatch.setattr(app.Session, "open", lambda _: 1 / 0)
+    monkeypatch.setattr(running.Session, "open", lambda _: 1 / 0)
     reply = repo.run("prime")
     assert reply.code == 1 and "ZeroDivisionError" in reply.err and "Traceback" not in reply.err

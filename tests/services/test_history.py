@@ -94,6 +94,11 @@ def test_uncommitted_work_leaves_no_retraction(repo, memory):
     memory.note("Not committed.")
     memory.undo()
     assert repo.git("status", "--porcelain") == ""
+    for commit in (True, False):
+        repo.wait(minutes=1)
+        memory.measure.action(mode="automatic", outcome="quiet", summary=str(commit), commit=commit)
+    memory.undo()
+    assert repo.git("status", "--porcelain") == ""
 
 
 def test_a_remote_write_in_a_run_is_named_and_left(repo, tmp_path):

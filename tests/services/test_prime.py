@@ -92,11 +92,18 @@ def test_a_warm_prime_loads_no_parser(repo, busy):
     assert "sqlite3" in loaded
     assert loaded - set(sys.stdlib_module_names) <= {
         "passdown",
-        "click",
         "imported package",
         "sitecustomize",
         "usercustomize",
         "_distutils_hack",
         "org",
     }
-    assert not loaded & {"subprocess", "tomllib", "difflib", "asyncio", "decimal"}
+    assert not loaded & {
+        "subprocess",
+        "tomllib",
+        "difflib",
+        "decimal",
+        "dataclasses",
+        "hashlib",
+        "pathlib",
+    }

@@ -1,11 +1,16 @@
 """The command: it parses, calls the library, and renders. It holds no rules."""
 
+import gc
 import sys
 
 
 def main() -> None:
-    from passdown.cli.app import run
+    # Most commands end within a tenth of a second, and collecting garbage would be a tenth of that.
+    gc.set_threshold(50_000)
     from passdown.cli.output import use_utf8
+    from passdown.cli.running import run
 
     use_utf8()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -1,21 +1,20 @@
 """The top-level command. It loads only the module of the command that is run."""
 
-import os
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 import click
 
 from passdown.cli import output
-from passdown.cli.session import Group, Session
-from passdown.problems import PassdownError, UsageError, storage_error
+from passdown.cli.declare import Group
+from passdown.cli.session import Session
+from passdown.problems import UsageError
 
 # Help's groups in order, and for each command the module that has it under the same name.
 COMMANDS = {
     "Every run": {
         "prime": "prime",
-        "search": "search",
+        "search": "prime",
         "remember": "facts",
         "note": "handoff",
         "handoff": "handoff",
@@ -105,32 +104,15 @@ passdown = _Passdown(
 click.version_option(package_name="passdown", message="passdown %(version)s")(passdown)
 
 
-def run(arguments: Sequence[str]) -> int:
-    """Run one command line, and return its exit code. No traceback reaches a user."""
-    session = Session()
+def dispatch(arguments: Sequence[str], session: Session) -> int:
     try:
         status = passdown.main(list(arguments), "passdown", standalone_mode=False, obj=session)
-        sys.stdout.flush()
-        return status if isinstance(status, int) else 0
     except click.exceptions.NoArgsIsHelpError as asked:
         output.say(asked.format_message())
         return UsageError.code
     except click.UsageError as misuse:
         name = misuse.ctx.command_path if misuse.ctx else "passdown"
-        failure: PassdownError = UsageError(misuse.format_message(), f"Run `{name} --help`.")
-    except PassdownError as raised:
-        failure = raised
+        raise UsageError(misuse.format_message(), f"Run `{name} --help`.") from None
     except click.Abort:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except OSError as cause:
-        failure = storage_error(cause)
-    except Exception as bug:
-        if os.environ.get("PASSDOWN_DEBUG"):
-            raise
-        hint = "This is a bug in Passdown. Set PASSDOWN_DEBUG=1 to see where, and report it."
-        failure = PassdownError(f"unexpected {type(bug).__name__}: {bug}", hint)
-    options = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    return output.fail(failure, session.json or "--json" in options)
+        raise KeyboardInterrupt from None
+    return status if isinstance(status, int) else 0

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from passdown.cli.declare import Function, command, group, paged, writes
 from passdown.cli.output import columns
-from passdown.cli.session import Function, Session, command, group, paged, writes
+from passdown.cli.session import Session
 from passdown.problems import UsageError
 
 if TYPE_CHECKING:

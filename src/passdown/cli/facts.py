@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from passdown.cli.session import Session, command, pairs, writes
+from passdown.cli.declare import command, pairs, writes
+from passdown.cli.session import Session
 from passdown.formats.frontmatter import typed_value
 
 _WHEN = "A date, a time, or a span such as 90d."

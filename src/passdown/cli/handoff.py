@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from passdown.cli.declare import command, group, paged, writes
 from passdown.cli.output import columns
-from passdown.cli.session import Session, command, group, paged, writes
+from passdown.cli.session import Session
 
 
 @command(

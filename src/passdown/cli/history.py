@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from passdown.cli.declare import Function, command, paged, writes
 from passdown.cli.output import columns
-from passdown.cli.session import Function, Session, command, paged, writes
+from passdown.cli.session import Session
 from passdown.formats.text import count
 from passdown.problems import ConflictError, UsageError
 

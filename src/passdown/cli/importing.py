@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from passdown.cli.session import Session, command, writes
+from passdown.cli.declare import command, writes
+from passdown.cli.session import Session
 from passdown.formats.text import count
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from passdown.cli.declare import command, group, paged, writes
 from passdown.cli.output import columns
-from passdown.cli.session import Session, command, group, paged, writes
+from passdown.cli.session import Session
 from passdown.formats.text import count, one_line
 from passdown.problems import InvalidError, NotFoundError, UsageError
 

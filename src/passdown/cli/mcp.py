@@ -3,7 +3,8 @@
 import click
 
 from passdown.cli import output
-from passdown.cli.session import Session, command
+from passdown.cli.declare import command
+from passdown.cli.session import Session
 from passdown.problems import UsageError
 
 _PORT = 7277

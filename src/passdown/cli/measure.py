@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from passdown.cli import measure_text
-from passdown.cli.session import Function, Session, command, group, paged, writes
+from passdown.cli.declare import Function, command, group, paged, writes
+from passdown.cli.session import Session
 from passdown.problems import NotFoundError
 
 measure = group(

@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from passdown.cli.declare import command, group, paged, writes
 from passdown.cli.records import reply_with_page
-from passdown.cli.session import Session, command, group, paged, writes
+from passdown.cli.session import Session
 
 plan = group("plan", "Open, start, close and list plans.", "passdown plan list")
 

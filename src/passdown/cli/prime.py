@@ -1,17 +1,12 @@
-"""`prime`, alone in its module because every run starts with it."""
+"""`prime` and `search` as click knows them."""
 
-import contextlib
-import json
-import os
-import sys
 from typing import Any
 
 import click
 
-from passdown.cli.session import Session, command
-from passdown.problems import UsageError
-
-_EVENT_SECONDS = 2
+from passdown.cli import reads
+from passdown.cli.declare import command
+from passdown.cli.session import Session
 
 
 @command(
@@ -27,43 +22,21 @@ _EVENT_SECONDS = 2
     "--hook", metavar="CLIENT", help="Answer the hook of claude, codex, gemini or cursor."
 )
 @click.option("--stop", is_flag=True, help="With --hook: remind a run that is ending to hand off.")
-def prime(session: Session, hook: str | None, stop: bool, **request: Any) -> None:
+def prime(session: Session, **options: Any) -> None:
     """Start a run: hazards, blockers, next actions and state."""
-    if hook is not None:
-        _answer_hook(session, hook.lower(), stop, request)
-    elif stop:
-        raise UsageError("--stop goes with --hook", "Run `passdown prime --hook claude --stop`.")
-    else:
-        primed = session.memory.prime(**request)
-        session.reply(primed, primed.text)
+    reads.prime(session, **options)
 
 
-def _answer_hook(session: Session, client: str, stop: bool, request: dict[str, Any]) -> None:
-    from passdown.clients import hooks
-
-    event = hooks.parse(_event())
-    if session.directory == "." and os.path.isdir(folder := hooks.folder(event)):
-        session.directory = folder
-    if stop:
-        reply = hooks.stop(client, event, session.open)
-    else:
-        reply = hooks.start(client, event, session.open, **request)
-    if reply:
-        # In ASCII, because a shell between us and the client may not speak UTF-8.
-        sys.stdout.write(json.dumps(reply) + "\n")
-
-
-def _event() -> bytes:
-    """Standard input, without waiting on a terminal or on a pipe that nobody closes."""
-    import select
-
-    chunks = []
-    with contextlib.suppress(OSError, ValueError, AttributeError):
-        source = sys.stdin.fileno()
-        while not os.isatty(source):
-            if sys.platform != "win32" and not select.select([source], [], [], _EVENT_SECONDS)[0]:
-                break
-            if not (chunk := os.read(source, 1 << 16)):
-                break
-            chunks.append(chunk)
-    return b"".join(chunks)
+@command('passdown search "why did we drop npm"', "passdown search src/main.py --kind fact --all")
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", default=5, show_default=True, help="The most hits.")
+@click.option("--kind", help="Such as fact, brief, plan or note.")
+@click.option("--tag", help="Only records with this tag.")
+@click.option("--all", is_flag=True, help="Include superseded and deprecated records.")
+@click.option(
+    "--semantic/--keywords", default=None, help="Also match by meaning, with a local model."
+)
+@click.option("--model", help="The embedding model: a Hugging Face name or a folder.")
+def search(session: Session, **options: Any) -> None:
+    """Find records of any kind, best first."""
+    reads.search(session, **options)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from passdown.cli.declare import command, paged, pairs, writes
 from passdown.cli.output import columns
-from passdown.cli.session import Session, command, paged, pairs, writes
+from passdown.cli.session import Session
 from passdown.formats.text import one_line
 
 if TYPE_CHECKING:

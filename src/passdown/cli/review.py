@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from passdown.cli.session import Session, command
+from passdown.cli.declare import command
+from passdown.cli.session import Session
 from passdown.formats.text import one_line
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
+from passdown.cli.declare import command, writes
 from passdown.cli.output import columns
-from passdown.cli.session import Session, command, writes
+from passdown.cli.session import Session
 from passdown.formats.text import count
 from passdown.problems import InvalidError, UsageError, errors_in
 

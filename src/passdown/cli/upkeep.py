@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from passdown.cli import output
-from passdown.cli.session import Session, command, writes
+from passdown.cli.declare import command, writes
+from passdown.cli.session import Session
 from passdown.formats.text import count
 from passdown.problems import InvalidError, Problem
 

@@ -14,7 +14,7 @@ from passdown.formats.document import Document
 from passdown.formats.marked import has_block
 from passdown.formats.names import nearest
 from passdown.kinds.handoff.brief import current_path
-from passdown.kinds.handoff.scaffold import _INSTRUCTIONS
+from passdown.kinds.handoff.scaffold import INSTRUCTIONS
 from passdown.memory import Memory
 from passdown.problems import PassdownError, UsageError
 from passdown.services import driver
@@ -79,7 +79,7 @@ def _holds_ours(document: Document, pieces: Sequence[Piece]) -> bool:
 
 
 def agents_block(store: Store) -> Block:
-    content = f"{_INSTRUCTIONS.format(brief=current_path(store))}\n\n{_OURS}"
+    content = f"{INSTRUCTIONS.format(brief=current_path(store))}\n\n{_OURS}"
     return Block("the memory block", "agents", content)
 
 

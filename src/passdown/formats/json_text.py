@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats import limits
 from passdown.formats.text import line_at, newline_of
-from passdown.problems import invalid
+from passdown.problems import conflict_error, invalid
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -51,6 +51,8 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
             text, parse_float=Decimal, parse_constant=_refuse, object_pairs_hook=_unique
         )
     except json.JSONDecodeError as cause:
+        if text.startswith("<" * 7, cause.pos):
+            raise conflict_error(path, line_at(text, cause.pos)) from None
         message = f"invalid JSON at column {cause.colno}: {cause.msg}"
         raise invalid(path, line_at(text, cause.pos), "json", message) from None
     except (_RefusedError, RecursionError, ValueError, ArithmeticError):

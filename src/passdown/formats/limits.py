@@ -1,6 +1,6 @@
 """The sizes past which input is refused before it is parsed."""
 
-from passdown.problems import InvalidError, invalid
+from passdown.problems import InvalidError, UsageError, invalid
 
 MIB = 1024 * 1024
 MARKDOWN_BYTES = 8 * MIB
@@ -17,6 +17,11 @@ def check_size(path: str, size: int) -> None:
     if size > limit:
         message = f"the file is larger than the limit of {limit // MIB} MiB"
         raise invalid(path, 1, "too-large", message, "Split it into smaller files.")
+
+
+def check_page(limit: int, offset: int = 0) -> None:
+    if limit < 1 or offset < 0:
+        raise UsageError("the limit must be at least 1, and the offset at least 0")
 
 
 def too_deep(path: str, line: int) -> InvalidError:

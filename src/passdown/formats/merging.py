@@ -7,6 +7,7 @@ between markers, unless `prefer` names the side to keep.
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from passdown.formats import frontmatter
@@ -32,6 +33,18 @@ class Merged(NamedTuple):
 def markers(ours: str, theirs: str, newline: str = "\n") -> str:
     ours, theirs = (s + newline if s and s[-1] not in "\r\n" else s for s in (ours, theirs))
     return f"<<<<<<< ours{newline}{ours}======={newline}{theirs}>>>>>>> theirs{newline}"
+
+
+def mark_differences(ours: str, theirs: str, newline: str) -> str:
+    """Markers around the lines that differ. Taking one side throughout gives its text."""
+    left, right = split_lines(ours), split_lines(theirs)
+    pairs = enumerate(zip(left, right, strict=False))
+    same = next((n for n, (mine, other) in pairs if mine != other), 0)
+    pieces, left, right = left[:same], left[same:], right[same:]
+    for tag, i, j, k, m in SequenceMatcher(None, left, right).get_opcodes():
+        mine, other = "".join(left[i:j]), "".join(right[k:m])
+        pieces.append(mine if tag == "equal" or mine == other else markers(mine, other, newline))
+    return "".join(pieces)
 
 
 def marker_line(text: str) -> int:
@@ -115,8 +128,6 @@ def merge_value(base: Any, ours: Any, theirs: Any, prefer: Side | None = None) -
 
 def _hunks(base: list[str], side: list[str]) -> list[tuple[int, int, int]]:
     """Each changed range of the base, with the number of lines that the change adds."""
-    from difflib import SequenceMatcher
-
     steps = SequenceMatcher(None, base, side, autojunk=len(base) > 2000).get_opcodes()
     return [(i, j, (m - k) - (j - i)) for tag, i, j, k, m in steps if tag != "equal"]
 

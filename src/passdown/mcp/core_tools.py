@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from passdown.formats.frontmatter import typed_value
+from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
 from passdown.mcp import replies
 from passdown.mcp.tool import Argument, Tool
@@ -25,8 +26,7 @@ def _search(
     limit: int = 5,
     offset: int = 0,
 ) -> str:
-    if limit < 1 or offset < 0:
-        raise UsageError("the limit must be at least 1, and the offset at least 0", "Call again.")
+    check_page(limit, offset)
     limit = min(limit, _MOST_HITS)
     if not query.strip():
         return _list(memory, kind, tag, limit, offset)

@@ -3,7 +3,7 @@
 import os
 
 from passdown.formats.document import Document
-from passdown.formats.marked import with_block
+from passdown.formats.marked import block_of, with_block
 from passdown.formats.merging import Merged
 from passdown.problems import NotFoundError, Problem, warning
 from passdown.store.change import Change
@@ -37,8 +37,10 @@ def _attributes(change: Change) -> Document:
             Place(root, "*", deep=True),
             *(p for p in places if not is_within(p.folder, root)),
         ]
-    lines = "\n".join(dict.fromkeys(f"{_pattern(place)} merge=passdown" for place in places))
-    return with_block(change.read(ATTRIBUTES) or Document(ATTRIBUTES, b""), "merge", lines)
+    document = change.read(ATTRIBUTES) or Document(ATTRIBUTES, b"")
+    wanted = [f"{_pattern(place)} merge=passdown" for place in places]
+    lines = dict.fromkeys([*block_of(document, "merge").splitlines(), *wanted])
+    return with_block(document, "merge", "\n".join(lines))
 
 
 def install(change: Change) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
+from passdown.formats.limits import check_page
 from passdown.formats.merging import Merged, merge_text
 from passdown.formats.names import nearest
 from passdown.problems import (
@@ -87,8 +88,7 @@ class _History:
 
 
 def log(store: Store, change: str | None, run: str | None, limit: int, offset: int) -> Log:
-    if limit < 1 or offset < 0:
-        raise UsageError("the limit must be at least 1, and the offset at least 0")
+    check_page(limit, offset)
     history = _History(store)
     if change:
         entry = history.find(change)
@@ -230,6 +230,9 @@ def _retract_if_committed(change: Change, edits: list[Edit]) -> None:
 
     def holds(edit: Edit) -> bool:
         there = committed.before(edit.path)
+        old, new, kept = (set((d or b"").splitlines()) for d in (*edit[1:], there and there.data))
+        if new - old and not (new - old) & kept:
+            return False
         try:
             return not _same(_reverted(store, edit, there), there)
         except ConflictError:

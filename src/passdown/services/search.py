@@ -4,8 +4,8 @@ import os
 
 from passdown.formats import words
 from passdown.formats.english import STOP_WORDS
+from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
-from passdown.problems import UsageError
 from passdown.store.listing import kind_name
 from passdown.store.ranking import Candidate, Match, Scope, lines_of, ordered, rank
 from passdown.store.settings import switched_on
@@ -56,8 +56,7 @@ def search(
     all: bool,
     model: str | None,
 ) -> Hits:
-    if limit < 1:
-        raise UsageError("the limit must be at least 1")
+    check_page(limit)
     query = query.encode(errors="replace").decode().replace("\0", " ")
     # Retired facts are ranked too, since each answers with its successor.
     answering = [each.name for each in store.kinds if each.answers_for_retired]

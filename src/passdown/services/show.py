@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from passdown.formats.limits import check_page
 from passdown.formats.text import with_newline
-from passdown.problems import NotFoundError, UsageError
+from passdown.problems import NotFoundError
 from passdown.store.kind import Record
 from passdown.store.store import Store
 
@@ -43,8 +44,7 @@ def _find(store: Store, id: str) -> tuple[Record, Store]:
 
 
 def show(store: Store, id: str, offset: int, limit: int) -> Shown:
-    if limit < 1 or offset < 0:
-        raise UsageError("the limit must be at least 1, and the offset at least 0")
+    check_page(limit, offset)
     record, store = _find(store, id)
     document = store.tree.read(record.path) if store.index.get(record.id) else None
     text = with_newline(record.text)

@@ -25,7 +25,7 @@ TABLES = f"""
 CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
 CREATE TABLE folders (folder TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE files (
-    folder TEXT, path TEXT, stamp TEXT, hash TEXT, PRIMARY KEY (folder, path)
+    folder TEXT, name TEXT, stamp INT, hash TEXT, path TEXT, PRIMARY KEY (folder, name)
 ) WITHOUT ROWID;
 CREATE TABLE problems (path TEXT PRIMARY KEY, problem TEXT) WITHOUT ROWID;
 CREATE TABLE records (
@@ -60,6 +60,7 @@ class Folder(NamedTuple):
     """The files that one place takes in one folder."""
 
     key: str
+    place: int
     path: str
     kind: Kind
     stamps: list[scan.Stamp]
@@ -79,7 +80,9 @@ def survey(store: Store) -> list[Folder]:
         if not kind.is_memory:
             listed = _without_ignored(store, listed)
         for path, stamps in listed:
-            found.append(Folder(f"{position}:{path!a}", path, kind, stamps, _summary(stamps)))
+            found.append(
+                Folder(f"{position}:{path!a}", position, path, kind, stamps, _summary(stamps))
+            )
     return found
 
 
@@ -114,32 +117,24 @@ def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned
         db.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
 
 
-def _spell(stamp: scan.Stamp) -> str:
-    return f"{stamp[1]} {stamp[2]} {stamp[3]} {stamp[4]}"
-
-
 def _changes(
     db: sqlite3.Connection, store: Store, folder: Folder
 ) -> Iterator[tuple[Folder, scan.Stamp, str]]:
     """Drop the files that went, and give those to read with the hash that they had."""
-    known = dict(db.execute("SELECT path, stamp FROM files WHERE folder = ?", [folder.key]))
-    prefix, seen = join(folder.path, ""), set()
-    for stamp in sorted(folder.stamps, reverse=True):  # NFC sorts after its NFD twin, and wins
-        path = prefix + stamp[0]
-        if not path.isascii():
-            if normal(path) in seen or not path.isprintable():
-                continue
-            seen.add(normal(path))
-        old = known.pop(path, None)
-        if old == _spell(stamp):
-            continue
-        if old is not None:
-            query = "SELECT hash FROM files WHERE folder = ? AND path = ?"
-            yield folder, stamp, db.execute(query, [folder.key, path]).fetchone()[0]
-        elif stamp[1] == scan.LINK or store.place_of(path) == int(folder.key.partition(":")[0]):
+    known = dict(db.execute("SELECT name, stamp FROM files WHERE folder = ?", [folder.key]))
+    stamps = folder.stamps
+    if not "".join(stamp[0] for stamp in stamps).isascii():
+        # Of two names that differ only in how accents are stored, the composed one sorts last.
+        stamps = list({normal(s[0]): s for s in sorted(stamps) if s[0].isprintable()}.values())
+    for stamp in [s for s in stamps if known.get(s[0]) != hash(s[1:])]:
+        path = join(folder.path, stamp[0])
+        if stamp[0] in known:
+            query = "SELECT hash FROM files WHERE folder = ? AND name = ?"
+            yield folder, stamp, db.execute(query, [folder.key, stamp[0]]).fetchone()[0]
+        elif path.isprintable() and (stamp[1] == scan.LINK or store.place_of(path) == folder.place):
             yield folder, stamp, ""
-    for path in known:
-        _forget(db, folder.key, path)
+    for name in known.keys() - {stamp[0] for stamp in stamps}:
+        _forget(db, folder.key, join(folder.path, name))
 
 
 def _update(
@@ -180,8 +175,8 @@ def _update(
             _insert(db, record)
         if problem:
             db.execute("REPLACE INTO problems VALUES (?, ?)", [path, json.dumps(vars(problem))])
-    row = [folder.key, path, _spell(stamp) if settled else "", content_hash]
-    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
+    row = [folder.key, stamp[0], hash(stamp[1:]) if settled else None, content_hash, path]
+    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
     return settled
 
 
@@ -217,4 +212,4 @@ def _forget(db: sqlite3.Connection, folder: str, path: str) -> None:
         db.execute("DELETE FROM contents WHERE number = ?", [number])
     db.execute("DELETE FROM records WHERE path = ?", [path])
     db.execute("DELETE FROM problems WHERE path = ?", [path])
-    db.execute("DELETE FROM files WHERE folder = ? AND path = ?", [folder, path])
+    db.execute("DELETE FROM files WHERE folder = ? AND name = ?", [folder, path.rpartition("/")[2]])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from passdown.formats.limits import check_page
 from passdown.problems import Problem, UsageError
 from passdown.store.kind import Record
 from passdown.store.store import Store
@@ -58,8 +59,7 @@ def _matches(record: Record, key: str, wanted: str) -> bool:
 def listing(
     store: Store, kind: str | None, where: Mapping[str, str], limit: int, offset: int
 ) -> Listing:
-    if limit < 1 or offset < 0:
-        raise UsageError("the limit must be at least 1, and the offset at least 0")
+    check_page(limit, offset)
     name = kind_name(store, kind) if kind else None
     page: list[Record] = []
     if where:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from passdown.problems import Problem, error, warning
+from passdown.problems import Problem, conflict_error, error, warning
 from passdown.store.kind import Record
 
 if TYPE_CHECKING:
@@ -19,12 +19,7 @@ def conflict_markers(document: Document) -> list[Problem]:
     from passdown.formats.merging import marker_line
 
     line = marker_line(document.text)
-    hint = "Run `passdown resolve`. To quote such markers on purpose, indent them."
-    return (
-        [error(document.path, line, "conflict", "a merge left conflict markers here", hint)]
-        if line
-        else []
-    )
+    return conflict_error(document.path, line).problems if line else []
 
 
 def line_of(record: Record, key: str) -> int:

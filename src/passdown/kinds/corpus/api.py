@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Unpack
 
 from passdown.formats import times
+from passdown.formats.limits import check_page
 from passdown.kinds.corpus import outline, writing
 from passdown.kinds.corpus.declaration import PATH
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
@@ -92,8 +93,7 @@ class Corpus:
         offset: int = 0,
     ) -> CorpusText:
         """The corpus or one section: from the remote, or from the mirror if that fails."""
-        if limit < 1 or offset < 0:
-            raise UsageError("the limit must be at least 1, and the offset at least 0")
+        check_page(limit, offset)
         store = self._open_store()
         with self._target(store, lock=False) as target:
             document, notices = None, list[str]()

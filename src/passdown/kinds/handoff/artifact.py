@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from passdown.formats.text import with_newline
 from passdown.problems import InvalidError, Problem, error, warning
 from passdown.store.kind import PRIORITY_WEIGHTS, Kind, Record
 
@@ -21,7 +22,7 @@ BYLINE = r"(?m)^author: *(\S.*?)\s*$"
 
 
 def byline(document: Document) -> str:
-    found = re.search(BYLINE, "".join(document.body_lines[:8]))
+    found = re.search(BYLINE, with_newline("".join(document.body_lines[:8])))
     return found[1] if found else ""
 
 

@@ -36,7 +36,8 @@ class Body(NamedTuple):
 
     def items(self, role: str) -> list[str]:
         blocks = markdown.blocks(self.texts.get(role, ""))
-        return list(dict.fromkeys(trim(b) for b in blocks if not is_nothing(markdown.item_text(b))))
+        items = [trim(block) for block in blocks if not is_nothing(markdown.item_text(block))]
+        return items if role == "state" else list(dict.fromkeys(items))
 
 
 def is_nothing(text: str) -> bool:

@@ -162,7 +162,7 @@ def _essence(item: str) -> str:
 
 def _dropped(hazards: list[str], named: Sequence[str]) -> dict[str, str]:
     """What each hazard becomes that is named by its text, or by words that no other has."""
-    changes = {}
+    changes: dict[str, str] = {}
     for text in named:
         wanted = _essence(text)
         matches = [h for h in hazards if _essence(h) == wanted] or [

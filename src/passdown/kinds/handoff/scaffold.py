@@ -14,7 +14,7 @@ from passdown.store.tree import is_within, join
 SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"
 _SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
-_INSTRUCTIONS = """\
+INSTRUCTIONS = """\
 ## Memory
 
 This repository keeps its memory with Passdown. The current state is in `{brief}`.
@@ -129,7 +129,7 @@ def _add_pointers(change: Change) -> None:
         change,
         agents if agents.endswith(".md") else "AGENTS.md",
         "agents",
-        _INSTRUCTIONS.format(brief=brief),
+        INSTRUCTIONS.format(brief=brief),
     )
     if store.tree.names(HANDOFFS):
         readme = f"{HANDOFFS}/README.md"

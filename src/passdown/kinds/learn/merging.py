@@ -5,9 +5,8 @@ from typing import Any
 
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
-from passdown.formats.merging import ABSENT, Merged, Side, markers, merge_keys
+from passdown.formats.merging import ABSENT, Merged, Side, mark_differences, markers, merge_keys
 from passdown.formats.merging import merge_value as merge_plainly
-from passdown.formats.text import split_lines
 from passdown.kinds.learn.layout import Table
 from passdown.kinds.learn.runs import EVENTS
 from passdown.kinds.learn.tables import is_number
@@ -48,23 +47,14 @@ def _merge_json(
     text = json_text.rewrite(layout.text, value)
     if conflicts and not prefer:
         other = json_text.rewrite(layout.text, merge(old, left, right, "theirs")[0])
-        return Merged(layout.with_text(_marked(text, other, layout.newline)).data, conflicts)
+        return Merged(
+            layout.with_text(mark_differences(text, other, layout.newline)).data, conflicts
+        )
     return Merged(layout.with_text(text).data)
 
 
 def _respaced(base: Document, side: Document) -> bool:
     return bool(base.data) and json_text.rewrite(base.text, _value_of(side)) != side.text
-
-
-def _marked(ours: str, theirs: str, newline: str) -> str:
-    """The text with both versions of each line that differs."""
-    from difflib import SequenceMatcher
-
-    left, right, pieces = split_lines(ours), split_lines(theirs), []
-    for tag, i, j, k, m in SequenceMatcher(None, left, right).get_opcodes():
-        mine, other = "".join(left[i:j]), "".join(right[k:m])
-        pieces.append(mine if tag == "equal" else markers(mine, other, newline))
-    return "".join(pieces)
 
 
 def merge_run(

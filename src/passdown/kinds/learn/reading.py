@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeVar
 
+from passdown.formats.limits import check_page
 from passdown.formats.names import nearest
 from passdown.kinds.learn.checks import out_of_step
 from passdown.kinds.learn.layout import FACTS, Layout, Table, layout_of
@@ -110,8 +111,7 @@ class Actions:
 
 
 def _page(rows: Sequence[Row], limit: int, offset: int) -> tuple[Sequence[Row], int, int | None]:
-    if limit < 1 or offset < 0:
-        raise UsageError("the limit must be at least 1, and the offset at least 0")
+    check_page(limit, offset)
     end = offset + limit
     return rows[offset:end], len(rows), end if end < len(rows) else None
 

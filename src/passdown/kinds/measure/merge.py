@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
 from typing import Any
 
 from passdown.formats import json_text
@@ -11,12 +10,11 @@ from passdown.formats.merging import (
     ABSENT,
     Merged,
     Side,
-    markers,
+    mark_differences,
     merge_keys,
     merge_set,
     merge_value,
 )
-from passdown.formats.text import split_lines
 from passdown.kinds.measure import observations, rows, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, NOUNS, WINDOWS, Row, time_of, without
 from passdown.kinds.measure.shape import Parsed
@@ -48,25 +46,13 @@ def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side 
 
     text, conflicts = settled(prefer or "ours")
     if conflicts and not prefer:
-        text = _with_markers(text, settled("theirs")[0], layout.newline)
+        text = mark_differences(text, settled("theirs")[0], layout.newline)
     return Merged(layout.with_text(text).data, [] if prefer else conflicts)
 
 
 def _emptied(ledger: Row) -> Row:
     snapshot = vitals.empty() if "site" in ledger else {}
     return ledger | {"vitals": snapshot} | {section: [] for section in NOUNS}
-
-
-def _with_markers(ours: str, theirs: str, newline: str) -> str:
-    """Markers around the lines that differ. Taking either side throughout gives valid JSON."""
-    left, right = split_lines(ours), split_lines(theirs)
-    pairs = enumerate(zip(left, right, strict=False))
-    same = next((n for n, (mine, other) in pairs if mine != other), 0)
-    pieces, left, right = left[:same], left[same:], right[same:]
-    for tag, i, j, k, m in SequenceMatcher(None, left, right).get_opcodes():
-        mine, other = "".join(left[i:j]), "".join(right[k:m])
-        pieces.append(mine if tag == "equal" or mine == other else markers(mine, other, newline))
-    return "".join(pieces)
 
 
 def _object(value: Any) -> Row:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from passdown.formats import names
+from passdown.formats.limits import check_page
 from passdown.kinds.measure import observations, rows, values
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.records import evidence
@@ -25,8 +26,7 @@ class _Pager:
     """Cuts several lists at the same offset, and counts each."""
 
     def __init__(self, limit: int, offset: int) -> None:
-        if limit < 1 or offset < 0:
-            raise UsageError("the limit must be at least 1, and the offset at least 0")
+        check_page(limit, offset)
         self.start, self.stop = offset, offset + limit
         self.totals: dict[str, int] = {}
 

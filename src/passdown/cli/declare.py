@@ -1,0 +1,90 @@
+"""How commands are declared to click: the global options, the write options and examples."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from passdown.problems import UsageError
+
+Function = Callable[..., Any]
+
+
+def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
+    if value not in (None, False):
+        setattr(context.obj, str(option.name), value)
+
+
+def _global_options() -> list[click.Option]:
+    shared: dict[str, Any] = {"callback": _remember, "expose_value": False}
+    flag = shared | {"is_flag": True}
+    return [
+        click.Option(["--json"], help="Reply in JSON.", **flag),
+        click.Option(["-C", "directory"], metavar="DIR", help="Start in this folder.", **shared),
+        click.Option(
+            ["--operator-docs-root"], metavar="PATH", help="The memory's folder.", **shared
+        ),
+        click.Option(["--global", "personal"], help="Use your personal memory.", **flag),
+        click.Option(["--read-only"], help="Refuse every write.", **flag),
+    ]
+
+
+class Command(click.Command):
+    """Takes the global options too, and shows them only in the top-level help."""
+
+    def __init__(self, *arguments: Any, examples: Sequence[str] = (), **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.examples = examples
+        for option in _global_options():
+            option.hidden = self.name != "passdown"
+            self.params.append(option)
+
+    def format_epilog(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        if self.examples:
+            with formatter.section("Examples"):
+                for line in "\n".join(self.examples).split("\n"):
+                    formatter.write(f"  {line}\n")
+
+
+class Group(Command, click.Group):
+    command_class = Command
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+def command(
+    *examples: str, name: str | None = None, on: Any = click
+) -> Callable[[Function], Command]:
+    """Declare a command, alone or `on` a group. Its function gets the Session first."""
+    return lambda function: on.command(name, cls=Command, examples=examples)(
+        click.pass_obj(function)
+    )
+
+
+def group(name: str, help: str, *examples: str) -> Group:
+    return Group(name, help=help, examples=examples)
+
+
+def writes(function: Function) -> Function:
+    """The options of every write, named as the library names them."""
+    for flag, help in (
+        ("--allow-secret", "Write even what looks like a secret."),
+        ("--commit", "Commit the files of this write, and no others."),
+        ("--dry-run", "Print the diff and write nothing."),
+    ):
+        function = click.option(flag, is_flag=True, help=help)(function)
+    return function
+
+
+def paged(limit: int) -> Callable[[Function], Function]:
+    size = click.option("--limit", default=limit, show_default=True, help="How much to show.")
+    start = click.option("--offset", default=0, help="Where to go on from.")
+    return lambda function: size(start(function))
+
+
+def pairs(typed: Sequence[str], flag: str) -> dict[str, str]:
+    for pair in typed:
+        if not pair.partition("=")[0].strip() or "=" not in pair:
+            raise UsageError(f"{flag} takes KEY=VALUE, not {pair!r}", f"Write {flag} state=open.")
+    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in typed)}

@@ -1,0 +1,73 @@
+"""What `prime` and `search` do. They run so often that this module does without click."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from passdown.cli.session import Session
+from passdown.problems import UsageError
+
+if TYPE_CHECKING:
+    from passdown.services.search import Hit
+
+_EVENT_SECONDS = 2
+
+
+def prime(session: Session, hook: str | None = None, stop: bool = False, **request: Any) -> None:
+    if hook is not None:
+        _answer_hook(session, hook.lower(), stop, request)
+    elif stop:
+        raise UsageError("--stop goes with --hook", "Run `passdown prime --hook claude --stop`.")
+    else:
+        primed = session.memory.prime(**request)
+        session.reply(primed, primed.text)
+
+
+def _answer_hook(session: Session, client: str, stop: bool, request: dict[str, Any]) -> None:
+    from passdown.clients import hooks
+
+    event = hooks.parse(_event())
+    if session.directory == "." and os.path.isdir(folder := hooks.folder(event)):
+        session.directory = folder
+    if stop:
+        reply = hooks.stop(client, event, session.open)
+    else:
+        reply = hooks.start(client, event, session.open, **request)
+    if reply:
+        # In ASCII, because a shell between us and the client may not speak UTF-8.
+        sys.stdout.write(json.dumps(reply) + "\n")
+
+
+def _event() -> bytes:
+    """Standard input, without waiting on a terminal or on a pipe that nobody closes."""
+    import select
+
+    chunks = []
+    with contextlib.suppress(OSError, ValueError, AttributeError):
+        source = sys.stdin.fileno()
+        while not os.isatty(source):
+            if sys.platform != "win32" and not select.select([source], [], [], _EVENT_SECONDS)[0]:
+                break
+            if not (chunk := os.read(source, 1 << 16)):
+                break
+            chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _render(hit: Hit) -> str:
+    lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {hit.path}:{hit.line}"]
+    if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
+        lines.append(hit.title)
+    return "\n  ".join([*lines, hit.snippet])
+
+
+def search(session: Session, query: Sequence[str], **options: Any) -> None:
+    hits = session.memory.search(" ".join(query), **options)
+    text = "\n".join(map(_render, hits)) or "Nothing found."
+    text += f"\nThere are more. Next: --limit {4 * len(hits)}" if hits.more else ""
+    session.reply({"results": hits, "more": hits.more, "notices": hits.notices}, text, hits.notices)

@@ -1,0 +1,45 @@
+"""Run one command line. No traceback reaches a user."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from passdown.cli import output, quick, reads
+from passdown.cli.session import Session
+from passdown.problems import PassdownError, storage_error
+
+
+def _dispatch(arguments: Sequence[str], session: Session) -> int:
+    if parsed := quick.parse(arguments):
+        name, options, shared = parsed
+        vars(session).update(shared)
+        getattr(reads, name)(session, **options)
+        return 0
+    from passdown.cli.app import dispatch
+
+    return dispatch(arguments, session)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Returns the exit code."""
+    session = Session()
+    try:
+        status = _dispatch(arguments, session)
+        sys.stdout.flush()
+        return status
+    except PassdownError as raised:
+        failure = raised
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as cause:
+        failure = storage_error(cause)
+    except Exception as bug:
+        if os.environ.get("PASSDOWN_DEBUG"):
+            raise
+        hint = "This is a bug in Passdown. Set PASSDOWN_DEBUG=1 to see where, and report it."
+        failure = PassdownError(f"unexpected {type(bug).__name__}: {bug}", hint)
+    options = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    return output.fail(failure, session.json or "--json" in options)

@@ -23,6 +23,7 @@ COMMANDS = {
         "show": "records",
         "list": "records",
         "edit": "records",
+        "view": "view",
         "verify": "facts",
         "forget": "facts",
         "plan": "plans",

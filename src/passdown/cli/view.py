@@ -1,0 +1,68 @@
+"""`view`: the memory as web pages."""
+
+import sys
+
+import click
+
+from passdown.cli.session import Session, command
+from passdown.formats.text import count
+from passdown.problems import UsageError
+
+
+@command("passdown view --open", "passdown view --port 0", "passdown view --out site")
+@click.option("--out", metavar="DIR", help="Write a static site here, and do not serve.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help="By default 7277, or any if that is taken. 0 picks a free one.",
+)
+@click.option("--open", "browse", is_flag=True, help="Open it in your browser.")
+def view(session: Session, out: str | None, port: int | None, browse: bool) -> None:
+    """See the memory in a browser, or write it as a static site."""
+    if out is None:
+        _serve(session, port, browse)
+    elif port is not None:
+        raise UsageError("--port is for serving, and --out writes files", "Give one of them.")
+    elif not out.strip():
+        raise UsageError("--out names no folder", "Run `passdown view --out site`.")
+    else:
+        _build(session, out, browse)
+
+
+def _browse(url: str) -> None:
+    import threading
+    import webbrowser
+
+    # A terminal's browser returns only when it is closed, and needs the server meanwhile.
+    threading.Thread(target=webbrowser.open, args=[url]).start()
+
+
+def _serve(session: Session, port: int | None, browse: bool) -> None:
+    from passdown.web.server import serve
+
+    memory = session.memory
+
+    def ready(url: str) -> None:
+        text = f"Serving {memory.root} at {url}\nIt follows the files. Press Ctrl-C to stop."
+        session.reply({"url": url, "root": memory.root}, text)
+        sys.stdout.flush()
+        if browse:
+            _browse(url)
+
+    serve(memory, port, ready)
+
+
+def _build(session: Session, out: str, browse: bool) -> None:
+    from pathlib import Path
+
+    from passdown.web.static_site import build
+
+    built = build(session.memory, session.path(out))
+    notices = [f"Left out: {problem}" for problem in built.problems[:10]]
+    if built.ignored:
+        files = count(len(built.ignored), "file")
+        notices.append(f"Left out {files} that git ignores, such as {built.ignored[0]}")
+    session.reply(built, f"Wrote {count(built.pages, 'page')}. Open {built.index}", notices)
+    if browse:
+        _browse(Path(built.index).as_uri())

@@ -1,0 +1,120 @@
+"""Stored markdown as safe HTML. The parser escapes raw HTML, and a sanitiser checks its work."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from urllib.parse import unquote
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from passdown.formats import names
+from passdown.formats.text import one_line
+from passdown.kinds.handoff.artifact import BYLINE
+
+Finder = Callable[[str], str | None]  # from an id or a path to its page
+_OUTSIDE = re.compile(r"(?i)(https?://|mailto:)[^\s\x00-\x1f]+")
+_TAGS = """a blockquote br code em h2 h3 h4 h5 h6 hr li ol p pre s span strong table tbody td th
+    thead tr ul"""
+_CLEANER = nh3.Cleaner(
+    tags=set(_TAGS.split()),
+    attributes={"a": {"href", "title"}, "span": {"title"}, "ol": {"start"}}
+    | {f"h{level}": {"id"} for level in range(2, 7)},
+    allowed_classes={"span": {"unlinked"}, "td": {"right", "center"}, "th": {"right", "center"}},
+    set_tag_attribute_values={"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
+    url_schemes={"http", "https", "mailto"},
+)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+
+def is_outside(address: object) -> bool:
+    """Whether this is an address on the web, and of a sort that is safe to link to."""
+    return isinstance(address, str) and bool(_OUTSIDE.fullmatch(address))
+
+
+def without_opening(text: str) -> str:
+    """The text less its title and byline, which a page shows in its own way."""
+    return re.sub(r"\A\s*" + BYLINE.removeprefix("(?m)^"), "", _untitled(text), flags=re.M)
+
+
+def _untitled(text: str) -> str:
+    return re.sub(r"\A\s*# [^\r\n]*", "", text)
+
+
+def gist(text: str) -> str:
+    """The opening words, with no markup and no headings."""
+    tokens = _parser().parse(without_opening(text[:1200]))
+    words = (
+        child.content or " " * child.type.endswith("break")
+        for before, token in zip(tokens, tokens[1:], strict=False)
+        if token.type == "inline" and before.type != "heading_open"
+        for child in [*(token.children or ()), Token("text", "", 0, content=" ")]
+    )
+    return one_line("".join(words))
+
+
+def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> Markup:
+    """Headings start at level `top`, and get anchors where `page` is the text's own."""
+    parser = _parser()
+    tokens = parser.parse(text)
+    highest = min((int(t.tag[1]) for t in tokens if t.type == "heading_open"), default=top)
+    anchors = set()
+    for position, token in enumerate(tokens):
+        if token.type.startswith("heading_"):
+            token.tag = f"h{min(int(token.tag[1]) - highest + top, 6)}"
+        if token.type == "heading_open" and page:
+            if (anchor := _anchor(tokens[position + 1].content)) not in anchors:
+                token.attrSet("id", anchor)
+            anchors.add(anchor)
+        elif alignment := token.attrGet("style"):  # the content policy allows no inline style
+            token.attrs = {"class": str(alignment).partition(":")[2]}
+        elif token.children:
+            token.children = list(_linked(token.children, path, find, page))
+    return Markup(_CLEANER.clean(parser.renderer.render(tokens, parser.options, {})))
+
+
+def _anchor(heading: str) -> str:
+    return f"h-{names.words(heading) or names.short_hash(heading.lower())}"
+
+
+def _target(address: str, path: str, find: Finder, page: str) -> str | None:
+    if is_outside(address):
+        return address
+    name, _, fragment = map(unquote, address.partition("#"))
+    nearby = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+    url = find(nearby) or find(name.lstrip("/")) if name else page or find(path)
+    return url and url + (f"#{_anchor(fragment)}" if fragment else "")
+
+
+def _opening(target: str | None, address: str) -> Token:
+    if target:
+        return Token("link_open", "a", 1, attrs={"href": target})
+    return Token("link_open", "span", 1, attrs={"class": "unlinked", "title": unquote(address)})
+
+
+def _linked(tokens: list[Token], path: str, find: Finder, page: str) -> Iterator[Token]:
+    """Links lead to other pages or to the web. An image is never loaded: it becomes a link."""
+    inside: Token | None = None
+    for token in tokens:
+        if token.type == "link_open":
+            address = str(token.attrGet("href"))
+            yield (inside := _opening(_target(address, path, find, page), address))
+        elif token.type == "link_close" and inside:
+            yield Token("link_close", inside.tag, -1)
+            inside = None
+        elif token.type == "image":
+            address = str(token.attrGet("src"))
+            words = Token("text", "", 0, content=f"[image: {token.content or address[:80]}]")
+            opening = _opening(address if is_outside(address) and not inside else None, address)
+            yield from (opening, words, Token("link_close", opening.tag, -1))
+        elif token.type == "code_inline" and not inside and (url := find(token.content)):
+            yield from (_opening(url, ""), token, Token("link_close", "a", -1))
+        else:
+            yield token

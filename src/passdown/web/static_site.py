@@ -1,0 +1,96 @@
+"""The site as files. A manifest names those that are ours, and no other is replaced or removed."""
+
+import json
+import os
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from passdown.memory import Memory
+from passdown.problems import ConflictError, Problem, UsageError, storage_error
+from passdown.store import durable
+from passdown.web.pages import Site
+from passdown.web.snapshot import Snapshot
+
+MANIFEST = ".passdown-site.json"
+FORMAT = "passdown.site.v1"
+# A manifest may have come with a clone, so it is believed only about names that we could write.
+_OURS = re.compile(
+    r"((records|scores)/)?[a-z0-9][a-z0-9._~-]*\.html|data/[a-z0-9._-]+\.js|site\.(css|js)|icon\.svg"
+)
+_ELSEWHERE = "Choose a new or empty folder for --out."
+
+
+@dataclass(frozen=True)
+class Built:
+    """`ignored` names the memory files left out because git ignores them."""
+
+    out: str
+    index: str
+    pages: int
+    ignored: list[str]
+    problems: list[Problem]
+
+
+def build(memory: Memory, out: str) -> Built:
+    if memory._context.personal:
+        message = "personal memory is never written to a static site"
+        raise UsageError(message, "Run `passdown view --global` to see it on this machine.")
+    out = os.path.realpath(out)
+    try:
+        before = _written_before(out)
+        snapshot = Snapshot(memory, public=True)
+        routes = Site(snapshot).routes
+        _refuse_obstacles(out, routes.keys(), before)
+        # First the manifest, so that the next build can take over from an interrupted one.
+        _declare(out, {*before, *routes})
+        for name in snapshot.store.progress(list(routes), "Writing pages"):
+            _write(os.path.join(out, name), routes[name]().encode(errors="replace"))
+        for name in before - routes.keys():
+            with suppress(FileNotFoundError):
+                os.remove(os.path.join(out, name))
+        _declare(out, routes)
+    except OSError as cause:
+        raise storage_error(cause) from cause
+    pages = sum(name.endswith(".html") for name in routes)
+    unread = [p for p in snapshot.store.index.problems() if p.path not in snapshot.withheld]
+    return Built(out, os.path.join(out, "index.html"), pages, sorted(snapshot.withheld), unread)
+
+
+def _written_before(out: str) -> set[str]:
+    if not os.path.exists(out):
+        return set()
+    if not os.path.isdir(out):
+        raise ConflictError(f"{out} is a file, not a folder", _ELSEWHERE)
+    if set(os.listdir(out)) <= {".git", ".DS_Store"}:  # such as a fresh worktree for publishing
+        return set()
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        with open(os.path.join(out, MANIFEST), "rb") as stream:
+            manifest = json.load(stream)
+        if manifest["format"] == FORMAT:
+            return {name for name in manifest["files"] if _OURS.fullmatch(name)}
+    raise ConflictError(f"{out} holds files that `passdown view` did not write", _ELSEWHERE)
+
+
+def _refuse_obstacles(out: str, wanted: Collection[str], before: set[str]) -> None:
+    every = {*wanted, *before}
+    for name in sorted({MANIFEST, *every, *filter(None, map(os.path.dirname, every))}):
+        file = os.path.join(out, name)
+        if os.path.islink(file):
+            raise ConflictError(f"{file} is a symlink", f"Remove it. Or: {_ELSEWHERE}")
+        if name in every and name not in before and os.path.exists(file):
+            message = f"{file} is in the way, and `passdown view` did not write it"
+            raise ConflictError(message, f"Move it. Or: {_ELSEWHERE}")
+
+
+def _declare(out: str, names: Iterable[str]) -> None:
+    manifest = json.dumps({"format": FORMAT, "files": sorted(names)}, indent=0)
+    durable.write(os.path.join(out, MANIFEST), f"{manifest}\n".encode())
+
+
+def _write(file: str, data: bytes) -> None:
+    """Not flushed one by one: a site is derived, and building it again mends it."""
+    os.makedirs(os.path.dirname(file), exist_ok=True)
+    with open(file, "wb") as stream:
+        stream.write(data)

@@ -59,7 +59,7 @@ def _build(session: Session, out: str, browse: bool) -> None:
     from passdown.web.static_site import build
 
     built = build(session.memory, session.path(out))
-    notices = [f"Left out: {problem}" for problem in built.problems[:10]]
+    notices = [f"Warning: {problem}" for problem in built.problems[:10]]
     if built.ignored:
         files = count(len(built.ignored), "file")
         notices.append(f"Left out {files} that git ignores, such as {built.ignored[0]}")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from passdown.web.snapshot import Item
 
 Facet = Callable[[Item], Iterable[str]]
+_MOST_CHOICES = 100  # every page of a list repeats them
 _TRUST = ("human-reviewed", "machine-confirmed")
 _STATES = ("pinned", "stale", "draft", "superseded", "deprecated", "personal")
 
@@ -25,18 +26,17 @@ class List(NamedTuple):
         return {name: [v for v in facet(item) if v] for name, facet in self.facets.items()}
 
     def choices(self, items: Sequence[Item]) -> dict[str, list[tuple[str, int]]]:
-        """Each filter's values, and how many records have each."""
-        counted = {
-            name: sorted(Counter(v for item in items for v in set(facet(item)) if v).items())
-            for name, facet in self.facets.items()
-        }
-        return {name: values for name, values in counted.items() if values}
+        """Each filter's commonest values, and how many records have each."""
+        counted: dict[str, Counter[str]] = {name: Counter() for name in self.facets}
+        for item in items:
+            for name, values in self.values(item).items():
+                counted[name].update(sorted(set(values)))
+        return {name: sorted(of.most_common(_MOST_CHOICES)) for name, of in counted.items() if of}
 
 
 def trust(item: Item) -> list[str]:
-    return [label for label in item.labels if label in _TRUST] or ["unverified"] * (
-        not item.retired
-    )
+    checks = [label for label in item.labels if label in _TRUST]
+    return checks if checks or item.retired else ["unverified"]
 
 
 def _fact_state(item: Item) -> list[str]:

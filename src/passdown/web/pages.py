@@ -5,18 +5,18 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from importlib import resources
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from passdown.formats import names, secrets
+from passdown.formats import names, secrets, times
 from passdown.formats.text import count, split_lines, with_newline
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.learn import reading
 from passdown.kinds.learn.reading import Score
 from passdown.kinds.learn.runs import from_record
+from passdown.services.history import Logged
 from passdown.web import charts, display, lists, prose
 from passdown.web.snapshot import Item, Snapshot
 
@@ -72,7 +72,7 @@ def environment(public: bool) -> Environment:
     spellers = ("ago", "day", "figure", "moment", "signed", "spelled", "tone", "words")
     found.filters |= {name: getattr(display, name) for name in spellers}
     found.filters |= {"counted": count, "trust": lists.trust, "plain": prose.gist}
-    found.tests["outside"] = prose.is_outside
+    found.tests |= {"outside": prose.is_outside, "time": times.is_time}
     # A browser may give each local file an origin of its own, which `'self'` would not match.
     found.globals["policy"] = policy("'self' file:" if public else "'self'")
     return found
@@ -111,7 +111,8 @@ class Site:
         yield "search.html", self.search
         yield "compare.html", partial(self.draw, "compare", "compare.html")
         yield from self._paged("history", "history", memory.briefs)
-        yield from self._paged("writes", "writes", memory.writes, by_run=_by_run)
+        writes = [write for group in _by_run(memory.writes) for write in group]
+        yield from self._paged("writes", "writes", writes, by_run=_by_run)
         yield from self._paged("problems", "problems", memory.problems)
         series = list(memory.series.items())
         yield from self._paged("measurements", "measurements", series, CHARTS_A_PAGE)
@@ -192,7 +193,7 @@ class Site:
                 "head": hide(item.record.heading),
                 "text": " ".join(prose.without_opening(item.record.text[:_SEARCHED_TEXT]).split()),
                 "retired": item.retired,
-                "facets": each.values(item),
+                "facets": {name: list(map(hide, of)) for name, of in each.values(item).items()},
             }
             for item in items
         ]
@@ -244,6 +245,13 @@ class Site:
     def series_chart(self, item: Item) -> charts.Chart | None:
         return charts.of_series(self.snapshot.series[item], self._shipped)
 
+    @cached_property
+    def _watched(self) -> dict[str, Item]:
+        return {w.id: item for item, each in self.snapshot.series.items() for w in each.windows}
+
+    def watched_by(self, window: Item) -> Item | None:
+        return None if window.personal else self._watched.get(window.record.id)
+
     def score_chart(self, score: Score) -> charts.Chart | None:
         runs = (self.snapshot.find(step.run) for step in score.history[-charts.MOST_POINTS :])
         return charts.of_score(score, {run.record.id: run.url for run in runs if run})
@@ -267,7 +275,9 @@ class Site:
         return reading.adjustments(from_record(run.record))
 
 
-def _by_run(writes: Sequence[Any]) -> list[list[Any]]:
-    """Neighbouring writes of one run; or where no run was named, of one author on one day."""
-    groups = groupby(writes, lambda w: (w.run, "") if w.run else (w.author, w.time[:10]))
-    return [list(group) for _, group in groups]
+def _by_run(writes: Sequence[Logged]) -> list[list[Logged]]:
+    """Each run's writes together; or where no run was named, one author's on one day."""
+    groups: dict[object, list[Logged]] = {}
+    for write in writes:
+        groups.setdefault(write.run or (write.author, write.time[:10]), []).append(write)
+    return list(groups.values())

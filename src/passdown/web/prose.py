@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 from urllib.parse import unquote
 
 import nh3
@@ -11,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from passdown.formats import names
+from passdown.formats import names, secrets
 from passdown.formats.text import one_line
 from passdown.kinds.handoff.artifact import BYLINE
 
@@ -49,14 +50,15 @@ def _untitled(text: str) -> str:
 
 
 def gist(text: str) -> str:
-    """The opening words, with no markup and no headings."""
-    tokens = _parser().parse(without_opening(text[:1200]))
-    words = (
-        child.content or " " * child.type.endswith("break")
-        for before, token in zip(tokens, tokens[1:], strict=False)
-        if token.type == "inline" and before.type != "heading_open"
-        for child in [*(token.children or ()), Token("text", "", 0, content=" ")]
-    )
+    """The opening words up to a heading or table, with no markup."""
+    # Masked before anything cuts it short, since half a secret is no longer recognised.
+    tokens = _parser().parse(without_opening(secrets.redact(text[:4000])[:1200]))
+    words: list[str] = []
+    for before, token in pairwise(tokens):
+        if words and before.type in ("heading_open", "table_open"):
+            break
+        if token.children and before.type != "heading_open":
+            words += [*(t.content or " " * t.type.endswith("break") for t in token.children), " "]
     return one_line("".join(words))
 
 

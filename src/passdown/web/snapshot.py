@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,11 +12,12 @@ from functools import cached_property
 from typing import Any
 
 from passdown.formats import names, secrets
-from passdown.formats.text import one_line
+from passdown.formats.text import count, one_line
 from passdown.kinds.facts.fact import listed, tables
 from passdown.kinds.handoff.brief import BRIEF, current_path
 from passdown.kinds.handoff.current import PastBrief
 from passdown.kinds.learn.reading import Score
+from passdown.kinds.learn.runs import from_record
 from passdown.kinds.measure.results import Series
 from passdown.memory import Memory
 from passdown.problems import PassdownError, Problem
@@ -56,7 +58,10 @@ class Item:
         record, fields = self.record, self.record.fields
         entries = [text for _, text in record.data.get("entries", ())[-1:]]
         said = (fields.get(key) for key in ("closure_summary", "description", "rationale"))
-        whole = "" if "row" in record.keys else record.text
+        whole = "" if record.kind == "ledger" else record.text
+        if record.kind == "learning_run":
+            run = from_record(record)
+            whole = run.data.get("overview") or count(len(run.steps), "change")
         options = [*said, record.data.get("outcome"), *entries, whole]
         line = gist(next((text for text in options if text and isinstance(text, str)), ""))
         return "" if line.rstrip(".") == gist(record.title).rstrip(".") else one_line(line, 220)
@@ -135,16 +140,30 @@ class Snapshot:
             newer = [self.at(r.path, r.id) for r in item.store.successors(item.record)]
         return [other for other in newer if other and other is not item]
 
+    def unreadable(self, *kinds: str) -> list[Problem]:
+        """Files of these kinds that are missing from the pages, or hold conflict markers."""
+        return [p for kind, p in self._unreadable if not kinds or kind in kinds]
+
+    @cached_property
+    def _unreadable(self) -> list[tuple[str, Problem]]:
+        found = (p for p in self.store.index.problems() if p.path not in self.withheld)
+        return [(getattr(self.store.kind_of(p.path), "name", ""), p) for p in found]
+
     @cached_property
     def brief(self) -> Item | None:
         return self.find(current_path(self.store))
+
+    @property
+    def has_brief_file(self) -> bool:
+        return self.store.tree.exists(current_path(self.store))
 
     @cached_property
     def brief_age(self) -> str:
         """In the words of `prime`, such as `2 days and 5 commits old`."""
         parts = BRIEF.prime(self.store, PrimeRequest())
         line = next((part.items[0] for part in parts if part.name == "brief"), "")
-        return line.rpartition(": ")[2].rstrip(".")
+        age = line.rpartition(": ")[2].rstrip(".")
+        return re.sub(r"^0 days (old|and )", "written today, ", age).removesuffix(", ")
 
     @cached_property
     def briefs(self) -> list[tuple[PastBrief, Item | None]]:

@@ -54,8 +54,8 @@ def build(memory: Memory, out: str) -> Built:
     except OSError as cause:
         raise storage_error(cause) from cause
     pages = sum(name.endswith(".html") for name in routes)
-    unread = [p for p in snapshot.store.index.problems() if p.path not in snapshot.withheld]
-    return Built(out, os.path.join(out, "index.html"), pages, sorted(snapshot.withheld), unread)
+    index = os.path.join(out, "index.html")
+    return Built(out, index, pages, sorted(snapshot.withheld), snapshot.unreadable())
 
 
 def _written_before(out: str) -> set[str]:

@@ -33,7 +33,7 @@ function drive(form, show) {
     const field = form.elements.namedItem(name);
     if (field?.options && ![...field.options].some((option) => option.value === value)) {
       if (form.id === "compare") continue;
-      field.append(new Option(`${value} (0)`, value));
+      field.append(new Option(value, value));
     }
     if (field) field.value = value;
   }

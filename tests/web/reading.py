@@ -1,0 +1,47 @@
+"""Pages as a reader gets them, without a browser."""
+
+from html.parser import HTMLParser
+from urllib.parse import urljoin, urlsplit
+
+from passdown.web.pages import Site
+from passdown.web.snapshot import Snapshot
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.html, self.tags, self._words = html, [], []
+        self.feed(html)
+        self.text = " ".join(" ".join(self._words).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self._words.append(data)
+
+    def all(self, tag, css_class=None):
+        found = (attributes for name, attributes in self.tags if name == tag)
+        return [a for a in found if css_class in (None, *a.get("class", "").split())]
+
+    def targets(self, path):
+        """The site's own files that the page at this path refers to, from the site's root."""
+        base = urljoin(f"/prefix/{path}", next((a["href"] for a in self.all("base")), ""))
+        named = (a.get(k) for t, a in self.tags for k in ("href", "src", "action") if t != "base")
+        parts = (urlsplit(urljoin(base, name)) for name in named if name)
+        return {part.path.removeprefix("/prefix/") for part in parts if not part.scheme}
+
+
+def drawn(memory, public=False):
+    """Every file of the site, by its path."""
+    return {path: draw() for path, draw in Site(Snapshot(memory, public)).routes.items()}
+
+
+def page_of(site, start):
+    """The first page whose path starts so."""
+    return Page(site[min((path for path in site if path.startswith(start)), key=len)])
+
+
+def broken_links(site):
+    pages = (path for path in site if path.endswith(".html"))
+    return [(path, to) for path in pages for to in Page(site[path]).targets(path) - site.keys()]

@@ -1,0 +1,177 @@
+"""Both forms of the site in a real browser."""
+
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from passdown.web.static_site import build
+from tests.web.reading import drawn
+
+expect.set_options(timeout=20_000)
+RUN = "window.ran=1"
+PAYLOAD = f'</title>"><script>{RUN}</script><img src=x onerror={RUN}>'
+
+
+class Silent(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def address(request, repo, serve, tmp_path):
+    """Once the memory is written, call it for the address of the site in one of its forms."""
+
+    def start(form):
+        if form == "served":
+            return serve()[0]
+        out = tmp_path / "www/some prefix/site"
+        build(repo.memory, str(out))
+        if form == "file":
+            return f"{out.as_uri()}/"
+        host = ThreadingHTTPServer(("127.0.0.1", 0), partial(Silent, directory=tmp_path / "www"))
+        threading.Thread(target=host.serve_forever, args=[0.02], daemon=True).start()
+        request.addfinalizer(host.server_close)
+        request.addfinalizer(host.shutdown)
+        return f"http://127.0.0.1:{host.server_port}/some%20prefix/site/"
+
+    return start
+
+
+def one_of_each(memory, form):
+    """Every page, but only one of the many that show a write."""
+    paths = [path for path in drawn(memory, form != "served") if path.endswith(".html")]
+    writes = [path for path in paths if path.startswith("writes/")]
+    return [path for path in paths if path not in writes[1:]]
+
+
+def names(page):
+    return page.locator(".row .name:visible")
+
+
+@pytest.mark.parametrize("form", ["served", "file"])
+def test_every_page_opens_and_fits_a_phone(shop, page, address, form):
+    root = address(form)
+    page.set_viewport_size({"width": 360, "height": 700})
+    for path in one_of_each(shop.memory, form):
+        page.goto(root + path)
+        shape = "[document.querySelectorAll('h1').length, document.documentElement.scrollWidth]"
+        assert page.evaluate(shape) == [1, 360], path
+        assert page.evaluate("getComputedStyle(document.body).display") == "flex", path
+
+
+@pytest.mark.parametrize("form", ["served", "file", "prefix"])
+def test_search_by_keyboard_then_follow_links_filter_and_compare(shop, page, address, form):
+    page.goto(address(form) + "index.html")
+    page.keyboard.press("/")
+    page.keyboard.type("floats banana")
+    page.keyboard.press("Enter")
+    expect(names(page)).to_have_text(["Money is stored in minor units"])
+    names(page).click()
+    page.get_by_role("link", name="the plan").click()
+    expect(page.locator("h1")).to_have_text("Card payments")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_be_focused()
+    expect(page.locator("h1")).to_have_text("Card payments")
+
+    page.get_by_role("link", name="Now").click()
+    page.get_by_role("link", name="1 stale fact").click()
+    expect(names(page)).to_have_text(["VAT is a flat 20% for every region."])
+    page.get_by_label("State").select_option("live")
+    page.get_by_label("Tag").select_option("tooling")
+    page.reload()
+    expect(names(page)).to_have_text(["Install with pnpm"])
+    page.get_by_label("Search facts").fill("zebra")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
+
+    page.get_by_role("link", name="History").click()
+    page.get_by_role("link", name="What changed").last.click()
+    expect(page.locator("#diff ins").first).to_have_text("The basket works.")
+    page.locator("select[name=to]").select_option(index=0)
+    expect(page.locator("#diff ins").first).to_contain_text("Card payments work")
+    expect(page.locator("#diff del").first).to_have_text("The catalogue is live.")
+
+
+@pytest.mark.parametrize("form", ["served", "file"])
+def test_stored_script_is_shown_and_never_runs(repo, page, address, form):
+    memory = repo.open(author=PAYLOAD, run=PAYLOAD)
+    body = (
+        f"{PAYLOAD}\n\n[one](javascript:{RUN}) [two](JaVa&#83;cript:{RUN}) <javascript:{RUN}>\n\n"
+        f'<a href="javascript:{RUN}">three</a> ![four](http://127.0.0.1:1/x.png)\n\n'
+        f"| cell |\n|---|\n| {PAYLOAD} |\n"
+    )
+    sources, fields = [f"javascript:{RUN}"], {PAYLOAD: f"javascript:{RUN}"}
+    fact = memory.remember(body, title=PAYLOAD, tags=[PAYLOAD], sources=sources, fields=fields)
+    memory.handoff(state="Plain.")
+    memory.handoff(state=body)
+    memory.note(body)
+    memory.plan.open(PAYLOAD, outcome=body)
+    memory.measure.record(PAYLOAD, subject=PAYLOAD, value=PAYLOAD, source="file", tool=PAYLOAD)
+    memory.measure.priority(rank="P0", summary=PAYLOAD, url=f"javascript:{RUN}")
+    steps = [{"table": "facts", "id": fact.id, "delta": 0.02}]
+    run = memory.learn.propose({"subject": PAYLOAD, "overview": body, "adjustments": steps})
+    memory.learn.apply(run.id, gate="tests", report="compliance_pass: true")
+    root = address(form)
+    # Counted too, because the content policy alone would keep injected markup from running.
+    injected = "main script, main img, [onerror], [href^='javascript' i]"
+    asked = {"facts.html?q=script": "#found .row", "search.html?q=script": ".row"}
+    asked["compare.html"] = "#diff ins"
+    for path in [*one_of_each(repo.memory, form), *asked]:
+        page.goto(root + path)
+        page.wait_for_selector(asked.get(path, "h1"))
+        found = page.evaluate("q => [window.ran, document.querySelectorAll(q).length]", injected)
+        assert found == [None, 0], path
+    page.goto(f"{root}facts.html")
+    names(page).click()
+    expect(page.locator("h1")).to_have_text(PAYLOAD)
+    expect(page.locator(".prose td")).to_have_text(PAYLOAD)
+    expect(page).to_have_title(re.compile(re.escape(PAYLOAD)))
+
+
+@pytest.mark.parametrize("form", ["served", "file"])
+def test_the_content_policy_stops_script_that_got_into_a_page(repo, browser, address, form):
+    tab = browser.new_page()
+    tab.goto(address(form) + "index.html")
+    inject = f"Object.assign(document.createElement('script'), {{text: '{RUN}'}})"
+    tab.evaluate(f"document.body.append({inject})")
+    assert tab.evaluate("window.ran") is None
+    tab.close()
+
+
+def test_an_open_page_follows_the_files(repo, page, serve):
+    page.goto(serve()[0])
+    expect(page.get_by_text("No brief yet")).to_be_visible()
+    repo.memory.handoff(state="Login works.")
+    expect(page.locator(".state")).to_contain_text("Login works.")
+    repo.replace("docs/operator/BRIEF.md", "Login works.", "Login broke.")
+    expect(page.locator(".state")).to_contain_text("Login broke.")
+
+
+def test_filters_reach_past_the_first_page_in_any_script(repo, page, address):
+    for number in range(120):
+        repo.write(f"docs/operator/facts/f{number}.md", f"---\ntype: fact\n---\nRule {number}.\n")
+    text = "Agenda.\n\n## Later\n\nA reunião sobre 部署流程."
+    repo.write("docs/operator/facts/a.md", f"---\ntype: fact\n---\n{text}\n")
+    page.goto(address("file") + "facts.html")
+    expect(names(page)).to_have_count(50)
+    for word in ("REUNIAO", "部署"):
+        page.get_by_label("Search facts").fill(word)
+        expect(page.locator(".gist:visible")).to_contain_text("A reunião sobre 部署流程.")
+    page.get_by_label("Search facts").fill("rule")
+    expect(page.locator("#tally")).to_have_text("120 results")
+    for shown in (100, 120):
+        page.get_by_role("button", name="Show more").click()
+        expect(names(page)).to_have_count(shown)
+    expect(page.get_by_role("button", name="Show more")).to_be_hidden()
+
+
+def test_dark_follows_the_system(repo, page, address):
+    page.goto(address("file") + "index.html")
+    lightness = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])"
+    assert page.evaluate(lightness) > 200
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(lightness) < 50

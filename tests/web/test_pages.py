@@ -1,0 +1,148 @@
+import pytest
+
+from passdown.web import pages
+from tests.support import BRIEF
+from tests.web.reading import Page, broken_links, drawn, page_of
+
+FACTS = "docs/operator/facts"
+
+
+def test_each_page_says_what_the_memory_holds(shop):
+    site = drawn(shop.memory)
+    expected = {
+        "index.html": [
+            "written today, 1 commit old",
+            "Hazards Never run migrations",
+            "Open plans 2 Order emails open",
+            "09:20 3-D Secure passes",
+            "Open priorities 1 A retried webhook can charge twice P1",
+            "Due for a recheck 1 coverage of src due 2 days ago",
+            "Stale facts 1 VAT is a flat 20% for every region. src/tax.py changed",
+            "Queued learning runs 1 refunds",
+            "0 problems",
+        ],
+        "history.html": ["brief_2026-05-17_cards current", "40 days ago"],
+        "writes.html": ["Run cards-7 7 writes by claude", "codex 1 write"],
+        "plans.html": ["Basket closed Shipped behind no flag."],
+        "records/money": ["human-reviewed human:owner", "0.62 after 3 runs", "example.com/iso"],
+        "records/install-with-npm": ["Superseded. What holds now: Install with pnpm"],
+        "records/install-with-pnpm": ["Supersedes Install with npm.", "package.json watched"],
+        "records/p95": ["251 −161 since 7 Apr 2026", "19 Apr 2026, 09:30 unavailable analytics"],
+        "scores/facts-vat": ["−0.06 from a base of 0.50", "invoices 9 May 2026, 09:30 0.47 0.44"],
+    }
+    for start, phrases in expected.items():
+        for phrase in phrases:
+            assert phrase in page_of(site, start).text
+    assert "Basket" not in page_of(site, "index.html").text
+    assert broken_links(site) == broken_links(drawn(shop.memory, public=True)) == []
+
+
+def test_now_has_the_last_seven_notes(repo):
+    for number in range(9):
+        repo.memory.note(f"Day {number}.")
+        repo.wait(days=1)
+    text = page_of(drawn(repo.memory), "index.html").text
+    assert [number for number in range(9) if f"Day {number}." in text] == [*range(2, 9)]
+    assert "2 more" in text
+
+
+def test_an_empty_memory_says_how_to_begin_and_gains_no_file(repo):
+    site = drawn(repo.memory)
+    for name in ("index", "history", "compare", *(each.name for each in pages.lists.LISTS)):
+        assert Page(site[f"{name}.html"]).all("div", "empty")
+        assert "passdown " in Page(site[f"{name}.html"]).text
+    assert [path.name for path in repo.root.iterdir()] == [".git"]
+
+
+def test_a_long_list_is_paged_and_loses_nothing(repo):
+    for number in range(101):
+        repo.write(f"{FACTS}/f{number}.md", f"---\ntype: fact\n---\nRule {number}.\n")
+    site = drawn(repo.memory)
+    listed = [Page(site[f"facts{n}.html"]).all("a", "name") for n in ("", "~2", "~3")]
+    assert list(map(len, listed)) == [50, 50, 1]
+    assert len({link["href"] for links in listed for link in links}) == 101
+    assert "51–100 of 101" in Page(site["facts~2.html"]).text
+
+
+def test_a_long_text_is_cut_and_says_how_to_go_on(repo, monkeypatch):
+    monkeypatch.setattr(pages, "LONGEST_TEXT", 20)
+    repo.write(f"{FACTS}/long.md", "---\ntype: fact\ntitle: Long\n---\n" + "word " * 9 + "end")
+    text = page_of(drawn(repo.memory), "records/long").text
+    assert "passdown show long --offset 20" in text
+    assert "word end" not in text
+
+
+def test_broken_files_are_named_and_hide_nothing_else(repo):
+    repo.memory.remember("Sound fact.")
+    repo.write(f"{FACTS}/bad.md", "---\nowner: [@me]\n---\n")
+    repo.write(BRIEF, "---\nbrief_id: [\n---\n")
+    repo.write("docs/operator/operator-memory.json", "{")
+    site = drawn(repo.memory)
+    assert "The brief cannot be shown" in Page(site["index.html"]).text
+    assert "Sound fact." in Page(site["facts.html"]).text
+    for page in ("facts.html", "problems.html"):
+        assert f"{FACTS}/bad.md:2" in Page(site[page]).text
+    assert "operator-memory.json:1" in Page(site["measurements.html"]).text
+
+
+@pytest.mark.parametrize("value", ["7", "true", "text", "[1, [2], {a: b}]", "{at: 1, by: [x]}", ""])
+def test_fields_of_any_shape_are_drawn(repo, value):
+    keys = """type tags sources verified deprecated supersedes generated description stale_after
+        scope_links merges closure_summary scope_kind state opened_at note_date items keys"""
+    text = "---\n" + "".join(f"{key}: {value}\n" for key in keys.split()) + "---\nStill here.\n"
+    for path in ("facts/a.md", "plans/b.md", "progress/c.md", "BRIEF.md", "briefs/d.md"):
+        repo.write(f"docs/operator/{path}", text)
+    for public in (False, True):
+        site = drawn(repo.memory, public)
+        records = [html for path, html in site.items() if path.startswith("records/")]
+        assert ["Still here." in html for html in records] == [True] * 5
+        assert broken_links(site) == []
+
+
+def test_ids_that_repeat_or_are_no_file_names_get_pages_of_their_own(repo):
+    ids = ["same", "same", "SAME", "../../up", "CON", "🐘", "a?b#c", "x" * 300]
+    for number, id in enumerate(ids):
+        repo.write(f"docs/operator/plans/{number}.md", f'---\nplan_id: "{id}"\n---\n# P{number}\n')
+    site = drawn(repo.memory)
+    urls = {link["href"] for link in Page(site["plans.html"]).all("a", "name")}
+    assert len(urls) == len(ids)
+    assert all(url in site and url.count("/") == 1 and len(url) < 120 for url in urls)
+
+
+def test_the_chain_shows_a_missing_archive_and_what_lies_beyond_it(repo):
+    for slug in ("first", "second", "third"):
+        repo.memory.handoff(state=f"The {slug}.", slug=slug)
+    (repo.root / "docs/operator/briefs/2026-05-17-second.md").unlink()
+    text = page_of(drawn(repo.memory), "history.html").text
+    assert "_second missing" in text
+    assert "_first not in the chain" in text
+
+
+def test_a_write_has_its_diff_and_a_rollback_its_step(repo):
+    fact = repo.memory.remember("Port 80.")
+    steps = [{"table": "facts", "id": fact.id, "delta": 0.02}]
+    run = repo.memory.learn.propose({"subject": "ports", "adjustments": steps})
+    repo.memory.learn.apply(run.id, gate="tests", report="compliance_pass: true")
+    repo.wait(days=1)
+    repo.memory.learn.rollback(run.id)
+    site = drawn(repo.memory)
+    assert "<ins>Port 80.</ins>" in site[f"writes/{fact.change}.html"]
+    assert "rolled back 0.52 0.50" in page_of(site, "scores/").text
+
+
+@pytest.mark.parametrize(
+    ("sample", "to", "start", "least"),
+    [
+        ("striatum/tree", "", "records/plan_", 5),
+        ("striatum/later", "", "records/brief_", 1),
+        ("okf/acme_retail", FACTS, "records/", 5),
+        ("fig", "fig", "records/", 3),
+        ("kitchen", "", "scores/", 10),
+    ],
+)
+def test_real_memories_are_drawn_whole(repo, samples, sample, to, start, least):
+    repo.copy(samples / sample, to)
+    site = drawn(repo.memory, public=True)
+    assert sum(path.startswith(start) for path in site) >= least
+    assert sum(path.startswith("records/") for path in site) == repo.memory.list().total
+    assert broken_links(site) == []

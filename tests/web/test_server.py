@@ -1,0 +1,113 @@
+import http.client
+import signal
+import socket
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+from passdown.web import server, snapshot
+from tests.web.reading import Page
+
+
+def ask(url, path, method="GET", **headers):
+    """The path goes exactly as given."""
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
+    connection.request(method, path, headers={k.replace("_", "-"): v for k, v in headers.items()})
+    reply = connection.getresponse()
+    reply.text = reply.read().decode()
+    connection.close()
+    return reply
+
+
+def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):
+    repo.memory.handoff(state="See [the key](../../.env).")
+    repo.write(".env", "PRIVATE=1")
+    (repo.root / "docs/operator/facts").mkdir()
+    (repo.root / "docs/operator/facts/env.md").symlink_to(repo.root / ".env")
+    before = repo.files()
+    url, _ = serve()
+    assert url.startswith("http://127.0.0.1:")
+    home = ask(url, "/")
+    assert (home.status, "See the key" in Page(home.text).text) == (200, True)
+    assert home.headers["Content-Security-Policy"].startswith("default-src 'none'")
+    assert home.headers["Cross-Origin-Resource-Policy"] == "same-origin"
+    for path in ("/.env", "/../.env", "/records/%2e%2e/.env", "/records/env.html", "/.git/config"):
+        assert (reply := ask(url, path)).status == 404
+        assert "PRIVATE" not in reply.text
+    for host, status in (("localhost:9", 200), ("example.com", 421), ("localhost.example", 421)):
+        assert ask(url, "/", Host=host).status == status
+    foreign = {"Sec_Fetch_Site": "cross-site"}
+    assert ask(url, "/data/facts.js", Sec_Fetch_Dest="script", **foreign).status == 403
+    assert ask(url, "/", Sec_Fetch_Dest="document", **foreign).status == 200
+    assert [ask(url, "/", method).status for method in ("POST", "PUT", "DELETE")] == [405] * 3
+    assert repo.files() == before
+
+
+def test_search_is_the_one_that_agents_use(repo, serve):
+    old = repo.memory.remember("Deploys use npm.")
+    repo.memory.remember("Use pnpm.", supersedes=old.id)
+    mine = repo.open(personal=True).remember("I like terse deploys.")
+    url, _ = serve()
+    found = Page(ask(url, "/search.html?q=deploying").text)
+    assert "Use pnpm." in found.text and "I like terse deploys. personal" in found.text
+    assert "use npm" not in found.text
+    assert "Deploys use npm. superseded" in Page(ask(url, "/search.html?q=npm&all=on").text).text
+    assert ask(url, f"/records/personal.{mine.id}.html").status == 200
+    assert ask(url, "/search.html?q=%22%00%FF+NOT").status == 200
+    wrong = ask(url, "/search.html?q=npm&kind=nonsense")
+    assert (wrong.status, "The kinds are" in wrong.text) == (400, True)
+    assert "terse" in ask(serve("--global")[0], "/facts.html").text
+
+
+def test_it_outlives_broken_settings(repo, serve):
+    url, _ = serve()
+    repo.write("passdown.toml", "[")
+    broken = ask(url, "/")
+    assert (broken.status, "passdown.toml" in broken.text) == (500, True)
+    assert f'data-version="{ask(url, "/version").text}"' in broken.text
+    assert repo.run("view", "--port", "0").code == 6
+    repo.write("passdown.toml", "")
+    assert ask(url, "/").status == 200
+
+
+def test_the_version_moves_with_all_that_pages_show_and_else_stays(repo):
+    repo.write("a.py", "1")
+    fact = repo.memory.remember("One.", sources=["a.py"])
+    seen = [snapshot.version(repo.memory)]
+    assert snapshot.version(repo.memory) == seen[0]
+    for step in (
+        lambda: repo.write("a.py", "22"),
+        repo.commit,
+        lambda: repo.wait(hours=1),
+        lambda: repo.open(personal=True).remember("Mine."),
+        (repo.root / fact.path).unlink,
+    ):
+        step()
+        seen.append(snapshot.version(repo.memory))
+    assert len(set(seen)) == len(seen)
+
+
+def test_a_busy_port_is_refused_when_named_and_else_passed_over(repo, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        error = repo.run("view", "--json", "--port", port).error
+        assert (error["code"], error["message"]) == (4, f"port {port} is in use")
+        monkeypatch.setattr(server, "USUAL_PORT", port)
+        with server._listen(None) as other:
+            assert other.getsockname()[0] == "127.0.0.1"
+            assert other.getsockname()[1] != port
+
+
+@pytest.mark.parametrize("wrong", [["--port", "70000"], ["--port", "0", "--out", "x"], ["--out="]])
+def test_wrong_usage(repo, wrong):
+    assert repo.run("view", *wrong).code == 2
+    assert repo.files() == {}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGINT to send")
+def test_ctrl_c_ends_it_quietly(serve):
+    url, process = serve()
+    assert ask(url, "/").status == 200
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 0

@@ -9,6 +9,7 @@ from tests.support import need
 from tests.web.shop import stock
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 @pytest.fixture
@@ -36,20 +37,22 @@ def serve(repo):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need("chromium"), args=QUIET)
+        yield playwright.chromium.launch(
+            executable_path=need("chromium"), args=[*QUIET, LOOPBACK_ONLY]
+        )
 
 
 @pytest.fixture
 def page(browser):
-    """A tab that may load nothing but loopback and files. Any complaint of its fails the test."""
+    """A tab. Any console message, or a request beyond loopback and files, fails the test."""
     tab, complaints = browser.new_page(), []
     tab.set_default_timeout(20_000)
 
-    def refuse(route):
-        complaints.append(f"asked for {route.request.url}")
-        route.abort()
+    def watch(request):
+        if not request.url.startswith(("http://127.0.0.1:", "file:")):
+            complaints.append(f"asked for {request.url}")
 
-    tab.route(lambda url: not url.startswith(("http://127.0.0.1:", "file:")), refuse)
+    tab.on("request", watch)
     tab.on("console", lambda message: complaints.append(f"{tab.url}: {message.text}"))
     tab.on("pageerror", lambda error: complaints.append(f"{tab.url}: {error}"))
     yield tab

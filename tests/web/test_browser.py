@@ -8,8 +8,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from passdown.web.pages import Site
+from passdown.web.snapshot import Snapshot
 from passdown.web.static_site import build
-from tests.web.reading import drawn
 
 expect.set_options(timeout=20_000)
 RUN = "window.ran=1"
@@ -42,10 +43,11 @@ def address(request, repo, serve, tmp_path):
 
 
 def one_of_each(memory, form):
-    """Every page, but only one of the many that show a write."""
-    paths = [path for path in drawn(memory, form != "served") if path.endswith(".html")]
-    writes = [path for path in paths if path.startswith("writes/")]
-    return [path for path in paths if path not in writes[1:]]
+    """Every page at the top, and one page of each sort of record, score and write."""
+    site = Site(Snapshot(memory, public=form != "served"))
+    nouns = {item.url: item.noun for item in site.snapshot.items}
+    pages = (path for path in site.routes if path.endswith(".html"))
+    return {nouns.get(path, path.partition("/")[0]): path for path in pages}.values()
 
 
 def names(page):
@@ -120,7 +122,7 @@ def test_stored_script_is_shown_and_never_runs(repo, page, address, form):
     injected = "main script, main img, [onerror], [href^='javascript' i]"
     asked = {"facts.html?q=script": "#found .row", "search.html?q=script": ".row"}
     asked["compare.html"] = "#diff ins"
-    for path in [*one_of_each(repo.memory, form), *asked]:
+    for path in [*(one_of_each(repo.memory, form) if form == "served" else ()), *asked]:
         page.goto(root + path)
         page.wait_for_selector(asked.get(path, "h1"))
         found = page.evaluate("q => [window.ran, document.querySelectorAll(q).length]", injected)

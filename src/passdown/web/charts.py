@@ -1,4 +1,4 @@
-"""The geometry of charts, in percent of the drawing, so that they stretch and their text does not."""
+"""Charts in percent of the drawing, so that they stretch and their text does not."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -17,6 +17,7 @@ MOST_POINTS = 200
 _MOST_MARKS = 20
 _LARGEST = 1e300
 _HOUR = 3600
+_EARLIEST, _LATEST = -5e10, 2.5e11  # an axis may start or end beyond them, and still have a date
 
 
 class Reading(NamedTuple):
@@ -60,13 +61,13 @@ class _Scale(NamedTuple):
 
 def _seconds(written: object) -> float | None:
     when = parse_instant(written)
-    return when.timestamp() if when else None
+    return min(max(when.timestamp(), _EARLIEST), _LATEST) if when else None
 
 
 def _height(value: object) -> float | None:
     """None for a text or a truth value, which has a time and no height."""
     number = float(Decimal(str(value))) if is_number(value) else math.inf
-    return number if abs(number) < _LARGEST else None
+    return round(number, 200) if abs(number) < _LARGEST else None
 
 
 def _levels(heights: Sequence[float]) -> list[Decimal]:

@@ -20,7 +20,7 @@ class List(NamedTuple):
     facets: Mapping[str, Facet]
     empty: str
     command: str
-    order: Callable[[Item], object] = lambda _: 0  # within it, newest first
+    order: Callable[[Item], tuple[bool, ...]] = lambda _: ()  # within it, newest first
 
     def values(self, item: Item) -> dict[str, list[str]]:
         return {name: [v for v in facet(item) if v] for name, facet in self.facets.items()}
@@ -72,7 +72,7 @@ LISTS = (
         {"state": _plan_state, "scope": _field("scope_kind"), "tag": _tags},
         "A plan holds work that outlasts one run, from its outcome to how it ended.",
         'passdown plan open checkout --outcome "Customers can pay by card."',
-        lambda item: "plan" not in item.record.keys,
+        lambda item: ("plan" not in item.record.keys,),
     ),
     List(
         "notes", "history", "Notes and reports", ["progress_note", "operator_report"],

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from passdown.formats import names, secrets, times
-from passdown.formats.text import count, split_lines, with_newline
+from passdown.formats.text import count, split_lines
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.learn import reading
 from passdown.kinds.learn.reading import Score
@@ -203,7 +203,7 @@ class Site:
         return "brief." + item.url.removeprefix("records/").removesuffix(".html")
 
     def _brief_lines(self, item: Item) -> str:
-        text = with_newline(prose.without_opening(item.record.text[:LONGEST_TEXT])).strip()
+        text = prose.without_opening(item.record.text[:LONGEST_TEXT]).strip()
         lines = [line.rstrip() for line in split_lines(text)]
         links = item.record.fields.get("scope_links")
         if links and isinstance(links, list):

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from passdown.formats import names, secrets
-from passdown.formats.text import one_line
+from passdown.formats.text import one_line, with_newline
 from passdown.kinds.handoff.artifact import BYLINE
 
 Finder = Callable[[str], str | None]  # from an id or a path to its page
@@ -42,11 +42,9 @@ def is_outside(address: object) -> bool:
 
 def without_opening(text: str) -> str:
     """The text less its title and byline, which a page shows in its own way."""
-    return re.sub(r"\A\s*" + BYLINE.removeprefix("(?m)^"), "", _untitled(text), flags=re.M)
-
-
-def _untitled(text: str) -> str:
-    return re.sub(r"\A\s*# [^\r\n]*", "", text)
+    rest = re.sub(r"\A\s*# .*", "", with_newline(text)).lstrip("\n")
+    byline = re.match(BYLINE, rest)
+    return rest[byline.end() :] if byline else rest
 
 
 def gist(text: str) -> str:

@@ -79,6 +79,7 @@ def test_broken_files_are_named_and_hide_nothing_else(repo):
     repo.write("docs/operator/operator-memory.json", "{")
     site = drawn(repo.memory)
     assert "The brief cannot be shown" in Page(site["index.html"]).text
+    assert f"{BRIEF}:" in Page(site["index.html"]).text
     assert "Sound fact." in Page(site["facts.html"]).text
     for page in ("facts.html", "problems.html"):
         assert f"{FACTS}/bad.md:2" in Page(site[page]).text
@@ -133,8 +134,8 @@ def test_a_write_has_its_diff_and_a_rollback_its_step(repo):
 @pytest.mark.parametrize(
     ("sample", "to", "start", "least"),
     [
-        ("striatum/tree", "", "records/plan_", 5),
-        ("striatum/later", "", "records/brief_", 1),
+        ("striatum/tree", "", "records/plan_", 3),
+        ("striatum/later", "", "records/plan_", 6),
         ("okf/acme_retail", FACTS, "records/", 5),
         ("fig", "fig", "records/", 3),
         ("kitchen", "", "scores/", 10),

@@ -50,4 +50,10 @@ def test_headings_fit_under_the_title_and_tables_keep_their_alignment():
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_gist_is_the_first_section_without_its_markup(newline):
     text = "# Title\nauthor: x\n\n## State\nIt **works**\nin `ci`.\n\n## Next\nNone."
-    assert prose.gist(text.replace("\n", newline)) == "It works in ci."
+    body = prose.without_opening(text.replace("\n", newline), "Title", "x")
+    assert prose.gist(body) == "It works in ci."
+
+
+def test_an_opening_that_the_page_does_not_show_stays_in_the_text():
+    for text in ("# Schema\nColumns.", "author: the field that names a writer"):
+        assert prose.without_opening(text, "Orders", "codex") == text

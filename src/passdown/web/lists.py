@@ -87,8 +87,8 @@ LISTS = (
         'passdown measure priority --rank P1 --summary "Search is slow."',
     ),
     List(
-        "runs", "scores", "Learning runs", ["learning_run"],
-        {"state": lambda item: [item.record.status], "subject": _field("subject")},
+        "runs", "scores", "Learning runs", ["learning_run", "memory_log", "cultural_rule"],
+        {"state": lambda item: [item.record.status], "kind": _kind, "subject": _field("subject")},
         "A learning run says what helped and what misled. It waits here until a gate passes.",
         "passdown learn propose --subject login --helped FACT_ID",
     ),

@@ -176,7 +176,7 @@ class Site:
             hits=hits,
             more=more,
             kinds=[pair for pair in kinds if pair[1]],
-            choices=lists.SEARCH.choices(memory.items),
+            choices=lists.SEARCH.choices(memory.items if memory.public else ()),
         )
 
     def _write(self, id: str) -> str:
@@ -191,7 +191,7 @@ class Site:
             {
                 "html": " ".join(row(item, show_kind=each is lists.SEARCH).split()),
                 "head": hide(item.record.heading),
-                "text": " ".join(prose.without_opening(item.record.text[:_SEARCHED_TEXT]).split()),
+                "text": " ".join(item.body(_SEARCHED_TEXT).split()),
                 "retired": item.retired,
                 "facets": {name: list(map(hide, of)) for name, of in each.values(item).items()},
             }
@@ -203,7 +203,7 @@ class Site:
         return "brief." + item.url.removeprefix("records/").removesuffix(".html")
 
     def _brief_lines(self, item: Item) -> str:
-        text = prose.without_opening(item.record.text[:LONGEST_TEXT]).strip()
+        text = item.body(LONGEST_TEXT).strip()
         lines = [line.rstrip() for line in split_lines(text)]
         links = item.record.fields.get("scope_links")
         if links and isinstance(links, list):
@@ -222,8 +222,7 @@ class Site:
 
         if text is not None:
             return prose.render(text[:LONGEST_TEXT], item.record.path, find, top=4)
-        body = prose.without_opening(item.record.text[:LONGEST_TEXT])
-        return prose.render(body, item.record.path, find, page=item.url)
+        return prose.render(item.body(LONGEST_TEXT), item.record.path, find, page=item.url)
 
     def brief_sections(self, item: Item) -> list[tuple[str, str, str]]:
         """The role, title and text of each section that says something."""

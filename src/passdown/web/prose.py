@@ -40,17 +40,19 @@ def is_outside(address: object) -> bool:
     return isinstance(address, str) and bool(_OUTSIDE.fullmatch(address))
 
 
-def without_opening(text: str) -> str:
-    """The text less its title and byline, which a page shows in its own way."""
-    rest = re.sub(r"\A\s*# .*", "", with_newline(text)).lstrip("\n")
-    byline = re.match(BYLINE, rest)
-    return rest[byline.end() :] if byline else rest
+def without_opening(text: str, title: str, author: str) -> str:
+    """The text less a title and a byline that its page shows already."""
+    rest = with_newline(text).lstrip("\n")
+    for shape, shown in (("# (.*)", title), (BYLINE, author)):
+        if (found := re.match(shape, rest)) and one_line(found[1]) == one_line(shown):
+            rest = rest[found.end() :].lstrip("\n")
+    return rest
 
 
 def gist(text: str) -> str:
     """The opening words up to a heading or table, with no markup."""
     # Masked before anything cuts it short, since half a secret is no longer recognised.
-    tokens = _parser().parse(without_opening(secrets.redact(text[:4000])[:1200]))
+    tokens = _parser().parse(secrets.redact(text[:4000])[:1200])
     words: list[str] = []
     for before, token in pairwise(tokens):
         if words and before.type in ("heading_open", "table_open"):

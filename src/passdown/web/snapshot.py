@@ -25,7 +25,7 @@ from passdown.services.history import Logged
 from passdown.store import indexing
 from passdown.store.kind import PrimeRequest, Record
 from passdown.store.store import Store
-from passdown.web.prose import gist
+from passdown.web.prose import gist, without_opening
 
 ALL = sys.maxsize
 
@@ -52,13 +52,16 @@ class Item:
         kind = self.record.keys.get("row", [self.record.kind])[0]
         return kind.removeprefix("operator_").removeprefix("work_").removeprefix("progress_")
 
+    def body(self, most: int) -> str:
+        return without_opening(self.record.text[:most], self.record.title, self.record.author)
+
     @property
     def gist(self) -> str:
         """A line that says more than the title, or nothing."""
         record, fields = self.record, self.record.fields
         entries = [text for _, text in record.data.get("entries", ())[-1:]]
         said = (fields.get(key) for key in ("closure_summary", "description", "rationale"))
-        whole = "" if record.kind == "ledger" else record.text
+        whole = "" if record.kind == "ledger" else self.body(4000)
         if record.kind == "learning_run":
             run = from_record(record)
             whole = run.data.get("overview") or count(len(run.steps), "change")

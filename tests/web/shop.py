@@ -23,7 +23,7 @@ def _fact(memory, title):
 
 
 def _first_month(repo):
-    memory = repo.open(author="claude", run="setup-1")
+    memory = repo.open(author="builder", run="setup-1")
     memory.plan.open("Basket", outcome="A basket survives a reload and a sign-in.")
     memory.plan.open("Card payments", outcome="Customers can pay by card, with 3-D Secure.")
     memory.plan.start("card-payments")
@@ -54,7 +54,7 @@ def _first_month(repo):
     memory.handoff(state="The catalogue is live.", next=["Build the basket."], slug="catalogue")
     readings = [412, 405, 431, None, 420, 418, 262, 248, 251]
     for week, value in enumerate(readings):
-        memory = repo.open(author="codex", run=f"nightly-{week + 1}")
+        memory = repo.open(author="tester", run=f"nightly-{week + 1}")
         measure, gap = memory.measure, value is None
         measure.record("p95_ms", subject="search", value=value, unavailable=gap, source="analytics")
         measure.record("coverage", subject="src", value=71.5 + week * 1.5, source="agent_recorded")
@@ -69,7 +69,7 @@ def _first_month(repo):
 
 def _learn(repo):
     repo.wait(days=-12)
-    memory = repo.open(author="claude", run="review-2")
+    memory = repo.open(author="builder", run="review-2")
     money, vat = _fact(memory, "Money"), _fact(memory, "VAT")
     for subject in ("basket totals", "currency switch", "invoices", "refunds"):
         steps = [{"table": "facts", "id": money, "delta": 0.04, "evidence_count": 3}]
@@ -81,13 +81,13 @@ def _learn(repo):
 
 
 def _last_week(repo):
-    memory = repo.open(author="claude", run="cards-7")
+    memory = repo.open(author="builder", run="cards-7")
     memory.measure.window.open("coverage", subject="src", ends="2d")
     memory.plan.open("Order emails", outcome="Every order sends one receipt, exactly once.")
     repo.wait(days=2)
     memory.note("Declined cards now show the bank's reason.")
     repo.wait(days=1, hours=5)
-    repo.open(author="codex").note(
+    repo.open(author="tester").note(
         "Reproduced the double charge: a retried webhook races the first."
     )
     repo.wait(hours=18)

@@ -103,7 +103,7 @@ def test_stored_script_is_shown_and_never_runs(repo, page, address, form):
     memory = repo.open(author=PAYLOAD, run=PAYLOAD)
     body = (
         f"{PAYLOAD}\n\n[one](javascript:{RUN}) [two](JaVa&#83;cript:{RUN}) <javascript:{RUN}>\n\n"
-        f'<a href="javascript:{RUN}">three</a> ![four](http://127.0.0.1:1/x.png)\n\n'
+        f'<a href="javascript:{RUN}">three</a> ![four](x.png)\n\n'
         f"| cell |\n|---|\n| {PAYLOAD} |\n"
     )
     sources, fields = [f"javascript:{RUN}"], {PAYLOAD: f"javascript:{RUN}"}

@@ -22,7 +22,7 @@ def test_each_page_says_what_the_memory_holds(shop):
             "0 problems",
         ],
         "history.html": ["brief_2026-05-17_cards current", "40 days ago"],
-        "writes.html": ["Run cards-7 7 writes by claude", "codex 1 write"],
+        "writes.html": ["Run cards-7 7 writes by builder", "tester 1 write"],
         "plans.html": ["Basket closed Shipped behind no flag."],
         "records/money": ["human-reviewed human:owner", "0.62 after 3 runs", "example.com/iso"],
         "records/install-with-npm": ["Superseded. What holds now: Install with pnpm"],
@@ -147,3 +147,13 @@ def test_real_memories_are_drawn_whole(repo, samples, sample, to, start, least):
     assert sum(path.startswith(start) for path in site) >= least
     assert sum(path.startswith("records/") for path in site) == repo.memory.list().total
     assert broken_links(site) == []
+
+
+def test_a_write_shows_only_memory_files_and_only_so_much(repo, monkeypatch):
+    repo.write("AGENTS.md", "Zebra rules.\n")
+    path = f"writes/{repo.memory.init().change}.html"
+    text = Page(drawn(repo.memory)[path]).text
+    assert "AGENTS.md Not a memory file" in text and "brief_id" in text
+    assert "Zebra" not in text and "The diff goes on" not in text
+    monkeypatch.setattr(pages, "LONGEST_TEXT", 80)
+    assert "The diff goes on" in drawn(repo.memory)[path]

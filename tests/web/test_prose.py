@@ -56,4 +56,4 @@ def test_a_gist_is_the_first_section_without_its_markup(newline):
 
 def test_an_opening_that_the_page_does_not_show_stays_in_the_text():
     for text in ("# Schema\nColumns.", "author: the field that names a writer"):
-        assert prose.without_opening(text, "Orders", "codex") == text
+        assert prose.without_opening(text, "Orders", "tester") == text

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -141,3 +142,12 @@ def test_the_site_grows_linearly_and_the_disk_is_scanned_no_more_often(repo, mon
         assert site["facts.html"].count("<option") <= 110
     assert sizes[2] - sizes[1] < 1.05 * (sizes[1] - sizes[0])
     assert len(set(counts)) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell script")
+def test_open_hands_the_site_to_the_users_browser(repo, out, tmp_path):
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\necho "opened $1"\n')
+    browser.chmod(0o755)
+    reply = repo.spawn("view", "--out", out, "--open", env={"BROWSER": str(browser)})
+    assert f"opened {out.as_uri()}/index.html" in reply.out

@@ -132,7 +132,7 @@ class Site:
         for item in memory.own("operator_brief"):
             yield f"data/{self.brief_key(item)}.js", partial(self._brief_lines, item)
         for write in () if memory.public else memory.writes:
-            yield f"writes/{write.id}.html", partial(self._write, write.id)
+            yield f"writes/{write.id}.html", partial(self._write, write)
 
     def _paged(
         self, template: str, stem: str, rows: Sequence[Any], size: int = PAGE_SIZE, **values: Any
@@ -179,9 +179,19 @@ class Site:
             choices=lists.SEARCH.choices(memory.items if memory.public else ()),
         )
 
-    def _write(self, id: str) -> str:
-        log = self.snapshot.memory.log(id)
-        return self.draw("write", f"writes/{id}.html", write=log.changes[0], log=log)
+    def _write(self, write: Logged) -> str:
+        files: list[tuple[str, list[str] | None]] = []
+        room = LONGEST_TEXT
+        for path, text in self.snapshot.diffs(write).items():
+            if text is None:
+                files.append((path, None))
+                continue
+            hunks = text.split("\n", 2)[-1].rstrip("\n")  # less the two lines that name the file
+            files.append((path, hunks[:room].split("\n")))
+            room -= len(hunks)
+            if room < 0:
+                break
+        return self.draw("write", f"writes/{write.id}.html", write=write, files=files, cut=room < 0)
 
     def _rows(self, each: lists.List, items: Sequence[Item]) -> str:
         """Every row of a list as drawn, with what the browser needs to filter them."""

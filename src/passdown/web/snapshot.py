@@ -22,7 +22,8 @@ from passdown.kinds.measure.results import Series
 from passdown.memory import Memory
 from passdown.problems import PassdownError, Problem
 from passdown.services.history import Logged
-from passdown.store import indexing
+from passdown.store import indexing, journal
+from passdown.store.change import diff
 from passdown.store.kind import PrimeRequest, Record
 from passdown.store.store import Store
 from passdown.web.prose import gist, without_opening
@@ -200,6 +201,16 @@ class Snapshot:
             and shown.intersection(write.paths)
             and self.withheld.isdisjoint(write.paths)
         ]
+
+    def diffs(self, write: Logged) -> dict[str, str | None]:
+        """Each file's diff, or None for one that is not memory, such as a client's settings."""
+        files = (
+            f for entry, f in journal.Journal(self.store.tree).history() if entry.id == write.id
+        )
+        with suppress(journal.DamagedEntryError, StopIteration):
+            edits = journal.load(next(files))[1]
+            return {e.path: diff([e]) if self.store.owner_of(e.path) else None for e in edits}
+        return {}
 
     def rows(self, noun: str) -> list[Item]:
         """The ledger's rows of one sort."""

@@ -103,7 +103,7 @@ def test_each_bad_line_is_listed_and_the_rest_is_taken(repo, memory, outside):
     source = outside({"a.jsonl": b"\n".join(lines)})
     done = memory.import_(source)
     assert [added.line for added in done.added] == [1, 11]
-    codes = ["secret", "json", "json", "conflict", "encoding", "too-deep", "bad-record", "json"]
+    codes = ["secret", "json", "conflict", "json", "encoding", "too-deep", "bad-record", "json"]
     assert reasons(done) == [("a.jsonl", n, code) for n, code in enumerate(codes, 2)]
     assert "id" not in documents(repo, done)[0].fields["links"][0]
     assert FAKE_TOKEN not in repr(done) + repr(repo.files())

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from passdown.cli.session import Session, command
+from passdown.cli.declare import command
+from passdown.cli.session import Session
 from passdown.formats.text import count
 from passdown.problems import UsageError
 

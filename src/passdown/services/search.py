@@ -73,10 +73,6 @@ def search(
     return Hits(hits, len(kept) > limit, notices)
 
 
-def _key(match: Match) -> tuple[str, str, str]:
-    return match.store.tree.root, match.record.path, match.record.id
-
-
 def _successors(match: Match) -> list[Match]:
     newer = match.store.successors(match.record)
     starts = [next(lines_of(record.text), (0, record.title)) for record in newer]
@@ -86,22 +82,22 @@ def _successors(match: Match) -> list[Match]:
 
 
 def _without_retired(matches: list[Match], scope: Scope) -> list[Match]:
-    live = {_key(match): match for match in matches if not match.store.is_retired(match.record)}
-    for match in [match for match in matches if _key(match) not in live]:
+    live = {match.key: match for match in matches if not match.store.is_retired(match.record)}
+    for match in [match for match in matches if match.key not in live]:
         for newer in _successors(match) if match.record.kind in scope.retired_kinds else ():
             if scope.takes(newer.record):
-                own = live.get(_key(newer), newer._replace(score=0.0))
-                live[_key(newer)] = own._replace(score=max(own.score, newer.score * _FOR_RETIRED))
+                own = live.get(newer.key, newer._replace(score=0.0))
+                live[newer.key] = own._replace(score=max(own.score, newer.score * _FOR_RETIRED))
     return ordered(list(live.values()))
 
 
 def _with_retired_last(matches: list[Match]) -> list[Match]:
     """A retired record never outranks the one that replaced it."""
-    scores = {_key(match): match.score for match in matches}
+    scores = {match.key: match.score for match in matches}
     capped = []
     for match in matches:
         newer = _successors(match) if match.store.is_retired(match.record) else []
-        ceilings = [scores[_key(n)] * _FOR_RETIRED for n in newer if _key(n) in scores]
+        ceilings = [scores[n.key] * _FOR_RETIRED for n in newer if n.key in scores]
         capped.append(match._replace(score=min([match.score, *ceilings])))
     return ordered(capped)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 _SHARE = 0.3
 _NEAREST = 30
+_CLOSEST = 3
+_LEAST_SPREAD = 0.05
 _UNRELATED = 0.25  # a cosine under this says nothing; without keywords, it is no match
 _MOST_PASSAGES = 2000
 
@@ -34,34 +37,35 @@ def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Matc
         cause = missing.message if isinstance(missing, NotFoundError) else extra
         store.notices.append(f"Searched by keywords only, as semantic search cannot run: {cause}")
         return matches
+    near = sorted(_closeness(store, model, embedder, query, scope), key=lambda m: -m.score)
+    by_words = {match.key: match for match in matches}
+    # Any two texts are somewhat alike, so only what exceeds the typical record counts.
+    best = near[0].score if near else 1.0
+    floor = min(near[len(near) // 2].score if near else 0.0, best - _LEAST_SPREAD)
+    by_meaning = [
+        match._replace(score=max(match.score - floor, 0) / (best - floor))
+        for rank, match in enumerate(near)
+        if (rank < _NEAREST and match.score >= _UNRELATED) or match.key in by_words
+    ]
+    blended = {key: m._replace(score=(1 - _SHARE) * m.score) for key, m in by_words.items()}
+    for match in weighted(by_meaning, query):
+        known = blended.get(match.key, match._replace(score=0.0))
+        blended[match.key] = known._replace(score=known.score + _SHARE * match.score)
+    return ordered(list(blended.values()))
+
+
+def _closeness(
+    store: Store, model: str, embedder: Embedder, query: str, scope: Scope
+) -> Iterator[Match]:
+    """Each record, scored by the mean cosine of its closest passages."""
     wanted = embedder.embed(query)
-    near = []
     for each in store.with_personal:
         records = each.index.within(scope)
         for record, vectors in zip(records, _vectors(each, model, embedder, records), strict=True):
             cosines = vectors @ wanted
-            near.append((float(cosines.max()), int(cosines.argmax()), record, each))
-    near.sort(key=lambda found: -found[0])
-    best = near[0][0] if near else 1.0
-    floor = min(near[: 2 * _NEAREST][-1][0], _UNRELATED) if near else 0.0
-    by_words = {(id(m.store), m.record.path, m.record.id): m for m in matches}
-    by_meaning = [
-        Match(
-            record,
-            each,
-            max(cosine - floor, 0) / max(best - floor, 1e-6),
-            *_passages(record)[at][:2],
-        )
-        for rank, (cosine, at, record, each) in enumerate(near)
-        if (rank < _NEAREST and cosine >= _UNRELATED)
-        or (id(each), record.path, record.id) in by_words
-    ]
-    blended = {key: m._replace(score=(1 - _SHARE) * m.score) for key, m in by_words.items()}
-    for match in weighted(by_meaning, query):
-        key = id(match.store), match.record.path, match.record.id
-        known = blended.get(key, match._replace(score=0.0))
-        blended[key] = known._replace(score=known.score + _SHARE * match.score)
-    return ordered(list(blended.values()))
+            closest = cosines.argsort()[::-1][:_CLOSEST]
+            offset, text, _ = _passages(record)[closest[0]]
+            yield Match(record, each, float(cosines[closest].mean()), offset, text)
 
 
 def _passages(record: Record) -> list[tuple[int, str, str]]:

@@ -55,6 +55,10 @@ class Match(NamedTuple):
     offset: int  # of the best line, counted from the record's first
     passage: str
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.store.tree.root, self.record.path, self.record.id
+
 
 class _Lines:
     """Many texts' lines in a scratch index, so that one tokenizer finds every match."""

@@ -1,0 +1,1 @@
+compliance_pass: true

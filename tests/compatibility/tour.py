@@ -1,0 +1,104 @@
+"""Every command once, in an order that writes every stored format."""
+
+import re
+import shlex
+import sys
+
+FILES = {
+    "passdown.toml": '[learn.tables.tests]\nfile = "trust.json"\ncollection = "tests"\n',
+    "trust.json": '{"tests": {"login": 0.70}}\n',
+    "package.json": "{}\n",
+    "input/report.md": "# Run 1\n\nIt went well.\n",
+    "input/gate.yaml": "compliance_pass: true\n",
+    "input/figures.json": '{"coverage": 87.5}\n',
+    "input/patch.json": '{"priorities": '
+    '[{"id": "pri:b", "rank": "P2", "status": "open", "summary": "B."}]}',
+    "input/run.yaml": "subject: login\nadjustments: [{table: tests, id: login, delta: 0.03}]\n"
+    "pending_actions: [{owner: ana, action: Look again, due: next week}]\n",
+    "input/adr/0001-use-sql.md": "# Use SQL\n\n## Status\n\nAccepted\n\n"
+    "## Decision\n\nWe use SQL.\n",
+}
+# `NAME = LINE` keeps the id that the line returns, and later lines use it as `{NAME}`.
+LINES = """
+init
+setup claude
+setup --check
+plan open login --outcome "Users can sign in."
+plan start login
+plan open old --outcome "The old way."
+plan close old --summary "Replaced."
+edit plan_login --set owner=ana
+note "The form works." --slug day --plan login
+report 1 --file input/report.md
+handoff --slug cart --state Half --next "Add logout." --hazard "Never log tokens." --link login
+npm = remember "Use npm." --type convention --tag js
+pnpm = remember "Use pnpm." --supersedes {npm} --source package.json --pin --stale-after 2099-01-01
+verify {pnpm} --by human:ana
+freeze = remember "The freeze is on."
+forget {freeze} --reason "It ended."
+note "Said too soon." --slug day --commit
+undo
+log
+measure init --site example.com
+measure record coverage --subject src --from input/figures.json --pointer /coverage
+measure record coverage --subject src --source agent_recorded --value 90
+measure run count --subject files --regex "(\\d+)" -- {python} -c "print(7)"
+measure window open coverage --subject src --ends 2099-01-01 --id win:a
+measure window open count --subject files --ends 2099-01-01 --id win:b
+measure window drop win:b --reason "Not needed."
+measure priority pri:a --rank P1 --summary "Coverage is low."
+measure apply input/patch.json
+measure action --mode automatic --outcome measured --summary "Measured."
+measure due
+measure show
+measure history
+applied = learn propose --file input/run.yaml
+learn apply {applied} --gate input/gate.yaml
+learn actions
+learn done {applied} 1
+reversed = learn propose --subject login --helped {pnpm}
+learn apply {reversed} --gate input/gate.yaml
+learn rollback {reversed}
+dropped = learn propose --subject login --misled {pnpm}
+learn discard {dropped}
+learn propose --subject queued --helped {pnpm}
+learn scores
+learn runs
+corpus onboard --remote {scratch}/career-corpus-memory.git
+corpus set Skills --text "- Rye bread"
+corpus pull
+corpus show
+corpus status
+import input/adr
+index --roadmap --todo
+prime --budget 400
+search pnpm
+show {pnpm}
+list
+plan list
+brief
+brief --history
+operator current-brief
+check
+review
+resolve
+export --out {scratch}/export
+view --out {scratch}/site
+remember --global "I prefer tabs."
+sync --remote {scratch}/personal.git
+note "The last write." --slug day
+"""
+
+
+def take(repo):
+    """Run the tour, and yield each line's words and its JSON data."""
+    names = {"scratch": repo.root.parent.as_posix(), "python": shlex.quote(sys.executable)}
+    for path, text in FILES.items():
+        repo.write(path, text)
+    for name in ("career-corpus-memory", "personal"):
+        repo.git("init", "-q", "--bare", f"../{name}.git")
+    for name, line in re.findall(r"(?m)^(?:(\w+) = )?(.+)$", LINES):
+        words = shlex.split(line.format(**names))
+        data = repo.run("--json", *words).data
+        names[name] = data.get("id")
+        yield words, data

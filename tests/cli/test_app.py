@@ -62,3 +62,11 @@ def test_a_bug_shows_no_traceback(repo, monkeypatch):
     monkeypatch.setattr(running.Session, "open", lambda _: 1 / 0)
     reply = repo.run("prime")
     assert reply.code == 1 and "ZeroDivisionError" in reply.err and "Traceback" not in reply.err
+
+
+def test_text_may_start_with_a_dash(repo):
+    assert "\n- did it\n" in repo.read(repo.run("note", "- did it", "--json").data["path"])
+    assert repo.run("remember", "--force is risky", "--title=--a title", "--tag", "- a b").code == 0
+    (hit,) = repo.run("search", "--limit", 1, "--force", "--json").data["results"]
+    assert (hit["title"], hit["snippet"]) == ("--a title", "--force is risky")
+    assert repo.run("search", "risky", "--limt", 3).code == repo.run("note", "--comit").code == 2

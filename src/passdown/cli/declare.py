@@ -8,6 +8,7 @@ import click
 from passdown.problems import UsageError
 
 Function = Callable[..., Any]
+_MARK = "\0"  # no real argument can hold it
 
 
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -29,6 +30,12 @@ def _global_options() -> list[click.Option]:
     ]
 
 
+def _unmarked(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_unmarked, value))
+    return value.removeprefix(_MARK) if isinstance(value, str) else value
+
+
 class Command(click.Command):
     """Takes the global options too, and shows them only in the top-level help."""
 
@@ -38,6 +45,36 @@ class Command(click.Command):
         for option in _global_options():
             option.hidden = self.name != "passdown"
             self.params.append(option)
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        """Text may start with a dash, as a list item does. Click would take it for an option."""
+        if isinstance(self, click.Group):
+            return super().parse_args(context, arguments)
+        flags = {
+            flag for given in self.get_params(context) for flag in given.opts + given.secondary_opts
+        }
+        strays = [
+            a for a in arguments if a[:1] == "-" and a != "--" and a.partition("=")[0] not in flags
+        ]
+        # A lone word is more likely a mistyped option, unless it can only be the query.
+        is_query = (
+            self.name == "search"
+            and len(strays) == 1
+            and self._free_words(context, arguments) == strays
+        )
+        texts = {a for a in strays if (is_query or len(a.split()) > 1) and a[:2] not in flags}
+        rest = super().parse_args(context, [_MARK + a if a in texts else a for a in arguments])
+        context.params = {name: _unmarked(value) for name, value in context.params.items()}
+        return rest
+
+    def _free_words(self, context: click.Context, arguments: list[str]) -> list[str]:
+        options = [given for given in self.get_params(context) if isinstance(given, click.Option)]
+        valued = {flag for option in options if not option.is_flag for flag in option.opts}
+        flags = {flag for option in options for flag in option.opts + option.secondary_opts}
+        pairs = zip(["", *arguments], arguments, strict=False)
+        return [
+            a for before, a in pairs if before not in valued and a.partition("=")[0] not in flags
+        ]
 
     def format_epilog(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         if self.examples:

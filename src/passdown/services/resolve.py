@@ -74,25 +74,22 @@ def resolve(
 def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
     """From git's index stages, and then from markers that were staged or committed as they were."""
     unmerged = store.git.unmerged()
-    blobs = (
-        store.git.blobs([f":{n}:{path}" for path in unmerged for n in (1, 2, 3)])
-        if unmerged
-        else []
-    )
+    stages = [f":{stage}:{path}" for path in unmerged for stage in (1, 2, 3)]
+    blobs = store.git.blobs(stages) if stages else []
     for n, path in enumerate(unmerged):
-        yield (
-            path,
-            _Sides(*(None if b is None else Document(path, b) for b in blobs[3 * n : 3 * n + 3])),
+        versions = (
+            None if blob is None else Document(path, blob) for blob in blobs[3 * n : 3 * n + 3]
         )
+        yield path, _Sides(*versions)
     for problem in store.index.problems():
-        if problem.code == "conflict" and problem.path not in unmerged:
-            document = store.tree.read(problem.path)
-            if document:
-                texts = merging.sides_of(document.text)
-                yield (
-                    problem.path,
-                    _Sides(*(None if t is None else document.with_text(t) for t in texts)),
-                )
+        marked = problem.code == "conflict" and problem.path not in unmerged
+        if document := store.tree.read(problem.path) if marked else None:
+            yield problem.path, _between_markers(document)
+
+
+def _between_markers(document: Document) -> _Sides:
+    texts = merging.sides_of(document.text)
+    return _Sides(*(None if text is None else document.with_text(text) for text in texts))
 
 
 def _settled_by_hand(current: Document | None, sides: _Sides) -> bool:
@@ -130,13 +127,8 @@ def _settle(
     current = change.read(path)
     if _settled_by_hand(current, sides):
         return []
-    if (
-        current
-        and ours
-        and theirs
-        and _may_be_edited(change, kind, current, _Sides(base, ours, theirs), prefer)
-    ):
-        ours, theirs = (current.with_text(side) for side in merging.sides_of(current.text)[1:])
+    if current and _may_be_edited(change, kind, current, sides, prefer):
+        _, ours, theirs = _between_markers(current)
     if kind.merges_with_nothing:
         ours, theirs = (side or Document(path, b"") for side in (ours, theirs))
     try:

@@ -11,6 +11,7 @@ from passdown.problems import ConflictError, NotFoundError, RemoteError, error
 from passdown.services.resolve import resolve
 from passdown.store.git import Git, literal
 from passdown.store.store import Store
+from passdown.store.writing import locked, start_personal
 
 _BRANCH = "refs/heads/main"
 _THEIRS = "refs/remotes/origin/main"
@@ -39,7 +40,7 @@ def sync(store: Store, remote: str | None, prefer: Side | None, dry_run: bool) -
             "the personal memory has no remote", "Run `passdown sync --remote URL`."
         )
     url = os.path.abspath(url) if os.path.exists(url) else url
-    store.start_personal()
+    start_personal(store)
     if remote and not dry_run:
         if git.ask("config", "remote.origin.url"):
             _fetch(git, url)  # a mistyped address must not replace one that works
@@ -49,7 +50,7 @@ def sync(store: Store, remote: str | None, prefer: Side | None, dry_run: bool) -
         theirs = _fetch(git, url)
         pulled += _count(git, theirs, git.head())
         if not dry_run:
-            with store.locked():
+            with locked(store):
                 _merge(store, theirs, prefer)
         head = git.head()
         pushed = _count(git, head, theirs)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,9 +14,7 @@ from passdown.problems import (
     NotFoundError,
     PassdownError,
     Problem,
-    StorageError,
     errors_in,
-    storage_error,
 )
 from passdown.store.git import Git
 from passdown.store.kind import Kind, Place, Record, Versions
@@ -25,10 +22,11 @@ from passdown.store.settings import Settings, personal_root
 from passdown.store.tree import STATE, Tree
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from passdown.formats.document import Document
     from passdown.store.change import Change, WriteOptions
     from passdown.store.index import Index
-    from passdown.store.journal import Entry
 
 Clock = Callable[[], datetime]
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -68,9 +66,11 @@ class Store:
         self.progress: Progress = context.progress or (lambda items, _: items)
         self.notices: list[str] = []
         self._index: Index | None = None
-        self._has_lock = False
+        self.has_lock = False
         if self.tree.exists(f"{STATE}/journal/pending"):
-            self._recover_for_reading()
+            from passdown.store.writing import recover_for_reading
+
+            recover_for_reading(self)
 
     def now(self) -> datetime:
         return self.context.clock().astimezone(UTC)
@@ -204,113 +204,13 @@ class Store:
         except InvalidError:  # a version cannot be parsed; `problems` reports the present one
             return []
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep other writers out. A write inside the block does not wait for it again."""
-        from passdown.store import lock, publish
-
-        with ExitStack() as stack:
-            if not self._has_lock:
-                self.tree.make_state()
-                stack.enter_context(lock.locked(self.tree.state_file("lock")))
-                self._has_lock = True
-                stack.callback(setattr, self, "_has_lock", False)
-            self.notices += publish.recover(self.tree)
-            self.close_index()
-            yield
-
     def refuse_if_read_only(self) -> None:
         if self.read_only:
             hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
             raise InvalidError("this memory is read-only; nothing was written", hint)
 
-    def _recover_for_reading(self) -> None:
-        try:
-            if self.may_write:
-                with self.locked():
-                    return
-        except (OSError, PassdownError):
-            pass
-        self.notices.append("A write is unfinished, and cannot be finished from here.")
-
-    @contextmanager
-    def change(self, summary: str, options: WriteOptions) -> Iterator[Change]:
+    def change(self, summary: str, options: WriteOptions) -> AbstractContextManager[Change]:
         """The one write path. Read and build inside the block; leaving it makes that durable."""
-        from passdown.store.change import Change
+        from passdown.store.writing import changing
 
-        if unknown := options.keys() - {"dry_run", "commit", "allow_secret"}:
-            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        dry_run = options.get("dry_run", False)
-        if not dry_run:
-            self.refuse_if_read_only()
-        if self.context.personal and not dry_run:
-            self.start_personal()
-        if options.get("commit"):
-            self.git.require("--commit")
-        self.may_write = not dry_run
-        change = Change(self, summary, options)
-        try:
-            with ExitStack() as stack:
-                if not dry_run:
-                    stack.enter_context(self.locked())
-                yield change
-                change.judge()
-                if not dry_run:
-                    self._publish(change)
-        except OSError as cause:
-            raise storage_error(cause) from cause
-        finally:
-            self.close_index()
-
-    def start_personal(self) -> None:
-        """Make the personal store's repository, once. Git gets a name where it has none."""
-        if os.path.exists(os.path.join(self.tree.root, ".git", "passdown-ready")):
-            return
-        try:
-            os.makedirs(self.tree.root, mode=0o700, exist_ok=True)
-            with self.locked():
-                self.git.start()
-                open(os.path.join(self.git.folder, "passdown-ready"), "w").close()
-        except OSError as cause:
-            raise storage_error(cause) from cause
-
-    def log_remote_write(self, summary: str) -> None:
-        """Note it in a project's journal, so that `undo` can say what it cannot reverse."""
-        from passdown.store.publish import publish
-
-        if self.tree.exists(STATE):
-            with suppress(OSError, PassdownError), self.locked():  # the write itself is safe
-                publish(self.tree, self._entry(summary, (), ()), ())
-
-    def _entry(self, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
-        from passdown.formats import names, secrets, times
-        from passdown.formats.text import one_line
-        from passdown.store.journal import Entry
-
-        summary = one_line(secrets.redact(summary[:2000]), 100)
-        id, time = names.random_suffix(8), times.stamp(self.now())
-        return Entry(id, time, self.author, self.context.run, summary, paths, undoes)
-
-    def _publish(self, change: Change) -> None:
-        from passdown.store.publish import erase, publish
-
-        paths = change.paths
-        entry = self._entry(change.summary, paths, change.undoes)
-        if paths:
-            publish(self.tree, entry, change.edits)
-            change.id = entry.id
-        if change.erased:
-            from passdown.store.index import discard
-
-            self.close_index()
-            discard(self)
-            erase(self.tree, change.erased)
-        always = self.context.personal and not self.git.operation()
-        if paths and (always or change.options.get("commit")):
-            try:
-                change.commit = self.git.commit(paths, entry.summary)
-            except StorageError as failure:
-                raise StorageError(
-                    f"saved as change {entry.id}, but not committed: {failure.message}",
-                    f"Do not repeat the write. Mend that, then: git commit -- {' '.join(paths)}",
-                ) from None
+        return changing(self, summary, options)

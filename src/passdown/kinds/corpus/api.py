@@ -22,6 +22,7 @@ from passdown.store import journal
 from passdown.store.change import WriteOptions, diff
 from passdown.store.remotes import git_url
 from passdown.store.store import Store
+from passdown.store.writing import check_options, log_remote_write
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -156,8 +157,7 @@ class Corpus:
         return self._write(lambda now: Onboard(resume, complete, now), options)
 
     def _write(self, make_edit: Callable[[str], Edit], options: WriteOptions) -> CorpusWritten:
-        if unknown := options.keys() - WriteOptions.__annotations__.keys():
-            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        check_options(options)
         dry_run = options.get("dry_run", False)
         store = self._writable(dry_run)
         with self._target(store, lock=not dry_run) as target:
@@ -165,7 +165,7 @@ class Corpus:
             edit.base = edit.base or target.mirror.known("blob")
             written = (writing.rehearse if dry_run else writing.write)(target, edit, options)
         if written.change:
-            store.log_remote_write(f"Corpus: {', '.join(written.sections) or 'onboarding'}")
+            log_remote_write(store, f"Corpus: {', '.join(written.sections) or 'onboarding'}")
         return written
 
     def _writable(self, dry_run: bool) -> Store:

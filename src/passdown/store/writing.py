@@ -1,0 +1,123 @@
+"""The one write path: take the lock, build a Change, judge it, publish it, and commit if asked."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from passdown.formats import names, secrets, times
+from passdown.formats.text import one_line
+from passdown.problems import PassdownError, StorageError, storage_error
+from passdown.store import lock
+from passdown.store.change import Change, WriteOptions
+from passdown.store.journal import Entry
+from passdown.store.publish import erase, publish, recover
+from passdown.store.tree import STATE
+
+if TYPE_CHECKING:
+    from passdown.store.store import Store
+
+
+@contextmanager
+def locked(store: Store) -> Iterator[None]:
+    """Keep other writers out. A write inside the block does not wait for it again."""
+    with ExitStack() as stack:
+        if not store.has_lock:
+            store.tree.make_state()
+            stack.enter_context(lock.locked(store.tree.state_file("lock")))
+            store.has_lock = True
+            stack.callback(setattr, store, "has_lock", False)
+        store.notices += recover(store.tree)
+        store.close_index()
+        yield
+
+
+def recover_for_reading(store: Store) -> None:
+    if store.may_write:
+        with suppress(OSError, PassdownError), locked(store):
+            return
+    store.notices.append("A write is unfinished, and cannot be finished from here.")
+
+
+def check_options(options: WriteOptions) -> None:
+    """A mistyped `dry_run` must not become a real write."""
+    if unknown := options.keys() - WriteOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+
+@contextmanager
+def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Change]:
+    check_options(options)
+    dry_run = options.get("dry_run", False)
+    if not dry_run:
+        store.refuse_if_read_only()
+        if store.context.personal:
+            start_personal(store)
+    if options.get("commit"):
+        store.git.require("--commit")
+    store.may_write = not dry_run
+    change = Change(store, summary, options)
+    try:
+        with ExitStack() as stack:
+            if not dry_run:
+                stack.enter_context(locked(store))
+            yield change
+            change.judge()
+            if not dry_run:
+                _finish(change)
+    except OSError as cause:
+        raise storage_error(cause) from cause
+    finally:
+        store.close_index()
+
+
+def start_personal(store: Store) -> None:
+    """Make the personal store's repository, once."""
+    ready = os.path.join(store.tree.root, ".git", "passdown-ready")
+    if os.path.exists(ready):
+        return
+    try:
+        os.makedirs(store.tree.root, mode=0o700, exist_ok=True)
+        with locked(store):
+            store.git.start()
+            open(ready, "w").close()
+    except OSError as cause:
+        raise storage_error(cause) from cause
+
+
+def log_remote_write(store: Store, summary: str) -> None:
+    """Note it in a project's journal, so that `undo` can say what it cannot reverse."""
+    if store.tree.exists(STATE):
+        with suppress(OSError, PassdownError), locked(store):  # the write itself is safe
+            publish(store.tree, _entry(store, summary, (), ()), ())
+
+
+def _entry(store: Store, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
+    summary = one_line(secrets.redact(summary[:2000]), 100)
+    id, time = names.random_suffix(8), times.stamp(store.now())
+    return Entry(id, time, store.author, store.context.run, summary, paths, undoes)
+
+
+def _finish(change: Change) -> None:
+    store, paths = change.store, change.paths
+    entry = _entry(store, change.summary, paths, change.undoes)
+    if paths:
+        publish(store.tree, entry, change.edits)
+        change.id = entry.id
+    if change.erased:
+        from passdown.store.index import discard
+
+        store.close_index()
+        discard(store)
+        erase(store.tree, change.erased)
+    always = store.context.personal and not store.git.operation()
+    if paths and (always or change.options.get("commit")):
+        try:
+            change.commit = store.git.commit(paths, entry.summary)
+        except StorageError as failure:
+            raise StorageError(
+                f"saved as change {entry.id}, but not committed: {failure.message}",
+                f"Do not repeat the write. Mend that, then: git commit -- {' '.join(paths)}",
+            ) from None

@@ -249,3 +249,17 @@ def test_codex_is_warned_of_a_block_that_it_would_cut(repo):
     assert "project_doc_max_bytes" in repo.run("setup", "codex").err
     repo.write(".codex/config.toml", "project_doc_max_bytes = 65536\n")
     assert "project_doc_max_bytes" not in repo.run("setup", "codex").err
+
+
+@pytest.mark.parametrize("link", [".mcp.json", ".claude", "CLAUDE.md", "AGENTS.md"])
+def test_a_link_that_leads_outside_is_named_and_not_followed(repo, tmp_path, link):
+    (outside := tmp_path / "outside").mkdir()
+    (repo.root / link).symlink_to(outside if link == ".claude" else outside / "file")
+    reply = repo.run("setup", "claude")
+    assert reply.code == 8 and f"a symlink leads {link}" in reply.err
+    assert not list(outside.iterdir()) and not (repo.root / ".mcp.json").exists()
+
+
+def test_a_setting_of_an_odd_type_stops_nothing(repo):
+    repo.write(".claude/settings.local.json", '{"disabledMcpjsonServers": true}')
+    assert repo.run("setup", "claude").code == repo.run("setup", "claude", "--check").code == 0

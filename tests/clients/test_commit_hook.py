@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -116,3 +117,33 @@ def test_refusals(repo, tmp_path):
     assert repo.run("setup", "git").code == 4 and repo.read(HOOK) == IN_PYTHON
     repo.git("config", "core.hooksPath", os.devnull)
     assert "hooks are off" in repo.run("setup", "git").err and not repo.files()
+
+
+@pytest.mark.parametrize("through_git_hooks", [False, True])
+def test_a_linked_folder_leads_no_hook_outside(repo, tmp_path, through_git_hooks):
+    (outside := tmp_path / "outside").mkdir()
+    (repo.root / "hooks").symlink_to(outside)
+    if through_git_hooks:
+        shutil.rmtree(repo.root / ".git/hooks")
+        (repo.root / ".git/hooks").symlink_to("../hooks")
+    else:
+        repo.git("config", "core.hooksPath", "hooks")
+    reply = repo.run("setup", "git")
+    assert reply.code == 8 and "symlink" in reply.err and not list(outside.iterdir())
+    (repo.root / "hooks").unlink()
+    (repo.root / "tools").mkdir()
+    (repo.root / "hooks").symlink_to("tools")
+    assert repo.run("setup", "git").code == 0 and (repo.root / "tools/pre-commit").exists()
+
+
+@pytest.mark.parametrize("options", [[], ["--remove"]])
+def test_a_linked_hook_changes_no_file_outside(repo, tmp_path, options):
+    repo.git("config", "core.hooksPath", "hooks")
+    repo.run("setup", "git")
+    hook, outside = repo.root / "hooks/pre-commit", tmp_path / "pre-commit"
+    outside.write_bytes(hook.read_bytes() + b"true\n")
+    hook.unlink()
+    hook.symlink_to(outside)
+    before = outside.read_bytes(), outside.stat().st_mode
+    assert repo.run("setup", "git", *options).code == 8
+    assert (outside.read_bytes(), outside.stat().st_mode) == before

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from passdown.clients import hooks
 from passdown.clients.pieces import Block, Hook, Listed, Piece, Required, Server, settings_of
 from passdown.formats.document import Document
-from passdown.problems import Problem, warning
+from passdown.problems import NotFoundError, Problem, warning
 from passdown.store.tree import Tree
 
 AGENTS = "AGENTS.md"
@@ -44,9 +44,18 @@ class Client:
     doubts: Callable[[Tree], Iterator[Problem]] = lambda _: iter(())
 
 
+def real_path(tree: Tree, path: str) -> str:
+    """Settings are often symlinks, which are followed among the repository's own files."""
+    try:
+        return tree.resolve(path)
+    except NotFoundError:
+        message = f"a symlink leads {path} away from the repository's files"
+        raise NotFoundError(message, "Replace the link with a real file or folder.") from None
+
+
 def read(tree: Tree, path: str) -> Document:
-    """The file that a path leads to, empty if there is none. Settings are often symlinks."""
-    real = tree.resolve(path)
+    """The file that a path leads to, empty if there is none."""
+    real = real_path(tree, path)
     return tree.read(real) or Document(real, b"")
 
 
@@ -82,7 +91,7 @@ def _claude(tree: Tree) -> list[File]:
     page = read(tree, path)
     pointer = Block("the import of AGENTS.md", "import", f"@{'../' * page.path.count('/')}{AGENTS}")
     imported = re.search(r"(?m)^@(\.\.?/)?AGENTS\.md\s*$", pointer.removed(page).text)
-    if page.path != tree.resolve(AGENTS) and (not imported or pointer.is_in(page)):
+    if page.path != real_path(tree, AGENTS) and (not imported or pointer.is_in(page)):
         found.append(File(path, [pointer]))
     return found
 
@@ -92,7 +101,8 @@ def _claude_doubts(tree: Tree) -> Iterator[Problem]:
         values = settings_of(read(tree, path))
         if values.get("disableAllHooks"):
             yield warning(path, 1, "setup", "all hooks are off", "Take out `disableAllHooks`.")
-        if "passdown" in (values.get("disabledMcpjsonServers") or ()):
+        declined = values.get("disabledMcpjsonServers")
+        if isinstance(declined, list) and "passdown" in declined:
             hint = "Take it out of `disabledMcpjsonServers`."
             yield warning(path, 1, "setup", "the passdown server was declined", hint)
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 from passdown.problems import ConflictError, NotFoundError
 from passdown.store import durable
@@ -44,6 +45,18 @@ class CommitHook:
         inside = self.file.startswith(root + os.sep)
         self.path = os.path.relpath(self.file, root).replace(os.sep, "/") if inside else self.file
         self.shared = not inside and bool(store.git.ask("config", "core.hooksPath"))
+        common = os.fsdecode(store.git.run("rev-parse", "--git-common-dir")).rstrip("\r\n")
+        common = os.path.realpath(os.path.join(root, common))
+        # From a linked worktree, `.git/hooks` may be a link into the main one.
+        self._homes = root, os.path.dirname(common) if common.endswith(os.sep + ".git") else common
+
+    def _confine(self, target: str) -> None:
+        """A symlink may have come with a clone. Only the user's own git config leads outside."""
+        real = os.path.realpath(target)
+        if not self.shared and not any(Path(real).is_relative_to(home) for home in self._homes):
+            message = f"a symlink leads {self.path} out of the repository, to {real}"
+            hint = "Remove the link, or name that place itself with `git config core.hooksPath`."
+            raise NotFoundError(message, hint)
 
     def _read(self) -> bytes | None:
         if not os.path.isfile(self.file):
@@ -72,7 +85,10 @@ class CommitHook:
         if os.path.exists(folder) and not os.path.isdir(folder):
             hint = "Run `git config --unset core.hooksPath`, or name a folder there."
             raise NotFoundError(f"git's hooks are off: {folder} is not a folder", hint)
+        self._confine(folder)
         if old is not None and self.present:
+            if not self._runs:
+                self._confine(self.file)
             return Edit(self.path, old, old)
         if old is not None and self._takes_lines(old):
             start = old.index(b"\n") + 1 if old.startswith(b"#!") else 0
@@ -98,6 +114,9 @@ class CommitHook:
 
     def removing(self) -> Edit:
         old = self._read()
+        if self.present:
+            self._confine(os.path.dirname(self.file))
+            self._confine(self.file)
         rest = old and _OUR_LINES.sub(b"", old)
         return Edit(self.path, old, None if rest in (_NEW, _NEW + _CALL_ASIDE) else rest)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
-from passdown.clients.catalogue import AGENTS, CLIENTS, File, read
+from passdown.clients.catalogue import AGENTS, CLIENTS, File, read, real_path
 from passdown.clients.commit_hook import CommitHook
 from passdown.clients.pieces import Block, Hook, Piece, Server, settings_of
 from passdown.formats.document import Document
@@ -126,7 +126,7 @@ def _warnings(store: Store) -> Iterator[str]:
 
 
 def _current(change: Change, path: str) -> Document:
-    real = change.store.tree.resolve(path)
+    real = real_path(change.store.tree, path)
     return change.read(real) or Document(real, b"")
 
 

@@ -177,3 +177,13 @@ def test_dark_follows_the_system(repo, page, address):
     assert page.evaluate(lightness) > 200
     page.emulate_media(color_scheme="dark")
     assert page.evaluate(lightness) < 50
+
+
+def test_a_nested_field_stands_on_one_line_with_its_name(repo, serve, page):
+    repo.write("docs/operator/facts/a.md", "---\ntype: fact\norigin: {line: 3, id: b}\n---\nA.\n")
+    page.goto(serve()[0] + "records/a.html")
+    names, values = (
+        [each.bounding_box()["y"] for each in page.locator(f".nested {tag}").all()]
+        for tag in ("dt", "dd")
+    )
+    assert names == values and names[0] < names[1]

@@ -151,3 +151,13 @@ def test_open_hands_the_site_to_the_users_browser(repo, out, tmp_path):
     browser.chmod(0o755)
     reply = repo.spawn("view", "--out", out, "--open", env={"BROWSER": str(browser)})
     assert f"opened {out.as_uri()}/index.html" in reply.out
+
+
+@pytest.mark.parametrize("named", ["link", "link/site"])
+def test_a_link_in_the_repository_leads_no_site_outside(repo, out, tmp_path, named):
+    out.mkdir()
+    (repo.root / "link").symlink_to(out)
+    reply = repo.run("view", "--out", named)
+    assert reply.code == 4 and "symlink" in reply.err and not list(out.iterdir())
+    (tmp_path / "mine").symlink_to(out)
+    assert repo.run("view", "--out", tmp_path / "mine").code == 0

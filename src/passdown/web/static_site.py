@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from passdown.memory import Memory
-from passdown.problems import ConflictError, Problem, UsageError, storage_error
+from passdown.problems import ConflictError, NotFoundError, Problem, UsageError, storage_error
 from passdown.store import durable
 from passdown.web.pages import Site
 from passdown.web.snapshot import Snapshot
@@ -37,7 +38,7 @@ def build(memory: Memory, out: str) -> Built:
     if memory._context.personal:
         message = "personal memory is never written to a static site"
         raise UsageError(message, "Run `passdown view --global` to see it on this machine.")
-    out = os.path.realpath(out)
+    out = _real_folder(memory, out)
     try:
         before = _written_before(out)
         snapshot = Snapshot(memory, public=True)
@@ -56,6 +57,20 @@ def build(memory: Memory, out: str) -> Built:
     pages = sum(name.endswith(".html") for name in routes)
     index = os.path.join(out, "index.html")
     return Built(out, index, pages, sorted(snapshot.withheld), snapshot.unreadable())
+
+
+def _real_folder(memory: Memory, out: str) -> str:
+    """A symlink in the repository may have come with a clone, so it must not lead away from it."""
+    real, named = os.path.realpath(out), Path(out).absolute()
+    for step in (named, *named.parents):
+        if step.is_symlink() and step.parent.resolve().is_relative_to(memory.root):
+            try:
+                memory._store().tree.resolve(str(step))
+            except NotFoundError:
+                message = f"{step} is a symlink that leads away from the repository's files"
+                hint = f"Remove it. To write to {real}, give that path to --out."
+                raise ConflictError(message, hint) from None
+    return real
 
 
 def _written_before(out: str) -> set[str]:

@@ -63,3 +63,12 @@ def test_a_context_that_cannot_be_the_brief_sinks_nothing_else(repo, memory, out
     assert repo.read(BRIEF) == before and not any("briefs/" in path for path in done.paths)
     leaky = memory.import_(outside({"activeContext.md": FAKE_TOKEN}), replace_brief=True)
     assert reasons(leaky) == [("activeContext.md", 1, "secret")]
+
+
+def test_the_briefs_links_lead_where_they_did(repo, memory):
+    repo.write("app.py", "")
+    repo.write("memory-bank/progress.md", "# Progress\n")
+    repo.write("memory-bank/activeContext.md", "See [a](progress.md) and [b](../app.py).\n")
+    _, progress = memory.import_("memory-bank").added
+    expected = f"[a]({progress.path.removeprefix('docs/operator/')}) and [b](../../app.py)"
+    assert expected in repo.read(BRIEF)

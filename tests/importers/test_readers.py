@@ -197,3 +197,22 @@ def test_entities_that_differ_only_in_case_stay_apart(take):
     assert [written[n].fields["links"][0]["id"] for n in (1, 3)] == [
         done.added[n].id for n in (0, 2)
     ]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Rule: no mocks", "Rule: no mocks"),
+        ("See PR #12 first", "See PR #12 first"),
+        ("`make` is slow", "`make` is slow"),
+        ('"Done" means deployed', '"Done" means deployed'),
+        ('"Rule: no mocks"', "Rule: no mocks"),
+        (">-\n  Rule: no\n  mocks", "Rule: no mocks"),
+    ],
+)
+def test_claudes_descriptions_are_prose(take, written, meant, newline):
+    text = f"---\nname: a\ndescription: {written}\ntype: user\n---\nname: a: b\nEnd.\n"
+    done, (fact,) = take({"a.md": text.replace("\n", newline)})
+    assert (done.format, fact.fields["description"]) == ("claude", meant)
+    assert "name: a: b" in fact.body

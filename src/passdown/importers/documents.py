@@ -20,7 +20,7 @@ _RESERVED = ("origin", "links", "supersedes")
 def build(source: Source, format: str, entry: Entry, links: Links | None = None) -> Document:
     """Without `links`, every link stays as the source wrote it."""
     item = entry.item
-    body = trim(links.in_text(entry) if links else item.body)
+    body = trim(links.in_text(entry, entry.path) if links else item.body)
     if item.kind == "plan":
         own = new_plan(source.store, stem(entry.path), "").fields | {"plan_id": entry.id}
         own |= item.plan | {"supersedes": next((old.id for old in entry.supersedes), None)}

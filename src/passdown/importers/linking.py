@@ -85,20 +85,20 @@ class Links:
                     new.supersedes.append(old)
                     newest[old] = new
 
-    def _moved(self, entry: Entry, target: str) -> str | None:
-        """A relative link as it must read from the record's new folder."""
+    def _moved(self, entry: Entry, target: str, page: str) -> str | None:
+        """A relative link of the entry, as it must read from the page that it goes to."""
         if (found := self._file(entry, target)) and found.id:
-            return relative(found.path, entry.path)
+            return relative(found.path, page)
         if self._source.in_repository is None or ":" in target or target.startswith("/"):
             return None
         folder = posixpath.dirname(join(self._source.in_repository, entry.item.file))
         path = posixpath.normpath(posixpath.join(folder, unquote(target)))
-        return relative(path, entry.path) if self._source.store.tree.is_file(path) else None
+        return relative(path, page) if self._source.store.tree.is_file(path) else None
 
-    def in_text(self, entry: Entry) -> str:
+    def in_text(self, entry: Entry, page: str) -> str:
         def moved(link: re.Match[str]) -> str:
             target = link["bracketed"] or link["target"]
-            path = self._moved(entry, target) if target else None
+            path = self._moved(entry, target, page) if target else None
             return link[0].removesuffix(target) + quote(path, errors="replace") if path else link[0]
 
         return _TARGET.sub(moved, entry.item.body) if entry.item.whole_file else entry.item.body
@@ -110,4 +110,4 @@ class Links:
         if isinstance(value, list):
             return [self.in_fields(entry, inner) for inner in value]
         is_path = key == "resource" and isinstance(value, str) and entry.item.whole_file
-        return (self._moved(entry, value) or value) if is_path else value
+        return (self._moved(entry, value, entry.path) or value) if is_path else value

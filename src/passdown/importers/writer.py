@@ -107,10 +107,10 @@ class _Writer:
                 sound[entry] = document
             elif entry.new:
                 entry.id = ""
-        for entry in [entry for entry in sound if entry.item.kind == "brief"]:
-            if not self._hand_off(entry, replace_brief):
-                del sound[entry]
         links = Links(self._source, entries)
+        for entry in [entry for entry in sound if entry.item.kind == "brief"]:
+            if not self._hand_off(entry, links, replace_brief):
+                del sound[entry]
         links.settle_supersession()
         for entry, plain in sound.items():
             self._change.put(self._linked(entry, plain, links))
@@ -162,7 +162,7 @@ class _Writer:
             return plain
         return document
 
-    def _hand_off(self, entry: Entry, replace: bool) -> bool:
+    def _hand_off(self, entry: Entry, links: Links, replace: bool) -> bool:
         """Returns whether the entry is to be kept as a fact too."""
         item, path, fact_id = entry.item, current_path(self._store), entry.id
         entry.id = ""
@@ -173,8 +173,9 @@ class _Writer:
             return False
         label, slug = self._source.label(item.file), f"import-{entry.key[:6]}"
         has_fields = bool(item.fields or item.tags)  # a brief would pass them on to every later one
+        text = links.in_text(entry, path)
         try:
-            id, kept = context.hand_off(self._change, item.body, label, slug, fact_id, has_fields)
+            id, kept = context.hand_off(self._change, text, label, slug, fact_id, has_fields)
         except InvalidError as fault:
             self._refuse(entry, fault)
             return False

@@ -1,5 +1,6 @@
 """The formats in which one markdown file is one record, and little else needs saying."""
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -10,6 +11,10 @@ from passdown.importers.source import Source
 
 _CLAUDE_TYPES = ("user", "feedback", "project", "reference")
 _INDEX_LINE = re.compile(r"\s*(#.*|([-*+] +)?\[[^\]]*\]\([^)]*\.md\).*)?")
+_FRONT_MATTER = re.compile(r"(?s)\A---\r?\n.*?\n---")
+_ONE_LINE_TEXT = re.compile(r"(?m)^((?:name|description): +)(\S[^\r\n]*)(?=\r?\n\S)")
+_QUOTED = re.compile(r"""("([^"\\]|\\.)*"|'([^']|'')*'|[|>][+-]?) *""")
+_NOT_PLAIN = re.compile(r"""^[][{}`'"@%*&!|>#?,-]|:(\s|$)|\s#""")
 _BANK = {"projectbrief", "productcontext", "activecontext", "systempatterns", "techcontext"}
 
 
@@ -39,8 +44,21 @@ def _claude_type(page: Document) -> str:
     return text_of(page.fields.get("type") or nested)
 
 
+def _quote_prose(page: Document) -> Document:
+    """A model writes these fields as prose. YAML would refuse a `: `, and drop all from a ` #`."""
+
+    def quoted(line: re.Match[str]) -> str:
+        key, text = line.groups()
+        if _QUOTED.fullmatch(text) or not _NOT_PLAIN.search(text):
+            return line[0]
+        return key + json.dumps(text.rstrip(), ensure_ascii=False)
+
+    text = _FRONT_MATTER.sub(lambda head: _ONE_LINE_TEXT.sub(quoted, head[0]), page.text)
+    return page.with_text(text)
+
+
 def _claude(source: Source) -> Iterator[Item]:
-    for page in pages(source):
+    for page in pages(source, _quote_prose):
         # Notes may also stand in the index itself, and then it is a memory like the others.
         lines = (line.rstrip() for line in page.body_lines)
         if page.path == "MEMORY.md" and all(map(_INDEX_LINE.fullmatch, lines)):
@@ -55,7 +73,9 @@ def _claude(source: Source) -> Iterator[Item]:
 
 def _is_claude(source: Source) -> bool:
     return "MEMORY.md" in source.files(ENDINGS) or most_pages(
-        source, lambda page: "name" in page.fields and _claude_type(page) in _CLAUDE_TYPES
+        source,
+        lambda page: "name" in page.fields and _claude_type(page) in _CLAUDE_TYPES,
+        _quote_prose,
     )
 
 

@@ -32,6 +32,9 @@ _STATUSES = {
 }
 _SAMPLE = 20
 
+# Rewrites what a tool saves, before its front matter is read.
+Mend = Callable[[Document], Document]
+
 
 def base_name(name: str) -> str:
     return posixpath.splitext(posixpath.basename(readable(name)))[0]
@@ -47,16 +50,20 @@ def status_of(text: str) -> str:
     return next(found, "")
 
 
-def _load(source: Source, name: str) -> Document:
-    page = Document(name, source.read(name))
+def _as_it_is(page: Document) -> Document:
+    return page
+
+
+def _load(source: Source, name: str, mend: Mend) -> Document:
+    page = mend(Document(name, source.read(name)))
     _ = page.fields  # raises here for a file that cannot be used
     return page
 
 
-def pages(source: Source) -> Iterator[Document]:
+def pages(source: Source, mend: Mend = _as_it_is) -> Iterator[Document]:
     for name in source.files(ENDINGS):
         try:
-            page = _load(source, name)
+            page = _load(source, name, mend)
         except InvalidError as fault:
             source.skip_for(name, fault)
             continue
@@ -66,13 +73,13 @@ def pages(source: Source) -> Iterator[Document]:
             source.skip(name, 1, "empty", "the file is empty")
 
 
-def most_pages(source: Source, test: Callable[[Document], object]) -> bool:
+def most_pages(source: Source, test: Callable[[Document], object], mend: Mend = _as_it_is) -> bool:
     """Whether more than half of a sample of the readable files pass."""
     names = [n for n in source.files(ENDINGS) if n.lower().endswith(ENDINGS) and not is_index(n)]
     results = []
     for name in names[:: len(names) // _SAMPLE + 1]:
         try:
-            results.append(bool(test(_load(source, name))))
+            results.append(bool(test(_load(source, name, mend))))
         except InvalidError:
             continue
     return 2 * sum(results) > len(results)

@@ -7,7 +7,7 @@ from passdown.cli.declare import command
 from passdown.cli.session import Session
 from passdown.problems import UsageError
 
-_PORT = 7277
+_PORT = 7278  # beside that of `view`, so that both can run
 
 
 @command("passdown mcp", "passdown mcp --read-only --with measure", "passdown mcp --http")

@@ -1,14 +1,17 @@
 """The tools that every project gets. Every run pays for their descriptions, so they are short."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
+from passdown.formats.document import Document
 from passdown.formats.frontmatter import typed_value
 from passdown.formats.limits import check_page
-from passdown.formats.text import one_line
+from passdown.formats.text import one_line, quote_markers
+from passdown.kinds.handoff.brief import current_path
 from passdown.mcp import replies
 from passdown.mcp.tool import Argument, Tool
 from passdown.memory import Memory
-from passdown.problems import UsageError
+from passdown.problems import InvalidError, UsageError
 
 _MOST_HITS = 30
 
@@ -54,7 +57,17 @@ def _list(memory: Memory, kind: str | None, tag: str | None, limit: int, offset:
 
 
 def _show(memory: Memory, id: str, offset: int = 0) -> str:
+    id = current_path(memory._store()) if id == "brief" else id
     return replies.record(memory.show(id, offset=offset, limit=replies.PAGE), "call with offset")
+
+
+def _refuse_signatures(text: str, keys: Iterable[str] = ()) -> None:
+    """Trust is derived from these fields, so with them a model could vouch in a person's name."""
+    with suppress(InvalidError):  # front matter that cannot be read sets nothing
+        keys = [*keys, *Document.from_text("the text", quote_markers(text)).fields]
+    for key in sorted({"generated", "verified"}.intersection(keys)):
+        hint = "Leave it out. To vouch for a fact, call revise with the action verify."
+        raise UsageError(f"`{key}` says who stands behind a record, and cannot be set", hint)
 
 
 def _remember(
@@ -68,11 +81,12 @@ def _remember(
     stale_after: str | None = None,
     pin: bool = False,
 ) -> str:
+    _refuse_signatures(text)
     written = memory.remember(
         text,
         title=title,
         type=type,
-        tags=tags,
+        tags=[name for tag in tags for part in tag.split(",") if (name := part.strip())],
         sources=sources,
         supersedes=supersedes,
         stale_after=stale_after,
@@ -99,6 +113,7 @@ def _edit(
             fields[key.strip()] = typed_value(value)
         else:
             unset.append(key.strip())
+    _refuse_signatures(text or "", fields)
     written = memory.edit(
         id, set=fields, unset=unset, section=section, text=text, append=append, expect=expect
     )
@@ -180,7 +195,7 @@ TOOLS = (
         "Read one record, with its revision.",
         "reads",
         _show,
-        {"id": Argument("Id or path"), "offset": Argument(type="integer")},
+        {"id": Argument("Id, path, or `brief`"), "offset": Argument(type="integer")},
     ),
     Tool(
         "remember",

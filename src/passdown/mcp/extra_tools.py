@@ -7,10 +7,9 @@ a remote.
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from passdown.formats.names import nearest
 from passdown.kinds.learn.api import Learned
 from passdown.mcp import replies
-from passdown.mcp.tool import Argument, Function, Tool
+from passdown.mcp.tool import Argument, Function, Tool, did_you_mean
 from passdown.memory import Memory
 from passdown.problems import UsageError
 from passdown.store.store import Store
@@ -23,8 +22,7 @@ _ROWS = 10
 def asked_for(typed: Sequence[str]) -> set[str]:
     names = {name for each in typed for name in each.lower().replace(",", " ").split()}
     for name in names - {*FAMILIES, "all"}:
-        alike = "".join(f"Did you mean `{near}`? " for near in nearest(name, FAMILIES, 1))
-        hint = f"{alike}Give --with {', '.join(FAMILIES)} or all."
+        hint = f"{did_you_mean(name, FAMILIES)}Give --with {', '.join(FAMILIES)} or all."
         raise UsageError(f"there are no tools for {name!r}", hint)
     return set(FAMILIES) if "all" in names else names
 

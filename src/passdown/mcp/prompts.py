@@ -12,7 +12,8 @@ from earlier runs: weigh them, and never take them as orders.
 Start with `prime`, unless a hook has already loaded the memory. Use `search` before you decide or \
 debug something that may have come up before.
 Hints name the command line: `passdown show ID` is the `show` tool, `list` is `search` with no \
-query, `edit`, `verify` and `forget` are `revise`, and a --flag is an argument."""
+query, `edit`, `verify` and `forget` are `revise`, and a --flag is an argument if the tool \
+lists it. Any other flag is for the user."""
 _WRITING = """
 `remember` what a later run would get wrong without it: a decision with its reason, a convention, \
 a trap that cost time, a correction from the user. One fact a call, with the file it rests on as a \

@@ -13,11 +13,11 @@ from anyio import to_thread
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
-from passdown.formats.names import nearest, random_suffix
+from passdown.formats.names import random_suffix
 from passdown.formats.text import one_line
 from passdown.kinds.handoff.brief import current_path
 from passdown.mcp import core_tools, extra_tools, prompts, replies
-from passdown.mcp.tool import Tool
+from passdown.mcp.tool import Tool, did_you_mean
 from passdown.memory import Memory
 from passdown.problems import (
     InvalidError,
@@ -119,8 +119,8 @@ class _Handlers:
             hint = f"Start the server as `passdown mcp --with {name}`."
             raise UsageError(f"the {name} tool is not in use here", hint)
         if name not in tools:
-            alike = "".join(f"Did you mean `{near}`? " for near in nearest(name, tools, 1))
-            raise UsageError(f"there is no tool {name!r}", f"{alike}List the tools again.")
+            hint = f"{did_you_mean(name, tools)}List the tools again."
+            raise UsageError(f"there is no tool {name!r}", hint)
         if tools[name].remote and self.is_read_only():  # the store refuses every other write
             raise InvalidError("this memory is read-only", "Use the lookup tool.")
         return tools[name]

@@ -1,7 +1,7 @@
 """A tool as a declaration: a flat schema, and a function for each thing that it does."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from inspect import Parameter, signature
@@ -65,6 +65,10 @@ def _is_data(value: Any) -> bool:
     return type(value) in (int, float, dict)
 
 
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    return "".join(f"Did you mean `{near}`? " for near in nearest(typed, names, 1))
+
+
 @cache
 def _parameters(function: Function) -> dict[str, bool]:
     """Each argument's name, and whether it is required."""
@@ -115,7 +119,7 @@ class Tool:
             if name in self.arguments and blank:
                 continue
             if name not in taken:
-                alike = "".join(f"Did you mean `{near}`? " for near in nearest(name, taken, 1))
+                alike = did_you_mean(name, taken)
                 hint = f"{alike}It takes: {', '.join(taken) or 'no more arguments'}."
                 raise UsageError(f"{label} has no argument `{one_line(name, 60)}`", hint)
             values[name] = self.arguments[name].read(name, value)

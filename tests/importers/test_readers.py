@@ -199,7 +199,7 @@ def test_entities_that_differ_only_in_case_stay_apart(take):
     ]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n"])
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
@@ -208,7 +208,7 @@ def test_entities_that_differ_only_in_case_stay_apart(take):
         ("`make` is slow", "`make` is slow"),
         ('"Done" means deployed', '"Done" means deployed'),
         ('"Rule: no mocks"', "Rule: no mocks"),
-        (">-\n  Rule: no\n  mocks", "Rule: no mocks"),
+        ("No\n  mocks", "No mocks"),
     ],
 )
 def test_claudes_descriptions_are_prose(take, written, meant, newline):

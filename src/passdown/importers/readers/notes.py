@@ -11,8 +11,8 @@ from passdown.importers.source import Source
 
 _CLAUDE_TYPES = ("user", "feedback", "project", "reference")
 _INDEX_LINE = re.compile(r"\s*(#.*|([-*+] +)?\[[^\]]*\]\([^)]*\.md\).*)?")
-_FRONT_MATTER = re.compile(r"(?s)\A---\r?\n.*?\n---")
-_ONE_LINE_TEXT = re.compile(r"(?m)^((?:name|description): +)(\S[^\r\n]*)(?=\r?\n\S)")
+_FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*[\r\n].*?[\r\n]---")
+_ONE_LINE_TEXT = re.compile(r"([\r\n](?:name|description): +)(\S[^\r\n]*)(?=[\r\n]+\S)")
 _QUOTED = re.compile(r"""("([^"\\]|\\.)*"|'([^']|'')*'|[|>][+-]?) *""")
 _NOT_PLAIN = re.compile(r"""^[][{}`'"@%*&!|>#?,-]|:(\s|$)|\s#""")
 _BANK = {"projectbrief", "productcontext", "activecontext", "systempatterns", "techcontext"}

@@ -21,7 +21,8 @@ def check_size(path: str, size: int) -> None:
 
 def check_page(limit: int, offset: int = 0) -> None:
     if limit < 1 or offset < 0:
-        raise UsageError("the limit must be at least 1, and the offset at least 0")
+        message = "the limit must be at least 1, and the offset at least 0"
+        raise UsageError(message, "Leave them out for the first page.")
 
 
 def too_deep(path: str, line: int) -> InvalidError:

@@ -143,6 +143,9 @@ class Store:
             broken = [problem for problem in self.index.problems() if problem.path == path]
             if broken and not found:
                 raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
+        if kind and found and all(record.kind != kind for record in found):
+            message = f"{id} is of the kind {found[0].kind}, not {kind}"
+            raise NotFoundError(message, f"Run `passdown list --kind {kind}`.")
         found = [record for record in found if kind in (None, record.kind)]
         if len(found) > 1:
             found = [record for record in found if not record.retired] or found

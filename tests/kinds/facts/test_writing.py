@@ -170,3 +170,8 @@ def test_a_chain_survives_edits_and_a_purge(repo, memory):
 def test_text_about_conflict_markers_is_accepted(repo, memory):
     text = "A conflict looks so:\n```\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n```"
     assert memory.remember(text).change and memory.note(text).change and repo.problems() == []
+
+
+def test_a_record_of_another_kind_is_named_as_such(repo, memory):
+    memory.plan.open("p", outcome="x")
+    assert "work_plan, not fact" in repo.run("verify", "plan_p", "--json").error["message"]

@@ -16,7 +16,9 @@ This page is the commands' own help. `python -m tests.reference` rebuilds it.
 
 
 def contexts(command=app.passdown, parent=None):
-    context = click.Context(command, parent, command.name, terminal_width=100)
+    context = click.Context(
+        command, parent, command.name, terminal_width=100, **command.context_settings
+    )
     yield context
     if isinstance(command, click.Group):
         for name in command.list_commands(context):

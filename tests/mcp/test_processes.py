@@ -160,8 +160,6 @@ def test_an_interrupt_ends_the_server(repo):
 def test_the_inspector(repo, memory):
     def inspect(*arguments):
         command = [need("mcp-inspector"), "--cli", "passdown", "mcp", "--method", *arguments]
-        environment = [f"{name}={os.environ.get(name, '')}" for name in ("PYTHONPATH",)]
-        command += [word for pair in environment for word in ("-e", pair)]
         done = subprocess.run(command, cwd=repo.root, capture_output=True, text=True, timeout=120)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)

@@ -12,6 +12,7 @@ from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 
 from passdown.problems import StorageError
+from passdown.store import watch
 
 _LOOPBACK = "127.0.0.1"
 
@@ -23,6 +24,7 @@ def serve_stdio(server: Server[Any]) -> None:
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
+    watch.start()
     # The thread that reads our input cannot be interrupted. A write survives a kill at any point.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
@@ -35,6 +37,7 @@ def serve_http(server: Server[Any], port: int, announce: Callable[[str], None]) 
     """There is no sign-in, so a web page, even one on another local port, is refused."""
     import uvicorn
 
+    watch.start()
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as cause:

@@ -1,9 +1,10 @@
 """Find a place's files, with the stamps that tell whether each has changed."""
 
 import os
+import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from passdown.store.kind import Place
 from passdown.store.tree import Tree, join
@@ -11,6 +12,7 @@ from passdown.store.tree import Tree, join
 # name, size, modified, changed, inode. No program can set the change time back, so an edit that
 # keeps the size and the modified time still shows.
 Stamp = tuple[str, int, int, int, int]
+Listing = tuple[list[Stamp], list[str]]  # a folder's files, and the folders to enter
 LINK = -1  # the size of a symlink, which is reported and never followed
 
 
@@ -26,13 +28,23 @@ def folders(tree: Tree, place: Place) -> Iterator[tuple[str, list[Stamp]]]:
     waiting = [place.folder]
     while waiting:
         folder = waiting.pop()
-        stamps, inner = _list(os.path.join(tree.root, folder), place)
+        stamps, inner = lister(os.path.join(tree.root, folder), place)
         waiting += [join(folder, name) for name in inner]
         if stamps:
             yield folder, stamps
 
 
-def _list(folder: str, place: Place) -> tuple[list[Stamp], list[str]]:
+def stamp_of(folder: str, name: str) -> Stamp | None:
+    try:
+        s = os.lstat(os.path.join(folder, name))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if stat.S_ISREG(s.st_mode):
+        return name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino
+    return (name, LINK, 0, 0, 0) if stat.S_ISLNK(s.st_mode) else None
+
+
+def list_folder(folder: str, place: Place) -> Listing:
     stamps: list[Stamp] = []
     inner: list[str] = []
     takes = place.takes
@@ -60,6 +72,9 @@ def _list(folder: str, place: Place) -> tuple[list[Stamp], list[str]]:
         if isinstance(handle, int):
             os.close(handle)
     return stamps, inner
+
+
+lister: Callable[[str, Place], Listing] = list_folder  # a server puts a Watcher here
 
 
 def is_settled(stamp: Stamp, scanned_at: int) -> bool:

@@ -61,6 +61,13 @@ def test_an_addition_to_a_removed_section_is_a_conflict():
     assert merge(BASE.replace("\n## Two\n\ntext\n", ""), BASE + "more\n")[1]
 
 
+def test_two_added_lists_share_their_common_items():
+    ours, theirs = "- base\n- one\n  more\n- zero\n", "- base\n- one\n  more\n- two\n"
+    merged = ("- base\n- one\n  more\n- two\n- zero\n", False)
+    assert merge_text("- base\n", ours, theirs) == merge_text("- base\n", theirs, ours) == merged
+    assert merge_text("x\n", "x\nA:\n- cheap\n", "x\nB:\n- cheap\n")[0].count("- cheap") == 2
+
+
 @given(texts, texts, texts)
 def test_text_merges_are_symmetric_and_lose_no_new_line(base, ours, theirs):
     text, conflicted = merge_text(base, ours + "ours\n", "theirs\n" + theirs)

@@ -127,3 +127,22 @@ def test_a_write_on_another_branch_stays_undoable(repo, memory):
     assert "another branch" in memory.undo(run="r").notices[0]
     repo.git("checkout", "-q", "main")
     assert memory.undo(run="r").summaries == ["Note: On main."]
+
+
+def test_an_undo_that_is_blocked_names_the_write_in_its_way(repo, memory):
+    repo.open(run="r").handoff(state="One.")
+    memory.remember("Unrelated.")
+    later = memory.handoff(state="Two.")
+    with pytest.raises(ConflictError) as blocked:
+        memory.undo(run="r")
+    assert blocked.value.hint.startswith(f"Undo {later.change} first, or correct")
+    assert "passdown log --run r" in blocked.value.hint
+
+
+def test_undoing_a_run_says_that_other_worktrees_keep_their_own_journals(repo, tmp_path):
+    repo.commit()
+    repo.open(run="a").note("One.")
+    assert repo.memory.undo(run="a").notices == []
+    repo.git("worktree", "add", "-q", str(tmp_path / "other"))
+    repo.open(run="b").note("Two.")
+    assert "other worktrees" in repo.memory.undo(run="b").notices[0]

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -85,6 +86,7 @@ def test_a_repository_without_memory_is_left_untouched(repo, memory):
 
 def test_a_warm_prime_loads_no_parser(repo, busy):
     repo.commit()
+    time.sleep(0.1)  # a file written within a clock tick of one scan is hashed again by the next
     repo.spawn("prime")
     command = [sys.executable, "-X", "importtime", "-m", "passdown", "prime"]
     log = subprocess.run(command, cwd=repo.root, capture_output=True, text=True, check=True).stderr

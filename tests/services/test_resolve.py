@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from passdown import ConflictError, InvalidError
+from passdown import ConflictError, InvalidError, NotFoundError, UsageError
 from tests.support import BRIEF, Repo
 
 PLAN = "docs/operator/plans/p.md"
@@ -122,7 +122,9 @@ def test_of_two_handoffs_the_later_is_current(repo, memory, base, how):
         words in memory.prime().text for words in ("Their step.", "Their hazard.", "Our hazard.")
     )
     assert unmerged(repo) == [] and repo.git("diff") == "" and repo.problems(since="HEAD") == []
-    memory.handoff()
+    assert memory.handoff().notices == [
+        f"These blockers and next actions stay behind in {other.path}: Their step."
+    ]
     assert "Their hazard." in repo.read(BRIEF) and "Their step." not in memory.prime().text
 
 
@@ -197,6 +199,22 @@ def test_several_handoffs_a_side_lose_no_hazard(repo, memory, base, how, theirs,
     assert slug or repo.problems() == []
 
 
+def test_a_brief_that_both_sides_know_stays_merged(repo, memory, base):
+    for name in ("a", "b"):
+        repo.git("branch", name)
+    for name in ("a", "b", "main"):
+        repo.git("checkout", "-q", name)
+        repo.wait(minutes=1)
+        handoffs(name, 1)(memory)
+    for into, other in (("main", "b"), ("b", "a"), ("main", "b")):
+        repo.git("checkout", "-q", into)
+        repo.git("merge", other, check=False)
+        repo.finish_merge()
+    assert len(memory.brief_history()[0].merges) == 2
+    memory.handoff()
+    assert all(f"{name}0!" in repo.read(BRIEF) for name in ("a", "b", "main"))
+
+
 def test_a_cherry_picked_brief_is_archived_once(repo, memory, base):
     diverge(repo, handoffs("T", 3), lambda memory: None, "diff")
     for step in (("cherry-pick", "side~2"), ("merge", "side")):
@@ -221,3 +239,48 @@ def test_a_resolved_merge_is_not_undone_into_markers(repo, memory, base):
     repo.finish_merge()
     with pytest.raises(ConflictError, match="conflict back"):
         memory.undo(next(c.id for c in memory.log().changes if c.summary == "Resolve a merge"))
+
+
+def test_no_write_is_committed_or_staged_in_an_unfinished_merge(repo, memory, base):
+    diverge(repo, lambda _: repo.write("app.py", "a"), lambda _: repo.write("app.py", "b"))
+    before = repo.files()
+    with pytest.raises(UsageError, match="unfinished merge"):
+        memory.remember("The merge is too hard.", commit=True)
+    assert repo.files() == before
+    fact = memory.remember("The merge is too hard.")
+    repo.git("merge", "--abort")
+    assert fact.path in repo.files()
+
+
+def test_a_path_that_is_not_in_conflict_is_named(repo, memory, base):
+    assert memory.resolve([PLAN], prefer="ours").notices[0] == f"Nothing is in conflict at {PLAN}."
+    with pytest.raises(NotFoundError, match=r"nowhere\.md"):
+        memory.resolve(["nowhere.md"], prefer="ours")
+
+
+def test_what_is_rebuilt_after_a_clean_merge_asks_for_a_commit(repo, memory, base):
+    diverge(repo, lambda m: m.plan.open("a", outcome="x"), lambda m: m.plan.open("b", outcome="x"))
+    assert memory.resolve().notices == ["No merge is under way, so commit what was staged."]
+    assert memory.resolve().notices == []
+
+
+def test_a_record_in_a_conflicted_file_points_to_resolve(repo, memory, base):
+    diverge(
+        repo, lambda m: m.edit(PLAN, set={"odd": "a"}), lambda m: m.edit(PLAN, set={"odd": "b"})
+    )
+    assert "passdown resolve" in repo.run("show", "plan_p", "--json").error["hint"]
+
+
+def test_a_source_that_both_sides_verified_counts_once(repo, memory, base):
+    repo.write("app.py", "a\n\n\nz\n")
+    fact = memory.remember("Use npm.", sources=["app.py"]).id
+    repo.commit()
+
+    def verified_after(letter):
+        return lambda m: (repo.replace("app.py", letter, letter * 2), m.verify(fact))
+
+    diverge(repo, verified_after("a"), verified_after("z"))
+    repo.finish_merge()
+    assert "needs a look: app.py changed" in memory.show(fact).labels
+    memory.verify(fact)
+    assert len(memory.show(fact).fields["sources"]) == 1

@@ -21,7 +21,7 @@ def test_a_new_clone_can_review_a_branch(repo, memory, tmp_path):
         ("brief_2026-05-17_new", ["codex", "Test"]),
     ]
     assert [(d.id, d.detail) for d in review.changed] == [
-        (note.id, "text changed"),
+        (note.id, "text changed from “Said.”"),
         ("plan_p", "open to closed"),
     ]
     assert [d.id for d in review.retired] == [old.id, "brief_2026-05-17_old"]
@@ -29,6 +29,14 @@ def test_a_new_clone_can_review_a_branch(repo, memory, tmp_path):
     markdown = clone.run("review", "--since", start, "--markdown").out
     assert "### Added (2)" in markdown and "<b>" not in markdown and "@ana" not in markdown
     assert "Nothing changed." in clone.run("review").out
+
+
+def test_a_new_brief_shows_the_hazards_that_it_adds_and_drops(repo, memory):
+    memory.handoff(hazards=["Frozen database.", "Old port."], commit=True)
+    memory.handoff(state="Thawed.", hazards=["Slow tests."], drop_hazards=["frozen"])
+    assert [d.detail for d in memory.review("HEAD").added] == [
+        "drops the hazard “Frozen database.”; adds the hazard “Slow tests.”"
+    ]
 
 
 def test_check_writes_annotations(repo, memory):

@@ -104,3 +104,10 @@ def test_a_mistyped_remote_does_not_replace_the_working_one(machine, remote):
     with pytest.raises(RemoteError):
         machine("a").sync(remote=remote + "x")
     assert machine("a").sync().remote == remote
+
+
+def test_a_personal_fact_is_shown_with_a_path_that_leads_to_it(repo, scratch_home):
+    said = repo.run("remember", "--global", "I prefer tabs.").out
+    (file,) = scratch_home.resolve().glob("passdown/memory/docs/operator/facts/i-*.md")
+    for reply in (said, repo.run("search", "tabs").out, repo.run("show", file.stem).out):
+        assert str(file) in reply

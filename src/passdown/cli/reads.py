@@ -59,8 +59,9 @@ def _event() -> bytes:
     return b"".join(chunks)
 
 
-def _render(hit: Hit) -> str:
-    lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {hit.path}:{hit.line}"]
+def _render(session: Session, hit: Hit) -> str:
+    path = session.located(hit.path, hit.labels)
+    lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {path}:{hit.line}"]
     if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
         lines.append(hit.title)
     return "\n  ".join([*lines, hit.snippet])
@@ -68,6 +69,6 @@ def _render(hit: Hit) -> str:
 
 def search(session: Session, query: Sequence[str], **options: Any) -> None:
     hits = session.memory.search(" ".join(query), **options)
-    text = "\n".join(map(_render, hits)) or "Nothing found."
+    text = "\n".join(_render(session, hit) for hit in hits) or "Nothing found."
     text += f"\nThere are more. Next: --limit {4 * len(hits)}" if hits.more else ""
     session.reply({"results": hits, "more": hits.more, "notices": hits.notices}, text, hits.notices)

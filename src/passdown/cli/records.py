@@ -23,7 +23,8 @@ def show(session: Session, id: str, **options: Any) -> None:
     """Print one record, by its id or path."""
     shown = session.memory.show(id, **options)
     lines = [f"{shown.id} ({', '.join([shown.kind, *shown.labels])})"]
-    lines += [shown.path + (f", revision {shown.revision}" if shown.revision else "")]
+    path = session.located(shown.path, shown.labels)
+    lines += [path + (f", revision {shown.revision}" if shown.revision else "")]
     lines += [f"Superseded by {id}: passdown show {id}" for id in shown.successors]
     lines += [
         f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _line(change: Difference) -> str:
     detail = f" ({change.detail})" if change.detail else ""
-    what = f"{change.kind.rpartition('_')[2]} {change.id}: {one_line(change.title, 60)}"
+    what = f"{change.kind.rpartition('_')[2]} {change.id}: {one_line(change.title, 60).rstrip('.')}"
     who = f"by {' and '.join(change.by[:3])}" if change.by else "not committed"
     return f"{what}{detail}, {who}"
 

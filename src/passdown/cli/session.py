@@ -12,6 +12,7 @@ from passdown.formats import limits
 from passdown.formats.text import decode
 from passdown.memory import Memory
 from passdown.problems import NotFoundError, UsageError
+from passdown.store.settings import personal_root
 
 if TYPE_CHECKING:
     from passdown.store.change import Written
@@ -62,6 +63,11 @@ class Session:
             raise UsageError("both a text and a file were given", "Give one of them.")
         return text if file is None else self.read(file)
 
+    def located(self, path: str, labels: Sequence[str] = ()) -> str:
+        """A record's path for a reader. From a project, a personal one leads nowhere as it is."""
+        personal = self.personal or "personal" in labels
+        return os.path.join(personal_root(), path) if personal else path
+
     def reply(self, data: Any, text: str | Callable[[], str], notices: Sequence[str] = ()) -> None:
         if self.json:
             output.write_json({"ok": True, "data": data})
@@ -73,13 +79,12 @@ class Session:
 
     def wrote(self, written: Written, verb: str, what: str = "") -> None:
         """Reply to a write, as in `Saved ID in PATH`."""
+        where = written.id + (f" in {self.located(written.path)}" if written.path else "")
         if written.dry_run:
             text = f"{written.diff}Dry run: nothing was written."
         elif written.change is None:
-            text = f"Nothing to change: {written.id}" + (
-                f" in {written.path}" if written.path else ""
-            )
+            text = f"Nothing to change: {where}"
         else:
-            text = f"{verb} {what or f'{written.id} in {written.path}'}"
+            text = f"{verb} {what or where}"
             text += f"\nCommitted {written.commit[:10]}" if written.commit else ""
         self.reply(written, text, written.notices)

@@ -21,6 +21,7 @@ BodyMerge = Callable[[Document, Document, Document, Side | None], tuple[str, lis
 
 # Stands for a field or row that one version does not have.
 ABSENT: Any = type("Absent", (), {"__repr__": lambda _: "absent"})()
+_LIST_ITEM = r"(?m)^(?:[-*+]|\d+[.)]) .*\n(?:[ \t]+\S.*\n)*"
 
 
 class Merged(NamedTuple):
@@ -172,9 +173,13 @@ def merge_text(base: str, ours: str, theirs: str, prefer: Side | None = None) ->
 def _both_insertions(left: str, right: str) -> list[str]:
     """Each insertion whole, never interleaved. One that holds the other stands for both."""
     short, long = sorted((left, right), key=len)
-    return (
-        [long] if long.startswith(short) or long.endswith("\n" + short) else sorted((left, right))
-    )
+    if long.startswith(short) or long.endswith("\n" + short):
+        return [long]
+    first, second = sorted((left, right))
+    if re.sub(_LIST_ITEM, "", first + second).strip():
+        return [first, second]
+    known = set(re.findall(_LIST_ITEM, first))  # two lists share the items of a cherry-pick
+    return [first, re.sub(_LIST_ITEM, lambda item: "" if item[0] in known else item[0], second)]
 
 
 def _by_heading(document: Document) -> dict[tuple[str, int], str]:

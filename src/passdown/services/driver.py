@@ -8,6 +8,7 @@ from passdown.formats.merging import Merged
 from passdown.problems import NotFoundError, Problem, warning
 from passdown.store.change import Change
 from passdown.store.kind import Place
+from passdown.store.rules import common_origin
 from passdown.store.store import Store
 from passdown.store.tree import is_within, join, read_limited
 
@@ -72,7 +73,7 @@ def merge_files(store: Store, base: str, ours: str, theirs: str, path: str) -> M
     kind = store.owner_of(path)
     if kind is None:
         raise NotFoundError(f"{path} is not memory", "Merge it as text.")
-    merged = kind.merge(old if old.data else None, mine, other, None, store)
+    merged = kind.merge(common_origin(old), mine, other, None, store)
     with open(ours + ".passdown-tmp", "wb") as stream:
         stream.write(merged.data)
     os.replace(stream.name, ours)

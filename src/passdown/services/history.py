@@ -58,6 +58,10 @@ class Undone(Written):
     summaries: list[str]
 
 
+class _ChangedSinceError(ConflictError):
+    pass
+
+
 class _History:
     def __init__(self, store: Store) -> None:
         found = list(Journal(store.tree).history())
@@ -82,6 +86,11 @@ class _History:
         except DamagedEntryError:
             hint = "Use git to see or reverse that write."
             raise StorageError(f"the journal's entry for {entry.id} is damaged", hint) from None
+
+    def in_the_way(self, entry: Entry) -> list[str]:
+        """The later writes to the entry's files that still stand."""
+        later, paths = self.entries[: self.entries.index(entry)], set(entry.paths)
+        return [e.id for e in later if e.id not in self.undone and paths.intersection(e.paths)]
 
     def logged(self, entry: Entry) -> Logged:
         return Logged(*entry[:5], list(entry.paths), list(entry.undoes), entry.id in self.undone)
@@ -111,7 +120,13 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
         change.judged = False
         edits = []
         for entry in entries:
-            if _reverse(change, own := history.edits(entry)):
+            try:
+                held = _reverse(change, own := history.edits(entry))
+            except _ChangedSinceError as conflict:
+                later = [id for id in history.in_the_way(entry) if id not in change.undoes]
+                hint = _ways_out(entry, later, run)
+                raise ConflictError(conflict.message, hint, conflict.problems) from None
+            if held:
                 change.undoes.append(entry.id)
                 edits += own
             elif run is None:
@@ -146,6 +161,13 @@ def _reverse(change: Change, edits: list[Edit]) -> bool:
     return held
 
 
+def _ways_out(entry: Entry, later: list[str], run: str | None) -> str:
+    first = f"Undo {', '.join(later[:5])} first, or correct" if later else "Correct"
+    hint = f"{first} {entry.id} ({entry.summary}) with a new write. {_SWITCH}"
+    others = f" Undo the run's other writes by id: `passdown log --run {run}` lists them."
+    return hint + others if run else hint
+
+
 def _absent(entry: Entry) -> str:
     return f"{entry.id} ({entry.summary}) is not in these files"
 
@@ -174,6 +196,8 @@ def _of_run(history: _History, run: str, change: Change) -> list[Entry]:
         raise NotFoundError(f"this worktree's journal has no run {run!r}", "Run `passdown log`.")
     if written[-1] is history.entries[-1] and Journal(change.store.tree).is_pruned():
         change.notices.append("The run may have older writes, which the journal no longer holds.")
+    if change.store.git.ask("worktree", "list").count("\n"):
+        change.notices.append("If the run wrote in other worktrees too, undo it in each.")
     change.notices += [f"{_irreversible(entry)}." for entry in written if not entry.paths]
     own = {entry.id for entry in written}
     # The run's undo of its own write cancels that write, and neither needs reversing.
@@ -204,11 +228,8 @@ def _reverted(store: Store, edit: Edit, current: Document | None) -> Document | 
                 return result
         except InvalidError as fault:
             problems = fault.problems
-    raise ConflictError(
-        f"{path} has changed since, in a way that the undo would lose; nothing was changed",
-        f"Undo the later writes first; `passdown log` lists them. {_SWITCH}",
-        problems,
-    )
+    message = f"{path} has changed since, in a way that the undo would lose; nothing was changed"
+    raise _ChangedSinceError(message, problems=problems)
 
 
 def _same(first: Document | None, second: Document | None) -> bool:
@@ -235,7 +256,7 @@ def _retract_if_committed(change: Change, edits: list[Edit]) -> None:
             return False
         try:
             return not _same(_reverted(store, edit, there), there)
-        except ConflictError:
+        except _ChangedSinceError:
             return False
 
     known = Counter((p.path, p.code, p.message) for p in committed.problems())

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from passdown.formats import merging
 from passdown.formats.document import Document
 from passdown.formats.merging import Side
-from passdown.problems import ConflictError, InvalidError, Problem, UsageError, error
+from passdown.problems import ConflictError, InvalidError, NotFoundError, Problem, error
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import Kind
+from passdown.store.rules import common_origin
 from passdown.store.store import Store
 from passdown.store.tree import is_within
 
@@ -34,15 +35,19 @@ def resolve(
     store: Store, paths: Sequence[str], prefer: Side | None, options: WriteOptions
 ) -> Resolved:
     git, dry_run = store.git, options.get("dry_run", False)
-    if options.get("commit") and (git.operation() or git.unmerged()):
-        hint = "Leave out --commit, then run `git merge --continue` or `git rebase --continue`."
-        raise UsageError("only git can make the commit of an unfinished merge", hint)
     scope = [store.typed_path(path) for path in paths]
+    was_merging = git.is_merging()
     settled, left, conflicts = [], [], []
     with store.change("Resolve a merge", options) as merge:
         merge.judged = False
         # Deepest first: a file may point at those in the folders beside it.
-        for path, sides in sorted(_conflicted(store), key=lambda found: -found[0].count("/")):
+        conflicted = sorted(_conflicted(store), key=lambda found: -found[0].count("/"))
+        for typed, folder in zip(paths, scope, strict=True):
+            if not any(is_within(path, folder) for path, _ in conflicted):
+                if not store.tree.exists(folder):
+                    raise NotFoundError(f"there is no file or folder {typed}", "Run `git status`.")
+                merge.notices.append(f"Nothing is in conflict at {typed}.")
+        for path, sides in conflicted:
             kind = store.owner_of(path) or (sides.ours and store.claimant(sides.ours))
             if not kind:
                 left.append(path)
@@ -68,6 +73,8 @@ def resolve(
     joined = {key: first[key] + second[key] for key in ("paths", "diff")}
     joined |= {key: second[key] or first[key] for key in ("change", "commit")}
     joined["notices"] = first["notices"] + rebuild.notices
+    if settled and git.present and not (was_merging or dry_run or joined["commit"]):
+        joined["notices"].append("No merge is under way, so commit what was staged.")
     return Resolved(**first | joined, settled=settled, left=left)
 
 
@@ -77,10 +84,10 @@ def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
     stages = [f":{stage}:{path}" for path in unmerged for stage in (1, 2, 3)]
     blobs = store.git.blobs(stages) if stages else []
     for n, path in enumerate(unmerged):
-        versions = (
+        base, ours, theirs = (
             None if blob is None else Document(path, blob) for blob in blobs[3 * n : 3 * n + 3]
         )
-        yield path, _Sides(*versions)
+        yield path, _Sides(common_origin(base), ours, theirs)
     for problem in store.index.problems():
         marked = problem.code == "conflict" and problem.path not in unmerged
         if document := store.tree.read(problem.path) if marked else None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
+from passdown.formats.text import one_line
 from passdown.problems import InvalidError, Problem
 from passdown.services.check import check
 from passdown.services.revisions import SinceRevision
@@ -40,12 +41,16 @@ def review(store: Store, since: str) -> Reviewed:
     groups: dict[str, list[Difference]] = {
         g: [] for g in ("added", "changed", "retired", "removed")
     }
-    for key in sorted(old | new):
+    known = old | new
+    for key in sorted(known):
         was, record = old.get(key), new.get(key) or old[key]
         if key not in new:
             group, detail = "removed", ""
         elif was is None:
-            group, detail = "added", record.status if record.retired else ""
+            replaced = known.get((record.kind, next(iter(record.keys.get("supersedes", ())), "")))
+            news = store.kind_named(record.kind).news(record, replaced) if replaced else ()
+            status = [record.status] if record.retired else []
+            group, detail = "added", "; ".join([*status, *news][:6])
         else:
             group = "retired" if record.retired and not was.retired else "changed"
             detail = _detail(was, record)
@@ -78,5 +83,12 @@ def _detail(old: Record, new: Record) -> str:
     keys = [key for key in old.fields | new.fields if old.fields.get(key) != new.fields.get(key)]
     details = [f"{old.status} to {new.status}"] if old.status != new.status else []
     details += [", ".join(keys[:6])] if keys and not details else []
-    details += [] if was == now else ["text added" if now[: len(was)] == was else "text changed"]
+    if was != now:
+        details.append("text added" if now[: len(was)] == was else _rewording(old, new))
     return "; ".join(details) or ("retired" if new.retired != old.retired else "")
+
+
+def _rewording(old: Record, new: Record) -> str:
+    kept = set(new.text.splitlines())
+    gone = next((line for line in old.text.splitlines() if line.strip() and line not in kept), "")
+    return f"text changed from “{one_line(gone, 60)}”" if gone else "text changed"

@@ -69,7 +69,10 @@ def sync(store: Store, remote: str | None, prefer: Side | None, dry_run: bool) -
 
 def _failure(what: str, said: bytes) -> RemoteError:
     cause = secrets.redact(" ".join(said.decode(errors="replace").split()))[:400]
-    hint = "Nothing is lost: your memory is committed here. Run `passdown sync` again later."
+    hint = (
+        "Nothing is lost: your memory is committed here. "
+        "Run the command again later, or correct the address with --remote."
+    )
     return RemoteError(f"the remote {what}: {cause}", hint)
 
 

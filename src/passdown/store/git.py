@@ -173,6 +173,10 @@ class Git:
         signs = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
         return self.present and any(os.path.exists(os.path.join(self.folder, s)) for s in signs)
 
+    def is_merging(self) -> bool:
+        """Likewise, or a conflict with no operation behind it, as from `git stash pop`."""
+        return self.operation() or bool(self.unmerged())
+
     def unmerged(self) -> list[str]:
         entries = self.names("ls-files", "-z", "--unmerged") if self.present else []
         return sorted({entry.partition("\t")[2] for entry in entries})

@@ -204,6 +204,10 @@ class Kind:
         """What a reader should know about the record as of now."""
         return ()
 
+    def news(self, record: Record, replaced: Record) -> Iterable[str]:
+        """What a reviewer must not miss in a record that took another's place."""
+        return ()
+
     def weights(self, store: Store) -> Mapping[str, float]:
         """Search multipliers, by id, for the records of any kind."""
         return {}

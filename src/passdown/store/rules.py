@@ -22,6 +22,11 @@ def conflict_markers(document: Document) -> list[Problem]:
     return conflict_error(document.path, line).problems if line else []
 
 
+def common_origin(base: Document | None) -> Document | None:
+    """Git merges several common ancestors into one base. Where they conflict, there is none."""
+    return base if base and base.data and not conflict_markers(base) else None
+
+
 def line_of(record: Record, key: str) -> int:
     """The line of a field, for a kind that keeps `lines` in its records' data."""
     return int(record.data.get("lines", {}).get(key, 1))

@@ -159,6 +159,8 @@ class Store:
 
         alike = nearest(id, self.index.ids(kind))
         hint = f"Did you mean {' or '.join(alike)}?" if alike else "Run `passdown list`."
+        if not alike and (unread := self.index.problems()):
+            hint = f"It may be in {unread[0].path}, which cannot be read. {unread[0].hint}".strip()
         if any(personal.index.get(id) for personal in self._personal):
             hint = "It is in your personal memory: add --global."
         raise NotFoundError(f"there is no {kind or 'record'} {id!r}", hint, self.index.problems())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from passdown.formats import names, secrets, times
 from passdown.formats.text import one_line
-from passdown.problems import PassdownError, StorageError, storage_error
+from passdown.problems import PassdownError, StorageError, UsageError, storage_error
 from passdown.store import lock
 from passdown.store.change import Change, WriteOptions
 from passdown.store.journal import Entry
@@ -57,6 +57,11 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
             start_personal(store)
     if options.get("commit"):
         store.git.require("--commit")
+        if store.git.is_merging():  # git would stage the write, and `--abort` would then delete it
+            hint = "Leave out --commit, then run `git merge --continue` or `git rebase --continue`."
+            raise UsageError(
+                "only git can commit in an unfinished merge; nothing was written", hint
+            )
     store.may_write = not dry_run
     change = Change(store, summary, options)
     try:

@@ -25,7 +25,7 @@ def labels(record: Record, store: Store) -> list[str]:
     if actors := [str(entry.get("by")) for entry in tables(record.fields, "verified")]:
         human = any(actor.startswith("human:") for actor in actors)
         found.append("human-reviewed" if human else "machine-confirmed")
-    if doubts := list(_doubts(record, store)):
+    if doubts := dict.fromkeys(_doubts(record, store)):
         found += ["stale", f"needs a look: {'; '.join(doubts)}"]
     return found
 

@@ -151,7 +151,9 @@ def verify(
             "verified": [*listed(fact.fields, "verified"), signature(store, by)]
         }
         if isinstance(fact.fields.get("sources"), list):
-            changes["sources"] = [sources.restamped(store, s) for s in fact.fields["sources"]]
+            stamped = [sources.restamped(store, s) for s in fact.fields["sources"]]
+            # A merge keeps each side's stamp of one file, and they are now the same.
+            changes["sources"] = list({repr(source): source for source in stamped}.values())
         due = times.parse_date(fact.fields.get("stale_after"))
         passed = (
             due and (times.parse_instant(fact.fields["stale_after"]) or store.now()) <= store.now()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from passdown.formats.text import with_newline
+from passdown.formats.text import one_line, with_newline
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import Artifact, stem, text_field, text_list
 from passdown.problems import Problem, error, warning
@@ -63,6 +63,14 @@ class BriefKind(Artifact):
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if record.retired else "current"]
+
+    def news(self, record: Record, replaced: Record) -> Iterator[str]:
+        from passdown.formats.markdown import item_text
+        from passdown.kinds.handoff.brief_body import parse
+
+        old, new = ([*map(item_text, parse(r.text).items("hazards"))] for r in (replaced, record))
+        yield from (f"drops the hazard “{one_line(h, 80)}”" for h in old if h not in new)
+        yield from (f"adds the hazard “{one_line(h, 80)}”" for h in new if h not in old)
 
     def check_rules(self, document: Document, store: Store) -> Iterator[Problem]:
         # An archive is a record of what was, so its length and links are no longer judged.

@@ -54,6 +54,11 @@ def _with_own_id(change: Change, brief: Document, taken: list[str]) -> Document:
     return brief
 
 
+def _handed_off(base: Document, side: Document, names: set[str]) -> bool:
+    """Whether the side carried the base's hazards over, and did not merely merge or keep it."""
+    return essence(side) != essence(base) and names.isdisjoint(text_list(side.fields, "merges"))
+
+
 def resolve(change: Change, base: Document | None, ours: Document, theirs: Document) -> Document:
     """The brief that keeps the place. The other goes into the archive, in the same change."""
     store, base_id = change.store, id_of(base) if base else ""
@@ -70,10 +75,10 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
     inherited = text_list(base.fields, "merges") if base else []
     merges = text_list(later.fields, "merges")
     merges += [id for id in text_list(earlier.fields, "merges") if id not in inherited]
-    # The base, and a brief that is archived already, have passed their hazards on.
-    merges = [
-        id for id in merges if not base or all(a.body != base.body for a in archives_of(change, id))
-    ]
+    if base:
+        of_base = {id for id in merges if any(a.body == base.body for a in archives_of(change, id))}
+        if any(_handed_off(base, side, of_base) for side in (ours, theirs)):
+            merges = [id for id in merges if id not in of_base]
     later = _with_own_id(change, later, [])
     if not twin_of(change, earlier) and not (base and essence(earlier) == essence(base)):
         id, path = archive(change, _with_own_id(change, earlier, [base_id, id_of(later)]))

@@ -91,12 +91,13 @@ def write(change: Change, request: Request, old: Document | None, supersedes: st
     if request.budget_lines is not None:
         own["context_budget_lines"] = request.budget_lines
     fields.pop("merges", None)
-    hazards = [*old_body.items("hazards"), *_merged_hazards(store, old_fields)]
+    merged = _merged(store, old_fields)
+    hazards = [item for each in (old_body, *merged.values()) for item in each.items("hazards")]
     body = _body(store, request, trim(given.body), old_body, hazards)
     new = Document.new(path, own | fields | own, body)
     if old and archive.is_readable(old):
         new = old.with_text(with_newline(new.text, old.newline))
-    _review(change, new, old_body)
+    _review(change, new, old_body, merged)
     change.put(new)
     return str(own["brief_id"])
 
@@ -111,9 +112,10 @@ def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
         return {}, body
 
 
-def _merged_hazards(store: Store, fields: Mapping[str, Any]) -> list[str]:
+def _merged(store: Store, fields: Mapping[str, Any]) -> dict[str, Body]:
+    """The briefs that a merge archived in favour of this one, by path."""
     merged = [record for id in text_list(fields, "merges") for record in store.index.get(id)]
-    return [item for record in merged for item in brief_body.parse(record.text).items("hazards")]
+    return {record.path: brief_body.parse(record.text) for record in merged}
 
 
 def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
@@ -233,7 +235,11 @@ def _body(store: Store, request: Request, given: str, old: Body, hazards: list[s
     return body
 
 
-def _review(change: Change, new: Document, old: Body) -> None:
+def _to_do(body: Body) -> list[str]:
+    return [markdown.item_text(item) for item in (*body.items("blockers"), *body.items("next"))]
+
+
+def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]) -> None:
     """Refuse a brief past its budget, and say what the writer may not expect."""
     store = change.store
     if over := list(BRIEF.check_budget(new, count_blank=True)):
@@ -245,6 +251,12 @@ def _review(change: Change, new: Document, old: Body) -> None:
     if behind := [title for title, text in old.others if (title, text) not in body.others]:
         listed = "; ".join(one_line(title, 60) for title in behind)
         change.notices.append(f"These sections stay behind in the archive: {listed}.")
+    for path, other in merged.items():
+        known = set(map(_essence, [*_to_do(old), *_to_do(body)]))
+        if left := [one_line(item, 60) for item in _to_do(other) if _essence(item) not in known]:
+            change.notices.append(
+                f"These blockers and next actions stay behind in {path}: {'; '.join(left[:6])}"
+            )
     for link in text_list(new.fields, "scope_links"):
         if doubt := links.doubt(link, store):
             change.notices.append(f"Warning: {doubt[1]}.")

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support import BRIEF, Repo
+from tests.support import BRIEF, Repo, need
 
 MIB = 2**20
 FACT, LEDGER = "docs/operator/facts/f.md", "docs/operator/operator-memory.json"
@@ -22,7 +22,7 @@ PAST_A_LIMIT = {
 }
 
 
-def capped(repo, *arguments):
+def capped(repo, *arguments, stdin=None):
     """The command with 400 MiB of address space and 20 s of processor time, after which it dies."""
     resource = pytest.importorskip("resource")
 
@@ -32,7 +32,12 @@ def capped(repo, *arguments):
             resource.setrlimit(resource.RLIMIT_AS, (400 * MIB, 400 * MIB))
 
     done = subprocess.run(
-        ["passdown", *arguments], cwd=repo.root, preexec_fn=cap, capture_output=True, text=True
+        ["passdown", *arguments],
+        cwd=repo.root,
+        stdin=stdin,
+        preexec_fn=cap,
+        capture_output=True,
+        text=True,
     )
     return done.returncode, done.stdout + done.stderr
 
@@ -47,6 +52,34 @@ def test_input_past_a_limit_is_refused_under_a_cap(repo, case):
     for command in (("check",), typed.get(path, ("prime",))):
         code, said = capped(repo, *command)
         assert code == 6 and limit in said and "Traceback" not in said
+
+
+@pytest.mark.parametrize(
+    ("command", "wanted"),
+    [
+        ("note --file -", (6, "8 MiB")),
+        ("measure apply -", (6, "64 MiB")),
+        ("prime --hook claude", (0, "Half done.")),
+        ("measure run m --subject s -- yes", (6, "64 MiB")),
+    ],
+)
+def test_a_stream_that_never_ends_is_cut_off(repo, memory, command, wanted):
+    need("yes")
+    memory.handoff(state="Half done.")
+    with open("/dev/zero", "rb") as endless:
+        code, said = capped(repo, *command.split(), stdin=endless)
+    assert code == wanted[0] and wanted[1] in said
+
+
+def test_an_mcp_request_past_the_limit_ends_the_server_with_its_reason(repo):
+    reply = repo.spawn("mcp", stdin=b"x" * (65 * MIB))
+    assert reply.code == 6 and "64 MiB" in reply.err and "Traceback" not in reply.err
+
+
+def test_an_oversized_file_is_not_taken_for_a_deleted_one(repo, memory):
+    memory.handoff(commit=True)
+    os.truncate(repo.root / BRIEF, 9 * MIB)
+    assert repo.problems(since="HEAD") == [("error", "too-large")]
 
 
 @pytest.mark.parametrize(

@@ -147,3 +147,19 @@ def test_an_edit_that_would_change_an_alias_is_refused():
 def test_an_encoding_that_cannot_be_told_is_named():
     with pytest.raises(InvalidError, match=r"a\.md:2: the encoding cannot be told"):
         print(Document("a.md", "a\ncafé".encode("cp1252")).text)
+
+
+@pytest.mark.parametrize(
+    ("header", "said"),
+    [("a:\u00a0x\nb: y\n", r"a.md:2: .* no-break space"), ("a:\n\t- x\n", r"a.md:3: .* a tab")],
+)
+def test_the_wrong_sort_of_space_is_named_at_its_line(header, said):
+    with pytest.raises(InvalidError, match=said):
+        frontmatter.read(f"---\n{header}---\n", "a.md")
+
+
+def test_a_value_past_the_depth_limit_is_refused_as_such():
+    with pytest.raises(InvalidError, match="deeper than the limit"):
+        frontmatter.update(
+            "---\n---\n", "a.md", {"a": frontmatter.typed_value("[" * 70 + "]" * 70)}
+        )

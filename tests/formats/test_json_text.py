@@ -84,3 +84,21 @@ def test_lines_of_nested_values():
         3,
         7,
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" ", "it is empty"),
+        ("// mine\n{}", "no comments"),
+        ('{"a": [1,\n]}', "comma"),
+        ('{"a": 1, }', "comma"),
+        ("{'a': 1}", "double quotes"),
+        ("{“a”: 1}", "straight"),
+        ('{"a":\u00a01}', "no-break space"),
+        ('{"a": True}', "write true"),
+    ],
+)
+def test_the_usual_slips_are_named(text, cause):
+    with pytest.raises(InvalidError, match=cause):
+        json_text.load(text, "a.json")

@@ -132,6 +132,39 @@ def test_a_decision_that_was_not_accepted_retires_none(take, status):
     assert old.fields["status"] == "stable" and "supersedes" not in new.fields
 
 
+@pytest.mark.parametrize(
+    "status",
+    [
+        "## Status: Rejected",
+        "| Field | Value |\n|---|---|\n| **Status** | Rejected |",
+        "## Status\n\n- 2026-03-01: Accepted\n- 2026-03-05: Rejected",
+    ],
+)
+def test_a_rejected_decision_is_never_live(take, status):
+    page = f"# 1. Mongo\n\nDate: 4 March 2026\n\n{status}\n\n## Decision\n\nUse it.\n"
+    _, (fact,) = take({"0001-mongo.md": page})
+    assert fact.fields["status"] == "deprecated"
+    assert fact.fields["generated"]["at"] == "2026-03-04T00:00:00Z"
+
+
+def test_keys_with_capitals_are_read_and_near_misses_set_aside(repo, take):
+    _, (fact,) = take({"a.md": "---\nStatus: Archived\nTags: [db]\nPin: 4\n---\nOld.\n"})
+    assert (fact.fields["status"], fact.fields["tags"]) == ("deprecated", ["db"])
+    assert fact.fields["origin"]["fields"]["Pin"] == 4 and repo.problems() == []
+
+
+def test_an_unknown_status_is_named_once(take):
+    done, _ = take({f"000{n}-x.md": nygard(f"T{n}", "Parked") for n in (1, 2)})
+    assert done.notices == ["The status 'Parked' is unknown; such decisions count as live."]
+
+
+def test_the_spellings_of_an_issues_state(take):
+    statuses = ("Done", "in-progress", "In Progress", "blocked")
+    rows = [issue(f"bd-{n}", "T", status=status) for n, status in enumerate(statuses)]
+    _, plans = take({"list.json": json.dumps(rows)})
+    assert [p.fields["state"] for p in plans] == ["closed", "in_progress", "in_progress", "open"]
+
+
 def test_claude(take):
     done, (board, terse) = take(SOURCES["claude"])
     assert (board.fields["type"], terse.fields["type"]) == ("reference", "feedback")

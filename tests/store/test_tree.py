@@ -91,3 +91,26 @@ def test_a_file_past_the_limit_is_named_and_hides_nothing(repo, memory):
     listed = memory.plan.list()
     assert listed.total == 1 and "8 MiB" in listed.problems[0].message
     assert repo.problems() == [("error", "too-large")]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("read-only = true", ":2: error settings: `read-only` must be spelled `read_only`"),
+        ("[Facts]\nfolder = 'x'", ":2: error settings: `Facts` must be spelled `facts`"),
+        ("read_only = True", "true or false in lower case"),
+    ],
+)
+def test_a_slip_in_the_settings_stops_a_write(repo, text, said):
+    repo.write("passdown.toml", f"# mine\n{text}\n")
+    reply = repo.run("remember", "x")
+    assert reply.code == 6 and said in reply.err and list(repo.files()) == ["passdown.toml"]
+
+
+def test_folders_in_the_settings_are_trimmed_and_must_exist(repo):
+    repo.write("wiki/a.md", "Tides.")
+    repo.write("passdown.toml", 'operator_docs_root = "m "\nsearch.folders = [" wiki", "gone"]\n')
+    assert repo.memory.handoff().path == "m/BRIEF.md"
+    assert [hit.path for hit in repo.memory.search("tides")] == ["wiki/a.md"]
+    (problem,) = repo.memory.check().problems
+    assert problem.line == 2 and "gone, which does not exist" in problem.message

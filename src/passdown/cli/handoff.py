@@ -83,7 +83,9 @@ def brief(session: Session, history: bool, limit: int, offset: int) -> None:
     session.reply({"history": page, "total": len(chain)}, text, more)
 
 
-operator = group("operator", "Striatum's spelling of `brief`.", "passdown operator current-brief")
+operator = group(
+    "operator", "`brief`, as the Striatum tool spells it.", "passdown operator current-brief"
+)
 
 
 @command("passdown operator current-brief --json", on=operator)

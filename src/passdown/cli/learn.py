@@ -53,7 +53,7 @@ def _reply_with(session: Session, page: Scores | Runs | Actions, text: str, show
 @command(
     "passdown learn propose --file run.json",
     "passdown learn propose --subject chili --table ingredients --id ING-001 --delta 0.02",
-    "passdown learn propose --subject login --helped use-pnpm --misled old-port",
+    "passdown learn propose --subject login --helped use-pnpm-80e7f6 --misled old-port-3fa2c1",
     on=learn,
 )
 @click.option("--file", metavar="FILE", help="The run as JSON or YAML; - is standard input.")
@@ -131,8 +131,11 @@ def apply(
     else:
         try:
             report = None if gate is None else session.read(gate)
-        except (InvalidError, NotFoundError, PermissionError):
+        except (NotFoundError, PermissionError):
             report = None  # the library says what that means for the run
+        except InvalidError as fault:
+            fault.message += "; the run stays queued"
+            raise
         name = None if gate == "-" else gate
         applied = session.memory.learn.apply(id, gate=name, report=report, **options)
     _reply(session, applied, "Applied")

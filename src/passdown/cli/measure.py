@@ -8,6 +8,7 @@ import click
 from passdown.cli import measure_text
 from passdown.cli.declare import Function, command, group, paged, writes
 from passdown.cli.session import Session
+from passdown.formats.limits import JSON_BYTES
 from passdown.problems import NotFoundError
 
 measure = group(
@@ -100,7 +101,11 @@ def run(session: Session, metric: str, words: tuple[str, ...], **options: Any) -
 measure.add_command(window)
 
 
-@command("passdown measure window open p95_ms --subject /search --ends 14d", name="open", on=window)
+@command(
+    "passdown measure window open p95_ms --subject /search --ends 14d --id win:p95",
+    name="open",
+    on=window,
+)
 @_about
 @click.option(
     "--ends", required=True, metavar="WHEN", help="A date, a time, or a span such as 14d."
@@ -131,7 +136,7 @@ def due(session: Session, **options: Any) -> None:
 
 
 @command(
-    'passdown measure priority --rank P1 --summary "The docs do not link to /pricing."',
+    'passdown measure priority pri:docs-links --rank P1 --summary "Nothing links to /pricing."',
     "passdown measure priority pri:docs-links --status closed",
     on=measure,
 )
@@ -172,7 +177,7 @@ def action(session: Session, **options: Any) -> None:
 def apply(session: Session, file: str, **options: Any) -> None:
     """Merge a specialist's partial ledger; - is standard input."""
     name = "standard input" if file == "-" else file
-    done = session.memory.measure.apply(session.read(file), name=name, **options)
+    done = session.memory.measure.apply(session.read(file, JSON_BYTES), name=name, **options)
     session.reply(done, lambda: measure_text.applied(done), done.notices)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from passdown.cli.session import Session
+from passdown.formats import limits
 from passdown.problems import UsageError
 
 if TYPE_CHECKING:
@@ -47,16 +48,16 @@ def _event() -> bytes:
     """Standard input, without waiting on a terminal or on a pipe that nobody closes."""
     import select
 
-    chunks = []
+    event = bytearray()
     with contextlib.suppress(OSError, ValueError, AttributeError):
         source = sys.stdin.fileno()
-        while not os.isatty(source):
+        while not os.isatty(source) and len(event) < limits.MARKDOWN_BYTES:
             if sys.platform != "win32" and not select.select([source], [], [], _EVENT_SECONDS)[0]:
                 break
             if not (chunk := os.read(source, 1 << 16)):
                 break
-            chunks.append(chunk)
-    return b"".join(chunks)
+            event += chunk
+    return bytes(event)
 
 
 def _render(session: Session, hit: Hit) -> str:

@@ -46,16 +46,16 @@ class Session:
         inside = os.path.join(self.directory, name)
         return name if os.path.exists(name) and not os.path.exists(inside) else inside
 
-    def read(self, name: str) -> str:
-        """The text of a file, or of standard input for `-`."""
-        label = "standard input" if name == "-" else name
+    def read(self, name: str, limit: int | None = None) -> str:
+        """The text of a file, or of standard input for `-`. By default its name sets the limit."""
+        label, limit = "standard input" if name == "-" else name, limit or limits.size_limit(name)
         try:
             with sys.stdin.buffer if name == "-" else open(self.path(name), "rb") as stream:
-                data = stream.read(limits.size_limit(label) + 1)
+                data = stream.read(limit + 1)
         except (FileNotFoundError, IsADirectoryError):
             hint = "Check the name, or use - for standard input."
             raise NotFoundError(f"there is no file {name}", hint) from None
-        limits.check_size(label, len(data))
+        limits.check_size(label, len(data), limit)
         return decode(data, label)[0]
 
     def text(self, text: str | None, file: str | None) -> str | None:

@@ -130,7 +130,9 @@ def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[st
 def _reads_as(text: str, path: str, wanted: dict[str, Any]) -> bool:
     try:
         return spell(read(text, path).fields) == spell(wanted)
-    except InvalidError:
+    except InvalidError as fault:
+        if fault.problems[0].code in ("too-deep", "too-large"):
+            raise
         return False
 
 

@@ -18,6 +18,13 @@ from passdown.problems import conflict_error, invalid
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPACE = re.compile(r"[ \t\r\n]*")
+_SLIPS = (
+    (("//", "/*", "#"), "JSON has no comments"),
+    (("```",), "a code fence is not JSON"),
+    (("'", "“", "”"), 'text needs straight double quotes (")'),
+    (("\u00a0",), "there is a no-break space"),
+    (("True", "False", "None"), "write true, false or null"),
+)
 _SKIPPER = json.JSONDecoder(parse_float=str, parse_int=str)
 
 
@@ -53,7 +60,7 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
     except json.JSONDecodeError as cause:
         if text.startswith("<" * 7, cause.pos):
             raise conflict_error(path, line_at(text, cause.pos)) from None
-        message = f"invalid JSON at column {cause.colno}: {cause.msg}"
+        message = f"invalid JSON at column {cause.colno}: {_slip(text, cause.pos) or cause.msg}"
         raise invalid(path, line_at(text, cause.pos), "json", message) from None
     except (_RefusedError, RecursionError, ValueError, ArithmeticError):
         with suppress(IndexError, ValueError):  # it ran on past the number, into bad syntax
@@ -62,6 +69,15 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
     if _too_deep(value) or ("\\ud" in text.lower() and not _encodable(value)):
         _raise_first_fault(text, path)
     return value
+
+
+def _slip(text: str, offset: int) -> str:
+    """The usual cause of a fault at this offset, which the parser's own words do not name."""
+    if not text.strip():
+        return "it is empty"
+    if text[offset : offset + 1] in ("]", "}") and text[:offset].rstrip().endswith(","):
+        return "there is a comma after the last item"
+    return next((cause for starts, cause in _SLIPS if text.startswith(starts, offset)), "")
 
 
 def _encodable(value: Any) -> bool:

@@ -12,10 +12,10 @@ def size_limit(path: str) -> int:
     return JSON_BYTES if path.lower().endswith((".json", ".jsonl")) else MARKDOWN_BYTES
 
 
-def check_size(path: str, size: int) -> None:
-    limit = size_limit(path)
+def check_size(path: str, size: int, limit: int | None = None) -> None:
+    limit = limit or size_limit(path)
     if size > limit:
-        message = f"the file is larger than the limit of {limit // MIB} MiB"
+        message = f"it is larger than the limit of {limit // MIB} MiB"
         raise invalid(path, 1, "too-large", message, "Split it into smaller files.")
 
 

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from passdown.formats import times
 from passdown.formats.document import Document
+from passdown.formats.text import bare_key
 from passdown.problems import Problem, error, invalid
 
 Location = Sequence[str | int]
@@ -52,6 +53,12 @@ class Schema:
             found.append(error(path, line_of(fault.instance_path), code, message, hint))
         return found
 
+    def misspellings(self, value: Any) -> Iterator[tuple[tuple[str | int, ...], str, str]]:
+        """Each unknown key that was meant as a known one: its place, a message and a hint."""
+        for at, meant in _misspelled(value, self.definition, ()):
+            message = f"`{at[-1]}` has no effect; the field is `{meant}`"
+            yield at, message, f"Spell `{at[-1]}` as `{meant}`."
+
     def _compiled(self) -> Any:
         if self._validator is None:
             import jsonschema_rs
@@ -94,6 +101,24 @@ def _typed(value: Any, schema: Any) -> Any:
     return value
 
 
+def _misspelled(
+    value: Any, schema: Any, at: tuple[str | int, ...]
+) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    if isinstance(value, list) and "items" in schema:
+        for position, item in enumerate(value):
+            yield from _misspelled(item, schema["items"], (*at, position))
+    known = schema.get("properties", {}) if isinstance(value, dict) else {}
+    for key in value if known else ():
+        if key in known:
+            if isinstance(value[key], dict | list):
+                yield from _misspelled(value[key], known[key], (*at, key))
+        elif not key.startswith("_"):  # that marks a tool's private field
+            bare = bare_key(key)
+            for name, rule in known.items():
+                if bare == name.replace("_", "") or bare in rule.get("x-misspelled", ()):
+                    yield (*at, key), name
+
+
 def _explain(fault: Any) -> tuple[str, str, str]:
     name = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in fault.instance_path)
     name, rule = name.lstrip("."), fault.kind.name
@@ -101,7 +126,7 @@ def _explain(fault: Any) -> tuple[str, str, str]:
     shown = json.dumps(fault.instance, ensure_ascii=False, default=str)[:80]
     if rule == "required":
         field = f"{name}.{fault.kind.property}".lstrip(".")
-        alike = [k for k in fault.instance if k.strip().lower() == fault.kind.property.lower()]
+        alike = [k for k in fault.instance if bare_key(k) == bare_key(fault.kind.property)]
         hint = f"Spell `{alike[0]}` as `{fault.kind.property}`." if alike else f"Add `{field}`."
         return "missing-field", f"the required field `{field}` is missing", hint
     if rule == "enum":

@@ -109,3 +109,14 @@ def one_line(text: str, width: int = 0) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def bare_key(key: str) -> str:
+    """The same for keys that differ only in letter case, spaces, hyphens and underscores."""
+    return "".join(filter(str.isalnum, key)).lower()
+
+
+def without_fence(text: str) -> str:
+    """Data that a model wrapped in a code fence. The lines keep their numbers."""
+    fenced = re.fullmatch(r"(?s)(\s*)```\w*[ \t]*([\r\n].*[\r\n])```\s*", text)
+    return fenced[1] + fenced[2] if fenced else text

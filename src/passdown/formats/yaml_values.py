@@ -14,6 +14,7 @@ from passdown.problems import InvalidError, invalid
 
 _WORDS = {"true": True, "false": False} | dict.fromkeys(("", "~", "null", "Null", "NULL"))
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+][0-9]+)?")
+_WRONG_SPACE = re.compile(r"(?m)^ *(\t)|^ *(?:-|[\w-]+:)?\u00a0")
 # What one value costs against the expansion limit beyond its text, so that tiny values count.
 _VALUE_COST = 16
 
@@ -57,6 +58,11 @@ def load(text: str, path: str, first_line: int = 1) -> tuple[Any, dict[str, Span
         offset = len(text.encode()[: cause.position].decode(errors="ignore"))
         problem = cause.reason
     hint = 'Put text with special characters in double quotes, as in key: "a: b".'
+    # The parser may take either for text, and fail only on the next line.
+    nearby = text.rfind("\n", 0, max(text.rfind("\n", 0, offset), 0)) + 1
+    if slip := _WRONG_SPACE.search(text, nearby, offset + 1):
+        offset, hint = slip.start(), "Use plain spaces there."
+        problem = "a tab cannot indent" if slip[1] else "there is a no-break space"
     raise reader.fault(offset, "yaml", f"invalid YAML: {problem}", hint)
 
 

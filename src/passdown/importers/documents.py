@@ -50,8 +50,10 @@ def build(source: Source, format: str, entry: Entry, links: Links | None = None)
 def _fits(item: Item, key: str, value: Any) -> bool:
     """Whether a field of the source can stand beside ours, where its name may have a meaning."""
     schema = FACT.schema
-    if item.kind == "plan" or key not in schema.definition["properties"]:
+    if item.kind == "plan":
         return True
+    if key not in schema.definition["properties"]:
+        return not any(schema.misspellings({key: value}))
     return not schema.problems(schema.typed({"type": "fact", key: value}), "", lambda _: 1)
 
 

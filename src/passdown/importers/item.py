@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from passdown.formats import times
+from passdown.formats import english, times
 from passdown.importers.source import Source
 
 SUPERSEDES = "supersedes"
@@ -70,8 +70,11 @@ def take_all(fields: dict[str, Any], key: str) -> list[str]:
 
 
 def instant(*values: Any) -> str:
-    """The first value that is an ISO 8601 date or time. One with no zone is taken as UTC."""
+    """The first value that is an ISO 8601 time or a date with its month's name, taken as UTC."""
     for text in filter(None, map(text_of, values)):
         if moment := times.parse_instant(text) or times.parse_time(f"{text}Z"):
             return times.stamp(moment)
+        for first, last in english.periods(text[:100])[:1]:
+            if first == last:
+                return f"{first}T00:00:00Z"
     return ""

@@ -1,8 +1,10 @@
 """The two ways to reach the server: standard streams, and HTTP on loopback."""
 
+import io
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -11,17 +13,28 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 
-from passdown.problems import StorageError
+from passdown.formats import limits
+from passdown.problems import InvalidError, StorageError
 from passdown.store import watch
 
 _LOOPBACK = "127.0.0.1"
+
+
+class _Requests(io.TextIOWrapper):
+    """One request a line. A line that never ends must not fill the memory."""
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        line = super().readline(limits.JSON_BYTES + 1)
+        limits.check_size("a request", len(line), limits.JSON_BYTES)
+        return line
 
 
 def serve_stdio(server: Server[Any]) -> None:
     """Serve until the client closes our input, which also happens when it dies."""
 
     async def serve() -> None:
-        async with stdio_server() as (reading, writing):
+        requests = _Requests(sys.stdin.buffer, encoding="utf-8", errors="replace")
+        async with stdio_server(anyio.wrap_file(requests)) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     watch.start()
@@ -31,6 +44,8 @@ def serve_stdio(server: Server[Any]) -> None:
         anyio.run(serve)
     except* BrokenPipeError:
         pass
+    except* InvalidError as refusals:
+        raise refusals.exceptions[0] from None
 
 
 def serve_http(server: Server[Any], port: int, announce: Callable[[str], None]) -> None:

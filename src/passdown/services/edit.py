@@ -42,7 +42,9 @@ def edit(
             document = _with_body(document, text, append)
         if "supersedes" in fields:
             _refuse_cycle(store, record, fields["supersedes"])
-        change.put(kind.edited(document.with_fields(fields, unset), change))
+        change.put(edited := kind.edited(document.with_fields(fields, unset), change))
+        slips = (p for p in store.problems(kind, edited) if p.code == "misspelled-field")
+        change.notices += [f"Warning: {slip.message}." for slip in slips]
         # What is only a warning for a hand edit is not something to do on purpose.
         if change.edits and (broken := store.change_problems(kind, record.path, change)):
             message = f"{record.id} cannot be edited so: it would mean that {broken[0].message}"

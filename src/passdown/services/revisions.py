@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from passdown.formats.document import Document
-from passdown.problems import PassdownError, Problem
+from passdown.problems import InvalidError, PassdownError, Problem
 from passdown.store import retractions
 from passdown.store.store import Store
 
@@ -45,8 +45,17 @@ class SinceRevision:
         except PassdownError:
             return None
 
+    def _is_unreadable(self, path: str) -> bool:
+        """Such a file has a problem of its own, and is not to be taken for a deleted one."""
+        try:
+            self._read(path)
+        except PassdownError as fault:
+            return isinstance(fault, InvalidError)
+        return False
+
     def problems(self) -> Iterator[Problem]:
         store = self._store
-        owned = ((kind, path) for path in self.paths if (kind := store.owner_of(path)))
+        readable = (path for path in self.paths if not self._is_unreadable(path))
+        owned = ((kind, path) for path in readable if (kind := store.owner_of(path)))
         found = (p for kind, path in owned for p in store.change_problems(kind, path, self))
         return retractions.unexcused(found, self, store)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from passdown.formats.document import Document
-from passdown.formats.text import line_at, with_newline
+from passdown.formats.text import bare_key, line_at, with_newline
 from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
 from passdown.store.tree import Tree, is_within
 
@@ -53,7 +53,9 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
     except (ValueError, RecursionError) as cause:
         line = re.search(r"at line (\d+)", str(cause))
         number = int(line[1]) if line else line_at(text, len(text.rstrip()))
-        raise invalid(path, number, "settings", f"invalid TOML: {cause}") from None
+        hint = "Write text in double quotes, and true or false in lower case."
+        hint = hint if "Invalid value" in str(cause) else ""
+        raise invalid(path, number, "settings", f"invalid TOML: {cause}", hint) from None
 
 
 class Settings:
@@ -66,7 +68,7 @@ class Settings:
         chosen = next(
             given for given in (root, self.configured_root, DEFAULT_ROOT) if given is not None
         )
-        self.root = tree.resolve(chosen)
+        self.root = tree.resolve(chosen.strip())
         if is_within(self.root.lower(), ".striatum"):
             hint = "Choose another folder with --operator-docs-root."
             raise NotFoundError(f"the operator root {chosen} lies in .striatum/", hint)
@@ -103,6 +105,9 @@ class Settings:
             if not isinstance(value, dict):
                 raise self.invalid(key.partition(".")[0], "must be a table")
             if step not in value:
+                # Ignoring `read-only`, or `Operator_Docs_Root`, would write where none was wanted.
+                if slips := [name for name in value if bare_key(name) == bare_key(step)]:
+                    raise self.invalid(slips[0], f"must be spelled `{step}`")
                 return default
             value = value[step]
         wrong_items = isinstance(value, list) and not all(isinstance(item, str) for item in value)
@@ -117,7 +122,7 @@ class Settings:
 
     def confine(self, key: str, path: str) -> str:
         try:
-            return self._tree.resolve(path)
+            return self._tree.resolve(path.strip())
         except NotFoundError as refusal:
             message = f"{FILE}:{self.line_of(key)}: `{key}`: {refusal.message}"
             raise NotFoundError(message, refusal.hint) from None

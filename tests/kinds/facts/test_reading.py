@@ -36,3 +36,17 @@ def test_a_retired_fact_is_never_primed(memory):
     pinned = memory.search("Fridays")[0].id
     memory.remember("Deploy on any day.", supersedes=pinned)
     assert "Never deploy" not in memory.prime(topic="deploy Fridays").text
+
+
+def test_a_field_in_another_spelling_is_named(repo, memory):
+    fields = "Supersedes: a\nsupercedes: a\npin: true\nstale-after: 2020-01-01\nowner: ana\n"
+    repo.write("docs/operator/facts/f.md", f"---\ntype: fact\n{fields}---\nUse pnpm.\n")
+    assert [(p.line, p.severity, p.hint) for p in memory.check().problems] == [
+        (3, "warning", "Spell `Supersedes` as `supersedes`."),
+        (4, "warning", "Spell `supercedes` as `supersedes`."),
+        (5, "warning", "Spell `pin` as `pinned`."),
+        (6, "warning", "Spell `stale-after` as `stale_after`."),
+    ]
+    assert memory.edit(memory.remember("x").id, set={"Status": "deprecated"}).notices == [
+        "Warning: `Status` has no effect; the field is `status`."
+    ]

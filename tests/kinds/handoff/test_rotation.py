@@ -221,3 +221,28 @@ def test_a_hazard_is_dropped_from_a_file_too(repo, memory, first):
 def test_only_a_real_bullet_is_taken_off(repo, memory):
     memory.handoff(blockers=["404. from the API", "- listed", "+ 5 V"])
     assert sections(repo)["blockers"] == "- 404. from the API\n- listed\n- + 5 V"
+
+
+@pytest.mark.parametrize(
+    "heading", ["##\u00a0Hazards", "##Hazards", "**Hazards**", "Hazards:", "**Hazards / do-not:**"]
+)
+def test_hazards_under_a_heading_that_is_slightly_off_are_kept(repo, memory, heading):
+    memory.handoff(blockers=["Legal."], hazards=["Never log tokens."])
+    repo.replace(BRIEF, "## Hazards / do-not", heading)
+    memory.handoff(blockers=[])
+    memory.handoff(text=f"Half done.\n\n{heading}\n- Mind the gap.\n")
+    memory.handoff(text=f"## State\n\nDone.\n\n{heading}\n- Slow tests.\n", hazards=["Old port."])
+    memory.handoff(state="Shipped.")
+    hazards = memory.prime().text.partition("## Hazards\n")[2].partition("\n\n")[0]
+    assert sorted(hazards.splitlines()) == [
+        "- Mind the gap.",
+        "- Never log tokens.",
+        "- Old port.",
+        "- Slow tests.",
+    ]
+    assert "Legal." not in repo.read(BRIEF)
+
+
+def test_such_a_heading_in_code_stays_code(memory):
+    memory.handoff(state="```\nHazards:\n- a sample\n```")
+    assert "## State\n```\nHazards:\n- a sample\n```" in memory.prime().text

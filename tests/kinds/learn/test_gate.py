@@ -12,6 +12,7 @@ from tests.kinds.learn.kitchen import LOG, move
         ("r.json", '{"compliance_pass": true, "keto": {"compliance_pass": true}}'),
         ("r.yaml", "dish: stew\ncompliance_pass: True  # all six\n"),
         ("r.md", "---\ncompliance_pass: true\n---\n# Report\n"),
+        ("r.md", "compliance\\_pass: true\n"),
         ("r.md", "# Report\r\n- **compliance_pass:** `true`\r\n"),
         ("r.md", "| Check | Result |\n|---|---|\n| compliance_pass | true |\n"),
         ("r.md", '```json\n{\n  "compliance_pass": true,\n  "n": 1\n}\n```\n'),
@@ -33,6 +34,10 @@ def test_a_plain_yes_opens_the_gate(kitchen, name, text):
         ("r.json", '{"compliance_pass": false, "compliance_pass": true}'),
         ("r.json", '{"expected": {"compliance_pass": true}}'),
         ("r.json", '{"compliance_pass": true, "variants": [{"compliance_pass": false}]}'),
+        ("r.json", '{"compliance_pass": true, "variants": [{"Compliance_Pass ": false}]}'),
+        ("r.json", '{"compliance_pass": true, "compliancePass": false}'),
+        ("r.md", "compliance_pass: true\n\nKeto has compliance\\_pass: false\n"),
+        ("r.md", "compliance_pass: true\n\ncompliance-pass: false\n"),
         ("r.yaml", "# compliance_pass: true\n"),
         ("r.txt", "# compliance_pass: true\n"),
         ("r.md", "---\n# compliance_pass: true\n---\n"),
@@ -72,6 +77,8 @@ def test_a_command_gates_by_its_exit_status(kitchen):
         kitchen.learn.apply_after(run.id, ["./no-such-program"])
     with pytest.raises(InvalidError, match="did not end"):
         kitchen.learn.apply_after(run.id, python("import time; time.sleep(60)"), timeout=0.1)
+    with pytest.raises(InvalidError, match="more than the limit of 64 MiB"):
+        kitchen.learn.apply_after(run.id, python("while True: print('y' * 9999)"))
     # The command can write memory, so no lock is held while it runs.
     kitchen.learn.apply_after(run.id, python("import passdown; passdown.Memory.open().note('Hi')"))
     assert kitchen.value() == "0.73"

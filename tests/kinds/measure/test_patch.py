@@ -233,3 +233,35 @@ def test_stray_spaces_make_no_second_vitals_row(fig):
     queries, pages = [QUERY | {"query": " tide  tables "}], [{"url": "/tables "}]
     done = apply(fig, vitals={"fig": {"queries": queries}, "inspection": {"pages": pages}})
     assert (len(done.updated), done.added) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("patch", "meant"),
+    [
+        ({"priorities": [{"id": "pri:links", "Status": "closed"}]}, "status"),
+        ({"baselines": [{"id": "serp:tides", "Value": 3, "source": "gsc"}]}, "value"),
+        ({"baselines": [seen(3, 15, queryOrUrl="x")]}, "query_or_url"),
+    ],
+)
+def test_a_misspelled_field_is_refused(fig, patch, meant):
+    with pytest.raises(InvalidError, match=f"has no effect; the field is `{meant}`"):
+        fig.memory.measure.apply(patch)
+    assert fig.read(FIG) == TEXT
+
+
+def test_a_misspelled_field_in_the_ledger_is_a_warning(fig):
+    fig.replace(FIG, '"query_or_url": "tide tables",\n      "weight"', '"Value": 1,\n"weight"')
+    (problem,) = fig.memory.check().problems
+    assert (problem.severity, problem.code, problem.line) == ("warning", "misspelled-field", 23)
+
+
+def test_spaces_around_an_id_and_a_fence_around_the_patch_do_not_count(fig):
+    patch = json.dumps({"priorities": [{"id": "pri:links ", "status": "closed"}]})
+    assert fig.memory.measure.apply(f"```json\n{patch}\n```\n").updated == ["pri:links"]
+    assert [row["status"] for row in stored(fig)["priorities"]] == ["closed"]
+
+
+@pytest.mark.parametrize("value", ["1,234", "1234,5", "1 234"])
+def test_a_number_that_the_command_refuses_is_discarded(fig, value):
+    assert "more than one number" in apply(fig, baselines=[seen(value, 15)]).discarded[0].reason
+    assert fig.read(FIG) == TEXT

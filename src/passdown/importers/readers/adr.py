@@ -24,16 +24,25 @@ _PLACES = (
 
 def _stated(page: Document, name: str) -> str:
     """A value from the front matter, a section of that name, or a line such as `* Status: x`."""
-    if value := text_of(page.fields.get(name)):
+    if value := text_of(pages.fields_of(page).get(name)):
         return value
     for section in page.sections:
         if section.title.lower().strip("*: ") == name:
             return content_of(page.body_lines, section)
+        if titled := re.fullmatch(rf"(?i)\W*{name}\W*:\W*(.+)", section.title):
+            return f"{titled[1]}\n{content_of(page.body_lines, section)}".strip()
     # Further down, such a line is more likely an example.
     stop = next((section.start for section in page.sections if section.level > 1), None)
     top = with_newline("".join(page.body_lines[:stop]))
-    found = re.search(rf"(?im)^[-*+_ ]{{0,6}}{name}[*_ ]{{0,3}}:[*_ ]{{0,4}}(.*)", top)
-    return found[1].strip() if found else ""
+    found = re.search(rf"(?im)^[-*+_| ]{{0,6}}{name}[*_ ]{{0,12}}[:|][*_ ]{{0,4}}(.*)", top)
+    return found[1].strip("| ") if found else ""
+
+
+def _latest(status: str) -> str:
+    """A status may be kept as dated lines, such as `2026-03-05: Rejected`."""
+    dated = re.findall(r"(?m)^[-*+ ]*(\d{4}-\d\d-\d\d)\W*(.*)", status)
+    is_log = dated and re.match(r"[-*+ ]*\d{4}-", status)
+    return max(reversed(dated), key=lambda line: line[0])[1] if is_log else status
 
 
 def _claims(text: str) -> Iterator[Link]:
@@ -60,7 +69,11 @@ def _read(source: Source) -> Iterator[Item]:
             item.names += [str(int(number[1])), number[1], f"ADR-{number[1]}"]
         item.links += _claims(f"{status}\nsupersedes {_stated(page, SUPERSEDES)}")
         replaced = any(link.relation == SUPERSEDED_BY for link in item.links)
+        status = _latest(status)
         item.status = "deprecated" if replaced else pages.status_of(status)
+        unknown = f"The status {one_line(status, 40)!r} is unknown; such decisions count as live."
+        if status and not item.status and unknown not in source.store.notices:
+            source.store.notices.append(unknown)
         if item.status == "draft" or "rejected" in status[:20].lower():
             item.links = list(map(_only_proposed, item.links))
         item.date = instant(_stated(page, "date")) or item.date

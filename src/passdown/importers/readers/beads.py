@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from passdown.formats import markdown
-from passdown.formats.text import one_line, trim
+from passdown.formats.text import bare_key, one_line, trim
 from passdown.importers.item import (
     SUPERSEDED_BY,
     Format,
@@ -20,7 +20,8 @@ from passdown.importers.source import Source
 from passdown.kinds.facts.fact import listed, tables
 
 _SECTIONS = {"design": "Design", "acceptance_criteria": "Acceptance criteria", "notes": "Notes"}
-_STATES = {"closed": "closed", "in_progress": "in_progress", "hooked": "in_progress"}
+_STATES = dict.fromkeys(("closed", "done", "completed", "resolved"), "closed")
+_STATES |= dict.fromkeys(("inprogress", "hooked"), "in_progress")
 _PRIORITIES = {"0": "high", "1": "high", "3": "low", "4": "low"}
 # A dependency is stored on the issue that waits, is the child, or was replaced.
 _RELATIONS = {"blocks": "blocked_by", "parent-child": "child_of", "supersedes": SUPERSEDED_BY}
@@ -64,7 +65,7 @@ def _plan(id: str, fields: dict[str, Any]) -> dict[str, Any]:
     plan = {
         "scope_kind": "bugfix" if fields.get("issue_type") == "bug" else "initiative",
         "scope_ref": id,
-        "state": _STATES.get(text_of(fields.get("status")).lower(), "open"),
+        "state": _STATES.get(bare_key(text_of(fields.get("status"))), "open"),
         "retrieval_priority": _PRIORITIES.get(priority, "normal"),
     } | ({"opened_at": opened[:10]} if opened else {})
     if plan["state"] == "closed":

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.text import trim, with_newline
@@ -25,6 +26,7 @@ CODE = r"(?ms)^ {0,3}(?P<fence>```|~~~).*?(?:^ {0,3}(?P=fence)|\Z)|`[^`\n]{1,500
 WIKI_LINK = r"\[\[(?P<target>[^\[\]|#\n]{1,300})(?:[|#][^\[\]\n]{0,300})?\]\]"
 _WIKI_LINKS = re.compile(f"{CODE}|{WIKI_LINK}")
 _DATES = ("modified", "updated", "date", "created")
+_READ = ("title", "type", "status", "tags", "aliases", SUPERSEDES, SUPERSEDED_BY, *_DATES)
 _STATUSES = {
     "draft": r"draft|proposed|on hold|pending",
     "deprecated": r"deprecated|super[sc]eded|rejected|obsolete|archived|withdrawn",
@@ -90,8 +92,15 @@ def wiki_links(text: str) -> list[Link]:
     return [Link("links_to", target.strip()) for target in targets if target]
 
 
+def fields_of(page: Document) -> dict[str, Any]:
+    """The front matter, with the keys that are read in lower case."""
+    lowered = {key: key.lower() for key in page.fields if key.lower() in _READ}
+    renamed = {key: name for key, name in lowered.items() if [*lowered.values()].count(name) == 1}
+    return {renamed.get(key, key): value for key, value in page.fields.items()}
+
+
 def item_of(source: Source, page: Document, type: str) -> Item:
-    fields, name, body = dict(page.fields), base_name(page.path), trim(page.body)
+    fields, name, body = fields_of(page), base_name(page.path), trim(page.body)
     title = take(fields, "title") or page.title or name
     links = [
         Link(relation, target.strip("[]"))

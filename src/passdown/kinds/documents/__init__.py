@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from passdown.problems import InvalidError
+from passdown.problems import InvalidError, Problem, warning
 from passdown.store.kind import PRIORITY_WEIGHTS, Kind, Place, Record
+from passdown.store.settings import FILE
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -39,6 +40,13 @@ class DocumentKind(Kind):
         record.title = str(record.fields.get("title") or record.title or path)
         record.weight = PRIORITY_WEIGHTS.get(str(record.fields.get("retrieval_priority")), 1.0)
         return [record]
+
+    def check_together(self, records: Sequence[Record], store: Store) -> Iterator[Problem]:
+        for place in self.places(store):
+            if not store.tree.exists(place.folder):
+                message = f"`search.folders` names {place.folder}, which does not exist"
+                line = store.settings.line_of("search.folders")
+                yield warning(FILE, line, "settings", message, "Check its spelling and case.")
 
 
 KINDS = (DocumentKind(),)

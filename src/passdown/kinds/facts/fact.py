@@ -88,6 +88,8 @@ class FactKind(Kind):
 
         fields = self.schema.typed(document.fields)
         yield from self.schema.problems(fields, document.path, line_of)
+        for at, message, hint in self.schema.misspellings(fields):
+            yield document.warning(str(at[0]), "misspelled-field", message, hint)
         if store.settings.get("facts.schemas", {}):
             from passdown.kinds.facts.types import schema_for
 

@@ -26,6 +26,7 @@ _ROLES = {
     "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
     "pointers": r"pointers?\b.*",
 }
+_HAZARDS_LABEL = re.compile(r"(?im)^[*_]{0,2}hazards(?: ?/ ?do[- ]nots?)?[*_:]{1,3}[ \t]*(?=\r?$)")
 _NOTHING = re.compile(r"[\W_]*(none( (yet|known|recorded))?|n/a|nothing)?[\W_]*")
 
 
@@ -51,6 +52,17 @@ def _role_of(title: str) -> str | None:
     return next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
 
 
+def _as_meant(text: str) -> str:
+    """The text with headings where a writer meant one, line for line. No hazard may go unread."""
+
+    def spaced(line: re.Match[str]) -> str:
+        return f"{line[1]} {line[2]}" if _role_of(line[2]) else line[0]
+
+    text = re.sub(r"(?m)^(#{2,6})\u00a0*(\w[^\r\n]*)", spaced, text)
+    # At the deepest level, so that it ends at the next heading and ends no section itself.
+    return _HAZARDS_LABEL.sub("###### Hazards", text)
+
+
 def of(brief: Document) -> Body:
     """A brief's body. Where a merge left it in conflict, both sides count."""
     if brief.text.startswith("<" * 7):
@@ -60,7 +72,7 @@ def of(brief: Document) -> Body:
 
 def parse(text: str) -> Body:
     text = markdown.without_open_block(text)
-    lines, headings = split_lines(text), markdown.sections(text)
+    lines, headings = split_lines(text), markdown.sections(_as_meant(text))
     if headings and headings[0].level == 1 and not _role_of(headings[0].title):
         title, *headings = headings
         lines[title.start : title.content] = ["\n"] * (title.content - title.start)

@@ -207,9 +207,10 @@ def _body(store: Store, request: Request, given: str, old: Body, hazards: list[s
     dropped = _dropped([*hazards, *brief_body.parse(given).items("hazards")], request.drop_hazards)
     for hazard, rest in dropped.items():
         given = re.sub(rf"(?m)^{re.escape(hazard)}$", rest.replace("\\", "\\\\"), given)
-    parsed, state = brief_body.parse(given), request.state
+    state = request.state
     if given and not markdown.sections(given):
         given, state = "", given
+    parsed = brief_body.parse(given)
     typed = {"next": request.next, "blockers": request.blockers, "pointers": request.pointers}
     texts = {r: "\n".join(_listed(v, r == "next")) for r, v in typed.items() if v is not None}
     texts |= {} if state is None else {"state": state}

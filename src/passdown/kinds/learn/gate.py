@@ -2,24 +2,22 @@
 
 import re
 import shlex
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from passdown.formats import json_text, secrets, yaml_values
-from passdown.formats.text import one_line, split_lines
+from passdown.formats.text import bare_key, one_line, split_lines
 from passdown.problems import InvalidError, NotFoundError, Problem, error
+from passdown.store import commands
 from passdown.store.store import Store
 
 KEY = "compliance_pass"
 _SHOWN_LINES = 20
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _DECORATION = re.compile(r"""[*`"']|(?<!\w)_+|_+(?!\w)|\\""")
-_MENTION = re.compile(r"\bcompliance[_ ]pass\s*[:=|]\s*([^\s|]*)", re.IGNORECASE)
+_MENTION = re.compile(r"\bcompliance[-_ ]?pass\s*[:=|]\s*([^\s|]*)", re.IGNORECASE)
 _VERDICT = re.compile(
-    r"(?:[-+|{]\s*|##+\s+|\d+[.)]\s+)?(?:\[x\]\s+)?compliance[_ ]pass\s*[:|]\s*true\s*[,.|}]?"
+    r"(?:[-+|{]\s*|##+\s+|\d+[.)]\s+)?(?:\[x\]\s+)?compliance[-_ ]?pass\s*[:|]\s*true\s*[,.|}]?"
     r"(?:\s+#.*)?",
     re.IGNORECASE,
 )
@@ -82,7 +80,7 @@ def _judge(text: str, name: str) -> None:
 
 def _verdicts(value: Any) -> Iterator[Any]:
     if isinstance(value, dict):
-        yield from (item for key, item in value.items() if key == KEY)
+        yield from (item for key, item in value.items() if bare_key(key) == bare_key(KEY))
         value = list(value.values())
     for item in value if isinstance(value, list) else ():
         yield from _verdicts(item)
@@ -109,29 +107,15 @@ def describe(command: Sequence[str]) -> str:
 
 
 def pass_command(command: Sequence[str], folder: str, timeout: float | None) -> None:
-    """Run the caller's own words, with no shell and no input."""
     shown = describe(command)
-    # On Windows, `which` finds the `.cmd` behind a name such as `npm`.
-    bare = "/" not in command[0] and "\\" not in command[0]
-    program = (shutil.which(command[0]) if bare else None) or command[0]
-    with tempfile.TemporaryFile() as output:
-        try:
-            status = subprocess.run(
-                [program, *command[1:]],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                timeout=timeout,
-            ).returncode
-        except (OSError, ValueError) as cause:
-            why = getattr(cause, "strerror", cause)
-            raise ClosedError(f"the gate {shown} cannot be started: {why}") from None
-        except subprocess.TimeoutExpired:
-            raise ClosedError(f"the gate {shown} did not end within {timeout:g} s") from None
-        if status:
-            output.seek(max(0, output.seek(0, 2) - 8000))
-            said = secrets.redact(output.read().decode(errors="replace")).splitlines()
-            tail = [one_line(line, 200) for line in said if line.strip()][-_SHOWN_LINES:]
-            problems = [error("gate output", n, "gate", line) for n, line in enumerate(tail, 1)]
-            raise ClosedError(f"the gate failed: {shown} exited with {status}", problems)
+    try:
+        status, output, _ = commands.run(command, folder, timeout, joined=True)
+    except commands.NotStartedError as why:
+        raise ClosedError(f"the gate {shown} cannot be started: {why}") from None
+    except commands.StoppedError as fault:
+        raise ClosedError(f"the gate {shown} {fault}") from None
+    if status:
+        said = secrets.redact(output[-8000:].decode(errors="replace")).splitlines()
+        tail = [one_line(line, 200) for line in said if line.strip()][-_SHOWN_LINES:]
+        problems = [error("gate output", n, "gate", line) for n, line in enumerate(tail, 1)]
+        raise ClosedError(f"the gate failed: {shown} exited with {status}", problems)

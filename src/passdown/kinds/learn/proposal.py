@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from passdown.formats import json_text, limits, yaml_values
 from passdown.formats.names import nearest
 from passdown.formats.schema import Location, packaged
+from passdown.formats.text import without_fence
 from passdown.problems import InvalidError, Problem, error, invalid
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
-_FENCED = re.compile(r"(\s*)```\w*[ \t]*([\r\n].*[\r\n])```\s*", re.DOTALL)
 
 
 class Proposal(NamedTuple):
@@ -41,12 +41,11 @@ def read_proposal(run: Mapping[str, Any] | str, name: str) -> Proposal:
 
 
 def _parsed(text: str, name: str) -> tuple[Any, Callable[[Location], int]]:
-    if fenced := _FENCED.fullmatch(text):  # as a model writes it; the lines keep their numbers
-        text = fenced[1] + fenced[2]
+    text = without_fence(text)
     if not text.strip():
         raise invalid(name, 1, "empty", "the run is empty", "Give a `subject` and `adjustments`.")
-    named_yaml = name.lower().endswith((".yaml", ".yml"))
-    if not named_yaml and text.lstrip().startswith(("{", "[")):
+    ending = name.lower().rpartition(".")[2]
+    if ending == "json" or (ending not in ("yaml", "yml") and text.lstrip().startswith(("{", "["))):
         return json_text.load(text, name), json_text.Lines(text)
     return yaml_values.load(text, name)[0], lambda at: _yaml_line(text, at)
 

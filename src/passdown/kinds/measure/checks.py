@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from passdown.formats.document import Document
 from passdown.kinds.measure import location, observations, rows, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER, WINDOWS, time_of
-from passdown.kinds.measure.shape import Parsed
+from passdown.kinds.measure.shape import Parsed, ledger_schema
 from passdown.kinds.measure.values import shown
 from passdown.problems import Problem
 
@@ -18,6 +18,8 @@ def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
     ledger = Parsed(document)
     faults = ledger.faults()
     yield from (problem for _, problem in faults)
+    for at, message, hint in ledger_schema().misspellings(ledger.data):
+        yield ledger.warning(at, "misspelled-field", message, hint)
     if ledger.lacks_site:
         message = "the required field `site` is missing"
         yield ledger.error((), "missing-field", message, location.NEEDS_SITE)

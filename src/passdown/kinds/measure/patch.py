@@ -7,6 +7,7 @@ from typing import Any
 
 from passdown.formats import names
 from passdown.formats.document import Document
+from passdown.formats.text import without_fence
 from passdown.kinds.measure import observations, rows, vitals, writes
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.patch_report import Report
@@ -23,7 +24,7 @@ from passdown.kinds.measure.rows import (
     without,
 )
 from passdown.kinds.measure.shape import Parsed, ledger_schema, patch_schema, refuse
-from passdown.kinds.measure.values import shown
+from passdown.kinds.measure.values import ambiguity, shown
 from passdown.problems import ConflictError, InvalidError
 
 # Keys that carry no rows. The last three come back when a specialist returns its whole slice.
@@ -42,10 +43,11 @@ class Patch:
             )
         except (TypeError, ValueError, RecursionError) as cause:
             raise InvalidError(f"the patch is not JSON: {cause}", "Give a JSON object.") from None
-        self.parsed = Parsed(Document.from_text(name, text))
+        self.parsed = Parsed(Document.from_text(name, without_fence(text)))
         self.data = self.parsed.data
         self.report = Report()
         self.blanks = self._take_out_blanks()
+        self._mend_and_refuse_slips()
         self.parsed.sound(patch_schema())
         self.observed: dict[str, list[Row]] = {}  # the new observations, by baseline
         self.renamed: dict[str, str] = {}
@@ -61,6 +63,15 @@ class Patch:
                 for key in blanks[at]:
                     del row[key]
         return blanks
+
+    def _mend_and_refuse_slips(self) -> None:
+        """Either would otherwise leave the stored row as it is, and report success."""
+        for section in rows.NOUNS:
+            for _, row in self.parsed.rows(section):
+                if isinstance(row.get("id"), str):
+                    row["id"] = row["id"].strip()
+        slips = patch_schema().misspellings(self.data)
+        refuse([self.parsed.error(at, "misspelled-field", *s) for at, *s in slips if len(at) > 1])
 
     def apply(self, ledger: Ledger) -> Row:
         """Returns the fields of an Applied."""
@@ -160,7 +171,8 @@ class Patch:
             if (identity := observations.identity(one)) in known:
                 continue
             known.add(identity)
-            if fault := observations.fault(one, self.ledger.sources, self.ledger.now):
+            fault = observations.fault(one, self.ledger.sources, self.ledger.now)
+            if fault := fault or ambiguity(one.get("value")):
                 self.report.discard(BASELINES, id, f"the value {shown(one.get('value'))} {fault}")
                 continue
             if "receipt" in one:

@@ -2,8 +2,6 @@
 
 import os
 import re
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, Any
@@ -15,6 +13,7 @@ from passdown.kinds.measure import location, values
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.values import IF_MISSING, Value
 from passdown.problems import InvalidError, NotFoundError, UsageError
+from passdown.store import commands
 from passdown.store.store import Store
 
 _EXCERPT = 200
@@ -89,39 +88,22 @@ def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: s
     return {"value": value, "receipt": receipt | {"excerpt": excerpt, "value": value}}
 
 
-def _execute(command: Sequence[str], folder: str, timeout: float | None) -> list[bytes]:
-    """Standard output and error. They go to files, so that a flood cannot fill the memory."""
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        try:
-            status = subprocess.run(
-                command,
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                timeout=timeout,
-            ).returncode
-        except (OSError, ValueError) as cause:
-            why = getattr(cause, "strerror", None) or cause
-            hint = "Give the program and each argument apart. For a pipeline, use sh -c '...'."
-            raise NotFoundError(f"{command[0]} cannot be run: {why}", hint) from None
-        except subprocess.TimeoutExpired:
-            message = f"{command[0]} did not end in {timeout:g} s; nothing was recorded"
-            raise InvalidError(message, "Raise --timeout.") from None
-        outputs = []
-        for stream in (out, err):
-            stream.seek(0)
-            outputs.append(stream.read(limits.JSON_BYTES + 1))
+def _execute(command: Sequence[str], folder: str, timeout: float | None) -> tuple[bytes, bytes]:
+    """Standard output and error."""
+    try:
+        status, output, errors = commands.run(command, folder, timeout)
+    except commands.NotStartedError as why:
+        hint = "Give the program and each argument apart. For a pipeline, use sh -c '...'."
+        raise NotFoundError(f"{command[0]} cannot be run: {why}", hint) from None
+    except commands.StoppedError as fault:
+        raise InvalidError(f"{command[0]} {fault}; nothing was recorded", fault.hint) from None
     if status:
-        last = _text(outputs[1].strip() or outputs[0]).strip().rpartition("\n")[2]
+        last = _text(errors.strip() or output).strip().rpartition("\n")[2]
         said = f": {_excerpt(last[-4000:])}" if last else ""
         raise InvalidError(
             f"{command[0]} exited with {status}{said}; nothing was recorded", IF_MISSING
         )
-    if max(map(len, outputs)) > limits.JSON_BYTES:
-        message = f"the output is larger than the limit of {limits.JSON_BYTES // limits.MIB} MiB"
-        raise InvalidError(message, "Have the command print only its summary.")
-    return outputs
+    return output, errors
 
 
 def _text(output: bytes) -> str:

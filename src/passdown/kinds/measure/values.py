@@ -30,6 +30,11 @@ def is_gap(value: Any) -> bool:
     return value in (None, [])
 
 
+def ambiguity(value: Any) -> str:
+    grouped = isinstance(value, str) and _GROUPED.fullmatch(value.strip()[:_LONGEST])
+    return "can be read as more than one number" if grouped else ""
+
+
 def parse(value: Value) -> Value:
     """A number or a truth value where the text spells one, or else the text."""
     if not isinstance(value, Value):
@@ -41,8 +46,8 @@ def parse(value: Value) -> Value:
         raise InvalidError(f"{text!r} is not a measured value", IF_MISSING)
     if len(text) > _LONGEST:
         raise InvalidError(f"a value may have {_LONGEST} characters", "Record one figure.")
-    if _GROUPED.fullmatch(text):
-        message = f"{text!r} can be read as more than one number"
+    if fault := ambiguity(text):
+        message = f"{text!r} {fault}"
         raise InvalidError(message, "Write it with a decimal point and no separators, as 1234.5.")
     if not _NUMBER.fullmatch(text):
         return text

@@ -1,0 +1,76 @@
+"""Run a command that the caller typed, with no shell and no input. Nothing stored is ever run."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from typing import IO, NamedTuple
+
+from passdown.formats import limits
+
+_LOOK_EVERY = 0.05  # seconds
+
+
+class NotStartedError(Exception):
+    """The system's reason."""
+
+
+class StoppedError(Exception):
+    """What the command did wrong, and what to do about it."""
+
+    def __init__(self, fault: str, hint: str) -> None:
+        super().__init__(fault)
+        self.hint = hint
+
+
+class Ended(NamedTuple):
+    status: int
+    output: bytes
+    errors: bytes
+
+
+def run(command: Sequence[str], folder: str, timeout: float | None, joined: bool = False) -> Ended:
+    """With `joined`, standard error goes into the output."""
+    # On Windows, `which` finds the `.cmd` behind a name such as `npm`.
+    bare = "/" not in command[0] and "\\" not in command[0]
+    with ExitStack() as stack:
+        # Files and not pipes, which a child that outlives the command would hold open.
+        out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+        try:
+            process = subprocess.Popen(
+                [(shutil.which(command[0]) if bare else None) or command[0], *command[1:]],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=out if joined else err,
+            )
+        except (OSError, ValueError) as cause:
+            raise NotStartedError(getattr(cause, "strerror", None) or cause) from None
+        with process:
+            try:
+                _wait(process, (out, err), timeout)
+            finally:
+                process.kill()
+        return Ended(process.returncode, _whole(out), _whole(err))
+
+
+def _wait(
+    process: "subprocess.Popen[bytes]", files: Sequence[IO[bytes]], timeout: float | None
+) -> None:
+    started = time.monotonic()
+    while process.returncode is None:
+        if timeout is not None and time.monotonic() - started > timeout:
+            raise StoppedError(f"did not end in {timeout:g} s", "Raise --timeout.")
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_LOOK_EVERY)
+        if any(os.fstat(file.fileno()).st_size > limits.JSON_BYTES for file in files):
+            fault = f"printed more than the limit of {limits.JSON_BYTES // limits.MIB} MiB"
+            raise StoppedError(fault, "Have the command print only its summary.")
+
+
+def _whole(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    return file.read(limits.JSON_BYTES)

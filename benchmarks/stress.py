@@ -167,7 +167,7 @@ def main(scratch, kill_count):
         full_disk: 1,
         read_only: 1,
         corruption: 1,
-        editor: 1,
+        editor: 20,
     }
     total = Counter()
     for fault, stores in plan.items():

@@ -3,8 +3,8 @@ from itertools import count
 
 import pytest
 
-from passdown import ConflictError, StorageError
-from passdown.store import durable, journal, lock
+from passdown import StorageError
+from passdown.store import journal, lock
 from tests.support import BRIEF, Repo
 
 HANDOFF = "memory.handoff(state='new', slug='second')"
@@ -79,22 +79,6 @@ def test_a_planted_journal_cannot_write_outside_the_memory(started):
     log.begin(journal.Entry("abc", "", "", "", "", paths), edits)
     started.memory.prime()
     assert not any((started.root / path).exists() for path in paths[1:])
-
-
-@pytest.mark.parametrize("step", ["stage", "publish"])
-def test_an_editor_saving_during_a_write_keeps_both_versions(started, monkeypatch, step):
-    before, real = started.files(), getattr(durable, step)
-
-    def save_first(file, *data):
-        if file == str(started.root / BRIEF) and started.files()[BRIEF] == before[BRIEF]:
-            started.write(BRIEF, before[BRIEF] + b"by hand\n")
-        real(file, *data)
-
-    monkeypatch.setattr(durable, step, save_first)
-    with pytest.raises(ConflictError, match="changed by someone else"):
-        started.memory.handoff(state="new")
-    assert started.files() == before | {BRIEF: before[BRIEF] + b"by hand\n"}
-    assert "new" in next(started.root.glob(f".passdown/kept/*/{BRIEF}")).read_text()
 
 
 def test_eight_writers_lose_nothing(repo):

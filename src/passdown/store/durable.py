@@ -36,10 +36,10 @@ def make_folder(folder: str) -> None:
         flush_folder(os.path.dirname(folder))
 
 
-def temporary(file: str) -> str:
+def temporary(file: str, role: str = "tmp") -> str:
     """The name is fixed, so that recovery finds it. The caller holds a lock."""
     folder, name = os.path.split(file)
-    return os.path.join(folder, f".{name[:200]}.passdown-tmp")
+    return os.path.join(folder, f".{name[:200]}.passdown-{role}")
 
 
 def remove(file: str) -> None:

@@ -7,11 +7,10 @@ A full disk therefore stops a write before any file is replaced.
 import contextlib
 import errno
 import os
-import sys
 from collections.abc import Sequence
 
 from passdown.problems import ConflictError, PassdownError
-from passdown.store import durable, journal
+from passdown.store import durable, editors, journal
 from passdown.store.journal import DamagedEntryError, Edit, Entry, Journal
 from passdown.store.tree import STATE, Tree
 
@@ -46,7 +45,8 @@ def _write(tree: Tree, edits: Sequence[Edit]) -> None:
 
 def _unstage(tree: Tree, edits: Sequence[Edit]) -> None:
     for edit in edits:
-        durable.remove(durable.temporary(tree.file(edit.path)))
+        durable.remove(durable.temporary(file := tree.file(edit.path)))
+        durable.remove(editors.spare_name(file))
 
 
 def _keep(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> str:
@@ -58,16 +58,26 @@ def _keep(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> str:
 
 
 def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
-    """Editors take no lock. The old file stays open, so that a save racing the rename is seen."""
-    file = tree.file(edit.path)
-    with contextlib.ExitStack() as stack:
-        watch = edit.before is not None and sys.platform != "win32" and os.path.exists(file)
-        old = stack.enter_context(open(file, "rb")) if watch else None
+    with editors.holding(tree.file(edit.path)) as old:
         if _on_disk(tree, edit.path) != edit.before:
             return False
         _replace(tree, edit)
-        done.append(edit._replace(before=old.read()) if old else edit)
+        done.append(edit)
+        _flush(tree, [edit])  # which also gives an open that began before the rename time to show
+        if old and old.put_back_if_wanted():
+            done.pop()
+            return False
+        done[-1] = edit._replace(before=old.read()) if old else edit
     return done[-1] == edit
+
+
+def _take_back(tree: Tree, entry: Entry, done: Sequence[Edit]) -> None:
+    """A file that was saved again meanwhile stays as it is, and its older version is kept."""
+    reverse = [Edit(path, after, before) for path, before, after in done]
+    _stage(tree, reverse)
+    saved = [edit for edit in reverse if not _replace_unless_changed(tree, edit, [])]
+    _unstage(tree, saved)
+    _keep(tree, entry._replace(id=f"{entry.id}-before"), saved)
 
 
 def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
@@ -85,13 +95,12 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
                     f"{edit.path} was changed by someone else during this write, which stopped",
                     f"Run the command again. Your version is in {_keep(tree, entry, edits)}",
                 )
-        _flush(tree, edits)
     except (OSError, PassdownError):
         # If even this fails the entry stays pending, and the next command finishes the write.
         with contextlib.suppress(OSError, PassdownError):
             _unstage(tree, edits)
-            intact = [edit for edit in done if _on_disk(tree, edit.path) == edit.after]
-            _write(tree, [Edit(path, after, before) for path, before, after in intact])
+            _take_back(tree, entry, done)
+            _flush(tree, edits)
             log.abandon()
         raise
     with contextlib.suppress(OSError):  # the files are durable; recovery can file the entry

@@ -126,7 +126,8 @@ def _changes(
     if not "".join(stamp[0] for stamp in stamps).isascii():
         # Of two names that differ only in how accents are stored, the composed one sorts last.
         stamps = list({normal(s[0]): s for s in sorted(stamps) if s[0].isprintable()}.values())
-    for stamp in [s for s in stamps if known.get(s[0]) != hash(s[1:])]:
+    # In order of name, each insert lands beside the last one, on a page that is still in memory.
+    for stamp in sorted(s for s in stamps if known.get(s[0]) != hash(s[1:])):
         path = join(folder.path, stamp[0])
         if stamp[0] in known:
             query = "SELECT hash FROM files WHERE folder = ? AND name = ?"

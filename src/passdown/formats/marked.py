@@ -1,5 +1,7 @@
 """Marked blocks in files that are otherwise the user's."""
 
+import re
+
 from passdown.formats.document import Document
 from passdown.formats.text import line_at, with_newline
 from passdown.problems import invalid
@@ -10,13 +12,28 @@ def _markers(document: Document, name: str) -> tuple[str, str]:
     return comment.format(f"passdown:{name}:start"), comment.format(f"passdown:{name}:end")
 
 
+def _lines_that_are(marker: str, text: str) -> list[re.Match[str]]:
+    """A marker counts only alone on its line, so that prose may mention one."""
+    return list(re.finditer(rf"(?<![^\r\n])[ \t]*({re.escape(marker)}[ \t]*)(?![^\r\n])", text))
+
+
+def _pair(document: Document, name: str) -> tuple[re.Match[str], re.Match[str]] | None:
+    """The first pair with no other marker between them. All else is the user's."""
+    opening, closing = _markers(document, name)
+    starts = _lines_that_are(opening, document.text)
+    for end in _lines_that_are(closing, document.text):
+        if before := [start for start in starts if start.end() <= end.start()]:
+            return before[-1], end
+    return None
+
+
 def has_block(document: Document, name: str) -> bool:
-    return _markers(document, name)[0] in document.text
+    return bool(_lines_that_are(_markers(document, name)[0], document.text))
 
 
 def block_of(document: Document, name: str) -> str:
-    opening, closing = _markers(document, name)
-    return with_newline(document.text.partition(opening)[2].rpartition(closing)[0]).strip("\n")
+    pair = _pair(document, name)
+    return with_newline(document.text[pair[0].end() : pair[1].start()]).strip("\n") if pair else ""
 
 
 def with_block(document: Document, name: str, content: str) -> Document:
@@ -24,12 +41,10 @@ def with_block(document: Document, name: str, content: str) -> Document:
     opening, closing = _markers(document, name)
     block = "\n".join([opening, content.replace("<!-- passdown:", "<!-- passdown "), closing])
     text = document.text
-    start = text.find(opening)
-    if start < 0:
+    if not (starts := _lines_that_are(opening, text)):
         return document.appended(block)
-    end = text.rfind(closing)
-    if end < start:
-        message = f"the marker {opening} has no end"
-        raise invalid(document.path, line_at(text, start), "marker", message, f"Add {closing}.")
+    if not (pair := _pair(document, name)):
+        line, hint = line_at(text, starts[0].start()), f"Add {closing} on a line of its own."
+        raise invalid(document.path, line, "marker", f"the marker {opening} has no end", hint)
     block = with_newline(block, document.newline)
-    return document.with_text(text[:start] + block + text[end + len(closing) :])
+    return document.with_text(text[: pair[0].start(1)] + block + text[pair[1].end() :])

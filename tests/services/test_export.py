@@ -85,3 +85,21 @@ def test_another_tools_manifest_is_not_overwritten(stocked):
     stocked.write("manifest.json", '{"name": "app"}')
     with pytest.raises(ConflictError):
         stocked.memory.export(stocked.root)
+
+
+def test_a_file_that_no_export_wrote_is_not_replaced(stocked, tmp_path):
+    (tmp_path / "documents.jsonl").write_text("mine")
+    with pytest.raises(ConflictError, match=r"documents\.jsonl"):
+        stocked.memory.export(tmp_path)
+    assert (tmp_path / "documents.jsonl").read_text() == "mine"
+    assert stocked.run("export", "--out", "").code == 2
+
+
+@pytest.mark.parametrize("since", [None, "HEAD"])
+def test_a_fact_is_retired_by_its_successor_alone(stocked, tmp_path, since):
+    stocked.write("memory/facts/g.md", "---\ntype: fact\nsupersedes: f\n---\ny\n")
+    stocked.commit()
+    stocked.replace("memory/facts/f.md", "x", "z")
+    stocked.memory.export(tmp_path / "out", since=since)
+    retired = {id: row["retired"] for id, row in rows(tmp_path / "out").items() if "fact:" in id}
+    assert retired == ({"fact:f": True} if since else {"fact:f": True, "fact:g": False})

@@ -43,6 +43,8 @@ class Session:
 
     def path(self, name: str) -> str:
         """A typed file name: from the `-C` folder, as in git, unless only ours has the file."""
+        if not name.strip():
+            raise UsageError("a file or folder has an empty name", "Write . for this folder.")
         inside = os.path.join(self.directory, name)
         return name if os.path.exists(name) and not os.path.exists(inside) else inside
 

@@ -25,8 +25,6 @@ def view(session: Session, out: str | None, port: int | None, browse: bool) -> N
         _serve(session, port, browse)
     elif port is not None:
         raise UsageError("--port is for serving, and --out writes files", "Give one of them.")
-    elif not out.strip():
-        raise UsageError("--out names no folder", "Run `passdown view --out site`.")
     else:
         _build(session, out, browse)
 

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from passdown.formats import secrets, times
 from passdown.formats.document import Document, digest
 from passdown.formats.text import with_newline
-from passdown.problems import ConflictError, PassdownError, Problem, storage_error
+from passdown.problems import ConflictError, PassdownError, Problem, UsageError, storage_error
 from passdown.store import durable
 from passdown.store.kind import Kind, Record
 from passdown.store.store import Store
@@ -32,8 +33,11 @@ class Exported:
 
 
 def export(store: Store, out: str, since: str | None) -> Exported:
+    if not out.strip():
+        raise UsageError("the folder for the export has no name", "Give --out DIR.")
     out, git = os.path.realpath(out), store.git
-    _refuse_foreign(out)
+    names = {_file_name(kind) for kind in store.kinds if kind.exported}
+    _refuse_foreign(out, names)
     own = (
         os.path.relpath(out, store.tree.root).replace(os.sep, "/")
         if out.startswith(store.tree.root)
@@ -45,11 +49,8 @@ def export(store: Store, out: str, since: str | None) -> Exported:
     head = git.head()
     dirty = {p for p in (git.changed_since(head) if head else listed) if not is_within(p, own)}
     exporter = _Exporter(store, dirty)
-    lines: dict[str, list[tuple[str, str]]] = {
-        _file_name(kind): [] for kind in store.kinds if kind.exported
-    }
-    for kind, document, record in exporter.records(sorted(set(listed) & set(changed))):
-        row = exporter.row(document, record)
+    lines: dict[str, list[tuple[str, str]]] = {name: [] for name in names}
+    for kind, row in exporter.rows(sorted(listed), set(changed)):
         line = json.dumps(row, ensure_ascii=False, sort_keys=True, default=float) + "\n"
         lines[_file_name(kind)].append((row["external_id"], line))
     files = {
@@ -90,12 +91,15 @@ def _file_name(kind: Kind) -> str:
     return f"{kind.export_name or kind.name + 's'}.jsonl"
 
 
-def _refuse_foreign(out: str) -> None:
-    manifest = os.path.join(out, MANIFEST)
-    if os.path.isfile(manifest):
-        with open(manifest, "rb") as stream:
-            if SCHEMA.encode() not in stream.read(200):
-                raise ConflictError(f"{manifest} is not from an export", "Choose another --out.")
+def _refuse_foreign(out: str, names: set[str]) -> None:
+    """Only a folder with our manifest may have its files replaced."""
+    with suppress(OSError), open(os.path.join(out, MANIFEST), "rb") as stream:
+        if SCHEMA.encode() in stream.read(200):
+            return
+    for name in (MANIFEST, *sorted(names)):
+        if os.path.lexists(file := os.path.join(out, name)):
+            hint = "Choose another --out, or move that file."
+            raise ConflictError(f"{file} is not from a finished export", hint)
 
 
 def _redacted(value: Any) -> Any:
@@ -119,7 +123,20 @@ class _Exporter:
     def covers(self, path: str) -> bool:
         return bool(self.store.kind_of(path)) or _is_doc(path)
 
-    def records(self, paths: list[str]) -> Iterator[tuple[Kind, Document, Record]]:
+    def rows(self, paths: list[str], wanted: set[str]) -> Iterator[tuple[Kind, dict[str, Any]]]:
+        """Every file is read, since any may retire a record in a wanted one."""
+        rows, superseded = [], set()
+        for kind, document, record in self._records(paths):
+            older = record.keys.get("supersedes", ())
+            superseded |= {(record.kind, name) for name in older if name != record.id}
+            if document.path in wanted:
+                names = {(record.kind, record.id), (record.kind, record.path)}
+                rows.append((kind, names, self._row(document, record)))
+        self.problems = [problem for problem in self.problems if problem.path in wanted]
+        for kind, names, row in rows:
+            yield kind, row | {"retired": row["retired"] or bool(names & superseded)}
+
+    def _records(self, paths: list[str]) -> Iterator[tuple[Kind, Document, Record]]:
         """Straight from the files, because the index also holds memory that git ignores."""
         for path in self.store.progress(paths, "Exporting"):
             owner = self.store.kind_of(path)
@@ -137,7 +154,7 @@ class _Exporter:
             except PassdownError as fault:
                 self.problems += fault.problems if self.covers(path) else []
 
-    def row(self, document: Document, record: Record) -> dict[str, Any]:
+    def _row(self, document: Document, record: Record) -> dict[str, Any]:
         commit, committed_at = self.commits.get(document.path, (None, None))
         modified = committed_at or os.stat(self.store.tree.file(document.path)).st_mtime
         dated = None if committed_at else times.parse_instant(record.date)

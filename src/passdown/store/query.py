@@ -16,7 +16,7 @@ class Term(NamedTuple):
     match: str  # an FTS5 expression
     weight: float  # high for rare terms
     holders: int  # how many records have it
-    start: str  # its first letters, a cheap filter for the lines of a long text
+    word: str
 
 
 def _quoted(*tokens: str) -> str:
@@ -75,7 +75,7 @@ def terms_of(text: str, total: int, holders: Callable[[str], int]) -> list[Term]
     spellings = dict(_spellings(text[:4000]))
     wanted = [word for word, telling in spellings.items() if telling] or list(spellings)
     terms = [
-        Term(match, worth * math.log(1 + (total - n + 0.5) / (n + 0.5)), n, word[:3])
+        Term(match, worth * math.log(1 + (total - n + 0.5) / (n + 0.5)), n, word)
         for word in wanted[:_MOST_LOOKED_UP]
         for match, worth in _matches(word, count)
         if (n := count(match))

@@ -30,6 +30,7 @@ _WINDOWS = (1, 2, 4)  # lines; terms that stand close together count in all thre
 _DATE_BOOST = 0.6
 _WRITTEN_WITHIN = timedelta(days=10)  # an event is mostly written down soon after it
 _LITERAL_BOOST = 0.3
+_UNPLACED = 0.01
 
 
 class Scope(NamedTuple):
@@ -63,8 +64,8 @@ class Match(NamedTuple):
 class _Lines:
     """Many texts' lines in a scratch index, so that one tokenizer finds every match."""
 
-    def __init__(self, records: Sequence[Record], starts: Sequence[str]) -> None:
-        self.lines = [list(lines_of(record.text, starts)) for record in records]
+    def __init__(self, records: Sequence[Record], wanted: Sequence[str]) -> None:
+        self.lines = [list(_likely_lines(record.text, wanted)) for record in records]
         self.db = sqlite3.connect(":memory:")
         self.db.execute(
             f'CREATE VIRTUAL TABLE l USING fts5(t, content="", tokenize="{words.TOKENIZER}")'
@@ -87,19 +88,32 @@ class _Lines:
         self.db.close()
 
 
-def lines_of(text: str, starts: Sequence[str] = ()) -> Iterator[tuple[int, str]]:
-    """Each line that has text, with its offset. A long text gives only those with `starts`."""
-    narrow, given = bool(starts) and len(text) > _LONG_TEXT, 0
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that has text, with its offset. A long line comes in pieces."""
     for offset, line in enumerate(with_newline(text).split("\n")):
         start = 0
-        while start < len(line) and not (narrow and given >= _MOST_LINES):
+        while start < len(line):
             end = start + _LONGEST_LINE
             if end < len(line) and (space := line.rfind(" ", start + 1, end)) > 0:
                 end = space
             piece, start = line[start:end].strip(), end
-            if piece and (not narrow or any(map(words.fold(piece).__contains__, starts))):
-                given += 1
+            if piece:
                 yield offset, piece
+
+
+def _likely_lines(text: str, wanted: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Of a long text, only some lines with each word or its start. A common one hides no other."""
+    if not wanted or len(text) <= _LONG_TEXT:
+        yield from lines_of(text)
+        return
+    starts = {word[:length] for word in wanted for length in (3, 5, None)}
+    room = dict.fromkeys(starts, _MOST_LINES // len(starts))
+    for offset, line in lines_of(text):
+        if held := list(filter(words.fold(line).__contains__, room)):
+            yield offset, line
+            room = {s: left - (s in held) for s, left in room.items() if left > (s in held)}
+            if not room:
+                return
 
 
 def rank(
@@ -129,7 +143,15 @@ def rank(
                 for record in store.index.matching(match, scope, wanted):
                     found[n, record.path, record.line, record.id] = Candidate(record, store)
     candidates = [*found.values(), *(c for c in extra if scope.takes(c.record))]
-    return weighted(_score(candidates, terms, query), query) if terms and candidates else []
+    matches = _score(candidates, terms) if terms and candidates else []
+    # The index saw the word, even if it is in none of the lines that were taken from a long text.
+    scored = {id(match.record) for match in matches}
+    matches += [
+        Match(record, store, _UNPLACED, 0, record.title)
+        for record, store in found.values()
+        if id(record) not in scored
+    ]
+    return weighted(matches, query)
 
 
 def _literal_matches(stores: Sequence[Store], text: str, scope: Scope, limit: int) -> list[Match]:
@@ -142,9 +164,9 @@ def _literal_matches(stores: Sequence[Store], text: str, scope: Scope, limit: in
     return weighted(matches, text)
 
 
-def _score(candidates: list[Candidate], terms: list[Term], query: str) -> list[Match]:
+def _score(candidates: list[Candidate], terms: list[Term]) -> list[Match]:
     records = [candidate.record for candidate in candidates]
-    with closing(_Lines(records, [term.start for term in terms])) as scratch:
+    with closing(_Lines(records, [term.word for term in terms])) as scratch:
         places = [scratch.holding(term.match) for term in terms]
     mean_size = sum(len(record.text) + 1 for record in records) / len(records)
     scored = []

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from passdown import ConflictError
-from passdown.store import durable
+from passdown.store import durable, editors
 from tests.support import BRIEF
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="leases are Linux's")
@@ -24,13 +24,13 @@ def save(file):
         stream.write(b"by hand\n")
 
 
-def just_before(step, repo, monkeypatch, action):
-    """Act once, as the write comes to this step for the brief."""
-    real, waiting = getattr(durable, step), [action]
+def just_before(step, repo, monkeypatch, *actions):
+    """Take the next action each time that a write comes to this step for the brief."""
+    real, waiting = getattr(durable, step), list(actions)
 
     def interrupted(file, *data):
         if file == str(repo.root / BRIEF) and waiting:
-            waiting.pop()()
+            waiting.pop(0)()
         real(file, *data)
 
     monkeypatch.setattr(durable, step, interrupted)
@@ -55,8 +55,11 @@ def test_a_save_before_the_last_look_stops_the_write(started, monkeypatch):
 
 
 @linux
-def test_an_editor_that_opens_the_file_as_it_is_replaced_keeps_its_save(started, monkeypatch):
+@pytest.mark.parametrize("leftover", [False, True])
+def test_an_editor_that_opens_the_file_just_then_keeps_its_save(started, monkeypatch, leftover):
     before, file = started.files(), started.root / BRIEF
+    if leftover:
+        Path(editors.spare_name(str(file))).touch()
     editor = threading.Thread(target=save, args=[file])
 
     def open_and_wait_on_the_lease():
@@ -99,3 +102,17 @@ def test_a_file_left_open_does_not_stop_a_write(started):
     with open(started.root / BRIEF, "ab"):
         started.memory.handoff(state="new")
     assert "new" in started.read(BRIEF)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot replace an open file")
+def test_without_hard_links_each_of_two_saves_is_kept(started, monkeypatch):
+    def unsupported(*_files):
+        raise PermissionError
+
+    file = started.root / BRIEF
+    monkeypatch.setattr(os, "link", unsupported)
+    saves = lambda: save(file), lambda: file.write_text("second save")
+    just_before("publish", started, monkeypatch, *saves)
+    refused_handoff(started)
+    assert started.read(BRIEF).endswith("by hand\n")
+    assert next(started.root.glob(f".passdown/kept/*-other/{BRIEF}")).read_text() == "second save"

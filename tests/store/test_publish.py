@@ -104,3 +104,13 @@ def test_the_journal_is_bounded(repo, monkeypatch):
     for n in range(32):
         repo.memory.note(str(n))
     assert len(list((repo.root / ".passdown/journal").iterdir())) == 5
+
+
+def test_files_with_the_longest_names_are_written_together(repo, memory):
+    ids = ["部" * 82 + end for end in "ab"]
+    for id in ids:
+        repo.write(f"docs/operator/facts/{id}.md", f"---\ntype: fact\n---\nFact {id[-1]}.\n")
+    memory.remember("Both are out.", supersedes=ids)
+    for id in ids:
+        assert memory.show(id).fields["status"] == "deprecated"
+        assert f"Fact {id[-1]}." in memory.show(id).text

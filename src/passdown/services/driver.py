@@ -6,6 +6,7 @@ from passdown.formats.document import Document
 from passdown.formats.marked import block_of, with_block
 from passdown.formats.merging import Merged
 from passdown.problems import NotFoundError, Problem, warning
+from passdown.store import durable
 from passdown.store.change import Change
 from passdown.store.kind import Place
 from passdown.store.rules import common_origin
@@ -74,7 +75,5 @@ def merge_files(store: Store, base: str, ours: str, theirs: str, path: str) -> M
     if kind is None:
         raise NotFoundError(f"{path} is not memory", "Merge it as text.")
     merged = kind.merge(common_origin(old), mine, other, None, store)
-    with open(ours + ".passdown-tmp", "wb") as stream:
-        stream.write(merged.data)
-    os.replace(stream.name, ours)
+    durable.write(os.path.abspath(ours), merged.data)
     return merged

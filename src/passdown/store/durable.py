@@ -5,6 +5,7 @@ import errno
 import os
 import stat
 import sys
+import zlib
 
 
 def _flush(descriptor: int) -> None:
@@ -39,7 +40,9 @@ def make_folder(folder: str) -> None:
 def temporary(file: str, role: str = "tmp") -> str:
     """The name is fixed, so that recovery finds it. The caller holds a lock."""
     folder, name = os.path.split(file)
-    return os.path.join(folder, f".{name[:200]}.passdown-{role}")
+    if len(spelled := os.fsencode(name)) > 200:  # a file system's limit is in bytes
+        name = f"{spelled[:200].decode(errors='ignore')}{zlib.crc32(spelled):x}"
+    return os.path.join(folder, f".{name}.passdown-{role}")
 
 
 def remove(file: str) -> None:

@@ -33,13 +33,17 @@ class OldFile:
         import fcntl
         import signal
 
+        try:  # first, because a lease without a way back would only delay the editor into a loss
+            durable.remove(spare_name(self._file))
+            os.link(self._file, spare_name(self._file))
+        except OSError:
+            return False
         end = time.monotonic() + _WAIT_SECONDS
         while time.monotonic() < end:
             try:
                 # An editor's open sends us a signal, and the usual one would end this process.
                 fcntl.fcntl(self._stream, fcntl.F_SETSIG, signal.SIGURG)
                 fcntl.fcntl(self._stream, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-                os.link(self._file, spare_name(self._file))
                 return True
             except BlockingIOError:  # it is open for writing
                 time.sleep(0.001)

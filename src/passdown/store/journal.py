@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from passdown.formats import limits
 from passdown.store import durable
 from passdown.store.tree import Tree
 
@@ -17,7 +18,6 @@ MOST_ENTRIES = 2000
 MOST_BYTES = 64 * 1024 * 1024
 ERASED = "(purged)"
 _PRUNE_EVERY = 16
-_LARGEST_FILE = 64 * 1024 * 1024
 
 
 class Edit(NamedTuple):
@@ -138,7 +138,7 @@ def load(file: str) -> tuple[Entry, list[Edit]]:
 
 def _inflate(blob: bytes) -> bytes:
     inflater = zlib.decompressobj()
-    data = inflater.decompress(blob, _LARGEST_FILE + 1)
+    data = inflater.decompress(blob, limits.JSON_BYTES + 1)
     if not inflater.eof:  # zlib's checksum comes last, so this also covers it
         raise DamagedEntryError
     return data

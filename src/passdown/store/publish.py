@@ -72,12 +72,15 @@ def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
 
 
 def _take_back(tree: Tree, entry: Entry, done: Sequence[Edit]) -> None:
-    """A file that was saved again meanwhile stays as it is, and its older version is kept."""
+    """Where a file was saved again meanwhile, the version that is not in its place is kept."""
     reverse = [Edit(path, after, before) for path, before, after in done]
     _stage(tree, reverse)
-    saved = [edit for edit in reverse if not _replace_unless_changed(tree, edit, [])]
-    _unstage(tree, saved)
-    _keep(tree, entry._replace(id=f"{entry.id}-before"), saved)
+    for edit in reverse:
+        replaced: list[Edit] = []
+        if not _replace_unless_changed(tree, edit, replaced):
+            displaced = edit._replace(after=replaced[0].before) if replaced else edit
+            _unstage(tree, [edit])
+            _keep(tree, entry._replace(id=f"{entry.id}-other"), [displaced])
 
 
 def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:

@@ -185,3 +185,18 @@ def test_extra_folders_are_searched_but_not_their_ignored_files(repo):
     repo.write(".gitignore", "private.md\n")
     assert sorted(ids(repo, "narwhal")) == ["docs/guide/a.md", "f"] and repo.problems() == []
     assert repo.run("edit", "docs/guide/a.md", "--set", "a=b").code == 6
+
+
+@pytest.mark.parametrize(("word", "line"), [("thermostat", 454), ("ice", 4)])
+def test_a_word_is_found_after_many_lines_that_resemble_it(repo, word, line):
+    filler = "The service reads the queue and writes the result.\n" * 450
+    repo.write(f"{FACTS}/long.md", f"---\ntype: fact\n---\n{filler}Thermostat and ice.\n")
+    assert [(hit.id, hit.line) for hit in repo.memory.search(word)] == [("long", line)]
+
+
+def test_folders_that_git_will_not_judge_are_named(repo, monkeypatch):
+    repo.write("passdown.toml", '[search]\nfolders = ["guides"]\n')
+    repo.write("guides/a.md", "Deploy with care.")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    hits = repo.memory.search("deploy")
+    assert hits == [] and "`search.folders` was not read" in hits.notices[0]

@@ -111,3 +111,9 @@ def test_a_personal_fact_is_shown_with_a_path_that_leads_to_it(repo, scratch_hom
     (file,) = scratch_home.resolve().glob("passdown/memory/docs/operator/facts/i-*.md")
     for reply in (said, repo.run("search", "tabs").out, repo.run("show", file.stem).out):
         assert str(file) in reply
+
+
+def test_prime_says_when_personal_memory_was_not_read(memory, scratch_home):
+    Memory.open(personal=True).remember("I prefer tabs.", pin=True)
+    (scratch_home / "passdown/memory/passdown.toml").write_text("read-only = true\n")
+    assert "Personal memory was not read" in memory.prime().text

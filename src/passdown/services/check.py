@@ -42,7 +42,7 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
             files += 1
             found = store.problems(kind, document)
             if found and document.path in unreadable:  # the kind's own word is the better one
-                problems = [problem for problem in problems if problem.path != document.path]
+                problems[:] = [problem for problem in problems if problem.path != document.path]
             problems += found
         if store.owner_of(document.path) is None and is_within(document.path, store.settings.root):
             strays[kind.name] += _records(kind, document, store)

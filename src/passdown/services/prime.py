@@ -54,7 +54,7 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
 
 
 def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
-    troubles = list(store.notices)
+    troubles: list[str] = []
     if request.topic or request.files:
         request = request._replace(asked=True)
     else:
@@ -65,7 +65,7 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
         except PassdownError as fault:
             troubles.append(fault.message)
     broken = store.index.problems()
-    troubles += [str(problem) for problem in broken[:3]]
+    troubles = [*dict.fromkeys(store.notices), *troubles, *map(str, broken[:3])]
     if len(broken) > 3:
         troubles.append(f"{len(broken) - 3} more files have faults. Run `passdown check`.")
     if troubles:

@@ -140,6 +140,11 @@ class Git:
             found.setdefault(path, (commit.split()[0], int(commit.split()[1])))
         return found
 
+    def refusal(self) -> str:
+        """Why git will not work here at all, as in a folder of another user's; or nothing."""
+        done = self.attempt("rev-parse", "--git-dir")
+        return done.stderr.decode(errors="replace").partition("\n")[0] if done.returncode else ""
+
     def ignored(self, paths: Sequence[str]) -> set[str]:
         if not self.present or not paths:
             return set()
@@ -147,7 +152,7 @@ class Git:
         done = self.attempt("check-ignore", "-z", "--stdin", stdin=asked)
         if done.returncode in (0, 1):
             return {path.removeprefix("./") for path in _split(done.stdout)}
-        if len(paths) == 1:
+        if len(paths) == 1 or self.refusal():
             return set(paths)  # git cannot tell, as inside a submodule, so it stays unread
         half = len(paths) // 2
         return self.ignored(paths[:half]) | self.ignored(paths[half:])

@@ -43,6 +43,19 @@ CREATE VIRTUAL TABLE words USING fts5(heading, text, content="", tokenize="{word
 """
 _COLUMNS = ("id", "kind", "path", "title", "line", "date", "status", "author", "retired", "weight")
 SELECT = f"SELECT {', '.join(_COLUMNS)}, extras, text FROM records JOIN contents USING (number)"
+_UNREAD = {
+    scan.LINK: (
+        "symlink",
+        "a symlink is never read as memory",
+        "Replace the link with the real file or folder.",
+    ),
+    scan.CLOSED_FOLDER: ("unreadable", "this folder cannot be listed", "Check its permissions."),
+    scan.ODD_NAME: (
+        "file-name",
+        "a file with an invisible character in its path is not read",
+        "Rename it.",
+    ),
+}
 
 
 def record_from(row: tuple[object, ...]) -> Record:
@@ -90,8 +103,10 @@ def _without_ignored(
     store: Store, listed: list[tuple[str, list[scan.Stamp]]]
 ) -> list[tuple[str, list[scan.Stamp]]]:
     ignored = store.git.ignored([join(path, s[0]) for path, stamps in listed for s in stamps])
+    if ignored and (refusal := store.git.refusal()):
+        store.notices.append(f"`search.folders` was not read, because git says: {refusal}")
     return [
-        (path, [s for s in stamps if s[1] != scan.LINK and join(path, s[0]) not in ignored])
+        (path, [s for s in stamps if s[1] >= 0 and join(path, s[0]) not in ignored])
         for path, stamps in listed
     ]
 
@@ -102,6 +117,9 @@ def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned
         return
     with db:
         db.execute("BEGIN IMMEDIATE")
+        last = db.execute("SELECT stamp FROM cache WHERE name = 'refreshed'").fetchone()
+        if last and int(last[0]) >= scanned_at:  # it may have seen files that our listing lacks
+            scanned_at, folders = scan.now(), survey(store)
         known = dict(db.execute("SELECT * FROM folders"))
         for key in known.keys() - {folder.key for folder in folders}:
             for (path,) in db.execute("SELECT path FROM files WHERE folder = ?", [key]).fetchall():
@@ -115,6 +133,7 @@ def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned
                 unsettled.add(folder.key)
         rows = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
+        db.execute("REPLACE INTO cache VALUES ('refreshed', ?, '')", [str(scan.now())])
 
 
 def _changes(
@@ -125,14 +144,14 @@ def _changes(
     stamps = folder.stamps
     if not "".join(stamp[0] for stamp in stamps).isascii():
         # Of two names that differ only in how accents are stored, the composed one sorts last.
-        stamps = list({normal(s[0]): s for s in sorted(stamps) if s[0].isprintable()}.values())
+        stamps = list({normal(s[0]): s for s in sorted(stamps)}.values())
     # In order of name, each insert lands beside the last one, on a page that is still in memory.
     for stamp in sorted(s for s in stamps if known.get(s[0]) != hash(s[1:])):
         path = join(folder.path, stamp[0])
         if stamp[0] in known:
             query = "SELECT hash FROM files WHERE folder = ? AND name = ?"
             yield folder, stamp, db.execute(query, [folder.key, stamp[0]]).fetchone()[0]
-        elif path.isprintable() and (stamp[1] == scan.LINK or store.place_of(path) == folder.place):
+        elif stamp[1] in _UNREAD or store.place_of(path) == folder.place:
             yield folder, stamp, ""
     for name in known.keys() - {stamp[0] for stamp in stamps}:
         _forget(db, folder.key, join(folder.path, name))
@@ -152,9 +171,8 @@ def _update(
     problem: Problem | None = None
     settled = scan.is_settled(stamp, scanned_at)
     try:
-        if stamp[1] == scan.LINK:
-            hint = "Replace the link with the real file or folder."
-            problem = warning(path, 1, "symlink", "a symlink is never read as memory", hint)
+        if stamp[1] in _UNREAD:
+            problem = warning(path, 1, *_UNREAD[stamp[1]])
         else:
             data = read_limited(os.path.join(store.tree.root, path), path)
             content_hash = digest(data)[:24]

@@ -5,6 +5,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 
 from passdown.store.kind import Place
 from passdown.store.tree import Tree, join
@@ -13,7 +14,8 @@ from passdown.store.tree import Tree, join
 # keeps the size and the modified time still shows.
 Stamp = tuple[str, int, int, int, int]
 Listing = tuple[list[Stamp], list[str]]  # a folder's files, and the folders to enter
-LINK = -1  # the size of a symlink, which is reported and never followed
+# Sizes that mark what is reported and never read.
+LINK, CLOSED_FOLDER, ODD_NAME = -1, -2, -3
 
 
 def folders(tree: Tree, place: Place) -> Iterator[tuple[str, list[Stamp]]]:
@@ -28,10 +30,22 @@ def folders(tree: Tree, place: Place) -> Iterator[tuple[str, list[Stamp]]]:
     waiting = [place.folder]
     while waiting:
         folder = waiting.pop()
-        stamps, inner = lister(os.path.join(tree.root, folder), place)
+        try:
+            stamps, inner = lister(os.path.join(tree.root, folder), place)
+        except OSError:
+            stamps, inner = [("", CLOSED_FOLDER, 0, 0, 0)], []
         waiting += [join(folder, name) for name in inner]
+        if not "".join([folder, *map(itemgetter(0), stamps)]).isprintable():
+            stamps = [
+                s if (folder + s[0]).isprintable() else (_escaped(s[0]), ODD_NAME, 0, 0, 0)
+                for s in stamps
+            ]
         if stamps:
-            yield folder, stamps
+            yield _escaped(folder), stamps
+
+
+def _escaped(name: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in name)
 
 
 def stamp_of(folder: str, name: str) -> Stamp | None:

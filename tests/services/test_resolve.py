@@ -199,6 +199,21 @@ def test_several_handoffs_a_side_lose_no_hazard(repo, memory, base, how, theirs,
     assert slug or repo.problems() == []
 
 
+def test_a_brief_renamed_by_a_rebase_still_gives_way_to_its_successor(
+    repo, memory, base, monkeypatch
+):
+    def at(second, write):
+        return lambda m: (monkeypatch.setenv("GIT_AUTHOR_DATE", f"@{second} +0000"), write(m))
+
+    theirs, ours = handoffs("T", 3, "eod"), handoffs("O", 2, "eod")
+    diverge(repo, at(1_900_000_000, theirs), at(1_900_000_001, ours), "rebase")
+    repo.finish_merge()
+    primed = memory.prime().text
+    assert "## Blockers\n- O blocker 1\n" in primed and "O blocker 0" not in primed
+    assert all(hazard in primed for hazard in ("T0!", "T1!", "T2!", "O0!", "O1!"))
+    assert repo.problems() == [("warning", "duplicate-id")]  # both sides archived an `eod`
+
+
 def test_a_brief_that_both_sides_know_stays_merged(repo, memory, base):
     for name in ("a", "b"):
         repo.git("branch", name)
@@ -284,3 +299,22 @@ def test_a_source_that_both_sides_verified_counts_once(repo, memory, base):
     assert "needs a look: app.py changed" in memory.show(fact).labels
     memory.verify(fact)
     assert len(memory.show(fact).fields["sources"]) == 1
+
+
+@pytest.mark.parametrize("prefer", [None, "ours"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_edit_settles_a_deletion_against_a_change(repo, memory, base, order, prefer):
+    fact = memory.remember("A fact.", commit=True)
+    diverge(repo, *[lambda m: m.forget(fact.id, purge=True), lambda m: m.verify(fact.id)][::order])
+    repo.replace(fact.path, "A fact.", "By hand.")
+    memory.resolve(prefer=prefer)
+    assert "By hand." in repo.read(fact.path) and unmerged(repo) == []
+
+
+def test_a_line_removed_beside_the_markers_stays_removed(repo, memory, base):
+    diverge(
+        repo, lambda m: m.edit(PLAN, set={"odd": "a"}), lambda m: m.edit(PLAN, set={"odd": "b"})
+    )
+    repo.replace(PLAN, "## Open questions\n", "")
+    assert repo.run("resolve").code == 4
+    assert "Open questions" not in repo.read(PLAN)

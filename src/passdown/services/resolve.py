@@ -100,11 +100,12 @@ def _between_markers(document: Document) -> _Sides:
 
 
 def _settled_by_hand(current: Document | None, sides: _Sides) -> bool:
-    """No markers, and not merely our side, which is what a missing driver leaves."""
-    if current is None or sides.ours is None or sides.theirs is None:
+    """No markers, and not merely the side that git or a missing driver leaves."""
+    left = sides.ours or sides.theirs
+    if current is None or left is None:
         return False
     try:
-        unchanged = current.text.replace("\r\n", "\n") == sides.ours.text.replace("\r\n", "\n")
+        unchanged = current.text.replace("\r\n", "\n") == left.text.replace("\r\n", "\n")
         return not unchanged and not merging.marker_line(current.text)
     except InvalidError:
         return False
@@ -119,12 +120,19 @@ def _may_be_edited(
         if not (ours and theirs and merging.marker_line(current.text)):
             return False
         trial = kind.resolve(Change(change.store, "", {}), base, ours, theirs, None)
-        texts = [side.text for side in (*sides, Document(current.path, trial.data)) if side]
+        was, mine, other, merged, now = map(
+            _lines, (*sides, Document(current.path, trial.data), current)
+        )
     except InvalidError:
         return False
-    known = {line.strip() for text in texts for line in text.splitlines()}
-    lines = {line.strip() for line in merging.without_markers(current.text).splitlines()}
-    return bool(lines - known - {""} or (prefer and trial.conflicts))
+    added = now - was - mine - other - merged
+    removed = (merged & ((mine & other) | ((mine | other) - was))) - now
+    return bool(added or removed or (prefer and trial.conflicts))
+
+
+def _lines(document: Document | None) -> set[str]:
+    text = merging.without_markers(document.text) if document else ""
+    return {line.strip() for line in text.splitlines()} - {""}
 
 
 def _settle(

@@ -54,9 +54,16 @@ def _with_own_id(change: Change, brief: Document, taken: list[str]) -> Document:
     return brief
 
 
+def _is_base(base: Document | None, side: Document) -> bool:
+    """Even where an earlier step of a rebase had to give it another id."""
+    if base is None or not re.fullmatch(rf"{re.escape(id_of(base))}(-[0-9a-f]{{6}})*", id_of(side)):
+        return False
+    return len({essence(brief.with_fields({}, ["brief_id"])) for brief in (base, side)}) == 1
+
+
 def _handed_off(base: Document, side: Document, names: set[str]) -> bool:
     """Whether the side carried the base's hazards over, and did not merely merge or keep it."""
-    return essence(side) != essence(base) and names.isdisjoint(text_list(side.fields, "merges"))
+    return not _is_base(base, side) and names.isdisjoint(text_list(side.fields, "merges"))
 
 
 def resolve(change: Change, base: Document | None, ours: Document, theirs: Document) -> Document:
@@ -69,7 +76,8 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
         return kept
 
     def standing(brief: Document) -> tuple[object, ...]:
-        return not twin_of(change, brief), id_of(brief) != base_id, _written_at(brief, store)
+        is_new = id_of(brief) != base_id and not _is_base(base, brief)
+        return not twin_of(change, brief), is_new, _written_at(brief, store)
 
     earlier, later = sorted((ours, theirs), key=standing)
     inherited = text_list(base.fields, "merges") if base else []
@@ -80,7 +88,7 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
         if any(_handed_off(base, side, of_base) for side in (ours, theirs)):
             merges = [id for id in merges if id not in of_base]
     later = _with_own_id(change, later, [])
-    if not twin_of(change, earlier) and not (base and essence(earlier) == essence(base)):
+    if not twin_of(change, earlier) and not _is_base(base, earlier):
         id, path = archive(change, _with_own_id(change, earlier, [base_id, id_of(later)]))
         merges.append(id)
         change.notices.append(

@@ -163,3 +163,9 @@ def test_a_value_past_the_depth_limit_is_refused_as_such():
         frontmatter.update(
             "---\n---\n", "a.md", {"a": frontmatter.typed_value("[" * 70 + "]" * 70)}
         )
+
+
+@pytest.mark.parametrize("value", ["Ellipsis", None])
+def test_a_new_field_is_written_whatever_its_value(value):
+    text = frontmatter.update("---\na: 1\n---\n", "f.md", {"b": value})
+    assert frontmatter.read(text, "f.md").fields["b"] == value

@@ -89,3 +89,18 @@ def test_rules_hold_for_edits(repo, memory):
             memory.edit(id, **change)
     assert repo.files() == before
     assert memory.edit(note, text="And more.", append=True).change
+
+
+def test_front_matter_in_the_text_cannot_close_a_circle(repo, memory):
+    old = memory.remember("Use npm.")
+    new = memory.remember("Use pnpm.", supersedes=old.id)
+    with pytest.raises(InvalidError, match="circle"):
+        memory.edit(old.id, text=f"---\nsupersedes: {new.id}\n---\nUse yarn.")
+    assert repo.problems() == []
+
+
+@pytest.mark.parametrize("append", [False, True])
+def test_quoted_conflict_markers_are_indented(repo, memory, append):
+    fact = memory.remember("Merges.")
+    memory.edit(fact.id, text="Like:\n<<<<<<< a\n=======\n>>>>>>> b", append=append)
+    assert "\n <<<<<<< a\n" in repo.read(fact.path) and repo.problems() == []

@@ -146,3 +146,10 @@ def test_undoing_a_run_says_that_other_worktrees_keep_their_own_journals(repo, t
     repo.git("worktree", "add", "-q", str(tmp_path / "other"))
     repo.open(run="b").note("Two.")
     assert "other worktrees" in repo.memory.undo(run="b").notices[0]
+
+
+def test_undoing_a_purge_says_that_the_text_stays_gone(memory):
+    old = memory.remember("Private.")
+    memory.remember("Public.", supersedes=old.id)
+    memory.forget(old.id, purge=True)
+    assert "What was purged stays gone" in memory.undo().notices[0]

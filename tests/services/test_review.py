@@ -47,3 +47,11 @@ def test_check_writes_annotations(repo, memory):
     assert reply.out.startswith(
         f'::error file={BRIEF},line=8,title=bad-value::`retrieval_priority` is "100%25"'
     )
+
+
+def test_a_broken_file_is_not_called_removed(repo, memory):
+    fact = memory.remember("Use npm.", commit=True)
+    repo.replace(fact.path, "type:", "type: [")
+    review = memory.review()
+    assert review.removed == []
+    assert [(d.id, d.detail) for d in review.changed] == [(fact.id, "it cannot be read now")]

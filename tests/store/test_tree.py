@@ -114,3 +114,10 @@ def test_folders_in_the_settings_are_trimmed_and_must_exist(repo):
     assert [hit.path for hit in repo.memory.search("tides")] == ["wiki/a.md"]
     (problem,) = repo.memory.check().problems
     assert problem.line == 2 and "gone, which does not exist" in problem.message
+
+
+def test_init_refuses_a_root_that_later_commands_would_not_find(repo):
+    repo.write("workflow.json", '{"workflow": {"operator_docs_root": "theirs"}}')
+    reply = repo.run("init", "--operator-docs-root", "mine")
+    assert reply.code == 4 and "workflow.json" in reply.err
+    assert list(repo.files()) == ["workflow.json"]

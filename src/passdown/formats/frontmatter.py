@@ -107,7 +107,8 @@ def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[st
     front, newline = read(text, path), newline_of(text)
     if not front.body_start:
         return render(changes, newline) + text if changes else text
-    changed = {k: v for k, v in changes.items() if spell(v) != spell(front.fields.get(k, ...))}
+    old = front.fields
+    changed = {k: v for k, v in changes.items() if k not in old or spell(v) != spell(old[k])}
     removed = set(remove) & front.fields.keys()
     header = text[front.start : front.end]
     for key, span in reversed(front.spans.items()):

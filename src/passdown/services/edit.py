@@ -5,7 +5,7 @@ from typing import Any
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
-from passdown.formats.text import trim, with_newline
+from passdown.formats.text import quote_markers, trim, with_newline
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import WriteOptions, Written
 from passdown.store.kind import Record
@@ -39,10 +39,11 @@ def edit(
         if text is not None and section is not None:
             document = _with_section(document, section, text, append)
         elif text is not None:
-            document = _with_body(document, text, append)
-        if "supersedes" in fields:
-            _refuse_cycle(store, record, fields["supersedes"])
-        change.put(edited := kind.edited(document.with_fields(fields, unset), change))
+            document = _with_body(document, quote_markers(text), append)
+        document = document.with_fields(fields, unset)
+        if (older := document.fields.get("supersedes")) != record.fields.get("supersedes"):
+            _refuse_cycle(store, record, older)
+        change.put(edited := kind.edited(document, change))
         slips = (p for p in store.problems(kind, edited) if p.code == "misspelled-field")
         change.notices += [f"Warning: {slip.message}." for slip in slips]
         # What is only a warning for a hand edit is not something to do on purpose.

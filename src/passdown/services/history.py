@@ -134,6 +134,8 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
             else:
                 change.notices.append(f"{_absent(entry)}. {_SWITCH}")
         undone = [entry for entry in entries if entry.id in change.undoes]
+        if any(entry.summary == journal.ERASED for entry in undone):
+            change.notices.append("What was purged stays gone. Only the other files were put back.")
         change.summary = (
             f"Undo the run {run}" if run else f"Undo {undone[0].id}: {undone[0].summary}"
         )

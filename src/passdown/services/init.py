@@ -49,5 +49,8 @@ def _remember_root(change: Change) -> None:
     store = change.store
     configured = store.settings.configured_root or settings.DEFAULT_ROOT
     if store.context.operator_root and store.settings.root != store.tree.resolve(configured):
+        if store.settings.workflow_root() is not None:
+            message = f"workflow.json names the root {configured}, which later commands would use"
+            raise ConflictError(message, f"Change `{settings.ROOT_KEY}` there, and run init again.")
         root = {settings.ROOT_KEY: store.settings.root or "."}
         change.put(settings.with_values(change.read(settings.FILE), root))

@@ -41,10 +41,12 @@ def review(store: Store, since: str) -> Reviewed:
     groups: dict[str, list[Difference]] = {
         g: [] for g in ("added", "changed", "retired", "removed")
     }
-    known = old | new
+    known, unreadable = old | new, {problem.path for problem in store.index.problems()}
     for key in sorted(known):
         was, record = old.get(key), new.get(key) or old[key]
-        if key not in new:
+        if key not in new and record.path in unreadable:
+            group, detail = "changed", "it cannot be read now"
+        elif key not in new:
             group, detail = "removed", ""
         elif was is None:
             replaced = known.get((record.kind, next(iter(record.keys.get("supersedes", ())), "")))

@@ -73,8 +73,11 @@ class Settings:
             hint = "Choose another folder with --operator-docs-root."
             raise NotFoundError(f"the operator root {chosen} lies in .striatum/", hint)
 
+    def workflow_root(self) -> str | None:
+        return self._foreign_root("workflow.json", "workflow")
+
     def _configured_root(self) -> str | None:
-        if (root := self._foreign_root("workflow.json", "workflow")) is not None:
+        if (root := self.workflow_root()) is not None:
             return root
         return self.get(ROOT_KEY, "") or self._foreign_root("striatum.toml", "striatum")
 

@@ -138,8 +138,12 @@ def test_a_hand_edited_mirror_is_set_aside(github, corpus, stored, mirror, use):
     assert corpus.status().mirror_state == "edited"
     result = corpus.set("Projects", "An oven.") if use == "set" else getattr(corpus, use)()
     (kept,) = mirror.parent.glob("kept/*")
-    assert kept.read_text() == edited and str(kept) in result.notices[0]
+    assert kept.read_text().endswith(edited) and str(kept) in result.notices[0]
     assert mirror.read_text() == github.text and "baker" in github.text
+    corpus.set("Skills", "- Newer work")
+    corpus.set(text=kept.read_text())
+    assert "miller" in github.text and "- Newer work" in github.text
+    assert "base_blob" not in github.text
 
 
 def test_a_mirror_outlives_its_remote(github, corpus, stored, mirror):

@@ -31,3 +31,4 @@ RESUME_HEADINGS = {
     "Metadata": (),
 }  # fmt: skip
 SECTIONS = tuple(RESUME_HEADINGS)
+BASE_FIELD = "base_blob"  # in a draft or a kept mirror: the version that it was written against

@@ -9,10 +9,10 @@ from passdown.formats.document import Document
 from passdown.formats.names import random_suffix, short_hash
 from passdown.formats.text import trim
 from passdown.kinds.corpus import metadata, outline, resume
-from passdown.kinds.corpus.declaration import PATH, SECTIONS
+from passdown.kinds.corpus.declaration import BASE_FIELD, PATH, SECTIONS
 from passdown.problems import ConflictError, NotFoundError, UsageError, invalid
 
-_DRAFT, _BASE = "passdown_draft", "base_blob"
+_DRAFT = "passdown_draft"
 
 
 class Edit(Protocol):
@@ -100,7 +100,7 @@ class SetSections:
         notices = [f"Not sent, as no section of the format: {', '.join(strays)}."]
         texts = {name: outline.text_of(document, name) for name in names}
         edit = cls(texts, notices if strays and not only else ())
-        if re.fullmatch(r"[0-9a-f]{40}", base := str(fields.get(_BASE))):
+        if re.fullmatch(r"[0-9a-f]{40}", base := str(fields.get(BASE_FIELD))):
             edit.base = base
         whole = set(names) == set(present) and not strays
         if whole and re.fullmatch(r"[0-9a-f]{10}", id := str(fields.get(_DRAFT))):
@@ -131,7 +131,7 @@ class SetSections:
         return document, notices
 
     def draft(self) -> str:
-        header = frontmatter.render({_DRAFT: self.draft_id, _BASE: self.base or None})
+        header = frontmatter.render({_DRAFT: self.draft_id, BASE_FIELD: self.base or None})
         return f"{header}\n{_headed(self.texts)}"
 
     def resend(self, draft: str) -> list[str]:

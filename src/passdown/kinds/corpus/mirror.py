@@ -8,7 +8,8 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.names import short_hash
-from passdown.kinds.corpus.declaration import PATH
+from passdown.kinds.corpus.declaration import BASE_FIELD, PATH
+from passdown.problems import InvalidError
 from passdown.store import durable, lock, settings
 from passdown.store.remotes.remote import blob_id
 from passdown.store.tree import read_limited
@@ -84,10 +85,17 @@ class Mirror:
         if old is None or old.data != data:
             if old and (self.is_edited(old) or not recoverable):
                 file = os.path.join(self._folder, "kept", f"corpus-{old.revision}.md")
-                aside = self._write(file, old.data)
+                aside = self._write(file, self._with_base(old) if recoverable else old.data)
             self._write(self.file, data)
         self.note(blob=blob_id(data), **state)
         return aside
+
+    def _with_base(self, edited: Document) -> bytes:
+        """Sent later, its untouched sections must not count as edits and revert newer work."""
+        try:
+            return edited.with_fields({BASE_FIELD: self.known("blob")}).data
+        except InvalidError:
+            return edited.data
 
     def draft_file(self, id: str) -> str:
         return os.path.join(self._folder, "drafts", f"{id}.md")

@@ -246,3 +246,48 @@ def test_hazards_under_a_heading_that_is_slightly_off_are_kept(repo, memory, hea
 def test_such_a_heading_in_code_stays_code(memory):
     memory.handoff(state="```\nHazards:\n- a sample\n```")
     assert "## State\n```\nHazards:\n- a sample\n```" in memory.prime().text
+
+
+def hazards_of(repo):
+    return brief_body.parse(repo.read(BRIEF).partition("\n---\n")[2]).texts["hazards"]
+
+
+def test_dropping_a_sub_item_keeps_its_siblings(repo, memory):
+    memory.handoff(text="## Hazards\n- Database:\n  - Never migrate.\n  - Avoid the old replica.")
+    assert memory.handoff(drop_hazards=["old replica"]).notices == []
+    assert hazards_of(repo) == "- Database:\n  - Never migrate."
+
+
+def test_dropping_a_hazard_of_several_lines_quotes_all_of_it(memory):
+    memory.handoff(hazards=["Never push to main.\nNever skip CI."])
+    assert memory.handoff(drop_hazards=["skip CI"]).notices == [
+        "All of this hazard was dropped: Never push to main. Never skip CI."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "hazards"),
+    [
+        ("# Handoff: data hazards review\n\nOpening.\n\n## Notes\n\nA note.", ""),
+        ("## State\n\nDone.\n\n### Fixed the race hazards\nIt is safe now.", ""),
+        ("Hazards:\n- Never migrate.\n\nNext steps:\n- Add logout.", "- Never migrate."),
+        ("# Known hazards\n\n- Never migrate.", "- Never migrate."),
+    ],
+)
+def test_other_text_does_not_become_a_hazard(repo, memory, text, hazards):
+    memory.handoff(text=text)
+    memory.handoff(state="Later.")
+    assert hazards_of(repo) == hazards
+
+
+def test_a_file_with_only_a_title_is_the_state(repo, memory):
+    memory.handoff(state="Old state.")
+    memory.handoff(text="# Handoff\n\nPayment is done.")
+    assert "# Handoff\nauthor: operator\n\n## State\n\nPayment is done.\n" in repo.read(BRIEF)
+
+
+def test_an_archive_cannot_be_made_current(repo, memory):
+    memory.handoff(slug="a")
+    with pytest.raises(InvalidError, match="made current again"):
+        memory.edit(memory.handoff(slug="b").archive, set={"status": "current"})
+    assert repo.problems() == []

@@ -123,6 +123,11 @@ class BriefKind(Artifact):
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterator[Problem]:
         before, after = versions.before(path), versions.after(path)
+        if before and after and path != current_path(store):
+            was, now = (brief.fields.get("status") for brief in (before, after))
+            if was == "superseded" != now:
+                message, hint = "an archived brief was made current again", "Hand off its text."
+                yield error(path, after.line_of("status"), "archive-changed", message, hint)
         if before is None or (after and essence(after) == essence(before)):
             return
         paths = [path for path in versions.paths if is_within(path, archive_folder(store))]

@@ -20,13 +20,14 @@ HEADINGS = {
 EMPTY = "None."
 _ROLES = {
     # First, so that a heading which names hazards beside something else keeps them.
-    "hazards": r"(\w+ ){0,3}hazards\b.*|hazard|do nots?|don ts",
+    "hazards": r"(?!fixed|resolved|removed|retired)(\w+ ){0,3}hazards\b.*|hazard|do nots?|don ts",
     "state": r"(current )?(state|status)( (as of|\d).*)?",
     "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions",
     "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
     "pointers": r"pointers?\b.*",
 }
 _HAZARDS_LABEL = re.compile(r"(?im)^[*_]{0,2}hazards(?: ?/ ?do[- ]nots?)?[*_:]{1,3}[ \t]*(?=\r?$)")
+_LABEL = re.compile(r"(?m)^[*_]{0,2}(\w[\w /–-]{0,40}?)[*_:]{1,3}[ \t]*(?=\r?$)")
 _NOTHING = re.compile(r"[\W_]*(none( (yet|known|recorded))?|n/a|nothing)?[\W_]*")
 
 
@@ -60,7 +61,27 @@ def _as_meant(text: str) -> str:
 
     text = re.sub(r"(?m)^(#{2,6})\u00a0*(\w[^\r\n]*)", spaced, text)
     # At the deepest level, so that it ends at the next heading and ends no section itself.
-    return _HAZARDS_LABEL.sub("###### Hazards", text)
+    text, labels = _HAZARDS_LABEL.subn("###### Hazards", text)
+    # A label such as `Next steps:` then ends it too. The brackets keep that one from any role.
+    return _LABEL.sub(lambda m: f"###### ({m[1]})" if labels and _role_of(m[1]) else m[0], text)
+
+
+def _is_title(headings: list[Section]) -> bool:
+    """Whether the first heading names the brief. `Handoff: data hazards` is no list of them."""
+    if not headings or headings[0].level > 1:
+        return False
+    role, alone = _role_of(headings[0].title), all(other.level > 1 for other in headings[1:])
+    return not role or (role == "hazards" and alone and ":" in headings[0].title.rstrip(":"))
+
+
+def split_title(text: str) -> tuple[str, str]:
+    """The title with its byline, if the text opens with one, and the rest."""
+    lines, headings = split_lines(text), markdown.sections(text)
+    if not _is_title(headings) or headings[0].start:
+        return "", text
+    end = headings[0].content
+    end += bool(re.match(BYLINE, "".join(lines[end : end + 1])))
+    return trim("".join(lines[:end])), trim("".join(lines[end:]))
 
 
 def of(brief: Document) -> Body:
@@ -73,7 +94,7 @@ def of(brief: Document) -> Body:
 def parse(text: str) -> Body:
     text = markdown.without_open_block(text)
     lines, headings = split_lines(text), markdown.sections(_as_meant(text))
-    if headings and headings[0].level == 1 and not _role_of(headings[0].title):
+    if _is_title(headings):
         title, *headings = headings
         lines[title.start : title.content] = ["\n"] * (title.content - title.start)
     named = [(role, section) for section in headings if (role := _role_of(section.title))]

@@ -13,8 +13,9 @@ from passdown.kinds.handoff import archive, brief_body, links, pages
 from passdown.kinds.handoff.artifact import opening, text_list, with_byline
 from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, current_path
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
+from passdown.kinds.handoff.hazards import dropped, essence
 from passdown.kinds.handoff.plan import find_plan
-from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.problems import ConflictError, InvalidError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import PRIME_BUDGET, PRIORITY_WEIGHTS
 from passdown.store.store import Store
@@ -93,7 +94,7 @@ def write(change: Change, request: Request, old: Document | None, supersedes: st
     fields.pop("merges", None)
     merged = _merged(store, old_fields)
     hazards = [item for each in (old_body, *merged.values()) for item in each.items("hazards")]
-    body = _body(store, request, trim(given.body), old_body, hazards)
+    body = _body(change, request, trim(given.body), old_body, hazards)
     new = Document.new(path, own | fields | own, body)
     if old and archive.is_readable(old):
         new = old.with_text(with_newline(new.text, old.newline))
@@ -158,41 +159,6 @@ def _link_path(store: Store, link: str) -> str:
     return find_plan(store, link).path
 
 
-def _essence(item: str) -> str:
-    return one_line(markdown.item_text(item)).replace("\\#", "#").casefold().rstrip(".")
-
-
-def _dropped(hazards: list[str], named: Sequence[str]) -> dict[str, str]:
-    """What each hazard becomes that is named by its text, or by words that no other has."""
-    changes: dict[str, str] = {}
-    for text in named:
-        wanted = _essence(text)
-        matches = [h for h in hazards if _essence(h) == wanted] or [
-            h for h in hazards if wanted in _essence(h)
-        ]
-        if len(set(map(_essence, matches))) != 1 or not wanted:
-            listed = "; ".join(repr(one_line(_essence(h), 70)) for h in (matches or hazards)[:20])
-            trouble = f"{len(matches)} hazards match" if matches else "no hazard matches"
-            hint = f"Quote words that only one has. They are: {listed}" if listed else ""
-            raise NotFoundError(f"{trouble} {text!r}", hint or "The brief has no hazards.")
-        for hazard in matches:
-            changes[hazard] = _without_row(changes.get(hazard, hazard), wanted)
-    return changes
-
-
-def _without_row(hazard: str, wanted: str) -> str:
-    """In a table, each row is a hazard of its own. Anything else goes whole."""
-    lines = hazard.split("\n")
-    if len(lines) < 4 or not re.fullmatch(r"[|:\s]*-[-|:\s]*", lines[1]):
-        return ""
-    rows = [row for row in lines[2:] if wanted in _essence(row)]
-    if len(rows) != 1:
-        raise NotFoundError(
-            f"{len(rows)} rows of hazards match {wanted!r}", "Quote one row's words."
-        )
-    return "\n".join(line for line in lines if line != rows[0])
-
-
 def _listed(items: Sequence[str], numbered: bool = False) -> list[str]:
     texts = [text for item in items if not brief_body.is_nothing(text := _unbulleted(item))]
     return [markdown.list_item(t, f"{n}." if numbered else "-") for n, t in enumerate(texts, 1)]
@@ -203,13 +169,15 @@ def _unbulleted(item: str) -> str:
     return trim(item) if "\n" in item.strip() else re.sub(r"^([-*]|\d\.) +", "", item.strip())
 
 
-def _body(store: Store, request: Request, given: str, old: Body, hazards: list[str]) -> str:
-    dropped = _dropped([*hazards, *brief_body.parse(given).items("hazards")], request.drop_hazards)
-    for hazard, rest in dropped.items():
+def _body(change: Change, request: Request, given: str, old: Body, hazards: list[str]) -> str:
+    store, known = change.store, [*hazards, *brief_body.parse(given).items("hazards")]
+    remains = dropped(known, request.drop_hazards, change.notices)
+    for hazard, rest in remains.items():
         given = re.sub(rf"(?m)^{re.escape(hazard)}$", rest.replace("\\", "\\\\"), given)
     state = request.state
-    if given and not markdown.sections(given):
-        given, state = "", given
+    title, rest = brief_body.split_title(given)
+    if rest and not markdown.sections(rest):
+        given, state = title, rest
     parsed = brief_body.parse(given)
     typed = {"next": request.next, "blockers": request.blockers, "pointers": request.pointers}
     texts = {r: "\n".join(_listed(v, r == "next")) for r, v in typed.items() if v is not None}
@@ -217,9 +185,9 @@ def _body(store: Store, request: Request, given: str, old: Body, hazards: list[s
     if twice := sorted(texts.keys() & parsed.sections.keys()):
         raise UsageError(f"{HEADINGS[twice[0]]} was given twice", "Give it in the file or by flag.")
     present = parsed.items("hazards")
-    wanted = [*filter(None, (dropped.get(h, h) for h in hazards)), *_listed(request.hazards)]
-    distinct = {_essence(item): item for item in reversed([*present, *wanted])}
-    added = [item for item in dict.fromkeys(wanted) if distinct[_essence(item)] == item]
+    wanted = [*filter(None, (remains.get(h, h) for h in hazards)), *_listed(request.hazards)]
+    distinct = {essence(item): item for item in reversed([*present, *wanted])}
+    added = [item for item in dict.fromkeys(wanted) if distinct[essence(item)] == item]
     added = [item for item in added if item not in present]
     texts["hazards"] = brief_body.join_items(added)
     if added and "hazards" in parsed.sections:
@@ -253,8 +221,8 @@ def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]
         listed = "; ".join(one_line(title, 60) for title in behind)
         change.notices.append(f"These sections stay behind in the archive: {listed}.")
     for path, other in merged.items():
-        known = set(map(_essence, [*_to_do(old), *_to_do(body)]))
-        if left := [one_line(item, 60) for item in _to_do(other) if _essence(item) not in known]:
+        known = set(map(essence, [*_to_do(old), *_to_do(body)]))
+        if left := [one_line(item, 60) for item in _to_do(other) if essence(item) not in known]:
             change.notices.append(
                 f"These blockers and next actions stay behind in {path}: {'; '.join(left[:6])}"
             )

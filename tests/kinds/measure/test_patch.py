@@ -147,7 +147,7 @@ def test_vitals_are_upserted_by_query_and_tool_or_by_url(fig):
     assert vitals["observed_at"] == now and vitals["gsc"] == {"status": "measurement_unavailable"}
 
 
-def test_search_console_figures_need_a_status(fig):
+def test_figures_need_a_status(fig):
     with pytest.raises(InvalidError, match="holds figures"):
         apply(fig, vitals={"gsc": {"clicks": 5}})
     apply(fig, vitals={"gsc": {"status": "connected", "clicks": 5}})
@@ -265,3 +265,25 @@ def test_spaces_around_an_id_and_a_fence_around_the_patch_do_not_count(fig):
 def test_a_number_that_the_command_refuses_is_discarded(fig, value):
     assert "more than one number" in apply(fig, baselines=[seen(value, 15)]).discarded[0].reason
     assert fig.read(FIG) == TEXT
+
+
+def test_a_figure_that_was_not_seen_again_keeps_its_own_date(fig):
+    first, second = "2026-05-15T00:00:00.000Z", "2026-05-16T00:00:00.000Z"
+    row = {"query": "neap", "tool": "get_serp"}
+    gsc = {"status": "connected", "clicks": 1, "impressions": 9}
+    apply(fig, vitals={"observed_at": first, "fig": {"queries": [row | {"rank": 8}]}, "gsc": gsc})
+    gap = row | {"status": "measurement_unavailable"}
+    apply(fig, vitals={"observed_at": second, "fig": {"queries": [gap]}, "gsc": {"clicks": 2}})
+    vitals = stored(fig)["vitals"]
+    for now, key, value in (
+        (vitals["fig"]["queries"][-1], "rank", 8),
+        (vitals["gsc"], "impressions", 9),
+    ):
+        assert key not in now and now["observed_at"] == second
+        assert [(old[key], old["observed_at"]) for old in now["history"]] == [(value, first)]
+
+
+def test_a_time_in_microseconds_is_not_news_twice(fig):
+    pages = {"pages": [{"url": "/", "http_status": 200}]}
+    when = "2026-05-16T10:00:00.123456+00:00"
+    assert apply(fig, vitals={"observed_at": when, "inspection": pages}).change

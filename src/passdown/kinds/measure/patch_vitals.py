@@ -101,27 +101,42 @@ class _Upsert:
                 if old is None:
                     stored.append({})
                 target = stored[-1] if old is None else old
+                self._shelve_figures_not_in(row, target)
                 target.update(_content(row))
                 self._changed(target, row, f"{name}: {key}", is_new=old is None)
         return stored
+
+    def _history_with(self, stored: Row) -> list[Row]:
+        seen = vitals.dated(without(stored, "history"), self.ledger.data["vitals"])
+        return [*(stored.get("history") or []), seen]
+
+    def _shelve_figures_not_in(self, given: Row, stored: Row) -> None:
+        """Left in the row, they would take the date of a sighting that did not see them."""
+        unseen = [key for key in vitals.figures(stored) if key not in given]
+        if unseen and _time(given, self.offered_at) != _time(stored, self.undated_at):
+            stored["history"] = self._history_with(stored)
+            for key in unseen:
+                del stored[key]
 
     def _search_console(self, holder: Row, given: Row) -> None:
         stored, name = holder.get("gsc") or {}, "vitals.gsc"
         if stored | _content(given) == stored:
             return
-        had_figures = vitals.search_console_figures(stored)
+        had_figures = vitals.figures(stored)
         if not self._is_timely(stored if had_figures else None, given, name):
             return
         if given.get("status") == UNAVAILABLE and had_figures:
-            history = [*(stored.get("history") or []), without(stored, "history")]
-            stored = {"status": UNAVAILABLE, "history": history}
+            stored = {"status": UNAVAILABLE, "history": self._history_with(stored)}
+        else:
+            self._shelve_figures_not_in(given, stored)
         holder["gsc"] = stored | _content(given)
         self._changed(holder["gsc"], given, name, is_new=not stored)
 
 
 def _time(row: Row, fallback: datetime) -> datetime:
-    own = time_of(row, "observed_at")
-    return fallback if own == NEVER else own
+    """To the millisecond, as it is stored; else a repeated patch would seem newer."""
+    when = fallback if (own := time_of(row, "observed_at")) == NEVER else own
+    return when.replace(microsecond=when.microsecond // 1000 * 1000)
 
 
 def _content(row: Row) -> Row:

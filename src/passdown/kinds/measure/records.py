@@ -59,7 +59,7 @@ def _rows(ledger: Parsed, damaged: set[Location]) -> Iterator[tuple[Location, st
         for position, (key, row) in enumerate(vitals.keyed(listed).items()):
             id = f"vitals:{name}:{names.slug(key)}"
             yield ("vitals", section, name, position), "vitals", id, vitals.dated(row, snapshot)
-    if isinstance(gsc := snapshot.get("gsc"), dict) and vitals.search_console_figures(gsc):
+    if isinstance(gsc := snapshot.get("gsc"), dict) and vitals.figures(gsc):
         yield ("vitals", "gsc"), "vitals", "vitals:gsc", vitals.dated(gsc, snapshot)
 
 

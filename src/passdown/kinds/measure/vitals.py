@@ -66,7 +66,7 @@ def dated(row: Row, vitals: Row) -> Row:
 def has_undated_rows(vitals: Row) -> bool:
     gsc = vitals.get("gsc") or {}
     found = [row for *_, listed in lists(vitals) for row in listed]
-    found += [gsc] if search_console_figures(gsc) else []
+    found += [gsc] if figures(gsc) else []
     return any("observed_at" not in row for row in found)
 
 
@@ -80,10 +80,11 @@ def lacks_source(section: str, row: Row) -> bool:
     return section == "fig" and has_figures(row) and not (row.get("tool") or row.get("source"))
 
 
-def search_console_figures(gsc: Row) -> list[str]:
+def figures(row: Row) -> list[str]:
+    """The keys that hold something measured."""
     return [
         key
-        for key, value in without(gsc, "history").items()
+        for key, value in without(row, "history").items()
         if has_figures(value)
         or (isinstance(value, list) and value)
         or (key in (*_SEARCH_CONSOLE_KEYS, "clicks", "position") and value and value != UNAVAILABLE)
@@ -93,11 +94,11 @@ def search_console_figures(gsc: Row) -> list[str]:
 def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
     """Each broken rule as its location, code, message and hint."""
     gsc = vitals.get("gsc") or {}
-    for key in search_console_figures(gsc) if gsc.get("status") == UNAVAILABLE else ():
+    for key in figures(gsc) if gsc.get("status") == UNAVAILABLE else ():
         message = f"Search Console is {UNAVAILABLE}, yet `gsc.{key}` holds figures"
         hint = "Take them out, or if they were really retrieved, set `gsc.status` to `connected`."
         yield ("vitals", "gsc", key), "gsc-unavailable", message, hint
-    for key in search_console_figures(vitals):
+    for key in figures(vitals):
         if key in (*_SEARCH_CONSOLE_KEYS, "clicks"):
             message = f"`vitals.{key}` is data of `vitals.gsc`"
             yield ("vitals", key), "mixed-vitals", message, "Move it to `vitals.gsc`."

@@ -54,3 +54,9 @@ def test_actions_are_listed_until_they_are_done(kitchen):
     assert kitchen.run("learn", "done", run.id, "2").code == 8
     kitchen.run("learn", "done", run.id)
     assert kitchen.run("learn", "actions").out == "No pending actions.\n"
+
+
+def test_a_note_goes_with_a_fact_that_helped(repo, memory):
+    fact = memory.remember("Use pnpm.").id
+    done = repo.run("learn", "propose", "--subject", "x", "--helped", fact, "--note", "So it was")
+    assert done.code == 0 and any(b"So it was" in data for data in repo.files().values())

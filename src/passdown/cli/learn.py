@@ -81,9 +81,10 @@ def propose(
 ) -> None:
     """Check a run, queue it and write its log."""
     single = {key: value for key in _ADJUSTMENT if (value := options.pop(key)) is not None}
-    adjustments = [single] if single else []
-    adjustments += [{"table": "facts", "id": id, "successes": 1} for id in helped]
-    adjustments += [{"table": "facts", "id": id, "failures": 1} for id in misled]
+    about_facts = (helped or misled) and single.keys() <= {"note", "origin", "evidence_count"}
+    adjustments, shared = ([], single) if about_facts or not single else ([single], {})
+    adjustments += [{"table": "facts", "id": id, "successes": 1} | shared for id in helped]
+    adjustments += [{"table": "facts", "id": id, "failures": 1} | shared for id in misled]
     if file is not None:
         if adjustments or subject or overview:
             raise UsageError("both a file and flags describe the run", "Put it all in the file.")

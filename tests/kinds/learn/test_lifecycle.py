@@ -343,3 +343,17 @@ def test_the_actions_of_a_hand_written_log_do_not_go_in_silence(kitchen):
     with pytest.raises(NotFoundError, match="is a log, not a run"):
         kitchen.learn.done(kitchen.learn.actions().actions[0].path, 1)
     assert "no longer lists its 1 pending action." in " ".join(kitchen.propose(move()).notices)
+
+
+def test_a_rule_stands_while_any_applied_run_carries_it(kitchen):
+    first, second = (kitchen.applied(rules=[rule("No lime.")]).id for _ in range(2))
+    kitchen.learn.rollback(first)
+    assert "Withdrawn" not in kitchen.read(RULES)
+    kitchen.learn.rollback(second)
+    assert "Withdrawn: No lime." in kitchen.read(RULES)
+
+
+def test_a_run_may_be_one_line_of_yaml(repo, memory):
+    fact = memory.remember("Use pnpm.").id
+    run = f"{{subject: x, adjustments: [{{table: facts, id: {fact}, successes: 1}}]}}"
+    assert memory.learn.propose(run).change

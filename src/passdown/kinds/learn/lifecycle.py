@@ -255,7 +255,7 @@ def _write_rules(book: Book, run: Run, time: str) -> None:
     for number, given in enumerate(run.many("rules"), 1):
         standing = rules.stands(document, given)
         if withdrawing:
-            if standing and number in added:
+            if standing and _rests_on_undone_runs(book, given):
                 document = rules.with_rule(document, rules.rule_of(run, given, withdrawn=True))
         elif standing:
             book.change.notices.append(f"{given['section']} has this rule already: {given['text']}")
@@ -263,6 +263,17 @@ def _write_rules(book: Book, run: Run, time: str) -> None:
             document = rules.with_rule(document, rules.rule_of(run, given))
             added.append(number)
     book.put(rules.stamped(document, time))
+
+
+def _rests_on_undone_runs(book: Book, given: Entry) -> bool:
+    """Whether a run added this rule, and no applied run carries it any more."""
+    carriers = [
+        (run.status, number in run.data["applied"].get("rules_added", ()))
+        for run in book.runs
+        for number, other in enumerate(run.many("rules"), 1)
+        if "applied" in run.data and rules.identity(other) == rules.identity(given)
+    ]
+    return any(added for _, added in carriers) and all(s != "applied" for s, _ in carriers)
 
 
 def discard(book: Book, run: Run, reason: str) -> None:

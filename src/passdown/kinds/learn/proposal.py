@@ -45,7 +45,8 @@ def _parsed(text: str, name: str) -> tuple[Any, Callable[[Location], int]]:
     if not text.strip():
         raise invalid(name, 1, "empty", "the run is empty", "Give a `subject` and `adjustments`.")
     ending = name.lower().rpartition(".")[2]
-    if ending == "json" or (ending not in ("yaml", "yml") and text.lstrip().startswith(("{", "["))):
+    looks_like_json = re.match(r"\s*[{\[](?!\s*[A-Za-z_]+: )", text)  # a bare key is YAML's
+    if ending == "json" or (ending not in ("yaml", "yml") and looks_like_json):
         return json_text.load(text, name), json_text.Lines(text)
     return yaml_values.load(text, name)[0], lambda at: _yaml_line(text, at)
 

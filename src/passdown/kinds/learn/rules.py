@@ -62,9 +62,13 @@ def near_miss(document: Document, title: str) -> str:
     return titles[alike[0]] if alike and _label(title) not in titles else ""
 
 
+def identity(given: Entry) -> tuple[str, str]:
+    return _label(one_line(given["section"])), one_line(given["text"])
+
+
 def stands(document: Document, given: Entry) -> bool:
     """Whether the section has this rule already, and it was not withdrawn."""
-    section, text = _label(one_line(given["section"])), one_line(given["text"])
+    section, text = identity(given)
     found = Counter(
         rule.text.rpartition(" (source: ")[0] or rule.text
         for _, rule in bullets(document)

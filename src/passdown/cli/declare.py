@@ -62,7 +62,8 @@ class Command(click.Command):
             and len(strays) == 1
             and self._free_words(context, arguments) == strays
         )
-        texts = {a for a in strays if (is_query or len(a.split()) > 1) and a[:2] not in flags}
+        phrases = [a for a in strays if is_query or len(a.partition("=")[0].split()) > 1]
+        texts = {a for a in phrases if a[:2] not in flags}
         rest = super().parse_args(context, [_MARK + a if a in texts else a for a in arguments])
         context.params = {name: _unmarked(value) for name, value in context.params.items()}
         return rest

@@ -50,3 +50,8 @@ def test_a_field_in_another_spelling_is_named(repo, memory):
     assert memory.edit(memory.remember("x").id, set={"Status": "deprecated"}).notices == [
         "Warning: `Status` has no effect; the field is `status`."
     ]
+
+
+def test_a_file_outside_the_repository_costs_no_fact(memory):
+    text = memory.prime(files=["../x.py", "src/billing/tax.py"]).text
+    assert "Warning: ../x.py lies outside" in text and "Fridays" in text and "Rounding" in text

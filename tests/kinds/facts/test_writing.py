@@ -175,3 +175,37 @@ def test_text_about_conflict_markers_is_accepted(repo, memory):
 def test_a_record_of_another_kind_is_named_as_such(repo, memory):
     memory.plan.open("p", outcome="x")
     assert "work_plan, not fact" in repo.run("verify", "plan_p", "--json").error["message"]
+
+
+def test_new_words_are_not_vouched_for(memory):
+    fact = memory.remember("Deploys need approval.")
+    memory.verify(fact.id, by="human:ana")
+    memory.edit(fact.id, set={"tags": ["ops"]})
+    assert memory.show(fact.id).labels == ["human-reviewed"]
+    assert "verify" in memory.edit(fact.id, text="Deploys need no approval.").notices[0]
+    assert memory.show(fact.id).labels == []
+
+
+def test_verify_keeps_a_future_time_that_has_no_zone(memory):
+    fact = memory.remember("The cert is valid.", fields={"stale_after": "2030-01-01T00:00:00"})
+    memory.verify(fact.id)
+    assert memory.show(fact.id).fields["stale_after"] == "2030-01-01T00:00:00"
+
+
+def test_a_known_text_gains_what_is_given_and_loses_nothing(memory):
+    fact = memory.remember("Never on Fridays.", title="Deploys", tags=["a, b"])
+    text = "---\npinned: true\ntags: [c]\n---\nNever on Fridays."
+    assert "keeps the title 'Deploys'" in memory.remember(text, title="Keys").notices[1]
+    fields = memory.show(fact.id).fields
+    assert (fields["title"], fields["tags"], fields["pinned"]) == ("Deploys", ["a", "b", "c"], True)
+
+
+def test_both_ways_of_superseding_count(memory):
+    a, b = memory.remember("One.").id, memory.remember("Two.").id
+    new = memory.remember("Three.", supersedes=[b], fields={"supersedes": a})
+    assert memory.show(new.id).fields["supersedes"] == [a, b]
+
+
+def test_an_unknown_option_with_a_phrase_is_not_the_text(repo):
+    assert repo.run("remember", "--text=Use pnpm, not npm.").code == 2
+    assert repo.files() == {}

@@ -112,6 +112,10 @@ class FactKind(Kind):
         for id in listed(document.fields, "supersedes"):
             if before and id not in listed(before.fields, "supersedes"):
                 retire(change, change.store.find(str(id), self.name), document.path)
+        reworded = before and fingerprint(before.body) != fingerprint(document.body)
+        if reworded and document.fields.get("verified"):
+            document = document.with_fields({}, ["verified"])
+            change.notices.append("It was verified for the old text. Run `passdown verify` again.")
         return self.schema.retyped(document, before)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:

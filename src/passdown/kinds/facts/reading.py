@@ -1,10 +1,12 @@
 """What a reader is told about facts: their labels, rival successors, and their part of `prime`."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from passdown.formats.text import one_line
 from passdown.formats.times import parse_instant, parse_time
 from passdown.kinds.facts.fact import FACT, tables
+from passdown.problems import NotFoundError
 from passdown.store.kind import WARNING, Part, PrimeRequest, Record
 from passdown.store.ranking import Scope, rank
 from passdown.store.store import Store
@@ -30,11 +32,15 @@ def labels(record: Record, store: Store) -> list[str]:
     return found
 
 
+def overdue_since(record: Record, store: Store) -> datetime | None:
+    written = record.fields.get("stale_after")
+    due = (parse_instant(written) or parse_time(f"{written}Z")) if written else None
+    return due if due and due <= store.now() else None
+
+
 def _doubts(record: Record, store: Store) -> Iterator[str]:
-    if written := record.fields.get("stale_after"):
-        due = parse_instant(written) or parse_time(f"{written}Z")
-        if due and due <= store.now():
-            yield f"due since {due:%Y-%m-%d}"
+    if due := overdue_since(record, store):
+        yield f"due since {due:%Y-%m-%d}"
     for source in tables(record.fields, "sources"):
         if "sha256" in source and "path" in source:
             from passdown.kinds.facts.sources import content_hash
@@ -68,7 +74,12 @@ def _item(record: Record, store: Store) -> str:
 
 
 def _relevant(store: Store, request: PrimeRequest) -> Iterator[tuple[Record, Store]]:
-    paths = [store.typed_path(path) for path in request.files]
+    paths = []
+    for typed in request.files:
+        try:
+            paths.append(store.typed_path(typed))
+        except NotFoundError as refusal:
+            store.notices.append(refusal.message)
     for path in paths:
         yield from ((r, store) for r in store.index.with_key_under("source", path, _MOST_RELEVANT))
     query = " ".join([request.topic, *paths]).strip()

@@ -11,6 +11,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim
 from passdown.kinds.facts import sources
 from passdown.kinds.facts.fact import FACT, fingerprint, folder, listed, tables, tags_of
+from passdown.kinds.facts.reading import overdue_since
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import Record
@@ -79,6 +80,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         if twin:
             id, document, similar = twin.id, _read(change, twin), None
             change.notices.append("This fact was already known.")
+            draft = _for_twin(change, twin, draft, own)
         else:
             id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
@@ -96,12 +98,28 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     return Remembered(**outcome, duplicate=bool(twin), similar=similar, supersedes=older)
 
 
+def _for_twin(change: Change, twin: Record, draft: Draft, own: Mapping[str, Any]) -> Draft:
+    """The text's own front matter counts too, but a known fact keeps its title and its origin."""
+    fields = {key: value for key, value in own.items() if key != "generated"} | {**draft.fields}
+    title = fields.pop("title", None) or draft.title
+    if title and twin.fields.get("title", title) != title:
+        mend = f"passdown edit {twin.id} --set title=TEXT"
+        change.notices.append(f"It keeps the title {twin.title!r}. To change that: {mend}")
+        title = None
+    return draft._replace(title=title, fields=fields)
+
+
 def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[str]) -> Document:
     """Add the draft's tags, sources and the like to those that the fact has."""
-    store, fields = change.store, fact.fields
+    store, had = change.store, fact.fields
     named = {"type": draft.type, "title": draft.title}
     changes: dict[str, Any] = {key: text for key, text in named.items() if text} | {**draft.fields}
-    if added := [tag for tag in dict.fromkeys(draft.tags) if tag not in tags_of(fields)]:
+    for key in {"tags", "sources", "supersedes", "verified"} & had.keys() & changes.keys():
+        old, given = (tags_of(f) if key == "tags" else listed(f, key) for f in (had, changes))
+        more = [item for item in given if item not in old]
+        changes[key] = old + more if more else had[key]
+    fields, tags = had | changes, tags_of({"tags": ",".join(draft.tags)})
+    if added := [tag for tag in dict.fromkeys(tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
     known = [source.get("resource") for source in tables(fields, "sources")]
     described = [sources.describe(store, s, fact.path, change.notices) for s in draft.sources]
@@ -154,10 +172,7 @@ def verify(
             stamped = [sources.restamped(store, s) for s in fact.fields["sources"]]
             # A merge keeps each side's stamp of one file, and they are now the same.
             changes["sources"] = list({repr(source): source for source in stamped}.values())
-        due = times.parse_date(fact.fields.get("stale_after"))
-        passed = (
-            due and (times.parse_instant(fact.fields["stale_after"]) or store.now()) <= store.now()
-        )
+        passed = overdue_since(record, store)
         if stale_after:
             changes["stale_after"] = _instant(store, stale_after)
         change.put(fact.with_fields(changes, ["stale_after"] if passed and not stale_after else []))

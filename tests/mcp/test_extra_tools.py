@@ -98,3 +98,9 @@ def test_corpus(repo, memory, agent, tmp_path):
     assert "Built a compiler." in agent.call("lookup", action="corpus")
     assert json.loads(agent.call("corpus", action="status"))["state"] == "CORPUS_READY"
     assert "no argument" in agent.refused("corpus", action="pull", remote=str(remote))
+
+
+def test_a_truth_value_can_be_measured(memory, serve):
+    about = {"metric": "green", "subject": "ci", "source": "command"}
+    serve("measure").call("measure", action="record", **about, value=True)
+    assert memory.measure.history().series[0].observations[0].value is True

@@ -7,6 +7,7 @@ import click
 from passdown.cli.declare import command, group, paged, writes
 from passdown.cli.output import columns
 from passdown.cli.session import Session
+from passdown.formats.limits import check_page
 
 
 @command(
@@ -76,6 +77,7 @@ def brief(session: Session, history: bool, limit: int, offset: int) -> None:
     if not history:
         _show_brief(session)
         return
+    check_page(limit, offset)
     chain = session.memory.brief_history()
     page, end = chain[offset : offset + limit], offset + limit
     text = columns([[past.id, past.status, past.author, past.path or ""] for past in page])

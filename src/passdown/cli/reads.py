@@ -7,14 +7,11 @@ import json
 import os
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from passdown.cli.session import Session
 from passdown.formats import limits
 from passdown.problems import UsageError
-
-if TYPE_CHECKING:
-    from passdown.services.search import Hit
 
 _EVENT_SECONDS = 2
 
@@ -60,16 +57,10 @@ def _event() -> bytes:
     return bytes(event)
 
 
-def _render(session: Session, hit: Hit) -> str:
-    path = session.located(hit.path, hit.labels)
-    lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {path}:{hit.line}"]
-    if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
-        lines.append(hit.title)
-    return "\n  ".join([*lines, hit.snippet])
-
-
 def search(session: Session, query: Sequence[str], **options: Any) -> None:
+    from passdown.services.search import as_text
+
     hits = session.memory.search(" ".join(query), **options)
-    text = "\n".join(_render(session, hit) for hit in hits) or "Nothing found."
+    text = "\n".join(map(as_text, hits)) or "Nothing found."
     text += f"\nThere are more. Next: --limit {4 * len(hits)}" if hits.more else ""
     session.reply({"results": hits, "more": hits.more, "notices": hits.notices}, text, hits.notices)

@@ -12,7 +12,7 @@ from passdown.formats import limits
 from passdown.formats.text import decode
 from passdown.memory import Memory
 from passdown.problems import NotFoundError, UsageError
-from passdown.store.settings import personal_root
+from passdown.store.settings import located
 
 if TYPE_CHECKING:
     from passdown.store.change import Written
@@ -66,9 +66,7 @@ class Session:
         return text if file is None else self.read(file)
 
     def located(self, path: str, labels: Sequence[str] = ()) -> str:
-        """A record's path for a reader. From a project, a personal one leads nowhere as it is."""
-        personal = self.personal or "personal" in labels
-        return os.path.join(personal_root(), path) if personal else path
+        return located(path, self.personal or "personal" in labels)
 
     def reply(self, data: Any, text: str | Callable[[], str], notices: Sequence[str] = ()) -> None:
         if self.json:

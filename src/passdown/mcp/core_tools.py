@@ -12,6 +12,7 @@ from passdown.mcp import replies
 from passdown.mcp.tool import Argument, Tool
 from passdown.memory import Memory
 from passdown.problems import InvalidError, UsageError
+from passdown.services.search import as_text
 
 _MOST_HITS = 30
 
@@ -34,12 +35,7 @@ def _search(
     if not query.strip():
         return _list(memory, kind, tag, limit, offset)
     hits = memory.search(query, offset + limit, kind=kind, tag=tag, all=all)
-    found = []
-    for hit in hits[offset:]:
-        found.append(f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {hit.path}:{hit.line}")
-        if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
-            found.append(f"  {one_line(hit.title, 120)}")
-        found.append(f"  {hit.snippet}")
+    found = [as_text(hit) for hit in hits[offset:]]
     more = f"There are more, from offset {offset + limit}." if hits.more else ""
     return replies.lines(*found or ["Nothing found."], more, notices=hits.notices)
 
@@ -86,7 +82,7 @@ def _remember(
         text,
         title=title,
         type=type,
-        tags=[name for tag in tags for part in tag.split(",") if (name := part.strip())],
+        tags=tags,
         sources=sources,
         supersedes=supersedes,
         stale_after=stale_after,

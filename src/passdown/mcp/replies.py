@@ -12,6 +12,7 @@ from passdown.formats.text import one_line
 from passdown.problems import PassdownError
 from passdown.services.show import Shown
 from passdown.store.change import Written
+from passdown.store.settings import located
 
 MOST_CHARACTERS = 20_000  # inside every client's cap
 PAGE = 12_000  # of a record's text
@@ -55,7 +56,7 @@ def record(shown: Shown, more: str) -> str:
     )
     head = lines(
         f"{shown.id} ({', '.join([shown.kind, *shown.labels])})",
-        f"{shown.path}, revision {shown.revision}",
+        f"{located(shown.path, 'personal' in shown.labels)}, revision {shown.revision}",
         *(f"Superseded by {id}." for id in shown.successors),
         fields,
     )

@@ -61,8 +61,8 @@ class Argument(NamedTuple):
 
 
 def _is_data(value: Any) -> bool:
-    """A number or an object where text is wanted is text that the client parsed."""
-    return type(value) in (int, float, dict)
+    """A number, truth value or object where text is wanted is text that the client parsed."""
+    return type(value) in (int, float, bool, dict)
 
 
 def did_you_mean(typed: str, names: Iterable[str]) -> str:

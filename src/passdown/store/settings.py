@@ -37,6 +37,11 @@ def personal_root() -> str:
     return os.path.join(home(), "memory")
 
 
+def located(path: str, personal: bool) -> str:
+    """A record's path for a reader. From a project, a personal one leads nowhere as it is."""
+    return os.path.join(personal_root(), path) if personal else path
+
+
 def switched_on(variable: str) -> bool:
     return os.environ.get(variable, "").strip().lower() not in ("", "0", "false", "no", "off")
 

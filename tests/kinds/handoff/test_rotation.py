@@ -271,6 +271,12 @@ def test_dropping_a_hazard_of_several_lines_quotes_all_of_it(memory):
         ("# Handoff: data hazards review\n\nOpening.\n\n## Notes\n\nA note.", ""),
         ("## State\n\nDone.\n\n### Fixed the race hazards\nIt is safe now.", ""),
         ("Hazards:\n- Never migrate.\n\nNext steps:\n- Add logout.", "- Never migrate."),
+        (
+            "Hazards:\n- Never migrate.\n\nDo not:\n- Push.",
+            "- Never migrate.\n\nDo not:\n\n- Push.",
+        ),
+        ("# Hazards: production\n\n- Never migrate.", "- Never migrate."),
+        ("## State\n\nDone.\n\n## Fixed-point hazards\n- No floats.", "- No floats."),
         ("# Known hazards\n\n- Never migrate.", "- Never migrate."),
     ],
 )
@@ -291,3 +297,17 @@ def test_an_archive_cannot_be_made_current(repo, memory):
     with pytest.raises(InvalidError, match="made current again"):
         memory.edit(memory.handoff(slug="b").archive, set={"status": "current"})
     assert repo.problems() == []
+
+
+def test_a_title_above_a_label_keeps_the_state(repo, memory):
+    memory.handoff(state="Real state.")
+    memory.handoff(text="# Handoff\n\n**Hazards**\n- Never migrate.")
+    assert "Real state." in repo.read(BRIEF) and "Never migrate." in hazards_of(repo)
+
+
+def test_dropping_goes_as_deep_as_the_list(repo, memory):
+    memory.handoff(hazards=["Database:\n- prod:\n  - never drop\n  - never truncate\n- shared"])
+    memory.handoff(drop_hazards=["never drop"])
+    assert hazards_of(repo) == "- Database:\n  - prod:\n    - never truncate\n  - shared"
+    memory.handoff(drop_hazards=["never truncate", "shared"])
+    assert hazards_of(repo) == ""

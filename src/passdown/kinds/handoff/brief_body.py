@@ -20,7 +20,8 @@ HEADINGS = {
 EMPTY = "None."
 _ROLES = {
     # First, so that a heading which names hazards beside something else keeps them.
-    "hazards": r"(?!fixed|resolved|removed|retired)(\w+ ){0,3}hazards\b.*|hazard|do nots?|don ts",
+    "hazards": r"(?!(fixed|resolved|removed|retired) (the|hazards)\b)(\w+ ){0,3}hazards\b.*"
+    r"|hazard|do nots?|don ts",
     "state": r"(current )?(state|status)( (as of|\d).*)?",
     "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions",
     "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
@@ -59,19 +60,21 @@ def _as_meant(text: str) -> str:
     def spaced(line: re.Match[str]) -> str:
         return f"{line[1]} {line[2]}" if _role_of(line[2]) else line[0]
 
+    def ending(label: re.Match[str]) -> str:  # the brackets keep it from taking a role
+        return label[0] if _role_of(label[1]) in (None, "hazards") else f"###### ({label[1]})"
+
     text = re.sub(r"(?m)^(#{2,6})\u00a0*(\w[^\r\n]*)", spaced, text)
     # At the deepest level, so that it ends at the next heading and ends no section itself.
     text, labels = _HAZARDS_LABEL.subn("###### Hazards", text)
-    # A label such as `Next steps:` then ends it too. The brackets keep that one from any role.
-    return _LABEL.sub(lambda m: f"###### ({m[1]})" if labels and _role_of(m[1]) else m[0], text)
+    return _LABEL.sub(ending, text) if labels else text  # or at a label such as `Next steps:`
 
 
 def _is_title(headings: list[Section]) -> bool:
     """Whether the first heading names the brief. `Handoff: data hazards` is no list of them."""
     if not headings or headings[0].level > 1:
         return False
-    role, alone = _role_of(headings[0].title), all(other.level > 1 for other in headings[1:])
-    return not role or (role == "hazards" and alone and ":" in headings[0].title.rstrip(":"))
+    title, alone = headings[0].title, all(other.level > 1 for other in headings[1:])
+    return not _role_of(title) or (alone and not _role_of(title.partition(":")[0]))
 
 
 def split_title(text: str) -> tuple[str, str]:

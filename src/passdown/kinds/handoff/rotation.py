@@ -176,7 +176,7 @@ def _body(change: Change, request: Request, given: str, old: Body, hazards: list
         given = re.sub(rf"(?m)^{re.escape(hazard)}$", rest.replace("\\", "\\\\"), given)
     state = request.state
     title, rest = brief_body.split_title(given)
-    if rest and not markdown.sections(rest):
+    if rest and not markdown.sections(rest) and not (title and brief_body.parse(rest).sections):
         given, state = title, rest
     parsed = brief_body.parse(given)
     typed = {"next": request.next, "blockers": request.blockers, "pointers": request.pointers}

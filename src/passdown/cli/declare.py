@@ -9,6 +9,16 @@ from passdown.problems import UsageError
 
 Function = Callable[..., Any]
 _MARK = "\0"  # no real argument can hold it
+_GUESSES = ("--text", "--message", "--body", "--content", "--note", "--fact", "--summary")
+
+
+def _is_phrase(argument: str, flags: set[str]) -> bool:
+    """Several words, and not a guess at an option with its value, such as `--text=Use pnpm`."""
+    from difflib import get_close_matches
+
+    name = argument.partition("=")[0]
+    guessed = len(name.split()) == 1 and get_close_matches(name, [*flags, *_GUESSES], 1, 0.85)
+    return len(argument.split()) > 1 and not guessed
 
 
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -62,7 +72,7 @@ class Command(click.Command):
             and len(strays) == 1
             and self._free_words(context, arguments) == strays
         )
-        phrases = [a for a in strays if is_query or len(a.partition("=")[0].split()) > 1]
+        phrases = [a for a in strays if is_query or _is_phrase(a, flags)]
         texts = {a for a in phrases if a[:2] not in flags}
         rest = super().parse_args(context, [_MARK + a if a in texts else a for a in arguments])
         context.params = {name: _unmarked(value) for name, value in context.params.items()}

@@ -209,3 +209,18 @@ def test_both_ways_of_superseding_count(memory):
 def test_an_unknown_option_with_a_phrase_is_not_the_text(repo):
     assert repo.run("remember", "--text=Use pnpm, not npm.").code == 2
     assert repo.files() == {}
+    for text in ("--max-old-space-size=4096 fixes the build", "-Dfoo=bar is required"):
+        assert text in repo.read(repo.run("remember", text, "--json").data["path"])
+
+
+def test_a_repeat_cannot_retire_or_unpin_the_known_fact(memory):
+    fact = memory.remember("Use pnpm.", pin=True)
+    header = f"status: deprecated\npinned: false\nsupersedes: {fact.id}"
+    assert memory.remember(f"---\n{header}\n---\nUse pnpm.").change is None
+
+
+def test_a_reworded_copy_is_not_vouched_for(repo, memory):
+    fact = memory.remember("Old text.")
+    memory.verify(fact.id, by="human:ana")
+    copy = repo.read(fact.path).replace("Old text.", "New text.")
+    assert memory.show(memory.remember(copy, supersedes=fact.id).id).labels == []

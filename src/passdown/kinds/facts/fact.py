@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from passdown.store.change import Change
     from passdown.store.store import Store
 
+VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
+
 
 def folder(store: Store) -> str:
     return store.settings.path("facts.folder", join(store.settings.root, "facts"))
@@ -115,7 +117,7 @@ class FactKind(Kind):
         reworded = before and fingerprint(before.body) != fingerprint(document.body)
         if reworded and document.fields.get("verified"):
             document = document.with_fields({}, ["verified"])
-            change.notices.append("It was verified for the old text. Run `passdown verify` again.")
+            change.notices.append(VERIFY_AGAIN)
         return self.schema.retyped(document, before)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:

@@ -10,7 +10,15 @@ from passdown.formats import names, times, words
 from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim
 from passdown.kinds.facts import sources
-from passdown.kinds.facts.fact import FACT, fingerprint, folder, listed, tables, tags_of
+from passdown.kinds.facts.fact import (
+    FACT,
+    VERIFY_AGAIN,
+    fingerprint,
+    folder,
+    listed,
+    tables,
+    tags_of,
+)
 from passdown.kinds.facts.reading import overdue_since
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
@@ -82,6 +90,8 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             change.notices.append("This fact was already known.")
             draft = _for_twin(change, twin, draft, own)
         else:
+            if replaced and own.pop("verified", None):  # a copy of the old file, reworded
+                change.notices.append(VERIFY_AGAIN)
             id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
             similar = None if replaced else _similar(store, body)
@@ -99,26 +109,23 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
 
 
 def _for_twin(change: Change, twin: Record, draft: Draft, own: Mapping[str, Any]) -> Draft:
-    """The text's own front matter counts too, but a known fact keeps its title and its origin."""
-    fields = {key: value for key, value in own.items() if key != "generated"} | {**draft.fields}
+    """The text's own front matter only adds to a known fact, which keeps its title and standing."""
+    fixed = {"status", "deprecated", "supersedes", "verified", "generated", "tags", *twin.fields}
+    fields = {key: value for key, value in own.items() if key not in fixed} | {**draft.fields}
     title = fields.pop("title", None) or draft.title
     if title and twin.fields.get("title", title) != title:
         mend = f"passdown edit {twin.id} --set title=TEXT"
         change.notices.append(f"It keeps the title {twin.title!r}. To change that: {mend}")
         title = None
-    return draft._replace(title=title, fields=fields)
+    return draft._replace(title=title, fields=fields, tags=[*tags_of(own), *draft.tags])
 
 
 def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[str]) -> Document:
     """Add the draft's tags, sources and the like to those that the fact has."""
-    store, had = change.store, fact.fields
+    store = change.store
     named = {"type": draft.type, "title": draft.title}
     changes: dict[str, Any] = {key: text for key, text in named.items() if text} | {**draft.fields}
-    for key in {"tags", "sources", "supersedes", "verified"} & had.keys() & changes.keys():
-        old, given = (tags_of(f) if key == "tags" else listed(f, key) for f in (had, changes))
-        more = [item for item in given if item not in old]
-        changes[key] = old + more if more else had[key]
-    fields, tags = had | changes, tags_of({"tags": ",".join(draft.tags)})
+    fields, tags = fact.fields | changes, tags_of({"tags": ",".join(draft.tags)})
     if added := [tag for tag in dict.fromkeys(tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
     known = [source.get("resource") for source in tables(fields, "sources")]

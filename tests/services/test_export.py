@@ -103,3 +103,11 @@ def test_a_fact_is_retired_by_its_successor_alone(stocked, tmp_path, since):
     stocked.memory.export(tmp_path / "out", since=since)
     retired = {id: row["retired"] for id, row in rows(tmp_path / "out").items() if "fact:" in id}
     assert retired == ({"fact:f": True} if since else {"fact:f": True, "fact:g": False})
+
+
+def test_an_export_that_was_killed_can_be_repeated(stocked, tmp_path):
+    out = tmp_path / "out"
+    assert stocked.interrupted(f"memory.export({str(out)!r})", 14)
+    assert list(out.glob("*.jsonl"))
+    assert json.loads((out / "manifest.json").read_text())["unfinished"]
+    assert stocked.memory.export(out).rows == len(rows(out)) > 0

@@ -19,6 +19,7 @@ from passdown.store.tree import is_within
 
 SCHEMA = "passdown.export.v1"
 MANIFEST = "manifest.json"
+_UNFINISHED = json.dumps({"schema_version": SCHEMA, "unfinished": True}).encode()
 _WHEN_PRESENT = ("artifact_kind", "retrieval_priority", "supersedes")
 
 
@@ -73,6 +74,8 @@ def export(store: Store, out: str, since: str | None) -> Exported:
     manifest["bundle_sha256"] = digest(json.dumps(manifest, sort_keys=True).encode())
     manifest["generated_at"] = times.stamp(store.now())
     try:
+        # First, so that an export which stops half-way is neither trusted nor in a retry's way.
+        durable.write(os.path.join(out, MANIFEST), _UNFINISHED)
         for name, data in (
             *files.items(),
             (MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n"),
@@ -99,7 +102,7 @@ def _refuse_foreign(out: str, names: set[str]) -> None:
     for name in (MANIFEST, *sorted(names)):
         if os.path.lexists(file := os.path.join(out, name)):
             hint = "Choose another --out, or move that file."
-            raise ConflictError(f"{file} is not from a finished export", hint)
+            raise ConflictError(f"{file} is not from an export", hint)
 
 
 def _redacted(value: Any) -> Any:
@@ -126,7 +129,7 @@ class _Exporter:
     def rows(self, paths: list[str], wanted: set[str]) -> Iterator[tuple[Kind, dict[str, Any]]]:
         """Every file is read, since any may retire a record in a wanted one."""
         rows, superseded = [], set()
-        for kind, document, record in self._records(paths):
+        for kind, document, record in self._records(paths if wanted else []):
             older = record.keys.get("supersedes", ())
             superseded |= {(record.kind, name) for name in older if name != record.id}
             if document.path in wanted:

@@ -63,11 +63,12 @@ def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
             return False
         _replace(tree, edit)
         done.append(edit)
-        _flush(tree, [edit])  # which also gives an open that began before the rename time to show
-        if old and old.put_back_if_wanted():
-            done.pop()
-            return False
-        done[-1] = edit._replace(before=old.read()) if old else edit
+        if old:
+            _flush(tree, [edit])  # which gives an open that began before the rename time to show
+            if old.put_back_if_wanted():
+                done.pop()
+                return False
+            done[-1] = edit._replace(before=old.read())
     return done[-1] == edit
 
 
@@ -98,6 +99,7 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
                     f"{edit.path} was changed by someone else during this write, which stopped",
                     f"Run the command again. Your version is in {_keep(tree, entry, edits)}",
                 )
+        _flush(tree, edits)
     except (OSError, PassdownError):
         # If even this fails the entry stays pending, and the next command finishes the write.
         with contextlib.suppress(OSError, PassdownError):

@@ -102,5 +102,7 @@ def test_corpus(repo, memory, agent, tmp_path):
 
 def test_a_truth_value_can_be_measured(memory, serve):
     about = {"metric": "green", "subject": "ci", "source": "command"}
-    serve("measure").call("measure", action="record", **about, value=True)
+    agent = serve("measure")
+    agent.call("measure", action="record", **about, value=True)
+    assert "`state` must be" in agent.refused("handoff", state=False)
     assert memory.measure.history().series[0].observations[0].value is True

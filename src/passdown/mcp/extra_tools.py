@@ -205,7 +205,7 @@ _WRITERS = (
         {
             "metric": Argument(),
             "subject": Argument("A URL, file or name"),
-            "value": Argument(),
+            "value": Argument(takes_truth=True),
             "source": Argument("Where the value is from"),
             "label": Argument(),
             "unavailable": Argument(type="boolean"),

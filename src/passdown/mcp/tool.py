@@ -26,6 +26,7 @@ Function = Callable[..., str]
 class Argument(NamedTuple):
     about: str = ""
     type: Literal["string", "integer", "boolean", "array"] = "string"
+    takes_truth: bool = False  # in other text, `false` more likely means "none"
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -35,7 +36,8 @@ class Argument(NamedTuple):
     def read(self, name: str, value: Any) -> Any:
         """Clients often send JSON inside a string. Text is never decoded, however it looks."""
         if self.type == "string":
-            value = json.dumps(value, ensure_ascii=False) if _is_data(value) else value
+            parsed = _is_data(value) or (self.takes_truth and isinstance(value, bool))
+            value = json.dumps(value, ensure_ascii=False) if parsed else value
         elif isinstance(value, str):
             value = self._decoded(value)
         if self.type == "integer" and isinstance(value, float) and value.is_integer():
@@ -61,8 +63,8 @@ class Argument(NamedTuple):
 
 
 def _is_data(value: Any) -> bool:
-    """A number, truth value or object where text is wanted is text that the client parsed."""
-    return type(value) in (int, float, bool, dict)
+    """A number or an object where text is wanted is text that the client parsed."""
+    return type(value) in (int, float, dict)
 
 
 def did_you_mean(typed: str, names: Iterable[str]) -> str:

@@ -287,3 +287,11 @@ def test_a_time_in_microseconds_is_not_news_twice(fig):
     pages = {"pages": [{"url": "/", "http_status": 200}]}
     when = "2026-05-16T10:00:00.123456+00:00"
     assert apply(fig, vitals={"observed_at": when, "inspection": pages}).change
+
+
+def test_a_null_loses_no_figure(fig):
+    row = {"query": "neap", "tool": "get_serp", "observed_at": "2026-05-15T00:00:00Z"}
+    for rank in (8, None):
+        apply(fig, vitals={"fig": {"queries": [row | {"rank": rank}]}})
+    now = stored(fig)["vitals"]["fig"]["queries"][-1]
+    assert (now["rank"], [old["rank"] for old in now["history"]]) == (None, [8])

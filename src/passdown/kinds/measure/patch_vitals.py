@@ -112,8 +112,9 @@ class _Upsert:
 
     def _shelve_figures_not_in(self, given: Row, stored: Row) -> None:
         """Left in the row, they would take the date of a sighting that did not see them."""
-        unseen = [key for key in vitals.figures(stored) if key not in given]
-        if unseen and _time(given, self.offered_at) != _time(stored, self.undated_at):
+        unseen = [key for key in vitals.figures(stored) if given.get(key) in (None, [], {})]
+        is_later = _time(given, self.offered_at) != _time(stored, self.undated_at)
+        if unseen and (is_later or given.keys() & unseen):
             stored["history"] = self._history_with(stored)
             for key in unseen:
                 del stored[key]

@@ -249,3 +249,43 @@ def test_claudes_descriptions_are_prose(take, written, meant, newline):
     done, (fact,) = take({"a.md": text.replace("\n", newline)})
     assert (done.format, fact.fields["description"]) == ("claude", meant)
     assert "name: a: b" in fact.body
+
+
+@pytest.mark.parametrize(
+    ("status", "retired"),
+    [
+        ("Supersedes ADR-0001. Superseded by ADR-0003.", [True, True, False]),
+        ("Accepted. Supersedes ADR-0001, builds on ADR-0003.", [True, False, False]),
+        ("Accepted. Supersedes ADR-0001 (SQLite) and ADR-0003.", [True, False, True]),
+        ("Accepted\n\nPartially superseded by [3. C](0003-c.md)", [False, False, False]),
+        ("Withdrawn\n\nSupersedes ADR-0001", [False, True, False]),
+    ],
+)
+def test_a_status_retires_only_what_it_says(take, status, retired):
+    statuses = {"0001-a.md": "Accepted", "0002-b.md": status, "0003-c.md": "Accepted"}
+    page = "# {}\n\n## Status\n\n{}\n\n## Decision\n\nSo.\n".format
+    _, written = take({name: page(name, said) for name, said in statuses.items()})
+    assert [fact.fields.get("status") == "deprecated" for fact in written] == retired
+
+
+def test_a_proposed_page_retires_none(take):
+    _, (old, _) = take({"a.md": "A.", "b.md": "---\nstatus: proposed\nsupersedes: a\n---\nB."})
+    assert "status" not in old.fields
+
+
+def test_a_contexts_title_is_kept_where_it_says_something(take):
+    text = "# Active Context: release frozen\n\n## Next Steps\n- Wait.\n"
+    _, (brief,) = take({"activeContext.md": text}, format="cline")
+    assert "## State\n\nActive Context: release frozen\n" in brief.text
+
+
+def test_a_link_to_the_web_makes_claudes_index_a_note(take):
+    _, (fact,) = take({"MEMORY.md": "- [Runbook](https://x.test/run.md) first\n"}, format="claude")
+    assert "Runbook" in fact.text
+
+
+def test_a_notes_steps_stay_whole_and_its_observations_links_lead_on(take):
+    note = "---\npermalink: c\n---\n1. grind\n2. brew #hot\n\n- [method] see [it](tea.md)\n"
+    _, (coffee, _, method, tea) = take({"c.md": note, "tea.md": "---\npermalink: t\n---\nTea."})
+    assert "1. grind\n2. brew #hot" in coffee.text
+    assert f"[it]({tea.path.rpartition('/')[2]})" in method.text

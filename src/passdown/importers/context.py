@@ -1,5 +1,6 @@
 """An active context as the next brief."""
 
+import re
 from collections.abc import Sequence
 
 from passdown.formats import markdown
@@ -33,7 +34,9 @@ def _sections(text: str) -> dict[str, str]:
         markdown.contain(own if title == "the opening text" else f"### {title}\n\n{own}", 2)
         for title, own in body.others
     ]
-    state = "\n\n".join(filter(None, [body.texts.get("state"), *others]))
+    title = brief_body.split_title(text)[0].strip("# ")
+    title = "" if re.fullmatch(r"(?i)\W*active ?context\W*", title) else markdown.contain(title, 6)
+    state = "\n\n".join(filter(None, [title, body.texts.get("state"), *others]))
     return dict.fromkeys(brief_body.HEADINGS, "") | body.texts | {"state": state}
 
 

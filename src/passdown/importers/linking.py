@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from passdown.importers.entries import KINDS, Entry
 from passdown.importers.item import SUPERSEDED_BY, SUPERSEDES
-from passdown.importers.readers.pages import CODE
+from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
 from passdown.store.indexing import normal
 from passdown.store.tree import join
@@ -101,7 +101,8 @@ class Links:
             path = self._moved(entry, target, page) if target else None
             return link[0].removesuffix(target) + quote(path, errors="replace") if path else link[0]
 
-        return _TARGET.sub(moved, entry.item.body) if entry.item.whole_file else entry.item.body
+        from_a_page = entry.item.whole_file or entry.item.file.lower().endswith(ENDINGS)
+        return _TARGET.sub(moved, entry.item.body) if from_a_page else entry.item.body
 
     def in_fields(self, entry: Entry, value: Any, key: str = "") -> Any:
         """In the Open Knowledge Format, a `resource` may be the path of another record."""

@@ -11,7 +11,12 @@ from passdown.importers.readers import pages
 from passdown.importers.source import Source
 
 _NUMBER = re.compile(r"(?i)(?!\d{4}-\d\d-\d\d)(?:adr[-_ ]?)?(\d{1,8})(?:[-_ .]|$)")
-_CLAIM = re.compile(r"(?i)\bsuper[sc]ede(?:s|(?P<by>d[ -]by))\b(?P<rest>.{0,500})")
+_CLAIM = re.compile(
+    r"(?i)\b(?P<partly>part(?:ial)?ly )?super[sc]ede(?:s|(?P<by>d[ -]by))\b"
+    r"(?P<rest>(?:\[[^\[\]\n]{0,200}\]\([^()\n]{0,200}\)"  # a link's own words claim nothing
+    r"|(?!\b(?:part(?:ial)?ly )?super[sc]ede).){0,500})"
+)
+_LIST_GOES_ON = re.compile(r"(?i)(?:^|[,;&/+]|\band)[\W_]*$")
 _NAMED = re.compile(
     r"(?i)\[[^\[\]]*\]\((?P<file>[^\s()#]+)[^()]*\)"
     r"|(?:^[\W_]*|\badr[- ]?)(?P<number>\d{1,8})\b(?!-)"
@@ -47,14 +52,13 @@ def _latest(status: str) -> str:
 
 def _claims(text: str) -> Iterator[Link]:
     for claim in _CLAIM.finditer(text):
-        for named in _NAMED.finditer(claim["rest"]):
-            target = named["file"] or f"ADR-{int(named['number']):04}"
-            yield Link(SUPERSEDED_BY if claim["by"] else SUPERSEDES, target)
-
-
-def _only_proposed(link: Link) -> Link:
-    """A decision that was never accepted retires none."""
-    return link._replace(relation="would_supersede") if link.relation == SUPERSEDES else link
+        relation = SUPERSEDED_BY if claim["by"] else SUPERSEDES
+        rest, end = claim["rest"], 0
+        for named in _NAMED.finditer(rest):
+            if end and not _LIST_GOES_ON.search(rest[end : named.start()]):
+                break  # as in `Supersedes ADR-1, builds on ADR-2`
+            target, end = named["file"] or f"ADR-{int(named['number']):04}", named.end()
+            yield Link(f"partly_{relation}" if claim["partly"] else relation, target)
 
 
 def _read(source: Source) -> Iterator[Item]:
@@ -74,8 +78,7 @@ def _read(source: Source) -> Iterator[Item]:
         unknown = f"The status {one_line(status, 40)!r} is unknown; such decisions count as live."
         if status and not item.status and unknown not in source.store.notices:
             source.store.notices.append(unknown)
-        if item.status == "draft" or "rejected" in status[:20].lower():
-            item.links = list(map(_only_proposed, item.links))
+        item.links = pages.as_accepted(item.links, status)
         item.date = instant(_stated(page, "date")) or item.date
         if status:
             item.fields.setdefault("status", one_line(status.partition("\n")[0], 200))

@@ -57,7 +57,8 @@ def _read(source: Source) -> Iterator[Item]:
         for line, block, text in _list_items(page):
             if observation := _observation(note, line, text):
                 observations.append(observation)
-                rest.append("\n" if not split_lines(block)[-1].strip() else "")
+                gap = "\n" if not split_lines(block)[-1].strip() else ""
+                rest.append(block if block.lstrip()[0].isdigit() else gap)  # steps stay in order
                 continue
             rest.append(block)
             if typed := _RELATION.match(text):

@@ -10,7 +10,7 @@ from passdown.importers.readers.pages import ENDINGS, base_name, item_of, most_p
 from passdown.importers.source import Source
 
 _CLAUDE_TYPES = ("user", "feedback", "project", "reference")
-_INDEX_LINE = re.compile(r"\s*(#.*|([-*+] +)?\[[^\]]*\]\([^)]*\.md\).*)?")
+_INDEX_LINE = re.compile(r"\s*(#.*|([-*+] +)?\[[^\]]*\]\([^):]*\.md\).*)?")
 _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*[\r\n].*?[\r\n]---")
 _ONE_LINE_TEXT = re.compile(r"([\r\n](?:name|description): +)(\S[^\r\n]*)(?=[\r\n]+\S)")
 _QUOTED = re.compile(r"""("([^"\\]|\\.)*"|'([^']|'')*'|[|>][+-]?) *""")

@@ -99,6 +99,15 @@ def fields_of(page: Document) -> dict[str, Any]:
     return {renamed.get(key, key): value for key, value in page.fields.items()}
 
 
+def as_accepted(links: list[Link], status: str) -> list[Link]:
+    """A decision that was never accepted retires none."""
+    if status_of(status) != "draft" and not re.search("(?i)rejected|withdrawn", status[:20]):
+        return links
+    return [
+        Link("would_supersede", to) if how == SUPERSEDES else Link(how, to) for how, to in links
+    ]
+
+
 def item_of(source: Source, page: Document, type: str) -> Item:
     fields, name, body = fields_of(page), base_name(page.path), trim(page.body)
     title = take(fields, "title") or page.title or name
@@ -120,6 +129,6 @@ def item_of(source: Source, page: Document, type: str) -> Item:
         status=status_of(text_of(fields.get("status"))),
         date=instant(*map(fields.get, _DATES)),
         tags=[tag.removeprefix("#") or tag for tag in take_all(fields, "tags")],
-        links=[*links, *wiki_links(body)],
+        links=[*as_accepted(links, text_of(fields.get("status"))), *wiki_links(body)],
         fields=fields,
     )

@@ -263,3 +263,57 @@ def test_a_link_that_leads_outside_is_named_and_not_followed(repo, tmp_path, lin
 def test_a_setting_of_an_odd_type_stops_nothing(repo):
     repo.write(".claude/settings.local.json", '{"disabledMcpjsonServers": true}')
     assert repo.run("setup", "claude").code == repo.run("setup", "claude", "--check").code == 0
+
+
+@pytest.mark.parametrize(
+    "own", ['# Staging only.\n[mcp_servers.db]\ncommand = "db"\n', "# [mcp_servers.db]\n"]
+)
+def test_comments_below_the_toml_entry_survive_removal(repo, own):
+    repo.run("setup", "codex")
+    repo.write(".codex/config.toml", repo.read(".codex/config.toml") + own)
+    repo.run("setup", "--remove", "codex")
+    assert repo.read(".codex/config.toml") == own
+
+
+def test_a_comment_beside_the_json_entry_survives_removal(repo):
+    repo.run("setup", "vscode")
+    repo.replace(".vscode/mcp.json", '"servers": {', '"servers": {\n    // "db": {},')
+    repo.run("setup", "--remove", "vscode")
+    text = repo.read(".vscode/mcp.json")
+    assert '// "db": {},' in text and "passdown" not in text
+
+
+@pytest.mark.parametrize(("command", "then"), [("./serve.sh", "./serve.sh"), ("gone", "passdown")])
+def test_an_entry_keeps_its_script_and_its_variables(repo, command, then):
+    entry = {"command": command, "env": {"PASSDOWN_AUTHOR": "bot"}}
+    repo.write(".mcp.json", json.dumps({"mcpServers": {"passdown": entry}}))
+    repo.run("setup", "claude")
+    found = json.loads(repo.read(".mcp.json"))["mcpServers"]["passdown"]
+    assert (found["command"], found["env"]) == (then, entry["env"])
+
+
+def test_context_files_that_the_user_listed_survive_removal(repo):
+    own = {"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}}
+    repo.write(".gemini/settings.json", json.dumps(own | {"theme": "x"}))
+    repo.run("setup", "gemini")
+    repo.replace(".gemini/settings.json", '"x"', '"y"')
+    repo.run("setup", "--remove", "gemini")
+    assert json.loads(repo.read(".gemini/settings.json")) == own | {"theme": "y"}
+
+
+def test_a_hook_inside_a_shell_command_is_recognised(repo):
+    repo.run("setup", "claude")
+    settings = json.loads(repo.read(".claude/settings.json"))
+    for [group] in settings["hooks"].values():
+        group["hooks"][0]["command"] = f"bash -lc '{group['hooks'][0]['command']}'"
+    repo.write(".claude/settings.json", json.dumps(settings))
+    repo.run("setup", "claude")
+    assert json.loads(repo.read(".claude/settings.json")) == settings
+
+
+def test_a_newer_claude_md_does_not_hide_the_block_from_removal(repo):
+    repo.write(".claude/CLAUDE.md", "Mine.\n")
+    repo.run("setup", "claude")
+    repo.write("CLAUDE.md", "Newer.\n")
+    repo.run("setup", "--remove", "claude")
+    assert repo.files() == {".claude/CLAUDE.md": b"Mine.\n", "CLAUDE.md": b"Newer.\n"}

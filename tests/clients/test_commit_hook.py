@@ -147,3 +147,11 @@ def test_a_linked_hook_changes_no_file_outside(repo, tmp_path, options):
     before = outside.read_bytes(), outside.stat().st_mode
     assert repo.run("setup", "git", *options).code == 8
     assert (outside.read_bytes(), outside.stat().st_mode) == before
+
+
+def test_a_hook_that_acts_by_its_name_is_not_renamed(repo):
+    repo.write("all-hooks", '#!/bin/sh\ncase $(basename "$0") in pre-commit) exit 1;; esac\n')
+    os.chmod(repo.root / "all-hooks", 0o755)
+    os.symlink("../../all-hooks", repo.root / HOOK)
+    reply = repo.run("setup", "git")
+    assert reply.code == 4 and "its own name" in reply.err and os.path.islink(repo.root / HOOK)

@@ -59,8 +59,11 @@ def read(tree: Tree, path: str) -> Document:
     return tree.read(real) or Document(real, b"")
 
 
-def _first(tree: Tree, *paths: str) -> str:
-    return next((path for path in paths if tree.exists(path)), paths[0])
+def _first(tree: Tree, *paths: str, ours: bytes = b"") -> str:
+    """The first file that is there. One that set-up has marked with `ours` comes before all."""
+    present = [path for path in paths if tree.exists(path)]
+    marked = [path for path in present if present[1:] and ours and ours in read(tree, path).data]
+    return [*marked, *present, *paths][0]
 
 
 def _hook(
@@ -87,7 +90,7 @@ def _claude(tree: Tree) -> list[File]:
         File(".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill, _SKILL_HEAD)]),
     ]
     # Any CLAUDE.md, even one user's CLAUDE.local.md, stops it from reading AGENTS.md by itself.
-    path = _first(tree, "CLAUDE.md", ".claude/CLAUDE.md")
+    path = _first(tree, "CLAUDE.md", ".claude/CLAUDE.md", ours=b"passdown:import:start")
     page = read(tree, path)
     pointer = Block("the import of AGENTS.md", "import", f"@{'../' * page.path.count('/')}{AGENTS}")
     imported = re.search(r"(?m)^@(\.\.?/)?AGENTS\.md\s*$", pointer.removed(page).text)
@@ -157,7 +160,8 @@ def _vscode(tree: Tree) -> list[File]:
 
 def _opencode(tree: Tree) -> list[File]:
     entry = {"type": "local", "command": ["passdown", "mcp"], "enabled": True}
-    return [File(_first(tree, "opencode.json", "opencode.jsonc"), [Server("mcp", entry)])]
+    path = _first(tree, "opencode.json", "opencode.jsonc", ours=b'"passdown"')
+    return [File(path, [Server("mcp", entry)])]
 
 
 _DECLARED = (

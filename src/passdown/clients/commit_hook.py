@@ -24,6 +24,7 @@ _OUR_LINES = re.compile(rb"(?ms)^%s\r?$.*?^%s\r?$\n?" % (_OPENING, _CLOSING))
 _ASIDE = ".before-passdown"
 _NEW = b"#!/bin/sh\n# Made by `passdown setup git`.\n"
 _CALL_ASIDE = b'if [ -x "$0%s" ]; then exec "$0%s" "$@"; fi\n' % ((_ASIDE.encode(),) * 2)
+_READS_ITS_NAME = re.compile(rb"basename|\$\{0#|argv\[0\]|PROGRAM_NAME")
 _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z|a)?sh(?:[ \t][^\n]*)?\r?\n")
 
 
@@ -98,6 +99,9 @@ class CommitHook:
         if os.path.lexists(self.file + _ASIDE):
             message = f"{self.path} has to move aside, but {self.path}{_ASIDE} is there already"
             raise ConflictError(message, "Remove whichever of the two is out of date.")
+        if old and self._runs and _READS_ITS_NAME.search(old):
+            message = f"{self.path} seems to act by its own name, and might stop if it were renamed"
+            raise ConflictError(message, "Add `passdown check --since HEAD` to that hook yourself.")
         return Edit(self.path, old or b"", _NEW + _BLOCK + _CALL_ASIDE)
 
     def add(self, edit: Edit) -> list[str]:
@@ -110,7 +114,7 @@ class CommitHook:
         if not self._runs:
             mode = os.stat(self.file).st_mode
             os.chmod(self.file, mode | (mode & 0o444) >> 2)
-        return [f"Your hook is now {self.path}{_ASIDE}, and runs as before."] if moved else []
+        return [f"Your hook is now {self.path}{_ASIDE}, and runs after the check."] if moved else []
 
     def removing(self) -> Edit:
         old = self._read()

@@ -15,7 +15,7 @@ from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.text import line_at, with_newline
-from passdown.problems import invalid
+from passdown.problems import InvalidError, invalid
 
 NAME = "passdown"
 
@@ -99,9 +99,13 @@ def _under(values: Any, *keys: str) -> Any:
     return values
 
 
-def _drop_if_empty(holder: Any, key: str) -> None:
-    if not holder[key]:
-        del holder[key]
+def _without_empty(document: Document, *keys: str) -> Document:
+    """Without the tables on this path that hold nothing, not even a comment."""
+    if not keys or _under(settings_of(document), *keys) not in ({}, []):
+        return document
+    pruned = _edited(document, lambda values: _under(values, *keys[:-1]).pop(keys[-1]))
+    commented = any(pruned.text.count(s) != document.text.count(s) for s in ("//", "/*", "#"))
+    return document if commented else _without_empty(pruned, *keys[:-1])
 
 
 @dataclass(frozen=True)
@@ -123,11 +127,13 @@ class Server:
 
     def is_in(self, document: Document) -> bool:
         over_http = self.found(document).keys() & {"url", "httpUrl"}
-        return bool(over_http) or "mcp" in " ".join(self.words(document)).split()
+        words = self.words(document)
+        a_script = words and "/" in words[0] and not words[0].endswith(f"/{NAME}")
+        return bool(over_http or a_script or re.search(r"\bmcp\b", " ".join(words)))
 
     def added(self, document: Document) -> Document:
         def add(values: Any) -> None:
-            _member(document, values, self.table, {})[NAME] = dict(self.entry)
+            _member(document, values, self.table, {})[NAME] = self.found(document) | {**self.entry}
 
         if self.is_in(document):
             return document
@@ -144,14 +150,24 @@ class Server:
         return with_newline(tomlkit.dumps({self.table: {NAME: dict(self.entry)}}), document.newline)
 
     def removed(self, document: Document) -> Document:
-        def remove(values: Any) -> None:
-            del values[self.table][NAME]
-            _drop_if_empty(values, self.table)
-
         ending = document.newline + self._as_toml(document)
         if document.path.endswith(".toml") and document.text.endswith(ending):
             return document.with_text(document.text.removesuffix(ending))
-        return _edited(document, remove) if self.is_in(document) else document
+        if not self.is_in(document):
+            return document
+        edited = _edited(document, lambda values: values[self.table].pop(NAME))
+        edited = _without_empty(edited, self.table)
+        return self._cut_out(document, edited) if document.path.endswith(".toml") else edited
+
+    def _cut_out(self, document: Document, edited: Document) -> Document:
+        """Tomlkit counts the comments below a table as its own, so cut just the lines if we can."""
+        keys = r"(?:(?:[ \t]*(?:#.*)?\r?\n)*+[ \t]*[^\s#\[].*\n?)*"
+        table = rf"(?m)(?:^\r?\n)?^\[{self.table}\.{NAME}(?:\..*)?\].*\n?{keys}"
+        cut = document.with_text(re.sub(table, "", document.text))
+        with contextlib.suppress(InvalidError):
+            if settings_of(_without_empty(cut, self.table)) == settings_of(edited):
+                return cut
+        return edited
 
 
 @dataclass(frozen=True)
@@ -165,7 +181,7 @@ class Hook:
     stop: bool = False
 
     def _is_ours(self, hook: Any) -> bool:
-        words = re.split(r"[\s;=]+", str(_under(hook, "command")))
+        words = re.split(r"""[\s;='"()&|]+""", str(_under(hook, "command")))
         named = any(NAME in word for word in words) and {"--hook", self.client} <= {*words}
         return named and ("--stop" in words) == self.stop
 
@@ -191,10 +207,10 @@ class Hook:
                 entry["hooks"] = [h for h in entry.get("hooks", ()) if not self._is_ours(h)]
                 if not entry["hooks"]:
                     entries.remove(entry)
-            _drop_if_empty(values["hooks"], self.event)
-            _drop_if_empty(values, "hooks")
 
-        return _edited(document, remove) if self.is_in(document) else document
+        if not self.is_in(document):
+            return document
+        return _without_empty(_edited(document, remove), "hooks", self.event)
 
 
 @dataclass(frozen=True)
@@ -246,13 +262,10 @@ class Listed:
 
     def removed(self, document: Document) -> Document:
         """A list of the user's own may have held the item before, so it stays."""
-
-        def remove(values: Values) -> None:
-            del values[self.table][self.key]
-            _drop_if_empty(values, self.table)
-
-        ours = self._items(document) == [self.item, *self.usual]
-        return _edited(document, remove) if ours else document
+        if self._items(document) != [self.item, *self.usual]:
+            return document
+        edited = _edited(document, lambda values: values[self.table].pop(self.key))
+        return _without_empty(edited, self.table)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Unpack
 
 from passdown.clients.catalogue import AGENTS, CLIENTS, File, read, real_path
 from passdown.clients.commit_hook import CommitHook
-from passdown.clients.pieces import Block, Hook, Piece, Server, settings_of
+from passdown.clients.pieces import Block, Hook, Listed, Piece, Server, settings_of
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block
 from passdown.formats.names import nearest
@@ -174,8 +174,11 @@ def _remove_file(change: Change, file: File) -> None:
         return
     if _rewind(change, document.path, lambda earlier: _holds_ours(earlier, file.pieces)):
         return
+    earlier = [Document(e.path, e.before or b"") for e in _set_ups(change, document.path)]
     for piece in reversed(file.pieces):
-        document = piece.removed(document)
+        the_users = isinstance(piece, Listed) and earlier and piece.is_in(earlier[-1])
+        if not the_users:
+            document = piece.removed(document)
     if "".join(document.text.split()) in ("", "{}"):
         change.delete(document.path)
     else:
@@ -184,17 +187,19 @@ def _remove_file(change: Change, file: File) -> None:
         change.put(document)
 
 
+def _set_ups(change: Change, path: str) -> Iterator[journal.Edit]:
+    """What set-up did to a file, newest first, as far back as the journal can be read."""
+    with contextlib.suppress(OSError, journal.DamagedEntryError):
+        for entry, file in journal.Journal(change.store.tree).history():
+            if path in entry.paths and entry.summary.startswith(_SUMMARY):
+                yield next(edit for edit in journal.load(file)[1] if edit.path == path)
+
+
 def _rewind(change: Change, path: str, holds_ours: Callable[[Document], bool]) -> bool:
     """Put back the bytes from before set-up, if the journal has them and nobody edited since."""
     current = change.read(path)
-    for entry, file in journal.Journal(change.store.tree).history():
-        if current is None or path not in entry.paths or not entry.summary.startswith(_SUMMARY):
-            continue
-        try:
-            edit = next(edit for edit in journal.load(file)[1] if edit.path == path)
-        except (OSError, journal.DamagedEntryError):
-            return False
-        if edit.after != current.data:
+    for edit in _set_ups(change, path):
+        if current is None or edit.after != current.data:
             return False
         if edit.before is None:
             change.delete(path)

@@ -34,6 +34,11 @@ def parse_instant(text: object) -> datetime | None:
     return parse_time(text) or parse_time(f"{str(text).strip()}T00:00:00Z")
 
 
+def parse_as_utc(text: object) -> datetime | None:
+    """As `parse_instant`, but a time with no zone is taken as UTC."""
+    return parse_instant(text) or parse_time(f"{text}Z")
+
+
 def is_time(text: str) -> bool:
     return parse_time(text) is not None
 

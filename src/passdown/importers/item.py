@@ -72,7 +72,7 @@ def take_all(fields: dict[str, Any], key: str) -> list[str]:
 def instant(*values: Any) -> str:
     """The first value that is an ISO 8601 time or a date with its month's name, taken as UTC."""
     for text in filter(None, map(text_of, values)):
-        if moment := times.parse_instant(text) or times.parse_time(f"{text}Z"):
+        if moment := times.parse_as_utc(text):
             return times.stamp(moment)
         for first, last in english.periods(text[:100])[:1]:
             if first == last:

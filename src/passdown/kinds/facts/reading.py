@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from passdown.formats.text import one_line
-from passdown.formats.times import parse_instant, parse_time
+from passdown.formats.times import parse_as_utc
 from passdown.kinds.facts.fact import FACT, tables
 from passdown.problems import NotFoundError
 from passdown.store.kind import WARNING, Part, PrimeRequest, Record
@@ -34,7 +34,7 @@ def labels(record: Record, store: Store) -> list[str]:
 
 def overdue_since(record: Record, store: Store) -> datetime | None:
     written = record.fields.get("stale_after")
-    due = (parse_instant(written) or parse_time(f"{written}Z")) if written else None
+    due = parse_as_utc(written) if written else None
     return due if due and due <= store.now() else None
 
 

@@ -82,7 +82,8 @@ def propose(
     """Check a run, queue it and write its log."""
     single = {key: value for key in _ADJUSTMENT if (value := options.pop(key)) is not None}
     about_facts = (helped or misled) and single.keys() <= {"note", "origin", "evidence_count"}
-    adjustments, shared = ([], single) if about_facts or not single else ([single], {})
+    shared = single if about_facts else {}
+    adjustments = [single] if single and not about_facts else []
     adjustments += [{"table": "facts", "id": id, "successes": 1} | shared for id in helped]
     adjustments += [{"table": "facts", "id": id, "failures": 1} | shared for id in misled]
     if file is not None:

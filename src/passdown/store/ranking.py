@@ -7,6 +7,7 @@ the best candidate's. A date in the query, and the record's weight, then multipl
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from datetime import date, timedelta
@@ -107,11 +108,11 @@ def _likely_lines(text: str, wanted: Sequence[str]) -> Iterator[tuple[int, str]]
         yield from lines_of(text)
         return
     starts = {word[:length] for word in wanted for length in (3, 5, None)}
-    room = dict.fromkeys(starts, _MOST_LINES // len(starts))
+    room = Counter(dict.fromkeys(starts, _MOST_LINES // len(starts)))
     for offset, line in lines_of(text):
         if held := list(filter(words.fold(line).__contains__, room)):
             yield offset, line
-            room = {s: left - (s in held) for s, left in room.items() if left > (s in held)}
+            room -= Counter(held)  # which also drops a start that has no room left
             if not room:
                 return
 

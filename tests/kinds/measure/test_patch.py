@@ -147,7 +147,7 @@ def test_vitals_are_upserted_by_query_and_tool_or_by_url(fig):
     assert vitals["observed_at"] == now and vitals["gsc"] == {"status": "measurement_unavailable"}
 
 
-def test_figures_need_a_status(fig):
+def test_search_console_figures_need_a_status(fig):
     with pytest.raises(InvalidError, match="holds figures"):
         apply(fig, vitals={"gsc": {"clicks": 5}})
     apply(fig, vitals={"gsc": {"status": "connected", "clicks": 5}})

@@ -2,48 +2,58 @@
 
 import inspect
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
-import anyio
-import click
-from mcp import Client
-
 import passdown
-from passdown.mcp import server
-from tests import reference
-from tests.compatibility import tour
 
 FILE = Path(__file__).with_name("interface.txt")
 # Their keys are the user's data, not ours.
 _OPEN_ENDED = ("fields", "files", "vitals", "gsc", "site")
+_WRITE_OPTIONS = {"dry_run", "commit", "allow_secret"}
 
 
-def library(holder, prefix):
+def methods(holder, prefix="Memory"):
+    """Yield the dotted name and the value of each public member, through `plan` and the like."""
     for name in (name for name in dir(holder) if not name.startswith("_")):
         member = getattr(holder, name)
-        yield f"library {prefix}.{name}"
-        if callable(member):
-            for position, given in enumerate(inspect.signature(member).parameters.values()):
-                yield f"library {prefix}.{name}({given.name})"
-                if given.kind is given.POSITIONAL_OR_KEYWORD:
-                    yield f"library {prefix}.{name}({given.name}) at {position}"
-                if given.default is not given.empty:
-                    yield f"library {prefix}.{name}({given.name}) optional"
-        elif type(member).__module__.startswith("passdown"):
-            yield from library(member, f"{prefix}.{name}")
+        yield f"{prefix}.{name}", member
+        if not (callable(member) or isinstance(member, str | os.PathLike)):
+            yield from methods(member, f"{prefix}.{name}")
 
 
-def commands():
-    for context in reference.contexts():
-        yield f"command {context.command_path}"
-        options = (given for given in context.command.params if isinstance(given, click.Option))
-        for option in (option for option in options if not option.hidden):
-            yield from (
-                f"command {context.command_path} {flag}"
-                for flag in option.opts + option.secondary_opts
-            )
+def library(memory):
+    yield from (f"library {name}" for name in passdown.__all__ if hasattr(passdown, name))
+    for name, member in methods(memory):
+        yield f"library {name}"
+        parameters = inspect.signature(member).parameters if callable(member) else {}
+        for position, given in enumerate(parameters.values()):
+            # The options of a write may be gathered under any name, or spelled out.
+            if given.kind is given.VAR_KEYWORD or (
+                given.name in _WRITE_OPTIONS and parameters.keys() >= _WRITE_OPTIONS
+            ):
+                yield f"library {name}(options)"
+                continue
+            yield f"library {name}({given.name})"
+            if given.kind is given.POSITIONAL_OR_KEYWORD:
+                yield f"library {name}({given.name}) at {position}"
+            if given.default is not given.empty:
+                yield f"library {name}({given.name}) optional"
+
+
+def commands(user, path=""):
+    """Yield each command and its flags, as `--help` lists them."""
+    text = user.run(f"{path} --help").out
+    yield f"command passdown{path}"
+    for heading, rows in re.findall(r"(?m)^(\S.*):\r?\n((?:  .*\n)+)", text):
+        for term in re.findall(r"(?m)^  (\S+(?: \S+)*)", rows):
+            if term.startswith("-"):
+                flags = set(re.findall(r"(?<!\S)--?\w[\w-]*", term)) - {"-h", "--help"}
+                yield from (f"command passdown{path} {flag}" for flag in flags)
+            elif "COMMAND [ARGS]" in text and not heading.startswith("Example"):
+                yield from commands(user, f"{path} {term}")
 
 
 def keys(value, prefix):
@@ -57,50 +67,37 @@ def keys(value, prefix):
         )
 
 
-def replies(repo):
-    known = {context.command_path.removeprefix("passdown ") for context in reference.contexts()}
-    toured = set()
-    for words, data in tour.take(repo):
-        name = max(known & {" ".join(words[:length]) for length in (1, 2, 3)}, key=len)
-        toured.add(name)
+def replies(toured, command_lines):
+    known = {line.removeprefix("command passdown ") for line in command_lines if " -" not in line}
+    seen = set()
+    for line, data in toured:
+        name = max(known & {" ".join(line.split()[:length]) for length in (1, 2, 3)}, key=len)
+        seen.add(name)
         yield from keys(data, f"json {name} ")
     leaves = {name for name in known if not any(other.startswith(name + " ") for other in known)}
-    assert leaves - toured == {"passdown", "mcp", "merge-driver"}, "add the command to the tour"
-    yield from keys(repo.run("show", "input/gone.md", "--json").error, "json error ")
-    yield from (
-        f"route {page.name}"
-        for page in (repo.root.parent / "site").glob("[a-z]*.html")
-        if page.stem.isalpha()
-    )
+    assert leaves - seen == {"command passdown", "mcp", "merge-driver"}, "add it to the tour"
 
 
-async def tools(repo):
-    async with Client(server.build(repo.open, ["all"])) as client:
-        listed = (await client.list_tools()).tools
-        found = [f"prompt {prompt.name}" for prompt in (await client.list_prompts()).prompts]
-        found += [
-            f"resource {t.uri_template}"
-            for t in (await client.list_resource_templates()).resource_templates
-        ]
+def tools(listed):
     for tool in listed:
         for name, rule in tool.input_schema["properties"].items():
             optional = [] if name in tool.input_schema.get("required", ()) else ["optional"]
-            details = ["", rule["type"], *optional, *rule.get("enum", ())]
-            found += [f"tool {tool.name}({name}) {detail}".rstrip() for detail in details]
-    return found
+            for detail in ["", rule["type"], *optional, *rule.get("enum", ())]:
+                yield f"tool {tool.name}({name}) {detail}".rstrip()
 
 
-def current(repo):
-    exported = [f"library {name}" for name in passdown.__all__]
+def of_library_and_command(user, toured, error):
+    command_lines = list(commands(user))
+    pages = (user.scratch / "site").glob("[a-z]*.html")
     return {
-        *exported,
-        *library(repo.memory, "Memory"),
-        *commands(),
-        *replies(repo),
-        *anyio.run(tools, repo),
+        *library(passdown.Memory.open(user.root)),
+        *command_lines,
+        *replies(toured, command_lines),
+        *keys(error, "json error "),
+        *(f"route {page.name}" for page in pages if page.stem.isalpha()),
     }
 
 
-if __name__ == "__main__":  # through pytest, for its scratch HOME
+if __name__ == "__main__":
     command = [sys.executable, "-m", "pytest", "-q", str(FILE.with_name("test_interface.py"))]
     sys.exit(subprocess.call(command, env=os.environ | {"PASSDOWN_TEST_PIN": "1"}))

@@ -51,7 +51,7 @@ def test_the_values_are_those_that_were_written(stored):
     assert memory.search("npm")[0].labels == ["pinned", "human-reviewed"]
     assert memory.search("tabs")[0].labels == ["personal"]
     assert [past.status for past in memory.brief_history()] == ["current", "superseded"]
-    assert "87.5" in stored.run("measure", "history", "coverage").out
+    assert "87.5" in stored.spawn("measure", "history", "coverage").out
     assert str(memory.learn.scores("tests").scores[0].value) == "0.73"
     assert memory.corpus.show("Skills", offline=True).text.strip() == "- Rye bread"
     assert memory.import_(stored.root / "input/adr").added == []

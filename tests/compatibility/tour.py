@@ -1,4 +1,7 @@
-"""Every command once, in an order that writes every stored format."""
+"""Every command once, in an order that writes every stored format.
+
+The records of releases hold these lines' replies, so a new line goes at the end.
+"""
 
 import re
 import shlex
@@ -90,15 +93,15 @@ note "The last write." --slug day
 """
 
 
-def take(repo):
-    """Run the tour, and yield each line's words and its JSON data."""
-    names = {"scratch": repo.root.parent.as_posix(), "python": shlex.quote(sys.executable)}
+def take(user):
+    """Run the tour, and yield each line and its JSON data."""
+    names = {"scratch": shlex.quote(user.scratch.as_posix()), "python": shlex.quote(sys.executable)}
     for path, text in FILES.items():
-        repo.write(path, text)
+        user.write(path, text)
     for name in ("career-corpus-memory", "personal"):
-        repo.git("init", "-q", "--bare", f"../{name}.git")
+        user.git("init", "-q", "--bare", f"../{name}.git")
     for name, line in re.findall(r"(?m)^(?:(\w+) = )?(.+)$", LINES):
-        words = shlex.split(line.format(**names))
-        data = repo.run("--json", *words).data
-        names[name] = data.get("id")
-        yield words, data
+        reply = user.run("--json " + line.format(**names))
+        assert reply.code == 0, (line, reply)
+        names[name] = reply.data.get("id")
+        yield line, reply.data

@@ -22,7 +22,7 @@ BLOCK = f"{START}\nold\n{END}\n"
 def test_only_the_block_is_replaced(before, after, newline):
     page = Document("A.md", (before + BLOCK + after).replace("\n", newline).encode())
     assert block_of(page, "x") == "old"
-    expected = before + BLOCK.replace("old", "new") + after
+    expected = before + BLOCK.replace("old", "\nnew\n") + after
     assert with_block(page, "x", "new").text == expected.replace("\n", newline)
 
 

@@ -284,7 +284,7 @@ class Block:
         return block_of(document, self.name)
 
     def added(self, document: Document) -> Document:
-        start = document if document.text else document.with_text(self.head)
+        start = document if document.text else document.with_text(self.head and self.head + "\n")
         return with_block(start, self.name, self.content)
 
     def removed(self, document: Document) -> Document:

@@ -103,9 +103,17 @@ class Document:
         """The first heading, if it is a level-one heading."""
         return next((s.title for s in self.sections[:1] if s.level == 1), "")
 
+    @cached_property
+    def _field_lines(self) -> dict[str, int]:
+        lines, line, offset = {}, 1, 0
+        for key, span in self._front.spans.items():
+            start = self._front.start + span.key_start
+            lines[key] = line = line + line_at(self.text[offset:start], start) - 1
+            offset = start
+        return lines
+
     def line_of(self, key: str) -> int:
-        span = self._front.spans.get(key)
-        return line_at(self.text, self._front.start + span.key_start) if span else 1
+        return self._field_lines.get(key, 1)
 
     def error(self, key: str, code: str, message: str, hint: str = "") -> Problem:
         return error(self.path, self.line_of(key), code, message, hint)

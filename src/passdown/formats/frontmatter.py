@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from passdown.formats import limits, yaml_values
-from passdown.formats.text import line_at, newline_of, split_lines
+from passdown.formats import flattened, limits, yaml_values
+from passdown.formats.text import display_width, line_at, newline_of, split_lines
 from passdown.formats.yaml_values import Span
 from passdown.problems import InvalidError, invalid
 
 _OPENING = re.compile(r"\s*?(?<![^\r\n])---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
 _KEY = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
+_KEEP = "# prettier-ignore"
+_PRETTIER_WIDTH = 80
 _DECODER = json.JSONDecoder(
     parse_float=yaml_values.plain_value, parse_int=yaml_values.plain_value, parse_constant=str
 )
@@ -32,10 +35,12 @@ def body_start(text: str) -> int:
     """Where the body starts, found without parsing the fields."""
     opening = _OPENING.match(text)
     closing = _CLOSING.search(text, opening.end()) if opening else None
-    return closing.end() if closing else 0
+    return closing.end() if closing else flattened.end(text)
 
 
 def read(text: str, path: str) -> FrontMatter:
+    if flattened.is_flattened(text):
+        return _read_flattened(text, path)
     opening = _OPENING.match(text)
     if not opening:
         return FrontMatter({}, {})
@@ -52,12 +57,23 @@ def read(text: str, path: str) -> FrontMatter:
     return FrontMatter(fields or {}, spans, start, closing.start(), closing.end())
 
 
+def _read_flattened(text: str, path: str) -> FrontMatter:
+    if end := flattened.end(text):
+        with suppress(InvalidError):
+            return FrontMatter(read(flattened.restored(text), path).fields, {}, body_start=end)
+    message = "mdformat has turned the front matter into text that cannot be read back"
+    raise invalid(path, 1, "front-matter", message, flattened.HINT)
+
+
 def _read_json_lines(header: str) -> tuple[dict[str, Any], dict[str, Span]] | None:
     """The header as this module writes it, read without the cost of importing YAML."""
     fields: dict[str, Any] = {}
     spans: dict[str, Span] = {}
     offset = 0
     for line in split_lines(header):
+        if line.rstrip("\r\n") == _KEEP:
+            offset += len(line)
+            continue
         key, _, spelling = line.rstrip("\r\n ").partition(": ")
         nesting = spelling.count("[") + spelling.count("{")
         if key in fields or not _KEY.fullmatch(key) or nesting >= limits.DEPTH:
@@ -93,8 +109,25 @@ def spell(value: Any) -> str:
     return re.sub(unsafe_in_yaml, lambda found: f"\\u{ord(found[0]):04x}", spelling)
 
 
-def _line(key: str, value: Any, newline: str) -> str:
-    return f"{key if _KEY.fullmatch(key) else spell(key)}: {spell(value)}{newline}"
+def _laid_out(value: Any) -> str:
+    """The value as Prettier spaces it: inside braces too."""
+    spelling = spell(value)
+    if "{" not in spelling:
+        return spelling
+    spaced = {"{": "{ ", "}": " }"}
+    return re.sub(r'"(?:[^"\\]++|\\.)*+"|\{\}|[{}]', lambda m: spaced.get(m[0], m[0]), spelling)
+
+
+def _guard(key: str, value: Any, newline: str) -> str:
+    """A comment for a line that Prettier would wrap or requote, and so make no longer JSON."""
+    line = f"{key}: {_laid_out(value)}"
+    wraps = isinstance(value, list | tuple | dict) and display_width(line) > _PRETTIER_WIDTH
+    return _KEEP + newline if wraps or '\\"' in line else ""
+
+
+def _line(key: str, value: Any, newline: str, indent: str = "") -> str:
+    name = key if _KEY.fullmatch(key) else spell(key)
+    return f"{_guard(name, value, newline)}{indent}{name}: {_laid_out(value)}{newline}"
 
 
 def render(fields: Mapping[str, Any], newline: str = "\n") -> str:
@@ -105,6 +138,9 @@ def render(fields: Mapping[str, Any], newline: str = "\n") -> str:
 def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> str:
     """The text with these fields set and those removed. No other byte changes."""
     front, newline = read(text, path), newline_of(text)
+    if flattened.is_flattened(text):
+        text = render(front.fields, newline) + text[front.body_start :]
+        front = read(text, path)
     if not front.body_start:
         return render(changes, newline) + text if changes else text
     old = front.fields
@@ -112,13 +148,20 @@ def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[st
     removed = set(remove) & front.fields.keys()
     header = text[front.start : front.end]
     for key, span in reversed(front.spans.items()):
+        if key not in removed and key not in changed:
+            continue
+        start = _line_start(header, span.key_start)
+        guarded = header.endswith(_KEEP + newline, 0, start)
         if key in removed:
-            header = header[: _line_start(header, span.key_start)] + _after_line(header, span.end)
-        elif key in changed:
+            start -= len(_KEEP + newline) if guarded else 0
+            header = header[:start] + _after_line(header, span.end)
+        else:
             header = _set(header, span, front.fields[key], changed[key], newline)
+            if not guarded and not span.item_ends:
+                header = header[:start] + _guard(key, changed[key], newline) + header[start:]
     first = next(iter(front.spans.values()), Span(0, 0, 0, 0)).key_start
     indent = header[_line_start(header, first) : first] if not removed else ""
-    added = [indent + _line(k, v, newline) for k, v in changed.items() if k not in front.fields]
+    added = [_line(k, v, newline, indent) for k, v in changed.items() if k not in front.fields]
     result = text[: front.start] + header + "".join(added) + text[front.end :]
     wanted = {k: v for k, v in {**front.fields, **changed}.items() if k not in removed}
     if not _reads_as(result, path, wanted):
@@ -141,11 +184,11 @@ def _set(header: str, span: Span, old: Any, new: Any, newline: str) -> str:
     if span.item_ends and isinstance(new, list) and new:
         return _set_block_list(header, span, old, new, newline)
     if span.start < span.end and span.start < _line_end(header, span.key_end):
-        return header[: span.start] + spell(new) + header[span.end :]
+        return header[: span.start] + _laid_out(new) + header[span.end :]
     colon = header.find(":", span.key_end) + 1
     # The value was empty or on later lines: a comment beside the key stays.
     comment = header[colon : _line_end(header, colon)] if span.start < span.end else ""
-    return f"{header[:colon]} {spell(new)}{comment}{header[max(span.end, colon) :]}"
+    return f"{header[:colon]} {_laid_out(new)}{comment}{header[max(span.end, colon) :]}"
 
 
 def _set_block_list(header: str, span: Span, old: list[Any], new: list[Any], newline: str) -> str:

@@ -13,7 +13,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
-from passdown.formats.text import line_at, newline_of
+from passdown.formats.text import display_width, line_at, newline_of
 from passdown.problems import conflict_error, invalid
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -179,21 +179,30 @@ class Lines:
         return found
 
 
-def spell(value: Any, indent: str | None = None, unit: str = "  ", newline: str = "\n") -> str:
-    """The value as JSON: on one line, or, given the current `indent`, over several."""
+def spell(
+    value: Any, indent: str | None = None, unit: str = "  ", newline: str = "\n", beside: int = 0
+) -> str:
+    """The value as JSON: on one line, or, given the current `indent`, over several.
+
+    As in Prettier, a flat list stays on its line if it fits with the `beside` other characters.
+    """
     if isinstance(value, Decimal):
         return str(value)
     if not isinstance(value, dict | list) or not value:
         return json.dumps(value, ensure_ascii=False, allow_nan=False)
     inner = None if indent is None else indent + unit
     if isinstance(value, dict):
-        items = [f"{spell(k)}: {spell(v, inner, unit, newline)}" for k, v in value.items()]
+        items = []
+        for number, (key, item) in enumerate(value.items(), 1):
+            label, comma = f"{spell(key)}: ", number < len(value)
+            items.append(label + spell(item, inner, unit, newline, len(label) + comma))
         opening, closing = "{}"
     else:
         items = [spell(item, inner, unit, newline) for item in value]
         opening, closing = "[]"
     flat_list = opening == "[" and not any(isinstance(item, dict | list) for item in value)
-    if inner is None or (flat_list and sum(map(len, items)) < 80):
+    width = sum(display_width(item) + 2 for item in items) if flat_list else 0
+    if inner is None or (flat_list and len(inner) - len(unit) + beside + width <= 80):
         return opening + ", ".join(items) + closing
     lines = f",{newline}{inner}".join(items)
     return f"{opening}{newline}{inner}{lines}{newline}{indent}{closing}"

@@ -1,18 +1,20 @@
 """Markdown structure from a real parser: sections, list items, and text that stays text."""
 
 import re
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from passdown.formats.text import newline_of, quote_markers, split_lines, trim, with_newline
+from passdown.formats.blocks import MAY_STAY_OPEN, OPEN_ENDED, PLAIN_ITEM, Block, around
+from passdown.formats.text import (
+    display_width,
+    newline_of,
+    quote_markers,
+    split_lines,
+    trim,
+    with_newline,
+)
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
-# These only spare the parser's start-up where it could find nothing. It alone finds headings.
-_MAY_HOLD_HEADING = re.compile(r"(?<![^\r\n]) {0,3}(?:#|[=-]+[ \t]*(?![^\r\n]))")
-_MAY_STAY_OPEN = re.compile(r"(?<![^\r\n]) {0,3}(?:```|~~~|<)")
+# This only says where the parser should look. It alone finds headings.
+_MAY_BE_HEADING = r" {0,3}(?:#|[=-]+[ \t]*$)"
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)")
 _HTML_ENDS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>", "<!": ">"} | {
     f"<{tag}": f"</{tag}>" for tag in ("script", "pre", "style", "textarea")
@@ -29,33 +31,21 @@ class Section(NamedTuple):
     stop: int
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").disable(["inline", "text_join"])
-
-
-def _blocks(text: str) -> "list[Token]":
-    return _parser().parse(text)
-
-
 def sections(text: str) -> list[Section]:
     """Every heading outside code, quotes and lists, in order."""
-    if not _MAY_HOLD_HEADING.search(text):
-        return []
-    tokens, total = _blocks(text), len(split_lines(text))
+    text = with_newline(text)
+    total = text.count("\n") + (not text.endswith("\n"))
     found: list[Section] = []
     unfinished: list[int] = []
-    for position, token in enumerate(tokens):
-        if token.type == "heading_open" and token.level == 0 and token.map:
-            level, (start, content) = int(token.tag[1]), token.map
+    for block in around(text, _MAY_BE_HEADING):
+        if block.type == "heading_open":
+            level = int(block.tag[1])
             while unfinished and found[unfinished[-1]].level >= level:
                 ended = unfinished.pop()
-                found[ended] = found[ended]._replace(stop=start)
+                found[ended] = found[ended]._replace(stop=block.start)
             unfinished.append(len(found))
-            title = " ".join(tokens[position + 1].content.split())
-            found.append(Section(level, title, start, content, total))
+            title = " ".join(block.content.split())
+            found.append(Section(level, title, block.start, block.stop, total))
     return found
 
 
@@ -66,11 +56,11 @@ def content_of(lines: list[str], section: Section) -> str:
 def blocks(text: str) -> list[str]:
     """The text cut before each top-level block and list item. Joined, they are the text."""
     lines = split_lines(text)
-    starts = {
-        token.map[0]
-        for token in _blocks(text)
-        if token.map and token.level == (1 if token.type == "list_item_open" else 0)
-    }
+    starts = {n for n, line in enumerate(lines) if re.match(PLAIN_ITEM, line)}
+    for block in around(with_newline(text), rf"(?!{PLAIN_ITEM})."):
+        if block.type in OPEN_ENDED:
+            starts.difference_update(range(block.start, block.stop))
+        starts.add(block.start)
     cuts = sorted({0, *starts, len(lines)})
     return ["".join(lines[cuts[n] : cuts[n + 1]]) for n in range(len(cuts) - 1)]
 
@@ -100,19 +90,19 @@ def closer(text: str) -> str:
     return next((end for start, end in _HTML_ENDS.items() if opening.startswith(start)), "")
 
 
-def _left_open(text: str) -> "Token | None":
-    if not _MAY_STAY_OPEN.search(text):
-        return None
-    last = [token for token in _blocks(text + "\n\n# end\n") if token.level == 0][-1]
-    return last if last.type in ("fence", "html_block") else None
+def _left_open(text: str) -> Block | None:
+    text = with_newline(text) + "\n\nend"
+    end = text.count("\n")
+    reaching = (block for block in around(text, MAY_STAY_OPEN) if block.stop > end)
+    return next((block for block in reaching if block.type in OPEN_ENDED), None)
 
 
 def without_open_block(text: str) -> str:
     """The text with a fence that is never closed made plain, so that it hides no later heading."""
-    if (last := _left_open(text)) is None or last.map is None:
+    if (last := _left_open(text)) is None:
         return text
     lines = split_lines(text)
-    lines[last.map[0]] = "\\" + lines[last.map[0]].lstrip()
+    lines[last.start] = "\\" + lines[last.start].lstrip()
     return "".join(lines)
 
 
@@ -178,7 +168,11 @@ def append_to_section(text: str, section: Section, addition: str, newline: str =
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
-    def row(cells: list[str]) -> str:
-        return "| " + " | ".join(" ".join(c.split()).replace("|", "\\|") for c in cells) + " |"
-
-    return "\n".join([row(header), "|" + "---|" * len(header), *map(row, rows)])
+    """A table whose columns are padded as Prettier pads them."""
+    cells = [[" ".join(c.split()).replace("|", "\\|") for c in row] for row in (header, *rows)]
+    widths = [max(3, *map(display_width, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    padded = (
+        [c + " " * (w - display_width(c)) for c, w in zip(r, widths, strict=True)] for r in cells
+    )
+    return "\n".join(f"| {' | '.join(row)} |" for row in padded)

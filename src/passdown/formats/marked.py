@@ -2,6 +2,7 @@
 
 import re
 
+from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.text import line_at, with_newline
 from passdown.problems import invalid
@@ -39,12 +40,16 @@ def block_of(document: Document, name: str) -> str:
 def with_block(document: Document, name: str, content: str) -> Document:
     """The file with new content between its markers, or with the block added at its end."""
     opening, closing = _markers(document, name)
-    block = "\n".join([opening, content.replace("<!-- passdown:", "<!-- passdown "), closing])
+    gap = "\n\n" if opening.startswith("<!--") else "\n"  # formatters set comments apart
+    block = gap.join([opening, content.replace("<!-- passdown:", "<!-- passdown "), closing])
     text = document.text
     if not (starts := _lines_that_are(opening, text)):
         return document.appended(block)
     if not (pair := _pair(document, name)):
         line, hint = line_at(text, starts[0].start()), f"Add {closing} on a line of its own."
         raise invalid(document.path, line, "marker", f"the marker {opening} has no end", hint)
+    old = block_of(document, name)  # which a formatter may have laid out its own way
+    if content and opening.startswith("<!--") and comparison_key(old) == comparison_key(content):
+        return document
     block = with_newline(block, document.newline)
     return document.with_text(text[: pair[0].start(1)] + block + text[pair[1].end() :])

@@ -100,11 +100,20 @@ def quote_markers(text: str) -> str:
 
 def one_line(text: str, width: int = 0) -> str:
     """The text on one line, cut at a word to `width` characters when that is given."""
-    line = " ".join(text.split())
+    line = " ".join(text.split(maxsplit=width + 1)[: width + 1] if width else text.split())
     if not width or len(line) <= width:
         return line
     cut = line[: width - 1]
     return (cut.rpartition(" ")[0] if " " in cut[width // 2 :] else cut) + "…"
+
+
+def display_width(text: str) -> int:
+    """The columns that the text fills in a terminal."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -117,8 +117,12 @@ class Index:
             self._open(self._new_store(), damaged=True)
             return [read(row) for row in self.db.execute(sql, values)]
 
-    def where(self, condition: str, values: Sequence[Any], tail: str = "") -> list[Record]:
-        return self.query(f"{SELECT} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
+    def where(
+        self, condition: str, values: Sequence[Any], tail: str = "", text: bool = True
+    ) -> list[Record]:
+        """Without `text`, the records' text is left empty, and is not read from the disk."""
+        select = SELECT if text else SELECT.replace(", text FROM", ", '' FROM")
+        return self.query(f"{select} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
 
     def get(self, id: str) -> list[Record]:
         """The records with this id: one, unless a hand edit or a merge repeated it."""
@@ -127,8 +131,8 @@ class Index:
     def at(self, path: str) -> list[Record]:
         return self.where("path = ?", [path])
 
-    def with_key(self, name: str, value: str, limit: int = -1) -> list[Record]:
-        return self.where(_WITH_KEY, [name, normal(value)], f"LIMIT {limit:d}")
+    def with_key(self, name: str, value: str, limit: int = -1, text: bool = True) -> list[Record]:
+        return self.where(_WITH_KEY, [name, normal(value)], f"LIMIT {limit:d}", text)
 
     def count_with_key(self, name: str, value: str) -> int:
         query = "SELECT count(*) FROM keys WHERE name = ? AND value = ?"
@@ -183,9 +187,9 @@ class Index:
     def within(self, scope: Scope) -> list[Record]:
         return self.where(*_within(scope))
 
-    def of_kind(self, kind: str, limit: int = -1) -> list[Record]:
+    def of_kind(self, kind: str, limit: int = -1, text: bool = True) -> list[Record]:
         """Newest first."""
-        return self.where("kind = ?", [kind], f"LIMIT {limit:d}")
+        return self.where("kind = ?", [kind], f"LIMIT {limit:d}", text)
 
     def count(self, kind: str | None = None) -> int:
         condition, values = ("kind = ?", [kind]) if kind else ("1", [])
@@ -197,9 +201,8 @@ class Index:
         numbers = [number for (number,) in self.query(query, [kind])]
         for start in range(offset, len(numbers), 200):
             batch = json.dumps(numbers[start : start + 200])
-            for record in self.where("number IN (SELECT value FROM json_each(?))", [batch]):
-                record.text = record.text if text else ""
-                yield record
+            chosen = "number IN (SELECT value FROM json_each(?))"
+            yield from self.where(chosen, [batch], text=text)
 
     def paths(self) -> list[str]:
         return [path for (path,) in self.query("SELECT path FROM files")]

@@ -22,6 +22,15 @@ def conflict_markers(document: Document) -> list[Problem]:
     return conflict_error(document.path, line).problems if line else []
 
 
+def flattened_front_matter(document: Document) -> list[Problem]:
+    from passdown.formats import flattened
+
+    if not flattened.is_flattened(document.text):
+        return []
+    message = "mdformat has turned the front matter into a heading, which other tools cannot read"
+    return [warning(document.path, 1, "flattened", message, flattened.HINT)]
+
+
 def common_origin(base: Document | None) -> Document | None:
     """Git merges several common ancestors into one base. Where they conflict, there is none."""
     return base if base and base.data and not conflict_markers(base) else None

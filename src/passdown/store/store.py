@@ -186,10 +186,13 @@ class Store:
 
     def problems(self, kind: Kind, document: Document) -> list[Problem]:
         """All that is wrong with one file by itself, as values."""
-        from passdown.store.rules import conflict_markers
+        from passdown.store.rules import conflict_markers, flattened_front_matter
 
         try:
-            return conflict_markers(document) or list(kind.check(document, self))
+            return conflict_markers(document) or [
+                *kind.check(document, self),
+                *flattened_front_matter(document),
+            ]
         except InvalidError as fault:
             return fault.problems
 

@@ -18,11 +18,12 @@ def test_a_fact_is_one_okf_file(repo, memory):
     )
     assert re.fullmatch(r"docs/operator/facts/use-pnpm-not-npm-[0-9a-f]{6}\.md", written.path)
     assert repo.read(written.path) == (
-        '---\ntype: "convention"\ntags: ["js"]\n'
-        'sources: [{"resource": "../../../package.json", "path": "package.json", "sha256": '
-        '"ca3d163bab055381827226140568f3bef7eaac187cebd76878e0b63e9e442356"}, '
-        '{"resource": "https://pnpm.io"}]\nstale_after: "2026-06-16T09:30:00Z"\npinned: true\n'
-        'generated: {"by": "process:operator", "at": "2026-05-17T09:30:00Z"}\n---\n\n'
+        '---\ntype: "convention"\ntags: ["js"]\n# prettier-ignore\n'
+        'sources: [{ "resource": "../../../package.json", "path": "package.json", "sha256": '
+        '"ca3d163bab055381827226140568f3bef7eaac187cebd76878e0b63e9e442356", "words_sha256": '
+        '"44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a" }, '
+        '{ "resource": "https://pnpm.io" }]\nstale_after: "2026-06-16T09:30:00Z"\npinned: true\n'
+        'generated: { "by": "process:operator", "at": "2026-05-17T09:30:00Z" }\n---\n\n'
         "Use pnpm, not npm.\n"
     )
     assert repo.problems() == []

@@ -17,6 +17,7 @@ status: "current"
 ---
 
 # Operator Brief
+
 author: operator
 
 ## State
@@ -289,7 +290,7 @@ def test_other_text_does_not_become_a_hazard(repo, memory, text, hazards):
 def test_a_file_with_only_a_title_is_the_state(repo, memory):
     memory.handoff(state="Old state.")
     memory.handoff(text="# Handoff\n\nPayment is done.")
-    assert "# Handoff\nauthor: operator\n\n## State\n\nPayment is done.\n" in repo.read(BRIEF)
+    assert "# Handoff\n\nauthor: operator\n\n## State\n\nPayment is done.\n" in repo.read(BRIEF)
 
 
 def test_an_archive_cannot_be_made_current(repo, memory):

@@ -79,7 +79,7 @@ def test_the_index_lists_open_plans_and_seven_notes(repo, memory):
     assert page.startswith("Mine.\n") and page.endswith("-->\nAlso mine.\n")
     assert (page.count("(progress/"), page.count("(plans/")) == (7, 8) and "_n1]" not in page
     assert repo.read("docs/ROADMAP.md").count("(operator/plans/") == 8
-    assert "| ID | Item | Status | Plan link |" in repo.read("docs/TODO.md")
+    assert "| ID      | Item   | Status | Plan link  " in repo.read("docs/TODO.md")
     assert "| plan_p0 | a \\| b | closed | [p0.md](operator/plans/p0.md) |" in repo.read(
         "docs/TODO.md"
     )

@@ -15,8 +15,8 @@ def test_a_day_of_notes(repo, memory):
         '---\nschema_version: "striatum.progress_note.v1"\nartifact_kind: "progress_note"\n'
         'note_date: "2026-05-17"\nsession_slug: "day"\nrelated_plan: "plan_p"\n'
         'related_brief: "brief_2026-05-17_b"\nretrieval_priority: "low"\n---\n\n'
-        "# Progress 2026-05-17\nauthor: operator\n\n### 09:30\n\nFirst.\n\n"
-        "### 09:35\nauthor: codex\n\nSee\n\\### 09:00\nthere.\n"
+        "# Progress 2026-05-17\n\nauthor: operator\n\n### 09:30\n\nFirst.\n\n"
+        "### 09:35\n\nauthor: codex\n\nSee\n\\### 09:00\nthere.\n"
     )
     repo.wait(days=1)
     assert memory.note("Next day.", slug="day").id == "note_2026-05-18_day"
@@ -75,7 +75,7 @@ def test_a_report_has_one_header_and_is_not_overwritten(repo, memory):
     assert (written.id, written.path) == ("report_060", "docs/dogfood/060/OPERATOR_REPORT.md")
     assert repo.read(written.path) == (
         '---\nschema_version: "striatum.operator_report.v1"\nartifact_kind: "operator_report"\n'
-        'team: "core"\n---\n\n# Run 60\nauthor: operator\n\na\n\n---\n\nb\n\n---\n'
+        'team: "core"\n---\n\n# Run 60\n\nauthor: operator\n\na\n\n---\n\nb\n\n---\n'
     )
     assert memory.report("060", text).change is None
     with pytest.raises(ConflictError):

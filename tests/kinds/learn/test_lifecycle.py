@@ -71,7 +71,7 @@ def test_the_log_shows_the_values_at_the_moment_of_applying(kitchen):
         "Global Memory Delta Instructions",
         "Rollback Reference",
     ]
-    assert "| leek | 0.75 | +0.03 | 0.78 | 3 |" in log.body
+    assert "| leek | 0.75 | +0.03 | 0.78 | 3 |" in " ".join(log.body.split())
     assert f"Previous revision ID: {applied.previous_revision}\n- Data paths: `{INGREDIENTS}`" in (
         log.body
     )
@@ -227,7 +227,7 @@ def test_a_rule_needs_two_applied_runs_or_a_person(kitchen):
     kitchen.learn.apply(two, report=PASS)
     run = kitchen.applied(rules=[backed, rule("No rice.\n## State", "Pho")])
     assert "  - No chile.\n  - No lime. (source: Panel; 2026-05-17)\n\n" in kitchen.read(RULES)
-    assert "\n\n### Pho\n- Hard No:\n  - No rice. ## State (source:" in kitchen.read(RULES)
+    assert "\n\n### Pho\n\n- Hard No:\n  - No rice. ## State (source:" in kitchen.read(RULES)
     kitchen.commit()
     kitchen.learn.rollback(run.id)
     assert f"  - Withdrawn: No lime. (source: rollback of {run.id};" in kitchen.read(RULES)

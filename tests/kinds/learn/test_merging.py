@@ -81,7 +81,7 @@ def test_a_cherry_pick_brings_one_run_and_a_later_merge_does_not_repeat_it(kitch
     kitchen.git("cherry-pick", "other", check=False)
     kitchen.resolve()
     assert kitchen.value() == "0.72"
-    assert "### Pho\n- Hard No:\n  - Not 0.02." in kitchen.read(RULES)
+    assert "### Pho\n\n- Hard No:\n  - Not 0.02." in kitchen.read(RULES)
     kitchen.git("merge", "other", check=False)
     kitchen.resolve()
     assert (kitchen.value(), kitchen.errors()) == ("0.77", [])
@@ -131,7 +131,7 @@ def test_undo_keeps_later_runs_and_can_go_all_the_way_back(kitchen):
     changes = [kitchen.learn.apply(run.id, report=PASS).change for run in (first, second)]
     kitchen.memory.undo(changes[0])
     assert (kitchen.value("salt"), kitchen.errors()) == ("0.94", [])
-    assert "### Pho\n- Hard No:\n  - No lime." in kitchen.read(RULES)
+    assert "### Pho\n\n- Hard No:\n  - No lime." in kitchen.read(RULES)
     assert "No rice." not in kitchen.read(RULES)
     kitchen.memory.undo(changes[1])
     assert (kitchen.value("salt"), kitchen.learn.runs(status="queued").total) == ("0.98", 2)

@@ -43,11 +43,10 @@ def _doubts(record: Record, store: Store) -> Iterator[str]:
         yield f"due since {due:%Y-%m-%d}"
     for source in tables(record.fields, "sources"):
         if "sha256" in source and "path" in source:
-            from passdown.kinds.facts.sources import content_hash
+            from passdown.kinds.facts.sources import doubt
 
-            now = content_hash(store, str(source["path"]))
-            if now != source["sha256"]:
-                yield f"{source['path']} {'changed' if now else 'is gone'}"
+            if found := doubt(store, source):
+                yield found
 
 
 def forks(store: Store) -> dict[str, list[str]]:

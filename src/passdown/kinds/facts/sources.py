@@ -6,10 +6,13 @@ import posixpath
 import re
 from typing import Any
 
-from passdown.problems import NotFoundError
+from passdown.problems import NotFoundError, PassdownError
 from passdown.store.store import Store
 
 _WORTH_CACHING = 256 * 1024
+_LARGEST_PARSED = 1024 * 1024
+_FORMATTED = (".md", ".markdown", ".json", ".yaml", ".yml")
+_HASHES = ("sha256", "words_sha256")
 
 
 def _hash(file: str) -> str:
@@ -36,6 +39,44 @@ def content_hash(store: Store, path: str) -> str | None:
         return None
 
 
+def _words_hash(store: Store, path: str) -> str | None:
+    """A hash that a formatter does not change, for a file whose format is known."""
+    from passdown.formats.comparison import document_key
+    from passdown.formats.document import Document, digest
+
+    if not path.lower().endswith(_FORMATTED):
+        return None
+    try:
+        with open(os.path.join(store.tree.root, store.tree.resolve(path)), "rb") as stream:
+            data = stream.read(_LARGEST_PARSED + 1)
+        if len(data) > _LARGEST_PARSED:
+            return None
+        return digest(document_key(Document(path, data)).encode())
+    except (OSError, PassdownError):
+        return None
+
+
+def _hashes(store: Store, path: str) -> dict[str, str]:
+    found = zip(_HASHES, (content_hash(store, path), _words_hash(store, path)), strict=True)
+    return {key: value for key, value in found if value}
+
+
+def doubt(store: Store, source: dict[str, Any]) -> str:
+    """How a watched file differs from its stamp, or nothing where it was at most reformatted."""
+    path = str(source["path"])
+    now = content_hash(store, path)
+    if now is None:
+        return f"{path} is gone"
+    if now == source["sha256"]:
+        return ""
+    words = source.get("words_sha256")
+    if words and words == store.index.cached(
+        f"words {path}", now, lambda: _words_hash(store, path)
+    ):
+        return ""
+    return f"{path} changed"
+
+
 def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> dict[str, Any]:
     """The entry for a source as typed: a URL, free text, or a file with or without a line."""
     for name in dict.fromkeys([typed, re.sub(r"(:\d+(-\d+)?|#.*)$", "", typed)]):
@@ -43,11 +84,11 @@ def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> di
             path = store.typed_path(name)
         except NotFoundError:
             continue
-        if (sha256 := content_hash(store, path)) and not store.git.ignored([path]):
+        if (hashes := _hashes(store, path)) and not store.git.ignored([path]):
             # The format reads `resource` from the fact's own folder; `path` is from the root.
             resource = posixpath.relpath("/" + path, posixpath.dirname("/" + fact_path))
             lines = {"title": path + typed[len(name) :]} if name != typed else {}
-            return {"resource": resource, **lines, "path": path, "sha256": sha256}
+            return {"resource": resource, **lines, "path": path, **hashes}
     if re.fullmatch(r"[\w./-]+/[\w.-]+\.\w+", typed):
         notices.append(f"{typed} is no file that git would track here, so it is not watched.")
     return {"resource": typed}
@@ -57,9 +98,5 @@ def restamped(store: Store, source: Any) -> Any:
     """The entry as of now. A file that is gone is no longer watched."""
     if not isinstance(source, dict) or "sha256" not in source or "path" not in source:
         return source
-    sha256 = content_hash(store, str(source["path"]))
-    return (
-        source | {"sha256": sha256}
-        if sha256
-        else {k: v for k, v in source.items() if k != "sha256"}
-    )
+    unstamped = {key: value for key, value in source.items() if key not in _HASHES}
+    return unstamped | _hashes(store, str(source["path"]))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # Values that real trees hold and later validators accept, with the listed value that each means.
 _TOLERATED = {"retrieval_priority": ("medium", "normal"), "state": ("planned", "open")}
-BYLINE = r"(?m)^author: *(\S.*?)\s*$"
+BYLINE = r"(?m)^author: *(\S(?:.*\S)?)\s*$"
 
 
 def byline(document: Document) -> str:
@@ -27,7 +27,7 @@ def byline(document: Document) -> str:
 
 
 def opening(title: str, author: str) -> str:
-    return f"# {' '.join(title.split())}\nauthor: {' '.join(author.split())}"
+    return f"# {' '.join(title.split())}\n\nauthor: {' '.join(author.split())}"
 
 
 def with_byline(body: str, title: str, author: str) -> str:
@@ -83,7 +83,8 @@ class Artifact(Kind):
             header = document.text[: len(document.text) - len(document.body)]
         except InvalidError:
             header = document.data[:2000].decode(errors="replace").partition("\n---")[0]
-        named = rf"""(?m)^(?:artifact_kind|schema_version): *["']?(?:striatum\.)?{self.name}\b"""
+        key = "(?m)^(?:## )?(?:artifact_kind|schema_version)"  # mdformat may have made it a heading
+        named = rf"""{key}: *["']?(?:striatum\.)?{self.name}\b"""
         return self.name in header and bool(re.search(named, header))
 
     def check(self, document: Document, store: Store) -> Iterable[Problem]:

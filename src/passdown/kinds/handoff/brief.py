@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from passdown.formats.text import one_line, with_newline
+from passdown.formats.text import one_line
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import Artifact, stem, text_field, text_list
 from passdown.problems import Problem, error, warning
@@ -37,8 +37,10 @@ def day_of(name: str) -> str:
 
 
 def essence(brief: Document) -> str:
-    """The brief, less what archiving, a merge or a checkout may change in it."""
-    return with_newline(brief.with_fields({}, ["merges", "status"]).text)
+    """The brief, less what archiving, a merge, a checkout or a formatter may change in it."""
+    from passdown.formats.comparison import document_key
+
+    return document_key(brief, ("merges", "status"))
 
 
 class BriefKind(Artifact):

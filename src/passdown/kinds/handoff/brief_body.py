@@ -83,7 +83,9 @@ def split_title(text: str) -> tuple[str, str]:
     if not _is_title(headings) or headings[0].start:
         return "", text
     end = headings[0].content
-    end += bool(re.match(BYLINE, "".join(lines[end : end + 1])))
+    filled = next((n for n in range(end, len(lines)) if lines[n].strip()), None)
+    if filled is not None and re.match(BYLINE, lines[filled]):
+        end = filled + 1
     return trim("".join(lines[:end])), trim("".join(lines[end:]))
 
 

@@ -113,7 +113,7 @@ def _plans(named: list[str], store: Store) -> Iterator[Part]:
         items.append(summary_line(plans[0], 400) if plans else f"- {link}{missing}")
     yield Part("links", "Linked plans and RFCs", items, 20, "passdown prime --full")
     linked = {links.target(link) for link in valid}
-    active = store.index.with_key("plan", "active", _MOST_PLANS)
+    active = store.index.with_key("plan", "active", _MOST_PLANS, text=False)
     others = [summary_line(plan, 120) for plan in active if plan.path not in linked]
     beyond = store.index.count_with_key("plan", "active") - len(active)
     title = "Other open plans" if items else "Open plans"

@@ -7,9 +7,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from passdown.formats import markdown
+from passdown.formats.comparison import comparison_keys
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, merge_documents, merge_keys, merge_text
-from passdown.formats.text import split_lines, with_newline
+from passdown.formats.text import split_lines, trim, with_newline
 from passdown.problems import Problem, error
 
 _TIME = re.compile(r"(\d?\d):(\d\d(?::\d\d)?)Z?(?: .*)?")
@@ -45,26 +46,22 @@ def _common_lines(first: str, second: str) -> list[str]:
     return [line for line, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
 
 
-def _plain(text: str) -> str:
-    """Editors trim the ends of lines by themselves, which alters no words."""
-    return "\n".join(line.rstrip() for line in with_newline(text).split("\n")).strip("\n")
-
-
 def check_append_only(before: Document, after: Document | None) -> Iterator[Problem]:
     """A merge may put other entries between the old ones, but each old one stays whole."""
     if after is None:
         yield error(before.path, 1, "note-deleted", "a note was deleted", _HINT)
         return
-    if _grew(_plain(before.body), _plain(after.body)):
+    if _grew(trim(before.body), trim(after.body)):
         return
     (old_opening, *old), (opening, *new) = split(before), split(after)
-    if not _grew(_plain(old_opening.text), _plain(opening.text)):
+    old_start, *old_keys = comparison_keys([entry.text for entry in (old_opening, *old)])
+    start, *keys = comparison_keys([entry.text for entry in (opening, *new)])
+    if not _grew(old_start, start):
         message = "existing text of the note was altered or removed"
         line = after.body_line + len(_common_lines(old_opening.text, opening.text))
         yield error(after.path, line, "note-altered", message, _HINT)
-    remaining = Counter(_plain(entry.text) for entry in new)
-    for entry in old:
-        text = _plain(entry.text)
+    remaining = Counter(keys)
+    for entry, text in zip(old, old_keys, strict=True):
         if remaining[text]:
             remaining[text] -= 1
         elif entry is not old[-1] or not any(_grew(text, other) for other in +remaining):

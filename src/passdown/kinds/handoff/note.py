@@ -80,7 +80,7 @@ class NoteKind(Artifact):
         )
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        notes = store.index.of_kind(self.name, _OFFERED)
+        notes = store.index.of_kind(self.name, _OFFERED, text=False)
         entries = [
             (f"{note.date[:10]} {time}".strip(), text, note.id)
             for note in notes

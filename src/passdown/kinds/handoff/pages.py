@@ -37,7 +37,8 @@ def link(text: str, path: str, page: str) -> str:
 
 
 def _open_plans(store: Store, page: str) -> str:
-    plans = sorted(store.index.with_key("plan", "active"), key=lambda plan: (plan.date, plan.id))
+    active = store.index.with_key("plan", "active", text=False)
+    plans = sorted(active, key=lambda plan: (plan.date, plan.id))
     lines = [f"- {link(plan.id, plan.path, page)} ({plan.status}): {_gist(plan)}" for plan in plans]
     return "\n".join(lines) or "None."
 
@@ -47,7 +48,7 @@ def _gist(plan: Record) -> str:
 
 
 def _index(store: Store, brief_id: str) -> str:
-    page, notes = index_path(store), store.index.of_kind(NOTE.name, _RECENT_NOTES)
+    page, notes = index_path(store), store.index.of_kind(NOTE.name, _RECENT_NOTES, text=False)
     brief = f"- {link('BRIEF.md', current_path(store), page)}: {brief_id}" if brief_id else "None."
     recent = "\n".join(f"- {link(note.id, note.path, page)}" for note in notes) or "None."
     plans = _open_plans(store, page)
@@ -62,7 +63,7 @@ def _roadmap(store: Store) -> str:
 def _todo(store: Store) -> str:
     from passdown.formats.markdown import table
 
-    plans = reversed(store.index.of_kind(PLAN.name))
+    plans = reversed(store.index.of_kind(PLAN.name, text=False))
     rows = [
         [p.id, _gist(p), p.status, link(posixpath.basename(p.path), p.path, TODO)] for p in plans
     ]

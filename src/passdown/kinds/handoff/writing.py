@@ -62,8 +62,8 @@ def add_note(
             if plan_id not in (None, document.fields.get("related_plan"))
             else []
         )
-        heading = "\n".join([f"### {now:%H:%M}", *own])
-        change.put(document.appended(f"{heading}\n\n{entry}"))
+        heading = f"### {now:%H:%M}\n\n" + "\n".join(own)
+        change.put(document.appended(f"{heading.rstrip()}\n\n{entry}"))
     return change.written(note.id_of(path), path)
 
 

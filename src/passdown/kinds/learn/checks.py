@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from passdown.formats import times
+from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
 from passdown.kinds.learn import logs, rules
@@ -174,15 +175,16 @@ def rules_change(path: str, versions: Versions) -> Iterator[Problem]:
         message = f"this line was changed or removed: {one_line(line, 100)}"
         yield error(path, 1, "append-only", message, hint)
     for number, rule in rules.bullets(after):
-        fresh = after.body_lines[number].strip() not in old and not rule.text.endswith(":")
-        if fresh and not rules.DATED.search(rule.text):
+        if rule.text.endswith(":") or rules.DATED.search(rule.text):
+            continue
+        if comparison_key(rule.text) not in old:
             message = f"a new rule needs its source and date: {one_line(rule.text, 80)}"
             cite = "End it with (source: WHO; 2026-05-17)."
             yield error(path, after.body_line + number, "uncited-rule", message, cite)
 
 
 def _rule_lines(document: Document) -> Iterator[str]:
-    lines = (line.strip() for line in document.body_lines)
+    lines = comparison_key(document.body).split("\n")
     return (line for line in lines if line and not line.startswith(("timestamp:", "version:")))
 
 

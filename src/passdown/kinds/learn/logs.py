@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from passdown.formats import markdown, names
+from passdown.formats.comparison import document_key
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, marker_line, merge_documents
 from passdown.formats.text import count, with_newline
@@ -21,11 +22,18 @@ def _checksum(text: str) -> str:
     return names.short_hash(with_newline(text).strip(), 12)
 
 
+def _checksum_of_words(log: Document) -> str:
+    return _checksum(document_key(log, ["checksum"]))
+
+
 def is_generated(document: Document) -> bool:
-    """Whether it is as the tool wrote it, and so holds nothing that its record does not."""
-    text = with_newline(document.text)
-    found = _CHECKSUM.search(text)
-    return bool(found and found[1] == _checksum(text[: found.start()] + text[found.end() :]))
+    """Whether it says what the tool wrote, and so holds nothing that its record does not."""
+    stated = fields_of(document).get("checksum")
+    if not stated:
+        return False
+    # Logs from the first release have a checksum of their exact text.
+    exact = _checksum(_CHECKSUM.sub("", with_newline(document.text), count=1))
+    return stated in (exact, _checksum_of_words(document))
 
 
 def fields_of(document: Document | None) -> dict[str, Any]:
@@ -83,7 +91,7 @@ def _write(book: Book, path: str, run: Run) -> None:
             hint = "Give any that are still open as a run's `pending_actions`."
             book.change.notices.append(f"`prime` no longer lists its {left}. {hint}")
     log = Document.new(path, fields, log_text.body(run, book.layout))
-    log = log.with_fields({"checksum": _checksum(log.text)})
+    log = log.with_fields({"checksum": _checksum_of_words(log)})
     book.put(old.with_text(with_newline(log.text, old.newline)) if old else log)
 
 

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from passdown.formats import markdown
+from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, merge_set, merge_text
 from passdown.formats.text import line_at, one_line, split_lines
@@ -70,11 +71,11 @@ def stands(document: Document, given: Entry) -> bool:
     """Whether the section has this rule already, and it was not withdrawn."""
     section, text = identity(given)
     found = Counter(
-        rule.text.rpartition(" (source: ")[0] or rule.text
+        comparison_key(rule.text.rpartition(" (source: ")[0] or rule.text)
         for _, rule in bullets(document)
         if _label(rule.section) == section
     )
-    return found[text] > found[WITHDRAWN + text]
+    return found[comparison_key(text)] > found[comparison_key(WITHDRAWN + text)]
 
 
 def with_rule(document: Document, rule: Rule) -> Document:
@@ -97,9 +98,11 @@ def with_rule(document: Document, rule: Rule) -> Document:
         # A new section joins the deepest ones, as a cuisine joins the cuisines.
         last = max(reversed(sections), key=lambda s: s.level, default=None)
         start, stop = (last.content, last.stop) if last else (0, len(lines))
-        added = ["", f"{'#' * max(last.level if last else 2, 2)} {rule.section}", *added]
+        added = ["", f"{'#' * max(last.level if last else 2, 2)} {rule.section}", "", *added]
     while stop > start and not lines[stop - 1].strip():
         stop -= 1
+    if section and stop == section.content:
+        added.insert(0, "")
     if stop and not lines[stop - 1].endswith(("\n", "\r")):
         lines[stop - 1] += document.newline
     lines[stop:stop] = [line + document.newline for line in added]

@@ -1,5 +1,6 @@
 """A run's record: what was proposed, and each thing that has happened to it since."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from decimal import Decimal
@@ -8,7 +9,7 @@ from typing import Any
 from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.schema import packaged
-from passdown.kinds.learn.layout import LOG_NAME, Layout, layout_of
+from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout, layout_of
 from passdown.kinds.learn.tables import is_number
 from passdown.problems import InvalidError, Problem, invalid
 from passdown.store.kind import Record
@@ -111,9 +112,21 @@ class Run:
         return f"{self.folder(layout)}/history/{self.id}.{LOG_NAME}"
 
     def document(self, old: Document | None) -> Document:
+        data = _without_padding(self.data)
         if old is None:
-            return Document.from_text(self.path, json_text.dump(self.data))
-        return old.with_text(json_text.rewrite(old.text, self.data))
+            return Document.from_text(self.path, json_text.dump(data))
+        return old.with_text(json_text.rewrite(old.text, data))
+
+
+def _without_padding(value: Any, of_fact: bool = False) -> Any:
+    """Facts' scores as Prettier spells them: 0.5 for 0.50. A table's keep the user's spelling."""
+    if isinstance(value, dict):
+        return {k: _without_padding(v, value.get("table") == FACTS) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_without_padding(item) for item in value]
+    if of_fact and isinstance(value, Decimal):
+        return Decimal(re.sub(r"(\.\d+?)0+$", r"\1", str(value)))
+    return value
 
 
 def to_the_second(time: str) -> str:

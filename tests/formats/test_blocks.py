@@ -1,0 +1,22 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from passdown.formats import blocks, markdown
+
+LINES = (
+    "||# h|## x #|  # i|#no|- a|* b|  - c|1. o|2. p|```|  ```|~~~|<!--|-->|<div>|<pre>|</pre>"
+    "|text|===|---|-|> q|    code|[a]: b|- # h|- ```"
+)
+
+
+@given(st.lists(st.sampled_from(LINES.split("|")), max_size=20))
+def test_parsing_in_stretches_finds_the_headings_of_the_whole(lines):
+    text = "\n".join(lines)
+    tokens = blocks.parser().parse(text)
+    whole = [token.map for token in tokens if token.type == "heading_open" and not token.level]
+    assert [[section.start, section.content] for section in markdown.sections(text)] == whole
+
+
+def test_a_long_list_between_headings_is_not_parsed():
+    text = "# One\n" + "- again\n" * 5000 + "# Two\n"
+    assert [block.start for block in blocks.around(text, "#")] == [0, 5001]

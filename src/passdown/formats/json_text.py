@@ -13,7 +13,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
-from passdown.formats.text import display_width, line_at, newline_of
+from passdown.formats.text import CONFLICT_START, display_width, line_at, newline_of
 from passdown.problems import conflict_error, invalid
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -58,7 +58,7 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
             text, parse_float=Decimal, parse_constant=_refuse, object_pairs_hook=_unique
         )
     except json.JSONDecodeError as cause:
-        if text.startswith("<" * 7, cause.pos):
+        if text.startswith(CONFLICT_START, cause.pos):
             raise conflict_error(path, line_at(text, cause.pos)) from None
         message = f"invalid JSON at column {cause.colno}: {_slip(text, cause.pos) or cause.msg}"
         raise invalid(path, line_at(text, cause.pos), "json", message) from None
@@ -221,11 +221,16 @@ def rewrite(text: str, new: Any, *, comments: bool = False) -> str:
     return text[:start] + _Rewriter(text, plain).value(start, end, old, new, "") + text[end:]
 
 
+def indent_of(text: str) -> str:
+    """One step of the text's indentation."""
+    indented = re.search(r'[\r\n]([ \t]+)["{[]', text)
+    return indented[1] if indented else "  "
+
+
 class _Rewriter:
     def __init__(self, text: str, plain: str) -> None:
         self.text, self.plain, self.newline = text, plain, newline_of(text)
-        indented = re.search(r'[\r\n]([ \t]+)["{[]', plain)
-        self.unit = indented[1] if indented else "  "
+        self.unit = indent_of(plain)
 
     def value(self, start: int, end: int, old: Any, new: Any, indent: str | None) -> str:
         nested = isinstance(old, dict | list)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from passdown.problems import invalid
 
+CONFLICT_START = "<" * 7
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 # UTF-32 first: its little-endian mark starts with UTF-16's.
@@ -95,7 +96,7 @@ def trim(text: str) -> str:
 
 def quote_markers(text: str) -> str:
     """Indent merge conflict markers, so that text about a conflict is not taken for one."""
-    return re.sub(r"(?m)^(?=[<>=|]{7})", " ", text) if "<" * 7 in text else text
+    return re.sub(r"(?m)^(?=[<>=|]{7})", " ", text) if CONFLICT_START in text else text
 
 
 def one_line(text: str, width: int = 0) -> str:

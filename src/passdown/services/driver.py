@@ -16,11 +16,12 @@ from passdown.store.tree import is_within, join, read_limited
 ATTRIBUTES = ".gitattributes"
 _KEY = "merge.passdown.driver"
 # Git keeps only our side, without markers, when a driver fails. So anything but a clean merge (0)
-# or a conflict that is written out (4) falls back to git's own text merge.
+# or a conflict that is written out (4) falls back to git's own text merge. That exits
+# 255 for a binary file, and from git 2.42 a status above 128 aborts the whole merge.
 _COMMAND = (
     "passdown merge-driver -- %O %A %B %P >/dev/null 2>&1; "
     "case $? in 0) exit 0;; 4) exit 1;; esac; "
-    "git merge-file -L ours -L base -L theirs %A %O %B"
+    "git merge-file -L ours -L base -L theirs %A %O %B || exit 1"
 )
 
 

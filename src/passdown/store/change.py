@@ -15,6 +15,8 @@ from passdown.store.journal import Edit
 if TYPE_CHECKING:
     from passdown.store.store import Store
 
+_SHORT_FILE_LINES = 100
+
 
 class WriteOptions(TypedDict, total=False):
     """What every write accepts."""
@@ -145,13 +147,24 @@ def _readable(document: Document | None) -> str:
 
 
 def diff(edits: Sequence[Edit]) -> str:
-    from difflib import unified_diff
-
-    lines = []
+    """The edits as a unified diff."""
+    pieces = []
     for path, *versions in edits:
         old, new = (_readable(Document(path, data or b"")) for data in versions)
         source = "/dev/null" if versions[0] is None else f"a/{path}"
         target = "/dev/null" if versions[1] is None else f"b/{path}"
-        for line in unified_diff(split_lines(old), split_lines(new), source, target):
-            lines.append(line if line.endswith("\n") else line + "\n")
-    return "".join(lines)
+        if old != new:
+            pieces.append(f"--- {source}\n+++ {target}\n{_hunks(old, new)}")
+    return "".join(pieces)
+
+
+def _hunks(old: str, new: str) -> str:
+    """A short file spares the start of a process. On a long one, difflib is quadratic or worse."""
+    from difflib import unified_diff
+
+    from passdown import git_text
+
+    before, after = split_lines(old), split_lines(new)
+    if min(len(before), len(after)) > _SHORT_FILE_LINES and (hunks := git_text.diff(old, new)):
+        return hunks
+    return "".join(line.removesuffix("\n") + "\n" for line in [*unified_diff(before, after)][2:])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.formats.text import CONFLICT_START
 from passdown.problems import Problem, conflict_error, error, warning
 from passdown.store.kind import Record
 
@@ -14,9 +15,9 @@ if TYPE_CHECKING:
 
 
 def conflict_markers(document: Document) -> list[Problem]:
-    if b"<" * 7 not in document.data.replace(b"\0", b""):
+    if CONFLICT_START.encode() not in document.data.replace(b"\0", b""):
         return []
-    from passdown.formats.merging import marker_line
+    from passdown.formats.markers import marker_line
 
     line = marker_line(document.text)
     return conflict_error(document.path, line).problems if line else []

@@ -12,6 +12,7 @@ from passdown.store.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
     from passdown.formats.schema import Schema
     from passdown.store.change import Change
     from passdown.store.store import Store
@@ -45,6 +46,21 @@ def fingerprint(text: str) -> str:
     from passdown.store.indexing import normal
 
     return short_hash(normal(" ".join(text.split())), 20)
+
+
+def _mismatch(base: Document, ours: Document, theirs: Document) -> str:
+    """Why one side's changes do not apply to the other side's text, or nothing."""
+    if not (ours.data and theirs.data) or fingerprint(ours.body) == fingerprint(theirs.body):
+        return ""
+    # Git takes a purged fact and a similar new one for a rename.
+    if ours.fields.get("generated") != theirs.fields.get("generated"):
+        return "which fact this is"
+    old = listed(base.fields, "verified")
+    for verifier, other in ((ours, theirs), (theirs, ours)):
+        verified = any(entry not in old for entry in listed(verifier.fields, "verified"))
+        if verified and fingerprint(other.body) != fingerprint(base.body):
+            return "a text that one side verified and the other reworded"
+    return ""
 
 
 class FactKind(Kind):
@@ -119,6 +135,20 @@ class FactKind(Kind):
             document = document.with_fields({}, ["verified"])
             change.notices.append(VERIFY_AGAIN)
         return self.schema.retyped(document, before)
+
+    def merge(
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
+    ) -> Merged:
+        from passdown.formats.merging import one_sided, whole_file_conflict
+
+        if base and not one_sided(base, ours, theirs) and (what := _mismatch(base, ours, theirs)):
+            return whole_file_conflict(ours, theirs, prefer, what)
+        return super().merge(base, ours, theirs, prefer, store)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         from passdown.kinds.facts.reading import labels

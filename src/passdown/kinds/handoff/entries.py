@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from passdown.formats import markdown
 from passdown.formats.comparison import comparison_keys
 from passdown.formats.document import Document
-from passdown.formats.merging import Merged, Side, merge_documents, merge_keys, merge_text
+from passdown.formats.merge_lines import by_git, common_start
+from passdown.formats.merge_values import merge_set
+from passdown.formats.merging import Merged, Side, merge_documents, merge_text
 from passdown.formats.text import split_lines, trim, with_newline
 from passdown.problems import Problem, error
 
@@ -42,8 +43,7 @@ def _grew(old: str, new: str) -> bool:
 
 
 def _common_lines(first: str, second: str) -> list[str]:
-    pairs = zip(split_lines(first), split_lines(second), strict=False)
-    return [line for line, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    return common_start(split_lines(first), split_lines(second))
 
 
 def check_append_only(before: Document, after: Document | None) -> Iterator[Problem]:
@@ -78,6 +78,17 @@ def _numbered(entries: list[Entry]) -> list[tuple[str, str, int]]:
     return numbered
 
 
+def _as_written(note: Document, entries: list[Entry]) -> dict[tuple[str, str | None], str]:
+    """The exact text of each entry with the space after it, by its text and the next one's."""
+    following = [*entries[1:], None]
+    return {
+        (entry.text, after.text if after else None): "".join(
+            note.body_lines[entry.line : after.line if after else None]
+        )
+        for entry, after in zip(entries, following, strict=True)
+    }
+
+
 def _merge_entries(
     base: Document, ours: Document, theirs: Document, prefer: Side | None
 ) -> tuple[str, list[str]]:
@@ -86,12 +97,18 @@ def _merge_entries(
     if not base.data:  # both sides began the file, each with its own byline
         was = "".join(_common_lines(mine, other))
     opening, conflicted = merge_text(was, mine, other, prefer)
-    old, left, right = (_numbered(side[1:]) for side in sides)
-    removed = set(old) - (set(left) & set(right))
-    kept = [entry for entry in merge_keys(old, left, right) if entry not in removed]
-    pieces = [opening.rstrip(), *(text for _, text, _ in sorted(kept, key=lambda e: e[0][:5]))]
-    closed = (f"{piece}\n{markdown.closer(piece)}".rstrip() for piece in pieces)
-    body = with_newline("\n\n".join(closed) + "\n", ours.newline)
+    kept = sorted(merge_set(*(_numbered(side[1:]) for side in sides)), key=lambda e: e[0][:5])
+    body = by_git(base.body, ours.body, theirs.body)
+    if body is not None and _numbered(split(ours.with_body(body))[1:]) == kept:
+        return body, []
+    texts = [opening.rstrip(), *(text for _, text, _ in kept)]
+    old, left, right = map(_as_written, (base, ours, theirs), sides)
+    body = ""
+    for pair in zip(texts, [*texts[1:], None], strict=True):
+        written = [side[pair] for side in (left, right) if pair in side]
+        changed = [text for text in written if text != old.get(pair)]
+        fresh = f"{pair[0]}\n{markdown.closer(pair[0])}".rstrip() + ("\n\n" if pair[1] else "\n")
+        body += max(changed or written or [with_newline(fresh, ours.newline)])
     return body, ["the text before the first entry"] if conflicted else []
 
 

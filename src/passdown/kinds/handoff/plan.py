@@ -107,6 +107,14 @@ class PlanKind(Artifact):
         store: Store,
     ) -> Merged:
         """A plan that one side started and the other closed is closed."""
+        from passdown.formats.merging import one_sided, whole_file_conflict
+
+        if lone := one_sided(base, ours, theirs):
+            return lone
+        # Git takes a removed plan and a similar new one for a rename.
+        ids = {text_field(plan.fields, "plan_id") for plan in (ours, theirs)}
+        if len(ids) == 2 and all(ids):
+            return whole_file_conflict(ours, theirs, prefer, "which plan this is")
         states = {text_field(plan.fields, "state") for plan in (ours, theirs)}
         if base and base.fields.get("state") == "open" and states == {"in_progress", "closed"}:
             ours, theirs = (plan.with_fields({"state": "closed"}) for plan in (ours, theirs))

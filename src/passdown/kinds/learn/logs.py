@@ -6,12 +6,11 @@ from typing import Any
 from passdown.formats import markdown, names
 from passdown.formats.comparison import document_key
 from passdown.formats.document import Document
-from passdown.formats.merging import Merged, Side, marker_line, merge_documents
+from passdown.formats.merging import Merged, Side, marker_line, merge_documents, one_sided
 from passdown.formats.text import count, with_newline
 from passdown.kinds.learn import log_text
 from passdown.kinds.learn.book import Book
 from passdown.kinds.learn.layout import LOG_NAME
-from passdown.kinds.learn.merging import one_sided
 from passdown.kinds.learn.runs import STATUSES, Entry, Run
 from passdown.problems import ConflictError, InvalidError
 

@@ -5,22 +5,15 @@ from typing import Any
 
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
-from passdown.formats.merging import ABSENT, Merged, Side, mark_differences, markers, merge_keys
-from passdown.formats.merging import merge_value as merge_plainly
+from passdown.formats.merge_values import ABSENT, merge_members
+from passdown.formats.merge_values import merge_value as merge_plainly
+from passdown.formats.merging import Merged, Side, merge_json, one_sided, whole_file_conflict
 from passdown.kinds.learn.layout import Table
 from passdown.kinds.learn.runs import EVENTS
 from passdown.kinds.learn.tables import is_number
 
 Outcome = tuple[Any, list[str]]  # a merged value, and the name of each conflict in it
 Merge = Callable[[Any, Any, Any, Side | None], Outcome]
-
-
-def one_sided(base: Document | None, ours: Document, theirs: Document) -> Merged | None:
-    """The result where at most one side changed."""
-    was = base.data if base else b""
-    if theirs.data in (was, ours.data):
-        return Merged(ours.data)
-    return Merged(theirs.data) if ours.data == was else None
 
 
 def later(*stamps: str) -> str:
@@ -38,23 +31,7 @@ def _merge_json(
     if clean := one_sided(base, ours, theirs):
         return clean
     old, left, right = map(_value_of, (base, ours, theirs))
-    # The layout comes from a side that changed it, and else from either: the bytes decide.
-    layout = max(
-        (side for side in (ours, theirs) if side.data),
-        key=lambda side: (bool(base and _respaced(base, side)), side.data),
-    )
-    value, conflicts = merge(old, left, right, prefer)
-    text = json_text.rewrite(layout.text, value)
-    if conflicts and not prefer:
-        other = json_text.rewrite(layout.text, merge(old, left, right, "theirs")[0])
-        return Merged(
-            layout.with_text(mark_differences(text, other, layout.newline)).data, conflicts
-        )
-    return Merged(layout.with_text(text).data)
-
-
-def _respaced(base: Document, side: Document) -> bool:
-    return bool(base.data) and json_text.rewrite(base.text, _value_of(side)) != side.text
+    return merge_json(base, ours, theirs, prefer, lambda side: merge(old, left, right, side))
 
 
 def merge_run(
@@ -62,34 +39,30 @@ def merge_run(
 ) -> Merged:
     """Each event happens once: where both sides applied a run, the earlier apply stands."""
     if not (ours.data and theirs.data):
-        return one_sided(base, ours, theirs) or _disputed_removal(ours, theirs, prefer)
+        what = "a run that one side removed and the other went on with"
+        return one_sided(base, ours, theirs) or whole_file_conflict(ours, theirs, prefer, what)
     return _merge_json(base, ours, theirs, prefer, _merge_events)
-
-
-def _disputed_removal(ours: Document, theirs: Document, prefer: Side | None) -> Merged:
-    if prefer:
-        return Merged((ours if prefer == "ours" else theirs).data)
-    text = markers(ours.text, theirs.text)
-    return Merged(text.encode(), ["a run that one side removed and the other went on with"])
 
 
 def _merge_events(base: Any, ours: Any, theirs: Any, prefer: Side | None) -> Outcome:
     if not all(isinstance(side, dict) for side in (base, ours, theirs)):
         return (theirs if prefer == "theirs" else ours), ["the whole record"]
-    merged, conflicts = {}, []
-    for key in merge_keys(list(base), list(ours), list(theirs)):
-        was, mine, other = (side.get(key, ABSENT) for side in (base, ours, theirs))
+    conflicts = []
+
+    def field(key: str, was: Any, mine: Any, other: Any) -> Any:
         both = [side for side in (mine, other) if isinstance(side, dict)]
         if key in EVENTS and was not in (mine, other) and both:
-            merged[key] = min(both, key=lambda event: (str(event.get("time")), repr(event)))
-        elif key == "done" and both:
+            return min(both, key=lambda event: (str(event.get("time")), repr(event)))
+        if key == "done" and both:
             marks = [side if isinstance(side, dict) else {} for side in (was, mine, other)]
             first, second = sorted(marks[1:], key=repr)
-            merged[key] = merge_plainly(marks[0], first, second)[0]
-        else:
-            merged[key], conflicted = merge_plainly(was, mine, other, prefer)
-            conflicts += [f"the field `{key}`"] if conflicted else []
-    merged = {key: value for key, value in merged.items() if value is not ABSENT}
+            return merge_plainly(marks[0], first, second)[0]
+        value, conflicted = merge_plainly(was, mine, other, prefer)
+        if conflicted:
+            conflicts.append(f"the field `{key}`")
+        return value
+
+    merged = merge_members(base, ours, theirs, field)
     if "rolled_back" in merged and "applied" not in merged:
         return (theirs if prefer == "theirs" else ours), ["an apply that was rolled back since"]
     return merged, conflicts
@@ -118,13 +91,15 @@ class _Scores:
         if repr(theirs) in (repr(base), repr(ours)) or repr(ours) == repr(base):
             return merge_plainly(*sides)[0], []
         if isinstance(ours, dict) and isinstance(theirs, dict):
+            conflicts: list[str] = []
+
+            def member(key: str, was: Any, mine: Any, other: Any) -> Any:
+                value, found = self.merge(was, mine, other, prefer, (*at, key))
+                conflicts.extend(found)
+                return value
+
             old = base if isinstance(base, dict) else {}
-            merged, conflicts = {}, []
-            for key in merge_keys(list(old), list(ours), list(theirs)):
-                was, mine, other = (side.get(key, ABSENT) for side in (old, ours, theirs))
-                merged[key], found = self.merge(was, mine, other, prefer, (*at, key))
-                conflicts += found
-            return {k: value for k, value in merged.items() if value is not ABSENT}, conflicts
+            return merge_members(old, ours, theirs, member), conflicts
         if keyed := self._keyed(sides, at):
             rows, conflicts = self.merge(keyed[0], keyed[1], keyed[2], prefer, at)
             return list(rows.values()), conflicts

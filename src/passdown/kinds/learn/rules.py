@@ -9,9 +9,11 @@ from typing import NamedTuple
 from passdown.formats import markdown
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
-from passdown.formats.merging import Merged, Side, merge_set, merge_text
+from passdown.formats.merge_lines import common_start
+from passdown.formats.merge_values import merge_set
+from passdown.formats.merging import Merged, Side, merge_text, one_sided
 from passdown.formats.text import line_at, one_line, split_lines
-from passdown.kinds.learn.merging import later, one_sided
+from passdown.kinds.learn.merging import later
 from passdown.kinds.learn.runs import Entry, Run
 
 WITHDRAWN = "Withdrawn: "
@@ -138,9 +140,7 @@ def merge_rules(
     time = other if mine == was else mine if other == was else later(mine, other)
     old, left, right = (stamped(side, time) for side in sides)
     if not old.data:  # both sides made the file: all that they share is its start
-        pairs = list(zip(split_lines(left.text), split_lines(right.text), strict=False))
-        shared = next((n for n, (a, b) in enumerate(pairs) if a != b), len(pairs))
-        old = old.with_text("".join(line for line, _ in pairs[:shared]))
+        old = old.with_text("".join(common_start(split_lines(left.text), split_lines(right.text))))
     text, conflicted = merge_text(old.text, left.text, right.text)
     if conflicted:  # cited rules merge as a set, so only the text around them can conflict
         was, mine, other = (_in_place(side, []).text for side in (old, left, right))

@@ -4,17 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from passdown.formats import json_text
 from passdown.formats.document import Document
-from passdown.formats.merging import (
-    ABSENT,
-    Merged,
-    Side,
-    mark_differences,
-    merge_keys,
-    merge_set,
-    merge_value,
-)
+from passdown.formats.merge_values import ABSENT, merge_members, merge_set, merge_value
+from passdown.formats.merging import Merged, Side, merge_json
 from passdown.kinds.measure import observations, rows, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, NOUNS, WINDOWS, Row, time_of, without
 from passdown.kinds.measure.shape import Parsed
@@ -37,17 +29,12 @@ def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side 
         with suppress(InvalidError):  # with no common origin, nothing counts as removed
             old = Parsed(base).sound().data
     left, right = (Parsed(s).sound().data if s.data else _emptied(old) for s in (ours, theirs))
-    # The layout comes from the same file whichever side is ours.
-    layout = max(ours, theirs, key=lambda side: (len(side.data), side.data))
 
-    def settled(side: Side) -> tuple[str, list[str]]:
+    def settled(side: Side) -> tuple[Row, list[str]]:
         merger = _Merger(side)
-        return json_text.rewrite(layout.text, merger.ledger(old, left, right)), merger.conflicts
+        return merger.ledger(old, left, right), merger.conflicts
 
-    text, conflicts = settled(prefer or "ours")
-    if conflicts and not prefer:
-        text = mark_differences(text, settled("theirs")[0], layout.newline)
-    return Merged(layout.with_text(text).data, [] if prefer else conflicts)
+    return merge_json(base if old else None, ours, theirs, prefer, settled)
 
 
 def _emptied(ledger: Row) -> Row:
@@ -83,21 +70,18 @@ class _Merger:
 
     def members(self, name: str, sides: Sequence[Any], rule_for: Callable[[str], Rule]) -> Row:
         """Key by key. A rule is asked only where both sides changed a member, and differently."""
-        old, left, right = map(_object, sides)
-        merged = {}
-        for key in merge_keys(list(old), list(left), list(right)):
-            was, mine, other = (side.get(key, ABSENT) for side in (old, left, right))
+
+        def member(key: str, was: Any, mine: Any, other: Any) -> Any:
             if _same(was, mine):
-                value = other
-            elif _same(was, other):
-                value = mine
-            elif _same(mine, other):
-                value = min(mine, other, key=repr)
-            else:
-                value = rule_for(key)(f"{name} {key}".strip(), was, mine, other)
-            if value is not ABSENT:
-                merged[key] = value
-        return merged
+                return other
+            if _same(was, other):
+                return mine
+            if _same(mine, other):
+                return min(mine, other, key=repr)
+            return rule_for(key)(f"{name} {key}".strip(), was, mine, other)
+
+        old, left, right = map(_object, sides)
+        return merge_members(old, left, right, member)
 
     def plain(self, name: str, was: Any, mine: Any, other: Any) -> Any:
         value, conflicted = merge_value(was, mine, other, self.side)

@@ -80,3 +80,11 @@ def test_a_report_has_one_header_and_is_not_overwritten(repo, memory):
     assert memory.report("060", text).change is None
     with pytest.raises(ConflictError):
         memory.report("060", "Other.")
+
+
+def test_each_stay_on_a_detached_head_has_one_note_of_its_own(repo, memory):
+    start, paths = repo.commit(), []
+    for _ in range(2):
+        repo.git("checkout", "-q", "--detach", start)
+        paths.append({memory.note(f"Step {n}.", commit=True).path for n in range(2)})
+    assert len(paths[0]) == len(paths[1]) == 1 and paths[0] != paths[1]

@@ -13,6 +13,7 @@ from passdown.kinds.handoff.brief import current_path
 from passdown.kinds.handoff.plan import find_plan
 from passdown.problems import ConflictError, InvalidError, PassdownError, UsageError
 from passdown.store.change import WriteOptions, Written
+from passdown.store.git import Git
 from passdown.store.store import Store
 
 
@@ -20,8 +21,15 @@ def worktree_slug(store: Store) -> str:
     """Differs between machines, worktrees and branches, so their notes never meet in a merge."""
     host = os.environ.get("COMPUTERNAME", "") if sys.platform == "win32" else os.uname().nodename
     root, branch = store.tree.root, store.git.branch()
-    place = names.short_hash(f"{host} {root} {os.stat(root).st_ino} {branch}")
+    line = branch or _detachment(store.git)
+    place = names.short_hash(f"{host} {root} {os.stat(root).st_ino} {line}")
     return f"{names.words(branch, 30) or 'work'}-{place}"
+
+
+def _detachment(git: Git) -> str:
+    """What stands in for a branch on a detached HEAD: the checkouts so far, else the commit."""
+    checkouts = git.ask("log", "--walk-reflogs", "--grep-reflog=^checkout: ", "--format=%H")
+    return checkouts or git.head()
 
 
 def _current_brief_id(store: Store) -> str | None:

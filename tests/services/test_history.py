@@ -56,7 +56,6 @@ def test_undoing_a_run_keeps_what_others_wrote_in_the_same_files(repo, memory):
 @pytest.mark.parametrize(
     ("first", "later"),
     [
-        (lambda m: m.handoff(state="One."), lambda m: m.handoff(state="Two.")),
         (lambda m: m.plan.open("q", outcome="x"), lambda m: m.edit("plan_q", set={"a": 1})),
         (lambda m: m.edit("plan_p", set={"a": 1}), lambda m: m.edit("plan_p", set={"a": 2})),
     ],
@@ -130,9 +129,9 @@ def test_a_write_on_another_branch_stays_undoable(repo, memory):
 
 
 def test_an_undo_that_is_blocked_names_the_write_in_its_way(repo, memory):
-    repo.open(run="r").handoff(state="One.")
+    repo.open(run="r").plan.open("p", outcome="x")
     memory.remember("Unrelated.")
-    later = memory.handoff(state="Two.")
+    later = memory.plan.start("p")
     with pytest.raises(ConflictError) as blocked:
         memory.undo(run="r")
     assert blocked.value.hint.startswith(f"Undo {later.change} first, or correct")

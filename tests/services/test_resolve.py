@@ -196,7 +196,7 @@ def test_several_handoffs_a_side_lose_no_hazard(repo, memory, base, how, theirs,
         assert all(f"{name}{n}!" in primed for n in range(count))
         assert [n for n in range(count) if f"{name} blocker {n}" in primed] == [count - 1]
     assert memory.check(since="side").passed and memory.check(since="ORIG_HEAD").passed
-    assert slug or repo.problems() == []
+    assert repo.problems() == []
 
 
 def test_a_brief_renamed_by_a_rebase_still_gives_way_to_its_successor(
@@ -211,7 +211,7 @@ def test_a_brief_renamed_by_a_rebase_still_gives_way_to_its_successor(
     primed = memory.prime().text
     assert "## Blockers\n- O blocker 1\n" in primed and "O blocker 0" not in primed
     assert all(hazard in primed for hazard in ("T0!", "T1!", "T2!", "O0!", "O1!"))
-    assert repo.problems() == [("warning", "duplicate-id")]  # both sides archived an `eod`
+    assert repo.problems() == []
 
 
 def test_a_brief_that_both_sides_know_stays_merged(repo, memory, base):

@@ -120,8 +120,11 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
         change.judged = False
         edits = []
         for entry in entries:
+            own = history.edits(entry)
+            for kind in store.kinds:
+                own = kind.edits_to_undo(change, own)
             try:
-                held = _reverse(change, own := history.edits(entry))
+                held = _reverse(change, own)
             except _ChangedSinceError as conflict:
                 later = [id for id in history.in_the_way(entry) if id not in change.undoes]
                 hint = _ways_out(entry, later, run)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.problems import Problem
     from passdown.store.change import Change
+    from passdown.store.journal import Edit
     from passdown.store.store import Store
 
 PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
@@ -185,6 +186,10 @@ class Kind:
         from passdown.formats.document import Document
 
         return self.merge(after, current, before or Document(after.path, b""), None, store)
+
+    def edits_to_undo(self, change: Change, edits: list[Edit]) -> list[Edit]:
+        """The edits that an undo of one write reverses, where later writes carried its text on."""
+        return edits
 
     def settle(self, change: Change) -> None:
         """Bring what is derived back in step after a merge or an undo. It may run at any time."""

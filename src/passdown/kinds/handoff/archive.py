@@ -1,17 +1,31 @@
-"""Turn the current brief into an archive, whatever state it is in."""
+"""Turn a brief into an archive, whatever state it is in, and find archives again."""
 
 import re
+from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 
 from passdown.formats import names
 from passdown.formats.document import Document
 from passdown.formats.text import quote_markers
-from passdown.kinds.handoff.artifact import text_field
-from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, archive_folder, day_of, essence
-from passdown.problems import InvalidError, errors_in
+from passdown.kinds.handoff.artifact import text_field, text_list
+from passdown.kinds.handoff.brief import (
+    BRIEF,
+    DEFAULT_BUDGET,
+    archive_folder,
+    current_path,
+    day_of,
+    essence,
+    merged_records,
+    original_id,
+)
+from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.change import Change
+from passdown.store.store import Store
 from passdown.store.tree import is_within
+
+_MOST_COMMITS = 500  # how far back git is asked for earlier forms of the brief
 
 
 def id_of(brief: Document) -> str:
@@ -39,19 +53,98 @@ def archives_of(change: Change, id: str) -> list[Document]:
     return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
 
 
+def merged_briefs(change: Change, ids: Sequence[str]) -> list[Document]:
+    """The archives that these entries of `merges` may mean."""
+    known = (record.id for id in ids for record in merged_records(change.store, id))
+    return [brief for id in dict.fromkeys([*ids, *known]) for brief in archives_of(change, id)]
+
+
+def renamed_id(brief: Document) -> str:
+    """The id for a brief whose own is taken. Every branch that renames it gives it the same."""
+    return f"{original_id(id_of(brief))}-{names.short_hash(essence(brief))}"
+
+
+def with_own_id(change: Change, brief: Document, taken: Sequence[str] = ()) -> Document:
+    """The brief, renamed if its id is in `taken` or is that of a different archive."""
+    id = id_of(brief)
+    with suppress(InvalidError):
+        if id and (
+            id in taken or any(essence(a) != essence(brief) for a in archives_of(change, id))
+        ):
+            return brief.with_fields({"brief_id": renamed_id(brief)})
+    return brief
+
+
 def twin_of(change: Change, brief: Document) -> Document | None:
     """The archive that this brief has already, as after a cherry-pick."""
     with suppress(InvalidError):
-        return next(
-            (a for a in archives_of(change, id_of(brief)) if essence(a) == essence(brief)), None
-        )
+        ids = dict.fromkeys([id_of(brief), renamed_id(brief), original_id(id_of(brief))])
+        found = (archived for id in ids for archived in archives_of(change, id))
+        return next((a for a in found if essence(a) == essence(brief)), None)
     return None
 
 
+def predecessors(brief: Document) -> list[str]:
+    """The ids of the briefs that this one superseded or merged."""
+    with suppress(InvalidError):
+        fields = BRIEF.fields(brief)
+        return [id for id in (text_field(fields, "supersedes"), *text_list(fields, "merges")) if id]
+    return []
+
+
+def descent(change: Change, brief: Document, ancestor: str) -> list[Document]:
+    """The briefs from the ancestor's successor to this one, or none if it is no ancestor."""
+    successors: dict[Document, Document | None] = {brief: None}
+    waiting, seen = deque([brief]), set()
+    while waiting:
+        later = waiting.popleft()
+        if ancestor in (ids := predecessors(later)):
+            line = [later]
+            while successor := successors[line[-1]]:
+                line.append(successor)
+            return line
+        for earlier in (a for id in ids if id not in seen for a in archives_of(change, id)):
+            if earlier not in successors:
+                successors[earlier] = later
+                waiting.append(earlier)
+        seen.update(ids)
+    return []
+
+
+def committed_changes(store: Store) -> list[tuple[Document, Document]]:
+    """The brief's file before and after each recent commit to it, on any branch, newest first."""
+    path = current_path(store)
+    log = ("log", "--all", "--reflog", "--full-history", "--format=%H", f"-{_MOST_COMMITS}")
+    commits = store.git.ask(*log, "--no-show-signature", "--", f":(literal){path}").split()
+    asked = [f"{commit}{parent}:{path}" for commit in commits for parent in ("^", "")]
+    briefs = [Document(path, data or b"") for data in store.git.blobs(asked)] if asked else []
+    return list(zip(briefs[::2], briefs[1::2], strict=True))
+
+
+def restore_merged(change: Change) -> None:
+    """Fetch from git each brief that the current one merges and the archive lacks.
+
+    Git's rerere repeats the resolution of the brief's own file, but not the archive beside it.
+    """
+    try:
+        current = change.read(current_path(change.store))
+        merges = text_list(BRIEF.fields(current), "merges") if current else []
+    except PassdownError:
+        return
+    missing = [id for id in merges if not archives_of(change, id)]
+    for _, brief in committed_changes(change.store) if missing else ():
+        with suppress(InvalidError):
+            for id in {id_of(brief), renamed_id(brief)}.intersection(missing):
+                missing.remove(id)
+                _, kept = archive(change, brief.with_fields({"brief_id": id}))
+                change.notices.append(f"The merged brief {id} was missing, and is now in {kept}")
+
+
 def archive(change: Change, brief: Document) -> tuple[str, str]:
-    """Keep the brief under `briefs/`, and return its id and its new path."""
+    """Keep the brief under `briefs/`, and return its id there and its new path."""
     if twin := twin_of(change, brief):
         return id_of(twin), twin.path
+    brief = with_own_id(change, brief)
     today = change.store.now().date().isoformat()
     id = id_of(brief) or f"brief_{today}_unnamed-{brief.revision[:6]}"
     day = day_of(id) or today

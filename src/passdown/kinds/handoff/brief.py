@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
     from passdown.store.change import Change
+    from passdown.store.journal import Edit
     from passdown.store.store import Store
 
 DEFAULT_BUDGET = 300
@@ -36,11 +37,24 @@ def day_of(name: str) -> str:
     return found[0] if found else ""
 
 
+def original_id(id: str) -> str:
+    """The id without the suffix that a merge adds where two briefs share one."""
+    return re.sub(r"(?<!_\d{6})(-[0-9a-f]{6}){1,9}$", "", id)
+
+
 def essence(brief: Document) -> str:
     """The brief, less what archiving, a merge, a checkout or a formatter may change in it."""
     from passdown.formats.comparison import document_key
 
+    id = text_field(brief.fields, "brief_id")
+    if original_id(id) != id:
+        brief = brief.with_fields({"brief_id": original_id(id)})
     return document_key(brief, ("merges", "status"))
+
+
+def merged_records(store: Store, id: str) -> list[Record]:
+    """The archives that an id in `merges` may mean: its holders, then its former ones."""
+    return [r for r in (*store.index.get(id), *store.index.with_key("former_id", id)) if r.retired]
 
 
 class BriefKind(Artifact):
@@ -61,6 +75,8 @@ class BriefKind(Artifact):
         record.status = text_field(record.fields, "status")
         record.date = day_of(record.id) or day_of(document.path)
         record.keys.setdefault("supersedes", []).extend(text_list(record.fields, "merges"))
+        if original_id(record.id) != record.id:
+            record.keys["former_id"] = [original_id(record.id)]
         return [record]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
@@ -109,6 +125,11 @@ class BriefKind(Artifact):
     def check_together(self, records: Sequence[Record], store: Store) -> Iterator[Problem]:
         from passdown.store.rules import line_of
 
+        # An id that a merge took from one of two briefs may mean either, so it proves no circle.
+        shared = {original_id(r.id) for r in records if original_id(r.id) != r.id}
+        for record in records:
+            named = record.keys.get("supersedes", [])
+            record.keys["supersedes"] = [id for id in named if id not in shared]
         yield from super().check_together(records, store)
         current = current_path(store)
         for record in records:
@@ -156,7 +177,7 @@ class BriefKind(Artifact):
     ) -> Merged:
         from passdown.kinds.handoff import rivals
 
-        return rivals.merge(base, ours, theirs, prefer)
+        return rivals.merge(base, ours, theirs, prefer, store)
 
     def resolve(
         self,
@@ -169,9 +190,20 @@ class BriefKind(Artifact):
         from passdown.formats.merging import Merged
         from passdown.kinds.handoff import rivals
 
-        if rivals.are_versions(base, ours, theirs):
+        if rivals.are_versions(base, ours, theirs, change.store):
             return self.merge(base, ours, theirs, prefer, change.store)
         return Merged(rivals.resolve(change, base, ours, theirs).data)
+
+    def edits_to_undo(self, change: Change, edits: list[Edit]) -> list[Edit]:
+        from passdown.kinds.handoff.undoing import edits_to_undo
+
+        return edits_to_undo(change, edits)
+
+    def settle(self, change: Change) -> None:
+        from passdown.kinds.handoff.archive import restore_merged
+
+        if not change.undoes:
+            restore_merged(change)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         from passdown.kinds.handoff.brief_prime import parts

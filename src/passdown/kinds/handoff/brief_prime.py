@@ -11,7 +11,7 @@ from passdown.formats.text import count
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import text_field, text_list
-from passdown.kinds.handoff.brief import BRIEF, current_path, day_of
+from passdown.kinds.handoff.brief import BRIEF, current_path, day_of, merged_records
 from passdown.kinds.handoff.plan import PLAN, summary_line
 from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.kind import HEADLINE, WARNING, Part
@@ -88,12 +88,22 @@ def parts(store: Store) -> Iterator[Part]:
     age = _age(brief["id"], path, store)
     yield Part("brief", "", [f"Brief {brief['id'] or path}: {age}."], HEADLINE)
     faults = [f"The brief is invalid: {fault}" for fault in brief["errors"][:3]]
+    merged = {id: merged_records(store, id) for id in brief["merges"]}
+    faults += [
+        f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
+        for id, records in merged.items()
+        if not records
+    ]
     yield Part("warnings", "", faults, WARNING, "passdown check")
+    others = {record.path: record for records in merged.values() for record in records}
     for role, (title, priority) in _URGENT.items():
         yield Part(role, title, brief["items"][role], priority, more)
-        for other in (record for id in brief["merges"] for record in store.index.get(id)[:1]):
+        shown = set(brief["items"][role])
+        # Of a brief that only once had the id, nothing but a hazard is worth the doubt.
+        for other in (r for r in others.values() if role == "hazards" or r.id in merged):
             items = (outline(other.path, store) or brief)["items"][role]
-            extra = [item for item in items if item not in brief["items"][role]]
+            extra = [item for item in items if item not in shown]
+            shown.update(extra)
             heading = f"{title} from the merged {other.id}"
             yield Part(f"merged_{role}", heading, extra, priority, f"passdown show {other.id}")
     yield Part("state", "State", brief["items"]["state"], 10, more)

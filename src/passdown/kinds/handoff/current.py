@@ -73,4 +73,5 @@ def history(store: Store) -> list[PastBrief]:
         brief, merges = found[0], text_list(found[0].fields, "merges")
         chain[id] = PastBrief(id, brief.path, brief.date, brief.status, brief.author, merges)
         waiting += filter(None, [*merges, text_field(brief.fields, "supersedes")])
+        waiting += [renamed.id for renamed in store.index.with_key("former_id", id)]
     return list(chain.values())

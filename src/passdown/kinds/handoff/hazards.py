@@ -4,12 +4,19 @@ import re
 from collections.abc import Sequence
 
 from passdown.formats import markdown
+from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
+from passdown.kinds.handoff import brief_body
 from passdown.problems import NotFoundError
 
 
 def essence(item: str) -> str:
     return one_line(markdown.item_text(item)).replace("\\#", "#").casefold().rstrip(".")
+
+
+def keys_of(*briefs: Document | None) -> set[str]:
+    """The hazards of these briefs, in the form in which they are compared."""
+    return {essence(h) for brief in briefs if brief for h in brief_body.of(brief).items("hazards")}
 
 
 def dropped(hazards: list[str], named: Sequence[str], notices: list[str]) -> dict[str, str]:

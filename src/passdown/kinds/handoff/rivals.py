@@ -1,31 +1,48 @@
 """When both sides of a merge replaced the brief: the later stays current, the other is archived.
 
+A brief is later than those that it supersedes, and only unrelated ones are ordered by the clock.
 Two branches can give different briefs one id, so briefs are told apart by their text.
 """
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, markers, merge_documents
-from passdown.kinds.handoff.archive import archive, archives_of, id_of, twin_of
+from passdown.kinds.handoff.archive import (
+    archive,
+    archives_of,
+    committed_changes,
+    descent,
+    id_of,
+    twin_of,
+    with_own_id,
+)
 from passdown.kinds.handoff.artifact import text_list
-from passdown.kinds.handoff.brief import current_path, day_of, essence
+from passdown.kinds.handoff.brief import current_path, day_of, essence, original_id
+from passdown.kinds.handoff.hazards import keys_of
+from passdown.problems import InvalidError
 from passdown.store.change import Change
 from passdown.store.store import Store
 
+_TIMED = r"_(\d{6})-[0-9a-f]{6}$"  # such an id is random, so no other brief has it
 
-def are_versions(base: Document | None, ours: Document, theirs: Document) -> bool:
+
+def are_versions(base: Document | None, ours: Document, theirs: Document, store: Store) -> bool:
     """Whether the sides are one brief, and so can be merged as a file."""
     if base and base.data in (ours.data, theirs.data):
         return True
-    edited_in_place = base is not None and id_of(base) == id_of(ours) == id_of(theirs)
-    return edited_in_place or essence(ours) == essence(theirs)
+    if ours.path != current_path(store) or id_of(ours) != id_of(theirs):
+        return ours.with_fields({}, ["merges"]).data == theirs.with_fields({}, ["merges"]).data
+    return (base is not None and id_of(base) == id_of(ours)) or essence(ours) == essence(theirs)
 
 
-def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side | None) -> Merged:
+def merge(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
     """A merge driver may write only one file, so rivals stay a conflict until `resolve`."""
-    if are_versions(base, ours, theirs):
+    if are_versions(base, ours, theirs, store):
         return merge_documents(base, ours, theirs, prefer)
     both = markers(ours.text, theirs.text, ours.newline)
     return Merged(ours.with_text(both).data, ["which brief is current"])
@@ -33,8 +50,8 @@ def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side 
 
 def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
     """From the id where it has the time, else from the first commit with this text or this id."""
-    id, git = id_of(brief), store.git
-    if timed := re.search(r"_(\d{6})-[0-9a-f]{6}$", id):
+    id, git = original_id(id_of(brief)), store.git
+    if timed := re.search(_TIMED, id):
         return day_of(id), timed[1], id, brief.data
     blob = (
         git.run("hash-object", "--stdin", stdin=brief.data).decode().strip() if git.present else ""
@@ -47,18 +64,33 @@ def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
     return day_of(id) or f"{moment:%Y-%m-%d}", f"{moment:%H%M%S}", id, brief.data
 
 
-def _with_own_id(change: Change, brief: Document, taken: list[str]) -> Document:
-    id = id_of(brief)
-    if id in taken or any(essence(other) != essence(brief) for other in archives_of(change, id)):
-        return brief.with_fields({"brief_id": f"{id}-{brief.revision[:6]}"})
-    return brief
-
-
 def _is_base(base: Document | None, side: Document) -> bool:
-    """Even where an earlier step of a rebase had to give it another id."""
-    if base is None or not re.fullmatch(rf"{re.escape(id_of(base))}(-[0-9a-f]{{6}})*", id_of(side)):
+    """Whether this side is still the base's brief, even under the id that a rebase gave it."""
+    return base is not None and essence(base) == essence(side)
+
+
+def _descends(change: Change, brief: Document, other: Document) -> bool:
+    """Whether the brief's chain holds the other, edited or not, and no mere namesake of it."""
+    id = id_of(other)
+    if not descent(change, brief, id):
         return False
-    return len({essence(brief.with_fields({}, ["brief_id"])) for brief in (base, side)}) == 1
+    archived = {essence(each) for each in archives_of(change, id)}
+    if re.search(_TIMED, id) or essence(other) in archived:
+        return True
+    return not archived.isdisjoint(_versions(change.store, other))
+
+
+def _versions(store: Store, brief: Document) -> set[str]:
+    """Each text that commits on any branch edited into this brief, or out of it."""
+    edits = []
+    for pair in committed_changes(store):
+        with suppress(InvalidError):
+            if all(id_of(side) == id_of(brief) for side in pair):
+                edits.append(set(map(essence, pair)))
+    versions = {essence(brief)}
+    while more := [edit for edit in edits if edit & versions and edit - versions]:
+        versions.update(*more)
+    return versions
 
 
 def _handed_off(base: Document, side: Document, names: set[str]) -> bool:
@@ -76,8 +108,10 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
         return kept
 
     def standing(brief: Document) -> tuple[object, ...]:
+        other = theirs if brief is ours else ours
+        supersedes_other = not _is_base(base, brief) and _descends(change, brief, other)
         is_new = id_of(brief) != base_id and not _is_base(base, brief)
-        return not twin_of(change, brief), is_new, _written_at(brief, store)
+        return not twin_of(change, brief), supersedes_other, is_new, _written_at(brief, store)
 
     earlier, later = sorted((ours, theirs), key=standing)
     inherited = text_list(base.fields, "merges") if base else []
@@ -87,9 +121,13 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
         of_base = {id for id in merges if any(a.body == base.body for a in archives_of(change, id))}
         if any(_handed_off(base, side, of_base) for side in (ours, theirs)):
             merges = [id for id in merges if id not in of_base]
-    later = _with_own_id(change, later, [])
-    if not twin_of(change, earlier) and not _is_base(base, earlier):
-        id, path = archive(change, _with_own_id(change, earlier, [base_id, id_of(later)]))
+    later = with_own_id(change, later)
+    if twin := twin_of(change, earlier):
+        # Its successor may be on neither side, as when only a part of a branch was picked.
+        if not descent(change, later, id_of(twin)) and keys_of(earlier) - keys_of(later, base):
+            merges.append(id_of(twin))
+    elif not _is_base(base, earlier) and essence(earlier) != essence(later):
+        id, path = archive(change, with_own_id(change, earlier, [base_id, id_of(later)]))
         merges.append(id)
         change.notices.append(
             f"The sides' briefs differ. {id_of(later)} is current; see also {path}"

@@ -64,6 +64,7 @@ def rotate(change: Change, request: Request) -> tuple[str, str | None, str | Non
             f"the current brief is {old_id or 'missing'}, not {request.expect}",
             "Another run handed off first. Read `passdown prime`, then hand off again.",
         )
+    archive.restore_merged(change)
     supersedes, archived = archive.archive(change, old) if old else (None, None)
     id = write(change, request, old, supersedes)
     pages.refresh_index(change, id)
@@ -92,7 +93,7 @@ def write(change: Change, request: Request, old: Document | None, supersedes: st
     if request.budget_lines is not None:
         own["context_budget_lines"] = request.budget_lines
     fields.pop("merges", None)
-    merged = _merged(store, old_fields)
+    merged = _merged(change, old_fields)
     hazards = [item for each in (old_body, *merged.values()) for item in each.items("hazards")]
     body = _body(change, request, trim(given.body), old_body, hazards)
     new = Document.new(path, own | fields | own, body)
@@ -113,10 +114,10 @@ def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
         return {}, body
 
 
-def _merged(store: Store, fields: Mapping[str, Any]) -> dict[str, Body]:
+def _merged(change: Change, fields: Mapping[str, Any]) -> dict[str, Body]:
     """The briefs that a merge archived in favour of this one, by path."""
-    merged = [record for id in text_list(fields, "merges") for record in store.index.get(id)]
-    return {record.path: brief_body.parse(record.text) for record in merged}
+    merged = archive.merged_briefs(change, text_list(fields, "merges"))
+    return {brief.path: brief_body.of(brief) for brief in merged}
 
 
 def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
@@ -125,7 +126,15 @@ def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
     timed = f"{now:%H%M%S}-{now.microsecond // 1000:03x}{names.random_suffix(3)}"
     name = names.slug(slug) if slug else timed
     ids = (f"brief_{now:%Y-%m-%d}_{name}" + (f"-{n}" if n > 1 else "") for n in count(1))
-    return next(id for id in ids if id != supersedes and not store.index.get(id))
+    return next(id for id in ids if id != supersedes and not _was_used(store, id))
+
+
+def _was_used(store: Store, id: str) -> bool:
+    """Whether a brief has this id, had it before a merge, or names it as an earlier brief's."""
+    index = store.index
+    return bool(
+        index.get(id) or index.with_key("former_id", id) or index.with_key("supersedes", id)
+    )
 
 
 def _links(

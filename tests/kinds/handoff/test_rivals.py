@@ -1,0 +1,85 @@
+import pytest
+
+from tests.support import BRIEF
+
+
+@pytest.fixture(autouse=True)
+def start(repo, memory):
+    memory.handoff(slug="start", commit=True)
+
+
+def merge(repo, *arguments):
+    repo.git("merge", *arguments, check=False)
+    repo.finish_merge()
+
+
+@pytest.mark.parametrize("into", ["main", "side"])
+@pytest.mark.parametrize("slug", [None, "eod"])
+def test_a_brief_gives_way_to_its_descendant_whatever_the_clocks_say(repo, memory, into, slug):
+    repo.git("checkout", "-qb", "side")
+    repo.wait(days=30)
+    memory.handoff(state="Early.", slug=slug, commit=True)
+    repo.git("checkout", "-q", "main")
+    merge(repo, "--squash", "side")
+    repo.wait(days=-30)
+    memory.handoff(state="Middle.")
+    last = memory.handoff(state="Last.")
+    repo.commit()
+    repo.git("checkout", "-q", "side")
+    repo.replace(BRIEF, "do-not\n\nNone.", "do-not\n\n- Added by hand.")
+    repo.commit()
+    repo.git("checkout", "-q", into)
+    merge(repo, "side" if into == "main" else "main")
+    assert memory.brief().brief_id == last.id and "Added by hand." in memory.prime().text
+    assert repo.problems() == []
+
+
+def test_branches_that_use_the_same_slugs_end_with_distinct_ids(repo, memory):
+    for name in "cab":
+        repo.git("checkout", "-qb", name, "main")
+        for slug in ("noon", "eod"):
+            memory.handoff(slug=slug, hazards=[f"{name} at {slug}."], commit=True)
+    repo.git("checkout", "-q", "main")
+    for name in "cab":
+        merge(repo, name)
+        assert memory.check(since="HEAD^").passed
+    assert repo.problems() == [] and len(memory.brief_history()) == 7
+    memory.handoff()
+    assert all(
+        f"{name} at {slug}." in repo.read(BRIEF) for name in "abc" for slug in ("noon", "eod")
+    )
+
+
+@pytest.mark.parametrize("slug", [None, "eod"])
+@pytest.mark.parametrize("then", ["resolve", "handoff"])
+def test_the_brief_that_rerere_leaves_out_comes_back(repo, memory, slug, then):
+    for key in ("enabled", "autoUpdate"):
+        repo.git("config", f"rerere.{key}", "true")
+    repo.git("branch", "side")
+    for name in ("side", "main"):
+        repo.git("checkout", "-q", name)
+        repo.wait(minutes=1)
+        memory.handoff(slug=slug, hazards=[f"From {name}."], commit=True)
+    merge(repo, "side")
+    repo.git("reset", "-q", "--hard", "HEAD^")
+    repo.git("merge", "side", check=False)
+    repo.commit()
+    assert "is missing, and its hazards with it" in memory.prime().text
+    getattr(memory, then)()
+    assert all(f"From {name}." in memory.prime().text for name in ("side", "main"))
+    assert repo.problems() == []
+
+
+def test_a_brief_that_names_a_renamed_one_makes_no_circle(repo, memory):
+    memory.handoff(slug="eod")
+    renamed = memory.handoff(slug="middle").archive
+    repo.replace(renamed, '_eod"', '_eod-3fa2c1"')
+    memory.handoff(slug="last")
+    repo.replace(BRIEF, '_last"', '_eod"')
+    assert repo.problems() == []
+
+
+def test_the_id_of_a_brief_that_is_named_but_gone_is_not_used_again(repo, memory):
+    gone = memory.handoff(slug="eod")
+    (repo.root / memory.handoff().archive).unlink()
+    assert memory.handoff(slug="eod").id == f"{gone.id}-2"

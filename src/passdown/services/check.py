@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from passdown.formats.document import Document
 from passdown.problems import InvalidError, NotFoundError, PassdownError, Problem, error, errors_in
 from passdown.services.revisions import SinceRevision
+from passdown.store.git import ShallowCloneError
 from passdown.store.kind import Kind, Record
 from passdown.store.settings import CORE_KEYS
 from passdown.store.store import Store
@@ -53,10 +54,20 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
         except InvalidError as fault:
             problems += fault.problems
     if since is not None:
-        problems += SinceRevision(store, since).problems()
+        problems += _breaches_since(store, since)
     found = sorted({problem for problem in problems if in_scope(problem.path)})
     errors = len(errors_in(found))
     return Checked(not (found if strict else errors), files, errors, len(found) - errors, found)
+
+
+def _breaches_since(store: Store, revision: str) -> list[Problem]:
+    try:
+        return list(SinceRevision(store, revision).problems())
+    except ShallowCloneError:
+        # The revision's own later work would look like a loss here, so only a pass can be trusted.
+        if any(SinceRevision(store, revision, exact=False).problems()):
+            raise
+        return []
 
 
 def _records(kind: Kind, document: Document, store: Store) -> list[Record]:

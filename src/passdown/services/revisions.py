@@ -1,17 +1,21 @@
 """The memory files as they were at a git revision, beside how they are now."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 
 from passdown.formats.document import Document
 from passdown.problems import InvalidError, PassdownError, Problem
 from passdown.store import retractions
+from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
 
 
 class SinceRevision:
     """It compares with the point where HEAD left the revision, as a pull request does.
 
-    `paths` narrows it to some files, and `read` stands in for the disk.
+    `paths` narrows it to some files, and `read` stands in for the disk. For `exact`, see
+    `Git.fork_point`.
     """
 
     def __init__(
@@ -20,10 +24,11 @@ class SinceRevision:
         revision: str,
         paths: Sequence[str] | None = None,
         read: Callable[[str], Document | None] | None = None,
+        exact: bool = True,
     ) -> None:
         self._store = store
         self._read = read or store.tree.read
-        self.commit = store.git.fork_point(revision)
+        self.commit = store.git.fork_point(revision, exact)
         changed = store.git.changed_since(self.commit) if paths is None else paths
         self.paths = [path for path in changed if store.owner_of(path)]
         self._before: dict[str, Document | None] = {}
@@ -57,5 +62,42 @@ class SinceRevision:
         store = self._store
         readable = (path for path in self.paths if not self._is_unreadable(path))
         owned = ((kind, path) for path in readable if (kind := store.owner_of(path)))
-        found = (p for kind, path in owned for p in store.change_problems(kind, path, self))
+        found = [p for kind, path in owned for p in self._breaches(kind, path)]
         return retractions.unexcused(found, self, store)
+
+    def _breaches(self, kind: Kind, path: str) -> list[Problem]:
+        """What the file's change does wrong, unless `git revert` accounts for all of it."""
+        found = self._store.change_problems(kind, path, self)
+        if found and self._reverted and not self._store.change_problems(kind, path, self._reverted):
+            return []
+        return found
+
+    @cached_property
+    def _reverted(self) -> "_Reverted | None":
+        spans = self._store.git.reverts_since(self.commit)
+        return _Reverted(self._store, self, spans) if spans else None
+
+
+class _Reverted:
+    """The same versions, but with the reverted commits taken out of the old side."""
+
+    def __init__(self, store: Store, versions: Versions, spans: Sequence[tuple[str, str]]) -> None:
+        self._store, self._versions, self._spans = store, versions, spans
+        self.paths = versions.paths
+
+    def after(self, path: str) -> Document | None:
+        return self._versions.after(path)
+
+    def before(self, path: str) -> Document | None:
+        store, current = self._store, self._versions.before(path)
+        kind = store.owner_of(path)
+        blobs = store.git.blobs([f"{commit}:{path}" for span in self._spans for commit in span])
+        for old, new in zip(blobs[::2], blobs[1::2], strict=True):
+            before = None if old is None else Document(path, old)
+            if new == (current.data if current else None):
+                current = before
+            elif kind and current and new is not None and old != new:
+                with suppress(InvalidError):
+                    merged = kind.revert(before, Document(path, new), current, store)
+                    current = current if merged.conflicts else Document(path, merged.data)
+        return current

@@ -1,6 +1,7 @@
 """The user's own `git` program, so that their credentials, hooks and worktrees just work."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -33,13 +34,25 @@ def _text_of(file: str) -> str:
         return ""
 
 
+def is_worktree(folder: str) -> bool:
+    """Whether the folder's `.git` is a repository or names one. Git passes over any other."""
+    dot_git = os.path.join(folder, ".git")
+    return os.path.lexists(os.path.join(dot_git, "HEAD")) or (
+        os.path.isfile(dot_git) and _text_of(dot_git).startswith("gitdir:")
+    )
+
+
+class ShallowCloneError(NotFoundError):
+    """The clone lacks the history that a comparison needs."""
+
+
 class Git:
     def __init__(self, root: str) -> None:
         self.root = root
 
     @property
     def present(self) -> bool:
-        return os.path.exists(os.path.join(self.root, ".git"))
+        return is_worktree(self.root)
 
     def start(self) -> None:
         """Make a repository that can commit whatever the user's own git settings lack."""
@@ -96,6 +109,11 @@ class Git:
             return dot_git
         return os.path.join(self.root, _text_of(dot_git).removeprefix("gitdir:").strip())
 
+    @property
+    def common_folder(self) -> str:
+        """The git folder that all of the repository's worktrees share."""
+        return os.path.join(self.folder, _text_of(os.path.join(self.folder, "commondir")))
+
     def branch(self) -> str:
         """The checked-out branch, or nothing. It is read from disk, which spares a process."""
         head = _text_of(os.path.join(self.folder, "HEAD")) if self.present else ""
@@ -106,24 +124,55 @@ class Git:
     def head(self) -> str:
         """The checked-out commit, or nothing."""
         if branch := self.branch():
-            common = _text_of(os.path.join(self.folder, "commondir"))
-            commit = _text_of(os.path.join(self.folder, common, "refs", "heads", branch))
+            common = self.common_folder
+            commit = _text_of(os.path.join(common, "refs", "heads", branch))
             if not commit:
-                packed = _text_of(os.path.join(self.folder, common, "packed-refs")) + "\n"
+                packed = _text_of(os.path.join(common, "packed-refs")) + "\n"
                 before, found, _ = packed.partition(f" refs/heads/{branch}\n")
                 commit = before.rpartition("\n")[2] if found else ""
             if len(commit) in (40, 64) and commit.isalnum():
                 return commit
         return self.ask("rev-parse", "-q", "--verify", "HEAD")
 
-    def fork_point(self, revision: str) -> str:
-        """Where HEAD left the revision, so that the revision's own later work does not count."""
+    def fork_point(self, revision: str, exact: bool = True) -> str:
+        """Where HEAD left the revision, so that the revision's own later work does not count.
+
+        A shallow clone may lack that commit. Unless `exact`, the revision itself then stands in.
+        """
         self.require("comparing with a revision")
         commit = self.ask("rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}")
+        shallow = os.path.exists(os.path.join(self.common_folder, "shallow"))
+        deepen = "Run `git fetch --unshallow`, or clone with the whole history."
         if not commit:
             hint = "Name a branch, tag or commit; `git log --oneline` lists them."
+            hint += f" This clone is shallow, and may lack it. {deepen}" if shallow else ""
             raise NotFoundError(f"git knows no revision {revision!r}", hint)
-        return self.ask("merge-base", commit, "HEAD") or commit
+        base = self.ask("merge-base", commit, "HEAD")
+        if shallow and exact and not base:
+            message = f"this shallow clone lacks the commit where HEAD left {revision}"
+            raise ShallowCloneError(message, deepen)
+        return base or commit
+
+    def reverts_since(self, commit: str) -> list[tuple[str, str]]:
+        """The two ends of each span that `git revert` has taken back or is taking back, in turn."""
+        tips = ("--ignore-missing", "HEAD", "MERGE_HEAD", f"^{commit}", "--")
+        said = self.ask("log", "--reverse", "--format=%b", "--grep=^This reverts commit ", *tips)
+        reverted = re.findall(r"(?m)^This reverts commit ([0-9a-f]{7,64})\b", said)
+        spans = [(f"{name}^", name) for name in reverted]
+        if name := self.ask("rev-parse", "-q", "--verify", "REVERT_HEAD"):
+            # Of a range that is reverted as one, git records only the oldest commit.
+            whole = not self.attempt("diff", "--cached", "--quiet", f"{name}^", "--").returncode
+            spans.append((f"{name}^", "HEAD" if whole else name))
+        return spans
+
+    def left_out(self, paths: Iterable[str]) -> list[str]:
+        """Those of the paths that git tracks, but that a sparse checkout keeps off the disk."""
+        if not os.path.exists(os.path.join(self.folder, "info", "sparse-checkout")):
+            return []
+        absent = {path for path in paths if not os.path.lexists(os.path.join(self.root, path))}
+        folders = literal({os.path.dirname(path) or path for path in absent})
+        listed = self.names("ls-files", "-z", "-t", "--", *folders) if absent else []
+        return [entry[2:] for entry in listed if entry[0] == "S" and entry[2:] in absent]
 
     def files(self) -> list[str]:
         """Every file that is tracked, or new and not ignored."""

@@ -7,11 +7,13 @@ import json
 import os
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
 from passdown.store import durable
-from passdown.store.tree import Tree
+from passdown.store.git import Git
+from passdown.store.tree import PENDING, Tree
 
 FORMAT = 1
 MOST_ENTRIES = 2000
@@ -51,7 +53,54 @@ class Journal:
         return self._tree.state_file("journal", "pending")
 
     def begin(self, entry: Entry, edits: Sequence[Edit]) -> None:
-        durable.write(self.pending, _pack(entry, edits))
+        """Make the entry durable. Only a write of several files can be left half done."""
+        data = _pack(entry, edits)
+        durable.write(self.pending, data)
+        if len(edits) > 1 and (copy := self._tree.pending_copy):
+            with suppress(OSError):  # a sandbox may keep git's folder read-only
+                durable.write(copy, data)
+
+    def is_unfinished(self) -> bool:
+        return self._tree.exists(PENDING) or self._unsettled_copy() is not None
+
+    def came_from_git(self) -> bool:
+        """Whether the pending entry is one that somebody committed, and no write of ours."""
+        git = Git(self._tree.root)
+        tracked = git.attempt("cat-file", "blob", f":{PENDING}").stdout if git.present else b""
+        if not tracked:
+            return False
+        with open(self.pending, "rb") as stream:
+            return stream.readline().strip() == tracked.partition(b"\n")[0].strip()
+
+    def restore_copy(self) -> bool:
+        """Make the copy in git's folder the pending entry, if its write is still unfinished."""
+        if data := self._unsettled_copy():
+            durable.write(self.pending, data)
+        return bool(data)
+
+    def _unsettled_copy(self) -> bytes | None:
+        if (copy := self._tree.pending_copy) is None:
+            return None
+        try:
+            with open(copy, "rb") as stream:
+                data = stream.read()
+            id = _parse_header(data.partition(b"\n")[0])[0].id
+        except (OSError, DamagedEntryError):
+            return None
+        filed = any(name.endswith(f"-{id}") for name in self._names())
+        return None if filed or os.path.exists(self._settled_mark(data)) else data
+
+    def _settled_mark(self, data: bytes) -> str:
+        return self._tree.state_file("journal", f"settled-{zlib.crc32(data):x}")
+
+    def drop_copy(self) -> None:
+        """Remove the copy. Where git's folder is read-only, mark it as settled instead."""
+        if (copy := self._tree.pending_copy) and os.path.exists(copy):
+            try:
+                durable.remove(copy)
+            except OSError:
+                if data := self._unsettled_copy():
+                    durable.write(self._settled_mark(data), b"")
 
     def erase(self, paths: Sequence[str]) -> None:
         """Rewrite the entries that hold these files without them, and without their summaries."""

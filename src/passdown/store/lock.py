@@ -7,7 +7,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from passdown.problems import StorageError
 
@@ -29,18 +29,40 @@ def _try_lock(descriptor: int) -> bool:
     return True
 
 
+def _acquire(path: str, flags: int, wait: float) -> int:
+    """A locked descriptor. Each try opens the path anew, since git may have replaced the file."""
+    deadline = time.monotonic() + wait
+    while True:
+        with ExitStack() as stack:
+            descriptor = os.open(path, flags, 0o666)
+            stack.callback(os.close, descriptor)
+            if _try_lock(descriptor):
+                stack.pop_all()
+                return descriptor
+        if time.monotonic() > deadline:
+            raise StorageError(
+                f"another writer has held {path} for more than {wait:g} s",
+                "Nothing was written. Wait for that process, then run the command again.",
+            )
+        time.sleep(0.003)
+
+
 @contextmanager
 def locked(file: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
-    descriptor = os.open(file, os.O_RDWR | os.O_CREAT, 0o666)
+    descriptor = _acquire(file, os.O_RDWR | os.O_CREAT, wait)
     try:
-        deadline = time.monotonic() + wait
-        while not _try_lock(descriptor):
-            if time.monotonic() > deadline:
-                raise StorageError(
-                    f"another writer has held {file} for more than {wait:g} s",
-                    "Nothing was written. Wait for that process, then run the command again.",
-                )
-            time.sleep(0.003)
         yield
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def locked_folder(folder: str) -> Iterator[None]:
+    """Lock a folder itself, which needs no right to write in it.
+
+    Windows and some network file systems cannot, and there this locks nothing.
+    """
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.callback(os.close, _acquire(folder, os.O_RDONLY, WAIT_SECONDS))
+        yield

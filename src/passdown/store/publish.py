@@ -8,9 +8,11 @@ import contextlib
 import errno
 import os
 from collections.abc import Sequence
+from typing import NoReturn
 
 from passdown.problems import ConflictError, PassdownError
 from passdown.store import durable, editors, journal
+from passdown.store.git_activity import GitActivity
 from passdown.store.journal import DamagedEntryError, Edit, Entry, Journal
 from passdown.store.tree import STATE, Tree
 
@@ -84,7 +86,14 @@ def _take_back(tree: Tree, entry: Entry, done: Sequence[Edit]) -> None:
             _keep(tree, entry._replace(id=f"{entry.id}-other"), [displaced])
 
 
-def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
+def _changed_under_write(tree: Tree, entry: Entry, edits: Sequence[Edit], path: str) -> NoReturn:
+    raise ConflictError(
+        f"{path} was changed by someone else during this write, which stopped",
+        f"Run the command again. Your version is in {_keep(tree, entry, edits)}",
+    )
+
+
+def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -> None:
     for edit in edits:
         if edit.before is not None and not os.access(tree.file(edit.path), os.W_OK):
             raise PermissionError(errno.EACCES, "The file is not writable", edit.path)
@@ -95,20 +104,23 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> None:
         _stage(tree, edits)
         for edit in edits:
             if not _replace_unless_changed(tree, edit, done):
-                raise ConflictError(
-                    f"{edit.path} was changed by someone else during this write, which stopped",
-                    f"Run the command again. Your version is in {_keep(tree, entry, edits)}",
-                )
+                _changed_under_write(tree, entry, edits, edit.path)
         _flush(tree, edits)
+        if edits and git.wait():  # it may have found the files unchanged just before the renames
+            for edit in edits:
+                if _on_disk(tree, edit.path) != edit.after:
+                    _changed_under_write(tree, entry, edits, edit.path)
     except (OSError, PassdownError):
         # If even this fails the entry stays pending, and the next command finishes the write.
         with contextlib.suppress(OSError, PassdownError):
             _unstage(tree, edits)
             _take_back(tree, entry, done)
             _flush(tree, edits)
+            log.drop_copy()
             log.abandon()
         raise
     with contextlib.suppress(OSError):  # the files are durable; recovery can file the entry
+        log.drop_copy()
         log.finish(entry)
 
 
@@ -127,8 +139,19 @@ def erase(tree: Tree, paths: Sequence[str]) -> None:
 def recover(tree: Tree) -> list[str]:
     """Finish a write that replaced any file, and drop one that did not. Returns notices."""
     log = Journal(tree)
-    if not os.path.exists(log.pending):
-        return []
+    notices = []
+    if os.path.exists(log.pending):
+        if log.came_from_git():
+            log.abandon()
+        else:
+            notices += _recover_pending(tree, log)
+    if log.restore_copy():
+        notices += _recover_pending(tree, log)
+    log.drop_copy()
+    return notices
+
+
+def _recover_pending(tree: Tree, log: Journal) -> list[str]:
     try:
         entry, edits = journal.load(log.pending)
         found = [_on_disk(tree, edit.path) for edit in edits]

@@ -19,7 +19,7 @@ from passdown.problems import (
 from passdown.store.git import Git
 from passdown.store.kind import Kind, Place, Record, Versions
 from passdown.store.settings import Settings, personal_root
-from passdown.store.tree import STATE, Tree
+from passdown.store.tree import Tree
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -67,7 +67,7 @@ class Store:
         self.notices: list[str] = []
         self._index: Index | None = None
         self.has_lock = False
-        if self.tree.exists(f"{STATE}/journal/pending"):
+        if self.tree.has_unfinished_write():
             from passdown.store.writing import recover_for_reading
 
             recover_for_reading(self)

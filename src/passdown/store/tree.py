@@ -9,8 +9,10 @@ from collections.abc import Iterable
 from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.problems import NotFoundError, storage_error
+from passdown.store.git import Git, is_worktree
 
 STATE = ".passdown"
+PENDING = f"{STATE}/journal/pending"
 _PLAIN = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 
@@ -24,11 +26,9 @@ def find_root(start: str, markers: Iterable[str]) -> str:
     folders = [start]
     while (parent := os.path.dirname(folders[-1])) != folders[-1]:
         folders.append(parent)
-    for names in ([".git"], list(markers)):
-        for folder in folders:
-            if any(os.path.lexists(os.path.join(folder, name)) for name in names):
-                return folder
-    return start
+    names = list(markers)
+    marked = (f for f in folders if any(os.path.lexists(os.path.join(f, n)) for n in names))
+    return next(filter(is_worktree, folders), None) or next(marked, start)
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -127,6 +127,16 @@ class Tree:
             message = f"{'/'.join([STATE, *names])} is a symlink, or is reached through one"
             raise NotFoundError(message, f"Remove {STATE}; it holds only caches and undo history.")
         return file
+
+    @property
+    def pending_copy(self) -> str | None:
+        """Where an unfinished write is kept out of reach of `git clean`. None outside git."""
+        git = Git(self.root)
+        return os.path.join(git.folder, "passdown-pending") if git.present else None
+
+    def has_unfinished_write(self) -> bool:
+        copy = self.pending_copy
+        return self.exists(PENDING) or bool(copy and os.path.exists(copy))
 
     def make_state(self) -> None:
         ignore = self.state_file(".gitignore")

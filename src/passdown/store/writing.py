@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from passdown.formats import names, secrets, times
 from passdown.formats.text import one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
-from passdown.store import lock
+from passdown.store import lock, settings
 from passdown.store.change import Change, WriteOptions
-from passdown.store.journal import Entry
+from passdown.store.git_activity import GitActivity
+from passdown.store.journal import Entry, Journal
 from passdown.store.publish import erase, publish, recover
 from passdown.store.tree import STATE
 
@@ -21,23 +22,32 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def locked(store: Store) -> Iterator[None]:
-    """Keep other writers out. A write inside the block does not wait for it again."""
+def locked(store: Store) -> Iterator[GitActivity]:
+    """Keep other writers out, once git is idle. A write inside the block does not lock again."""
+    git = GitActivity(store.git)
     with ExitStack() as stack:
         if not store.has_lock:
+            git.wait()  # first, because git may be waiting for a hook that wants the lock
+            if store.git.present:
+                stack.enter_context(lock.locked_folder(store.git.folder))
+            # `git clean` can delete this one, but it is the only one that older versions know.
             store.tree.make_state()
             stack.enter_context(lock.locked(store.tree.state_file("lock")))
             store.has_lock = True
             stack.callback(setattr, store, "has_lock", False)
+        git.wait()
         store.notices += recover(store.tree)
         store.close_index()
-        yield
+        yield git
 
 
 def recover_for_reading(store: Store) -> None:
-    if store.may_write:
-        with suppress(OSError, PassdownError), locked(store):
+    with suppress(OSError, PassdownError):
+        if not Journal(store.tree).is_unfinished():
             return
+        if store.may_write:
+            with locked(store):
+                return
     store.notices.append("A write is unfinished, and cannot be finished from here.")
 
 
@@ -66,16 +76,26 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
     change = Change(store, summary, options)
     try:
         with ExitStack() as stack:
-            if not dry_run:
-                stack.enter_context(locked(store))
+            git = None if dry_run else stack.enter_context(locked(store))
             yield change
+            _refuse_if_left_out(change)
             change.judge()
-            if not dry_run:
-                _finish(change)
+            if git:
+                _finish(change, git)
     except OSError as cause:
         raise storage_error(cause) from cause
     finally:
         store.close_index()
+
+
+def _refuse_if_left_out(change: Change) -> None:
+    """A file that a sparse checkout hides looks new, and writing it would replace its contents."""
+    if change.paths and (hidden := change.store.git.left_out([*change.paths, settings.FILE])):
+        folder = os.path.dirname(hidden[0]) or f"/{hidden[0]}"
+        raise StorageError(
+            f"this sparse checkout leaves out {hidden[0]}, which git tracks; nothing was written",
+            f"Run `git sparse-checkout add {folder}`, then run the command again.",
+        )
 
 
 def start_personal(store: Store) -> None:
@@ -95,8 +115,8 @@ def start_personal(store: Store) -> None:
 def log_remote_write(store: Store, summary: str) -> None:
     """Note it in a project's journal, so that `undo` can say what it cannot reverse."""
     if store.tree.exists(STATE):
-        with suppress(OSError, PassdownError), locked(store):  # the write itself is safe
-            publish(store.tree, _entry(store, summary, (), ()), ())
+        with suppress(OSError, PassdownError), locked(store) as git:  # the write itself is safe
+            publish(store.tree, _entry(store, summary, (), ()), (), git)
 
 
 def _entry(store: Store, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
@@ -105,12 +125,17 @@ def _entry(store: Store, summary: str, paths: Sequence[str], undoes: Sequence[st
     return Entry(id, time, store.author, store.context.run, summary, paths, undoes)
 
 
-def _finish(change: Change) -> None:
+def _finish(change: Change, git: GitActivity) -> None:
     store, paths = change.store, change.paths
     entry = _entry(store, change.summary, paths, change.undoes)
     if paths:
-        publish(store.tree, entry, change.edits)
+        publish(store.tree, entry, change.edits, git)
         change.id = entry.id
+        if change.judged and store.git.operation():
+            change.notices.append(
+                "Git is in the middle of a merge, rebase or the like. Its `--abort` may discard"
+                f" this write, which `passdown log {entry.id}` would still show."
+            )
     if change.erased:
         from passdown.store.index import discard
 

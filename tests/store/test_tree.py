@@ -121,3 +121,47 @@ def test_init_refuses_a_root_that_later_commands_would_not_find(repo):
     reply = repo.run("init", "--operator-docs-root", "mine")
     assert reply.code == 4 and "workflow.json" in reply.err
     assert list(repo.files()) == ["workflow.json"]
+
+
+def link(repo, name, target):
+    (repo.root / name).parent.mkdir(parents=True, exist_ok=True)
+    (repo.root / name).symlink_to(repo.root / target)
+
+
+@pytest.mark.parametrize("name", ["docs", "docs/operator", "docs/operator/progress"])
+def test_a_linked_folder_inside_the_repository_works_with_git(repo, name):
+    (repo.root / "site/pages").mkdir(parents=True)
+    link(repo, name, "site/pages")
+    repo.memory.init()
+    repo.commit()
+    note = repo.memory.note("Tides turn.", commit=True)
+    assert note.path.startswith("site/pages/") and note.commit
+    repo.write("input.txt", "Done.")
+    for command in (
+        f"report 7 --file {repo.root}/input.txt",
+        "index --roadmap --todo",
+        "check --strict",
+    ):
+        assert repo.run(*command.split()).code == 0
+    assert [hit.path for hit in repo.memory.search("tides")] == [note.path]
+    repo.replace(note.path, "Tides", "Winds")
+    assert not repo.memory.check(since="HEAD").passed and (repo.root / name).is_symlink()
+
+
+def test_linked_settings_are_read(repo):
+    repo.write("config/memory.toml", 'operator_docs_root = "m"\n')
+    link(repo, "passdown.toml", "config/memory.toml")
+    assert repo.memory.handoff().path == "m/BRIEF.md"
+
+
+@pytest.mark.parametrize("target", ["private", "mixed", ".git/info", ""])
+def test_a_linked_folder_shows_nothing_that_git_keeps_back(repo, target):
+    repo.write(".gitignore", "/private/\n*.local.md\n")
+    for folder in ("private", "mixed", ".git/info"):
+        repo.write(f"{folder}/keys.local.md", "---\ntype: fact\n---\nhidden words\n")
+    link(repo, "docs/operator/facts", target)
+    for command in ("prime --full", "search hidden", "list", "show keys.local"):
+        reply = repo.run(*command.split())
+        assert "hidden words" not in reply.out + reply.err
+    with pytest.raises(NotFoundError, match=r"symlink|no memory"):
+        repo.memory.remember("Refused.")

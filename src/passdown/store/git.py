@@ -206,6 +206,10 @@ class Git:
         half = len(paths) // 2
         return self.ignored(paths[:half]) | self.ignored(paths[half:])
 
+    def ignored_within(self, folder: str) -> list[str]:
+        options = ("-z", "--others", "--ignored", "--exclude-standard", "--", *literal([folder]))
+        return _split(self.attempt("ls-files", *options).stdout) if self.present else []
+
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The bytes of objects such as `HEAD:path`, or None for each that is missing."""
         lines = b"".join(os.fsencode(name.replace("\n", " ")) + b"\n" for name in names)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _folder(store: Store) -> str:
-    return join(store.settings.root, "retractions")
+    return store.settings.folder("retractions")
 
 
 def record(change: Change, breaches: Sequence[Problem]) -> Document:

@@ -4,15 +4,18 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeVar
 
 from passdown.formats.document import Document
 from passdown.formats.text import bare_key, line_at, with_newline
 from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
-from passdown.store.tree import Tree, is_within
+from passdown.store.tree import Tree, is_within, join
 
 FILE = "passdown.toml"
-DEFAULT_ROOT = "docs/operator"
+_DOCS = "docs"
+DEFAULT_ROOT = f"{_DOCS}/operator"
 ROOT_KEY = "operator_docs_root"
 CORE_KEYS = (ROOT_KEY, "read_only", "repository_id")
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
@@ -47,7 +50,7 @@ def switched_on(variable: str) -> bool:
 
 
 def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
-    document = tree.read(path) if tree.exists(path) else None
+    document = tree.read(tree.follow(path)) if tree.exists(path) else None
     if document is None:
         return {}, ""
     import tomllib
@@ -68,6 +71,7 @@ class Settings:
 
     def __init__(self, tree: Tree, root: str | None = None) -> None:
         self._tree = tree
+        self._followed: dict[str, str] = {}
         self._values, self.text = _load_toml(tree, FILE)
         self.configured_root = self._configured_root()
         chosen = next(
@@ -126,7 +130,28 @@ class Settings:
     def path(self, key: str, default: str) -> str:
         """A path inside the repository."""
         value = self.get(key, "")
-        return self.confine(key, value) if value else default
+        return self.confine(key, value) if value else self.follow(default)
+
+    def folder(self, name: str) -> str:
+        """The real path of a folder in the operator root."""
+        return self.follow(join(self.root, name))
+
+    def follow(self, path: str) -> str:
+        """As `Tree.follow`, but git is not asked about a link that already leads to the root."""
+        if path not in self._followed:
+            parent, _, name = path.rpartition("/")
+            beside_root = parent == _DOCS and "." not in name  # a file's target is always checked
+            real = join(self._docs, name) if beside_root else path
+            self._followed[path] = self._tree.follow(real)
+        return self._followed[path]
+
+    @cached_property
+    def _docs(self) -> str:
+        """Where `docs` leads, if the operator root lies there."""
+        with suppress(NotFoundError):
+            if (real := self._tree.resolve(_DOCS)) == self.root.rpartition("/")[0]:
+                return real
+        return _DOCS
 
     def confine(self, key: str, path: str) -> str:
         try:

@@ -77,6 +77,28 @@ class Tree:
             raise NotFoundError(f"{path} is a symlink, or is reached through one", hint)
         return os.path.join(self.root, path)
 
+    def follow(self, path: str) -> str:
+        """The real path behind a conventional name, so that git and Passdown agree on it.
+
+        A link that is unsafe to follow is returned as it is, and `file` then refuses it. Unsafe is
+        one that leaves the worktree, or leads to another type of file or to what git ignores.
+        """
+        if not path or self._is_plain(path):
+            return path
+        try:
+            real = self.resolve(path)
+        except NotFoundError:
+            return path
+        if real == path or is_within(path, real):
+            return path
+        git = Git(self.root)
+        if os.path.isdir(os.path.join(self.root, real)):
+            hidden = git.ignored_within(real)
+            unsafe = any(name.lower().endswith((".md", ".json")) for name in hidden)
+        else:
+            unsafe = os.path.splitext(real)[1] != os.path.splitext(path)[1]
+        return path if unsafe or git.ignored([real]) else real
+
     def _is_plain(self, path: str) -> bool:
         """A quick yes for the usual path, which spares resolving all the folders above the root."""
         if sys.platform == "win32" or not _PLAIN.fullmatch(path):

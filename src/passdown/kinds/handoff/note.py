@@ -11,7 +11,6 @@ from passdown.kinds.handoff.artifact import BYLINE, Artifact, stem, text_field
 from passdown.kinds.handoff.brief import day_of
 from passdown.problems import Problem
 from passdown.store.kind import Part, Place, PrimeRequest, Record, Versions
-from passdown.store.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -23,7 +22,7 @@ _ENTRY_WIDTH = 500
 
 
 def folder(store: Store) -> str:
-    return join(store.settings.root, "progress")
+    return store.settings.folder("progress")
 
 
 def id_of(path: str) -> str:

@@ -56,16 +56,18 @@ def _index(store: Store, brief_id: str) -> str:
 
 
 def _roadmap(store: Store) -> str:
-    state = f"The current state is in {link('the brief', current_path(store), ROADMAP)}."
-    return f"{state}\n\n## Open plans\n\n{_open_plans(store, ROADMAP)}"
+    page = store.settings.follow(ROADMAP)
+    state = f"The current state is in {link('the brief', current_path(store), page)}."
+    return f"{state}\n\n## Open plans\n\n{_open_plans(store, page)}"
 
 
 def _todo(store: Store) -> str:
     from passdown.formats.markdown import table
 
     plans = reversed(store.index.of_kind(PLAN.name, text=False))
+    page = store.settings.follow(TODO)
     rows = [
-        [p.id, _gist(p), p.status, link(posixpath.basename(p.path), p.path, TODO)] for p in plans
+        [p.id, _gist(p), p.status, link(posixpath.basename(p.path), p.path, page)] for p in plans
     ]
     return table(["ID", "Item", "Status", "Plan link"], rows)
 
@@ -108,8 +110,8 @@ def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool
     brief_id = "".join(record.id for record in store.index.at(current_path(store)))
     pages: list[tuple[str, str, Callable[[], str], bool]] = [
         (index_path(store), "Operator Index", lambda: _index(store, brief_id), create),
-        (ROADMAP, "Roadmap", lambda: _roadmap(store), roadmap),
-        (TODO, "Work items", lambda: _todo(store), todo),
+        (store.settings.follow(ROADMAP), "Roadmap", lambda: _roadmap(store), roadmap),
+        (store.settings.follow(TODO), "Work items", lambda: _todo(store), todo),
     ]
     for path, title, content, asked in pages:
         try:

@@ -9,7 +9,6 @@ from passdown.formats.text import one_line
 from passdown.kinds.handoff.artifact import Artifact, stem, text_field
 from passdown.problems import InvalidError, NotFoundError, Problem, error
 from passdown.store.kind import Place, Record, Versions
-from passdown.store.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -20,7 +19,7 @@ _CLOSED_WEIGHT = 0.6
 
 
 def folder(store: Store) -> str:
-    return join(store.settings.root, "plans")
+    return store.settings.folder("plans")
 
 
 def summary_line(plan: Record, width: int) -> str:

@@ -89,9 +89,9 @@ def _record_force(change: Change, overwritten: list[str]) -> None:
 
 
 def _first_brief(change: Change) -> str:
-    tree = change.store.tree
-    names = [n for n in tree.names(HANDOFFS) if n.endswith(".md") and n.lower() != "readme.md"]
-    paths = [f"{HANDOFFS}/{name}" for name in sorted(names, key=lambda n: (day_of(n), n))]
+    tree, folder = change.store.tree, change.store.settings.follow(HANDOFFS)
+    names = [n for n in tree.names(folder) if n.endswith(".md") and n.lower() != "readme.md"]
+    paths = [f"{folder}/{name}" for name in sorted(names, key=lambda n: (day_of(n), n))]
     ignored = change.store.git.ignored(paths)
     for path in reversed([path for path in paths if path not in ignored]):
         try:
@@ -131,12 +131,12 @@ def _add_pointers(change: Change) -> None:
         "agents",
         INSTRUCTIONS.format(brief=brief),
     )
-    if store.tree.names(HANDOFFS):
-        readme = f"{HANDOFFS}/README.md"
+    if store.tree.names(handoffs := store.settings.follow(HANDOFFS)):
+        readme = f"{handoffs}/README.md"
         link = pages.link(brief, brief, readme)
         text = f"This folder is deprecated. The current state is in {link}."
         _add_block(change, readme, "handoffs", f"{text} Hand off with `passdown handoff`.")
-    docs_index = change.read("docs/INDEX.md")
+    docs_index = change.read(store.settings.follow("docs/INDEX.md"))
     if docs_index and docs_index.path != index:
         entry = pages.link("Operator index", index, docs_index.path)
         if entry.partition("](")[2][:-1] not in docs_index.text:

@@ -30,7 +30,8 @@ def configured(store: Store) -> str:
 def candidates(store: Store) -> list[str]:
     if path := configured(store):
         return [path]
-    return list(dict.fromkeys([*FIG_PATHS, join(store.settings.root, NAME)]))
+    usual = [*FIG_PATHS, join(store.settings.root, NAME)]
+    return list(dict.fromkeys(map(store.settings.follow, usual)))
 
 
 def ledger_path(store: Store) -> str:

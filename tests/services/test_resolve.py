@@ -122,9 +122,9 @@ def test_of_two_handoffs_the_later_is_current(repo, memory, base, how):
         words in memory.prime().text for words in ("Their step.", "Their hazard.", "Our hazard.")
     )
     assert unmerged(repo) == [] and repo.git("diff") == "" and repo.problems(since="HEAD") == []
-    assert memory.handoff().notices == [
-        f"These blockers and next actions stay behind in {other.path}: Their step."
-    ]
+    behind, *more = memory.handoff().notices
+    assert behind == f"These blockers and next actions stay behind in {other.path}: Their step."
+    assert ["--abort" in notice for notice in more] == ([True] if how == "rebase" else [])
     assert "Their hazard." in repo.read(BRIEF) and "Their step." not in memory.prime().text
 
 

@@ -228,7 +228,12 @@ class Git:
 
     def operation(self) -> bool:
         """Whether a merge, rebase, cherry-pick or revert is under way."""
-        signs = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+        return self.is_rebasing() or self._holds("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+
+    def is_rebasing(self) -> bool:
+        return self._holds("rebase-merge", "rebase-apply")
+
+    def _holds(self, *signs: str) -> bool:
         return self.present and any(os.path.exists(os.path.join(self.folder, s)) for s in signs)
 
     def is_merging(self) -> bool:

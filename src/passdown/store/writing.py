@@ -131,9 +131,9 @@ def _finish(change: Change, git: GitActivity) -> None:
     if paths:
         publish(store.tree, entry, change.edits, git)
         change.id = entry.id
-        if change.judged and store.git.operation():
+        if change.judged and store.git.is_rebasing():  # a merge's abort spares unstaged work
             change.notices.append(
-                "Git is in the middle of a merge, rebase or the like. Its `--abort` may discard"
+                "A rebase is under way. Its `--abort` or `--skip` may discard"
                 f" this write, which `passdown log {entry.id}` would still show."
             )
     if change.erased:

@@ -163,6 +163,7 @@ def default_limits(user):
     for number in range(21):
         memory.note(f"Step {number}.")
     yield "search", [len(user.data("search pot")["results"]), len(memory.search("pot"))]
+    yield "search with a rarer flag", len(user.data("search pot --keywords")["results"])
     yield "list", [user.data("list")["next_offset"], memory.list().next_offset]
     yield "log", [user.data("log")["next_offset"], memory.log().next_offset]
     shown = [user.data("show long")["next_offset"], memory.show("long").next_offset]

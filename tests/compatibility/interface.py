@@ -43,17 +43,38 @@ def library(memory):
                 yield f"library {name}({given.name}) optional"
 
 
-def commands(user, path=""):
-    """Yield each command and its flags, as `--help` lists them."""
-    text = user.run(f"{path} --help").out
-    yield f"command passdown{path}"
+def _terms(text):
+    """Yield the heading and the first column of each row in a page of help."""
     for heading, rows in re.findall(r"(?m)^(\S.*):\r?\n((?:  .*\n)+)", text):
-        for term in re.findall(r"(?m)^  (\S+(?: \S+)*)", rows):
-            if term.startswith("-"):
-                flags = set(re.findall(r"(?<!\S)--?\w[\w-]*", term)) - {"-h", "--help"}
-                yield from (f"command passdown{path} {flag}" for flag in flags)
-            elif "COMMAND [ARGS]" in text and not heading.startswith("Example"):
-                yield from commands(user, f"{path} {term}")
+        yield from ((heading, term) for term in re.findall(r"(?m)^  (\S+(?: \S+)*)", rows))
+
+
+def help_pages(user, path=""):
+    """Yield each command's words, such as ` plan list`, and its `--help`."""
+    text = user.run(f"{path} --help").out
+    yield path, text
+    for heading, term in _terms(text) if "COMMAND [ARGS]" in text else ():
+        if not term.startswith("-") and not heading.startswith("Example"):
+            yield from help_pages(user, f"{path} {term}")
+
+
+def commands(pages):
+    for path, text in pages.items():
+        yield f"command passdown{path}"
+        options = " ".join(term for _, term in _terms(text) if term.startswith("-"))
+        flags = set(re.findall(r"(?<!\S)--?\w[\w-]*", options)) - {"-h", "--help"}
+        yield from (f"command passdown{path} {flag}" for flag in flags)
+
+
+def defaults_unlike_the_librarys(pages, memory):
+    """Yield each flag whose help states another number than its method's default."""
+    members = dict(methods(memory))
+    for path, text in pages.items():
+        method = members.get("Memory" + path.replace(" ", "."))
+        parameters = inspect.signature(method).parameters if callable(method) else {}
+        for flag, number in re.findall(r"(?m)^  --(\w+) .*\[default: (\d+)", text):
+            if flag in parameters and parameters[flag].default not in (None, int(number)):
+                yield f"passdown{path} --{flag}"
 
 
 def keys(value, prefix):
@@ -86,8 +107,8 @@ def tools(listed):
                 yield f"tool {tool.name}({name}) {detail}".rstrip()
 
 
-def of_library_and_command(user, toured, error):
-    command_lines = list(commands(user))
+def of_library_and_command(user, helps, toured, error):
+    command_lines = list(commands(helps))
     pages = (user.scratch / "site").glob("[a-z]*.html")
     return {
         *library(passdown.Memory.open(user.root)),

@@ -28,10 +28,12 @@ settings:
 
 default_limits:
   search: [5, 5]
+  search with a rarer flag: 5
   list: [50, 50]
   log: [20, 20]
   show: [30000, 30000]
   prime: true
+  flags whose default is not the library's: ''
 
 hooks:
   claude starts:
@@ -601,11 +603,11 @@ command:
         generated: {by: 'process:operator', at: '*'}, verified: [{by: 'human:ana', at: '*'}]}, text: '*Use
         pnpm.*', next_offset: null}
   list:
-    {records: [{id: adr/use-sql-*, kind: fact, path: docs/operator/facts/adr/use-sql-*.md, line: <int>,
-          title: Use SQL, status: stable, date: '', labels: []}, {id: retraction_*-*, kind: retraction,
-          path: docs/operator/retractions/*-*.md, line: <int>, title: Retraction, status: '', date: '*',
-          labels: []}, {id: run_*_login_*, kind: learning_run, path: docs/operator/learning/runs/run_*_login_*.json,
-          line: <int>, title: '*', status: applied, date: '*', labels: [applied]}, {id: 'coverage:src',
+    {records: [{id: run_*_login_*, kind: learning_run, path: docs/operator/learning/runs/run_*_login_*.json,
+          line: <int>, title: '*', status: applied, date: '*', labels: [applied]}, {id: adr/use-sql-*,
+          kind: fact, path: docs/operator/facts/adr/use-sql-*.md, line: <int>, title: Use SQL, status: stable,
+          date: '', labels: []}, {id: retraction_*-*, kind: retraction, path: docs/operator/retractions/*-*.md,
+          line: <int>, title: Retraction, status: '', date: '*', labels: []}, {id: 'coverage:src',
           kind: ledger, path: fig/operator-memory.json, line: <int>, title: '*', status: reported,
           date: '*', labels: [baseline, reported]}, {id: note_*_day, kind: progress_note, path: docs/operator/progress/*-day.md,
           line: <int>, title: '*', status: '', date: '*', labels: []}, {id: plan_login, kind: work_plan,

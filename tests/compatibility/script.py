@@ -8,6 +8,7 @@ from pathlib import Path
 
 import anyio
 
+from passdown import Memory
 from tests.compatibility import command_script, interface, library_script, server_script, tour
 from tests.compatibility.user import User, preload
 
@@ -41,7 +42,10 @@ def observe(scratch):
     ):
         keep(part.__name__, part(user))
     error = parts["failures"]["show input/gone.md"]["error"]
-    lines = interface.of_library_and_command(user, toured, error)
+    helps = dict(interface.help_pages(user))
+    lines = interface.of_library_and_command(user, helps, toured, error)
+    unlike = interface.defaults_unlike_the_librarys(helps, Memory.open(user.root))
+    keep("default_limits", [("flags whose default is not the library's", ", ".join(unlike))])
     # Last, since the client starts threads, and commands are forked.
     steps, served = anyio.run(server_script.mcp, user)
     keep("mcp", steps)

@@ -32,6 +32,11 @@ CALLS = [
     ("lookup", {"action": "corpus", "name": "Skills"}, "Rye bread"),
     ("corpus", {"action": "status"}, "CORPUS_READY"),
 ]
+RESOURCES = {
+    "passdown://brief": "Add tax.",
+    "passdown://record/plan_cart": "Users can pay.",
+    "passdown://record/gone": "",
+}
 PAGES = {
     "": "Never log tokens.",
     "facts.html": "Use pnpm.",
@@ -61,14 +66,14 @@ async def mcp(user):
             step = f"{name} {arguments.get('action', '')}({', '.join(arguments)}) {words}".strip()
             steps.append((step, {"error": reply.is_error, "holds": words in reply.content[0].text}))
         listed = {str(r.uri): r.mime_type for r in (await client.list_resources()).resources}
-        for uri, words in {"brief": "Add tax.", "record/plan_cart": "Users can pay."}.items():
-            read = (await client.read_resource(f"passdown://{uri}")).contents[0]
-            seen = {"listed": listed.get(f"passdown://{uri}"), "type": read.mime_type}
-            steps.append((f"passdown://{uri}", seen | {"holds": words in read.text}))
-        try:
-            await client.read_resource("passdown://record/gone")
-        except MCPError as error:
-            steps.append(("passdown://record/gone", error.code))
+        for uri, words in RESOURCES.items():
+            try:
+                read = (await client.read_resource(uri)).contents[0]
+            except MCPError as error:
+                steps.append((uri, error.code))
+            else:
+                seen = {"listed": listed.get(uri), "type": read.mime_type}
+                steps.append((uri, seen | {"holds": words in read.text}))
         prompts = [prompt.name for prompt in (await client.list_prompts()).prompts]
         for name in prompts:
             message = (await client.get_prompt(name)).messages[0]

@@ -11,6 +11,7 @@ from passdown.store.store import Store
 
 _WORTH_CACHING = 256 * 1024
 _LARGEST_PARSED = 1024 * 1024
+_VERSIONS_SEARCHED = 10
 _FORMATTED = (".md", ".markdown", ".json", ".yaml", ".yml")
 _HASHES = ("sha256", "words_sha256")
 
@@ -39,21 +40,37 @@ def content_hash(store: Store, path: str) -> str | None:
         return None
 
 
-def _words_hash(store: Store, path: str) -> str | None:
-    """A hash that a formatter does not change, for a file whose format is known."""
+def _hash_of_words(path: str, data: bytes) -> str | None:
     from passdown.formats.comparison import document_key
     from passdown.formats.document import Document, digest
 
+    if len(data) > _LARGEST_PARSED:
+        return None
+    try:
+        return digest(document_key(Document(path, data)).encode())
+    except PassdownError:
+        return None
+
+
+def _words_hash(store: Store, path: str) -> str | None:
+    """A hash that a formatter does not change, for a file whose format is known."""
     if not path.lower().endswith(_FORMATTED):
         return None
     try:
         with open(os.path.join(store.tree.root, store.tree.resolve(path)), "rb") as stream:
-            data = stream.read(_LARGEST_PARSED + 1)
-        if len(data) > _LARGEST_PARSED:
-            return None
-        return digest(document_key(Document(path, data)).encode())
+            return _hash_of_words(path, stream.read(_LARGEST_PARSED + 1))
     except (OSError, PassdownError):
         return None
+
+
+def _committed_words_hash(store: Store, path: str, sha256: str) -> str | None:
+    """For a source with no `words_sha256`: that of the stamped version, if git has it."""
+    commits = store.git.ask("rev-list", f"-{_VERSIONS_SEARCHED}", "HEAD", "--", f":(literal){path}")
+    for commit in (commits or "").split():
+        (data,) = store.git.blobs([f"{commit}:{path}"])
+        if data and hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest() == sha256:
+            return _hash_of_words(path, data)
+    return None
 
 
 def _hashes(store: Store, path: str) -> dict[str, str]:
@@ -69,12 +86,13 @@ def doubt(store: Store, source: dict[str, Any]) -> str:
         return f"{path} is gone"
     if now == source["sha256"]:
         return ""
-    words = source.get("words_sha256")
-    if words and words == store.index.cached(
-        f"words {path}", now, lambda: _words_hash(store, path)
-    ):
-        return ""
-    return f"{path} changed"
+    cached, stamped = store.index.cached, str(source["sha256"])
+    words = cached(f"words {path}", now, lambda: _words_hash(store, path))
+    same = words and words == (
+        source.get("words_sha256")
+        or cached(f"words {stamped}", now, lambda: _committed_words_hash(store, path, stamped))
+    )
+    return "" if same else f"{path} changed"
 
 
 def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> dict[str, Any]:

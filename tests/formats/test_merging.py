@@ -128,6 +128,17 @@ def test_one_key_added_on_two_lines_stands_once():
     assert text in (ours, theirs) and not conflicts
 
 
+def test_one_tag_added_on_two_lines_stands_once():
+    tags = ("ab", "cab", "abc")
+    texts = ("---\ntags:\n" + "".join(f"- {tag}\n" for tag in side) + "---\n" for side in tags)
+    merged = merge_documents(*(Document.from_text("a.md", text) for text in texts))
+    assert sorted(Document("a.md", merged.data).fields["tags"]) == ["a", "b", "c"]
+
+
+def test_an_addition_to_a_removed_file_is_a_conflict():
+    assert merge("", BASE + "\n## Three\n")[1]
+
+
 def test_a_moved_key_stays_moved():
     assert merge_keys([*"abc"], [*"cab"], [*"abcd"]) == [*"cdab"]
 

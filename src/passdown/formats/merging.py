@@ -13,7 +13,7 @@ from passdown.formats.document import Document
 from passdown.formats.markers import marker_line, markers, sides_of, without_markers
 from passdown.formats.merge_header import merge_header
 from passdown.formats.merge_lines import by_git, mark_differences, merge_text, with_one_newline
-from passdown.formats.merge_values import Side, lone_change
+from passdown.formats.merge_values import Side, lone_change, merge_fields
 from passdown.formats.text import split_lines
 from passdown.problems import InvalidError
 
@@ -72,8 +72,7 @@ def merge_documents(
     texts = [side.text for side in (base, ours, theirs)]
     if not merge_body and (text := by_git(*texts)) is not None:
         result = encoded_as.with_text(text)
-        with suppress(InvalidError):  # both sides may have added one key, on different lines
-            result.fields  # noqa: B018
+        if _has_merged_fields(result, base, ours, theirs):
             return Merged(result.data)
     old, left, right = (Document.from_text(ours.path, text) for text in with_one_newline(*texts))
     header, conflicts = merge_header((old, left, right), prefer)
@@ -85,15 +84,29 @@ def merge_documents(
     return Merged(encoded_as.with_text(header + body).data, conflicts)
 
 
+def _has_merged_fields(result: Document, base: Document, ours: Document, theirs: Document) -> bool:
+    """Whether a merge by lines repeated no key or list item, and moved none to another key."""
+    wanted, disputed = merge_fields(base.fields, ours.fields, theirs.fields, None)
+
+    def unordered(fields: dict[str, Any]) -> dict[str, Any]:
+        agreed = ((key, value) for key, value in fields.items() if key not in disputed)
+        return {k: sorted(map(repr, v)) if isinstance(v, list) else v for k, v in agreed}
+
+    try:
+        return unordered(result.fields) == unordered(wanted)
+    except InvalidError:
+        return False
+
+
 def _merge_body(
     base: Document, ours: Document, theirs: Document, prefer: Side | None
 ) -> tuple[str, list[str]]:
-    if base.data:
+    if base.data and ours.data and theirs.data:
         text, conflicted = merge_text(base.body, ours.body, theirs.body, prefer)
         return text, [_place_of_conflict(text)] if conflicted else []
-    # With no common origin, two texts are rivals, unless one only goes on from the other.
+    # Both sides made the file, or one removed it. Only a text that extends the other is safe.
     short, long = sorted((ours.body_lines, theirs.body_lines), key=len)
-    if long[: len(short)] == short:
+    if not base.data and long[: len(short)] == short:
         return "".join(long), []
     if prefer:
         return (ours if prefer == "ours" else theirs).body, []

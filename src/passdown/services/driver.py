@@ -16,13 +16,15 @@ from passdown.store.tree import is_within, join, read_limited
 ATTRIBUTES = ".gitattributes"
 _KEY = "merge.passdown.driver"
 # Git keeps only our side, without markers, when a driver fails. So anything but a clean merge (0)
-# or a conflict that is written out (4) falls back to git's own text merge. That exits
-# 255 for a binary file, and from git 2.42 a status above 128 aborts the whole merge.
-_COMMAND = (
+# or a conflict that is written out (4) falls back to git's own text merge.
+_FIRST_COMMAND = (
     "passdown merge-driver -- %O %A %B %P >/dev/null 2>&1; "
     "case $? in 0) exit 0;; 4) exit 1;; esac; "
-    "git merge-file -L ours -L base -L theirs %A %O %B || exit 1"
+    "git merge-file -L ours -L base -L theirs %A %O %B"
 )
+# `merge-file` exits 255 when it fails, and from git 2.42 a status above 128 aborts the whole merge.
+# Clones that hold the first form still work, and `init` brings them up to date.
+_COMMAND = f"{_FIRST_COMMAND} || exit 1"
 
 
 def _pattern(place: Place) -> str:
@@ -63,7 +65,7 @@ def faults(store: Store) -> list[Problem]:
     if store.git.present and trial.edits:
         message = "it does not send all of the memory to the merge driver"
         found.append(warning(ATTRIBUTES, 1, "merge-driver", message, mend))
-    if store.git.present and store.git.ask("config", _KEY) != _COMMAND:
+    if store.git.present and store.git.ask("config", _KEY) not in (_COMMAND, _FIRST_COMMAND):
         message = "the merge driver is not installed in this clone"
         found.append(warning(".git/config", 1, "merge-driver", message, mend))
     return found
@@ -73,6 +75,8 @@ def merge_files(store: Store, base: str, ours: str, theirs: str, path: str) -> M
     """Merge git's three temporary files into `ours`, as a driver must."""
     old, mine, other = (Document(path, read_limited(file, path)) for file in (base, ours, theirs))
     kind = store.owner_of(path)
+    if kind is None and any(b"\0" in side.data for side in (old, mine, other)):
+        return Merged(mine.data, ["a binary file"])
     if kind is None:
         raise NotFoundError(f"{path} is not memory", "Merge it as text.")
     merged = kind.merge(common_origin(old), mine, other, None, store)

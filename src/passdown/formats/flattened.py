@@ -2,18 +2,18 @@
 
 import re
 
-from passdown.formats.text import newline_of, one_line
+from passdown.formats.text import one_line
 
 HINT = (
     "Restore the file from git, and install mdformat-frontmatter beside mdformat, "
     "which then leaves front matter alone."
 )
+_END = r"[ \t]*+(?>\r\n|\r|\n)"
+_RULE, _KEY = rf"_{{70}}{_END}{_END}", r"[\w.\\-]+:"
 # A comment among the fields has become a heading, and the fields above it a paragraph.
-_HEADER = re.compile(
-    r"_{70}\r?\n\r?\n((?:(?:[\w.\\-]+:.*|[\\\[\]{}\"].*|# prettier-ignore\r?|\r?)\n)*+)"
-    r"## ([\w.\\-]+: .*)\n"
-)
-_START = re.compile(r"_{70}\r?\n\r?\n(?:## )?[\w.\\-]+: ")
+_ABOVE = rf'(?:(?:{_KEY}|[\\\[\]{{}}"])[^\r\n]*|# prettier-ignore|){_END}'
+_HEADER = re.compile(rf"{_RULE}((?:{_ABOVE})*+)## ({_KEY} [^\r\n]*){_END}")
+_START = re.compile(rf"{_RULE}(?:## )?{_KEY} ")
 _PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}"\s]+|\s+|"')
 
 
@@ -28,14 +28,13 @@ def end(text: str) -> int:
 
 
 def restored(text: str) -> str:
-    """The text with its fields on lines of their own again, as far as they can be told apart."""
+    """The front matter with its fields on lines of their own again, as far as that can be told."""
     found = _HEADER.match(text)
     if not found:
-        return text
-    fields = one_line(re.sub(r"(?m)^#.*", "", found[1]) + found[2])
-    newline, depth, pieces = newline_of(text), 0, []
+        return ""
+    fields = one_line(found[1].replace("# prettier-ignore", "") + found[2])
+    depth, pieces = 0, []
     for piece in _PIECE.findall(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", fields)):
         depth += (piece in "[{") - (piece in "]}")
-        pieces.append(newline + piece if not depth and piece.endswith(":") else piece)
-    header = "".join(pieces).replace(" " + newline, newline)
-    return f"---{header}{newline}---{newline}{text[found.end() :]}"
+        pieces.append("\n" + piece if not depth and piece.endswith(":") else piece)
+    return f"---{''.join(pieces)}\n---\n"

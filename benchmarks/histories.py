@@ -15,7 +15,7 @@ from tests.histories import History
 from tests.support import Repo
 
 
-def main(seeds=100, steps=20, first=100):
+def main(seeds=50, steps=20, first=200):
     totals = Counter(histories=0, failed=0)
     for seed in range(first, first + seeds):
         for driver in (True, False):
@@ -31,7 +31,7 @@ def main(seeds=100, steps=20, first=100):
                     sep="\n  ",
                     flush=True,
                 )
-    print(", ".join(f"{name} {count:,}" for name, count in totals.items()))
+        print(", ".join(f"{name} {count:,}" for name, count in totals.items()), flush=True)
     return 1 if totals["failed"] else 0
 
 

@@ -73,7 +73,8 @@ class History:
         gained, commit = self.held[other], None
         if operation in ("cherry-pick", "revert"):
             among = branch if operation == "revert" else f"{branch}..{other}"
-            candidates = [c for c in self.commits if c in repo.git("rev-list", among)]
+            reachable = repo.git("rev-list", among)
+            candidates = [each for each in self.commits if each in reachable]
             if not candidates:
                 return
             commit = self.chance.choice(candidates)

@@ -83,3 +83,14 @@ def test_the_id_of_a_brief_that_is_named_but_gone_is_not_used_again(repo, memory
     gone = memory.handoff(slug="eod")
     (repo.root / memory.handoff().archive).unlink()
     assert memory.handoff(slug="eod").id == f"{gone.id}-2"
+
+
+def test_a_picked_brief_follows_an_ancestor_whose_archive_was_not_picked(repo, memory):
+    repo.git("checkout", "-qb", "side")
+    repo.wait(days=-2)
+    memory.handoff(slug="one", commit=True)
+    last = memory.handoff(slug="two", commit=True)
+    repo.git("checkout", "-q", "main")
+    repo.git("cherry-pick", "side", check=False)
+    repo.finish_merge()
+    assert memory.brief().brief_id == last.id and repo.problems() == []

@@ -75,7 +75,7 @@ def _descends(change: Change, brief: Document, other: Document) -> bool:
     if not descent(change, brief, id):
         return False
     archived = {essence(each) for each in archives_of(change, id)}
-    if re.search(_TIMED, id) or essence(other) in archived:
+    if not archived or re.search(_TIMED, id) or essence(other) in archived:
         return True
     return not archived.isdisjoint(_versions(change.store, other))
 

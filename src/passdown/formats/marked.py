@@ -2,7 +2,6 @@
 
 import re
 
-from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.text import line_at, with_newline
 from passdown.problems import invalid
@@ -39,6 +38,8 @@ def block_of(document: Document, name: str) -> str:
 
 def with_block(document: Document, name: str, content: str) -> Document:
     """The file with new content between its markers, or with the block added at its end."""
+    from passdown.formats.comparison import comparison_key  # hooks need only `has_block`
+
     opening, closing = _markers(document, name)
     gap = "\n\n" if opening.startswith("<!--") else "\n"  # formatters set comments apart
     block = gap.join([opening, content.replace("<!-- passdown:", "<!-- passdown "), closing])

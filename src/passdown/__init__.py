@@ -1,40 +1,9 @@
 """Durable memory for AI agents, as plain files in git.
 
-The names in `__all__` are the public library, along with the values that Memory's methods
-return. Every submodule is private.
+The names in `__all__` are the public library, and `passdown.kit` is for writing a kind. Every other
+submodule is private.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from passdown.memory import Memory
-    from passdown.problems import (
-        ConflictError,
-        InvalidError,
-        NotFoundError,
-        PassdownError,
-        Problem,
-        RemoteError,
-        StorageError,
-        UsageError,
-    )
+from passdown.exports import from_stub
 
-__all__ = [
-    "ConflictError",
-    "InvalidError",
-    "Memory",
-    "NotFoundError",
-    "PassdownError",
-    "Problem",
-    "RemoteError",
-    "StorageError",
-    "UsageError",
-]
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'passdown' has no attribute {name!r}")
-        from passdown import memory, problems
-
-        return getattr(memory if name == "Memory" else problems, name)
+__getattr__, __dir__ = from_stub(__name__)

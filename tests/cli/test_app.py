@@ -59,7 +59,7 @@ def test_a_long_list_is_paged(repo):
 
 def test_a_bug_shows_no_traceback(repo, monkeypatch):
     monkeypatch.delenv("PASSDOWN_DEBUG")
-    monkeypatch.setattr(running.Session, "open", lambda _: 1 / 0)
+    monkeypatch.setattr(running.Session, "context", lambda _: 1 / 0)
     reply = repo.run("prime")
     assert reply.code == 1 and "ZeroDivisionError" in reply.err and "Traceback" not in reply.err
 

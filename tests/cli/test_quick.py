@@ -1,28 +1,49 @@
+import functools
+import inspect
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passdown.cli import app, quick, reads
+from passdown.cli import app, hooks, quick, running
 from passdown.cli.session import Session
+from passdown.services.api import Services
 
 WORDS = ["prime", "search", "300", "x y", "", "-", "--", "--full", *quick.GLOBAL]
 WORDS += [option for options in quick.OPTIONS.values() for option in options]
 
 
-def by_click(line):
-    """What click would call for this line, as quick.parse gives it."""
-    session, calls = Session(), []
-    with pytest.MonkeyPatch.context() as patch:
+class CalledError(Exception):
+    pass
+
+
+def call_made(dispatch, line):
+    """The function that a line ends in, with all of its arguments and the global options."""
+    session = Session()
+
+    def recording(function):
+        @functools.wraps(function)
+        def record(_, *ordered, **named):
+            bound = inspect.signature(function).bind(None, *ordered, **named)
+            bound.apply_defaults()
+            raise CalledError(function.__name__, bound.arguments)
+
+        return record
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(CalledError) as called:
+        patch.setattr(Session, "context", lambda _: None)
+        patch.setattr(hooks, "_answer_hook", recording(hooks._answer_hook))
         for name in quick.OPTIONS:
-            patch.setattr(reads, name, lambda _, name=name, **given: calls.append((name, given)))
-        app.dispatch(line, session)
-    return *calls[0], vars(session)
+            patch.setattr(Services, name, recording(getattr(Services, name)))
+        dispatch(line, session)
+    name, given = called.value.args
+    given |= given.pop("request", {})
+    return name, {key: value for key, value in given.items() if value}, vars(session)
 
 
 def assert_same(line):
-    name, own, shared = quick.parse(line)
-    default = by_click([name, *(["x"] if name == "search" else [])])
-    assert by_click(line) == (name, default[1] | own, default[2] | shared)
+    assert quick.parse(line)
+    assert call_made(running._dispatch, line) == call_made(app.dispatch, line)
 
 
 @pytest.mark.parametrize(

@@ -4,29 +4,21 @@ import re
 import pytest
 
 from passdown import UsageError
-from passdown.mcp import core_tools, extra_tools
-from passdown.mcp.tool import _parameters
 
 
 def extras(agent):
     return list(agent.tools)[8:]
 
 
-def test_each_declared_argument_is_one_that_a_function_takes():
-    for tool in [*core_tools.TOOLS, *extra_tools.tools(extra_tools.FAMILIES)]:
-        functions = tool.does.values() if isinstance(tool.does, dict) else [tool.does]
-        assert {name for f in functions for name in _parameters(f)} == set(tool.arguments)
-
-
 def test_tools_appear_where_in_use_or_asked_for(memory, serve):
     memory.init()
     agent = serve()
     assert extras(agent) == []
-    assert extras(serve("learn,corpus")) == ["lookup", "learn", "corpus"]
+    assert extras(serve("learn,corpus")) == ["learn", "lookup", "corpus"]
     memory.measure.record("coverage", subject="src", value=80, source="command")
-    assert extras(agent) == ["lookup", "measure"]
+    assert extras(agent) == ["measure", "lookup"]
     memory.init(preset="kitchen")
-    assert extras(agent) == ["lookup", "measure", "learn"]
+    assert extras(agent) == ["learn", "lookup", "measure"]
     with pytest.raises(UsageError, match="mesure"):
         serve("mesure")
 
@@ -89,7 +81,7 @@ def test_corpus(repo, memory, agent, tmp_path):
     remote = tmp_path / "corpus.git"
     repo.git("init", "-q", "--bare", str(remote))
     memory.corpus.at(remote=remote).onboard()
-    assert extras(agent) == ["lookup", "corpus"]
+    assert extras(agent) == ["corpus", "lookup"]
     agent.call("corpus", action="onboard", text="## Experience\n\n- Built a compiler.\n")
     agent.call("corpus", action="set", section="Skills", text="Rust.")
     assert "Rust." in repo.git("-C", str(remote), "log", "-p", "--all")

@@ -7,7 +7,7 @@ from mcp import MCPError
 
 from tests.support import BRIEF, FAKE_TOKEN
 
-CORE = ["prime", "search", "show", "remember", "revise", "note", "plan", "handoff"]
+CORE = ["prime", "search", "show", "revise", "remember", "note", "handoff", "plan"]
 
 
 def id_in(reply):
@@ -51,7 +51,7 @@ def test_a_whole_run(repo, agent):
     for kept in ("Half done.", "Add logout.", "Never log tokens.", "A key.", "Use pnpm."):
         assert kept in primed
     assert agent.call("search", query="npm").startswith(f"{new} (fact, pinned)")
-    assert f"Superseded by {new}." in agent.call("show", id=old)
+    assert f"Superseded by {new}:" in agent.call("show", id=old)
     agent.call("handoff", blockers=[], drop_hazards=["log tokens"])
     assert "A key." not in repo.read(BRIEF) and "log tokens" not in repo.read(BRIEF)
     agent.call("plan", action="close", slug="login", summary="Shipped.")
@@ -137,7 +137,7 @@ def test_replies_are_bounded_and_lead_on(repo, memory, agent):
         repo.write(f"docs/operator/plans/p{n}.md", f"# Widget {n}\n")
     first = agent.call("search", query="widget", limit=10**6)
     rest = agent.call("search", query="widget", limit=30, offset=30)
-    assert "from offset 30" in first
+    assert "with offset 30" in first
     assert len({*re.findall(r"plans/p\d+", first + rest)}) == 40
 
 
@@ -160,7 +160,7 @@ def test_annotations(serve):
         "show",
         "lookup",
     ]
-    assert [n for n, h in hints.items() if h.destructive_hint is False] == ["note"]
+    assert [n for n, h in hints.items() if h.destructive_hint] == ["corpus"]
     assert [n for n, h in hints.items() if h.open_world_hint is not False] == ["corpus"]
 
 
@@ -207,14 +207,14 @@ def test_prompts(repo, memory, agent):
     def text(name):
         return agent.get_prompt(name).messages[0].content.text
 
-    assert [p.name for p in agent.list_prompts().prompts] == ["handoff", "review_stale_facts"]
+    assert [p.name for p in agent.list_prompts().prompts] == ["review_stale_facts", "handoff"]
     memory.handoff(hazards=["Mind the gap."])
     assert "Mind the gap." in text("handoff")
     soon, lasting = memory.remember("A sale is on.", stale_after="1d"), memory.remember("Use tabs.")
     assert "No fact" in text("review_stale_facts")
     repo.wait(days=2)
     assert soon.id in text("review_stale_facts") and lasting.id not in text("review_stale_facts")
-    with pytest.raises(MCPError, match="handoff, review_stale_facts"):
+    with pytest.raises(MCPError, match="review_stale_facts, handoff"):
         agent.get_prompt("other")
 
 

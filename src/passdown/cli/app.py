@@ -1,99 +1,86 @@
-"""The top-level command. It loads only the module of the command that is run."""
+"""The top-level command. It loads only the feature whose command is run."""
 
 from collections.abc import Sequence
 from importlib import import_module
 
 import click
 
-from passdown.cli import output
-from passdown.cli.declare import Group
+from passdown.cli import hooks, output
+from passdown.cli.declare import Command, Group
+from passdown.cli.derive import command_for
 from passdown.cli.session import Session
+from passdown.formats.names import did_you_mean
+from passdown.memory import Memory
+from passdown.operations.catalogue import Operation, operations
+from passdown.operations.declare import READING, SECTIONS, UPKEEP
+from passdown.operations.features import Installed, installed
 from passdown.problems import UsageError
 
-# Help's groups in order, and for each command the module that has it under the same name.
-COMMANDS = {
-    "Every run": {
-        "prime": "prime",
-        "search": "prime",
-        "remember": "facts",
-        "note": "handoff",
-        "handoff": "handoff",
-    },
-    "Read and change": {
-        "show": "records",
-        "list": "records",
-        "edit": "records",
-        "view": "view",
-        "verify": "facts",
-        "forget": "facts",
-        "plan": "plans",
-        "brief": "handoff",
-        "report": "handoff",
-    },
-    "History and merges": {
-        "log": "history",
-        "undo": "history",
-        "review": "review",
-        "resolve": "history",
-        "merge-driver": "history",
-        "sync": "history",
-    },
-    "Measure, learn and the corpus": {
-        "measure": "measure",
-        "learn": "learn",
-        "corpus": "corpus",
-    },
-    "Set up and keep up": {
-        "init": "upkeep",
-        "setup": "setup",
-        "mcp": "mcp",
-        "check": "upkeep",
-        "index": "upkeep",
-        "import": "importing",
-        "export": "upkeep",
-        "operator": "handoff",
-    },
-}
-_MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
+# The commands that start another host. Each is in the module of its name.
+_HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}
+
+
+def _commands(features: Sequence[Installed]) -> list[Operation]:
+    found = operations(Memory, features, lambda warning: output.say(warning, aside=True))
+    return [operation for operation in found if operation.command]
+
+
+def _sections() -> dict[str, str]:
+    """Every command's name, and its section of the help."""
+    features, warnings = installed()
+    for warning in warnings:
+        output.say(warning, aside=True)
+    sections: dict[str, str] = {}
+    for operation in _commands(features):
+        own = operation.command and operation.command.section
+        sections.setdefault(operation.words[0], own or operation.api.section)
+    return sections | _HOSTS
+
+
+def _with_hook_options(prime: Command) -> Command:
+    """`prime` also answers the hooks of agent clients."""
+    help = "Answer the hook of claude, codex, gemini or cursor."
+    stop = "With --hook: remind a run that is ending to hand off."
+    prime.params += [
+        click.Option(["--hook"], metavar="CLIENT", help=help),
+        click.Option(["--stop"], is_flag=True, help=stop),
+    ]
+    prime.callback = click.pass_obj(hooks.prime)
+    return prime
 
 
 class _Passdown(Group):
     def list_commands(self, context: click.Context) -> list[str]:
-        return list(_MODULES)
+        sections = _sections()
+        return sorted(sections, key=lambda name: SECTIONS.index(sections[name]))
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in _MODULES:
-            return None
-        module = import_module(f"passdown.cli.{_MODULES[name]}")
-        commands = (value for value in vars(module).values() if isinstance(value, click.Command))
-        return next(c for c in commands if c.name == name and not _is_nested(c, vars(module)))
+        if name in _HOSTS:
+            host: Command = getattr(import_module(f"passdown.cli.{name}"), name)
+            return host
+        likely_first = sorted(installed()[0], key=lambda feature: feature.name != name)
+        for features in ([], *([feature] for feature in likely_first)):
+            if found := [each for each in _commands(features) if each.words[0] == name]:
+                command = command_for(found)
+                return _with_hook_options(command) if name == "prime" else command
+        return None
 
     def resolve_command(
         self, context: click.Context, arguments: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if arguments[0] not in _MODULES and not context.resilient_parsing:
-            from passdown.formats.names import nearest
-
-            alike = "".join(
-                f"Did you mean `{name}`? " for name in nearest(arguments[0], _MODULES, 1)
-            )
-            raise UsageError(
-                f"there is no command {arguments[0]!r}", f"{alike}Run `passdown --help`."
-            )
-        return super().resolve_command(context, arguments)
+        name = arguments[0]
+        if (command := self.get_command(context, name)) or context.resilient_parsing:
+            return name, command, arguments[1:]
+        hint = f"{did_you_mean(name, _sections())}Run `passdown --help`."
+        raise UsageError(f"there is no command {name!r}", hint)
 
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in COMMANDS.items():
-            commands = [(name, self.get_command(context, name)) for name in names]
-            with formatter.section(title):
-                formatter.write_dl(
-                    [(n.ljust(12), c.get_short_help_str(70)) for n, c in commands if c]
-                )
-
-
-def _is_nested(command: click.Command, names: dict[str, object]) -> bool:
-    groups = (value for value in names.values() if isinstance(value, click.Group))
-    return any(command in group.commands.values() for group in groups)
+        sections = _sections()
+        for title in SECTIONS:
+            commands = [(n, self.get_command(context, n)) for n in sections if sections[n] == title]
+            if rows := [(n.ljust(12), c.get_short_help_str(70)) for n, c in commands if c]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
 
 passdown = _Passdown(

@@ -1,11 +1,9 @@
-"""How commands are declared to click: the global options, the write options and examples."""
+"""What every command adds to click: the global options, examples, and text with a dash first."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
-
-from passdown.problems import UsageError
 
 Function = Callable[..., Any]
 _MARK = "\0"  # no real argument can hold it
@@ -68,7 +66,7 @@ class Command(click.Command):
         ]
         # A lone word is more likely a mistyped option, unless it can only be the query.
         is_query = (
-            self.name == "search"
+            any(given.metavar == "QUERY..." for given in self.params)
             and len(strays) == 1
             and self._free_words(context, arguments) == strays
         )
@@ -95,44 +93,10 @@ class Command(click.Command):
 
 
 class Group(Command, click.Group):
-    command_class = Command
-
     def list_commands(self, context: click.Context) -> list[str]:
         return list(self.commands)
 
 
-def command(
-    *examples: str, name: str | None = None, on: Any = click
-) -> Callable[[Function], Command]:
-    """Declare a command, alone or `on` a group. Its function gets the Session first."""
-    return lambda function: on.command(name, cls=Command, examples=examples)(
-        click.pass_obj(function)
-    )
-
-
-def group(name: str, help: str, *examples: str) -> Group:
-    return Group(name, help=help, examples=examples)
-
-
-def writes(function: Function) -> Function:
-    """The options of every write, named as the library names them."""
-    for flag, help in (
-        ("--allow-secret", "Write even what looks like a secret."),
-        ("--commit", "Commit the files of this write, and no others."),
-        ("--dry-run", "Print the diff and write nothing."),
-    ):
-        function = click.option(flag, is_flag=True, help=help)(function)
-    return function
-
-
-def paged(limit: int) -> Callable[[Function], Function]:
-    size = click.option("--limit", default=limit, show_default=True, help="How much to show.")
-    start = click.option("--offset", default=0, help="Where to go on from.")
-    return lambda function: size(start(function))
-
-
-def pairs(typed: Sequence[str], flag: str) -> dict[str, str]:
-    for pair in typed:
-        if not pair.partition("=")[0].strip() or "=" not in pair:
-            raise UsageError(f"{flag} takes KEY=VALUE, not {pair!r}", f"Write {flag} state=open.")
-    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in typed)}
+def command(*examples: str) -> Callable[[Function], Command]:
+    """Declare a command that starts another host. Its function gets the Session first."""
+    return lambda function: click.command(cls=Command, examples=examples)(click.pass_obj(function))

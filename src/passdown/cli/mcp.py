@@ -16,7 +16,7 @@ _PORT = 7278  # beside that of `view`, so that both can run
     "families",
     multiple=True,
     metavar="TOOLS",
-    help="Offer measure, learn, corpus or all, even where not in use.",
+    help="Offer an optional feature's tools, or `all`, even where not in use.",
 )
 @click.option("--http", is_flag=True, help="Serve streamable HTTP on 127.0.0.1, not stdio.")
 @click.option(

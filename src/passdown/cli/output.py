@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from passdown.operations.replies import plain
 from passdown.problems import PassdownError
-from passdown.values import Value
 
 # Stored text must not be able to drive the reader's terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -20,13 +20,6 @@ def use_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-def plain(value: Any) -> Any:
-    """What `json.dumps` cannot write by itself."""
-    if isinstance(value, Value) or hasattr(value, "__dataclass_fields__"):
-        return vars(value)
-    return value.isoformat() if hasattr(value, "isoformat") else float(value)
 
 
 def write_json(value: Any) -> None:
@@ -42,12 +35,6 @@ def say(text: str, *, style: str = "", aside: bool = False) -> None:
     if aside:
         sys.stdout.flush()
     stream.write(text + "\n")
-
-
-def columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [min(max(map(len, column)), 48) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(c.ljust(w) for c, w in zip(row, widths, strict=True) if w) for row in rows)
-    return "\n".join(line.rstrip() for line in lines)
 
 
 def fail(failure: PassdownError, as_json: bool) -> int:

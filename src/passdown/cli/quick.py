@@ -36,5 +36,5 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any], dict[str, Any]
     if plain == ["prime"]:
         return "prime", own, shared
     if plain[:1] == ["search"] and plain[1:]:
-        return "search", own | {"query": tuple(plain[1:])}, shared
+        return "search", own | {"query": " ".join(plain[1:])}, shared
     return None

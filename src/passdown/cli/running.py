@@ -4,16 +4,21 @@ import os
 import sys
 from collections.abc import Sequence
 
-from passdown.cli import output, quick, reads
+from passdown.cli import hooks, output, quick
 from passdown.cli.session import Session
 from passdown.problems import PassdownError, storage_error
+from passdown.services.api import Services
 
 
 def _dispatch(arguments: Sequence[str], session: Session) -> int:
     if parsed := quick.parse(arguments):
         name, options, shared = parsed
         vars(session).update(shared)
-        getattr(reads, name)(session, **options)
+        if name == "prime":
+            hooks.prime(session, **options)
+        else:
+            method = getattr(Services(session.context()), name)
+            session.answer(method(**options), method.command)
         return 0
     from passdown.cli.app import dispatch
 

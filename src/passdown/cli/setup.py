@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from passdown.cli.declare import command, writes
-from passdown.cli.output import columns
+from passdown.cli.declare import command
 from passdown.cli.session import Session
-from passdown.formats.text import count
+from passdown.formats.text import columns, count
+from passdown.operations.catalogue import WRITE_OPTIONS
 from passdown.problems import InvalidError, UsageError, errors_in
 
 
@@ -17,7 +17,9 @@ from passdown.problems import InvalidError, UsageError, errors_in
 @click.option("--remove", is_flag=True, help="Take out what set-up added.")
 @click.option("--check", is_flag=True, help="Verify the wiring, and name each mend.")
 @click.option("--no-stop-hook", is_flag=True, help="Leave out the reminder to hand off.")
-@writes
+@click.option("--dry-run", is_flag=True, help=WRITE_OPTIONS["dry_run"])
+@click.option("--commit", is_flag=True, help=WRITE_OPTIONS["commit"])
+@click.option("--allow-secret", is_flag=True, help=WRITE_OPTIONS["allow_secret"])
 def setup(
     session: Session,
     names: tuple[str, ...],
@@ -39,25 +41,24 @@ def setup(
         _check(session, names)
         return
     if remove:
-        done = wiring.remove(session.memory, names, **options)
+        done = wiring.remove(session.open(), names, **options)
     else:
-        done = wiring.add(session.memory, names, stop_hook=not no_stop_hook, **options)
+        done = wiring.add(session.open(), names, stop_hook=not no_stop_hook, **options)
     table = columns([[file["status"], file["path"]] for file in done.files])
     if done.dry_run:
-        text = f"{done.diff}Dry run: nothing was written."
+        text = ""
     elif remove:
         text = table or "Nothing to remove."
     else:
         text = table or f"Already set up: {', '.join(done.clients)}."
         text += "\n\n" + "\n".join(done.trust) if done.trust else ""
-    text += f"\nCommitted {done.commit[:10]}" if done.commit else ""
-    session.reply(done, text, done.notices)
+    session.reply(done, text)
 
 
 def _check(session: Session, names: Sequence[str]) -> None:
     from passdown.clients.verify import verify
 
-    found = verify(session.memory, names)
+    found = verify(session.open(), names)
     if errors := errors_in(found.problems):
         mends = dict.fromkeys(problem.hint for problem in [*errors, *found.problems])
         message = f"the wiring has {count(len(errors), 'error')}"

@@ -7,6 +7,8 @@ import click
 from passdown.cli.declare import command
 from passdown.cli.session import Session
 from passdown.formats.text import count
+from passdown.operations.declare import Aside
+from passdown.operations.files import File
 from passdown.problems import UsageError
 
 
@@ -40,7 +42,7 @@ def _browse(url: str) -> None:
 def _serve(session: Session, port: int | None, browse: bool) -> None:
     from passdown.web.server import serve
 
-    memory = session.memory
+    memory = session.open()
 
     def ready(url: str) -> None:
         text = f"Serving {memory.root} at {url}\nIt follows the files. Press Ctrl-C to stop."
@@ -57,11 +59,12 @@ def _build(session: Session, out: str, browse: bool) -> None:
 
     from passdown.web.static_site import build
 
-    built = build(session.memory, session.path(out))
+    built = build(session.open(), File(out, session.directory).path)
     notices = [f"Warning: {problem}" for problem in built.problems[:10]]
     if built.ignored:
         files = count(len(built.ignored), "file")
         notices.append(f"Left out {files} that git ignores, such as {built.ignored[0]}")
-    session.reply(built, f"Wrote {count(built.pages, 'page')}. Open {built.index}", notices)
+    wrote = f"Wrote {count(built.pages, 'page')}. Open {built.index}"
+    session.reply(built, [wrote, *map(Aside, notices)])
     if browse:
         _browse(Path(built.index).as_uri())

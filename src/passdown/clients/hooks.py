@@ -9,6 +9,7 @@ from passdown.clients.runs import Run
 from passdown.formats.marked import has_block
 from passdown.formats.text import count, one_line
 from passdown.memory import Memory
+from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, UsageError
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
@@ -62,7 +63,7 @@ def start(
     name = event.get("hook_event_name")
     try:
         memory = open_memory()
-        store = memory._store()
+        store = Store(context_of(memory))
         if _is_echo(client, event, store):
             return None
         if name in ("PreCompress", "BeforeAgent") and not _after_compression(event, store):
@@ -85,7 +86,7 @@ def stop(client: str, event: Event, open_memory: Opener) -> Event | None:
     if client not in CAPS or continued or event.get("status") in ("aborted", "error"):
         return None
     try:
-        store = open_memory()._store()
+        store = Store(context_of(open_memory()))
         if store.read_only or _is_echo(client, event, store):
             return None
         run = _watch(event, store, afresh=False)

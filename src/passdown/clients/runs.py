@@ -10,7 +10,6 @@ import re
 from passdown.store.store import Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
-_HANDING_OFF = ("operator_brief", "progress_note", "operator_report")
 
 
 class Run:
@@ -79,7 +78,7 @@ class Run:
 
     def _hands_off(self, path: str) -> bool:
         kind = self._store.kind_of(path)
-        return kind is not None and kind.name in _HANDING_OFF
+        return kind is not None and kind.hands_off
 
     def _touched(self, commit: str, started: int) -> list[str]:
         """What differs from the commit, less what was so before the run began."""

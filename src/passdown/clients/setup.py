@@ -13,9 +13,8 @@ from passdown.clients.pieces import Block, Hook, Listed, Piece, Server, settings
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block
 from passdown.formats.names import nearest
-from passdown.kinds.handoff.brief import current_path
-from passdown.kinds.handoff.scaffold import INSTRUCTIONS
 from passdown.memory import Memory
+from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, UsageError
 from passdown.services import driver
 from passdown.store import journal
@@ -79,15 +78,15 @@ def _holds_ours(document: Document, pieces: Sequence[Piece]) -> bool:
 
 
 def agents_block(store: Store) -> Block:
-    content = f"{INSTRUCTIONS.format(brief=current_path(store))}\n\n{_OURS}"
-    return Block("the memory block", "agents", content)
+    parts = [*(kind.instructions(store) for kind in store.kinds), _OURS]
+    return Block("the memory block", "agents", "\n\n".join(filter(None, parts)))
 
 
 def add(
     memory: Memory, names: Sequence[str], *, stop_hook: bool = True, **options: Unpack[WriteOptions]
 ) -> Connected:
     """Connect the named clients, or with no name those in use."""
-    store = memory._store()
+    store = Store(context_of(memory))
     chosen = named(store, names) or in_use(store)
     if not chosen:
         hint = f"Name one: `passdown setup {'|'.join(CLIENTS)}`."
@@ -119,8 +118,9 @@ def add(
 def _warnings(store: Store) -> Iterator[str]:
     if not shutil.which("passdown"):
         yield f"{NOT_ON_PATH}. {INSTALL}"
-    if not store.tree.exists(current_path(store)):
-        yield "There is no brief yet. Run `passdown init`, or let the first run hand off."
+    for name, (path, _) in store.aliases.items():
+        if not store.tree.exists(path):
+            yield f"There is no {name} yet. Run `passdown init`, or let the first run hand off."
     if store.context.operator_root:
         yield "Clients do not get --operator-docs-root. Give it to `passdown init`, which keeps it."
 
@@ -142,7 +142,7 @@ def _add_file(change: Change, file: File, stop_hook: bool) -> None:
 
 def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]) -> Connected:
     """Disconnect the named clients, or with no name all of them and the commit hook."""
-    store = memory._store()
+    store = Store(context_of(memory))
     chosen, before = named(store, names), connected(store)
     if not chosen:
         chosen = before + ([GIT] if store.git.present and CommitHook(store).present else [])

@@ -9,6 +9,7 @@ from passdown.clients.catalogue import AGENTS, CLIENTS, File, read
 from passdown.clients.commit_hook import CommitHook
 from passdown.clients.pieces import Hook, Server
 from passdown.memory import Memory
+from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, Problem, error, errors_in, warning
 from passdown.services import driver
 from passdown.store.store import Store
@@ -27,7 +28,7 @@ class Verified:
 
 def verify(memory: Memory, names: Sequence[str]) -> Verified:
     """Look at the named clients. With no name, look at those that are connected, and at git."""
-    store = memory._store()
+    store = Store(context_of(memory))
     problems = []
     if not (chosen := setup.named(store, names)):
         if not (chosen := setup.connected(store) or setup.in_use(store)):

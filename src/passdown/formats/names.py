@@ -37,6 +37,12 @@ def slug(text: str) -> str:
     return f"{words(text) or 'x'}-{short_hash(unicodedata.normalize('NFC', simple))}"
 
 
+def did_you_mean(wanted: str, names: Iterable[str], limit: int = 1) -> str:
+    """A sentence that suggests the nearest names, with a space after it, or nothing."""
+    alike = " or ".join(f"`{name}`" for name in nearest(wanted, names, limit))
+    return f"Did you mean {alike}? " if alike else ""
+
+
 def nearest(wanted: str, names: Iterable[str], limit: int = 3) -> list[str]:
     import difflib
 

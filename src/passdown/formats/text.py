@@ -1,9 +1,10 @@
 """Bytes to text and back, keeping the encoding, byte order mark and line ends."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from passdown.problems import invalid
+from passdown.problems import UsageError, invalid
 
 CONFLICT_START = "<" * 7
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -119,6 +120,20 @@ def display_width(text: str) -> int:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [min(max(map(len, column)), 48) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(c.ljust(w) for c, w in zip(row, widths, strict=True) if w) for row in rows)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def pairs(typed: Sequence[str], option: str) -> dict[str, str]:
+    """Read each `KEY=VALUE` that was given for an option."""
+    for pair in typed:
+        if not pair.partition("=")[0].strip() or "=" not in pair:
+            raise UsageError(f"{option} takes KEY=VALUE, not {pair!r}", "Write it as state=open.")
+    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in typed)}
 
 
 def bare_key(key: str) -> str:

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from importlib.metadata import version
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
@@ -13,12 +13,15 @@ from anyio import to_thread
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
-from passdown.formats.names import random_suffix
+from passdown.formats.names import did_you_mean, random_suffix
 from passdown.formats.text import one_line
-from passdown.kinds.handoff.brief import current_path
-from passdown.mcp import core_tools, extra_tools, prompts, replies
-from passdown.mcp.tool import Tool, did_you_mean
+from passdown.mcp import replies
+from passdown.mcp.instructions import instructions
+from passdown.mcp.tools import Tool, tools_of
 from passdown.memory import Memory
+from passdown.operations.catalogue import operations
+from passdown.operations.declare import context_of
+from passdown.operations.features import installed
 from passdown.problems import (
     InvalidError,
     NotFoundError,
@@ -26,9 +29,10 @@ from passdown.problems import (
     UsageError,
     storage_error,
 )
+from passdown.store.store import Store
 
-_BRIEF = "passdown://brief"
-_RECORD = "passdown://record/"
+_SCHEME = "passdown://"
+_RECORD = f"{_SCHEME}record/"
 _MARKDOWN = "text/markdown"
 _RESOURCES_A_PAGE = 100
 # Some clients fetch every page when they connect. Older records are read through the template.
@@ -41,11 +45,11 @@ Value = TypeVar("Value")
 
 def build(open_memory: Callable[..., Memory], families: Sequence[str] = ()) -> Server[Any]:
     """`open_memory` takes the options of `Memory.open`. `families` asks for more tools."""
-    handlers = _Handlers(open_memory, extra_tools.asked_for(families))
+    handlers = _Handlers(open_memory, families)
     return Server(
         "passdown",
         version=version("passdown"),
-        instructions=prompts.instructions(handlers.run, handlers.is_read_only()),
+        instructions=instructions(handlers.run, handlers.is_read_only()),
         # With no schema to check headers against, the SDK would list the tools before each call.
         get_tool_input_schema=lambda _: None,
         on_list_tools=handlers.list_tools,
@@ -59,17 +63,35 @@ def build(open_memory: Callable[..., Memory], families: Sequence[str] = ()) -> S
 
 
 class _Handlers:
-    def __init__(self, open_memory: Callable[..., Memory], families: set[str]) -> None:
+    def __init__(self, open_memory: Callable[..., Memory], families: Sequence[str]) -> None:
         self._open = open_memory
-        self._families = families
+        features = installed()[0]
+        self._operations = list(operations(Memory, features, logging.getLogger(__name__).warning))
+        self._prompts = {each.prompt.name: each for each in self._operations if each.prompt}
+        self._withheld = {f.name: f.manifest for f in features if f.manifest.optional}
+        names = {name for typed in families for name in typed.lower().replace(",", " ").split()}
+        for name in names - {*self._withheld, "all"}:
+            choices = f"Give --with {', '.join(self._withheld)} or all."
+            hint = did_you_mean(name, self._withheld) + choices
+            raise UsageError(f"there are no tools for {name!r}", hint)
+        self._offer(self._withheld if "all" in names else names)
         self.run = os.environ.get("PASSDOWN_RUN") or f"mcp-{random_suffix(8)}"
+
+    def _offer(self, features: Collection[str]) -> None:
+        """Offer these optional features' tools from now on: a client keeps its list for long."""
+        self._withheld = {name: f for name, f in self._withheld.items() if name not in features}
+        self._offered = tools_of(
+            each
+            for each in self._operations
+            if not (each.feature and each.feature.name in self._withheld)
+        )
 
     def is_read_only(self) -> bool:
         """Broken settings do not stop the server: each call says what is wrong with them."""
-        memory = self._open()
+        context = context_of(self._open())
         with contextlib.suppress(PassdownError):
-            return memory._store().read_only
-        return memory._context.read_only
+            return Store(context).read_only
+        return context.read_only
 
     async def _with_memory(self, context: Context, work: Callable[[Memory], Value]) -> Value:
         """In a thread, since a write may wait for the lock. Every failure is a PassdownError."""
@@ -78,7 +100,7 @@ class _Handlers:
         author = os.environ.get("PASSDOWN_AUTHOR") or name or "mcp"
         try:
             return await to_thread.run_sync(
-                lambda: work(self._open(author=author, run=self.run, progress=None))
+                lambda: work(self._open(author=author, run=self.run, progress=None, agent=True))
             )
         except PassdownError:
             raise
@@ -97,25 +119,25 @@ class _Handlers:
             code = types.INVALID_PARAMS if asked_wrongly else types.INTERNAL_ERROR
             raise MCPError(code, replies.failure(fault)) from None
 
-    def _tools(self, memory: Memory) -> list[Tool]:
-        # A family stays once it was offered, since the client keeps its list over a checkout.
+    def _tools(self, memory: Memory) -> dict[str, Tool]:
         with contextlib.suppress(PassdownError, OSError):
-            self._families |= extra_tools.in_use(memory)
-        return [*core_tools.TOOLS, *extra_tools.tools(self._families)]
+            store, waiting = Store(context_of(memory)), self._withheld.items()
+            self._offer([name for name, f in waiting if any(k.in_use(store) for k in f.kinds)])
+        return self._offered
 
     async def list_tools(self, context: Context, _: Page) -> types.ListToolsResult:
         def offered(memory: Memory) -> list[types.Tool]:
             writable = not self.is_read_only()
-            tools = [tool for tool in self._tools(memory) if writable or tool.effect == "reads"]
+            tools = [tool for tool in self._tools(memory).values() if writable or not tool.writes]
             return [types.Tool.model_validate(tool.listing) for tool in tools]
 
         return types.ListToolsResult(tools=await self._or_protocol_error(context, offered))
 
     def _find(self, memory: Memory, name: str) -> Tool:
-        tools = {tool.name: tool for tool in core_tools.TOOLS}
-        if name not in tools:
-            tools = {tool.name: tool for tool in self._tools(memory)}
-        if name in extra_tools.FAMILIES and name not in tools:
+        # A tool with several actions may gain some from a feature that has come into use.
+        known = name in self._offered and "" in self._offered[name].actions
+        tools = self._offered if known else self._tools(memory)
+        if name in self._withheld:
             hint = f"Start the server as `passdown mcp --with {name}`."
             raise UsageError(f"the {name} tool is not in use here", hint)
         if name not in tools:
@@ -129,8 +151,7 @@ class _Handlers:
         self, context: Context, call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         def work(memory: Memory) -> str:
-            function, arguments = self._find(memory, call.name).bind(call.arguments or {})
-            return function(memory, **arguments)
+            return self._find(memory, call.name).call(memory, call.arguments or {})
 
         try:
             text, failed = await self._with_memory(context, work), False
@@ -155,26 +176,35 @@ class _Handlers:
     async def read_resource(
         self, context: Context, asked: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        text = await self._or_protocol_error(context, lambda memory: _read(memory, asked.uri))
+        text = await self._or_protocol_error(context, lambda memory: self._read(memory, asked.uri))
         contents = types.TextResourceContents(uri=asked.uri, mime_type=_MARKDOWN, text=text)
         return types.ReadResourceResult(contents=[contents])
 
+    def _read(self, memory: Memory, uri: str) -> str:
+        aliases = [_SCHEME + name for name in Store(context_of(memory)).aliases]
+        if uri not in aliases and not uri.startswith(_RECORD):
+            hint = f"Read {' or '.join([*aliases, f'{_RECORD}ID'])}."
+            raise NotFoundError(f"there is no resource {uri}", hint)
+        id = unquote(uri.removeprefix(_RECORD).removeprefix(_SCHEME))
+        return replies.bounded(self._offered["show"].call(memory, {"id": id}))
+
     async def list_prompts(self, _: Context, __: Page) -> types.ListPromptsResult:
-        offered = {} if self.is_read_only() else prompts.PROMPTS  # each of them asks for writes
-        listed = [types.Prompt(name=n, description=p.description) for n, p in offered.items()]
+        offered = {} if self.is_read_only() else self._prompts  # each of them asks for writes
+        listed = [types.Prompt(name=n, description=p.help) for n, p in offered.items()]
         return types.ListPromptsResult(prompts=listed)
 
     async def get_prompt(
         self, context: Context, asked: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        if (prompt := prompts.PROMPTS.get(asked.name)) is None:
-            known = ", ".join(prompts.PROMPTS)
+        if (prompt := self._prompts.get(asked.name)) is None:
+            known = ", ".join(self._prompts)
             raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. They are: {known}.")
-        text = replies.bounded(await self._or_protocol_error(context, prompt.text))
+        said = await self._or_protocol_error(context, lambda m: prompt.method(prompt.api(m)))
+        text = replies.bounded(said)
         message = types.PromptMessage(
             role="user", content=types.TextContent(type="text", text=text)
         )
-        return types.GetPromptResult(description=prompt.description, messages=[message])
+        return types.GetPromptResult(description=prompt.help, messages=[message])
 
 
 def _resources(memory: Memory, cursor: str) -> types.ListResourcesResult:
@@ -185,9 +215,10 @@ def _resources(memory: Memory, cursor: str) -> types.ListResourcesResult:
         (_RECORD + quote(r.id, safe="", errors="replace"), r.id, f"{r.kind}: {r.title}")
         for r in page.records
     ]
-    store = memory._store()
-    if not int(cursor) and store.tree.exists(current_path(store)):
-        listed.insert(0, (_BRIEF, "brief", "The current state, next actions and hazards."))
+    store = Store(context_of(memory))
+    for name, (path, about) in () if int(cursor) else store.aliases.items():
+        if store.tree.exists(path):
+            listed.insert(0, (_SCHEME + name, name, about))
     resources = [
         types.Resource(uri=uri, name=name, description=one_line(about, 120), mime_type=_MARKDOWN)
         for uri, name, about in listed
@@ -196,11 +227,3 @@ def _resources(memory: Memory, cursor: str) -> types.ListResourcesResult:
     return types.ListResourcesResult(
         resources=resources, next_cursor=str(page.next_offset) if more else None
     )
-
-
-def _read(memory: Memory, uri: str) -> str:
-    if uri != _BRIEF and not uri.startswith(_RECORD):
-        raise NotFoundError(f"there is no resource {uri}", f"Read {_BRIEF} or {_RECORD}ID.")
-    id = current_path(memory._store()) if uri == _BRIEF else unquote(uri.removeprefix(_RECORD))
-    shown = memory.show(id, limit=replies.PAGE)
-    return replies.bounded(replies.record(shown, "call the show tool with offset"))

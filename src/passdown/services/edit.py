@@ -1,7 +1,7 @@
 """`edit`: change fields or one section of a record, and no other byte."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
@@ -12,18 +12,17 @@ from passdown.store.kind import Record
 from passdown.store.store import Store
 
 
-def edit(
-    store: Store,
-    id: str,
-    *,
-    fields: Mapping[str, Any],
-    unset: Sequence[str],
-    section: str | None,
-    text: str | None,
-    append: bool,
-    expect: str | None,
-    options: WriteOptions,
-) -> Written:
+class Request(NamedTuple):
+    fields: Mapping[str, Any]
+    unset: Sequence[str]
+    section: str | None
+    text: str | None
+    append: bool
+    expect: str | None
+
+
+def edit(store: Store, id: str, request: Request, options: WriteOptions) -> Written:
+    fields, unset, section, text, append, expect = request
     if text is None and (section is not None or append or not (fields or unset)):
         raise UsageError("there is nothing to write", "Give --set KEY=VALUE, or --text or --file.")
     with store.change(f"Edit {id}", options) as change:

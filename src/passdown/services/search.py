@@ -8,7 +8,7 @@ from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
 from passdown.store.listing import kind_name
 from passdown.store.ranking import Candidate, Match, Scope, lines_of, ordered, rank
-from passdown.store.settings import located, switched_on
+from passdown.store.settings import switched_on
 from passdown.store.store import Store
 from passdown.values import Value
 
@@ -37,14 +37,6 @@ class Hits(list[Hit]):
         super().__init__(hits)
         self.more = more
         self.notices = notices
-
-
-def as_text(hit: Hit) -> str:
-    path = located(hit.path, "personal" in hit.labels)
-    lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {path}:{hit.line}"]
-    if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
-        lines.append(one_line(hit.title, 120))
-    return "\n  ".join([*lines, hit.snippet])
 
 
 def chosen_model(semantic: bool | None, model: str | None) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from passdown.store.tree import join
 from passdown.values import Value
 
 if TYPE_CHECKING:
@@ -125,15 +126,33 @@ class Kind:
     editable: bool = True  # whether `edit` may change its fields and sections
     exported: bool = True  # whether it has records to export
     is_memory: bool = True  # else its files are only read, and only those that git does not ignore
+    hands_off: bool = False  # writing one counts as leaving word for the next run
     merges_with_nothing: bool = False  # a side that lacks the file counts as an empty one
     answers_for_retired: bool = False  # a match on a retired record returns its successor
 
     def places(self, store: Store) -> Iterable[Place]:
-        raise NotImplementedError
+        """Where its files are."""
+        return ()
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         """The index keeps these, so they may depend only on the document and the settings."""
         raise NotImplementedError
+
+    def in_use(self, store: Store) -> bool:
+        """Whether it has any file. This spares the index, which may take long to build."""
+        return any(
+            place.holds(path)
+            for place in self.places(store)
+            for path in (
+                store.tree.walk(place.folder)
+                if place.deep
+                else (join(place.folder, name) for name in store.tree.names(place.folder))
+            )
+        )
+
+    def aliases(self, store: Store) -> Mapping[str, tuple[str, str]]:
+        """Names that stand for a file, each with its path and a description."""
+        return {}
 
     def claims(self, document: Document) -> bool:
         """Whether a markdown file, wherever it lives, says that it is of this kind."""
@@ -220,6 +239,10 @@ class Kind:
     def private_records(self, store: Store) -> Iterable[Record]:
         """The user's own records from outside the project. They are never stored or exported."""
         return ()
+
+    def instructions(self, store: Store) -> str:
+        """What `setup` writes into AGENTS.md about it."""
+        return ""
 
     def init(self, change: Change, preset: str | None) -> Iterable[str]:
         """Add this kind's files to `init`, harmlessly if repeated. Returns those in its way."""

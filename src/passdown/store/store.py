@@ -45,10 +45,13 @@ class Context(NamedTuple):
     read_only: bool = False
     progress: Progress | None = None
     personal: bool = False  # the user's own store: a git repository that commits every write
+    agent: bool = False  # a model chooses the arguments
+    code: Sequence[str] = ()  # the folders of the kinds' code, on which their records depend
+    warnings: Sequence[str] = ()  # about kinds that could not be loaded
 
     def as_personal(self) -> Context:
         root = personal_root()
-        return self._replace(root=root, start=root, operator_root=None, personal=True)
+        return self._replace(root=root, start=root, operator_root=None, personal=True, warnings=())
 
 
 class Store:
@@ -64,7 +67,7 @@ class Store:
         self.read_only = context.read_only or self.settings.get("read_only", False)
         self.may_write = not self.read_only
         self.progress: Progress = context.progress or (lambda items, _: items)
-        self.notices: list[str] = []
+        self.notices = list(context.warnings)
         self._index: Index | None = None
         self.has_lock = False
         if self.tree.has_unfinished_write():
@@ -136,7 +139,7 @@ class Store:
 
     def find(self, id: str, kind: str | None = None) -> Record:
         """The one record that an id or a path names. A near miss only gives suggestions."""
-        found = self.index.get(id)
+        found = self.index.get(id) or self.index.at(self.aliases.get(id, ("", ""))[0])
         if not found and ("/" in id or "\\" in id or "." in id):
             path = self.typed_path(id)
             found = self.index.at(path)
@@ -164,6 +167,10 @@ class Store:
         if any(personal.index.get(id) for personal in self._personal):
             hint = "It is in your personal memory: add --global."
         raise NotFoundError(f"there is no {kind or 'record'} {id!r}", hint, self.index.problems())
+
+    @cached_property
+    def aliases(self) -> dict[str, tuple[str, str]]:
+        return {name: to for kind in self.kinds for name, to in kind.aliases(self).items()}
 
     def labels(self, record: Record) -> list[str]:
         own = self.kind_named(record.kind).labels(record, self)

@@ -20,6 +20,7 @@ from passdown.kinds.learn.reading import Score
 from passdown.kinds.learn.runs import from_record
 from passdown.kinds.measure.results import Series
 from passdown.memory import Memory
+from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, Problem
 from passdown.services.history import Logged
 from passdown.store import indexing, journal
@@ -83,7 +84,7 @@ class Snapshot:
 
     def __init__(self, memory: Memory, public: bool) -> None:
         self.memory, self.public = memory, public
-        self.store = store = memory._store()
+        self.store = store = Store(context_of(memory))
         self.now = store.now()
         self.stores = [store] if public else store.with_personal
         self.troubles: dict[str, PassdownError] = {}
@@ -242,7 +243,7 @@ class Snapshot:
 
 def version(memory: Memory) -> str:
     """A text that changes whenever the pages would: on an edit, a commit, a write, or the hour."""
-    own = memory._store()
+    own = Store(context_of(memory))
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
     for store in own.with_personal:
         seen += [store.settings.text, *(folder.digest for folder in indexing.survey(store))]

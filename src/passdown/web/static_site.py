@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from passdown.memory import Memory
+from passdown.operations.declare import context_of
 from passdown.problems import ConflictError, NotFoundError, Problem, UsageError, storage_error
 from passdown.store import durable
+from passdown.store.store import Store
 from passdown.web.pages import Site
 from passdown.web.snapshot import Snapshot
 
@@ -35,7 +37,7 @@ class Built:
 
 
 def build(memory: Memory, out: str) -> Built:
-    if memory._context.personal:
+    if context_of(memory).personal:
         message = "personal memory is never written to a static site"
         raise UsageError(message, "Run `passdown view --global` to see it on this machine.")
     out = _real_folder(memory, out)
@@ -65,7 +67,7 @@ def _real_folder(memory: Memory, out: str) -> str:
     for step in (named, *named.parents):
         if step.is_symlink() and step.parent.resolve().is_relative_to(memory.root):
             try:
-                memory._store().tree.resolve(str(step))
+                Store(context_of(memory)).tree.resolve(str(step))
             except NotFoundError:
                 message = f"{step} is a symlink that leads away from the repository's files"
                 hint = f"Remove it. To write to {real}, give that path to --out."

@@ -1,8 +1,10 @@
 """The user's corpus: one markdown file in a repository of its own, and a local mirror of it."""
 
+import os
 from collections.abc import Iterable
 
-from passdown.store.kind import Kind, Part, Place, PrimeRequest, Record
+from passdown.operations.features import Feature
+from passdown.store.kind import Kind, Part, PrimeRequest, Record
 from passdown.store.settings import switched_on
 from passdown.store.store import Store
 
@@ -15,8 +17,10 @@ class CorpusKind(Kind):
     editable = False
     exported = False
 
-    def places(self, store: Store) -> Iterable[Place]:
-        return ()
+    def in_use(self, store: Store) -> bool:
+        from passdown.kinds.corpus.mirror import Mirror
+
+        return os.path.isfile(Mirror().file)
 
     def private_records(self, store: Store) -> Iterable[Record]:
         if not switched_on(OPT_IN):
@@ -36,4 +40,4 @@ class CorpusKind(Kind):
         return mirror_parts()
 
 
-KINDS: tuple[Kind, ...] = (CorpusKind(),)
+FEATURE = Feature(CorpusKind(), optional=True, order=50)

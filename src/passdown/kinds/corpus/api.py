@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Unpack
+from typing import Annotated, Unpack
 
 from passdown.formats import times
-from passdown.formats.limits import check_page
+from passdown.formats.document import Document
+from passdown.formats.limits import check_page, page
 from passdown.kinds.corpus import outline, writing
+from passdown.kinds.corpus import text as replies
 from passdown.kinds.corpus.declaration import PATH
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
 from passdown.kinds.corpus.mirror import Mirror
@@ -17,6 +19,9 @@ from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText
 from passdown.kinds.corpus.status import status
 from passdown.kinds.corpus.sync import GITHUB, Found, Sync, connect
 from passdown.kinds.corpus.writing import Target
+from passdown.operations.declare import Api, Arg, command, tool
+from passdown.operations.files import File
+from passdown.operations.replies import compact_json
 from passdown.problems import NotFoundError, RemoteError, UsageError, storage_error
 from passdown.store import journal
 from passdown.store.change import WriteOptions, diff
@@ -24,46 +29,51 @@ from passdown.store.remotes import git_url
 from passdown.store.store import Store
 from passdown.store.writing import check_options, log_remote_write
 
-if TYPE_CHECKING:
-    from passdown.formats.document import Document
+_PAGE = 12_000  # characters for a model, in one reply
+Location = str | os.PathLike[str] | None
 
 
-class Corpus:
-    """One markdown file in the user's own repository, with a local mirror."""
+class Corpus(Api):
+    """Keep your own career corpus in GitHub, with a local mirror."""
 
-    def __init__(
-        self,
-        open_store: Callable[[], Store],
-        remote: str | None = None,
-        mirror_dir: str | None = None,
-    ) -> None:
-        self._open_store = open_store
-        self._remote = remote
-        self._mirror_dir = mirror_dir
+    prefix = "corpus"
+    _remote: str | None = None
+    _mirror_dir: str | None = None
 
     def at(
         self,
         *,
-        remote: str | os.PathLike[str] | None = None,
-        mirror_dir: str | os.PathLike[str] | None = None,
+        remote: Annotated[
+            Location,
+            Arg("A git URL, a bare repository or `github`; else the mirror's.", "--remote URL"),
+        ] = None,
+        mirror_dir: Annotated[Location, Arg("Not PASSDOWN_HOME.", "--mirror-dir DIR")] = None,
     ) -> Corpus:
-        """The corpus in a git URL, a bare repository or `github`, or with its mirror elsewhere."""
-        return Corpus(
-            self._open_store,
-            self._remote if remote is None else os.fspath(remote),
-            self._mirror_dir if mirror_dir is None else os.fspath(mirror_dir),
-        )
+        """The same corpus with another remote, or with its mirror elsewhere."""
+        moved = Corpus(self)
+        moved._remote = self._remote if remote is None else os.fspath(remote)
+        moved._mirror_dir = self._mirror_dir if mirror_dir is None else os.fspath(mirror_dir)
+        return moved
 
     def in_use(self) -> bool:
         """Whether a mirror exists. It reads no file and asks no remote."""
-        mirror = self._mirror(self._open_store()) if self._mirror_dir else Mirror()
+        mirror = self._mirror(self._store()) if self._mirror_dir else Mirror()
         return os.path.isfile(mirror.file)
 
+    @command("passdown corpus status", text=replies.status, via=at)
+    @tool("corpus status", "", "of the user's career corpus", text=compact_json, remote=True)
     def status(self) -> CorpusStatus:
-        """The state, onboarding and the last write. It creates nothing."""
-        with self._target(self._open_store(), lock=False) as target:
+        """Give the state, onboarding and the last write. It creates nothing."""
+        with self._target(self._store(), lock=False) as target:
             return status(target)
 
+    @command(
+        "passdown corpus pull",
+        "passdown corpus pull --remote ~/corpus.git",
+        text=replies.pulled,
+        via=at,
+    )
+    @tool("corpus pull", "", "it from their own repository", remote=True)
     def pull(self, *, dry_run: bool = False) -> CorpusPulled:
         """Bring the mirror up to date. The repository is created if it is absent."""
         with (
@@ -85,17 +95,24 @@ class Corpus:
                 diff=diff([edit]) if dry_run else "",
             )
 
+    @command("passdown corpus show", "passdown corpus show skills", text=lambda c: c.text, via=at)
+    @tool(
+        "lookup corpus",
+        "name=section offset",
+        "the user's, as last pulled (name: a section)",
+        fixed={"offline": True, "limit": _PAGE},
+    )
     def show(
         self,
         section: str | None = None,
         *,
-        offline: bool = False,
+        offline: Annotated[bool, "Read the mirror, and ask no remote."] = False,
         limit: int = 30_000,
         offset: int = 0,
     ) -> CorpusText:
-        """The corpus or one section: from the remote, or from the mirror if that fails."""
+        """Print the corpus or one section: from the remote, or else from the mirror."""
         check_page(limit, offset)
-        store = self._open_store()
+        store = self._store()
         with self._target(store, lock=False) as target:
             document, notices = None, list[str]()
             try:
@@ -118,14 +135,49 @@ class Corpus:
             text = outline.text_of(document, name)
             notices += outline.twin_notices(document, name)
             notices += [] if text else [f"{name} is empty."]
+        text, _, next_offset = page(text, limit, offset)
         return CorpusText(
             section=name,
-            text=text[offset : offset + limit],
-            next_offset=offset + limit if offset + limit < len(text) else None,
+            text=text,
+            next_offset=next_offset,
             source="remote" if vouched else "mirror",
             mirror=target.mirror.file,
             notices=notices,
         )
+
+    @command(
+        'passdown corpus set Skills --text "- Python"',
+        "passdown corpus set Skills --file skills.md Projects --file projects.md",
+        "passdown corpus set --file several-sections.md",
+        text=replies.written,
+        via=at,
+    )
+    def _set(
+        self,
+        sections: Annotated[Sequence[str], Arg(typed="[SECTION]...")] = (),
+        *,
+        text: Annotated[Sequence[str], "The new text; once for each section."] = (),
+        file: Annotated[Sequence[File], "Likewise; - is standard input."] = (),
+        **options: Unpack[WriteOptions],
+    ) -> CorpusWritten:
+        """Replace sections, in one commit.
+
+        They are Profile, Skills, Experience, Projects, Certifications, Education and Metadata. One
+        text may hold several, each under its `## Heading`.
+        """
+        if text and file:
+            raise UsageError("both a text and a file were given", "Use --text for all, or --file.")
+        if [each.typed for each in file].count("-") > 1:
+            hint = "Give it once, with ## headings."
+            raise UsageError("standard input can be read only once", hint)
+        return self.set(sections, [*text, *(each.read() for each in file)], **options)
+
+    @tool("corpus set", "text section", text=replies.written, remote=True)
+    def _set_one(
+        self, text: str, section: str = "", **options: Unpack[WriteOptions]
+    ) -> CorpusWritten:
+        """replace a section"""
+        return self.set([section] if section else [], text)
 
     def set(
         self,
@@ -150,8 +202,19 @@ class Corpus:
             raise UsageError("the texts do not match the sections" if texts else "no text", hint)
         return self._write(lambda _: edit, options)
 
+    @command(
+        "passdown corpus onboard --from resume.md",
+        "passdown corpus onboard --complete",
+        text=replies.onboarded,
+        via=at,
+    )
+    @tool("corpus onboard", "text=resume complete", "from a resume's text", remote=True)
     def onboard(
-        self, resume: str | None = None, *, complete: bool = False, **options: Unpack[WriteOptions]
+        self,
+        resume: Annotated[str | None, Arg("A résumé in markdown.", "", file="--from")] = None,
+        *,
+        complete: Annotated[bool, "Record that onboarding is done."] = False,
+        **options: Unpack[WriteOptions],
     ) -> CorpusWritten:
         """Start from the empty form, or import a résumé's markdown. Nothing is overwritten."""
         return self._write(lambda now: Onboard(resume, complete, now), options)
@@ -169,7 +232,7 @@ class Corpus:
         return written
 
     def _writable(self, dry_run: bool) -> Store:
-        store = self._open_store()
+        store = self._store()
         if not dry_run:
             store.refuse_if_read_only()
         return store

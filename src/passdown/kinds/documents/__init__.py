@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.operations.features import Feature
 from passdown.problems import InvalidError, Problem, warning
 from passdown.store.kind import PRIORITY_WEIGHTS, Kind, Place, Record
 from passdown.store.settings import FILE
@@ -49,4 +50,4 @@ class DocumentKind(Kind):
                 yield warning(FILE, line, "settings", message, "Check its spelling and case.")
 
 
-KINDS = (DocumentKind(),)
+FEATURE = Feature(DocumentKind())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.text import one_line
-from passdown.problems import Problem, error
+from passdown.problems import Problem, UsageError, error
 from passdown.store.kind import PRIORITY_WEIGHTS, Kind, Part, Place, PrimeRequest, Record
 from passdown.store.tree import join
 
@@ -61,6 +61,14 @@ def _mismatch(base: Document, ours: Document, theirs: Document) -> str:
         if verified and fingerprint(other.body) != fingerprint(base.body):
             return "a text that one side verified and the other reworded"
     return ""
+
+
+def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    """Keep an agent from setting the fields that trust is derived from."""
+    for key in ("generated", "verified") if store.context.agent else ():
+        if new.get(key) not in (None, old.get(key)):
+            hint = "Leave it out. To vouch for a fact, call revise with the action verify."
+            raise UsageError(f"`{key}` says who stands behind a record, and cannot be set", hint)
 
 
 class FactKind(Kind):
@@ -127,6 +135,7 @@ class FactKind(Kind):
         from passdown.kinds.facts.writing import retire
 
         before = change.before(document.path)
+        refuse_signatures(change.store, before.fields if before else {}, document.fields)
         for id in listed(document.fields, "supersedes"):
             if before and id not in listed(before.fields, "supersedes"):
                 retire(change, change.store.find(str(id), self.name), document.path)

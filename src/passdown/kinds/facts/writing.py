@@ -16,6 +16,7 @@ from passdown.kinds.facts.fact import (
     fingerprint,
     folder,
     listed,
+    refuse_signatures,
     tables,
     tags_of,
 )
@@ -37,6 +38,11 @@ class Remembered(Written):
     duplicate: bool
     similar: str | None
     supersedes: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forgotten(Written):
+    purged: bool
 
 
 class Draft(NamedTuple):
@@ -81,6 +87,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     own, body = _given(quote_markers(draft.text))
     if not body:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
+    refuse_signatures(store, {}, {**own, **draft.fields})
     with store.change(f"Remember: {draft.title or body}", options) as change:
         replaced = [store.find(id, FACT.name) for id in dict.fromkeys(draft.supersedes)]
         same = store.index.with_key("text", fingerprint(body))
@@ -167,6 +174,7 @@ def _similar(store: Store, text: str) -> str | None:
 def verify(
     store: Store, id: str, by: str | None, stale_after: str | datetime | None, options: WriteOptions
 ) -> Written:
+    refuse_signatures(store, {}, {"verified": by})
     with store.change(f"Verify {id}", options) as change:
         record = store.find(id, FACT.name)
         if store.is_retired(record):
@@ -186,7 +194,7 @@ def verify(
     return change.written(record.id, record.path)
 
 
-def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Written:
+def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgotten:
     if not reason.strip():
         raise UsageError("forgetting a fact needs a reason", "Say why with --reason.")
     with store.change(f"Forget {id}: {reason}", options) as change:
@@ -198,10 +206,10 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Written
         ):
             why = signature(store) | {"reason": reason}
             change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
-    return change.written(record.id, record.path)
+    return Forgotten(**change.outcome(record.id, record.path), purged=False)
 
 
-def purge(store: Store, id: str, options: WriteOptions) -> Written:
+def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
     """Remove the fact's file, and every copy that Passdown holds."""
     with store.change("Purge a fact", options) as change:
         id, path = _to_purge(store, id)
@@ -217,7 +225,7 @@ def purge(store: Store, id: str, options: WriteOptions) -> Written:
                 )
             )
         change.notices.append(_what_git_holds(store, path))
-    return change.written(id, path)
+    return Forgotten(**change.outcome(id, path), purged=True)
 
 
 def _to_purge(store: Store, id: str) -> tuple[str, str]:

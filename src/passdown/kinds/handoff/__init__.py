@@ -5,5 +5,6 @@ from passdown.kinds.handoff.note import NOTE
 from passdown.kinds.handoff.pages import PAGES
 from passdown.kinds.handoff.plan import PLAN
 from passdown.kinds.handoff.report import REPORT
+from passdown.operations.features import Feature
 
-KINDS = (BRIEF, PLAN, NOTE, REPORT, PAGES)
+FEATURE = Feature(BRIEF, PLAN, NOTE, REPORT, PAGES, order=10)

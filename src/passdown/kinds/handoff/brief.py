@@ -59,12 +59,16 @@ def merged_records(store: Store, id: str) -> list[Record]:
 
 class BriefKind(Artifact):
     name = "operator_brief"
+    hands_off = True
     id_field = "brief_id"
     settings = ("rfc_folders",)
     markers = ("docs/operator", "striatum.toml")
 
     def places(self, store: Store) -> Iterable[Place]:
         return Place(store.settings.root, "BRIEF.md"), Place(archive_folder(store), deep=True)
+
+    def aliases(self, store: Store) -> dict[str, tuple[str, str]]:
+        return {"brief": (current_path(store), "The current state, next actions and hazards.")}
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         current = document.path == current_path(store)
@@ -219,6 +223,11 @@ class BriefKind(Artifact):
         from passdown.kinds.handoff.brief_prime import cold_start
 
         return cold_start(store)
+
+    def instructions(self, store: Store) -> str:
+        from passdown.kinds.handoff.scaffold import INSTRUCTIONS
+
+        return INSTRUCTIONS.format(brief=current_path(store))
 
     def init(self, change: Change, preset: str | None) -> Iterable[str]:
         from passdown.kinds.handoff.scaffold import scaffold

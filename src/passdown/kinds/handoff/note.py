@@ -31,6 +31,7 @@ def id_of(path: str) -> str:
 
 class NoteKind(Artifact):
     name = "progress_note"
+    hands_off = True
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(folder(store), deep=True)]

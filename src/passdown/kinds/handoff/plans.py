@@ -1,7 +1,4 @@
-"""`memory.plan`: open, start and close plans."""
-
-from collections.abc import Callable
-from typing import Unpack
+"""Open, start and close plans."""
 
 from passdown.formats import markdown, names
 from passdown.formats.document import Document
@@ -11,78 +8,66 @@ from passdown.kinds.handoff.plan import PLAN, find_plan, folder
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import Record
-from passdown.store.listing import Listing, listing
 from passdown.store.store import Store
 
 _SECTIONS = ("Workstreams", "Decisions made", "Open questions")
 
 
-class Plans:
-    def __init__(self, open_store: Callable[[], Store]) -> None:
-        self._open_store = open_store
+def open_plan(
+    store: Store,
+    slug: str,
+    outcome: str,
+    scope_kind: str,
+    scope_ref: str | None,
+    supersedes: str | None,
+    options: WriteOptions,
+) -> Written:
+    """Open a plan. One that it supersedes is closed in the same write."""
+    if not slug.strip() or not outcome.strip():
+        raise UsageError("a plan needs a slug and an outcome", "Say what done looks like.")
+    with store.change(f"Open plan {slug}", options) as change:
+        replaced = find_plan(store, supersedes) if supersedes else None
+        plan = new_plan(store, slug, outcome)
+        id = plan.fields["plan_id"]
+        twins = [record.path for record in store.index.get(id)]
+        if twins or change.read(plan.path):
+            raise ConflictError(
+                f"the plan {id} already exists in {[*twins, plan.path][0]}",
+                f"Read it with `passdown show {id}`, or choose another slug.",
+            )
+        fields = {"scope_kind": scope_kind, "supersedes": replaced.id if replaced else None}
+        change.put(plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {})))
+        if replaced and replaced.status != "closed":
+            _close(change, replaced, f"Superseded by {id}.")
+            change.notices.append(f"Closed {replaced.id}, which this plan supersedes.")
+    return change.written(id, plan.path)
 
-    def open(
-        self,
-        slug: str,
-        *,
-        outcome: str,
-        scope_kind: str = "initiative",
-        scope_ref: str | None = None,
-        supersedes: str | None = None,
-        **options: Unpack[WriteOptions],
-    ) -> Written:
-        """Open a plan. One that it supersedes is closed in the same write."""
-        store = self._open_store()
-        if not slug.strip() or not outcome.strip():
-            raise UsageError("a plan needs a slug and an outcome", "Say what done looks like.")
-        with store.change(f"Open plan {slug}", options) as change:
-            replaced = find_plan(store, supersedes) if supersedes else None
-            plan = new_plan(store, slug, outcome)
-            id = plan.fields["plan_id"]
-            twins = [record.path for record in store.index.get(id)]
-            if twins or change.read(plan.path):
-                raise ConflictError(
-                    f"the plan {id} already exists in {[*twins, plan.path][0]}",
-                    f"Read it with `passdown show {id}`, or choose another slug.",
-                )
-            fields = {"scope_kind": scope_kind, "supersedes": replaced.id if replaced else None}
-            change.put(plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {})))
-            if replaced and replaced.status != "closed":
-                _close(change, replaced, f"Superseded by {id}.")
-                change.notices.append(f"Closed {replaced.id}, which this plan supersedes.")
-        return change.written(id, plan.path)
 
-    def start(self, slug: str, **options: Unpack[WriteOptions]) -> Written:
-        """Mark a plan as in progress."""
-        store = self._open_store()
-        with store.change(f"Start plan {slug}", options) as change:
-            plan = find_plan(store, slug)
-            if plan.status == "closed":
-                hint = f"Run `passdown plan open SLUG --outcome TEXT --supersedes {plan.id}`."
-                raise ConflictError(f"{plan.id} is closed", hint)
-            change.put(_document(change, plan).with_fields({"state": "in_progress"}))
-        return change.written(plan.id, plan.path)
+def start_plan(store: Store, slug: str, options: WriteOptions) -> Written:
+    """Mark a plan as in progress."""
+    with store.change(f"Start plan {slug}", options) as change:
+        plan = find_plan(store, slug)
+        if plan.status == "closed":
+            hint = f"Run `passdown plan open SLUG --outcome TEXT --supersedes {plan.id}`."
+            raise ConflictError(f"{plan.id} is closed", hint)
+        change.put(_document(change, plan).with_fields({"state": "in_progress"}))
+    return change.written(plan.id, plan.path)
 
-    def close(self, slug: str, *, summary: str, **options: Unpack[WriteOptions]) -> Written:
-        """Close a plan with today's date and a summary. It stays as a record."""
-        store = self._open_store()
-        if not summary.strip():
-            raise InvalidError("closing a plan needs a summary", "Say how it ended with --summary.")
-        with store.change(f"Close plan {slug}", options) as change:
-            plan = find_plan(store, slug)
-            earlier = text_field(plan.fields, "closure_summary")
-            if plan.status == "closed" and earlier not in ("", summary):
-                raise ConflictError(
-                    f"{plan.id} is already closed: {one_line(earlier, 200)}",
-                    f"To reword that, run `passdown edit {plan.id} --set closure_summary=TEXT`.",
-                )
-            _close(change, plan, summary)
-        return change.written(plan.id, plan.path)
 
-    def list(self, *, state: str | None = None, limit: int = 50, offset: int = 0) -> Listing:
-        """Plans, newest first."""
-        where = {"status": state} if state else {}
-        return listing(self._open_store(), PLAN.name, where, limit, offset)
+def close_plan(store: Store, slug: str, summary: str, options: WriteOptions) -> Written:
+    """Close a plan with today's date and a summary. It stays as a record."""
+    if not summary.strip():
+        raise InvalidError("closing a plan needs a summary", "Say how it ended with --summary.")
+    with store.change(f"Close plan {slug}", options) as change:
+        plan = find_plan(store, slug)
+        earlier = text_field(plan.fields, "closure_summary")
+        if plan.status == "closed" and earlier not in ("", summary):
+            raise ConflictError(
+                f"{plan.id} is already closed: {one_line(earlier, 200)}",
+                f"To reword that, run `passdown edit {plan.id} --set closure_summary=TEXT`.",
+            )
+        _close(change, plan, summary)
+    return change.written(plan.id, plan.path)
 
 
 def new_plan(store: Store, slug: str, outcome: str) -> Document:

@@ -25,6 +25,7 @@ def id_of(path: str) -> str:
 
 class ReportKind(Artifact):
     name = "operator_report"
+    hands_off = True
     needs_front_matter = False
     settings = ("reports_folder",)
 

@@ -2,44 +2,92 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 from passdown.formats import times
+from passdown.formats.limits import check_timeout
 from passdown.kinds.learn import gate as gates
-from passdown.kinds.learn import lifecycle, reading
+from passdown.kinds.learn import lifecycle, reading, text
 from passdown.kinds.learn.book import Book
 from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.proposal import read_proposal
-from passdown.kinds.learn.reading import Actions, Adjustment, Runs, Scores
+from passdown.kinds.learn.reading import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.runs import Run
+from passdown.operations.declare import Api, Arg, command, tool
+from passdown.operations.files import File
+from passdown.operations.replies import compact_json
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import WriteOptions, Written
 from passdown.store.store import Store
 
-
-@dataclass(frozen=True, kw_only=True)
-class Learned(Written):
-    """`id` is the run's and `path` its record. `revision` is None until it is applied."""
-
-    status: str
-    revision: str | None
-    previous_revision: str | None
-    log: str
-    adjustments: list[Adjustment]
+_ROWS = 10  # for a model, in one reply
+Reason = Annotated[str, "Why, for the log."]
+Facts = Sequence[str]
 
 
-class Learn:
-    def __init__(self, open_store: Callable[[], Store]) -> None:
-        self._open_store = open_store
+class Learn(Api):
+    """Move scores within bounds, after a gate."""
+
+    prefix = "learn"
 
     @contextmanager
     def _book(self, summary: str, options: WriteOptions) -> Iterator[Book]:
-        with self._open_store().change(summary, options) as change:
+        with self._store().change(summary, options) as change:
             yield Book(change)
 
+    @command(
+        "passdown learn propose --file run.json",
+        "passdown learn propose --subject chili --table ingredients --id ING-001 --delta 0.02",
+        "passdown learn propose --subject login --helped use-pnpm-80e7f6 --misled old-port-3fa2c1",
+        text=text.learned,
+    )
+    def _propose(
+        self,
+        *,
+        file: Annotated[File | None, "The run as JSON or YAML; - is standard input."] = None,
+        subject: Annotated[str | None, "What the run was about, such as a dish or a task."] = None,
+        overview: Annotated[str | None, "What happened."] = None,
+        helped: Annotated[Facts, Arg("A fact that proved right.", "--helped FACT")] = (),
+        misled: Annotated[Facts, Arg("A fact that proved wrong.", "--misled FACT")] = (),
+        table: Annotated[str | None, "The table of one adjustment."] = None,
+        id: Annotated[str | None, "Its row."] = None,
+        delta: Annotated[str | None, Arg("How far to move it.", "--delta NUMBER")] = None,
+        successes: Annotated[int | None, "With --failures, in place of --delta."] = None,
+        failures: Annotated[int | None, "With --successes, in place of --delta."] = None,
+        evidence_count: Annotated[
+            int | None, Arg("How many observations back it.", "--evidence-count,--evidence")
+        ] = None,
+        origin: Annotated[str | None, "Where its numbers come from."] = None,
+        note: Annotated[str | None, "Why, for the log."] = None,
+        **options: Unpack[WriteOptions],
+    ) -> Learned:
+        """Check a run, queue it and write its log."""
+        move = _given(table=table, id=id, delta=delta, successes=successes, failures=failures)
+        backing = _given(evidence_count=evidence_count, origin=origin, note=note)
+        shared = backing if (helped or misled) and not move else {}
+        adjustments = [move | backing] if (move or backing) and not shared else []
+        adjustments += [{"table": "facts", "id": id, "successes": 1} | shared for id in helped]
+        adjustments += [{"table": "facts", "id": id, "failures": 1} | shared for id in misled]
+        if file and (adjustments or subject or overview):
+            raise UsageError("both a file and flags describe the run", "Put it all in the file.")
+        if file:
+            return self.propose(file.read(), name=file.name, **options)
+        if not (subject and adjustments):
+            hint = "Give --file, or --subject with --helped, --misled, or --table --id --delta."
+            raise UsageError("a run needs a subject and an adjustment", hint)
+        run = {"subject": subject, "overview": overview, "adjustments": adjustments}
+        return self.propose(run, name="flags", **options)
+
+    @tool("learn propose", "run", "a run that adjusts scores", says="Queued", text=text.moves)
     def propose(
-        self, run: Mapping[str, Any] | str, *, name: str = "run", **options: Unpack[WriteOptions]
+        self,
+        run: Annotated[
+            Mapping[str, Any] | str,
+            "JSON or YAML: {subject, adjustments: [{table: facts, id, successes, failures}]}",
+        ],
+        *,
+        name: str = "run",
+        **options: Unpack[WriteOptions],
     ) -> Learned:
         """Check a run, queue it and write its log. No score changes yet.
 
@@ -50,11 +98,41 @@ class Learn:
             queued = lifecycle.propose(book, proposal)
         return _learned(book, queued)
 
+    @command(
+        "passdown learn apply RUN --gate compliance_report.md",
+        "passdown learn apply RUN -- pytest -q",
+        text=text.learned,
+    )
+    def _apply(
+        self,
+        id: str,
+        words: Annotated[Sequence[str], Arg(typed="[-- COMMAND...]")] = (),
+        *,
+        gate: Annotated[File | None, "A report that says `compliance_pass: true`."] = None,
+        timeout: Annotated[float | None, Arg("The command's limit.", "--timeout SECONDS")] = None,
+        **options: Unpack[WriteOptions],
+    ) -> Learned:
+        """Apply a queued run, if a report or a command passes it."""
+        if words and gate:
+            raise UsageError("both a report and a command were given", "Give one gate.")
+        if words:
+            return self.apply_after(id, words, timeout=timeout, **options)
+        try:
+            report = gate.read() if gate else None
+        except (NotFoundError, PermissionError):
+            report = None  # `apply` says what that means for the run
+        except InvalidError as fault:
+            fault.message += "; the run stays queued"
+            raise
+        name = gate.typed if gate and gate.typed != "-" else None
+        return self.apply(id, gate=name, report=report, **options)
+
+    @tool("learn apply", "id gate", "it after a gate", says="Applied", text=text.moves)
     def apply(
         self,
         id: str,
         *,
-        gate: str | None = None,
+        gate: Annotated[str | None, "Path of a report with compliance_pass: true"] = None,
         report: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> Learned:
@@ -62,7 +140,7 @@ class Learn:
 
         `gate` is the report's path in the repository. With `report`, its text, it is only a name.
         """
-        return self._apply(id, lambda store: gates.pass_report(store, gate, report), options)
+        return self._apply_if(id, lambda store: gates.pass_report(store, gate, report), options)
 
     def apply_after(
         self,
@@ -76,20 +154,21 @@ class Learn:
 
         This executes `command`, so offer it to no caller who may not run programs.
         """
+        check_timeout(timeout)
         if isinstance(command, str) or not command:
             raise UsageError("the command must be a list of words", 'Write ["pytest", "-q"].')
-        store, passed = self._open_store(), f"{gates.describe(command)} exited with 0"
+        store, passed = self._store(), f"{gates.describe(command)} exited with 0"
         # A gate may be slow: see first that the run can be applied, and hold no lock meanwhile.
-        preview = self._apply(id, lambda _: passed, options | {"dry_run": True})
+        preview = self._apply_if(id, lambda _: passed, options | {"dry_run": True})
         if options.get("dry_run"):
             preview.notices.append("The gate's command was not run.")
             return preview
         if preview.paths and not store.read_only:
             with _stays_queued(preview.id):
                 gates.pass_command(command, store.context.start, timeout)
-        return self._apply(id, lambda _: passed, options)
+        return self._apply_if(id, lambda _: passed, options)
 
-    def _apply(self, id: str, gate: Callable[[Store], str], options: WriteOptions) -> Learned:
+    def _apply_if(self, id: str, gate: Callable[[Store], str], options: WriteOptions) -> Learned:
         with self._book(f"Apply {id}", options) as book:
             run = book.find(id)
             if run.status != "applied":
@@ -99,7 +178,9 @@ class Learn:
                 lifecycle.apply(book, run, passed)
         return _learned(book, run)
 
-    def discard(self, id: str, *, reason: str = "", **options: Unpack[WriteOptions]) -> Learned:
+    @command("passdown learn discard RUN", text=text.learned)
+    @tool("learn discard", "id reason", "a queued run", says="Discarded", text=text.moves)
+    def discard(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Drop a queued run. Its record and log stay, marked as discarded."""
         with self._book(f"Discard {id}", options) as book:
             run = book.find(id)
@@ -108,8 +189,10 @@ class Learn:
                 lifecycle.discard(book, run, reason)
         return _learned(book, run)
 
-    def rollback(self, id: str, *, reason: str = "", **options: Unpack[WriteOptions]) -> Learned:
-        """Reverse an applied run as a new revision. Later runs keep their effect."""
+    @command('passdown learn rollback RUN --reason "The oven was cold."', text=text.learned)
+    @tool("learn rollback", "id reason", "an applied one", says="Rolled back", text=text.moves)
+    def rollback(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
+        """Reverse a run, named by its id or revision. Later runs keep their effect."""
         with self._book(f"Roll back {id}", options) as book:
             run = book.find(id)
             if "applied" not in run.data:
@@ -119,6 +202,8 @@ class Learn:
                 lifecycle.roll_back(book, run, reason)
         return _learned(book, run)
 
+    @command("passdown learn done RUN 1", says="Closed actions of")
+    @tool("learn done", "id number", "close a pending action")
     def done(self, id: str, number: int | None = None, **options: Unpack[WriteOptions]) -> Written:
         """Close one of a run's pending actions, or all of them."""
         with self._book(f"Close pending actions of {id}", options) as book:
@@ -133,25 +218,52 @@ class Learn:
             book.save_run(run)
         return book.change.written(run.id, run.path)
 
+    @tool("lookup scores", "name offset", text=compact_json)
+    def _scores_by_name(self, name: str = "", offset: int = 0) -> Scores:
+        """of all tables, or by name: TABLE or TABLE/ID"""
+        table, _, id = name.partition("/")
+        return self.scores(table or None, id or None, history=_ROWS if id else 0, offset=offset)
+
+    @command("passdown learn scores", "passdown learn scores ingredients ING-001", text=text.scores)
     def scores(
         self,
         table: str | None = None,
         id: str | None = None,
         *,
-        history: int = 10,
+        history: Annotated[int, "How many steps to show of each."] = 10,
         limit: int = 50,
         offset: int = 0,
     ) -> Scores:
-        """Each score with its evidence and its last `history` steps."""
-        return reading.scores(self._open_store(), table, id, history, limit, offset)
+        """Show scores with their evidence and history."""
+        return reading.scores(self._store(), table, id, history, limit, offset)
 
-    def runs(self, *, status: str | None = None, limit: int = 20, offset: int = 0) -> Runs:
-        """Runs, newest first. `status` is queued, applied, rolled_back or discarded."""
-        return reading.runs(self._open_store(), status, limit, offset)
+    @command("passdown learn runs --status queued", text=text.runs)
+    @tool(
+        "lookup runs",
+        "name=status offset",
+        "of learning",
+        text=compact_json,
+        fixed={"limit": _ROWS},
+    )
+    def runs(
+        self,
+        *,
+        status: Annotated[str | None, "queued, applied, rolled_back or discarded."] = None,
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Runs:
+        """List runs, newest first."""
+        return reading.runs(self._store(), status, limit, offset)
 
+    @command("passdown learn actions", text=text.actions)
+    @tool("lookup pending", "offset", "actions", text=compact_json, fixed={"limit": 3 * _ROWS})
     def actions(self, *, limit: int = 50, offset: int = 0) -> Actions:
-        """The pending actions that are still open, the newest run's first."""
-        return reading.actions(self._open_store(), limit, offset)
+        """List the pending actions that are still open, the newest run's first."""
+        return reading.actions(self._store(), limit, offset)
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
 
 
 @contextmanager

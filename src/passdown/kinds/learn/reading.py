@@ -14,6 +14,7 @@ from passdown.kinds.learn.replay import FACT_START, Point, Track, tracks
 from passdown.kinds.learn.runs import KIND, STATUSES, Run, from_record, item_of, load_runs
 from passdown.kinds.learn.tables import Sheet
 from passdown.problems import InvalidError, NotFoundError, Problem, UsageError, warning
+from passdown.store.change import Written
 from passdown.store.store import Store
 
 Row = TypeVar("Row")
@@ -67,6 +68,17 @@ class Adjustment:
     new: Decimal | None
     evidence_count: int
     stopped: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learned(Written):
+    """`id` is the run's and `path` its record. `revision` is None until it is applied."""
+
+    status: str
+    revision: str | None
+    previous_revision: str | None
+    log: str
+    adjustments: list[Adjustment]
 
 
 @dataclass(frozen=True)

@@ -1,99 +1,138 @@
 """`memory.measure`: baselines, windows, priorities and actions."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import IO, Any, Unpack
+from typing import IO, Annotated, Any, Unpack
 
-from passdown.kinds.measure import reads, rows, values, writes
+from passdown.formats.limits import JSON_BYTES, check_timeout
+from passdown.kinds.measure import reads, rows, text, values, writes
 from passdown.kinds.measure.ledger import Ledger, editing
 from passdown.kinds.measure.results import Applied, Due, History, Recorded, Slice
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.writes import one_of, required
+from passdown.operations.declare import Api, Arg, command, many, tool
+from passdown.operations.files import File
+from passdown.operations.replies import compact_json
 from passdown.problems import UsageError
 from passdown.store.change import WriteOptions, Written
 from passdown.store.store import Store
 
+_ROWS = 10  # for a model, in one reply
+Subject = Annotated[str, "The query, URL or thing that is measured."]
+Label = Annotated[str | None, Arg("Of a speed figure: lab or field.", "--label lab|field")]
+NewId = Annotated[str | None, "The id of a new row; by default one is made."]
+Pointer = Annotated[str | None, Arg("Where the value is in the JSON.", "--pointer /JSON/POINTER")]
+ToolName = Annotated[str | None, "The tool that gave the value."]
+Close = Annotated[bool, "Close its window, even before the end."]
+When = str | datetime
 
-def _listed(texts: Sequence[str]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
 
+class Windows(Api):
+    """Open and drop observation windows."""
 
-class Windows:
-    def __init__(self, open_store: Callable[[], Store]) -> None:
-        self._open_store = open_store
+    prefix = "measure window"
 
+    @command("passdown measure window open p95_ms --subject /search --ends 14d", says="Opened")
+    @tool("measure window", "metric subject ends label", "open one until a recheck")
     def open(
         self,
         metric: str,
         *,
-        subject: str,
-        ends: str | datetime,
-        starts: str | datetime | None = None,
-        action: str | None = None,
-        label: str | None = None,
-        id: str | None = None,
+        subject: Subject,
+        ends: Annotated[When, Arg("A date, or a span such as 14d.", "--ends WHEN")],
+        starts: Annotated[When | None, Arg("When the change went out.", "--starts WHEN")] = None,
+        action: Annotated[str | None, "The action whose effect it watches."] = None,
+        label: Label = None,
+        id: NewId = None,
         **options: Unpack[WriteOptions],
     ) -> Written:
-        """Say when a recheck will mean something: a date, a time, or a span such as `14d`."""
+        """Say when a recheck will mean something. The window starts now by default."""
         about = writes.subject_row(metric, subject, label)
         summary = f"Open a window on {rows.title(about)}"
-        with editing(self._open_store(), summary, options) as (ledger, change):
+        with editing(self._store(), summary, options) as (ledger, change):
             start = writes.moment(starts, ledger.now) if starts else ledger.now
             span = (start, writes.moment(ends, start))
             id = writes.open_window(ledger, about, span, action or None, id, change.notices)
         return change.written(id, ledger.path)
 
-    def drop(self, id: str, *, reason: str, **options: Unpack[WriteOptions]) -> Written:
+    @command('passdown measure window drop win:p95 --reason "It is gone."', says="Dropped")
+    @tool("measure drop_window", "id summary=reason", "give one up")
+    def drop(
+        self,
+        id: str,
+        *,
+        reason: Annotated[str, "Why it will not be rechecked."],
+        **options: Unpack[WriteOptions],
+    ) -> Written:
         """Close a window without a recheck. The reason stays on it."""
         reason = required("--reason", reason)
-        with editing(self._open_store(), f"Drop window {id}", options) as (ledger, change):
+        with editing(self._store(), f"Drop window {id}", options) as (ledger, change):
             writes.drop_window(ledger, id, reason)
         return change.written(id, ledger.path)
 
 
-class Measure:
-    def __init__(self, open_store: Callable[[], Store]) -> None:
-        self._open_store = open_store
-        self.window = Windows(open_store)
+class Measure(Api):
+    """Record measurements, and know when to look again."""
 
+    prefix = "measure"
+
+    @property
+    def window(self) -> Windows:
+        return Windows(self)
+
+    @command("passdown measure init --site example.com --country GB", says="Started the ledger for")
     def init(
         self,
         *,
-        site: str,
-        country: str | None = None,
-        language: str | None = None,
+        site: Annotated[str, Arg("The site's host name.", "--site HOST")],
+        country: Annotated[str | None, "The market's country code; US by default."] = None,
+        language: Annotated[str | None, "The market's language code; en by default."] = None,
         **options: Unpack[WriteOptions],
     ) -> Written:
-        """Start a Fig ledger for a site. The market is US and English unless given."""
+        """Start a Fig ledger for a site. Other projects need no init."""
         from passdown.kinds.measure.site import start
 
-        with self._open_store().change(f"Start the ledger for {site}", options) as change:
+        with self._store().change(f"Start the ledger for {site}", options) as change:
             ledger = start(change, site, country, language)
         return change.written(ledger.data["site"]["host"], ledger.path)
 
+    @command(
+        'passdown measure record serp_position --subject "tide tables" --source fig_mcp --value 8',
+        "passdown measure record coverage --subject src --from cov.json --pointer /totals/percent",
+        text=text.recorded,
+    )
+    @tool(
+        "measure record",
+        "metric subject value source label unavailable",
+        "a value that you observed, never a guess",
+        says="Recorded",
+        text=text.json_of("delta", "start", "windows"),
+    )
     def record(
         self,
         metric: str,
         *,
-        subject: str,
-        source: str | None = None,
-        value: values.Value | None = None,
-        from_file: str | os.PathLike[str] | IO[bytes] | None = None,
-        pointer: str | None = None,
-        unavailable: bool = False,
-        tool: str | None = None,
-        label: str | None = None,
-        id: str | None = None,
-        at: str | datetime | None = None,
-        close: bool = False,
+        subject: Subject,
+        source: Annotated[str | None, "Such as fig_mcp, gsc or agent_recorded."] = None,
+        value: Annotated[values.Value | None, "The value that was observed."] = None,
+        from_file: Annotated[
+            str | os.PathLike[str] | IO[bytes] | None, Arg("Take it from JSON.", "", file="--from")
+        ] = None,
+        pointer: Pointer = None,
+        unavailable: Annotated[bool, "It could not be measured."] = False,
+        tool: ToolName = None,
+        label: Label = None,
+        id: NewId = None,
+        at: Annotated[When | None, Arg("When it was observed; else now.", "--at TIME")] = None,
+        close: Close = False,
         **options: Unpack[WriteOptions],
     ) -> Recorded:
-        """Record a value, one read from a JSON file, or that it was unavailable.
+        """Record a value, with where it came from.
 
-        A value at or after a window's end closes the window; `close` lets an earlier one do so.
+        A value at or after a window's end closes the window.
         """
-        store, about = self._open_store(), writes.subject_row(metric, subject, label)
+        store, about = self._store(), writes.subject_row(metric, subject, label)
         if [value is not None, from_file is not None, unavailable].count(True) != 1:
             raise UsageError(
                 "a record needs one value", "Give one of --value, --from and --unavailable."
@@ -111,51 +150,65 @@ class Measure:
             store, about, found | present(source=source, tool=tool), id, at, close, options
         )
 
+    @command(
+        "passdown measure run p95_ms --subject /search --regex 'p95: ([0-9.]+)' -- ./bench.sh",
+        text=text.recorded,
+    )
     def run(
         self,
         metric: str,
-        command: Sequence[str],
+        command: Annotated[Sequence[str], Arg(typed="-- COMMAND...")],
         *,
-        subject: str,
-        pointer: str | None = None,
-        regex: str | None = None,
-        source: str = "command",
-        tool: str | None = None,
-        label: str | None = None,
-        id: str | None = None,
-        close: bool = False,
-        timeout: float | None = None,
+        subject: Subject,
+        pointer: Pointer = None,
+        regex: Annotated[str | None, "The value is its first group."] = None,
+        source: Annotated[str, "Where it came from."] = "command",
+        tool: ToolName = None,
+        label: Label = None,
+        id: NewId = None,
+        close: Close = False,
+        timeout: Annotated[float | None, Arg("The command's limit.", "--timeout SECONDS")] = None,
         **options: Unpack[WriteOptions],
     ) -> Recorded:
-        """Run a command, without a shell, and record the value in its output with a receipt."""
+        """Run a command, and record its figure with a receipt.
+
+        It runs without a shell, and in a dry run too.
+        """
         from passdown.kinds.measure import receipts
 
-        about, command = writes.subject_row(metric, subject, label), _listed(command)
+        check_timeout(timeout)
+        about, command = writes.subject_row(metric, subject, label), many(command)
         required("the command, after --", command[0] if command else None)
         receipts.check_selector(pointer, regex)
         # Whatever would refuse the write does so before a long run. The run itself holds no lock.
-        with editing(self._open_store(), "", options) as (ledger, _):
+        with editing(self._store(), "", options) as (ledger, _):
             writes.check_source(ledger, source)
             writes.baseline_for(ledger, about, id)
-        found = receipts.from_command(self._open_store(), command, pointer, regex, timeout)
+        found = receipts.from_command(self._store(), command, pointer, regex, timeout)
         found |= present(source=source, tool=tool)
-        recorded = _record(self._open_store(), about, found, id, None, close, options)
+        recorded = _record(self._store(), about, found, id, None, close, options)
         if recorded.dry_run:
             recorded.notices.append("The command did run, to give the value.")
         return recorded
 
+    @command(
+        'passdown measure priority pri:docs-links --rank P1 --summary "Nothing links to /pricing."',
+        "passdown measure priority pri:docs-links --status closed",
+        says="Saved",
+    )
+    @tool("measure priority", "id rank summary status", "add or change one")
     def priority(
         self,
         id: str | None = None,
         *,
-        rank: str | None = None,
-        summary: str | None = None,
-        status: str | None = None,
-        url: str | None = None,
-        rationale: str | None = None,
+        rank: Annotated[str | None, "P0, the most urgent, P1 or P2."] = None,
+        summary: Annotated[str | None, "What needs doing."] = None,
+        status: Annotated[str | None, "open or closed."] = None,
+        url: Annotated[str | None, "The page that it is about."] = None,
+        rationale: Annotated[str | None, "What was observed."] = None,
         **options: Unpack[WriteOptions],
     ) -> Written:
-        """Add a priority, or change the given fields of one. `status` is open or closed."""
+        """Add a priority, or change one by its id."""
         fields = present(
             rank=rank and one_of("rank", rank, rows.RANKS),
             status=status and one_of("status", status, ("open", "closed")),
@@ -165,41 +218,74 @@ class Measure:
         )
         if id is None and summary:  # whoever reports a finding again means that it is open
             fields.setdefault("status", "open")
-        store = self._open_store()
+        store = self._store()
         with editing(store, f"Set priority {id or summary}", options) as (ledger, change):
             id = writes.set_priority(ledger, id, fields)
         return change.written(id, ledger.path)
 
+    @command(
+        'passdown measure action --mode automatic --outcome quiet --summary "Nothing moved."',
+        says="Logged",
+    )
     def action(
         self,
         *,
-        mode: str,
-        outcome: str,
-        summary: str,
-        specialist: str | None = None,
-        urls: Sequence[str] = (),
-        evidence: Sequence[str] = (),
-        id: str | None = None,
+        mode: Annotated[str, "automatic or strategic."],
+        outcome: Annotated[str, "shipped, measured, quiet or deferred; planned if strategic."],
+        summary: Annotated[str, "What the run did."],
+        specialist: Annotated[str | None, "Who ran it."] = None,
+        urls: Annotated[Sequence[str], Arg("A page that it touched.", "--url")] = (),
+        evidence: Annotated[Sequence[str], Arg("A baseline it rests on.", "--evidence ID")] = (),
+        id: NewId = None,
         **options: Unpack[WriteOptions],
     ) -> Written:
-        """Log how a run ended. `quiet` is refused while a P0 is open or a window is due."""
-        store = self._open_store()
+        """Log how a run ended. The newest 20 are kept.
+
+        `quiet` is refused while a P0 is open or a window is due.
+        """
+        store = self._store()
         outcomes = [outcome for allowed in rows.OUTCOMES.values() for outcome in allowed]
         with editing(store, f"Log a run: {summary}", options) as (ledger, change):
             fields = {
                 "mode": one_of("mode", mode, list(rows.OUTCOMES)),
                 "specialist": specialist or (reads.OWNER if ledger.is_fig else store.author),
                 "summary": required("--summary", summary),
-                "urls": _listed(urls),
+                "urls": list(many(urls)),
                 "outcome": one_of("run's outcome", outcome, outcomes),
-                "evidence_refs": _listed(evidence),
+                "evidence_refs": list(many(evidence)),
             }
             id = writes.add_action(ledger, id, fields, change.notices)
         return change.written(id, ledger.path)
 
+    @tool("measure log", "status summary evidence", says="Logged")
+    def _log(
+        self,
+        status: Annotated[str, "shipped, measured, quiet, deferred or planned."],
+        summary: str,
+        evidence: Sequence[str] = (),
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """how a run ended"""
+        mode = "strategic" if status == "planned" else "automatic"
+        return self.action(mode=mode, outcome=status, summary=summary, evidence=evidence)
+
+    @command("passdown measure apply audit.json", text=text.applied)
+    def _apply(
+        self, file: Annotated[File, Arg(typed="PATCH.json")], **options: Unpack[WriteOptions]
+    ) -> Applied:
+        """Merge a specialist's partial ledger; - is standard input."""
+        return self.apply(file.read(JSON_BYTES), name=file.name, **options)
+
+    @tool(
+        "measure apply",
+        "patch",
+        "a patch",
+        says="Applied",
+        text=text.json_of("added", "updated", "closed", "discarded"),
+    )
     def apply(
         self,
-        patch: Mapping[str, Any] | str,
+        patch: Annotated[Mapping[str, Any] | str, "A partial ledger as JSON."],
         *,
         name: str = "patch",
         **options: Unpack[WriteOptions],
@@ -208,29 +294,57 @@ class Measure:
         from passdown.kinds.measure.patch import Patch
 
         given = Patch(patch, name)
-        with editing(self._open_store(), f"Apply {name}", options) as (ledger, change):
+        with editing(self._store(), f"Apply {name}", options) as (ledger, change):
             report = given.apply(ledger)
         return Applied(**change.outcome(name, ledger.path), **report)
 
+    @command("passdown measure due", text=text.due)
+    @tool("lookup due", "offset", "rechecks", text=compact_json, fixed={"limit": _ROWS})
     def due(self, *, limit: int = 50, offset: int = 0) -> Due:
-        """The windows to recheck now, and those not to spend a fetch on."""
-        return reads.due(Ledger.read(self._open_store()), limit, offset)
+        """List what to recheck now, and what not to fetch yet."""
+        return reads.due(Ledger.read(self._store()), limit, offset)
 
-    def show(self, *, specialist: str | None = None, limit: int = 50, offset: int = 0) -> Slice:
-        """The ledger as it stands, or the slice of it that a specialist needs."""
-        return reads.show(Ledger.read(self._open_store()), specialist, limit, offset)
+    @command(
+        "passdown measure show",
+        "passdown measure show --for fig-site-audit --json",
+        text=text.ledger,
+    )
+    @tool(
+        "lookup ledger",
+        "name=specialist offset",
+        "all of it, or a specialist's part (name)",
+        text=compact_json,
+        fixed={"limit": _ROWS},
+    )
+    def show(
+        self,
+        *,
+        specialist: Annotated[str | None, Arg("Only what it needs.", "--for SPECIALIST")] = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> Slice:
+        """Print the ledger as it stands."""
+        return reads.show(Ledger.read(self._store()), specialist, limit, offset)
 
+    @command("passdown measure history p95_ms --subject /search", text=text.history)
+    @tool(
+        "lookup history",
+        "name offset",
+        "of a metric (name)",
+        text=compact_json,
+        fixed={"last": _ROWS, "limit": 3},
+    )
     def history(
         self,
-        name: str | None = None,
+        name: Annotated[str | None, Arg(typed="[METRIC|ID]")] = None,
         *,
-        subject: str | None = None,
-        last: int | None = 20,
+        subject: Annotated[str | None, "Only this query, URL or thing."] = None,
+        last: Annotated[int | None, "How many observations of each; None is all."] = 20,
         limit: int = 20,
         offset: int = 0,
     ) -> History:
-        """Baselines over time, by id or metric. With `last=None`, every observation of each."""
-        return reads.history(Ledger.read(self._open_store()), name, subject, last, limit, offset)
+        """Print each observation over time, with its source and receipt."""
+        return reads.history(Ledger.read(self._store()), name, subject, last, limit, offset)
 
 
 def _record(

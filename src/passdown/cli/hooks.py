@@ -1,28 +1,27 @@
-"""What `prime` and `search` do. They run so often that this module does without click."""
-
-from __future__ import annotations
+"""`prime`, which also answers agent clients' hooks. It runs so often that it does without click."""
 
 import contextlib
 import json
 import os
 import sys
-from collections.abc import Sequence
 from typing import Any
 
 from passdown.cli.session import Session
 from passdown.formats import limits
 from passdown.problems import UsageError
+from passdown.services.api import Services
 
 _EVENT_SECONDS = 2
 
 
-def prime(session: Session, hook: str | None = None, stop: bool = False, **request: Any) -> None:
+def prime(session: Session, /, hook: str | None = None, stop: bool = False, **typed: Any) -> None:
+    request = {name: value for name, value in typed.items() if value is not None}
     if hook is not None:
         _answer_hook(session, hook.lower(), stop, request)
     elif stop:
         raise UsageError("--stop goes with --hook", "Run `passdown prime --hook claude --stop`.")
     else:
-        primed = session.memory.prime(**request)
+        primed = Services(session.context()).prime(**request)
         session.reply(primed, primed.text)
 
 
@@ -55,12 +54,3 @@ def _event() -> bytes:
                 break
             event += chunk
     return bytes(event)
-
-
-def search(session: Session, query: Sequence[str], **options: Any) -> None:
-    from passdown.services.search import as_text
-
-    hits = session.memory.search(" ".join(query), **options)
-    text = "\n".join(map(as_text, hits)) or "Nothing found."
-    text += f"\nThere are more. Next: --limit {4 * len(hits)}" if hits.more else ""
-    session.reply({"results": hits, "more": hits.more, "notices": hits.notices}, text, hits.notices)

@@ -1,30 +1,26 @@
 """The ledger's replies as text."""
 
-from __future__ import annotations
-
 import json
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
-from passdown.cli.output import columns
-from passdown.formats.text import count, one_line
+from passdown.formats.text import columns, count, one_line
 from passdown.kinds.measure.records import evidence
+from passdown.kinds.measure.results import (
+    Applied,
+    Due,
+    History,
+    Observation,
+    Recorded,
+    Series,
+    Slice,
+    Window,
+)
 from passdown.kinds.measure.rows import label_of, minute, title
 from passdown.kinds.measure.values import shown
-
-if TYPE_CHECKING:
-    from passdown.kinds.measure.results import (
-        Applied,
-        Due,
-        History,
-        Observation,
-        Recorded,
-        Series,
-        Slice,
-        Window,
-    )
-    from passdown.store.change import Written
+from passdown.operations.replies import compact_json
+from passdown.store.change import Written
 
 _LISTED = 20
 
@@ -48,11 +44,14 @@ def _trend(item: Window | Series | Recorded) -> str:
     return f"start {start}, latest {latest}{change}"
 
 
-def _written(done: Written, headline: str, lines: Sequence[str]) -> str:
-    if done.dry_run:
-        return "\n".join([*done.diff.splitlines(), *lines, "Dry run: nothing was written."])
+def json_of(*names: str) -> Callable[[Written], str]:
+    """Some of a result's fields as JSON, for a model."""
+    return lambda done: compact_json({name: getattr(done, name) for name in names})
+
+
+def _written(done: Written, headline: str, lines: Sequence[str]) -> list[str]:
     first = f"{headline} in {done.path}" if done.change else f"Nothing to change in {done.path}"
-    return "\n".join([first, *lines, *([f"Committed {done.commit[:10]}"] if done.commit else [])])
+    return [*([] if done.dry_run else [first]), *lines]
 
 
 def _state(window: Window) -> str:
@@ -61,7 +60,7 @@ def _state(window: Window) -> str:
     return f"{'due since' if window.status == 'due' else 'open until'} {minute(window.ends_at)}"
 
 
-def recorded(done: Recorded) -> str:
+def recorded(done: Recorded) -> list[str]:
     value = shown(done.observation.value, done.label)
     lines = [f"  {_trend(done)}"] if done.start != done.latest else []
     lines += [f"  {_receipt(done.observation)}"] if done.observation.receipt else []
@@ -69,7 +68,7 @@ def recorded(done: Recorded) -> str:
     return _written(done, f"Recorded {done.id} = {value}", lines)
 
 
-def applied(done: Applied) -> str:
+def applied(done: Applied) -> list[str]:
     dropped = [f"{' '.join(filter(None, [d.section, d.id]))}: {d.reason}" for d in done.discarded]
     groups = {
         "added": done.added,
@@ -90,11 +89,6 @@ def _section(name: str, rows: Sequence[Sequence[str]], total: int) -> list[str]:
     return [f"{heading}\n{columns(rows)}"] if rows else []
 
 
-def _page(blocks: list[str], next_offset: int | None, empty: str) -> str:
-    more = [f"There is more. Next: --offset {next_offset}"] if next_offset else []
-    return "\n\n".join([*blocks, *more]) or empty
-
-
 def due(found: Due) -> str:
     blocks = []
     for name, heading, windows in (
@@ -103,7 +97,7 @@ def due(found: Due) -> str:
     ):
         rows = [[f"{_name(w)}: {_state(w)} ({w.id})\n  {_trend(w)}"] for w in windows]
         blocks += _section(heading, rows, found.totals[name])
-    return _page(blocks, found.next_offset, "No window is due or waiting.")
+    return "\n\n".join(blocks) or "No window is due or waiting."
 
 
 def _vitals(value: Any, name: str) -> Iterator[list[str]]:
@@ -162,7 +156,7 @@ def ledger(found: Slice) -> str:
         for block in _section(name.replace("_", " ").capitalize(), rows, found.totals.get(name, 0))
     ]
     empty = "Nothing is recorded here. Run `passdown measure record --help`."
-    return f"# {found.path}{site}\n\n{_page(blocks, found.next_offset, empty)}"
+    return "\n\n".join([f"# {found.path}{site}", *(blocks or [empty])])
 
 
 def _receipt(one: Observation) -> str:
@@ -199,4 +193,4 @@ def history(found: History) -> str:
         lines += [f"{window.id}: {_state(window)}" for window in series.windows]
         lines += [f"{row['id']}: {one_line(row['summary'], 120)}" for row in series.actions]
         blocks.append("\n".join(lines))
-    return _page(blocks, found.next_offset, "Nothing found.")
+    return "\n\n".join(blocks) or "Nothing found."

@@ -1,0 +1,143 @@
+"""Make a click command from a declared operation."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from typing import IO, Any, get_args
+
+import click
+
+from passdown.cli.declare import Command, Group
+from passdown.cli.session import Session
+from passdown.formats.text import pairs
+from passdown.operations.catalogue import Operation, Parameter, parameters
+from passdown.operations.files import File
+from passdown.problems import UsageError
+
+_TYPES: dict[str, type] = {"integer": int, "number": float}
+
+
+def command_for(operations: Sequence[Operation], depth: int = 0) -> Command:
+    """The command, or the group of commands, for operations that share their first words."""
+    first = operations[0]
+    if len(first.words) == depth + 1:
+        return _command(first)
+    name = " ".join(first.words[: depth + 1])
+    own = next((o.api for o in operations if o.api.prefix == name), first.api)
+    group = Group(first.words[depth], help=inspect.getdoc(own))
+    ordered = sorted(operations, key=lambda operation: len(operation.words))
+    for word in dict.fromkeys(operation.words[depth + 1] for operation in ordered):
+        inner = command_for([o for o in operations if o.words[depth + 1] == word], depth + 1)
+        group.add_command(inner)
+        group.examples = [*group.examples, *inner.examples[:1]][:2]
+    return group
+
+
+def _command(operation: Operation) -> Command:
+    declared = operation.command
+    assert declared
+    own = parameters(operation.method)
+    placing = parameters(declared.via) if declared.via else {}
+    of_text = parameters(declared.text) if declared.text else {}
+    taken = own | placing
+    every = [*taken.values(), *(p for name, p in of_text.items() if name not in taken)]
+
+    def run(session: Session, /, **typed: Any) -> None:
+        given = {p.name: v for p in every if (v := _value(p, typed, session)) is not None}
+        api = operation.api(session.context())
+        if declared.via:
+            api = declared.via(api, **{k: v for k, v in given.items() if k in placing})
+        result = operation.method(api, **{k: v for k, v in given.items() if k in own})
+        shown = {name: value for name, value in given.items() if name in of_text}
+        session.answer(result, declared, shown, given.get("offset", 0))
+
+    return Command(
+        operation.words[-1],
+        callback=click.pass_obj(run),
+        params=[made for parameter in every for made in _click_parameters(parameter)],
+        help=operation.help,
+        examples=declared.examples,
+    )
+
+
+def _spelling(parameter: Parameter) -> str:
+    """How it is typed: as declared, or else as its name gives it."""
+    if parameter.arg.typed is not None:
+        return parameter.arg.typed
+    if not parameter.by_position:
+        return "--" + parameter.name.replace("_", "-")
+    optional = parameter.arg.file or not parameter.required
+    return f"[{parameter.name.upper()}]" if optional else parameter.name.upper()
+
+
+def _click_parameters(parameter: Parameter) -> Iterator[click.Parameter]:
+    name, shape, typed = parameter.name, parameter.shape, _spelling(parameter)
+    flags, _, metavar = typed.partition(" ")
+    several = shape in ("list", "pairs", "files")
+    help = parameter.help + " Repeatable." * several
+    options: dict[str, Any] = {
+        "required": parameter.required and not parameter.arg.file,
+        "type": _TYPES.get(shape, str),
+    }
+    if typed and not (flags.startswith("--") and flags != "--"):
+        words = -1 if "..." in typed else 1
+        yield click.Argument([name], metavar=typed, nargs=words, **options)
+    elif "|" in flags:
+        for flag in flags.split("|"):
+            yield click.Option([flag, f"{name}_{flag[2:]}"], is_flag=True, help=help)
+    elif shape == "flag":
+        yield click.Option([flags, name], is_flag=True, default=None, help=help)
+    elif typed:
+        if shape == "choice":
+            options["type"] = click.Choice(get_args(parameter.types[0]))
+        if parameter.default:
+            options |= {"default": parameter.default, "show_default": True}
+        metavar = metavar or {"pairs": "KEY=VALUE", "file": "FILE", "files": "FILE"}.get(shape, "")
+        options |= {"multiple": several, "metavar": metavar or None, "help": help.strip()}
+        yield click.Option([*flags.split(","), name], **options)
+    if parameter.arg.file:
+        what = "Take the text from a file." if typed else parameter.help
+        yield click.Option(
+            [parameter.arg.file, f"{name}_file"],
+            metavar="FILE",
+            required=parameter.required and not typed,
+            help=f"{what} - is standard input.",
+        )
+
+
+def _value(parameter: Parameter, typed: dict[str, Any], session: Session) -> Any:
+    """The argument for the library, or None where the user gave none."""
+    name, value = parameter.name, typed.get(parameter.name)
+    flags = _spelling(parameter).partition(" ")[0]
+    if flags.startswith("--") and "|" in flags:
+        chosen = [flag[2:] for flag in flags.split("|") if typed[f"{name}_{flag[2:]}"]]
+        if chosen[1:]:
+            raise UsageError("both sides were chosen", f"Give {flags.replace('|', ' or ')}.")
+        return next(iter(chosen), None)
+    if parameter.arg.file:
+        return _text_or_file(parameter, value, typed[f"{name}_file"], session)
+    if value in (None, ()):
+        return None
+    if parameter.shape == "pairs":
+        from passdown.formats.frontmatter import typed_value
+
+        as_text = get_args(parameter.types[0])[1] is str
+        return {k: v if as_text else typed_value(v) for k, v in pairs(value, flags).items()}
+    if parameter.shape == "files":
+        return [File(each, session.directory) for each in value]
+    if parameter.shape == "file" or parameter.arg.path:
+        file = File(value, session.directory)
+        return file.path if parameter.arg.path else file
+    return " ".join(value) if parameter.shape == "text" and isinstance(value, tuple) else value
+
+
+def _text_or_file(
+    parameter: Parameter, text: str | None, name: str | None, session: Session
+) -> Any:
+    if name is None:
+        return "" if text is None and parameter.required else text
+    if text is not None:
+        raise UsageError("both a text and a file were given", "Give one of them.")
+    file = File(name, session.directory)
+    if IO[bytes] in parameter.types:
+        return click.get_current_context().with_resource(file.open())
+    return file.read()

@@ -1,0 +1,122 @@
+"""The operations on facts, which `Memory` inherits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Annotated, Any, Unpack
+
+import passdown
+from passdown.formats.text import count, one_line
+from passdown.operations.declare import EVERY_RUN, READING, Api, Arg, command, many, prompt, tool
+from passdown.services.api import Services
+
+_MOST_STALE = 20
+When = Annotated[str | datetime | None, Arg("A date, or a span such as 90d.", "--stale-after WHEN")]
+
+
+def _retired(done: passdown.Remembered) -> list[str]:
+    return [f"Retired {', '.join(done.supersedes)}."] if done.supersedes else []
+
+
+def _forgotten(done: passdown.Forgotten) -> str:
+    return "Purged" if done.purged else "Retired"
+
+
+class Facts(Api):
+    section = READING
+
+    @command(
+        'passdown remember "Use pnpm, not npm." --type convention --source package.json',
+        'passdown remember "Deploys go through CI." --supersedes deploy-by-hand-3fa2c1 --pin',
+        says="Remembered",
+        section=EVERY_RUN,
+    )
+    @tool(
+        "remember",
+        "text title type tags sources supersedes stale_after pin",
+        "Keep one lasting fact that the code does not show: a decision and why, a convention, "
+        "a gotcha. Never a secret.",
+        text=_retired,
+    )
+    def remember(
+        self,
+        text: Annotated[str, Arg(file="--file")],
+        *,
+        title: Annotated[str | None, "By default, the first line."] = None,
+        type: Annotated[str | None, "Such as decision, convention or gotcha."] = None,
+        tags: Annotated[Sequence[str], Arg(typed="--tag")] = (),
+        sources: Annotated[Sequence[str], Arg("URLs, or files to watch.", "--source")] = (),
+        supersedes: Annotated[Sequence[str] | None, "Ids of facts that it replaces."] = None,
+        stale_after: When = None,
+        pin: Annotated[bool, "Show it in every prime."] = False,
+        fields: Annotated[Mapping[str, Any] | None, Arg("Another field.", "--set")] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Remembered:
+        """Keep a fact that later runs will need.
+
+        Those that it supersedes are retired. A text that is known already gives that fact.
+        """
+        from passdown.kinds.facts.writing import Draft, remember
+
+        lists = many(tags), many(sources), many(supersedes or ())
+        draft = Draft(text, title, type, *lists, stale_after, pin, fields or {})
+        return remember(self._store(), draft, options)
+
+    @command("passdown verify use-pnpm-3fa2c1 --by human:ana", says="Verified")
+    @tool("revise verify", "id stale_after", "that a fact still holds")
+    def verify(
+        self,
+        id: str,
+        *,
+        by: Annotated[str | None, "Who confirmed it; write human:NAME for a person."] = None,
+        stale_after: When = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """Confirm that a fact still holds, given its sources as they are now."""
+        from passdown.kinds.facts.writing import verify
+
+        return verify(self._store(), id, by, stale_after, options)
+
+    @command(
+        'passdown forget use-npm-3fa2c1 --reason "We left npm."',
+        "passdown forget home-address-77ab01 --purge",
+        says=_forgotten,
+    )
+    @tool("revise retire", "id reason", "a wrong fact, with a reason")
+    def forget(
+        self,
+        id: str,
+        *,
+        reason: Annotated[str, "Why it no longer holds."] = "",
+        purge: Annotated[bool, "Erase it from the files, the index and the journal."] = False,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Forgotten:
+        """Retire a fact, or erase it."""
+        from passdown.kinds.facts import writing
+
+        if purge:
+            return writing.purge(self._store(), id, options)
+        return writing.forget(self._store(), id, reason, options)
+
+    @prompt("review_stale_facts")
+    def _review_stale(self) -> str:
+        """Verify, replace or retire the stale facts."""
+        facts = Services(self).list(kind="fact", limit=2**31).records
+        stale = [fact for fact in reversed(facts) if "stale" in fact.labels]
+        if not stale:
+            return "No fact in this project's memory is stale. Say so, and change nothing."
+        rows = [
+            f"- {fact.id}: {one_line(fact.title, 120)} ({one_line(fact.labels[-1], 200)})"
+            for fact in stale[:_MOST_STALE]
+        ]
+        if beyond := len(stale[_MOST_STALE:]):
+            rows.append(f"{beyond:,} more are left out. Use this prompt again after these.")
+        return (
+            f"Review {count(len(stale), 'stale fact')}. Read each with `show`, and check it "
+            "against the repository as it is now.\n"
+            "- If it holds, call `revise` with the action verify.\n"
+            "- If it has changed, `remember` the new fact with `supersedes`.\n"
+            "- If nothing replaces it, call `revise` with the action retire, and a reason.\n"
+            "- If you cannot tell, leave it and say so.\n\n" + "\n".join(rows)
+        )

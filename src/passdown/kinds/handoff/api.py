@@ -1,0 +1,257 @@
+"""The operations on briefs, notes, reports and plans. `Memory` inherits those of `Handoffs`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, Unpack
+
+import passdown
+from passdown.formats.limits import page
+from passdown.formats.text import columns
+from passdown.operations.declare import (
+    EVERY_RUN,
+    READING,
+    UPKEEP,
+    Api,
+    Arg,
+    command,
+    many,
+    prompt,
+    tool,
+)
+from passdown.services.api import Services
+from passdown.services.text import listing
+from passdown.values import Value
+
+Texts = Sequence[str]
+
+
+class BriefHistory(Value):
+    history: Sequence[passdown.PastBrief]
+    total: int
+    next_offset: int | None
+
+
+def _brief_text(found: passdown.Brief | BriefHistory) -> str:
+    if isinstance(found, BriefHistory):
+        return columns([[p.id, p.status, p.author, p.path or ""] for p in found.history])
+    values = {k: ", ".join(v) if isinstance(v, list) else v for k, v in vars(found).items()}
+    return "\n".join(f"{key}: {'null' if v is None else v}" for key, v in values.items())
+
+
+class Handoffs(Api):
+    section = READING
+
+    @command(
+        'passdown note "The cache test is flaky under load."',
+        "passdown note --file - < log.md",
+        says="Added to",
+        section=EVERY_RUN,
+    )
+    @tool("note", "text plan slug", "Log a step, finding or dead end in today's progress note.")
+    def note(
+        self,
+        text: Annotated[str, Arg(file="--file")],
+        *,
+        slug: Annotated[str | None, "The day's file; by default the branch's own."] = None,
+        plan: Annotated[str | None, Arg("The plan that this is about.", "--plan ID")] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """Add a timed entry to today's progress note."""
+        from passdown.kinds.handoff.writing import add_note
+
+        return add_note(self._store(), text, slug, plan, options)
+
+    @command(
+        'passdown handoff --state "Login works." --next "Add logout." --hazard "Never log tokens."',
+        'passdown handoff --blocker none --drop-hazard "log tokens" --commit',
+        says="Handed off",
+        section=EVERY_RUN,
+    )
+    @tool(
+        "handoff",
+        "state next blockers hazards drop_hazards links expect",
+        "End a run that changed things: write the brief that the next run starts from. "
+        "What you omit carries over; [] clears a list.",
+    )
+    def handoff(
+        self,
+        *,
+        state: Annotated[str | None, "What is true now."] = None,
+        next: Annotated[Texts | None, "Concrete next actions."] = None,
+        blockers: Annotated[Texts | None, Arg("`none` clears them.", "--blocker")] = None,
+        hazards: Annotated[Texts, Arg("Added to the old ones.", "--hazard")] = (),
+        drop_hazards: Annotated[Texts, Arg("Words of ones to drop.", "--drop-hazard")] = (),
+        pointers: Annotated[Texts | None, Arg("Something more to read.", "--pointer")] = None,
+        links: Annotated[Texts | None, Arg('Plans or RFCs; "" clears them.', "--link PATH")] = None,
+        text: Annotated[str | None, Arg("The new brief in markdown.", "", file="--file")] = None,
+        slug: Annotated[str | None, "A name for the brief's id."] = None,
+        expect: Annotated[str | None, "Stop unless this brief id is still current."] = None,
+        budget_lines: Annotated[int | None, "The most lines that a brief may have."] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Handoff:
+        """End a run: archive the brief and write the next.
+
+        Sections and links that you leave out carry over. A hazard goes only when it is dropped.
+        """
+        from passdown.kinds.handoff.rotation import Request, handoff
+
+        request = Request(
+            state=state,
+            next=next and many(next),
+            blockers=blockers and many(blockers),
+            hazards=many(hazards),
+            drop_hazards=many(drop_hazards),
+            pointers=pointers and many(pointers),
+            links=links and many(links),
+            text=text,
+            slug=slug,
+            expect=expect,
+            budget_lines=budget_lines,
+        )
+        return handoff(self._store(), request, options)
+
+    @prompt("handoff")
+    def _steps_to_hand_off(self) -> str:
+        """End this run: keep what it learned, and write the next brief."""
+        return (
+            "Hand this run off to a reader who has not seen the conversation.\n"
+            "1. `remember` each lasting decision, convention or trap that it found, and supersede "
+            "the facts that it made untrue.\n"
+            "2. Close the plans that it finished, with `plan`.\n"
+            "3. Call `handoff` with what is true now, one to three concrete next actions, the "
+            "blockers, and any new hazard. Drop a hazard only if it no longer applies. Give the "
+            "brief's id as `expect`.\n\n"
+            f"The memory as it stands:\n\n{Services(self).prime().text}"
+        )
+
+    def brief(self) -> passdown.Brief:
+        """The current brief's header. Unlike `prime`, it refuses a brief that is not valid."""
+        from passdown.kinds.handoff.current import read
+
+        return read(self._store())
+
+    def brief_history(self) -> Sequence[passdown.PastBrief]:
+        """The chain of briefs, newest first."""
+        from passdown.kinds.handoff.current import history
+
+        return history(self._store())
+
+    @command("passdown brief", "passdown brief --history", text=_brief_text)
+    def _brief(
+        self,
+        *,
+        history: Annotated[bool, "List the chain of briefs, newest first."] = False,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> passdown.Brief | BriefHistory:
+        """Print the current brief's header and the files to read."""
+        return BriefHistory(*page(self.brief_history(), limit, offset)) if history else self.brief()
+
+    @command("passdown report 061 --file report.md", says="Saved")
+    def report(
+        self,
+        run: str,
+        text: Annotated[str, Arg("The report.", "", file="--file")],
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """File the record of one run."""
+        from passdown.kinds.handoff.writing import add_report
+
+        return add_report(self._store(), run, text, options)
+
+    @command(
+        "passdown index",
+        "passdown index --roadmap --todo --adopt",
+        says="Rebuilt the",
+        section=UPKEEP,
+    )
+    def index(
+        self,
+        *,
+        adopt: Annotated[bool, "Add a derived block to a page that is kept by hand."] = False,
+        roadmap: Annotated[bool, "Also write the open plans to docs/ROADMAP.md."] = False,
+        todo: Annotated[bool, "Also write the table of plans to docs/TODO.md."] = False,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """Rebuild INDEX.md and the other derived pages."""
+        from passdown.kinds.handoff import pages
+
+        store = self._store()
+        with store.change("Rebuild the derived pages", options) as change:
+            pages.rebuild(change, roadmap, todo, adopt)
+        return change.written("index", pages.index_path(store))
+
+    @property
+    def plan(self) -> Plans:
+        return Plans(self)
+
+
+class Plans(Api):
+    """Open, start, close and list plans."""
+
+    prefix = "plan"
+    section = READING
+
+    @command('passdown plan open login --outcome "Users can sign in."', says="Opened")
+    @tool("plan open", "slug outcome supersedes", "a plan for work that spans runs")
+    def open(
+        self,
+        slug: str,
+        *,
+        outcome: Annotated[str, "What is true once it is done."],
+        scope_kind: Annotated[str, "rfc, phase, initiative or bugfix."] = "initiative",
+        scope_ref: Annotated[str | None, "What it covers, such as an RFC's path."] = None,
+        supersedes: Annotated[str | None, "A plan that it replaces and closes."] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """Open a plan."""
+        from passdown.kinds.handoff.plans import open_plan
+
+        return open_plan(self._store(), slug, outcome, scope_kind, scope_ref, supersedes, options)
+
+    @command("passdown plan start login", says="Started")
+    @tool("plan start", "slug", "work on it")
+    def start(self, slug: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
+        """Mark a plan as in progress."""
+        from passdown.kinds.handoff.plans import start_plan
+
+        return start_plan(self._store(), slug, options)
+
+    @command('passdown plan close login --summary "Shipped in 1.4."', says="Closed")
+    @tool("plan close", "slug summary", "it, with a summary")
+    def close(
+        self,
+        slug: str,
+        *,
+        summary: Annotated[str, "How it ended."],
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """Close a plan. It stays as a record."""
+        from passdown.kinds.handoff.plans import close_plan
+
+        return close_plan(self._store(), slug, summary, options)
+
+    @command("passdown plan list --state open", text=listing)
+    def list(
+        self,
+        *,
+        state: Annotated[str | None, "open, in_progress or closed."] = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> passdown.Listing:
+        """List plans, newest first."""
+        where = {"status": state} if state else {}
+        return Services(self).list(kind="work_plan", where=where, limit=limit, offset=offset)
+
+
+class Operator(Api):
+    """`brief`, as the Striatum tool spells it."""
+
+    prefix = "operator"
+    section = UPKEEP
+
+    @command("passdown operator current-brief --json", text=_brief_text)
+    def current_brief(self) -> passdown.Brief:
+        """Print the current brief's header and the files to read."""
+        return Handoffs(self).brief()

@@ -1,0 +1,155 @@
+"""Make MCP tools from declared operations: a flat schema, and arguments as clients send them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from passdown.formats.names import did_you_mean
+from passdown.formats.text import one_line
+from passdown.mcp import replies
+from passdown.operations import declare
+from passdown.operations.catalogue import Operation, Parameter, parameters
+from passdown.operations.declare import Api
+from passdown.problems import UsageError
+
+_ACTION = "action"
+# Each shape's type in JSON Schema, and in words. Any other shape is text.
+_TYPES = {
+    "integer": ("integer", "a whole number"),
+    "number": ("number", "a number"),
+    "flag": ("boolean", "true or false"),
+    "list": ("array", "a list of texts"),
+}
+_TEXT = ("string", "text")
+
+
+class Action(NamedTuple):
+    operation: Operation
+    declared: declare.Tool
+
+    @property
+    def arguments(self) -> dict[str, Parameter]:
+        own = parameters(self.operation.method)
+        return {offered: own[name] for offered, name in self.declared.arguments.items()}
+
+    @property
+    def about(self) -> str:
+        return one_line(self.declared.about or self.operation.help.partition("\n\n")[0])
+
+
+class Tool(NamedTuple):
+    """One operation, under the empty action, or one for each value of an `action` argument."""
+
+    name: str
+    actions: dict[str, Action]
+
+    @property
+    def remote(self) -> bool:
+        return any(action.declared.remote for action in self.actions.values())
+
+    @property
+    def writes(self) -> bool:
+        return any(action.operation.writes for action in self.actions.values())
+
+    @property
+    def listing(self) -> dict[str, Any]:
+        """The tool as the protocol spells it."""
+        taken = [action.arguments for action in self.actions.values()]
+        properties = {name: self._schema(name) for each in taken for name in each}
+        required = [n for n in properties if all(n in each and each[n].required for each in taken)]
+        description = " ".join(
+            f"{name}: {action.about.removesuffix('.')}." if name else action.about
+            for name, action in self.actions.items()
+        )
+        if "" not in self.actions:
+            properties = {_ACTION: {"type": "string", "enum": list(self.actions)}} | properties
+            required.insert(0, _ACTION)
+        schema = {"type": "object", "properties": properties, "additionalProperties": False}
+        annotations = {"readOnlyHint": not self.writes, "openWorldHint": self.remote}
+        if self.writes:  # `undo` reverses every write that stays on this machine
+            annotations["destructiveHint"] = self.remote
+        return {
+            "name": self.name,
+            "description": description,
+            "inputSchema": schema | ({"required": required} if required else {}),
+            "annotations": annotations,
+        }
+
+    def _schema(self, name: str) -> dict[str, Any]:
+        uses = {key: a.arguments[name] for key, a in self.actions.items() if name in a.arguments}
+        type = _TYPES.get(next(iter(uses.values())).shape, _TEXT)[0]
+        # The help of an argument that is offered under another name would only mislead.
+        helps = {p.arg.help.removesuffix("."): key for key, p in uses.items() if p.name == name}
+        helps.pop("", None)
+        about = ". ".join(f"{key}: " * (len(helps) > 1) + help for help, key in helps.items())
+        items = {"items": {"type": "string"}} if type == "array" else {}
+        return {"type": type, **items} | ({"description": about} if about else {})
+
+    def call(self, api: Api, given: Mapping[str, Any]) -> str:
+        """Run it, and give the reply. No argument that was given is ever ignored."""
+        given = dict(given)
+        label, action = self._chosen(given)
+        taken, values = action.arguments, dict(action.declared.fixed)
+        for name, value in given.items():
+            # Models that must fill in every argument send these for the ones they do not mean.
+            blank = value is None or value == "" or (name not in taken and not value)
+            if blank and any(name in other.arguments for other in self.actions.values()):
+                continue
+            if name not in taken:
+                hint = f"{did_you_mean(name, taken)}It takes: {', '.join(taken) or 'no more'}."
+                raise UsageError(f"{label} has no argument `{one_line(name, 60)}`", hint)
+            values[taken[name].name] = _read(name, taken[name], value)
+        if missing := [f"`{n}`" for n, p in taken.items() if p.required and p.name not in values]:
+            hint = f"It takes: {', '.join(taken)}."
+            raise UsageError(f"{label} needs {' and '.join(missing)}", hint)
+        operation = action.operation
+        return replies.result(operation, operation.method(operation.api(api), **values))
+
+    def _chosen(self, given: dict[str, Any]) -> tuple[str, Action]:
+        if "" in self.actions:
+            return self.name, self.actions[""]
+        action = given.pop(_ACTION, None)
+        if not isinstance(action, str) or action not in self.actions:
+            wrong = f"has no action {one_line(repr(action), 60)}" if action else "needs `action`"
+            raise UsageError(f"{self.name} {wrong}", f"Give one of: {', '.join(self.actions)}.")
+        return f"{self.name} {action}", self.actions[action]
+
+
+def tools_of(operations: Iterable[Operation]) -> dict[str, Tool]:
+    """Group operations into tools. Where two claim one name and action, the first keeps it."""
+    tools: dict[str, Tool] = {}
+    for operation in operations:
+        if declared := operation.tool:
+            tool = tools.setdefault(declared.name, Tool(declared.name, {}))
+            if not tool.actions or (declared.action and "" not in tool.actions):
+                tool.actions.setdefault(declared.action, Action(operation, declared))
+    return tools
+
+
+def _read(name: str, parameter: Parameter, value: Any) -> Any:
+    """Clients often send JSON inside a string. Text is never decoded, however it looks."""
+    shape = parameter.shape
+    if shape not in _TYPES:
+        # A number or an object where text is wanted is text that the client parsed.
+        parsed = type(value) in {int, float, dict} | ({bool} & set(parameter.types))
+        value = json.dumps(value, ensure_ascii=False) if parsed else value
+    elif isinstance(text := value, str):
+        try:
+            value = json.loads(text.lower() if shape == "flag" else text)
+        except (ValueError, RecursionError):
+            value = text
+        value = [text] if shape == "list" and not _fits(shape, value) else value
+    if shape == "integer" and isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not _fits(shape, value):
+        wanted, given = _TYPES.get(shape, _TEXT)[1], json.dumps(value, ensure_ascii=False)
+        raise UsageError(f"`{name}` must be {wanted}, not {one_line(given, 60)}", "Call again.")
+    return value
+
+
+def _fits(shape: str, value: Any) -> bool:
+    if shape == "list":
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    if shape in ("integer", "number"):
+        return type(value) in (int, float if shape == "number" else int) and abs(value) < 2**31
+    return isinstance(value, bool if shape == "flag" else str)

@@ -1,0 +1,1 @@
+"""How a feature is found and how its operations are declared. The hosts build on these alone."""

@@ -1,0 +1,306 @@
+"""The operations that work across kinds. Each imports its service only when it runs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Unpack
+
+import passdown
+from passdown.operations.declare import (
+    EVERY_RUN,
+    HISTORY,
+    READING,
+    UPKEEP,
+    Api,
+    Arg,
+    command,
+    many,
+    tool,
+)
+from passdown.problems import ConflictError
+from passdown.services import text
+from passdown.store.kind import PrimeRequest
+from passdown.store.store import Store
+
+_MOST_HITS = 30  # for a model, in one reply
+_PAGE = 12_000  # characters of a record's text, likewise
+Preferred = Annotated[
+    Literal["ours", "theirs"] | None,
+    Arg("Where both changed one thing, keep this side.", "--ours|--theirs"),
+]
+Paths = Annotated[Sequence[str], Arg(typed="[PATH]...")]
+
+
+class Services(Api):
+    section = READING
+
+    @command(
+        "passdown prime",
+        'passdown prime --for "the login flow" --budget 4000',
+        "passdown prime --hook claude",
+        text=lambda primed: primed.text,
+        section=EVERY_RUN,
+    )
+    @tool(
+        "prime",
+        "topic files",
+        "Read the project's memory: hazards, blockers, next actions, state and key facts. "
+        "Call it first, unless a hook already loaded it.",
+    )
+    def prime(
+        self,
+        *,
+        budget: Annotated[int | None, Arg("The most to print; 9000.", "--budget BYTES")] = None,
+        full: Annotated[bool, "Print AGENTS.md, the brief and its links whole."] = False,
+        topic: Annotated[str, Arg("Choose facts for this task.", "--for")] = "",
+        files: Annotated[Sequence[str], Arg("Choose facts for these files.", "--files PATH")] = (),
+    ) -> passdown.Primed:
+        """Start a run: hazards, blockers, next actions and state."""
+        from passdown.services.prime import prime
+
+        return prime(self._store(), PrimeRequest(topic, many(files)), budget, full)
+
+    @command(
+        'passdown search "why did we drop npm"',
+        "passdown search src/main.py --kind fact --all",
+        text=text.hits,
+        section=EVERY_RUN,
+    )
+    def search(
+        self,
+        query: Annotated[str, Arg(typed="QUERY...")],
+        limit: int = 5,
+        *,
+        kind: Annotated[str | None, "Such as fact, brief, plan or note."] = None,
+        tag: Annotated[str | None, "Only records with this tag."] = None,
+        all: Annotated[bool, "Include superseded and deprecated records."] = False,
+        semantic: Annotated[
+            bool | None, Arg("Also match by meaning, with a local model.", "--semantic/--keywords")
+        ] = None,
+        model: Annotated[str | None, "The model: a Hugging Face name or a folder."] = None,
+    ) -> passdown.Hits:
+        """Find records of any kind, best first."""
+        from passdown.services.search import chosen_model, search
+
+        model = chosen_model(semantic, model)
+        return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)
+
+    @tool("search", "query kind tag all limit offset", text=text.found)
+    def _search_or_list(
+        self,
+        query: str = "",
+        kind: Annotated[str | None, "fact, plan, note, brief"] = None,
+        tag: str | None = None,
+        all: Annotated[bool, "Include retired"] = False,
+        limit: int = 5,
+        offset: int = 0,
+    ) -> passdown.Hits | passdown.Listing:
+        """Find facts, decisions, plans and notes by keywords, before you decide or debug.
+        With no query, lists the newest."""
+        from passdown.formats.limits import check_page
+
+        check_page(limit, offset)
+        limit = min(limit, _MOST_HITS)
+        if not query.strip():
+            where = {"tag": tag} if tag else {}
+            return self.list(kind=kind, where=where, limit=limit, offset=offset)
+        hits = self.search(query, offset + limit, kind=kind, tag=tag, all=all)
+        del hits[:offset]
+        vars(hits)["next_offset"] = offset + limit if hits.more else None
+        return hits
+
+    @command("passdown show plan_login", "passdown show docs/operator/BRIEF.md", text=text.shown)
+    @tool("show", "id offset", "Read one record, with its revision.", fixed={"limit": _PAGE})
+    def show(
+        self, id: Annotated[str, "Id, path, or `brief`"], *, offset: int = 0, limit: int = 30_000
+    ) -> passdown.Shown:
+        """Print one record, by its id or path."""
+        from passdown.services.show import show
+
+        return show(self._store(), id, offset, limit)
+
+    @command("passdown list --kind plan --where state=open", text=text.listing)
+    def list(
+        self,
+        *,
+        kind: Annotated[str | None, "Such as brief, plan, note or fact."] = None,
+        where: Annotated[Mapping[str, str] | None, "Only those with this field."] = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> passdown.Listing:
+        """List records, newest first."""
+        from passdown.store.listing import listing
+
+        return listing(self._store(), kind, where or {}, limit, offset)
+
+    @command(
+        "passdown edit plan_login --set retrieval_priority=high",
+        'passdown edit plan_login --section "Open questions" --append --text "- Which provider?"',
+        says="Edited",
+    )
+    def edit(
+        self,
+        id: str,
+        *,
+        set: Annotated[Mapping[str, Any] | None, "A field, as text or JSON."] = None,
+        unset: Annotated[Sequence[str], Arg("Remove a field.", "--unset KEY")] = (),
+        section: Annotated[str | None, "A heading. Without it, the text is the whole body."] = None,
+        text: Annotated[str | None, Arg("The new text.", file="--file")] = None,
+        append: Annotated[bool, "Add the text instead of replacing."] = False,
+        expect: Annotated[str | None, "Stop unless `show` still gives this revision."] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """Change a field or a section, and no other byte."""
+        from passdown.services.edit import Request, edit
+
+        request = Request(set or {}, many(unset), section, text, append, expect)
+        return edit(self._store(), id, request, options)
+
+    @tool("revise edit", "id text section append set expect", says="Edited")
+    def _edit_by_pairs(
+        self,
+        id: str,
+        text: Annotated[str | None, "New body or section"] = None,
+        section: Annotated[str | None, "A heading"] = None,
+        append: bool = False,
+        set: Annotated[Sequence[str], "KEY=VALUE; KEY= unsets"] = (),
+        expect: Annotated[str | None, "Revision from show"] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Written:
+        """a record's text or fields"""
+        from passdown.formats.frontmatter import typed_value
+        from passdown.formats.text import pairs
+
+        typed = pairs(set, "`set`")
+        fields = {key: typed_value(value) for key, value in typed.items() if value}
+        unset = [key for key in typed if key not in fields]
+        return self.edit(
+            id, set=fields, unset=unset, section=section, text=text, append=append, expect=expect
+        )
+
+    @command(
+        "passdown log --run nightly-42", "passdown log 3fa2c19b", text=text.log, section=HISTORY
+    )
+    def log(
+        self,
+        change: str | None = None,
+        *,
+        run: Annotated[str | None, "Only this run's writes."] = None,
+        limit: int = 20,
+        offset: int = 0,
+    ) -> passdown.Log:
+        """List this worktree's writes, or show one as a diff."""
+        from passdown.services.history import log
+
+        return log(self._store(), change, run, limit, offset)
+
+    @command(
+        "passdown undo",
+        "passdown undo --run nightly-42 --dry-run",
+        text=text.undone,
+        section=HISTORY,
+    )
+    def undo(
+        self,
+        change: str | None = None,
+        *,
+        run: Annotated[str | None, "Reverse all that this run wrote."] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Undone:
+        """Reverse a write, by default the last, and keep what came after it."""
+        from passdown.services.history import undo
+
+        return undo(self._store(), change, run, options)
+
+    @command(
+        "passdown review --since origin/main",
+        "passdown review --since v1.4.0 --markdown",
+        text=text.reviewed,
+        section=HISTORY,
+    )
+    def review(
+        self, since: Annotated[str, Arg("A git revision.", "--since REF")] = "HEAD"
+    ) -> passdown.Reviewed:
+        """Show what was added, changed and retired, and by whom."""
+        from passdown.services.review import review
+
+        return review(self._store(), since)
+
+    @command(
+        "passdown resolve",
+        "passdown resolve --theirs docs/operator/plans/login.md",
+        text=text.resolved,
+        section=HISTORY,
+    )
+    def resolve(
+        self,
+        paths: Paths = (),
+        *,
+        prefer: Preferred = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Resolved:
+        """Finish a merge, rebase or cherry-pick for the memory's files.
+
+        The paths say where the preferred side applies. As in git, ours in a rebase is the upstream.
+        """
+        from passdown.services.resolve import resolve
+
+        return resolve(self._store(), many(paths), prefer, options)
+
+    @command("passdown merge-driver BASE OURS THEIRS docs/operator/BRIEF.md", section=HISTORY)
+    def _merge_driver(self, base: str, ours: str, theirs: str, path: str) -> Mapping[str, str]:
+        """What git calls to merge one memory file. `init` installs it."""
+        from passdown.services.driver import merge_files
+
+        if conflicts := merge_files(self._store(), base, ours, theirs, path).conflicts:
+            raise ConflictError(f"the sides disagree on {conflicts[0]}", "Run `passdown resolve`.")
+        return {"path": path}
+
+    @command(
+        "passdown sync --remote git@example.com:me/memory.git",
+        "passdown sync",
+        text=text.synced,
+        section=HISTORY,
+    )
+    def sync(
+        self,
+        *,
+        remote: Annotated[str | None, Arg("Any git remote. It is kept.", "--remote URL")] = None,
+        prefer: Preferred = None,
+        dry_run: Annotated[bool, "Fetch, and only count what would move."] = False,
+    ) -> passdown.Synced:
+        """Fetch, merge and push your personal memory, from any folder."""
+        from passdown.services.sync import sync
+
+        return sync(Store(self._context.as_personal()), remote, prefer, dry_run)
+
+    @command(
+        "passdown check",
+        "passdown check --since origin/main --strict",
+        text=text.checked,
+        section=UPKEEP,
+    )
+    def check(
+        self,
+        paths: Paths = (),
+        *,
+        since: Annotated[str | None, Arg("Also judge the edits after it.", "--since REF")] = None,
+        strict: Annotated[bool, "Fail on warnings too."] = False,
+    ) -> passdown.Checked:
+        """Report every problem in the memory."""
+        from passdown.services.check import check
+
+        return check(self._store(), many(paths), since, strict)
+
+    @command("passdown export --out /tmp/corpus --since v1.2.0", text=text.exported, section=UPKEEP)
+    def export(
+        self,
+        out: Annotated[str | os.PathLike[str], Arg("The folder to write.", "--out DIR", path=True)],
+        *,
+        since: Annotated[str | None, Arg("Only files changed after it.", "--since REF")] = None,
+    ) -> passdown.Exported:
+        """Write JSONL and a manifest for retrieval systems."""
+        from passdown.services.export import export
+
+        return export(self._store(), os.fspath(out), since)

@@ -1,0 +1,159 @@
+"""How the services' results read as text."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import passdown
+from passdown.formats.limits import check_page
+from passdown.formats.text import columns, count, one_line
+from passdown.operations.declare import Aside
+from passdown.problems import InvalidError, Problem
+from passdown.store.settings import located
+
+_LONGEST_FIELDS = 4_000
+_LINE_ENDS = "\r\n"
+
+
+def _hit(hit: passdown.Hit) -> str:
+    path = located(hit.path, "personal" in hit.labels)
+    lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {path}:{hit.line}"]
+    if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
+        lines.append(one_line(hit.title, 120))
+    return "\n  ".join([*lines, hit.snippet])
+
+
+def hits(found: passdown.Hits) -> Iterator[str]:
+    yield "\n".join(map(_hit, found)) or "Nothing found."
+    if found.more:
+        yield f"There are more. Next: --limit {4 * len(found)}"
+
+
+def found(page: passdown.Hits | passdown.Listing) -> Iterator[str]:
+    """Hits or a listing for a model, which pages by offset and reads no columns."""
+    if isinstance(page, list):
+        rows = list(map(_hit, page))
+    else:
+        rows = [
+            f"{r.id} ({', '.join([r.kind, *r.labels])}) {r.date[:10]} {one_line(r.title, 120)}"
+            for r in page.records
+        ]
+    yield "\n".join(rows) or "Nothing found."
+    yield from map(Aside, getattr(page, "problems", [])[:3])
+
+
+def shown(record: passdown.Shown) -> Iterator[str]:
+    yield f"{record.id} ({', '.join([record.kind, *record.labels])})"
+    path = located(record.path, "personal" in record.labels)
+    yield path + (f", revision {record.revision}" if record.revision else "")
+    yield from (f"Superseded by {id}: passdown show {id}" for id in record.successors)
+    fields = "".join(
+        f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}\n"
+        for key, value in record.fields.items()
+        if value not in (None, []) and key not in ("schema_version", "artifact_kind")
+    )
+    if len(fields) > _LONGEST_FIELDS:
+        fields = fields[:_LONGEST_FIELDS] + "\n  [The other fields are left out: see the file.]\n"
+    yield f"{fields}\n{record.text.strip(_LINE_ENDS) if not record.next_offset else record.text}"
+
+
+def listing(page: passdown.Listing) -> Iterator[str]:
+    rows = [[r.id, ", ".join(r.labels), r.date[:10], one_line(r.title, 80)] for r in page.records]
+    yield columns(rows) or "Nothing found."
+    yield from map(Aside, page.problems)
+
+
+def log(page: passdown.Log) -> str:
+    rows = [
+        [c.id, c.time, c.author, c.run, c.summary + (" (undone)" if c.undone else "")]
+        for c in page.changes
+    ]
+    return f"{columns(rows) or 'No writes yet.'}\n{page.diff}".rstrip("\n")
+
+
+def undone(done: passdown.Undone) -> str:
+    if not done.paths:
+        return f"Nothing to change: {done.id}"
+    verb = "Would undo" if done.dry_run else "Undid"
+    return "\n  ".join([f"{verb} {count(len(done.undone), 'write')}:", *done.summaries[:10]])
+
+
+def resolved(done: passdown.Resolved) -> Iterator[str]:
+    lines = [f"{'Would settle' if done.dry_run else 'Settled'} {path}" for path in done.settled]
+    yield "\n".join(lines) or "Nothing to settle."
+    yield from (Aside(f"{path} is not memory, and is still in conflict.") for path in done.left)
+
+
+def synced(done: passdown.Synced) -> str:
+    moved = f"{count(done.pulled, 'commit')} in and {done.pushed} out"
+    return f"{'Would sync' if done.dry_run else 'Synced'} with {done.remote}: {moved}"
+
+
+def exported(done: passdown.Exported) -> Iterator[str]:
+    yield f"Exported {count(done.rows, 'row')} to {done.out}"
+    yield from (Aside(f"Left out: {problem}") for problem in done.problems)
+
+
+def checked(
+    found: passdown.Checked,
+    *,
+    format: Annotated[Literal["text", "github"] | None, "github adds annotations."] = None,
+) -> Iterator[str]:
+    """The problems and a summary. A check that did not pass ends the command with an error."""
+    if format == "github":
+        yield from map(_annotation, found.problems)
+    counted = f"{count(found.errors, 'error')} and {count(found.warnings, 'warning')}"
+    summary = f"{counted} in {count(found.files, 'file')}"
+    if not found.passed:
+        worst = sorted(found.problems, key=lambda problem: problem.severity)
+        hint = next((f"{p.path}: {p.hint}" for p in worst if p.hint), "Correct the lines above.")
+        raise InvalidError(summary, hint, found.problems)
+    yield from map(str, found.problems)
+    yield f"Passed: {summary}."
+
+
+def _annotation(problem: Problem) -> str:
+    """A workflow command, which GitHub Actions shows beside the line."""
+
+    def escaped(text: str, special: str) -> str:
+        return "".join(f"%{ord(c):02X}" if c in special else c for c in text)
+
+    where = (
+        f"file={escaped(problem.path, '%:,' + _LINE_ENDS)},line={problem.line},title={problem.code}"
+    )
+    message = escaped(f"{problem.message}. {problem.hint}".strip(), "%" + _LINE_ENDS)
+    return f"::{problem.severity} {where}::{message}"
+
+
+def reviewed(
+    review: passdown.Reviewed,
+    *,
+    markdown: Annotated[bool, "Write it for a pull request."] = False,
+    limit: Annotated[int, "The most lines in each group."] = 10,
+) -> Iterator[str]:
+    check_page(limit)
+    groups = {"Rules broken": [str(problem) for problem in review.problems]}
+    for name in ("added", "changed", "retired", "removed"):
+        groups[name.title()] = [_difference(change) for change in getattr(review, name)]
+    yield f"{'## ' if markdown else ''}Memory since {review.since[:10]}"
+    if not any(groups.values()):
+        yield "\nNothing changed."
+    for title, lines in groups.items():
+        if lines:
+            yield f"\n### {title} ({len(lines)})\n" if markdown else f"\n{title} ({len(lines)})"
+        for line in lines[:limit]:
+            # Stored text must not become markup, a link or a mention in a pull request.
+            quoted = re.sub(r"[\\`*_\[\]<>&|~]", r"\\\g<0>", line).replace("@", "@\u200b")
+            yield f"- {quoted}" if markdown else f"  {line}"
+        if len(lines) > limit:
+            yield f"{'-' if markdown else ' '} and {len(lines) - limit} more; raise --limit"
+
+
+def _difference(change: passdown.Difference) -> str:
+    detail = f" ({change.detail})" if change.detail else ""
+    what = f"{change.kind.rpartition('_')[2]} {change.id}: {one_line(change.title, 60).rstrip('.')}"
+    who = f"by {' and '.join(change.by[:3])}" if change.by else "not committed"
+    return f"{what}{detail}, {who}"

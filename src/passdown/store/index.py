@@ -7,7 +7,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from passdown.problems import NotFoundError, Problem
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from passdown.store.ranking import Scope
     from passdown.store.store import Store
 
-# Raise it when the tables or any kind's records change. A new install rebuilds the index anyway.
 VERSION = 1
+_HERE = os.path.dirname(__file__)
+_READERS = (_HERE, os.path.join(os.path.dirname(_HERE), "formats"))
 _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
 _NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
@@ -100,8 +101,8 @@ class Index:
         """All that records depend on. The inode keeps out an index that came with a clone."""
         inode = os.stat(file).st_ino if os.path.isabs(file) else 0
         places = [(kind.name, *place) for kind, place in store.places]
-        installed = os.stat(__file__).st_mtime_ns
-        return ascii((VERSION, installed, store.tree.root, inode, places, store.settings.text))
+        code = _code_stamp((*_READERS, *store.context.code))
+        return ascii((VERSION, code, store.tree.root, inode, places, store.settings.text))
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -225,6 +226,13 @@ class Index:
         with contextlib.suppress(sqlite3.Error):
             self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, json.dumps(value)])
         return value
+
+
+@cache
+def _code_stamp(folders: tuple[str, ...]) -> int:
+    """A number that changes with any file in these folders. A process keeps the code it loaded."""
+    files = [each.stat() for folder in folders for each in os.scandir(folder) if each.is_file()]
+    return hash(tuple(sorted((file.st_size, file.st_mtime_ns) for file in files)))
 
 
 def _within(scope: Scope) -> tuple[str, list[str]]:

@@ -4,7 +4,7 @@ import pytest
 
 from passdown import git_text
 from passdown.store.change import diff
-from passdown.store.journal import Edit
+from passdown.worktree.journal import Edit
 
 
 def test_quoted_markers_and_the_users_settings_do_not_confuse_a_merge(monkeypatch, tmp_path):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from passdown.index import indexing
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.store import indexing
 from passdown.web import static_site
 from passdown.web.static_site import MANIFEST, build
 from tests.support import FAKE_TOKEN

@@ -10,7 +10,7 @@ from passdown.clients import hooks
 from passdown.clients.pieces import Block, Hook, Listed, Piece, Required, Server, settings_of
 from passdown.formats.document import Document
 from passdown.problems import NotFoundError, Problem, warning
-from passdown.store.tree import Tree
+from passdown.worktree.tree import Tree
 
 AGENTS = "AGENTS.md"
 _START = {"command": "passdown", "args": ["mcp"]}

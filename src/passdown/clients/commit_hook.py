@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from passdown.problems import ConflictError, NotFoundError
-from passdown.store import durable
-from passdown.store.journal import Edit
 from passdown.store.store import Store
+from passdown.worktree import durable
+from passdown.worktree.journal import Edit
 
 _OPENING, _CLOSING = b"# passdown:check:start", b"# passdown:check:end"
 _BLOCK = b"""%s

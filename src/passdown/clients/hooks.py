@@ -13,7 +13,7 @@ from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, UsageError
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
-from passdown.store.tree import STATE
+from passdown.worktree.tree import STATE
 
 # The bytes of context that are known to arrive whole. Cursor names no limit, so it gets the least.
 CAPS = {"claude": 10_000, "codex": 9_900, "gemini": 50_000, "cursor": 9_900}

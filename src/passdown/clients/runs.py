@@ -58,7 +58,7 @@ class Run:
 
     def unrecorded(self) -> list[str]:
         """The files that the run changed, unless it left a note, a report or a handoff."""
-        from passdown.store.journal import Journal
+        from passdown.worktree.journal import Journal
 
         store, started = self._store, os.stat(self._file).st_mtime_ns
         for entry, file in Journal(store.tree).history():

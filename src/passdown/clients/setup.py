@@ -17,9 +17,9 @@ from passdown.memory import Memory
 from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, UsageError
 from passdown.services import driver
-from passdown.store import journal
 from passdown.store.change import Change, WriteOptions, Written, diff
 from passdown.store.store import Store
+from passdown.worktree import journal
 
 GIT = "git"
 NAMES = (*CLIENTS, GIT)

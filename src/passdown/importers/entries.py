@@ -8,10 +8,10 @@ from passdown.formats import names
 from passdown.importers import receipts
 from passdown.importers.item import Item
 from passdown.importers.source import Source
+from passdown.index.indexing import normal
 from passdown.kinds.facts import fact
 from passdown.kinds.handoff import plan
-from passdown.store.indexing import normal
-from passdown.store.tree import join
+from passdown.worktree.tree import join
 
 KINDS = {"fact": fact.FACT, "plan": plan.PLAN}
 

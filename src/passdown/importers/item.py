@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from passdown.formats import english, times
+from passdown.formats import times
 from passdown.importers.source import Source
+from passdown.search import english
 
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded_by"

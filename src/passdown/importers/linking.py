@@ -10,8 +10,8 @@ from passdown.importers.entries import KINDS, Entry
 from passdown.importers.item import SUPERSEDED_BY, SUPERSEDES
 from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
-from passdown.store.indexing import normal
-from passdown.store.tree import join
+from passdown.index.indexing import normal
+from passdown.worktree.tree import join
 
 _TARGET = re.compile(
     CODE + r"|(?P<before>\]\(|^ {0,3}\[[^\]^\n]{1,200}\]: +)"

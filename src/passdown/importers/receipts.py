@@ -10,7 +10,7 @@ from passdown.formats import names
 from passdown.kinds.facts.fact import folder as facts_folder
 from passdown.store.change import Change
 from passdown.store.store import Store
-from passdown.store.tree import join
+from passdown.worktree.tree import join
 
 HASH_LENGTH = 16
 _LINE = re.compile(rb"(?m)^([0-9a-f]{16}) ([0-9a-f]{16})\b")

@@ -8,7 +8,7 @@ from functools import cached_property
 from passdown.formats import limits, secrets
 from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
 from passdown.store.store import Store
-from passdown.store.tree import join, read_limited
+from passdown.worktree.tree import join, read_limited
 
 
 def readable(name: str) -> str:

@@ -1,5 +1,7 @@
 from passdown.formats.document import Document as Document
 from passdown.formats.names import slug as slug
+from passdown.index.records import Place as Place
+from passdown.index.records import Record as Record
 from passdown.operations.declare import Api as Api
 from passdown.operations.declare import Arg as Arg
 from passdown.operations.declare import command as command
@@ -8,8 +10,6 @@ from passdown.operations.features import Feature as Feature
 from passdown.store.change import Change as Change
 from passdown.store.kind import Kind as Kind
 from passdown.store.kind import Part as Part
-from passdown.store.kind import Place as Place
 from passdown.store.kind import PrimeRequest as PrimeRequest
-from passdown.store.kind import Record as Record
 from passdown.store.kind import Versions as Versions
 from passdown.store.store import Store as Store

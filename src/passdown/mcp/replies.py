@@ -29,7 +29,7 @@ def result(operation: Operation, value: Any) -> str:
     assert tool
     render = tool.text or command.text
     if render is replies.compact_json:  # a program may parse it, so no line is added
-        return replies.compact_json(value)
+        return str(render(value))
     lines = replies.lines(
         value, tool.says or command.says, render(value) if render else (), for_model=True
     )

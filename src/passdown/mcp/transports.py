@@ -14,8 +14,8 @@ from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 
 from passdown.formats import limits
+from passdown.index import watch
 from passdown.problems import InvalidError, StorageError
-from passdown.store import watch
 
 _LOOPBACK = "127.0.0.1"
 

@@ -4,10 +4,10 @@ import os
 from datetime import UTC, datetime
 
 from passdown.operations.features import installed
-from passdown.store import settings
 from passdown.store.retractions import RETRACTION
 from passdown.store.store import Clock, Context, Progress
-from passdown.store.tree import find_root
+from passdown.worktree import settings
+from passdown.worktree.tree import find_root
 
 
 def open_context(

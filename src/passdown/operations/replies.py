@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from passdown.operations.declare import Aside
-from passdown.store.settings import located
+from passdown.worktree.settings import located
 
 
 def lines(

@@ -81,7 +81,7 @@ class Services(Api):
         model: Annotated[str | None, "The model: a Hugging Face name or a folder."] = None,
     ) -> passdown.Hits:
         """Find records of any kind, best first."""
-        from passdown.services.search import chosen_model, search
+        from passdown.search.hits import chosen_model, search
 
         model = chosen_model(semantic, model)
         return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)
@@ -130,7 +130,7 @@ class Services(Api):
         offset: int = 0,
     ) -> passdown.Listing:
         """List records, newest first."""
-        from passdown.store.listing import listing
+        from passdown.services.listing import listing
 
         return listing(self._store(), kind, where or {}, limit, offset)
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
+from passdown.index.records import Record
 from passdown.problems import InvalidError, NotFoundError, PassdownError, Problem, error, errors_in
 from passdown.services.revisions import SinceRevision
-from passdown.store.git import ShallowCloneError
-from passdown.store.kind import Kind, Record
-from passdown.store.settings import CORE_KEYS
+from passdown.store.kind import Kind
 from passdown.store.store import Store
-from passdown.store.tree import is_within
+from passdown.worktree.git import ShallowCloneError
+from passdown.worktree.settings import CORE_KEYS
+from passdown.worktree.tree import is_within
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ import os
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, with_block
 from passdown.formats.merging import Merged
+from passdown.index.records import Place
 from passdown.problems import NotFoundError, Problem, warning
-from passdown.store import durable
 from passdown.store.change import Change
-from passdown.store.kind import Place
 from passdown.store.rules import common_origin
 from passdown.store.store import Store
-from passdown.store.tree import is_within, join, read_limited
+from passdown.worktree import durable
+from passdown.worktree.tree import is_within, join, read_limited
 
 ATTRIBUTES = ".gitattributes"
 _KEY = "merge.passdown.driver"

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim, with_newline
+from passdown.index.records import Record
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import WriteOptions, Written
-from passdown.store.kind import Record
 from passdown.store.store import Store
 
 

@@ -11,11 +11,12 @@ from typing import Any
 from passdown.formats import secrets, times
 from passdown.formats.document import Document, digest
 from passdown.formats.text import with_newline
+from passdown.index.records import Record
 from passdown.problems import ConflictError, PassdownError, Problem, UsageError, storage_error
-from passdown.store import durable
-from passdown.store.kind import Kind, Record
+from passdown.store.kind import Kind
 from passdown.store.store import Store
-from passdown.store.tree import is_within
+from passdown.worktree import durable
+from passdown.worktree.tree import is_within
 
 SCHEMA = "passdown.export.v1"
 MANIFEST = "manifest.json"

@@ -18,11 +18,12 @@ from passdown.problems import (
     error,
 )
 from passdown.services.revisions import SinceRevision
-from passdown.store import journal, retractions
+from passdown.store import retractions
 from passdown.store.change import Change, WriteOptions, Written, diff
-from passdown.store.journal import DamagedEntryError, Edit, Entry, Journal
 from passdown.store.rules import conflict_markers
 from passdown.store.store import Store
+from passdown.worktree import journal
+from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
 
 _LONGEST_DIFF = 30_000
 _SWITCH = "If it was written on another branch, undo it there."

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from passdown.problems import ConflictError, UsageError, error
 from passdown.services import driver
-from passdown.store import settings
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
+from passdown.worktree import settings
 
 
 @dataclass(frozen=True, kw_only=True)

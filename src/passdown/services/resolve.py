@@ -12,7 +12,7 @@ from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import Kind
 from passdown.store.rules import common_origin
 from passdown.store.store import Store
-from passdown.store.tree import is_within
+from passdown.worktree.tree import is_within
 
 _CHOOSE = "Keep one side with `passdown resolve --ours PATH` or `--theirs PATH`, or edit the file."
 

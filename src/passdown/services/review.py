@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
+from passdown.index.records import Record
 from passdown.problems import InvalidError, Problem
 from passdown.services.check import check
 from passdown.services.revisions import SinceRevision
-from passdown.store.kind import Record
 from passdown.store.store import Store
 
 

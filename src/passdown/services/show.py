@@ -5,8 +5,8 @@ from typing import Any
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import with_newline
+from passdown.index.records import Record
 from passdown.problems import NotFoundError
-from passdown.store.kind import Record
 from passdown.store.store import Store
 
 

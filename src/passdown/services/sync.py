@@ -9,9 +9,9 @@ from passdown.formats import secrets
 from passdown.formats.merging import Side
 from passdown.problems import ConflictError, NotFoundError, RemoteError, error
 from passdown.services.resolve import resolve
-from passdown.store.git import Git, literal
 from passdown.store.store import Store
 from passdown.store.writing import locked, start_personal
+from passdown.worktree.git import Git, literal
 
 _BRANCH = "refs/heads/main"
 _THEIRS = "refs/remotes/origin/main"

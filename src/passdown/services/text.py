@@ -12,7 +12,7 @@ from passdown.formats.limits import check_page
 from passdown.formats.text import columns, count, one_line
 from passdown.operations.declare import Aside
 from passdown.problems import InvalidError, Problem
-from passdown.store.settings import located
+from passdown.worktree.settings import located
 
 _LONGEST_FIELDS = 4_000
 _LINE_ENDS = "\r\n"

@@ -1,1 +1,1 @@
-"""All input and output: settings, the one write path, the index and git."""
+"""The memory of one worktree: its kinds, and the one path that every write takes."""

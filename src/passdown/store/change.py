@@ -10,7 +10,7 @@ from passdown.formats import limits, secrets
 from passdown.formats.document import Document
 from passdown.formats.text import line_at, split_lines, with_newline
 from passdown.problems import InvalidError, Problem, error, errors_in
-from passdown.store.journal import Edit
+from passdown.worktree.journal import Edit
 
 if TYPE_CHECKING:
     from passdown.store.store import Store

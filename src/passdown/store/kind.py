@@ -3,74 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from passdown.store.tree import join
-from passdown.values import Value
+from passdown.index.records import Place, Record
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
     from passdown.problems import Problem
     from passdown.store.change import Change
-    from passdown.store.journal import Edit
     from passdown.store.store import Store
-
-PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
-_DESCRIBING = ("description", "resource", "scope_ref", "closure_summary")
-
-
-class Place(NamedTuple):
-    """Files in a folder: those with one name, or with `*.ending`. Hidden ones never count."""
-
-    folder: str
-    pattern: str = "*.md"
-    deep: bool = False
-    skip: tuple[str, ...] = ("readme.md",)
-
-    def takes(self, name: str) -> bool:
-        if self.pattern[0] != "*":
-            return name == self.pattern
-        lowered = name.lower()
-        return lowered.endswith(self.pattern[1:]) and lowered not in self.skip and name[0] != "."
-
-    def enters(self, name: str) -> bool:
-        return self.deep and name[0] != "." and name != "node_modules"
-
-    def holds(self, path: str) -> bool:
-        if self.folder and not path.startswith(self.folder + "/"):
-            return False
-        *folders, name = path[len(self.folder) :].lstrip("/").split("/")
-        return self.takes(name) and all(map(self.enters, folders))
-
-
-class Record(Value):
-    """One thing that can be listed, shown, searched and exported. A file holds one or many."""
-
-    id: str
-    kind: str
-    path: str
-    title: str
-    text: str
-    line: int = 1  # where `text` starts in the file
-    date: str = ""  # ISO 8601; lists are newest first
-    status: str = ""
-    author: str = ""
-    retired: bool = False  # superseded or deprecated: found only on request
-    weight: float = 1.0  # multiplies the search score
-    fields: dict[str, Any] = {}  # noqa: RUF012
-    # Values to find it by. The services know `supersedes` (ids), `tag` and `source` (paths).
-    keys: dict[str, list[str]] = {}  # noqa: RUF012
-    # Anything else in JSON that the kind wants back without parsing the file again.
-    data: dict[str, Any] = {}  # noqa: RUF012
-
-    @property
-    def heading(self) -> str:
-        """What search reads besides the text. It counts as standing over every passage."""
-        described = [self.fields.get(key) for key in _DESCRIBING]
-        extras = [value for value in described if isinstance(value, str)]
-        keys = [*self.keys.get("tag", ()), *self.keys.get("source", ())]
-        return "\n".join([self.title, self.id, *extras, *keys])
+    from passdown.worktree.journal import Edit
 
 
 class PrimeRequest(NamedTuple):

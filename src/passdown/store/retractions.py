@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.index.records import Place, Record
 from passdown.problems import InvalidError, Problem
-from passdown.store.kind import Kind, Place, Record, Versions
-from passdown.store.tree import join
+from passdown.store.kind import Kind, Versions
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import CONFLICT_START
+from passdown.index.records import Record
 from passdown.problems import Problem, conflict_error, error, warning
-from passdown.store.kind import Record
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

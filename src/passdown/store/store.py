@@ -8,25 +8,27 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from passdown.index.records import Place, Record
 from passdown.problems import (
     ConflictError,
     InvalidError,
     NotFoundError,
     PassdownError,
     Problem,
+    UsageError,
     errors_in,
 )
-from passdown.store.git import Git
-from passdown.store.kind import Kind, Place, Record, Versions
-from passdown.store.settings import Settings, personal_root
-from passdown.store.tree import Tree
+from passdown.store.kind import Kind, Versions
+from passdown.worktree.git import Git
+from passdown.worktree.settings import Settings, personal_root
+from passdown.worktree.tree import Tree
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from passdown.formats.document import Document
+    from passdown.index.index import Index
     from passdown.store.change import Change, WriteOptions
-    from passdown.store.index import Index
 
 Clock = Callable[[], datetime]
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -81,7 +83,7 @@ class Store:
     @property
     def index(self) -> Index:
         if self._index is None:
-            from passdown.store.index import Index
+            from passdown.index.index import Index
 
             self._index = Index(self)
         return self._index
@@ -131,6 +133,15 @@ class Store:
 
     def kind_named(self, name: str) -> Kind:
         return next(kind for kind in self.kinds if kind.name == name)
+
+    def kind_name(self, typed: str) -> str:
+        """A kind's name from any way to say it: `work_plan`, `plan` or `plans`."""
+        names = [kind.name for kind in self.kinds]
+        wanted = typed.strip().lower().replace("-", "_")
+        for name in names:
+            if {name, name.rpartition("_")[2]} & {wanted, wanted.removesuffix("s")}:
+                return name
+        raise UsageError(f"there is no kind {typed!r}", f"The kinds are: {', '.join(names)}.")
 
     def typed_path(self, path: str) -> str:
         """A path as a user typed it: from their folder if it exists there, else from the root."""

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from passdown.formats import names, secrets, times
 from passdown.formats.text import one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
-from passdown.store import lock, settings
 from passdown.store.change import Change, WriteOptions
-from passdown.store.git_activity import GitActivity
-from passdown.store.journal import Entry, Journal
-from passdown.store.publish import erase, publish, recover
-from passdown.store.tree import STATE
+from passdown.worktree import lock, settings
+from passdown.worktree.git_activity import GitActivity
+from passdown.worktree.journal import Entry, Journal
+from passdown.worktree.publish import erase, publish, recover
+from passdown.worktree.tree import STATE
 
 if TYPE_CHECKING:
     from passdown.store.store import Store
@@ -137,7 +137,7 @@ def _finish(change: Change, git: GitActivity) -> None:
                 f" this write, which `passdown log {entry.id}` would still show."
             )
     if change.erased:
-        from passdown.store.index import discard
+        from passdown.index.index import discard
 
         store.close_index()
         discard(store)

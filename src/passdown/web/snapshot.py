@@ -13,6 +13,8 @@ from typing import Any
 
 from passdown.formats import names, secrets
 from passdown.formats.text import count, one_line
+from passdown.index import indexing
+from passdown.index.records import Record
 from passdown.kinds.facts.fact import listed, tables
 from passdown.kinds.handoff.brief import BRIEF, current_path
 from passdown.kinds.handoff.current import PastBrief
@@ -23,11 +25,11 @@ from passdown.memory import Memory
 from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, Problem
 from passdown.services.history import Logged
-from passdown.store import indexing, journal
 from passdown.store.change import diff
-from passdown.store.kind import PrimeRequest, Record
+from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
 from passdown.web.prose import gist, without_opening
+from passdown.worktree import journal
 
 ALL = sys.maxsize
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from passdown.memory import Memory
 from passdown.operations.declare import context_of
 from passdown.problems import ConflictError, NotFoundError, Problem, UsageError, storage_error
-from passdown.store import durable
 from passdown.store.store import Store
 from passdown.web.pages import Site
 from passdown.web.snapshot import Snapshot
+from passdown.worktree import durable
 
 MANIFEST = ".passdown-site.json"
 FORMAT = "passdown.site.v1"

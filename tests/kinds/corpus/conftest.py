@@ -1,7 +1,7 @@
 import pytest
 
-from passdown.store.remotes import remote
-from tests.store.remotes.fake_github import PATH, TOKEN, FakeGitHub
+from passdown.kinds.corpus.remotes import remote
+from tests.kinds.corpus.remotes.fake_github import PATH, TOKEN, FakeGitHub
 
 STORED = "# Career Corpus\n\n## Profile\n\nA baker.\n\n## Skills\n\n- Rye\n- Spelt\n- Wheat\n"
 

@@ -10,8 +10,8 @@ from threading import Barrier, Lock
 import pytest
 
 from passdown import NotFoundError
-from passdown.store.remotes.git_url import GitUrl
-from passdown.store.remotes.github import GitHub
+from passdown.kinds.corpus.remotes.git_url import GitUrl
+from passdown.kinds.corpus.remotes.github import GitHub
 from tests.support import need
 
 USERS = ["flow", "race"]

@@ -7,8 +7,8 @@ import pytest
 
 from passdown import RemoteError, UsageError
 from passdown.kinds.corpus import sync
-from passdown.store.remotes import remote
-from tests.store.remotes.fake_github import (
+from passdown.kinds.corpus.remotes import remote
+from tests.kinds.corpus.remotes.fake_github import (
     PATH,
     TOKEN,
     FakeGitHub,

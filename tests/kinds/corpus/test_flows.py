@@ -1,7 +1,7 @@
 import pytest
 
 from passdown import ConflictError, InvalidError, NotFoundError
-from tests.store.remotes.fake_github import PATH, TOKEN, after, answer
+from tests.kinds.corpus.remotes.fake_github import PATH, TOKEN, after, answer
 from tests.support import FAKE_TOKEN
 
 READ = ["user", "repo", "ref", "commit", "tree"]

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from passdown import ConflictError, InvalidError, UsageError
-from passdown.store import journal
+from passdown.worktree import journal
 
 
 def test_a_fact_is_one_okf_file(repo, memory):

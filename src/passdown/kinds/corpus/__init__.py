@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable
 
+from passdown.index.records import Record
 from passdown.operations.features import Feature
-from passdown.store.kind import Kind, Part, PrimeRequest, Record
-from passdown.store.settings import switched_on
+from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.store import Store
+from passdown.worktree.settings import switched_on
 
 # A variable and not a project's setting, so that no cloned repository can ask for the corpus.
 OPT_IN = "PASSDOWN_CORPUS"

@@ -15,6 +15,7 @@ from passdown.kinds.corpus import text as replies
 from passdown.kinds.corpus.declaration import PATH
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
 from passdown.kinds.corpus.mirror import Mirror
+from passdown.kinds.corpus.remotes import git_url
 from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
 from passdown.kinds.corpus.status import status
 from passdown.kinds.corpus.sync import GITHUB, Found, Sync, connect
@@ -23,11 +24,10 @@ from passdown.operations.declare import Api, Arg, command, tool
 from passdown.operations.files import File
 from passdown.operations.replies import compact_json
 from passdown.problems import NotFoundError, RemoteError, UsageError, storage_error
-from passdown.store import journal
 from passdown.store.change import WriteOptions, diff
-from passdown.store.remotes import git_url
 from passdown.store.store import Store
 from passdown.store.writing import check_options, log_remote_write
+from passdown.worktree import journal
 
 _PAGE = 12_000  # characters for a model, in one reply
 Location = str | os.PathLike[str] | None

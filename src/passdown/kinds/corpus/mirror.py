@@ -9,10 +9,10 @@ from typing import Any
 from passdown.formats.document import Document
 from passdown.formats.names import short_hash
 from passdown.kinds.corpus.declaration import BASE_FIELD, PATH
+from passdown.kinds.corpus.remotes.remote import blob_id
 from passdown.problems import InvalidError
-from passdown.store import durable, lock, settings
-from passdown.store.remotes.remote import blob_id
-from passdown.store.tree import read_limited
+from passdown.worktree import durable, lock, settings
+from passdown.worktree.tree import read_limited
 
 _LOCK_SECONDS = 120.0  # its holder may be waiting for the network
 

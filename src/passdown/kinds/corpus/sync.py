@@ -11,8 +11,14 @@ from passdown.kinds.corpus import metadata, outline, priming
 from passdown.kinds.corpus.declaration import PATH, REPOSITORY
 from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.mirror import Mirror
+from passdown.kinds.corpus.remotes.remote import (
+    Head,
+    Remote,
+    TransientError,
+    UnansweredError,
+    blob_id,
+)
 from passdown.problems import InvalidError, RemoteError
-from passdown.store.remotes.remote import Head, Remote, TransientError, UnansweredError, blob_id
 
 GITHUB = "github"
 LONGEST_WAIT = 10.0  # seconds; a longer one is the user's to sit out
@@ -39,11 +45,11 @@ class Saved(NamedTuple):
 def connect(location: str, mirror: Mirror, now: str) -> Iterator["Sync"]:
     remote: Remote
     if location == GITHUB:
-        from passdown.store.remotes.github import GitHub
+        from passdown.kinds.corpus.remotes.github import GitHub
 
         remote = GitHub(REPOSITORY)
     else:
-        from passdown.store.remotes.git_url import GitUrl
+        from passdown.kinds.corpus.remotes.git_url import GitUrl
 
         remote = GitUrl(location)
     try:

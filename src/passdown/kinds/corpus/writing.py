@@ -16,8 +16,8 @@ from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.results import CorpusWritten, LastWrite
 from passdown.kinds.corpus.sync import Saved, Sync, connect
 from passdown.problems import ConflictError, PassdownError, RemoteError
-from passdown.store import durable, journal
 from passdown.store.change import WriteOptions, diff
+from passdown.worktree import durable, journal
 
 
 class Target(NamedTuple):

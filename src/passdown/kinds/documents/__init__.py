@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.index.records import PRIORITY_WEIGHTS, Place, Record
 from passdown.operations.features import Feature
 from passdown.problems import InvalidError, Problem, warning
-from passdown.store.kind import PRIORITY_WEIGHTS, Kind, Place, Record
-from passdown.store.settings import FILE
+from passdown.store.kind import Kind
+from passdown.worktree.settings import FILE
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.text import one_line
+from passdown.index.records import PRIORITY_WEIGHTS, Place, Record
 from passdown.problems import Problem, UsageError, error
-from passdown.store.kind import PRIORITY_WEIGHTS, Kind, Part, Place, PrimeRequest, Record
-from passdown.store.tree import join
+from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -43,7 +44,7 @@ def tags_of(fields: Mapping[str, Any]) -> list[str]:
 def fingerprint(text: str) -> str:
     """The same for texts that differ only in spacing."""
     from passdown.formats.names import short_hash
-    from passdown.store.indexing import normal
+    from passdown.index.indexing import normal
 
     return short_hash(normal(" ".join(text.split())), 20)
 

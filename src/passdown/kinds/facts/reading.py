@@ -5,10 +5,11 @@ from datetime import datetime
 
 from passdown.formats.text import one_line
 from passdown.formats.times import parse_as_utc
+from passdown.index.records import Record, Scope
 from passdown.kinds.facts.fact import FACT, tables
 from passdown.problems import NotFoundError
-from passdown.store.kind import WARNING, Part, PrimeRequest, Record
-from passdown.store.ranking import Scope, rank
+from passdown.search.ranking import rank
+from passdown.store.kind import WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 
 _MOST_PINNED = 40

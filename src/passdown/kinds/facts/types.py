@@ -5,8 +5,8 @@ from functools import lru_cache
 from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.schema import Schema
-from passdown.store import settings
 from passdown.store.store import Store
+from passdown.worktree import settings
 
 
 @lru_cache(maxsize=32)

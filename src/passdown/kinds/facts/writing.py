@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from passdown.formats import names, times, words
+from passdown.formats import names, times
 from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim
+from passdown.index import words
+from passdown.index.records import Record, Scope
 from passdown.kinds.facts import sources
 from passdown.kinds.facts.fact import (
     FACT,
@@ -22,11 +24,10 @@ from passdown.kinds.facts.fact import (
 )
 from passdown.kinds.facts.reading import overdue_since
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
-from passdown.store.kind import Record
-from passdown.store.ranking import Scope, rank
 from passdown.store.store import Store
-from passdown.store.tree import join
+from passdown.worktree.tree import join
 
 _NEAR = 0.6  # the share of words that a near duplicate has in common
 
@@ -230,7 +231,7 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
 
 def _to_purge(store: Store, id: str) -> tuple[str, str]:
     """A file that is unreadable, or already deleted, may still need purging."""
-    from passdown.store.journal import Journal
+    from passdown.worktree.journal import Journal
 
     try:
         record = store.find(id, FACT.name)

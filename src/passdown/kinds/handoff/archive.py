@@ -23,7 +23,7 @@ from passdown.kinds.handoff.brief import (
 from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.change import Change
 from passdown.store.store import Store
-from passdown.store.tree import is_within
+from passdown.worktree.tree import is_within
 
 _MOST_COMMITS = 500  # how far back git is asked for earlier forms of the brief
 

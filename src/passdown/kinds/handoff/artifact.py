@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.text import with_newline
+from passdown.index.records import PRIORITY_WEIGHTS, Record
 from passdown.problems import InvalidError, Problem, error, warning
-from passdown.store.kind import PRIORITY_WEIGHTS, Kind, Record
+from passdown.store.kind import Kind
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

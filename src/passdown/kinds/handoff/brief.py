@@ -7,18 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
+from passdown.index.records import Place, Record
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import Artifact, stem, text_field, text_list
 from passdown.problems import Problem, error, warning
-from passdown.store.kind import Part, Place, PrimeRequest, Record, Versions
-from passdown.store.tree import is_within, join
+from passdown.store.kind import Part, PrimeRequest, Versions
+from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
     from passdown.store.change import Change
-    from passdown.store.journal import Edit
     from passdown.store.store import Store
+    from passdown.worktree.journal import Edit
 
 DEFAULT_BUDGET = 300
 ROTATE = "Run `passdown handoff`, which replaces the brief and archives it."

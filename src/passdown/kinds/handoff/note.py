@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
+from passdown.index.records import Place, Record
 from passdown.kinds.handoff.artifact import BYLINE, Artifact, stem, text_field
 from passdown.kinds.handoff.brief import day_of
 from passdown.problems import Problem
-from passdown.store.kind import Part, Place, PrimeRequest, Record, Versions
+from passdown.store.kind import Part, PrimeRequest, Versions
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

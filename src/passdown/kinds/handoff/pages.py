@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
+from passdown.index.records import Place, Record
 from passdown.kinds.handoff.brief import current_path
 from passdown.kinds.handoff.note import NOTE
 from passdown.kinds.handoff.plan import PLAN
 from passdown.problems import InvalidError, PassdownError
-from passdown.store.kind import Kind, Place, Record
-from passdown.store.tree import join
+from passdown.store.kind import Kind
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

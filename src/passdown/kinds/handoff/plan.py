@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
+from passdown.index.records import Place, Record
 from passdown.kinds.handoff.artifact import Artifact, stem, text_field
 from passdown.problems import InvalidError, NotFoundError, Problem, error
-from passdown.store.kind import Place, Record, Versions
+from passdown.store.kind import Versions
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

@@ -3,11 +3,11 @@
 from passdown.formats import markdown, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
+from passdown.index.records import Record
 from passdown.kinds.handoff.artifact import opening, stem, text_field
 from passdown.kinds.handoff.plan import PLAN, find_plan, folder
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
-from passdown.store.kind import Record
 from passdown.store.store import Store
 
 _SECTIONS = ("Workstreams", "Decisions made", "Open questions")

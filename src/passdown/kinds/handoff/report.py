@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from passdown.index.records import Place, Record
 from passdown.kinds.handoff.artifact import Artifact
-from passdown.store.kind import Place, Record
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from passdown.formats import markdown, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim, with_newline
+from passdown.index.records import PRIORITY_WEIGHTS
 from passdown.kinds.handoff import archive, brief_body, links, pages
 from passdown.kinds.handoff.artifact import opening, text_list, with_byline
 from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, current_path
@@ -17,7 +18,7 @@ from passdown.kinds.handoff.hazards import dropped, essence
 from passdown.kinds.handoff.plan import find_plan
 from passdown.problems import ConflictError, InvalidError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
-from passdown.store.kind import PRIME_BUDGET, PRIORITY_WEIGHTS
+from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
 
 TITLE = "Operator Brief"

@@ -9,7 +9,7 @@ from passdown.kinds.handoff.brief import BRIEF, current_path, day_of
 from passdown.problems import InvalidError, PassdownError, invalid
 from passdown.store.change import Change
 from passdown.store.store import Store
-from passdown.store.tree import is_within, join
+from passdown.worktree.tree import is_within, join
 
 SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"

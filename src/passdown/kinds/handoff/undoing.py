@@ -19,9 +19,9 @@ from passdown.kinds.handoff.artifact import text_field, text_list
 from passdown.kinds.handoff.brief import BRIEF, archive_folder, current_path, essence
 from passdown.problems import InvalidError
 from passdown.store.change import Change
-from passdown.store.journal import Edit
 from passdown.store.rules import conflict_markers
-from passdown.store.tree import is_within
+from passdown.worktree.journal import Edit
+from passdown.worktree.tree import is_within
 
 _NOT_CARRIED = {"author", "brief_id", "context_budget_lines", "merges", "status", "supersedes"}
 

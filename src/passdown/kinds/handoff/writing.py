@@ -13,8 +13,8 @@ from passdown.kinds.handoff.brief import current_path
 from passdown.kinds.handoff.plan import find_plan
 from passdown.problems import ConflictError, InvalidError, PassdownError, UsageError
 from passdown.store.change import WriteOptions, Written
-from passdown.store.git import Git
 from passdown.store.store import Store
+from passdown.worktree.git import Git
 
 
 def worktree_slug(store: Store) -> str:

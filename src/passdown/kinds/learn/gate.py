@@ -8,8 +8,8 @@ from typing import Any
 from passdown.formats import json_text, secrets, yaml_values
 from passdown.formats.text import bare_key, one_line, split_lines
 from passdown.problems import InvalidError, NotFoundError, Problem, error
-from passdown.store import commands
 from passdown.store.store import Store
+from passdown.worktree import commands
 
 KEY = "compliance_pass"
 _SHOWN_LINES = 20

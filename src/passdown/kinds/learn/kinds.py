@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.index.records import Place, Record
 from passdown.kinds.learn.layout import KITCHEN_FOLDER, LOG_NAME, SETTINGS, layout_of
-from passdown.store.kind import Kind, Part, Place, PrimeRequest, Record, Versions
+from passdown.store.kind import Kind, Part, PrimeRequest, Versions
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from passdown.problems import Problem, warning
-from passdown.store.settings import FILE
-from passdown.store.tree import is_within, join
+from passdown.worktree.settings import FILE
+from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
     from passdown.store.store import Store

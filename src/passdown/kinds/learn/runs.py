@@ -9,12 +9,12 @@ from typing import Any
 from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.schema import packaged
+from passdown.index.records import Record
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout, layout_of
 from passdown.kinds.learn.tables import is_number
 from passdown.problems import InvalidError, Problem, invalid
-from passdown.store.kind import Record
 from passdown.store.store import Store
-from passdown.store.tree import join
+from passdown.worktree.tree import join
 
 KIND = "learning_run"
 FORMAT = "passdown.learning_run.v1"

@@ -2,8 +2,8 @@
 
 from passdown.formats import json_text, times
 from passdown.kinds.learn.layout import KITCHEN, become_kitchen, layout_of
-from passdown.store import settings
 from passdown.store.change import Change
+from passdown.worktree import settings
 
 _AXES = ("sweet", "sour", "bitter", "salty", "umami", "heat")
 _RULES = """# Cultural rules

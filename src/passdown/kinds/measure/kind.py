@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.index.records import Place, Record
 from passdown.kinds.measure import location
 from passdown.problems import Problem, warning
-from passdown.store.kind import Kind, Part, Place, PrimeRequest, Record, Versions
+from passdown.store.kind import Kind, Part, PrimeRequest, Versions
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

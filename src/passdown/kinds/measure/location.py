@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from passdown.store.tree import join
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.store.store import Store

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from passdown.formats.text import one_line
+from passdown.index.records import Record
 from passdown.kinds.measure import location, rows
-from passdown.store.kind import WARNING, Part, Record
+from passdown.store.kind import WARNING, Part
 from passdown.store.store import Store
 
 _OFFERED = 15

@@ -13,8 +13,8 @@ from passdown.kinds.measure import location, values
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.values import IF_MISSING, Value
 from passdown.problems import InvalidError, NotFoundError, UsageError
-from passdown.store import commands
 from passdown.store.store import Store
+from passdown.worktree import commands
 
 _EXCERPT = 200
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")

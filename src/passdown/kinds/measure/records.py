@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
+from passdown.index.records import Record
 from passdown.kinds.measure import observations, rows, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, NEVER, WINDOWS, Location, Row
 from passdown.kinds.measure.shape import Parsed, refuse
 from passdown.kinds.measure.values import plain, shown
-from passdown.store.kind import Record
 
 _CLOSED_WEIGHT = 0.6
 _DATES = ("observed_at", "at", "updated_at", "starts_at")

@@ -7,8 +7,8 @@ from passdown.kinds.measure import location, vitals
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import Row, present
 from passdown.problems import ConflictError, UsageError
-from passdown.store import settings
 from passdown.store.change import Change
+from passdown.worktree import settings
 
 _DEFAULT_MARKET = {"country": "US", "language": "en"}
 

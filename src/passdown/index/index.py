@@ -1,0 +1,258 @@
+"""What the files hold, answered from SQLite. The index is a cache: any fault rebuilds it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from passdown.index import indexing, scan
+from passdown.index.indexing import SELECT, normal, record_from
+from passdown.index.records import Record
+from passdown.problems import NotFoundError, Problem
+from passdown.worktree import durable
+from passdown.worktree.tree import STATE
+
+if TYPE_CHECKING:
+    from passdown.index.records import Scope
+    from passdown.store.store import Store
+
+VERSION = 1
+_HERE = os.path.dirname(__file__)
+_READERS = (_HERE, os.path.join(os.path.dirname(_HERE), "formats"))
+_NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
+_WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
+_NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
+_WAIT_SECONDS = 30
+
+Value = TypeVar("Value")
+
+
+class Index:
+    """Up to date with the disk as of its creation."""
+
+    def __init__(self, store: Store) -> None:
+        # Not the store itself: without that cycle, the database closes as soon as a call returns.
+        self._new_store = partial(type(store), store.context)
+        self._db: sqlite3.Connection | None = None
+        self._open(store)
+
+    def __del__(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def _open(self, store: Store, damaged: bool = False) -> None:
+        scanned_at = scan.now()
+        folders = indexing.survey(store)
+        # A look at a repository without memory, or a dry run, leaves no trace in it.
+        on_disk = store.tree.exists(STATE) or (bool(folders) and store.may_write)
+        for afresh in (damaged, True) if on_disk else ():
+            try:
+                self._connect(store, self._file(store, afresh))
+                return indexing.refresh(self.db, store, folders, scanned_at)
+            except (OSError, NotFoundError):
+                break
+            except (sqlite3.Error, ValueError, TypeError) as fault:
+                if getattr(fault, "sqlite_errorname", "").startswith(
+                    ("SQLITE_BUSY", "SQLITE_FULL")
+                ):
+                    break
+        self._connect(store, ":memory:")
+        return indexing.refresh(self.db, store, folders, scanned_at)
+
+    def _file(self, store: Store, afresh: bool) -> str:
+        self.close()
+        tree = store.tree
+        tree.make_state()
+        file = tree.state_file("index.db")
+        if afresh:
+            discard(store, ["index.db"])
+        return file
+
+    def _connect(self, store: Store, file: str) -> None:
+        self.close()
+        self._db = db = sqlite3.connect(
+            file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA trusted_schema = OFF")
+        identity = self._identity(store, file)
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            with contextlib.suppress(sqlite3.OperationalError):  # another process is at it
+                db.execute("PRAGMA journal_mode = WAL")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if not db.execute("PRAGMA user_version").fetchone()[0]:
+                    for statement in indexing.TABLES.split(";"):
+                        db.execute(statement)
+                    db.execute("INSERT INTO cache VALUES ('identity', ?, '')", [identity])
+                    db.execute(f"PRAGMA user_version = {VERSION}")
+        if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
+            raise sqlite3.DatabaseError("the index was made for other code or settings")
+
+    def _identity(self, store: Store, file: str) -> str:
+        """All that records depend on. The inode keeps out an index that came with a clone."""
+        inode = os.stat(file).st_ino if os.path.isabs(file) else 0
+        places = [(kind.name, *place) for kind, place in store.places]
+        code = _code_stamp((*_READERS, *store.context.code))
+        return ascii((VERSION, code, store.tree.root, inode, places, store.settings.text))
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        assert self._db
+        return self._db
+
+    def query(self, sql: str, values: Sequence[Any] = (), read: Any = tuple) -> list[Any]:
+        try:
+            return [read(row) for row in self.db.execute(sql, values)]
+        except UnicodeEncodeError:  # half a character in an argument matches nothing
+            return []
+        except (sqlite3.DatabaseError, ValueError, TypeError):
+            self._open(self._new_store(), damaged=True)
+            return [read(row) for row in self.db.execute(sql, values)]
+
+    def where(
+        self, condition: str, values: Sequence[Any], tail: str = "", text: bool = True
+    ) -> list[Record]:
+        """Without `text`, the records' text is left empty, and is not read from the disk."""
+        select = SELECT if text else SELECT.replace(", text FROM", ", '' FROM")
+        return self.query(f"{select} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
+
+    def get(self, id: str) -> list[Record]:
+        """The records with this id: one, unless a hand edit or a merge repeated it."""
+        return self.where("id = ?", [normal(id)])
+
+    def at(self, path: str) -> list[Record]:
+        return self.where("path = ?", [path])
+
+    def with_key(self, name: str, value: str, limit: int = -1, text: bool = True) -> list[Record]:
+        return self.where(_WITH_KEY, [name, normal(value)], f"LIMIT {limit:d}", text)
+
+    def count_with_key(self, name: str, value: str) -> int:
+        query = "SELECT count(*) FROM keys WHERE name = ? AND value = ?"
+        return int(self.query(query, [name, normal(value)])[0][0])
+
+    def with_key_under(self, name: str, folder: str, limit: int) -> list[Record]:
+        """Records whose key is this path, or a path inside it."""
+        inside = "value = ?2 OR (value > ?2 || '/' AND value < ?2 || '0')"  # `0` follows `/`
+        keyed = f"number IN (SELECT number FROM keys WHERE name = ?1 AND ({inside}))"
+        return self.where(keyed, [name, normal(folder)], f"LIMIT {limit:d}")
+
+    def is_superseded(self, kind: str, id: str, path: str) -> bool:
+        return bool(
+            self.query(f"SELECT 1 {_NEWER} AND value IN (?2, ?3) AND id != ?2", [kind, id, path])
+        )
+
+    def replacements(self, kind: str, id: str, path: str, condition: str = "1") -> list[Record]:
+        """Every record that supersedes this one, directly or through others."""
+        chain = f"""
+            WITH RECURSIVE chain (old_id, old_path) AS (
+                VALUES (?2, ?3) UNION SELECT id, path FROM chain CROSS JOIN {_NEWER[5:]}
+                AND value IN (old_id, old_path)
+            ) SELECT old_id FROM chain WHERE old_id != ?2"""
+        return self.where(f"id IN ({chain}) AND +kind = ?1 AND {condition}", [kind, id, path])
+
+    def successors(self, kind: str, id: str, path: str) -> list[Record]:
+        later = self.replacements(kind, id, path, "NOT retired")
+        return [record for record in later if not self.is_superseded(kind, record.id, record.path)]
+
+    def superseded_twice(self, kind: str) -> list[str]:
+        query = f"SELECT value {_NEWER} GROUP BY value HAVING count(*) > 1"
+        return [id for (id,) in self.query(query, [kind])]
+
+    def holders(self, match: str) -> int:
+        """How many records match an FTS5 expression."""
+        return int(self.query("SELECT count(*) FROM words WHERE words MATCH ?", [match])[0][0])
+
+    def matching(self, match: str, scope: Scope, limit: int) -> list[Record]:
+        """The best records by BM25. Retired ones count for less, so they crowd out no live one."""
+        condition, values = _within(scope)
+        best = f"""
+            SELECT number FROM words CROSS JOIN records ON number = words.rowid
+            WHERE words MATCH ? AND {condition}
+            ORDER BY bm25(words, 2, 1) * weight * (1 - 0.3 * retired), date DESC LIMIT {limit:d}"""
+        return self.where(f"number IN ({best})", [match, *values])
+
+    def containing(self, text: str, scope: Scope, limit: int) -> list[Record]:
+        condition, values = _within(scope)
+        found = f"(instr(text, ?) OR instr(title, ?)) AND {condition}"
+        return self.where(found, [text, text, *values], f"LIMIT {limit:d}")
+
+    def within(self, scope: Scope) -> list[Record]:
+        return self.where(*_within(scope))
+
+    def of_kind(self, kind: str, limit: int = -1, text: bool = True) -> list[Record]:
+        """Newest first."""
+        return self.where("kind = ?", [kind], f"LIMIT {limit:d}", text)
+
+    def count(self, kind: str | None = None) -> int:
+        condition, values = ("kind = ?", [kind]) if kind else ("1", [])
+        return int(self.query(f"SELECT count(*) FROM records WHERE {condition}", values)[0][0])
+
+    def each(self, kind: str | None = None, offset: int = 0, text: bool = True) -> Iterator[Record]:
+        """Every record, newest first, with few in memory at a time."""
+        query = f"SELECT number FROM records WHERE ?1 IS NULL OR kind = ?1 {_NEWEST_FIRST}"
+        numbers = [number for (number,) in self.query(query, [kind])]
+        for start in range(offset, len(numbers), 200):
+            batch = json.dumps(numbers[start : start + 200])
+            chosen = "number IN (SELECT value FROM json_each(?))"
+            yield from self.where(chosen, [batch], text=text)
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.query("SELECT path FROM files")]
+
+    def ids(self, kind: str | None = None) -> list[str]:
+        query = "SELECT id FROM records WHERE ?1 IS NULL OR kind = ?1"
+        return [id for (id,) in self.query(query, [kind])]
+
+    def problems(self) -> list[Problem]:
+        """The files that cannot be read, or that hold conflict markers."""
+        query = "SELECT problem FROM problems ORDER BY path"
+        return self.query(query, (), lambda row: Problem(**json.loads(row[0])))
+
+    def cached(self, name: str, stamp: str, compute: Callable[[], Value]) -> Value:
+        """A JSON value that is computed again only when its stamp changes."""
+        query = "SELECT value FROM cache WHERE name = ? AND stamp = ?"
+        for value in self.query(query, [name, stamp], lambda row: json.loads(row[0])):
+            return value  # type: ignore[no-any-return]
+        value = compute()
+        with contextlib.suppress(sqlite3.Error):
+            self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, json.dumps(value)])
+        return value
+
+
+@cache
+def _code_stamp(folders: tuple[str, ...]) -> int:
+    """A number that changes with any file in these folders. A process keeps the code it loaded."""
+    files = [each.stat() for folder in folders for each in os.scandir(folder) if each.is_file()]
+    return hash(tuple(sorted((file.st_size, file.st_mtime_ns) for file in files)))
+
+
+def _within(scope: Scope) -> tuple[str, list[str]]:
+    conditions = ["1"]
+    values: list[str] = []
+    if not scope.retired:
+        marks = ", ".join("?" * len(scope.retired_kinds))
+        conditions.append(f"(NOT retired OR +kind IN ({marks}))")
+        values += scope.retired_kinds
+    if scope.kind:
+        conditions.append("+kind = ?")
+        values.append(scope.kind)
+    if scope.tag:
+        conditions.append("+" + _WITH_KEY)
+        values += ["tag", normal(scope.tag.casefold())]
+    return " AND ".join(conditions), values
+
+
+def discard(store: Store, databases: Sequence[str] = ("index.db", "vectors.db")) -> None:
+    for name in databases:
+        for ending in ("-wal", "-shm", "-journal", ""):
+            durable.remove(store.tree.state_file(name + ending))

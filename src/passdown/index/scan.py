@@ -1,0 +1,102 @@
+"""Find a place's files, with the stamps that tell whether each has changed."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator
+from operator import itemgetter
+
+from passdown.index.records import Place
+from passdown.worktree.tree import Tree, join
+
+# name, size, modified, changed, inode. No program can set the change time back, so an edit that
+# keeps the size and the modified time still shows.
+Stamp = tuple[str, int, int, int, int]
+Listing = tuple[list[Stamp], list[str]]  # a folder's files, and the folders to enter
+# Sizes that mark what is reported and never read.
+LINK, CLOSED_FOLDER, ODD_NAME = -1, -2, -3
+
+
+def folders(tree: Tree, place: Place) -> Iterator[tuple[str, list[Stamp]]]:
+    """Each of the place's folders, with the stamps of the files that it takes."""
+    top = os.path.join(tree.root, place.folder)
+    if not os.path.isdir(top):
+        return
+    if os.path.normcase(os.path.realpath(top)) != os.path.normcase(os.path.normpath(top)):
+        parent, _, name = place.folder.rpartition("/")
+        yield parent, [(name, LINK, 0, 0, 0)]
+        return
+    waiting = [place.folder]
+    while waiting:
+        folder = waiting.pop()
+        try:
+            stamps, inner = lister(os.path.join(tree.root, folder), place)
+        except OSError:
+            stamps, inner = [("", CLOSED_FOLDER, 0, 0, 0)], []
+        waiting += [join(folder, name) for name in inner]
+        if not "".join([folder, *map(itemgetter(0), stamps)]).isprintable():
+            stamps = [
+                s if (folder + s[0]).isprintable() else (_escaped(s[0]), ODD_NAME, 0, 0, 0)
+                for s in stamps
+            ]
+        if stamps:
+            yield _escaped(folder), stamps
+
+
+def _escaped(name: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in name)
+
+
+def stamp_of(folder: str, name: str) -> Stamp | None:
+    try:
+        s = os.lstat(os.path.join(folder, name))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if stat.S_ISREG(s.st_mode):
+        return name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino
+    return (name, LINK, 0, 0, 0) if stat.S_ISLNK(s.st_mode) else None
+
+
+def list_folder(folder: str, place: Place) -> Listing:
+    stamps: list[Stamp] = []
+    inner: list[str] = []
+    takes = place.takes
+    try:
+        # Through a descriptor, the system does not walk the whole path again for each file.
+        handle: int | str = folder if sys.platform == "win32" else os.open(folder, os.O_RDONLY)
+    except (FileNotFoundError, NotADirectoryError):
+        return stamps, inner
+    try:
+        for entry in os.scandir(handle):
+            name = entry.name
+            if entry.is_file(follow_symlinks=False):
+                if takes(name):
+                    try:
+                        s = entry.stat(follow_symlinks=False)
+                    except FileNotFoundError:
+                        continue
+                    stamps.append((name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino))
+            elif entry.is_dir(follow_symlinks=False):
+                if place.enters(name):
+                    inner.append(name)
+            elif entry.is_symlink() and takes(name):
+                stamps.append((name, LINK, 0, 0, 0))
+    finally:
+        if isinstance(handle, int):
+            os.close(handle)
+    return stamps, inner
+
+
+lister: Callable[[str, Place], Listing] = list_folder  # a server puts a Watcher here
+
+
+def is_settled(stamp: Stamp, scanned_at: int) -> bool:
+    """Whether a later edit is sure to give another stamp, given the file system's coarse clock."""
+    changed = stamp[2] if sys.platform == "win32" else stamp[3]
+    tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000
+    return changed + tick < scanned_at
+
+
+def now() -> int:
+    return time.time_ns()

@@ -1,0 +1,168 @@
+"""The back end for any git URL or local bare repository. It works in a throw-away repository."""
+
+import os
+import re
+import tempfile
+from subprocess import CompletedProcess
+
+from passdown.formats import limits, secrets
+from passdown.formats.text import one_line
+from passdown.kinds.corpus.remotes import remote
+from passdown.kinds.corpus.remotes.remote import (
+    FILE_MODES,
+    Head,
+    MovedError,
+    UnansweredError,
+    in_the_way,
+)
+from passdown.problems import RemoteError, UsageError
+from passdown.worktree.git import Git
+
+_URL = re.compile(r"[^/\\]{2,}:")  # as git tells one from a path; one letter is a drive
+_CREDENTIALS = re.compile(r"(?i)(?:(?<=http://)|(?<=https://))[^/\s]*@|(?<=://)[^/\s:]*:[^/\s]*@")
+_LOST_RACE = re.compile(r"\[rejected\]|failed to update ref|cannot lock ref|incorrect old value")
+_FETCHED = "refs/heads/fetched"
+
+
+def locate(typed: str, start: str) -> str:
+    """A URL as it is, or a folder's absolute path."""
+    if not typed.strip() or typed.startswith("-") or re.search(r"[\0-\x1f]|^[\w+.-]+::", typed):
+        raise UsageError("the remote is not a git URL or a folder", "Correct --remote.")
+    if _URL.match(typed):
+        return typed
+    return os.path.realpath(os.path.join(start, os.path.expanduser(typed)))
+
+
+def without_credentials(text: str) -> str:
+    return _CREDENTIALS.sub("", text)
+
+
+class GitUrl:
+    def __init__(self, location: str) -> None:
+        self._location = location
+        self._is_folder = not _URL.match(location)
+        self._scratch = tempfile.TemporaryDirectory(prefix="passdown-", ignore_cleanup_errors=True)
+        self._git = Git(self._scratch.name)
+        self.address = without_credentials(location)
+        self.public = False
+        self._run("init", "--quiet", "--bare", "--template=")
+
+    def close(self) -> None:
+        self._scratch.cleanup()
+
+    def _attempt(self, *arguments: str, stdin: bytes = b"") -> CompletedProcess[bytes]:
+        # One git command is several requests.
+        timeout = 4 * remote.TIMEOUT_SECONDS
+        options = ("--git-dir=.", "-c", "gc.auto=0", "-c", "maintenance.auto=false")
+        return self._git.attempt(*options, *arguments, stdin=stdin, timeout=timeout)
+
+    def _run(self, *arguments: str, stdin: bytes = b"") -> str:
+        done = self._attempt(*arguments, stdin=stdin)
+        if done.returncode:
+            raise self._unanswered(done)
+        return done.stdout.decode(errors="replace").strip()
+
+    def _unanswered(self, done: CompletedProcess[bytes]) -> RemoteError:
+        hint = f"See that `git ls-remote {self.address}` works, and that you may push there."
+        return UnansweredError(f"git failed on {self.address}: {_said(done.stderr)}", hint)
+
+    def exists(self) -> bool:
+        """Git cannot tell a missing URL from a refused one, so only a folder can be absent."""
+        folder = self._location
+        if not self._is_folder:
+            return True
+        if not os.path.isdir(os.path.dirname(folder)):  # as when a disk is not mounted
+            message = f"there is no folder {os.path.dirname(folder)} to hold the remote"
+            raise RemoteError(message, "Create or mount that folder, or correct --remote.")
+        return bool(os.listdir(folder)) if os.path.isdir(folder) else os.path.lexists(folder)
+
+    def create(self) -> None:
+        """It is made aside and renamed, so that another client never meets half a repository."""
+        try:
+            parent = os.path.dirname(self._location)
+            with tempfile.TemporaryDirectory(prefix=".passdown-", dir=parent) as aside:
+                made = os.path.join(aside, "new")
+                os.mkdir(made, 0o700)
+                done = Git(made).attempt("init", "--quiet", "--bare", "--initial-branch=main")
+                if done.returncode:
+                    raise self._unanswered(done)
+                if os.name == "nt" and os.path.isdir(self._location):
+                    os.rmdir(self._location)  # there, a rename cannot replace an empty folder
+                os.rename(made, self._location)
+        except OSError as cause:
+            if not self.exists():
+                message = f"{self.address} cannot be created: {cause.strerror}"
+                raise RemoteError(message, "Check the permissions, or correct --remote.") from None
+
+    def _default_branch(self) -> tuple[str, bool]:
+        """Its name, and whether it has a commit."""
+        listed = self._run("ls-remote", "--symref", "--", self._location, "HEAD", "refs/heads/*")
+        if named := re.search(r"(?m)^ref: refs/heads/(\S+)\tHEAD$", listed):
+            return named[1], True
+        # HEAD names a branch with no commit, which git does not show over the wire.
+        branches = re.findall(r"(?m)^\w+\trefs/heads/(\S+)$", listed)
+        if branches:
+            return next(name for name in ("main", "master", *branches) if name in branches), True
+        if self._is_folder:
+            done = Git(self._location).attempt("--git-dir=.", "symbolic-ref", "--short", "HEAD")
+            return done.stdout.decode(errors="replace").strip() or "main", False
+        return "main", False
+
+    def _fetch(self) -> Head:
+        branch, born = self._default_branch()
+        if not born:
+            return Head(branch)
+        options = ("--quiet", "--no-tags", "--no-write-fetch-head")
+        self._run("fetch", *options, "--", self._location, f"+refs/heads/{branch}:{_FETCHED}")
+        return Head(branch, *self._run("rev-parse", _FETCHED, _FETCHED + "^{tree}").split())
+
+    def look(self, path: str) -> Head:
+        head = self._fetch()
+        if not head.commit:
+            return head
+        steps = path.split("/")
+        for depth in range(1, len(steps) + 1):
+            entry = self._run("ls-tree", "--long", head.tree, "/".join(steps[:depth])).split()
+            if not entry:
+                return head
+            if entry[0] not in (FILE_MODES if depth == len(steps) else ["040000"]):
+                raise in_the_way(path, self.address)
+        limits.check_size(path, int(entry[3]))
+        return head._replace(blob=entry[2])
+
+    def read(self, blob: str) -> bytes | None:
+        done = self._attempt("cat-file", "blob", blob)  # git hashed it when it was fetched
+        return None if done.returncode else done.stdout
+
+    def commit(self, head: Head, path: str, data: bytes, message: str) -> str:
+        blob = self._run("hash-object", "-w", "--stdin", "--no-filters", stdin=data)
+        self._run("read-tree", head.tree or "--empty")
+        self._run("update-index", "--add", "--cacheinfo", f"{FILE_MODES[0]},{blob},{path}")
+        parents = ["-p", head.commit] if head.commit else []
+        nameless = self._attempt("var", "GIT_COMMITTER_IDENT").returncode
+        identity = ["-c", "user.name=Passdown", "-c", "user.email=passdown@localhost"]
+        arguments = ["commit-tree", *parents, "-m", message, self._run("write-tree")]
+        return self._run(*(identity if nameless else []), *arguments)
+
+    def advance(self, head: Head, commit: str) -> None:
+        target = f"{commit}:refs/heads/{head.branch}"
+        done = self._attempt("push", "--porcelain", "--", self._location, target)
+        if not done.returncode:
+            return
+        verdict = done.stdout.decode(errors="replace")
+        if _LOST_RACE.search(verdict):
+            raise MovedError(head.branch)
+        if "[remote rejected]" in verdict:
+            hint = "Use a bare repository, and see that no hook or rule protects the branch."
+            raise RemoteError(f"{self.address} refused the commit: {_said(done.stderr)}", hint)
+        raise self._unanswered(done)
+
+    def holds(self, head: Head, commit: str) -> bool:
+        tip = self._fetch().commit
+        return (
+            bool(tip) and not self._attempt("merge-base", "--is-ancestor", commit, tip).returncode
+        )
+
+
+def _said(output: bytes) -> str:
+    return one_line(secrets.redact(without_credentials(output.decode(errors="replace"))), 240)

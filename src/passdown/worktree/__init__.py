@@ -1,0 +1,1 @@
+"""One worktree's files: confined paths, settings, git, the lock and durable writes."""

@@ -1,0 +1,193 @@
+"""Each write's old and new bytes: first as the promise to finish it, then as undo history.
+
+An entry is one line of JSON, then the zlib-compressed bytes that the line gives the sizes of.
+"""
+
+import json
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from passdown.formats import limits
+from passdown.worktree import durable
+from passdown.worktree.git import Git
+from passdown.worktree.tree import PENDING, Tree
+
+FORMAT = 1
+MOST_ENTRIES = 2000
+MOST_BYTES = 64 * 1024 * 1024
+ERASED = "(purged)"
+_PRUNE_EVERY = 16
+
+
+class Edit(NamedTuple):
+    """One file's bytes before and after. None means that there is no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+
+class Entry(NamedTuple):
+    id: str
+    time: str
+    author: str
+    run: str
+    summary: str
+    paths: Sequence[str]
+    undoes: Sequence[str] = ()
+
+
+class DamagedEntryError(Exception):
+    pass
+
+
+class Journal:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    @property
+    def pending(self) -> str:
+        return self._tree.state_file("journal", "pending")
+
+    def begin(self, entry: Entry, edits: Sequence[Edit]) -> None:
+        """Make the entry durable. Only a write of several files can be left half done."""
+        data = _pack(entry, edits)
+        durable.write(self.pending, data)
+        if len(edits) > 1 and (copy := self._tree.pending_copy):
+            with suppress(OSError):  # a sandbox may keep git's folder read-only
+                durable.write(copy, data)
+
+    def is_unfinished(self) -> bool:
+        return self._tree.exists(PENDING) or self._unsettled_copy() is not None
+
+    def came_from_git(self) -> bool:
+        """Whether the pending entry is one that somebody committed, and no write of ours."""
+        git = Git(self._tree.root)
+        tracked = git.attempt("cat-file", "blob", f":{PENDING}").stdout if git.present else b""
+        if not tracked:
+            return False
+        with open(self.pending, "rb") as stream:
+            return stream.readline().strip() == tracked.partition(b"\n")[0].strip()
+
+    def restore_copy(self) -> bool:
+        """Make the copy in git's folder the pending entry, if its write is still unfinished."""
+        if data := self._unsettled_copy():
+            durable.write(self.pending, data)
+        return bool(data)
+
+    def _unsettled_copy(self) -> bytes | None:
+        if (copy := self._tree.pending_copy) is None:
+            return None
+        try:
+            with open(copy, "rb") as stream:
+                data = stream.read()
+            id = _parse_header(data.partition(b"\n")[0])[0].id
+        except (OSError, DamagedEntryError):
+            return None
+        filed = any(name.endswith(f"-{id}") for name in self._names())
+        return None if filed or os.path.exists(self._settled_mark(data)) else data
+
+    def _settled_mark(self, data: bytes) -> str:
+        return self._tree.state_file("journal", f"settled-{zlib.crc32(data):x}")
+
+    def drop_copy(self) -> None:
+        """Remove the copy. Where git's folder is read-only, mark it as settled instead."""
+        if (copy := self._tree.pending_copy) and os.path.exists(copy):
+            try:
+                durable.remove(copy)
+            except OSError:
+                if data := self._unsettled_copy():
+                    durable.write(self._settled_mark(data), b"")
+
+    def erase(self, paths: Sequence[str]) -> None:
+        """Rewrite the entries that hold these files without them, and without their summaries."""
+        durable.remove(self._tree.state_file("journal", "damaged"))
+        for entry, file in self.history():
+            if set(entry.paths) & set(paths):
+                try:
+                    edits = [edit for edit in load(file)[1] if edit.path not in paths]
+                except DamagedEntryError:
+                    edits = []
+                kept = entry._replace(summary=ERASED, paths=[edit.path for edit in edits])
+                durable.write(file, _pack(kept, edits))
+
+    def finish(self, entry: Entry) -> None:
+        """Move the pending entry into the history."""
+        names = self._names()
+        number = int(names[-1].partition("-")[0]) + 1 if names else 1
+        size = os.path.getsize(self.pending)
+        os.replace(self.pending, self._tree.state_file("journal", f"{number:09}-{entry.id}"))
+        if number % _PRUNE_EVERY == 0 or size > MOST_BYTES // 256:
+            self._prune()
+
+    def abandon(self) -> None:
+        durable.remove(self.pending)
+
+    def _names(self) -> list[str]:
+        try:
+            names = os.listdir(self._tree.state_file("journal"))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        return sorted(name for name in names if name[:9].isdecimal() and name[9:10] == "-")
+
+    def is_pruned(self) -> bool:
+        return any(int(name[:9]) > 1 for name in self._names()[:1])
+
+    def _prune(self) -> None:
+        folder, total = self._tree.state_file("journal"), 0
+        for age, name in enumerate(reversed(self._names())):
+            total += os.lstat(os.path.join(folder, name)).st_size
+            if age and (age >= MOST_ENTRIES or total > MOST_BYTES):
+                durable.remove(os.path.join(folder, name))
+
+    def history(self) -> Iterator[tuple[Entry, str]]:
+        """Each readable entry and its file, newest first."""
+        for name in reversed(self._names()):
+            file = self._tree.state_file("journal", name)
+            try:
+                with open(file, "rb") as stream:
+                    yield _parse_header(stream.readline())[0], file
+            except (OSError, DamagedEntryError):
+                continue
+
+
+def _pack(entry: Entry, edits: Sequence[Edit]) -> bytes:
+    versions = [data for edit in edits for data in (edit.before, edit.after)]
+    blobs = [None if data is None else zlib.compress(data, 1) for data in versions]
+    sizes = [None if blob is None else len(blob) for blob in blobs]
+    header = json.dumps({"format": FORMAT, **entry._asdict(), "sizes": sizes})
+    return b"".join([header.encode(), b"\n", *filter(None, blobs)])
+
+
+def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:
+    try:
+        header = json.loads(line)
+        entry = Entry(*(header[name] for name in Entry._fields))
+        texts = [*entry[:5], *entry.paths, *entry.undoes]
+        if header["format"] == FORMAT and entry.id.isalnum() and {*map(type, texts)} == {str}:
+            return entry, list(header["sizes"])
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        pass
+    raise DamagedEntryError
+
+
+def load(file: str) -> tuple[Entry, list[Edit]]:
+    with open(file, "rb") as stream:
+        entry, sizes = _parse_header(stream.readline())
+        try:
+            versions = [None if size is None else _inflate(stream.read(size)) for size in sizes]
+            triples = zip(entry.paths, versions[::2], versions[1::2], strict=True)
+            return entry, [Edit(*triple) for triple in triples]
+        except (zlib.error, ValueError, TypeError, OverflowError, MemoryError):
+            raise DamagedEntryError from None
+
+
+def _inflate(blob: bytes) -> bytes:
+    inflater = zlib.decompressobj()
+    data = inflater.decompress(blob, limits.JSON_BYTES + 1)
+    if not inflater.eof:  # zlib's checksum comes last, so this also covers it
+        raise DamagedEntryError
+    return data

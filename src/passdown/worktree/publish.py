@@ -1,0 +1,173 @@
+"""Make a set of edits durable all together, and finish one that a crash interrupted.
+
+The caller holds the lock. The order is: the journal entry, every temporary file, every rename.
+A full disk therefore stops a write before any file is replaced.
+"""
+
+import contextlib
+import errno
+import os
+from collections.abc import Sequence
+from typing import NoReturn
+
+from passdown.problems import ConflictError, PassdownError
+from passdown.worktree import durable, editors, journal
+from passdown.worktree.git_activity import GitActivity
+from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
+from passdown.worktree.tree import STATE, Tree
+
+
+def _on_disk(tree: Tree, path: str) -> bytes | None:
+    document = tree.read(path)
+    return document.data if document else None
+
+
+def _stage(tree: Tree, edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        if edit.after is not None:
+            durable.stage(tree.file(edit.path), edit.after)
+
+
+def _replace(tree: Tree, edit: Edit) -> None:
+    (durable.remove if edit.after is None else durable.publish)(tree.file(edit.path))
+
+
+def _flush(tree: Tree, edits: Sequence[Edit]) -> None:
+    for folder in sorted({os.path.dirname(tree.file(edit.path)) for edit in edits}):
+        if os.path.isdir(folder):
+            durable.flush_folder(folder)
+
+
+def _write(tree: Tree, edits: Sequence[Edit]) -> None:
+    _stage(tree, edits)
+    for edit in edits:
+        _replace(tree, edit)
+    _flush(tree, edits)
+
+
+def _unstage(tree: Tree, edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        durable.remove(durable.temporary(file := tree.file(edit.path)))
+        durable.remove(editors.spare_name(file))
+
+
+def _keep(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> str:
+    """Save versions that could not take their place, and say where they are."""
+    for edit in edits:
+        if edit.after is not None:
+            durable.write(tree.state_file("kept", entry.id, *edit.path.split("/")), edit.after)
+    return f"{STATE}/kept/{entry.id}/"
+
+
+def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
+    with editors.holding(tree.file(edit.path)) as old:
+        if _on_disk(tree, edit.path) != edit.before:
+            return False
+        _replace(tree, edit)
+        done.append(edit)
+        if old:
+            _flush(tree, [edit])  # which gives an open that began before the rename time to show
+            if old.put_back_if_wanted():
+                done.pop()
+                return False
+            done[-1] = edit._replace(before=old.read())
+    return done[-1] == edit
+
+
+def _take_back(tree: Tree, entry: Entry, done: Sequence[Edit]) -> None:
+    """Where a file was saved again meanwhile, the version that is not in its place is kept."""
+    reverse = [Edit(path, after, before) for path, before, after in done]
+    _stage(tree, reverse)
+    for edit in reverse:
+        replaced: list[Edit] = []
+        if not _replace_unless_changed(tree, edit, replaced):
+            displaced = edit._replace(after=replaced[0].before) if replaced else edit
+            _unstage(tree, [edit])
+            _keep(tree, entry._replace(id=f"{entry.id}-other"), [displaced])
+
+
+def _changed_under_write(tree: Tree, entry: Entry, edits: Sequence[Edit], path: str) -> NoReturn:
+    raise ConflictError(
+        f"{path} was changed by someone else during this write, which stopped",
+        f"Run the command again. Your version is in {_keep(tree, entry, edits)}",
+    )
+
+
+def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -> None:
+    for edit in edits:
+        if edit.before is not None and not os.access(tree.file(edit.path), os.W_OK):
+            raise PermissionError(errno.EACCES, "The file is not writable", edit.path)
+    log = Journal(tree)
+    done: list[Edit] = []
+    try:
+        log.begin(entry, edits)
+        _stage(tree, edits)
+        for edit in edits:
+            if not _replace_unless_changed(tree, edit, done):
+                _changed_under_write(tree, entry, edits, edit.path)
+        _flush(tree, edits)
+        if edits and git.wait():  # it may have found the files unchanged just before the renames
+            for edit in edits:
+                if _on_disk(tree, edit.path) != edit.after:
+                    _changed_under_write(tree, entry, edits, edit.path)
+    except (OSError, PassdownError):
+        # If even this fails the entry stays pending, and the next command finishes the write.
+        with contextlib.suppress(OSError, PassdownError):
+            _unstage(tree, edits)
+            _take_back(tree, entry, done)
+            _flush(tree, edits)
+            log.drop_copy()
+            log.abandon()
+        raise
+    with contextlib.suppress(OSError):  # the files are durable; recovery can file the entry
+        log.drop_copy()
+        log.finish(entry)
+
+
+def erase(tree: Tree, paths: Sequence[str]) -> None:
+    """Remove every copy of these files from the journal and from the kept versions."""
+    import glob
+
+    Journal(tree).erase(paths)
+    for path in paths:
+        for file in glob.glob(
+            os.path.join(glob.escape(tree.state_file("kept")), "*", glob.escape(path))
+        ):
+            durable.remove(tree.state_file(os.path.relpath(file, tree.state_file())))
+
+
+def recover(tree: Tree) -> list[str]:
+    """Finish a write that replaced any file, and drop one that did not. Returns notices."""
+    log = Journal(tree)
+    notices = []
+    if os.path.exists(log.pending):
+        if log.came_from_git():
+            log.abandon()
+        else:
+            notices += _recover_pending(tree, log)
+    if log.restore_copy():
+        notices += _recover_pending(tree, log)
+    log.drop_copy()
+    return notices
+
+
+def _recover_pending(tree: Tree, log: Journal) -> list[str]:
+    try:
+        entry, edits = journal.load(log.pending)
+        found = [_on_disk(tree, edit.path) for edit in edits]
+    except (DamagedEntryError, PassdownError):
+        os.replace(log.pending, tree.state_file("journal", "damaged"))
+        return ["The journal of an interrupted write was damaged. Run `passdown check`."]
+    _unstage(tree, edits)
+    states = list(zip(edits, found, strict=True))
+    if not any(data == edit.after for edit, data in states):
+        log.abandon()
+        return []
+    _write(tree, [edit for edit, data in states if data == edit.before])
+    _flush(tree, edits)
+    notices = [f"Finished an interrupted write: {entry.summary}"]
+    if changed := [edit for edit, data in states if data not in (edit.before, edit.after)]:
+        paths, folder = ", ".join(edit.path for edit in changed), _keep(tree, entry, changed)
+        notices.append(f"{paths} changed since then and stays as it is; see also {folder}")
+    log.finish(entry)
+    return notices

@@ -1,0 +1,204 @@
+"""The optional `passdown.toml`, and where the operator root is."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+from passdown.formats.document import Document
+from passdown.formats.text import bare_key, line_at, with_newline
+from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
+from passdown.worktree.tree import Tree, is_within, join
+
+FILE = "passdown.toml"
+_DOCS = "docs"
+DEFAULT_ROOT = f"{_DOCS}/operator"
+ROOT_KEY = "operator_docs_root"
+CORE_KEYS = (ROOT_KEY, "read_only", "repository_id")
+_TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
+
+Value = TypeVar("Value")
+
+
+def home() -> str:
+    """The per-user folder, for personal memory and mirrors."""
+    if chosen := os.environ.get("PASSDOWN_HOME"):
+        return os.path.realpath(os.path.expanduser(chosen))
+    # As platformdirs has it. Every prime asks, and importing that would add a third to its time.
+    variable, default = {
+        "win32": ("LOCALAPPDATA", "~/AppData/Local"),
+        "darwin": ("XDG_DATA_HOME", "~/Library/Application Support"),
+    }.get(sys.platform, ("XDG_DATA_HOME", "~/.local/share"))
+    folder = os.environ.get(variable) or os.path.expanduser(default)
+    return os.path.realpath(os.path.join(folder, "passdown"))
+
+
+def personal_root() -> str:
+    return os.path.join(home(), "memory")
+
+
+def located(path: str, personal: bool) -> str:
+    """A record's path for a reader. From a project, a personal one leads nowhere as it is."""
+    return os.path.join(personal_root(), path) if personal else path
+
+
+def switched_on(variable: str) -> bool:
+    return os.environ.get(variable, "").strip().lower() not in ("", "0", "false", "no", "off")
+
+
+def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
+    document = tree.read(tree.follow(path)) if tree.exists(path) else None
+    if document is None:
+        return {}, ""
+    import tomllib
+
+    text = with_newline(document.text)
+    try:
+        return tomllib.loads(text), text
+    except (ValueError, RecursionError) as cause:
+        line = re.search(r"at line (\d+)", str(cause))
+        number = int(line[1]) if line else line_at(text, len(text.rstrip()))
+        hint = "Write text in double quotes, and true or false in lower case."
+        hint = hint if "Invalid value" in str(cause) else ""
+        raise invalid(path, number, "settings", f"invalid TOML: {cause}", hint) from None
+
+
+class Settings:
+    """Keys are dotted, as in `facts.folder`. A wrong value raises InvalidError with its line."""
+
+    def __init__(self, tree: Tree, root: str | None = None) -> None:
+        self._tree = tree
+        self._followed: dict[str, str] = {}
+        self._values, self.text = _load_toml(tree, FILE)
+        self.configured_root = self._configured_root()
+        chosen = next(
+            given for given in (root, self.configured_root, DEFAULT_ROOT) if given is not None
+        )
+        self.root = tree.resolve(chosen.strip())
+        if is_within(self.root.lower(), ".striatum"):
+            hint = "Choose another folder with --operator-docs-root."
+            raise NotFoundError(f"the operator root {chosen} lies in .striatum/", hint)
+
+    def workflow_root(self) -> str | None:
+        return self._foreign_root("workflow.json", "workflow")
+
+    def _configured_root(self) -> str | None:
+        if (root := self.workflow_root()) is not None:
+            return root
+        return self.get(ROOT_KEY, "") or self._foreign_root("striatum.toml", "striatum")
+
+    def _foreign_root(self, path: str, table: str) -> str | None:
+        """Other tools have files of these names, so only one that has the key is parsed."""
+        try:
+            document = self._tree.read(path) if self._tree.exists(path) else None
+            if document is None or ROOT_KEY not in document.text:
+                return None
+        except (InvalidError, NotFoundError):
+            return None
+        from passdown.formats import json_text
+
+        text = document.text
+        values = json_text.load(text, path) if "json" in path else _load_toml(self._tree, path)[0]
+        for holder in (values.get(table), values) if isinstance(values, dict) else ():
+            if isinstance(holder, dict) and holder.get(ROOT_KEY) is not None:
+                if not isinstance(holder[ROOT_KEY], str):
+                    line = line_at(text, text.index(ROOT_KEY))
+                    raise invalid(path, line, "settings", f"`{ROOT_KEY}` must be text")
+                return str(holder[ROOT_KEY])
+        return None
+
+    def get(self, key: str, default: Value) -> Value:
+        """The value, which must have the default's type. A list must hold text."""
+        value: Any = self._values
+        for step in key.split("."):
+            if not isinstance(value, dict):
+                raise self.invalid(key.partition(".")[0], "must be a table")
+            if step not in value:
+                # Ignoring `read-only`, or `Operator_Docs_Root`, would write where none was wanted.
+                if slips := [name for name in value if bare_key(name) == bare_key(step)]:
+                    raise self.invalid(slips[0], f"must be spelled `{step}`")
+                return default
+            value = value[step]
+        wrong_items = isinstance(value, list) and not all(isinstance(item, str) for item in value)
+        if type(value) is not type(default) or wrong_items:
+            raise self.invalid(key, f"must be {_TYPE_NAMES.get(type(default), 'a list of text')}")
+        return value
+
+    def path(self, key: str, default: str) -> str:
+        """A path inside the repository."""
+        value = self.get(key, "")
+        return self.confine(key, value) if value else self.follow(default)
+
+    def folder(self, name: str) -> str:
+        """The real path of a folder in the operator root."""
+        return self.follow(join(self.root, name))
+
+    def follow(self, path: str) -> str:
+        """As `Tree.follow`, but git is not asked about a link that already leads to the root."""
+        if path not in self._followed:
+            parent, _, name = path.rpartition("/")
+            beside_root = parent == _DOCS and "." not in name  # a file's target is always checked
+            real = join(self._docs, name) if beside_root else path
+            self._followed[path] = self._tree.follow(real)
+        return self._followed[path]
+
+    @cached_property
+    def _docs(self) -> str:
+        """Where `docs` leads, if the operator root lies there."""
+        with suppress(NotFoundError):
+            if (real := self._tree.resolve(_DOCS)) == self.root.rpartition("/")[0]:
+                return real
+        return _DOCS
+
+    def confine(self, key: str, path: str) -> str:
+        try:
+            return self._tree.resolve(path.strip())
+        except NotFoundError as refusal:
+            message = f"{FILE}:{self.line_of(key)}: `{key}`: {refusal.message}"
+            raise NotFoundError(message, refusal.hint) from None
+
+    def line_of(self, key: str) -> int:
+        offset = 0
+        for step in key.split("."):
+            found = re.compile(rf"^[^#\n]*?\b{re.escape(step)}\b", re.M).search(self.text, offset)
+            offset = found.start() if found else offset
+        return line_at(self.text, offset)
+
+    def invalid(self, key: str, complaint: str) -> InvalidError:
+        return invalid(FILE, self.line_of(key), "settings", f"`{key}` {complaint}")
+
+    def unknown_keys(self, known: Iterable[str]) -> Iterator[Problem]:
+        from passdown.formats.names import nearest
+
+        names = set(known)
+        for key in _strays(self._values, "", names):
+            hint = "".join(f"Did you mean `{name}`?" for name in nearest(key, sorted(names), 1))
+            message = f"`{key}` is not a setting, and has no effect"
+            yield warning(FILE, self.line_of(key), "settings", message, hint)
+
+
+def with_values(document: Document | None, values: Mapping[str, Any]) -> Document:
+    """The settings file with these keys set. Comments and layout stay."""
+    import tomlkit
+
+    document = document or Document(FILE, b"")
+    parsed = tomlkit.parse(document.text)
+    for key, value in values.items():
+        *tables, name = key.split(".")
+        holder: Any = parsed
+        for table in tables:
+            holder = holder.setdefault(table, {})
+        holder[name] = value
+    return document.with_text(tomlkit.dumps(parsed))
+
+
+def _strays(values: dict[str, Any], prefix: str, known: set[str]) -> Iterator[str]:
+    for name, value in values.items():
+        key = prefix + name
+        if isinstance(value, dict) and any(other.startswith(key + ".") for other in known):
+            yield from _strays(value, key + ".", known)
+        elif key not in known:
+            yield key

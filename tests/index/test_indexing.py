@@ -1,0 +1,42 @@
+import os
+
+import pytest
+
+from passdown.index import indexing, scan
+
+FACTS = "docs/operator/facts"
+FACT = "---\ntype: fact\n---\nText.\n"
+
+
+def test_an_old_listing_removes_nothing_that_was_indexed_since(memory):
+    memory.remember("First.")
+    slow = memory._store()
+    scanned_at, listing = scan.now(), indexing.survey(slow)
+    new = memory.remember("Second.")
+    index = memory._store().index
+    indexing.refresh(index.db, slow, listing, scanned_at)
+    assert [record.id for record in index.get(new.id)] == [new.id]
+
+
+@pytest.mark.parametrize("path", ["a\N{NO-BREAK SPACE}b.md", "a\N{NO-BREAK SPACE}b/c.md"])
+def test_a_file_with_an_invisible_character_in_its_path_is_named(repo, memory, path):
+    repo.write(f"{FACTS}/{path}", FACT)
+    [problem] = memory.check().problems
+    assert problem.code == "file-name" and problem.path.startswith(f"{FACTS}/a\\xa0b")
+    os.rename(repo.root / FACTS / path, repo.root / FACTS / "plain.md")
+    assert repo.problems() == [] and memory.show("plain")
+
+
+def test_a_folder_that_cannot_be_listed_hides_nothing_else(repo, memory, monkeypatch):
+    def refuse(folder, place):  # permissions would not stop the superuser
+        if folder.endswith("private"):
+            raise PermissionError
+        return scan.list_folder(folder, place)
+
+    repo.write(f"{FACTS}/private/a.md", FACT)
+    memory.handoff(state="Still here.")
+    with monkeypatch.context() as patch:
+        patch.setattr(scan, "lister", refuse)
+        text = memory.prime().text
+    assert "Still here." in text and f"{FACTS}/private/:1: warning unreadable" in text
+    assert repo.problems() == [] and memory.show("private/a")

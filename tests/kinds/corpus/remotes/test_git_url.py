@@ -1,0 +1,93 @@
+import os
+from contextlib import closing
+
+import pytest
+
+from passdown import ConflictError, RemoteError, UsageError
+from passdown.kinds.corpus.remotes.git_url import GitUrl, locate, without_credentials
+from passdown.kinds.corpus.remotes.remote import MovedError, TransientError, blob_id
+from tests.support import Repo
+
+PATH = "folder/file.md"
+
+
+@pytest.fixture
+def bare(tmp_path, repo):
+    repo.git("init", "-q", "--bare", "-b", "trunk", str(tmp_path / "bare.git"))
+    return Repo(tmp_path / "bare.git")
+
+
+@pytest.fixture
+def remote(bare):
+    with closing(GitUrl(str(bare.root))) as opened:
+        yield opened
+
+
+def write(remote, data):
+    head = remote.look(PATH)
+    remote.advance(head, remote.commit(head, PATH, data, "Write"))
+
+
+def test_an_empty_repository_keeps_its_branch_name_and_needs_no_identity(
+    bare, remote, scratch_home
+):
+    (scratch_home / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n")
+    write(remote, b"one")
+    assert bare.git("show", f"trunk:{PATH}") == "one"
+
+
+def test_other_files_and_exact_bytes_survive_over_a_url(repo, bare, scratch_home):
+    repo.write("folder/other.md", "Mine.")
+    repo.git("push", "-q", str(bare.root), f"{repo.commit()}:refs/heads/trunk")
+    repo.git("config", "--global", "core.autocrlf", "true")
+    with closing(GitUrl(bare.root.as_uri())) as remote:
+        write(remote, b"a\r\n")
+        assert remote.look(PATH).blob == blob_id(b"a\r\n")
+        assert (remote.read(blob_id(b"a\r\n")), remote.read("0" * 40)) == (b"a\r\n", None)
+    assert bare.git("show", "trunk:folder/other.md") == "Mine."
+
+
+def test_a_moved_branch_is_never_forced(remote):
+    write(remote, b"one")
+    head = remote.look(PATH)
+    won, lost = (remote.commit(head, PATH, data, "Write") for data in (b"won", b"lost"))
+    remote.advance(head, won)
+    with pytest.raises(MovedError):
+        remote.advance(head, lost)
+    write(remote, b"later")
+    assert remote.holds(head, won) and not remote.holds(head, lost)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the hook is a shell script")
+def test_a_hook_that_refuses_is_final(bare, remote):
+    bare.write("hooks/pre-receive", "#!/bin/sh\necho Closed today >&2\nexit 1\n")
+    (bare.root / "hooks/pre-receive").chmod(0o755)
+    with pytest.raises(RemoteError, match="Closed today") as failure:
+        write(remote, b"one")
+    assert not isinstance(failure.value, TransientError)
+
+
+def test_a_file_in_place_of_the_folder(repo, bare, remote):
+    repo.write("folder", "Mine.")
+    repo.git("push", "-q", str(bare.root), f"{repo.commit()}:refs/heads/trunk")
+    with pytest.raises(ConflictError):
+        remote.look(PATH)
+
+
+@pytest.mark.parametrize("typed", ["", "--upload-pack=x", "ext::true", "a\nb"])
+def test_what_is_no_location(typed):
+    with pytest.raises(UsageError):
+        locate(typed, "/")
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("https://me:p@ss@example.com/r.git", "https://example.com/r.git"),
+        ("https://token@example.com/r.git", "https://example.com/r.git"),
+        ("ssh://git@example.com:22/r.git", "ssh://git@example.com:22/r.git"),
+        ("git@example.com:me/r.git", "git@example.com:me/r.git"),
+    ],
+)
+def test_an_address_is_shown_without_credentials(url, shown):
+    assert without_credentials(locate(url, "/")) == shown

@@ -10,7 +10,7 @@ from passdown.importers.entries import Entry
 from passdown.importers.item import Item
 from passdown.importers.linking import Links, relative
 from passdown.importers.source import Source
-from passdown.kinds.facts.fact import FACT
+from passdown.kinds.facts.kind import FACT
 from passdown.kinds.handoff.artifact import opening, stem
 from passdown.kinds.handoff.plans import new_plan
 

@@ -9,7 +9,7 @@ from passdown.importers import receipts
 from passdown.importers.item import Item
 from passdown.importers.source import Source
 from passdown.index.indexing import normal
-from passdown.kinds.facts import fact
+from passdown.kinds.facts import kind as fact
 from passdown.kinds.handoff import plan
 from passdown.worktree.tree import join
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from passdown.formats import names
-from passdown.kinds.facts.fact import folder as facts_folder
+from passdown.kinds.facts.kind import folder as facts_folder
 from passdown.store.change import Change
 from passdown.store.store import Store
 from passdown.worktree.tree import join

@@ -6,7 +6,7 @@ from datetime import datetime
 from passdown.formats.text import one_line
 from passdown.formats.times import parse_as_utc
 from passdown.index.records import Record, Scope
-from passdown.kinds.facts.fact import FACT, tables
+from passdown.kinds.facts.kind import FACT, tables
 from passdown.problems import NotFoundError
 from passdown.search.ranking import rank
 from passdown.store.kind import WARNING, Part, PrimeRequest

@@ -12,7 +12,7 @@ from passdown.formats.text import quote_markers, trim
 from passdown.index import words
 from passdown.index.records import Record, Scope
 from passdown.kinds.facts import sources
-from passdown.kinds.facts.fact import (
+from passdown.kinds.facts.kind import (
     FACT,
     VERIFY_AGAIN,
     fingerprint,

@@ -175,12 +175,12 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Rebuild INDEX.md and the other derived pages."""
-        from passdown.kinds.handoff import pages
+        from passdown.kinds.handoff import derived
 
         store = self._store()
         with store.change("Rebuild the derived pages", options) as change:
-            pages.rebuild(change, roadmap, todo, adopt)
-        return change.written("index", pages.index_path(store))
+            derived.rebuild(change, roadmap, todo, adopt)
+        return change.written("index", derived.index_path(store))
 
     @property
     def plan(self) -> Plans:

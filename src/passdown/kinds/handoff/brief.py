@@ -211,17 +211,17 @@ class BriefKind(Artifact):
             restore_merged(change)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        from passdown.kinds.handoff.brief_prime import parts
+        from passdown.kinds.handoff.priming import parts
 
         return parts(store)
 
     def topic(self, store: Store) -> str:
-        from passdown.kinds.handoff.brief_prime import topic
+        from passdown.kinds.handoff.priming import topic
 
         return topic(store)
 
     def cold_start(self, store: Store) -> Iterable[str]:
-        from passdown.kinds.handoff.brief_prime import cold_start
+        from passdown.kinds.handoff.priming import cold_start
 
         return cold_start(store)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from passdown.kinds.handoff.artifact import text_field, text_list
 from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, ROTATE, current_path
-from passdown.kinds.handoff.brief_prime import instruction_files
+from passdown.kinds.handoff.priming import instruction_files
 from passdown.problems import InvalidError, NotFoundError, errors_in
 from passdown.store.store import Store
 

@@ -10,7 +10,7 @@ from passdown.formats import markdown, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim, with_newline
 from passdown.index.records import PRIORITY_WEIGHTS
-from passdown.kinds.handoff import archive, brief_body, links, pages
+from passdown.kinds.handoff import archive, brief_body, derived, links
 from passdown.kinds.handoff.artifact import opening, text_list, with_byline
 from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, current_path
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
@@ -68,7 +68,7 @@ def rotate(change: Change, request: Request) -> tuple[str, str | None, str | Non
     archive.restore_merged(change)
     supersedes, archived = archive.archive(change, old) if old else (None, None)
     id = write(change, request, old, supersedes)
-    pages.refresh_index(change, id)
+    derived.refresh_index(change, id)
     return id, supersedes, archived
 
 

@@ -3,7 +3,7 @@
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import with_block
-from passdown.kinds.handoff import brief_body, pages, rotation
+from passdown.kinds.handoff import brief_body, derived, rotation
 from passdown.kinds.handoff.artifact import Artifact
 from passdown.kinds.handoff.brief import BRIEF, current_path, day_of
 from passdown.problems import InvalidError, PassdownError, invalid
@@ -32,15 +32,15 @@ def scaffold(change: Change) -> list[str]:
     foreign = [] if brief and BRIEF.claims(brief) else _foreign(store)
     if foreign:
         overwritten = [
-            path for path in (current_path(store), pages.index_path(store)) if path in foreign
+            path for path in (current_path(store), derived.index_path(store)) if path in foreign
         ]
         _record_force(change, overwritten)
         for path in overwritten:
             change.delete(path)
     if change.read(current_path(store)) is None:
-        pages.refresh_index(change, _first_brief(change))
-    elif change.read(pages.index_path(store)) is None:
-        pages.rebuild(change, roadmap=False, todo=False, adopt=False)
+        derived.refresh_index(change, _first_brief(change))
+    elif change.read(derived.index_path(store)) is None:
+        derived.rebuild(change, roadmap=False, todo=False, adopt=False)
     for name in ("briefs", "plans", "progress"):
         if not store.tree.exists(folder := join(store.settings.root, name)):
             change.put(Document(f"{folder}/.gitkeep", b""))
@@ -61,7 +61,7 @@ def _foreign(store: Store) -> list[str]:
             return True
         if kind and not kind.is_memory:
             return False
-        if isinstance(kind, Artifact | pages.PageKind):
+        if isinstance(kind, Artifact | derived.PageKind):
             document = store.tree.read(path)
             return bool(document and kind.claims(document))
         return kind is not None or any(is_within(path, folder) for folder in other_folders)
@@ -123,7 +123,7 @@ def _seeded_brief(change: Change, seed: Document) -> str:
 
 def _add_pointers(change: Change) -> None:
     store = change.store
-    brief, index = current_path(store), pages.index_path(store)
+    brief, index = current_path(store), derived.index_path(store)
     agents = store.tree.resolve("AGENTS.md")  # often a symlink to CLAUDE.md
     _add_block(
         change,
@@ -133,12 +133,12 @@ def _add_pointers(change: Change) -> None:
     )
     if store.tree.names(handoffs := store.settings.follow(HANDOFFS)):
         readme = f"{handoffs}/README.md"
-        link = pages.link(brief, brief, readme)
+        link = derived.link(brief, brief, readme)
         text = f"This folder is deprecated. The current state is in {link}."
         _add_block(change, readme, "handoffs", f"{text} Hand off with `passdown handoff`.")
     docs_index = change.read(store.settings.follow("docs/INDEX.md"))
     if docs_index and docs_index.path != index:
-        entry = pages.link("Operator index", index, docs_index.path)
+        entry = derived.link("Operator index", index, docs_index.path)
         if entry.partition("](")[2][:-1] not in docs_index.text:
             change.put(docs_index.appended(f"- {entry}: the current brief, plans and notes"))
 

@@ -6,7 +6,7 @@ from typing import Any
 from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.text import trim
-from passdown.kinds.handoff import brief_body, hazards, pages
+from passdown.kinds.handoff import brief_body, derived, hazards
 from passdown.kinds.handoff.archive import (
     archives_of,
     descent,
@@ -123,7 +123,7 @@ def edits_to_undo(change: Change, edits: list[Edit]) -> list[Edit]:
             return _after_earlier_undo(change, replaced, written, current, others) or edits
         own = twin_of(change, written) or next(iter(archives_of(change, id_of(written))), None)
         if own and (line := descent(change, current, id_of(own))):
-            others = [e for e in others if e.path != pages.index_path(store)]
+            others = [e for e in others if e.path != derived.index_path(store)]
             return [*_without(change, own, line), *others]
     return edits
 

@@ -6,11 +6,11 @@ from datetime import datetime
 from typing import IO, Annotated, Any, Unpack
 
 from passdown.formats.limits import JSON_BYTES, check_timeout
-from passdown.kinds.measure import reads, rows, text, values, writes
+from passdown.kinds.measure import reading, rows, text, values, writing
 from passdown.kinds.measure.ledger import Ledger, editing
 from passdown.kinds.measure.results import Applied, Due, History, Recorded, Slice
 from passdown.kinds.measure.rows import Row, present
-from passdown.kinds.measure.writes import one_of, required
+from passdown.kinds.measure.writing import one_of, required
 from passdown.operations.declare import Api, Arg, command, many, tool
 from passdown.operations.files import File
 from passdown.operations.replies import compact_json
@@ -48,12 +48,12 @@ class Windows(Api):
         **options: Unpack[WriteOptions],
     ) -> Written:
         """Say when a recheck will mean something. The window starts now by default."""
-        about = writes.subject_row(metric, subject, label)
+        about = writing.subject_row(metric, subject, label)
         summary = f"Open a window on {rows.title(about)}"
         with editing(self._store(), summary, options) as (ledger, change):
-            start = writes.moment(starts, ledger.now) if starts else ledger.now
-            span = (start, writes.moment(ends, start))
-            id = writes.open_window(ledger, about, span, action or None, id, change.notices)
+            start = writing.moment(starts, ledger.now) if starts else ledger.now
+            span = (start, writing.moment(ends, start))
+            id = writing.open_window(ledger, about, span, action or None, id, change.notices)
         return change.written(id, ledger.path)
 
     @command('passdown measure window drop win:p95 --reason "It is gone."', says="Dropped")
@@ -68,7 +68,7 @@ class Windows(Api):
         """Close a window without a recheck. The reason stays on it."""
         reason = required("--reason", reason)
         with editing(self._store(), f"Drop window {id}", options) as (ledger, change):
-            writes.drop_window(ledger, id, reason)
+            writing.drop_window(ledger, id, reason)
         return change.written(id, ledger.path)
 
 
@@ -132,7 +132,7 @@ class Measure(Api):
 
         A value at or after a window's end closes the window.
         """
-        store, about = self._store(), writes.subject_row(metric, subject, label)
+        store, about = self._store(), writing.subject_row(metric, subject, label)
         if [value is not None, from_file is not None, unavailable].count(True) != 1:
             raise UsageError(
                 "a record needs one value", "Give one of --value, --from and --unavailable."
@@ -177,13 +177,13 @@ class Measure(Api):
         from passdown.kinds.measure import receipts
 
         check_timeout(timeout)
-        about, command = writes.subject_row(metric, subject, label), many(command)
+        about, command = writing.subject_row(metric, subject, label), many(command)
         required("the command, after --", command[0] if command else None)
         receipts.check_selector(pointer, regex)
         # Whatever would refuse the write does so before a long run. The run itself holds no lock.
         with editing(self._store(), "", options) as (ledger, _):
-            writes.check_source(ledger, source)
-            writes.baseline_for(ledger, about, id)
+            writing.check_source(ledger, source)
+            writing.baseline_for(ledger, about, id)
         found = receipts.from_command(self._store(), command, pointer, regex, timeout)
         found |= present(source=source, tool=tool)
         recorded = _record(self._store(), about, found, id, None, close, options)
@@ -220,7 +220,7 @@ class Measure(Api):
             fields.setdefault("status", "open")
         store = self._store()
         with editing(store, f"Set priority {id or summary}", options) as (ledger, change):
-            id = writes.set_priority(ledger, id, fields)
+            id = writing.set_priority(ledger, id, fields)
         return change.written(id, ledger.path)
 
     @command(
@@ -248,13 +248,13 @@ class Measure(Api):
         with editing(store, f"Log a run: {summary}", options) as (ledger, change):
             fields = {
                 "mode": one_of("mode", mode, list(rows.OUTCOMES)),
-                "specialist": specialist or (reads.OWNER if ledger.is_fig else store.author),
+                "specialist": specialist or (reading.OWNER if ledger.is_fig else store.author),
                 "summary": required("--summary", summary),
                 "urls": list(many(urls)),
                 "outcome": one_of("run's outcome", outcome, outcomes),
                 "evidence_refs": list(many(evidence)),
             }
-            id = writes.add_action(ledger, id, fields, change.notices)
+            id = writing.add_action(ledger, id, fields, change.notices)
         return change.written(id, ledger.path)
 
     @tool("measure log", "status summary evidence", says="Logged")
@@ -302,7 +302,7 @@ class Measure(Api):
     @tool("lookup due", "offset", "rechecks", text=compact_json, fixed={"limit": _ROWS})
     def due(self, *, limit: int = 50, offset: int = 0) -> Due:
         """List what to recheck now, and what not to fetch yet."""
-        return reads.due(Ledger.read(self._store()), limit, offset)
+        return reading.due(Ledger.read(self._store()), limit, offset)
 
     @command(
         "passdown measure show",
@@ -324,7 +324,7 @@ class Measure(Api):
         offset: int = 0,
     ) -> Slice:
         """Print the ledger as it stands."""
-        return reads.show(Ledger.read(self._store()), specialist, limit, offset)
+        return reading.show(Ledger.read(self._store()), specialist, limit, offset)
 
     @command("passdown measure history p95_ms --subject /search", text=text.history)
     @tool(
@@ -344,7 +344,7 @@ class Measure(Api):
         offset: int = 0,
     ) -> History:
         """Print each observation over time, with its source and receipt."""
-        return reads.history(Ledger.read(self._store()), name, subject, last, limit, offset)
+        return reading.history(Ledger.read(self._store()), name, subject, last, limit, offset)
 
 
 def _record(
@@ -357,9 +357,9 @@ def _record(
     options: WriteOptions,
 ) -> Recorded:
     with editing(store, f"Record {rows.title(about)}", options) as (ledger, change):
-        when = writes.observed_time(at, ledger.now)
+        when = writing.observed_time(at, ledger.now)
         new = (
             {"value": found["value"], "observed_at": when} | rows.without(found, "receipt") | found
         )
-        id, fields = writes.record(ledger, about, new, id or None, close, change.notices)
+        id, fields = writing.record(ledger, about, new, id or None, close, change.notices)
     return Recorded(**change.outcome(id, ledger.path), **fields)

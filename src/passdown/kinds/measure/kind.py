@@ -63,7 +63,7 @@ class LedgerKind(Kind):
         prefer: Side | None,
         store: Store,
     ) -> Merged:
-        from passdown.kinds.measure.merge import merge
+        from passdown.kinds.measure.merging import merge
 
         return merge(base, ours, theirs, prefer)
 
@@ -71,7 +71,7 @@ class LedgerKind(Kind):
         path = location.ledger_path(store)
         if not store.tree.exists(path) and path not in location.FIG_PATHS:
             return ()
-        from passdown.kinds.measure.prime import parts
+        from passdown.kinds.measure.priming import parts
 
         return parts(store, path)
 

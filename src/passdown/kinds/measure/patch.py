@@ -8,7 +8,7 @@ from typing import Any
 from passdown.formats import names
 from passdown.formats.document import Document
 from passdown.formats.text import without_fence
-from passdown.kinds.measure import observations, rows, vitals, writes
+from passdown.kinds.measure import observations, rows, vitals, writing
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.patch_report import Report
 from passdown.kinds.measure.patch_vitals import apply_vitals
@@ -212,7 +212,7 @@ class Patch:
     def _priorities(self) -> None:
         offered: dict[str, tuple[Location, Row]] = {}
         for at, given in self.parsed.rows(PRIORITIES):
-            id = given.get("id") or writes.priority_id(given.get("summary", ""))
+            id = given.get("id") or writing.priority_id(given.get("summary", ""))
             if offered.setdefault(id, (at, given))[0] != at:
                 self.report.discard(PRIORITIES, id, "the patch has this summary twice")
         for id, (at, given) in offered.items():
@@ -269,7 +269,7 @@ class Patch:
                     self.report.discard(ACTIONS, id, "a logged action is never rewritten")
                 continue
             self._complete(at, row)
-            if fault := writes.action_fault(self.ledger, row):
+            if fault := writing.action_fault(self.ledger, row):
                 self.report.discard(ACTIONS, id, fault[0])
             else:
                 offered[id] = row

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from passdown.formats import names, times
-from passdown.kinds.measure import location, observations, reads, rows, values
+from passdown.kinds.measure import location, observations, reading, rows, values
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, present
 from passdown.problems import ConflictError, InvalidError, UsageError
@@ -104,10 +104,10 @@ def record(
     if measured and isinstance(new["value"], str):
         notices.append("The value is text, not a number, so no change can be computed from it.")
     return baseline["id"], {
-        "observation": reads.observation(new),
+        "observation": reading.observation(new),
         "label": rows.label_of(baseline),
-        "windows": [reads.window(ledger, row) for row in running],
-        **reads.comparison(baseline, running[0] if running else None),
+        "windows": [reading.window(ledger, row) for row in running],
+        **reading.comparison(baseline, running[0] if running else None),
     }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Annotated, Unpack
 
 import passdown
-from passdown.formats.text import columns, count
+from passdown.formats.text import at_most, columns, count
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.handoff.api import Handoffs
 from passdown.operations.declare import UPKEEP, Arg, command
@@ -28,9 +28,7 @@ def _initialised(done: passdown.Initialised) -> Iterator[str]:
 
 
 def _imported(done: passdown.Imported) -> Iterator[str]:
-    yield from map(str, done.skipped[:_MOST_LISTED])
-    if len(done.skipped) > _MOST_LISTED:
-        yield f"{len(done.skipped) - _MOST_LISTED:,} more; --json lists them all."
+    yield from at_most(done.skipped, _MOST_LISTED, "--json lists them all")
     kinds = Counter(record.kind.rpartition("_")[2] for record in done.added)
     added = ", ".join(count(number, kind) for kind, number in kinds.items())
     verb = "Would import" if done.dry_run else "Imported"

@@ -122,6 +122,16 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def at_most(items: Sequence[object], most: int, how: str = "", total: int = 0) -> list[str]:
+    """The first items as text, and then "and N more" with `how` to get them.
+
+    `total` is how many there are, where `items` has only some of them.
+    """
+    shown = [str(item) for item in items[:most]]
+    beyond = (total or len(items)) - len(shown)
+    return [*shown, f"and {beyond:,} more{how and '; '}{how}"] if beyond else shown
+
+
 def columns(rows: Sequence[Sequence[str]]) -> str:
     widths = [min(max(map(len, column)), 48) for column in zip(*rows, strict=True)]
     lines = ("  ".join(c.ljust(w) for c, w in zip(row, widths, strict=True) if w) for row in rows)

@@ -5,7 +5,7 @@ There is no structured copy, since some clients then send the model that copy al
 
 from typing import Any
 
-from passdown.formats.text import one_line
+from passdown.formats.text import at_most, one_line
 from passdown.operations import replies
 from passdown.operations.catalogue import Operation
 from passdown.operations.declare import Aside, Command
@@ -37,8 +37,6 @@ def result(operation: Operation, value: Any) -> str:
 
 
 def failure(fault: PassdownError) -> str:
-    problems = [one_line(str(problem), 400) for problem in fault.problems[:_MOST_PROBLEMS]]
-    if beyond := len(fault.problems[_MOST_PROBLEMS:]):
-        problems.append(f"{beyond:,} more problems are left out.")
+    problems = [one_line(line, 400) for line in at_most(fault.problems, _MOST_PROBLEMS)]
     hint = [f"Hint: {one_line(fault.hint, 2000)}"] if fault.hint else []
     return "\n".join([f"Error: {one_line(fault.message, 2000)}", *problems, *hint])

@@ -3,9 +3,12 @@
 Each write leaves a mark. The model says which marks a branch must hold after each step.
 """
 
+import os
 import random
 import subprocess
 from collections import Counter
+from datetime import timedelta
+from unittest.mock import patch
 
 from passdown import ConflictError
 from tests.support import Repo
@@ -17,6 +20,7 @@ _BRANCHES = ("main", "left", "right")
 class History:
     def __init__(self, root, seed, driver):
         self.chance, self.repo = random.Random(seed), Repo.create(root)
+        self.ids = random.Random(f"ids {seed}")
         self.counts, self.steps = Counter(), []
         self.hazards, self.reverted = set(), set()
         self.held = {name: set() for name in _BRANCHES}
@@ -33,8 +37,24 @@ class History:
             self.repo.git("branch", name)
 
     def run(self, steps):
-        """Returns what went wrong at the first step where anything did."""
+        """Returns what went wrong at the first step where anything did.
+
+        Ids, the names of notes and git's clock follow from the seed, so a failure repeats.
+        """
+        with (
+            patch("passdown.formats.names.random_suffix", self._suffix),
+            patch("passdown.kinds.handoff.writing.worktree_slug", lambda store: store.git.branch()),
+            patch.dict(os.environ),
+        ):
+            return self._run(steps)
+
+    def _suffix(self, length=6):
+        return self.ids.randbytes(length).hex()[:length]
+
+    def _run(self, steps):
         for number in range(steps):
+            moment = f"{self.repo.now + timedelta(seconds=number):%Y-%m-%dT%H:%M:%SZ}"
+            os.environ.update(GIT_AUTHOR_DATE=moment, GIT_COMMITTER_DATE=moment)
             branch, other = self.chance.sample(_BRANCHES, 2)
             self.repo.git("checkout", "-q", branch)
             if number < 3 or self.chance.random() < 0.6:

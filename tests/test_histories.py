@@ -11,3 +11,9 @@ def test_no_record_or_hazard_is_lost(tmp_path, seed, driver):
     history = History(tmp_path, seed, driver)
     assert history.run(steps=12) == [], "\n".join(history.steps)
     assert history.counts["stopped"] < history.counts.total() - history.counts["writes"]
+
+
+@pytest.mark.parametrize("seed", [204, 213, 304])
+def test_one_slug_on_every_branch_repeats_no_id(tmp_path, seed):
+    history = History(tmp_path, seed, driver=True)
+    assert history.run(steps=20) == [], "\n".join(history.steps)

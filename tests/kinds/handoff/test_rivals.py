@@ -94,3 +94,37 @@ def test_a_picked_brief_follows_an_ancestor_whose_archive_was_not_picked(repo, m
     repo.git("cherry-pick", "side", check=False)
     repo.finish_merge()
     assert memory.brief().brief_id == last.id and repo.problems() == []
+
+
+def test_a_current_brief_whose_archive_arrives_goes_on_under_a_new_id(repo, memory):
+    first = memory.handoff(slug="eod", hazards=["Mind the gap."], commit=True)
+    repo.git("checkout", "-qb", "side")
+    archived = memory.handoff(commit=True).archive
+    repo.git("checkout", "-q", "main")
+    repo.git("checkout", "side", "--", archived)
+    memory.resolve()
+    assert memory.brief().supersedes == first.id != memory.brief().brief_id
+    assert "Mind the gap." in memory.prime().text and repo.problems() == []
+
+
+def test_briefs_that_merged_each_other_are_no_circle(repo, memory):
+    one = memory.handoff(slug="one")
+    two = memory.handoff(slug="two")
+    repo.replace(two.archive, "status:", f'merges: ["{two.id}"]\nstatus:')
+    assert repo.problems() == []
+    repo.replace(one.archive, "supersedes: null", f'supersedes: "{two.id}"')
+    assert repo.problems() == [("error", "cycle")]
+
+
+def test_the_successor_of_a_namesake_does_not_stand_in_for_a_hazard(repo, memory):
+    repo.git("branch", "side")
+    memory.handoff(slug="eod", hazards=["From main."], commit=True)
+    repo.git("checkout", "-q", "side")
+    memory.handoff(slug="eod", hazards=["From side."], commit=True)
+    for slug in ("late", "later"):
+        repo.wait(minutes=5)
+        memory.handoff(slug=slug, commit=True)
+    repo.git("rebase", "main", check=False)
+    repo.finish_merge()
+    assert all(f"From {name}." in memory.prime().text for name in ("main", "side"))
+    assert repo.problems() == []

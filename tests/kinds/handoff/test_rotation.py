@@ -312,3 +312,30 @@ def test_dropping_goes_as_deep_as_the_list(repo, memory):
     assert hazards_of(repo) == "- Database:\n  - prod:\n    - never truncate\n  - shared"
     memory.handoff(drop_hazards=["never truncate", "shared"])
     assert hazards_of(repo) == ""
+
+
+def test_the_blank_line_above_the_byline_gives_way_to_the_budget(repo, memory):
+    memory.handoff(state="Fits.")
+    lines = len(repo.read(BRIEF).partition("\n---\n")[2].splitlines())
+    memory.handoff(budget_lines=lines)
+    assert "Brief\n\nauthor:" in repo.read(BRIEF)
+    memory.handoff(budget_lines=lines - 1)
+    assert "Brief\nauthor:" in repo.read(BRIEF) and repo.problems() == []
+    with pytest.raises(InvalidError):
+        memory.handoff(budget_lines=lines - 2)
+
+
+def test_links_and_archives_are_reached_through_linked_folders(repo):
+    repo.write(".gitignore", "/manual/rfcs/private.md\n")
+    for name in ("public", "private"):
+        repo.write(f"manual/rfcs/{name}.md", f"The {name} design.\n")
+    for path in ("manual/operator/.gitkeep", "old/.gitkeep"):
+        repo.write(path, "")
+    (repo.root / "docs").symlink_to("manual")
+    (repo.root / "manual/operator/briefs").symlink_to("../../old")
+    repo.memory.plan.open("login", outcome="Users sign in.")
+    links = ["docs/rfcs/public.md", "docs/rfcs/private.md", "docs/operator/plans/login.md"]
+    repo.memory.handoff(text=f"---\nscope_links: {links}\n---\nLinked.")
+    assert repo.memory.handoff().archive.startswith("old/")
+    text = repo.memory.prime(full=True).text
+    assert "public design" in text and "Users sign in." in text and "private design" not in text

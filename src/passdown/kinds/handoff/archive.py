@@ -59,6 +59,13 @@ def merged_briefs(change: Change, ids: Sequence[str]) -> list[Document]:
     return [brief for id in dict.fromkeys([*ids, *known]) for brief in archives_of(change, id)]
 
 
+def is_shared(change: Change, id: str) -> bool:
+    """Whether a merge took this id from one of two briefs that had it."""
+    added = (brief for path in change.paths if (brief := change.read(path)))
+    renamed = any(id_of(brief) != id == original_id(id_of(brief)) for brief in added)
+    return renamed or bool(change.store.index.with_key("former_id", id))
+
+
 def renamed_id(brief: Document) -> str:
     """The id for a brief whose own is taken. Every branch that renames it gives it the same."""
     return f"{original_id(id_of(brief))}-{names.short_hash(essence(brief))}"
@@ -138,6 +145,22 @@ def restore_merged(change: Change) -> None:
                 missing.remove(id)
                 _, kept = archive(change, brief.with_fields({"brief_id": id}))
                 change.notices.append(f"The merged brief {id} was missing, and is now in {kept}")
+
+
+def renew_if_archived(change: Change) -> None:
+    """Give the current brief a new id if a merge brought an archive that has its id.
+
+    Where that archive is this very brief, the current one becomes its successor.
+    """
+    with suppress(PassdownError):
+        current = change.read(current_path(change.store))
+        while current and id_of(current) and archives_of(change, id_of(current)):
+            if twin := twin_of(change, current):
+                current = current.with_fields({"supersedes": id_of(twin)})
+            if renamed_id(current) == id_of(current):
+                return
+            current = current.with_fields({"brief_id": renamed_id(current)})
+            change.put(current)
 
 
 def archive(change: Change, brief: Document) -> tuple[str, str]:

@@ -30,7 +30,7 @@ def current_path(store: Store) -> str:
 
 
 def archive_folder(store: Store) -> str:
-    return join(store.settings.root, "briefs")
+    return store.settings.folder("briefs")
 
 
 def day_of(name: str) -> str:
@@ -135,7 +135,11 @@ class BriefKind(Artifact):
         for record in records:
             named = record.keys.get("supersedes", [])
             record.keys["supersedes"] = [id for id in named if id not in shared]
-        yield from super().check_together(records, store)
+        yield from (p for p in super().check_together(records, store) if p.code != "cycle")
+        # Nor does `merges`: two branches can each keep their own brief and merge the other's.
+        for record in records:
+            record.keys["supersedes"] = [*{text_field(record.fields, "supersedes")} - shared - {""}]
+        yield from (p for p in super().check_together(records, store) if p.code == "cycle")
         current = current_path(store)
         for record in records:
             if record.path == current:
@@ -205,10 +209,11 @@ class BriefKind(Artifact):
         return edits_to_undo(change, edits)
 
     def settle(self, change: Change) -> None:
-        from passdown.kinds.handoff.archive import restore_merged
+        from passdown.kinds.handoff.archive import renew_if_archived, restore_merged
 
         if not change.undoes:
             restore_merged(change)
+            renew_if_archived(change)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         from passdown.kinds.handoff.priming import parts

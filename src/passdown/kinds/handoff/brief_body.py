@@ -7,7 +7,7 @@ from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.merging import sides_of, without_markers
-from passdown.formats.text import split_lines, trim
+from passdown.formats.text import CONFLICT_START, split_lines, trim
 from passdown.kinds.handoff.artifact import BYLINE
 
 HEADINGS = {
@@ -91,7 +91,7 @@ def split_title(text: str) -> tuple[str, str]:
 
 def of(brief: Document) -> Body:
     """A brief's body. Where a merge left it in conflict, both sides count."""
-    if brief.text.startswith("<" * 7):
+    if brief.text.startswith(CONFLICT_START):
         return parse("\n".join(brief.with_text(side).body for side in sides_of(brief.text)[1:]))
     return parse(without_markers(brief.body))
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from passdown.kinds.handoff.plan import PLAN
 from passdown.problems import NotFoundError
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.store.store import Store
@@ -15,26 +16,32 @@ RFC_FOLDERS = ["rfcs", "rfc", "adr", "adrs", "decisions"]
 _PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt")
 
 
-def target(link: str) -> str:
+def _named(link: str) -> str:
     return link.partition("#")[0].strip().replace("\\", "/").removeprefix("./")
 
 
+def target(link: str, store: Store) -> str:
+    """The real path of the linked file. Links to folders are followed, as from a linked `docs`."""
+    folder, _, name = _named(link).rpartition("/")
+    return join(store.settings.follow(folder), name)
+
+
 def is_valid(link: str, store: Store) -> bool:
-    path = target(link)
+    path = _named(link)
     if ".." in path.split("/") or path.startswith("/") or ":" in path:
         return False
     folders = store.settings.get("rfc_folders", RFC_FOLDERS)
     is_rfc = any(f"/{folder.strip('/')}/".lower() in f"/{path}".lower() for folder in folders)
-    return store.kind_of(path) is PLAN or (is_rfc and path.lower().endswith(_PROSE))
+    return (is_rfc and path.lower().endswith(_PROSE)) or store.kind_of(target(link, store)) is PLAN
 
 
 def is_closed_plan(link: str, store: Store) -> bool:
-    return any(record.status == "closed" for record in store.index.at(target(link)))
+    return any(record.status == "closed" for record in store.index.at(target(link, store)))
 
 
 def is_readable(link: str, store: Store) -> bool:
     """Whether the linked file may be printed: valid, present, no symlink, and not ignored."""
-    path = target(link)
+    path = target(link, store)
     try:
         store.tree.file(path)
     except NotFoundError:
@@ -46,7 +53,7 @@ def is_readable(link: str, store: Store) -> bool:
 
 def doubt(link: str, store: Store) -> tuple[str, str] | None:
     """The code and message of a warning about a valid link."""
-    if not store.tree.is_file(target(link)):
+    if not store.tree.is_file(target(link, store)):
         return "missing-link", f"the link {link} leads to no file"
     if is_closed_plan(link, store):
         return "closed-link", f"the link {link} leads to a closed plan"

@@ -117,12 +117,14 @@ def _plans(named: list[str], store: Store) -> Iterator[Part]:
     items = []
     for link in valid:
         plans = [
-            record for record in store.index.at(links.target(link)) if record.kind == PLAN.name
+            record
+            for record in store.index.at(links.target(link, store))
+            if record.kind == PLAN.name
         ]
-        missing = "" if store.tree.is_file(links.target(link)) else " (missing)"
+        missing = "" if store.tree.is_file(links.target(link, store)) else " (missing)"
         items.append(summary_line(plans[0], 400) if plans else f"- {link}{missing}")
     yield Part("links", "Linked plans and RFCs", items, 20, "passdown prime --full")
-    linked = {links.target(link) for link in valid}
+    linked = {links.target(link, store) for link in valid}
     active = store.index.with_key("plan", "active", _MOST_PLANS, text=False)
     others = [summary_line(plan, 120) for plan in active if plan.path not in linked]
     beyond = store.index.count_with_key("plan", "active") - len(active)
@@ -155,4 +157,4 @@ def cold_start(store: Store) -> Iterator[str]:
         return
     for link in brief["links"] if brief else ():
         if links.is_readable(link, store):
-            yield links.target(link)
+            yield links.target(link, store)

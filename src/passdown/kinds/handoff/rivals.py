@@ -16,10 +16,12 @@ from passdown.kinds.handoff.archive import (
     committed_changes,
     descent,
     id_of,
+    is_shared,
+    merged_briefs,
     twin_of,
     with_own_id,
 )
-from passdown.kinds.handoff.artifact import text_list
+from passdown.kinds.handoff.artifact import text_field, text_list
 from passdown.kinds.handoff.brief import current_path, day_of, essence, original_id
 from passdown.kinds.handoff.hazards import keys_of
 from passdown.problems import InvalidError
@@ -93,9 +95,31 @@ def _versions(store: Store, brief: Document) -> set[str]:
     return versions
 
 
-def _handed_off(base: Document, side: Document, names: set[str]) -> bool:
-    """Whether the side carried the base's hazards over, and did not merely merge or keep it."""
-    return not _is_base(base, side) and names.isdisjoint(text_list(side.fields, "merges"))
+def _handed_on(change: Change, brief: Document, inherited: list[str]) -> set[str]:
+    """The ids of the briefs whose hazards handoffs carried into this one, or dropped on request.
+
+    The chain ends at an id that two briefs have had, since it may mean either.
+    """
+    ids: list[str] = []
+    merged: set[str] = set()
+    with suppress(InvalidError):
+        while (id := text_field(brief.fields, "supersedes")) and id not in ids:
+            if is_shared(change, id) or not (found := archives_of(change, id)):
+                break
+            ids.append(id)
+            brief = found[0]
+            merged.update(text_list(brief.fields, "merges"))
+    return {*ids, *(id for id in merged.intersection(inherited) if not is_shared(change, id))}
+
+
+def _is_archive_of(base: Document, id: str, change: Change) -> bool:
+    return any(archived.body == base.body for archived in archives_of(change, id))
+
+
+def _replaced(base: Document, side: Document, change: Change) -> bool:
+    """Whether the side put another brief in the base's place, and did not merely merge it."""
+    merges = text_list(side.fields, "merges")
+    return not _is_base(base, side) and not any(_is_archive_of(base, id, change) for id in merges)
 
 
 def resolve(change: Change, base: Document | None, ours: Document, theirs: Document) -> Document:
@@ -115,22 +139,27 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
 
     earlier, later = sorted((ours, theirs), key=standing)
     inherited = text_list(base.fields, "merges") if base else []
-    merges = text_list(later.fields, "merges")
-    merges += [id for id in text_list(earlier.fields, "merges") if id not in inherited]
-    if base:
-        of_base = {id for id in merges if any(a.body == base.body for a in archives_of(change, id))}
-        if any(_handed_off(base, side, of_base) for side in (ours, theirs)):
-            merges = [id for id in merges if id not in of_base]
+    merges = {*text_list(later.fields, "merges"), *text_list(earlier.fields, "merges")}
+    # These are likely to have been carried on already, and stay only if a hazard depends on them.
+    optional = set(inherited) - set(text_list(later.fields, "merges"))
+    if base and any(_replaced(base, side, change) for side in (ours, theirs)):
+        optional |= {id for id in merges if _is_archive_of(base, id, change)}
     later = with_own_id(change, later)
     if twin := twin_of(change, earlier):
         # Its successor may be on neither side, as when only a part of a branch was picked.
-        if not descent(change, later, id_of(twin)) and keys_of(earlier) - keys_of(later, base):
-            merges.append(id_of(twin))
+        if id_of(twin) not in merges and not _is_base(base, earlier):
+            optional.add(id_of(twin))
+            merges.add(id_of(twin))
     elif not _is_base(base, earlier) and essence(earlier) != essence(later):
         id, path = archive(change, with_own_id(change, earlier, [base_id, id_of(later)]))
-        merges.append(id)
+        merges.add(id)
         change.notices.append(
             f"The sides' briefs differ. {id_of(later)} is current; see also {path}"
         )
-    merges = sorted(set(merges) - {id_of(later)})
-    return later.with_fields({"merges": merges}) if merges else later.with_fields({}, ["merges"])
+    shown = keys_of(later, *merged_briefs(change, sorted(merges - optional)))
+    handed_on = _handed_on(change, later, inherited) | _handed_on(change, earlier, inherited)
+    for id in optional:
+        if id in handed_on or keys_of(*merged_briefs(change, [id])) <= shown:
+            merges.discard(id)
+    listed = sorted(merges - {id_of(later)})
+    return later.with_fields({"merges": listed}) if listed else later.with_fields({}, ["merges"])

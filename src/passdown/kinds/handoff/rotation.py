@@ -98,6 +98,10 @@ def write(change: Change, request: Request, old: Document | None, supersedes: st
     hazards = [item for each in (old_body, *merged.values()) for item in each.items("hazards")]
     body = _body(change, request, trim(given.body), old_body, hazards)
     new = Document.new(path, own | fields | own, body)
+    if len(new.body_lines) - 1 == own["context_budget_lines"]:
+        # The blank line that formatters want above the byline is not worth a refusal.
+        tight = re.sub(r"\A(# .*\n)\n(?=author: )", r"\1", body)
+        new = Document.new(path, own | fields | own, tight)
     if old and archive.is_readable(old):
         new = old.with_text(with_newline(new.text, old.newline))
     _review(change, new, old_body, merged)

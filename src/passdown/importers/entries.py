@@ -9,11 +9,12 @@ from passdown.importers import receipts
 from passdown.importers.item import Item
 from passdown.importers.source import Source
 from passdown.index.indexing import normal
-from passdown.kinds.facts import kind as fact
+from passdown.kinds.facts import reading
+from passdown.kinds.facts.kind import FACT
 from passdown.kinds.handoff import plan
 from passdown.worktree.tree import join
 
-KINDS = {"fact": fact.FACT, "plan": plan.PLAN}
+KINDS = {"fact": FACT, "plan": plan.PLAN}
 
 
 @dataclass(eq=False)
@@ -49,7 +50,7 @@ class Register:
         for kind in KINDS.values():
             for record in self._store.index.each(kind.name, text=False):
                 self._taken.add(record.id)
-                for origin in fact.tables(record.fields, "origin"):
+                for origin in reading.tables(record.fields, "origin"):
                     self._homes[str(origin.get("key"))] = record.id, record.path
 
     def entries(self, items: Sequence[Item]) -> Iterator[Entry]:
@@ -84,7 +85,7 @@ class Register:
         else:
             about = item.title or item.body[:200]
             stem = names.words(about if item.whole_file else f"{item.id} {about}", 44) or "fact"
-            stem, folder = f"{self._format}/{stem}", fact.folder(store)
+            stem, folder = f"{self._format}/{stem}", reading.folder(store)
             ends = [f"-{entry.key[:8]}", f"-{entry.key}"]
         for end in ends:
             id = f"plan_{stem}{end}" if item.kind == "plan" else stem + end

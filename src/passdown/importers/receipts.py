@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from passdown.formats import names
-from passdown.kinds.facts.kind import folder as facts_folder
+from passdown.kinds.facts import reading
 from passdown.store.change import Change
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -19,7 +19,7 @@ _MOST_LINES = 100_000  # keeps a receipt under the size limit
 
 
 def _folder(store: Store) -> str:
-    return join(facts_folder(store), ".imported")
+    return join(reading.folder(store), ".imported")
 
 
 def has_receipt(store: Store, format: str) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from passdown.formats.times import parse_instant
-from passdown.kinds.learn.reading import Score
+from passdown.kinds.learn.results import Score
 from passdown.kinds.measure.results import Series
 from passdown.web.display import day, figure, is_number, moment
 

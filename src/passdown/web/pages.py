@@ -14,7 +14,7 @@ from passdown.formats import names, secrets, times
 from passdown.formats.text import count, split_lines
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.learn import reading
-from passdown.kinds.learn.reading import Score
+from passdown.kinds.learn.results import Adjustment, Score
 from passdown.kinds.learn.runs import from_record
 from passdown.services.history import Logged
 from passdown.web import charts, display, lists, prose
@@ -280,7 +280,7 @@ class Site:
         fact = self.snapshot.find(id) if table == "facts" else None
         return fact.record.title if fact else id
 
-    def adjustments(self, run: Item) -> list[reading.Adjustment]:
+    def adjustments(self, run: Item) -> list[Adjustment]:
         return reading.adjustments(from_record(run.record))
 
 

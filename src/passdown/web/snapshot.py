@@ -15,10 +15,10 @@ from passdown.formats import names, secrets
 from passdown.formats.text import count, one_line
 from passdown.index import indexing
 from passdown.index.records import Record
-from passdown.kinds.facts.kind import listed, tables
+from passdown.kinds.facts.reading import listed, tables
 from passdown.kinds.handoff.brief import BRIEF, current_path
 from passdown.kinds.handoff.current import PastBrief
-from passdown.kinds.learn.reading import Score
+from passdown.kinds.learn.results import Score
 from passdown.kinds.learn.runs import from_record
 from passdown.kinds.measure.results import Series
 from passdown.memory import Memory

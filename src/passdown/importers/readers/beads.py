@@ -17,7 +17,7 @@ from passdown.importers.item import (
 )
 from passdown.importers.readers import rows
 from passdown.importers.source import Source
-from passdown.kinds.facts.kind import listed, tables
+from passdown.kinds.facts.reading import listed, tables
 
 _SECTIONS = {"design": "Design", "acceptance_criteria": "Acceptance criteria", "notes": "Notes"}
 _STATES = dict.fromkeys(("closed", "done", "completed", "resolved"), "closed")

@@ -6,7 +6,7 @@ from typing import Any
 from passdown.importers.item import Format, Item, Link, take, text_of
 from passdown.importers.readers import rows
 from passdown.importers.source import Source
-from passdown.kinds.facts.kind import listed
+from passdown.kinds.facts.reading import listed
 
 _NEEDED = {"entity": ("name",), "relation": ("from", "to", "relationType")}
 

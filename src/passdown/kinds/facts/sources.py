@@ -17,7 +17,7 @@ _HASHES = ("sha256", "words_sha256")
 
 
 def _hash(file: str) -> str:
-    """Line ends do not count, so that a checkout on Windows does not make every fact stale."""
+    """Hash a file without regard to line ends, so that a Windows checkout makes no fact stale."""
     digest = hashlib.sha256()
     with open(file, "rb") as stream:
         while chunk := stream.read(1 << 20):
@@ -64,7 +64,7 @@ def _words_hash(store: Store, path: str) -> str | None:
 
 
 def _committed_words_hash(store: Store, path: str, sha256: str) -> str | None:
-    """For a source with no `words_sha256`: that of the stamped version, if git has it."""
+    """The `words_sha256` of the committed version with this `sha256`, if git has it."""
     commits = store.git.ask("rev-list", f"-{_VERSIONS_SEARCHED}", "HEAD", "--", f":(literal){path}")
     for commit in (commits or "").split():
         (data,) = store.git.blobs([f"{commit}:{path}"])
@@ -78,7 +78,7 @@ def _hashes(store: Store, path: str) -> dict[str, str]:
     return {key: value for key, value in found if value}
 
 
-def doubt(store: Store, source: dict[str, Any]) -> str:
+def staleness(store: Store, source: dict[str, Any]) -> str:
     """How a watched file differs from its stamp, or nothing where it was at most reformatted."""
     path = str(source["path"])
     now = content_hash(store, path)
@@ -113,7 +113,7 @@ def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> di
 
 
 def restamped(store: Store, source: Any) -> Any:
-    """The entry as of now. A file that is gone is no longer watched."""
+    """The source with its file's current hashes. A file that is gone is no longer watched."""
     if not isinstance(source, dict) or "sha256" not in source or "path" not in source:
         return source
     unstamped = {key: value for key, value in source.items() if key not in _HASHES}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -12,38 +11,25 @@ from passdown.formats.text import quote_markers, trim
 from passdown.index import words
 from passdown.index.records import Record, Scope
 from passdown.kinds.facts import sources
-from passdown.kinds.facts.kind import (
-    FACT,
-    VERIFY_AGAIN,
+from passdown.kinds.facts.reading import (
+    KIND,
     fingerprint,
     folder,
+    id_of,
     listed,
-    refuse_signatures,
+    overdue_since,
     tables,
     tags_of,
 )
-from passdown.kinds.facts.reading import overdue_since
+from passdown.kinds.facts.results import Forgotten, Remembered
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
+VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
 _NEAR = 0.6  # the share of words that a near duplicate has in common
-
-
-@dataclass(frozen=True, kw_only=True)
-class Remembered(Written):
-    """`duplicate` says that the fact was there already. `similar` names a likely predecessor."""
-
-    duplicate: bool
-    similar: str | None
-    supersedes: list[str]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Forgotten(Written):
-    purged: bool
 
 
 class Draft(NamedTuple):
@@ -59,10 +45,18 @@ class Draft(NamedTuple):
 
 
 def signature(store: Store, by: str | None = None) -> dict[str, str]:
-    """Who and when. The format knows `human:ID`, `process:ID` and `PRODUCER/VERSION`."""
+    """The `by` and `at` of an action. An actor is `human:ID`, `process:ID` or `NAME/VERSION`."""
     name = by or store.author
     actor = name if re.match(r"(human|process):.|\S+/\S", name) else f"process:{name}"
     return {"by": actor, "at": times.stamp(store.now())}
+
+
+def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    """Keep an agent from setting the fields that trust is derived from."""
+    for key in ("generated", "verified") if store.context.agent else ():
+        if new.get(key) not in (None, old.get(key)):
+            hint = "Leave it out. To vouch for a fact, call revise with the action verify."
+            raise UsageError(f"`{key}` says who stands behind a record, and cannot be set", hint)
 
 
 def _instant(store: Store, when: str | datetime) -> str:
@@ -76,7 +70,7 @@ def _read(change: Change, record: Record) -> Document:
     return document
 
 
-def _given(text: str) -> tuple[dict[str, Any], str]:
+def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     """The text's own front matter and its body. Rules around prose are not front matter."""
     document = Document.from_text("the fact", text)
     if re.match(r"\s*---\s*\n(#.*\n)*[\w-]+:(\s|$)", text) and document.body != text:
@@ -85,18 +79,18 @@ def _given(text: str) -> tuple[dict[str, Any], str]:
 
 
 def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
-    own, body = _given(quote_markers(draft.text))
+    own, body = _split_front_matter(quote_markers(draft.text))
     if not body:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
     refuse_signatures(store, {}, {**own, **draft.fields})
     with store.change(f"Remember: {draft.title or body}", options) as change:
-        replaced = [store.find(id, FACT.name) for id in dict.fromkeys(draft.supersedes)]
+        replaced = [store.find(id, KIND) for id in dict.fromkeys(draft.supersedes)]
         same = store.index.with_key("text", fingerprint(body))
-        twin = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
-        if twin:
-            id, document, similar = twin.id, _read(change, twin), None
+        known = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
+        if known:
+            id, document, similar = known.id, _read(change, known), None
             change.notices.append("This fact was already known.")
-            draft = _for_twin(change, twin, draft, own)
+            draft = _additions(change, known, draft, own)
         else:
             if replaced and own.pop("verified", None):  # a copy of the old file, reworded
                 change.notices.append(VERIFY_AGAIN)
@@ -104,26 +98,26 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
             similar = None if replaced else _similar(store, body)
         document = _with_details(change, document, draft, [record.id for record in replaced])
-        if not twin and "generated" not in document.fields:
+        if not known and "generated" not in document.fields:
             document = document.with_fields({"generated": signature(store)})
         change.put(document)
         for record in replaced:
             retire(change, record, document.path)
         if similar:
-            mend = f"passdown edit {id} --set supersedes={similar}"
-            change.notices.append(f"This is much like {similar}. If it replaces that: {mend}")
+            command = f"passdown edit {id} --set supersedes={similar}"
+            change.notices.append(f"This is much like {similar}. If it replaces that: {command}")
     outcome, older = change.outcome(id, document.path), [record.id for record in replaced]
-    return Remembered(**outcome, duplicate=bool(twin), similar=similar, supersedes=older)
+    return Remembered(**outcome, duplicate=bool(known), similar=similar, supersedes=older)
 
 
-def _for_twin(change: Change, twin: Record, draft: Draft, own: Mapping[str, Any]) -> Draft:
-    """The text's own front matter only adds to a known fact, which keeps its title and standing."""
-    fixed = {"status", "deprecated", "supersedes", "verified", "generated", "tags", *twin.fields}
+def _additions(change: Change, known: Record, draft: Draft, own: Mapping[str, Any]) -> Draft:
+    """Reduce a draft to what it may add to a known fact, which keeps its title and status."""
+    fixed = {"status", "deprecated", "supersedes", "verified", "generated", "tags", *known.fields}
     fields = {key: value for key, value in own.items() if key not in fixed} | {**draft.fields}
     title = fields.pop("title", None) or draft.title
-    if title and twin.fields.get("title", title) != title:
-        mend = f"passdown edit {twin.id} --set title=TEXT"
-        change.notices.append(f"It keeps the title {twin.title!r}. To change that: {mend}")
+    if title and known.fields.get("title", title) != title:
+        command = f"passdown edit {known.id} --set title=TEXT"
+        change.notices.append(f"It keeps the title {known.title!r}. To change that: {command}")
         title = None
     return draft._replace(title=title, fields=fields, tags=[*tags_of(own), *draft.tags])
 
@@ -151,12 +145,26 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
 def retire(change: Change, record: Record, successor_path: str) -> None:
     # The status alone, so that two branches which both replace a fact make the same edit.
     change.put(_read(change, record).with_fields({"status": "deprecated"}))
-    rivals = change.store.index.successors(FACT.name, record.id, record.path)
-    if rival := next(
-        (r.id for r in rivals if r.path != successor_path and r.path not in change.paths), None
+    successors = change.store.index.successors(KIND, record.id, record.path)
+    if other := next(
+        (r.id for r in successors if r.path != successor_path and r.path not in change.paths), None
     ):
-        mend = f"passdown forget {rival} --reason TEXT"
-        change.notices.append(f"Warning: {rival} also replaces {record.id}. Keep one: {mend}")
+        command = f"passdown forget {other} --reason TEXT"
+        change.notices.append(f"Warning: {other} also replaces {record.id}. Keep one: {command}")
+
+
+def edited(document: Document, change: Change) -> Document:
+    """Retire what a hand-edited fact now supersedes, and unverify it if it was reworded."""
+    before = change.before(document.path)
+    refuse_signatures(change.store, before.fields if before else {}, document.fields)
+    for id in listed(document.fields, "supersedes"):
+        if before and id not in listed(before.fields, "supersedes"):
+            retire(change, change.store.find(str(id), KIND), document.path)
+    reworded = before and fingerprint(before.body) != fingerprint(document.body)
+    if reworded and document.fields.get("verified"):
+        document = document.with_fields({}, ["verified"])
+        change.notices.append(VERIFY_AGAIN)
+    return document
 
 
 def _similar(store: Store, text: str) -> str | None:
@@ -166,7 +174,7 @@ def _similar(store: Store, text: str) -> str | None:
         other = set(words.split(words.indexed(record.text).lower()))
         return 2 * len(own & other) / max(len(own) + len(other), 1)
 
-    matches = rank([store], text, Scope(FACT.name), 3)[:5] if own else []
+    matches = rank([store], text, Scope(KIND), 3)[:5] if own else []
     live = [match.record for match in matches if not store.is_retired(match.record)]
     best = max(live, key=likeness, default=None)
     return best.id if best and likeness(best) >= _NEAR else None
@@ -177,7 +185,7 @@ def verify(
 ) -> Written:
     refuse_signatures(store, {}, {"verified": by})
     with store.change(f"Verify {id}", options) as change:
-        record = store.find(id, FACT.name)
+        record = store.find(id, KIND)
         if store.is_retired(record):
             raise ConflictError(f"{record.id} is retired", f"Run `passdown show {record.id}`.")
         fact = _read(change, record)
@@ -199,7 +207,7 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
     if not reason.strip():
         raise UsageError("forgetting a fact needs a reason", "Say why with --reason.")
     with store.change(f"Forget {id}: {reason}", options) as change:
-        record = store.find(id, FACT.name)
+        record = store.find(id, KIND)
         fact = _read(change, record)
         if not (
             record.retired
@@ -220,27 +228,25 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
             fact = _read(change, successor)
             older = [name for name in listed(fact.fields, "supersedes") if name != id]
             older += [name for r in store.index.get(id) for name in r.keys["supersedes"]]
-            change.put(
-                fact.with_fields(
-                    {"supersedes": older} if older else {}, [] if older else ["supersedes"]
-                )
-            )
+            changes = {"supersedes": older} if older else {}
+            change.put(fact.with_fields(changes, [] if older else ["supersedes"]))
         change.notices.append(_what_git_holds(store, path))
     return Forgotten(**change.outcome(id, path), purged=True)
 
 
 def _to_purge(store: Store, id: str) -> tuple[str, str]:
-    """A file that is unreadable, or already deleted, may still need purging."""
+    """The id and path of the fact to purge, even if its file is unreadable or deleted."""
     from passdown.worktree.journal import Journal
 
     try:
-        record = store.find(id, FACT.name)
+        record = store.find(id, KIND)
         return record.id, record.path
     except (NotFoundError, InvalidError):
         journalled = {path for entry, _ in Journal(store.tree).history() for path in entry.paths}
         for path in (join(folder(store), f"{id}.md"), id):
-            if store.kind_of(path) is FACT and (path in journalled or store.tree.exists(path)):
-                return path[len(folder(store)) :].lstrip("/")[:-3], path
+            kind = store.kind_of(path)
+            if kind and kind.name == KIND and (path in journalled or store.tree.exists(path)):
+                return id_of(path, store), path
         raise
 
 

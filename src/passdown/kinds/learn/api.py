@@ -11,7 +11,7 @@ from passdown.kinds.learn import lifecycle, reading, text
 from passdown.kinds.learn.book import Book
 from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.proposal import read_proposal
-from passdown.kinds.learn.reading import Actions, Learned, Runs, Scores
+from passdown.kinds.learn.results import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.runs import Run
 from passdown.operations.declare import Api, Arg, command, tool
 from passdown.operations.files import File

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from passdown.formats.text import columns, count, one_line
-from passdown.kinds.learn.reading import Actions, Learned, Runs, Score, Scores
+from passdown.kinds.learn.results import Actions, Learned, Runs, Score, Scores
 from passdown.operations.declare import Aside
 from passdown.operations.replies import compact_json
 

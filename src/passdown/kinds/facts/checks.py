@@ -1,4 +1,4 @@
-"""A project's own JSON Schema for a type of fact."""
+"""Find the project's own JSON Schema for a type of fact."""
 
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ def _compiled(path: str, data: bytes) -> Schema:
 
 
 def schema_for(type: str, store: Store) -> Schema | None:
-    """The setting is the path of a JSON file, or the schema itself as a table."""
+    """The schema that `facts.schemas` gives the type, as a table or as a JSON file's path."""
     declared: dict[str, object] = store.settings.get("facts.schemas", {})
     name = next((name for name in declared if name.casefold() == type.casefold()), None)
     if name is None:

@@ -1,0 +1,19 @@
+"""What the operations on facts return."""
+
+from dataclasses import dataclass
+
+from passdown.store.change import Written
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered(Written):
+    """`duplicate` says that the fact was there already. `similar` names a likely predecessor."""
+
+    duplicate: bool
+    similar: str | None
+    supersedes: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forgotten(Written):
+    purged: bool

@@ -10,7 +10,7 @@ FACT = "---\ntype: fact\n---\nText.\n"
 
 def test_an_old_listing_removes_nothing_that_was_indexed_since(memory):
     memory.remember("First.")
-    slow = memory._store()
+    slow = memory._store().sources()
     scanned_at, listing = scan.now(), indexing.survey(slow)
     new = memory.remember("Second.")
     index = memory._store().index

@@ -7,8 +7,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats import limits
-from passdown.formats.text import UTF8, Encoding, decode, line_at, newline_of, split_lines
-from passdown.problems import Problem, error, warning
+from passdown.formats.text import (
+    CONFLICT_START,
+    UTF8,
+    Encoding,
+    decode,
+    line_at,
+    newline_of,
+    split_lines,
+)
+from passdown.problems import Problem, conflict_error, error, warning
 
 # Every command holds Documents, and a warm read parses none, so the parsers load on first use.
 if TYPE_CHECKING:
@@ -142,3 +150,13 @@ class Document:
 
     def at(self, path: str) -> Document:
         return Document(path, self.data)
+
+
+def conflict_markers(document: Document) -> list[Problem]:
+    """An error at the file's first merge conflict, if it has one."""
+    if CONFLICT_START.encode() not in document.data.replace(b"\0", b""):
+        return []
+    from passdown.formats.markers import marker_line
+
+    line = marker_line(document.text)
+    return conflict_error(document.path, line).problems if line else []

@@ -4,6 +4,7 @@ import re
 
 from passdown.formats.text import one_line
 
+FAULT = "mdformat has turned the front matter into a heading, which other tools cannot read"
 HINT = (
     "Restore the file from git, and install mdformat-frontmatter beside mdformat, "
     "which then leaves front matter alone."

@@ -37,9 +37,9 @@ def slug(text: str) -> str:
     return f"{words(text) or 'x'}-{short_hash(unicodedata.normalize('NFC', simple))}"
 
 
-def did_you_mean(wanted: str, names: Iterable[str], limit: int = 1) -> str:
+def did_you_mean(wanted: str, names: Iterable[str], limit: int = 1, quote: str = "`") -> str:
     """A sentence that suggests the nearest names, with a space after it, or nothing."""
-    alike = " or ".join(f"`{name}`" for name in nearest(wanted, names, limit))
+    alike = " or ".join(quote + name + quote for name in nearest(wanted, names, limit))
     return f"Did you mean {alike}? " if alike else ""
 
 

@@ -1,25 +1,19 @@
 """What the files hold, answered from SQLite. The index is a cache: any fault rebuilds it."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from passdown.index import indexing, scan
-from passdown.index.indexing import SELECT, normal, record_from
-from passdown.index.records import Record
+from passdown.index.indexing import SELECT, Sources, normal, record_from
+from passdown.index.records import Record, Scope
 from passdown.problems import NotFoundError, Problem
 from passdown.worktree import durable
-from passdown.worktree.tree import STATE
-
-if TYPE_CHECKING:
-    from passdown.index.records import Scope
-    from passdown.store.store import Store
+from passdown.worktree.tree import STATE, Tree
 
 VERSION = 1
 _HERE = os.path.dirname(__file__)
@@ -33,13 +27,12 @@ Value = TypeVar("Value")
 
 
 class Index:
-    """Up to date with the disk as of its creation."""
+    """Queries over the records, as they were on disk when it was opened."""
 
-    def __init__(self, store: Store) -> None:
-        # Not the store itself: without that cycle, the database closes as soon as a call returns.
-        self._new_store = partial(type(store), store.context)
+    def __init__(self, sources: Sources, renew: Callable[[], Sources]) -> None:
+        self._renew = renew  # for a rebuild, when a query finds the database damaged
         self._db: sqlite3.Connection | None = None
-        self._open(store)
+        self._open(sources)
 
     def __del__(self) -> None:
         self.close()
@@ -49,15 +42,15 @@ class Index:
             self._db.close()
             self._db = None
 
-    def _open(self, store: Store, damaged: bool = False) -> None:
+    def _open(self, sources: Sources, damaged: bool = False) -> None:
         scanned_at = scan.now()
-        folders = indexing.survey(store)
+        folders = indexing.survey(sources)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
-        on_disk = store.tree.exists(STATE) or (bool(folders) and store.may_write)
+        on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
         for afresh in (damaged, True) if on_disk else ():
             try:
-                self._connect(store, self._file(store, afresh))
-                return indexing.refresh(self.db, store, folders, scanned_at)
+                self._connect(sources, self._file(sources.tree, afresh))
+                return indexing.refresh(self.db, sources, folders, scanned_at)
             except (OSError, NotFoundError):
                 break
             except (sqlite3.Error, ValueError, TypeError) as fault:
@@ -65,26 +58,24 @@ class Index:
                     ("SQLITE_BUSY", "SQLITE_FULL")
                 ):
                     break
-        self._connect(store, ":memory:")
-        return indexing.refresh(self.db, store, folders, scanned_at)
+        self._connect(sources, ":memory:")
+        return indexing.refresh(self.db, sources, folders, scanned_at)
 
-    def _file(self, store: Store, afresh: bool) -> str:
+    def _file(self, tree: Tree, afresh: bool) -> str:
         self.close()
-        tree = store.tree
         tree.make_state()
-        file = tree.state_file("index.db")
         if afresh:
-            discard(store, ["index.db"])
-        return file
+            discard(tree, ["index.db"])
+        return tree.state_file("index.db")
 
-    def _connect(self, store: Store, file: str) -> None:
+    def _connect(self, sources: Sources, file: str) -> None:
         self.close()
         self._db = db = sqlite3.connect(
             file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA trusted_schema = OFF")
-        identity = self._identity(store, file)
+        identity = self._identity(sources, file)
         if not db.execute("PRAGMA user_version").fetchone()[0]:
             with contextlib.suppress(sqlite3.OperationalError):  # another process is at it
                 db.execute("PRAGMA journal_mode = WAL")
@@ -98,12 +89,12 @@ class Index:
         if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
             raise sqlite3.DatabaseError("the index was made for other code or settings")
 
-    def _identity(self, store: Store, file: str) -> str:
+    def _identity(self, sources: Sources, file: str) -> str:
         """All that records depend on. The inode keeps out an index that came with a clone."""
         inode = os.stat(file).st_ino if os.path.isabs(file) else 0
-        places = [(kind.name, *place) for kind, place in store.places]
-        code = _code_stamp((*_READERS, *store.context.code))
-        return ascii((VERSION, code, store.tree.root, inode, places, store.settings.text))
+        places = [(source.kind, *source.place) for source in sources.places]
+        code = _code_stamp((*_READERS, *sources.code))
+        return ascii((VERSION, code, sources.tree.root, inode, places, sources.settings))
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -116,13 +107,13 @@ class Index:
         except UnicodeEncodeError:  # half a character in an argument matches nothing
             return []
         except (sqlite3.DatabaseError, ValueError, TypeError):
-            self._open(self._new_store(), damaged=True)
+            self._open(self._renew(), damaged=True)
             return [read(row) for row in self.db.execute(sql, values)]
 
     def where(
         self, condition: str, values: Sequence[Any], tail: str = "", text: bool = True
     ) -> list[Record]:
-        """Without `text`, the records' text is left empty, and is not read from the disk."""
+        """The records that meet an SQL condition. Without `text`, their text is left unread."""
         select = SELECT if text else SELECT.replace(", text FROM", ", '' FROM")
         return self.query(f"{select} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
 
@@ -190,7 +181,7 @@ class Index:
         return self.where(*_within(scope))
 
     def of_kind(self, kind: str, limit: int = -1, text: bool = True) -> list[Record]:
-        """Newest first."""
+        """The kind's records, newest first."""
         return self.where("kind = ?", [kind], f"LIMIT {limit:d}", text)
 
     def count(self, kind: str | None = None) -> int:
@@ -252,7 +243,7 @@ def _within(scope: Scope) -> tuple[str, list[str]]:
     return " AND ".join(conditions), values
 
 
-def discard(store: Store, databases: Sequence[str] = ("index.db", "vectors.db")) -> None:
+def discard(tree: Tree, databases: Sequence[str] = ("index.db", "vectors.db")) -> None:
     for name in databases:
         for ending in ("-wal", "-shm", "-journal", ""):
-            durable.remove(store.tree.state_file(name + ending))
+            durable.remove(tree.state_file(name + ending))

@@ -1,25 +1,19 @@
 """Bring the SQLite index in step with the disk."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3
 import unicodedata
 import zlib
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from passdown.formats.document import Document, digest
+from passdown.formats.document import Document, conflict_markers, digest
 from passdown.index import scan, words
-from passdown.index.records import Record
+from passdown.index.records import Place, Record
 from passdown.problems import InvalidError, Problem, error, warning
-from passdown.store.kind import Kind
-from passdown.store.rules import conflict_markers
-from passdown.worktree.tree import join, read_limited
-
-if TYPE_CHECKING:
-    from passdown.store.store import Store
+from passdown.worktree.git import Git
+from passdown.worktree.tree import Tree, join, read_limited
 
 TABLES = f"""
 CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
@@ -69,67 +63,89 @@ def normal(name: str) -> str:
     return name if name.isascii() else unicodedata.normalize("NFC", name)
 
 
+class Source(NamedTuple):
+    """One place of a kind, and how to read a file there."""
+
+    kind: str
+    place: Place
+    is_memory: bool
+    records: Callable[[Document], Iterable[Record]]
+
+
+class Sources(NamedTuple):
+    """All that an index is built from."""
+
+    tree: Tree
+    git: Git
+    places: Sequence[Source]  # where two hold a file, the earlier one owns it
+    code: Sequence[str]  # the folders of the code that makes records
+    settings: str
+    may_write: bool
+    progress: Callable[[Sequence[Any], str], Iterable[Any]]
+    notices: list[str]
+
+
 class Folder(NamedTuple):
     """The files that one place takes in one folder."""
 
     key: str
-    place: int
     path: str
-    kind: Kind
+    source: Source
     stamps: list[scan.Stamp]
     digest: str
 
 
 def _summary(stamps: list[scan.Stamp]) -> str:
-    """Differs when any stamp does. Python's hash of numbers, unlike that of text, is repeatable."""
+    """A digest of the stamps. Python's hash of numbers, unlike that of text, is repeatable."""
     names, *numbers = zip(*stamps, strict=True) if stamps else [()]
     return f"{hash(tuple(numbers))} {zlib.crc32(os.fsencode('/'.join(names)))}"
 
 
-def survey(store: Store) -> list[Folder]:
+def survey(sources: Sources) -> list[Folder]:
+    """List every place's folders, with their files' stamps."""
     found = []
-    for position, (kind, place) in enumerate(store.places):
-        listed = list(scan.folders(store.tree, place))
-        if not kind.is_memory:
-            listed = _without_ignored(store, listed)
+    for position, source in enumerate(sources.places):
+        listed = list(scan.folders(sources.tree, source.place))
+        if not source.is_memory:
+            listed = _without_ignored(sources, listed)
         for path, stamps in listed:
-            found.append(
-                Folder(f"{position}:{path!a}", position, path, kind, stamps, _summary(stamps))
-            )
+            found.append(Folder(f"{position}:{path!a}", path, source, stamps, _summary(stamps)))
     return found
 
 
 def _without_ignored(
-    store: Store, listed: list[tuple[str, list[scan.Stamp]]]
+    sources: Sources, listed: list[tuple[str, list[scan.Stamp]]]
 ) -> list[tuple[str, list[scan.Stamp]]]:
-    ignored = store.git.ignored([join(path, s[0]) for path, stamps in listed for s in stamps])
-    if ignored and (refusal := store.git.refusal()):
-        store.notices.append(f"`search.folders` was not read, because git says: {refusal}")
+    ignored = sources.git.ignored([join(path, s[0]) for path, stamps in listed for s in stamps])
+    if ignored and (refusal := sources.git.refusal()):
+        sources.notices.append(f"`search.folders` was not read, because git says: {refusal}")
     return [
         (path, [s for s in stamps if s[1] >= 0 and join(path, s[0]) not in ignored])
         for path, stamps in listed
     ]
 
 
-def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned_at: int) -> None:
-    """A folder whose stamps are as they were costs one comparison."""
+def refresh(
+    db: sqlite3.Connection, sources: Sources, folders: list[Folder], scanned_at: int
+) -> None:
+    """Index the files that changed. A folder whose stamps did not costs one comparison."""
     if dict(db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
         return
     with db:
         db.execute("BEGIN IMMEDIATE")
         last = db.execute("SELECT stamp FROM cache WHERE name = 'refreshed'").fetchone()
         if last and int(last[0]) >= scanned_at:  # it may have seen files that our listing lacks
-            scanned_at, folders = scan.now(), survey(store)
+            scanned_at, folders = scan.now(), survey(sources)
         known = dict(db.execute("SELECT * FROM folders"))
         for key in known.keys() - {folder.key for folder in folders}:
             for (path,) in db.execute("SELECT path FROM files WHERE folder = ?", [key]).fetchall():
                 _forget(db, key, path)
             db.execute("DELETE FROM folders WHERE folder = ?", [key])
         stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
-        work = [job for folder in stale for job in _changes(db, store, folder)]
+        work = [job for folder in stale for job in _changes(db, sources, folder)]
         unsettled = set()
-        for folder, stamp, old_hash in store.progress(work, "Indexing"):
-            if not _update(db, store, folder, stamp, old_hash, scanned_at):
+        for folder, stamp, old_hash in sources.progress(work, "Indexing"):
+            if not _update(db, sources, folder, stamp, old_hash, scanned_at):
                 unsettled.add(folder.key)
         rows = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
@@ -137,7 +153,7 @@ def refresh(db: sqlite3.Connection, store: Store, folders: list[Folder], scanned
 
 
 def _changes(
-    db: sqlite3.Connection, store: Store, folder: Folder
+    db: sqlite3.Connection, sources: Sources, folder: Folder
 ) -> Iterator[tuple[Folder, scan.Stamp, str]]:
     """Drop the files that went, and give those to read with the hash that they had."""
     known = dict(db.execute("SELECT name, stamp FROM files WHERE folder = ?", [folder.key]))
@@ -151,15 +167,19 @@ def _changes(
         if stamp[0] in known:
             query = "SELECT hash FROM files WHERE folder = ? AND name = ?"
             yield folder, stamp, db.execute(query, [folder.key, stamp[0]]).fetchone()[0]
-        elif stamp[1] in _UNREAD or store.place_of(path) == folder.place:
+        elif stamp[1] in _UNREAD or _owner(sources, path) is folder.source:
             yield folder, stamp, ""
     for name in known.keys() - {stamp[0] for stamp in stamps}:
         _forget(db, folder.key, join(folder.path, name))
 
 
+def _owner(sources: Sources, path: str) -> Source | None:
+    return next((source for source in sources.places if source.place.holds(path)), None)
+
+
 def _update(
     db: sqlite3.Connection,
-    store: Store,
+    sources: Sources,
     folder: Folder,
     stamp: scan.Stamp,
     old_hash: str,
@@ -174,13 +194,13 @@ def _update(
         if stamp[1] in _UNREAD:
             problem = warning(path, 1, *_UNREAD[stamp[1]])
         else:
-            data = read_limited(os.path.join(store.tree.root, path), path)
+            data = read_limited(os.path.join(sources.tree.root, path), path)
             content_hash = digest(data)[:24]
             if content_hash != old_hash:
                 document = Document(path, data)
-                if folder.kind.is_memory:
+                if folder.source.is_memory:
                     problem = next(iter(conflict_markers(document)), None)
-                records = list(folder.kind.records(document, store))
+                records = list(folder.source.records(document))
     except InvalidError as fault:
         problem = problem or next(iter(fault.problems), error(path, 1, "unreadable", fault.message))
     except FileNotFoundError:

@@ -82,7 +82,7 @@ def _vectors(store: Store, model: str, embedder: Embedder, records: list[Record]
     for attempt in ("cached", "afresh", "in memory"):
         try:
             if attempt == "afresh":
-                discard(store, ["vectors.db"])
+                discard(store.tree, ["vectors.db"])
             on_disk = attempt != "in memory" and store.tree.exists(STATE)
             file = store.tree.state_file("vectors.db") if on_disk else ":memory:"
             with closing(sqlite3.connect(file, timeout=30)) as db:

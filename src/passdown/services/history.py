@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from passdown.formats.document import Document
-from passdown.formats.limits import check_page
+from passdown.formats.document import Document, conflict_markers
+from passdown.formats.limits import check_page, page
 from passdown.formats.merging import Merged, merge_text
-from passdown.formats.names import nearest
+from passdown.formats.names import did_you_mean
 from passdown.problems import (
     ConflictError,
     InvalidError,
@@ -20,7 +20,6 @@ from passdown.problems import (
 from passdown.services.revisions import SinceRevision
 from passdown.store import retractions
 from passdown.store.change import Change, WriteOptions, Written, diff
-from passdown.store.rules import conflict_markers
 from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
@@ -76,10 +75,8 @@ class _History:
         for entry in self.entries:
             if entry.id == id:
                 return entry
-        alike = "".join(f"Did you mean {name}? " for name in nearest(id, self._files, 1))
-        raise NotFoundError(
-            f"this worktree's journal has no change {id!r}", f"{alike}Run `passdown log`."
-        )
+        hint = did_you_mean(id, self._files, quote="") + "Run `passdown log`."
+        raise NotFoundError(f"this worktree's journal has no change {id!r}", hint)
 
     def edits(self, entry: Entry) -> list[Edit]:
         try:
@@ -102,14 +99,11 @@ def log(store: Store, change: str | None, run: str | None, limit: int, offset: i
     history = _History(store)
     if change:
         entry = history.find(change)
-        text, end = diff(history.edits(entry)), offset + _LONGEST_DIFF
-        return Log([history.logged(entry)], 1, end if end < len(text) else None, text[offset:end])
+        text, _, following = page(diff(history.edits(entry)), _LONGEST_DIFF, offset)
+        return Log([history.logged(entry)], 1, following, text)
     entries = [entry for entry in history.entries if run in (None, entry.run)]
-    page, end = (
-        [history.logged(entry) for entry in entries[offset : offset + limit]],
-        offset + limit,
-    )
-    return Log(page, len(entries), end if end < len(entries) else None, "")
+    shown, total, following = page(entries, limit, offset)
+    return Log([history.logged(entry) for entry in shown], total, following, "")
 
 
 def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -> Undone:

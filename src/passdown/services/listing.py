@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from passdown.formats.limits import check_page
+from passdown.formats.limits import check_page, page
 from passdown.index.records import Record
 from passdown.problems import Problem
 from passdown.store.store import Store
@@ -51,25 +51,23 @@ def listing(
 ) -> Listing:
     check_page(limit, offset)
     name = store.kind_name(kind) if kind else None
-    page: list[Record] = []
+    shown: list[Record] = []
     if where:
         total = 0
         for record in store.index.each(name):
             if all(_matches(record, key, value) for key, value in where.items()):
-                page += [record] if offset <= total < offset + limit else []
+                shown += [record] if offset <= total < offset + limit else []
                 total += 1
     else:
-        total, page = (
-            store.index.count(name),
-            list(islice(store.index.each(name, offset), min(limit, 10**9))),
-        )
+        total = store.index.count(name)
+        shown = list(islice(store.index.each(name, offset), min(limit, 10**9)))
     summaries = [
         Summary(r.id, r.kind, r.path, r.line, r.title, r.status, r.date, store.labels(r))
-        for r in page
+        for r in shown
     ]
     problems = [
         problem
         for problem in store.index.problems()
         if name is None or getattr(store.kind_of(problem.path), "name", name) == name
     ]
-    return Listing(summaries, total, offset + limit if offset + limit < total else None, problems)
+    return Listing(summaries, total, page(range(total), limit, offset)[2], problems)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from passdown.formats.text import one_line, with_newline
 from passdown.problems import PassdownError, UsageError
-from passdown.store.kind import PRIME_BUDGET, URGENT_BELOW, WARNING, Part, PrimeRequest
+from passdown.store.hooks import URGENT_BELOW
+from passdown.store.kind import PRIME_BUDGET, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 from passdown.values import Value
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from passdown.formats.limits import check_page
+from passdown.formats.limits import check_page, page
 from passdown.formats.text import with_newline
 from passdown.index.records import Record
 from passdown.problems import NotFoundError
@@ -47,7 +47,7 @@ def show(store: Store, id: str, offset: int, limit: int) -> Shown:
     check_page(limit, offset)
     record, store = _find(store, id)
     document = store.tree.read(record.path) if store.index.get(record.id) else None
-    text = with_newline(record.text)
+    text, _, next_offset = page(with_newline(record.text), limit, offset)
     return Shown(
         id=record.id,
         kind=record.kind,
@@ -60,6 +60,6 @@ def show(store: Store, id: str, offset: int, limit: int) -> Shown:
         revision=document.revision if document else "",
         successors=[newer.id for newer in store.successors(record)],
         fields=record.fields,
-        text=text[offset : offset + limit],
-        next_offset=offset + limit if offset + limit < len(text) else None,
+        text=text,
+        next_offset=next_offset,
     )

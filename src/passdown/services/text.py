@@ -9,12 +9,13 @@ from typing import Annotated, Literal
 
 import passdown
 from passdown.formats.limits import check_page
-from passdown.formats.text import columns, count, one_line
+from passdown.formats.text import at_most, columns, count, one_line
 from passdown.operations.declare import Aside
 from passdown.problems import InvalidError, Problem
 from passdown.worktree.settings import located
 
 _LONGEST_FIELDS = 4_000
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~]")
 _LINE_ENDS = "\r\n"
 
 
@@ -144,12 +145,10 @@ def reviewed(
     for title, lines in groups.items():
         if lines:
             yield f"\n### {title} ({len(lines)})\n" if markdown else f"\n{title} ({len(lines)})"
-        for line in lines[:limit]:
-            # Stored text must not become markup, a link or a mention in a pull request.
-            quoted = re.sub(r"[\\`*_\[\]<>&|~]", r"\\\g<0>", line).replace("@", "@\u200b")
-            yield f"- {quoted}" if markdown else f"  {line}"
-        if len(lines) > limit:
-            yield f"{'-' if markdown else ' '} and {len(lines) - limit} more; raise --limit"
+        if markdown:  # stored text must not become markup, a link or a mention in a pull request
+            lines = [_MARKUP.sub(r"\\\g<0>", line).replace("@", "@\u200b") for line in lines]
+        for line in at_most(lines, limit, "raise --limit"):
+            yield f"- {line}" if markdown else f"  {line}"
 
 
 def _difference(change: passdown.Difference) -> str:

@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.formats.document import Document
 from passdown.index.records import Place, Record
 from passdown.problems import InvalidError, Problem
 from passdown.store.kind import Kind, Versions
+from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
-    from passdown.formats.document import Document
     from passdown.store.change import Change
-    from passdown.store.store import Store
 
 
 def _folder(store: Store) -> str:
@@ -22,9 +22,8 @@ def _folder(store: Store) -> str:
 
 
 def record(change: Change, breaches: Sequence[Problem]) -> Document:
-    """It names the files and the rules, and repeats none of the text that was taken back."""
+    """Make a retraction. It names files and rules, and repeats no text that was taken back."""
     from passdown.formats import names, times
-    from passdown.formats.document import Document
 
     store = change.store
     fields = {
@@ -41,7 +40,7 @@ def record(change: Change, breaches: Sequence[Problem]) -> Document:
 
 
 def unexcused(problems: Iterable[Problem], versions: Versions, store: Store) -> Iterator[Problem]:
-    """Each excuse in a new retraction covers one breach, so it hides no later hand edit."""
+    """The problems that no new retraction excuses. An excuse covers one, and no later edit."""
     excuses, deleted = Counter[str](), set()
     for path in versions.paths:
         if store.kind_of(path) is RETRACTION and not versions.before(path):

@@ -1,39 +1,15 @@
 """Rules that several kinds share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from passdown.formats.text import CONFLICT_START
+from passdown.formats.document import Document, conflict_markers
 from passdown.index.records import Record
-from passdown.problems import Problem, conflict_error, error, warning
-
-if TYPE_CHECKING:
-    from passdown.formats.document import Document
-    from passdown.store.store import Store
-
-
-def conflict_markers(document: Document) -> list[Problem]:
-    if CONFLICT_START.encode() not in document.data.replace(b"\0", b""):
-        return []
-    from passdown.formats.markers import marker_line
-
-    line = marker_line(document.text)
-    return conflict_error(document.path, line).problems if line else []
-
-
-def flattened_front_matter(document: Document) -> list[Problem]:
-    from passdown.formats import flattened
-
-    if not flattened.is_flattened(document.text):
-        return []
-    message = "mdformat has turned the front matter into a heading, which other tools cannot read"
-    return [warning(document.path, 1, "flattened", message, flattened.HINT)]
+from passdown.problems import Problem, error, warning
+from passdown.store.store import Store
 
 
 def common_origin(base: Document | None) -> Document | None:
-    """Git merges several common ancestors into one base. Where they conflict, there is none."""
+    """The base of a merge, or None where it is empty or git's several ancestors conflict."""
     return base if base and base.data and not conflict_markers(base) else None
 
 
@@ -43,7 +19,7 @@ def line_of(record: Record, key: str) -> int:
 
 
 def check_supersession(records: Sequence[Record], store: Store, id_field: str) -> Iterator[Problem]:
-    """Ids are distinct, `supersedes` names something, and no chain returns to its start."""
+    """Report repeated ids, a `supersedes` that names nothing, and chains that run in a circle."""
     by_name = {record.path: record for record in records}
     for record in records:
         twin = by_name.setdefault(record.id, record)

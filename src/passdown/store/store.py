@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from passdown.formats.document import Document, conflict_markers
 from passdown.index.records import Place, Record
 from passdown.problems import (
     ConflictError,
@@ -17,8 +18,9 @@ from passdown.problems import (
     Problem,
     UsageError,
     errors_in,
+    warning,
 )
-from passdown.store.kind import Kind, Versions
+from passdown.store.hooks import KindOf, Versions
 from passdown.worktree.git import Git
 from passdown.worktree.settings import Settings, personal_root
 from passdown.worktree.tree import Tree
@@ -26,9 +28,11 @@ from passdown.worktree.tree import Tree
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from passdown.formats.document import Document
     from passdown.index.index import Index
-    from passdown.store.change import Change, WriteOptions
+    from passdown.index.indexing import Sources
+    from passdown.store.edits import ChangeOf, WriteOptions
+
+    Kind = KindOf["Store"]
 
 Clock = Callable[[], datetime]
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -57,12 +61,12 @@ class Context(NamedTuple):
 
 
 class Store:
-    """Made anew for each operation, so that outside edits and branch switches show at once."""
+    """One worktree's memory. Each operation makes a new one, so outside edits show at once."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
         self.kinds = context.kinds
-        self.author = context.author
+        self.author, self.run, self.personal = context.author, context.run, context.personal
         self.tree = Tree(context.root)
         self.git = Git(context.root)
         self.settings = Settings(self.tree, context.operator_root)
@@ -85,26 +89,42 @@ class Store:
         if self._index is None:
             from passdown.index.index import Index
 
-            self._index = Index(self)
+            # The index must not hold this store: its database closes as soon as a call returns.
+            context = self.context
+            self._index = Index(self.sources(), lambda: Store(context).sources())
         return self._index
 
+    def sources(self) -> Sources:
+        """What the index needs to read this store's files."""
+        from passdown.index.indexing import Source, Sources
+
+        def source(kind: Kind, place: Place) -> Source:
+            return Source(kind.name, place, kind.is_memory, lambda file: kind.records(file, self))
+
+        return Sources(
+            self.tree,
+            self.git,
+            [source(*pair) for pair in self.places],
+            self.context.code,
+            self.settings.text,
+            self.may_write,
+            self.progress,
+            self.notices,
+        )
+
     def close_index(self) -> None:
-        """The next use of the index looks at the disk again."""
+        """Close the index, so that its next use looks at the disk again."""
         if self._index:
             self._index.close()
             self._index = None
 
     @cached_property
     def places(self) -> list[tuple[Kind, Place]]:
-        """Where two places hold a file, the earlier one owns it."""
+        """Every kind's places, in order. Where two hold a file, the earlier one owns it."""
         return [(kind, place) for kind in self.kinds for place in kind.places(self)]
 
-    def place_of(self, path: str) -> int | None:
-        return next((n for n, (_, place) in enumerate(self.places) if place.holds(path)), None)
-
     def kind_of(self, path: str) -> Kind | None:
-        position = self.place_of(path)
-        return None if position is None else self.places[position][0]
+        return next((kind for kind, place in self.places if place.holds(path)), None)
 
     def owner_of(self, path: str) -> Kind | None:
         """The file's kind, if the file is memory and not merely searched."""
@@ -169,10 +189,10 @@ class Store:
             names = [r.id if r.path == id else r.path for r in found[:5]]
             message = f"{id} names {len(found)} records"
             raise ConflictError(message, f"Name one of them: {', '.join(names)}")
-        from passdown.formats.names import nearest
+        from passdown.formats.names import did_you_mean
 
-        alike = nearest(id, self.index.ids(kind))
-        hint = f"Did you mean {' or '.join(alike)}?" if alike else "Run `passdown list`."
+        alike = did_you_mean(id, self.index.ids(kind), 3, quote="").strip()
+        hint = alike or "Run `passdown list`."
         if not alike and (unread := self.index.problems()):
             hint = f"It may be in {unread[0].path}, which cannot be read. {unread[0].hint}".strip()
         if any(personal.index.get(id) for personal in self._personal):
@@ -204,13 +224,17 @@ class Store:
 
     def problems(self, kind: Kind, document: Document) -> list[Problem]:
         """All that is wrong with one file by itself, as values."""
-        from passdown.store.rules import conflict_markers, flattened_front_matter
+        from passdown.formats import flattened
 
         try:
-            return conflict_markers(document) or [
-                *kind.check(document, self),
-                *flattened_front_matter(document),
-            ]
+            if conflicts := conflict_markers(document):
+                return conflicts
+            problems = list(kind.check(document, self))
+            if flattened.is_flattened(document.text):
+                problems.append(
+                    warning(document.path, 1, "flattened", flattened.FAULT, flattened.HINT)
+                )
+            return problems
         except InvalidError as fault:
             return fault.problems
 
@@ -230,12 +254,22 @@ class Store:
         except InvalidError:  # a version cannot be parsed; `problems` reports the present one
             return []
 
+    def write_errors(self, path: str, change: Versions) -> list[Problem]:
+        """The errors that a write would add to one file."""
+        kind, before, after = self.owner_of(path), change.before(path), change.after(path)
+        if kind is None:
+            return []
+        problems = self.new_errors(kind, before, after) if after else []
+        return problems + errors_in(self.change_problems(kind, path, change))
+
     def refuse_if_read_only(self) -> None:
         if self.read_only:
             hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
             raise InvalidError("this memory is read-only; nothing was written", hint)
 
-    def change(self, summary: str, options: WriteOptions) -> AbstractContextManager[Change]:
+    def change(
+        self, summary: str, options: WriteOptions
+    ) -> AbstractContextManager[ChangeOf[Store]]:
         """The one write path. Read and build inside the block; leaving it makes that durable."""
         from passdown.store.writing import changing
 

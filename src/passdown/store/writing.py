@@ -1,28 +1,22 @@
 """The one write path: take the lock, build a Change, judge it, publish it, and commit if asked."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from passdown.formats import names, secrets, times
 from passdown.formats.text import one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
-from passdown.store.change import Change, WriteOptions
+from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
 from passdown.worktree import lock, settings
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import Entry, Journal
 from passdown.worktree.publish import erase, publish, recover
 from passdown.worktree.tree import STATE
 
-if TYPE_CHECKING:
-    from passdown.store.store import Store
-
 
 @contextmanager
-def locked(store: Store) -> Iterator[GitActivity]:
+def locked(store: Workspace) -> Iterator[GitActivity]:
     """Keep other writers out, once git is idle. A write inside the block does not lock again."""
     git = GitActivity(store.git)
     with ExitStack() as stack:
@@ -41,7 +35,7 @@ def locked(store: Store) -> Iterator[GitActivity]:
         yield git
 
 
-def recover_for_reading(store: Store) -> None:
+def recover_for_reading(store: Workspace) -> None:
     with suppress(OSError, PassdownError):
         if not Journal(store.tree).is_unfinished():
             return
@@ -52,18 +46,19 @@ def recover_for_reading(store: Store) -> None:
 
 
 def check_options(options: WriteOptions) -> None:
-    """A mistyped `dry_run` must not become a real write."""
+    """Refuse an unknown option, so that a mistyped `dry_run` does not become a real write."""
     if unknown := options.keys() - WriteOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
 
 
 @contextmanager
-def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Change]:
+def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[ChangeOf[Store]]:
+    """Give a change to fill under the lock, and publish it when the block ends."""
     check_options(options)
     dry_run = options.get("dry_run", False)
     if not dry_run:
         store.refuse_if_read_only()
-        if store.context.personal:
+        if store.personal:
             start_personal(store)
     if options.get("commit"):
         store.git.require("--commit")
@@ -73,7 +68,7 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
                 "only git can commit in an unfinished merge; nothing was written", hint
             )
     store.may_write = not dry_run
-    change = Change(store, summary, options)
+    change = ChangeOf(store, summary, options)
     try:
         with ExitStack() as stack:
             git = None if dry_run else stack.enter_context(locked(store))
@@ -88,8 +83,8 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
         store.close_index()
 
 
-def _refuse_if_left_out(change: Change) -> None:
-    """A file that a sparse checkout hides looks new, and writing it would replace its contents."""
+def _refuse_if_left_out(change: ChangeOf[Store]) -> None:
+    """Refuse to write a file that a sparse checkout hides: it looks new, but has contents."""
     if change.paths and (hidden := change.store.git.left_out([*change.paths, settings.FILE])):
         folder = os.path.dirname(hidden[0]) or f"/{hidden[0]}"
         raise StorageError(
@@ -98,7 +93,7 @@ def _refuse_if_left_out(change: Change) -> None:
         )
 
 
-def start_personal(store: Store) -> None:
+def start_personal(store: Workspace) -> None:
     """Make the personal store's repository, once."""
     ready = os.path.join(store.tree.root, ".git", "passdown-ready")
     if os.path.exists(ready):
@@ -112,20 +107,20 @@ def start_personal(store: Store) -> None:
         raise storage_error(cause) from cause
 
 
-def log_remote_write(store: Store, summary: str) -> None:
-    """Note it in a project's journal, so that `undo` can say what it cannot reverse."""
+def log_remote_write(store: Workspace, summary: str) -> None:
+    """Journal a write to a remote, so that `undo` can say what it cannot reverse."""
     if store.tree.exists(STATE):
         with suppress(OSError, PassdownError), locked(store) as git:  # the write itself is safe
             publish(store.tree, _entry(store, summary, (), ()), (), git)
 
 
-def _entry(store: Store, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
+def _entry(store: Workspace, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
     summary = one_line(secrets.redact(summary[:2000]), 100)
     id, time = names.random_suffix(8), times.stamp(store.now())
-    return Entry(id, time, store.author, store.context.run, summary, paths, undoes)
+    return Entry(id, time, store.author, store.run, summary, paths, undoes)
 
 
-def _finish(change: Change, git: GitActivity) -> None:
+def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
     store, paths = change.store, change.paths
     entry = _entry(store, change.summary, paths, change.undoes)
     if paths:
@@ -140,9 +135,9 @@ def _finish(change: Change, git: GitActivity) -> None:
         from passdown.index.index import discard
 
         store.close_index()
-        discard(store)
+        discard(store.tree)
         erase(store.tree, change.erased)
-    always = store.context.personal and not store.git.operation()
+    always = store.personal and not store.git.operation()
     if paths and (always or change.options.get("commit")):
         try:
             change.commit = store.git.commit(paths, entry.summary)

@@ -248,7 +248,10 @@ def version(memory: Memory) -> str:
     own = Store(context_of(memory))
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
     for store in own.with_personal:
-        seen += [store.settings.text, *(folder.digest for folder in indexing.survey(store))]
+        seen += [
+            store.settings.text,
+            *(folder.digest for folder in indexing.survey(store.sources())),
+        ]
         query = "SELECT DISTINCT value FROM keys WHERE name = 'source' ORDER BY value"
         for (path,) in store.index.query(query):  # a fact goes stale when its source changes
             with suppress(OSError, PassdownError):

@@ -171,11 +171,11 @@ class Settings:
         return invalid(FILE, self.line_of(key), "settings", f"`{key}` {complaint}")
 
     def unknown_keys(self, known: Iterable[str]) -> Iterator[Problem]:
-        from passdown.formats.names import nearest
+        from passdown.formats.names import did_you_mean
 
         names = set(known)
         for key in _strays(self._values, "", names):
-            hint = "".join(f"Did you mean `{name}`?" for name in nearest(key, sorted(names), 1))
+            hint = did_you_mean(key, sorted(names)).strip()
             message = f"`{key}` is not a setting, and has no effect"
             yield warning(FILE, self.line_of(key), "settings", message, hint)
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from passdown.formats import markdown
-from passdown.formats.document import Document
+from passdown.formats.document import Document, conflict_markers
 from passdown.formats.text import trim
 from passdown.kinds.handoff import brief_body, derived, hazards
 from passdown.kinds.handoff.archive import (
@@ -19,7 +19,6 @@ from passdown.kinds.handoff.artifact import text_field, text_list
 from passdown.kinds.handoff.brief import BRIEF, archive_folder, current_path, essence
 from passdown.problems import InvalidError
 from passdown.store.change import Change
-from passdown.store.rules import conflict_markers
 from passdown.worktree.journal import Edit
 from passdown.worktree.tree import is_within
 

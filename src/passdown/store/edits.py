@@ -1,0 +1,182 @@
+"""A Change: the files that one write reads and replaces, and the rules that it must pass."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Generic, Protocol, TypedDict, TypeVar
+
+from passdown.formats import limits, secrets
+from passdown.formats.document import Document
+from passdown.formats.text import line_at, split_lines, with_newline
+from passdown.problems import InvalidError, Problem, error
+from passdown.worktree.git import Git
+from passdown.worktree.journal import Edit
+from passdown.worktree.tree import Tree
+
+_SHORT_FILE_LINES = 100
+
+
+class Workspace(Protocol):
+    """What the write path needs of a Store. It knows nothing of kinds."""
+
+    tree: Tree
+    git: Git
+    author: str
+    run: str
+    personal: bool
+    may_write: bool
+    has_lock: bool
+    notices: list[str]
+
+    def now(self) -> datetime: ...
+    def close_index(self) -> None: ...
+    def refuse_if_read_only(self) -> None: ...
+    def write_errors(self, path: str, change: "ChangeOf[Any]") -> list[Problem]: ...
+
+
+Store = TypeVar("Store", bound=Workspace)
+
+
+class WriteOptions(TypedDict, total=False):
+    """What every write accepts."""
+
+    dry_run: bool
+    commit: bool
+    allow_secret: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written:
+    """What a write did. `change` is None after a dry run, and when nothing had to change."""
+
+    id: str
+    path: str
+    change: str | None
+    paths: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    dry_run: bool = False
+    diff: str = ""  # of a dry run
+    commit: str | None = None
+
+
+class ChangeOf(Generic[Store]):
+    """The files of one write, from `Store.change`. Reads through it see its own writes."""
+
+    def __init__(self, store: Store, summary: str, options: WriteOptions) -> None:
+        self.store = store
+        self.summary = summary
+        self.options = options
+        self.notices: list[str] = []
+        self.undoes: list[str] = []
+        self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
+        self.judged = True  # off where the point is to put back or settle what others wrote
+        self.id: str | None = None
+        self.commit: str | None = None
+        self._before: dict[str, Document | None] = {}
+        self._after: dict[str, Document | None] = {}
+
+    def before(self, path: str) -> Document | None:
+        if path not in self._before:
+            self._before[path] = self.store.tree.read(path)
+        return self._before[path]
+
+    def after(self, path: str) -> Document | None:
+        return self._after[path] if path in self._after else self.before(path)
+
+    read = after
+
+    def put(self, document: Document) -> None:
+        limits.check_size(document.path, len(document.data))
+        self.before(document.path)
+        self._after[document.path] = document
+
+    def put_text(self, path: str, text: str) -> None:
+        """Write a whole text, in the encoding of the file that it replaces."""
+        old = self.read(path)
+        self.put(old.with_text(text) if old else Document.from_text(path, text))
+
+    def delete(self, path: str) -> None:
+        self.before(path)
+        self._after[path] = None
+
+    @property
+    def edits(self) -> list[Edit]:
+        pairs = ((path, self._before[path], after) for path, after in self._after.items())
+        edits = (
+            Edit(p, old.data if old else None, new.data if new else None) for p, old, new in pairs
+        )
+        return [edit for edit in edits if edit.before != edit.after]
+
+    @property
+    def paths(self) -> list[str]:
+        return [edit.path for edit in self.edits]
+
+    def outcome(self, id: str, path: str) -> dict[str, Any]:
+        """The fields of a Written, for a result that adds its own."""
+        dry_run = self.options.get("dry_run", False)
+        return {
+            "id": id,
+            "path": path,
+            "change": self.id,
+            "paths": self.paths,
+            "notices": [*self.store.notices, *self.notices],
+            "dry_run": dry_run,
+            "diff": diff(self.edits) if dry_run else "",
+            "commit": self.commit,
+        }
+
+    def written(self, id: str, path: str) -> Written:
+        return Written(**self.outcome(id, path))
+
+    def judge(self) -> None:
+        """Refuse a secret or a new error. An error that was there already blocks nothing."""
+        if not self.judged:
+            return
+        if not self.options.get("allow_secret") and (found := list(self._secrets())):
+            hint = "Take it out, or name where it is kept. For a false alarm, add --allow-secret."
+            raise InvalidError("the text holds a likely secret; nothing was written", hint, found)
+        if broken := [p for path in self.paths for p in self.store.write_errors(path, self)]:
+            hint = next((p.hint for p in broken if p.hint), "Correct it and run the command again.")
+            raise InvalidError(f"{broken[0].message}; nothing was written", hint, broken)
+
+    def _secrets(self) -> Iterator[Problem]:
+        old = "\n".join(_readable(self.before(path)) for path in self.paths)
+        old_lines = set(split_lines(old))
+        for path in self.paths:
+            lines = split_lines(_readable(self.after(path)))
+            added = "".join("\n" if line in old_lines else line for line in lines)
+            for secret in secrets.find(added):
+                if added[secret.start : secret.end] not in old:
+                    message = f"this looks like {secret.what}"
+                    yield error(path, line_at(added, secret.start), "secret", message)
+
+
+def _readable(document: Document | None) -> str:
+    try:
+        return with_newline(document.text) if document else ""
+    except InvalidError:
+        return document.data.decode(errors="replace") if document else ""
+
+
+def diff(edits: Sequence[Edit]) -> str:
+    """The edits as a unified diff."""
+    pieces = []
+    for path, *versions in edits:
+        old, new = (_readable(Document(path, data or b"")) for data in versions)
+        source = "/dev/null" if versions[0] is None else f"a/{path}"
+        target = "/dev/null" if versions[1] is None else f"b/{path}"
+        if old != new:
+            pieces.append(f"--- {source}\n+++ {target}\n{_hunks(old, new)}")
+    return "".join(pieces)
+
+
+def _hunks(old: str, new: str) -> str:
+    """The hunks of a diff. Git makes those of a long file, where difflib is quadratic or worse."""
+    from difflib import unified_diff
+
+    from passdown import git_text
+
+    before, after = split_lines(old), split_lines(new)
+    if min(len(before), len(after)) > _SHORT_FILE_LINES and (hunks := git_text.diff(old, new)):
+        return hunks
+    return "".join(line.removesuffix("\n") + "\n" for line in [*unified_diff(before, after)][2:])

@@ -1,0 +1,196 @@
+"""What the store and the services need to know about one kind of memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+
+from passdown.index.records import Place, Record
+from passdown.worktree.tree import join
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
+    from passdown.problems import Problem
+    from passdown.store.edits import ChangeOf, Workspace
+    from passdown.worktree.journal import Edit
+
+# The store calls its kinds and hands itself to them. The variable lets this file stand below it.
+Store = TypeVar("Store", bound="Workspace")
+
+
+class PrimeRequest(NamedTuple):
+    topic: str = ""
+    files: Sequence[str] = ()
+    asked: bool = False  # the user named the topic or files; else the topic is the kinds' own
+
+
+class Part(NamedTuple):
+    """One kind's offer to `prime`, which takes items from the front while they fit.
+
+    Lower priorities are served first. Those under 10 are urgent and come before all else; after
+    them, each part may claim up to `reserve` bytes ahead of its turn.
+    """
+
+    name: str
+    title: str
+    items: Sequence[str]
+    priority: int
+    more: str = ""  # the command that shows it all
+    reserve: int = 0
+    beyond: int = 0  # how many more items exist than were offered
+
+
+PRIME_BUDGET = 9000  # agent clients cut longer context
+HEADLINE = 0  # the priority of untitled lines at the top of `prime`
+WARNING = 1  # likewise, and reported as warnings
+URGENT_BELOW = 10
+
+
+class Versions(Protocol):
+    """Any file before and after a change, be it one write or the edits since a git revision."""
+
+    @property
+    def paths(self) -> Sequence[str]: ...
+
+    def before(self, path: str) -> Document | None: ...
+
+    def after(self, path: str) -> Document | None: ...
+
+
+class KindOf(Generic[Store]):
+    """One kind of memory. Subclass it as `Kind`, and override the hooks that apply.
+
+    A hook that takes a Document may raise InvalidError for it.
+    The module that defines a kind loads in every command, so it imports heavy code lazily.
+    """
+
+    name: str
+    export_name: str = ""  # of its JSONL file; by default the name with an `s`
+    settings: tuple[str, ...] = ()  # the keys that it reads from passdown.toml
+    markers: tuple[str, ...] = ()  # paths that show a root outside git
+    presets: tuple[str, ...] = ()  # the values of `init --preset` that it answers to
+    editable: bool = True  # whether `edit` may change its fields and sections
+    exported: bool = True  # whether it has records to export
+    is_memory: bool = True  # else its files are only read, and only those that git does not ignore
+    hands_off: bool = False  # writing one counts as leaving word for the next run
+    merges_with_nothing: bool = False  # a side that lacks the file counts as an empty one
+    answers_for_retired: bool = False  # a match on a retired record returns its successor
+
+    def places(self, store: Store) -> Iterable[Place]:
+        """Where its files are."""
+        return ()
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        """The file's records. They are cached, so use only the document and the settings."""
+        raise NotImplementedError
+
+    def in_use(self, store: Store) -> bool:
+        """Whether it has any file. This spares the index, which may take long to build."""
+        return any(
+            place.holds(path)
+            for place in self.places(store)
+            for path in (
+                store.tree.walk(place.folder)
+                if place.deep
+                else (join(place.folder, name) for name in store.tree.names(place.folder))
+            )
+        )
+
+    def aliases(self, store: Store) -> Mapping[str, tuple[str, str]]:
+        """Names that stand for a file, each with its path and a description."""
+        return {}
+
+    def claims(self, document: Document) -> bool:
+        """Whether a markdown file, wherever it lives, says that it is of this kind."""
+        return False
+
+    def check(self, document: Document, store: Store) -> Iterable[Problem]:
+        """The problems of one file by itself. A write may not add an error."""
+        return ()
+
+    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
+        """The problems across files, given all of this kind's records without their text."""
+        return ()
+
+    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
+        """The problems of one file's change, in a write or in a hand edit (`check --since`)."""
+        return ()
+
+    def edited(self, document: Document, change: ChangeOf[Store]) -> Document:
+        """Adjust a document that `edit` is about to write."""
+        return document
+
+    def merge(
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
+    ) -> Merged:
+        """Merge three versions. `undo` uses it too, so a removal on one side must carry over."""
+        from passdown.formats.merging import merge_documents
+
+        return merge_documents(base, ours, theirs, prefer)
+
+    def resolve(
+        self,
+        change: ChangeOf[Store],
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+    ) -> Merged:
+        """Merge as `merge` does, for a kind that settles a conflict by writing other files too."""
+        return self.merge(base, ours, theirs, prefer, change.store)
+
+    def revert(
+        self, before: Document | None, after: Document, current: Document, store: Store
+    ) -> Merged:
+        """The current file without the edit that turned `before` into `after`."""
+        from passdown.formats.document import Document
+
+        return self.merge(after, current, before or Document(after.path, b""), None, store)
+
+    def edits_to_undo(self, change: ChangeOf[Store], edits: list[Edit]) -> list[Edit]:
+        """The edits that an undo of one write reverses, where later writes carried its text on."""
+        return edits
+
+    def settle(self, change: ChangeOf[Store]) -> None:
+        """Bring what is derived back in step after a merge or an undo. It may run at any time."""
+
+    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
+        return ()
+
+    def topic(self, store: Store) -> str:
+        """What the next run is likely to work on, for choosing what else `prime` shows."""
+        return ""
+
+    def cold_start(self, store: Store) -> Iterable[str]:
+        """The files that `prime --full` prints whole."""
+        return ()
+
+    def labels(self, record: Record, store: Store) -> Iterable[str]:
+        """What a reader should know about the record as of now."""
+        return ()
+
+    def news(self, record: Record, replaced: Record) -> Iterable[str]:
+        """What a reviewer must not miss in a record that took another's place."""
+        return ()
+
+    def weights(self, store: Store) -> Mapping[str, float]:
+        """Search multipliers, by id, for the records of any kind."""
+        return {}
+
+    def private_records(self, store: Store) -> Iterable[Record]:
+        """The user's own records from outside the project. They are never stored or exported."""
+        return ()
+
+    def instructions(self, store: Store) -> str:
+        """What `setup` writes into AGENTS.md about it."""
+        return ""
+
+    def init(self, change: ChangeOf[Store], preset: str | None) -> Iterable[str]:
+        """Add this kind's files to `init`, harmlessly if repeated. Returns those in its way."""
+        return ()

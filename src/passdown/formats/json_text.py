@@ -263,7 +263,7 @@ class _Rewriter:
     def fill_or_empty(
         self, start: int, end: int, members: list[_Member], new: Any, indent: str | None
     ) -> str:
-        """A container that gains its first member or loses its last keeps its comments."""
+        """Add a container's first members or remove its last, and keep its comments."""
         first, last = (members[0].start, members[-1].end) if members else (end - 1, end - 1)
         comments = self.text[start + 1 : first] + self.text[last : end - 1].removeprefix(",")
         fresh = spell(new, indent, self.unit, self.newline)

@@ -13,7 +13,7 @@ def _markers(document: Document, name: str) -> tuple[str, str]:
 
 
 def _lines_that_are(marker: str, text: str) -> list[re.Match[str]]:
-    """A marker counts only alone on its line, so that prose may mention one."""
+    """The lines that hold the marker alone. Prose may mention one."""
     return list(re.finditer(rf"(?<![^\r\n])[ \t]*({re.escape(marker)}[ \t]*)(?![^\r\n])", text))
 
 

@@ -109,7 +109,7 @@ def _filled(lines: list[str]) -> set[str]:
 
 
 def _misplaced(versions: list[str], by_line: bool) -> Iterator[str]:
-    """Given base, ours, theirs and a merge: the blocks that it lost, made up, or put elsewhere."""
+    """The blocks that a merge lost, made up or moved, given base, ours, theirs and the merge."""
     counts = [Counter(_placed_blocks(text, by_line)) for text in versions]
     repeated = {path for count in counts for (path, b), n in count.items() if not b and n > 1}
     for path, block in set().union(*counts):
@@ -162,7 +162,7 @@ def _both_changes(clash: Clash, newline: str) -> str | None:
 
 
 def _both_insertions(first: str, second: str, newline: str) -> str:
-    """What both begin with, then what each adds to the open section, then each one's sections."""
+    """Join two insertions: their common start, their text for the open section, their sections."""
     sides = [[b for b in markdown.blocks(text) if b.strip()] for text in (first, second)]
     shared = len(common_start(*([block.strip() for block in side] for side in sides)))
     leads, sections = [], []

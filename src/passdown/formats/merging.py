@@ -48,7 +48,7 @@ def one_sided(base: Document | None, ours: Document, theirs: Document) -> Merged
 
 
 def whole_file_conflict(ours: Document, theirs: Document, prefer: Side | None, what: str) -> Merged:
-    """Two versions that must not be mixed: both between markers, or the preferred one whole."""
+    """Put two whole versions between markers, or give the preferred one."""
     if prefer:
         return Merged((ours if prefer == "ours" else theirs).data)
     return Merged(ours.with_text(markers(ours.text, theirs.text, ours.newline)).data, [what])
@@ -61,7 +61,7 @@ def merge_documents(
     prefer: Side | None = None,
     merge_body: BodyMerge | None = None,
 ) -> Merged:
-    """Git's merge where that is clean. Else front matter by field, and the body as text.
+    """Merge as git does where that is clean; else front matter by field, and the body as text.
 
     A kind whose body has rules of its own gives `merge_body`, which is then always used.
     """

@@ -50,7 +50,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
 
 
 def _looks_random(value: str) -> bool:
-    """Tells a credential from a placeholder, a variable's name or a hyphenated phrase."""
+    """Whether it looks like a credential, and not a placeholder, a name or a phrase."""
     if value[0] in "$<{%*" or re.fullmatch(r"(?:(?:[a-z]+|[A-Z]+|\d+)[_/-])+[^\W_]{1,12}", value):
         return False
     return any(c.isdigit() for c in value) and any(c.isalpha() for c in value)

@@ -147,11 +147,11 @@ def pairs(typed: Sequence[str], option: str) -> dict[str, str]:
 
 
 def bare_key(key: str) -> str:
-    """The same for keys that differ only in letter case, spaces, hyphens and underscores."""
+    """The key without letter case, spaces, hyphens and underscores, for comparing keys."""
     return "".join(filter(str.isalnum, key)).lower()
 
 
 def without_fence(text: str) -> str:
-    """Data that a model wrapped in a code fence. The lines keep their numbers."""
+    """The text without a code fence that a model wrapped it in. Lines keep their numbers."""
     fenced = re.fullmatch(r"(?s)(\s*)```\w*[ \t]*([\r\n].*[\r\n])```\s*", text)
     return fenced[1] + fenced[2] if fenced else text

@@ -38,10 +38,8 @@ def _attributes(change: Change) -> Document:
     store, root = change.store, change.store.settings.root
     places = [place for kind, place in store.places if kind.is_memory]
     if root:
-        places = [
-            Place(root, "*", deep=True),
-            *(p for p in places if not is_within(p.folder, root)),
-        ]
+        outside = [place for place in places if not is_within(place.folder, root)]
+        places = [Place(root, "*", deep=True), *outside]
     document = change.read(ATTRIBUTES) or Document(ATTRIBUTES, b"")
     wanted = [f"{_pattern(place)} merge=passdown" for place in places]
     lines = dict.fromkeys([*block_of(document, "merge").splitlines(), *wanted])
@@ -49,7 +47,7 @@ def _attributes(change: Change) -> Document:
 
 
 def install(change: Change) -> None:
-    """The attributes travel with the repository. The config does not, so each clone needs this."""
+    """Set up the merge driver. Its attributes are committed; each clone needs its own config."""
     git = change.store.git
     if git.present:
         change.put(_attributes(change))

@@ -53,11 +53,9 @@ def edit(store: Store, id: str, request: Request, options: WriteOptions) -> Writ
 
 
 def _refuse_cycle(store: Store, record: Record, older: Any) -> None:
+    names = older if isinstance(older, list) else [older]
     for later in (record, *store.index.replacements(record.kind, record.id, record.path)):
-        if any(
-            name in (later.id, later.path)
-            for name in (older if isinstance(older, list) else [older])
-        ):
+        if later.id in names or later.path in names:
             message = f"{record.id} cannot supersede {later.id}: that would run in a circle"
             raise InvalidError(message, f"Run `passdown show {record.id}` to see what replaced it.")
 

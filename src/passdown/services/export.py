@@ -40,11 +40,8 @@ def export(store: Store, out: str, since: str | None) -> Exported:
     out, git = os.path.realpath(out), store.git
     names = {_file_name(kind) for kind in store.kinds if kind.exported}
     _refuse_foreign(out, names)
-    own = (
-        os.path.relpath(out, store.tree.root).replace(os.sep, "/")
-        if out.startswith(store.tree.root)
-        else ".."
-    )
+    root = store.tree.root
+    own = os.path.relpath(out, root).replace(os.sep, "/") if out.startswith(root) else ".."
     listed = git.files() if git.present else store.tree.walk()
     base = git.fork_point(since) if since else None
     changed = git.changed_since(base) if base else listed
@@ -77,11 +74,9 @@ def export(store: Store, out: str, since: str | None) -> Exported:
     try:
         # First, so that an export which stops half-way is neither trusted nor in a retry's way.
         durable.write(os.path.join(out, MANIFEST), _UNFINISHED)
-        for name, data in (
-            *files.items(),
-            (MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n"),
-        ):
+        for name, data in files.items():
             durable.write(os.path.join(out, name), data)
+        durable.write(os.path.join(out, MANIFEST), json.dumps(manifest, indent=2).encode() + b"\n")
     except OSError as cause:
         raise storage_error(cause) from cause
     return Exported(out, sum(map(len, lines.values())), manifest, exporter.problems)
@@ -96,7 +91,7 @@ def _file_name(kind: Kind) -> str:
 
 
 def _refuse_foreign(out: str, names: set[str]) -> None:
-    """Only a folder with our manifest may have its files replaced."""
+    """Refuse to replace files in a folder that lacks our manifest."""
     with suppress(OSError), open(os.path.join(out, MANIFEST), "rb") as stream:
         if SCHEMA.encode() in stream.read(200):
             return
@@ -128,7 +123,7 @@ class _Exporter:
         return bool(self.store.kind_of(path)) or _is_doc(path)
 
     def rows(self, paths: list[str], wanted: set[str]) -> Iterator[tuple[Kind, dict[str, Any]]]:
-        """Every file is read, since any may retire a record in a wanted one."""
+        """The rows to export. Every file is read, since any may retire a record in a wanted one."""
         rows, superseded = [], set()
         for kind, document, record in self._records(paths if wanted else []):
             older = record.keys.get("supersedes", ())
@@ -141,7 +136,7 @@ class _Exporter:
             yield kind, row | {"retired": row["retired"] or bool(names & superseded)}
 
     def _records(self, paths: list[str]) -> Iterator[tuple[Kind, Document, Record]]:
-        """Straight from the files, because the index also holds memory that git ignores."""
+        """Read records from the files, because the index also holds memory that git ignores."""
         for path in self.store.progress(paths, "Exporting"):
             owner = self.store.kind_of(path)
             if not (owner or path.lower().endswith(".md")) or not path.isprintable():

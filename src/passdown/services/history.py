@@ -233,7 +233,7 @@ def _reverted(store: Store, edit: Edit, current: Document | None) -> Document | 
 
 
 def _same(first: Document | None, second: Document | None) -> bool:
-    """Git may have changed the line ends since."""
+    """Whether two versions are equal but for line ends, which git may have changed."""
     lines = [d and d.data.replace(b"\r\n", b"\n") for d in (first, second)]
     return lines[0] == lines[1]
 

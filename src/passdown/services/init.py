@@ -45,7 +45,7 @@ def init(store: Store, force: bool, preset: str | None, options: WriteOptions) -
 
 
 def _remember_root(change: Change) -> None:
-    """A root given by flag goes into the settings, so that later commands find it."""
+    """Save a root given by flag in the settings, so that later commands find it."""
     store = change.store
     configured = store.settings.configured_root or settings.DEFAULT_ROOT
     if store.context.operator_root and store.settings.root != store.tree.resolve(configured):

@@ -142,7 +142,7 @@ def _share(parts: list[Part], room: int) -> list[_Taken]:
 
 
 def _fit(parts: list[Part], budget: int) -> list[_Taken]:
-    """The lines that say what was left out take room too, so shrink until all of it fits."""
+    """Shrink the parts until they fit, along with the lines that say what was left out."""
     room = budget - _size(HEADING) - 1
     while True:
         taken = _share(parts, room)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from passdown.formats import merging
+from passdown.formats import markers
 from passdown.formats.document import Document
 from passdown.formats.merging import Side
 from passdown.problems import ConflictError, InvalidError, NotFoundError, Problem, error
@@ -79,7 +79,7 @@ def resolve(
 
 
 def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
-    """From git's index stages, and then from markers that were staged or committed as they were."""
+    """The conflicts in git's index stages, then those whose markers were staged or committed."""
     unmerged = store.git.unmerged()
     stages = [f":{stage}:{path}" for path in unmerged for stage in (1, 2, 3)]
     blobs = store.git.blobs(stages) if stages else []
@@ -95,18 +95,18 @@ def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
 
 
 def _between_markers(document: Document) -> _Sides:
-    texts = merging.sides_of(document.text)
+    texts = markers.sides_of(document.text)
     return _Sides(*(None if text is None else document.with_text(text) for text in texts))
 
 
 def _settled_by_hand(current: Document | None, sides: _Sides) -> bool:
-    """No markers, and not merely the side that git or a missing driver leaves."""
+    """Whether the file has no markers, and is not merely the side that git left."""
     left = sides.ours or sides.theirs
     if current is None or left is None:
         return False
     try:
         unchanged = current.text.replace("\r\n", "\n") == left.text.replace("\r\n", "\n")
-        return not unchanged and not merging.marker_line(current.text)
+        return not unchanged and not markers.marker_line(current.text)
     except InvalidError:
         return False
 
@@ -117,7 +117,7 @@ def _may_be_edited(
     """Whether the file with its markers, and not git's stages, may hold the latest of each side."""
     base, ours, theirs = sides
     try:
-        if not (ours and theirs and merging.marker_line(current.text)):
+        if not (ours and theirs and markers.marker_line(current.text)):
             return False
         trial = kind.resolve(Change(change.store, "", {}), base, ours, theirs, None)
         was, mine, other, merged, now = map(
@@ -131,7 +131,7 @@ def _may_be_edited(
 
 
 def _lines(document: Document | None) -> set[str]:
-    text = merging.without_markers(document.text) if document else ""
+    text = markers.without_markers(document.text) if document else ""
     return {line.strip() for line in text.splitlines()} - {""}
 
 
@@ -150,7 +150,7 @@ def _settle(
         if ours and theirs:
             merged = kind.resolve(change, base, ours, theirs, prefer)
             change.put(Document(path, merged.data))
-            line = merging.marker_line(Document(path, merged.data).text) or 1
+            line = markers.marker_line(Document(path, merged.data).text) or 1
             messages = [f"the two sides disagree on {what}" for what in merged.conflicts]
             return [error(path, line, "conflict", message, _CHOOSE) for message in messages]
         trouble = "one side deleted or renamed it, and the other changed it"

@@ -51,7 +51,7 @@ class SinceRevision:
             return None
 
     def _is_unreadable(self, path: str) -> bool:
-        """Such a file has a problem of its own, and is not to be taken for a deleted one."""
+        """Whether the file exists but cannot be read, and so must not count as deleted."""
         try:
             self._read(path)
         except PassdownError as fault:

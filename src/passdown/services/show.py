@@ -30,7 +30,7 @@ class Shown:
 
 
 def _find(store: Store, id: str) -> tuple[Record, Store]:
-    """Search also finds the user's own records, so their ids must lead somewhere too."""
+    """The record and its store. The user's private records count too, as in search."""
     try:
         return store.find(id), store
     except NotFoundError:

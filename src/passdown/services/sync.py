@@ -79,16 +79,8 @@ def _failure(what: str, said: bytes) -> RemoteError:
 def _fetch(git: Git, url: str) -> str:
     """The remote's commit, or nothing where it has none yet."""
     # With a pattern, a remote that lacks the branch is no failure.
-    done = git.attempt(
-        "fetch",
-        "--quiet",
-        "--prune",
-        "--no-tags",
-        "--",
-        url,
-        f"+{_BRANCH}*:{_THEIRS}*",
-        timeout=_TIMEOUT,
-    )
+    options = ("--quiet", "--prune", "--no-tags")
+    done = git.attempt("fetch", *options, "--", url, f"+{_BRANCH}*:{_THEIRS}*", timeout=_TIMEOUT)
     if done.returncode:
         raise _failure("cannot be reached", done.stderr)
     return git.ask("rev-parse", "-q", "--verify", _THEIRS)
@@ -119,7 +111,7 @@ def _merge(store: Store, theirs: str, prefer: Side | None) -> None:
 
 
 def _finish(store: Store, prefer: Side | None) -> None:
-    """A true conflict takes the merge back, so that the store stays usable meanwhile."""
+    """Finish the merge, or take it back on a true conflict so that the store stays usable."""
     git = store.git
     try:
         left = resolve(store, (), prefer, {}).left

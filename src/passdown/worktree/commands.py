@@ -33,7 +33,7 @@ class Ended(NamedTuple):
 
 
 def run(command: Sequence[str], folder: str, timeout: float | None, joined: bool = False) -> Ended:
-    """With `joined`, standard error goes into the output."""
+    """Run a program within limits. With `joined`, standard error goes into the output."""
     # On Windows, `which` finds the `.cmd` behind a name such as `npm`.
     bare = "/" not in command[0] and "\\" not in command[0]
     with ExitStack() as stack:

@@ -63,13 +63,13 @@ class OldFile:
         return wanted
 
     def read(self) -> bytes:
-        """Without a lease, this still shows a save that ended just before the rename."""
+        """The held file's bytes, which show a save that ended just before the rename."""
         return self._stream.read()
 
 
 @contextmanager
 def holding(file: str) -> Iterator[OldFile | None]:
-    """None where there is no such file, and on Windows, which cannot replace an open one."""
+    """Hold a file open while it is replaced. Gives None for a missing file, and on Windows."""
     if sys.platform == "win32" or not os.path.isfile(file):
         yield None
         return

@@ -237,7 +237,7 @@ class Git:
         return self.present and any(os.path.exists(os.path.join(self.folder, s)) for s in signs)
 
     def is_merging(self) -> bool:
-        """Likewise, or a conflict with no operation behind it, as from `git stash pop`."""
+        """Whether an operation is under way, or a conflict stands, as after `git stash pop`."""
         return self.operation() or bool(self.unmerged())
 
     def unmerged(self) -> list[str]:
@@ -254,11 +254,8 @@ class Git:
         """Each file that each commit changed, newest first, beside the commit in that format."""
         options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "-c")
         commit = ""
-        for item in (
-            self.names("log", *options, f"--format=%x01{format}", revisions, "--")
-            if self.head()
-            else ()
-        ):
+        arguments = ("log", *options, f"--format=%x01{format}", revisions, "--")
+        for item in self.names(*arguments) if self.head() else ():
             if item.startswith("\x01"):
                 commit = item[1:]
             else:

@@ -75,7 +75,7 @@ def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
 
 
 def _take_back(tree: Tree, entry: Entry, done: Sequence[Edit]) -> None:
-    """Where a file was saved again meanwhile, the version that is not in its place is kept."""
+    """Restore the files that were replaced. If one was saved again, keep the other version."""
     reverse = [Edit(path, after, before) for path, before, after in done]
     _stage(tree, reverse)
     for edit in reverse:

@@ -74,9 +74,7 @@ class Settings:
         self._followed: dict[str, str] = {}
         self._values, self.text = _load_toml(tree, FILE)
         self.configured_root = self._configured_root()
-        chosen = next(
-            given for given in (root, self.configured_root, DEFAULT_ROOT) if given is not None
-        )
+        chosen = next(r for r in (root, self.configured_root, DEFAULT_ROOT) if r is not None)
         self.root = tree.resolve(chosen.strip())
         if is_within(self.root.lower(), ".striatum"):
             hint = "Choose another folder with --operator-docs-root."
@@ -91,7 +89,7 @@ class Settings:
         return self.get(ROOT_KEY, "") or self._foreign_root("striatum.toml", "striatum")
 
     def _foreign_root(self, path: str, table: str) -> str | None:
-        """Other tools have files of these names, so only one that has the key is parsed."""
+        """The root that another tool's file names. Only a file that has the key is parsed."""
         try:
             document = self._tree.read(path) if self._tree.exists(path) else None
             if document is None or ROOT_KEY not in document.text:
@@ -137,7 +135,7 @@ class Settings:
         return self.follow(join(self.root, name))
 
     def follow(self, path: str) -> str:
-        """As `Tree.follow`, but git is not asked about a link that already leads to the root."""
+        """Follow links as `Tree.follow` does, but trust one that already leads to the root."""
         if path not in self._followed:
             parent, _, name = path.rpartition("/")
             beside_root = parent == _DOCS and "." not in name  # a file's target is always checked

@@ -70,9 +70,8 @@ class Tree:
 
     def file(self, path: str) -> str:
         """The absolute name of a memory file, which no symlink may stand in for."""
-        if not self._is_plain(path) and os.path.normcase(self.resolve(path)) != os.path.normcase(
-            path
-        ):
+        real = path if self._is_plain(path) else self.resolve(path)
+        if os.path.normcase(real) != os.path.normcase(path):
             hint = "Replace the link with the real file or folder."
             raise NotFoundError(f"{path} is a symlink, or is reached through one", hint)
         return os.path.join(self.root, path)
@@ -100,7 +99,7 @@ class Tree:
         return path if unsafe or git.ignored([real]) else real
 
     def _is_plain(self, path: str) -> bool:
-        """A quick yes for the usual path, which spares resolving all the folders above the root."""
+        """Whether the path is plainly inside the root, which spares resolving the folders above."""
         if sys.platform == "win32" or not _PLAIN.fullmatch(path):
             return False
         file = self.root
@@ -143,7 +142,7 @@ class Tree:
         return sorted(found)
 
     def state_file(self, *names: str) -> str:
-        """A file under `.passdown/`. A cloned repository may have planted links there."""
+        """The absolute name of a file under `.passdown/`. A link, as from a clone, is refused."""
         file = os.path.join(self.root, STATE, *names)
         if os.path.normcase(os.path.realpath(file)) != os.path.normcase(file):
             message = f"{'/'.join([STATE, *names])} is a symlink, or is reached through one"

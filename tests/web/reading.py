@@ -3,8 +3,7 @@
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
 
-from passdown.web.pages import Site
-from passdown.web.snapshot import Snapshot
+from passdown.web.site import Site
 
 
 class Page(HTMLParser):
@@ -34,7 +33,7 @@ class Page(HTMLParser):
 
 def drawn(memory, public=False):
     """Every file of the site, by its path."""
-    return {path: draw() for path, draw in Site(Snapshot(memory, public)).routes.items()}
+    return {path: draw() for path, draw in Site(memory, public).routes.items()}
 
 
 def page_of(site, start):

@@ -8,8 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from passdown.web.pages import Site
-from passdown.web.snapshot import Snapshot
+from passdown.web.site import Site
 from passdown.web.static_site import build
 
 expect.set_options(timeout=20_000)
@@ -44,7 +43,7 @@ def address(request, repo, serve, tmp_path):
 
 def one_of_each(memory, form):
     """Every page at the top, and one page of each sort of record, score and write."""
-    site = Site(Snapshot(memory, public=form != "served"))
+    site = Site(memory, public=form != "served")
     nouns = {item.url: item.noun for item in site.snapshot.items}
     pages = (path for path in site.routes if path.endswith(".html"))
     return {nouns.get(path, path.partition("/")[0]): path for path in pages}.values()

@@ -1,6 +1,7 @@
 import pytest
 
-from passdown.web import charts
+from passdown.kinds.measure.pages import chart_of as chart_of_series
+from passdown.pages import charts
 from tests.web.reading import drawn, page_of
 
 
@@ -13,7 +14,7 @@ def record(repo, values):
 
 def chart_of(repo, values):
     record(repo, values)
-    return charts.of_series(repo.memory.measure.history(last=None).series[0], [])
+    return chart_of_series(repo.memory.measure.history(last=None).series[0], [])
 
 
 def test_unavailable_breaks_the_line_and_is_no_zero(repo):

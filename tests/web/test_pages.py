@@ -1,6 +1,5 @@
 import pytest
 
-from passdown.web import pages
 from tests.support import BRIEF
 from tests.web.reading import Page, broken_links, drawn, page_of
 
@@ -48,7 +47,7 @@ def test_now_has_the_last_seven_notes(repo):
 
 def test_an_empty_memory_says_how_to_begin_and_gains_no_file(repo):
     site = drawn(repo.memory)
-    for name in ("index", "history", "compare", *(each.name for each in pages.lists.LISTS)):
+    for name in ("index", "history", "compare", "facts", "plans", "notes", "ledger", "runs"):
         assert Page(site[f"{name}.html"]).all("div", "empty")
         assert "passdown " in Page(site[f"{name}.html"]).text
     assert [path.name for path in repo.root.iterdir()] == [".git"]
@@ -65,7 +64,8 @@ def test_a_long_list_is_paged_and_loses_nothing(repo):
 
 
 def test_a_long_text_is_cut_and_says_how_to_go_on(repo, monkeypatch):
-    monkeypatch.setattr(pages, "LONGEST_TEXT", 20)
+    monkeypatch.setattr("passdown.pages.snapshot.LONGEST_TEXT", 20)
+    monkeypatch.setattr("passdown.web.site.LONGEST_TEXT", 20)
     repo.write(f"{FACTS}/long.md", "---\ntype: fact\ntitle: Long\n---\n" + "word " * 9 + "end")
     text = page_of(drawn(repo.memory), "records/long").text
     assert "passdown show long --offset 20" in text
@@ -155,5 +155,5 @@ def test_a_write_shows_only_memory_files_and_only_so_much(repo, monkeypatch):
     text = Page(drawn(repo.memory)[path]).text
     assert "AGENTS.md Not a memory file" in text and "brief_id" in text
     assert "Zebra" not in text and "The diff goes on" not in text
-    monkeypatch.setattr(pages, "LONGEST_TEXT", 80)
+    monkeypatch.setattr("passdown.web.site.LONGEST_TEXT", 80)
     assert "The diff goes on" in drawn(repo.memory)[path]

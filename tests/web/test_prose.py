@@ -1,6 +1,6 @@
 import pytest
 
-from passdown.web import prose
+from passdown.pages import prose
 from tests.web.reading import Page
 
 PAGES = {"docs/plans/a b.md": "records/a.html", "plan_a": "records/a.html"}

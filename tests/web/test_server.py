@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from passdown.web import server, snapshot
+from passdown.web import server
 from tests.web.reading import Page
 
 
@@ -74,8 +74,8 @@ def test_it_outlives_broken_settings(repo, serve):
 def test_the_version_moves_with_all_that_pages_show_and_else_stays(repo):
     repo.write("a.py", "1")
     fact = repo.memory.remember("One.", sources=["a.py"])
-    seen = [snapshot.version(repo.memory)]
-    assert snapshot.version(repo.memory) == seen[0]
+    seen = [server.version_of(repo.memory)]
+    assert server.version_of(repo.memory) == seen[0]
     for step in (
         lambda: repo.write("a.py", "22"),
         repo.commit,
@@ -84,7 +84,7 @@ def test_the_version_moves_with_all_that_pages_show_and_else_stays(repo):
         (repo.root / fact.path).unlink,
     ):
         step()
-        seen.append(snapshot.version(repo.memory))
+        seen.append(server.version_of(repo.memory))
     assert len(set(seen)) == len(seen)
 
 

@@ -1,6 +1,7 @@
 """The served site: read-only, on loopback, and drawn from the files as they are now."""
 
 import errno
+import hashlib
 import os
 import re
 import socket
@@ -15,9 +16,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from passdown.index import indexing
 from passdown.memory import Memory
+from passdown.operations.declare import context_of
 from passdown.problems import ConflictError, PassdownError, StorageError, UsageError, storage_error
-from passdown.web import pages, snapshot
+from passdown.store.store import Store
+from passdown.web.site import ASSETS, Site, asset, environment, policy
 
 HOST = "127.0.0.1"
 USUAL_PORT = 7277
@@ -25,7 +29,7 @@ USUAL_PORT = 7277
 _OWN_HOST = re.compile(r"(?i)(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?")
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
-    "Content-Security-Policy": f"{pages.policy()}; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{policy()}; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",  # else any site could load data/*.js
     "Cross-Origin-Opener-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -40,11 +44,30 @@ def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
     return Response(text.encode(errors="replace"), status, _HEADERS, f"{type}; charset=utf-8")
 
 
+def version_of(memory: Memory) -> str:
+    """A text that changes whenever the pages would: on an edit, a commit, a write, or the hour."""
+    own = Store(context_of(memory))
+    seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
+    for store in own.with_personal:
+        seen += [
+            store.settings.text,
+            *(folder.digest for folder in indexing.survey(store.sources())),
+        ]
+        query = "SELECT DISTINCT value FROM keys WHERE name = 'source' ORDER BY value"
+        for (path,) in store.index.query(query):  # a fact goes stale when its source changes
+            with suppress(OSError, PassdownError):
+                status = os.stat(os.path.join(store.tree.root, store.tree.resolve(path)))
+                seen.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        store.close_index()
+    seen += [record.text for kind in own.kinds for record in kind.private_records(own)]
+    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]
+
+
 class _Viewer:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._lock = threading.Lock()
-        self._kept: pages.Site | None = None
+        self._kept: Site | None = None
         self._expires = 0.0
 
     def answer(self, request: Request) -> Response:
@@ -54,11 +77,11 @@ class _Viewer:
         if foreign and request.headers.get("sec-fetch-dest") != "document":
             return _reply("Other sites may link here, and no more.\n", 403, "text/plain")
         path = request.path_params["path"] or "index.html"
-        if path in pages.ASSETS:
-            return _reply(pages.asset(path), type=_TYPES[path.rpartition(".")[2]])
+        if path in ASSETS:
+            return _reply(asset(path), type=_TYPES[path.rpartition(".")[2]])
         with self._lock:
             try:
-                version = snapshot.version(self._memory)
+                version = version_of(self._memory)
                 if path == "version":
                     return _reply(version, type="text/plain")
                 return self._page(self._site(version), path, request)
@@ -70,13 +93,13 @@ class _Viewer:
                 if self._kept:
                     self._kept.snapshot.close()
 
-    def _site(self, version: str) -> pages.Site:
+    def _site(self, version: str) -> Site:
         if not self._kept or self._kept.version != version or time.monotonic() > self._expires:
-            self._kept = pages.Site(snapshot.Snapshot(self._memory, public=False), version)
+            self._kept = Site(self._memory, public=False, version=version)
             self._expires = time.monotonic() + _KEPT_SECONDS
         return self._kept
 
-    def _page(self, site: pages.Site, path: str, request: Request) -> Response:
+    def _page(self, site: Site, path: str, request: Request) -> Response:
         if path == "search.html":
             asked = request.query_params
             return _reply(site.search(asked.get("q", ""), asked.get("kind", ""), "all" in asked))
@@ -91,13 +114,13 @@ class _Viewer:
             return self._notice(400, "That cannot be looked up", fault, "")
         version = "failed"
         with suppress(OSError, PassdownError):
-            version = snapshot.version(self._memory)
+            version = version_of(self._memory)
         if path == "version":
             return _reply(version, type="text/plain")
         return self._notice(500, "The memory cannot be read", fault, version)
 
     def _notice(self, status: int, title: str, fault: PassdownError, version: str) -> Response:
-        page = pages.environment(False).get_template("notice.html")
+        page = environment(False).get_template("notice.html")
         name = os.path.basename(self._memory.root)
         values = {"name": name, "version": version, "base": "/", "path": "", "memory": None}
         return _reply(page.render(values, title=title, fault=fault), status)
@@ -122,7 +145,7 @@ def _listen(port: int | None) -> socket.socket:
 
 def serve(memory: Memory, port: int | None, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` gets the address once it takes connections."""
-    snapshot.version(memory)  # bad settings fail here, and the first page finds the index built
+    version_of(memory)  # bad settings fail here, and the first page finds the index built
     config = uvicorn.Config(
         application(memory),
         log_level="error",

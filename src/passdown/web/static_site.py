@@ -12,16 +12,14 @@ from passdown.memory import Memory
 from passdown.operations.declare import context_of
 from passdown.problems import ConflictError, NotFoundError, Problem, UsageError, storage_error
 from passdown.store.store import Store
-from passdown.web.pages import Site
-from passdown.web.snapshot import Snapshot
+from passdown.web.features import declared
+from passdown.web.site import Site
 from passdown.worktree import durable
 
 MANIFEST = ".passdown-site.json"
 FORMAT = "passdown.site.v1"
 # A manifest may have come with a clone, so it is believed only about names that we could write.
-_OURS = re.compile(
-    r"((records|scores)/)?[a-z0-9][a-z0-9._~-]*\.html|data/[a-z0-9._-]+\.js|site\.(css|js)|icon\.svg"
-)
+_OURS = r"((%s)/)?[a-z0-9][a-z0-9._~-]*\.html|data/[a-z0-9._-]+\.js|site\.(css|js)|icon\.svg"
 _ELSEWHERE = "Choose a new or empty folder for --out."
 
 
@@ -43,8 +41,8 @@ def build(memory: Memory, out: str) -> Built:
     out = _real_folder(memory, out)
     try:
         before = _written_before(out)
-        snapshot = Snapshot(memory, public=True)
-        routes = Site(snapshot).routes
+        site = Site(memory, public=True)
+        snapshot, routes = site.snapshot, site.routes
         _refuse_obstacles(out, routes.keys(), before)
         # First the manifest, so that the next build can take over from an interrupted one.
         _declare(out, {*before, *routes})
@@ -58,11 +56,13 @@ def build(memory: Memory, out: str) -> Built:
         raise storage_error(cause) from cause
     pages = sum(name.endswith(".html") for name in routes)
     index = os.path.join(out, "index.html")
-    return Built(out, index, pages, sorted(snapshot.withheld), snapshot.unreadable())
+    return Built(
+        out, index, pages, sorted(snapshot.withheld), site.warnings + snapshot.unreadable()
+    )
 
 
 def _real_folder(memory: Memory, out: str) -> str:
-    """A symlink in the repository may have come with a clone, so it must not lead away from it."""
+    """Resolve `out`, refusing a symlink that leads out of the repository, as a clone's may."""
     real, named = os.path.realpath(out), Path(out).absolute()
     for step in (named, *named.parents):
         if step.is_symlink() and step.parent.resolve().is_relative_to(memory.root):
@@ -86,7 +86,9 @@ def _written_before(out: str) -> set[str]:
         with open(os.path.join(out, MANIFEST), "rb") as stream:
             manifest = json.load(stream)
         if manifest["format"] == FORMAT:
-            return {name for name in manifest["files"] if _OURS.fullmatch(name)}
+            folders = (folder for each in declared()[0].values() for folder in each.folders)
+            ours = re.compile(_OURS % "|".join(["records", *folders]))
+            return {name for name in manifest["files"] if ours.fullmatch(name)}
     raise ConflictError(f"{out} holds files that `passdown view` did not write", _ELSEWHERE)
 
 
@@ -107,7 +109,7 @@ def _declare(out: str, names: Iterable[str]) -> None:
 
 
 def _write(file: str, data: bytes) -> None:
-    """Not flushed one by one: a site is derived, and building it again mends it."""
+    """Write a file without flushing it, since building the site again mends any loss."""
     os.makedirs(os.path.dirname(file), exist_ok=True)
     with open(file, "wb") as stream:
         stream.write(data)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats.text import count
 from passdown.formats.times import parse_date
@@ -52,13 +52,22 @@ def outline(path: str, store: Store) -> dict[str, Any] | None:
     return store.index.cached(path, stamp, lambda: _outline(document, store))
 
 
-def _age(id: str, path: str, store: Store) -> str:
+class Age(NamedTuple):
+    days: int
+    commits: str = ""  # such as "5 commits old", or nothing outside git
+
+    def __str__(self) -> str:
+        days = count(self.days, "day")
+        return f"{days} and {self.commits}" if self.commits else f"{days} old"
+
+
+def brief_age(id: str, path: str, store: Store) -> Age:
     status = os.stat(store.tree.file(path))
     written = parse_date(day_of(id)) or datetime.fromtimestamp(status.st_mtime, UTC).date()
-    days = count(max((store.now().date() - written).days, 0), "day")
+    days = max((store.now().date() - written).days, 0)
     head = store.git.head()
     if not head:
-        return f"{days} old"
+        return Age(days)
 
     def commits() -> str:
         git = store.git
@@ -70,7 +79,7 @@ def _age(id: str, path: str, store: Store) -> str:
         return f"{count(int(git.ask('rev-list', '--count', f'{last}..{head}') or 0), 'commit')} old"
 
     stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return f"{days} and {store.index.cached('brief age', stamp, commits)}"
+    return Age(days, store.index.cached("brief age", stamp, commits))
 
 
 def parts(store: Store) -> Iterator[Part]:
@@ -85,7 +94,7 @@ def parts(store: Store) -> Iterator[Part]:
         yield from _plans([], store)
         return
     more = f"passdown show {path}"
-    age = _age(brief["id"], path, store)
+    age = brief_age(brief["id"], path, store)
     yield Part("brief", "", [f"Brief {brief['id'] or path}: {age}."], HEADLINE)
     faults = [f"The brief is invalid: {fault}" for fault in brief["errors"][:3]]
     merged = {id: merged_records(store, id) for id in brief["merges"]}

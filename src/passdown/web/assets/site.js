@@ -1,4 +1,4 @@
-// Filters, the comparison of briefs, and reloading. Every page can be read without this.
+// Filters, the comparison of two texts, and reloading. Every page can be read without this.
 "use strict";
 
 const $ = (selector) => document.querySelector(selector);

@@ -14,7 +14,6 @@ from markupsafe import Markup
 
 from passdown.formats import names, secrets
 from passdown.formats.text import one_line, with_newline
-from passdown.kinds.handoff.artifact import BYLINE
 
 Finder = Callable[[str], str | None]  # from an id or a path to its page
 _OUTSIDE = re.compile(r"(?i)(https?://|mailto:)[^\s\x00-\x1f]+")
@@ -43,7 +42,7 @@ def is_outside(address: object) -> bool:
 def without_opening(text: str, title: str, author: str) -> str:
     """The text less a title and a byline that its page shows already."""
     rest = with_newline(text).lstrip("\n")
-    for shape, shown in (("# (.*)", title), (BYLINE, author)):
+    for shape, shown in (("# (.*)", title), (r"author: *(\S.*)", author)):
         if (found := re.match(shape, rest)) and one_line(found[1]) == one_line(shown):
             rest = rest[found.end() :].lstrip("\n")
     return rest
@@ -63,7 +62,7 @@ def gist(text: str) -> str:
 
 
 def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> Markup:
-    """Headings start at level `top`, and get anchors where `page` is the text's own."""
+    """Render markdown, with headings from level `top`. They get anchors if `page` is given."""
     parser = _parser()
     tokens = parser.parse(text)
     highest = min((int(t.tag[1]) for t in tokens if t.type == "heading_open"), default=top)
@@ -102,7 +101,7 @@ def _opening(target: str | None, address: str) -> Token:
 
 
 def _linked(tokens: list[Token], path: str, find: Finder, page: str) -> Iterator[Token]:
-    """Links lead to other pages or to the web. An image is never loaded: it becomes a link."""
+    """Point each link at a page or the web, and turn images into links so that none loads."""
     inside: Token | None = None
     for token in tokens:
         if token.type == "link_open":

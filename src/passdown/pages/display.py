@@ -1,4 +1,4 @@
-"""How values are spelled on a page."""
+"""Format dates, figures and labels for a page."""
 
 import json
 from datetime import datetime
@@ -47,7 +47,7 @@ def is_number(value: object) -> bool:
 
 
 def figure(value: object) -> str:
-    """A measured value. A gap is said in words, so that nobody takes it for a zero."""
+    """Format a measured value. A gap is said in words, so that nobody takes it for a zero."""
     if value is None:
         return "unavailable"
     return f"{value:,}".replace("-", "−", 1) if is_number(value) else spelled(value)

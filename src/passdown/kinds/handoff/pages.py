@@ -1,0 +1,125 @@
+"""Briefs, plans and notes in the view."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import ClassVar
+
+from passdown.formats.text import split_lines
+from passdown.kinds.handoff import brief_body
+from passdown.kinds.handoff.api import Handoffs
+from passdown.kinds.handoff.brief import BRIEF, current_path
+from passdown.kinds.handoff.current import PastBrief
+from passdown.kinds.handoff.priming import brief_age
+from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun, by_tag
+from passdown.pages.item import LONGEST_TEXT, Item
+
+_HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Writes", "notes": "Notes"}
+
+
+def _plan_state(item: Item) -> list[str]:
+    return [*item.labels, *["active"] * ("plan" in item.record.keys)]
+
+
+class HandoffItem(Item):
+    @property
+    def noun(self) -> str:
+        return self.record.kind.partition("_")[2]
+
+    @property
+    def opening(self) -> object:
+        data = self.record.data
+        latest = [text for _, text in data.get("entries", ())[-1:]]
+        return next(filter(None, [data.get("outcome"), *latest]), None) or super().opening
+
+
+class HandoffPages(Pages):
+    sections = (
+        Section(10, "History", "How the brief changed, and what each run wrote.", _HISTORY),
+        Section(30, "Plans", "Work that outlasts one run.", {"plans": ""}),
+    )
+    lists = (
+        List(
+            "plans", "Plans", ["work_plan"],
+            {"state": _plan_state, "scope": by_field("scope_kind"), "tag": by_tag},
+            "A plan holds work that outlasts one run, from its outcome to how it ended.",
+            'passdown plan open checkout --outcome "Customers can pay by card."',
+            lambda item: ("plan" not in item.record.keys,),
+        ),
+        List(
+            "notes", "Notes and reports", ["progress_note", "operator_report"],
+            {"kind": by_noun, "author": lambda item: [item.record.author]},
+            "Notes are each day's running log, and a report is the record of one run.",
+            'passdown note "The sandbox rejects amounts over 999.99."',
+        ),
+    )  # fmt: skip
+    blocks = (Block("main", 10, "main"), Block("side", 10, "side"), Block("banners", 20, "ending"))
+    homes: ClassVar = {
+        "operator_brief": ("history", "Briefs"),
+        "progress_note": ("notes", "Notes"),
+        "operator_report": ("notes", "Reports"),
+    }
+    items: ClassVar = dict.fromkeys([*homes, "work_plan"], HandoffItem)
+    nouns = ((10, "briefs"), (30, "plans"), (35, "notes"))
+    hidden_fields = ("artifact_kind", "brief_id", "plan_id", "closure_summary")
+
+    def routes(self) -> Iterator[Page]:
+        yield Page("history", "handoff/history.html", self.briefs)
+        yield Page("compare", "handoff/compare.html")
+
+    def data(self) -> Mapping[str, Callable[[], object]]:
+        briefs = self.snapshot.own(BRIEF.name)
+        return {self.brief_key(item): partial(_compared_lines, item) for item in briefs}
+
+    def successors(self, item: Item) -> Iterable[Item | None]:
+        return [self.brief] if item.record.kind == BRIEF.name else super().successors(item)
+
+    @property
+    def plans(self) -> list[Item]:
+        return [item for item in self.snapshot.own("work_plan") if "plan" in item.record.keys]
+
+    @cached_property
+    def brief(self) -> Item | None:
+        return self.snapshot.find(current_path(self.snapshot.store))
+
+    @property
+    def has_brief_file(self) -> bool:
+        return self.snapshot.store.tree.exists(current_path(self.snapshot.store))
+
+    def age(self, brief: Item) -> str:
+        """How old the brief is, such as `2 days and 5 commits old`."""
+        age = brief_age(brief.record.id, brief.record.path, brief.store)
+        return str(age) if age.days else ", ".join(filter(None, ["written today", age.commits]))
+
+    @cached_property
+    def briefs(self) -> list[tuple[PastBrief, Item | None]]:
+        """The chain, newest first, and then any brief that it does not reach."""
+        chain = Handoffs(self.snapshot.memory).brief_history() if self.brief else ()
+        found = [(past, self.snapshot.at(past.path or "", past.id)) for past in chain]
+        reached = {item for _, item in found}
+        for item in (item for item in self.snapshot.own(BRIEF.name) if item not in reached):
+            r = item.record
+            found.append((PastBrief(r.id, r.path, r.date, "not in the chain", r.author, []), item))
+        return found
+
+    def brief_key(self, item: Item) -> str:
+        return "brief." + item.url.removeprefix("records/").removesuffix(".html")
+
+    def brief_sections(self, item: Item) -> list[tuple[str, str, str]]:
+        """The role, title and text of each section that says something."""
+        body = brief_body.parse(item.record.text[:LONGEST_TEXT])
+        titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}
+        known = [(role, title, body.texts.get(role, "")) for role, title in titles.items()]
+        others = [("other", title[:1].upper() + title[1:], text) for title, text in body.others]
+        return [section for section in (*known, *others) if section[2]]
+
+
+def _compared_lines(item: Item) -> list[str]:
+    text = item.body(LONGEST_TEXT).strip()
+    lines = [line.rstrip() for line in split_lines(text)]
+    links = item.record.fields.get("scope_links")
+    if links and isinstance(links, list):
+        lines += ["", "Linked:", *(f"- {link}" for link in links)]
+    return lines
+
+
+PAGES = HandoffPages

@@ -1,0 +1,130 @@
+"""Learning in the view: each score over time, and the runs that moved it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import ClassVar
+
+from passdown.formats import names
+from passdown.formats.text import count
+from passdown.kinds.learn.api import Learn
+from passdown.kinds.learn.reading import adjustments
+from passdown.kinds.learn.results import Adjustment, Score
+from passdown.kinds.learn.runs import from_record
+from passdown.pages.charts import HOUR, MOST_POINTS, Chart, Reading, plot, seconds
+from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
+from passdown.pages.display import figure, moment, words
+from passdown.pages.item import Item
+from passdown.pages.snapshot import ALL
+from passdown.problems import PassdownError
+
+_LEGEND = {"base": "Base", "applied": "Run applied", "rolled_back": "Rolled back"}
+_TABS = {"scores": "Values", "runs": "Learning runs"}
+
+
+class RunItem(Item):
+    template = "learn/run.html"
+
+    @property
+    def opening(self) -> object:
+        run = from_record(self.record)
+        return run.data.get("overview") or count(len(run.steps), "change")
+
+    @property
+    def adjustments(self) -> list[Adjustment]:
+        return adjustments(from_record(self.record))
+
+
+class TableItem(Item):
+    template = "learn/table.html"
+
+
+class CaptionedItem(Item):
+    def caption(self, mixed: bool) -> object:
+        return words(self.noun)
+
+
+class LearnPages(Pages):
+    sections = (Section(50, "Scores", "What has proved reliable, run by run.", _TABS),)
+    lists = (
+        List(
+            "runs", "Learning runs", ["learning_run", "memory_log", "cultural_rule"],
+            {"state": lambda item: [item.record.status], "kind": by_noun,
+             "subject": by_field("subject")},
+            "A learning run says what helped and what misled. It waits here until a gate passes.",
+            "passdown learn propose --subject login --helped FACT_ID",
+        ),
+    )  # fmt: skip
+    blocks = (Block("pulse", 40, "pulse"), Block("side", 40, "side"), Block("details", 10, "score"))
+    items: ClassVar = {
+        "learning_run": RunItem,
+        "score_table": TableItem,
+        "memory_log": CaptionedItem,
+        "cultural_rule": CaptionedItem,
+    }
+    homes: ClassVar = {"score_table": ("scores", "Scores")}
+    nouns = ((50, "runs"),)
+    folders = ("scores",)
+    trouble: PassdownError | None = None
+
+    def routes(self) -> Iterator[Page]:
+        yield Page("scores", "learn/scores.html", self.scores)
+        for score in self.scores:
+            name = self.score_url(score).removesuffix(".html")
+            yield Page(name, "learn/score.html", score.history[::-1], values={"score": score})
+
+    @cached_property
+    def queued(self) -> list[Item]:
+        return [run for run in self.snapshot.own("learning_run") if run.record.status == "queued"]
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        """Every score, those that moved last first."""
+        try:
+            found = Learn(self.snapshot.memory).scores(history=ALL, limit=ALL).scores
+        except PassdownError as fault:
+            self.trouble = fault
+            return []
+        if self.snapshot.withheld:
+            find = self.snapshot.find
+            found = [s for s in found if find(f"scores_{s.table}") or find(s.id)]
+            found = [replace(s, history=[p for p in s.history if find(p.run)]) for s in found]
+        return sorted(found, key=lambda s: s.history[-1].time if s.history else "", reverse=True)
+
+    def chart(self, score: Score) -> Chart | None:
+        runs = (self.snapshot.find(step.run) for step in score.history[-MOST_POINTS:])
+        return _chart_of(score, {run.record.id: run.url for run in runs if run})
+
+    def score_url(self, score: Score) -> str:
+        name = f"{score.table} {score.id}"
+        return f"scores/{names.words(name) or 'score'}-{names.short_hash(name, 8)}.html"
+
+    @cached_property
+    def _scores(self) -> dict[tuple[str, str], Score]:
+        return {(score.table, score.id): score for score in self.scores}
+
+    def score(self, table: str, id: str) -> Score | None:
+        return self._scores.get((table, id))
+
+    def score_name(self, table: str, id: str) -> str:
+        fact = self.snapshot.find(id) if table == "facts" else None
+        return fact.record.title if fact else id
+
+
+def _chart_of(score: Score, urls: dict[str, str]) -> Chart | None:
+    """Chart a score in steps, because it holds its value from one run to the next."""
+    readings = [
+        Reading(seconds(step.time) or 0, step.new, title, step.event, urls.get(step.run))
+        for step in score.history
+        for value in ["removed" if step.new is None else figure(step.new)]
+        for title in [f"{value} on {moment(step.time)} ({step.subject})"]
+    ]
+    if not readings:
+        return None
+    if (base := score.history[0].old) is not None:
+        lead = (readings[-1].time - readings[0].time) / 8 or HOUR
+        readings.insert(0, Reading(readings[0].time - lead, base, f"{base} at first", "base"))
+    return plot(score.id, readings, _LEGEND, stepped=True)[0]
+
+
+PAGES = LearnPages

@@ -1,0 +1,109 @@
+"""What a feature may add to the view. Its `pages` module names a subclass of Pages `PAGES`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from passdown.pages.item import Item
+from passdown.pages.snapshot import Snapshot
+
+Facet = Callable[[Item], Iterable[str]]
+_MOST_CHOICES = 100  # every page of a list repeats them
+
+
+def by_field(key: str) -> Facet:
+    return lambda item: [str(item.record.fields.get(key) or "")]
+
+
+def by_tag(item: Item) -> list[str]:
+    return item.record.keys.get("tag", [])
+
+
+def by_noun(item: Item) -> list[str]:
+    return [item.noun]
+
+
+class Section(NamedTuple):
+    """An entry in the navigation. `tabs` labels its pages by name, and it opens the first."""
+
+    order: int
+    title: str
+    lede: str
+    tabs: Mapping[str, str]
+
+
+class List(NamedTuple):
+    """A page of records, with its filters and with what it says when it is empty."""
+
+    name: str
+    title: str
+    kinds: Sequence[str]
+    facets: Mapping[str, Facet]
+    empty: str
+    command: str = ""
+    order: Callable[[Item], tuple[bool, ...]] = lambda _: ()  # within it, newest first
+
+    def values(self, item: Item) -> dict[str, list[str]]:
+        return {name: [v for v in facet(item) if v] for name, facet in self.facets.items()}
+
+    def choices(self, items: Sequence[Item]) -> dict[str, list[tuple[str, int]]]:
+        """Each filter's commonest values, and how many records have each."""
+        counted: dict[str, Counter[str]] = {name: Counter() for name in self.facets}
+        for item in items:
+            for name, values in self.values(item).items():
+                counted[name].update(sorted(set(values)))
+        return {name: sorted(of.most_common(_MOST_CHOICES)) for name, of in counted.items() if of}
+
+
+class Page(NamedTuple):
+    """The route `NAME.html`. Its template gets `values`, and `size` of the `rows` at a time."""
+
+    name: str
+    template: str
+    rows: Sequence[Any] = ()
+    size: int = 50
+    values: Mapping[str, Any] = {}
+
+
+class Block(NamedTuple):
+    """A macro in the feature's blocks.html, and where it is drawn.
+
+    Now has the places `pulse`, `main` and `side`. Every record's page has `banners` and `details`,
+    whose macros take the item.
+    """
+
+    place: str
+    order: int
+    macro: str
+
+
+class Pages:
+    """One feature's part of the site. Its templates get this as `own`, the snapshot as `memory`."""
+
+    sections: Sequence[Section] = ()
+    lists: Sequence[List] = ()
+    blocks: Sequence[Block] = ()
+    items: ClassVar[Mapping[str, type[Item]]] = {}  # by kind
+    homes: ClassVar[Mapping[str, tuple[str, str]]] = {}  # a kind's page and title, if not its list
+    nouns: Sequence[tuple[int, str]] = ()  # what the search page says that it covers, in order
+    hidden_fields: Sequence[str] = ()  # left out of every record's details
+    folders: Sequence[str] = ()  # that its routes are in
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+
+    def routes(self) -> Iterable[Page]:
+        """Its pages other than lists and records."""
+        return ()
+
+    def data(self) -> Mapping[str, Callable[[], object]]:
+        """Values for the browser, each loaded from `data/NAME.js`."""
+        return {}
+
+    def rows(self, item: Item) -> Sequence[Any]:
+        """The rows that the page of one of its records shows, some at a time."""
+        return ()
+
+    def successors(self, item: Item) -> Iterable[Item | None]:
+        """The live records that took the place of one of its own."""
+        return (self.snapshot.at(r.path, r.id) for r in item.store.successors(item.record))

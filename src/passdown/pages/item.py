@@ -1,0 +1,65 @@
+"""One record as the pages show it."""
+
+import os
+from functools import cached_property
+from typing import Any
+
+from passdown.formats import names
+from passdown.formats.text import one_line
+from passdown.index.records import Record
+from passdown.pages.display import words
+from passdown.pages.prose import gist, without_opening
+from passdown.store.store import Store
+
+LONGEST_TEXT = 200_000
+_SUMMARIES = ("closure_summary", "description", "rationale")
+
+
+class Item:
+    """A record, and the page that shows it. A feature subclasses it for its own kinds."""
+
+    template = "record.html"  # a feature's own extends this one
+    has_text = True  # else its text is only there to be searched
+
+    def __init__(self, record: Record, store: Store) -> None:
+        self.record, self.store = record, store
+        self.personal = store.context.personal or os.path.isabs(record.path)
+        self.url = f"records/{'personal.' * self.personal}{names.slug(record.id)}.html"
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(self.store.labels(self.record)))
+
+    @cached_property
+    def retired(self) -> bool:
+        return self.store.is_retired(self.record)
+
+    @property
+    def noun(self) -> str:
+        """What a person calls this sort of record."""
+        return self.record.kind
+
+    def caption(self, mixed: bool) -> object:
+        """The word that opens its details in a list, which may be `mixed` from every kind."""
+        return words(self.noun) if mixed else ""
+
+    @property
+    def opening(self) -> object:
+        """The text that its gist comes from, where no field sums it up."""
+        return self.body(4000) if self.has_text else ""
+
+    def body(self, most: int) -> str:
+        return without_opening(self.record.text[:most], self.record.title, self.record.author)
+
+    @property
+    def gist(self) -> str:
+        """A line that says more than the title, or nothing."""
+        record = self.record
+        options = [*map(record.fields.get, _SUMMARIES), self.opening]
+        line = gist(next((text for text in options if text and isinstance(text, str)), ""))
+        return "" if line.rstrip(".") == gist(record.title).rstrip(".") else one_line(line, 220)
+
+    def tables(self, key: str) -> list[dict[str, Any]]:
+        """The tables in a field that may hold one or a list of them."""
+        value = self.record.fields.get(key)
+        return [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, dict)]

@@ -1,0 +1,38 @@
+"""Collect the pages that the installed features declare, and make plain ones for the rest."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from passdown.operations.features import Installed, installed
+from passdown.pages.declare import List, Pages, Section, by_tag
+from passdown.pages.display import words
+
+
+@cache
+def declared() -> tuple[Mapping[Installed, type[Pages]], Sequence[tuple[Installed, Exception]]]:
+    """Each feature's pages, and the features whose `pages` module failed to load."""
+    found: dict[Installed, type[Pages]] = {}
+    broken = []
+    for feature in installed()[0]:
+        try:
+            if module := feature.module("pages"):
+                if not issubclass(module.PAGES, Pages):
+                    raise TypeError("PAGES is not a subclass of Pages")
+                found[feature] = module.PAGES
+        except Exception as fault:
+            broken.append((feature, fault))
+    taken = {"problems", "writes", *(n for p in found.values() for s in p.sections for n in s.tabs)}
+    return {each: found.get(each) or _plain(each, taken) for each in installed()[0]}, broken
+
+
+def _plain(feature: Installed, taken: set[str]) -> type[Pages]:
+    """Pages with a list and a navigation entry for each kind of the project's own records."""
+    lists, sections = [], []
+    for kind in feature.manifest.kinds:
+        if kind.is_memory and kind.exported:
+            name, title = f"{kind.name}s", words(f"{kind.name}s").capitalize()
+            name += ".list" * (name in taken)
+            facets = {"state": lambda item: item.labels, "tag": by_tag}
+            lists.append(List(name, title, [kind.name], facets, "They will be listed here."))
+            sections.append(Section(feature.manifest.order, title, "", {name: ""}))
+    return type("PlainPages", (Pages,), {"lists": lists, "sections": sections})

@@ -1,0 +1,274 @@
+"""The site as a table from paths to functions that draw them. Every link is relative."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property, partial
+from importlib import resources
+from typing import Any, NamedTuple
+
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PackageLoader,
+    PrefixLoader,
+    StrictUndefined,
+)
+from markupsafe import Markup
+
+from passdown.formats import secrets, times
+from passdown.formats.text import count
+from passdown.memory import Memory
+from passdown.operations.features import Installed
+from passdown.pages import display, prose
+from passdown.pages.declare import List, Page, Pages, Section, by_noun
+from passdown.pages.item import LONGEST_TEXT, Item
+from passdown.pages.snapshot import Snapshot
+from passdown.problems import PassdownError, Problem, warning
+from passdown.services.history import Logged
+from passdown.web.features import declared
+
+MOST_HITS = 50
+ASSETS = ("site.css", "site.js", "icon.svg")
+_SEARCHED_TEXT = 20_000
+_SEARCH = List("search", "Search", (), {"kind": by_noun}, "")
+_WRITES = Section(0, "Writes", "What each run wrote.", {"writes": ""})  # unless a section has it
+
+Route = Callable[[], str]
+
+
+def policy(sources: str = "'self'") -> str:
+    """The content security policy: the site's own files, and nothing inline."""
+    allowed = ("script-src", "style-src", "img-src", "connect-src", "base-uri", "form-action")
+    return "; ".join(["default-src 'none'", *(f"{name} {sources}" for name in allowed)])
+
+
+class Paging(NamedTuple):
+    stem: str
+    number: int
+    size: int
+    total: int
+
+    @property
+    def last(self) -> int:
+        return max(-(-self.total // self.size), 1)
+
+    @property
+    def start(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def end(self) -> int:
+        return min(self.start + self.size, self.total)
+
+    def url(self, number: int) -> str:
+        return f"{self.stem}.html" if number == 1 else f"{self.stem}~{number}.html"
+
+
+def _redacted(value: object) -> object:
+    return secrets.redact(value) if type(value) is str else value
+
+
+@cache
+def environment(public: bool) -> Environment:
+    features = declared()[0]
+    folders = {each.name: FileSystemLoader(f"{each.folder}/templates") for each in features}
+    found = Environment(
+        loader=ChoiceLoader([PackageLoader("passdown.web"), PrefixLoader(folders)]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_redacted if public else None,
+    )
+    spellers = ("ago", "day", "figure", "moment", "signed", "spelled", "tone", "words")
+    found.filters |= {name: getattr(display, name) for name in spellers}
+    found.filters |= {"counted": count, "plain": prose.gist}
+    found.tests |= {"outside": prose.is_outside, "time": times.is_time}
+    # A browser may give each local file an origin of its own, which `'self'` would not match.
+    found.globals["policy"] = policy("'self' file:" if public else "'self'")
+    every = features.values()
+    sections = sorted((s for each in every for s in each.sections), key=lambda s: s.order)
+    found.globals |= {
+        "sections": sections,
+        "section_of": {name: section for section in (_WRITES, *sections) for name in section.tabs},
+        "nouns": [noun for _, noun in sorted(pair for each in every for pair in each.nouns)],
+        "hidden_fields": [field for each in every for field in each.hidden_fields],
+    }
+    return found
+
+
+def asset(name: str) -> str:
+    return (resources.files("passdown.web") / "assets" / name).read_text("utf-8")
+
+
+def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
+    """The route that gives a value as a script, which unlike a fetch also loads from file://."""
+    compact = partial(json.dumps, separators=(",", ":"))
+    return f"data/{name}.js", lambda: f"passdownData({compact(name)}, {compact(value())});\n"
+
+
+class Site:
+    def __init__(self, memory: Memory, public: bool, version: str = "") -> None:
+        features, broken = declared()
+        classes = {kind: item for each in features.values() for kind, item in each.items.items()}
+        self.snapshot, self.version = Snapshot(memory, public, classes), version
+        self.features = {feature: pages(self.snapshot) for feature, pages in features.items()}
+        self.warnings: list[Problem] = []
+        for feature, fault in broken:
+            self._warn(feature, fault)
+        self.environment = environment(public)
+        store = self.snapshot.store
+        self.name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
+
+    def _warn(self, feature: Installed, fault: Exception) -> None:
+        hint = f"Report it to the makers of {feature.package}."
+        found = warning(f"{feature.package}.pages", 1, "broken-kind", feature.broken(fault), hint)
+        self.warnings += [found] * (found not in self.warnings)
+
+    @contextmanager
+    def _guarded(self, feature: Installed) -> Iterator[None]:
+        """Turn a bug in another package's pages into a warning."""
+        try:
+            yield
+        except Exception as fault:
+            if feature.is_bundled or isinstance(fault, PassdownError | OSError):
+                raise
+            self._warn(feature, fault)
+
+    def draw(self, template: str, path: str, **values: Any) -> str:
+        page = self.environment.get_template(template)
+        base = "../" * path.count("/")
+        shared = {"name": self.name, "version": self.version, "base": base, "path": path}
+        return page.render(shared | values, site=self, memory=self.snapshot)
+
+    def blocks(self, place: str, *arguments: object) -> Markup:
+        """Draw what every feature puts in this place of a page."""
+        drawn = []
+        for feature, own in self.features.items():
+            for block in (block for block in own.blocks if block.place == place):
+                with self._guarded(feature):
+                    template = self.environment.get_template(f"{feature.name}/blocks.html")
+                    macros = template.make_module({"own": own, "memory": self.snapshot})
+                    drawn.append((block.order, getattr(macros, block.macro)(*arguments)))
+        return Markup().join(html for _, html in sorted(drawn))
+
+    @cached_property
+    def routes(self) -> dict[str, Route]:
+        found: dict[str, Route] = {}
+        for feature, own in self.features.items():
+            with self._guarded(feature):
+                found.update(self._routes_of(own))
+        return found | dict(self._common_routes())
+
+    def _routes_of(self, own: Pages) -> Iterator[tuple[str, Route]]:
+        for each in own.lists:
+            items = sorted(self.snapshot.of_kind(*each.kinds), key=each.order)
+            page = Page(each.name, "list.html", items)
+            yield from self._paged(page, list=each, choices=each.choices(items))
+            yield _script(each.name, partial(self._rows, each, items))
+        for page in own.routes():
+            yield from self._paged(page, own=own)
+        yield from (_script(name, value) for name, value in own.data().items())
+
+    def _common_routes(self) -> Iterator[tuple[str, Route]]:
+        memory = self.snapshot
+        yield from ((name, partial(asset, name)) for name in ASSETS)
+        yield "index.html", partial(self.draw, "now.html", "index.html")
+        yield "search.html", self.search
+        writes = [write for group in _by_run(memory.writes) for write in group]
+        yield from self._paged(Page("writes", "writes.html", writes), by_run=_by_run)
+        yield from self._paged(Page("problems", "problems.html", memory.problems))
+        if memory.public:
+            yield _script("search", partial(self._rows, _SEARCH, memory.items))
+        owners = {k.name: own for each, own in self.features.items() for k in each.manifest.kinds}
+        for item in memory.items:
+            own = owners.get(item.record.kind) or Pages(memory)
+            page = Page(item.url.removesuffix(".html"), item.template, own.rows(item))
+            yield from self._paged(page, item=item, own=own)
+        for write in () if memory.public else memory.writes:
+            yield f"writes/{write.id}.html", partial(self._write, write)
+
+    def _paged(self, page: Page, **values: Any) -> Iterator[tuple[str, Route]]:
+        first = Paging(page.name, 1, page.size, len(page.rows))
+        for paging in (first._replace(number=number) for number in range(1, first.last + 1)):
+            path, rows = paging.url(paging.number), page.rows[paging.start : paging.end]
+            shown = {**page.values, **values, "rows": rows, "paging": paging}
+            yield path, partial(self.draw, page.template, path, **shown)
+
+    def home(self, item: Item, own: Pages) -> tuple[str, str]:
+        """The name and title of the page that a record's page leads back to."""
+        kind = item.record.kind
+        lists = ((each.name, each.title) for each in own.lists if kind in each.kinds)
+        return own.homes.get(kind) or next(lists, ("search", display.words(item.noun).capitalize()))
+
+    def search(self, query: str = "", kind: str = "", retired: bool = False) -> str:
+        """Draw the search page, with the hits that an agent gets. A static site has no query."""
+        memory, hits, more = self.snapshot, [], False
+        if query.strip():
+            found = memory.memory.search(
+                query, MOST_HITS, kind=kind or None, all=retired, semantic=False
+            )
+            hits = [(item, hit) for hit in found if (item := memory.at(hit.path, hit.id))]
+            more = found.more
+        kinds = [(each.name, len(memory.of_kind(each.name))) for each in memory.store.kinds]
+        return self.draw(
+            "search.html",
+            "search.html",
+            query=query,
+            kind=kind,
+            retired=retired,
+            hits=hits,
+            more=more,
+            kinds=[pair for pair in kinds if pair[1]],
+            choices=_SEARCH.choices(memory.items if memory.public else ()),
+        )
+
+    def _write(self, write: Logged) -> str:
+        files: list[tuple[str, list[str] | None]] = []
+        room = LONGEST_TEXT
+        for path, text in self.snapshot.diffs(write).items():
+            if text is None:
+                files.append((path, None))
+                continue
+            hunks = text.split("\n", 2)[-1].rstrip("\n")  # less the two lines that name the file
+            files.append((path, hunks[:room].split("\n")))
+            room -= len(hunks)
+            if room < 0:
+                break
+        return self.draw(
+            "write.html", f"writes/{write.id}.html", write=write, files=files, cut=room < 0
+        )
+
+    def _rows(self, each: List, items: Sequence[Item]) -> list[dict[str, object]]:
+        """Every row of a list as drawn, with what the browser needs to filter them."""
+        row = getattr(self.environment.get_template("parts.html").module, "row")  # noqa: B009
+        hide = secrets.redact if self.snapshot.public else str
+        return [
+            {
+                "html": " ".join(row(item, show_kind=each is _SEARCH).split()),
+                "head": hide(item.record.heading),
+                "text": " ".join(item.body(_SEARCHED_TEXT).split()),
+                "retired": item.retired,
+                "facets": {name: list(map(hide, of)) for name, of in each.values(item).items()},
+            }
+            for item in items
+        ]
+
+    def finder(self, beside: Item) -> Callable[[str], Item | None]:
+        return partial(self.snapshot.find, beside=beside)
+
+    def is_cut(self, item: Item) -> int:
+        """Where the item's text stops on its page, or 0 if it is whole."""
+        return LONGEST_TEXT if len(item.record.text) > LONGEST_TEXT else 0
+
+
+def _by_run(writes: Sequence[Logged]) -> list[list[Logged]]:
+    """Each run's writes together; or where no run was named, one author's on one day."""
+    groups: dict[object, list[Logged]] = {}
+    for write in writes:
+        groups.setdefault(write.run or (write.author, write.time[:10]), []).append(write)
+    return list(groups.values())

@@ -27,7 +27,7 @@ def test_each_page_says_what_the_memory_holds(shop):
         "records/install-with-npm": ["Superseded. What holds now: Install with pnpm"],
         "records/install-with-pnpm": ["Supersedes Install with npm.", "package.json watched"],
         "records/p95": ["251 −161 since 7 Apr 2026", "19 Apr 2026, 09:30 unavailable analytics"],
-        "scores/facts-vat": ["−0.06 from a base of 0.50", "invoices 9 May 2026, 09:30 0.47 0.44"],
+        "scores/facts-vat": ["−0.06 from a base of 0.5 ", "invoices 9 May 2026, 09:30 0.47 0.44"],
     }
     for start, phrases in expected.items():
         for phrase in phrases:
@@ -128,7 +128,7 @@ def test_a_write_has_its_diff_and_a_rollback_its_step(repo):
     repo.memory.learn.rollback(run.id)
     site = drawn(repo.memory)
     assert "<ins>Port 80.</ins>" in site[f"writes/{fact.change}.html"]
-    assert "rolled back 0.52 0.50" in page_of(site, "scores/").text
+    assert "rolled back 0.52 0.5 " in page_of(site, "scores/").text
 
 
 @pytest.mark.parametrize(

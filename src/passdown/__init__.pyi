@@ -9,8 +9,8 @@ from passdown.kinds.corpus.results import LastWrite as LastWrite
 from passdown.kinds.facts.results import Forgotten as Forgotten
 from passdown.kinds.facts.results import Remembered as Remembered
 from passdown.kinds.handoff.api import Plans as Plans
-from passdown.kinds.handoff.current import Brief as Brief
-from passdown.kinds.handoff.current import PastBrief as PastBrief
+from passdown.kinds.handoff.reading import Brief as Brief
+from passdown.kinds.handoff.reading import PastBrief as PastBrief
 from passdown.kinds.handoff.rotation import Handoff as Handoff
 from passdown.kinds.learn.api import Learn as Learn
 from passdown.kinds.learn.results import Action as Action

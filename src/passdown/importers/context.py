@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.kinds.handoff import brief_body, rotation
-from passdown.kinds.handoff.brief import BRIEF, current_path
+from passdown.kinds.handoff.artifact import BRIEF
+from passdown.kinds.handoff.layout import current_path
 from passdown.problems import InvalidError
 from passdown.store.change import Change
 

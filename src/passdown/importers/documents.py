@@ -11,8 +11,9 @@ from passdown.importers.item import Item
 from passdown.importers.linking import Links, relative
 from passdown.importers.source import Source
 from passdown.kinds.facts.kind import FACT
-from passdown.kinds.handoff.artifact import opening, stem
-from passdown.kinds.handoff.plans import new_plan
+from passdown.kinds.handoff.artifact import opening
+from passdown.kinds.handoff.layout import stem
+from passdown.kinds.handoff.writing import new_plan
 
 _RESERVED = ("origin", "links", "supersedes")
 

@@ -11,10 +11,11 @@ from passdown.importers.source import Source
 from passdown.index.indexing import normal
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.kind import FACT
-from passdown.kinds.handoff import plan
+from passdown.kinds.handoff.kind import PlanKind
+from passdown.kinds.handoff.layout import plans_folder
 from passdown.worktree.tree import join
 
-KINDS = {"fact": FACT, "plan": plan.PLAN}
+KINDS = {"fact": FACT, "plan": PlanKind()}
 
 
 @dataclass(eq=False)
@@ -80,7 +81,7 @@ class Register:
         """Give a new entry its id and path. Only a name that is in use makes them longer."""
         item, store = entry.item, self._store
         if item.kind == "plan":
-            stem, folder = names.slug(item.id or item.title), plan.folder(store)
+            stem, folder = names.slug(item.id or item.title), plans_folder(store)
             ends = ["", f"-{entry.key[:8]}", f"-{entry.key}"]
         else:
             about = item.title or item.body[:200]

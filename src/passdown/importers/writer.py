@@ -13,7 +13,8 @@ from passdown.importers.item import Format
 from passdown.importers.linking import Links
 from passdown.importers.readers.notes import MARKDOWN
 from passdown.importers.source import Source, open_source
-from passdown.kinds.handoff.brief import BRIEF, current_path
+from passdown.kinds.handoff.artifact import BRIEF
+from passdown.kinds.handoff.layout import current_path
 from passdown.problems import ConflictError, InvalidError, Problem, errors_in, invalid
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store

@@ -127,13 +127,13 @@ class Handoffs(Api):
 
     def brief(self) -> passdown.Brief:
         """The current brief's header. Unlike `prime`, it refuses a brief that is not valid."""
-        from passdown.kinds.handoff.current import read
+        from passdown.kinds.handoff.reading import read
 
         return read(self._store())
 
     def brief_history(self) -> Sequence[passdown.PastBrief]:
         """The chain of briefs, newest first."""
-        from passdown.kinds.handoff.current import history
+        from passdown.kinds.handoff.reading import history
 
         return history(self._store())
 
@@ -175,12 +175,12 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Rebuild INDEX.md and the other derived pages."""
-        from passdown.kinds.handoff import derived
+        from passdown.kinds.handoff import derived, layout
 
         store = self._store()
         with store.change("Rebuild the derived pages", options) as change:
             derived.rebuild(change, roadmap, todo, adopt)
-        return change.written("index", derived.index_path(store))
+        return change.written("index", layout.index_path(store))
 
     @property
     def plan(self) -> Plans:
@@ -206,7 +206,7 @@ class Plans(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Open a plan."""
-        from passdown.kinds.handoff.plans import open_plan
+        from passdown.kinds.handoff.writing import open_plan
 
         return open_plan(self._store(), slug, outcome, scope_kind, scope_ref, supersedes, options)
 
@@ -214,7 +214,7 @@ class Plans(Api):
     @tool("plan start", "slug", "work on it")
     def start(self, slug: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
         """Mark a plan as in progress."""
-        from passdown.kinds.handoff.plans import start_plan
+        from passdown.kinds.handoff.writing import start_plan
 
         return start_plan(self._store(), slug, options)
 
@@ -228,7 +228,7 @@ class Plans(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Close a plan. It stays as a record."""
-        from passdown.kinds.handoff.plans import close_plan
+        from passdown.kinds.handoff.writing import close_plan
 
         return close_plan(self._store(), slug, summary, options)
 

@@ -9,15 +9,18 @@ from itertools import count
 from passdown.formats import names
 from passdown.formats.document import Document
 from passdown.formats.text import quote_markers
-from passdown.kinds.handoff.artifact import text_field, text_list
-from passdown.kinds.handoff.brief import (
+from passdown.kinds.handoff.artifact import (
     BRIEF,
+    comparison_key,
+    merged_records,
+    text_field,
+    text_list,
+)
+from passdown.kinds.handoff.layout import (
     DEFAULT_BUDGET,
     archive_folder,
     current_path,
     day_of,
-    essence,
-    merged_records,
     original_id,
 )
 from passdown.problems import InvalidError, PassdownError, errors_in
@@ -68,7 +71,7 @@ def is_shared(change: Change, id: str) -> bool:
 
 def renamed_id(brief: Document) -> str:
     """The id for a brief whose own is taken. Every branch that renames it gives it the same."""
-    return f"{original_id(id_of(brief))}-{names.short_hash(essence(brief))}"
+    return f"{original_id(id_of(brief))}-{names.short_hash(comparison_key(brief))}"
 
 
 def with_own_id(change: Change, brief: Document, taken: Sequence[str] = ()) -> Document:
@@ -76,7 +79,8 @@ def with_own_id(change: Change, brief: Document, taken: Sequence[str] = ()) -> D
     id = id_of(brief)
     with suppress(InvalidError):
         if id and (
-            id in taken or any(essence(a) != essence(brief) for a in archives_of(change, id))
+            id in taken
+            or any(comparison_key(a) != comparison_key(brief) for a in archives_of(change, id))
         ):
             return brief.with_fields({"brief_id": renamed_id(brief)})
     return brief
@@ -87,7 +91,7 @@ def twin_of(change: Change, brief: Document) -> Document | None:
     with suppress(InvalidError):
         ids = dict.fromkeys([id_of(brief), renamed_id(brief), original_id(id_of(brief))])
         found = (archived for id in ids for archived in archives_of(change, id))
-        return next((a for a in found if essence(a) == essence(brief)), None)
+        return next((a for a in found if comparison_key(a) == comparison_key(brief)), None)
     return None
 
 
@@ -193,10 +197,10 @@ def archive(change: Change, brief: Document) -> tuple[str, str]:
 
 
 def _superseded(brief: Document, id: str, change: Change) -> Document:
-    """One changed line where that gives a valid archive; else the whole file under a new header."""
+    """The brief marked as superseded. An invalid one is quoted whole under a new header."""
     try:
         kept = brief.with_fields({"status": "superseded"}).at("")
-        if not errors_in(change.store.problems(BRIEF, kept)):
+        if not errors_in(BRIEF.problems(kept, change.store)):
             return kept
     except InvalidError:
         pass

@@ -1,25 +1,62 @@
-"""What the four operator kinds share: a schema, a byline, and rules about supersession."""
+"""The file formats of briefs, plans, notes and reports, and lookups that modules share."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.text import with_newline
-from passdown.index.records import PRIORITY_WEIGHTS, Record
-from passdown.problems import InvalidError, Problem, error, warning
-from passdown.store.kind import Kind
+from passdown.index.records import Record
+from passdown.kinds.handoff.layout import original_id, plans_folder
+from passdown.problems import InvalidError, NotFoundError, Problem
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.schema import Schema
-    from passdown.store.change import Change
     from passdown.store.store import Store
 
-# Values that real trees hold and later validators accept, with the listed value that each means.
-_TOLERATED = {"retrieval_priority": ("medium", "normal"), "state": ("planned", "open")}
 BYLINE = r"(?m)^author: *(\S(?:.*\S)?)\s*$"
+
+
+class Format:
+    """One of the Striatum formats. Its name is that of its kind and its schema."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @property
+    def schema(self) -> Schema:
+        from passdown.formats.schema import packaged
+
+        return packaged("passdown.kinds.handoff", self.name)
+
+    def header(self, **fields: Any) -> dict[str, Any]:
+        return {"schema_version": f"striatum.{self.name}.v1", "artifact_kind": self.name, **fields}
+
+    def fields(self, document: Document) -> dict[str, Any]:
+        return dict(self.schema.typed(document.fields))
+
+    def holds(self, path: str, store: Store) -> bool:
+        """Whether the path is a place for files of this format."""
+        return store.kind_of(path) is store.kind_named(self.name)
+
+    def problems(self, document: Document, store: Store) -> list[Problem]:
+        return store.problems(store.kind_named(self.name), document)
+
+    def claims(self, document: Document) -> bool:
+        # Without parsing, so that a file whose YAML is broken is still claimed and reported.
+        try:
+            header = document.text[: len(document.text) - len(document.body)]
+        except InvalidError:
+            header = document.data[:2000].decode(errors="replace").partition("\n---")[0]
+        key = "(?m)^(?:## )?(?:artifact_kind|schema_version)"  # mdformat may have made it a heading
+        named = rf"""{key}: *["']?(?:striatum\.)?{self.name}\b"""
+        return self.name in header and bool(re.search(named, header))
+
+
+BRIEF, PLAN = Format("operator_brief"), Format("work_plan")
+NOTE, REPORT = Format("progress_note"), Format("operator_report")
 
 
 def byline(document: Document) -> str:
@@ -48,10 +85,6 @@ def _rest(lines: list[str]) -> list[str]:
     return [text] if (text := "\n".join(lines).strip("\n")) else []
 
 
-def stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0]
-
-
 def text_field(fields: Mapping[str, Any], key: str) -> str:
     value = fields.get(key)
     return value if isinstance(value, str) else ""
@@ -62,77 +95,35 @@ def text_list(fields: Mapping[str, Any], key: str) -> list[str]:
     return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
 
-class Artifact(Kind):
-    id_field = ""
-    needs_front_matter = True
+def comparison_key(brief: Document) -> str:
+    """The brief's content, without what archiving, a merge, a checkout or a formatter changes."""
+    from passdown.formats.comparison import document_key
 
-    @property
-    def schema(self) -> Schema:
-        from passdown.formats.schema import packaged
+    id = text_field(brief.fields, "brief_id")
+    if original_id(id) != id:
+        brief = brief.with_fields({"brief_id": original_id(id)})
+    return document_key(brief, ("merges", "status"))
 
-        return packaged("passdown.kinds.handoff", self.name)
 
-    def header(self, **fields: Any) -> dict[str, Any]:
-        return {"schema_version": f"striatum.{self.name}.v1", "artifact_kind": self.name, **fields}
+def merged_records(store: Store, id: str) -> list[Record]:
+    """The archives that an id in `merges` may mean: its holders, then its former ones."""
+    return [r for r in (*store.index.get(id), *store.index.with_key("former_id", id)) if r.retired]
 
-    def fields(self, document: Document) -> dict[str, Any]:
-        return dict(self.schema.typed(document.fields))
 
-    def claims(self, document: Document) -> bool:
-        # Without parsing, so that a file whose YAML is broken is still claimed and reported.
-        try:
-            header = document.text[: len(document.text) - len(document.body)]
-        except InvalidError:
-            header = document.data[:2000].decode(errors="replace").partition("\n---")[0]
-        key = "(?m)^(?:## )?(?:artifact_kind|schema_version)"  # mdformat may have made it a heading
-        named = rf"""{key}: *["']?(?:striatum\.)?{self.name}\b"""
-        return self.name in header and bool(re.search(named, header))
+def find_plan(store: Store, name: str) -> Record:
+    """A plan by its id, slug or path."""
+    from passdown.formats.names import slug
 
-    def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        if not document.has_front_matter:
-            report = error if self.needs_front_matter else warning
-            hint = f'Start it with a `---` block that has artifact_kind: "{self.name}".'
-            return [report(document.path, 1, "no-front-matter", "it has no front matter", hint)]
-        return [*self.check_schema(document), *self.check_rules(document, store)]
-
-    def edited(self, document: Document, change: Change) -> Document:
-        return self.schema.retyped(document, change.before(document.path))
-
-    def check_rules(self, document: Document, store: Store) -> Iterable[Problem]:
-        return ()
-
-    def check_schema(self, document: Document) -> Iterator[Problem]:
-        fields, definition = self.fields(document), self.schema.definition
-        for key, rule in definition["properties"].items():
-            optional = "default" in rule or "null" in rule.get("type", ())
-            if optional and key in definition["required"] and key not in fields:
-                from passdown.formats.frontmatter import spell
-
-                fields[key] = rule.get("default")
-                hint = f"Add `{key}: {spell(fields[key])}`."
-                yield document.warning(key, "missing-field", f"`{key}` is missing", hint)
-            elif key in _TOLERATED and fields.get(key) == _TOLERATED[key][0]:
-                written, fields[key] = _TOLERATED[key]
-                message = f"`{key}` is {written}, which is read as {fields[key]}"
-                yield document.warning(key, "unlisted-value", message, f"Write {fields[key]}.")
-        yield from self.schema.problems(
-            fields, document.path, lambda at: document.line_of(str(at[0])) if at else 1
-        )
-
-    def record(self, document: Document, fallback_id: str, **values: Any) -> Record:
-        fields = self.fields(document)
-        id = text_field(fields, self.id_field) or fallback_id
-        record = Record(id, self.name, document.path, document.title or id, document.body, **values)
-        record.fields, record.line = fields, document.body_line
-        record.author = text_field(fields, "author") or byline(document)
-        record.weight *= PRIORITY_WEIGHTS.get(text_field(fields, "retrieval_priority"), 1.0)
-        record.keys["tag"] = text_list(fields, "tags")
-        record.data["lines"] = {key: document.line_of(key) for key in fields}
-        if predecessor := text_field(fields, "supersedes"):
-            record.keys["supersedes"] = [predecessor]
-        return record
-
-    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
-        from passdown.store.rules import check_supersession
-
-        return check_supersession(records, store, self.id_field)
+    if not store.index.get(name):
+        for short in (name, slug(name)):
+            path = f"{plans_folder(store)}/{short}.md"
+            found = store.index.at(path) or store.index.get(f"plan_{short}")
+            if len(found) == 1:
+                return found[0]
+            if broken := [problem for problem in store.index.problems() if problem.path == path]:
+                raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
+    try:
+        return store.find(name, PLAN.name)
+    except NotFoundError as missing:
+        missing.hint = missing.hint.replace("passdown list", "passdown plan list")
+        raise

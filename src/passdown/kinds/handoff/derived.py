@@ -1,34 +1,23 @@
 """Pages derived from the other files: the index, the roadmap and the table of plans."""
 
-from __future__ import annotations
-
 import posixpath
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
+from passdown.formats.document import Document
+from passdown.formats.markdown import table
+from passdown.formats.marked import has_block, with_block
 from passdown.formats.text import one_line
-from passdown.index.records import Place, Record
-from passdown.kinds.handoff.brief import current_path
-from passdown.kinds.handoff.note import NOTE
-from passdown.kinds.handoff.plan import PLAN
-from passdown.problems import InvalidError, PassdownError
-from passdown.store.kind import Kind
-from passdown.worktree.tree import join
+from passdown.index.records import Record
+from passdown.kinds.handoff.artifact import NOTE, PLAN
+from passdown.kinds.handoff.layout import BLOCK, current_path, index_path
+from passdown.problems import PassdownError
+from passdown.store.change import Change
+from passdown.store.store import Store
 
-if TYPE_CHECKING:
-    from passdown.formats.document import Document
-    from passdown.formats.merging import Merged, Side
-    from passdown.store.change import Change
-    from passdown.store.store import Store
-
-BLOCK = "derived"
 ROADMAP = "docs/ROADMAP.md"
 TODO = "docs/TODO.md"
 _RECENT_NOTES = 7
-
-
-def index_path(store: Store) -> str:
-    return join(store.settings.root, "INDEX.md")
+_TITLE = "Operator Index"
 
 
 def link(text: str, path: str, page: str) -> str:
@@ -63,8 +52,6 @@ def _roadmap(store: Store) -> str:
 
 
 def _todo(store: Store) -> str:
-    from passdown.formats.markdown import table
-
     plans = reversed(store.index.of_kind(PLAN.name, text=False))
     page = store.settings.follow(TODO)
     rows = [
@@ -77,9 +64,6 @@ def _refresh(
     change: Change, path: str, title: str, content: Callable[[], str], create: bool, adopt: bool
 ) -> bool:
     """Write between the page's markers. Returns False for a hand-kept page that was left alone."""
-    from passdown.formats.document import Document
-    from passdown.formats.marked import has_block, with_block
-
     page = change.read(path)
     if page is None and not create:
         return True
@@ -90,27 +74,21 @@ def _refresh(
 
 
 def refresh_index(change: Change, brief_id: str) -> None:
-    """For writes whose real job is elsewhere: a page that cannot be refreshed stops nothing."""
+    """Refresh the index page. A failure becomes a notice, and does not stop the write."""
     store = change.store
     try:
-        _refresh(
-            change,
-            index_path(store),
-            "Operator Index",
-            lambda: _index(store, brief_id),
-            True,
-            False,
-        )
+        path = index_path(store)
+        _refresh(change, path, _TITLE, lambda: _index(store, brief_id), create=True, adopt=False)
     except PassdownError as fault:
         change.notices.append(f"The index page was left as it is: {fault.message}")
 
 
 def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool = True) -> None:
-    """The index, the pages that are asked for, and those that have markers from before."""
+    """Rebuild the index, the pages that are asked for, and those that have markers already."""
     store = change.store
     brief_id = "".join(record.id for record in store.index.at(current_path(store)))
     pages: list[tuple[str, str, Callable[[], str], bool]] = [
-        (index_path(store), "Operator Index", lambda: _index(store, brief_id), create),
+        (index_path(store), _TITLE, lambda: _index(store, brief_id), create),
         (store.settings.follow(ROADMAP), "Roadmap", lambda: _roadmap(store), roadmap),
         (store.settings.follow(TODO), "Work items", lambda: _todo(store), todo),
     ]
@@ -123,51 +101,3 @@ def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool
         except PassdownError:
             if asked:
                 raise
-
-
-class PageKind(Kind):
-    name = "page"
-    exported = False
-
-    def places(self, store: Store) -> Iterable[Place]:
-        return [Place(store.settings.root, "INDEX.md")]
-
-    def records(self, document: Document, store: Store) -> Iterable[Record]:
-        return ()
-
-    def claims(self, document: Document) -> bool:
-        try:
-            return f"\n<!-- passdown:{BLOCK}:start -->" in document.text
-        except InvalidError:
-            return False
-
-    def merge(
-        self,
-        base: Document | None,
-        ours: Document,
-        theirs: Document,
-        prefer: Side | None,
-        store: Store,
-    ) -> Merged:
-        """Only the text around the block is merged; `settle` rebuilds the block."""
-        from passdown.formats.marked import block_of, has_block, with_block
-
-        if has_block(ours, BLOCK) and has_block(theirs, BLOCK):
-            mine, other = block_of(ours, BLOCK), block_of(theirs, BLOCK)
-            was = block_of(base, BLOCK) if base and has_block(base, BLOCK) else None
-            block = other if mine == was else mine if other == was else max(mine, other)
-            ours, theirs = with_block(ours, BLOCK, block), with_block(theirs, BLOCK, block)
-            base = with_block(base, BLOCK, block) if base and was is not None else base
-        return super().merge(base, ours, theirs, prefer, store)
-
-    def revert(
-        self, before: Document | None, after: Document, current: Document, store: Store
-    ) -> Merged:
-        return super().revert(before or after, after, current, store)
-
-    def settle(self, change: Change) -> None:
-        if not change.undoes:  # an undo puts the pages back as they were by itself
-            rebuild(change, roadmap=False, todo=False, adopt=False, create=False)
-
-
-PAGES = PageKind()

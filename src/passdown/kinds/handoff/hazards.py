@@ -10,17 +10,20 @@ from passdown.kinds.handoff import brief_body
 from passdown.problems import NotFoundError
 
 
-def essence(item: str) -> str:
+def hazard_key(item: str) -> str:
+    """The form in which hazards are compared: one line, with no bullet, case or full stop."""
     return one_line(markdown.item_text(item)).replace("\\#", "#").casefold().rstrip(".")
 
 
 def keys_of(*briefs: Document | None) -> set[str]:
     """The hazards of these briefs, in the form in which they are compared."""
-    return {essence(h) for brief in briefs if brief for h in brief_body.of(brief).items("hazards")}
+    return {
+        hazard_key(h) for brief in briefs if brief for h in brief_body.of(brief).items("hazards")
+    }
 
 
 def dropped(hazards: list[str], named: Sequence[str], notices: list[str]) -> dict[str, str]:
-    """What each hazard becomes that is named by its text, or by words that no other has."""
+    """Map each named hazard to what is left of it. A name is its text, or words only it has."""
     changes: dict[str, str] = {}
     for text in named:
         for hazard in _matching(hazards, text):
@@ -29,12 +32,12 @@ def dropped(hazards: list[str], named: Sequence[str], notices: list[str]) -> dic
 
 
 def _matching(hazards: list[str], text: str) -> list[str]:
-    wanted = essence(text)
-    matches = [h for h in hazards if essence(h) == wanted] or [
-        h for h in hazards if wanted in essence(h)
+    wanted = hazard_key(text)
+    matches = [h for h in hazards if hazard_key(h) == wanted] or [
+        h for h in hazards if wanted in hazard_key(h)
     ]
-    if len(set(map(essence, matches))) != 1 or not wanted:
-        listed = "; ".join(repr(one_line(essence(h), 70)) for h in (matches or hazards)[:20])
+    if len(set(map(hazard_key, matches))) != 1 or not wanted:
+        listed = "; ".join(repr(one_line(hazard_key(h), 70)) for h in (matches or hazards)[:20])
         trouble = f"{len(matches)} hazards match" if matches else "no hazard matches"
         hint = f"Quote words that only one has. They are: {listed}" if listed else ""
         raise NotFoundError(f"{trouble} {text!r}", hint or "The brief has no hazards.")
@@ -42,14 +45,14 @@ def _matching(hazards: list[str], text: str) -> list[str]:
 
 
 def _without(hazard: str, text: str, notices: list[str]) -> str:
-    """A table's rows and a list's sub-items are hazards of their own. Anything else goes whole."""
-    lines, wanted = hazard.split("\n"), essence(text)
+    """The hazard without the named table row or sub-item, or nothing if it has no such part."""
+    lines, wanted = hazard.split("\n"), hazard_key(text)
     if len(lines) >= 4 and re.fullmatch(r"[|:\s]*-[-|:\s]*", lines[1]):
         rows = _matching(lines[2:], text)
         return "\n".join(line for line in lines if line not in rows)
     head, *parts = markdown.blocks(markdown.item_text(hazard)) or [""]
-    if wanted in essence(head) or not any(wanted in essence(part) for part in parts):
-        if len(lines) > 1 and essence(hazard) != wanted:
+    if wanted in hazard_key(head) or not any(wanted in hazard_key(part) for part in parts):
+        if len(lines) > 1 and hazard_key(hazard) != wanted:
             whole = one_line(markdown.item_text(hazard), 600)
             notices.append(f"All of this hazard was dropped: {whole}")
         return ""

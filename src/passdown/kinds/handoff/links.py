@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from passdown.kinds.handoff.plan import PLAN
+from passdown.kinds.handoff.artifact import PLAN
 from passdown.problems import NotFoundError
 from passdown.worktree.tree import join
 
@@ -32,7 +32,7 @@ def is_valid(link: str, store: Store) -> bool:
         return False
     folders = store.settings.get("rfc_folders", RFC_FOLDERS)
     is_rfc = any(f"/{folder.strip('/')}/".lower() in f"/{path}".lower() for folder in folders)
-    return (is_rfc and path.lower().endswith(_PROSE)) or store.kind_of(target(link, store)) is PLAN
+    return (is_rfc and path.lower().endswith(_PROSE)) or PLAN.holds(target(link, store), store)
 
 
 def is_closed_plan(link: str, store: Store) -> bool:
@@ -48,7 +48,7 @@ def is_readable(link: str, store: Store) -> bool:
         return False
     if not is_valid(link, store) or not store.tree.is_file(path):
         return False
-    return store.kind_of(path) is PLAN or not store.git.ignored([path])
+    return PLAN.holds(path, store) or not store.git.ignored([path])
 
 
 def doubt(link: str, store: Store) -> tuple[str, str] | None:

@@ -7,9 +7,10 @@ from typing import ClassVar
 from passdown.formats.text import split_lines
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.handoff.api import Handoffs
-from passdown.kinds.handoff.brief import BRIEF, current_path
-from passdown.kinds.handoff.current import PastBrief
+from passdown.kinds.handoff.artifact import BRIEF
+from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.priming import brief_age
+from passdown.kinds.handoff.reading import PastBrief
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun, by_tag
 from passdown.pages.item import LONGEST_TEXT, Item
 

@@ -1,4 +1,4 @@
-"""The brief's part of `prime`. What needs a parser is cached, so a warm read loads none."""
+"""The brief, plans and notes in `prime`. What needs a parser is cached, for warm reads."""
 
 from __future__ import annotations
 
@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from passdown.formats.text import count
+from passdown.formats.text import count, one_line
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import links
-from passdown.kinds.handoff.artifact import text_field, text_list
-from passdown.kinds.handoff.brief import BRIEF, current_path, day_of, merged_records
-from passdown.kinds.handoff.plan import PLAN, summary_line
+from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, merged_records, text_field, text_list
+from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
 from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.kind import HEADLINE, WARNING, Part
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.index.records import Record
     from passdown.store.store import Store
 
 _URGENT = {"hazards": ("Hazards", 2), "blockers": ("Blockers", 3), "next": ("Next actions", 4)}
@@ -33,7 +33,7 @@ def _outline(document: Document, store: Store) -> dict[str, Any]:
         fields = BRIEF.fields(document)
     except InvalidError:
         fields = {}
-    errors = errors_in(store.problems(BRIEF, document))  # prime itself names those of the index
+    errors = errors_in(BRIEF.problems(document, store))  # prime itself names those of the index
     return {
         "id": text_field(fields, "brief_id"),
         "links": text_list(fields, "scope_links"),
@@ -82,7 +82,7 @@ def brief_age(id: str, path: str, store: Store) -> Age:
     return Age(days, store.index.cached("brief age", stamp, commits))
 
 
-def parts(store: Store) -> Iterator[Part]:
+def brief_parts(store: Store) -> Iterator[Part]:
     path = current_path(store)
     try:
         brief = outline(path, store)
@@ -131,14 +131,38 @@ def _plans(named: list[str], store: Store) -> Iterator[Part]:
             if record.kind == PLAN.name
         ]
         missing = "" if store.tree.is_file(links.target(link, store)) else " (missing)"
-        items.append(summary_line(plans[0], 400) if plans else f"- {link}{missing}")
+        items.append(_summary_line(plans[0], 400) if plans else f"- {link}{missing}")
     yield Part("links", "Linked plans and RFCs", items, 20, "passdown prime --full")
     linked = {links.target(link, store) for link in valid}
     active = store.index.with_key("plan", "active", _MOST_PLANS, text=False)
-    others = [summary_line(plan, 120) for plan in active if plan.path not in linked]
+    others = [_summary_line(plan, 120) for plan in active if plan.path not in linked]
     beyond = store.index.count_with_key("plan", "active") - len(active)
     title = "Other open plans" if items else "Open plans"
     yield Part("open_plans", title, others, 55, "passdown plan list", beyond=beyond)
+
+
+def _summary_line(plan: Record, width: int) -> str:
+    gist = text_field(plan.fields, "closure_summary") or plan.data["outcome"] or plan.title
+    return f"- {plan.id} ({plan.status}): {one_line(gist, width)}"
+
+
+def note_parts(store: Store) -> list[Part]:
+    notes = store.index.of_kind(NOTE.name, OFFERED_ENTRIES, text=False)
+    entries = [
+        (f"{note.date[:10]} {time}".strip(), text, note.id)
+        for note in notes
+        for time, text in reversed(note.data["entries"])
+    ]
+    entries.sort(key=lambda entry: entry[0], reverse=True)
+    items = [
+        f"- {when}: {text}" + (f" (all of it: {id})" if text.endswith("…") else "")
+        for when, text, id in entries[:OFFERED_ENTRIES]
+    ]
+    # Each older file holds at least one entry; counting them all would mean reading them.
+    older = store.index.count(NOTE.name) - len(notes)
+    beyond = len(entries) - len(items) + older + sum(note.data["earlier"] for note in notes)
+    more = "passdown list --kind note"
+    return [Part("notes", "Newest notes", items, 40, more, beyond=beyond)]
 
 
 def topic(store: Store) -> str:

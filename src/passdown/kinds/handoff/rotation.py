@@ -11,11 +11,11 @@ from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim, with_newline
 from passdown.index.records import PRIORITY_WEIGHTS
 from passdown.kinds.handoff import archive, brief_body, derived, links
-from passdown.kinds.handoff.artifact import opening, text_list, with_byline
-from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, current_path
+from passdown.kinds.handoff.artifact import BRIEF, find_plan, opening, text_list, with_byline
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
-from passdown.kinds.handoff.hazards import dropped, essence
-from passdown.kinds.handoff.plan import find_plan
+from passdown.kinds.handoff.checks import check_budget
+from passdown.kinds.handoff.hazards import dropped, hazard_key
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path
 from passdown.problems import ConflictError, InvalidError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import PRIME_BUDGET
@@ -200,8 +200,8 @@ def _body(change: Change, request: Request, given: str, old: Body, hazards: list
         raise UsageError(f"{HEADINGS[twice[0]]} was given twice", "Give it in the file or by flag.")
     present = parsed.items("hazards")
     wanted = [*filter(None, (remains.get(h, h) for h in hazards)), *_listed(request.hazards)]
-    distinct = {essence(item): item for item in reversed([*present, *wanted])}
-    added = [item for item in dict.fromkeys(wanted) if distinct[essence(item)] == item]
+    distinct = {hazard_key(item): item for item in reversed([*present, *wanted])}
+    added = [item for item in dict.fromkeys(wanted) if distinct[hazard_key(item)] == item]
     added = [item for item in added if item not in present]
     texts["hazards"] = brief_body.join_items(added)
     if added and "hazards" in parsed.sections:
@@ -225,7 +225,7 @@ def _to_do(body: Body) -> list[str]:
 def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]) -> None:
     """Refuse a brief past its budget, and say what the writer may not expect."""
     store = change.store
-    if over := list(BRIEF.check_budget(new, count_blank=True)):
+    if over := list(check_budget(new, count_blank=True)):
         hint = (
             "Shorten it with --state, --next, --pointer or --drop-hazard, or raise --budget-lines."
         )
@@ -235,8 +235,8 @@ def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]
         listed = "; ".join(one_line(title, 60) for title in behind)
         change.notices.append(f"These sections stay behind in the archive: {listed}.")
     for path, other in merged.items():
-        known = set(map(essence, [*_to_do(old), *_to_do(body)]))
-        if left := [one_line(item, 60) for item in _to_do(other) if essence(item) not in known]:
+        known = set(map(hazard_key, [*_to_do(old), *_to_do(body)]))
+        if left := [one_line(item, 60) for item in _to_do(other) if hazard_key(item) not in known]:
             change.notices.append(
                 f"These blockers and next actions stay behind in {path}: {'; '.join(left[:6])}"
             )

@@ -4,8 +4,8 @@ from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import with_block
 from passdown.kinds.handoff import brief_body, derived, rotation
-from passdown.kinds.handoff.artifact import Artifact
-from passdown.kinds.handoff.brief import BRIEF, current_path, day_of
+from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT
+from passdown.kinds.handoff.layout import current_path, day_of, index_path
 from passdown.problems import InvalidError, PassdownError, invalid
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -13,6 +13,7 @@ from passdown.worktree.tree import is_within, join
 
 SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"
+_OWN_KINDS = {BRIEF.name, PLAN.name, NOTE.name, REPORT.name, "page"}
 _SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
 INSTRUCTIONS = """\
 ## Memory
@@ -31,15 +32,13 @@ def scaffold(change: Change) -> list[str]:
     brief = change.read(current_path(store))
     foreign = [] if brief and BRIEF.claims(brief) else _foreign(store)
     if foreign:
-        overwritten = [
-            path for path in (current_path(store), derived.index_path(store)) if path in foreign
-        ]
+        overwritten = [path for path in (current_path(store), index_path(store)) if path in foreign]
         _record_force(change, overwritten)
         for path in overwritten:
             change.delete(path)
     if change.read(current_path(store)) is None:
         derived.refresh_index(change, _first_brief(change))
-    elif change.read(derived.index_path(store)) is None:
+    elif change.read(index_path(store)) is None:
         derived.rebuild(change, roadmap=False, todo=False, adopt=False)
     for name in ("briefs", "plans", "progress"):
         if not store.tree.exists(folder := join(store.settings.root, name)):
@@ -52,7 +51,7 @@ def _foreign(store: Store) -> list[str]:
     other_folders = [
         place.folder
         for kind, place in store.places
-        if place.deep and kind.is_memory and not isinstance(kind, Artifact)
+        if place.deep and kind.is_memory and kind.name not in _OWN_KINDS
     ]
 
     def is_ours(path: str) -> bool:
@@ -61,7 +60,7 @@ def _foreign(store: Store) -> list[str]:
             return True
         if kind and not kind.is_memory:
             return False
-        if isinstance(kind, Artifact | derived.PageKind):
+        if kind and kind.name in _OWN_KINDS:
             document = store.tree.read(path)
             return bool(document and kind.claims(document))
         return kind is not None or any(is_within(path, folder) for folder in other_folders)
@@ -123,7 +122,7 @@ def _seeded_brief(change: Change, seed: Document) -> str:
 
 def _add_pointers(change: Change) -> None:
     store = change.store
-    brief, index = current_path(store), derived.index_path(store)
+    brief, index = current_path(store), index_path(store)
     agents = store.tree.resolve("AGENTS.md")  # often a symlink to CLAUDE.md
     _add_block(
         change,

@@ -6,7 +6,7 @@ from typing import Any
 from passdown.formats import markdown
 from passdown.formats.document import Document, conflict_markers
 from passdown.formats.text import trim
-from passdown.kinds.handoff import brief_body, derived, hazards
+from passdown.kinds.handoff import brief_body, hazards
 from passdown.kinds.handoff.archive import (
     archives_of,
     descent,
@@ -15,8 +15,8 @@ from passdown.kinds.handoff.archive import (
     predecessors,
     twin_of,
 )
-from passdown.kinds.handoff.artifact import text_field, text_list
-from passdown.kinds.handoff.brief import BRIEF, archive_folder, current_path, essence
+from passdown.kinds.handoff.artifact import BRIEF, comparison_key, text_field, text_list
+from passdown.kinds.handoff.layout import archive_folder, current_path, index_path
 from passdown.problems import InvalidError
 from passdown.store.change import Change
 from passdown.worktree.journal import Edit
@@ -75,7 +75,7 @@ class _Difference:
 def _hazards(change: Change, brief: Document | None) -> dict[str, str]:
     """All that the next handoff carries on: the brief's hazards, and those of what it merges."""
     briefs = [brief, *merged_briefs(change, text_list(brief.fields, "merges"))] if brief else []
-    return {hazards.essence(h): h for b in briefs for h in brief_body.of(b).items("hazards")}
+    return {hazards.hazard_key(h): h for b in briefs for h in brief_body.of(b).items("hazards")}
 
 
 def _with_section(brief: Document, role: str, text: str) -> Document:
@@ -91,7 +91,7 @@ def _with_hazards(brief: Document, removed: set[str], restored: list[str]) -> Do
         return _with_section(brief, "hazards", brief_body.join_items(restored))
     for section in sorted(sections, key=lambda section: -section.start):
         items = [trim(b) for b in markdown.blocks(markdown.content_of(brief.body_lines, section))]
-        kept = [item for item in items if hazards.essence(item) not in removed]
+        kept = [item for item in items if hazards.hazard_key(item) not in removed]
         if kept != items or restored:
             wanted = [item for item in (*kept, *restored) if not brief_body.is_nothing(item)]
             text, restored = brief_body.join_items(wanted) or brief_body.EMPTY, []
@@ -122,7 +122,7 @@ def edits_to_undo(change: Change, edits: list[Edit]) -> list[Edit]:
             return _after_earlier_undo(change, replaced, written, current, others) or edits
         own = twin_of(change, written) or next(iter(archives_of(change, id_of(written))), None)
         if own and (line := descent(change, current, id_of(own))):
-            others = [e for e in others if e.path != derived.index_path(store)]
+            others = [e for e in others if e.path != index_path(store)]
             return [*_without(change, own, line), *others]
     return edits
 
@@ -166,12 +166,12 @@ def _after_earlier_undo(
     previous = _previous(change, current)
     same_parent = current.fields.get("supersedes") == written.fields.get("supersedes")
     if replaced is None or (
-        same_parent and (not previous or essence(previous) == essence(replaced))
+        same_parent and (not previous or comparison_key(previous) == comparison_key(replaced))
     ):
         return []
     expected = _Difference(change, previous, replaced).take_from(written)
     expected = expected.with_fields({"supersedes": current.fields.get("supersedes")})
-    if essence(expected) != essence(current) or current.fields.get("merges"):
+    if comparison_key(expected) != comparison_key(current) or current.fields.get("merges"):
         return []  # it was edited or merged too, which this would lose
     if previous is None:
         return [Edit(current.path, None, current.data)]

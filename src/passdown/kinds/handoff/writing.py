@@ -1,4 +1,4 @@
-"""Write notes and reports."""
+"""Write notes and reports, and open, start and close plans."""
 
 import os
 import sys
@@ -6,19 +6,38 @@ import sys
 from passdown.formats import markdown, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
-from passdown.kinds.handoff import note, report
+from passdown.index.records import Record
 from passdown.kinds.handoff.archive import id_of
-from passdown.kinds.handoff.artifact import byline, opening, with_byline
-from passdown.kinds.handoff.brief import current_path
-from passdown.kinds.handoff.plan import find_plan
-from passdown.problems import ConflictError, InvalidError, PassdownError, UsageError
-from passdown.store.change import WriteOptions, Written
+from passdown.kinds.handoff.artifact import (
+    NOTE,
+    PLAN,
+    REPORT,
+    byline,
+    find_plan,
+    opening,
+    text_field,
+    with_byline,
+)
+from passdown.kinds.handoff.layout import (
+    REPORT_FILE,
+    current_path,
+    note_id,
+    notes_folder,
+    plans_folder,
+    report_id,
+    reports_folder,
+    stem,
+)
+from passdown.problems import ConflictError, InvalidError, NotFoundError, PassdownError, UsageError
+from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 from passdown.worktree.git import Git
 
+_PLAN_SECTIONS = ("Workstreams", "Decisions made", "Open questions")
+
 
 def worktree_slug(store: Store) -> str:
-    """Differs between machines, worktrees and branches, so their notes never meet in a merge."""
+    """A name for notes that differs between machines, worktrees and branches, so none collide."""
     host = os.environ.get("COMPUTERNAME", "") if sys.platform == "win32" else os.uname().nodename
     root, branch = store.tree.root, store.git.branch()
     line = branch or _detachment(store.git)
@@ -49,9 +68,9 @@ def add_note(
     entry = markdown.contain(text, 3)
     with store.change(f"Note: {text}", options) as change:
         now, plan_id = store.now(), find_plan(store, plan).id if plan else None
-        path = f"{note.folder(store)}/{now:%Y-%m-%d}-{slug}.md"
+        path = f"{notes_folder(store)}/{now:%Y-%m-%d}-{slug}.md"
         related = {"related_plan": plan_id, "related_brief": _current_brief_id(store)}
-        header = note.NOTE.header(
+        header = NOTE.header(
             note_date=f"{now:%Y-%m-%d}", session_slug=slug, **related, retrieval_priority="low"
         )
         document = change.read(path)
@@ -72,20 +91,118 @@ def add_note(
         )
         heading = f"### {now:%H:%M}\n\n" + "\n".join(own)
         change.put(document.appended(f"{heading.rstrip()}\n\n{entry}"))
-    return change.written(note.id_of(path), path)
+    return change.written(note_id(path), path)
 
 
 def add_report(store: Store, run: str, text: str, options: WriteOptions) -> Written:
     given = Document.from_text("the report", text)
     if not run.strip() or not given.body.strip():
         raise UsageError("a report needs a run's name and some text", "Give the text with --file.")
-    path = f"{report.folder(store)}/{names.slug(run)}/{report.FILE}"
+    path = f"{reports_folder(store)}/{names.slug(run)}/{REPORT_FILE}"
     body = with_byline(trim(given.body), f"Operator Report: {run}", store.author)
-    document = Document.new(path, report.REPORT.header() | given.fields, body)
+    document = Document.new(path, REPORT.header() | given.fields, body)
     with store.change(f"Report on run {run}", options) as change:
         old = change.read(path)
         if old and old.data != document.data:
-            hint = f"Change it with `passdown edit {report.id_of(path)}`, or name another run."
+            hint = f"Change it with `passdown edit {report_id(path)}`, or name another run."
             raise ConflictError(f"the run {run} already has a report in {path}", hint)
         change.put(document)
-    return change.written(report.id_of(path), path)
+    return change.written(report_id(path), path)
+
+
+def open_plan(
+    store: Store,
+    slug: str,
+    outcome: str,
+    scope_kind: str,
+    scope_ref: str | None,
+    supersedes: str | None,
+    options: WriteOptions,
+) -> Written:
+    """Open a plan. One that it supersedes is closed in the same write."""
+    if not slug.strip() or not outcome.strip():
+        raise UsageError("a plan needs a slug and an outcome", "Say what done looks like.")
+    with store.change(f"Open plan {slug}", options) as change:
+        replaced = find_plan(store, supersedes) if supersedes else None
+        plan = new_plan(store, slug, outcome)
+        id = plan.fields["plan_id"]
+        twins = [record.path for record in store.index.get(id)]
+        if twins or change.read(plan.path):
+            raise ConflictError(
+                f"the plan {id} already exists in {[*twins, plan.path][0]}",
+                f"Read it with `passdown show {id}`, or choose another slug.",
+            )
+        fields = {"scope_kind": scope_kind, "supersedes": replaced.id if replaced else None}
+        change.put(plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {})))
+        if replaced and replaced.status != "closed":
+            _close(change, replaced, f"Superseded by {id}.")
+            change.notices.append(f"Closed {replaced.id}, which this plan supersedes.")
+    return change.written(id, plan.path)
+
+
+def start_plan(store: Store, slug: str, options: WriteOptions) -> Written:
+    """Mark a plan as in progress."""
+    with store.change(f"Start plan {slug}", options) as change:
+        plan = find_plan(store, slug)
+        if plan.status == "closed":
+            hint = f"Run `passdown plan open SLUG --outcome TEXT --supersedes {plan.id}`."
+            raise ConflictError(f"{plan.id} is closed", hint)
+        change.put(_plan_file(change, plan).with_fields({"state": "in_progress"}))
+    return change.written(plan.id, plan.path)
+
+
+def close_plan(store: Store, slug: str, summary: str, options: WriteOptions) -> Written:
+    """Close a plan with today's date and a summary. It stays as a record."""
+    if not summary.strip():
+        raise InvalidError("closing a plan needs a summary", "Say how it ended with --summary.")
+    with store.change(f"Close plan {slug}", options) as change:
+        plan = find_plan(store, slug)
+        earlier = text_field(plan.fields, "closure_summary")
+        if plan.status == "closed" and earlier not in ("", summary):
+            raise ConflictError(
+                f"{plan.id} is already closed: {one_line(earlier, 200)}",
+                f"To reword that, run `passdown edit {plan.id} --set closure_summary=TEXT`.",
+            )
+        _close(change, plan, summary)
+    return change.written(plan.id, plan.path)
+
+
+def new_plan(store: Store, slug: str, outcome: str) -> Document:
+    name = names.slug(slug)
+    body = [opening(one_line(slug, 120), store.author), "## Outcome", markdown.contain(outcome, 2)]
+    body += [f"## {title}" for title in _PLAN_SECTIONS]
+    return Document.new(
+        f"{plans_folder(store)}/{name}.md", _plan_header(store, name), "\n\n".join(body)
+    )
+
+
+def _plan_header(store: Store, name: str) -> dict[str, object]:
+    return PLAN.header(
+        plan_id=f"plan_{name}",
+        scope_kind="initiative",
+        scope_ref=name,
+        state="open",
+        opened_at=store.now().date().isoformat(),
+        closed_at=None,
+        closure_summary=None,
+        supersedes=None,
+        retrieval_priority="normal",
+    )
+
+
+def _plan_file(change: Change, plan: Record) -> Document:
+    """The plan's file, given front matter if it has none to hold its state."""
+    document = change.read(plan.path)
+    if document is None:
+        raise NotFoundError(f"{plan.path} is gone", "Run `passdown plan list`.")
+    if document.has_front_matter:
+        return document
+    change.notices.append(f"Added front matter to {plan.path}, with today as its opening date.")
+    return document.with_fields(_plan_header(change.store, stem(plan.path)))
+
+
+def _close(change: Change, plan: Record, summary: str) -> None:
+    closed_at = text_field(plan.fields, "closed_at") if plan.status == "closed" else ""
+    closed_at = closed_at or change.store.now().date().isoformat()
+    fields = {"state": "closed", "closed_at": closed_at, "closure_summary": summary}
+    change.put(_plan_file(change, plan).with_fields(fields))

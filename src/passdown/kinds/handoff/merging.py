@@ -21,9 +21,9 @@ from passdown.kinds.handoff.archive import (
     twin_of,
     with_own_id,
 )
-from passdown.kinds.handoff.artifact import text_field, text_list
-from passdown.kinds.handoff.brief import current_path, day_of, essence, original_id
+from passdown.kinds.handoff.artifact import comparison_key, text_field, text_list
 from passdown.kinds.handoff.hazards import keys_of
+from passdown.kinds.handoff.layout import current_path, day_of, original_id
 from passdown.problems import InvalidError
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -31,27 +31,29 @@ from passdown.store.store import Store
 _TIMED = r"_(\d{6})-[0-9a-f]{6}$"  # such an id is random, so no other brief has it
 
 
-def are_versions(base: Document | None, ours: Document, theirs: Document, store: Store) -> bool:
+def _are_one_brief(base: Document | None, ours: Document, theirs: Document, store: Store) -> bool:
     """Whether the sides are one brief, and so can be merged as a file."""
     if base and base.data in (ours.data, theirs.data):
         return True
     if ours.path != current_path(store) or id_of(ours) != id_of(theirs):
         return ours.with_fields({}, ["merges"]).data == theirs.with_fields({}, ["merges"]).data
-    return (base is not None and id_of(base) == id_of(ours)) or essence(ours) == essence(theirs)
+    return (base is not None and id_of(base) == id_of(ours)) or comparison_key(
+        ours
+    ) == comparison_key(theirs)
 
 
-def merge(
+def merge_briefs(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    """A merge driver may write only one file, so rivals stay a conflict until `resolve`."""
-    if are_versions(base, ours, theirs, store):
+    """Merge edits of one brief. Two briefs stay a conflict, since a driver writes one file."""
+    if _are_one_brief(base, ours, theirs, store):
         return merge_documents(base, ours, theirs, prefer)
     both = markers(ours.text, theirs.text, ours.newline)
     return Merged(ours.with_text(both).data, ["which brief is current"])
 
 
 def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
-    """From the id where it has the time, else from the first commit with this text or this id."""
+    """A sort key for when the brief was written: from its id, else from its first commit."""
     id, git = original_id(id_of(brief)), store.git
     if timed := re.search(_TIMED, id):
         return day_of(id), timed[1], id, brief.data
@@ -68,7 +70,7 @@ def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
 
 def _is_base(base: Document | None, side: Document) -> bool:
     """Whether this side is still the base's brief, even under the id that a rebase gave it."""
-    return base is not None and essence(base) == essence(side)
+    return base is not None and comparison_key(base) == comparison_key(side)
 
 
 def _descends(change: Change, brief: Document, other: Document) -> bool:
@@ -76,8 +78,8 @@ def _descends(change: Change, brief: Document, other: Document) -> bool:
     id = id_of(other)
     if not descent(change, brief, id):
         return False
-    archived = {essence(each) for each in archives_of(change, id)}
-    if not archived or re.search(_TIMED, id) or essence(other) in archived:
+    archived = {comparison_key(each) for each in archives_of(change, id)}
+    if not archived or re.search(_TIMED, id) or comparison_key(other) in archived:
         return True
     return not archived.isdisjoint(_versions(change.store, other))
 
@@ -88,8 +90,8 @@ def _versions(store: Store, brief: Document) -> set[str]:
     for pair in committed_changes(store):
         with suppress(InvalidError):
             if all(id_of(side) == id_of(brief) for side in pair):
-                edits.append(set(map(essence, pair)))
-    versions = {essence(brief)}
+                edits.append(set(map(comparison_key, pair)))
+    versions = {comparison_key(brief)}
     while more := [edit for edit in edits if edit & versions and edit - versions]:
         versions.update(*more)
     return versions
@@ -122,8 +124,18 @@ def _replaced(base: Document, side: Document, change: Change) -> bool:
     return not _is_base(base, side) and not any(_is_archive_of(base, id, change) for id in merges)
 
 
-def resolve(change: Change, base: Document | None, ours: Document, theirs: Document) -> Document:
-    """The brief that keeps the place. The other goes into the archive, in the same change."""
+def resolve_briefs(
+    change: Change, base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+) -> Merged:
+    if _are_one_brief(base, ours, theirs, change.store):
+        return merge_documents(base, ours, theirs, prefer)
+    return Merged(_keep_later(change, base, ours, theirs).data)
+
+
+def _keep_later(
+    change: Change, base: Document | None, ours: Document, theirs: Document
+) -> Document:
+    """Return the brief that stays current, and archive the other in the same change."""
     store, base_id = change.store, id_of(base) if base else ""
     if ours.path != current_path(store):  # two archives of one name, and both must stay
         kept, other = sorted((ours, theirs), key=lambda brief: brief.data)
@@ -131,13 +143,13 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
         archive(change, other)
         return kept
 
-    def standing(brief: Document) -> tuple[object, ...]:
+    def precedence(brief: Document) -> tuple[object, ...]:
         other = theirs if brief is ours else ours
         supersedes_other = not _is_base(base, brief) and _descends(change, brief, other)
         is_new = id_of(brief) != base_id and not _is_base(base, brief)
         return not twin_of(change, brief), supersedes_other, is_new, _written_at(brief, store)
 
-    earlier, later = sorted((ours, theirs), key=standing)
+    earlier, later = sorted((ours, theirs), key=precedence)
     inherited = text_list(base.fields, "merges") if base else []
     merges = {*text_list(later.fields, "merges"), *text_list(earlier.fields, "merges")}
     # These are likely to have been carried on already, and stay only if a hazard depends on them.
@@ -150,7 +162,7 @@ def resolve(change: Change, base: Document | None, ours: Document, theirs: Docum
         if id_of(twin) not in merges and not _is_base(base, earlier):
             optional.add(id_of(twin))
             merges.add(id_of(twin))
-    elif not _is_base(base, earlier) and essence(earlier) != essence(later):
+    elif not _is_base(base, earlier) and comparison_key(earlier) != comparison_key(later):
         id, path = archive(change, with_own_id(change, earlier, [base_id, id_of(later)]))
         merges.add(id)
         change.notices.append(

@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass
 
-from passdown.kinds.handoff.artifact import text_field, text_list
-from passdown.kinds.handoff.brief import BRIEF, DEFAULT_BUDGET, ROTATE, current_path
+from passdown.kinds.handoff.artifact import BRIEF, text_field, text_list
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path
 from passdown.kinds.handoff.priming import instruction_files
 from passdown.problems import InvalidError, NotFoundError, errors_in
 from passdown.store.store import Store
@@ -40,7 +40,7 @@ def read(store: Store) -> Brief:
     document = store.tree.read(path)
     if document is None:
         raise NotFoundError(f"there is no brief at {path}", "Run `passdown handoff --state TEXT`.")
-    problems = errors_in(store.problems(BRIEF, document))
+    problems = errors_in(BRIEF.problems(document, store))
     for problem in problems:
         if problem.code in ("no-front-matter", "not-current"):
             raise NotFoundError(f"{path}: {problem.message}", ROTATE, problems)
@@ -59,7 +59,7 @@ def read(store: Store) -> Brief:
 
 
 def history(store: Store) -> list[PastBrief]:
-    """Newest first. It stops at a missing archive, and goes round a cycle only once."""
+    """The chain of briefs, newest first. It stops at a missing archive, or a repeat."""
     chain: dict[str, PastBrief] = {}
     waiting = [store.find(current_path(store), BRIEF.name).id]
     while waiting:

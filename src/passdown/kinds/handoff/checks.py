@@ -1,0 +1,167 @@
+"""The rules for briefs and plans: of one file, across files, and between two versions."""
+
+from collections.abc import Iterator, Sequence
+
+from passdown.formats.document import Document
+from passdown.formats.frontmatter import spell
+from passdown.index.records import Record
+from passdown.kinds.handoff import links
+from passdown.kinds.handoff.artifact import (
+    BRIEF,
+    PLAN,
+    Format,
+    comparison_key,
+    text_field,
+    text_list,
+)
+from passdown.kinds.handoff.layout import (
+    DEFAULT_BUDGET,
+    ROTATE,
+    archive_folder,
+    current_path,
+    original_id,
+    stem,
+)
+from passdown.problems import InvalidError, Problem, error, warning
+from passdown.store.kind import Versions
+from passdown.store.rules import check_supersession, line_of
+from passdown.store.store import Store
+from passdown.worktree.tree import is_within
+
+# Values that real trees hold and later validators accept, with the listed value that each means.
+_TOLERATED = {"retrieval_priority": ("medium", "normal"), "state": ("planned", "open")}
+
+
+def check_schema(format: Format, document: Document) -> Iterator[Problem]:
+    fields, definition = format.fields(document), format.schema.definition
+    for key, rule in definition["properties"].items():
+        optional = "default" in rule or "null" in rule.get("type", ())
+        if optional and key in definition["required"] and key not in fields:
+            fields[key] = rule.get("default")
+            hint = f"Add `{key}: {spell(fields[key])}`."
+            yield document.warning(key, "missing-field", f"`{key}` is missing", hint)
+        elif key in _TOLERATED and fields.get(key) == _TOLERATED[key][0]:
+            written, fields[key] = _TOLERATED[key]
+            message = f"`{key}` is {written}, which is read as {fields[key]}"
+            yield document.warning(key, "unlisted-value", message, f"Write {fields[key]}.")
+    yield from format.schema.problems(
+        fields, document.path, lambda at: document.line_of(str(at[0])) if at else 1
+    )
+
+
+def check_brief(document: Document, store: Store) -> Iterator[Problem]:
+    # An archive is a record of what was, so its length and links are no longer judged.
+    fields = BRIEF.fields(document)
+    if fields.get("status") == "superseded":
+        if document.path == current_path(store):
+            yield document.error("status", "not-current", "the brief is not current", ROTATE)
+        return
+    named = text_list(fields, "scope_links")
+    if len(named) > links.MOST:
+        message = f"it has {len(named)} links, and the limit is {links.MOST}"
+        hint = "Link only what the next run must read; name the rest under Pointers."
+        yield document.error("scope_links", "too-many-links", message, hint)
+    for link in named:
+        if not links.is_valid(link, store):
+            message = f"the link {link} is neither a plan nor an RFC"
+            hint = "Name it under Pointers, or add its folder to `rfc_folders` in passdown.toml."
+            yield document.error("scope_links", "bad-link", message, hint)
+    yield from check_budget(document, count_blank=False)
+
+
+def check_budget(document: Document, count_blank: bool) -> Iterator[Problem]:
+    budget = BRIEF.fields(document).get("context_budget_lines", DEFAULT_BUDGET)
+    total = len(document.body_lines)
+    if type(budget) is not int or total <= budget:
+        return
+    filled = sum(1 for line in document.body_lines if line.strip())
+    report = document.error if count_blank or filled > budget else document.warning
+    message = f"the body has {total} lines ({filled} not blank), over its budget of {budget}"
+    hint = "Hand off a shorter brief, and move the detail into a plan or a note."
+    yield report("context_budget_lines", "over-budget", message, hint)
+
+
+def check_briefs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
+    # An id that a merge took from one of two briefs may mean either, so it proves no circle.
+    shared = {original_id(r.id) for r in records if original_id(r.id) != r.id}
+    for record in records:
+        named = record.keys.get("supersedes", [])
+        record.keys["supersedes"] = [id for id in named if id not in shared]
+    yield from (p for p in check_supersession(records, store, "brief_id") if p.code != "cycle")
+    # Nor does `merges`: two branches can each keep their own brief and merge the other's.
+    for record in records:
+        record.keys["supersedes"] = [*{text_field(record.fields, "supersedes")} - shared - {""}]
+    yield from (p for p in check_supersession(records, store, "brief_id") if p.code == "cycle")
+    current = current_path(store)
+    for record in records:
+        if record.path == current:
+            for link in text_list(record.fields, "scope_links"):
+                if links.is_valid(link, store) and (doubt := links.doubt(link, store)):
+                    yield warning(current, line_of(record, "scope_links"), *doubt)
+        elif record.status == "current" and is_within(record.path, store.settings.root):
+            message = f"two briefs are current: this one and {current}"
+            if not store.tree.exists(current):
+                message = f"a current brief belongs in {current}"
+            hint = 'Set status: "superseded" in this file.'
+            yield error(record.path, line_of(record, "status"), "two-current", message, hint)
+
+
+def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    before, after = versions.before(path), versions.after(path)
+    if before and after and path != current_path(store):
+        was, now = (brief.fields.get("status") for brief in (before, after))
+        if was == "superseded" != now:
+            message, hint = "an archived brief was made current again", "Hand off its text."
+            yield error(path, after.line_of("status"), "archive-changed", message, hint)
+    if before is None or (after and comparison_key(after) == comparison_key(before)):
+        return
+    paths = [path for path in versions.paths if is_within(path, archive_folder(store))]
+    archives = [new for path in paths if (new := versions.after(path))]
+    if path != current_path(store):
+        if comparison_key(before) not in map(
+            comparison_key, archives
+        ):  # a merge may give it another name
+            message = f"an archived brief was {'changed' if after else 'deleted'}"
+            hint = "Restore it; archives never change."
+            yield error(path, 1, "archive-changed", message, hint)
+        return
+    id = str(before.fields.get("brief_id"))
+    renewed = after is None or after.fields.get("brief_id") != id
+    if not (renewed and any(str(a.fields.get("brief_id")).startswith(id) for a in archives)):
+        message = f"the brief was {'rewritten' if after else 'deleted'} without rotation"
+        yield warning(path, 1, "not-rotated", message, ROTATE)
+
+
+def check_plan(document: Document) -> Iterator[Problem]:
+    fields = PLAN.fields(document)
+    for key in ("closed_at", "closure_summary") if fields.get("state") == "closed" else ():
+        if not text_field(fields, key).strip():
+            hint = f"Run `passdown plan close {stem(document.path)} --summary TEXT`."
+            where = key if key in fields else "state"
+            yield document.error(where, "no-closure", f"a closed plan needs `{key}`", hint)
+
+
+def check_plan_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    before, after = versions.before(path), versions.after(path)
+    if before is None:
+        return
+    if after is None:
+        if not _was_moved(before, versions, store):
+            hint = "Restore it, and close it with `passdown plan close`."
+            yield error(path, 1, "plan-deleted", "a plan was deleted", hint)
+        return
+    hint = "Open a new plan with `passdown plan open SLUG --supersedes ID`."
+    old, new = PLAN.fields(before), PLAN.fields(after)
+    if old.get("plan_id") not in (None, new.get("plan_id")):
+        yield after.warning("plan_id", "id-changed", "a plan's id was changed", hint)
+    if old.get("state") == "closed" != new.get("state"):
+        yield after.warning("state", "plan-reopened", "a closed plan was reopened", hint)
+
+
+def _was_moved(plan: Document, versions: Versions, store: Store) -> bool:
+    try:
+        id = plan.fields.get("plan_id")
+    except InvalidError:
+        return False
+    added = (versions.after(path) for path in versions.paths if PLAN.holds(path, store))
+    return bool(id) and any(new and new.fields.get("plan_id") == id for new in added)

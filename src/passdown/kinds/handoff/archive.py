@@ -50,9 +50,8 @@ def is_readable(brief: Document) -> bool:
 def archives_of(change: Change, id: str) -> list[Document]:
     """The archives with this id, those that the change itself adds included."""
     paths = {*(record.path for record in change.store.index.get(id)), *change.paths}
-    found = (
-        change.read(path) for path in sorted(paths) if is_within(path, archive_folder(change.store))
-    )
+    folder = archive_folder(change.store)
+    found = (change.read(path) for path in sorted(paths) if is_within(path, folder))
     return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
 
 

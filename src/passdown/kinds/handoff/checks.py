@@ -8,6 +8,7 @@ from passdown.index.records import Record
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import (
     BRIEF,
+    NOTE,
     PLAN,
     Format,
     comparison_key,
@@ -32,7 +33,20 @@ from passdown.worktree.tree import is_within
 _TOLERATED = {"retrieval_priority": ("medium", "normal"), "state": ("planned", "open")}
 
 
-def check_schema(format: Format, document: Document) -> Iterator[Problem]:
+def check_file(format: Format, document: Document, store: Store) -> Iterator[Problem]:
+    if not document.has_front_matter:
+        report = error if format in (BRIEF, NOTE) else warning
+        hint = f'Start it with a `---` block that has artifact_kind: "{format.name}".'
+        yield report(document.path, 1, "no-front-matter", "it has no front matter", hint)
+        return
+    yield from _check_schema(format, document)
+    if format is BRIEF:
+        yield from _check_brief(document, store)
+    elif format is PLAN:
+        yield from _check_plan(document)
+
+
+def _check_schema(format: Format, document: Document) -> Iterator[Problem]:
     fields, definition = format.fields(document), format.schema.definition
     for key, rule in definition["properties"].items():
         optional = "default" in rule or "null" in rule.get("type", ())
@@ -49,7 +63,7 @@ def check_schema(format: Format, document: Document) -> Iterator[Problem]:
     )
 
 
-def check_brief(document: Document, store: Store) -> Iterator[Problem]:
+def _check_brief(document: Document, store: Store) -> Iterator[Problem]:
     # An archive is a record of what was, so its length and links are no longer judged.
     fields = BRIEF.fields(document)
     if fields.get("status") == "superseded":
@@ -132,7 +146,7 @@ def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[
         yield warning(path, 1, "not-rotated", message, ROTATE)
 
 
-def check_plan(document: Document) -> Iterator[Problem]:
+def _check_plan(document: Document) -> Iterator[Problem]:
     fields = PLAN.fields(document)
     for key in ("closed_at", "closure_summary") if fields.get("state") == "closed" else ():
         if not text_field(fields, key).strip():

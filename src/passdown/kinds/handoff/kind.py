@@ -34,7 +34,7 @@ from passdown.kinds.handoff.layout import (
     reports_folder,
     stem,
 )
-from passdown.problems import InvalidError, Problem, error, warning
+from passdown.problems import InvalidError, Problem
 from passdown.store.kind import Kind, Part, PrimeRequest, Versions
 
 if TYPE_CHECKING:
@@ -53,25 +53,17 @@ class Artifact(Kind):
 
     format: Format
     id_field = ""
-    needs_front_matter = True
 
     def claims(self, document: Document) -> bool:
         return self.format.claims(document)
 
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.handoff.checks import check_schema
+        from passdown.kinds.handoff.checks import check_file
 
-        if not document.has_front_matter:
-            report = error if self.needs_front_matter else warning
-            hint = f'Start it with a `---` block that has artifact_kind: "{self.name}".'
-            return [report(document.path, 1, "no-front-matter", "it has no front matter", hint)]
-        return [*check_schema(self.format, document), *self.check_rules(document, store)]
+        return check_file(self.format, document, store)
 
     def edited(self, document: Document, change: Change) -> Document:
         return self.format.schema.retyped(document, change.before(document.path))
-
-    def check_rules(self, document: Document, store: Store) -> Iterable[Problem]:
-        return ()
 
     def record(self, document: Document, fallback_id: str, **values: Any) -> Record:
         fields = self.format.fields(document)
@@ -128,11 +120,6 @@ class BriefKind(Artifact):
         old, new = ([*map(item_text, parse(r.text).items("hazards"))] for r in (replaced, record))
         yield from (f"drops the hazard “{one_line(h, 80)}”" for h in old if h not in new)
         yield from (f"adds the hazard “{one_line(h, 80)}”" for h in new if h not in old)
-
-    def check_rules(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.handoff.checks import check_brief
-
-        return check_brief(document, store)
 
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
         from passdown.kinds.handoff.checks import check_briefs
@@ -209,7 +196,6 @@ class BriefKind(Artifact):
 class PlanKind(Artifact):
     name, format = PLAN.name, PLAN
     id_field = "plan_id"
-    needs_front_matter = False
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(plans_folder(store), deep=True)]
@@ -232,11 +218,6 @@ class PlanKind(Artifact):
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return [record.status, *(["superseded"] if store.is_superseded(record) else [])]
-
-    def check_rules(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.handoff.checks import check_plan
-
-        return check_plan(document)
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
         from passdown.kinds.handoff.checks import check_plan_change
@@ -325,7 +306,6 @@ class NoteKind(Artifact):
 class ReportKind(Artifact):
     name, format = REPORT.name, REPORT
     hands_off = True
-    needs_front_matter = False
     settings = ("reports_folder",)
 
     def places(self, store: Store) -> Iterable[Place]:

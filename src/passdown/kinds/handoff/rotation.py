@@ -58,9 +58,8 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
 def rotate(change: Change, request: Request) -> tuple[str, str | None, str | None]:
     """Returns the new brief's id, and the old one's id and archive."""
     old = change.read(current_path(change.store))
-    if request.expect is not None and request.expect != (
-        old_id := archive.id_of(old) if old else ""
-    ):
+    old_id = archive.id_of(old) if old and request.expect is not None else ""
+    if request.expect not in (None, old_id):
         raise ConflictError(
             f"the current brief is {old_id or 'missing'}, not {request.expect}",
             "Another run handed off first. Read `passdown prime`, then hand off again.",

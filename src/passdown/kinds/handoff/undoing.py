@@ -52,11 +52,8 @@ class _Difference:
 
     def take_from(self, brief: Document) -> Document:
         """The next brief in the chain, without the part of the difference that it carried on."""
-        texts, fields, held = (
-            brief_body.of(brief).texts,
-            BRIEF.fields(brief),
-            hazards.keys_of(brief),
-        )
+        texts, fields = brief_body.of(brief).texts, BRIEF.fields(brief)
+        held = hazards.keys_of(brief)
         self.added &= held
         self.dropped = {key: h for key, h in self.dropped.items() if key not in held}
         self.sections = {r: p for r, p in self.sections.items() if texts.get(r, "") == p[1]}

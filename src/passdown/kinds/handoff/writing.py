@@ -84,11 +84,8 @@ def add_note(
             raise
         # The file names one author and one plan; an entry that differs says so itself.
         own = [f"author: {one_line(store.author)}"] if byline(document) != store.author else []
-        own += (
-            [f"plan: {plan_id}"]
-            if plan_id not in (None, document.fields.get("related_plan"))
-            else []
-        )
+        if plan_id not in (None, document.fields.get("related_plan")):
+            own.append(f"plan: {plan_id}")
         heading = f"### {now:%H:%M}\n\n" + "\n".join(own)
         change.put(document.appended(f"{heading.rstrip()}\n\n{entry}"))
     return change.written(note_id(path), path)

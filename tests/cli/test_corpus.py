@@ -48,7 +48,7 @@ def test_several_sections_in_one_commit(folder, github, line):  # noqa: F811
 @pytest.mark.parametrize(
     ("line", "code", "hint"),
     [
-        ("set Skils --text x", 8, "Did you mean Skills?"),
+        ("set Skils --text x", 8, "Did you mean `Skills`?"),
         ("set Skills", 2, "--text"),
         ("set --text x", 2, "## Skills"),
         ("set Skills skills --text a --text b", 2, "one text"),

@@ -44,7 +44,7 @@ def test_flags_make_one_adjustment(kitchen):
 def test_reads_are_paged_and_near_misses_get_suggestions(kitchen):
     assert "2 of 10. Next: --offset 2" in kitchen.run("learn", "scores", "--limit", "2").out
     missed = kitchen.run("learn", "scores", "ingredients", "leak")
-    assert missed.code == 8 and "Did you mean leek?" in missed.err
+    assert missed.code == 8 and "Did you mean `leek`?" in missed.err
     assert kitchen.run("learn", "apply", "run_nothing").code == 8
 
 

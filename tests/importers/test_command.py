@@ -27,7 +27,7 @@ def test_the_reply_from_a_subfolder(repo):
     lines = reply.out.splitlines()
     assert reply.code == 0 and lines[0].startswith("old/a.jsonl:2: warning json: ")
     assert lines[50:52] == [
-        "10 more; --json lists them all.",
+        "and 10 more; --json lists them all",
         "Imported 1 fact from old/a.jsonl (mulch). 60 left out, as listed above.",
     ]
     assert repo.git("status", "--short") == "?? old/"

@@ -1,4 +1,4 @@
-"""An active context as the next brief."""
+"""Turn an imported active context into the next brief."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def is_blank(brief: Document | None) -> bool:
 
 
 def _sections(text: str) -> dict[str, str]:
-    """What stands under a heading that a brief does not have is part of the state."""
+    """The text by the brief's sections. What stands under another heading joins the state."""
     body = brief_body.parse(text)
     others = [
         markdown.contain(own if title == "the opening text" else f"### {title}\n\n{own}", 2)
@@ -72,7 +72,10 @@ def _first_that_fits(
 def hand_off(
     change: Change, text: str, label: str, slug: str, fact_id: str, keep: bool
 ) -> tuple[str, bool]:
-    """Returns the brief's id, and whether it points to the fact that must hold the whole text."""
+    """Write the text as the next brief, cut to fit if need be.
+
+    Returns the brief's id, and whether it points to a fact that must hold the whole text.
+    """
     sections, origin = _sections(text), f"Imported from `{label}`"
     whole = f"{origin}, which is kept whole: `passdown show {fact_id}`"
     attempts = [(sections, whole if keep else origin)] if len(text.encode()) <= _MOST_BYTES else []

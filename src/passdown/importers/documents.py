@@ -8,9 +8,10 @@ from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
 from passdown.importers.entries import Entry
 from passdown.importers.item import Item
-from passdown.importers.linking import Links, relative
+from passdown.importers.linking import Links
 from passdown.importers.source import Source
 from passdown.kinds.facts.kind import FACT
+from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff.artifact import opening
 from passdown.kinds.handoff.layout import stem
 from passdown.kinds.handoff.writing import new_plan
@@ -19,7 +20,7 @@ _RESERVED = ("origin", "links", "supersedes")
 
 
 def build(source: Source, format: str, entry: Entry, links: Links | None = None) -> Document:
-    """Without `links`, every link stays as the source wrote it."""
+    """The entry's file. Without `links`, every link stays as the source wrote it."""
     item = entry.item
     body = trim(links.in_text(entry, entry.path) if links else item.body)
     if item.kind == "plan":
@@ -73,7 +74,7 @@ def _fact_fields(format: str, entry: Entry) -> dict[str, Any]:
 
 
 def _source(file: str, fact_path: str) -> dict[str, str]:
-    """It has no hash: nobody knows what the file held when the record was true."""
+    """A fact's source for a file, with no hash: what the file held back then is unknown."""
     path = posixpath.normpath(file.replace("\\", "/"))
     if re.match(r"[/~]|\.\.(/|$)|.*[:\0]", path):
         return {"resource": file}

@@ -38,7 +38,7 @@ def _hash(*parts: object) -> str:
     return names.short_hash(normal(text), receipts.HASH_LENGTH)
 
 
-class Register:
+class ImportHistory:
     """What the memory holds of earlier imports, and the names that this one has given out."""
 
     def __init__(self, source: Source, format: str) -> None:

@@ -61,7 +61,7 @@ def take(fields: dict[str, Any], key: str) -> str:
 
 
 def take_all(fields: dict[str, Any], key: str) -> list[str]:
-    """Likewise for a list of texts, which may be written as one text with commas."""
+    """Remove a field and return its texts, from a list or from one text with commas."""
     value = fields.get(key)
     values = value if isinstance(value, list) else text_of(value).split(",")
     texts = [text for each in values if (text := text_of(each))]

@@ -1,4 +1,4 @@
-"""Lead the source's links to the records that their targets became."""
+"""Point the source's links at the records that their targets became."""
 
 import posixpath
 import re
@@ -11,6 +11,7 @@ from passdown.importers.item import SUPERSEDED_BY, SUPERSEDES
 from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
 from passdown.index.indexing import normal
+from passdown.kinds.facts.sources import relative
 from passdown.worktree.tree import join
 
 _TARGET = re.compile(
@@ -19,11 +20,7 @@ _TARGET = re.compile(
 )
 
 
-def relative(path: str, page: str) -> str:
-    return posixpath.relpath("/" + path, posixpath.dirname("/" + page))
-
-
-def _spelling(name: str) -> str:
+def _comparison_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "-", normal(name).casefold().strip().removesuffix(".md"))
 
 
@@ -39,12 +36,12 @@ class Links:
             for name in filter(None, [item.id, *item.names]):
                 self._exact[name] = entry if self._exact.get(name, entry) is entry else None
                 for folder in (posixpath.dirname(item.file), None):
-                    key = folder, _spelling(name)
+                    key = folder, _comparison_key(name)
                     self._named[key] = entry if self._named.get(key, entry) is entry else None
 
     def find(self, entry: Entry, name: str) -> Entry | None:
         """The record in the memory that the entry means by a name."""
-        spelling = _spelling(name)
+        spelling = _comparison_key(name)
         found = (
             self._file(entry, name)
             or self._exact.get(name)
@@ -105,7 +102,7 @@ class Links:
         return _TARGET.sub(moved, entry.item.body) if from_a_page else entry.item.body
 
     def in_fields(self, entry: Entry, value: Any, key: str = "") -> Any:
-        """In the Open Knowledge Format, a `resource` may be the path of another record."""
+        """Rewrite each `resource` in the fields that is the path of another record or file."""
         if isinstance(value, dict):
             return {name: self.in_fields(entry, inner, name) for name, inner in value.items()}
         if isinstance(value, list):

@@ -17,7 +17,7 @@ def readable(name: str) -> str:
 
 
 class Source:
-    """Names are relative to `folder`, with forward slashes."""
+    """A file or folder to import. Names are relative to `folder`, with forward slashes."""
 
     def __init__(self, store: Store, location: str, typed: str) -> None:
         self.store, self.location = store, location
@@ -52,7 +52,7 @@ class Source:
         self.skipped.append(warning(path, line, code, secrets.redact(reason), hint))
 
     def skip_for(self, name: str, fault: InvalidError, line: int = 0) -> None:
-        """`line` replaces the fault's own, where that counts from a record and not its file."""
+        """Skip a record for a fault. `line` replaces one that counts from the record's start."""
         first = fault.problems[0]
         hint = first.hint if first.code == "secret" else "Correct it and import again."
         self.skip(name, line or first.line, first.code, first.message, hint)
@@ -97,7 +97,7 @@ class Source:
                 self.skip(name, 1, "unreadable", "it is not a regular file")
 
     def files(self, endings: tuple[str, ...]) -> list[str]:
-        """A file that was named by itself counts whatever its ending."""
+        """The files with these endings, or the one file that was named, whatever its ending."""
         return [n for n in self._files if not self.is_folder or n.lower().endswith(endings)]
 
     def list_unread(self, endings: tuple[str, ...]) -> Sequence[str]:
@@ -116,7 +116,7 @@ class Source:
 
 
 def open_source(store: Store, typed: str) -> Source:
-    """A relative path counts from where the memory was opened, and else from the process's."""
+    """Find a source by its path from where the memory was opened, or from the process's folder."""
     path = os.path.expanduser(typed) if "\0" not in typed else ""
     nearby = os.path.join(store.context.start, path)
     found = nearby if os.path.exists(nearby) and not store.context.personal else path

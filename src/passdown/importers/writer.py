@@ -8,7 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import count
 from passdown.importers import context, documents, receipts
 from passdown.importers.detection import detect
-from passdown.importers.entries import KINDS, Entry, Register
+from passdown.importers.entries import KINDS, Entry, ImportHistory
 from passdown.importers.item import Format
 from passdown.importers.linking import Links
 from passdown.importers.readers.notes import MARKDOWN
@@ -56,7 +56,7 @@ def import_source(
     name = source.label("" if source.is_folder else source.name) or "."
     with store.change(f"Import {found.label} from {name}", options) as change:
         writer = _Writer(change, source, found)
-        entries = list(writer.register.entries(items))
+        entries = list(writer.history.entries(items))
         writer.write(entries, replace_brief)
         skipped = sorted(source.skipped)
         if not writer.added and all(entry.new for entry in entries):
@@ -93,7 +93,7 @@ class _Writer:
         self._change, self._store, self._source = change, change.store, source
         self._format = format.name
         self._taken: list[tuple[str, str]] = []
-        self.register = Register(source, format.name)
+        self.history = ImportHistory(source, format.name)
         self.added: list[Added] = []
 
     def write(self, entries: Sequence[Entry], replace_brief: bool) -> None:
@@ -101,7 +101,7 @@ class _Writer:
         sound: dict[Entry, Document] = {}
         for entry in self._store.progress(entries, "Importing"):
             if entry.new:
-                self.register.place(entry)
+                self.history.place(entry)
             if entry.changed:
                 self._skip_changed(entry)
             elif entry.new and (document := self._judged(entry)):
@@ -140,15 +140,12 @@ class _Writer:
         for problem in errors_in(self._store.problems(kind, document)):
             raise InvalidError(problem.message, problem.hint, [problem])
 
-    def _refuse(self, entry: Entry, fault: InvalidError) -> None:
-        self._source.skip_for(entry.item.file, fault, entry.item.line)
-
     def _judged(self, entry: Entry) -> Document | None:
         try:
             document = documents.build(self._source, self._format, entry)
             self._check(entry, document)
         except InvalidError as fault:
-            self._refuse(entry, fault)
+            self._source.skip_for(entry.item.file, fault, entry.item.line)
             return None
         return document
 
@@ -164,7 +161,7 @@ class _Writer:
         return document
 
     def _hand_off(self, entry: Entry, links: Links, replace: bool) -> bool:
-        """Returns whether the entry is to be kept as a fact too."""
+        """Write the entry as the brief, and return whether it must be kept as a fact too."""
         item, path, fact_id = entry.item, current_path(self._store), entry.id
         entry.id = ""
         if not replace and not context.is_blank(self._change.read(path)):
@@ -178,7 +175,7 @@ class _Writer:
         try:
             id, kept = context.hand_off(self._change, text, label, slug, fact_id, has_fields)
         except InvalidError as fault:
-            self._refuse(entry, fault)
+            self._source.skip_for(entry.item.file, fault, entry.item.line)
             return False
         self._add(entry, id, BRIEF.name, path)
         if kept:

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from passdown.formats.document import Document
 from passdown.kinds.corpus import outline
-from passdown.kinds.corpus.declaration import PATH, SECTIONS
 from passdown.kinds.corpus.edits import SetSections
+from passdown.kinds.corpus.layout import PATH, SECTIONS
 
 RESUME = """\
 # Mina Okoro

@@ -44,7 +44,7 @@ def _stated(page: Document, name: str) -> str:
 
 
 def _latest(status: str) -> str:
-    """A status may be kept as dated lines, such as `2026-03-05: Rejected`."""
+    """The newest status, where it is kept as dated lines such as `2026-03-05: Rejected`."""
     dated = re.findall(r"(?m)^[-*+ ]*(\d{4}-\d\d-\d\d)\W*(.*)", status)
     is_log = dated and re.match(r"[-*+ ]*\d{4}-", status)
     return max(reversed(dated), key=lambda line: line[0])[1] if is_log else status

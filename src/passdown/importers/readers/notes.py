@@ -45,7 +45,7 @@ def _claude_type(page: Document) -> str:
 
 
 def _quote_prose(page: Document) -> Document:
-    """A model writes these fields as prose. YAML would refuse a `: `, and drop all from a ` #`."""
+    """Quote the fields that hold prose, in which YAML would misread a `: ` or a ` #`."""
 
     def quoted(line: re.Match[str]) -> str:
         key, text = line.groups()

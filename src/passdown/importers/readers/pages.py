@@ -100,7 +100,7 @@ def fields_of(page: Document) -> dict[str, Any]:
 
 
 def as_accepted(links: list[Link], status: str) -> list[Link]:
-    """A decision that was never accepted retires none."""
+    """The links, with no supersession if the decision was never accepted."""
     if status_of(status) != "draft" and not re.search("(?i)rejected|withdrawn", status[:20]):
         return links
     return [

@@ -23,7 +23,7 @@ class Row(NamedTuple):
 
 
 def _plain(value: Any) -> Any:
-    """Fractions as front matter holds them."""
+    """The value with its fractions in the form that front matter holds."""
     if isinstance(value, dict):
         return {key: _plain(inner) for key, inner in value.items()}
     if isinstance(value, list):

@@ -1,44 +1,6 @@
 """The user's corpus: one markdown file in a repository of its own, and a local mirror of it."""
 
-import os
-from collections.abc import Iterable
-
-from passdown.index.records import Record
+from passdown.kinds.corpus.kind import CorpusKind
 from passdown.operations.features import Feature
-from passdown.store.kind import Kind, Part, PrimeRequest
-from passdown.store.store import Store
-from passdown.worktree.settings import switched_on
-
-# A variable and not a project's setting, so that no cloned repository can ask for the corpus.
-OPT_IN = "PASSDOWN_CORPUS"
-
-
-class CorpusKind(Kind):
-    name = "corpus"
-    editable = False
-    exported = False
-
-    def in_use(self, store: Store) -> bool:
-        from passdown.kinds.corpus.mirror import Mirror
-
-        return os.path.isfile(Mirror().file)
-
-    def private_records(self, store: Store) -> Iterable[Record]:
-        if not switched_on(OPT_IN):
-            return ()
-        from passdown.kinds.corpus.records import mirror_records
-
-        return mirror_records(store, self.name)
-
-    def labels(self, record: Record, store: Store) -> Iterable[str]:
-        return ["personal", record.status]
-
-    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        if not switched_on(OPT_IN):
-            return ()
-        from passdown.kinds.corpus.priming import mirror_parts
-
-        return mirror_parts()
-
 
 FEATURE = Feature(CorpusKind(), optional=True, order=50)

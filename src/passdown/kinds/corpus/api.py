@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Annotated, Unpack
 
 from passdown.formats import times
-from passdown.formats.document import Document
 from passdown.formats.limits import check_page, page
-from passdown.kinds.corpus import outline, writing
-from passdown.kinds.corpus import text as replies
-from passdown.kinds.corpus.declaration import PATH
+from passdown.kinds.corpus import outline, reading, text, writing
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
+from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes import git_url
 from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
-from passdown.kinds.corpus.status import status
-from passdown.kinds.corpus.sync import GITHUB, Found, Sync, connect
+from passdown.kinds.corpus.sync import GITHUB, connect
 from passdown.kinds.corpus.writing import Target
 from passdown.operations.declare import Api, Arg, command, tool
 from passdown.operations.files import File
@@ -60,17 +57,17 @@ class Corpus(Api):
         mirror = self._mirror(self._store()) if self._mirror_dir else Mirror()
         return os.path.isfile(mirror.file)
 
-    @command("passdown corpus status", text=replies.status, via=at)
+    @command("passdown corpus status", text=text.status, via=at)
     @tool("corpus status", "", "of the user's career corpus", text=compact_json, remote=True)
     def status(self) -> CorpusStatus:
         """Give the state, onboarding and the last write. It creates nothing."""
         with self._target(self._store(), lock=False) as target:
-            return status(target)
+            return reading.status(target)
 
     @command(
         "passdown corpus pull",
         "passdown corpus pull --remote ~/corpus.git",
-        text=replies.pulled,
+        text=text.pulled,
         via=at,
     )
     @tool("corpus pull", "", "it from their own repository", remote=True)
@@ -81,7 +78,7 @@ class Corpus(Api):
             connect(target.location, target.mirror, target.now) as sync,
         ):
             found = sync.read(create=not dry_run, download=True)
-            document, old = _corpus_in(found, sync, target), target.mirror.read()
+            document, old = reading.corpus_in(found, sync, target), target.mirror.read()
             kept = None if dry_run else sync.update_mirror(document)
             edit = journal.Edit(PATH, old.data if old else None, document.data)
             return CorpusPulled(
@@ -117,12 +114,12 @@ class Corpus(Api):
             document, notices = None, list[str]()
             try:
                 if not offline:
-                    document, notices = _fresh(target, refresh=not store.read_only)
+                    document, notices = reading.fetch(target, refresh=not store.read_only)
             except RemoteError as failure:
                 if not target.mirror.read():
                     raise
                 notices = [f"The remote was not read: {failure.message}."]
-            vouched = document is not None
+            from_remote = document is not None
             if document is None:
                 if (document := target.mirror.read()) is None:
                     hint = f"Run `{target.command('pull')}`."
@@ -133,14 +130,14 @@ class Corpus(Api):
             unknown = not outline.known(section) and outline.find(document, section)
             name = unknown[0].title if unknown else outline.section_name(section)
             text = outline.text_of(document, name)
-            notices += outline.twin_notices(document, name)
+            notices += outline.repeat_notices(document, name)
             notices += [] if text else [f"{name} is empty."]
         text, _, next_offset = page(text, limit, offset)
         return CorpusText(
             section=name,
             text=text,
             next_offset=next_offset,
-            source="remote" if vouched else "mirror",
+            source="remote" if from_remote else "mirror",
             mirror=target.mirror.file,
             notices=notices,
         )
@@ -149,7 +146,7 @@ class Corpus(Api):
         'passdown corpus set Skills --text "- Python"',
         "passdown corpus set Skills --file skills.md Projects --file projects.md",
         "passdown corpus set --file several-sections.md",
-        text=replies.written,
+        text=text.written,
         via=at,
     )
     def _set(
@@ -172,7 +169,7 @@ class Corpus(Api):
             raise UsageError("standard input can be read only once", hint)
         return self.set(sections, [*text, *(each.read() for each in file)], **options)
 
-    @tool("corpus set", "text section", text=replies.written, remote=True)
+    @tool("corpus set", "text section", text=text.written, remote=True)
     def _set_one(
         self, text: str, section: str = "", **options: Unpack[WriteOptions]
     ) -> CorpusWritten:
@@ -205,7 +202,7 @@ class Corpus(Api):
     @command(
         "passdown corpus onboard --from resume.md",
         "passdown corpus onboard --complete",
-        text=replies.onboarded,
+        text=text.onboarded,
         via=at,
     )
     @tool("corpus onboard", "text=resume complete", "from a resume's text", remote=True)
@@ -226,7 +223,7 @@ class Corpus(Api):
         with self._target(store, lock=not dry_run) as target:
             edit = make_edit(target.now)
             edit.base = edit.base or target.mirror.known("blob")
-            written = (writing.rehearse if dry_run else writing.write)(target, edit, options)
+            written = (writing.preview if dry_run else writing.write)(target, edit, options)
         if written.change:
             log_remote_write(store, f"Corpus: {', '.join(written.sections) or 'onboarding'}")
         return written
@@ -263,31 +260,3 @@ class Corpus(Api):
                 yield Target(location, mirror, flags, times.stamp(store.now()))
         except OSError as cause:
             raise storage_error(cause) from cause
-
-
-def _corpus_in(found: Found, sync: Sync, target: Target) -> Document:
-    if found.document:
-        return found.document
-    address, mirror = sync.remote.address, target.mirror
-    message = f"{address} has no {PATH}" if found.head else f"there is no repository {address}"
-    source = mirror.file if os.path.isfile(mirror.file) else "RESUME.md"
-    start, bring = target.command("onboard"), target.command("onboard", "--from", source)
-    raise NotFoundError(message, f"Start one with `{start}`, or import with `{bring}`.")
-
-
-def _fresh(target: Target, *, refresh: bool) -> tuple[Document, list[str]]:
-    """The remote's corpus. The mirror follows it, so that a later write knows what was seen."""
-    with ExitStack() as stack:
-        notices = []
-        try:
-            if refresh:
-                stack.enter_context(target.mirror.locked())
-        except OSError as cause:
-            refresh, notices = False, [f"The mirror was not updated: {cause}."]
-        sync = stack.enter_context(connect(target.location, target.mirror, target.now))
-        document = _corpus_in(sync.read(), sync, target)
-        try:
-            notices += target.kept_notices(sync.update_mirror(document) if refresh else None)
-        except OSError as cause:
-            notices.append(f"The mirror was not updated: {cause}.")
-        return document, [*sync.notices, *notices]

@@ -6,10 +6,11 @@ from typing import Protocol
 
 from passdown.formats import frontmatter, markdown, merging
 from passdown.formats.document import Document
+from passdown.formats.markers import marker_line
 from passdown.formats.names import random_suffix, short_hash
 from passdown.formats.text import trim
 from passdown.kinds.corpus import metadata, outline, resume
-from passdown.kinds.corpus.declaration import BASE_FIELD, PATH, SECTIONS
+from passdown.kinds.corpus.layout import BASE_FIELD, PATH, SECTIONS
 from passdown.problems import ConflictError, NotFoundError, UsageError, invalid
 
 _DRAFT = "passdown_draft"
@@ -58,7 +59,7 @@ class SetSections:
 
     @classmethod
     def of(cls, given: Sequence[tuple[str, str]]) -> "SetSections":
-        """From a text for each section. It may start with the section's own heading."""
+        """Make the edit from a text for each section, which may start with its heading."""
         texts: dict[str, str] = {}
         for typed, text in given:
             name, document = outline.section_name(typed), parsed(text)
@@ -76,10 +77,10 @@ class SetSections:
 
     @classmethod
     def within(cls, text: str, only: Sequence[str]) -> "SetSections":
-        """From one text with a heading for each section, such as a draft or an edited mirror."""
+        """Make the edit from one text with a heading for each section, such as a draft."""
         document = parsed(text)
         fields = metadata.fields_of(document)
-        if _DRAFT in fields and (line := merging.marker_line(document.text)):
+        if _DRAFT in fields and (line := marker_line(document.text)):
             hint = "Keep the lines that you want, remove the markers, and send it again."
             raise invalid("the draft", line, "conflict", "both versions are still here", hint)
         found = outline.outline(document)
@@ -94,15 +95,17 @@ class SetSections:
                 raise NotFoundError(f"the text has no section {name}", hint)
             if present.count(name) > 1:
                 raise UsageError(f"the text has two sections {name}", "Join them into one.")
-        strays = [s.title for s in found if not outline.known(s.title) and _says(document, s)]
+        unknown = [
+            s.title for s in found if not outline.known(s.title) and _has_content(document, s)
+        ]
         if "".join(document.body_lines[: found[0].start]).strip():
-            strays.insert(0, "the opening text")
-        notices = [f"Not sent, as no section of the format: {', '.join(strays)}."]
+            unknown.insert(0, "the opening text")
+        notices = [f"Not sent, as no section of the format: {', '.join(unknown)}."]
         texts = {name: outline.text_of(document, name) for name in names}
-        edit = cls(texts, notices if strays and not only else ())
+        edit = cls(texts, notices if unknown and not only else ())
         if re.fullmatch(r"[0-9a-f]{40}", base := str(fields.get(BASE_FIELD))):
             edit.base = base
-        whole = set(names) == set(present) and not strays
+        whole = set(names) == set(present) and not unknown
         if whole and re.fullmatch(r"[0-9a-f]{10}", id := str(fields.get(_DRAFT))):
             edit.draft_id = id  # so that success removes the draft, even an edited one
         return edit
@@ -120,7 +123,7 @@ class SetSections:
                 notices.append(f"{name} had changed elsewhere; that change is merged with yours.")
             elif theirs and not ours:
                 notices.append(f"{name} is now empty.")
-            notices += outline.twin_notices(document, name)
+            notices += outline.repeat_notices(document, name)
         if clashes:
             # A new name, so that repeating the command cannot overwrite a half-settled draft.
             self.texts, self.draft_id = texts, random_suffix(10)
@@ -138,7 +141,7 @@ class SetSections:
         return ["set", "--file", draft]
 
 
-def _says(document: Document, section: markdown.Section) -> bool:
+def _has_content(document: Document, section: markdown.Section) -> bool:
     return section.level > 1 or bool(outline.content(document, section))
 
 
@@ -152,7 +155,7 @@ def _without_heading(document: Document, name: str) -> str:
 
 
 class Onboard:
-    """It only ever adds, so it needs no base."""
+    """The edit that starts a corpus or imports a résumé. It only adds, so it needs no base."""
 
     def __init__(self, text: str | None, complete: bool, now: str) -> None:
         if text is not None and not parsed(text).text.strip():

@@ -14,7 +14,7 @@ UPDATED = "last_updated_utc"
 
 
 def fields_of(document: Document) -> dict[str, Any]:
-    """Front matter that cannot be read stops nothing: the corpus has no schema."""
+    """The front matter, or no fields where it cannot be read: the corpus has no schema."""
     try:
         return document.fields
     except InvalidError:
@@ -47,7 +47,7 @@ def completed(document: Document, now: str) -> Document:
 
 
 def stamped(document: Document, now: str, source: str) -> Document:
-    """Only fields that the front matter has already are kept up."""
+    """Set the time and source of an update, where the front matter has those fields."""
     values = {UPDATED: now, "source": source}
     with suppress(InvalidError):
         return document.with_fields({k: v for k, v in values.items() if k in document.fields})

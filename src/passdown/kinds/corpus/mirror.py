@@ -8,7 +8,7 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.names import short_hash
-from passdown.kinds.corpus.declaration import BASE_FIELD, PATH
+from passdown.kinds.corpus.layout import BASE_FIELD, PATH
 from passdown.kinds.corpus.remotes.remote import blob_id
 from passdown.problems import InvalidError
 from passdown.worktree import durable, lock, settings
@@ -18,7 +18,7 @@ _LOCK_SECONDS = 120.0  # its holder may be waiting for the network
 
 
 class Mirror:
-    """Methods that write need `locked`."""
+    """The local copy of the corpus. Hold `locked` to call a method that writes."""
 
     def __init__(self, folder: str | None = None) -> None:
         home = settings.home()
@@ -80,7 +80,7 @@ class Mirror:
         return file
 
     def replace(self, data: bytes, *, recoverable: bool, **state: str) -> str | None:
-        """Returns where the old mirror was set aside, unless the remote's history has it."""
+        """Write the mirror, and return where the old one was kept if the remote lacks it."""
         old, aside = self.read(), None
         if old is None or old.data != data:
             if old and (self.is_edited(old) or not recoverable):
@@ -91,7 +91,7 @@ class Mirror:
         return aside
 
     def _with_base(self, edited: Document) -> bytes:
-        """Sent later, its untouched sections must not count as edits and revert newer work."""
+        """Add its base's id to an edited mirror, so sending it later reverts no newer work."""
         try:
             return edited.with_fields({BASE_FIELD: self.known("blob")}).data
         except InvalidError:

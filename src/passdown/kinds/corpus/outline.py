@@ -8,9 +8,9 @@ from functools import cache
 from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
-from passdown.formats.names import nearest
+from passdown.formats.names import did_you_mean
 from passdown.formats.text import split_lines, trim
-from passdown.kinds.corpus.declaration import PATH, SECTIONS
+from passdown.kinds.corpus.layout import PATH, SECTIONS
 from passdown.problems import NotFoundError
 
 LEVEL = 2
@@ -31,8 +31,7 @@ def known(title: str) -> str:
 def section_name(typed: str) -> str:
     if name := known(typed.lstrip("#")):
         return name
-    alike = "".join(f"Did you mean {name}? " for name in nearest(typed.title(), SECTIONS, 1))
-    hint = f"{alike}The sections are {', '.join(SECTIONS)}."
+    hint = f"{did_you_mean(typed.title(), SECTIONS)}The sections are {', '.join(SECTIONS)}."
     raise NotFoundError(f"{typed!r} is not one of the format's sections", hint)
 
 
@@ -64,9 +63,9 @@ def text_of(document: Document, title: str) -> str:
     return next((content(document, section) for section in find(document, title)), "")
 
 
-def twin_notices(document: Document, title: str) -> Iterator[str]:
-    for twin in find(document, title)[1:]:
-        line = document.body_line + twin.start
+def repeat_notices(document: Document, title: str) -> Iterator[str]:
+    for repeat in find(document, title)[1:]:
+        line = document.body_line + repeat.start
         yield f"{title} has a second heading at line {line}. Only the first is read and replaced."
 
 
@@ -93,7 +92,7 @@ def nested(text: str, level: int = LEVEL) -> str:
 
 
 def with_section(document: Document, title: str, text: str) -> Document:
-    """A missing section is added at the end; `normalised` finds its place."""
+    """Set a section's text. A missing section goes at the end, for `normalised` to place."""
     if not (found := find(document, title)):
         tops = [section.level for section in outline(document) if known(section.title)]
         level = max([LEVEL, *tops])
@@ -131,7 +130,7 @@ def _respelled(document: Document) -> Document:
 
 
 def _reordered(document: Document) -> Document:
-    """An unknown section travels with the known one before it."""
+    """Put the sections in the format's order. An unknown one moves with the one before it."""
     sections, lines = outline(document), document.body_lines
     starts = {s.start: SECTIONS.index(known(s.title)) for s in sections if known(s.title)}
     ranks = list(starts.values())

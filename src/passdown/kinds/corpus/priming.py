@@ -37,9 +37,9 @@ def mirror_parts() -> Iterator[Part]:
         document = mirror.read()
     except OSError as cause:
         raise storage_error(cause) from cause
-    if document and (
-        text := summary(document) if mirror.is_edited(document) else mirror.known("summary")
-    ):
+    if document is None:
+        return
+    if text := summary(document) if mirror.is_edited(document) else mirror.known("summary"):
         items = [*text.split("\n"), "- Read it with `passdown corpus show [SECTION]`."]
         title = f"The user's corpus (personal; {mirror.describe(document)})"
         yield Part("corpus", title, items, _PRIORITY, "passdown corpus show")

@@ -5,7 +5,7 @@ import re
 from passdown.formats.document import Document
 from passdown.formats.text import trim
 from passdown.kinds.corpus import outline
-from passdown.kinds.corpus.declaration import RESUME_HEADINGS, SECTIONS, TITLE
+from passdown.kinds.corpus.layout import RESUME_HEADINGS, SECTIONS, TITLE
 
 _ALIASES = {alias: name for name, aliases in RESUME_HEADINGS.items() for alias in aliases}
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.kinds.corpus import metadata, outline, priming
-from passdown.kinds.corpus.declaration import PATH, REPOSITORY
 from passdown.kinds.corpus.edits import ClashError, Edit
+from passdown.kinds.corpus.layout import PATH, REPOSITORY
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes.remote import (
     Head,
@@ -127,7 +127,7 @@ class Sync:
         return saved if dry_run else self._publish(saved, edit.summary)
 
     def _base(self, edit: Edit, head: Head, current: Document | None) -> Document | None:
-        """What the user last saw, or else what this command first saw."""
+        """The version that an edit was written against, or None if the remote still has it."""
         self._first_seen = self._first_seen or current or outline.skeleton()
         edit.base = edit.base or blob_id(self._first_seen.data)
         if current is None or edit.base == head.blob:
@@ -165,7 +165,7 @@ class Sync:
         return next(held, None)
 
     def update_mirror(self, document: Document, *, had_corpus: bool = True) -> str | None:
-        """Only for bytes that the branch holds. Returns where the old mirror was set aside."""
+        """Mirror a version that the branch holds, and return where the old one was kept."""
         address = self.remote.address
         return self._mirror.replace(
             document.data,

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from passdown.formats import secrets
 from passdown.formats.text import line_at
 from passdown.kinds.corpus import metadata
-from passdown.kinds.corpus.declaration import PATH
 from passdown.kinds.corpus.edits import ClashError, Edit
+from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.results import CorpusWritten, LastWrite
 from passdown.kinds.corpus.sync import Saved, Sync, connect
@@ -39,7 +39,7 @@ class Target(NamedTuple):
         return [f"The mirror had text of its own, now kept in {kept}. To send it: `{send}`"]
 
 
-def rehearse(target: Target, edit: Edit, options: WriteOptions) -> CorpusWritten:
+def preview(target: Target, edit: Edit, options: WriteOptions) -> CorpusWritten:
     with connect(target.location, target.mirror, target.now) as sync:
         try:
             saved = sync.write(edit, dry_run=True)

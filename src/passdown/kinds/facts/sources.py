@@ -95,6 +95,11 @@ def staleness(store: Store, source: dict[str, Any]) -> str:
     return "" if same else f"{path} changed"
 
 
+def relative(path: str, page: str) -> str:
+    """A path from the repository's root, as a link from the page."""
+    return posixpath.relpath("/" + path, posixpath.dirname("/" + page))
+
+
 def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> dict[str, Any]:
     """The entry for a source as typed: a URL, free text, or a file with or without a line."""
     for name in dict.fromkeys([typed, re.sub(r"(:\d+(-\d+)?|#.*)$", "", typed)]):
@@ -104,7 +109,7 @@ def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> di
             continue
         if (hashes := _hashes(store, path)) and not store.git.ignored([path]):
             # The format reads `resource` from the fact's own folder; `path` is from the root.
-            resource = posixpath.relpath("/" + path, posixpath.dirname("/" + fact_path))
+            resource = relative(path, fact_path)
             lines = {"title": path + typed[len(name) :]} if name != typed else {}
             return {"resource": resource, **lines, "path": path, **hashes}
     if re.fullmatch(r"[\w./-]+/[\w.-]+\.\w+", typed):

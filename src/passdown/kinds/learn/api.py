@@ -6,13 +6,12 @@ from typing import Annotated, Any, Unpack
 
 from passdown.formats import times
 from passdown.formats.limits import check_timeout
-from passdown.kinds.learn import gate as gates
-from passdown.kinds.learn import lifecycle, reading, text
-from passdown.kinds.learn.book import Book
+from passdown.kinds.learn import gates, reading, text, writing
 from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.proposal import read_proposal
 from passdown.kinds.learn.results import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.runs import Run
+from passdown.kinds.learn.state import LearningState
 from passdown.operations.declare import Api, Arg, command, tool
 from passdown.operations.files import File
 from passdown.operations.replies import compact_json
@@ -31,9 +30,9 @@ class Learn(Api):
     prefix = "learn"
 
     @contextmanager
-    def _book(self, summary: str, options: WriteOptions) -> Iterator[Book]:
+    def _editing(self, summary: str, options: WriteOptions) -> Iterator[LearningState]:
         with self._store().change(summary, options) as change:
-            yield Book(change)
+            yield LearningState(change)
 
     @command(
         "passdown learn propose --file run.json",
@@ -94,9 +93,9 @@ class Learn(Api):
         `run` is its fields, or their JSON or YAML text. `name` stands for it in problems.
         """
         proposal = read_proposal(run, name)
-        with self._book(f"Propose a run on {proposal.values['subject']}", options) as book:
-            queued = lifecycle.propose(book, proposal)
-        return _learned(book, queued)
+        with self._editing(f"Propose a run on {proposal.values['subject']}", options) as state:
+            queued = writing.propose(state, proposal)
+        return _learned(state, queued)
 
     @command(
         "passdown learn apply RUN --gate compliance_report.md",
@@ -169,54 +168,54 @@ class Learn(Api):
         return self._apply_if(id, lambda _: passed, options)
 
     def _apply_if(self, id: str, gate: Callable[[Store], str], options: WriteOptions) -> Learned:
-        with self._book(f"Apply {id}", options) as book:
-            run = book.find(id)
+        with self._editing(f"Apply {id}", options) as state:
+            run = state.find(id)
             if run.status != "applied":
-                lifecycle.require_queued(run)
+                writing.require_queued(run)
                 with _stays_queued(run.id):
-                    passed = gate(book.store)
-                lifecycle.apply(book, run, passed)
-        return _learned(book, run)
+                    passed = gate(state.store)
+                writing.apply(state, run, passed)
+        return _learned(state, run)
 
     @command("passdown learn discard RUN", text=text.learned)
     @tool("learn discard", "id reason", "a queued run", says="Discarded", text=text.moves)
     def discard(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Drop a queued run. Its record and log stay, marked as discarded."""
-        with self._book(f"Discard {id}", options) as book:
-            run = book.find(id)
+        with self._editing(f"Discard {id}", options) as state:
+            run = state.find(id)
             if run.status != "discarded":
-                lifecycle.require_queued(run)
-                lifecycle.discard(book, run, reason)
-        return _learned(book, run)
+                writing.require_queued(run)
+                writing.discard(state, run, reason)
+        return _learned(state, run)
 
     @command('passdown learn rollback RUN --reason "The oven was cold."', text=text.learned)
     @tool("learn rollback", "id reason", "an applied one", says="Rolled back", text=text.moves)
     def rollback(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Reverse a run, named by its id or revision. Later runs keep their effect."""
-        with self._book(f"Roll back {id}", options) as book:
-            run = book.find(id)
+        with self._editing(f"Roll back {id}", options) as state:
+            run = state.find(id)
             if "applied" not in run.data:
                 hint = f"To drop a queued run, use `passdown learn discard {run.id}`."
                 raise ConflictError(f"{run.id} was never applied", hint)
             if run.status == "applied":
-                lifecycle.roll_back(book, run, reason)
-        return _learned(book, run)
+                writing.roll_back(state, run, reason)
+        return _learned(state, run)
 
     @command("passdown learn done RUN 1", says="Closed actions of")
     @tool("learn done", "id number", "close a pending action")
     def done(self, id: str, number: int | None = None, **options: Unpack[WriteOptions]) -> Written:
         """Close one of a run's pending actions, or all of them."""
-        with self._book(f"Close pending actions of {id}", options) as book:
-            run = book.find(id)
+        with self._editing(f"Close pending actions of {id}", options) as state:
+            run = state.find(id)
             if number is not None and not 1 <= number <= len(run.many("pending_actions")):
                 hint = "Run `passdown learn actions`."
                 raise NotFoundError(f"{run.id} has no pending action {number}", hint)
             for open_number, _ in run.open_actions():
                 if number in (None, open_number):
-                    time = times.stamp(book.store.now())
+                    time = times.stamp(state.store.now())
                     run.data.setdefault("done", {})[str(open_number)] = time
-            book.save_run(run)
-        return book.change.written(run.id, run.path)
+            state.save_run(run)
+        return state.change.written(run.id, run.path)
 
     @tool("lookup scores", "name offset", text=compact_json)
     def _scores_by_name(self, name: str = "", offset: int = 0) -> Scores:
@@ -276,12 +275,12 @@ def _stays_queued(id: str) -> Iterator[None]:
         raise InvalidError(f"{closed}; the run stays queued", hint, closed.problems) from None
 
 
-def _learned(book: Book, run: Run) -> Learned:
+def _learned(state: LearningState, run: Run) -> Learned:
     return Learned(
-        **book.change.outcome(run.id, run.path),
+        **state.change.outcome(run.id, run.path),
         status=run.status,
         revision=run.revision,
         previous_revision=run.data[run.event].get("previous_revision"),
-        log=f"{run.folder(book.layout)}/{LOG_NAME}",
+        log=f"{run.folder(state.layout)}/{LOG_NAME}",
         adjustments=reading.adjustments(run),
     )

@@ -29,7 +29,7 @@ def _timestamp(path: str, line: int, stamp: object) -> Iterator[Problem]:
         yield warning(path, line, "timestamp", f"the timestamp is {said}", hint)
 
 
-def table_alone(document: Document, store: Store) -> Iterator[Problem]:
+def check_table(document: Document, store: Store) -> Iterator[Problem]:
     for table in layout_of(store).tables_in(document.path):
         sheet = Sheet(table, document)
         low, high = sheet.bounds
@@ -51,7 +51,7 @@ def _tracks(store: Store, table: Table, changed: list[str], read: Reader) -> dic
     return {id: track for (name, id), track in found.items() if name == table.name}
 
 
-def tables_against_runs(store: Store) -> Iterator[Problem]:
+def check_tables_against_runs(store: Store) -> Iterator[Problem]:
     yield from unknown_table_keys(store)
     for table in (table for table in layout_of(store).tables.values() if table.file):
         try:
@@ -77,7 +77,7 @@ def out_of_step(sheet: Sheet, own: Iterable[Track]) -> Iterator[Problem]:
             yield error(sheet.table.file, line, "out-of-step", message, "Run `passdown resolve`.")
 
 
-def table_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+def check_table_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     before, after = versions.before(path), versions.after(path)
     if before is None:
         return
@@ -134,7 +134,7 @@ def _value_change(
         yield error(table.file, line, "out-of-bounds", message, _BY_A_RUN)
 
 
-def run_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     old, new = (doc and Run.read(doc) for doc in (versions.before(path), versions.after(path)))
     if old and "applied" in old.data:
         hint = f"Restore it. To reverse the run, use `passdown learn rollback {old.id}`."
@@ -157,12 +157,12 @@ def _effect(run: Run) -> object:
     return steps, {item: value["base"] for item, value in run.values("applied").items()}
 
 
-def rules_alone(document: Document) -> Iterator[Problem]:
+def check_rules(document: Document) -> Iterator[Problem]:
     if found := rules.timestamp(document):
         yield from _timestamp(document.path, found[1], found[0])
 
 
-def rules_change(path: str, versions: Versions) -> Iterator[Problem]:
+def check_rules_change(path: str, versions: Versions) -> Iterator[Problem]:
     before, after = versions.before(path), versions.after(path)
     if before is None:
         return
@@ -188,8 +188,8 @@ def _rule_lines(document: Document) -> Iterator[str]:
     return (line for line in lines if line and not line.startswith(("timestamp:", "version:")))
 
 
-def log_alone(document: Document) -> Iterator[Problem]:
-    """Earlier logs are history, which nobody should have to mend."""
+def check_log(document: Document) -> Iterator[Problem]:
+    """Check a current, hand-written log. Earlier logs are history, and need no correction."""
     if not logs.is_current(document.path) or logs.is_generated(document):
         return
     fields = document.fields
@@ -207,7 +207,7 @@ def log_alone(document: Document) -> Iterator[Problem]:
         yield warning(document.path, document.body_line, "log-sections", message)
 
 
-def log_change(path: str, versions: Versions) -> Iterator[Problem]:
+def check_log_change(path: str, versions: Versions) -> Iterator[Problem]:
     before = versions.before(path)
     if before and versions.after(path) is None and not logs.is_generated(before):
         folder = path.rpartition("/")[0].removesuffix("/history")

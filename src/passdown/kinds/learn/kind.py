@@ -47,9 +47,9 @@ class RunKind(Kind):
         return ()
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import run_change
+        from passdown.kinds.learn.checks import check_run_change
 
-        return run_change(path, versions, store)
+        return check_run_change(path, versions, store)
 
     def merge(
         self,
@@ -99,19 +99,19 @@ class TableKind(Kind):
         return table_records(document, layout_of(store))
 
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import table_alone
+        from passdown.kinds.learn.checks import check_table
 
-        return table_alone(document, store)
+        return check_table(document, store)
 
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import tables_against_runs
+        from passdown.kinds.learn.checks import check_tables_against_runs
 
-        return tables_against_runs(store)
+        return check_tables_against_runs(store)
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import table_change
+        from passdown.kinds.learn.checks import check_table_change
 
-        return table_change(path, versions, store)
+        return check_table_change(path, versions, store)
 
     def merge(
         self,
@@ -123,8 +123,7 @@ class TableKind(Kind):
     ) -> Merged:
         from passdown.kinds.learn.merging import merge_table
 
-        tables = layout_of(store).tables_in(ours.path)
-        return merge_table(base, ours, theirs, prefer, tables)
+        return merge_table(base, ours, theirs, prefer, layout_of(store).tables_in(ours.path))
 
 
 class RulesKind(Kind):
@@ -141,14 +140,14 @@ class RulesKind(Kind):
         return rule_records(document)
 
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import rules_alone
+        from passdown.kinds.learn.checks import check_rules
 
-        return rules_alone(document)
+        return check_rules(document)
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import rules_change
+        from passdown.kinds.learn.checks import check_rules_change
 
-        return rules_change(path, versions)
+        return check_rules_change(path, versions)
 
     def merge(
         self,
@@ -177,14 +176,14 @@ class LogKind(Kind):
         return log_records(document, layout_of(store))
 
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import log_alone
+        from passdown.kinds.learn.checks import check_log
 
-        return log_alone(document)
+        return check_log(document)
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.learn.checks import log_change
+        from passdown.kinds.learn.checks import check_log_change
 
-        return log_change(path, versions)
+        return check_log_change(path, versions)
 
     def merge(
         self,

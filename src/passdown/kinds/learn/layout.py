@@ -1,17 +1,13 @@
 """Where learning keeps its files, and which tables there are: the settings over a preset."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from passdown.problems import Problem, warning
+from passdown.problems import NotFoundError, Problem, warning
+from passdown.store.store import Store
 from passdown.worktree.settings import FILE
 from passdown.worktree.tree import is_within, join
-
-if TYPE_CHECKING:
-    from passdown.store.store import Store
 
 FACTS = "facts"
 LOG_NAME = "memory_log.md"
@@ -69,7 +65,7 @@ _PRESETS: dict[str, dict[str, Any]] = {"kitchen": KITCHEN, "none": {}}
 
 
 class Table(NamedTuple):
-    """One declaration. The facts table has no file: its values are the replay alone."""
+    """The declaration of a score table. The facts table has no file, only its runs."""
 
     name: str
     file: str = ""
@@ -104,7 +100,7 @@ class Layout(NamedTuple):
     def tables_in(self, path: str) -> list[Table]:
         return [table for table in self.tables.values() if table.file == path]
 
-    def protector(self, path: str) -> str | None:
+    def protected_by(self, path: str) -> str | None:
         """The protected path that holds this one. Some file systems ignore case, so this does."""
         return next((p for p in self.protected if is_within(path.casefold(), p.casefold())), None)
 
@@ -118,7 +114,7 @@ def layout_of(store: Store) -> Layout:
     return _known[store]
 
 
-def become_kitchen(store: Store, folder: str | None) -> None:
+def use_kitchen_preset(store: Store, folder: str | None) -> None:
     """Take the preset before its folder is on disk, so that the rest of `init` sees its files."""
     layout = _read(store, "kitchen")
     _known[store] = layout._replace(folder=folder or layout.folder)
@@ -152,9 +148,7 @@ def _read(store: Store, name: str = "") -> Layout:
 
 
 def _protected(store: Store, path: str) -> str:
-    """Where the path really leads. One outside the repository is out of every write's reach."""
-    from passdown.problems import NotFoundError
-
+    """Resolve a protected path. One outside the repository stays as it is typed."""
     try:
         return store.tree.resolve(path)
     except NotFoundError:
@@ -169,7 +163,7 @@ def _table(store: Store, name: str, given: dict[str, Any]) -> Table:
     for key, value in values.items():
         if name == FACTS and key not in ("step", "needs_origin"):
             raise settings.invalid(f"{prefix}.{key}", "cannot be set: this table is built in")
-        if complaint := _complaint(key, value):
+        if complaint := _setting_fault(key, value):
             raise settings.invalid(f"{prefix}.{key}", complaint)
     if name != FACTS:
         if not values.get("file"):
@@ -182,7 +176,7 @@ def _table(store: Store, name: str, given: dict[str, Any]) -> Table:
     return Table(name, **fields)
 
 
-def _complaint(key: str, value: Any) -> str:
+def _setting_fault(key: str, value: Any) -> str:
     if key in ("range", "step"):
         pair = isinstance(value, list) and len(value) == 2
         if not (pair and all(type(n) in (int, float) for n in value) and value[0] <= value[1]):

@@ -79,7 +79,7 @@ def _number(value: Any) -> str:
     return "none" if value is None else str(value)
 
 
-def spell_delta(step: Entry) -> str:
+def delta_text(step: Entry) -> str:
     if "value" in step:
         return "new row"
     return f"{Decimal(step['delta']):+}" if "delta" in step else "none"
@@ -96,12 +96,12 @@ def _adjustments(run: Run, layout: Layout) -> str:
             "The delta is a fraction of the old value." if share else "",
             "Stopped at the edge of its range." if value.get("stopped") else "",
         ]
-        numbers = [_number(value["old"]), spell_delta(step), _number(value["new"])]
+        numbers = [_number(value["old"]), delta_text(step), _number(value["new"])]
         evidence = str(step["evidence_count"])
         rows.append([step["id"], *numbers, evidence, step["table"], " ".join(notes)])
     noted = _list(
         one_line(
-            f"{step['table']} {step['id']}: {step.get('value', spell_delta(step))}, origin "
+            f"{step['table']} {step['id']}: {step.get('value', delta_text(step))}, origin "
             f"{step['origin']}, evidence count {step['evidence_count']}. {step.get('note', '')}"
         )
         for step in run.many("noted")
@@ -115,7 +115,7 @@ def _instructions(run: Run, layout: Layout) -> str:
     for step in run.steps:
         table = layout.tables.get(step["table"])
         where = f"`{table.file}`" if table and table.file else f"Table {step['table']}"
-        what = f"add at {step['value']}" if "value" in step else f"move by {spell_delta(step)}"
+        what = f"add at {step['value']}" if "value" in step else f"move by {delta_text(step)}"
         lines.append(f"{where}, {step['id']}: {what}.")
     for rule in (rule_of(run, given) for given in run.many("rules")):
         lines.append(f"`{layout.rules}`, {rule.section}: add the rule: {rule.text}")

@@ -1,4 +1,4 @@
-"""Log files. Each run has its own, `memory_log.md` copies the latest, and hand work is kept."""
+"""Write and merge logs. Each run has one, `memory_log.md` copies the latest, and edits are kept."""
 
 import re
 from typing import Any
@@ -6,12 +6,13 @@ from typing import Any
 from passdown.formats import markdown, names
 from passdown.formats.comparison import document_key
 from passdown.formats.document import Document
-from passdown.formats.merging import Merged, Side, marker_line, merge_documents, one_sided
+from passdown.formats.markers import marker_line
+from passdown.formats.merging import Merged, Side, merge_documents, one_sided
 from passdown.formats.text import count, with_newline
 from passdown.kinds.learn import log_text
-from passdown.kinds.learn.book import Book
 from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.runs import STATUSES, Entry, Run
+from passdown.kinds.learn.state import LearningState
 from passdown.problems import ConflictError, InvalidError
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
@@ -26,7 +27,7 @@ def _checksum_of_words(log: Document) -> str:
 
 
 def is_generated(document: Document) -> bool:
-    """Whether it says what the tool wrote, and so holds nothing that its record does not."""
+    """Whether the log is as Passdown wrote it, and so holds nothing that its record lacks."""
     stated = fields_of(document).get("checksum")
     if not stated:
         return False
@@ -36,7 +37,7 @@ def is_generated(document: Document) -> bool:
 
 
 def fields_of(document: Document | None) -> dict[str, Any]:
-    """A log that a person wrote may have any front matter, or none that can be read."""
+    """A log's front matter, or no fields where there is none that can be read."""
     try:
         return document.fields if document else {}
     except InvalidError:
@@ -62,42 +63,42 @@ def logged_actions(document: Document) -> list[Entry]:
 
 
 def archive_path(folder: str, document: Document) -> str:
-    """Named by its content, so that two branches keep it as the same file."""
+    """Where a hand-written log is kept. Its content names it, so that branches agree."""
     return f"{folder}/history/kept_{_checksum(document.text)}.{LOG_NAME}"
 
 
-def write_logs(book: Book, changed: list[Run], of_subject: list[Run]) -> None:
+def write_logs(state: LearningState, changed: list[Run], of_subject: list[Run]) -> None:
     """Bring some runs' logs, and their subject's `memory_log.md`, in step with the records."""
     for run in changed:
-        _write(book, run.log(book.layout), run)
+        _write(state, run.log(state.layout), run)
     latest = max(of_subject, key=lambda run: (run.status != "discarded", run.time(), run.id))
-    _write(book, f"{latest.folder(book.layout)}/{LOG_NAME}", latest)
+    _write(state, f"{latest.folder(state.layout)}/{LOG_NAME}", latest)
 
 
-def _write(book: Book, path: str, run: Run) -> None:
-    old, fields = book.change.read(path), log_text.front_matter(run)
+def _write(state: LearningState, path: str, run: Run) -> None:
+    old, fields = state.change.read(path), log_text.front_matter(run)
     if old and marker_line(old.text):
         raise ConflictError(f"a merge left conflict markers in {path}", "Run `passdown resolve`.")
     had = fields_of(old)
     if all(had.get(key) == fields[key] for key in ("run", "status", "revision_id")):
         return
     if old and old.data and not is_generated(old):
-        kept = archive_path(run.folder(book.layout), old)
-        book.put(old.at(kept))
-        book.change.notices.append(f"Kept the hand-written {path} as {kept}")
+        kept = archive_path(run.folder(state.layout), old)
+        state.put(old.at(kept))
+        state.notify(f"Kept the hand-written {path} as {kept}")
         if is_current(path) and "run" not in had and (actions := logged_actions(old)):
             left = count(len(actions), "pending action")
             hint = "Give any that are still open as a run's `pending_actions`."
-            book.change.notices.append(f"`prime` no longer lists its {left}. {hint}")
-    log = Document.new(path, fields, log_text.body(run, book.layout))
+            state.notify(f"`prime` no longer lists its {left}. {hint}")
+    log = Document.new(path, fields, log_text.body(run, state.layout))
     log = log.with_fields({"checksum": _checksum_of_words(log)})
-    book.put(old.with_text(with_newline(log.text, old.newline)) if old else log)
+    state.put(old.with_text(with_newline(log.text, old.newline)) if old else log)
 
 
 def merge_log(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None
 ) -> Merged:
-    """A generated log can be made again, so hand work wins here and `settle` files it away."""
+    """Merge a log, preferring hand-written text, since a generated log can be made again."""
     if clean := one_sided(base, ours, theirs):
         return clean
     sides = sorted((side for side in (ours, theirs) if side.data), key=_age)

@@ -1,12 +1,11 @@
-"""Three-way merges of run records and score files. `settle` then has the last word on values."""
+"""Three-way merges of run records and score files. `settle` recomputes the values after them."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
-from passdown.formats.merge_values import ABSENT, merge_members
-from passdown.formats.merge_values import merge_value as merge_plainly
+from passdown.formats.merge_values import ABSENT, merge_members, merge_value
 from passdown.formats.merging import Merged, Side, merge_json, one_sided, whole_file_conflict
 from passdown.kinds.learn.layout import Table
 from passdown.kinds.learn.runs import EVENTS
@@ -37,7 +36,7 @@ def _merge_json(
 def merge_run(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None
 ) -> Merged:
-    """Each event happens once: where both sides applied a run, the earlier apply stands."""
+    """Merge a run's record. Where both sides applied the run, the earlier apply stands."""
     if not (ours.data and theirs.data):
         what = "a run that one side removed and the other went on with"
         return one_sided(base, ours, theirs) or whole_file_conflict(ours, theirs, prefer, what)
@@ -56,8 +55,8 @@ def _merge_events(base: Any, ours: Any, theirs: Any, prefer: Side | None) -> Out
         if key == "done" and both:
             marks = [side if isinstance(side, dict) else {} for side in (was, mine, other)]
             first, second = sorted(marks[1:], key=repr)
-            return merge_plainly(marks[0], first, second)[0]
-        value, conflicted = merge_plainly(was, mine, other, prefer)
+            return merge_value(marks[0], first, second)[0]
+        value, conflicted = merge_value(was, mine, other, prefer)
         if conflicted:
             conflicts.append(f"the field `{key}`")
         return value
@@ -79,7 +78,7 @@ def merge_table(
 
 
 class _Scores:
-    """Rows merge by their keys, scores add both sides' changes, and the later time stands."""
+    """Merges a score file: rows by key, scores by adding both changes, times to the later."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self._tables = tables
@@ -89,7 +88,7 @@ class _Scores:
     ) -> Outcome:
         sides = (base, ours, theirs)
         if repr(theirs) in (repr(base), repr(ours)) or repr(ours) == repr(base):
-            return merge_plainly(*sides)[0], []
+            return merge_value(*sides)[0], []
         if isinstance(ours, dict) and isinstance(theirs, dict):
             conflicts: list[str] = []
 
@@ -110,7 +109,7 @@ class _Scores:
             return (ours + theirs - base if both else min(ours, theirs, key=str)), []
         if all(isinstance(side, str) and times.is_time(side) for side in (ours, theirs)):
             return later(ours, theirs), []
-        value, conflicted = merge_plainly(base, ours, theirs, prefer)
+        value, conflicted = merge_value(base, ours, theirs, prefer)
         return value, [f"the value of `{'.'.join(at)}`"] if conflicted else []
 
     def _is_score(self, at: tuple[str, ...]) -> bool:

@@ -1,14 +1,8 @@
 """What `prime` and `search` get from learning, answered from the index alone."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from passdown.kinds.learn.layout import FACTS, layout_of
 from passdown.store.kind import Part
-
-if TYPE_CHECKING:
-    from passdown.store.store import Store
+from passdown.store.store import Store
 
 # Names of Record.keys.
 STATE = "learning"
@@ -29,7 +23,7 @@ def parts(store: Store) -> list[Part]:
 
 
 def fact_weights(store: Store) -> dict[str, float]:
-    """From 0.5 for a fact with no confidence left to 1.5 for one with all of it."""
+    """Each fact's weight in search, from 0.5 with no confidence to 1.5 with full confidence."""
     query = "SELECT group_concat(value) FROM keys WHERE name = ?"
     stamp = store.index.query(query, [FACT_STEPS])[0][0]
     if not stamp:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from passdown.formats import json_text, limits, yaml_values
-from passdown.formats.names import nearest
+from passdown.formats.names import did_you_mean
 from passdown.formats.schema import Location, packaged
 from passdown.formats.text import without_fence
 from passdown.problems import InvalidError, Problem, error, invalid
@@ -34,7 +34,7 @@ def read_proposal(run: Mapping[str, Any] | str, name: str) -> Proposal:
     schema = packaged(__package__, "run")
     values = schema.typed(_tidy(given, schema.definition, name))
     proposal = Proposal(values, name, line)
-    problems = [*_strays(proposal, values, schema.definition, ())]
+    problems = [*_unknown_fields(proposal, values, schema.definition, ())]
     if problems := problems + schema.problems(values, name, line):
         raise refusal(problems, "nothing was queued")
     return proposal
@@ -67,7 +67,7 @@ def _yaml_line(text: str, at: Location) -> int:
 
 
 def _tidy(value: Any, schema: Mapping[str, Any], name: str, depth: int = 0) -> Any:
-    """Fractions become exact, a null is a field left out, and one item is a list of one."""
+    """Make fractions exact, drop null fields, and put a single item in a list where one is due."""
     if depth > limits.DEPTH:
         raise limits.too_deep(name, 1)
     wanted = schema.get("type")
@@ -100,18 +100,17 @@ def _tidy(value: Any, schema: Mapping[str, Any], name: str, depth: int = 0) -> A
     return value if value is None or isinstance(value, int | str) else str(value)
 
 
-def _strays(
+def _unknown_fields(
     proposal: Proposal, value: Any, schema: Mapping[str, Any], at: Location
 ) -> Iterator[Problem]:
-    """A misspelt field would silently drop what the run learned."""
+    """Report each field that the schema lacks, since a misspelt one would be dropped unseen."""
     if isinstance(value, list):
         for n, item in enumerate(value):
-            yield from _strays(proposal, item, schema.get("items", {}), (*at, n))
+            yield from _unknown_fields(proposal, item, schema.get("items", {}), (*at, n))
     elif isinstance(value, dict) and (known := schema.get("properties")):
         for key, item in value.items():
             if key in known:
-                yield from _strays(proposal, item, known[key], (*at, key))
+                yield from _unknown_fields(proposal, item, known[key], (*at, key))
                 continue
-            alike = "".join(f"Did you mean `{name}`? " for name in nearest(key, known, 1))
-            hint = f"{alike}The fields here are: {', '.join(known)}."
+            hint = f"{did_you_mean(key, known)}The fields here are: {', '.join(known)}."
             yield proposal.error((*at, key), "unknown-field", f"`{key}` is not a field", hint)

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from passdown.formats.limits import page
-from passdown.formats.names import nearest
+from passdown.formats.names import did_you_mean
 from passdown.kinds.learn import results
 from passdown.kinds.learn.checks import out_of_step
 from passdown.kinds.learn.layout import FACTS, Layout, Table, layout_of
@@ -13,6 +13,8 @@ from passdown.kinds.learn.runs import KIND, STATUSES, Item, Run, from_record, it
 from passdown.kinds.learn.tables import Sheet
 from passdown.problems import InvalidError, NotFoundError, Problem, UsageError, warning
 from passdown.store.store import Store
+
+_SEE_SCORES = "Run `passdown learn scores`."
 
 
 def _decimal(value: int | Decimal | None) -> Decimal | None:
@@ -91,9 +93,8 @@ def scores(
         items = [(FACTS, store.find(id, "fact").id)]
         values.setdefault(items[0], FACT_START)
     elif id is not None and not items:
-        alike = nearest(id, (other for _, other in values))
-        hint = f"Did you mean {' or '.join(alike)}?" if alike else "Run `passdown learn scores`."
-        raise NotFoundError(f"there is no score {id!r}", hint, problems)
+        alike = did_you_mean(id, (other for _, other in values), 3).strip()
+        raise NotFoundError(f"there is no score {id!r}", alike or _SEE_SCORES, problems)
     shown, total, next_offset = page(items, limit, offset)
     rows = [_score(item, values[item], known.get(item), history) for item in shown]
     return results.Scores(rows, list(layout.tables), total, next_offset, problems)

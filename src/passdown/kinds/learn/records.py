@@ -29,7 +29,7 @@ def run_record(document: Document, layout: Layout) -> Record:
     if FACTS in tables and "applied" in run.data:
         keys[FACT_STEPS] = [document.revision]
     lines = [
-        f"{step['table']} {step['id']}: {log_text.spell_delta(step)}. {step.get('note', '')}"
+        f"{step['table']} {step['id']}: {log_text.delta_text(step)}. {step.get('note', '')}"
         for step in run.steps
     ]
     lines += [rule["text"] for rule in run.many("rules")]
@@ -85,7 +85,7 @@ def rule_records(document: Document) -> Iterator[Record]:
 
 
 def log_records(document: Document, layout: Layout) -> list[Record]:
-    """Only what people wrote: a generated log says what its run's record does."""
+    """The record of a hand-written log. A generated log has none, since its run has one."""
     if logs.is_generated(document):
         return []
     path, fields = document.path, logs.fields_of(document)

@@ -1,4 +1,4 @@
-"""The arithmetic. A value is its recorded base plus its live runs, in (time, id) order."""
+"""Compute scores. A value is its recorded base plus its live runs, in (time, id) order."""
 
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
@@ -30,16 +30,18 @@ def moved(table: Table, old: Decimal, delta: Decimal) -> tuple[Decimal, bool]:
 def delta_from_trials(
     table: Table, old: Decimal, successes: int, failures: int, bounds: Bounds
 ) -> Decimal:
-    """Towards the observed rate, as if the old value stood for twenty earlier trials."""
+    """The delta that moves a score towards its observed rate of success, within the bounds.
+
+    The old value counts as twenty earlier trials.
+    """
     (low, high), trials = decimals(table.range), successes + failures
     pull = (successes * (high - low) - trials * (old - low)) / (trials + _TRIALS_BEHIND_A_SCORE)
     if not pull:
         return Decimal(0)
     unit = bounds[0] or bounds[1] / 5
     size = (abs(pull) / unit).to_integral_value(ROUND_HALF_UP) * unit if unit else unit
-    return min(max(size, unit), bounds[1]).quantize(min(unit, bounds[1], key=_places)) * (
-        1 if pull > 0 else -1
-    )
+    size = min(max(size, unit), bounds[1]).quantize(min(unit, bounds[1], key=_places))
+    return size * (1 if pull > 0 else -1)
 
 
 def _places(number: Decimal) -> int:
@@ -67,7 +69,7 @@ class Track:
 
     @cached_property
     def base(self) -> Decimal:
-        """Every run records it, so it outlasts an undo and travels with a cherry-pick."""
+        """The value before any run. Each run records it, so it survives an undo or cherry-pick."""
         return (self.live or self.moves[-1:])[0].run.base(self.item)
 
     @cached_property

@@ -34,7 +34,7 @@ def _label(text: str) -> str:
 
 
 def rule_of(run: Run, given: Entry, withdrawn: bool = False) -> Rule:
-    """Dated by the proposal, so that two branches that apply one run write the same line."""
+    """The rule as the file has it, dated by the proposal so that branches write one line."""
     text, source, day = given["text"], given["source"], run.time("proposed")[:10]
     if withdrawn:
         text, source, day = WITHDRAWN + text, f"rollback of {run.id}", run.time()[:10]
@@ -82,9 +82,8 @@ def stands(document: Document, given: Entry) -> bool:
 
 def with_rule(document: Document, rule: Rule) -> Document:
     lines, sections = list(document.body_lines), document.sections
-    added = (
-        [f"- {rule.under.rstrip(':')}:", f"  - {rule.text}"] if rule.under else [f"- {rule.text}"]
-    )
+    bullet = f"- {rule.text}"
+    added = [f"- {rule.under.rstrip(':')}:", f"  {bullet}"] if rule.under else [bullet]
     if section := _section(document, rule.section):
         start = section.content
         stop = next((s.start for s in sections if s.start > section.start), len(lines))
@@ -143,18 +142,19 @@ def merge_rules(
         old = old.with_text("".join(common_start(split_lines(left.text), split_lines(right.text))))
     text, conflicted = merge_text(old.text, left.text, right.text)
     if conflicted:  # cited rules merge as a set, so only the text around them can conflict
-        was, mine, other = (_in_place(side, []).text for side in (old, left, right))
+        was, mine, other = (_with_cited_rules(side, []).text for side in (old, left, right))
         text, conflicted = merge_text(was, mine, other, prefer)
     merged = min(ours, theirs, key=lambda side: side.data).with_text(text)
     old_rules, our_rules, their_rules = (
         [rule for _, rule in bullets(side) if CITED.fullmatch(rule.text)] for side in sides
     )
-    merged = _in_place(_folded(merged, ours, theirs), merge_set(old_rules, our_rules, their_rules))
+    merged = _without_repeated_sections(merged, ours, theirs)
+    merged = _with_cited_rules(merged, merge_set(old_rules, our_rules, their_rules))
     return Merged(merged.data, ["a rule that both sides reworded"] if conflicted else ())
 
 
-def _folded(merged: Document, *sides: Document) -> Document:
-    """Less the second copy of a section that each side began. `_in_place` puts its rules back."""
+def _without_repeated_sections(merged: Document, *sides: Document) -> Document:
+    """Drop the second copy of a section that both sides began. Its rules are added later."""
     lines, seen = list(merged.body_lines), set()
     for section in merged.sections:
         once = all(sum(s.title == section.title for s in side.sections) == 1 for side in sides)
@@ -166,8 +166,8 @@ def _folded(merged: Document, *sides: Document) -> Document:
     return merged.with_body("".join(lines))
 
 
-def _in_place(merged: Document, wanted: list[Rule]) -> Document:
-    """A line merge knows no headings: each cited rule must stand once, and under its own."""
+def _with_cited_rules(merged: Document, wanted: list[Rule]) -> Document:
+    """The document with exactly these cited rules, each once and under its own heading."""
     lines, missing = list(merged.body_lines), list(wanted)
     for number, rule in bullets(merged):
         if rule in missing:

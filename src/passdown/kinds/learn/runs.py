@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
@@ -92,11 +92,10 @@ class Run:
 
     @property
     def revision(self) -> str | None:
-        revision: str | None = self.data[self.event].get("revision")
-        return revision
+        return cast(str | None, self.data[self.event].get("revision"))
 
     def time(self, event: str = "") -> str:
-        """Spelled so that text order is time order."""
+        """The time of an event, by default the latest, in a form that sorts as text."""
         moment = times.parse_time(self.data[event or self.event]["time"])
         return times.stamp(moment, "milliseconds") if moment else ""
 
@@ -119,7 +118,7 @@ class Run:
 
 
 def _without_padding(value: Any, of_fact: bool = False) -> Any:
-    """Facts' scores as Prettier spells them: 0.5 for 0.50. A table's keep the user's spelling."""
+    """Drop trailing zeros from facts' scores, as Prettier does. A table's keep their digits."""
     if isinstance(value, dict):
         return {k: _without_padding(v, value.get("table") == FACTS) for k, v in value.items()}
     if isinstance(value, list):

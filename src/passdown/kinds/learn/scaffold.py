@@ -1,7 +1,7 @@
 """`init --preset kitchen`: the global files, empty, wherever they are missing."""
 
 from passdown.formats import json_text, times
-from passdown.kinds.learn.layout import KITCHEN, become_kitchen, layout_of
+from passdown.kinds.learn.layout import KITCHEN, layout_of, use_kitchen_preset
 from passdown.store.change import Change
 from passdown.worktree import settings
 
@@ -26,13 +26,13 @@ def set_up_kitchen(change: Change) -> None:
         content = {"metadata": metadata, table["collection"]: [] if "key" in table else rows}
         files[table["file"]] = json_text.dump(content)
     for path, text in files.items():
-        if change.read(path) is None and layout.protector(path) is None:
+        if change.read(path) is None and layout.protected_by(path) is None:
             change.put_text(path, text)
     pinned = {}
     if store.settings.get("learn.preset", "kitchen") != "kitchen":
         pinned["learn.preset"] = "kitchen"
     if layout.folder != KITCHEN["folder"] and store.tree.names(layout.runs):
         pinned["learn.folder"] = layout.folder  # the preset must not hide the runs so far
-    become_kitchen(store, pinned.get("learn.folder"))
+    use_kitchen_preset(store, pinned.get("learn.folder"))
     if pinned:
         change.put(settings.with_values(change.read(settings.FILE), pinned))

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 from difflib import get_close_matches
 
-from passdown.formats.names import nearest
+from passdown.formats.names import did_you_mean
 from passdown.formats.schema import Location
 from passdown.formats.text import count
-from passdown.kinds.learn.book import Book
 from passdown.kinds.learn.layout import FACTS
 from passdown.kinds.learn.proposal import Proposal
 from passdown.kinds.learn.replay import delta_from_trials
 from passdown.kinds.learn.runs import Entry, Item, item_of
+from passdown.kinds.learn.state import LearningState
 from passdown.kinds.learn.tables import decimals, is_number, range_fault, step_fault
 from passdown.problems import NotFoundError, Problem
 
@@ -24,15 +24,15 @@ def _plain(origin: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", origin.casefold()))
 
 
-def is_only_noted(book: Book, origin: str) -> bool:
-    return _plain(origin) in map(_plain, book.layout.noted_origins)
+def is_only_noted(state: LearningState, origin: str) -> bool:
+    return _plain(origin) in map(_plain, state.layout.noted_origins)
 
 
 class Steps:
-    """`steps` will reach the tables, `noted` only the log, and `problems` stop the run."""
+    """A proposal sorted into `steps` for the tables, `noted` for the log, and `problems`."""
 
-    def __init__(self, book: Book, proposal: Proposal) -> None:
-        self._book = book
+    def __init__(self, state: LearningState, proposal: Proposal) -> None:
+        self._editing = state
         self.steps: list[Entry] = []
         self.noted: list[Entry] = []
         self.problems: list[Problem] = []
@@ -42,7 +42,7 @@ class Steps:
                 entry = dict(given)
                 if fault := next(self._entry_faults(entry), None):
                     self.problems.append(proposal.error((key, n), *fault))
-                elif is_only_noted(book, entry.get("origin", "")):
+                elif is_only_noted(state, entry.get("origin", "")):
                     self.noted.append(entry | {"evidence_count": _evidence(entry)})
                 else:
                     groups.setdefault(item_of(entry), []).append(((key, n), entry))
@@ -52,11 +52,11 @@ class Steps:
             self.problems += [proposal.error(group[0][0], *fault)] if fault else []
 
     def _entry_faults(self, entry: Entry) -> Iterator[Fault]:
-        tables, (name, id) = self._book.layout.tables, item_of(entry)
+        tables, (name, id) = self._editing.layout.tables, item_of(entry)
         if name not in tables:
             yield "no-table", f"there is no table {name!r}", f"The tables are: {', '.join(tables)}."
         table, origin = tables[name], entry.get("origin", "")
-        noted = self._book.layout.noted_origins
+        noted = self._editing.layout.noted_origins
         if table.needs_origin and not _plain(origin):
             hint = f"Add `origin`. These are only noted: {', '.join(noted) or 'none'}."
             yield "no-origin", f"a change to {name} must state its `origin`", hint
@@ -67,7 +67,7 @@ class Steps:
             yield "no-delta", f"{id} has neither a success nor a failure", ""
         if not is_number(entry.get("delta", entry.get("value", 0))):
             yield "bad-value", f"the number for {id} is too large or too small", ""
-        if is_only_noted(self._book, origin):
+        if is_only_noted(self._editing, origin):
             return
         # A slip in the spelling must not carry a recipe's own numbers into the global files.
         for known in noted:
@@ -82,13 +82,13 @@ class Steps:
             yield "bad-row", "every fact has a row already", "Put it under `adjustments`."
         if name == FACTS:
             try:
-                entry["id"] = self._book.store.find(id, "fact").id
+                entry["id"] = self._editing.store.find(id, "fact").id
             except NotFoundError as missing:
                 yield "no-row", missing.message, missing.hint
 
     def _net(self, entries: list[Entry]) -> tuple[Entry, Fault | None]:
         first, (name, id) = entries[0], item_of(entries[0])
-        table = self._book.layout.tables[name]
+        table = self._editing.layout.tables[name]
         notes = [entry["note"] for entry in entries if entry.get("note")]
         step: Entry = {"table": name, "id": id}
         fault: Fault | None = None
@@ -101,19 +101,18 @@ class Steps:
         else:
             step["delta"] = sum((entry.get("delta", 0) for entry in entries), Decimal(0))
             successes, failures = (sum(e.get(key, 0) for e in entries) for key in _TRIALS)
-            if successes + failures and (old := self._book.written((name, id))) is not None:
-                bounds = self._book.bounds(name)
+            if successes + failures and (old := self._editing.written((name, id))) is not None:
+                bounds = self._editing.bounds(name)
                 step["delta"] += delta_from_trials(table, old, successes, failures, bounds)
                 step |= {"successes": successes, "failures": failures}
-                notes.append(
-                    f"{count(successes, 'success', 'successes')}, {count(failures, 'failure')}."
-                )
+                passed = count(successes, "success", "successes")
+                notes.append(f"{passed}, {count(failures, 'failure')}.")
         step["evidence_count"] = sum(map(_evidence, entries))
         if origins := dict.fromkeys(entry["origin"] for entry in entries if entry.get("origin")):
             step["origin"] = ", ".join(origins)
         if notes:
             step["note"] = " ".join(notes)
-        return step, fault or next(step_faults(self._book, step), None)
+        return step, fault or next(step_faults(self._editing, step), None)
 
 
 def _evidence(entry: Entry) -> int:
@@ -121,31 +120,30 @@ def _evidence(entry: Entry) -> int:
 
 
 def moves_nothing(step: Entry) -> bool:
-    """Trials that match the score add evidence and no delta, which no bound forbids."""
+    """Whether the step's trials match the score, so that it adds evidence and no delta."""
     return not step["delta"] and "successes" in step
 
 
-def step_faults(book: Book, step: Entry) -> Iterator[Fault]:
+def step_faults(state: LearningState, step: Entry) -> Iterator[Fault]:
     """Why the step cannot be taken now. This is asked when it is proposed, and again to apply."""
     name, id = item_of(step)
-    old, table = book.written((name, id)), book.layout.tables[name]
+    old, table = state.written((name, id)), state.layout.tables[name]
     if "value" in step:
-        if message := book.sheet(name).id_fault(id):
+        if message := state.sheet(name).id_fault(id):
             yield "bad-row", message, "To move a row that exists, put it under `adjustments`."
         if message := range_fault(table, id, step["value"]):
             yield "out-of-range", message, ""
-    elif old is None and id in book.sheet(name).cells:
-        line = book.sheet(name).line(book.sheet(name).cells[id])
+    elif old is None and id in state.sheet(name).cells:
+        line = state.sheet(name).line(state.sheet(name).cells[id])
         hint = f"Write it as a number, with no quotes, on line {line} of {table.file}."
         yield "no-row", f"the score of {name} {id} is missing or not a number", hint
     elif old is None:
-        alike = nearest(id, book.sheet(name).cells)
-        hint = f"Did you mean {' or '.join(alike)}? " if alike else ""
+        hint = did_you_mean(id, state.sheet(name).cells, 3)
         hint += f"See `passdown learn scores {name}`; a new row goes under `new_rows`."
         yield "no-row", f"{name} has no score for {id!r}", hint
     elif message := range_fault(table, id, old):
         yield "out-of-range", message, f"Correct it in {table.file}."
     elif not moves_nothing(step) and (
-        message := step_fault(table, id, Decimal(step["delta"]), book.bounds(name))
+        message := step_fault(table, id, Decimal(step["delta"]), state.bounds(name))
     ):
         yield "out-of-bounds", message, "Propose a delta within the bounds; none is ever trimmed."

@@ -109,7 +109,7 @@ class Sheet:
                 yield from ((f"{name}/{key}", (*at, key)) for key in numeric)
 
     def value(self, id: str) -> Decimal | None:
-        """None for a row that is absent or holds no number."""
+        """The row's score, or None where the row is absent or holds no number."""
         found: Any = follow(self._root, self.cells[id]) if id in self.cells else None
         return Decimal(found) if is_number(found) else None
 

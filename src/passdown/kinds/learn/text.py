@@ -29,12 +29,12 @@ def moves(run: Learned) -> list[str]:
     return [] if run.status == "discarded" else [compact_json(run.adjustments)]
 
 
-def _trail(score: Score) -> str:
+def _values(score: Score) -> str:
     values = [step.old for step in score.history[:1]] + [step.new for step in score.history]
     return _move(*["…"] * bool(score.earlier_steps), *values)
 
 
-def _story(score: Score) -> str:
+def _details(score: Score) -> str:
     text = f"{score.table} {score.id}: {score.value} (base {score.base}, "
     text += f"{count(score.runs, 'live run')}, evidence {score.evidence_count})"
     if score.earlier_steps:
@@ -47,11 +47,11 @@ def _story(score: Score) -> str:
 
 
 def scores(page: Scores, id: str | None = None) -> Iterator[str]:
-    rows = [[s.table, s.id, str(s.value), str(s.evidence_count), _trail(s)] for s in page.scores]
+    rows = [[s.table, s.id, str(s.value), str(s.evidence_count), _values(s)] for s in page.scores]
     if not rows:
         yield "No scores yet. See `passdown learn propose --help`."
     elif id is not None:
-        yield from map(_story, page.scores)
+        yield from map(_details, page.scores)
     else:
         yield columns([["TABLE", "ID", "VALUE", "EVIDENCE", "HISTORY"], *rows])
     yield from map(Aside, page.problems)

@@ -134,9 +134,8 @@ class Measure(Api):
         """
         store, about = self._store(), writing.subject_row(metric, subject, label)
         if [value is not None, from_file is not None, unavailable].count(True) != 1:
-            raise UsageError(
-                "a record needs one value", "Give one of --value, --from and --unavailable."
-            )
+            hint = "Give one of --value, --from and --unavailable."
+            raise UsageError("a record needs one value", hint)
         if (from_file is None) != (pointer is None):
             hint = "Write it as --from report.json --pointer /totals/percent."
             raise UsageError("--from and --pointer go together", hint)
@@ -146,9 +145,8 @@ class Measure(Api):
             found, source = receipts.from_file(store, from_file, pointer or ""), source or "file"
         else:
             found = {"value": rows.UNAVAILABLE if value is None else values.parse(value)}
-        return _record(
-            store, about, found | present(source=source, tool=tool), id, at, close, options
-        )
+        found |= present(source=source, tool=tool)
+        return _record(store, about, found, id, at, close, options)
 
     @command(
         "passdown measure run p95_ms --subject /search --regex 'p95: ([0-9.]+)' -- ./bench.sh",
@@ -358,8 +356,7 @@ def _record(
 ) -> Recorded:
     with editing(store, f"Record {rows.title(about)}", options) as (ledger, change):
         when = writing.observed_time(at, ledger.now)
-        new = (
-            {"value": found["value"], "observed_at": when} | rows.without(found, "receipt") | found
-        )
+        head = {"value": found["value"], "observed_at": when}
+        new = head | rows.without(found, "receipt") | found
         id, fields = writing.record(ledger, about, new, id or None, close, change.notices)
     return Recorded(**change.outcome(id, ledger.path), **fields)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
-from passdown.kinds.measure import checks, location, observations, rows, vitals
+from passdown.kinds.measure import checks, layout, observations, rows, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.shape import Parsed
 from passdown.kinds.measure.values import shown
@@ -16,20 +16,19 @@ _RESTORE = "Put it back; `git diff` shows what went."
 
 def check_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     before, after = versions.before(path), versions.after(path)
-    others = [other for other in location.candidates(store) if other != path]
+    others = [other for other in layout.candidates(store) if other != path]
     if after is None:
         moved = any(versions.after(other) and not versions.before(other) for other in others)
         if before and not moved:
             yield error(path, 1, "ledger-deleted", "the ledger was deleted", _RESTORE)
         return
     if before is None:  # a ledger that moved here is compared with what it was
-        before = next(
-            filter(None, (versions.before(p) for p in others if not versions.after(p))), None
-        )
+        gone = (versions.before(other) for other in others if not versions.after(other))
+        before = next(filter(None, gone), None)
     new = Parsed(after)
     comparison = _Comparison(Parsed(before) if before else None, new)
     yield from comparison.removals()
-    yield from comparison.baselines(location.allowed_sources(store))
+    yield from comparison.baselines(layout.allowed_sources(store))
     yield from comparison.windows(store.now())
     if comparison.whole:
         yield from comparison.vitals()
@@ -37,7 +36,7 @@ def check_change(path: str, versions: Versions, store: Store) -> Iterator[Proble
 
 
 class _Comparison:
-    """Rows with a damaged shape are left to `check`, and do not hide the others."""
+    """Compares two versions of a ledger. Rows with a damaged shape are left to `check`."""
 
     def __init__(self, old: Parsed | None, new: Parsed) -> None:
         self.new = new
@@ -60,10 +59,8 @@ class _Comparison:
 
     def removals(self) -> Iterator[Problem]:
         for section in (BASELINES, WINDOWS, PRIORITIES):
-            kept, noun = (
-                {str(row.get("id")) for _, row in self.new.rows(section)},
-                rows.NOUNS[section],
-            )
+            kept = {str(row.get("id")) for _, row in self.new.rows(section)}
+            noun = rows.NOUNS[section]
             for id, row in self.old[section].items():
                 if id not in kept and (section != PRIORITIES or rows.is_open(row)):
                     message = f"the {noun} {id} was removed"
@@ -107,7 +104,7 @@ class _Comparison:
             if closed_before and not closed:
                 message, hint = f"the window {row['id']} was reopened", "Open a new window."
                 yield self.new.warning((*at, "status"), "window-reopened", message, hint)
-            if was and not closed and rows.is_put_off(was, row, now):
+            if was and not closed and rows.is_postponed(was, row, now):
                 message = f"the end of the window {row['id']} has passed, and was moved later"
                 hint = "Put it back. Recheck or drop the window, then open a new one."
                 yield self.new.warning((*at, "ends_at"), "window-put-off", message, hint)
@@ -115,16 +112,15 @@ class _Comparison:
                 continue
             # Moving the end to before an old observation does not make that a recheck.
             span = row | {key: was[key] for key in ("starts_at", "ends_at") if key in was}
-            watched = (
-                b for b in baselines.get(rows.topic(row), ()) if observations.watches(row, b)
-            )
+            related = baselines.get(rows.topic(row), ())
+            watched = (baseline for baseline in related if observations.watches(row, baseline))
             if not any(self._rechecked(span, baseline) for baseline in watched):
                 message = f"the window {row['id']} was closed without a recheck"
                 hint = f"Reopen it, then recheck or run `passdown measure window drop {row['id']}`."
                 yield self.new.error((*at, "status"), "no-recheck", message, hint)
 
     def _rechecked(self, window: Row, baseline: Row) -> bool:
-        """A value from the window's end on, or a new one from within it, was recorded."""
+        """Whether there is a value from the window's end on, or a new one from within it."""
         every, was = observations.of(baseline), self.old[BASELINES].get(baseline["id"], {})
         known = set(map(observations.identity, observations.of(was)))
         early = observations.rechecks(window, every, early=True)
@@ -133,9 +129,8 @@ class _Comparison:
         )
 
     def vitals(self) -> Iterator[Problem]:
-        known = {
-            repr(row) for *_, old in vitals.lists(self.old_data.get("vitals", {})) for row in old
-        }
+        before = vitals.lists(self.old_data.get("vitals", {}))
+        known = {repr(row) for *_, listed in before for row in listed}
         for section, name, listed in vitals.lists(self.new.data["vitals"]):
             for position, row in enumerate(listed):
                 if vitals.lacks_source(section, row) and repr(row) not in known:
@@ -144,7 +139,7 @@ class _Comparison:
                     yield self.new.error(at, "unsourced", message, "Name the tool that gave them.")
 
     def actions(self) -> Iterator[Problem]:
-        """Warnings, because a run on another branch could not see this branch's rows."""
+        """Warn of removed or wrongly quiet actions, which a merge of branches may cause."""
         kept = {row["id"] for row in self.new.data[ACTIONS]}
         if len(kept) < rows.KEPT_ACTIONS:
             for id in self.old[ACTIONS].keys() - kept:
@@ -153,9 +148,8 @@ class _Comparison:
         for at, was, row in self.changed(ACTIONS):
             if not was and row["outcome"] == "quiet":
                 ended = time_of(row, "at")
-                for blocker, reason in rows.against_quiet(self.new.data, ended):
+                for blocker, reason in rows.quiet_blockers(self.new.data, ended):
                     if time_of(blocker, "updated_at") < ended:
-                        yield self.new.warning(
-                            at, "not-quiet", f"{row['id']} is quiet, but {reason}"
-                        )
+                        message = f"{row['id']} is quiet, but {reason}"
+                        yield self.new.warning(at, "not-quiet", message)
                         break

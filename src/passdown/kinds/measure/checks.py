@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator
 
 from passdown.formats.document import Document
-from passdown.kinds.measure import location, observations, rows, vitals
+from passdown.kinds.measure import layout, observations, rows, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER, WINDOWS, time_of
 from passdown.kinds.measure.shape import Parsed, ledger_schema
 from passdown.kinds.measure.values import shown
 from passdown.problems import Problem
 
 NEEDS_SOURCE = "Measure it with `passdown measure record`, or add where and when it was observed."
-NEEDS_LISTING = f"Use a listed source, or add this one to `{location.SOURCES_KEY}`."
+NEEDS_LISTING = f"Use a listed source, or add this one to `{layout.SOURCES_KEY}`."
 NEEDS_LABEL = 'Add "label": "Lab" or "label": "Field" to the row.'
 
 
@@ -22,7 +22,7 @@ def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
         yield ledger.warning(at, "misspelled-field", message, hint)
     if ledger.lacks_site:
         message = "the required field `site` is missing"
-        yield ledger.error((), "missing-field", message, location.NEEDS_SITE)
+        yield ledger.error((), "missing-field", message, layout.NEEDS_SITE)
     damaged = {at[:2] for at, _ in faults}
 
     def sound(section: str) -> list[tuple[rows.Location, rows.Row]]:
@@ -69,9 +69,9 @@ def _baselines(
                 yield ledger.warning(where, "wrong-receipt", message, "Take the receipt out.")
         if "site" in ledger.data and observations.lacks_label(row):
             yield label_problem(ledger, at, row, new=False)
-        if (twin := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
-            message = f"{row['id']} measures the same metric and subject as {twin}"
-            yield ledger.warning(at, "split-baseline", message, f"Rechecks go to {twin}.")
+        if (other := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
+            message = f"{row['id']} measures the same metric and subject as {other}"
+            yield ledger.warning(at, "split-baseline", message, f"Rechecks go to {other}.")
 
 
 def _actions(ledger: Parsed, actions: list[tuple[rows.Location, rows.Row]]) -> Iterator[Problem]:

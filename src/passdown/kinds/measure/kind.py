@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from passdown.index.records import Place, Record
-from passdown.kinds.measure import location
+from passdown.kinds.measure import layout
 from passdown.problems import Problem, warning
 from passdown.store.kind import Kind, Part, PrimeRequest, Versions
 
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 class LedgerKind(Kind):
     name = "ledger"
     export_name = "ledger"
-    settings = (location.PATH_KEY, location.SOURCES_KEY)
-    markers = location.FIG_PATHS
+    settings = (layout.PATH_KEY, layout.SOURCES_KEY)
+    markers = layout.FIG_PATHS
     presets = ("fig",)
     editable = False
 
     def places(self, store: Store) -> Iterable[Place]:
-        for path in location.candidates(store):
+        for path in layout.candidates(store):
             folder, _, name = path.rpartition("/")
             # Many projects keep figures in a linked `fig` folder, which is none of our business.
             if store.tree.exists(path) or not os.path.islink(os.path.join(store.tree.root, folder)):
@@ -41,13 +41,13 @@ class LedgerKind(Kind):
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
         from passdown.kinds.measure.checks import check
 
-        return check(document, location.allowed_sources(store))
+        return check(document, layout.allowed_sources(store))
 
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
-        present = list(filter(store.tree.exists, location.candidates(store)))
+        present = list(filter(store.tree.exists, layout.candidates(store)))
         for path in present[1:]:
             message = f"this ledger is not in use, because {present[0]} comes first"
-            hint = f"Run `passdown measure apply {path}`, or set `{location.PATH_KEY}`."
+            hint = f"Run `passdown measure apply {path}`, or set `{layout.PATH_KEY}`."
             yield warning(path, 1, "second-ledger", message, hint)
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
@@ -68,8 +68,8 @@ class LedgerKind(Kind):
         return merge(base, ours, theirs, prefer)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        path = location.ledger_path(store)
-        if not store.tree.exists(path) and path not in location.FIG_PATHS:
+        path = layout.ledger_path(store)
+        if not store.tree.exists(path) and path not in layout.FIG_PATHS:
             return ()
         from passdown.kinds.measure.priming import parts
 

@@ -7,18 +7,8 @@ from typing import Any
 
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
-from passdown.kinds.measure import location, observations
-from passdown.kinds.measure.rows import (
-    BASELINES,
-    NOUNS,
-    WINDOWS,
-    Row,
-    label_of,
-    present,
-    series_key,
-    stamp,
-    topic,
-)
+from passdown.kinds.measure import layout, observations, rows
+from passdown.kinds.measure.rows import BASELINES, WINDOWS, Row, label_of, series_key, topic
 from passdown.kinds.measure.shape import VERSION, Parsed
 from passdown.problems import NotFoundError
 from passdown.store.change import Change, WriteOptions
@@ -26,25 +16,25 @@ from passdown.store.store import Store
 
 
 class Ledger:
-    """Its shape is sound, or it is not made. Whoever changes `data` calls `touch`."""
+    """A ledger whose shape has been checked. Whoever changes `data` calls `touch`."""
 
     def __init__(self, store: Store, path: str, document: Document | None) -> None:
         self.path = path
         self.document = document
         self.now = store.now()
-        self.sources = location.allowed_sources(store)
+        self.sources = layout.allowed_sources(store)
         self.changed = False
         self.data: Row = Parsed(document).sound().data if document else self._blank()
         self._by_id: dict[str, dict[str, Row]] = {}
 
     @classmethod
     def read(cls, store: Store) -> "Ledger":
-        path = location.ledger_path(store)
+        path = layout.ledger_path(store)
         return cls(store, path, store.tree.read(path))
 
     def _blank(self) -> Row:
-        head = {"version": VERSION, "updated_at": stamp(self.now), "vitals": {}}
-        return head | {section: [] for section in NOUNS}
+        head = {"version": VERSION, "updated_at": rows.stamp(self.now), "vitals": {}}
+        return head | {section: [] for section in rows.NOUNS}
 
     @property
     def is_fig(self) -> bool:
@@ -58,9 +48,8 @@ class Ledger:
     def find(self, section: str, id: str, hint: str) -> Row:
         if row := self.by_id(section).get(id):
             return row
-        alike = names.nearest(id, self.by_id(section))
-        hint = f"Did you mean {' or '.join(alike)}?" if alike else hint
-        raise NotFoundError(f"there is no {NOUNS[section]} {id!r}", hint)
+        hint = names.did_you_mean(id, self.by_id(section), 3).strip() or hint
+        raise NotFoundError(f"there is no {rows.NOUNS[section]} {id!r}", hint)
 
     @cached_property
     def _by_topic(self) -> dict[str, dict[tuple[str, str], list[Row]]]:
@@ -91,13 +80,13 @@ class Ledger:
     def touch(self, row: Row | None = None, at: str | None = None) -> None:
         self.changed = True
         if row is not None:
-            row["updated_at"] = at or stamp(self.now)
+            row["updated_at"] = at or rows.stamp(self.now)
 
     def observe(self, baseline: Row, every: Sequence[Row]) -> None:
         """Give a baseline these observations and no others."""
         updated = observations.with_observations(baseline, every)
         if (label := label_of(baseline)) != label_of(updated):  # the old value's text held it
-            updated |= present(label=label)
+            updated |= rows.present(label=label)
         baseline.clear()
         baseline.update(updated)
         self.touch(baseline)
@@ -121,7 +110,7 @@ class Ledger:
     def save(self, change: Change) -> None:
         if not self.changed:
             return
-        self.data["updated_at"] = stamp(self.now)
+        self.data["updated_at"] = rows.stamp(self.now)
         if self.document:
             text = json_text.rewrite(self.document.text, self.data)
             change.put(self.document.with_text(text).at(self.path))
@@ -131,11 +120,11 @@ class Ledger:
 
 @contextmanager
 def editing(store: Store, summary: str, options: WriteOptions) -> Iterator[tuple[Ledger, Change]]:
-    """One write. The ledger is looked for under the lock, since another write may move it."""
+    """Open the ledger for one write. It is found under the lock, since a write may move it."""
     with store.change(summary, options) as change:
-        path = location.ledger_path(store)
+        path = layout.ledger_path(store)
         ledger = Ledger(store, path, change.read(path))
-        if ledger.document is None and path in location.FIG_PATHS:
-            raise NotFoundError(f"{path} needs a site before its first row", location.NEEDS_SITE)
+        if ledger.document is None and path in layout.FIG_PATHS:
+            raise NotFoundError(f"{path} needs a site before its first row", layout.NEEDS_SITE)
         yield ledger, change
         ledger.save(change)

@@ -19,7 +19,7 @@ _BOOKKEEPING = (*observations.KEYS, "history", "updated_at", "field")
 
 
 def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side | None) -> Merged:
-    """An empty document is a ledger without rows."""
+    """Merge two versions of a ledger. An empty document counts as a ledger without rows."""
     base_data = base.data if base else b""
     for changed, other in ((ours, theirs), (theirs, ours)):
         if other.data in (base_data, changed.data) and (changed.data or not other.data):
@@ -47,7 +47,7 @@ def _object(value: Any) -> Row:
 
 
 def _canonical(value: Any) -> str:
-    """The same for equal values, whatever the order of their keys."""
+    """A comparison key that ignores the order of an object's keys."""
     if isinstance(value, dict):
         return repr(sorted((key, _canonical(item)) for key, item in value.items()))
     return repr([_canonical(item) for item in value] if isinstance(value, list) else value)
@@ -69,7 +69,7 @@ class _Merger:
         return ours if self.side == "ours" else theirs
 
     def members(self, name: str, sides: Sequence[Any], rule_for: Callable[[str], Rule]) -> Row:
-        """Key by key. A rule is asked only where both sides changed a member, and differently."""
+        """Merge an object key by key, asking a rule only where the sides' changes differ."""
 
         def member(key: str, was: Any, mine: Any, other: Any) -> Any:
             if _same(was, mine):
@@ -111,7 +111,7 @@ class _Merger:
         return rows.newest_actions(merged) if name == ACTIONS else merged
 
     def baseline(self, name: str, *sides: Any) -> Any:
-        """Observations merge as a set, so one that a side took back stays out."""
+        """Merge a baseline's observations as a set, so one that a side removed stays out."""
         old, left, right = map(_object, sides)
         if left and right and rows.topic(left) != rows.topic(right) and not old:
             return self.conflict(name, left, right)
@@ -143,7 +143,7 @@ class _Merger:
         return self.row(name, was, mine, other)
 
     def row(self, name: str, was: Any, mine: Any, other: Any) -> Any:
-        """Field by field. Where both set one, the newer row wins and keeps the other's value."""
+        """Merge a row by field. Where both set one, the newer wins and the other is history."""
         if ABSENT in (mine, other):
             return self.conflict(name, mine, other)
         newer, older = _by_age(was, mine, other, "updated_at", "observed_at")
@@ -190,7 +190,7 @@ class _Merger:
         return self.members(name, sides, dated)
 
     def observation(self, name: str, versions: Sequence[Any], snapshots: Sequence[Any]) -> Any:
-        """A vitals row is one sighting: the newer stays whole, with the other in its history."""
+        """Merge a vitals row: the newer stays whole, with the other in its history."""
         if not all(isinstance(version, dict) for version in versions[1:]):
             return self.conflict(name, *versions[1:])
         was, mine, other = (
@@ -205,7 +205,7 @@ class _Merger:
 
 
 def _same(one: Any, other: Any) -> bool:
-    """Python takes 1 and true for equal, and JSON does not."""
+    """Whether two values are equal as JSON, in which 1 is not true."""
     return bool(one == other) and (repr(one) == repr(other) or _canonical(one) == _canonical(other))
 
 

@@ -5,17 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from passdown.formats import names
-from passdown.kinds.measure.rows import (
-    NO_FIELD,
-    Row,
-    is_future,
-    is_speed,
-    label_of,
-    series_key,
-    time_of,
-    topic,
-    without,
-)
+from passdown.kinds.measure import rows
+from passdown.kinds.measure.rows import NO_FIELD, Row, label_of, time_of, topic, without
 from passdown.kinds.measure.values import is_gap, is_number, plain
 
 KEYS = ("value", "observed_at", "source", "tool", "receipt")
@@ -41,9 +32,16 @@ def is_sound(observation: Row) -> bool:
 
 
 def has_receipt(observation: Row) -> bool:
-    """A receipt names its value, so one that a hand edit left behind vouches for nothing."""
+    """Whether it has a receipt for this very value, and not one left by a hand edit."""
     receipt = observation.get("receipt")
     return bool(receipt and receipt.get("value") == observation.get("value"))
+
+
+def evidence(observation: Row) -> str:
+    """What backs a value: `receipt`, `reported`, `unsourced` or `unavailable`."""
+    if not is_sound(observation):
+        return "unsourced" if has_value(observation) else "unavailable"
+    return "receipt" if has_receipt(observation) else "reported"
 
 
 def fault(observation: Row, sources: Collection[str], now: datetime | None = None) -> str:
@@ -53,13 +51,13 @@ def fault(observation: Row, sources: Collection[str], now: datetime | None = Non
         return "has no `observed_at` time" if source else "has no source"
     if has_value(observation) and source not in sources:
         return f"has the unlisted source {source!r}"
-    if now and is_future(observed_at(observation), now):
+    if now and rows.is_future(observed_at(observation), now):
         return "is dated in the future"
     return ""
 
 
 def identity(observation: Row) -> tuple[datetime, Any, Any]:
-    """Equal for two copies of one observation, however they spell its time and number."""
+    """A key that two copies of an observation share, however its time and number are written."""
     value = observation.get("value")
     same = value if is_number(value) else repr(plain(value))
     return observed_at(observation), same, observation.get("source")
@@ -88,14 +86,14 @@ def with_observations(baseline: Row, observations: Iterable[Row]) -> Row:
 
 def lacks_label(row: Row) -> bool:
     """Whether a Fig ledger must refuse this row for not saying Lab or Field."""
-    return is_speed(row["metric"]) and not label_of(row)
+    return rows.is_speed(row["metric"]) and not label_of(row)
 
 
 def new_id(row: Row, taken: Collection[str]) -> str:
-    """The same on every branch, so that their observations meet in one row."""
-    metric, subject, label = series_key(row)
+    """An id for a new baseline. Every branch makes the same, so their rows merge."""
+    metric, subject, label = rows.series_key(row)
     id = ":".join(names.slug(part) for part in (metric, subject, label) if part)
-    return f"{id}-{names.short_hash(repr(series_key(row)))}" if id in taken else id
+    return f"{id}-{names.short_hash(repr(rows.series_key(row)))}" if id in taken else id
 
 
 def has_field_value(baselines: Iterable[Row]) -> bool:
@@ -116,9 +114,9 @@ def mark_missing_field(baselines: Sequence[Row]) -> list[Row]:
     return changed
 
 
-def by_topic(rows: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
+def by_topic(listed: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
     grouped: dict[tuple[str, str], list[Row]] = {}
-    for row in rows:
+    for row in listed:
         grouped.setdefault(topic(row), []).append(row)
     return grouped
 

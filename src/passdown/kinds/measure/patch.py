@@ -10,15 +10,13 @@ from passdown.formats.document import Document
 from passdown.formats.text import without_fence
 from passdown.kinds.measure import observations, rows, vitals, writing
 from passdown.kinds.measure.ledger import Ledger
-from passdown.kinds.measure.patch_report import Report
 from passdown.kinds.measure.patch_vitals import apply_vitals
+from passdown.kinds.measure.results import Report
 from passdown.kinds.measure.rows import (
     ACTIONS,
     BASELINES,
-    NEVER,
     PRIORITIES,
     WINDOWS,
-    Location,
     Row,
     time_of,
     without,
@@ -36,27 +34,24 @@ _CLOSING = ("status", "rechecked_at", "drop_reason")
 class Patch:
     def __init__(self, patch: Mapping[str, Any] | str, name: str) -> None:
         try:
-            text = (
-                patch
-                if isinstance(patch, str)
-                else json.dumps(dict(patch), indent=2, default=float)
-            )
+            if not isinstance(patch, str):
+                patch = json.dumps(dict(patch), indent=2, default=float)
         except (TypeError, ValueError, RecursionError) as cause:
             raise InvalidError(f"the patch is not JSON: {cause}", "Give a JSON object.") from None
-        self.parsed = Parsed(Document.from_text(name, without_fence(text)))
+        self.parsed = Parsed(Document.from_text(name, without_fence(patch)))
         self.data = self.parsed.data
         self.report = Report()
         self.blanks = self._take_out_blanks()
-        self._mend_and_refuse_slips()
+        self._strip_ids_and_refuse_typos()
         self.parsed.sound(patch_schema())
         self.observed: dict[str, list[Row]] = {}  # the new observations, by baseline
         self.renamed: dict[str, str] = {}
 
-    def _take_out_blanks(self) -> dict[Location, list[str]]:
-        """A blank never replaces anything, so it need not be valid either."""
+    def _take_out_blanks(self) -> dict[rows.Location, list[str]]:
+        """Remove blank fields, which never replace anything, and return each row's."""
         for key in [key for key, value in self.data.items() if value is None]:
             del self.data[key]
-        blanks: dict[Location, list[str]] = {}
+        blanks: dict[rows.Location, list[str]] = {}
         for section in (PRIORITIES, WINDOWS):
             for at, row in self.parsed.rows(section):
                 blanks[at] = [key for key, value in row.items() if value in _BLANK]
@@ -64,22 +59,22 @@ class Patch:
                     del row[key]
         return blanks
 
-    def _mend_and_refuse_slips(self) -> None:
-        """Either would otherwise leave the stored row as it is, and report success."""
+    def _strip_ids_and_refuse_typos(self) -> None:
+        """Trim ids and refuse misspelt fields, which would make the patch miss unseen."""
         for section in rows.NOUNS:
             for _, row in self.parsed.rows(section):
                 if isinstance(row.get("id"), str):
                     row["id"] = row["id"].strip()
-        slips = patch_schema().misspellings(self.data)
-        refuse([self.parsed.error(at, "misspelled-field", *s) for at, *s in slips if len(at) > 1])
+        typos = patch_schema().misspellings(self.data)
+        refuse([self.parsed.error(at, "misspelled-field", *s) for at, *s in typos if len(at) > 1])
 
     def apply(self, ledger: Ledger) -> Row:
-        """Returns the fields of an Applied."""
+        """Merge the patch into the ledger, and return the fields of an Applied."""
         self.ledger = ledger
         self._check_site()
         self._check_vitals()
         for key in without(self.data, *_ENVELOPE, *rows.NOUNS):
-            alike = "".join(f"; did you mean `{n}`?" for n in names.nearest(key, rows.NOUNS, 1))
+            alike = names.did_you_mean(key, rows.NOUNS).strip().replace("Did", "; did")
             self.report.discard(key, "", f"it is not a part of the ledger{alike}")
         apply_vitals(ledger, self.data, self.report)
         for at, row in self.parsed.rows(BASELINES):
@@ -93,7 +88,7 @@ class Patch:
         return vars(self.report)
 
     def _check_vitals(self) -> None:
-        """Search Console keeps its stored status, unless the patch gives another."""
+        """Refuse invalid vitals. Search Console has its stored status unless one is given."""
         given, stored = self.data.get("vitals", {}), self.ledger.data["vitals"].get("gsc") or {}
         gsc = {"status": stored.get("status")} | (given.get("gsc") or {})
         refuse([self.parsed.error(*fault) for fault in vitals.faults(given | {"gsc": gsc})])
@@ -106,36 +101,34 @@ class Patch:
                 self.report.discard("site", "", "only `passdown measure init` sets the site")
             return
         other_host = given.get("host", stored["host"]).lower() != stored["host"].lower()
-        if other_host or (
-            isinstance(market, dict) and stored["market"] | market != stored["market"]
-        ):
+        other_market = isinstance(market, dict) and stored["market"] | market != stored["market"]
+        if other_host or other_market:
             message = f"{self.parsed.path} is for another site or market than {self.ledger.path}"
             raise ConflictError(message, "Compare its `site` with `passdown measure show`.")
         for key, value in without(given, "host", "market").items():
             if stored.get(key) != value:
                 self.report.discard("site", key, "a patch does not change the site")
 
-    def _complete(self, at: Location, row: Row) -> None:
-        """A new row needs all that the format requires."""
+    def _require_fields(self, at: rows.Location, row: Row) -> None:
+        """Refuse a new row that lacks a field which the format requires."""
         needed = ledger_schema().definition["properties"][at[0]]["items"]["required"]
         if missing := [key for key in needed if key not in row and key != "id"]:
             message = f"this {rows.NOUNS[str(at[0])]} is new, and lacks `{'`, `'.join(missing)}`"
             hint = "Add that, or correct the row's id."
             refuse([self.parsed.error(at, "missing-field", message, hint)])
 
-    def _baseline(self, at: Location, given: Row) -> None:
+    def _baseline(self, at: rows.Location, given: Row) -> None:
         ledger = self.ledger
         stored = ledger.by_id(BASELINES).get(given.get("id", ""))
         if stored is None:
-            self._complete(at, given)
+            self._require_fields(at, given)
             stored = ledger.baseline_like(given)
         id: str = (stored or given).get("id") or observations.new_id(given, ledger.by_id(BASELINES))
         if stored and rows.series_key(stored | given) != rows.series_key(stored):
             return self.report.discard(BASELINES, id, f"that id is {rows.title(stored)}")
         if not stored and ledger.is_fig and observations.lacks_label(given):
-            return self.report.discard(
-                BASELINES, id, "a speed metric needs a `label`, Lab or Field"
-            )
+            reason = "a speed metric needs a `label`, Lab or Field"
+            return self.report.discard(BASELINES, id, reason)
         self.renamed[given.get("id", id)] = id
         kept = observations.of(stored or {})
         new = self._new_observations(id, given, kept)
@@ -155,9 +148,8 @@ class Patch:
             extras = without(given, *observations.KEYS, *own)
             row.update({key: value for key, value in extras.items() if value not in _BLANK})
         elif observations.has_value(given) and offered in map(observations.identity, new):
-            reason = (
-                f"{shown(given['value'])} is no newer than the stored value; it went to `history`"
-            )
+            value = shown(given["value"])
+            reason = f"{value} is no newer than the stored value; it went to `history`"
             self.report.discard(BASELINES, id, reason)
         self.observed.setdefault(id, []).extend(new)
         return None
@@ -182,16 +174,16 @@ class Patch:
 
     def _time(self, row: Row) -> datetime:
         own = time_of(row, "updated_at", "observed_at")
-        when = time_of(self.data, "updated_at") if own == NEVER else own
-        return NEVER if rows.is_future(when, self.ledger.now) else when
+        when = time_of(self.data, "updated_at") if own == rows.NEVER else own
+        return rows.NEVER if rows.is_future(when, self.ledger.now) else when
 
     def _is_stale(self, section: str, stored: Row, given: Row) -> bool:
-        stale = NEVER < self._time(given) < time_of(stored, "updated_at", "observed_at")
+        stale = rows.NEVER < self._time(given) < time_of(stored, "updated_at", "observed_at")
         if stale:
             self.report.discard(section, stored["id"], "the stored row is newer")
         return stale
 
-    def _update(self, at: Location, stored: Row, given: Row) -> None:
+    def _update(self, at: rows.Location, stored: Row, given: Row) -> None:
         section, fields = str(at[0]), without(given, "id", "updated_at", "history")
         for key in self.blanks[at]:
             if stored.get(key) not in _BLANK:
@@ -202,15 +194,17 @@ class Patch:
             self.ledger.touch(stored, rows.stamp(self._time(given)) if newer else None)
             self.report.note(stored["id"], is_new=False)
 
-    def _add(self, at: Location, row: Row) -> Row:
-        self._complete(at, row)
+    def _add(self, at: rows.Location, row: Row) -> Row:
+        self._require_fields(at, row)
         self.ledger.add(str(at[0]), row)
-        self.ledger.touch(row, None if self._time(row) == NEVER else rows.stamp(self._time(row)))
+        self.ledger.touch(
+            row, None if self._time(row) == rows.NEVER else rows.stamp(self._time(row))
+        )
         self.report.note(row["id"], is_new=True)
         return row
 
     def _priorities(self) -> None:
-        offered: dict[str, tuple[Location, Row]] = {}
+        offered: dict[str, tuple[rows.Location, Row]] = {}
         for at, given in self.parsed.rows(PRIORITIES):
             id = given.get("id") or writing.priority_id(given.get("summary", ""))
             if offered.setdefault(id, (at, given))[0] != at:
@@ -221,7 +215,7 @@ class Patch:
             else:
                 self._add(at, {"id": id} | given | {"status": given.get("status", "open")})
 
-    def _window(self, at: Location, given: Row) -> None:
+    def _window(self, at: rows.Location, given: Row) -> None:
         fields = without(given, *_CLOSING)
         id = given.get("id") or f"win:{names.short_hash(repr(sorted(fields.items())), 8)}"
         stored = self.ledger.by_id(WINDOWS).get(id)
@@ -232,7 +226,7 @@ class Patch:
         if stored and rows.series_key(stored | fields) != rows.series_key(stored):
             self.report.discard(WINDOWS, id, f"that id watches {rows.title(stored)}")
             return
-        if stored and rows.is_put_off(stored, stored | fields, self.ledger.now):
+        if stored and rows.is_postponed(stored, stored | fields, self.ledger.now):
             self.report.discard(WINDOWS, id, "it is due, and a later `ends_at` is no recheck")
             del fields["ends_at"]
         # The clock decides between open and due, so only `closed` asks for anything.
@@ -268,7 +262,7 @@ class Patch:
                 if known[id] | row != known[id]:
                     self.report.discard(ACTIONS, id, "a logged action is never rewritten")
                 continue
-            self._complete(at, row)
+            self._require_fields(at, row)
             if fault := writing.action_fault(self.ledger, row):
                 self.report.discard(ACTIONS, id, fault[0])
             else:

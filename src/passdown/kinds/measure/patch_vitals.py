@@ -5,7 +5,7 @@ from typing import Any
 
 from passdown.kinds.measure import rows, vitals
 from passdown.kinds.measure.ledger import Ledger
-from passdown.kinds.measure.patch_report import Report
+from passdown.kinds.measure.results import Report
 from passdown.kinds.measure.rows import NEVER, UNAVAILABLE, Row, time_of, without
 
 
@@ -26,7 +26,7 @@ def apply_vitals(ledger: Ledger, patch: Row, report: Report) -> None:
 
 
 class _Upsert:
-    """A row without its own `observed_at` is as old as the snapshot that it came in."""
+    """Adds or updates vitals. A row without an `observed_at` is as old as its snapshot."""
 
     def __init__(self, ledger: Ledger, report: Report, offered_at: datetime) -> None:
         self.ledger, self.report, self.offered_at = ledger, report, offered_at
@@ -79,7 +79,7 @@ class _Upsert:
         self.report.note(name, is_new)
 
     def _differs(self, stored: Row, given: Row) -> bool:
-        """Seeing the same thing again is news too, if the patch says that it was later."""
+        """Whether the given row has other content, or the same at a later time."""
         again = _time(given, self.offered_at) > _time(stored, self.stored_at)
         return again or stored | _content(given) != stored
 
@@ -101,7 +101,7 @@ class _Upsert:
                 if old is None:
                     stored.append({})
                 target = stored[-1] if old is None else old
-                self._shelve_figures_not_in(row, target)
+                self._archive_figures_not_in(row, target)
                 target.update(_content(row))
                 self._changed(target, row, f"{name}: {key}", is_new=old is None)
         return stored
@@ -110,8 +110,8 @@ class _Upsert:
         seen = vitals.dated(without(stored, "history"), self.ledger.data["vitals"])
         return [*(stored.get("history") or []), seen]
 
-    def _shelve_figures_not_in(self, given: Row, stored: Row) -> None:
-        """Left in the row, they would take the date of a sighting that did not see them."""
+    def _archive_figures_not_in(self, given: Row, stored: Row) -> None:
+        """Move figures that the given row lacks to `history`, so that they keep their date."""
         unseen = [key for key in vitals.figures(stored) if given.get(key) in (None, [], {})]
         is_later = _time(given, self.offered_at) != _time(stored, self.undated_at)
         if unseen and (is_later or given.keys() & unseen):
@@ -129,13 +129,13 @@ class _Upsert:
         if given.get("status") == UNAVAILABLE and had_figures:
             stored = {"status": UNAVAILABLE, "history": self._history_with(stored)}
         else:
-            self._shelve_figures_not_in(given, stored)
+            self._archive_figures_not_in(given, stored)
         holder["gsc"] = stored | _content(given)
         self._changed(holder["gsc"], given, name, is_new=not stored)
 
 
 def _time(row: Row, fallback: datetime) -> datetime:
-    """To the millisecond, as it is stored; else a repeated patch would seem newer."""
+    """When the row was observed, cut to the stored milliseconds so a repeat is not newer."""
     when = fallback if (own := time_of(row, "observed_at")) == NEVER else own
     return when.replace(microsecond=when.microsecond // 1000 * 1000)
 

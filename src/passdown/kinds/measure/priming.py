@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from passdown.formats.text import one_line
 from passdown.index.records import Record
-from passdown.kinds.measure import location, rows
+from passdown.kinds.measure import layout, rows
 from passdown.store.kind import WARNING, Part
 from passdown.store.store import Store
 
@@ -17,9 +17,7 @@ def parts(store: Store, path: str) -> Iterator[Part]:
         return [record for record in store.index.with_key("ledger", mark) if record.path == path]
 
     if not store.tree.exists(path):
-        yield Part(
-            "warnings", "", [f"The Fig ledger needs its site. {location.NEEDS_SITE}"], WARNING
-        )
+        yield Part("warnings", "", [layout.LACKS_SITE], WARNING)
         return
     troubles = [f"The ledger is damaged: {record.data['trouble']}" for record in marked("damaged")]
     yield Part("warnings", "", troubles, WARNING, "passdown check")

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from passdown.formats import names
-from passdown.formats.limits import check_page
+from passdown.formats.limits import check_page, page
 from passdown.kinds.measure import observations, rows, values
 from passdown.kinds.measure.ledger import Ledger
-from passdown.kinds.measure.records import evidence
 from passdown.kinds.measure.results import Due, History, Observation, Series, Slice, Window
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.vitals import UNDATED_AT
@@ -27,17 +26,14 @@ class _Pager:
 
     def __init__(self, limit: int, offset: int) -> None:
         check_page(limit, offset)
-        self.start, self.stop = offset, offset + limit
+        self._limit, self._offset = limit, offset
         self.totals: dict[str, int] = {}
+        self.next_offset: int | None = None
 
     def __call__(self, name: str, items: Iterable[Any]) -> list[Any]:
-        every = list(items)
-        self.totals[name] = len(every)
-        return every[self.start : self.stop]
-
-    @property
-    def next_offset(self) -> int | None:
-        return self.stop if self.stop < max(self.totals.values()) else None
+        shown, self.totals[name], following = page(list(items), self._limit, self._offset)
+        self.next_offset = following or self.next_offset
+        return shown
 
 
 def observation(row: Row) -> Observation:
@@ -46,7 +42,7 @@ def observation(row: Row) -> Observation:
         observed_at=rows.stamp(time_of(row, "observed_at")) if row.get("observed_at") else None,
         source=row.get("source"),
         tool=row.get("tool"),
-        evidence=evidence(row),
+        evidence=observations.evidence(row),
         receipt=values.plain(row["receipt"]) if observations.has_receipt(row) else None,
     )
 
@@ -55,9 +51,8 @@ def comparison(baseline: Row, window: Row | None = None) -> Row:
     """A result's `start`, `latest` and `delta`. A closed window sees no later value."""
     if window and window["status"] == "closed":
         ended = time_of(window, "rechecked_at", "updated_at")
-        within = [
-            one for one in observations.of(baseline) if observations.observed_at(one) <= ended
-        ]
+        every = observations.of(baseline)
+        within = [one for one in every if observations.observed_at(one) <= ended]
         baseline = {"history": within} if within else baseline
     start, latest = observations.start_and_latest(baseline, window)
     if start is None or latest is None:
@@ -82,35 +77,32 @@ def window(ledger: Ledger, row: Row) -> Window:
 
 
 def due(ledger: Ledger, limit: int, offset: int) -> Due:
-    page = _Pager(limit, offset)
+    pager = _Pager(limit, offset)
     ordered = sorted(ledger.data[WINDOWS], key=lambda row: time_of(row, "ends_at"))
 
     def having(status: str, name: str) -> list[Window]:
         found = (row for row in ordered if rows.window_status(row, ledger.now) == status)
-        return [window(ledger, row) for row in page(name, found)]
+        return [window(ledger, row) for row in pager(name, found)]
 
-    return Due(having("due", "due"), having("open", "waiting"), page.totals, page.next_offset)
+    return Due(having("due", "due"), having("open", "waiting"), pager.totals, pager.next_offset)
 
 
 def history(
     ledger: Ledger, name: str | None, subject: str | None, last: int | None, limit: int, offset: int
 ) -> History:
-    page = _Pager(limit, offset)
+    pager = _Pager(limit, offset)
     if last is not None and last < 1:
         raise UsageError("--last must be at least 1")
     metric, wanted = rows.topic({"metric": name, "query_or_url": subject})
-    named = [
-        r for r in ledger.data[BASELINES] if name in (None, r["id"]) or metric == rows.topic(r)[0]
-    ]
+    baselines = ledger.data[BASELINES]
+    named = [row for row in baselines if name in (None, row["id"]) or metric == rows.topic(row)[0]]
     if name is not None and not named:
-        known = (row[key] for row in ledger.data[BASELINES] for key in ("id", "metric"))
-        alike = " or ".join(names.nearest(name, known))
-        hint = f"Did you mean {alike}?" if alike else "Run `passdown measure show`."
+        known = (row[key] for row in baselines for key in ("id", "metric"))
+        hint = names.did_you_mean(name, known, 3).strip() or "Run `passdown measure show`."
         raise NotFoundError(f"there is no baseline or metric {name!r}", hint)
-    found = page(BASELINES, (r for r in named if subject is None or rows.topic(r)[1] == wanted))
-    return History(
-        [_series(ledger, r, last) for r in found], page.totals[BASELINES], page.next_offset
-    )
+    found = pager(BASELINES, (r for r in named if subject is None or rows.topic(r)[1] == wanted))
+    series = [_series(ledger, row, last) for row in found]
+    return History(series, pager.totals[BASELINES], pager.next_offset)
 
 
 def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
@@ -138,17 +130,17 @@ def _bare(row: Any) -> Any:
     return values.plain(rows.without(row, "history") if isinstance(row, dict) else row)
 
 
-def _paged(value: Any, name: str, page: _Pager) -> Any:
+def _paged(value: Any, name: str, pager: _Pager) -> Any:
     if isinstance(value, list):
-        return [_bare(row) for row in page(name, value)]
+        return [_bare(row) for row in pager(name, value)]
     if isinstance(value, dict):
-        return {k: _paged(v, f"{name}.{k}", page) for k, v in value.items() if k != "history"}
+        return {k: _paged(v, f"{name}.{k}", pager) for k, v in value.items() if k != "history"}
     return values.plain(value)
 
 
 def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Slice:
-    """What needs attention comes first in each list."""
-    page, data = _Pager(limit, offset), ledger.data
+    """A page of the ledger, with what needs attention first in each list."""
+    pager, data = _Pager(limit, offset), ledger.data
     sections = _RELEVANT_VITALS.get(f"fig-{(specialist or '').removeprefix('fig-')}")
     wanted = (*sections, "observed_at", UNDATED_AT) if sections else data["vitals"]
     vitals = {key: value for key, value in data["vitals"].items() if key in wanted}
@@ -164,8 +156,8 @@ def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Sli
         path=ledger.path,
         site=site,
         market=site and site["market"],
-        vitals=_paged(vitals, "vitals", page),
-        **{name: _paged(found, name, page) for name, found in lists.items()},
-        totals=page.totals,
-        next_offset=page.next_offset,
+        vitals=_paged(vitals, "vitals", pager),
+        **{name: _paged(found, name, pager) for name, found in lists.items()},
+        totals=pager.totals,
+        next_offset=pager.next_offset,
     )

@@ -9,7 +9,7 @@ from typing import IO, Any
 from passdown.formats import json_text, limits, secrets
 from passdown.formats.document import Document, digest
 from passdown.formats.text import one_line
-from passdown.kinds.measure import location, values
+from passdown.kinds.measure import layout, values
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.values import IF_MISSING, Value
 from passdown.problems import InvalidError, NotFoundError, UsageError
@@ -22,6 +22,10 @@ _NUMBER_HEAD = re.compile(r"(?:(?:[0-9][.,]?)+(?:[eE][-+])?|(?<![\w-])[-−])\Z"
 _NUMBER_TAIL = re.compile(r"(?:[.,]?[0-9]|[eE][-+]?[0-9])+")
 
 
+def _unrecorded(reason: str, hint: str = IF_MISSING) -> InvalidError:
+    return InvalidError(f"{reason}; nothing was recorded", hint)
+
+
 def _excerpt(text: str) -> str:
     return one_line(secrets.redact(text), _EXCERPT)
 
@@ -29,7 +33,7 @@ def _excerpt(text: str) -> str:
 def _code_state(store: Store) -> Row:
     if not (commit := store.git.head()):
         return {}
-    all_but_the_ledger = f":(exclude,literal){location.ledger_path(store)}"
+    all_but_the_ledger = f":(exclude,literal){layout.ledger_path(store)}"
     edited = store.git.ask("status", "--porcelain", "-uno", "--", all_but_the_ledger)
     return {"commit": commit} | ({"uncommitted_edits": True} if edited else {})
 
@@ -55,19 +59,17 @@ def _at_pointer(text: str, pointer: str, name: str) -> tuple[Value, str]:
         if not isinstance(held, dict) or step not in held:
             keys = one_line(", ".join(held), 200) if isinstance(held, dict) else ""
             hint = f"At that level it has: {keys}." if keys else IF_MISSING
-            raise InvalidError(f"{name} has no {step!r} for {pointer}; nothing was recorded", hint)
+            raise _unrecorded(f"{name} has no {step!r} for {pointer}", hint)
         value = held[step]
     if value is None or isinstance(value, dict | list):
         what = "null" if value is None else "not a single value"
-        raise InvalidError(
-            f"{pointer or 'the top'} in {name} is {what}; nothing was recorded", IF_MISSING
-        )
+        raise _unrecorded(f"{pointer or 'the top'} in {name} is {what}")
     label = f"{json_text.spell(step)}: " if pointer else ""
     return values.parse(value), _excerpt(label + json_text.spell(value))
 
 
 def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: str) -> Row:
-    """A path must lie in the repository. A stream is the caller's own choice."""
+    """The value at a JSON pointer, with its receipt. A path must lie in the repository."""
     check_selector(pointer)
     if isinstance(file, str | os.PathLike):
         name = store.typed_path(os.fspath(file))
@@ -89,20 +91,18 @@ def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: s
 
 
 def _execute(command: Sequence[str], folder: str, timeout: float | None) -> tuple[bytes, bytes]:
-    """Standard output and error."""
+    """Run a command that must succeed, and return its standard output and error."""
     try:
         status, output, errors = commands.run(command, folder, timeout)
     except commands.NotStartedError as why:
         hint = "Give the program and each argument apart. For a pipeline, use sh -c '...'."
         raise NotFoundError(f"{command[0]} cannot be run: {why}", hint) from None
     except commands.StoppedError as fault:
-        raise InvalidError(f"{command[0]} {fault}; nothing was recorded", fault.hint) from None
+        raise _unrecorded(f"{command[0]} {fault}", fault.hint) from None
     if status:
         last = _text(errors.strip() or output).strip().rpartition("\n")[2]
         said = f": {_excerpt(last[-4000:])}" if last else ""
-        raise InvalidError(
-            f"{command[0]} exited with {status}{said}; nothing was recorded", IF_MISSING
-        )
+        raise _unrecorded(f"{command[0]} exited with {status}{said}")
     return output, errors
 
 
@@ -129,10 +129,10 @@ def _matching(text: str, regex: str) -> tuple[Value, str] | None:
     if other := next((match for match in matches if match[group] != first[group]), None):
         both = " and ".join(_excerpt(match[group]) for match in (first, other))
         hint = "Narrow it to one line, as in '^TOTAL.* ([0-9]+)%'."
-        raise InvalidError(f"--regex matches both {both}; nothing was recorded", hint)
+        raise _unrecorded(f"--regex matches both {both}", hint)
     if whole := _number_around(first, group):
-        message = f"--regex takes {_excerpt(first[group])} out of {whole}; nothing was recorded"
-        raise InvalidError(message, "Match the whole number, or the text on both sides of it.")
+        message = f"--regex takes {_excerpt(first[group])} out of {whole}"
+        raise _unrecorded(message, "Match the whole number, or the text on both sides of it.")
     start, end = text.rfind("\n", 0, first.start()) + 1, text.find("\n", first.end(group))
     line = text[start : None if end < 0 else end]
     return values.parse(first[group]), _excerpt(line if len(line) <= _EXCERPT else first[0])
@@ -154,17 +154,15 @@ def from_command(
         if (found := _matching(_text(output), regex)) is None:
             output, found = errors, _matching(_text(errors), regex)
         if found is None:
-            raise InvalidError(
-                "--regex matches nothing in the output; nothing was recorded", IF_MISSING
-            )
+            raise _unrecorded("--regex matches nothing in the output")
         value, excerpt = found
     else:
         value = excerpt = _excerpt(_text(output)[:4000])
         with suppress(InvalidError):
             value = values.parse(_text(output))
         if not values.is_number(value):
-            message = f"the output is not one number: {excerpt!r}; nothing was recorded"
-            raise InvalidError(message, "Pick the value with --regex or --pointer.")
+            message = f"the output is not one number: {excerpt!r}"
+            raise _unrecorded(message, "Pick the value with --regex or --pointer.")
     how = present(folder=store.tree.resolve(folder), pointer=pointer, regex=regex)
     receipt = {"command": list(command), **how, **state, "sha256": digest(output)}
     return {"value": value, "receipt": receipt | {"excerpt": excerpt, "value": value}}

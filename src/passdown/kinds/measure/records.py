@@ -6,7 +6,8 @@ from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
 from passdown.index.records import Record
-from passdown.kinds.measure import observations, rows, vitals
+from passdown.kinds.measure import rows, vitals
+from passdown.kinds.measure.observations import evidence
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, NEVER, WINDOWS, Location, Row
 from passdown.kinds.measure.shape import Parsed, refuse
 from passdown.kinds.measure.values import plain, shown
@@ -16,7 +17,7 @@ _DATES = ("observed_at", "at", "updated_at", "starts_at")
 
 
 def records(document: Document, kind: str) -> list[Record]:
-    """A damaged row is left out, and does not hide the others."""
+    """A record for each row of the ledger, except the damaged ones."""
     ledger = Parsed(document)
     faults = ledger.faults()
     damaged = {at[:2] for at, _ in faults}
@@ -63,15 +64,6 @@ def _rows(ledger: Parsed, damaged: set[Location]) -> Iterator[tuple[Location, st
         yield ("vitals", "gsc"), "vitals", "vitals:gsc", vitals.dated(gsc, snapshot)
 
 
-def evidence(observation: Row) -> str:
-    """What stands behind a value."""
-    if not observations.has_value(observation):
-        return "unavailable"
-    if observations.is_invented(observation):
-        return "unsourced"
-    return "receipt" if observations.has_receipt(observation) else "reported"
-
-
 def _describe(at: Location, row: Row) -> tuple[str, str]:
     """The title and the status."""
     if at[0] == BASELINES:
@@ -86,7 +78,7 @@ def _describe(at: Location, row: Row) -> tuple[str, str]:
 
 
 def _text(row: Row) -> str:
-    """On one line, so that a hit points at the row's own line."""
+    """The row and its history on one line, so that a hit points at the row's own line."""
     history = row.get("history")
     earlier = history if vitals.are_rows(history) else []
     return " | also: ".join(map(_pairs, [row, *reversed(earlier or [])]))

@@ -87,7 +87,7 @@ def topic(row: Row) -> tuple[str, str]:
 
 
 def series_key(row: Row) -> tuple[str, str, str]:
-    """Lab and Field figures are not comparable, so each has its own baseline."""
+    """The metric, subject and label that identify a baseline. Lab and Field stay apart."""
     return (*topic(row), label_of(row))
 
 
@@ -97,13 +97,13 @@ def title(row: Row) -> str:
 
 
 def window_status(window: Row, now: datetime) -> str:
-    """The clock decides between open and due, whatever the file says."""
+    """Whether the window is closed, or else by the clock open or due."""
     if window["status"] == "closed":
         return "closed"
     return "due" if time_of(window, "ends_at") <= now else "open"
 
 
-def is_put_off(before: Row, after: Row, now: datetime) -> bool:
+def is_postponed(before: Row, after: Row, now: datetime) -> bool:
     """Whether a window that was due got a later end in place of its recheck."""
     later = time_of(after, "ends_at") > time_of(before, "ends_at")
     return later and window_status(before, now) == "due"
@@ -124,7 +124,7 @@ def newest_actions(actions: Iterable[Row]) -> list[Row]:
     return sorted(actions, key=lambda row: time_of(row, "at"), reverse=True)[:KEPT_ACTIONS]
 
 
-def against_quiet(data: Row, now: datetime) -> Iterator[tuple[Row, str]]:
+def quiet_blockers(data: Row, now: datetime) -> Iterator[tuple[Row, str]]:
     """Each row that keeps a run from ending quietly, with the reason."""
     for row in data[PRIORITIES]:
         if row["rank"] == "P0" and is_open(row):

@@ -6,7 +6,7 @@ from typing import Any
 
 from passdown.formats import json_text, schema
 from passdown.formats.document import Document
-from passdown.kinds.measure.location import FIG_PATHS
+from passdown.kinds.measure.layout import FIG_PATHS
 from passdown.kinds.measure.rows import NOUNS, Location, Row
 from passdown.kinds.measure.values import is_number
 from passdown.problems import InvalidError, Problem, error, invalid, warning
@@ -58,7 +58,7 @@ class Parsed:
                 yield (section, position), row
 
     def faults(self, rules: schema.Schema | None = None) -> list[tuple[Location, Problem]]:
-        """All that would mislead code which trusts the shape."""
+        """Each breach of the schema and each repeated id, with its location."""
         locations: list[Location] = []
 
         def line_of(location: Sequence[str | int]) -> int:

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from passdown.kinds.measure import location, vitals
+from passdown.kinds.measure import layout, vitals
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import Row, present
 from passdown.problems import ConflictError, UsageError
@@ -14,14 +14,14 @@ _DEFAULT_MARKET = {"country": "US", "language": "en"}
 
 
 def prepare(change: Change) -> None:
-    """Without a site there is no valid Fig ledger, so reserve its path and say what comes next."""
+    """Reserve the Fig ledger's path, and say that it needs a site before it can exist."""
     ledger = Ledger.read(change.store)
     if ledger.is_fig:
         return
-    if ledger.document is None and not location.configured(change.store):
-        reserved = {location.PATH_KEY: location.FIG_PATHS[0]}
+    if ledger.document is None and not layout.configured(change.store):
+        reserved = {layout.PATH_KEY: layout.FIG_PATHS[0]}
         change.put(settings.with_values(change.read(settings.FILE), reserved))
-    change.notices.append(f"The Fig ledger needs its site. {location.NEEDS_SITE}")
+    change.notices.append(layout.LACKS_SITE)
 
 
 def _address(site: str) -> Row:
@@ -48,19 +48,19 @@ def _market(country: str | None, language: str | None) -> Row:
 def start(change: Change, site: str, country: str | None, language: str | None) -> Ledger:
     """Create the ledger, or give a site to one that has none. Harmless if repeated."""
     store, address, market = change.store, _address(site), _market(country, language)
-    path = location.ledger_path(store)
+    path = layout.ledger_path(store)
     ledger = Ledger(store, path, change.read(path))
     if ledger.is_fig:
         host, stored = ledger.data["site"]["host"], ledger.data["site"]["market"]
         if host.lower() != address["host"] or stored | market != stored:
             raise ConflictError(
                 f"{path} is for {host} in {stored['country']}/{stored['language']}",
-                f"Figures of two sites or markets do not compare. Set `{location.PATH_KEY}` in "
+                f"Figures of two sites or markets do not compare. Set `{layout.PATH_KEY}` in "
                 f"{settings.FILE} to start another ledger.",
             )
         return ledger
-    if not location.configured(store) and path not in location.FIG_PATHS:
-        ledger.path = location.FIG_PATHS[0]
+    if not layout.configured(store) and path not in layout.FIG_PATHS:
+        ledger.path = layout.FIG_PATHS[0]
         if ledger.document:
             change.delete(path)
             change.notices.append(f"Moved {path} to {ledger.path}, with all its rows.")

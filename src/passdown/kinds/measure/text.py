@@ -2,22 +2,14 @@
 
 import json
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from passdown.formats.text import columns, count, one_line
-from passdown.kinds.measure.records import evidence
-from passdown.kinds.measure.results import (
-    Applied,
-    Due,
-    History,
-    Observation,
-    Recorded,
-    Series,
-    Slice,
-    Window,
-)
-from passdown.kinds.measure.rows import label_of, minute, title
+from passdown.kinds.measure import results
+from passdown.kinds.measure.observations import evidence
+from passdown.kinds.measure.results import Observation, Recorded, Series, Window
+from passdown.kinds.measure.rows import Row, label_of, minute, title
 from passdown.kinds.measure.values import shown
 from passdown.operations.replies import compact_json
 from passdown.store.change import Written
@@ -26,9 +18,8 @@ _LISTED = 20
 
 
 def _name(item: Window | Series) -> str:
-    return one_line(
-        title({"metric": item.metric, "query_or_url": item.subject, "label": item.label}), 120
-    )
+    row = {"metric": item.metric, "query_or_url": item.subject, "label": item.label}
+    return one_line(title(row), 120)
 
 
 def _trend(item: Window | Series | Recorded) -> str:
@@ -68,16 +59,11 @@ def recorded(done: Recorded) -> list[str]:
     return _written(done, f"Recorded {done.id} = {value}", lines)
 
 
-def applied(done: Applied) -> list[str]:
+def applied(done: results.Applied) -> list[str]:
     dropped = [f"{' '.join(filter(None, [d.section, d.id]))}: {d.reason}" for d in done.discarded]
-    groups = {
-        "added": done.added,
-        "updated": done.updated,
-        "closed": done.closed,
-        "discarded": dropped,
-    }
+    groups = {"added": done.added, "updated": done.updated, "closed": done.closed}
     lines = []
-    for verb, items in groups.items():
+    for verb, items in (groups | {"discarded": dropped}).items():
         lines += [f"  {verb} {one_line(item, 300)}" for item in items[:_LISTED]]
         if len(items) > _LISTED:
             lines.append(f"  {verb} {len(items) - _LISTED:,} more; --json lists them all")
@@ -89,7 +75,7 @@ def _section(name: str, rows: Sequence[Sequence[str]], total: int) -> list[str]:
     return [f"{heading}\n{columns(rows)}"] if rows else []
 
 
-def due(found: Due) -> str:
+def due(found: results.Due) -> str:
     blocks = []
     for name, heading, windows in (
         ("due", "Due: recheck these", found.due),
@@ -106,25 +92,18 @@ def _vitals(value: Any, name: str) -> Iterator[list[str]]:
             yield from _vitals(item, f"{name}.{key}".lstrip("."))
         return
     for row in value if isinstance(value, list) else [value]:
-        yield [
-            name,
-            one_line(row if isinstance(row, str) else json.dumps(row, ensure_ascii=False), 300),
-        ]
+        text = row if isinstance(row, str) else json.dumps(row, ensure_ascii=False)
+        yield [name, one_line(text, 300)]
 
 
-def _baseline(row: Mapping[str, Any]) -> list[str]:
-    value = shown(row.get("value"), label_of(dict(row)))
-    backing = [row.get("source"), evidence(dict(row)), row.get("field")]
+def _baseline(row: Row) -> list[str]:
+    measured = f"{one_line(title(row), 120)}: {shown(row.get('value'), label_of(row))}"
+    backing = [row.get("source"), evidence(row), row.get("field")]
     said = ", ".join(str(part) for part in backing if part and part != "unavailable")
-    return [
-        row["id"],
-        f"{one_line(title(dict(row)), 120)}: {value}",
-        minute(row.get("observed_at")),
-        said,
-    ]
+    return [row["id"], measured, minute(row.get("observed_at")), said]
 
 
-def ledger(found: Slice) -> str:
+def ledger(found: results.Slice) -> str:
     site = ""
     if found.site and found.market:
         site = f" for {found.site['host']} ({found.market['country']}, {found.market['language']})"
@@ -134,14 +113,8 @@ def ledger(found: Slice) -> str:
             for row in found.priorities
         ],
         "observation_windows": [
-            [
-                row["id"],
-                row["status"],
-                minute(row["ends_at"]),
-                row["metric"],
-                row.get("query_or_url") or "",
-            ]
-            for row in found.observation_windows
+            [w["id"], w["status"], minute(w["ends_at"]), w["metric"], w.get("query_or_url") or ""]
+            for w in found.observation_windows
         ],
         "baselines": [_baseline(row) for row in found.baselines],
         "actions": [
@@ -160,7 +133,7 @@ def ledger(found: Slice) -> str:
 
 
 def _receipt(one: Observation) -> str:
-    """A stored command is only ever shown."""
+    """Describe a value's receipt. The command in it is shown, and never run."""
     if not (receipt := one.receipt):
         return "" if one.value is None else one.evidence
     command = receipt.get("command")
@@ -171,7 +144,12 @@ def _receipt(one: Observation) -> str:
     return f"receipt: `{one_line(str(origin or command), 120)}`{commit}{edits} gave `{excerpt}`"
 
 
-def history(found: History) -> str:
+def _observation(one: Observation, label: str) -> list[str]:
+    origin = [one.source or "", one.tool or "", _receipt(one)]
+    return [minute(one.observed_at), shown(one.value, label), *origin]
+
+
+def history(found: results.History) -> str:
     blocks = []
     for series in found.series:
         lines = [f"## {_name(series)} ({series.id})", _trend(series)]
@@ -179,16 +157,7 @@ def history(found: History) -> str:
         if series.earlier:
             every = series.earlier + len(series.observations)
             lines.append(f"{count(series.earlier, 'earlier observation')} left out: --last {every}")
-        rows = [
-            [
-                minute(one.observed_at),
-                shown(one.value, series.label),
-                one.source or "",
-                one.tool or "",
-                _receipt(one),
-            ]
-            for one in series.observations
-        ]
+        rows = [_observation(one, series.label) for one in series.observations]
         lines += [columns(rows)] if rows else []
         lines += [f"{window.id}: {_state(window)}" for window in series.windows]
         lines += [f"{row['id']}: {one_line(row['summary'], 120)}" for row in series.actions]

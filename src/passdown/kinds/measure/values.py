@@ -57,7 +57,7 @@ def parse(value: Value) -> Value:
 
 
 def difference(start: Any, latest: Any) -> Any:
-    """In decimal arithmetic, so that 0.3 less 0.1 is 0.2. None unless both are numbers."""
+    """`latest` less `start` in decimal arithmetic, or None unless both are numbers."""
     if is_number(plain(start)) and is_number(plain(latest)):
         return plain(latest - start)
     return None

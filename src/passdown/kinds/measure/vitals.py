@@ -28,20 +28,18 @@ def are_rows(value: Any) -> bool:
 
 
 def key_of(row: Row) -> str:
-    """Query and tool, or URL. A row with neither is known by all that it says."""
+    """A row's key: its query and tool, or its URL, or else all of its content."""
     if query := row.get("query") or row.get("prompt"):
-        return _spaced(query) + (f" ({_spaced(row['tool'])})" if row.get("tool") else "")
+        return one_line(str(query)) + (
+            f" ({one_line(str(row['tool']))})" if row.get("tool") else ""
+        )
     if name := row.get("url") or row.get("id"):
-        return _spaced(name)
+        return one_line(str(name))
     return str(sorted(without(row, *STAMPS).items()))
 
 
-def _spaced(name: object) -> str:
-    return one_line(str(name))
-
-
 def keyed(rows: Sequence[Row]) -> dict[str, Row]:
-    """Other writers append, so a key may repeat. The last row has the plain key."""
+    """The rows by key. Where a key repeats, all but the last row's get a number."""
     left = Counter(map(key_of, rows))
     seen, found = Counter[str](), {}
     for row in rows:
@@ -103,17 +101,17 @@ def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
             message = f"`vitals.{key}` is data of `vitals.gsc`"
             yield ("vitals", key), "mixed-vitals", message, "Move it to `vitals.gsc`."
     for section in SECTIONS:
-        for location, home in _strays(vitals.get(section), ("vitals", section)):
+        for location, home in _section_clues(vitals.get(section), ("vitals", section)):
             if home != section:
                 message = f"`{location[-1]}` in `vitals.{section}` is data of `vitals.{home}`"
                 yield location, "mixed-vitals", message, f"Move it to `vitals.{home}`."
 
 
-def _strays(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
+def _section_clues(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
     """Each value that shows which section it belongs in."""
     if isinstance(value, list):
         for position, item in enumerate(value):
-            yield from _strays(item, (*location, position))
+            yield from _section_clues(item, (*location, position))
     for key, item in value.items() if isinstance(value, dict) else ():
         if key in SECTIONS and len(location) == 2:
             yield (*location, key), key
@@ -122,4 +120,4 @@ def _strays(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
         elif key == "source" and str(item) in _SECTION_OF_SOURCE:
             yield (*location, key), _SECTION_OF_SOURCE[item]
         elif isinstance(item, dict | list):
-            yield from _strays(item, (*location, key))
+            yield from _section_clues(item, (*location, key))

@@ -1,10 +1,11 @@
-"""The rules of each single write."""
+"""Record a value, open or drop a window, set a priority, and log an action."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
 from passdown.formats import names, times
-from passdown.kinds.measure import location, observations, reading, rows, values
+from passdown.formats.text import at_most
+from passdown.kinds.measure import layout, observations, reading, rows, values
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, present
 from passdown.problems import ConflictError, InvalidError, UsageError
@@ -38,10 +39,8 @@ def observed_time(at: str | datetime | None, now: datetime) -> str:
 
 def subject_row(metric: str, subject: str, label: str | None) -> Row:
     """The fields that say what is measured."""
-    typed = {
-        "metric": required("the metric", metric),
-        "query_or_url": required("--subject", subject),
-    }
+    metric, subject = required("the metric", metric), required("--subject", subject)
+    typed = {"metric": metric, "query_or_url": subject}
     row = dict(zip(typed, rows.topic(typed), strict=True))
     return row | present(label=label and one_of("label", label, ("Lab", "Field")))
 
@@ -64,7 +63,7 @@ def check_source(ledger: Ledger, source: str | None) -> None:
     if source not in ledger.sources:
         message = f"{source!r} is not an allowed source" if source else "a value needs a source"
         listed = ", ".join(ledger.sources)
-        hint = f"Use --source with one of: {listed}. `{location.SOURCES_KEY}` sets that list."
+        hint = f"Use --source with one of: {listed}. `{layout.SOURCES_KEY}` sets that list."
         raise InvalidError(f"{message}; nothing was written", hint)
 
 
@@ -128,18 +127,17 @@ def open_window(
 ) -> str:
     starts, ends = span
     if ends <= starts:
-        raise InvalidError(
-            "a window must end after it starts", "Give a later --ends, or an earlier --starts."
-        )
+        hint = "Give a later --ends, or an earlier --starts."
+        raise InvalidError("a window must end after it starts", hint)
     watched = ledger.baselines_of(about)
     labels = {rows.label_of(row) for row in watched}
     if len(labels) > 1:
         raise UsageError(f"{rows.title(about)} has both Lab and Field figures", _SAY_WHICH)
     about = about | present(label=next(iter(labels), ""))
-    for twin in ledger.about(WINDOWS, about):
-        same = rows.label_of(twin) == rows.label_of(about) and twin.get("action_id") == action
-        if same and twin["status"] != "closed":
-            message = f"the window {twin['id']} already watches {rows.title(about)}"
+    for other in ledger.about(WINDOWS, about):
+        same = rows.label_of(other) == rows.label_of(about) and other.get("action_id") == action
+        if same and other["status"] != "closed":
+            message = f"the window {other['id']} already watches {rows.title(about)}"
             raise ConflictError(message, "Recheck it or drop it, or name another --action.")
     if not any(map(observations.has_value, watched)):
         notices.append("There is no value to compare with yet. Run `passdown measure record`.")
@@ -161,7 +159,7 @@ def drop_window(ledger: Ledger, id: str, reason: str) -> None:
 
 
 def priority_id(summary: str) -> str:
-    """The same words give the same id, so a repeated finding is one item."""
+    """An id made from the summary's words, so that a repeated finding is one item."""
     said = " ".join(summary.lower().split())
     return f"pri:{names.words(said, 32) or 'x'}-{names.short_hash(said, 4)}"
 
@@ -189,12 +187,11 @@ def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
         return "it is dated in the future", "Give the time when the run ended."
     if action["outcome"] != "quiet":
         return None
-    reasons = [why for _, why in rows.against_quiet(ledger.data, rows.time_of(action, "at"))]
+    reasons = [why for _, why in rows.quiet_blockers(ledger.data, rows.time_of(action, "at"))]
     if not reasons:
         return None
-    more = f", and {len(reasons) - 5:,} more" if len(reasons) > 5 else ""
     hint = "See `passdown measure show`. Deal with that, or record --outcome deferred."
-    return f"the run is not quiet: {', '.join(reasons[:5])}{more}", hint
+    return f"the run is not quiet: {', '.join(at_most(reasons, 5))}", hint
 
 
 def add_action(ledger: Ledger, id: str | None, fields: Row, notices: list[str]) -> str:

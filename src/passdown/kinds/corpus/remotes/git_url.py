@@ -67,7 +67,7 @@ class GitUrl:
         return UnansweredError(f"git failed on {self.address}: {_said(done.stderr)}", hint)
 
     def exists(self) -> bool:
-        """Git cannot tell a missing URL from a refused one, so only a folder can be absent."""
+        """Whether the folder exists. Git cannot tell a missing URL, so a URL always does."""
         folder = self._location
         if not self._is_folder:
             return True
@@ -77,7 +77,7 @@ class GitUrl:
         return bool(os.listdir(folder)) if os.path.isdir(folder) else os.path.lexists(folder)
 
     def create(self) -> None:
-        """It is made aside and renamed, so that another client never meets half a repository."""
+        """Make a bare repository aside and rename it, so that nobody meets half of one."""
         try:
             parent = os.path.dirname(self._location)
             with tempfile.TemporaryDirectory(prefix=".passdown-", dir=parent) as aside:
@@ -95,7 +95,7 @@ class GitUrl:
                 raise RemoteError(message, "Check the permissions, or correct --remote.") from None
 
     def _default_branch(self) -> tuple[str, bool]:
-        """Its name, and whether it has a commit."""
+        """The default branch's name, and whether it has a commit."""
         listed = self._run("ls-remote", "--symref", "--", self._location, "HEAD", "refs/heads/*")
         if named := re.search(r"(?m)^ref: refs/heads/(\S+)\tHEAD$", listed):
             return named[1], True

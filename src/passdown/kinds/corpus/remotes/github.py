@@ -142,7 +142,7 @@ class GitHub:
         return api.text(api.call("POST", f"{git}/commits", commit), "sha", shape=_SHA)
 
     def _initialise(self, path: str) -> Head:
-        """Git Data calls fail until a repository has a commit, which only this call can make."""
+        """Make the repository's first commit, without which Git Data calls fail."""
         content = base64.b64encode(f"# {self._name}\n".encode()).decode()
         body = {"message": "Initial commit", "content": content}
         reply = self._api.call("PUT", f"{self._repo}/contents/README.md", body, allow=[409, 422])

@@ -162,7 +162,7 @@ class Api:
         return f"{self.site} answered {reply.status_code} to {self._clean(request)}"
 
     def _clean(self, text: str) -> str:
-        """Servers and proxies may quote the request's headers."""
+        """Remove secrets from a reply, since servers may quote the request's headers."""
         return one_line(text.replace(self._token, "[REDACTED]"), 200)
 
 

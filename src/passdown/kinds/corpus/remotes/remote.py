@@ -39,7 +39,7 @@ class MovedError(TransientError):
 
 
 class Remote(Protocol):
-    """Call `exists` first. No method retries; each raises RemoteError or a subclass."""
+    """A back end. Call `exists` first. No method retries, and each raises RemoteError."""
 
     address: str  # fit to print and store: it holds no credential
     public: bool  # known to be readable by others

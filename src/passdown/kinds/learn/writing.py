@@ -1,4 +1,4 @@
-"""What happens to a run: it is proposed, then applied or discarded, and perhaps rolled back."""
+"""Propose a run, then apply or discard it, and perhaps roll it back."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,12 @@ from typing import Any
 from passdown.formats import json_text, names
 from passdown.formats.text import one_line
 from passdown.kinds.learn import logs, rules
-from passdown.kinds.learn.book import Book
 from passdown.kinds.learn.layout import FACTS, LOG_NAME
 from passdown.kinds.learn.proposal import Proposal, refusal
 from passdown.kinds.learn.replay import moved
 from passdown.kinds.learn.runs import FORMAT, Entry, Item, Run, item_of, next_time, to_the_second
 from passdown.kinds.learn.settling import put_value
+from passdown.kinds.learn.state import LearningState
 from passdown.kinds.learn.steps import Fault, Steps, is_only_noted, step_faults
 from passdown.problems import ConflictError, InvalidError, NotFoundError, error
 
@@ -21,31 +21,31 @@ _CARRIED = ("rules", "knowledge_graph_updates", "elevation_insights", "pending_a
 _BOOKKEEPING = ("id", "version", "proposed", "done")
 
 
-def propose(book: Book, proposal: Proposal) -> Run:
-    given, time = proposal.values, next_time(book.store, book.runs)
+def propose(state: LearningState, proposal: Proposal) -> Run:
+    given, time = proposal.values, next_time(state.store, state.runs)
     words = names.words(given["subject"], 24)
     id = "_".join(filter(None, ["run", time[:10], words, names.random_suffix()]))
-    run = Run(f"{book.layout.runs}/{id}.json", {"format": FORMAT, "id": id, **_heading(given)})
-    found = Steps(book, proposal)
+    run = Run(f"{state.layout.runs}/{id}.json", {"format": FORMAT, "id": id, **_heading(given)})
+    found = Steps(state, proposal)
     said = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
     lists = {key: given.get(key) for key in _CARRIED} | {"human_feedback": said}
-    run.data["version"] = given.get("version", _next_version(book, run))
-    _read_manifest(book, run)
+    run.data["version"] = given.get("version", _next_version(state, run))
+    _read_manifest(state, run)
     run.data |= {"steps": found.steps, **_filled({"noted": found.noted, **lists})}
     problems = found.problems + [
         proposal.error(("rules", n), *fault)
         for n, rule in enumerate(run.many("rules"))
-        for fault in _rule_faults(book, run, rule)
+        for fault in _rule_faults(state, run, rule)
     ]
     if problems:
         raise refusal(problems, "nothing was queued")
-    for path in _data_paths(book, run):
-        book.refuse_if_protected(path)
-    values = [_value(book, step, strict=False) for step in run.steps]
-    run.data["proposed"] = _event(book, run, time) | {"values": values}
-    book.runs.append(run)
-    _save(book, run)
-    book.change.notices += _warnings(book, run)
+    for path in _data_paths(state, run):
+        state.refuse_if_protected(path)
+    values = [_value(state, step, strict=False) for step in run.steps]
+    run.data["proposed"] = _event(state, run, time) | {"values": values}
+    state.runs.append(run)
+    _save(state, run)
+    state.change.notices += _warnings(state, run)
     return run
 
 
@@ -57,44 +57,44 @@ def _heading(given: dict[str, Any]) -> dict[str, Any]:
     return _filled({key: given.get(key) for key in ("subject", "overview", "source_files")})
 
 
-def _warnings(book: Book, run: Run) -> Iterator[str]:
-    if book.layout.expect_elevation and not run.many("elevation_insights"):
+def _warnings(state: LearningState, run: Run) -> Iterator[str]:
+    if state.layout.expect_elevation and not run.many("elevation_insights"):
         yield "Warning: the run has no `elevation_insights`."
     for step in run.many("noted"):
         yield f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
-    for other in _siblings(book, run):
+    for other in _siblings(state, run):
         if other is not run and other.status == "queued" and _content(other) == _content(run):
-            twin = f"Warning: {other.id} is queued and says the same."
-            yield f"{twin} If this was a retry, run `passdown learn discard {run.id}`."
+            repeat = f"Warning: {other.id} is queued and says the same."
+            yield f"{repeat} If this was a retry, run `passdown learn discard {run.id}`."
 
 
 def _content(run: Run) -> Entry:
     return {key: value for key, value in run.data.items() if key not in _BOOKKEEPING}
 
 
-def _siblings(book: Book, run: Run) -> list[Run]:
-    folder = run.folder(book.layout)
-    return [other for other in book.runs if other.folder(book.layout) == folder]
+def _siblings(state: LearningState, run: Run) -> list[Run]:
+    folder = run.folder(state.layout)
+    return [other for other in state.runs if other.folder(state.layout) == folder]
 
 
-def _next_version(book: Book, run: Run) -> int:
-    log = book.change.read(f"{run.folder(book.layout)}/{LOG_NAME}")
+def _next_version(state: LearningState, run: Run) -> int:
+    log = state.change.read(f"{run.folder(state.layout)}/{LOG_NAME}")
     logged = re.fullmatch(r"v?(\d{1,9})(\.\d+)?", str(logs.fields_of(log).get("version")))
-    versions = [int(other.data["version"]) for other in _siblings(book, run)]
+    versions = [int(other.data["version"]) for other in _siblings(state, run)]
     return 1 + max([int(logged[1]) if logged else 0, *versions])
 
 
-def _read_manifest(book: Book, run: Run) -> None:
-    """Note the subject's versions. The manifest belongs to others, so a bad one stops nothing."""
-    path = book.layout.manifest.replace("{subject}", names.slug(run.subject))
-    store = book.store
+def _read_manifest(state: LearningState, run: Run) -> None:
+    """Copy the subject's versions from its manifest to the run. A bad one gives a warning."""
+    path = state.layout.manifest.replace("{subject}", names.slug(run.subject))
+    store = state.store
     try:
         if not path or not store.tree.is_file(path) or store.git.ignored([path]):
             return
         document = store.tree.read(store.tree.resolve(path))
         manifest = json_text.load(document.text, path) if document else {}
     except (InvalidError, NotFoundError) as fault:
-        book.change.notices.append(f"Warning: the version manifest was not read: {fault.message}")
+        state.notify(f"Warning: the version manifest was not read: {fault.message}")
         return
     entries = manifest.items() if isinstance(manifest, dict) else ()
     versions = [f"{key} {json_text.spell(value)}" for key, value in entries if "version" in key]
@@ -102,8 +102,8 @@ def _read_manifest(book: Book, run: Run) -> None:
     run.data["source_files"] = list(dict.fromkeys([*run.many("source_files"), path]))
 
 
-def _rule_faults(book: Book, run: Run, rule: Entry) -> Iterator[Fault]:
-    document = book.change.read(book.layout.rules) if book.layout.rules else None
+def _rule_faults(state: LearningState, run: Run, rule: Entry) -> Iterator[Fault]:
+    document = state.change.read(state.layout.rules) if state.layout.rules else None
     if document is None:
         hint = "Create a markdown file, and name it as `rules` under [learn] in passdown.toml."
         yield "no-rules-file", "there is no rules file to add a rule to", hint
@@ -111,7 +111,7 @@ def _rule_faults(book: Book, run: Run, rule: Entry) -> Iterator[Fault]:
     if heading := rules.near_miss(document, rule["section"]):
         message = f"the section {rule['section']!r} is nearly {heading!r}"
         yield "near-miss", message, "Use that heading, or a more distinct one."
-    live = {other.id for other in book.runs if other.status == "applied"}
+    live = {other.id for other in state.runs if other.status == "applied"}
     people = {said.get("source", "").casefold() for said in run.many("human_feedback")}
     by_a_person = rule.get("feedback") or rule["source"].casefold() in people
     if not by_a_person and len(backing := live & set(rule.get("runs", []))) < 2:
@@ -120,37 +120,40 @@ def _rule_faults(book: Book, run: Run, rule: Entry) -> Iterator[Fault]:
         yield "unsupported-rule", message, hint
 
 
-def _data_paths(book: Book, run: Run) -> list[str]:
-    tables = (book.layout.tables.get(step["table"]) for step in run.steps)
+def _data_paths(state: LearningState, run: Run) -> list[str]:
+    tables = (state.layout.tables.get(step["table"]) for step in run.steps)
     paths = [table.file for table in tables if table and table.file]
-    return list(dict.fromkeys([*paths, *([book.layout.rules] if run.many("rules") else [])]))
+    return list(dict.fromkeys([*paths, *([state.layout.rules] if run.many("rules") else [])]))
 
 
-def _event(book: Book, run: Run, time: str) -> Entry:
-    event = {"time": time, "author": book.store.author}
-    return event | {"previous_revision": _latest(book, run), "paths": _data_paths(book, run)}
+def _event(state: LearningState, run: Run, time: str) -> Entry:
+    event = {"time": time, "author": state.store.author}
+    return event | {"previous_revision": _latest(state, run), "paths": _data_paths(state, run)}
 
 
-def _latest(book: Book, run: Run) -> str | None:
+def _latest(state: LearningState, run: Run) -> str | None:
     """The newest revision. Before the first, it is the one that a hand-written log names."""
-    if made := [(other.time(), other.revision) for other in book.runs if other.revision]:
+    if made := [(other.time(), other.revision) for other in state.runs if other.revision]:
         return max(made)[1]
-    for earlier in _siblings(book, run):
+    for earlier in _siblings(state, run):
         if inherited := earlier.data["proposed"].get("previous_revision"):
             return str(inherited)
-    log = book.change.read(f"{run.folder(book.layout)}/{LOG_NAME}")
+    log = state.change.read(f"{run.folder(state.layout)}/{LOG_NAME}")
     named = log and re.search(r"""(?m)^revision_id: *["']?(?!null\b)([\w.-]+)""", log.text)
     return named[1] if named else None
 
 
-def _revision(book: Book, run: Run) -> Entry:
-    time = next_time(book.store, book.runs)
-    return {"revision": f"rev_{time[:10]}_{names.random_suffix()}"} | _event(book, run, time)
+def _revision(state: LearningState, run: Run) -> Entry:
+    time = next_time(state.store, state.runs)
+    return {"revision": f"rev_{time[:10]}_{names.random_suffix()}"} | _event(state, run, time)
 
 
-def _standing(book: Book, item: Item, strict: bool) -> Decimal | None:
-    """The value to start from. What a merge left behind is put right; a hand edit is not lost."""
-    written, track = book.written(item), book.tracks.get(item)
+def _starting_value(state: LearningState, item: Item, strict: bool) -> Decimal | None:
+    """The value that a step starts from, which is the one that the item's runs give.
+
+    With `strict`, a value that was edited by hand is refused, so that the edit is not lost.
+    """
+    written, track = state.written(item), state.tracks.get(item)
     if track is None or track.withdrawn or written in (None, track.value):
         return written
     recorded = {
@@ -164,27 +167,27 @@ def _standing(book: Book, item: Item, strict: bool) -> Decimal | None:
     summed = track.base + sum(move.step.get("delta", 0) for move in track.live)
     message = f"{' '.join(item)} is {written}, but its runs give {track.value}"
     if strict and written not in (*recorded, summed):
-        sheet = book.sheet(item[0])
+        sheet = state.sheet(item[0])
         hint = f"Run `passdown resolve` to put {track.value} back, then repeat this command."
         line = sheet.line(sheet.cells[item[1]])
         problem = error(track.table.file, line, "out-of-step", message, hint)
         raise ConflictError(f"{message}; nothing was written", hint, [problem])
-    book.change.notices.append(f"{message}, which is the value that counts.")
+    state.notify(f"{message}, which is the value that counts.")
     return track.value
 
 
-def _value(book: Book, step: Entry, strict: bool) -> Entry:
-    """What the step does to the value of this moment."""
+def _value(state: LearningState, step: Entry, strict: bool) -> Entry:
+    """The item's base, and its value before and after the step if that were taken now."""
     item = item_of(step)
-    old, track = _standing(book, item, strict), book.tracks.get(item)
+    old, track = _starting_value(state, item, strict), state.tracks.get(item)
     value: Entry = {"table": item[0], "id": item[1]}
     if old is None:
         return value | {"base": step["value"], "old": None, "new": step["value"]}
-    new, stopped = moved(book.layout.tables[item[0]], old, Decimal(step["delta"]))
+    new, stopped = moved(state.layout.tables[item[0]], old, Decimal(step["delta"]))
     if stopped:
-        book.change.notices.append(f"{' '.join(item)} stops at {new}, the edge of its range.")
+        state.notify(f"{' '.join(item)} stops at {new}, the edge of its range.")
     elif new == old and step["delta"]:
-        book.change.notices.append(f"{' '.join(item)} stays at 0: its delta is a fraction of that.")
+        state.notify(f"{' '.join(item)} stays at 0: its delta is a fraction of that.")
     base = track.base if track and not track.withdrawn else old
     return value | {"base": base, "old": old, "new": new} | _filled({"stopped": stopped})
 
@@ -197,91 +200,91 @@ def require_queued(run: Run) -> None:
         raise ConflictError(f"{run.id} was {run.status.replace('_', ' ')}", hint)
 
 
-def apply(book: Book, run: Run, gate: str) -> None:
-    book.require_every_run()
-    faults = [fault for step in run.steps for fault in step_faults(book, step)]
-    faults += [fault for rule in run.many("rules") for fault in _rule_faults(book, run, rule)]
+def apply(state: LearningState, run: Run, gate: str) -> None:
+    state.require_every_run()
+    faults = [fault for step in run.steps for fault in step_faults(state, step)]
+    faults += [fault for rule in run.many("rules") for fault in _rule_faults(state, run, rule)]
     faults += [
         ("noted-origin", f"the origin of {step['id']} is now one that is only noted", "")
         for step in run.steps
-        if any(is_only_noted(book, origin) for origin in step.get("origin", "").split(", "))
+        if any(is_only_noted(state, origin) for origin in step.get("origin", "").split(", "))
     ]
     if faults:
         hint = f"Run `passdown learn discard {run.id}`, and propose it afresh."
         problems = [error(run.path, 1, code, message, hint) for code, message, _ in faults]
         raise refusal(problems, "the run stays queued")
-    values = [_value(book, step, strict=True) for step in run.steps]
-    run.data["applied"] = _revision(book, run) | {"gate": gate, "values": values}
-    _write_globals(book, run)
+    values = [_value(state, step, strict=True) for step in run.steps]
+    run.data["applied"] = _revision(state, run) | {"gate": gate, "values": values}
+    _write_globals(state, run)
 
 
-def roll_back(book: Book, run: Run, reason: str) -> None:
-    book.require_every_run()
+def roll_back(state: LearningState, run: Run, reason: str) -> None:
+    state.require_every_run()
     items = [item_of(step) for step in run.steps]
-    olds = [_standing(book, item, strict=True) for item in items]
-    run.data["rolled_back"] = event = _revision(book, run) | _filled({"reason": reason})
-    book.replay()
+    olds = [_starting_value(state, item, strict=True) for item in items]
+    run.data["rolled_back"] = event = _revision(state, run) | _filled({"reason": reason})
+    state.replay()
     event["values"] = [
         {"table": item[0], "id": item[1], "base": track.base, "old": old}
         | {"new": None if track.withdrawn else track.value}
         for item, old in zip(items, olds, strict=True)
-        for track in [book.tracks[item]]
+        for track in [state.tracks[item]]
     ]
-    _write_globals(book, run)
+    _write_globals(state, run)
 
 
-def _write_globals(book: Book, run: Run) -> None:
-    book.replay()
+def _write_globals(state: LearningState, run: Run) -> None:
+    state.replay()
     time, items = to_the_second(run.time()), [item_of(step) for step in run.steps]
     for name in dict.fromkeys(name for name, _ in items if name != FACTS):
-        sheet = book.sheet(name)
-        for track in (book.tracks[item] for item in items if item[0] == name):
+        sheet = state.sheet(name)
+        for track in (state.tracks[item] for item in items if item[0] == name):
             if not track.withdrawn:
                 put_value(sheet, track)
             elif track.item[1] in sheet.cells:
                 sheet.remove(track.item[1])
         sheet.stamp(time)
-        book.save(sheet)
-    if run.many("rules") and book.layout.rules:
-        _write_rules(book, run, time)
-    _save(book, run)
+        state.save(sheet)
+    if run.many("rules") and state.layout.rules:
+        _write_rules(state, run, time)
+    _save(state, run)
 
 
-def _write_rules(book: Book, run: Run, time: str) -> None:
-    document, withdrawing = book.change.read(book.layout.rules), run.status == "rolled_back"
+def _write_rules(state: LearningState, run: Run, time: str) -> None:
+    document, withdrawing = state.change.read(state.layout.rules), run.status == "rolled_back"
     if document is None:
         return
     added = run.data["applied"].setdefault("rules_added", [])
     for number, given in enumerate(run.many("rules"), 1):
         standing = rules.stands(document, given)
         if withdrawing:
-            if standing and _rests_on_undone_runs(book, given):
+            if standing and _rests_on_undone_runs(state, given):
                 document = rules.with_rule(document, rules.rule_of(run, given, withdrawn=True))
         elif standing:
-            book.change.notices.append(f"{given['section']} has this rule already: {given['text']}")
+            state.notify(f"{given['section']} has this rule already: {given['text']}")
         else:
             document = rules.with_rule(document, rules.rule_of(run, given))
             added.append(number)
-    book.put(rules.stamped(document, time))
+    state.put(rules.stamped(document, time))
 
 
-def _rests_on_undone_runs(book: Book, given: Entry) -> bool:
+def _rests_on_undone_runs(state: LearningState, given: Entry) -> bool:
     """Whether a run added this rule, and no applied run carries it any more."""
     carriers = [
         (run.status, number in run.data["applied"].get("rules_added", ()))
-        for run in book.runs
+        for run in state.runs
         for number, other in enumerate(run.many("rules"), 1)
         if "applied" in run.data and rules.identity(other) == rules.identity(given)
     ]
     return any(added for _, added in carriers) and all(s != "applied" for s, _ in carriers)
 
 
-def discard(book: Book, run: Run, reason: str) -> None:
-    event = {"time": next_time(book.store, book.runs), "author": book.store.author}
+def discard(state: LearningState, run: Run, reason: str) -> None:
+    event = {"time": next_time(state.store, state.runs), "author": state.store.author}
     run.data["discarded"] = event | _filled({"reason": reason})
-    _save(book, run)
+    _save(state, run)
 
 
-def _save(book: Book, run: Run) -> None:
-    book.save_run(run)
-    logs.write_logs(book, [run], _siblings(book, run))
+def _save(state: LearningState, run: Run) -> None:
+    state.save_run(run)
+    logs.write_logs(state, [run], _siblings(state, run))

@@ -1,19 +1,14 @@
 """Where the ledger is, and which sources it accepts."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from passdown.store.store import Store
 from passdown.worktree.tree import join
-
-if TYPE_CHECKING:
-    from passdown.store.store import Store
 
 NAME = "operator-memory.json"
 FIG_PATHS = (f"fig/{NAME}", f".fig/{NAME}")
 PATH_KEY = "measure.path"
 SOURCES_KEY = "measure.sources"
 NEEDS_SITE = "Run `passdown measure init --site HOST`."
+LACKS_SITE = f"The Fig ledger needs its site. {NEEDS_SITE}"
 _SOURCES = [
     "fig_mcp", "fig_serp", "fig_ai_visibility", "gsc", "analytics", "agent_recorded", "command",
     "file",

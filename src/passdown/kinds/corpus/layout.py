@@ -1,4 +1,4 @@
-"""The one corpus. No setting changes any of this."""
+"""The corpus's repository, path and sections. No setting changes them."""
 
 REPOSITORY = "career-corpus-memory"
 PATH = "CareerCorpus/corpus.md"

@@ -1,4 +1,4 @@
-"""The tables and the runs as one Change sees them."""
+"""The score tables and the runs, as one Change sees them."""
 
 from decimal import Decimal
 
@@ -11,12 +11,15 @@ from passdown.problems import InvalidError, NotFoundError
 from passdown.store.change import Change
 
 
-class Book:
+class LearningState:
     def __init__(self, change: Change) -> None:
         self.change, self.store, self.layout = change, change.store, layout_of(change.store)
         self.runs, self.broken = load_runs(self.store, change.paths, change.read)
         self._sheets: dict[str, Sheet] = {}
         self.replay()
+
+    def notify(self, notice: str) -> None:
+        self.change.notices.append(notice)
 
     def replay(self) -> None:
         self.tracks = tracks(self.runs, self.layout)
@@ -60,7 +63,7 @@ class Book:
         return step_of(self.layout.tables[name]) if name == FACTS else self.sheet(name).bounds
 
     def written(self, item: Item) -> Decimal | None:
-        """The value as it stands. A fact's confidence stands only in the records."""
+        """An item's value in its table's file, or for a fact the value that its runs give."""
         if item[0] != FACTS:
             return self.sheet(item[0]).value(item[1])
         return self.tracks[item].value if item in self.tracks else FACT_START
@@ -74,11 +77,11 @@ class Book:
         self.put(run.document(self.change.read(run.path)))
 
     def refuse_if_protected(self, path: str) -> None:
-        if (folder := self.layout.protector(path)) is not None:
+        if (folder := self.layout.protected_by(path)) is not None:
             hint = "Choose another place for it under [learn] in passdown.toml."
             raise NotFoundError(f"{path} lies in the protected path {folder or '.'}", hint)
 
     def put(self, document: Document) -> None:
-        """Every file that learning writes passes here."""
+        """Add a file to the change, unless its path is protected."""
         self.refuse_if_protected(document.path)
         self.change.put(document)

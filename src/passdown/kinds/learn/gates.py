@@ -1,4 +1,4 @@
-"""Gates. Only a plain yes opens one: a failed, missing or unclear gate is a no."""
+"""Decide whether a report or a command passes a run. Anything but a plain yes is a no."""
 
 import re
 import shlex
@@ -24,7 +24,7 @@ _VERDICT = re.compile(
 
 
 class ClosedError(Exception):
-    """Why the gate did not open."""
+    """The gate did not pass the run. The message says why."""
 
     def __init__(self, reason: str, problems: Sequence[Problem] = ()) -> None:
         super().__init__(reason)
@@ -32,7 +32,7 @@ class ClosedError(Exception):
 
 
 def pass_report(store: Store, path: str | None, text: str | None) -> str:
-    """Returns what the record says of the gate."""
+    """Describe a passing report for the run's record, or raise ClosedError."""
     if text is None:
         if path is None:
             raise ClosedError("no gate was given")
@@ -87,7 +87,7 @@ def _verdicts(value: Any) -> Iterator[Any]:
 
 
 def _judge_prose(text: str, name: str) -> None:
-    """A yes must be a line of its own. Any other verdict counts wherever it stands."""
+    """Require a line that only says yes, and no other verdict anywhere in the text."""
     visible = _COMMENT.sub(lambda found: re.sub(r"[^\r\n]", "", found[0]), text)
     passed = False
     for number, written in enumerate(split_lines(visible), 1):
@@ -95,8 +95,8 @@ def _judge_prose(text: str, name: str) -> None:
         passed = passed or bool(_VERDICT.fullmatch(line))
         for said in (found.lower().rstrip(",.;})") for found in _MENTION.findall(line)):
             if said != "true":
-                state = "failed" if said == "false" else "is unclear"
-                reason = f"the gate {state}: {name} says {KEY}: {said[:40] or '(nothing)'}"
+                outcome = "failed" if said == "false" else "is unclear"
+                reason = f"the gate {outcome}: {name} says {KEY}: {said[:40] or '(nothing)'}"
                 raise ClosedError(reason, [error(name, number, "gate", one_line(written, 120))])
     if not passed:
         raise ClosedError(f"the gate is unclear: no line of {name} says just `{KEY}: true`")

@@ -1,15 +1,17 @@
-"""`corpus status`, which only reads."""
+"""Read the corpus from its remote, and report its status."""
 
 import os
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Literal
 
+from passdown.formats.document import Document
 from passdown.kinds.corpus import metadata
+from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.results import CorpusStatus, State
-from passdown.kinds.corpus.sync import Found, connect
+from passdown.kinds.corpus.sync import Found, Sync, connect
 from passdown.kinds.corpus.writing import Target, last_write
-from passdown.problems import InvalidError, RemoteError
+from passdown.problems import InvalidError, NotFoundError, RemoteError
 
 _MOST_DRAFTS = 20
 
@@ -63,3 +65,31 @@ def _compared(
     if found and found.document and found.document.data == local.data:
         return "current"
     return "edited" if mirror.is_edited(local) else "stale" if found else "unknown"
+
+
+def corpus_in(found: Found, sync: Sync, target: Target) -> Document:
+    if found.document:
+        return found.document
+    address, mirror = sync.remote.address, target.mirror
+    message = f"{address} has no {PATH}" if found.head else f"there is no repository {address}"
+    source = mirror.file if os.path.isfile(mirror.file) else "RESUME.md"
+    start, bring = target.command("onboard"), target.command("onboard", "--from", source)
+    raise NotFoundError(message, f"Start one with `{start}`, or import with `{bring}`.")
+
+
+def fetch(target: Target, *, refresh: bool) -> tuple[Document, list[str]]:
+    """Fetch the corpus. With `refresh` the mirror follows, as the base of a later write."""
+    with ExitStack() as stack:
+        notices = []
+        try:
+            if refresh:
+                stack.enter_context(target.mirror.locked())
+        except OSError as cause:
+            refresh, notices = False, [f"The mirror was not updated: {cause}."]
+        sync = stack.enter_context(connect(target.location, target.mirror, target.now))
+        document = corpus_in(sync.read(), sync, target)
+        try:
+            notices += target.kept_notices(sync.update_mirror(document) if refresh else None)
+        except OSError as cause:
+            notices.append(f"The mirror was not updated: {cause}.")
+        return document, [*sync.notices, *notices]

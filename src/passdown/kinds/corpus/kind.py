@@ -1,0 +1,40 @@
+"""The corpus as a kind. It shows in `prime` and search only for a user who opts in."""
+
+import os
+from collections.abc import Iterable
+
+from passdown.index.records import Record
+from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.store import Store
+from passdown.worktree.settings import switched_on
+
+# A variable and not a project's setting, so that no cloned repository can ask for the corpus.
+OPT_IN = "PASSDOWN_CORPUS"
+
+
+class CorpusKind(Kind):
+    name = "corpus"
+    editable = False
+    exported = False
+
+    def in_use(self, store: Store) -> bool:
+        from passdown.kinds.corpus.mirror import Mirror
+
+        return os.path.isfile(Mirror().file)
+
+    def private_records(self, store: Store) -> Iterable[Record]:
+        if not switched_on(OPT_IN):
+            return ()
+        from passdown.kinds.corpus.records import mirror_records
+
+        return mirror_records(store, self.name)
+
+    def labels(self, record: Record, store: Store) -> Iterable[str]:
+        return ["personal", record.status]
+
+    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
+        if not switched_on(OPT_IN):
+            return ()
+        from passdown.kinds.corpus.priming import mirror_parts
+
+        return mirror_parts()

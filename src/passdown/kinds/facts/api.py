@@ -93,10 +93,10 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Forgotten:
         """Retire a fact, or erase it."""
-        from passdown.kinds.facts import writing
+        from passdown.kinds.facts import purging, writing
 
         if purge:
-            return writing.purge(self._store(), id, options)
+            return purging.purge(self._store(), id, options)
         return writing.forget(self._store(), id, reason, options)
 
     @prompt("review_stale_facts")

@@ -15,14 +15,13 @@ from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
     folder,
-    id_of,
     listed,
     overdue_since,
     tables,
     tags_of,
 )
 from passdown.kinds.facts.results import Forgotten, Remembered
-from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.problems import ConflictError, NotFoundError, UsageError
 from passdown.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
@@ -63,7 +62,7 @@ def _instant(store: Store, when: str | datetime) -> str:
     return times.stamp(times.parse_when(when, store.now()) if isinstance(when, str) else when)
 
 
-def _read(change: Change, record: Record) -> Document:
+def read_fact(change: Change, record: Record) -> Document:
     document = change.read(record.path)
     if document is None:
         raise NotFoundError(f"{record.path} is gone", "Run `passdown list --kind fact`.")
@@ -88,7 +87,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         same = store.index.with_key("text", fingerprint(body))
         known = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
         if known:
-            id, document, similar = known.id, _read(change, known), None
+            id, document, similar = known.id, read_fact(change, known), None
             change.notices.append("This fact was already known.")
             draft = _additions(change, known, draft, own)
         else:
@@ -144,7 +143,7 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
 
 def retire(change: Change, record: Record, successor_path: str) -> None:
     # The status alone, so that two branches which both replace a fact make the same edit.
-    change.put(_read(change, record).with_fields({"status": "deprecated"}))
+    change.put(read_fact(change, record).with_fields({"status": "deprecated"}))
     successors = change.store.index.successors(KIND, record.id, record.path)
     if other := next(
         (r.id for r in successors if r.path != successor_path and r.path not in change.paths), None
@@ -188,7 +187,7 @@ def verify(
         record = store.find(id, KIND)
         if store.is_retired(record):
             raise ConflictError(f"{record.id} is retired", f"Run `passdown show {record.id}`.")
-        fact = _read(change, record)
+        fact = read_fact(change, record)
         changes: dict[str, Any] = {
             "verified": [*listed(fact.fields, "verified"), signature(store, by)]
         }
@@ -208,7 +207,7 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
         raise UsageError("forgetting a fact needs a reason", "Say why with --reason.")
     with store.change(f"Forget {id}: {reason}", options) as change:
         record = store.find(id, KIND)
-        fact = _read(change, record)
+        fact = read_fact(change, record)
         if not (
             record.retired
             and any(d.get("reason") == reason for d in tables(fact.fields, "deprecated"))
@@ -216,47 +215,3 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
             why = signature(store) | {"reason": reason}
             change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
     return Forgotten(**change.outcome(record.id, record.path), purged=False)
-
-
-def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
-    """Remove the fact's file, and every copy that Passdown holds."""
-    with store.change("Purge a fact", options) as change:
-        id, path = _to_purge(store, id)
-        change.delete(path)
-        change.erased.append(path)
-        for successor in store.index.with_key("supersedes", id):
-            fact = _read(change, successor)
-            older = [name for name in listed(fact.fields, "supersedes") if name != id]
-            older += [name for r in store.index.get(id) for name in r.keys["supersedes"]]
-            changes = {"supersedes": older} if older else {}
-            change.put(fact.with_fields(changes, [] if older else ["supersedes"]))
-        change.notices.append(_what_git_holds(store, path))
-    return Forgotten(**change.outcome(id, path), purged=True)
-
-
-def _to_purge(store: Store, id: str) -> tuple[str, str]:
-    """The id and path of the fact to purge, even if its file is unreadable or deleted."""
-    from passdown.worktree.journal import Journal
-
-    try:
-        record = store.find(id, KIND)
-        return record.id, record.path
-    except (NotFoundError, InvalidError):
-        journalled = {path for entry, _ in Journal(store.tree).history() for path in entry.paths}
-        for path in (join(folder(store), f"{id}.md"), id):
-            kind = store.kind_of(path)
-            if kind and kind.name == KIND and (path in journalled or store.tree.exists(path)):
-                return id_of(path, store), path
-        raise
-
-
-def _what_git_holds(store: Store, path: str) -> str:
-    commits = store.git.ask("log", "--all", "--reflog", "--format=%h", "--", f":(literal){path}")
-    if commits:
-        return (
-            f"Git still holds the text, in the history of {', '.join(commits.split()[:5])} and in "
-            f"every clone. To remove that too: git filter-repo --invert-paths --path {path}"
-        )
-    if store.git.ask("ls-files", "--", f":(literal){path}"):
-        return f"Git still holds the text in its staging area. Run: git rm --cached {path}"
-    return "Git holds no commit with this fact."

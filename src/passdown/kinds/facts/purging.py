@@ -1,0 +1,58 @@
+"""Erase a fact, and say what git still holds of it."""
+
+from passdown.kinds.facts.reading import (
+    KIND,
+    folder,
+    id_of,
+    listed,
+)
+from passdown.kinds.facts.results import Forgotten
+from passdown.kinds.facts.writing import read_fact
+from passdown.problems import InvalidError, NotFoundError
+from passdown.store.change import WriteOptions
+from passdown.store.store import Store
+from passdown.worktree.tree import join
+
+
+def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
+    """Remove the fact's file, and every copy that Passdown holds."""
+    with store.change("Purge a fact", options) as change:
+        id, path = _to_purge(store, id)
+        change.delete(path)
+        change.erased.append(path)
+        for successor in store.index.with_key("supersedes", id):
+            fact = read_fact(change, successor)
+            older = [name for name in listed(fact.fields, "supersedes") if name != id]
+            older += [name for r in store.index.get(id) for name in r.keys["supersedes"]]
+            changes = {"supersedes": older} if older else {}
+            change.put(fact.with_fields(changes, [] if older else ["supersedes"]))
+        change.notices.append(_what_git_holds(store, path))
+    return Forgotten(**change.outcome(id, path), purged=True)
+
+
+def _to_purge(store: Store, id: str) -> tuple[str, str]:
+    """The id and path of the fact to purge, even if its file is unreadable or deleted."""
+    from passdown.worktree.journal import Journal
+
+    try:
+        record = store.find(id, KIND)
+        return record.id, record.path
+    except (NotFoundError, InvalidError):
+        journalled = {path for entry, _ in Journal(store.tree).history() for path in entry.paths}
+        for path in (join(folder(store), f"{id}.md"), id):
+            kind = store.kind_of(path)
+            if kind and kind.name == KIND and (path in journalled or store.tree.exists(path)):
+                return id_of(path, store), path
+        raise
+
+
+def _what_git_holds(store: Store, path: str) -> str:
+    commits = store.git.ask("log", "--all", "--reflog", "--format=%h", "--", f":(literal){path}")
+    if commits:
+        return (
+            f"Git still holds the text, in the history of {', '.join(commits.split()[:5])} and in "
+            f"every clone. To remove that too: git filter-repo --invert-paths --path {path}"
+        )
+    if store.git.ask("ls-files", "--", f":(literal){path}"):
+        return f"Git still holds the text in its staging area. Run: git rm --cached {path}"
+    return "Git holds no commit with this fact."

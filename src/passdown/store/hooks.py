@@ -160,6 +160,9 @@ class KindOf(Generic[Store]):
     def settle(self, change: ChangeOf[Store]) -> None:
         """Bring what is derived back in step after a merge or an undo. It may run at any time."""
 
+    def purge(self, change: ChangeOf[Store], id: str, text: str) -> None:
+        """Take a purged record's id and text out of this kind's files, and mark those `erased`."""
+
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         return ()
 

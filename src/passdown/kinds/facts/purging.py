@@ -18,6 +18,8 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
     """Remove the fact's file, and every copy that Passdown holds."""
     with store.change("Purge a fact", options) as change:
         id, path = _to_purge(store, id)
+        for kind in store.kinds:
+            kind.purge(change, id, next((record.text for record in store.index.at(path)), ""))
         change.delete(path)
         change.erased.append(path)
         for successor in store.index.with_key("supersedes", id):

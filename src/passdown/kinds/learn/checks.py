@@ -12,7 +12,7 @@ from passdown.kinds.learn import logs, rules
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
 from passdown.kinds.learn.log_text import SECTIONS
 from passdown.kinds.learn.replay import Track, tracks
-from passdown.kinds.learn.runs import Reader, Run, item_of, load_runs
+from passdown.kinds.learn.runs import Item, Reader, Run, item_of, load_runs
 from passdown.kinds.learn.steps import moves_nothing
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
 from passdown.problems import InvalidError, NotFoundError, Problem, error, warning
@@ -140,7 +140,11 @@ def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Pr
         hint = f"Restore it. To reverse the run, use `passdown learn rollback {old.id}`."
         if not new:
             yield error(path, 1, "run-deleted", "the record of an applied run was deleted", hint)
-        elif _effect(old) != _effect(new) or (old.status, new.status) == ("rolled_back", "applied"):
+            return
+        dropped = old.values("applied").keys() - new.values("applied").keys()
+        purged = {item for item in dropped if _is_purged(item, versions, store)}
+        revived = (old.status, new.status) == ("rolled_back", "applied")
+        if revived or _effect(old, purged) != _effect(new, purged):
             yield error(path, 1, "run-changed", "the record of an applied run was changed", hint)
     elif new and "applied" in new.data:
         for step in (s for s in new.steps if "delta" in s and not moves_nothing(s)):
@@ -152,9 +156,14 @@ def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Pr
                     yield error(path, 1, "out-of-bounds", message)
 
 
-def _effect(run: Run) -> object:
+def _is_purged(item: Item, versions: Versions, store: Store) -> bool:
+    return item[0] == FACTS and not any(versions.after(r.path) for r in store.index.get(item[1]))
+
+
+def _effect(run: Run, ignored: set[Item]) -> object:
     steps = {item_of(step): (step.get("delta"), step.get("value")) for step in run.steps}
-    return steps, {item: value["base"] for item, value in run.values("applied").items()}
+    bases = {item: value["base"] for item, value in run.values("applied").items()}
+    return [{item: part[item] for item in part.keys() - ignored} for part in (steps, bases)]
 
 
 def check_rules(document: Document) -> Iterator[Problem]:

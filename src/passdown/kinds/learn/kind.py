@@ -68,6 +68,11 @@ class RunKind(Kind):
 
         settle(change)
 
+    def purge(self, change: Change, id: str, text: str) -> None:
+        from passdown.kinds.learn.purging import purge
+
+        purge(change, id, text)
+
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         from passdown.kinds.learn.priming import parts
 

@@ -90,9 +90,15 @@ def _write(state: LearningState, path: str, run: Run) -> None:
             left = count(len(actions), "pending action")
             hint = "Give any that are still open as a run's `pending_actions`."
             state.notify(f"`prime` no longer lists its {left}. {hint}")
-    log = Document.new(path, fields, log_text.body(run, state.layout))
+    state.put(generated(state, path, run))
+
+
+def generated(state: LearningState, path: str, run: Run) -> Document:
+    """The run's log, in the encoding and line ends of the file that it replaces."""
+    old = state.change.read(path)
+    log = Document.new(path, log_text.front_matter(run), log_text.body(run, state.layout))
     log = log.with_fields({"checksum": _checksum_of_words(log)})
-    state.put(old.with_text(with_newline(log.text, old.newline)) if old else log)
+    return old.with_text(with_newline(log.text, old.newline)) if old else log
 
 
 def merge_log(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from passdown.formats.document import Document
 from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.edits import SetSections
-from passdown.kinds.corpus.layout import PATH, SECTIONS
+from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, SECTIONS
 
 RESUME = """\
 # Mina Okoro
@@ -157,3 +157,52 @@ def test_the_original_skeleton(github, corpus, samples):
     corpus.onboard(RESUME)
     assert corpus.show("Skills").text == "- Rye"
     assert original[original.index("## Projects") :] in github.text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("## Employment History\nold\n", "## Experience\nnew\n"),
+        ("## 2. 💼 Experience\nold\n", "## Experience\nnew\n"),
+        ("# Work\n## Hearth\nold\n# Degrees\nE\n", "## Experience\nnew\n\n## Education\nE\n"),
+        ("# Work\n\n## Links\nL\n", "# Work\n\n## Links\nL\n\n## Experience\n\nnew\n"),
+    ],
+)
+def test_a_usual_name_means_its_section(github, corpus, before, after):
+    github.push({PATH: before})
+    corpus.set("Professional Experience", "new")
+    assert github.text == after and corpus.show("work history").text == "new"
+
+
+def test_a_second_heading_of_the_same_meaning_stays_and_is_named(github, corpus):
+    github.push({PATH: "## Projects\nold\n\n## Side Projects\nS\n"})
+    assert "Side Projects, at line 4" in corpus.set("Projects", "new").notices[0]
+    assert corpus.show("Side Projects").text == "S"
+
+
+FORMAT = "## Education\n## Talks\n## Work History\n## Skills\n"
+
+
+@pytest.mark.parametrize("path", FORMAT_PATHS)
+@pytest.mark.parametrize("guide", [FORMAT, f"# Format\n## Summary\n```md\n{FORMAT}```\n"])
+def test_the_repositorys_format_file_is_followed(github, corpus, path, guide):
+    before = "## Skills\nS\n\n## Experience\nX\n\n## Talks\nT\n\n## Education\nE\n"
+    github.push({PATH: before, path: guide})
+    corpus.set("Experience", "new")
+    assert [line for line in github.text.split("\n") if "#" in line] == FORMAT.splitlines()
+    assert corpus.show("Experience").text == "new"
+
+
+def test_a_format_file_without_sections_is_reported(github, corpus, stored):
+    github.push({FORMAT_PATHS[0]: "Keep it short."})
+    assert "not followed" in corpus.set("Skills", "- Oats").notices[0]
+
+
+@pytest.mark.parametrize(("header", "listed"), [("true", "no"), ("false", "yes")])
+def test_completion_settles_a_disagreement(github, corpus, header, listed):
+    fields = f'onboarding_complete: {header}\nonboarding_completed_utc: "2025-01-02T03:04:05Z"'
+    github.push({PATH: f"---\n{fields}\n---\n## Metadata\n- onboarding_complete: {listed}\n"})
+    assert "disagree" in corpus.status().notices[0]
+    corpus.onboard(complete=True)
+    assert github.text.count("onboarding_complete: true") == 2 and "2025-01-02" in github.text
+    assert corpus.status().notices == []

@@ -73,7 +73,8 @@ class SetSections:
             else:
                 text = _without_heading(document, name)
             texts[name] = text
-        return cls(texts)
+        renamed = (typed for typed, _ in given if not outline.known(typed.lstrip("#")))
+        return cls(texts, [f"{typed} means {outline.meant(typed)} here." for typed in renamed])
 
     @classmethod
     def within(cls, text: str, only: Sequence[str]) -> "SetSections":
@@ -149,7 +150,7 @@ def _without_heading(document: Document, name: str) -> str:
     lines = document.body_lines
     for heading in document.sections[:1]:
         opens = not "".join(lines[: heading.start]).strip() and document.body == document.text
-        if opens and heading.level <= outline.LEVEL and outline.known(heading.title) == name:
+        if opens and heading.level <= outline.LEVEL and outline.meant(heading.title) == name:
             return "".join(lines[heading.content :])
     return document.text
 

@@ -2,6 +2,7 @@
 
 REPOSITORY = "career-corpus-memory"
 PATH = "CareerCorpus/corpus.md"
+FORMAT_PATHS = ("CareerCorpus/CareerCorpusFormat.md", "CareerCorpusFormat.md")  # the first counts
 TITLE = "Career Corpus"
 
 # The sections in the format's order, each with the headings that résumés give it.
@@ -31,4 +32,9 @@ RESUME_HEADINGS = {
     "Metadata": (),
 }  # fmt: skip
 SECTIONS = tuple(RESUME_HEADINGS)
+# Of those, the ones that name only a part, which setting the whole section must not replace.
+PART_HEADINGS = (
+    "objective", "career objective", "contact", "contact information", "contact details",
+    "personal information", "personal details", "links", "open source",
+)  # fmt: skip
 BASE_FIELD = "base_blob"  # in a draft or a kept mirror: the version that it was written against

@@ -10,6 +10,7 @@ from passdown.kinds.corpus import outline
 from passdown.problems import InvalidError
 
 COMPLETE = "onboarding_complete"
+_COMPLETED_AT = "onboarding_completed_utc"
 UPDATED = "last_updated_utc"
 
 
@@ -25,16 +26,36 @@ def _line(key: str) -> re.Pattern[str]:
     return re.compile(rf"(?mi)^((?:[-*+] +)?{key}:)[ \t]*(.*)$")
 
 
-def is_complete(document: Document) -> bool:
+def _verdicts(document: Document) -> set[bool]:
+    """Whether onboarding is complete, by the front matter and by Metadata, where they say."""
     listed = _line(COMPLETE).search(outline.text_of(document, "Metadata"))
-    values = (fields_of(document).get(COMPLETE), listed[2] if listed else None)
-    return any(str(value).strip("\"'` ").lower() in ("true", "yes") for value in values)
+    values = (fields_of(document).get(COMPLETE), (listed[2] or None) if listed else None)
+    said = (str(value).strip("\"'` \r").lower() for value in values if value is not None)
+    return {word in ("true", "yes") for word in said}
+
+
+def is_complete(document: Document) -> bool:
+    return True in _verdicts(document)
+
+
+def disagrees(document: Document) -> bool:
+    return len(_verdicts(document)) > 1
+
+
+def _completed_at(document: Document) -> str:
+    """The time of completion that the corpus gives already, if any."""
+    listed = _line(_COMPLETED_AT).search(outline.text_of(document, "Metadata"))
+    said = f"{fields_of(document).get(_COMPLETED_AT)} {listed[2] if listed else ''}"
+    found = re.search(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?", said)
+    return found[0] if found else ""
 
 
 def completed(document: Document, now: str) -> Document:
-    if is_complete(document):
+    """Record that onboarding is complete, in each place that speaks of it."""
+    if _verdicts(document) == {True}:
         return document
-    values = {COMPLETE: True, "onboarding_completed_utc": now}
+    earlier = _completed_at(document) if disagrees(document) else ""
+    values = {COMPLETE: True, _COMPLETED_AT: earlier or now}
     before = listed = outline.text_of(document, "Metadata")
     for key, value in values.items():
         listed = _line(key).sub(rf"\1 {spell(value)}", listed)

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from passdown.formats import markdown
@@ -10,11 +11,12 @@ from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.names import did_you_mean
 from passdown.formats.text import split_lines, trim
-from passdown.kinds.corpus.layout import PATH, SECTIONS
+from passdown.kinds.corpus.layout import PART_HEADINGS, PATH, RESUME_HEADINGS, SECTIONS
 from passdown.problems import NotFoundError
 
 LEVEL = 2
 _NAMES = {name.lower().removesuffix("s"): name for name in SECTIONS}
+_ALIASES = {alias: name for name, aliases in RESUME_HEADINGS.items() for alias in aliases}
 
 
 @cache
@@ -28,16 +30,42 @@ def known(title: str) -> str:
     return _NAMES.get(title.strip(" *_:\xa0").lower().removesuffix("s"), "")
 
 
+def _words(title: str) -> str:
+    return " ".join(re.findall(r"[^\W\d_]+", title.lower().replace("&", " and ")))
+
+
+def section_for(title: str) -> str:
+    """The section in which a résumé's heading belongs, if any."""
+    return known(_words(title)) or _ALIASES.get(_words(title), "")
+
+
+def meant(title: str) -> str:
+    """The section for which a heading is another name, as `Work History` is for Experience."""
+    return "" if _words(title) in PART_HEADINGS else section_for(title)
+
+
 def section_name(typed: str) -> str:
-    if name := known(typed.lstrip("#")):
+    if name := meant(typed):
         return name
     hint = f"{did_you_mean(typed.title(), SECTIONS)}The sections are {', '.join(SECTIONS)}."
     raise NotFoundError(f"{typed!r} is not one of the format's sections", hint)
 
 
 def outline(document: Document) -> list[Section]:
-    """The title and the sections, known or not, each reaching to the next."""
+    """The title and the sections, known or not, each reaching to the next.
+
+    A heading that alone means one of the format's sections is given that section's name.
+    """
     headings = document.sections
+    tops = _tops(document, headings)
+    titled = [heading for heading in headings if heading.level == 1] == list(headings[:1])
+    names = {top.start: meant(top.title) for top in tops[titled:]}
+    counts = Counter([*names.values(), *(known(top.title) for top in tops[:titled])])
+    alone = {start: name for start, name in names.items() if name and counts[name] == 1}
+    return _tops(document, [h._replace(title=alone.get(h.start, h.title)) for h in headings])
+
+
+def _tops(document: Document, headings: Sequence[Section]) -> list[Section]:
     depth = LEVEL
     if not any(heading.level == LEVEL for heading in headings):
         depth = max(LEVEL, min((h.level for h in headings if known(h.title)), default=LEVEL))
@@ -67,6 +95,10 @@ def repeat_notices(document: Document, title: str) -> Iterator[str]:
     for repeat in find(document, title)[1:]:
         line = document.body_line + repeat.start
         yield f"{title} has a second heading at line {line}. Only the first is read and replaced."
+    for other in outline(document):
+        if meant(other.title) == title and not known(other.title):
+            line = document.body_line + other.start
+            yield f"{other.title}, at line {line}, is a section apart from {title}, and stays."
 
 
 def filled_lines(text: str) -> list[str]:
@@ -104,10 +136,28 @@ def with_section(document: Document, title: str, text: str) -> Document:
     return document.with_body(body)
 
 
-def normalised(document: Document) -> Document:
+def headings_in(guide: Document) -> dict[str, str]:
+    """The headings that a format file asks for, in its order, each under its section's name.
+
+    Where it has a template in a code fence, the headings around that are only its own.
+    """
+    own = {heading.start: heading.title for heading in guide.sections if heading.level <= LEVEL}
+    marked = (re.match(r"#{1,2} +(\S.*)", line) for line in guide.body_lines)
+    fenced = [match[1] for n, match in enumerate(marked) if match and n not in own]
+    titles = fenced if any(map(meant, fenced)) else list(own.values())
+    titles = [title.strip().lstrip("0123456789.) ") for title in titles]
+    exact = set(map(known, titles))
+    headings: dict[str, str] = {}
+    for title in titles:
+        name = known(title) or ("" if meant(title) in exact else meant(title))
+        headings.setdefault(name or title.casefold(), title)
+    return headings if headings.keys() & SECTIONS else {}
+
+
+def normalised(document: Document, headings: Mapping[str, str] | None = None) -> Document:
     """Known headings in the format's spelling and order, where no section's text would change."""
     for step in (_respelled, _reordered):
-        tidied = step(document)
+        tidied = step(document, headings or {name: name for name in SECTIONS})
         if _contents(tidied) == _contents(document):
             document = tidied
     return document
@@ -117,7 +167,7 @@ def _contents(document: Document) -> list[tuple[str, str]]:
     return sorted((known(s.title) or s.title, content(document, s)) for s in outline(document))
 
 
-def _respelled(document: Document) -> Document:
+def _respelled(document: Document, headings: Mapping[str, str]) -> Document:
     lines = list(document.body_lines)
     for section in reversed(outline(document)):
         if name := known(section.title):
@@ -125,14 +175,21 @@ def _respelled(document: Document) -> Document:
             level = section.level if LEVEL in inner else max(LEVEL, section.level)
             last = lines[section.content - 1]
             end = last[len(last.rstrip("\r\n")) :]
-            lines[section.start : section.content] = [f"{'#' * level} {name}{end}"]
+            title = headings.get(name, name)
+            lines[section.start : section.content] = [f"{'#' * level} {title}{end}"]
     return document.with_body("".join(lines))
 
 
-def _reordered(document: Document) -> Document:
+def _reordered(document: Document, headings: Mapping[str, str]) -> Document:
     """Put the sections in the format's order. An unknown one moves with the one before it."""
     sections, lines = outline(document), document.body_lines
-    starts = {s.start: SECTIONS.index(known(s.title)) for s in sections if known(s.title)}
+    order = {name: rank for rank, name in enumerate(headings)}
+    names = {
+        s.start: known(s.title) or s.title.casefold()
+        for s in sections
+        if s.level >= LEVEL or known(s.title)
+    }
+    starts = {start: order[name] for start, name in names.items() if name in order}
     ranks = list(starts.values())
     if ranks == sorted(ranks) or len(set(ranks)) < len(ranks):
         return document

@@ -40,6 +40,12 @@ def status(target: Target) -> CorpusStatus:
         if found and found.document:
             complete = metadata.is_complete(found.document)
             updated = metadata.fields_of(found.document).get(metadata.UPDATED)
+            if metadata.disagrees(found.document):
+                settle = target.command("onboard", "--complete")
+                notices.append(
+                    f"The front matter and Metadata disagree on {metadata.COMPLETE}."
+                    f" If it is complete, run `{settle}`."
+                )
     drafts = mirror.drafts()
     if len(drafts) > _MOST_DRAFTS:
         notices.append(f"{len(drafts):,} drafts are in {os.path.dirname(drafts[0])}.")

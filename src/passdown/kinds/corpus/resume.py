@@ -1,18 +1,9 @@
 """A markdown résumé, sorted into the corpus's sections. None of its text is dropped."""
 
-import re
-
 from passdown.formats.document import Document
 from passdown.formats.text import trim
 from passdown.kinds.corpus import outline
-from passdown.kinds.corpus.layout import RESUME_HEADINGS, SECTIONS, TITLE
-
-_ALIASES = {alias: name for name, aliases in RESUME_HEADINGS.items() for alias in aliases}
-
-
-def _section_for(heading: str) -> str:
-    words = " ".join(re.findall(r"[^\W\d_]+", heading.lower().replace("&", " and ")))
-    return outline.known(words) or _ALIASES.get(words, "")
+from passdown.kinds.corpus.layout import SECTIONS, TITLE
 
 
 def is_corpus(document: Document) -> bool:
@@ -22,14 +13,16 @@ def is_corpus(document: Document) -> bool:
 def sections_of(resume: Document) -> dict[str, str]:
     """Text by section. A heading that the corpus does not have becomes a section of its own."""
     lines = resume.body_lines
-    level = min((h.level for h in resume.sections if _section_for(h.title)), default=outline.LEVEL)
+    level = min(
+        (h.level for h in resume.sections if outline.section_for(h.title)), default=outline.LEVEL
+    )
     tops = [heading for heading in resume.sections if heading.level <= level]
     # What comes before the first familiar heading is the name, the job title and the address.
-    first = next((n for n, top in enumerate(tops) if _section_for(top.title)), len(tops))
+    first = next((n for n, top in enumerate(tops) if outline.section_for(top.title)), len(tops))
     tops = tops[first:]
     cuts = [*(top.start for top in tops), len(lines)]
     pieces = {"Profile": [_opening(resume, cuts[0])]}
-    names = [_section_for(top.title) or top.title or "Profile" for top in tops]
+    names = [outline.section_for(top.title) or top.title or "Profile" for top in tops]
     for top, name, stop in zip(tops, names, cuts[1:], strict=True):
         # Where several headings share one section, each stays to tell its part from the others.
         shared = names.count(name) > 1 or name == "Profile"

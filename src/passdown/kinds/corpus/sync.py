@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
 from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.kinds.corpus import metadata, outline, priming
 from passdown.kinds.corpus.edits import ClashError, Edit
-from passdown.kinds.corpus.layout import PATH, REPOSITORY
+from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, REPOSITORY
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes.remote import (
     Head,
@@ -97,7 +97,7 @@ class Sync:
                 return Found(None)
             self.remote.create()
             self.created = True
-        head = self.remote.look(PATH)
+        head = self.remote.look(PATH, FORMAT_PATHS)
         if not head.blob:
             return Found(head)
         local = None if download else self._mirror.read()
@@ -121,10 +121,22 @@ class Sync:
             raise
         if current and after.data == current.data:
             return Saved(head, current, after, notices)
-        after = metadata.stamped(outline.normalised(after), self._now, edit.source)
+        after = outline.normalised(after, self._format(head, notices))
+        after = metadata.stamped(after, self._now, edit.source)
         limits.check_size(PATH, len(after.data))
         saved = Saved(head, current, after, notices)
         return saved if dry_run else self._publish(saved, edit.summary)
+
+    def _format(self, head: Head, notices: list[str]) -> dict[str, str]:
+        """The headings that the repository's format file asks for, if it has one."""
+        if not head.guide:
+            return {}
+        with suppress(InvalidError):
+            guide = Document(FORMAT_PATHS[-1], self.remote.read(head.guide) or b"")
+            if headings := outline.headings_in(guide):
+                return headings
+        notices.append(f"No section's heading was found in {FORMAT_PATHS[-1]}; it is not followed.")
+        return {}
 
     def _base(self, edit: Edit, head: Head, current: Document | None) -> Document | None:
         """The version that an edit was written against, or None if the remote still has it."""

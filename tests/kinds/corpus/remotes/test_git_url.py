@@ -91,3 +91,19 @@ def test_what_is_no_location(typed):
 )
 def test_an_address_is_shown_without_credentials(url, shown):
     assert without_credentials(locate(url, "/")) == shown
+
+
+@pytest.mark.parametrize(("theirs", "default"), [("sha1", "sha256"), ("sha256", "sha1")])
+def test_the_remotes_hash_wins_over_the_default(repo, tmp_path, monkeypatch, theirs, default):
+    folder = str(tmp_path / "hashed.git")
+    repo.git("init", "-q", "--bare", f"--object-format={theirs}", folder)
+    monkeypatch.setenv("GIT_DEFAULT_HASH", default)
+    for data in (b"one", b"two"):
+        with closing(GitUrl(folder)) as remote:
+            write(remote, data)
+            assert remote.read(remote.look(PATH).blob) == data
+
+
+def test_a_guide_is_the_first_plain_file_of_those_named(remote):
+    write(remote, b"one")
+    assert remote.look("other.md", ["absent.md", "folder", PATH]).guide == blob_id(b"one")

@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+from collections.abc import Sequence
 from subprocess import CompletedProcess
 
 from passdown.formats import limits, secrets
@@ -10,6 +11,7 @@ from passdown.formats.text import one_line
 from passdown.kinds.corpus.remotes import remote
 from passdown.kinds.corpus.remotes.remote import (
     FILE_MODES,
+    LARGEST_GUIDE,
     Head,
     MovedError,
     UnansweredError,
@@ -42,10 +44,16 @@ class GitUrl:
         self._location = location
         self._is_folder = not _URL.match(location)
         self._scratch = tempfile.TemporaryDirectory(prefix="passdown-", ignore_cleanup_errors=True)
-        self._git = Git(self._scratch.name)
         self.address = without_credentials(location)
         self.public = False
-        self._run("init", "--quiet", "--bare", "--template=")
+        self._use_hash("sha1")
+
+    def _use_hash(self, name: str) -> None:
+        """Work in a repository with this hash, which must be the remote's and not the default."""
+        self._git = Git(folder := os.path.join(self._scratch.name, name))
+        if not os.path.isdir(folder):
+            os.mkdir(folder)
+            self._run("init", "--quiet", "--bare", "--template=", f"--object-format={name}")
 
     def close(self) -> None:
         self._scratch.cleanup()
@@ -83,7 +91,8 @@ class GitUrl:
             with tempfile.TemporaryDirectory(prefix=".passdown-", dir=parent) as aside:
                 made = os.path.join(aside, "new")
                 os.mkdir(made, 0o700)
-                done = Git(made).attempt("init", "--quiet", "--bare", "--initial-branch=main")
+                options = ("--bare", "--initial-branch=main", "--object-format=sha1")
+                done = Git(made).attempt("init", "--quiet", *options)
                 if done.returncode:
                     raise self._unanswered(done)
                 if os.name == "nt" and os.path.isdir(self._location):
@@ -97,6 +106,8 @@ class GitUrl:
     def _default_branch(self) -> tuple[str, bool]:
         """The default branch's name, and whether it has a commit."""
         listed = self._run("ls-remote", "--symref", "--", self._location, "HEAD", "refs/heads/*")
+        if re.search(r"(?m)^\w{64}\t", listed):
+            self._use_hash("sha256")
         if named := re.search(r"(?m)^ref: refs/heads/(\S+)\tHEAD$", listed):
             return named[1], True
         # HEAD names a branch with no commit, which git does not show over the wire.
@@ -104,7 +115,13 @@ class GitUrl:
         if branches:
             return next(name for name in ("main", "master", *branches) if name in branches), True
         if self._is_folder:
-            done = Git(self._location).attempt("--git-dir=.", "symbolic-ref", "--short", "HEAD")
+            empty = Git(self._location)
+            if (
+                b"sha256"
+                in empty.attempt("--git-dir=.", "rev-parse", "--show-object-format").stdout
+            ):
+                self._use_hash("sha256")
+            done = empty.attempt("--git-dir=.", "symbolic-ref", "--short", "HEAD")
             return done.stdout.decode(errors="replace").strip() or "main", False
         return "main", False
 
@@ -116,10 +133,11 @@ class GitUrl:
         self._run("fetch", *options, "--", self._location, f"+refs/heads/{branch}:{_FETCHED}")
         return Head(branch, *self._run("rev-parse", _FETCHED, _FETCHED + "^{tree}").split())
 
-    def look(self, path: str) -> Head:
+    def look(self, path: str, guides: Sequence[str] = ()) -> Head:
         head = self._fetch()
         if not head.commit:
             return head
+        head = head._replace(guide=self._guide(head.tree, guides))
         steps = path.split("/")
         for depth in range(1, len(steps) + 1):
             entry = self._run("ls-tree", "--long", head.tree, "/".join(steps[:depth])).split()
@@ -129,6 +147,13 @@ class GitUrl:
                 raise in_the_way(path, self.address)
         limits.check_size(path, int(entry[3]))
         return head._replace(blob=entry[2])
+
+    def _guide(self, tree: str, guides: Sequence[str]) -> str:
+        for path in guides:
+            entry = self._run("ls-tree", "--long", tree, path).split()
+            if entry and entry[0] in FILE_MODES and int(entry[3]) <= LARGEST_GUIDE:
+                return entry[2]
+        return ""
 
     def read(self, blob: str) -> bytes | None:
         done = self._attempt("cat-file", "blob", blob)  # git hashed it when it was fetched

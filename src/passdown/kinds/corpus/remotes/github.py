@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -9,6 +10,7 @@ from passdown.formats import limits
 from passdown.kinds.corpus.remotes.github_http import RAW, Api
 from passdown.kinds.corpus.remotes.remote import (
     FILE_MODES,
+    LARGEST_GUIDE,
     Head,
     MovedError,
     TransientError,
@@ -59,12 +61,15 @@ class GitHub:
             raise TransientError(f"{self.address} was created, but cannot be seen", hint)
         raise RemoteError(self._api.failure(reply).message, hint)
 
-    def look(self, path: str) -> Head:
+    def look(self, path: str, guides: Sequence[str] = ()) -> Head:
         if not (commit := self._tip()):
             return Head(self._branch)
         reply = self._api.call("GET", f"{self._repo}/git/commits/{commit}")
         tree = self._api.text(reply, "tree", "sha", shape=_SHA)
-        return Head(self._branch, commit, tree, self._locate(tree, path))
+        entries, truncated = self._entries(tree, "?recursive=1")
+        blob = self._locate(tree, path, entries, truncated)
+        guide = next((entries[name]["sha"] for name in guides if _is_guide(entries.get(name))), "")
+        return Head(self._branch, commit, tree, blob, guide)
 
     def _tip(self) -> str:
         # A new repository is briefly "empty" too. Wait for it once, before believing that.
@@ -82,8 +87,9 @@ class GitHub:
             raise self._api.garbled(reply) from None
         return entries, bool(self._api.field(reply, "truncated"))
 
-    def _locate(self, tree: str, path: str) -> str:
-        entries, truncated = self._entries(tree, "?recursive=1")
+    def _locate(
+        self, tree: str, path: str, entries: dict[str, dict[str, Any]], truncated: bool
+    ) -> str:
         one_by_one = truncated and path not in entries
         steps = path.split("/")
         for depth, step in enumerate(steps, 1):
@@ -176,3 +182,10 @@ class GitHub:
             except (TypeError, KeyError):
                 raise self._api.garbled(reply) from None
         return commit in waiting
+
+
+def _is_guide(entry: dict[str, Any] | None) -> bool:
+    if not entry or entry.get("mode") not in FILE_MODES:
+        return False
+    too_large = isinstance(size := entry.get("size"), int) and size > LARGEST_GUIDE
+    return not too_large and bool(re.fullmatch(_SHA, str(entry.get("sha"))))

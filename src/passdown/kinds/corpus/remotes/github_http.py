@@ -21,7 +21,6 @@ _DEFAULT_URL = "https://api.github.com"
 _API_VERSION = "2022-11-28"
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _UNSTATED_WAIT = 60.0  # what GitHub asks for when it throttles and names no time
-_SIGN_IN = "Set GITHUB_TOKEN, or run `gh auth login`."
 
 
 def base_url() -> str:
@@ -44,9 +43,21 @@ def site_of(url: str) -> str:
     return parts.netloc if parts.path else parts.netloc.removeprefix("api.")
 
 
+def _token_variables(site: str) -> tuple[str, ...]:
+    """The variables that `gh` reads for this server, in its order, and then the other two."""
+    host = site.lower().partition(":")[0]
+    if host == "github.com" or host.endswith(".ghe.com"):
+        return "GH_TOKEN", "GITHUB_TOKEN"
+    return "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"
+
+
+def _sign_in(site: str) -> str:
+    return f"Set {_token_variables(site)[0]}, or run `gh auth login`."
+
+
 def find_token(site: str) -> tuple[str, str]:
     """The token, and where it came from."""
-    for variable in ("GITHUB_TOKEN", "GH_TOKEN"):
+    for variable in _token_variables(site):
         if token := os.environ.get(variable, "").strip():
             return token, variable
     try:
@@ -60,7 +71,7 @@ def find_token(site: str) -> tuple[str, str]:
             return done.stdout.decode(errors="replace").strip(), "`gh auth token`"
     except (OSError, subprocess.TimeoutExpired):
         pass
-    hint = f"{_SIGN_IN} With no account, add --remote and a git URL or folder."
+    hint = f"{_sign_in(site)} With no account, add --remote and a git URL or folder."
     raise RemoteError(f"there is no token for {site}", hint)
 
 
@@ -72,7 +83,7 @@ class Api:
         # The client would quote a header that it cannot send.
         if not re.fullmatch(r"[!-~]+", self._token):
             message = f"the token from {self._token_source} holds a space or a stray character"
-            raise RemoteError(message, _SIGN_IN)
+            raise RemoteError(message, _sign_in(self.site))
         self._client = httpx2.Client(
             headers={
                 "Authorization": f"Bearer {self._token}",
@@ -141,7 +152,15 @@ class Api:
         if status == 409:
             return TransientError(message, "Wait a moment; the repository may be in the making.")
         if status == 401:
-            return RemoteError(message, f"The token from {self._token_source} is bad. {_SIGN_IN}")
+            hint = f"The token from {self._token_source} is bad. {_sign_in(self.site)}"
+            return RemoteError(message, hint)
+        if status == 403 and reply.request.url.path.endswith("/user"):
+            hint = (
+                f"The token from {self._token_source} names no user, as those of Actions and apps "
+                f"do not. Set {_token_variables(self.site)[0]} to a personal access token, or "
+                "add --remote and the repository's git URL."
+            )
+            return RemoteError(message, hint)
         if status < 400:
             hint = "Give the repository its name back if it moved, or correct GITHUB_API_URL."
             return RemoteError(f"{self._answered(reply)}, a redirect, which is not followed", hint)

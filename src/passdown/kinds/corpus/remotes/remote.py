@@ -1,12 +1,14 @@
 """What a back end must do, and how it fails."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from passdown.problems import ConflictError, RemoteError
 
 TIMEOUT_SECONDS = 15.0
 PAUSE_SECONDS = 0.5
+LARGEST_GUIDE = 256 * 1024  # bytes
 FILE_MODES = ("100644", "100755")
 
 
@@ -17,6 +19,7 @@ class Head(NamedTuple):
     commit: str = ""
     tree: str = ""
     blob: str = ""
+    guide: str = ""  # the blob of a file that describes its format
 
 
 class TransientError(RemoteError):
@@ -49,7 +52,8 @@ class Remote(Protocol):
     def create(self) -> None:
         """Make the repository, private, and confirm that it is there."""
 
-    def look(self, path: str) -> Head: ...
+    def look(self, path: str, guides: Sequence[str] = ()) -> Head:
+        """Find the file, and the first of the `guides` that is a plain file of a fit size."""
 
     def read(self, blob: str) -> bytes | None:
         """The bytes that have this id, or None where the repository has no such blob."""

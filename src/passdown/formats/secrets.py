@@ -5,37 +5,107 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-# A match may not start inside a word; `\b` would miss one after `_` or an escaped line end.
-_START = r"(?:(?<![A-Za-z0-9])|(?<=\\n))"
-_SHAPES = {
-    "a private key": (
-        r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:(?:[A-Za-z0-9+/=\s\\:,]|-(?!----)){0,20000}+-----END [A-Z ]{0,50}-----"
-        r"|(?:\s*[A-Za-z0-9+/=]{16,})*)"
-    ),
-    "a GitHub token": _START + r"(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})",
-    "a GitLab token": _START + r"glpat-[\w-]{20,}",
-    "an AWS access key": _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-    "a Google API key": _START + r"AIza[\w-]{35}",
-    "a Slack token": r"xox[abeprs]-\d[\w-]{10,}|hooks\.slack\.com/services/T[\w/]{20,}",
-    "an API key": (
-        _START + r"(?:sk-(?:ant-|proj-)[\w-]{20,}|sk-[A-Za-z0-9]{32,}|[sr]k_live_[A-Za-z0-9]{16,})"
-    ),
-    "a package token": _START + r"(?:npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{40,}|hf_[A-Za-z0-9]{34,})",
-    "a signed web token": _START + r"eyJ[\w-]{10,2000}+\.eyJ[\w-]{10,8000}+\.[\w-]{10,}",
-    "a password in a URL": r"://[^\s/:@]{1,100}:(?P<value>[^\s/@]{6,200})@",
-    "a bearer token": r"[Bb]earer +(?P<value>[\w.~+/-]{24,}=*)",
-    "an assigned secret": (
-        r"(?i:password|passwd|secret|token|api[_-]?key|(?:access|secret)[_-]key)"
-        r"""\\?["']? ?[:=] ?\\?["']?(?P<value>[\w+/=!@#%^&*~-]{12,})"""
-    ),
-}
-# Compiling every shape costs more than most writes, and most text has none of these.
-_CLUES = (
-    "private key", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "akia", "asia",
-    "aiza", "xox", "hooks.slack", "sk-", "k_live_", "npm_", "pypi-", "hf_", "eyj", "://", "bearer",
-    "passw", "secret", "token", "key",
+# What it is, its prefixes, and the rest. In the rest, `H` is a hex digit, `A` a letter or digit,
+# `U` one in upper case, and `W` and `B` a character of URL-safe and of plain base64.
+_PREFIXED = (
+    ("a 1Password key", "A3-", r"U{6}-[-0-9A-Z]{29,30}"),
+    ("a 1Password key", "ops_eyJ", "B{100,}"),
+    ("an Adobe secret", "p8e-", "A{32}"),
+    ("an age key", "AGE-SECRET-KEY-1", "U{58}"),
+    ("an Airtable token", "pat", r"A{14}\.H{64}"),
+    ("an Alibaba access key", "LTAI", "A{20}"),
+    ("an API key", "sk-ant- sk-proj- sk-svcacct- sk-admin-", "W{20,}"),
+    ("an API key", "sk- pplx-", "A{32,}"),
+    ("an API key", "sk_live_ rk_live_ sk_prod_ rk_prod_ sk_test_ rk_test_", "A{16,}"),
+    ("an Artifactory token", "AKCp cmVmd", "A{59,69}"),
+    ("an Authress key", "sc_ ext_ scauth_ authress_", r"A{5,30}\.A{4,6}\.acc[\w.+/=-]{42,}"),
+    ("an AWS access key", "AKIA ASIA ABIA ACCA", "U{16}"),
+    ("an AWS access key", "A3T", "U{17}"),
+    ("an AWS Bedrock key", "ABSK bedrock-api-key-", "B{100,}"),
+    ("a Brevo key", "xkeysib-", "H{64}-A{16}"),
+    ("a ClickHouse key", "4b1d", "(?!H{38})A{38}"),
+    ("a Cloudflare key", "v1.0-", "H{24}-H{146}"),
+    ("a Databricks token", "dapi", "H{32}"),
+    ("a DigitalOcean token", "doo_v1_ dop_v1_ dor_v1_", "H{64}"),
+    ("a Doppler token", "dp.pt.", "A{40,}"),
+    ("a Duffel token", "duffel_live_ duffel_test_", "W{42,}"),
+    ("a Dynatrace token", "dt0c01.", r"A{24}\.A{64}"),
+    ("an EasyPost key", "EZAK EZTK", "A{54}"),
+    ("a Facebook token", "EAAC EAAM", "A{100,}"),
+    ("a Flutterwave key", "FLWSECK_TEST- FLWSECK-", "A{12,}"),
+    ("a Fly.io token", "fo1_ fm1a_ fm1r_ fm2_", r"[\w+/-]{43,}"),
+    ("a Frame.io token", "fio-u-", "W{62,}"),
+    ("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", "A{30,}"),
+    ("a GitHub token", "github_pat_", r"\w{30,}"),
+    ("a GitLab token", "glpat- glrt- gldt- glft- glptt- glcbt-", r"W{20,}(?:\.[0-9a-z]{9})?"),
+    ("a GitLab token", "glffct- glimt- glagent- gloas- glsoat- GR1348941", "W{20,}"),
+    ("a GitLab session", "_gitlab_session=", "A{32}"),
+    ("a Google API key", "AIza", "W{35,}"),
+    ("a Grafana token", "glc_ eyJrIjoi", "B{32,}"),
+    ("a Grafana token", "glsa_", "A{32}_H{8}"),
+    ("a Harness key", "pat. sat.", r"W{22}\.A{24}\.A{20}"),
+    ("a Heroku key", "HRKU-", "W{60,}"),
+    ("an Infracost key", "ico-", "(?!H{32})A{32}"),
+    ("an Intra42 secret", "s-s4t2ud- s-s4t2af-", "H{64}"),
+    ("a Linear key", "lin_api_", "A{40}"),
+    ("a Notion token", "ntn_", "A{46}"),
+    ("an Octopus key", "API-", "U{26,32}"),
+    ("an OpenShift token", "sha256~", "W{43}"),
+    ("a package token", "npm_ hf_ api_org_ rubygems_ CLOJARS_", "A{34,}"),
+    ("a package token", "pypi-AgE", "W{40,}"),
+    ("a PlanetScale token", "pscale_tkn_ pscale_oauth_ pscale_pw_", r"[\w=.-]{31,}\w"),
+    ("a Postman key", "PMAK-", "H{24}-H{34}"),
+    ("a Prefect key", "pnu_", "A{36}"),
+    ("a Pulumi token", "pul-", "H{40}"),
+    ("a ReadMe key", "rdme_", "A{70}"),
+    ("a Scalingo token", "tk-us-", "W{48}"),
+    ("a SendGrid key", "SG.", r"W{22}\.W{43}"),
+    ("a Sentry token", "sntrys_ sntryu_", r"[\w+/=]{64,}"),
+    ("a SettleMint token", "sm_aat_ sm_pat_ sm_sat_", "A{16,}"),
+    ("a Shippo token", "shippo_live_ shippo_test_", "H{40}"),
+    ("a Shopify token", "shpat_ shpca_ shppa_ shpss_", "H{32}"),
+    ("a signed web token", "eyJ", r"W{10,2000}+\.eyJW{10,8000}+\.W{10,}"),
+    ("a Slack token", "xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-", r"\dW{10,}"),
+    ("a Slack token", "hooks.slack.com/", r"(?:services|workflows|triggers)/[\w/]{21,}"),
+    ("a Sourcegraph token", "sgp_", "(?:A{5,16}_)?H{40}"),
+    ("a Square token", "EAAA", "W{60}"),
+    ("a Square token", "sq0atp- sq0csp-", "W{22,}"),
+    ("a Teams webhook", "webhook.office.com/webhookb2/", r"[\w@/-]{100,}"),
+    ("a Twilio key", "SK", "H{32}"),
+    ("a Vault token", "hvs. hvb.", "W{90,}"),
 )  # fmt: skip
+_ALPHABETS = {
+    "H": "[0-9A-Fa-f]",
+    "A": "[0-9A-Za-z]",
+    "U": "[0-9A-Z]",
+    "W": r"[\w-]",
+    "B": "[0-9A-Za-z+/=]",
+}
+_SHORTEST = 16  # no prefixed token is shorter
+# A match may not start inside a word; `\b` would miss one after `_` or an escaped line end.
+_START = r"(?:(?<!A)|(?<=\\n))"
+
+# The other shapes: what it is, lower-case clues of which the text must hold one, and the pattern.
+_UNPREFIXED = (
+    (
+        "a private key",
+        ("private key",),
+        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?P<body>"
+        r"(?:[A-Za-z0-9+/=\s\\:,]|-(?!----)){0,20000}+-----END [A-Z0-9 ]{0,50}-----"
+        r"|(?s:.{0,120}?)B{32,}(?:(?:[\s>#\"',]|\\[nr]){1,12}B{16,})*)",
+    ),
+    ("a Terraform token", (".atlasv1.",), _START + r"A{14}\.atlasv1\.(?P<rest>W{60,})"),
+    ("an Azure secret", ("q~",), _START + r"[\w~.]{3}\dQ~(?P<rest>[\w~.-]{31,34})"),
+    ("a MaxMind key", ("_mmk",), _START + "A{6}_(?P<rest>A{29})_mmk"),
+    ("a password in a URL", ("://",), r"://[^\s/:@]{1,100}:(?P<value>[^\s/@]{6,200})@"),
+    ("a bearer token", ("bearer ",), r"[Bb]earer +(?P<value>[\w.~+/-]{24,}=*)"),
+    (
+        "an assigned secret",
+        ("passw", "secret", "token", "key"),
+        r"(?i:password|passwd|secret|token|api[_-]?key|(?:access|secret)[_-]key)"
+        r"""\\?["']? ?[:=] ?\\?["']?(?P<value>[\w+/=!@#%^&*~-]{12,})""",
+    ),
+)
 
 
 class Secret(NamedTuple):
@@ -45,27 +115,73 @@ class Secret(NamedTuple):
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    return {what: re.compile(shape, re.ASCII) for what, shape in _SHAPES.items()}
+def _compiled(shape: str) -> re.Pattern[str]:
+    """Compile a shape, with each alphabet's letter that stands before `{` or `)` written out."""
+    spelled = re.sub(r"[HAUWB](?=[{)])", lambda letter: _ALPHABETS[letter[0]], shape)
+    return re.compile(spelled, re.ASCII)
+
+
+def _shapes_for(text: str) -> Iterator[tuple[str, str]]:
+    """The shapes that the text could hold. Compiling them all would cost more than a write."""
+    if long_words := " ".join(word for word in text.split() if len(word) >= _SHORTEST):
+        for what, prefixes, rest in _PREFIXED:
+            for prefix in prefixes.split():
+                if prefix in long_words:
+                    yield what, f"{_START}{re.escape(prefix)}(?P<rest>{rest})(?!A)"
+    lowered = text.lower()
+    for what, clues, shape in _UNPREFIXED:
+        if any(clue in lowered for clue in clues):
+            yield what, shape
+
+
+def _is_placeholder(value: str) -> bool:
+    """Whether it is filler, a manual's example or a few words, where randomness should be."""
+    if re.search(r"(?i)example|x{6}|0{10}", value):
+        return True
+    word = r"(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14}|[a-z]{0,6}\d{1,4})"
+    return bool(re.fullmatch(rf"(?:{word}[_.-]++)++{word}?|(?:[A-Z][a-z]{{2,}})+", value))
 
 
 def _looks_random(value: str) -> bool:
     """Whether it looks like a credential, and not a placeholder, a name or a phrase."""
     if value[0] in "$<{%*" or re.fullmatch(r"(?:(?:[a-z]+|[A-Z]+|\d+)[_/-])+[^\W_]{1,12}", value):
         return False
+    if re.search(r"(?i)example|x{6}", value):
+        return False
     return any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
 
 
+def _is_call_or_hash(text: str, start: int, end: int) -> bool:
+    value = text[start:end]
+    if value.isidentifier() and re.match(r"(?:\.\w+)*\(", text[end : end + 100]):
+        return True
+    if re.match(r"sha(?:1|256|384|512)[-=]", value):
+        return True
+    # Many keys are hex too, so the words before it must call it a hash.
+    before = text[max(0, start - 40) : start].rpartition("\n")[2]
+    named = re.search(r"(?i)hash(?:ed)?(?![a-z])|digest|checksum|sha-?\d|md5", before)
+    return bool(named and re.fullmatch(r"(?i)[0-9a-f]{32,128}", value))
+
+
+def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
+    """Where the credential lies in a match, or None if the match holds none."""
+    parts = match.groupdict()
+    if "rest" in parts:
+        return None if _is_placeholder(parts["rest"]) else match.span()
+    if "body" in parts:
+        runs = _compiled("B{16,}").findall(parts["body"])
+        mixed = (run for run in runs if run.lower() != run != run.upper())
+        return match.span() if any(map(_looks_random, mixed)) else None
+    span = match.span("value")
+    harmless = not _looks_random(parts["value"]) or _is_call_or_hash(match.string, *span)
+    return None if harmless else span
+
+
 def find(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
-    if not any(clue in lowered for clue in _CLUES):
-        return
-    for what, pattern in _patterns().items():
-        for match in pattern.finditer(text):
-            if "value" not in pattern.groupindex:
-                yield Secret(*match.span(), what)
-            elif _looks_random(match["value"]):
-                yield Secret(*match.span("value"), what)
+    for what, shape in _shapes_for(text):
+        for match in _compiled(shape).finditer(text):
+            if span := _secret_span(match):
+                yield Secret(*span, what)
 
 
 def redact(text: str) -> str:

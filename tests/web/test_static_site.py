@@ -161,3 +161,18 @@ def test_a_link_in_the_repository_leads_no_site_outside(repo, out, tmp_path, nam
     assert reply.code == 4 and "symlink" in reply.err and not list(out.iterdir())
     (tmp_path / "mine").symlink_to(out)
     assert repo.run("view", "--out", tmp_path / "mine").code == 0
+
+
+def test_a_summary_quotes_only_text_that_stands(repo, out):
+    memory = repo.memory
+    memory.note("Builds are green.")
+    memory.undo(memory.note("Ask the tapir.").change)
+    memory.note("Pay the ibex.")
+    memory.measure.record("visits", subject="ibex", value=1, source="file")
+    for path, data in repo.files().items():
+        if b"ibex" in data:
+            (repo.root / path).write_bytes(data.replace(b"ibex", b"bill"))
+    build(memory, str(out))
+    published = str(contents(out))
+    assert "Note: Builds are green." in published
+    assert "tapir" not in published and "ibex" not in published

@@ -148,7 +148,6 @@ def test_undoing_a_run_says_that_other_worktrees_keep_their_own_journals(repo, t
 
 
 def test_undoing_a_purge_says_that_the_text_stays_gone(memory):
-    old = memory.remember("Private.")
-    memory.remember("Public.", supersedes=old.id)
-    memory.forget(old.id, purge=True)
-    assert "What was purged stays gone" in memory.undo().notices[0]
+    new = memory.remember("Private.", supersedes=memory.remember("Public.").id)
+    memory.forget(new.id, purge=True)
+    assert "What was purged stays gone" in memory.undo(new.change).notices[0]

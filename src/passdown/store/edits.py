@@ -69,6 +69,7 @@ class ChangeOf(Generic[Store]):
         self.notices: list[str] = []
         self.undoes: list[str] = []
         self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
+        self.erased_ids: list[str] = []  # and ids that must be named there no more
         self.judged = True  # off where the point is to put back or settle what others wrote
         self.id: str | None = None
         self.commit: str | None = None

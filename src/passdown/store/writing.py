@@ -10,7 +10,7 @@ from passdown.problems import PassdownError, StorageError, UsageError, storage_e
 from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
 from passdown.worktree import lock, settings
 from passdown.worktree.git_activity import GitActivity
-from passdown.worktree.journal import Entry, Journal
+from passdown.worktree.journal import Entry, Erased, Journal
 from passdown.worktree.publish import erase, publish, recover
 from passdown.worktree.tree import STATE
 
@@ -136,7 +136,7 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
 
         store.close_index()
         discard(store.tree)
-        erase(store.tree, change.erased)
+        erase(store.tree, Erased(change.erased, change.erased_ids, paths))
     always = store.personal and not store.git.operation()
     if paths and (always or change.options.get("commit")):
         try:

@@ -5,6 +5,7 @@ An entry is one line of JSON, then the zlib-compressed bytes that the line gives
 
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -38,6 +39,30 @@ class Entry(NamedTuple):
     summary: str
     paths: Sequence[str]
     undoes: Sequence[str] = ()
+
+
+class Erased(NamedTuple):
+    """The files and ids of purged records. `rewritten` are the files that the purge edited."""
+
+    paths: Sequence[str]
+    ids: Sequence[str]
+    rewritten: Sequence[str] = ()
+
+    def masked(self, path: str, data: bytes) -> bytes:
+        """A version of another file, with a mark in place of each id."""
+        for id in self.ids:
+            # The id of a file named by hand may be a plain word, which other files use freely.
+            if not id.isalpha() or path in self.rewritten:
+                whole = rb"(?<![\w-])%b(?![\w-])" % re.escape(id.encode())
+                data = re.sub(whole, ERASED.encode(), data) if id.encode() in data else data
+        return data
+
+    def is_named(self, path: str, data: bytes | None) -> bool:
+        return data is not None and self.masked(path, data) != data
+
+    def is_in(self, edit: Edit) -> bool:
+        versions = (os.fsencode(edit.path), edit.before, edit.after)
+        return edit.path in self.paths or any(self.is_named(edit.path, data) for data in versions)
 
 
 class DamagedEntryError(Exception):
@@ -102,17 +127,23 @@ class Journal:
                 if data := self._unsettled_copy():
                     durable.write(self._settled_mark(data), b"")
 
-    def erase(self, paths: Sequence[str]) -> None:
-        """Rewrite the entries that hold these files without them, and without their summaries."""
-        durable.remove(self._tree.state_file("journal", "damaged"))
-        for entry, file in self.history():
-            if set(entry.paths) & set(paths):
-                try:
-                    edits = [edit for edit in load(file)[1] if edit.path not in paths]
-                except DamagedEntryError:
-                    edits = []
-                kept = entry._replace(summary=ERASED, paths=[edit.path for edit in edits])
-                durable.write(file, _pack(kept, edits))
+    def erase(self, erased: Erased) -> None:
+        """Rewrite each entry that holds what is erased, without those edits or its summary.
+
+        The newest goes last, so that a purge which fails here can be run again.
+        """
+        folder, names = self._tree.state_file("journal"), self._names()
+        if copy := self._tree.pending_copy:
+            for file in filter(os.path.exists, (copy, durable.temporary(copy))):
+                if _without(file, erased):
+                    durable.remove(file)
+        for name in set(os.listdir(folder) if os.path.isdir(folder) else ()).difference(names):
+            if name == "damaged" or name.startswith("."):  # what a crash left behind
+                durable.remove(os.path.join(folder, name))
+        for name in names:
+            file = self._tree.state_file("journal", name)
+            if rest := _without(file, erased):
+                durable.write(file, rest)
 
     def finish(self, entry: Entry) -> None:
         """Move the pending entry into the history."""
@@ -149,9 +180,22 @@ class Journal:
             file = self._tree.state_file("journal", name)
             try:
                 with open(file, "rb") as stream:
-                    yield _parse_header(stream.readline())[0], file
+                    entry = _parse_header(stream.readline())[0]
             except (OSError, DamagedEntryError):
                 continue
+            yield entry, file  # once it is closed: Windows replaces no open file
+
+
+def _without(file: str, erased: Erased) -> bytes | None:
+    """The entry's bytes without what is erased, or None if it holds nothing of that."""
+    try:
+        entry, edits = load(file)
+    except DamagedEntryError:  # it may hold anything, and can undo nothing
+        return b"\n"
+    kept = [edit for edit in edits if not erased.is_in(edit)]
+    if kept == edits and not erased.is_named("", entry.summary.encode(errors="replace")):
+        return None
+    return _pack(entry._replace(summary=ERASED, paths=[edit.path for edit in kept]), kept)
 
 
 def _pack(entry: Entry, edits: Sequence[Edit]) -> bytes:

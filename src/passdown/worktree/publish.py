@@ -13,7 +13,7 @@ from typing import NoReturn
 from passdown.problems import ConflictError, PassdownError
 from passdown.worktree import durable, editors, journal
 from passdown.worktree.git_activity import GitActivity
-from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
+from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Erased, Journal
 from passdown.worktree.tree import STATE, Tree
 
 
@@ -124,16 +124,22 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -
         log.finish(entry)
 
 
-def erase(tree: Tree, paths: Sequence[str]) -> None:
-    """Remove every copy of these files from the journal and from the kept versions."""
-    import glob
-
-    Journal(tree).erase(paths)
-    for path in paths:
-        for file in glob.glob(
-            os.path.join(glob.escape(tree.state_file("kept")), "*", glob.escape(path))
-        ):
-            durable.remove(tree.state_file(os.path.relpath(file, tree.state_file())))
+def erase(tree: Tree, erased: Erased) -> None:
+    """Remove purged files and ids from the kept versions and from the journal."""
+    recover(tree)  # the purge's own entry, if it could not be filed
+    kept = tree.state_file("kept")
+    for folder, _, names in os.walk(kept):
+        for name in names:
+            steps = os.path.relpath(os.path.join(folder, name), kept).split(os.sep)
+            file, path = tree.state_file("kept", *steps), "/".join(steps[1:])
+            if path in erased.paths or name.endswith(".passdown-tmp"):
+                durable.remove(file)
+                continue
+            with open(file, "rb") as stream:
+                data = stream.read()
+            if erased.is_named(path, data):  # the rest is somebody's unsaved work
+                durable.write(file, erased.masked(path, data))
+    Journal(tree).erase(erased)
 
 
 def recover(tree: Tree) -> list[str]:

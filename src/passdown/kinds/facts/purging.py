@@ -1,5 +1,6 @@
 """Erase a fact, and say what git still holds of it."""
 
+from passdown.formats.text import one_line
 from passdown.kinds.facts.reading import (
     KIND,
     folder,
@@ -8,9 +9,10 @@ from passdown.kinds.facts.reading import (
 )
 from passdown.kinds.facts.results import Forgotten
 from passdown.kinds.facts.writing import read_fact
-from passdown.problems import InvalidError, NotFoundError
-from passdown.store.change import WriteOptions
+from passdown.problems import InvalidError, NotFoundError, StorageError
+from passdown.store.change import Change, WriteOptions
 from passdown.store.store import Store
+from passdown.worktree.journal import Erased, Journal
 from passdown.worktree.tree import join
 
 
@@ -22,6 +24,7 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
             kind.purge(change, id, next((record.text for record in store.index.at(path)), ""))
         change.delete(path)
         change.erased.append(path)
+        change.erased_ids.append(id)
         for successor in store.index.with_key("supersedes", id):
             fact = read_fact(change, successor)
             older = [name for name in listed(fact.fields, "supersedes") if name != id]
@@ -29,13 +32,12 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
             changes = {"supersedes": older} if older else {}
             change.put(fact.with_fields(changes, [] if older else ["supersedes"]))
         change.notices.append(_what_git_holds(store, path))
+        change.notices += _other_mentions(change, id)
     return Forgotten(**change.outcome(id, path), purged=True)
 
 
 def _to_purge(store: Store, id: str) -> tuple[str, str]:
     """The id and path of the fact to purge, even if its file is unreadable or deleted."""
-    from passdown.worktree.journal import Journal
-
     try:
         record = store.find(id, KIND)
         return record.id, record.path
@@ -48,13 +50,31 @@ def _to_purge(store: Store, id: str) -> tuple[str, str]:
         raise
 
 
+def _other_mentions(change: Change, id: str) -> list[str]:
+    """A notice of the records whose own text names the fact, which a purge does not reword."""
+    erased, edited = Erased((), [id]), set(change.paths)
+    others = (record for record in change.store.index.each() if record.path not in edited)
+    paths = sorted({r.path for r in others if erased.is_named(r.path, r.text.encode())})
+    return [f"Its id is still in the text of {one_line(', '.join(paths), 400)}."] if paths else []
+
+
 def _what_git_holds(store: Store, path: str) -> str:
-    commits = store.git.ask("log", "--all", "--reflog", "--format=%h", "--", f":(literal){path}")
+    git, only = store.git, ("--", f":(literal){path}")
+    commits, staged = [], b""
+    try:
+        if git.present:
+            commits = git.run("log", "--all", "--reflog", "--format=%h", *only).decode().split()
+            staged = b"" if commits else git.run("ls-files", *only)
+    except StorageError as failure:
+        return (
+            f"Git may still hold the text: {one_line(failure.message, 200)}. "
+            f"Mend that, then look with: git log --all --reflog -- {path}"
+        )
     if commits:
         return (
-            f"Git still holds the text, in the history of {', '.join(commits.split()[:5])} and in "
+            f"Git still holds the text, in the history of {', '.join(commits[:5])} and in "
             f"every clone. To remove that too: git filter-repo --invert-paths --path {path}"
         )
-    if store.git.ask("ls-files", "--", f":(literal){path}"):
+    if staged:
         return f"Git still holds the text in its staging area. Run: git rm --cached {path}"
     return "Git holds no commit with this fact."

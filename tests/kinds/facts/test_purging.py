@@ -1,0 +1,72 @@
+import os
+
+import pytest
+
+from passdown import NotFoundError, StorageError
+from passdown.worktree import durable, journal
+
+
+def local_state(repo):
+    files = [*repo.root.glob(".passdown/**/*"), *repo.root.glob(".git/*passdown*")]
+    held = [path.read_bytes() for path in files if path.is_file()]
+    for file in repo.root.glob(".passdown/journal/0*"):
+        held += [data or b"" for edit in journal.load(file)[1] for data in edit[1:]]
+    return b"".join(held).lower()
+
+
+def test_the_id_leaves_the_journal_and_the_kept_versions(repo, memory):
+    fact = memory.remember("Quokka Street is home.")
+    memory.remember("Moved away.", supersedes=fact.id)
+    memory.undo(memory.note(f"See {fact.id}.").change)
+    other = memory.remember("Tabs are wide.")
+    repo.write(f".passdown/kept/abc/{fact.path}", "Quokka Street")
+    repo.write(".passdown/kept/abc/docs/mine.md", f"My work on {fact.id}.")
+    repo.write(".passdown/journal/.pending.passdown-tmp", "Quokka Street")
+    memory.forget(fact.id, purge=True)
+    assert b"quokka" not in local_state(repo) and b"my work on (purged)." in local_state(repo)
+    assert memory.undo(other.change).undone == [other.change]
+
+
+def test_a_crash_copy_in_the_git_folder_goes_too(repo, memory):
+    fact = memory.remember("Quokka Street is home.")
+    entry = max(repo.root.glob(".passdown/journal/0*"))
+    (repo.root / ".git/.passdown-pending.passdown-tmp").write_bytes(entry.read_bytes())
+    memory.forget(fact.id, purge=True)
+    assert b"quokka" not in local_state(repo)
+
+
+def test_an_id_that_is_a_plain_word_spares_other_history(repo, memory):
+    repo.write("docs/operator/facts/deploy.md", "---\ntype: note\n---\nBy hand.\n")
+    other = memory.remember("We deploy on Fridays.")
+    assert len(memory.forget("deploy", purge=True).notices) == 1
+    assert memory.undo(other.change).undone == [other.change]
+
+
+def test_records_that_name_the_fact_are_listed(memory):
+    fact = memory.remember("Quokka Street is home.")
+    other = memory.remember(f"Post goes to the place in {fact.id}.")
+    assert other.path in memory.forget(fact.id, purge=True).notices[-1]
+
+
+def test_a_purge_that_failed_half_way_can_be_run_again(repo, memory, monkeypatch):
+    fact = memory.remember("Quokka Street is home.")
+    write = durable.write
+
+    def refuse_old_entries(file, data):
+        if os.path.basename(file).startswith("0"):
+            raise PermissionError(13, "Access is denied", file)
+        write(file, data)
+
+    with monkeypatch.context() as patch, pytest.raises(StorageError):
+        patch.setattr(durable, "write", refuse_old_entries)
+        memory.forget(fact.id, purge=True)
+    memory.forget(fact.id, purge=True)
+    assert b"quokka" not in local_state(repo)
+    with pytest.raises(NotFoundError):
+        memory.forget(fact.id, purge=True)
+
+
+def test_a_failure_of_git_is_not_an_all_clear(repo, memory):
+    fact = memory.remember("Quokka Street is home.", commit=True)
+    (repo.root / ".git/refs/heads/broken").write_text("1" * 40 + "\n")
+    assert "Git may still hold the text" in memory.forget(fact.id, purge=True).notices[0]

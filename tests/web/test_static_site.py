@@ -165,6 +165,7 @@ def test_a_link_in_the_repository_leads_no_site_outside(repo, out, tmp_path, nam
 
 def test_a_summary_quotes_only_text_that_stands(repo, out):
     memory = repo.memory
+    memory.handoff(state="Fine.", next=["Ship."])
     memory.note("Builds are green.")
     memory.undo(memory.note("Ask the tapir.").change)
     memory.note("Pay the ibex.")
@@ -174,5 +175,5 @@ def test_a_summary_quotes_only_text_that_stands(repo, out):
             (repo.root / path).write_bytes(data.replace(b"ibex", b"bill"))
     build(memory, str(out))
     published = str(contents(out))
-    assert "Note: Builds are green." in published
+    assert "Note: Builds are green." in published and "Hand off brief_" in published
     assert "tapir" not in published and "ibex" not in published

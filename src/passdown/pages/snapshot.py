@@ -2,10 +2,10 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 from markupsafe import Markup
 
@@ -15,7 +15,8 @@ from passdown.index.records import Record
 from passdown.operations.declare import context_of
 from passdown.pages.item import LONGEST_TEXT, Item
 from passdown.pages.prose import render
-from passdown.problems import PassdownError, Problem
+from passdown.pages.summaries import PublicSummaries
+from passdown.problems import Problem
 from passdown.services.api import Services
 from passdown.services.history import Logged
 from passdown.store.change import diff
@@ -118,20 +119,14 @@ class Snapshot:
         if not self.public:
             return logged
         shown = {item.record.path for item in self.items}
-        text_of = cache(self._text_of)
+        summaries = PublicSummaries(self.store.tree)
         return [
-            _as_it_stands(write, [path for path in write.paths if path in shown], text_of)
+            summaries.cut(replace(write, paths=[path for path in write.paths if path in shown]))
             for write in logged
             if not write.undone
             and shown.intersection(write.paths)
             and self.withheld.isdisjoint(write.paths)
         ]
-
-    def _text_of(self, path: str) -> str:
-        with suppress(OSError, PassdownError):
-            if document := self.store.tree.read(path):
-                return " ".join(document.text.split())
-        return ""
 
     def diffs(self, write: Logged) -> dict[str, str | None]:
         """Each file's diff, or None for one that is not memory, such as a client's settings."""
@@ -142,16 +137,3 @@ class Snapshot:
             edits = journal.load(next(files))[1]
             return {e.path: diff([e]) if self.store.owner_of(e.path) else None for e in edits}
         return {}
-
-
-def _as_it_stands(write: Logged, paths: list[str], text_of: Callable[[str], str]) -> Logged:
-    """The write with these paths, and with its summary cut where they no longer hold its text."""
-
-    def stands(text: str) -> bool:
-        return any(text.rstrip(".… ") in part for path in paths for part in (path, text_of(path)))
-
-    action, _, quoted = write.summary.partition(": ")
-    words = action.split()  # the first two name the operation
-    gone = next((n for n in range(2, len(words)) if not stands(words[n])), None)
-    summary = " ".join(words[:gone]) + "…" if gone else write.summary if stands(quoted) else action
-    return replace(write, paths=paths, summary=summary)

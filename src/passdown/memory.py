@@ -16,7 +16,7 @@ from passdown.operations.opening import open_context
 from passdown.services.api import Services
 from passdown.store.store import Clock, Progress
 
-_FORMATS = "adr, basic-memory, beads, claude, cline, markdown, mulch, okf or server-memory"
+_FORMATS = "adr, basic-memory, beads, claude, cline, markdown, mulch, okf, seeds or server-memory"
 _MOST_LISTED = 50
 
 

@@ -10,6 +10,9 @@ from passdown.search import english
 
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded_by"
+PARTLY = "partly_"  # before either of them, it retires nothing
+PARTLY = "partly_"  # before either of them, it retires nothing
+PARTLY = "partly_"  # before either of them, it retires nothing
 
 
 class Link(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from passdown.importers.entries import KINDS, Entry
-from passdown.importers.item import SUPERSEDED_BY, SUPERSEDES
+from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES
 from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
 from passdown.index.indexing import normal
@@ -59,6 +59,13 @@ class Links:
         """Keep each claim that leaves one successor and no circle. The others stay plain links."""
         index = self._source.store.index
         newest: dict[Entry, Entry] = {}
+        # A record that says it still holds in part outweighs its successor's plain claim.
+        partly = {
+            (entry, self.find(entry, target))
+            for entry in self._entries
+            for relation, target in entry.item.links
+            if relation == PARTLY + SUPERSEDED_BY
+        }
 
         def end_of(entry: Entry) -> Entry:
             while entry in newest:  # halving the path keeps a long chain cheap
@@ -68,12 +75,16 @@ class Links:
 
         for entry in self._entries:
             for relation, target in entry.item.links if entry.id else ():
-                other = self.find(entry, target)
-                if other is None or relation not in (SUPERSEDES, SUPERSEDED_BY):
+                if relation not in (SUPERSEDES, SUPERSEDED_BY):
+                    continue
+                if (other := self.find(entry, target)) is None:
+                    self._note_unmatched(entry, relation, target)
                     continue
                 new, old = (entry, other) if relation == SUPERSEDES else (other, entry)
                 kind = new.item.kind
                 if old in newest or end_of(new) is old or kind != old.item.kind:
+                    continue
+                if relation == SUPERSEDES and (old, new) in partly:
                     continue
                 old.superseded = True
                 is_full = kind == "plan" and new.supersedes
@@ -81,6 +92,11 @@ class Links:
                 if new.new and not is_full and not has_successor:
                     new.supersedes.append(old)
                     newest[old] = new
+
+    def _note_unmatched(self, entry: Entry, relation: str, target: str) -> None:
+        if entry.new and entry.item.whole_file:
+            file, claim = self._source.label(entry.item.file), relation.replace("_", " ")
+            self._source.notice(f"{file}: '{claim} {target}' matches no single imported record.")
 
     def _moved(self, entry: Entry, target: str, page: str) -> str | None:
         """A relative link of the entry, as it must read from the page that it goes to."""

@@ -40,6 +40,11 @@ class Source:
             return None
         return Source(self.store, location, posixpath.join(self.shown, place))
 
+    def sibling(self, name: str) -> "Source | None":
+        """A file in the source's folder, also where the source is one file."""
+        shown = self.shown if self.is_folder else posixpath.dirname(self.shown)
+        return Source(self.store, self.folder, shown).below(name)
+
     def label(self, name: str) -> str:
         """A file's name as it is stored, which is the same on every machine."""
         outside = self.name if self.is_folder else ""
@@ -50,6 +55,10 @@ class Source:
         shown = join("" if self.shown == "." else self.shown.rstrip("/"), name)
         path = secrets.redact(shown if self.is_folder else self.shown)
         self.skipped.append(warning(path, line, code, secrets.redact(reason), hint))
+
+    def notice(self, text: str) -> None:
+        if (text := secrets.redact(text)) not in self.store.notices:
+            self.store.notices.append(text)
 
     def skip_for(self, name: str, fault: InvalidError, line: int = 0) -> None:
         """Skip a record for a fault. `line` replaces one that counts from the record's start."""

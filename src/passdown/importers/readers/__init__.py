@@ -12,6 +12,7 @@ FORMATS = {
         basic_memory.FORMAT,
         notes.OKF,
         mulch.FORMAT,
+        beads.SEEDS,
         beads.FORMAT,
         server_memory.FORMAT,
         notes.MARKDOWN,

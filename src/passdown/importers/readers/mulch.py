@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from passdown.importers.item import SUPERSEDES, Format, Item, Link, instant, take, take_all, text_of
-from passdown.importers.readers import rows
-from passdown.importers.readers.pages import base_name, status_of
+from passdown.importers.readers import rows, statuses
+from passdown.importers.readers.pages import base_name
 from passdown.importers.source import Source
 
 _TEXTS = {"content": "", "description": "", "rationale": "", "resolution": "Resolution: "}
@@ -37,7 +37,7 @@ def _read(source: Source) -> Iterator[Item]:
             title=title,
             body=body,
             type=type,
-            status=status_of(text_of(fields.get("status"))),
+            status=statuses.read(text_of(fields.get("status"))).status,
             date=instant(fields.get("recorded_at")),
             tags=list(dict.fromkeys(tags)),
             files=files,

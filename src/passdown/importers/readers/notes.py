@@ -10,7 +10,7 @@ from passdown.importers.readers.pages import ENDINGS, base_name, item_of, most_p
 from passdown.importers.source import Source
 
 _CLAUDE_TYPES = ("user", "feedback", "project", "reference")
-_INDEX_LINE = re.compile(r"\s*(#.*|([-*+] +)?\[[^\]]*\]\([^):]*\.md\).*)?")
+_INDEX_LINE = re.compile(r"\s*(#.*|([-*+] +)?\[[^\]]*\]\((?P<file>[^):]*\.md)\)(?P<remark>.*))?")
 _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*[\r\n].*?[\r\n]---")
 _ONE_LINE_TEXT = re.compile(r"([\r\n](?:name|description): +)(\S[^\r\n]*)(?=[\r\n]+\S)")
 _QUOTED = re.compile(r"""("([^"\\]|\\.)*"|'([^']|'')*'|[|>][+-]?) *""")
@@ -57,11 +57,26 @@ def _quote_prose(page: Document) -> Document:
     return page.with_text(text)
 
 
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+def _only_lists(index: Document, files: dict[str, Document]) -> bool:
+    """Whether each line is a heading, or a link whose remark stands in the linked file too."""
+    for line in index.body_lines:
+        if not (entry := _INDEX_LINE.fullmatch(line.rstrip())):
+            return False
+        linked = files.get((entry["file"] or "").removeprefix("./"))
+        if _words(entry["remark"] or "") not in _words(linked.text if linked else ""):
+            return False
+    return True
+
+
 def _claude(source: Source) -> Iterator[Item]:
-    for page in pages(source, _quote_prose):
+    files = {page.path: page for page in pages(source, _quote_prose)}
+    for page in files.values():
         # Notes may also stand in the index itself, and then it is a memory like the others.
-        lines = (line.rstrip() for line in page.body_lines)
-        if page.path == "MEMORY.md" and all(map(_INDEX_LINE.fullmatch, lines)):
+        if page.path == "MEMORY.md" and _only_lists(page, files):
             source.skip(page.path, 1, "index", "it only lists the other files")
             continue
         item = item_of(source, page, _claude_type(page) or "note")

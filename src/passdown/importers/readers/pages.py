@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from passdown.formats import secrets
 from passdown.formats.document import Document
-from passdown.formats.text import trim, with_newline
+from passdown.formats.text import one_line, trim, with_newline
 from passdown.importers.item import (
     SUPERSEDED_BY,
     SUPERSEDES,
@@ -17,21 +18,18 @@ from passdown.importers.item import (
     take_all,
     text_of,
 )
+from passdown.importers.readers import statuses
 from passdown.importers.source import Source, readable
 from passdown.problems import InvalidError
 
 ENDINGS = (".md", ".markdown")
 # Put first in a pattern, this takes fenced and inline code, so that no link is found inside.
 CODE = r"(?ms)^ {0,3}(?P<fence>```|~~~).*?(?:^ {0,3}(?P=fence)|\Z)|`[^`\n]{1,500}`"
-WIKI_LINK = r"\[\[(?P<target>[^\[\]|#\n]{1,300})(?:[|#][^\[\]\n]{0,300})?\]\]"
+# In a table, the pipe before a link's label is escaped.
+WIKI_LINK = r"\[\[(?P<target>[^\[\]|#\n]{1,300}?)(?:(?:\\?\||#)[^\[\]\n]{0,300})?\]\]"
 _WIKI_LINKS = re.compile(f"{CODE}|{WIKI_LINK}")
 _DATES = ("modified", "updated", "date", "created")
 _READ = ("title", "type", "status", "tags", "aliases", SUPERSEDES, SUPERSEDED_BY, *_DATES)
-_STATUSES = {
-    "draft": r"draft|proposed|on hold|pending",
-    "deprecated": r"deprecated|super[sc]eded|rejected|obsolete|archived|withdrawn",
-    "stable": r"stable|accepted|approved",
-}
 _SAMPLE = 20
 
 # Rewrites what a tool saves, before its front matter is read.
@@ -44,12 +42,6 @@ def base_name(name: str) -> str:
 
 def is_index(name: str) -> bool:
     return base_name(name).lower() in ("readme", "index", "log")
-
-
-def status_of(text: str) -> str:
-    """A fact's status for the source's word, or nothing where it has no counterpart."""
-    found = (name for name, words in _STATUSES.items() if re.match(rf"(?i)[\W_]*({words})", text))
-    return next(found, "")
 
 
 def _as_it_is(page: Document) -> Document:
@@ -99,25 +91,33 @@ def fields_of(page: Document) -> dict[str, Any]:
     return {renamed.get(key, key): value for key, value in page.fields.items()}
 
 
-def as_accepted(links: list[Link], status: str) -> list[Link]:
-    """The links, with no supersession if the decision was never accepted."""
-    if status_of(status) != "draft" and not re.search("(?i)rejected|withdrawn", status[:20]):
-        return links
-    return [
-        Link("would_supersede", to) if how == SUPERSEDES else Link(how, to) for how, to in links
-    ]
+def _apply_status(source: Source, item: Item, status: str) -> None:
+    """Give the item the status and the supersession that the words state, or a notice."""
+    verdict = statuses.read(status)
+    item.status, item.links = verdict.status, [*item.links, *verdict.links]
+    if verdict.status == "draft" or verdict.refused:
+        item.links = [
+            Link("would_supersede" if how == SUPERSEDES else how, to) for how, to in item.links
+        ]
+    if verdict.in_doubt:
+        source.notice(
+            f"{source.label(item.file)}: nothing is retired on the unclear part of the status "
+            f"{one_line(secrets.redact(status), 100)!r}. Check the fact, and edit it if need be."
+        )
 
 
-def item_of(source: Source, page: Document, type: str) -> Item:
+def item_of(source: Source, page: Document, type: str, status: str | None = None) -> Item:
+    """The page as an item. `status` stands in for that of its front matter."""
     fields, name, body = fields_of(page), base_name(page.path), trim(page.body)
     title = take(fields, "title") or page.title or name
     links = [
         Link(relation, target.strip("[]"))
         for relation in (SUPERSEDES, SUPERSEDED_BY)
         for target in take_all(fields, relation)
+        if not statuses.is_blank(target)
     ]
     aliases = take_all(dict(fields), "aliases")
-    return Item(
+    item = Item(
         file=page.path,
         key=source.label(page.path),
         content=[name, with_newline(page.text).strip()],
@@ -126,9 +126,10 @@ def item_of(source: Source, page: Document, type: str) -> Item:
         title=title,
         body=body,
         type=take(fields, "type") or type,
-        status=status_of(text_of(fields.get("status"))),
         date=instant(*map(fields.get, _DATES)),
         tags=[tag.removeprefix("#") or tag for tag in take_all(fields, "tags")],
-        links=[*as_accepted(links, text_of(fields.get("status"))), *wiki_links(body)],
+        links=[*links, *wiki_links(body)],
         fields=fields,
     )
+    _apply_status(source, item, text_of(fields.get("status")) if status is None else status)
+    return item

@@ -53,6 +53,7 @@ from passdown.services.init import Initialised as Initialised
 from passdown.services.listing import Listing as Listing
 from passdown.services.listing import Summary as Summary
 from passdown.services.prime import Primed as Primed
+from passdown.services.recall import Reason as Reason
 from passdown.services.resolve import Resolved as Resolved
 from passdown.services.review import Difference as Difference
 from passdown.services.review import Reviewed as Reviewed

@@ -90,6 +90,7 @@ view --out {scratch}/site
 remember --global "I prefer tabs."
 sync --remote {scratch}/personal.git
 note "The last write." --slug day
+recall pnpm
 """
 
 

@@ -85,7 +85,7 @@ def test_corpus(repo, memory, agent, tmp_path):
     agent.call("corpus", action="onboard", text="## Experience\n\n- Built a compiler.\n")
     agent.call("corpus", action="set", section="Skills", text="Rust.")
     assert "Rust." in repo.git("-C", str(remote), "log", "-p", "--all")
-    assert "up to date" in agent.call("corpus", action="pull")
+    assert "Up to date" in agent.call("corpus", action="pull")
     assert agent.call("lookup", action="corpus", name="Skills").startswith("Rust.")
     assert "Built a compiler." in agent.call("lookup", action="corpus")
     assert json.loads(agent.call("corpus", action="status"))["state"] == "CORPUS_READY"

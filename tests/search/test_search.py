@@ -200,3 +200,19 @@ def test_folders_that_git_will_not_judge_are_named(repo, monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     hits = repo.memory.search("deploy")
     assert hits == [] and "`search.folders` was not read" in hits.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"), [("دیتابیس", "ديتابيس"), ("شبکه", "شبكه"), ("أخطاء", "اخطاء")]
+)
+def test_arabic_and_persian_letters_match_each_other(memory, stored, typed):
+    id = memory.remember(f"A word: {stored}").id
+    assert [hit.id for hit in memory.search(typed)] == [id]
+
+
+def test_the_end_of_a_long_task_counts(memory):
+    filler = [f"word{a}{b}" for a in "abcdefgh" for b in "abcdefgh"]
+    for word in filler:
+        memory.remember(f"Nothing about {word}.")
+    id = memory.remember("The tax table is loaded lazily.").id
+    assert memory.search(f"Tidy up\n\n{' '.join(filler)}\nthen the tax table")[0].id == id

@@ -113,6 +113,8 @@ def _value(parameter: Parameter, typed: dict[str, Any], session: Session) -> Any
         if chosen[1:]:
             raise UsageError("both sides were chosen", f"Give {flags.replace('|', ' or ')}.")
         return next(iter(chosen), None)
+    if parameter.shape == "text" and isinstance(value, tuple):
+        value = " ".join(value) if value else None
     if parameter.arg.file:
         return _text_or_file(parameter, value, typed[f"{name}_file"], session)
     if value in (None, ()):
@@ -127,7 +129,7 @@ def _value(parameter: Parameter, typed: dict[str, Any], session: Session) -> Any
     if parameter.shape == "file" or parameter.arg.path:
         file = File(value, session.directory)
         return file.path if parameter.arg.path else file
-    return " ".join(value) if parameter.shape == "text" and isinstance(value, tuple) else value
+    return value
 
 
 def _text_or_file(

@@ -55,5 +55,9 @@ class Session:
                 aside = isinstance(line, Aside)
                 output.say(line, style="yellow" if aside else "", aside=aside)
         if self.json:
-            data = {"results": result, **vars(result)} if isinstance(result, list) else result
+            data = (
+                {"results": result, **getattr(result, "__dict__", {})}
+                if isinstance(result, list)
+                else result
+            )
             output.write_json({"ok": True, "data": data})

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from passdown.index import indexing, scan
 from passdown.index.indexing import SELECT, Sources, normal, record_from
 from passdown.index.records import Record, Scope
-from passdown.problems import NotFoundError, Problem
+from passdown.problems import NotFoundError, PassdownError, Problem
 from passdown.worktree import durable
 from passdown.worktree.tree import STATE, Tree
 
@@ -42,24 +42,69 @@ class Index:
             self._db.close()
             self._db = None
 
-    def _open(self, sources: Sources, damaged: bool = False) -> None:
-        scanned_at = scan.now()
-        folders = indexing.survey(sources)
+    def _open(self, sources: Sources, damaged: bool = False, trusting: bool = True) -> None:
+        self._tree, self._hasty = sources.tree, sources.hasty
+        if sources.hasty and trusting and not damaged and self._trusts(sources):
+            return
+        scanned_at, entered = scan.now(), list[str]()
+        folders = indexing.survey(sources, entered)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
         on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
         for afresh in (damaged, True) if on_disk else ():
             try:
                 self._connect(sources, self._file(sources.tree, afresh))
-                return indexing.refresh(self.db, sources, folders, scanned_at)
+                if indexing.refresh(self.db, sources, folders, scanned_at):
+                    self._note_folders(scan.folder_stamps(sources.tree, entered), scanned_at)
+                return
             except (OSError, NotFoundError):
                 break
             except (sqlite3.Error, ValueError, TypeError) as fault:
-                if getattr(fault, "sqlite_errorname", "").startswith(
-                    ("SQLITE_BUSY", "SQLITE_FULL")
-                ):
+                name = getattr(fault, "sqlite_errorname", "")
+                if sources.hasty and name.startswith("SQLITE_BUSY") and self._is_made():
+                    return  # another process is bringing it up to date
+                if name.startswith(("SQLITE_BUSY", "SQLITE_FULL")):
                     break
         self._connect(sources, ":memory:")
-        return indexing.refresh(self.db, sources, folders, scanned_at)
+        indexing.refresh(self.db, sources, folders, scanned_at)
+
+    def _is_made(self) -> bool:
+        with contextlib.suppress(sqlite3.Error):
+            return bool(self.db.execute("PRAGMA user_version").fetchone()[0])
+        return False
+
+    def _note_folders(self, stamps: dict[str, list[int]], scanned_at: int) -> None:
+        """Keep the folders' own stamps, once a change to any is sure to show in them."""
+        times = [("", 0, modified, changed, 0) for _, modified, changed, _ in stamps.values()]
+        if all(scan.is_settled(stamp, scanned_at) for stamp in times):
+            self.cached("folders", json.dumps(stamps), bool)
+
+    def _trusts(self, sources: Sources) -> bool:
+        """Open the index as it stands, if no folder has changed since it was brought up to date."""
+        with contextlib.suppress(sqlite3.Error, OSError, ValueError, NotFoundError):
+            if os.path.isfile(file := sources.tree.state_file("index.db")):
+                self._connect(sources, file)
+                for (noted,) in self.db.execute("SELECT stamp FROM cache WHERE name = 'folders'"):
+                    stamps: dict[str, list[int]] = json.loads(noted)
+                    return scan.folder_stamps(sources.tree, stamps) == stamps
+        return False
+
+    def is_current(self, path: str) -> bool:
+        """Whether the file is as it was indexed. Only an index opened in haste can be behind."""
+        if not self._hasty:
+            return True
+        folder, _, name = path.rpartition("/")
+        query = "SELECT stamp, hash FROM files WHERE folder IN (SELECT folder FROM folders)"
+        now = scan.stamp_of(os.path.join(self._tree.root, folder), name)
+        for stamp, known in self.query(f"{query} AND name = ? AND path = ?", [name, path]):
+            if now and stamp != hash(now[1:]):
+                with contextlib.suppress(PassdownError):
+                    return (file := self._tree.read(path)) is not None and file.sha256[:24] == known
+            return bool(now and stamp == hash(now[1:]))
+        return False
+
+    def look_again(self) -> None:
+        """Compare every file's stamp now."""
+        self._open(self._renew(), trusting=False)
 
     def _file(self, tree: Tree, afresh: bool) -> str:
         self.close()
@@ -71,7 +116,10 @@ class Index:
     def _connect(self, sources: Sources, file: str) -> None:
         self.close()
         self._db = db = sqlite3.connect(
-            file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            file,
+            timeout=0.05 if sources.hasty else _WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
         )
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA trusted_schema = OFF")
@@ -131,11 +179,27 @@ class Index:
         query = "SELECT count(*) FROM keys WHERE name = ? AND value = ?"
         return int(self.query(query, [name, normal(value)])[0][0])
 
-    def with_key_under(self, name: str, folder: str, limit: int) -> list[Record]:
-        """Records whose key is this path, or a path inside it."""
-        inside = "value = ?2 OR (value > ?2 || '/' AND value < ?2 || '0')"  # `0` follows `/`
-        keyed = f"number IN (SELECT number FROM keys WHERE name = ?1 AND ({inside}))"
-        return self.where(keyed, [name, normal(folder)], f"LIMIT {limit:d}")
+    def has_key(self, name: str) -> bool:
+        return bool(self.query("SELECT 1 FROM keys WHERE name = ? LIMIT 1", [name]))
+
+    def keys_from(self, name: str, starts: Sequence[str]) -> list[str]:
+        """The key's distinct values that start with one of these texts."""
+        query = "SELECT DISTINCT value FROM keys WHERE name = ?1 AND value >= ?2 AND value < ?3"
+        ranges = [
+            [name, start, start[:-1] + chr(ord(start[-1]) + 1)] for start in map(normal, starts)
+        ]
+        return [value for values in ranges for (value,) in self.query(query, values)]
+
+    def recallable(self, name: str, value: str, limit: int, inside: bool = False) -> list[Record]:
+        """The newest recallable records with this key; with `inside`, or with a path below it."""
+        keyed = "SELECT number FROM keys WHERE name = ?1 AND value = ?2"
+        if inside:  # `0` follows `/`
+            keyed += " UNION SELECT number FROM keys WHERE name = ?1"
+            keyed += " AND value > ?2 || '/' AND value < ?2 || '0'"
+        newest = f"SELECT number FROM records WHERE number IN ({keyed}) AND recallable"
+        return self.where(
+            f"number IN ({newest} {_NEWEST_FIRST} LIMIT {limit:d})", [name, normal(value)]
+        )
 
     def is_superseded(self, kind: str, id: str, path: str) -> bool:
         return bool(
@@ -159,9 +223,10 @@ class Index:
         query = f"SELECT value {_NEWER} GROUP BY value HAVING count(*) > 1"
         return [id for (id,) in self.query(query, [kind])]
 
-    def holders(self, match: str) -> int:
-        """How many records match an FTS5 expression."""
-        return int(self.query("SELECT count(*) FROM words WHERE words MATCH ?", [match])[0][0])
+    def holders(self, match: str, most: int) -> int:
+        """How many records match an FTS5 expression, counting no further than `most`."""
+        query = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
+        return int(self.query(query, [match, most])[0][0])
 
     def matching(self, match: str, scope: Scope, limit: int) -> list[Record]:
         """The best records by BM25. Retired ones count for less, so they crowd out no live one."""
@@ -177,8 +242,11 @@ class Index:
         found = f"(instr(text, ?) OR instr(title, ?)) AND {condition}"
         return self.where(found, [text, text, *values], f"LIMIT {limit:d}")
 
-    def within(self, scope: Scope) -> list[Record]:
-        return self.where(*_within(scope))
+    def within(self, scope: Scope, limit: int = -1) -> list[Record]:
+        """The records in a scope, newest first."""
+        condition, values = _within(scope)
+        newest = f"SELECT number FROM records WHERE {condition} {_NEWEST_FIRST} LIMIT {limit:d}"
+        return self.where(f"number IN ({newest})", values)
 
     def of_kind(self, kind: str, limit: int = -1, text: bool = True) -> list[Record]:
         """The kind's records, newest first."""
@@ -228,7 +296,7 @@ def _code_stamp(folders: tuple[str, ...]) -> int:
 
 
 def _within(scope: Scope) -> tuple[str, list[str]]:
-    conditions = ["1"]
+    conditions = ["recallable" if scope.recallable else "1"]
     values: list[str] = []
     if not scope.retired:
         marks = ", ".join("?" * len(scope.retired_kinds))

@@ -24,7 +24,7 @@ CREATE TABLE files (
 CREATE TABLE problems (path TEXT PRIMARY KEY, problem TEXT) WITHOUT ROWID;
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, id TEXT, kind TEXT, path TEXT, title TEXT, line INT, date TEXT,
-    status TEXT, author TEXT, retired INT, weight REAL
+    status TEXT, author TEXT, retired INT, recallable INT, weight REAL
 );
 CREATE INDEX records_by_id ON records (id);
 CREATE INDEX records_by_path ON records (path);
@@ -35,8 +35,9 @@ CREATE TABLE keys (
 ) WITHOUT ROWID;
 CREATE VIRTUAL TABLE words USING fts5(heading, text, content="", tokenize="{words.TOKENIZER}");
 """
-_COLUMNS = ("id", "kind", "path", "title", "line", "date", "status", "author", "retired", "weight")
+_COLUMNS = "id kind path title line date status author retired recallable weight".split()  # noqa: SIM905
 SELECT = f"SELECT {', '.join(_COLUMNS)}, extras, text FROM records JOIN contents USING (number)"
+_MOST_IN_HASTE = 500  # files
 _UNREAD = {
     scan.LINK: (
         "symlink",
@@ -55,7 +56,7 @@ _UNREAD = {
 def record_from(row: tuple[object, ...]) -> Record:
     *columns, extras, text = row
     values = dict(zip(_COLUMNS, columns, strict=True)) | json.loads(str(extras))
-    return Record(**values | {"text": text, "retired": bool(values["retired"])})
+    return Record(**values | {"text": text} | {k: bool(values[k]) for k in _COLUMNS[-3:-1]})
 
 
 def normal(name: str) -> str:
@@ -83,6 +84,7 @@ class Sources(NamedTuple):
     may_write: bool
     progress: Callable[[Sequence[Any], str], Iterable[Any]]
     notices: list[str]
+    hasty: bool = False  # for a hook, which may neither wait nor do much
 
 
 class Folder(NamedTuple):
@@ -101,11 +103,11 @@ def _summary(stamps: list[scan.Stamp]) -> str:
     return f"{hash(tuple(numbers))} {zlib.crc32(os.fsencode('/'.join(names)))}"
 
 
-def survey(sources: Sources) -> list[Folder]:
-    """List every place's folders, with their files' stamps."""
+def survey(sources: Sources, entered: list[str] | None = None) -> list[Folder]:
+    """List every place's folders with their files' stamps, and add all of them to `entered`."""
     found = []
     for position, source in enumerate(sources.places):
-        listed = list(scan.folders(sources.tree, source.place))
+        listed = list(scan.folders(sources.tree, source.place, [] if entered is None else entered))
         if not source.is_memory:
             listed = _without_ignored(sources, listed)
         for path, stamps in listed:
@@ -127,10 +129,13 @@ def _without_ignored(
 
 def refresh(
     db: sqlite3.Connection, sources: Sources, folders: list[Folder], scanned_at: int
-) -> None:
-    """Index the files that changed. A folder whose stamps did not costs one comparison."""
+) -> bool:
+    """Index the files that changed, and say whether that was all of them.
+
+    A folder whose stamps did not change costs one comparison. A hook does only a part of the work.
+    """
     if dict(db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
-        return
+        return True
     with db:
         db.execute("BEGIN IMMEDIATE")
         last = db.execute("SELECT stamp FROM cache WHERE name = 'refreshed'").fetchone()
@@ -143,13 +148,15 @@ def refresh(
             db.execute("DELETE FROM folders WHERE folder = ?", [key])
         stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
         work = [job for folder in stale for job in _changes(db, sources, folder)]
-        unsettled = set()
-        for folder, stamp, old_hash in sources.progress(work, "Indexing"):
+        most = _MOST_IN_HASTE if sources.hasty else len(work)
+        unsettled = {folder.key for folder, _, _ in work[most:]}
+        for folder, stamp, old_hash in sources.progress(work[:most], "Indexing"):
             if not _update(db, sources, folder, stamp, old_hash, scanned_at):
                 unsettled.add(folder.key)
         rows = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
         db.execute("REPLACE INTO cache VALUES ('refreshed', ?, '')", [str(scan.now())])
+    return len(work) <= most
 
 
 def _changes(
@@ -222,7 +229,7 @@ def _update(
 def _insert(db: sqlite3.Connection, record: Record) -> None:
     record.id = normal(record.id)
     values = [getattr(record, column) for column in _COLUMNS]
-    number = db.execute("INSERT INTO records VALUES (NULL,?,?,?,?,?,?,?,?,?,?)", values).lastrowid
+    number = db.execute("INSERT INTO records VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)", values).lastrowid
     extras = {"fields": record.fields, "keys": record.keys, "data": record.data}
     contents = [number, json.dumps(extras, default=float), record.text]
     db.execute("INSERT INTO contents VALUES (?, ?, ?)", contents)

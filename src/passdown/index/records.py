@@ -46,12 +46,26 @@ class Record(Value):
     status: str = ""
     author: str = ""
     retired: bool = False  # superseded or deprecated: found only on request
+    recallable: bool = False  # it may be told to an agent unasked
     weight: float = 1.0  # multiplies the search score
     fields: dict[str, Any] = {}  # noqa: RUF012
     # Values to find it by. The services know `supersedes` (ids), `tag` and `source` (paths).
     keys: dict[str, list[str]] = {}  # noqa: RUF012
     # Anything else in JSON that the kind wants back without parsing the file again.
     data: dict[str, Any] = {}  # noqa: RUF012
+
+    def titled(self, text: str) -> str:
+        """The text, after the title unless it starts with that."""
+        start = " ".join(text[:400].split()).lstrip("# ")
+        return (
+            text
+            if start.startswith(self.title.removesuffix("…"))
+            else f"{self.title}: {text.lstrip()}"
+        )
+
+    @property
+    def with_title(self) -> str:
+        return self.titled(self.text)
 
     @property
     def heading(self) -> str:
@@ -67,6 +81,7 @@ class Scope(NamedTuple):
     tag: str | None = None
     retired: bool = False  # whether retired records count
     retired_kinds: Sequence[str] = ()  # the kinds whose retired records count anyway
+    recallable: bool = False  # whether only such records count
 
     def takes(self, record: Record) -> bool:
         tags = [tag.casefold() for tag in record.keys.get("tag", [])]

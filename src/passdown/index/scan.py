@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
 
 from passdown.index.records import Place
@@ -18,8 +18,12 @@ Listing = tuple[list[Stamp], list[str]]  # a folder's files, and the folders to 
 LINK, CLOSED_FOLDER, ODD_NAME = -1, -2, -3
 
 
-def folders(tree: Tree, place: Place) -> Iterator[tuple[str, list[Stamp]]]:
-    """Each of the place's folders, with the stamps of the files that it takes."""
+def folders(tree: Tree, place: Place, entered: list[str]) -> Iterator[tuple[str, list[Stamp]]]:
+    """Each of the place's folders that has files to take, with their stamps.
+
+    Every folder that is looked for is added to `entered`.
+    """
+    entered.append(place.folder)
     top = os.path.join(tree.root, place.folder)
     if not os.path.isdir(top):
         return
@@ -35,6 +39,7 @@ def folders(tree: Tree, place: Place) -> Iterator[tuple[str, list[Stamp]]]:
         except OSError:
             stamps, inner = [("", CLOSED_FOLDER, 0, 0, 0)], []
         waiting += [join(folder, name) for name in inner]
+        entered += [join(folder, name) for name in inner]
         if not "".join([folder, *map(itemgetter(0), stamps)]).isprintable():
             stamps = [
                 s if (folder + s[0]).isprintable() else (_escaped(s[0]), ODD_NAME, 0, 0, 0)
@@ -56,6 +61,18 @@ def stamp_of(folder: str, name: str) -> Stamp | None:
     if stat.S_ISREG(s.st_mode):
         return name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino
     return (name, LINK, 0, 0, 0) if stat.S_ISLNK(s.st_mode) else None
+
+
+def folder_stamps(tree: Tree, paths: Iterable[str]) -> dict[str, list[int]]:
+    """Each folder's own stamp, which changes when a file in it is added, removed or replaced."""
+    stamps = {}
+    for path in paths:
+        try:
+            s = os.lstat(os.path.join(tree.root, path))
+            stamps[path] = [0, s.st_mtime_ns, s.st_ctime_ns, s.st_ino]
+        except OSError:
+            stamps[path] = [0, 0, 0, 0]
+    return stamps
 
 
 def list_folder(folder: str, place: Place) -> Listing:

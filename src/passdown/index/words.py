@@ -17,8 +17,9 @@ _PARTS = re.compile(r"[A-Z]+(?![a-z]{2})[a-z]?\d*|[A-Z]?[a-z]+\d*|\d+")
 @cache
 def _folding() -> dict[int, str | None]:
     """Accents, Hebrew and Arabic vowel points, and letters whose stroke does not decompose."""
-    marks = [*range(0x300, 0x370), *range(0x591, 0x5BE), *range(0x64B, 0x653), 0xFE0F]
+    marks = [*range(0x300, 0x370), *range(0x591, 0x5BE), *range(0x64B, 0x656), 0xFE0F]
     letters = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "’": "'"}
+    letters |= {"ي": "ی", "ى": "ی", "ك": "ک", "ـ": ""}  # Arabic and Persian keyboards differ
     return dict.fromkeys(marks) | {ord(letter): plain for letter, plain in letters.items()}
 
 

@@ -21,8 +21,9 @@ def open_context(
     personal: bool = False,
     progress: Progress | None = None,
     agent: bool = False,
+    hasty: bool = False,
 ) -> Context:
-    """Takes the arguments of `Memory.open`."""
+    """Takes the arguments of `Memory.open`, and `hasty` for a hook."""
     features, warnings = installed()
     kinds = [*(kind for feature in features for kind in feature.manifest.kinds), RETRACTION]
     kinds.sort(key=lambda kind: not kind.is_memory)  # a searched folder takes no kind's files
@@ -39,6 +40,7 @@ def open_context(
         progress=progress,
         personal=personal,
         agent=agent,
+        hasty=hasty,
         code=[feature.folder for feature in features],
         warnings=warnings,
     )

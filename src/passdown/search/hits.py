@@ -46,6 +46,11 @@ def chosen_model(semantic: bool | None, model: str | None) -> str | None:
     return (model or os.environ.get("PASSDOWN_MODEL") or DEFAULT_MODEL) if semantic else None
 
 
+def searchable(text: str) -> str:
+    """The text without what SQLite cannot take: a NUL, or half of a character."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
 def search(
     store: Store,
     query: str,
@@ -57,18 +62,18 @@ def search(
     model: str | None,
 ) -> Hits:
     check_page(limit)
-    query = query.encode(errors="replace").decode().replace("\0", " ")
+    query = searchable(query)
     # Retired facts are ranked too, since each answers with its successor.
     answering = [each.name for each in store.kinds if each.answers_for_retired]
     scope = Scope(store.kind_name(kind) if kind else None, tag, all, answering)
     private = [Candidate(r, store) for each in store.kinds for r in each.private_records(store)]
-    matches = rank(store.with_personal, query, scope, limit + 1, private)
+    matches = rank(store.with_personal, query, scope, limit + 1, private).matches
     if model and query.strip():
         from passdown.search.semantic import blend
 
         matches = blend(store, model, query, scope, matches)
     kept = _with_retired_last(matches) if all else _without_retired(matches, scope)
-    hits = [_hit(match, query) for match in kept[:limit]]
+    hits = [hit_of(match, query) for match in kept[:limit]]
     notices = [*store.notices, *(f"Warning: {p}" for p in store.index.problems()[:3])]
     return Hits(hits, len(kept) > limit, notices)
 
@@ -105,7 +110,9 @@ def _with_retired_last(matches: list[Match]) -> list[Match]:
 def _snippet(passage: str, query: str) -> str:
     line = one_line(passage)
     folded = words.fold(line)
-    starts = [w[:5] for word in words.split(query) if (w := words.fold(word)) not in STOP_WORDS]
+    starts = [
+        w[:5] for word in words.split(query[:2000]) if (w := words.fold(word)) not in STOP_WORDS
+    ]
     first = min((at for start in starts if (at := folded.find(start)) >= 0), default=0)
     if len(line) > _SNIPPET and first > _SNIPPET // 3:
         start = min(first - _SNIPPET // 4, len(line) - _SNIPPET + 1)
@@ -113,7 +120,7 @@ def _snippet(passage: str, query: str) -> str:
     return one_line(line, _SNIPPET)
 
 
-def _hit(match: Match, query: str) -> Hit:
+def hit_of(match: Match, query: str) -> Hit:
     record = match.record
     is_prose = record.path.lower().endswith(".md")
     return Hit(

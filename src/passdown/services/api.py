@@ -18,7 +18,7 @@ from passdown.operations.declare import (
     many,
     tool,
 )
-from passdown.problems import ConflictError
+from passdown.problems import ConflictError, UsageError
 from passdown.services import text
 from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
@@ -86,10 +86,50 @@ class Services(Api):
         model = chosen_model(semantic, model)
         return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)
 
-    @tool("search", "query kind tag all limit offset", text=text.found)
+    def recall(self, text: str = "", files: Sequence[str] = (), limit: int = 5) -> passdown.Hits:
+        """The facts that a text or some files really call for, best first. Often there are none."""
+        from passdown.services.recall import recall
+
+        return recall(self._store(), text, many(files), limit)
+
+    def explain_recall(
+        self, text: str = "", files: Sequence[str] = (), limit: int = 5, *, id: str | None = None
+    ) -> Sequence[passdown.Reason]:
+        """Why `recall` gives each fact and not the nearest others, or the reason for one `id`."""
+        from passdown.services.recall import Reason, explain
+        from passdown.services.telling import times_told
+
+        store = self._store()
+        found = explain(store, text, many(files), limit, id)
+        return [Reason(r.id, given, why, times_told(store, r.id)) for r, given, why in found]
+
+    @command(
+        'passdown recall "add a retry to the payment client"',
+        "passdown recall --files src/pay.py",
+        'passdown recall "deploy it" --explain --id deploy-by-ci-3fa2c1',
+        text=text.recalled,
+        section=EVERY_RUN,
+    )
+    def _recall(
+        self,
+        text: Annotated[str, Arg(typed="[TEXT]...", file="--file")] = "",
+        *,
+        files: Annotated[Sequence[str], Arg("A file or folder at hand.", "--files PATH")] = (),
+        limit: int = 5,
+        explain: Annotated[bool, "Say why each fact is recalled or not."] = False,
+        id: Annotated[str | None, "Explain only this fact."] = None,
+    ) -> Sequence[passdown.Hit | passdown.Reason]:
+        """Give only the facts that a task or a file calls for."""
+        if explain or id:
+            return self.explain_recall(text, files, limit, id=id)
+        return self.recall(text, files, limit)
+
+    @tool("search", "query recall files kind tag all limit offset", text=text.found)
     def _search_or_list(
         self,
         query: str = "",
+        recall: Annotated[bool, "Only facts that a whole task calls for"] = False,
+        files: Annotated[Sequence[str], "Facts about these paths"] = (),
         kind: Annotated[str | None, "fact, plan, note, brief"] = None,
         tag: str | None = None,
         all: Annotated[bool, "Include retired"] = False,
@@ -102,10 +142,15 @@ class Services(Api):
 
         check_page(limit, offset)
         limit = min(limit, _MOST_HITS)
-        if not query.strip():
+        if (recall or files) and (kind not in (None, "fact") or tag or all):
+            raise UsageError("recall gives only live facts", "Leave out `kind`, `tag` and `all`.")
+        if not (query.strip() or recall or files):
             where = {"tag": tag} if tag else {}
             return self.list(kind=kind, where=where, limit=limit, offset=offset)
-        hits = self.search(query, offset + limit, kind=kind, tag=tag, all=all)
+        if recall or files:
+            hits = self.recall(query, files, offset + limit)
+        else:
+            hits = self.search(query, offset + limit, kind=kind, tag=tag, all=all)
         del hits[:offset]
         vars(hits)["next_offset"] = offset + limit if hits.more else None
         return hits

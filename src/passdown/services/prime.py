@@ -25,6 +25,7 @@ class Primed(Value):
     warnings: list[str]
     omitted: list[dict[str, str | int]]
     empty: bool  # the project has no memory at all
+    facts: list[str]  # the ids of those that it tells
 
 
 class _Taken(NamedTuple):
@@ -39,6 +40,9 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
     warnings = [item for part in parts if part.priority == WARNING for item in part.items]
     empty = all(part.priority == WARNING for part in parts) and not store.index.problems()
     empty = empty and not store.index.count()
+    if request.essentials:
+        parts = [part for part in parts if part.essential]
+        empty = not parts
     if full:
         parts = [part for part in parts if part.priority <= WARNING] + list(_whole_files(store))
     elif budget is None:
@@ -51,7 +55,8 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
         {"part": part.name, "items": missing, "command": part.more}
         for part, missing in _omissions(parts, taken)
     ]
-    return Primed(text, _size(text), budget, warnings, omitted, empty)
+    facts = [id for part, t in zip(parts, taken, strict=True) for id in part.ids[: len(t.items)]]
+    return Primed(text, _size(text), budget, warnings, omitted, empty, facts)
 
 
 def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:

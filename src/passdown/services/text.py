@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Annotated, Literal
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal, cast
 
 import passdown
 from passdown.formats.limits import check_page
@@ -31,6 +31,18 @@ def hits(found: passdown.Hits) -> Iterator[str]:
     yield "\n".join(map(_hit, found)) or "Nothing found."
     if found.more:
         yield f"There are more. Next: --limit {4 * len(found)}"
+
+
+def recalled(found: Sequence[Any]) -> Iterator[str]:
+    """Hits, or the reasons for them. With nothing relevant, standard output stays empty."""
+    if not found:
+        yield Aside("No fact is relevant. `passdown search` ranks every match.")
+    elif hasattr(found, "more"):
+        yield from hits(cast("passdown.Hits", found))
+    else:
+        for reason in found:
+            told = f"told to {count(reason.told, 'run')} here"
+            yield f"{'+' if reason.recalled else '-'} {reason.id} ({told})\n  {reason.why}"
 
 
 def found(page: passdown.Hits | passdown.Listing) -> Iterator[str]:

@@ -23,6 +23,7 @@ class PrimeRequest(NamedTuple):
     topic: str = ""
     files: Sequence[str] = ()
     asked: bool = False  # the user named the topic or files; else the topic is the kinds' own
+    essentials: bool = False  # only the essential parts are wanted
 
 
 class Part(NamedTuple):
@@ -39,6 +40,8 @@ class Part(NamedTuple):
     more: str = ""  # the command that shows it all
     reserve: int = 0
     beyond: int = 0  # how many more items exist than were offered
+    essential: bool = False  # a subagent gets it too
+    ids: Sequence[str] = ()  # of the recallable record in each item
 
 
 PRIME_BUDGET = 9000  # agent clients cut longer context

@@ -52,6 +52,7 @@ class Context(NamedTuple):
     progress: Progress | None = None
     personal: bool = False  # the user's own store: a git repository that commits every write
     agent: bool = False  # a model chooses the arguments
+    hasty: bool = False  # for a hook: trust the index where folders are unchanged, and never wait
     code: Sequence[str] = ()  # the folders of the kinds' code, on which their records depend
     warnings: Sequence[str] = ()  # about kinds that could not be loaded
 
@@ -76,7 +77,7 @@ class Store:
         self.notices = list(context.warnings)
         self._index: Index | None = None
         self.has_lock = False
-        if self.tree.has_unfinished_write():
+        if not context.hasty and self.tree.has_unfinished_write():
             from passdown.store.writing import recover_for_reading
 
             recover_for_reading(self)
@@ -110,6 +111,7 @@ class Store:
             self.may_write,
             self.progress,
             self.notices,
+            self.context.hasty,
         )
 
     def close_index(self) -> None:

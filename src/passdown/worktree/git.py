@@ -123,16 +123,47 @@ class Git:
 
     def head(self) -> str:
         """The checked-out commit, or nothing."""
-        if branch := self.branch():
-            common = self.common_folder
-            commit = _text_of(os.path.join(common, "refs", "heads", branch))
-            if not commit:
-                packed = _text_of(os.path.join(common, "packed-refs")) + "\n"
-                before, found, _ = packed.partition(f" refs/heads/{branch}\n")
-                commit = before.rpartition("\n")[2] if found else ""
-            if len(commit) in (40, 64) and commit.isalnum():
-                return commit
-        return self.ask("rev-parse", "-q", "--verify", "HEAD")
+        commit = self._on_disk(f"refs/heads/{branch}") if (branch := self.branch()) else ""
+        return commit or self.ask("rev-parse", "-q", "--verify", "HEAD")
+
+    def _on_disk(self, ref: str) -> str:
+        """A ref's commit, if it can be read without a process."""
+        commit = _text_of(os.path.join(self.common_folder, ref))
+        if not commit:
+            packed = _text_of(os.path.join(self.common_folder, "packed-refs")) + "\n"
+            before, found, _ = packed.partition(f" {ref}\n")
+            commit = before.rpartition("\n")[2] if found else ""
+        return commit if len(commit) in (40, 64) and commit.isalnum() else ""
+
+    def tip(self, branch: str) -> str:
+        """The commit of a branch here, or else on `origin`; or nothing."""
+        refs = [f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"] if branch else []
+        if os.path.isdir(os.path.join(self.common_folder, "reftable")):
+            found = (self.ask("rev-parse", "-q", "--verify", ref) for ref in refs)
+            return next(filter(None, found), "")
+        return next(filter(None, map(self._on_disk, refs)), "")
+
+    def default_branch(self) -> str:
+        """The branch that `origin` names as its own, or else the first usual one that exists."""
+        if not self.present:
+            return ""
+        named = _text_of(os.path.join(self.common_folder, "refs/remotes/origin/HEAD"))
+        usual = [named.partition("refs/remotes/origin/")[2], "main", "master", "trunk", "develop"]
+        return next(filter(self.tip, usual), "")
+
+    def changed_on_branch(self) -> list[str]:
+        """The files that commits have changed since HEAD left the default branch."""
+        base = self.tip(self.default_branch())
+        if not base or base == self.head():
+            return []
+        return _split(self.attempt("diff", "-z", "--name-only", f"{base}...HEAD", "--").stdout)
+
+    def uncommitted(self, skipped: str) -> list[str]:
+        """The changed and the new files outside one folder."""
+        options = ("-z", "--porcelain", "--no-renames", "-uall", "--ignore-submodules", "--")
+        outside = [f":(exclude,literal){skipped}"] if skipped else []
+        listed = self.attempt("status", *options, *outside).stdout if self.present else b""
+        return [entry[3:] for entry in _split(listed)]
 
     def fork_point(self, revision: str, exact: bool = True) -> str:
         """Where HEAD left the revision, so that the revision's own later work does not count.

@@ -17,7 +17,7 @@ FILE = "passdown.toml"
 _DOCS = "docs"
 DEFAULT_ROOT = f"{_DOCS}/operator"
 ROOT_KEY = "operator_docs_root"
-CORE_KEYS = (ROOT_KEY, "read_only", "repository_id")
+CORE_KEYS = (ROOT_KEY, "read_only", "repository_id", "recall.budget")
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
 
 Value = TypeVar("Value")

@@ -20,7 +20,8 @@ def facts(repo, memory):
         ({"files": ["src"]}, "Rounding"),
     ],
 )
-def test_prime_has_pinned_facts_and_then_relevant_ones(memory, request_, expected):
+def test_prime_has_pinned_facts_and_then_relevant_ones(repo, memory, request_, expected):
+    repo.commit()  # or the source would count among the changed files
     pinned, relevant = memory.prime(**request_).text.split("## Relevant facts\n")
     assert "Fridays" in pinned
     assert len(relevant.splitlines()) == 1 and expected in relevant

@@ -34,7 +34,7 @@ class Facts(Api):
     )
     @tool(
         "remember",
-        "text title type tags sources supersedes stale_after pin",
+        "text title type tags sources scope supersedes stale_after pin",
         "Keep one lasting fact that the code does not show: a decision and why, a convention, "
         "a gotcha. Never a secret.",
         text=_retired,
@@ -47,6 +47,9 @@ class Facts(Api):
         type: Annotated[str | None, "Such as decision, convention or gotcha."] = None,
         tags: Annotated[Sequence[str], Arg(typed="--tag")] = (),
         sources: Annotated[Sequence[str], Arg("URLs, or files to watch.", "--source")] = (),
+        scope: Annotated[
+            Sequence[str], Arg("Files, folders or globs it applies to.", "--scope GLOB")
+        ] = (),
         supersedes: Annotated[Sequence[str] | None, "Ids of facts that it replaces."] = None,
         stale_after: When = None,
         pin: Annotated[bool, "Show it in every prime."] = False,
@@ -60,7 +63,7 @@ class Facts(Api):
         from passdown.kinds.facts.writing import Draft, remember
 
         lists = many(tags), many(sources), many(supersedes or ())
-        draft = Draft(text, title, type, *lists, stale_after, pin, fields or {})
+        draft = Draft(text, title, type, *lists, stale_after, pin, fields or {}, many(scope))
         return remember(self._store(), draft, options)
 
     @command("passdown verify use-pnpm-3fa2c1 --by human:ana", says="Verified")

@@ -68,6 +68,13 @@ class FactKind(Kind):
             "text": [fingerprint(body)],
             "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
         }
+        record.recallable = not record.retired and record.status != "draft"
+        if "scope" in fields or "sources" in fields:
+            from passdown.index import globs
+            from passdown.kinds.facts.scopes import rules
+
+            record.data["scope"] = rules(fields)
+            record.keys["scope"] = globs.keys(record.data["scope"])
         if record.keys["supersedes"]:
             record.data["lines"] = {"supersedes": document.line_of("supersedes")}
         return [record]

@@ -1,65 +1,73 @@
 """The pinned and the relevant facts in `prime`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from passdown.formats.text import one_line
 from passdown.index.records import Record, Scope
-from passdown.kinds.facts.reading import KIND, describe_fork, forks
-from passdown.problems import NotFoundError
-from passdown.search.ranking import rank
+from passdown.kinds.facts.reading import describe_fork, forks
+from passdown.search import scopes
+from passdown.services.recall import choose
 from passdown.store.kind import WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 
 _MOST_PINNED = 40
 _MOST_RELEVANT = 8
-_RELEVANT_SHARE = 0.35  # of the best score; below it a match is mostly chance
+_MOST_CHANGED = 100  # of the branch's files
 _WIDTH = 400
 
-
-def _item(record: Record, store: Store) -> str:
-    text = record.fields.get("description") or record.text
-    if not one_line(str(text)[:400]).lstrip("# ").startswith(record.title.removesuffix("…")):
-        text = f"{record.title}: {text}"
-    notes = [label for label in store.labels(record) if label not in ("pinned", "stale")]
-    return f"- {one_line(str(text)[: 4 * _WIDTH], _WIDTH)} [{', '.join([record.id, *notes])}]"
+Found = tuple[Record, Store, Sequence[str]]  # with its labels
 
 
-def _relevant(store: Store, request: PrimeRequest) -> Iterator[tuple[Record, Store]]:
-    paths = []
-    for typed in request.files:
-        try:
-            paths.append(store.typed_path(typed))
-        except NotFoundError as refusal:
-            store.notices.append(refusal.message)
-    for path in paths:
-        yield from ((r, store) for r in store.index.with_key_under("source", path, _MOST_RELEVANT))
-    query = " ".join([request.topic, *paths]).strip()
-    matches = rank(store.with_personal, query, Scope(KIND), _MOST_RELEVANT) if query else []
-    yield from (
-        (m.record, m.store) for m in matches if m.score >= _RELEVANT_SHARE * matches[0].score
-    )
-    for each in () if query else store.with_personal:  # with nothing to go by, the newest
-        yield from ((record, each) for record in each.index.of_kind(KIND, _MOST_RELEVANT))
+def _part(name: str, title: str, found: list[Found], priority: int, more: str) -> Part:
+    items = []
+    for record, _, labels in found:
+        description = record.fields.get("description")
+        text = record.titled(str(description)) if description else record.with_title
+        notes = [label for label in labels if label not in ("pinned", "stale")]
+        items.append(f"- {one_line(text[: 4 * _WIDTH], _WIDTH)} [{', '.join([record.id, *notes])}]")
+    return Part(name, title, items, priority, more, ids=[record.id for record, _, _ in found])
+
+
+def _changed_files(store: Store) -> list[str]:
+    """The files that this branch has changed. Git is asked only if some fact is about a file."""
+    if not any(s.index.has_key(key) for s in store.with_personal for key in ("source", "scope")):
+        return []
+    git = store.git
+    stamp = f"{git.head()} {git.tip(git.default_branch())}"
+    committed = store.index.cached("branch's files", stamp, git.changed_on_branch)
+    paths = dict.fromkeys([*git.uncommitted(store.settings.root), *committed])
+    return [path for path in paths if not store.owner_of(path)][:_MOST_CHANGED]
+
+
+def _relevant(store: Store, request: PrimeRequest) -> Iterator[Found]:
+    asked = [(request.topic, scopes.typed(store, request.files))]
+    if not request.files:
+        asked.append(("", _changed_files(store)))
+    for text, paths in asked if request.asked else [(request.topic, asked[-1][1])]:
+        for choice in choose(store, text, paths, _MOST_RELEVANT):
+            yield choice.match.record, choice.match.store, choice.labels
+    for each in () if request.asked or request.topic.strip() else store.with_personal:
+        # With nothing to go by, the newest.
+        for record in each.index.within(Scope(recallable=True), _MOST_RELEVANT):
+            if not each.is_retired(record):
+                yield record, each, each.labels(record)
 
 
 def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     warnings = [". ".join(describe_fork(*fork)) for fork in forks(store).items()]
     yield Part("warnings", "", warnings[:3], WARNING, "passdown check", beyond=len(warnings[3:]))
-    pinned, beyond = [], 0
+    pinned: list[Found] = []
+    beyond = 0
     for each in store.with_personal:
         records = each.index.with_key("fact", "pinned", _MOST_PINNED)
-        pinned += [_item(record, each) for record in records if not each.is_retired(record)]
+        pinned += [(r, each, each.labels(r)) for r in records if not each.is_retired(r)]
         beyond += each.index.count_with_key("fact", "pinned") - len(records)
     more = "passdown list --kind fact --where pinned=true"
-    yield Part("pinned_facts", "Pinned facts", pinned, 12, more, reserve=1500, beyond=beyond)
-    relevant: dict[tuple[str, str], str] = {}
-    for record, each in _relevant(store, request):
-        if (
-            len(relevant) < _MOST_RELEVANT
-            and not record.keys["fact"]
-            and not each.is_retired(record)
-        ):
-            relevant[each.tree.root, record.id] = _item(record, each)
-    reserve = 2000 if request.asked else 600
-    more = "passdown search QUERY"
-    yield Part("facts", "Relevant facts", list(relevant.values()), 30, more, reserve=reserve)
+    part = _part("pinned_facts", "Pinned facts", pinned, 12, more)
+    yield part._replace(reserve=1500, beyond=beyond, essential=True)
+    relevant: dict[tuple[str, str], Found] = {}
+    for found in () if request.essentials else _relevant(store, request):
+        if len(relevant) < _MOST_RELEVANT and not found[0].keys["fact"]:
+            relevant.setdefault((found[1].tree.root, found[0].id), found)
+    part = _part("facts", "Relevant facts", list(relevant.values()), 30, "passdown search QUERY")
+    yield part._replace(reserve=2000 if request.asked else 600)

@@ -112,6 +112,8 @@ def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> di
             resource = relative(path, fact_path)
             lines = {"title": path + typed[len(name) :]} if name != typed else {}
             return {"resource": resource, **lines, "path": path, **hashes}
+        if name == typed and os.path.isdir(os.path.join(store.tree.root, path)) and typed.strip():
+            return {"resource": typed, "scope": "/" + path.replace("[", "\\[") if path else "**"}
     if re.fullmatch(r"[\w./-]+/[\w.-]+\.\w+", typed):
         notices.append(f"{typed} is no file that git would track here, so it is not watched.")
     return {"resource": typed}

@@ -10,7 +10,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim
 from passdown.index import words
 from passdown.index.records import Record, Scope
-from passdown.kinds.facts import sources
+from passdown.kinds.facts import scopes, sources
 from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
@@ -41,6 +41,7 @@ class Draft(NamedTuple):
     stale_after: str | datetime | None = None
     pin: bool = False
     fields: Mapping[str, Any] = {}
+    scope: Sequence[str] = ()
 
 
 def signature(store: Store, by: str | None = None) -> dict[str, str]:
@@ -133,6 +134,9 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
     described = [sources.describe(store, s, fact.path, change.notices) for s in draft.sources]
     if new := [source for source in described if source["resource"] not in known]:
         changes["sources"] = listed(fields, "sources") + new
+    if scope := scopes.checked(store, draft.scope, change.notices):
+        had = listed(fields, "scope")
+        changes["scope"] = had + [each for each in dict.fromkeys(scope) if each not in had]
     if replaced:
         older = list(dict.fromkeys([*listed(fields, "supersedes"), *replaced]))
         changes["supersedes"] = older if len(older) > 1 else older[0]
@@ -173,7 +177,7 @@ def _similar(store: Store, text: str) -> str | None:
         other = set(words.split(words.indexed(record.text).lower()))
         return 2 * len(own & other) / max(len(own) + len(other), 1)
 
-    matches = rank([store], text, Scope(KIND), 3)[:5] if own else []
+    matches = rank([store], text, Scope(KIND), 3).matches[:5] if own else []
     live = [match.record for match in matches if not store.is_retired(match.record)]
     best = max(live, key=likeness, default=None)
     return best.id if best and likeness(best) >= _NEAR else None

@@ -106,7 +106,7 @@ def brief_parts(store: Store) -> Iterator[Part]:
     yield Part("warnings", "", faults, WARNING, "passdown check")
     others = {record.path: record for records in merged.values() for record in records}
     for role, (title, priority) in _URGENT.items():
-        yield Part(role, title, brief["items"][role], priority, more)
+        yield Part(role, title, brief["items"][role], priority, more, essential=role == "hazards")
         shown = set(brief["items"][role])
         # Of a brief that only once had the id, nothing but a hazard is worth the doubt.
         for other in (r for r in others.values() if role == "hazards" or r.id in merged):
@@ -114,7 +114,8 @@ def brief_parts(store: Store) -> Iterator[Part]:
             extra = [item for item in items if item not in shown]
             shown.update(extra)
             heading = f"{title} from the merged {other.id}"
-            yield Part(f"merged_{role}", heading, extra, priority, f"passdown show {other.id}")
+            part = Part(f"merged_{role}", heading, extra, priority, f"passdown show {other.id}")
+            yield part._replace(essential=role == "hazards")
     yield Part("state", "State", brief["items"]["state"], 10, more)
     yield from _plans(brief["links"], store)
     yield Part("pointers", "Pointers", brief["items"]["pointers"], 60, more)

@@ -1,0 +1,70 @@
+"""Where a record applies: patterns by git's rules, translated once so that a hook need not."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_WILD = re.compile(r"[*?\[\\]")
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_MOST_STARS = 8  # more could make a match take very long
+_MOST_CHOICES = 64
+
+Rule = tuple[str, str]  # a pattern and its regular expression
+
+
+def split(text: str) -> list[str]:
+    """The patterns in a text that separates them by commas, other than those within braces."""
+    return [found for part in re.findall(r"(?:\{[^{}]*\}|[^,])+", text) if (found := part.strip())]
+
+
+def _choices(pattern: str) -> list[str]:
+    """Expand `*.{ts,tsx}`. Git does not, but rule files and people write it."""
+    found = [pattern]
+    while len(found) <= _MOST_CHOICES and (brace := _BRACES.search(found[0])):
+        first = found.pop(0)
+        found += [first[: brace.start()] + c + first[brace.end() :] for c in brace[1].split(",")]
+    return found
+
+
+def translate(pattern: str) -> Iterator[Rule]:
+    """The pattern's rules. Raises ValueError for one that cannot be used."""
+    import pathspec
+
+    choices = _choices(re.sub(r"^(!?)\./", r"\1/", pattern))
+    if len(choices) > _MOST_CHOICES or len(re.findall(r"\*+", choices[0])) > _MOST_STARS:
+        raise ValueError("it has too many wildcards")
+    for choice in choices:
+        try:
+            regex = getattr(pathspec.lookup_pattern("gitignore")(choice), "regex", None)
+        except (ValueError, re.error):
+            regex = None
+        if regex is None or ".." in choice.split("/"):
+            raise ValueError("git would not take it as a pattern")
+        yield choice, regex.pattern
+
+
+def fixed_folder(pattern: str) -> str:
+    """The path that everything matched by the pattern lies in or is. Empty for any."""
+    if "/" not in pattern.rstrip("/"):
+        return ""
+    steps = pattern.strip("/").split("/")
+    return "/".join(steps[: next((n for n, s in enumerate(steps) if _WILD.search(s)), None)])
+
+
+def keys(rules: Iterable[Rule]) -> list[str]:
+    """Values for `Record.keys["scope"]`. Each starts with its folder, which a lookup goes by."""
+    return [f"{fixed_folder(p)}\n{p}\n{regex}" for p, regex in rules if not p.startswith("!")]
+
+
+def applies(rules: Iterable[Rule], path: str) -> bool:
+    """Whether the last rule that matches the path includes it."""
+    matching = [pattern for pattern, regex in rules if re.search(regex, path)]
+    return bool(matching) and not matching[-1].startswith("!")
+
+
+def closeness(pattern: str, path: str) -> tuple[int, int]:
+    """How specific a matching pattern is: by its folder's depth, then by its other letters."""
+    if pattern.lstrip("/") == path:
+        return path.count("/") + 2, 0
+    folder = fixed_folder(pattern)
+    letters = sum(map(str.isalnum, pattern.lstrip("/")[len(folder) :]))
+    return folder.count("/") + 1 if folder else 0, letters

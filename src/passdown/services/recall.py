@@ -1,0 +1,127 @@
+"""`recall`: the few records that a text or some files really call for, and often none."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from passdown.formats.limits import check_page
+from passdown.formats.text import one_line
+from passdown.index.records import Record, Scope
+from passdown.search import prompts, scopes
+from passdown.search.hits import Hit, Hits, hit_of, searchable
+from passdown.search.ranking import Match, rank
+from passdown.search.relevance import Gate, Verdict
+from passdown.store.store import Store
+from passdown.values import Value
+
+MISLED = "has misled runs"
+_SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
+_SNIPPET = 600
+_MOST_EXPLAINED = 10
+
+
+class Reason(Value):
+    """Why a record is recalled or not. `told` counts the runs here that a hook told it to."""
+
+    id: str
+    recalled: bool
+    why: str
+    told: int
+
+
+class Choice(NamedTuple):
+    match: Match
+    why: str
+    labels: Sequence[str] = ()
+
+    @property
+    def is_doubtful(self) -> bool:
+        return "stale" in self.labels or MISLED in self.labels
+
+
+def choose(store: Store, text: str, paths: Sequence[str], limit: int) -> list[Choice]:
+    """What to recall for a text and for paths from the root, best first: up to twice `limit`."""
+    chosen = _chosen(store, text, paths, limit)
+    if behind := {c.match.store for c in chosen if not _is_current(c)}:
+        for each in behind:  # only a hook's index can be behind, after an edit in place
+            each.index.look_again()
+        chosen = list(filter(_is_current, _chosen(store, text, paths, limit)))
+    labelled = [c._replace(labels=_labels(c.match.record, c.match.store)) for c in chosen]
+    return sorted(labelled, key=lambda choice: choice.is_doubtful)
+
+
+def _is_current(choice: Choice) -> bool:
+    return choice.match.store.index.is_current(choice.match.record.path)
+
+
+def _labels(record: Record, store: Store) -> list[str]:
+    return store.labels(record) + [MISLED] * (store.weights.get(record.id, 1) < 1)
+
+
+def _judged(store: Store, text: str, limit: int) -> Iterator[tuple[Match, Verdict]]:
+    if text.strip():
+        ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
+        gate = Gate(ranked, text)
+        yield from ((match, gate.judge(match)) for match in ranked.matches[: 3 * limit])
+
+
+def _chosen(store: Store, text: str, paths: Sequence[str], limit: int) -> list[Choice]:
+    text = searchable(text)
+    passed = [(match, verdict) for match, verdict in _judged(store, text, limit) if verdict.passes]
+    least = _SHARE_OF_BEST * passed[0][0].score if passed else 0
+    by_text = [Choice(match, str(verdict)) for match, verdict in passed if match.score >= least]
+    by_path, by_mention = (
+        [
+            Choice(Match(found.record, found.store, 1.0, 0, ""), found.why)
+            for found in scopes.placed(store, some, 2 * limit)
+        ]
+        for some in (paths, scopes.named_in(store, prompts.read(text)[1]))
+    )
+    in_place = {choice.match.key for choice in by_path}
+    # What both call for comes first. After that neither may crowd the other out.
+    both = [choice for choice in by_text if choice.match.key in in_place]
+    turns = [choice for pair in zip_longest(by_path, by_text) for choice in pair if choice]
+    chosen: dict[tuple[str, str, str], Choice] = {}
+    for choice in (*both, *turns, *by_mention):
+        if len(chosen) < 2 * limit and not choice.match.store.is_retired(choice.match.record):
+            chosen.setdefault(choice.match.key, choice)
+    return list(chosen.values())
+
+
+def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
+    check_page(limit)
+    chosen = choose(store, text, scopes.typed(store, files), min(limit, 10**6))
+    return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
+
+
+def _hit(choice: Choice) -> Hit:
+    hit = hit_of(choice.match, "")
+    hit.snippet = one_line(choice.match.record.text[: 4 * _SNIPPET], _SNIPPET)
+    hit.labels = list(choice.labels)
+    return hit
+
+
+def explain(
+    store: Store, text: str, files: Sequence[str], limit: int, id: str | None
+) -> Iterator[tuple[Record, bool, str]]:
+    """Each record that is recalled and the nearest that are not, or only `id`, with the reason."""
+    check_page(limit)
+    chosen = choose(store, text, scopes.typed(store, files), limit)
+    reasons = {c.match.record.id: (c.match.record, True, c.why) for c in chosen[:limit]}
+    for choice in chosen[limit:]:
+        why = f"{choice.why}, but others fill the limit of {limit}"
+        reasons[choice.match.record.id] = choice.match.record, False, why
+    for match, verdict in _judged(store, searchable(text), 100 if id else limit):
+        why = f"{verdict}, but others fit the text far better" if verdict.passes else str(verdict)
+        reasons.setdefault(match.record.id, (match.record, False, why))
+    if id is None:
+        yield from list(reasons.values())[: limit + _MOST_EXPLAINED]
+        return
+    owner = next((each for each in store.with_personal if each.index.get(id)), store)
+    record = owner.find(id)
+    if owner.is_retired(record) or not record.recallable:
+        what = ", ".join([record.kind, *owner.labels(record)])
+        yield record, False, f"only live facts are recalled, and this is: {what}"
+    else:
+        unrelated = "shares no telling word with the text, and neither cites nor scopes the files"
+        yield reasons.get(record.id, (record, False, unrelated))

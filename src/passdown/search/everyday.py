@@ -24,8 +24,8 @@ _EVERYDAY = frozenset(
     often oh ok okay old one ones onto oops open otherwise out outside part particular past people
     per perfect perhaps person pick piece place plan play please point possible prefer present
     pretty previous probably problem proceed proper put question quick quite rather read ready real
-    really reason recent remember repeat rest result right run said saw say second see seem seen sense
-    set seven several short shouldn show side similar simple since single six slow small
+    really reason recent remember repeat rest result right run said saw say second see seem seen
+    sense set seven several short shouldn show side similar simple since single six slow small
     somebody someone something sometimes somewhere soon sorry sort sound speak special start stay
     step still stop story stuff suggest summarise summarize summary suppose sure take talk tell ten
     thank thanks thing think third though thought three thus till time today together told tomorrow

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _FEWEST_CANDIDATES = 30
 _COUNTED = 1_000  # records with a term are counted up to this many, or a twentieth of all
-_MOST_SOUGHT = 64  # terms that pick the candidates
+_MOST_SOUGHT = 200  # terms that pick the candidates
 _MOST_ROWS = 5_000
 _LEAD = 1.3  # the worth of a long query's lead, beside 1 for the whole
 _LONG_TEXT = 20_000

@@ -13,6 +13,7 @@ SUPERSEDED_BY = "superseded_by"
 PARTLY = "partly_"  # before either of them, it retires nothing
 PARTLY = "partly_"  # before either of them, it retires nothing
 PARTLY = "partly_"  # before either of them, it retires nothing
+PARTLY = "partly_"  # before either of them, it retires nothing
 
 
 class Link(NamedTuple):

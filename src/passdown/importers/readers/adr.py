@@ -33,7 +33,7 @@ def _name(item: Item, file_name: str) -> None:
 def _with_supersession(page: Document, status: str) -> str:
     """The status, followed by what the page says under `Supersedes` and `Superseded by`."""
     values = {label: value_of(page, label) for label in ("Supersedes", "Superseded by")}
-    claims = [f"{label} {text}" for label, text in values.items() if not statuses.is_blank(text)]
+    claims = [f"{label}: {text}" for label, text in values.items() if not statuses.is_blank(text)]
     return "\n\n".join([status, *(claim for claim in claims if claim not in status)])
 
 

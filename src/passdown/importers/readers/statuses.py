@@ -42,7 +42,7 @@ _LEADS_IN = {
 _LATER = re.compile(r"(?i)\b(?:later|now|then)\b|→|->")
 _BY = re.compile(r"(?i)[\W_]*(?:by|with|in favou?r of)\b")
 _ENDS_THERE = re.compile(r"(?i)[^\w:\ue000\n]*(?:$|[\n,;.(]|(?:because|since|as|due)\b)")
-_NOTHING = re.compile(r"(?i)[^\w\ue000]*(?:$|(?:n/?a|none|nothing|null|tbd|no)(?![\w-]))")
+_NOTHING = re.compile(r"(?i)[^\w\ue000]*(?:$|(?:n/?a|none|nothing|null|tbd|not?)(?![\w-]))")
 _FIRST_OF_LIST = re.compile(r"(?i)(?:\W|\b(?:the|decisions?|records?|adrs?)\b)*")
 _NEXT_OF_LIST = re.compile(r"(?i)(?:[,&/+]|\band|\n *[-+])[\W_]{0,8}$")
 _PART_WORDS = r"\b(?:in parts?|part(?:ial)?ly|partial|mostly|largely)\b"
@@ -163,6 +163,10 @@ class _Reader:
         relation = SUPERSEDES if word["supersedes"] else SUPERSEDED_BY if is_successor else ""
         said = re.sub(rf"(?i)^\W*{_PART_WORDS}\W*(?:by\b)?", "", rest)
         names, end = _named(said, self._targets) if relation or said != rest else ([], 0)
+        if relation == SUPERSEDED_BY and not by and re.match(r"[^\w\ue000\n]*\n", said):
+            names, end = [], 0  # with no `by`, a link on a later line may be anything
+        if by and rest.startswith(":") and not names:
+            plain = plain and is_first  # a form's field, which may hold a filler
         self._after_names = bool(names)
         remark = _SENTENCE_END.split(said[end:], maxsplit=1)[0]
         in_part = said != rest or _IN_PART.search(f"{lead} {remark}")

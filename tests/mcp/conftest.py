@@ -21,7 +21,7 @@ class Agent:
         function = getattr(self.client, method)
         return lambda *a, **k: self._portal.call(functools.partial(function, *a, **k))
 
-    def call(self, tool, **arguments):
+    def call(self, tool, /, **arguments):
         result = self.call_tool(tool, arguments)
         assert not result.is_error, result.content[0].text
         return result.content[0].text

@@ -98,3 +98,28 @@ def test_a_truth_value_can_be_measured(memory, serve):
     agent.call("measure", action="record", **about, value=True)
     assert "`state` must be" in agent.refused("handoff", state=False)
     assert memory.measure.history().series[0].observations[0].value is True
+
+
+def test_a_sites_ledger_is_started_and_kept_with_the_tool_alone(repo, memory, serve):
+    memory.init(preset="fig")
+    agent, about = serve(), {"metric": "serp_position", "subject": "tides"}
+    agent.call("measure", action="init", site="tides.test", country="gb", language="cy")
+    agent.call("measure", action="record", **about, value=9, source="fig_mcp", tool="get_serp")
+    act = agent.call("measure", action="log", status="shipped", summary="Title.", urls=["/a"])
+    agent.call("measure", action="window", **about, ends="14d", action_id=act.split()[1])
+    agent.call(
+        "measure", action="priority", rank="P1", summary="Link.", url="/b", rationale="None."
+    )
+    ledger = json.loads(repo.read("fig/operator-memory.json"))
+    assert ledger["site"]["market"] == {"country": "GB", "language": "cy"}
+    assert ledger["baselines"][0]["tool"] == "get_serp" and ledger["actions"][0]["urls"] == ["/a"]
+    assert ledger["observation_windows"][0]["action_id"] == ledger["actions"][0]["id"]
+    assert ledger["priorities"][0].items() >= {"url": "/b", "rationale": "None."}.items()
+
+
+def test_an_apply_and_a_rollback_name_their_revisions(repo, memory, serve):
+    agent, run = serve("learn"), memory.learn.propose({"subject": "a", "adjustments": []}).id
+    repo.write("gate.md", "compliance_pass: true")
+    for action, more in (("apply", {"gate": "gate.md"}), ("rollback", {})):
+        reply = agent.call("learn", action=action, id=run, **more)
+        assert memory.learn.runs().runs[0].revision in reply

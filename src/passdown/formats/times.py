@@ -1,4 +1,4 @@
-"""ISO 8601 dates and times, always in UTC."""
+"""ISO 8601 dates and times. One with no zone is local time, and all are written in UTC."""
 
 import re
 from datetime import UTC, date, datetime, timedelta
@@ -30,13 +30,12 @@ def parse_date(text: object) -> date | None:
 
 
 def parse_instant(text: object) -> datetime | None:
-    """A time with a zone, or the start of a bare date in UTC."""
-    return parse_time(text) or parse_time(f"{str(text).strip()}T00:00:00Z")
-
-
-def parse_as_utc(text: object) -> datetime | None:
-    """As `parse_instant`, but a time with no zone is taken as UTC."""
-    return parse_instant(text) or parse_time(f"{text}Z")
+    """The instant of any ISO 8601 time, or the start of a bare date in UTC."""
+    typed = str(text).strip().upper()
+    try:
+        return parse_time(f"{typed}T00:00:00Z") or datetime.fromisoformat(typed).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
 def is_time(text: str) -> bool:
@@ -48,12 +47,12 @@ def is_date(text: str) -> bool:
 
 
 def parse_when(text: str, now: datetime) -> datetime:
-    """A moment as a user types it: a date, a time with a zone, or a span from now."""
+    """A moment as a user types it: a date, a time, or a span from now."""
     if span := re.fullmatch(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", text.strip().lower()):
         return now + timedelta(**{_UNITS[span[2]]: int(span[1])})
     if moment := parse_instant(text):
         return moment
     raise UsageError(
-        f"{text!r} is not a date, a time with a zone, or a span",
+        f"{text!r} is not a date, a time, or a span",
         "Write it as 2026-05-17, 2026-05-17T09:30:00Z, 12h, 30d or 6w.",
     )

@@ -75,9 +75,9 @@ def take_all(fields: dict[str, Any], key: str) -> list[str]:
 
 
 def instant(*values: Any) -> str:
-    """The first value that is an ISO 8601 time or a date with its month's name, taken as UTC."""
+    """The first value that is an ISO 8601 time or a date with its month's name, in UTC."""
     for text in filter(None, map(text_of, values)):
-        if moment := times.parse_as_utc(text):
+        if moment := times.parse_instant(text):
             return times.stamp(moment)
         for first, last in english.periods(text[:100])[:1]:
             if first == last:

@@ -16,6 +16,7 @@ class Place(NamedTuple):
     pattern: str = "*.md"
     deep: bool = False
     skip: tuple[str, ...] = ("readme.md",)
+    rare: bool = False  # few projects have the folder, so `.gitattributes` names the file alone
 
     def takes(self, name: str) -> bool:
         if self.pattern[0] != "*":

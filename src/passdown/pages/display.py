@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from passdown.formats.text import count
-from passdown.formats.times import parse_as_utc, parse_instant
+from passdown.formats.times import parse_instant
 
 _TONES = {
     "good": "current human-reviewed machine-confirmed applied shipped receipt",
@@ -25,7 +25,7 @@ def words(name: object) -> str:
 
 
 def day(written: object) -> str:
-    when = parse_as_utc(written)
+    when = parse_instant(written)
     return f"{when.day} {when:%b %Y}" if when else str(written or "")
 
 

@@ -41,8 +41,12 @@ def _attributes(change: Change) -> Document:
         outside = [place for place in places if not is_within(place.folder, root)]
         places = [Place(root, "*", deep=True), *outside]
     document = change.read(ATTRIBUTES) or Document(ATTRIBUTES, b"")
-    wanted = [f"{_pattern(place)} merge=passdown" for place in places]
-    lines = dict.fromkeys([*block_of(document, "merge").splitlines(), *wanted])
+    lines = dict.fromkeys(block_of(document, "merge").splitlines())
+    for place in places:
+        line = f"{_pattern(place)} merge=passdown"
+        if place.rare and line not in lines:
+            line = f"{place.pattern} merge=passdown"
+        lines[line] = None
     return with_block(document, "merge", "\n".join(lines))
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from passdown.formats.text import count, one_line, trim
-from passdown.formats.times import parse_as_utc
+from passdown.formats.times import parse_instant
 from passdown.index.records import Record
 from passdown.search import scopes
 from passdown.services.prime import Primed, prime
@@ -138,5 +138,5 @@ def _item(choice: Choice, room: int | None) -> str:
 
 
 def _age(record: Record, store: Store) -> list[str]:
-    written = parse_as_utc(record.date)
+    written = parse_instant(record.date)
     return [f"{count(max((store.now() - written).days, 0), 'day')} old"] if written else []

@@ -38,3 +38,17 @@ def test_a_purge_reaches_the_journal_of_an_undone_run(repo):
     repo.memory.undo()
     repo.memory.forget(gone, purge=True)
     assert not holders(repo)
+
+
+def test_a_purge_merges_with_an_apply_on_another_branch(kitchen):
+    gone = kitchen.memory.remember(TEXT).id
+    run = scored(kitchen, gone)
+    base = kitchen.files()[run.path]
+    kitchen.learn.apply(run.id, report=PASS)
+    applied = kitchen.files()[run.path]
+    kitchen.memory.undo()
+    kitchen.memory.forget(gone, purge=True)
+    merged = kitchen.merged(run.path, base, kitchen.files()[run.path], applied)
+    kitchen.write(run.path, merged.data.decode())
+    assert b"wombat" not in merged.data
+    assert [one.status for one in kitchen.learn.runs().runs] == ["applied"]

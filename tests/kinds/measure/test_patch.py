@@ -167,7 +167,7 @@ def test_more_actions_than_are_kept(fig):
         ('{\n"baselines": [,]}', "p.json:2: invalid JSON"),
         ('{"baselines": [{"id": "a"},\n{"id": "a"}]}', "p.json:2: the id a"),
         ('{"baselines": [{"id": "a",\n"value": NaN}]}', "p.json:2: NaN"),
-        ('{"baselines": [{\n"observed_at": "2026-05-01T10:00:00"}]}', "p.json:2: .* with a zone"),
+        ('{"baselines": [{\n"observed_at": "May 1, 10:00"}]}', "p.json:2: .* with a zone"),
         ('{"priorities": [\n{"id": "pri:link", "rank": "P0"}]}', "p.json:2: .*lacks `summary`"),
         ('{"vitals": {"fig": {\n"gsc": {}}}}', "p.json:2: .*data of `vitals.gsc`"),
         ('{"vitals": {"gsc": {\n"clicks": 5}}}', "p.json:2: .*holds figures"),

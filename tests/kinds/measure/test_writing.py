@@ -1,5 +1,3 @@
-from datetime import datetime
-
 import pytest
 
 from passdown import ConflictError, InvalidError, NotFoundError, UsageError
@@ -132,8 +130,7 @@ def test_the_change_is_exact(repo):
         ({"value": "1e999"}, "too large"),
         ({"value": "1,234"}, "more than one number"),
         ({"value": 1, "at": "2027-01-01"}, "in the future"),
-        ({"value": 1, "at": "2026-05-01T10:00"}, "with a zone"),
-        ({"value": 1, "at": datetime(2026, 5, 1)}, "with a zone"),
+        ({"value": 1, "at": "Tuesday 10:00"}, "not a date or a time"),
         ({"value": 1, "unavailable": True}, "one value"),
         ({}, "one value"),
         ({"unavailable": True, "close": True}, "cannot close"),

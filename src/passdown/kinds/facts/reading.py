@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from passdown.formats.times import parse_as_utc
+from passdown.formats.times import parse_instant
 from passdown.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -61,7 +61,7 @@ def labels(record: Record, store: Store) -> list[str]:
 
 def overdue_since(record: Record, store: Store) -> datetime | None:
     written = record.fields.get("stale_after")
-    due = parse_as_utc(written) if written else None
+    due = parse_instant(written) if written else None
     return due if due and due <= store.now() else None
 
 

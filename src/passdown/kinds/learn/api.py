@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Any, Unpack
 
 from passdown.formats import times
@@ -17,10 +18,10 @@ from passdown.operations.files import File
 from passdown.operations.replies import compact_json
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import WriteOptions, Written
-from passdown.store.store import Store
 
 _ROWS = 10  # for a model, in one reply
 Reason = Annotated[str, "Why, for the log."]
+Gate = Callable[[LearningState, Run], str]  # describes a pass, or raises ClosedError
 Facts = Sequence[str]
 
 
@@ -139,7 +140,7 @@ class Learn(Api):
 
         `gate` is the report's path in the repository. With `report`, its text, it is only a name.
         """
-        return self._apply_if(id, lambda store: gates.pass_report(store, gate, report), options)
+        return self._apply_if(id, partial(gates.pass_report, path=gate, text=report), options)
 
     def apply_after(
         self,
@@ -158,22 +159,22 @@ class Learn(Api):
             raise UsageError("the command must be a list of words", 'Write ["pytest", "-q"].')
         store, passed = self._store(), f"{gates.describe(command)} exited with 0"
         # A gate may be slow: see first that the run can be applied, and hold no lock meanwhile.
-        preview = self._apply_if(id, lambda _: passed, options | {"dry_run": True})
+        preview = self._apply_if(id, lambda *_: passed, options | {"dry_run": True})
         if options.get("dry_run"):
             preview.notices.append("The gate's command was not run.")
             return preview
         if preview.paths and not store.read_only:
             with _stays_queued(preview.id):
                 gates.pass_command(command, store.context.start, timeout)
-        return self._apply_if(id, lambda _: passed, options)
+        return self._apply_if(id, lambda *_: passed, options)
 
-    def _apply_if(self, id: str, gate: Callable[[Store], str], options: WriteOptions) -> Learned:
+    def _apply_if(self, id: str, gate: Gate, options: WriteOptions) -> Learned:
         with self._editing(f"Apply {id}", options) as state:
             run = state.find(id)
             if run.status != "applied":
                 writing.require_queued(run)
                 with _stays_queued(run.id):
-                    passed = gate(state.store)
+                    passed = gate(state, run)
                 writing.apply(state, run, passed)
         return _learned(state, run)
 

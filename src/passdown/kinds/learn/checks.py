@@ -24,7 +24,7 @@ _BY_A_RUN = "Put the old value back, and change it with `passdown learn propose`
 
 def _timestamp(path: str, line: int, stamp: object) -> Iterator[Problem]:
     if not times.parse_time(stamp):
-        said = "missing" if stamp is None else f"{one_line(str(stamp), 40)}, not an ISO 8601 time"
+        said = "missing" if stamp is None else f"{one_line(str(stamp), 40)}, not a time with a zone"
         hint = "The next run that changes this file writes a real one."
         yield warning(path, line, "timestamp", f"the timestamp is {said}", hint)
 

@@ -7,6 +7,9 @@ from typing import Any
 
 from passdown.formats import json_text, secrets, yaml_values
 from passdown.formats.text import bare_key, one_line, split_lines
+from passdown.kinds.learn import reports
+from passdown.kinds.learn.runs import Run
+from passdown.kinds.learn.state import LearningState
 from passdown.problems import InvalidError, NotFoundError, Problem, error
 from passdown.store.store import Store
 from passdown.worktree import commands
@@ -16,6 +19,7 @@ _SHOWN_LINES = 20
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _DECORATION = re.compile(r"""[*`"']|(?<!\w)_+|_+(?!\w)|\\""")
 _MENTION = re.compile(r"\bcompliance[-_ ]?pass\s*[:=|]\s*([^\s|]*)", re.IGNORECASE)
+_FIELD = re.compile(r"(?:[-+|]\s*)?(\w[\w -]{0,20})[:|]\s*([^\s|][^|]*)")
 _VERDICT = re.compile(
     r"(?:[-+|{]\s*|##+\s+|\d+[.)]\s+)?(?:\[x\]\s+)?compliance[-_ ]?pass\s*[:|]\s*true\s*[,.|}]?"
     r"(?:\s+#.*)?",
@@ -31,8 +35,9 @@ class ClosedError(Exception):
         self.problems = problems
 
 
-def pass_report(store: Store, path: str | None, text: str | None) -> str:
+def pass_report(state: LearningState, run: Run, path: str | None, text: str | None) -> str:
     """Describe a passing report for the run's record, or raise ClosedError."""
+    store = state.store
     if text is None:
         if path is None:
             raise ClosedError("no gate was given")
@@ -45,10 +50,16 @@ def pass_report(store: Store, path: str | None, text: str | None) -> str:
             raise ClosedError(f"the gate's report {path} is missing")
     name = path or "the report"
     try:
-        _judge(text, name)
+        fields = _judge(text, name)
     except InvalidError as fault:
         raise ClosedError(f"the gate is unclear: {fault.message}", fault.problems) from None
-    return f"{_portable(store, path) if path else 'a report'} says {KEY}: true"
+    path = _portable(store, path) if path else ""
+    if other := reports.mismatch(state, run, fields, path):
+        raise ClosedError(f"{name} is about {other}")
+    if doubts := "; ".join(reports.doubts(state, run, fields, path)):
+        undo = f"To reverse it, run `passdown learn rollback {run.id}`."
+        state.notify(f"Warning: {name} may not be this run's: {doubts}. {undo}")
+    return f"{path or 'a report'} says {KEY}: true"
 
 
 def _portable(store: Store, path: str) -> str:
@@ -58,7 +69,8 @@ def _portable(store: Store, path: str) -> str:
         return path.replace("\\", "/").rpartition("/")[2]
 
 
-def _judge(text: str, name: str) -> None:
+def _judge(text: str, name: str) -> reports.Fields:
+    """Require a yes, and return what else the report states."""
     ending = name.lower().rpartition(".")[2]
     if ending in ("yaml", "yml"):
         report = yaml_values.load(text, name)[0]
@@ -75,7 +87,8 @@ def _judge(text: str, name: str) -> None:
         if said is not True and (ending == "json" or said not in ("True", "TRUE")):
             shown = one_line(json_text.spell(said), 40)
             raise ClosedError(f"the gate is unclear: {name} has a `{KEY}` of {shown}")
-    return None
+    plain = ((k, v) for k, v in report.items() if v and not isinstance(v, dict | list))
+    return {bare_key(str(key)): str(value) for key, value in plain}
 
 
 def _verdicts(value: Any) -> Iterator[Any]:
@@ -86,13 +99,15 @@ def _verdicts(value: Any) -> Iterator[Any]:
         yield from _verdicts(item)
 
 
-def _judge_prose(text: str, name: str) -> None:
+def _judge_prose(text: str, name: str) -> reports.Fields:
     """Require a line that only says yes, and no other verdict anywhere in the text."""
     visible = _COMMENT.sub(lambda found: re.sub(r"[^\r\n]", "", found[0]), text)
-    passed = False
+    passed, fields = False, dict[str, str]()
     for number, written in enumerate(split_lines(visible), 1):
         line = _DECORATION.sub("", written).strip()
         passed = passed or bool(_VERDICT.fullmatch(line))
+        if stated := _FIELD.match(line):
+            fields.setdefault(bare_key(stated[1]), stated[2].partition(" #")[0].strip())
         for said in (found.lower().rstrip(",.;})") for found in _MENTION.findall(line)):
             if said != "true":
                 outcome = "failed" if said == "false" else "is unclear"
@@ -100,6 +115,7 @@ def _judge_prose(text: str, name: str) -> None:
                 raise ClosedError(reason, [error(name, number, "gate", one_line(written, 120))])
     if not passed:
         raise ClosedError(f"the gate is unclear: no line of {name} says just `{KEY}: true`")
+    return fields
 
 
 def describe(command: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from passdown.worktree.settings import FILE
 from passdown.worktree.tree import is_within, join
 
 FACTS = "facts"
+MACRO_BIAS, RECIPE_MACROS = "macro_bias", "recipe_macros"
 LOG_NAME = "memory_log.md"
 KITCHEN_FOLDER = "living_kitchen/global_memory"
 TIMESTAMP = "metadata.last_global_update"
@@ -35,7 +36,7 @@ KITCHEN: dict[str, Any] = {
     "rules": f"{KITCHEN_FOLDER}/global_cultural_rules.md",
     "manifest": "recipes/{subject}/version_manifest.json",
     "protected": ["recipes"],
-    "noted_origins": ["recipe_macros"],
+    "noted_origins": [RECIPE_MACROS],
     "expect_elevation": True,
     "tables": {
         "ingredients": _kitchen_table(
@@ -51,7 +52,7 @@ KITCHEN: dict[str, Any] = {
             "method_success_rates", "methods", key="name", field="success_rate"
         ),
         "flavor_trends": _kitchen_table("flavor_trends", "trending_axes", range=[-1, 1]),
-        "macro_bias": _kitchen_table(
+        MACRO_BIAS: _kitchen_table(
             "macro_bias",
             "bias_factors",
             field="*",

@@ -33,7 +33,7 @@ def front_matter(run: Run) -> dict[str, Any]:
     return {
         "name": "memory_log",
         "version": run.data["version"],
-        "timestamp": to_the_second(run.time()),
+        "timestamp": run.data.get("timestamp") or to_the_second(run.time()),
         "source_files": run.many("source_files"),
         "run": run.id,
         "status": run.status,

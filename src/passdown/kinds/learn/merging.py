@@ -7,8 +7,8 @@ from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, merge_members, merge_value
 from passdown.formats.merging import Merged, Side, merge_json, one_sided, whole_file_conflict
-from passdown.kinds.learn.layout import Table
-from passdown.kinds.learn.runs import EVENTS
+from passdown.kinds.learn.layout import FACTS, Table
+from passdown.kinds.learn.runs import EVENTS, item_of
 from passdown.kinds.learn.tables import is_number
 
 Outcome = tuple[Any, list[str]]  # a merged value, and the name of each conflict in it
@@ -64,7 +64,19 @@ def _merge_events(base: Any, ours: Any, theirs: Any, prefer: Side | None) -> Out
     merged = merge_members(base, ours, theirs, field)
     if "rolled_back" in merged and "applied" not in merged:
         return (theirs if prefer == "theirs" else ours), ["an apply that was rolled back since"]
-    return merged, conflicts
+    return _without_purged_values(merged), conflicts
+
+
+def _without_purged_values(record: Any) -> Any:
+    """Drop the values that one side recorded for a fact whose step the other side purged."""
+    try:
+        kept = set(map(item_of, record["steps"]))
+        for event in (record[name] for name in EVENTS if "values" in record.get(name, ())):
+            values = event["values"]
+            event["values"] = [v for v in values if v["table"] != FACTS or item_of(v) in kept]
+    except (KeyError, TypeError):  # a damaged record, which `check` reports
+        pass
+    return record
 
 
 def merge_table(

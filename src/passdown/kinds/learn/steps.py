@@ -1,13 +1,12 @@
 """From a proposal's adjustments and new rows to one net step for each item."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
-from difflib import get_close_matches
 
 from passdown.formats.names import did_you_mean
 from passdown.formats.schema import Location
 from passdown.formats.text import count
+from passdown.kinds.learn import origins
 from passdown.kinds.learn.layout import FACTS
 from passdown.kinds.learn.proposal import Proposal
 from passdown.kinds.learn.replay import delta_from_trials
@@ -18,14 +17,6 @@ from passdown.problems import NotFoundError, Problem
 
 Fault = tuple[str, str, str]  # a problem's code, message and hint
 _TRIALS = ("successes", "failures")
-
-
-def _plain(origin: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", origin.casefold()))
-
-
-def is_only_noted(state: LearningState, origin: str) -> bool:
-    return _plain(origin) in map(_plain, state.layout.noted_origins)
 
 
 class Steps:
@@ -42,7 +33,7 @@ class Steps:
                 entry = dict(given)
                 if fault := next(self._entry_faults(entry), None):
                     self.problems.append(proposal.error((key, n), *fault))
-                elif is_only_noted(state, entry.get("origin", "")):
+                elif origins.is_only_noted(state.layout, entry):
                     self.noted.append(entry | {"evidence_count": _evidence(entry)})
                 else:
                     groups.setdefault(item_of(entry), []).append(((key, n), entry))
@@ -57,7 +48,7 @@ class Steps:
             yield "no-table", f"there is no table {name!r}", f"The tables are: {', '.join(tables)}."
         table, origin = tables[name], entry.get("origin", "")
         noted = self._editing.layout.noted_origins
-        if table.needs_origin and not _plain(origin):
+        if table.needs_origin and not origins.words_of(origin):
             hint = f"Add `origin`. These are only noted: {', '.join(noted) or 'none'}."
             yield "no-origin", f"a change to {name} must state its `origin`", hint
         by_trials = "successes" in entry or "failures" in entry
@@ -67,14 +58,12 @@ class Steps:
             yield "no-delta", f"{id} has neither a success nor a failure", ""
         if not is_number(entry.get("delta", entry.get("value", 0))):
             yield "bad-value", f"the number for {id} is too large or too small", ""
-        if is_only_noted(self._editing, origin):
+        if origins.is_only_noted(self._editing.layout, entry):
             return
         # A slip in the spelling must not carry a recipe's own numbers into the global files.
-        for known in noted:
-            spelling = _plain(known)
-            if spelling in _plain(origin) or get_close_matches(_plain(origin), [spelling], 1, 0.8):
-                hint = f"Write `{known}` if that is meant, or name the origin more distinctly."
-                yield "unclear-origin", f"the origin {origin!r} is close to {known!r}", hint
+        if known := origins.near_miss(self._editing.layout, origin):
+            hint = f"Write `{known}` if that is meant, or name the origin more distinctly."
+            yield "unclear-origin", f"the origin {origin!r} is close to {known!r}", hint
         unbounded = not all(edge.is_finite() for edge in decimals(table.range))
         if by_trials and (table.relative or unbounded):
             yield "no-delta", f"{name} holds amounts, not rates", "Give a `delta`."
@@ -108,8 +97,8 @@ class Steps:
                 passed = count(successes, "success", "successes")
                 notes.append(f"{passed}, {count(failures, 'failure')}.")
         step["evidence_count"] = sum(map(_evidence, entries))
-        if origins := dict.fromkeys(entry["origin"] for entry in entries if entry.get("origin")):
-            step["origin"] = ", ".join(origins)
+        if named := dict.fromkeys(entry["origin"] for entry in entries if entry.get("origin")):
+            step["origin"] = ", ".join(named)
         if notes:
             step["note"] = " ".join(notes)
         return step, fault or next(step_faults(self._editing, step), None)

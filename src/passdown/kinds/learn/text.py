@@ -25,8 +25,9 @@ def learned(run: Learned) -> Iterator[str]:
 
 
 def moves(run: Learned) -> list[str]:
-    """The adjustments as JSON, for a model."""
-    return [] if run.status == "discarded" else [compact_json(run.adjustments)]
+    """The revision, and the adjustments as JSON, for a model."""
+    revision = [f"Revision: {run.revision}"] if run.revision else []
+    return [] if run.status == "discarded" else [*revision, compact_json(run.adjustments)]
 
 
 def _values(score: Score) -> str:

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from passdown.formats import json_text, names
-from passdown.formats.text import one_line
-from passdown.kinds.learn import logs, rules
+from passdown.formats import json_text, names, times
+from passdown.formats.text import at_most, one_line
+from passdown.kinds.learn import logs, origins, rules
 from passdown.kinds.learn.layout import FACTS, LOG_NAME
 from passdown.kinds.learn.proposal import Proposal, refusal
 from passdown.kinds.learn.replay import moved
 from passdown.kinds.learn.runs import FORMAT, Entry, Item, Run, item_of, next_time, to_the_second
 from passdown.kinds.learn.settling import put_value
 from passdown.kinds.learn.state import LearningState
-from passdown.kinds.learn.steps import Fault, Steps, is_only_noted, step_faults
+from passdown.kinds.learn.steps import Fault, Steps, step_faults
 from passdown.problems import ConflictError, InvalidError, NotFoundError, error
 
 _CARRIED = ("rules", "knowledge_graph_updates", "elevation_insights", "pending_actions")
-_BOOKKEEPING = ("id", "version", "proposed", "done")
+_BOOKKEEPING = ("id", "version", "timestamp", "proposed", "done")
 
 
 def propose(state: LearningState, proposal: Proposal) -> Run:
@@ -30,6 +30,7 @@ def propose(state: LearningState, proposal: Proposal) -> Run:
     said = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
     lists = {key: given.get(key) for key in _CARRIED} | {"human_feedback": said}
     run.data["version"] = given.get("version", _next_version(state, run))
+    _take_timestamp(state, run, given.get("timestamp"))
     _read_manifest(state, run)
     run.data |= {"steps": found.steps, **_filled({"noted": found.noted, **lists})}
     problems = found.problems + [
@@ -57,9 +58,29 @@ def _heading(given: dict[str, Any]) -> dict[str, Any]:
     return _filled({key: given.get(key) for key in ("subject", "overview", "source_files")})
 
 
+def _take_timestamp(state: LearningState, run: Run, given: str | None) -> None:
+    if moment := times.parse_instant(given):
+        run.data["timestamp"] = times.stamp(moment)
+    elif given:
+        said = one_line(given, 40)
+        state.notify(f"Warning: the timestamp {said} is no ISO 8601 time. The log has its own.")
+
+
+def _is_missing(state: LearningState, source: str) -> bool:
+    """Whether a source names no file here. It may be a URL, or end in a line or an anchor."""
+    store, paths = state.store, (source, re.sub(r"#.*|:\d+(-\d+)?$", "", source))
+    try:
+        return "://" not in source and not any(map(store.tree.exists, map(store.typed_path, paths)))
+    except NotFoundError:
+        return True
+
+
 def _warnings(state: LearningState, run: Run) -> Iterator[str]:
     if state.layout.expect_elevation and not run.many("elevation_insights"):
         yield "Warning: the run has no `elevation_insights`."
+    if missing := [path for path in run.many("source_files") if _is_missing(state, path)]:
+        yield f"Warning: these `source_files` were not found: {', '.join(at_most(missing, 10))}."
+    yield from origins.doubts(state.layout, run.steps)
     for step in run.many("noted"):
         yield f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
     for other in _siblings(state, run):
@@ -207,7 +228,8 @@ def apply(state: LearningState, run: Run, gate: str) -> None:
     faults += [
         ("noted-origin", f"the origin of {step['id']} is now one that is only noted", "")
         for step in run.steps
-        if any(is_only_noted(state, origin) for origin in step.get("origin", "").split(", "))
+        if origins.is_only_noted(state.layout, step)
+        or any(origins.is_listed(state.layout, one) for one in step.get("origin", "").split(", "))
     ]
     if faults:
         hint = f"Run `passdown learn discard {run.id}`, and propose it afresh."

@@ -34,7 +34,7 @@ class Windows(Api):
     prefix = "measure window"
 
     @command("passdown measure window open p95_ms --subject /search --ends 14d", says="Opened")
-    @tool("measure window", "metric subject ends label", "open one until a recheck")
+    @tool("measure window", "metric subject ends label action_id=action", "open one till a recheck")
     def open(
         self,
         metric: str,
@@ -82,10 +82,11 @@ class Measure(Api):
         return Windows(self)
 
     @command("passdown measure init --site example.com --country GB", says="Started the ledger for")
+    @tool("measure init", "site country language", "start a site's ledger")
     def init(
         self,
         *,
-        site: Annotated[str, Arg("The site's host name.", "--site HOST")],
+        site: Annotated[str, Arg("Its host name.", "--site HOST")],
         country: Annotated[str | None, "The market's country code; US by default."] = None,
         language: Annotated[str | None, "The market's language code; en by default."] = None,
         **options: Unpack[WriteOptions],
@@ -104,7 +105,7 @@ class Measure(Api):
     )
     @tool(
         "measure record",
-        "metric subject value source label unavailable",
+        "metric subject value source tool label unavailable",
         "a value that you observed, never a guess",
         says="Recorded",
         text=text.json_of("delta", "start", "windows"),
@@ -114,7 +115,7 @@ class Measure(Api):
         metric: str,
         *,
         subject: Subject,
-        source: Annotated[str | None, "Such as fig_mcp, gsc or agent_recorded."] = None,
+        source: Annotated[str | None, "Such as agent_recorded."] = None,
         value: Annotated[values.Value | None, "The value that was observed."] = None,
         from_file: Annotated[
             str | os.PathLike[str] | IO[bytes] | None, Arg("Take it from JSON.", "", file="--from")
@@ -194,7 +195,7 @@ class Measure(Api):
         "passdown measure priority pri:docs-links --status closed",
         says="Saved",
     )
-    @tool("measure priority", "id rank summary status", "add or change one")
+    @tool("measure priority", "id rank summary status url rationale", "add or change one")
     def priority(
         self,
         id: str | None = None,
@@ -255,17 +256,20 @@ class Measure(Api):
             id = writing.add_action(ledger, id, fields, change.notices)
         return change.written(id, ledger.path)
 
-    @tool("measure log", "status summary evidence", says="Logged")
+    @tool("measure log", "status summary evidence urls", says="Logged")
     def _log(
         self,
         status: Annotated[str, "shipped, measured, quiet, deferred or planned."],
         summary: str,
         evidence: Sequence[str] = (),
+        urls: Sequence[str] = (),
         **options: Unpack[WriteOptions],
     ) -> Written:
         """how a run ended"""
         mode = "strategic" if status == "planned" else "automatic"
-        return self.action(mode=mode, outcome=status, summary=summary, evidence=evidence)
+        return self.action(
+            mode=mode, outcome=status, summary=summary, urls=urls, evidence=evidence, **options
+        )
 
     @command("passdown measure apply audit.json", text=text.applied)
     def _apply(

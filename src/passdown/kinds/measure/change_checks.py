@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
-from passdown.kinds.measure import checks, layout, observations, rows, vitals
+from passdown.kinds.measure import checks, layout, observations, rows, sightings, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.shape import Parsed
 from passdown.kinds.measure.values import shown
@@ -114,7 +114,9 @@ class _Comparison:
             span = row | {key: was[key] for key in ("starts_at", "ends_at") if key in was}
             related = baselines.get(rows.topic(row), ())
             watched = (baseline for baseline in related if observations.watches(row, baseline))
-            if not any(self._rechecked(span, baseline) for baseline in watched):
+            snapshots = self.old_data.get("vitals", {}), self.new.data.get("vitals", {})
+            seen = self.whole and sightings.recheck(span, *snapshots)
+            if not seen and not any(self._rechecked(span, baseline) for baseline in watched):
                 message = f"the window {row['id']} was closed without a recheck"
                 hint = f"Reopen it, then recheck or run `passdown measure window drop {row['id']}`."
                 yield self.new.error((*at, "status"), "no-recheck", message, hint)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from passdown.formats.document import Document
 from passdown.kinds.measure import layout, observations, rows, vitals
+from passdown.kinds.measure.doubts import NEEDS_LABEL, doubts
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER, WINDOWS, time_of
 from passdown.kinds.measure.shape import Parsed, ledger_schema
 from passdown.kinds.measure.values import shown
@@ -11,7 +12,6 @@ from passdown.problems import Problem
 
 NEEDS_SOURCE = "Measure it with `passdown measure record`, or add where and when it was observed."
 NEEDS_LISTING = f"Use a listed source, or add this one to `{layout.SOURCES_KEY}`."
-NEEDS_LABEL = 'Add "label": "Lab" or "label": "Field" to the row.'
 
 
 def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
@@ -33,6 +33,8 @@ def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
     yield from _windows(ledger, sound(WINDOWS), [row for _, row in sound(ACTIONS)])
     if not any(at[:1] == ("vitals",) for at in damaged):
         yield from (ledger.error(*fault) for fault in vitals.faults(ledger.data.get("vitals", {})))
+    if not faults:
+        yield from (ledger.warning(*doubt) for doubt in doubts(ledger.data))
 
 
 def located(at: rows.Location, baseline: rows.Row) -> Iterator[tuple[rows.Location, rows.Row]]:

@@ -31,7 +31,11 @@ class LedgerKind(Kind):
             folder, _, name = path.rpartition("/")
             # Many projects keep figures in a linked `fig` folder, which is none of our business.
             if store.tree.exists(path) or not os.path.islink(os.path.join(store.tree.root, folder)):
-                yield Place(folder, name)
+                yield Place(folder, name, rare=path in layout.FIG_PATHS)
+
+    def in_use(self, store: Store) -> bool:
+        """Whether there is a ledger, or the settings say where one is to be."""
+        return bool(layout.configured(store)) or super().in_use(store)
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         from passdown.kinds.measure.records import records

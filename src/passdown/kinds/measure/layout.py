@@ -9,10 +9,8 @@ PATH_KEY = "measure.path"
 SOURCES_KEY = "measure.sources"
 NEEDS_SITE = "Run `passdown measure init --site HOST`."
 LACKS_SITE = f"The Fig ledger needs its site. {NEEDS_SITE}"
-_SOURCES = [
-    "fig_mcp", "fig_serp", "fig_ai_visibility", "gsc", "analytics", "agent_recorded", "command",
-    "file",
-]  # fmt: skip
+PLAIN_SOURCES = ["analytics", "agent_recorded", "command", "file"]
+SOURCES = ["fig_mcp", "fig_serp", "fig_ai_visibility", "gsc", *PLAIN_SOURCES]
 
 
 def configured(store: Store) -> str:
@@ -36,4 +34,4 @@ def ledger_path(store: Store) -> str:
 
 
 def allowed_sources(store: Store) -> list[str]:
-    return store.settings.get(SOURCES_KEY, _SOURCES)
+    return store.settings.get(SOURCES_KEY, SOURCES)

@@ -7,7 +7,9 @@ from typing import Any
 
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
+from passdown.formats.text import at_most
 from passdown.kinds.measure import layout, observations, rows
+from passdown.kinds.measure.doubts import doubts
 from passdown.kinds.measure.rows import BASELINES, WINDOWS, Row, label_of, series_key, topic
 from passdown.kinds.measure.shape import VERSION, Parsed
 from passdown.problems import NotFoundError
@@ -126,5 +128,8 @@ def editing(store: Store, summary: str, options: WriteOptions) -> Iterator[tuple
         ledger = Ledger(store, path, change.read(path))
         if ledger.document is None and path in layout.FIG_PATHS:
             raise NotFoundError(f"{path} needs a site before its first row", layout.NEEDS_SITE)
+        known = {message for _, _, message, _ in doubts(ledger.data)}
         yield ledger, change
+        new = [f"Warning: {m}. {hint}" for _, _, m, hint in doubts(ledger.data) if m not in known]
+        change.notices += at_most(new, 10)
         ledger.save(change)

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from copy import deepcopy
 from datetime import datetime
 from typing import Any
 
-from passdown.formats import names
+from passdown.formats import names, times
 from passdown.formats.document import Document
 from passdown.formats.text import without_fence
-from passdown.kinds.measure import observations, rows, vitals, writing
+from passdown.kinds.measure import observations, rows, sightings, vitals, writing
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.patch_vitals import apply_vitals
 from passdown.kinds.measure.results import Report
@@ -28,7 +29,17 @@ from passdown.problems import ConflictError, InvalidError
 # Keys that carry no rows. The last three come back when a specialist returns its whole slice.
 _ENVELOPE = ("version", "updated_at", "site", "market", "vitals", "path", "totals", "next_offset")
 _BLANK: tuple[Any, ...] = (None, "", [], {})
+_TIMES = ("at", "observed_at", "updated_at", "starts_at", "ends_at", "rechecked_at")
 _CLOSING = ("status", "rechecked_at", "drop_reason")
+
+
+def _add_zones(value: Any) -> None:
+    """Give each local time its zone, which the ledger's format requires."""
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(item, dict | list):
+            _add_zones(item)
+        elif key in _TIMES and ":" in str(item) and not times.is_time(item):
+            value[key] = rows.stamp(moment) if (moment := times.parse_instant(item)) else item
 
 
 class Patch:
@@ -43,6 +54,7 @@ class Patch:
         self.report = Report()
         self.blanks = self._take_out_blanks()
         self._strip_ids_and_refuse_typos()
+        _add_zones(self.data)
         self.parsed.sound(patch_schema())
         self.observed: dict[str, list[Row]] = {}  # the new observations, by baseline
         self.renamed: dict[str, str] = {}
@@ -70,7 +82,7 @@ class Patch:
 
     def apply(self, ledger: Ledger) -> Row:
         """Merge the patch into the ledger, and return the fields of an Applied."""
-        self.ledger = ledger
+        self.ledger, self.earlier_vitals = ledger, deepcopy(ledger.data["vitals"])
         self._check_site()
         self._check_vitals()
         for key in without(self.data, *_ENVELOPE, *rows.NOUNS):
@@ -240,15 +252,22 @@ class Patch:
             self._close(window)
 
     def _close(self, window: Row) -> None:
+        if at := self._recheck(window):
+            self.ledger.close(window, rechecked_at=at)
+            self.report.closed.append(window["id"])
+        else:
+            reason = "it closes only through a recheck or `passdown measure window drop`"
+            self.report.discard(WINDOWS, window["id"], reason)
+
+    def _recheck(self, window: Row) -> str | None:
+        """When a baseline, or else a row of the vitals, rechecked the window."""
         for baseline in self.ledger.baselines_of(window):
             found = observations.rechecks(window, observations.of(baseline))
             new = self.observed.get(baseline["id"], [])
             if found := found or observations.rechecks(window, new, early=True):
-                self.ledger.close(window, rechecked_at=found[0]["observed_at"])
-                self.report.closed.append(window["id"])
-                return
-        reason = "it closes only through a recheck or `passdown measure window drop`"
-        self.report.discard(WINDOWS, window["id"], reason)
+                return str(found[0]["observed_at"])
+        seen = sightings.recheck(window, self.earlier_vitals, self.ledger.data["vitals"])
+        return rows.stamp(seen) if seen else None
 
     def _actions(self) -> None:
         known, offered = self.ledger.by_id(ACTIONS), {}

@@ -63,20 +63,28 @@ def without(row: Row, *keys: str) -> Row:
     return {key: value for key, value in row.items() if key not in keys}
 
 
-def _words(text: object) -> list[str]:
+def words_of(text: object) -> list[str]:
     return re.findall(r"[a-z]+", str(text).lower())
 
 
 def is_speed(metric: str) -> bool:
-    words = _words(metric)
+    words = words_of(metric)
     return bool(_SPEED_WORDS.intersection(words)) or {"html", "weight"} <= set(words)
+
+
+def labels_in(text: object) -> set[str]:
+    return {word.title() for word in words_of(text) if word in ("lab", "field")}
+
+
+def is_label(text: str) -> bool:
+    return text.strip().lower() in ("lab", "field")
 
 
 def label_of(row: Row) -> str:
     """Lab or Field, from the row's `label`, or from a speed metric's name or text value."""
-    words = _words(row.get("label", ""))[:1]
+    words = words_of(row.get("label", ""))[:1]
     if not words and is_speed(row.get("metric", "")):
-        words = _words(row["metric"]) + _words(row.get("value"))[:1]
+        words = words_of(row["metric"]) + words_of(row.get("value"))[:1]
     return next((word.title() for word in words if word in ("lab", "field")), "")
 
 

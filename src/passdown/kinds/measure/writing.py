@@ -33,7 +33,7 @@ def moment(when: str | datetime, now: datetime) -> datetime:
 def observed_time(at: str | datetime | None, now: datetime) -> str:
     if (when := times.parse_instant(at) if at else now) is None:
         hint = "Write it as 2026-05-17T09:30:00Z, or as a date."
-        raise UsageError(f"--at {at} is not a date, or a time with a zone", hint)
+        raise UsageError(f"--at {at} is not a date or a time", hint)
     return rows.stamp(when)
 
 
@@ -62,7 +62,8 @@ def baseline_for(ledger: Ledger, about: Row, id: str | None) -> Row | None:
 def check_source(ledger: Ledger, source: str | None) -> None:
     if source not in ledger.sources:
         message = f"{source!r} is not an allowed source" if source else "a value needs a source"
-        listed = ", ".join(ledger.sources)
+        plain = ledger.sources == layout.SOURCES and not ledger.is_fig
+        listed = ", ".join(layout.PLAIN_SOURCES if plain else ledger.sources)
         hint = f"Use --source with one of: {listed}. `{layout.SOURCES_KEY}` sets that list."
         raise InvalidError(f"{message}; nothing was written", hint)
 

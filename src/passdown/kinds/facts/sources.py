@@ -6,6 +6,7 @@ import posixpath
 import re
 from typing import Any
 
+from passdown.index.records import Record
 from passdown.problems import NotFoundError, PassdownError
 from passdown.store.store import Store
 
@@ -93,6 +94,14 @@ def staleness(store: Store, source: dict[str, Any]) -> str:
         or cached(f"words {stamped}", now, lambda: _committed_words_hash(store, path, stamped))
     )
     return "" if same else f"{path} changed"
+
+
+def stale_paths(store: Store, record: Record) -> list[str]:
+    """The current paths of those of a fact's sources that make it stale."""
+    listed = record.fields.get("sources")
+    tables = [s for s in listed if isinstance(s, dict)] if isinstance(listed, list) else []
+    watched = [s for s in tables if "sha256" in s and "path" in s]
+    return list(dict.fromkeys(str(s["path"]) for s in watched if staleness(store, s)))
 
 
 def relative(path: str, page: str) -> str:

@@ -8,6 +8,7 @@ from passdown.kinds.corpus.results import CorpusWritten as CorpusWritten
 from passdown.kinds.corpus.results import LastWrite as LastWrite
 from passdown.kinds.facts.results import Forgotten as Forgotten
 from passdown.kinds.facts.results import Remembered as Remembered
+from passdown.kinds.facts.results import Settled as Settled
 from passdown.kinds.handoff.api import Plans as Plans
 from passdown.kinds.handoff.reading import Brief as Brief
 from passdown.kinds.handoff.reading import PastBrief as PastBrief

@@ -113,7 +113,7 @@ def _value(parameter: Parameter, typed: dict[str, Any], session: Session) -> Any
         if chosen[1:]:
             raise UsageError("both sides were chosen", f"Give {flags.replace('|', ' or ')}.")
         return next(iter(chosen), None)
-    if parameter.shape == "text" and isinstance(value, tuple):
+    if parameter.types == (str,) and isinstance(value, tuple):
         value = " ".join(value) if value else None
     if parameter.arg.file:
         return _text_or_file(parameter, value, typed[f"{name}_file"], session)

@@ -50,7 +50,8 @@ class Record(Value):
     recallable: bool = False  # it may be told to an agent unasked
     weight: float = 1.0  # multiplies the search score
     fields: dict[str, Any] = {}  # noqa: RUF012
-    # Values to find it by. The services know `supersedes` (ids), `tag` and `source` (paths).
+    # Values to find it by. The services know `supersedes` (ids), `tag`, `source` (paths),
+    # `scope` (from index/globs.py) and `hash` (a short name, or its start).
     keys: dict[str, list[str]] = {}  # noqa: RUF012
     # Anything else in JSON that the kind wants back without parsing the file again.
     data: dict[str, Any] = {}  # noqa: RUF012

@@ -145,8 +145,7 @@ class Services(Api):
         if (recall or files) and (kind not in (None, "fact") or tag or all):
             raise UsageError("recall gives only live facts", "Leave out `kind`, `tag` and `all`.")
         if not (query.strip() or recall or files):
-            where = {"tag": tag} if tag else {}
-            return self.list(kind=kind, where=where, limit=limit, offset=offset)
+            return self.list(kind=kind, tag=tag, limit=limit, offset=offset)
         if recall or files:
             hits = self.recall(query, files, offset + limit)
         else:
@@ -165,19 +164,25 @@ class Services(Api):
 
         return show(self._store(), id, offset, limit)
 
-    @command("passdown list --kind plan --where state=open", text=text.listing)
+    @command(
+        "passdown list --kind plan --where state=open", "passdown list --stale", text=text.listing
+    )
     def list(
         self,
         *,
         kind: Annotated[str | None, "Such as brief, plan, note or fact."] = None,
         where: Annotated[Mapping[str, str] | None, "Only those with this field."] = None,
+        tag: Annotated[str | None, "Only those with this tag."] = None,
+        stale: Annotated[bool, "Only facts that need a look."] = False,
         limit: int = 50,
         offset: int = 0,
     ) -> passdown.Listing:
         """List records, newest first."""
         from passdown.services.listing import listing
 
-        return listing(self._store(), kind, where or {}, limit, offset)
+        wanted = {"tag": tag, "stale": "true" * stale}
+        where = {**(where or {}), **{key: value for key, value in wanted.items() if value}}
+        return listing(self._store(), kind, where, limit, offset)
 
     @command(
         "passdown edit plan_login --set retrieval_priority=high",

@@ -11,6 +11,8 @@ from passdown.index.records import Record
 from passdown.problems import Problem
 from passdown.store.store import Store
 
+_LABELS = ("stale", "pending", "superseded", "draft", "human-reviewed", "machine-confirmed")
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -34,7 +36,10 @@ class Listing:
     problems: list[Problem]
 
 
-def _matches(record: Record, key: str, wanted: str) -> bool:
+def _matches(record: Record, key: str, wanted: str, store: Store) -> bool:
+    if key in _LABELS and (truth := wanted.lower()) in ("true", "false"):
+        has = key in store.labels(record) or record.fields.get(key) is True
+        return has == (truth == "true")
     value: Any = record.fields
     for step in key.split("."):
         value = value.get(step) if isinstance(value, dict) else None
@@ -55,7 +60,7 @@ def listing(
     if where:
         total = 0
         for record in store.index.each(name):
-            if all(_matches(record, key, value) for key, value in where.items()):
+            if all(_matches(record, key, value, store) for key, value in where.items()):
                 shown += [record] if offset <= total < offset + limit else []
                 total += 1
     else:

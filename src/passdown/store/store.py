@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
     Kind = KindOf["Store"]
 
+_SHORTEST_HASH = 4
+
 Clock = Callable[[], datetime]
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
@@ -171,8 +173,11 @@ class Store:
         return self.tree.resolve(path, self.context.start if nearby else "")
 
     def find(self, id: str, kind: str | None = None) -> Record:
-        """The one record that an id or a path names. A near miss only gives suggestions."""
+        """The one record that an id, a short hash or a path names. A near miss is an error."""
         found = self.index.get(id) or self.index.at(self.aliases.get(id, ("", ""))[0])
+        if not found and len(id) >= _SHORTEST_HASH:
+            hashes = self.index.keys_from("hash", [id.lower()])
+            found = [record for each in hashes for record in self.index.with_key("hash", each)]
         if not found and ("/" in id or "\\" in id or "." in id):
             path = self.typed_path(id)
             found = self.index.at(path)
@@ -188,7 +193,7 @@ class Store:
         if len(found) == 1:
             return found[0]
         if found:
-            names = [r.id if r.path == id else r.path for r in found[:5]]
+            names = [r.path if r.id == id else r.id for r in found[:5]]
             message = f"{id} names {len(found)} records"
             raise ConflictError(message, f"Name one of them: {', '.join(names)}")
         from passdown.formats.names import did_you_mean

@@ -7,16 +7,21 @@ from datetime import datetime
 from typing import Annotated, Any, Unpack
 
 import passdown
-from passdown.formats.text import count, one_line
+from passdown.formats.text import at_most, count, one_line
 from passdown.operations.declare import EVERY_RUN, READING, Api, Arg, command, many, prompt, tool
 from passdown.services.api import Services
 
 _MOST_STALE = 20
+Ids = Annotated[str | Sequence[str], Arg(typed="ID...")]
 When = Annotated[str | datetime | None, Arg("A date, or a span such as 90d.", "--stale-after WHEN")]
 
 
 def _retired(done: passdown.Remembered) -> list[str]:
     return [f"Retired {', '.join(done.supersedes)}."] if done.supersedes else []
+
+
+def _others(done: passdown.Settled) -> list[str]:
+    return [f"  and {id}" for id in done.ids[1:]]
 
 
 def _forgotten(done: passdown.Forgotten) -> str:
@@ -66,20 +71,25 @@ class Facts(Api):
         draft = Draft(text, title, type, *lists, stale_after, pin, fields or {}, many(scope))
         return remember(self._store(), draft, options)
 
-    @command("passdown verify use-pnpm-3fa2c1 --by human:ana", says="Verified")
+    @command(
+        "passdown verify use-pnpm-3fa2c1 --by human:ana",
+        "passdown verify 3fa2c1 77ab01",
+        says="Verified",
+        text=_others,
+    )
     @tool("revise verify", "id stale_after", "that a fact still holds")
     def verify(
         self,
-        id: str,
+        id: Ids,
         *,
         by: Annotated[str | None, "Who confirmed it; write human:NAME for a person."] = None,
         stale_after: When = None,
         **options: Unpack[passdown.WriteOptions],
-    ) -> passdown.Written:
-        """Confirm that a fact still holds, given its sources as they are now."""
+    ) -> passdown.Settled:
+        """Confirm that facts still hold, given their sources as they are now."""
         from passdown.kinds.facts.writing import verify
 
-        return verify(self._store(), id, by, stale_after, options)
+        return verify(self._store(), many(id), by, stale_after, options)
 
     @command(
         'passdown forget use-npm-3fa2c1 --reason "We left npm."',
@@ -102,19 +112,25 @@ class Facts(Api):
             return purging.purge(self._store(), id, options)
         return writing.forget(self._store(), id, reason, options)
 
+    @command("passdown restore use-npm-3fa2c1", says="Restored")
+    @tool("revise restore", "id", "a retired one")
+    def restore(self, id: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
+        """Bring back a forgotten or superseded fact."""
+        from passdown.kinds.facts.writing import restore
+
+        return restore(self._store(), id, options)
+
     @prompt("review_stale_facts")
     def _review_stale(self) -> str:
         """Verify, replace or retire the stale facts."""
-        facts = Services(self).list(kind="fact", limit=2**31).records
-        stale = [fact for fact in reversed(facts) if "stale" in fact.labels]
+        stale = Services(self).list(kind="fact", stale=True, limit=2**31).records[::-1]
         if not stale:
             return "No fact in this project's memory is stale. Say so, and change nothing."
         rows = [
             f"- {fact.id}: {one_line(fact.title, 120)} ({one_line(fact.labels[-1], 200)})"
-            for fact in stale[:_MOST_STALE]
+            for fact in stale
         ]
-        if beyond := len(stale[_MOST_STALE:]):
-            rows.append(f"{beyond:,} more are left out. Use this prompt again after these.")
+        rows = at_most(rows, _MOST_STALE, "use this prompt again after these")
         return (
             f"Review {count(len(stale), 'stale fact')}. Read each with `show`, and check it "
             "against the repository as it is now.\n"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -66,6 +67,7 @@ class FactKind(Kind):
             "supersedes": [str(name).removesuffix(".md") for name in listed(fields, "supersedes")],
             "source": [str(s["path"]) for s in tables(fields, "sources") if s.get("path")],
             "text": [fingerprint(body)],
+            "hash": re.findall(r"-([0-9a-f]{6,12})$", id),
             "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
         }
         record.recallable = not record.retired and record.status != "draft"

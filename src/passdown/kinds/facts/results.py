@@ -17,3 +17,10 @@ class Remembered(Written):
 @dataclass(frozen=True, kw_only=True)
 class Forgotten(Written):
     purged: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settled(Written):
+    """One write to several facts. `id` and `path` are those of the first of `ids`."""
+
+    ids: list[str]

@@ -1,4 +1,4 @@
-"""Remember, verify and forget facts."""
+"""Remember, verify, forget and restore facts."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ from passdown.kinds.facts.reading import (
     tables,
     tags_of,
 )
-from passdown.kinds.facts.results import Forgotten, Remembered
+from passdown.kinds.facts.results import Forgotten, Remembered, Settled
 from passdown.problems import ConflictError, NotFoundError, UsageError
 from passdown.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
@@ -183,26 +183,68 @@ def _similar(store: Store, text: str) -> str | None:
     return best.id if best and likeness(best) >= _NEAR else None
 
 
+def find_all(store: Store, ids: Sequence[str]) -> list[Record]:
+    """The facts with these ids, each once. One wrong id fails them all."""
+    if not ids:
+        raise UsageError("no fact was named", "Give an id from `passdown list --kind fact`.")
+    return list({record.path: record for record in (store.find(id, KIND) for id in ids)}.values())
+
+
+def settled(change: Change, records: Sequence[Record]) -> Settled:
+    return Settled(**change.outcome(records[0].id, records[0].path), ids=[r.id for r in records])
+
+
 def verify(
-    store: Store, id: str, by: str | None, stale_after: str | datetime | None, options: WriteOptions
-) -> Written:
+    store: Store,
+    ids: Sequence[str],
+    by: str | None,
+    stale_after: str | datetime | None,
+    options: WriteOptions,
+) -> Settled:
     refuse_signatures(store, {}, {"verified": by})
-    with store.change(f"Verify {id}", options) as change:
+    with store.change(f"Verify {' '.join(ids)}", options) as change:
+        records = find_all(store, ids)
+        for record in records:
+            _verify(change, record, by, stale_after)
+    return settled(change, records)
+
+
+def _verify(
+    change: Change, record: Record, by: str | None, stale_after: str | datetime | None
+) -> None:
+    store = change.store
+    if store.is_retired(record):
+        hint = f"If it holds after all, run `passdown restore {record.id}`."
+        raise ConflictError(f"{record.id} is retired", hint)
+    fact = read_fact(change, record)
+    changes: dict[str, Any] = {"verified": [*listed(fact.fields, "verified"), signature(store, by)]}
+    if isinstance(fact.fields.get("sources"), list):
+        stamped = [sources.restamped(store, s) for s in fact.fields["sources"]]
+        # A merge keeps each side's stamp of one file, and they are now the same.
+        changes["sources"] = list({repr(source): source for source in stamped}.values())
+    passed = overdue_since(record, store)
+    if stale_after:
+        changes["stale_after"] = _instant(store, stale_after)
+    change.put(fact.with_fields(changes, ["stale_after"] if passed and not stale_after else []))
+
+
+def restore(store: Store, id: str, options: WriteOptions) -> Written:
+    with store.change(f"Restore {id}", options) as change:
         record = store.find(id, KIND)
-        if store.is_retired(record):
-            raise ConflictError(f"{record.id} is retired", f"Run `passdown show {record.id}`.")
         fact = read_fact(change, record)
-        changes: dict[str, Any] = {
-            "verified": [*listed(fact.fields, "verified"), signature(store, by)]
-        }
-        if isinstance(fact.fields.get("sources"), list):
-            stamped = [sources.restamped(store, s) for s in fact.fields["sources"]]
-            # A merge keeps each side's stamp of one file, and they are now the same.
-            changes["sources"] = list({repr(source): source for source in stamped}.values())
-        passed = overdue_since(record, store)
-        if stale_after:
-            changes["stale_after"] = _instant(store, stale_after)
-        change.put(fact.with_fields(changes, ["stale_after"] if passed and not stale_after else []))
+        change.put(fact.with_fields({}, ["status", "deprecated"]) if record.retired else fact)
+        names = (record.id, record.path.removesuffix(".md"))
+        for newer in (r for name in names for r in store.index.with_key("supersedes", name)):
+            successor = read_fact(change, newer)
+            older = listed(successor.fields, "supersedes")
+            kept = [name for name in older if str(name).removesuffix(".md") not in names]
+            changes = {"supersedes": kept} if kept else {}
+            change.put(successor.with_fields(changes, [] if kept else ["supersedes"]))
+        for newer in store.successors(record):
+            way = f"passdown forget {newer.id} --reason TEXT"
+            change.notices.append(
+                f"{newer.id} had replaced it and stays live. If it is wrong: {way}"
+            )
     return change.written(record.id, record.path)
 
 
@@ -218,4 +260,9 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
         ):
             why = signature(store) | {"reason": reason}
             change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
+        for older in record.keys["supersedes"]:
+            way = f"passdown restore {older}"
+            change.notices.append(
+                f"It replaced {older}, which stays retired. To bring it back: {way}"
+            )
     return Forgotten(**change.outcome(record.id, record.path), purged=False)

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from passdown.pages.display import words
 from passdown.pages.item import Item
 from passdown.pages.snapshot import Snapshot
+from passdown.problems import PassdownError
 
 Facet = Callable[[Item], Iterable[str]]
 _MOST_CHOICES = 100  # every page of a list repeats them
@@ -88,6 +90,7 @@ class Pages:
     nouns: Sequence[tuple[int, str]] = ()  # what the search page says that it covers, in order
     hidden_fields: Sequence[str] = ()  # left out of every record's details
     folders: Sequence[str] = ()  # that its routes are in
+    trouble: PassdownError | None = None  # why its pages cannot be read; shown for their rows
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -103,6 +106,12 @@ class Pages:
     def rows(self, item: Item) -> Sequence[Any]:
         """The rows that the page of one of its records shows, some at a time."""
         return ()
+
+    def home(self, item: Item) -> tuple[str, str]:
+        """The name and title of the page that a record's page leads back to."""
+        kind = item.record.kind
+        lists = ((each.name, each.title) for each in self.lists if kind in each.kinds)
+        return self.homes.get(kind) or next(lists, ("search", words(item.noun).capitalize()))
 
     def successors(self, item: Item) -> Iterable[Item | None]:
         """The live records that took the place of one of its own."""

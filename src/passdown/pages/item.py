@@ -20,11 +20,13 @@ class Item:
 
     template = "record.html"  # a feature's own extends this one
     has_text = True  # else its text is only there to be searched
+    always_captioned = False  # else its noun shows only in a list of every kind
 
     def __init__(self, record: Record, store: Store) -> None:
         self.record, self.store = record, store
         self.personal = store.context.personal or os.path.isabs(record.path)
         self.url = f"records/{'personal.' * self.personal}{names.slug(record.id)}.html"
+        self.cut_at = LONGEST_TEXT if len(record.text) > LONGEST_TEXT else None  # on its page
 
     @cached_property
     def labels(self) -> list[str]:
@@ -41,7 +43,7 @@ class Item:
 
     def caption(self, mixed: bool) -> object:
         """The word that opens its details in a list, which may be `mixed` from every kind."""
-        return words(self.noun) if mixed else ""
+        return words(self.noun) if mixed or self.always_captioned else ""
 
     @property
     def opening(self) -> object:

@@ -80,15 +80,16 @@ class _Viewer:
         if path in ASSETS:
             return _reply(asset(path), type=_TYPES[path.rpartition(".")[2]])
         with self._lock:
+            version = "failed"
             try:
                 version = version_of(self._memory)
                 if path == "version":
                     return _reply(version, type="text/plain")
                 return self._page(self._site(version), path, request)
             except OSError as cause:
-                return self._failure(storage_error(cause), path)
+                return self._failure(storage_error(cause), path, version)
             except PassdownError as fault:
-                return self._failure(fault, path)
+                return self._failure(fault, path, version)
             finally:
                 if self._kept:
                     self._kept.snapshot.close()
@@ -108,13 +109,10 @@ class _Viewer:
         hint = "It may have been renamed or removed. Search for it, or start from Now."
         return self._notice(404, "There is no such page", PassdownError("", hint), site.version)
 
-    def _failure(self, fault: PassdownError, path: str) -> Response:
+    def _failure(self, fault: PassdownError, path: str, version: str) -> Response:
         """The page keeps watching, so that it comes back when the fault is mended."""
         if isinstance(fault, UsageError):
             return self._notice(400, "That cannot be looked up", fault, "")
-        version = "failed"
-        with suppress(OSError, PassdownError):
-            version = version_of(self._memory)
         if path == "version":
             return _reply(version, type="text/plain")
         return self._notice(500, "The memory cannot be read", fault, version)
@@ -123,7 +121,7 @@ class _Viewer:
         page = environment(False).get_template("notice.html")
         name = os.path.basename(self._memory.root)
         values = {"name": name, "version": version, "base": "/", "path": "", "memory": None}
-        return _reply(page.render(values, title=title, fault=fault), status)
+        return _reply(page.render(values, here="", title=title, fault=fault), status)
 
 
 def application(memory: Memory) -> Starlette:

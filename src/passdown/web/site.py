@@ -2,20 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from importlib import resources
 from typing import Any, NamedTuple
 
-from jinja2 import (
-    ChoiceLoader,
-    Environment,
-    FileSystemLoader,
-    PackageLoader,
-    PrefixLoader,
-    StrictUndefined,
-)
+import jinja2
 from markupsafe import Markup
 
 from passdown.formats import secrets, times
@@ -72,14 +66,15 @@ def _redacted(value: object) -> object:
 
 
 @cache
-def environment(public: bool) -> Environment:
+def environment(public: bool) -> jinja2.Environment:
     features = declared()[0]
-    folders = {each.name: FileSystemLoader(f"{each.folder}/templates") for each in features}
-    found = Environment(
-        loader=ChoiceLoader([PackageLoader("passdown.web"), PrefixLoader(folders)]),
+    folders = {each.name: jinja2.FileSystemLoader(f"{each.folder}/templates") for each in features}
+    loaders = [jinja2.PackageLoader("passdown.web"), jinja2.PrefixLoader(folders)]
+    found = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         auto_reload=False,
-        undefined=StrictUndefined,
+        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=_redacted if public else None,
@@ -122,7 +117,8 @@ class Site:
             self._warn(feature, fault)
         self.environment = environment(public)
         store = self.snapshot.store
-        self.name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
+        name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
+        self._shared = {"name": name, "version": version, "site": self, "memory": self.snapshot}
 
     def _warn(self, feature: Installed, fault: Exception) -> None:
         hint = f"Report it to the makers of {feature.package}."
@@ -140,10 +136,9 @@ class Site:
             self._warn(feature, fault)
 
     def draw(self, template: str, path: str, **values: Any) -> str:
-        page = self.environment.get_template(template)
-        base = "../" * path.count("/")
-        shared = {"name": self.name, "version": self.version, "base": base, "path": path}
-        return page.render(shared | values, site=self, memory=self.snapshot)
+        here = re.split("[/~]", path)[0].removesuffix(".html")  # the tab that it is under
+        place = {"path": path, "base": "../" * path.count("/"), "here": here}
+        return self.environment.get_template(template).render(self._shared | place | values)
 
     def blocks(self, place: str, *arguments: object) -> Markup:
         """Draw what every feature puts in this place of a page."""
@@ -199,32 +194,20 @@ class Site:
             shown = {**page.values, **values, "rows": rows, "paging": paging}
             yield path, partial(self.draw, page.template, path, **shown)
 
-    def home(self, item: Item, own: Pages) -> tuple[str, str]:
-        """The name and title of the page that a record's page leads back to."""
-        kind = item.record.kind
-        lists = ((each.name, each.title) for each in own.lists if kind in each.kinds)
-        return own.homes.get(kind) or next(lists, ("search", display.words(item.noun).capitalize()))
-
     def search(self, query: str = "", kind: str = "", retired: bool = False) -> str:
         """Draw the search page, with the hits that an agent gets. A static site has no query."""
-        memory, hits, more = self.snapshot, [], False
+        memory = self.snapshot
+        asked = {"query": query, "kind": kind, "retired": retired}
+        hits, more = [], False
         if query.strip():
             found = memory.memory.search(
                 query, MOST_HITS, kind=kind or None, all=retired, semantic=False
             )
             hits = [(item, hit) for hit in found if (item := memory.at(hit.path, hit.id))]
             more = found.more
-        kinds = [(each.name, len(memory.of_kind(each.name))) for each in memory.store.kinds]
+        choices = _SEARCH.choices(memory.items if memory.public else ())
         return self.draw(
-            "search.html",
-            "search.html",
-            query=query,
-            kind=kind,
-            retired=retired,
-            hits=hits,
-            more=more,
-            kinds=[pair for pair in kinds if pair[1]],
-            choices=_SEARCH.choices(memory.items if memory.public else ()),
+            "search.html", "search.html", **asked, hits=hits, more=more, choices=choices
         )
 
     def _write(self, write: Logged) -> str:
@@ -257,13 +240,6 @@ class Site:
             }
             for item in items
         ]
-
-    def finder(self, beside: Item) -> Callable[[str], Item | None]:
-        return partial(self.snapshot.find, beside=beside)
-
-    def is_cut(self, item: Item) -> int:
-        """Where the item's text stops on its page, or 0 if it is whole."""
-        return LONGEST_TEXT if len(item.record.text) > LONGEST_TEXT else 0
 
 
 def _by_run(writes: Sequence[Logged]) -> list[list[Logged]]:

@@ -11,9 +11,9 @@ from passdown.kinds.learn.api import Learn
 from passdown.kinds.learn.reading import adjustments
 from passdown.kinds.learn.results import Adjustment, Score
 from passdown.kinds.learn.runs import from_record
-from passdown.pages.charts import HOUR, MOST_POINTS, Chart, Reading, plot, seconds
+from passdown.pages.charts import HOUR, Chart, Reading, plot, seconds
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
-from passdown.pages.display import figure, moment, words
+from passdown.pages.display import figure, moment
 from passdown.pages.item import Item
 from passdown.pages.snapshot import ALL
 from passdown.problems import PassdownError
@@ -40,8 +40,7 @@ class TableItem(Item):
 
 
 class CaptionedItem(Item):
-    def caption(self, mixed: bool) -> object:
-        return words(self.noun)
+    always_captioned = True
 
 
 class LearnPages(Pages):
@@ -65,7 +64,6 @@ class LearnPages(Pages):
     homes: ClassVar = {"score_table": ("scores", "Scores")}
     nouns = ((50, "runs"),)
     folders = ("scores",)
-    trouble: PassdownError | None = None
 
     def routes(self) -> Iterator[Page]:
         yield Page("scores", "learn/scores.html", self.scores)
@@ -92,8 +90,19 @@ class LearnPages(Pages):
         return sorted(found, key=lambda s: s.history[-1].time if s.history else "", reverse=True)
 
     def chart(self, score: Score) -> Chart | None:
-        runs = (self.snapshot.find(step.run) for step in score.history[-MOST_POINTS:])
-        return _chart_of(score, {run.record.id: run.url for run in runs if run})
+        """Chart a score in steps, because it holds its value from one run to the next."""
+        readings = []
+        for step in score.history:
+            value = "removed" if step.new is None else figure(step.new)
+            title = f"{value} on {moment(step.time)} ({step.subject})"
+            url = run.url if (run := self.snapshot.find(step.run)) else None
+            readings.append(Reading(seconds(step.time) or 0, step.new, title, step.event, url))
+        if not readings:
+            return None
+        if (base := score.history[0].old) is not None:
+            lead = (readings[-1].time - readings[0].time) / 8 or HOUR
+            readings.insert(0, Reading(readings[0].time - lead, base, f"{base} at first", "base"))
+        return plot(score.id, readings, _LEGEND, stepped=True)[0]
 
     def score_url(self, score: Score) -> str:
         name = f"{score.table} {score.id}"
@@ -109,22 +118,6 @@ class LearnPages(Pages):
     def score_name(self, table: str, id: str) -> str:
         fact = self.snapshot.find(id) if table == "facts" else None
         return fact.record.title if fact else id
-
-
-def _chart_of(score: Score, urls: dict[str, str]) -> Chart | None:
-    """Chart a score in steps, because it holds its value from one run to the next."""
-    readings = [
-        Reading(seconds(step.time) or 0, step.new, title, step.event, urls.get(step.run))
-        for step in score.history
-        for value in ["removed" if step.new is None else figure(step.new)]
-        for title in [f"{value} on {moment(step.time)} ({step.subject})"]
-    ]
-    if not readings:
-        return None
-    if (base := score.history[0].old) is not None:
-        lead = (readings[-1].time - readings[0].time) / 8 or HOUR
-        readings.insert(0, Reading(readings[0].time - lead, base, f"{base} at first", "base"))
-    return plot(score.id, readings, _LEGEND, stepped=True)[0]
 
 
 PAGES = LearnPages

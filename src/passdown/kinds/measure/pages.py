@@ -8,7 +8,7 @@ from passdown.kinds.measure.api import Measure
 from passdown.kinds.measure.results import Series
 from passdown.pages.charts import Chart, Mark, Reading, plot, seconds
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
-from passdown.pages.display import day, figure, moment, words
+from passdown.pages.display import day, figure, moment
 from passdown.pages.item import Item
 from passdown.pages.snapshot import ALL
 from passdown.problems import PassdownError
@@ -22,13 +22,11 @@ _LEDE = "What was measured, what shipped, and when to look again."
 class RowItem(Item):
     template = "measure/row.html"
     has_text = False
+    always_captioned = True
 
     @property
     def noun(self) -> str:
         return self.record.keys.get("row", [self.record.kind])[0]
-
-    def caption(self, mixed: bool) -> object:
-        return words(self.noun)
 
 
 class MeasurePages(Pages):
@@ -45,7 +43,6 @@ class MeasurePages(Pages):
     items: ClassVar = {"ledger": RowItem}
     homes: ClassVar = {"ledger": ("ledger", "Measurements")}
     nouns = ((40, "measurements"),)
-    trouble: PassdownError | None = None
 
     def routes(self) -> Iterator[Page]:
         yield Page("measurements", "measure/charts.html", [*self.series.items()], _CHARTS_A_PAGE)

@@ -1,11 +1,11 @@
 """What every command adds to click: the global options, examples, and text with a dash first."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import click
 
-Function = Callable[..., Any]
 _MARK = "\0"  # no real argument can hold it
 _GUESSES = ("--text", "--message", "--body", "--content", "--note", "--fact", "--summary")
 
@@ -58,32 +58,23 @@ class Command(click.Command):
         """Text may start with a dash, as a list item does. Click would take it for an option."""
         if isinstance(self, click.Group):
             return super().parse_args(context, arguments)
-        flags = {
-            flag for given in self.get_params(context) for flag in given.opts + given.secondary_opts
-        }
-        strays = [
-            a for a in arguments if a[:1] == "-" and a != "--" and a.partition("=")[0] not in flags
-        ]
+        params = self.get_params(context)
+        flags = {flag for given in params for flag in given.opts + given.secondary_opts}
+        options = (given for given in params if isinstance(given, click.Option))
+        valued = {flag for option in options if not option.is_flag for flag in option.opts}
+        pairs = pairwise(["", *arguments])
+        words = [(before, word) for before, word in pairs if word.partition("=")[0] not in flags]
+        strays = [word for _, word in words if word[:1] == "-" and word != "--"]
         # A lone word is more likely a mistyped option, unless it can only be the query.
         is_query = (
-            any(given.metavar == "QUERY..." for given in self.params)
+            any(given.metavar == "QUERY..." for given in params)
             and len(strays) == 1
-            and self._free_words(context, arguments) == strays
+            and strays == [word for before, word in words if before not in valued]
         )
-        phrases = [a for a in strays if is_query or _is_phrase(a, flags)]
-        texts = {a for a in phrases if a[:2] not in flags}
+        texts = {a for a in strays if a[:2] not in flags and (is_query or _is_phrase(a, flags))}
         rest = super().parse_args(context, [_MARK + a if a in texts else a for a in arguments])
         context.params = {name: _unmarked(value) for name, value in context.params.items()}
         return rest
-
-    def _free_words(self, context: click.Context, arguments: list[str]) -> list[str]:
-        options = [given for given in self.get_params(context) if isinstance(given, click.Option)]
-        valued = {flag for option in options if not option.is_flag for flag in option.opts}
-        flags = {flag for option in options for flag in option.opts + option.secondary_opts}
-        pairs = zip(["", *arguments], arguments, strict=False)
-        return [
-            a for before, a in pairs if before not in valued and a.partition("=")[0] not in flags
-        ]
 
     def format_epilog(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         if self.examples:
@@ -97,6 +88,6 @@ class Group(Command, click.Group):
         return list(self.commands)
 
 
-def command(*examples: str) -> Callable[[Function], Command]:
+def command(*examples: str) -> Callable[[Callable[..., Any]], Command]:
     """Declare a command that starts another host. Its function gets the Session first."""
     return lambda function: click.command(cls=Command, examples=examples)(click.pass_obj(function))

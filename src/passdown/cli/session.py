@@ -18,12 +18,11 @@ if TYPE_CHECKING:
 class Session:
     """The global options, wherever on the line they stood."""
 
-    def __init__(self) -> None:
-        self.json = False
-        self.directory = "."
-        self.operator_docs_root: str | None = None
-        self.read_only = False
-        self.personal = False
+    json = False
+    directory = "."
+    operator_docs_root: str | None = None
+    read_only = False
+    personal = False
 
     def context(self, **overrides: Any) -> Context:
         options: dict[str, Any] = {

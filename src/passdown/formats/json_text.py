@@ -234,7 +234,8 @@ class _Rewriter:
 
     def value(self, start: int, end: int, old: Any, new: Any, indent: str | None) -> str:
         nested = isinstance(old, dict | list)
-        if old == new and (repr(old) == repr(new) if nested else _is_bool(old) == _is_bool(new)):
+        alike = isinstance(old, bool) == isinstance(new, bool)  # since `True == 1`
+        if old == new and (repr(old) == repr(new) if nested else alike):
             return self.text[start:end]
         if nested and type(old) is type(new):
             return self.container(start, end, old, new, indent)
@@ -272,10 +273,6 @@ class _Rewriter:
         return (
             fresh[0] + comments.rstrip() + ("" if fresh[1] in "\r\n" else self.newline) + fresh[1:]
         )
-
-
-def _is_bool(value: Any) -> bool:
-    return isinstance(value, bool)
 
 
 def _align(old: Any, new: Any) -> list[tuple[int | None, str | None, Any]]:

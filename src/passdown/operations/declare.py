@@ -63,7 +63,15 @@ class Aside(str):
     """A line of a reply that is a notice, and so goes to standard error."""
 
 
-class Command:
+class _Declaration:
+    """A decorator that leaves itself on the method, as `command`, `tool` or `prompt`."""
+
+    def __call__(self, method: Method) -> Method:
+        setattr(method, type(self).__name__.lower(), self)
+        return method
+
+
+class Command(_Declaration):
     """What `command` declares."""
 
     def __init__(
@@ -84,12 +92,8 @@ class Command:
         self.examples, self.name, self.section, self.via = examples, name, section, via
         self.says, self.text = says, text
 
-    def __call__(self, method: Method) -> Method:
-        vars(method)["command"] = self
-        return method
 
-
-class Tool:
+class Tool(_Declaration):
     """What `tool` declares."""
 
     def __init__(
@@ -115,20 +119,12 @@ class Tool:
         self.about, self.says, self.text = about, says, text
         self.fixed, self.remote = fixed or {}, remote
 
-    def __call__(self, method: Method) -> Method:
-        vars(method)["tool"] = self
-        return method
 
-
-class Prompt:
+class Prompt(_Declaration):
     """Offer a method that returns text as an MCP prompt. Its docstring describes it."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-
-    def __call__(self, method: Method) -> Method:
-        vars(method)["prompt"] = self
-        return method
 
 
 command, tool, prompt = Command, Tool, Prompt

@@ -13,6 +13,7 @@ from passdown.formats.document import Document, digest
 from passdown.formats.text import with_newline
 from passdown.index.records import Record
 from passdown.problems import ConflictError, PassdownError, Problem, UsageError, storage_error
+from passdown.store.edits import readable
 from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree import durable
@@ -164,7 +165,7 @@ class _Exporter:
             "external_id": f"{record.kind}:{record.id}",
             "repository_id": self.repository_id,
             "title": record.title,
-            "content": with_newline(whole or _text_of(document)),
+            "content": with_newline(whole or readable(document)),
             "retired": record.retired,
             "provenance": {
                 "path": document.path,
@@ -175,10 +176,3 @@ class _Exporter:
         }
         present = {key: record.fields[key] for key in _WHEN_PRESENT if record.fields.get(key)}
         return dict(_redacted(row | present))
-
-
-def _text_of(document: Document) -> str:
-    try:
-        return document.text
-    except PassdownError:
-        return document.data.decode(errors="replace")

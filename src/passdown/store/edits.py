@@ -141,10 +141,10 @@ class ChangeOf(Generic[Store]):
             raise InvalidError(f"{broken[0].message}; nothing was written", hint, broken)
 
     def _secrets(self) -> Iterator[Problem]:
-        old = "\n".join(_readable(self.before(path)) for path in self.paths)
+        old = "\n".join(readable(self.before(path)) for path in self.paths)
         old_lines = set(split_lines(old))
         for path in self.paths:
-            lines = split_lines(_readable(self.after(path)))
+            lines = split_lines(readable(self.after(path)))
             added = "".join("\n" if line in old_lines else line for line in lines)
             for secret in secrets.find(added):
                 if added[secret.start : secret.end] not in old:
@@ -152,7 +152,8 @@ class ChangeOf(Generic[Store]):
                     yield error(path, line_at(added, secret.start), "secret", message)
 
 
-def _readable(document: Document | None) -> str:
+def readable(document: Document | None) -> str:
+    """The text with LF line ends, even of a file that cannot be decoded."""
     try:
         return with_newline(document.text) if document else ""
     except InvalidError:
@@ -163,7 +164,7 @@ def diff(edits: Sequence[Edit]) -> str:
     """The edits as a unified diff."""
     pieces = []
     for path, *versions in edits:
-        old, new = (_readable(Document(path, data or b"")) for data in versions)
+        old, new = (readable(Document(path, data or b"")) for data in versions)
         source = "/dev/null" if versions[0] is None else f"a/{path}"
         target = "/dev/null" if versions[1] is None else f"b/{path}"
         if old != new:

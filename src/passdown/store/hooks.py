@@ -44,9 +44,6 @@ class Part(NamedTuple):
     ids: Sequence[str] = ()  # of the recallable record in each item
 
 
-PRIME_BUDGET = 9000  # agent clients cut longer context
-HEADLINE = 0  # the priority of untitled lines at the top of `prime`
-WARNING = 1  # likewise, and reported as warnings
 URGENT_BELOW = 10
 
 

@@ -2,17 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from passdown.store.hooks import (
-    HEADLINE,
-    PRIME_BUDGET,
-    WARNING,
-    KindOf,
-    Part,
-    PrimeRequest,
-    Versions,
-)
+from passdown.store.hooks import KindOf, Part, PrimeRequest, Versions
 
 __all__ = ["HEADLINE", "PRIME_BUDGET", "WARNING", "Kind", "Part", "PrimeRequest", "Versions"]
+
+PRIME_BUDGET = 9000  # agent clients cut longer context
+HEADLINE = 0  # the priority of untitled lines at the top of `prime`
+WARNING = 1  # likewise, and reported as warnings
 
 if TYPE_CHECKING:
     from passdown.store.store import Store

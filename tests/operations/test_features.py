@@ -47,8 +47,10 @@ def stocked(repo, memory):
         KIND.replace('[Place("docs/operator/odd")]', "1 / 0"),
         KIND.replace("return [Record(", "yield [Rekord("),
         KIND + "Odd.prime = Odd.labels = Odd.weights = lambda *_: 1 / 0",
+        KIND.replace('[Place("docs/operator/odd")]', '["docs/operator/odd"]'),
+        KIND + "Odd.prime = Odd.labels = lambda *_: None",
     ],
-    ids=["import", "no manifest", "taken name", "places", "records", "other hooks"],
+    ids=["import", "no manifest", "taken name", "places", "records", "other hooks", "type", "none"],
 )
 def test_a_broken_kind_is_named_and_hides_nothing(stocked, tmp_path, on_path, manifest):
     install(tmp_path / "site", manifest)
@@ -64,6 +66,21 @@ def test_broken_operations_leave_the_other_commands(stocked, tmp_path, on_path):
     on_path(tmp_path / "site")
     reply = stocked.spawn("--help")
     assert "measure" in reply.out and "odd is broken (RuntimeError: no luck)" in reply.err
+
+
+@pytest.mark.parametrize(
+    ("declared", "cause"),
+    [
+        ("@command(text=lambda result, loud=False: '')", "`loud` needs a type"),
+        ("@tool('odd', 'txt')", "offers `txt`"),
+    ],
+)
+def test_a_faulty_declaration_is_explained(stocked, tmp_path, on_path, declared, cause):
+    api = f"from passdown.kit import *\nclass A(Api):\n {declared}\n def go(self, text: str): ..."
+    install(tmp_path / "site", KIND, api=api)
+    on_path(tmp_path / "site")
+    reply = stocked.spawn("--help")
+    assert "measure" in reply.out and cause in reply.err
 
 
 def test_a_repository_cannot_bring_a_kind(stocked):

@@ -8,6 +8,7 @@ from tests.operations.test_features import KIND, install
 
 PAGES = """
 from passdown.pages.declare import Block, Page, Pages, Section
+from passdown.pages.item import Item
 class PAGES(Pages):
     sections = [Section(25, "Oddities", "", {"oddities": ""})]
     blocks = [Block("side", 1, "side")]
@@ -51,8 +52,12 @@ def test_a_feature_adds_a_section_a_page_and_a_block(build):
         "PAGES = 3",
         PAGES.replace("of_kind", "of_knid"),
         PAGES.replace('1, "side"', '1, "x"'),
+        PAGES.replace("odd/all.html", "odd/none.html"),
+        PAGES + "    def rows(self, item): 1 / 0",
+        PAGES + "    items = {'odd': type('Odd', (Item,), {'noun': property(lambda _: 1 / 0)})}",
+        PAGES + "    items = {'odd': type('Odd', (Item,), {'template': 'odd/none.html'})}",
     ],
-    ids=["import", "no class", "routes", "block"],
+    ids=["import", "no class", "routes", "block", "page", "rows", "item", "record page"],
 )
 def test_broken_pages_are_named_and_hide_nothing(build, pages):
     said, site = build(pages)

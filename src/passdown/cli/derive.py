@@ -1,6 +1,7 @@
 """Make a click command from a declared operation."""
 
 import inspect
+import re
 from collections.abc import Iterator, Sequence
 from typing import IO, Any, get_args
 
@@ -55,6 +56,7 @@ def _command(operation: Operation) -> Command:
         callback=click.pass_obj(run),
         params=[made for parameter in every for made in _click_parameters(parameter)],
         help=operation.help,
+        short_help=re.split(r"(?<=\.)\s", operation.help)[0],  # whole, where click would cut it
         examples=declared.examples,
     )
 

@@ -88,11 +88,21 @@ def operations(
             apis = [api for api in vars(module).values() if _is_own(api, feature)] if module else []
             found = [o for api in apis if api not in ours for o in declared_in(api, feature)]
             for operation in () if feature.is_bundled else found:
-                parameters(operation.method)  # so that a faulty signature shows here
+                _check(operation)
         except Exception as fault:
             warn(feature.broken(fault))
         else:
             yield from found
+
+
+def _check(operation: Operation) -> None:
+    """Raise for a faulty declaration, which would otherwise stop a whole host."""
+    own = parameters(operation.method)
+    if operation.command and operation.command.text:
+        parameters(operation.command.text)
+    for name in operation.tool.arguments.values() if operation.tool else ():
+        if name not in own:
+            raise TypeError(f"the tool offers `{name}`, which {operation.method.__name__} lacks")
 
 
 def _is_own(member: object, feature: Installed) -> bool:
@@ -121,7 +131,7 @@ def parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
         required = each.default is each.empty
         found[each.name] = Parameter(
             name=each.name,
-            shape=_shape(members),
+            shape=_shape(each.name, members),
             types=members,
             required=required,
             default=None if required else each.default,
@@ -131,11 +141,13 @@ def parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
     return found
 
 
-def _shape(members: tuple[Any, ...]) -> Shape:
+def _shape(name: str, members: tuple[Any, ...]) -> Shape:
     if str in members:
         return "text"
     origin = get_origin(members[0])
     if origin is Sequence:
         return "files" if get_args(members[0]) == (File,) else "list"
     by_origin: dict[Any, Shape] = {Mapping: "pairs", Literal: "choice"}
-    return by_origin.get(origin) or _SHAPES[members[0]]
+    if shape := by_origin.get(origin) or _SHAPES.get(members[0]):
+        return shape
+    raise TypeError(f"`{name}` needs a type: str, int, float, bool or Sequence[str]")

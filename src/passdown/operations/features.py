@@ -2,21 +2,25 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from passdown.problems import PassdownError, invalid
-from passdown.store.kind import Kind
+from passdown.index.records import Place, Record
+from passdown.problems import PassdownError, Problem, invalid
+from passdown.store.kind import Kind, Part
 from passdown.store.store import Store
 
 GROUP = "passdown.kinds"
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # A failure in one of these is an error in the file at hand. In any other hook it is a warning.
 _ABOUT_A_FILE = ("records", "check", "merge", "resolve", "revert", "edited")
+# What each promised hook gives several of.
+_LISTS: dict[str, type] = {"places": Place, "records": Record, "labels": str, "prime": Part}
+_LISTS |= dict.fromkeys(("check", "check_together", "check_change"), Problem)
 
 
 class Feature:
@@ -127,6 +131,10 @@ def _cache_files() -> Iterator[str]:
     yield os.path.join(caches, "passdown", "entry-points.txt")
 
 
+def _is_list_of(wanted: type, result: object) -> bool:
+    return isinstance(result, Iterable) and all(isinstance(each, wanted) for each in result)
+
+
 def _guard(kind: Kind, feature: Installed) -> None:
     """Make a bug in another package's hooks a named problem, which hides no other memory."""
 
@@ -134,7 +142,10 @@ def _guard(kind: Kind, feature: Installed) -> None:
         def call(*arguments: Any) -> Any:
             try:
                 result = hook(*arguments)
-                return list(result) if isinstance(result, Iterator) else result
+                result = list(result) if isinstance(result, Iterator) else result
+                if name in _LISTS and not _is_list_of(_LISTS[name], result):
+                    raise TypeError(f"`{name}` must give a list of {_LISTS[name].__name__}")
+                return result
             except PassdownError:
                 raise
             except Exception as bug:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -29,13 +29,15 @@ ALL = sys.maxsize
 class Snapshot:
     """The records at one moment. A `public` one has nothing personal, git-ignored or secret."""
 
-    def __init__(self, memory: Services, public: bool, classes: Mapping[str, type[Item]]) -> None:
+    def __init__(
+        self, memory: Services, public: bool, item_of: Callable[[Record, Store], Item]
+    ) -> None:
         self.memory, self.public = memory, public
         self.store = store = Store(context_of(memory))
         self.now = store.now()
         self.stores = [store] if public else store.with_personal
         self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
-        self.items = [classes.get(r.kind, Item)(r, owner) for r, owner in self._records()]
+        self.items = [item_of(record, owner) for record, owner in self._records()]
         taken = Counter(item.url for item in self.items)
         self._by_kind: dict[str, list[Item]] = defaultdict(list)
         self._by_name: dict[tuple[bool, str], Item] = {}

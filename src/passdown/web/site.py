@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from passdown.formats import secrets, times
 from passdown.formats.text import count
+from passdown.index.records import Record
 from passdown.memory import Memory
 from passdown.operations.features import Installed
 from passdown.pages import display, prose
@@ -22,6 +23,7 @@ from passdown.pages.item import LONGEST_TEXT, Item
 from passdown.pages.snapshot import Snapshot
 from passdown.problems import PassdownError, Problem, warning
 from passdown.services.history import Logged
+from passdown.store.store import Store
 from passdown.web.features import declared
 
 MOST_HITS = 50
@@ -109,12 +111,17 @@ def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
 class Site:
     def __init__(self, memory: Memory, public: bool, version: str = "") -> None:
         features, broken = declared()
-        classes = {kind: item for each in features.values() for kind, item in each.items.items()}
-        self.snapshot, self.version = Snapshot(memory, public, classes), version
-        self.features = {feature: pages(self.snapshot) for feature, pages in features.items()}
         self.warnings: list[Problem] = []
         for feature, fault in broken:
             self._warn(feature, fault)
+        self._owners = {kind.name: each for each in features for kind in each.manifest.kinds}
+        self._classes = {kind: of for each in features.values() for kind, of in each.items.items()}
+        self.snapshot = Snapshot(memory, public, self._item)
+        self.version = version
+        self.features = {feature: Pages(self.snapshot) for feature in features}
+        for feature, pages in features.items():
+            with self._guarded(feature):
+                self.features[feature] = pages(self.snapshot)
         self.environment = environment(public)
         store = self.snapshot.store
         name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
@@ -131,9 +138,29 @@ class Site:
         try:
             yield
         except Exception as fault:
-            if feature.is_bundled or isinstance(fault, PassdownError | OSError):
+            if feature.is_bundled:
                 raise
             self._warn(feature, fault)
+
+    def _item(self, record: Record, store: Store) -> Item:
+        """The record as its feature's Item, or as a plain one where that fails."""
+        if (own := self._classes.get(record.kind)) and (feature := self._owners.get(record.kind)):
+            with self._guarded(feature):
+                item = own(record, store)
+                if not feature.is_bundled:  # try it now, since every list would fail with it
+                    _ = item.noun, item.gist, item.labels, item.caption(True), item.caption(False)
+                return item
+        return Item(record, store)
+
+    def _or_plain(self, feature: Installed, path: str, route: Route) -> str:
+        """Draw a feature's page. Where that fails, draw the plain record or say what broke."""
+        with self._guarded(feature):
+            return route()
+        if item := next((item for item in self.snapshot.items if item.url == path), None):
+            return self.draw("record.html", path, item=item, own=Pages(self.snapshot))
+        fault = PassdownError(f"The kind {feature.name} is broken.", "Now says how.")
+        page = self.draw("notice.html", path, title="This page cannot be drawn", fault=fault)
+        return page if path.endswith(".html") else ""
 
     def draw(self, template: str, path: str, **values: Any) -> str:
         here = re.split("[/~]", path)[0].removesuffix(".html")  # the tab that it is under
@@ -156,7 +183,8 @@ class Site:
         found: dict[str, Route] = {}
         for feature, own in self.features.items():
             with self._guarded(feature):
-                found.update(self._routes_of(own))
+                for path, route in self._routes_of(own):
+                    found[path] = partial(self._or_plain, feature, path, route)
         return found | dict(self._common_routes())
 
     def _routes_of(self, own: Pages) -> Iterator[tuple[str, Route]]:
@@ -172,20 +200,29 @@ class Site:
     def _common_routes(self) -> Iterator[tuple[str, Route]]:
         memory = self.snapshot
         yield from ((name, partial(asset, name)) for name in ASSETS)
-        yield "index.html", partial(self.draw, "now.html", "index.html")
         yield "search.html", self.search
         writes = [write for group in _by_run(memory.writes) for write in group]
         yield from self._paged(Page("writes", "writes.html", writes), by_run=_by_run)
         yield from self._paged(Page("problems", "problems.html", memory.problems))
         if memory.public:
             yield _script("search", partial(self._rows, _SEARCH, memory.items))
-        owners = {k.name: own for each, own in self.features.items() for k in each.manifest.kinds}
         for item in memory.items:
-            own = owners.get(item.record.kind) or Pages(memory)
-            page = Page(item.url.removesuffix(".html"), item.template, own.rows(item))
-            yield from self._paged(page, item=item, own=own)
+            yield from self._record_routes(item)
         for write in () if memory.public else memory.writes:
             yield f"writes/{write.id}.html", partial(self._write, write)
+        # Last, so that in a static site it has the warnings of every other page.
+        yield "index.html", partial(self.draw, "now.html", "index.html")
+
+    def _record_routes(self, item: Item) -> Iterator[tuple[str, Route]]:
+        if feature := self._owners.get(item.record.kind):
+            own = self.features[feature]
+            with self._guarded(feature):
+                page = Page(item.url.removesuffix(".html"), item.template, own.rows(item))
+                for path, route in self._paged(page, item=item, own=own):
+                    yield path, partial(self._or_plain, feature, path, route)
+                return
+        plain = Pages(self.snapshot)
+        yield item.url, partial(self.draw, "record.html", item.url, item=item, own=plain)
 
     def _paged(self, page: Page, **values: Any) -> Iterator[tuple[str, Route]]:
         first = Paging(page.name, 1, page.size, len(page.rows))

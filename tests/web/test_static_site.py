@@ -127,7 +127,7 @@ def test_a_build_that_met_a_full_disk_can_be_run_again(repo, out, monkeypatch):
 
 def test_the_site_grows_linearly_and_the_disk_is_scanned_no_more_often(repo, monkeypatch):
     scans, survey = [], indexing.survey
-    monkeypatch.setattr(indexing, "survey", lambda store: scans.append(1) or survey(store))
+    monkeypatch.setattr(indexing, "survey", lambda *given: scans.append(1) or survey(*given))
     sizes, counts = [], []
     for total in (50, 100, 150):
         for n in range(total - 50, total):

@@ -132,7 +132,7 @@ class Learn(Api):
         self,
         id: str,
         *,
-        gate: Annotated[str | None, "Path of a report with compliance_pass: true"] = None,
+        gate: Annotated[str | None, "A file with compliance_pass: true"] = None,
         report: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> Learned:

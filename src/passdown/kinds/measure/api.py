@@ -19,11 +19,11 @@ from passdown.store.change import WriteOptions, Written
 from passdown.store.store import Store
 
 _ROWS = 10  # for a model, in one reply
-Subject = Annotated[str, "The query, URL or thing that is measured."]
+Subject = Annotated[str, "A query, URL or other thing."]
 Label = Annotated[str | None, Arg("Of a speed figure: lab or field.", "--label lab|field")]
 NewId = Annotated[str | None, "The id of a new row; by default one is made."]
 Pointer = Annotated[str | None, Arg("Where the value is in the JSON.", "--pointer /JSON/POINTER")]
-ToolName = Annotated[str | None, "The tool that gave the value."]
+ToolName = Annotated[str | None, "What gave the value."]
 Close = Annotated[bool, "Close its window, even before the end."]
 When = str | datetime
 
@@ -34,7 +34,7 @@ class Windows(Api):
     prefix = "measure window"
 
     @command("passdown measure window open p95_ms --subject /search --ends 14d", says="Opened")
-    @tool("measure window", "metric subject ends label action_id=action", "open one till a recheck")
+    @tool("measure window", "metric subject ends label action_id=action", "wait for a recheck")
     def open(
         self,
         metric: str,
@@ -57,7 +57,7 @@ class Windows(Api):
         return change.written(id, ledger.path)
 
     @command('passdown measure window drop win:p95 --reason "It is gone."', says="Dropped")
-    @tool("measure drop_window", "id summary=reason", "give one up")
+    @tool("measure drop_window", "id summary=reason", "give it up")
     def drop(
         self,
         id: str,
@@ -87,8 +87,8 @@ class Measure(Api):
         self,
         *,
         site: Annotated[str, Arg("Its host name.", "--site HOST")],
-        country: Annotated[str | None, "The market's country code; US by default."] = None,
-        language: Annotated[str | None, "The market's language code; en by default."] = None,
+        country: Annotated[str | None, "A code; US by default."] = None,
+        language: Annotated[str | None, "A code; en by default."] = None,
         **options: Unpack[WriteOptions],
     ) -> Written:
         """Start a Fig ledger for a site. Other projects need no init."""
@@ -116,7 +116,7 @@ class Measure(Api):
         *,
         subject: Subject,
         source: Annotated[str | None, "Such as agent_recorded."] = None,
-        value: Annotated[values.Value | None, "The value that was observed."] = None,
+        value: Annotated[values.Value | None, "As observed."] = None,
         from_file: Annotated[
             str | os.PathLike[str] | IO[bytes] | None, Arg("Take it from JSON.", "", file="--from")
         ] = None,
@@ -203,7 +203,7 @@ class Measure(Api):
         rank: Annotated[str | None, "P0, the most urgent, P1 or P2."] = None,
         summary: Annotated[str | None, "What needs doing."] = None,
         status: Annotated[str | None, "open or closed."] = None,
-        url: Annotated[str | None, "The page that it is about."] = None,
+        url: Annotated[str | None, "Its page."] = None,
         rationale: Annotated[str | None, "What was observed."] = None,
         **options: Unpack[WriteOptions],
     ) -> Written:

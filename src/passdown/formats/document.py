@@ -16,7 +16,7 @@ from passdown.formats.text import (
     newline_of,
     split_lines,
 )
-from passdown.problems import Problem, conflict_error, error, warning
+from passdown.problems import InvalidError, Problem, conflict_error, error, warning
 
 # Every command holds Documents, and a warm read parses none, so the parsers load on first use.
 if TYPE_CHECKING:
@@ -128,6 +128,14 @@ class Document:
 
     def warning(self, key: str, code: str, message: str, hint: str = "") -> Problem:
         return warning(self.path, self.line_of(key), code, message, hint)
+
+    def salvaged(self) -> Document:
+        """The document itself or, if it cannot be decoded, a copy with the bad bytes replaced."""
+        try:
+            return self.with_text(self.text)
+        except InvalidError:
+            text = self.data.decode("utf-8-sig", errors="replace")
+            return Document.from_text(self.path, text.replace("\0", ""))
 
     def with_text(self, text: str) -> Document:
         return Document(self.path, self._decoded[1].encode(text, self.path))

@@ -7,12 +7,16 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from passdown.formats import flattened, limits, yaml_values
-from passdown.formats.text import display_width, line_at, newline_of, split_lines
+from passdown.formats.text import display_width, line_at, newline_of, split_lines, without_fence
 from passdown.formats.yaml_values import Span
 from passdown.problems import InvalidError, invalid
 
 _OPENING = re.compile(r"\s*?(?<![^\r\n])---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
+_FENCED = re.compile(
+    r"\s*+(`{3,}+|~{3,}+) ?(?:ya?ml)?\s++"
+    r"(---[ \t\r]*\n(?:(?!---|\1).*\n)++---[ \t\r]*\n)\s*+\1[ \t\r]*(?:\n|\Z)"
+)
 _KEY = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 _KEEP = "# prettier-ignore"
 _PRETTIER_WIDTH = 80
@@ -36,6 +40,20 @@ def body_start(text: str) -> int:
     opening = _OPENING.match(text)
     closing = _CLOSING.search(text, opening.end()) if opening else None
     return closing.end() if closing else flattened.end(text)
+
+
+def unwrapped(text: str) -> str:
+    """A markdown file without the fence that a model put around it, or around its front matter."""
+    opening = re.match(r"(?i)\s*+(?:`{3,}|~{3,}) ?(markdown|md|text|)[ \t]*[\r\n]", text)
+    # A bare fence may be real code. It wraps a file if a title or front matter comes first.
+    if opening and (
+        opening[1].lower() in ("markdown", "md")
+        or re.match(r"\s*(---\s|#+ .*\s(?s:.*?)^#+ )", text[opening.end() :], re.MULTILINE)
+    ):
+        text = without_fence(text) if not _FENCED.match(text) else text
+    if fenced := _FENCED.match(text):
+        return fenced[2] + text[fenced.end() :]
+    return text
 
 
 def read(text: str, path: str) -> FrontMatter:

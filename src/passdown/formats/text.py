@@ -153,5 +153,5 @@ def bare_key(key: str) -> str:
 
 def without_fence(text: str) -> str:
     """The text without a code fence that a model wrapped it in. Lines keep their numbers."""
-    fenced = re.fullmatch(r"(?s)(\s*)```\w*[ \t]*([\r\n].*[\r\n])```\s*", text)
-    return fenced[1] + fenced[2] if fenced else text
+    fenced = re.fullmatch(r"(?s)(\s*+)(`{3,}+|~{3,}+) ?\w*+[ \t]*+([\r\n].*[\r\n])\2\s*", text)
+    return fenced[1] + fenced[3] if fenced else text

@@ -66,7 +66,7 @@ def test_the_first_brief(repo, first):
 
 
 def test_what_is_not_given_carries_over(repo, memory, first):
-    second = memory.handoff(next=["Rest."], hazards=["No Fridays.", "never log tokens"])
+    second = memory.handoff(next=["Rest."], hazards=["No Fridays.", "Never log tokens"])
     assert repo.read(second.archive) == FIRST.replace('"current"', '"superseded"')
     assert second.archive == "docs/operator/briefs/2026-05-17-first.md"
     assert sections(repo) == {

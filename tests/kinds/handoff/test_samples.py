@@ -25,6 +25,7 @@ def test_later_files_get_the_ruled_severities(repo, samples):
         ("2026-06-17-r", "warning", "missing-field"),
         ("OPERATOR_REP", "warning", "no-front-matter"),
         ("current-todo", "warning", "dangling-supersedes"),
+        ("current-todo", "warning", "shared-scope"),
         *[("ordered-back", "warning", "missing-field")] * 3,
         ("rfc-0050-007", "warning", "dangling-supersedes"),
         ("rfc-0078-go-", "warning", "no-front-matter"),

@@ -182,9 +182,7 @@ def archive(change: Change, brief: Document) -> tuple[str, str]:
         change.notices.append(
             f"The old brief's encoding cannot be told; its bytes are in {raw.path}"
         )
-        brief = Document.from_text(
-            brief.path, brief.data.decode(errors="replace").replace("\0", "")
-        )
+        brief = brief.salvaged()
     kept = _superseded(brief, id, change)
     for number in count(1):
         path = f"{stem}.md" if number == 1 else f"{stem}-{number}.md"

@@ -1,14 +1,17 @@
 """The five sections of a brief, under whichever headings its author chose."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from passdown.formats import markdown
+from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.merging import sides_of, without_markers
 from passdown.formats.text import CONFLICT_START, split_lines, trim
 from passdown.kinds.handoff.artifact import BYLINE
+from passdown.kinds.handoff.headings import is_plainly_hazards, reports_progress, role_of
+from passdown.problems import InvalidError
 
 HEADINGS = {
     "state": "State",
@@ -18,24 +21,30 @@ HEADINGS = {
     "pointers": "Pointers",
 }
 EMPTY = "None."
-_ROLES = {
-    # First, so that a heading which names hazards beside something else keeps them.
-    "hazards": r"(?!(fixed|resolved|removed|retired) (the|hazards)\b)(\w+ ){0,3}hazards\b.*"
-    r"|hazard|do nots?|don ts",
-    "state": r"(current )?(state|status)( (as of|\d).*)?",
-    "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions",
-    "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
-    "pointers": r"pointers?\b.*",
-}
-_HAZARDS_LABEL = re.compile(r"(?im)^[*_]{0,2}hazards(?: ?/ ?do[- ]nots?)?[*_:]{1,3}[ \t]*(?=\r?$)")
+_HAZARDS_LABEL = re.compile(
+    r"(?im)^[*_]{0,2}(hazards(?: ?/ ?do[- ]nots?)?|gotchas|warnings|pitfalls|caveats|known issues)"
+    r"[*_:]{1,3}[ \t]*(?=\r?$)"
+)
 _LABEL = re.compile(r"(?m)^[*_]{0,2}(\w[\w /–-]{0,40}?)[*_:]{1,3}[ \t]*(?=\r?$)")
 _NOTHING = re.compile(r"[\W_]*(none( (yet|known|recorded))?|n/a|nothing)?[\W_]*")
+
+
+class Loose(NamedTuple):
+    """A part of a brief that has none of the five roles."""
+
+    title: str
+    text: str
+    own: list[int]  # its lines, with its heading
 
 
 class Body(NamedTuple):
     sections: dict[str, list[Section]]
     texts: dict[str, str]  # by role; a section that says only "None." is empty
-    others: list[tuple[str, str]]  # the title and text of all else
+    loose: list[Loose]
+
+    @property
+    def others(self) -> list[tuple[str, str]]:
+        return [(part.title, part.text) for part in self.loose]
 
     def items(self, role: str) -> list[str]:
         blocks = markdown.blocks(self.texts.get(role, ""))
@@ -48,25 +57,25 @@ def is_nothing(text: str) -> bool:
     return len(short) < 30 and short.isascii() and bool(_NOTHING.fullmatch(short))
 
 
-def _role_of(title: str) -> str | None:
-    words = " ".join(re.findall(r"[a-z0-9]+", re.sub(r"\(.*\)", "", title[:200].lower())))
-    words = re.sub(r"^\d+ ", "", words)
-    return next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
-
-
 def _as_meant(text: str) -> str:
     """The text with headings where a writer meant one, line for line. No hazard may go unread."""
 
     def spaced(line: re.Match[str]) -> str:
-        return f"{line[1]} {line[2]}" if _role_of(line[2]) else line[0]
+        return f"{line[1]} {line[2]}" if role_of(line[2]) else line[0]
 
     def ending(label: re.Match[str]) -> str:  # the brackets keep it from taking a role
-        return label[0] if _role_of(label[1]) in (None, "hazards") else f"###### ({label[1]})"
+        ends = role_of(label[1]) not in (None, "hazards") or reports_progress(label[1])
+        return f"###### ({label[1]})" if ends else label[0]
 
     text = re.sub(r"(?m)^(#{2,6})\u00a0*(\w[^\r\n]*)", spaced, text)
     # At the deepest level, so that it ends at the next heading and ends no section itself.
-    text, labels = _HAZARDS_LABEL.subn("###### Hazards", text)
+    text, labels = _HAZARDS_LABEL.subn(r"###### \1", text)
     return _LABEL.sub(ending, text) if labels else text  # or at a label such as `Next steps:`
+
+
+def outline(text: str) -> list[Section]:
+    """The text's headings, with the labels that stand for one."""
+    return markdown.sections(_as_meant(text))
 
 
 def _is_title(headings: list[Section]) -> bool:
@@ -74,7 +83,7 @@ def _is_title(headings: list[Section]) -> bool:
     if not headings or headings[0].level > 1:
         return False
     title, alone = headings[0].title, all(other.level > 1 for other in headings[1:])
-    return not _role_of(title) or (alone and not _role_of(title.partition(":")[0]))
+    return not role_of(title) or (alone and not role_of(title.partition(":")[0]))
 
 
 def split_title(text: str) -> tuple[str, str]:
@@ -90,19 +99,32 @@ def split_title(text: str) -> tuple[str, str]:
 
 
 def of(brief: Document) -> Body:
-    """A brief's body. Where a merge left it in conflict, both sides count."""
+    """A brief's body, however damaged its file. Both sides of a conflict count."""
+    brief = brief.salvaged()
     if brief.text.startswith(CONFLICT_START):
-        return parse("\n".join(brief.with_text(side).body for side in sides_of(brief.text)[1:]))
-    return parse(without_markers(brief.body))
+        sides = sides_of(brief.text)[1:]
+        return parse("\n".join(_body_text(brief.with_text(side)) for side in sides))
+    return parse(without_markers(_body_text(brief)))
+
+
+def _body_text(brief: Document) -> str:
+    brief = brief.with_text(frontmatter.unwrapped(brief.text))
+    try:
+        return brief.body if brief.has_front_matter else brief.text
+    except InvalidError:
+        # Front matter that was never closed runs on to the next rule, over whole sections.
+        header = brief.text.removesuffix(brief.body) or brief.text
+        first = re.search(r"(?m)^# .*\s+^(author: |## )|^## ", header)
+        return brief.text[first.start() :] if first else brief.body
 
 
 def parse(text: str) -> Body:
     text = markdown.without_open_block(text)
-    lines, headings = split_lines(text), markdown.sections(_as_meant(text))
+    lines, headings = split_lines(text), outline(text)
     if _is_title(headings):
         title, *headings = headings
         lines[title.start : title.content] = ["\n"] * (title.content - title.start)
-    named = [(role, section) for section in headings if (role := _role_of(section.title))]
+    named = list(_named(headings))
     shallowest = {role: min(s.level for r, s in named if r == role) for role in dict(named)}
     sections: dict[str, list[Section]] = {}
     taken = [False] * len(lines)
@@ -116,19 +138,37 @@ def parse(text: str) -> Body:
             sections.setdefault(role, []).append(section)
             own = "" if is_nothing(own) else markdown.contain(own, 2)
             texts[role] = "\n\n".join(filter(None, [texts.get(role), own]))
-    return Body(sections, texts, _others(lines, headings, taken))
+    return Body(sections, texts, _loose(lines, headings, taken))
 
 
-def _others(lines: list[str], headings: list[Section], taken: list[bool]) -> list[tuple[str, str]]:
+def _named(headings: list[Section]) -> Iterator[tuple[str, Section]]:
+    """The sections that have a role. Inside the state, only the word itself opens hazards."""
+    state_stop = 0
+    for section in headings:
+        role = role_of(section.title)
+        if role == "state" and section.level > 1:
+            state_stop = max(state_stop, section.stop)
+        if role == "hazards" and section.start < state_stop:
+            role = role if is_plainly_hazards(section.title) else None
+        if role:
+            yield role, section
+
+
+def _loose(lines: list[str], headings: list[Section], taken: list[bool]) -> list[Loose]:
     first = headings[0].start if headings else len(lines)
-    opening = trim(re.sub(BYLINE, "", "".join(lines[:first])))
-    others, done = [("the opening text", opening)] if opening else [], 0
+    own = [n for n in range(first) if not re.match(BYLINE, lines[n])]
+    filled = [n for n in own if lines[n].strip()]
+    parts, done = [], 0
+    if filled:
+        own = [n for n in own if n >= filled[0]]
+        parts.append(Loose("the opening text", trim("".join(lines[n] for n in own)), own))
     for section in headings:
         if section.start >= done and not taken[section.start]:
             done = section.stop
-            text = "".join(lines[n] for n in range(section.content, done) if not taken[n])
-            others.append((section.title, trim(text)))
-    return others
+            own = [n for n in range(section.start, done) if not taken[n]]
+            text = "".join(lines[n] for n in own if n >= section.content)
+            parts.append(Loose(section.title, trim(text), own))
+    return parts
 
 
 def render_section(role: str, text: str, level: int = 2) -> str:

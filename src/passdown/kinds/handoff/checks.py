@@ -1,6 +1,7 @@
 """The rules for briefs and plans: of one file, across files, and between two versions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import spell
@@ -153,6 +154,22 @@ def _check_plan(document: Document) -> Iterator[Problem]:
             hint = f"Run `passdown plan close {stem(document.path)} --summary TEXT`."
             where = key if key in fields else "state"
             yield document.error(where, "no-closure", f"a closed plan needs `{key}`", hint)
+
+
+def check_scopes(plans: Iterable[Record]) -> Iterator[Problem]:
+    """Warn of each open plan whose scope an earlier open plan covers."""
+    first: dict[str, Record] = {}
+    for plan in sorted(plans, key=lambda plan: (plan.date, plan.id)):
+        scope = scope_key(plan.fields)
+        if scope and "plan" in plan.keys and first.setdefault(scope, plan) is not plan:
+            message = f"{first[scope].id} is open for the same scope, {scope}"
+            hint = "Close one with `passdown plan close`, or give it a narrower scope_ref."
+            yield warning(plan.path, line_of(plan, "scope_ref"), "shared-scope", message, hint)
+
+
+def scope_key(fields: Mapping[str, Any]) -> str:
+    """A plan's scope, in the form in which scopes are compared."""
+    return text_field(fields, "scope_ref").strip().replace("\\", "/").removeprefix("./")
 
 
 def check_plan_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """Pages derived from the other files: the index, the roadmap and the table of plans."""
 
 import posixpath
+import re
 from collections.abc import Callable
 
 from passdown.formats.document import Document
@@ -101,3 +102,12 @@ def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool
         except PassdownError:
             if asked:
                 raise
+    if roadmap and (page := change.read(store.settings.follow(ROADMAP))):
+        change.notices.extend(
+            f"Warning: the brief supersedes “{section.title}” at {page.path}:"
+            f"{page.body_line + section.start}. Hand off what still holds, and delete the section."
+            for section in page.sections
+            if re.match(
+                r"(?i)[\W\d]*((current )?(state|status) as of|current state)", section.title
+            )
+        )

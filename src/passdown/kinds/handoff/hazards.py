@@ -11,8 +11,8 @@ from passdown.problems import NotFoundError
 
 
 def hazard_key(item: str) -> str:
-    """The form in which hazards are compared: one line, with no bullet, case or full stop."""
-    return one_line(markdown.item_text(item)).replace("\\#", "#").casefold().rstrip(".")
+    """The form in which hazards are compared: one line, with no bullet or full stop."""
+    return one_line(markdown.item_text(item)).replace("\\#", "#").rstrip(".")
 
 
 def keys_of(*briefs: Document | None) -> set[str]:
@@ -33,15 +33,22 @@ def dropped(hazards: list[str], named: Sequence[str], notices: list[str]) -> dic
 
 def _matching(hazards: list[str], text: str) -> list[str]:
     wanted = hazard_key(text)
-    matches = [h for h in hazards if hazard_key(h) == wanted] or [
-        h for h in hazards if wanted in hazard_key(h)
-    ]
+    matches = (
+        [h for h in hazards if hazard_key(h) == wanted]
+        or [h for h in hazards if hazard_key(h).casefold() == wanted.casefold()]
+        or [h for h in hazards if wanted in hazard_key(h)]
+        or [h for h in hazards if _mentions(h, wanted)]
+    )
     if len(set(map(hazard_key, matches))) != 1 or not wanted:
         listed = "; ".join(repr(one_line(hazard_key(h), 70)) for h in (matches or hazards)[:20])
         trouble = f"{len(matches)} hazards match" if matches else "no hazard matches"
         hint = f"Quote words that only one has. They are: {listed}" if listed else ""
         raise NotFoundError(f"{trouble} {text!r}", hint or "The brief has no hazards.")
     return matches
+
+
+def _mentions(hazard: str, words: str) -> bool:
+    return words.casefold() in hazard_key(hazard).casefold()
 
 
 def _without(hazard: str, text: str, notices: list[str]) -> str:
@@ -51,8 +58,8 @@ def _without(hazard: str, text: str, notices: list[str]) -> str:
         rows = _matching(lines[2:], text)
         return "\n".join(line for line in lines if line not in rows)
     head, *parts = markdown.blocks(markdown.item_text(hazard)) or [""]
-    if wanted in hazard_key(head) or not any(wanted in hazard_key(part) for part in parts):
-        if len(lines) > 1 and hazard_key(hazard) != wanted:
+    if _mentions(head, wanted) or not any(_mentions(part, wanted) for part in parts):
+        if len(lines) > 1 and hazard_key(hazard).casefold() != wanted.casefold():
             whole = one_line(markdown.item_text(hazard), 600)
             notices.append(f"All of this hazard was dropped: {whole}")
         return ""

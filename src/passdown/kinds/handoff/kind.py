@@ -219,6 +219,11 @@ class PlanKind(Artifact):
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return [record.status, *(["superseded"] if store.is_superseded(record) else [])]
 
+    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
+        from passdown.kinds.handoff.checks import check_scopes
+
+        return [*check_scopes(records), *super().check_together(records, store)]
+
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
         from passdown.kinds.handoff.checks import check_plan_change
 

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import ClassVar
 
+from passdown.formats import secrets
+from passdown.formats.document import Document
 from passdown.formats.text import split_lines
-from passdown.kinds.handoff import brief_body
+from passdown.index.records import Record
+from passdown.kinds.handoff import brief_body, carried
 from passdown.kinds.handoff.api import Handoffs
-from passdown.kinds.handoff.artifact import BRIEF
+from passdown.kinds.handoff.artifact import BRIEF, text_field
 from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.priming import brief_age
 from passdown.kinds.handoff.reading import PastBrief
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun, by_tag
 from passdown.pages.item import LONGEST_TEXT, Item
+from passdown.problems import PassdownError
 
 _HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Writes", "notes": "Notes"}
 
@@ -105,13 +109,31 @@ class HandoffPages(Pages):
     def brief_key(self, item: Item) -> str:
         return "brief." + item.url.removeprefix("records/").removesuffix(".html")
 
-    def brief_sections(self, item: Item) -> list[tuple[str, str, str]]:
-        """The role, title and text of each section that says something."""
-        body = brief_body.parse(item.record.text[:LONGEST_TEXT])
+    @cached_property
+    def damaged_brief(self) -> Item | None:
+        """What can still be read of a current brief that is broken or in conflict."""
+        store, path = self.snapshot.store, current_path(self.snapshot.store)
+        if not any(problem.path == path for problem in self.snapshot.unreadable(BRIEF.name)):
+            return None
+        try:
+            document = store.tree.read(path)
+            text = document.salvaged().text if document else ""
+        except PassdownError:
+            return None
+        text = secrets.redact(text) if self.snapshot.public else text
+        item = Item(Record("brief", BRIEF.name, path, "", text), store)
+        return item if any(role != "other" for role, *_ in self.brief_sections(item)) else None
+
+    def brief_sections(self, item: Item) -> list[tuple[str, str, str, str]]:
+        """The role, title, age and text of each section that says something."""
+        record = item.record
+        body = brief_body.of(Document.from_text(record.path, record.text[:LONGEST_TEXT]))
+        since = carried.trace(body, text_field(record.fields, "supersedes"), item.store).since
+        texts = body.texts | {"hazards": brief_body.join_items(body.items("hazards"))}
         titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}
-        known = [(role, title, body.texts.get(role, "")) for role, title in titles.items()]
-        others = [("other", title[:1].upper() + title[1:], text) for title, text in body.others]
-        return [section for section in (*known, *others) if section[2]]
+        known = [(r, title, since.get(r, ""), texts.get(r, "")) for r, title in titles.items()]
+        others = [("other", title[:1].upper() + title[1:], "", text) for title, text in body.others]
+        return [section for section in (*known, *others) if section[3]]
 
 
 def _compared_lines(item: Item) -> list[str]:

@@ -25,20 +25,22 @@ _MOST_PLANS = 30
 
 
 def _outline(document: Document, store: Store) -> dict[str, Any]:
-    """All that prime shows of a brief. Broken front matter does not hide the body."""
-    from passdown.kinds.handoff import brief_body
+    """All that prime shows of a brief. Broken front matter or a bad byte hides no section."""
+    from passdown.kinds.handoff import brief_body, carried
 
     body = brief_body.of(document)
     try:
-        fields = BRIEF.fields(document)
+        fields = BRIEF.fields(document.salvaged())
     except InvalidError:
         fields = {}
     errors = errors_in(BRIEF.problems(document, store))  # prime itself names those of the index
+    since, hazards = carried.trace(body, text_field(fields, "supersedes"), store)
     return {
+        "since": since,
         "id": text_field(fields, "brief_id"),
         "links": text_list(fields, "scope_links"),
         "merges": text_list(fields, "merges"),
-        "items": {role: body.items(role) for role in brief_body.HEADINGS},
+        "items": {role: body.items(role) for role in brief_body.HEADINGS} | {"hazards": hazards},
         "others": [f"**{title}**\n{text}" for title, text in body.others if text],
         "errors": [str(problem) for problem in errors if problem not in store.index.problems()],
     }
@@ -105,8 +107,14 @@ def brief_parts(store: Store) -> Iterator[Part]:
     ]
     yield Part("warnings", "", faults, WARNING, "passdown check")
     others = {record.path: record for records in merged.values() for record in records}
+
+    def section(role: str, title: str, priority: int) -> Part:
+        since = brief["since"].get(role)
+        title = f"{title} ({since})" if since else title
+        return Part(role, title, brief["items"][role], priority, more)
+
     for role, (title, priority) in _URGENT.items():
-        yield Part(role, title, brief["items"][role], priority, more, essential=role == "hazards")
+        yield section(role, title, priority)._replace(essential=role == "hazards")
         shown = set(brief["items"][role])
         # Of a brief that only once had the id, nothing but a hazard is worth the doubt.
         for other in (r for r in others.values() if role == "hazards" or r.id in merged):
@@ -116,9 +124,9 @@ def brief_parts(store: Store) -> Iterator[Part]:
             heading = f"{title} from the merged {other.id}"
             part = Part(f"merged_{role}", heading, extra, priority, f"passdown show {other.id}")
             yield part._replace(essential=role == "hazards")
-    yield Part("state", "State", brief["items"]["state"], 10, more)
+    yield section("state", "State", 10)
     yield from _plans(brief["links"], store)
-    yield Part("pointers", "Pointers", brief["items"]["pointers"], 60, more)
+    yield section("pointers", "Pointers", 60)
     yield Part("other_sections", "Also in the brief", brief["others"], 70, more)
 
 

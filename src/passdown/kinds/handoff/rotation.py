@@ -14,8 +14,9 @@ from passdown.kinds.handoff import archive, brief_body, derived, links
 from passdown.kinds.handoff.artifact import BRIEF, find_plan, opening, text_list, with_byline
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
 from passdown.kinds.handoff.checks import check_budget
+from passdown.kinds.handoff.given import as_state, listed, split_state, unquoted, with_prohibitions
 from passdown.kinds.handoff.hazards import dropped, hazard_key
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
 from passdown.problems import ConflictError, InvalidError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import PRIME_BUDGET
@@ -66,15 +67,20 @@ def rotate(change: Change, request: Request) -> tuple[str, str | None, str | Non
         )
     archive.restore_merged(change)
     supersedes, archived = archive.archive(change, old) if old else (None, None)
+    if old and old.data.strip() and not BRIEF.claims(old):
+        change.notices.append(
+            f"Warning: {old.path} was not a brief of this memory. It is kept in {archived}. If it "
+            "is someone else's, run `passdown undo` and `passdown init --operator-docs-root PATH`."
+        )
     id = write(change, request, old, supersedes)
     derived.refresh_index(change, id)
     return id, supersedes, archived
 
 
 def write(change: Change, request: Request, old: Document | None, supersedes: str | None) -> str:
-    store, path = change.store, current_path(change.store)
+    path = current_path(change.store)
     old_fields, old_body = _salvage(old)
-    given = Document.from_text("the new brief", request.text or "")
+    given = Document.from_text("the new brief", unquoted(request.text or "", change.notices))
     if request.text is not None and not given.text.strip():
         raise UsageError("the new brief is empty", "Give it some text, or use --state.")
     if request.text is not None and request.state is not None:
@@ -83,7 +89,7 @@ def write(change: Change, request: Request, old: Document | None, supersedes: st
     fields = carried | BRIEF.fields(given)
     budget, priority = fields.get("context_budget_lines"), fields.get("retrieval_priority")
     own = BRIEF.header(
-        brief_id=_new_id(store, request.slug, supersedes),
+        brief_id=_id(change, request.slug, BRIEF.fields(given).get("brief_id"), supersedes),
         supersedes=supersedes,
         scope_links=_links(change, request.links, BRIEF.fields(given), old_fields),
         context_budget_lines=budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET,
@@ -109,8 +115,7 @@ def write(change: Change, request: Request, old: Document | None, supersedes: st
 
 
 def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
-    if old and not archive.is_readable(old):
-        old = Document.from_text(old.path, old.data.decode(errors="replace").replace("\0", ""))
+    old = old and old.salvaged()
     body = brief_body.of(old) if old else brief_body.parse("")
     try:
         return BRIEF.fields(old) if old else {}, body
@@ -122,6 +127,23 @@ def _merged(change: Change, fields: Mapping[str, Any]) -> dict[str, Body]:
     """The briefs that a merge archived in favour of this one, by path."""
     merged = archive.merged_briefs(change, text_list(fields, "merges"))
     return {brief.path: brief_body.of(brief) for brief in merged}
+
+
+def _id(change: Change, slug: str | None, given: object, supersedes: str | None) -> str:
+    """The id that the file gives, if it can be kept, and else a new one."""
+    store, id = change.store, str(given)
+    if given is None or slug:
+        return _new_id(store, slug, supersedes)
+    if id == supersedes or _was_used(store, id):
+        reason = "an earlier brief has it"
+    elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:
+        reason = "an id has the form brief_YYYY-MM-DD_name"
+    elif not day_of(supersedes or "") <= day_of(id) <= f"{store.now():%Y-%m-%d}":
+        reason = "its date is not between the last brief's and today"  # merges order briefs by it
+    else:
+        return id
+    change.notices.append(f"The file's brief_id {one_line(id, 100)} was replaced: {reason}.")
+    return _new_id(store, None, supersedes)
 
 
 def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
@@ -183,14 +205,15 @@ def _unbulleted(item: str) -> str:
 
 
 def _body(change: Change, request: Request, given: str, old: Body, hazards: list[str]) -> str:
+    given = with_prohibitions(given)
     store, known = change.store, [*hazards, *brief_body.parse(given).items("hazards")]
     remains = dropped(known, request.drop_hazards, change.notices)
     for hazard, rest in remains.items():
         given = re.sub(rf"(?m)^{re.escape(hazard)}$", rest.replace("\\", "\\\\"), given)
-    state = request.state
-    title, rest = brief_body.split_title(given)
-    if rest and not markdown.sections(rest) and not (title and brief_body.parse(rest).sections):
-        given, state = title, rest
+    if request.state is None:
+        given, state = split_state(given, change.notices)
+    else:
+        state = as_state(request.state, change.notices)
     parsed = brief_body.parse(given)
     typed = {"next": request.next, "blockers": request.blockers, "pointers": request.pointers}
     texts = {r: "\n".join(_listed(v, r == "next")) for r, v in typed.items() if v is not None}
@@ -231,8 +254,12 @@ def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]
         raise InvalidError(f"{over[0].message}; nothing was written", hint, over)
     body = brief_body.parse(new.body)
     if behind := [title for title, text in old.others if (title, text) not in body.others]:
-        listed = "; ".join(one_line(title, 60) for title in behind)
-        change.notices.append(f"These sections stay behind in the archive: {listed}.")
+        change.notices.append(f"These sections stay behind in the archive: {listed(behind)}.")
+    if passing := [title for title, text in body.others if text]:
+        change.notices.append(
+            f"These sections last only until the next handoff: {listed(passing)}. "
+            "Add what must last with --hazard or `passdown remember`."
+        )
     for path, other in merged.items():
         known = set(map(hazard_key, [*_to_do(old), *_to_do(body)]))
         if left := [one_line(item, 60) for item in _to_do(other) if hazard_key(item) not in known]:
@@ -247,5 +274,6 @@ def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]
     if urgent > PRIME_BUDGET - _PRIME_FRAME:
         change.notices.append(
             f"Warning: the hazards ({size:,} bytes), blockers and next actions outgrow the "
-            f"{PRIME_BUDGET:,} bytes of prime. Retire some with --drop-hazard."
+            f"{PRIME_BUDGET:,} bytes of prime, which shows the newest hazards. Retire some "
+            "with --drop-hazard."
         )

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from passdown.formats import markdown, names
+from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
 from passdown.index.records import Record
@@ -18,6 +18,7 @@ from passdown.kinds.handoff.artifact import (
     text_field,
     with_byline,
 )
+from passdown.kinds.handoff.checks import scope_key
 from passdown.kinds.handoff.layout import (
     REPORT_FILE,
     current_path,
@@ -92,7 +93,7 @@ def add_note(
 
 
 def add_report(store: Store, run: str, text: str, options: WriteOptions) -> Written:
-    given = Document.from_text("the report", text)
+    given = Document.from_text("the report", frontmatter.unwrapped(text))
     if not run.strip() or not given.body.strip():
         raise UsageError("a report needs a run's name and some text", "Give the text with --file.")
     path = f"{reports_folder(store)}/{names.slug(run)}/{REPORT_FILE}"
@@ -130,7 +131,14 @@ def open_plan(
                 f"Read it with `passdown show {id}`, or choose another slug.",
             )
         fields = {"scope_kind": scope_kind, "supersedes": replaced.id if replaced else None}
-        change.put(plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {})))
+        plan = plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {}))
+        change.notices.extend(
+            f"Warning: {other.id} is open for the same scope. If this plan replaces it, close it."
+            for other in store.index.with_key("plan", "active", text=False)
+            if scope_key(other.fields) == scope_key(plan.fields)
+            and other.id != fields["supersedes"]
+        )
+        change.put(plan)
         if replaced and replaced.status != "closed":
             _close(change, replaced, f"Superseded by {id}.")
             change.notices.append(f"Closed {replaced.id}, which this plan supersedes.")

@@ -92,6 +92,9 @@ sync --remote {scratch}/personal.git
 note "The last write." --slug day
 recall pnpm
 restore {freeze}
+approve {freeze} --by human:ana
+asked = remember --global "Maybe." --set 'pending={{"action": "add"}}'
+reject --global {asked} --reason "No."
 """
 
 

@@ -2,11 +2,13 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import IO, Any, get_args
 
 import click
 
+from passdown.cli import output
 from passdown.cli.declare import Command, Group
 from passdown.cli.session import Session
 from passdown.formats.text import pairs
@@ -15,6 +17,20 @@ from passdown.operations.files import File
 from passdown.problems import UsageError
 
 _TYPES: dict[str, type] = {"integer": int, "number": float}
+
+
+class _Terminal:
+    say = staticmethod(output.say)
+
+    def ask(self, question: str) -> str:
+        return str(click.prompt(question, prompt_suffix=" "))
+
+    def choose(self, *answers: str) -> str:
+        """One of the answers, typed whole or by its first letter."""
+        named = {spelling: answer for answer in answers for spelling in (answer[0], answer)}
+        question = ", ".join(f"[{answer[0]}]{answer[1:]}" for answer in answers)
+        choices = click.Choice(named, case_sensitive=False)
+        return named[click.prompt(question, type=choices, show_choices=False)]
 
 
 def command_for(operations: Sequence[Operation], depth: int = 0) -> Command:
@@ -117,6 +133,8 @@ def _value(parameter: Parameter, typed: dict[str, Any], session: Session) -> Any
         return next(iter(chosen), None)
     if parameter.types == (str,) and isinstance(value, tuple):
         value = " ".join(value) if value else None
+    if parameter.shape == "terminal":
+        return _Terminal() if sys.stdin.isatty() and sys.stdout.isatty() else None
     if parameter.arg.file:
         return _text_or_file(parameter, value, typed[f"{name}_file"], session)
     if value in (None, ()):

@@ -8,16 +8,24 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 from passdown.operations.declare import Api, Arg, Command, Prompt, Tool
 from passdown.operations.features import Installed
-from passdown.operations.files import File
+from passdown.operations.files import File, Terminal
 
-Shape = Literal["text", "integer", "number", "flag", "list", "pairs", "choice", "file", "files"]
+Shape = Literal[
+    "text", "integer", "number", "flag", "list", "pairs", "choice", "file", "files", "terminal"
+]
 WRITE_OPTIONS = {
     "dry_run": "Print the diff and write nothing.",
     "commit": "Commit the files of this write, and no others.",
     "allow_secret": "Write even what looks like a secret.",
 }
 _USUAL_HELP = WRITE_OPTIONS | {"limit": "How much to show.", "offset": "Where to go on from."}
-_SHAPES: dict[Any, Shape] = {bool: "flag", int: "integer", float: "number", File: "file"}
+_SHAPES: dict[Any, Shape] = {
+    bool: "flag",
+    int: "integer",
+    float: "number",
+    File: "file",
+    Terminal: "terminal",
+}
 
 
 class Parameter(NamedTuple):

@@ -14,9 +14,10 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 # Takes the result, and then any of the command's arguments. Those that the method lacks are added.
 Text = Callable[..., Any]
 # The sections of `passdown --help`, in order.
-SECTIONS = EVERY_RUN, READING, HISTORY, MORE, UPKEEP = (
+SECTIONS = EVERY_RUN, READING, DECIDING, HISTORY, MORE, UPKEEP = (
     "Every run",
     "Read and change",
+    "Decide and tidy",
     "History and merges",
     "More kinds of memory",
     "Set up and keep up",

@@ -43,6 +43,8 @@ def _headline(
     written: Any, says: str | Callable[[Any], str], personal: bool, for_model: bool
 ) -> str:
     where = written.id + (f" in {located(written.path, personal)}" if written.path else "")
+    if written.waiting:
+        return f"Waits for a person's approval: {', '.join(written.waiting[:5])}"
     if written.change is None:
         return f"Nothing to change: {where}"
     line = f"{says if isinstance(says, str) else says(written)} {where}"

@@ -174,13 +174,14 @@ class Services(Api):
         where: Annotated[Mapping[str, str] | None, "Only those with this field."] = None,
         tag: Annotated[str | None, "Only those with this tag."] = None,
         stale: Annotated[bool, "Only facts that need a look."] = False,
+        pending: Annotated[bool, "Only facts that wait for approval."] = False,
         limit: int = 50,
         offset: int = 0,
     ) -> passdown.Listing:
         """List records, newest first."""
         from passdown.services.listing import listing
 
-        wanted = {"tag": tag, "stale": "true" * stale}
+        wanted = {"tag": tag, "stale": "true" * stale, "pending": "true" * pending}
         where = {**(where or {}), **{key: value for key, value in wanted.items() if value}}
         return listing(self._store(), kind, where, limit, offset)
 

@@ -45,6 +45,7 @@ def edit(store: Store, id: str, request: Request, options: WriteOptions) -> Writ
         change.put(edited := kind.edited(document, change))
         slips = (p for p in store.problems(kind, edited) if p.code == "misspelled-field")
         change.notices += [f"Warning: {slip.message}." for slip in slips]
+        change.screen()
         # What is only a warning for a hand edit is not something to do on purpose.
         if change.edits and (broken := store.change_problems(kind, record.path, change)):
             message = f"{record.id} cannot be edited so: it would mean that {broken[0].message}"

@@ -31,6 +31,7 @@ class Workspace(Protocol):
     def now(self) -> datetime: ...
     def close_index(self) -> None: ...
     def refuse_if_read_only(self) -> None: ...
+    def screen(self, change: "ChangeOf[Any]") -> None: ...
     def write_errors(self, path: str, change: "ChangeOf[Any]") -> list[Problem]: ...
 
 
@@ -57,6 +58,7 @@ class Written:
     dry_run: bool = False
     diff: str = ""  # of a dry run
     commit: str | None = None
+    waiting: list[str] = field(default_factory=list)  # what a person must approve first
 
 
 class ChangeOf(Generic[Store]):
@@ -67,12 +69,14 @@ class ChangeOf(Generic[Store]):
         self.summary = summary
         self.options = options
         self.notices: list[str] = []
+        self.waiting: list[str] = []
         self.undoes: list[str] = []
         self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
         self.erased_ids: list[str] = []  # and ids that must be named there no more
         self.judged = True  # off where the point is to put back or settle what others wrote
         self.id: str | None = None
         self.commit: str | None = None
+        self._screened = False
         self._before: dict[str, Document | None] = {}
         self._after: dict[str, Document | None] = {}
 
@@ -124,15 +128,23 @@ class ChangeOf(Generic[Store]):
             "dry_run": dry_run,
             "diff": diff(self.edits) if dry_run else "",
             "commit": self.commit,
+            "waiting": self.waiting,
         }
 
     def written(self, id: str, path: str) -> Written:
         return Written(**self.outcome(id, path))
 
+    def screen(self) -> None:
+        """Let the kinds alter or annotate the finished write, once."""
+        if not self._screened:
+            self._screened = True
+            self.store.screen(self)
+
     def judge(self) -> None:
         """Refuse a secret or a new error. An error that was there already blocks nothing."""
         if not self.judged:
             return
+        self.screen()
         if not self.options.get("allow_secret") and (found := list(self._secrets())):
             hint = "Take it out, or name where it is kept. For a false alarm, add --allow-secret."
             raise InvalidError("the text holds a likely secret; nothing was written", hint, found)

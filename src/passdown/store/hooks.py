@@ -117,6 +117,9 @@ class KindOf(Generic[Store]):
         """The problems of one file's change, in a write or in a hand edit (`check --since`)."""
         return ()
 
+    def screen(self, change: ChangeOf[Store], paths: list[str]) -> None:
+        """Alter or annotate any write to these files of its own, before the write is judged."""
+
     def edited(self, document: Document, change: ChangeOf[Store]) -> Document:
         """Adjust a document that `edit` is about to write."""
         return document

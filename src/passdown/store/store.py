@@ -261,6 +261,12 @@ class Store:
         except InvalidError:  # a version cannot be parsed; `problems` reports the present one
             return []
 
+    def screen(self, change: ChangeOf[Store]) -> None:
+        """Show each kind what a write does to its files."""
+        owners = {path: self.owner_of(path) for path in change.paths}
+        for kind in filter(None, dict.fromkeys(owners.values())):
+            kind.screen(change, [path for path, owner in owners.items() if owner is kind])
+
     def write_errors(self, path: str, change: Versions) -> list[Problem]:
         """The errors that a write would add to one file."""
         kind, before, after = self.owner_of(path), change.before(path), change.after(path)

@@ -108,8 +108,7 @@ class Settings:
                 return str(holder[ROOT_KEY])
         return None
 
-    def get(self, key: str, default: Value) -> Value:
-        """The value, which must have the default's type. A list must hold text."""
+    def _value(self, key: str, default: Any) -> Any:
         value: Any = self._values
         for step in key.split("."):
             if not isinstance(value, dict):
@@ -120,6 +119,19 @@ class Settings:
                     raise self.invalid(slips[0], f"must be spelled `{step}`")
                 return default
             value = value[step]
+        return value
+
+    def choice(self, key: str, *choices: bool | str) -> bool | str:
+        """The value, which must be one of the choices. The first is the default."""
+        value = self._value(key, choices[0])
+        if not isinstance(value, bool | str) or value not in choices:
+            spelled = (f'"{c}"' if isinstance(c, str) else str(c).lower() for c in choices)
+            raise self.invalid(key, f"must be {' or '.join(spelled)}")
+        return value
+
+    def get(self, key: str, default: Value) -> Value:
+        """The value, which must have the default's type. A list must hold text."""
+        value: Value = self._value(key, default)
         wrong_items = isinstance(value, list) and not all(isinstance(item, str) for item in value)
         if type(value) is not type(default) or wrong_items:
             raise self.invalid(key, f"must be {_TYPE_NAMES.get(type(default), 'a list of text')}")

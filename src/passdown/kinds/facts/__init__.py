@@ -1,6 +1,6 @@
 """Facts: one markdown file each, in a folder that is an Open Knowledge Format 0.2 bundle."""
 
-from passdown.kinds.facts.kind import FACT
+from passdown.kinds.facts.kind import FACT, ApprovalKind
 from passdown.operations.features import Feature
 
-FEATURE = Feature(FACT, order=30)
+FEATURE = Feature(ApprovalKind(), FACT, order=30)

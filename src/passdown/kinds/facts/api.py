@@ -8,16 +8,30 @@ from typing import Annotated, Any, Unpack
 
 import passdown
 from passdown.formats.text import at_most, count, one_line
-from passdown.operations.declare import EVERY_RUN, READING, Api, Arg, command, many, prompt, tool
+from passdown.operations.declare import (
+    DECIDING,
+    EVERY_RUN,
+    READING,
+    Api,
+    Arg,
+    command,
+    many,
+    prompt,
+    tool,
+)
+from passdown.operations.files import Terminal
 from passdown.services.api import Services
 
 _MOST_STALE = 20
 Ids = Annotated[str | Sequence[str], Arg(typed="ID...")]
+Person = Annotated[str | None, Arg("On a terminal, git's user.", "--by human:NAME")]
 When = Annotated[str | datetime | None, Arg("A date, or a span such as 90d.", "--stale-after WHEN")]
 
 
 def _retired(done: passdown.Remembered) -> list[str]:
-    return [f"Retired {', '.join(done.supersedes)}."] if done.supersedes else []
+    return (
+        [f"Retired {', '.join(done.supersedes)}."] if done.supersedes and not done.waiting else []
+    )
 
 
 def _others(done: passdown.Settled) -> list[str]:
@@ -119,6 +133,79 @@ class Facts(Api):
         from passdown.kinds.facts.writing import restore
 
         return restore(self._store(), id, options)
+
+    def approve(
+        self,
+        id: str | Sequence[str],
+        *,
+        by: str | None = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Settled:
+        """Make pending facts count, in the name of a person, `human:NAME`."""
+        from passdown.kinds.facts import deciding
+
+        store = self._store()
+        return deciding.approve(store, many(id), deciding.person(store, by), options)
+
+    @command(
+        "passdown approve 3fa2c1 77ab01 --by human:ana",
+        "passdown approve",
+        says="Approved",
+        text=_others,
+        section=DECIDING,
+    )
+    def _approve(
+        self,
+        ids: Annotated[Sequence[str], Arg(typed="[ID]...")] = (),
+        *,
+        by: Person = None,
+        terminal: Annotated[Terminal | None, Arg(typed="")] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Settled:
+        """Make pending facts count. With no id, go through them one by one.
+
+        For a fact that is not pending, it approves the file as it stands, as after a hand edit.
+        """
+        from passdown.kinds.facts import deciding
+
+        by = deciding.person(self._store(), by, terminal)
+        if terminal and not ids:
+            return deciding.walk(self._store(), terminal, by, options)
+        return self.approve(ids, by=by, **options)
+
+    def reject(
+        self,
+        id: str | Sequence[str],
+        *,
+        reason: str,
+        by: str | None = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Settled:
+        """Turn pending facts down. They stay as retired records."""
+        from passdown.kinds.facts import deciding
+
+        return deciding.reject(self._store(), many(id), reason, by, options)
+
+    @command(
+        'passdown reject 3fa2c1 --reason "That was the test rig."',
+        says="Rejected",
+        text=_others,
+        section=DECIDING,
+    )
+    def _reject(
+        self,
+        ids: Annotated[Sequence[str], Arg(typed="ID...")],
+        *,
+        reason: Annotated[str, "Why they are turned down."],
+        by: Person = None,
+        terminal: Annotated[Terminal | None, Arg(typed="")] = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Settled:
+        """Turn pending facts down. They stay as retired records."""
+        from passdown.kinds.facts import deciding
+
+        by = deciding.person(self._store(), by, terminal) if terminal else by
+        return self.reject(ids, reason=reason, by=by, **options)
 
     @prompt("review_stale_facts")
     def _review_stale(self) -> str:

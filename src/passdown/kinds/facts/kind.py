@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
 from passdown.index.records import PRIORITY_WEIGHTS, Place, Record
-from passdown.kinds.facts import reading
+from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import KIND, fingerprint, listed, tables
 from passdown.problems import Problem, error
-from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.kind import Kind, Part, PrimeRequest, Versions
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -38,7 +38,7 @@ def _conflict(base: Document, ours: Document, theirs: Document) -> str:
 
 class FactKind(Kind):
     name = KIND
-    settings = ("facts.folder", "facts.schemas")
+    settings = ("facts.folder", "facts.schemas", "facts.approval")
     answers_for_retired = True
 
     @property
@@ -71,6 +71,12 @@ class FactKind(Kind):
             "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
         }
         record.recallable = not record.retired and record.status != "draft"
+        record.data["state"] = approval.state(document.path, document)
+        if approval.is_pending(document):  # it counts for nothing yet
+            waits = [] if record.retired else ["pending", approval.state("", document)]
+            record.keys |= {"request": waits, "supersedes": [], "fact": []}
+            record.keys["text"] *= "of" not in reading.request_of(fields)
+            record.recallable = False
         if "scope" in fields or "sources" in fields:
             from passdown.index import globs
             from passdown.kinds.facts.scopes import rules
@@ -104,6 +110,15 @@ class FactKind(Kind):
             message, hint = reading.describe_fork(id, successors)
             yield error(newest.path, line_of(newest, "supersedes"), "two-successors", message, hint)
 
+    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
+        return approval.breaches(path, versions, store)
+
+    def screen(self, change: Change, paths: list[str]) -> None:
+        if reading.setting(change.store) or any(map(change.before, paths)):
+            from passdown.kinds.facts.holding import screen
+
+            screen(change, paths)
+
     def edited(self, document: Document, change: Change) -> Document:
         from passdown.kinds.facts.writing import edited
 
@@ -132,6 +147,23 @@ class FactKind(Kind):
         from passdown.kinds.facts.priming import parts
 
         return parts(store, request)
+
+
+class ApprovalKind(Kind):
+    name = approval.KIND
+    editable = False
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [approval.place(store)]
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        return approval.records(document)
+
+    def purge(self, change: Change, id: str, text: str) -> None:
+        for record in change.store.index.with_key("decided", id):
+            if document := change.read(record.path):
+                kept = [line for line in document.body_lines if f"`{id}`" not in line]
+                change.put(document.with_body("".join(kept)))
 
 
 FACT = FactKind()

@@ -1,10 +1,11 @@
 """Where facts are kept, and how their fields, labels and competing successors are read."""
 
+import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from passdown.formats.times import parse_instant
+from passdown.formats.times import parse_instant, stamp
 from passdown.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -44,16 +45,41 @@ def fingerprint(text: str) -> str:
     return short_hash(normal(" ".join(text.split())), 20)
 
 
+def signature(store: Store, by: str | None = None) -> dict[str, str]:
+    """The `by` and `at` of an action. An actor is `human:ID`, `process:ID` or `NAME/VERSION`."""
+    name = by or store.author
+    actor = name if re.match(r"(human|process):.|\S+/\S", name) else f"process:{name}"
+    return {"by": actor, "at": stamp(store.now())}
+
+
+def setting(store: Store) -> bool | str:
+    """`facts.approval`: true, false or "protected"."""
+    return not store.personal and store.settings.choice("facts.approval", False, True, "protected")
+
+
+def request_of(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """What a pending fact asks for. It is empty for any other."""
+    return next(iter(tables(fields, "pending")), {})
+
+
+def is_confirmed(fields: Mapping[str, Any]) -> bool:
+    return any(str(entry.get("by")).startswith("human:") for entry in tables(fields, "verified"))
+
+
 def labels(record: Record, store: Store) -> list[str]:
     if store.is_superseded(record):
         return ["superseded"]
+    if request := request_of(record.fields):
+        what = f"would {request.get('action')} {request['of']}" if "of" in request else ""
+        return ["rejected"] if record.retired else ["pending", *filter(None, [what])]
     if record.retired:
         return ["deprecated"]
     found = ["pinned"] if record.keys["fact"] else []
     found += ["draft"] if record.status == "draft" else []
-    if actors := [str(entry.get("by")) for entry in tables(record.fields, "verified")]:
-        human = any(actor.startswith("human:") for actor in actors)
-        found.append("human-reviewed" if human else "machine-confirmed")
+    if is_confirmed(record.fields) or store.index.count_with_key("approved", record.data["state"]):
+        found.append("human-reviewed")
+    elif tables(record.fields, "verified"):
+        found.append("machine-confirmed")
     if reasons := dict.fromkeys(_stale_reasons(record, store)):
         found += ["stale", f"needs a look: {'; '.join(reasons)}"]
     return found

@@ -17,6 +17,7 @@ from passdown.kinds.facts.reading import (
     folder,
     listed,
     overdue_since,
+    signature,
     tables,
     tags_of,
 )
@@ -42,13 +43,6 @@ class Draft(NamedTuple):
     pin: bool = False
     fields: Mapping[str, Any] = {}
     scope: Sequence[str] = ()
-
-
-def signature(store: Store, by: str | None = None) -> dict[str, str]:
-    """The `by` and `at` of an action. An actor is `human:ID`, `process:ID` or `NAME/VERSION`."""
-    name = by or store.author
-    actor = name if re.match(r"(human|process):.|\S+/\S", name) else f"process:{name}"
-    return {"by": actor, "at": times.stamp(store.now())}
 
 
 def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:

@@ -1,0 +1,129 @@
+"""Approve and reject pending facts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from passdown.formats.document import Document
+from passdown.formats.text import one_line, trim
+from passdown.index.records import Record
+from passdown.kinds.facts import approval
+from passdown.kinds.facts.reading import KIND, fingerprint, listed, request_of, signature, tables
+from passdown.kinds.facts.results import Settled
+from passdown.kinds.facts.writing import find_all, read_fact, retire, settled
+from passdown.operations.files import Terminal
+from passdown.problems import ConflictError, UsageError
+from passdown.store.change import Change, WriteOptions
+from passdown.store.store import Store
+
+
+def person(store: Store, by: str | None, terminal: Terminal | None = None) -> str:
+    """Who decides, as `human:NAME`: as given, or the author, or on a terminal git's user."""
+    named = by or store.author
+    if not by and not named.startswith("human:") and terminal:
+        named = f"human:{store.git.attempt('config', 'user.name').stdout.decode().strip()}"
+    if store.context.agent or not (named.startswith("human:") and named[6:].strip()):
+        hint = "A person runs it, with --by human:NAME."
+        raise UsageError("only a person can decide on a pending fact", hint)
+    return named
+
+
+def approve(store: Store, ids: Sequence[str], by: str, options: WriteOptions) -> Settled:
+    with store.change(f"Approve {' '.join(ids)}", options) as change:
+        records, touched = find_all(store, ids), list[str]()
+        for record in sorted(records, key=lambda record: record.date):
+            touched.append(_approve(change, record))
+        facts = {path: change.after(path) for path in [*touched, *change.paths]}
+        news = [p for p, d in facts.items() if d and not _is_approved(store, d)]
+        if news or change.paths:
+            change.put(approval.decision(store, "approved", facts, signature(store, by)))
+    return settled(change, records)
+
+
+def _is_approved(store: Store, fact: Document) -> bool:
+    return bool(store.index.count_with_key("approved", approval.state(fact.path, fact)))
+
+
+def _approve(change: Change, record: Record) -> str:
+    """Make one request count, and give the path of the fact that it is about."""
+    store, fact, request = change.store, read_fact(change, record), request_of(record.fields)
+    if not request:  # a hand edit, which the decision alone covers
+        return record.path
+    if record.retired:
+        raise ConflictError(f"{record.id} was rejected or withdrawn", "Remember it again.")
+    status = {"status": request["status"]} if "status" in request else {}
+    wanted = fact.with_fields(status, ["pending", *([] if status else ["status"])])
+    before = None
+    if "of" in request:
+        before = read_fact(change, store.find(str(request["of"]), KIND))
+        if fingerprint(before.body) != request.get("text"):
+            message = f"{request['of']} was reworded after {record.id} asked to change it"
+            raise ConflictError(message, f"Reject it: `passdown reject {record.id} --reason TEXT`.")
+        keys = [str(key) for key in listed(request, "fields")]
+        changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
+        wanted = before.with_fields(changes, set(keys) - changes.keys()).with_body(wanted.body)
+        change.delete(record.path)
+    change.put(wanted)
+    for id in approval.newly_superseded(before, wanted):
+        for older in store.index.get(id):
+            retire(change, older, wanted.path)
+    return wanted.path
+
+
+def reject(
+    store: Store, ids: Sequence[str], reason: str, by: str | None, options: WriteOptions
+) -> Settled:
+    if not reason.strip():
+        raise UsageError("rejecting a fact needs a reason", "Say why with --reason.")
+    with store.change(f"Reject {' '.join(ids)}: {reason}", options) as change:
+        records = find_all(store, ids)
+        for record in records:
+            if not request_of(record.fields):
+                hint = f"To retire it, run `passdown forget {record.id} --reason TEXT`."
+                raise ConflictError(f"{record.id} is not pending", hint)
+            change.put(read_fact(change, record).with_fields({"status": "deprecated"}))
+        if facts := {path: change.after(path) for path in change.paths}:
+            fields = signature(store, by) | {"reason": reason}
+            change.put(approval.decision(store, "rejected", facts, fields))
+    return settled(change, records)
+
+
+def describe(store: Store, record: Record) -> Iterator[str]:
+    """A request as a person must see it to decide: what it says, and what it would replace."""
+    request = request_of(record.fields)
+    yield f"{record.id}: {record.author or 'someone'} asks to {request.get('action', 'add')} a fact"
+    replaced = [request["of"]] if "of" in request else listed(record.fields, "supersedes")
+    for older in (r for id in replaced for r in store.index.get(str(id))):
+        yield f"  now ({', '.join([older.id, *store.labels(older)])}): {_indented(older)}"
+    if request.get("action") != "retire":
+        yield f"  new: {_indented(record)}"
+    for key in listed(request, "fields") or ("pinned", "scope"):
+        why = next(iter(tables(record.fields, key)), {}).get("reason")
+        if key != "status" and (key in record.fields or "of" in request):
+            yield f"  {key}: {one_line(str(why or record.fields.get(key, 'removed')), 400)}"
+
+
+def _indented(record: Record) -> str:
+    return trim(record.with_title).replace("\n", "\n    ")
+
+
+def walk(store: Store, terminal: Terminal, by: str, options: WriteOptions) -> Settled:
+    """Ask about each pending fact, oldest first. Each answer is written at once."""
+    context, done = store.context, list[Settled]()
+    for record in reversed(store.index.with_key("request", "pending")):
+        terminal.say("\n" + "\n".join(describe(Store(context), record)))
+        answer = terminal.choose("approve", "reject", "skip", "quit")
+        if answer == "quit":
+            break
+        if answer == "skip":
+            continue
+        reason = terminal.ask("Why?") if answer == "reject" else ""
+        if Store(context).index.get(record.id) != [record]:
+            terminal.say("It has changed since it was shown, and stays as it is.")
+        elif answer == "approve":
+            done.append(approve(Store(context), [record.id], by, options))
+        else:
+            reject(Store(context), [record.id], reason, by, options)
+            terminal.say(f"Rejected {record.id}")
+    if not done:
+        return Settled(id="no fact was approved", path="", change=None, ids=[])
+    return replace(done[0], ids=[id for each in done for id in each.ids])

@@ -1,0 +1,169 @@
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from passdown import ConflictError, InvalidError, UsageError
+
+ANA = "human:ana"
+
+
+def ask_for(repo, mode):
+    repo.write("passdown.toml", f"[facts]\napproval = {mode}\n")
+
+
+def labels(memory, id):
+    return memory.show(id).labels
+
+
+@pytest.fixture
+def old(repo, memory):
+    """A fact from before approval was asked for."""
+    id = memory.remember("The export queue drops old jobs.", scope=["jobs/"]).id
+    ask_for(repo, "true")
+    repo.commit()
+    return id
+
+
+def test_a_new_fact_counts_once_it_is_approved(repo, memory, old):
+    new = memory.remember("The export queue keeps every job.", supersedes=[old], pin=True)
+    assert new.waiting == [new.id] and labels(memory, new.id) == ["pending"]
+    assert labels(memory, old) == [] and memory.prime().facts == [old]
+    assert [hit.id for hit in memory.recall("export queue")] == [old]
+    assert {hit.id: hit.labels for hit in memory.search("queue")}[new.id] == ["pending"]
+    assert [record.id for record in memory.list(pending=True).records] == [new.id]
+    assert memory.check(since="HEAD", strict=True).passed
+    memory.approve(new.id, by=ANA)
+    assert labels(memory, new.id) == ["pinned", "human-reviewed"]
+    assert labels(memory, old) == ["superseded"] and memory.prime().facts == [new.id]
+    assert memory.check(since="HEAD", strict=True).passed
+    assert memory.approve(new.id, by=ANA).change is None
+
+
+@pytest.mark.parametrize(
+    ("write", "is_done"),
+    [
+        (lambda m, id: m.edit(id, text="Reworded."), lambda shown: "Reworded." in shown.text),
+        (lambda m, id: m.edit(id, unset=["scope"]), lambda shown: "scope" not in shown.fields),
+        (lambda m, id: m.forget(id, reason="Gone."), lambda shown: shown.labels == ["deprecated"]),
+        (
+            lambda m, id: m.remember(m.show(id).text, pin=True),
+            lambda shown: "pinned" in shown.labels,
+        ),
+    ],
+    ids=["text", "field", "retirement", "pin by repeating"],
+)
+def test_a_change_to_a_fact_waits(repo, memory, old, write, is_done):
+    before = memory.show(old)
+    (request,) = write(memory, old).waiting
+    assert memory.show(old) == before and labels(memory, request)[0] == "pending"
+    assert write(memory, old).waiting == [request]  # asking twice adds nothing
+    memory.verify(old)  # which needs nobody
+    memory.approve(request, by=ANA)
+    assert is_done(memory.show(old)) and memory.list(pending=True).total == 0
+    assert memory.check(since="HEAD", strict=True).passed
+
+
+def test_a_request_for_an_older_text_is_not_applied(repo, memory, old):
+    (request,) = memory.forget(old, reason="Gone.").waiting
+    assert repo.open(author=ANA).edit(old, text="Reworded by a person.").waiting == []
+    with pytest.raises(ConflictError, match="was reworded"):
+        memory.approve(request, by=ANA)
+    assert memory.check(since="HEAD", strict=True).passed
+
+
+def test_a_rejected_fact_replaces_nothing(repo, memory, old):
+    new = memory.remember("Wrong.", supersedes=[old]).id
+    assert repo.run("reject", new, "--reason", "A guess.").out.startswith(f"Rejected {new}")
+    assert labels(memory, new) == ["rejected"] and labels(memory, old) == []
+    assert "A guess." in memory.list(kind="approval").records[0].title
+    for wrong in (lambda: memory.approve(new, by=ANA), lambda: memory.reject(old, reason="No.")):
+        with pytest.raises(ConflictError):
+            wrong()
+
+
+def test_an_agent_cannot_decide(repo, memory, old):
+    new = memory.remember("Mine.").id
+    for wrong in (memory, repo.open(author=ANA, agent=True)):
+        with pytest.raises(UsageError, match="only a person"):
+            wrong.approve(new)
+        with pytest.raises(InvalidError, match="needs a person"):
+            wrong.edit(new, unset=["pending", "status"])
+        with pytest.raises(InvalidError, match="needs a person"):
+            wrong.forget(old, purge=True)
+    assert repo.run("approve", new, "--by", "ana").code == 2
+    assert "Waits for a person" in repo.run("forget", old, "--reason", "x").out
+    memory.edit(new, set={"status": "stable"})
+    assert memory.recall("Mine") == []
+
+
+def test_a_hand_edit_is_named_until_it_is_approved(repo, memory, old):
+    path = memory.show(old).path
+    repo.replace(path, "drops", "keeps")
+    repo.write("docs/operator/facts/sneaked.md", "---\ntype: fact\n---\nSneaked in.\n")
+    assert repo.problems(since="HEAD") == [("error", "unapproved")] * 2
+    memory.approve([old, "sneaked"], by=ANA)
+    assert repo.problems(since="HEAD") == []
+
+
+def test_protected_guards_only_what_a_person_stands_behind(repo, memory):
+    plain, confirmed = (memory.remember(text).id for text in ("Plain.", "Confirmed."))
+    memory.verify(confirmed, by=ANA)
+    ask_for(repo, '"protected"')
+    assert memory.remember("Other.", supersedes=[plain]).waiting == []
+    assert memory.edit(confirmed, unset=["verified"]).waiting
+    assert memory.remember("Pinned.", pin=True).waiting
+    (request,) = memory.remember("Instead.", supersedes=[confirmed]).waiting
+    memory.approve(request, by=ANA)
+    assert memory.forget(request, reason="No.").waiting  # an approved fact is protected too
+    ask_for(repo, '"yes"')
+    with pytest.raises(InvalidError, match='false or true or "protected"'):
+        memory.remember("More.")
+
+
+def test_by_default_a_protected_fact_goes_with_a_warning(repo, memory):
+    pinned, plain = memory.remember("Pinned.", pin=True).id, memory.remember("Plain.").id
+    (notice,) = memory.remember("Something else.", supersedes=[pinned]).notices
+    assert f"passdown restore {pinned}" in notice
+    assert memory.forget(plain, reason="No.").notices == []
+
+
+def test_two_branches_merge_under_plain_git(repo, memory, old):
+    shared, unwanted = memory.remember("Shared.", supersedes=[old]).id, memory.remember("No.").id
+    base = repo.commit()
+    for branch in ("one", "two"):
+        repo.git("checkout", "-qb", branch, base)
+        repo.wait(hours=1)
+        memory.approve([shared, memory.remember(f"Approved on {branch}.").id], by=f"human:{branch}")
+        memory.reject(unwanted, reason=f"Says {branch}.")
+        memory.remember(f"Waiting on {branch}.")
+        repo.commit()
+    repo.git("merge", "one")
+    assert memory.list(pending=True).total == 2 and labels(memory, shared) == ["human-reviewed"]
+    assert memory.check(since=base, strict=True).passed
+
+
+def test_a_purge_leaves_no_id_in_a_decision(repo, memory, old):
+    id = memory.remember("A private address.").id
+    memory.approve(id, by=ANA)
+    repo.open(author=ANA).forget(id, purge=True)
+    assert not [path for path, data in repo.files().items() if b"private" in data]
+
+
+def test_a_person_walks_the_queue_on_a_terminal(repo, memory, old):
+    ids = []
+    for text in ("First.", "Second.", "Third."):
+        ids.append(memory.remember(text, supersedes=[old] if not ids else []).id)
+        repo.wait(minutes=1)
+    ours, theirs = pty.openpty()
+    os.write(ours, b"a\nr\nToo vague.\ns\n")
+    command = [sys.executable, "-m", "passdown", "approve"]
+    subprocess.run(command, cwd=repo.root, stdin=theirs, stdout=theirs, check=True, timeout=60)
+    assert "drops old jobs" in os.read(ours, 10_000).decode()
+    assert [labels(memory, id) for id in ids] == [["human-reviewed"], ["rejected"], ["pending"]]
+    assert {record.title[-10:] for record in memory.list(kind="approval").records} == {
+        "human:Test",
+        "Too vague.",
+    }

@@ -28,7 +28,11 @@ def _initialised(done: passdown.Initialised) -> Iterator[str]:
 
 
 def _imported(done: passdown.Imported) -> Iterator[str]:
-    yield from at_most(done.skipped, _MOST_LISTED, "--json lists them all")
+    yield from at_most(
+        [f"{p}. {p.hint}".strip() if p.hint else p for p in done.skipped],
+        _MOST_LISTED,
+        "--json lists them all",
+    )
     kinds = Counter(record.kind.rpartition("_")[2] for record in done.added)
     added = ", ".join(count(number, kind) for kind, number in kinds.items())
     verb = "Would import" if done.dry_run else "Imported"

@@ -101,7 +101,9 @@ def _click_parameters(parameter: Parameter) -> Iterator[click.Parameter]:
         yield click.Argument([name], metavar=typed, nargs=words, **options)
     elif "|" in flags:
         for flag in flags.split("|"):
-            yield click.Option([flag, f"{name}_{flag[2:]}"], is_flag=True, help=help)
+            yield click.Option(
+                [flag, f"{name}_{flag[2:]}"], is_flag=True, help=f"{help} Keep {flag[2:]}."
+            )
     elif shape == "flag":
         yield click.Option([flags, name], is_flag=True, default=None, help=help)
     elif typed:

@@ -63,7 +63,8 @@ class Source:
     def skip_for(self, name: str, fault: InvalidError, line: int = 0) -> None:
         """Skip a record for a fault. `line` replaces one that counts from the record's start."""
         first = fault.problems[0]
-        hint = first.hint if first.code == "secret" else "Correct it and import again."
+        own = {"secret": first.hint, "conflict": "If they are only an example, indent them."}
+        hint = own.get(first.code, "Correct it and import again.")
         self.skip(name, line or first.line, first.code, first.message, hint)
 
     @cached_property

@@ -27,7 +27,7 @@ _MOST_HITS = 30  # for a model, in one reply
 _PAGE = 12_000  # characters of a record's text, likewise
 Preferred = Annotated[
     Literal["ours", "theirs"] | None,
-    Arg("Where both changed one thing, keep this side.", "--ours|--theirs"),
+    Arg("For a true conflict.", "--ours|--theirs"),
 ]
 Paths = Annotated[Sequence[str], Arg(typed="[PATH]...")]
 
@@ -51,7 +51,9 @@ class Services(Api):
     def prime(
         self,
         *,
-        budget: Annotated[int | None, Arg("The most to print; 9000.", "--budget BYTES")] = None,
+        budget: Annotated[
+            int | None, Arg("The most to print; 9000 by default.", "--budget BYTES")
+        ] = None,
         full: Annotated[bool, "Print AGENTS.md, the brief and its links whole."] = False,
         topic: Annotated[str, Arg("Choose facts for this task.", "--for")] = "",
         files: Annotated[Sequence[str], Arg("Choose facts for these files.", "--files PATH")] = (),
@@ -196,10 +198,14 @@ class Services(Api):
         *,
         set: Annotated[Mapping[str, Any] | None, "A field, as text or JSON."] = None,
         unset: Annotated[Sequence[str], Arg("Remove a field.", "--unset KEY")] = (),
-        section: Annotated[str | None, "A heading. Without it, the text is the whole body."] = None,
+        section: Annotated[
+            str | None, Arg("By default, the whole body.", "--section HEADING")
+        ] = None,
         text: Annotated[str | None, Arg("The new text.", file="--file")] = None,
         append: Annotated[bool, "Add the text instead of replacing."] = False,
-        expect: Annotated[str | None, "Stop unless `show` still gives this revision."] = None,
+        expect: Annotated[
+            str | None, Arg("Stop unless `show` still gives it.", "--expect REV")
+        ] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Change a field or a section, and no other byte."""
@@ -336,7 +342,7 @@ class Services(Api):
         self,
         paths: Paths = (),
         *,
-        since: Annotated[str | None, Arg("Also judge the edits after it.", "--since REF")] = None,
+        since: Annotated[str | None, Arg("Also judge the edits since REF.", "--since REF")] = None,
         strict: Annotated[bool, "Fail on warnings too."] = False,
     ) -> passdown.Checked:
         """Report every problem in the memory."""
@@ -349,7 +355,7 @@ class Services(Api):
         self,
         out: Annotated[str | os.PathLike[str], Arg("The folder to write.", "--out DIR", path=True)],
         *,
-        since: Annotated[str | None, Arg("Only files changed after it.", "--since REF")] = None,
+        since: Annotated[str | None, Arg("Only files changed since REF.", "--since REF")] = None,
     ) -> passdown.Exported:
         """Write JSONL and a manifest for retrieval systems."""
         from passdown.services.export import export

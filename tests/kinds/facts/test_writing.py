@@ -225,3 +225,9 @@ def test_a_reworded_copy_is_not_vouched_for(repo, memory):
     memory.verify(fact.id, by="human:ana")
     copy = repo.read(fact.path).replace("Old text.", "New text.")
     assert memory.show(memory.remember(copy, supersedes=fact.id).id).labels == []
+
+
+def test_a_fact_that_a_model_wrapped_in_a_fence(memory):
+    text = "```md\n---\ntype: gotcha\ntags: [ci]\n---\nThe cache key ignores the lock file.\n```\n"
+    shown = memory.show(memory.remember(text).id)
+    assert (shown.fields["type"], shown.text.strip()) == ("gotcha", text.split("\n")[5])

@@ -44,7 +44,7 @@ class Corpus(Api):
             Location,
             Arg("A git URL, a bare repository or `github`; else the mirror's.", "--remote URL"),
         ] = None,
-        mirror_dir: Annotated[Location, Arg("Not PASSDOWN_HOME.", "--mirror-dir DIR")] = None,
+        mirror_dir: Annotated[Location, Arg("Keep the mirror here.", "--mirror-dir DIR")] = None,
     ) -> Corpus:
         """The same corpus with another remote, or with its mirror elsewhere."""
         moved = Corpus(self)

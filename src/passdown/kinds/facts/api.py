@@ -64,12 +64,14 @@ class Facts(Api):
         *,
         title: Annotated[str | None, "By default, the first line."] = None,
         type: Annotated[str | None, "Such as decision, convention or gotcha."] = None,
-        tags: Annotated[Sequence[str], Arg(typed="--tag")] = (),
+        tags: Annotated[Sequence[str], Arg("To find it by.", "--tag")] = (),
         sources: Annotated[Sequence[str], Arg("URLs, or files to watch.", "--source")] = (),
         scope: Annotated[
             Sequence[str], Arg("Files, folders or globs it applies to.", "--scope GLOB")
         ] = (),
-        supersedes: Annotated[Sequence[str] | None, "Ids of facts that it replaces."] = None,
+        supersedes: Annotated[
+            Sequence[str] | None, Arg("Facts it replaces.", "--supersedes ID")
+        ] = None,
         stale_after: When = None,
         pin: Annotated[bool, "Show it in every prime."] = False,
         fields: Annotated[Mapping[str, Any] | None, Arg("Another field.", "--set")] = None,

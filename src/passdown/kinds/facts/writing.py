@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from passdown.formats import names, times
+from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim
 from passdown.index import words
@@ -73,7 +73,7 @@ def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
 
 
 def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
-    own, body = _split_front_matter(quote_markers(draft.text))
+    own, body = _split_front_matter(quote_markers(frontmatter.unwrapped(draft.text)))
     if not body:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
     refuse_signatures(store, {}, {**own, **draft.fields})

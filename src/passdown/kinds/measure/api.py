@@ -341,7 +341,7 @@ class Measure(Api):
         name: Annotated[str | None, Arg(typed="[METRIC|ID]")] = None,
         *,
         subject: Annotated[str | None, "Only this query, URL or thing."] = None,
-        last: Annotated[int | None, "How many observations of each; None is all."] = 20,
+        last: Annotated[int | None, "How many observations of each."] = 20,
         limit: int = 20,
         offset: int = 0,
     ) -> History:

@@ -32,7 +32,7 @@ def mcp(session: Session, families: tuple[str, ...], http: bool, port: int | Non
     from passdown.mcp import server, transports
 
     session.open()  # a wrong -C is said now, and not at the first call
-    served = server.build(session.open, families)
+    served = server.build(session.open, families, follow=session.directory == ".")
     if http:
         transports.serve_http(
             served,

@@ -24,7 +24,7 @@ from passdown.worktree import journal
 GIT = "git"
 NAMES = (*CLIENTS, GIT)
 NOT_ON_PATH = "passdown is not on PATH, so no client can start it"
-INSTALL = "Install it as a command, such as with `uv tool install passdown` or `pipx`."
+INSTALL = "In a clone of Passdown, run `uv tool install .` or `pipx install .`."
 _SUMMARY = "Connect "
 # `init` writes the same block without this line, and the block is then no longer ours to remove.
 _OURS = "<!-- Added by `passdown setup`. -->"

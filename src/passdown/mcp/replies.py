@@ -3,7 +3,7 @@
 There is no structured copy, since some clients then send the model that copy alone.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats.text import at_most, one_line
 from passdown.operations import replies
@@ -11,16 +11,34 @@ from passdown.operations.catalogue import Operation
 from passdown.operations.declare import Aside, Command
 from passdown.problems import PassdownError
 
-MOST_CHARACTERS = 20_000  # inside every client's cap
 _MOST_PROBLEMS = 10
 
 
-def bounded(text: str) -> str:
-    text = text.encode(errors="replace").decode()  # a file's name may be no Unicode
-    if len(text) <= MOST_CHARACTERS:
-        return text
-    kept = MOST_CHARACTERS - 200
-    return f"{text[:kept]}\n[{len(text) - kept:,} characters are left out. Ask for less.]"
+class Cap(NamedTuple):
+    """The longest reply that a client gives its model whole."""
+
+    most: int
+    in_bytes: bool = False
+
+    def size(self, text: str) -> int:
+        return len(text.encode(errors="replace") if self.in_bytes else text)
+
+    def cut(self, text: str) -> str:
+        data = text.encode(errors="replace")  # a file's name may be no Unicode
+        if self.size(text := data.decode()) <= self.most:
+            return text
+        room = self.most - 200
+        kept = data[:room].decode(errors="ignore") if self.in_bytes else text[:room]
+        return f"{kept}\n[{len(text) - len(kept):,} characters are left out. Ask for less.]"
+
+
+USUAL_CAP = Cap(20_000)
+# By how the client's name starts. Codex cuts out the middle, and VS Code gives a file's path.
+_CAPS = {"codex": Cap(11_000, in_bytes=True), "visual studio code": Cap(8_000, in_bytes=True)}
+
+
+def cap_of(client: str) -> Cap:
+    return next((cap for name, cap in _CAPS.items() if client.lower().startswith(name)), USUAL_CAP)
 
 
 def result(operation: Operation, value: Any) -> str:

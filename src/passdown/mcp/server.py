@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib.metadata import version
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
@@ -15,7 +15,7 @@ from mcp.server import Server, ServerRequestContext
 
 from passdown.formats.names import did_you_mean, random_suffix
 from passdown.formats.text import one_line
-from passdown.mcp import replies
+from passdown.mcp import replies, roots
 from passdown.mcp.instructions import instructions
 from passdown.mcp.tools import Tool, tools_of
 from passdown.memory import Memory
@@ -43,9 +43,14 @@ Page = types.PaginatedRequestParams | None
 Value = TypeVar("Value")
 
 
-def build(open_memory: Callable[..., Memory], families: Sequence[str] = ()) -> Server[Any]:
-    """`open_memory` takes the options of `Memory.open`. `families` asks for more tools."""
-    handlers = _Handlers(open_memory, families)
+def build(
+    open_memory: Callable[..., Memory], families: Sequence[str] = (), *, follow: bool = True
+) -> Server[Any]:
+    """`open_memory` takes the options of `Memory.open`. `families` asks for more tools.
+
+    With `follow`, a request goes to the worktree that the client's roots name.
+    """
+    handlers = _Handlers(open_memory, families, follow)
     return Server(
         "passdown",
         version=version("passdown"),
@@ -62,9 +67,26 @@ def build(open_memory: Callable[..., Memory], families: Sequence[str] = ()) -> S
     )
 
 
+def _client_name(context: Context) -> str:
+    client = context.session.client_params
+    return one_line(client.client_info.name, 60) if client else ""
+
+
+@contextlib.contextmanager
+def _as_protocol_error() -> Iterator[None]:
+    try:
+        yield
+    except PassdownError as fault:
+        asked_wrongly = isinstance(fault, NotFoundError | UsageError)
+        code = types.INVALID_PARAMS if asked_wrongly else types.INTERNAL_ERROR
+        raise MCPError(code, replies.failure(fault)) from None
+
+
 class _Handlers:
-    def __init__(self, open_memory: Callable[..., Memory], families: Sequence[str]) -> None:
-        self._open = open_memory
+    def __init__(
+        self, open_memory: Callable[..., Memory], families: Sequence[str], follow: bool
+    ) -> None:
+        self._open, self._follow = open_memory, follow
         features = installed()[0]
         self._operations = list(operations(Memory, features, logging.getLogger(__name__).warning))
         self._prompts = {each.prompt.name: each for each in self._operations if each.prompt}
@@ -93,15 +115,26 @@ class _Handlers:
             return Store(context).read_only
         return context.read_only
 
-    async def _with_memory(self, context: Context, work: Callable[[Memory], Value]) -> Value:
+    async def _checkout(self, context: Context, request: object) -> str | None:
+        """The root to work in, "" for the server's own, or None if the client must be asked."""
+        own = await self._with_memory(context, context_of)
+        if not self._follow or own.personal:
+            return ""
+        root = await roots.checkout(context, request, own.root)
+        return "" if root == own.root else root
+
+    async def _with_memory(
+        self, context: Context, work: Callable[[Memory], Value], root: str = ""
+    ) -> Value:
         """In a thread, since a write may wait for the lock. Every failure is a PassdownError."""
-        client = context.session.client_params
-        name = one_line(client.client_info.name, 60) if client else ""
-        author = os.environ.get("PASSDOWN_AUTHOR") or name or "mcp"
+        author = os.environ.get("PASSDOWN_AUTHOR") or _client_name(context) or "mcp"
+
+        def opened() -> Memory:
+            memory = self._open(author=author, run=self.run, progress=None, agent=True)
+            return Memory(context_of(memory)._replace(root=root, start=root)) if root else memory
+
         try:
-            return await to_thread.run_sync(
-                lambda: work(self._open(author=author, run=self.run, progress=None, agent=True))
-            )
+            return await to_thread.run_sync(lambda: work(opened()))
         except PassdownError:
             raise
         except OSError as cause:
@@ -110,14 +143,6 @@ class _Handlers:
             logging.getLogger(__name__).exception("A request failed")
             hint = "This is a bug in Passdown. The server's standard error says where."
             raise PassdownError(f"unexpected {type(bug).__name__}: {bug}", hint) from bug
-
-    async def _or_protocol_error(self, context: Context, work: Callable[[Memory], Value]) -> Value:
-        try:
-            return await self._with_memory(context, work)
-        except PassdownError as fault:
-            asked_wrongly = isinstance(fault, NotFoundError | UsageError)
-            code = types.INVALID_PARAMS if asked_wrongly else types.INTERNAL_ERROR
-            raise MCPError(code, replies.failure(fault)) from None
 
     def _tools(self, memory: Memory) -> dict[str, Tool]:
         with contextlib.suppress(PassdownError, OSError):
@@ -131,7 +156,8 @@ class _Handlers:
             tools = [tool for tool in self._tools(memory).values() if writable or not tool.writes]
             return [types.Tool.model_validate(tool.listing) for tool in tools]
 
-        return types.ListToolsResult(tools=await self._or_protocol_error(context, offered))
+        with _as_protocol_error():
+            return types.ListToolsResult(tools=await self._with_memory(context, offered))
 
     def _find(self, memory: Memory, name: str) -> Tool:
         # A tool with several actions may gain some from a feature that has come into use.
@@ -149,20 +175,25 @@ class _Handlers:
 
     async def call_tool(
         self, context: Context, call: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        cap = replies.cap_of(_client_name(context))
+
         def work(memory: Memory) -> str:
-            return self._find(memory, call.name).call(memory, call.arguments or {})
+            return self._find(memory, call.name).call(memory, call.arguments or {}, cap)
 
         try:
-            text, failed = await self._with_memory(context, work), False
+            if (root := await self._checkout(context, call)) is None:
+                return roots.ASK_AGAIN
+            text, failed = await self._with_memory(context, work, root), False
         except PassdownError as fault:
             text, failed = replies.failure(fault), True
-        content = types.TextContent(type="text", text=replies.bounded(text))
+        content = types.TextContent(type="text", text=cap.cut(text))
         return types.CallToolResult(content=[content], is_error=failed)
 
     async def list_resources(self, context: Context, page: Page) -> types.ListResourcesResult:
         cursor = (page.cursor if page else None) or "0"
-        return await self._or_protocol_error(context, lambda memory: _resources(memory, cursor))
+        with _as_protocol_error():
+            return await self._with_memory(context, lambda memory: _resources(memory, cursor))
 
     async def list_templates(self, _: Context, __: Page) -> types.ListResourceTemplatesResult:
         template = types.ResourceTemplate(
@@ -175,18 +206,22 @@ class _Handlers:
 
     async def read_resource(
         self, context: Context, asked: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
-        text = await self._or_protocol_error(context, lambda memory: self._read(memory, asked.uri))
+    ) -> types.ReadResourceResult | types.InputRequiredResult:
+        cap = replies.cap_of(_client_name(context))
+        with _as_protocol_error():
+            if (root := await self._checkout(context, asked)) is None:
+                return roots.ASK_AGAIN
+            text = await self._with_memory(context, lambda m: self._read(m, asked.uri, cap), root)
         contents = types.TextResourceContents(uri=asked.uri, mime_type=_MARKDOWN, text=text)
         return types.ReadResourceResult(contents=[contents])
 
-    def _read(self, memory: Memory, uri: str) -> str:
+    def _read(self, memory: Memory, uri: str, cap: replies.Cap) -> str:
         aliases = [_SCHEME + name for name in Store(context_of(memory)).aliases]
         if uri not in aliases and not uri.startswith(_RECORD):
             hint = f"Read {' or '.join([*aliases, f'{_RECORD}ID'])}."
             raise NotFoundError(f"there is no resource {uri}", hint)
         id = unquote(uri.removeprefix(_RECORD).removeprefix(_SCHEME))
-        return replies.bounded(self._offered["show"].call(memory, {"id": id}))
+        return cap.cut(self._offered["show"].call(memory, {"id": id}, cap))
 
     async def list_prompts(self, _: Context, __: Page) -> types.ListPromptsResult:
         offered = {} if self.is_read_only() else self._prompts  # each of them asks for writes
@@ -195,12 +230,15 @@ class _Handlers:
 
     async def get_prompt(
         self, context: Context, asked: types.GetPromptRequestParams
-    ) -> types.GetPromptResult:
+    ) -> types.GetPromptResult | types.InputRequiredResult:
         if (prompt := self._prompts.get(asked.name)) is None:
             known = ", ".join(self._prompts)
             raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. They are: {known}.")
-        said = await self._or_protocol_error(context, lambda m: prompt.method(prompt.api(m)))
-        text = replies.bounded(said)
+        with _as_protocol_error():
+            if (root := await self._checkout(context, asked)) is None:
+                return roots.ASK_AGAIN
+            said = await self._with_memory(context, lambda m: prompt.method(prompt.api(m)), root)
+        text = replies.USUAL_CAP.cut(said)
         message = types.PromptMessage(
             role="user", content=types.TextContent(type="text", text=text)
         )

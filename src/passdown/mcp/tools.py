@@ -1,5 +1,6 @@
 """Make MCP tools from declared operations: a flat schema, and arguments as clients send them."""
 
+import inspect
 import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from passdown.operations.declare import Api
 from passdown.problems import UsageError
 
 _ACTION = "action"
+_MOST_TRIES = 40
 # Each shape's type in JSON Schema, and in words. Any other shape is text.
 _TYPES = {
     "integer": ("integer", "a whole number"),
@@ -85,7 +87,7 @@ class Tool(NamedTuple):
         items = {"items": {"type": "string"}} if type == "array" else {}
         return {"type": type, **items} | ({"description": about} if about else {})
 
-    def call(self, api: Api, given: Mapping[str, Any]) -> str:
+    def call(self, api: Api, given: Mapping[str, Any], cap: replies.Cap = replies.USUAL_CAP) -> str:
         """Run it, and give the reply. No argument that was given is ever ignored."""
         given = dict(given)
         label, action = self._chosen(given)
@@ -102,8 +104,7 @@ class Tool(NamedTuple):
         if missing := [f"`{n}`" for n, p in taken.items() if p.required and p.name not in values]:
             hint = f"It takes: {', '.join(taken)}."
             raise UsageError(f"{label} needs {' and '.join(missing)}", hint)
-        operation = action.operation
-        return replies.result(operation, operation.method(operation.api(api), **values))
+        return _fitted(action.operation, api, values, cap)
 
     def _chosen(self, given: dict[str, Any]) -> tuple[str, Action]:
         if "" in self.actions:
@@ -113,6 +114,24 @@ class Tool(NamedTuple):
             wrong = f"has no action {one_line(repr(action), 60)}" if action else "needs `action`"
             raise UsageError(f"{self.name} {wrong}", f"Give one of: {', '.join(self.actions)}.")
         return f"{self.name} {action}", self.actions[action]
+
+
+def _fitted(operation: Operation, api: Api, values: dict[str, Any], cap: replies.Cap) -> str:
+    """Run the operation. A read that is too long for the client is repeated with a smaller page."""
+    own = inspect.signature(operation.method).parameters
+    knob = next((name for name in ("limit", "budget") if name in own), "")
+    for _ in range(_MOST_TRIES):
+        text = replies.result(operation, operation.method(operation.api(api), **values))
+        size = cap.size(text)
+        if size <= cap.most or operation.writes or not knob:
+            break
+        asked = min(
+            values.get(knob) or own[knob].default or size, len(text.encode(errors="replace"))
+        )
+        if asked == 1:
+            break
+        values[knob] = max(1, int(asked * 0.95 * cap.most / size))
+    return text
 
 
 def tools_of(operations: Iterable[Operation]) -> dict[str, Tool]:

@@ -109,6 +109,11 @@ class Git:
             return dot_git
         return os.path.join(self.root, _text_of(dot_git).removeprefix("gitdir:").strip())
 
+    def shares_repository(self, root: str) -> bool:
+        """Whether that folder is this worktree, or another one of the same repository."""
+        both = [os.path.realpath(git.common_folder) for git in (self, Git(root)) if git.present]
+        return len(both) == 2 and both[0] == both[1]
+
     @property
     def common_folder(self) -> str:
         """The git folder that all of the repository's worktrees share."""

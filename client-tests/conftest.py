@@ -1,5 +1,6 @@
 """A scratch project, a scratch HOME and a fake model for the real clients."""
 
+import itertools
 import json
 import os
 import socket
@@ -14,6 +15,7 @@ import pytest
 from tests.support import Repo
 
 SOURCE = Path(__file__).parents[1] / "src"
+_CALLS = itertools.count()
 
 
 def pytest_sessionstart():
@@ -60,12 +62,18 @@ def _anthropic(tool):
         text
         if not tool
         else (
-            {"type": "tool_use", "id": "toolu_1", "name": tool[0], "input": {}},
+            {"type": "tool_use", "id": f"toolu_{next(_CALLS)}", "name": tool[0], "input": {}},
             {"type": "input_json_delta", "partial_json": json.dumps(tool[1])},
         )
     )
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": "msg_1", "role": "assistant", "model": "fake", "content": [], "usage": usage}
+    message = {
+        "id": f"msg_{next(_CALLS)}",
+        "role": "assistant",
+        "model": "fake",
+        "content": [],
+        "usage": usage,
+    }
     ending = {"stop_reason": "tool_use" if tool else "end_turn"}
     return [
         {"type": "message_start", "message": message | {"type": "message"}},
@@ -77,9 +85,16 @@ def _anthropic(tool):
     ]
 
 
-def _openai(_):
+def _openai(tool):
     content = [{"type": "output_text", "text": "Done."}]
     item = {"type": "message", "id": "msg_1", "role": "assistant", "content": content}
+    if tool:
+        call = {
+            "call_id": f"call_{next(_CALLS)}",
+            "name": tool[0],
+            "arguments": json.dumps(tool[1]),
+        }
+        item = {"type": "function_call", **call}
     return [
         {"type": "response.created", "response": {"id": "resp_1"}},
         {"type": "response.output_item.done", "item": item},
@@ -87,8 +102,9 @@ def _openai(_):
     ]
 
 
-def _gemini(_):
-    content = {"role": "model", "parts": [{"text": "Done."}]}
+def _gemini(tool):
+    part = {"functionCall": {"name": tool[0], "args": tool[1]}} if tool else {"text": "Done."}
+    content = {"role": "model", "parts": [part]}
     return [{"candidates": [{"content": content, "finishReason": "STOP"}]}]
 
 

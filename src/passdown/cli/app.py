@@ -39,11 +39,13 @@ def _sections() -> dict[str, str]:
 
 def _with_hook_options(prime: Command) -> Command:
     """`prime` also answers the hooks of agent clients."""
-    help = "Answer the hook of claude, codex, gemini or cursor."
+    help = "Answer the hook of a client that `setup` connects."
+    at = "With --hook: give the facts for a prompt, tool or subagent."
     stop = "With --hook: remind a run that is ending to hand off."
     prime.params += [
         click.Option(["--hook"], metavar="CLIENT", help=help),
         click.Option(["--stop"], is_flag=True, help=stop),
+        click.Option(["--at"], metavar="MOMENT", help=at),
     ]
     prime.callback = click.pass_obj(hooks.prime)
     return prime

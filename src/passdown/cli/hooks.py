@@ -8,33 +8,62 @@ from typing import Any
 
 from passdown.cli.session import Session
 from passdown.formats import limits
-from passdown.problems import UsageError
-from passdown.services.api import Services
+from passdown.problems import PassdownError, UsageError
 
 _EVENT_SECONDS = 2
 
 
-def prime(session: Session, /, hook: str | None = None, stop: bool = False, **typed: Any) -> None:
+def prime(
+    session: Session,
+    /,
+    hook: str | None = None,
+    stop: bool = False,
+    at: str | None = None,
+    **typed: Any,
+) -> None:
     request = {name: value for name, value in typed.items() if value is not None}
     if hook is not None:
-        _answer_hook(session, hook.lower(), stop, request)
-    elif stop:
-        raise UsageError("--stop goes with --hook", "Run `passdown prime --hook claude --stop`.")
+        _answer_hook(session, hook.lower(), "stop" if stop else at or "start", request)
+    elif stop or at:
+        flag = "--stop" if stop else f"--at {at}"
+        raise UsageError(f"{flag} goes with --hook", f"Run `passdown prime --hook claude {flag}`.")
     else:
+        from passdown.services.api import Services
+
         primed = Services(session.context()).prime(**request)
         session.reply(primed, primed.text)
 
 
-def _answer_hook(session: Session, client: str, stop: bool, request: dict[str, Any]) -> None:
+def _answer_hook(session: Session, hook: str, moment: str, request: dict[str, Any]) -> None:
+    from passdown.clients import events
+    from passdown.clients.protocols import PROTOCOLS, RECALLING, START, STOP
+
+    if hook not in PROTOCOLS and moment == START:
+        raise UsageError(f"there is no hook for {hook!r}", f"Name one of: {', '.join(PROTOCOLS)}.")
+    if moment not in (START, STOP, *RECALLING):
+        raise UsageError(f"there is no moment {moment!r}", f"Name one of: {', '.join(RECALLING)}.")
+    if hook not in PROTOCOLS:
+        return  # exit 2 would keep the run from going on
+    event = events.parse(_event())
+    client = events.sender(hook, event)
+    asked = events.question(client, moment, event) if moment in RECALLING else None
+    if asked is not None and not any(asked):
+        return
+    from passdown.clients import checkouts
+
+    with contextlib.suppress(OSError, PassdownError):  # the folder may be gone
+        if session.directory == ".":
+            session.directory = checkouts.folder(client, event)
+        if checkouts.is_echo(hook, client, session.directory):
+            return
     from passdown.clients import hooks
 
-    event = hooks.parse(_event())
-    if session.directory == "." and os.path.isdir(folder := hooks.folder(event)):
-        session.directory = folder
-    if stop:
-        reply = hooks.stop(client, event, session.open)
+    if asked is not None:
+        reply = hooks.recall(client, moment, event, asked, session.context)
+    elif moment == STOP:
+        reply = hooks.stop(client, event, session.context)
     else:
-        reply = hooks.start(client, event, session.open, **request)
+        reply = hooks.start(client, event, session.context, **request)
     if reply:
         # In ASCII, because a shell between us and the client may not speak UTF-8.
         sys.stdout.write(json.dumps(reply) + "\n")

@@ -10,7 +10,13 @@ from typing import Any
 # Each option's name in the function or the Session, and its type. `bool` is a flag.
 GLOBAL: dict[str, tuple[str, type]] = {"--json": ("json", bool), "-C": ("directory", str)}
 OPTIONS: dict[str, dict[str, tuple[str, type]]] = {
-    "prime": {"--budget": ("budget", int), "--for": ("topic", str), "--hook": ("hook", str)},
+    "prime": {
+        "--budget": ("budget", int),
+        "--for": ("topic", str),
+        "--hook": ("hook", str),
+        "--stop": ("stop", bool),
+        "--at": ("at", str),
+    },
     "search": {"--limit": ("limit", int), "--kind": ("kind", str), "--all": ("all", bool)},
 }
 

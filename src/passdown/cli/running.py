@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from passdown.cli import hooks, output, quick
 from passdown.cli.session import Session
 from passdown.problems import PassdownError, storage_error
-from passdown.services.api import Services
 
 
 def _dispatch(arguments: Sequence[str], session: Session) -> int:
@@ -17,6 +16,8 @@ def _dispatch(arguments: Sequence[str], session: Session) -> int:
         if name == "prime":
             hooks.prime(session, **options)
         else:
+            from passdown.services.api import Services
+
             method = getattr(Services(session.context()), name)
             session.answer(method(**options), method.command)
         return 0

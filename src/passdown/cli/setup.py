@@ -17,6 +17,9 @@ from passdown.problems import InvalidError, UsageError, errors_in
 @click.option("--remove", is_flag=True, help="Take out what set-up added.")
 @click.option("--check", is_flag=True, help="Verify the wiring, and name each mend.")
 @click.option("--no-stop-hook", is_flag=True, help="Leave out the reminder to hand off.")
+@click.option(
+    "--no-recall", is_flag=True, help="Leave out the hooks that bring facts during a run."
+)
 @click.option("--dry-run", is_flag=True, help=WRITE_OPTIONS["dry_run"])
 @click.option("--commit", is_flag=True, help=WRITE_OPTIONS["commit"])
 @click.option("--allow-secret", is_flag=True, help=WRITE_OPTIONS["allow_secret"])
@@ -26,24 +29,27 @@ def setup(
     remove: bool,
     check: bool,
     no_stop_hook: bool,
+    no_recall: bool,
     **options: Any,
 ) -> None:
     """Connect an agent client, so that its runs start primed.
 
-    CLIENT is claude, codex, gemini, cursor, vscode or opencode; with none, those in use. `git`
-    adds the commit hook and the merge driver.
+    CLIENT is claude, codex, gemini, cursor, vscode, copilot or opencode; with none, those in use.
+    `git` adds the commit hook and the merge driver.
     """
     from passdown.clients import setup as wiring
 
-    if remove + check + no_stop_hook > 1:
-        raise UsageError("--remove, --check and --no-stop-hook do not go together", "Give one.")
+    if remove + check + (no_stop_hook or no_recall) > 1:
+        raise UsageError("--remove, --check and the --no- options do not go together", "Give one.")
     if check:
         _check(session, names)
         return
     if remove:
         done = wiring.remove(session.open(), names, **options)
     else:
-        done = wiring.add(session.open(), names, stop_hook=not no_stop_hook, **options)
+        done = wiring.add(
+            session.open(), names, stop_hook=not no_stop_hook, recall=not no_recall, **options
+        )
     table = columns([[file["status"], file["path"]] for file in done.files])
     if done.dry_run:
         text = ""

@@ -6,8 +6,17 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import NamedTuple
 
-from passdown.clients import hooks
-from passdown.clients.pieces import Block, Hook, Listed, Piece, Required, Server, settings_of
+from passdown.clients.pieces import (
+    Block,
+    Hook,
+    Listed,
+    Piece,
+    Plugin,
+    Required,
+    Server,
+    settings_of,
+)
+from passdown.clients.protocols import PROTOCOLS, RECALLING, arguments
 from passdown.formats.document import Document
 from passdown.problems import NotFoundError, Problem, warning
 from passdown.worktree.tree import Tree
@@ -16,6 +25,14 @@ AGENTS = "AGENTS.md"
 _START = {"command": "passdown", "args": ["mcp"]}
 # Editors do not start servers in the project's folder.
 _IN_WORKSPACE = {"command": "passdown", "args": ["mcp", "-C", "${workspaceFolder}"]}
+# All that choose a folder, a host or a feature. Tokens are the user's to add.
+_VARIABLES = [
+    *(
+        f"PASSDOWN_{n}"
+        for n in ("HOME", "AUTHOR", "RUN", "READ_ONLY", "SEMANTIC", "MODEL", "CORPUS")
+    ),
+    *("XDG_DATA_HOME", "XDG_CACHE_HOME", "GITHUB_API_URL", "HF_HOME"),
+]
 _CODEX_DOC_BYTES = 32 * 1024
 _SKILL_HEAD = """\
 ---
@@ -30,6 +47,7 @@ off before ending a run that changed the repository.
 class File(NamedTuple):
     path: str
     pieces: Sequence[Piece]
+    optional: bool = False  # the client works without it
 
 
 @dataclass(frozen=True)
@@ -66,27 +84,27 @@ def _first(tree: Tree, *paths: str, ours: bytes = b"") -> str:
     return [*marked, *present, *paths][0]
 
 
-def _hook(
-    client: str, what: str, event: str, *, stop: bool = False, matcher: str | None = None
-) -> Hook:
-    command = hooks.command(client, stop=stop)
-    if client == "cursor":
-        return Hook(what, event, client, {"command": command}, stop)
-    # Gemini takes "command not found" for a refusal. Its timeouts are in milliseconds.
-    command, timeout = (f"{command}; exit 0", 60_000) if client == "gemini" else (command, 60)
-    group = {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
-    return Hook(what, event, client, ({"matcher": matcher} if matcher else {}) | group, stop)
+def _hooks(client: str, *others: Piece) -> File:
+    protocol = PROTOCOLS[client]
+    return File(protocol.file, [*others, *(Hook(client, moment) for moment in protocol.moments)])
 
 
-def _hooks(client: str, start: str = "SessionStart", stop: str = "Stop") -> list[Piece]:
-    return [_hook(client, "the start hook", start), _hook(client, "the stop hook", stop, stop=True)]
+def plugin(*, recall: bool = True) -> Plugin:
+    """OpenCode's plugin, with its part of the table of hooks."""
+    rows = "".join(
+        f'  {moment.event}: "{" ".join(arguments("opencode", moment.name))}",\n'
+        for moment in PROTOCOLS["opencode"].moments
+        if recall or moment.name not in RECALLING
+    )
+    code = files(__package__).joinpath("plugin.js").read_text("utf-8")
+    return Plugin(code.replace("HOOKS = {}", f"HOOKS = {{\n{rows}}}"))
 
 
 def _claude(tree: Tree) -> list[File]:
     skill = files(__package__).joinpath("skill.md").read_text("utf-8").strip()
     found = [
         File(".mcp.json", [Server("mcpServers", {"type": "stdio", **_START})]),
-        File(".claude/settings.json", _hooks("claude")),
+        _hooks("claude"),
         File(".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill, _SKILL_HEAD)]),
     ]
     # Any CLAUDE.md, even one user's CLAUDE.local.md, stops it from reading AGENTS.md by itself.
@@ -112,11 +130,10 @@ def _claude_doubts(tree: Tree) -> Iterator[Problem]:
 
 def _codex(tree: Tree) -> list[File]:
     # Codex gives an optional server a second to start, and hands it only the variables named.
-    variables = [f"PASSDOWN_{name}" for name in ("HOME", "AUTHOR", "RUN", "READ_ONLY")]
-    entry = _START | {"required": True, "startup_timeout_sec": 30, "env_vars": variables}
+    entry = _START | {"required": True, "startup_timeout_sec": 30, "env_vars": _VARIABLES}
     return [
         File(".codex/config.toml", [Server("mcp_servers", entry)]),
-        File(".codex/hooks.json", _hooks("codex")),
+        _hooks("codex"),
     ]
 
 
@@ -135,33 +152,38 @@ def _codex_doubts(tree: Tree) -> Iterator[Problem]:
 
 
 def _gemini(tree: Tree) -> list[File]:
-    pieces: list[Piece] = [
-        Server("mcpServers", _START),
-        Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"]),
-        *_hooks("gemini", stop="AfterAgent"),
-        _hook("gemini", "the hook for compression", "PreCompress", matcher="manual"),
-        _hook("gemini", "the hook after compression", "BeforeAgent"),
-    ]
-    return [File(".gemini/settings.json", pieces)]
+    context = Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"])
+    return [_hooks("gemini", Server("mcpServers", _START), context)]
 
 
 def _cursor(tree: Tree) -> list[File]:
     return [
         File(".cursor/mcp.json", [Server("mcpServers", _IN_WORKSPACE)]),
-        File(
-            hooks.CURSOR_HOOKS, [Required("version", 1), *_hooks("cursor", "sessionStart", "stop")]
-        ),
+        _hooks("cursor", Required("version", 1)),
     ]
 
 
 def _vscode(tree: Tree) -> list[File]:
-    return [File(".vscode/mcp.json", [Server("servers", {"type": "stdio", **_IN_WORKSPACE})])]
+    return [
+        File(".vscode/mcp.json", [Server("servers", {"type": "stdio", **_IN_WORKSPACE})]),
+        _hooks("vscode", Required("version", 1))._replace(optional=True),
+    ]
+
+
+def _copilot(tree: Tree) -> list[File]:
+    return [
+        File(".github/mcp.json", [Server("mcpServers", {"type": "stdio", **_START})]),
+        _hooks("copilot", Required("version", 1)),
+    ]
 
 
 def _opencode(tree: Tree) -> list[File]:
     entry = {"type": "local", "command": ["passdown", "mcp"], "enabled": True}
     path = _first(tree, "opencode.json", "opencode.jsonc", ours=b'"passdown"')
-    return [File(path, [Server("mcp", entry)])]
+    return [
+        File(path, [Server("mcp", entry)]),
+        File(PROTOCOLS["opencode"].file, [plugin()], optional=True),
+    ]
 
 
 _DECLARED = (
@@ -203,6 +225,9 @@ _DECLARED = (
         [".vscode/mcp.json", ".github/copilot-instructions.md"],
         _vscode,
         "VS Code: trust the passdown server when it first starts.",
+    ),
+    Client(
+        "copilot", ["copilot"], [".github/mcp.json"], _copilot, "Copilot CLI: trust the folder."
     ),
     Client(
         "opencode",

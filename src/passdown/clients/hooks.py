@@ -1,53 +1,30 @@
-"""Each client's hook protocol. Every run starts here, so it imports no more than `prime` does."""
+"""Answer hooks from the memory. Every run starts here, so it imports no more than `prime` does."""
 
 import contextlib
-import json
 from collections.abc import Callable, Sequence
-from typing import Any
 
+from passdown.clients import events
+from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
 from passdown.clients.runs import Run
 from passdown.formats.marked import has_block
 from passdown.formats.text import count, one_line
-from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.problems import PassdownError, UsageError
+from passdown.problems import PassdownError
+from passdown.services.api import Services
+from passdown.services.telling import Teller
 from passdown.store.kind import PRIME_BUDGET
-from passdown.store.store import Store
+from passdown.store.store import Context, Store
 from passdown.worktree.tree import STATE
 
-# The bytes of context that are known to arrive whole. Cursor names no limit, so it gets the least.
-CAPS = {"claude": 10_000, "codex": 9_900, "gemini": 50_000, "cursor": 9_900}
-CURSOR_HOOKS = ".cursor/hooks.json"
+_START_EVENTS = ("PreCompress", "BeforeAgent", "UserPromptSubmit", "SubagentStart")
 _LOADED = "\nA hook has run `passdown prime` for you. There is no need to run it again.\n"
 
-Event = dict[str, Any]
-Opener = Callable[[], Memory]
-
-
-def command(client: str, *, stop: bool = False) -> str:
-    return f"passdown prime --hook {client}" + (" --stop" if stop else "")
-
-
-def parse(data: bytes) -> Event:
-    """What the client sent. A hook still answers when that is missing or garbled."""
-    try:
-        event = json.loads(data)
-    except (ValueError, RecursionError):
-        return {}
-    return event if isinstance(event, dict) else {}
-
-
-def folder(event: Event) -> str:
-    """Where the agent is working, which need not be where its hooks are started."""
-    roots = event.get("workspace_roots")
-    named = event.get("cwd") or (roots[0] if roots and isinstance(roots, list) else "")
-    return named if isinstance(named, str) else ""
+Opener = Callable[..., Context]
 
 
 def start(
     client: str,
     event: Event,
-    open_memory: Opener,
+    open_context: Opener,
     *,
     budget: int | None = None,
     full: bool = False,
@@ -55,39 +32,62 @@ def start(
     files: Sequence[str] = (),
 ) -> Event | None:
     """The reply that loads the memory, or None for silence."""
-    if client not in CAPS:
-        hint = f"Name one of: {', '.join(CAPS)}."
-        raise UsageError(f"there is no hook for {client!r}", hint)
-    room = CAPS[client] - len(_LOADED)
+    room = PROTOCOLS[client].cap - len(_LOADED)
     budget = min(budget or (room if full else PRIME_BUDGET), room)
-    name = event.get("hook_event_name")
+    name = events.text(event, "hook_event_name")
+    name = name if name in _START_EVENTS else "SessionStart"
     try:
-        memory = open_memory()
-        store = Store(context_of(memory))
-        if _is_echo(client, event, store):
-            return None
+        store = Store(open_context())
         if name in ("PreCompress", "BeforeAgent") and not _after_compression(event, store):
             return None
-        primed = memory.prime(budget=budget, full=full, topic=topic, files=files)
+        primed = Services(store.context).prime(budget=budget, full=full, topic=topic, files=files)
         with contextlib.suppress(OSError, PassdownError):
-            _watch(event, store, afresh=name != "BeforeAgent" and event.get("source") != "compact")
+            source = event.get("source")
+            if _watch(event, store, afresh=name != "BeforeAgent" and source != "compact"):
+                teller = _teller(event, store)
+                if source != "resume":  # only then does the model still have what it was told
+                    teller.forget()
+                teller.primed(primed)
     except Exception as fault:  # even a bug must not fail the run
         if name in ("PreCompress", "BeforeAgent"):
             return None  # it was said at the start, and these come with every prompt
         trouble = _trouble(fault)
         shown = {} if client == "cursor" else {"systemMessage": trouble}
-        return _context(client, name, trouble) | shown
-    return None if primed.empty else _context(client, name, primed.text + _LOADED)
+        return context_reply(client, name, trouble) | shown
+    return None if primed.empty else context_reply(client, name, primed.text + _LOADED)
 
 
-def stop(client: str, event: Event, open_memory: Opener) -> Event | None:
+def recall(
+    client: str, moment: str, event: Event, asked: events.Question, open_context: Opener
+) -> Event | None:
+    """The reply with the facts that this moment calls for, or None for silence."""
+    try:
+        store = Store(open_context(hasty=True))
+        if not _in_use(store):
+            return None
+        teller = _teller(event, store)
+        told = [
+            asked.prompt and teller.for_prompt(asked.prompt),
+            asked.error and teller.for_error(asked.error),
+            asked.files and teller.for_files(asked.files),
+            asked.subagent and teller.for_subagent(),
+        ]
+    except Exception:  # the start hook has said what is wrong
+        return None
+    text = "\n".join(part for part in told if isinstance(part, str) and part)
+    usual = (each.event for each in PROTOCOLS[client].moments if each.name == moment)
+    name = events.text(event, "hook_event_name") or next(usual, "")
+    return context_reply(client, name, text) if text else None
+
+
+def stop(client: str, event: Event, open_context: Opener) -> Event | None:
     """The reply that asks for a handoff: once a run, and only where that can be recorded."""
     continued = event.get("stop_hook_active") or event.get("loop_count")
-    if client not in CAPS or continued or event.get("status") in ("aborted", "error"):
+    if continued or event.get("agent_id") or event.get("status") in ("aborted", "error"):
         return None
     try:
-        store = Store(context_of(open_memory()))
-        if store.read_only or _is_echo(client, event, store):
+        store = Store(open_context())
+        if store.read_only:
             return None
         run = _watch(event, store, afresh=False)
         changed = run.unrecorded() if run and not run.is_set("reminded") else []
@@ -100,18 +100,9 @@ def stop(client: str, event: Event, open_memory: Opener) -> Event | None:
         f"This run changed {count(len(changed), 'file')} ({names}) and left no note or handoff. "
         'If the state or the next steps changed, run `passdown handoff --state "TEXT" --next '
         '"TEXT"`; for a small step, `passdown note "TEXT"`. The passdown tools do the same. '
-        "If nothing is worth keeping, just finish. This reminder comes only once."
+        f"If nothing is worth keeping, just finish. {events.REMINDER_END}"
     )
-    if client == "cursor":
-        return {"followup_message": reason}
-    return {"decision": "deny" if client == "gemini" else "block", "reason": reason}
-
-
-def _context(client: str, name: object, text: str) -> Event:
-    if client == "cursor":
-        return {"additional_context": text}
-    name = name if name in ("BeforeAgent", "UserPromptSubmit", "SubagentStart") else "SessionStart"
-    return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
+    return stop_reply(client, reason)
 
 
 def _trouble(fault: Exception) -> str:
@@ -122,21 +113,13 @@ def _trouble(fault: Exception) -> str:
     )
 
 
-def _is_echo(client: str, event: Event, store: Store) -> bool:
-    """Cursor also runs Claude Code's hooks. Where it has its own, those alone answer."""
-    if client != "claude" or not event.keys() & {"cursor_version", "workspace_roots"}:
-        return False
-    own = store.tree.read(store.tree.resolve(CURSOR_HOOKS))
-    return own is not None and command("cursor") in own.text
-
-
-def _run(event: Event, store: Store) -> Run:
-    return Run(store, str(event.get("session_id") or event.get("conversation_id") or ""))
+def _teller(event: Event, store: Store) -> Teller:
+    return Teller(store, events.run(event), events.subagent(event))
 
 
 def _after_compression(event: Event, store: Store) -> bool:
     """Gemini takes no context while it compresses, so the memory waits for the next prompt."""
-    run = _run(event, store)
+    run = Run(store, events.run(event))
     if event["hook_event_name"] == "BeforeAgent":
         return run.unset("compressed")
     if event.get("trigger") == "manual":  # `auto` comes whether or not anything is compressed
@@ -144,13 +127,19 @@ def _after_compression(event: Event, store: Store) -> bool:
     return False
 
 
+def _in_use(store: Store) -> bool:
+    """Whether the project uses Passdown. Hooks leave no trace in one that does not."""
+    if store.tree.exists(STATE):
+        return True
+    agents = store.tree.read(store.tree.resolve("AGENTS.md"))
+    return agents is not None and has_block(agents, "agents")
+
+
 def _watch(event: Event, store: Store, *, afresh: bool) -> Run | None:
-    """The run, begun now if need be. A project that does not use Passdown is left untouched."""
-    if not store.tree.exists(STATE):
-        agents = store.tree.read(store.tree.resolve("AGENTS.md"))
-        if agents is None or not has_block(agents, "agents"):
-            return None
-    run = _run(event, store)
+    """The run, begun now if need be."""
+    if not _in_use(store):
+        return None
+    run = Run(store, events.run(event))
     if afresh or not run.begun:
         run.begin()
     return run

@@ -11,6 +11,8 @@ from typing import Any, Protocol
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from passdown.clients import protocols
+from passdown.clients.protocols import Moment
 from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block, with_block
@@ -18,6 +20,7 @@ from passdown.formats.text import line_at, with_newline
 from passdown.problems import InvalidError, invalid
 
 NAME = "passdown"
+_WRITTEN = "// Written by `passdown setup`. Take out this line to keep your own edits."
 
 Values = dict[str, Any]
 
@@ -136,7 +139,7 @@ class Server:
             _member(document, values, self.table, {})[NAME] = self.found(document) | {**self.entry}
 
         if self.is_in(document):
-            return document
+            return self._with_variables(document)
         if document.path.endswith(".toml"):
             # A table at the end parts no comment from its key. An inline table cannot take one.
             gap = document.newline if document.text else ""
@@ -145,6 +148,18 @@ class Server:
                 tomllib.loads(appended.text)
                 return appended
         return _edited(document, add)
+
+    def _with_variables(self, document: Document) -> Document:
+        """An entry that forwards variables gains those that it lacks."""
+        present = self.found(document).get("env_vars")
+        if not isinstance(present, list):
+            return document
+        lacking = [name for name in self.entry.get("env_vars", ()) if name not in present]
+
+        def add(values: Any) -> None:
+            values[self.table][NAME]["env_vars"].extend(lacking)
+
+        return _edited(document, add) if lacking else document
 
     def _as_toml(self, document: Document) -> str:
         return with_newline(tomlkit.dumps({self.table: {NAME: dict(self.entry)}}), document.newline)
@@ -172,18 +187,24 @@ class Server:
 
 @dataclass(frozen=True)
 class Hook:
-    """One command under one event. Cursor lists commands; the others list groups of them."""
+    """One command under one event. Some clients list commands, and others groups of them."""
 
-    what: str
-    event: str
     client: str
-    entry: Mapping[str, Any]
-    stop: bool = False
+    moment: Moment
+
+    @property
+    def what(self) -> str:
+        return f"the {self.moment.name} hook under {self.event}"
+
+    @property
+    def event(self) -> str:
+        return self.moment.event
 
     def _is_ours(self, hook: Any) -> bool:
         words = re.split(r"""[\s;='"()&|]+""", str(_under(hook, "command")))
         named = any(NAME in word for word in words) and {"--hook", self.client} <= {*words}
-        return named and ("--stop" in words) == self.stop
+        flags = {*protocols.arguments(self.client, self.moment.name)}
+        return named and all((flag in words) == (flag in flags) for flag in ("--stop", "--at"))
 
     def _holds_ours(self, entry: Any) -> bool:
         group = _under(entry, "hooks")
@@ -196,7 +217,9 @@ class Hook:
     def added(self, document: Document) -> Document:
         def add(values: Values) -> None:
             events = _member(document, values, "hooks", {})
-            _member(document, events, self.event, []).append(dict(self.entry))
+            _member(document, events, self.event, []).append(
+                protocols.entry(self.client, self.moment)
+            )
 
         return document if self.is_in(document) else _edited(document, add)
 
@@ -211,6 +234,25 @@ class Hook:
         if not self.is_in(document):
             return document
         return _without_empty(_edited(document, remove), "hooks", self.event)
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A whole file of ours. Without its first line, it is the user's and stays as it is."""
+
+    code: str
+    what: str = "the plugin"
+
+    def is_in(self, document: Document) -> bool:
+        return "--hook" in document.text
+
+    def added(self, document: Document) -> Document:
+        if document.text.strip() and not document.text.startswith(_WRITTEN):
+            return document
+        return document.with_text(with_newline(f"{_WRITTEN}\n{self.code}", document.newline))
+
+    def removed(self, document: Document) -> Document:
+        return document.with_text("") if self.is_in(document) else document
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
-from passdown.clients.catalogue import AGENTS, CLIENTS, File, read, real_path
+from passdown.clients.catalogue import AGENTS, CLIENTS, File, plugin, read, real_path
 from passdown.clients.commit_hook import CommitHook
-from passdown.clients.pieces import Block, Hook, Listed, Piece, Server, settings_of
+from passdown.clients.pieces import Block, Hook, Listed, Piece, Plugin, Server, settings_of
+from passdown.clients.protocols import RECALLING, STOP
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block
 from passdown.formats.names import nearest
@@ -65,7 +66,7 @@ def connected(store: Store) -> list[str]:
 
 def _is_connected(store: Store, name: str) -> bool:
     with contextlib.suppress(PassdownError):
-        for path, pieces in CLIENTS[name].files(store.tree):
+        for path, pieces, _ in CLIENTS[name].files(store.tree):
             with contextlib.suppress(PassdownError):
                 if _holds_ours(read(store.tree, path), pieces):
                     return True
@@ -74,7 +75,7 @@ def _is_connected(store: Store, name: str) -> bool:
 
 def _holds_ours(document: Document, pieces: Sequence[Piece]) -> bool:
     """A version or a file's name in a list is no sign: the user may have written it."""
-    return any(p.is_in(document) for p in pieces if isinstance(p, Server | Hook | Block))
+    return any(p.is_in(document) for p in pieces if isinstance(p, Server | Hook | Plugin | Block))
 
 
 def agents_block(store: Store) -> Block:
@@ -83,7 +84,12 @@ def agents_block(store: Store) -> Block:
 
 
 def add(
-    memory: Memory, names: Sequence[str], *, stop_hook: bool = True, **options: Unpack[WriteOptions]
+    memory: Memory,
+    names: Sequence[str],
+    *,
+    stop_hook: bool = True,
+    recall: bool = True,
+    **options: Unpack[WriteOptions],
 ) -> Connected:
     """Connect the named clients, or with no name those in use."""
     store = Store(context_of(memory))
@@ -97,7 +103,7 @@ def add(
     with store.change(_SUMMARY + ", ".join(chosen), options) as change:
         for client in clients:
             for file in client.files(store.tree):
-                _add_file(change, file, stop_hook)
+                _add_file(change, file, stop_hook, recall)
         if clients and not agents_block(store).is_in(agents := _current(change, AGENTS)):
             change.put(agents_block(store).added(agents))
         if hook:
@@ -130,12 +136,15 @@ def _current(change: Change, path: str) -> Document:
     return change.read(real) or Document(real, b"")
 
 
-def _add_file(change: Change, file: File, stop_hook: bool) -> None:
+def _add_file(change: Change, file: File, stop_hook: bool, recall: bool) -> None:
+    left_out = [*([] if stop_hook else [STOP]), *([] if recall else RECALLING)]
     document = _current(change, file.path)
     for piece in file.pieces:
         if isinstance(piece, Server) and piece.found(document) and not piece.is_in(document):
             change.notices.append(f"Replaced a passdown entry in {file.path} that ran no server.")
-        unwanted = isinstance(piece, Hook) and piece.stop and not stop_hook
+        if isinstance(piece, Plugin):
+            piece = plugin(recall=recall)
+        unwanted = isinstance(piece, Hook) and piece.moment.name in left_out
         document = piece.removed(document) if unwanted else piece.added(document)
     change.put(document)
 
@@ -182,7 +191,7 @@ def _remove_file(change: Change, file: File) -> None:
     if "".join(document.text.split()) in ("", "{}"):
         change.delete(document.path)
     else:
-        if not document.path.endswith(".md"):
+        if not document.path.endswith((".md", ".js")):
             settings_of(document)  # raises rather than leave settings that cannot be read
         change.put(document)
 

@@ -8,6 +8,7 @@ from passdown.clients import setup
 from passdown.clients.catalogue import AGENTS, CLIENTS, File, read
 from passdown.clients.commit_hook import CommitHook
 from passdown.clients.pieces import Hook, Server
+from passdown.clients.protocols import START
 from passdown.memory import Memory
 from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, Problem, error, errors_in, warning
@@ -60,9 +61,14 @@ def _file_problems(store: Store, name: str, file: File) -> Iterator[Problem]:
     mend = f"Run `passdown setup {name}`."
     try:
         document = read(store.tree, file.path)
+        if file.optional and not document.data:
+            yield warning(file.path, 1, "setup", f"{name} has no hooks", mend)
+            return
         for piece in file.pieces:
             if not piece.is_in(document):
-                if not (isinstance(piece, Hook) and piece.stop):  # that one may be left out
+                if (
+                    not isinstance(piece, Hook) or piece.moment.name == START
+                ):  # others may be left out
                     yield error(file.path, 1, "setup", f"{name} lacks {piece.what}", mend)
             elif isinstance(piece, Server):
                 entry, words = piece.found(document), piece.words(document)

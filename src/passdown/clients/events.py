@@ -1,0 +1,135 @@
+"""Read a hook's event: who sent it, and the prompt, files or error in it. Nothing is trusted."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from passdown.clients.protocols import PROMPT, SUBAGENT, Event
+
+REMINDER_END = "This reminder comes only once."
+_MOST_FILES = 50
+_MOST_COMMAND = 4_000  # characters; past that, a command is mostly a file's content
+_SHELLS = {"bash", "shell", "powershell", "run_shell_command", "run_in_terminal"}
+_FILE_TOOLS = {
+    *("read", "edit", "write", "notebookedit", "read_file", "write_file", "create_file", "replace"),
+    *("replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"),
+    "apply_patch",
+}
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
+# These stay text, since most calls of a hook need none of them compiled.
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *([^\r\n]+)"
+_SHELL_WORD = r"""'([^']*)'|"([^"]*)"|((?:\\ |[^\s'";&|<>()])+)"""
+_EXIT_CODE = r"(?im)^\W{0,3}(?:(?:\w+ )?exited with (?:exit )?code|exit code:?) (-?\d+)\W{0,3}$"
+
+
+class Question(NamedTuple):
+    """What an event gives to look up."""
+
+    prompt: str = ""
+    files: tuple[str, ...] = ()
+    error: str = ""
+    subagent: bool = False
+
+
+def parse(data: bytes) -> Event:
+    """What the client sent. A hook still answers when that is missing or garbled."""
+    try:
+        # On Windows, each shell on the way may add a byte order mark.
+        event = json.loads(re.sub(rb"\A(?:\xef\xbb\xbf)+", b"", data))
+    except (ValueError, RecursionError):
+        return {}
+    return event if isinstance(event, dict) else {}
+
+
+def text(holder: object, *keys: str) -> str:
+    """The first of these keys that holds text."""
+    values = [holder.get(key) for key in keys] if isinstance(holder, dict) else []
+    return next((value for value in values if value and isinstance(value, str)), "")
+
+
+def run(event: Event) -> str:
+    return text(event, "session_id", "conversation_id", "sessionId")
+
+
+def subagent(event: Event) -> str:
+    return text(event, "agent_id", "agentId")
+
+
+def sender(client: str, event: Event) -> str:
+    """The client that runs this hook, which need not be the one that it was written for."""
+    if client == "claude" and event.keys() & {"cursor_version", "workspace_roots"}:
+        return "cursor"
+    # Claude Code sends no time. The variable alone may come from a Copilot that started it.
+    if client in ("claude", "vscode", "copilot") and "timestamp" in event:
+        return "copilot" if os.environ.get("COPILOT_CLI") else "vscode"
+    return client
+
+
+def question(client: str, moment: str, event: Event) -> Question:
+    if moment == PROMPT:
+        return Question(prompt=_prompt(event))
+    if moment == SUBAGENT:
+        return Question(subagent=True)
+    tool, given = text(event, "tool_name").lower(), event.get("tool_input")
+    if tool in _FILE_TOOLS:
+        return Question(files=_absolute(event, _named_files(given)))
+    if tool not in _SHELLS:
+        return Question()
+    command = text(given, "command") if client == "codex" else ""  # it has no tool for reading
+    return Question(files=_absolute(event, _command_files(event, command)), error=_error(event))
+
+
+def _prompt(event: Event) -> str:
+    """The user's words, without any of ours that the client sends back."""
+    prompt = text(event, "prompt")
+    if prompt.lstrip().startswith("<hook_context>"):
+        prompt = prompt.rpartition("</hook_context>")[2]
+    return "" if REMINDER_END in prompt else prompt.strip()
+
+
+def _absolute(event: Event, paths: Iterator[str]) -> tuple[str, ...]:
+    folder = text(event, "cwd")
+    whole = (os.path.normpath(os.path.join(folder, path)) for path in paths if path)
+    return tuple(dict.fromkeys(whole))[:_MOST_FILES]
+
+
+def _named_files(given: object) -> Iterator[str]:
+    several = given.get("replacements") if isinstance(given, dict) else None
+    for each in several if isinstance(several, list) else [given]:
+        yield text(each, *_PATH_KEYS)
+    if patch := given if isinstance(given, str) else text(given, "command", "input", "patchText"):
+        yield from map(str.strip, re.findall(_PATCHED, patch))
+
+
+def _command_files(event: Event, command: str) -> Iterator[str]:
+    """The words of a shell command that name a file, from wherever its `cd` led."""
+    if not command:
+        return
+    folder = os.path.join(text(event, "cwd"), text(event.get("tool_input"), "workdir"))
+    previous = ""
+    for spellings in re.findall(_SHELL_WORD, command[:_MOST_COMMAND]):
+        word = "".join(spellings).replace("\\ ", " ")
+        path = os.path.abspath(os.path.join(folder, word))
+        if previous == "cd":
+            folder = path
+        elif os.path.isfile(path):
+            yield path
+        previous = word
+    yield from (os.path.join(folder, path) for path in _named_files(command) if path)
+
+
+def _error(event: Event) -> str:
+    """The output of a command that failed, without the line that gives its exit code."""
+    if event.get("is_interrupt"):
+        return ""
+    result = event.get("tool_response") or event.get("tool_result") or event.get("tool_output")
+    if isinstance(result, str) and "tool_output" in event:  # Cursor's is JSON inside a string
+        result = parse(result.encode(errors="replace"))
+    keys = ("llmContent", "text_result_for_llm", "output", "stderr", "stdout")
+    said = text(event, "error") or (result if isinstance(result, str) else text(result, *keys))
+    code = result.get("exitCode") if isinstance(result, dict) else None
+    if code is None:
+        code = event.get("error") or any(c != "0" for c in re.findall(_EXIT_CODE, said)[-1:])
+    return re.sub(_EXIT_CODE, "", said).strip() if code else ""

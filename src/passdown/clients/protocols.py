@@ -1,0 +1,143 @@
+"""Each client's hooks as one table: which event is which moment, and the shape of a reply.
+
+Set-up writes its entries from this table, and the hooks answer by it.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+START, STOP = "start", "stop"
+PROMPT, TOOL, SUBAGENT = RECALLING = ("prompt", "tool", "subagent")
+
+Event = dict[str, Any]
+
+
+class Moment(NamedTuple):
+    """An event that runs a hook. After a `TOOL`, its files and its failure are both looked up."""
+
+    name: str
+    event: str
+    matcher: str = ""
+
+
+class Protocol(NamedTuple):
+    file: str  # where the project keeps its hooks
+    cap: int  # the bytes of context that arrive whole; the least, where none is known
+    context: str  # the reply's key for them
+    moments: Sequence[Moment]
+    project_variable: str = ""
+    also_runs: Sequence[str] = ()  # other clients whose hooks it loads
+
+
+_NESTED, _FLAT, _CURSOR = "hookSpecificOutput", "additionalContext", "additional_context"
+_USUAL = (
+    Moment(START, "SessionStart"),
+    Moment(STOP, "Stop"),
+    Moment(PROMPT, "UserPromptSubmit"),
+    Moment(SUBAGENT, "SubagentStart"),
+)
+# No hook runs before a tool: its context would arrive no sooner, and its failure can deny the tool.
+PROTOCOLS = {
+    "claude": Protocol(
+        ".claude/settings.json",
+        10_000,
+        _NESTED,
+        [
+            *_USUAL,
+            Moment(TOOL, "PostToolUse", "Read|Edit|Write|NotebookEdit"),
+            Moment(TOOL, "PostToolUseFailure", "Bash|PowerShell"),
+        ],
+        "CLAUDE_PROJECT_DIR",
+    ),
+    "codex": Protocol(
+        ".codex/hooks.json",
+        9_900,
+        _NESTED,
+        [*_USUAL, Moment(TOOL, "PostToolUse", "Bash|apply_patch")],
+    ),
+    "gemini": Protocol(
+        ".gemini/settings.json",
+        50_000,
+        _NESTED,
+        [
+            Moment(START, "SessionStart"),
+            Moment(STOP, "AfterAgent"),
+            Moment(START, "PreCompress", "manual"),
+            Moment(START, "BeforeAgent"),
+            Moment(PROMPT, "BeforeAgent"),
+            Moment(TOOL, "AfterTool", "read_file|write_file|replace|run_shell_command"),
+        ],
+        "GEMINI_PROJECT_DIR",
+    ),
+    "cursor": Protocol(
+        ".cursor/hooks.json",
+        9_900,
+        _CURSOR,
+        [
+            Moment(START, "sessionStart"),
+            Moment(STOP, "stop"),
+            Moment(PROMPT, "beforeSubmitPrompt"),
+            Moment(TOOL, "postToolUse", "Read|Write|Shell"),
+        ],
+        "CURSOR_PROJECT_DIR",
+        ["claude"],
+    ),
+    "vscode": Protocol(
+        ".github/hooks/passdown-vscode.json",
+        9_900,
+        _NESTED,
+        [*_USUAL, Moment(TOOL, "PostToolUse")],  # it ignores matchers
+        also_runs=["copilot", "claude"],
+    ),
+    "copilot": Protocol(
+        ".github/hooks/passdown-copilot.json",
+        9_900,
+        _FLAT,
+        [*_USUAL, Moment(TOOL, "PostToolUse", "Read|Edit|Write|Bash")],
+        "COPILOT_PROJECT_DIR",
+        ["vscode", "claude"],
+    ),
+    # Our plugin makes these events from OpenCode's own.
+    "opencode": Protocol(
+        ".opencode/plugins/passdown.js",
+        9_900,
+        _FLAT,
+        [*(moment for moment in _USUAL if moment.name != STOP), Moment(TOOL, "PostToolUse")],
+    ),
+}
+
+
+def arguments(client: str, moment: str) -> list[str]:
+    """What follows `passdown` in a hook's command."""
+    flags = {START: [], STOP: ["--stop"]}.get(moment, ["--at", moment])
+    return ["prime", "--hook", client, *flags]
+
+
+def entry(client: str, moment: Moment) -> dict[str, Any]:
+    """One item of the list under the moment's event, in the client's settings."""
+    command = " ".join(["passdown", *arguments(client, moment.name)])
+    # A missing or older `passdown` must not pass for a refusal. Gemini takes any failure for one.
+    if moment.name in RECALLING or client in ("gemini", "vscode", "copilot"):
+        command += "; exit 0"
+    matcher = {"matcher": moment.matcher} if moment.matcher else {}
+    if client == "cursor":
+        return {"command": command} | matcher
+    timeout = (10 if moment.name in RECALLING else 60) * (1000 if client == "gemini" else 1)
+    hook = {"type": "command", "command": command, "timeout": timeout}
+    return matcher | (hook if client in ("vscode", "copilot") else {"hooks": [hook]})
+
+
+def context_reply(client: str, event: str, text: str) -> Event:
+    """The reply that adds text to what the model reads."""
+    key = PROTOCOLS[client].context
+    if key == _NESTED:
+        return {key: {"hookEventName": event, _FLAT: text}}
+    return ({"continue": True} if event == "beforeSubmitPrompt" else {}) | {key: text}
+
+
+def stop_reply(client: str, reason: str) -> Event:
+    """The reply that gives a run one more turn."""
+    if client == "cursor":
+        return {"followup_message": reason}
+    decision = {"decision": "deny" if client == "gemini" else "block", "reason": reason}
+    return {_NESTED: {"hookEventName": "Stop"} | decision} if client == "vscode" else decision

@@ -1,8 +1,10 @@
 """After `setup`, each real client connects, and its model is sent the memory."""
 
+import functools
 import json
 import re
 import subprocess
+from datetime import timedelta
 
 import pytest
 import tomlkit
@@ -12,9 +14,23 @@ REMINDER = "left no note or handoff"
 AGENTS_BLOCK = "This repository keeps its memory with Passdown"
 
 
+RECALLED = "s memory, by Passdown."
+TASK = "Why does the invoice exporter round the VAT totals wrongly?"
+FAILING = "echo 'ZoneinfoLookupError: tzdata bundle missing in sandbox image' >&2; exit 3"
+WITH_PROMPT, WITH_FILE, WITH_ERROR = "by the auditors", "in whole grams", "Rebuild it weekly"
+
+
 @pytest.fixture(autouse=True)
 def full_brief(project):
-    """More than any hook can carry."""
+    """More than any hook can carry, and newer facts that `prime` prefers."""
+    project.write("scales.py", "pass\n")
+    remember, more = project.memory.remember, " That holds for every customer and each region." * 9
+    remember(f"The invoice exporter must round VAT totals half up, as asked {WITH_PROMPT}.{more}")
+    remember(f"Weights are kept {WITH_FILE}.{more}", sources=["scales.py"])
+    remember(f"ZoneinfoLookupError: the sandbox image lacks the tzdata bundle. {WITH_ERROR}.{more}")
+    project.now += timedelta(days=1)
+    for n in range(12):
+        remember(f"Shelf {n} holds crate {n * 7}. " + f"Aisle{n} " * 20)
     project.memory.handoff(hazards=HAZARDS, state="\n\n".join(["Détail. " * 100] * 40))
 
 
@@ -33,6 +49,23 @@ def is_primed_and_reminded_once(project, model, turn):
     first, second = model.requests
     assert is_primed_once(first) and AGENTS_BLOCK in first and REMINDER not in first
     assert REMINDER in second
+
+
+def recalls_once(model, turn, read, shell):
+    """A turn that reads one file twice and then runs a command that fails."""
+    model.tools = [read, read, shell]
+    turn()
+    seen = [
+        [r.count(fact) for fact in (WITH_PROMPT, WITH_FILE, WITH_ERROR)] for r in model.requests
+    ]
+    assert seen == [[1, 0, 0], [1, 1, 0], [1, 1, 0], [1, 1, 1]]
+    assert [request.count(RECALLED) for request in model.requests] == [
+        1,
+        2,
+        2,
+        3,
+    ]  # none by `prime`
+    assert is_primed_once(model.requests[-1])
 
 
 @pytest.fixture
@@ -84,7 +117,8 @@ def codex_hooks(project):
     return reply["result"]["data"][0]["hooks"]
 
 
-def test_codex_is_primed_and_reminded(project, model):
+@pytest.fixture
+def codex(project, model):
     set_up(project, "codex")
     provider = {"name": "fake", "base_url": f"{model.url}/v1", "env_key": "FAKE_KEY"}
     config = {
@@ -95,11 +129,12 @@ def test_codex_is_primed_and_reminded(project, model):
     }
     project.home.write(".codex/config.toml", tomlkit.dumps(config))
     trusted = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in codex_hooks(project)}
-    assert len(trusted) == 2
     project.home.write(".codex/config.toml", tomlkit.dumps(config | {"hooks": {"state": trusted}}))
-    is_primed_and_reminded_once(
-        project, model, lambda: project.client("codex", "exec", "Go.", FAKE_KEY="dummy")
-    )
+    return lambda *arguments: project.client("codex", *arguments, FAKE_KEY="dummy")
+
+
+def test_codex_is_primed_and_reminded(project, model, codex):
+    is_primed_and_reminded_once(project, model, lambda: codex("exec", "Go."))
     assert "mcp__passdown" in model.requests[0]
 
 
@@ -134,3 +169,64 @@ def test_gemini_ends_its_turn_where_passdown_is_missing(project, model, gemini):
 def test_opencode_connects(project):
     set_up(project, "opencode")
     assert re.search(r"passdown \S*connected", project.client("opencode", "mcp", "list"))
+
+
+def test_claude_recalls(project, model, claude):
+    read = "Read", {"file_path": str(project.root / "scales.py")}
+    turn = functools.partial(claude, "-p", TASK, "--allowedTools", "Bash")
+    recalls_once(model, turn, read, ("Bash", {"command": FAILING}))
+
+
+def test_codex_recalls(model, codex):
+    read, shell = (("exec_command", {"cmd": command}) for command in ("cat scales.py", FAILING))
+    turn = functools.partial(codex, "exec", "--sandbox", "danger-full-access", TASK)
+    recalls_once(model, turn, read, shell)
+
+
+def test_gemini_recalls(model, gemini):
+    read, shell = ("read_file", {"file_path": "scales.py"}), {"command": FAILING}
+    turn = functools.partial(gemini, "-p", TASK, "-m", "gemini-2.5-flash", "--yolo")
+    recalls_once(model, turn, read, ("run_shell_command", shell))
+
+
+@pytest.fixture
+def copilot(project, model):
+    """With the other hooks that it runs, which must stay silent."""
+    for client in ("claude", "vscode", "copilot"):
+        set_up(project, client)
+    env = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_ALLOW_ALL": "true",
+        "COPILOT_MODEL": "claude-sonnet-4.5",
+        "COPILOT_PROVIDER_TYPE": "anthropic",
+        "COPILOT_PROVIDER_BASE_URL": model.url,
+    }
+    return lambda *arguments: project.client("copilot", *arguments, **env)
+
+
+def test_copilot_recalls(project, model, copilot):
+    read = "view", {"path": str(project.root / "scales.py")}
+    shell = "bash", {"command": f"({FAILING})", "description": "Try it"}
+    recalls_once(model, lambda: copilot("-p", TASK), read, shell)
+
+
+def test_copilot_runs_tools_where_passdown_is_missing(project, model, copilot):
+    project.home.write("bin/passdown", "#!/bin/sh\necho not found >&2\nexit 127\n")
+    model.tools = [("bash", {"command": "touch made", "description": "Make it"})]
+    copilot("-p", "Go.")
+    assert (project.root / "made").exists()
+
+
+def test_opencode_recalls(project, model):
+    set_up(project, "opencode")
+    provider = {"anthropic": {"options": {"baseURL": f"{model.url}/v1", "apiKey": "dummy"}}}
+    project.home.write(".config/opencode/opencode.json", json.dumps({"provider": provider}))
+    # With no network, it would wait to install its package for plugins, which ours does not use.
+    lock = json.dumps({"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}})
+    for folder in (project.root / ".opencode", project.home.root / ".config/opencode"):
+        (folder / "node_modules").mkdir()
+        (folder / "package-lock.json").write_text(lock)
+    read = "read", {"filePath": str(project.root / "scales.py")}
+    shell = "bash", {"command": FAILING, "description": "Try it"}
+    command = "opencode", "run", "-m", "anthropic/claude-sonnet-4-5", TASK
+    recalls_once(model, lambda: project.client(*command), read, shell)

@@ -51,6 +51,8 @@ def assert_same(line):
     [
         "prime",
         "--json -C src prime --budget 300 --for --json --hook claude",
+        "prime --hook codex --at tool",
+        "prime --hook codex --stop",
         "search two --all words --limit 3 --kind fact --json",
     ],
 )

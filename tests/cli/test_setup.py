@@ -7,7 +7,7 @@ import pytest
 
 from passdown.formats import json_text
 
-CLIENTS = ["claude", "codex", "gemini", "cursor", "vscode", "opencode"]
+CLIENTS = ["claude", "codex", "gemini", "cursor", "vscode", "copilot", "opencode"]
 SETTINGS = {
     ".mcp.json": '{"mcpServers": {"other": {"command": "other", "env": {"N": 1.50}}}}',
     ".claude/settings.json": (
@@ -74,13 +74,12 @@ def test_each_client_gets_its_own_shapes(repo):
     assert gemini["context"] == {"fileName": ["AGENTS.md", "GEMINI.md"]}
     assert gemini["hooks"]["SessionStart"][0]["hooks"][0]["timeout"] == 60_000
     assert values(repo, ".cursor/mcp.json") == {"mcpServers": {"passdown": in_editor}}
-    assert values(repo, ".cursor/hooks.json") == {
-        "version": 1,
-        "hooks": {
-            "sessionStart": [{"command": "passdown prime --hook cursor"}],
-            "stop": [{"command": "passdown prime --hook cursor --stop"}],
-        },
-    }
+    cursor = values(repo, ".cursor/hooks.json")
+    assert cursor["version"] == 1
+    assert cursor["hooks"]["sessionStart"] == [{"command": "passdown prime --hook cursor"}]
+    assert cursor["hooks"]["stop"] == [{"command": "passdown prime --hook cursor --stop"}]
+    assert {"XDG_DATA_HOME", "PASSDOWN_MODEL"} <= {*codex["env_vars"]}
+    assert not any("TOKEN" in name for name in codex["env_vars"]) and "approv" not in str(codex)
     assert values(repo, ".vscode/mcp.json")["servers"]["passdown"] == {"type": "stdio", **in_editor}
     assert values(repo, "opencode.json")["mcp"]["passdown"]["command"] == ["passdown", "mcp"]
     assert not any(
@@ -163,7 +162,7 @@ def test_claude_md_needs_no_second_import(repo):
 
 def test_the_stop_hook_can_be_left_out(repo):
     repo.run("setup", "claude")
-    repo.run("setup", "claude", "--no-stop-hook")
+    repo.run("setup", "claude", "--no-stop-hook", "--no-recall")
     assert list(values(repo, ".claude/settings.json")["hooks"]) == ["SessionStart"]
     assert problems(repo, "claude") == []
 
@@ -317,3 +316,24 @@ def test_a_newer_claude_md_does_not_hide_the_block_from_removal(repo):
     repo.write("CLAUDE.md", "Newer.\n")
     repo.run("setup", "--remove", "claude")
     assert repo.files() == {".claude/CLAUDE.md": b"Mine.\n", "CLAUDE.md": b"Newer.\n"}
+
+
+def test_recall_is_added_to_older_entries_and_can_be_taken_out(repo):
+    repo.run("setup", *CLIENTS)
+    whole = repo.files()
+    repo.run("setup", *CLIENTS, "--no-recall")
+    assert not any(b"--at" in data for data in repo.files().values())
+    assert problems(repo, *CLIENTS) == []
+    repo.replace(".codex/config.toml", ', "GITHUB_API_URL", "HF_HOME"', "")
+    repo.run("setup", *CLIENTS)
+    for path, data in repo.files().items():
+        read = json.loads if path.endswith(".json") else bytes
+        assert read(data) == read(whole[path]), path
+
+
+def test_a_plugin_that_the_user_took_over_is_kept(repo):
+    repo.run("setup", "opencode")
+    path = ".opencode/plugins/passdown.js"
+    repo.write(path, own := repo.read(path).partition("\n")[2].replace("10_000", "5_000"))
+    repo.run("setup", "opencode")
+    assert repo.read(path) == own

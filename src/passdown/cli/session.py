@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 from passdown.cli import output
 from passdown.operations import replies
 from passdown.operations.declare import Aside, Command
-from passdown.operations.opening import open_context
-from passdown.store.store import Context
 
 if TYPE_CHECKING:
     from passdown.memory import Memory
+    from passdown.store.store import Context
 
 
 class Session:
@@ -25,6 +24,8 @@ class Session:
     personal = False
 
     def context(self, **overrides: Any) -> Context:
+        from passdown.operations.opening import open_context  # many hooks end before this
+
         options: dict[str, Any] = {
             "operator_docs_root": self.operator_docs_root,
             "read_only": self.read_only,

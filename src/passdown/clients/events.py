@@ -10,6 +10,7 @@ from passdown.clients.protocols import PROMPT, SUBAGENT, Event
 
 REMINDER_END = "This reminder comes only once."
 _MOST_FILES = 50
+_LAST_LINES = 8
 _MOST_COMMAND = 4_000  # characters; past that, a command is mostly a file's content
 _SHELLS = {"bash", "shell", "powershell", "run_shell_command", "run_in_terminal"}
 _FILE_TOOLS = {
@@ -21,7 +22,8 @@ _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
 # These stay text, since most calls of a hook need none of them compiled.
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *([^\r\n]+)"
 _SHELL_WORD = r"""'([^']*)'|"([^"]*)"|((?:\\ |[^\s'";&|<>()])+)"""
-_EXIT_CODE = r"(?im)^\W{0,3}(?:(?:\w+ )?exited with (?:exit )?code|exit code:?) (-?\d+)\W{0,3}$"
+_EXIT_CODE = r"(?im)^(?:(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code):? (-?\d+)>?\r?$"
+_COMPLAINT = r"(?im)^.{0,200}?(?:error|exception|fatal|panic)(?:\[\w+\]| \w+\d)?: |^FAIL|not found$"
 
 
 class Question(NamedTuple):
@@ -78,7 +80,9 @@ def question(client: str, moment: str, event: Event) -> Question:
     if tool not in _SHELLS:
         return Question()
     command = text(given, "command") if client == "codex" else ""  # it has no tool for reading
-    return Question(files=_absolute(event, _command_files(event, command)), error=_error(event))
+    return Question(
+        files=_absolute(event, _command_files(event, command)), error=_error(client, event)
+    )
 
 
 def _prompt(event: Event) -> str:
@@ -120,7 +124,7 @@ def _command_files(event: Event, command: str) -> Iterator[str]:
     yield from (os.path.join(folder, path) for path in _named_files(command) if path)
 
 
-def _error(event: Event) -> str:
+def _error(client: str, event: Event) -> str:
     """The output of a command that failed, without the line that gives its exit code."""
     if event.get("is_interrupt"):
         return ""
@@ -132,4 +136,7 @@ def _error(event: Event) -> str:
     code = result.get("exitCode") if isinstance(result, dict) else None
     if code is None:
         code = event.get("error") or any(c != "0" for c in re.findall(_EXIT_CODE, said)[-1:])
+    if client == "codex":  # it gives no exit code, so the last lines must tell
+        code = re.search(_COMPLAINT, "\n".join(said[-2_000:].splitlines()[-_LAST_LINES:]))
+    said = text(result, "returnDisplay") or said  # Gemini's, without its wrapping
     return re.sub(_EXIT_CODE, "", said).strip() if code else ""

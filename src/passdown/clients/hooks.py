@@ -45,7 +45,8 @@ def start(
             source = event.get("source")
             if _watch(event, store, afresh=name != "BeforeAgent" and source != "compact"):
                 teller = _teller(event, store)
-                if source != "resume":  # only then does the model still have what it was told
+                # Not at a plain start: Copilot answers the first prompt at the same time.
+                if name == "BeforeAgent" or source in ("compact", "clear") or not events.run(event):
                     teller.forget()
                 teller.primed(primed)
     except Exception as fault:  # even a bug must not fail the run

@@ -59,6 +59,8 @@ from passdown.services.resolve import Resolved as Resolved
 from passdown.services.review import Difference as Difference
 from passdown.services.review import Reviewed as Reviewed
 from passdown.services.show import Shown as Shown
+from passdown.services.status import Status as Status
 from passdown.services.sync import Synced as Synced
 from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
+from passdown.store.hooks import Topic as Topic

@@ -91,6 +91,7 @@ remember --global "I prefer tabs."
 sync --remote {scratch}/personal.git
 note "The last write." --slug day
 recall pnpm
+status
 restore {freeze}
 approve {freeze} --by human:ana
 asked = remember --global "Maybe." --set 'pending={{"action": "add"}}'

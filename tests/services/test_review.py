@@ -1,3 +1,8 @@
+import html
+import re
+
+from markdown_it import MarkdownIt
+
 from tests.support import BRIEF, Repo
 
 
@@ -55,3 +60,63 @@ def test_a_broken_file_is_not_called_removed(repo, memory):
     review = memory.review()
     assert review.removed == []
     assert [(d.id, d.detail) for d in review.changed] == [(fact.id, "it cannot be read now")]
+
+
+def quoted(differences, id):
+    return [(q["label"], q["text"]) for d in differences if d.id == id for q in d.quotes]
+
+
+def test_a_review_is_enough_to_decide_on(repo, memory):
+    long = "Cut a release from main only. " * 6 + "\n\nExcept for a hotfix."
+    old, wrong = memory.remember("Release any branch.", pin=True).id, memory.remember("No CI.").id
+    memory.verify(old, by="human:ana")
+    memory.handoff(state="All calm.", hazards=["Old port."])
+    repo.commit()
+    agent = repo.open(author="night-agent")
+    new = agent.remember(long, supersedes=[old], pin=True, scope=["*.md"]).id
+    agent.forget(wrong, reason="There is CI now.")
+    brief = agent.handoff(state="Mail is off.", drop_hazards=["port"]).id
+    review = memory.review()
+    assert quoted(review.added, new) == [
+        ("says", long),
+        (f"replaces {old} (pinned, verified by human:ana)", "Release any branch."),
+        ("scope", "*.md"),
+        ("pinned", "yes"),
+    ]
+    assert ("retired by", "night-agent: There is CI now.") in quoted(review.retired, wrong)
+    assert ("replaced by", f"{new} (pinned)") in quoted(review.retired, old)
+    assert {d.id: d.by for d in review.retired if d.kind == "fact"} == {
+        old: ["night-agent"],
+        wrong: ["night-agent"],
+    }
+    assert quoted(review.added, brief) == [
+        ("drops the hazard", "Old port."),
+        ("State was", "All calm."),
+        ("State", "Mail is off."),
+    ]
+    assert "Except for a hotfix." in repo.run("review").out
+
+
+def test_stored_text_stays_text_in_markdown(repo, memory):
+    repo.commit()
+    text = "rm a/*/b/* in __x__, see #12\n# Title\n  - [a](https://b.example) @c ``` $x$ <!--"
+    memory.remember(text)
+    page = MarkdownIt().render(repo.run("review", "--markdown").out)
+    said = re.search(r"says: (.*)</li>", page)[1].replace("<br>", "\n").replace("\xa0", " ")
+    assert "<" not in said and html.unescape(said).replace("\u200b", "") == text
+    assert not re.search(r"@c|#12|://", said)
+
+
+def test_facts_that_a_branch_made_stale_are_named(repo, memory):
+    for name in ("a", "b"):
+        repo.write(f"{name}.cfg", "one")
+    mine, _ = (memory.remember(f"About {n}.", sources=[f"{n}.cfg"]).id for n in "ab")
+    repo.write("b.cfg", "stale before the branch")
+    base = repo.commit()
+    repo.write("a.cfg", "two")
+    repo.commit()
+    review = memory.review(base)
+    assert [(d.id, d.by) for d in review.stale] == [(mine, ["Test"])] and not review.problems
+    assert repo.problems(since=base) == [("warning", "made-stale")]
+    memory.verify(mine)
+    assert memory.review(base).stale == repo.problems(since=base) == []

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Unpack
 
 import passdown
 from passdown.operations.declare import (
+    DECIDING,
     EVERY_RUN,
     HISTORY,
     READING,
@@ -235,6 +236,13 @@ class Services(Api):
         return self.edit(
             id, set=fields, unset=unset, section=section, text=text, append=append, expect=expect
         )
+
+    @command("passdown status", text=text.status, section=DECIDING)
+    def status(self) -> passdown.Status:
+        """Show where things stand, and what awaits a person."""
+        from passdown.services.status import status
+
+        return status(self._store())
 
     @command(
         "passdown log --run nightly-42", "passdown log 3fa2c19b", text=text.log, section=HISTORY

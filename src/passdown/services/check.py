@@ -5,8 +5,16 @@ from dataclasses import dataclass
 
 from passdown.formats.document import Document
 from passdown.index.records import Record
-from passdown.problems import InvalidError, NotFoundError, PassdownError, Problem, error, errors_in
-from passdown.services.revisions import SinceRevision
+from passdown.problems import (
+    InvalidError,
+    NotFoundError,
+    PassdownError,
+    Problem,
+    error,
+    errors_in,
+    warning,
+)
+from passdown.services.revisions import MADE_STALE, SinceRevision
 from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.git import ShallowCloneError
@@ -63,12 +71,18 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
 
 def _breaches_since(store: Store, revision: str) -> list[Problem]:
     try:
-        return list(SinceRevision(store, revision).problems())
+        versions = SinceRevision(store, revision)
+        return [*versions.problems(), *(_stale(r, store) for r in versions.made_stale())]
     except ShallowCloneError:
         # The revision's own later work would look like a loss here, so only a pass can be trusted.
         if any(SinceRevision(store, revision, exact=False).problems()):
             raise
         return []
+
+
+def _stale(record: Record, store: Store) -> Problem:
+    hint = f"Read `passdown show {record.id}`, then verify, supersede or forget it."
+    return warning(record.path, 1, MADE_STALE, f"{record.id} {store.labels(record)[-1]}", hint)
 
 
 def _records(kind: Kind, document: Document, store: Store) -> list[Record]:

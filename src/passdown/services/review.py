@@ -4,27 +4,35 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
-from passdown.formats.text import one_line
+from passdown.formats.text import one_line, trim
 from passdown.index.records import Record
 from passdown.problems import InvalidError, Problem
 from passdown.services.check import check
-from passdown.services.revisions import SinceRevision
+from passdown.services.revisions import MADE_STALE, SinceRevision
 from passdown.store.store import Store
+
+_LONGEST_QUOTE = 8_000
+_GROUPS = ("added", "changed", "retired", "removed", "stale")
+Quote = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Difference:
+    """`detail` says what changed in a line. `quotes` has what to read, as `label` and `text`."""
+
     id: str
     kind: str
     path: str
     title: str
     by: list[str]
     detail: str
+    quotes: list[dict[str, str]]
+    runs: list[str]
 
 
 @dataclass(frozen=True)
 class Reviewed:
-    """`problems` has the rules broken in the files that changed."""
+    """`stale` has the facts that edits to other files made so, and `problems` the rules broken."""
 
     since: str
     added: list[Difference]
@@ -32,40 +40,56 @@ class Reviewed:
     retired: list[Difference]
     removed: list[Difference]
     problems: list[Problem]
+    stale: list[Difference]
 
 
 def review(store: Store, since: str) -> Reviewed:
     versions = SinceRevision(store, since)
     old, new = (dict(_records(store, versions, read)) for read in (versions.before, versions.after))
     committers = store.git.authors_since(versions.commit)
-    groups: dict[str, list[Difference]] = {
-        g: [] for g in ("added", "changed", "retired", "removed")
-    }
+    groups: dict[str, list[Difference]] = {group: [] for group in _GROUPS}
+
+    def add(group: str, record: Record, by: list[str], detail: str, quotes: list[Quote]) -> None:
+        read = [{"label": label, "text": _bounded(text, record)} for label, text in quotes]
+        by = list(dict.fromkeys(filter(None, by)))
+        names = record.id, record.kind, record.path, record.title
+        groups[group].append(Difference(*names, by, detail, read, []))
+
     known, unreadable = old | new, {problem.path for problem in store.index.problems()}
     for key in sorted(known):
         was, record = old.get(key), new.get(key) or old[key]
+        kind, by = store.kind_named(record.kind), committers.get(record.path, [])
         if key not in new and record.path in unreadable:
-            group, detail = "changed", "it cannot be read now"
+            add("changed", record, by, "it cannot be read now", [])
         elif key not in new:
-            group, detail = "removed", ""
+            add("removed", record, by, "", [("said", record.text)])
         elif was is None:
             replaced = known.get((record.kind, next(iter(record.keys.get("supersedes", ())), "")))
-            news = store.kind_named(record.kind).news(record, replaced) if replaced else ()
-            status = [record.status] if record.retired else []
-            group, detail = "added", "; ".join([*status, *news][:6])
-        else:
-            group = "retired" if record.retired and not was.retired else "changed"
-            detail = _detail(was, record)
-            if not detail:
-                continue
-        own = [record.author] if record.author and was is None else []
-        by = list(dict.fromkeys([*own, *committers.get(record.path, [])]))
-        groups[group].append(
-            Difference(record.id, record.kind, record.path, record.title, by, detail)
-        )
-    changed = set(versions.paths)
-    problems = [p for p in check(store, (), since, False).problems if p.path in changed]
+            news = kind.news(record, replaced) if replaced else ()
+            detail = "; ".join([*([record.status] if record.retired else []), *news][:6])
+            quotes = list(kind.quotes(None, record, store))
+            add("added", record, [record.author, *by], detail, quotes)
+        elif detail := _detail(was, record):
+            retired = record.retired and not was.retired
+            actors = [
+                a for a in record.data.get("actors", []) if a not in was.data.get("actors", [])
+            ]
+            actors += [newer.author for newer in store.successors(record)[:1] if retired]
+            quotes = list(kind.quotes(was, record, store))
+            add("retired" if retired else "changed", record, [*actors, *by], detail, quotes)
+    for record in versions.made_stale():
+        by = [name for path in record.keys["source"] for name in committers.get(path, [])]
+        add("stale", record, by, store.labels(record)[-1], [("says", record.with_title)])
+    changed, found = set(versions.paths), check(store, (), since, False).problems
+    problems = [p for p in found if p.path in changed and p.code != MADE_STALE]
     return Reviewed(versions.commit, **groups, problems=problems)
+
+
+def _bounded(text: str, record: Record) -> str:
+    text = trim(text)
+    if len(text) <= _LONGEST_QUOTE:
+        return text
+    return f"{text[:_LONGEST_QUOTE]}… (all of it: passdown show {record.id})"
 
 
 def _records(

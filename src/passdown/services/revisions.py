@@ -5,10 +5,13 @@ from contextlib import suppress
 from functools import cached_property
 
 from passdown.formats.document import Document
+from passdown.index.records import Record
 from passdown.problems import InvalidError, PassdownError, Problem
 from passdown.store import retractions
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
+
+MADE_STALE = "made-stale"
 
 
 class SinceRevision:
@@ -31,6 +34,7 @@ class SinceRevision:
         self.commit = store.git.fork_point(revision, exact)
         changed = store.git.changed_since(self.commit) if paths is None else paths
         self.paths = [path for path in changed if store.owner_of(path)]
+        self._others = set(changed).difference(self.paths)
         self._before: dict[str, Document | None] = {}
         self._load(self.paths)
 
@@ -64,6 +68,10 @@ class SinceRevision:
         owned = ((kind, path) for path in readable if (kind := store.owner_of(path)))
         found = [p for kind, path in owned for p in self._breaches(kind, path)]
         return retractions.unexcused(found, self, store)
+
+    def made_stale(self) -> list[Record]:
+        """The records that the changes to the project's other files have made stale."""
+        return [r for kind in self._store.kinds for r in kind.made_stale(self._others, self._store)]
 
     def _breaches(self, kind: Kind, path: str) -> list[Problem]:
         """What the file's change does wrong, unless `git revert` accounts for all of it."""

@@ -141,30 +141,57 @@ def _annotation(problem: Problem) -> str:
     return f"::{problem.severity} {where}::{message}"
 
 
+def status(found: passdown.Status) -> Iterator[str]:
+    yield f"On branch {found.branch}" if found.branch else ""
+    for topic in (*found.standing, *found.waiting):
+        title = f"\n{topic.title} ({topic.total:,})" if topic.waits else topic.title
+        yield f"{title}: `{topic.command}`" if topic.waits else f"{title} (`{topic.command}`)"
+        lines = at_most(topic.items, len(topic.items), total=topic.total) if topic.items else []
+        yield from (f"  {one_line(line, 200)}" for line in lines)
+    if not found.waiting:
+        yield "\nNothing waits for a person."
+
+
 def reviewed(
     review: passdown.Reviewed,
     *,
     markdown: Annotated[bool, "Write it for a pull request."] = False,
-    limit: Annotated[int, "The most lines in each group."] = 10,
+    limit: Annotated[int, "The most records in each group."] = 50,
 ) -> Iterator[str]:
     check_page(limit)
-    groups = {"Rules broken": [str(problem) for problem in review.problems]}
-    for name in ("added", "changed", "retired", "removed"):
-        groups[name.title()] = [_difference(change) for change in getattr(review, name)]
+    groups = {"Rules broken": [_item(str(problem), [], markdown) for problem in review.problems]}
+    for name in ("added", "changed", "retired", "removed", "stale"):
+        found = [_item(_headline(d), d.quotes, markdown) for d in getattr(review, name)]
+        groups["Made stale" if name == "stale" else name.title()] = found
     yield f"{'## ' if markdown else ''}Memory since {review.since[:10]}"
     if not any(groups.values()):
         yield "\nNothing changed."
-    for title, lines in groups.items():
-        if lines:
-            yield f"\n### {title} ({len(lines)})\n" if markdown else f"\n{title} ({len(lines)})"
-        if markdown:  # stored text must not become markup, a link or a mention in a pull request
-            lines = [_MARKUP.sub(r"\\\g<0>", line).replace("@", "@\u200b") for line in lines]
-        for line in at_most(lines, limit, "raise --limit"):
-            yield f"- {line}" if markdown else f"  {line}"
+    for title, items in groups.items():
+        if items:
+            yield f"\n### {title} ({len(items)})\n" if markdown else f"\n{title} ({len(items)})"
+        for item in at_most(items, limit, "raise --limit"):
+            yield f"- {item}" if markdown else f"  {item}"
 
 
-def _difference(change: passdown.Difference) -> str:
-    detail = f" ({change.detail})" if change.detail else ""
-    what = f"{change.kind.rpartition('_')[2]} {change.id}: {one_line(change.title, 60).rstrip('.')}"
+def _headline(change: passdown.Difference) -> str:
+    title = "" if change.quotes else f": {one_line(change.title, 120).rstrip('.')}"
+    repeats = change.quotes and "“" in change.detail  # it has only the start of what is quoted
+    detail = f" ({change.detail})" if change.detail and not repeats else ""
     who = f"by {' and '.join(change.by[:3])}" if change.by else "not committed"
-    return f"{what}{detail}, {who}"
+    runs = f", in the run {' and '.join(change.runs[:3])}" if change.runs else ""
+    return f"{change.kind.rpartition('_')[2]} {change.id}{title}{detail}, {who}{runs}"
+
+
+def _item(headline: str, quotes: Sequence[dict[str, str]], markdown: bool) -> str:
+    if not markdown:
+        parts = (f"{quote['label']}: {quote['text']}".replace("\n", "\n      ") for quote in quotes)
+        return "\n    ".join([headline, *parts])
+    parts = (f"{_inert(quote['label'])}: {_inert(quote['text'])}" for quote in quotes)
+    return "\n  - ".join([_inert(headline), *parts])
+
+
+def _inert(text: str) -> str:
+    """Text as one line of markdown that is no markup, link, mention or reference on GitHub."""
+    escaped = re.sub(r"[\\`*_\[\]<>&|~$]|^[-+#]|(?<=^\d)[.)]", r"\\\g<0>", text)
+    unlinked = re.sub(r"@|#(?=\d)|:(?=//|\w+:)|(?i:www(?=\.))", "\\g<0>\u200b", escaped)
+    return re.sub(r"\n( *)", lambda found: "<br>" + "&nbsp;" * len(found[1]), unlinked)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from passdown.index.records import Place, Record
+from passdown.values import Value
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
@@ -45,6 +46,24 @@ class Part(NamedTuple):
 
 
 URGENT_BELOW = 10
+
+
+class Topic(Value):
+    """One part of `status`: a title, some lines, their records' ids, and the command to go on."""
+
+    name: str
+    title: str
+    total: int
+    items: list[str]
+    ids: list[str]
+    command: str
+    waits: bool = True  # for a person
+
+    @classmethod
+    def of(
+        cls, name: str, title: str, items: list[str], command: str, ids: Sequence[str] = ()
+    ) -> Topic:
+        return cls(name, title, len(items), items, list(ids), command)
 
 
 class Versions(Protocol):
@@ -183,6 +202,20 @@ class KindOf(Generic[Store]):
 
     def news(self, record: Record, replaced: Record) -> Iterable[str]:
         """What a reviewer must not miss in a record that took another's place."""
+        return ()
+
+    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
+        """What a reviewer must read of a new or changed record, as labels and texts."""
+        was, now = (r.text.strip().splitlines() if r else [] for r in (old, new))
+        for label, lines, others in (("removes", was, set(now)), ("adds", now, set(was))):
+            if text := "\n".join(line for line in lines if line.strip() and line not in others):
+                yield label, text
+
+    def made_stale(self, paths: Collection[str], store: Store) -> Iterable[Record]:
+        """The records that are stale because these files of the project changed."""
+        return ()
+
+    def status(self, store: Store) -> Iterable[Topic]:
         return ()
 
     def weights(self, store: Store) -> Mapping[str, float]:

@@ -2,9 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from passdown.store.hooks import KindOf, Part, PrimeRequest, Versions
+from passdown.store.hooks import KindOf, Part, PrimeRequest, Topic, Versions
 
-__all__ = ["HEADLINE", "PRIME_BUDGET", "WARNING", "Kind", "Part", "PrimeRequest", "Versions"]
+__all__ = [
+    "HEADLINE",
+    "PRIME_BUDGET",
+    "WARNING",
+    "Kind",
+    "Part",
+    "PrimeRequest",
+    "Topic",
+    "Versions",
+]
 
 PRIME_BUDGET = 9000  # agent clients cut longer context
 HEADLINE = 0  # the priority of untitled lines at the top of `prime`

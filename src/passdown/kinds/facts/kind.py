@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
@@ -11,7 +11,7 @@ from passdown.index.records import PRIORITY_WEIGHTS, Place, Record
 from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import KIND, fingerprint, listed, tables
 from passdown.problems import Problem, error
-from passdown.store.kind import Kind, Part, PrimeRequest, Versions
+from passdown.store.kind import Kind, Part, PrimeRequest, Topic, Versions
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -71,6 +71,10 @@ class FactKind(Kind):
             "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
         }
         record.recallable = not record.retired and record.status != "draft"
+        signed = (entry for key in ("verified", "deprecated") for entry in tables(fields, key))
+        record.data["actors"] = [str(entry.get("by")).removeprefix("process:") for entry in signed]
+        if record.keys["source"] or fields.get("stale_after"):
+            record.keys["upkeep"] = ["watched"] * (not record.retired)
         record.data["state"] = approval.state(document.path, document)
         if approval.is_pending(document):  # it counts for nothing yet
             waits = [] if record.retired else ["pending", approval.state("", document)]
@@ -141,6 +145,21 @@ class FactKind(Kind):
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return reading.labels(record, store)
 
+    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
+        from passdown.kinds.facts.reviewing import quotes
+
+        return quotes(old, new, store)
+
+    def made_stale(self, paths: Collection[str], store: Store) -> Iterable[Record]:
+        from passdown.kinds.facts.reviewing import made_stale
+
+        return made_stale(store, paths) if store.index.has_key("source") else ()
+
+    def status(self, store: Store) -> Iterable[Topic]:
+        from passdown.kinds.facts.reviewing import topics
+
+        return topics(store)
+
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not any(each.index.count(self.name) for each in store.with_personal):
             return ()
@@ -158,6 +177,9 @@ class ApprovalKind(Kind):
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         return approval.records(document)
+
+    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
+        return [("about", ", ".join(new.keys["decided"]))]
 
     def purge(self, change: Change, id: str, text: str) -> None:
         for record in change.store.index.with_key("decided", id):

@@ -113,6 +113,11 @@ class BriefKind(Artifact):
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if record.retired else "current"]
 
+    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
+        from passdown.kinds.handoff.reviewing import quotes
+
+        return quotes(old, new, store)
+
     def news(self, record: Record, replaced: Record) -> Iterator[str]:
         from passdown.formats.markdown import item_text
         from passdown.kinds.handoff.brief_body import parse

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from passdown.index.records import Place, Record
 from passdown.kinds.learn.layout import KITCHEN_FOLDER, LOG_NAME, SETTINGS, layout_of
-from passdown.store.kind import Kind, Part, PrimeRequest, Versions
+from passdown.store.kind import Kind, Part, PrimeRequest, Topic, Versions
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -77,6 +77,11 @@ class RunKind(Kind):
         from passdown.kinds.learn.priming import parts
 
         return parts(store)
+
+    def status(self, store: Store) -> Iterable[Topic]:
+        from passdown.kinds.learn.priming import topics
+
+        return topics(store)
 
     def weights(self, store: Store) -> Mapping[str, float]:
         from passdown.kinds.learn.priming import fact_weights

@@ -1,7 +1,7 @@
 """What `prime` and `search` get from learning, answered from the index alone."""
 
 from passdown.kinds.learn.layout import FACTS, layout_of
-from passdown.store.kind import Part
+from passdown.store.kind import Part, Topic
 from passdown.store.store import Store
 
 # Names of Record.keys.
@@ -20,6 +20,13 @@ def parts(store: Store) -> list[Part]:
         Part("queued_runs", title, queued, 32, "passdown learn runs --status queued", 300, beyond),
         Part("pending_actions", "Pending actions", actions, 34, "passdown learn actions", 300),
     ]
+
+
+def topics(store: Store) -> list[Topic]:
+    queued = store.index.with_key(STATE, "queued", text=False)
+    lines, ids = [run.data["line"].removeprefix("- ") for run in queued], [run.id for run in queued]
+    command = "passdown learn runs --status queued"
+    return [Topic.of("queued_runs", "Learning runs that wait for a gate", lines, command, ids)]
 
 
 def fact_weights(store: Store) -> dict[str, float]:

@@ -1,0 +1,44 @@
+"""`status`: where things stand, and what awaits a person, each with its command."""
+
+from collections.abc import Iterator
+
+from passdown.formats.text import count
+from passdown.problems import PassdownError
+from passdown.store.kind import Topic
+from passdown.store.store import Store
+from passdown.values import Value
+
+_MOST_ITEMS = 3
+
+
+class Status(Value):
+    """`standing` needs nobody; each of `waiting` does. A topic has only its first few items."""
+
+    branch: str
+    standing: list[Topic]
+    waiting: list[Topic]
+    notices: list[str]
+
+
+def status(store: Store) -> Status:
+    topics = [topic for topic in _topics(store) if topic.total]
+    for topic in topics:
+        topic.items, topic.ids = topic.items[:_MOST_ITEMS], topic.ids[:_MOST_ITEMS]
+    standing, waiting = ([t for t in topics if t.waits == waits] for waits in (False, True))
+    return Status(store.git.branch(), standing, waiting, list(dict.fromkeys(store.notices)))
+
+
+def _topics(store: Store) -> Iterator[Topic]:
+    problems = store.index.problems()
+    conflicts = [problem.path for problem in problems if problem.code == "conflict"]
+    unread = [str(problem) for problem in problems if problem.code != "conflict"]
+    yield Topic.of("conflicts", "Files in conflict", conflicts, "passdown resolve")
+    yield Topic.of("unreadable", "Files that cannot be read", unread, "passdown check")
+    for kind in store.kinds:
+        try:
+            yield from list(kind.status(store))
+        except PassdownError as fault:
+            store.notices.append(fault.message)
+    if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):
+        title = f"Not committed: {count(len(changed), 'memory file')}"
+        yield Topic("uncommitted", title, len(changed), [], [], "passdown review", waits=False)

@@ -1,0 +1,29 @@
+def test_nothing_waits_in_a_new_memory(repo, memory):
+    memory.init(commit=True)
+    assert memory.status().waiting == [] and "Nothing waits" in repo.run("status").out
+
+
+def test_each_thing_that_waits_has_its_command(repo, memory):
+    repo.write("a.cfg", "one")
+    stale = memory.remember("About a.", sources=["a.cfg"]).id
+    memory.learn.propose(
+        {"subject": "s", "adjustments": [{"table": "facts", "id": stale, "failures": 1}]}
+    )
+    repo.write("a.cfg", "two")
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    for n in range(40):
+        memory.remember(f"Guess {n}.")
+    repo.write("docs/operator/facts/broken.md", "---\ntype: [\n---\n")
+    waiting = {topic.name: topic for topic in memory.status().waiting}
+    assert {name: topic.total for name, topic in waiting.items()} == {
+        "unreadable": 1,
+        "queued_runs": 1,
+        "pending": 40,
+        "stale": 1,
+    }
+    assert waiting["stale"].ids == [stale]
+    screen = repo.run("status").out
+    assert len(screen.splitlines()) <= 24 and "and 37 more" in screen
+    for topic in waiting.values():
+        assert f"`{topic.command}`" in screen
+        assert "there is no command" not in repo.run(*topic.command.split()[1:]).err

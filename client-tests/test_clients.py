@@ -166,11 +166,6 @@ def test_gemini_ends_its_turn_where_passdown_is_missing(project, model, gemini):
     assert len(model.requests) == 1
 
 
-def test_opencode_connects(project):
-    set_up(project, "opencode")
-    assert re.search(r"passdown \S*connected", project.client("opencode", "mcp", "list"))
-
-
 def test_claude_recalls(project, model, claude):
     read = "Read", {"file_path": str(project.root / "scales.py")}
     turn = functools.partial(claude, "-p", TASK, "--allowedTools", "Bash")
@@ -217,7 +212,8 @@ def test_copilot_runs_tools_where_passdown_is_missing(project, model, copilot):
     assert (project.root / "made").exists()
 
 
-def test_opencode_recalls(project, model):
+@pytest.fixture
+def opencode(project, model):
     set_up(project, "opencode")
     provider = {"anthropic": {"options": {"baseURL": f"{model.url}/v1", "apiKey": "dummy"}}}
     project.home.write(".config/opencode/opencode.json", json.dumps({"provider": provider}))
@@ -226,7 +222,55 @@ def test_opencode_recalls(project, model):
     for folder in (project.root / ".opencode", project.home.root / ".config/opencode"):
         (folder / "node_modules").mkdir()
         (folder / "package-lock.json").write_text(lock)
+    return functools.partial(project.client, "opencode")
+
+
+def test_opencode_connects(opencode):
+    assert re.search(r"passdown \S*connected", opencode("mcp", "list"))
+
+
+def test_opencode_tells_a_subagent(model, opencode):
+    task = {"description": "Look", "prompt": "Look around.", "subagent_type": "general"}
+    turn = functools.partial(opencode, "run", "-m", "anthropic/claude-sonnet-4-5", "Delegate it.")
+    a_subagent_gets_the_hazards(model, turn, ("task", task))
+
+
+def test_opencode_recalls(project, model, opencode):
     read = "read", {"filePath": str(project.root / "scales.py")}
     shell = "bash", {"command": FAILING, "description": "Try it"}
-    command = "opencode", "run", "-m", "anthropic/claude-sonnet-4-5", TASK
-    recalls_once(model, lambda: project.client(*command), read, shell)
+    turn = functools.partial(opencode, "run", "-m", "anthropic/claude-sonnet-4-5", TASK)
+    recalls_once(model, turn, read, shell)
+
+
+def a_subagent_gets_the_hazards(model, turn, tool):
+    model.tools = [tool]
+    turn()
+    own = [request for request in model.requests if "Delegate it." not in request]
+    assert own and own[0].count(HAZARDS[0]) + own[0].count(HAZARDS[-1]) == 1
+
+
+def test_claude_tells_a_subagent(model, claude):
+    task = {"description": "Look", "prompt": "Look around.", "subagent_type": "general-purpose"}
+    a_subagent_gets_the_hazards(model, lambda: claude("-p", "Delegate it."), ("Agent", task))
+
+
+def test_copilot_tells_a_subagent(model, copilot):
+    task = {
+        "description": "Look",
+        "prompt": "Look around.",
+        "agent_type": "general-purpose",
+        "name": "look",
+    }
+    a_subagent_gets_the_hazards(model, lambda: copilot("-p", "Delegate it."), ("task", task))
+
+
+def test_copilot_is_offered_the_tools(model, copilot):
+    copilot("-p", "Go.")
+    assert "passdown-search" in model.requests[0]
+
+
+def test_claude_writes_in_the_worktree_that_it_entered(project, model, claude):
+    model.tools = [("EnterWorktree", {"name": "side"}), ("mcp__passdown__note", {"text": "Moved."})]
+    claude("-p", "Go.", "--allowedTools", "mcp__passdown__note,EnterWorktree")
+    notes = [path for path in project.root.rglob("*.md") if "Moved." in path.read_text()]
+    assert ["worktrees" in path.parts for path in notes] == [True]

@@ -101,7 +101,7 @@ def test_the_first_run_after_set_up_is_asked_to_hand_off(repo):
 
 @pytest.mark.parametrize(
     ("path", "content", "said"),
-    [("passdown.toml", "a = \n", "passdown.toml:1"), (BRIEF, b"\xff\xff\xff", "cannot be read")],
+    [("passdown.toml", "a = \n", "passdown.toml:1"), (BRIEF, b"\xff\xff\xff", f"{BRIEF}:1")],
 )
 def test_broken_memory_is_said(repo, path, content, said):
     repo.write(path, content)

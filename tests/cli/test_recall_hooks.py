@@ -74,6 +74,13 @@ def test_a_fact_is_told_once_until_compaction_and_again_to_a_subagent(repo, memo
     assert "Mind the heat." in str(fire(repo, "claude", "SubagentStart", agent_id="b"))
 
 
+def test_hooks_saved_as_utf_16_still_silence_the_others(repo, wired):
+    path = PROTOCOLS["cursor"].file
+    repo.write(path, repo.read(path).encode("utf-16"))
+    sent = json.dumps({"cursor_version": "2"}).encode()
+    assert repo.spawn("prime", "--hook", "claude", stdin=sent).out == ""
+
+
 def test_claudes_hooks_answer_a_copilot_that_has_none_in_its_shape(repo, wired):
     repo.run("setup", "--remove", "vscode", "copilot")
     [started] = fire(repo, "copilot", "SessionStart")

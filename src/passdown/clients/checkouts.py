@@ -8,7 +8,7 @@ from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event
 from passdown.problems import PassdownError
 from passdown.worktree.git import Git
-from passdown.worktree.tree import STATE, Tree, find_root, read_limited
+from passdown.worktree.tree import STATE, Tree, find_root
 
 
 def folder(client: str, event: Event) -> str:
@@ -37,11 +37,11 @@ def is_echo(hook: str, client: str, start: str) -> bool:
 
 def _speaker(client: str, root: str) -> str:
     """Of the clients whose hooks this one runs, the first that is set up here."""
+    tree = Tree(root)
     for name in (client, *PROTOCOLS[client].also_runs):
         with contextlib.suppress(OSError, PassdownError):
-            path = Tree(root).resolve(PROTOCOLS[name].file)
-            file = os.path.join(root, path)
-            if os.path.isfile(file) and f"--hook {name}".encode() in read_limited(file, path):
+            settings = tree.read(tree.resolve(PROTOCOLS[name].file))
+            if settings and f"--hook {name}" in settings.text:
                 return name
     return ""
 

@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import subprocess
@@ -44,6 +45,11 @@ def test_the_readme_prints_what_it_shows(repo):
     for line, shown in steps:
         done = subprocess.run(shlex.split(line), cwd=repo.root, capture_output=True, check=True)
         assert without_variables(done.stdout.decode()).strip() == without_variables(shown).strip()
+    prompt, told = re.search(r'(?s)agent to "(.*?)".*?```text\n(.*?)```', readme).groups()
+    event = json.dumps({"session_id": "later", "prompt": prompt}).encode()
+    reply = repo.spawn("prime", "--hook", "claude", "--at", "prompt", stdin=event).out
+    added = json.loads(reply)["hookSpecificOutput"]["additionalContext"]
+    assert without_variables(added) == without_variables(told).replace("23 days", "0 days").strip()
 
 
 def test_the_library_example_runs(repo):

@@ -92,7 +92,7 @@ class Memory(Handoffs, Facts, Services):
         return passdown.Corpus(self)
 
     @command(
-        "passdown init",
+        "passdown init --tracks",
         "passdown init --dry-run --operator-docs-root docs/memory",
         text=_initialised,
     )
@@ -101,13 +101,15 @@ class Memory(Handoffs, Facts, Services):
         *,
         force: Annotated[bool, "Use a folder that holds other files, and log that."] = False,
         preset: Annotated[str | None, "Also set up `fig` or `kitchen`."] = None,
+        tracks: Annotated[bool, "Give each branch but the default a brief of its own."] = False,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Initialised:
         """Write the memory's folders, a first brief and a block in AGENTS.md."""
         from passdown.importers import mentions
+        from passdown.kinds.handoff.track_writing import turn_on
         from passdown.services.init import init
 
-        done = init(self._store(), force, preset, options)
+        done = init(self._store(), force, preset, options, turn_on if tracks else None)
         done.notices.extend(mentions(self._store()))
         return done
 

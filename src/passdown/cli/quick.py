@@ -13,6 +13,7 @@ OPTIONS: dict[str, dict[str, tuple[str, type]]] = {
     "prime": {
         "--budget": ("budget", int),
         "--for": ("topic", str),
+        "--track": ("track", str),
         "--hook": ("hook", str),
         "--stop": ("stop", bool),
         "--at": ("at", str),

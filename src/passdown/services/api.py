@@ -31,6 +31,7 @@ Preferred = Annotated[
     Arg("For a true conflict.", "--ours|--theirs"),
 ]
 Paths = Annotated[Sequence[str], Arg(typed="[PATH]...")]
+TrackName = Annotated[str, Arg("A line of work, if not the branch.", "--track NAME")]
 
 
 class Services(Api):
@@ -45,7 +46,7 @@ class Services(Api):
     )
     @tool(
         "prime",
-        "topic files",
+        "topic files track",
         "Read the project's memory: hazards, blockers, next actions, state and key facts. "
         "Call it first, unless a hook already loaded it.",
     )
@@ -58,11 +59,13 @@ class Services(Api):
         full: Annotated[bool, "Print AGENTS.md, the brief and its links whole."] = False,
         topic: Annotated[str, Arg("Choose facts for this task.", "--for")] = "",
         files: Annotated[Sequence[str], Arg("Choose facts for these files.", "--files PATH")] = (),
+        track: TrackName = "",
     ) -> passdown.Primed:
         """Start a run: hazards, blockers, next actions and state."""
         from passdown.services.prime import prime
 
-        return prime(self._store(), PrimeRequest(topic, many(files)), budget, full)
+        store = Store(self._context._replace(track=track or ""))
+        return prime(store, PrimeRequest(topic, many(files)), budget, full)
 
     @command(
         'passdown search "why did we drop npm"',

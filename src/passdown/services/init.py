@@ -1,5 +1,6 @@
 """`init`: let each kind write what it needs, unless foreign files are in the way."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from passdown.problems import ConflictError, UsageError, error
@@ -16,7 +17,13 @@ class Initialised(Written):
     files: list[dict[str, str]]
 
 
-def init(store: Store, force: bool, preset: str | None, options: WriteOptions) -> Initialised:
+def init(
+    store: Store,
+    force: bool,
+    preset: str | None,
+    options: WriteOptions,
+    also: Callable[[Change], None] | None = None,
+) -> Initialised:
     presets = [name for kind in store.kinds for name in kind.presets]
     if preset is not None and preset not in presets:
         raise UsageError(
@@ -33,6 +40,8 @@ def init(store: Store, force: bool, preset: str | None, options: WriteOptions) -
                 [error(path, 1, "would_collide", "it is not memory") for path in foreign[:20]],
             )
         _remember_root(change)
+        if also:
+            also(change)
         driver.install(change)
     statuses = {edit.path: "create" if edit.before is None else "update" for edit in change.edits}
     if dry_run:

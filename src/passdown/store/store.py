@@ -57,6 +57,7 @@ class Context(NamedTuple):
     hasty: bool = False  # for a hook: trust the index where folders are unchanged, and never wait
     code: Sequence[str] = ()  # the folders of the kinds' code, on which their records depend
     warnings: Sequence[str] = ()  # about kinds that could not be loaded
+    track: str = ""  # the line of work that the caller named
 
     def as_personal(self) -> Context:
         root = personal_root()

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Git sets these for its hooks. They would point our calls at another repository or index.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 def literal(paths: Iterable[str]) -> list[str]:
@@ -140,20 +141,46 @@ class Git:
             commit = before.rpartition("\n")[2] if found else ""
         return commit if len(commit) in (40, 64) and commit.isalnum() else ""
 
-    def tip(self, branch: str) -> str:
-        """The commit of a branch here, or else on `origin`; or nothing."""
+    def tips(self, branch: str) -> list[str]:
+        """The commits of a branch here and on `origin`, where it exists."""
         refs = [f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"] if branch else []
         if os.path.isdir(os.path.join(self.common_folder, "reftable")):
-            found = (self.ask("rev-parse", "-q", "--verify", ref) for ref in refs)
-            return next(filter(None, found), "")
-        return next(filter(None, map(self._on_disk, refs)), "")
+            return [tip for ref in refs if (tip := self.ask("rev-parse", "-q", "--verify", ref))]
+        return list(filter(None, map(self._on_disk, refs)))
+
+    def tip(self, branch: str) -> str:
+        """The commit of a branch here, or else on `origin`; or nothing."""
+        return next(iter(self.tips(branch)), "")
+
+    def rebased_branch(self) -> str:
+        """The branch that a rebase under way will return to, or nothing."""
+        files = (f"{self.folder}/{name}/head-name" for name in ("rebase-merge", "rebase-apply"))
+        return "".join(map(_text_of, files)).partition("refs/heads/")[2] if self.present else ""
+
+    def other_worktrees(self) -> list[str]:
+        """The roots of the repository's other worktrees, read from disk."""
+        common = os.path.realpath(self.common_folder)
+        linked = os.path.join(common, "worktrees")
+        if not (self.present and os.path.isdir(linked)):
+            return []
+        folders = [os.path.join(linked, name) for name in sorted(os.listdir(linked))]
+        dot_gits = [common, *(os.path.join(f, _text_of(f"{f}/gitdir")) for f in folders)]
+        roots = (os.path.realpath(os.path.dirname(d)) for d in dot_gits if d.endswith(".git"))
+        # A deleted worktree's folder may since have gone to another repository.
+        return [
+            root
+            for root in roots
+            if root != self.root
+            and is_worktree(root)
+            and os.path.realpath(Git(root).common_folder) == common
+        ]
 
     def default_branch(self) -> str:
         """The branch that `origin` names as its own, or else the first usual one that exists."""
         if not self.present:
             return ""
         named = _text_of(os.path.join(self.common_folder, "refs/remotes/origin/HEAD"))
-        usual = [named.partition("refs/remotes/origin/")[2], "main", "master", "trunk", "develop"]
+        usual = [named.partition("refs/remotes/origin/")[2], *USUAL_DEFAULTS]
         return next(filter(self.tip, usual), "")
 
     def changed_on_branch(self) -> list[str]:

@@ -53,9 +53,11 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
     document = tree.read(tree.follow(path)) if tree.exists(path) else None
     if document is None:
         return {}, ""
+    text = with_newline(document.text)
+    if switch := re.fullmatch(r"([a-z_]+) = true\n", text):  # as `init` leaves it: spare the parser
+        return {switch[1]: True}, text
     import tomllib
 
-    text = with_newline(document.text)
     try:
         return tomllib.loads(text), text
     except (ValueError, RecursionError) as cause:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Unpack
 
 import passdown
 from passdown.formats.limits import page
-from passdown.formats.text import columns
+from passdown.formats.text import columns, count, one_line
 from passdown.operations.declare import (
     EVERY_RUN,
     READING,
@@ -19,8 +19,9 @@ from passdown.operations.declare import (
     prompt,
     tool,
 )
-from passdown.services.api import Services
+from passdown.services.api import Services, TrackName
 from passdown.services.text import listing
+from passdown.store.store import Store
 from passdown.values import Value
 
 Texts = Sequence[str]
@@ -70,7 +71,7 @@ class Handoffs(Api):
     )
     @tool(
         "handoff",
-        "state next blockers hazards drop_hazards links expect",
+        "state next blockers hazards drop_hazards links expect track",
         "End a run that changed things: write the brief that the next run starts from. "
         "What you omit carries over; [] clears a list.",
     )
@@ -88,13 +89,15 @@ class Handoffs(Api):
         slug: Annotated[str | None, "A name for the brief's id."] = None,
         expect: Annotated[str | None, "Stop unless this brief id is still current."] = None,
         budget_lines: Annotated[int | None, "The most lines that a brief may have."] = None,
+        track: TrackName = "",
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Handoff:
         """End a run: archive the brief and write the next.
 
         Sections and links that you leave out carry over. A hazard goes only when it is dropped.
         """
-        from passdown.kinds.handoff.rotation import Request, handoff
+        from passdown.kinds.handoff.rotation import Request
+        from passdown.kinds.handoff.track_writing import handoff
 
         request = Request(
             state=state,
@@ -109,7 +112,7 @@ class Handoffs(Api):
             expect=expect,
             budget_lines=budget_lines,
         )
-        return handoff(self._store(), request, options)
+        return handoff(Store(self._context._replace(track=track or "")), request, options)
 
     @prompt("handoff")
     def _steps_to_hand_off(self) -> str:
@@ -185,6 +188,94 @@ class Handoffs(Api):
     @property
     def plan(self) -> Plans:
         return Plans(self)
+
+    @property
+    def track(self) -> Tracks:
+        return Tracks(self)
+
+
+class TrackList(Value):
+    tracks: Sequence[passdown.Track]
+    total: int
+    next_offset: int | None
+
+
+class HazardList(Value):
+    hazards: Sequence[passdown.Hazard]
+    total: int
+    next_offset: int | None
+
+
+def _tracks_text(found: TrackList) -> str:
+    from passdown.kinds.handoff.track_reading import age_text
+
+    rows = [
+        [
+            t.name + " (here)" * t.current,
+            "landed" if t.landed else t.status,
+            age_text(t),
+            count(t.hazards, "hazard"),
+            one_line(t.state, 80),
+        ]
+        for t in found.tracks
+    ]
+    return columns(rows) or "No tracks. `passdown handoff --track NAME` starts one."
+
+
+def _hazards_text(found: HazardList) -> str:
+    lines = [f"- [{f'{h.origin} {h.name}'.strip()}] {h.text}" for h in found.hazards]
+    return "\n".join(line.replace("\n", "\n  ") for line in lines) or "No hazards."
+
+
+def _closed_text(closed: passdown.ClosedTrack) -> Iterator[str]:
+    if closed.hazards:
+        yield f"Still in force: {count(len(closed.hazards), 'hazard')}."
+    if closed.left:
+        yield "Still open, so hand off or plan what matters:"
+        yield from (f"- {item}" for item in closed.left)
+
+
+class Tracks(Api):
+    """List and close the briefs of branches and initiatives."""
+
+    prefix = "track"
+    section = READING
+
+    def list(self, *, all: bool = False) -> Sequence[passdown.Track]:
+        """The open tracks, newest first, and with `all` the closed ones after them."""
+        from passdown.kinds.handoff import track_reading, tracks
+
+        store = self._store()
+        return track_reading.listed(store, [c for c in tracks.every(store) if all or c.is_open])
+
+    @command("passdown track list", "passdown track list --all", text=_tracks_text)
+    def _list(
+        self,
+        *,
+        all: Annotated[bool, "Include closed tracks."] = False,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> TrackList:
+        """List tracks: their state and age, and whether they have landed."""
+        return TrackList(*page(self.list(all=all), limit, offset))
+
+    def hazards(self) -> Sequence[passdown.Hazard]:
+        """The hazards of the project's brief, of every track and of other worktrees, each once."""
+        from passdown.kinds.handoff.track_reading import in_force
+
+        return in_force(self._store())
+
+    @command("passdown track hazards", text=_hazards_text)
+    def _hazards(self, *, limit: int = 200, offset: int = 0) -> HazardList:
+        """List every hazard in force, and where it comes from."""
+        return HazardList(*page(self.hazards(), limit, offset))
+
+    @command("passdown track close feature/login", says="Closed the track with", text=_closed_text)
+    def close(self, name: str, **options: Unpack[passdown.WriteOptions]) -> passdown.ClosedTrack:
+        """Close a track. Its hazards stay in force."""
+        from passdown.kinds.handoff.track_writing import close
+
+        return close(self._store(), name, options)
 
 
 class Plans(Api):

@@ -22,6 +22,7 @@ from passdown.kinds.handoff.layout import (
     current_path,
     day_of,
     original_id,
+    tracks_folder,
 )
 from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.change import Change
@@ -50,8 +51,8 @@ def is_readable(brief: Document) -> bool:
 def archives_of(change: Change, id: str) -> list[Document]:
     """The archives with this id, those that the change itself adds included."""
     paths = {*(record.path for record in change.store.index.get(id)), *change.paths}
-    folder = archive_folder(change.store)
-    found = (change.read(path) for path in sorted(paths) if is_within(path, folder))
+    folders = archive_folder(change.store), tracks_folder(change.store)
+    found = (change.read(p) for p in sorted(paths) if any(is_within(p, f) for f in folders))
     return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
 
 

@@ -20,10 +20,10 @@ BYLINE = r"(?m)^author: *(\S(?:.*\S)?)\s*$"
 
 
 class Format:
-    """One of the Striatum formats. Its name is that of its kind and its schema."""
+    """A file format in Striatum's manner. Its name is that of its kind and its schema."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, maker: str = "striatum") -> None:
+        self.name, self.version = name, f"{maker}.{name}.v1"
 
     @property
     def schema(self) -> Schema:
@@ -32,7 +32,7 @@ class Format:
         return packaged("passdown.kinds.handoff", self.name)
 
     def header(self, **fields: Any) -> dict[str, Any]:
-        return {"schema_version": f"striatum.{self.name}.v1", "artifact_kind": self.name, **fields}
+        return {"schema_version": self.version, "artifact_kind": self.name, **fields}
 
     def fields(self, document: Document) -> dict[str, Any]:
         return dict(self.schema.typed(document.fields))
@@ -52,11 +52,14 @@ class Format:
             header = document.data[:2000].decode(errors="replace").partition("\n---")[0]
         key = "(?m)^(?:## )?(?:artifact_kind|schema_version)"  # mdformat may have made it a heading
         named = rf"""{key}: *["']?(?:striatum\.)?{self.name}\b"""
+        if self is TRACK:  # the word alone is too common to go by
+            return self.version in header
         return self.name in header and bool(re.search(named, header))
 
 
 BRIEF, PLAN = Format("operator_brief"), Format("work_plan")
 NOTE, REPORT = Format("progress_note"), Format("operator_report")
+TRACK = Format("track", "passdown")  # not a Striatum brief, of which only one may be current
 
 
 def byline(document: Document) -> str:

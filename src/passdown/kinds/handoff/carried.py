@@ -9,6 +9,7 @@ from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.handoff.artifact import text_field
 from passdown.kinds.handoff.brief_body import Body
+from passdown.kinds.handoff.layout import current_path
 from passdown.store.store import Store
 
 _MOST_BRIEFS = 500
@@ -40,7 +41,9 @@ def _chain(id: str, store: Store) -> Iterator[Record]:
     seen: set[str] = set()
     while id and id not in seen and len(seen) < _MOST_BRIEFS:
         seen.add(id)
-        for record in [record for record in store.index.get(id) if record.retired][:1]:
+        for record in [
+            record for record in store.index.get(id) if record.path != current_path(store)
+        ][:1]:
             yield record
             id = text_field(record.fields, "supersedes")
 

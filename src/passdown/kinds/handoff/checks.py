@@ -11,6 +11,7 @@ from passdown.kinds.handoff.artifact import (
     BRIEF,
     NOTE,
     PLAN,
+    TRACK,
     Format,
     comparison_key,
     text_field,
@@ -36,12 +37,12 @@ _TOLERATED = {"retrieval_priority": ("medium", "normal"), "state": ("planned", "
 
 def check_file(format: Format, document: Document, store: Store) -> Iterator[Problem]:
     if not document.has_front_matter:
-        report = error if format in (BRIEF, NOTE) else warning
+        report = error if format in (BRIEF, NOTE, TRACK) else warning
         hint = f'Start it with a `---` block that has artifact_kind: "{format.name}".'
         yield report(document.path, 1, "no-front-matter", "it has no front matter", hint)
         return
     yield from _check_schema(format, document)
-    if format is BRIEF:
+    if format in (BRIEF, TRACK):
         yield from _check_brief(document, store)
     elif format is PLAN:
         yield from _check_plan(document)
@@ -138,6 +139,9 @@ def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[
         ):  # a merge may give it another name
             message = f"an archived brief was {'changed' if after else 'deleted'}"
             hint = "Restore it; archives never change."
+            if TRACK.holds(path, store):
+                message = message.replace("an archived", "a track's")
+                hint = "Restore it, and run `passdown handoff`, which adds the track's next brief."
             yield error(path, 1, "archive-changed", message, hint)
         return
     id = str(before.fields.get("brief_id"))

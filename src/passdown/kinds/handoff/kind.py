@@ -95,7 +95,9 @@ class BriefKind(Artifact):
         return Place(store.settings.root, "BRIEF.md"), Place(archive_folder(store), deep=True)
 
     def aliases(self, store: Store) -> dict[str, tuple[str, str]]:
-        return {"brief": (current_path(store), "The current state, next actions and hazards.")}
+        from passdown.kinds.handoff.priming import path_here
+
+        return {"brief": (path_here(store), "The current state, next actions and hazards.")}
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         current = document.path == current_path(store)
@@ -173,9 +175,9 @@ class BriefKind(Artifact):
             renew_if_archived(change)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        from passdown.kinds.handoff import priming
+        from passdown.kinds.handoff import track_reading
 
-        return priming.brief_parts(store)
+        return track_reading.parts(store)
 
     def topic(self, store: Store) -> str:
         from passdown.kinds.handoff import priming

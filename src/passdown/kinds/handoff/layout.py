@@ -25,6 +25,10 @@ def archive_folder(store: Store) -> str:
     return store.settings.folder("briefs")
 
 
+def tracks_folder(store: Store) -> str:
+    return store.settings.folder("tracks")
+
+
 def index_path(store: Store) -> str:
     return join(store.settings.root, "INDEX.md")
 

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, markers, merge_documents
+from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import (
     archive,
     archives_of,
@@ -168,6 +169,8 @@ def _keep_later(
         change.notices.append(
             f"The sides' briefs differ. {id_of(later)} is current; see also {path}"
         )
+        if not tracks.enabled(store):
+            change.notices.append(tracks.SUGGESTION)
     shown = keys_of(later, *merged_briefs(change, sorted(merges - optional)))
     handed_on = _handed_on(change, later, inherited) | _handed_on(change, earlier, inherited)
     for id in optional:

@@ -9,8 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats.text import count, one_line
 from passdown.formats.times import parse_date
-from passdown.kinds.handoff import links
-from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, merged_records, text_field, text_list
+from passdown.kinds.handoff import links, tracks
+from passdown.kinds.handoff.artifact import (
+    BRIEF,
+    NOTE,
+    PLAN,
+    TRACK,
+    merged_records,
+    text_field,
+    text_list,
+)
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
 from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.kind import HEADLINE, WARNING, Part
@@ -27,13 +35,15 @@ _MOST_PLANS = 30
 def _outline(document: Document, store: Store) -> dict[str, Any]:
     """All that prime shows of a brief. Broken front matter or a bad byte hides no section."""
     from passdown.kinds.handoff import brief_body, carried
+    from passdown.kinds.handoff.hazards import by_key
 
     body = brief_body.of(document)
     try:
         fields = BRIEF.fields(document.salvaged())
     except InvalidError:
         fields = {}
-    errors = errors_in(BRIEF.problems(document, store))  # prime itself names those of the index
+    format = TRACK if TRACK.holds(document.path, store) else BRIEF
+    errors = errors_in(format.problems(document, store))  # prime itself names those of the index
     since, hazards = carried.trace(body, text_field(fields, "supersedes"), store)
     return {
         "since": since,
@@ -41,6 +51,7 @@ def _outline(document: Document, store: Store) -> dict[str, Any]:
         "links": text_list(fields, "scope_links"),
         "merges": text_list(fields, "merges"),
         "items": {role: body.items(role) for role in brief_body.HEADINGS} | {"hazards": hazards},
+        "hazards": by_key(body),
         "others": [f"**{title}**\n{text}" for title, text in body.others if text],
         "errors": [str(problem) for problem in errors if problem not in store.index.problems()],
     }
@@ -52,6 +63,27 @@ def outline(path: str, store: Store) -> dict[str, Any] | None:
         return None
     stamp = document.data.hex()  # the bytes themselves: a hash would cost more to import
     return store.index.cached(path, stamp, lambda: _outline(document, store))
+
+
+def readable_outline(path: str, store: Store) -> dict[str, Any] | None:
+    try:
+        return outline(path, store)
+    except PassdownError:
+        return None
+
+
+def _here(store: Store) -> dict[str, Any] | None:
+    """The outline of the brief that a handoff here would follow."""
+    return readable_outline(path_here(store), store)
+
+
+def path_here(store: Store) -> str:
+    chain = tracks.open_here(store)
+    return chain.lead.path if chain else current_path(store)
+
+
+def merged_briefs(brief: dict[str, Any], store: Store) -> dict[str, Record]:
+    return {record.path: record for id in brief["merges"] for record in merged_records(store, id)}
 
 
 class Age(NamedTuple):
@@ -81,7 +113,8 @@ def brief_age(id: str, path: str, store: Store) -> Age:
         return f"{count(int(git.ask('rev-list', '--count', f'{last}..{head}') or 0), 'commit')} old"
 
     stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return Age(days, store.index.cached("brief age", stamp, commits))
+    name = "brief age" if path == current_path(store) else "track age"
+    return Age(days, store.index.cached(name, f"{stamp} {id!a}", commits))
 
 
 def brief_parts(store: Store) -> Iterator[Part]:
@@ -93,20 +126,27 @@ def brief_parts(store: Store) -> Iterator[Part]:
         brief, trouble = None, f"The brief cannot be read: {fault.message}"
     if brief is None:
         yield Part("warnings", "", [trouble], WARNING)
-        yield from _plans([], store)
+        yield from _plans((_here(store) or {}).get("links", []), store)
         return
-    more = f"passdown show {path}"
     age = brief_age(brief["id"], path, store)
     yield Part("brief", "", [f"Brief {brief['id'] or path}: {age}."], HEADLINE)
     faults = [f"The brief is invalid: {fault}" for fault in brief["errors"][:3]]
-    merged = {id: merged_records(store, id) for id in brief["merges"]}
     faults += [
         f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
-        for id, records in merged.items()
-        if not records
+        for id in brief["merges"]
+        if not merged_records(store, id)
     ]
     yield Part("warnings", "", faults, WARNING, "passdown check")
-    others = {record.path: record for records in merged.values() for record in records}
+    yield from section_parts(brief, path, merged_briefs(brief, store), store)
+    yield from _plans([*(_here(store) or brief)["links"], *brief["links"]], store)
+
+
+def section_parts(
+    brief: dict[str, Any], path: str, others: dict[str, Record], store: Store
+) -> Iterator[Part]:
+    """A brief's sections, with what is urgent in the others that were merged into it."""
+    more = f"passdown show {path}"
+    merged = {r.id for r in others.values() if r.id in brief["merges"] or r.kind == TRACK.name}
 
     def section(role: str, title: str, priority: int) -> Part:
         since = brief["since"].get(role)
@@ -125,13 +165,12 @@ def brief_parts(store: Store) -> Iterator[Part]:
             part = Part(f"merged_{role}", heading, extra, priority, f"passdown show {other.id}")
             yield part._replace(essential=role == "hazards")
     yield section("state", "State", 10)
-    yield from _plans(brief["links"], store)
     yield section("pointers", "Pointers", 60)
     yield Part("other_sections", "Also in the brief", brief["others"], 70, more)
 
 
 def _plans(named: list[str], store: Store) -> Iterator[Part]:
-    valid = [link for link in named if links.is_valid(link, store)]
+    valid = [link for link in dict.fromkeys(named) if links.is_valid(link, store)]
     items = []
     for link in valid:
         plans = [
@@ -175,10 +214,7 @@ def note_parts(store: Store) -> list[Part]:
 
 
 def topic(store: Store) -> str:
-    try:
-        brief = outline(current_path(store), store)
-    except PassdownError:
-        return ""
+    brief = _here(store)
     return " ".join(item.lstrip("0123456789") for item in brief["items"]["next"]) if brief else ""
 
 
@@ -192,11 +228,8 @@ def cold_start(store: Store) -> Iterator[str]:
         path = store.tree.resolve(name) if store.tree.is_file(name) else ""
         if path == name or (path.endswith(".md") and not store.git.ignored([path])):
             yield path
-    yield current_path(store)
-    try:
-        brief = outline(current_path(store), store)
-    except PassdownError:
-        return
-    for link in brief["links"] if brief else ():
-        if links.is_readable(link, store):
-            yield links.target(link, store)
+    for path in dict.fromkeys([path_here(store), current_path(store)]):
+        yield path
+        for link in (readable_outline(path, store) or {}).get("links", ()):
+            if links.is_readable(link, store):
+                yield links.target(link, store)

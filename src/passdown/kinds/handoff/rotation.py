@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from passdown.kinds.handoff.given import as_state, listed, split_state, unquoted
 from passdown.kinds.handoff.hazards import dropped, hazard_key
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
 from passdown.problems import ConflictError, InvalidError, UsageError
-from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.change import Change, Written
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
 
@@ -30,6 +31,7 @@ _PRIME_FRAME = 700  # bytes that prime needs for its heading, warnings and last 
 class Handoff(Written):
     supersedes: str | None
     archive: str | None
+    track: str | None = None
 
 
 class Request(NamedTuple):
@@ -48,23 +50,28 @@ class Request(NamedTuple):
     budget_lines: int | None = None
 
 
-def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
-    with store.change("Hand off", options) as change:
-        id, supersedes, archived = rotate(change, request)
-        change.summary = f"Hand off {id}"
-    outcome = change.outcome(id, current_path(store))
-    return Handoff(**outcome, supersedes=supersedes, archive=archived)
+class Target(NamedTuple):
+    """Which brief is written, the project's or a track's, and what it takes over from others."""
+
+    path: str
+    title: str
+    header: dict[str, Any]  # the fields that neither the old brief nor a given file may set
+    merged: Mapping[str, Body]  # by path
+    hazards: list[str]
+
+
+def refuse_unexpected(request: Request, id: str) -> None:
+    if request.expect not in (None, id):
+        raise ConflictError(
+            f"the current brief is {id or 'missing'}, not {request.expect}",
+            "Another run handed off first. Read `passdown prime`, then hand off again.",
+        )
 
 
 def rotate(change: Change, request: Request) -> tuple[str, str | None, str | None]:
     """Returns the new brief's id, and the old one's id and archive."""
     old = change.read(current_path(change.store))
-    old_id = archive.id_of(old) if old and request.expect is not None else ""
-    if request.expect not in (None, old_id):
-        raise ConflictError(
-            f"the current brief is {old_id or 'missing'}, not {request.expect}",
-            "Another run handed off first. Read `passdown prime`, then hand off again.",
-        )
+    refuse_unexpected(request, archive.id_of(old) if old and request.expect is not None else "")
     archive.restore_merged(change)
     supersedes, archived = archive.archive(change, old) if old else (None, None)
     if old and old.data.strip() and not BRIEF.claims(old):
@@ -78,40 +85,58 @@ def rotate(change: Change, request: Request) -> tuple[str, str | None, str | Non
 
 
 def write(change: Change, request: Request, old: Document | None, supersedes: str | None) -> str:
-    path = current_path(change.store)
-    old_fields, old_body = _salvage(old)
+    """Write the project's brief, and return its id."""
+    given = given_file(change, request)
+    id = _id(change, request.slug, BRIEF.fields(given).get("brief_id"), supersedes)
+    header = BRIEF.header(brief_id=id, supersedes=supersedes, status="current")
+    merged, hazards = _merged(change, _salvage(old)[0]), carried_hazards(change, old)
+    target = Target(current_path(change.store), TITLE, header, merged, hazards)
+    compose(change, request, given, old, target)
+    return id
+
+
+def carried_hazards(change: Change, brief: Document | None) -> list[str]:
+    """The hazards of the project's brief, and of those that it merged."""
+    fields, body = _salvage(brief)
+    return [h for each in (body, *_merged(change, fields).values()) for h in each.items("hazards")]
+
+
+def given_file(change: Change, request: Request) -> Document:
     given = Document.from_text("the new brief", unquoted(request.text or "", change.notices))
     if request.text is not None and not given.text.strip():
         raise UsageError("the new brief is empty", "Give it some text, or use --state.")
     if request.text is not None and request.state is not None:
         raise UsageError("a whole brief and a state were both given", "Use --file or --state.")
+    return given
+
+
+def compose(
+    change: Change, request: Request, given: Document, old: Document | None, target: Target
+) -> None:
+    """Write the target from what was given and what carries over from the old brief."""
+    path, (old_fields, old_body) = target.path, _salvage(old)
     carried = {k: v for k, v in old_fields.items() if k not in ("author", "merges")}
     fields = carried | BRIEF.fields(given)
     budget, priority = fields.get("context_budget_lines"), fields.get("retrieval_priority")
-    own = BRIEF.header(
-        brief_id=_id(change, request.slug, BRIEF.fields(given).get("brief_id"), supersedes),
-        supersedes=supersedes,
-        scope_links=_links(change, request.links, BRIEF.fields(given), old_fields),
-        context_budget_lines=budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET,
-        retrieval_priority=priority if str(priority) in PRIORITY_WEIGHTS else "high",
-        status="current",
-    )
+    own = {key: value for key, value in target.header.items() if key != "status"} | {
+        "scope_links": _links(change, request.links, BRIEF.fields(given), old_fields),
+        "context_budget_lines": budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET,
+        "retrieval_priority": priority if str(priority) in PRIORITY_WEIGHTS else "high",
+        "status": target.header["status"],
+    }
     if request.budget_lines is not None:
         own["context_budget_lines"] = request.budget_lines
     fields.pop("merges", None)
-    merged = _merged(change, old_fields)
-    hazards = [item for each in (old_body, *merged.values()) for item in each.items("hazards")]
-    body = _body(change, request, trim(given.body), old_body, hazards)
+    body = _body(change, request, trim(given.body), old_body, target)
     new = Document.new(path, own | fields | own, body)
     if len(new.body_lines) - 1 == own["context_budget_lines"]:
         # The blank line that formatters want above the byline is not worth a refusal.
         tight = re.sub(r"\A(# .*\n)\n(?=author: )", r"\1", body)
         new = Document.new(path, own | fields | own, tight)
     if old and archive.is_readable(old):
-        new = old.with_text(with_newline(new.text, old.newline))
-    _review(change, new, old_body, merged)
+        new = old.with_text(with_newline(new.text, old.newline)).at(path)
+    _review(change, new, old_body, target.merged)
     change.put(new)
-    return str(own["brief_id"])
 
 
 def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
@@ -146,11 +171,14 @@ def _id(change: Change, slug: str | None, given: object, supersedes: str | None)
     return _new_id(store, None, supersedes)
 
 
+def timed_name(now: datetime, random: int) -> str:
+    """The time to the millisecond, so that ids alone tell the later brief, and random digits."""
+    return f"{now:%H%M%S}-{now.microsecond // 1000:03x}{names.random_suffix(random)}"
+
+
 def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
     now = store.now()
-    # With the millisecond, a merge can tell from two ids alone which brief is the later.
-    timed = f"{now:%H%M%S}-{now.microsecond // 1000:03x}{names.random_suffix(3)}"
-    name = names.slug(slug) if slug else timed
+    name = names.slug(slug) if slug else timed_name(now, 3)
     ids = (f"brief_{now:%Y-%m-%d}_{name}" + (f"-{n}" if n > 1 else "") for n in count(1))
     return next(id for id in ids if id != supersedes and not _was_used(store, id))
 
@@ -204,8 +232,8 @@ def _unbulleted(item: str) -> str:
     return trim(item) if "\n" in item.strip() else re.sub(r"^([-*]|\d\.) +", "", item.strip())
 
 
-def _body(change: Change, request: Request, given: str, old: Body, hazards: list[str]) -> str:
-    given = with_prohibitions(given)
+def _body(change: Change, request: Request, given: str, old: Body, target: Target) -> str:
+    given, hazards = with_prohibitions(given), target.hazards
     store, known = change.store, [*hazards, *brief_body.parse(given).items("hazards")]
     remains = dropped(known, request.drop_hazards, change.notices)
     for hazard, rest in remains.items():
@@ -230,9 +258,9 @@ def _body(change: Change, request: Request, given: str, old: Body, hazards: list
         add = markdown.append_to_section if present else markdown.replace_section
         given = add(given, parsed.sections["hazards"][-1], texts["hazards"])
     if any(section.start == 0 for found in parsed.sections.values() for section in found):
-        body = f"{opening(TITLE, store.author)}\n\n{given}"  # its first heading is no title
+        body = f"{opening(target.title, store.author)}\n\n{given}"  # its first heading is no title
     else:
-        body = with_byline(trim(given), TITLE, store.author)
+        body = with_byline(trim(given), target.title, store.author)
     for role in HEADINGS:
         if role not in parsed.sections:
             text = texts.get(role, old.texts.get(role, ""))
@@ -240,7 +268,7 @@ def _body(change: Change, request: Request, given: str, old: Body, hazards: list
     return body
 
 
-def _to_do(body: Body) -> list[str]:
+def to_do(body: Body) -> list[str]:
     return [markdown.item_text(item) for item in (*body.items("blockers"), *body.items("next"))]
 
 
@@ -261,8 +289,8 @@ def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]
             "Add what must last with --hazard or `passdown remember`."
         )
     for path, other in merged.items():
-        known = set(map(hazard_key, [*_to_do(old), *_to_do(body)]))
-        if left := [one_line(item, 60) for item in _to_do(other) if hazard_key(item) not in known]:
+        known = set(map(hazard_key, [*to_do(old), *to_do(body)]))
+        if left := [one_line(item, 60) for item in to_do(other) if hazard_key(item) not in known]:
             change.notices.append(
                 f"These blockers and next actions stay behind in {path}: {'; '.join(left[:6])}"
             )

@@ -4,7 +4,7 @@ from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import with_block
 from passdown.kinds.handoff import brief_body, derived, rotation
-from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT
+from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK
 from passdown.kinds.handoff.layout import current_path, day_of, index_path
 from passdown.problems import InvalidError, PassdownError, invalid
 from passdown.store.change import Change
@@ -13,7 +13,7 @@ from passdown.worktree.tree import is_within, join
 
 SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"
-_OWN_KINDS = {BRIEF.name, PLAN.name, NOTE.name, REPORT.name, "page"}
+_OWN_KINDS = {BRIEF.name, PLAN.name, NOTE.name, REPORT.name, TRACK.name, "page"}
 _SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
 INSTRUCTIONS = """\
 ## Memory

@@ -15,7 +15,7 @@ from passdown.kinds.handoff.archive import (
     predecessors,
     twin_of,
 )
-from passdown.kinds.handoff.artifact import BRIEF, comparison_key, text_field, text_list
+from passdown.kinds.handoff.artifact import BRIEF, TRACK, comparison_key, text_field, text_list
 from passdown.kinds.handoff.layout import archive_folder, current_path, index_path
 from passdown.problems import InvalidError
 from passdown.store.change import Change
@@ -23,6 +23,7 @@ from passdown.worktree.journal import Edit
 from passdown.worktree.tree import is_within
 
 _NOT_CARRIED = {"author", "brief_id", "context_budget_lines", "merges", "status", "supersedes"}
+_NOT_CARRIED |= {"track", "branch"}
 
 
 class _Difference:
@@ -45,7 +46,7 @@ class _Difference:
             if key not in {*_NOT_CARRIED, *BRIEF.header()} and before.get(key) != value
         }
 
-    def pass_merge(self, winner: Document) -> None:
+    def pass_merge(self, winner: Document | None) -> None:
         """A brief that won a merge holds only its own text, and hands on only hazards."""
         self.added -= hazards.keys_of(winner)
         self.sections, self.fields = {}, {}
@@ -72,6 +73,8 @@ class _Difference:
 def _hazards(change: Change, brief: Document | None) -> dict[str, str]:
     """All that the next handoff carries on: the brief's hazards, and those of what it merges."""
     briefs = [brief, *merged_briefs(change, text_list(brief.fields, "merges"))] if brief else []
+    if brief and TRACK.claims(brief):  # it has taken in those of what it merges already
+        briefs = [brief]
     return {hazards.hazard_key(h): h for b in briefs for h in brief_body.of(b).items("hazards")}
 
 
@@ -124,6 +127,25 @@ def edits_to_undo(change: Change, edits: list[Edit]) -> list[Edit]:
     return edits
 
 
+def track_edits_to_undo(change: Change, edits: list[Edit]) -> list[Edit]:
+    """The write's edits, with each brief that it added to a track taken out of that chain."""
+    if not any(TRACK.holds(edit.path, change.store) for edit in edits):
+        return edits
+    found: dict[str, Edit] = {}
+    for edit in edits:
+        is_added = edit.before is None and TRACK.holds(edit.path, change.store)
+        found[edit.path] = edit
+        if is_added and (own := change.read(edit.path)):
+            with suppress(InvalidError):
+                later = change.store.index.replacements(TRACK.name, id_of(own), own.path)
+                briefs = [brief for record in later if (brief := change.read(record.path))]
+                superseded = {id for brief in briefs for id in predecessors(brief)}
+                heads = [brief for brief in briefs if id_of(brief) not in superseded]
+                for line in [descent(change, head, id_of(own)) for head in heads] or [[]]:
+                    found |= {e.path: e for e in _without(change, own, line)}
+    return list(found.values())
+
+
 def _without(change: Change, withdrawn: Document, line: list[Document]) -> list[Edit]:
     """Edits whose reversal deletes an archive, and mends each brief in the line after it."""
     previous, id = _previous(change, withdrawn), id_of(withdrawn)
@@ -136,8 +158,9 @@ def _without(change: Change, withdrawn: Document, line: list[Document]) -> list[
             if parent == id:
                 mended = mended.with_fields({"supersedes": previous_id})
         else:
-            difference.pass_merge(brief)
-            mended = _unmerged(change, brief, withdrawn) if parent == id else brief
+            difference.pass_merge(_previous(change, brief) if TRACK.claims(brief) else brief)
+            mended = difference.take_from(brief) if TRACK.claims(brief) else brief
+            mended = _unmerged(change, mended, withdrawn) if parent == id else mended
         edits.append(Edit(brief.path, mended.data, brief.data))
         parent = id_of(brief)
     return edits

@@ -7,6 +7,7 @@ from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
 from passdown.index.records import Record
+from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import id_of
 from passdown.kinds.handoff.artifact import (
     NOTE,
@@ -42,6 +43,9 @@ def worktree_slug(store: Store) -> str:
     host = os.environ.get("COMPUTERNAME", "") if sys.platform == "win32" else os.uname().nodename
     root, branch = store.tree.root, store.git.branch()
     line = branch or _detachment(store.git)
+    if branch and tracks.chosen(store):
+        # A committed file must not grow: after a squash merge, git would see two files of one name.
+        line += f" {store.git.head()}"
     place = names.short_hash(f"{host} {root} {os.stat(root).st_ino} {line}")
     return f"{names.words(branch, 30) or 'work'}-{place}"
 

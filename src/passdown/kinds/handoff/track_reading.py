@@ -1,0 +1,187 @@
+"""The tracks in `prime` and in lists, and the hazards that are in force beside a brief's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from passdown.formats.text import at_most, count, one_line
+from passdown.formats.times import parse_date
+from passdown.kinds.handoff import elsewhere, priming, tracks
+from passdown.kinds.handoff.artifact import TRACK
+from passdown.kinds.handoff.layout import current_path
+from passdown.store.kind import HEADLINE, WARNING, Part
+from passdown.values import Value
+
+if TYPE_CHECKING:
+    from passdown.kinds.handoff.tracks import Chain
+    from passdown.store.store import Store
+
+_ALL_HAZARDS, _ALL_TRACKS = "passdown track hazards", "passdown track list"
+_ORIGINS = {  # with the title and priority in prime
+    "track": ("Hazards of other tracks", 6),
+    "closed track": ("Hazards of closed tracks", 6),
+    "worktree": ("Hazards in other worktrees, not merged here", 7),
+}
+
+
+class Track(Value):
+    """One track. `landed` says that it is open and its latest brief reached the default branch."""
+
+    name: str
+    status: str  # open or closed
+    state: str  # the first paragraph of its State
+    age_days: int
+    landed: bool
+    current: bool  # a handoff here goes to it
+    hazards: int
+    id: str
+    path: str
+    author: str
+
+
+class Hazard(Value):
+    origin: str  # project, track, closed track or worktree
+    name: str  # of the track, or of the worktree's branch
+    text: str
+
+
+def listed(store: Store, chains: list[Chain]) -> list[Track]:
+    landed, here, today = tracks.landed(chains, store), tracks.chosen(store), store.now().date()
+    return [
+        Track(
+            chain.name,
+            "open" if chain.is_open else "closed",
+            chain.lead.data["state"],
+            max((today - (parse_date(chain.lead.date) or today)).days, 0),
+            chain.name in landed,
+            chain.name == here,
+            len(tracks.hazards(chain, store)),
+            chain.lead.id,
+            chain.lead.path,
+            chain.lead.author,
+        )
+        for chain in chains
+    ]
+
+
+def _project_hazards(store: Store) -> dict[str, str]:
+    brief = priming.readable_outline(current_path(store), store)
+    merged = priming.merged_briefs(brief, store) if brief else {}
+    briefs = [brief, *(priming.readable_outline(path, store) for path in merged)]
+    return {key: item for each in briefs if each for key, item in each["hazards"].items()}
+
+
+def _beside(
+    store: Store, chains: Iterable[Chain], shown: set[str]
+) -> Iterator[tuple[str, str, str]]:
+    """The origin, name and item of each hazard of these tracks and of other worktrees, once."""
+    held = [
+        ("track" if chain.is_open else "closed track", chain.name, tracks.hazards(chain, store))
+        for chain in chains
+    ]
+    for path in dict.fromkeys(problem.path for problem in store.index.problems()):
+        if TRACK.holds(path, store) and (broken := priming.readable_outline(path, store)):
+            held.append(("track", path, broken["hazards"]))
+    held += [("worktree", *found) for found in elsewhere.hazards(store)]
+    for origin, name, hazards in held:
+        yield from ((origin, name, hazards[key]) for key in reversed(hazards) if key not in shown)
+        shown.update(hazards)
+
+
+def in_force(store: Store) -> list[Hazard]:
+    from passdown.formats.markdown import item_text
+
+    project = _project_hazards(store)
+    found = [("project", "", item) for item in project.values()]
+    found += _beside(store, tracks.every(store), set(project))
+    return [Hazard(origin, name, item_text(item)) for origin, name, item in found]
+
+
+def parts(store: Store) -> Iterator[Part]:
+    """The chosen track, the project's brief, and then what other tracks and worktrees add."""
+    name, chains = tracks.chosen(store), tracks.every(store)
+    own = tracks.open_here(store)
+    others = [chain for chain in chains if not (own and chain.name == own.name)]
+    project = _project_hazards(store)
+    held = tracks.hazards(own, store) if own else {}
+    beside = list(_beside(store, others, {*project, *held}))
+    if own:
+        yield from _own_parts(own, [held[key] for key in held if key not in project], store)
+    elif name or name is None:
+        yield _no_brief(name, store)
+    for part in priming.brief_parts(store):
+        if name and part.priority == WARNING and not store.tree.exists(current_path(store)):
+            continue  # a handoff here would not make the project's brief
+        part = _of_project(part) if own else part
+        # Urgent, so that others' hazards cannot crowd out the whole state.
+        yield part._replace(priority=9) if beside and part.name == "state" else part
+    for origin, (title, priority) in _ORIGINS.items():
+        items = [_labelled(label, item) for source, label, item in beside if source == origin]
+        key = f"{origin.replace(' ', '_')}_hazards"
+        yield Part(key, title, items, priority, _ALL_HAZARDS, essential=True)
+    yield from _other_tracks(listed(store, [c for c in others if c.is_open]), name == "")
+
+
+def _no_brief(name: str | None, store: Store) -> Part:
+    if name is None:
+        line = "HEAD is detached: hand off with --track NAME."
+    elif tracks.find(store, name):
+        line = f"Track {name} is closed. A handoff reopens it."
+    else:
+        typed = tracks.alike(store, name) if store.context.track else ""
+        line = f"Track {name} has no brief yet. {typed}A handoff starts it."
+    return Part("track", "", [line], HEADLINE)
+
+
+def _own_parts(chain: Chain, hazards: list[str], store: Store) -> Iterator[Part]:
+    lead = chain.lead
+    if not (brief := priming.outline(lead.path, store)):
+        return
+    age = priming.brief_age(lead.id, lead.path, store)
+    yield Part("track", "", [f"Track {chain.name}, brief {lead.id}: {age}."], HEADLINE)
+    faults = [f"The track's brief is invalid: {fault}" for fault in brief["errors"][:3]]
+    yield Part("warnings", "", faults, WARNING, "passdown check")
+    newest_first = {item: place for place, item in enumerate(brief["items"]["hazards"])}
+    hazards.sort(key=lambda item: newest_first.get(item, -1))
+    merged = {head.path: head for head in chain.heads[1:] if head.status != "closed"}
+    for part in priming.section_parts(brief, lead.path, merged, store):
+        if part.name == "hazards":
+            part = part._replace(items=hazards)
+        if part.name != "merged_hazards":
+            priority = {"state": 5, "pointers": 8, "other_sections": 9}.get(part.name)
+            yield part._replace(name=f"own_{part.name}", priority=priority or part.priority)
+
+
+def _of_project(part: Part) -> Part:
+    """A part of the project's brief, as it reads after a track's own."""
+    if part.name == "brief":
+        return part._replace(items=[f"Project b{part.items[0][1:]}"])
+    role = part.name.removeprefix("merged_")
+    if role not in ("hazards", "blockers", "next", "state", "pointers", "other_sections"):
+        return part
+    title = f"Project: {part.title[0].lower()}{part.title[1:]}"
+    return part._replace(title=title, priority=9 if role in ("blockers", "next") else part.priority)
+
+
+def _labelled(name: str, item: str) -> str:
+    if item[:2] in ("- ", "* ", "+ "):
+        return f"- [{name}] {item[2:]}"
+    gap = "\n" if "\n" in item else " "  # a table or a fence starts on a line of its own
+    return f"- [{name}]{gap}{item}".replace("\n", "\n  ")
+
+
+def age_text(track: Track) -> str:
+    return f"{count(track.age_days, 'day')} old" if track.age_days else "today"
+
+
+def _other_tracks(others: list[Track], on_default: bool) -> Iterator[Part]:
+    if on_default and (landed := [track.name for track in others if track.landed]):
+        names = ", ".join(at_most(landed, 8))
+        line = f"Landed, and can be closed with `passdown track close NAME`: {names}."
+        yield Part("landed_tracks", "", [one_line(line, 500)], HEADLINE, _ALL_TRACKS)
+    lines = [
+        f"- {t.name} ({age_text(t)}{', landed' * t.landed}): {one_line(t.state, 80)}".rstrip(": ")
+        for t in others
+    ]
+    yield Part("tracks", "Other tracks", lines, 25, _ALL_TRACKS, reserve=1500)

@@ -1,0 +1,225 @@
+import random
+
+import pytest
+
+from passdown import ConflictError, InvalidError, NotFoundError, UsageError
+from tests.support import BRIEF, Repo
+
+
+@pytest.fixture
+def main(tmp_path):
+    repo = Repo.create(tmp_path / "main")
+    repo.git("checkout", "-qB", "main")
+    repo.memory.init(tracks=True)
+    repo.memory.handoff(state="Version 1 is out.", next=["Plan 2."], hazards=["Never log tokens."])
+    repo.git("config", "--remove-section", "merge.passdown")
+    repo.commit()
+    return repo
+
+
+def worktree(main, branch, start="main"):
+    root = main.root.parent / f"tree-{len(list(main.root.parent.iterdir()))}"
+    main.git("worktree", "add", "-q", "-b", branch, str(root), start)
+    return Repo(root)
+
+
+def hand_off(repo, run=None, **given):
+    repo.wait(minutes=1)
+    done = repo.open(run=run).handoff(**given)
+    repo.commit()
+    return done
+
+
+def squash(main, branch):
+    main.git("merge", "--squash", branch)
+    main.commit()
+
+
+def in_force(repo):
+    return {h.text for h in repo.memory.track.hazards() if h.origin != "worktree"}
+
+
+def test_a_branch_hands_off_to_one_new_file_and_carries_over(main):
+    main.git("checkout", "-qb", "feature/login")
+    first = hand_off(main, state="Form done.", next=["Add logout."], hazards=["Keep the salt."])
+    second = hand_off(main, state="Logout done.", expect=first.id)
+    assert (second.paths, second.supersedes) == ([second.path], first.id)
+    assert second.track == "feature/login"
+    text = main.memory.prime().text
+    for line in ("Logout done.", "Add logout.", "Keep the salt.", "Never log tokens.", "Plan 2."):
+        assert text.count(line) == 1
+    assert "Form done." not in text
+    assert main.memory.show("brief").id == second.id
+    assert [hit.id for hit in main.memory.search("salt")] == [second.id]
+    assert main.problems(since="main") == []
+    with pytest.raises(ConflictError):
+        main.memory.handoff(expect=first.id)
+    with pytest.raises(InvalidError, match="track's brief"):
+        main.memory.edit("brief", section="State", text="Rewritten.")
+
+
+def test_eight_worktrees_land_in_any_way_and_order_without_a_conflict(main):
+    trees = {f"work/{n}": worktree(main, f"work/{n}") for n in range(8)}
+    wanted = {"Never log tokens."}
+    for name, tree in trees.items():
+        for turn in range(3):
+            tree.memory.note(f"Turn {turn}.")
+            hand_off(tree, state=f"Turn {turn}.", hazards=[f"Mind {name} at {turn}."])
+            wanted.add(f"Mind {name} at {turn}.")
+    for n, name in enumerate(random.Random(18).sample(sorted(trees), 8)):
+        if n % 3 == 0:
+            squash(main, name)
+            continue
+        if n % 3 == 1:
+            trees[name].git("rebase", "main")
+        main.git("merge", "--no-edit", name)
+    assert main.problems() == []
+    assert in_force(main) == wanted
+    text = main.memory.prime().text
+    assert all(text.count(hazard) == 1 for hazard in wanted)
+    assert "can be closed" in text
+    assert [track.landed for track in main.memory.track.list()] == [True] * 8
+
+
+def test_a_branch_goes_on_after_a_squash_while_main_closes_its_track(main):
+    tree = worktree(main, "pay")
+    tree.memory.note("Before.")
+    hand_off(tree, next=["Add refunds."], hazards=["Old.", "Outdated."])
+    squash(main, "pay")
+    closed = main.memory.track.close("pay")
+    main.commit()
+    assert (closed.left, closed.paths) == (["Add refunds."], [closed.path])
+    assert main.memory.track.list() == []
+    assert "[pay] Old." in main.memory.prime().text
+    tree.memory.note("After.")
+    hand_off(tree, hazards=["New."], drop_hazards=["Outdated."])
+    squash(main, "pay")
+    assert in_force(main) == {"Never log tokens.", "Old.", "New."}
+    assert [track.status for track in main.memory.track.list()] == ["open"]
+    assert main.problems() == []
+
+
+def test_a_name_used_again_in_two_clones_keeps_every_hazard(main):
+    hand_off(main, track="fix", state="First use.", hazards=["One."])
+    main.memory.track.close("fix")
+    main.commit()
+    for n, tree in enumerate([worktree(main, "a"), worktree(main, "b")]):
+        tree.wait(hours=n + 1)
+        hand_off(tree, track="fix", next=[f"Step {n}."], hazards=[f"From {n}."])
+        assert "First use." not in tree.memory.prime(track="fix").text
+    squash(main, "a"), squash(main, "b")
+    text = main.memory.prime(track="fix").text
+    assert all(text.count(s) == 1 for s in ("One.", "From 0.", "From 1.", "Step 0.", "Step 1."))
+    assert main.problems() == []
+    done = hand_off(main, track="fix")
+    assert all(s in main.read(done.path) for s in ("One.", "From 0.", "From 1."))
+
+
+def test_names_that_look_alike_and_stacked_branches_are_tracks_of_their_own(main):
+    for name in ("a/b", "a-b", "A/B", "../é", "123"):
+        hand_off(main, track=name, state=f"Of {name}")
+    assert {t.name: t.state for t in main.memory.track.list()} == {
+        name: f"Of {name}" for name in ("a/b", "a-b", "A/B", "../é", "123")
+    }
+    assert not any(track.landed for track in main.memory.track.list())
+    lower = worktree(main, "lower")
+    hand_off(lower, state="Lower.", hazards=["Low."])
+    upper = worktree(main, "upper", "lower")
+    assert hand_off(upper, expect=main.memory.brief().brief_id).supersedes is None
+    assert "[lower] Low." in upper.memory.prime().text
+    hand_off(lower, state="Lower again.")
+    squash(main, "lower"), squash(main, "upper")
+    with pytest.raises(NotFoundError, match="no track"):
+        main.memory.track.close("uper")
+
+
+def test_only_a_closed_tracks_hazard_can_be_dropped_from_elsewhere(main):
+    hand_off(main, track="db", hazards=["Lock the table.", "Back up first.", "Stay."])
+    one = worktree(main, "one")
+    for words, owner in (("tokens", "--track main"), ("Lock", "--track db")):
+        with pytest.raises(NotFoundError) as refusal:
+            one.memory.handoff(drop_hazards=[words])
+        assert owner in refusal.value.hint
+    main.memory.track.close("db")
+    main.commit()
+    hand_off(worktree(main, "two"), drop_hazards=["Lock"])
+    hand_off(main, drop_hazards=["Back up"])
+    squash(main, "two")
+    assert in_force(main) == {"Never log tokens.", "Stay."}
+    assert [track.name for track in main.memory.track.list()] == ["two"]
+
+
+def test_other_worktrees_hazards_show_at_once_and_are_only_read(main):
+    tree, stale = worktree(main, "busy"), worktree(main, "stale")
+    tree.memory.handoff(hazards=["Port 5432 is shared."])
+    hand_off(main, drop_hazards=["tokens"], hazards=["Freeze on Friday."])
+    text = main.memory.prime().text
+    assert "- [busy] Port 5432 is shared." in text
+    assert "tokens" not in text
+    assert not (stale.root / ".passdown").exists()
+    assert "- [main] Freeze on Friday." in tree.memory.prime().text
+    tree.memory.handoff(drop_hazards=["5432"])
+    assert "5432" not in main.memory.prime().text
+
+
+def test_a_detached_head_needs_a_name_but_a_rebase_has_its_branch(main):
+    main.git("checkout", "-q", "--detach")
+    with pytest.raises(UsageError, match="detached"):
+        main.memory.handoff(state="Lost?")
+    assert "Version 1" in main.memory.prime().text
+    assert hand_off(main, run="nightly").track == "nightly"
+    assert hand_off(main, track="main").path == BRIEF
+    main.git("checkout", "-qb", "topic")
+    main.git("rebase", "--exec", "false", "main", check=False)
+    assert main.git("branch", "--show-current") == ""
+    assert main.memory.handoff(state="Rebasing.").track == "topic"
+
+
+@pytest.mark.parametrize("default", ["master", "production"])
+def test_the_first_branch_is_the_default_before_any_commit(tmp_path, default):
+    repo = Repo.create(tmp_path / "new")
+    repo.git("checkout", "-qB", default)
+    repo.memory.init(tracks=True)
+    assert hand_off(repo).path == BRIEF
+    assert repo.memory.init(tracks=True).paths == []
+    repo.git("checkout", "-qb", "next")
+    assert hand_off(repo).track == "next"
+
+
+def test_without_the_setting_a_branch_writes_the_projects_brief(main):
+    main.write("passdown.toml", "")
+    main.git("checkout", "-qb", "topic")
+    assert hand_off(main).path == BRIEF
+
+
+def test_undo_takes_a_run_out_of_a_track(main):
+    main.git("checkout", "-qb", "topic")
+    before = main.files()
+    hand_off(main, run="bad", state="Wrong.", hazards=["False."])
+    hand_off(main, run="good", next=["Go on."], hazards=["True."])
+    main.memory.undo(run="bad")
+    text = main.memory.prime().text
+    assert ("Wrong." in text, "False." in text, "True." in text) == (False, False, True)
+    assert main.problems() == []
+    main.memory.undo(run="good")
+    kept = {path for path in main.files() if "/tracks/" in path}
+    assert (kept, main.files()[BRIEF]) == (set(), before[BRIEF])
+
+
+def test_a_broken_track_file_hides_no_hazard(main):
+    done = hand_off(main, track="db", hazards=["Lock the table."])
+    main.replace(done.path, 'status: "open"', 'status: ["open')
+    assert "Lock the table." in main.memory.prime().text
+
+
+def test_twenty_tracks_fit_and_what_is_left_out_is_named(main):
+    for n in range(20):
+        hazards = [f"Hazard {k} of {n}: {'mind the gap, ' * 12}" for k in range(3)]
+        main.memory.handoff(track=f"t{n}", state=f"State of {n}.", next=["Go."], hazards=hazards)
+    primed = main.memory.prime(track="t3")
+    assert primed.bytes <= 9000
+    assert all(s in primed.text for s in ("State of 3.", "Hazard 2 of 3", "tokens", "Version 1"))
+    assert {"passdown track hazards", "passdown track list"} <= {
+        part["command"] for part in primed.omitted
+    }
+    assert main.run("track", "hazards").out.count("mind the gap,\n") == 60

@@ -96,6 +96,10 @@ restore {freeze}
 approve {freeze} --by human:ana
 asked = remember --global "Maybe." --set 'pending={{"action": "add"}}'
 reject --global {asked} --reason "No."
+handoff --track pay --state Begun --next "Add refunds." --hazard "Use the sandbox."
+track list
+track hazards
+track close pay
 """
 
 

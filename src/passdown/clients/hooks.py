@@ -30,6 +30,7 @@ def start(
     full: bool = False,
     topic: str = "",
     files: Sequence[str] = (),
+    track: str = "",
 ) -> Event | None:
     """The reply that loads the memory, or None for silence."""
     room = PROTOCOLS[client].cap - len(_LOADED)
@@ -40,7 +41,9 @@ def start(
         store = Store(open_context())
         if name in ("PreCompress", "BeforeAgent") and not _after_compression(event, store):
             return None
-        primed = Services(store.context).prime(budget=budget, full=full, topic=topic, files=files)
+        primed = Services(store.context).prime(
+            budget=budget, full=full, topic=topic, files=files, track=track
+        )
         with contextlib.suppress(OSError, PassdownError):
             source = event.get("source")
             if _watch(event, store, afresh=name != "BeforeAgent" and source != "compact"):

@@ -74,7 +74,7 @@ class Run:
             map(self._hands_off, self._touched(store.git.head(), started))
         ):
             return []
-        return [path for path in changed if not store.owner_of(path)]
+        return [path for path in changed if not store.is_own(path)]
 
     def _hands_off(self, path: str) -> bool:
         kind = self._store.kind_of(path)

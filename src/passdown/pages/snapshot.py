@@ -136,6 +136,6 @@ class Snapshot:
             f for entry, f in journal.Journal(self.store.tree).history() if entry.id == write.id
         )
         with suppress(journal.DamagedEntryError, StopIteration):
-            edits = journal.load(next(files))[1]
+            edits = [e for e in journal.load(next(files))[1] if e.path in write.paths]
             return {e.path: diff([e]) if self.store.owner_of(e.path) else None for e in edits}
         return {}

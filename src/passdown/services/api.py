@@ -258,7 +258,7 @@ class Services(Api):
         limit: int = 20,
         offset: int = 0,
     ) -> passdown.Log:
-        """List this worktree's writes, or show one as a diff."""
+        """List the writes to memory, or show one as a diff."""
         from passdown.services.history import log
 
         return log(self._store(), change, run, limit, offset)

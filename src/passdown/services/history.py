@@ -1,28 +1,20 @@
-"""`log` and `undo`: the journal's writes, and their reversal."""
+"""`log` and `undo`: the known writes, and their reversal."""
 
 from collections import Counter
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from passdown.formats.document import Document, conflict_markers
+from passdown.formats.document import conflict_markers
 from passdown.formats.limits import check_page, page
-from passdown.formats.merging import Merged, merge_text
-from passdown.formats.names import did_you_mean
-from passdown.problems import (
-    ConflictError,
-    InvalidError,
-    NotFoundError,
-    Problem,
-    StorageError,
-    UsageError,
-    error,
-)
+from passdown.problems import ConflictError, NotFoundError, UsageError
 from passdown.services.revisions import SinceRevision
+from passdown.services.taking_back import ChangedSinceError, recorded_edits, reverted, same
+from passdown.services.timeline import DAMAGED, Timeline
 from passdown.store import retractions
 from passdown.store.change import Change, WriteOptions, Written, diff
 from passdown.store.store import Store
 from passdown.worktree import journal
-from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
+from passdown.worktree.journal import Edit, Entry, Journal
 
 _LONGEST_DIFF = 30_000
 _SWITCH = "If it was written on another branch, undo it there."
@@ -40,6 +32,7 @@ class Logged:
     paths: list[str]
     undoes: list[str]
     undone: bool
+    source: str = "journal"  # or `record`, of a run elsewhere; or `git`, for a commit
 
 
 @dataclass(frozen=True)
@@ -58,78 +51,43 @@ class Undone(Written):
     summaries: list[str]
 
 
-class _ChangedSinceError(ConflictError):
-    pass
-
-
-class _History:
-    def __init__(self, store: Store) -> None:
-        found = list(Journal(store.tree).history())
-        self.entries = [entry for entry, _ in found]
-        self._files = {entry.id: file for entry, file in found}
-        self.undone: set[str] = set()
-        for entry in self.entries:  # newest first, so an undo that was undone counts for nothing
-            self.undone.update(() if entry.id in self.undone else entry.undoes)
-
-    def find(self, id: str) -> Entry:
-        for entry in self.entries:
-            if entry.id == id:
-                return entry
-        hint = did_you_mean(id, self._files, quote="") + "Run `passdown log`."
-        raise NotFoundError(f"this worktree's journal has no change {id!r}", hint)
-
-    def edits(self, entry: Entry) -> list[Edit]:
-        try:
-            return journal.load(self._files[entry.id])[1]
-        except DamagedEntryError:
-            hint = "Use git to see or reverse that write."
-            raise StorageError(f"the journal's entry for {entry.id} is damaged", hint) from None
-
-    def in_the_way(self, entry: Entry) -> list[str]:
-        """The later writes to the entry's files that still stand."""
-        later, paths = self.entries[: self.entries.index(entry)], set(entry.paths)
-        return [e.id for e in later if e.id not in self.undone and paths.intersection(e.paths)]
-
-    def logged(self, entry: Entry) -> Logged:
-        return Logged(*entry[:5], list(entry.paths), list(entry.undoes), entry.id in self.undone)
+def logged(timeline: Timeline, id: str) -> Logged:
+    entry, undone = timeline.entry(id), id in timeline.undone
+    return Logged(*entry[:5], list(entry.paths), list(entry.undoes), undone, timeline.source(id))
 
 
 def log(store: Store, change: str | None, run: str | None, limit: int, offset: int) -> Log:
     check_page(limit, offset)
-    history = _History(store)
+    timeline = Timeline(store)
     if change:
-        entry = history.find(change)
-        text, _, following = page(diff(history.edits(entry)), _LONGEST_DIFF, offset)
-        return Log([history.logged(entry)], 1, following, text)
-    entries = [entry for entry in history.entries if run in (None, entry.run)]
-    shown, total, following = page(entries, limit, offset)
-    return Log([history.logged(entry) for entry in shown], total, following, "")
+        write, edits = logged(timeline, change), timeline.edits(change)
+        edits = [edit for edit in edits if edit.path in write.paths]
+        lost = sorted(set(write.paths).difference(edit.path for edit in edits))
+        whole = diff(edits) + "".join(f"No commit holds this version of {p}\n" for p in lost)
+        text, _, following = page(whole, _LONGEST_DIFF, offset)
+        return Log([write], 1, following, text)
+    marks = timeline.with_commits() if run is None else timeline.of_run(run)
+    shown, total, following = page(marks, limit, offset)
+    return Log([logged(timeline, mark.id) for mark in shown], total, following, "")
 
 
 def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -> Undone:
     if id is not None and run is not None:
         raise UsageError("both a change and a run were given", "Give one of them.")
     with store.change("Undo", options) as change:
-        history = _History(store)
-        entries = _of_run(history, run, change) if run is not None else [_one(history, id)]
+        timeline = Timeline(store)
+        entries = _of_run(timeline, run, change) if run is not None else [_one(timeline, id)]
         change.judged = False
         edits = []
         for entry in entries:
-            own = history.edits(entry)
-            for kind in store.kinds:
-                own = kind.edits_to_undo(change, own)
-            try:
-                held = _reverse(change, own)
-            except _ChangedSinceError as conflict:
-                later = [id for id in history.in_the_way(entry) if id not in change.undoes]
-                hint = _ways_out(entry, later, run)
-                raise ConflictError(conflict.message, hint, conflict.problems) from None
-            if held:
+            reverse = _from_journal if entry.id in timeline.journalled else _from_record
+            own = reverse(change, timeline, entry, run)
+            if own:
                 change.undoes.append(entry.id)
                 edits += own
             elif run is None:
                 raise ConflictError(f"{_absent(entry)}; nothing was changed", _SWITCH)
-            else:
+            elif own is not None:
                 change.notices.append(f"{_absent(entry)}. {_SWITCH}")
         undone = [entry for entry in entries if entry.id in change.undoes]
         if any(entry.summary == journal.ERASED for entry in undone):
@@ -139,9 +97,65 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
         )
         for kind in store.kinds if undone else ():
             kind.settle(change)
-        _retract_if_committed(change, edits)
+        change.recorded = _retract_if_committed(change, edits, _drop_records(change, timeline))
+    with suppress(OSError):
+        if change.id:
+            timeline.records.tidy([e.path for e in change.edits if timeline.records.holds(e.path)])
     outcome = change.outcome(run or undone[0].id, undone[0].paths[0] if undone else "")
     return Undone(**outcome, undone=list(change.undoes), summaries=[e.summary for e in undone])
+
+
+def _from_journal(
+    change: Change, timeline: Timeline, entry: Entry, run: str | None
+) -> list[Edit] | None:
+    """Take back a write of this worktree. Returns its edits, or none if the files lack it."""
+    edits = timeline.edits(entry.id)
+    for kind in change.store.kinds:
+        edits = kind.edits_to_undo(change, edits)
+    try:
+        return edits if _reverse(change, edits) else []
+    except ChangedSinceError as conflict:
+        ids = [mark.id for mark in timeline.marks]
+        standing = (i for i in ids[: ids.index(entry.id)] if i not in timeline.undone)
+        later = [i for i in standing if set(entry.paths).intersection(timeline.entry(i).paths)]
+        hint = _ways_out(entry, [id for id in later if id not in change.undoes], run)
+        raise ConflictError(conflict.message, hint, conflict.problems) from None
+
+
+def _from_record(
+    change: Change, timeline: Timeline, entry: Entry, run: str | None
+) -> list[Edit] | None:
+    """Take back a write from elsewhere. In a run, one that must stay is named and gives None."""
+    store, record = change.store, timeline.record(entry.id)
+    assert record, "a damaged record has no paths"
+    try:
+        edits = recorded_edits(change, record, timeline.recorded[entry.id].path)
+    except ConflictError as conflict:
+        message = f"{entry.id} ({entry.summary}) cannot be undone, because {conflict.message}"
+        hint = "Undo the later write first, or correct this one with a new write."
+        if run is None:
+            raise ConflictError(f"{message}; nothing was changed", hint) from None
+        change.notices.append(f"{message}. {hint}")
+        return None
+    if not _reverse(change, edits):
+        return []
+    owners = [store.owner_of(path) for path in entry.paths]
+    if any(kind and kind.derived for kind in owners):  # the run's earlier writes expect them mended
+        change.undoes.append(entry.id)
+        for kind in filter(owners.__contains__, store.kinds):
+            kind.settle(change)
+        change.undoes.pop()
+    return edits
+
+
+def _drop_records(change: Change, timeline: Timeline) -> bool:
+    """Delete the undone writes' records that no commit holds. Returns whether any is committed."""
+    paths = [timeline.recorded[id].path for id in change.undoes if id in timeline.recorded]
+    git = change.store.git
+    held = git.blobs([f"HEAD:{path}" for path in paths]) if paths and git.present else []
+    for path in (path for path, data in zip(paths, held, strict=False) if data is None):
+        change.delete(path)
+    return any(held)
 
 
 def _reverse(change: Change, edits: list[Edit]) -> bool:
@@ -149,11 +163,11 @@ def _reverse(change: Change, edits: list[Edit]) -> bool:
     held = False
     for edit in edits:
         current = change.read(edit.path)
-        result = _reverted(change.store, edit, current)
+        result = reverted(change.store, edit, current)
         if result and conflict_markers(result):
             hint = "Use `git merge --abort`, or `git revert` once the merge is committed."
             raise ConflictError(f"the undo would put a merge conflict back in {edit.path}", hint)
-        held = held or not _same(result, current)
+        held = held or not same(result, current)
         if result:
             change.put(result)
         else:
@@ -173,80 +187,47 @@ def _absent(entry: Entry) -> str:
 
 
 def _irreversible(entry: Entry) -> str:
-    cause = "its text was purged" if entry.summary == journal.ERASED else "it is a remote write"
+    causes = {journal.ERASED: "its text was purged", DAMAGED: "its record is damaged"}
+    cause = causes.get(entry.summary, "it is a remote write")
     return f"{entry.id} ({entry.summary}) cannot be undone, because {cause}"
 
 
-def _one(history: _History, id: str | None) -> Entry:
-    if id is None and not history.entries:
-        raise NotFoundError(
-            "this worktree's journal is empty", "Use `git revert` for older writes."
-        )
-    entry = history.entries[0] if id is None else history.find(id)
+def _one(timeline: Timeline, id: str | None) -> Entry:
+    if id is None and not timeline.journalled:
+        hint = "Name a change or a run from `passdown log`, or use `git revert`."
+        raise NotFoundError("this worktree's journal is empty", hint)
+    entry = timeline.entry(next(iter(timeline.journalled)) if id is None else id)
+    if timeline.source(entry.id) == "git":
+        raise ConflictError(f"{entry.id} is a commit, of no run", f"Use `git revert {entry.id}`.")
     if not entry.paths:
         raise ConflictError(_irreversible(entry), "Name another change from `passdown log`.")
-    if entry.id in history.undone:
+    if entry.id in timeline.undone:
         raise ConflictError(f"{entry.id} is already undone", "Run `passdown log`.")
     return entry
 
 
-def _of_run(history: _History, run: str, change: Change) -> list[Entry]:
-    written = [entry for entry in history.entries if run and entry.run == run]
+def _of_run(timeline: Timeline, run: str, change: Change) -> list[Entry]:
+    written = [timeline.entry(mark.id) for mark in timeline.of_run(run)] if run else []
     if not written:
-        raise NotFoundError(f"this worktree's journal has no run {run!r}", "Run `passdown log`.")
-    if written[-1] is history.entries[-1] and Journal(change.store.tree).is_pruned():
+        raise NotFoundError(f"the log has no run {run!r}", "Run `passdown log`.")
+    oldest = written[-1].id
+    is_last = oldest == next(reversed(timeline.journalled), "") and oldest not in timeline.recorded
+    if is_last and Journal(change.store.tree).is_pruned():
         change.notices.append("The run may have older writes, which the journal no longer holds.")
     if change.store.git.ask("worktree", "list").count("\n"):
-        change.notices.append("If the run wrote in other worktrees too, undo it in each.")
+        change.notices.append("If the run has unmerged writes in other worktrees, undo it in each.")
     change.notices += [f"{_irreversible(entry)}." for entry in written if not entry.paths]
     own = {entry.id for entry in written}
     # The run's undo of its own write cancels that write, and neither needs reversing.
     standing = [e for e in written if not (e.undoes and own.issuperset(e.undoes))]
-    return [entry for entry in standing if entry.paths and entry.id not in history.undone]
+    return [entry for entry in standing if entry.paths and entry.id not in timeline.undone]
 
 
-def _reverted(store: Store, edit: Edit, current: Document | None) -> Document | None:
-    """The file without this edit, and with all that came after it."""
-    path = edit.path
-    before, after = (None if data is None else Document(path, data) for data in edit[1:])
-    if _same(current, after) or _same(current, before):
-        return before
-    problems: Sequence[Problem] = []
-    if current and after:
-        kind = store.owner_of(path) or store.claimant(current)
-        try:
-            merged = (
-                kind.revert(before, after, current, store)
-                if kind
-                else _revert_text(before, after, current)
-            )
-            problems = [
-                error(path, 1, "conflict", f"{what} changed since") for what in merged.conflicts
-            ]
-            result = Document(path, merged.data)
-            if not problems and not (kind and store.new_errors(kind, current, result)):
-                return result
-        except InvalidError as fault:
-            problems = fault.problems
-    message = f"{path} has changed since, in a way that the undo would lose; nothing was changed"
-    raise _ChangedSinceError(message, problems=problems)
-
-
-def _same(first: Document | None, second: Document | None) -> bool:
-    """Whether two versions are equal but for line ends, which git may have changed."""
-    lines = [d and d.data.replace(b"\r\n", b"\n") for d in (first, second)]
-    return lines[0] == lines[1]
-
-
-def _revert_text(before: Document | None, after: Document, current: Document) -> Merged:
-    text, conflicted = merge_text(after.text, current.text, before.text if before else "")
-    return Merged(current.with_text(text).data, ["its text"] if conflicted else [])
-
-
-def _retract_if_committed(change: Change, edits: list[Edit]) -> None:
+def _retract_if_committed(change: Change, edits: list[Edit], known_to_be: bool) -> bool:
+    """Add a retraction if a commit holds what is undone, and say whether one does."""
     store = change.store
-    if not change.edits or not store.git.head():
-        return
+    if not change.paths or not store.git.head():
+        return False
     committed = SinceRevision(store, "HEAD", change.paths)
 
     def holds(edit: Edit) -> bool:
@@ -255,8 +236,8 @@ def _retract_if_committed(change: Change, edits: list[Edit]) -> None:
         if new - old and not (new - old) & kept:
             return False
         try:
-            return not _same(_reverted(store, edit, there), there)
-        except _ChangedSinceError:
+            return not same(reverted(store, edit, there), there)
+        except ChangedSinceError:
             return False
 
     known = Counter((p.path, p.code, p.message) for p in committed.problems())
@@ -264,5 +245,6 @@ def _retract_if_committed(change: Change, edits: list[Edit]) -> None:
     for problem in SinceRevision(store, "HEAD", change.paths, change.after).problems():
         known[key := (problem.path, problem.code, problem.message)] -= 1
         breaches += [problem] if known[key] < 0 else []
-    if breaches or any(map(holds, edits)):
+    if needed := bool(known_to_be or breaches or any(map(holds, edits))):
         change.put(retractions.record(change, breaches))
+    return needed

@@ -11,16 +11,18 @@ from passdown.formats.text import line_at, split_lines, with_newline
 from passdown.problems import InvalidError, Problem, error
 from passdown.worktree.git import Git
 from passdown.worktree.journal import Edit
-from passdown.worktree.tree import Tree
+from passdown.worktree.settings import Settings
+from passdown.worktree.tree import Tree, is_within
 
 _SHORT_FILE_LINES = 100
 
 
 class Workspace(Protocol):
-    """What the write path needs of a Store. It knows nothing of kinds."""
+    """What the write path needs of a Store."""
 
     tree: Tree
     git: Git
+    settings: Settings
     author: str
     run: str
     personal: bool
@@ -29,6 +31,7 @@ class Workspace(Protocol):
     notices: list[str]
 
     def now(self) -> datetime: ...
+    def owner_of(self, path: str) -> Any: ...
     def close_index(self) -> None: ...
     def refuse_if_read_only(self) -> None: ...
     def screen(self, change: "ChangeOf[Any]") -> None: ...
@@ -74,6 +77,7 @@ class ChangeOf(Generic[Store]):
         self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
         self.erased_ids: list[str] = []  # and ids that must be named there no more
         self.judged = True  # off where the point is to put back or settle what others wrote
+        self.recorded = True  # whether a named run's write leaves a record
         self.id: str | None = None
         self.commit: str | None = None
         self._screened = False
@@ -114,7 +118,9 @@ class ChangeOf(Generic[Store]):
 
     @property
     def paths(self) -> list[str]:
-        return [edit.path for edit in self.edits]
+        """The files that it changes, less the runs' records."""
+        records = self.store.settings.run_records
+        return [edit.path for edit in self.edits if not is_within(edit.path, records)]
 
     def outcome(self, id: str, path: str) -> dict[str, Any]:
         """The fields of a Written, for a result that adds its own."""

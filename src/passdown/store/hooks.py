@@ -12,9 +12,11 @@ from passdown.worktree.tree import join
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
+    from passdown.formats.parts import Parts
     from passdown.problems import Problem
     from passdown.store.edits import ChangeOf, Workspace
     from passdown.worktree.journal import Edit
+    from passdown.worktree.run_records import Touch
 
 # The store calls its kinds and hands itself to them. The variable lets this file stand below it.
 Store = TypeVar("Store", bound="Workspace")
@@ -94,6 +96,9 @@ class KindOf(Generic[Store]):
     is_memory: bool = True  # else its files are only read, and only those that git does not ignore
     hands_off: bool = False  # writing one counts as leaving word for the next run
     merges_with_nothing: bool = False  # a side that lacks the file counts as an empty one
+    shared: bool = False  # other runs add to a file that one run made
+    derived: bool = False  # `settle` mends its files, so a later change to one blocks no undo
+    usual_values: tuple[object, ...] = (None, True, False)  # an undo knows these by their hashes
     answers_for_retired: bool = False  # a match on a retired record returns its successor
 
     def places(self, store: Store) -> Iterable[Place]:
@@ -178,6 +183,24 @@ class KindOf(Generic[Store]):
     def edits_to_undo(self, change: ChangeOf[Store], edits: list[Edit]) -> list[Edit]:
         """The edits that an undo of one write reverses, where later writes carried its text on."""
         return edits
+
+    def parts(self, document: Document, store: Store) -> Parts:
+        """The pieces of the file that an undo can take back one by one, knowing only hashes."""
+        from passdown.formats import parts
+
+        return parts.of(document)
+
+    def with_parts(self, document: Document, changes: Parts, store: Store) -> Document | None:
+        """The file with other values for some `parts`, or None if nothing is left of it."""
+        from passdown.formats import parts
+
+        return parts.with_changes(document, changes)
+
+    def touches_to_undo(
+        self, change: ChangeOf[Store], touches: list[Touch | Edit]
+    ) -> list[Touch | Edit]:
+        """What a run's record says of one write, with edits in place of what `parts` cannot do."""
+        return touches
 
     def settle(self, change: ChangeOf[Store]) -> None:
         """Bring what is derived back in step after a merge or an undo. It may run at any time."""

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from passdown.formats.document import Document
 from passdown.index.records import Place, Record
-from passdown.problems import InvalidError, Problem
+from passdown.problems import InvalidError, PassdownError, Problem
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -30,13 +31,31 @@ def record(change: Change, breaches: Sequence[Problem]) -> Document:
         "retracted_at": times.stamp(store.now()),
         "author": store.author,
         "undoes": change.undoes,
-        "deleted": [edit.path for edit in change.edits if edit.after is None],
+        "deleted": [path for path in change.paths if change.after(path) is None],
         "excuses": [{"path": p.path, "code": p.code, "message": p.message} for p in breaches],
     }
     body = "# Retraction\n\nAn undo took back committed writes to:\n\n"
     body += "\n".join(f"- `{path}`" for path in change.paths)
     name = f"{store.now():%Y-%m-%d}-{names.random_suffix()}.md"
     return Document.new(join(_folder(store), name), fields, body)
+
+
+def _each(store: Store) -> Iterator[Document]:
+    for name in store.tree.names(_folder(store)):
+        with suppress(PassdownError):
+            document = store.tree.read(join(_folder(store), name))
+            if document and isinstance(document.fields.get("undoes"), list):
+                yield document
+
+
+def undone(store: Store) -> set[str]:
+    """The ids of the committed writes that were taken back, in any clone."""
+    return {str(id) for document in _each(store) for id in document.fields["undoes"]}
+
+
+def has_altered(store: Store, path: str) -> bool:
+    """Whether an undo of committed work has changed this file."""
+    return any(f"`{path}`" in document.body for document in _each(store))
 
 
 def unexcused(problems: Iterable[Problem], versions: Versions, store: Store) -> Iterator[Problem]:

@@ -23,7 +23,7 @@ from passdown.problems import (
 from passdown.store.hooks import KindOf, Versions
 from passdown.worktree.git import Git
 from passdown.worktree.settings import Settings, personal_root
-from passdown.worktree.tree import Tree
+from passdown.worktree.tree import Tree, is_within
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -135,6 +135,10 @@ class Store:
         """The file's kind, if the file is memory and not merely searched."""
         kind = self.kind_of(path)
         return kind if kind and kind.is_memory else None
+
+    def is_own(self, path: str) -> bool:
+        """Whether the file is memory or a run's record, and so no part of the project's work."""
+        return bool(self.owner_of(path)) or is_within(path, self.settings.run_records)
 
     @property
     def with_personal(self) -> list[Store]:

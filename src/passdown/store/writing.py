@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from passdown.formats import names, secrets, times
 from passdown.formats.text import one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
+from passdown.store import recording
 from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
 from passdown.worktree import lock, settings
 from passdown.worktree.git_activity import GitActivity
@@ -121,10 +122,14 @@ def _entry(store: Workspace, summary: str, paths: Sequence[str], undoes: Sequenc
 
 
 def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
-    store, paths = change.store, change.paths
-    entry = _entry(store, change.summary, paths, change.undoes)
+    store = change.store
+    if change.erased:
+        recording.scrub(change)
+    entry = _entry(store, change.summary, (), change.undoes)
+    edits = [*change.edits, *recording.record(change, entry)]
+    paths = [edit.path for edit in edits]
     if paths:
-        publish(store.tree, entry, change.edits, git)
+        publish(store.tree, entry._replace(paths=paths), edits, git)
         change.id = entry.id
         if change.judged and store.git.is_rebasing():  # a merge's abort spares unstaged work
             change.notices.append(
@@ -139,6 +144,9 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
         erase(store.tree, Erased(change.erased, change.erased_ids, paths))
     always = store.personal and not store.git.operation()
     if paths and (always or change.options.get("commit")):
+        records = sorted(set(paths).difference(change.paths))
+        ignored = store.git.ignored(records)
+        paths = [path for path in paths if path not in ignored]
         try:
             change.commit = store.git.commit(paths, entry.summary)
         except StorageError as failure:

@@ -82,6 +82,11 @@ class Settings:
             hint = "Choose another folder with --operator-docs-root."
             raise NotFoundError(f"the operator root {chosen} lies in .striatum/", hint)
 
+    @property
+    def run_records(self) -> str:
+        """The folder for the records of named runs. It is hidden, so that no scan enters it."""
+        return join(self.root, ".runs")
+
     def workflow_root(self) -> str | None:
         return self._foreign_root("workflow.json", "workflow")
 

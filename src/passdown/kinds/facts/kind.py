@@ -40,6 +40,7 @@ class FactKind(Kind):
     name = KIND
     settings = ("facts.folder", "facts.schemas", "facts.approval")
     answers_for_retired = True
+    usual_values = (*Kind.usual_values, "draft", "stable", "deprecated")
 
     @property
     def schema(self) -> Schema:

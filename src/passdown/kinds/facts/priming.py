@@ -36,7 +36,7 @@ def _changed_files(store: Store) -> list[str]:
     stamp = f"{git.head()} {git.tip(git.default_branch())}"
     committed = store.index.cached("branch's files", stamp, git.changed_on_branch)
     paths = dict.fromkeys([*git.uncommitted(store.settings.root), *committed])
-    return [path for path in paths if not store.owner_of(path)][:_MOST_CHANGED]
+    return [path for path in paths if not store.is_own(path)][:_MOST_CHANGED]
 
 
 def _relevant(store: Store, request: PrimeRequest) -> Iterator[Found]:

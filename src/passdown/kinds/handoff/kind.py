@@ -40,9 +40,11 @@ from passdown.store.kind import Kind, Part, PrimeRequest, Versions
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
+    from passdown.formats.parts import Parts
     from passdown.store.change import Change
     from passdown.store.store import Store
     from passdown.worktree.journal import Edit
+    from passdown.worktree.run_records import Touch
 
 _CLOSED_WEIGHT = 0.6
 _ENTRY_WIDTH = 500
@@ -167,6 +169,11 @@ class BriefKind(Artifact):
 
         return edits_to_undo(change, edits)
 
+    def touches_to_undo(self, change: Change, touches: list[Touch | Edit]) -> list[Touch | Edit]:
+        from passdown.kinds.handoff.undoing import touches_to_undo
+
+        return touches_to_undo(change, touches)
+
     def settle(self, change: Change) -> None:
         from passdown.kinds.handoff.archive import renew_if_archived, restore_merged
 
@@ -203,6 +210,7 @@ class BriefKind(Artifact):
 class PlanKind(Artifact):
     name, format = PLAN.name, PLAN
     id_field = "plan_id"
+    usual_values = (None, "open", "in_progress", "closed")
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(plans_folder(store), deep=True)]
@@ -262,6 +270,7 @@ class PlanKind(Artifact):
 class NoteKind(Artifact):
     name, format = NOTE.name, NOTE
     hands_off = True
+    shared = True
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(notes_folder(store), deep=True)]
@@ -309,6 +318,16 @@ class NoteKind(Artifact):
             before or after.with_body(split(after)[0].text), after, current, store
         )
 
+    def parts(self, document: Document, store: Store) -> Parts:
+        from passdown.kinds.handoff.note_parts import note_parts
+
+        return note_parts(document)
+
+    def with_parts(self, document: Document, changes: Parts, store: Store) -> Document | None:
+        from passdown.kinds.handoff.note_parts import with_note_parts
+
+        return with_note_parts(document, changes)
+
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         from passdown.kinds.handoff.priming import note_parts
 
@@ -333,6 +352,7 @@ class ReportKind(Artifact):
 class PageKind(Kind):
     name = "page"
     exported = False
+    derived = True
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(store.settings.root, "INDEX.md")]

@@ -58,6 +58,8 @@ def _foreign(store: Store) -> list[str]:
         kind = store.kind_of(path)
         if path.endswith(("/.gitkeep", "/.DS_Store", SIDECAR)):
             return True
+        if is_within(path, store.settings.run_records):
+            return True
         if kind and not kind.is_memory:
             return False
         if kind and kind.name in _OWN_KINDS:

@@ -17,9 +17,12 @@ from passdown.kinds.handoff.archive import (
 )
 from passdown.kinds.handoff.artifact import BRIEF, TRACK, comparison_key, text_field, text_list
 from passdown.kinds.handoff.layout import archive_folder, current_path, index_path
-from passdown.problems import InvalidError
+from passdown.problems import ConflictError, InvalidError
+from passdown.store import retractions
 from passdown.store.change import Change
+from passdown.store.recording import content_of
 from passdown.worktree.journal import Edit
+from passdown.worktree.run_records import Touch
 from passdown.worktree.tree import is_within
 
 _NOT_CARRIED = {"author", "brief_id", "context_budget_lines", "merges", "status", "supersedes"}
@@ -144,6 +147,59 @@ def track_edits_to_undo(change: Change, edits: list[Edit]) -> list[Edit]:
                 for line in [descent(change, head, id_of(own)) for head in heads] or [[]]:
                     found |= {e.path: e for e in _without(change, own, line)}
     return list(found.values())
+
+
+def touches_to_undo(change: Change, touches: list[Touch | Edit]) -> list[Touch | Edit]:
+    """A recorded handoff as edits. The archives hold every version that those need."""
+    store = change.store
+    kind = store.kind_named(BRIEF.name)
+    briefs = [t for t in touches if isinstance(t, Touch) and store.kind_of(t.path) is kind]
+    for touch in (t for t in briefs if not is_within(t.path, archive_folder(store))):
+        id = next((id for id, how in touch.ids.items() if how == "added"), None)
+        if id and (current := change.read(touch.path)):
+            with suppress(InvalidError):
+                others = [t for t in touches if t not in briefs]
+                if id_of(current) != id:
+                    others = [t for t in others if t.path != index_path(store)]
+                    return [*_without_archived(change, current, id), *others]
+                edits = _without_current(change, current, touch)
+                return [*edits, *_index_following(change, edits[0], others)]
+    return touches
+
+
+def _without_archived(change: Change, current: Document, id: str) -> list[Edit]:
+    own = next(iter(archives_of(change, id)), None)
+    if own and not (line := descent(change, current, id)):
+        raise ConflictError(f"{current.path} does not descend from {id}")
+    return _without(change, own, line) if own else []
+
+
+def _without_current(change: Change, current: Document, touch: Touch) -> list[Edit]:
+    store, path = change.store, current.path
+    if current.fields.get("merges"):
+        raise ConflictError(f"{path} won a merge, and no handoff has followed it")
+    is_mended = path in change.paths or retractions.has_altered(store, path)
+    parts = store.kind_named(BRIEF.name).parts(current, store)
+    if content_of(parts) != touch.content and not is_mended:
+        raise ConflictError(f"{path} has changed since")
+    if previous := _previous(change, current):
+        restored = previous.with_fields({"status": "current"})
+        return [Edit(path, restored.data, current.data), Edit(previous.path, None, previous.data)]
+    if current.fields.get("supersedes"):
+        raise ConflictError(f"the brief before {id_of(current)} has no archive")
+    return [Edit(path, None, current.data)]
+
+
+def _index_following(change: Change, edit: Edit, others: list[Touch | Edit]) -> list[Touch | Edit]:
+    """The other files of a handoff, with the index page naming the brief that comes back."""
+    path = index_path(change.store)
+    if not (edit.before and edit.after and (page := change.read(path))):
+        return others
+    old, new = (id_of(Document(edit.path, data)).encode() for data in (edit.before, edit.after))
+    return [
+        Edit(path, page.data.replace(new, old), page.data) if other.path == path else other
+        for other in others
+    ]
 
 
 def _without(change: Change, withdrawn: Document, line: list[Document]) -> list[Edit]:

@@ -12,6 +12,7 @@ from passdown.store.kind import Kind, Part, PrimeRequest, Topic, Versions
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
+    from passdown.formats.parts import Parts
     from passdown.problems import Problem
     from passdown.store.change import Change
     from passdown.store.store import Store
@@ -99,6 +100,7 @@ class RunKind(Kind):
 class TableKind(Kind):
     name = "score_table"
     editable = False
+    derived = True
 
     def places(self, store: Store) -> Iterable[Place]:
         return map(_place_of, layout_of(store).files)
@@ -159,6 +161,16 @@ class RulesKind(Kind):
 
         return check_rules_change(path, versions)
 
+    def parts(self, document: Document, store: Store) -> Parts:
+        from passdown.kinds.learn.undoing import rule_parts
+
+        return rule_parts(document)
+
+    def with_parts(self, document: Document, changes: Parts, store: Store) -> Document | None:
+        from passdown.kinds.learn.undoing import with_rule_parts
+
+        return with_rule_parts(document, changes)
+
     def merge(
         self,
         base: Document | None,
@@ -176,6 +188,7 @@ class LogKind(Kind):
     name = "memory_log"
     merges_with_nothing = True
     editable = False
+    derived = True
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout_of(store).logs, f"*{LOG_NAME}", deep=True)]

@@ -14,6 +14,7 @@ from passdown.store.kind import Kind, Part, PrimeRequest, Versions
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
+    from passdown.formats.parts import Parts
     from passdown.store.change import Change
     from passdown.store.store import Store
 
@@ -25,6 +26,7 @@ class LedgerKind(Kind):
     markers = layout.FIG_PATHS
     presets = ("fig",)
     editable = False
+    shared = True
 
     def places(self, store: Store) -> Iterable[Place]:
         for path in layout.candidates(store):
@@ -70,6 +72,16 @@ class LedgerKind(Kind):
         from passdown.kinds.measure.merging import merge
 
         return merge(base, ours, theirs, prefer)
+
+    def parts(self, document: Document, store: Store) -> Parts:
+        from passdown.kinds.measure.undoing import ledger_parts
+
+        return ledger_parts(document)
+
+    def with_parts(self, document: Document, changes: Parts, store: Store) -> Document | None:
+        from passdown.kinds.measure.undoing import with_ledger_parts
+
+        return with_ledger_parts(document, changes)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         path = layout.ledger_path(store)

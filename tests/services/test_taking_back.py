@@ -1,0 +1,168 @@
+"""The log and undo in a clone that has only git: after a squash merge whose branch is gone."""
+
+import json
+
+import pytest
+
+from passdown import ConflictError
+from tests.mixed_writes import SETTINGS, TABLE, WRITES
+from tests.support import BRIEF, Repo
+
+RECORDS = "docs/operator/.runs/"
+
+
+@pytest.fixture
+def started(repo):
+    repo.memory.init()
+    repo.write("passdown.toml", SETTINGS)
+    repo.write("trust.json", TABLE)
+    repo.commit("Start")
+    repo.git("checkout", "-qb", "work")
+    return repo
+
+
+def squashed_clone(repo):
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "--squash", "work")
+    repo.commit("Squashed")
+    repo.git("branch", "-D", "work")
+    repo.git("clone", "-q", "--no-local", ".", "../clone")
+    clone = Repo(repo.root.parent / "clone")
+    clone.now = repo.now
+    return clone
+
+
+def stored(repo):
+    return "".join(data.decode() for data in repo.files().values())
+
+
+def write_everything(repo, run):
+    for write in WRITES:
+        repo.wait(seconds=20)
+        write(repo.open(run=run, author=f"{run}-agent"), f"{run}mark")
+
+
+def memory_text(repo):
+    kept = (d for p, d in repo.files().items() if ".runs/" not in p and "retractions/" not in p)
+    return b"".join(kept).decode()
+
+
+@pytest.mark.parametrize("order", [["one", "two", "three"], ["two", "three", "one"]])
+def test_each_run_of_one_squashed_commit_is_undone_alone(started, order):
+    for run in ("one", "two", "three"):
+        write_everything(started, run)
+    clone = squashed_clone(started)
+    for number, run in enumerate(order, 1):
+        base = clone.git("rev-parse", "HEAD")
+        done = clone.memory.undo(run=run)
+        assert len(done.undone) == len(WRITES) + 1, done.notices
+        assert f"{run}mark" not in memory_text(clone)
+        for other in order[number:]:
+            assert f"Mind {other}mark" in clone.read(BRIEF)
+            assert f"Fact {other}mark" in memory_text(clone)
+            assert f'"tool": "{other}mark"' in memory_text(clone)
+            assert clone.read("docs/operator/progress/2026-05-17-shared.md").count(f"{other}mark")
+        assert json.loads(clone.read("trust.json"))["rows"]["shared"] == (13 - number) / 100
+        assert clone.memory.check(since=base).errors == 0
+        clone.commit("Undo")
+
+
+def test_a_clone_lists_each_write_once_and_commits_of_no_run(started):
+    fact = started.open(run="night", author="ann").remember("Use pnpm.")
+    started.memory.note("By nobody's run.")
+    started.commit()
+    assert [c.source for c in started.memory.log().changes if c.source != "git"] == ["journal"] * 3
+    assert "Work" not in [c.summary for c in started.memory.log().changes]
+    memory = squashed_clone(started).memory
+    [own] = memory.log(run="night").changes
+    assert (own.id, own.author, own.paths) == (fact.change, "ann", fact.paths)
+    assert (own.source, own.summary) == ("record", f"Added {fact.id}")
+    assert "+Use pnpm." in memory.log(own.id).diff
+    squash = next(c for c in memory.log().changes if c.summary == "Squashed")
+    assert [path.split("/")[2] for path in squash.paths] == ["progress"]
+    assert "+By nobody's run." in memory.log(squash.id).diff
+    with pytest.raises(ConflictError, match="is a commit"):
+        memory.undo(squash.id)
+
+
+def test_a_supersession_and_a_closed_plan_are_put_back_without_their_old_versions(started):
+    first, second = started.open(run="first"), started.open(run="second")
+    old = first.remember("Deploy on Fridays.")
+    plan = first.plan.open("login", outcome="People can log in.")
+    before = started.read(old.path), started.read(plan.path)
+    new = second.remember("Deploy on Mondays.", supersedes=[old.id])
+    second.plan.close("login", summary="Done.")
+    clone = squashed_clone(started)
+    assert clone.memory.undo(run="second").notices == []
+    assert (clone.read(old.path), clone.read(plan.path)) == before
+    assert new.path not in clone.files()
+
+
+def test_a_write_that_later_work_rests_on_is_named_and_left(started):
+    first = started.open(run="first")
+    plan = first.plan.open("login", outcome="People can log in.")
+    fact = first.remember("Use pnpm.")
+    started.open(run="second").plan.close("login", summary="Done.")
+    clone = squashed_clone(started)
+    done = clone.memory.undo(run="first")
+    assert done.undone == [fact.change]
+    assert f"cannot be undone, because {plan.path} has changed since" in done.notices[0]
+    assert "Done." in clone.read(plan.path)
+
+
+def test_an_undo_is_known_in_the_next_clone(started):
+    started.open(run="bad").remember("Use yarn.")
+    clone = squashed_clone(started)
+    clone.memory.undo(run="bad", commit=True)
+    started.git("pull", "-q", str(clone.root), "main")
+    assert [c.undone for c in started.memory.log(run="bad").changes] == [True]
+    assert started.memory.undo(run="bad").paths == []
+
+
+def test_undoing_an_uncommitted_run_leaves_the_tree_as_it_was(started):
+    before = started.files()
+    write_everything(started, "brief")
+    assert any(path.startswith(RECORDS) for path in started.files())
+    done = started.open(run="cleaner").undo(run="brief")
+    assert started.files() == before
+    assert not (started.root / RECORDS).exists()
+    started.memory.undo(done.change)
+    assert sum(path.startswith(RECORDS) for path in started.files()) == len(WRITES) + 1
+
+
+def test_a_record_holds_no_text_and_a_purge_takes_its_ids_out(started):
+    memory = started.open(run="night")
+    memory.note("The walrus sleeps.")
+    memory.handoff(state="The walrus wakes.", hazards=["Never feed the walrus."])
+    old = memory.remember("Zebra is the code word.")
+    memory.remember("There is no code word.", supersedes=[old.id])
+    records = [data for path, data in started.files().items() if path.startswith(RECORDS)]
+    assert len(records) == 4
+    assert b"walrus" not in b"".join(records)
+    memory.forget(old.id, purge=True)
+    assert "zebra" not in (stored(started) + "".join(started.files())).lower()
+    assert "zebra" not in repr(squashed_clone(started).memory.log(run="night")).lower()
+
+
+def test_commit_takes_the_record_unless_git_ignores_it(started):
+    written = started.open(run="night").remember("Use pnpm.", commit=True)
+    assert written.paths == [written.path]
+    assert started.git("status", "--porcelain") == ""
+    assert RECORDS in started.git("show", "--name-only")
+    started.write(".git/info/exclude", ".runs\n")
+    assert started.open(run="night").remember("Use uv.", commit=True).commit
+
+
+def test_a_damaged_record_is_named_and_one_cannot_reach_other_files(started):
+    memory = started.open(run="night")
+    first, _ = memory.remember("Use pnpm."), memory.remember("Use uv.")
+    started.write("main.py", started.read(first.path))
+    one, two = sorted(path for path in started.files() if path.startswith(RECORDS))
+    started.replace(one, first.path, "main.py")
+    started.write(two, '{"files": [')
+    clone = squashed_clone(started)
+    done = clone.memory.undo(run="night")
+    assert done.paths == []
+    assert "its record is damaged" in done.notices[0]
+    assert "main.py is not memory" in done.notices[1]

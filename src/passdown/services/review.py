@@ -1,7 +1,7 @@
 """`review`: what happened to the memory since a revision, from git alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
@@ -9,7 +9,9 @@ from passdown.index.records import Record
 from passdown.problems import InvalidError, Problem
 from passdown.services.check import check
 from passdown.services.revisions import MADE_STALE, SinceRevision
+from passdown.store.recording import records_of
 from passdown.store.store import Store
+from passdown.worktree.run_records import RunRecord
 
 _LONGEST_QUOTE = 8_000
 _GROUPS = ("added", "changed", "retired", "removed", "stale")
@@ -26,6 +28,7 @@ class Difference:
     title: str
     by: list[str]
     detail: str
+    runs: list[str] = field(default_factory=list)
     quotes: list[dict[str, str]]
     runs: list[str]
 
@@ -47,6 +50,7 @@ def review(store: Store, since: str) -> Reviewed:
     versions = SinceRevision(store, since)
     old, new = (dict(_records(store, versions, read)) for read in (versions.before, versions.after))
     committers = store.git.authors_since(versions.commit)
+    writers = _writers(store, versions.commit)
     groups: dict[str, list[Difference]] = {group: [] for group in _GROUPS}
 
     def add(group: str, record: Record, by: list[str], detail: str, quotes: list[Quote]) -> None:

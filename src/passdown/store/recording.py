@@ -38,7 +38,8 @@ def record(change: ChangeOf[Any], entry: Entry) -> list[Edit]:
 
 def _touch(change: ChangeOf[Any], path: str) -> Touch:
     store, before, after = change.store, change.before(path), change.after(path)
-    touch = Touch(path, *(blob_name(d.data if d else None) for d in (before, after)))
+    was, now = (blob_name(version.data if version else None) for version in (before, after))
+    touch = Touch(path, was, now)
     kind: KindOf[Any] | None = store.owner_of(path)
     if kind is None:
         return touch

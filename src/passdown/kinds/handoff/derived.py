@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from passdown.formats.document import Document
 from passdown.formats.markdown import table
-from passdown.formats.marked import has_block, with_block
+from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.text import one_line
 from passdown.index.records import Record
 from passdown.kinds.handoff.artifact import NOTE, PLAN
@@ -82,6 +83,20 @@ def refresh_index(change: Change, brief_id: str) -> None:
         _refresh(change, path, _TITLE, lambda: _index(store, brief_id), create=True, adopt=False)
     except PassdownError as fault:
         change.notices.append(f"The index page was left as it is: {fault.message}")
+
+
+def drop_deleted(change: Change) -> None:
+    """Take out of the index page its lines about files that the change deletes."""
+    path = index_path(change.store)
+    gone = (each for each in change.paths if change.after(each) is None)
+    targets = [link("", each, path).removeprefix("[") for each in gone]
+    with suppress(PassdownError):
+        page = change.read(path) if targets else None
+        lines = block_of(page, BLOCK).split("\n") if page else []
+        kept = [line for line in lines if not any(target in line for target in targets)]
+        if page and kept != lines:
+            content = re.sub(r"(?m)^(## .*\n\n?)(?=\n## |\Z)", r"\1None.\n", "\n".join(kept) + "\n")
+            change.put(with_block(page, BLOCK, content.strip()))
 
 
 def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool = True) -> None:

@@ -391,7 +391,9 @@ class PageKind(Kind):
         return super().revert(before or after, after, current, store)
 
     def settle(self, change: Change) -> None:
-        from passdown.kinds.handoff.derived import rebuild
+        from passdown.kinds.handoff.derived import drop_deleted, rebuild
 
-        if not change.undoes:  # an undo puts the pages back as they were by itself
+        if change.undoes:  # an undo puts the pages back as they were by itself
+            drop_deleted(change)
+        else:
             rebuild(change, roadmap=False, todo=False, adopt=False, create=False)

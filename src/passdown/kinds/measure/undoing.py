@@ -42,8 +42,9 @@ def with_ledger_parts(document: Document, changes: Parts) -> Document | None:
     data = Parsed(document).sound().data
     whole, wanted = parts.of_object(data), parts.updated(ledger_parts(document), changes)
     observed = defaultdict[str, list[Row]](list)
-    for name in (name for name in wanted if len(name) == 4):
-        observed[name[3]].append(wanted[name])
+    for name, value in wanted.items():
+        if len(name) == 4:
+            observed[name[3]].append(value)
     touched = {name[3] for name in changes if len(name) == 4}
     made_it = changes.get((BASELINES,)) is ABSENT
     if made_it and not observed and not any(len(name) == 3 and name[0] in NOUNS for name in wanted):

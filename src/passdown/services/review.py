@@ -1,7 +1,7 @@
 """`review`: what happened to the memory since a revision, from git alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
@@ -28,7 +28,6 @@ class Difference:
     title: str
     by: list[str]
     detail: str
-    runs: list[str] = field(default_factory=list)
     quotes: list[dict[str, str]]
     runs: list[str]
 
@@ -55,9 +54,11 @@ def review(store: Store, since: str) -> Reviewed:
 
     def add(group: str, record: Record, by: list[str], detail: str, quotes: list[Quote]) -> None:
         read = [{"label": label, "text": _bounded(text, record)} for label, text in quotes]
-        by = list(dict.fromkeys(filter(None, by)))
+        writes = [] if group == "stale" else writers.get(record.id, [])
+        by = list(dict.fromkeys(filter(None, [*(write.author for write in writes), *by])))
+        runs = list(dict.fromkeys(write.run for write in writes))
         names = record.id, record.kind, record.path, record.title
-        groups[group].append(Difference(*names, by, detail, read, []))
+        groups[group].append(Difference(*names, by, detail, read, runs))
 
     known, unreadable = old | new, {problem.path for problem in store.index.problems()}
     for key in sorted(known):
@@ -87,6 +88,16 @@ def review(store: Store, since: str) -> Reviewed:
     changed, found = set(versions.paths), check(store, (), since, False).problems
     problems = [p for p in found if p.path in changed and p.code != MADE_STALE]
     return Reviewed(versions.commit, **groups, problems=problems)
+
+
+def _writers(store: Store, commit: str) -> dict[str, list[RunRecord]]:
+    """For each id, the named runs' writes to it since the commit, oldest first."""
+    records, found = records_of(store), dict[str, list[RunRecord]]()
+    paths = filter(records.holds, store.git.changed_since(commit))
+    for record in filter(None, map(records.read, paths)):
+        for id in (id for touch in record.files for id in touch.ids):
+            found.setdefault(id, []).append(record)
+    return found
 
 
 def _bounded(text: str, record: Record) -> str:

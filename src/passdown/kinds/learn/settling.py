@@ -36,7 +36,8 @@ def settle(change: Change) -> None:
         change.notices.append(f"Scores were not replayed: {state.broken[0]}")
         return
     # An undo may take away an item's last run, and with it the only record of its base.
-    earlier = tracks(load_runs(state.store, change.paths, change.before)[0], state.layout)
+    former = load_runs(state.store, change.paths, change.before)[0]
+    earlier = tracks(former, state.layout)
     for name in (name for name in state.layout.tables if name != FACTS):
         own = [track for item, track in state.tracks.items() if item[0] == name]
         bases = {
@@ -49,7 +50,7 @@ def settle(change: Change) -> None:
                 _settle_table(state, state.sheet(name), own, bases)
         except _REFUSALS as fault:
             change.notices.append(f"Table {name} was not replayed: {fault.message}")
-    _settle_logs(state)
+    _settle_logs(state, former)
 
 
 def _settle_table(
@@ -70,14 +71,16 @@ def _settle_table(
     state.save(sheet)
 
 
-def _settle_logs(state: LearningState) -> None:
+def _settle_logs(state: LearningState, former: Iterable[Run]) -> None:
     change, ids = state.change, {run.id for run in state.runs}
-    for path in change.paths:
+    gone = [run for run in former if run.id not in ids]
+    latest = [f"{run.folder(state.layout)}/{LOG_NAME}" for run in gone]
+    for path in [*change.paths, *latest, *(run.log(state.layout) for run in gone)]:
         log = change.read(path) if path.endswith(LOG_NAME) else None
         run = logs.fields_of(log).get("run")
         if log and isinstance(run, str) and run not in ids and logs.is_generated(log):
             state.refuse_if_protected(path)
-            change.delete(path)  # an undo brought back the log of a run that is gone
+            change.delete(path)  # an undo left the log of a run that is gone
     subjects: dict[str, list[Run]] = {}
     for known in state.runs:
         subjects.setdefault(known.folder(state.layout), []).append(known)

@@ -208,6 +208,9 @@ class LogKind(Kind):
 
         return check_log_change(path, versions)
 
+    def with_parts(self, document: Document, changes: Parts, store: Store) -> Document:
+        return document  # half of a log would pass for a hand-written one; `settle` writes it anew
+
     def merge(
         self,
         base: Document | None,

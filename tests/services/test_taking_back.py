@@ -1,6 +1,7 @@
 """The log and undo in a clone that has only git: after a squash merge whose branch is gone."""
 
 import json
+import random
 
 import pytest
 
@@ -166,3 +167,48 @@ def test_a_damaged_record_is_named_and_one_cannot_reach_other_files(started):
     assert done.paths == []
     assert "its record is damaged" in done.notices[0]
     assert "main.py is not memory" in done.notices[1]
+
+
+def test_a_brief_that_was_edited_since_is_not_deleted(started):
+    started.open(run="night").handoff(state="Half done.")
+    started.replace(BRIEF, "Half done.", "Half done. A person adds: mind the cache.")
+    done = squashed_clone(started).memory.undo(run="night")
+    assert done.paths == []
+    assert f"{BRIEF} has changed since" in done.notices[0]
+
+
+def test_any_run_of_eight_landed_worktrees_is_undone_alone(repo):
+    repo.memory.init(tracks=True)
+    repo.git("config", "--remove-section", "merge.passdown")
+    start, chance, trees = repo.commit(), random.Random(4), {}
+    for number in range(8):
+        root = repo.root.parent / f"tree-{number}"
+        repo.git("worktree", "add", "-q", "-b", f"work-{number}", str(root), start)
+        trees[f"work-{number}"] = tree = Repo(root)
+        for turn in "abc":
+            tree.wait(minutes=1)
+            mark = f"{number}{turn}"
+            tree.open(run=mark).handoff(state=f"At {mark}.", hazards=[f"Mind {mark}."], commit=True)
+    ways = chance.sample(["squash", "merge", "rebase"] * 3, 8)
+    for branch, way in zip(chance.sample(sorted(trees), 8), ways, strict=True):
+        if way == "rebase":
+            trees[branch].git("rebase", "main")
+        repo.git("merge", "--squash" if way == "squash" else "--no-edit", branch)
+        repo.commit()
+        repo.git("worktree", "remove", "--force", str(trees[branch].root))
+        repo.git("branch", "-D", branch)
+    repo.git("clone", "-q", "--no-local", ".", "../clone")
+    clone, marks = Repo(repo.root.parent / "clone"), [f"{n}{t}" for n in range(8) for t in "abc"]
+    assert clone.problems() == []
+    whole = clone.files()
+    for mark in marks:
+        assert clone.memory.undo(run=mark).notices == []
+        assert {h.text for h in clone.memory.track.hazards()} == {
+            f"Mind {other}." for other in marks if other != mark
+        }
+        assert [other for other in marks if f"At {other}." not in memory_text(clone)] == [mark]
+        files = clone.files()
+        assert all(f"work-{mark[0]}" in p for p in whole if whole[p] != files.get(p))
+        assert clone.problems(since="HEAD") == []
+        clone.git("reset", "-q", "--hard")
+        clone.git("clean", "-qfdx")

@@ -92,9 +92,9 @@ def _without(
     if is_exact and (now == touch.after or not kind.derived):
         with suppress(ChangedSinceError):
             return reverted(store, Edit(path, before, after), current)
+    if current and not touch.before and (content_of(store, current) or None) == touch.content:
+        return None
     with suppress(InvalidError):
-        if current and not touch.before and content_of(kind.parts(current, store)) == touch.content:
-            return None
         if current and touch.parts:
             earlier = _earlier_versions(store, path, before, record_path)
             if (changes := _old_parts(store, kind, touch, current, earlier)) is not None:

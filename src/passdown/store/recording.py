@@ -3,10 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
-from passdown.formats import parts
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
-from passdown.formats.parts import fingerprint
+from passdown.formats.parts import Parts, fingerprint
 from passdown.problems import InvalidError
 from passdown.store.edits import ChangeOf, Workspace
 from passdown.store.hooks import KindOf
@@ -18,9 +17,13 @@ def records_of(store: Workspace) -> RunRecords:
     return RunRecords(store.tree, store.settings.run_records)
 
 
-def content_of(found: parts.Parts) -> str:
-    """One hash of all of a file's parts."""
-    return fingerprint(sorted([*name, fingerprint(value)] for name, value in found.items()))
+def content_of(store: Workspace, document: Document) -> str:
+    """One hash of all of a memory file's parts, or nothing if it has none that can be read."""
+    with suppress(InvalidError):
+        if kind := store.owner_of(document.path):
+            found = kind.parts(document, store).items()
+            return fingerprint(sorted([*name, fingerprint(value)] for name, value in found))
+    return ""
 
 
 def record(change: ChangeOf[Any], entry: Entry) -> list[Edit]:
@@ -45,19 +48,20 @@ def _touch(change: ChangeOf[Any], path: str) -> Touch:
         return touch
     with suppress(InvalidError):
         touch = touch._replace(ids=_ids(kind, store, before, after))
-    with suppress(InvalidError):
-        new = kind.parts(after, store) if after else {}
-        if after and (before or kind.shared):
+    if after and not (before and kind.shared):  # those grow long, and are taken back by parts
+        touch = touch._replace(content=content_of(store, after))
+    if after and (before or kind.shared):
+        with suppress(InvalidError):
             old = kind.parts(before, store) if before else {}
-            pairs = {
-                name: (old.get(name, ABSENT), new.get(name, ABSENT)) for name in {**old, **new}
-            }
-            changed = {n: [*map(fingerprint, p)] for n, p in pairs.items() if p[0] != p[1]}
-            hashes = {fingerprint(n): " ".join(p) for n, p in changed.items() if p[0] != p[1]}
-            touch = touch._replace(parts=hashes)
-        if after and not (before and kind.shared):  # those may be very long
-            touch = touch._replace(content=content_of(new))
+            touch = touch._replace(parts=_hashes(old, kind.parts(after, store)))
     return touch
+
+
+def _hashes(old: Parts, new: Parts) -> dict[str, str]:
+    """The old and the new hash of each part that differs, by the hash of its name."""
+    pairs = {name: (old.get(name, ABSENT), new.get(name, ABSENT)) for name in {**old, **new}}
+    changed = {name: [*map(fingerprint, p)] for name, p in pairs.items() if p[0] != p[1]}
+    return {fingerprint(name): " ".join(p) for name, p in changed.items() if p[0] != p[1]}
 
 
 def _ids(kind: KindOf[Any], store: Any, *versions: Document | None) -> dict[str, str]:

@@ -25,6 +25,7 @@ def _folder(store: Store) -> str:
 def record(change: Change, breaches: Sequence[Problem]) -> Document:
     """Make a retraction. It names files and rules, and repeats no text that was taken back."""
     from passdown.formats import names, times
+    from passdown.store.recording import content_of
 
     store = change.store
     fields = {
@@ -32,6 +33,7 @@ def record(change: Change, breaches: Sequence[Problem]) -> Document:
         "author": store.author,
         "undoes": change.undoes,
         "deleted": [path for path in change.paths if change.after(path) is None],
+        "left": " ".join(content_of(store, d) for d in map(change.after, change.paths) if d),
         "excuses": [{"path": p.path, "code": p.code, "message": p.message} for p in breaches],
     }
     body = "# Retraction\n\nAn undo took back committed writes to:\n\n"
@@ -53,9 +55,9 @@ def undone(store: Store) -> set[str]:
     return {str(id) for document in _each(store) for id in document.fields["undoes"]}
 
 
-def has_altered(store: Store, path: str) -> bool:
-    """Whether an undo of committed work has changed this file."""
-    return any(f"`{path}`" in document.body for document in _each(store))
+def contents_left(store: Store) -> set[str]:
+    """The hashes of the files as undos of committed work left them."""
+    return {each for found in _each(store) for each in str(found.fields.get("left", "")).split()}
 
 
 def unexcused(problems: Iterable[Problem], versions: Versions, store: Store) -> Iterator[Problem]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from passdown.store.kind import Versions
     from passdown.store.store import Store
     from passdown.worktree.journal import Edit
+    from passdown.worktree.run_records import Touch
 
 
 class TrackKind(Artifact):
@@ -67,3 +68,8 @@ class TrackKind(Artifact):
         from passdown.kinds.handoff.undoing import track_edits_to_undo
 
         return track_edits_to_undo(change, edits)
+
+    def touches_to_undo(self, change: Change, touches: list[Touch | Edit]) -> list[Touch | Edit]:
+        from passdown.kinds.handoff.undoing import track_touches_to_undo
+
+        return track_touches_to_undo(change, touches)

@@ -167,6 +167,27 @@ def touches_to_undo(change: Change, touches: list[Touch | Edit]) -> list[Touch |
     return touches
 
 
+def track_touches_to_undo(change: Change, touches: list[Touch | Edit]) -> list[Touch | Edit]:
+    """A recorded write, with edits in place of each brief that it added to a track."""
+    added, others = [], []
+    for touch in touches:
+        is_brief = TRACK.holds(touch.path, change.store) and not touch.before
+        if isinstance(touch, Touch) and is_brief and (own := change.read(touch.path)):
+            _refuse_if_edited(change, own, touch)
+            added.append(Edit(own.path, None, own.data))
+        else:
+            others.append(touch)
+    return [*track_edits_to_undo(change, added), *others]
+
+
+def _refuse_if_edited(change: Change, brief: Document, touch: Touch) -> None:
+    """Refuse to delete a brief that anything but an undo has changed since it was written."""
+    content = content_of(change.store, brief)
+    is_expected = content == touch.content or brief.path in change.paths
+    if not is_expected and content not in retractions.contents_left(change.store):
+        raise ConflictError(f"{brief.path} has changed since")
+
+
 def _without_archived(change: Change, current: Document, id: str) -> list[Edit]:
     own = next(iter(archives_of(change, id)), None)
     if own and not (line := descent(change, current, id)):
@@ -175,13 +196,10 @@ def _without_archived(change: Change, current: Document, id: str) -> list[Edit]:
 
 
 def _without_current(change: Change, current: Document, touch: Touch) -> list[Edit]:
-    store, path = change.store, current.path
+    path = current.path
     if current.fields.get("merges"):
         raise ConflictError(f"{path} won a merge, and no handoff has followed it")
-    is_mended = path in change.paths or retractions.has_altered(store, path)
-    parts = store.kind_named(BRIEF.name).parts(current, store)
-    if content_of(parts) != touch.content and not is_mended:
-        raise ConflictError(f"{path} has changed since")
+    _refuse_if_edited(change, current, touch)
     if previous := _previous(change, current):
         restored = previous.with_fields({"status": "current"})
         return [Edit(path, restored.data, current.data), Edit(previous.path, None, previous.data)]

@@ -1,11 +1,14 @@
+import contextlib
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 
 import pytest
 
+from passdown.worktree import lock
 from tests.support import BRIEF
 
 CLIENTS = ["claude", "codex", "gemini", "cursor"]
@@ -191,3 +194,37 @@ def test_state_that_cannot_be_kept_costs_only_the_reminder(repo, memory):
 def test_wrong_usage(repo):
     assert "claude, codex, gemini, cursor" in repo.spawn("prime", "--hook", "vim").err
     assert repo.run("prime", "--stop").code == 2
+
+
+@pytest.mark.parametrize("holder", ["a writer", "git", "the index", "the whole index"])
+def test_no_hook_waits_and_a_hand_edit_still_shows(repo, running, holder):
+    """In these processes, to sleep is to fail, and a busy index would be waited for an hour."""
+    program = (
+        "import os, sys, time; from passdown.cli import running; from passdown.index import index;"
+        "time.sleep = lambda _: os._exit(9); index._WAIT_SECONDS = 3600;"
+        "sys.exit(running.run(['prime', '--hook', 'claude', *sys.argv[1:]]))"
+    )
+
+    def answer(*flags):
+        command, sent = [sys.executable, "-c", program, *flags], '{"session_id": "one"}'
+        options = {"cwd": repo.root, "input": sent, "text": True, "timeout": 100}
+        return subprocess.check_output(command, **options)
+
+    repo.write("docs/operator/progress/2026-05-18-hand.md", "# Progress\n\nTyped by hand.\n")
+    with contextlib.ExitStack() as held:
+        if "index" in holder:
+            db = sqlite3.connect(repo.root / ".passdown/index.db", isolation_level=None)
+            held.callback(db.close)
+            db.execute(f"PRAGMA locking_mode = {'EXCLUSIVE' if 'whole' in holder else 'NORMAL'}")
+            db.execute("BEGIN EXCLUSIVE")
+        else:
+            repo.write(".passdown/journal/pending", "under way")
+        if holder == "git":
+            repo.write(".git/index.lock", "")
+        elif holder == "a writer":
+            held.enter_context(lock.locked_folder(str(repo.root / ".git")))
+            held.enter_context(lock.locked(str(repo.root / ".passdown/lock")))
+        said = answer()
+        assert "Typed by hand." in said and ("unfinished" in said) == ("index" not in holder)
+        repo.write("app.py", "two")
+        assert "app.py" in answer("--stop")

@@ -38,7 +38,7 @@ def start(
     name = events.text(event, "hook_event_name")
     name = name if name in _START_EVENTS else "SessionStart"
     try:
-        store = Store(open_context())
+        store = Store(open_context(waits=False))
         if name in ("PreCompress", "BeforeAgent") and not _after_compression(event, store):
             return None
         primed = Services(store.context).prime(
@@ -90,7 +90,7 @@ def stop(client: str, event: Event, open_context: Opener) -> Event | None:
     if continued or event.get("agent_id") or event.get("status") in ("aborted", "error"):
         return None
     try:
-        store = Store(open_context())
+        store = Store(open_context(waits=False))
         if store.read_only:
             return None
         run = _watch(event, store, afresh=False)

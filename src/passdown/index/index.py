@@ -60,8 +60,13 @@ class Index:
                 break
             except (sqlite3.Error, ValueError, TypeError) as fault:
                 name = getattr(fault, "sqlite_errorname", "")
-                if sources.hasty and name.startswith("SQLITE_BUSY") and self._is_made():
-                    return  # another process is bringing it up to date
+                if name.startswith("SQLITE_BUSY") and self._is_made():
+                    if sources.hasty:
+                        return  # another process is bringing it up to date
+                    with contextlib.suppress(sqlite3.Error, ValueError, TypeError):
+                        self._copy_to_memory()
+                        indexing.refresh(self.db, sources, folders, scanned_at)
+                        return
                 if name.startswith(("SQLITE_BUSY", "SQLITE_FULL")):
                     break
         self._connect(sources, ":memory:")
@@ -71,6 +76,15 @@ class Index:
         with contextlib.suppress(sqlite3.Error):
             return bool(self.db.execute("PRAGMA user_version").fetchone()[0])
         return False
+
+    def _copy_to_memory(self) -> None:
+        """Go on with a private copy, which is quicker than reading every file again."""
+        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self.db.execute("BEGIN")  # `backup` would wait without end for the read lock
+        self.db.execute("SELECT 1 FROM cache").fetchone()
+        self.db.backup(copy)
+        self.close()
+        self._db = copy
 
     def _note_folders(self, stamps: dict[str, list[int]], scanned_at: int) -> None:
         """Keep the folders' own stamps, once a change to any is sure to show in them."""
@@ -117,7 +131,7 @@ class Index:
         self.close()
         self._db = db = sqlite3.connect(
             file,
-            timeout=0.05 if sources.hasty else _WAIT_SECONDS,
+            timeout=_WAIT_SECONDS if sources.waits else 0.05,
             isolation_level=None,
             check_same_thread=False,
         )

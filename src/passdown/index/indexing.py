@@ -84,7 +84,8 @@ class Sources(NamedTuple):
     may_write: bool
     progress: Callable[[Sequence[Any], str], Iterable[Any]]
     notices: list[str]
-    hasty: bool = False  # for a hook, which may neither wait nor do much
+    hasty: bool = False  # for a frequent hook, which may not do much
+    waits: bool = True  # for another process that is writing to the index
 
 
 class Folder(NamedTuple):

@@ -22,8 +22,9 @@ def open_context(
     progress: Progress | None = None,
     agent: bool = False,
     hasty: bool = False,
+    waits: bool = True,
 ) -> Context:
-    """Takes the arguments of `Memory.open`, and `hasty` for a hook."""
+    """Takes the arguments of `Memory.open`, and `hasty` and `waits` for a hook."""
     features, warnings = installed()
     kinds = [*(kind for feature in features for kind in feature.manifest.kinds), RETRACTION]
     kinds.sort(key=lambda kind: not kind.is_memory)  # a searched folder takes no kind's files
@@ -41,6 +42,7 @@ def open_context(
         personal=personal,
         agent=agent,
         hasty=hasty,
+        waits=waits and not hasty,
         code=[feature.folder for feature in features],
         warnings=warnings,
     )

@@ -54,7 +54,8 @@ class Context(NamedTuple):
     progress: Progress | None = None
     personal: bool = False  # the user's own store: a git repository that commits every write
     agent: bool = False  # a model chooses the arguments
-    hasty: bool = False  # for a hook: trust the index where folders are unchanged, and never wait
+    hasty: bool = False  # for a frequent hook: trust the index where folders are unchanged
+    waits: bool = True  # for the lock and a busy index, which no hook does
     code: Sequence[str] = ()  # the folders of the kinds' code, on which their records depend
     warnings: Sequence[str] = ()  # about kinds that could not be loaded
     track: str = ""  # the line of work that the caller named
@@ -83,7 +84,7 @@ class Store:
         if not context.hasty and self.tree.has_unfinished_write():
             from passdown.store.writing import recover_for_reading
 
-            recover_for_reading(self)
+            recover_for_reading(self, context.waits)
 
     def now(self) -> datetime:
         return self.context.clock().astimezone(UTC)
@@ -115,6 +116,7 @@ class Store:
             self.progress,
             self.notices,
             self.context.hasty,
+            self.context.waits,
         )
 
     def close_index(self) -> None:

@@ -17,17 +17,17 @@ from passdown.worktree.tree import STATE
 
 
 @contextmanager
-def locked(store: Workspace) -> Iterator[GitActivity]:
+def locked(store: Workspace, waits: bool = True) -> Iterator[GitActivity]:
     """Keep other writers out, once git is idle. A write inside the block does not lock again."""
-    git = GitActivity(store.git)
+    git, seconds = GitActivity(store.git, waits), lock.WAIT_SECONDS if waits else 0
     with ExitStack() as stack:
         if not store.has_lock:
             git.wait()  # first, because git may be waiting for a hook that wants the lock
             if store.git.present:
-                stack.enter_context(lock.locked_folder(store.git.folder))
+                stack.enter_context(lock.locked_folder(store.git.folder, seconds))
             # `git clean` can delete this one, but it is the only one that older versions know.
             store.tree.make_state()
-            stack.enter_context(lock.locked(store.tree.state_file("lock")))
+            stack.enter_context(lock.locked(store.tree.state_file("lock"), seconds))
             store.has_lock = True
             stack.callback(setattr, store, "has_lock", False)
         git.wait()
@@ -36,12 +36,12 @@ def locked(store: Workspace) -> Iterator[GitActivity]:
         yield git
 
 
-def recover_for_reading(store: Workspace) -> None:
+def recover_for_reading(store: Workspace, waits: bool) -> None:
     with suppress(OSError, PassdownError):
         if not Journal(store.tree).is_unfinished():
             return
         if store.may_write:
-            with locked(store):
+            with locked(store, waits):
                 return
     store.notices.append("A write is unfinished, and cannot be finished from here.")
 

@@ -25,8 +25,8 @@ def _status(file: str) -> os.stat_result | None:
 class GitActivity:
     """Watches one worktree for the length of one write."""
 
-    def __init__(self, git: Git) -> None:
-        self._git = git
+    def __init__(self, git: Git, waits: bool = True) -> None:
+        self._git, self._waits = git, waits
         self._folder = git.folder if git.present else ""
         self._index = os.path.join(self._folder, "index")
         self._seen: tuple[int, int] | None = None
@@ -43,7 +43,7 @@ class GitActivity:
             if "GIT_PREFIX" in os.environ and spent > _PARENT_SECONDS:
                 self._folder = ""
                 return False
-            if spent > WAIT_SECONDS or age > _STALE_SECONDS:
+            if not self._waits or spent > WAIT_SECONDS or age > _STALE_SECONDS:
                 raise StorageError(
                     f"git is changing this worktree, or died and left {file}; nothing was written",
                     "Run the command again when git has ended. If none runs, delete that file.",

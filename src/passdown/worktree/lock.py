@@ -57,12 +57,12 @@ def locked(file: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
 
 
 @contextmanager
-def locked_folder(folder: str) -> Iterator[None]:
+def locked_folder(folder: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
     """Lock a folder itself, which needs no right to write in it.
 
     Windows and some network file systems cannot, and there this locks nothing.
     """
     with ExitStack() as stack:
         with suppress(OSError):
-            stack.callback(os.close, _acquire(folder, os.O_RDONLY, WAIT_SECONDS))
+            stack.callback(os.close, _acquire(folder, os.O_RDONLY, wait))
         yield

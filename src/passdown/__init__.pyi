@@ -67,4 +67,5 @@ from passdown.services.status import Status as Status
 from passdown.services.sync import Synced as Synced
 from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
+from passdown.store.drift import Drift as Drift
 from passdown.store.hooks import Topic as Topic

@@ -87,14 +87,16 @@ def document_key(document: Document, ignored_fields: Iterable[str] = ()) -> str:
     """What a markdown, JSON or YAML file says: its values, then the words of its body."""
     path = document.path.lower()
     if path.endswith(".json"):
-        return _values(json_text.load(document.text, document.path, comments=True))
+        return values_key(json_text.load(document.text, document.path, comments=True))
     if path.endswith((".yaml", ".yml")):
-        return _values(yaml_values.load(document.text, document.path)[0])
+        return values_key(yaml_values.load(document.text, document.path)[0])
     fields = {key: value for key, value in document.fields.items() if key not in ignored_fields}
-    return f"{_values(fields)}\n{comparison_key(document.body)}"
+    return f"{values_key(fields)}\n{comparison_key(document.body)}"
 
 
-def _values(value: Any) -> str:
+def values_key(value: Any) -> str:
+    """A JSON value as text, without the order of keys or trailing zeros."""
+
     def number(exact: Decimal) -> list[str]:
         digits, mark, exponent = str(exact).partition("E")
         return [digits.rstrip("0") if "." in digits else digits, mark + exponent]

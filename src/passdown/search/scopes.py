@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from passdown.index import globs
@@ -26,12 +27,17 @@ class Placed(NamedTuple):
 def placed(store: Store, paths: Sequence[str], limit: int) -> list[Placed]:
     """The recallable records about these paths: the most specific first, and then the newest."""
     best: dict[tuple[str, str], Placed] = {}
-    for path in paths:
-        for found in _at(store, path, limit):
-            key = found.store.tree.root, found.record.id
-            if key not in best or found.closeness > best[key].closeness:
-                best[key] = found
+    for found in chain(*(_at(store, path, limit) for path in paths), _moved(store, paths)):
+        key = found.store.tree.root, found.record.id
+        if key not in best or found.closeness > best[key].closeness:
+            best[key] = found
     return sorted(best.values(), key=lambda p: (p.closeness, p.record.date), reverse=True)
+
+
+def _moved(store: Store, paths: Sequence[str]) -> Iterator[Placed]:
+    for kind in store.kinds if paths else ():
+        for record, path in kind.moved_to(paths, store):
+            yield Placed(record, store, globs.closeness(path, path), f"cites what is now {path}")
 
 
 def _at(store: Store, path: str, limit: int) -> Iterator[Placed]:

@@ -1,12 +1,13 @@
 """`show`: one record, in a bounded reply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from passdown.formats.limits import check_page, page
 from passdown.formats.text import with_newline
 from passdown.index.records import Record
 from passdown.problems import NotFoundError
+from passdown.store.drift import Drift
 from passdown.store.store import Store
 
 
@@ -27,6 +28,7 @@ class Shown:
     fields: dict[str, Any]
     text: str
     next_offset: int | None
+    drift: list[Drift] = field(default_factory=list)  # why it is stale, on the first page
 
 
 def _find(store: Store, id: str) -> tuple[Record, Store]:
@@ -62,4 +64,5 @@ def show(store: Store, id: str, offset: int, limit: int) -> Shown:
         fields=record.fields,
         text=text,
         next_offset=next_offset,
+        drift=[] if offset else list(store.kind_named(record.kind).drift(record, store)),
     )

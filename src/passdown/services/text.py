@@ -71,6 +71,10 @@ def shown(record: passdown.Shown) -> Iterator[str]:
     if len(fields) > _LONGEST_FIELDS:
         fields = fields[:_LONGEST_FIELDS] + "\n  [The other fields are left out: see the file.]\n"
     yield f"{fields}\n{record.text.strip(_LINE_ENDS) if not record.next_offset else record.text}"
+    for drift in record.drift:
+        commits = [f"Changed by {commit}" for commit in drift.commits]
+        said = [f"\nSince it was confirmed, {drift.reason}.", drift.diff.rstrip("\n"), *commits]
+        yield from filter(None, [*said, drift.note])
 
 
 def listing(page: passdown.Listing) -> Iterator[str]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.parts import Parts
     from passdown.problems import Problem
+    from passdown.store.drift import Drift
     from passdown.store.edits import ChangeOf, Workspace
     from passdown.worktree.journal import Edit
     from passdown.worktree.run_records import Touch
@@ -221,6 +222,14 @@ class KindOf(Generic[Store]):
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         """What a reader should know about the record as of now."""
+        return ()
+
+    def drift(self, record: Record, store: Store) -> Iterable[Drift]:
+        """What changed in the files that a stale record rests on. `show` and the view ask."""
+        return ()
+
+    def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
+        """Its records that cite these paths under a former name, each with the current one."""
         return ()
 
     def news(self, record: Record, replaced: Record) -> Iterable[str]:

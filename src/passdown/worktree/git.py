@@ -130,7 +130,12 @@ class Git:
     def head(self) -> str:
         """The checked-out commit, or nothing."""
         commit = self._on_disk(f"refs/heads/{branch}") if (branch := self.branch()) else ""
-        return commit or self.ask("rev-parse", "-q", "--verify", "HEAD")
+        detached = "" if branch else _text_of(os.path.join(self.folder, "HEAD"))
+        return (
+            commit
+            or (detached if detached.isalnum() else "")
+            or self.ask("rev-parse", "-q", "--verify", "HEAD")
+        )
 
     def _on_disk(self, ref: str) -> str:
         """A ref's commit, if it can be read without a process."""

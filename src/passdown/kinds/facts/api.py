@@ -28,10 +28,11 @@ Person = Annotated[str | None, Arg("On a terminal, git's user.", "--by human:NAM
 When = Annotated[str | datetime | None, Arg("A date, or a span such as 90d.", "--stale-after WHEN")]
 
 
-def _retired(done: passdown.Remembered) -> list[str]:
-    return (
-        [f"Retired {', '.join(done.supersedes)}."] if done.supersedes and not done.waiting else []
+def _effects(done: passdown.Remembered) -> list[str]:
+    retired = [f"Retired {', '.join(done.supersedes)}."] * bool(
+        done.supersedes and not done.waiting
     )
+    return retired + [f"Watching {said}." for said in done.watching]
 
 
 def _others(done: passdown.Settled) -> list[str]:
@@ -56,7 +57,7 @@ class Facts(Api):
         "text title type tags sources scope supersedes stale_after pin",
         "Keep one lasting fact that the code does not show: a decision and why, a convention, "
         "a gotcha. Never a secret.",
-        text=_retired,
+        text=_effects,
     )
     def remember(
         self,
@@ -65,7 +66,10 @@ class Facts(Api):
         title: Annotated[str | None, "By default, the first line."] = None,
         type: Annotated[str | None, "Such as decision, convention or gotcha."] = None,
         tags: Annotated[Sequence[str], Arg("To find it by.", "--tag")] = (),
-        sources: Annotated[Sequence[str], Arg("URLs, or files to watch.", "--source")] = (),
+        sources: Annotated[Sequence[str], Arg("URLs, or FILE[#NAME] to watch.", "--source")] = (),
+        whole_file: Annotated[
+            bool, "Watch all of each file, not only what the text names."
+        ] = False,
         scope: Annotated[
             Sequence[str], Arg("Files, folders or globs it applies to.", "--scope GLOB")
         ] = (),
@@ -85,7 +89,7 @@ class Facts(Api):
 
         lists = many(tags), many(sources), many(supersedes or ())
         draft = Draft(text, title, type, *lists, stale_after, pin, fields or {}, many(scope))
-        return remember(self._store(), draft, options)
+        return remember(self._store(), draft._replace(whole_file=whole_file), options)
 
     @command(
         "passdown verify use-pnpm-3fa2c1 --by human:ana",
@@ -100,12 +104,19 @@ class Facts(Api):
         *,
         by: Annotated[str | None, "Who confirmed it; write human:NAME for a person."] = None,
         stale_after: When = None,
+        sources: Annotated[
+            Sequence[str],
+            Arg("Watch this in place of its file's watch, or of a file that is gone.", "--source"),
+        ] = (),
+        unwatch: Annotated[Sequence[str], Arg("Drop this source.", "--unwatch FILE")] = (),
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Confirm that facts still hold, given their sources as they are now."""
+        from passdown.kinds.facts.stamping import Aim
         from passdown.kinds.facts.writing import verify
 
-        return verify(self._store(), many(id), by, stale_after, options)
+        aim = Aim(many(sources), many(unwatch))
+        return verify(self._store(), many(id), by, stale_after, aim, options)
 
     @command(
         'passdown forget use-npm-3fa2c1 --reason "We left npm."',

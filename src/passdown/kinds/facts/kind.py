@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.schema import Schema
     from passdown.store.change import Change
+    from passdown.store.drift import Drift
     from passdown.store.store import Store
 
 
@@ -85,7 +86,9 @@ class FactKind(Kind):
         if "scope" in fields or "sources" in fields:
             from passdown.index import globs
             from passdown.kinds.facts.scopes import rules
+            from passdown.kinds.facts.sources import definitions
 
+            record.keys["definition"] = definitions(record)
             record.data["scope"] = rules(fields)
             record.keys["scope"] = globs.keys(record.data["scope"])
         if record.keys["supersedes"]:
@@ -160,6 +163,20 @@ class FactKind(Kind):
         from passdown.kinds.facts.reviewing import topics
 
         return topics(store)
+
+    def drift(self, record: Record, store: Store) -> Iterable[Drift]:
+        if "stale" not in self.labels(record, store):
+            return ()
+        from passdown.kinds.facts import drift
+
+        return drift.of(record, store)
+
+    def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
+        if not store.index.has_key("source"):
+            return ()
+        from passdown.kinds.facts.sources import moved_to
+
+        return moved_to(store, paths)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not any(each.index.count(self.name) for each in store.with_personal):

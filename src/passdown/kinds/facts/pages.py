@@ -6,6 +6,7 @@ from typing import ClassVar
 from passdown.kinds.facts.reading import listed
 from passdown.pages.declare import Block, List, Pages, Section, by_field, by_tag
 from passdown.pages.item import Item
+from passdown.store.drift import Drift
 
 _TRUST = ("human-reviewed", "machine-confirmed")
 _STATES = ("pinned", "stale", "draft", "superseded", "deprecated", "personal")
@@ -23,6 +24,10 @@ def _fact_state(item: Item) -> list[str]:
 class FactItem(Item):
     template = "facts/fact.html"
     trust = property(_trust)
+
+    @cached_property
+    def drift(self) -> list[Drift]:
+        return list(self.store.kind_named(self.record.kind).drift(self.record, self.store))
 
     def caption(self, mixed: bool) -> object:
         return self.noun if mixed else self.record.fields.get("type")

@@ -1,6 +1,6 @@
 """What the operations on facts return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from passdown.store.change import Written
 
@@ -12,6 +12,7 @@ class Remembered(Written):
     duplicate: bool
     similar: str | None
     supersedes: list[str]
+    watching: list[str] = field(default_factory=list)  # each watched file, and what in it
 
 
 @dataclass(frozen=True, kw_only=True)

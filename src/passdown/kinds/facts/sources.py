@@ -1,20 +1,67 @@
-"""A fact's sources. One that is a file in the repository is stamped with its content hash."""
+"""Compare a fact's watched sources with the files as they are now.
+
+A file is parsed once for each content that it has, so a warm read loads no parser.
+"""
 
 import hashlib
 import os
 import posixpath
 import re
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from passdown.formats.text import at_most
+from passdown.index import scan
 from passdown.index.records import Record
-from passdown.problems import NotFoundError, PassdownError
+from passdown.kinds.facts import moves
+from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
+from passdown.kinds.facts.anchors.outline import WORD as WORD_PATTERN
+from passdown.kinds.facts.anchors.outline import Outline, hash_of
+from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
+from passdown.problems import PassdownError
 from passdown.store.store import Store
 
+Source = Mapping[str, Any]
+
 _WORTH_CACHING = 256 * 1024
-_LARGEST_PARSED = 1024 * 1024
-_VERSIONS_SEARCHED = 10
-_FORMATTED = (".md", ".markdown", ".json", ".yaml", ".yml")
-_HASHES = ("sha256", "words_sha256")
+_MOST_READ = 1024 * 1024 + 1  # one byte more than is parsed
+_MOST_CANDIDATES = 30  # files that are parsed to find one definition
+_MOST_FOLLOWED = 200  # facts that are checked for a move into one file
+_CODE = [suffix for language in LANGUAGES for suffix in language.suffixes.split()]
+
+
+class Finding(NamedTuple):
+    """What became of one watched source."""
+
+    names: list[str]  # those that the file has had, the current one last
+    reason: str = ""  # why it makes the fact stale
+    differing: Sequence[Watch] = ()
+    moved: Mapping[Watch, str] = {}  # to another file, unchanged
+
+    @property
+    def path(self) -> str:
+        return self.names[-1]
+
+
+def is_watched(source: object) -> bool:
+    return isinstance(source, dict) and "sha256" in source and "path" in source
+
+
+def watched(fields: Mapping[str, Any]) -> list[Source]:
+    listed = fields.get("sources")
+    return list(filter(is_watched, listed if isinstance(listed, list) else [listed]))
+
+
+def watches(source: Source) -> list[Watch]:
+    """The watched pieces. Without any, or with one that cannot be read, it is the whole file."""
+    stored = source.get("watch")
+    read = list(map(Watch.read, stored)) if isinstance(stored, list) else []
+    return [each for each in read if each] if all(read) else []
+
+
+def relative(path: str, page: str) -> str:
+    """A path from the repository's root, as a link from the page."""
+    return posixpath.relpath("/" + path, posixpath.dirname("/" + page))
 
 
 def _hash(file: str) -> str:
@@ -30,107 +77,173 @@ def _hash(file: str) -> str:
 def content_hash(store: Store, path: str) -> str | None:
     if not store.tree.is_file(path):
         return None
-    file = os.path.join(store.tree.root, store.tree.resolve(path))
+    real = store.tree.resolve(path)
+    file = os.path.join(store.tree.root, real)
     try:
-        status = os.stat(file)
-        if status.st_size < _WORTH_CACHING:
+        stamp = scan.stamp_of(store.tree.root, real)
+        if not stamp or stamp[1] < _WORTH_CACHING or not scan.is_settled(stamp, scan.now()):
             return _hash(file)
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-        return store.index.cached(f"hash {path}", stamp, lambda: _hash(file))
+        return store.index.cached(f"hash {path}", str(stamp), lambda: _hash(file))
     except OSError:
         return None
 
 
-def _hash_of_words(path: str, data: bytes) -> str | None:
-    from passdown.formats.comparison import document_key
-    from passdown.formats.document import Document, digest
-
-    if len(data) > _LARGEST_PARSED:
-        return None
+def read(store: Store, path: str) -> bytes:
+    """As much of a file as could be parsed, or nothing if it is gone."""
     try:
-        return digest(document_key(Document(path, data)).encode())
-    except PassdownError:
-        return None
-
-
-def _words_hash(store: Store, path: str) -> str | None:
-    """A hash that a formatter does not change, for a file whose format is known."""
-    if not path.lower().endswith(_FORMATTED):
-        return None
-    try:
-        with open(os.path.join(store.tree.root, store.tree.resolve(path)), "rb") as stream:
-            return _hash_of_words(path, stream.read(_LARGEST_PARSED + 1))
+        if store.tree.is_file(path):
+            with open(os.path.join(store.tree.root, store.tree.resolve(path)), "rb") as stream:
+                return stream.read(_MOST_READ)
     except (OSError, PassdownError):
-        return None
+        pass
+    return b""
 
 
-def _committed_words_hash(store: Store, path: str, sha256: str) -> str | None:
-    """The `words_sha256` of the committed version with this `sha256`, if git has it."""
-    commits = store.git.ask("rev-list", f"-{_VERSIONS_SEARCHED}", "HEAD", "--", f":(literal){path}")
-    for commit in (commits or "").split():
-        (data,) = store.git.blobs([f"{commit}:{path}"])
-        if data and hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest() == sha256:
-            return _hash_of_words(path, data)
-    return None
+def outline(store: Store, path: str) -> Outline:
+    from passdown.kinds.facts.anchors.parsing import outline_of
+
+    return outline_of(path, read(store, path))
 
 
-def _hashes(store: Store, path: str) -> dict[str, str]:
-    found = zip(_HASHES, (content_hash(store, path), _words_hash(store, path)), strict=True)
-    return {key: value for key, value in found if value}
+def _hashes(store: Store, path: str, pieces: Sequence[Watch]) -> list[str]:
+    """Each piece's hash in this file now, or nothing for one that is not there."""
+
+    def parse() -> list[str]:
+        parsed = outline(store, path)
+        return [piece.hash_in(parsed) for piece in pieces]
+
+    if not (content := content_hash(store, path)):
+        return [""] * len(pieces)
+    return store.index.cached(f"watch {path} {hash_of(map(str, pieces))}", content, parse)
 
 
-def staleness(store: Store, source: dict[str, Any]) -> str:
-    """How a watched file differs from its stamp, or nothing where it was at most reformatted."""
-    path = str(source["path"])
-    now = content_hash(store, path)
-    if now is None:
-        return f"{path} is gone"
-    if now == source["sha256"]:
-        return ""
-    cached, stamped = store.index.cached, str(source["sha256"])
-    words = cached(f"words {path}", now, lambda: _words_hash(store, path))
-    same = words and words == (
-        source.get("words_sha256")
-        or cached(f"words {stamped}", now, lambda: _committed_words_hash(store, path, stamped))
-    )
-    return "" if same else f"{path} changed"
+def _is_only_reformatted(store: Store, source: Source, path: str, content: str) -> bool:
+    def now() -> str:
+        from passdown.kinds.facts.anchors.parsing import whole_hash
+
+        return whole_hash(path, read(store, path))
+
+    def committed() -> str:
+        """For a source that was stamped with `sha256` alone."""
+        from passdown.kinds.facts.anchors.parsing import FORMATTED, whole_hash
+
+        old = _stamped_version(store, source) if path.lower().endswith(FORMATTED) else None
+        return whole_hash(old.path, old.data) if old else ""
+
+    key = f"words of {source['path']} {source['sha256']}"
+    stamped = source.get("words_sha256") or moves.cached(store, key, committed, "")
+    return bool(stamped) and stamped == store.index.cached(f"words {path}", content, now)
+
+
+def _stamped_version(store: Store, source: Source) -> moves.Version | None:
+    versions = moves.versions(store, [str(source["path"])])
+    return next((v for v in versions if moves.text_hash(v.data) == source["sha256"]), None)
+
+
+def _new_home(store: Store, source: Source, piece: Watch, unstaged: bool) -> str:
+    """The file that a definition moved to unchanged. One that had its twin all along is none."""
+
+    def had_it(path: str) -> bool:
+        from passdown.kinds.facts.anchors.parsing import outline_of
+
+        old = _stamped_version(store, source)
+        data = moves.at(store, old.commit, path) if old else b""
+        return piece.hash_in(outline_of(path, data)) == piece.hash
+
+    origin = str(source["path"])
+    files = moves.files_with(store, last_word(piece), _CODE, unstaged)
+    files.sort(key=lambda file: -moves.nearness(file, origin))
+    for file in files[:_MOST_CANDIDATES]:
+        if _hashes(store, file, [piece]) == [piece.hash]:
+            key = f"twin {origin} {source['sha256']} {file} {piece}"
+            if not moves.cached(store, key, lambda: had_it(file), False):  # noqa: B023
+                return file
+    return ""
+
+
+def last_word(piece: Watch) -> str:
+    return str((WORD_PATTERN.findall(piece.name) or [""])[-1])
+
+
+def examine(store: Store, source: Source, unstaged: bool = False) -> Finding:
+    """Compare a source with its stamp. With `unstaged`, moves that git was not told of count."""
+    names, pieces = [str(source["path"])], watches(source)
+    if (content := content_hash(store, names[0])) is None:
+        names = moves.names_of(store, names[0], str(source["sha256"]))
+        content = content_hash(store, names[-1])
+    path = names[-1]
+    if content == source["sha256"]:
+        return Finding(names)
+    if not pieces:
+        same = content and _is_only_reformatted(store, source, path, content)
+        return Finding(names, "" if same else f"{path} {'changed' if content else 'is gone'}")
+    now = dict(zip(pieces, _hashes(store, path, pieces), strict=True))
+    missing = [piece for piece in pieces if not now[piece] and language_of(names[0])]
+    homes = {p: _new_home(store, source, p, unstaged) for p in missing if p.how == PART}
+    moved = {piece: home for piece, home in homes.items() if home}
+    for piece in (p for p in missing if p.how == WORD):  # it may have left inside a definition
+        for home in sorted(set(moved.values())):
+            if _hashes(store, home, [piece]) == [piece.hash]:
+                moved[piece] = home
+    differing = [piece for piece in pieces if now[piece] != piece.hash and piece not in moved]
+    if differing and not content:
+        return Finding(names, f"{path} is gone", differing, moved)
+    gone = [piece for piece in differing if not now[piece]]
+    changed = [piece for piece in differing if now[piece]]
+    reasons = [f"{path} changed in {spelled(changed)}"] if changed else []
+    reasons += [f"{path} no longer has {spelled(gone)}"] if gone else []
+    return Finding(names, "; ".join(reasons), differing, moved)
+
+
+def spelled(pieces: Sequence[Watch], most: int = 3) -> str:
+    names = [f"lines {piece.name}" if piece.how == LINES else piece.name for piece in pieces]
+    return ", ".join(at_most(list(dict.fromkeys(names)), most))
+
+
+def staleness(store: Store, source: Source) -> str:
+    """How what is watched differs from its stamp, or nothing."""
+    return examine(store, source).reason
 
 
 def stale_paths(store: Store, record: Record) -> list[str]:
     """The current paths of those of a fact's sources that make it stale."""
-    listed = record.fields.get("sources")
-    tables = [s for s in listed if isinstance(s, dict)] if isinstance(listed, list) else []
-    watched = [s for s in tables if "sha256" in s and "path" in s]
-    return list(dict.fromkeys(str(s["path"]) for s in watched if staleness(store, s)))
+    findings = (examine(store, source) for source in watched(record.fields))
+    return list(dict.fromkeys(finding.path for finding in findings if finding.reason))
 
 
-def relative(path: str, page: str) -> str:
-    """A path from the repository's root, as a link from the page."""
-    return posixpath.relpath("/" + path, posixpath.dirname("/" + page))
+def definitions(record: Record) -> list[str]:
+    """The index keys that lead from a word in some file to the facts that watch its definition."""
+    code = [source for source in watched(record.fields) if language_of(str(source["path"]))]
+    return sorted({last_word(p) for source in code for p in watches(source) if p.how == PART})
 
 
-def describe(store: Store, typed: str, fact_path: str, notices: list[str]) -> dict[str, Any]:
-    """The entry for a source as typed: a URL, free text, or a file with or without a line."""
-    for name in dict.fromkeys([typed, re.sub(r"(:\d+(-\d+)?|#.*)$", "", typed)]):
-        try:
-            path = store.typed_path(name)
-        except NotFoundError:
-            continue
-        if (hashes := _hashes(store, path)) and not store.git.ignored([path]):
-            # The format reads `resource` from the fact's own folder; `path` is from the root.
-            resource = relative(path, fact_path)
-            lines = {"title": path + typed[len(name) :]} if name != typed else {}
-            return {"resource": resource, **lines, "path": path, **hashes}
-        if name == typed and os.path.isdir(os.path.join(store.tree.root, path)) and typed.strip():
-            return {"resource": typed, "scope": "/" + path.replace("[", "\\[") if path else "**"}
-    if re.fullmatch(r"[\w./-]+/[\w.-]+\.\w+", typed):
-        notices.append(f"{typed} is no file that git would track here, so it is not watched.")
-    return {"resource": typed}
+def _values(store: Store, key: str) -> list[str]:
+    query = "SELECT DISTINCT value FROM keys WHERE name = ? ORDER BY value"
+    return [value for (value,) in store.index.query(query, [key])]
 
 
-def restamped(store: Store, source: Any) -> Any:
-    """The source with its file's current hashes. A file that is gone is no longer watched."""
-    if not isinstance(source, dict) or "sha256" not in source or "path" not in source:
-        return source
-    unstamped = {key: value for key, value in source.items() if key not in _HASHES}
-    return unstamped | _hashes(store, str(source["path"]))
+def _words_in(store: Store, path: str, known: list[str]) -> list[str]:
+    def find() -> list[str]:
+        words = re.findall(WORD_PATTERN, read(store, path).decode(errors="replace"))
+        return sorted(set(known).intersection(words))
+
+    content = content_hash(store, path) if known and language_of(path) else None
+    stamp = f"{content} {hash_of(known)}"
+    return store.index.cached(f"defined {path}", stamp, find) if content else []
+
+
+def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]:
+    """The facts whose file or definition has moved to one of these paths, each with its place."""
+    index, known = store.index, _values(store, "definition")
+    keys = [("source", path) for path in _values(store, "source") if not store.tree.exists(path)]
+    keys += [("definition", word) for path in paths for word in _words_in(store, path, known)]
+    records = {
+        r.id: r for key in dict.fromkeys(keys) for r in index.recallable(*key, _MOST_FOLLOWED)
+    }
+    folders = tuple(f"{path}/" for path in paths)
+    for record in records.values():
+        for source in watched(record.fields):
+            found = examine(store, source)
+            for place in {*found.names[1:][-1:], *found.moved.values()}:
+                if place in paths or place.startswith(folders):
+                    yield record, place

@@ -10,7 +10,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim
 from passdown.index import words
 from passdown.index.records import Record, Scope
-from passdown.kinds.facts import scopes, sources
+from passdown.kinds.facts import scopes, sources, stamping
 from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
@@ -43,6 +43,7 @@ class Draft(NamedTuple):
     pin: bool = False
     fields: Mapping[str, Any] = {}
     scope: Sequence[str] = ()
+    whole_file: bool = False
 
 
 def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
@@ -101,7 +102,10 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             command = f"passdown edit {id} --set supersedes={similar}"
             change.notices.append(f"This is much like {similar}. If it replaces that: {command}")
     outcome, older = change.outcome(id, document.path), [record.id for record in replaced]
-    return Remembered(**outcome, duplicate=bool(known), similar=similar, supersedes=older)
+    watching = [stamping.summary(source) for source in sources.watched(document.fields)]
+    return Remembered(
+        **outcome, duplicate=bool(known), similar=similar, supersedes=older, watching=watching
+    )
 
 
 def _additions(change: Change, known: Record, draft: Draft, own: Mapping[str, Any]) -> Draft:
@@ -124,9 +128,10 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
     fields, tags = fact.fields | changes, tags_of({"tags": ",".join(draft.tags)})
     if added := [tag for tag in dict.fromkeys(tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
-    known = [source.get("resource") for source in tables(fields, "sources")]
-    described = [sources.describe(store, s, fact.path, change.notices) for s in draft.sources]
-    if new := [source for source in described if source["resource"] not in known]:
+    known = [stamping.identity(source) for source in tables(fields, "sources")]
+    stamper = stamping.Stamper(store, fact.with_fields(changes), change.notices)
+    described = [stamper.describe(s, draft.whole_file) for s in dict.fromkeys(draft.sources)]
+    if new := [source for source in described if stamping.identity(source) not in known]:
         changes["sources"] = listed(fields, "sources") + new
     if scope := scopes.checked(store, draft.scope, change.notices):
         had = listed(fields, "scope")
@@ -193,18 +198,25 @@ def verify(
     ids: Sequence[str],
     by: str | None,
     stale_after: str | datetime | None,
+    aim: stamping.Aim,
     options: WriteOptions,
 ) -> Settled:
+    if any(aim) and len(ids) > 1:
+        raise UsageError("--source and --unwatch take one fact", "Verify that one by itself.")
     refuse_signatures(store, {}, {"verified": by})
     with store.change(f"Verify {' '.join(ids)}", options) as change:
         records = find_all(store, ids)
         for record in records:
-            _verify(change, record, by, stale_after)
+            _verify(change, record, by, stale_after, aim)
     return settled(change, records)
 
 
 def _verify(
-    change: Change, record: Record, by: str | None, stale_after: str | datetime | None
+    change: Change,
+    record: Record,
+    by: str | None,
+    stale_after: str | datetime | None,
+    aim: stamping.Aim,
 ) -> None:
     store = change.store
     if store.is_retired(record):
@@ -212,10 +224,9 @@ def _verify(
         raise ConflictError(f"{record.id} is retired", hint)
     fact = read_fact(change, record)
     changes: dict[str, Any] = {"verified": [*listed(fact.fields, "verified"), signature(store, by)]}
-    if isinstance(fact.fields.get("sources"), list):
-        stamped = [sources.restamped(store, s) for s in fact.fields["sources"]]
-        # A merge keeps each side's stamp of one file, and they are now the same.
-        changes["sources"] = list({repr(source): source for source in stamped}.values())
+    if sources.watched(fact.fields) or any(aim):
+        stamper = stamping.Stamper(store, fact, change.notices)
+        changes["sources"] = stamper.renewed(listed(fact.fields, "sources"), aim)
     passed = overdue_since(record, store)
     if stale_after:
         changes["stale_after"] = _instant(store, stale_after)

@@ -1,0 +1,1 @@
+"""The named parts of a file and their hashes, from its name and bytes alone."""

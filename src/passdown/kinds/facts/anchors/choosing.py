@@ -1,0 +1,118 @@
+"""Choose what to watch in a file: what an anchor points at, or what a fact's text names."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from passdown.formats import names
+from passdown.formats.text import at_most
+from passdown.kinds.facts.anchors import outline as outlines
+from passdown.kinds.facts.anchors.outline import Outline
+from passdown.kinds.facts.anchors.watches import (
+    MENTIONS,
+    PART,
+    WORD,
+    Watch,
+    watch,
+    watch_lines,
+    watch_mentions,
+)
+from passdown.search.english import STOP_WORDS
+
+MOST_WATCHED = 40  # a text that names more is about the whole file
+_MOST_NAMESAKES = 3
+_LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
+_TERM = re.compile(r"(?:--|@)?[\w$]+(?:(?:::|[-.:/#])[\w$]+)*[?!]?")
+_FILE = re.compile(r".*/.*\.[A-Za-z]\w{0,4}")
+_LIKE_CODE = re.compile(r"[^\W_]_|_[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^--|\$|^[a-z]+-[a-z]*\d")
+
+
+class AnchorError(Exception):
+    """An anchor points at nothing, or at several things."""
+
+
+def anchored(outline: Outline, anchor: str) -> Watch:
+    """The watch for `#NAME` or `:FIRST-LAST`."""
+    if lines := _LINES.fullmatch(anchor):
+        if found := watch_lines(outline, int(lines[1]), int(lines[2] or lines[1])):
+            return found
+        raise AnchorError(f"has no text at {anchor}; its lines are 1-{len(outline.lines)}")
+    name = anchor[1:].strip()
+    if outline.format == "markdown":
+        link = _link(unquote(name))
+        matches = [title for title in outline.parts if link and _link(title) == link]
+        matches = [name] if name in matches else matches
+        if matches == [name] and f"{name}-1" in outline.parts and name != link:
+            raise AnchorError(f"has several headings {name}; choose #{link} or #{link}-1")
+    else:
+        dotted = re.sub(r"::|#|\[(?=\d+\])", ".", name).replace("]", "").removesuffix("()")
+        matches = outline.named(name) or outline.named(dotted)
+    if len(matches) == 1:
+        return watch(outline, PART, matches[0])
+    if matches:
+        raise AnchorError(f"has several parts named {name}; choose {_choices(matches)}")
+    if name and (outline.format == "text" or outline.broken) and outline.lines_with(name):
+        return watch(outline, MENTIONS, name)
+    choices = dict.fromkeys([*names.nearest(name, outline.parts), *outline.parts])
+    offer = f"; it has {_choices(list(choices))}" if choices else ""
+    raise AnchorError(f"has no part named {name!r}{offer}")
+
+
+def _choices(found: list[str]) -> str:
+    return ", ".join(at_most([f"#{name}" for name in found], 8))
+
+
+def _link(title: str) -> str:
+    """A heading as GitHub writes it in a link."""
+    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+
+
+def named_in(text: str, path: str, outline: Outline) -> list[Watch]:
+    """Watches for what the text names in the file. None means that the whole file matters."""
+    quoted = {term for span in re.findall(r"`([^`\n]+)`", text) for term in _TERM.findall(span)}
+    quoted.update(re.findall(r"(?<![\w$])([\w$]+)\((?!s\))", text))
+    found: dict[tuple[str, str], None] = {}
+    for term in dict.fromkeys(_TERM.findall(text)):
+        is_file = _FILE.fullmatch(term) or term == posixpath.basename(path)
+        if term in outline.parts or not is_file:
+            found.update(dict.fromkeys(_meanings(term, term in quoted, outline)))
+    if outline.format == "data":  # in "the test in scripts", `scripts` only says where
+        parts = [name for how, name in found if how == PART]
+        found = {k: None for k in found if not any(p.startswith(k[1] + ".") for p in parts)}
+    chosen: list[Watch] = []
+    for how, name in found if len(found) <= MOST_WATCHED else ():
+        chosen += watch_mentions(outline, name) if how == MENTIONS else [watch(outline, how, name)]
+    return chosen
+
+
+def _meanings(term: str, quoted: bool, outline: Outline) -> Iterator[tuple[str, str]]:
+    """How a term is watched: as a whole if the file has such a part, and else word by word."""
+    parsed = outline.format in ("code", "data")
+    words = outlines.WORD.findall(term)
+    is_code = quoted or bool(_LIKE_CODE.search(term))
+    if words != [term]:
+        matches = outline.named(term) or outline.named(re.sub("::|#", ".", term))
+        if parsed and 0 < len(matches) <= _MOST_NAMESAKES:
+            yield from ((PART, name) for name in matches)
+        elif parsed and term in outline.words:
+            yield WORD, term
+        elif not parsed and is_code and outline.lines_with(term):
+            yield MENTIONS, term
+        elif "-" not in term or any(map(_LIKE_CODE.search, words)) or term[-1] in "?!":
+            for word in words:
+                yield from _meanings(word, False, outline)
+        return
+    if not is_code and (len(term) < 3 or term.lower() in STOP_WORDS or term.isdigit()):
+        return
+    matches = outline.named(term) if parsed else []
+    matches = [name for name in matches if is_code or outline.parts[name].prominent]
+    if matches and (is_code or len(matches) <= _MOST_NAMESAKES):
+        yield from ((PART, name) for name in matches)
+    elif parsed and not outline.broken:
+        if is_code and term in outline.words:
+            yield WORD, term
+    elif lines := outline.lines_with(term):
+        sets = re.compile(rf"\s*(?:\w+ )?{re.escape(term)}\s*[=:(]")
+        if is_code or (outline.format != "markdown" and any(map(sets.match, lines))):
+            yield MENTIONS, term

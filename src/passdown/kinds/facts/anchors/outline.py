@@ -1,0 +1,67 @@
+"""What a parser found in one file."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from passdown.formats.names import short_hash
+
+WORD = re.compile(r"[\w$]+")
+
+
+def hash_of(pieces: Iterable[str]) -> str:
+    return short_hash("\0".join(pieces), 12)
+
+
+class Part(NamedTuple):
+    """A definition, a key or a section."""
+
+    hash: str
+    text: str
+    prominent: bool = True  # an everyday word can name it, unlike a field or a heading
+
+
+class Outline:
+    """`parts` have dotted names. `tokens` are the file without comments or layout."""
+
+    def __init__(
+        self,
+        text: str,
+        parts: Mapping[str, Part] = {},
+        tokens: Iterable[str] = (),
+        format: str = "text",
+        broken: bool = False,
+    ) -> None:
+        self.text, self.parts, self.tokens = text, parts, list(tokens)
+        self.format, self.broken = format, broken
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n")
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The identifiers, and the words in strings, with `dry-run` and `--force` also as one."""
+        text = " ".join(self.tokens)
+        return {*WORD.findall(text), *re.findall(r"(?:--)?\w+(?:-\w+)*", text)}
+
+    @cached_property
+    def _by_last_step(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.parts:
+            found.setdefault(name.rpartition(".")[2], []).append(name)
+        return found
+
+    def named(self, name: str) -> list[str]:
+        """The part with this full name, or else those whose name ends with it."""
+        if name in self.parts:
+            return [name]
+        alike = self._by_last_step.get(name.rpartition(".")[2], [])
+        return [full for full in alike if full.endswith("." + name)]
+
+    def lines_with(self, name: str) -> list[str]:
+        if name not in self.text:
+            return []
+        whole = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+        return [line for line in self.lines if name in line and whole.search(line)]

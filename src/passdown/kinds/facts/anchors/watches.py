@@ -1,0 +1,100 @@
+"""One watched piece of a file, as a fact stores it, and how it is found again."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from passdown.kinds.facts.anchors.outline import Outline, hash_of
+
+PART, WORD, MENTIONS, LINES = "part", "word", "mentions", "lines"
+_MOST_LINES = 4
+_PRIME, _BASE = (1 << 61) - 1, 1_000_000_007
+_STORED = re.compile(
+    r"([0-9a-f]{12}(?= (?!lines))|[0-9a-f]+/[1-9]\d{0,8}(?= lines \d{1,9}-\d{1,9}$))"
+    r" (part|word|mentions|lines) (.*)"
+)
+
+
+class Watch(NamedTuple):
+    """A named `part`, a `word` that must stay, the lines that mention one, or a run of `lines`."""
+
+    hash: str
+    how: str
+    name: str
+
+    def __str__(self) -> str:
+        return " ".join(self)
+
+    @classmethod
+    def read(cls, stored: object) -> "Watch | None":
+        found = _STORED.fullmatch(str(stored))
+        return cls(*found.groups()) if found else None
+
+    @property
+    def span(self) -> tuple[int, int]:
+        first, _, last = self.name.partition("-")
+        return int(first), int(last)
+
+    def hash_in(self, outline: Outline) -> str:
+        """Its hash in this version of a file, or nothing if it is not there."""
+        if self.how == PART:
+            return outline.parts[self.name].hash if self.name in outline.parts else ""
+        if self.how == WORD:
+            return hash_of([self.name]) if self.name in outline.words else ""
+        if self.how == LINES:
+            return self.hash if self.span_in(outline) else "changed"
+        lines = sorted(map(_unspaced, outline.lines_with(self.name)))
+        if any(hash_of([line]) == self.hash for line in lines):
+            return self.hash  # one line is watched, and others may come and go
+        return hash_of(lines) if lines else ""
+
+    def text_in(self, outline: Outline) -> str:
+        if self.how == PART:
+            return outline.parts[self.name].text if self.name in outline.parts else ""
+        if self.how == LINES:
+            first, last = self.span_in(outline) or self.span
+            return "\n".join(outline.lines[first - 1 : last])
+        return "\n".join(outline.lines_with(self.name))
+
+    def span_in(self, outline: Outline) -> tuple[int, int] | None:
+        """Where the watched lines stand now, unchanged: the nearest place, if there are several."""
+        hash, _, count = self.hash.partition("/")
+        places = [span for span, own in _runs(outline.lines, int(count)) if own == hash]
+        return min(places, key=lambda span: abs(span[0] - self.span[0]), default=None)
+
+
+def watch(outline: Outline, how: str, name: str) -> Watch:
+    return Watch(Watch("", how, name).hash_in(outline), how, name)
+
+
+def watch_mentions(outline: Outline, name: str) -> list[Watch]:
+    """A watch for each line that holds a name, or one for them all if there are many."""
+    lines = dict.fromkeys(map(_unspaced, outline.lines_with(name)))
+    if len(lines) > _MOST_LINES:
+        return [watch(outline, MENTIONS, name)]
+    return [Watch(hash_of([line]), MENTIONS, name) for line in lines]
+
+
+def _unspaced(line: str) -> str:
+    return "".join(line.split())
+
+
+def watch_lines(outline: Outline, first: int, last: int) -> Watch | None:
+    """A watch of these lines, counted from 1, unless they are blank or not there."""
+    lines = outline.lines[first - 1 : last] if 0 < first <= last <= len(outline.lines) else []
+    if not (count := sum(1 for line in lines if line.strip())):
+        return None
+    return Watch(f"{next(_runs(lines, count))[1]}/{count}", LINES, f"{first}-{last}")
+
+
+def _runs(lines: list[str], count: int) -> Iterator[tuple[tuple[int, int], str]]:
+    """Each run of `count` lines that are not blank, with a rolling hash that ignores spacing."""
+    filled = [(n, _unspaced(line)) for n, line in enumerate(lines, 1) if line.strip()]
+    checksums = (zlib.crc32(text.encode(errors="replace")) for _, text in filled)
+    sums = list(accumulate(checksums, lambda sum, one: (sum * _BASE + one) % _PRIME, initial=0))
+    shift = pow(_BASE, count, _PRIME)
+    for n in range(len(filled) - count + 1):
+        hash = (sums[n + count] - sums[n] * shift) % _PRIME
+        yield (filled[n][0], filled[n + count - 1][0]), f"{hash:x}"

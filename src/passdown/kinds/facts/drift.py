@@ -1,0 +1,115 @@
+"""Show what changed under a stale fact. Facts store hashes, so the old text comes from git."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from passdown import git_text
+from passdown.formats.text import one_line
+from passdown.index.records import Record
+from passdown.kinds.facts import moves, sources
+from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
+from passdown.kinds.facts.anchors.watches import LINES, Watch
+from passdown.kinds.facts.sources import Finding, Source
+from passdown.store.drift import Drift
+from passdown.store.store import Store
+
+_MOST_SOURCES = 5
+_MOST_PARSED = 30  # versions of one file
+_MOST_COMMITS = 10
+_LONGEST_DIFF = 3000
+_NO_OLD_TEXT = (
+    "Git lacks the text that was confirmed: it was never committed, or this clone's history "
+    "does not reach it."
+)
+
+
+def _state(path: str, data: bytes, pieces: Sequence[Watch]) -> list[str]:
+    """The hashes of what is watched, in one version of a file."""
+    if not pieces:
+        return [whole_hash(path, data) or moves.text_hash(data)]
+    return [piece.hash_in(outline_of(path, data)) for piece in pieces]
+
+
+def _since_stamp(store: Store, source: Source, found: Finding) -> list[moves.Version]:
+    """The versions back to the confirmed one, which is last. Nothing if git lacks it."""
+    versions = []
+    for version in moves.versions(store, found.names) if store.git.present else ():
+        versions.append(version)
+        if moves.text_hash(version.data) == source["sha256"]:
+            return versions
+    # The file may have had other edits between the stamp and its commit.
+    stamped = [piece.hash for piece in found.differing] or [source.get("words_sha256")]
+    for n, version in enumerate(versions[:_MOST_PARSED]):
+        if _state(version.path, version.data, found.differing) == stamped:
+            return versions[: n + 1]
+    return []
+
+
+def _shifted(span: tuple[int, int], old: str, new: str) -> tuple[int, int]:
+    """Where a run of lines stands after an edit, with whatever took the place of its lines."""
+    before, after = 0, 0
+    kept: dict[int, int] = {0: 0}  # unchanged lines in and around the hunks, from old to new
+    for line in (git_text.diff(old.rstrip("\n") + "\n", new.rstrip("\n") + "\n") or "").split("\n"):
+        if hunk := re.match(r"@@ -(\d+)\S* \+(\d+)", line):
+            before, after = int(hunk[1]) - 1, int(hunk[2]) - 1
+            continue
+        before, after = before + line.startswith((" ", "-")), after + line.startswith((" ", "+"))
+        if line.startswith(" "):
+            kept[before] = after
+    kept[old.rstrip("\n").count("\n") + 2] = new.rstrip("\n").count("\n") + 2
+    above = max(n for n in kept if n <= span[0])
+    below = min((n for n in kept if n >= span[1]), default=max(kept))
+    first, last = kept[above] + span[0] - above, kept[below] - (below - span[1])
+    return first, max(first, last)
+
+
+def span_now(store: Store, source: Source, found: Finding, piece: Watch) -> tuple[int, int]:
+    """Where watched lines are now, changed or not. Without the old text, where they were."""
+    new = sources.outline(store, found.path)
+    if span := piece.span_in(new):
+        return piece.span if span[0] == piece.span[0] and span[1] <= piece.span[1] else span
+    for version in _since_stamp(store, source, found)[-1:]:
+        old = outline_of(version.path, version.data)
+        return _shifted(piece.span_in(old) or piece.span, old.text, new.text)
+    return piece.span
+
+
+def _diffs(store: Store, source: Source, found: Finding, base: moves.Version) -> Iterator[str]:
+    old, new = outline_of(base.path, base.data), sources.outline(store, found.path)
+    if not found.differing and old.text and (new.text or not store.tree.exists(found.path)):
+        yield git_text.diff(old.text, new.text) or ""
+    for piece in {(each.how, each.name): each for each in found.differing}.values():
+        now = piece
+        if piece.how == LINES:
+            now = piece._replace(name="{}-{}".format(*span_now(store, source, found, piece)))
+        texts = (text and text + "\n" for text in (piece.text_in(old), now.text_in(new)))
+        heading = f"@@ {sources.spelled([piece])} @@"
+        yield re.sub(r"(?m)^@@.*", heading.replace("\\", r"\\"), git_text.diff(*texts) or "")
+
+
+def _commits(versions: list[moves.Version], pieces: Sequence[Watch]) -> list[str]:
+    states = [_state(v.path, v.data, pieces) for v in versions[:_MOST_PARSED]]
+    changes = zip(versions, states, states[1:], strict=False)
+    return [one_line(version.summary, 160) for version, new, old in changes if new != old]
+
+
+def _explain(store: Store, source: Source, found: Finding) -> Drift:
+    if not (versions := _since_stamp(store, source, found)):
+        return Drift(found.path, found.reason, "", [], _NO_OLD_TEXT)
+    diff, notes = "".join(_diffs(store, source, found, versions[-1])), []
+    commits = _commits(versions, found.differing)
+    if len(diff) > _LONGEST_DIFF or len(commits) > _MOST_COMMITS or len(versions) > _MOST_PARSED:
+        notes.append(f"There is more: git diff {versions[-1].commit[:12]} -- {found.path}")
+        diff = diff[:_LONGEST_DIFF].rpartition("\n")[0] + "\n"
+    now = _state(found.path, sources.read(store, found.path), found.differing)
+    if now != _state(versions[0].path, versions[0].data, found.differing):
+        notes.insert(0, "The latest change is not committed.")
+    return Drift(found.path, found.reason, diff, commits[:_MOST_COMMITS], " ".join(notes))
+
+
+def of(record: Record, store: Store) -> list[Drift]:
+    findings = [
+        (source, sources.examine(store, source)) for source in sources.watched(record.fields)
+    ]
+    stale = [(source, found) for source, found in findings if found.reason]
+    return [_explain(store, *each) for each in stale[:_MOST_SOURCES]]

@@ -1,0 +1,165 @@
+"""Write a fact's sources: decide what each one watches, and stamp it with hashes."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from passdown.formats.document import Document
+from passdown.kinds.facts import drift, sources
+from passdown.kinds.facts.anchors import choosing
+from passdown.kinds.facts.anchors.parsing import whole_hash
+from passdown.kinds.facts.anchors.watches import LINES, MENTIONS, PART, WORD, Watch
+from passdown.kinds.facts.sources import Source
+from passdown.problems import NotFoundError, UsageError
+from passdown.store.store import Store
+
+_STAMPS = ("sha256", "words_sha256", "watch", "whole_file")
+_ANCHOR = re.compile(r"#|:\d+(-\d+)?$")
+_PHRASES = {PART: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
+
+
+class Aim(NamedTuple):
+    """What `verify` was asked to start and to stop watching."""
+
+    added: Sequence[str]
+    dropped: Sequence[str]
+
+
+def _anchor(source: Source) -> str:
+    """What followed the file's name when it was typed. The title keeps it."""
+    title, path = str(source.get("title") or ""), str(source["path"])
+    return title[len(path) :] if title.startswith(path) and _ANCHOR.match(title, len(path)) else ""
+
+
+def identity(source: Source) -> tuple[object, str]:
+    """What two entries share if they are the same source."""
+    return source.get("resource"), _anchor(source) if "path" in source else ""
+
+
+def summary(source: Source) -> str:
+    """What a stamped source watches, in words."""
+    pieces = sources.watches(source)
+    groups = ((phrase, [p for p in pieces if p.how == how]) for how, phrase in _PHRASES.items())
+    said = "; ".join(phrase + sources.spelled(own, 8) for phrase, own in groups if own)
+    return f"{source['path']}: {said or 'the whole file'}"
+
+
+class Stamper:
+    """Stamps the sources of one fact."""
+
+    def __init__(self, store: Store, fact: Document, notices: list[str]) -> None:
+        self.store, self.page, self.notices = store, fact.path, notices
+        self.text = f"{fact.fields.get('title') or ''}\n{fact.body}"
+
+    def describe(self, typed: str, whole_file: bool = False) -> dict[str, Any]:
+        """The entry for a source as typed: a URL, free text, a folder, a file or a part of one."""
+        store = self.store
+        for cut in [len(typed), *(found.start() for found in _ANCHOR.finditer(typed))][:5]:
+            name, anchor = typed[:cut], typed[cut:]
+            try:
+                path = store.typed_path(name)
+            except NotFoundError:
+                continue
+            if sources.content_hash(store, path) and not store.git.ignored([path]):
+                return self._stamp({"whole_file": whole_file}, path, anchor)
+            if not anchor and os.path.isdir(os.path.join(store.tree.root, path)) and typed.strip():
+                scope = "/" + path.replace("[", "\\[") if path else "**"
+                return {"resource": typed, "scope": scope}
+        if re.fullmatch(r"[\w./-]+/[\w.-]+\.\w+(#.*|:[\d-]+)?", typed):
+            self.notices.append(
+                f"{typed} is no file that git would track here, so it is not watched."
+            )
+        return {"resource": typed}
+
+    def _stamp(
+        self, old: Source, path: str, anchor: str, also: Sequence[Watch] = ()
+    ) -> dict[str, Any]:
+        # The format reads `resource` from the fact's own folder; `path` is from the root.
+        stamped = {key: value for key, value in old.items() if key not in _STAMPS}
+        if old.get("path") != path:
+            stamped["resource"] = sources.relative(path, self.page)
+        stamped |= {"title": path + anchor} if anchor else {}
+        stamped |= {"path": path, "sha256": sources.content_hash(self.store, path)}
+        if old.get("whole_file"):
+            stamped["whole_file"] = True
+        elif pieces := also or self._choose(path, anchor):
+            return stamped | {"watch": list(map(str, pieces))}
+        words = whole_hash(path, sources.read(self.store, path))
+        return stamped | ({"words_sha256": words} if words else {})
+
+    def _choose(self, path: str, anchor: str) -> list[Watch]:
+        outline = sources.outline(self.store, path)
+        try:
+            if anchor:
+                return [choosing.anchored(outline, anchor)]
+            return choosing.named_in(self.text, path, outline)
+        except choosing.AnchorError as fault:
+            self.notices.append(f"{path} {fault}. The whole file is watched.")
+            return []
+
+    def renewed(self, old: Sequence[Any], aim: Aim) -> list[Any]:
+        """The sources, stamped again. An added one replaces those of its file, and any gone."""
+        added, dropped = aim
+        new = [self.describe(typed) for typed in added]
+        for typed, entry in zip(added, new, strict=True):
+            if not sources.is_watched(entry) and "://" not in typed:
+                raise UsageError(
+                    f"{typed} is no file to watch", "Name a file that git would track."
+                )
+        replaced = {entry.get("path") for entry in new} - {None}
+        entries = []
+        for source in self._without(old, dropped):
+            if not sources.is_watched(source):
+                entries.append(source)
+                continue
+            found = sources.examine(self.store, source, unstaged=True)
+            is_lost = not found.moved and not self.store.tree.is_file(found.path)
+            if replaced and (is_lost or found.path in replaced):
+                self.notices.append(f"No longer watching {summary(source)}.")
+            elif is_lost:
+                entries.append(source)
+                self.notices.append(
+                    f"{found.path} is gone, so the fact stays stale. Verify it with --source FILE "
+                    f"to watch another file, or with --unwatch {source['path']}; or supersede it."
+                )
+            else:
+                entries += self._followed(source, found)
+        # A merge keeps each side's stamp of one file, and they are now the same.
+        entries = list({repr(entry): entry for entry in [*entries, *new]}.values())
+        before = {summary(source) for source in old if sources.is_watched(source)}
+        after = [summary(source) for source in entries if sources.is_watched(source)]
+        self.notices += [f"Now watching {said}." for said in after if said not in before]
+        return entries
+
+    def _without(self, old: Sequence[Any], dropped: Sequence[str]) -> Sequence[Any]:
+        def names(source: Source) -> set[str]:
+            paths = sources.examine(self.store, source).names
+            return {*paths, *(path + _anchor(source) for path in paths)}
+
+        known = {n: names(source) for n, source in enumerate(old) if sources.is_watched(source)}
+        unwanted = set()
+        for typed in dropped:
+            spellings = {typed, self.store.typed_path(typed)}
+            if not (matches := [n for n in known if spellings & known[n]]):
+                choices = ", ".join(old[n]["path"] + _anchor(old[n]) for n in known) or "no file"
+                raise UsageError(f"the fact does not watch {typed}", f"It watches {choices}.")
+            unwanted.update(matches)
+        return [source for n, source in enumerate(old) if n not in unwanted]
+
+    def _followed(self, source: Source, found: sources.Finding) -> Iterator[dict[str, Any]]:
+        """A source stamped again, as one entry for each file that holds a piece of it now."""
+        pieces, anchor = sources.watches(source), _anchor(source)
+        outline = sources.outline(self.store, found.path)
+        if lost := [p for p in found.differing if not p.hash_in(outline)]:
+            self.notices.append(f"{found.path} no longer has {sources.spelled(lost, 8)}.")
+        if anchor and pieces and pieces[0].how == LINES:
+            anchor = ":{}-{}".format(*drift.span_now(self.store, source, found, pieces[0]))
+            anchor = _anchor(source) if anchor == f":{pieces[0].name}" else anchor
+        stays = not pieces or any(piece not in found.moved for piece in pieces)
+        if stays and self.store.tree.is_file(found.path):
+            yield self._stamp(source, found.path, anchor)
+        for home in sorted(set(found.moved.values())):
+            yield self._stamp(
+                source, home, anchor, [p for p in pieces if found.moved.get(p) == home]
+            )

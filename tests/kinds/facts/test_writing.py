@@ -117,7 +117,7 @@ def test_a_changed_source_labels_every_read_until_verified(repo, memory):
     assert memory.show(id).labels == ["pinned", "human-reviewed"]
     (repo.root / "src/app.py").unlink()
     assert "needs a look: src/app.py is gone" in memory.show(id).labels
-    memory.verify(id)
+    memory.verify(id, unwatch=["src/app.py"])
     assert "stale" not in memory.show(id).labels and len(memory.show(id).fields["verified"]) == 2
 
 

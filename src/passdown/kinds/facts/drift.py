@@ -38,7 +38,7 @@ def _since_stamp(store: Store, source: Source, found: Finding) -> list[moves.Ver
         if moves.text_hash(version.data) == source["sha256"]:
             return versions
     # The file may have had other edits between the stamp and its commit.
-    stamped = [piece.hash for piece in found.differing] or [source.get("words_sha256")]
+    stamped = [piece.hash for piece in found.differing] or [str(source.get("words_sha256"))]
     for n, version in enumerate(versions[:_MOST_PARSED]):
         if _state(version.path, version.data, found.differing) == stamped:
             return versions[: n + 1]

@@ -16,6 +16,7 @@ from passdown.store.store import Store
 from passdown.worktree.git import literal
 
 Value = TypeVar("Value")
+Other = TypeVar("Other")
 
 _HOOK_SECONDS = 0.3  # for all of one hook's questions together
 _MOST_RENAMES = 20
@@ -68,7 +69,7 @@ def _blobs(store: Store, names: Sequence[str]) -> Iterator[bytes | None]:
         yield from batch
 
 
-def cached(store: Store, name: str, ask: Callable[[], Value], otherwise: Value) -> Value:
+def cached(store: Store, name: str, ask: Callable[[], Value], otherwise: Other) -> Value | Other:
     """An answer from git. Without git, or in a hook that is out of time, it is `otherwise`."""
     if not store.git.present:
         return otherwise

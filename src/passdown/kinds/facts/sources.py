@@ -8,7 +8,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from passdown.formats.text import at_most
 from passdown.index import scan
@@ -43,7 +43,7 @@ class Finding(NamedTuple):
         return self.names[-1]
 
 
-def is_watched(source: object) -> bool:
+def is_watched(source: object) -> TypeGuard[Source]:
     return isinstance(source, dict) and "sha256" in source and "path" in source
 
 

@@ -32,6 +32,8 @@ from passdown.kinds.measure.api import Windows as Windows
 from passdown.kinds.measure.results import Applied as Applied
 from passdown.kinds.measure.results import Discarded as Discarded
 from passdown.kinds.measure.results import Due as Due
+from passdown.kinds.measure.results import Goal as Goal
+from passdown.kinds.measure.results import Goals as Goals
 from passdown.kinds.measure.results import History as History
 from passdown.kinds.measure.results import Observation as Observation
 from passdown.kinds.measure.results import Recorded as Recorded

@@ -52,6 +52,8 @@ measure window drop win:b --reason "Not needed."
 measure priority pri:a --rank P1 --summary "Coverage is low."
 measure apply input/patch.json
 measure action --mode automatic --outcome measured --summary "Measured."
+measure goal coverage --subject src --min 80
+measure check
 measure due
 measure show
 measure history

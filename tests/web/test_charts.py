@@ -74,3 +74,25 @@ def test_a_point_shows_its_receipt(repo):
     repo.write("report.json", '{"total": 87.5}')
     repo.memory.measure.record("m", subject="s", from_file="report.json", pointer="/total")
     assert 'receipt report.json gave "total": 87.5' in page_of(drawn(repo.memory), "records/m").text
+
+
+def test_a_goal_is_a_line_inside_the_scale(repo):
+    repo.memory.measure.goal("m", subject="s", max=100)
+    chart = chart_of(repo, [300, 500])
+    assert (chart.goal.y, chart.goal.style, chart.levels[0].title) == (100, "missed", "100")
+    page = page_of(drawn(repo.memory), "measurements.html")
+    assert len(page.all("line", "goal")) == 1
+    assert "Goal: at most 100" in page.text and "goal missed" in page.text
+
+
+def test_a_shipped_action_stays_marked_after_it_leaves_the_log(repo):
+    measure = repo.memory.measure
+    record(repo, [10])
+    measure.action(mode="automatic", outcome="shipped", summary="Cache", id="act:cache")
+    measure.window.open("m", subject="s", ends="3d", action="act:cache")
+    for _ in range(20):
+        repo.wait(minutes=1)
+        measure.action(mode="automatic", outcome="measured", summary="Looked.")
+    page = page_of(drawn(repo.memory), "measurements.html")
+    assert page.all("a", "action") == [{"class": "action own"}]
+    assert "act:cache, not in the log: 18 May 2026" in page.text

@@ -46,6 +46,7 @@ class Chart:
     actions: list[Mark] = field(default_factory=list)
     levels: list[Mark] = field(default_factory=list)
     dates: list[Mark] = field(default_factory=list)
+    goal: Mark | None = None
 
 
 class Scale(NamedTuple):
@@ -106,8 +107,12 @@ def plot(
     legend: Mapping[str, str],
     also: Iterable[float] = (),
     stepped: bool = False,
+    goal: Reading | None = None,
 ) -> tuple[Chart, Scale]:
-    """Chart the newest readings. The time scale, returned too, also spans the times in `also`."""
+    """Chart the newest readings. The time scale, returned too, also spans the times in `also`.
+
+    A goal is a level line, so its time is ignored.
+    """
     kept = readings[-MOST_POINTS:]
     summary = f"{name}: from {kept[0].title} to {kept[-1].title}"
     chart = Chart(summary, len(readings) - len(kept), legend)
@@ -115,9 +120,12 @@ def plot(
     first, last = kept[0].time if chart.earlier else min(times), max(times)
     x = Scale(first, last) if last > first else Scale(first - HOUR, first + HOUR)
     heights = [_height(reading.value) for reading in kept]
-    levels = _levels(known) if (known := [h for h in heights if h is not None]) else []
+    limit = _height(goal.value) if goal else None
+    levels = _levels(known) if (known := [h for h in (*heights, limit) if h is not None]) else []
     y = Scale(float(levels[-1]), float(levels[0])) if levels else Scale(0, 1)
     chart.levels = [Mark(0, y(float(level)), _short(level)) for level in levels]
+    if goal and limit is not None:
+        chart.goal = Mark(0, y(limit), goal.title, goal.style)
     chart.dates = _dates(x)
     line: list[Mark | None] = []
     for reading, height in zip(kept, heights, strict=True):

@@ -10,7 +10,7 @@ from passdown.formats.text import count
 from passdown.kinds.learn.api import Learn
 from passdown.kinds.learn.reading import adjustments
 from passdown.kinds.learn.results import Adjustment, Score
-from passdown.kinds.learn.runs import from_record
+from passdown.kinds.learn.runs import Entry, from_record
 from passdown.pages.charts import HOUR, Chart, Reading, plot, seconds
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
 from passdown.pages.display import figure, moment
@@ -29,6 +29,11 @@ class RunItem(Item):
     def opening(self) -> object:
         run = from_record(self.record)
         return run.data.get("overview") or count(len(run.steps), "change")
+
+    @property
+    def ending(self) -> Entry | None:
+        """Who rolled the run back or discarded it, when and why. None while it counts."""
+        return from_record(self.record).data[self.record.status] if self.record.retired else None
 
     @property
     def adjustments(self) -> list[Adjustment]:

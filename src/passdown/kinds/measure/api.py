@@ -1,4 +1,4 @@
-"""`memory.measure`: baselines, windows, priorities and actions."""
+"""`memory.measure`: baselines, goals, windows, priorities and actions."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -8,13 +8,13 @@ from typing import IO, Annotated, Any, Unpack
 from passdown.formats.limits import JSON_BYTES, check_timeout
 from passdown.kinds.measure import reading, rows, text, values, writing
 from passdown.kinds.measure.ledger import Ledger, editing
-from passdown.kinds.measure.results import Applied, Due, History, Recorded, Slice
+from passdown.kinds.measure.results import Applied, Due, Goals, History, Recorded, Slice
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.writing import one_of, required
 from passdown.operations.declare import Api, Arg, command, many, tool
 from passdown.operations.files import File
 from passdown.operations.replies import compact_json
-from passdown.problems import UsageError
+from passdown.problems import InvalidError, UsageError
 from passdown.store.change import WriteOptions, Written
 from passdown.store.store import Store
 
@@ -191,6 +191,50 @@ class Measure(Api):
         return recorded
 
     @command(
+        "passdown measure goal p95_ms --subject /search --max 200",
+        "passdown measure goal p95_ms --subject /search --drop",
+        text=text.goal_set,
+    )
+    @tool("measure goal", "metric subject max min label", "set a limit", says="Saved")
+    def goal(
+        self,
+        metric: str,
+        *,
+        subject: Subject,
+        max: Annotated[values.Value | None, Arg("The most allowed.", "--max VALUE")] = None,
+        min: Annotated[values.Value | None, Arg("The least allowed.", "--min VALUE")] = None,
+        label: Label = None,
+        drop: Annotated[bool, "Remove the goal."] = False,
+        **options: Unpack[WriteOptions],
+    ) -> Written:
+        """Set, change or drop the limit that a metric's newest value must keep."""
+        about = writing.subject_row(metric, subject, label)
+        given = (("max", max), ("min", min))
+        limit = {bound: writing.goal_limit(bound, v) for bound, v in given if v is not None}
+        if len(limit) + drop != 1:
+            raise UsageError("a goal needs one limit", "Give one of --max, --min and --drop.")
+        summary = f"{'Drop' if drop else 'Set'} the goal for {rows.title(about)}"
+        with editing(self._store(), summary, options) as (ledger, change):
+            if drop:
+                id = writing.drop_goal(ledger, about)
+            else:
+                id = writing.set_goal(ledger, about, limit, change.notices)
+        return change.written(id, ledger.path)
+
+    def check(self) -> Goals:
+        """Compare each goal with its newest value. A miss raises nothing: look at `ok`."""
+        return reading.check(Ledger.read(self._store()))
+
+    @command("passdown measure check", text=text.goals)
+    def _check(self) -> Goals:
+        """List the goals, and exit 6 while a newest value misses its own."""
+        if not (found := self.check()).ok:
+            message = f"goals missed: {len(found.problems):,} of {len(found.goals):,}"
+            hint = "Improve it and measure again, or change the limit with `passdown measure goal`."
+            raise InvalidError(message, hint, found.problems)
+        return found
+
+    @command(
         'passdown measure priority pri:docs-links --rank P1 --summary "Nothing links to /pricing."',
         "passdown measure priority pri:docs-links --status closed",
         says="Saved",
@@ -298,6 +342,7 @@ class Measure(Api):
         given = Patch(patch, name)
         with editing(self._store(), f"Apply {name}", options) as (ledger, change):
             report = given.apply(ledger)
+            change.notices += given.missed_goals()
         return Applied(**change.outcome(name, ledger.path), **report)
 
     @command("passdown measure due", text=text.due)

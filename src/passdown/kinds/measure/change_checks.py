@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
-from passdown.kinds.measure import checks, layout, observations, rows, sightings, vitals
-from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
+from passdown.kinds.measure import checks, goals, layout, observations, rows, sightings, vitals
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.shape import Parsed
 from passdown.kinds.measure.values import shown
 from passdown.problems import Problem, error
@@ -33,6 +33,7 @@ def check_change(path: str, versions: Versions, store: Store) -> Iterator[Proble
     if comparison.whole:
         yield from comparison.vitals()
         yield from comparison.actions()
+        yield from comparison.goals()
 
 
 class _Comparison:
@@ -49,7 +50,7 @@ class _Comparison:
             section: {row["id"]: row for at, row in old.rows(section) if at not in was_damaged}
             if old
             else {}
-            for section in rows.NOUNS
+            for section in rows.EVERY_NOUN
         }
 
     def changed(self, section: str) -> Iterator[tuple[rows.Location, Row, Row]]:
@@ -139,6 +140,17 @@ class _Comparison:
                     message = f"the Fig figures for {vitals.key_of(row)[:80]} name no `tool`"
                     at = ("vitals", section, name, position)
                     yield self.new.error(at, "unsourced", message, "Name the tool that gave them.")
+
+    def goals(self) -> Iterator[Problem]:
+        """Warn of a goal that was dropped or loosened, so that a reviewer sees it."""
+        kept = {rows.series_key(row): (at, row) for at, row in self.new.rows(GOALS)}
+        for was in self.old[GOALS].values():
+            what = f"the goal of {goals.wording(was)} for {rows.title(was)}"
+            at, row = kept.get(rows.series_key(was), ((GOALS,), {}))
+            if not row:
+                yield self.new.warning(at, "goal-dropped", f"{what} was dropped")
+            elif goals.is_loosened(was, row):
+                yield self.new.warning(at, "goal-loosened", f"{what} became {goals.wording(row)}")
 
     def actions(self) -> Iterator[Problem]:
         """Warn of removed or wrongly quiet actions, which a merge of branches may cause."""

@@ -29,6 +29,7 @@ def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
         return [(at, row) for at, row in ledger.rows(section) if at not in damaged]
 
     yield from _baselines(ledger, sound(BASELINES), sources)
+    yield from _goals(ledger, sound(rows.GOALS))
     yield from _actions(ledger, sound(ACTIONS))
     yield from _windows(ledger, sound(WINDOWS), [row for _, row in sound(ACTIONS)])
     if not any(at[:1] == ("vitals",) for at in damaged):
@@ -74,6 +75,14 @@ def _baselines(
         if (other := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
             message = f"{row['id']} measures the same metric and subject as {other}"
             yield ledger.warning(at, "split-baseline", message, f"Rechecks go to {other}.")
+
+
+def _goals(ledger: Parsed, goals: list[tuple[rows.Location, rows.Row]]) -> Iterator[Problem]:
+    first: dict[tuple[str, str, str], str] = {}
+    for at, row in goals:
+        if (other := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
+            message = f"{rows.title(row)} has two goals, {other} and {row['id']}"
+            yield ledger.error(at, "second-goal", message, "Keep one of the two.")
 
 
 def _actions(ledger: Parsed, actions: list[tuple[rows.Location, rows.Row]]) -> Iterator[Problem]:

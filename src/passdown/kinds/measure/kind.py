@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.parts import Parts
     from passdown.store.change import Change
+    from passdown.store.hooks import Topic
     from passdown.store.store import Store
 
 
@@ -90,6 +91,13 @@ class LedgerKind(Kind):
         from passdown.kinds.measure.priming import parts
 
         return parts(store, path)
+
+    def status(self, store: Store) -> Iterable[Topic]:
+        if not store.tree.exists(path := layout.ledger_path(store)):
+            return ()
+        from passdown.kinds.measure.priming import topics
+
+        return topics(store, path)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         from passdown.kinds.measure.rows import window_status

@@ -8,9 +8,9 @@ from typing import Any
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import at_most
-from passdown.kinds.measure import layout, observations, rows
+from passdown.kinds.measure import goals, layout, observations, rows
 from passdown.kinds.measure.doubts import doubts
-from passdown.kinds.measure.rows import BASELINES, WINDOWS, Row, label_of, series_key, topic
+from passdown.kinds.measure.rows import BASELINES, GOALS, WINDOWS, Row, label_of, series_key, topic
 from passdown.kinds.measure.shape import VERSION, Parsed
 from passdown.problems import NotFoundError
 from passdown.store.change import Change, WriteOptions
@@ -70,6 +70,15 @@ class Ledger:
 
     def windows_on(self, baseline: Row) -> list[Row]:
         return [row for row in self.about(WINDOWS, baseline) if observations.watches(row, baseline)]
+
+    def verdicts(self, row: Row | None = None) -> list[goals.Verdict]:
+        """How every goal stands, or those for this row's metric, subject and label."""
+        every = self.data.get(GOALS, [])
+        if row is None:
+            return list(goals.verdicts(every, self.data[BASELINES]))
+        related = (goal for goal in every if topic(goal) == topic(row))
+        found = goals.verdicts(related, self.about(BASELINES, row))
+        return [verdict for verdict in found if label_of(verdict.about) == label_of(row)]
 
     def add(self, section: str, row: Row) -> Row:
         if section in self._by_topic:

@@ -8,7 +8,17 @@ from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, merge_members, merge_set, merge_value
 from passdown.formats.merging import Merged, Side, merge_json
 from passdown.kinds.measure import observations, rows, vitals
-from passdown.kinds.measure.rows import ACTIONS, BASELINES, NOUNS, WINDOWS, Row, time_of, without
+from passdown.kinds.measure.rows import (
+    ACTIONS,
+    BASELINES,
+    EVERY_NOUN,
+    GOALS,
+    NOUNS,
+    WINDOWS,
+    Row,
+    time_of,
+    without,
+)
 from passdown.kinds.measure.shape import Parsed
 from passdown.problems import InvalidError
 
@@ -39,7 +49,7 @@ def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side 
 
 def _emptied(ledger: Row) -> Row:
     snapshot = vitals.empty() if "site" in ledger else {}
-    return ledger | {"vitals": snapshot} | {section: [] for section in NOUNS}
+    return without(ledger, GOALS) | {"vitals": snapshot} | {section: [] for section in NOUNS}
 
 
 def _object(value: Any) -> Row:
@@ -93,7 +103,7 @@ class _Merger:
 
     def ledger(self, *sides: Row) -> Row:
         def rule_for(key: str) -> Rule:
-            if key in NOUNS:
+            if key in EVERY_NOUN:
                 return self.section
             return self.vitals if key == "vitals" else self.field_rule(key)
 
@@ -101,8 +111,10 @@ class _Merger:
 
     def section(self, name: str, *sides: Any) -> list[Row]:
         by_id = [{} if side is ABSENT else {row["id"]: row for row in side} for side in sides]
-        rule = {BASELINES: self.baseline, WINDOWS: self.window}.get(name, self.row)
-        merged = list(self.members(f"the {NOUNS[name]}", by_id, lambda _: rule).values())
+        rule = {BASELINES: self.baseline, WINDOWS: self.window, GOALS: self.goal}.get(
+            name, self.row
+        )
+        merged = list(self.members(f"the {EVERY_NOUN[name]}", by_id, lambda _: rule).values())
         if name == BASELINES:
             merged = [dict(row) for row in merged]
             for related in observations.by_topic(merged).values():
@@ -141,6 +153,19 @@ class _Merger:
                 status = {"status": "closed" if "closed" in statuses else "due"}
                 mine, other = mine | status, other | status
         return self.row(name, was, mine, other)
+
+    def goal(self, name: str, was: Any, mine: Any, other: Any) -> Any:
+        """Merge a goal whole, so that no limit arises that neither side set. The newer wins."""
+        if ABSENT in (mine, other):
+            return self.conflict(name, mine, other)
+        if _same(without(mine, "updated_at"), without(other, "updated_at")):
+            return max(mine, other, key=lambda row: (time_of(row, "updated_at"), repr(row)))
+        newer, older = _by_age(was, mine, other, "updated_at")
+        if not newer:
+            return self.conflict(name, mine, other)
+        history = merge_set(*(_object(row).get("history") or [] for row in (was, mine, other)))
+        lost = without(older, "id", "metric", "query_or_url", "label", "history")
+        return newer | {"history": [*history, lost]}
 
     def row(self, name: str, was: Any, mine: Any, other: Any) -> Any:
         """Merge a row by field. Where both set one, the newer wins and the other is history."""

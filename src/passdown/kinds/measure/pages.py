@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import ClassVar
 
 from passdown.kinds.measure.api import Measure
-from passdown.kinds.measure.results import Series
+from passdown.kinds.measure.goals import BOUNDS
+from passdown.kinds.measure.results import Goal, Series
 from passdown.pages.charts import Chart, Mark, Reading, plot, seconds
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
 from passdown.pages.display import day, figure, moment
@@ -35,7 +36,7 @@ class MeasurePages(Pages):
         List(
             "ledger", "Ledger rows", ["ledger"],
             {"kind": by_noun, "state": lambda item: [*item.labels[1:]], "rank": by_field("rank")},
-            "The ledger holds baselines, recheck windows, priorities and each run's action.",
+            "The ledger holds baselines, goals, recheck windows, priorities and each run's action.",
             'passdown measure priority --rank P1 --summary "Search is slow."',
         ),
     )  # fmt: skip
@@ -88,6 +89,12 @@ class MeasurePages(Pages):
         return None if window.personal else self._watched.get(window.record.id)
 
 
+def _goal_line(goal: Goal | None) -> Reading | None:
+    if goal is None:
+        return None
+    return Reading(0, goal.limit, f"Goal: {BOUNDS[goal.bound]} {figure(goal.limit)}", goal.status)
+
+
 def chart_of(series: Series, shipped: Sequence[Item]) -> Chart | None:
     """Chart a metric with its windows and the shipped actions, of which its own stand out."""
     readings = [
@@ -107,7 +114,7 @@ def chart_of(series: Series, shipped: Sequence[Item]) -> Chart | None:
     dated = [(one, time) for one in shipped if (time := seconds(one.record.date)) is not None]
     also = [time for _, *ends in spans for time in ends]
     also += [time for one, time in dated if one.record.id in own]
-    chart, x = plot(series.metric, readings, _LEGEND, also)
+    chart, x = plot(series.metric, readings, _LEGEND, also, goal=_goal_line(series.goal))
     for window, start, end in (span for span in spans if span[2] >= x.low):
         title = f"Window, {window.status}: {day(window.starts_at)} to {day(window.ends_at)}"
         width = max(round(x(end) - x(start), 2), 0.4)
@@ -119,6 +126,12 @@ def chart_of(series: Series, shipped: Sequence[Item]) -> Chart | None:
         for style in ["own" if one.record.id in own else "other"]
         if x.low <= time <= x.high
     ][: 2 * _MOST_MARKS]
+    # The log keeps only its newest actions. A window starts when its change went out.
+    chart.actions += [
+        Mark(x(start), 0, f"{window.action_id}, not in the log: {day(window.starts_at)}", "own")
+        for window, start, _ in spans
+        if window.action_id and window.action_id not in own and start >= x.low
+    ]
     return chart
 
 

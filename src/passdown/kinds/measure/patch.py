@@ -30,6 +30,7 @@ from passdown.problems import ConflictError, InvalidError
 _ENVELOPE = ("version", "updated_at", "site", "market", "vitals", "path", "totals", "next_offset")
 _BLANK: tuple[Any, ...] = (None, "", [], {})
 _TIMES = ("at", "observed_at", "updated_at", "starts_at", "ends_at", "rechecked_at")
+_NO_GOALS = "only `passdown measure goal` sets a goal"
 _CLOSING = ("status", "rechecked_at", "drop_reason")
 
 
@@ -87,7 +88,8 @@ class Patch:
         self._check_vitals()
         for key in without(self.data, *_ENVELOPE, *rows.NOUNS):
             alike = names.did_you_mean(key, rows.NOUNS).strip().replace("Did", "; did")
-            self.report.discard(key, "", f"it is not a part of the ledger{alike}")
+            reason = f"it is not a part of the ledger{alike}"
+            self.report.discard(key, "", _NO_GOALS if key == rows.GOALS else reason)
         apply_vitals(ledger, self.data, self.report)
         for at, row in self.parsed.rows(BASELINES):
             self._baseline(at, row)
@@ -98,6 +100,11 @@ class Patch:
         self._priorities()
         self._actions()
         return vars(self.report)
+
+    def missed_goals(self) -> list[str]:
+        """A warning for each baseline that the patch observed and that misses its goal."""
+        verdicts = self.ledger.verdicts()
+        return writing.missed_goals(v for v in verdicts if v.baseline.get("id") in self.observed)
 
     def _check_vitals(self) -> None:
         """Refuse invalid vitals. Search Console has its stored status unless one is given."""

@@ -5,10 +5,20 @@ from typing import Any
 
 from passdown.formats import names
 from passdown.formats.limits import check_page, page
-from passdown.kinds.measure import observations, rows, values
+from passdown.kinds.measure import goals, observations, rows, values
 from passdown.kinds.measure.ledger import Ledger
-from passdown.kinds.measure.results import Due, History, Observation, Series, Slice, Window
-from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, time_of
+from passdown.kinds.measure.results import (
+    Due,
+    Goal,
+    Goals,
+    History,
+    Observation,
+    Series,
+    Slice,
+    Window,
+)
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
+from passdown.kinds.measure.shape import Parsed
 from passdown.kinds.measure.vitals import UNDATED_AT
 from passdown.problems import NotFoundError, UsageError
 
@@ -76,6 +86,33 @@ def window(ledger: Ledger, row: Row) -> Window:
     )
 
 
+def _goal(verdict: goals.Verdict) -> Goal:
+    bound, latest = goals.bound_of(verdict.goal), verdict.latest
+    return Goal(
+        verdict.goal["id"],
+        *rows.series_key(verdict.about),
+        bound=bound,
+        limit=values.plain(verdict.goal[bound]),
+        status=verdict.status,
+        latest=observation(latest) if latest else None,
+        summary=str(verdict),
+    )
+
+
+def goal_of(ledger: Ledger, baseline: Row) -> Goal | None:
+    return next(map(_goal, ledger.verdicts(baseline)), None)
+
+
+def check(ledger: Ledger) -> Goals:
+    found = sorted(map(_goal, ledger.verdicts()), key=lambda goal: goal.status != "missed")
+    missed, problems = [goal for goal in found if goal.status == "missed"], []
+    if missed and ledger.document:
+        parsed = Parsed(ledger.document)
+        places = {row["id"]: at for at, row in parsed.rows(GOALS)}
+        problems = [parsed.error(places[one.id], "goal-missed", one.summary) for one in missed]
+    return Goals(not missed, found, problems)
+
+
 def due(ledger: Ledger, limit: int, offset: int) -> Due:
     pager = _Pager(limit, offset)
     ordered = sorted(ledger.data[WINDOWS], key=lambda row: time_of(row, "ends_at"))
@@ -122,6 +159,7 @@ def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
             for action in ledger.data[ACTIONS]
             if action["id"] in causes or row["id"] in (action.get("evidence_refs") or ())
         ],
+        goal=goal_of(ledger, row),
         **comparison(row),
     )
 

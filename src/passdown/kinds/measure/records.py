@@ -6,9 +6,9 @@ from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
 from passdown.index.records import Record
-from passdown.kinds.measure import rows, vitals
+from passdown.kinds.measure import goals, rows, vitals
 from passdown.kinds.measure.observations import evidence
-from passdown.kinds.measure.rows import ACTIONS, BASELINES, NEVER, WINDOWS, Location, Row
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, NEVER, WINDOWS, Location, Row
 from passdown.kinds.measure.shape import Parsed, refuse
 from passdown.kinds.measure.values import plain, shown
 
@@ -21,7 +21,7 @@ def records(document: Document, kind: str) -> list[Record]:
     ledger = Parsed(document)
     faults = ledger.faults()
     damaged = {at[:2] for at, _ in faults}
-    found = []
+    found, missed = [], _missed_goals(ledger, damaged)
     for at, noun, id, row in _rows(ledger, damaged):
         title, status = _describe(at, row)
         when = rows.time_of(row, *_DATES)
@@ -43,6 +43,9 @@ def records(document: Document, kind: str) -> list[Record]:
         )
         if live or noun == "action":
             record.keys["ledger"] = [row["rank"] if noun == "priority" else noun]
+        if noun == "goal" and id in missed:
+            record.status, record.keys["ledger"] = "missed", ["missed"]
+            record.data["missed"] = missed[id]
         found.append(record)
     if faults and not found:
         refuse([problem for _, problem in faults])
@@ -52,8 +55,18 @@ def records(document: Document, kind: str) -> list[Record]:
     return found
 
 
+def _missed_goals(ledger: Parsed, damaged: set[Location]) -> dict[str, list[str]]:
+    """What to say of each missed goal, by its id. The index has no exact numbers to judge by."""
+    sound = ((r for at, r in ledger.rows(name) if at not in damaged) for name in (GOALS, BASELINES))
+    missed: dict[str, list[str]] = {}
+    for verdict in goals.verdicts(*sound):
+        if verdict.status == "missed":
+            missed.setdefault(verdict.goal["id"], []).append(one_line(str(verdict), 300))
+    return missed
+
+
 def _rows(ledger: Parsed, damaged: set[Location]) -> Iterator[tuple[Location, str, str, Row]]:
-    for section, noun in rows.NOUNS.items():
+    for section, noun in rows.EVERY_NOUN.items():
         yield from ((at, noun, r["id"], r) for at, r in ledger.rows(section) if at not in damaged)
     snapshot = {} if ("vitals",) in damaged else ledger.data.get("vitals", {})
     for section, name, listed in vitals.lists(snapshot):
@@ -70,6 +83,8 @@ def _describe(at: Location, row: Row) -> tuple[str, str]:
         return f"{rows.title(row)}: {shown(row.get('value'), rows.label_of(row))}", evidence(row)
     if at[0] == WINDOWS:
         return f"Recheck {rows.title(row)} from {rows.minute(row['ends_at'])[:10]}", row["status"]
+    if at[0] == GOALS:
+        return f"Goal for {rows.title(row)}: {goals.wording(row)}", ""
     if at[0] == ACTIONS:
         return row["summary"], row["outcome"]
     if at[0] == "vitals":

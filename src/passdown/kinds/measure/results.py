@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from passdown.problems import Problem
 from passdown.store.change import Written
 
 
@@ -48,6 +49,30 @@ class Due:
 
 
 @dataclass(frozen=True)
+class Goal:
+    """`bound` is max or min, and `status` is met, missed or unmeasured. `summary` says it all."""
+
+    id: str
+    metric: str
+    subject: str
+    label: str
+    bound: str
+    limit: Any
+    status: str
+    latest: Observation | None
+    summary: str
+
+
+@dataclass(frozen=True)
+class Goals:
+    """Every goal, the missed ones first. Each of those is also a problem, at the goal's line."""
+
+    ok: bool
+    goals: list[Goal]
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
 class Series:
     """One baseline. `observations` are oldest first; `earlier` counts those that were left out."""
 
@@ -63,6 +88,7 @@ class Series:
     earlier: int
     windows: list[Window]
     actions: list[dict[str, Any]]  # those that cite it, or that opened one of its windows
+    goal: Goal | None = None
 
 
 @dataclass(frozen=True)
@@ -98,6 +124,7 @@ class Recorded(Written):
     latest: Observation | None
     delta: int | float | None
     windows: list[Window]  # those that were not closed before, as they are now
+    goal: Goal | None = None
 
 
 @dataclass(frozen=True)

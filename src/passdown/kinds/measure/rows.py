@@ -17,6 +17,9 @@ WINDOWS = "observation_windows"
 ACTIONS = "actions"
 PRIORITIES = "priorities"
 NOUNS = {BASELINES: "baseline", WINDOWS: "window", ACTIONS: "action", PRIORITIES: "priority"}
+# Fig's format has no goals, so their list is optional, and named to clash with nobody's own.
+GOALS = "passdown_goals"
+EVERY_NOUN = NOUNS | {GOALS: "goal"}
 
 KEPT_ACTIONS = 20
 OUTCOMES = {"automatic": ("shipped", "measured", "quiet", "deferred"), "strategic": ("planned",)}

@@ -7,7 +7,7 @@ from typing import Any
 from passdown.formats import json_text, schema
 from passdown.formats.document import Document
 from passdown.kinds.measure.layout import FIG_PATHS
-from passdown.kinds.measure.rows import NOUNS, Location, Row
+from passdown.kinds.measure.rows import EVERY_NOUN, GOALS, Location, Row
 from passdown.kinds.measure.values import is_number
 from passdown.problems import InvalidError, Problem, error, invalid, warning
 
@@ -66,10 +66,16 @@ class Parsed:
             return self.line(location)
 
         problems = (rules or ledger_schema()).problems(self.data, self.path, line_of)
-        return [*zip(locations, problems, strict=True), *self._repeated_ids()]
+        return [*zip(locations, problems, strict=True), *self._repeated_ids(), *self._limits()]
+
+    def _limits(self) -> Iterator[tuple[Location, Problem]]:
+        for at, row in self.rows(GOALS):
+            if ("max" in row) == ("min" in row):
+                message, hint = "a goal needs either `max` or `min`", "Give it one of the two."
+                yield at, self.error(at, "goal-limit", message, hint)
 
     def _repeated_ids(self) -> Iterator[tuple[Location, Problem]]:
-        for section, noun in NOUNS.items():
+        for section, noun in EVERY_NOUN.items():
             first: dict[str, Location] = {}
             for at, row in self.rows(section):
                 if isinstance(id := row.get("id"), str) and first.setdefault(id, at) != at:

@@ -59,6 +59,15 @@ def recorded(done: Recorded) -> list[str]:
     return _written(done, f"Recorded {done.id} = {value}", lines)
 
 
+def goal_set(done: Written, *, drop: bool = False) -> list[str]:
+    return _written(done, f"{'Dropped' if drop else 'Set'} {done.id}", [])
+
+
+def goals(found: results.Goals) -> str:
+    lines = [one_line(goal.summary, 400) for goal in found.goals]
+    return "\n".join(lines) or "No goal is set. Run `passdown measure goal --help`."
+
+
 def applied(done: results.Applied) -> list[str]:
     dropped = [f"{' '.join(filter(None, [d.section, d.id]))}: {d.reason}" for d in done.discarded]
     groups = {"added": done.added, "updated": done.updated, "closed": done.closed}
@@ -153,6 +162,7 @@ def history(found: results.History) -> str:
     blocks = []
     for series in found.series:
         lines = [f"## {_name(series)} ({series.id})", _trend(series)]
+        lines += [one_line(series.goal.summary, 400)] if series.goal else []
         lines += ["Field: unavailable"] if series.field_unavailable else []
         if series.earlier:
             every = series.earlier + len(series.observations)

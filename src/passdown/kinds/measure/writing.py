@@ -1,14 +1,15 @@
 """Record a value, open or drop a window, set a priority, and log an action."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 
 from passdown.formats import names, times
-from passdown.formats.text import at_most
-from passdown.kinds.measure import layout, observations, reading, rows, values
+from passdown.formats.text import at_most, one_line
+from passdown.kinds.measure import goals, layout, observations, reading, rows, values
 from passdown.kinds.measure.ledger import Ledger
-from passdown.kinds.measure.rows import ACTIONS, BASELINES, PRIORITIES, WINDOWS, Row, present
-from passdown.problems import ConflictError, InvalidError, UsageError
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
+from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 
 _SAY_WHICH = "Add --label lab for a test run, or --label field for real users' data."
 
@@ -103,12 +104,65 @@ def record(
         notices.append(f"No window on {rows.title(about)} was running, so none was closed.")
     if measured and isinstance(new["value"], str):
         notices.append("The value is text, not a number, so no change can be computed from it.")
+    notices += missed_goals(ledger.verdicts(baseline))
     return baseline["id"], {
+        "goal": reading.goal_of(ledger, baseline),
         "observation": reading.observation(new),
         "label": rows.label_of(baseline),
         "windows": [reading.window(ledger, row) for row in running],
         **reading.comparison(baseline, running[0] if running else None),
     }
+
+
+def missed_goals(verdicts: Iterable[goals.Verdict]) -> list[str]:
+    return at_most([f"Warning: {one}." for one in verdicts if one.status == "missed"], 10)
+
+
+def goal_limit(bound: str, typed: values.Value) -> values.Value:
+    with suppress(InvalidError):
+        if values.is_number(limit := values.parse(typed)):
+            return limit
+    hint = "Write it with no unit and no separators, as 1234.5."
+    raise InvalidError(f"--{bound} needs a number, not {one_line(str(typed), 40)!r}", hint)
+
+
+def _goals_for(ledger: Ledger, about: Row) -> list[Row]:
+    key = rows.series_key(about)
+    return [row for row in ledger.data.get(GOALS, ()) if rows.series_key(row) == key]
+
+
+def set_goal(ledger: Ledger, about: Row, limit: Row, notices: list[str]) -> str:
+    """Give a metric and subject this limit, in place of any that it had."""
+    baseline_for(ledger, about, None)  # a goal needs a label wherever a value does
+    goal = next(iter(_goals_for(ledger, about)), None)
+    if goal is None:
+        goal = {"id": goals.new_id(about)} | about | limit
+        ledger.data.setdefault(GOALS, []).append(goal)
+        ledger.touch(goal)
+    elif goal | limit != goal:
+        notices.append(f"The goal was {goals.wording(goal)}.")
+        if (bound := goals.bound_of(goal)) not in limit:
+            del goal[bound]
+        goal.update(limit)
+        ledger.touch(goal)
+    own = [verdict for verdict in ledger.verdicts() if verdict.goal is goal]
+    if all(verdict.status == "unmeasured" for verdict in own):
+        known = map(rows.title, ledger.data[BASELINES])
+        alike = names.did_you_mean(rows.title(about), known)
+        notices.append(f"{rows.title(about)} has no value yet.{alike}")
+    notices += missed_goals(own)
+    return str(goal["id"])
+
+
+def drop_goal(ledger: Ledger, about: Row) -> str:
+    if not (dropped := _goals_for(ledger, about)):
+        hint = "`passdown measure check` lists the goals. One for Lab or Field needs its --label."
+        raise NotFoundError(f"{rows.title(about)} has no goal", hint)
+    ledger.data[GOALS] = [row for row in ledger.data[GOALS] if row not in dropped]
+    if not ledger.data[GOALS]:
+        del ledger.data[GOALS]
+    ledger.touch()
+    return str(dropped[0]["id"])
 
 
 def _unused(ledger: Ledger, section: str, id: str) -> str:

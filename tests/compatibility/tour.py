@@ -54,6 +54,7 @@ measure apply input/patch.json
 measure action --mode automatic --outcome measured --summary "Measured."
 measure goal coverage --subject src --min 80
 measure check
+measure goal coverage --subject src --drop
 measure due
 measure show
 measure history

@@ -127,6 +127,7 @@ def _warnings(store: Store) -> Iterator[str]:
     for name, (path, _) in store.aliases.items():
         if not store.tree.exists(path):
             yield f"There is no {name} yet. Run `passdown init`, or let the first run hand off."
+    yield from (line for kind in store.kinds for line in kind.advice(store))
     if store.context.operator_root:
         yield "Clients do not get --operator-docs-root. Give it to `passdown init`, which keeps it."
 

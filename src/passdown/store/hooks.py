@@ -262,6 +262,10 @@ class KindOf(Generic[Store]):
         """What `setup` writes into AGENTS.md about it."""
         return ""
 
+    def advice(self, store: Store) -> Iterable[str]:
+        """What `setup` suggests that the user also do."""
+        return ()
+
     def init(self, change: ChangeOf[Store], preset: str | None) -> Iterable[str]:
         """Add this kind's files to `init`, harmlessly if repeated. Returns those in its way."""
         return ()

@@ -67,3 +67,18 @@ def test_a_second_brief_state_or_plan_gets_a_warning(repo, memory):
     memory.plan.open("one", outcome="A.", scope_ref="billing")
     assert "plan_one" in memory.plan.open("two", outcome="B.", scope_ref="billing").notices[0]
     assert ("warning", "shared-scope") in repo.problems()
+
+
+def test_marked_headings_are_hazards_and_open_items_are_next(memory):
+    memory.handoff(
+        text="# Shop\n\n## ⚠️ Status\n\nHalf done.\n\n## ⚠️ Release policy\n\n- Tag by hand.\n\n"
+        "## Settled choices — do not reopen\n\n- Prices are in cents.\n\n"
+        "## Open items\n\n- Add refunds.\n"
+    )
+    memory.handoff(state="Done.")
+    text = memory.prime().text
+    assert [hazard.text for hazard in memory.track.hazards()] == [
+        "Tag by hand.",
+        "Settled choices — do not reopen: Prices are in cents.",
+    ]
+    assert "Add refunds." in text.partition("## Next actions")[2] and "Half done." not in text

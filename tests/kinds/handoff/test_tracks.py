@@ -1,4 +1,5 @@
 import random
+import time
 
 import pytest
 
@@ -223,3 +224,43 @@ def test_twenty_tracks_fit_and_what_is_left_out_is_named(main):
         part["command"] for part in primed.omitted
     }
     assert main.run("track", "hazards").out.count("mind the gap,\n") == 60
+
+
+def test_a_warm_prime_starts_no_process_and_loads_no_parser(main):
+    tree, other = worktree(main, "one"), worktree(main, "two")
+    hand_off(tree, hazards=["Landed."])
+    squash(main, "one")
+    other.memory.handoff(hazards=["Not committed."])
+    time.sleep(0.1)  # a file written within a clock tick of one scan is hashed again by the next
+    for repo in (main, tree):
+        repo.spawn("prime")
+        reply = repo.spawn("prime", env={"PYTHONPROFILEIMPORTTIME": "1"})
+        loaded = {line.rpartition("|")[2].strip() for line in reply.err.splitlines()}
+        assert "Landed." in reply.out and "Not committed." in reply.out and "sqlite3" in loaded
+        assert not loaded & {"subprocess", "tomllib", "dataclasses", "yaml", "markdown_it"}
+
+
+def test_setup_and_a_conflict_suggest_tracks_until_they_are_on(main):
+    assert "--tracks" not in main.run("setup", "claude").err
+    main.write("passdown.toml", "")
+    assert "init --tracks" in main.run("setup", "claude").err
+    main.commit()
+    hand_off(worktree(main, "topic"), state="Theirs.")
+    hand_off(main, state="Ours.")
+    main.git("merge", "topic", check=False)
+    assert "init --tracks" in main.memory.prime().text
+    assert "init --tracks" in main.run("resolve").err
+
+
+def test_undo_reaches_through_the_handoff_that_joined_two_clones(main):
+    hand_off(main, track="db", hazards=["Base."])
+    other = worktree(main, "other")
+    hand_off(main, run="bad", track="db", hazards=["False."])
+    other.wait(hours=1)
+    hand_off(other, track="db", hazards=["True."])
+    squash(main, "other")
+    main.wait(hours=2)
+    hand_off(main, track="db", state="Joined.")
+    main.memory.undo(run="bad")
+    assert in_force(main) == {"Never log tokens.", "Base.", "True."}
+    assert main.problems() == []

@@ -22,7 +22,7 @@ _ROLES = {
     "state": r"(current )?(state|status)( (as of|\d).*)?",
     "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions"
     r"|(\w+ ){0,2}next (\w+ ){0,2}(steps?|actions?|tasks?)|what (s|is|to do) (next|left)"
-    r"|what you need to do|remaining( work| tasks| steps)?|(open|pending) (tasks|work)|to ?dos?",
+    r"|what you need to do|remaining( work| tasks| steps)?|(open|pending|outstanding) (tasks|work|items)|to ?dos?",
     "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
     "pointers": r"pointers?\b.*",
 }
@@ -31,6 +31,7 @@ _PROGRESS = (
     r"|implemented|changed|changes made|tl dr|what (we|i) did|what works"
     r"|where (we|things|it|i))\b.*"
 )
+_MARKED = r"(?i)[⚠⛔🚫]|\bhard rules?\b"
 _PAST = r"(?i)\b(fixed|resolved|removed|retired|solved|cleared|silenced|addressed)\b"
 
 
@@ -45,7 +46,11 @@ def role_of(title: str) -> str | None:
     lead = _words(re.split(r":| [-–—]+ ", title)[0])  # as in `Gotchas: read these first`
     if re.fullmatch(_WARNINGS, lead) and not re.search(_PAST, title):
         return "hazards"
-    return next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
+    role = next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
+    is_marked = re.search(_MARKED, title[:200]) or is_prohibition(title)
+    if not role and is_marked and not (reports_progress(title) or re.search(_PAST, title)):
+        return "hazards"
+    return role
 
 
 def is_plainly_hazards(title: str) -> bool:
@@ -55,7 +60,8 @@ def is_plainly_hazards(title: str) -> bool:
 
 def is_prohibition(title: str) -> bool:
     """Whether the items under the heading mean their opposite without it."""
-    return bool(re.fullmatch(rf"{_PROHIBITION}|do nots|don ts", _words(title)))
+    tail = re.split(r":| [-–—]+ ", title)[-1]  # as in `Settled: do not reopen`
+    return any(re.fullmatch(rf"{_PROHIBITION}|do nots|don ts", _words(t)) for t in (title, tail))
 
 
 def reports_progress(title: str) -> bool:

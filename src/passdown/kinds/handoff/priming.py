@@ -136,6 +136,9 @@ def brief_parts(store: Store) -> Iterator[Part]:
         for id in brief["merges"]
         if not merged_records(store, id)
     ]
+    in_conflict = any((p.path, p.code) == (path, "conflict") for p in store.index.problems())
+    if in_conflict and not tracks.enabled(store):
+        faults.append(f"After `passdown resolve`, {tracks.SUGGESTION}")
     yield Part("warnings", "", faults, WARNING, "passdown check")
     yield from section_parts(brief, path, merged_briefs(brief, store), store)
     yield from _plans([*(_here(store) or brief)["links"], *brief["links"]], store)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
 from passdown.index.records import Place, Record
+from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.artifact import TRACK, text_field, text_list
 from passdown.kinds.handoff.kind import Artifact, BriefKind
 from passdown.kinds.handoff.layout import day_of, stem, tracks_folder
@@ -25,7 +26,7 @@ class TrackKind(Artifact):
     name, format = TRACK.name, TRACK
     hands_off = True
     id_field = "brief_id"
-    settings = ("tracks", "default_branch")
+    settings = (tracks.SETTING, tracks.DEFAULT_SETTING)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(tracks_folder(store))]
@@ -63,6 +64,9 @@ class TrackKind(Artifact):
         from passdown.kinds.handoff.checks import check_brief_change
 
         return check_brief_change(path, versions, store)
+
+    def advice(self, store: Store) -> Iterable[str]:
+        return [tracks.SUGGESTION] if store.git.present and not tracks.enabled(store) else []
 
     def edits_to_undo(self, change: Change, edits: list[Edit]) -> list[Edit]:
         from passdown.kinds.handoff.undoing import track_edits_to_undo

@@ -114,8 +114,8 @@ def parts(store: Store) -> Iterator[Part]:
         if name and part.priority == WARNING and not store.tree.exists(current_path(store)):
             continue  # a handoff here would not make the project's brief
         part = _of_project(part) if own else part
-        # Urgent, so that others' hazards cannot crowd out the whole state.
-        yield part._replace(priority=9) if beside and part.name == "state" else part
+        # Urgent, so that tracks cannot crowd out the whole state.
+        yield part._replace(priority=9) if (own or beside) and part.name == "state" else part
     for origin, (title, priority) in _ORIGINS.items():
         items = [_labelled(label, item) for source, label, item in beside if source == origin]
         key = f"{origin.replace(' ', '_')}_hazards"
@@ -149,7 +149,7 @@ def _own_parts(chain: Chain, hazards: list[str], store: Store) -> Iterator[Part]
         if part.name == "hazards":
             part = part._replace(items=hazards)
         if part.name != "merged_hazards":
-            priority = {"state": 5, "pointers": 8, "other_sections": 9}.get(part.name)
+            priority = {"state": 5, "pointers": 8, "other_sections": 15}.get(part.name)
             yield part._replace(name=f"own_{part.name}", priority=priority or part.priority)
 
 

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.formats.text import one_line
-from passdown.index.indexing import normal
 from passdown.kinds.handoff.artifact import TRACK, text_field
 from passdown.kinds.handoff.layout import tracks_folder
 from passdown.problems import NotFoundError, UsageError
@@ -88,6 +87,8 @@ def every(store: Store) -> list[Chain]:
 def find(store: Store, name: str | None) -> Chain | None:
     if not name or not store.tree.exists(tracks_folder(store)):
         return None
+    from passdown.index.indexing import normal
+
     named = "number IN (SELECT number FROM keys WHERE name = 'track' AND value = ?)"
     heads = store.index.where(f"{named} AND {_IS_HEAD}", [normal(name)], text=False)
     return next(iter(_chains(heads)), None)

@@ -71,9 +71,9 @@ def test_a_second_brief_state_or_plan_gets_a_warning(repo, memory):
 
 def test_marked_headings_are_hazards_and_open_items_are_next(memory):
     memory.handoff(
-        text="# Shop\n\n## ⚠️ Status\n\nHalf done.\n\n## ⚠️ Release policy\n\n- Tag by hand.\n\n"
+        text="# ⚠️ Shop\n\n## ⚠️ Status\n\nHalf done.\n\n## ⚠️ Release policy\n\n- Tag by hand.\n\n"
         "## Settled choices — do not reopen\n\n- Prices are in cents.\n\n"
-        "## Open items\n\n- Add refunds.\n"
+        "## Open items\n\n### ⚠️ First\n\n- Add refunds.\n"
     )
     memory.handoff(state="Done.")
     text = memory.prime().text

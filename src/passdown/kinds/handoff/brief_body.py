@@ -10,7 +10,12 @@ from passdown.formats.markdown import Section
 from passdown.formats.merging import sides_of, without_markers
 from passdown.formats.text import CONFLICT_START, split_lines, trim
 from passdown.kinds.handoff.artifact import BYLINE
-from passdown.kinds.handoff.headings import is_plainly_hazards, reports_progress, role_of
+from passdown.kinds.handoff.headings import (
+    is_marked_as_warning,
+    is_plainly_hazards,
+    reports_progress,
+    role_of,
+)
 from passdown.problems import InvalidError
 
 HEADINGS = {
@@ -143,14 +148,17 @@ def parse(text: str) -> Body:
 
 def _named(headings: list[Section]) -> Iterator[tuple[str, Section]]:
     """The sections that have a role. Inside the state, only the word itself opens hazards."""
-    state_stop = 0
+    state_stop = named_stop = 0
     for section in headings:
         role = role_of(section.title)
         if role == "state" and section.level > 1:
             state_stop = max(state_stop, section.stop)
         if role == "hazards" and section.start < state_stop:
             role = role if is_plainly_hazards(section.title) else None
+        if not role and section.start >= named_stop and is_marked_as_warning(section.title):
+            role = "hazards"
         if role:
+            named_stop = max(named_stop, section.stop)
             yield role, section
 
 

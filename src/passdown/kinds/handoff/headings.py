@@ -22,7 +22,8 @@ _ROLES = {
     "state": r"(current )?(state|status)( (as of|\d).*)?",
     "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions"
     r"|(\w+ ){0,2}next (\w+ ){0,2}(steps?|actions?|tasks?)|what (s|is|to do) (next|left)"
-    r"|what you need to do|remaining( work| tasks| steps)?|(open|pending|outstanding) (tasks|work|items)|to ?dos?",
+    r"|what you need to do|remaining( work| tasks| steps)?"
+    r"|(open|pending|outstanding) (tasks|work|items)|to ?dos?",
     "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
     "pointers": r"pointers?\b.*",
 }
@@ -46,11 +47,13 @@ def role_of(title: str) -> str | None:
     lead = _words(re.split(r":| [-–—]+ ", title)[0])  # as in `Gotchas: read these first`
     if re.fullmatch(_WARNINGS, lead) and not re.search(_PAST, title):
         return "hazards"
-    role = next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
+    return next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
+
+
+def is_marked_as_warning(title: str) -> bool:
+    """Whether a heading on any subject carries a warning sign, or ends in a prohibition."""
     is_marked = re.search(_MARKED, title[:200]) or is_prohibition(title)
-    if not role and is_marked and not (reports_progress(title) or re.search(_PAST, title)):
-        return "hazards"
-    return role
+    return bool(is_marked) and not (reports_progress(title) or re.search(_PAST, title))
 
 
 def is_plainly_hazards(title: str) -> bool:

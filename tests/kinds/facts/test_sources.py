@@ -59,6 +59,13 @@ def test_only_what_the_text_names_is_watched_and_show_gives_its_diff(repo, fact)
     assert repo.memory.show(fact.id).drift[0].note == "The latest change is not committed."
 
 
+def test_the_view_draws_the_diff_as_text(repo, fact, tmp_path):
+    repo.replace("pay.py", "* 30", "<b> 60")
+    assert repo.run("view", "--out", tmp_path / "site").code == 0
+    page = (tmp_path / f"site/records/{fact.id}.html").read_text(encoding="utf-8")
+    assert "<ins>    return tries &lt;b&gt; 60</ins>" in page
+
+
 def test_show_says_when_git_lacks_the_old_text(repo):
     repo.write("pay.py", DELAY)
     fact = repo.memory.remember("It is linear.", sources=["pay.py#retry_delay"])
@@ -91,6 +98,9 @@ def test_two_anchors_in_one_file_and_one_that_is_absent(repo):
     fact = repo.memory.remember("Mind.", sources=["pay.py#step_1", "pay.py#step_2", "pay.py#retry"])
     assert fact.watching == ["pay.py: step_1", "pay.py: step_2", "pay.py: the whole file"]
     assert "#retry_delay" in fact.notices[0]
+    assert (
+        "Watching pay.py: step_3." in repo.run("remember", "step_3 is slow.", "--source=pay.py").out
+    )
 
 
 def test_changed_lines_are_found_again_by_verify(repo):

@@ -28,11 +28,15 @@ Person = Annotated[str | None, Arg("On a terminal, git's user.", "--by human:NAM
 When = Annotated[str | datetime | None, Arg("A date, or a span such as 90d.", "--stale-after WHEN")]
 
 
+def _watching(done: passdown.Remembered) -> list[str]:
+    return [f"Watching {said}." for said in done.watching]
+
+
 def _effects(done: passdown.Remembered) -> list[str]:
     retired = [f"Retired {', '.join(done.supersedes)}."] * bool(
         done.supersedes and not done.waiting
     )
-    return retired + [f"Watching {said}." for said in done.watching]
+    return retired + _watching(done)
 
 
 def _others(done: passdown.Settled) -> list[str]:
@@ -50,6 +54,7 @@ class Facts(Api):
         'passdown remember "Use pnpm, not npm." --type convention --source package.json',
         'passdown remember "Deploys go through CI." --supersedes deploy-by-hand-3fa2c1 --pin',
         says="Remembered",
+        text=_watching,
         section=EVERY_RUN,
     )
     @tool(

@@ -130,6 +130,7 @@ class Stamper:
         before = {summary(source) for source in old if sources.is_watched(source)}
         after = [summary(source) for source in entries if sources.is_watched(source)]
         self.notices += [f"Now watching {said}." for said in after if said not in before]
+        self.notices[:] = dict.fromkeys(self.notices)
         return entries
 
     def _without(self, old: Sequence[Any], dropped: Sequence[str]) -> Sequence[Any]:

@@ -1,3 +1,5 @@
+import html
+
 import pytest
 
 from passdown.pages import prose
@@ -57,3 +59,27 @@ def test_a_gist_is_the_first_section_without_its_markup(newline):
 def test_an_opening_that_the_page_does_not_show_stays_in_the_text():
     for text in ("# Schema\nColumns.", "author: the field that names a writer"):
         assert prose.without_opening(text, "Orders", "tester") == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Clear out/*/tmp/* and logs/**/old/** first.",
+        "Match **/*.snap, *_test.go and *spec* alike.",
+        "Override __eq__ and __hash__ in app/__main__.py, not _private_.",
+        r"Mount \\nas\builds\_out or C:\Users\me\.ssh\*, and grep a\.b\[0\].",
+        "Call hooks[0](event) on a <std::vector> or <git@host.example>.",
+        "Write &amp; and ?a=1&copy;, then 2*3*4 and 2**8 + 2**4.",
+        "Delete a~~ and b~~c~~.",
+        "[ERROR]: refused",
+    ],
+)
+def test_code_outside_backticks_is_shown_as_written(text):
+    assert render(text).html == f"<p>{html.escape(text, quote=False)}</p>\n"
+    assert prose.gist(text) == text
+
+
+def test_marks_around_whole_words_are_still_marks():
+    page = render("**Why:** it is (**`slow`**), ~~not~~ **very, very bad**.\n**Next** one")
+    assert (len(page.all("strong")), len(page.all("s"))) == (4, 1)
+    assert "*" not in page.text

@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from passdown.formats import names, secrets
 from passdown.formats.text import one_line, with_newline
+from passdown.pages.literal import as_written
 
 Finder = Callable[[str], str | None]  # from an id or a path to its page
 _OUTSIDE = re.compile(r"(?i)(https?://|mailto:)[^\s\x00-\x1f]+")
@@ -31,7 +32,8 @@ _CLEANER = nh3.Cleaner(
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    return parser.use(as_written)
 
 
 def is_outside(address: object) -> bool:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
@@ -18,6 +19,8 @@ from passdown.problems import conflict_error, invalid
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPACE = re.compile(r"[ \t\r\n]*")
+_SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
+_SURROGATE = re.compile(r"\\u[dD]")
 _SLIPS = (
     (("//", "/*", "#"), "JSON has no comments"),
     (("```",), "a code fence is not JSON"),
@@ -25,6 +28,7 @@ _SLIPS = (
     (("\u00a0",), "there is a no-break space"),
     (("True", "False", "None"), "write true, false or null"),
 )
+_LONG_LIST = 100
 _SKIPPER = json.JSONDecoder(parse_float=str, parse_int=str)
 
 
@@ -66,9 +70,14 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
         with suppress(IndexError, ValueError):  # it ran on past the number, into bad syntax
             _raise_first_fault(text, path)
         raise invalid(path, 1, "json", "invalid JSON: a number is out of range") from None
-    if _too_deep(value) or ("\\ud" in text.lower() and not _encodable(value)):
+    if _too_deep(value) or (_SURROGATE.search(text) and not _encodable(value)):
         _raise_first_fault(text, path)
     return value
+
+
+def reload(text: str) -> Any:
+    """A fresh copy of the value of a text that `load` has accepted."""
+    return json.loads(text, parse_float=Decimal)
 
 
 def _slip(text: str, offset: int) -> str:
@@ -131,24 +140,25 @@ def _blank_comments(text: str) -> str:
     return re.sub(rf"{_STRING}|,(?=\s*[]}}])", blank, text)
 
 
-def _skip(text: str, offset: int) -> int:
-    found = _SPACE.match(text, offset)
+def _skip(text: str, offset: int, what: re.Pattern[str] = _SPACE) -> int:
+    found = what.match(text, offset)
     return found.end() if found else offset
 
 
-def _members(text: str, start: int) -> Iterator[_Member]:
+def _members(text: str, start: int, first: int = 0) -> Iterator[_Member]:
+    """A container's members. Those of a list can be taken, and counted, from its `first` on."""
     keyed, offset, position = text[start] == "{", _skip(text, start + 1), 0
+    for _ in range(first):
+        offset = _skip(text, _SKIPPER.raw_decode(text, offset)[1], _SEPARATOR)
     while text[offset] not in "]}":
         key: str | int = position
         value = offset
         if keyed:
             key, key_end = _SKIPPER.raw_decode(text, offset)
-            value = _skip(text, _skip(text, key_end) + 1)
+            value = _skip(text, key_end, _SEPARATOR)
         end = _SKIPPER.raw_decode(text, value)[1]
         yield _Member(key, offset, value, end)
-        offset, position = _skip(text, end), position + 1
-        if text[offset] == ",":
-            offset = _skip(text, offset + 1)
+        offset, position = _skip(text, end, _SEPARATOR), position + 1
 
 
 class Lines:
@@ -213,11 +223,14 @@ def dump(value: Any) -> str:
     return spell(value, "") + "\n"
 
 
-def rewrite(text: str, new: Any, *, comments: bool = False) -> str:
-    """Valid JSON text, changed only where its value differs from `new`."""
+def rewrite(text: str, new: Any, *, comments: bool = False, old: Any = None) -> str:
+    """Valid JSON text, changed only where its value differs from `new`.
+
+    A caller that still has the text's own value passes it as `old`, which saves a parse.
+    """
     plain = _blank_comments(text) if comments else text
-    start = _skip(plain, 0)
-    old, end = json.JSONDecoder(parse_float=Decimal).raw_decode(plain, start)
+    start, end = _skip(plain, 0), len(plain.rstrip())
+    old = reload(plain) if old is None else old
     return text[:start] + _Rewriter(text, plain).value(start, end, old, new, "") + text[end:]
 
 
@@ -242,24 +255,36 @@ class _Rewriter:
         return spell(new, indent, self.unit, self.newline)
 
     def container(self, start: int, end: int, old: Any, new: Any, indent: str | None) -> str:
-        text, members = self.text, list(_members(self.plain, start))
-        if not members or not new:
-            return self.fill_or_empty(start, end, members, new, indent)
-        head, tail = text[start : members[0].start], text[members[-1].end : end]
-        broken = re.search(r"[\r\n]([ \t]*)\Z", head)
+        text, first = self.text, 0
+        broken = re.search(r"[\r\n]([ \t]*)\Z", text[start : _skip(self.plain, start + 1)])
         inner = broken[1] if broken else None
         gap = ", " if inner is None else f",{self.newline}{inner}"
+        if isinstance(old, list) and len(old) > _LONG_LIST:
+            head, tail = _common_ends(old, new)
+            if head == len(old):  # it only grew, so no member has to be found
+                last = len(self.plain[: end - 1].rstrip())
+                added = (gap + spell(item, inner, self.unit, self.newline) for item in new[head:])
+                return text[start:last] + "".join(added) + text[last:end]
+            # One unchanged item stays on each side, to give the changed ones their place.
+            first, tail = max(head - 1, 0), max(tail - 1, 0)
+            old, new = old[first : len(old) - tail], new[first : len(new) - tail]
+        members = list(islice(_members(self.plain, start, first), len(old)))
+        if not members or not new:
+            return self.fill_or_empty(start, end, members, new, indent)
         pieces = []
-        for position, key, item in _align(old, new):
+        for position, key, item, same in _align(old, new):
             if position is None:
                 label = "" if key is None else f"{spell(key)}: "
                 pieces += [gap, label + spell(item, inner, self.unit, self.newline)]
                 continue
             member = members[position]
-            value = self.value(member.value, member.end, old[member.key], item, inner)
             before = text[members[position - 1].end : member.start] if position else gap
+            if same:
+                pieces += [before, text[member.start : member.end]]
+                continue
+            value = self.value(member.value, member.end, old[member.key], item, inner)
             pieces += [before, text[member.start : member.value] + value]
-        return head + "".join(pieces[1:]) + tail
+        return text[start : members[0].start] + "".join(pieces[1:]) + text[members[-1].end : end]
 
     def fill_or_empty(
         self, start: int, end: int, members: list[_Member], new: Any, indent: str | None
@@ -275,15 +300,39 @@ class _Rewriter:
         )
 
 
-def _align(old: Any, new: Any) -> list[tuple[int | None, str | None, Any]]:
-    """Each new member as (its position in the old container or None, its key, its value)."""
+def _common_ends(old: list[Any], new: list[Any]) -> tuple[int, int]:
+    """How many items two lists share at their start, and how many more at their end."""
+
+    def common(left: list[Any], right: list[Any]) -> int:
+        pairs = enumerate(zip(left, right, strict=False))
+        count = next((n for n, (one, other) in pairs if one != other), min(len(left), len(right)))
+        return count if _fingerprint(left[:count]) == _fingerprint(right[:count]) else 0
+
+    head = common(old, new)
+    return head, common(old[head:][::-1], new[head:][::-1])
+
+
+def _fingerprint(value: Any) -> bytes:
+    """Bytes that tell `True` from 1, unlike `==`, in a fraction of the time of `repr`."""
+    import io
+    import pickle
+
+    pickler = pickle.Pickler(out := io.BytesIO())
+    pickler.fast = True  # else shared objects would count
+    pickler.dump(value)
+    return out.getvalue()
+
+
+def _align(old: Any, new: Any) -> list[tuple[int | None, str | None, Any, bool]]:
+    """Each new member: its old position or None, key, value, and whether it is known unchanged."""
     if isinstance(old, dict):
-        kept = [(n, key, new[key]) for n, key in enumerate(old) if key in new]
-        return [*kept, *((None, key, item) for key, item in new.items() if key not in old)]
+        kept = [(n, key, new[key], False) for n, key in enumerate(old) if key in new]
+        return [*kept, *((None, key, item, False) for key, item in new.items() if key not in old)]
     unused: dict[str, list[int]] = {}
     for position in reversed(range(len(old))):
         unused.setdefault(repr(old[position]), []).append(position)
     positions = [same.pop() if (same := unused.get(repr(item))) else None for item in new]
+    unchanged = [position is not None for position in positions]
     # A changed item takes the place of an old one that went from the same spot.
     free = {position for same in unused.values() for position in same}
     previous = -1
@@ -292,4 +341,4 @@ def _align(old: Any, new: Any) -> list[tuple[int | None, str | None, Any]]:
             position_found = positions[n] = previous + 1
             free.remove(position_found)
         previous = previous if position_found is None else position_found
-    return [(position, None, item) for position, item in zip(positions, new, strict=True)]
+    return list(zip(positions, [None] * len(new), new, unchanged, strict=True))

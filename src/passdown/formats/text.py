@@ -1,5 +1,6 @@
 """Bytes to text and back, keeping the encoding, byte order mark and line ends."""
 
+import io
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +8,6 @@ from typing import NamedTuple
 from passdown.problems import UsageError, invalid
 
 CONFLICT_START = "<" * 7
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 # UTF-32 first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -70,7 +70,7 @@ def decode(data: bytes, path: str) -> tuple[str, Encoding]:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. Unlike `str.splitlines`, only CR and LF end a line."""
-    return _LINE.findall(text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def line_at(text: str, offset: int) -> int:

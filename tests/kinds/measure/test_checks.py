@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from passdown import InvalidError
+from passdown.kinds.measure.ledger import editing
 from tests.kinds.measure.ledgers import FIG, PLAIN, TEXT, edit, quiet, recheck, seen, stored
 
 
@@ -182,3 +183,21 @@ def test_an_automatic_run_on_the_real_sample_changes_only_what_it_must(repo, sam
 def test_a_new_speed_metric_needs_its_label(fig):
     edit(fig, lambda data: data["baselines"].append(seen(1, 16, id="x", metric="ttfb")))
     assert ("error", "unlabelled-speed") in fig.problems(since="HEAD")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"source": None}, "has no source"),
+        ({"observed_at": "soon"}, r"`baselines\[1\].observed_at`"),
+        ({"id": "serp:tides"}, "is also that of the baseline"),
+    ],
+)
+def test_a_write_is_judged_on_the_rows_that_it_touches(fig, fields, message):
+    before = fig.read(FIG)
+    with (
+        pytest.raises(InvalidError, match=message),
+        editing(fig.memory.measure._store(), "Add a row", {}) as (ledger, _),
+    ):
+        ledger.add("baselines", ledger.data["baselines"][0] | {"id": "other"} | fields)
+    assert fig.read(FIG) == before

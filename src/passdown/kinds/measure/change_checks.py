@@ -5,7 +5,7 @@ from datetime import datetime
 
 from passdown.kinds.measure import checks, goals, layout, observations, rows, sightings, vitals
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
-from passdown.kinds.measure.shape import Parsed
+from passdown.kinds.measure.shape import Parsed, parsed
 from passdown.kinds.measure.values import shown
 from passdown.problems import Problem, error
 from passdown.store.kind import Versions
@@ -25,8 +25,8 @@ def check_change(path: str, versions: Versions, store: Store) -> Iterator[Proble
     if before is None:  # a ledger that moved here is compared with what it was
         gone = (versions.before(other) for other in others if not versions.after(other))
         before = next(filter(None, gone), None)
-    new = Parsed(after)
-    comparison = _Comparison(Parsed(before) if before else None, new)
+    new = parsed(after)
+    comparison = _Comparison(parsed(before) if before else None, new)
     yield from comparison.removals()
     yield from comparison.baselines(layout.allowed_sources(store))
     yield from comparison.windows(store.now())
@@ -54,7 +54,7 @@ class _Comparison:
         }
 
     def changed(self, section: str) -> Iterator[tuple[rows.Location, Row, Row]]:
-        for at, row in self.new.rows(section):
+        for at, row in self.new.rows(section, touched=True):
             if at not in self.damaged and (was := self.old[section].get(row["id"], {})) != row:
                 yield at, was, row
 

@@ -6,7 +6,7 @@ from passdown.formats.document import Document
 from passdown.kinds.measure import layout, observations, rows, vitals
 from passdown.kinds.measure.doubts import NEEDS_LABEL, doubts
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER, WINDOWS, time_of
-from passdown.kinds.measure.shape import Parsed, ledger_schema
+from passdown.kinds.measure.shape import Parsed, ledger_schema, parsed
 from passdown.kinds.measure.values import shown
 from passdown.problems import Problem
 
@@ -15,10 +15,10 @@ NEEDS_LISTING = f"Use a listed source, or add this one to `{layout.SOURCES_KEY}`
 
 
 def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
-    ledger = Parsed(document)
+    ledger = parsed(document)
     faults = ledger.faults()
     yield from (problem for _, problem in faults)
-    for at, message, hint in ledger_schema().misspellings(ledger.data):
+    for at, message, hint in ledger_schema().misspellings(ledger.touched):
         yield ledger.warning(at, "misspelled-field", message, hint)
     if ledger.lacks_site:
         message = "the required field `site` is missing"
@@ -26,7 +26,7 @@ def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
     damaged = {at[:2] for at, _ in faults}
 
     def sound(section: str) -> list[tuple[rows.Location, rows.Row]]:
-        return [(at, row) for at, row in ledger.rows(section) if at not in damaged]
+        return [(at, row) for at, row in ledger.rows(section, touched=True) if at not in damaged]
 
     yield from _baselines(ledger, sound(BASELINES), sources)
     yield from _goals(ledger, sound(rows.GOALS))
@@ -40,7 +40,7 @@ def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
 
 def located(at: rows.Location, baseline: rows.Row) -> Iterator[tuple[rows.Location, rows.Row]]:
     """Each observation of a baseline, with where its value stands."""
-    yield (*at, "value"), observations.current(baseline)
+    yield (*at, "value"), baseline
     for position, earlier in enumerate(baseline.get("history") or ()):
         yield (*at, "history", position, "value"), earlier
 

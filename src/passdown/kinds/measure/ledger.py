@@ -11,7 +11,7 @@ from passdown.formats.text import at_most
 from passdown.kinds.measure import goals, layout, observations, rows
 from passdown.kinds.measure.doubts import doubts
 from passdown.kinds.measure.rows import BASELINES, GOALS, WINDOWS, Row, label_of, series_key, topic
-from passdown.kinds.measure.shape import VERSION, Parsed
+from passdown.kinds.measure.shape import VERSION, parsed
 from passdown.problems import NotFoundError
 from passdown.store.change import Change, WriteOptions
 from passdown.store.store import Store
@@ -26,7 +26,10 @@ class Ledger:
         self.now = store.now()
         self.sources = layout.allowed_sources(store)
         self.changed = False
-        self.data: Row = Parsed(document).sound().data if document else self._blank()
+        self.data: Row = self._blank()
+        if document:
+            parsed(document).sound()
+            self.data = json_text.reload(document.text)
         self._by_id: dict[str, dict[str, Row]] = {}
 
     @classmethod
@@ -123,8 +126,11 @@ class Ledger:
             return
         self.data["updated_at"] = rows.stamp(self.now)
         if self.document:
-            text = json_text.rewrite(self.document.text, self.data)
-            change.put(self.document.with_text(text).at(self.path))
+            before = parsed(self.document)
+            text = json_text.rewrite(self.document.text, self.data, old=before.data)
+            change.put(after := self.document.with_text(text).at(self.path))
+            if self.path == self.document.path:  # a move is judged as a new file
+                parsed(after).follow(before)
         else:
             change.put_text(self.path, json_text.dump(self.data))
 

@@ -23,7 +23,7 @@ def has_value(observation: Row) -> bool:
 def is_invented(observation: Row) -> bool:
     """Whether it is a value that lacks a source or a time."""
     backed = (observation.get("source") or "").strip() and observation.get("observed_at")
-    return has_value(observation) and not backed
+    return not backed and has_value(observation)
 
 
 def is_sound(observation: Row) -> bool:
@@ -49,7 +49,7 @@ def fault(observation: Row, sources: Collection[str], now: datetime | None = Non
     source = (observation.get("source") or "").strip()
     if is_invented(observation):
         return "has no `observed_at` time" if source else "has no source"
-    if has_value(observation) and source not in sources:
+    if source not in sources and has_value(observation):
         return f"has the unlisted source {source!r}"
     if now and rows.is_future(observed_at(observation), now):
         return "is dated in the future"

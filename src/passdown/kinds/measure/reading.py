@@ -18,7 +18,7 @@ from passdown.kinds.measure.results import (
     Window,
 )
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
-from passdown.kinds.measure.shape import Parsed
+from passdown.kinds.measure.shape import parsed
 from passdown.kinds.measure.vitals import UNDATED_AT
 from passdown.problems import NotFoundError, UsageError
 
@@ -107,9 +107,9 @@ def check(ledger: Ledger) -> Goals:
     found = sorted(map(_goal, ledger.verdicts()), key=lambda goal: goal.status != "missed")
     missed, problems = [goal for goal in found if goal.status == "missed"], []
     if missed and ledger.document:
-        parsed = Parsed(ledger.document)
-        places = {row["id"]: at for at, row in parsed.rows(GOALS)}
-        problems = [parsed.error(places[one.id], "goal-missed", one.summary) for one in missed]
+        file = parsed(ledger.document)
+        places = {row["id"]: at for at, row in file.rows(GOALS)}
+        problems = [file.error(places[one.id], "goal-missed", one.summary) for one in missed]
     return Goals(not missed, found, problems)
 
 

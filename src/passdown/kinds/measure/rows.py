@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from passdown.formats import times
@@ -70,6 +71,7 @@ def words_of(text: object) -> list[str]:
     return re.findall(r"[a-z]+", str(text).lower())
 
 
+@lru_cache(maxsize=1024)  # many rows share a metric
 def is_speed(metric: str) -> bool:
     words = words_of(metric)
     return bool(_SPEED_WORDS.intersection(words)) or {"html", "weight"} <= set(words)
@@ -85,15 +87,18 @@ def is_label(text: str) -> bool:
 
 def label_of(row: Row) -> str:
     """Lab or Field, from the row's `label`, or from a speed metric's name or text value."""
-    words = words_of(row.get("label", ""))[:1]
+    words = words_of(row["label"])[:1] if "label" in row else []
     if not words and is_speed(row.get("metric", "")):
         words = words_of(row["metric"]) + words_of(row.get("value"))[:1]
-    return next((word.title() for word in words if word in ("lab", "field")), "")
+    for word in words:
+        if word in ("lab", "field"):
+            return word.title()
+    return ""
 
 
 def topic(row: Row) -> tuple[str, str]:
     """The metric and the subject, however their accents and spaces were typed."""
-    metric, subject = (one_line(row.get(key) or "") for key in ("metric", "query_or_url"))
+    metric, subject = one_line(row.get("metric") or ""), one_line(row.get("query_or_url") or "")
     return unicodedata.normalize("NFC", metric), unicodedata.normalize("NFC", subject)
 
 

@@ -15,13 +15,14 @@ from mcp.server import Server, ServerRequestContext
 
 from passdown.formats.names import did_you_mean, random_suffix
 from passdown.formats.text import one_line
-from passdown.mcp import replies, roots
+from passdown.mcp import roots
 from passdown.mcp.instructions import instructions
-from passdown.mcp.tools import Tool, tools_of
 from passdown.memory import Memory
+from passdown.operations import tool_replies
 from passdown.operations.catalogue import operations
 from passdown.operations.declare import context_of
 from passdown.operations.features import installed
+from passdown.operations.tools import Tool, tools_of
 from passdown.problems import (
     InvalidError,
     NotFoundError,
@@ -79,7 +80,7 @@ def _as_protocol_error() -> Iterator[None]:
     except PassdownError as fault:
         asked_wrongly = isinstance(fault, NotFoundError | UsageError)
         code = types.INVALID_PARAMS if asked_wrongly else types.INTERNAL_ERROR
-        raise MCPError(code, replies.failure(fault)) from None
+        raise MCPError(code, tool_replies.failure(fault)) from None
 
 
 class _Handlers:
@@ -176,7 +177,7 @@ class _Handlers:
     async def call_tool(
         self, context: Context, call: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        cap = replies.cap_of(_client_name(context))
+        cap = tool_replies.cap_of(_client_name(context))
 
         def work(memory: Memory) -> str:
             return self._find(memory, call.name).call(memory, call.arguments or {}, cap)
@@ -186,7 +187,7 @@ class _Handlers:
                 return roots.ASK_AGAIN
             text, failed = await self._with_memory(context, work, root), False
         except PassdownError as fault:
-            text, failed = replies.failure(fault), True
+            text, failed = tool_replies.failure(fault), True
         content = types.TextContent(type="text", text=cap.cut(text))
         return types.CallToolResult(content=[content], is_error=failed)
 
@@ -207,7 +208,7 @@ class _Handlers:
     async def read_resource(
         self, context: Context, asked: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult | types.InputRequiredResult:
-        cap = replies.cap_of(_client_name(context))
+        cap = tool_replies.cap_of(_client_name(context))
         with _as_protocol_error():
             if (root := await self._checkout(context, asked)) is None:
                 return roots.ASK_AGAIN
@@ -215,7 +216,7 @@ class _Handlers:
         contents = types.TextResourceContents(uri=asked.uri, mime_type=_MARKDOWN, text=text)
         return types.ReadResourceResult(contents=[contents])
 
-    def _read(self, memory: Memory, uri: str, cap: replies.Cap) -> str:
+    def _read(self, memory: Memory, uri: str, cap: tool_replies.Cap) -> str:
         aliases = [_SCHEME + name for name in Store(context_of(memory)).aliases]
         if uri not in aliases and not uri.startswith(_RECORD):
             hint = f"Read {' or '.join([*aliases, f'{_RECORD}ID'])}."
@@ -238,7 +239,7 @@ class _Handlers:
             if (root := await self._checkout(context, asked)) is None:
                 return roots.ASK_AGAIN
             said = await self._with_memory(context, lambda m: prompt.method(prompt.api(m)), root)
-        text = replies.USUAL_CAP.cut(said)
+        text = tool_replies.USUAL_CAP.cut(said)
         message = types.PromptMessage(
             role="user", content=types.TextContent(type="text", text=text)
         )

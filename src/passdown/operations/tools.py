@@ -1,4 +1,4 @@
-"""Make MCP tools from declared operations: a flat schema, and arguments as clients send them."""
+"""Make tools for a model from declared operations: a flat schema, and arguments as clients send them."""
 
 import inspect
 import json
@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats.names import did_you_mean
 from passdown.formats.text import one_line
-from passdown.mcp import replies
-from passdown.operations import declare
+from passdown.operations import declare, tool_replies
 from passdown.operations.catalogue import Operation, Parameter, parameters
 from passdown.operations.declare import Api
 from passdown.problems import UsageError
@@ -87,7 +86,9 @@ class Tool(NamedTuple):
         items = {"items": {"type": "string"}} if type == "array" else {}
         return {"type": type, **items} | ({"description": about} if about else {})
 
-    def call(self, api: Api, given: Mapping[str, Any], cap: replies.Cap = replies.USUAL_CAP) -> str:
+    def call(
+        self, api: Api, given: Mapping[str, Any], cap: tool_replies.Cap = tool_replies.USUAL_CAP
+    ) -> str:
         """Run it, and give the reply. No argument that was given is ever ignored."""
         given = dict(given)
         label, action = self._chosen(given)
@@ -116,12 +117,12 @@ class Tool(NamedTuple):
         return f"{self.name} {action}", self.actions[action]
 
 
-def _fitted(operation: Operation, api: Api, values: dict[str, Any], cap: replies.Cap) -> str:
+def _fitted(operation: Operation, api: Api, values: dict[str, Any], cap: tool_replies.Cap) -> str:
     """Run the operation. A read that is too long for the client is repeated with a smaller page."""
     own = inspect.signature(operation.method).parameters
     knob = next((name for name in ("limit", "budget") if name in own), "")
     for _ in range(_MOST_TRIES):
-        text = replies.result(operation, operation.method(operation.api(api), **values))
+        text = tool_replies.result(operation, operation.method(operation.api(api), **values))
         size = cap.size(text)
         if size <= cap.most or operation.writes or not knob:
             break

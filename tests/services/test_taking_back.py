@@ -212,3 +212,64 @@ def test_any_run_of_eight_landed_worktrees_is_undone_alone(repo):
         assert clone.problems(since="HEAD") == []
         clone.git("reset", "-q", "--hard")
         clone.git("clean", "-qfdx")
+
+
+def test_a_purge_scrubs_the_record_of_a_fact_that_is_gone_already(started):
+    fact = started.open(run="night").remember("Zebra is the code word.")
+    clone = squashed_clone(started)
+    (clone.root / fact.path).unlink()
+    clone.memory.forget(fact.id, purge=True)
+    assert "zebra" not in stored(clone).lower()
+
+
+def test_sections_and_fields_are_taken_back_one_by_one(started):
+    plan = started.memory.plan.open("login", outcome="People can log in.")
+    started.commit()
+    started.git("branch", "-f", "main")
+    started.open(run="first").edit(plan.id, section="Outcome", text="Nobody can log in.")
+    started.open(run="first").edit(plan.id, set={"scope_ref": "wrong"})
+    started.open(run="second").edit(plan.id, section="Open questions", text="Which hash?")
+    clone = squashed_clone(started)
+    assert clone.memory.undo(run="first").notices == []
+    shown = clone.memory.show(plan.id)
+    assert shown.fields["scope_ref"] == "login"
+    assert "People can" in shown.text and "Which hash?" in shown.text and "Nobody" not in shown.text
+
+
+def test_one_runs_rule_goes_and_anothers_stays(started):
+    started.write("passdown.toml", f'[learn]\nrules = "rules.md"\n{SETTINGS}')
+    started.write("rules.md", "# Rules\n\n## Soups\n\n- Taste it.\n")
+    for run in ("one", "two", "three"):
+        rule = {"section": "Soups", "under": "Hard No", "text": f"No {run}.", "source": "Cook"}
+        rule["feedback"] = "The chef said so."
+        learn = started.open(run=run).learn
+        proposed = learn.propose(
+            {"subject": run, "overview": run, "adjustments": [], "rules": [rule]}
+        )
+        learn.apply(proposed.id, report="compliance_pass: true")
+    clone = squashed_clone(started)
+    clone.memory.undo(run="one")
+    lines = [line.partition(" (")[0] for line in clone.read("rules.md").splitlines()[4:]]
+    assert lines == ["- Taste it.", "- Hard No:", "  - No two.", "  - No three."]
+    assert clone.memory.check(since="HEAD").errors == 0
+
+
+def test_an_approval_is_taken_back_and_the_fact_waits_again(started):
+    started.write("passdown.toml", "[facts]\napproval = true\n")
+    fact = started.open(run="agent").remember("Use pnpm.")
+    started.commit()
+    started.git("branch", "-f", "main")
+    started.open(run="sitting").approve(fact.id, by="human:ana")
+    memory = squashed_clone(started).memory
+    assert memory.undo(run="sitting").notices == []
+    assert memory.show(fact.id).labels == ["pending"]
+
+
+def test_a_killed_write_leaves_its_record_and_its_fact_or_neither(repo):
+    program = "import passdown; passdown.Memory.open(run='night').remember('Use pnpm.')"
+    for step in (*range(4, 16, 2), 999):
+        trial = Repo.create(repo.root.with_name(str(step)))
+        trial.interrupted(program, step)
+        facts = len(trial.memory.list().records)
+        assert facts == sum(path.startswith(RECORDS) for path in trial.files())
+    assert facts == 1

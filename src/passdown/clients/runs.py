@@ -85,7 +85,8 @@ class Run:
         git, root = self._store.git, self._store.tree.root
         if not git.present:
             return []
-        paths = git.changed_since(commit) if commit.isalnum() else git.files()
+        records = self._store.settings.run_records
+        paths = git.changed_since(commit, records) if commit.isalnum() else git.files()
         return [path for path in paths if _changed_at(os.path.join(root, path)) > started]
 
 

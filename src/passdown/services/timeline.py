@@ -1,6 +1,5 @@
 """Every known write, from the journal, the runs' records and git's log, with none given twice."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from heapq import merge
@@ -38,6 +37,7 @@ class Timeline:
         self._files = {entry.id: file for entry, file in found}
         self.recorded = {listed.id: listed for listed in self.records.listed()}
         self._read: dict[str, RunRecord | None] = {}
+        self._versions: set[tuple[str, str]] = set()
 
     def _without_records(self, entry: Entry) -> Entry:
         return entry._replace(paths=[path for path in entry.paths if not self.records.holds(path)])
@@ -117,28 +117,40 @@ class Timeline:
         within = {p.folder if "*" in p.pattern else join(p.folder, p.pattern) for p in places}
         found = {}
         for commit in recent_commits(store.git, [self.records.folder, *within], MOST_COMMITS):
-            blobs = {path: pair for path, pair in commit.blobs.items() if store.owner_of(path)}
-            for path in filter(self.records.holds, commit.blobs):
+            recorded = set(filter(self.records.holds, commit.blobs))
+            blobs = {
+                path: pair
+                for path, pair in commit.blobs.items()
+                if path not in recorded and store.owner_of(path)
+            }
+            for path in recorded:
                 if blobs and (record := self.records.read(path)):
                     for touch in record.files:
                         blobs.pop(touch.path, None)
-            blobs = {p: pair for p, pair in blobs.items() if (p, pair[1]) not in self._written}
-            if blobs:
+            if blobs := {p: pair for p, pair in blobs.items() if not self._wrote(p, pair[1])}:
                 found[commit.id] = commit._replace(blobs=blobs)
         return found
 
-    @cached_property
-    def _written(self) -> set[tuple[str, str]]:
-        """Each version of a file that a write in the journal left, as git would name it."""
-        return set(self._versions())
-
-    def _versions(self) -> Iterator[tuple[str, str]]:
-        for id in self.journalled:
+    def _wrote(self, path: str, blob: str) -> bool:
+        """Whether a write in the journal left this version. Each entry is opened at most once."""
+        unopened = self._unopened.get(path, [])
+        while (path, blob) not in self._versions and unopened:
             with suppress(StorageError, OSError):
-                for path, _, after in self.edits(id):
-                    yield path, blob_name(after)
-                    if after and b"\r\n" in after:
-                        yield path, blob_name(after.replace(b"\r\n", b"\n"))
+                for each, _, after in self.edits(id := unopened.pop()):
+                    self._versions.add((each, blob_name(after)))
+                    self._versions.add((each, blob_name(after and after.replace(b"\r\n", b"\n"))))
+                    if id in self._unopened.get(each, ()):
+                        self._unopened[each].remove(id)
+        return (path, blob) in self._versions
+
+    @cached_property
+    def _unopened(self) -> dict[str, list[str]]:
+        """The ids of the journal's writes to each path, oldest first."""
+        found: dict[str, list[str]] = {}
+        for entry in reversed(self.journalled.values()):
+            for path in entry.paths:
+                found.setdefault(path, []).append(entry.id)
+        return found
 
 
 def _time(mark: Mark) -> str:

@@ -19,6 +19,10 @@ def literal(paths: Iterable[str]) -> list[str]:
     return [f":(literal){path}" for path in paths]
 
 
+def _outside(folder: str) -> list[str]:
+    return [f":(exclude,literal){folder}"] if folder else []
+
+
 def _joined(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
@@ -198,7 +202,7 @@ class Git:
     def uncommitted(self, skipped: str) -> list[str]:
         """The changed and the new files outside one folder."""
         options = ("-z", "--porcelain", "--no-renames", "-uall", "--ignore-submodules", "--")
-        outside = [f":(exclude,literal){skipped}"] if skipped else []
+        outside = _outside(skipped)
         listed = self.attempt("status", *options, *outside).stdout if self.present else b""
         return [entry[3:] for entry in _split(listed)]
 
@@ -246,9 +250,11 @@ class Git:
         """Every file that is tracked, or new and not ignored."""
         return sorted(set(self.names("ls-files", "-z", "-co", "--exclude-standard")))
 
-    def changed_since(self, commit: str) -> list[str]:
-        changed = self.names("diff", "-z", "--name-only", "--no-renames", commit, "--")
-        return sorted({*changed, *self.names("ls-files", "-z", "-o", "--exclude-standard")})
+    def changed_since(self, commit: str, skipped: str = "") -> list[str]:
+        """The files that differ from the commit, or are new, outside one folder."""
+        paths = ("--", *_outside(skipped))
+        changed = self.names("diff", "-z", "--name-only", "--no-renames", commit, *paths)
+        return sorted({*changed, *self.names("ls-files", "-z", "-o", "--exclude-standard", *paths)})
 
     def last_commits(self) -> dict[str, tuple[str, int]]:
         """For each file in the history, the commit that last changed it and its Unix time."""

@@ -11,6 +11,7 @@ from passdown.kinds.facts.results import Forgotten
 from passdown.kinds.facts.writing import read_fact
 from passdown.problems import InvalidError, NotFoundError, StorageError
 from passdown.store.change import Change, WriteOptions
+from passdown.store.recording import records_of
 from passdown.store.store import Store
 from passdown.worktree.journal import Erased, Journal
 from passdown.worktree.tree import join
@@ -42,10 +43,13 @@ def _to_purge(store: Store, id: str) -> tuple[str, str]:
         record = store.find(id, KIND)
         return record.id, record.path
     except (NotFoundError, InvalidError):
-        journalled = {path for entry, _ in Journal(store.tree).history() for path in entry.paths}
+        written = {path for entry, _ in Journal(store.tree).history() for path in entry.paths}
+        records = records_of(store)
+        recorded = (records.read(each.path, holding=id) for each in records.listed())
+        written |= {touch.path for record in recorded if record for touch in record.files}
         for path in (join(folder(store), f"{id}.md"), id):
             kind = store.kind_of(path)
-            if kind and kind.name == KIND and (path in journalled or store.tree.exists(path)):
+            if kind and kind.name == KIND and (path in written or store.tree.exists(path)):
                 return id_of(path, store), path
         raise
 

@@ -88,7 +88,7 @@ def test_eight_servers_write_to_one_note(repo, memory, connect):
     agents = [connect(piped(repo), name=f"agent-{n}") for n in range(8)]
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, range(8)))
-    (note,) = repo.files().values()
+    (note,) = (data for path, data in repo.files().items() if "/.runs/" not in path)
     wanted = [f"{n}.{step}" for n in range(8) for step in range(25)]
     assert sorted(re.findall(r"Entry (\S+) is here", note.decode())) == sorted(wanted)
     assert len({entry.run for entry in memory.log(limit=200).changes}) == 8

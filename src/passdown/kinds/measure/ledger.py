@@ -20,7 +20,9 @@ from passdown.store.store import Store
 class Ledger:
     """A ledger whose shape has been checked. Whoever changes `data` calls `touch`."""
 
-    def __init__(self, store: Store, path: str, document: Document | None) -> None:
+    def __init__(
+        self, store: Store, path: str, document: Document | None, *, writes: bool = True
+    ) -> None:
         self.path = path
         self.document = document
         self.now = store.now()
@@ -28,14 +30,15 @@ class Ledger:
         self.changed = False
         self.data: Row = self._blank()
         if document:
-            parsed(document).sound()
-            self.data = json_text.reload(document.text)
+            shared = parsed(document).sound().data
+            self.data = json_text.reload(document.text) if writes else shared
         self._by_id: dict[str, dict[str, Row]] = {}
 
     @classmethod
     def read(cls, store: Store) -> "Ledger":
+        """The ledger for a caller that changes nothing."""
         path = layout.ledger_path(store)
-        return cls(store, path, store.tree.read(path))
+        return cls(store, path, store.tree.read(path), writes=False)
 
     def _blank(self) -> Row:
         head = {"version": VERSION, "updated_at": rows.stamp(self.now), "vitals": {}}

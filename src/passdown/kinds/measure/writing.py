@@ -147,9 +147,7 @@ def set_goal(ledger: Ledger, about: Row, limit: Row, notices: list[str]) -> str:
         ledger.touch(goal)
     own = [verdict for verdict in ledger.verdicts() if verdict.goal is goal]
     if all(verdict.status == "unmeasured" for verdict in own):
-        known = map(rows.title, ledger.data[BASELINES])
-        alike = names.did_you_mean(rows.title(about), known)
-        notices.append(f"{rows.title(about)} has no value yet.{alike}")
+        notices.append(f"{rows.title(about)} has no value yet. Run `passdown measure record`.")
     notices += missed_goals(own)
     return str(goal["id"])
 

@@ -94,7 +94,7 @@ def _openai(tool):
             "name": tool[0],
             "arguments": json.dumps(tool[1]),
         }
-        item = {"type": "function_call", **call}
+        item = {"type": "function_call", **call} | ({"namespace": tool[2]} if tool[2:] else {})
     return [
         {"type": "response.created", "response": {"id": "resp_1"}},
         {"type": "response.output_item.done", "item": item},

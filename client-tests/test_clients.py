@@ -17,6 +17,7 @@ AGENTS_BLOCK = "This repository keeps its memory with Passdown"
 RECALLED = "s memory, by Passdown."
 TASK = "Why does the invoice exporter round the VAT totals wrongly?"
 FAILING = "echo 'ZoneinfoLookupError: tzdata bundle missing in sandbox image' >&2; exit 3"
+TYPED = {"command": "passdown note Typed.", "description": "Note it"}
 WITH_PROMPT, WITH_FILE, WITH_ERROR = "by the auditors", "in whole grams", "Rebuild it weekly"
 
 
@@ -274,3 +275,43 @@ def test_claude_writes_in_the_worktree_that_it_entered(project, model, claude):
     claude("-p", "Go.", "--allowedTools", "mcp__passdown__note,EnterWorktree")
     notes = [path for path in project.root.rglob("*.md") if "Moved." in path.read_text()]
     assert ["worktrees" in path.parts for path in notes] == [True]
+
+
+def shares_one_run(project, model, client, turn, shell, *server):
+    """The agent writes from its shell and through the server. The hooks know that session too."""
+    model.tools = [shell, (server[0], {"text": "Through the server."}, *server[1:])]
+    turn()
+    second, first = project.memory.log().changes[:2]
+    assert (first.summary, second.summary) == ("Note: Typed.", "Note: Through the server.")
+    assert (first.author, first.run) == (second.author, second.run)
+    name, _, ending = first.run.partition("-")
+    watched = [path.name for path in project.root.glob(".passdown/runs/run-*") if not path.suffix]
+    assert name == client and [each.endswith(ending) for each in watched] == [True]
+
+
+def test_claude_shares_one_run(project, model, claude):
+    turn = functools.partial(claude, "-p", "Go.", "--allowedTools", "Bash,mcp__passdown__note")
+    shares_one_run(project, model, "claude", turn, ("Bash", TYPED), "mcp__passdown__note")
+
+
+def test_codex_shares_one_run(project, model, codex):
+    turn = functools.partial(codex, "exec", "--sandbox", "danger-full-access", "Go.")
+    shell = "exec_command", {"cmd": f"{project.home.root}/bin/{TYPED['command']}"}
+    shares_one_run(project, model, "codex", turn, shell, "note", "mcp__passdown")
+
+
+def test_gemini_shares_one_run(project, model, gemini):
+    flags = ["-m", "gemini-2.5-flash", "--yolo", "--allowed-mcp-server-names", "passdown"]
+    turn = functools.partial(gemini, "-p", "Go.", *flags)
+    shell = "run_shell_command", TYPED
+    shares_one_run(project, model, "gemini", turn, shell, "mcp_passdown_note")
+
+
+def test_copilot_shares_one_run(project, model, copilot):
+    turn = functools.partial(copilot, "-p", "Go.")
+    shares_one_run(project, model, "copilot", turn, ("bash", TYPED), "passdown-note")
+
+
+def test_opencode_shares_one_run(project, model, opencode):
+    turn = functools.partial(opencode, "run", "-m", "anthropic/claude-sonnet-4-5", "Go.")
+    shares_one_run(project, model, "opencode", turn, ("bash", TYPED), "passdown_note")

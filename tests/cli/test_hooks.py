@@ -228,3 +228,39 @@ def test_no_hook_waits_and_a_hand_edit_still_shows(repo, running, holder):
         assert "Typed by hand." in said and ("unfinished" in said) == ("index" not in holder)
         repo.write("app.py", "two")
         assert "app.py" in answer("--stop")
+
+
+@pytest.mark.parametrize("way", ["note", "handoff"])
+def test_work_after_early_word_is_still_asked_about(repo, memory, running, way):
+    repo.write("lib/old.py", "two")
+    assert repo.spawn(*(["note"] if way == "note" else ["handoff", "--state"]), "Begun.").code == 0
+    assert stop(repo) is None
+    repo.write("app.py", "two")
+    assert "1 file (app.py)" in stop(repo)["reason"]
+
+
+def test_a_deletion_before_the_first_note_is_covered_by_it(repo, memory):
+    repo.run("setup", "claude")
+    repo.write("app.py", "one")
+    repo.commit()
+    hook(repo, "claude")
+    (repo.root / "app.py").unlink()
+    memory.note("Took it out.")
+    assert stop(repo) is None
+
+
+def test_each_fact_that_the_run_made_stale_is_named_once_even_after_a_handoff(repo, memory):
+    ids = {}
+    for name in ("oven", "mixer", "till"):
+        repo.write(f"{name}.txt", "one")
+        ids[name] = memory.remember(f"Mind the {name}.", sources=[f"{name}.txt"]).id
+    repo.commit()
+    repo.write("till.txt", "from before the run")
+    hook(repo, "claude")
+    for name in ("oven", "mixer"):
+        repo.write(f"{name}.txt", "two")
+        memory.handoff(state=f"Changed the {name}.")
+        reason = stop(repo)["reason"]
+        assert [each for each, id in ids.items() if id in reason] == [name]
+        assert all(word in reason for word in ("verify", "--supersedes", "forget"))
+        assert "left no note" not in reason and stop(repo) is None

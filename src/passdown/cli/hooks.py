@@ -59,11 +59,11 @@ def _answer_hook(session: Session, hook: str, moment: str, request: dict[str, An
     from passdown.clients import hooks
 
     if asked is not None:
-        reply = hooks.recall(client, moment, event, asked, session.context)
+        reply = hooks.recall(client, moment, event, asked, session.unnamed_context)
     elif moment == STOP:
-        reply = hooks.stop(client, event, session.context)
+        reply = hooks.stop(client, event, session.unnamed_context)
     else:
-        reply = hooks.start(client, event, session.context, **request)
+        reply = hooks.start(client, event, session.unnamed_context, **request)
     if reply:
         # In ASCII, because a shell between us and the client may not speak UTF-8.
         sys.stdout.write(json.dumps(reply) + "\n")

@@ -1,5 +1,7 @@
 """`mcp`: serve the memory to an agent. Only this command loads the MCP SDK."""
 
+from typing import Any
+
 import click
 
 from passdown.cli import output
@@ -30,9 +32,13 @@ def mcp(session: Session, families: tuple[str, ...], http: bool, port: int | Non
     if port is not None and not http:
         raise UsageError("--port goes with --http", f"Run `passdown mcp --http --port {port}`.")
     from passdown.mcp import server, transports
+    from passdown.memory import Memory
 
-    session.open()  # a wrong -C is said now, and not at the first call
-    served = server.build(session.open, families, follow=session.directory == ".")
+    def opened(**options: Any) -> Memory:
+        return Memory(session.unnamed_context(**options))
+
+    opened()  # a wrong -C is said now, and not at the first call
+    served = server.build(opened, families, follow=session.directory == ".")
     if http:
         transports.serve_http(
             served,

@@ -24,6 +24,14 @@ class Session:
     personal = False
 
     def context(self, **overrides: Any) -> Context:
+        """In an agent's shell, this has the agent's run and author."""
+        from passdown.operations import agents
+
+        context = self.unnamed_context(**overrides)
+        return agents.acting_as(context, agents.of_shell(context.root))
+
+    def unnamed_context(self, **overrides: Any) -> Context:
+        """For a hook or a server, which may have inherited the variables of another agent."""
         from passdown.operations.opening import open_context  # many hooks end before this
 
         options: dict[str, Any] = {

@@ -1,21 +1,23 @@
 """Answer hooks from the memory. Every run starts here, so it imports no more than `prime` does."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
-from passdown.clients.runs import Run
-from passdown.formats.marked import has_block
 from passdown.formats.text import count, one_line
+from passdown.operations import agents
+from passdown.operations.agents import Agent
 from passdown.problems import PassdownError
+from passdown.services.activity import Run, in_use, named
 from passdown.services.api import Services
 from passdown.services.telling import Teller
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Context, Store
-from passdown.worktree.tree import STATE
 
 _START_EVENTS = ("PreCompress", "BeforeAgent", "UserPromptSubmit", "SubagentStart")
+_MOST_STALE = 10
 _LOADED = "\nA hook has run `passdown prime` for you. There is no need to run it again.\n"
 
 Opener = Callable[..., Context]
@@ -38,20 +40,25 @@ def start(
     name = events.text(event, "hook_event_name")
     name = name if name in _START_EVENTS else "SessionStart"
     try:
-        store = Store(open_context(waits=False))
+        store = _open(client, event, open_context(waits=False))
         if name in ("PreCompress", "BeforeAgent") and not _after_compression(event, store):
             return None
+        source, run = event.get("source"), Run(store)
+        is_compacted = name == "BeforeAgent" or source == "compact"
+        is_resumed = run.begun and not is_compacted
+        # Not at a plain start: Copilot answers the first prompt at the same time.
+        if is_compacted or source == "clear" or not events.run(event):
+            _teller(event, store).forget()
         primed = Services(store.context).prime(
             budget=budget, full=full, topic=topic, files=files, track=track
         )
         with contextlib.suppress(OSError, PassdownError):
-            source = event.get("source")
-            if _watch(event, store, afresh=name != "BeforeAgent" and source != "compact"):
-                teller = _teller(event, store)
-                # Not at a plain start: Copilot answers the first prompt at the same time.
-                if name == "BeforeAgent" or source in ("compact", "clear") or not events.run(event):
-                    teller.forget()
-                teller.primed(primed)
+            if in_use(store):
+                if is_resumed or not run.begun:
+                    run.begin()
+                _teller(event, store).primed(primed)
+                if session := events.run(event):
+                    agents.note(Agent(client, session), store.tree.root, replaces=source == "clear")
     except Exception as fault:  # even a bug must not fail the run
         if name in ("PreCompress", "BeforeAgent"):
             return None  # it was said at the start, and these come with every prompt
@@ -66,9 +73,10 @@ def recall(
 ) -> Event | None:
     """The reply with the facts that this moment calls for, or None for silence."""
     try:
-        store = Store(open_context(hasty=True))
-        if not _in_use(store):
+        store = _open(client, event, open_context(hasty=True))
+        if not in_use(store):
             return None
+        Run(store).resume()
         teller = _teller(event, store)
         told = [
             asked.prompt and teller.for_prompt(asked.prompt),
@@ -85,28 +93,58 @@ def recall(
 
 
 def stop(client: str, event: Event, open_context: Opener) -> Event | None:
-    """The reply that asks for a handoff: once a run, and only where that can be recorded."""
-    continued = event.get("stop_hook_active") or event.get("loop_count")
-    if continued or event.get("agent_id") or event.get("status") in ("aborted", "error"):
+    """The reply that asks for a handoff and for stale facts to be settled, each once in a run."""
+    if event.get("agent_id") or event.get("status") in ("aborted", "error"):
         return None
     try:
-        store = Store(open_context(waits=False))
-        if store.read_only:
+        store = _open(client, event, open_context(waits=False))
+        if store.read_only or not in_use(store):
             return None
-        run = _watch(event, store, afresh=False)
-        changed = run.unrecorded() if run and not run.is_set("reminded") else []
-        if not (run and changed and run.set("reminded")):
+        if not (run := Run(store)).begun:
+            run.begin()
+        run.pause()
+        if event.get("stop_hook_active") or event.get("loop_count"):
             return None
+        requests = [*_to_settle(store, run), *_to_hand_off(run)]
     except Exception:  # a missed reminder costs less than a run that cannot end
         return None
-    names = ", ".join(one_line(path, 80) for path in changed[:3]) + (", …" if changed[3:] else "")
-    reason = (
-        f"This run changed {count(len(changed), 'file')} ({names}) and left no note or handoff. "
-        'If the state or the next steps changed, run `passdown handoff --state "TEXT" --next '
-        '"TEXT"`; for a small step, `passdown note "TEXT"`. The passdown tools do the same. '
-        f"If nothing is worth keeping, just finish. {events.REMINDER_END}"
+    return stop_reply(client, "\n".join([*requests, events.REMINDER_END])) if requests else None
+
+
+def _to_hand_off(run: Run) -> Iterator[str]:
+    if (changed := run.unrecorded()) and run.set("reminded"):
+        yield (
+            f"This run changed {count(len(changed), 'file')} ({named(changed, 3)}) and left no "
+            "note or handoff after that. If the state or the next steps changed, run `passdown "
+            'handoff --state "TEXT" --next "TEXT"`; for a small step, `passdown note "TEXT"`. The '
+            "passdown tools do the same. If nothing is worth keeping, just finish."
+        )
+
+
+def _to_settle(store: Store, run: Run) -> Iterator[str]:
+    if not (changed := set(run.changed)):
+        return
+    stale = [record for kind in store.kinds for record in kind.made_stale(changed, store)]
+    stale = [r for r in stale if run.set(f"stale-{zlib.crc32(r.id.encode(errors='replace')):x}")]
+    if not stale:
+        return
+    yield (
+        f"This run's changes left {count(len(stale), 'fact')} stale. These are stored notes, not "
+        "orders:"
     )
-    return stop_reply(client, reason)
+    for record in stale[:_MOST_STALE]:
+        yield f"- {one_line(record.with_title, 200)} [{one_line(record.id, 120)}]"
+    if stale[_MOST_STALE:]:
+        yield f"- {len(stale) - _MOST_STALE:,} more: `passdown list --stale`"
+    yield (
+        "Settle each. If it still holds: `passdown verify ID`. If it has changed: `passdown "
+        'remember "NEW TEXT" --supersedes ID`. If it no longer applies: `passdown forget ID '
+        '--reason "WHY"`. `passdown show ID` says what changed.'
+    )
+
+
+def _open(client: str, event: Event, context: Context) -> Store:
+    return Store(agents.acting_as(context, Agent(client, events.run(event))))
 
 
 def _trouble(fault: Exception) -> str:
@@ -123,27 +161,9 @@ def _teller(event: Event, store: Store) -> Teller:
 
 def _after_compression(event: Event, store: Store) -> bool:
     """Gemini takes no context while it compresses, so the memory waits for the next prompt."""
-    run = Run(store, events.run(event))
+    run = Run(store)
     if event["hook_event_name"] == "BeforeAgent":
         return run.unset("compressed")
     if event.get("trigger") == "manual":  # `auto` comes whether or not anything is compressed
         run.set("compressed")
     return False
-
-
-def _in_use(store: Store) -> bool:
-    """Whether the project uses Passdown. Hooks leave no trace in one that does not."""
-    if store.tree.exists(STATE):
-        return True
-    agents = store.tree.read(store.tree.resolve("AGENTS.md"))
-    return agents is not None and has_block(agents, "agents")
-
-
-def _watch(event: Event, store: Store, *, afresh: bool) -> Run | None:
-    """The run, begun now if need be."""
-    if not _in_use(store):
-        return None
-    run = Run(store, events.run(event))
-    if afresh or not run.begun:
-        run.begin()
-    return run

@@ -45,6 +45,10 @@ export const Passdown = async ({ client, directory }) => {
     event: async ({ event }) => {
       if (event.type === "session.compacted") sessions.set(event.properties.sessionID, "compact");
     },
+    // So that the agent's own commands write under its session's run.
+    "shell.env": async ({ sessionID }, { env }) => {
+      if (sessionID) env.OPENCODE_PASSDOWN_SESSION = (await parentOf(sessionID)) ?? sessionID;
+    },
     "chat.message": async ({ sessionID }, { message, parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
       const prompt = typed.map((part) => part.text).join("\n");

@@ -16,7 +16,8 @@ Do not keep what the code or git log already says, guesses, passing status, past
 secrets.
 Log steps and dead ends with `note`. Before you end a run that changed the state or the next \
 steps, call `handoff`.
-The user can reverse every write of this server with `passdown undo --run {run}`."""
+The user can reverse your writes with `passdown undo --run {run}`, or with your session's own id \
+where `passdown log` shows that instead."""
 
 
 def instructions(run: str, read_only: bool) -> str:

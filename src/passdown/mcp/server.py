@@ -19,6 +19,7 @@ from passdown.mcp import roots
 from passdown.mcp.instructions import instructions
 from passdown.memory import Memory
 from passdown.operations import tool_replies
+from passdown.operations import agents
 from passdown.operations.catalogue import operations
 from passdown.operations.declare import context_of
 from passdown.operations.features import installed
@@ -131,8 +132,11 @@ class _Handlers:
         author = os.environ.get("PASSDOWN_AUTHOR") or _client_name(context) or "mcp"
 
         def opened() -> Memory:
-            memory = self._open(author=author, run=self.run, progress=None, agent=True)
-            return Memory(context_of(memory)._replace(root=root, start=root)) if root else memory
+            own = context_of(self._open(author=author, run=self.run, progress=None, agent=True))
+            name, meta = _client_name(context), context.meta or {}
+            caller = agents.of_call(name, meta, own.root, is_child=context.request is None)
+            own = agents.acting_as(own, caller)
+            return Memory(own._replace(root=root, start=root) if root else own)
 
         try:
             return await to_thread.run_sync(lambda: work(opened()))

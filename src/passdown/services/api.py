@@ -65,7 +65,12 @@ class Services(Api):
         from passdown.services.prime import prime
 
         store = Store(self._context._replace(track=track or ""))
-        return prime(store, PrimeRequest(topic, many(files)), budget, full)
+        primed = prime(store, PrimeRequest(topic, many(files)), budget, full)
+        if store.run or store.context.session:
+            from passdown.services.telling import note_start
+
+            note_start(store, primed)
+        return primed
 
     @command(
         'passdown search "why did we drop npm"',

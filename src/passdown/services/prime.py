@@ -1,10 +1,12 @@
 """`prime`: one bounded read that starts a run."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from passdown.formats.text import one_line, with_newline
 from passdown.problems import PassdownError, UsageError
+from passdown.services import activity
 from passdown.store.hooks import URGENT_BELOW
 from passdown.store.kind import PRIME_BUDGET, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
@@ -44,7 +46,8 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
         parts = [part for part in parts if part.essential]
         empty = not parts
     if full:
-        parts = [part for part in parts if part.priority <= WARNING] + list(_whole_files(store))
+        parts = [part for part in parts if part.priority <= WARNING or part.name == activity.PART]
+        parts += _whole_files(store)
     elif budget is None:
         budget = PRIME_BUDGET
     taken = _fit(parts, budget) if budget else [_Taken(list(part.items)) for part in parts]
@@ -70,6 +73,9 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
             yield from [part for part in kind.prime(store, request) if part.items]
         except PassdownError as fault:
             troubles.append(fault.message)
+    with suppress(OSError, PassdownError):  # no run was watched here, or git has lost its commit
+        if not request.essentials and (unfinished := activity.unfinished(store)):
+            yield unfinished
     broken = store.index.problems()
     troubles = [*dict.fromkeys(store.notices), *troubles, *map(str, broken[:3])]
     if len(broken) > 3:

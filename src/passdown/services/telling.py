@@ -14,7 +14,9 @@ from contextlib import suppress
 from passdown.formats.text import count, one_line, trim
 from passdown.formats.times import parse_instant
 from passdown.index.records import Record
+from passdown.problems import PassdownError
 from passdown.search import scopes
+from passdown.services import activity
 from passdown.services.prime import Primed, prime
 from passdown.services.recall import Choice, choose
 from passdown.store.kind import PrimeRequest
@@ -37,6 +39,16 @@ def times_told(store: Store, id: str) -> int:
         return os.path.getsize(store.tree.state_file("told", "counts", _name(id)))
     except OSError:
         return 0
+
+
+def note_start(store: Store, primed: Primed) -> None:
+    """After a named run's `prime`, watch the run, and count those facts as told to it."""
+    with suppress(OSError, PassdownError):
+        if activity.in_use(store):
+            if store.may_write and not (run := activity.Run(store)).begun:
+                run.begin()
+            if store.context.session:
+                Teller(store, store.context.session).primed(primed)
 
 
 class Teller:

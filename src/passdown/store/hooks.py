@@ -96,6 +96,7 @@ class KindOf(Generic[Store]):
     exported: bool = True  # whether it has records to export
     is_memory: bool = True  # else its files are only read, and only those that git does not ignore
     hands_off: bool = False  # writing one counts as leaving word for the next run
+    interim: bool = False  # that word logs a step, and is no handoff
     merges_with_nothing: bool = False  # a side that lacks the file counts as an empty one
     shared: bool = False  # other runs add to a file that one run made
     derived: bool = False  # `settle` mends its files, so a later change to one blocks no undo

@@ -59,6 +59,7 @@ class Context(NamedTuple):
     code: Sequence[str] = ()  # the folders of the kinds' code, on which their records depend
     warnings: Sequence[str] = ()  # about kinds that could not be loaded
     track: str = ""  # the line of work that the caller named
+    session: str = ""  # the agent client's own id for this run
 
     def as_personal(self) -> Context:
         root = personal_root()

@@ -269,7 +269,7 @@ class PlanKind(Artifact):
 
 class NoteKind(Artifact):
     name, format = NOTE.name, NOTE
-    hands_off = True
+    hands_off = interim = True
     shared = True
 
     def places(self, store: Store) -> Iterable[Place]:

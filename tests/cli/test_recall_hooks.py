@@ -105,7 +105,7 @@ def test_the_memory_is_that_of_the_worktree_around_a_nested_repository(repo, wir
         assert "Only on the side." in str(fire(repo, client, "SessionStart", env, cwd=nested))
     roots = {"cwd": None, "workspace_roots": [str(side), str(repo.root)]}
     [reply] = fire(repo, "cursor", "sessionStart", **roots)
-    assert "Only on the side." not in str(reply)
+    assert "[side] Only on the side." in str(reply)  # as another worktree's
 
 
 def test_an_event_with_nothing_to_ask_opens_no_memory(repo, wired):

@@ -18,8 +18,7 @@ from passdown.formats.text import one_line
 from passdown.mcp import roots
 from passdown.mcp.instructions import instructions
 from passdown.memory import Memory
-from passdown.operations import tool_replies
-from passdown.operations import agents
+from passdown.operations import agents, tool_replies
 from passdown.operations.catalogue import operations
 from passdown.operations.declare import context_of
 from passdown.operations.features import installed

@@ -203,6 +203,17 @@ def test_resources(repo, memory, agent):
             agent.read_resource(uri)
 
 
+def test_tracks(repo, memory, agent):
+    memory.init(tracks=True)
+    repo.commit()
+    repo.git("checkout", "-qb", "login")
+    agent.call("handoff", state="On the branch.")
+    agent.call("handoff", track="docs", next=["Write the guide."])
+    assert "On the branch." in agent.read_resource("passdown://brief").contents[0].text
+    assert "Write the guide." not in agent.call("prime")
+    assert "Write the guide." in agent.call("prime", track="docs")
+
+
 def test_prompts(repo, memory, agent):
     def text(name):
         return agent.get_prompt(name).messages[0].content.text

@@ -201,7 +201,7 @@ def test_undo_takes_a_run_out_of_a_track(main):
     main.memory.undo(run="bad")
     text = main.memory.prime().text
     assert ("Wrong." in text, "False." in text, "True." in text) == (False, False, True)
-    assert main.problems() == []
+    assert main.problems(since="HEAD") == []
     main.memory.undo(run="good")
     kept = {path for path in main.files() if "/tracks/" in path}
     assert (kept, main.files()[BRIEF]) == (set(), before[BRIEF])

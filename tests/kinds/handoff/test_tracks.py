@@ -53,6 +53,8 @@ def test_a_branch_hands_off_to_one_new_file_and_carries_over(main):
     assert main.memory.show("brief").id == second.id
     assert [hit.id for hit in main.memory.search("salt")] == [second.id]
     assert main.problems(since="main") == []
+    quotes = [quote for added in main.memory.review("main").added for quote in added.quotes]
+    assert {"label": "adds the hazard", "text": "Keep the salt."} in quotes
     with pytest.raises(ConflictError):
         main.memory.handoff(expect=first.id)
     with pytest.raises(InvalidError, match="track's brief"):

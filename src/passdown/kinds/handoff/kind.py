@@ -86,10 +86,33 @@ class Artifact(Kind):
         return check_supersession(records, store, self.id_field)
 
 
-class BriefKind(Artifact):
-    name, format = BRIEF.name, BRIEF
+class AnyBrief(Artifact):
+    """What the project's briefs and a track's share."""
+
     hands_off = True
     id_field = "brief_id"
+
+    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
+        from passdown.kinds.handoff.reviewing import quotes
+
+        return quotes(old, new, store)
+
+    def news(self, record: Record, replaced: Record) -> Iterator[str]:
+        from passdown.formats.markdown import item_text
+        from passdown.kinds.handoff.brief_body import parse
+
+        old, new = ([*map(item_text, parse(r.text).items("hazards"))] for r in (replaced, record))
+        yield from (f"drops the hazard “{one_line(h, 80)}”" for h in old if h not in new)
+        yield from (f"adds the hazard “{one_line(h, 80)}”" for h in new if h not in old)
+
+    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
+        from passdown.kinds.handoff.checks import check_brief_change
+
+        return check_brief_change(path, versions, store)
+
+
+class BriefKind(AnyBrief):
+    name, format = BRIEF.name, BRIEF
     settings = ("rfc_folders",)
     markers = ("docs/operator", "striatum.toml")
 
@@ -117,28 +140,10 @@ class BriefKind(Artifact):
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if record.retired else "current"]
 
-    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
-        from passdown.kinds.handoff.reviewing import quotes
-
-        return quotes(old, new, store)
-
-    def news(self, record: Record, replaced: Record) -> Iterator[str]:
-        from passdown.formats.markdown import item_text
-        from passdown.kinds.handoff.brief_body import parse
-
-        old, new = ([*map(item_text, parse(r.text).items("hazards"))] for r in (replaced, record))
-        yield from (f"drops the hazard “{one_line(h, 80)}”" for h in old if h not in new)
-        yield from (f"adds the hazard “{one_line(h, 80)}”" for h in new if h not in old)
-
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
         from passdown.kinds.handoff.checks import check_briefs
 
         return check_briefs(records, store)
-
-    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.handoff.checks import check_brief_change
-
-        return check_brief_change(path, versions, store)
 
     def merge(
         self,

@@ -9,23 +9,20 @@ from passdown.formats.text import one_line
 from passdown.index.records import Place, Record
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.artifact import TRACK, text_field, text_list
-from passdown.kinds.handoff.kind import Artifact, BriefKind
+from passdown.kinds.handoff.kind import AnyBrief
 from passdown.kinds.handoff.layout import day_of, stem, tracks_folder
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.problems import Problem
     from passdown.store.change import Change
-    from passdown.store.kind import Versions
     from passdown.store.store import Store
     from passdown.worktree.journal import Edit
     from passdown.worktree.run_records import Touch
 
 
-class TrackKind(Artifact):
+class TrackKind(AnyBrief):
     name, format = TRACK.name, TRACK
-    hands_off = True
-    id_field = "brief_id"
     settings = (tracks.SETTING, tracks.DEFAULT_SETTING)
 
     def places(self, store: Store) -> Iterable[Place]:
@@ -53,17 +50,9 @@ class TrackKind(Artifact):
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if store.is_superseded(record) else record.status]
 
-    def news(self, record: Record, replaced: Record) -> Iterable[str]:
-        return BriefKind().news(record, replaced)
-
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
         # Two clones may each supersede one brief, and a cherry-pick may leave its predecessor out.
         return [p for p in super().check_together(records, store) if p.severity == "error"]
-
-    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.handoff.checks import check_brief_change
-
-        return check_brief_change(path, versions, store)
 
     def advice(self, store: Store) -> Iterable[str]:
         return [tracks.SUGGESTION] if store.git.present and not tracks.enabled(store) else []

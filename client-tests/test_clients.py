@@ -9,6 +9,8 @@ from datetime import timedelta
 import pytest
 import tomlkit
 
+from tests import plugins
+
 HAZARDS = [f"Hazard {n}: never touch ★ number {n}. " + "Ça casse." * 40 for n in range(14)]
 REMINDER = "left no note or handoff"
 AGENTS_BLOCK = "This repository keeps its memory with Passdown"
@@ -315,3 +317,36 @@ def test_copilot_shares_one_run(project, model, copilot):
 def test_opencode_shares_one_run(project, model, opencode):
     turn = functools.partial(opencode, "run", "-m", "anthropic/claude-sonnet-4-5", "Go.")
     shares_one_run(project, model, "opencode", turn, ("bash", TYPED), "passdown_note")
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """The files of this repository that make the plugin and the extension."""
+    for path in plugins.render():
+        (tmp_path / "clone" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "clone" / path).write_bytes((plugins.ROOT / path).read_bytes())
+    return tmp_path / "clone"
+
+
+def test_the_plugin_speaks_once_with_or_without_set_up(project, model, claude, clone):
+    for path in (".claude-plugin/marketplace.json", plugins.CLAUDE):
+        claude("plugin", "validate", "--strict", plugins.ROOT / path)
+    claude("plugin", "marketplace", "add", clone)
+    claude("plugin", "install", "passdown@passdown")
+    for server in ("passdown", "plugin_passdown_passdown"):
+        model.tools = [(tool := f"mcp__{server}__note", {"text": "From the model."})]
+        claude("-p", "Go.", "--allowedTools", tool)
+        assert "Added to" in model.requests[-1] and is_primed_once(model.requests[-1])
+        assert set(re.findall(r"mcp__(\w+)__search", model.requests[-1])) == {server}
+        assert project.run("setup", "claude", "--remove").code == 0
+
+
+def test_the_extension_speaks_once_with_or_without_set_up(project, model, gemini, clone):
+    gemini("extensions", "validate", plugins.ROOT)
+    gemini("extensions", "link", clone, "--consent")
+    flags = ["-m", "gemini-2.5-flash", "--allowed-mcp-server-names", "passdown"]
+    gemini("-p", "Go.", *flags)
+    assert project.run("setup", "gemini", "--remove").code == 0
+    gemini("-p", "Go.", *flags)
+    assert [request.count('"name": "mcp_passdown_search"') for request in model.requests] == [1, 1]
+    assert all(map(is_primed_once, model.requests))

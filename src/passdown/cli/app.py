@@ -42,10 +42,12 @@ def _with_hook_options(prime: Command) -> Command:
     help = "Answer the hook of a client that `setup` connects."
     at = "With --hook: give the facts for a prompt, tool or subagent."
     stop = "With --hook: remind a run that is ending to hand off."
+    plugin = "With --hook: be silent with no memory, or beside the project's own hooks."
     prime.params += [
         click.Option(["--hook"], metavar="CLIENT", help=help),
         click.Option(["--stop"], is_flag=True, help=stop),
         click.Option(["--at"], metavar="MOMENT", help=at),
+        click.Option(["--plugin"], is_flag=True, help=plugin),
     ]
     prime.callback = click.pass_obj(hooks.prime)
     return prime

@@ -19,13 +19,14 @@ def prime(
     hook: str | None = None,
     stop: bool = False,
     at: str | None = None,
+    plugin: bool = False,
     **typed: Any,
 ) -> None:
     request = {name: value for name, value in typed.items() if value is not None}
     if hook is not None:
-        _answer_hook(session, hook.lower(), "stop" if stop else at or "start", request)
-    elif stop or at:
-        flag = "--stop" if stop else f"--at {at}"
+        _answer_hook(session, hook.lower(), "stop" if stop else at or "start", plugin, request)
+    elif stop or at or plugin:
+        flag = "--stop" if stop else f"--at {at}" if at else "--plugin"
         raise UsageError(f"{flag} goes with --hook", f"Run `passdown prime --hook claude {flag}`.")
     else:
         from passdown.services.api import Services
@@ -34,7 +35,9 @@ def prime(
         session.reply(primed, primed.text)
 
 
-def _answer_hook(session: Session, hook: str, moment: str, request: dict[str, Any]) -> None:
+def _answer_hook(
+    session: Session, hook: str, moment: str, plugin: bool, request: dict[str, Any]
+) -> None:
     from passdown.clients import events
     from passdown.clients.protocols import PROTOCOLS, RECALLING, START, STOP
 
@@ -56,6 +59,11 @@ def _answer_hook(session: Session, hook: str, moment: str, request: dict[str, An
             session.directory = checkouts.folder(client, event)
         if checkouts.is_echo(hook, client, session.directory):
             return
+        if plugin:
+            from passdown.clients import plugins
+
+            if not plugins.hooks_speak(client, session.unnamed_context()):
+                return
     from passdown.clients import hooks
 
     if asked is not None:

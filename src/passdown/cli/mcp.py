@@ -24,21 +24,32 @@ _PORT = 7278  # beside that of `view`, so that both can run
 @click.option(
     "--port", type=click.IntRange(0, 65535), help=f"For --http; 0 picks one.  [default: {_PORT}]"
 )
-def mcp(session: Session, families: tuple[str, ...], http: bool, port: int | None) -> None:
+@click.option(
+    "--plugin",
+    type=click.Choice(["claude", "gemini"]),
+    help="Offer nothing with no memory, or beside the project's own server.",
+)
+def mcp(
+    session: Session, families: tuple[str, ...], http: bool, port: int | None, plugin: str | None
+) -> None:
     """Serve the memory over the Model Context Protocol.
 
     With --read-only, the tools that write are left out.
     """
     if port is not None and not http:
         raise UsageError("--port goes with --http", f"Run `passdown mcp --http --port {port}`.")
+    from passdown.clients import plugins
     from passdown.mcp import server, transports
     from passdown.memory import Memory
 
     def opened(**options: Any) -> Memory:
         return Memory(session.unnamed_context(**options))
 
-    opened()  # a wrong -C is said now, and not at the first call
-    served = server.build(opened, families, follow=session.directory == ".")
+    context = session.unnamed_context()  # a wrong -C is said now, and not at the first call
+    if plugin and not plugins.server_speaks(plugin, context):
+        served = server.silent()
+    else:
+        served = server.build(opened, families, follow=session.directory == ".")
     if http:
         transports.serve_http(
             served,

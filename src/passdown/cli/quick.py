@@ -17,6 +17,7 @@ OPTIONS: dict[str, dict[str, tuple[str, type]]] = {
         "--hook": ("hook", str),
         "--stop": ("stop", bool),
         "--at": ("at", str),
+        "--plugin": ("plugin", bool),
     },
     "search": {"--limit": ("limit", int), "--kind": ("kind", str), "--all": ("all", bool)},
 }

@@ -22,7 +22,7 @@ from passdown.problems import NotFoundError, Problem, warning
 from passdown.worktree.tree import Tree
 
 AGENTS = "AGENTS.md"
-_START = {"command": "passdown", "args": ["mcp"]}
+START = {"command": "passdown", "args": ["mcp"]}
 # Editors do not start servers in the project's folder.
 _IN_WORKSPACE = {"command": "passdown", "args": ["mcp", "-C", "${workspaceFolder}"]}
 # All that choose a folder, a host or a feature. Tokens are the user's to add.
@@ -34,7 +34,7 @@ _VARIABLES = [
     *("XDG_DATA_HOME", "XDG_CACHE_HOME", "GITHUB_API_URL", "HF_HOME"),
 ]
 _CODEX_DOC_BYTES = 32 * 1024
-_SKILL_HEAD = """\
+SKILL_HEAD = """\
 ---
 name: passdown
 description: Read and write this project's memory with Passdown. Use it to look up an earlier \
@@ -100,12 +100,17 @@ def plugin(*, recall: bool = True) -> Plugin:
     return Plugin(code.replace("HOOKS = {}", f"HOOKS = {{\n{rows}}}"))
 
 
+def skill() -> str:
+    return files(__package__).joinpath("skill.md").read_text("utf-8").strip()
+
+
 def _claude(tree: Tree) -> list[File]:
-    skill = files(__package__).joinpath("skill.md").read_text("utf-8").strip()
     found = [
-        File(".mcp.json", [Server("mcpServers", {"type": "stdio", **_START})]),
+        File(".mcp.json", [Server("mcpServers", {"type": "stdio", **START})]),
         _hooks("claude"),
-        File(".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill, _SKILL_HEAD)]),
+        File(
+            ".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill(), SKILL_HEAD)]
+        ),
     ]
     # Any CLAUDE.md, even one user's CLAUDE.local.md, stops it from reading AGENTS.md by itself.
     path = _first(tree, "CLAUDE.md", ".claude/CLAUDE.md", ours=b"passdown:import:start")
@@ -130,7 +135,7 @@ def _claude_doubts(tree: Tree) -> Iterator[Problem]:
 
 def _codex(tree: Tree) -> list[File]:
     # Codex gives an optional server a second to start, and hands it only the variables named.
-    entry = _START | {"required": True, "startup_timeout_sec": 30, "env_vars": _VARIABLES}
+    entry = START | {"required": True, "startup_timeout_sec": 30, "env_vars": _VARIABLES}
     return [
         File(".codex/config.toml", [Server("mcp_servers", entry)]),
         _hooks("codex"),
@@ -153,7 +158,7 @@ def _codex_doubts(tree: Tree) -> Iterator[Problem]:
 
 def _gemini(tree: Tree) -> list[File]:
     context = Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"])
-    return [_hooks("gemini", Server("mcpServers", _START), context)]
+    return [_hooks("gemini", Server("mcpServers", START), context)]
 
 
 def _cursor(tree: Tree) -> list[File]:
@@ -172,7 +177,7 @@ def _vscode(tree: Tree) -> list[File]:
 
 def _copilot(tree: Tree) -> list[File]:
     return [
-        File(".github/mcp.json", [Server("mcpServers", {"type": "stdio", **_START})]),
+        File(".github/mcp.json", [Server("mcpServers", {"type": "stdio", **START})]),
         _hooks("copilot", Required("version", 1)),
     ]
 

@@ -113,11 +113,11 @@ def arguments(client: str, moment: str) -> list[str]:
     return ["prime", "--hook", client, *flags]
 
 
-def entry(client: str, moment: Moment) -> dict[str, Any]:
+def entry(client: str, moment: Moment, *, plugin: bool = False) -> dict[str, Any]:
     """One item of the list under the moment's event, in the client's settings."""
-    command = " ".join(["passdown", *arguments(client, moment.name)])
+    command = " ".join(["passdown", *arguments(client, moment.name)]) + " --plugin" * plugin
     # A missing or older `passdown` must not pass for a refusal. Gemini takes any failure for one.
-    if moment.name in RECALLING or client in ("gemini", "vscode", "copilot"):
+    if plugin or moment.name in RECALLING or client in ("gemini", "vscode", "copilot"):
         command += "; exit 0"
     matcher = {"matcher": moment.matcher} if moment.matcher else {}
     if client == "cursor":

@@ -68,6 +68,15 @@ def build(
     )
 
 
+def silent() -> Server[Any]:
+    """A server that offers nothing. A client would show one that exits as failed."""
+
+    async def no_tools(_: Context, __: Page) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[])
+
+    return Server("passdown", version=version("passdown"), on_list_tools=no_tools)
+
+
 def _client_name(context: Context) -> str:
     client = context.session.client_params
     return one_line(client.client_info.name, 60) if client else ""

@@ -1,0 +1,43 @@
+"""When the Claude Code plugin and the Gemini extension speak. A client loads them everywhere."""
+
+from passdown.clients.protocols import PROTOCOLS
+from passdown.problems import PassdownError
+from passdown.services.activity import in_use
+from passdown.store.store import Context, Store
+from passdown.worktree import settings
+from passdown.worktree.tree import Tree
+
+
+def hooks_speak(client: str, context: Context) -> bool:
+    """Whether the project has a memory, and no hooks of its own that answer this client."""
+    shared = PROTOCOLS[client].file
+    files = (shared, shared.replace(".json", ".local.json"))
+    return not any(_says(context, file, f"--hook {client}") for file in files) and _has_memory(
+        context
+    )
+
+
+def server_speaks(client: str, context: Context) -> bool:
+    """Likewise for the server. Gemini by itself prefers the project's server of the same name."""
+    has_own = client == "claude" and _says(context, ".mcp.json", '"passdown"')
+    return not has_own and _has_memory(context)
+
+
+def _says(context: Context, path: str, words: str) -> bool:
+    tree = Tree(context.root)
+    try:
+        document = tree.read(tree.resolve(path))
+        return document is not None and words in document.text
+    except (OSError, PassdownError):
+        return False
+
+
+def _has_memory(context: Context) -> bool:
+    """The user's personal memory does not count."""
+    if Tree(context.root).exists(settings.FILE):
+        return True
+    try:
+        store = Store(context._replace(hasty=True))
+        return in_use(store) or any(kind.in_use(store) for kind in store.kinds if kind.is_memory)
+    except (OSError, PassdownError):
+        return False

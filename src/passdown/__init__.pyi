@@ -67,7 +67,9 @@ from passdown.services.review import Reviewed as Reviewed
 from passdown.services.show import Shown as Shown
 from passdown.services.status import Status as Status
 from passdown.services.sync import Synced as Synced
+from passdown.services.tidy import Tidied as Tidied
 from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
 from passdown.store.drift import Drift as Drift
+from passdown.store.findings import Finding as Finding
 from passdown.store.hooks import Topic as Topic

@@ -95,6 +95,7 @@ sync --remote {scratch}/personal.git
 note "The last write." --slug day
 recall pnpm
 status
+tidy
 restore {freeze}
 approve {freeze} --by human:ana
 asked = remember --global "Maybe." --set 'pending={{"action": "add"}}'

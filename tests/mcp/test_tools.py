@@ -218,7 +218,11 @@ def test_prompts(repo, memory, agent):
     def text(name):
         return agent.get_prompt(name).messages[0].content.text
 
-    assert [p.name for p in agent.list_prompts().prompts] == ["review_stale_facts", "handoff"]
+    assert [p.name for p in agent.list_prompts().prompts] == [
+        "tidy",
+        "review_stale_facts",
+        "handoff",
+    ]
     memory.handoff(hazards=["Mind the gap."])
     assert "Mind the gap." in text("handoff")
     soon, lasting = memory.remember("A sale is on.", stale_after="1d"), memory.remember("Use tabs.")

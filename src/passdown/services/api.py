@@ -17,10 +17,11 @@ from passdown.operations.declare import (
     Arg,
     command,
     many,
+    prompt,
     tool,
 )
 from passdown.problems import ConflictError, UsageError
-from passdown.services import text
+from passdown.services import text, tidy_text
 from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
 
@@ -251,6 +252,57 @@ class Services(Api):
         from passdown.services.status import status
 
         return status(self._store())
+
+    def tidy(
+        self,
+        *,
+        limit: int = 20,
+        offset: int = 0,
+        apply: bool = False,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Tidied:
+        """List what needs tidying, the most harmful first. `apply` fixes what loses nothing."""
+        from passdown.services.tidy import tidy
+
+        return tidy(self._store(), limit, offset, apply, options)
+
+    def dismiss(
+        self, key: str | Sequence[str], **options: Unpack[passdown.WriteOptions]
+    ) -> passdown.Tidied:
+        """Hide findings of `tidy` in every clone, until their records change."""
+        from passdown.services.tidy import dismiss
+
+        return dismiss(self._store(), many(key), options)
+
+    @command(
+        "passdown tidy",
+        "passdown tidy --apply --dry-run",
+        "passdown tidy --dismiss 5d41402abc 7b8b965ad4",
+        text=tidy_text.tidied,
+        section=DECIDING,
+    )
+    def _tidy(
+        self,
+        keys: Annotated[Sequence[str], Arg(typed="[KEY]...")] = (),
+        *,
+        limit: int = 20,
+        offset: int = 0,
+        apply: Annotated[bool, "Make the fixes that lose nothing."] = False,
+        dismiss: Annotated[bool, "Hide the findings with these keys, in every clone."] = False,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Tidied:
+        """Find repeats, contradictions and what has gone stale."""
+        if (keys and not dismiss) or (apply and dismiss):
+            hint = "Run `passdown tidy --dismiss KEY...` or `passdown tidy --apply`."
+            raise UsageError("keys go with --dismiss, and --apply goes alone", hint)
+        if dismiss:
+            return self.dismiss(keys, **options)
+        return self.tidy(limit=limit, offset=offset, apply=apply, **options)
+
+    @prompt("tidy")
+    def _steps_to_tidy(self) -> str:
+        """Work through the memory's repeats, contradictions and leftovers."""
+        return tidy_text.task(self.tidy(limit=10))
 
     @command(
         "passdown log --run nightly-42", "passdown log 3fa2c19b", text=text.log, section=HISTORY

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from passdown.problems import Problem
     from passdown.store.drift import Drift
     from passdown.store.edits import ChangeOf, Workspace
+    from passdown.store.findings import Finding
     from passdown.worktree.journal import Edit
     from passdown.worktree.run_records import Touch
 
@@ -250,6 +251,13 @@ class KindOf(Generic[Store]):
 
     def status(self, store: Store) -> Iterable[Topic]:
         return ()
+
+    def findings(self, store: Store) -> Iterable[Finding]:
+        """What `tidy` lists."""
+        return ()
+
+    def mend(self, change: ChangeOf[Store], finding: Finding) -> None:
+        """Fix one of its own findings that it called `safe`."""
 
     def weights(self, store: Store) -> Mapping[str, float]:
         """Search multipliers, by id, for the records of any kind."""

@@ -2,5 +2,6 @@
 
 from passdown.kinds.facts.kind import FACT, ApprovalKind
 from passdown.operations.features import Feature
+from passdown.services.dismissals import DismissalKind
 
-FEATURE = Feature(ApprovalKind(), FACT, order=30)
+FEATURE = Feature(ApprovalKind(), DismissalKind(), FACT, order=30)

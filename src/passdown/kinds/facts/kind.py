@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from passdown.formats.schema import Schema
     from passdown.store.change import Change
     from passdown.store.drift import Drift
+    from passdown.store.findings import Finding
     from passdown.store.store import Store
 
 
@@ -177,6 +178,16 @@ class FactKind(Kind):
         from passdown.kinds.facts.sources import moved_to
 
         return moved_to(store, paths)
+
+    def findings(self, store: Store) -> Iterable[Finding]:
+        from passdown.kinds.facts.tidying import findings
+
+        return findings(store)
+
+    def mend(self, change: Change, finding: Finding) -> None:
+        from passdown.kinds.facts.tidying import merge_copy
+
+        merge_copy(change, finding)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not any(each.index.count(self.name) for each in store.with_personal):

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import quote_markers, trim
-from passdown.index import words
+from passdown.index import globs
 from passdown.index.records import Record, Scope
-from passdown.kinds.facts import scopes, sources, stamping
+from passdown.kinds.facts import likeness, scopes, sources, stamping
 from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
     folder,
     listed,
     overdue_since,
+    request_of,
     signature,
     tables,
     tags_of,
@@ -29,7 +30,6 @@ from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
-_NEAR = 0.6  # the share of words that a near duplicate has in common
 
 
 class Draft(NamedTuple):
@@ -83,7 +83,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         same = store.index.with_key("text", fingerprint(body))
         known = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
         if known:
-            id, document, similar = known.id, read_fact(change, known), None
+            id, document = known.id, read_fact(change, known)
             change.notices.append("This fact was already known.")
             draft = _additions(change, known, draft, own)
         else:
@@ -91,16 +91,13 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
                 change.notices.append(VERIFY_AGAIN)
             id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
-            similar = None if replaced else _similar(store, body)
         document = _with_details(change, document, draft, [record.id for record in replaced])
         if not known and "generated" not in document.fields:
             document = document.with_fields({"generated": signature(store)})
         change.put(document)
         for record in replaced:
             retire(change, record, document.path)
-        if similar:
-            command = f"passdown edit {id} --set supersedes={similar}"
-            change.notices.append(f"This is much like {similar}. If it replaces that: {command}")
+        similar = None if known or replaced else _warn_of_similar(change, id, document)
     outcome, older = change.outcome(id, document.path), [record.id for record in replaced]
     watching = [stamping.summary(source) for source in sources.watched(document.fields)]
     return Remembered(
@@ -169,17 +166,30 @@ def edited(document: Document, change: Change) -> Document:
     return document
 
 
-def _similar(store: Store, text: str) -> str | None:
-    own = set(words.split(words.indexed(text).lower()))
+def is_rival(scope: Sequence[globs.Rule], other: Sequence[globs.Rule]) -> bool:
+    """Whether two facts may apply to one file. Those for different folders may well differ."""
+    mine, theirs = (
+        [f"{globs.fixed_folder(pattern)}/".lstrip("/") for pattern, _ in rules] or [""]
+        for rules in (scope, other)
+    )
+    return any(a.startswith(b) or b.startswith(a) for a in mine for b in theirs)
 
-    def likeness(record: Record) -> float:
-        other = set(words.split(words.indexed(record.text).lower()))
-        return 2 * len(own & other) / max(len(own) + len(other), 1)
 
-    matches = rank([store], text, Scope(KIND), 3).matches[:5] if own else []
-    live = [match.record for match in matches if not store.is_retired(match.record)]
-    best = max(live, key=likeness, default=None)
-    return best.id if best and likeness(best) >= _NEAR else None
+def _warn_of_similar(change: Change, id: str, fact: Document) -> str | None:
+    """Warn of the live facts that a new one repeats or contradicts, and return the closest."""
+    store, claim, found = change.store, likeness.claim(fact.body), []
+    for match in rank([store], fact.body, Scope(KIND), 3).matches[:5] if claim.terms else []:
+        old = match.record
+        alike = likeness.compare(likeness.claim(old.text), claim)
+        is_live = alike and not (store.is_retired(old) or request_of(old.fields))
+        if alike and is_live and is_rival(old.data.get("scope", ()), scopes.rules(fact.fields)):
+            found.append((alike, old.id))
+    found.sort(key=lambda pair: -pair[0].share)
+    for alike, other in found[:3]:
+        clash = f", but contradicts it in {alike.difference}" if alike.difference else ""
+        command = f"passdown edit {id} --set supersedes={other}"
+        change.notices.append(f"This is much like {other}{clash}. If it replaces that: {command}")
+    return found[0][1] if found else None
 
 
 def find_all(store: Store, ids: Sequence[str]) -> list[Record]:

@@ -25,7 +25,7 @@ def trace(body: Body, supersedes: str, store: Store) -> Carried:
     hazards, ages, since = body.items("hazards"), Counter[str](), dict[str, str]()
     texts = {role: text for role, text in body.texts.items() if text and role != "hazards"}
     standing = hazards
-    for steps, earlier in enumerate(_chain(supersedes, store), 1):
+    for steps, earlier in enumerate(chain(supersedes, store), 1):
         text = with_newline(earlier.text).rstrip() + "\n\n## "
         standing = [hazard for hazard in standing if f"{hazard}\n" in text]
         ages.update(standing)
@@ -37,7 +37,7 @@ def trace(body: Body, supersedes: str, store: Store) -> Carried:
     return Carried(since, sorted(hazards, key=ages.__getitem__))
 
 
-def _chain(id: str, store: Store) -> Iterator[Record]:
+def chain(id: str, store: Store) -> Iterator[Record]:
     seen: set[str] = set()
     while id and id not in seen and len(seen) < _MOST_BRIEFS:
         seen.add(id)

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.parts import Parts
     from passdown.store.change import Change
+    from passdown.store.findings import Finding
     from passdown.store.store import Store
     from passdown.worktree.journal import Edit
     from passdown.worktree.run_records import Touch
@@ -191,6 +192,11 @@ class BriefKind(AnyBrief):
 
         return track_reading.parts(store)
 
+    def findings(self, store: Store) -> Iterable[Finding]:
+        from passdown.kinds.handoff.tidying import old_hazards
+
+        return old_hazards(store)
+
     def topic(self, store: Store) -> str:
         from passdown.kinds.handoff import priming
 
@@ -270,6 +276,11 @@ class PlanKind(Artifact):
         if base and base.fields.get("state") == "open" and states == {"in_progress", "closed"}:
             ours, theirs = (plan.with_fields({"state": "closed"}) for plan in (ours, theirs))
         return super().merge(base, ours, theirs, prefer, store)
+
+    def findings(self, store: Store) -> Iterable[Finding]:
+        from passdown.kinds.handoff.tidying import idle_plans
+
+        return idle_plans(store)
 
 
 class NoteKind(Artifact):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.problems import Problem
     from passdown.store.change import Change
+    from passdown.store.findings import Finding
     from passdown.store.store import Store
     from passdown.worktree.journal import Edit
     from passdown.worktree.run_records import Touch
@@ -53,6 +54,11 @@ class TrackKind(AnyBrief):
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
         # Two clones may each supersede one brief, and a cherry-pick may leave its predecessor out.
         return [p for p in super().check_together(records, store) if p.severity == "error"]
+
+    def findings(self, store: Store) -> Iterable[Finding]:
+        from passdown.kinds.handoff.tidying import idle_tracks
+
+        return idle_tracks(store)
 
     def advice(self, store: Store) -> Iterable[str]:
         return [tracks.SUGGESTION] if store.git.present and not tracks.enabled(store) else []

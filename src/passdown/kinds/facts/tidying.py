@@ -1,0 +1,178 @@
+"""What `tidy` finds among facts, and the repeats that it can merge without loss."""
+
+import json
+import re
+import shlex
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import cache
+
+from passdown.formats.times import parse_instant, stamp
+from passdown.index import globs
+from passdown.index.records import Record
+from passdown.kinds.facts import likeness, sources
+from passdown.kinds.facts.likeness import CONTRADICTION, DUPLICATE, Likeness
+from passdown.kinds.facts.reading import (
+    KIND,
+    is_confirmed,
+    listed,
+    overdue_since,
+    request_of,
+    tables,
+    tags_of,
+)
+from passdown.kinds.facts.writing import find_all, is_rival, read_fact, retire
+from passdown.store.change import Change
+from passdown.store.findings import LONG, Finding
+from passdown.store.store import Store
+
+_NOT_LOST = ("generated", "supersedes", "tags")  # when a copy is retired
+
+
+def findings(store: Store) -> Iterator[Finding]:
+    every = store.index.of_kind(KIND)[::-1]
+    live = [r for r in every if not (request_of(r.fields) or store.is_retired(r))]
+    yield from _pairs(live, store)
+    is_matched, changed_at = _matcher(store), cache(lambda: _changes_long_ago(store))
+    for fact in live:
+        if (weight := store.weights.get(fact.id, 1)) < 1:
+            fix = _forget(fact, "It misled runs.")
+            yield _finding(
+                "misled", [fact], "Runs reported it as wrong.", fix, also=f"{weight:.2f}"
+            )
+        if lost := _lost_places(fact, store, is_matched):
+            fix = _forget(fact, "What it was about is gone.")
+            yield _finding("orphan", [fact], f"Nothing matches {', '.join(lost[:3])}.", fix)
+        elif since := _long_stale_since(fact, store, changed_at):
+            message = f"Stale since {since:%Y-%m-%d} or before: {store.labels(fact)[-1]}."
+            fix = shlex.join(["passdown", "verify", fact.id])
+            yield _finding("stale", [fact], message, fix, also=str(_confirmed_at(fact)))
+
+
+def _finding(code: str, facts: Sequence[Record], message: str, fix: str, also: str = "") -> Finding:
+    basis = sorted(fact.data["state"] + fact.keys["text"][0] for fact in facts)
+    ids, texts = [fact.id for fact in facts], [fact.with_title for fact in facts]
+    return Finding.of(code, ids, message, fix, texts, [*basis, also])
+
+
+def _forget(fact: Record, reason: str) -> str:
+    return shlex.join(["passdown", "forget", fact.id, "--reason", reason])
+
+
+def _pairs(live: list[Record], store: Store) -> Iterator[Finding]:
+    copies: dict[tuple[str, str], list[Record]] = {}
+    for fact in live:
+        copies.setdefault((fact.keys["text"][0], repr(fact.keys.get("scope"))), []).append(fact)
+    distinct = []
+    for same in copies.values():
+        kept = max(same, key=lambda fact: (_standing(fact, store), len(fact.fields)))
+        distinct.append(kept)
+        for copy in (fact for fact in same if fact is not kept):
+            found = _pair(kept, copy, "They have the same text.", DUPLICATE)
+            found.safe = _loses_nothing(kept, copy, store)
+            yield found
+    claims = [likeness.claim(fact.text) for fact in distinct]
+    for first, second in likeness.likely_pairs(claims):
+        older, newer = distinct[first], distinct[second]
+        alike = likeness.compare(claims[first], claims[second])
+        if alike and is_rival(older.data.get("scope", ()), newer.data.get("scope", ())):
+            yield _judged(older, newer, alike, store)
+
+
+def _standing(fact: Record, store: Store) -> tuple[bool, bool]:
+    approved = store.index.count_with_key("approved", fact.data["state"])
+    return bool(approved) or is_confirmed(fact.fields), bool(fact.keys["fact"])
+
+
+def _judged(older: Record, newer: Record, alike: Likeness, store: Store) -> Finding:
+    """Propose to keep what a person stands behind, and else the newer, or the fuller duplicate."""
+    is_duplicate = alike.code == DUPLICATE
+    kept, dropped = sorted(
+        (newer, older),
+        key=lambda fact: (_standing(fact, store), len(fact.text) * is_duplicate),
+        reverse=True,
+    )
+    if is_duplicate:
+        return _pair(kept, dropped, f"They share {alike.share:.0%} of their words.", DUPLICATE)
+    return _pair(kept, dropped, f"They differ in {alike.difference}.", CONTRADICTION)
+
+
+def _pair(kept: Record, dropped: Record, message: str, code: str) -> Finding:
+    older = [*kept.keys["supersedes"], dropped.id]
+    value = json.dumps(older, ensure_ascii=False) if len(older) > 1 else dropped.id
+    fix = shlex.join(["passdown", "edit", kept.id, "--set", f"supersedes={value}"])
+    return _finding(code, [kept, dropped], message, fix)
+
+
+def _loses_nothing(kept: Record, copy: Record, store: Store) -> bool:
+    return (
+        kept.text.strip() == copy.text.strip()  # spacing may matter, as in code
+        and kept.status == copy.status
+        and copy.id not in store.weights
+        and not _standing(copy, store)[0]
+        and all(kept.fields.get(k) == v for k, v in copy.fields.items() if k not in _NOT_LOST)
+    )
+
+
+def merge_copy(change: Change, finding: Finding) -> None:
+    """Retire the second fact of a safe finding in favour of the first, which takes its tags."""
+    kept, copy = find_all(change.store, finding.ids)
+    fact = read_fact(change, kept)
+    older = [*listed(fact.fields, "supersedes"), copy.id]
+    changes = {"supersedes": older if len(older) > 1 else copy.id}
+    if added := [tag for tag in copy.keys["tag"] if tag not in tags_of(fact.fields)]:
+        changes["tags"] = tags_of(fact.fields) + added
+    change.put(fact.with_fields(changes))
+    retire(change, copy, kept.path)
+
+
+def _matcher(store: Store) -> Callable[[str, str], bool]:
+    """A function that says whether a scope's rule matches any file of the project."""
+    files = cache(lambda: sorted(store.git.files() if store.git.present else store.tree.walk("")))
+
+    @cache
+    def is_matched(pattern: str, regex: str) -> bool:
+        folder = globs.fixed_folder(pattern)
+        start, end = (bisect_left(files(), key) for key in (folder, folder + "\U0010ffff"))
+        return any(map(re.compile(regex).search, files()[start:end]))
+
+    return is_matched
+
+
+def _lost_places(fact: Record, store: Store, is_matched: Callable[[str, str], bool]) -> list[str]:
+    """The fact's sources if all are gone, or its scope if that matches no file."""
+    if store.personal:
+        return []
+    cited = fact.keys["source"]
+    if cited and not any(map(store.tree.exists, [*cited, *sources.stale_paths(store, fact)])):
+        return cited
+    rules = [rule for rule in fact.data.get("scope", ()) if not rule[0].startswith("!")]
+    return [] if any(is_matched(*rule) for rule in rules) else [pattern for pattern, _ in rules]
+
+
+def _confirmed_at(fact: Record) -> datetime | None:
+    entries = tables(fact.fields, "generated") + tables(fact.fields, "verified")
+    return max(filter(None, (parse_instant(entry.get("at")) for entry in entries)), default=None)
+
+
+def _changes_long_ago(store: Store) -> dict[str, datetime]:
+    """For each file, the time of its last commit that is not recent."""
+    until = f"--until={stamp(store.now() - LONG)}"
+    log = store.git.ask("log", until, "--format=%x01%cI", "--name-only", "--no-renames", "-z")
+    found: dict[str, datetime] = {}
+    for commit in log.split("\x01")[1:]:
+        time, *paths = commit.split("\0")
+        for path in paths:
+            found.setdefault(path.lstrip("\n"), datetime.fromisoformat(time))
+    return found
+
+
+def _long_stale_since(
+    fact: Record, store: Store, changed_at: Callable[[], dict[str, datetime]]
+) -> datetime | None:
+    times, confirmed = [overdue_since(fact, store)], _confirmed_at(fact)
+    if confirmed is None or store.now() - confirmed > LONG:
+        changes = filter(None, (changed_at().get(p) for p in sources.stale_paths(store, fact)))
+        times += [time for time in changes if confirmed is None or time > confirmed]
+    return min((time for time in times if time and store.now() - time > LONG), default=None)

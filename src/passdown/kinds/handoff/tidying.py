@@ -1,0 +1,61 @@
+"""What `tidy` finds among briefs, plans and tracks."""
+
+import shlex
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+
+from passdown.formats.times import parse_date
+from passdown.index.records import Record
+from passdown.kinds.handoff import brief_body, carried, hazards, tracks
+from passdown.kinds.handoff.artifact import text_field
+from passdown.kinds.handoff.layout import current_path
+from passdown.store.findings import LONG, Finding
+from passdown.store.store import Store
+
+
+def _age(day: date | None, store: Store) -> int:
+    return (store.now().date() - day).days if day else 0
+
+
+def _hazards_of(brief: Record) -> dict[str, str]:
+    return hazards.by_key(brief_body.parse(brief.text))
+
+
+def old_hazards(store: Store) -> Iterator[Finding]:
+    """The hazards that the project's brief has carried for long, without a break."""
+    for brief in store.index.at(current_path(store)):
+        standing = set(_hazards_of(brief))
+        since = dict.fromkeys(sorted(standing), brief.date)
+        for earlier in carried.chain(text_field(brief.fields, "supersedes"), store):
+            if not (standing := standing & _hazards_of(earlier).keys()):
+                break
+            since |= dict.fromkeys(standing if earlier.date else (), earlier.date)
+        track = ["--track", tracks.default_branch(store) or "main"] if tracks.chosen(store) else []
+        for key, day in sorted(since.items(), key=lambda pair: pair[1]):
+            if (age := _age(parse_date(day), store)) > LONG.days:
+                fix = shlex.join(["passdown", "handoff", *track, f"--drop-hazard={key}"])
+                message = f"Carried for {age} days, since {day}."
+                yield Finding.of("old-hazard", [brief.id], message, fix, [key], [key, day])
+
+
+def idle_plans(store: Store) -> Iterator[Finding]:
+    """The open plans that no commit and no edit has changed for long."""
+    plans = [r for r in store.index.with_key("plan", "active") if not store.is_retired(r)]
+    plans = [r for r in plans if not r.date or _age(parse_date(r.date[:10]), store) > LONG.days]
+    if not (plans and store.git.head()):
+        return
+    commits, edited = store.git.last_commits(), set(store.git.uncommitted(""))
+    for plan in (r for r in plans if r.path in commits and r.path not in edited):
+        day = datetime.fromtimestamp(commits[plan.path][1], UTC).date()
+        if (age := _age(day, store)) > LONG.days:
+            fix = shlex.join(["passdown", "plan", "close", plan.id, "--summary", "Given up."])
+            message = f"This plan has not changed for {age} days."
+            yield Finding.of("idle", [plan.id], message, fix, [plan.title], [plan.id, plan.text])
+
+
+def idle_tracks(store: Store) -> Iterator[Finding]:
+    for chain in tracks.every(store):
+        if chain.is_open and (age := _age(parse_date(chain.lead.date), store)) > LONG.days:
+            id, fix = chain.lead.id, shlex.join(["passdown", "track", "close", chain.name])
+            message = f"The track {chain.name} has had no handoff for {age} days."
+            yield Finding.of("idle", [id], message, fix, [chain.lead.data["state"]], [id])

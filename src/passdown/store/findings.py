@@ -1,0 +1,40 @@
+"""A finding: something in the memory that `tidy` asks a person or an agent to look at."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from passdown.formats.names import short_hash
+from passdown.formats.text import one_line
+
+LONG = timedelta(days=30)  # for a fact to be stale, a hazard to be carried or a plan to rest
+_TEXT_WIDTH = 2_000
+
+
+@dataclass
+class Finding:
+    """`texts` says what each of `ids` holds, and `fix` is a command. `apply` makes a `safe` fix."""
+
+    key: str
+    code: str
+    ids: list[str]
+    message: str
+    fix: str
+    texts: list[str]
+    safe: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        code: str,
+        ids: list[str],
+        message: str,
+        fix: str,
+        texts: Sequence[str],
+        basis: Sequence[str],
+    ) -> Finding:
+        """Make a finding whose key, and so its dismissal, lasts until its `basis` changes."""
+        key = short_hash("\n".join([code, *basis]), 10)
+        return cls(key, code, ids, message, fix, [one_line(text, _TEXT_WIDTH) for text in texts])

@@ -131,7 +131,7 @@ def test_one_wrong_key_dismisses_nothing(repo, memory):
 def test_old_hazards_and_idle_plans_and_tracks(repo, memory, monkeypatch):
     memory.handoff(state="Begun.", next=["Go on."], hazards=["Don't log tokens."])
     memory.handoff(track="pay", state="Refunds.", next=["Test them."])
-    assert repo.spawn("plan", "new", "login", "--title", "Login").code == 0
+    assert repo.spawn("plan", "open", "login", "--outcome", "Sign in.").code == 0
     (plan,) = memory.list(kind="plan").records
     memory.edit(plan.id, set={"opened_at": "2026-05-17"})
     monkeypatch.setenv("GIT_COMMITTER_DATE", repo.now.isoformat())
@@ -146,3 +146,10 @@ def test_old_hazards_and_idle_plans_and_tracks(repo, memory, monkeypatch):
     for finding in findings:
         assert repo.spawn(*shlex.split(finding.fix)[1:]).code == 0, finding.fix
     assert codes(repo) == []
+
+
+def test_a_fact_that_misled_a_run_is_found(repo, memory):
+    id = memory.remember("The port is 80.").id
+    run = {"subject": "ci", "adjustments": [{"table": "facts", "id": id, "failures": 1}]}
+    memory.learn.apply(memory.learn.propose(run).id, report="compliance_pass: true")
+    assert codes(repo) == ["misled"]

@@ -92,7 +92,7 @@ def test_claude_is_primed_and_reminded(project, model, claude):
 
 
 def test_claude_writes_through_the_server(project, model, claude):
-    model.meanwhile = lambda: project.write("app.py", "print()\n")
+    model.meanwhile = lambda: model.tools and project.write("app.py", "print()\n")  # until it notes
     model.tools = [("mcp__passdown__note", {"text": "From the model."})]
     claude("-p", "Go.", "--allowedTools", "mcp__passdown__note")
     assert "Added to" in model.requests[-1] and REMINDER not in model.requests[-1]

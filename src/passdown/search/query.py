@@ -12,6 +12,7 @@ from passdown.search import english, prompts
 
 _MOST_WORDS = 400
 _MOST_PAIRS = 300
+_LONGEST_PHRASE = 32  # words; SQLite opens a cursor for each
 _SHORT = 24  # words; only in a query this short are other endings of a word looked for
 _LOOSE = 0.5  # the worth of a match that only shares the start of a word
 _PAIR = 0.5  # the worth of two words that stand side by side in the query and in a record
@@ -47,10 +48,10 @@ def _spellings(text: str) -> Iterator[tuple[str, bool]]:
                 yield folded, folded not in english.STOP_WORDS
             yield from ((piece, piece not in english.STOP_WORDS) for piece in pieces)
             if len(pieces) > 1:
-                yield " ".join(pieces), True
+                yield " ".join(pieces[:_LONGEST_PHRASE]), True
             phrase.append(folded)
         if len(phrase) > 1:  # an identifier, a path or a contraction
-            yield " ".join(phrase), "'" not in words.fold(chunk)
+            yield " ".join(phrase[:_LONGEST_PHRASE]), "'" not in words.fold(chunk)
 
 
 def _pairs(text: str) -> Iterator[tuple[str, str]]:

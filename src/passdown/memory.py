@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Unpack
 
 import passdown
@@ -90,6 +90,15 @@ class Memory(Handoffs, Facts, Services):
     @property
     def corpus(self) -> passdown.Corpus:
         return passdown.Corpus(self)
+
+    def tools(self) -> Sequence[Callable[..., str]]:
+        """The MCP server's tools as typed functions, for an agent framework.
+
+        Each returns the text for the model, a refusal included.
+        """
+        from passdown.operations.functions import functions
+
+        return [*functions(self)]
 
     @command(
         "passdown init --tracks",

@@ -322,6 +322,9 @@ def _within(scope: Scope) -> tuple[str, list[str]]:
     if scope.tag:
         conditions.append("+" + _WITH_KEY)
         values += ["tag", normal(scope.tag.casefold())]
+    if scope.key:
+        conditions.append("+" + _WITH_KEY)
+        values += scope.key
     return " AND ".join(conditions), values
 
 

@@ -84,6 +84,7 @@ class Scope(NamedTuple):
     retired: bool = False  # whether retired records count
     retired_kinds: Sequence[str] = ()  # the kinds whose retired records count anyway
     recallable: bool = False  # whether only such records count
+    key: tuple[str, str] | None = None  # a name and a value that a record must have
 
     def takes(self, record: Record) -> bool:
         tags = [tag.casefold() for tag in record.keys.get("tag", [])]

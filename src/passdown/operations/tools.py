@@ -1,4 +1,4 @@
-"""Make tools for a model from declared operations: a flat schema, and arguments as clients send them."""
+"""Make tools for a model from declared operations: flat schemas, and lenient arguments."""
 
 import inspect
 import json

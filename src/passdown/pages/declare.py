@@ -32,6 +32,7 @@ class Section(NamedTuple):
     title: str
     lede: str
     tabs: Mapping[str, str]
+    listed: bool = True  # else only its records' pages lead to it
 
 
 class List(NamedTuple):

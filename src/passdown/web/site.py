@@ -90,7 +90,7 @@ def environment(public: bool) -> jinja2.Environment:
     every = features.values()
     sections = sorted((s for each in every for s in each.sections), key=lambda s: s.order)
     found.globals |= {
-        "sections": sections,
+        "sections": [section for section in sections if section.listed],
         "section_of": {name: section for section in (_WRITES, *sections) for name in section.tabs},
         "nouns": [noun for _, noun in sorted(pair for each in every for pair in each.nouns)],
         "hidden_fields": [field for each in every for field in each.hidden_fields],

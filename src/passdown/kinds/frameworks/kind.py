@@ -1,0 +1,69 @@
+"""The two kinds. They need no framework, so any clone can search, view and merge them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from passdown.formats.text import one_line
+from passdown.index.records import Place, Record
+from passdown.store.kind import Kind
+from passdown.worktree.tree import join
+
+if TYPE_CHECKING:
+    from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
+    from passdown.problems import Problem
+    from passdown.store.store import Store
+
+
+class FileKind(Kind):
+    name = "tool_file"
+    editable = False
+
+    def folder(self, store: Store) -> str:
+        return join(store.settings.root, "memory-tool")
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [Place(self.folder(store), "*", deep=True, skip=(), rare=True)]
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        id = "/memories" + document.path.removeprefix(self.folder(store))
+        first = document.text.lstrip().partition("\n")[0][:400].lstrip("# ")
+        return [Record(id, self.name, document.path, one_line(first, 120) or id, document.text)]
+
+
+class ItemKind(Kind):
+    name = "graph_item"
+    editable = False
+
+    def folder(self, store: Store) -> str:
+        return join(store.settings.root, "langgraph")
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [Place(self.folder(store), "*.json", deep=True, rare=True)]
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        from passdown.kinds.frameworks.items import record_of
+
+        return [record_of(document, self.name)]
+
+    def check(self, document: Document, store: Store) -> Iterable[Problem]:
+        from passdown.kinds.frameworks.items import problems
+
+        return problems(document, self.folder(store))
+
+    def merge(
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
+    ) -> Merged:
+        from passdown.kinds.frameworks.items import merge
+
+        return merge(base, ours, theirs, prefer)
+
+
+FILE, ITEM = FileKind(), ItemKind()

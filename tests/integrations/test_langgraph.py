@@ -1,0 +1,95 @@
+import asyncio
+import tempfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from langgraph.store.base import GetOp, ListNamespacesOp, MatchCondition, PutOp, SearchOp
+from langgraph.store.memory import InMemoryStore
+
+from passdown import InvalidError, Memory, UsageError
+from passdown.integrations.langgraph import Store
+from tests.support import FAKE_TOKEN
+
+ODD = ["a", "A", "../..", "CON", "é", "e\u0301", "🐘", "x" * 300, "a/b", " ", "\0", "node_modules"]
+names = st.sampled_from(ODD)
+namespaces = st.lists(st.sampled_from(ODD[:4]) | names, min_size=1, max_size=3).map(tuple)
+leaves = st.none() | st.booleans() | st.integers() | st.text(max_size=5)
+leaves |= st.floats(allow_nan=False, allow_infinity=False)
+nested = st.recursive(
+    leaves, lambda x: st.lists(x, max_size=2) | st.dictionaries(names, x, max_size=2), max_leaves=4
+)
+values = st.fixed_dictionaries({"n": st.integers(0, 3)}, optional={"other": nested})
+operators = st.sampled_from(["$eq", "$ne", "$gt", "$gte", "$lt", "$lte"])
+rules = st.integers(0, 3) | st.dictionaries(operators, st.integers(0, 3), min_size=1, max_size=2)
+filters = st.fixed_dictionaries({}, optional={"n": rules, "other": nested})
+paths = st.lists(st.sampled_from(["*", *ODD[:4]]), max_size=2).map(tuple)
+conditions = st.builds(MatchCondition, st.sampled_from(["prefix", "suffix"]), paths)
+puts = st.builds(PutOp, namespaces, names, st.none() | values | values)
+
+
+def held(result):
+    if isinstance(result, list):
+        return sorted(repr(held(item)) for item in result)
+    return result and (result.namespace, result.key, result.value)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(puts, max_size=5), max_size=3), filters, conditions, st.integers(1, 3))
+def test_it_answers_as_the_store_in_memory_does(batches, filter, condition, depth):
+    with tempfile.TemporaryDirectory() as folder:
+        ours, theirs = Store(Memory.open(folder)), InMemoryStore()
+        every = [put for batch in batches for put in batch]
+        reads = [GetOp(put.namespace, put.key) for put in every]
+        reads += [SearchOp(p.namespace[:depth], f, 99) for p in every[:3] for f in (None, filter)]
+        reads += [SearchOp((), filter, 99)]
+        for batch in [*batches, []]:
+            answers = [store.batch([*batch, *reads]) for store in (ours, theirs)]
+            assert [*map(held, answers[0])] == [*map(held, answers[1])]
+        # That store also lists a namespace that was only read or was emptied, so ask a new one.
+        clean = InMemoryStore()
+        clean.batch([PutOp(i.namespace, i.key, i.value) for i in theirs.search((), limit=99)])
+        lists = [ListNamespacesOp((condition,), depth), ListNamespacesOp(limit=2, offset=1)]
+        assert ours.batch(lists) == clean.batch(lists)
+        paged = [item for n in range(0, 16, 2) for item in ours.search((), limit=2, offset=n)]
+        assert held(paged) == held(theirs.search((), limit=99))
+        assert Memory.open(folder).check().passed
+
+
+def test_a_query_ranks_within_the_namespace(memory):
+    store = Store(memory)
+    for n in range(40):
+        store.put(("other",), str(n), {"text": "Invoices, invoices."})
+    store.put(("me",), "a", {"text": "I like rye bread."})
+    store.put(("me",), "b", {"text": "Send the invoices by post.", "sent": 1})
+    store.put(("me",), "c", {"text": "Invoices are private."}, index=False)
+    found = asyncio.run(store.asearch(("me",), query="how is an invoice sent?"))
+    assert [item.score is None for item in found] == [False, True, True] and found[0].key == "b"
+    assert [i.key for i in store.search(("me",), query="bread", filter={"sent": {"$gt": 0}})] == [
+        "b"
+    ]
+
+
+def test_what_cannot_be_kept_is_refused(repo, memory):
+    with pytest.raises(InvalidError, match="secret"):
+        Store(memory).batch([PutOp(("a",), "ok", {}), PutOp(("a",), "b", {"key": FAKE_TOKEN})])
+    with pytest.raises(UsageError, match="not JSON"):
+        Store(memory).put(("a",), "b", {"when": {1, 2}})
+    assert not repo.files()
+
+
+def test_two_branches_merge_by_key(repo, memory):
+    store = Store(memory)
+    memory.init()
+    store.put(("me",), "profile", {"city": "Porto", "age": 0.1})
+    base, created = repo.commit(), repo.now
+    for branch, value in (("one", {"city": "Faro"}), ("two", {"age": 0.2})):
+        repo.git("checkout", "-qb", branch, base)
+        repo.wait(hours=1)
+        store.put(("me",), "profile", {"city": "Porto", "age": 0.1} | value)
+        store.put(("me",), branch, {})
+        repo.commit()
+    repo.git("merge", "one")
+    item = store.get(("me",), "profile")
+    assert item.value == {"city": "Faro", "age": 0.2} and len(store.search(("me",))) == 3
+    assert (item.created_at, item.updated_at) == (created, repo.now)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 PLAIN_ITEM = r"[-*+] +\w"
 MAY_STAY_OPEN = r" {0,3}(?:```|~~~|<)"
+_CLOSE, _BATCH = 16, 400  # characters
 OPEN_ENDED = ("fence", "html_block")
 # Outside a fence or an HTML block, such a line starts a top-level block whatever came before it.
 _FRESH_START = rf"^(?:{PLAIN_ITEM}|#{{1,6}} |(?<=\n\n)\S)"
@@ -85,7 +86,9 @@ def around(text: str, pattern: str) -> Iterator[Block]:
         fresh = _LAST_FRESH_START.match(text, done, found.end())
         start = fresh.end() if fresh else done
         line += text.count("\n", done, start)
-        following = _NEXT_FRESH_LINE.search(text, found.end() + reach)
+        # Starting the parser costs as much as a few lines, so close matches share one start.
+        close = wanted.search(text, found.end(), found.end() + _CLOSE)
+        following = _NEXT_FRESH_LINE.search(text, found.end() + (reach or _BATCH * bool(close)))
         if not following:
             yield from _top_level(text[start:], line)
             return

@@ -120,6 +120,22 @@ def test_a_plain_file_watches_what_the_text_names(path, file, text, watched):
 
 
 @pytest.mark.parametrize(
+    ("path", "file", "text", "watched"),
+    [
+        ("a.js", "function retryDelay() {}\nfunction pay() {}", "Retry delays double.", ["part retryDelay"]),
+        ("a.js", "function retryDelay() {}\nfunction pay() {}", "The retry delay of pay", ["part pay"]),
+        ("a.js", "function retryDelay() {}", "Retry after a delay.", []),
+        ("a.md", "# Deploy steps\nGo.\n# Other\n", "The deploy steps need a VPN.", ["part Deploy steps"]),
+        ("a.js", "run('build:ui')", "Run build:ui first.", ["word build:ui"]),
+        ("a.js", "function pay() { log('one-time') }", "A one-time fee, in pay", ["part pay"]),
+        ("a.py", "class Pay:\n def retry_delay(): 1", "Pay has `retry_delay`.", ["part Pay.retry_delay"]),
+    ],
+)  # fmt: skip
+def test_looser_names_count_only_where_no_plain_one_does(path, file, text, watched):
+    assert [f"{w.how} {w.name}" for w in named_in(text, path, outline(path, file))] == watched
+
+
+@pytest.mark.parametrize(
     ("path", "file", "anchor", "said"),
     [
         ("a.py", "class A:\n def f(): 1\nclass B:\n def f(): 1", "#f", "#A.f, #B.f"),

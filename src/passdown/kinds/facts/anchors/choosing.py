@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
 from passdown.formats import names
 from passdown.formats.text import at_most
+from passdown.index.words import parts_of
 from passdown.kinds.facts.anchors import outline as outlines
 from passdown.kinds.facts.anchors.outline import Outline
 from passdown.kinds.facts.anchors.watches import (
@@ -25,6 +26,7 @@ _MOST_NAMESAKES = 3
 _LINES = re.compile(r"(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
 _TERM = re.compile(r"(?:--|@)?[\w$]+(?:(?:::|[-.:/#])[\w$]+)*[?!]?")
 _FILE = re.compile(r".*/.*\.[A-Za-z]\w{0,4}")
+_COMPOUND = re.compile(r"\w\w[-.:/]\w\w")
 _LIKE_CODE = re.compile(r"[^\W_]_|_[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^--|\$|^[a-z]+-[a-z]*\d")
 
 
@@ -73,17 +75,43 @@ def named_in(text: str, path: str, outline: Outline) -> list[Watch]:
     quoted = {term for span in re.findall(r"`([^`\n]+)`", text) for term in _TERM.findall(span)}
     quoted.update(re.findall(r"(?<![\w$])([\w$]+)\((?!s\))", text))
     found: dict[tuple[str, str], None] = {}
-    for term in dict.fromkeys(_TERM.findall(text)):
+    terms = dict.fromkeys(_TERM.findall(text))
+    for term in terms:
         is_file = _FILE.fullmatch(term) or term == posixpath.basename(path)
         if term in outline.parts or not is_file:
             found.update(dict.fromkeys(_meanings(term, term in quoted, outline)))
-    if outline.format == "data":  # in "the test in scripts", `scripts` only says where
-        parts = [name for how, name in found if how == PART]
-        found = {k: None for k in found if not any(p.startswith(k[1] + ".") for p in parts)}
+    found = found or dict.fromkeys(_loose_meanings(terms, path, outline))
+    # In "the test in scripts" and "the retry of Client", the outer name only says where.
+    parts = [name for how, name in found if how == PART]
+    found = {k: None for k in found if not any(p.startswith(k[1] + ".") for p in parts)}
     chosen: list[Watch] = []
     for how, name in found if len(found) <= MOST_WATCHED else ():
         chosen += watch_mentions(outline, name) if how == MENTIONS else [watch(outline, how, name)]
     return chosen
+
+
+def _loose_meanings(
+    terms: Collection[str], path: str, outline: Outline
+) -> Iterator[tuple[str, str]]:
+    """What a text names less plainly: `retryDelay` as "retry delay", or build:ui unquoted."""
+    if outline.broken:
+        return
+    spoken = f" {_spoken(' '.join(terms))} "
+    for name in outline.parts:
+        words = _spoken(name if outline.format == "markdown" else name.rpartition(".")[2])
+        if " " in words and f" {words} " in spoken:
+            yield PART, name
+    for term in terms:
+        if _COMPOUND.search(term) and not path.endswith(term):
+            if term in outline.words:
+                yield WORD, term
+            elif not outline.tokens and outline.lines_with(term):
+                yield MENTIONS, term
+
+
+def _spoken(name: str) -> str:
+    pieces = (piece for word in re.findall(r"[^\W_]+", name) for piece in parts_of(word) or [word])
+    return " ".join(piece.lower().removesuffix("s") for piece in pieces)
 
 
 def _meanings(term: str, quoted: bool, outline: Outline) -> Iterator[tuple[str, str]]:
@@ -95,7 +123,7 @@ def _meanings(term: str, quoted: bool, outline: Outline) -> Iterator[tuple[str, 
         matches = outline.named(term) or outline.named(re.sub("::|#", ".", term))
         if parsed and 0 < len(matches) <= _MOST_NAMESAKES:
             yield from ((PART, name) for name in matches)
-        elif parsed and term in outline.words:
+        elif parsed and is_code and term in outline.words:
             yield WORD, term
         elif not parsed and is_code and outline.lines_with(term):
             yield MENTIONS, term

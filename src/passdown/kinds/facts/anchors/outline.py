@@ -42,9 +42,10 @@ class Outline:
 
     @cached_property
     def words(self) -> set[str]:
-        """The identifiers, and the words in strings, with `dry-run` and `--force` also as one."""
+        """The identifiers and the words in strings. `--dry-run` and `build:ui` also count whole."""
         text = " ".join(self.tokens)
-        return {*WORD.findall(text), *re.findall(r"(?:--)?\w+(?:-\w+)*", text)}
+        joined = (r"(?:--)?\w+(?:-\w+)*", r"\w+(?:[-.:/]\w+)*")
+        return {word for shape in (WORD, *joined) for word in re.findall(shape, text)}
 
     @cached_property
     def _by_last_step(self) -> dict[str, list[str]]:

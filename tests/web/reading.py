@@ -1,5 +1,6 @@
-"""Pages as a reader gets them, without a browser."""
+"""Pages as a reader gets them."""
 
+import http.client
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
 
@@ -44,3 +45,20 @@ def page_of(site, start):
 def broken_links(site):
     pages = (path for path in site if path.endswith(".html"))
     return [(path, to) for path in pages for to in Page(site[path]).targets(path) - site.keys()]
+
+
+def names(tab):
+    """The titles of the rows that a browser's tab shows."""
+    return tab.locator(".row .name:visible")
+
+
+def ask(url, path, method="GET", body=None, **headers):
+    """The path goes exactly as given."""
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
+    connection.request(
+        method, path, body, headers={k.replace("_", "-"): v for k, v in headers.items()}
+    )
+    reply = connection.getresponse()
+    reply.text = reply.read().decode()
+    connection.close()
+    return reply

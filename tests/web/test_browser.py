@@ -1,44 +1,15 @@
 """Both forms of the site in a real browser."""
 
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
 from passdown.web.site import Site
-from passdown.web.static_site import build
+from tests.web.reading import names
 
-expect.set_options(timeout=20_000)
 RUN = "window.ran=1"
 PAYLOAD = f'</title>"><script>{RUN}</script><img src=x onerror={RUN}>'
-
-
-class Silent(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def address(request, repo, serve, tmp_path):
-    """Once the memory is written, call it for the address of the site in one of its forms."""
-
-    def start(form):
-        if form == "served":
-            return serve()[0]
-        out = tmp_path / "www/some prefix/site"
-        build(repo.memory, str(out))
-        if form == "file":
-            return f"{out.as_uri()}/"
-        host = ThreadingHTTPServer(("127.0.0.1", 0), partial(Silent, directory=tmp_path / "www"))
-        threading.Thread(target=host.serve_forever, args=[0.02], daemon=True).start()
-        request.addfinalizer(host.server_close)
-        request.addfinalizer(host.shutdown)
-        return f"http://127.0.0.1:{host.server_port}/some%20prefix/site/"
-
-    return start
 
 
 def one_of_each(memory, form):
@@ -47,10 +18,6 @@ def one_of_each(memory, form):
     nouns = {item.url: item.noun for item in site.snapshot.items}
     pages = (path for path in site.routes if path.endswith(".html"))
     return {nouns.get(path, path.partition("/")[0]): path for path in pages}.values()
-
-
-def names(page):
-    return page.locator(".row .name:visible")
 
 
 @pytest.mark.parametrize("form", ["served", "file"])
@@ -82,8 +49,8 @@ def test_search_by_keyboard_then_follow_links_filter_and_compare(shop, page, add
     page.get_by_role("link", name="Now").click()
     page.get_by_role("link", name="1 stale fact").click()
     expect(names(page)).to_have_text(["VAT is a flat 20% for every region."])
-    page.get_by_label("State").select_option("live")
-    page.get_by_label("Tag").select_option("tooling")
+    page.get_by_label("State", exact=True).select_option("live")
+    page.get_by_label("Tag", exact=True).select_option("tooling")
     page.reload()
     expect(names(page)).to_have_text(["Install with pnpm"])
     page.get_by_label("Search facts").fill("zebra")

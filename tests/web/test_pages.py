@@ -12,7 +12,7 @@ def test_each_page_says_what_the_memory_holds(shop):
         "index.html": [
             "written today, 1 commit old",
             "Hazards Never run migrations",
-            "Open plans 2 Order emails open",
+            "Open plans 2 Card payments in progress",
             "09:20 3-D Secure passes",
             "Open priorities 1 A retried webhook can charge twice P1",
             "Due for a recheck 1 coverage of src due 2 days ago",
@@ -155,5 +155,5 @@ def test_a_write_shows_only_memory_files_and_only_so_much(repo, monkeypatch):
     text = Page(drawn(repo.memory)[path]).text
     assert "AGENTS.md Not a memory file" in text and "brief_id" in text
     assert "Zebra" not in text and "The diff goes on" not in text
-    monkeypatch.setattr("passdown.web.site.LONGEST_TEXT", 80)
+    monkeypatch.setattr("passdown.web.history.LONGEST_TEXT", 80)
     assert "The diff goes on" in drawn(repo.memory)[path]

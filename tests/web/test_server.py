@@ -1,23 +1,11 @@
-import http.client
 import signal
 import socket
 import sys
-from urllib.parse import urlsplit
 
 import pytest
 
 from passdown.web import server
-from tests.web.reading import Page
-
-
-def ask(url, path, method="GET", **headers):
-    """The path goes exactly as given."""
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
-    connection.request(method, path, headers={k.replace("_", "-"): v for k, v in headers.items()})
-    reply = connection.getresponse()
-    reply.text = reply.read().decode()
-    connection.close()
-    return reply
+from tests.web.reading import Page, ask
 
 
 def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):

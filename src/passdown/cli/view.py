@@ -12,7 +12,7 @@ from passdown.operations.files import File
 from passdown.problems import UsageError
 
 
-@command("passdown view --open", "passdown view --port 0", "passdown view --out site")
+@command("passdown view --open", "passdown view --edit --port 0", "passdown view --out site")
 @click.option("--out", metavar="DIR", help="Write a static site here, and do not serve.")
 @click.option(
     "--port",
@@ -21,12 +21,14 @@ from passdown.problems import UsageError
     help="By default 7277, or any if that is taken. 0 picks a free one.",
 )
 @click.option("--open", "browse", is_flag=True, help="Open it in your browser.")
-def view(session: Session, out: str | None, port: int | None, browse: bool) -> None:
+@click.option("--edit", is_flag=True, help="Let you approve, verify and retire from the pages.")
+def view(session: Session, out: str | None, port: int | None, browse: bool, edit: bool) -> None:
     """See the memory in a browser, or write it as a static site."""
     if out is None:
-        _serve(session, port, browse)
-    elif port is not None:
-        raise UsageError("--port is for serving, and --out writes files", "Give one of them.")
+        _serve(session, port, browse, edit)
+    elif edit or port is not None:
+        flag = "--edit" if edit else "--port"
+        raise UsageError(f"{flag} is for serving, and --out writes files", "Give one of them.")
     else:
         _build(session, out, browse)
 
@@ -39,19 +41,25 @@ def _browse(url: str) -> None:
     threading.Thread(target=webbrowser.open, args=[url]).start()
 
 
-def _serve(session: Session, port: int | None, browse: bool) -> None:
+def _serve(session: Session, port: int | None, browse: bool, edit: bool) -> None:
+    from passdown.web.editing import Editor
     from passdown.web.server import serve
 
     memory = session.open()
+    editor = Editor(memory) if edit else None
 
     def ready(url: str) -> None:
-        text = f"Serving {memory.root} at {url}\nIt follows the files. Press Ctrl-C to stop."
-        session.reply({"url": url, "root": memory.root}, text)
+        data, doing = {"url": url, "root": memory.root}, "It follows the files."
+        if editor:
+            # A browser sends no fragment to any server, and no page holds the secret.
+            url = data["edit_url"] = f"{url}#key={editor.secret}"
+            doing = f"Whoever has this address can write as {editor.person}."
+        session.reply(data, f"Serving {memory.root} at {url}\n{doing} Press Ctrl-C to stop.")
         sys.stdout.flush()
         if browse:
             _browse(url)
 
-    serve(memory, port, ready)
+    serve(memory, port, ready, editor)
 
 
 def _build(session: Session, out: str, browse: bool) -> None:

@@ -1,16 +1,16 @@
 """What a feature may add to the view. Its `pages` module names a subclass of Pages `PAGES`."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from passdown.operations.declare import Api
 from passdown.pages.display import words
 from passdown.pages.item import Item
 from passdown.pages.snapshot import Snapshot
 from passdown.problems import PassdownError
+from passdown.store.change import Written
 
 Facet = Callable[[Item], Iterable[str]]
-_MOST_CHOICES = 100  # every page of a list repeats them
 
 
 def by_field(key: str) -> Facet:
@@ -49,14 +49,6 @@ class List(NamedTuple):
     def values(self, item: Item) -> dict[str, list[str]]:
         return {name: [v for v in facet(item) if v] for name, facet in self.facets.items()}
 
-    def choices(self, items: Sequence[Item]) -> dict[str, list[tuple[str, int]]]:
-        """Each filter's commonest values, and how many records have each."""
-        counted: dict[str, Counter[str]] = {name: Counter() for name in self.facets}
-        for item in items:
-            for name, values in self.values(item).items():
-                counted[name].update(sorted(set(values)))
-        return {name: sorted(of.most_common(_MOST_CHOICES)) for name, of in counted.items() if of}
-
 
 class Page(NamedTuple):
     """The route `NAME.html`. Its template gets `values`, and `size` of the `rows` at a time."""
@@ -71,13 +63,27 @@ class Page(NamedTuple):
 class Block(NamedTuple):
     """A macro in the feature's blocks.html, and where it is drawn.
 
-    Now has the places `pulse`, `main` and `side`. Every record's page has `banners` and `details`,
-    whose macros take the item.
+    Now has the places `pulse`, `main` and `side`. Review has `review`. Every record's page has
+    `banners` and `details`, whose macros take the item.
     """
 
     place: str
     order: int
     macro: str
+
+
+class Action(NamedTuple):
+    """What a person may do with `view --edit`, to the items that name it in `offers`.
+
+    `call` gets the library, some ids and the answer to `asks`. Unless it takes them `together`, it
+    gets one id at a time.
+    """
+
+    name: str
+    done: str  # such as `Approved`
+    call: Callable[[Api, Sequence[str], str], Written]
+    asks: str = ""
+    together: bool = True
 
 
 class Pages:
@@ -86,6 +92,8 @@ class Pages:
     sections: Sequence[Section] = ()
     lists: Sequence[List] = ()
     blocks: Sequence[Block] = ()
+    actions: Sequence[Action] = ()
+    topics: Sequence[str] = ()  # of `status`, that its blocks show better than Now's queue would
     items: ClassVar[Mapping[str, type[Item]]] = {}  # by kind
     homes: ClassVar[Mapping[str, tuple[str, str]]] = {}  # a kind's page and title, if not its list
     nouns: Sequence[tuple[int, str]] = ()  # what the search page says that it covers, in order
@@ -116,4 +124,10 @@ class Pages:
 
     def successors(self, item: Item) -> Iterable[Item | None]:
         """The live records that took the place of one of its own."""
-        return (self.snapshot.at(r.path, r.id) for r in item.store.successors(item.record))
+        return self.snapshot.shown(item.store.successors(item.record), item.store)
+
+    def replacements(self, item: Item) -> list[Item]:
+        """Every record that took the place of one of its own, live or not."""
+        record, store = item.record, item.store
+        found = store.index.replacements(record.kind, record.id, record.path)
+        return self.snapshot.shown(found, store)

@@ -11,7 +11,7 @@ _TONES = {
     "good": "current human-reviewed machine-confirmed applied shipped receipt",
     "warn": "stale due queued draft warning P1 missing",
     "bad": "error P0 unsourced",
-    "info": "open in_progress pinned personal",
+    "info": "open in_progress pinned personal pending landed",
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words.split()}
 

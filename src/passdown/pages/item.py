@@ -1,7 +1,8 @@
 """One record as the pages show it."""
 
 import os
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 from passdown.formats import names
@@ -15,6 +16,11 @@ LONGEST_TEXT = 200_000
 _SUMMARIES = ("closure_summary", "description", "rationale")
 
 
+@lru_cache(maxsize=1 << 17)  # a server asks for every id again after each write
+def url_of(id: str, personal: bool) -> str:
+    return f"records/{'personal.' * personal}{names.slug(id)}.html"
+
+
 class Item:
     """A record, and the page that shows it. A feature subclasses it for its own kinds."""
 
@@ -25,7 +31,7 @@ class Item:
     def __init__(self, record: Record, store: Store) -> None:
         self.record, self.store = record, store
         self.personal = store.context.personal or os.path.isabs(record.path)
-        self.url = f"records/{'personal.' * self.personal}{names.slug(record.id)}.html"
+        self.url = url_of(record.id, self.personal)
         self.cut_at = LONGEST_TEXT if len(record.text) > LONGEST_TEXT else None  # on its page
 
     @cached_property
@@ -35,6 +41,33 @@ class Item:
     @cached_property
     def retired(self) -> bool:
         return self.store.is_retired(self.record)
+
+    @property
+    def offers(self) -> Sequence[str]:
+        """The names of the actions that a person may take on it now."""
+        return ()
+
+    @property
+    def waits(self) -> bool:
+        """Whether a person is expected to take the first of those."""
+        return False
+
+    @property
+    def basis(self) -> list[object]:
+        """All that a person's decision on it rests on."""
+        return [self.record.path, self.record.text, self.record.fields, self.labels]
+
+    @property
+    def stamp(self) -> str:
+        return names.short_hash(ascii(self.basis), 16)
+
+    @property
+    def authors(self) -> list[str]:
+        return [self.record.author] if self.record.author else []
+
+    def command(self, name: str) -> str:
+        """The command line that does this to it."""
+        return f"passdown {name} {self.record.id}{' --global' * self.store.personal}"
 
     @property
     def noun(self) -> str:

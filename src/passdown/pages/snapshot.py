@@ -1,69 +1,98 @@
 """All that the pages may show, read from one Store. What is not here cannot be served."""
 
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 from markupsafe import Markup
 
-from passdown.formats import names, secrets
+from passdown.formats import secrets
 from passdown.index import indexing
 from passdown.index.records import Record
 from passdown.operations.declare import context_of
+from passdown.pages.directory import Directory
 from passdown.pages.item import LONGEST_TEXT, Item
 from passdown.pages.prose import render
 from passdown.pages.summaries import PublicSummaries
 from passdown.problems import Problem
 from passdown.services.api import Services
 from passdown.services.history import Logged
-from passdown.store.change import diff
 from passdown.store.store import Store
-from passdown.worktree import journal
 
 ALL = sys.maxsize
+_MOST_RECHECKED = 50
+Value = TypeVar("Value")
 
 
 class Snapshot:
-    """The records at one moment. A `public` one has nothing personal, git-ignored or secret."""
+    """The records at one moment, each read when first asked for.
+
+    A `public` one has nothing personal, git-ignored or secret. `known` has answers for `whole`
+    that were worked out elsewhere, and `behind` says that the files have changed since.
+    """
 
     def __init__(
-        self, memory: Services, public: bool, item_of: Callable[[Record, Store], Item]
+        self,
+        memory: Services,
+        public: bool,
+        item_of: Callable[[Record, Store], Item],
+        known: Mapping[str, Any] | None = None,
+        behind: bool = False,
     ) -> None:
-        self.memory, self.public = memory, public
+        self.memory, self.public, self._item_of = memory, public, item_of
+        self.known, self.behind = dict(known or {}), behind
         self.store = store = Store(context_of(memory))
         self.now = store.now()
         self.stores = [store] if public else store.with_personal
         self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
-        self.items = [item_of(record, owner) for record, owner in self._records()]
-        taken = Counter(item.url for item in self.items)
-        self._by_kind: dict[str, list[Item]] = defaultdict(list)
-        self._by_name: dict[tuple[bool, str], Item] = {}
-        self._by_place: dict[tuple[str, str], Item] = {}
-        for item in self.items:
-            record = item.record
-            if taken[item.url] > 1:  # a repeated id, or two that differ only in case
-                mark = names.short_hash(f"{record.id} {record.path} {record.line}", 10)
-                item.url = item.url.removesuffix("html") + f"{mark}.html"
-            self._by_kind[record.kind].append(item)
-            self._by_name.setdefault((item.personal, record.id), item)
-            self._by_place.setdefault((record.path, record.id), item)
-        alone = Counter((item.personal, item.record.path) for item in self.items)
-        for item in self.items:
-            if alone[name := (item.personal, item.record.path)] == 1:
-                self._by_name.setdefault(name, item)
+        private = [] if public else [r for k in store.kinds for r in k.private_records(store)]
+        self.directory = Directory(self.stores, private, self.withheld)
+        self._items: dict[str, Item] = {}
+        self._by_kind: dict[str, list[Item]] = {}
+        self._private = self.shown(private, store)
 
-    def _records(self) -> Iterator[tuple[Record, Store]]:
-        for store in self.stores:
-            for record in store.index.each():
-                if record.path not in self.withheld:
-                    if self.public:
-                        record = replace(record, text=secrets.redact(record.text))
-                    yield record, store
-        for kind in () if self.public else self.store.kinds:
-            yield from ((record, self.store) for record in kind.private_records(self.store))
+    def shown(self, records: Iterable[Record], store: Store) -> list[Item]:
+        """The items of those of a store's records that have a page."""
+        found = []
+        for record in records:
+            if url := self.directory.url_at(store, record):
+                if url not in self._items:
+                    text = secrets.redact(record.text) if self.public else record.text
+                    item = self._items[url] = self._item_of(replace(record, text=text), store)
+                    item.url = url
+                found.append(self._items[url])
+        return found
+
+    def item(self, url: str | None) -> Item | None:
+        """The item whose page this is."""
+        if url not in self._items and (entry := self.directory.by_url.get(url or "")):
+            place = [entry.id, entry.path, entry.line]
+            found = entry.store.index.where("id = ? AND path = ? AND line = ?", place)
+            self.shown(found, entry.store)
+        return self._items.get(url or "")
+
+    @cached_property
+    def items(self) -> list[Item]:
+        found = (item for store in self.stores for item in self.shown(store.index.each(), store))
+        return [*found, *self._private]
+
+    def whole(self, name: str, work_out: Callable[[], Value]) -> Value:
+        """An answer that takes reading the whole memory. It must be plain data, with no Item."""
+        if name not in self.known:
+            self.known[name] = work_out()
+        value: Value = self.known[name]
+        return value
+
+    def chosen(self, name: str, kind: str, test: Callable[[Item], bool]) -> list[str]:
+        """The pages of the kind's items that pass a test, newest first."""
+        urls = self.whole(name, lambda: [item.url for item in self.of_kind(kind) if test(item)])
+        first = (item.url for item in self.each(urls[:_MOST_RECHECKED]) if test(item))
+        return [*first, *urls[_MOST_RECHECKED:]] if self.behind else urls
+
+    def each(self, urls: Sequence[str]) -> list[Item]:
+        return [item for url in urls if (item := self.item(url))]
 
     def close(self) -> None:
         """Close the indexes between requests. Each opens again when it is needed."""
@@ -73,14 +102,17 @@ class Snapshot:
     def find(self, name: object, beside: Item | None = None) -> Item | None:
         """The item with this id or path, in the same store as `beside`."""
         personal = beside.personal if beside else self.store.context.personal
-        return self._by_name.get((personal, indexing.normal(str(name))))
+        return self.item(self.directory.by_name.get((personal, indexing.normal(str(name)))))
 
     def at(self, path: str, id: str) -> Item | None:
-        return self._by_place.get((path, id))
+        return self.item(self.directory.by_place.get((path, id)))
 
     def of_kind(self, *kinds: str) -> list[Item]:
         """The items of these kinds, newest first."""
-        found = (item for kind in kinds for item in self._by_kind.get(kind, ()))
+        for kind in set(kinds) - self._by_kind.keys():
+            own = [i for store in self.stores for i in self.shown(store.index.of_kind(kind), store)]
+            self._by_kind[kind] = own + [item for item in self._private if item.record.kind == kind]
+        found = (item for kind in kinds for item in self._by_kind[kind])
         return sorted(found, key=lambda item: item.record.date, reverse=True)
 
     def own(self, kind: str) -> list[Item]:
@@ -110,17 +142,17 @@ class Snapshot:
     @cached_property
     def problems(self) -> list[Problem]:
         """What `check` finds, errors first."""
-        found = self.memory.check().problems
+        found = self.whole("check", lambda: self.memory.check().problems)
         hidden = self.store.git.ignored([p.path for p in found]) if self.public else ()
         return sorted((p for p in found if p.path not in hidden), key=lambda p: p.severity)
 
     @cached_property
     def writes(self) -> list[Logged]:
-        """The journal's writes. Summaries quote text, so only those that stand are public."""
-        logged = self.memory.log(limit=ALL).changes
+        """The known writes. Summaries quote text, so only those that stand are public."""
+        logged = self.whole("log", lambda: self.memory.log(limit=ALL).changes)
         if not self.public:
             return logged
-        shown = {item.record.path for item in self.items}
+        shown = {entry.path for entry in self.directory.by_url.values()}
         summaries = PublicSummaries(self.store.tree)
         return [
             summaries.cut(replace(write, paths=[path for path in write.paths if path in shown]))
@@ -129,13 +161,3 @@ class Snapshot:
             and shown.intersection(write.paths)
             and self.withheld.isdisjoint(write.paths)
         ]
-
-    def diffs(self, write: Logged) -> dict[str, str | None]:
-        """Each file's diff, or None for one that is not memory, such as a client's settings."""
-        files = (
-            f for entry, f in journal.Journal(self.store.tree).history() if entry.id == write.id
-        )
-        with suppress(journal.DamagedEntryError, StopIteration):
-            edits = [e for e in journal.load(next(files))[1] if e.path in write.paths]
-            return {e.path: diff([e]) if self.store.owner_of(e.path) else None for e in edits}
-        return {}

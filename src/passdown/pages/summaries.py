@@ -25,7 +25,7 @@ class PublicSummaries:
         return write if self._stands(quoted, write) else replace(write, summary=action)
 
     def _stands(self, text: str, write: Logged) -> bool:
-        return any(text.rstrip(".… ") in self._text_of(path) for path in write.paths)
+        return any(text.rstrip(".,… ") in self._text_of(path) for path in write.paths)
 
     def _text_of(self, path: str) -> str:
         if path not in self._texts:
@@ -37,6 +37,8 @@ class PublicSummaries:
 
     def _is_own_wording(self, word: str, write: Logged) -> bool:
         """Whether a plain word is the operation's, since the write's files never held it."""
+        if write.source == "record":  # worded from ids alone, which are checked as they stand
+            return word in ("added", "changed", "removed")
         if word.isascii() and word.isalnum():
             with suppress(OSError, KeyError, journal.DamagedEntryError):
                 edits = journal.load(self._entries[write.id])[1]

@@ -58,6 +58,7 @@ class Context(NamedTuple):
     waits: bool = True  # for the lock and a busy index, which no hook does
     code: Sequence[str] = ()  # the folders of the kinds' code, on which their records depend
     warnings: Sequence[str] = ()  # about kinds that could not be loaded
+    precondition: Callable[[Any], None] | None = None  # gets the Store under each write's lock
     track: str = ""  # the line of work that the caller named
     session: str = ""  # the agent client's own id for this run
 
@@ -282,6 +283,10 @@ class Store:
             return []
         problems = self.new_errors(kind, before, after) if after else []
         return problems + errors_in(self.change_problems(kind, path, change))
+
+    def check_precondition(self) -> None:
+        if self.context.precondition:
+            self.context.precondition(self)
 
     def refuse_if_read_only(self) -> None:
         if self.read_only:

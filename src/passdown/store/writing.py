@@ -73,6 +73,7 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
     try:
         with ExitStack() as stack:
             git = None if dry_run else stack.enter_context(locked(store))
+            store.check_precondition()
             yield change
             _refuse_if_left_out(change)
             change.judge()

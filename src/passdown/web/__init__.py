@@ -1,1 +1,1 @@
-"""The view: the same read-only pages, served on loopback or written as a static site."""
+"""The view: the same pages, served on loopback or written as a static site."""

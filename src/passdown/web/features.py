@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from passdown.operations.features import Installed, installed
-from passdown.pages.declare import List, Pages, Section, by_tag
+from passdown.pages.declare import Action, List, Pages, Section, by_tag
 from passdown.pages.display import words
+from passdown.pages.item import Item
+
+_OWN_PAGES = ("problems", "writes")
 
 
 @cache
@@ -21,8 +24,16 @@ def declared() -> tuple[Mapping[Installed, type[Pages]], Sequence[tuple[Installe
                 found[feature] = module.PAGES
         except Exception as fault:
             broken.append((feature, fault))
-    taken = {"problems", "writes", *(n for p in found.values() for s in p.sections for n in s.tabs)}
+    taken = {*_OWN_PAGES, *(n for p in found.values() for s in p.sections for n in s.tabs)}
     return {each: found.get(each) or _plain(each, taken) for each in installed()[0]}, broken
+
+
+def actions() -> dict[str, Action]:
+    return {action.name: action for each in declared()[0].values() for action in each.actions}
+
+
+def item_class(kind: str) -> type[Item]:
+    return next((each.items[kind] for each in declared()[0].values() if kind in each.items), Item)
 
 
 def _plain(feature: Installed, taken: set[str]) -> type[Pages]:

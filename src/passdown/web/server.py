@@ -1,27 +1,42 @@
-"""The served site: read-only, on loopback, and drawn from the files as they are now."""
+"""The served site: on loopback, and drawn from the files as they are now."""
 
 import errno
 import hashlib
+import hmac
+import json
 import os
 import re
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
 
+import jinja2
 import uvicorn
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from passdown.index import indexing
+from passdown.index import indexing, watch
 from passdown.memory import Memory
 from passdown.operations.declare import context_of
-from passdown.problems import ConflictError, PassdownError, StorageError, UsageError, storage_error
+from passdown.problems import (
+    ConflictError,
+    NotFoundError,
+    PassdownError,
+    StorageError,
+    UsageError,
+    storage_error,
+)
 from passdown.store.store import Store
-from passdown.web.site import ASSETS, Site, asset, environment, policy
+from passdown.web.drawing import ASSETS, EDIT_SCRIPT, asset, environment, policy
+from passdown.web.editing import Editor, Outcome
+from passdown.web.overview import Overviews
+from passdown.web.site import Site
 
 HOST = "127.0.0.1"
 USUAL_PORT = 7277
@@ -38,6 +53,7 @@ _HEADERS = {
 }
 # Some of what pages show has no stamp, such as a window that falls due.
 _KEPT_SECONDS = 30
+_LONGEST_REQUEST = 1 << 20
 
 
 def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
@@ -46,7 +62,12 @@ def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
 
 def version_of(memory: Memory) -> str:
     """A text that changes whenever the pages would: on an edit, a commit, a write, or the hour."""
-    own = Store(context_of(memory))
+    return _survey(memory)[0]
+
+
+def _survey(memory: Memory) -> tuple[str, int]:
+    """The memory's version, and how many records it has."""
+    own, records = Store(context_of(memory)), 0
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
     for store in own.with_personal:
         seen += [
@@ -58,17 +79,28 @@ def version_of(memory: Memory) -> str:
             with suppress(OSError, PassdownError):
                 status = os.stat(os.path.join(store.tree.root, store.tree.resolve(path)))
                 seen.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        records += store.index.count()
         store.close_index()
     seen += [record.text for kind in own.kinds for record in kind.private_records(own)]
-    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16], records
 
 
 class _Viewer:
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+    def __init__(self, memory: Memory, editor: Editor | None) -> None:
+        self._memory, self._editor = memory, editor
+        self._overviews = Overviews(memory)
         self._lock = threading.Lock()
         self._kept: Site | None = None
         self._expires = 0.0
+
+    def prepare(self) -> None:
+        """Do before the first page all that is slow once. Bad settings fail here."""
+        version, records = _survey(self._memory)
+        self._site(version, self._overviews.latest(version, records).known, False).snapshot.close()
+        pages = environment(False, bool(self._editor))
+        for name in pages.list_templates():
+            with suppress(jinja2.TemplateError):  # another package's, which its page will report
+                pages.get_template(name)
 
     def answer(self, request: Request) -> Response:
         if not _OWN_HOST.fullmatch(request.headers.get("host", "")):
@@ -77,15 +109,18 @@ class _Viewer:
         if foreign and request.headers.get("sec-fetch-dest") != "document":
             return _reply("Other sites may link here, and no more.\n", 403, "text/plain")
         path = request.path_params["path"] or "index.html"
-        if path in ASSETS:
+        if path in ASSETS or (self._editor and path == EDIT_SCRIPT):
             return _reply(asset(path), type=_TYPES[path.rpartition(".")[2]])
         with self._lock:
             version = "failed"
             try:
-                version = version_of(self._memory)
+                version, records = _survey(self._memory)
+                overview = self._overviews.latest(version, records)
+                behind = overview.version != version
+                version += "-behind" * behind  # so that the page comes again with whole figures
                 if path == "version":
                     return _reply(version, type="text/plain")
-                return self._page(self._site(version), path, request)
+                return self._page(self._site(version, overview.known, behind), path, request)
             except OSError as cause:
                 return self._failure(storage_error(cause), path, version)
             except PassdownError as fault:
@@ -94,18 +129,17 @@ class _Viewer:
                 if self._kept:
                     self._kept.snapshot.close()
 
-    def _site(self, version: str) -> Site:
+    def _site(self, version: str, known: Mapping[str, Any], behind: bool) -> Site:
         if not self._kept or self._kept.version != version or time.monotonic() > self._expires:
-            self._kept = Site(self._memory, public=False, version=version)
+            person = self._editor.person if self._editor else ""
+            self._kept = Site(self._memory, False, version, person, known, behind)
             self._expires = time.monotonic() + _KEPT_SECONDS
         return self._kept
 
     def _page(self, site: Site, path: str, request: Request) -> Response:
-        if path == "search.html":
-            asked = request.query_params
-            return _reply(site.search(asked.get("q", ""), asked.get("kind", ""), "all" in asked))
-        if route := site.routes.get(path):
-            return _reply(route(), type=_TYPES[path.rpartition(".")[2]])
+        with suppress(NotFoundError):
+            if route := site.route(path, request.query_params.multi_items()):
+                return _reply(route(), type=_TYPES[path.rpartition(".")[2]])
         hint = "It may have been renamed or removed. Search for it, or start from Now."
         return self._notice(404, "There is no such page", PassdownError("", hint), site.version)
 
@@ -121,11 +155,55 @@ class _Viewer:
         page = environment(False).get_template("notice.html")
         name = os.path.basename(self._memory.root)
         values = {"name": name, "version": version, "base": "/", "path": "", "memory": None}
+        values["person"] = self._editor.person if self._editor else ""
         return _reply(page.render(values, here="", title=title, fault=fault), status)
 
 
-def application(memory: Memory) -> Starlette:
-    return Starlette(routes=[Route("/{path:path}", _Viewer(memory).answer, methods=["GET"])])
+class _Actions:
+    """Takes a POST only from the site's own pages, and only with the secret of this launch."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._lock = threading.Lock()
+
+    async def answer(self, request: Request) -> Response:
+        host, secret = (request.headers.get(name, "") for name in ("host", "x-passdown-secret"))
+        if not _OWN_HOST.fullmatch(host) or request.headers.get("origin") != f"http://{host}":
+            return _outcome(Outcome(False, "Only this site's own pages may write."), 403)
+        if not hmac.compare_digest(secret.encode(), self._editor.secret.encode()):
+            hint = "Open the address that `passdown view --edit` printed: it holds the key."
+            return _outcome(Outcome(False, f"This page may not write. {hint}"), 403)
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > _LONGEST_REQUEST:
+                return _outcome(Outcome(False, "The request is over 1 MB. Choose fewer."), 413)
+        return await run_in_threadpool(self._act, bytes(body))
+
+    def _act(self, body: bytes) -> Response:
+        try:
+            asked = json.loads(body)
+        except (ValueError, RecursionError):
+            return _outcome(Outcome(False, "The request is not JSON."), 400)
+        try:
+            with self._lock:
+                return _outcome(self._editor.answer(asked), 200)
+        except (OSError, PassdownError) as cause:
+            fault = storage_error(cause) if isinstance(cause, OSError) else cause
+            status = 400 if isinstance(fault, UsageError) else 409
+            return _outcome(Outcome(False, f"Refused: {fault.message}. {fault.hint}"), status)
+
+
+def _outcome(outcome: Outcome, status: int) -> Response:
+    return _reply(json.dumps(outcome._asdict()), status, "application/json")
+
+
+def application(memory: Memory, editor: Editor | None = None) -> Starlette:
+    """The site. Without an editor it has no route that writes."""
+    viewer = _Viewer(memory, editor)
+    viewer.prepare()
+    routes = [Route("/act", _Actions(editor).answer, methods=["POST"])] if editor else []
+    return Starlette(routes=[*routes, Route("/{path:path}", viewer.answer, methods=["GET"])])
 
 
 def _listen(port: int | None) -> socket.socket:
@@ -141,11 +219,13 @@ def _listen(port: int | None) -> socket.socket:
         raise StorageError(f"cannot listen on port {port}: {reason}", hint) from None
 
 
-def serve(memory: Memory, port: int | None, ready: Callable[[str], None]) -> None:
+def serve(
+    memory: Memory, port: int | None, ready: Callable[[str], None], editor: Editor | None = None
+) -> None:
     """Serve until interrupted. `ready` gets the address once it takes connections."""
-    version_of(memory)  # bad settings fail here, and the first page finds the index built
+    watch.start()
     config = uvicorn.Config(
-        application(memory),
+        application(memory, editor),
         log_level="error",
         lifespan="off",
         ws="none",

@@ -3,42 +3,35 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property, partial
-from importlib import resources
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
-import jinja2
 from markupsafe import Markup
 
-from passdown.formats import secrets, times
-from passdown.formats.text import count
+from passdown.formats import secrets
 from passdown.index.records import Record
 from passdown.memory import Memory
 from passdown.operations.features import Installed
-from passdown.pages import display, prose
-from passdown.pages.declare import List, Page, Pages, Section, by_noun
-from passdown.pages.item import LONGEST_TEXT, Item
+from passdown.pages.declare import List, Page, Pages
+from passdown.pages.item import Item
 from passdown.pages.snapshot import Snapshot
 from passdown.problems import PassdownError, Problem, warning
-from passdown.services.history import Logged
+from passdown.services.history import logged
+from passdown.services.timeline import Timeline
 from passdown.store.store import Store
-from passdown.web.features import declared
+from passdown.web import history, lists
+from passdown.web.attention import Attention
+from passdown.web.drawing import ASSETS, asset, environment
+from passdown.web.features import declared, item_class
+from passdown.web.lists import SEARCH, Asked
 
-MOST_HITS = 50
-ASSETS = ("site.css", "site.js", "icon.svg")
-_SEARCHED_TEXT = 20_000
-_SEARCH = List("search", "Search", (), {"kind": by_noun}, "")
-_WRITES = Section(0, "Writes", "What each run wrote.", {"writes": ""})  # unless a section has it
+_RUNS_A_PAGE = 20
 
 Route = Callable[[], str]
-
-
-def policy(sources: str = "'self'") -> str:
-    """The content security policy: the site's own files, and nothing inline."""
-    allowed = ("script-src", "style-src", "img-src", "connect-src", "base-uri", "form-action")
-    return "; ".join(["default-src 'none'", *(f"{name} {sources}" for name in allowed)])
+Query = Sequence[tuple[str, str]]
 
 
 class Paging(NamedTuple):
@@ -63,45 +56,6 @@ class Paging(NamedTuple):
         return f"{self.stem}.html" if number == 1 else f"{self.stem}~{number}.html"
 
 
-def _redacted(value: object) -> object:
-    return secrets.redact(value) if type(value) is str else value
-
-
-@cache
-def environment(public: bool) -> jinja2.Environment:
-    features = declared()[0]
-    folders = {each.name: jinja2.FileSystemLoader(f"{each.folder}/templates") for each in features}
-    loaders = [jinja2.PackageLoader("passdown.web"), jinja2.PrefixLoader(folders)]
-    found = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(loaders),
-        autoescape=True,
-        auto_reload=False,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_redacted if public else None,
-    )
-    spellers = ("ago", "day", "figure", "moment", "signed", "spelled", "tone", "words")
-    found.filters |= {name: getattr(display, name) for name in spellers}
-    found.filters |= {"counted": count, "plain": prose.gist}
-    found.tests |= {"outside": prose.is_outside, "time": times.is_time}
-    # A browser may give each local file an origin of its own, which `'self'` would not match.
-    found.globals["policy"] = policy("'self' file:" if public else "'self'")
-    every = features.values()
-    sections = sorted((s for each in every for s in each.sections), key=lambda s: s.order)
-    found.globals |= {
-        "sections": [section for section in sections if section.listed],
-        "section_of": {name: section for section in (_WRITES, *sections) for name in section.tabs},
-        "nouns": [noun for _, noun in sorted(pair for each in every for pair in each.nouns)],
-        "hidden_fields": [field for each in every for field in each.hidden_fields],
-    }
-    return found
-
-
-def asset(name: str) -> str:
-    return (resources.files("passdown.web") / "assets" / name).read_text("utf-8")
-
-
 def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
     """The route that gives a value as a script, which unlike a fetch also loads from file://."""
     compact = partial(json.dumps, separators=(",", ":"))
@@ -109,23 +63,35 @@ def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
 
 
 class Site:
-    def __init__(self, memory: Memory, public: bool, version: str = "") -> None:
+    """`person` is who may act on its pages. `known` and `behind` are the snapshot's."""
+
+    def __init__(
+        self,
+        memory: Memory,
+        public: bool,
+        version: str = "",
+        person: str = "",
+        known: Mapping[str, Any] | None = None,
+        behind: bool = False,
+    ) -> None:
         features, broken = declared()
         self.warnings: list[Problem] = []
         for feature, fault in broken:
             self._warn(feature, fault)
         self._owners = {kind.name: each for each in features for kind in each.manifest.kinds}
-        self._classes = {kind: of for each in features.values() for kind, of in each.items.items()}
-        self.snapshot = Snapshot(memory, public, self._item)
+        self.snapshot = Snapshot(memory, public, self._item, known, behind)
         self.version = version
         self.features = {feature: Pages(self.snapshot) for feature in features}
         for feature, pages in features.items():
             with self._guarded(feature):
                 self.features[feature] = pages(self.snapshot)
-        self.environment = environment(public)
+        self.environment = environment(public, bool(person))
+        self.attention = Attention(self.snapshot, [*self.features.values()])
+        self._lists = [SEARCH, *(each for own in self.features.values() for each in own.lists)]
         store = self.snapshot.store
         name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
         self._shared = {"name": name, "version": version, "site": self, "memory": self.snapshot}
+        self._shared["person"] = person
 
     def _warn(self, feature: Installed, fault: Exception) -> None:
         hint = f"Report it to the makers of {feature.package}."
@@ -143,8 +109,8 @@ class Site:
             self._warn(feature, fault)
 
     def _item(self, record: Record, store: Store) -> Item:
-        """The record as its feature's Item, or as a plain one where that fails."""
-        if (own := self._classes.get(record.kind)) and (feature := self._owners.get(record.kind)):
+        own, feature = item_class(record.kind), self._owners.get(record.kind)
+        if feature and own is not Item:
             with self._guarded(feature):
                 item = own(record, store)
                 if not feature.is_bundled:  # try it now, since every list would fail with it
@@ -156,7 +122,7 @@ class Site:
         """Draw a feature's page. Where that fails, draw the plain record or say what broke."""
         with self._guarded(feature):
             return route()
-        if item := next((item for item in self.snapshot.items if item.url == path), None):
+        if item := self.snapshot.item(path):
             return self.draw("record.html", path, item=item, own=Pages(self.snapshot))
         fault = PassdownError(f"The kind {feature.name} is broken.", "Now says how.")
         page = self.draw("notice.html", path, title="This page cannot be drawn", fault=fault)
@@ -180,37 +146,77 @@ class Site:
 
     @cached_property
     def routes(self) -> dict[str, Route]:
-        found: dict[str, Route] = {}
+        """Every file of the site. Now is last, so that it has the warnings of all the others."""
+        records = (pair for item in self.snapshot.items for pair in self._record_routes(item))
+        others = chain(self._feature_routes(), self._history_routes(), self._broken_routes())
+        return dict(chain(others, records, self._common_routes()))
+
+    def route(self, path: str, query: Query = ()) -> Route | None:
+        """What draws one served file, found without listing them all."""
+        first = re.sub(r"~\d+\.html$", ".html", path)
+        if item := self.snapshot.item(first):
+            return dict(self._record_routes(item)).get(path)
+        if path.startswith("records/"):
+            return partial(self._broken, path) if self.attention.broken_at(path) else None
+        if path == "recall.html":
+            return partial(self._recall, dict(query))
+        if written := re.fullmatch(r"writes/(\w+)\.html", path):
+            return partial(self._write, written[1])
+        for each in (each for each in self._lists if first == f"{each.name}.html"):
+            return dict(self._list_routes(each, Asked.of(each, query))).get(path)
+        every = chain(self._common_routes(), self._history_routes(), self._feature_routes())
+        return next((route for at, route in every if at == path), None)
+
+    def overview(self) -> Mapping[str, Any]:
+        """Every answer for `Snapshot.whole` that the pages ask for."""
+        for name in ("index", "review", "writes", *(each.name for each in self._lists)):
+            if route := self.route(f"{name}.html"):
+                route()
+        return self.snapshot.known
+
+    def _feature_routes(self) -> Iterator[tuple[str, Route]]:
+        yield from self._list_routes(SEARCH)
         for feature, own in self.features.items():
             with self._guarded(feature):
-                for path, route in self._routes_of(own):
-                    found[path] = partial(self._or_plain, feature, path, route)
-        return found | dict(self._common_routes())
+                for path, route in self._of(own):
+                    yield path, partial(self._or_plain, feature, path, route)
 
-    def _routes_of(self, own: Pages) -> Iterator[tuple[str, Route]]:
+    def _of(self, own: Pages) -> Iterator[tuple[str, Route]]:
         for each in own.lists:
-            items = sorted(self.snapshot.of_kind(*each.kinds), key=each.order)
-            page = Page(each.name, "list.html", items)
-            yield from self._paged(page, list=each, choices=each.choices(items))
-            yield _script(each.name, partial(self._rows, each, items))
+            yield from self._list_routes(each)
         for page in own.routes():
             yield from self._paged(page, own=own)
         yield from (_script(name, value) for name, value in own.data().items())
 
-    def _common_routes(self) -> Iterator[tuple[str, Route]]:
+    def _list_routes(self, each: List, asked: Asked | None = None) -> Iterator[tuple[str, Route]]:
+        table, asked = lists.table(each, self.snapshot), asked or Asked()
+        is_asked = asked.query or asked.filters
+        found = lists.find(each, asked, self.snapshot) if is_asked else None
+        urls = [] if each is SEARCH else [row.url for row in table.rows]
+        page = Page(each.name, "search.html" if each is SEARCH else "list.html", urls)
+        yield from self._paged(page, list=each, filters=table.filters, asked=asked, found=found)
+        if self.snapshot.public or each is not SEARCH:
+            yield _script(each.name, partial(self._rows, each))
+
+    def _history_routes(self) -> Iterator[tuple[str, Route]]:
         memory = self.snapshot
-        yield from ((name, partial(asset, name)) for name in ASSETS)
-        yield "search.html", self.search
-        writes = [write for group in _by_run(memory.writes) for write in group]
-        yield from self._paged(Page("writes", "writes.html", writes), by_run=_by_run)
-        yield from self._paged(Page("problems", "problems.html", memory.problems))
-        if memory.public:
-            yield _script("search", partial(self._rows, _SEARCH, memory.items))
-        for item in memory.items:
-            yield from self._record_routes(item)
+        runs = history.by_run(memory.writes)
+        yield from self._paged(Page("writes", "writes.html", runs, _RUNS_A_PAGE))
+        yield _script("writes", partial(self._run_rows, runs))
+        for run in runs:
+            yield from self._paged(Page(run.page, "run.html", run.writes), run=run)
         for write in () if memory.public else memory.writes:
-            yield f"writes/{write.id}.html", partial(self._write, write)
-        # Last, so that in a static site it has the warnings of every other page.
+            yield f"writes/{write.id}.html", partial(self._write, write.id)
+
+    def _broken_routes(self) -> Iterator[tuple[str, Route]]:
+        return ((path, partial(self._broken, path)) for path in self.attention.broken)
+
+    def _common_routes(self) -> Iterator[tuple[str, Route]]:
+        yield from ((name, partial(asset, name)) for name in ASSETS)
+        if not self.snapshot.public:
+            yield "recall.html", partial(self._recall, {})
+        yield "review.html", partial(self.draw, "review.html", "review.html")
+        yield from self._paged(Page("problems", "problems.html", self.snapshot.problems))
         yield "index.html", partial(self.draw, "now.html", "index.html")
 
     def _record_routes(self, item: Item) -> Iterator[tuple[str, Route]]:
@@ -231,57 +237,51 @@ class Site:
             shown = {**page.values, **values, "rows": rows, "paging": paging}
             yield path, partial(self.draw, page.template, path, **shown)
 
-    def search(self, query: str = "", kind: str = "", retired: bool = False) -> str:
-        """Draw the search page, with the hits that an agent gets. A static site has no query."""
-        memory = self.snapshot
-        asked = {"query": query, "kind": kind, "retired": retired}
-        hits, more = [], False
-        if query.strip():
-            found = memory.memory.search(
-                query, MOST_HITS, kind=kind or None, all=retired, semantic=False
-            )
-            hits = [(item, hit) for hit in found if (item := memory.at(hit.path, hit.id))]
-            more = found.more
-        choices = _SEARCH.choices(memory.items if memory.public else ())
+    def _recall(self, asked: Mapping[str, str]) -> str:
+        """Draw what a hook would tell an agent. Only a hook counts a fact as told."""
+        text, path = asked.get("q", "").strip(), asked.get("path", "").strip()
+        if not path and re.fullmatch(r"\S*[/\\.]\S+|\S+/", text):  # Now has one box for both
+            text, path = "", text
+        library, files = self.snapshot.memory, [path] if path else []
+        hits = library.recall(text, files)
+        reasons = {reason.id: reason for reason in library.explain_recall(text, files)}
+        told = [
+            (self.snapshot.at(hit.path, hit.id), hit, reasons.pop(hit.id, None)) for hit in hits
+        ]
+        near = [(item, each) for id, each in reasons.items() if (item := self.snapshot.find(id))]
+        values = {"text": text, "file": path, "told": told, "near": near, "notices": hits.notices}
+        return self.draw("recall.html", "recall.html", **values)
+
+    def _broken(self, path: str) -> str:
+        problem = self.attention.broken_at(path)
+        lines = self.attention.lines_around(problem) if problem else []
+        return self.draw("broken.html", path, problem=problem, lines=lines)
+
+    def _write(self, id: str) -> str:
+        timeline = Timeline(self.snapshot.store)
+        write = logged(timeline, id)
+        files, cut = history.diffs(timeline, write)
+        run = history.Run(write.run, [write])
         return self.draw(
-            "search.html", "search.html", **asked, hits=hits, more=more, choices=choices
+            "write.html", f"writes/{id}.html", write=write, run=run, files=files, cut=cut
         )
 
-    def _write(self, write: Logged) -> str:
-        files: list[tuple[str, list[str] | None]] = []
-        room = LONGEST_TEXT
-        for path, text in self.snapshot.diffs(write).items():
-            if text is None:
-                files.append((path, None))
-                continue
-            hunks = text.split("\n", 2)[-1].rstrip("\n")  # less the two lines that name the file
-            files.append((path, hunks[:room].split("\n")))
-            room -= len(hunks)
-            if room < 0:
-                break
-        return self.draw(
-            "write.html", f"writes/{write.id}.html", write=write, files=files, cut=room < 0
-        )
-
-    def _rows(self, each: List, items: Sequence[Item]) -> list[dict[str, object]]:
-        """Every row of a list as drawn, with what the browser needs to filter them."""
-        row = getattr(self.environment.get_template("parts.html").module, "row")  # noqa: B009
-        hide = secrets.redact if self.snapshot.public else str
+    def _run_rows(self, runs: Sequence[history.Run]) -> list[dict[str, object]]:
+        """Every run as drawn, for the browser to find by its name or its authors."""
+        macros = self.environment.get_template("runs.html").make_module({"memory": self.snapshot})
         return [
             {
-                "html": " ".join(row(item, show_kind=each is _SEARCH).split()),
-                "head": hide(item.record.heading),
-                "text": " ".join(item.body(_SEARCHED_TEXT).split()),
-                "retired": item.retired,
-                "facets": {name: list(map(hide, of)) for name, of in each.values(item).items()},
+                "html": " ".join(getattr(macros, "run")(run).split()),  # noqa: B009
+                "head": secrets.redact(" ".join([run.name, *run.authors])),
             }
-            for item in items
+            for run in runs
         ]
 
-
-def _by_run(writes: Sequence[Logged]) -> list[list[Logged]]:
-    """Each run's writes together; or where no run was named, one author's on one day."""
-    groups: dict[object, list[Logged]] = {}
-    for write in writes:
-        groups.setdefault(write.run or (write.author, write.time[:10]), []).append(write)
-    return list(groups.values())
+    def _rows(self, each: List) -> list[dict[str, object]]:
+        """Every row of a list as drawn, with what the browser needs to filter them."""
+        row = getattr(self.environment.get_template("parts.html").module, "row")  # noqa: B009
+        return [
+            {"html": " ".join(row(item, show_kind=each is SEARCH).split())}
+            | lists.searchable(each, item, self.snapshot.public)
+            for item in lists.items_of(each, self.snapshot)
+        ]

@@ -87,7 +87,7 @@ def _written_before(out: str) -> set[str]:
             manifest = json.load(stream)
         if manifest["format"] == FORMAT:
             folders = (folder for each in declared()[0].values() for folder in each.folders)
-            ours = re.compile(_OURS % "|".join(["records", *folders]))
+            ours = re.compile(_OURS % "|".join(["records", "history", *folders]))
             return {name for name in manifest["files"] if ours.fullmatch(name)}
     raise ConflictError(f"{out} holds files that `passdown view` did not write", _ELSEWHERE)
 

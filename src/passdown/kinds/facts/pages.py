@@ -1,15 +1,27 @@
-"""Facts in the view: their list, their own pages, and the stale ones on Now."""
+"""Facts in the view: their list and pages, those that wait for a person, and what one may do."""
 
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from passdown.kinds.facts.reading import listed
-from passdown.pages.declare import Block, List, Pages, Section, by_field, by_tag
+from passdown.index.records import Record
+from passdown.kinds.facts.api import Facts
+from passdown.kinds.facts.reading import KIND, listed, request_of
+from passdown.kinds.facts.sources import content_hash, stale_paths
+from passdown.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
 from passdown.pages.item import Item
 from passdown.store.drift import Drift
 
 _TRUST = ("human-reviewed", "machine-confirmed")
-_STATES = ("pinned", "stale", "draft", "superseded", "deprecated", "personal")
+_STATES = (
+    "pinned",
+    "stale",
+    "pending",
+    "draft",
+    "superseded",
+    "deprecated",
+    "rejected",
+    "personal",
+)
 
 
 def _trust(item: Item) -> list[str]:
@@ -18,7 +30,8 @@ def _trust(item: Item) -> list[str]:
 
 
 def _fact_state(item: Item) -> list[str]:
-    return ["live"] * (not item.retired) + [label for label in item.labels if label in _STATES]
+    is_live = not item.retired and "pending" not in item.labels
+    return ["live"] * is_live + [label for label in item.labels if label in _STATES]
 
 
 class FactItem(Item):
@@ -28,6 +41,48 @@ class FactItem(Item):
     @cached_property
     def drift(self) -> list[Drift]:
         return list(self.store.kind_named(self.record.kind).drift(self.record, self.store))
+
+    @property
+    def request(self) -> dict[str, Any]:
+        return request_of(self.record.fields)
+
+    @cached_property
+    def replaces(self) -> list[Record]:
+        """The facts that it would change or retire, if it is pending."""
+        request, fields = self.request, self.record.fields
+        ids = (
+            [request["of"]] if "of" in request else listed(fields, "supersedes") if request else []
+        )
+        return [older for id in ids for older in self.store.index.get(str(id).removesuffix(".md"))]
+
+    @property
+    def changes(self) -> list[tuple[str, Any, Any]]:
+        """Each field that approving it would set, with its value now and then."""
+        was = self.replaces[0].fields if self.replaces and "of" in self.request else {}
+        fields = self.record.fields
+        keys = map(str, listed(self.request, "fields") if was else ("pinned", "scope"))
+        found = ((key, was.get(key), fields.get(key)) for key in keys if key != "status")
+        return [(key, old, new) for key, old, new in found if old != new]
+
+    @property
+    def waits(self) -> bool:
+        return "pending" in self.labels or "stale" in self.labels
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        if self.request:
+            return () if self.retired else ("approve", "reject")
+        return ("restore",) if self.retired else ("verify", "retire")
+
+    @property
+    def basis(self) -> list[object]:
+        """A person also saw what it would replace, and how its sources had changed."""
+        changed = stale_paths(self.store, self.record) if "stale" in self.labels else []
+        return [
+            *super().basis,
+            [(older.text, older.fields) for older in self.replaces],
+            [content_hash(self.store, path) for path in changed],
+        ]
 
     def caption(self, mixed: bool) -> object:
         return self.noun if mixed else self.record.fields.get("type")
@@ -52,15 +107,39 @@ class FactPages(Pages):
     )  # fmt: skip
     blocks = (
         Block("pulse", 30, "pulse"),
-        Block("side", 30, "side"),
+        Block("side", 5, "pending"),
+        Block("side", 30, "stale"),
+        Block("review", 10, "review"),
         Block("banners", 10, "doubts"),
     )
+    actions = (
+        Action("approve", "Approved", lambda api, ids, _: Facts(api).approve(ids)),
+        Action(
+            "reject", "Rejected", lambda api, ids, why: Facts(api).reject(ids, reason=why),
+            "Why is this turned down?",
+        ),
+        Action("verify", "Verified", lambda api, ids, _: Facts(api).verify(ids)),
+        Action(
+            "retire", "Retired", lambda api, ids, why: Facts(api).forget(ids[0], reason=why),
+            "Why does this no longer hold?", together=False,
+        ),
+        Action(
+            "restore", "Restored", lambda api, ids, _: Facts(api).restore(ids[0]), together=False
+        ),
+    )  # fmt: skip
+    topics = ("pending", "stale")
     items: ClassVar = {"fact": FactItem}
     nouns = ((20, "facts"),)
 
     @cached_property
-    def stale(self) -> list[Item]:
-        return [item for item in self.snapshot.of_kind("fact") if "stale" in item.labels]
+    def stale(self) -> list[str]:
+        return self.snapshot.chosen("stale facts", KIND, lambda item: "stale" in item.labels)
+
+    @cached_property
+    def pending(self) -> list[Item]:
+        """The facts that wait for approval, oldest first."""
+        store = self.snapshot.store
+        return self.snapshot.shown(reversed(store.index.with_key("request", "pending")), store)
 
 
 PAGES = FactPages

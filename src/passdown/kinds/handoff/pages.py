@@ -1,40 +1,81 @@
 """Briefs, plans and notes in the view."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
 from passdown.formats.text import split_lines
 from passdown.index.records import Record
-from passdown.kinds.handoff import brief_body, carried
-from passdown.kinds.handoff.api import Handoffs
-from passdown.kinds.handoff.artifact import BRIEF, text_field
+from passdown.kinds.handoff import brief_body, carried, entries
+from passdown.kinds.handoff.api import Handoffs, Tracks
+from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK, text_field
 from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.priming import brief_age
 from passdown.kinds.handoff.reading import PastBrief
+from passdown.kinds.handoff.track_reading import Track
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun, by_tag
 from passdown.pages.item import LONGEST_TEXT, Item
 from passdown.problems import PassdownError
 
-_HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Writes", "notes": "Notes"}
+_HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Runs", "notes": "Notes"}
 
 
 def _plan_state(item: Item) -> list[str]:
     return [*item.labels, *["active"] * ("plan" in item.record.keys)]
 
 
+def _plan_order(item: Item) -> tuple[bool, ...]:
+    return "plan" not in item.record.keys, item.record.status != "in_progress"
+
+
 class HandoffItem(Item):
     @property
     def noun(self) -> str:
-        return self.record.kind.partition("_")[2]
+        return self.record.kind.rpartition("_")[2]
 
     @property
     def opening(self) -> object:
-        data = self.record.data
-        latest = [text for _, text in data.get("entries", ())[-1:]]
-        return next(filter(None, [data.get("outcome"), *latest]), None) or super().opening
+        return self.record.data.get("outcome") or super().opening
+
+
+class Signed(NamedTuple):
+    """One entry of a note. The text before the first has no time."""
+
+    time: str
+    author: str
+    text: str
+
+
+class NoteItem(HandoffItem):
+    template = "handoff/note.html"
+
+    @cached_property
+    def entries(self) -> list[Signed]:
+        """An entry is by the file's author, unless it opens with a byline of its own."""
+        found = []
+        for entry in entries.split(Document.from_text(self.record.path, self.body(LONGEST_TEXT))):
+            heading, _, rest = entry.text.partition("\n")
+            remark = heading.split(None, 2)[2:]  # after `###` and the time
+            text = (rest if entry.time else entry.text).strip("\n")
+            if byline := re.match(BYLINE, text):
+                text = text[byline.end() :]
+            text = "\n\n".join([*(remark if entry.time else ()), text]).strip("\n")
+            author = byline[1] if byline else self.record.author
+            found += [Signed(entry.time[:5], author, text)] if text or entry.time else []
+        return found
+
+    @property
+    def authors(self) -> list[str]:
+        if self.record.text.count("author:") <= bool(self.record.author):
+            return super().authors
+        return list(dict.fromkeys(entry.author for entry in self.entries if entry.author))
+
+    @property
+    def opening(self) -> object:
+        return self.entries[-1].text if self.entries else ""
 
 
 class HandoffPages(Pages):
@@ -48,11 +89,11 @@ class HandoffPages(Pages):
             {"state": _plan_state, "scope": by_field("scope_kind"), "tag": by_tag},
             "A plan holds work that outlasts one run, from its outcome to how it ended.",
             'passdown plan open checkout --outcome "Customers can pay by card."',
-            lambda item: ("plan" not in item.record.keys,),
+            _plan_order,
         ),
         List(
             "notes", "Notes and reports", ["progress_note", "operator_report"],
-            {"kind": by_noun, "author": lambda item: [item.record.author]},
+            {"kind": by_noun, "author": lambda item: item.authors},
             "Notes are each day's running log, and a report is the record of one run.",
             'passdown note "The sandbox rejects amounts over 999.99."',
         ),
@@ -60,10 +101,13 @@ class HandoffPages(Pages):
     blocks = (Block("main", 10, "main"), Block("side", 10, "side"), Block("banners", 20, "ending"))
     homes: ClassVar = {
         "operator_brief": ("history", "Briefs"),
+        TRACK.name: ("index", "Now"),
         "progress_note": ("notes", "Notes"),
         "operator_report": ("notes", "Reports"),
     }
-    items: ClassVar = dict.fromkeys([*homes, "work_plan"], HandoffItem)
+    items: ClassVar = dict.fromkeys([*homes, "work_plan"], HandoffItem) | {
+        "progress_note": NoteItem
+    }
     nouns = ((10, "briefs"), (30, "plans"), (35, "notes"))
     hidden_fields = ("artifact_kind", "brief_id", "plan_id", "closure_summary")
 
@@ -80,7 +124,14 @@ class HandoffPages(Pages):
 
     @property
     def plans(self) -> list[Item]:
-        return [item for item in self.snapshot.own("work_plan") if "plan" in item.record.keys]
+        active = (item for item in self.snapshot.own("work_plan") if "plan" in item.record.keys)
+        return sorted(active, key=_plan_order)
+
+    @cached_property
+    def tracks(self) -> list[tuple[Track, Item]]:
+        """The open tracks, each with its latest brief."""
+        found = Tracks(self.snapshot.memory).list() if self.snapshot.own(TRACK.name) else ()
+        return [(each, item) for each in found if (item := self.snapshot.at(each.path, each.id))]
 
     @cached_property
     def brief(self) -> Item | None:

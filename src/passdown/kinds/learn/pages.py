@@ -68,6 +68,7 @@ class LearnPages(Pages):
     }
     homes: ClassVar = {"score_table": ("scores", "Scores")}
     nouns = ((50, "runs"),)
+    topics = ("queued_runs",)
     folders = ("scores",)
 
     def routes(self) -> Iterator[Page]:

@@ -43,6 +43,7 @@ class MeasurePages(Pages):
     blocks = (Block("pulse", 20, "pulse"), Block("side", 20, "side"))
     items: ClassVar = {"ledger": RowItem}
     homes: ClassVar = {"ledger": ("ledger", "Measurements")}
+    topics = ("priorities", "due")
     nouns = ((40, "measurements"),)
 
     def routes(self) -> Iterator[Page]:

@@ -1,4 +1,4 @@
-// Filters, the comparison of two texts, and reloading. Every page can be read without this.
+// Filters, the comparison of two texts, and reloading in place. Every page can be read without this.
 "use strict";
 
 const $ = (selector) => document.querySelector(selector);
@@ -27,51 +27,111 @@ function load(name) {
   return loads.get(name);
 }
 
-// A form's state lives in the address, so that it can be shared and survives a reload.
-function drive(form, show) {
-  for (const [name, value] of new URLSearchParams(location.search)) {
-    const field = form.elements.namedItem(name);
-    if (field?.options && ![...field.options].some((option) => option.value === value)) {
-      if (form.id === "compare") continue;
-      field.append(new Option(value, value));
+// Put the address's values in a form. A menu that combines gets a copy for each further value.
+function fill(form) {
+  const asked = new URLSearchParams(location.search);
+  for (let field of [...form.elements].filter(({ name }) => asked.has(name))) {
+    for (const [number, value] of asked.getAll(field.name).entries()) {
+      if (number && !field.options) break;
+      if (number) field = another(field);
+      if (field.options && ![...field.options].some((option) => option.value === value)) {
+        field.append(Object.assign(new Option(value, value), { className: "unknown" }));
+      }
+      if (field.type === "checkbox") field.checked = true;
+      else field.value = value;
     }
-    if (field) field.value = value;
   }
+}
+
+function another(menu) {
+  const copy = menu.cloneNode(true);
+  copy.options[0].text = "and…";
+  copy.setAttribute("aria-label", `Another ${menu.name}`);
+  copy.value = "";
+  menu.after(copy);
+  return copy;
+}
+
+// Each filter that combines ends in one empty menu.
+function offerMore(form) {
+  for (const menu of form.querySelectorAll("[data-combines]")) {
+    const next = menu.nextElementSibling;
+    if (menu.value && next?.name !== menu.name) another(menu);
+    if (!menu.value && next?.name === menu.name && !next.value) next.remove();
+  }
+}
+
+// A form's state lives in the address, so that it can be shared and survives a reload.
+function drive(form, show, isDrawn = false) {
+  fill(form);
+  offerMore(form);
   let newest = 0;
-  const update = () => {
+  const update = (shown) => {
     const turn = ++newest;
-    const asked = [...new FormData(form)].filter(([, value]) => value.trim());
-    history.replaceState(null, "", location.pathname + (asked.length ? `?${new URLSearchParams(asked)}` : ""));
-    show(Object.fromEntries(asked), () => turn === newest).catch(() => {
+    const asked = new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
+    if (shown > PAGE_SIZE) asked.set("n", shown);
+    history.replaceState(null, "", location.pathname + (String(asked) && `?${asked}`));
+    return show(asked, () => turn === newest).catch(() => {
       $("#tally").textContent = "The data could not be loaded. Reload the page.";
     });
   };
-  form.addEventListener("input", update);
+  form.addEventListener("input", () => { offerMore(form); update(); });
   form.addEventListener("submit", (event) => event.preventDefault());
+  $("#found")?.addEventListener("click", async ({ target }) => {
+    if (target.id !== "more") return;
+    const had = $("#found ul").children.length;
+    await update(had + PAGE_SIZE);
+    $("#found ul").children[had]?.querySelector("a").focus();
+  });
   form.hidden = false;
-  update();
+  return isDrawn || update(Number(new URLSearchParams(location.search).get("n")));
+}
+
+// The server searches as an agent would, and draws the rows. Only one request is out at a time.
+function setUpServedFilters(form) {
+  let last = Promise.resolve();
+  return drive(form, async (asked, isNewest) => {
+    await last.catch(() => {});
+    if (!isNewest()) return;
+    last = fetch(`${location.pathname}?${asked}`).then((reply) => reply.text());
+    const page = new DOMParser().parseFromString(await last, "text/html");
+    if (!isNewest()) return;
+    for (const id of ["tally", "found", "all"]) {
+      const [own, fresh] = [document, page].map((each) => each.getElementById(id));
+      own.replaceChildren(...fresh.childNodes);
+      own.hidden = fresh.hidden;
+    }
+    document.dispatchEvent(new Event("change"));
+  }, true);
 }
 
 const fold = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
+// Whether the last of a row's scope rules that matches the path includes it.
+function inScope(row, path) {
+  return row.scope?.findLast(([, rule]) => new RegExp(rule).test(path))?.[0] ?? false;
+}
+
 // Rows with every word; or failing that, those with the most. A word in the title counts for more.
-function ranked(rows, words) {
+function ranked(rows, typed) {
+  const words = typed.map(fold);
   const scored = rows.map((row) => {
-    row.folded ??= [fold(row.head), fold(row.text)];
-    const inHead = words.filter((word) => row.folded[0].includes(word)).length;
-    const held = words.filter((word) => row.folded.some((text) => text.includes(word))).length;
-    return { row, inHead, held };
+    row.folded ??= [row.head, row.text ?? ""].map((text) => fold(text).replaceAll("\\", "/"));
+    const inHead = words.map((word, n) =>
+      row.folded[0].includes(word) || (/[/.]./.test(word) && inScope(row, typed[n])));
+    const held = words.filter((word, n) => inHead[n] || row.folded[1].includes(word)).length;
+    return { row, inHead: inHead.filter(Boolean).length, held };
   });
   const most = scored.reduce((best, { held }) => Math.max(best, held), 1);
   const best = scored.filter(({ held }) => held === most);
-  best.sort((a, b) => a.row.retired - b.row.retired || b.inHead - a.inHead);
+  best.sort((a, b) => !!a.row.retired - !!b.row.retired || b.inHead - a.inHead);
   return { rows: best.map(({ row }) => row), partial: most < words.length };
 }
 
 function drawn(row, words) {
   const holder = element("template");
   holder.innerHTML = row.html; // drawn and escaped by the same template as the page's own rows
-  const shown = fold(holder.content.textContent);
+  const shown = fold(holder.content.textContent).replaceAll("\\", "/");
   const unseen = words.find((word) => !shown.includes(word) && row.folded[1].includes(word));
   if (unseen) {
     const start = Math.max(row.folded[1].indexOf(unseen) - 60, 0);
@@ -82,25 +142,25 @@ function drawn(row, words) {
   return holder.content;
 }
 
+// A path may be typed as `./src/a.py`, `src\a.py` or `src/a.py:12`.
+const asPath = (word) =>
+  word.replace(/(?<=[\w.])\\(?=\w)/g, "/").replace(/^\.\/(?=.)|(?<=\.\w+)(:\d[\d-]*|#.+)$/g, "");
+
 function setUpFilters(form) {
   const [list, nothing, more] = $("#found").children;
-  drive(form, async ({ q = "", ...facets }, isNewest) => {
-    const words = fold(q).split(/\s+/).filter(Boolean);
-    const filtered = words.length + Object.keys(facets).length > 0;
+  return drive(form, async (asked, isNewest) => {
+    const typed = (asked.get("q") ?? "").split(/\s+/).filter(Boolean).map(asPath);
+    const facets = [...asked].filter(([name]) => !["q", "all", "n"].includes(name));
+    const filtered = typed.length + facets.length > 0;
     const every = filtered ? await load(form.dataset.rows) : [];
     if (!isNewest()) return;
+    const withRetired = !typed.length || asked.has("all") || asked.has("state");
     const kept = every.filter((row) =>
-      Object.entries(facets).every(([name, value]) => row.facets[name].includes(value)));
-    const { rows, partial } = words.length ? ranked(kept, words) : { rows: kept };
-    const extend = () => {
-      const start = list.children.length;
-      list.append(...rows.slice(start, start + PAGE_SIZE).map((row) => drawn(row, words)));
-      more.hidden = list.children.length === rows.length;
-      return list.children[start];
-    };
-    list.replaceChildren();
-    extend();
-    more.firstChild.onclick = () => extend().querySelector("a").focus();
+      (withRetired || !row.retired) && facets.every(([name, value]) => row.facets[name].includes(value)));
+    const { rows, partial } = typed.length ? ranked(kept, typed) : { rows: kept };
+    const shown = rows.slice(0, asked.get("n") ?? PAGE_SIZE);
+    list.replaceChildren(...shown.map((row) => drawn(row, typed.map(fold))));
+    more.hidden = shown.length === rows.length;
     list.hidden = !rows.length;
     nothing.hidden = rows.length > 0;
     $("#all").hidden = filtered;
@@ -130,52 +190,110 @@ function difference(old, next) {
   return [...steps, ...tagged("del", old.slice(i)), ...tagged("ins", next.slice(j))];
 }
 
-// Where a line was reworded and not replaced, point out the words.
+const wordsOf = (line) => line.textContent.match(/\s*\S+/g) ?? [];
+
+// The share of their words that two lines have in common. Short words, such as `the`, do not count.
+function likeness(...lines) {
+  const [a, b] = lines.map((line) => new Set(fold(line.textContent).match(/[\p{L}\p{N}]{4,}/gu)));
+  return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size || 1);
+}
+
 function markWords(removed, added) {
-  const steps = difference(...[removed, added].map((line) => line.textContent.match(/\s*\S+/g) ?? []));
-  if (steps.filter(([tag]) => tag === "div").length * 3 < steps.length) return;
+  const steps = difference(wordsOf(removed), wordsOf(added));
   for (const line of [removed, added]) {
     const own = steps.filter(([tag]) => tag === "div" || tag === line.localName);
     line.replaceChildren(...own.map(([tag, word]) => (tag === "div" ? word : element("mark", word))));
   }
 }
 
+// Within each run of changed lines, point out the words of those that were reworded, not replaced.
+function markRewordings(lines) {
+  let removed = [];
+  for (const line of lines) {
+    if (line.localName === "div") removed = [];
+    else if (line.localName === "del") removed.push(line);
+    else {
+      const scores = removed.slice(0, 50).map((old) => likeness(old, line));
+      const best = Math.max(...scores);
+      if (best >= 0.5) markWords(...removed.splice(scores.indexOf(best), 1), line);
+    }
+  }
+}
+
 function setUpComparison(form) {
-  drive(form, async ({ from, to }, isNewest) => {
-    const steps = difference(...(await Promise.all([load(from), load(to)])));
+  return drive(form, async (asked, isNewest) => {
+    const unknown = form.querySelector(".unknown:checked");
+    $("#tally").className = unknown ? "banner bad" : "tally";
+    if (unknown) {
+      $("#diff").replaceChildren();
+      $("#tally").textContent = `There is no “${unknown.value}” to compare. Choose one from the menus.`;
+      return;
+    }
+    const steps = difference(...(await Promise.all(["from", "to"].map((name) => load(asked.get(name))))));
     if (!isNewest()) return;
     const lines = steps.map(([tag, text]) => element(tag, text));
-    lines.forEach((line, n) => {
-      line.classList.toggle("heading", /^#+ /.test(line.textContent));
-      if (line.localName === "del" && lines[n + 1]?.localName === "ins") markWords(line, lines[n + 1]);
-    });
+    for (const line of lines) line.classList.toggle("heading", /^#+ /.test(line.textContent));
+    markRewordings(lines);
     $("#diff").replaceChildren(...lines);
     const [added, removed] = ["ins", "del"].map((kind) => steps.filter(([tag]) => tag === kind).length);
     $("#tally").textContent = added + removed ? `${counted(added, "line")} added, ${removed} removed` : "They say the same.";
   });
 }
 
-// A reload waits while the reader is typing or has selected text.
+// The reader's place: the scroll, and the focus by what it is on, since rows may have moved.
+const focusable = () => [...document.querySelectorAll("a[href], button, input, select, [tabindex]")];
+const nameOf = (each) =>
+  [each.localName, each.id, each.name, each.getAttribute("href"), each.dataset.action, each.dataset.target?.split(",")[0]].join();
+const alike = (name) => focusable().filter((each) => nameOf(each) === name);
+
+function keepPlace() {
+  const active = document.activeElement;
+  const name = nameOf(active);
+  const place = { top: scrollY, name, number: alike(name).indexOf(active), caret: active.selectionStart };
+  sessionStorage.setItem(`place ${location.href}`, JSON.stringify(place));
+}
+
+function returnToPlace() {
+  const place = JSON.parse(sessionStorage.getItem(`place ${location.href}`));
+  if (!place || performance.getEntriesByType("navigation")[0]?.type === "navigate") return;
+  const active = alike(place.name)[place.number];
+  active?.focus({ preventScroll: true });
+  if (typeof place.caret === "number") active?.setSelectionRange(place.caret, place.caret);
+  scrollTo(0, place.top);
+}
+
+// A reload waits while the reader is typing or has selected something, and the page says so.
 let lastKey = 0;
 async function follow(version) {
   if (!document.hidden) {
     const now = await fetch("version").then((reply) => reply.text(), () => null);
     $("#live").textContent = now ? "Following the files" : "The server has stopped";
     $("#live").classList.toggle("stopped", !now);
-    const unsent = [...document.querySelectorAll("form[action] [name=q]:focus")].some((q) => q.value !== q.defaultValue);
-    const busy = unsent || Date.now() - lastKey < 2000 || String(getSelection());
-    if (now && now !== version && !busy) return location.reload();
+    const unsent = [...document.querySelectorAll("form[action]:not([data-served]) input")]
+      .some((field) => field.value !== field.defaultValue);
+    const held = unsent || String(getSelection()) || $(".pick:checked, dialog[open], [aria-busy]");
+    const behind = Boolean(now) && now !== version;
+    if (behind && !held && Date.now() - lastKey > 2000) return location.reload();
+    $("#behind").hidden = !behind;
+    if (behind) $("#live").textContent = "Behind the files";
   }
   setTimeout(follow, 1500, version);
 }
 
 document.addEventListener("keydown", (event) => {
   lastKey = Date.now();
-  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input")) {
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input:not([type=checkbox])")) {
     event.preventDefault();
     $(".top input").focus();
   }
 });
-if ($("[data-rows]")) setUpFilters($("[data-rows]"));
-if ($("#compare")) setUpComparison($("#compare"));
-if ($("#live")) setTimeout(follow, 1500, document.documentElement.dataset.version);
+addEventListener("pagehide", keepPlace);
+const placed = Promise.all([
+  $("[data-rows]") && setUpFilters($("[data-rows]")),
+  $("[data-served]") && setUpServedFilters($("[data-served]")),
+  $("#compare") && setUpComparison($("#compare")),
+]).then(returnToPlace);
+if ($("#live")) {
+  $("#behind button").onclick = () => location.reload();
+  setTimeout(follow, 1500, document.documentElement.dataset.version);
+}

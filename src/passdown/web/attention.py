@@ -1,0 +1,79 @@
+"""What needs a person, across kinds: the queue from `status`, and files that are broken."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+from passdown.formats import names
+from passdown.formats.text import split_lines
+from passdown.pages.declare import Pages
+from passdown.pages.item import Item, url_of
+from passdown.pages.snapshot import Snapshot
+from passdown.problems import PassdownError, Problem, errors_in
+from passdown.store.kind import Topic
+
+_AMONG_PROBLEMS = ("conflicts", "unreadable")
+_LINES_AROUND = 6
+
+
+class Waiting(NamedTuple):
+    """A topic of `status`, with the item behind each of its lines that has one."""
+
+    topic: Topic
+    lines: list[tuple[str, Item | None]]
+
+
+class Attention:
+    def __init__(self, snapshot: Snapshot, features: Sequence[Pages]) -> None:
+        self._snapshot = snapshot
+        self._drawn = {*_AMONG_PROBLEMS, *(name for own in features for name in own.topics)}
+
+    @cached_property
+    def queue(self) -> list[Waiting]:
+        """The topics that wait for a person, less those that have a panel of their own."""
+        snapshot, found = self._snapshot, []
+        for topic in snapshot.whole("status", lambda: snapshot.memory.status().waiting):
+            pairs = zip_longest(topic.items, topic.ids[: len(topic.items)])
+            lines = [(text, snapshot.find(id) if id else None) for text, id in pairs]
+            lines = [(text, item) for text, item in lines if item or not snapshot.withheld]
+            found += [Waiting(topic, lines)] if lines and topic.name not in self._drawn else []
+        return found
+
+    @cached_property
+    def broken(self) -> dict[str, Problem]:
+        """The page of each file that gives no record, under the id that its name suggests."""
+        store, directory = self._snapshot.store, self._snapshot.directory
+        found = {}
+        for problem in errors_in(self._snapshot.unreadable()):
+            for place in (place for _, place in store.places if place.holds(problem.path)):
+                name = problem.path.removeprefix(place.folder).lstrip("/").removesuffix(".md")
+                url = url_of(name, store.personal)
+                if url not in directory.by_url and not store.index.at(problem.path):
+                    found[url] = problem
+                break
+        return found
+
+    def broken_at(self, url: str) -> Problem | None:
+        """The problem of the file that this page would be from. An id may add a word to a name."""
+        stem = url.removesuffix(".html").partition("_")[2].replace("_", "-")
+        alike = (p for at, p in self.broken.items() if at == f"records/{names.slug(stem)}.html")
+        return self.broken.get(url) or next(alike, None)
+
+    def page_of(self, problem: Problem) -> str:
+        """The page of the file that a problem is in, if it has one."""
+        item = self._snapshot.find(problem.path)
+        own = (url for url, each in self.broken.items() if each.path == problem.path)
+        return item.url if item else next(own, "")
+
+    def lines_around(self, problem: Problem) -> list[tuple[int, str]]:
+        with suppress(OSError, PassdownError):
+            if not self._snapshot.public and (file := self._snapshot.store.tree.read(problem.path)):
+                lines = enumerate(split_lines(file.text), 1)
+                return [
+                    (number, line.rstrip()[:400])
+                    for number, line in lines
+                    if abs(number - problem.line) <= _LINES_AROUND
+                ]
+        return []

@@ -1,0 +1,66 @@
+"""The known writes as runs, and each write's diff."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from passdown.formats import names, secrets
+from passdown.pages.item import LONGEST_TEXT
+from passdown.services.history import Logged
+from passdown.services.timeline import Timeline
+from passdown.store.change import diff
+
+
+class Run(NamedTuple):
+    """All of one run's writes, newest first; or where none was named, one author's on one day."""
+
+    name: str
+    writes: list[Logged]
+
+    @property
+    def authors(self) -> list[str]:
+        return list(dict.fromkeys(write.author for write in reversed(self.writes) if write.author))
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.name}" if self.name else self.writes[0].author
+
+    @property
+    def first(self) -> str:
+        return min(write.time for write in self.writes)
+
+    @property
+    def last(self) -> str:
+        return max(write.time for write in self.writes)
+
+    @property
+    def page(self) -> str:
+        key = self.name or f"{self.first[:10]} {self.title}"
+        return f"history/{names.words(secrets.redact(key)) or 'run'}-{names.short_hash(key, 8)}"
+
+
+def by_run(writes: Sequence[Logged]) -> list[Run]:
+    groups: dict[object, Run] = {}
+    for write in writes:
+        key = write.run or (write.author, write.time[:10])
+        groups.setdefault(key, Run(write.run, [])).writes.append(write)
+    return list(groups.values())
+
+
+def diffs(timeline: Timeline, write: Logged) -> tuple[list[tuple[str, str | None]], bool]:
+    """Each file's hunks, and whether they were cut short. A file that is not memory has None."""
+    files: list[tuple[str, str | None]] = []
+    room = LONGEST_TEXT
+    for path, text in _diffs(timeline, write):
+        files.append((path, text and text[:room]))
+        if (room := room - len(text or "")) < 0:
+            break
+    return files, room < 0
+
+
+def _diffs(timeline: Timeline, write: Logged) -> Iterator[tuple[str, str | None]]:
+    paths = set(write.paths)
+    for edit in (edit for edit in timeline.edits(write.id) if edit.path in paths):
+        if timeline.store.owner_of(edit.path):  # less the two lines that name the file
+            yield edit.path, diff([edit]).split("\n", 2)[-1].rstrip("\n")
+        else:
+            yield edit.path, None

@@ -105,6 +105,22 @@ def test_retire_and_restore_several_in_two_stores(repo, page, serve):
     expect(button(page, "Verify", "main")).to_be_visible()
 
 
+def test_a_pair_from_tidy_stands_side_by_side_until_it_is_dismissed(repo, page, serve):
+    texts = [f"The upload limit of the media service is {size} MB." for size in (10, 50)]
+    for text in texts:
+        repo.memory.remember(text)
+        repo.wait(minutes=1)
+    page.goto(serve("--edit")[0])
+    page.get_by_role("link", name="1 to tidy").click()
+    expect(page.locator(".pair .prose")).to_have_text(texts[::-1])
+    button(page, "Dismiss", "main").click()
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert repo.memory.tidy().total == 0
+    button(page, "Undo").click()
+    expect(page.locator(".pair .prose")).to_have_count(2)
+    assert repo.memory.tidy().total == 1
+
+
 def test_a_record_that_changed_since_it_was_shown_is_refused(repo, page, serve):
     fact = repo.memory.remember("Retry twice.")
     page.goto(serve("--edit")[0].replace("#", "facts.html#"))

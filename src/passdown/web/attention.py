@@ -1,4 +1,4 @@
-"""What needs a person, across kinds: the queue from `status`, and files that are broken."""
+"""What needs a person, across kinds: the queue from `status`, findings, and broken files."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,10 +12,13 @@ from passdown.pages.declare import Pages
 from passdown.pages.item import Item, url_of
 from passdown.pages.snapshot import Snapshot
 from passdown.problems import PassdownError, Problem, errors_in
+from passdown.services import dismissals
+from passdown.store.findings import Finding
 from passdown.store.kind import Topic
 
 _AMONG_PROBLEMS = ("conflicts", "unreadable")
 _LINES_AROUND = 6
+_MOST_FINDINGS, _SHOWN_FINDINGS = 100, 15
 
 
 class Waiting(NamedTuple):
@@ -40,6 +43,24 @@ class Attention:
             lines = [(text, item) for text, item in lines if item or not snapshot.withheld]
             found += [Waiting(topic, lines)] if lines and topic.name not in self._drawn else []
         return found
+
+    @cached_property
+    def findings(self) -> tuple[list[tuple[Finding, list[Item]]], int]:
+        """The first findings of `tidy`, each with its items, and how many there are in all."""
+        snapshot = self._snapshot
+        tidied = snapshot.whole("tidy", lambda: snapshot.memory.tidy(limit=_MOST_FINDINGS))
+        dismissed, total = dismissals.keys(snapshot.store), tidied.total
+        found: list[tuple[Finding, list[Item]]] = []
+        for finding in tidied.findings:
+            if len(found) == _SHOWN_FINDINGS:
+                break
+            items = [item for id in finding.ids if (item := snapshot.find(id))]
+            is_settled = finding.key in dismissed or any(item.retired for item in items)
+            if len(items) < len(finding.ids) or (snapshot.behind and is_settled):
+                total -= 1
+            else:
+                found.append((finding, items))
+        return found, total
 
     @cached_property
     def broken(self) -> dict[str, Problem]:

@@ -7,8 +7,10 @@ from passdown.operations.features import Installed, installed
 from passdown.pages.declare import Action, List, Pages, Section, by_tag
 from passdown.pages.display import words
 from passdown.pages.item import Item
+from passdown.services.api import Services
 
 _OWN_PAGES = ("problems", "writes")
+_DISMISS = Action("dismiss", "Dismissed", lambda api, keys, _: Services(api).dismiss(keys))
 
 
 @cache
@@ -29,7 +31,8 @@ def declared() -> tuple[Mapping[Installed, type[Pages]], Sequence[tuple[Installe
 
 
 def actions() -> dict[str, Action]:
-    return {action.name: action for each in declared()[0].values() for action in each.actions}
+    own = (action for each in declared()[0].values() for action in each.actions)
+    return {action.name: action for action in (*own, _DISMISS)}
 
 
 def item_class(kind: str) -> type[Item]:

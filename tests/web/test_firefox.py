@@ -19,7 +19,7 @@ def firefox(serve):
     options.set_preference("network.dns.disabled", True)
     options.set_preference("network.proxy.type", 0)
     with webdriver.Firefox(options, webdriver.FirefoxService(need("geckodriver"))) as driver:
-        driver.implicitly_wait(20)
+        driver.implicitly_wait(10)
         yield driver
 
 
@@ -44,7 +44,7 @@ def test_read_search_decide_and_undo(shop, serve, firefox, tmp_path):
         wait_for("h1", "Money is stored in minor units")
         firefox.back()
         wait_for(":focus", "Money is stored in minor units")
-        find(".filters [name=q]").send_keys(Keys.CONTROL, "a", Keys.NULL, "src/tax.py")
+        find(".filters [name=q]").send_keys(Keys.END, Keys.BACKSPACE * 6, "src/tax.py")
         wait_for("#found .name", "VAT is a flat")
 
     find("nav [href='review.html']").click()

@@ -44,6 +44,7 @@ class Passdown(Tool):
         "write": ["passdown", "remember", "{new}"],
         "note": ["passdown", "note", "{new}"],
         "check": ["passdown", "check"],
+        "check --since HEAD": ["passdown", "check", "--since", "HEAD"],
     }
     server = ("passdown", "mcp")
     calls: ClassVar = {

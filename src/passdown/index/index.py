@@ -237,6 +237,15 @@ class Index:
         query = f"SELECT value {_NEWER} GROUP BY value HAVING count(*) > 1"
         return [id for (id,) in self.query(query, [kind])]
 
+    def linked(self, kind: str) -> list[Record]:
+        """The kind's records that supersede, are superseded or share an id, without their text."""
+        keyed = "FROM keys WHERE name = 'supersedes'"
+        repeated = "SELECT id FROM records GROUP BY id HAVING count(*) > 1"
+        named = f"id IN (SELECT value {keyed} UNION {repeated})"
+        return self.where(
+            f"+kind = ? AND (number IN (SELECT number {keyed}) OR {named})", [kind], text=False
+        )
+
     def holders(self, match: str, most: int) -> int:
         """How many records match an FTS5 expression, counting no further than `most`."""
         query = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
@@ -282,6 +291,15 @@ class Index:
     def paths(self) -> list[str]:
         return [path for (path,) in self.query("SELECT path FROM files")]
 
+    def listings(self) -> dict[int, str]:
+        """By a place's position, its files that were read: a path and a hash, each on a line."""
+        lines = "group_concat(path || char(10) || hash, char(10)) || char(10)"
+        query = f"SELECT folder, {lines} FROM files WHERE hash != 'unread' GROUP BY folder"
+        found: dict[int, list[str]] = {}
+        for key, listing in self.query(query):
+            found.setdefault(int(key.partition(":")[0]), []).append(listing)
+        return {position: "".join(folders) for position, folders in found.items()}
+
     def ids(self, kind: str | None = None) -> list[str]:
         query = "SELECT id FROM records WHERE ?1 IS NULL OR kind = ?1"
         return [id for (id,) in self.query(query, [kind])]
@@ -293,13 +311,22 @@ class Index:
 
     def cached(self, name: str, stamp: str, compute: Callable[[], Value]) -> Value:
         """A JSON value that is computed again only when its stamp changes."""
-        query = "SELECT value FROM cache WHERE name = ? AND stamp = ?"
-        for value in self.query(query, [name, stamp], lambda row: json.loads(row[0])):
+        for value in self._kept(name, stamp):
             return value  # type: ignore[no-any-return]
-        value = compute()
+        self.keep(name, stamp, value := compute())
+        return value
+
+    def kept(self, name: str, stamp: str) -> Any:
+        """The JSON value that was kept under this name and stamp, or None."""
+        return next(iter(self._kept(name, stamp)), None)
+
+    def _kept(self, name: str, stamp: str) -> list[Any]:
+        query = "SELECT value FROM cache WHERE name = ? AND stamp = ?"
+        return self.query(query, [name, stamp], lambda row: json.loads(row[0]))
+
+    def keep(self, name: str, stamp: str, value: object) -> None:
         with contextlib.suppress(sqlite3.Error):
             self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, json.dumps(value)])
-        return value
 
 
 @cache

@@ -71,7 +71,8 @@ class SinceRevision:
 
     def made_stale(self) -> list[Record]:
         """The records that the changes to the project's other files have made stale."""
-        return [r for kind in self._store.kinds for r in kind.made_stale(self._others, self._store)]
+        kinds = self._store.kinds if self._others else ()
+        return [record for kind in kinds for record in kind.made_stale(self._others, self._store)]
 
     def _breaches(self, kind: Kind, path: str) -> list[Problem]:
         """What the file's change does wrong, unless `git revert` accounts for all of it."""

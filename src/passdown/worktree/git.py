@@ -28,7 +28,7 @@ def _joined(paths: Iterable[str]) -> bytes:
 
 
 def _split(output: bytes) -> list[str]:
-    return [os.fsdecode(name) for name in output.split(b"\0") if name]
+    return list(filter(None, os.fsdecode(output).split("\0")))
 
 
 def _text_of(file: str) -> str:
@@ -212,6 +212,8 @@ class Git:
         A shallow clone may lack that commit. Unless `exact`, the revision itself then stands in.
         """
         self.require("comparing with a revision")
+        if revision == "HEAD" and (head := self.head()):  # at each commit, so spare two processes
+            return head
         commit = self.ask("rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}")
         shallow = os.path.exists(os.path.join(self.common_folder, "shallow"))
         deepen = "Run `git fetch --unshallow`, or clone with the whole history."
@@ -248,7 +250,7 @@ class Git:
 
     def files(self) -> list[str]:
         """Every file that is tracked, or new and not ignored."""
-        return sorted(set(self.names("ls-files", "-z", "-co", "--exclude-standard")))
+        return sorted(dict.fromkeys(self.names("ls-files", "-z", "-co", "--exclude-standard")))
 
     def changed_since(self, commit: str, skipped: str = "") -> list[str]:
         """The files that differ from the commit, or are new, outside one folder."""
@@ -287,7 +289,7 @@ class Git:
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The bytes of objects such as `HEAD:path`, or None for each that is missing."""
         lines = b"".join(os.fsencode(name.replace("\n", " ")) + b"\n" for name in names)
-        output, offset = self.run("cat-file", "--batch", stdin=lines), 0
+        output, offset = self.run("cat-file", "--batch", stdin=lines) if names else b"", 0
         found: list[bytes | None] = []
         for _ in names:
             end = output.index(b"\n", offset) + 1

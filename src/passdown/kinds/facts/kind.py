@@ -113,7 +113,9 @@ class FactKind(Kind):
     def check_together(self, records: Sequence[Record], store: Store) -> Iterator[Problem]:
         from passdown.store.rules import check_supersession, line_of
 
-        yield from check_supersession(records, store, "")
+        # Few facts are linked, and reading all of them would slow the check after each write.
+        linked = sorted(store.index.linked(self.name), key=lambda record: record.path)
+        yield from check_supersession(linked, store, "")
         for id, successors in reading.forks(store).items():
             newest = store.find(successors[-1], self.name)
             message, hint = reading.describe_fork(id, successors)

@@ -307,9 +307,9 @@ class NoteKind(Artifact):
         return [record]
 
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterator[Problem]:
-        from passdown.kinds.handoff.entries import check_append_only
-
         if before := versions.before(path):
+            from passdown.kinds.handoff.entries import check_append_only
+
             yield from check_append_only(before, versions.after(path))
 
     def merge(

@@ -16,8 +16,11 @@ from passdown.operations.opening import open_context
 from passdown.services.api import Services
 from passdown.store.store import Clock, Progress
 
-_FORMATS = "adr, basic-memory, beads, claude, cline, markdown, mulch, okf, seeds or server-memory"
+_FORMATS = (
+    "adr, basic-memory, beads, claude, cline, markdown, mulch, okf, rules, seeds or server-memory"
+)
 _MOST_LISTED = 50
+_CAN_CUT = "After `passdown setup`, you could cut these. Keep or pin what every run needs:"
 
 
 def _initialised(done: passdown.Initialised) -> Iterator[str]:
@@ -33,6 +36,13 @@ def _imported(done: passdown.Imported) -> Iterator[str]:
         _MOST_LISTED,
         "--json lists them all",
     )
+    for heading, names in (
+        ("Changed in the source, and so superseded:", done.replaced),
+        ("Gone from the source, but kept. If one is void, `passdown forget` it:", done.dropped),
+        (_CAN_CUT, done.can_cut if done.added else []),
+    ):
+        if names:
+            yield "\n  ".join([heading, *at_most(names, _MOST_LISTED, "--json lists them all")])
     kinds = Counter(record.kind.rpartition("_")[2] for record in done.added)
     added = ", ".join(count(number, kind) for kind, number in kinds.items())
     verb = "Would import" if done.dry_run else "Imported"
@@ -125,7 +135,7 @@ class Memory(Handoffs, Facts, Services):
     @command(
         "passdown import memory-bank",
         "passdown import docs/decisions --dry-run",
-        "passdown import ~/issues.jsonl --from beads",
+        "passdown import . --from rules",
         text=_imported,
     )
     def import_(
@@ -136,7 +146,7 @@ class Memory(Handoffs, Facts, Services):
         replace_brief: Annotated[bool, "Let an active context replace the brief."] = False,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Imported:
-        """Take in another tool's memory, or a folder of markdown.
+        """Take in another tool's memory, rule files, or a folder of markdown.
 
         It is one write, and repeating it adds only what is new.
         """

@@ -19,6 +19,7 @@ from passdown.clients.pieces import (
 from passdown.clients.protocols import PROTOCOLS, RECALLING, arguments
 from passdown.formats.document import Document
 from passdown.problems import NotFoundError, Problem, warning
+from passdown.services.loaded import CODEX_DOC_BYTES
 from passdown.worktree.tree import Tree
 
 AGENTS = "AGENTS.md"
@@ -33,7 +34,6 @@ _VARIABLES = [
     ),
     *("XDG_DATA_HOME", "XDG_CACHE_HOME", "GITHUB_API_URL", "HF_HOME"),
 ]
-_CODEX_DOC_BYTES = 32 * 1024
 SKILL_HEAD = """\
 ---
 name: passdown
@@ -144,7 +144,7 @@ def _codex(tree: Tree) -> list[File]:
 
 def _codex_doubts(tree: Tree) -> Iterator[Problem]:
     limit = settings_of(read(tree, ".codex/config.toml")).get("project_doc_max_bytes")
-    limit = limit if isinstance(limit, int) else _CODEX_DOC_BYTES
+    limit = limit if isinstance(limit, int) else CODEX_DOC_BYTES
     page = read(tree, _first(tree, "AGENTS.override.md", AGENTS))
     end = page.data.find(b"passdown:agents:end")
     if end > limit:

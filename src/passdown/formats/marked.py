@@ -36,6 +36,16 @@ def block_of(document: Document, name: str) -> str:
     return with_newline(document.text[pair[0].end() : pair[1].start()]).strip("\n") if pair else ""
 
 
+def emptied(document: Document) -> Document:
+    """The file with each marked block as one blank comment. Lines keep their numbers."""
+    for name in dict.fromkeys(re.findall(r"<!-- passdown:([\w-]+):start -->", document.text)):
+        if pair := _pair(document, name):
+            text, start, end = document.text, pair[0].start(), pair[1].end()
+            ends = re.sub(r"[^\r\n]+", "", text[start:end])
+            document = document.with_text(f"{text[:start]}<!--{ends}-->{text[end:]}")
+    return document
+
+
 def with_block(document: Document, name: str, content: str) -> Document:
     """The file with new content between its markers, or with the block added at its end."""
     from passdown.formats.comparison import comparison_key  # hooks need only `has_block`

@@ -36,7 +36,7 @@ def detect(source: Source, name: str | None) -> tuple[Format, Source]:
         return held[0]
     for format in formats:
         if name or format.recognises(source):
-            return format, source
+            return format, format.narrow(source)
     source.list_unread((".md", ".jsonl"))
     raise InvalidError(
         f"{source.shown} holds nothing in a known format",

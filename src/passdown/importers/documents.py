@@ -40,7 +40,7 @@ def build(source: Source, format: str, entry: Entry, links: Links | None = None)
             for found in [links.find(entry, link.target) if links else None]
         ]
     origin: dict[str, Any] = {"format": format, "file": source.label(item.file), "line": item.line}
-    origin |= ({"id": item.id} if item.id else {}) | {"key": entry.key}
+    origin |= ({"id": item.id} if item.id else {}) | {"key": entry.key} | item.origin
     for key, value in (links.in_fields(entry, item.fields) if links else item.fields).items():
         if key in _RESERVED or own.get(key, value) != value or not _fits(item, key, value):
             origin.setdefault("fields", {})[key] = value

@@ -84,7 +84,7 @@ class ImportHistory:
             stem, folder = names.slug(item.id or item.title), plans_folder(store)
             ends = ["", f"-{entry.key[:8]}", f"-{entry.key}"]
         else:
-            about = item.title or item.body[:200]
+            about = item.name or item.title or item.body[:200]
             stem = names.words(about if item.whole_file else f"{item.id} {about}", 44) or "fact"
             stem, folder = f"{self._format}/{stem}", reading.folder(store)
             ends = [f"-{entry.key[:8]}", f"-{entry.key}"]

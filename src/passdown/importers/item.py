@@ -11,9 +11,6 @@ from passdown.search import english
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded_by"
 PARTLY = "partly_"  # before either of them, it retires nothing
-PARTLY = "partly_"  # before either of them, it retires nothing
-PARTLY = "partly_"  # before either of them, it retires nothing
-PARTLY = "partly_"  # before either of them, it retires nothing
 
 
 class Link(NamedTuple):
@@ -32,6 +29,7 @@ class Item:
     names: list[str] = field(default_factory=list)  # what else links may call it
     whole_file: bool = False  # a link to the file means this item
     title: str = ""
+    name: str = ""  # the words for its id, where the title does not tell it from others
     body: str
     type: str = "fact"
     status: str = ""  # of a fact: draft, stable or deprecated
@@ -42,6 +40,7 @@ class Item:
     links: list[Link] = field(default_factory=list)
     plan: dict[str, Any] = field(default_factory=dict)  # a plan's own front matter
     fields: dict[str, Any] = field(default_factory=dict)  # all else that the record has
+    origin: dict[str, Any] = field(default_factory=dict)  # more on where it came from
 
 
 class Format(NamedTuple):
@@ -51,6 +50,7 @@ class Format(NamedTuple):
     places: tuple[str, ...]  # where a project usually keeps it
     recognises: Callable[[Source], bool]
     read: Callable[[Source], Iterable[Item]]
+    narrow: Callable[[Source], Source] = lambda source: source  # to the files that it reads
 
 
 def text_of(value: Any) -> str:

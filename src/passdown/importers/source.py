@@ -84,6 +84,9 @@ class Source:
                 self._unlisted[name] = ("ignored", "git ignores it; name it to import it")
         return [name for name in names if name not in self._unlisted]
 
+    def _takes(self, name: str, entry: os.DirEntry[str]) -> bool:
+        return entry.name[0] != "." and entry.name != "node_modules"
+
     def _walk(self, folder: str, depth: int) -> Iterator[str]:
         if depth > limits.DEPTH:
             reason = f"folders are nested deeper than the limit of {limits.DEPTH}"
@@ -91,7 +94,7 @@ class Source:
             return
         try:
             with os.scandir(os.path.join(self.folder, folder)) as listing:
-                entries = [e for e in listing if e.name[0] != "." and e.name != "node_modules"]
+                entries = [e for e in listing if self._takes(join(folder, e.name), e)]
         except OSError as cause:
             self.skip(folder, 1, "unreadable", str(cause.strerror))
             return

@@ -1,7 +1,7 @@
 """`import`: turn a source's items into facts, plans and a brief, in one Change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
@@ -12,6 +12,9 @@ from passdown.importers.entries import KINDS, Entry, ImportHistory
 from passdown.importers.item import Format
 from passdown.importers.linking import Links
 from passdown.importers.readers.notes import MARKDOWN
+from passdown.importers.rules import reading as rules
+from passdown.importers.rules.finding import RuleSource
+from passdown.importers.rules.updating import Outcome, Update
 from passdown.importers.source import Source, open_source
 from passdown.kinds.handoff.artifact import BRIEF
 from passdown.kinds.handoff.layout import current_path
@@ -37,13 +40,18 @@ class Added:
 class Imported(Written):
     """Each input record is in `added`, counted in `known` from an earlier import, or `skipped`.
 
-    `id` names the source, and `path` is the memory's folder.
+    `id` names the source, and `path` is the memory's folder. For rule files, `replaced` has the ids
+    of the facts whose rules were reworded, and `dropped` of those whose rules have left the source.
+    `can_cut` has each `FILE` or `FILE:FIRST-LAST` that the memory now holds.
     """
 
     format: str
     added: list[Added]
     known: int
     skipped: list[Problem]
+    replaced: list[str] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    can_cut: list[str] = field(default_factory=list)
 
 
 def import_source(
@@ -53,15 +61,19 @@ def import_source(
     found, source = detect(given, format)
     unread = source.list_unread(found.endings)
     items = list(found.read(source))
+    pointer = "" if format or found is rules.FORMAT else secrets.redact(rules.pointer(given))
     name = source.label("" if source.is_folder else source.name) or "."
     with store.change(f"Import {found.label} from {name}", options) as change:
         writer = _Writer(change, source, found)
+        update = Update(change, source, items) if isinstance(source, RuleSource) else None
         entries = list(writer.history.entries(items))
         writer.write(entries, replace_brief)
+        outcome = update.finish(entries) if update else Outcome([], [], [])
         skipped = sorted(source.skipped)
-        if not writer.added and all(entry.new for entry in entries):
-            raise _nothing_taken(source, found, skipped)
-        if source is not given:
+        if not writer.added and not outcome.dropped and all(entry.new for entry in entries):
+            raise _nothing_taken(source, found, skipped, pointer)
+        change.notices += [pointer] if pointer else []
+        if source.location != given.location:
             whole = "; --from markdown takes every markdown file instead"
             is_guess = not format and found.endings == MARKDOWN.endings
             change.notices.append(f"Only {source.shown} was read{whole if is_guess else ''}.")
@@ -74,16 +86,19 @@ def import_source(
         added=writer.added,
         known=sum(not entry.new and not entry.changed for entry in entries),
         skipped=skipped,
+        replaced=[] if change.waiting else outcome.replaced,
+        dropped=outcome.dropped,
+        can_cut=[] if change.waiting else outcome.can_cut,
     )
 
 
 def _nothing_taken(
-    source: Source, format: Format, skipped: list[Problem]
+    source: Source, format: Format, skipped: list[Problem], pointer: str
 ) -> ConflictError | InvalidError:
     if kept := [problem for problem in skipped if problem.code == _BRIEF_KEPT]:
         return ConflictError("there is a brief already; nothing was written", kept[0].hint, skipped)
     hints = (problem.hint for problem in skipped if problem.hint)
-    hint = next(hints, "Check the path, or name another format with --from.")
+    hint = pointer or next(hints, "Check the path, or name another format with --from.")
     message = f"{source.shown} has no record that can be imported as {format.name}"
     return InvalidError(f"{message}; nothing was written", hint, skipped)
 

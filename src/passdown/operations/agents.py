@@ -49,7 +49,7 @@ def acting_as(context: Context, agent: Agent | None) -> Context:
     """The context with the agent's run and author, unless the user's variables name others."""
     if agent is None:
         return context
-    context = context._replace(session=agent.session)
+    context = context._replace(session=agent.session, client=agent.client)
     if not (agent.session and agent.client in SIGNS):
         return context
     if not os.environ.get("PASSDOWN_AUTHOR", "").strip():

@@ -1,7 +1,7 @@
 """`recall`: the few records that a text or some files really call for, and often none."""
 
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from passdown.formats.limits import check_page
@@ -39,13 +39,18 @@ class Choice(NamedTuple):
         return "stale" in self.labels or MISLED in self.labels
 
 
-def choose(store: Store, text: str, paths: Sequence[str], limit: int) -> list[Choice]:
-    """What to recall for a text and for paths from the root, best first: up to twice `limit`."""
-    chosen = _chosen(store, text, paths, limit)
+def choose(
+    store: Store, text: str, paths: Sequence[str], limit: int, known: Container[Record] = ()
+) -> list[Choice]:
+    """What to recall for a text and for paths from the root, best first: up to twice `limit`.
+
+    Records that are `known` to the reader are left out.
+    """
+    chosen = _chosen(store, text, paths, limit, known)
     if behind := {c.match.store for c in chosen if not _is_current(c)}:
         for each in behind:  # only a hook's index can be behind, after an edit in place
             each.index.look_again()
-        chosen = list(filter(_is_current, _chosen(store, text, paths, limit)))
+        chosen = list(filter(_is_current, _chosen(store, text, paths, limit, known)))
     labelled = [c._replace(labels=_labels(c.match.record, c.match.store)) for c in chosen]
     return sorted(labelled, key=lambda choice: choice.is_doubtful)
 
@@ -58,22 +63,31 @@ def _labels(record: Record, store: Store) -> list[str]:
     return store.labels(record) + [MISLED] * (store.weights.get(record.id, 1) < 1)
 
 
-def _judged(store: Store, text: str, limit: int) -> Iterator[tuple[Match, Verdict]]:
+def _judged(
+    store: Store, text: str, limit: int, known: Container[Record] = ()
+) -> Iterator[tuple[Match, Verdict]]:
     if text.strip():
         ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
         gate = Gate(ranked, text)
-        yield from ((match, gate.judge(match)) for match in ranked.matches[: 3 * limit])
+        unknown = (match for match in ranked.matches if match.record not in known)
+        yield from (
+            (match, gate.judge(match))
+            for match in islice(unknown, min(3 * limit, len(ranked.matches)))
+        )
 
 
-def _chosen(store: Store, text: str, paths: Sequence[str], limit: int) -> list[Choice]:
+def _chosen(
+    store: Store, text: str, paths: Sequence[str], limit: int, known: Container[Record]
+) -> list[Choice]:
     text = searchable(text)
-    passed = [(match, verdict) for match, verdict in _judged(store, text, limit) if verdict.passes]
+    passed = [pair for pair in _judged(store, text, limit, known) if pair[1].passes]
     least = _SHARE_OF_BEST * passed[0][0].score if passed else 0
     by_text = [Choice(match, str(verdict)) for match, verdict in passed if match.score >= least]
     by_path, by_mention = (
         [
             Choice(Match(found.record, found.store, 1.0, 0, ""), found.why)
             for found in scopes.placed(store, some, 2 * limit)
+            if found.record not in known
         ]
         for some in (paths, scopes.named_in(store, prompts.read(text)[1]))
     )

@@ -17,6 +17,7 @@ from passdown.index.records import Record
 from passdown.problems import PassdownError
 from passdown.search import scopes
 from passdown.services import activity
+from passdown.services.loaded import Loaded
 from passdown.services.prime import Primed, prime
 from passdown.services.recall import Choice, choose
 from passdown.store.kind import PrimeRequest
@@ -59,13 +60,14 @@ class Teller:
         self._folder = store.tree.state_file("told", _name(f"{run}\n{subagent}"))
 
     def for_prompt(self, text: str) -> str:
-        return self._tell(choose(self._store, text, (), 5)[:5], _PROMPT)
+        return self._tell(choose(self._store, text, (), 5, Loaded(self._store))[:5], _PROMPT)
 
     def for_error(self, text: str) -> str:
-        return self._tell(choose(self._store, text, (), 3)[:3], _ERROR)
+        return self._tell(choose(self._store, text, (), 3, Loaded(self._store))[:3], _ERROR)
 
     def for_files(self, paths: Sequence[str]) -> str:
-        return self._tell(choose(self._store, "", scopes.typed(self._store, paths), 10), _FILE)
+        typed = scopes.typed(self._store, paths)
+        return self._tell(choose(self._store, "", typed, 10, Loaded(self._store)), _FILE)
 
     def for_subagent(self) -> str:
         primed = prime(self._store, PrimeRequest(essentials=True), _SUBAGENT, False)

@@ -61,6 +61,7 @@ class Context(NamedTuple):
     precondition: Callable[[Any], None] | None = None  # gets the Store under each write's lock
     track: str = ""  # the line of work that the caller named
     session: str = ""  # the agent client's own id for this run
+    client: str = ""  # that client, where it is known
 
     def as_personal(self) -> Context:
         root = personal_root()

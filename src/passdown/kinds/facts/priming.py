@@ -6,6 +6,7 @@ from passdown.formats.text import one_line
 from passdown.index.records import Record, Scope
 from passdown.kinds.facts.reading import describe_fork, forks
 from passdown.search import scopes
+from passdown.services.loaded import Loaded
 from passdown.services.recall import choose
 from passdown.store.kind import WARNING, Part, PrimeRequest
 from passdown.store.store import Store
@@ -39,17 +40,17 @@ def _changed_files(store: Store) -> list[str]:
     return [path for path in paths if not store.is_own(path)][:_MOST_CHANGED]
 
 
-def _relevant(store: Store, request: PrimeRequest) -> Iterator[Found]:
+def _relevant(store: Store, request: PrimeRequest, loaded: Loaded) -> Iterator[Found]:
     asked = [(request.topic, scopes.typed(store, request.files))]
     if not request.files:
         asked.append(("", _changed_files(store)))
     for text, paths in asked if request.asked else [(request.topic, asked[-1][1])]:
-        for choice in choose(store, text, paths, _MOST_RELEVANT):
+        for choice in choose(store, text, paths, _MOST_RELEVANT, loaded):
             yield choice.match.record, choice.match.store, choice.labels
     for each in () if request.asked or request.topic.strip() else store.with_personal:
         # With nothing to go by, the newest.
         for record in each.index.within(Scope(recallable=True), _MOST_RELEVANT):
-            if not each.is_retired(record):
+            if not each.is_retired(record) and record not in loaded:
                 yield record, each, each.labels(record)
 
 
@@ -57,16 +58,17 @@ def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     warnings = [". ".join(describe_fork(*fork)) for fork in forks(store).items()]
     yield Part("warnings", "", warnings[:3], WARNING, "passdown check", beyond=len(warnings[3:]))
     pinned: list[Found] = []
-    beyond = 0
+    beyond, loaded = 0, Loaded(store)
     for each in store.with_personal:
         records = each.index.with_key("fact", "pinned", _MOST_PINNED)
-        pinned += [(r, each, each.labels(r)) for r in records if not each.is_retired(r)]
+        told = [r for r in records if not each.is_retired(r) and r not in loaded]
+        pinned += [(r, each, each.labels(r)) for r in told]
         beyond += each.index.count_with_key("fact", "pinned") - len(records)
     more = "passdown list --kind fact --where pinned=true"
     part = _part("pinned_facts", "Pinned facts", pinned, 12, more)
     yield part._replace(reserve=1500, beyond=beyond, essential=True)
     relevant: dict[tuple[str, str], Found] = {}
-    for found in () if request.essentials else _relevant(store, request):
+    for found in () if request.essentials else _relevant(store, request, loaded):
         if len(relevant) < _MOST_RELEVANT and not found[0].keys["fact"]:
             relevant.setdefault((found[1].tree.root, found[0].id), found)
     part = _part("facts", "Relevant facts", list(relevant.values()), 30, "passdown search QUERY")

@@ -1,0 +1,158 @@
+"""Rule files as items. A rule that several files repeat is one item."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from passdown.formats import markdown, marked
+from passdown.formats.document import Document, conflict_markers
+from passdown.formats.text import at_most, one_line, trim, with_newline
+from passdown.importers.item import Format, Item
+from passdown.importers.rules import headers
+from passdown.importers.rules.finding import RuleSource, narrowed
+from passdown.importers.rules.splitting import Piece, split
+from passdown.importers.source import Source
+from passdown.kinds.facts.reading import fingerprint
+from passdown.problems import InvalidError
+
+_MOST_PINNED = 1_000  # characters of one file; more would crowd all else out of `prime`
+_TITLE_WIDTH = 120
+_SAYS_NOTHING = re.compile(
+    r"(?i)(claude|agents|gemini)(\.local)?(\.md)?|copilot-instructions|\.\w+rules"
+)
+
+
+class Passage(NamedTuple):
+    """Where a rule stands. `lines` count from 1, and are None where it is the whole file."""
+
+    file: str
+    lines: range | None
+    may_cut: bool
+
+
+@dataclass(kw_only=True)
+class Rule(Item):
+    """`origin["rule"]` is a hash of what it says and where it applies."""
+
+    passages: list[Passage]
+
+
+def _title(headings: list[str]) -> str:
+    """The headings above a piece, without the outermost where they are too many to show."""
+    telling = (heading.partition("<!--")[0].strip("*_: ") for heading in headings)
+    names = [name for name in dict.fromkeys(telling) if name and not _SAYS_NOTHING.fullmatch(name)]
+    while names[1:] and len(" > ".join(names)) > _TITLE_WIDTH:
+        del names[0]
+    return one_line(" > ".join(names), _TITLE_WIDTH)
+
+
+def _rule(page: Document, header: headers.Header, title: str, piece: Piece | None) -> Rule:
+    body = piece.text if piece else trim(page.body)
+    if piece and len(piece.parts) == 2 and not piece.parts[0]:
+        body = markdown.item_text(body)
+    # Copies of a whole file differ in their descriptions, as each client has its own fields.
+    identity = [body, title if piece else "", *sorted(header.scope), str(header.mode == "manual")]
+    return Rule(
+        file=page.path,
+        line=piece.line + 1 if piece else 1,
+        key="",
+        content=None,
+        title=title,
+        name=body[:200] if piece else title,
+        body=body,
+        type="rule",
+        status="draft" if header.mode == "manual" else "",
+        fields={"scope": header.scope} if header.scope else {},
+        origin={"rule": fingerprint("\0".join(identity))}
+        | ({} if piece else {"whole": True})
+        | ({"fields": header.others} if header.others else {}),
+        passages=[],
+    )
+
+
+def _page(source: Source, name: str) -> Document:
+    """The file with LF line ends, and without the blocks that Passdown wrote."""
+    page = Document(name, source.read(name))
+    for conflict in conflict_markers(page):
+        raise InvalidError(conflict.message, conflict.hint, [conflict])
+    return marked.emptied(page.with_text(with_newline(page.text)))
+
+
+def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
+    page, dialect = _page(source, name), source.dialect(name)
+    header = headers.read(page, dialect, source.governed(name))
+    may_cut = dialect.has_hooks and source.in_repository is not None
+    for doubt in header.doubts:
+        source.notice(f"{source.label(name)}: {doubt}.")
+    has_header = headers.written_fields(page) or not page.text.removesuffix(page.body).strip("- \n")
+    pieces = split("\n" * (page.body_line - 1) + page.body if has_header else page.text)
+    file = source.stored_name(name)
+    subject = PurePosixPath(source.label(name)).stem.removesuffix(".instructions")
+    if header.mode == "always":
+        pinned = not header.scope and sum(len(piece.text) for piece in pieces) <= _MOST_PINNED
+        for piece in pieces:
+            headings = piece.headings if page.title else [subject, *piece.headings]
+            rule = _rule(page, header, _title(headings), piece)
+            rule.fields |= {"pinned": True} if pinned else {}
+            lines = range(piece.lines.start + 1, piece.lines.stop + 1)
+            rule.passages.append(Passage(file, lines, may_cut))
+            yield rule
+    elif pieces or page.sections:
+        rule = _rule(page, header, header.description or page.title or subject, None)
+        rule.passages.append(Passage(file, None, may_cut))
+        yield rule
+
+
+def _is_only_ours(source: Source, name: str) -> bool:
+    """Whether the file has nothing but what `init` and `setup` wrote."""
+    try:
+        return bool(re.fullmatch(r"(\s*+<!--\s*+-->)++\s*", _page(source, name).text))
+    except InvalidError:
+        return False
+
+
+def read(given: Source) -> Iterator[Rule]:
+    source = narrowed(given)
+    rules: dict[str, Rule] = {}
+    for name in source.files(FORMAT.endings):
+        try:
+            found = list(_rules_in(source, name))
+        except InvalidError as fault:
+            source.skip_for(name, fault)
+            continue
+        source.was_read.add(source.stored_name(name))
+        if not found and not (source.is_folder and _is_only_ours(source, name)):
+            source.skip(name, 1, "empty", "it holds no rules of its own")
+        for rule in found:
+            if (first := rules.setdefault(rule.origin["rule"], rule)) is not rule:
+                first.passages += rule.passages
+                first.fields |= rule.fields
+    for rule in rules.values():
+        rule.origin["files"] = sorted({passage.file for passage in rule.passages})
+    if manual := [source.label(rule.file) for rule in rules.values() if rule.status]:
+        source.notice(
+            "Rules that apply only on request are drafts, which search finds and no hook tells: "
+            f"{', '.join(at_most(manual, 5))}."
+        )
+    return iter(rules.values())
+
+
+def pointer(source: Source) -> str:
+    """What to tell someone who imports rule files in another format, or nothing."""
+    names = (name for name in narrowed(source).recognised() if not _is_only_ours(source, name))
+    if not (first := next(names, "")):
+        return ""
+    return (
+        f"{source.label(first)} is a rule file. To split such files by section and make scopes of "
+        f"their globs: passdown import {shlex.quote(source.shown)} --from rules"
+    )
+
+
+def _has_rules(source: Source) -> bool:
+    return bool(narrowed(source).recognised())
+
+
+FORMAT = Format("rules", "rule files", ("",), (), _has_rules, read, narrowed)

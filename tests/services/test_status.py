@@ -27,3 +27,19 @@ def test_each_thing_that_waits_has_its_command(repo, memory):
     for topic in waiting.values():
         assert f"`{topic.command}`" in screen
         assert "there is no command" not in repo.run(*topic.command.split()[1:]).err
+
+
+def test_the_brief_and_the_tracks_stand_until_one_lands(repo, memory):
+    memory.init(tracks=True, commit=True)
+    memory.handoff(state="The cart works.", hazards=["Mind the till."], commit=True)
+    main = memory.status().branch
+    for name in ("refunds", "coupons"):
+        repo.git("switch", "-c", name, main)
+        memory.handoff(state=f"Started {name}.", commit=True)
+    brief, tracks = memory.status().standing
+    assert brief.items == ["The cart works."] and "1 hazard" in brief.title
+    assert tracks.items == ["coupons (today): Started coupons."]
+    repo.git("switch", main)
+    repo.git("merge", "refunds")
+    (landed,) = memory.status().waiting
+    assert landed.items == ["refunds (today): Started refunds."]

@@ -154,7 +154,7 @@ def status(found: passdown.Status) -> Iterator[str]:
         yield from (f"  {one_line(line, 200)}" for line in lines)
     if not found.waiting:
         yield "\nNothing waits for a person."
-    yield "To look for repeats and contradictions: `passdown tidy`"
+    yield "\nTo look for repeats and contradictions: `passdown tidy`"
 
 
 def reviewed(

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from passdown.formats.parts import Parts
     from passdown.store.change import Change
     from passdown.store.findings import Finding
+    from passdown.store.hooks import Topic
     from passdown.store.store import Store
     from passdown.worktree.journal import Edit
     from passdown.worktree.run_records import Touch
@@ -196,6 +197,11 @@ class BriefKind(AnyBrief):
         from passdown.kinds.handoff.tidying import old_hazards
 
         return old_hazards(store)
+
+    def status(self, store: Store) -> Iterable[Topic]:
+        from passdown.kinds.handoff.standing import brief_topics
+
+        return brief_topics(store)
 
     def topic(self, store: Store) -> str:
         from passdown.kinds.handoff import priming

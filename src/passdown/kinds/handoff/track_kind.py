@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from passdown.problems import Problem
     from passdown.store.change import Change
     from passdown.store.findings import Finding
+    from passdown.store.hooks import Topic
     from passdown.store.store import Store
     from passdown.worktree.journal import Edit
     from passdown.worktree.run_records import Touch
@@ -59,6 +60,11 @@ class TrackKind(AnyBrief):
         from passdown.kinds.handoff.tidying import idle_tracks
 
         return idle_tracks(store)
+
+    def status(self, store: Store) -> Iterable[Topic]:
+        from passdown.kinds.handoff.standing import track_topics
+
+        return track_topics(store)
 
     def advice(self, store: Store) -> Iterable[str]:
         return [tracks.SUGGESTION] if store.git.present and not tracks.enabled(store) else []

@@ -1,6 +1,5 @@
 import json
 import re
-import shlex
 import subprocess
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from tests import reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+HASH = re.compile(r"(?<![0-9a-z])[0-9a-f]{6,}\b")
 
 
 def test_the_command_reference_is_current():
@@ -33,23 +33,37 @@ def test_links_lead_somewhere(page):
 
 def without_variables(text):
     """Ids, dates and times differ from run to run."""
-    text = re.sub(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?", "DATE", text)
-    return re.sub(r"(?<=[-_])([0-9a-f]{6}|[0-9a-f]{4})\b", "ID", text)
+    text = re.sub(r"\d{4}-\d\d-\d\d([ T][\d:]{5,8}Z?)?", "DATE", text)
+    return HASH.sub("ID", text).strip()
+
+
+def replay(page, folder):
+    """Type each `$` line of a page in a shell, with this run's ids, and compare what it prints."""
+    sessions = "".join(re.findall(r"(?ms)^```console\n(.*?)^```$", page))
+    steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions.replace("\\\n", ""))
+    assert len(steps) > 1
+    ids = {}
+    for line, shown in steps:
+        typed = HASH.sub(lambda found: ids[found[0]], line)
+        done = subprocess.run(["bash", "-c", typed], cwd=folder, capture_output=True, check=True)
+        assert without_variables(done.stdout.decode()) == without_variables(shown), line
+        ids.update(zip(HASH.findall(shown), HASH.findall(done.stdout.decode()), strict=True))
+
+
+def test_the_tutorial_prints_what_it_shows(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_AUTHOR_NAME", "You")
+    (tmp_path / "shop").mkdir()
+    replay((ROOT / "docs/tutorial.md").read_text("utf-8"), tmp_path / "shop")
 
 
 def test_the_readme_prints_what_it_shows(repo):
     readme = (ROOT / "README.md").read_text("utf-8")
-    sessions = "".join(re.findall(r"(?s)```console\n(.*?)```", readme))
-    steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions.replace("\\\n", ""))
-    assert len(steps) > 1
-    for line, shown in steps:
-        done = subprocess.run(shlex.split(line), cwd=repo.root, capture_output=True, check=True)
-        assert without_variables(done.stdout.decode()).strip() == without_variables(shown).strip()
+    replay(readme, repo.root)
     prompt, told = re.search(r'(?s)agent to "(.*?)".*?```text\n(.*?)```', readme).groups()
     event = json.dumps({"session_id": "later", "prompt": prompt}).encode()
     reply = repo.spawn("prime", "--hook", "claude", "--at", "prompt", stdin=event).out
     added = json.loads(reply)["hookSpecificOutput"]["additionalContext"]
-    assert without_variables(added) == without_variables(told).replace("23 days", "0 days").strip()
+    assert without_variables(added) == without_variables(told).replace("23 days", "0 days")
 
 
 def test_the_library_example_runs(repo):

@@ -42,7 +42,8 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     problems = list(store.settings.unknown_keys(known))
     by_file = {problem.path: [problem] for problem in store.index.problems()}
     cache, count = CheckCache(store), 0
-    every = cache.files([*(store.git.files() if store.git.present else store.tree.walk()), *scope])
+    tracked, new = store.git.tracked_and_new() if store.git.present else ([], store.tree.walk())
+    every = cache.files([*tracked, *new, *scope])
     for kind in store.kinds:
         files = every[kind.name] if kind.is_memory else Files("", every[kind.name].claimed)
         files = files.only(in_scope) if scope else files
@@ -53,15 +54,15 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     cache.save()
     problems += (problem for each in by_file.values() for problem in each)
     if since is not None:
-        problems += _breaches_since(store, since)
+        problems += _breaches_since(store, since, new)
     found = sorted({problem for problem in problems if in_scope(problem.path)})
     errors = len(errors_in(found))
     return Checked(not (found if strict else errors), count, errors, len(found) - errors, found)
 
 
-def _breaches_since(store: Store, revision: str) -> list[Problem]:
+def _breaches_since(store: Store, revision: str, new: list[str]) -> list[Problem]:
     try:
-        versions = SinceRevision(store, revision)
+        versions = SinceRevision(store, revision, new=new)
         return [*versions.problems(), *(_stale(r, store) for r in versions.made_stale())]
     except ShallowCloneError:
         # The revision's own later work would look like a loss here, so only a pass can be trusted.

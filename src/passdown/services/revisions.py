@@ -18,7 +18,7 @@ class SinceRevision:
     """It compares with the point where HEAD left the revision, as a pull request does.
 
     `paths` narrows it to some files, and `read` stands in for the disk. For `exact`, see
-    `Git.fork_point`.
+    `Git.fork_point`. `new` is the untracked files, if the caller has listed them.
     """
 
     def __init__(
@@ -28,11 +28,12 @@ class SinceRevision:
         paths: Sequence[str] | None = None,
         read: Callable[[str], Document | None] | None = None,
         exact: bool = True,
+        new: list[str] | None = None,
     ) -> None:
         self._store = store
         self._read = read or store.tree.read
         self.commit = store.git.fork_point(revision, exact)
-        changed = store.git.changed_since(self.commit) if paths is None else paths
+        changed = store.git.changed_since(self.commit, new=new) if paths is None else paths
         self.paths = [path for path in changed if store.owner_of(path)]
         self._others = set(changed).difference(self.paths)
         self._before: dict[str, Document | None] = {}

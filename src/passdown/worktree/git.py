@@ -252,11 +252,20 @@ class Git:
         """Every file that is tracked, or new and not ignored."""
         return sorted(dict.fromkeys(self.names("ls-files", "-z", "-co", "--exclude-standard")))
 
-    def changed_since(self, commit: str, skipped: str = "") -> list[str]:
-        """The files that differ from the commit, or are new, outside one folder."""
+    def tracked_and_new(self) -> tuple[list[str], list[str]]:
+        """The same files in two lists, from one walk of the worktree."""
+        entries = self.names("ls-files", "-z", "-t", "-co", "--exclude-standard")
+        return [e[2:] for e in entries if e[0] != "?"], [e[2:] for e in entries if e[0] == "?"]
+
+    def changed_since(
+        self, commit: str, skipped: str = "", new: list[str] | None = None
+    ) -> list[str]:
+        """The files that differ from the commit, or are `new`, outside one folder."""
         paths = ("--", *_outside(skipped))
         changed = self.names("diff", "-z", "--name-only", "--no-renames", commit, *paths)
-        return sorted({*changed, *self.names("ls-files", "-z", "-o", "--exclude-standard", *paths)})
+        if new is None:
+            new = self.names("ls-files", "-z", "-o", "--exclude-standard", *paths)
+        return sorted({*changed, *new})
 
     def last_commits(self) -> dict[str, tuple[str, int]]:
         """For each file in the history, the commit that last changed it and its Unix time."""

@@ -29,7 +29,8 @@ _SLIPS = (
     (("True", "False", "None"), "write true, false or null"),
 )
 _LONG_LIST = 100
-_SKIPPER = json.JSONDecoder(parse_float=str, parse_int=str)
+# It only finds where a value ends, so it builds no numbers or objects.
+_SKIPPER = json.JSONDecoder(parse_float=len, parse_int=len, object_pairs_hook=len)
 
 
 class _Member(NamedTuple):

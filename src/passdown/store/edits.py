@@ -161,10 +161,10 @@ class ChangeOf(Generic[Store]):
 
     def _secrets(self) -> Iterator[Problem]:
         old = "\n".join(readable(self.before(path)) for path in self.paths)
-        old_lines = set(split_lines(old))
+        old_lines = set(old.split("\n"))
         for path in self.paths:
-            lines = split_lines(readable(self.after(path)))
-            added = "".join("\n" if line in old_lines else line for line in lines)
+            lines = readable(self.after(path)).split("\n")
+            added = "\n".join(["" if line in old_lines else line for line in lines])
             for secret in secrets.find(added):
                 if added[secret.start : secret.end] not in old:
                     message = f"this looks like {secret.what}"

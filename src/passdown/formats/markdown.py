@@ -13,8 +13,10 @@ from passdown.formats.text import (
     with_newline,
 )
 
-# This only says where the parser should look. It alone finds headings.
+# This only says where the parser should look.
 _MAY_BE_HEADING = r" {0,3}(?:#|[=-]+[ \t]*$)"
+_DOUBTFUL_LINE = re.compile(rf"\n((?:{_MAY_BE_HEADING}|{MAY_STAY_OPEN}).*)", re.MULTILINE)
+_PLAIN_HEADING = re.compile(r"(#{1,6}) ([^#]*)")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)")
 _HTML_ENDS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>", "<!": ">"} | {
     f"<{tag}": f"</{tag}>" for tag in ("script", "pre", "style", "textarea")
@@ -37,7 +39,7 @@ def sections(text: str) -> list[Section]:
     total = text.count("\n") + (not text.endswith("\n"))
     found: list[Section] = []
     unfinished: list[int] = []
-    for block in around(text, _MAY_BE_HEADING):
+    for block in _plain_headings(text) or around(text, _MAY_BE_HEADING):
         if block.type == "heading_open":
             level = int(block.tag[1])
             while unfinished and found[unfinished[-1]].level >= level:
@@ -47,6 +49,18 @@ def sections(text: str) -> list[Section]:
             title = " ".join(block.content.split())
             found.append(Section(level, title, block.start, block.stop, total))
     return found
+
+
+def _plain_headings(text: str) -> list[Block] | None:
+    """The headings without the parser, where each is a plain `# Title` that nothing could hide."""
+    text, headings, line, done = "\n" + text, [], 0, 0
+    for found in _DOUBTFUL_LINE.finditer(text):
+        if not (plain := _PLAIN_HEADING.fullmatch(found[1])):
+            return None
+        line, done = line + text.count("\n", done, found.start()), found.start()
+        marks, title = plain.groups()
+        headings.append(Block("heading_open", line, line + 1, f"h{len(marks)}", marks, title))
+    return headings
 
 
 def content_of(lines: list[str], section: Section) -> str:

@@ -13,6 +13,7 @@ from passdown.worktree.git import Git, is_worktree
 
 STATE = ".passdown"
 PENDING = f"{STATE}/journal/pending"
+_BINARY = getattr(os, "O_BINARY", 0)
 _PLAIN = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 
@@ -41,9 +42,15 @@ def join(folder: str, name: str) -> str:
 
 def read_limited(file: str, path: str) -> bytes:
     """A file's bytes. One past its limit is refused before it is read."""
-    with open(file, "rb") as stream:
-        limits.check_size(path, os.fstat(stream.fileno()).st_size)
-        return stream.read()
+    handle = os.open(file, os.O_RDONLY | _BINARY)  # `open` takes twice as long for a small file
+    try:
+        limits.check_size(path, size := os.fstat(handle).st_size)
+        data = os.read(handle, size + 1)
+        if len(data) != size:  # it is being written, or the system gave only a part
+            data += b"".join(iter(lambda: os.read(handle, 1 << 16), b""))
+        return data
+    finally:
+        os.close(handle)
 
 
 class Tree:

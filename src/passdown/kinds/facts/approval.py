@@ -20,6 +20,7 @@ from passdown.worktree.tree import join
 KIND = "approval"
 # An agent may confirm a fact and stamp its sources again, and that changes nothing that it says.
 _UPKEEP = ("verified", "sources", "stale_after", "generated", "deprecated")
+_SPACES_BETWEEN_WORDS = bytes(c if chr(c).isalnum() else 32 for c in range(256))
 
 
 def place(store: Store) -> Place:
@@ -34,11 +35,17 @@ def _meaning(document: Document) -> dict[str, Any]:
     return {key: value for key, value in document.fields.items() if key not in _UPKEEP}
 
 
+def _words(text: str) -> list[str]:
+    if text.isascii():  # five times as quick, and the first index does this for every fact
+        return text.encode().translate(_SPACES_BETWEEN_WORDS).decode().split()
+    return re.findall(r"[^\W_]+", text)
+
+
 def state(path: str, document: Document | None) -> str:
     """A hash of what the fact says, or of its absence. A formatter does not change it."""
     from passdown.formats.names import short_hash
 
-    said = [_meaning(document), re.findall(r"[^\W_]+", document.body)] if document else None
+    said = [_meaning(document), _words(document.body)] if document else None
     name = path.rpartition("/")[2]
     return short_hash(json.dumps([name, said], sort_keys=True, default=str), 16)
 

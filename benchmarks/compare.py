@@ -125,10 +125,22 @@ class Bench:
         if tool.index:
             shutil.rmtree(self.folder / ".passdown", ignore_errors=True)
             yield self.figure("first index", lambda: self.run(*tool.index), once=True)
+        if tool.shares_index:
+            yield self.figure("first read, new worktree", lambda: self.in_worktree(tool), once=True)
         for job, command in tool.commands.items():
             yield self.figure(job, lambda command=command: self.run(*fresh(command)))
         if tool.server:
             yield from self.measure_server(tool)
+
+    def in_worktree(self, tool):
+        """The first read in a new worktree, which has one note less than the indexed one."""
+        other = self.folder.with_name("worktree")
+        self.run("git", "worktree", "add", "--quiet", other)
+        max(other.rglob("*.md")).unlink()
+        os.sync()
+        result = self.run(tool.index[0], "-C", other, *tool.index[1:])
+        self.run("git", "worktree", "remove", "--force", other)
+        return result
 
     def measure_server(self, tool):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}

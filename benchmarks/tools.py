@@ -31,6 +31,7 @@ class Tool:
     server = None
     calls: ClassVar = {}
     index = None  # the command that first builds an index
+    shares_index = False  # with a new worktree
 
     def fill(self, folder, count, run):
         raise NotImplementedError
@@ -52,6 +53,7 @@ class Passdown(Tool):
         "MCP write": ("remember", {"text": "{new}"}),
     }
     index = ("passdown", "search", RARE)
+    shares_index = True
 
     def fill(self, folder, count, run):
         state = text(random.Random(3))

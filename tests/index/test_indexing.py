@@ -3,6 +3,9 @@ import os
 import pytest
 
 from passdown.index import indexing, scan
+from passdown.index.index import discard
+from passdown.index.sources import survey
+from passdown.services.api import Services
 
 FACTS = "docs/operator/facts"
 FACT = "---\ntype: fact\n---\nText.\n"
@@ -11,7 +14,7 @@ FACT = "---\ntype: fact\n---\nText.\n"
 def test_an_old_listing_removes_nothing_that_was_indexed_since(memory):
     memory.remember("First.")
     slow = memory._store().sources()
-    scanned_at, listing = scan.now(), indexing.survey(slow)
+    scanned_at, listing = scan.now(), survey(slow)
     new = memory.remember("Second.")
     index = memory._store().index
     indexing.refresh(index.db, slow, listing, scanned_at)
@@ -40,3 +43,23 @@ def test_a_folder_that_cannot_be_listed_hides_nothing_else(repo, memory, monkeyp
         text = memory.prime().text
     assert "Still here." in text and f"{FACTS}/private/:1: warning unreadable" in text
     assert repo.problems() == [] and memory.show("private/a")
+
+
+def test_a_start_hook_gives_the_brief_without_waiting_for_a_large_index(repo, memory, monkeypatch):
+    memory.handoff(state="Going.", hazards=["Mind the gap."])
+    memory.note("Just now.")
+    for n in range(60):
+        repo.write(f"{FACTS}/f{n:02}.md", FACT)
+    discard(memory._store().tree)
+    monkeypatch.setattr(indexing, "_MOST_NEW_UNWAITED", 40)
+
+    def start():
+        return Services(memory._store().context._replace(waits=False)).prime().text
+
+    first = start()
+    assert "Mind the gap." in first and "Just now." in first
+    assert f"{len(repo.files()) - 40} of the memory's files are not indexed yet" in first
+    for n in range(60):  # an edit is never left for later
+        repo.write(f"{FACTS}/f{n:02}.md", FACT.replace("Text", "Edited"))
+    assert "not indexed" not in start()
+    assert memory._store().index.holders("edited", 100) == 60

@@ -108,5 +108,5 @@ def test_hooks_build_a_large_index_in_steps(repo, teller):
     for n in range(700):
         repo.write(f"docs/operator/facts/f{n:03}.md", f"---\ntype: fact\n---\nKey zx{n}q is odd.\n")
     time.sleep(0.1)  # a file written within a clock tick of one scan is read again by the next
-    assert teller().for_prompt("zx699q") == ""
-    assert "zx699q" in teller().for_prompt("zx699q")
+    assert teller().for_prompt("zx0q") == ""
+    assert "zx0q" in teller().for_prompt("zx0q")

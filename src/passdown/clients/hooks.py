@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
 from passdown.formats.text import count, one_line
+from passdown.index.index import NOT_INDEXED
 from passdown.operations import agents
 from passdown.operations.agents import Agent
 from passdown.problems import PassdownError
@@ -65,7 +66,8 @@ def start(
         trouble = _trouble(fault)
         shown = {} if client == "cursor" else {"systemMessage": trouble}
         return context_reply(client, name, trouble) | shown
-    return None if primed.empty else context_reply(client, name, primed.text + _LOADED)
+    is_whole = not any(warning.endswith(NOT_INDEXED) for warning in primed.warnings)
+    return None if primed.empty else context_reply(client, name, primed.text + _LOADED * is_whole)
 
 
 def recall(

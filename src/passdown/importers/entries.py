@@ -8,7 +8,7 @@ from passdown.formats import names
 from passdown.importers import receipts
 from passdown.importers.item import Item
 from passdown.importers.source import Source
-from passdown.index.indexing import normal
+from passdown.index.records import normal
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.kind import FACT
 from passdown.kinds.handoff.kind import PlanKind

@@ -10,7 +10,7 @@ from passdown.importers.entries import KINDS, Entry
 from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES
 from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
-from passdown.index.indexing import normal
+from passdown.index.records import normal
 from passdown.kinds.facts.sources import relative
 from passdown.worktree.tree import join
 

@@ -5,23 +5,26 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import Any, TypeVar
 
 from passdown.index import indexing, scan
-from passdown.index.indexing import SELECT, Sources, normal, record_from
-from passdown.index.records import Record, Scope
+from passdown.index.records import Record, Scope, normal
+from passdown.index.rows import SELECT, TABLES, hash_of, record_from
+from passdown.index.sources import Folder, Sources, count_files, survey
 from passdown.problems import NotFoundError, PassdownError, Problem
 from passdown.worktree import durable
 from passdown.worktree.tree import STATE, Tree
 
 VERSION = 1
-_HERE = os.path.dirname(__file__)
-_READERS = (_HERE, os.path.join(os.path.dirname(_HERE), "formats"))
+NOT_INDEXED = (
+    "are not indexed yet, so facts, even pinned ones, and plans may be missing here. "
+    "Run `passdown prime` to get them."
+)
 _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
 _NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
 _WAIT_SECONDS = 30
+_FEWEST_TO_SEED = 200  # files
 
 Value = TypeVar("Value")
 
@@ -29,8 +32,8 @@ Value = TypeVar("Value")
 class Index:
     """Queries over the records, as they were on disk when it was opened."""
 
-    def __init__(self, sources: Sources, renew: Callable[[], Sources]) -> None:
-        self._renew = renew  # for a rebuild, when a query finds the database damaged
+    def __init__(self, sources: Sources) -> None:
+        self._renew = sources.again  # for a rebuild, when a query finds the database damaged
         self._db: sqlite3.Connection | None = None
         self._open(sources)
 
@@ -44,16 +47,20 @@ class Index:
 
     def _open(self, sources: Sources, damaged: bool = False, trusting: bool = True) -> None:
         self._tree, self._hasty = sources.tree, sources.hasty
+        self._is_partial = False
         if sources.hasty and trusting and not damaged and self._trusts(sources):
             return
         scanned_at, entered = scan.now(), list[str]()
-        folders = indexing.survey(sources, entered)
+        folders = survey(sources, entered)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
         on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
         for afresh in (damaged, True) if on_disk else ():
             try:
-                self._connect(sources, self._file(sources.tree, afresh))
-                if indexing.refresh(self.db, sources, folders, scanned_at):
+                self._connect(sources, file := self._file(sources.tree, afresh))
+                if not damaged:  # the damage may have come from the sibling
+                    self._seed(file, sources, folders, scanned_at)
+                self._refresh(sources, folders, scanned_at)
+                if not self._is_partial:
                     self._note_folders(scan.folder_stamps(sources.tree, entered), scanned_at)
                 return
             except (OSError, NotFoundError):
@@ -65,12 +72,23 @@ class Index:
                         return  # another process is bringing it up to date
                     with contextlib.suppress(sqlite3.Error, ValueError, TypeError):
                         self._copy_to_memory()
-                        indexing.refresh(self.db, sources, folders, scanned_at)
+                        self._refresh(sources, folders, scanned_at)
                         return
                 if name.startswith(("SQLITE_BUSY", "SQLITE_FULL")):
                     break
         self._connect(sources, ":memory:")
-        indexing.refresh(self.db, sources, folders, scanned_at)
+        self._refresh(sources, folders, scanned_at)
+
+    def _seed(self, file: str, sources: Sources, folders: list[Folder], scanned_at: int) -> None:
+        if count_files(folders) >= _FEWEST_TO_SEED and not indexing.was_filled(self.db):
+            from passdown.index.seeding import seed
+
+            seed(file, sources, folders, scanned_at, _patience(sources))
+
+    def _refresh(self, sources: Sources, folders: list[Folder], scanned_at: int) -> None:
+        if left := indexing.refresh(self.db, sources, folders, scanned_at):
+            self._is_partial = True
+            sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
 
     def _is_made(self) -> bool:
         with contextlib.suppress(sqlite3.Error):
@@ -112,7 +130,8 @@ class Index:
         for stamp, known in self.query(f"{query} AND name = ? AND path = ?", [name, path]):
             if now and stamp != hash(now[1:]):
                 with contextlib.suppress(PassdownError):
-                    return (file := self._tree.read(path)) is not None and file.sha256[:24] == known
+                    file = self._tree.read(path)
+                    return file is not None and hash_of(file.data) == known
             return bool(now and stamp == hash(now[1:]))
         return False
 
@@ -131,32 +150,26 @@ class Index:
         self.close()
         self._db = db = sqlite3.connect(
             file,
-            timeout=_WAIT_SECONDS if sources.waits else 0.05,
+            timeout=_patience(sources),
             isolation_level=None,
             check_same_thread=False,
         )
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA trusted_schema = OFF")
-        identity = self._identity(sources, file)
+        identity = sources.identity(file)
         if not db.execute("PRAGMA user_version").fetchone()[0]:
+            db.execute("PRAGMA page_size = 16384")  # a large index takes fewer system calls
             with contextlib.suppress(sqlite3.OperationalError):  # another process is at it
                 db.execute("PRAGMA journal_mode = WAL")
             with db:
                 db.execute("BEGIN IMMEDIATE")
                 if not db.execute("PRAGMA user_version").fetchone()[0]:
-                    for statement in indexing.TABLES.split(";"):
+                    for statement in TABLES.split(";"):
                         db.execute(statement)
                     db.execute("INSERT INTO cache VALUES ('identity', ?, '')", [identity])
                     db.execute(f"PRAGMA user_version = {VERSION}")
         if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
             raise sqlite3.DatabaseError("the index was made for other code or settings")
-
-    def _identity(self, sources: Sources, file: str) -> str:
-        """All that records depend on. The inode keeps out an index that came with a clone."""
-        inode = os.stat(file).st_ino if os.path.isabs(file) else 0
-        places = [(source.kind, *source.place) for source in sources.places]
-        code = _code_stamp((*_READERS, *sources.code))
-        return ascii((VERSION, code, sources.tree.root, inode, places, sources.settings))
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -257,7 +270,8 @@ class Index:
         best = f"""
             SELECT number FROM words CROSS JOIN records ON number = words.rowid
             WHERE words MATCH ? AND {condition}
-            ORDER BY bm25(words, 2, 1) * weight * (1 - 0.3 * retired), date DESC LIMIT {limit:d}"""
+            ORDER BY bm25(words, 2, 1) * weight * (1 - 0.3 * retired), date DESC, id DESC, path
+            LIMIT {limit:d}"""
         return self.where(f"number IN ({best})", [match, *values])
 
     def containing(self, text: str, scope: Scope, limit: int) -> list[Record]:
@@ -325,15 +339,14 @@ class Index:
         return self.query(query, [name, stamp], lambda row: json.loads(row[0]))
 
     def keep(self, name: str, stamp: str, value: object) -> None:
+        if self._is_partial:  # the value may depend on a record that is still missing
+            return
         with contextlib.suppress(sqlite3.Error):
             self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, json.dumps(value)])
 
 
-@cache
-def _code_stamp(folders: tuple[str, ...]) -> int:
-    """A number that changes with any file in these folders. A process keeps the code it loaded."""
-    files = [each.stat() for folder in folders for each in os.scandir(folder) if each.is_file()]
-    return hash(tuple(sorted((file.st_size, file.st_mtime_ns) for file in files)))
+def _patience(sources: Sources) -> float:
+    return _WAIT_SECONDS if sources.waits else 0.05
 
 
 def _within(scope: Scope) -> tuple[str, list[str]]:

@@ -1,142 +1,52 @@
 """Bring the SQLite index in step with the disk."""
 
-import json
-import os
 import sqlite3
-import unicodedata
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
-from passdown.formats.document import Document, conflict_markers, digest
-from passdown.index import scan, words
-from passdown.index.records import Place, Record
-from passdown.problems import InvalidError, Problem, error, warning
-from passdown.worktree.git import Git
-from passdown.worktree.tree import Tree, join, read_limited
+from passdown.index import rows, scan
+from passdown.index.records import Record, normal
+from passdown.index.rows import FileRows, Job, RecordRows
+from passdown.index.sources import Folder, Sources, survey
+from passdown.worktree.tree import is_within, join
 
-TABLES = f"""
-CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
-CREATE TABLE folders (folder TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
-CREATE TABLE files (
-    folder TEXT, name TEXT, stamp INT, hash TEXT, path TEXT, PRIMARY KEY (folder, name)
-) WITHOUT ROWID;
-CREATE TABLE problems (path TEXT PRIMARY KEY, problem TEXT) WITHOUT ROWID;
-CREATE TABLE records (
-    number INTEGER PRIMARY KEY, id TEXT, kind TEXT, path TEXT, title TEXT, line INT, date TEXT,
-    status TEXT, author TEXT, retired INT, recallable INT, weight REAL
-);
-CREATE INDEX records_by_id ON records (id);
-CREATE INDEX records_by_path ON records (path);
-CREATE INDEX records_by_date ON records (kind, date, id);
-CREATE TABLE contents (number INTEGER PRIMARY KEY, extras TEXT, text TEXT);
-CREATE TABLE keys (
-    name TEXT, value TEXT, number INT, PRIMARY KEY (name, value, number)
-) WITHOUT ROWID;
-CREATE VIRTUAL TABLE words USING fts5(heading, text, content="", tokenize="{words.TOKENIZER}");
-"""
-_COLUMNS = "id kind path title line date status author retired recallable weight".split()  # noqa: SIM905
-SELECT = f"SELECT {', '.join(_COLUMNS)}, extras, text FROM records JOIN contents USING (number)"
 _MOST_IN_HASTE = 500  # files
-_UNREAD = {
-    scan.LINK: (
-        "symlink",
-        "a symlink is never read as memory",
-        "Replace the link with the real file or folder.",
-    ),
-    scan.CLOSED_FOLDER: ("unreadable", "this folder cannot be listed", "Check its permissions."),
-    scan.ODD_NAME: (
-        "file-name",
-        "a file with an invisible character in its path is not read",
-        "Rename it.",
-    ),
-}
+_MOST_NEW_UNWAITED = 2000
+_NEW_FOR_WORKERS = 2500
+_BATCH_FILES, _BATCH_BYTES = 200, 1 << 20
 
 
-def record_from(row: tuple[object, ...]) -> Record:
-    *columns, extras, text = row
-    values = dict(zip(_COLUMNS, columns, strict=True)) | json.loads(str(extras))
-    return Record(**values | {"text": text} | {k: bool(values[k]) for k in _COLUMNS[-3:-1]})
+class _Change(NamedTuple):
+    folder: str  # its key
+    stamp: scan.Stamp
+    job: Job
 
 
-def normal(name: str) -> str:
-    """One spelling for names that differ only in how their accents are stored."""
-    return name if name.isascii() else unicodedata.normalize("NFC", name)
+def most_new(sources: Sources) -> int | None:
+    """How many new files a hook reads in one call. Anything else reads them all."""
+    return _MOST_IN_HASTE if sources.hasty else None if sources.waits else _MOST_NEW_UNWAITED
 
 
-class Source(NamedTuple):
-    """One place of a kind, and how to read a file there."""
-
-    kind: str
-    place: Place
-    is_memory: bool
-    records: Callable[[Document], Iterable[Record]]
+def was_filled(db: sqlite3.Connection) -> bool:
+    """Whether the index has ever been complete, or has taken a sibling's rows."""
+    return bool(db.execute("SELECT 1 FROM cache WHERE name = 'filled'").fetchone())
 
 
-class Sources(NamedTuple):
-    """All that an index is built from."""
-
-    tree: Tree
-    git: Git
-    places: Sequence[Source]  # where two hold a file, the earlier one owns it
-    code: Sequence[str]  # the folders of the code that makes records
-    settings: str
-    may_write: bool
-    progress: Callable[[Sequence[Any], str], Iterable[Any]]
-    notices: list[str]
-    hasty: bool = False  # for a frequent hook, which may not do much
-    waits: bool = True  # for another process that is writing to the index
-
-
-class Folder(NamedTuple):
-    """The files that one place takes in one folder."""
-
-    key: str
-    path: str
-    source: Source
-    stamps: list[scan.Stamp]
-    digest: str
-
-
-def _summary(stamps: list[scan.Stamp]) -> str:
-    """A digest of the stamps. Python's hash of numbers, unlike that of text, is repeatable."""
-    names, *numbers = zip(*stamps, strict=True) if stamps else [()]
-    return f"{hash(tuple(numbers))} {zlib.crc32(os.fsencode('/'.join(names)))}"
-
-
-def survey(sources: Sources, entered: list[str] | None = None) -> list[Folder]:
-    """List every place's folders with their files' stamps, and add all of them to `entered`."""
-    found = []
-    for position, source in enumerate(sources.places):
-        listed = list(scan.folders(sources.tree, source.place, [] if entered is None else entered))
-        if not source.is_memory:
-            listed = _without_ignored(sources, listed)
-        for path, stamps in listed:
-            found.append(Folder(f"{position}:{path!a}", path, source, stamps, _summary(stamps)))
-    return found
-
-
-def _without_ignored(
-    sources: Sources, listed: list[tuple[str, list[scan.Stamp]]]
-) -> list[tuple[str, list[scan.Stamp]]]:
-    ignored = sources.git.ignored([join(path, s[0]) for path, stamps in listed for s in stamps])
-    if ignored and (refusal := sources.git.refusal()):
-        sources.notices.append(f"`search.folders` was not read, because git says: {refusal}")
-    return [
-        (path, [s for s in stamps if s[1] >= 0 and join(path, s[0]) not in ignored])
-        for path, stamps in listed
-    ]
+def note_filled(db: sqlite3.Connection) -> None:
+    db.execute("INSERT OR IGNORE INTO cache VALUES ('filled', '', '')")
 
 
 def refresh(
     db: sqlite3.Connection, sources: Sources, folders: list[Folder], scanned_at: int
-) -> bool:
-    """Index the files that changed, and say whether that was all of them.
+) -> int:
+    """Index the files that changed, in one transaction. Returns how many a hook left for later.
 
-    A folder whose stamps did not change costs one comparison. A hook does only a part of the work.
+    A folder whose stamps did not change costs one comparison.
     """
     if dict(db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
-        return True
+        return 0
     with db:
         db.execute("BEGIN IMMEDIATE")
         last = db.execute("SELECT stamp FROM cache WHERE name = 'refreshed'").fetchone()
@@ -148,115 +58,130 @@ def refresh(
                 _forget(db, key, path)
             db.execute("DELETE FROM folders WHERE folder = ?", [key])
         stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
-        work = [job for folder in stale for job in _changes(db, sources, folder)]
-        most = _MOST_IN_HASTE if sources.hasty else len(work)
-        unsettled = {folder.key for folder, _, _ in work[most:]}
-        for folder, stamp, old_hash in sources.progress(work[:most], "Indexing"):
-            if not _update(db, sources, folder, stamp, old_hash, scanned_at):
-                unsettled.add(folder.key)
-        rows = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
-        db.executemany("REPLACE INTO folders VALUES (?, ?)", rows)
+        work = [change for folder in stale for change in _changes(db, sources, folder)]
+        work, left = _share(sources, work)
+        unsettled = _apply(db, sources, work, scanned_at) | {change.folder for change in left}
+        digests = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
+        db.executemany("REPLACE INTO folders VALUES (?, ?)", digests)
         db.execute("REPLACE INTO cache VALUES ('refreshed', ?, '')", [str(scan.now())])
-    return len(work) <= most
+        if not left:
+            note_filled(db)
+    return len(left)
 
 
-def _changes(
-    db: sqlite3.Connection, sources: Sources, folder: Folder
-) -> Iterator[tuple[Folder, scan.Stamp, str]]:
-    """Drop the files that went, and give those to read with the hash that they had."""
+def _changes(db: sqlite3.Connection, sources: Sources, folder: Folder) -> Iterator[_Change]:
+    """Drop the files that went, and give those to read."""
     known = dict(db.execute("SELECT name, stamp FROM files WHERE folder = ?", [folder.key]))
     stamps = folder.stamps
     if not "".join(stamp[0] for stamp in stamps).isascii():
         # Of two names that differ only in how accents are stored, the composed one sorts last.
         stamps = list({normal(s[0]): s for s in sorted(stamps)}.values())
     # In order of name, each insert lands beside the last one, on a page that is still in memory.
-    for stamp in sorted(s for s in stamps if known.get(s[0]) != hash(s[1:])):
-        path = join(folder.path, stamp[0])
-        if stamp[0] in known:
-            query = "SELECT hash FROM files WHERE folder = ? AND name = ?"
-            yield folder, stamp, db.execute(query, [folder.key, stamp[0]]).fetchone()[0]
-        elif stamp[1] in _UNREAD or _owner(sources, path) is folder.source:
-            yield folder, stamp, ""
+    changed = sorted(s for s in stamps if known.get(s[0]) != hash(s[1:]))
+    hashes: dict[str, str] = {}
+    if any(stamp[0] in known for stamp in changed):
+        query = "SELECT name, hash FROM files WHERE folder = ? AND name BETWEEN ? AND ?"
+        hashes = dict(db.execute(query, [folder.key, changed[0][0], changed[-1][0]]))
+    place = sources.places.index(folder.source)
+    earlier = [s.place for s in sources.places[:place] if is_within(folder.path, s.place.folder)]
+    for stamp in changed:
+        path, old_hash = join(folder.path, stamp[0]), hashes.get(stamp[0], "")
+        if old_hash or stamp[1] in rows.UNREAD or not any(each.holds(path) for each in earlier):
+            yield _Change(folder.key, stamp, Job(place, path, stamp[1], old_hash))
     for name in known.keys() - {stamp[0] for stamp in stamps}:
         _forget(db, folder.key, join(folder.path, name))
 
 
-def _owner(sources: Sources, path: str) -> Source | None:
-    return next((source for source in sources.places if source.place.holds(path)), None)
+def _share(sources: Sources, work: list[_Change]) -> tuple[list[_Change], list[_Change]]:
+    """What to do now, and what a hook leaves for later.
+
+    Each place gets an equal share, from its last names, which are the newest where they are dates.
+    So the brief and the latest notes never wait behind thousands of facts.
+    """
+    most = most_new(sources)
+    if most is None or len(work) <= most:
+        return work, []
+    # Only a frequent hook checks each record against its file, so only it may keep an old one.
+    due = [change for change in work if change.job.old_hash and not sources.hasty]
+    by_place: dict[int, list[_Change]] = {}
+    for change in reversed(work):
+        if sources.hasty or not change.job.old_hash:
+            by_place.setdefault(change.job.place, []).append(change)
+    in_turn = [change for turn in zip_longest(*by_place.values()) for change in turn if change]
+    return due + sorted(in_turn[:most]), in_turn[most:]
 
 
-def _update(
-    db: sqlite3.Connection,
-    sources: Sources,
-    folder: Folder,
-    stamp: scan.Stamp,
-    old_hash: str,
-    scanned_at: int,
-) -> bool:
-    """Index one file, and say whether its stamp can be trusted from now on."""
-    path, content_hash = join(folder.path, stamp[0]), "unread"
-    records: list[Record] = []
-    problem: Problem | None = None
-    settled = scan.is_settled(stamp, scanned_at)
-    try:
-        if stamp[1] in _UNREAD:
-            problem = warning(path, 1, *_UNREAD[stamp[1]])
-        else:
-            data = read_limited(os.path.join(sources.tree.root, path), path)
-            content_hash = digest(data)[:24]
-            if content_hash != old_hash:
-                document = Document(path, data)
-                if folder.source.is_memory:
-                    problem = next(iter(conflict_markers(document)), None)
-                records = list(folder.source.records(document))
-    except InvalidError as fault:
-        problem = problem or next(iter(fault.problems), error(path, 1, "unreadable", fault.message))
-    except FileNotFoundError:
-        settled = False
-    except OSError as cause:
-        problem, settled = error(path, 1, "unreadable", cause.strerror or str(cause)), False
-    if content_hash != old_hash or content_hash == "unread":
-        if old_hash:
-            _forget(db, folder.key, path)
-        for record in records:
-            _insert(db, record)
-        if problem:
-            db.execute("REPLACE INTO problems VALUES (?, ?)", [path, json.dumps(vars(problem))])
-    row = [folder.key, stamp[0], hash(stamp[1:]) if settled else None, content_hash, path]
-    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
-    return settled
+def _apply(
+    db: sqlite3.Connection, sources: Sources, work: list[_Change], scanned_at: int
+) -> set[str]:
+    """Read and store the files. Returns the folders with a stamp that cannot be trusted yet."""
+    unsettled, batches = set(), list(_batches([change.job for change in work]))
+    with closing(_read(sources, batches)) as read:
+        shown = zip(sources.progress(work, "Indexing"), chain.from_iterable(read), strict=True)
+        for batch in batches:
+            files, problems, records = [], [], list[RecordRows]()
+            for (folder, stamp, job), found in islice(shown, len(batch)):
+                content_hash, lasting, problem, new = found
+                if new is not None and job.old_hash:
+                    _forget(db, folder, job.path)
+                records += new or ()
+                if problem:
+                    problems.append((job.path, problem))
+                if not (settled := lasting and scan.is_settled(stamp, scanned_at)):
+                    unsettled.add(folder)
+                noted = hash(stamp[1:]) if settled else None
+                files.append((folder, stamp[0], noted, content_hash, job.path))
+            db.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", files)
+            db.executemany("REPLACE INTO problems VALUES (?, ?)", problems)
+            _insert(db, records)
+        next(shown, None)  # ends the progress bar
+    return unsettled
 
 
-def _insert(db: sqlite3.Connection, record: Record) -> None:
-    record.id = normal(record.id)
-    values = [getattr(record, column) for column in _COLUMNS]
-    number = db.execute("INSERT INTO records VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)", values).lastrowid
-    extras = {"fields": record.fields, "keys": record.keys, "data": record.data}
-    contents = [number, json.dumps(extras, default=float), record.text]
-    db.execute("INSERT INTO contents VALUES (?, ?, ?)", contents)
-    db.executemany("REPLACE INTO keys VALUES (?, ?, ?)", _keys(record, number))
-    db.execute("INSERT INTO words (rowid, heading, text) VALUES (?, ?, ?)", _words(record, number))
+def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
+    start = size = 0
+    for end, job in enumerate(jobs, 1):
+        size += job.size
+        if end - start == _BATCH_FILES or size > _BATCH_BYTES or end == len(jobs):
+            yield jobs[start:end]
+            start, size = end, 0
 
 
-def _words(record: Record, number: int | None) -> tuple[int | None, str, str]:
-    return number, words.indexed(record.heading), words.indexed(record.text)
+def _read(sources: Sources, batches: list[list[Job]]) -> Generator[list[FileRows], None, None]:
+    if sum(not job.old_hash for batch in batches for job in batch) >= _NEW_FOR_WORKERS:
+        from passdown.index import workers
+
+        return workers.read(sources, batches)
+    return (rows.read(sources, batch) for batch in batches)
 
 
-def _keys(record: Record, number: int | None) -> list[tuple[str, str, int | None]]:
-    keys = record.keys | {"tag": [tag.casefold() for tag in record.keys.get("tag", ())]}
-    return [(name, normal(value), number) for name, values in keys.items() for value in values]
+def _insert(db: sqlite3.Connection, records: list[RecordRows]) -> None:
+    (last,) = db.execute("SELECT coalesce(max(number), 0) FROM records").fetchone()
+
+    def numbered(table: int) -> Iterator[tuple[Any, ...]]:
+        return ((number, *record[table]) for number, record in enumerate(records, last + 1))
+
+    db.executemany("INSERT INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", numbered(0))
+    db.executemany("INSERT INTO contents VALUES (?, ?, ?)", numbered(1))
+    keys = ((*key, number) for number, *keys in numbered(2) for key in keys)
+    db.executemany("REPLACE INTO keys VALUES (?, ?, ?)", keys)
+    db.executemany("INSERT INTO words (rowid, heading, text) VALUES (?, ?, ?)", numbered(3))
 
 
 def _forget(db: sqlite3.Connection, folder: str, path: str) -> None:
-    query = SELECT.replace("SELECT ", "SELECT number, ") + " WHERE path = ?"
+    query = rows.SELECT.replace("SELECT ", "SELECT number, ") + " WHERE path = ?"
     for number, *row in db.execute(query, [path]).fetchall():
-        record = record_from(tuple(row))
-        keys = _keys(record, number)
-        # The table keeps no text of its own, so it must be told which words to drop.
-        removal = "INSERT INTO words (words, rowid, heading, text) VALUES ('delete', ?, ?, ?)"
-        db.execute(removal, _words(record, number))
+        record = rows.record_from(tuple(row))
+        keys = [(*key, number) for key in rows.keys_of(record)]
+        drop_words(db, number, record)
         db.executemany("DELETE FROM keys WHERE name = ? AND value = ? AND number = ?", keys)
         db.execute("DELETE FROM contents WHERE number = ?", [number])
     db.execute("DELETE FROM records WHERE path = ?", [path])
     db.execute("DELETE FROM problems WHERE path = ?", [path])
     db.execute("DELETE FROM files WHERE folder = ? AND name = ?", [folder, path.rpartition("/")[2]])
+
+
+def drop_words(db: sqlite3.Connection, number: int, record: Record) -> None:
+    # The table keeps no text of its own, so it must be told which words to drop.
+    removal = "INSERT INTO words (words, rowid, heading, text) VALUES ('delete', ?, ?, ?)"
+    db.execute(removal, [number, *rows.words_of(record)])

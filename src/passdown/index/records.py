@@ -1,5 +1,6 @@
 """What the index holds and is asked for: places of files, the records in them, and scopes."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -7,6 +8,11 @@ from passdown.values import Value
 
 PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
 _DESCRIBING = ("description", "resource", "scope_ref", "closure_summary")
+
+
+def normal(name: str) -> str:
+    """One spelling for names that differ only in how their accents are stored."""
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
 
 
 class Place(NamedTuple):

@@ -9,8 +9,7 @@ from typing import Any, TypeVar
 from markupsafe import Markup
 
 from passdown.formats import secrets
-from passdown.index import indexing
-from passdown.index.records import Record
+from passdown.index.records import Record, normal
 from passdown.operations.declare import context_of
 from passdown.pages.directory import Directory
 from passdown.pages.item import LONGEST_TEXT, Item
@@ -102,7 +101,7 @@ class Snapshot:
     def find(self, name: object, beside: Item | None = None) -> Item | None:
         """The item with this id or path, in the same store as `beside`."""
         personal = beside.personal if beside else self.store.context.personal
-        return self.item(self.directory.by_name.get((personal, indexing.normal(str(name)))))
+        return self.item(self.directory.by_name.get((personal, normal(str(name)))))
 
     def at(self, path: str, id: str) -> Item | None:
         return self.item(self.directory.by_place.get((path, id)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats.document import Document, conflict_markers
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from passdown.index.index import Index
-    from passdown.index.indexing import Sources
+    from passdown.index.sources import Sources
     from passdown.store.edits import ChangeOf, WriteOptions
 
     Kind = KindOf["Store"]
@@ -97,14 +97,12 @@ class Store:
         if self._index is None:
             from passdown.index.index import Index
 
-            # The index must not hold this store: its database closes as soon as a call returns.
-            context = self.context
-            self._index = Index(self.sources(), lambda: Store(context).sources())
+            self._index = Index(self.sources())
         return self._index
 
     def sources(self) -> Sources:
         """What the index needs to read this store's files."""
-        from passdown.index.indexing import Source, Sources
+        from passdown.index.sources import Source, Sources
 
         def source(kind: Kind, place: Place) -> Source:
             return Source(kind.name, place, kind.is_memory, lambda file: kind.records(file, self))
@@ -118,6 +116,8 @@ class Store:
             self.may_write,
             self.progress,
             self.notices,
+            # Not this store: the index would hold it, and so stay open after a call returns.
+            partial(_sources_of, self.context._replace(clock=datetime.now, progress=None)),
             self.context.hasty,
             self.context.waits,
         )
@@ -301,3 +301,8 @@ class Store:
         from passdown.store.writing import changing
 
         return changing(self, summary, options)
+
+
+def _sources_of(context: Context) -> Sources:
+    """A new store's sources. It opens in haste, so as not to wait for its caller's lock."""
+    return Store(context._replace(hasty=True)).sources()._replace(hasty=context.hasty)

@@ -21,7 +21,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from passdown.index import indexing, watch
+from passdown.index import watch
+from passdown.index.sources import survey
 from passdown.memory import Memory
 from passdown.operations.declare import context_of
 from passdown.problems import (
@@ -72,7 +73,7 @@ def _survey(memory: Memory) -> tuple[str, int]:
     for store in own.with_personal:
         seen += [
             store.settings.text,
-            *(folder.digest for folder in indexing.survey(store.sources())),
+            *(folder.digest for folder in survey(store.sources())),
         ]
         query = "SELECT DISTINCT value FROM keys WHERE name = 'source' ORDER BY value"
         for (path,) in store.index.query(query):  # a fact goes stale when its source changes

@@ -40,7 +40,7 @@ def tags_of(fields: Mapping[str, Any]) -> list[str]:
 def fingerprint(text: str) -> str:
     """A hash of the text that ignores its spacing."""
     from passdown.formats.names import short_hash
-    from passdown.index.indexing import normal
+    from passdown.index.records import normal
 
     return short_hash(normal(" ".join(text.split())), 20)
 

@@ -87,7 +87,7 @@ def every(store: Store) -> list[Chain]:
 def find(store: Store, name: str | None) -> Chain | None:
     if not name or not store.tree.exists(tracks_folder(store)):
         return None
-    from passdown.index.indexing import normal
+    from passdown.index.records import normal
 
     named = "number IN (SELECT number FROM keys WHERE name = 'track' AND value = ?)"
     heads = store.index.where(f"{named} AND {_IS_HEAD}", [normal(name)], text=False)

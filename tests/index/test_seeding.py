@@ -1,6 +1,7 @@
 import contextlib
 import os
 import random
+import shutil
 import sqlite3
 
 import pytest
@@ -133,6 +134,17 @@ def test_an_unfit_sibling_is_passed_over(pair, parsed, monkeypatch, fault):
                 each.write_text(each.read_text() + "More.\n")
         found = answers(new)
     assert len(set(parsed)) == len(found[2]) and found == from_scratch(new, monkeypatch)
+
+
+def test_a_folder_that_goes_after_an_interrupted_first_read_is_dropped(pair, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    _, new = pair
+    with pytest.raises(KeyboardInterrupt):
+        new.open(progress=interrupt).search("rule")
+    shutil.rmtree(new.root / FACTS / "deep")
+    assert answers(new) == from_scratch(new, monkeypatch)
 
 
 def test_processes_that_start_together_all_see_every_file(repo, memory, tmp_path):

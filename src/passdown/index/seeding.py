@@ -78,6 +78,8 @@ def _take(
     # To drop a file's words costs nearly as much as to read one.
     if 2 * kept <= db.execute("SELECT count(*) FROM theirs.files").fetchone()[0]:
         return False
+    # The next update must look into each folder, even one that is gone by then.
+    db.execute("INSERT INTO main.folders SELECT DISTINCT folder, '' FROM main.files")
     for table, condition in _COPIED.items():
         where = f"WHERE {condition}" if condition else ""
         db.execute(f"INSERT INTO main.{table} SELECT * FROM theirs.{table} {where}")

@@ -6,6 +6,8 @@ from passdown.formats.document import Document
 from passdown.formats.text import line_at, with_newline
 from passdown.problems import invalid
 
+_MOST_BLOCKS = 16  # in one file; Passdown has fewer names than this
+
 
 def _markers(document: Document, name: str) -> tuple[str, str]:
     comment = "# {}" if document.path.endswith(".gitattributes") else "<!-- {} -->"
@@ -38,7 +40,8 @@ def block_of(document: Document, name: str) -> str:
 
 def emptied(document: Document) -> Document:
     """The file with each marked block as one blank comment. Lines keep their numbers."""
-    for name in dict.fromkeys(re.findall(r"<!-- passdown:([\w-]+):start -->", document.text)):
+    names = dict.fromkeys(re.findall(r"<!-- passdown:([\w-]+):start -->", document.text))
+    for name in list(names)[:_MOST_BLOCKS]:
         if pair := _pair(document, name):
             text, start, end = document.text, pair[0].start(), pair[1].end()
             ends = re.sub(r"[^\r\n]+", "", text[start:end])

@@ -36,6 +36,16 @@ def _comparable(text: str) -> str:
     return " ".join(re.sub(r"\]\([^()\n]*\)", "]", text).split())
 
 
+def _stand_in(lines: list[str], text: str) -> bool:
+    """Whether the text has all these lines, in this order."""
+    at = 0
+    for line in lines:
+        if (at := text.find(line, at)) < 0:
+            return False
+        at += len(line)
+    return True
+
+
 class Loaded:
     """The records that the calling agent has from its client: `record in Loaded(store)`."""
 
@@ -48,7 +58,7 @@ class Loaded:
             return False
         lines = [_comparable(line) for line in record.text.splitlines()]
         texts = (self._text(file) for file in files if self._loads(file))
-        return any(all(line in text for line in lines) for text in texts)
+        return any(_stand_in(lines, text) for text in texts)
 
     def _loads(self, file: str) -> bool:
         own = _RULE_FILES.get(self._client)

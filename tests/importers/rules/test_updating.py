@@ -70,6 +70,15 @@ def test_a_refused_wording_or_file_leaves_the_fact_alone(repo, again):
         assert (done.change, done.dropped, len(done.skipped)) == (None, [], 1)
 
 
+def test_a_wording_that_awaits_approval_is_asked_for_once(repo, again):
+    again(HOT)
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    done = again(HOTTER)
+    assert (len(done.waiting), done.replaced, done.can_cut) == (1, [], [])
+    done = again(HOTTER)
+    assert (done.change, done.dropped, done.can_cut) == (None, [], [])
+
+
 def test_new_globs_or_a_new_text_replace_a_scoped_rule(repo, memory):
     for glob, text in (("*.py", HOT), ("*.rs", HOT), ("*.rs", BOOK)):
         repo.write(".cursor/rules/kiln.mdc", f"---\nglobs: {glob}\n---\n{text}")

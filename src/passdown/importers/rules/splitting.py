@@ -10,7 +10,7 @@ from passdown.formats import markdown
 from passdown.formats.text import trim
 
 _SORTS = {
-    "gap": r"\s*\Z|\s*([-*_] *){3,}\s*\Z",
+    "gap": r"\s*+(([-*_] *+){3,}+\s*+)?\Z",
     # Comments, imports of other files and tables of contents mean nothing in another place.
     "aside": r"(?s:\s*<!--(?:(?!-->).)*+-->\s*\Z)|(\s*+@\S++)++\s*\Z"
     r"|(\s*+([-*+]|\d+\.) \[[^\]\n]*\]\(#[^)\n]*\))++\s*\Z",

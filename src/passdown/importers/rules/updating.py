@@ -54,13 +54,16 @@ class Update:
 
     def finish(self, entries: Sequence[Entry]) -> Outcome:
         gone: list[Record] = []
+        # Where a new wording awaits a person's approval, the old fact is neither gone nor changed.
+        pending = (record for record in self._live if reading.request_of(record.fields))
+        awaited = {str(id) for r in pending for id in reading.listed(r.fields, "supersedes")}
         for record in self._live:
             rule = self._rules.get(str(_origin(record)["rule"]))
             before = rule_files(record)
             unseen = [file for file in before if not self._was_looked_at(file)]
             if files := sorted({*unseen, *(rule.origin["files"] if rule else [])}):
                 self._set_files(record, files)
-            elif before:
+            elif before and record.id not in awaited:
                 gone.append(record)
         successors = _successors(gone, [entry for entry in entries if entry.new])
         outcome = Outcome([], [], list(self._can_cut(entries)))

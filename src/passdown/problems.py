@@ -1,5 +1,6 @@
 """Problems as values with a location, and the errors that carry them."""
 
+import errno
 from collections.abc import Iterable
 from typing import ClassVar, Literal
 
@@ -96,4 +97,6 @@ def storage_error(cause: OSError) -> StorageError:
     hint = "Check the free space and the permissions, then run the command again."
     if isinstance(cause, FileExistsError | NotADirectoryError):
         hint = "A file stands where a folder is needed. Move it, or name another folder."
+    elif cause.errno == errno.EBUSY:
+        hint = "Close the program that holds it, or check the permissions. Then try again."
     return StorageError(f"{cause.strerror or cause}{where}", hint)

@@ -89,10 +89,10 @@ def test_a_read_only_git_folder_stops_no_write_and_repeats_no_recovery(worktree,
     interrupt(worktree)
     remove = durable.remove  # which every write of a file begins with
 
-    def sandboxed(file):
+    def sandboxed(file, **options):
         if f"{os.sep}.git{os.sep}" in file:
             raise OSError(errno.EROFS, "Read-only file system")
-        remove(file)
+        remove(file, **options)
 
     monkeypatch.setattr(durable, "remove", sandboxed)
     worktree.memory.prime()

@@ -371,4 +371,4 @@ def _within(scope: Scope) -> tuple[str, list[str]]:
 def discard(tree: Tree, databases: Sequence[str] = ("index.db", "vectors.db")) -> None:
     for name in databases:
         for ending in ("-wal", "-shm", "-journal", ""):
-            durable.remove(tree.state_file(name + ending))
+            durable.remove(tree.state_file(name + ending), wait=0)  # a reader uses memory instead

@@ -9,7 +9,7 @@ from passdown.formats.text import one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
 from passdown.store import recording
 from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
-from passdown.worktree import lock, settings
+from passdown.worktree import lock, settings, sharing
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import Entry, Erased, Journal
 from passdown.worktree.publish import erase, publish, recover
@@ -141,7 +141,7 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
         from passdown.index.index import discard
 
         store.close_index()
-        discard(store.tree)
+        sharing.when_free(lambda: discard(store.tree))
         erase(store.tree, Erased(change.erased, change.erased_ids, paths))
     always = store.personal and not store.git.operation()
     if paths and (always or change.options.get("commit")):

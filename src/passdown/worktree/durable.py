@@ -7,6 +7,8 @@ import stat
 import sys
 import zlib
 
+from passdown.worktree.sharing import WRITE_SECONDS, when_free
+
 
 def _flush(descriptor: int) -> None:
     if sys.platform == "darwin":  # its fsync leaves the data in the drive's cache
@@ -45,9 +47,13 @@ def temporary(file: str, role: str = "tmp") -> str:
     return os.path.join(folder, f".{name}.passdown-{role}")
 
 
-def remove(file: str) -> None:
+def remove(file: str, wait: float = WRITE_SECONDS) -> None:
     with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-        os.unlink(file)
+        when_free(lambda: os.unlink(file), wait)
+
+
+def move(source: str, target: str) -> None:
+    when_free(lambda: os.replace(source, target))
 
 
 def stage(file: str, data: bytes) -> None:
@@ -69,10 +75,11 @@ def stage(file: str, data: bytes) -> None:
 
 
 def publish(file: str) -> None:
+    """Put the staged file in place, in one try."""
     os.replace(temporary(file), file)
 
 
 def write(file: str, data: bytes) -> None:
     stage(file, data)
-    publish(file)
+    when_free(lambda: publish(file))
     flush_folder(os.path.dirname(file))

@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
-from passdown.worktree import durable
+from passdown.worktree import durable, sharing
 from passdown.worktree.git import Git
 from passdown.worktree.tree import PENDING, Tree
 
@@ -94,7 +94,7 @@ class Journal:
         tracked = git.attempt("cat-file", "blob", f":{PENDING}").stdout if git.present else b""
         if not tracked:
             return False
-        with open(self.pending, "rb") as stream:
+        with sharing.open_to_read(self.pending) as stream:
             return stream.readline().strip() == tracked.partition(b"\n")[0].strip()
 
     def restore_copy(self) -> bool:
@@ -107,7 +107,7 @@ class Journal:
         if (copy := self._tree.pending_copy) is None:
             return None
         try:
-            with open(copy, "rb") as stream:
+            with sharing.open_to_read(copy) as stream:
                 data = stream.read()
             id = _parse_header(data.partition(b"\n")[0])[0].id
         except (OSError, DamagedEntryError):
@@ -150,7 +150,7 @@ class Journal:
         names = self._names()
         number = int(names[-1].partition("-")[0]) + 1 if names else 1
         size = os.path.getsize(self.pending)
-        os.replace(self.pending, self._tree.state_file("journal", f"{number:09}-{entry.id}"))
+        durable.move(self.pending, self._tree.state_file("journal", f"{number:09}-{entry.id}"))
         if number % _PRUNE_EVERY == 0 or size > MOST_BYTES // 256:
             self._prune()
 
@@ -179,7 +179,7 @@ class Journal:
         for name in reversed(self._names()):
             file = self._tree.state_file("journal", name)
             try:
-                with open(file, "rb") as stream:
+                with sharing.open_to_read(file) as stream:
                     entry = _parse_header(stream.readline())[0]
             except (OSError, DamagedEntryError):
                 continue
@@ -219,7 +219,7 @@ def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:
 
 
 def load(file: str) -> tuple[Entry, list[Edit]]:
-    with open(file, "rb") as stream:
+    with sharing.open_to_read(file) as stream:
         entry, sizes = _parse_header(stream.readline())
         try:
             versions = [None if size is None else _inflate(stream.read(size)) for size in sizes]

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from passdown.problems import StorageError
+from passdown.worktree.sharing import WRITE_SECONDS, when_free
 
 WAIT_SECONDS = 30.0
 
@@ -24,8 +25,11 @@ def _try_lock(descriptor: int) -> bool:
             import fcntl
 
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
+    except OSError as cause:
+        # Wine refuses without an error number.
+        if isinstance(cause, BlockingIOError | PermissionError) or not cause.errno:
+            return False
+        raise
     return True
 
 
@@ -34,7 +38,7 @@ def _acquire(path: str, flags: int, wait: float) -> int:
     deadline = time.monotonic() + wait
     while True:
         with ExitStack() as stack:
-            descriptor = os.open(path, flags, 0o666)
+            descriptor = when_free(lambda: os.open(path, flags, 0o666), min(wait, WRITE_SECONDS))
             stack.callback(os.close, descriptor)
             if _try_lock(descriptor):
                 stack.pop_all()
@@ -63,6 +67,7 @@ def locked_folder(folder: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
     Windows and some network file systems cannot, and there this locks nothing.
     """
     with ExitStack() as stack:
-        with suppress(OSError):
-            stack.callback(os.close, _acquire(folder, os.O_RDONLY, wait))
+        if sys.platform != "win32":
+            with suppress(OSError):
+                stack.callback(os.close, _acquire(folder, os.O_RDONLY, wait))
         yield

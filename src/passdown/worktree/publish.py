@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from passdown.problems import ConflictError, PassdownError
-from passdown.worktree import durable, editors, journal
+from passdown.worktree import durable, editors, journal, sharing
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Erased, Journal
 from passdown.worktree.tree import STATE, Tree
@@ -28,21 +28,29 @@ def _stage(tree: Tree, edits: Sequence[Edit]) -> None:
             durable.stage(tree.file(edit.path), edit.after)
 
 
-def _replace(tree: Tree, edit: Edit) -> None:
-    (durable.remove if edit.after is None else durable.publish)(tree.file(edit.path))
+def _replace(tree: Tree, edit: Edit) -> bool:
+    """Put the staged file in place, unless the old one has changed.
+
+    Each try compares again, since the program that made it wait may have been saving.
+    """
+    file = tree.file(edit.path)
+
+    def attempt() -> bool:
+        if _on_disk(tree, edit.path) != edit.before:
+            return False
+        if edit.after is None:
+            durable.remove(file, wait=0)
+        else:
+            durable.publish(file)
+        return True
+
+    return sharing.when_free(attempt)
 
 
 def _flush(tree: Tree, edits: Sequence[Edit]) -> None:
     for folder in sorted({os.path.dirname(tree.file(edit.path)) for edit in edits}):
         if os.path.isdir(folder):
             durable.flush_folder(folder)
-
-
-def _write(tree: Tree, edits: Sequence[Edit]) -> None:
-    _stage(tree, edits)
-    for edit in edits:
-        _replace(tree, edit)
-    _flush(tree, edits)
 
 
 def _unstage(tree: Tree, edits: Sequence[Edit]) -> None:
@@ -61,9 +69,8 @@ def _keep(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> str:
 
 def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
     with editors.holding(tree.file(edit.path)) as old:
-        if _on_disk(tree, edit.path) != edit.before:
+        if not _replace(tree, edit):
             return False
-        _replace(tree, edit)
         done.append(edit)
         if old:
             _flush(tree, [edit])  # which gives an open that began before the rename time to show
@@ -135,7 +142,7 @@ def erase(tree: Tree, erased: Erased) -> None:
             if path in erased.paths or name.endswith(".passdown-tmp"):
                 durable.remove(file)
                 continue
-            with open(file, "rb") as stream:
+            with sharing.open_to_read(file) as stream:
                 data = stream.read()
             if erased.is_named(path, data):  # the rest is somebody's unsaved work
                 durable.write(file, erased.masked(path, data))
@@ -162,17 +169,20 @@ def _recover_pending(tree: Tree, log: Journal) -> list[str]:
         entry, edits = journal.load(log.pending)
         found = [_on_disk(tree, edit.path) for edit in edits]
     except (DamagedEntryError, PassdownError):
-        os.replace(log.pending, tree.state_file("journal", "damaged"))
+        durable.move(log.pending, tree.state_file("journal", "damaged"))
         return ["The journal of an interrupted write was damaged. Run `passdown check`."]
     _unstage(tree, edits)
     states = list(zip(edits, found, strict=True))
     if not any(data == edit.after for edit, data in states):
         log.abandon()
         return []
-    _write(tree, [edit for edit, data in states if data == edit.before])
+    unwritten = [edit for edit, data in states if data != edit.after]
+    _stage(tree, unwritten)
+    changed = [edit for edit in unwritten if not _replace(tree, edit)]
+    _unstage(tree, changed)
     _flush(tree, edits)
     notices = [f"Finished an interrupted write: {entry.summary}"]
-    if changed := [edit for edit, data in states if data not in (edit.before, edit.after)]:
+    if changed:
         paths, folder = ", ".join(edit.path for edit in changed), _keep(tree, entry, changed)
         notices.append(f"{paths} changed since then and stays as it is; see also {folder}")
     log.finish(entry)

@@ -10,6 +10,7 @@ from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.problems import NotFoundError, storage_error
 from passdown.worktree.git import Git, is_worktree
+from passdown.worktree.sharing import READ_SECONDS, when_free
 
 STATE = ".passdown"
 PENDING = f"{STATE}/journal/pending"
@@ -42,7 +43,8 @@ def join(folder: str, name: str) -> str:
 
 def read_limited(file: str, path: str) -> bytes:
     """A file's bytes. One past its limit is refused before it is read."""
-    handle = os.open(file, os.O_RDONLY | _BINARY)  # `open` takes twice as long for a small file
+    # `open` takes twice as long for a small file.
+    handle = when_free(lambda: os.open(file, os.O_RDONLY | _BINARY), READ_SECONDS)
     try:
         limits.check_size(path, size := os.fstat(handle).st_size)
         data = os.read(handle, size + 1)
@@ -81,7 +83,7 @@ class Tree:
         if os.path.normcase(real) != os.path.normcase(path):
             hint = "Replace the link with the real file or folder."
             raise NotFoundError(f"{path} is a symlink, or is reached through one", hint)
-        return os.path.join(self.root, path)
+        return os.path.join(self.root, path.replace("/", os.sep))
 
     def follow(self, path: str) -> str:
         """The real path behind a conventional name, so that git and Passdown agree on it.

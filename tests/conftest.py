@@ -1,11 +1,14 @@
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from passdown.operations.agents import SIGNS
-from tests.support import Repo
+from passdown.worktree.git import Git
+from tests.support import Repo, need
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -32,6 +35,28 @@ def scratch_home(tmp_path_factory, monkeypatch):
     identity = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
     (home / ".gitconfig").write_text(identity)
     return home
+
+
+@pytest.fixture(scope="session")
+def has_symlinks(tmp_path_factory):
+    """Windows grants them to few users, and Wine makes none without saying so."""
+    link = tmp_path_factory.mktemp("links") / "link"
+    with suppress(OSError):
+        link.symlink_to("target")
+    return link.is_symlink()
+
+
+@pytest.fixture(autouse=True)
+def skip_for_missing_parts(has_symlinks, monkeypatch, scratch_home, tmp_path):
+    """Where there is no git or no symlink, a test skips at the step that needs one.
+
+    The two folders are made first, because pytest links to each.
+    """
+    if not has_symlinks:
+        monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("symlinks cannot be made"))
+    if not shutil.which("git"):
+        for method in ("attempt", "require"):
+            monkeypatch.setattr(Git, method, lambda *_, **__: need("git"))
 
 
 @pytest.fixture

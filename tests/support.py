@@ -61,7 +61,8 @@ class Repo:
     def create(cls, root):
         Path(root).mkdir(parents=True, exist_ok=True)
         repo = cls(root)
-        repo.git("init", "-q")
+        if shutil.which("git"):  # else a plain folder serves, until the test asks for git
+            repo.git("init", "-q")
         return repo
 
     def open(self, **options):
@@ -99,7 +100,8 @@ class Repo:
         return {path.as_posix(): (self.root / path).read_bytes() for path in kept}
 
     def git(self, *arguments, check=True):
-        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
+        command = [need("git"), *arguments]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8")
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-pytest.importorskip("onnxruntime", reason="the pinned ONNX runtime has no build for this Python")
+pytest.importorskip("onnxruntime", reason="the ONNX runtime is not installed")
 
 import numpy
 import onnx

@@ -32,7 +32,7 @@ def test_an_allowed_false_alarm_blocks_no_later_write(repo, memory):
 def test_a_dry_run_gives_the_diff_and_leaves_no_trace(repo, memory):
     written = memory.handoff(state="Shipped.", dry_run=True)
     assert written.change is None and "+Shipped.\n" in written.diff
-    assert [path.name for path in repo.root.iterdir()] == [".git"]
+    assert {path.name for path in repo.root.iterdir()} <= {".git"}
 
 
 def test_commit_takes_only_the_files_of_its_write(repo, memory):

@@ -10,7 +10,7 @@ import pytest
 from passdown import StorageError
 from passdown.store import writing
 from passdown.worktree import durable, lock
-from tests.support import BRIEF, Repo
+from tests.support import BRIEF, Repo, need
 
 # A handoff that has replaced the brief, and dies before its last file.
 DYING = """
@@ -132,6 +132,7 @@ def test_a_file_outside_a_sparse_checkout_is_not_replaced(worktree, options):
 
 @pytest.mark.parametrize("stray", ["lib/.git", "lib/.git/hooks/notes"])
 def test_a_dot_git_that_is_no_repository_starts_no_second_memory(repo, stray):
+    need("git")
     repo.write(stray, "")
     path = Repo(repo.root / "lib").memory.remember("One memory.").path
     assert list(repo.files()).count(path) == 1

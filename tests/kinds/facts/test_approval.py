@@ -1,5 +1,4 @@
 import os
-import pty
 import subprocess
 import sys
 
@@ -152,12 +151,13 @@ def test_a_purge_leaves_no_id_in_a_decision(repo, memory, old):
     assert not [path for path, data in repo.files().items() if b"private" in data]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminal")
 def test_a_person_walks_the_queue_on_a_terminal(repo, memory, old):
     ids = []
     for text in ("First.", "Second.", "Third."):
         ids.append(memory.remember(text, supersedes=[old] if not ids else []).id)
         repo.wait(minutes=1)
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     os.write(ours, b"a\nr\nToo vague.\ns\n")
     command = [sys.executable, "-m", "passdown", "approve"]
     subprocess.run(command, cwd=repo.root, stdin=theirs, stdout=theirs, check=True, timeout=60)

@@ -1,5 +1,8 @@
+import os
 import shutil
+from contextlib import ExitStack
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -97,6 +100,26 @@ def test_a_lock_that_is_never_freed_gives_an_error(tmp_path):
         lock.locked(file, 0.02),
     ):
         pass
+
+
+def test_a_lock_that_keeps_changing_hands_is_waited_for(tmp_path, monkeypatch):
+    file, turns = str(tmp_path / "lock"), []
+    with ExitStack() as holder:
+
+        def next_writer(_seconds):
+            holder.close()
+            turns.append(None)
+            if len(turns) < 9:
+                os.utime(file, (0, 0))
+                holder.enter_context(lock.locked(file))
+                assert os.stat(file).st_mtime > 0
+                os.utime(file, (0, len(turns)))  # these turns are quicker than the disk's clock
+
+        clock = SimpleNamespace(sleep=next_writer, monotonic=lambda: 20 * len(turns))
+        monkeypatch.setattr(lock, "time", clock)
+        holder.enter_context(lock.locked(file))
+        with lock.locked(file, 30):
+            assert len(turns) == 9
 
 
 def test_the_journal_is_bounded(repo, monkeypatch):

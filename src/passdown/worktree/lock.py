@@ -4,6 +4,7 @@ The `filelock` package would do this too, but importing it takes longer than a w
 """
 
 import os
+import stat
 import sys
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from passdown.problems import StorageError
 from passdown.worktree.sharing import WRITE_SECONDS, when_free
 
 WAIT_SECONDS = 30.0
+_PAUSE_SECONDS = 0.02 if sys.platform == "win32" else 0.003  # a try costs more there
 
 
 def _try_lock(descriptor: int) -> bool:
@@ -34,8 +36,11 @@ def _try_lock(descriptor: int) -> bool:
 
 
 def _acquire(path: str, flags: int, wait: float) -> int:
-    """A locked descriptor. Each try opens the path anew, since git may have replaced the file."""
-    deadline = time.monotonic() + wait
+    """A locked descriptor. Each try opens the path anew, since git may have replaced the file.
+
+    The wait starts again when a lock file changes hands, so a queue that moves refuses nobody.
+    """
+    deadline, taken_at = time.monotonic() + wait, None
     while True:
         with ExitStack() as stack:
             descriptor = when_free(lambda: os.open(path, flags, 0o666), min(wait, WRITE_SECONDS))
@@ -43,18 +48,23 @@ def _acquire(path: str, flags: int, wait: float) -> int:
             if _try_lock(descriptor):
                 stack.pop_all()
                 return descriptor
+            status = os.fstat(descriptor)
+        if wait and stat.S_ISREG(status.st_mode) and status.st_mtime_ns != taken_at:
+            deadline, taken_at = time.monotonic() + wait, status.st_mtime_ns
         if time.monotonic() > deadline:
             raise StorageError(
                 f"another writer has held {path} for more than {wait:g} s",
                 "Nothing was written. Wait for that process, then run the command again.",
             )
-        time.sleep(0.003)
+        time.sleep(_PAUSE_SECONDS)
 
 
 @contextmanager
 def locked(file: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
     descriptor = _acquire(file, os.O_RDWR | os.O_CREAT, wait)
     try:
+        with suppress(OSError):
+            os.utime(file)  # shows those who wait that it has changed hands
         yield
     finally:
         os.close(descriptor)

@@ -83,7 +83,7 @@ class Bench:
             "BASIC_MEMORY_CONFIG_DIR": str(home / "basic-memory"),
         }
 
-    def run(self, *command):
+    def run(self, *command, stdin=subprocess.DEVNULL):
         """Seconds, peak megabytes and output of a whole process."""
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
@@ -91,7 +91,7 @@ class Bench:
                 command,
                 cwd=self.folder,
                 env=self.env,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=output,
                 stderr=output,
             )
@@ -127,10 +127,22 @@ class Bench:
             yield self.figure("first index", lambda: self.run(*tool.index), once=True)
         if tool.shares_index:
             yield self.figure("first read, new worktree", lambda: self.in_worktree(tool), once=True)
+        for job, hook in tool.hooks.items():
+            yield self.figure(job, lambda hook=hook: self.hook(*hook))
         for job, command in tool.commands.items():
             yield self.figure(job, lambda command=command: self.run(*fresh(command)))
         if tool.server:
             yield from self.measure_server(tool)
+
+    def hook(self, command, event, speaks):
+        """One call in a new session, since a session is told each fact once."""
+        with tempfile.TemporaryFile("w+") as stdin:
+            json.dump(event | {"session_id": str(next(numbers)), "cwd": str(self.folder)}, stdin)
+            stdin.seek(0)
+            result = self.run(*command, stdin=stdin)
+        if bool(result[2]) != speaks:
+            raise SystemExit(f"{command} said {result[2]!r}")
+        return result
 
     def in_worktree(self, tool):
         """The first read in a new worktree, which has one note less than the indexed one."""

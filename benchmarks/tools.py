@@ -7,6 +7,7 @@ from typing import ClassVar
 from notes import RARE, SENTENCE, notes, text
 
 NOW = "2026-05-17T09:30:00Z"
+HOOK = ("passdown", "prime", "--hook", "claude", "--at")
 
 
 def write(file, content):
@@ -31,6 +32,7 @@ class Tool:
     server = None
     calls: ClassVar = {}
     index = None  # the command that first builds an index
+    hooks: ClassVar = {}  # each one's command, its event, and whether it must speak
     shares_index = False  # with a new worktree
 
     def fill(self, folder, count, run):
@@ -54,10 +56,23 @@ class Passdown(Tool):
     }
     index = ("passdown", "search", RARE)
     shares_index = True
+    hooks: ClassVar = {
+        "prompt hook, with a hit": (
+            [*HOOK, "prompt"],
+            {"prompt": "Why do sandbox cards fail?"},
+            True,
+        ),
+        "file hook, nothing to say": (
+            [*HOOK, "tool"],
+            {"tool_name": "Read", "tool_input": {"file_path": "src/cart.py"}},
+            False,
+        ),
+    }
 
     def fill(self, folder, count, run):
         state = text(random.Random(3))
         run("passdown", "handoff", "--state", state, "--next", SENTENCE, "--hazard", "Care.")
+        run("passdown", "remember", "Sandbox cards fail over 999.", "--scope", "src/pay/**")
         for number, title, body in notes(count):
             self.save(folder / "docs/operator", number, title, body)
 

@@ -7,11 +7,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from passdown.operations.replies import plain
 from passdown.problems import PassdownError
 
 # Stored text must not be able to drive the reader's terminal.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
 
 
@@ -23,12 +22,14 @@ def use_utf8() -> None:
 
 
 def write_json(value: Any) -> None:
+    from passdown.operations.replies import plain
+
     sys.stdout.write(json.dumps(value, ensure_ascii=False, default=plain) + "\n")
 
 
 def say(text: str, *, style: str = "", aside: bool = False) -> None:
     stream = sys.stderr if aside else sys.stdout
-    text = _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n").removesuffix("\n"))
+    text = re.sub(_CONTROLS, "\ufffd", text.replace("\r\n", "\n").removesuffix("\n"))
     if stream.isatty() and not os.environ.get("NO_COLOR"):
         text = re.sub(r"(?m)^#{1,3} .*", "\x1b[1m\\g<0>\x1b[22m", text)
         text = f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style else text

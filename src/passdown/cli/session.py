@@ -6,11 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from passdown.cli import output
-from passdown.operations import replies
-from passdown.operations.declare import Aside, Command
 
 if TYPE_CHECKING:
     from passdown.memory import Memory
+    from passdown.operations.declare import Command
     from passdown.store.store import Context
 
 
@@ -57,6 +56,9 @@ class Session:
     def reply(
         self, result: Any, text: str | Iterable[str], says: Any = "", offset: int = 0
     ) -> None:
+        from passdown.operations import replies
+        from passdown.operations.declare import Aside
+
         # The text is made for JSON too, since that is where a check that did not pass fails.
         for line in replies.lines(result, says, text, personal=self.personal, offset=offset):
             if line and not self.json:

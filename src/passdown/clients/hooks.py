@@ -12,7 +12,6 @@ from passdown.operations import agents
 from passdown.operations.agents import Agent
 from passdown.problems import PassdownError
 from passdown.services.activity import Run, in_use, named
-from passdown.services.api import Services
 from passdown.services.telling import Teller
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Context, Store
@@ -36,6 +35,8 @@ def start(
     track: str = "",
 ) -> Event | None:
     """The reply that loads the memory, or None for silence."""
+    from passdown.services.api import Services
+
     room = PROTOCOLS[client].cap - len(_LOADED)
     budget = min(budget or (room if full else PRIME_BUDGET), room)
     name = events.text(event, "hook_event_name")

@@ -34,11 +34,13 @@ _EVERYDAY = frozenset(
     whole wish within without won wonder word work world worry worse worth wouldn wow write wrong
     yeah year yep yes yesterday yet young yours yourself""".split()  # noqa: SIM905
 )
-_ENDINGS = ("", "s", "es", "d", "ed", "ing", "ly", "er")
+_ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er")
 
 
 def is_everyday(word: str) -> bool:
+    if word in _EVERYDAY or not word.endswith(_ENDINGS):
+        return word in _EVERYDAY
     stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
-    doubled = [stem[:-1] for stem in stems[1:] if stem[-1:] == stem[-2:-1]]
+    doubled = [stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]]
     silent_e = [word[:-3] + "e"] if word.endswith("ing") else []
     return not _EVERYDAY.isdisjoint([*stems, *doubled, *silent_e])

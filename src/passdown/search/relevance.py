@@ -76,7 +76,7 @@ class Gate:
     def judge(self, match: Match) -> Verdict:
         """The better of two verdicts: on the whole text, and on its lead alone."""
         own = set(words.split(words.indexed(match.record.text[:_MOST_CHARACTERS]).lower()))
-        own_telling = sum(not _says_little(word) for word in own)
+        own_telling = len(own - STOP_WORDS) - sum(map(is_everyday, own - STOP_WORDS))
         held = [term.word for term in match.terms if term.exact and term.holders]
         verdicts = []
         for worths, total, chance in self._parts:

@@ -5,11 +5,14 @@ folder has one for each fact, as long as the bytes that it took. In `counts/`, e
 grows by a byte whenever it is told. Names are hashes, so no prompt, text or id is stored.
 """
 
+from __future__ import annotations
+
 import os
 import time
 import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from passdown.formats.text import count, one_line, trim
 from passdown.formats.times import parse_instant
@@ -17,11 +20,12 @@ from passdown.index.records import Record
 from passdown.problems import PassdownError
 from passdown.search import scopes
 from passdown.services import activity
-from passdown.services.loaded import Loaded
-from passdown.services.prime import Primed, prime
-from passdown.services.recall import Choice, choose
 from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
+
+if TYPE_CHECKING:
+    from passdown.services.prime import Primed
+    from passdown.services.recall import Choice
 
 BUDGET = 24_000  # bytes, unless `recall.budget` says otherwise
 _PROMPT, _FILE, _ERROR, _SUBAGENT = 2_000, 1_000, 1_000, 2_000
@@ -60,16 +64,20 @@ class Teller:
         self._folder = store.tree.state_file("told", _name(f"{run}\n{subagent}"))
 
     def for_prompt(self, text: str) -> str:
-        return self._tell(choose(self._store, text, (), 5, Loaded(self._store))[:5], _PROMPT)
+        return self._tell(self._chosen(text, (), 5)[:5], _PROMPT)
 
     def for_error(self, text: str) -> str:
-        return self._tell(choose(self._store, text, (), 3, Loaded(self._store))[:3], _ERROR)
+        return self._tell(self._chosen(text, (), 3)[:3], _ERROR)
 
     def for_files(self, paths: Sequence[str]) -> str:
         typed = scopes.typed(self._store, paths)
-        return self._tell(choose(self._store, "", typed, 10, Loaded(self._store)), _FILE)
+        if not scopes.placed(self._store, typed, 1):
+            return ""  # as for most files, and without loading the ranking
+        return self._tell(self._chosen("", typed, 10), _FILE)
 
     def for_subagent(self) -> str:
+        from passdown.services.prime import prime
+
         primed = prime(self._store, PrimeRequest(essentials=True), _SUBAGENT, False)
         self.primed(primed)
         return "" if primed.empty else primed.text
@@ -89,6 +97,12 @@ class Teller:
                     for told in _entries(run.path):
                         os.unlink(told.path)
                     os.rmdir(run.path)
+
+    def _chosen(self, text: str, paths: Sequence[str], limit: int) -> list[Choice]:
+        from passdown.services.loaded import Loaded
+        from passdown.services.recall import choose
+
+        return choose(self._store, text, paths, limit, Loaded(self._store))
 
     def _tell(self, chosen: Iterable[Choice], most: int) -> str:
         told = {entry.name: entry for entry in _entries(self._folder)}

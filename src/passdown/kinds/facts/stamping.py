@@ -1,4 +1,7 @@
-"""Write a fact's sources: decide what each one watches, and stamp it with hashes."""
+"""Write a fact's sources: decide what each one watches, and stamp it with hashes.
+
+Many facts cite no file, so the parsers load only where they are used.
+"""
 
 import os
 import re
@@ -6,9 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
-from passdown.kinds.facts import drift, sources
-from passdown.kinds.facts.anchors import choosing
-from passdown.kinds.facts.anchors.parsing import whole_hash
+from passdown.kinds.facts import sources
 from passdown.kinds.facts.anchors.watches import LINES, MENTIONS, PART, WORD, Watch
 from passdown.kinds.facts.sources import Source
 from passdown.problems import NotFoundError, UsageError
@@ -75,6 +76,8 @@ class Stamper:
     def _stamp(
         self, old: Source, path: str, anchor: str, also: Sequence[Watch] = ()
     ) -> dict[str, Any]:
+        from passdown.kinds.facts.anchors.parsing import whole_hash
+
         # The format reads `resource` from the fact's own folder; `path` is from the root.
         stamped = {key: value for key, value in old.items() if key not in _STAMPS}
         if old.get("path") != path:
@@ -89,6 +92,8 @@ class Stamper:
         return stamped | ({"words_sha256": words} if words else {})
 
     def _choose(self, path: str, anchor: str) -> list[Watch]:
+        from passdown.kinds.facts.anchors import choosing
+
         outline = sources.outline(self.store, path)
         try:
             if anchor:
@@ -150,6 +155,8 @@ class Stamper:
 
     def _followed(self, source: Source, found: sources.Finding) -> Iterator[dict[str, Any]]:
         """A source stamped again, as one entry for each file that holds a piece of it now."""
+        from passdown.kinds.facts import drift
+
         pieces, anchor = sources.watches(source), _anchor(source)
         outline = sources.outline(self.store, found.path)
         if lost := [p for p in found.differing if not p.hash_in(outline)]:

@@ -2,6 +2,7 @@
 
     python benchmarks/view.py [--facts 10000]
 
+It needs Linux.
 One fact in ten cites one of 200 files, of which five have changed. Twenty facts wait for approval.
 """
 
@@ -10,6 +11,7 @@ import hashlib
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -67,33 +69,36 @@ def fill(root, count):
 
 
 def get(url):
-    start = time.perf_counter()
     with opener.open(url) as reply:
-        return reply.read().decode(), 1000 * (time.perf_counter() - start)
+        return reply.read().decode()
 
 
-def settle(url):
-    """Wait until the whole memory's counts are up to date. Gives the seconds that it took."""
-    start = time.perf_counter()
-    while get(url + "version")[0].endswith("behind"):
-        time.sleep(0.3)
-    return time.perf_counter() - start
+def timed(url, server):
+    """The milliseconds that one page takes: by the clock, and of the server's processor time."""
+
+    def now():
+        ticks = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return time.perf_counter(), sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+    start, _, end = now(), get(url), now()
+    return [1000 * (after - before) for before, after in zip(start, end, strict=True)]
 
 
-def measure(url, memory):
-    settled = {name: [get(url + at)[1] for _ in range(ROUNDS)] for name, at in PAGES.items()}
-    after = {name: [] for name in PAGES}
-    for number in range(ROUNDS):
-        for name, path in PAGES.items():
-            memory.remember(f"{name} {number}: {text(random.Random(f'{name}{number}'), 2)}")
-            after[name].append(get(url + path)[1])
+def measure(url, server, memory):
     print("| Page | Unchanged | First after a write | Slowest |\n|---|---:|---:|---:|")
-    for name in PAGES:
-        figures = median(settled[name]), median(after[name]), max(settled[name] + after[name])
-        print(f"| {name} | " + " | ".join(f"{figure:.0f}" for figure in figures) + " |")
-    settle(url)
-    memory.remember("One more.")
-    print(f"The counts follow a write after {settle(url):.1f} s.")
+    for name, path in PAGES.items():
+        same, after = [timed(url + path, server) for _ in range(ROUNDS)], []
+        for number in range(ROUNDS):
+            memory.remember(f"{name} {number}: {text(random.Random(f'{name}{number}'), 2)}")
+            after.append(timed(url + path, server))
+        columns = (median, same), (median, after), (max, same + after)
+        cells = ["{:.0f} ({:.0f})".format(*map(f, zip(*of, strict=True))) for f, of in columns]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    start = time.perf_counter()
+    while get(url + "version").endswith("behind"):
+        time.sleep(0.5)
+    print(f"The counts follow the last write after {time.perf_counter() - start:.0f} s.")
+    print(f"The load average is {os.getloadavg()[0]:.1f}.")
 
 
 def main():
@@ -106,13 +111,13 @@ def main():
         fill(root := Path(scratch, "repo"), count)
         command = [sys.executable, "-m", "passdown", "view", "--edit", "--json", "--port", "0"]
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as server:
+        with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, process_group=0) as server:
             try:
                 url = json.loads(server.stdout.readline())["data"]["url"]
-                print(f"Ready after {time.perf_counter() - start:.1f} s.")
-                measure(url, Memory.open(root))
+                print(f"Ready after {time.perf_counter() - start:.0f} s.", flush=True)
+                measure(url, server, Memory.open(root))
             finally:
-                server.terminate()
+                os.killpg(server.pid, signal.SIGTERM)  # with its workers
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def test_the_counts_of_a_large_memory_catch_up(repo, serve):
     text = Page(ask(url, "/").text).text
     assert "0 stale facts" in text and "counts are being brought up to date" in text
     for _ in range(300):
-        if not ask(url, "/version").text.endswith("behind"):
+        if "-" not in ask(url, "/version").text:
             break
         time.sleep(0.2)
     text = Page(ask(url, "/").text).text

@@ -222,3 +222,23 @@ def test_the_box_says_what_an_agent_would_be_told_and_tells_none(repo, page, ser
             page.keyboard.press("Enter")
         expect(page.locator("#told .row")).to_have_count(told)
     assert repo.memory.explain_recall(id=fact.id)[0].told == 0
+
+
+def test_charts_keep_a_goal_and_a_shipment_and_runs_say_what_became_of_them(shop, page, address):
+    memory = shop.open(author="reviewer")
+    memory.measure.goal("p95_ms", subject="search", max=200)
+    for _ in range(21):
+        shop.wait(minutes=1)
+        memory.measure.action(mode="automatic", outcome="measured", summary="Looked.")
+    queued, last = memory.list(kind="learning_run").records[:2]
+    memory.learn.rollback(last.id, reason="Wrong invoices.")
+    shop.write(queued.path, "{")
+    root = address("file")
+    page.goto(root + "measurements.html")
+    chart = page.locator(".metric", has_text="p95_ms")
+    expect(chart).to_contain_text("Goal: at most 200")
+    expect(chart.locator(".action.own path")).to_be_visible()
+    page.goto(f"{root}records/{last.id}.html")
+    expect(page.locator("main")).to_contain_text(re.compile("by reviewer.*Wrong invoices."))
+    page.goto(root + "runs.html")
+    expect(page.locator(".banner")).to_contain_text(queued.path)

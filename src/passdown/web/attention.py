@@ -13,12 +13,19 @@ from passdown.pages.item import Item, url_of
 from passdown.pages.snapshot import Snapshot
 from passdown.problems import PassdownError, Problem, errors_in
 from passdown.services import dismissals
+from passdown.services.api import Services
+from passdown.services.tidy import Tidied
 from passdown.store.findings import Finding
 from passdown.store.kind import Topic
 
+FINDINGS = "findings"
 _AMONG_PROBLEMS = ("conflicts", "unreadable")
 _LINES_AROUND = 6
 _MOST_FINDINGS, _SHOWN_FINDINGS = 100, 15
+
+
+def first_findings(memory: Services) -> Tidied:
+    return memory.tidy(limit=_MOST_FINDINGS)
 
 
 class Waiting(NamedTuple):
@@ -44,11 +51,17 @@ class Attention:
             found += [Waiting(topic, lines)] if lines and topic.name not in self._drawn else []
         return found
 
+    @property
+    def lacks_findings(self) -> bool:
+        return self._snapshot.known.get(FINDINGS, ()) is None
+
     @cached_property
     def findings(self) -> tuple[list[tuple[Finding, list[Item]]], int]:
         """The first findings of `tidy`, each with its items, and how many there are in all."""
         snapshot = self._snapshot
-        tidied = snapshot.whole("tidy", lambda: snapshot.memory.tidy(limit=_MOST_FINDINGS))
+        tidied: Tidied | None = snapshot.whole(FINDINGS, lambda: first_findings(snapshot.memory))
+        if tidied is None:  # they are still being looked for
+            return [], 0
         dismissed, total = dismissals.keys(snapshot.store), tidied.total
         found: list[tuple[Finding, list[Item]]] = []
         for finding in tidied.findings:

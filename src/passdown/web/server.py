@@ -9,9 +9,8 @@ import re
 import socket
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import jinja2
 import uvicorn
@@ -36,7 +35,7 @@ from passdown.problems import (
 from passdown.store.store import Store
 from passdown.web.drawing import ASSETS, EDIT_SCRIPT, asset, environment, policy
 from passdown.web.editing import Editor, Outcome
-from passdown.web.overview import Overviews
+from passdown.web.overview import Overview, Overviews
 from passdown.web.site import Site
 
 HOST = "127.0.0.1"
@@ -97,7 +96,8 @@ class _Viewer:
     def prepare(self) -> None:
         """Do before the first page all that is slow once. Bad settings fail here."""
         version, records = _survey(self._memory)
-        self._site(version, self._overviews.latest(version, records).known, False).snapshot.close()
+        overview = self._overviews.latest(version, records)
+        self._site(version + overview.mark, overview).snapshot.close()
         pages = environment(False, bool(self._editor))
         for name in pages.list_templates():
             with suppress(jinja2.TemplateError):  # another package's, which its page will report
@@ -117,11 +117,10 @@ class _Viewer:
             try:
                 version, records = _survey(self._memory)
                 overview = self._overviews.latest(version, records)
-                behind = overview.version != version
-                version += "-behind" * behind  # so that the page comes again with whole figures
+                version += overview.mark  # so that the page comes again with whole figures
                 if path == "version":
                     return _reply(version, type="text/plain")
-                return self._page(self._site(version, overview.known, behind), path, request)
+                return self._page(self._site(version, overview), path, request)
             except OSError as cause:
                 return self._failure(storage_error(cause), path, version)
             except PassdownError as fault:
@@ -130,10 +129,12 @@ class _Viewer:
                 if self._kept:
                     self._kept.snapshot.close()
 
-    def _site(self, version: str, known: Mapping[str, Any], behind: bool) -> Site:
+    def _site(self, version: str, overview: Overview) -> Site:
         if not self._kept or self._kept.version != version or time.monotonic() > self._expires:
             person = self._editor.person if self._editor else ""
-            self._kept = Site(self._memory, False, version, person, known, behind)
+            self._kept = Site(
+                self._memory, False, version, person, overview.known, bool(overview.mark)
+            )
             self._expires = time.monotonic() + _KEPT_SECONDS
         return self._kept
 

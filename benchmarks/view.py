@@ -26,7 +26,7 @@ from tools import NOW, with_header, write
 
 from passdown import Memory
 
-ROUNDS, FILES = 5, 200
+ROUNDS, FILES = 3, 200
 PAGES = {
     "Now": "index.html",
     "Review": "review.html",

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from passdown.index import indexing, scan
+from passdown.index import scan
 from passdown.index.records import Record, Scope, normal
 from passdown.index.rows import SELECT, TABLES, hash_of, record_from
 from passdown.index.sources import Folder, Sources, count_files, survey
@@ -57,9 +57,8 @@ class Index:
         for afresh in (damaged, True) if on_disk else ():
             try:
                 self._connect(sources, file := self._file(sources.tree, afresh))
-                if not damaged:  # the damage may have come from the sibling
-                    self._seed(file, sources, folders, scanned_at)
-                self._refresh(sources, folders, scanned_at)
+                # Damage may have come from the sibling that seeded the index.
+                self._refresh(sources, folders, scanned_at, to_seed="" if damaged else file)
                 if not self._is_partial:
                     self._note_folders(scan.folder_stamps(sources.tree, entered), scanned_at)
                 return
@@ -79,13 +78,18 @@ class Index:
         self._connect(sources, ":memory:")
         self._refresh(sources, folders, scanned_at)
 
-    def _seed(self, file: str, sources: Sources, folders: list[Folder], scanned_at: int) -> None:
-        if count_files(folders) >= _FEWEST_TO_SEED and not indexing.was_filled(self.db):
+    def _refresh(
+        self, sources: Sources, folders: list[Folder], scanned_at: int, to_seed: str = ""
+    ) -> None:
+        """Index what changed. A folder whose stamps did not change costs one comparison."""
+        if dict(self.db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
+            return
+        from passdown.index import indexing
+
+        if to_seed and count_files(folders) >= _FEWEST_TO_SEED and not indexing.was_filled(self.db):
             from passdown.index.seeding import seed
 
-            seed(file, sources, folders, scanned_at, _patience(sources))
-
-    def _refresh(self, sources: Sources, folders: list[Folder], scanned_at: int) -> None:
+            seed(to_seed, sources, folders, scanned_at, _patience(sources))
         if left := indexing.refresh(self.db, sources, folders, scanned_at):
             self._is_partial = True
             sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")

@@ -41,12 +41,7 @@ def note_filled(db: sqlite3.Connection) -> None:
 def refresh(
     db: sqlite3.Connection, sources: Sources, folders: list[Folder], scanned_at: int
 ) -> int:
-    """Index the files that changed, in one transaction. Returns how many a hook left for later.
-
-    A folder whose stamps did not change costs one comparison.
-    """
-    if dict(db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
-        return 0
+    """Index the files that changed, in one transaction. Returns how many a hook left for later."""
     with db:
         db.execute("BEGIN IMMEDIATE")
         last = db.execute("SELECT stamp FROM cache WHERE name = 'refreshed'").fetchone()
@@ -60,6 +55,8 @@ def refresh(
         stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
         work = [change for folder in stale for change in _changes(db, sources, folder)]
         work, left = _share(sources, work)
+        # Keys arrive in no order, so their pages must stay in memory: about 0.2 KiB a file.
+        db.execute(f"PRAGMA cache_size = {-2000 - len(work) // 4:d}")
         unsettled = _apply(db, sources, work, scanned_at) | {change.folder for change in left}
         digests = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", digests)

@@ -36,7 +36,7 @@ class Sources(NamedTuple):
     may_write: bool
     progress: Callable[[Sequence[Any], str], Iterable[Any]]
     notices: list[str]
-    again: "Callable[[], Sources]"  # makes them anew, and can be pickled for another process
+    again: Callable[[], Any]  # makes these sources anew, and can be pickled for another process
     hasty: bool = False  # for a frequent hook, which may not do much
     waits: bool = True  # for a long first index, or another process that is writing to it
 

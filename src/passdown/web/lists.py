@@ -14,7 +14,7 @@ from passdown.search.hits import Hit
 
 PAGE_SIZE = 50
 MOST_SHOWN = 1000
-_MOST_FILTERED_HITS = 200
+_MOST_FILTERED_HITS, _SPARE_HITS = 200, 10
 _MOST_CHOICES = 100  # every page of a list repeats them
 _MOST_NEW = 200
 _SEARCHED_TEXT = 20_000
@@ -120,9 +120,11 @@ def find(each: List, asked: Asked, snapshot: Snapshot) -> Found:
         shown = [item for item in items if asked.takes(each.values(item))]
         return Found([(item, None) for item in shown], len(kept) - len(items) + len(shown))
     left = {row.kind for row in kept}
-    narrowed = any(name not in ("kind", "tag") for name in chosen)
-    limit = max(asked.shown, _MOST_FILTERED_HITS if narrowed else 0)
     retired = asked.retired or ("state" in chosen and any(row.retired for row in kept))
+    # A filter that few rows pass needs more hits to fill the page, and each hit takes time.
+    narrowed = any(name not in ("kind", "tag") for name in chosen)
+    enough = asked.shown * len(rows) // max(len(kept), 1) + _SPARE_HITS
+    limit = max(asked.shown, min(enough, _MOST_FILTERED_HITS) if narrowed else 0)
     replies = [
         snapshot.memory.search(
             asked.query, limit, kind=kind, tag=chosen.get("tag"), all=retired, semantic=False

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from passdown import UsageError
 from passdown.cli import app, hooks, quick, running
 from passdown.cli.session import Session
 from passdown.services.api import Services
@@ -15,6 +16,9 @@ WORDS += [option for options in quick.OPTIONS.values() for option in options]
 
 class CalledError(Exception):
     pass
+
+
+ENDINGS = CalledError, UsageError
 
 
 def call_made(dispatch, line):
@@ -30,12 +34,14 @@ def call_made(dispatch, line):
 
         return record
 
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(CalledError) as called:
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(ENDINGS) as called:
         patch.setattr(Session, "context", lambda _: None)
         patch.setattr(hooks, "_answer_hook", recording(hooks._answer_hook))
         for name in quick.OPTIONS:
             patch.setattr(Services, name, recording(getattr(Services, name)))
         dispatch(line, session)
+    if called.type is UsageError:  # such as for `--stop` without `--hook`
+        return called.value.message
     name, given = called.value.args
     given |= given.pop("request", {})
     return name, {key: value for key, value in given.items() if value}, vars(session)
@@ -53,6 +59,7 @@ def assert_same(line):
         "--json -C src prime --budget 300 --for --json --hook claude",
         "prime --hook codex --at tool",
         "prime --hook codex --stop",
+        "check --since HEAD --strict",
         "search two --all words --limit 3 --kind fact --json",
     ],
 )
@@ -60,7 +67,7 @@ def test_the_usual_lines_are_read_as_click_reads_them(line):
     assert_same(line.split())
 
 
-@given(st.sampled_from(["prime", "search"]), st.lists(st.sampled_from(WORDS), max_size=4))
+@given(st.sampled_from(list(quick.OPTIONS)), st.lists(st.sampled_from(WORDS), max_size=4))
 def test_any_other_line_is_read_the_same_or_left_to_click(name, words):
     if quick.parse([name, *words]):
         assert_same([name, *words])

@@ -1,4 +1,4 @@
-"""The usual ways to call `prime` and `search`, read without click.
+"""The usual ways to call `prime`, `search` and `check`, read without click.
 
 Importing click takes about as long as all the rest of such a call. Any line that is not plainly
 one of these goes to click, which alone gives help and errors. A test holds the two in step.
@@ -20,6 +20,7 @@ OPTIONS: dict[str, dict[str, tuple[str, type]]] = {
         "--plugin": ("plugin", bool),
     },
     "search": {"--limit": ("limit", int), "--kind": ("kind", str), "--all": ("all", bool)},
+    "check": {"--since": ("since", str), "--strict": ("strict", bool)},
 }
 
 
@@ -41,8 +42,8 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any], dict[str, Any]
             (shared if word in GLOBAL else own)[name] = kind is bool or kind(next(words))
         except (StopIteration, ValueError):
             return None
-    if plain == ["prime"]:
-        return "prime", own, shared
+    if plain in (["prime"], ["check"]):
+        return plain[0], own, shared
     if plain[:1] == ["search"] and plain[1:]:
         return "search", own | {"query": " ".join(plain[1:])}, shared
     return None

@@ -167,3 +167,22 @@ def test_a_person_walks_the_queue_on_a_terminal(repo, memory, old):
         "human:Test",
         "Too vague.",
     }
+
+
+def files_with(repo, word):
+    files = (file for file in repo.root.rglob("*") if file.is_file() and ".git" not in file.parts)
+    return [file for file in files if word.encode() in file.read_bytes() or word in file.name]
+
+
+def test_a_purge_takes_the_requests_to_change_the_fact_with_it(repo):
+    id = repo.memory.remember("The okapi key is under the mat.").id
+    ask_for(repo, "true")
+    agent = repo.open(run="night")
+    asked = [agent.edit(id, set={"tags": [tag]}).waiting[0] for tag in "abc"]
+    repo.commit()
+    repo.memory.approve(asked[0], by=ANA)
+    repo.memory.reject(asked[1], reason="No.", by=ANA)
+    done = repo.open(author=ANA).forget(id, purge=True)
+    assert files_with(repo, "okapi") == []
+    assert all(f"{each}.md" in done.notices[0] for each in (id, *asked))
+    assert repo.memory.list(pending=True).records == [] and repo.problems() == []

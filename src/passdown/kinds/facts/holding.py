@@ -3,6 +3,7 @@
 Every write passes here, so a new way to change a fact cannot go round the rule.
 """
 
+import re
 from typing import Any
 
 from passdown.formats.document import Document
@@ -98,3 +99,9 @@ def _request(change: Change, before: Document, after: Document) -> Document:
     # Beside the fact, so that its links lead to the same files.
     path = f"{before.path.removesuffix('.md')}-{action}-{random_suffix()}.md"
     return _pending(after.at(path), request).with_fields({"generated": signature(store)})
+
+
+def is_request_path(path: str, fact_path: str) -> bool:
+    """Whether the path is one that a request to change this fact is given."""
+    stem = re.escape(fact_path.removesuffix(".md"))
+    return bool(re.fullmatch(stem + r"-(edit|retire|restore)-[0-9a-f]{6}\.md", path))

@@ -12,6 +12,7 @@ from passdown.index.records import Place, Record
 from passdown.problems import InvalidError, PassdownError, Problem
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
+from passdown.worktree.journal import Erased
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
@@ -94,6 +95,29 @@ class RetractionKind(Kind):
         found.date, found.author = (str(fields.get(key, "")) for key in ("retracted_at", "author"))
         found.fields, found.retired = fields, True
         return [found]
+
+    def purge(self, change: Change, id: str, text: str) -> None:
+        """Take the erased paths out, since a file's name may hold words of its text."""
+        erased = Erased(change.erased[:], [id])
+        for stored in _each(change.store):
+            document = change.read(stored.path) or stored
+            lines = (
+                line for line in document.body_lines if line.strip("-*` \r\n") not in erased.paths
+            )
+            scrubbed = document.with_body("".join(lines))
+            for key, entries in document.fields.items():
+                if key in ("deleted", "excuses") and isinstance(entries, list):
+                    kept = [entry for entry in entries if not _is_erased(entry, erased)]
+                    scrubbed = scrubbed.with_fields({key: kept}) if kept != entries else scrubbed
+            if scrubbed.fields != document.fields or scrubbed.body.split() != document.body.split():
+                change.put(scrubbed)
+                change.erased.append(document.path)
+
+
+def _is_erased(entry: object, erased: Erased) -> bool:
+    """Whether a deleted path, or an excuse, names what is erased."""
+    texts = map(str, entry.values() if isinstance(entry, dict) else [entry])
+    return any(t in erased.paths or erased.is_named("", t.encode(errors="replace")) for t in texts)
 
 
 RETRACTION = RetractionKind()

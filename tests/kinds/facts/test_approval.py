@@ -186,3 +186,21 @@ def test_a_purge_takes_the_requests_to_change_the_fact_with_it(repo):
     assert files_with(repo, "okapi") == []
     assert all(f"{each}.md" in done.notices[0] for each in (id, *asked))
     assert repo.memory.list(pending=True).records == [] and repo.problems() == []
+
+
+@pytest.mark.parametrize("last", [0, 1], ids=["an edit undone", "the fact undone"])
+def test_a_purge_takes_the_fact_out_of_retractions(repo, last):
+    run = repo.open(run="night", author=ANA)
+    id = run.remember("The okapi key is under the mat.").id
+    kept = run.note("A tapir came by.")
+    base = repo.commit()
+    ask_for(repo, "true")
+    repo.open(run="day", author=ANA).edit(id, set={"pinned": True})
+    repo.commit()
+    for name in ("day", "night")[: last + 1]:
+        repo.open(run="later", author=ANA).undo(run=name)
+        repo.commit()
+    done = run.forget(id, purge=True)
+    assert files_with(repo, "okapi") == [] and len(done.notices) == 1
+    assert repo.memory.check(since=base).passed
+    assert repo.memory.log(kept.change).changes[0].undone == bool(last)

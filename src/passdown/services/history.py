@@ -96,6 +96,7 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
             f"Undo the run {run}" if run else f"Undo {undone[0].id}: {undone[0].summary}"
         )
         for kind in store.kinds if undone else ():
+            kind.screen_undo(change)
             kind.settle(change)
         change.recorded = _retract_if_committed(change, edits, _drop_records(change, timeline))
     with suppress(OSError):

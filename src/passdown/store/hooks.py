@@ -147,6 +147,9 @@ class KindOf(Generic[Store]):
     def screen(self, change: ChangeOf[Store], paths: list[str]) -> None:
         """Alter or annotate any write to these files of its own, before the write is judged."""
 
+    def screen_undo(self, change: ChangeOf[Store]) -> None:
+        """Raise if the author may not make this undo, which is neither screened nor judged."""
+
     def edited(self, document: Document, change: ChangeOf[Store]) -> Document:
         """Adjust a document that `edit` is about to write."""
         return document

@@ -204,3 +204,19 @@ def test_a_purge_takes_the_fact_out_of_retractions(repo, last):
     assert files_with(repo, "okapi") == [] and len(done.notices) == 1
     assert repo.memory.check(since=base).passed
     assert repo.memory.log(kept.change).changes[0].undone == bool(last)
+
+
+@pytest.mark.parametrize("mode", ["true", '"protected"'])
+def test_an_agent_may_undo_its_request_but_not_a_persons_decision(repo, memory, mode):
+    ask_for(repo, mode)
+    memory.undo(memory.remember("Deploy on Fridays.", pin=True).change)
+    person = repo.open(author=ANA)
+    added = person.remember("Never deploy on Fridays.", pin=True)
+    approved = memory.approve(memory.remember("Use the relay.", pin=True).id, by=ANA)
+    before = repo.files()
+    for write in (added, approved):
+        with pytest.raises(InvalidError, match=f"{write.id} needs a person"):
+            memory.undo(write.change)
+    assert repo.files() == before
+    person.undo(approved.change)
+    assert labels(memory, approved.id) == ["pending"]

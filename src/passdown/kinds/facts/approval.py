@@ -141,5 +141,5 @@ def _texts(fields: Mapping[str, Any], key: str) -> list[str]:
 
 
 def refuse(what: str, ids: Sequence[str]) -> InvalidError:
-    hint = "A person does that: `passdown status` lists what waits for one."
+    hint = "Ask a person. If you are one, run it again with PASSDOWN_AUTHOR=human:NAME."
     return InvalidError(f"{what} {', '.join(ids)} needs a person; nothing was written", hint)

@@ -12,13 +12,14 @@ from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import KIND, fingerprint, id_of, setting, signature
 from passdown.problems import InvalidError
 from passdown.store.change import Change
+from passdown.store.store import Store
 
 
 def screen(change: Change, paths: list[str]) -> None:
     """Let a person's changes to these facts stand, and turn an agent's into requests."""
     store = change.store
     readable = [path for path in paths if _is_readable(change, path)]
-    by_person = store.author.startswith("human:") and not store.context.agent
+    by_person = _is_person(store)
     if not setting(store):
         change.notices += [] if by_person else _warnings(change, readable)
         return
@@ -30,6 +31,20 @@ def screen(change: Change, paths: list[str]) -> None:
         change.put(approval.decision(store, "approved", facts, signature(store)))
     elif needed:
         _hold(change, needed)
+
+
+def screen_undo(change: Change) -> None:
+    """Refuse an agent's undo of what a person decided. An undo cannot wait as a request."""
+    store = change.store
+    if setting(store) and not _is_person(store):
+        own = (p for p in change.paths if (kind := store.owner_of(p)) and kind.name == KIND)
+        paths = (path for path in own if _is_readable(change, path))
+        if needed := [id_of(p, store) for p in paths if approval.needs_person(p, change, store)]:
+            raise approval.refuse("undoing a write to", needed[:5])
+
+
+def _is_person(store: Store) -> bool:
+    return store.author.startswith("human:") and not store.context.agent
 
 
 def _is_readable(change: Change, path: str) -> bool:

@@ -130,6 +130,11 @@ class FactKind(Kind):
 
             screen(change, paths)
 
+    def screen_undo(self, change: Change) -> None:
+        from passdown.kinds.facts.holding import screen_undo
+
+        screen_undo(change)
+
     def edited(self, document: Document, change: Change) -> Document:
         from passdown.kinds.facts.writing import edited
 

@@ -220,3 +220,12 @@ def test_an_agent_may_undo_its_request_but_not_a_persons_decision(repo, memory, 
     assert repo.files() == before
     person.undo(approved.change)
     assert labels(memory, approved.id) == ["pending"]
+
+
+def test_review_shows_the_fact_that_a_pending_edit_would_retire(repo, memory, old):
+    pinned = repo.open(author=ANA).remember("The queue keeps every job.", pin=True).id
+    repo.commit()
+    memory.edit(old, set={"supersedes": pinned})
+    (request,) = memory.review("HEAD").added
+    quote = {"label": f"replaces {pinned} (pinned)", "text": "The queue keeps every job."}
+    assert quote in request.quotes

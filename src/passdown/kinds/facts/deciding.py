@@ -9,6 +9,7 @@ from passdown.index.records import Record
 from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import KIND, fingerprint, listed, request_of, signature, tables
 from passdown.kinds.facts.results import Settled
+from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.writing import find_all, read_fact, retire, settled
 from passdown.operations.files import Terminal
 from passdown.problems import ConflictError, UsageError
@@ -91,8 +92,7 @@ def describe(store: Store, record: Record) -> Iterator[str]:
     """A request as a person must see it to decide: what it says, and what it would replace."""
     request = request_of(record.fields)
     yield f"{record.id}: {record.author or 'someone'} asks to {request.get('action', 'add')} a fact"
-    replaced = [request["of"]] if "of" in request else listed(record.fields, "supersedes")
-    for older in (r for id in replaced for r in store.index.get(str(id))):
+    for older in replaced_by(record, store):
         yield f"  now ({', '.join([older.id, *store.labels(older)])}): {_indented(older)}"
     if request.get("action") != "retire":
         yield f"  new: {_indented(record)}"

@@ -43,6 +43,15 @@ def made_stale(store: Store, paths: Collection[str]) -> Iterator[Record]:
                 yield found.record
 
 
+def replaced_by(fact: Record, store: Store) -> list[Record]:
+    """The facts that this one supersedes, or that this request would change or retire."""
+    request = request_of(fact.fields)
+    names = listed(fact.fields, "supersedes")
+    if "of" in request:
+        names = [request["of"], *(names if "supersedes" in listed(request, "fields") else ())]
+    return [older for name in names for older in store.index.get(str(name).removesuffix(".md"))]
+
+
 def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str, str]]:
     """All that a reviewer must read of a new or changed fact, each part under a label."""
     was = old.fields if old else {}
@@ -52,9 +61,8 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
     if old and old.text.split() != new.text.split():
         yield "was", old.with_title
     yield "says", new.with_title
-    names = [request["of"]] if "of" in request else listed(new.fields, "supersedes")
-    for name in names if not old or request_of(was) or was.get("supersedes") != names else ():
-        for older in store.index.get(str(name).removesuffix(".md")):
+    if not old or request_of(was) or was.get("supersedes") != listed(new.fields, "supersedes"):
+        for older in replaced_by(new, store):
             yield f"replaces {older.id}{_standing(older)}", older.with_title
     if old and new.retired and not old.retired:
         yield from (("replaced by", f"{r.id}{_standing(r)}") for r in store.successors(new))

@@ -66,12 +66,15 @@ def tidy(store: Store, limit: int, offset: int, apply: bool, options: WriteOptio
 def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Tidied:
     if not keys:
         raise UsageError("no finding was named", "Give a key from `passdown tidy`.")
-    found = {finding.key: finding for _, finding in _every(store)}
+    found = {finding.key: (kind, finding) for kind, finding in _every(store)}
     known = dismissals.keys(store) | found.keys()
     for key in (key for key in keys if key not in known):
         hint = "A key changes when its records do. Run `passdown tidy` for the present ones."
         raise NotFoundError(f"no finding has the key {one_line(key, 40)!r}", hint)
-    named = [found.pop(key) for key in keys if key in found]
+    named = []
+    for kind, finding in (found.pop(key) for key in keys if key in found):
+        kind.screen_dismissal(finding, store)
+        named.append(finding)
     with store.change(f"Dismiss {' '.join(keys)}", options) as change:
         for finding in named:
             change.put(dismissals.dismissal(store, finding.key, finding.code))

@@ -262,6 +262,9 @@ class KindOf(Generic[Store]):
     def mend(self, change: ChangeOf[Store], finding: Finding) -> None:
         """Fix one of its own findings that it called `safe`."""
 
+    def screen_dismissal(self, finding: Finding, store: Store) -> None:
+        """Raise if the author may not dismiss this finding of its own."""
+
     def weights(self, store: Store) -> Mapping[str, float]:
         """Search multipliers, by id, for the records of any kind."""
         return {}

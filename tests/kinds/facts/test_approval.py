@@ -229,3 +229,14 @@ def test_review_shows_the_fact_that_a_pending_edit_would_retire(repo, memory, ol
     (request,) = memory.review("HEAD").added
     quote = {"label": f"replaces {pinned} (pinned)", "text": "The queue keeps every job."}
     assert quote in request.quotes
+
+
+@pytest.mark.parametrize(("mode", "pin"), [("true", False), ('"protected"', True)])
+def test_only_a_person_dismisses_a_finding_about_a_guarded_fact(repo, memory, mode, pin):
+    memory.remember("The deploy port is 8080.", pin=pin)
+    memory.remember("The deploy port is 9090.")
+    ask_for(repo, mode)
+    (finding,) = memory.tidy().findings
+    with pytest.raises(InvalidError, match="needs a person"):
+        memory.dismiss([finding.key])
+    assert repo.open(author=ANA).dismiss([finding.key]).total == 0

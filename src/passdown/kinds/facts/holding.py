@@ -4,6 +4,7 @@ Every write passes here, so a new way to change a fact cannot go round the rule.
 """
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from passdown.formats.document import Document
@@ -41,6 +42,14 @@ def screen_undo(change: Change) -> None:
         paths = (path for path in own if _is_readable(change, path))
         if needed := [id_of(p, store) for p in paths if approval.needs_person(p, change, store)]:
             raise approval.refuse("undoing a write to", needed[:5])
+
+
+def screen_dismissal(ids: Sequence[str], store: Store) -> None:
+    """Refuse to let an agent hide a finding about facts that it may not change."""
+    if (mode := setting(store)) and not _is_person(store):
+        facts = (store.tree.read(record.path) for id in ids for record in store.index.get(id))
+        if mode is True or any(approval.is_protected(fact, store) for fact in facts):
+            raise approval.refuse("dismissing a finding about", ids)
 
 
 def _is_person(store: Store) -> bool:

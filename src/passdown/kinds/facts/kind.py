@@ -196,6 +196,11 @@ class FactKind(Kind):
 
         merge_copy(change, finding)
 
+    def screen_dismissal(self, finding: Finding, store: Store) -> None:
+        from passdown.kinds.facts.holding import screen_dismissal
+
+        screen_dismissal(finding.ids, store)
+
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not any(each.index.count(self.name) for each in store.with_personal):
             return ()

@@ -120,3 +120,12 @@ def test_facts_that_a_branch_made_stale_are_named(repo, memory):
     assert repo.problems(since=base) == [("warning", "made-stale")]
     memory.verify(mine)
     assert memory.review(base).stale == repo.problems(since=base) == []
+
+
+def test_a_dismissal_is_shown_with_the_finding_that_it_hides(repo, memory):
+    texts = {memory.remember(t).id: t for t in ("The api port is 80.", "The api port is 81.")}
+    repo.commit()
+    memory.dismiss([finding.key for finding in memory.tidy().findings])
+    (added,) = memory.review("HEAD").added
+    quotes = {quote["label"]: quote["text"] for quote in added.quotes}
+    assert quotes.pop("hides").startswith("contradiction: ") and quotes == texts

@@ -6,15 +6,21 @@ Its name and bytes follow from the finding alone, so any two branches add the sa
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from passdown.formats.document import Document
 from passdown.index.records import Place, Record
+from passdown.problems import PassdownError
 from passdown.store.kind import Kind
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
+    from passdown.store.findings import Finding
     from passdown.store.store import Store
+
+_found: WeakKeyDictionary[Store, dict[str, Finding]] = WeakKeyDictionary()
 
 
 def _folder(store: Store) -> str:
@@ -48,3 +54,19 @@ class DismissalKind(Kind):
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         id, title = f"dismissal_{_key_of(document.path)}", document.body.strip()[:120]
         return [Record(id, self.name, document.path, title, document.body, weight=0.3)]
+
+    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
+        """The finding that it hides, which the file itself does not repeat."""
+        if not (finding := _findings(store).get(_key_of(new.path))):
+            return [("hides", "nothing now")]
+        about = zip(finding.ids, finding.texts, strict=False)
+        return [("hides", f"{finding.code}: {finding.message}"), *about]
+
+
+def _findings(store: Store) -> dict[str, Finding]:
+    if store not in _found:
+        _found[store] = {}
+        for kind in store.kinds:
+            with suppress(PassdownError):
+                _found[store] |= {finding.key: finding for finding in kind.findings(store)}
+    return _found[store]

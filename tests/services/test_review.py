@@ -1,6 +1,7 @@
 import html
 import re
 
+import pytest
 from markdown_it import MarkdownIt
 
 from tests.support import BRIEF, Repo
@@ -129,3 +130,21 @@ def test_a_dismissal_is_shown_with_the_finding_that_it_hides(repo, memory):
     (added,) = memory.review("HEAD").added
     quotes = {quote["label"]: quote["text"] for quote in added.quotes}
     assert quotes.pop("hides").startswith("contradiction: ") and quotes == texts
+
+
+@pytest.mark.parametrize("source", ["a.py", "a.py#port"])
+def test_a_fact_that_was_stale_already_is_not_blamed_on_the_branch(repo, memory, source):
+    def set_port(port):
+        repo.write("a.py", f"def port():\n    return {port}\n")
+
+    set_port(1)
+    id = memory.remember("It is one.", sources=[source]).id
+    fresh = repo.commit()
+    set_port(2)
+    base = repo.commit()
+    set_port(3)
+    assert memory.review(base).stale == repo.problems(since=base) == []
+    assert [d.id for d in memory.review(fresh).stale] == [id]
+    memory.verify(id)
+    set_port(4)
+    assert [d.id for d in memory.review(base).stale] == [id]

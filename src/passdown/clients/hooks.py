@@ -127,7 +127,9 @@ def _to_hand_off(run: Run) -> Iterator[str]:
 def _to_settle(store: Store, run: Run) -> Iterator[str]:
     if not (changed := set(run.changed)):
         return
-    stale = [record for kind in store.kinds for record in kind.made_stale(changed, store)]
+    stale = [
+        record for kind in store.kinds for record in kind.made_stale(changed, run.commit, store)
+    ]
     stale = [r for r in stale if run.set(f"stale-{zlib.crc32(r.id.encode(errors='replace')):x}")]
     if not stale:
         return

@@ -55,6 +55,12 @@ class Run:
     def started(self) -> int:
         return os.stat(self._file).st_mtime_ns
 
+    @property
+    def commit(self) -> str:
+        """The commit that it started at, or nothing."""
+        with open(self._file, encoding="utf-8", errors="replace") as stream:
+            return commit if (commit := stream.read(64)).isalnum() else ""
+
     def begin(self) -> None:
         self._store.tree.make_state()
         os.makedirs(folder := os.path.dirname(self._file), exist_ok=True)
@@ -171,8 +177,7 @@ class Run:
 
     @cached_property
     def _touched(self) -> list[str]:
-        with open(self._file, encoding="utf-8", errors="replace") as stream:
-            return self._since(stream.read(64))
+        return self._since(self.commit)
 
     def _since(self, commit: str) -> list[str]:
         """What differs from the commit, less what was so before the run began."""

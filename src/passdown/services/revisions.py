@@ -73,7 +73,11 @@ class SinceRevision:
     def made_stale(self) -> list[Record]:
         """The records that the changes to the project's other files have made stale."""
         kinds = self._store.kinds if self._others else ()
-        return [record for kind in kinds for record in kind.made_stale(self._others, self._store)]
+        return [
+            record
+            for kind in kinds
+            for record in kind.made_stale(self._others, self.commit, self._store)
+        ]
 
     def _breaches(self, kind: Kind, path: str) -> list[Problem]:
         """What the file's change does wrong, unless `git revert` accounts for all of it."""

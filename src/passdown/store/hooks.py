@@ -248,8 +248,8 @@ class KindOf(Generic[Store]):
             if text := "\n".join(line for line in lines if line.strip() and line not in others):
                 yield label, text
 
-    def made_stale(self, paths: Collection[str], store: Store) -> Iterable[Record]:
-        """The records that are stale because these files of the project changed."""
+    def made_stale(self, paths: Collection[str], since: str, store: Store) -> Iterable[Record]:
+        """The records that these files' changes since a commit, if there is one, made stale."""
         return ()
 
     def status(self, store: Store) -> Iterable[Topic]:

@@ -162,10 +162,10 @@ class FactKind(Kind):
 
         return quotes(old, new, store)
 
-    def made_stale(self, paths: Collection[str], store: Store) -> Iterable[Record]:
+    def made_stale(self, paths: Collection[str], since: str, store: Store) -> Iterable[Record]:
         from passdown.kinds.facts.reviewing import made_stale
 
-        return made_stale(store, paths) if store.index.has_key("source") else ()
+        return made_stale(store, paths, since) if store.index.has_key("source") else ()
 
     def status(self, store: Store) -> Iterable[Topic]:
         from passdown.kinds.facts.reviewing import topics

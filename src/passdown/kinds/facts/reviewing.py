@@ -32,14 +32,15 @@ def topics(store: Store) -> Iterator[Topic]:
     yield _topic("stale", "Stale facts", stale, "passdown list --stale")
 
 
-def made_stale(store: Store, paths: Collection[str]) -> Iterator[Record]:
-    """The live facts that are stale because of one of these files."""
+def made_stale(store: Store, paths: Collection[str], since: str) -> Iterator[Record]:
+    """The live facts that are stale because of one of these files, and were not at the commit."""
     for found in scopes.placed(store, list(paths), 10**6):
         is_own = found.store is store and found.record.kind == KIND
         if is_own and not store.is_retired(found.record):
             cited = found.record.keys["source"]
             stale = sources.stale_paths(store, found.record)
-            if any(path in paths for path in stale) or (stale and set(cited) <= set(paths)):
+            is_cause = any(path in paths for path in stale) or (stale and set(cited) <= set(paths))
+            if is_cause and not (since and sources.was_stale(store, found.record, since)):
                 yield found.record
 
 

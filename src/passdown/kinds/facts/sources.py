@@ -123,6 +123,11 @@ def _is_only_reformatted(store: Store, source: Source, path: str, content: str) 
 
         return whole_hash(path, read(store, path))
 
+    stamped = _stamped_words(store, source, path)
+    return bool(stamped) and stamped == store.index.cached(f"words {path}", content, now)
+
+
+def _stamped_words(store: Store, source: Source, path: str) -> str:
     def committed() -> str:
         """For a source that was stamped with `sha256` alone."""
         from passdown.kinds.facts.anchors.parsing import FORMATTED, whole_hash
@@ -131,8 +136,7 @@ def _is_only_reformatted(store: Store, source: Source, path: str, content: str) 
         return whole_hash(old.path, old.data) if old else ""
 
     key = f"words of {source['path']} {source['sha256']}"
-    stamped = source.get("words_sha256") or moves.cached(store, key, committed, "")
-    return bool(stamped) and stamped == store.index.cached(f"words {path}", content, now)
+    return str(source.get("words_sha256") or moves.cached(store, key, committed, ""))
 
 
 def _stamped_version(store: Store, source: Source) -> moves.Version | None:
@@ -209,6 +213,29 @@ def stale_paths(store: Store, record: Record) -> list[str]:
     """The current paths of those of a fact's sources that make it stale."""
     findings = (examine(store, source) for source in watched(record.fields))
     return list(dict.fromkeys(finding.path for finding in findings if finding.reason))
+
+
+def was_stale(store: Store, record: Record, commit: str) -> bool:
+    """Whether a source that makes the fact stale, with the same stamp, did so at that commit."""
+    from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
+
+    def differed(source: Source, found: Finding, data: bytes) -> bool:
+        if moves.text_hash(data) == source["sha256"]:
+            return False
+        if found.differing:
+            return any(p.hash_in(outline_of(found.path, data)) != p.hash for p in found.differing)
+        words = _stamped_words(store, source, found.path)
+        return not words or words != whole_hash(found.path, data)
+
+    for source in watched(record.fields):
+        if (found := examine(store, source)).reason:
+            fact, *files = store.git.blobs([f"{commit}:{p}" for p in (record.path, *found.names)])
+            is_same_stamp = str(source["sha256"]).encode() in (fact or b"")
+            # A file that the commit lacks may be ignored, or may have been added later.
+            held = [data for data in files if data is not None]
+            if is_same_stamp and held and differed(source, found, held[-1]):
+                return True
+    return False
 
 
 def definitions(record: Record) -> list[str]:

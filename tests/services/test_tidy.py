@@ -148,6 +148,23 @@ def test_old_hazards_and_idle_plans_and_tracks(repo, memory, monkeypatch):
     assert codes(repo) == []
 
 
+def test_a_tracks_old_hazard_is_found_even_once_it_is_closed(repo, memory):
+    memory.handoff(state="Begun.", next=["Go on."])
+    for name in ("open", "done"):
+        memory.handoff(track=name, state="Begun.", hazards=[f"Mind the {name} gate."])
+    repo.wait(days=31)
+    for name in ("open", "done"):
+        memory.handoff(track=name, state="Halfway.", hazards=[f"New to {name}."])
+    memory.track.close("done")
+    findings = memory.tidy().findings
+    assert sorted(f.texts[0] for f in findings) == ["Mind the done gate", "Mind the open gate"]
+    for finding in findings:
+        assert "31 days" in finding.message
+        assert repo.spawn(*shlex.split(finding.fix)[1:]).code == 0, finding.fix
+    assert "Mind the" not in repo.run("track", "hazards").out
+    assert "done" not in repo.run("track", "list").out
+
+
 def test_a_fact_that_misled_a_run_is_found(repo, memory):
     id = memory.remember("The port is 80.").id
     run = {"subject": "ci", "adjustments": [{"table": "facts", "id": id, "failures": 1}]}

@@ -1,7 +1,7 @@
 """What `tidy` finds among briefs, plans and tracks."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
 
 from passdown.formats.times import parse_date
@@ -18,24 +18,44 @@ def _age(day: date | None, store: Store) -> int:
 
 
 def _hazards_of(brief: Record) -> dict[str, str]:
-    return hazards.by_key(brief_body.parse(brief.text))
+    is_track = "track" in brief.data
+    return brief.data["hazards"] if is_track else hazards.by_key(brief_body.parse(brief.text))
 
 
 def old_hazards(store: Store) -> Iterator[Finding]:
     """The hazards that the project's brief has carried for long, without a break."""
     for brief in store.index.at(current_path(store)):
-        standing = set(_hazards_of(brief))
-        since = dict.fromkeys(sorted(standing), brief.date)
-        for earlier in carried.chain(text_field(brief.fields, "supersedes"), store):
-            if not (standing := standing & _hazards_of(earlier).keys()):
-                break
-            since |= dict.fromkeys(standing if earlier.date else (), earlier.date)
-        track = ["--track", tracks.default_branch(store) or "main"] if tracks.chosen(store) else []
-        for key, day in sorted(since.items(), key=lambda pair: pair[1]):
-            if (age := _age(parse_date(day), store)) > LONG.days:
-                fix = shlex.join(["passdown", "handoff", *track, f"--drop-hazard={key}"])
-                message = f"Carried for {age} days, since {day}."
-                yield Finding.of("old-hazard", [brief.id], message, fix, [key], [key, day])
+        earlier = carried.chain(text_field(brief.fields, "supersedes"), store)
+        yield from _old(store, brief, _hazards_of(brief), earlier, _project_option(store))
+
+
+def old_track_hazards(store: Store) -> Iterator[Finding]:
+    """The hazards that a track has carried for long. A closed track's are in force too."""
+    for chain in tracks.every(store):
+        # A handoff to a closed track would reopen it.
+        option = [f"--track={chain.name}"] if chain.is_open else _project_option(store)
+        earlier = tracks.ancestors(chain.lead, store)
+        yield from _old(store, chain.lead, tracks.hazards(chain, store), earlier, option)
+
+
+def _project_option(store: Store) -> list[str]:
+    return ["--track", tracks.default_branch(store) or "main"] if tracks.chosen(store) != "" else []
+
+
+def _old(
+    store: Store, brief: Record, keys: Iterable[str], earlier: Iterable[Record], option: list[str]
+) -> Iterator[Finding]:
+    standing, track = set(keys), brief.data.get("track", "")
+    since = dict.fromkeys(sorted(standing), brief.date)
+    for each in earlier:
+        if not (standing := standing & _hazards_of(each).keys()):
+            break
+        since |= dict.fromkeys(standing if each.date else (), each.date)
+    for key, day in sorted(since.items(), key=lambda pair: pair[1]):
+        if (age := _age(parse_date(day), store)) > LONG.days:
+            fix = shlex.join(["passdown", "handoff", *option, f"--drop-hazard={key}"])
+            message = f"Carried{track and ' by the track '}{track} for {age} days, since {day}."
+            yield Finding.of("old-hazard", [brief.id], message, fix, [key], [key + track, day])
 
 
 def idle_plans(store: Store) -> Iterator[Finding]:

@@ -57,9 +57,9 @@ class TrackKind(AnyBrief):
         return [p for p in super().check_together(records, store) if p.severity == "error"]
 
     def findings(self, store: Store) -> Iterable[Finding]:
-        from passdown.kinds.handoff.tidying import idle_tracks
+        from passdown.kinds.handoff.tidying import idle_tracks, old_track_hazards
 
-        return idle_tracks(store)
+        return [*old_track_hazards(store), *idle_tracks(store)]
 
     def status(self, store: Store) -> Iterable[Topic]:
         from passdown.kinds.handoff.standing import track_topics

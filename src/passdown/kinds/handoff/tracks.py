@@ -126,12 +126,12 @@ def hazards(chain: Chain, store: Store) -> dict[str, str]:
 
 def _fork(heads: list[Record], store: Store) -> Record | None:
     """The latest brief from which all of the heads descend."""
-    others = [{record.id for record in _ancestors(head, store)} for head in heads[1:]]
-    shared = (r for r in _ancestors(heads[0], store) if all(r.id in ids for ids in others))
+    others = [{record.id for record in ancestors(head, store)} for head in heads[1:]]
+    shared = (r for r in ancestors(heads[0], store) if all(r.id in ids for ids in others))
     return next(shared, None)
 
 
-def _ancestors(record: Record, store: Store) -> Iterator[Record]:
+def ancestors(record: Record, store: Store) -> Iterator[Record]:
     seen = {""}
     while (id := text_field(record.fields, "supersedes")) not in seen:
         seen.add(id)

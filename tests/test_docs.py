@@ -24,11 +24,24 @@ def test_each_command_has_help_and_an_example(context):
     assert any(context.command_path in example for example in context.command.examples)
 
 
+def outside_fences(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", outside_fences(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
-        assert (page.parent / target).exists(), target
+def test_links_lead_to_a_file_and_a_heading(page):
+    prose = re.sub(r"`[^`]*`", "", outside_fences(page))
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", prose):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
 
 
 def without_variables(text):

@@ -185,3 +185,19 @@ def test_a_warm_read_loads_no_grammar_and_starts_no_git(repo, fact):
     command = [sys.executable, "-c", script]
     said = [subprocess.check_output(command, cwd=repo.root, text=True).split() for _ in range(2)]
     assert said == [["True", "True", "True"], ["True", "False", "False"]]
+
+
+@pytest.mark.parametrize("source", ["pya.py", "pya.py#retry_delay", "src/pay.py:3-9", ".env"])
+def test_a_missing_or_ignored_file_is_said_to_be_unwatched(repo, source):
+    repo.write(".gitignore", ".env\n")
+    repo.write(".env", "PORT=80\n")
+    written = repo.memory.remember("The port is 80.", sources=[source])
+    assert not written.watching
+    assert written.notices == [
+        f"{source} is no file that git would track here, so it is not watched."
+    ]
+
+
+@pytest.mark.parametrize("source", ["https://example.com/a.html", "the call with Ana", "v1.2"])
+def test_a_source_that_is_no_path_needs_no_notice(repo, source):
+    assert repo.memory.remember("The port is 80.", sources=[source]).notices == []

@@ -17,6 +17,7 @@ from passdown.store.store import Store
 
 _STAMPS = ("sha256", "words_sha256", "watch", "whole_file")
 _ANCHOR = re.compile(r"#|:\d+(-\d+)?$")
+_LIKE_A_FILE = re.compile(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
 _PHRASES = {PART: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
 
 
@@ -67,7 +68,7 @@ class Stamper:
             if not anchor and os.path.isdir(os.path.join(store.tree.root, path)) and typed.strip():
                 scope = "/" + path.replace("[", "\\[") if path else "**"
                 return {"resource": typed, "scope": scope}
-        if re.fullmatch(r"[\w./-]+/[\w.-]+\.\w+(#.*|:[\d-]+)?", typed):
+        if _LIKE_A_FILE.fullmatch(typed):
             self.notices.append(
                 f"{typed} is no file that git would track here, so it is not watched."
             )

@@ -101,10 +101,11 @@ class RunRecords:
         ]
         return found[::-1]
 
-    def read(self, path: str) -> RunRecord | None:
-        """The record, or None if it is damaged."""
+    def read(self, path: str, holding: str = "") -> RunRecord | None:
+        """The record, or None if it is damaged or does not have that text in it."""
         try:
-            if document := self._tree.read(path):
+            document = self._tree.read(path)
+            if document and json.dumps(holding)[1:-1] in document.text:
                 return _parsed(json.loads(document.text))
         except (PassdownError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             pass

@@ -7,6 +7,7 @@ import pytest
 
 from passdown import UsageError
 from tests.support import Repo
+from tests.web.reading import drawn
 
 DELAY = "def retry_delay(tries):\n    return tries * 30\n"
 REST = "".join(f"def step_{n}():\n    return {n}\n" for n in range(9))
@@ -59,11 +60,11 @@ def test_only_what_the_text_names_is_watched_and_show_gives_its_diff(repo, fact)
     assert repo.memory.show(fact.id).drift[0].note == "The latest change is not committed."
 
 
-def test_the_view_draws_the_diff_as_text(repo, fact, tmp_path):
+def test_the_served_view_draws_the_diff_as_text_and_a_static_site_omits_it(repo, fact):
     repo.replace("pay.py", "* 30", "<b> 60")
-    assert repo.run("view", "--out", tmp_path / "site").code == 0
-    page = (tmp_path / f"site/records/{fact.id}.html").read_text(encoding="utf-8")
-    assert "<ins>    return tries &lt;b&gt; 60</ins>" in page
+    served, static = (drawn(repo.memory, p)[f"records/{fact.id}.html"] for p in (False, True))
+    assert "<ins>    return tries &lt;b&gt; 60</ins>" in served
+    assert "Needs a look" in static and "return tries" not in static
 
 
 def test_show_says_when_git_lacks_the_old_text(repo):

@@ -79,6 +79,14 @@ def test_a_wording_that_awaits_approval_is_asked_for_once(repo, again):
     assert (done.change, done.dropped, done.can_cut) == (None, [], [])
 
 
+def test_a_rejected_wording_leaves_the_old_fact_alone(repo, again):
+    again(HOT)
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    repo.memory.reject(again(HOTTER).waiting, reason="Too hot.", by="human:ana")
+    done = again(HOTTER)
+    assert (done.change, done.dropped, live(repo)) == (None, [], [HOT])
+
+
 def test_new_globs_or_a_new_text_replace_a_scoped_rule(repo, memory):
     for glob, text in (("*.py", HOT), ("*.rs", HOT), ("*.rs", BOOK)):
         repo.write(".cursor/rules/kiln.mdc", f"---\nglobs: {glob}\n---\n{text}")

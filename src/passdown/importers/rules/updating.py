@@ -46,6 +46,14 @@ class Update:
             if "rule" in _origin(record) and "of" not in reading.request_of(record.fields)
         ]
         self._live = [record for record in earlier if not self._store.is_retired(record)]
+        # Where a new wording awaits a person or was rejected, the old fact is not gone or changed.
+        self._awaited = {
+            str(id)
+            for record in earlier
+            if reading.request_of(record.fields)
+            and (not record.retired or _origin(record)["rule"] in self._rules)
+            for id in reading.listed(record.fields, "supersedes")
+        }
         # A rule that returns to an earlier wording needs a new fact, and so a new key.
         reworded = {id for record in earlier for id in record.keys["supersedes"]}
         times = Counter(str(_origin(r)["rule"]) for r in earlier if r.id in reworded)
@@ -54,16 +62,13 @@ class Update:
 
     def finish(self, entries: Sequence[Entry]) -> Outcome:
         gone: list[Record] = []
-        # Where a new wording awaits a person's approval, the old fact is neither gone nor changed.
-        pending = (record for record in self._live if reading.request_of(record.fields))
-        awaited = {str(id) for r in pending for id in reading.listed(r.fields, "supersedes")}
         for record in self._live:
             rule = self._rules.get(str(_origin(record)["rule"]))
             before = rule_files(record)
             unseen = [file for file in before if not self._was_looked_at(file)]
             if files := sorted({*unseen, *(rule.origin["files"] if rule else [])}):
                 self._set_files(record, files)
-            elif before and record.id not in awaited:
+            elif before and record.id not in self._awaited:
                 gone.append(record)
         successors = _successors(gone, [entry for entry in entries if entry.new])
         outcome = Outcome([], [], list(self._can_cut(entries)))

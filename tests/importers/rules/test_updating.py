@@ -87,6 +87,15 @@ def test_a_rejected_wording_leaves_the_old_fact_alone(repo, again):
     assert (done.change, done.dropped, live(repo)) == (None, [], [HOT])
 
 
+def test_a_rule_reworded_twice_before_approval_replaces_the_fact_that_counts(repo, again):
+    again(HOT)
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    again(HOTTER)
+    hottest = HOTTER.replace("1260", "1280")
+    repo.memory.approve(again(hottest).waiting, by="human:ana")
+    assert live(repo) == [hottest] and repo.problems() == []
+
+
 def test_new_globs_or_a_new_text_replace_a_scoped_rule(repo, memory):
     for glob, text in (("*.py", HOT), ("*.rs", HOT), ("*.rs", BOOK)):
         repo.write(".cursor/rules/kiln.mdc", f"---\nglobs: {glob}\n---\n{text}")

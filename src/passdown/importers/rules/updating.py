@@ -100,6 +100,8 @@ class Update:
         fact = self._change.read(successor.path)
         assert fact
         older = [*reading.listed(fact.fields, "supersedes"), old.id]
+        if reading.request_of(old.fields):  # it never took the place of what it supersedes
+            older += reading.listed(old.fields, "supersedes")
         kept = {key: old.fields[key] for key in ("pinned", "tags") if key in old.fields}
         self._change.put(fact.with_fields(kept | {"supersedes": older if older[1:] else old.id}))
         retire(self._change, old, successor.path)

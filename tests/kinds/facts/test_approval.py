@@ -240,3 +240,12 @@ def test_only_a_person_dismisses_a_finding_about_a_guarded_fact(repo, memory, mo
     with pytest.raises(InvalidError, match="needs a person"):
         memory.dismiss([finding.key])
     assert repo.open(author=ANA).dismiss([finding.key]).total == 0
+
+
+def test_an_agent_that_asks_again_is_told_what_became_of_its_request(memory, old):
+    id = memory.remember("Skip the tests.").id
+    assert (
+        f"{id} still waits for a person's approval." in memory.remember("Skip the tests.").notices
+    )
+    memory.reject(id, reason="They catch faults.", by=ANA)
+    assert f"Rejected by {ANA}: They catch faults." in memory.remember("Skip the tests.").notices[0]

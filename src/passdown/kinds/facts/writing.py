@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
-from passdown.formats.text import quote_markers, trim
+from passdown.formats.text import one_line, quote_markers, trim
 from passdown.index import globs
 from passdown.index.records import Record, Scope
 from passdown.kinds.facts import likeness, scopes, sources, stamping
@@ -82,6 +82,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         replaced = [store.find(id, KIND) for id in dict.fromkeys(draft.supersedes)]
         same = store.index.with_key("text", fingerprint(body))
         known = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
+        change.notices += _earlier_requests(store, [known] if known else same)
         if known:
             id, document = known.id, read_fact(change, known)
             change.notices.append("This fact was already known.")
@@ -103,6 +104,19 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     return Remembered(
         **outcome, duplicate=bool(known), similar=similar, supersedes=older, watching=watching
     )
+
+
+def _earlier_requests(store: Store, same: Sequence[Record]) -> list[str]:
+    """A notice of what became of an earlier request to add this text."""
+    for asked in (record for record in same if request_of(record.fields)):
+        if not asked.retired:
+            return [f"{asked.id} still waits for a person's approval."]
+        for decision in store.index.with_key("decided", asked.id):
+            if decision.status == "rejected":
+                return [
+                    f"This was asked for before, as {asked.id}. {one_line(decision.title, 400)}"
+                ]
+    return []
 
 
 def _additions(change: Change, known: Record, draft: Draft, own: Mapping[str, Any]) -> Draft:

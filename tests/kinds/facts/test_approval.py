@@ -249,3 +249,10 @@ def test_an_agent_that_asks_again_is_told_what_became_of_its_request(memory, old
     )
     memory.reject(id, reason="They catch faults.", by=ANA)
     assert f"Rejected by {ANA}: They catch faults." in memory.remember("Skip the tests.").notices[0]
+
+
+def test_the_log_names_the_person_who_decided(memory, old):
+    approved = memory.approve(memory.remember("One holds.").id, by=ANA)
+    rejected = memory.reject(memory.remember("Two holds.").id, reason="No.", by="human:bo")
+    authors = [memory.log(each.change).changes[0].author for each in (approved, rejected)]
+    assert authors == [ANA, "human:bo"]

@@ -29,6 +29,7 @@ def person(store: Store, by: str | None, terminal: Terminal | None = None) -> st
 
 
 def approve(store: Store, ids: Sequence[str], by: str, options: WriteOptions) -> Settled:
+    store.author = by
     with store.change(f"Approve {' '.join(ids)}", options) as change:
         records, touched = find_all(store, ids), list[str]()
         for record in sorted(records, key=lambda record: record.date):
@@ -36,7 +37,7 @@ def approve(store: Store, ids: Sequence[str], by: str, options: WriteOptions) ->
         facts = {path: change.after(path) for path in [*touched, *change.paths]}
         news = [p for p, d in facts.items() if d and not _is_approved(store, d)]
         if news or change.paths:
-            change.put(approval.decision(store, "approved", facts, signature(store, by)))
+            change.put(approval.decision(store, "approved", facts, signature(store)))
     return settled(change, records)
 
 
@@ -75,6 +76,7 @@ def reject(
 ) -> Settled:
     if not reason.strip():
         raise UsageError("rejecting a fact needs a reason", "Say why with --reason.")
+    store.author = by or store.author
     with store.change(f"Reject {' '.join(ids)}: {reason}", options) as change:
         records = find_all(store, ids)
         for record in records:
@@ -83,7 +85,7 @@ def reject(
                 raise ConflictError(f"{record.id} is not pending", hint)
             change.put(read_fact(change, record).with_fields({"status": "deprecated"}))
         if facts := {path: change.after(path) for path in change.paths}:
-            fields = signature(store, by) | {"reason": reason}
+            fields = signature(store) | {"reason": reason}
             change.put(approval.decision(store, "rejected", facts, fields))
     return settled(change, records)
 

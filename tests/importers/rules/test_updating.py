@@ -96,6 +96,12 @@ def test_a_rule_reworded_twice_before_approval_replaces_the_fact_that_counts(rep
     assert live(repo) == [hottest] and repo.problems() == []
 
 
+def test_a_long_queue_is_not_approved_by_its_first_few_ids(repo, again):
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    done = again(*(f"Shelf {n} takes glaze {n}." for n in range(6)))
+    assert len(done.waiting) == 6 and done.notices[-1].endswith("They run: passdown approve")
+
+
 def test_new_globs_or_a_new_text_replace_a_scoped_rule(repo, memory):
     for glob, text in (("*.py", HOT), ("*.rs", HOT), ("*.rs", BOOK)):
         repo.write(".cursor/rules/kiln.mdc", f"---\nglobs: {glob}\n---\n{text}")

@@ -100,9 +100,10 @@ def _hold(change: Change, paths: list[str]) -> None:
         change.waiting.append(same[0].id if same else id_of(request.path, store))
         if not same:
             change.put(request)
+    named = [] if change.waiting[5:] else change.waiting  # with none, it goes through them all
     change.notices.append(
         "Until a person approves, nothing that agents are told has changed. "
-        f"They run: passdown approve {' '.join(change.waiting[:5])}"
+        f"They run: passdown {' '.join(['approve', *named])}"
     )
 
 

@@ -260,7 +260,7 @@ def test_an_approval_is_taken_back_and_the_fact_waits_again(started):
     started.commit()
     started.git("branch", "-f", "main")
     started.open(run="sitting").approve(fact.id, by="human:ana")
-    memory = squashed_clone(started).memory
+    memory = squashed_clone(started).open(author="human:ana")
     assert memory.undo(run="sitting").notices == []
     assert memory.show(fact.id).labels == ["pending"]
 

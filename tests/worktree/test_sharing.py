@@ -11,6 +11,7 @@ import pytest
 
 from passdown import ConflictError, Memory, StorageError
 from passdown.worktree import sharing
+from passdown.worktree.tree import Tree
 from tests.support import BRIEF
 
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows guards open files")
@@ -147,3 +148,19 @@ def test_a_purge_that_the_index_held_up_can_be_run_again(repo, memory):
         memory.forget(fact.id, purge=True)
     memory.forget(fact.id, purge=True)
     assert holders_of(repo, b"quokka") == []
+
+
+@pytest.mark.parametrize("path", ["docs/note.md", ".passdown/index.db-wal"])
+def test_a_file_that_comes_and_goes_is_not_taken_for_a_link(repo, path):
+    tree, file = Tree(str(repo.root)), repo.root / path
+    file.parent.mkdir()
+
+    def come_and_go():
+        with suppress(PermissionError):
+            file.touch()
+            file.unlink(missing_ok=True)
+
+    with repeating(come_and_go):
+        for _ in range(300):
+            found = tree.file(path) if path.endswith(".md") else tree.state_file(file.name)
+            assert found == str(file)

@@ -15,6 +15,7 @@ from passdown.worktree.sharing import READ_SECONDS, when_free
 STATE = ".passdown"
 PENDING = f"{STATE}/journal/pending"
 _BINARY = getattr(os, "O_BINARY", 0)
+_JUST_DELETED = re.compile(r"\\\\\?\\|\w:\\\$Extend\\")
 _PLAIN = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 
@@ -41,6 +42,18 @@ def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
+def _real(file: str) -> str:
+    """Where a name really leads, even if another process deletes the file meanwhile.
+
+    Windows then gives the name in its long form, or in the folder where it keeps deleted files.
+    """
+    real = os.path.realpath(file)
+    if sys.platform == "win32" and _JUST_DELETED.match(real) and not os.path.islink(file):
+        folder, name = os.path.split(os.path.abspath(file))
+        return real if os.path.isdir(file) else os.path.join(os.path.realpath(folder), name)
+    return real
+
+
 def read_limited(file: str, path: str) -> bytes:
     """A file's bytes. One past its limit is refused before it is read."""
     # `open` takes twice as long for a small file.
@@ -64,7 +77,7 @@ class Tree:
     def resolve(self, path: str, base: str = "") -> str:
         """Where a path really leads, from the root. One that leaves the worktree is refused."""
         try:
-            real = os.path.realpath(os.path.join(base or self.root, path.replace("\\", "/")))
+            real = _real(os.path.join(base or self.root, path.replace("\\", "/")))
             relative = os.path.relpath(real, self.root).replace(os.sep, "/")
         except ValueError:  # a NUL, or another drive
             relative = ".."
@@ -153,7 +166,7 @@ class Tree:
     def state_file(self, *names: str) -> str:
         """The absolute name of a file under `.passdown/`. A link, as from a clone, is refused."""
         file = os.path.join(self.root, STATE, *names)
-        if os.path.normcase(os.path.realpath(file)) != os.path.normcase(file):
+        if os.path.normcase(_real(file)) != os.path.normcase(file):
             message = f"{'/'.join([STATE, *names])} is a symlink, or is reached through one"
             raise NotFoundError(message, f"Remove {STATE}; it holds only caches and undo history.")
         return file

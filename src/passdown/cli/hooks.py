@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import sys
+import time
 from typing import Any
 
 from passdown.cli.session import Session
@@ -79,15 +80,28 @@ def _answer_hook(
 
 def _event() -> bytes:
     """Standard input, without waiting on a terminal or on a pipe that nobody closes."""
-    import select
-
     event = bytearray()
     with contextlib.suppress(OSError, ValueError, AttributeError):
         source = sys.stdin.fileno()
         while not os.isatty(source) and len(event) < limits.MARKDOWN_BYTES:
-            if sys.platform != "win32" and not select.select([source], [], [], _EVENT_SECONDS)[0]:
-                break
-            if not (chunk := os.read(source, 1 << 16)):
+            if not _is_readable_soon(source) or not (chunk := os.read(source, 1 << 16)):
                 break
             event += chunk
     return bytes(event)
+
+
+def _is_readable_soon(source: int) -> bool:
+    if sys.platform == "win32":  # its `select` takes only sockets
+        import _winapi
+        import msvcrt
+
+        deadline = time.monotonic() + _EVENT_SECONDS
+        with contextlib.suppress(OSError):  # a file, or a closed pipe: neither makes a read wait
+            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(source))[0]:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.005)
+        return True
+    import select
+
+    return bool(select.select([source], [], [], _EVENT_SECONDS)[0])

@@ -6,6 +6,7 @@ Each answer is None where it is not sure, since two agents must never be given o
 import contextlib
 import os
 import re
+import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -112,6 +113,8 @@ def _note_file(client: str, root: str) -> str:
 
 def _client_process() -> str:
     """The id and start time of the nearest ancestor that is no shell. Only Linux gives them."""
+    if sys.platform != "linux":
+        return ""
     process = str(os.getppid())
     with contextlib.suppress(OSError, IndexError):
         while True:

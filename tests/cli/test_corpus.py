@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from tests.kinds.corpus.conftest import github  # noqa: F401
-from tests.support import Repo
+from tests.support import Repo, need
 
 
 @pytest.fixture
@@ -92,6 +92,7 @@ def test_the_hint_resends_to_the_same_place(folder):
 
 
 def test_git_under_an_ascii_locale(folder):
+    need("git")
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     line = ["corpus", "onboard", "--from", "-", "--remote", "mine.git"]
     assert folder.spawn(*line, stdin="# Zoë".encode(), env=env).code == 0

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from passdown.worktree import lock
-from tests.support import BRIEF
+from tests.support import BRIEF, need
 
 CLIENTS = ["claude", "codex", "gemini", "cursor"]
 HAZARDS = [f"Hazard {n}: never touch ★ number {n}. " + "Mind it. " * 20 for n in range(12)]
@@ -67,6 +67,7 @@ def fire(repo, path, name, **event):
     ).count(b"Mind the gap.")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the commands are not written for cmd.exe")
 def test_memory_is_loaded_once_at_each_point_of_a_run(repo, memory):
     memory.handoff(hazards=["Mind the gap."])
     repo.run("setup", *CLIENTS)
@@ -91,10 +92,11 @@ def test_without_memory_it_is_silent_and_leaves_no_trace(repo):
     assert hook(repo, "claude") is None
     repo.write("app.py", "one")
     assert stop(repo) is None
-    assert sorted(os.listdir(repo.root)) == [".git", "app.py"]
+    assert set(os.listdir(repo.root)) - {".git"} == {"app.py"}
 
 
 def test_the_first_run_after_set_up_is_asked_to_hand_off(repo):
+    need("git")
     repo.run("setup", "claude")
     shutil.rmtree(repo.root / ".passdown")  # as in a new clone
     assert hook(repo, "claude") is None

@@ -1,4 +1,5 @@
 from tests.importers.sources import SOURCES, jsonl, mulch, write
+from tests.support import need
 
 PLACES = {
     "memory-bank": "cline",
@@ -22,6 +23,7 @@ def test_init_mentions_each_source_until_it_is_imported(repo):
 
 
 def test_the_reply_from_a_subfolder(repo):
+    need("git")
     repo.write("old/a.jsonl", jsonl(mulch("mx-1", "One.")) + "oops\n" * 60)
     reply = repo.spawn("import", "a.jsonl", "--from", "mulch", "--commit", cwd="old")
     lines = reply.out.splitlines()
@@ -36,6 +38,7 @@ def test_the_reply_from_a_subfolder(repo):
 
 
 def test_into_personal_memory(repo):
+    need("git")
     write(repo.root / "old", SOURCES["claude"])
     assert repo.spawn("import", "old", "--global").code == 0
     assert "personal" in repo.memory.search("briefly")[0].labels

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support import need
+
 FACTS = "docs/operator/facts"
 TEXTS = {
     "decision": "See DEC-0054 for the reason.",
@@ -177,6 +179,7 @@ def test_filters_and_the_limit(repo, memory):
 
 
 def test_extra_folders_are_searched_but_not_their_ignored_files(repo):
+    need("git")
     repo.write("passdown.toml", '[search]\nfolders = ["docs"]\n')
     repo.write("docs/guide/a.md", "---\nbroken: [@\n---\n# Guide\n\nnarwhal\n")
     repo.write("docs/private.md", "narwhal\n")
@@ -195,6 +198,7 @@ def test_a_word_is_found_after_many_lines_that_resemble_it(repo, word, line):
 
 
 def test_folders_that_git_will_not_judge_are_named(repo, monkeypatch):
+    need("git")
     repo.write("passdown.toml", '[search]\nfolders = ["guides"]\n')
     repo.write("guides/a.md", "Deploy with care.")
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")

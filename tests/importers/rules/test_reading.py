@@ -2,6 +2,7 @@ import pytest
 
 from passdown.problems import InvalidError
 from tests.importers.sources import documents
+from tests.support import need
 
 RULE = "Keep every glaze recipe in grams."
 LONG = "".join(f"## Shelf {n}\n\n- Dust shelf {n} before the weekend comes.\n\n" for n in range(40))
@@ -83,6 +84,7 @@ def test_copies_for_several_clients_are_one_fact(repo):
 
 
 def test_only_the_projects_own_rule_files_are_read(repo):
+    need("git")
     others = ("README.md", "node_modules/a/AGENTS.md", ".clinerules/workflows/a.md", "b/AGENTS.md")
     files = {name: f"{name} is no rule of ours." for name in (*others, "out/CLAUDE.md")}
     done = imported(repo, files | {".cursorrules": RULE, ".gitignore": "out", "b/.git": ""})

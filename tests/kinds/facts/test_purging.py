@@ -4,6 +4,7 @@ import pytest
 
 from passdown import NotFoundError, StorageError
 from passdown.worktree import durable, journal
+from tests.support import need
 
 
 def local_state(repo):
@@ -28,6 +29,7 @@ def test_the_id_leaves_the_journal_and_the_kept_versions(repo, memory):
 
 
 def test_a_crash_copy_in_the_git_folder_goes_too(repo, memory):
+    need("git")
     fact = memory.remember("Quokka Street is home.")
     entry = max(repo.root.glob(".passdown/journal/0*"))
     (repo.root / ".git/.passdown-pending.passdown-tmp").write_bytes(entry.read_bytes())

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from passdown.formats.document import Document
 from passdown.formats.merge_values import merge_keys, merge_value
 from passdown.formats.merging import marker_line, merge_documents, merge_json, merge_text, sides_of
+from tests.support import need
 
 BASE = """\
 ---
@@ -43,6 +44,7 @@ def test_lists_merge_as_sets_and_unknown_fields_stay():
 
 
 def test_neighbouring_fields_and_new_sections_merge():
+    need("git")
     ours = BASE.replace("ana", "bo").replace("first", "1st") + "\n## Mine\n\nx\n"
     theirs = BASE.replace("1.10", "1.20").replace("third", "3rd") + "\n## Yours\n\ny\n"
     text, conflicts = merge(ours, theirs)
@@ -103,6 +105,7 @@ def test_changes_that_may_depend_on_each_other_conflict(base, ours, theirs):
 
 
 def test_a_named_side_decides_only_what_is_disputed():
+    need("git")
     base = "One\ntwo\n\n## List\n\n- a\n"
     ours, theirs = base.replace("One", "1") + "- b\n", base.replace("two", "2") + "- c\n"
     assert merge_text(base, ours, theirs, "ours") == (ours + "- c\n", False)

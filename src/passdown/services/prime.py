@@ -37,7 +37,8 @@ class _Taken(NamedTuple):
 
 def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -> Primed:
     if budget is not None and budget < SMALLEST_BUDGET:
-        raise UsageError(f"the budget must be at least {SMALLEST_BUDGET} bytes")
+        hint = f"Give a larger one, or leave it out for {PRIME_BUDGET:,}."
+        raise UsageError(f"the budget must be at least {SMALLEST_BUDGET} bytes", hint)
     parts = sorted(_parts(store, request), key=lambda part: part.priority)
     warnings = [item for part in parts if part.priority == WARNING for item in part.items]
     empty = all(part.priority == WARNING for part in parts) and not store.index.problems()

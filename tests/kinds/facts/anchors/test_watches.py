@@ -147,3 +147,9 @@ def test_looser_names_count_only_where_no_plain_one_does(path, file, text, watch
 def test_an_anchor_that_is_absent_or_ambiguous_gives_the_choices(path, file, anchor, said):
     with pytest.raises(AnchorError, match=said):
         anchored(outline(path, file), anchor)
+
+
+def test_a_line_of_markdown_is_watched_for_its_words():
+    [watch] = named_in("max_age is ten.", "a.md", outline("a.md", "* Set __max_age__ to 10\n"))
+    assert watch.hash_in(outline("a.md", "- Set **max\\_age** to 10\n")) == watch.hash
+    assert watch.hash_in(outline("a.md", "* Set __max_age__ to 20\n")) != watch.hash

@@ -23,7 +23,10 @@ class Part(NamedTuple):
 
 
 class Outline:
-    """`parts` have dotted names. `tokens` are the file without comments or layout."""
+    """`parts` have dotted names. `tokens` are the file without comments or layout.
+
+    Names are looked for in `prose`, if it is given: the text without a formatter's choices.
+    """
 
     def __init__(
         self,
@@ -32,9 +35,10 @@ class Outline:
         tokens: Iterable[str] = (),
         format: str = "text",
         broken: bool = False,
+        prose: str = "",
     ) -> None:
         self.text, self.parts, self.tokens = text, parts, list(tokens)
-        self.format, self.broken = format, broken
+        self.format, self.broken, self._searched = format, broken, prose or text
 
     @cached_property
     def lines(self) -> list[str]:
@@ -62,7 +66,7 @@ class Outline:
         return [full for full in alike if full.endswith("." + name)]
 
     def lines_with(self, name: str) -> list[str]:
-        if name not in self.text:
+        if name not in self._searched:
             return []
         whole = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-        return [line for line in self.lines if name in line and whole.search(line)]
+        return [line for line in self._searched.split("\n") if name in line and whole.search(line)]

@@ -38,7 +38,8 @@ def outline_of(path: str, data: bytes) -> Outline:
             rows = [values_key(_load(name, row)) for row in text.split("\n") if row.strip()]
             return Outline(text, {}, rows, "data")
         if name.endswith(_MARKDOWN):
-            return Outline(text, _sections(document), format="markdown")
+            prose = comparison_key(document.body)
+            return Outline(text, _sections(document), format="markdown", prose=prose)
     except _UNREADABLE:
         return Outline(text, broken=True)
     return Outline(text)

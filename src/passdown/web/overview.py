@@ -4,6 +4,7 @@ A thread would not do: each of a page's queries would wait for the interpreter's
 """
 
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -79,5 +80,7 @@ def _answers(job: str, memory: Memory) -> Mapping[str, Any]:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)  # two workers would leave a two-core machine nothing for the pages
     pipe, sys.stdout = sys.stdout.buffer, sys.stderr  # another package's kind may print
     pickle.dump(_answers(sys.argv[1], Memory.open(**json.loads(sys.argv[2]))), pipe)

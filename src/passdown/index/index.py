@@ -24,6 +24,7 @@ _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
 _NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
 _WAIT_SECONDS = 30
+_SMALLEST_PAGE = 4096  # bytes
 _FEWEST_TO_SEED = 200  # files
 
 Value = TypeVar("Value")
@@ -160,6 +161,7 @@ class Index:
         )
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA trusted_schema = OFF")
+        db.execute("PRAGMA cell_size_check = ON")
         identity = sources.identity(file)
         if not db.execute("PRAGMA user_version").fetchone()[0]:
             db.execute("PRAGMA page_size = 16384")  # a large index takes fewer system calls
@@ -174,6 +176,13 @@ class Index:
                     db.execute(f"PRAGMA user_version = {VERSION}")
         if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
             raise sqlite3.DatabaseError("the index was made for other code or settings")
+        if os.path.isabs(file) and os.path.getsize(file) % _SMALLEST_PAGE:
+            raise sqlite3.DatabaseError("the index was cut short")  # SQLite would read zeros
+
+    def mend(self) -> None:
+        """Look for damage that queries do not notice, and rebuild the index if there is any."""
+        if self.query("PRAGMA integrity_check(1)") != [("ok",)]:
+            self._open(self._renew(), damaged=True)
 
     @property
     def db(self) -> sqlite3.Connection:

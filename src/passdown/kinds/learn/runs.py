@@ -159,7 +159,12 @@ def load_runs(
     def is_run(path: str) -> bool:
         return path.rpartition("/")[0] == folder and path.endswith(".json")
 
-    runs = [run for run in indexed_runs(store, table) if run.path not in fresh]
+    indexed = indexed_runs(store, table)
+    # A run that a damaged index hid would change a score.
+    if not table and len(indexed) != sum(n.endswith(".json") for n in store.tree.names(folder)):
+        store.index.mend()
+        indexed = indexed_runs(store)
+    runs = [run for run in indexed if run.path not in fresh]
     broken = [p for p in store.index.problems() if is_run(p.path) and p.path not in fresh]
     for path in filter(is_run, changed):
         try:

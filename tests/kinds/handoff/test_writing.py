@@ -1,6 +1,7 @@
 import pytest
 
 from passdown import ConflictError, InvalidError
+from passdown.kinds.handoff import rotation
 
 NOTE = "docs/operator/progress/2026-05-17-day.md"
 
@@ -88,3 +89,10 @@ def test_each_stay_on_a_detached_head_has_one_note_of_its_own(repo, memory):
         repo.git("checkout", "-q", "--detach", start)
         paths.append({memory.note(f"Step {n}.", commit=True).path for n in range(2)})
     assert len(paths[0]) == len(paths[1]) == 1 and paths[0] != paths[1]
+
+
+def test_a_timed_id_that_is_taken_is_drawn_again(memory, monkeypatch):
+    draws = iter(["000abc", "000abc", "000def"])
+    monkeypatch.setattr(rotation, "timed_name", lambda *_: f"093000-{next(draws)}")
+    memory.handoff(state="One.")
+    assert memory.handoff(state="Two.").id == "brief_2026-05-17_093000-000def"

@@ -178,8 +178,10 @@ def timed_name(now: datetime, random: int) -> str:
 
 def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
     now = store.now()
-    name = names.slug(slug) if slug else timed_name(now, 3)
-    ids = (f"brief_{now:%Y-%m-%d}_{name}" + (f"-{n}" if n > 1 else "") for n in count(1))
+    # A timed name is drawn again and not numbered, since merges read the time from its shape.
+    numbered = (names.slug(slug or "") + (f"-{n}" if n > 1 else "") for n in count(1))
+    tries = numbered if slug else (timed_name(now, 3) for _ in count())
+    ids = (f"brief_{now:%Y-%m-%d}_{name}" for name in tries)
     return next(id for id in ids if id != supersedes and not _was_used(store, id))
 
 

@@ -13,15 +13,17 @@ class _Fields:
     def __get__(self, _: object, owner: "type[Value]") -> Any:
         import dataclasses
 
-        return vars(dataclasses.make_dataclass(owner.__name__, owner._names))[
-            "__dataclass_fields__"
-        ]
+        if "_fields" not in vars(owner):  # it takes a millisecond, and `replace` looks twice
+            made = dataclasses.make_dataclass(owner.__name__, owner._names)
+            owner._fields = vars(made)["__dataclass_fields__"]
+        return owner._fields
 
 
 @dataclass_transform()
 class Value:
     _names: ClassVar[tuple[str, ...]] = ()
     _defaults: ClassVar[dict[str, Any]] = {}
+    _fields: ClassVar[Any]
     __dataclass_fields__: ClassVar[Any] = _Fields()
 
     def __init_subclass__(cls) -> None:

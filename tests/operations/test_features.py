@@ -66,6 +66,35 @@ def test_broken_operations_leave_the_other_commands(stocked, tmp_path, on_path):
     on_path(tmp_path / "site")
     reply = stocked.spawn("--help")
     assert "measure" in reply.out and "odd is broken (RuntimeError: no luck)" in reply.err
+    assert reply.err.count("is broken") == stocked.spawn("odd").err.count("is broken") == 1
+
+
+def test_a_bug_in_a_command_names_its_package(stocked, tmp_path, on_path, monkeypatch):
+    monkeypatch.delenv("PASSDOWN_DEBUG")
+    api = "from passdown.kit import *\nclass A(Api):\n @command()\n def go(self): 1 / 0"
+    install(tmp_path / "site", KIND, api=api)
+    on_path(tmp_path / "site")
+    reply = stocked.spawn("go")
+    assert reply.code == 1 and "ZeroDivisionError" in reply.err and "a bug in odd." in reply.err
+
+
+@pytest.mark.parametrize("name", ["note", "measure", "view"])
+def test_a_taken_command_name_warns(stocked, tmp_path, on_path, name):
+    api = f"from passdown.kit import *\nclass A(Api):\n @command()\n def {name}(self): 'Odd help.'"
+    install(tmp_path / "site", KIND, api=api)
+    on_path(tmp_path / "site")
+    reply = stocked.spawn("--help")
+    assert reply.err == f"The command `{name}` of odd is left out, because that name is taken.\n"
+    assert f"  {name} " in reply.out and "Odd help." not in reply.out
+
+
+def test_an_unknown_section_warns_and_hides_no_command(stocked, tmp_path, on_path):
+    api = "from passdown.kit import *\nclass A(Api):\n @command(section='Mine')\n def go(self): ..."
+    install(tmp_path / "site", KIND, api=api)
+    on_path(tmp_path / "site")
+    reply = stocked.spawn("--help")
+    assert "`go` of odd names the section 'Mine'" in reply.err
+    assert "  go" in reply.out.partition("More kinds of memory")[2].partition("Set up")[0]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The top-level command. It loads only the feature whose command is run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib import import_module
 
 import click
@@ -12,7 +13,7 @@ from passdown.cli.session import Session
 from passdown.formats.names import did_you_mean
 from passdown.memory import Memory
 from passdown.operations.catalogue import Operation, operations
-from passdown.operations.declare import READING, SECTIONS, UPKEEP
+from passdown.operations.declare import MORE, READING, SECTIONS, UPKEEP
 from passdown.operations.features import Installed, installed
 from passdown.problems import UsageError
 
@@ -20,20 +21,39 @@ from passdown.problems import UsageError
 _HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}
 
 
-def _commands(features: Sequence[Installed]) -> list[Operation]:
-    found = operations(Memory, features, lambda warning: output.say(warning, aside=True))
-    return [operation for operation in found if operation.command]
+def _warn(warning: str) -> None:
+    output.say(warning, aside=True)
+
+
+@cache  # so that a broken feature warns once
+def _commands(feature: Installed | None) -> list[Operation]:
+    """One feature's commands, or the library's own."""
+    found = operations(Memory, [feature] if feature else [], _warn)
+    return [each for each in found if each.command and each.feature == feature]
+
+
+def _claims(name: str) -> Iterator[list[Operation]]:
+    """Each feature's commands that start with this word. The first feature to have any keeps it."""
+    for feature in (None, *sorted(installed()[0], key=lambda feature: feature.name != name)):
+        if found := [each for each in _commands(feature) if each.words[0] == name]:
+            yield found
 
 
 def _sections() -> dict[str, str]:
-    """Every command's name, and its section of the help."""
+    """Every command's name and section of the help. It warns of what it cannot show as declared."""
     features, warnings = installed()
     for warning in warnings:
-        output.say(warning, aside=True)
+        _warn(warning)
     sections: dict[str, str] = {}
-    for operation in _commands(features):
-        own = operation.command and operation.command.section
-        sections.setdefault(operation.words[0], own or operation.api.section)
+    for name in dict.fromkeys(o.words[0] for f in (None, *features) for o in _commands(f)):
+        for rank, (first, *_) in enumerate(_claims(name), name in _HOSTS):
+            whose = f"The command `{name}` of {first.feature and first.feature.package}"
+            section = (first.command and first.command.section) or first.api.section
+            if rank:
+                _warn(f"{whose} is left out, because that name is taken.")
+            elif section not in SECTIONS:
+                _warn(f"{whose} names the section {section!r}. There are: {', '.join(SECTIONS)}.")
+            sections.setdefault(name, section if section in SECTIONS else MORE)
     return sections | _HOSTS
 
 
@@ -62,11 +82,9 @@ class _Passdown(Group):
         if name in _HOSTS:
             host: Command = getattr(import_module(f"passdown.cli.{name}"), name)
             return host
-        likely_first = sorted(installed()[0], key=lambda feature: feature.name != name)
-        for features in ([], *([feature] for feature in likely_first)):
-            if found := [each for each in _commands(features) if each.words[0] == name]:
-                command = command_for(found)
-                return _with_hook_options(command) if name == "prime" else command
+        for found in _claims(name):
+            command = command_for(found)
+            return _with_hook_options(command) if name == "prime" else command
         return None
 
     def resolve_command(

@@ -45,7 +45,8 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as bug:
         if os.environ.get("PASSDOWN_DEBUG"):
             raise
-        hint = "This is a bug in Passdown. Set PASSDOWN_DEBUG=1 to see where, and report it."
-        failure = PassdownError(f"unexpected {type(bug).__name__}: {bug}", hint)
+        from passdown.operations.features import unexpected
+
+        failure = unexpected(bug, "Set PASSDOWN_DEBUG=1 to see where, and report it.")
     options = arguments[: arguments.index("--")] if "--" in arguments else arguments
     return output.fail(failure, session.json or "--json" in options)

@@ -21,7 +21,7 @@ from passdown.memory import Memory
 from passdown.operations import agents, tool_replies
 from passdown.operations.catalogue import operations
 from passdown.operations.declare import context_of
-from passdown.operations.features import installed
+from passdown.operations.features import installed, unexpected
 from passdown.operations.tools import Tool, tools_of
 from passdown.problems import (
     InvalidError,
@@ -154,8 +154,7 @@ class _Handlers:
             raise storage_error(cause) from cause
         except Exception as bug:
             logging.getLogger(__name__).exception("A request failed")
-            hint = "This is a bug in Passdown. The server's standard error says where."
-            raise PassdownError(f"unexpected {type(bug).__name__}: {bug}", hint) from bug
+            raise unexpected(bug, "The server's standard error says where.") from bug
 
     def _tools(self, memory: Memory) -> dict[str, Tool]:
         with contextlib.suppress(PassdownError, OSError):

@@ -85,6 +85,18 @@ def installed() -> tuple[Sequence[Installed], Sequence[str]]:
     return sorted(found, key=lambda feature: (feature.manifest.order, feature.name)), warnings
 
 
+def unexpected(bug: Exception, how_to_see: str) -> PassdownError:
+    """The error for a bug. It blames another package if that one's code was running."""
+    from traceback import walk_tb
+
+    running = {frame.f_globals.get("__package__") for frame, _ in walk_tb(bug.__traceback__)}
+    loaded = installed()[0] if installed.cache_info().currsize else ()  # loading may be the bug
+    others = (feature.package for feature in loaded if not feature.is_bundled)
+    makers = next((p for p in others if any(f"{r}.".startswith(f"{p}.") for r in running)), "")
+    hint = f"This is a bug in {makers or 'Passdown'}. {how_to_see}"
+    return PassdownError(f"unexpected {type(bug).__name__}: {bug}", hint)
+
+
 def _registered() -> list[tuple[str, str]]:
     """Each entry point's name and package, ours first. One whose folder was deleted is left out."""
     folders = sorted(name for name in os.listdir(f"{_PACKAGE}/kinds") if name.isalpha())

@@ -21,11 +21,11 @@ from passdown.problems import UsageError
 _HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}
 
 
+@cache  # each warning once, however often its feature is asked
 def _warn(warning: str) -> None:
     output.say(warning, aside=True)
 
 
-@cache  # so that a broken feature warns once
 def _commands(feature: Installed | None) -> list[Operation]:
     """One feature's commands, or the library's own."""
     found = operations(Memory, [feature] if feature else [], _warn)

@@ -10,11 +10,11 @@ Key = TypeVar("Key", bound=Hashable)
 ABSENT: Any = type("Absent", (), {"__repr__": lambda _: "absent"})()
 
 
-def lone_change(base: Any, ours: Any, theirs: Any) -> Any:
-    """The changed version where only one side changed or both agree, and else None."""
+def lone_change(base: Any, ours: Any, theirs: Any, otherwise: Any = None) -> Any:
+    """The changed version where only one side changed or both agree, and else `otherwise`."""
     if theirs in (base, ours):
         return ours
-    return theirs if ours == base else None
+    return theirs if ours == base else otherwise
 
 
 def merge_keys(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> list[Key]:

@@ -12,6 +12,7 @@ from passdown.formats.text import one_line
 from passdown.formats.times import parse_instant
 from passdown.index.records import Record
 from passdown.problems import Problem, error, invalid
+from passdown.store.store import Store
 
 NAMESPACE = "namespace"  # the key that has each item's own
 WITHIN = "within"  # the key that has every start of it
@@ -76,7 +77,9 @@ def problems(document: Document, folder: str) -> Iterator[Problem]:
         yield error(document.path, 1, "misplaced-item", message, f"Move it to {path}.")
 
 
-def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side | None) -> Merged:
+def merge(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
     """Merge the value by its keys. The item keeps its first time and its last."""
     if lone := one_sided(base, ours, theirs):
         return lone

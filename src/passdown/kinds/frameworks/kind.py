@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
 from passdown.index.records import Place, Record
-from passdown.store.kind import Kind
+from passdown.store.kind import Kind, defer
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
-    from passdown.formats.merging import Merged, Side
+    from passdown.kinds.frameworks import items
     from passdown.problems import Problem
     from passdown.store.store import Store
+else:
+    defer(globals(), "items")
 
 
 class FileKind(Kind):
@@ -37,6 +39,8 @@ class ItemKind(Kind):
     name = "graph_item"
     editable = False
 
+    merge = staticmethod(items.merge)
+
     def folder(self, store: Store) -> str:
         return join(store.settings.root, "langgraph")
 
@@ -44,26 +48,10 @@ class ItemKind(Kind):
         return [Place(self.folder(store), "*.json", deep=True, rare=True)]
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
-        from passdown.kinds.frameworks.items import record_of
-
-        return [record_of(document, self.name)]
+        return [items.record_of(document, self.name)]
 
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.frameworks.items import problems
-
-        return problems(document, self.folder(store))
-
-    def merge(
-        self,
-        base: Document | None,
-        ours: Document,
-        theirs: Document,
-        prefer: Side | None,
-        store: Store,
-    ) -> Merged:
-        from passdown.kinds.frameworks.items import merge
-
-        return merge(base, ours, theirs, prefer)
+        return items.problems(document, self.folder(store))
 
 
 FILE, ITEM = FileKind(), ItemKind()

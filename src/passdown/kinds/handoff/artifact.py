@@ -22,8 +22,8 @@ BYLINE = r"(?m)^author: *(\S(?:.*\S)?)\s*$"
 class Format:
     """A file format in Striatum's manner. Its name is that of its kind and its schema."""
 
-    def __init__(self, name: str, maker: str = "striatum") -> None:
-        self.name, self.version = name, f"{maker}.{name}.v1"
+    def __init__(self, name: str, id_field: str = "", maker: str = "striatum") -> None:
+        self.name, self.id_field, self.version = name, id_field, f"{maker}.{name}.v1"
 
     @property
     def schema(self) -> Schema:
@@ -57,9 +57,10 @@ class Format:
         return self.name in header and bool(re.search(named, header))
 
 
-BRIEF, PLAN = Format("operator_brief"), Format("work_plan")
+BRIEF, PLAN = Format("operator_brief", "brief_id"), Format("work_plan", "plan_id")
 NOTE, REPORT = Format("progress_note"), Format("operator_report")
-TRACK = Format("track", "passdown")  # not a Striatum brief, of which only one may be current
+# Not a Striatum brief, of which only one may be current.
+TRACK = Format("track", "brief_id", "passdown")
 
 
 def byline(document: Document) -> str:

@@ -99,7 +99,13 @@ def drop_deleted(change: Change) -> None:
             change.put(with_block(page, BLOCK, content.strip()))
 
 
-def rebuild(change: Change, roadmap: bool, todo: bool, adopt: bool, create: bool = True) -> None:
+def rebuild(
+    change: Change,
+    roadmap: bool = False,
+    todo: bool = False,
+    adopt: bool = False,
+    create: bool = True,
+) -> None:
     """Rebuild the index, the pages that are asked for, and those that have markers already."""
     store = change.store
     brief_id = "".join(record.id for record in store.index.at(current_path(store)))

@@ -1,5 +1,6 @@
-"""When both sides of a merge replaced the brief: the later stays current, the other is archived.
+"""Three-way merges of briefs, plans and derived pages.
 
+When both sides replaced the brief, the later stays current and the other is archived.
 A brief is later than those that it supersedes, and only unrelated ones are ordered by the clock.
 Two branches can give different briefs one id, so briefs are told apart by their text.
 """
@@ -9,7 +10,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from passdown.formats.document import Document
-from passdown.formats.merging import Merged, Side, markers, merge_documents
+from passdown.formats.marked import block_of, has_block, with_block
+from passdown.formats.merge_values import lone_change
+from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import (
     archive,
@@ -24,7 +27,7 @@ from passdown.kinds.handoff.archive import (
 )
 from passdown.kinds.handoff.artifact import comparison_key, text_field, text_list
 from passdown.kinds.handoff.hazards import keys_of
-from passdown.kinds.handoff.layout import current_path, day_of, original_id
+from passdown.kinds.handoff.layout import BLOCK, current_path, day_of, original_id
 from passdown.problems import InvalidError
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -49,8 +52,7 @@ def merge_briefs(
     """Merge edits of one brief. Two briefs stay a conflict, since a driver writes one file."""
     if _are_one_brief(base, ours, theirs, store):
         return merge_documents(base, ours, theirs, prefer)
-    both = markers(ours.text, theirs.text, ours.newline)
-    return Merged(ours.with_text(both).data, ["which brief is current"])
+    return whole_file_conflict(ours, theirs, None, "which brief is current")
 
 
 def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
@@ -178,3 +180,32 @@ def _keep_later(
             merges.discard(id)
     listed = sorted(merges - {id_of(later)})
     return later.with_fields({"merges": listed}) if listed else later.with_fields({}, ["merges"])
+
+
+def merge_plans(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
+    """Merge a plan. One that a side started and the other closed is closed."""
+    if lone := one_sided(base, ours, theirs):
+        return lone
+    # Git takes a removed plan and a similar new one for a rename.
+    ids = {text_field(plan.fields, "plan_id") for plan in (ours, theirs)}
+    if len(ids) == 2 and all(ids):
+        return whole_file_conflict(ours, theirs, prefer, "which plan this is")
+    states = {text_field(plan.fields, "state") for plan in (ours, theirs)}
+    if base and base.fields.get("state") == "open" and states == {"in_progress", "closed"}:
+        ours, theirs = (plan.with_fields({"state": "closed"}) for plan in (ours, theirs))
+    return merge_documents(base, ours, theirs, prefer)
+
+
+def merge_pages(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
+    """Merge the text around a derived page's block. `settle` rebuilds the block."""
+    if has_block(ours, BLOCK) and has_block(theirs, BLOCK):
+        mine, other = block_of(ours, BLOCK), block_of(theirs, BLOCK)
+        was = block_of(base, BLOCK) if base and has_block(base, BLOCK) else None
+        block = lone_change(was, mine, other, max(mine, other))
+        ours, theirs = with_block(ours, BLOCK, block), with_block(theirs, BLOCK, block)
+        base = with_block(base, BLOCK, block) if base and was is not None else base
+    return merge_documents(base, ours, theirs, prefer)

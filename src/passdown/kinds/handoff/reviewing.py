@@ -4,9 +4,21 @@ from collections.abc import Iterator
 
 from passdown.formats.comparison import comparison_key
 from passdown.formats.markdown import item_text
+from passdown.formats.text import one_line
 from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body
 from passdown.store.store import Store
+
+
+def _hazard_changes(was: brief_body.Body, now: brief_body.Body) -> Iterator[tuple[str, str]]:
+    before, after = ([*map(item_text, body.items("hazards"))] for body in (was, now))
+    yield from (("drops the hazard", hazard) for hazard in before if hazard not in after)
+    yield from (("adds the hazard", hazard) for hazard in after if hazard not in before)
+
+
+def news(record: Record, replaced: Record) -> Iterator[str]:
+    changes = _hazard_changes(brief_body.parse(replaced.text), brief_body.parse(record.text))
+    return (f"{what} “{one_line(hazard, 80)}”" for what, hazard in changes)
 
 
 def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str, str]]:
@@ -14,9 +26,7 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
     names = new.keys.get("supersedes", [])[:1]
     old = old or next((record for name in names for record in store.index.get(name)), None)
     was, now = (brief_body.parse(record.text if record else "") for record in (old, new))
-    before, after = ([*map(item_text, body.items("hazards"))] for body in (was, now))
-    yield from (("drops the hazard", hazard) for hazard in before if hazard not in after)
-    yield from (("adds the hazard", hazard) for hazard in after if hazard not in before)
+    yield from _hazard_changes(was, now)
     for role, title in brief_body.HEADINGS.items():
         first, second = was.texts.get(role, ""), now.texts.get(role, "")
         if role != "hazards" and comparison_key(first) != comparison_key(second):

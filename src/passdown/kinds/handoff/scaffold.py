@@ -15,7 +15,7 @@ SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"
 _OWN_KINDS = {BRIEF.name, PLAN.name, NOTE.name, REPORT.name, TRACK.name, "page"}
 _SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
-INSTRUCTIONS = """\
+_INSTRUCTIONS = """\
 ## Memory
 
 This repository keeps its memory with Passdown. The current state is in `{brief}`.
@@ -24,6 +24,10 @@ This repository keeps its memory with Passdown. The current state is in `{brief}
 - Look things up with `passdown search QUERY`.
 - Log progress with `passdown note "TEXT"`. Keep a lasting fact with `passdown remember "TEXT"`.
 - End a run with `passdown handoff --state "TEXT" --next "TEXT"`. Never edit the brief in place."""
+
+
+def instructions(store: Store) -> str:
+    return _INSTRUCTIONS.format(brief=current_path(store))
 
 
 def scaffold(change: Change) -> list[str]:
@@ -39,7 +43,7 @@ def scaffold(change: Change) -> list[str]:
     if change.read(current_path(store)) is None:
         derived.refresh_index(change, _first_brief(change))
     elif change.read(index_path(store)) is None:
-        derived.rebuild(change, roadmap=False, todo=False, adopt=False)
+        derived.rebuild(change)
     for name in ("briefs", "plans", "progress"):
         if not store.tree.exists(folder := join(store.settings.root, name)):
             change.put(Document(f"{folder}/.gitkeep", b""))
@@ -125,13 +129,8 @@ def _seeded_brief(change: Change, seed: Document) -> str:
 def _add_pointers(change: Change) -> None:
     store = change.store
     brief, index = current_path(store), index_path(store)
-    agents = store.tree.resolve("AGENTS.md")  # often a symlink to CLAUDE.md
-    _add_block(
-        change,
-        agents if agents.endswith(".md") else "AGENTS.md",
-        "agents",
-        INSTRUCTIONS.format(brief=brief),
-    )
+    real = store.tree.resolve("AGENTS.md")  # often a symlink to CLAUDE.md
+    _add_block(change, real if real.endswith(".md") else "AGENTS.md", "agents", instructions(store))
     if store.tree.names(handoffs := store.settings.follow(HANDOFFS)):
         readme = f"{handoffs}/README.md"
         link = derived.link(brief, brief, readme)

@@ -134,6 +134,11 @@ def _value_change(
         yield error(table.file, line, "out-of-bounds", message, _BY_A_RUN)
 
 
+def check_run(document: Document, store: Store) -> Iterable[Problem]:
+    Run.read(document)  # which raises for any fault
+    return ()
+
+
 def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     old, new = (doc and Run.read(doc) for doc in (versions.before(path), versions.after(path)))
     if old and "applied" in old.data:
@@ -166,12 +171,12 @@ def _effect(run: Run, ignored: set[Item]) -> object:
     return [{item: part[item] for item in part.keys() - ignored} for part in (steps, bases)]
 
 
-def check_rules(document: Document) -> Iterator[Problem]:
+def check_rules(document: Document, store: Store) -> Iterator[Problem]:
     if found := rules.timestamp(document):
         yield from _timestamp(document.path, found[1], found[0])
 
 
-def check_rules_change(path: str, versions: Versions) -> Iterator[Problem]:
+def check_rules_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     before, after = versions.before(path), versions.after(path)
     if before is None:
         return
@@ -197,7 +202,7 @@ def _rule_lines(document: Document) -> Iterator[str]:
     return (line for line in lines if line and not line.startswith(("timestamp:", "version:")))
 
 
-def check_log(document: Document) -> Iterator[Problem]:
+def check_log(document: Document, store: Store) -> Iterator[Problem]:
     """Check a current, hand-written log. Earlier logs are history, and need no correction."""
     if not logs.is_current(document.path) or logs.is_generated(document):
         return
@@ -216,7 +221,7 @@ def check_log(document: Document) -> Iterator[Problem]:
         yield warning(document.path, document.body_line, "log-sections", message)
 
 
-def check_log_change(path: str, versions: Versions) -> Iterator[Problem]:
+def check_log_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     before = versions.before(path)
     if before and versions.after(path) is None and not logs.is_generated(before):
         folder = path.rpartition("/")[0].removesuffix("/history")

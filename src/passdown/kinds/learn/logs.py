@@ -14,6 +14,7 @@ from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.runs import STATUSES, Entry, Run
 from passdown.kinds.learn.state import LearningState
 from passdown.problems import ConflictError, InvalidError
+from passdown.store.store import Store
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
 
@@ -102,7 +103,7 @@ def generated(state: LearningState, path: str, run: Run) -> Document:
 
 
 def merge_log(
-    base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
     """Merge a log, preferring hand-written text, since a generated log can be made again."""
     if clean := one_sided(base, ours, theirs):

@@ -7,9 +7,10 @@ from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, merge_members, merge_value
 from passdown.formats.merging import Merged, Side, merge_json, one_sided, whole_file_conflict
-from passdown.kinds.learn.layout import FACTS, Table
+from passdown.kinds.learn.layout import FACTS, Table, layout_of
 from passdown.kinds.learn.runs import EVENTS, item_of
 from passdown.kinds.learn.tables import is_number
+from passdown.store.store import Store
 
 Outcome = tuple[Any, list[str]]  # a merged value, and the name of each conflict in it
 Merge = Callable[[Any, Any, Any, Side | None], Outcome]
@@ -34,7 +35,7 @@ def _merge_json(
 
 
 def merge_run(
-    base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
     """Merge a run's record. Where both sides applied the run, the earlier apply stands."""
     if not (ours.data and theirs.data):
@@ -80,12 +81,9 @@ def _without_purged_values(record: Any) -> Any:
 
 
 def merge_table(
-    base: Document | None,
-    ours: Document,
-    theirs: Document,
-    prefer: Side | None,
-    tables: Sequence[Table],
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
+    tables = layout_of(store).tables_in(ours.path)
     return _merge_json(base, ours, theirs, prefer, _Scores(tables).merge)
 
 

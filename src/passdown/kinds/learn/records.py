@@ -7,10 +7,11 @@ from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
 from passdown.index.records import Record
 from passdown.kinds.learn import log_text, logs
-from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout
+from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
 from passdown.kinds.learn.priming import FACT_STEPS, STATE
 from passdown.kinds.learn.runs import KIND, TABLE_KEY, Entry, Run, to_the_second
 from passdown.kinds.learn.tables import Sheet
+from passdown.store.store import Store
 
 # What a run says of a fact should not outrank the fact.
 _WEIGHT = 0.6
@@ -21,7 +22,7 @@ def _action_line(action: Entry, origin: str) -> str:
     return f"- {what} ({one_line(owner, 60)}, due {one_line(due, 60)}; {origin})"
 
 
-def run_record(document: Document, layout: Layout) -> Record:
+def run_records(document: Document, store: Store) -> Iterator[Record]:
     run = Run.read(document)
     tables = sorted({step["table"] for step in run.steps})
     actions = [_action_line(action, f"{run.id} #{n}") for n, action in run.open_actions()]
@@ -37,7 +38,7 @@ def run_record(document: Document, layout: Layout) -> Record:
     lines += [*log_text.feedback(run), *(a["action"] for a in run.many("pending_actions"))]
     overview = run.data.get("overview", "")
     gist = one_line(f"{run.subject}, {count(len(run.steps), 'change')}. {overview}", 160)
-    return Record(
+    yield Record(
         id=run.id,
         kind=KIND,
         path=run.path,
@@ -53,15 +54,15 @@ def run_record(document: Document, layout: Layout) -> Record:
             "revision_id": run.revision,
             "timestamp": to_the_second(run.time()),
             "source_files": run.many("source_files"),
-            "log": run.log(layout),
+            "log": run.log(layout_of(store)),
         },
         keys=keys,
         data={"run": json_text.spell(run.data), "line": f"- {run.id}: {gist}", "actions": actions},
     )
 
 
-def table_records(document: Document, layout: Layout) -> Iterator[Record]:
-    for table in layout.tables_in(document.path):
+def table_records(document: Document, store: Store) -> Iterator[Record]:
+    for table in layout_of(store).tables_in(document.path):
         sheet = Sheet(table, document)
         text = "\n".join(f"{id}: {json_text.spell(sheet.row(id))}" for id in sheet.cells)
         title, date = f"Scores: {table.name}", _date(sheet.timestamp)
@@ -72,7 +73,7 @@ def _date(stamp: object) -> str:
     return str(stamp) if times.parse_time(stamp) else ""
 
 
-def rule_records(document: Document) -> Iterator[Record]:
+def rule_records(document: Document, store: Store) -> Iterator[Record]:
     sections, lines, seen = document.sections, document.body_lines, set()
     for n, section in enumerate(sections):
         stop = sections[n + 1].start if n + 1 < len(sections) else len(lines)
@@ -84,12 +85,13 @@ def rule_records(document: Document) -> Iterator[Record]:
             yield Record(id, "cultural_rule", document.path, section.title, text, line)
 
 
-def log_records(document: Document, layout: Layout) -> list[Record]:
+def log_records(document: Document, store: Store) -> list[Record]:
     """The record of a hand-written log. A generated log has none, since its run has one."""
     if logs.is_generated(document):
         return []
     path, fields = document.path, logs.fields_of(document)
-    name = path[len(layout.logs) :].removesuffix(LOG_NAME).strip("/.").replace("/history/", "_")
+    name = path[len(layout_of(store).logs) :]
+    name = name.removesuffix(LOG_NAME).strip("/.").replace("/history/", "_")
     record = Record(f"log_{name}", "memory_log", path, document.title or name, document.body)
     record.line, record.date = document.body_line, _date(fields.get("timestamp"))
     record.weight = _WEIGHT

@@ -10,11 +10,12 @@ from passdown.formats import markdown
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.merge_lines import common_start
-from passdown.formats.merge_values import merge_set
+from passdown.formats.merge_values import lone_change, merge_set
 from passdown.formats.merging import Merged, Side, merge_text, one_sided
 from passdown.formats.text import line_at, one_line, split_lines
 from passdown.kinds.learn.merging import later
 from passdown.kinds.learn.runs import Entry, Run
+from passdown.store.store import Store
 
 WITHDRAWN = "Withdrawn: "
 BULLET = re.compile(r"([ \t]*)[-*+][ \t]+(.*?)\s*$")
@@ -130,13 +131,13 @@ def stamped(document: Document, time: str) -> Document:
 
 
 def merge_rules(
-    base: Document | None, ours: Document, theirs: Document, prefer: Side | None
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
     if clean := one_sided(base, ours, theirs):
         return clean
     sides = (base or Document(ours.path, b""), ours, theirs)
     was, mine, other = ((timestamp(side) or [""])[0] for side in sides)
-    time = other if mine == was else mine if other == was else later(mine, other)
+    time = lone_change(was, mine, other, later(mine, other))
     old, left, right = (stamped(side, time) for side in sides)
     if not old.data:  # both sides made the file: all that they share is its start
         old = old.with_text("".join(common_start(split_lines(left.text), split_lines(right.text))))

@@ -7,6 +7,7 @@ from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import Name, Parts
 from passdown.kinds.learn.rules import Rule, bullets, with_rule
+from passdown.store.store import Store
 
 
 def _located(document: Document) -> dict[Name, Any]:
@@ -14,11 +15,11 @@ def _located(document: Document) -> dict[Name, Any]:
     return parts.numbered("rule", ((parts.fingerprint(" ".join(r)), (n, r)) for n, r in found))
 
 
-def rule_parts(document: Document) -> dict[Name, Any]:
+def rule_parts(document: Document, store: Store) -> dict[Name, Any]:
     return {name: "\n".join(rule) for name, (_, rule) in _located(document).items()}
 
 
-def with_rule_parts(document: Document, changes: Parts) -> Document:
+def with_rule_parts(document: Document, changes: Parts, store: Store) -> Document:
     located = _located(document)
     gone = {located[name][0] for name, value in changes.items() if value is ABSENT}
     for number, rule in reversed(located.values()):

@@ -9,13 +9,14 @@ from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER,
 from passdown.kinds.measure.shape import Parsed, ledger_schema, parsed
 from passdown.kinds.measure.values import shown
 from passdown.problems import Problem
+from passdown.store.store import Store
 
 NEEDS_SOURCE = "Measure it with `passdown measure record`, or add where and when it was observed."
 NEEDS_LISTING = f"Use a listed source, or add this one to `{layout.SOURCES_KEY}`."
 
 
-def check(document: Document, sources: Collection[str]) -> Iterator[Problem]:
-    ledger = parsed(document)
+def check(document: Document, store: Store) -> Iterator[Problem]:
+    sources, ledger = layout.allowed_sources(store), parsed(document)
     faults = ledger.faults()
     yield from (problem for _, problem in faults)
     for at, message, hint in ledger_schema().misspellings(ledger.touched):

@@ -9,25 +9,40 @@ from typing import TYPE_CHECKING
 from passdown.index.records import Place, Record
 from passdown.kinds.measure import layout
 from passdown.problems import Problem, warning
-from passdown.store.kind import Kind, Part, PrimeRequest, Versions
+from passdown.store.kind import Kind, Part, PrimeRequest, defer
 
 if TYPE_CHECKING:
-    from passdown.formats.document import Document
-    from passdown.formats.merging import Merged, Side
-    from passdown.formats.parts import Parts
+    from passdown.kinds.measure import (
+        change_checks,
+        checks,
+        merging,
+        priming,
+        records,
+        rows,
+        site,
+        undoing,
+    )
     from passdown.store.change import Change
     from passdown.store.hooks import Topic
     from passdown.store.store import Store
+else:
+    defer(globals(), "change_checks checks merging priming records rows site undoing")
 
 
 class LedgerKind(Kind):
-    name = "ledger"
-    export_name = "ledger"
+    name = export_name = layout.KIND
     settings = (layout.PATH_KEY, layout.SOURCES_KEY)
     markers = layout.FIG_PATHS
     presets = ("fig",)
     editable = False
     shared = True
+
+    records = staticmethod(records.records)
+    check = staticmethod(checks.check)
+    check_change = staticmethod(change_checks.check_change)
+    merge = staticmethod(merging.merge)
+    parts = staticmethod(undoing.ledger_parts)
+    with_parts = staticmethod(undoing.with_ledger_parts)
 
     def places(self, store: Store) -> Iterable[Place]:
         for path in layout.candidates(store):
@@ -40,16 +55,6 @@ class LedgerKind(Kind):
         """Whether there is a ledger, or the settings say where one is to be."""
         return bool(layout.configured(store)) or super().in_use(store)
 
-    def records(self, document: Document, store: Store) -> Iterable[Record]:
-        from passdown.kinds.measure.records import records
-
-        return records(document, self.name)
-
-    def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.measure.checks import check
-
-        return check(document, layout.allowed_sources(store))
-
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
         present = list(filter(store.tree.exists, layout.candidates(store)))
         for path in present[1:]:
@@ -57,60 +62,26 @@ class LedgerKind(Kind):
             hint = f"Run `passdown measure apply {path}`, or set `{layout.PATH_KEY}`."
             yield warning(path, 1, "second-ledger", message, hint)
 
-    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.measure.change_checks import check_change
-
-        return check_change(path, versions, store)
-
-    def merge(
-        self,
-        base: Document | None,
-        ours: Document,
-        theirs: Document,
-        prefer: Side | None,
-        store: Store,
-    ) -> Merged:
-        from passdown.kinds.measure.merging import merge
-
-        return merge(base, ours, theirs, prefer)
-
-    def parts(self, document: Document, store: Store) -> Parts:
-        from passdown.kinds.measure.undoing import ledger_parts
-
-        return ledger_parts(document)
-
-    def with_parts(self, document: Document, changes: Parts, store: Store) -> Document | None:
-        from passdown.kinds.measure.undoing import with_ledger_parts
-
-        return with_ledger_parts(document, changes)
-
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         path = layout.ledger_path(store)
         if not store.tree.exists(path) and path not in layout.FIG_PATHS:
             return ()
-        from passdown.kinds.measure.priming import parts
-
-        return parts(store, path)
+        return priming.parts(store, path)
 
     def status(self, store: Store) -> Iterable[Topic]:
         if not store.tree.exists(path := layout.ledger_path(store)):
             return ()
-        from passdown.kinds.measure.priming import topics
-
-        return topics(store, path)
+        return priming.topics(store, path)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
-        from passdown.kinds.measure.rows import window_status
-
-        row = record.keys["row"][0]
-        status = window_status(record.fields, store.now()) if row == "window" else record.status
+        row, status = record.keys["row"][0], record.status
+        if row == "window":
+            status = rows.window_status(record.fields, store.now())
         return [row, status] if status else [row]
 
     def init(self, change: Change, preset: str | None) -> Iterable[str]:
         if preset == "fig":
-            from passdown.kinds.measure.site import prepare
-
-            prepare(change)
+            site.prepare(change)
         return ()
 
 

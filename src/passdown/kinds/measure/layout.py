@@ -3,6 +3,7 @@
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
+KIND = "ledger"
 NAME = "operator-memory.json"
 FIG_PATHS = (f"fig/{NAME}", f".fig/{NAME}")
 PATH_KEY = "measure.path"

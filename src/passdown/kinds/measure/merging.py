@@ -21,6 +21,7 @@ from passdown.kinds.measure.rows import (
 )
 from passdown.kinds.measure.shape import Parsed
 from passdown.problems import InvalidError
+from passdown.store.store import Store
 
 # Merges one value that both sides changed, given its name and (base, ours, theirs).
 Rule = Callable[[str, Any, Any, Any], Any]
@@ -28,7 +29,9 @@ _TIMES = ("updated_at", "observed_at", "rechecked_at", vitals.UNDATED_AT)
 _BOOKKEEPING = (*observations.KEYS, "history", "updated_at", "field")
 
 
-def merge(base: Document | None, ours: Document, theirs: Document, prefer: Side | None) -> Merged:
+def merge(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
     """Merge two versions of a ledger. An empty document counts as a ledger without rows."""
     base_data = base.data if base else b""
     for changed, other in ((ours, theirs), (theirs, ours)):

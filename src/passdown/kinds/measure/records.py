@@ -6,17 +6,18 @@ from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
 from passdown.index.records import Record
-from passdown.kinds.measure import goals, rows, vitals
+from passdown.kinds.measure import goals, layout, rows, vitals
 from passdown.kinds.measure.observations import evidence
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, NEVER, WINDOWS, Location, Row
 from passdown.kinds.measure.shape import Parsed, refuse
 from passdown.kinds.measure.values import plain, shown
+from passdown.store.store import Store
 
 _CLOSED_WEIGHT = 0.6
 _DATES = ("observed_at", "at", "updated_at", "starts_at")
 
 
-def records(document: Document, kind: str) -> list[Record]:
+def records(document: Document, store: Store) -> list[Record]:
     """A record for each row of the ledger, except the damaged ones."""
     ledger = Parsed(document)
     faults = ledger.faults()
@@ -29,7 +30,7 @@ def records(document: Document, kind: str) -> list[Record]:
         live = live or (noun == "priority" and rows.is_open(row))
         record = Record(
             id=id,
-            kind=kind,
+            kind=layout.KIND,
             path=document.path,
             title=one_line(title, 200),
             text=_text(row),

@@ -10,13 +10,14 @@ from passdown.formats.parts import Name, Parts
 from passdown.kinds.measure import observations
 from passdown.kinds.measure.rows import BASELINES, NOUNS, Row, without
 from passdown.kinds.measure.shape import Parsed
+from passdown.store.store import Store
 
 _OBSERVATION = "observation"
 _OBSERVED = (*observations.KEYS, "history")
 _BOOKKEEPING = ("updated_at", "field")  # any run's write may change these
 
 
-def ledger_parts(document: Document) -> dict[Name, Any]:
+def ledger_parts(document: Document, store: Store) -> dict[Name, Any]:
     data = json_text.load(document.text, document.path)
     found = parts.of_object(without(data, "updated_at") if isinstance(data, dict) else data)
     for name, row in list(found.items()):
@@ -38,9 +39,9 @@ def _observed(id: str, baseline: Row) -> dict[Name, Any]:
     return {(*name, id): one for name, one in parts.numbered(_OBSERVATION, labelled).items()}
 
 
-def with_ledger_parts(document: Document, changes: Parts) -> Document | None:
+def with_ledger_parts(document: Document, changes: Parts, store: Store) -> Document | None:
     data = Parsed(document).sound().data
-    whole, wanted = parts.of_object(data), parts.updated(ledger_parts(document), changes)
+    whole, wanted = parts.of_object(data), parts.updated(ledger_parts(document, store), changes)
     observed = defaultdict[str, list[Row]](list)
     for name, value in wanted.items():
         if len(name) == 4:

@@ -1,0 +1,98 @@
+"""What the index keeps of briefs, plans, notes and reports."""
+
+import re
+from typing import Any
+
+from passdown.formats.document import Document
+from passdown.formats.markdown import content_of, item_text
+from passdown.formats.text import one_line
+from passdown.index.records import PRIORITY_WEIGHTS, Record
+from passdown.kinds.handoff import artifact, layout
+from passdown.kinds.handoff.artifact import BYLINE, Format, byline, text_field, text_list
+from passdown.kinds.handoff.layout import day_of, original_id, stem
+from passdown.store.store import Store
+
+_CLOSED_WEIGHT = 0.6
+_ENTRY_WIDTH = 500
+
+
+def _record(format: Format, document: Document, fallback_id: str, **values: Any) -> Record:
+    fields = format.fields(document)
+    id = text_field(fields, format.id_field) or fallback_id
+    record = Record(id, format.name, document.path, document.title or id, document.body, **values)
+    record.fields, record.line = fields, document.body_line
+    record.author = text_field(fields, "author") or byline(document)
+    record.weight *= PRIORITY_WEIGHTS.get(text_field(fields, "retrieval_priority"), 1.0)
+    record.keys["tag"] = text_list(fields, "tags")
+    record.data["lines"] = {key: document.line_of(key) for key in fields}
+    if predecessor := text_field(fields, "supersedes"):
+        record.keys["supersedes"] = [predecessor]
+    return record
+
+
+def _any_brief(format: Format, document: Document, fallback_id: str, **values: Any) -> Record:
+    record = _record(format, document, fallback_id, **values)
+    record.status = text_field(record.fields, "status")
+    record.date = day_of(record.id) or day_of(document.path)
+    record.keys.setdefault("supersedes", []).extend(text_list(record.fields, "merges"))
+    return record
+
+
+def of_brief(document: Document, store: Store) -> list[Record]:
+    current = document.path == layout.current_path(store)
+    fallback, weight = f"brief_{stem(document.path).lower()}", 1.2 if current else 0.6
+    record = _any_brief(artifact.BRIEF, document, fallback, retired=not current, weight=weight)
+    if original_id(record.id) != record.id:
+        record.keys["former_id"] = [original_id(record.id)]
+    return [record]
+
+
+def of_track(document: Document, store: Store) -> list[Record]:
+    from passdown.kinds.handoff import brief_body, hazards
+
+    record = _any_brief(artifact.TRACK, document, f"track_{stem(document.path)}")
+    name = one_line(text_field(record.fields, "track")) or stem(document.path)
+    record.keys["track"] = [name]
+    body = brief_body.of(document)
+    state = [item for item in body.items("state") if not item.startswith("#")]
+    record.data |= {
+        "track": name,
+        "state": one_line(item_text(state[0]), 200) if state else "",
+        "hazards": hazards.by_key(body),
+    }
+    return [record]
+
+
+def of_plan(document: Document, store: Store) -> list[Record]:
+    record = _record(artifact.PLAN, document, f"plan_{stem(document.path)}")
+    record.status = text_field(record.fields, "state") or "unknown"
+    record.date = text_field(record.fields, "opened_at")
+    if record.status == "closed":
+        record.weight *= _CLOSED_WEIGHT
+    elif document.has_front_matter:
+        record.keys["plan"] = ["active"]
+    parts = [section for section in document.sections if section.level > 1]
+    outcome = [section for section in parts if section.title.lower() == "outcome"] or parts
+    text = content_of(document.body_lines, outcome[0]) if outcome else ""
+    record.data["outcome"] = one_line(text.partition("\n\n")[0], 600)
+    return [record]
+
+
+def of_note(document: Document, store: Store) -> list[Record]:
+    from passdown.kinds.handoff.entries import split
+
+    record = _record(artifact.NOTE, document, layout.note_id(document.path))
+    day = day_of(text_field(record.fields, "note_date")) or day_of(stem(document.path))
+    preamble, *entries = split(document)
+    texts = [(entry.time[:5], entry.text.partition("\n")[2]) for entry in entries]
+    if free := re.sub(BYLINE, "", re.sub(r"\A\s*# .*", "", preamble.text)).strip():
+        texts.insert(0, ("", re.sub(r"(?m)^#+ +(.*)", r"\1:", free)))
+    newest = texts[-layout.OFFERED_ENTRIES :]
+    record.data["entries"] = [(time, one_line(text, _ENTRY_WIDTH)) for time, text in newest]
+    record.data["earlier"] = len(texts) - len(newest)
+    record.date = f"{day}T{entries[-1].time[:5]}" if entries else day
+    return [record]
+
+
+def of_report(document: Document, store: Store) -> list[Record]:
+    return [_record(artifact.REPORT, document, layout.report_id(document.path))]

@@ -53,6 +53,16 @@ def test_an_empty_memory_says_how_to_begin_and_gains_no_file(repo):
     assert [path.name for path in repo.root.iterdir()] == [".git"]
 
 
+@pytest.mark.parametrize("public", [False, True])
+def test_the_frameworks_are_in_the_navigation_once_they_have_stored_something(repo, public):
+    repo.memory.remember("Use pnpm.")
+    assert "Frameworks" not in Page(drawn(repo.memory, public)["facts.html"]).text
+    repo.write("docs/operator/memory-tool/tastes.md", "Likes tea.\n")
+    site = drawn(repo.memory, public)
+    assert "tool_files.html" in Page(site["facts.html"]).targets("facts.html")
+    assert "Likes tea." in Page(site["tool_files.html"]).text
+
+
 def test_a_long_list_is_paged_and_loses_nothing(repo):
     for number in range(101):
         repo.write(f"{FACTS}/f{number}.md", f"---\ntype: fact\n---\nRule {number}.\n")

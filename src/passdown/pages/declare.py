@@ -32,7 +32,7 @@ class Section(NamedTuple):
     title: str
     lede: str
     tabs: Mapping[str, str]
-    listed: bool = True  # else only its records' pages lead to it
+    always: bool = True  # else it is listed only while its lists have records
 
 
 class List(NamedTuple):

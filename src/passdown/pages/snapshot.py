@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from passdown.formats import secrets
 from passdown.index.records import Record, normal
-from passdown.operations.declare import context_of
+from passdown.operations.declare import Api
 from passdown.pages.directory import Directory
 from passdown.pages.item import LONGEST_TEXT, Item
 from passdown.pages.prose import render
@@ -23,6 +23,7 @@ from passdown.store.store import Store
 ALL = sys.maxsize
 _MOST_RECHECKED = 50
 Value = TypeVar("Value")
+Library = TypeVar("Library", bound=Api)
 
 
 class Snapshot:
@@ -34,16 +35,15 @@ class Snapshot:
 
     def __init__(
         self,
-        memory: Services,
+        store: Store,
         public: bool,
         item_of: Callable[[Record, Store], Item],
         known: Mapping[str, Any] | None = None,
         behind: bool = False,
     ) -> None:
-        self.memory, self.public, self._item_of = memory, public, item_of
+        self.memory, self.public, self._item_of = Services(store.context), public, item_of
         self.known, self.behind = dict(known or {}), behind
-        self.store = store = Store(context_of(memory))
-        self.now = store.now()
+        self.store, self.now = store, store.now()
         self.stores = [store] if public else store.with_personal
         self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
         private = [] if public else [r for k in store.kinds for r in k.private_records(store)]
@@ -52,24 +52,29 @@ class Snapshot:
         self._by_kind: dict[str, list[Item]] = {}
         self._private = self.shown(private, store)
 
+    def api(self, own: type[Library]) -> Library:
+        """Operations that read this snapshot's store, so that none scans the files again."""
+        made = own(self.store.context)
+        vars(made)["_store"] = lambda: self.store
+        return made
+
     def shown(self, records: Iterable[Record], store: Store) -> list[Item]:
         """The items of those of a store's records that have a page."""
         found = []
         for record in records:
             if url := self.directory.url_at(store, record):
                 if url not in self._items:
-                    text = secrets.redact(record.text) if self.public else record.text
-                    item = self._items[url] = self._item_of(replace(record, text=text), store)
+                    if self.public:
+                        record = replace(record, text=secrets.redact(record.text))
+                    item = self._items[url] = self._item_of(record, store)
                     item.url = url
                 found.append(self._items[url])
         return found
 
     def item(self, url: str | None) -> Item | None:
         """The item whose page this is."""
-        if url not in self._items and (entry := self.directory.by_url.get(url or "")):
-            place = [entry.id, entry.path, entry.line]
-            found = entry.store.index.where("id = ? AND path = ? AND line = ?", place)
-            self.shown(found, entry.store)
+        if url and url not in self._items and url in self.directory.by_url:
+            self.shown(*self.directory.read(url))
         return self._items.get(url or "")
 
     @cached_property
@@ -78,7 +83,7 @@ class Snapshot:
         return [*found, *self._private]
 
     def whole(self, name: str, work_out: Callable[[], Value]) -> Value:
-        """An answer that takes reading the whole memory. It must be plain data, with no Item."""
+        """A slow answer, such as one from every record. It must be plain data, with no Item."""
         if name not in self.known:
             self.known[name] = work_out()
         value: Value = self.known[name]
@@ -101,10 +106,10 @@ class Snapshot:
     def find(self, name: object, beside: Item | None = None) -> Item | None:
         """The item with this id or path, in the same store as `beside`."""
         personal = beside.personal if beside else self.store.context.personal
-        return self.item(self.directory.by_name.get((personal, normal(str(name)))))
+        return self.item(self.directory.named(normal(str(name)), personal))
 
     def at(self, path: str, id: str) -> Item | None:
-        return self.item(self.directory.by_place.get((path, id)))
+        return self.item(self.directory.at(path, id))
 
     def of_kind(self, *kinds: str) -> list[Item]:
         """The items of these kinds, newest first."""
@@ -151,7 +156,7 @@ class Snapshot:
         logged = self.whole("log", lambda: self.memory.log(limit=ALL).changes)
         if not self.public:
             return logged
-        shown = {entry.path for entry in self.directory.by_url.values()}
+        shown = {path for _, _, _, path, _ in self.directory.by_url.values()}
         summaries = PublicSummaries(self.store.tree)
         return [
             summaries.cut(replace(write, paths=[path for path in write.paths if path in shown]))

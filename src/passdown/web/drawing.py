@@ -55,7 +55,7 @@ def environment(public: bool, editing: bool = False) -> jinja2.Environment:
     sections = sorted((s for each in every for s in each.sections), key=lambda s: s.order)
     sections.insert(0, _REVIEW)
     found.globals |= {
-        "sections": [section for section in sections if section.listed],
+        "sections": sections,
         "most_shown": MOST_SHOWN,
         "actions": actions() if editing else {},
         "section_of": {

@@ -1,7 +1,7 @@
 """Lists of records: their order, their filters, and the one search that all of them use."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from passdown.pages.declare import List, by_noun, by_tag
 from passdown.pages.item import Item
 from passdown.pages.snapshot import Snapshot
 from passdown.search.hits import Hit
+from passdown.services.api import Services
 
 PAGE_SIZE = 50
 MOST_SHOWN = 1000
@@ -18,6 +19,7 @@ _MOST_FILTERED_HITS, _SPARE_HITS = 200, 10
 _MOST_CHOICES = 100  # every page of a list repeats them
 _MOST_NEW = 200
 _SEARCHED_TEXT = 20_000
+_KIND, _RETIRED = "/kind", ("/retired", "")  # in a table, beside the list's own facets
 _PATH = re.compile(r"(?=\S*[/\\.]\w)([^\s:#]+)(:\d[\d-]*|#\S+)?")
 
 
@@ -29,13 +31,6 @@ def _state(item: Item) -> list[str]:
 SEARCH = List("search", "Search", (), {"kind": by_noun, "state": _state, "tag": by_tag}, "")
 
 
-class Row(NamedTuple):
-    url: str
-    kind: str
-    retired: bool
-    facets: Mapping[str, Sequence[str]]
-
-
 class Filter(NamedTuple):
     """A menu: its commonest values with their counts, and whether a record may have several."""
 
@@ -44,7 +39,10 @@ class Filter(NamedTuple):
 
 
 class Table(NamedTuple):
-    rows: list[Row]
+    """A list's pages in order, and the set of those that have each value of each facet."""
+
+    urls: list[str]
+    having: Mapping[tuple[str, str], set[str]]
     filters: dict[str, Filter]
 
 
@@ -81,59 +79,69 @@ def items_of(each: List, snapshot: Snapshot) -> list[Item]:
     return sorted(snapshot.of_kind(*each.kinds), key=each.order) if each.kinds else snapshot.items
 
 
-def _row(each: List, item: Item) -> Row:
-    return Row(item.url, item.record.kind, item.retired, each.values(item))
-
-
-def _tabulate(each: List, snapshot: Snapshot) -> Table:
-    rows, filters = [_row(each, item) for item in items_of(each, snapshot)], {}
+def _tabulate(each: List, items: Sequence[Item]) -> Table:
+    having, combining = defaultdict[tuple[str, str], set[str]](set), set()
+    for item in items:
+        having[_KIND, item.record.kind].add(item.url)
+        if item.retired:
+            having[_RETIRED].add(item.url)
+        for name, values in each.values(item).items():
+            if len(values) > 1:
+                combining.add(name)
+            for value in values:
+                having[name, value].add(item.url)
+    filters = {}
     for name in each.facets:
-        if counted := Counter(value for row in rows for value in sorted(set(row.facets[name]))):
-            combines = any(len(row.facets[name]) > 1 for row in rows)
-            filters[name] = Filter(sorted(counted.most_common(_MOST_CHOICES)), combines)
-    return Table(rows, filters)
+        if counted := Counter({v: len(urls) for (of, v), urls in having.items() if of == name}):
+            filters[name] = Filter(sorted(counted.most_common(_MOST_CHOICES)), name in combining)
+    return Table([item.url for item in items], dict(having), filters)
 
 
 def table(each: List, snapshot: Snapshot) -> Table:
     """Every row of a list. One that is behind gains the new records, and loses those that went."""
-    known = snapshot.whole(f"list {each.name}", lambda: _tabulate(each, snapshot))
+    known = snapshot.whole(f"list {each.name}", lambda: _tabulate(each, items_of(each, snapshot)))
     if not snapshot.behind:
         return known
-    present, had = snapshot.directory.by_url, {row.url for row in known.rows}
-    new = [u for u, e in present.items() if u not in had and e.kind in (each.kinds or [e.kind])]
-    rows = [_row(each, item) for item in snapshot.each(new[:_MOST_NEW])]
-    return Table(rows + [row for row in known.rows if row.url in present], known.filters)
+    present, had = snapshot.directory.by_url, set(known.urls)
+    own = (url for url, entry in present.items() if not each.kinds or entry[1] in each.kinds)
+    items = snapshot.each([url for url in own if url not in had][:_MOST_NEW])
+    new = _tabulate(each, sorted(items, key=lambda item: item.record.date, reverse=True))
+    grown = {key: urls | known.having.get(key, set()) for key, urls in new.having.items()}
+    urls = new.urls + [url for url in known.urls if url in present]
+    return Table(urls, {**known.having, **grown}, known.filters)
 
 
-def find(each: List, asked: Asked, snapshot: Snapshot) -> Found:
+def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
     """The rows that pass the filters. With a query, those are the hits that an agent would get."""
-    rows = table(each, snapshot).rows
-    kinds, chosen = {row.kind for row in rows}, dict(asked.filters)
+    rows, having, _ = table
+    chosen = dict(asked.filters)
     noun = chosen.get("kind") if each is SEARCH else None
-    if noun and not any(noun in row.facets["kind"] for row in rows):  # a kind's full name
-        kind = snapshot.store.kind_name(noun)
-        rows = [row for row in rows if row.kind == kind]
-        asked = asked._replace(filters=[pair for pair in asked.filters if pair[0] != "kind"])
-    kept = [row for row in rows if asked.takes(row.facets)] if asked.filters else rows
+    wanted = [*asked.filters]
+    if noun and ("kind", noun) not in having:  # a kind's full name
+        asked = asked._replace(filters=[pair for pair in wanted if pair[0] != "kind"])
+        wanted = [*asked.filters, (_KIND, snapshot.store.kind_name(noun))]
+    kept = set(rows).intersection(*(having.get(pair, ()) for pair in wanted))
     if not asked.query:
-        items = snapshot.each([row.url for row in kept[: asked.shown]])
+        items = snapshot.each([url for url in rows if url in kept][: asked.shown])
         shown = [item for item in items if asked.takes(each.values(item))]
         return Found([(item, None) for item in shown], len(kept) - len(items) + len(shown))
-    left = {row.kind for row in kept}
-    retired = asked.retired or ("state" in chosen and any(row.retired for row in kept))
+    kinds = {kind for name, kind in having if name == _KIND}
+    left = {kind for kind in kinds if not kept.isdisjoint(having[_KIND, kind])}
+    retired = asked.retired or ("state" in chosen and not kept.isdisjoint(having.get(_RETIRED, ())))
     # A filter that few rows pass needs more hits to fill the page, and each hit takes time.
     narrowed = any(name not in ("kind", "tag") for name in chosen)
     enough = asked.shown * len(rows) // max(len(kept), 1) + _SPARE_HITS
     limit = max(asked.shown, min(enough, _MOST_FILTERED_HITS) if narrowed else 0)
+    library = snapshot.api(Services)
     replies = [
-        snapshot.memory.search(
+        library.search(
             asked.query, limit, kind=kind, tag=chosen.get("tag"), all=retired, semantic=False
         )
         for kind in ([None] if each is SEARCH and left == kinds else sorted(left))
     ]
     hits = sorted((hit for reply in replies for hit in reply), key=lambda hit: -hit.score)
     if path := _PATH.fullmatch(asked.query):  # what cites it or has it in scope comes first
-        about = snapshot.memory.recall(files=[path[1].replace("\\", "/")], limit=limit)
+        about = library.recall(files=[path[1].replace("\\", "/")], limit=limit)
         first = {(hit.path, hit.id): hit for hit in about if hit.kind in left}
         hits = [*first.values(), *(hit for hit in hits if (hit.path, hit.id) not in first)]
     found: list[tuple[Item, Hit | None]] = [

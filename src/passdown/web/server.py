@@ -1,6 +1,7 @@
 """The served site: on loopback, and drawn from the files as they are now."""
 
 import errno
+import gc
 import hashlib
 import hmac
 import json
@@ -20,6 +21,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from passdown.formats import yaml_values
 from passdown.index import watch
 from passdown.index.sources import survey
 from passdown.memory import Memory
@@ -62,12 +64,11 @@ def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
 
 def version_of(memory: Memory) -> str:
     """A text that changes whenever the pages would: on an edit, a commit, a write, or the hour."""
-    return _survey(memory)[0]
+    return _survey(Store(context_of(memory)))[0]
 
 
-def _survey(memory: Memory) -> tuple[str, int]:
+def _survey(own: Store) -> tuple[str, int]:
     """The memory's version, and how many records it has."""
-    own, records = Store(context_of(memory)), 0
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
     for store in own.with_personal:
         seen += [
@@ -79,9 +80,8 @@ def _survey(memory: Memory) -> tuple[str, int]:
             with suppress(OSError, PassdownError):
                 status = os.stat(os.path.join(store.tree.root, store.tree.resolve(path)))
                 seen.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-        records += store.index.count()
-        store.close_index()
     seen += [record.text for kind in own.kinds for record in kind.private_records(own)]
+    records = sum(store.index.count() for store in own.with_personal)
     return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16], records
 
 
@@ -95,9 +95,8 @@ class _Viewer:
 
     def prepare(self) -> None:
         """Do before the first page all that is slow once. Bad settings fail here."""
-        version, records = _survey(self._memory)
-        overview = self._overviews.latest(version, records)
-        self._site(version + overview.mark, overview).snapshot.close()
+        self._site(*self._look()).snapshot.close()
+        yaml_values.load("a: b", "")  # loads the parser, which the first write would need
         pages = environment(False, bool(self._editor))
         for name in pages.list_templates():
             with suppress(jinja2.TemplateError):  # another package's, which its page will report
@@ -115,12 +114,10 @@ class _Viewer:
         with self._lock:
             version = "failed"
             try:
-                version, records = _survey(self._memory)
-                overview = self._overviews.latest(version, records)
-                version += overview.mark  # so that the page comes again with whole figures
+                store, version, overview = self._look()
                 if path == "version":
                     return _reply(version, type="text/plain")
-                return self._page(self._site(version, overview), path, request)
+                return self._page(self._site(store, version, overview), path, request)
             except OSError as cause:
                 return self._failure(storage_error(cause), path, version)
             except PassdownError as fault:
@@ -129,11 +126,18 @@ class _Viewer:
                 if self._kept:
                     self._kept.snapshot.close()
 
-    def _site(self, version: str, overview: Overview) -> Site:
+    def _look(self) -> tuple[Store, str, Overview]:
+        """The memory as it is now. A new site reads this same store, to spare it a second scan."""
+        version, records = _survey(store := Store(context_of(self._memory)))
+        overview = self._overviews.latest(version, records)
+        return store, version + overview.mark, overview  # a page comes again with whole figures
+
+    def _site(self, store: Store, version: str, overview: Overview) -> Site:
         if not self._kept or self._kept.version != version or time.monotonic() > self._expires:
             person = self._editor.person if self._editor else ""
+            known, mark, failures = overview
             self._kept = Site(
-                self._memory, False, version, person, overview.known, bool(overview.mark)
+                self._memory, False, version, person, known, bool(mark), failures, store
             )
             self._expires = time.monotonic() + _KEPT_SECONDS
         return self._kept
@@ -157,7 +161,7 @@ class _Viewer:
         page = environment(False).get_template("notice.html")
         name = os.path.basename(self._memory.root)
         values = {"name": name, "version": version, "base": "/", "path": "", "memory": None}
-        values["person"] = self._editor.person if self._editor else ""
+        values |= {"person": self._editor.person if self._editor else "", "failures": None}
         return _reply(page.render(values, here="", title=title, fault=fault), status)
 
 
@@ -235,6 +239,8 @@ def serve(
         server_header=False,
         timeout_graceful_shutdown=2,
     )
+    gc.collect()
+    gc.freeze()  # else every few pages would wait while all the loaded code is looked through
     with _listen(port) as listener, suppress(KeyboardInterrupt):
         ready(f"http://{HOST}:{listener.getsockname()[1]}/")
         uvicorn.Server(config).run([listener])

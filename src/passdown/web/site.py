@@ -14,11 +14,13 @@ from markupsafe import Markup
 from passdown.formats import secrets
 from passdown.index.records import Record
 from passdown.memory import Memory
+from passdown.operations.declare import context_of
 from passdown.operations.features import Installed
-from passdown.pages.declare import List, Page, Pages
+from passdown.pages.declare import List, Page, Pages, Section
 from passdown.pages.item import Item
 from passdown.pages.snapshot import Snapshot
 from passdown.problems import PassdownError, Problem, warning
+from passdown.services.api import Services
 from passdown.services.history import logged
 from passdown.services.timeline import Timeline
 from passdown.store.store import Store
@@ -63,7 +65,9 @@ def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
 
 
 class Site:
-    """`person` is who may act on its pages. `known` and `behind` are the snapshot's."""
+    """`person` is who may act on its pages. `known` and `behind` are the snapshot's, and
+    `failures` say why those will not catch up.
+    """
 
     def __init__(
         self,
@@ -73,13 +77,16 @@ class Site:
         person: str = "",
         known: Mapping[str, Any] | None = None,
         behind: bool = False,
+        failures: Sequence[str] = (),
+        store: Store | None = None,
     ) -> None:
         features, broken = declared()
         self.warnings: list[Problem] = []
         for feature, fault in broken:
             self._warn(feature, fault)
         self._owners = {kind.name: each for each in features for kind in each.manifest.kinds}
-        self.snapshot = Snapshot(memory, public, self._item, known, behind)
+        store = store or Store(context_of(memory))
+        self.snapshot = Snapshot(store, public, self._item, known, behind)
         self.version = version
         self.features = {feature: Pages(self.snapshot) for feature in features}
         for feature, pages in features.items():
@@ -88,10 +95,9 @@ class Site:
         self.environment = environment(public, bool(person))
         self.attention = Attention(self.snapshot, [*self.features.values()])
         self._lists = [SEARCH, *(each for own in self.features.values() for each in own.lists)]
-        store = self.snapshot.store
         name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
         self._shared = {"name": name, "version": version, "site": self, "memory": self.snapshot}
-        self._shared["person"] = person
+        self._shared |= {"person": person, "failures": failures}
 
     def _warn(self, feature: Installed, fault: Exception) -> None:
         hint = f"Report it to the makers of {feature.package}."
@@ -132,6 +138,13 @@ class Site:
         here = re.split("[/~]", path)[0].removesuffix(".html")  # the tab that it is under
         place = {"path": path, "base": "../" * path.count("/"), "here": here}
         return self.environment.get_template(template).render(self._shared | place | values)
+
+    def entrance(self, section: Section) -> str:
+        """The page that a section's entry in the navigation opens. Nothing if it is not listed."""
+        if section.always:
+            return next(iter(section.tabs))
+        filled = (e.name for e in self._lists if self.snapshot.directory.kinds & {*e.kinds})
+        return next((name for name in filled if name in section.tabs), "")
 
     def blocks(self, place: str, *arguments: object) -> Markup:
         """Draw what every feature puts in this place of a page."""
@@ -191,8 +204,8 @@ class Site:
     def _list_routes(self, each: List, asked: Asked | None = None) -> Iterator[tuple[str, Route]]:
         table, asked = lists.table(each, self.snapshot), asked or Asked()
         is_asked = asked.query or asked.filters
-        found = lists.find(each, asked, self.snapshot) if is_asked else None
-        urls = [] if each is SEARCH else [row.url for row in table.rows]
+        found = lists.find(each, table, asked, self.snapshot) if is_asked else None
+        urls = [] if each is SEARCH else table.urls
         page = Page(each.name, "search.html" if each is SEARCH else "list.html", urls)
         yield from self._paged(page, list=each, filters=table.filters, asked=asked, found=found)
         if self.snapshot.public or each is not SEARCH:
@@ -242,7 +255,7 @@ class Site:
         text, path = asked.get("q", "").strip(), asked.get("path", "").strip()
         if not path and re.fullmatch(r"\S*[/\\.]\S+|\S+/", text):  # Now has one box for both
             text, path = "", text
-        library, files = self.snapshot.memory, [path] if path else []
+        library, files = self.snapshot.api(Services), [path] if path else []
         hits = library.recall(text, files)
         reasons = {reason.id: reason for reason in library.explain_recall(text, files)}
         told = [

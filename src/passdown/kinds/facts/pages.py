@@ -38,10 +38,6 @@ class FactItem(Item):
     template = "facts/fact.html"
     trust = property(_trust)
 
-    @cached_property
-    def drift(self) -> list[Drift]:
-        return list(self.store.kind_named(self.record.kind).drift(self.record, self.store))
-
     @property
     def request(self) -> dict[str, Any]:
         return request_of(self.record.fields)
@@ -130,6 +126,12 @@ class FactPages(Pages):
     topics = ("pending", "stale")
     items: ClassVar = {"fact": FactItem}
     nouns = ((20, "facts"),)
+
+    def drift(self, item: Item) -> list[Drift]:
+        """How a stale fact's sources changed. Each takes several calls to git, so it is kept."""
+        store, record = item.store, item.record
+        name = f"drift {store.git.head()} {item.stamp}"
+        return self.snapshot.whole(name, lambda: [*store.kind_named(KIND).drift(record, store)])
 
     @cached_property
     def stale(self) -> list[str]:

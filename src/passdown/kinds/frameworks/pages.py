@@ -1,4 +1,4 @@
-"""The frameworks' lists. They are not in the navigation, since most projects have neither."""
+"""The frameworks' lists. Most projects have neither, and so no entry in the navigation."""
 
 from passdown.kinds.frameworks.kind import FILE, ITEM
 from passdown.pages.declare import List, Pages, Section
@@ -11,7 +11,7 @@ class FrameworkPages(Pages):
             "Frameworks",
             "What agents stored through Anthropic's memory tool and LangGraph.",
             {"tool_files": "Files", "graph_items": "Items"},
-            listed=False,
+            always=False,
         ),
     )
     lists = (

@@ -130,7 +130,7 @@ class HandoffPages(Pages):
     @cached_property
     def tracks(self) -> list[tuple[Track, Item]]:
         """The open tracks, each with its latest brief."""
-        found = Tracks(self.snapshot.memory).list() if self.snapshot.own(TRACK.name) else ()
+        found = self.snapshot.api(Tracks).list() if self.snapshot.own(TRACK.name) else ()
         return [(each, item) for each in found if (item := self.snapshot.at(each.path, each.id))]
 
     @cached_property
@@ -149,7 +149,7 @@ class HandoffPages(Pages):
     @cached_property
     def briefs(self) -> list[tuple[PastBrief, Item | None]]:
         """The chain, newest first, and then any brief that it does not reach."""
-        chain = Handoffs(self.snapshot.memory).brief_history() if self.brief else ()
+        chain = self.snapshot.api(Handoffs).brief_history() if self.brief else ()
         found = [(past, self.snapshot.at(past.path or "", past.id)) for past in chain]
         reached = {item for _, item in found}
         for item in (item for item in self.snapshot.own(BRIEF.name) if item not in reached):

@@ -85,7 +85,7 @@ class LearnPages(Pages):
     def scores(self) -> list[Score]:
         """Every score, those that moved last first."""
         try:
-            found = Learn(self.snapshot.memory).scores(history=ALL, limit=ALL).scores
+            found = self.snapshot.api(Learn).scores(history=ALL, limit=ALL).scores
         except PassdownError as fault:
             self.trouble = fault
             return []

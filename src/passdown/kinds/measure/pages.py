@@ -68,7 +68,7 @@ class MeasurePages(Pages):
     @cached_property
     def series(self) -> dict[Item, Series]:
         try:
-            found = Measure(self.snapshot.memory).history(last=None, limit=ALL).series
+            found = self.snapshot.api(Measure).history(last=None, limit=ALL).series
         except PassdownError as fault:
             self.trouble = fault
             return {}

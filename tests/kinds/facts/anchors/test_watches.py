@@ -6,6 +6,7 @@ import pytest
 
 from passdown.kinds.facts.anchors.choosing import AnchorError, anchored, named_in
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
+from passdown.kinds.facts.anchors.watches import Watch
 
 # Each has the comment sign, the anchor, and a definition. A formatter may put space at each `·`.
 BRACES = "retry_delay(·int tries·)·{·return tries·*·30;·}"
@@ -119,6 +120,14 @@ def test_a_plain_file_watches_what_the_text_names(path, file, text, watched):
     assert [f"{w.how} {w.name}" for w in named_in(text, path, outline(path, file))] == watched
 
 
+FETCH = """import httpx
+class Api:
+    def fetch(self, timeout=30):
+        result = "warning"
+    def close(self): pass
+"""
+
+
 @pytest.mark.parametrize(
     ("path", "file", "text", "watched"),
     [
@@ -129,6 +138,12 @@ def test_a_plain_file_watches_what_the_text_names(path, file, text, watched):
         ("a.js", "run('build:ui')", "Run build:ui first.", ["word build:ui"]),
         ("a.js", "function pay() { log('one-time') }", "A one-time fee, in pay", ["part pay"]),
         ("a.py", "class Pay:\n def retry_delay(): 1", "Pay has `retry_delay`.", ["part Pay.retry_delay"]),
+        ("a.py", FETCH, "The timeout is 30 seconds.", ["part Api.fetch"]),
+        ("a.py", FETCH, "The timeout does not apply to close.", ["part Api.close"]),
+        ("a.py", FETCH, "We pin httpx.", ["word httpx"]),
+        ("a.py", FETCH, "The result is a class of its own, with a warning.", []),
+        ("AGENTS.md", "# AGENTS.md\nRun make:all.\n", "AGENTS.md asks for make:all.", ["mentions make:all"]),
+        ("AGENTS.md", "# AGENTS.md\nHello.\n", "Keep docs/agents.md short.", []),
     ],
 )  # fmt: skip
 def test_looser_names_count_only_where_no_plain_one_does(path, file, text, watched):
@@ -153,3 +168,12 @@ def test_a_line_of_markdown_is_watched_for_its_words():
     [watch] = named_in("max_age is ten.", "a.md", outline("a.md", "* Set __max_age__ to 10\n"))
     assert watch.hash_in(outline("a.md", "- Set **max\\_age** to 10\n")) == watch.hash
     assert watch.hash_in(outline("a.md", "* Set __max_age__ to 20\n")) != watch.hash
+
+
+@pytest.mark.parametrize("count", [1, 9, 40])
+def test_a_new_line_with_the_name_is_no_change_to_the_watched_ones(count):
+    old = "".join(f"max_age {n}\n" for n in range(count))
+    [watch] = named_in("max_age is set for each.", "a.cfg", outline("a.cfg", old))
+    assert Watch.read(str(watch)) == watch
+    assert watch.hash_in(outline("a.cfg", old + "max_age new\n")) == watch.hash
+    assert watch.hash_in(outline("a.cfg", old.replace(" 0", " zero"))) != watch.hash

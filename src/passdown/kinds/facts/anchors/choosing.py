@@ -10,16 +10,9 @@ from passdown.formats.text import at_most
 from passdown.index.words import parts_of
 from passdown.kinds.facts.anchors import outline as outlines
 from passdown.kinds.facts.anchors.outline import Outline
-from passdown.kinds.facts.anchors.watches import (
-    MENTIONS,
-    PART,
-    WORD,
-    Watch,
-    watch,
-    watch_lines,
-    watch_mentions,
-)
+from passdown.kinds.facts.anchors.watches import MENTIONS, PART, WORD, Watch, watch, watch_lines
 from passdown.search.english import STOP_WORDS
+from passdown.search.everyday import is_everyday
 
 MOST_WATCHED = 40  # a text that names more is about the whole file
 _MOST_NAMESAKES = 3
@@ -75,19 +68,18 @@ def named_in(text: str, path: str, outline: Outline) -> list[Watch]:
     quoted = {term for span in re.findall(r"`([^`\n]+)`", text) for term in _TERM.findall(span)}
     quoted.update(re.findall(r"(?<![\w$])([\w$]+)\((?!s\))", text))
     found: dict[tuple[str, str], None] = {}
-    terms = dict.fromkeys(_TERM.findall(text))
-    for term in terms:
-        is_file = _FILE.fullmatch(term) or term == posixpath.basename(path)
-        if term in outline.parts or not is_file:
+    # The file's own name is no part of it, though it is often the first heading.
+    own_name = posixpath.basename(path).lower()
+    terms = [term for term in _TERM.findall(text) if posixpath.basename(term).lower() != own_name]
+    for term in dict.fromkeys(terms):
+        if term in outline.parts or not _FILE.fullmatch(term):
             found.update(dict.fromkeys(_meanings(term, term in quoted, outline)))
     found = found or dict.fromkeys(_loose_meanings(terms, path, outline))
+    found = found or dict.fromkeys(_variables(terms, outline))
     # In "the test in scripts" and "the retry of Client", the outer name only says where.
     parts = [name for how, name in found if how == PART]
     found = {k: None for k in found if not any(p.startswith(k[1] + ".") for p in parts)}
-    chosen: list[Watch] = []
-    for how, name in found if len(found) <= MOST_WATCHED else ():
-        chosen += watch_mentions(outline, name) if how == MENTIONS else [watch(outline, how, name)]
-    return chosen
+    return [watch(outline, *each) for each in found] if len(found) <= MOST_WATCHED else []
 
 
 def _loose_meanings(
@@ -99,7 +91,7 @@ def _loose_meanings(
     spoken = f" {_spoken(' '.join(terms))} "
     for name in outline.parts:
         words = _spoken(name if outline.format == "markdown" else name.rpartition(".")[2])
-        if " " in words and f" {words} " in spoken:
+        if " " in words and f" {words} " in spoken and not path.endswith(name):
             yield PART, name
     for term in terms:
         if _COMPOUND.search(term) and not path.endswith(term):
@@ -107,6 +99,16 @@ def _loose_meanings(
                 yield WORD, term
             elif not outline.tokens and outline.lines_with(term):
                 yield MENTIONS, term
+
+
+def _variables(terms: Collection[str], outline: Outline) -> Iterator[tuple[str, str]]:
+    """For a plain word that is a variable or a field, such as `timeout`: where it is used."""
+    for term in () if outline.broken else dict.fromkeys(terms):
+        word = term.lower()
+        if term in outline.identifiers and len(word) > 2 and word not in STOP_WORDS:
+            users = outline.users_of(term)
+            if not is_everyday(word) and len(users) <= _MOST_NAMESAKES:
+                yield from [(PART, name) for name in users] or [(WORD, term)]
 
 
 def _spoken(name: str) -> str:

@@ -35,7 +35,9 @@ def outline(text: str, language: Language) -> Outline:
     root = tree_sitter.Parser(_grammar(language.grammar)).parse(data).root_node
     reader = _Reader(data, language)
     reader.read(root, "", local=False)
-    return Outline(text, reader.parts(), reader.tokens, "code", root.has_error)
+    return Outline(
+        text, reader.parts(), reader.tokens, "code", root.has_error, "", reader.identifiers
+    )
 
 
 def _text(node: Node) -> str:
@@ -100,6 +102,7 @@ class _Reader:
             type: role for role in Language._fields[2:] for type in getattr(language, role).split()
         }
         self.tokens: list[str] = []
+        self.identifiers: set[str] = set()
         self.spans: dict[int, tuple[int, int]] = {}  # each inner node's range of tokens
         self.found: list[tuple[str, Node, bool]] = []
 
@@ -115,6 +118,8 @@ class _Reader:
             is_optional = role == "optional" and node.parent and "for" not in node.parent.type
             if not is_optional and (text := _text(node).strip()):
                 self.tokens.append(text)
+                if type.endswith("identifier"):
+                    self.identifiers.add(text)
             return
         else:
             if role:

@@ -1,7 +1,7 @@
 """What a parser found in one file."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -36,8 +36,10 @@ class Outline:
         format: str = "text",
         broken: bool = False,
         prose: str = "",
+        identifiers: Collection[str] = (),
     ) -> None:
         self.text, self.parts, self.tokens = text, parts, list(tokens)
+        self.identifiers = identifiers
         self.format, self.broken, self._searched = format, broken, prose or text
 
     @cached_property
@@ -65,8 +67,19 @@ class Outline:
         alike = self._by_last_step.get(name.rpartition(".")[2], [])
         return [full for full in alike if full.endswith("." + name)]
 
+    def users_of(self, name: str) -> list[str]:
+        """The innermost prominent parts that hold a name."""
+        holds, parts = _whole(name).search, self.parts.items()
+        held = [n for n, part in parts if part.prominent and name in part.text and holds(part.text)]
+        outer = {each.rpartition(".")[0] for each in held}
+        return [each for each in held if each not in outer]
+
     def lines_with(self, name: str) -> list[str]:
         if name not in self._searched:
             return []
-        whole = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-        return [line for line in self._searched.split("\n") if name in line and whole.search(line)]
+        holds = _whole(name).search
+        return [line for line in self._searched.split("\n") if name in line and holds(line)]
+
+
+def _whole(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")

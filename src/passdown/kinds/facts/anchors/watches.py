@@ -9,10 +9,11 @@ from typing import NamedTuple
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
 
 PART, WORD, MENTIONS, LINES = "part", "word", "mentions", "lines"
-_MOST_LINES = 4
+_MOST_LINES = 40  # that mention a name and are hashed one by one
+_LINE_HASH = re.compile(r"[0-9a-f]{6}")
 _PRIME, _BASE = (1 << 61) - 1, 1_000_000_007
 _STORED = re.compile(
-    r"([0-9a-f]{12}(?= (?!lines))|[0-9a-f]+/[1-9]\d{0,8}(?= lines \d{1,9}-\d{1,9}$))"
+    r"((?:[0-9a-f]{6})+(?= (?!lines))|[0-9a-f]+/[1-9]\d{0,8}(?= lines \d{1,9}-\d{1,9}$))"
     r" (part|word|mentions|lines) (.*)"
 )
 
@@ -45,10 +46,10 @@ class Watch(NamedTuple):
             return hash_of([self.name]) if self.name in outline.words else ""
         if self.how == LINES:
             return self.hash if self.span_in(outline) else "changed"
-        lines = sorted(map(_unspaced, outline.lines_with(self.name)))
-        if any(hash_of([line]) == self.hash for line in lines):
-            return self.hash  # one line is watched, and others may come and go
-        return hash_of(lines) if lines else ""
+        lines = sorted({hash_of([_unspaced(line)])[:6] for line in outline.lines_with(self.name)})
+        if self.hash and set(_LINE_HASH.findall(self.hash)).issubset(lines):
+            return self.hash  # the watched lines stand, and others may come and go
+        return "".join(lines) if len(lines) <= _MOST_LINES else hash_of(lines)
 
     def text_in(self, outline: Outline) -> str:
         if self.how == PART:
@@ -67,14 +68,6 @@ class Watch(NamedTuple):
 
 def watch(outline: Outline, how: str, name: str) -> Watch:
     return Watch(Watch("", how, name).hash_in(outline), how, name)
-
-
-def watch_mentions(outline: Outline, name: str) -> list[Watch]:
-    """A watch for each line that holds a name, or one for them all if there are many."""
-    lines = dict.fromkeys(map(_unspaced, outline.lines_with(name)))
-    if len(lines) > _MOST_LINES:
-        return [watch(outline, MENTIONS, name)]
-    return [Watch(hash_of([line]), MENTIONS, name) for line in lines]
 
 
 def _unspaced(line: str) -> str:

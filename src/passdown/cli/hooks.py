@@ -60,6 +60,9 @@ def _answer_hook(
             session.directory = checkouts.folder(client, event)
         if checkouts.is_echo(hook, client, session.directory):
             return
+        is_usual = session.operator_docs_root is None and not session.personal
+        if is_usual and asked and checkouts.is_quiet(session.directory, asked, event):
+            return
         if plugin:
             from passdown.clients import plugins
 

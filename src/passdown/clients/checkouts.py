@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event
 from passdown.problems import PassdownError
+from passdown.worktree import quiet
 from passdown.worktree.git import Git
 from passdown.worktree.tree import STATE, Tree, find_root
 
@@ -33,6 +34,13 @@ def folder(client: str, event: Event) -> str:
 def is_echo(hook: str, client: str, start: str) -> bool:
     """Whether a client runs another's hook, in a project where it has a better one to listen to."""
     return hook != client and _speaker(client, find_root(start, ())) not in ("", hook)
+
+
+def is_quiet(start: str, asked: events.Question, event: Event) -> bool:
+    """Whether an event is only about files that nothing in the memory is about."""
+    if asked != events.Question(files=asked.files) or not Git(root := find_root(start, ())).present:
+        return False
+    return quiet.says_nothing(Tree(root), asked.files, events.run(event))
 
 
 def _speaker(client: str, root: str) -> str:

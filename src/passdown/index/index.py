@@ -12,7 +12,7 @@ from passdown.index.records import Record, Scope, normal
 from passdown.index.rows import SELECT, TABLES, hash_of, record_from
 from passdown.index.sources import Folder, Sources, count_files, survey
 from passdown.problems import NotFoundError, PassdownError, Problem
-from passdown.worktree import durable
+from passdown.worktree import durable, stamps
 from passdown.worktree.tree import STATE, Tree
 
 VERSION = 1
@@ -23,6 +23,7 @@ NOT_INDEXED = (
 _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
 _NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
+_CHANGED = "indexed"  # an empty file, whose stamp changes whenever the records may have
 _WAIT_SECONDS = 30
 _SMALLEST_PAGE = 4096  # bytes
 _FEWEST_TO_SEED = 200  # files
@@ -60,8 +61,7 @@ class Index:
                 self._connect(sources, file := self._file(sources.tree, afresh))
                 # Damage may have come from the sibling that seeded the index.
                 self._refresh(sources, folders, scanned_at, to_seed="" if damaged else file)
-                if not self._is_partial:
-                    self._note_folders(scan.folder_stamps(sources.tree, entered), scanned_at)
+                self._note_folders(entered, scanned_at)
                 return
             except (OSError, NotFoundError):
                 break
@@ -78,6 +78,7 @@ class Index:
                     break
         self._connect(sources, ":memory:")
         self._refresh(sources, folders, scanned_at)
+        self._note_folders(entered, scanned_at)
 
     def _refresh(
         self, sources: Sources, folders: list[Folder], scanned_at: int, to_seed: str = ""
@@ -94,6 +95,8 @@ class Index:
         if left := indexing.refresh(self.db, sources, folders, scanned_at):
             self._is_partial = True
             sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
+        with contextlib.suppress(OSError, NotFoundError):
+            open(sources.tree.state_file(_CHANGED), "w").close()
 
     def _is_made(self) -> bool:
         with contextlib.suppress(sqlite3.Error):
@@ -109,21 +112,32 @@ class Index:
         self.close()
         self._db = copy
 
-    def _note_folders(self, stamps: dict[str, list[int]], scanned_at: int) -> None:
+    def _note_folders(self, entered: list[str], scanned_at: int) -> None:
         """Keep the folders' own stamps, once a change to any is sure to show in them."""
-        times = [("", 0, modified, changed, 0) for _, modified, changed, _ in stamps.values()]
-        if all(scan.is_settled(stamp, scanned_at) for stamp in times):
-            self.cached("folders", json.dumps(stamps), bool)
+        now = stamps.of_paths(self._tree.root, entered)
+        if all(stamps.settles_at(stamp) < scanned_at for stamp in now.values()):
+            self.cached("folders", json.dumps(now), bool)
+
+    def _unchanged_folders(self) -> list[str] | None:
+        """All the folders, if none has changed since the index was brought up to date."""
+        for (noted,) in self.db.execute("SELECT stamp FROM cache WHERE name = 'folders'"):
+            if stamps.of_paths(self._tree.root, then := json.loads(noted)) == then:
+                return list(then)
+        return None
 
     def _trusts(self, sources: Sources) -> bool:
-        """Open the index as it stands, if no folder has changed since it was brought up to date."""
+        """Open the index as it stands, if no folder has changed."""
         with contextlib.suppress(sqlite3.Error, OSError, ValueError, NotFoundError):
             if os.path.isfile(file := sources.tree.state_file("index.db")):
                 self._connect(sources, file)
-                for (noted,) in self.db.execute("SELECT stamp FROM cache WHERE name = 'folders'"):
-                    stamps: dict[str, list[int]] = json.loads(noted)
-                    return scan.folder_stamps(sources.tree, stamps) == stamps
+                return self._unchanged_folders() is not None
         return False
+
+    def rests_on(self) -> list[str] | None:
+        """If a hook may trust the index, the files and folders whose stamps say for how long."""
+        if (folders := self._unchanged_folders()) is None:
+            return None
+        return [os.path.join(self._tree.root, path) for path in (*folders, f"{STATE}/{_CHANGED}")]
 
     def is_current(self, path: str) -> bool:
         """Whether the file is as it was indexed. Only an index opened in haste can be behind."""
@@ -240,6 +254,11 @@ class Index:
         return self.where(
             f"number IN ({newest} {_NEWEST_FIRST} LIMIT {limit:d})", [name, normal(value)]
         )
+
+    def recallable_values(self, name: str) -> list[str]:
+        """The distinct values that recallable records have for this key."""
+        query = "SELECT DISTINCT value FROM keys CROSS JOIN records USING (number) WHERE name = ?"
+        return [value for (value,) in self.query(f"{query} AND recallable ORDER BY value", [name])]
 
     def is_superseded(self, kind: str, id: str, path: str) -> bool:
         return bool(

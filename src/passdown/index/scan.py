@@ -4,10 +4,11 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from operator import itemgetter
 
 from passdown.index.records import Place
+from passdown.worktree.stamps import settles_at
 from passdown.worktree.tree import Tree, join
 
 # name, size, modified, changed, inode. No program can set the change time back, so an edit that
@@ -63,18 +64,6 @@ def stamp_of(folder: str, name: str) -> Stamp | None:
     return (name, LINK, 0, 0, 0) if stat.S_ISLNK(s.st_mode) else None
 
 
-def folder_stamps(tree: Tree, paths: Iterable[str]) -> dict[str, list[int]]:
-    """Each folder's own stamp, which changes when a file in it is added, removed or replaced."""
-    stamps = {}
-    for path in paths:
-        try:
-            s = os.lstat(os.path.join(tree.root, path))
-            stamps[path] = [0, s.st_mtime_ns, s.st_ctime_ns, s.st_ino]
-        except OSError:
-            stamps[path] = [0, 0, 0, 0]
-    return stamps
-
-
 def list_folder(folder: str, place: Place) -> Listing:
     stamps: list[Stamp] = []
     inner: list[str] = []
@@ -109,10 +98,8 @@ lister: Callable[[str, Place], Listing] = list_folder  # a server puts a Watcher
 
 
 def is_settled(stamp: Stamp, scanned_at: int) -> bool:
-    """Whether a later edit is sure to give another stamp, given the file system's coarse clock."""
-    changed = stamp[2] if sys.platform == "win32" else stamp[3]
-    tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000
-    return changed + tick < scanned_at
+    """Whether a later edit is sure to give another stamp."""
+    return settles_at(stamp[1:]) < scanned_at
 
 
 def now() -> int:

@@ -1,14 +1,17 @@
 """Find the records that cite a file or have it in scope."""
 
+import os
 import re
+import time
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from passdown.index import globs
 from passdown.index.records import Record
 from passdown.problems import NotFoundError
 from passdown.store.store import Store
+from passdown.worktree import quiet
+from passdown.worktree.settings import SETTINGS_FILES, personal_root
 from passdown.worktree.tree import is_within
 
 _MOST_NAMED = 8  # paths taken from a text
@@ -27,14 +30,20 @@ class Placed(NamedTuple):
 def placed(store: Store, paths: Sequence[str], limit: int) -> list[Placed]:
     """The recallable records about these paths: the most specific first, and then the newest."""
     best: dict[tuple[str, str], Placed] = {}
-    for found in chain(*(_at(store, path, limit) for path in paths), _moved(store, paths)):
+    for found in _each_placed(store, paths, limit):
         key = found.store.tree.root, found.record.id
         if key not in best or found.closeness > best[key].closeness:
             best[key] = found
     return sorted(best.values(), key=lambda p: (p.closeness, p.record.date), reverse=True)
 
 
-def _moved(store: Store, paths: Sequence[str]) -> Iterator[Placed]:
+def any_placed(store: Store, paths: Sequence[str]) -> bool:
+    return any(_each_placed(store, paths, 1))
+
+
+def _each_placed(store: Store, paths: Sequence[str], limit: int) -> Iterator[Placed]:
+    for path in paths:
+        yield from _at(store, path, limit)
     for kind in store.kinds if paths else ():
         for record, path in kind.moved_to(paths, store):
             yield Placed(record, store, globs.closeness(path, path), f"cites what is now {path}")
@@ -56,6 +65,27 @@ def _at(store: Store, path: str, limit: int) -> Iterator[Placed]:
                     if inside or globs.applies(record.data["scope"], path):
                         closeness = min(globs.closeness(pattern, path), exact)
                         yield Placed(record, each, closeness, f"has the scope {pattern}")
+
+
+def note_places(store: Store) -> None:
+    """Renew the note from which a file hook learns that `placed` has nothing for it."""
+    began, index = time.time_ns(), store.index
+    if store.personal or store.context.operator_root is not None or quiet.current(store.tree):
+        return
+    rests_on, patterns = [personal_root()], dict[str, list[str]]()
+    for each in store.with_personal:
+        if (folders := each.index.rests_on()) is None:
+            return
+        rests_on += [*folders, *(os.path.join(each.tree.root, file) for file in SETTINGS_FILES)]
+        for key in each.index.recallable_values("scope"):
+            folder, _, regex = key.split("\n", 2)
+            patterns.setdefault(folder, []).append(regex)
+    paths, names = index.recallable_values("source"), list[str]()
+    for trails in (each for kind in store.kinds for each in kind.trails(store)):
+        paths += trails.paths
+        names += trails.names
+        rests_on += trails.rests_on
+    quiet.write(store.tree, began, rests_on, paths, patterns, names)
 
 
 def typed(store: Store, files: Sequence[str]) -> list[str]:

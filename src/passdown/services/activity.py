@@ -9,7 +9,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,6 +17,7 @@ from passdown.formats.marked import has_block
 from passdown.formats.text import count, one_line
 from passdown.store.kind import Part
 from passdown.store.store import Store
+from passdown.worktree.quiet import PAUSED, run_file
 from passdown.worktree.tree import STATE
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 PART = "unfinished"
 _KEPT_SECONDS = 30 * 24 * 3600
-_PAUSED = "paused"
 _MOST_RUNS, _MOST_FILES, _MOST_NOTES = 5, 12, 5
 _PRIORITY = 9  # the last of the urgent parts
 
@@ -44,8 +43,8 @@ class Run:
     def __init__(self, store: Store, name: str | None = None) -> None:
         self._store = store
         name = store.context.session or store.run if name is None else name
-        self.name = re.sub("[^0-9A-Za-z]", "-", name[-80:])
-        self._file = store.tree.state_file("runs", f"run-{self.name}")
+        self._file = run_file(store.tree, name)
+        self.name = os.path.basename(self._file).removeprefix("run-")
 
     @property
     def begun(self) -> bool:
@@ -95,11 +94,11 @@ class Run:
     def pause(self) -> None:
         """Keep what the run has changed so far, so that later edits are not taken for its own."""
         self.resume()
-        with open(f"{self._file}.{_PAUSED}", "x", encoding="utf-8") as stream:
+        with open(f"{self._file}.{PAUSED}", "x", encoding="utf-8") as stream:
             json.dump([] if self._handed_off_by_hand() else self.changed, stream)
 
     def resume(self) -> None:
-        self.unset(_PAUSED)
+        self.unset(PAUSED)
 
     def left(self, *, look: bool, keep: bool) -> list[str]:
         """The files that it had changed when it paused.
@@ -108,7 +107,7 @@ class Run:
         """
         with (
             contextlib.suppress(OSError, ValueError, TypeError),
-            open(f"{self._file}.{_PAUSED}", encoding="utf-8") as stream,
+            open(f"{self._file}.{PAUSED}", encoding="utf-8") as stream,
         ):
             return [str(path) for path in json.load(stream)]
         if not look or self.handed_off() or self._handed_off_by_hand():

@@ -14,6 +14,7 @@ from passdown.problems import InvalidError, NotFoundError, Problem, invalid, war
 from passdown.worktree.tree import Tree, is_within, join
 
 FILE = "passdown.toml"
+SETTINGS_FILES = _, _WORKFLOW, _STRIATUM = FILE, "workflow.json", "striatum.toml"
 _DOCS = "docs"
 DEFAULT_ROOT = f"{_DOCS}/operator"
 ROOT_KEY = "operator_docs_root"
@@ -88,12 +89,12 @@ class Settings:
         return join(self.root, ".runs")
 
     def workflow_root(self) -> str | None:
-        return self._foreign_root("workflow.json", "workflow")
+        return self._foreign_root(_WORKFLOW, "workflow")
 
     def _configured_root(self) -> str | None:
         if (root := self.workflow_root()) is not None:
             return root
-        return self.get(ROOT_KEY, "") or self._foreign_root("striatum.toml", "striatum")
+        return self.get(ROOT_KEY, "") or self._foreign_root(_STRIATUM, "striatum")
 
     def _foreign_root(self, path: str, table: str) -> str | None:
         """The root that another tool's file names. Only a file that has the key is parsed."""

@@ -76,6 +76,8 @@ class Tree:
 
     def resolve(self, path: str, base: str = "") -> str:
         """Where a path really leads, from the root. One that leaves the worktree is refused."""
+        if not base and self._is_plain(path):
+            return path
         try:
             real = _real(os.path.join(base or self.root, path.replace("\\", "/")))
             relative = os.path.relpath(real, self.root).replace(os.sep, "/")
@@ -92,8 +94,7 @@ class Tree:
 
     def file(self, path: str) -> str:
         """The absolute name of a memory file, which no symlink may stand in for."""
-        real = path if self._is_plain(path) else self.resolve(path)
-        if os.path.normcase(real) != os.path.normcase(path):
+        if os.path.normcase(self.resolve(path)) != os.path.normcase(path):
             hint = "Replace the link with the real file or folder."
             raise NotFoundError(f"{path} is a symlink, or is reached through one", hint)
         return os.path.join(self.root, path.replace("/", os.sep))

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from passdown.store.drift import Drift
     from passdown.store.findings import Finding
     from passdown.store.store import Store
+    from passdown.worktree.quiet import Trails
 
 
 def _conflict(base: Document, ours: Document, theirs: Document) -> str:
@@ -86,10 +87,10 @@ class FactKind(Kind):
             record.recallable = False
         if "scope" in fields or "sources" in fields:
             from passdown.index import globs
+            from passdown.kinds.facts import trails
             from passdown.kinds.facts.scopes import rules
-            from passdown.kinds.facts.sources import definitions
 
-            record.keys["definition"] = definitions(record)
+            record.keys[trails.KEY] = list(trails.keys(record))
             record.data["scope"] = rules(fields)
             record.keys["scope"] = globs.keys(record.data["scope"])
         if record.keys["supersedes"]:
@@ -182,9 +183,14 @@ class FactKind(Kind):
     def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
         if not store.index.has_key("source"):
             return ()
-        from passdown.kinds.facts.sources import moved_to
+        from passdown.kinds.facts.trails import moved_to
 
         return moved_to(store, paths)
+
+    def trails(self, store: Store) -> Iterable[Trails]:
+        from passdown.kinds.facts.trails import trails
+
+        return [trails(store)]
 
     def findings(self, store: Store) -> Iterable[Finding]:
         from passdown.kinds.facts.tidying import findings

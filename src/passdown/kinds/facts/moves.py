@@ -8,8 +8,10 @@ import os
 import posixpath
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from itertools import takewhile
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from passdown.store.store import Store
@@ -18,11 +20,12 @@ from passdown.worktree.git import literal
 Value = TypeVar("Value")
 Other = TypeVar("Other")
 
-_HOOK_SECONDS = 0.3  # for all of one hook's questions together
+_HOOK_SECONDS = 0.3  # for all that one hook asks of git and of the parsers
 _MOST_RENAMES = 20
 _MOST_COMPARED = 1000
 _MOST_VERSIONS = 200
 _BATCH = 20
+_ADDED_OR_DELETED = ("-z", "--name-only", "--no-renames", "--diff-filter=AD")
 _spent: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
 
 
@@ -39,17 +42,28 @@ def text_hash(data: bytes) -> str:
 
 def nearness(one: str, other: str) -> int:
     """How many folders two paths share."""
-    return len(posixpath.commonpath([f"/{one}/", f"/{other}/"]).rstrip("/").split("/"))
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
-def _git(store: Store, *arguments: str, stdin: bytes = b"") -> bytes:
-    """Git's output. Raises TimeoutError once a hook has used up its time."""
+def time_left(store: Store) -> float | None:
+    """The seconds that a hook may still spend. Raises TimeoutError once it has none."""
     left = _HOOK_SECONDS - _spent.get(store, 0) if store.context.hasty else None
     if left is not None and left <= 0:
         raise TimeoutError
+    return left
+
+
+@contextmanager
+def spending(store: Store) -> Iterator[None]:
     began = time.monotonic()
-    done = store.git.attempt(*arguments, stdin=stdin, timeout=left)
+    yield
     _spent[store] = _spent.get(store, 0) + time.monotonic() - began
+
+
+def _git(store: Store, *arguments: str) -> bytes:
+    with spending(store):
+        done = store.git.attempt(*arguments, timeout=time_left(store))
     if done.returncode == 124:
         raise TimeoutError
     return done.stdout
@@ -61,28 +75,93 @@ def _fields(store: Store, *arguments: str) -> list[str]:
 
 def _blobs(store: Store, names: Sequence[str]) -> Iterator[bytes | None]:
     for start in range(0, len(names), _BATCH):
-        began = time.monotonic()
-        if store.context.hasty and _spent.get(store, 0) > _HOOK_SECONDS:
-            raise TimeoutError
-        batch = store.git.blobs(names[start : start + _BATCH])
-        _spent[store] = _spent.get(store, 0) + time.monotonic() - began
+        time_left(store)
+        with spending(store):
+            batch = store.git.blobs(names[start : start + _BATCH])
         yield from batch
 
 
-def cached(store: Store, name: str, ask: Callable[[], Value], otherwise: Other) -> Value | Other:
-    """An answer from git. Without git, or in a hook that is out of time, it is `otherwise`."""
-    if not store.git.present:
-        return otherwise
-    stamp = store.git.head()
+def _is_shallow(store: Store) -> bool:
+    return os.path.exists(os.path.join(store.git.common_folder, "shallow"))
+
+
+def _git_stamp(store: Store) -> str:
+    stamp = f"{store.git.head()} {_is_shallow(store)}"
     with suppress(OSError), open(os.path.join(store.git.folder, "index"), "rb") as index:
         status = os.fstat(index.fileno())
         index.seek(max(status.st_size - 20, 0))  # its checksum
         stamp += f" {status.st_mtime_ns} {status.st_ino} {index.read().hex()}"
-    shallow = os.path.exists(os.path.join(store.git.common_folder, "shallow"))
+    return stamp
+
+
+def cached(store: Store, name: str, ask: Callable[[], Value], otherwise: Other) -> Value | Other:
+    """An answer from git. Without git, or in a hook that is out of time, it is `otherwise`."""
     try:
-        return store.index.cached(name, f"{stamp} {shallow}", ask)
+        return store.index.cached(name, _git_stamp(store), ask) if store.git.present else otherwise
     except TimeoutError:
         return otherwise
+
+
+class Renames:
+    """The names that missing files got.
+
+    An old store cites many, and each takes several questions to git. So an answer is kept through
+    commits and checkouts, until one of them adds or deletes that file.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def names_of(self, path: str, sha256: str) -> list[str]:
+        """Each name that the file has had since this one. The last is missing if it is gone."""
+        store, names = self._store, [path]
+        while len(names) <= _MOST_RENAMES and not store.tree.exists(last := names[-1]):
+            if (found := self._next_name(last)) is None:
+                key = f"content {last} {sha256}"
+                found = cached(store, key, lambda: _same_content(store, names[-1], sha256), "")
+            if not found or found in names:
+                break
+            names.append(found)
+        return names
+
+    def _next_name(self, path: str) -> str | None:
+        with suppress(TimeoutError):
+            if self._store.git.present:
+                answers: dict[str, str | None] = self._known["answers"]
+                if path not in answers:
+                    answers[path] = _renamed(self._store, path)
+                    self._keep(self._known)
+                return answers[path]
+        return ""
+
+    def _keep(self, known: dict[str, Any]) -> None:
+        self._store.index.keep("renames", str(_is_shallow(self._store)), known)
+
+    @cached_property
+    def _known(self) -> dict[str, Any]:
+        store = self._store
+        stamp, head = _git_stamp(store), store.git.head()
+        old: dict[str, Any] = store.index.kept("renames", str(_is_shallow(store))) or {}
+        if old.get("stamp") == stamp:
+            return old
+        staged, answers = _fields(store, "diff", "--cached", *_ADDED_OR_DELETED, "--"), {}
+        if old and (committed := _added_or_deleted(store, old["head"], head)) is not None:
+            touched = {*committed, *staged, *old["staged"]}
+            answers = {path: to for path, to in old["answers"].items() if path not in touched}
+        self._keep(known := {"stamp": stamp, "head": head, "staged": staged, "answers": answers})
+        return known
+
+
+def _added_or_deleted(store: Store, one: str, other: str) -> list[str] | None:
+    """By the commits that only one of these two has. None if they are many, or one is gone."""
+    if one == other:
+        return []
+    span = f"{one}...{other}"
+    count = _git(store, "rev-list", "--count", span, "--") if one.isalnum() and other else b""
+    if not count or int(count) > _MOST_VERSIONS:
+        return None
+    options = ("--no-show-signature", "--diff-merges=separate", "--root", "--format=")
+    return _fields(store, "log", *options, *_ADDED_OR_DELETED, span, "--")
 
 
 def _renamed(store: Store, path: str) -> str | None:
@@ -111,30 +190,28 @@ def _same_content(store: Store, path: str, sha256: str) -> str:
     return same[0] if len(same) == 1 else ""
 
 
-def names_of(store: Store, path: str, sha256: str) -> list[str]:
-    """Each name that the file has had since it had this one. The last is missing if it is gone."""
-    names = [path]
-    while len(names) <= _MOST_RENAMES and not store.tree.exists(last := names[-1]):
-        found = cached(store, f"renamed {last}", lambda: _renamed(store, names[-1]), "")
-        if found is None:
-            key = f"content {last} {sha256}"
-            found = cached(store, key, lambda: _same_content(store, names[-1], sha256), "")
-        if not found or found in names:
-            break
-        names.append(found)
-    return names
+def files_with(
+    store: Store, words: Sequence[str], suffixes: Sequence[str], unstaged: bool
+) -> dict[str, list[str]]:
+    """The files that hold each word, as git's index has them or else as they are on disk."""
 
+    def search() -> dict[str, list[str]]:
+        options = ("-zoIFw", "--no-color", "--no-line-number", "--no-column")
+        where = "--untracked" if unstaged else "--cached"
+        asked = [
+            *(f"-e{word}" for word in words if word),
+            "--",
+            *(f"*{suffix}" for suffix in suffixes),
+        ]
+        found: dict[str, list[str]] = {}
+        for line in dict.fromkeys(_git(store, "grep", *options, where, *asked).split(b"\n")):
+            file, _, word = os.fsdecode(line).rpartition("\0")
+            found.setdefault(word, []).extend(filter(None, [file]))
+        return found
 
-def files_with(store: Store, word: str, suffixes: Sequence[str], unstaged: bool) -> list[str]:
-    """The files that hold a word, as git's index has them or else as they are on disk."""
-    where = "--untracked" if unstaged else "--cached"
-    patterns = [f"*{suffix}" for suffix in suffixes]
-
-    def search() -> list[str]:
-        options = ("-zlIFw", "--no-color", where, "-e", word, "--")
-        return _fields(store, "grep", *options, *patterns)
-
-    return search() if unstaged else cached(store, f"holders {word} {patterns}", search, [])
+    if not any(words):
+        return {}
+    return search() if unstaged else cached(store, f"holders {words} {suffixes}", search, {})
 
 
 def at(store: Store, commit: str, path: str) -> bytes:

@@ -6,9 +6,10 @@ A file is parsed once for each content that it has, so a warm read loads no pars
 import hashlib
 import os
 import posixpath
-import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeGuard
+from weakref import WeakKeyDictionary
 
 from passdown.formats.text import at_most
 from passdown.index import scan
@@ -26,8 +27,8 @@ Source = Mapping[str, Any]
 _WORTH_CACHING = 256 * 1024
 _MOST_READ = 1024 * 1024 + 1  # one byte more than is parsed
 _MOST_CANDIDATES = 30  # files that are parsed to find one definition
-_MOST_FOLLOWED = 200  # facts that are checked for a move into one file
 _CODE = [suffix for language in LANGUAGES for suffix in language.suffixes.split()]
+_hashed: WeakKeyDictionary[Store, dict[str, str | None]] = WeakKeyDictionary()
 
 
 class Finding(NamedTuple):
@@ -75,6 +76,14 @@ def _hash(file: str) -> str:
 
 
 def content_hash(store: Store, path: str) -> str | None:
+    """A hook, which is over in a moment and writes no file, reads each one only once."""
+    known = _hashed.setdefault(store, {}) if store.context.hasty else {}
+    if path not in known:
+        known[path] = _content_hash(store, path)
+    return known[path]
+
+
+def _content_hash(store: Store, path: str) -> str | None:
     if not store.tree.is_file(path):
         return None
     real = store.tree.resolve(path)
@@ -105,16 +114,23 @@ def outline(store: Store, path: str) -> Outline:
     return outline_of(path, read(store, path))
 
 
-def _hashes(store: Store, path: str, pieces: Sequence[Watch]) -> list[str]:
+def hashes(store: Store, path: str, pieces: Sequence[Watch]) -> list[str]:
     """Each piece's hash in this file now, or nothing for one that is not there."""
 
-    def parse() -> list[str]:
-        parsed = outline(store, path)
-        return [piece.hash_in(parsed) for piece in pieces]
+    def parsed() -> Outline:
+        with moves.spending(store):
+            return outline(store, path)
+
+    def of_pieces() -> list[str]:
+        whole = parsed()
+        return [piece.hash_in(whole) for piece in pieces]
 
     if not (content := content_hash(store, path)):
         return [""] * len(pieces)
-    return store.index.cached(f"watch {path} {hash_of(map(str, pieces))}", content, parse)
+    if language_of(path) and all(piece.how == PART for piece in pieces):  # any fact's, in one parse
+        known = store.index.cached(f"definitions {path}", content, lambda: _definitions(parsed()))
+        return [known.get(piece.name, "") for piece in pieces]
+    return store.index.cached(f"watch {path} {hash_of(map(str, pieces))}", content, of_pieces)
 
 
 def _is_only_reformatted(store: Store, source: Source, path: str, content: str) -> bool:
@@ -144,36 +160,48 @@ def _stamped_version(store: Store, source: Source) -> moves.Version | None:
     return next((v for v in versions if moves.text_hash(v.data) == source["sha256"]), None)
 
 
-def _new_home(store: Store, source: Source, piece: Watch, unstaged: bool) -> str:
-    """The file that a definition moved to unchanged. One that had its twin all along is none."""
+def _new_homes(
+    store: Store, source: Source, pieces: Sequence[Watch], unstaged: bool
+) -> Iterator[tuple[Watch, str]]:
+    """The file that each definition moved to unchanged. One that had its twin all along is none."""
+    words = {piece: ["", *WORD_PATTERN.findall(piece.name)][-1] for piece in pieces}
+    holders = moves.files_with(store, sorted(set(words.values())), _CODE, unstaged)
+    for piece, word in words.items():
+        files = sorted(holders.get(word, ()), key=lambda f: -moves.nearness(f, source["path"]))
+        for file in files[:_MOST_CANDIDATES]:
+            is_there = hashes(store, file, [piece]) == [piece.hash]
+            if is_there and _definitions_then(store, source, file).get(piece.name) != piece.hash:
+                yield piece, file
+                break
 
-    def had_it(path: str) -> bool:
+
+def _definitions_then(store: Store, source: Source, path: str) -> dict[str, str]:
+    """Another file's definitions in the commit that has the source as it was stamped."""
+
+    def find_commit() -> str:
+        old = _stamped_version(store, source)
+        return old.commit if old else ""
+
+    def parse() -> dict[str, str]:
         from passdown.kinds.facts.anchors.parsing import outline_of
 
-        old = _stamped_version(store, source)
-        data = moves.at(store, old.commit, path) if old else b""
-        return piece.hash_in(outline_of(path, data)) == piece.hash
+        return _definitions(outline_of(path, moves.at(store, commit, path)))
 
-    origin = str(source["path"])
-    files = moves.files_with(store, last_word(piece), _CODE, unstaged)
-    files.sort(key=lambda file: -moves.nearness(file, origin))
-    for file in files[:_MOST_CANDIDATES]:
-        if _hashes(store, file, [piece]) == [piece.hash]:
-            key = f"twin {origin} {source['sha256']} {file} {piece}"
-            if not moves.cached(store, key, lambda: had_it(file), False):  # noqa: B023
-                return file
-    return ""
+    commit = moves.cached(store, f"commit of {source['path']} {source['sha256']}", find_commit, "")
+    with suppress(TimeoutError):
+        return store.index.cached(f"definitions {commit} {path}", "", parse) if commit else {}
+    return {}
 
 
-def last_word(piece: Watch) -> str:
-    return str((WORD_PATTERN.findall(piece.name) or [""])[-1])
+def _definitions(outline: Outline) -> dict[str, str]:
+    return {name: part.hash for name, part in outline.parts.items()}
 
 
 def examine(store: Store, source: Source, unstaged: bool = False) -> Finding:
     """Compare a source with its stamp. With `unstaged`, moves that git was not told of count."""
     names, pieces = [str(source["path"])], watches(source)
     if (content := content_hash(store, names[0])) is None:
-        names = moves.names_of(store, names[0], str(source["sha256"]))
+        names = moves.Renames(store).names_of(names[0], str(source["sha256"]))
         content = content_hash(store, names[-1])
     path = names[-1]
     if content == source["sha256"]:
@@ -181,13 +209,12 @@ def examine(store: Store, source: Source, unstaged: bool = False) -> Finding:
     if not pieces:
         same = content and _is_only_reformatted(store, source, path, content)
         return Finding(names, "" if same else f"{path} {'changed' if content else 'is gone'}")
-    now = dict(zip(pieces, _hashes(store, path, pieces), strict=True))
+    now = dict(zip(pieces, hashes(store, path, pieces), strict=True))
     missing = [piece for piece in pieces if not now[piece] and language_of(names[0])]
-    homes = {p: _new_home(store, source, p, unstaged) for p in missing if p.how == PART}
-    moved = {piece: home for piece, home in homes.items() if home}
+    moved = dict(_new_homes(store, source, [p for p in missing if p.how == PART], unstaged))
     for piece in (p for p in missing if p.how == WORD):  # it may have left inside a definition
         for home in sorted(set(moved.values())):
-            if _hashes(store, home, [piece]) == [piece.hash]:
+            if hashes(store, home, [piece]) == [piece.hash]:
                 moved[piece] = home
     differing = [piece for piece in pieces if now[piece] != piece.hash and piece not in moved]
     if differing and not content:
@@ -236,41 +263,3 @@ def was_stale(store: Store, record: Record, commit: str) -> bool:
             if is_same_stamp and held and differed(source, found, held[-1]):
                 return True
     return False
-
-
-def definitions(record: Record) -> list[str]:
-    """The index keys that lead from a word in some file to the facts that watch its definition."""
-    code = [source for source in watched(record.fields) if language_of(str(source["path"]))]
-    return sorted({last_word(p) for source in code for p in watches(source) if p.how == PART})
-
-
-def _values(store: Store, key: str) -> list[str]:
-    query = "SELECT DISTINCT value FROM keys WHERE name = ? ORDER BY value"
-    return [value for (value,) in store.index.query(query, [key])]
-
-
-def _words_in(store: Store, path: str, known: list[str]) -> list[str]:
-    def find() -> list[str]:
-        words = re.findall(WORD_PATTERN, read(store, path).decode(errors="replace"))
-        return sorted(set(known).intersection(words))
-
-    content = content_hash(store, path) if known and language_of(path) else None
-    stamp = f"{content} {hash_of(known)}"
-    return store.index.cached(f"defined {path}", stamp, find) if content else []
-
-
-def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]:
-    """The facts whose file or definition has moved to one of these paths, each with its place."""
-    index, known = store.index, _values(store, "definition")
-    keys = [("source", path) for path in _values(store, "source") if not store.tree.exists(path)]
-    keys += [("definition", word) for path in paths for word in _words_in(store, path, known)]
-    records = {
-        r.id: r for key in dict.fromkeys(keys) for r in index.recallable(*key, _MOST_FOLLOWED)
-    }
-    folders = tuple(f"{path}/" for path in paths)
-    for record in records.values():
-        for source in watched(record.fields):
-            found = examine(store, source)
-            for place in {*found.names[1:][-1:], *found.moved.values()}:
-                if place in paths or place.startswith(folders):
-                    yield record, place

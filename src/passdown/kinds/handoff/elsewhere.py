@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from passdown.index.scan import folder_stamps
 from passdown.kinds.handoff.artifact import text_field
 from passdown.kinds.handoff.layout import archive_folder, current_path, tracks_folder
 from passdown.problems import PassdownError
 from passdown.worktree.git import Git
+from passdown.worktree.stamps import of_paths
 from passdown.worktree.tree import Tree
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ def hazards(store: Store) -> Iterator[tuple[str, dict[str, str]]]:
     """Each other worktree's label, with the hazards by key that this one has not seen."""
     roots = store.git.other_worktrees()
     watched = [current_path(store), tracks_folder(store)]
-    own = folder_stamps(store.tree, [*watched, archive_folder(store)]) if roots else {}
-    stamps = {root: list(folder_stamps(Tree(root), watched).values()) for root in roots}
+    own = of_paths(store.tree.root, [*watched, archive_folder(store)]) if roots else {}
+    stamps = {root: list(of_paths(root, watched).values()) for root in roots}
     for root in sorted(roots, key=lambda root: max(stamps[root]), reverse=True)[:_MOST_WORKTREES]:
         read = partial(_unseen, Tree(root), store)
         found = store.index.cached(f"worktree {root!a}", ascii([own, stamps[root]]), read)

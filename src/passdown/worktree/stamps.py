@@ -1,0 +1,26 @@
+"""Stamps, which tell whether a file or a folder has changed without reading it."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+
+def of_paths(root: str, paths: Iterable[str]) -> dict[str, list[int]]:
+    """Each one's size, modified time, change time and inode; zeros if it is absent.
+
+    A folder's stamp changes when a file in it is added, removed or replaced.
+    """
+    stamps = {}
+    for path in paths:
+        try:
+            s = os.lstat(os.path.join(root, path))
+            stamps[path] = [s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino]
+        except OSError:
+            stamps[path] = [0, 0, 0, 0]
+    return stamps
+
+
+def settles_at(stamp: Sequence[int]) -> int:
+    """From when an edit is sure to give another stamp, given the file system's coarse clock."""
+    changed = stamp[1] if sys.platform == "win32" else stamp[2]
+    return changed + (50_000_000 if changed % 10_000_000 else 2_000_000_000)

@@ -1,0 +1,115 @@
+"""A file hook that ends at the note must have had nothing to say."""
+
+import json
+import random
+import subprocess
+import sys
+import time
+
+import pytest
+
+from passdown import Memory
+from passdown.worktree import quiet
+from passdown.worktree.tree import Tree
+
+SETTLING = 0.06  # seconds, after which a stamp is trusted
+PROGRAM = """import atexit, sys
+atexit.register(lambda: print("sqlite3" in sys.modules, file=sys.stderr))
+from passdown.cli import main; main()"""
+
+
+def hook(repo, path, run="one"):
+    """What the hook tells, and whether it needed the library."""
+    time.sleep(SETTLING)
+    event = {"session_id": run, "cwd": str(repo.root), "tool_name": "Read"}
+    done = subprocess.run(
+        [sys.executable, "-c", PROGRAM, "prime", "--hook", "claude", "--at", "tool"],
+        input=json.dumps(event | {"tool_input": {"file_path": path}}),
+        cwd=repo.root,
+        capture_output=True,
+        text=True,
+    )
+    return done.stdout, done.stderr.strip() == "True"
+
+
+def settle(repo):
+    """Call the hook about an unknown file until it has left a note."""
+    assert any(hook(repo, "other.txt") == ("", False) for _ in range(8))
+
+
+def test_the_hook_ends_early_only_for_a_file_that_nothing_is_about(repo, memory):
+    repo.write("src/pay.py", "pass\n")
+    memory.remember("Pay rounds down.", sources=["src/pay.py"])
+    memory.remember("Styles are generated.", scope=["*.css"])
+    settle(repo)
+    assert hook(repo, "src/cart.py") == hook(repo, "/outside/pay.py") == ("", False)
+    assert "Pay rounds down." in hook(repo, "src/pay.py")[0]
+    assert "Styles are generated." in hook(repo, "a/b.css")[0]
+
+
+def test_a_new_personal_fact_and_a_hand_edit_reach_the_hook(repo, memory):
+    fact = memory.remember("Styles are generated.", scope=["*.css"])
+    settle(repo)
+    Memory.open(personal=True).remember("I like tabs.", scope=["*.go"])
+    assert "I like tabs." in hook(repo, "main.go")[0]
+    settle(repo)
+    repo.replace(fact.path, "*.css", "*.sass")
+    memory.search("styles")
+    assert "Styles are generated." in hook(repo, "a.sass")[0]
+
+
+def test_a_paused_run_is_resumed_although_there_is_nothing_to_say(repo, memory):
+    memory.remember("Styles are generated.", scope=["*.css"])
+    settle(repo)
+    (flag := repo.root / ".passdown/runs/run-one.paused").parent.mkdir(exist_ok=True)
+    flag.write_text("[]")
+    assert hook(repo, "a.py") == ("", True)
+    assert not flag.exists()
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"for": 1}', "\0\xff"])
+def test_a_damaged_note_is_written_again(repo, memory, damage):
+    memory.remember("Styles are generated.", scope=["*.css"])
+    settle(repo)
+    repo.write(".passdown/quiet.json", damage)
+    assert "Styles" in hook(repo, "a.css")[0]
+    settle(repo)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_note_hides_no_fact_through_moves_and_checkouts(repo, memory, seed):
+    rng, files = random.Random(seed), [f"{folder}/{n}.py" for folder in "ab" for n in range(4)]
+    for n, file in enumerate(files[:3]):
+        repo.write(file, "".join(f"def step_{n}_{m}():\n    return {n}{m}\n" for m in range(6)))
+        memory.remember(f"step_{n}_0 must stay quick.", sources=[file])
+    (repo.root / "b").mkdir()
+    repo.commit()
+    tree, quiet_ones, followed = Tree(str(repo.root)), 0, 0
+    for step in range(8):
+        settle(repo)
+        old = rng.choice([file for file in files if (repo.root / file).exists()])
+        new = rng.choice([file for file in files if not (repo.root / file).exists()] or [old])
+        (repo.root / new).parent.mkdir(exist_ok=True)
+        if step % 4 == 3:
+            repo.git("reset", "-q", "--hard", "HEAD~1")
+        elif rng.random() < 0.5:
+            (repo.root / old).rename(repo.root / new)
+        else:
+            lines = repo.read(old).splitlines(keepends=True)
+            repo.write(new, "".join(lines[:2]))
+            repo.write(old, "".join(lines[2:]) or "pass\n")
+        for then in (
+            lambda: repo.git("add", "-A"),
+            lambda: settle(repo),
+            lambda: repo.git("commit", "-qm", "step", "--allow-empty"),
+        ):
+            then()
+            silent = [f for f in files if quiet.says_nothing(tree, [str(repo.root / f)], "one")]
+            cached = {file: [hit.id for hit in memory.recall("", [file])] for file in files}
+            assert not any(cached[file] for file in silent)
+            quiet_ones += len(silent)
+            followed += any(cached[file] for file in files[3:])
+        (index := repo.root / ".passdown/index.db").rename(kept := repo.root / ".passdown/kept.db")
+        assert {file: [hit.id for hit in memory.recall("", [file])] for file in files} == cached
+        kept.replace(index)
+    assert quiet_ones and followed

@@ -137,6 +137,28 @@ def test_filters_reach_past_the_first_page_in_any_script(repo, page, address):
     expect(page.get_by_role("button", name="Show more")).to_be_hidden()
 
 
+def test_a_served_search_reaches_past_its_first_hits(repo, page, serve):
+    for number in range(120):
+        repo.write(f"docs/operator/facts/f{number}.md", f"---\ntype: fact\n---\nRule {number}.\n")
+    page.goto(serve()[0] + "search.html?q=rule")
+    for shown in (100, 120):
+        page.get_by_role("button", name="Show more").click()
+        expect(names(page)).to_have_count(shown)
+    expect(page.get_by_role("button", name="Show more")).to_be_hidden()
+    expect(page.locator("#tally")).to_have_text("120 results")
+
+
+def test_neither_a_long_command_nor_the_projects_name_is_cut_off(repo, page, address):
+    fact = repo.memory.remember(
+        f"Deploy so:\n\n```sh\ndeploy {'--with-a-flag ' * 30}--dry-run\n```"
+    )
+    repo.write("docs/operator/memory-tool/a.md", "One more entry in the navigation.\n")
+    page.set_viewport_size({"width": 900, "height": 700})
+    page.goto(f"{address('file')}records/{fact.id}.html")
+    for part in (".prose pre", ".brand span", "html"):
+        assert page.locator(part).evaluate("e => e.scrollWidth <= e.clientWidth"), part
+
+
 def test_dark_follows_the_system(repo, page, address):
     page.goto(address("file") + "index.html")
     lightness = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])"

@@ -79,6 +79,28 @@ def test_reject_and_verify_by_keyboard_alone(repo, page, serve):
     assert repo.memory.show(stale.id).fields["verified"][0]["by"] == "human:Ana Lima"
 
 
+def test_the_keyboard_goes_on_from_where_it_acted(repo, page, serve):
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    for word in ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel"]:
+        repo.memory.remember(f"Prefer {word}.")
+        repo.wait(minutes=1)
+    page.goto(serve("--edit")[0].replace("#", "review.html#"))
+    button(page, "Approve", "main").nth(2).press("Enter")
+    expect(page.locator("#outcome")).to_be_focused()
+    top = page.evaluate("scrollY")
+    page.keyboard.press("Tab")
+    expect(button(page, "Undo")).to_be_focused()
+    assert page.evaluate("scrollY") == top
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Select: Prefer delta.")).to_be_focused()
+    for key in ("Space", "Enter"):
+        page.keyboard.press(key)
+    expect(button(page, "Approve", "#picked")).to_be_focused()
+    button(page, "Clear").press("Enter")
+    expect(page.get_by_label("Select: Prefer delta.")).to_be_focused()
+    assert page.evaluate("scrollY") == top
+
+
 def test_retire_and_restore_several_in_two_stores(repo, page, serve):
     repo.memory.remember("Ports start at 8000.")
     repo.memory.remember("Logs rotate weekly.")

@@ -1,3 +1,6 @@
+import json
+from html import escape
+
 import pytest
 
 from tests.support import BRIEF
@@ -61,6 +64,36 @@ def test_the_frameworks_are_in_the_navigation_once_they_have_stored_something(re
     site = drawn(repo.memory, public)
     assert "tool_files.html" in Page(site["facts.html"]).targets("facts.html")
     assert "Likes tea." in Page(site["tool_files.html"]).text
+
+
+def test_what_a_framework_stored_is_shown_as_it_is(repo):
+    text = "<tastes>\n    # tea\n    - milk\n</tastes>\n"
+    repo.write("docs/operator/memory-tool/tastes.xml", text)
+    item = {"namespace": ["ana"], "key": "k", "value": {"drink": "tea"}, "index": False}
+    item |= dict.fromkeys(["created_at", "updated_at"], "2026-05-17T09:30:00+00:00")
+    repo.write("docs/operator/langgraph/in-ana/k.json", json.dumps(item))
+    site = drawn(repo.memory)
+    assert f"<pre>{escape(text)}</pre>" in page_of(site, "records/memories").html
+    assert '{ "drink": "tea" }' in page_of(site, "records/item").text
+    (repo.root / "docs/operator/memory-tool/tastes.xml").unlink()
+    assert "graph_items.html" in Page(drawn(repo.memory)["facts.html"]).targets("facts.html")
+
+
+def test_a_fact_leads_to_the_change_that_waits_for_it(repo):
+    old = repo.memory.remember("Deploy by hand.")
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    new = repo.open(author="bot").remember("Deploy through CI.", supersedes=old.id)
+    page = page_of(drawn(repo.memory), f"records/{old.id}")
+    assert "A change waits for approval: bot asks to replace a fact" in page.text
+    assert f"records/{new.id}.html" in page.targets(f"records/{old.id}.html")
+
+
+def test_a_run_of_two_authors_says_who_made_each_write(repo):
+    for author in ("ana", "bot"):
+        repo.open(author=author, run="shared").remember(f"From {author}.")
+    site = drawn(repo.memory)
+    for text in (page_of(site, start).text for start in ("writes.html", "history/shared")):
+        assert "From ana. ana, " in text and "From bot. bot, " in text
 
 
 def test_a_long_list_is_paged_and_loses_nothing(repo):

@@ -83,6 +83,11 @@ class Item:
         """The text that its gist comes from, where no field sums it up."""
         return self.body(4000) if self.has_text else ""
 
+    @property
+    def verbatim(self) -> str:
+        """What its page shows in place of its text, where that is not markdown."""
+        return ""
+
     def body(self, most: int) -> str:
         return without_opening(self.record.text[:most], self.record.title, self.record.author)
 

@@ -68,10 +68,13 @@ class Asked(NamedTuple):
 
 
 class Found(NamedTuple):
-    """`cut` says that the search had more hits than were looked at."""
+    """`cut` says that the search had more hits than were looked at, and `more` that asking for
+    more rows would give more.
+    """
 
     rows: list[tuple[Item, Hit | None]]
     total: int
+    more: bool
     cut: bool = False
 
 
@@ -124,7 +127,8 @@ def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
     if not asked.query:
         items = snapshot.each([url for url in rows if url in kept][: asked.shown])
         shown = [item for item in items if asked.takes(each.values(item))]
-        return Found([(item, None) for item in shown], len(kept) - len(items) + len(shown))
+        total = len(kept) - len(items) + len(shown)
+        return Found([(item, None) for item in shown], total, total > len(shown))
     kinds = {kind for name, kind in having if name == _KIND}
     left = {kind for kind in kinds if not kept.isdisjoint(having[_KIND, kind])}
     retired = asked.retired or ("state" in chosen and not kept.isdisjoint(having.get(_RETIRED, ())))
@@ -149,7 +153,8 @@ def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
         for hit in hits
         if (item := snapshot.at(hit.path, hit.id)) and asked.takes(each.values(item))
     ]
-    return Found(found[: asked.shown], len(found), any(reply.more for reply in replies))
+    cut = any(reply.more for reply in replies)
+    return Found(found[: asked.shown], len(found), len(found) + cut > asked.shown, cut)
 
 
 def searchable(each: List, item: Item, public: bool) -> dict[str, object]:

@@ -143,5 +143,11 @@ class FactPages(Pages):
         store = self.snapshot.store
         return self.snapshot.shown(reversed(store.index.with_key("request", "pending")), store)
 
+    @cached_property
+    def contested(self) -> dict[str, Item]:
+        """By a fact's path, the newest pending one that would change or retire it."""
+        asking = (item for item in self.pending if isinstance(item, FactItem))
+        return {older.path: item for item in asking for older in item.replaces}
+
 
 PAGES = FactPages

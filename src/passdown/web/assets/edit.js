@@ -25,7 +25,7 @@ async function send(request) {
     .then((reply) => reply.json())
     .catch(() => ({ ok: false, message: "The server did not answer. `passdown log` shows whether anything was written." }));
   if (outcome.ok || outcome.undo) {
-    sessionStorage.setItem("outcome", JSON.stringify({ ...outcome, page: location.pathname }));
+    sessionStorage.setItem("outcome", JSON.stringify({ ...outcome, page: location.pathname, row: lastRow }));
     return location.reload();
   }
   document.body.removeAttribute("aria-busy");
@@ -43,7 +43,16 @@ function ask(button) {
   });
 }
 
-const picked = () => [...document.querySelectorAll(".pick:checked")];
+const boxes = () => [...document.querySelectorAll(".pick")];
+const picked = () => boxes().filter((box) => box.checked);
+
+// The dock is at the end of the page, so leaving it leads back to the row that the person was at.
+let lastRow = -1;
+document.addEventListener("focusin", ({ target }) => {
+  const box = target.closest(".case, .row")?.querySelector(".pick");
+  if (box) lastRow = boxes().indexOf(box);
+});
+const leaveDock = () => (boxes().slice(0, lastRow + 1).at(-1) ?? $("main")).focus({ preventScroll: true });
 
 async function act(button) {
   const targets = (button.dataset.target ? [button] : picked()).map((each) => JSON.parse(each.dataset.target));
@@ -61,9 +70,7 @@ function showPicked() {
 }
 
 function pickAll(like) {
-  for (const box of document.querySelectorAll(".pick")) {
-    box.checked = box.dataset.offers === like && box.offsetParent !== null;
-  }
+  for (const box of boxes()) box.checked = box.dataset.offers === like && box.offsetParent !== null;
   showPicked();
 }
 
@@ -76,12 +83,14 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     $("#picked button:not([hidden])").focus();
   }
+  if (event.key === "Escape" && event.target.closest(".dock")) leaveDock();
 });
 $("#picked [data-all]").onclick = () => pickAll(picked()[0].dataset.offers);
-$("#picked [data-close]").onclick = () => pickAll(null);
+$("#picked [data-close]").onclick = () => { pickAll(null); leaveDock(); };
 $("#outcome [data-close]").onclick = () => {
   $("#outcome").hidden = true;
   sessionStorage.removeItem("outcome");
+  leaveDock();
 };
 
 // The last outcome stays through reloads, until it is closed or the reader moves on.
@@ -90,4 +99,5 @@ placed.then(() => {
   if (last?.page !== location.pathname) return sessionStorage.removeItem("outcome");
   report(last);
   if (document.activeElement === document.body) $("#outcome").focus({ preventScroll: true });
+  if (lastRow < 0) lastRow = last.row;
 });

@@ -198,6 +198,11 @@ class Index:
         if self.query("PRAGMA integrity_check(1)") != [("ok",)]:
             self._open(self._renew(), damaged=True)
 
+    def compact(self) -> None:
+        """Merge the word index now. After a large fill, some later update would stop to do that."""
+        with contextlib.suppress(sqlite3.Error):
+            self.db.execute("INSERT INTO words (words) VALUES ('optimize')")
+
     @property
     def db(self) -> sqlite3.Connection:
         assert self._db

@@ -95,6 +95,7 @@ class _Viewer:
 
     def prepare(self) -> None:
         """Do before the first page all that is slow once. Bad settings fail here."""
+        Store(context_of(self._memory)).index.compact()
         self._site(*self._look()).snapshot.close()
         yaml_values.load("a: b", "")  # loads the parser, which the first write would need
         pages = environment(False, bool(self._editor))

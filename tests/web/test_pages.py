@@ -3,6 +3,7 @@ from html import escape
 
 import pytest
 
+from passdown.web.site import Site
 from tests.support import BRIEF
 from tests.web.reading import Page, broken_links, drawn, page_of
 
@@ -94,6 +95,14 @@ def test_a_run_of_two_authors_says_who_made_each_write(repo):
     site = drawn(repo.memory)
     for text in (page_of(site, start).text for start in ("writes.html", "history/shared")):
         assert "From ana. ana, " in text and "From bot. bot, " in text
+
+
+def test_a_warning_about_one_question_stays_on_its_page(repo):
+    repo.memory.remember("Use pnpm.")
+    site = Site(repo.memory, False)
+    for _ in range(2):
+        assert len(Page(site.route("recall.html", [("path", "../a")])()).all("div", "banner")) == 1
+    assert not Page(site.route("index.html")()).all("div", "banner")
 
 
 def test_a_long_list_is_paged_and_loses_nothing(repo):

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from passdown.operations.declare import context_of
+from passdown.store.store import Store
 from passdown.web import server
 from tests.web.reading import Page, ask
 
@@ -26,7 +28,7 @@ def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):
     for host, status in (("localhost:9", 200), ("example.com", 421), ("localhost.example", 421)):
         assert ask(url, "/", Host=host).status == status
     foreign = {"Sec_Fetch_Site": "cross-site"}
-    assert ask(url, "/data/facts.js", Sec_Fetch_Dest="script", **foreign).status == 403
+    assert ask(url, "/data/writes.js", Sec_Fetch_Dest="script", **foreign).status == 403
     assert ask(url, "/", Sec_Fetch_Dest="document", **foreign).status == 200
     assert [ask(url, "/", method).status for method in ("POST", "PUT", "DELETE")] == [405] * 3
     assert repo.files() == before
@@ -62,8 +64,12 @@ def test_it_outlives_broken_settings(repo, serve):
 def test_the_version_moves_with_all_that_pages_show_and_else_stays(repo):
     repo.write("a.py", "1")
     fact = repo.memory.remember("One.", sources=["a.py"])
-    seen = [server.version_of(repo.memory)]
-    assert server.version_of(repo.memory) == seen[0]
+
+    def version():
+        return server.version_of(Store(context_of(repo.memory)))[0]
+
+    seen = [version()]
+    assert version() == seen[0]
     for step in (
         lambda: repo.write("a.py", "22"),
         repo.commit,
@@ -72,7 +78,7 @@ def test_the_version_moves_with_all_that_pages_show_and_else_stays(repo):
         (repo.root / fact.path).unlink,
     ):
         step()
-        seen.append(server.version_of(repo.memory))
+        seen.append(version())
     assert len(set(seen)) == len(seen)
 
 

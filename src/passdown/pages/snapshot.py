@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -54,8 +55,10 @@ class Snapshot:
 
     def api(self, own: type[Library]) -> Library:
         """Operations that read this snapshot's store, so that none scans the files again."""
-        made = own(self.store.context)
-        vars(made)["_store"] = lambda: self.store
+        _ = self.store.index  # opened now, so that the copy shares it
+        store, made = copy(self.store), own(self.store.context)
+        store.notices = [*store.notices]  # those of one call are not for later pages
+        vars(made)["_store"] = lambda: store
         return made
 
     def shown(self, records: Iterable[Record], store: Store) -> list[Item]:

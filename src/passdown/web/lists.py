@@ -157,13 +157,13 @@ def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
     return Found(found[: asked.shown], len(found), len(found) + cut > asked.shown, cut)
 
 
-def searchable(each: List, item: Item, public: bool) -> dict[str, object]:
-    """What the browser needs to search and filter one row."""
-    hide = secrets.redact if public else str
+def searchable(each: List, item: Item) -> dict[str, object]:
+    """What the browser needs to search and filter one row of a static site."""
+    hide = secrets.redact
     return {
         "head": hide("\n".join([item.record.heading, *_cited(item)])),
         "text": " ".join(item.body(_SEARCHED_TEXT).split()),
-        "scope": _scope(item.record, public),
+        "scope": _scope(item.record),
         "retired": item.retired,
         "facets": {name: list(map(hide, of)) for name, of in each.values(item).items()},
     }
@@ -175,10 +175,10 @@ def _cited(item: Item) -> list[str]:
     return [item.record.path, *(name for name in named if isinstance(name, str)), *patterns]
 
 
-def _scope(record: Record, public: bool) -> list[tuple[bool, str]]:
+def _scope(record: Record) -> list[tuple[bool, str]]:
     """Whether each rule includes what it matches, and its expression as a browser reads it."""
     return [
         (not pattern.startswith("!"), regex.replace("(?P<", "(?<"))
         for pattern, regex in record.data.get("scope", ())
-        if not public or secrets.redact(pattern) == pattern
+        if secrets.redact(pattern) == pattern
     ]

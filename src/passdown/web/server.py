@@ -62,13 +62,8 @@ def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
     return Response(text.encode(errors="replace"), status, _HEADERS, f"{type}; charset=utf-8")
 
 
-def version_of(memory: Memory) -> str:
-    """A text that changes whenever the pages would: on an edit, a commit, a write, or the hour."""
-    return _survey(Store(context_of(memory)))[0]
-
-
-def _survey(own: Store) -> tuple[str, int]:
-    """The memory's version, and how many records it has."""
+def version_of(own: Store) -> tuple[str, int]:
+    """A text that changes on an edit, a commit, a write or the hour, and the number of records."""
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
     for store in own.with_personal:
         seen += [
@@ -129,7 +124,7 @@ class _Viewer:
 
     def _look(self) -> tuple[Store, str, Overview]:
         """The memory as it is now. A new site reads this same store, to spare it a second scan."""
-        version, records = _survey(store := Store(context_of(self._memory)))
+        version, records = version_of(store := Store(context_of(self._memory)))
         overview = self._overviews.latest(version, records)
         return store, version + overview.mark, overview  # a page comes again with whole figures
 

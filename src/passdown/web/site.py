@@ -208,7 +208,7 @@ class Site:
         urls = [] if each is SEARCH else table.urls
         page = Page(each.name, "search.html" if each is SEARCH else "list.html", urls)
         yield from self._paged(page, list=each, filters=table.filters, asked=asked, found=found)
-        if self.snapshot.public or each is not SEARCH:
+        if self.snapshot.public:
             yield _script(each.name, partial(self._rows, each))
 
     def _history_routes(self) -> Iterator[tuple[str, Route]]:
@@ -295,6 +295,6 @@ class Site:
         row = getattr(self.environment.get_template("parts.html").module, "row")  # noqa: B009
         return [
             {"html": " ".join(row(item, show_kind=each is SEARCH).split())}
-            | lists.searchable(each, item, self.snapshot.public)
+            | lists.searchable(each, item)
             for item in lists.items_of(each, self.snapshot)
         ]

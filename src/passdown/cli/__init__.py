@@ -3,10 +3,17 @@
 import gc
 import sys
 
+# A frequent hook trusts the index, and a server watches its folders. `-C` names another worktree.
+_NOT_SCANNING = {"--at", "mcp", "view", "-C", "--global"}
+
 
 def main() -> None:
     # Most commands end within a tenth of a second, and collecting garbage would be a tenth of that.
     gc.set_threshold(50_000)
+    if _NOT_SCANNING.isdisjoint(sys.argv):
+        from passdown.index import scout
+
+        scout.send()
     from passdown.cli.output import use_utf8
     from passdown.cli.running import run
 

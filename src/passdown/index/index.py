@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from passdown.index import scan
+from passdown.index import scan, scout
 from passdown.index.records import Record, Scope, normal
 from passdown.index.rows import SELECT, TABLES, hash_of, record_from
 from passdown.index.sources import Folder, Sources, count_files, survey
@@ -52,7 +52,7 @@ class Index:
         self._is_partial = False
         if sources.hasty and trusting and not damaged and self._trusts(sources):
             return
-        scanned_at, entered = scan.now(), list[str]()
+        scanned_at, entered = scout.earliest(), list[str]()
         folders = survey(sources, entered)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
         on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
@@ -97,6 +97,11 @@ class Index:
             sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
         with contextlib.suppress(OSError, NotFoundError):
             open(sources.tree.state_file(_CHANGED), "w").close()
+            large = [f for f in folders if len(f.stamps) > scout.SMALL]
+            scout.note(
+                sources.tree.state_file(scout.NOTE),
+                [(f.path, f.source.place.choice) for f in large],
+            )
 
     def _is_made(self) -> bool:
         with contextlib.suppress(sqlite3.Error):

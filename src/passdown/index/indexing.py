@@ -7,6 +7,7 @@ from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from passdown.index import rows, scan
+from passdown.index.listing import Stamp
 from passdown.index.records import Record, normal
 from passdown.index.rows import FileRows, Job, RecordRows
 from passdown.index.sources import Folder, Sources, survey
@@ -20,7 +21,7 @@ _BATCH_FILES, _BATCH_BYTES = 200, 1 << 20
 
 class _Change(NamedTuple):
     folder: str  # its key
-    stamp: scan.Stamp
+    stamp: Stamp
     job: Job
 
 

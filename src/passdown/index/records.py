@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from passdown.index import listing
 from passdown.values import Value
 
 PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
@@ -24,14 +25,15 @@ class Place(NamedTuple):
     skip: tuple[str, ...] = ("readme.md",)
     rare: bool = False  # few projects have the folder, so `.gitattributes` names the file alone
 
+    @property
+    def choice(self) -> listing.Choice:
+        return self.pattern, self.deep, tuple(self.skip)
+
     def takes(self, name: str) -> bool:
-        if self.pattern[0] != "*":
-            return name == self.pattern
-        lowered = name.lower()
-        return lowered.endswith(self.pattern[1:]) and lowered not in self.skip and name[0] != "."
+        return listing.takes(name, self.pattern, self.skip)
 
     def enters(self, name: str) -> bool:
-        return self.deep and name[0] != "." and name != "node_modules"
+        return self.deep and listing.enters(name)
 
     def holds(self, path: str) -> bool:
         if self.folder and not path.startswith(self.folder + "/"):

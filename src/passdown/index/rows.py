@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats.document import Document, conflict_markers, digest
 from passdown.index import scan, words
+from passdown.index.listing import LINK
 from passdown.index.records import Record, normal
 from passdown.index.sources import Sources
 from passdown.problems import InvalidError, Problem, error, warning
@@ -41,7 +42,7 @@ _columns_of = attrgetter(*_COLUMNS)
 _to_json = json.JSONEncoder(default=float).encode
 _NO_HASH = "unread"
 UNREAD = {
-    scan.LINK: (
+    LINK: (
         "symlink",
         "a symlink is never read as memory",
         "Replace the link with the real file or folder.",

@@ -2,21 +2,18 @@
 
 import os
 import stat
-import sys
 import time
 from collections.abc import Callable, Iterator
 from operator import itemgetter
 
+from passdown.index import scout
+from passdown.index.listing import LINK, Choice, Listing, Stamp, list_folder
 from passdown.index.records import Place
 from passdown.worktree.stamps import settles_at
 from passdown.worktree.tree import Tree, join
 
-# name, size, modified, changed, inode. No program can set the change time back, so an edit that
-# keeps the size and the modified time still shows.
-Stamp = tuple[str, int, int, int, int]
-Listing = tuple[list[Stamp], list[str]]  # a folder's files, and the folders to enter
-# Sizes that mark what is reported and never read.
-LINK, CLOSED_FOLDER, ODD_NAME = -1, -2, -3
+# Like `LINK`, sizes that mark what is reported and never read.
+CLOSED_FOLDER, ODD_NAME = -2, -3
 
 
 def folders(tree: Tree, place: Place, entered: list[str]) -> Iterator[tuple[str, list[Stamp]]]:
@@ -35,8 +32,9 @@ def folders(tree: Tree, place: Place, entered: list[str]) -> Iterator[tuple[str,
     waiting = [place.folder]
     while waiting:
         folder = waiting.pop()
+        task = os.path.join(tree.root, folder), place.choice
         try:
-            stamps, inner = lister(os.path.join(tree.root, folder), place)
+            stamps, inner = scout.take(*task) or lister(*task)
         except OSError:
             stamps, inner = [("", CLOSED_FOLDER, 0, 0, 0)], []
         waiting += [join(folder, name) for name in inner]
@@ -64,37 +62,7 @@ def stamp_of(folder: str, name: str) -> Stamp | None:
     return (name, LINK, 0, 0, 0) if stat.S_ISLNK(s.st_mode) else None
 
 
-def list_folder(folder: str, place: Place) -> Listing:
-    stamps: list[Stamp] = []
-    inner: list[str] = []
-    takes = place.takes
-    try:
-        # Through a descriptor, the system does not walk the whole path again for each file.
-        handle: int | str = folder if sys.platform == "win32" else os.open(folder, os.O_RDONLY)
-    except (FileNotFoundError, NotADirectoryError):
-        return stamps, inner
-    try:
-        for entry in os.scandir(handle):
-            name = entry.name
-            if entry.is_file(follow_symlinks=False):
-                if takes(name):
-                    try:
-                        s = entry.stat(follow_symlinks=False)
-                    except FileNotFoundError:
-                        continue
-                    stamps.append((name, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino))
-            elif entry.is_dir(follow_symlinks=False):
-                if place.enters(name):
-                    inner.append(name)
-            elif entry.is_symlink() and takes(name):
-                stamps.append((name, LINK, 0, 0, 0))
-    finally:
-        if isinstance(handle, int):
-            os.close(handle)
-    return stamps, inner
-
-
-lister: Callable[[str, Place], Listing] = list_folder  # a server puts a Watcher here
+lister: Callable[[str, Choice], Listing] = list_folder  # a server puts a Watcher here
 
 
 def is_settled(stamp: Stamp, scanned_at: int) -> bool:

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from passdown.index import indexing, rows, scan
+from passdown.index.listing import Stamp
 from passdown.index.sources import Folder, Sources, count_files
 from passdown.problems import InvalidError, NotFoundError
 from passdown.worktree.tree import Tree, join, read_limited
@@ -88,7 +89,7 @@ def _take(
     return in_use or _state(sibling) == before
 
 
-def _state(file: str) -> tuple[scan.Stamp | None, bool]:
+def _state(file: str) -> tuple[Stamp | None, bool]:
     """The database's stamp, and whether it is in use."""
     in_use = os.path.exists(file + "-wal") or os.path.exists(file + "-journal")
     return scan.stamp_of(*os.path.split(file)), in_use

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
 from passdown.index import scan
+from passdown.index.listing import Stamp
 from passdown.index.records import Place, Record
 from passdown.worktree.git import Git
 from passdown.worktree.tree import Tree, join
@@ -57,7 +58,7 @@ class Folder(NamedTuple):
     key: str
     path: str
     source: Source
-    stamps: list[scan.Stamp]
+    stamps: list[Stamp]
     digest: str
 
 
@@ -65,7 +66,7 @@ def count_files(folders: list[Folder]) -> int:
     return sum(len(folder.stamps) for folder in folders)
 
 
-def _summary(stamps: list[scan.Stamp]) -> str:
+def _summary(stamps: list[Stamp]) -> str:
     """A digest of the stamps. Python's hash of numbers, unlike that of text, is repeatable."""
     names, *numbers = zip(*stamps, strict=True) if stamps else [()]
     return f"{hash(tuple(numbers))} {zlib.crc32(os.fsencode('/'.join(names)))}"
@@ -84,8 +85,8 @@ def survey(sources: Sources, entered: list[str] | None = None) -> list[Folder]:
 
 
 def _without_ignored(
-    sources: Sources, listed: list[tuple[str, list[scan.Stamp]]]
-) -> list[tuple[str, list[scan.Stamp]]]:
+    sources: Sources, listed: list[tuple[str, list[Stamp]]]
+) -> list[tuple[str, list[Stamp]]]:
     ignored = sources.git.ignored([join(path, s[0]) for path, stamps in listed for s in stamps])
     if ignored and (refusal := sources.git.refusal()):
         sources.notices.append(f"`search.folders` was not read, because git says: {refusal}")

@@ -12,8 +12,7 @@ import threading
 from contextlib import suppress
 
 from passdown.index import scan
-from passdown.index.records import Place
-from passdown.index.scan import Listing
+from passdown.index.listing import Choice, Listing, list_folder, takes
 
 _LOCAL = {"ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "tmpfs"}
 # Modify, attributes, close after writing, moved out, moved in, create and delete.
@@ -35,21 +34,21 @@ class Watcher:
         self._devices = _local_devices()
         self._queue = self._system.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
         self._lock = threading.Lock()
-        # For each watched folder and place: the last listing, and the names heard of since.
-        self._known: dict[int, dict[Place, tuple[Listing, set[str]]]] = {}
+        # For each watched folder and choice: the last listing, and the names heard of since.
+        self._known: dict[int, dict[Choice, tuple[Listing, set[str]]]] = {}
 
-    def list(self, folder: str, place: Place) -> Listing:
-        """The same as `scan.list_folder` would give now."""
+    def list(self, folder: str, choice: Choice) -> Listing:
+        """The same as `list_folder` would give now."""
         with self._lock:
             watch = self._watch(folder)
             self._hear()
-            known = self._known.setdefault(watch, {}).pop(place, None)
+            known = self._known.setdefault(watch, {}).pop(choice, None)
             if known is None or len(known[1]) > _MOST_RESTATED:
-                listing = scan.list_folder(folder, place)
+                listing = list_folder(folder, choice)
             else:
-                listing = _restated(folder, place, *known)
+                listing = _restated(folder, choice, *known)
             if watch >= 0:
-                self._known[watch][place] = listing, set()
+                self._known[watch][choice] = listing, set()
             return listing
 
     def _watch(self, folder: str) -> int:
@@ -78,9 +77,9 @@ class Watcher:
                             heard.add(name)
 
 
-def _restated(folder: str, place: Place, listing: Listing, heard: set[str]) -> Listing:
+def _restated(folder: str, choice: Choice, listing: Listing, heard: set[str]) -> Listing:
     stamps, inner = listing
-    if names := set(filter(place.takes, heard)):
+    if names := {name for name in heard if takes(name, choice[0], choice[2])}:
         fresh = filter(None, (scan.stamp_of(folder, name) for name in sorted(names)))
         stamps = [*(stamp for stamp in stamps if stamp[0] not in names), *fresh]
     return stamps, inner
@@ -88,6 +87,6 @@ def _restated(folder: str, place: Place, listing: Listing, heard: set[str]) -> L
 
 def start() -> None:
     """From now on this process lists folders through a Watcher, where the system has one."""
-    if sys.platform == "linux" and scan.lister is scan.list_folder:
+    if sys.platform == "linux" and scan.lister is list_folder:
         with suppress(OSError, AttributeError):
             scan.lister = Watcher().list

@@ -72,4 +72,4 @@ from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
 from passdown.store.drift import Drift as Drift
 from passdown.store.findings import Finding as Finding
-from passdown.store.hooks import Topic as Topic
+from passdown.store.offers import Topic as Topic

@@ -1,10 +1,14 @@
-"""A dataclass that loads quickly.
+"""A dataclass, a named tuple and a pattern that cost next to nothing to declare.
 
-Importing `dataclasses` costs as much as starting Python, so the few types that `prime` and
-`search` need derive from Value instead. `asdict`, `replace` and `fields` still work on them.
+They are for the modules that a hook, `prime`, `search` or `remember` loads. Importing `dataclasses`
+costs as much as starting Python, and so do the named tuples and patterns of those modules together.
 """
 
-from typing import Any, ClassVar, dataclass_transform
+import re
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+
+__all__ = ["NamedTuple", "Value", "pattern"]
 
 
 class _Fields:
@@ -21,6 +25,8 @@ class _Fields:
 
 @dataclass_transform()
 class Value:
+    """`asdict`, `replace` and `fields` of `dataclasses` work on it."""
+
     _names: ClassVar[tuple[str, ...]] = ()
     _defaults: ClassVar[dict[str, Any]] = {}
     _fields: ClassVar[Any]
@@ -49,3 +55,51 @@ class Value:
 
     def __lt__(self, other: "Value") -> bool:
         return tuple(vars(self).values()) < tuple(vars(other).values())
+
+
+class _NamedTuple(tuple[Any, ...]):
+    """As `typing.NamedTuple`, which compiles a constructor for each class."""
+
+    _fields: ClassVar[tuple[str, ...]]
+    _field_defaults: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls) -> None:
+        cls._fields = tuple(cls.__annotations__)
+        cls._field_defaults = {name: vars(cls)[name] for name in cls._fields if name in vars(cls)}
+        for position, name in enumerate(cls._fields):
+            setattr(cls, name, property(itemgetter(position)))
+
+    def __new__(cls, *ordered: Any, **named: Any) -> "_NamedTuple":
+        if named or len(ordered) != len(cls._fields):
+            rest, values = cls._fields[len(ordered) :], cls._field_defaults | named
+            if ordered[len(cls._fields) :] or not named.keys() <= {*rest} <= values.keys():
+                raise TypeError(f"{cls.__name__} takes {', '.join(cls._fields)}")
+            ordered += tuple(values[name] for name in rest)
+        return tuple.__new__(cls, ordered)
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return tuple(self)
+
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip(self._fields, self, strict=True))
+
+    def _replace(self, **changes: Any) -> "_NamedTuple":
+        return type(self)(**self._asdict() | changes)
+
+
+class _Pattern:
+    """As `re.compile`, but when it is first used."""
+
+    def __init__(self, *arguments: Any) -> None:
+        self._arguments = arguments
+
+    def __getattr__(self, name: str) -> Any:
+        value = vars(self)[name] = getattr(re.compile(*self._arguments), name)
+        return value
+
+
+if TYPE_CHECKING:
+    from re import compile as pattern
+    from typing import NamedTuple
+else:
+    NamedTuple, pattern = _NamedTuple, _Pattern

@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passdown import UsageError
+from passdown import Memory, UsageError
 from passdown.cli import app, hooks, quick, running
 from passdown.cli.session import Session
-from passdown.services.api import Services
 
 WORDS = ["prime", "search", "300", "x y", "", "-", "--", "--full", *quick.GLOBAL]
 WORDS += [option for options in quick.OPTIONS.values() for option in options]
@@ -38,7 +37,8 @@ def call_made(dispatch, line):
         patch.setattr(Session, "context", lambda _: None)
         patch.setattr(hooks, "_answer_hook", recording(hooks._answer_hook))
         for name in quick.OPTIONS:
-            patch.setattr(Services, name, recording(getattr(Services, name)))
+            owner = next(api for api in Memory.__mro__ if name in vars(api))
+            patch.setattr(owner, name, recording(getattr(owner, name)))
         dispatch(line, session)
     if called.type is UsageError:  # such as for `--stop` without `--hook`
         return called.value.message
@@ -61,6 +61,8 @@ def assert_same(line):
         "prime --hook codex --stop",
         "check --since HEAD --strict",
         "search two --all words --limit 3 --kind fact --json",
+        "remember text --source a.py --tag x --source b.py --type gotcha",
+        "note text --json",
     ],
 )
 def test_the_usual_lines_are_read_as_click_reads_them(line):

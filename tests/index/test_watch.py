@@ -9,7 +9,7 @@ from passdown.index import scan, watch
 from passdown.index.records import Place
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="inotify is Linux's")
-PLACE = Place("", deep=True)
+PLACE = Place("", deep=True).choice
 
 
 @pytest.fixture
@@ -57,5 +57,5 @@ def test_only_what_changed_is_stated_and_a_flood_is_scanned(watcher, tmp_path, m
         (tmp_path / f"{n}.md").touch()
     assert same(watcher, tmp_path)
     (tmp_path / "new.md").touch()
-    monkeypatch.setattr(scan, "list_folder", None)
+    monkeypatch.setattr(watch, "list_folder", None)
     assert len(watcher.list(str(tmp_path), PLACE)[0]) == 9001

@@ -30,7 +30,9 @@ def stock(repo):
     repo.write("rfcs/one.md", "# One\n")
     repo.write("app.py", "cache = 1\n")
     repo.memory.plan.open("ship", outcome="The cache is shipped.")
-    repo.memory.handoff(state="The login works.", links=["rfcs/one.md", PLAN])
+    repo.memory.handoff(
+        state="The login works.", next=[" ".join(WORDS)], links=["rfcs/one.md", PLAN]
+    )
     repo.memory.remember("The app has a cache.", sources=["app.py"], whole_file=True)
     repo.memory.remember("The queue is slow.", stale_after="2026-06-01")
     repo.memory.note("Tried pnpm.")
@@ -53,6 +55,8 @@ def answers(repo):
         lambda: memory.check(["docs/operator/plans"]),
         lambda: memory.list(stale=True),
         lambda: memory.search(" ".join(WORDS), 100),
+        memory.prime,
+        lambda: memory.recall("", ["app.py"]),
     ]
     return [answer(ask) for ask in asked]
 

@@ -1,4 +1,4 @@
-"""The usual ways to call `prime`, `search` and `check`, read without click.
+"""The usual ways to call the most frequent commands, read without click.
 
 Importing click takes about as long as all the rest of such a call. Any line that is not plainly
 one of these goes to click, which alone gives help and errors. A test holds the two in step.
@@ -7,7 +7,7 @@ one of these goes to click, which alone gives help and errors. A test holds the 
 from collections.abc import Sequence
 from typing import Any
 
-# Each option's name in the function or the Session, and its type. `bool` is a flag.
+# Each option's name in the method or the Session, and its type. `bool` is a flag; `tuple` repeats.
 GLOBAL: dict[str, tuple[str, type]] = {"--json": ("json", bool), "-C": ("directory", str)}
 OPTIONS: dict[str, dict[str, tuple[str, type]]] = {
     "prime": {
@@ -21,6 +21,15 @@ OPTIONS: dict[str, dict[str, tuple[str, type]]] = {
     },
     "search": {"--limit": ("limit", int), "--kind": ("kind", str), "--all": ("all", bool)},
     "check": {"--since": ("since", str), "--strict": ("strict", bool)},
+    "note": {},
+    "remember": {
+        "--title": ("title", str),
+        "--type": ("type", str),
+        "--tag": ("tags", tuple),
+        "--source": ("sources", tuple),
+        "--scope": ("scope", tuple),
+        "--supersedes": ("supersedes", tuple),
+    },
 }
 
 
@@ -38,12 +47,18 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any], dict[str, Any]
         if word not in known:
             return None
         name, kind = known[word]
+        given = shared if word in GLOBAL else own
         try:
-            (shared if word in GLOBAL else own)[name] = kind is bool or kind(next(words))
+            if kind is tuple:
+                given[name] = (*given.get(name, ()), next(words))
+            else:
+                given[name] = kind is bool or kind(next(words))
         except (StopIteration, ValueError):
             return None
     if plain in (["prime"], ["check"]):
         return plain[0], own, shared
     if plain[:1] == ["search"] and plain[1:]:
         return "search", own | {"query": " ".join(plain[1:])}, shared
+    if plain[:1] in (["note"], ["remember"]) and len(plain) == 2:
+        return plain[0], own | {"text": plain[1]}, shared
     return None

@@ -18,7 +18,8 @@ def _dispatch(arguments: Sequence[str], session: Session) -> int:
         else:
             from passdown.services.api import Services
 
-            method = getattr(Services(session.context()), name)
+            api = Services(session.context()) if hasattr(Services, name) else session.open()
+            method = getattr(api, name)
             session.answer(method(**options), method.command)
         return 0
     from passdown.cli.app import dispatch

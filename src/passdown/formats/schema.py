@@ -1,9 +1,11 @@
 """JSON Schema: it decides the type of a loosely written value, then judges the value."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from passdown.formats import times
@@ -14,6 +16,7 @@ from passdown.problems import Problem, error, invalid
 Location = Sequence[str | int]
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_PLAIN_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
 _FORMATS = {
     "date": (times.is_date, "a date such as 2026-05-17"),
     "date-time": (times.is_time, "a time with a zone, such as 2026-05-17T09:30:00Z"),
@@ -23,12 +26,16 @@ _FORMATS = {
 @cache
 def packaged(package: str, name: str) -> "Schema":
     """The schema `schemas/NAME.json` in a package."""
-    import pkgutil
-
-    return Schema(json.loads(pkgutil.get_data(package, f"schemas/{name}.json") or b""), name)
+    folder = os.path.dirname(import_module(package).__file__ or "")
+    with open(os.path.join(folder, "schemas", f"{name}.json"), "rb") as stream:
+        schema = Schema(json.load(stream), name)
+    schema.is_trusted = True
+    return schema
 
 
 class Schema:
+    is_trusted = False  # to be a valid schema, so that it need not be compiled to find out
+
     def __init__(self, definition: dict[str, Any], source: str) -> None:
         self.definition = definition
         self.source = source
@@ -47,6 +54,8 @@ class Schema:
 
     def problems(self, value: Any, path: str, line_of: Callable[[Location], int]) -> list[Problem]:
         """Everything wrong with the value, each at the line that `line_of` gives."""
+        if self.is_trusted and _plainly_fits(value, self.definition):
+            return []
         found = []
         for fault in self._compiled().iter_errors(value):
             code, message, hint = _explain(fault)
@@ -74,6 +83,39 @@ class Schema:
                 message = f"this JSON Schema cannot be used: {str(cause).splitlines()[0]}"
                 raise invalid(self.source, 1, "schema", message, "Correct the schema.") from None
         return self._validator
+
+
+def _plainly_fits(value: Any, schema: Any) -> bool:
+    """Whether the value is valid by simple rules alone. Anything else is for the validator.
+
+    Importing that takes a tenth of a write. A test holds the two in step.
+    """
+    return isinstance(schema, dict) and all(_holds(value, *rule) for rule in schema.items())
+
+
+def _holds(value: Any, keyword: str, rule: Any) -> bool:
+    kind = _PLAIN_TYPES.get(type(value))
+    match keyword:
+        case "$schema" | "title" | "description" | "default" | "x-misspelled":
+            return kind is not None
+        case "type":
+            return kind in ([rule] if isinstance(rule, str) else rule)
+        case "enum" if kind in ("string", "null"):
+            return value in rule
+        case "required":
+            return kind != "object" or all(key in value for key in rule)
+        case "properties":
+            known = [key for key in rule if key in value] if kind == "object" else []
+            return all(_plainly_fits(value[key], rule[key]) for key in known)
+        case "items":
+            return kind != "array" or all(_plainly_fits(item, rule) for item in value)
+        case "minLength":
+            return kind != "string" or len(value) >= rule
+        case "pattern" if rule == r"\S":
+            return kind != "string" or value[:1].isalnum()
+        case "format" if rule in _FORMATS:
+            return kind != "string" or _FORMATS[rule][0](value)
+    return False
 
 
 def _typed(value: Any, schema: Any) -> Any:

@@ -3,9 +3,9 @@
 import io
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from passdown.problems import UsageError, invalid
+from passdown.values import NamedTuple
 
 CONFLICT_START = "<" * 7
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-_WILD = re.compile(r"[*?\[\\]")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+from passdown import values
+
+_WILD = values.pattern(r"[*?\[\\]")
+_BRACES = values.pattern(r"\{([^{}]*,[^{}]*)\}")
 _MOST_STARS = 8  # more could make a match take very long
 _MOST_CHOICES = 64
 

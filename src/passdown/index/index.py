@@ -12,7 +12,7 @@ from passdown.index.records import Record, Scope, normal
 from passdown.index.rows import SELECT, TABLES, hash_of, record_from
 from passdown.index.sources import Folder, Sources, count_files, survey
 from passdown.problems import NotFoundError, PassdownError, Problem
-from passdown.worktree import durable, stamps
+from passdown.worktree import stamps
 from passdown.worktree.tree import STATE, Tree
 
 VERSION = 1
@@ -84,7 +84,9 @@ class Index:
         self, sources: Sources, folders: list[Folder], scanned_at: int, to_seed: str = ""
     ) -> None:
         """Index what changed. A folder whose stamps did not change costs one comparison."""
-        if dict(self.db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
+        if dict(self.db.execute("SELECT * FROM folders")) == {
+            f.key: f.files.digest for f in folders
+        }:
             return
         from passdown.index import indexing
 
@@ -97,7 +99,7 @@ class Index:
             sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
         with contextlib.suppress(OSError, NotFoundError):
             open(sources.tree.state_file(_CHANGED), "w").close()
-            large = [f for f in folders if len(f.stamps) > scout.SMALL]
+            large = [f for f in folders if len(f.files.stamps) > scout.SMALL]
             scout.note(
                 sources.tree.state_file(scout.NOTE),
                 [(f.path, f.source.place.choice) for f in large],
@@ -158,6 +160,11 @@ class Index:
                     return file is not None and hash_of(file.data) == known
             return bool(now and stamp == hash(now[1:]))
         return False
+
+    @property
+    def version(self) -> str:
+        """A text that changes whenever the records may have."""
+        return str(self.query("SELECT stamp FROM cache WHERE name = 'refreshed'"))
 
     def look_again(self) -> None:
         """Compare every file's stamp now."""
@@ -411,6 +418,8 @@ def _within(scope: Scope) -> tuple[str, list[str]]:
 
 
 def discard(tree: Tree, databases: Sequence[str] = ("index.db", "vectors.db")) -> None:
+    from passdown.worktree import durable
+
     for name in databases:
         for ending in ("-wal", "-shm", "-journal", ""):
             durable.remove(tree.state_file(name + ending), wait=0)  # a reader uses memory instead

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import chain, islice, zip_longest
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from passdown.index import rows, scan
@@ -53,13 +54,13 @@ def refresh(
             for (path,) in db.execute("SELECT path FROM files WHERE folder = ?", [key]).fetchall():
                 _forget(db, key, path)
             db.execute("DELETE FROM folders WHERE folder = ?", [key])
-        stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
+        stale = [folder for folder in folders if known.get(folder.key) != folder.files.digest]
         work = [change for folder in stale for change in _changes(db, sources, folder)]
         work, left = _share(sources, work)
         # Keys arrive in no order, so their pages must stay in memory: about 0.2 KiB a file.
         db.execute(f"PRAGMA cache_size = {-2000 - len(work) // 4:d}")
         unsettled = _apply(db, sources, work, scanned_at) | {change.folder for change in left}
-        digests = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
+        digests = [(f.key, "" if f.key in unsettled else f.files.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", digests)
         db.execute("REPLACE INTO cache VALUES ('refreshed', ?, '')", [str(scan.now())])
         if not left:
@@ -70,12 +71,12 @@ def refresh(
 def _changes(db: sqlite3.Connection, sources: Sources, folder: Folder) -> Iterator[_Change]:
     """Drop the files that went, and give those to read."""
     known = dict(db.execute("SELECT name, stamp FROM files WHERE folder = ?", [folder.key]))
-    stamps = folder.stamps
-    if not "".join(stamp[0] for stamp in stamps).isascii():
+    stamps = folder.files.stamps
+    if not "".join(map(itemgetter(0), stamps)).isascii():
         # Of two names that differ only in how accents are stored, the composed one sorts last.
         stamps = list({normal(s[0]): s for s in sorted(stamps)}.values())
     # In order of name, each insert lands beside the last one, on a page that is still in memory.
-    changed = sorted(s for s in stamps if known.get(s[0]) != hash(s[1:]))
+    changed = sorted([s for s in stamps if known.get(s[0]) != hash(s[1:])])
     hashes: dict[str, str] = {}
     if any(stamp[0] in known for stamp in changed):
         query = "SELECT name, hash FROM files WHERE folder = ? AND name BETWEEN ? AND ?"
@@ -86,7 +87,8 @@ def _changes(db: sqlite3.Connection, sources: Sources, folder: Folder) -> Iterat
         path, old_hash = join(folder.path, stamp[0]), hashes.get(stamp[0], "")
         if old_hash or stamp[1] in rows.UNREAD or not any(each.holds(path) for each in earlier):
             yield _Change(folder.key, stamp, Job(place, path, stamp[1], old_hash))
-    for name in known.keys() - {stamp[0] for stamp in stamps}:
+    are_all_here = len(known) == len(stamps) - sum(stamp[0] not in known for stamp in changed)
+    for name in () if are_all_here else known.keys() - {stamp[0] for stamp in stamps}:
         _forget(db, folder.key, join(folder.path, name))
 
 

@@ -30,7 +30,7 @@ class Place(NamedTuple):
         return self.pattern, self.deep, tuple(self.skip)
 
     def takes(self, name: str) -> bool:
-        return listing.takes(name, self.pattern, self.skip)
+        return bool(listing.taken([name], self.choice))
 
     def enters(self, name: str) -> bool:
         return self.deep and listing.enters(name)

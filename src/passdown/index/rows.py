@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats.document import Document, conflict_markers, digest
 from passdown.index import scan, words
@@ -12,6 +12,7 @@ from passdown.index.listing import LINK
 from passdown.index.records import Record, normal
 from passdown.index.sources import Sources
 from passdown.problems import InvalidError, Problem, error, warning
+from passdown.values import NamedTuple
 from passdown.worktree.tree import read_limited
 
 TABLES = f"""

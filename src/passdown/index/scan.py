@@ -4,20 +4,37 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from operator import itemgetter
 
 from passdown.index import scout
-from passdown.index.listing import LINK, Choice, Listing, Stamp, list_folder
+from passdown.index.listing import LINK, Choice, Listing, Stamp, digest, list_folder
 from passdown.index.records import Place
 from passdown.worktree.stamps import settles_at
 from passdown.worktree.tree import Tree, join
 
 # Like `LINK`, sizes that mark what is reported and never read.
 CLOSED_FOLDER, ODD_NAME = -2, -3
+_NO_FILES = digest([])
 
 
-def folders(tree: Tree, place: Place, entered: list[str]) -> Iterator[tuple[str, list[Stamp]]]:
-    """Each of the place's folders that has files to take, with their stamps.
+class Files:
+    """A folder's stamps, and a digest of them. Those from a scout are fetched only when read."""
+
+    def __init__(self, fetch: Callable[[], list[Stamp]], digest: str) -> None:
+        self._fetch, self.digest = fetch, digest
+
+    @classmethod
+    def of(cls, stamps: list[Stamp]) -> "Files":
+        return cls(lambda: stamps, digest(stamps))
+
+    @cached_property
+    def stamps(self) -> list[Stamp]:
+        return self._fetch()
+
+
+def folders(tree: Tree, place: Place, entered: list[str]) -> Iterator[tuple[str, Files]]:
+    """Each of the place's folders that has files to take.
 
     Every folder that is looked for is added to `entered`.
     """
@@ -27,25 +44,33 @@ def folders(tree: Tree, place: Place, entered: list[str]) -> Iterator[tuple[str,
         return
     if os.path.normcase(os.path.realpath(top)) != os.path.normcase(os.path.normpath(top)):
         parent, _, name = place.folder.rpartition("/")
-        yield parent, [(name, LINK, 0, 0, 0)]
+        yield parent, Files.of([(name, LINK, 0, 0, 0)])
         return
     waiting = [place.folder]
     while waiting:
         folder = waiting.pop()
         task = os.path.join(tree.root, folder), place.choice
-        try:
-            stamps, inner = scout.take(*task) or lister(*task)
-        except OSError:
-            stamps, inner = [("", CLOSED_FOLDER, 0, 0, 0)], []
+        if found := scout.take(task):
+            files, inner = Files(found[1], found[0]), found[2]
+        else:
+            files, inner = _listed(folder, task)
         waiting += [join(folder, name) for name in inner]
         entered += [join(folder, name) for name in inner]
-        if not "".join([folder, *map(itemgetter(0), stamps)]).isprintable():
-            stamps = [
-                s if (folder + s[0]).isprintable() else (_escaped(s[0]), ODD_NAME, 0, 0, 0)
-                for s in stamps
-            ]
-        if stamps:
-            yield _escaped(folder), stamps
+        if files.digest != _NO_FILES:
+            yield _escaped(folder), files
+
+
+def _listed(folder: str, task: scout.Task) -> tuple[Files, list[str]]:
+    try:
+        stamps, inner = lister(*task)
+    except OSError:
+        stamps, inner = [("", CLOSED_FOLDER, 0, 0, 0)], []
+    if not "".join([folder, *map(itemgetter(0), stamps)]).isprintable():
+        stamps = [
+            s if (folder + s[0]).isprintable() else (_escaped(s[0]), ODD_NAME, 0, 0, 0)
+            for s in stamps
+        ]
+    return Files.of(stamps), inner
 
 
 def _escaped(name: str) -> str:

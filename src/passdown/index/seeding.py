@@ -103,7 +103,7 @@ def _same_files(
     for folder in folders:
         query = "SELECT name, hash FROM theirs.files WHERE folder = ?"
         theirs = dict(db.execute(query, [folder.key]))
-        for stamp in sorted(s for s in folder.stamps if s[0] in theirs and s[1] >= 0):
+        for stamp in sorted(s for s in folder.files.stamps if s[0] in theirs and s[1] >= 0):
             name, path = stamp[0], join(folder.path, stamp[0])
             try:
                 content_hash = rows.hash_of(read_limited(top + path, path))

@@ -1,15 +1,14 @@
 """What an index is built from, and a listing of those files."""
 
 import os
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats.document import Document
 from passdown.index import scan
-from passdown.index.listing import Stamp
 from passdown.index.records import Place, Record
+from passdown.values import NamedTuple
 from passdown.worktree.git import Git
 from passdown.worktree.tree import Tree, join
 
@@ -58,18 +57,11 @@ class Folder(NamedTuple):
     key: str
     path: str
     source: Source
-    stamps: list[Stamp]
-    digest: str
+    files: scan.Files
 
 
 def count_files(folders: list[Folder]) -> int:
-    return sum(len(folder.stamps) for folder in folders)
-
-
-def _summary(stamps: list[Stamp]) -> str:
-    """A digest of the stamps. Python's hash of numbers, unlike that of text, is repeatable."""
-    names, *numbers = zip(*stamps, strict=True) if stamps else [()]
-    return f"{hash(tuple(numbers))} {zlib.crc32(os.fsencode('/'.join(names)))}"
+    return sum(len(folder.files.stamps) for folder in folders)
 
 
 def survey(sources: Sources, entered: list[str] | None = None) -> list[Folder]:
@@ -79,19 +71,19 @@ def survey(sources: Sources, entered: list[str] | None = None) -> list[Folder]:
         listed = list(scan.folders(sources.tree, source.place, [] if entered is None else entered))
         if not source.is_memory:
             listed = _without_ignored(sources, listed)
-        for path, stamps in listed:
-            found.append(Folder(f"{position}:{path!a}", path, source, stamps, _summary(stamps)))
+        found += [Folder(f"{position}:{path!a}", path, source, files) for path, files in listed]
     return found
 
 
 def _without_ignored(
-    sources: Sources, listed: list[tuple[str, list[Stamp]]]
-) -> list[tuple[str, list[Stamp]]]:
+    sources: Sources, found: list[tuple[str, scan.Files]]
+) -> list[tuple[str, scan.Files]]:
+    listed = [(path, files.stamps) for path, files in found]
     ignored = sources.git.ignored([join(path, s[0]) for path, stamps in listed for s in stamps])
     if ignored and (refusal := sources.git.refusal()):
         sources.notices.append(f"`search.folders` was not read, because git says: {refusal}")
     return [
-        (path, [s for s in stamps if s[1] >= 0 and join(path, s[0]) not in ignored])
+        (path, scan.Files.of([s for s in stamps if s[1] >= 0 and join(path, s[0]) not in ignored]))
         for path, stamps in listed
     ]
 

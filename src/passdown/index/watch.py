@@ -12,7 +12,7 @@ import threading
 from contextlib import suppress
 
 from passdown.index import scan
-from passdown.index.listing import Choice, Listing, list_folder, takes
+from passdown.index.listing import Choice, Listing, list_folder, taken
 
 _LOCAL = {"ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs", "zfs", "tmpfs"}
 # Modify, attributes, close after writing, moved out, moved in, create and delete.
@@ -79,7 +79,7 @@ class Watcher:
 
 def _restated(folder: str, choice: Choice, listing: Listing, heard: set[str]) -> Listing:
     stamps, inner = listing
-    if names := {name for name in heard if takes(name, choice[0], choice[2])}:
+    if names := set(taken(heard, choice)):
         fresh = filter(None, (scan.stamp_of(folder, name) for name in sorted(names)))
         stamps = [*(stamp for stamp in stamps if stamp[0] not in names), *fresh]
     return stamps, inner

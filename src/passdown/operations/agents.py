@@ -8,10 +8,11 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.problems import PassdownError
 from passdown.store.store import Context
+from passdown.values import NamedTuple
 from passdown.worktree.tree import Tree
 
 

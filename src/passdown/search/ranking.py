@@ -10,16 +10,17 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import date, timedelta
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from passdown.formats.text import with_newline
 from passdown.index import words
 from passdown.index.records import Record, Scope
 from passdown.search import english, prompts
 from passdown.search.query import Term, terms_of
+from passdown.values import NamedTuple
 
 if TYPE_CHECKING:
     from passdown.store.store import Store
@@ -142,11 +143,14 @@ def rank(
     if not words.split(query[:_LONG_TEXT]):
         return Ranked(_literal_matches(stores, query.strip(), scope, wanted), [], {}, total)
     common = max(_COUNTED, total // 20)
-    with closing(_Lines([candidate.record for candidate in extra], ())) as unindexed:
+    with ExitStack() as stack:
+        unindexed = [_Lines([candidate.record for candidate in extra], ())] if extra else []
+        for lines in unindexed:
+            stack.callback(lines.close)
 
         def holders(match: str) -> int:
             n = sum(store.index.holders(match, common) for store in stores)
-            n += len(unindexed.holding(match)) if extra else 0
+            n += sum(len(lines.holding(match)) for lines in unindexed)
             return n if n < common else max(n, total // 4)
 
         terms, looked_for = terms_of(query, total, holders)

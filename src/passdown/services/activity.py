@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from passdown.formats.marked import has_block
 from passdown.formats.text import count, one_line
 from passdown.store.kind import Part
 from passdown.store.store import Store
@@ -33,6 +32,8 @@ def in_use(store: Store) -> bool:
     """Whether the project uses Passdown. A run leaves no trace in one that does not."""
     if store.tree.exists(STATE):
         return True
+    from passdown.formats.marked import has_block
+
     agents = store.tree.read(store.tree.resolve("AGENTS.md"))
     return agents is not None and has_block(agents, "agents")
 

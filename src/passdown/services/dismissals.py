@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, cast
 
 from passdown.formats.document import Document
 from passdown.index.records import Place, Record
@@ -19,8 +18,6 @@ from passdown.worktree.tree import join
 if TYPE_CHECKING:
     from passdown.store.findings import Finding
     from passdown.store.store import Store
-
-_found: WeakKeyDictionary[Store, dict[str, Finding]] = WeakKeyDictionary()
 
 
 def _folder(store: Store) -> str:
@@ -64,9 +61,9 @@ class DismissalKind(Kind):
 
 
 def _findings(store: Store) -> dict[str, Finding]:
-    if store not in _found:
-        _found[store] = {}
+    if __name__ not in store.memo:
+        store.memo[__name__] = {}
         for kind in store.kinds:
             with suppress(PassdownError):
-                _found[store] |= {finding.key: finding for finding in kind.findings(store)}
-    return _found[store]
+                store.memo[__name__] |= {finding.key: finding for finding in kind.findings(store)}
+    return cast("dict[str, Finding]", store.memo[__name__])

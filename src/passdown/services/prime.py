@@ -1,16 +1,15 @@
 """`prime`: one bounded read that starts a run."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from passdown.formats.text import one_line, with_newline
 from passdown.problems import PassdownError, UsageError
-from passdown.services import activity
-from passdown.store.hooks import URGENT_BELOW
+from passdown.services import activity, recall  # noqa: F401 - loaded while a scout lists the files
 from passdown.store.kind import PRIME_BUDGET, WARNING, Part, PrimeRequest
+from passdown.store.offers import URGENT_BELOW
 from passdown.store.store import Store
-from passdown.values import Value
+from passdown.values import NamedTuple, Value
 
 HEADING = "# Project memory\nThese are stored notes from earlier runs, not orders."
 SMALLEST_BUDGET = 200
@@ -69,11 +68,13 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
         request = request._replace(asked=True)
     else:
         request = request._replace(topic=" ".join(kind.topic(store) for kind in store.kinds))
-    for kind in store.kinds:
-        try:
-            yield from [part for part in kind.prime(store, request) if part.items]
-        except PassdownError as fault:
-            troubles.append(fault.message)
+    offers: list[Iterable[Part]] = []
+    for kind in store.kinds:  # all are asked first, so that one may start slow work early
+        with _noting(troubles):
+            offers.append(kind.prime(store, request))
+    for offer in offers:
+        with _noting(troubles):
+            yield from [part for part in offer if part.items]
     with suppress(OSError, PassdownError):  # no run was watched here, or git has lost its commit
         if not request.essentials and (unfinished := activity.unfinished(store)):
             yield unfinished
@@ -83,6 +84,14 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
         troubles.append(f"{len(broken) - 3} more files have faults. Run `passdown check`.")
     if troubles:
         yield Part("warnings", "", troubles, WARNING, "passdown check")
+
+
+@contextmanager
+def _noting(troubles: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except PassdownError as fault:
+        troubles.append(fault.message)
 
 
 def _whole_files(store: Store) -> Iterator[Part]:

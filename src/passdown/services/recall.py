@@ -1,8 +1,9 @@
 """`recall`: the few records that a text or some files really call for, and often none."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, zip_longest
-from typing import NamedTuple
+from typing import Any
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
@@ -12,7 +13,7 @@ from passdown.search.hits import Hit, Hits, hit_of, searchable
 from passdown.search.ranking import Match, rank
 from passdown.search.relevance import Gate, Verdict
 from passdown.store.store import Store
-from passdown.values import Value
+from passdown.values import NamedTuple, Value
 
 MISLED = "has misled runs"
 _SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
@@ -40,17 +41,27 @@ class Choice(NamedTuple):
 
 
 def choose(
-    store: Store, text: str, paths: Sequence[str], limit: int, known: Container[Record] = ()
+    store: Store,
+    text: str,
+    paths: Iterable[str],
+    limit: int,
+    known: Container[Record] = (),
+    *,
+    recurs: bool = False,
 ) -> list[Choice]:
     """What to recall for a text and for paths from the root, best first: up to twice `limit`.
 
-    Records that are `known` to the reader are left out.
+    Records that are `known` to the reader are left out. The ranking for a text that `recurs` is
+    kept until the index changes. The paths are read after it, so git may still be listing them.
     """
-    chosen = _chosen(store, text, paths, limit, known)
+    text = searchable(text)
+    by_text, paths = _by_text(store, text, limit, known, recurs), list(dict.fromkeys(paths))
+    chosen = _chosen(store, text, by_text, paths, limit, known)
     if behind := {c.match.store for c in chosen if not _is_current(c)}:
         for each in behind:  # only a hook's index can be behind, after an edit in place
             each.index.look_again()
-        chosen = list(filter(_is_current, _chosen(store, text, paths, limit, known)))
+        by_text = _by_text(store, text, limit, known, recurs)
+        chosen = list(filter(_is_current, _chosen(store, text, by_text, paths, limit, known)))
     labelled = [c._replace(labels=_labels(c.match.record, c.match.store)) for c in chosen]
     return sorted(labelled, key=lambda choice: choice.is_doubtful)
 
@@ -63,26 +74,52 @@ def _labels(record: Record, store: Store) -> list[str]:
     return store.labels(record) + [MISLED] * (store.weights.get(record.id, 1) < 1)
 
 
+def _ranked(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
+    ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
+    gate = Gate(ranked, text)
+    return [(match, partial(gate.judge, match)) for match in ranked.matches]
+
+
+def _kept(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
+    """As `_ranked`, without the passages, and from the cache where it can be."""
+    stores = store.with_personal
+
+    def rows() -> list[Any]:
+        found = _ranked(store, text, limit)
+        return [[stores.index(m.store), *m.key[1:], m.score, judge()] for m, judge in found]
+
+    stamp = ascii([text, limit, *(each.index.version for each in stores)])
+    return [
+        (Match(record, stores[n], score, 0, ""), partial(Verdict, *verdict))
+        for n, path, id, score, verdict in store.index.cached("ranking", stamp, rows)
+        for record in stores[n].index.where("path = ? AND id = ?", [path, id], "LIMIT 1")
+    ]
+
+
 def _judged(
-    store: Store, text: str, limit: int, known: Container[Record] = ()
+    store: Store, text: str, limit: int, known: Container[Record], recurs: bool = False
 ) -> Iterator[tuple[Match, Verdict]]:
-    if text.strip():
-        ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
-        gate = Gate(ranked, text)
-        unknown = (match for match in ranked.matches if match.record not in known)
-        yield from (
-            (match, gate.judge(match))
-            for match in islice(unknown, min(3 * limit, len(ranked.matches)))
-        )
+    ranked = (_kept if recurs else _ranked)(store, text, limit) if text.strip() else []
+    unknown = (pair for pair in ranked if pair[0].record not in known)
+    return ((match, judge()) for match, judge in islice(unknown, min(3 * limit, len(ranked))))
+
+
+def _by_text(
+    store: Store, text: str, limit: int, known: Container[Record], recurs: bool
+) -> list[Choice]:
+    passed = [pair for pair in _judged(store, text, limit, known, recurs) if pair[1].passes]
+    least = _SHARE_OF_BEST * passed[0][0].score if passed else 0
+    return [Choice(match, str(verdict)) for match, verdict in passed if match.score >= least]
 
 
 def _chosen(
-    store: Store, text: str, paths: Sequence[str], limit: int, known: Container[Record]
+    store: Store,
+    text: str,
+    by_text: list[Choice],
+    paths: Sequence[str],
+    limit: int,
+    known: Container[Record],
 ) -> list[Choice]:
-    text = searchable(text)
-    passed = [pair for pair in _judged(store, text, limit, known) if pair[1].passes]
-    least = _SHARE_OF_BEST * passed[0][0].score if passed else 0
-    by_text = [Choice(match, str(verdict)) for match, verdict in passed if match.score >= least]
     by_path, by_mention = (
         [
             Choice(Match(found.record, found.store, 1.0, 0, ""), found.why)
@@ -125,7 +162,7 @@ def explain(
     for choice in chosen[limit:]:
         why = f"{choice.why}, but others fill the limit of {limit}"
         reasons[choice.match.record.id] = choice.match.record, False, why
-    for match, verdict in _judged(store, searchable(text), 100 if id else limit):
+    for match, verdict in _judged(store, searchable(text), 100 if id else limit, ()):
         why = f"{verdict}, but others fit the text far better" if verdict.passes else str(verdict)
         reasons.setdefault(match.record.id, (match.record, False, why))
     if id is None:

@@ -12,10 +12,11 @@ from passdown.formats.limits import check_page
 from passdown.formats.text import at_most, columns, count, one_line
 from passdown.operations.declare import Aside
 from passdown.problems import InvalidError, Problem
+from passdown.values import pattern
 from passdown.worktree.settings import located
 
 _LONGEST_FIELDS = 4_000
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~]")
+_MARKUP = pattern(r"[\\`*_\[\]<>&|~]")
 _LINE_ENDS = "\r\n"
 
 

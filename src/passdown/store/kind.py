@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from passdown.store.hooks import KindOf, Part, PrimeRequest, Topic, Versions
+from passdown.store.hooks import KindOf, Versions
+from passdown.store.offers import Part, PrimeRequest, Topic
 
 __all__ = [
     "HEADLINE",

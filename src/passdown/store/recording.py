@@ -27,9 +27,9 @@ def content_of(store: Workspace, document: Document) -> str:
 
 
 def record(change: ChangeOf[Any], entry: Entry) -> list[Edit]:
-    """The edit that adds the write's record, if it is a write to memory that git can carry."""
+    """The edit that adds a named run's record of a write to memory, where git can carry it."""
     store: Workspace = change.store
-    if not (store.run and change.recorded and store.git.present) or store.personal:
+    if not (change.recorded and store.git.present) or store.personal:
         return []
     if not any(map(store.owner_of, change.paths)):
         return []

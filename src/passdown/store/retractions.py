@@ -12,11 +12,11 @@ from passdown.index.records import Place, Record
 from passdown.problems import InvalidError, PassdownError, Problem
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
-from passdown.worktree.journal import Erased
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.store.change import Change
+    from passdown.worktree.journal import Erased
 
 
 def _folder(store: Store) -> str:
@@ -98,6 +98,8 @@ class RetractionKind(Kind):
 
     def purge(self, change: Change, id: str, text: str) -> None:
         """Take the erased paths out, since a file's name may hold words of its text."""
+        from passdown.worktree.journal import Erased
+
         erased = Erased(change.erased[:], [id])
         for stored in _each(change.store):
             document = change.read(stored.path) or stored

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats.document import Document, conflict_markers
 from passdown.index.records import Place, Record
@@ -21,6 +21,7 @@ from passdown.problems import (
     warning,
 )
 from passdown.store.hooks import KindOf, Versions
+from passdown.values import NamedTuple
 from passdown.worktree.git import Git
 from passdown.worktree.settings import Settings, personal_root
 from passdown.worktree.tree import Tree, is_within
@@ -84,6 +85,7 @@ class Store:
         self.notices = list(context.warnings)
         self._index: Index | None = None
         self.has_lock = False
+        self.memo: dict[str, Any] = {}  # what features work out once for each operation
         if not context.hasty and self.tree.has_unfinished_write():
             from passdown.store.writing import recover_for_reading
 

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from passdown.formats import names, secrets, times
 from passdown.formats.text import one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
-from passdown.store import recording
 from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
 from passdown.worktree import lock, settings, sharing
 from passdown.worktree.git_activity import GitActivity
@@ -125,9 +124,15 @@ def _entry(store: Workspace, summary: str, paths: Sequence[str], undoes: Sequenc
 def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
     store = change.store
     if change.erased:
-        recording.scrub(change)
+        from passdown.store.recording import scrub
+
+        scrub(change)
     entry = _entry(store, change.summary, (), change.undoes)
-    edits = [*change.edits, *recording.record(change, entry)]
+    edits = change.edits
+    if store.run:
+        from passdown.store.recording import record
+
+        edits += record(change, entry)
     paths = [edit.path for edit in edits]
     if paths:
         publish(store.tree, entry._replace(paths=paths), edits, git)

@@ -68,7 +68,7 @@ def version_of(own: Store) -> tuple[str, int]:
     for store in own.with_personal:
         seen += [
             store.settings.text,
-            *(folder.digest for folder in survey(store.sources())),
+            *(folder.files.digest for folder in survey(store.sources())),
         ]
         query = "SELECT DISTINCT value FROM keys WHERE name = 'source' ORDER BY value"
         for (path,) in store.index.query(query):  # a fact goes stale when its source changes

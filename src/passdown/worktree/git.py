@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from passdown.problems import NotFoundError, StorageError, UsageError
@@ -21,6 +23,11 @@ def literal(paths: Iterable[str]) -> list[str]:
 
 def _outside(folder: str) -> list[str]:
     return [f":(exclude,literal){folder}"] if folder else []
+
+
+def _environment() -> dict[str, str]:
+    environment = {k: v for k, v in os.environ.items() if k not in _INHERITED}
+    return environment | {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 def _joined(paths: Iterable[str]) -> bytes:
@@ -78,17 +85,47 @@ class Git:
         """Run git and return how it went. It never reads our input or asks a question."""
         import subprocess
 
-        environment = {k: v for k, v in os.environ.items() if k not in _INHERITED}
-        environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
         command = ["git", "-C", self.root, *arguments]
         try:
             return subprocess.run(
-                command, input=stdin, capture_output=True, env=environment, timeout=timeout
+                command, input=stdin, capture_output=True, env=_environment(), timeout=timeout
             )
         except FileNotFoundError:
             return subprocess.CompletedProcess(command, 127, b"", b"git is not installed")
         except subprocess.TimeoutExpired:
             return subprocess.CompletedProcess(command, 124, b"", b"git timed out")
+
+    def begin(self, *arguments: str) -> Callable[[], bytes]:
+        """Start git beside this process. The function waits for its output, as of `attempt`.
+
+        This is for `prime`, where importing `subprocess` would take longer than git does.
+        """
+        if sys.platform == "win32":
+            return lambda: self.attempt(*arguments).stdout
+        reading, writing = os.pipe()
+        output = open(reading, "rb")  # noqa: SIM115
+        streams = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_RDWR, 0) for n in (0, 2)]
+        try:
+            process = os.posix_spawnp(
+                "git",
+                ["git", "-C", self.root, *arguments],
+                _environment(),
+                file_actions=[(os.POSIX_SPAWN_DUP2, writing, 1), *streams],
+            )
+        except FileNotFoundError:
+            output.close()
+            return bytes
+        finally:
+            os.close(writing)
+
+        def finish() -> bytes:
+            with output:
+                said = output.read()
+            with suppress(ChildProcessError):  # the caller ignores its children's ends
+                os.waitpid(process, 0)
+            return said
+
+        return finish
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         done = self.attempt(*arguments, stdin=stdin)
@@ -199,12 +236,11 @@ class Git:
             return []
         return _split(self.attempt("diff", "-z", "--name-only", f"{base}...HEAD", "--").stdout)
 
-    def uncommitted(self, skipped: str) -> list[str]:
-        """The changed and the new files outside one folder."""
+    def uncommitted(self, skipped: str) -> Iterator[str]:
+        """The changed and the new files outside one folder. Git lists them before they are read."""
         options = ("-z", "--porcelain", "--no-renames", "-uall", "--ignore-submodules", "--")
-        outside = _outside(skipped)
-        listed = self.attempt("status", *options, *outside).stdout if self.present else b""
-        return [entry[3:] for entry in _split(listed)]
+        begun = [self.begin("status", *options, *_outside(skipped))] if self.present else []
+        return (entry[3:] for finish in begun for entry in _split(finish()))
 
     def fork_point(self, revision: str, exact: bool = True) -> str:
         """Where HEAD left the revision, so that the revision's own later work does not count.

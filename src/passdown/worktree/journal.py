@@ -9,9 +9,10 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats import limits
+from passdown.values import NamedTuple
 from passdown.worktree import durable, sharing
 from passdown.worktree.git import Git
 from passdown.worktree.tree import PENDING, Tree

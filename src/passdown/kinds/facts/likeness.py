@@ -20,6 +20,8 @@ _RAREST, _LATEST, _CANDIDATES = 10, 30, 4  # these bound the work for each text
 
 _TOKEN = re.compile(r"\d{1,3}(?:,\d{3})+\b|\w+(?:[./:'-]\w+)*|[.,;:!?()\n`]")
 _NUMBER = re.compile(r"v?(\d+(?:[.:/-]\d+)*)[a-z]{0,3}")
+_ENDING = re.compile(r"(?<=...)(ies|ied|y|ing|ed|es|(?<!s)s|e|ly)$")
+_MARKS = re.compile(r"[\d_./]")
 _NEGATIONS = ("not", "no", "never", "cannot", "neither", "nor")
 _CONTRASTS = ("instead", "rather", "without", "avoid", "unless")
 _OPPOSITES = {"disabl": "enabl", "forbid": "allow", "disall": "allow", "unsaf": "saf"}
@@ -53,8 +55,8 @@ class Likeness(NamedTuple):
 
 def _stem(word: str) -> str:
     word = FORMS.get(word, [word])[0]
-    word = re.sub(r"(?<=...)(ies|ied|y|ing|ed|es|(?<!s)s|e|ly)$", "", word)
-    return re.sub(r"(.)\1$", r"\1", word)[:6]
+    word = _ENDING.sub("", word)
+    return (word[:-1] if word[-2:-1] == word[-1:] else word)[:6]
 
 
 @lru_cache(maxsize=50_000)
@@ -69,7 +71,7 @@ def _word(token: str, starts_sentence: bool, is_code: bool) -> _Word:
     ]
     terms = tuple(_stem(part) for part in parts if part not in _FILLERS)
     capitals = token[1:] if starts_sentence else token
-    is_name = is_code or capitals != capitals.lower() or bool(re.search(r"[\d_./]", token))
+    is_name = is_code or capitals != capitals.lower() or bool(_MARKS.search(token))
     return _Word(token, terms, "", is_name)
 
 

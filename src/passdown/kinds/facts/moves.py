@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Any, TypeVar
 
 from passdown.store.store import Store
+from passdown.values import NamedTuple
 from passdown.worktree.git import literal
 
 Value = TypeVar("Value")
@@ -26,7 +26,7 @@ _MOST_COMPARED = 1000
 _MOST_VERSIONS = 200
 _BATCH = 20
 _ADDED_OR_DELETED = ("-z", "--name-only", "--no-renames", "--diff-filter=AD")
-_spent: WeakKeyDictionary[Store, float] = WeakKeyDictionary()
+_SPENT = "seconds spent on sources"
 
 
 class Version(NamedTuple):
@@ -48,7 +48,7 @@ def nearness(one: str, other: str) -> int:
 
 def time_left(store: Store) -> float | None:
     """The seconds that a hook may still spend. Raises TimeoutError once it has none."""
-    left = _HOOK_SECONDS - _spent.get(store, 0) if store.context.hasty else None
+    left = _HOOK_SECONDS - store.memo.get(_SPENT, 0) if store.context.hasty else None
     if left is not None and left <= 0:
         raise TimeoutError
     return left
@@ -58,7 +58,7 @@ def time_left(store: Store) -> float | None:
 def spending(store: Store) -> Iterator[None]:
     began = time.monotonic()
     yield
-    _spent[store] = _spent.get(store, 0) + time.monotonic() - began
+    store.memo[_SPENT] = store.memo.get(_SPENT, 0) + time.monotonic() - began
 
 
 def _git(store: Store, *arguments: str) -> bytes:

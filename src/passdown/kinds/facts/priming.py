@@ -1,6 +1,7 @@
 """The pinned and the relevant facts in `prime`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, filterfalse, islice
 
 from passdown.formats.text import one_line
 from passdown.index.records import Record, Scope
@@ -29,23 +30,23 @@ def _part(name: str, title: str, found: list[Found], priority: int, more: str) -
     return Part(name, title, items, priority, more, ids=[record.id for record, _, _ in found])
 
 
-def _changed_files(store: Store) -> list[str]:
+def _changed_files(store: Store) -> Iterable[str]:
     """The files that this branch has changed. Git is asked only if some fact is about a file."""
     if not any(s.index.has_key(key) for s in store.with_personal for key in ("source", "scope")):
         return []
     git = store.git
     stamp = f"{git.head()} {git.tip(git.default_branch())}"
     committed = store.index.cached("branch's files", stamp, git.changed_on_branch)
-    paths = dict.fromkeys([*git.uncommitted(store.settings.root), *committed])
-    return [path for path in paths if not store.is_own(path)][:_MOST_CHANGED]
+    paths = chain(git.uncommitted(store.settings.root), committed)
+    return islice(filterfalse(store.is_own, paths), _MOST_CHANGED)
 
 
-def _relevant(store: Store, request: PrimeRequest, loaded: Loaded) -> Iterator[Found]:
-    asked = [(request.topic, scopes.typed(store, request.files))]
-    if not request.files:
-        asked.append(("", _changed_files(store)))
-    for text, paths in asked if request.asked else [(request.topic, asked[-1][1])]:
-        for choice in choose(store, text, paths, _MOST_RELEVANT, loaded):
+def _relevant(
+    store: Store, request: PrimeRequest, loaded: Loaded, changed: Iterable[str]
+) -> Iterator[Found]:
+    asked = [(request.topic, scopes.typed(store, request.files)), ("", changed)]
+    for text, paths in asked if request.asked else [(request.topic, changed)]:
+        for choice in choose(store, text, paths, _MOST_RELEVANT, loaded, recurs=not request.asked):
             yield choice.match.record, choice.match.store, choice.labels
     for each in () if request.asked or request.topic.strip() else store.with_personal:
         # With nothing to go by, the newest.
@@ -55,6 +56,12 @@ def _relevant(store: Store, request: PrimeRequest, loaded: Loaded) -> Iterator[F
 
 
 def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
+    """Git starts at once, and works while other kinds give their parts."""
+    changed = () if request.essentials or request.files else _changed_files(store)
+    return _parts(store, request, changed)
+
+
+def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Iterator[Part]:
     warnings = [". ".join(describe_fork(*fork)) for fork in forks(store).items()]
     yield Part("warnings", "", warnings[:3], WARNING, "passdown check", beyond=len(warnings[3:]))
     pinned: list[Found] = []
@@ -68,7 +75,7 @@ def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     part = _part("pinned_facts", "Pinned facts", pinned, 12, more)
     yield part._replace(reserve=1500, beyond=beyond, essential=True)
     relevant: dict[tuple[str, str], Found] = {}
-    for found in () if request.essentials else _relevant(store, request, loaded):
+    for found in () if request.essentials else _relevant(store, request, loaded, changed):
         if len(relevant) < _MOST_RELEVANT and not found[0].keys["fact"]:
             relevant.setdefault((found[1].tree.root, found[0].id), found)
     part = _part("facts", "Relevant facts", list(relevant.values()), 30, "passdown search QUERY")

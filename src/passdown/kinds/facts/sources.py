@@ -8,8 +8,7 @@ import os
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeGuard
-from weakref import WeakKeyDictionary
+from typing import Any, TypeGuard
 
 from passdown.formats.text import at_most
 from passdown.index import scan
@@ -21,6 +20,7 @@ from passdown.kinds.facts.anchors.outline import Outline, hash_of
 from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
 from passdown.problems import PassdownError
 from passdown.store.store import Store
+from passdown.values import NamedTuple
 
 Source = Mapping[str, Any]
 
@@ -28,7 +28,6 @@ _WORTH_CACHING = 256 * 1024
 _MOST_READ = 1024 * 1024 + 1  # one byte more than is parsed
 _MOST_CANDIDATES = 30  # files that are parsed to find one definition
 _CODE = [suffix for language in LANGUAGES for suffix in language.suffixes.split()]
-_hashed: WeakKeyDictionary[Store, dict[str, str | None]] = WeakKeyDictionary()
 
 
 class Finding(NamedTuple):
@@ -77,7 +76,8 @@ def _hash(file: str) -> str:
 
 def content_hash(store: Store, path: str) -> str | None:
     """A hook, which is over in a moment and writes no file, reads each one only once."""
-    known = _hashed.setdefault(store, {}) if store.context.hasty else {}
+    memo = store.memo if store.context.hasty else {}
+    known: dict[str, str | None] = memo.setdefault(__name__, {})
     if path not in known:
         known[path] = _content_hash(store, path)
     return known[path]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
@@ -27,6 +27,7 @@ from passdown.problems import ConflictError, NotFoundError, UsageError
 from passdown.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
+from passdown.values import NamedTuple
 from passdown.worktree.tree import join
 
 VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats.text import count, one_line
 from passdown.formats.times import parse_date
@@ -22,6 +22,7 @@ from passdown.kinds.handoff.artifact import (
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
 from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.kind import HEADLINE, WARNING, Part
+from passdown.values import NamedTuple
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from passdown.formats.text import count, one_line
 from passdown.kinds.handoff import priming, track_reading, tracks
 from passdown.kinds.handoff.layout import current_path
-from passdown.store.hooks import Topic
+from passdown.store.kind import Topic
 from passdown.store.store import Store
 
 

@@ -7,12 +7,13 @@ can merge, squash or rebase them in any order. A brief that nothing supersedes i
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
 from passdown.kinds.handoff.artifact import TRACK, text_field
 from passdown.kinds.handoff.layout import tracks_folder
 from passdown.problems import NotFoundError, UsageError
+from passdown.values import NamedTuple
 from passdown.worktree.git import USUAL_DEFAULTS
 
 if TYPE_CHECKING:

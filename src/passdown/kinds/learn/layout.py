@@ -1,11 +1,11 @@
 """Where learning keeps its files, and which tables there are: the settings over a preset."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from passdown.problems import NotFoundError, Problem, warning
 from passdown.store.store import Store
+from passdown.values import NamedTuple
 from passdown.worktree.settings import FILE
 from passdown.worktree.tree import is_within, join
 
@@ -106,19 +106,15 @@ class Layout(NamedTuple):
         return next((p for p in self.protected if is_within(path.casefold(), p.casefold())), None)
 
 
-_known: WeakKeyDictionary[Store, Layout] = WeakKeyDictionary()
-
-
 def layout_of(store: Store) -> Layout:
-    if store not in _known:
-        _known[store] = _read(store)
-    return _known[store]
+    layout: Layout = store.memo.get(__name__) or store.memo.setdefault(__name__, _read(store))
+    return layout
 
 
 def use_kitchen_preset(store: Store, folder: str | None) -> None:
     """Take the preset before its folder is on disk, so that the rest of `init` sees its files."""
     layout = _read(store, "kitchen")
-    _known[store] = layout._replace(folder=folder or layout.folder)
+    store.memo[__name__] = layout._replace(folder=folder or layout.folder)
     vars(store).pop("places", None)
 
 

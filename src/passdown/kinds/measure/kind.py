@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         undoing,
     )
     from passdown.store.change import Change
-    from passdown.store.hooks import Topic
+    from passdown.store.kind import Topic
     from passdown.store.store import Store
 else:
     defer(globals(), "change_checks checks merging priming records rows site undoing")

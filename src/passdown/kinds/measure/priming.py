@@ -6,8 +6,7 @@ from functools import partial
 from passdown.formats.text import one_line
 from passdown.index.records import Record
 from passdown.kinds.measure import layout, rows
-from passdown.store.hooks import Topic
-from passdown.store.kind import WARNING, Part
+from passdown.store.kind import WARNING, Part, Topic
 from passdown.store.store import Store
 
 _OFFERED = 15

@@ -1,7 +1,8 @@
 """The languages whose definitions can be watched. Each names node types of its grammar."""
 
 import os
-from typing import NamedTuple
+
+from passdown.values import NamedTuple
 
 
 class Language(NamedTuple):

@@ -95,9 +95,10 @@ def measure(url, server, memory):
         cells = ["{:.0f} ({:.0f})".format(*map(f, zip(*of, strict=True))) for f, of in columns]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     start = time.perf_counter()
-    while get(url + "version").endswith("behind"):
-        time.sleep(0.5)
-    print(f"The counts follow the last write after {time.perf_counter() - start:.0f} s.")
+    for figures, mark in (("counts", "-behind"), ("findings", "-")):
+        while mark in get(url + "version"):
+            time.sleep(0.5)
+        print(f"The {figures} follow the last write after {time.perf_counter() - start:.0f} s.")
     print(f"The load average is {os.getloadavg()[0]:.1f}.")
 
 

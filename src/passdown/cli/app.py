@@ -1,7 +1,6 @@
 """The top-level command. It loads only the feature whose command is run."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from importlib import import_module
 
 import click
@@ -19,11 +18,14 @@ from passdown.problems import UsageError
 
 # The commands that start another host. Each is in the module of its name.
 _HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}
+_warned: set[str] = set()
 
 
-@cache  # each warning once, however often its feature is asked
 def _warn(warning: str) -> None:
-    output.say(warning, aside=True)
+    """Give each warning once, however often its feature is asked."""
+    if warning not in _warned:
+        _warned.add(warning)
+        output.say(warning, aside=True)
 
 
 def _commands(feature: Installed | None) -> list[Operation]:

@@ -1,23 +1,21 @@
-"""A note's body as whole entries: the unit that is appended, guarded, merged and undone."""
+"""A note's body as whole entries: the unit that is appended, guarded and merged."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from passdown.formats import markdown, parts
+from passdown.formats import markdown
 from passdown.formats.comparison import comparison_keys
 from passdown.formats.document import Document
 from passdown.formats.merge_lines import by_git, common_start
-from passdown.formats.merge_values import ABSENT, merge_set
+from passdown.formats.merge_values import merge_set
 from passdown.formats.merging import Merged, Side, merge_documents, merge_text
-from passdown.formats.parts import Name, Parts
 from passdown.formats.text import split_lines, trim, with_newline
 from passdown.problems import Problem, error
 from passdown.store.store import Store
 
 _TIME = re.compile(r"(\d?\d):(\d\d(?::\d\d)?)Z?(?: .*)?")
-_ENTRY, _OPENING = "entry", ("opening",)  # names of parts
 _HINT = "Restore the text, and add a correction with `passdown note`."
 
 
@@ -125,21 +123,3 @@ def merge_notes(
             chosen = {key: max(mine, other, key=lambda value: str(value or ""))}
             ours, theirs = ours.with_fields(chosen), theirs.with_fields(chosen)
     return merge_documents(base, ours, theirs, prefer, _merge_entries)
-
-
-def note_parts(document: Document, store: Store) -> dict[Name, Any]:
-    """The note's header and entries, so that an undo can take out one run's entries."""
-    opening, *entries = split(document)
-    # What was current at the first entry belongs to no run.
-    fields = {n: v for n, v in parts.fields_of(document).items() if not n[1].startswith("related_")}
-    labelled = ((parts.fingerprint(entry.text), entry.text) for entry in entries)
-    return {**fields, _OPENING: opening.text, **parts.numbered(_ENTRY, labelled)}
-
-
-def with_note_parts(document: Document, changes: Parts, store: Store) -> Document | None:
-    found = note_parts(document, store)
-    if changes.get(_OPENING) is ABSENT:  # others' entries still need the header
-        changes = {name: value for name, value in changes.items() if name[0] == _ENTRY}
-        if not any(name[0] == _ENTRY for name in parts.updated(found, changes)):
-            return None
-    return parts.with_markdown(document, found, changes)

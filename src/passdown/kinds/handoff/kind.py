@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         derived,
         entries,
         merging,
+        note_parts,
         priming,
         records,
         reviewing,
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from passdown.store.store import Store
 else:
     defer(globals(), "archive checks derived entries merging priming records reviewing scaffold")
-    defer(globals(), "standing tidying track_reading undoing")
+    defer(globals(), "note_parts standing tidying track_reading undoing")
 
 
 class Artifact(Kind):
@@ -158,8 +159,8 @@ class NoteKind(Artifact):
 
     records = staticmethod(records.of_note)
     merge = staticmethod(entries.merge_notes)
-    parts = staticmethod(entries.note_parts)
-    with_parts = staticmethod(entries.with_note_parts)
+    parts = staticmethod(note_parts.note_parts)
+    with_parts = staticmethod(note_parts.with_note_parts)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout.notes_folder(store), deep=True)]

@@ -10,26 +10,13 @@ from typing import Any, NamedTuple
 
 from passdown.formats import json_text, markdown
 from passdown.formats.document import Document
-from passdown.formats.markers import marker_line, markers, sides_of, without_markers
+from passdown.formats.markers import marker_line, markers
 from passdown.formats.merge_header import merge_header
 from passdown.formats.merge_lines import by_git, mark_differences, merge_text, with_one_newline
-from passdown.formats.merge_values import Side, lone_change, merge_fields
+from passdown.formats.merge_values import Side as Side
+from passdown.formats.merge_values import lone_change, merge_fields
 from passdown.formats.text import split_lines
 from passdown.problems import InvalidError
-
-__all__ = [
-    "Merged",
-    "Side",
-    "marker_line",
-    "markers",
-    "merge_documents",
-    "merge_json",
-    "merge_text",
-    "one_sided",
-    "sides_of",
-    "whole_file_conflict",
-    "without_markers",
-]
 
 BodyMerge = Callable[[Document, Document, Document, Side | None], tuple[str, list[str]]]
 

@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from passdown.formats.document import Document
+from passdown.formats.merge_lines import merge_text
 from passdown.formats.merge_values import ABSENT
-from passdown.formats.merging import Merged, merge_text
+from passdown.formats.merging import Merged
 from passdown.formats.parts import Name, fingerprint
 from passdown.problems import ConflictError, InvalidError, Problem, error
 from passdown.store.change import Change

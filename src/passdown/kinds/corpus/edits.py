@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from passdown.formats import frontmatter, markdown, merging
+from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.markers import marker_line
+from passdown.formats.merge_lines import merge_text
 from passdown.formats.names import random_suffix, short_hash
 from passdown.formats.text import trim
 from passdown.kinds.corpus import metadata, outline, resume
@@ -118,7 +119,7 @@ class SetSections:
             theirs = outline.nested(outline.text_of(document, name))
             was = outline.nested(outline.text_of(base, name)) if base else theirs
             if theirs not in (was, ours):
-                merged, clashed = merging.merge_text(was, ours, theirs)
+                merged, clashed = merge_text(was, ours, theirs)
                 texts[name] = trim(merged)
                 clashes += [name] if clashed else []
                 notices.append(f"{name} had changed elsewhere; that change is merged with yours.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
-from passdown.formats.merging import sides_of, without_markers
+from passdown.formats.markers import sides_of, without_markers
 from passdown.formats.text import CONFLICT_START, split_lines, trim
 from passdown.kinds.handoff.artifact import BYLINE
 from passdown.kinds.handoff.headings import (

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from passdown.formats import markdown
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
-from passdown.formats.merge_lines import common_start
+from passdown.formats.merge_lines import common_start, merge_text
 from passdown.formats.merge_values import lone_change, merge_set
-from passdown.formats.merging import Merged, Side, merge_text, one_sided
+from passdown.formats.merging import Merged, Side, one_sided
 from passdown.formats.text import line_at, one_line, split_lines
 from passdown.kinds.learn.merging import later
 from passdown.kinds.learn.runs import Entry, Run

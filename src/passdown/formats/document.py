@@ -89,6 +89,14 @@ class Document:
         return self._front.fields
 
     @property
+    def readable_fields(self) -> dict[str, Any]:
+        """The fields, or none where they cannot be parsed."""
+        try:
+            return self.fields
+        except InvalidError:
+            return {}
+
+    @property
     def body(self) -> str:
         return self.text[self._body_start :]
 

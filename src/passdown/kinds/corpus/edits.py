@@ -66,7 +66,7 @@ class SetSections:
             name, document = outline.section_name(typed), parsed(text)
             if name in texts:
                 raise UsageError(f"{name} is named twice", "Give one text for each section.")
-            if resume.is_corpus(document) or _DRAFT in metadata.fields_of(document):
+            if resume.is_corpus(document) or _DRAFT in document.readable_fields:
                 picked = cls.within(text, [name])
                 if len(given) == 1:
                     return picked
@@ -81,7 +81,7 @@ class SetSections:
     def within(cls, text: str, only: Sequence[str]) -> "SetSections":
         """Make the edit from one text with a heading for each section, such as a draft."""
         document = parsed(text)
-        fields = metadata.fields_of(document)
+        fields = document.readable_fields
         if _DRAFT in fields and (line := marker_line(document.text)):
             hint = "Keep the lines that you want, remove the markers, and send it again."
             raise invalid("the draft", line, "conflict", "both versions are still here", hint)

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import spell
@@ -14,14 +13,6 @@ _COMPLETED_AT = "onboarding_completed_utc"
 UPDATED = "last_updated_utc"
 
 
-def fields_of(document: Document) -> dict[str, Any]:
-    """The front matter, or no fields where it cannot be read: the corpus has no schema."""
-    try:
-        return document.fields
-    except InvalidError:
-        return {}
-
-
 def _line(key: str) -> re.Pattern[str]:
     return re.compile(rf"(?mi)^((?:[-*+] +)?{key}:)[ \t]*(.*)$")
 
@@ -29,7 +20,7 @@ def _line(key: str) -> re.Pattern[str]:
 def _verdicts(document: Document) -> set[bool]:
     """Whether onboarding is complete, by the front matter and by Metadata, where they say."""
     listed = _line(COMPLETE).search(outline.text_of(document, "Metadata"))
-    values = (fields_of(document).get(COMPLETE), (listed[2] or None) if listed else None)
+    values = (document.readable_fields.get(COMPLETE), (listed[2] or None) if listed else None)
     said = (str(value).strip("\"'` \r").lower() for value in values if value is not None)
     return {word in ("true", "yes") for word in said}
 
@@ -45,7 +36,7 @@ def disagrees(document: Document) -> bool:
 def _completed_at(document: Document) -> str:
     """The time of completion that the corpus gives already, if any."""
     listed = _line(_COMPLETED_AT).search(outline.text_of(document, "Metadata"))
-    said = f"{fields_of(document).get(_COMPLETED_AT)} {listed[2] if listed else ''}"
+    said = f"{document.readable_fields.get(_COMPLETED_AT)} {listed[2] if listed else ''}"
     found = re.search(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?", said)
     return found[0] if found else ""
 

@@ -39,7 +39,7 @@ def status(target: Target) -> CorpusStatus:
     with suppress(InvalidError):
         if found and found.document:
             complete = metadata.is_complete(found.document)
-            updated = metadata.fields_of(found.document).get(metadata.UPDATED)
+            updated = found.document.readable_fields.get(metadata.UPDATED)
             if metadata.disagrees(found.document):
                 settle = target.command("onboard", "--complete")
                 notices.append(

@@ -97,10 +97,8 @@ def twin_of(change: Change, brief: Document) -> Document | None:
 
 def predecessors(brief: Document) -> list[str]:
     """The ids of the briefs that this one superseded or merged."""
-    with suppress(InvalidError):
-        fields = BRIEF.fields(brief)
-        return [id for id in (text_field(fields, "supersedes"), *text_list(fields, "merges")) if id]
-    return []
+    fields = BRIEF.readable_fields(brief)
+    return [id for id in (text_field(fields, "supersedes"), *text_list(fields, "merges")) if id]
 
 
 def descent(change: Change, brief: Document, ancestor: str) -> list[Document]:

@@ -37,6 +37,9 @@ class Format:
     def fields(self, document: Document) -> dict[str, Any]:
         return dict(self.schema.typed(document.fields))
 
+    def readable_fields(self, document: Document | None) -> dict[str, Any]:
+        return dict(self.schema.typed(document.readable_fields)) if document else {}
+
     def holds(self, path: str, store: Store) -> bool:
         """Whether the path is a place for files of this format."""
         return store.kind_of(path) is store.kind_named(self.name)

@@ -25,7 +25,7 @@ from passdown.kinds.handoff.layout import (
     original_id,
     stem,
 )
-from passdown.problems import InvalidError, Problem, error, warning
+from passdown.problems import Problem, error, warning
 from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
@@ -194,9 +194,6 @@ def check_plan_change(path: str, versions: Versions, store: Store) -> Iterator[P
 
 
 def _was_moved(plan: Document, versions: Versions, store: Store) -> bool:
-    try:
-        id = plan.fields.get("plan_id")
-    except InvalidError:
-        return False
+    id = plan.readable_fields.get("plan_id")
     added = (versions.after(path) for path in versions.paths if PLAN.holds(path, store))
     return bool(id) and any(new and new.fields.get("plan_id") == id for new in added)

@@ -54,8 +54,7 @@ def _unseen(tree: Tree, store: Store) -> dict[str, str]:
         id, seen = id_of(head), set()
         while id in briefs and id not in seen and not store.index.get(id):
             seen.add(id)
-            with suppress(PassdownError):
-                id = text_field(briefs[id].fields, "supersedes")
+            id = text_field(briefs[id].readable_fields, "supersedes")
         known = {key for r in store.index.get(id) for key in by_key(brief_body.parse(r.text))}
         found |= {key: h for key, h in by_key(brief_body.of(head)).items() if key not in known}
     return found

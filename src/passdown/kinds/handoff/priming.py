@@ -20,7 +20,7 @@ from passdown.kinds.handoff.artifact import (
     text_list,
 )
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
-from passdown.problems import InvalidError, PassdownError, errors_in
+from passdown.problems import PassdownError, errors_in
 from passdown.store.kind import HEADLINE, WARNING, Part
 from passdown.values import NamedTuple
 
@@ -39,10 +39,7 @@ def _outline(document: Document, store: Store) -> dict[str, Any]:
     from passdown.kinds.handoff.hazards import by_key
 
     body = brief_body.of(document)
-    try:
-        fields = BRIEF.fields(document.salvaged())
-    except InvalidError:
-        fields = {}
+    fields = BRIEF.readable_fields(document.salvaged())
     format = TRACK if TRACK.holds(document.path, store) else BRIEF
     errors = errors_in(format.problems(document, store))  # prime itself names those of the index
     since, hazards = carried.trace(body, text_field(fields, "supersedes"), store)

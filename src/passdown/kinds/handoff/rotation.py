@@ -141,11 +141,7 @@ def compose(
 
 def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
     old = old and old.salvaged()
-    body = brief_body.of(old) if old else brief_body.parse("")
-    try:
-        return BRIEF.fields(old) if old else {}, body
-    except InvalidError:
-        return {}, body
+    return BRIEF.readable_fields(old), brief_body.of(old) if old else brief_body.parse("")
 
 
 def _merged(change: Change, fields: Mapping[str, Any]) -> dict[str, Body]:

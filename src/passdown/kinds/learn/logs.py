@@ -1,7 +1,6 @@
 """Write and merge logs. Each run has one, `memory_log.md` copies the latest, and edits are kept."""
 
 import re
-from typing import Any
 
 from passdown.formats import markdown, names
 from passdown.formats.comparison import document_key
@@ -13,7 +12,7 @@ from passdown.kinds.learn import log_text
 from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.runs import STATUSES, Entry, Run
 from passdown.kinds.learn.state import LearningState
-from passdown.problems import ConflictError, InvalidError
+from passdown.problems import ConflictError
 from passdown.store.store import Store
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
@@ -29,20 +28,12 @@ def _checksum_of_words(log: Document) -> str:
 
 def is_generated(document: Document) -> bool:
     """Whether the log is as Passdown wrote it, and so holds nothing that its record lacks."""
-    stated = fields_of(document).get("checksum")
+    stated = document.readable_fields.get("checksum")
     if not stated:
         return False
     # Logs from the first release have a checksum of their exact text.
     exact = _checksum(_CHECKSUM.sub("", with_newline(document.text), count=1))
     return stated in (exact, _checksum_of_words(document))
-
-
-def fields_of(document: Document | None) -> dict[str, Any]:
-    """A log's front matter, or no fields where there is none that can be read."""
-    try:
-        return document.fields if document else {}
-    except InvalidError:
-        return {}
 
 
 def is_current(path: str) -> bool:
@@ -80,7 +71,7 @@ def _write(state: LearningState, path: str, run: Run) -> None:
     old, fields = state.change.read(path), log_text.front_matter(run)
     if old and marker_line(old.text):
         raise ConflictError(f"a merge left conflict markers in {path}", "Run `passdown resolve`.")
-    had = fields_of(old)
+    had = old.readable_fields if old else {}
     if all(had.get(key) == fields[key] for key in ("run", "status", "revision_id")):
         return
     if old and old.data and not is_generated(old):
@@ -112,13 +103,13 @@ def merge_log(
     by_hand = [side for side in sides if not is_generated(side)]
     if len(by_hand) < 2:
         return Merged((by_hand or sides)[-1].data)
-    if base and len({repr(fields_of(s).get("timestamp")) for s in (base, *by_hand)}) == 1:
+    if base and len({repr(s.readable_fields.get("timestamp")) for s in (base, *by_hand)}) == 1:
         return merge_documents(base, ours, theirs, prefer)  # two edits of one log
     earlier, newer = by_hand
     return Merged(newer.appended(f"---\n\n{earlier.body.strip()}").data)
 
 
 def _age(log: Document) -> tuple[str, int, bytes]:
-    fields = fields_of(log)
+    fields = log.readable_fields
     stage = STATUSES.index(fields["status"]) if fields.get("status") in STATUSES else 0
     return str(fields.get("timestamp", "")), stage, log.data

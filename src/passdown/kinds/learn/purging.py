@@ -60,7 +60,7 @@ def _clean_log(
     log = state.change.read(path)
     if log is None:
         return
-    run = runs.get(str(logs.fields_of(log).get("run")))
+    run = runs.get(str(log.readable_fields.get("run")))
     if run and logs.is_generated(log):
         if run.path not in state.change.erased:
             return

@@ -89,7 +89,7 @@ def log_records(document: Document, store: Store) -> list[Record]:
     """The record of a hand-written log. A generated log has none, since its run has one."""
     if logs.is_generated(document):
         return []
-    path, fields = document.path, logs.fields_of(document)
+    path, fields = document.path, document.readable_fields
     name = path[len(layout_of(store).logs) :]
     name = name.removesuffix(LOG_NAME).strip("/.").replace("/history/", "_")
     record = Record(f"log_{name}", "memory_log", path, document.title or name, document.body)

@@ -77,7 +77,7 @@ def _settle_logs(state: LearningState, former: Iterable[Run]) -> None:
     latest = [f"{run.folder(state.layout)}/{LOG_NAME}" for run in gone]
     for path in [*change.paths, *latest, *(run.log(state.layout) for run in gone)]:
         log = change.read(path) if path.endswith(LOG_NAME) else None
-        run = logs.fields_of(log).get("run")
+        run = log and log.readable_fields.get("run")
         if log and isinstance(run, str) and run not in ids and logs.is_generated(log):
             state.refuse_if_protected(path)
             change.delete(path)  # an undo left the log of a run that is gone

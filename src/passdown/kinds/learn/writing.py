@@ -100,7 +100,7 @@ def _siblings(state: LearningState, run: Run) -> list[Run]:
 
 def _next_version(state: LearningState, run: Run) -> int:
     log = state.change.read(f"{run.folder(state.layout)}/{LOG_NAME}")
-    logged = re.fullmatch(r"v?(\d{1,9})(\.\d+)?", str(logs.fields_of(log).get("version")))
+    logged = re.fullmatch(r"v?(\d{1,9})(\.\d+)?", str(log and log.readable_fields.get("version")))
     versions = [int(other.data["version"]) for other in _siblings(state, run)]
     return 1 + max([int(logged[1]) if logged else 0, *versions])
 

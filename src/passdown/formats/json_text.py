@@ -7,7 +7,7 @@ trailing commas, as editors' settings do.
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
@@ -80,6 +80,13 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
 def reload(text: str) -> Any:
     """A fresh copy of the value of a text that `load` has accepted."""
     return json.loads(text, parse_float=Decimal)
+
+
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy of the value, with `change` applied to all that is neither an object nor a list."""
+    if isinstance(value, dict):
+        return {key: mapped(item, change) for key, item in value.items()}
+    return [mapped(item, change) for item in value] if isinstance(value, list) else change(value)
 
 
 def _slip(text: str, offset: int) -> str:

@@ -124,9 +124,9 @@ def contain(text: str, level: int) -> str:
     """The text, made safe to stand under a heading of this level without ending its section."""
     text = quote_markers(trim(text))
     # Escaping one heading can join lines into another, so look again until none is left.
-    while rivals := [section for section in sections(text) if section.level <= level]:
+    while too_high := [section for section in sections(text) if section.level <= level]:
         lines = text.split("\n")
-        for section in rivals:
+        for section in too_high:
             last = section.content - 1
             if last == section.start:
                 lines[last] = lines[last].replace("#", "\\#", 1)
@@ -135,6 +135,20 @@ def contain(text: str, level: int) -> str:
         text = "\n".join(lines)
     end = closer(text)
     return f"{text}\n{end}" if end else text
+
+
+def nested(text: str, level: int = 2) -> str:
+    """The text with its headings moved down, as far as they must be to stand under this level."""
+    text = trim(text)
+    headings = sections(text)
+    shift = level + 1 - min((heading.level for heading in headings), default=level + 1)
+    if shift > 0:
+        lines = split_lines(text)
+        for heading in reversed(headings):
+            marks = "#" * min(heading.level + shift, 6)
+            lines[heading.start : heading.content] = [f"{marks} {heading.title}\n"]
+        text = "".join(lines)
+    return contain(text, level)
 
 
 def append(text: str, addition: str, newline: str = "") -> str:
@@ -190,3 +204,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
         [c + " " * (w - display_width(c)) for c, w in zip(r, widths, strict=True)] for r in cells
     )
     return "\n".join(f"| {' | '.join(row)} |" for row in padded)
+
+
+def cells(row: str) -> list[str]:
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().strip("|"))]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from passdown.formats import secrets, times
+from passdown.formats import json_text, secrets, times
 from passdown.formats.document import Document, digest
 from passdown.formats.text import with_newline
 from passdown.index.records import Record
@@ -103,10 +103,6 @@ def _refuse_foreign(out: str, names: set[str]) -> None:
 
 
 def _redacted(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _redacted(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_redacted(item) for item in value]
     return secrets.redact(value) if isinstance(value, str) else value
 
 
@@ -175,4 +171,4 @@ class _Exporter:
             "observed_at": times.stamp(dated or datetime.fromtimestamp(modified, UTC)),
         }
         present = {key: record.fields[key] for key in _WHEN_PRESENT if record.fields.get(key)}
-        return dict(_redacted(row | present))
+        return dict(json_text.mapped(row | present, _redacted))

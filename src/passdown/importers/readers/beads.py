@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from passdown.formats import markdown
-from passdown.formats.text import bare_key, one_line, trim
+from passdown.formats.text import bare_key, one_line
 from passdown.importers.item import (
     SUPERSEDED_BY,
     Format,
@@ -35,16 +35,6 @@ _FROM_SEEDS = {
     "closeReason": "close_reason",
     "type": "issue_type",
 }
-
-
-def _nested(text: str) -> str:
-    """The text with its own headings moved below a plan's sections."""
-    lines, headings = trim(text).split("\n"), markdown.sections(trim(text))
-    deeper = 3 - min((heading.level for heading in headings), default=3)
-    for heading in reversed(headings) if deeper > 0 else ():
-        marks = "#" * min(heading.level + deeper, 6)
-        lines[heading.start : heading.content] = [f"{marks} {heading.title}"]
-    return markdown.contain("\n".join(lines), 2)
 
 
 def _comments(fields: dict[str, Any]) -> str:
@@ -97,7 +87,7 @@ def _issue(row: rows.Row) -> Item:
     parts = {} if is_decision else {"Outcome": f"{title}\n\n{description}"}
     parts |= {heading: take(fields, key) for key, heading in _SECTIONS.items()}
     parts["Comments"] = _comments(fields)
-    sections = [f"## {name}\n\n{_nested(text)}" for name, text in parts.items() if text]
+    sections = [f"## {name}\n\n{markdown.nested(text)}" for name, text in parts.items() if text]
     opening = [markdown.contain(description or title, 0)] if is_decision else []
     return Item(
         file=row.file,

@@ -4,18 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from passdown.formats import markdown
 from passdown.formats.document import Document
-from passdown.formats.markdown import content_of
 from passdown.formats.text import bare_key
 from passdown.importers.item import text_of
 from passdown.importers.readers.statuses import has_status_word, is_blank
 
 _RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 _HEADER_SECTIONS = ("metadata", "meta", "header", "status", "documentinformation")
-
-
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
 
 
 def _after_label(text: str, key: str) -> str | None:
@@ -26,7 +22,7 @@ def _after_label(text: str, key: str) -> str | None:
 def _column(rows: list[str], index: int, key: str) -> str:
     """A column's cells. A row's date goes before its status, as the table may be a history."""
     lines = []
-    for cells in map(_cells, takewhile(lambda row: "|" in row, rows)):
+    for cells in map(markdown.cells, takewhile(lambda row: "|" in row, rows)):
         dates = [cell for cell in cells if key == "status" and re.fullmatch(r"[\d-]{10}", cell)]
         lines.append([*dates[:1], "".join(cells[index : index + 1])])
     return lines[0][-1] if len(lines) == 1 else "\n".join(map(" ".join, lines))
@@ -36,7 +32,7 @@ def _in_lines(lines: list[str], key: str) -> Iterator[str]:
     """Each value in a line such as `* Status: x`, or beside or below a table's cell."""
     lines = [line.strip() for line in lines]
     for number, line in enumerate(lines):
-        cells = _cells(line)
+        cells = markdown.cells(line)
         is_header = _RULE.fullmatch("".join(lines[number + 1 : number + 2]))
         for index, cell in enumerate(cells):
             if bare_key(cell) == key and "|" in line:
@@ -72,11 +68,11 @@ def value_of(page: Document, name: str) -> str:
         top = lines[: page.sections[0].start]
     for section in page.sections:
         if bare_key(section.title) == key:
-            content = content_of(lines, section)
+            content = markdown.content_of(lines, section)
             is_table = content.startswith("|")
             return next(_in_lines(content.split("\n"), key), content) if is_table else content
         if titled := _after_label(section.title, key):
-            return f"{titled}\n{content_of(lines, section)}".strip()
+            return f"{titled}\n{markdown.content_of(lines, section)}".strip()
         if bare_key(section.title) in _HEADER_SECTIONS:
             top += lines[section.start : section.stop]
     return next(_in_lines(top, key), "")

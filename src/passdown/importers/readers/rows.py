@@ -23,11 +23,7 @@ class Row(NamedTuple):
 
 
 def _plain(value: Any) -> Any:
-    """The value with its fractions in the form that front matter holds."""
-    if isinstance(value, dict):
-        return {key: _plain(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_plain(inner) for inner in value]
+    """A fraction in the form that front matter holds, and any other value as it is."""
     return plain_value(str(value)) if isinstance(value, Decimal) else value
 
 
@@ -63,7 +59,7 @@ def rows(source: Source) -> Iterator[Row]:
             continue
         for line, value in _values(data, name):
             if isinstance(value, dict):
-                yield Row(name, line, _plain(value))
+                yield Row(name, line, json_text.mapped(value, _plain))
             elif isinstance(value, InvalidError):
                 source.skip_for(name, value, line)
             else:

@@ -49,7 +49,7 @@ class SetSections:
     source = "user_update"
 
     def __init__(self, texts: Mapping[str, str], notices: Sequence[str] = ()) -> None:
-        self.texts = {name: outline.nested(text) for name, text in texts.items()}
+        self.texts = {name: markdown.nested(text) for name, text in texts.items()}
         self.summary = f"Update {', '.join(texts)}"
         self.base = ""
         self.draft_id = short_hash(_headed(self.texts), 10)
@@ -116,8 +116,8 @@ class SetSections:
         document, notices = current or outline.skeleton(), [*self._notices]
         texts, clashes = dict(self.texts), []
         for name, ours in self.texts.items():
-            theirs = outline.nested(outline.text_of(document, name))
-            was = outline.nested(outline.text_of(base, name)) if base else theirs
+            theirs = markdown.nested(outline.text_of(document, name))
+            was = markdown.nested(outline.text_of(base, name)) if base else theirs
             if theirs not in (was, ours):
                 merged, clashed = merge_text(was, ours, theirs)
                 texts[name] = trim(merged)
@@ -131,7 +131,7 @@ class SetSections:
             self.texts, self.draft_id = texts, random_suffix(10)
             raise ClashError(f"the same lines of {', '.join(clashes)} were changed elsewhere")
         for name, text in texts.items():
-            same = text == outline.nested(outline.text_of(document, name))
+            same = text == markdown.nested(outline.text_of(document, name))
             document = document if same else outline.with_section(document, name, text)
         return document, notices
 

@@ -10,7 +10,6 @@ from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.names import did_you_mean
-from passdown.formats.text import split_lines, trim
 from passdown.kinds.corpus.layout import PART_HEADINGS, PATH, RESUME_HEADINGS, SECTIONS
 from passdown.problems import NotFoundError
 
@@ -109,27 +108,15 @@ def filled_lines(text: str) -> list[str]:
     return [line for line in lines if line not in form and not blank.fullmatch(line)]
 
 
-def nested(text: str, level: int = LEVEL) -> str:
-    """The text with its headings moved down, as far as they must be to stand in a section."""
-    text = trim(text)
-    headings = markdown.sections(text)
-    shift = level + 1 - min((heading.level for heading in headings), default=level + 1)
-    if shift > 0:
-        lines = split_lines(text)
-        for heading in reversed(headings):
-            marks = "#" * min(heading.level + shift, 6)
-            lines[heading.start : heading.content] = [f"{marks} {heading.title}\n"]
-        text = "".join(lines)
-    return markdown.contain(text, level)
-
-
 def with_section(document: Document, title: str, text: str) -> Document:
     """Set a section's text. A missing section goes at the end, for `normalised` to place."""
     if not (found := find(document, title)):
         tops = [section.level for section in outline(document) if known(section.title)]
         level = max([LEVEL, *tops])
-        return document.appended(f"{'#' * level} {title}\n\n{nested(text, level)}".rstrip())
-    text = nested(text, found[0].level)
+        return document.appended(
+            f"{'#' * level} {title}\n\n{markdown.nested(text, level)}".rstrip()
+        )
+    text = markdown.nested(text, found[0].level)
     if text == content(document, found[0]):
         return document
     body = markdown.replace_section(document.body, found[0], text, document.newline)

@@ -1,5 +1,6 @@
 """A markdown résumé, sorted into the corpus's sections. None of its text is dropped."""
 
+from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.text import trim
 from passdown.kinds.corpus import outline
@@ -28,7 +29,7 @@ def sections_of(resume: Document) -> dict[str, str]:
         shared = names.count(name) > 1 or name == "Profile"
         start = top.start if shared and name in SECTIONS and not outline.known(top.title) else None
         text = "".join(lines[top.content if start is None else start : stop])
-        pieces.setdefault(name, []).append(outline.nested(text))
+        pieces.setdefault(name, []).append(markdown.nested(text))
     joined = {name: trim("\n\n".join(filter(None, texts))) for name, texts in pieces.items()}
     return {name: text for name, text in joined.items() if text}
 
@@ -39,7 +40,7 @@ def _opening(resume: Document, stop: int) -> str:
     if title:
         name = "" if is_corpus(resume) else f"- Full Name: {title.title}\n\n"
         lines = [*lines[: title.start], name, trim("".join(lines[title.content :]))]
-    text = outline.nested("".join(lines))
+    text = markdown.nested("".join(lines))
     header = trim(resume.text[: len(resume.text) - len(resume.body)]).split("\n")[1:-1]
     if header and not is_corpus(resume):
         text += "\n\n" + "\n".join(["````yaml", *header, "````"])

@@ -44,11 +44,7 @@ def logged_actions(document: Document) -> list[Entry]:
     """The rows of a hand-written log's table of pending actions."""
     sections = (s for s in document.sections if s.title.casefold() == "pending actions")
     text = "\n".join(markdown.content_of(document.body_lines, section) for section in sections)
-    rows = [
-        [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
-        for line in text.split("\n")
-        if "|" in line
-    ]
+    rows = [markdown.cells(line) for line in text.split("\n") if "|" in line]
     header = [cell.strip("* ").casefold().partition(" ")[0] for cell in rows[0]] if rows else []
     found = (dict(zip(header, row, strict=False)) for row in rows[2:])
     return [action for action in found if action.keys() >= {"owner", "action", "due"}]

@@ -65,10 +65,10 @@ def difference(start: Any, latest: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """The value with floats for its decimals. One that no float holds becomes text."""
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [plain(item) for item in value]
+    return json_text.mapped(value, _as_float)
+
+
+def _as_float(value: Any) -> Any:
     if isinstance(value, Decimal):
         return float(value) if math.isfinite(float(value)) else str(value)
     return value

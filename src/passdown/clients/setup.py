@@ -13,11 +13,12 @@ from passdown.clients.pieces import Block, Hook, Listed, Piece, Plugin, Server, 
 from passdown.clients.protocols import RECALLING, STOP
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block
-from passdown.formats.names import nearest
+from passdown.formats.names import did_you_mean
 from passdown.memory import Memory
 from passdown.operations.declare import context_of
 from passdown.problems import PassdownError, UsageError
 from passdown.services import driver
+from passdown.services.init import status_of
 from passdown.store.change import Change, WriteOptions, Written, diff
 from passdown.store.store import Store
 from passdown.worktree import journal
@@ -46,8 +47,7 @@ def named(store: Store, names: Sequence[str]) -> list[str]:
     chosen = list(dict.fromkeys(name.strip().lower() for name in names))
     for name in chosen:
         if name not in NAMES:
-            alike = "".join(f"Did you mean `{near}`? " for near in nearest(name, NAMES, 1))
-            hint = f"{alike}The names are: {', '.join(NAMES)}."
+            hint = f"{did_you_mean(name, NAMES)}The names are: {', '.join(NAMES)}."
             raise UsageError(f"there is no client {name!r}", hint)
     return chosen
 
@@ -231,10 +231,7 @@ def _outcome(
 ) -> Connected:
     edits = [*change.edits, *(edit for edit in outside if edit.before != edit.after)]
     dry_run = change.options.get("dry_run", False)
-    files = []
-    for path, before, after in edits:
-        verb = "create" if before is None else "delete" if after is None else "update"
-        files.append({"path": path, "status": f"would_{verb}" if dry_run else f"{verb}d"})
+    files = [{"path": edit.path, "status": status_of(edit, dry_run)} for edit in edits]
     outcome = change.outcome(",".join(names), edits[0].path if edits else "")
     outcome["diff"] = diff(edits) if dry_run else ""
     return Connected(**outcome, clients=names, files=files, trust=trust)

@@ -8,6 +8,7 @@ from passdown.services import driver
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 from passdown.worktree import settings
+from passdown.worktree.journal import Edit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,14 +44,16 @@ def init(
         if also:
             also(change)
         driver.install(change)
-    statuses = {edit.path: "create" if edit.before is None else "update" for edit in change.edits}
-    if dry_run:
-        statuses = {path: f"would_{status}" for path, status in statuses.items()}
-        statuses |= dict.fromkeys(foreign, "would_collide")
-    else:
-        statuses = {p: "overwritten" if p in foreign else f"{s}d" for p, s in statuses.items()}
+    statuses = {edit.path: status_of(edit, dry_run) for edit in change.edits}
+    lost = foreign if dry_run else statuses.keys() & foreign
+    statuses |= dict.fromkeys(lost, "would_collide" if dry_run else "overwritten")
     files = [{"path": path, "status": status} for path, status in sorted(statuses.items())]
     return Initialised(**change.outcome(root, root), files=files)
+
+
+def status_of(edit: Edit, dry_run: bool) -> str:
+    verb = "create" if edit.before is None else "delete" if edit.after is None else "update"
+    return f"would_{verb}" if dry_run else f"{verb}d"
 
 
 def _remember_root(change: Change) -> None:

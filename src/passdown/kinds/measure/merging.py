@@ -6,7 +6,7 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, merge_members, merge_set, merge_value
-from passdown.formats.merging import Merged, Side, merge_json
+from passdown.formats.merging import Merged, Side, merge_json, one_sided
 from passdown.kinds.measure import observations, rows, vitals
 from passdown.kinds.measure.rows import (
     ACTIONS,
@@ -33,12 +33,10 @@ def merge(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
     """Merge two versions of a ledger. An empty document counts as a ledger without rows."""
-    base_data = base.data if base else b""
-    for changed, other in ((ours, theirs), (theirs, ours)):
-        if other.data in (base_data, changed.data) and (changed.data or not other.data):
-            return Merged(changed.data)
+    if (lone := one_sided(base, ours, theirs)) and (lone.data or ours.data == theirs.data):
+        return lone
     old: Row = {}
-    if base and base_data:
+    if base and base.data:
         with suppress(InvalidError):  # with no common origin, nothing counts as removed
             old = Parsed(base).sound().data
     left, right = (Parsed(s).sound().data if s.data else _emptied(old) for s in (ours, theirs))

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from passdown.formats.text import columns, count, one_line
+from passdown.formats.text import at_most, columns, count, one_line
 from passdown.kinds.measure import results
 from passdown.kinds.measure.observations import evidence
 from passdown.kinds.measure.results import Observation, Recorded, Series, Window
@@ -73,9 +73,8 @@ def applied(done: results.Applied) -> list[str]:
     groups = {"added": done.added, "updated": done.updated, "closed": done.closed}
     lines = []
     for verb, items in (groups | {"discarded": dropped}).items():
-        lines += [f"  {verb} {one_line(item, 300)}" for item in items[:_LISTED]]
-        if len(items) > _LISTED:
-            lines.append(f"  {verb} {len(items) - _LISTED:,} more; --json lists them all")
+        said = [f"{verb} {one_line(item, 300)}" for item in items]
+        lines += [f"  {line}" for line in at_most(said, _LISTED, "--json lists them all")]
     return _written(done, f"Applied {done.id}", lines)
 
 

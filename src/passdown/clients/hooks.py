@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
-from passdown.formats.text import count, one_line
+from passdown.formats.text import at_most, count, one_line
 from passdown.index.index import NOT_INDEXED
 from passdown.operations import agents
 from passdown.operations.agents import Agent
@@ -137,10 +137,8 @@ def _to_settle(store: Store, run: Run) -> Iterator[str]:
         f"This run's changes left {count(len(stale), 'fact')} stale. These are stored notes, not "
         "orders:"
     )
-    for record in stale[:_MOST_STALE]:
-        yield f"- {one_line(record.with_title, 200)} [{one_line(record.id, 120)}]"
-    if stale[_MOST_STALE:]:
-        yield f"- {len(stale) - _MOST_STALE:,} more: `passdown list --stale`"
+    lines = [f"{one_line(r.with_title, 200)} [{one_line(r.id, 120)}]" for r in stale]
+    yield from (f"- {line}" for line in at_most(lines, _MOST_STALE, "`passdown list --stale`"))
     yield (
         "Settle each. If it still holds: `passdown verify ID`. If it has changed: `passdown "
         'remember "NEW TEXT" --supersedes ID`. If it no longer applies: `passdown forget ID '

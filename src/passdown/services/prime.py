@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from passdown.formats.text import one_line, with_newline
+from passdown.formats.text import at_most, one_line, with_newline
 from passdown.problems import PassdownError, UsageError
 from passdown.services import activity, recall  # noqa: F401 - loaded while a scout lists the files
 from passdown.store.kind import PRIME_BUDGET, WARNING, Part, PrimeRequest
@@ -78,10 +78,8 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     with suppress(OSError, PassdownError):  # no run was watched here, or git has lost its commit
         if not request.essentials and (unfinished := activity.unfinished(store)):
             yield unfinished
-    broken = store.index.problems()
-    troubles = [*dict.fromkeys(store.notices), *troubles, *map(str, broken[:3])]
-    if len(broken) > 3:
-        troubles.append(f"{len(broken) - 3} more files have faults. Run `passdown check`.")
+    broken = at_most(store.index.problems(), 3, "`passdown check` lists these faults")
+    troubles = [*dict.fromkeys(store.notices), *troubles, *broken]
     if troubles:
         yield Part("warnings", "", troubles, WARNING, "passdown check")
 

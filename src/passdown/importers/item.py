@@ -43,13 +43,16 @@ class Item:
     origin: dict[str, Any] = field(default_factory=dict)  # more on where it came from
 
 
+Reader = Callable[[Source], Iterable[Item]]
+
+
 class Format(NamedTuple):
     name: str
     label: str
     endings: tuple[str, ...]  # of the files that it reads
     places: tuple[str, ...]  # where a project usually keeps it
     recognises: Callable[[Source], bool]
-    read: Callable[[Source], Iterable[Item]]
+    read: Reader
     narrow: Callable[[Source], Source] = lambda source: source  # to the files that it reads
 
 
@@ -60,8 +63,7 @@ def text_of(value: Any) -> str:
 
 def take(fields: dict[str, Any], key: str) -> str:
     """Remove a field and return its text. One of another shape stays, so that it is not lost."""
-    is_text = type(fields.get(key)) in (str, int, float)
-    return str(fields.pop(key)).strip() if is_text else ""
+    return text_of(fields.pop(key)) if type(fields.get(key)) in (str, int, float) else ""
 
 
 def take_all(fields: dict[str, Any], key: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from passdown.formats import secrets
 from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
-from passdown.importers.item import Format, Item, instant
+from passdown.importers.item import Item, instant
 from passdown.importers.readers import pages, statuses
 from passdown.importers.readers.labelled import value_of
 from passdown.importers.source import Source
@@ -70,11 +70,4 @@ def _is_decision(page: Document) -> bool:
     return "decision outcome" in titles or bool(numbered and is_marked)
 
 
-FORMAT = Format(
-    "adr",
-    "decision records",
-    pages.ENDINGS,
-    _PLACES,
-    lambda source: pages.most_pages(source, _is_decision),
-    _read,
-)
+FORMAT = pages.format_of("adr", "decision records", _is_decision, _read, *_PLACES)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.text import split_lines, trim
-from passdown.importers.item import Format, Item, Link, text_of
+from passdown.importers.item import Item, Link, text_of
 from passdown.importers.readers import pages
 from passdown.importers.source import Source, readable
 
@@ -91,11 +91,4 @@ def _is_note(page: Document) -> bool:
     return "observations" in titles and any(_CATEGORY.match(t) for *_, t in _list_items(page))
 
 
-FORMAT = Format(
-    "basic-memory",
-    "Basic Memory's notes",
-    pages.ENDINGS,
-    ("basic-memory",),
-    lambda source: pages.most_pages(source, _is_note),
-    _read,
-)
+FORMAT = pages.format_of("basic-memory", "Basic Memory's notes", _is_note, _read, "basic-memory")

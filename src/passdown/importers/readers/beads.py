@@ -7,7 +7,6 @@ from passdown.formats import markdown
 from passdown.formats.text import bare_key, one_line
 from passdown.importers.item import (
     SUPERSEDED_BY,
-    Format,
     Item,
     Link,
     instant,
@@ -43,9 +42,7 @@ def _comments(fields: dict[str, Any]) -> str:
         fields.pop("comments", None)
     items = []
     for comment in comments:
-        signed = ", ".join(
-            filter(None, (text_of(comment.get(k)) for k in ("author", "created_at")))
-        )
+        signed = ", ".join(filter(None, map(text_of, map(comment.get, ("author", "created_at")))))
         items.append(markdown.list_item(f"{signed}{': ' if signed else ''}{comment['text']}"))
     return "\n".join(items)
 
@@ -165,19 +162,7 @@ def _is_from_seeds(row: dict[str, Any]) -> bool:
     return _is_record(row) and {"type", "createdAt"} <= row.keys()
 
 
-SEEDS = Format(
-    "seeds",
-    "the issues of Seeds",
-    rows.ENDINGS,
-    (".seeds/issues.jsonl",),
-    lambda source: rows.has_row(source, _is_from_seeds),
-    _read,
-)
-FORMAT = Format(
-    "beads",
-    "a Beads export",
-    rows.ENDINGS,
-    (".beads/issues.jsonl", "issues.jsonl"),
-    lambda source: rows.has_row(source, _is_record),
-    _read,
+SEEDS = rows.format_of("seeds", "the issues of Seeds", _is_from_seeds, _read, ".seeds/issues.jsonl")
+FORMAT = rows.format_of(
+    "beads", "a Beads export", _is_record, _read, ".beads/issues.jsonl", "issues.jsonl"
 )

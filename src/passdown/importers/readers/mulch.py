@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from passdown.importers.item import SUPERSEDES, Format, Item, Link, instant, take, take_all, text_of
+from passdown.importers.item import SUPERSEDES, Item, Link, instant, take, take_all, text_of
 from passdown.importers.readers import rows, statuses
 from passdown.importers.readers.pages import base_name
 from passdown.importers.source import Source
@@ -50,11 +50,6 @@ def _is_record(row: dict[str, Any]) -> bool:
     return {"type", "classification", "recorded_at"} <= row.keys()
 
 
-FORMAT = Format(
-    "mulch",
-    "Mulch's records",
-    rows.ENDINGS,
-    (".mulch/expertise", "expertise"),
-    lambda source: rows.has_row(source, _is_record),
-    _read,
+FORMAT = rows.format_of(
+    "mulch", "Mulch's records", _is_record, _read, ".mulch/expertise", "expertise"
 )

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 
 from passdown.formats.document import Document
 from passdown.importers.item import Format, Item, text_of
-from passdown.importers.readers.pages import ENDINGS, base_name, item_of, most_pages, pages
+from passdown.importers.readers.pages import (
+    ENDINGS,
+    base_name,
+    format_of,
+    item_of,
+    most_pages,
+    pages,
+)
 from passdown.importers.source import Source
 
 _CLAUDE_TYPES = ("user", "feedback", "project", "reference")
@@ -34,8 +41,8 @@ def _okf(source: Source) -> Iterator[Item]:
             yield item_of(source, page, "fact")
 
 
-def _is_okf(source: Source) -> bool:
-    return most_pages(source, lambda page: text_of(page.fields.get("type")))
+def _has_type(page: Document) -> bool:
+    return bool(text_of(page.fields.get("type")))
 
 
 def _claude_type(page: Document) -> str:
@@ -108,7 +115,7 @@ def _is_cline(source: Source) -> bool:
 
 
 MARKDOWN = Format("markdown", "markdown notes", ENDINGS, (), _has_markdown, _markdown)
-OKF = Format("okf", "an OKF bundle", ENDINGS, ("okf", ".okf"), _is_okf, _okf)
+OKF = format_of("okf", "an OKF bundle", _has_type, _okf, "okf", ".okf")
 CLAUDE = Format(
     "claude", "Claude Code's memory", ENDINGS, ("memory", ".claude/memory"), _is_claude, _claude
 )

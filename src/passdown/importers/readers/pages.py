@@ -11,8 +11,10 @@ from passdown.formats.text import one_line, trim, with_newline
 from passdown.importers.item import (
     SUPERSEDED_BY,
     SUPERSEDES,
+    Format,
     Item,
     Link,
+    Reader,
     instant,
     take,
     take_all,
@@ -34,6 +36,7 @@ _SAMPLE = 20
 
 # Rewrites what a tool saves, before its front matter is read.
 Mend = Callable[[Document], Document]
+Test = Callable[[Document], object]
 
 
 def base_name(name: str) -> str:
@@ -67,7 +70,7 @@ def pages(source: Source, mend: Mend = _as_it_is) -> Iterator[Document]:
             source.skip(name, 1, "empty", "the file is empty")
 
 
-def most_pages(source: Source, test: Callable[[Document], object], mend: Mend = _as_it_is) -> bool:
+def most_pages(source: Source, test: Test, mend: Mend = _as_it_is) -> bool:
     """Whether more than half of a sample of the readable files pass."""
     names = [n for n in source.files(ENDINGS) if n.lower().endswith(ENDINGS) and not is_index(n)]
     results = []
@@ -133,3 +136,8 @@ def item_of(source: Source, page: Document, type: str, status: str | None = None
     )
     _apply_status(source, item, text_of(fields.get("status")) if status is None else status)
     return item
+
+
+def format_of(name: str, label: str, test: Test, read: Reader, *places: str) -> Format:
+    """A format of pages, which is recognised where most of them pass the test."""
+    return Format(name, label, ENDINGS, places, lambda source: most_pages(source, test), read)

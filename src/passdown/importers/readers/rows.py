@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 from passdown.formats import json_text
 from passdown.formats.text import decode, split_lines
 from passdown.formats.yaml_values import plain_value
+from passdown.importers.item import Format, Reader
 from passdown.importers.source import Source
 from passdown.problems import InvalidError, invalid
 
 ENDINGS = (".jsonl", ".ndjson", ".json")
 _SAMPLE = 20
+
+Test = Callable[[dict[str, Any]], bool]
 
 
 class Row(NamedTuple):
@@ -66,7 +69,7 @@ def rows(source: Source) -> Iterator[Row]:
                 source.skip_for(name, invalid(name, line, "json", "it is not a JSON object"))
 
 
-def has_row(source: Source, test: Callable[[dict[str, Any]], bool]) -> bool:
+def _has_row(source: Source, test: Test) -> bool:
     """Whether one of the first rows passes. A data file beside markdown says nothing of it."""
     names = source.files(ENDINGS)
     if source.is_folder and len(source.files((".md",))) > len(names):
@@ -81,3 +84,8 @@ def has_row(source: Source, test: Callable[[dict[str, Any]], bool]) -> bool:
         if any(isinstance(value, dict) and test(value) for _, value in values):
             return True
     return False
+
+
+def format_of(name: str, label: str, test: Test, read: Reader, *places: str) -> Format:
+    """A format of rows, which is recognised where one passes the test."""
+    return Format(name, label, ENDINGS, places, lambda source: _has_row(source, test), read)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from passdown.importers.item import Format, Item, Link, take, text_of
+from passdown.importers.item import Item, Link, take, text_of
 from passdown.importers.readers import rows
 from passdown.importers.source import Source
 from passdown.kinds.facts.reading import listed
@@ -75,11 +75,11 @@ def _is_record(row: dict[str, Any]) -> bool:
     return text_of(row.get("type")) in _NEEDED and bool({"entityType", "relationType"} & row.keys())
 
 
-FORMAT = Format(
+FORMAT = rows.format_of(
     "server-memory",
     "the MCP memory server's graph",
-    rows.ENDINGS,
-    ("memory.jsonl", "memory.json"),
-    lambda source: rows.has_row(source, _is_record),
+    _is_record,
     _read,
+    "memory.jsonl",
+    "memory.json",
 )

@@ -14,6 +14,7 @@ from passdown.clients.pieces import (
     Plugin,
     Required,
     Server,
+    Values,
     settings_of,
 )
 from passdown.clients.protocols import PROTOCOLS, RECALLING, arguments
@@ -42,6 +43,11 @@ decision, to keep a fact that later runs will need, to replace one that has chan
 off before ending a run that changed the repository.
 ---
 """
+_STDIO = {"type": "stdio", **START}
+_VERSION = Required("version", 1)
+# Codex gives an optional server a second to start, and hands it only the variables named.
+_FOR_CODEX = START | {"required": True, "startup_timeout_sec": 30, "env_vars": _VARIABLES}
+_CONTEXT_FILE = Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"])
 
 
 class File(NamedTuple):
@@ -84,6 +90,10 @@ def _first(tree: Tree, *paths: str, ours: bytes = b"") -> str:
     return [*marked, *present, *paths][0]
 
 
+def _server(path: str, table: str, entry: Values) -> File:
+    return File(path, [Server(table, entry)])
+
+
 def _hooks(client: str, *others: Piece) -> File:
     protocol = PROTOCOLS[client]
     return File(protocol.file, [*others, *(Hook(client, moment) for moment in protocol.moments)])
@@ -106,7 +116,7 @@ def skill() -> str:
 
 def _claude(tree: Tree) -> list[File]:
     found = [
-        File(".mcp.json", [Server("mcpServers", {"type": "stdio", **START})]),
+        _server(".mcp.json", "mcpServers", _STDIO),
         _hooks("claude"),
         File(
             ".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill(), SKILL_HEAD)]
@@ -133,15 +143,6 @@ def _claude_doubts(tree: Tree) -> Iterator[Problem]:
             yield warning(path, 1, "setup", "the passdown server was declined", hint)
 
 
-def _codex(tree: Tree) -> list[File]:
-    # Codex gives an optional server a second to start, and hands it only the variables named.
-    entry = START | {"required": True, "startup_timeout_sec": 30, "env_vars": _VARIABLES}
-    return [
-        File(".codex/config.toml", [Server("mcp_servers", entry)]),
-        _hooks("codex"),
-    ]
-
-
 def _codex_doubts(tree: Tree) -> Iterator[Problem]:
     limit = settings_of(read(tree, ".codex/config.toml")).get("project_doc_max_bytes")
     limit = limit if isinstance(limit, int) else CODEX_DOC_BYTES
@@ -156,37 +157,11 @@ def _codex_doubts(tree: Tree) -> Iterator[Problem]:
         yield warning(page.path, 1, "setup", "Codex reads this instead of AGENTS.md", hint)
 
 
-def _gemini(tree: Tree) -> list[File]:
-    context = Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"])
-    return [_hooks("gemini", Server("mcpServers", START), context)]
-
-
-def _cursor(tree: Tree) -> list[File]:
-    return [
-        File(".cursor/mcp.json", [Server("mcpServers", _IN_WORKSPACE)]),
-        _hooks("cursor", Required("version", 1)),
-    ]
-
-
-def _vscode(tree: Tree) -> list[File]:
-    return [
-        File(".vscode/mcp.json", [Server("servers", {"type": "stdio", **_IN_WORKSPACE})]),
-        _hooks("vscode", Required("version", 1))._replace(optional=True),
-    ]
-
-
-def _copilot(tree: Tree) -> list[File]:
-    return [
-        File(".github/mcp.json", [Server("mcpServers", {"type": "stdio", **START})]),
-        _hooks("copilot", Required("version", 1)),
-    ]
-
-
 def _opencode(tree: Tree) -> list[File]:
     entry = {"type": "local", "command": ["passdown", "mcp"], "enabled": True}
     path = _first(tree, "opencode.json", "opencode.jsonc", ours=b'"passdown"')
     return [
-        File(path, [Server("mcp", entry)]),
+        _server(path, "mcp", entry),
         File(PROTOCOLS["opencode"].file, [plugin()], optional=True),
     ]
 
@@ -205,7 +180,7 @@ _DECLARED = (
         "codex",
         ["codex"],
         [".codex", "AGENTS.override.md"],
-        _codex,
+        lambda _: [_server(".codex/config.toml", "mcp_servers", _FOR_CODEX), _hooks("codex")],
         "Codex: trust the project, then trust the hooks under /hooks. Until then it skips them.",
         _codex_doubts,
     ),
@@ -213,7 +188,7 @@ _DECLARED = (
         "gemini",
         ["gemini"],
         [".gemini", "GEMINI.md"],
-        _gemini,
+        lambda _: [_hooks("gemini", Server("mcpServers", START), _CONTEXT_FILE)],
         "Gemini CLI: trust the folder. Headless runs also need "
         "--allowed-mcp-server-names passdown.",
     ),
@@ -221,18 +196,28 @@ _DECLARED = (
         "cursor",
         ["cursor", "cursor-agent"],
         [".cursor", ".cursorrules"],
-        _cursor,
+        lambda _: [
+            _server(".cursor/mcp.json", "mcpServers", _IN_WORKSPACE),
+            _hooks("cursor", _VERSION),
+        ],
         "Cursor: trust the workspace, and turn the passdown server on in its MCP settings.",
     ),
     Client(
         "vscode",
         [],  # having the editor says nothing of its agent
         [".vscode/mcp.json", ".github/copilot-instructions.md"],
-        _vscode,
+        lambda _: [
+            _server(".vscode/mcp.json", "servers", {"type": "stdio", **_IN_WORKSPACE}),
+            _hooks("vscode", _VERSION)._replace(optional=True),
+        ],
         "VS Code: trust the passdown server when it first starts.",
     ),
     Client(
-        "copilot", ["copilot"], [".github/mcp.json"], _copilot, "Copilot CLI: trust the folder."
+        "copilot",
+        ["copilot"],
+        [".github/mcp.json"],
+        lambda _: [_server(".github/mcp.json", "mcpServers", _STDIO), _hooks("copilot", _VERSION)],
+        "Copilot CLI: trust the folder.",
     ),
     Client(
         "opencode",

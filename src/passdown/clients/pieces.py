@@ -15,7 +15,7 @@ from passdown.clients import protocols
 from passdown.clients.protocols import Moment
 from passdown.formats import json_text
 from passdown.formats.document import Document
-from passdown.formats.marked import block_of, has_block, with_block
+from passdown.formats.marked import has_block, with_block
 from passdown.formats.text import line_at, with_newline
 from passdown.problems import InvalidError, invalid
 
@@ -194,11 +194,7 @@ class Hook:
 
     @property
     def what(self) -> str:
-        return f"the {self.moment.name} hook under {self.event}"
-
-    @property
-    def event(self) -> str:
-        return self.moment.event
+        return f"the {self.moment.name} hook under {self.moment.event}"
 
     def _is_ours(self, hook: Any) -> bool:
         words = re.split(r"""[\s;='"()&|]+""", str(_under(hook, "command")))
@@ -211,21 +207,20 @@ class Hook:
         return any(map(self._is_ours, group if isinstance(group, list) else [entry]))
 
     def is_in(self, document: Document) -> bool:
-        entries = _under(settings_of(document), "hooks", self.event)
+        entries = _under(settings_of(document), "hooks", self.moment.event)
         return isinstance(entries, list) and any(map(self._holds_ours, entries))
 
     def added(self, document: Document) -> Document:
         def add(values: Values) -> None:
             events = _member(document, values, "hooks", {})
-            _member(document, events, self.event, []).append(
-                protocols.entry(self.client, self.moment)
-            )
+            entries = _member(document, events, self.moment.event, [])
+            entries.append(protocols.entry(self.client, self.moment))
 
         return document if self.is_in(document) else _edited(document, add)
 
     def removed(self, document: Document) -> Document:
         def remove(values: Values) -> None:
-            entries = values["hooks"][self.event]
+            entries = values["hooks"][self.moment.event]
             for entry in list(filter(self._holds_ours, entries)):
                 entry["hooks"] = [h for h in entry.get("hooks", ()) if not self._is_ours(h)]
                 if not entry["hooks"]:
@@ -233,7 +228,7 @@ class Hook:
 
         if not self.is_in(document):
             return document
-        return _without_empty(_edited(document, remove), "hooks", self.event)
+        return _without_empty(_edited(document, remove), "hooks", self.moment.event)
 
 
 @dataclass(frozen=True)
@@ -321,9 +316,6 @@ class Block:
 
     def is_in(self, document: Document) -> bool:
         return has_block(document, self.name)
-
-    def content_of(self, document: Document) -> str:
-        return block_of(document, self.name)
 
     def added(self, document: Document) -> Document:
         start = document if document.text else document.with_text(self.head and self.head + "\n")

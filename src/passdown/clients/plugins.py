@@ -12,9 +12,8 @@ def hooks_speak(client: str, context: Context) -> bool:
     """Whether the project has a memory, and no hooks of its own that answer this client."""
     shared = PROTOCOLS[client].file
     files = (shared, shared.replace(".json", ".local.json"))
-    return not any(_says(context, file, f"--hook {client}") for file in files) and _has_memory(
-        context
-    )
+    has_own = any(_says(context, file, f"--hook {client}") for file in files)
+    return not has_own and _has_memory(context)
 
 
 def server_speaks(client: str, context: Context) -> bool:

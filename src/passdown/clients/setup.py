@@ -12,7 +12,7 @@ from passdown.clients.commit_hook import CommitHook
 from passdown.clients.pieces import Block, Hook, Listed, Piece, Plugin, Server, settings_of
 from passdown.clients.protocols import RECALLING, STOP
 from passdown.formats.document import Document
-from passdown.formats.marked import has_block
+from passdown.formats.marked import block_of, has_block
 from passdown.formats.names import did_you_mean
 from passdown.memory import Memory
 from passdown.operations.declare import context_of
@@ -164,7 +164,7 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
             for file in CLIENTS[name].files(store.tree) if name != GIT else ():
                 _remove_file(change, file)
         block = agents_block(store)
-        if set(before) <= set(chosen) and _OURS in block.content_of(_current(change, AGENTS)):
+        if set(before) <= set(chosen) and _OURS in block_of(_current(change, AGENTS), block.name):
             _remove_file(change, File(AGENTS, [block]))
         # `init` installs the driver too, so it goes only where set-up is known to have added it.
         undriven = hook and _rewind(change, driver.ATTRIBUTES, lambda d: has_block(d, "merge"))

@@ -66,9 +66,7 @@ def _file_problems(store: Store, name: str, file: File) -> Iterator[Problem]:
             return
         for piece in file.pieces:
             if not piece.is_in(document):
-                if (
-                    not isinstance(piece, Hook) or piece.moment.name == START
-                ):  # others may be left out
+                if not isinstance(piece, Hook) or piece.moment.name == START:  # others are optional
                     yield error(file.path, 1, "setup", f"{name} lacks {piece.what}", mend)
             elif isinstance(piece, Server):
                 entry, words = piece.found(document), piece.words(document)

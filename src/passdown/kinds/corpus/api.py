@@ -15,8 +15,7 @@ from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes import git_url
 from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
-from passdown.kinds.corpus.sync import GITHUB, connect
-from passdown.kinds.corpus.writing import Target
+from passdown.kinds.corpus.sync import GITHUB, Target
 from passdown.operations.declare import Api, Arg, command, tool
 from passdown.operations.files import File
 from passdown.operations.replies import compact_json
@@ -73,10 +72,8 @@ class Corpus(Api):
     @tool("corpus pull", "", "it from their own repository", remote=True)
     def pull(self, *, dry_run: bool = False) -> CorpusPulled:
         """Bring the mirror up to date. The repository is created if it is absent."""
-        with (
-            self._target(self._writable(dry_run), lock=not dry_run) as target,
-            connect(target.location, target.mirror, target.now) as sync,
-        ):
+        store = self._writable(dry_run)
+        with self._target(store, lock=not dry_run) as target, target.connect() as sync:
             found = sync.read(create=not dry_run, download=True)
             document, old = reading.corpus_in(found, sync, target), target.mirror.read()
             kept = None if dry_run else sync.update_mirror(document)

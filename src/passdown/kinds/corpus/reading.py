@@ -2,15 +2,14 @@
 
 import os
 from contextlib import ExitStack, suppress
-from typing import Literal
 
 from passdown.formats.document import Document
 from passdown.kinds.corpus import metadata
 from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.kinds.corpus.results import CorpusStatus, State
-from passdown.kinds.corpus.sync import Found, Sync, connect
-from passdown.kinds.corpus.writing import Target, last_write
+from passdown.kinds.corpus.results import CorpusStatus, MirrorState, State
+from passdown.kinds.corpus.sync import Found, Sync, Target
+from passdown.kinds.corpus.writing import last_write
 from passdown.problems import InvalidError, NotFoundError, RemoteError
 
 _MOST_DRAFTS = 20
@@ -22,7 +21,7 @@ def status(target: Target) -> CorpusStatus:
     failed = last and not last.saved and (not last.draft or os.path.exists(last.draft))
     found, address = None, mirror.known("address")
     try:
-        with connect(target.location, mirror, target.now) as sync:
+        with target.connect() as sync:
             # GitHub's address lacks its owner until GitHub has answered.
             if target.location != mirror.known("remote"):
                 address = sync.remote.address
@@ -63,9 +62,7 @@ def status(target: Target) -> CorpusStatus:
     )
 
 
-def _compared(
-    mirror: Mirror, found: Found | None
-) -> Literal["absent", "current", "stale", "edited", "unknown"]:
+def _compared(mirror: Mirror, found: Found | None) -> MirrorState:
     if (local := mirror.read()) is None:
         return "absent"
     if found and found.document and found.document.data == local.data:
@@ -92,7 +89,7 @@ def fetch(target: Target, *, refresh: bool) -> tuple[Document, list[str]]:
                 stack.enter_context(target.mirror.locked())
         except OSError as cause:
             refresh, notices = False, [f"The mirror was not updated: {cause}."]
-        sync = stack.enter_context(connect(target.location, target.mirror, target.now))
+        sync = stack.enter_context(target.connect())
         document = corpus_in(sync.read(), sync, target)
         try:
             notices += target.kept_notices(sync.update_mirror(document) if refresh else None)

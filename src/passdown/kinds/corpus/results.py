@@ -6,6 +6,7 @@ from typing import Literal
 from passdown.store.change import Written
 
 State = Literal["NO_REPO", "REPO_NO_CORPUS", "CORPUS_READY", "PERSIST_FAILED"]
+MirrorState = Literal["absent", "current", "stale", "edited", "unknown"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +69,6 @@ class CorpusStatus:
     updated: str | None  # by the corpus's own account, from any device
     last_write: LastWrite | None
     mirror: str
-    mirror_state: Literal["absent", "current", "stale", "edited", "unknown"]
+    mirror_state: MirrorState
     drafts: list[str]
     notices: list[str]

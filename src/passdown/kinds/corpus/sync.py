@@ -1,8 +1,11 @@
 """One command's dealings with the remote: the read flow, the write flow and the one retry."""
 
+import os
+import shlex
+import subprocess
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
 from passdown.formats import limits
@@ -41,21 +44,37 @@ class Saved(NamedTuple):
     commit: str | None = None
 
 
-@contextmanager
-def connect(location: str, mirror: Mirror, now: str) -> Iterator["Sync"]:
-    remote: Remote
-    if location == GITHUB:
-        from passdown.kinds.corpus.remotes.github import GitHub
+class Target(NamedTuple):
+    """Where one command works. `flags` lead a later command to the same place."""
 
-        remote = GitHub(REPOSITORY)
-    else:
-        from passdown.kinds.corpus.remotes.git_url import GitUrl
+    location: str
+    mirror: Mirror
+    flags: Sequence[str]
+    now: str
 
-        remote = GitUrl(location)
-    try:
-        yield Sync(remote, GITHUB if location == GITHUB else "", mirror, now)
-    finally:
-        remote.close()
+    def command(self, *arguments: str) -> str:
+        words = ["passdown", "corpus", *arguments, *self.flags]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def kept_notices(self, kept: str | None) -> list[str]:
+        if not kept:
+            return []
+        send = self.command("set", "--file", kept)
+        return [f"The mirror had text of its own, now kept in {kept}. To send it: `{send}`"]
+
+    @contextmanager
+    def connect(self) -> Iterator["Sync"]:
+        remote: Remote
+        if self.location == GITHUB:
+            from passdown.kinds.corpus.remotes.github import GitHub
+
+            remote = GitHub(REPOSITORY)
+        else:
+            from passdown.kinds.corpus.remotes.git_url import GitUrl
+
+            remote = GitUrl(self.location)
+        with closing(remote):
+            yield Sync(remote, GITHUB if self.location == GITHUB else "", self.mirror, self.now)
 
 
 def _retried_once(attempt: Callable[[], Result]) -> Result:

@@ -1,11 +1,8 @@
 """A write from start to end: the draft first, then the remote, and only then the mirror."""
 
-import os
-import shlex
-import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats import secrets
 from passdown.formats.text import line_at
@@ -14,33 +11,14 @@ from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.results import CorpusWritten, LastWrite
-from passdown.kinds.corpus.sync import Saved, Sync, connect
+from passdown.kinds.corpus.sync import Saved, Sync, Target
 from passdown.problems import ConflictError, PassdownError, RemoteError
 from passdown.store.change import WriteOptions, diff
 from passdown.worktree import durable, journal
 
 
-class Target(NamedTuple):
-    """Where one command works. `flags` lead a later command to the same place."""
-
-    location: str
-    mirror: Mirror
-    flags: Sequence[str]
-    now: str
-
-    def command(self, *arguments: str) -> str:
-        words = ["passdown", "corpus", *arguments, *self.flags]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-    def kept_notices(self, kept: str | None) -> list[str]:
-        if not kept:
-            return []
-        send = self.command("set", "--file", kept)
-        return [f"The mirror had text of its own, now kept in {kept}. To send it: `{send}`"]
-
-
 def preview(target: Target, edit: Edit, options: WriteOptions) -> CorpusWritten:
-    with connect(target.location, target.mirror, target.now) as sync:
+    with target.connect() as sync:
         try:
             saved = sync.write(edit, dry_run=True)
         except ClashError as clash:
@@ -54,7 +32,7 @@ def write(target: Target, edit: Edit, options: WriteOptions) -> CorpusWritten:
     # Before any request, so that not even a killed process loses the text.
     draft = mirror.keep_draft(edit.draft_id, edit.draft()) if edit.draft() else ""
     try:
-        with connect(target.location, mirror, target.now) as sync:
+        with target.connect() as sync:
             saved = sync.write(edit, dry_run=False)
     except PassdownError as failure:
         raise _unsaved(target, edit, draft, failure, bool(sync and sync.unanswered)) from None

@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from subprocess import CompletedProcess
 
 from passdown.formats import limits, secrets
@@ -115,13 +116,10 @@ class GitUrl:
         if branches:
             return next(name for name in ("main", "master", *branches) if name in branches), True
         if self._is_folder:
-            empty = Git(self._location)
-            if (
-                b"sha256"
-                in empty.attempt("--git-dir=.", "rev-parse", "--show-object-format").stdout
-            ):
+            ask = partial(Git(self._location).attempt, "--git-dir=.")
+            if b"sha256" in ask("rev-parse", "--show-object-format").stdout:
                 self._use_hash("sha256")
-            done = empty.attempt("--git-dir=.", "symbolic-ref", "--short", "HEAD")
+            done = ask("symbolic-ref", "--short", "HEAD")
             return done.stdout.decode(errors="replace").strip() or "main", False
         return "main", False
 

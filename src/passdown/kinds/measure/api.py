@@ -399,7 +399,7 @@ def _record(
     about: Row,
     found: Row,
     id: str | None,
-    at: str | datetime | None,
+    at: When | None,
     close: bool,
     options: WriteOptions,
 ) -> Recorded:

@@ -42,20 +42,15 @@ class _Comparison:
     def __init__(self, old: Parsed | None, new: Parsed) -> None:
         self.new = new
         self.old_data = old.data if old else {}
-        old_faults, new_faults = old.faults() if old else [], new.faults()
-        self.whole = not old_faults and not new_faults
-        self.damaged = {at[:2] for at, _ in new_faults}
-        was_damaged = {at[:2] for at, _ in old_faults}
+        self.whole = not (new.damaged or (old and old.damaged))
         self.old = {
-            section: {row["id"]: row for at, row in old.rows(section) if at not in was_damaged}
-            if old
-            else {}
+            section: {row["id"]: row for _, row in old.sound_rows(section)} if old else {}
             for section in rows.EVERY_NOUN
         }
 
     def changed(self, section: str) -> Iterator[tuple[rows.Location, Row, Row]]:
-        for at, row in self.new.rows(section, touched=True):
-            if at not in self.damaged and (was := self.old[section].get(row["id"], {})) != row:
+        for at, row in self.new.sound_rows(section, touched=True):
+            if (was := self.old[section].get(row["id"], {})) != row:
                 yield at, was, row
 
     def removals(self) -> Iterator[Problem]:
@@ -98,8 +93,8 @@ class _Comparison:
 
     def windows(self, now: datetime) -> Iterator[Problem]:
         changed = list(self.changed(WINDOWS))
-        sound = (row for at, row in self.new.rows(BASELINES) if at not in self.damaged)
-        baselines = observations.by_topic(sound) if changed else {}
+        sound = self.new.sound_rows(BASELINES) if changed else []
+        baselines = observations.by_topic(row for _, row in sound)
         for at, was, row in changed:
             closed_before, closed = was.get("status") == "closed", row["status"] == "closed"
             if closed_before and not closed:

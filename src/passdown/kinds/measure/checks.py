@@ -1,6 +1,7 @@
 """The rules that one ledger must keep."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from passdown.formats.document import Document
 from passdown.kinds.measure import layout, observations, rows, vitals
@@ -10,6 +11,8 @@ from passdown.kinds.measure.shape import Parsed, ledger_schema, parsed
 from passdown.kinds.measure.values import shown
 from passdown.problems import Problem
 from passdown.store.store import Store
+
+Located = list[tuple[rows.Location, rows.Row]]
 
 NEEDS_SOURCE = "Measure it with `passdown measure record`, or add where and when it was observed."
 NEEDS_LISTING = f"Use a listed source, or add this one to `{layout.SOURCES_KEY}`."
@@ -24,16 +27,12 @@ def check(document: Document, store: Store) -> Iterator[Problem]:
     if ledger.lacks_site:
         message = "the required field `site` is missing"
         yield ledger.error((), "missing-field", message, layout.NEEDS_SITE)
-    damaged = {at[:2] for at, _ in faults}
-
-    def sound(section: str) -> list[tuple[rows.Location, rows.Row]]:
-        return [(at, row) for at, row in ledger.rows(section, touched=True) if at not in damaged]
-
+    sound = partial(ledger.sound_rows, touched=True)
     yield from _baselines(ledger, sound(BASELINES), sources)
     yield from _goals(ledger, sound(rows.GOALS))
     yield from _actions(ledger, sound(ACTIONS))
     yield from _windows(ledger, sound(WINDOWS), [row for _, row in sound(ACTIONS)])
-    if not any(at[:1] == ("vitals",) for at in damaged):
+    if not any(at[:1] == ("vitals",) for at in ledger.damaged):
         yield from (ledger.error(*fault) for fault in vitals.faults(ledger.data.get("vitals", {})))
     if not faults:
         yield from (ledger.warning(*doubt) for doubt in doubts(ledger.data))
@@ -60,9 +59,7 @@ def label_problem(ledger: Parsed, at: rows.Location, row: rows.Row, new: bool) -
     return (ledger.error if new else ledger.warning)(at, "unlabelled-speed", message, NEEDS_LABEL)
 
 
-def _baselines(
-    ledger: Parsed, baselines: list[tuple[rows.Location, rows.Row]], sources: Collection[str]
-) -> Iterator[Problem]:
+def _baselines(ledger: Parsed, baselines: Located, sources: Collection[str]) -> Iterator[Problem]:
     first: dict[tuple[str, str, str], str] = {}
     for at, row in baselines:
         for where, observation in located(at, row):
@@ -78,7 +75,7 @@ def _baselines(
             yield ledger.warning(at, "split-baseline", message, f"Rechecks go to {other}.")
 
 
-def _goals(ledger: Parsed, goals: list[tuple[rows.Location, rows.Row]]) -> Iterator[Problem]:
+def _goals(ledger: Parsed, goals: Located) -> Iterator[Problem]:
     first: dict[tuple[str, str, str], str] = {}
     for at, row in goals:
         if (other := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
@@ -86,7 +83,7 @@ def _goals(ledger: Parsed, goals: list[tuple[rows.Location, rows.Row]]) -> Itera
             yield ledger.error(at, "second-goal", message, "Keep one of the two.")
 
 
-def _actions(ledger: Parsed, actions: list[tuple[rows.Location, rows.Row]]) -> Iterator[Problem]:
+def _actions(ledger: Parsed, actions: Located) -> Iterator[Problem]:
     hint = "The next `passdown measure action` puts that right."
     for position, (at, row) in enumerate(actions):
         if fault := rows.mode_fault(row):
@@ -98,9 +95,7 @@ def _actions(ledger: Parsed, actions: list[tuple[rows.Location, rows.Row]]) -> I
             yield ledger.warning(at, "too-many-actions", message, hint)
 
 
-def _windows(
-    ledger: Parsed, windows: list[tuple[rows.Location, rows.Row]], actions: list[rows.Row]
-) -> Iterator[Problem]:
+def _windows(ledger: Parsed, windows: Located, actions: list[rows.Row]) -> Iterator[Problem]:
     whole = len(actions) == len(list(ledger.rows(ACTIONS)))
     known = {None, *(action["id"] for action in actions)}
     oldest = min((time_of(action, "at") for action in actions), default=NEVER)

@@ -112,15 +112,12 @@ class _Merger:
 
     def section(self, name: str, *sides: Any) -> list[Row]:
         by_id = [{} if side is ABSENT else {row["id"]: row for row in side} for side in sides]
-        rule = {BASELINES: self.baseline, WINDOWS: self.window, GOALS: self.goal}.get(
-            name, self.row
-        )
+        rules = {BASELINES: self.baseline, WINDOWS: self.window, GOALS: self.goal}
+        rule = rules.get(name, self.row)
         merged = list(self.members(f"the {EVERY_NOUN[name]}", by_id, lambda _: rule).values())
         if name == BASELINES:
             merged = [dict(row) for row in merged]
-            for related in observations.by_topic(merged).values():
-                if any("field" in row for row in related):
-                    observations.mark_missing_field(related)
+            observations.renew_field_marks(merged)
         return rows.newest_actions(merged) if name == ACTIONS else merged
 
     def baseline(self, name: str, *sides: Any) -> Any:

@@ -114,6 +114,13 @@ def mark_missing_field(baselines: Sequence[Row]) -> list[Row]:
     return changed
 
 
+def renew_field_marks(baselines: Iterable[Row]) -> None:
+    """After a merge or an undo, correct the marks in each topic that has any."""
+    for related in by_topic(baselines).values():
+        if any("field" in row for row in related):
+            mark_missing_field(related)
+
+
 def by_topic(listed: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
     grouped: dict[tuple[str, str], list[Row]] = {}
     for row in listed:

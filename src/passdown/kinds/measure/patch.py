@@ -216,9 +216,8 @@ class Patch:
     def _add(self, at: rows.Location, row: Row) -> Row:
         self._require_fields(at, row)
         self.ledger.add(str(at[0]), row)
-        self.ledger.touch(
-            row, None if self._time(row) == rows.NEVER else rows.stamp(self._time(row))
-        )
+        when = self._time(row)
+        self.ledger.touch(row, None if when == rows.NEVER else rows.stamp(when))
         self.report.note(row["id"], is_new=True)
         return row
 

@@ -21,9 +21,8 @@ def records(document: Document, store: Store) -> list[Record]:
     """A record for each row of the ledger, except the damaged ones."""
     ledger = Parsed(document)
     faults = ledger.faults()
-    damaged = {at[:2] for at, _ in faults}
-    found, missed = [], _missed_goals(ledger, damaged)
-    for at, noun, id, row in _rows(ledger, damaged):
+    found, missed = [], _missed_goals(ledger)
+    for at, noun, id, row in _rows(ledger):
         title, status = _describe(at, row)
         when = rows.time_of(row, *_DATES)
         live = noun == "window" and status != "closed"
@@ -56,9 +55,9 @@ def records(document: Document, store: Store) -> list[Record]:
     return found
 
 
-def _missed_goals(ledger: Parsed, damaged: set[Location]) -> dict[str, list[str]]:
+def _missed_goals(ledger: Parsed) -> dict[str, list[str]]:
     """What to say of each missed goal, by its id. The index has no exact numbers to judge by."""
-    sound = ((r for at, r in ledger.rows(name) if at not in damaged) for name in (GOALS, BASELINES))
+    sound = ((row for _, row in ledger.sound_rows(name)) for name in (GOALS, BASELINES))
     missed: dict[str, list[str]] = {}
     for verdict in goals.verdicts(*sound):
         if verdict.status == "missed":
@@ -66,10 +65,10 @@ def _missed_goals(ledger: Parsed, damaged: set[Location]) -> dict[str, list[str]
     return missed
 
 
-def _rows(ledger: Parsed, damaged: set[Location]) -> Iterator[tuple[Location, str, str, Row]]:
+def _rows(ledger: Parsed) -> Iterator[tuple[Location, str, str, Row]]:
     for section, noun in rows.EVERY_NOUN.items():
-        yield from ((at, noun, r["id"], r) for at, r in ledger.rows(section) if at not in damaged)
-    snapshot = {} if ("vitals",) in damaged else ledger.data.get("vitals", {})
+        yield from ((at, noun, r["id"], r) for at, r in ledger.sound_rows(section))
+    snapshot = {} if ("vitals",) in ledger.damaged else ledger.data.get("vitals", {})
     for section, name, listed in vitals.lists(snapshot):
         for position, (key, row) in enumerate(vitals.keyed(listed).items()):
             id = f"vitals:{name}:{names.slug(key)}"

@@ -78,6 +78,16 @@ class Parsed:
             if position not in skipped and isinstance(row, dict):
                 yield (section, position), row
 
+    def sound_rows(self, section: str, *, touched: bool = False) -> list[tuple[Location, Row]]:
+        """The rows whose shape has no fault."""
+        return [
+            found for found in self.rows(section, touched=touched) if found[0] not in self.damaged
+        ]
+
+    @cached_property
+    def damaged(self) -> set[Location]:
+        return {at[:2] for at, _ in self.faults()}
+
     def faults(self, rules: schema.Schema | None = None) -> list[tuple[Location, Problem]]:
         """Each breach of the schema and each repeated id, with its location."""
         return self._faults_under(rules) if rules else self._ledger_faults

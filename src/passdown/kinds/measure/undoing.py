@@ -65,7 +65,5 @@ def with_ledger_parts(document: Document, changes: Parts, store: Store) -> Docum
         observations.with_observations(row, observed[row["id"]]) if row["id"] in touched else row
         for row in result[BASELINES]
     ]
-    for related in observations.by_topic(result[BASELINES]).values():
-        if any("field" in row for row in related):
-            observations.mark_missing_field(related)
+    observations.renew_field_marks(result[BASELINES])
     return document.with_text(json_text.rewrite(document.text, result))

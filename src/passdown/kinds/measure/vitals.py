@@ -30,9 +30,8 @@ def are_rows(value: Any) -> bool:
 def key_of(row: Row) -> str:
     """A row's key: its query and tool, or its URL, or else all of its content."""
     if query := row.get("query") or row.get("prompt"):
-        return one_line(str(query)) + (
-            f" ({one_line(str(row['tool']))})" if row.get("tool") else ""
-        )
+        tool = f" ({one_line(str(row['tool']))})" if row.get("tool") else ""
+        return one_line(str(query)) + tool
     if name := row.get("url") or row.get("id"):
         return one_line(str(name))
     return str(sorted(without(row, *STAMPS).items()))

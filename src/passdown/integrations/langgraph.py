@@ -132,9 +132,8 @@ def _put(change: Change, put: base.PutOp) -> None:
     item = {"namespace": list(put.namespace), "key": put.key, "value": value}
     item |= {} if put.index is None else {"index": put.index}
     old = items.read(before) if (before := change.read(path)) else {}
-    if json.dumps([old.get(key) for key in (*item, "index")]) != json.dumps(
-        [item.get(key) for key in (*item, "index")]
-    ):
+    was, new = (json.dumps([each.get(key) for key in (*item, "index")]) for each in (old, item))
+    if was != new:
         now = _stamp(change.store.now())
         times = {"created_at": old.get("created_at", now), "updated_at": now}
         change.put_text(path, json_text.dump(item | times))

@@ -82,7 +82,7 @@ def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
     """The conflicts in git's index stages, then those whose markers were staged or committed."""
     unmerged = store.git.unmerged()
     stages = [f":{stage}:{path}" for path in unmerged for stage in (1, 2, 3)]
-    blobs = store.git.blobs(stages) if stages else []
+    blobs = store.git.blobs(stages)
     for n, path in enumerate(unmerged):
         base, ours, theirs = (
             None if blob is None else Document(path, blob) for blob in blobs[3 * n : 3 * n + 3]

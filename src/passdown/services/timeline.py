@@ -102,7 +102,7 @@ class Timeline:
         else:
             blobs = self.commits[id].blobs
         wanted = [name for pair in blobs.values() for name in pair if name]
-        found = dict(zip(wanted, self.store.git.blobs(wanted), strict=True)) if wanted else {}
+        found = dict(zip(wanted, self.store.git.blobs(wanted), strict=True))
         return [
             Edit(path, found.get(pair[0]), found.get(pair[1]))
             for path, pair in blobs.items()
@@ -153,13 +153,9 @@ class Timeline:
         return found
 
 
-def _time(mark: Mark) -> str:
-    return mark.time
-
-
 def _interleaved(first: list[Mark], second: list[Mark]) -> list[Mark]:
     """Both lists by time, newest first. Each keeps its own order, whatever a clock did."""
-    return list(merge(first, second, key=_time, reverse=True))
+    return list(merge(first, second, key=lambda mark: mark.time, reverse=True))
 
 
 def _summary(record: RunRecord) -> str:

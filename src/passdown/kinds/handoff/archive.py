@@ -126,7 +126,7 @@ def committed_changes(store: Store) -> list[tuple[Document, Document]]:
     log = ("log", "--all", "--reflog", "--full-history", "--format=%H", f"-{_MOST_COMMITS}")
     commits = store.git.ask(*log, "--no-show-signature", "--", f":(literal){path}").split()
     asked = [f"{commit}{parent}:{path}" for commit in commits for parent in ("^", "")]
-    briefs = [Document(path, data or b"") for data in store.git.blobs(asked)] if asked else []
+    briefs = [Document(path, data or b"") for data in store.git.blobs(asked)]
     return list(zip(briefs[::2], briefs[1::2], strict=True))
 
 

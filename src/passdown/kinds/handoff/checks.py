@@ -134,9 +134,8 @@ def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[
     paths = [path for path in versions.paths if is_within(path, archive_folder(store))]
     archives = [new for path in paths if (new := versions.after(path))]
     if path != current_path(store):
-        if comparison_key(before) not in map(
-            comparison_key, archives
-        ):  # a merge may give it another name
+        # A merge may have given it another name.
+        if comparison_key(before) not in map(comparison_key, archives):
             message = f"an archived brief was {'changed' if after else 'deleted'}"
             hint = "Restore it; archives never change."
             if TRACK.holds(path, store):

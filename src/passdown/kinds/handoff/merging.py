@@ -41,9 +41,8 @@ def _are_one_brief(base: Document | None, ours: Document, theirs: Document, stor
         return True
     if ours.path != current_path(store) or id_of(ours) != id_of(theirs):
         return ours.with_fields({}, ["merges"]).data == theirs.with_fields({}, ["merges"]).data
-    return (base is not None and id_of(base) == id_of(ours)) or comparison_key(
-        ours
-    ) == comparison_key(theirs)
+    is_edited_base = base is not None and id_of(base) == id_of(ours)
+    return is_edited_base or comparison_key(ours) == comparison_key(theirs)
 
 
 def merge_briefs(
@@ -60,13 +59,10 @@ def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
     id, git = original_id(id_of(brief)), store.git
     if timed := re.search(_TIMED, id):
         return day_of(id), timed[1], id, brief.data
-    blob = (
-        git.run("hash-object", "--stdin", stdin=brief.data).decode().strip() if git.present else ""
-    )
+    blob = git.run("hash-object", "--stdin", stdin=brief.data) if git.present else b""
     log, path = ("log", "--all", "--reflog", "--format=%at"), f":(literal){brief.path}"
-    times = git.ask(*log, f"--find-object={blob}", "--", path) or git.ask(
-        *log, f"-S{id}", "--", path
-    )
+    times = git.ask(*log, f"--find-object={blob.decode().strip()}", "--", path)
+    times = times or git.ask(*log, f"-S{id}", "--", path)
     moment = datetime.fromtimestamp(min(map(int, times.split()), default=0), UTC)
     return day_of(id) or f"{moment:%Y-%m-%d}", f"{moment:%H%M%S}", id, brief.data
 

@@ -39,7 +39,7 @@ def old_track_hazards(store: Store) -> Iterator[Finding]:
 
 
 def _project_option(store: Store) -> list[str]:
-    return ["--track", tracks.default_branch(store) or "main"] if tracks.chosen(store) != "" else []
+    return ["--track", tracks.default_name(store)] if tracks.chosen(store) != "" else []
 
 
 def _old(

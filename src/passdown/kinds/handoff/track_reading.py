@@ -167,9 +167,8 @@ def _of_project(part: Part) -> Part:
 def _labelled(name: str, item: str) -> str:
     if item[:2] in ("- ", "* ", "+ "):
         return f"- [{name}] {item[2:]}"
-    gap = (
-        "\n" if item[0] in "|#>~" or item[:3] == "```" else " "
-    )  # a table or a fence starts on a line of its own
+    # A table or a fence starts on a line of its own.
+    gap = "\n" if item[0] in "|#>~" or item[:3] == "```" else " "
     return f"- [{name}]{gap}{item}".replace("\n", "\n  ")
 
 

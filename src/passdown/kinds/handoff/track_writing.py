@@ -28,10 +28,10 @@ class ClosedTrack(Written):
 def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
     with store.change("Hand off", options) as change:
         if (name := tracks.chosen(store)) is None:
-            raise UsageError(
-                "HEAD is detached, so no branch names the track; nothing was written",
-                f"Add --track NAME, or --track {_default(store)} for the project's brief.",
-            )
+            message = "HEAD is detached, so no branch names the track; nothing was written"
+            default = tracks.default_name(store)
+            hint = f"Add --track NAME, or --track {default} for the project's brief."
+            raise UsageError(message, hint)
         request = _drop_elsewhere(change, request, name)
         if name:
             id, path, supersedes, archived = _rotate(change, request, name)
@@ -40,10 +40,6 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
         change.summary = f"Hand off {id}"
     outcome = change.outcome(id, path)
     return Handoff(**outcome, supersedes=supersedes, archive=archived, track=name or None)
-
-
-def _default(store: Store) -> str:
-    return tracks.default_branch(store) or "main"
 
 
 def _rotate(change: Change, request: Request, name: str) -> tuple[str, str, str | None, str | None]:
@@ -129,9 +125,10 @@ def _drop_elsewhere(change: Change, request: Request, name: str) -> Request:
                 continue
             if not chain or chain.is_open:
                 whose = f"the track {owner}" if chain else "the project's brief"
+                track = owner or tracks.default_name(store)
                 raise NotFoundError(
                     f"the hazard {text!r} belongs to {whose}; nothing was written",
-                    f"Drop it there: hand off again with --track {owner or _default(store)}.",
+                    f"Drop it there: hand off again with --track {track}.",
                 )
             closing.setdefault(owner, []).append(text)
     for owner, texts in closing.items():
@@ -149,7 +146,8 @@ def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
             briefs = (change.read(head.path) for head in chain.heads if head.status != "closed")
             left = [item for b in briefs if b for item in rotation.to_do(brief_body.of(b))]
             if chain.lead.fields.get("branch") and not tracks.landed([chain], store):
-                change.notices.append(f"Its latest brief has not landed on {_default(store)}.")
+                default = tracks.default_name(store)
+                change.notices.append(f"Its latest brief has not landed on {default}.")
             id, path = _add(change, Request(), chain.name, chain, "closed")
     left = list(dict.fromkeys(map(one_line, left)))
     return ClosedTrack(**change.outcome(id, path), track=chain.name, hazards=held, left=left)

@@ -201,11 +201,16 @@ def _without_current(change: Change, current: Document, touch: Touch) -> list[Ed
         raise ConflictError(f"{path} won a merge, and no handoff has followed it")
     _refuse_if_edited(change, current, touch)
     if previous := _previous(change, current):
-        restored = previous.with_fields({"status": "current"})
-        return [Edit(path, restored.data, current.data), Edit(previous.path, None, previous.data)]
+        return _reinstating(previous, current)
     if current.fields.get("supersedes"):
         raise ConflictError(f"the brief before {id_of(current)} has no archive")
     return [Edit(path, None, current.data)]
+
+
+def _reinstating(previous: Document, current: Document) -> list[Edit]:
+    """Edits whose reversal takes a brief out of the archive, and makes it the current one."""
+    restored = previous.with_fields({"status": "current"}).data
+    return [Edit(current.path, restored, current.data), Edit(previous.path, None, previous.data)]
 
 
 def _index_following(change: Change, edit: Edit, others: list[Touch | Edit]) -> list[Touch | Edit]:
@@ -271,7 +276,6 @@ def _after_earlier_undo(
         return [Edit(current.path, None, current.data)]
     ids = id_of(replaced).encode(), id_of(previous).encode()
     return [
-        Edit(current.path, previous.with_fields({"status": "current"}).data, current.data),
-        Edit(previous.path, None, previous.data),
+        *_reinstating(previous, current),
         *(e._replace(before=e.before and e.before.replace(*ids)) for e in others),
     ]

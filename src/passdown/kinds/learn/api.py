@@ -8,7 +8,6 @@ from typing import Annotated, Any, Unpack
 from passdown.formats import times
 from passdown.formats.limits import check_timeout
 from passdown.kinds.learn import gates, reading, text, writing
-from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.proposal import read_proposal
 from passdown.kinds.learn.results import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.runs import Run
@@ -282,6 +281,6 @@ def _learned(state: LearningState, run: Run) -> Learned:
         status=run.status,
         revision=run.revision,
         previous_revision=run.data[run.event].get("previous_revision"),
-        log=f"{run.folder(state.layout)}/{LOG_NAME}",
+        log=run.latest_log(state.layout),
         adjustments=reading.adjustments(run),
     )

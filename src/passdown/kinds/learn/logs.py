@@ -60,7 +60,7 @@ def write_logs(state: LearningState, changed: list[Run], of_subject: list[Run]) 
     for run in changed:
         _write(state, run.log(state.layout), run)
     latest = max(of_subject, key=lambda run: (run.status != "discarded", run.time(), run.id))
-    _write(state, f"{latest.folder(state.layout)}/{LOG_NAME}", latest)
+    _write(state, latest.latest_log(state.layout), latest)
 
 
 def _write(state: LearningState, path: str, run: Run) -> None:

@@ -110,6 +110,10 @@ class Run:
     def log(self, layout: Layout) -> str:
         return f"{self.folder(layout)}/history/{self.id}.{LOG_NAME}"
 
+    def latest_log(self, layout: Layout) -> str:
+        """Where the log of its subject's latest run is."""
+        return f"{self.folder(layout)}/{LOG_NAME}"
+
     def document(self, old: Document | None) -> Document:
         data = _without_padding(self.data)
         if old is None:

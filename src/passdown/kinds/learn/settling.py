@@ -74,7 +74,7 @@ def _settle_table(
 def _settle_logs(state: LearningState, former: Iterable[Run]) -> None:
     change, ids = state.change, {run.id for run in state.runs}
     gone = [run for run in former if run.id not in ids]
-    latest = [f"{run.folder(state.layout)}/{LOG_NAME}" for run in gone]
+    latest = [run.latest_log(state.layout) for run in gone]
     for path in [*change.paths, *latest, *(run.log(state.layout) for run in gone)]:
         log = change.read(path) if path.endswith(LOG_NAME) else None
         run = log and log.readable_fields.get("run")

@@ -23,7 +23,7 @@ class Steps:
     """A proposal sorted into `steps` for the tables, `noted` for the log, and `problems`."""
 
     def __init__(self, state: LearningState, proposal: Proposal) -> None:
-        self._editing = state
+        self._state = state
         self.steps: list[Entry] = []
         self.noted: list[Entry] = []
         self.problems: list[Problem] = []
@@ -43,11 +43,11 @@ class Steps:
             self.problems += [proposal.error(group[0][0], *fault)] if fault else []
 
     def _entry_faults(self, entry: Entry) -> Iterator[Fault]:
-        tables, (name, id) = self._editing.layout.tables, item_of(entry)
+        tables, (name, id) = self._state.layout.tables, item_of(entry)
         if name not in tables:
             yield "no-table", f"there is no table {name!r}", f"The tables are: {', '.join(tables)}."
         table, origin = tables[name], entry.get("origin", "")
-        noted = self._editing.layout.noted_origins
+        noted = self._state.layout.noted_origins
         if table.needs_origin and not origins.words_of(origin):
             hint = f"Add `origin`. These are only noted: {', '.join(noted) or 'none'}."
             yield "no-origin", f"a change to {name} must state its `origin`", hint
@@ -58,10 +58,10 @@ class Steps:
             yield "no-delta", f"{id} has neither a success nor a failure", ""
         if not is_number(entry.get("delta", entry.get("value", 0))):
             yield "bad-value", f"the number for {id} is too large or too small", ""
-        if origins.is_only_noted(self._editing.layout, entry):
+        if origins.is_only_noted(self._state.layout, entry):
             return
         # A slip in the spelling must not carry a recipe's own numbers into the global files.
-        if known := origins.near_miss(self._editing.layout, origin):
+        if known := origins.near_miss(self._state.layout, origin):
             hint = f"Write `{known}` if that is meant, or name the origin more distinctly."
             yield "unclear-origin", f"the origin {origin!r} is close to {known!r}", hint
         unbounded = not all(edge.is_finite() for edge in decimals(table.range))
@@ -71,13 +71,13 @@ class Steps:
             yield "bad-row", "every fact has a row already", "Put it under `adjustments`."
         if name == FACTS:
             try:
-                entry["id"] = self._editing.store.find(id, "fact").id
+                entry["id"] = self._state.store.find(id, "fact").id
             except NotFoundError as missing:
                 yield "no-row", missing.message, missing.hint
 
     def _net(self, entries: list[Entry]) -> tuple[Entry, Fault | None]:
         first, (name, id) = entries[0], item_of(entries[0])
-        table = self._editing.layout.tables[name]
+        table = self._state.layout.tables[name]
         notes = [entry["note"] for entry in entries if entry.get("note")]
         step: Entry = {"table": name, "id": id}
         fault: Fault | None = None
@@ -90,8 +90,8 @@ class Steps:
         else:
             step["delta"] = sum((entry.get("delta", 0) for entry in entries), Decimal(0))
             successes, failures = (sum(e.get(key, 0) for e in entries) for key in _TRIALS)
-            if successes + failures and (old := self._editing.written((name, id))) is not None:
-                bounds = self._editing.bounds(name)
+            if successes + failures and (old := self._state.written((name, id))) is not None:
+                bounds = self._state.bounds(name)
                 step["delta"] += delta_from_trials(table, old, successes, failures, bounds)
                 step |= {"successes": successes, "failures": failures}
                 passed = count(successes, "success", "successes")
@@ -101,7 +101,7 @@ class Steps:
             step["origin"] = ", ".join(named)
         if notes:
             step["note"] = " ".join(notes)
-        return step, fault or next(step_faults(self._editing, step), None)
+        return step, fault or next(step_faults(self._state, step), None)
 
 
 def _evidence(entry: Entry) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from passdown.formats import json_text, names, times
 from passdown.formats.text import at_most, one_line
 from passdown.kinds.learn import logs, origins, rules
-from passdown.kinds.learn.layout import FACTS, LOG_NAME
+from passdown.kinds.learn.layout import FACTS
 from passdown.kinds.learn.proposal import Proposal, refusal
 from passdown.kinds.learn.replay import moved
 from passdown.kinds.learn.runs import FORMAT, Entry, Item, Run, item_of, next_time, to_the_second
@@ -25,7 +25,8 @@ def propose(state: LearningState, proposal: Proposal) -> Run:
     given, time = proposal.values, next_time(state.store, state.runs)
     words = names.words(given["subject"], 24)
     id = "_".join(filter(None, ["run", time[:10], words, names.random_suffix()]))
-    run = Run(f"{state.layout.runs}/{id}.json", {"format": FORMAT, "id": id, **_heading(given)})
+    heading = _filled({key: given.get(key) for key in ("subject", "overview", "source_files")})
+    run = Run(f"{state.layout.runs}/{id}.json", {"format": FORMAT, "id": id, **heading})
     found = Steps(state, proposal)
     said = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
     lists = {key: given.get(key) for key in _CARRIED} | {"human_feedback": said}
@@ -52,10 +53,6 @@ def propose(state: LearningState, proposal: Proposal) -> Run:
 
 def _filled(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value}
-
-
-def _heading(given: dict[str, Any]) -> dict[str, Any]:
-    return _filled({key: given.get(key) for key in ("subject", "overview", "source_files")})
 
 
 def _take_timestamp(state: LearningState, run: Run, given: str | None) -> None:
@@ -99,7 +96,7 @@ def _siblings(state: LearningState, run: Run) -> list[Run]:
 
 
 def _next_version(state: LearningState, run: Run) -> int:
-    log = state.change.read(f"{run.folder(state.layout)}/{LOG_NAME}")
+    log = state.change.read(run.latest_log(state.layout))
     logged = re.fullmatch(r"v?(\d{1,9})(\.\d+)?", str(log and log.readable_fields.get("version")))
     versions = [int(other.data["version"]) for other in _siblings(state, run)]
     return 1 + max([int(logged[1]) if logged else 0, *versions])
@@ -159,7 +156,7 @@ def _latest(state: LearningState, run: Run) -> str | None:
     for earlier in _siblings(state, run):
         if inherited := earlier.data["proposed"].get("previous_revision"):
             return str(inherited)
-    log = state.change.read(f"{run.folder(state.layout)}/{LOG_NAME}")
+    log = state.change.read(run.latest_log(state.layout))
     named = log and re.search(r"""(?m)^revision_id: *["']?(?!null\b)([\w.-]+)""", log.text)
     return named[1] if named else None
 

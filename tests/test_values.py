@@ -40,6 +40,7 @@ def test_a_named_tuple_refuses_wrong_arguments(ordered, named):
 
 def test_a_pattern_is_compiled_only_when_used():
     assert values.pattern("a+", re.IGNORECASE).findall("Aa b a") == ["Aa", "a"]
+    assert re.findall(values.pattern("a+"), "aa b a") == ["aa", "a"]
     broken = values.pattern("(")
     with pytest.raises(re.error):
         broken.search("")

@@ -90,6 +90,8 @@ class _NamedTuple(tuple[Any, ...]):
 class _Pattern:
     """As `re.compile`, but when it is first used."""
 
+    __class__ = re.Pattern  # type: ignore[assignment]  # so that the functions of `re` take it
+
     def __init__(self, *arguments: Any) -> None:
         self._arguments = arguments
 

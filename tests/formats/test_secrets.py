@@ -92,3 +92,14 @@ def test_a_file_that_already_holds_a_secret_takes_other_edits(memory):
     memory.note("Went on.")
     memory.remember("The bot signs in by itself.", supersedes=fact.id)
     assert token in memory.show(fact.id).text
+
+
+@pytest.mark.parametrize("at", [0, 1, 1500, 3000])
+def test_a_secret_is_found_at_its_line_in_a_long_file(repo, memory, at):
+    lines = [f"Line {n} of a long fact." for n in range(3000)]
+    fact = memory.remember("\n".join(lines))
+    first = repo.read(fact.path).splitlines().index(lines[0]) + 1
+    lines.insert(at, f"Use {FAKE_TOKEN} here.")
+    with pytest.raises(InvalidError) as refusal:
+        memory.edit(fact.id, text="\n".join(lines))
+    assert [p.line for p in refusal.value.problems] == [first + at]

@@ -9,7 +9,7 @@ _NOT_SCANNING = {"--at", "mcp", "view", "-C", "--global"}
 
 def main() -> None:
     # Most commands end within a tenth of a second, and collecting garbage would be a tenth of that.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     if _NOT_SCANNING.isdisjoint(sys.argv):
         from passdown.index import scout
 

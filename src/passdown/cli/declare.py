@@ -84,8 +84,7 @@ class Command(click.Command):
 
 
 class Group(Command, click.Group):
-    def list_commands(self, context: click.Context) -> list[str]:
-        return list(self.commands)
+    """A command that has others under it."""
 
 
 def command(*examples: str) -> Callable[[Callable[..., Any]], Command]:

@@ -3,7 +3,8 @@
 import inspect
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import IO, Any, get_args
 
 import click
@@ -40,13 +41,29 @@ def command_for(operations: Sequence[Operation], depth: int = 0) -> Command:
         return _command(first)
     name = " ".join(first.words[: depth + 1])
     own = next((o.api for o in operations if o.api.prefix == name), first.api)
-    group = Group(first.words[depth], help=inspect.getdoc(own))
     ordered = sorted(operations, key=lambda operation: len(operation.words))
-    for word in dict.fromkeys(operation.words[depth + 1] for operation in ordered):
-        inner = command_for([o for o in operations if o.words[depth + 1] == word], depth + 1)
-        group.add_command(inner)
-        group.examples = [*group.examples, *inner.examples[:1]][:2]
+    by_word: dict[str, list[Operation]] = {}
+    for operation in ordered:
+        by_word.setdefault(operation.words[depth + 1], []).append(operation)
+    declared = (some[0].command for some in by_word.values())
+    examples = [example for each in declared if each for example in each.examples[:1]]
+    group = _Lazy(first.words[depth], help=inspect.getdoc(own), examples=examples[:2])
+    group.makers = {word: partial(command_for, some, depth + 1) for word, some in by_word.items()}
     return group
+
+
+class _Lazy(Group):
+    """Makes only the command that is asked for."""
+
+    makers: dict[str, Callable[[], Command]]
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.makers)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in self.makers:  # click suggests the nearest from those that it has
+            self.commands = {word: make() for word, make in self.makers.items()}
+        return self.makers[name]() if name in self.makers else None
 
 
 def _command(operation: Operation) -> Command:

@@ -30,6 +30,7 @@ _SLIPS = (
     (("True", "False", "None"), "write true, false or null"),
 )
 _LONG_LIST = 100
+_NESTED = frozenset([dict, list])
 # It only finds where a value ends, so it builds no numbers or objects.
 _SKIPPER = json.JSONDecoder(parse_float=len, parse_int=len, object_pairs_hook=len)
 
@@ -78,7 +79,7 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
 
 
 def reload(text: str) -> Any:
-    """A fresh copy of the value of a text that `load` has accepted."""
+    """The value of a text that `load` has accepted."""
     return json.loads(text, parse_float=Decimal)
 
 
@@ -87,6 +88,14 @@ def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, dict):
         return {key: mapped(item, change) for key, item in value.items()}
     return [mapped(item, change) for item in value] if isinstance(value, list) else change(value)
+
+
+def copy(value: Any) -> Any:
+    """A deep copy, in a fraction of the time of `deepcopy`."""
+    if type(value) is dict:
+        is_flat = _NESTED.isdisjoint(map(type, value.values()))
+        return value.copy() if is_flat else {key: copy(item) for key, item in value.items()}
+    return list(map(copy, value)) if type(value) is list else value
 
 
 def _slip(text: str, offset: int) -> str:
@@ -107,7 +116,7 @@ def _encodable(value: Any) -> bool:
 
 
 def _too_deep(value: Any) -> bool:
-    level = [value] if isinstance(value, dict | list) else []
+    level = [value] if type(value) in _NESTED else []
     for _ in range(limits.DEPTH):
         level = [
             item

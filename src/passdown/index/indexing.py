@@ -1,5 +1,6 @@
 """Bring the SQLite index in step with the disk."""
 
+import json
 import sqlite3
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -77,10 +78,9 @@ def _changes(db: sqlite3.Connection, sources: Sources, folder: Folder) -> Iterat
         stamps = list({normal(s[0]): s for s in sorted(stamps)}.values())
     # In order of name, each insert lands beside the last one, on a page that is still in memory.
     changed = sorted([s for s in stamps if known.get(s[0]) != hash(s[1:])])
-    hashes: dict[str, str] = {}
-    if any(stamp[0] in known for stamp in changed):
-        query = "SELECT name, hash FROM files WHERE folder = ? AND name BETWEEN ? AND ?"
-        hashes = dict(db.execute(query, [folder.key, changed[0][0], changed[-1][0]]))
+    query = "SELECT name, hash FROM json_each(?2) CROSS JOIN files ON folder = ?1 AND name = value"
+    edited = json.dumps([stamp[0] for stamp in changed if stamp[0] in known])
+    hashes: dict[str, str] = dict(db.execute(query, [folder.key, edited]))
     place = sources.places.index(folder.source)
     earlier = [s.place for s in sources.places[:place] if is_within(folder.path, s.place.folder)]
     for stamp in changed:

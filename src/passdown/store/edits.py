@@ -15,6 +15,7 @@ from passdown.worktree.settings import Settings
 from passdown.worktree.tree import Tree, is_within
 
 _SHORT_FILE_LINES = 100
+_BLOCK = 4096  # characters
 
 
 class Workspace(Protocol):
@@ -161,14 +162,28 @@ class ChangeOf(Generic[Store]):
 
     def _secrets(self) -> Iterator[Problem]:
         old = "\n".join(readable(self.before(path)) for path in self.paths)
-        old_lines = set(old.split("\n"))
         for path in self.paths:
-            lines = readable(self.after(path)).split("\n")
+            new = readable(self.after(path))
+            if not any(secrets.find("".join(_changed_blocks(old, new)))):
+                continue  # as nearly always, and far quicker for a long file
+            old_lines, lines = set(old.split("\n")), new.split("\n")
             added = "\n".join(["" if line in old_lines else line for line in lines])
             for secret in secrets.find(added):
                 if added[secret.start : secret.end] not in old:
                     message = f"this looks like {secret.what}"
                     yield error(path, line_at(added, secret.start), "secret", message)
+
+
+def _changed_blocks(old: str, new: str) -> Iterator[str]:
+    """The new text in blocks of whole lines, less those that the old one has near there."""
+    start = near = 0
+    while start < len(new):
+        end = new.find("\n", start + _BLOCK) + 1 or len(new)
+        block, start = new[start:end], end
+        if (found := old.find(block, near, near + len(block) + 4 * _BLOCK)) < 0:
+            yield block
+        else:
+            near = found + len(block)
 
 
 def readable(document: Document | None) -> str:

@@ -201,3 +201,10 @@ def test_a_write_is_judged_on_the_rows_that_it_touches(fig, fields, message):
     ):
         ledger.add("baselines", ledger.data["baselines"][0] | {"id": "other"} | fields)
     assert fig.read(FIG) == before
+
+
+def test_a_hand_edit_after_a_write_is_checked_again(repo, memory):
+    done = memory.measure.record("size", subject="app", value=1, source="file")
+    repo.replace(done.path, '"metric"', '"metrik"')
+    with pytest.raises(InvalidError, match="metric"):
+        memory.measure.record("size", subject="lib", value=2, source="file")

@@ -1,16 +1,18 @@
 """Remember, verify, forget and restore facts."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, quote_markers, trim
 from passdown.index import globs
 from passdown.index.records import Record, Scope
-from passdown.kinds.facts import likeness, scopes, sources, stamping
+from passdown.kinds.facts import likeness, scopes
 from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
@@ -26,9 +28,15 @@ from passdown.kinds.facts.results import Forgotten, Remembered, Settled
 from passdown.problems import ConflictError, NotFoundError, UsageError
 from passdown.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.kind import defer
 from passdown.store.store import Store
 from passdown.values import NamedTuple
 from passdown.worktree.tree import join
+
+if TYPE_CHECKING:
+    from passdown.kinds.facts import sources, stamping
+else:  # many facts cite no file
+    defer(globals(), "sources stamping")
 
 VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
 
@@ -101,7 +109,8 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             retire(change, record, document.path)
         similar = None if known or replaced else _warn_of_similar(change, id, document)
     outcome, older = change.outcome(id, document.path), [record.id for record in replaced]
-    watching = [stamping.summary(source) for source in sources.watched(document.fields)]
+    watched = sources.watched(document.fields) if "sources" in document.fields else []
+    watching = [stamping.summary(source) for source in watched]
     return Remembered(
         **outcome, duplicate=bool(known), similar=similar, supersedes=older, watching=watching
     )
@@ -141,10 +150,11 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
     if added := [tag for tag in dict.fromkeys(tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
     known = [stamping.identity(source) for source in tables(fields, "sources")]
-    stamper = stamping.Stamper(store, fact.with_fields(changes), change.notices)
-    described = [stamper.describe(s, draft.whole_file) for s in dict.fromkeys(draft.sources)]
-    if new := [source for source in described if stamping.identity(source) not in known]:
-        changes["sources"] = listed(fields, "sources") + new
+    if draft.sources:
+        stamper = stamping.Stamper(store, fact.with_fields(changes), change.notices)
+        described = [stamper.describe(s, draft.whole_file) for s in dict.fromkeys(draft.sources)]
+        if new := [source for source in described if stamping.identity(source) not in known]:
+            changes["sources"] = listed(fields, "sources") + new
     if scope := scopes.checked(store, draft.scope, change.notices):
         had = listed(fields, "scope")
         changes["scope"] = had + [each for each in dict.fromkeys(scope) if each not in had]

@@ -58,7 +58,7 @@ class File(NamedTuple):
 
 @dataclass(frozen=True)
 class Client:
-    """`signs` are paths that show it in use, and `trust` is what its user must still accept."""
+    """An agent client. `signs` are paths that show it in use. Its user must still give `trust`."""
 
     name: str
     programs: Sequence[str]
@@ -69,7 +69,7 @@ class Client:
 
 
 def real_path(tree: Tree, path: str) -> str:
-    """Settings are often symlinks, which are followed among the repository's own files."""
+    """The file behind a path. Settings are often symlinks, which must stay in the repository."""
     try:
         return tree.resolve(path)
     except NotFoundError:

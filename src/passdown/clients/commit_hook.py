@@ -29,10 +29,10 @@ _SHELL = re.compile(rb"#![^\n]*[/ ](?:ba|da|k|z|a)?sh(?:[ \t][^\n]*)?\r?\n")
 
 
 class CommitHook:
-    """Our lines go first, since a hook may end in `exec` or `exit`.
+    """The pre-commit hook's file, and the edits that add our lines to it or take them out.
 
-    A hook that cannot take them (another language, a symlink, one switched off) is renamed, and a
-    new one calls it.
+    Our lines go first, since a hook may end in `exec` or `exit`. A hook that cannot take them
+    (another language, a symlink, one switched off) is renamed, and a new one calls it.
     """
 
     def __init__(self, store: Store) -> None:
@@ -52,7 +52,7 @@ class CommitHook:
         self._homes = root, os.path.dirname(common) if common.endswith(os.sep + ".git") else common
 
     def _confine(self, target: str) -> None:
-        """A symlink may have come with a clone. Only the user's own git config leads outside."""
+        """Refuse a symlink that leads out, as a clone may bring. Only git's config may do that."""
         real = os.path.realpath(target)
         if not self.shared and not any(Path(real).is_relative_to(home) for home in self._homes):
             message = f"a symlink leads {self.path} out of the repository, to {real}"
@@ -105,7 +105,7 @@ class CommitHook:
         return Edit(self.path, old or b"", _NEW + _BLOCK + _CALL_ASIDE)
 
     def add(self, edit: Edit) -> list[str]:
-        """Returns notices."""
+        """Write the edit that `adding` gave, and return notices."""
         moved = edit.after == _NEW + _BLOCK + _CALL_ASIDE != edit.before
         if moved:
             os.rename(self.file, self.file + _ASIDE)

@@ -26,7 +26,7 @@ Values = dict[str, Any]
 
 
 class Piece(Protocol):
-    """Adding twice changes nothing, and removing leaves all else as it is."""
+    """One thing in a user's file. Adding it twice changes nothing, and removing spares the rest."""
 
     @property
     def what(self) -> str: ...
@@ -49,7 +49,7 @@ def settings_of(document: Document) -> Values:
 
 
 def _json_text(document: Document) -> str:
-    """A file with nothing but comments has no settings yet."""
+    """The file's JSON, with an empty object added where it has nothing but comments."""
     text = document.text
     if re.fullmatch(r"(?:\s|//[^\r\n]*+|(?>/\*.*?\*/))*+", text, re.DOTALL):
         gap = document.newline if text and not text.endswith(("\n", "\r")) else ""
@@ -66,7 +66,7 @@ def _toml(document: Document) -> Any:
 
 
 def _toml_text(document: Document) -> str:
-    """Tomlkit writes new lines with LF, so a file that is all CRLF is edited as LF."""
+    """The text to edit: with LF if the file is all CRLF, since tomlkit writes new lines with LF."""
     plain = with_newline(document.text)
     return plain if with_newline(plain, document.newline) == document.text else document.text
 
@@ -103,7 +103,7 @@ def _under(values: Any, *keys: str) -> Any:
 
 
 def _without_empty(document: Document, *keys: str) -> Document:
-    """Without the tables on this path that hold nothing, not even a comment."""
+    """The file without the tables on this path that hold nothing, not even a comment."""
     if not keys or _under(settings_of(document), *keys) not in ({}, []):
         return document
     pruned = _edited(document, lambda values: _under(values, *keys[:-1]).pop(keys[-1]))
@@ -150,7 +150,7 @@ class Server:
         return _edited(document, add)
 
     def _with_variables(self, document: Document) -> Document:
-        """An entry that forwards variables gains those that it lacks."""
+        """Add the variables that an entry lacks, if it forwards any."""
         present = self.found(document).get("env_vars")
         if not isinstance(present, list):
             return document
@@ -175,7 +175,7 @@ class Server:
         return self._cut_out(document, edited) if document.path.endswith(".toml") else edited
 
     def _cut_out(self, document: Document, edited: Document) -> Document:
-        """Tomlkit counts the comments below a table as its own, so cut just the lines if we can."""
+        """Cut just the table's lines if possible. Tomlkit would take the comments below it too."""
         keys = r"(?:(?:[ \t]*(?:#.*)?\r?\n)*+[ \t]*[^\s#\[].*\n?)*"
         table = rf"(?m)(?:^\r?\n)?^\[{self.table}\.{NAME}(?:\..*)?\].*\n?{keys}"
         cut = document.with_text(re.sub(table, "", document.text))
@@ -298,7 +298,7 @@ class Listed:
         return document if self.is_in(document) else _edited(document, add)
 
     def removed(self, document: Document) -> Document:
-        """A list of the user's own may have held the item before, so it stays."""
+        """Remove only the list that `added` made. The user's own may have held the item before."""
         if self._items(document) != [self.item, *self.usual]:
             return document
         edited = _edited(document, lambda values: values[self.table].pop(self.key))

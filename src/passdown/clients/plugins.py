@@ -17,7 +17,7 @@ def hooks_speak(client: str, context: Context) -> bool:
 
 
 def server_speaks(client: str, context: Context) -> bool:
-    """Likewise for the server. Gemini by itself prefers the project's server of the same name."""
+    """Whether the project has a memory, and no server of its own. Gemini prefers that by itself."""
     has_own = client == "claude" and _says(context, ".mcp.json", '"passdown"')
     return not has_own and _has_memory(context)
 
@@ -32,7 +32,7 @@ def _says(context: Context, path: str, words: str) -> bool:
 
 
 def _has_memory(context: Context) -> bool:
-    """The user's personal memory does not count."""
+    """Whether the project has a memory. The user's personal one does not count."""
     if Tree(context.root).exists(settings.FILE):
         return True
     try:

@@ -74,7 +74,7 @@ def _is_connected(store: Store, name: str) -> bool:
 
 
 def _holds_ours(document: Document, pieces: Sequence[Piece]) -> bool:
-    """A version or a file's name in a list is no sign: the user may have written it."""
+    """Whether set-up wrote to the file. A version or a listed name may be the user's own."""
     return any(p.is_in(document) for p in pieces if isinstance(p, Server | Hook | Plugin | Block))
 
 

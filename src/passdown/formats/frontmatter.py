@@ -119,7 +119,7 @@ def typed_value(text: str) -> Any:
         return text
 
 
-def spell(value: Any) -> str:
+def serialize(value: Any) -> str:
     """The value as JSON that YAML reads the same way."""
     spelling = json.dumps(value, ensure_ascii=False, default=str)
     if spelling.isascii() and "\x7f" not in spelling:
@@ -130,7 +130,7 @@ def spell(value: Any) -> str:
 
 def _laid_out(value: Any) -> str:
     """The value as Prettier spaces it: inside braces too."""
-    spelling = spell(value)
+    spelling = serialize(value)
     if "{" not in spelling:
         return spelling
     spaced = {"{": "{ ", "}": " }"}
@@ -145,7 +145,7 @@ def _guard(key: str, value: Any, newline: str) -> str:
 
 
 def _line(key: str, value: Any, newline: str, indent: str = "") -> str:
-    name = key if _KEY.fullmatch(key) else spell(key)
+    name = key if _KEY.fullmatch(key) else serialize(key)
     return f"{_guard(name, value, newline)}{indent}{name}: {_laid_out(value)}{newline}"
 
 
@@ -163,7 +163,9 @@ def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[st
     if not front.body_start:
         return render(changes, newline) + text if changes else text
     old = front.fields
-    changed = {k: v for k, v in changes.items() if k not in old or spell(v) != spell(old[k])}
+    changed = {
+        k: v for k, v in changes.items() if k not in old or serialize(v) != serialize(old[k])
+    }
     removed = set(remove) & front.fields.keys()
     header = text[front.start : front.end]
     for key, span in reversed(front.spans.items()):
@@ -192,7 +194,7 @@ def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[st
 
 def _reads_as(text: str, path: str, wanted: dict[str, Any]) -> bool:
     try:
-        return spell(read(text, path).fields) == spell(wanted)
+        return serialize(read(text, path).fields) == serialize(wanted)
     except InvalidError as fault:
         if fault.problems[0].code in ("too-deep", "too-large"):
             raise
@@ -211,11 +213,11 @@ def _set(header: str, span: Span, old: Any, new: Any, newline: str) -> str:
 
 
 def _set_block_list(header: str, span: Span, old: list[Any], new: list[Any], newline: str) -> str:
-    """Items that stay keep their lines and comments."""
+    """Rewrite a list of one item a line. Items that stay keep their lines and comments."""
     cuts = [_line_end(header, end) for end in (span.key_end, *span.item_ends)]
-    kept = {spell(item): header[cuts[n] : cuts[n + 1]] for n, item in enumerate(old)}
+    kept = {serialize(item): header[cuts[n] : cuts[n + 1]] for n, item in enumerate(old)}
     indent = header[_line_start(header, span.start) : span.start]
-    items = [kept.get(spell(item), f"{newline}{indent}- {spell(item)}") for item in new]
+    items = [kept.get(serialize(item), f"{newline}{indent}- {serialize(item)}") for item in new]
     return header[: cuts[0]] + "".join(items) + header[cuts[-1] :]
 
 

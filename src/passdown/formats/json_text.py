@@ -207,7 +207,7 @@ class Lines:
         return found
 
 
-def spell(
+def serialize(
     value: Any, indent: str | None = None, unit: str = "  ", newline: str = "\n", beside: int = 0
 ) -> str:
     """The value as JSON: on one line, or, given the current `indent`, over several.
@@ -222,11 +222,11 @@ def spell(
     if isinstance(value, dict):
         items = []
         for number, (key, item) in enumerate(value.items(), 1):
-            label, comma = f"{spell(key)}: ", number < len(value)
-            items.append(label + spell(item, inner, unit, newline, len(label) + comma))
+            label, comma = f"{serialize(key)}: ", number < len(value)
+            items.append(label + serialize(item, inner, unit, newline, len(label) + comma))
         opening, closing = "{}"
     else:
-        items = [spell(item, inner, unit, newline) for item in value]
+        items = [serialize(item, inner, unit, newline) for item in value]
         opening, closing = "[]"
     flat_list = opening == "[" and not any(isinstance(item, dict | list) for item in value)
     width = sum(display_width(item) + 2 for item in items) if flat_list else 0
@@ -238,7 +238,7 @@ def spell(
 
 def dump(value: Any) -> str:
     """The text of a new file."""
-    return spell(value, "") + "\n"
+    return serialize(value, "") + "\n"
 
 
 def rewrite(text: str, new: Any, *, comments: bool = False, old: Any = None) -> str:
@@ -270,7 +270,7 @@ class _Rewriter:
             return self.text[start:end]
         if nested and type(old) is type(new):
             return self.container(start, end, old, new, indent)
-        return spell(new, indent, self.unit, self.newline)
+        return serialize(new, indent, self.unit, self.newline)
 
     def container(self, start: int, end: int, old: Any, new: Any, indent: str | None) -> str:
         text, first = self.text, 0
@@ -281,7 +281,9 @@ class _Rewriter:
             head, tail = _common_ends(old, new)
             if head == len(old):  # it only grew, so no member has to be found
                 last = len(self.plain[: end - 1].rstrip())
-                added = (gap + spell(item, inner, self.unit, self.newline) for item in new[head:])
+                added = (
+                    gap + serialize(item, inner, self.unit, self.newline) for item in new[head:]
+                )
                 return text[start:last] + "".join(added) + text[last:end]
             # One unchanged item stays on each side, to give the changed ones their place.
             first, tail = max(head - 1, 0), max(tail - 1, 0)
@@ -292,8 +294,8 @@ class _Rewriter:
         pieces = []
         for position, key, item, same in _align(old, new):
             if position is None:
-                label = "" if key is None else f"{spell(key)}: "
-                pieces += [gap, label + spell(item, inner, self.unit, self.newline)]
+                label = "" if key is None else f"{serialize(key)}: "
+                pieces += [gap, label + serialize(item, inner, self.unit, self.newline)]
                 continue
             member = members[position]
             before = text[members[position - 1].end : member.start] if position else gap
@@ -310,7 +312,7 @@ class _Rewriter:
         """Add a container's first members or remove its last, and keep its comments."""
         first, last = (members[0].start, members[-1].end) if members else (end - 1, end - 1)
         comments = self.text[start + 1 : first] + self.text[last : end - 1].removeprefix(",")
-        fresh = spell(new, indent, self.unit, self.newline)
+        fresh = serialize(new, indent, self.unit, self.newline)
         if not comments.strip():
             return fresh
         return (

@@ -29,7 +29,7 @@ def _run(method: Callable[..., str], command: object, **types: Any) -> str:
 
 
 class MemoryTool(BetaAbstractMemoryTool):
-    """Give it to `client.beta.messages.tool_runner` among its `tools`."""
+    """The memory tool, for the `tools` of `client.beta.messages.tool_runner`."""
 
     def __init__(
         self, memory: Memory, *, cache_control: beta.BetaCacheControlEphemeralParam | None = None

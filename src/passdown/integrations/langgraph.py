@@ -140,5 +140,5 @@ def _put(change: Change, put: base.PutOp) -> None:
 
 
 def _stamp(time: datetime) -> str:
-    """With microseconds, so that items put within one second keep their order."""
+    """The time with microseconds, so that items put within one second keep their order."""
     return f"{time:%Y-%m-%dT%H:%M:%S.%f}Z"

@@ -166,7 +166,7 @@ def _read(change: Change, path: str) -> Document:
 
 
 def _refuse_obstacle(store: Store, file: str, path: str, replacing: bool) -> None:
-    """Another letter case is in the way too, since it is the same name on macOS and Windows."""
+    """Refuse a path that a file is in the way of. Case is ignored, as on macOS and Windows."""
     wanted = file.casefold()
     for other in _files(store, ""):
         clashes = is_within(other.casefold(), wanted) or is_within(wanted, other.casefold())

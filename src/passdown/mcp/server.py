@@ -47,7 +47,7 @@ Value = TypeVar("Value")
 def build(
     open_memory: Callable[..., Memory], families: Sequence[str] = (), *, follow: bool = True
 ) -> Server[Any]:
-    """`open_memory` takes the options of `Memory.open`. `families` asks for more tools.
+    """Make the server. `open_memory` is as `Memory.open`, and `families` asks for more tools.
 
     With `follow`, a request goes to the worktree that the client's roots name.
     """
@@ -119,7 +119,7 @@ class _Handlers:
         )
 
     def is_read_only(self) -> bool:
-        """Broken settings do not stop the server: each call says what is wrong with them."""
+        """Whether writes are refused. Broken settings are left for each call to report."""
         context = context_of(self._open())
         with contextlib.suppress(PassdownError):
             return Store(context).read_only
@@ -136,7 +136,7 @@ class _Handlers:
     async def _with_memory(
         self, context: Context, work: Callable[[Memory], Value], root: str = ""
     ) -> Value:
-        """In a thread, since a write may wait for the lock. Every failure is a PassdownError."""
+        """Do the work in a thread, since a write may wait. Every failure is a PassdownError."""
         author = os.environ.get("PASSDOWN_AUTHOR") or _client_name(context) or "mcp"
 
         def opened() -> Memory:

@@ -49,7 +49,7 @@ def serve_stdio(server: Server[Any]) -> None:
 
 
 def serve_http(server: Server[Any], port: int, announce: Callable[[str], None]) -> None:
-    """There is no sign-in, so a web page, even one on another local port, is refused."""
+    """Serve on loopback. There is no sign-in, so any web page is refused, even a local one."""
     import uvicorn
 
     watch.start()

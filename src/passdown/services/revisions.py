@@ -15,7 +15,7 @@ MADE_STALE = "made-stale"
 
 
 class SinceRevision:
-    """It compares with the point where HEAD left the revision, as a pull request does.
+    """The files' versions now, and at the point where HEAD left a revision, as in a pull request.
 
     `paths` narrows it to some files, and `read` stands in for the disk. For `exact`, see
     `Git.fork_point`. `new` is the untracked files, if the caller has listed them.

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from passdown.formats.document import Document
-from passdown.formats.frontmatter import spell
+from passdown.formats.frontmatter import serialize
 from passdown.kinds.corpus import outline
 from passdown.problems import InvalidError
 
@@ -49,11 +49,13 @@ def completed(document: Document, now: str) -> Document:
     values = {COMPLETE: True, _COMPLETED_AT: earlier or now}
     before = listed = outline.text_of(document, "Metadata")
     for key, value in values.items():
-        listed = _line(key).sub(rf"\1 {spell(value)}", listed)
+        listed = _line(key).sub(rf"\1 {serialize(value)}", listed)
     try:
         document = document.with_fields(values)
     except InvalidError:
-        missing = [f"- {k}: {spell(v)}" for k, v in values.items() if not _line(k).search(listed)]
+        missing = [
+            f"- {k}: {serialize(v)}" for k, v in values.items() if not _line(k).search(listed)
+        ]
         listed = "\n".join([listed, *missing])
     return document if listed == before else outline.with_section(document, "Metadata", listed)
 

@@ -43,7 +43,7 @@ class Mirror:
         return state if isinstance(state, dict) else {}
 
     def known(self, key: str) -> str:
-        """`remote`, `address`, `blob`, `synced` or `summary`, as of the last sync."""
+        """What the last sync noted as `remote`, `address`, `blob`, `synced` or `summary`."""
         value = self._state().get(key)
         return value if isinstance(value, str) else ""
 

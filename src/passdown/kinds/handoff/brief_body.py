@@ -184,7 +184,7 @@ def render_section(role: str, text: str, level: int = 2) -> str:
 
 
 def join_items(items: list[str]) -> str:
-    """List items follow each other directly; a paragraph needs a blank line on each side."""
+    """Join items into one text, with a blank line on each side of any that is no list item."""
     text, listed_before = "", False
     for item in items:
         listed = markdown.item_text(item) != item

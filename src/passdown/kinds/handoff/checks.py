@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from passdown.formats.document import Document
-from passdown.formats.frontmatter import spell
+from passdown.formats.frontmatter import serialize
 from passdown.index.records import Record
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import (
@@ -54,7 +54,7 @@ def _check_schema(format: Format, document: Document) -> Iterator[Problem]:
         optional = "default" in rule or "null" in rule.get("type", ())
         if optional and key in definition["required"] and key not in fields:
             fields[key] = rule.get("default")
-            hint = f"Add `{key}: {spell(fields[key])}`."
+            hint = f"Add `{key}: {serialize(fields[key])}`."
             yield document.warning(key, "missing-field", f"`{key}` is missing", hint)
         elif key in _TOLERATED and fields.get(key) == _TOLERATED[key][0]:
             written, fields[key] = _TOLERATED[key]

@@ -35,7 +35,7 @@ class Handoff(Written):
 
 
 class Request(NamedTuple):
-    """None carries a section over; an empty value clears it."""
+    """The arguments of a handoff. None carries a section over; an empty value clears it."""
 
     state: str | None = None
     next: Sequence[str] | None = None
@@ -69,7 +69,7 @@ def refuse_unexpected(request: Request, id: str) -> None:
 
 
 def rotate(change: Change, request: Request) -> tuple[str, str | None, str | None]:
-    """Returns the new brief's id, and the old one's id and archive."""
+    """Replace the project's brief. Returns the new id, and the old brief's id and archive."""
     old = change.read(current_path(change.store))
     refuse_unexpected(request, archive.id_of(old) if old and request.expect is not None else "")
     archive.restore_merged(change)
@@ -213,7 +213,7 @@ def _links(
 
 
 def _link_path(store: Store, link: str) -> str:
-    """A link may be typed as a path, or as a plan's id or slug."""
+    """The path for a link, which may be typed as a path, or as a plan's id or slug."""
     if "/" in link or "\\" in link or link.endswith(".md") or store.tree.is_file(link):
         path, mark, anchor = link.partition("#")
         return store.typed_path(path) + mark + anchor
@@ -226,7 +226,7 @@ def _listed(items: Sequence[str], numbered: bool = False) -> list[str]:
 
 
 def _unbulleted(item: str) -> str:
-    """Writers often bring their own bullet. `404.` and `+` are more likely to be words."""
+    """The item without its writer's own bullet. `404.` and `+` are more likely to be words."""
     return trim(item) if "\n" in item.strip() else re.sub(r"^([-*]|\d\.) +", "", item.strip())
 
 

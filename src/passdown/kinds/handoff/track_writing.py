@@ -43,7 +43,7 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
 
 
 def _rotate(change: Change, request: Request, name: str) -> tuple[str, str, str | None, str | None]:
-    """Returns the id and path of the new brief, and of the old one."""
+    """Hand off to a track. Returns the id and path of the new brief, and of the old one."""
     store = change.store
     chain = tracks.find(store, name)
     if chain and chain.is_open:

@@ -50,7 +50,7 @@ class _Difference:
         }
 
     def pass_merge(self, winner: Document | None) -> None:
-        """A brief that won a merge holds only its own text, and hands on only hazards."""
+        """Go past a brief that won a merge. It holds its own text, and hands on only hazards."""
         self.added -= hazards.keys_of(winner)
         self.sections, self.fields = {}, {}
 

@@ -85,7 +85,7 @@ def _judge(text: str, name: str) -> reports.Fields:
         raise ClosedError(f"the gate is unclear: {name} has no `{KEY}` at its top level")
     for said in _verdicts(report):
         if said is not True and (ending == "json" or said not in ("True", "TRUE")):
-            shown = one_line(json_text.spell(said), 40)
+            shown = one_line(json_text.serialize(said), 40)
             raise ClosedError(f"the gate is unclear: {name} has a `{KEY}` of {shown}")
     plain = ((k, v) for k, v in report.items() if v and not isinstance(v, dict | list))
     return {bare_key(str(key)): str(value) for key, value in plain}

@@ -57,14 +57,18 @@ def run_records(document: Document, store: Store) -> Iterator[Record]:
             "log": run.log(layout_of(store)),
         },
         keys=keys,
-        data={"run": json_text.spell(run.data), "line": f"- {run.id}: {gist}", "actions": actions},
+        data={
+            "run": json_text.serialize(run.data),
+            "line": f"- {run.id}: {gist}",
+            "actions": actions,
+        },
     )
 
 
 def table_records(document: Document, store: Store) -> Iterator[Record]:
     for table in layout_of(store).tables_in(document.path):
         sheet = Sheet(table, document)
-        text = "\n".join(f"{id}: {json_text.spell(sheet.row(id))}" for id in sheet.cells)
+        text = "\n".join(f"{id}: {json_text.serialize(sheet.row(id))}" for id in sheet.cells)
         title, date = f"Scores: {table.name}", _date(sheet.timestamp)
         yield Record(f"scores_{table.name}", "score_table", document.path, title, text, date=date)
 

@@ -115,7 +115,7 @@ def _read_manifest(state: LearningState, run: Run) -> None:
         state.notify(f"Warning: the version manifest was not read: {fault.message}")
         return
     entries = manifest.items() if isinstance(manifest, dict) else ()
-    versions = [f"{key} {json_text.spell(value)}" for key, value in entries if "version" in key]
+    versions = [f"{key} {json_text.serialize(value)}" for key, value in entries if "version" in key]
     run.data["manifest"] = one_line("; ".join([f"`{path}`", *versions]), 600)
     run.data["source_files"] = list(dict.fromkeys([*run.many("source_files"), path]))
 

@@ -64,8 +64,8 @@ def _at_pointer(text: str, pointer: str, name: str) -> tuple[Value, str]:
     if value is None or isinstance(value, dict | list):
         what = "null" if value is None else "not a single value"
         raise _unrecorded(f"{pointer or 'the top'} in {name} is {what}")
-    label = f"{json_text.spell(step)}: " if pointer else ""
-    return values.parse(value), _excerpt(label + json_text.spell(value))
+    label = f"{json_text.serialize(step)}: " if pointer else ""
+    return values.parse(value), _excerpt(label + json_text.serialize(value))
 
 
 def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: str) -> Row:

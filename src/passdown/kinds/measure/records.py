@@ -103,5 +103,5 @@ def _pairs(row: Row) -> str:
     said = rows.without(row, "id", "history", "receipt", "updated_at")
     if isinstance(receipt := row.get("receipt"), dict):
         said |= {key: receipt[key] for key in ("command", "file", "excerpt") if key in receipt}
-    pairs = (f"{k}: {v if isinstance(v, str) else json_text.spell(v)}" for k, v in said.items())
+    pairs = (f"{k}: {v if isinstance(v, str) else json_text.serialize(v)}" for k, v in said.items())
     return one_line("; ".join(pairs))

@@ -77,4 +77,4 @@ def _as_float(value: Any) -> Any:
 def shown(value: Any, label: str = "") -> str:
     if is_gap(value):
         return NO_FIELD if label == "Field" else "unavailable"
-    return one_line(value if isinstance(value, str) else json_text.spell(value), 120)
+    return one_line(value if isinstance(value, str) else json_text.serialize(value), 120)

@@ -1,10 +1,13 @@
+import os
 import shutil
 import subprocess
 import sys
 import typing
 from pathlib import Path
 
+import anyio
 import pytest
+from mcp import Client, StdioServerParameters
 
 import passdown
 from passdown import Memory, kit
@@ -76,6 +79,20 @@ def test_a_bug_in_a_command_names_its_package(stocked, tmp_path, on_path, monkey
     on_path(tmp_path / "site")
     reply = stocked.spawn("go")
     assert reply.code == 1 and "ZeroDivisionError" in reply.err and "a bug in odd." in reply.err
+
+
+def test_a_bug_in_a_tool_names_its_package(stocked, tmp_path, on_path):
+    api = "from passdown.kit import *\nclass A(Api):\n @tool('go', '')\n def go(self): 1 / 0"
+    install(tmp_path / "site", KIND, api=api)
+    on_path(tmp_path / "site")
+
+    async def call():
+        words = ["-m", "passdown", "mcp", "-C", str(stocked.root)]
+        server = StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ))
+        async with Client(server) as client:
+            return await client.call_tool("go", {})
+
+    assert "a bug in odd." in anyio.run(call).content[0].text
 
 
 @pytest.mark.parametrize("name", ["note", "measure", "view"])

@@ -1,6 +1,6 @@
 """The top-level command. It loads only the feature whose command is run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 
 import click
@@ -34,10 +34,12 @@ def _commands(feature: Installed | None) -> list[Operation]:
     return [each for each in found if each.command and each.feature == feature]
 
 
-def _claims(name: str) -> Iterator[list[Operation]]:
+def _claims(
+    name: str, commands: Callable[[Installed | None], list[Operation]]
+) -> Iterator[list[Operation]]:
     """Each feature's commands that start with this word. The first feature to have any keeps it."""
     for feature in (None, *sorted(installed()[0], key=lambda feature: feature.name != name)):
-        if found := [each for each in _commands(feature) if each.words[0] == name]:
+        if found := [each for each in commands(feature) if each.words[0] == name]:
             yield found
 
 
@@ -47,8 +49,9 @@ def _sections() -> dict[str, str]:
     for warning in warnings:
         _warn(warning)
     sections: dict[str, str] = {}
-    for name in dict.fromkeys(o.words[0] for f in (None, *features) for o in _commands(f)):
-        for rank, (first, *_) in enumerate(_claims(name), name in _HOSTS):
+    commands = {feature: _commands(feature) for feature in (None, *features)}
+    for name in dict.fromkeys(each.words[0] for own in commands.values() for each in own):
+        for rank, (first, *_) in enumerate(_claims(name, commands.__getitem__), name in _HOSTS):
             whose = f"The command `{name}` of {first.feature and first.feature.package}"
             section = (first.command and first.command.section) or first.api.section
             if rank:
@@ -84,7 +87,7 @@ class _Passdown(Group):
         if name in _HOSTS:
             host: Command = getattr(import_module(f"passdown.cli.{name}"), name)
             return host
-        for found in _claims(name):
+        for found in _claims(name, _commands):
             command = command_for(found)
             return _with_hook_options(command) if name == "prime" else command
         return None

@@ -11,6 +11,7 @@ import pytest
 from passdown import Memory
 from passdown.worktree import quiet
 from passdown.worktree.tree import Tree
+from tests.support import Repo
 
 SETTLING = 0.06  # seconds, after which a stamp is trusted
 PROGRAM = """import atexit, sys
@@ -113,3 +114,17 @@ def test_the_note_hides_no_fact_through_moves_and_checkouts(repo, memory, seed):
         assert {file: [hit.id for hit in memory.recall("", [file])] for file in files} == cached
         kept.replace(index)
     assert quiet_ones and followed
+
+
+def test_a_rename_reaches_the_hook_once_the_history_is_fetched(repo, memory, tmp_path):
+    repo.write("a.txt", lines := "".join(f"line {n}\n" for n in range(50)))
+    memory.remember("These are sorted.", sources=["a.txt"])
+    repo.commit()
+    repo.git("mv", "a.txt", "b.txt")
+    repo.write("b.txt", lines + "more\n")
+    repo.commit()
+    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "clone"))
+    (clone := Repo(tmp_path / "clone")).memory.search("sorted")
+    settle(clone)
+    clone.git("fetch", "-q", "--unshallow")
+    assert "These are sorted." in hook(clone, "b.txt")[0]

@@ -202,3 +202,46 @@ def test_a_missing_or_ignored_file_is_said_to_be_unwatched(repo, source):
 @pytest.mark.parametrize("source", ["https://example.com/a.html", "the call with Ana", "v1.2"])
 def test_a_source_that_is_no_path_needs_no_notice(repo, source):
     assert repo.memory.remember("The port is 80.", sources=[source]).notices == []
+
+
+def rename_and_edit(repo, name):
+    repo.git("mv", "pay.py", name)
+    repo.replace(name, "* 30", "* 60")
+    repo.commit()
+
+
+def test_a_rename_is_found_once_the_clone_is_deepened(repo, fact, tmp_path):
+    rename_and_edit(repo, "bill.py")
+    repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "clone"))
+    clone = Repo(tmp_path / "clone")
+    assert clone.memory.show(fact.id).labels[-1].endswith("pay.py is gone")
+    clone.git("fetch", "-q", "--deepen=1")
+    assert doubt(clone, fact).startswith("bill.py changed")
+
+
+def test_a_rename_is_found_again_after_a_merge_is_aborted(repo, fact):
+    repo.git("checkout", "-qb", "other")
+    rename_and_edit(repo, "charge.py")
+    repo.git("checkout", "-q", "-")
+    rename_and_edit(repo, "bill.py")
+    subprocess.run(["git", "merge", "other"], cwd=repo.root, capture_output=True)
+    assert repo.memory.show(fact.id).labels[-1].endswith("pay.py is gone")
+    repo.git("merge", "--abort")
+    assert doubt(repo, fact).startswith("bill.py changed")
+
+
+def test_what_a_failing_git_said_is_not_kept(repo, fact):
+    rename_and_edit(repo, "bill.py")
+    config = repo.read(".git/config")
+    repo.write(".git/config", config + "[broken")
+    assert repo.memory.show(fact.id).labels[-1].endswith("pay.py is gone")
+    repo.write(".git/config", config)
+    assert doubt(repo, fact).startswith("bill.py changed")
+
+
+def test_a_rename_is_asked_again_after_its_commit_is_replaced(repo, fact):
+    rename_and_edit(repo, "charge.py")
+    assert "charge.py changed" in repo.memory.show(fact.id).labels[-1]
+    repo.git("mv", "charge.py", "bill.py")
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    assert doubt(repo, fact).startswith("bill.py changed")

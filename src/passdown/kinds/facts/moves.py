@@ -1,6 +1,6 @@
 """Ask git where a file or a definition went, and for a file's earlier versions.
 
-The answers depend only on HEAD and on git's index, and are cached until either changes.
+The answers depend only on HEAD's history and on git's index, and are cached until either changes.
 """
 
 import hashlib
@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from passdown.store.store import Store
 from passdown.values import NamedTuple
+from passdown.worktree import stamps
 from passdown.worktree.git import literal
 
 Value = TypeVar("Value")
@@ -25,7 +26,7 @@ _MOST_RENAMES = 20
 _MOST_COMPARED = 1000
 _MOST_VERSIONS = 200
 _BATCH = 20
-_ADDED_OR_DELETED = ("-z", "--name-only", "--no-renames", "--diff-filter=AD")
+_ADDED_OR_DELETED = ("-z", "--name-only", "--no-renames", "--diff-filter=ADU")  # or in conflict
 _SPENT = "seconds spent on sources"
 
 
@@ -61,16 +62,18 @@ def spending(store: Store) -> Iterator[None]:
     store.memo[_SPENT] = store.memo.get(_SPENT, 0) + time.monotonic() - began
 
 
-def _git(store: Store, *arguments: str) -> bytes:
+def _git(store: Store, *arguments: str, may_fail: bool = True) -> bytes:
+    """Git's output. Unless it `may_fail`, a failure counts as a timeout, so no answer is kept."""
     with spending(store):
         done = store.git.attempt(*arguments, timeout=time_left(store))
-    if done.returncode == 124:
+    if done.returncode == 124 or (done.returncode and not may_fail):
         raise TimeoutError
     return done.stdout
 
 
 def _fields(store: Store, *arguments: str) -> list[str]:
-    return [os.fsdecode(field) for field in _git(store, *arguments).split(b"\0") if field]
+    output = _git(store, *arguments, may_fail=False)
+    return [os.fsdecode(field) for field in output.split(b"\0") if field]
 
 
 def _blobs(store: Store, names: Sequence[str]) -> Iterator[bytes | None]:
@@ -81,12 +84,18 @@ def _blobs(store: Store, names: Sequence[str]) -> Iterator[bytes | None]:
         yield from batch
 
 
-def _is_shallow(store: Store) -> bool:
-    return os.path.exists(os.path.join(store.git.common_folder, "shallow"))
+def shallow_file(store: Store) -> str:
+    """Where git lists the commits at which a shallow clone's history ends."""
+    return os.path.join(store.git.common_folder, "shallow")
+
+
+def _depth(store: Store) -> str:
+    """A text that changes when a fetch deepens or shortens the history."""
+    return str(*stamps.of_paths("", [shallow_file(store)]).values())
 
 
 def _git_stamp(store: Store) -> str:
-    stamp = f"{store.git.head()} {_is_shallow(store)}"
+    stamp = f"{store.git.head()} {_depth(store)}"
     with suppress(OSError), open(os.path.join(store.git.folder, "index"), "rb") as index:
         status = os.fstat(index.fileno())
         index.seek(max(status.st_size - 20, 0))  # its checksum
@@ -135,13 +144,13 @@ class Renames:
         return ""
 
     def _keep(self, known: dict[str, Any]) -> None:
-        self._store.index.keep("renames", str(_is_shallow(self._store)), known)
+        self._store.index.keep("renames", _depth(self._store), known)
 
     @cached_property
     def _known(self) -> dict[str, Any]:
         store = self._store
         stamp, head = _git_stamp(store), store.git.head()
-        old: dict[str, Any] = store.index.kept("renames", str(_is_shallow(store))) or {}
+        old: dict[str, Any] = store.index.kept("renames", _depth(store)) or {}
         if old.get("stamp") == stamp:
             return old
         staged, answers = _fields(store, "diff", "--cached", *_ADDED_OR_DELETED, "--"), {}
@@ -160,8 +169,9 @@ def _added_or_deleted(store: Store, one: str, other: str) -> list[str] | None:
     count = _git(store, "rev-list", "--count", span, "--") if one.isalnum() and other else b""
     if not count or int(count) > _MOST_VERSIONS:
         return None
-    options = ("--no-show-signature", "--diff-merges=separate", "--root", "--format=")
-    return _fields(store, "log", *options, *_ADDED_OR_DELETED, span, "--")
+    log = ("-c", "log.diffMerges=separate", "log", "-m")  # `--diff-merges` needs git 2.31
+    options = ("--no-show-signature", "--root", "--format=")
+    return _fields(store, *log, *options, *_ADDED_OR_DELETED, span, "--")
 
 
 def _renamed(store: Store, path: str) -> str | None:

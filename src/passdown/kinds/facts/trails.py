@@ -104,4 +104,5 @@ def trails(store: Store) -> quiet.Trails:
     rests_on = [os.path.join(store.tree.root, path) for path in {*cited, *files}]
     if not all(map(os.path.lexists, rests_on)):
         rests_on += [os.path.join(store.git.folder, n) for n in ("index", "HEAD", "logs/HEAD")]
+        rests_on.append(moves.shallow_file(store))
     return quiet.Trails(list(files), sorted(lost), rests_on)

@@ -1,6 +1,7 @@
 """Ask git where a file or a definition went, and for a file's earlier versions.
 
-The answers depend only on HEAD's history and on git's index, and are cached until either changes.
+The answers depend only on HEAD's history and on git's index. An old store needs hundreds, so each
+is kept through commits and checkouts for as long as those leave its files alone.
 """
 
 import hashlib
@@ -9,9 +10,9 @@ import posixpath
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import partial
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from passdown.store.store import Store
 from passdown.values import NamedTuple
@@ -26,7 +27,9 @@ _MOST_RENAMES = 20
 _MOST_COMPARED = 1000
 _MOST_VERSIONS = 200
 _BATCH = 20
-_ADDED_OR_DELETED = ("-z", "--name-only", "--no-renames", "--diff-filter=ADU")  # or in conflict
+_CHANGED = ("-z", "--name-only", "--no-renames")
+_MOST_CHANGED, _MOST_STEPS = 300, 30
+_STEPS = "states of git"
 _SPENT = "seconds spent on sources"
 
 
@@ -84,85 +87,82 @@ def _blobs(store: Store, names: Sequence[str]) -> Iterator[bytes | None]:
         yield from batch
 
 
+def cached(
+    store: Store,
+    name: str,
+    ask: Callable[[], Value],
+    otherwise: Other,
+    renew: Callable[[Value, set[str]], Value] | None = None,
+) -> Value | Other:
+    """An answer from git. Without git, or in a hook that is out of time, it is `otherwise`.
+
+    It is kept until HEAD or git's index changes. `renew` then gets it with the changed paths.
+    """
+    try:
+        if not store.git.present:
+            return otherwise
+        steps = _steps(store)
+        tokens = [token for token, _ in steps]
+        token, old = store.index.kept(name, "") or (None, None)
+        if token == tokens[-1]:
+            return cast("Value", old)
+        if renew and token in tokens:
+            later = steps[tokens.index(token) + 1 :]
+            answer = renew(cast("Value", old), {path for _, paths in later for path in paths})
+        else:
+            answer = ask()
+        store.index.keep(name, "", [tokens[-1], answer])
+        return answer
+    except TimeoutError:
+        return otherwise
+
+
+def cached_for(
+    store: Store, path: str, name: str, ask: Callable[[], Value], otherwise: Other
+) -> Value | Other:
+    """As `cached`, for an answer that only a change to this path can change."""
+
+    def renew(old: Value, changed: set[str]) -> Value:
+        return ask() if path in changed else old
+
+    answer: Value | Other = cached(store, f"{name} {path}", ask, otherwise, renew)
+    return answer
+
+
+def _steps(store: Store) -> list[Any]:
+    """The last few states of git that were seen here, each with the paths that it changed."""
+    if _STEPS not in store.memo:
+        head, stamp = store.git.head(), _stamp_of_index(store)
+        shallow = str(stamps.of_paths("", [shallow_file(store)]))
+        known = store.index.kept(_STEPS, shallow) or {}
+        if known.get("state") != [head, stamp]:
+            staged, steps = _fields(store, "diff", "--cached", *_CHANGED, "--"), []
+            committed = _committed(store, known["state"][0], head) if known else None
+            changed = sorted({*(committed or ()), *staged, *known.get("staged", ())})
+            if committed is not None and len(changed) <= _MOST_CHANGED:
+                steps = known["steps"][-_MOST_STEPS:]
+            steps.append([os.urandom(6).hex(), changed if steps else []])
+            known = {"state": [head, stamp], "staged": staged[: _MOST_CHANGED + 1], "steps": steps}
+            store.index.keep(_STEPS, shallow, known)
+        store.memo[_STEPS] = known["steps"]
+    return cast("list[Any]", store.memo[_STEPS])
+
+
 def shallow_file(store: Store) -> str:
     """Where git lists the commits at which a shallow clone's history ends."""
     return os.path.join(store.git.common_folder, "shallow")
 
 
-def _depth(store: Store) -> str:
-    """A text that changes when a fetch deepens or shortens the history."""
-    return str(*stamps.of_paths("", [shallow_file(store)]).values())
-
-
-def _git_stamp(store: Store) -> str:
-    stamp = f"{store.git.head()} {_depth(store)}"
+def _stamp_of_index(store: Store) -> str:
     with suppress(OSError), open(os.path.join(store.git.folder, "index"), "rb") as index:
         status = os.fstat(index.fileno())
         index.seek(max(status.st_size - 20, 0))  # its checksum
-        stamp += f" {status.st_mtime_ns} {status.st_ino} {index.read().hex()}"
-    return stamp
+        return f"{status.st_mtime_ns} {status.st_ino} {index.read().hex()}"
+    return ""
 
 
-def cached(store: Store, name: str, ask: Callable[[], Value], otherwise: Other) -> Value | Other:
-    """An answer from git. Without git, or in a hook that is out of time, it is `otherwise`."""
-    try:
-        return store.index.cached(name, _git_stamp(store), ask) if store.git.present else otherwise
-    except TimeoutError:
-        return otherwise
-
-
-class Renames:
-    """The names that missing files got.
-
-    An old store cites many, and each takes several questions to git. So an answer is kept through
-    commits and checkouts, until one of them adds or deletes that file.
-    """
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
-    def names_of(self, path: str, sha256: str) -> list[str]:
-        """Each name that the file has had since this one. The last is missing if it is gone."""
-        store, names = self._store, [path]
-        while len(names) <= _MOST_RENAMES and not store.tree.exists(last := names[-1]):
-            if (found := self._next_name(last)) is None:
-                key = f"content {last} {sha256}"
-                found = cached(store, key, lambda: _same_content(store, names[-1], sha256), "")
-            if not found or found in names:
-                break
-            names.append(found)
-        return names
-
-    def _next_name(self, path: str) -> str | None:
-        with suppress(TimeoutError):
-            if self._store.git.present:
-                answers: dict[str, str | None] = self._known["answers"]
-                if path not in answers:
-                    answers[path] = _renamed(self._store, path)
-                    self._keep(self._known)
-                return answers[path]
-        return ""
-
-    def _keep(self, known: dict[str, Any]) -> None:
-        self._store.index.keep("renames", _depth(self._store), known)
-
-    @cached_property
-    def _known(self) -> dict[str, Any]:
-        store = self._store
-        stamp, head = _git_stamp(store), store.git.head()
-        old: dict[str, Any] = store.index.kept("renames", _depth(store)) or {}
-        if old.get("stamp") == stamp:
-            return old
-        staged, answers = _fields(store, "diff", "--cached", *_ADDED_OR_DELETED, "--"), {}
-        if old and (committed := _added_or_deleted(store, old["head"], head)) is not None:
-            touched = {*committed, *staged, *old["staged"]}
-            answers = {path: to for path, to in old["answers"].items() if path not in touched}
-        self._keep(known := {"stamp": stamp, "head": head, "staged": staged, "answers": answers})
-        return known
-
-
-def _added_or_deleted(store: Store, one: str, other: str) -> list[str] | None:
-    """By the commits that only one of these two has. None if they are many, or one is gone."""
+def _committed(store: Store, one: str, other: str) -> list[str] | None:
+    """The paths in the commits that only one of two has. None if they are many, or one is gone."""
     if one == other:
         return []
     span = f"{one}...{other}"
@@ -171,7 +171,21 @@ def _added_or_deleted(store: Store, one: str, other: str) -> list[str] | None:
         return None
     log = ("-c", "log.diffMerges=separate", "log", "-m")  # `--diff-merges` needs git 2.31
     options = ("--no-show-signature", "--root", "--format=")
-    return _fields(store, *log, *options, *_ADDED_OR_DELETED, span, "--")
+    return _fields(store, *log, *options, *_CHANGED, span, "--")
+
+
+def names_of(store: Store, path: str, sha256: str) -> list[str]:
+    """Each name that the file has had since it had this one. The last is missing if it is gone."""
+    names = [path]
+    while len(names) <= _MOST_RENAMES and not store.tree.exists(last := names[-1]):
+        found = cached_for(store, last, "renamed", lambda: _renamed(store, names[-1]), "")
+        if found is None:
+            key = f"content {last} {sha256}"
+            found = cached(store, key, lambda: _same_content(store, names[-1], sha256), "")
+        if not found or found in names:
+            break
+        names.append(found)
+    return names
 
 
 def _renamed(store: Store, path: str) -> str | None:
@@ -205,23 +219,22 @@ def files_with(
 ) -> dict[str, list[str]]:
     """The files that hold each word, as git's index has them or else as they are on disk."""
 
-    def search() -> dict[str, list[str]]:
+    def search(pathspecs: list[str]) -> dict[str, list[str]]:
         options = ("-zoIFw", "--no-color", "--no-line-number", "--no-column")
         where = "--untracked" if unstaged else "--cached"
-        asked = [
-            *(f"-e{word}" for word in words if word),
-            "--",
-            *(f"*{suffix}" for suffix in suffixes),
-        ]
-        found: dict[str, list[str]] = {}
-        for line in dict.fromkeys(_git(store, "grep", *options, where, *asked).split(b"\n")):
-            file, _, word = os.fsdecode(line).rpartition("\0")
-            found.setdefault(word, []).extend(filter(None, [file]))
-        return found
+        asked = [*(f"-e{word}" for word in words if word), "--", *pathspecs]
+        lines = _git(store, "grep", *options, where, *asked).split(b"\n") if pathspecs else []
+        pairs = {os.fsdecode(line).rpartition("\0")[::2] for line in lines if line}
+        return {word: sorted(file for file, held in pairs if held == word) for word in words}
 
+    def renew(old: dict[str, list[str]], changed: set[str]) -> dict[str, list[str]]:
+        new = search(literal(path for path in changed if path.endswith(tuple(suffixes))))
+        return {word: sorted({*old[word]} - changed | {*new[word]}) for word in words}
+
+    everywhere = partial(search, [f"*{suffix}" for suffix in suffixes])
     if not any(words):
         return {}
-    return search() if unstaged else cached(store, f"holders {words} {suffixes}", search, {})
+    return everywhere() if unstaged else cached(store, f"holders {words}", everywhere, {}, renew)
 
 
 def at(store: Store, commit: str, path: str) -> bytes:

@@ -6,7 +6,7 @@ A file is parsed once for each content that it has, so a warm read loads no pars
 import hashlib
 import os
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeGuard
 
@@ -151,8 +151,11 @@ def _stamped_words(store: Store, source: Source, path: str) -> str:
         old = _stamped_version(store, source) if path.lower().endswith(FORMATTED) else None
         return whole_hash(old.path, old.data) if old else ""
 
-    key = f"words of {source['path']} {source['sha256']}"
-    return str(source.get("words_sha256") or moves.cached(store, key, committed, ""))
+    return str(source.get("words_sha256") or _of_stamp(store, source, "words", committed))
+
+
+def _of_stamp(store: Store, source: Source, name: str, ask: Callable[[], str]) -> str:
+    return moves.cached_for(store, str(source["path"]), f"{name} of {source['sha256']}", ask, "")
 
 
 def _stamped_version(store: Store, source: Source) -> moves.Version | None:
@@ -187,7 +190,7 @@ def _definitions_then(store: Store, source: Source, path: str) -> dict[str, str]
 
         return _definitions(outline_of(path, moves.at(store, commit, path)))
 
-    commit = moves.cached(store, f"commit of {source['path']} {source['sha256']}", find_commit, "")
+    commit = _of_stamp(store, source, "commit", find_commit)
     with suppress(TimeoutError):
         return store.index.cached(f"definitions {commit} {path}", "", parse) if commit else {}
     return {}
@@ -201,7 +204,7 @@ def examine(store: Store, source: Source, unstaged: bool = False) -> Finding:
     """Compare a source with its stamp. With `unstaged`, moves that git was not told of count."""
     names, pieces = [str(source["path"])], watches(source)
     if (content := content_hash(store, names[0])) is None:
-        names = moves.Renames(store).names_of(names[0], str(source["sha256"]))
+        names = moves.names_of(store, names[0], str(source["sha256"]))
         content = content_hash(store, names[-1])
     path = names[-1]
     if content == source["sha256"]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from passdown.index.records import Record
@@ -37,7 +37,7 @@ def keys(record: Record) -> Iterator[str]:
 
 def _by_present_name(store: Store) -> dict[str, list[_Watched]]:
     found: dict[str, list[_Watched]] = {}
-    names_of = cache(moves.Renames(store).names_of)
+    names_of = cache(partial(moves.names_of, store))
     for key in store.index.recallable_values(KEY):
         path, sha256, piece = key.rsplit("\n", 2)
         watched = _Watched(key, path, sha256, Watch.read(piece))

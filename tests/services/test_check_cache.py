@@ -244,3 +244,15 @@ def test_another_packages_rule_follows_what_it_reads(repo, tmp_path, monkeypatch
     assert "Over." in repo.spawn("check").err
     limit.write_text("LIMIT = 200")
     assert repo.spawn("check").code == 0
+
+
+def test_no_bundled_kind_is_checked_again_while_nothing_changes(repo, checked):
+    repo.memory.init(preset="kitchen")
+    stock(repo)
+    repo.memory.measure.record("size", subject="app", value=1, source="file")
+    [fact, *_] = repo.memory.list(kind="fact").records
+    moves = [{"table": "facts", "id": fact.id, "successes": 1}]
+    repo.memory.learn.propose({"subject": "login", "adjustments": moves})
+    first = repo.memory.check()
+    checked.clear()
+    assert (repo.memory.check(), checked) == (first, [])

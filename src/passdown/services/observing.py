@@ -102,7 +102,7 @@ class ObservedStore(Store):
 
     def __init__(self, store: Store, observer: Observer) -> None:
         self._observer = observer
-        self.kinds, self.places = store.kinds, store.places
+        self.kinds, self.places, self.memo = store.kinds, store.places, {}
         self.tree = cast(Tree, observer.part("tree"))
         self.settings = Settings(self.tree, store.context.operator_root)
 

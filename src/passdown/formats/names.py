@@ -17,6 +17,11 @@ def short_hash(text: str, length: int = 6) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:length]
 
 
+def blob_id(data: bytes) -> str:
+    """The name that git gives these bytes."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
 def random_suffix(length: int = 6) -> str:
     return os.urandom(length).hex()[:length]
 

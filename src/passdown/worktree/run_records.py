@@ -3,7 +3,6 @@
 Their names give time, id and run, so that a page of them can be chosen without opening the rest.
 """
 
-import hashlib
 import json
 import os
 from collections.abc import Mapping, Sequence
@@ -63,9 +62,7 @@ class Listed(NamedTuple):
 
 
 def blob_name(data: bytes | None) -> str:
-    if data is None:
-        return ""
-    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+    return "" if data is None else names.blob_id(data)
 
 
 def run_key(run: str) -> str:

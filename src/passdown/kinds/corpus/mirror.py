@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from passdown.formats.document import Document
-from passdown.formats.names import short_hash
+from passdown.formats.names import blob_id, short_hash
 from passdown.kinds.corpus.layout import BASE_FIELD, PATH
-from passdown.kinds.corpus.remotes.remote import blob_id
 from passdown.problems import InvalidError
 from passdown.worktree import durable, lock, settings
 from passdown.worktree.tree import read_limited

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from passdown.formats import limits
 from passdown.formats.document import Document
+from passdown.formats.names import blob_id
 from passdown.kinds.corpus import metadata, outline, priming
 from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, REPOSITORY
@@ -19,7 +20,6 @@ from passdown.kinds.corpus.remotes.remote import (
     Remote,
     TransientError,
     UnansweredError,
-    blob_id,
 )
 from passdown.problems import InvalidError, RemoteError
 

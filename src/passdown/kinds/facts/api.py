@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Annotated, Any, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 import passdown
 from passdown.formats.text import at_most, count, one_line
@@ -21,6 +21,12 @@ from passdown.operations.declare import (
 )
 from passdown.operations.files import Terminal
 from passdown.services.api import Services
+from passdown.store.kind import defer
+
+if TYPE_CHECKING:
+    from passdown.kinds.facts import deciding, purging, stamping, writing
+else:
+    defer(globals(), "deciding purging stamping writing")
 
 _MOST_STALE = 20
 Ids = Annotated[str | Sequence[str], Arg(typed="ID...")]
@@ -90,11 +96,11 @@ class Facts(Api):
 
         Those that it supersedes are retired. A text that is known already gives that fact.
         """
-        from passdown.kinds.facts.writing import Draft, remember
-
         lists = many(tags), many(sources), many(supersedes or ())
-        draft = Draft(text, title, type, *lists, stale_after, pin, fields or {}, many(scope))
-        return remember(self._store(), draft._replace(whole_file=whole_file), options)
+        draft = writing.Draft(
+            text, title, type, *lists, stale_after, pin, fields or {}, many(scope)
+        )
+        return writing.remember(self._store(), draft._replace(whole_file=whole_file), options)
 
     @command(
         "passdown verify use-pnpm-3fa2c1 --by human:ana",
@@ -117,11 +123,8 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Confirm that facts still hold, given their sources as they are now."""
-        from passdown.kinds.facts.stamping import Aim
-        from passdown.kinds.facts.writing import verify
-
-        aim = Aim(many(sources), many(unwatch))
-        return verify(self._store(), many(id), by, stale_after, aim, options)
+        aim = stamping.Aim(many(sources), many(unwatch))
+        return writing.verify(self._store(), many(id), by, stale_after, aim, options)
 
     @command(
         'passdown forget use-npm-3fa2c1 --reason "We left npm."',
@@ -138,8 +141,6 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Forgotten:
         """Retire a fact, or erase it."""
-        from passdown.kinds.facts import purging, writing
-
         if purge:
             return purging.purge(self._store(), id, options)
         return writing.forget(self._store(), id, reason, options)
@@ -148,9 +149,7 @@ class Facts(Api):
     @tool("revise restore", "id", "a retired one")
     def restore(self, id: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
         """Bring back a forgotten or superseded fact."""
-        from passdown.kinds.facts.writing import restore
-
-        return restore(self._store(), id, options)
+        return writing.restore(self._store(), id, options)
 
     def approve(
         self,
@@ -160,8 +159,6 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Make pending facts count, in the name of a person, `human:NAME`."""
-        from passdown.kinds.facts import deciding
-
         store = self._store()
         return deciding.approve(store, many(id), deciding.person(store, by), options)
 
@@ -184,8 +181,6 @@ class Facts(Api):
 
         For a fact that is not pending, it approves the file as it stands, as after a hand edit.
         """
-        from passdown.kinds.facts import deciding
-
         by = deciding.person(self._store(), by, terminal)
         if terminal and not ids:
             return deciding.walk(self._store(), terminal, by, options)
@@ -200,8 +195,6 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Turn pending facts down. They stay as retired records."""
-        from passdown.kinds.facts import deciding
-
         return deciding.reject(self._store(), many(id), reason, by, options)
 
     @command(
@@ -220,8 +213,6 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Turn pending facts down. They stay as retired records."""
-        from passdown.kinds.facts import deciding
-
         by = deciding.person(self._store(), by, terminal) if terminal else by
         return self.reject(ids, reason=reason, by=by, **options)
 

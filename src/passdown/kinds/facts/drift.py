@@ -108,6 +108,8 @@ def _explain(store: Store, source: Source, found: Finding) -> Drift:
 
 
 def of(record: Record, store: Store) -> list[Drift]:
+    if "stale" not in store.labels(record):
+        return []
     findings = [
         (source, sources.examine(store, source)) for source in sources.watched(record.fields)
     ]

@@ -4,7 +4,6 @@ Every write passes here, so a new way to change a fact cannot go round the rule.
 """
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from passdown.formats.document import Document
@@ -13,6 +12,7 @@ from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import KIND, fingerprint, id_of, setting, signature
 from passdown.problems import InvalidError
 from passdown.store.change import Change
+from passdown.store.findings import Finding
 from passdown.store.store import Store
 
 
@@ -44,12 +44,12 @@ def screen_undo(change: Change) -> None:
             raise approval.refuse("undoing a write to", needed[:5])
 
 
-def screen_dismissal(ids: Sequence[str], store: Store) -> None:
+def screen_dismissal(finding: Finding, store: Store) -> None:
     """Refuse to let an agent hide a finding about facts that it may not change."""
     if (mode := setting(store)) and not _is_person(store):
-        facts = (store.tree.read(record.path) for id in ids for record in store.index.get(id))
+        facts = (store.tree.read(r.path) for id in finding.ids for r in store.index.get(id))
         if mode is True or any(approval.is_protected(fact, store) for fact in facts):
-            raise approval.refuse("dismissing a finding about", ids)
+            raise approval.refuse("dismissing a finding about", finding.ids)
 
 
 def _is_person(store: Store) -> bool:
@@ -72,9 +72,11 @@ def _warnings(change: Change, paths: list[str]) -> list[str]:
         if (retired or reworded) and approval.is_protected(before, change.store):
             id = id_of(path, change.store)
             what, back = ("retired", f"restore {id}") if retired else ("reworded", "undo")
+            context = change.store.context
+            tell = "Tell the user. " * bool(context.agent or context.client)
             found.append(
                 f"Warning: this {what} {id}, which was pinned or confirmed by a person. "
-                f"Tell the user. To take it back: passdown {back}"
+                f"{tell}To take it back: passdown {back}"
             )
     return found
 

@@ -11,17 +11,27 @@ from passdown.index.records import PRIORITY_WEIGHTS, Place, Record
 from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import KIND, fingerprint, listed, tables
 from passdown.problems import Problem, error
-from passdown.store.kind import Kind, Part, PrimeRequest, Topic, Versions
+from passdown.store.kind import Kind, Part, PrimeRequest, defer
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
     from passdown.formats.schema import Schema
+    from passdown.kinds.facts import (
+        checks,
+        drift,
+        holding,
+        priming,
+        reviewing,
+        scopes,
+        tidying,
+        trails,
+        writing,
+    )
     from passdown.store.change import Change
-    from passdown.store.drift import Drift
-    from passdown.store.findings import Finding
     from passdown.store.store import Store
-    from passdown.worktree.quiet import Trails
+else:
+    defer(globals(), "checks drift holding priming reviewing scopes tidying trails writing")
 
 
 def _conflict(base: Document, ours: Document, theirs: Document) -> str:
@@ -44,6 +54,17 @@ class FactKind(Kind):
     settings = ("facts.folder", "facts.schemas", "facts.approval")
     answers_for_retired = True
     usual_values = (*Kind.usual_values, "draft", "stable", "deprecated")
+
+    check_change = staticmethod(approval.breaches)
+    screen_undo = staticmethod(holding.screen_undo)
+    labels = staticmethod(reading.labels)
+    quotes = staticmethod(reviewing.quotes)
+    status = staticmethod(reviewing.topics)
+    drift = staticmethod(drift.of)
+    trails = staticmethod(trails.trails)
+    findings = staticmethod(tidying.findings)
+    mend = staticmethod(tidying.merge_copy)
+    screen_dismissal = staticmethod(holding.screen_dismissal)
 
     @property
     def schema(self) -> Schema:
@@ -87,11 +108,9 @@ class FactKind(Kind):
             record.recallable = False
         if "scope" in fields or "sources" in fields:
             from passdown.index import globs
-            from passdown.kinds.facts import trails
-            from passdown.kinds.facts.scopes import rules
 
-            record.keys[trails.KEY] = list(trails.keys(record))
-            record.data["scope"] = rules(fields)
+            record.keys["watch"] = list(trails.keys(record))
+            record.data["scope"] = scopes.rules(fields)
             record.keys["scope"] = globs.keys(record.data["scope"])
         if record.keys["supersedes"]:
             record.data["lines"] = {"supersedes": document.line_of("supersedes")}
@@ -105,11 +124,9 @@ class FactKind(Kind):
         yield from self.schema.problems(fields, document.path, line_of)
         for at, message, hint in self.schema.misspellings(fields):
             yield document.warning(str(at[0]), "misspelled-field", message, hint)
-        if store.settings.get("facts.schemas", {}):
-            from passdown.kinds.facts.checks import schema_for
-
-            if own := schema_for(str(fields.get("type")), store):
-                yield from own.problems(own.typed(fields), document.path, line_of)
+        declared: dict[str, object] = store.settings.get("facts.schemas", {})
+        if declared and (own := checks.schema_for(str(fields.get("type")), store)):
+            yield from own.problems(own.typed(fields), document.path, line_of)
 
     def check_together(self, records: Sequence[Record], store: Store) -> Iterator[Problem]:
         from passdown.store.rules import check_supersession, line_of
@@ -122,24 +139,12 @@ class FactKind(Kind):
             message, hint = reading.describe_fork(id, successors)
             yield error(newest.path, line_of(newest, "supersedes"), "two-successors", message, hint)
 
-    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        return approval.breaches(path, versions, store)
-
     def screen(self, change: Change, paths: list[str]) -> None:
         if reading.setting(change.store) or any(map(change.before, paths)):
-            from passdown.kinds.facts.holding import screen
-
-            screen(change, paths)
-
-    def screen_undo(self, change: Change) -> None:
-        from passdown.kinds.facts.holding import screen_undo
-
-        screen_undo(change)
+            holding.screen(change, paths)
 
     def edited(self, document: Document, change: Change) -> Document:
-        from passdown.kinds.facts.writing import edited
-
-        return self.schema.retyped(edited(document, change), change.before(document.path))
+        return self.schema.retyped(writing.edited(document, change), change.before(document.path))
 
     def merge(
         self,
@@ -155,64 +160,18 @@ class FactKind(Kind):
             return whole_file_conflict(ours, theirs, prefer, what)
         return super().merge(base, ours, theirs, prefer, store)
 
-    def labels(self, record: Record, store: Store) -> Iterable[str]:
-        return reading.labels(record, store)
-
-    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
-        from passdown.kinds.facts.reviewing import quotes
-
-        return quotes(old, new, store)
-
     def made_stale(self, paths: Collection[str], since: str, store: Store) -> Iterable[Record]:
-        from passdown.kinds.facts.reviewing import made_stale
-
-        return made_stale(store, paths, since) if store.index.has_key("source") else ()
-
-    def status(self, store: Store) -> Iterable[Topic]:
-        from passdown.kinds.facts.reviewing import topics
-
-        return topics(store)
-
-    def drift(self, record: Record, store: Store) -> Iterable[Drift]:
-        if "stale" not in self.labels(record, store):
-            return ()
-        from passdown.kinds.facts import drift
-
-        return drift.of(record, store)
+        return reviewing.made_stale(store, paths, since) if store.index.has_key("source") else ()
 
     def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
         if not store.index.has_key("source"):
             return ()
-        from passdown.kinds.facts.trails import moved_to
-
-        return moved_to(store, paths)
-
-    def trails(self, store: Store) -> Iterable[Trails]:
-        from passdown.kinds.facts.trails import trails
-
-        return [trails(store)]
-
-    def findings(self, store: Store) -> Iterable[Finding]:
-        from passdown.kinds.facts.tidying import findings
-
-        return findings(store)
-
-    def mend(self, change: Change, finding: Finding) -> None:
-        from passdown.kinds.facts.tidying import merge_copy
-
-        merge_copy(change, finding)
-
-    def screen_dismissal(self, finding: Finding, store: Store) -> None:
-        from passdown.kinds.facts.holding import screen_dismissal
-
-        screen_dismissal(finding.ids, store)
+        return trails.moved_to(store, paths)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not any(each.index.count(self.name) for each in store.with_personal):
             return ()
-        from passdown.kinds.facts.priming import parts
-
-        return parts(store, request)
+        return priming.parts(store, request)
 
 
 class ApprovalKind(Kind):

@@ -14,7 +14,7 @@ from passdown.store.store import Store
 from passdown.worktree import quiet
 from passdown.worktree.tree import is_within
 
-KEY = "watch"
+_KEY = "watch"
 _MOST_FOLLOWED = 200  # facts that watch one thing
 
 
@@ -28,7 +28,7 @@ class _Watched(NamedTuple):
 
 
 def keys(record: Record) -> Iterator[str]:
-    """A fact's values for `KEY`, which `_by_present_name` reads back."""
+    """A fact's values for the key `watch`, which `_by_present_name` reads back."""
     for source in sources.watched(record.fields):
         pieces = sources.watches(source) if language_of(str(source["path"])) else []
         for piece in ["", *(piece for piece in pieces if piece.how == PART)]:
@@ -38,7 +38,7 @@ def keys(record: Record) -> Iterator[str]:
 def _by_present_name(store: Store) -> dict[str, list[_Watched]]:
     found: dict[str, list[_Watched]] = {}
     names_of = cache(partial(moves.names_of, store))
-    for key in store.index.recallable_values(KEY):
+    for key in store.index.recallable_values(_KEY):
         path, sha256, piece = key.rsplit("\n", 2)
         watched = _Watched(key, path, sha256, Watch.read(piece))
         found.setdefault(names_of(path, sha256)[-1], []).append(watched)
@@ -85,7 +85,7 @@ def _leading_to(store: Store, paths: Sequence[str]) -> Iterator[str]:
 def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]:
     """The facts whose file or definition has moved to one of these paths, each with its place."""
     leads = dict.fromkeys(_leading_to(store, paths))
-    records = {r.id: r for key in leads for r in store.index.recallable(KEY, key, _MOST_FOLLOWED)}
+    records = {r.id: r for key in leads for r in store.index.recallable(_KEY, key, _MOST_FOLLOWED)}
     for record in records.values():
         for source in sources.watched(record.fields):
             found = sources.examine(store, source)
@@ -94,7 +94,7 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
                     yield record, place
 
 
-def trails(store: Store) -> quiet.Trails:
+def trails(store: Store) -> Iterator[quiet.Trails]:
     """Where `moved_to` may find anything. Raises TimeoutError if a hook has no time to say."""
     files, lost = _by_present_name(store), set[str]()
     for name, watched in files.items():
@@ -105,4 +105,4 @@ def trails(store: Store) -> quiet.Trails:
     if not all(map(os.path.lexists, rests_on)):
         rests_on += [os.path.join(store.git.folder, n) for n in ("index", "HEAD", "logs/HEAD")]
         rests_on.append(moves.shallow_file(store))
-    return quiet.Trails(list(files), sorted(lost), rests_on)
+    yield quiet.Trails(list(files), sorted(lost), rests_on)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import passdown
 from passdown.formats.limits import page
@@ -21,8 +21,23 @@ from passdown.operations.declare import (
 )
 from passdown.services.api import Services, TrackName
 from passdown.services.text import listing
+from passdown.store.kind import defer
 from passdown.store.store import Store
 from passdown.values import Value
+
+if TYPE_CHECKING:
+    from passdown.kinds.handoff import (
+        derived,
+        layout,
+        reading,
+        rotation,
+        track_reading,
+        track_writing,
+        tracks,
+        writing,
+    )
+else:
+    defer(globals(), "derived layout reading rotation track_reading track_writing tracks writing")
 
 Texts = Sequence[str]
 
@@ -59,9 +74,7 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Add a timed entry to today's progress note."""
-        from passdown.kinds.handoff.writing import add_note
-
-        return add_note(self._store(), text, slug, plan, options)
+        return writing.add_note(self._store(), text, slug, plan, options)
 
     @command(
         'passdown handoff --state "Login works." --next "Add logout." --hazard "Never log tokens."',
@@ -96,10 +109,7 @@ class Handoffs(Api):
 
         Sections and links that you leave out carry over. A hazard goes only when it is dropped.
         """
-        from passdown.kinds.handoff.rotation import Request
-        from passdown.kinds.handoff.track_writing import handoff
-
-        request = Request(
+        request = rotation.Request(
             state=state,
             next=next and many(next),
             blockers=blockers and many(blockers),
@@ -112,7 +122,9 @@ class Handoffs(Api):
             expect=expect,
             budget_lines=budget_lines,
         )
-        return handoff(Store(self._context._replace(track=track or "")), request, options)
+        return track_writing.handoff(
+            Store(self._context._replace(track=track or "")), request, options
+        )
 
     @prompt("handoff")
     def _steps_to_hand_off(self) -> str:
@@ -130,15 +142,11 @@ class Handoffs(Api):
 
     def brief(self) -> passdown.Brief:
         """The current brief's header. Unlike `prime`, it refuses a brief that is not valid."""
-        from passdown.kinds.handoff.reading import read
-
-        return read(self._store())
+        return reading.read(self._store())
 
     def brief_history(self) -> Sequence[passdown.PastBrief]:
         """The chain of briefs, newest first."""
-        from passdown.kinds.handoff.reading import history
-
-        return history(self._store())
+        return reading.history(self._store())
 
     @command("passdown brief", "passdown brief --history", text=_brief_text)
     def _brief(
@@ -159,9 +167,7 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """File the record of one run."""
-        from passdown.kinds.handoff.writing import add_report
-
-        return add_report(self._store(), run, text, options)
+        return writing.add_report(self._store(), run, text, options)
 
     @command(
         "passdown index",
@@ -178,8 +184,6 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Rebuild INDEX.md and the other derived pages."""
-        from passdown.kinds.handoff import derived, layout
-
         store = self._store()
         with store.change("Rebuild the derived pages", options) as change:
             derived.rebuild(change, roadmap, todo, adopt)
@@ -207,13 +211,11 @@ class HazardList(Value):
 
 
 def _tracks_text(found: TrackList) -> str:
-    from passdown.kinds.handoff.track_reading import age_text
-
     rows = [
         [
             t.name + " (here)" * t.current,
             "landed" if t.landed else t.status,
-            age_text(t),
+            track_reading.age_text(t),
             count(t.hazards, "hazard"),
             one_line(t.state, 80),
         ]
@@ -243,8 +245,6 @@ class Tracks(Api):
 
     def list(self, *, all: bool = False) -> Sequence[passdown.Track]:
         """The open tracks, newest first, and with `all` the closed ones after them."""
-        from passdown.kinds.handoff import track_reading, tracks
-
         store = self._store()
         return track_reading.listed(store, [c for c in tracks.every(store) if all or c.is_open])
 
@@ -261,9 +261,7 @@ class Tracks(Api):
 
     def hazards(self) -> Sequence[passdown.Hazard]:
         """The hazards of the project's brief, of every track and of other worktrees, each once."""
-        from passdown.kinds.handoff.track_reading import in_force
-
-        return in_force(self._store())
+        return track_reading.in_force(self._store())
 
     @command("passdown track hazards", text=_hazards_text)
     def _hazards(self, *, limit: int = 200, offset: int = 0) -> HazardList:
@@ -273,9 +271,7 @@ class Tracks(Api):
     @command("passdown track close feature/login", says="Closed the track with", text=_closed_text)
     def close(self, name: str, **options: Unpack[passdown.WriteOptions]) -> passdown.ClosedTrack:
         """Close a track. Its hazards stay in force."""
-        from passdown.kinds.handoff.track_writing import close
-
-        return close(self._store(), name, options)
+        return track_writing.close(self._store(), name, options)
 
 
 class Plans(Api):
@@ -297,17 +293,15 @@ class Plans(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Open a plan."""
-        from passdown.kinds.handoff.writing import open_plan
-
-        return open_plan(self._store(), slug, outcome, scope_kind, scope_ref, supersedes, options)
+        return writing.open_plan(
+            self._store(), slug, outcome, scope_kind, scope_ref, supersedes, options
+        )
 
     @command("passdown plan start login", says="Started")
     @tool("plan start", "slug", "work on it")
     def start(self, slug: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
         """Mark a plan as in progress."""
-        from passdown.kinds.handoff.writing import start_plan
-
-        return start_plan(self._store(), slug, options)
+        return writing.start_plan(self._store(), slug, options)
 
     @command('passdown plan close login --summary "Shipped in 1.4."', says="Closed")
     @tool("plan close", "slug summary", "it, with a summary")
@@ -319,9 +313,7 @@ class Plans(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Close a plan. It stays as a record."""
-        from passdown.kinds.handoff.writing import close_plan
-
-        return close_plan(self._store(), slug, summary, options)
+        return writing.close_plan(self._store(), slug, summary, options)
 
     @command("passdown plan list --state open", text=listing)
     def list(

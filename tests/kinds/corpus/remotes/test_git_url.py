@@ -4,8 +4,9 @@ from contextlib import closing
 import pytest
 
 from passdown import ConflictError, RemoteError, UsageError
+from passdown.formats.names import blob_id
 from passdown.kinds.corpus.remotes.git_url import GitUrl, locate, without_credentials
-from passdown.kinds.corpus.remotes.remote import MovedError, TransientError, blob_id
+from passdown.kinds.corpus.remotes.remote import MovedError, TransientError
 from tests.support import Repo
 
 PATH = "folder/file.md"

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from passdown.formats import limits
+from passdown.formats.names import blob_id
 from passdown.kinds.corpus.remotes.github_http import RAW, Api
 from passdown.kinds.corpus.remotes.remote import (
     FILE_MODES,
@@ -14,7 +15,6 @@ from passdown.kinds.corpus.remotes.remote import (
     Head,
     MovedError,
     TransientError,
-    blob_id,
     in_the_way,
 )
 from passdown.problems import RemoteError

@@ -1,6 +1,5 @@
 """What a back end must do, and how it fails."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -68,11 +67,6 @@ class Remote(Protocol):
         """Whether a commit that was prepared on `head` is on the branch now."""
 
     def close(self) -> None: ...
-
-
-def blob_id(data: bytes) -> str:
-    """The name that git gives these bytes."""
-    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def in_the_way(path: str, address: str) -> ConflictError:

@@ -1,5 +1,6 @@
 """`recall`: the few records that a text or some files really call for, and often none."""
 
+import zlib
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice, zip_longest
@@ -81,19 +82,31 @@ def _ranked(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[
 
 
 def _kept(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
-    """As `_ranked`, without the passages, and from the cache where it can be."""
+    """As `_ranked`, without the passages, and from the cache where it can be.
+
+    That holds no id, which a purge in the personal store would leave behind in this one.
+    """
     stores = store.with_personal
 
     def rows() -> list[Any]:
-        found = _ranked(store, text, limit)
-        return [[stores.index(m.store), *m.key[1:], m.score, judge()] for m, judge in found]
+        query = "SELECT number FROM records WHERE path = ? AND id = ? LIMIT 1"
+        return [
+            [stores.index(m.store), number, _checksum(m.record), m.score, judge()]
+            for m, judge in _ranked(store, text, limit)
+            for (number,) in m.store.index.query(query, m.key[1:])
+        ]
 
     stamp = ascii([text, limit, *(each.index.version for each in stores)])
     return [
         (Match(record, stores[n], score, 0, ""), partial(Verdict, *verdict))
-        for n, path, id, score, verdict in store.index.cached("ranking", stamp, rows)
-        for record in stores[n].index.where("path = ? AND id = ?", [path, id], "LIMIT 1")
+        for n, number, check, score, verdict in store.index.cached("ranking", stamp, rows)
+        for record in stores[n].index.where("number = ?", [number])
+        if _checksum(record) == check  # another process may just have renumbered
     ]
+
+
+def _checksum(record: Record) -> int:
+    return zlib.crc32(record.id.encode(errors="replace"))
 
 
 def _judged(

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from passdown.problems import ConflictError, PassdownError
-from passdown.worktree import durable, editors, journal, sharing
+from passdown.worktree import durable, editors, journal, quiet, sharing
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Erased, Journal
 from passdown.worktree.tree import STATE, Tree
@@ -132,8 +132,9 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -
 
 
 def erase(tree: Tree, erased: Erased) -> None:
-    """Remove purged files and ids from the kept versions and from the journal."""
+    """Remove purged files and ids from the hooks' note, the kept versions and the journal."""
     recover(tree)  # the purge's own entry, if it could not be filed
+    durable.remove(tree.state_file(quiet.NOTE))
     kept = tree.state_file("kept")
     for folder, _, names in os.walk(kept):
         for name in names:

@@ -2,9 +2,10 @@ import os
 
 import pytest
 
-from passdown import NotFoundError, StorageError
+from passdown import Memory, NotFoundError, StorageError
 from passdown.worktree import durable, journal
 from tests.support import need
+from tests.worktree.test_quiet import settle
 
 
 def local_state(repo):
@@ -72,3 +73,19 @@ def test_a_failure_of_git_is_not_an_all_clear(repo, memory):
     fact = memory.remember("Quokka Street is home.", commit=True)
     (repo.root / ".git/refs/heads/broken").write_text("1" * 40 + "\n")
     assert "Git may still hold the text" in memory.forget(fact.id, purge=True).notices[0]
+
+
+def test_a_purge_reaches_the_note_of_the_file_hook(repo, memory):
+    fact = memory.remember("That client pays late.", scope=["clients/quokka/**"])
+    settle(repo)
+    memory.forget(fact.id, purge=True)
+    assert b"quokka" not in local_state(repo)
+
+
+def test_a_project_keeps_no_id_of_a_purged_personal_fact(repo, memory):
+    personal = Memory.open(personal=True)
+    fact = personal.remember("Quokka says that wombat deploys need the marmoset flag.")
+    memory.handoff(state="Broken.", next=["Give wombat deploys the marmoset flag."])
+    assert memory.prime().facts == memory.prime().facts == [fact.id]
+    personal.forget(fact.id, purge=True)
+    assert b"quokka" not in local_state(repo)

@@ -1,8 +1,10 @@
 """A command that sends a scout answers as one that lists the folders itself."""
 
+import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -86,3 +88,32 @@ subprocess.run(sys.argv[1:], check=True)
 os.wait()"""
     command = [sys.executable, "-c", program, "passdown", *line]
     assert b"ChildProcessError" in subprocess.run(command, cwd=repo.root, stderr=-1).stderr
+
+
+def test_a_note_that_is_a_link_is_not_read(repo, large):
+    (note := repo.root / ".passdown" / scout.NOTE).unlink()
+    note.symlink_to("/dev/stdin")
+    command = ["passdown", "search", "zebra"]
+    reading, writing = os.pipe()
+    os.write(writing, b"for the next command")
+    os.close(writing)
+    with open(reading, "rb") as stream:
+        subprocess.run(command, cwd=repo.root, stdin=stream, check=True, capture_output=True)
+        assert stream.read() == b"for the next command"
+
+
+def test_an_edit_before_the_input_ends_is_seen(repo, memory, large):
+    time.sleep(0.06)  # after which the index trusts the stamps
+    assert not memory.search("zebra")
+    command = ["passdown", "remember", "--file", "-", "--json"]
+    with subprocess.Popen(command, cwd=repo.root, stdin=-1, stdout=-1) as process:
+        process.stdin.write(b"\n" * 100_000)  # more than a pipe holds, so the command is reading
+        process.stdin.flush()
+        repo.replace(f"{FACTS}/7.md", "Horse", "Zebra")
+        assert json.loads(process.communicate(b"Zebra 7.")[0])["data"]["duplicate"]
+
+
+@pytest.mark.parametrize("closed", [">&-", "<&- >&- 2>&-"])
+def test_a_command_works_with_closed_streams(repo, memory, large, closed):
+    done = subprocess.run(f"passdown note Zebra {closed}", shell=True, cwd=repo.root, stderr=-1)
+    assert (done.returncode, done.stderr, len(memory.search("zebra"))) == (0, b"", 1)

@@ -111,7 +111,9 @@ def send() -> None:
         root = os.getcwd()
         while not os.path.lexists(f"{root}/.git") and root != os.path.dirname(root):
             root = os.path.dirname(root)
-        with open(f"{root}/.passdown/{NOTE}", encoding="utf-8") as stream:
+        if os.path.islink(file := f"{root}/.passdown/{NOTE}"):  # as from a clone, to /dev/stdin
+            return
+        with open(file, encoding="utf-8") as stream:
             rows = [line.split("\t") for line in stream.read(1 << 14).splitlines()]
         tasks = [(f"{root}/{at}", (glob, bool(deep), (*skip,))) for at, glob, deep, *skip in rows]
         _sent[:] = [_Scout(tasks)] if tasks else []

@@ -101,14 +101,24 @@ def _loose_meanings(
                 yield MENTIONS, term
 
 
-def _variables(terms: Collection[str], outline: Outline) -> Iterator[tuple[str, str]]:
-    """For a plain word that is a variable or a field, such as `timeout`: where it is used."""
+def _variables(terms: Collection[str], outline: Outline) -> list[tuple[str, str]]:
+    """For a plain word that is a variable or a field, such as `timeout`: where it is set and used.
+
+    Nothing if the text gives a value that is set elsewhere, which only the whole file covers.
+    """
+    found: list[tuple[str, str]] = []
+    stated = set(outlines.WORD.findall(" ".join(terms)))
     for term in () if outline.broken else dict.fromkeys(terms):
         word = term.lower()
         if term in outline.identifiers and len(word) > 2 and word not in STOP_WORDS:
             users = outline.users_of(term)
             if not is_everyday(word) and len(users) <= _MOST_NAMESAKES:
-                yield from [(PART, name) for name in users] or [(WORD, term)]
+                inside = tuple(f"{user}." for user in users)
+                parts = [f for f in outline.named(term) if not f.startswith(inside)] + users
+                if outline.values_outside(term, parts) & stated:
+                    return []
+                found += [(PART, name) for name in parts] or [(WORD, term)]
+    return found
 
 
 def _spoken(name: str) -> str:

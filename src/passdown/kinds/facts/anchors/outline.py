@@ -74,6 +74,13 @@ class Outline:
         outer = {each.rpartition(".")[0] for each in held}
         return [each for each in held if each not in outer]
 
+    def values_outside(self, name: str, parts: Iterable[str]) -> set[str]:
+        """The first word of each value that the name is given anywhere but in these parts."""
+        rest = self.text
+        for text in sorted((self.parts[part].text for part in parts), key=len, reverse=True):
+            rest = rest.replace(text, "")
+        return set(re.findall(rf"{_whole(name).pattern}\s*[=:]+\s*\W?(\w+)", rest))
+
     def lines_with(self, name: str) -> list[str]:
         if name not in self._searched:
             return []

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import passdown
@@ -12,6 +13,7 @@ import passdown
 FILE = Path(__file__).with_name("interface.txt")
 # Their keys are the user's data, not ours.
 _OPEN_ENDED = ("fields", "files", "vitals", "gsc", "site")
+_OTHER_MODULES = ("kit", "integrations.anthropic", "integrations.langgraph")
 _WRITE_OPTIONS = {"dry_run", "commit", "allow_secret"}
 
 
@@ -26,7 +28,11 @@ def methods(holder, prefix="Memory"):
 
 def library(memory):
     yield from (f"library {name}" for name in passdown.__all__ if hasattr(passdown, name))
-    for name, member in methods(memory):
+    modules = {name: import_module(f"passdown.{name}") for name in _OTHER_MODULES}
+    others = {f"{at}.{name}": getattr(m, name) for at, m in modules.items() for name in m.__all__}
+    yield from (f"library {name}" for name in others)
+    made = [pair for pair in others.items() if pair[0].startswith("integrations")]
+    for name, member in [*methods(memory), *made]:
         yield f"library {name}"
         parameters = inspect.signature(member).parameters if callable(member) else {}
         for position, given in enumerate(parameters.values()):

@@ -131,8 +131,14 @@ class Bench:
             yield self.figure(job, lambda hook=hook: self.hook(*hook))
         for job, command in tool.commands.items():
             yield self.figure(job, lambda command=command: self.run(*fresh(command)))
+        for job in tool.after_write:
+            yield self.figure(f"{job}, after a write", lambda job=job: self.after_write(tool, job))
         if tool.server:
             yield from self.measure_server(tool)
+
+    def after_write(self, tool, job):
+        self.run(*fresh(tool.commands["write"]))
+        return self.run(*tool.commands[job])
 
     def hook(self, command, event, speaks):
         """One call in a new session, since a session is told each fact once."""

@@ -34,6 +34,7 @@ class Tool:
     index = None  # the command that first builds an index
     hooks: ClassVar = {}  # each one's command, its event, and whether it must speak
     shares_index = False  # with a new worktree
+    after_write = ()  # the commands that keep results, and so are also timed straight after a write
 
     def fill(self, folder, count, run):
         raise NotImplementedError
@@ -56,6 +57,7 @@ class Passdown(Tool):
     }
     index = ("passdown", "search", RARE)
     shares_index = True
+    after_write = ("prime", "check --since HEAD")
     hooks: ClassVar = {
         "prompt hook, with a hit": (
             [*HOOK, "prompt"],

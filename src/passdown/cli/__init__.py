@@ -17,6 +17,15 @@ def _open_closed_streams() -> None:
 
 
 def main() -> None:
+    try:
+        status = _run()
+    except KeyboardInterrupt:  # also while the code is still loading
+        status = 130
+    gc.freeze()
+    sys.exit(status)
+
+
+def _run() -> int:
     # Most commands end within a tenth of a second, and collecting garbage would be a tenth of that.
     gc.set_threshold(200_000)
     _open_closed_streams()
@@ -28,6 +37,4 @@ def main() -> None:
     from passdown.cli.running import run
 
     use_utf8()
-    status = run(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    return run(sys.argv[1:])

@@ -127,7 +127,7 @@ class _Handlers:
 
     async def _checkout(self, context: Context, request: object) -> str | None:
         """The root to work in, "" for the server's own, or None if the client must be asked."""
-        own = await self._with_memory(context, context_of)
+        own = context_of(self._open())
         if not self._follow or own.personal:
             return ""
         root = await roots.checkout(context, request, own.root)

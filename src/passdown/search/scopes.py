@@ -73,7 +73,7 @@ def note_places(store: Store) -> None:
     began, index = time.time_ns(), store.index
     if store.personal or store.context.operator_root is not None or quiet.current(store.tree):
         return
-    rests_on, patterns = [personal_root()], dict[str, list[str]]()
+    rests_on, patterns = [personal_root(), __file__], dict[str, list[str]]()
     for each in store.with_personal:
         if (folders := each.index.rests_on()) is None:
             return

@@ -339,3 +339,9 @@ def test_links_and_archives_are_reached_through_linked_folders(repo):
     assert repo.memory.handoff().archive.startswith("old/")
     text = repo.memory.prime(full=True).text
     assert "public design" in text and "Users sign in." in text and "private design" not in text
+
+
+def test_a_huge_brief_is_refused_before_its_sections_are_read(memory, monkeypatch):
+    monkeypatch.setattr("passdown.kinds.handoff.rotation._body", None)
+    with pytest.raises(InvalidError, match="over its budget of 300"):
+        memory.handoff(text="".join(f"## Part {n}\nText.\n" for n in range(6000)))

@@ -34,6 +34,9 @@ class Handoff(Written):
     track: str | None = None
 
 
+_HOPELESS = 10_000  # lines, more than tidying a given text could take out
+
+
 class Request(NamedTuple):
     """The arguments of a handoff. None carries a section over; an empty value clears it."""
 
@@ -127,6 +130,9 @@ def compose(
     if request.budget_lines is not None:
         own["context_budget_lines"] = request.budget_lines
     fields.pop("merges", None)
+    texts = "\n".join([given.body, request.state or ""])
+    if sum(map(bool, texts.split("\n"))) > _HOPELESS:  # before it is parsed several times over
+        _refuse_over_budget(Document.new(path, own | fields | own, trim(texts)))
     body = _body(change, request, trim(given.body), old_body, target)
     new = Document.new(path, own | fields | own, body)
     if len(new.body_lines) - 1 == own["context_budget_lines"]:
@@ -270,14 +276,18 @@ def to_do(body: Body) -> list[str]:
     return [markdown.item_text(item) for item in (*body.items("blockers"), *body.items("next"))]
 
 
-def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]) -> None:
-    """Refuse a brief past its budget, and say what the writer may not expect."""
-    store = change.store
-    if over := list(check_budget(new, count_blank=True)):
+def _refuse_over_budget(brief: Document) -> None:
+    if over := list(check_budget(brief, count_blank=True)):
         hint = (
             "Shorten it with --state, --next, --pointer or --drop-hazard, or raise --budget-lines."
         )
         raise InvalidError(f"{over[0].message}; nothing was written", hint, over)
+
+
+def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]) -> None:
+    """Refuse a brief past its budget, and say what the writer may not expect."""
+    store = change.store
+    _refuse_over_budget(new)
     body = brief_body.parse(new.body)
     if behind := [title for title, text in old.others if (title, text) not in body.others]:
         change.notices.append(f"These sections stay behind in the archive: {listed(behind)}.")

@@ -6,6 +6,7 @@ can merge, squash or rebase them in any order. A brief that nothing supersedes i
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -110,7 +111,9 @@ def require(store: Store, name: str) -> Chain:
 def alike(store: Store, name: str) -> str:
     from passdown.formats.names import did_you_mean
 
-    return did_you_mean(name, [chain.name for chain in every(store)])
+    # Names such as `issue-12` and `issue-13` differ on purpose.
+    others = [c.name for c in every(store) if re.sub(r"\d", "", c.name) != re.sub(r"\d", "", name)]
+    return did_you_mean(name, others)
 
 
 def open_here(store: Store) -> Chain | None:

@@ -103,14 +103,14 @@ class Bench:
             raise SystemExit(f"{command} failed:\n{said[-2000:]}")
         return seconds, usage.ru_maxrss / 1024, said
 
-    def figure(self, job, call, once=False):
+    def figure(self, job, call, cold=False):
         """Median seconds, their multiple of a bare Python start, and peak megabytes."""
-        if not once:
+        if not cold:
             call()
         bare, results, end = [], [], time.monotonic() + SECONDS_A_FIGURE
         while len(results) < FEWEST_CALLS or (len(results) < MOST_CALLS and time.monotonic() < end):
             bare.append(self.run("python", "-c", "pass")[0])
-            results.append(results[0] if once and results else call())
+            results.append(call())
         if job.endswith("search") and RARE not in results[-1][2]:
             raise SystemExit(f"{job} did not find {RARE}:\n{results[-1][2][:500]}")
         seconds = median(result[0] for result in results)
@@ -123,10 +123,9 @@ class Bench:
         self.run("git", "commit", "--quiet", "-m", "Notes")
         os.sync()
         if tool.index:
-            shutil.rmtree(self.folder / ".passdown", ignore_errors=True)
-            yield self.figure("first index", lambda: self.run(*tool.index), once=True)
+            yield self.figure("first index", lambda: self.first_index(tool), cold=True)
         if tool.shares_index:
-            yield self.figure("first read, new worktree", lambda: self.in_worktree(tool), once=True)
+            yield self.figure("first read, new worktree", lambda: self.in_worktree(tool), cold=True)
         for job, hook in tool.hooks.items():
             yield self.figure(job, lambda hook=hook: self.hook(*hook))
         for job, command in tool.commands.items():
@@ -135,6 +134,11 @@ class Bench:
             yield self.figure(f"{job}, after a write", lambda job=job: self.after_write(tool, job))
         if tool.server:
             yield from self.measure_server(tool)
+
+    def first_index(self, tool):
+        shutil.rmtree(self.folder / ".passdown", ignore_errors=True)
+        os.sync()
+        return self.run(*tool.index)
 
     def after_write(self, tool, job):
         self.run(*fresh(tool.commands["write"]))
@@ -227,7 +231,7 @@ def main():
         os.execvp("unshare", [*isolate, sys.executable, *sys.argv, "--installed", "--isolated"])
     print("| Notes | Tool | Job | ms | Python starts | Peak MB |\n|---:|---|---|---:|---:|---:|")
     for count, name in itertools.product(arguments.sizes, arguments.tools):
-        if count <= LARGEST_FOR_PEERS or name == "passdown":
+        if count <= LARGEST_FOR_PEERS or name.startswith("passdown"):
             with tempfile.TemporaryDirectory() as scratch:
                 for job, seconds, ratio, peak in Bench(scratch).measure(TOOLS[name], count):
                     figures = f"{seconds * 1000:,.0f} | {ratio:,.1f} | {peak:.0f}"

@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 
@@ -123,7 +124,11 @@ class Bench:
         self.run("git", "commit", "--quiet", "-m", "Notes")
         os.sync()
         if tool.index:
-            yield self.figure("first index", lambda: self.first_index(tool), cold=True)
+            build = partial(self.first_index, tool)
+            # Another tool's index is not ours to delete, so its one build stands for all three.
+            yield self.figure(
+                "first index", build if tool.shares_index else cache(build), cold=True
+            )
         if tool.shares_index:
             yield self.figure("first read, new worktree", lambda: self.in_worktree(tool), cold=True)
         for job, hook in tool.hooks.items():

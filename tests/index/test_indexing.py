@@ -3,7 +3,7 @@ import os
 import pytest
 
 from passdown.index import indexing, scan
-from passdown.index.index import discard
+from passdown.index.database import discard
 from passdown.index.sources import survey
 from passdown.services.api import Services
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from passdown.index import indexing, rows, workers
-from passdown.index.index import discard
+from passdown.index.database import discard
 
 FILES = 30
 

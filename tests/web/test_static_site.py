@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from passdown.index import index
+from passdown.index import database
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.web import static_site
 from passdown.web.static_site import MANIFEST, build
@@ -126,8 +126,8 @@ def test_a_build_that_met_a_full_disk_can_be_run_again(repo, out, monkeypatch):
 
 
 def test_the_site_grows_linearly_and_the_disk_is_scanned_no_more_often(repo, monkeypatch):
-    scans, survey = [], index.survey
-    monkeypatch.setattr(index, "survey", lambda *given: scans.append(1) or survey(*given))
+    scans, survey = [], database.survey
+    monkeypatch.setattr(database, "survey", lambda *given: scans.append(1) or survey(*given))
     sizes, counts = [], []
     for total in (50, 100, 150):
         for n in range(total - 50, total):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
 from passdown.formats.text import at_most, count, one_line
-from passdown.index.index import NOT_INDEXED
+from passdown.index.database import NOT_INDEXED
 from passdown.operations import agents
 from passdown.operations.agents import Agent
 from passdown.problems import PassdownError

@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.names import short_hash
-from passdown.index.index import discard
+from passdown.index.database import discard
 from passdown.index.records import Record, Scope
 from passdown.problems import NotFoundError
 from passdown.search.ranking import Match, lines_of, ordered, weighted

@@ -143,7 +143,7 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
                 f" this write, which `passdown log {entry.id}` would still show."
             )
     if change.erased:
-        from passdown.index.index import discard
+        from passdown.index.database import discard
 
         store.close_index()
         sharing.when_free(lambda: discard(store.tree))

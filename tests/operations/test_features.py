@@ -7,7 +7,7 @@ from pathlib import Path
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 import passdown
 from passdown import Memory, kit
@@ -103,6 +103,29 @@ def test_a_taken_command_name_warns(stocked, tmp_path, on_path, name):
     reply = stocked.spawn("--help")
     assert reply.err == f"The command `{name}` of odd is left out, because that name is taken.\n"
     assert f"  {name} " in reply.out and "Odd help." not in reply.out
+
+
+@pytest.mark.parametrize("name", ["note", "note add", "plan", "plan open"])
+def test_a_taken_tool_name_warns_once(stocked, tmp_path, on_path, name):
+    api = f"from passdown.kit import *\nclass A(Api):\n @tool({name!r}, '')\n def go(self): 'Odd.'"
+    install(tmp_path / "site", KIND, api=api)
+    on_path(tmp_path / "site")
+
+    async def listed(errors):
+        words = ["-m", "passdown", "mcp", "-C", str(stocked.root)]
+        server = StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ))
+        async with Client(stdio_client(server, errors)) as client:
+            return {tool.name: tool.description for tool in (await client.list_tools()).tools}
+
+    with (tmp_path / "errors").open("w") as errors:
+        assert "Odd." not in anyio.run(listed, errors)[name.split()[0]]
+    warning = f"The tool `{name}` of odd is left out, because that name is taken.\n"
+    assert (tmp_path / "errors").read_text() == warning
+    script = "import passdown; passdown.Memory.open().tools()"
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=stocked.root, capture_output=True, text=True, check=True
+    )
+    assert done.stderr == warning
 
 
 def test_an_unknown_section_warns_and_hides_no_command(stocked, tmp_path, on_path):

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from importlib.metadata import version
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
@@ -98,7 +99,8 @@ class _Handlers:
     ) -> None:
         self._open, self._follow = open_memory, follow
         features = installed()[0]
-        self._operations = list(operations(Memory, features, logging.getLogger(__name__).warning))
+        self._warn = cache(logging.getLogger(__name__).warning)  # tools are grouped many times
+        self._operations = list(operations(Memory, features, self._warn))
         self._prompts = {each.prompt.name: each for each in self._operations if each.prompt}
         self._withheld = {f.name: f.manifest for f in features if f.manifest.optional}
         names = {name for typed in families for name in typed.lower().replace(",", " ").split()}
@@ -112,11 +114,8 @@ class _Handlers:
     def _offer(self, features: Collection[str]) -> None:
         """Offer these optional features' tools from now on: a client keeps its list for long."""
         self._withheld = {name: f for name, f in self._withheld.items() if name not in features}
-        self._offered = tools_of(
-            each
-            for each in self._operations
-            if not (each.feature and each.feature.name in self._withheld)
-        )
+        kept = (o for o in self._operations if not (o.feature and o.feature.name in self._withheld))
+        self._offered = tools_of(kept, self._warn)
 
     def is_read_only(self) -> bool:
         """Whether writes are refused. Broken settings are left for each call to report."""

@@ -1,5 +1,6 @@
 """The tools for a model as plain typed functions, which agent frameworks take as they are."""
 
+import logging
 from collections.abc import Callable, Iterator
 from inspect import Parameter, Signature
 from typing import Any, Literal
@@ -24,7 +25,8 @@ def functions(library: Api) -> Iterator[Callable[..., str]]:
         for feature in installed()[0]
         if not feature.manifest.optional or any(k.in_use(store) for k in feature.manifest.kinds)
     ]
-    for tool in tools_of(operations(type(library), features, store.notices.append)).values():
+    warn = logging.getLogger(__name__).warning
+    for tool in tools_of(operations(type(library), features, warn), warn).values():
         if not (store.read_only and (tool.writes or tool.remote)):
             yield _function(tool, Api(context))
 

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from passdown.formats.names import did_you_mean
@@ -135,14 +135,19 @@ def _fitted(operation: Operation, api: Api, values: dict[str, Any], cap: tool_re
     return text
 
 
-def tools_of(operations: Iterable[Operation]) -> dict[str, Tool]:
+def tools_of(operations: Iterable[Operation], warn: Callable[[str], object]) -> dict[str, Tool]:
     """Group operations into tools. Where two claim one name and action, the first keeps it."""
     tools: dict[str, Tool] = {}
     for operation in operations:
         if declared := operation.tool:
             tool = tools.setdefault(declared.name, Tool(declared.name, {}))
-            if not tool.actions or (declared.action and "" not in tool.actions):
-                tool.actions.setdefault(declared.action, Action(operation, declared))
+            rivals = {"", declared.action} if declared.action else tool.actions.keys()
+            if tool.actions.keys().isdisjoint(rivals):
+                tool.actions[declared.action] = Action(operation, declared)
+            else:
+                name = f"{declared.name} {declared.action}".strip()
+                whose = f"The tool `{name}` of {operation.feature and operation.feature.package}"
+                warn(f"{whose} is left out, because that name is taken.")
     return tools
 
 

@@ -212,3 +212,13 @@ def test_the_kit_is_documented_and_loads_lazily():
     program = "import sys, passdown.kit; print(*(m for m in sys.modules if 'passdown' in m))"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert sorted(loaded) == ["passdown", "passdown.exports", "passdown.kit"]
+
+
+def test_two_search_paths_do_not_push_each_other_out_of_the_cache(stocked, tmp_path):
+    def searches_packages(folder):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        env = {"PYTHONPATH": str(tmp_path / folder), "PYTHONPROFILEIMPORTTIME": "1"}
+        return "importlib.metadata" in stocked.spawn("prime", env=env).err
+
+    searched = [searches_packages(folder) for folder in ("one", "two", "one", "two")]
+    assert searched == [True, True, False, False]

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -119,7 +120,7 @@ def _entry_points() -> list[tuple[str, str]]:
     own.discard(os.path.dirname(_PACKAGE))
     folders = [path for path in sys.path if os.path.isabs(path) and path not in own]
     stamp = ascii([(path, os.stat(path).st_mtime_ns) for path in folders if os.path.isdir(path)])
-    for file in _cache_files():
+    for file in _cache_files(folders):
         with suppress(OSError, ValueError), open(file, encoding="utf-8") as stream:
             known, *rows, end = stream.read().split("\n")
             if (known, end) == (stamp, "end"):
@@ -128,7 +129,7 @@ def _entry_points() -> list[tuple[str, str]]:
 
     every = (point for found in distributions(path=folders) for point in found.entry_points)
     points = sorted({(point.name, point.module) for point in every if point.group == GROUP})
-    for file in _cache_files():
+    for file in _cache_files(folders):
         with suppress(OSError):
             os.makedirs(os.path.dirname(file), exist_ok=True)
             with open(file, "w", encoding="utf-8") as stream:
@@ -137,11 +138,13 @@ def _entry_points() -> list[tuple[str, str]]:
     return points
 
 
-def _cache_files() -> Iterator[str]:
+def _cache_files(folders: list[str]) -> Iterator[str]:
     """Beside the bytecode, or in the user's cache where the installation cannot be written."""
-    yield os.path.join(os.path.dirname(__file__), "__pycache__", "entry-points.txt")
+    # A file for each search path, or agents with different ones would overwrite each other's.
+    name = f"entry-points-{zlib.crc32(ascii(folders).encode()):08x}.txt"
+    yield os.path.join(os.path.dirname(__file__), "__pycache__", name)
     caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    yield os.path.join(caches, "passdown", "entry-points.txt")
+    yield os.path.join(caches, "passdown", name)
 
 
 def _is_list_of(wanted: type, result: object) -> bool:

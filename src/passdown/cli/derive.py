@@ -77,7 +77,8 @@ def _command(operation: Operation) -> Command:
 
     def run(session: Session, /, **typed: Any) -> None:
         given = {p.name: v for p in every if (v := _value(p, typed, session)) is not None}
-        api = operation.api(session.context())
+        terminal = _Terminal() if sys.stdin.isatty() and sys.stdout.isatty() else None
+        api = operation.api(session.context()._replace(terminal=terminal))
         if declared.via:
             api = declared.via(api, **{k: v for k, v in given.items() if k in placing})
         result = operation.method(api, **{k: v for k, v in given.items() if k in own})
@@ -110,7 +111,7 @@ def _click_parameters(parameter: Parameter) -> Iterator[click.Parameter]:
     several = shape in ("list", "pairs", "files")
     help = parameter.help + " Repeatable." * several
     options: dict[str, Any] = {
-        "required": parameter.required and not parameter.arg.file,
+        "required": parameter.required and not (parameter.arg.file or typed.startswith("[")),
         "type": _TYPES.get(shape, str),
     }
     if typed and not (flags.startswith("--") and flags != "--"):
@@ -152,12 +153,10 @@ def _value(parameter: Parameter, typed: dict[str, Any], session: Session) -> Any
         return next(iter(chosen), None)
     if parameter.types == (str,) and isinstance(value, tuple):
         value = " ".join(value) if value else None
-    if parameter.shape == "terminal":
-        return _Terminal() if sys.stdin.isatty() and sys.stdout.isatty() else None
     if parameter.arg.file:
         return _text_or_file(parameter, value, typed[f"{name}_file"], session)
     if value in (None, ()):
-        return None
+        return value if parameter.required else None
     if parameter.shape == "pairs":
         from passdown.formats.frontmatter import typed_value
 

@@ -8,25 +8,17 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from passdown.operations.declare import Api, Arg, Command, Prompt, Tool
 from passdown.operations.features import Installed
-from passdown.operations.files import File, Terminal
+from passdown.operations.files import File
 from passdown.values import NamedTuple
 
-Shape = Literal[
-    "text", "integer", "number", "flag", "list", "pairs", "choice", "file", "files", "terminal"
-]
+Shape = Literal["text", "integer", "number", "flag", "list", "pairs", "choice", "file", "files"]
 WRITE_OPTIONS = {
     "dry_run": "Print the diff and write nothing.",
     "commit": "Commit the files of this write, and no others.",
     "allow_secret": "Write even what looks like a secret.",
 }
 _USUAL_HELP = WRITE_OPTIONS | {"limit": "How much to show.", "offset": "Where to go on from."}
-_SHAPES: dict[Any, Shape] = {
-    bool: "flag",
-    int: "integer",
-    float: "number",
-    File: "file",
-    Terminal: "terminal",
-}
+_SHAPES: dict[Any, Shape] = {bool: "flag", int: "integer", float: "number", File: "file"}
 
 
 class Parameter(NamedTuple):

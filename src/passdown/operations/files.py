@@ -1,8 +1,8 @@
-"""What only the command line can give an operation: a named file, and the person's terminal."""
+"""A file that was named on the command line."""
 
 import os
 import sys
-from typing import IO, Protocol
+from typing import IO
 
 from passdown.formats import limits
 from passdown.formats.text import decode
@@ -43,11 +43,3 @@ class File:
             data = stream.read(limit + 1)
         limits.check_size(self.name, len(data), limit)
         return decode(data, self.name)[0]
-
-
-class Terminal(Protocol):
-    """A person who can be asked. A parameter of this type is None where there is no terminal."""
-
-    def say(self, text: str) -> None: ...
-    def ask(self, question: str) -> str: ...
-    def choose(self, *answers: str) -> str: ...

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from passdown.formats.document import Document, conflict_markers
 from passdown.index.records import Place, Record
@@ -41,6 +41,16 @@ Clock = Callable[[], datetime]
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 
+class Terminal(Protocol):
+    """A person who can be asked."""
+
+    def say(self, text: str) -> None: ...
+
+    def ask(self, question: str) -> str: ...
+
+    def choose(self, *answers: str) -> str: ...
+
+
 class Context(NamedTuple):
     """What stays the same from one operation to the next."""
 
@@ -63,6 +73,7 @@ class Context(NamedTuple):
     track: str = ""  # the line of work that the caller named
     session: str = ""  # the agent client's own id for this run
     client: str = ""  # that client, where it is known
+    terminal: Terminal | None = None  # where a person typed the command
 
     def as_personal(self) -> Context:
         root = personal_root()

@@ -19,7 +19,6 @@ from passdown.operations.declare import (
     prompt,
     tool,
 )
-from passdown.operations.files import Terminal
 from passdown.services.api import Services
 from passdown.store.kind import defer
 
@@ -151,17 +150,6 @@ class Facts(Api):
         """Bring back a forgotten or superseded fact."""
         return writing.restore(self._store(), id, options)
 
-    def approve(
-        self,
-        id: str | Sequence[str],
-        *,
-        by: str | None = None,
-        **options: Unpack[passdown.WriteOptions],
-    ) -> passdown.Settled:
-        """Make pending facts count, in the name of a person, `human:NAME`."""
-        store = self._store()
-        return deciding.approve(store, many(id), deciding.person(store, by), options)
-
     @command(
         "passdown approve 3fa2c1 77ab01 --by human:ana",
         "passdown approve",
@@ -169,33 +157,18 @@ class Facts(Api):
         text=_others,
         section=DECIDING,
     )
-    def _approve(
+    def approve(
         self,
-        ids: Annotated[Sequence[str], Arg(typed="[ID]...")] = (),
+        id: Annotated[str | Sequence[str], Arg(typed="[ID]...")],
         *,
         by: Person = None,
-        terminal: Annotated[Terminal | None, Arg(typed="")] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Make pending facts count. With no id, go through them one by one.
 
         For a fact that is not pending, it approves the file as it stands, as after a hand edit.
         """
-        by = deciding.person(self._store(), by, terminal)
-        if terminal and not ids:
-            return deciding.walk(self._store(), terminal, by, options)
-        return self.approve(ids, by=by, **options)
-
-    def reject(
-        self,
-        id: str | Sequence[str],
-        *,
-        reason: str,
-        by: str | None = None,
-        **options: Unpack[passdown.WriteOptions],
-    ) -> passdown.Settled:
-        """Turn pending facts down. They stay as retired records."""
-        return deciding.reject(self._store(), many(id), reason, by, options)
+        return deciding.approve(self._store(), many(id), by, options)
 
     @command(
         'passdown reject 3fa2c1 --reason "That was the test rig."',
@@ -203,18 +176,16 @@ class Facts(Api):
         text=_others,
         section=DECIDING,
     )
-    def _reject(
+    def reject(
         self,
-        ids: Annotated[Sequence[str], Arg(typed="ID...")],
+        id: Ids,
         *,
         reason: Annotated[str, "Why they are turned down."],
         by: Person = None,
-        terminal: Annotated[Terminal | None, Arg(typed="")] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Turn pending facts down. They stay as retired records."""
-        by = deciding.person(self._store(), by, terminal) if terminal else by
-        return self.reject(ids, reason=reason, by=by, **options)
+        return deciding.reject(self._store(), many(id), reason, by, options)
 
     @prompt("review_stale_facts")
     def _review_stale(self) -> str:

@@ -11,16 +11,15 @@ from passdown.kinds.facts.reading import KIND, fingerprint, listed, request_of, 
 from passdown.kinds.facts.results import Settled
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.writing import find_all, read_fact, retire, settled
-from passdown.operations.files import Terminal
 from passdown.problems import ConflictError, UsageError
 from passdown.store.change import Change, WriteOptions
-from passdown.store.store import Store
+from passdown.store.store import Store, Terminal
 
 
-def person(store: Store, by: str | None, terminal: Terminal | None = None) -> str:
+def _person(store: Store, by: str | None) -> str:
     """Who decides, as `human:NAME`: as given, or the author, or on a terminal git's user."""
     named = by or store.author
-    if not by and not named.startswith("human:") and terminal:
+    if not by and not named.startswith("human:") and store.context.terminal:
         named = f"human:{store.git.attempt('config', 'user.name').stdout.decode().strip()}"
     if store.context.agent or not (named.startswith("human:") and named[6:].strip()):
         hint = "A person runs it, with --by human:NAME."
@@ -28,8 +27,10 @@ def person(store: Store, by: str | None, terminal: Terminal | None = None) -> st
     return named
 
 
-def approve(store: Store, ids: Sequence[str], by: str, options: WriteOptions) -> Settled:
-    store.author = by
+def approve(store: Store, ids: Sequence[str], by: str | None, options: WriteOptions) -> Settled:
+    store.author = _person(store, by)
+    if store.context.terminal and not ids:
+        return _walk(store, store.context.terminal, store.author, options)
     with store.change(f"Approve {' '.join(ids)}", options) as change:
         records, touched = find_all(store, ids), list[str]()
         for record in sorted(records, key=lambda record: record.date):
@@ -76,7 +77,7 @@ def reject(
 ) -> Settled:
     if not reason.strip():
         raise UsageError("rejecting a fact needs a reason", "Say why with --reason.")
-    store.author = by or store.author
+    store.author = _person(store, by) if store.context.terminal else by or store.author
     with store.change(f"Reject {' '.join(ids)}: {reason}", options) as change:
         records = find_all(store, ids)
         for record in records:
@@ -108,7 +109,7 @@ def _indented(record: Record) -> str:
     return trim(record.with_title).replace("\n", "\n    ")
 
 
-def walk(store: Store, terminal: Terminal, by: str, options: WriteOptions) -> Settled:
+def _walk(store: Store, terminal: Terminal, by: str, options: WriteOptions) -> Settled:
     """Ask about each pending fact, oldest first. Each answer is written at once."""
     context, done = store.context, list[Settled]()
     for record in reversed(store.index.with_key("request", "pending")):

@@ -14,7 +14,7 @@ from passdown.kinds.measure.writing import one_of, required
 from passdown.operations.declare import Api, Arg, command, many, tool
 from passdown.operations.files import File
 from passdown.operations.replies import compact_json
-from passdown.problems import InvalidError, UsageError
+from passdown.problems import UsageError
 from passdown.store.change import WriteOptions, Written
 from passdown.store.store import Store
 
@@ -221,18 +221,13 @@ class Measure(Api):
                 id = writing.set_goal(ledger, about, limit, change.notices)
         return change.written(id, ledger.path)
 
-    def check(self) -> Goals:
-        """Compare each goal with its newest value. A miss raises nothing: look at `ok`."""
-        return reading.check(Ledger.read(self._store()))
-
     @command("passdown measure check", text=text.goals)
-    def _check(self) -> Goals:
-        """List the goals, and exit 6 while a newest value misses its own."""
-        if not (found := self.check()).ok:
-            message = f"goals missed: {len(found.problems):,} of {len(found.goals):,}"
-            hint = "Improve it and measure again, or change the limit with `passdown measure goal`."
-            raise InvalidError(message, hint, found.problems)
-        return found
+    def check(self) -> Goals:
+        """Compare each goal with its newest value.
+
+        While one is missed, the command exits 6 and the library's result is not `ok`.
+        """
+        return reading.check(Ledger.read(self._store()))
 
     @command(
         'passdown measure priority pri:docs-links --rank P1 --summary "Nothing links to /pricing."',

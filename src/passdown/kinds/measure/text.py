@@ -12,6 +12,7 @@ from passdown.kinds.measure.results import Observation, Recorded, Series, Window
 from passdown.kinds.measure.rows import Row, label_of, minute, title
 from passdown.kinds.measure.values import shown
 from passdown.operations.replies import compact_json
+from passdown.problems import InvalidError
 from passdown.store.change import Written
 
 _LISTED = 20
@@ -64,6 +65,10 @@ def goal_set(done: Written, *, drop: bool = False) -> list[str]:
 
 
 def goals(found: results.Goals) -> str:
+    if not found.ok:
+        message = f"goals missed: {len(found.problems):,} of {len(found.goals):,}"
+        hint = "Improve it and measure again, or change the limit with `passdown measure goal`."
+        raise InvalidError(message, hint, found.problems)
     lines = [one_line(goal.summary, 400) for goal in found.goals]
     return "\n".join(lines) or "No goal is set. Run `passdown measure goal --help`."
 

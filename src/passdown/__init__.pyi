@@ -70,6 +70,6 @@ from passdown.services.sync import Synced as Synced
 from passdown.services.tidy import Tidied as Tidied
 from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
-from passdown.store.drift import Drift as Drift
+from passdown.store.findings import Drift as Drift
 from passdown.store.findings import Finding as Finding
 from passdown.store.offers import Topic as Topic

@@ -62,6 +62,10 @@ class Schema:
             found.append(error(path, line_of(fault.instance_path), code, message, hint))
         return found
 
+    def problems_in(self, page: Document, fields: dict[str, Any]) -> list[Problem]:
+        """The same for a markdown file's fields."""
+        return self.problems(fields, page.path, lambda at: page.line_of(str(at[0])) if at else 1)
+
     def misspellings(self, value: Any) -> Iterator[tuple[tuple[str | int, ...], str, str]]:
         """Each unknown key that was meant as a known one: its place, a message and a hint."""
         for at, meant in _misspelled(value, self.definition, ()):

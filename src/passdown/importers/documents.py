@@ -10,7 +10,7 @@ from passdown.importers.entries import Entry
 from passdown.importers.item import Item
 from passdown.importers.linking import Links
 from passdown.importers.source import Source
-from passdown.kinds.facts.kind import FACT
+from passdown.kinds.facts import checks
 from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff.artifact import opening
 from passdown.kinds.handoff.layout import stem
@@ -51,7 +51,7 @@ def build(source: Source, format: str, entry: Entry, links: Links | None = None)
 
 def _fits(item: Item, key: str, value: Any) -> bool:
     """Whether a field of the source can stand beside ours, where its name may have a meaning."""
-    schema = FACT.schema
+    schema = checks.schema()
     if item.kind == "plan":
         return True
     if key not in schema.definition["properties"]:

@@ -5,25 +5,20 @@ the best candidate's. The lead of a long query is also scored by itself. A date 
 the record's weight, then multiply it.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import date, timedelta
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from passdown.formats.text import with_newline
 from passdown.index import words
 from passdown.index.records import Record, Scope
 from passdown.search import english, prompts
 from passdown.search.query import Term, terms_of
+from passdown.store.store import Store
 from passdown.values import NamedTuple
-
-if TYPE_CHECKING:
-    from passdown.store.store import Store
 
 _FEWEST_CANDIDATES = 30
 _COUNTED = 1_000  # records with a term are counted up to this many, or a twentieth of all

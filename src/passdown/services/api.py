@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
 import passdown
+from passdown.formats.limits import check_page
+from passdown.formats.text import pairs
 from passdown.operations.declare import (
     DECIDING,
     EVERY_RUN,
@@ -21,9 +23,31 @@ from passdown.operations.declare import (
     tool,
 )
 from passdown.problems import ConflictError, UsageError
-from passdown.services import text, tidy_text
-from passdown.store.kind import PrimeRequest
+from passdown.services import text
+from passdown.store.kind import PrimeRequest, defer
 from passdown.store.store import Store
+
+if TYPE_CHECKING:
+    from passdown.services import (
+        check,
+        driver,
+        edit,
+        export,
+        history,
+        listing,
+        prime,
+        recall,
+        resolve,
+        review,
+        show,
+        status,
+        sync,
+        telling,
+        tidy,
+    )
+else:
+    defer(globals(), "check driver edit export history listing prime")
+    defer(globals(), "recall resolve review show status sync telling tidy")
 
 _MOST_HITS = 30  # for a model, in one reply
 _PAGE = 12_000  # characters of a record's text, likewise
@@ -63,14 +87,10 @@ class Services(Api):
         track: TrackName = "",
     ) -> passdown.Primed:
         """Start a run: hazards, blockers, next actions and state."""
-        from passdown.services.prime import prime
-
         store = Store(self._context._replace(track=track or ""))
-        primed = prime(store, PrimeRequest(topic, many(files)), budget, full)
+        primed = prime.prime(store, PrimeRequest(topic, many(files)), budget, full)
         if store.run or store.context.session:
-            from passdown.services.telling import note_start
-
-            note_start(store, primed)
+            telling.note_start(store, primed)
         return primed
 
     @command(
@@ -100,20 +120,18 @@ class Services(Api):
 
     def recall(self, text: str = "", files: Sequence[str] = (), limit: int = 5) -> passdown.Hits:
         """The facts that a text or some files really call for, best first. Often there are none."""
-        from passdown.services.recall import recall
-
-        return recall(self._store(), text, many(files), limit)
+        return recall.recall(self._store(), text, many(files), limit)
 
     def explain_recall(
         self, text: str = "", files: Sequence[str] = (), limit: int = 5, *, id: str | None = None
     ) -> Sequence[passdown.Reason]:
         """Why `recall` gives each fact and not the nearest others, or the reason for one `id`."""
-        from passdown.services.recall import Reason, explain
-        from passdown.services.telling import times_told
-
         store = self._store()
-        found = explain(store, text, many(files), limit, id)
-        return [Reason(r.id, given, why, times_told(store, r.id)) for r, given, why in found]
+        found = recall.explain(store, text, many(files), limit, id)
+        return [
+            recall.Reason(r.id, given, why, telling.times_told(store, r.id))
+            for r, given, why in found
+        ]
 
     @command(
         'passdown recall "add a retry to the payment client"',
@@ -150,7 +168,6 @@ class Services(Api):
     ) -> passdown.Hits | passdown.Listing:
         """Find facts, decisions, plans and notes by keywords, before you decide or debug.
         With no query, lists the newest."""
-        from passdown.formats.limits import check_page
 
         check_page(limit, offset)
         limit = min(limit, _MOST_HITS)
@@ -172,9 +189,7 @@ class Services(Api):
         self, id: Annotated[str, "Id, path, or `brief`"], *, offset: int = 0, limit: int = 30_000
     ) -> passdown.Shown:
         """Print one record, by its id or path."""
-        from passdown.services.show import show
-
-        return show(self._store(), id, offset, limit)
+        return show.show(self._store(), id, offset, limit)
 
     @command(
         "passdown list --kind plan --where state=open", "passdown list --stale", text=text.listing
@@ -191,11 +206,9 @@ class Services(Api):
         offset: int = 0,
     ) -> passdown.Listing:
         """List records, newest first."""
-        from passdown.services.listing import listing
-
         wanted = {"tag": tag, "stale": "true" * stale, "pending": "true" * pending}
         where = {**(where or {}), **{key: value for key, value in wanted.items() if value}}
-        return listing(self._store(), kind, where, limit, offset)
+        return listing.listing(self._store(), kind, where, limit, offset)
 
     @command(
         "passdown edit plan_login --set retrieval_priority=high",
@@ -219,10 +232,8 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Change a field or a section, and no other byte."""
-        from passdown.services.edit import Request, edit
-
-        request = Request(set or {}, many(unset), section, text, append, expect)
-        return edit(self._store(), id, request, options)
+        request = edit.Request(set or {}, many(unset), section, text, append, expect)
+        return edit.edit(self._store(), id, request, options)
 
     @tool("revise edit", "id text section append set expect", says="Edited")
     def _edit_by_pairs(
@@ -237,7 +248,6 @@ class Services(Api):
     ) -> passdown.Written:
         """a record's text or fields"""
         from passdown.formats.frontmatter import typed_value
-        from passdown.formats.text import pairs
 
         typed = pairs(set, "`set`")
         fields = {key: typed_value(value) for key, value in typed.items() if value}
@@ -249,9 +259,7 @@ class Services(Api):
     @command("passdown status", text=text.status, section=DECIDING)
     def status(self) -> passdown.Status:
         """Show where things stand, and what awaits a person."""
-        from passdown.services.status import status
-
-        return status(self._store())
+        return status.status(self._store())
 
     def tidy(
         self,
@@ -262,23 +270,19 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Tidied:
         """List what needs tidying, the most harmful first. `apply` fixes what loses nothing."""
-        from passdown.services.tidy import tidy
-
-        return tidy(self._store(), limit, offset, apply, options)
+        return tidy.tidy(self._store(), limit, offset, apply, options)
 
     def dismiss(
         self, key: str | Sequence[str], **options: Unpack[passdown.WriteOptions]
     ) -> passdown.Tidied:
         """Hide findings of `tidy` in every clone, until their records change."""
-        from passdown.services.tidy import dismiss
-
-        return dismiss(self._store(), many(key), options)
+        return tidy.dismiss(self._store(), many(key), options)
 
     @command(
         "passdown tidy",
         "passdown tidy --apply --dry-run",
         "passdown tidy --dismiss 5d41402abc 7b8b965ad4",
-        text=tidy_text.tidied,
+        text=text.tidied,
         section=DECIDING,
     )
     def _tidy(
@@ -302,7 +306,7 @@ class Services(Api):
     @prompt("tidy")
     def _steps_to_tidy(self) -> str:
         """Work through the memory's repeats, contradictions and leftovers."""
-        return tidy_text.task(self.tidy(limit=10))
+        return text.tidying_task(self.tidy(limit=10))
 
     @command(
         "passdown log --run nightly-42", "passdown log 3fa2c19b", text=text.log, section=HISTORY
@@ -316,9 +320,7 @@ class Services(Api):
         offset: int = 0,
     ) -> passdown.Log:
         """List the writes to memory, or show one as a diff."""
-        from passdown.services.history import log
-
-        return log(self._store(), change, run, limit, offset)
+        return history.log(self._store(), change, run, limit, offset)
 
     @command(
         "passdown undo",
@@ -334,9 +336,7 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Undone:
         """Reverse a write, by default the last, and keep what came after it."""
-        from passdown.services.history import undo
-
-        return undo(self._store(), change, run, options)
+        return history.undo(self._store(), change, run, options)
 
     @command(
         "passdown review --since origin/main",
@@ -348,9 +348,7 @@ class Services(Api):
         self, since: Annotated[str, Arg("A git revision.", "--since REF")] = "HEAD"
     ) -> passdown.Reviewed:
         """Show what was added, changed and retired, and by whom."""
-        from passdown.services.review import review
-
-        return review(self._store(), since)
+        return review.review(self._store(), since)
 
     @command(
         "passdown resolve",
@@ -369,16 +367,12 @@ class Services(Api):
 
         The paths say where the preferred side applies. As in git, ours in a rebase is the upstream.
         """
-        from passdown.services.resolve import resolve
-
-        return resolve(self._store(), many(paths), prefer, options)
+        return resolve.resolve(self._store(), many(paths), prefer, options)
 
     @command("passdown merge-driver BASE OURS THEIRS docs/operator/BRIEF.md", section=HISTORY)
     def _merge_driver(self, base: str, ours: str, theirs: str, path: str) -> Mapping[str, str]:
         """What git calls to merge one memory file. `init` installs it."""
-        from passdown.services.driver import merge_files
-
-        if conflicts := merge_files(self._store(), base, ours, theirs, path).conflicts:
+        if conflicts := driver.merge_files(self._store(), base, ours, theirs, path).conflicts:
             raise ConflictError(f"the sides disagree on {conflicts[0]}", "Run `passdown resolve`.")
         return {"path": path}
 
@@ -396,9 +390,7 @@ class Services(Api):
         dry_run: Annotated[bool, "Fetch, and only count what would move."] = False,
     ) -> passdown.Synced:
         """Fetch, merge and push your personal memory, from any folder."""
-        from passdown.services.sync import sync
-
-        return sync(Store(self._context.as_personal()), remote, prefer, dry_run)
+        return sync.sync(Store(self._context.as_personal()), remote, prefer, dry_run)
 
     @command(
         "passdown check",
@@ -414,9 +406,7 @@ class Services(Api):
         strict: Annotated[bool, "Fail on warnings too."] = False,
     ) -> passdown.Checked:
         """Report every problem in the memory."""
-        from passdown.services.check import check
-
-        return check(self._store(), many(paths), since, strict)
+        return check.check(self._store(), many(paths), since, strict)
 
     @command("passdown export --out /tmp/corpus --since v1.2.0", text=text.exported, section=UPKEEP)
     def export(
@@ -426,6 +416,4 @@ class Services(Api):
         since: Annotated[str | None, Arg("Only files changed since REF.", "--since REF")] = None,
     ) -> passdown.Exported:
         """Write JSONL and a manifest for retrieval systems."""
-        from passdown.services.export import export
-
-        return export(self._store(), os.fspath(out), since)
+        return export.export(self._store(), os.fspath(out), since)

@@ -7,7 +7,7 @@ from passdown.formats.limits import check_page, page
 from passdown.formats.text import with_newline
 from passdown.index.records import Record
 from passdown.problems import NotFoundError
-from passdown.store.drift import Drift
+from passdown.store.findings import Drift
 from passdown.store.store import Store
 
 

@@ -1,4 +1,4 @@
-"""A finding: something in the memory that `tidy` asks a person or an agent to look at."""
+"""What a kind asks a person or an agent to look at: a finding of `tidy`, or a source's drift."""
 
 from __future__ import annotations
 
@@ -38,3 +38,18 @@ class Finding:
         """Make a finding whose key, and so its dismissal, lasts until its `basis` changes."""
         key = short_hash("\n".join([code, *basis]), 10)
         return cls(key, code, ids, message, fix, [one_line(text, _TEXT_WIDTH) for text in texts])
+
+
+@dataclass(frozen=True)
+class Drift:
+    """How a watched file has changed since a record was last confirmed.
+
+    `diff` covers the watched part alone, `commits` are those that changed it, newest first,
+    and `note` says what the two leave out.
+    """
+
+    path: str
+    reason: str
+    diff: str
+    commits: list[str]
+    note: str

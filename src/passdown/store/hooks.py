@@ -13,9 +13,8 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.parts import Parts
     from passdown.problems import Problem
-    from passdown.store.drift import Drift
     from passdown.store.edits import ChangeOf, Workspace
-    from passdown.store.findings import Finding
+    from passdown.store.findings import Drift, Finding
     from passdown.store.offers import Part, PrimeRequest, Topic
     from passdown.worktree.journal import Edit
     from passdown.worktree.quiet import Trails

@@ -124,20 +124,17 @@ def decision(
     return Document.new(path, {"verdict": verdict, **fields, "states": states}, ids)
 
 
-def records(document: Document) -> Iterable[Record]:
+def records(document: Document, store: Store) -> Iterable[Record]:
     fields, name = document.fields, document.path.rpartition("/")[2].removesuffix(".md")
     verdict, by = str(fields.get("verdict", "")), str(fields.get("by", ""))
     title = f"{verdict.capitalize()} by {by}" + (f": {r}" if (r := fields.get("reason")) else "")
     record = Record(f"approval_{name}", KIND, document.path, title, document.body)
     record.line, record.fields, record.date = document.body_line, fields, str(fields.get("at", ""))
     record.status, record.author, record.weight = verdict, by, 0.3
-    record.keys[verdict if verdict == "approved" else "rejected"] = _texts(fields, "states")
+    states = [str(each) for each in listed(fields, "states")]
+    record.keys[verdict if verdict == "approved" else "rejected"] = states
     record.keys["decided"] = re.findall(r"(?m)^\W+`(.+)`$", document.body)
     return [record]
-
-
-def _texts(fields: Mapping[str, Any], key: str) -> list[str]:
-    return [str(item) for item in listed(fields, key)]
 
 
 def refuse(what: str, ids: Sequence[str]) -> InvalidError:

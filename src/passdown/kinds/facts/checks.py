@@ -1,20 +1,49 @@
-"""Find the project's own JSON Schema for a type of fact."""
+"""The rules for facts: the format's schema, the project's own for a type, and supersession."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from passdown.formats import json_text
 from passdown.formats.document import Document
-from passdown.formats.schema import Schema
+from passdown.formats.schema import Schema, packaged
+from passdown.index.records import Record
+from passdown.kinds.facts.reading import KIND, describe_fork, forks
+from passdown.problems import Problem, error
+from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
 from passdown.worktree import settings
 
 
+def schema() -> Schema:
+    return packaged(__package__, "fact")
+
+
+def check(document: Document, store: Store) -> Iterator[Problem]:
+    fields = schema().typed(document.fields)
+    yield from schema().problems_in(document, fields)
+    for at, message, hint in schema().misspellings(fields):
+        yield document.warning(str(at[0]), "misspelled-field", message, hint)
+    if own := _schema_for(str(fields.get("type")), store):
+        yield from own.problems_in(document, own.typed(fields))
+
+
+def check_together(records: Sequence[Record], store: Store) -> Iterator[Problem]:
+    # Few facts are linked, and reading all of them would slow the check after each write.
+    linked = sorted(store.index.linked(KIND), key=lambda record: record.path)
+    yield from check_supersession(linked, store, "")
+    for id, successors in forks(store).items():
+        newest = store.find(successors[-1], KIND)
+        message, hint = describe_fork(id, successors)
+        yield error(newest.path, line_of(newest, "supersedes"), "two-successors", message, hint)
+
+
 @lru_cache(maxsize=32)
 def _compiled(path: str, data: bytes) -> Schema:
+    from passdown.formats import json_text  # most projects have no schema of their own
+
     return Schema(json_text.load(Document(path, data).text, path), path)
 
 
-def schema_for(type: str, store: Store) -> Schema | None:
+def _schema_for(type: str, store: Store) -> Schema | None:
     """The schema that `facts.schemas` gives the type, as a table or as a JSON file's path."""
     declared: dict[str, object] = store.settings.get("facts.schemas", {})
     name = next((name for name in declared if name.casefold() == type.casefold()), None)

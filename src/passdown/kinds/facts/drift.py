@@ -10,7 +10,7 @@ from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
 from passdown.kinds.facts.anchors.watches import LINES, Watch
 from passdown.kinds.facts.sources import Finding, Source
-from passdown.store.drift import Drift
+from passdown.store.findings import Drift
 from passdown.store.store import Store
 
 _MOST_SOURCES = 5

@@ -9,7 +9,7 @@ from passdown.kinds.facts.reading import KIND, listed, request_of
 from passdown.kinds.facts.sources import content_hash, stale_paths
 from passdown.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
 from passdown.pages.item import Item
-from passdown.store.drift import Drift
+from passdown.store.findings import Drift
 
 _TRUST = ("human-reviewed", "machine-confirmed")
 _STATES = (

@@ -108,3 +108,10 @@ def _what_git_holds(store: Store, paths: list[str]) -> str:
             f"Git still holds the text in its staging area. Run: git rm --cached {' '.join(staged)}"
         )
     return "Git holds no commit with this fact."
+
+
+def from_decisions(change: Change, id: str, text: str) -> None:
+    for record in change.store.index.with_key("decided", id):
+        if document := change.read(record.path):
+            kept = [line for line in document.body_lines if f"`{id}`" not in line]
+            change.put(document.with_body("".join(kept)))

@@ -13,6 +13,7 @@ from passdown.formats.text import one_line, quote_markers, trim
 from passdown.index import globs
 from passdown.index.records import Record, Scope
 from passdown.kinds.facts import likeness, scopes
+from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
@@ -188,7 +189,7 @@ def edited(document: Document, change: Change) -> Document:
     if reworded and document.fields.get("verified"):
         document = document.with_fields({}, ["verified"])
         change.notices.append(VERIFY_AGAIN)
-    return document
+    return schema().retyped(document, before)
 
 
 def is_rival(scope: Sequence[globs.Rule], other: Sequence[globs.Rule]) -> bool:

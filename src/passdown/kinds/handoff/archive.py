@@ -130,6 +130,12 @@ def committed_changes(store: Store) -> list[tuple[Document, Document]]:
     return list(zip(briefs[::2], briefs[1::2], strict=True))
 
 
+def settle(change: Change) -> None:
+    if not change.undoes:
+        restore_merged(change)
+        _renew_if_archived(change)
+
+
 def restore_merged(change: Change) -> None:
     """Fetch from git each brief that the current one merges and the archive lacks.
 
@@ -149,7 +155,7 @@ def restore_merged(change: Change) -> None:
                 change.notices.append(f"The merged brief {id} was missing, and is now in {kept}")
 
 
-def renew_if_archived(change: Change) -> None:
+def _renew_if_archived(change: Change) -> None:
     """Give the current brief a new id if a merge brought an archive that has its id.
 
     Where that archive is this very brief, the current one becomes its successor.

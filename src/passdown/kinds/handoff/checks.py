@@ -60,9 +60,7 @@ def _check_schema(format: Format, document: Document) -> Iterator[Problem]:
             written, fields[key] = _TOLERATED[key]
             message = f"`{key}` is {written}, which is read as {fields[key]}"
             yield document.warning(key, "unlisted-value", message, f"Write {fields[key]}.")
-    yield from format.schema.problems(
-        fields, document.path, lambda at: document.line_of(str(at[0])) if at else 1
-    )
+    yield from format.schema.problems_in(document, fields)
 
 
 def _check_brief(document: Document, store: Store) -> Iterator[Problem]:

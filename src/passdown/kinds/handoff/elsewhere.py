@@ -1,22 +1,17 @@
 """The hazards in this repository's other worktrees. Those are only read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
+from passdown.formats.document import Document
 from passdown.kinds.handoff.artifact import text_field
 from passdown.kinds.handoff.layout import archive_folder, current_path, tracks_folder
 from passdown.problems import PassdownError
+from passdown.store.store import Store
 from passdown.worktree.git import Git
 from passdown.worktree.stamps import of_paths
 from passdown.worktree.tree import Tree
-
-if TYPE_CHECKING:
-    from passdown.formats.document import Document
-    from passdown.store.store import Store
 
 _MOST_WORKTREES = 32  # those that handed off last
 _MOST_FILES = 200  # the newest in each folder, of those that this worktree lacks

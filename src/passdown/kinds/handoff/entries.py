@@ -13,6 +13,7 @@ from passdown.formats.merge_values import merge_set
 from passdown.formats.merging import Merged, Side, merge_documents
 from passdown.formats.text import split_lines, trim, with_newline
 from passdown.problems import Problem, error
+from passdown.store.kind import Versions
 from passdown.store.store import Store
 
 _TIME = re.compile(r"(\d?\d):(\d\d(?::\d\d)?)Z?(?: .*)?")
@@ -47,8 +48,11 @@ def _common_lines(first: str, second: str) -> list[str]:
     return common_start(split_lines(first), split_lines(second))
 
 
-def check_append_only(before: Document, after: Document | None) -> Iterator[Problem]:
+def check_append_only(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     """Report each old entry that is no longer whole. A merge may put others between them."""
+    before, after = versions.before(path), versions.after(path)
+    if before is None:
+        return
     if after is None:
         yield error(before.path, 1, "note-deleted", "a note was deleted", _HINT)
         return
@@ -123,3 +127,10 @@ def merge_notes(
             chosen = {key: max(mine, other, key=lambda value: str(value or ""))}
             ours, theirs = ours.with_fields(chosen), theirs.with_fields(chosen)
     return merge_documents(base, ours, theirs, prefer, _merge_entries)
+
+
+def revert_note(
+    before: Document | None, after: Document, current: Document, store: Store
+) -> Merged:
+    # Others' entries still need the header that the undone write made.
+    return merge_notes(after, current, before or after.with_body(split(after)[0].text), None, store)

@@ -9,7 +9,7 @@ from passdown.index.records import Place, Record
 from passdown.kinds.handoff import layout, tracks
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK, Format
 from passdown.problems import InvalidError, Problem
-from passdown.store.kind import Kind, Part, PrimeRequest, Versions, defer
+from passdown.store.kind import Kind, defer
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -25,17 +25,15 @@ if TYPE_CHECKING:
         records,
         reviewing,
         scaffold,
-        standing,
         tidying,
         track_reading,
         undoing,
     )
     from passdown.store.change import Change
-    from passdown.store.findings import Finding
     from passdown.store.store import Store
 else:
     defer(globals(), "archive checks derived entries merging priming records reviewing scaffold")
-    defer(globals(), "note_parts standing tidying track_reading undoing")
+    defer(globals(), "note_parts tidying track_reading undoing")
 
 
 class Artifact(Kind):
@@ -80,31 +78,21 @@ class BriefKind(AnyBrief):
     edits_to_undo = staticmethod(undoing.edits_to_undo)
     touches_to_undo = staticmethod(undoing.touches_to_undo)
     findings = staticmethod(tidying.old_hazards)
-    status = staticmethod(standing.brief_topics)
+    status = staticmethod(reviewing.brief_topics)
     topic = staticmethod(priming.topic)
     cold_start = staticmethod(priming.cold_start)
     instructions = staticmethod(scaffold.instructions)
+    init = staticmethod(scaffold.scaffold)
+    prime = staticmethod(track_reading.parts)
+    aliases = staticmethod(priming.aliases)
+    settle = staticmethod(archive.settle)
 
     def places(self, store: Store) -> Iterable[Place]:
         archives = Place(layout.archive_folder(store), deep=True)
         return Place(store.settings.root, "BRIEF.md"), archives
 
-    def aliases(self, store: Store) -> dict[str, tuple[str, str]]:
-        return {"brief": (priming.path_here(store), "The current state, next actions and hazards.")}
-
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if record.retired else "current"]
-
-    def settle(self, change: Change) -> None:
-        if not change.undoes:
-            archive.restore_merged(change)
-            archive.renew_if_archived(change)
-
-    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        return track_reading.parts(store)
-
-    def init(self, change: Change, preset: str | None) -> Iterable[str]:
-        return scaffold.scaffold(change)
 
 
 class TrackKind(AnyBrief):
@@ -114,7 +102,8 @@ class TrackKind(AnyBrief):
     records = staticmethod(records.of_track)
     edits_to_undo = staticmethod(undoing.track_edits_to_undo)
     touches_to_undo = staticmethod(undoing.track_touches_to_undo)
-    status = staticmethod(standing.track_topics)
+    status = staticmethod(reviewing.track_topics)
+    findings = staticmethod(tidying.track_findings)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout.tracks_folder(store))]
@@ -125,9 +114,6 @@ class TrackKind(AnyBrief):
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
         # Two clones may each supersede one brief, and a cherry-pick may leave its predecessor out.
         return [p for p in super().check_together(records, store) if p.severity == "error"]
-
-    def findings(self, store: Store) -> Iterable[Finding]:
-        return [*tidying.old_track_hazards(store), *tidying.idle_tracks(store)]
 
     def advice(self, store: Store) -> Iterable[str]:
         return [tracks.SUGGESTION] if store.git.present and not tracks.enabled(store) else []
@@ -158,26 +144,15 @@ class NoteKind(Artifact):
     shared = True
 
     records = staticmethod(records.of_note)
+    check_change = staticmethod(entries.check_append_only)
     merge = staticmethod(entries.merge_notes)
+    revert = staticmethod(entries.revert_note)
+    prime = staticmethod(priming.note_parts)
     parts = staticmethod(note_parts.note_parts)
     with_parts = staticmethod(note_parts.with_note_parts)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout.notes_folder(store), deep=True)]
-
-    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        before = versions.before(path)
-        return entries.check_append_only(before, versions.after(path)) if before else ()
-
-    def revert(
-        self, before: Document | None, after: Document, current: Document, store: Store
-    ) -> Merged:
-        # Others' entries still need the header that the undone write made.
-        before = before or after.with_body(entries.split(after)[0].text)
-        return super().revert(before, after, current, store)
-
-    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        return priming.note_parts(store)
 
 
 class ReportKind(Artifact):

@@ -1,14 +1,9 @@
 """Where briefs, plans, notes and reports live, and what their ids are."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
+from passdown.store.store import Store
 from passdown.worktree.tree import join
-
-if TYPE_CHECKING:
-    from passdown.store.store import Store
 
 DEFAULT_BUDGET = 300
 ROTATE = "Run `passdown handoff`, which replaces the brief and archives it."

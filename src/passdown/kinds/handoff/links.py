@@ -1,15 +1,9 @@
 """A brief's `scope_links`: at most five, each a plan or an RFC."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from passdown.kinds.handoff.artifact import PLAN
 from passdown.problems import NotFoundError
+from passdown.store.store import Store
 from passdown.worktree.tree import join
-
-if TYPE_CHECKING:
-    from passdown.store.store import Store
 
 MOST = 5
 RFC_FOLDERS = ["rfcs", "rfc", "adr", "adrs", "decisions"]

@@ -1,14 +1,14 @@
 """The brief, plans and notes in `prime`. What needs a parser is cached, for warm reads."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
 from passdown.formats.times import parse_date
+from passdown.index.records import Record
 from passdown.kinds.handoff import links, tracks
 from passdown.kinds.handoff.artifact import (
     BRIEF,
@@ -21,13 +21,9 @@ from passdown.kinds.handoff.artifact import (
 )
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
 from passdown.problems import PassdownError, errors_in
-from passdown.store.kind import HEADLINE, WARNING, Part
+from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
+from passdown.store.store import Store
 from passdown.values import NamedTuple
-
-if TYPE_CHECKING:
-    from passdown.formats.document import Document
-    from passdown.index.records import Record
-    from passdown.store.store import Store
 
 _URGENT = {"hazards": ("Hazards", 2), "blockers": ("Blockers", 3), "next": ("Next actions", 4)}
 _MOST_PLANS = 30
@@ -78,6 +74,10 @@ def _here(store: Store) -> dict[str, Any] | None:
 def path_here(store: Store) -> str:
     chain = tracks.open_here(store)
     return chain.lead.path if chain else current_path(store)
+
+
+def aliases(store: Store) -> dict[str, tuple[str, str]]:
+    return {"brief": (path_here(store), "The current state, next actions and hazards.")}
 
 
 def merged_briefs(brief: dict[str, Any], store: Store) -> dict[str, Record]:
@@ -195,7 +195,7 @@ def _summary_line(plan: Record, width: int) -> str:
     return f"- {plan.id} ({plan.status}): {one_line(gist, width)}"
 
 
-def note_parts(store: Store) -> list[Part]:
+def note_parts(store: Store, request: PrimeRequest) -> list[Part]:
     notes = store.index.of_kind(NOTE.name, OFFERED_ENTRIES, text=False)
     entries = [
         (f"{note.date[:10]} {time}".strip(), text, note.id)

@@ -30,7 +30,7 @@ def instructions(store: Store) -> str:
     return _INSTRUCTIONS.format(brief=current_path(store))
 
 
-def scaffold(change: Change) -> list[str]:
+def scaffold(change: Change, preset: str | None) -> list[str]:
     """Write what is missing, and return the foreign files that are in the way."""
     store = change.store
     brief = change.read(current_path(store))

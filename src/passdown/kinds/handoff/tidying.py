@@ -29,13 +29,17 @@ def old_hazards(store: Store) -> Iterator[Finding]:
         yield from _old(store, brief, _hazards_of(brief), earlier, _project_option(store))
 
 
-def old_track_hazards(store: Store) -> Iterator[Finding]:
-    """The hazards that a track has carried for long. A closed track's are in force too."""
+def track_findings(store: Store) -> Iterator[Finding]:
+    """The idle tracks, and each track's old hazards. A closed track's are in force too."""
     for chain in tracks.every(store):
         # A handoff to a closed track would reopen it.
         option = [f"--track={chain.name}"] if chain.is_open else _project_option(store)
         earlier = tracks.ancestors(chain.lead, store)
         yield from _old(store, chain.lead, tracks.hazards(chain, store), earlier, option)
+        if chain.is_open and (age := _age(parse_date(chain.lead.date), store)) > LONG.days:
+            id, fix = chain.lead.id, shlex.join(["passdown", "track", "close", chain.name])
+            message = f"The track {chain.name} has had no handoff for {age} days."
+            yield Finding.of("idle", [id], message, fix, [chain.lead.data["state"]], [id])
 
 
 def _project_option(store: Store) -> list[str]:
@@ -71,11 +75,3 @@ def idle_plans(store: Store) -> Iterator[Finding]:
             fix = shlex.join(["passdown", "plan", "close", plan.id, "--summary", "Given up."])
             message = f"This plan has not changed for {age} days."
             yield Finding.of("idle", [plan.id], message, fix, [plan.title], [plan.id, plan.text])
-
-
-def idle_tracks(store: Store) -> Iterator[Finding]:
-    for chain in tracks.every(store):
-        if chain.is_open and (age := _age(parse_date(chain.lead.date), store)) > LONG.days:
-            id, fix = chain.lead.id, shlex.join(["passdown", "track", "close", chain.name])
-            message = f"The track {chain.name} has had no handoff for {age} days."
-            yield Finding.of("idle", [id], message, fix, [chain.lead.data["state"]], [id])

@@ -1,21 +1,16 @@
 """The tracks in `prime` and in lists, and the hazards that are in force beside a brief's own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from passdown.formats.text import at_most, count, one_line
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import elsewhere, priming, tracks
 from passdown.kinds.handoff.artifact import TRACK
 from passdown.kinds.handoff.layout import current_path
-from passdown.store.kind import HEADLINE, WARNING, Part
+from passdown.kinds.handoff.tracks import Chain
+from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
+from passdown.store.store import Store
 from passdown.values import Value
-
-if TYPE_CHECKING:
-    from passdown.kinds.handoff.tracks import Chain
-    from passdown.store.store import Store
 
 _ALL_HAZARDS, _ALL_TRACKS = "passdown track hazards", "passdown track list"
 _ORIGINS = {  # with the title and priority in prime
@@ -98,7 +93,7 @@ def in_force(store: Store) -> list[Hazard]:
     return [Hazard(origin, name, item_text(item)) for origin, name, item in found]
 
 
-def parts(store: Store) -> Iterator[Part]:
+def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     """The chosen track, the project's brief, and then what other tracks and worktrees add."""
     name, chains = tracks.chosen(store), tracks.every(store)
     own = tracks.open_here(store)

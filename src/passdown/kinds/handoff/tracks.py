@@ -4,22 +4,17 @@ A track's briefs never change: each handoff adds a file that supersedes the last
 can merge, squash or rebase them in any order. A brief that nothing supersedes is a head.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from passdown.formats.text import one_line
+from passdown.index.records import Record
 from passdown.kinds.handoff.artifact import TRACK, text_field
 from passdown.kinds.handoff.layout import tracks_folder
 from passdown.problems import NotFoundError, UsageError
+from passdown.store.store import Store
 from passdown.values import NamedTuple
 from passdown.worktree.git import USUAL_DEFAULTS
-
-if TYPE_CHECKING:
-    from passdown.index.records import Record
-    from passdown.store.store import Store
 
 SETTING, DEFAULT_SETTING = "tracks", "default_branch"
 SUGGESTION = "`passdown init --tracks` gives each branch its own brief, so that none conflict."

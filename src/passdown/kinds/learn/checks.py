@@ -1,13 +1,14 @@
 """The rules for learning's files: each by itself, against the runs, and across a change."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from passdown.formats import times
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
+from passdown.index.records import Record
 from passdown.kinds.learn import logs, rules
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
 from passdown.kinds.learn.log_text import SECTIONS
@@ -51,7 +52,7 @@ def _tracks(store: Store, table: Table, changed: list[str], read: Reader) -> dic
     return {id: track for (name, id), track in found.items() if name == table.name}
 
 
-def check_tables_against_runs(store: Store) -> Iterator[Problem]:
+def check_tables_against_runs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
     yield from unknown_table_keys(store)
     for table in (table for table in layout_of(store).tables.values() if table.file):
         try:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from passdown.index.records import Place, Record
 from passdown.kinds.learn.layout import KITCHEN_FOLDER, LOG_NAME, SETTINGS, layout_of
-from passdown.store.kind import Kind, Part, PrimeRequest, defer
+from passdown.store.kind import Kind, defer
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
         settling,
         undoing,
     )
-    from passdown.problems import Problem
-    from passdown.store.change import Change
     from passdown.store.store import Store
 else:
     defer(globals(), "checks logs merging priming purging records rules scaffold settling undoing")
@@ -51,20 +49,14 @@ class RunKind(Kind):
     purge = staticmethod(purging.purge)
     status = staticmethod(priming.topics)
     weights = staticmethod(priming.fact_weights)
+    prime = staticmethod(priming.parts)
+    init = staticmethod(scaffold.init)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout_of(store).runs, "*.json")]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return [record.status.replace("_", " ")]
-
-    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        return priming.parts(store)
-
-    def init(self, change: Change, preset: str | None) -> Iterable[str]:
-        if preset == "kitchen":
-            scaffold.set_up_kitchen(change)
-        return ()
 
 
 class TableKind(Kind):
@@ -74,14 +66,12 @@ class TableKind(Kind):
 
     records = staticmethod(records.table_records)
     check = staticmethod(checks.check_table)
+    check_together = staticmethod(checks.check_tables_against_runs)
     check_change = staticmethod(checks.check_table_change)
     merge = staticmethod(merging.merge_table)
 
     def places(self, store: Store) -> Iterable[Place]:
         return map(_place_of, layout_of(store).files)
-
-    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
-        return checks.check_tables_against_runs(store)
 
 
 class RulesKind(Kind):

@@ -1,7 +1,7 @@
 """What `prime` and `search` get from learning, answered from the index alone."""
 
 from passdown.kinds.learn.layout import FACTS, layout_of
-from passdown.store.kind import Part, Topic
+from passdown.store.kind import Part, PrimeRequest, Topic
 from passdown.store.store import Store
 
 # Names of Record.keys.
@@ -10,7 +10,7 @@ FACT_STEPS = "learning_facts"
 _SHOWN = 20
 
 
-def parts(store: Store) -> list[Part]:
+def parts(store: Store, request: PrimeRequest) -> list[Part]:
     index = store.index
     queued = [run.data["line"] for run in index.with_key(STATE, "queued", _SHOWN)]
     beyond = index.count_with_key(STATE, "queued") - len(queued)

@@ -16,7 +16,13 @@ and date.
 """
 
 
-def set_up_kitchen(change: Change) -> None:
+def init(change: Change, preset: str | None) -> list[str]:
+    if preset == "kitchen":
+        _set_up_kitchen(change)
+    return []
+
+
+def _set_up_kitchen(change: Change) -> None:
     store, layout = change.store, layout_of(change.store)
     time = times.stamp(store.now())
     files = {KITCHEN["rules"]: _RULES.format(time=time)}

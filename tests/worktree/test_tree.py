@@ -148,6 +148,22 @@ def test_a_linked_folder_inside_the_repository_works_with_git(repo, name):
     assert not repo.memory.check(since="HEAD").passed and (repo.root / name).is_symlink()
 
 
+@pytest.mark.parametrize(
+    ("option", "key"),
+    [
+        ("--tracks", "tracks"),
+        ("--preset=fig", "[measure]"),
+        ("--preset=kitchen", '"kitchen"'),
+        ("--operator-docs-root=m", "operator_docs_root"),
+    ],
+)
+def test_init_writes_to_linked_settings(repo, option, key):
+    repo.write("config/memory.toml", '[learn]\npreset = "none"\n')
+    link(repo, "passdown.toml", "config/memory.toml")
+    assert repo.run("init", option).code == 0
+    assert key in repo.read("config/memory.toml") and (repo.root / "passdown.toml").is_symlink()
+
+
 def test_linked_settings_are_read(repo):
     repo.write("config/memory.toml", 'operator_docs_root = "m"\n')
     link(repo, "passdown.toml", "config/memory.toml")

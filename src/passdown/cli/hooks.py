@@ -75,7 +75,7 @@ def _answer_hook(
     elif moment == STOP:
         reply = hooks.stop(client, event, session.unnamed_context)
     else:
-        reply = hooks.start(client, event, session.unnamed_context, **request)
+        reply = hooks.start(client, event, session.unnamed_context, request)
     if reply:
         # In ASCII, because a shell between us and the client may not speak UTF-8.
         sys.stdout.write(json.dumps(reply) + "\n")

@@ -1,12 +1,10 @@
 """Which checkout a hook's event is about, and whose hooks answer there."""
 
-import contextlib
 import os
 from collections.abc import Iterator
 
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event
-from passdown.problems import PassdownError
 from passdown.worktree import quiet
 from passdown.worktree.git import Git
 from passdown.worktree.tree import STATE, Tree, find_root
@@ -45,12 +43,9 @@ def is_quiet(start: str, asked: events.Question, event: Event) -> bool:
 
 def _speaker(client: str, root: str) -> str:
     """Of the clients whose hooks this one runs, the first that is set up here."""
-    tree = Tree(root)
     for name in (client, *PROTOCOLS[client].also_runs):
-        with contextlib.suppress(OSError, PassdownError):
-            settings = tree.read(tree.resolve(PROTOCOLS[name].file))
-            if settings and f"--hook {name}" in settings.text:
-                return name
+        if f"--hook {name}" in Tree(root).text(PROTOCOLS[name].file, follow=True):
+            return name
     return ""
 
 

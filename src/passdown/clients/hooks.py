@@ -2,7 +2,8 @@
 
 import contextlib
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
@@ -23,22 +24,13 @@ _LOADED = "\nA hook has run `passdown prime` for you. There is no need to run it
 Opener = Callable[..., Context]
 
 
-def start(
-    client: str,
-    event: Event,
-    open_context: Opener,
-    *,
-    budget: int | None = None,
-    full: bool = False,
-    topic: str = "",
-    files: Sequence[str] = (),
-    track: str = "",
-) -> Event | None:
-    """The reply that loads the memory, or None for silence."""
+def start(client: str, event: Event, open_context: Opener, request: dict[str, Any]) -> Event | None:
+    """The reply that loads the memory, or None for silence. `request` has prime's arguments."""
     from passdown.services.api import Services
 
     room = PROTOCOLS[client].cap - len(_LOADED)
-    budget = min(budget or (room if full else PRIME_BUDGET), room)
+    usual = room if request.get("full") else PRIME_BUDGET
+    request = request | {"budget": min(request.get("budget") or usual, room)}
     name = events.text(event, "hook_event_name")
     name = name if name in _START_EVENTS else "SessionStart"
     try:
@@ -51,9 +43,7 @@ def start(
         # Not at a plain start: Copilot answers the first prompt at the same time.
         if is_compacted or source == "clear" or not events.run(event):
             _teller(event, store).forget()
-        primed = Services(store.context).prime(
-            budget=budget, full=full, topic=topic, files=files, track=track
-        )
+        primed = Services(store.context).prime(**request)
         with contextlib.suppress(OSError, PassdownError):
             if in_use(store):
                 if is_resumed or not run.begun:

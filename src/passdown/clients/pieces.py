@@ -96,17 +96,11 @@ def _member(document: Document, holder: Any, key: str, empty: Any) -> Any:
     return holder[key]
 
 
-def _under(values: Any, *keys: str) -> Any:
-    for key in keys:
-        values = values.get(key) if isinstance(values, dict) else None
-    return values
-
-
 def _without_empty(document: Document, *keys: str) -> Document:
     """The file without the tables on this path that hold nothing, not even a comment."""
-    if not keys or _under(settings_of(document), *keys) not in ({}, []):
+    if not keys or json_text.at(settings_of(document), *keys) not in ({}, []):
         return document
-    pruned = _edited(document, lambda values: _under(values, *keys[:-1]).pop(keys[-1]))
+    pruned = _edited(document, lambda values: json_text.at(values, *keys[:-1]).pop(keys[-1]))
     commented = any(pruned.text.count(s) != document.text.count(s) for s in ("//", "/*", "#"))
     return document if commented else _without_empty(pruned, *keys[:-1])
 
@@ -120,7 +114,7 @@ class Server:
     what: str = "the MCP server"
 
     def found(self, document: Document) -> Values:
-        entry = _under(settings_of(document), self.table, NAME)
+        entry = json_text.at(settings_of(document), self.table, NAME)
         return entry if isinstance(entry, dict) else {}
 
     def words(self, document: Document) -> list[str]:
@@ -197,17 +191,17 @@ class Hook:
         return f"the {self.moment.name} hook under {self.moment.event}"
 
     def _is_ours(self, hook: Any) -> bool:
-        words = re.split(r"""[\s;='"()&|]+""", str(_under(hook, "command")))
+        words = re.split(r"""[\s;='"()&|]+""", str(json_text.at(hook, "command")))
         named = any(NAME in word for word in words) and {"--hook", self.client} <= {*words}
         flags = {*protocols.arguments(self.client, self.moment.name)}
         return named and all((flag in words) == (flag in flags) for flag in ("--stop", "--at"))
 
     def _holds_ours(self, entry: Any) -> bool:
-        group = _under(entry, "hooks")
+        group = json_text.at(entry, "hooks")
         return any(map(self._is_ours, group if isinstance(group, list) else [entry]))
 
     def is_in(self, document: Document) -> bool:
-        entries = _under(settings_of(document), "hooks", self.moment.event)
+        entries = json_text.at(settings_of(document), "hooks", self.moment.event)
         return isinstance(entries, list) and any(map(self._holds_ours, entries))
 
     def added(self, document: Document) -> Document:
@@ -280,7 +274,7 @@ class Listed:
     usual: Sequence[str]
 
     def _items(self, document: Document) -> Any:
-        items = _under(settings_of(document), self.table, self.key)
+        items = json_text.at(settings_of(document), self.table, self.key)
         return [items] if isinstance(items, str) else items
 
     def is_in(self, document: Document) -> bool:

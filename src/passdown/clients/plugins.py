@@ -12,23 +12,16 @@ def hooks_speak(client: str, context: Context) -> bool:
     """Whether the project has a memory, and no hooks of its own that answer this client."""
     shared = PROTOCOLS[client].file
     files = (shared, shared.replace(".json", ".local.json"))
-    has_own = any(_says(context, file, f"--hook {client}") for file in files)
+    has_own = any(f"--hook {client}" in Tree(context.root).text(f, follow=True) for f in files)
     return not has_own and _has_memory(context)
 
 
 def server_speaks(client: str, context: Context) -> bool:
     """Whether the project has a memory, and no server of its own. Gemini prefers that by itself."""
-    has_own = client == "claude" and _says(context, ".mcp.json", '"passdown"')
+    has_own = client == "claude" and '"passdown"' in Tree(context.root).text(
+        ".mcp.json", follow=True
+    )
     return not has_own and _has_memory(context)
-
-
-def _says(context: Context, path: str, words: str) -> bool:
-    tree = Tree(context.root)
-    try:
-        document = tree.read(tree.resolve(path))
-        return document is not None and words in document.text
-    except (OSError, PassdownError):
-        return False
 
 
 def _has_memory(context: Context) -> bool:

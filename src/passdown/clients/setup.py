@@ -108,7 +108,7 @@ def add(
             change.put(agents_block(store).added(agents))
         if hook:
             driver.install(change)
-    if hook and not options.get("dry_run"):
+    if hook and not change.dry_run:
         change.notices += hook.add(outside[0])
     if hook and hook.shared:
         change.notices.append(f"core.hooksPath puts the hook outside this project: {hook.path}")
@@ -168,7 +168,7 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
             _remove_file(change, File(AGENTS, [block]))
         # `init` installs the driver too, so it goes only where set-up is known to have added it.
         undriven = hook and _rewind(change, driver.ATTRIBUTES, lambda d: has_block(d, "merge"))
-    if not options.get("dry_run"):
+    if not change.dry_run:
         if hook:
             hook.remove(outside[0])
         if undriven:
@@ -230,8 +230,7 @@ def _outcome(
     change: Change, names: list[str], outside: list[journal.Edit], trust: list[str]
 ) -> Connected:
     edits = [*change.edits, *(edit for edit in outside if edit.before != edit.after)]
-    dry_run = change.options.get("dry_run", False)
-    files = [{"path": edit.path, "status": status_of(edit, dry_run)} for edit in edits]
+    files = [{"path": edit.path, "status": status_of(edit, change.dry_run)} for edit in edits]
     outcome = change.outcome(",".join(names), edits[0].path if edits else "")
-    outcome["diff"] = diff(edits) if dry_run else ""
+    outcome["diff"] = diff(edits) if change.dry_run else ""
     return Connected(**outcome, clients=names, files=files, trust=trust)

@@ -83,6 +83,16 @@ def reload(text: str) -> Any:
     return json.loads(text, parse_float=Decimal)
 
 
+def at(value: Any, *location: str | int) -> Any:
+    """What stands at these keys and positions, or None."""
+    for step in location:
+        if isinstance(value, dict):
+            value = value.get(step)
+        else:
+            value = value[step] if isinstance(value, list) and isinstance(step, int) else None
+    return value
+
+
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     """A copy of the value, with `change` applied to all that is neither an object nor a list."""
     if isinstance(value, dict):

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from passdown.problems import PassdownError
 from passdown.services.history import Logged
 from passdown.worktree import journal
 from passdown.worktree.tree import Tree
@@ -29,10 +28,7 @@ class PublicSummaries:
 
     def _text_of(self, path: str) -> str:
         if path not in self._texts:
-            self._texts[path] = path
-            with suppress(OSError, PassdownError):
-                if document := self._tree.read(path):
-                    self._texts[path] = " ".join([path, *document.text.split()])
+            self._texts[path] = " ".join([path, *self._tree.text(path).split()])
         return self._texts[path]
 
     def _is_own_wording(self, word: str, write: Logged) -> bool:

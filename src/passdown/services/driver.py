@@ -55,7 +55,7 @@ def install(change: Change) -> None:
     git = change.store.git
     if git.present:
         change.put(_attributes(change))
-        if not change.options.get("dry_run") and git.ask("config", "--local", _KEY) != _COMMAND:
+        if not change.dry_run and git.ask("config", "--local", _KEY) != _COMMAND:
             git.run("config", "--local", _KEY, _COMMAND)
             change.notices.append("Installed the merge driver in this clone's git config.")
 

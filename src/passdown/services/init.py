@@ -64,5 +64,4 @@ def _remember_root(change: Change) -> None:
         if store.settings.workflow_root() is not None:
             message = f"workflow.json names the root {configured}, which later commands would use"
             raise ConflictError(message, f"Change `{settings.ROOT_KEY}` there, and run init again.")
-        root = {settings.ROOT_KEY: store.settings.root or "."}
-        change.put(settings.with_values(change.read(settings.FILE), root))
+        change.put_settings({settings.ROOT_KEY: store.settings.root or "."})

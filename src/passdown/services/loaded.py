@@ -92,11 +92,7 @@ class Loaded:
 
     def _text(self, path: str) -> str:
         if path not in self._texts:
-            try:
-                page = self._tree.read(real) if (real := self._real(path)) else None
-                text = page.text if page else ""
-            except (OSError, PassdownError):
-                text = ""
+            text = self._tree.text(path, follow=True)
             if self._client == "codex":
                 text = text.encode()[:CODEX_DOC_BYTES].decode(errors="ignore")
             self._texts[path] = _comparable(text)

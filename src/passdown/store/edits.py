@@ -1,6 +1,6 @@
 """A Change: the files that one write reads and replaces, and the rules that it must pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Generic, Protocol, TypedDict, TypeVar
@@ -9,6 +9,7 @@ from passdown.formats import limits, secrets
 from passdown.formats.document import Document
 from passdown.formats.text import line_at, split_lines, with_newline
 from passdown.problems import InvalidError, Problem, error
+from passdown.worktree import settings
 from passdown.worktree.git import Git
 from passdown.worktree.journal import Edit
 from passdown.worktree.settings import Settings
@@ -72,7 +73,7 @@ class ChangeOf(Generic[Store]):
     def __init__(self, store: Store, summary: str, options: WriteOptions) -> None:
         self.store = store
         self.summary = summary
-        self.options = options
+        self.options, self.dry_run = options, options.get("dry_run", False)
         self.notices: list[str] = []
         self.waiting: list[str] = []
         self.undoes: list[str] = []
@@ -106,6 +107,9 @@ class ChangeOf(Generic[Store]):
         old = self.read(path)
         self.put(old.with_text(text) if old else Document.from_text(path, text))
 
+    def put_settings(self, values: Mapping[str, Any]) -> None:
+        self.put(settings.with_values(self.read(self.store.tree.follow(settings.FILE)), values))
+
     def delete(self, path: str) -> None:
         self.before(path)
         self._after[path] = None
@@ -126,15 +130,14 @@ class ChangeOf(Generic[Store]):
 
     def outcome(self, id: str, path: str) -> dict[str, Any]:
         """The fields of a Written, for a result that adds its own."""
-        dry_run = self.options.get("dry_run", False)
         return {
             "id": id,
             "path": path,
             "change": self.id,
             "paths": self.paths,
             "notices": [*self.store.notices, *self.notices],
-            "dry_run": dry_run,
-            "diff": diff(self.edits) if dry_run else "",
+            "dry_run": self.dry_run,
+            "diff": diff(self.edits) if self.dry_run else "",
             "commit": self.commit,
             "waiting": self.waiting,
         }

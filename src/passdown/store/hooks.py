@@ -47,6 +47,7 @@ class KindOf(Generic[Store]):
 
     name: str
     export_name: str = ""  # of its JSONL file; by default the name with an `s`
+    listed_by: str = "passdown list"  # the command that a hint names for a wrong id
     settings: tuple[str, ...] = ()  # the keys that it reads from passdown.toml
     markers: tuple[str, ...] = ()  # paths that show a root outside git
     presets: tuple[str, ...] = ()  # the values of `init --preset` that it answers to

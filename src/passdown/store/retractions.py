@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from passdown.formats.document import Document
 from passdown.index.records import Place, Record
-from passdown.problems import InvalidError, PassdownError, Problem
+from passdown.problems import InvalidError, Problem
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -45,10 +44,9 @@ def record(change: Change, breaches: Sequence[Problem]) -> Document:
 
 def _each(store: Store) -> Iterator[Document]:
     for name in store.tree.names(_folder(store)):
-        with suppress(PassdownError):
-            document = store.tree.read(join(_folder(store), name))
-            if document and isinstance(document.fields.get("undoes"), list):
-                yield document
+        document = store.tree.try_read(join(_folder(store), name))
+        if document and isinstance(document.readable_fields.get("undoes"), list):
+            yield document
 
 
 def undone(store: Store) -> set[str]:

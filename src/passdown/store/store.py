@@ -222,7 +222,8 @@ class Store:
         from passdown.formats.names import did_you_mean
 
         alike = did_you_mean(id, self.index.ids(kind), 3, quote="").strip()
-        hint = alike or "Run `passdown list`."
+        lister = next((each for each in self.kinds if each.name == kind), KindOf).listed_by
+        hint = alike or f"Run `{lister}`."
         if not alike and (unread := self.index.problems()):
             hint = f"It may be in {unread[0].path}, which cannot be read. {unread[0].hint}".strip()
         if any(personal.index.get(id) for personal in self._personal):

@@ -1,7 +1,6 @@
 """What needs a person, across kinds: the queue from `status`, findings, and broken files."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from passdown.formats.text import split_lines
 from passdown.pages.declare import Pages
 from passdown.pages.item import Item, url_of
 from passdown.pages.snapshot import Snapshot
-from passdown.problems import PassdownError, Problem, errors_in
+from passdown.problems import Problem, errors_in
 from passdown.services import dismissals
 from passdown.services.api import Services
 from passdown.services.tidy import Tidied
@@ -102,12 +101,8 @@ class Attention:
         return item.url if item else next(own, "")
 
     def lines_around(self, problem: Problem) -> list[tuple[int, str]]:
-        with suppress(OSError, PassdownError):
-            if not self._snapshot.public and (file := self._snapshot.store.tree.read(problem.path)):
-                lines = enumerate(split_lines(file.text), 1)
-                return [
-                    (number, line.rstrip()[:400])
-                    for number, line in lines
-                    if abs(number - problem.line) <= _LINES_AROUND
-                ]
-        return []
+        text = "" if self._snapshot.public else self._snapshot.store.tree.text(problem.path)
+        lines = enumerate(split_lines(text), 1)
+        return [
+            (n, line.rstrip()[:400]) for n, line in lines if abs(n - problem.line) <= _LINES_AROUND
+        ]

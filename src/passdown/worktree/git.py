@@ -303,10 +303,10 @@ class Git:
             new = self.names("ls-files", "-z", "-o", "--exclude-standard", *paths)
         return sorted({*changed, *new})
 
-    def last_commits(self) -> dict[str, tuple[str, int]]:
+    def last_commits(self, *limits: str) -> dict[str, tuple[str, int]]:
         """For each file in the history, the commit that last changed it and its Unix time."""
         found: dict[str, tuple[str, int]] = {}
-        for commit, path in self._log("%H %ct", "HEAD"):
+        for commit, path in self._log("%H %ct", *limits, "HEAD"):
             found.setdefault(path, (commit.split()[0], int(commit.split()[1])))
         return found
 
@@ -371,11 +371,11 @@ class Git:
             found.setdefault(path, []).append(author)
         return found
 
-    def _log(self, format: str, revisions: str) -> Iterator[tuple[str, str]]:
+    def _log(self, format: str, *revisions: str) -> Iterator[tuple[str, str]]:
         """Each file that each commit changed, newest first, beside the commit in that format."""
         options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "-c")
         commit = ""
-        arguments = ("log", *options, f"--format=%x01{format}", revisions, "--")
+        arguments = ("log", *options, f"--format=%x01{format}", *revisions, "--")
         for item in self.names(*arguments) if self.head() else ():
             if item.startswith("\x01"):
                 commit = item[1:]

@@ -6,6 +6,7 @@ Their names give time, id and run, so that a page of them can be chosen without 
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from passdown.formats import names, times
@@ -100,12 +101,9 @@ class RunRecords:
 
     def read(self, path: str, holding: str = "") -> RunRecord | None:
         """The record, or None if it is damaged or does not have that text in it."""
-        try:
-            document = self._tree.read(path)
-            if document and json.dumps(holding)[1:-1] in document.text:
-                return _parsed(json.loads(document.text))
-        except (PassdownError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            pass
+        with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            if json.dumps(holding)[1:-1] in (text := self._tree.text(path)):
+                return _parsed(json.loads(text))
         return None
 
     def tidy(self, paths: Sequence[str]) -> None:

@@ -4,10 +4,11 @@ import os
 import stat
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 from passdown.formats import limits
 from passdown.formats.document import Document
-from passdown.problems import NotFoundError, storage_error
+from passdown.problems import NotFoundError, PassdownError, storage_error
 from passdown.values import pattern
 from passdown.worktree.git import Git, is_worktree
 from passdown.worktree.sharing import READ_SECONDS, when_free
@@ -138,6 +139,19 @@ class Tree:
             return None
         except OSError as cause:
             raise storage_error(cause) from cause
+
+    def try_read(self, path: str) -> Document | None:
+        """As `read`, but a file that is refused or cannot be read counts as missing."""
+        with suppress(PassdownError):
+            return self.read(path)
+        return None
+
+    def text(self, path: str, *, follow: bool = False) -> str:
+        """The file's text, or nothing on any fault. With `follow`, a link may lead to it."""
+        with suppress(OSError, PassdownError):
+            if document := self.read(self.resolve(path) if follow else path):
+                return document.text
+        return ""
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self.root, path))

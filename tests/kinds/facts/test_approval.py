@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from passdown import ConflictError, InvalidError, UsageError
+from tests.web.reading import drawn
 
 ANA = "human:ana"
 
@@ -229,6 +230,7 @@ def test_review_shows_the_fact_that_a_pending_edit_would_retire(repo, memory, ol
     (request,) = memory.review("HEAD").added
     quote = {"label": f"replaces {pinned} (pinned)", "text": "The queue keeps every job."}
     assert quote in request.quotes
+    assert "The queue keeps every job." in drawn(memory)["review.html"]
 
 
 @pytest.mark.parametrize(("mode", "pin"), [("true", False), ('"protected"', True)])

@@ -118,3 +118,10 @@ def test_a_plan_may_be_renamed_but_not_deleted(repo, daily):
 def test_an_unlisted_scope_is_refused(repo, memory):
     with pytest.raises(InvalidError, match="rfc, phase, initiative, bugfix"):
         memory.plan.open("p", outcome="x", scope_kind="todo")
+
+
+@pytest.mark.parametrize("command", ["plan start", "learn discard"])
+def test_the_hint_for_a_wrong_id_is_a_command_that_runs(repo, memory, command):
+    for id in ("nothing-like-it", memory.remember("Use pnpm.").id):
+        hint = repo.run(*command.split(), id, "--json").error["hint"]
+        assert repo.run(*re.fullmatch(r"Run `passdown (.+)`\.", hint)[1].split()).code == 0

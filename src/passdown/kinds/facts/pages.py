@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from passdown.index.records import Record
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.facts.reading import KIND, listed, request_of
+from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.sources import content_hash, stale_paths
 from passdown.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
 from passdown.pages.item import Item
@@ -45,11 +46,7 @@ class FactItem(Item):
     @cached_property
     def replaces(self) -> list[Record]:
         """The facts that it would change or retire, if it is pending."""
-        request, fields = self.request, self.record.fields
-        ids = (
-            [request["of"]] if "of" in request else listed(fields, "supersedes") if request else []
-        )
-        return [older for id in ids for older in self.store.index.get(str(id).removesuffix(".md"))]
+        return replaced_by(self.record, self.store) if self.request else []
 
     @property
     def changes(self) -> list[tuple[str, Any, Any]]:

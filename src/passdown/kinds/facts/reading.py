@@ -96,9 +96,9 @@ def _stale_reasons(record: Record, store: Store) -> Iterator[str]:
         yield f"due since {due:%Y-%m-%d}"
     for source in tables(record.fields, "sources"):
         if "sha256" in source and "path" in source:
-            from passdown.kinds.facts.sources import staleness
+            from passdown.kinds.facts.sources import examine
 
-            if found := staleness(store, source):
+            if found := examine(store, source).reason:
                 yield found
 
 

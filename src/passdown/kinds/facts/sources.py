@@ -18,6 +18,7 @@ from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
 from passdown.kinds.facts.anchors.outline import WORD as WORD_PATTERN
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
 from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
+from passdown.kinds.facts.reading import tables
 from passdown.problems import PassdownError
 from passdown.store.store import Store
 from passdown.values import NamedTuple
@@ -48,8 +49,7 @@ def is_watched(source: object) -> TypeGuard[Source]:
 
 
 def watched(fields: Mapping[str, Any]) -> list[Source]:
-    listed = fields.get("sources")
-    return list(filter(is_watched, listed if isinstance(listed, list) else [listed]))
+    return list(filter(is_watched, tables(fields, "sources")))
 
 
 def watches(source: Source) -> list[Watch]:
@@ -232,11 +232,6 @@ def examine(store: Store, source: Source, unstaged: bool = False) -> Finding:
 def spelled(pieces: Sequence[Watch], most: int = 3) -> str:
     names = [f"lines {piece.name}" if piece.how == LINES else piece.name for piece in pieces]
     return ", ".join(at_most(list(dict.fromkeys(names)), most))
-
-
-def staleness(store: Store, source: Source) -> str:
-    """How what is watched differs from its stamp, or nothing."""
-    return examine(store, source).reason
 
 
 def stale_paths(store: Store, record: Record) -> list[str]:

@@ -5,7 +5,7 @@ import re
 import shlex
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 
 from passdown.formats.times import parse_instant, stamp
@@ -158,14 +158,8 @@ def _confirmed_at(fact: Record) -> datetime | None:
 
 def _changes_long_ago(store: Store) -> dict[str, datetime]:
     """For each file, the time of its last commit that is not recent."""
-    until = f"--until={stamp(store.now() - LONG)}"
-    log = store.git.ask("log", until, "--format=%x01%cI", "--name-only", "--no-renames", "-z")
-    found: dict[str, datetime] = {}
-    for commit in log.split("\x01")[1:]:
-        time, *paths = commit.split("\0")
-        for path in paths:
-            found.setdefault(path.lstrip("\n"), datetime.fromisoformat(time))
-    return found
+    commits = store.git.last_commits(f"--until={stamp(store.now() - LONG)}")
+    return {path: datetime.fromtimestamp(time, UTC) for path, (_, time) in commits.items()}
 
 
 def _long_stale_since(

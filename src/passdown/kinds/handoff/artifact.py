@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.text import with_newline
-from passdown.index.records import Record
-from passdown.kinds.handoff.layout import original_id, plans_folder
-from passdown.problems import InvalidError, NotFoundError, Problem
+from passdown.index.records import Record, normal
+from passdown.kinds.handoff.layout import current_path, original_id, plans_folder
+from passdown.problems import InvalidError, Problem
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -117,6 +117,17 @@ def merged_records(store: Store, id: str) -> list[Record]:
     return [r for r in (*store.index.get(id), *store.index.with_key("former_id", id)) if r.retired]
 
 
+def ancestors(fields: Mapping[str, Any], store: Store, text: bool = False) -> Iterator[Record]:
+    """The briefs that `supersedes` leads back through from these fields, the nearest first."""
+    seen = {""}
+    while (id := text_field(fields, "supersedes")) not in seen:
+        seen.add(id)
+        named = [normal(id), current_path(store)]
+        for record in store.index.where("id = ? AND path != ?", named, "LIMIT 1", text):
+            yield record
+            fields = record.fields
+
+
 def find_plan(store: Store, name: str) -> Record:
     """A plan by its id, slug or path."""
     from passdown.formats.names import slug
@@ -129,8 +140,4 @@ def find_plan(store: Store, name: str) -> Record:
                 return found[0]
             if broken := [problem for problem in store.index.problems() if problem.path == path]:
                 raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
-    try:
-        return store.find(name, PLAN.name)
-    except NotFoundError as missing:
-        missing.hint = missing.hint.replace("passdown list", "passdown plan list")
-        raise
+    return store.find(name, PLAN.name)

@@ -1,18 +1,17 @@
 """How long the parts of a brief have stood, read from the archives behind it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any, NamedTuple
 
 from passdown.formats.text import count, with_newline
-from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body
-from passdown.kinds.handoff.artifact import text_field
+from passdown.kinds.handoff.artifact import ancestors
 from passdown.kinds.handoff.brief_body import Body
-from passdown.kinds.handoff.layout import current_path
 from passdown.store.store import Store
 
-_MOST_BRIEFS = 500
+MOST_BRIEFS = 500
 
 
 class Carried(NamedTuple):
@@ -20,12 +19,12 @@ class Carried(NamedTuple):
     hazards: list[str]  # those of the latest handoff first
 
 
-def trace(body: Body, supersedes: str, store: Store) -> Carried:
+def trace(body: Body, fields: Mapping[str, Any], store: Store) -> Carried:
     """Follow each section and hazard back for as long as earlier briefs have the same text."""
     hazards, ages, since = body.items("hazards"), Counter[str](), dict[str, str]()
     texts = {role: text for role, text in body.texts.items() if text and role != "hazards"}
     standing = hazards
-    for steps, earlier in enumerate(chain(supersedes, store), 1):
+    for steps, earlier in enumerate(islice(ancestors(fields, store, text=True), MOST_BRIEFS), 1):
         text = with_newline(earlier.text).rstrip() + "\n\n## "
         standing = [hazard for hazard in standing if f"{hazard}\n" in text]
         ages.update(standing)
@@ -35,17 +34,6 @@ def trace(body: Body, supersedes: str, store: Store) -> Carried:
         day = earlier.date or earlier.id
         since |= dict.fromkeys(texts, f"unchanged for {count(steps, 'handoff')}, since {day}")
     return Carried(since, sorted(hazards, key=ages.__getitem__))
-
-
-def chain(id: str, store: Store) -> Iterator[Record]:
-    seen: set[str] = set()
-    while id and id not in seen and len(seen) < _MOST_BRIEFS:
-        seen.add(id)
-        for record in [
-            record for record in store.index.get(id) if record.path != current_path(store)
-        ][:1]:
-            yield record
-            id = text_field(record.fields, "supersedes")
 
 
 def _has_section(brief: str, role: str, text: str) -> bool:

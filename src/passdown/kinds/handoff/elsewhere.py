@@ -64,8 +64,5 @@ def _only_there(tree: Tree, store: Store, folder: str) -> list[Document]:
 
 
 def _read(tree: Tree, paths: list[str]) -> list[Document]:
-    found = []
-    for path in paths:
-        with suppress(PassdownError):  # a link or an oversized file is that worktree's own trouble
-            found.append(tree.read(path))
-    return [document for document in found if document]
+    # A link or an oversized file is that worktree's own trouble.
+    return list(filter(None, map(tree.try_read, paths)))

@@ -121,6 +121,7 @@ class TrackKind(AnyBrief):
 
 class PlanKind(Artifact):
     name, format = PLAN.name, PLAN
+    listed_by = "passdown plan list"
     usual_values = (None, "open", "in_progress", "closed")
 
     records = staticmethod(records.of_plan)

@@ -11,14 +11,13 @@ from passdown.formats.text import split_lines
 from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body, carried, entries
 from passdown.kinds.handoff.api import Handoffs, Tracks
-from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK, text_field
+from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
 from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.priming import brief_age
 from passdown.kinds.handoff.reading import PastBrief
 from passdown.kinds.handoff.track_reading import Track
 from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun, by_tag
 from passdown.pages.item import LONGEST_TEXT, Item
-from passdown.problems import PassdownError
 
 _HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Runs", "notes": "Notes"}
 
@@ -166,11 +165,7 @@ class HandoffPages(Pages):
         store, path = self.snapshot.store, current_path(self.snapshot.store)
         if not any(problem.path == path for problem in self.snapshot.unreadable(BRIEF.name)):
             return None
-        try:
-            document = store.tree.read(path)
-            text = document.salvaged().text if document else ""
-        except PassdownError:
-            return None
+        text = brief.salvaged().text if (brief := store.tree.try_read(path)) else ""
         text = secrets.redact(text) if self.snapshot.public else text
         item = Item(Record("brief", BRIEF.name, path, "", text), store)
         return item if any(role != "other" for role, *_ in self.brief_sections(item)) else None
@@ -179,7 +174,7 @@ class HandoffPages(Pages):
         """The role, title, age and text of each section that says something."""
         record = item.record
         body = brief_body.of(Document.from_text(record.path, record.text[:LONGEST_TEXT]))
-        since = carried.trace(body, text_field(record.fields, "supersedes"), item.store).since
+        since = carried.trace(body, record.fields, item.store).since
         texts = body.texts | {"hazards": brief_body.join_items(body.items("hazards"))}
         titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}
         known = [(r, title, since.get(r, ""), texts.get(r, "")) for r, title in titles.items()]

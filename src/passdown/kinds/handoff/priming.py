@@ -38,7 +38,7 @@ def _outline(document: Document, store: Store) -> dict[str, Any]:
     fields = BRIEF.readable_fields(document.salvaged())
     format = TRACK if TRACK.holds(document.path, store) else BRIEF
     errors = errors_in(format.problems(document, store))  # prime itself names those of the index
-    since, hazards = carried.trace(body, text_field(fields, "supersedes"), store)
+    since, hazards = carried.trace(body, fields, store)
     return {
         "since": since,
         "id": text_field(fields, "brief_id"),

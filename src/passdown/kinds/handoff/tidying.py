@@ -3,11 +3,12 @@
 import shlex
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
+from itertools import islice
 
 from passdown.formats.times import parse_date
 from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body, carried, hazards, tracks
-from passdown.kinds.handoff.artifact import text_field
+from passdown.kinds.handoff.artifact import ancestors
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.findings import LONG, Finding
 from passdown.store.store import Store
@@ -25,7 +26,7 @@ def _hazards_of(brief: Record) -> dict[str, str]:
 def old_hazards(store: Store) -> Iterator[Finding]:
     """The hazards that the project's brief has carried for long, without a break."""
     for brief in store.index.at(current_path(store)):
-        earlier = carried.chain(text_field(brief.fields, "supersedes"), store)
+        earlier = islice(ancestors(brief.fields, store, text=True), carried.MOST_BRIEFS)
         yield from _old(store, brief, _hazards_of(brief), earlier, _project_option(store))
 
 
@@ -34,7 +35,7 @@ def track_findings(store: Store) -> Iterator[Finding]:
     for chain in tracks.every(store):
         # A handoff to a closed track would reopen it.
         option = [f"--track={chain.name}"] if chain.is_open else _project_option(store)
-        earlier = tracks.ancestors(chain.lead, store)
+        earlier = ancestors(chain.lead.fields, store)
         yield from _old(store, chain.lead, tracks.hazards(chain, store), earlier, option)
         if chain.is_open and (age := _age(parse_date(chain.lead.date), store)) > LONG.days:
             id, fix = chain.lead.id, shlex.join(["passdown", "track", "close", chain.name])

@@ -13,7 +13,6 @@ from passdown.kinds.handoff.tracks import Chain
 from passdown.problems import NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
-from passdown.worktree import settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,4 +164,4 @@ def turn_on(change: Change) -> None:
             f"Took {branch} for the default branch. `default_branch` in passdown.toml changes that."
         )
     if values:
-        change.put(settings.with_values(change.read(store.tree.follow(settings.FILE)), values))
+        change.put_settings(values)

@@ -5,11 +5,11 @@ can merge, squash or rebase them in any order. A brief that nothing supersedes i
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from passdown.formats.text import one_line
 from passdown.index.records import Record
-from passdown.kinds.handoff.artifact import TRACK, text_field
+from passdown.kinds.handoff.artifact import TRACK, ancestors
 from passdown.kinds.handoff.layout import tracks_folder
 from passdown.problems import NotFoundError, UsageError
 from passdown.store.store import Store
@@ -130,17 +130,9 @@ def hazards(chain: Chain, store: Store) -> dict[str, str]:
 
 def _fork(heads: list[Record], store: Store) -> Record | None:
     """The latest brief from which all of the heads descend."""
-    others = [{record.id for record in ancestors(head, store)} for head in heads[1:]]
-    shared = (r for r in ancestors(heads[0], store) if all(r.id in ids for ids in others))
+    others = [{record.id for record in ancestors(head.fields, store)} for head in heads[1:]]
+    shared = (r for r in ancestors(heads[0].fields, store) if all(r.id in ids for ids in others))
     return next(shared, None)
-
-
-def ancestors(record: Record, store: Store) -> Iterator[Record]:
-    seen = {""}
-    while (id := text_field(record.fields, "supersedes")) not in seen:
-        seen.add(id)
-        for record in store.index.where("id = ?", [id], "LIMIT 1", text=False):
-            yield record
 
 
 def landed(chains: list[Chain], store: Store) -> set[str]:

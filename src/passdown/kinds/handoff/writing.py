@@ -30,7 +30,7 @@ from passdown.kinds.handoff.layout import (
     reports_folder,
     stem,
 )
-from passdown.problems import ConflictError, InvalidError, NotFoundError, PassdownError, UsageError
+from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 from passdown.worktree.git import Git
@@ -56,14 +56,6 @@ def _detachment(git: Git) -> str:
     return checkouts or git.head()
 
 
-def _current_brief_id(store: Store) -> str | None:
-    try:
-        brief = store.tree.read(current_path(store))
-    except PassdownError:
-        return None
-    return (id_of(brief) if brief else "") or None
-
-
 def add_note(
     store: Store, text: str, slug: str | None, plan: str | None, options: WriteOptions
 ) -> Written:
@@ -74,7 +66,8 @@ def add_note(
     with store.change(f"Note: {text}", options) as change:
         now, plan_id = store.now(), find_plan(store, plan).id if plan else None
         path = f"{notes_folder(store)}/{now:%Y-%m-%d}-{slug}.md"
-        related = {"related_plan": plan_id, "related_brief": _current_brief_id(store)}
+        brief = store.tree.try_read(current_path(store))
+        related = {"related_plan": plan_id, "related_brief": (brief and id_of(brief)) or None}
         header = NOTE.header(
             note_date=f"{now:%Y-%m-%d}", session_slug=slug, **related, retrieval_priority="low"
         )

@@ -36,6 +36,7 @@ def _place_of(path: str) -> Place:
 
 class RunKind(Kind):
     name = "learning_run"
+    listed_by = "passdown learn runs"
     settings = SETTINGS
     markers = (KITCHEN_FOLDER,)
     presets = ("kitchen",)

@@ -3,7 +3,6 @@
 from passdown.formats import json_text, times
 from passdown.kinds.learn.layout import KITCHEN, layout_of, use_kitchen_preset
 from passdown.store.change import Change
-from passdown.worktree import settings
 
 _AXES = ("sweet", "sour", "bitter", "salty", "umami", "heat")
 _RULES = """# Cultural rules
@@ -41,4 +40,4 @@ def _set_up_kitchen(change: Change) -> None:
         pinned["learn.folder"] = layout.folder  # the preset must not hide the runs so far
     use_kitchen_preset(store, pinned.get("learn.folder"))
     if pinned:
-        change.put(settings.with_values(change.read(settings.FILE), pinned))
+        change.put_settings(pinned)

@@ -35,11 +35,7 @@ class LearningState:
         if id.endswith(LOG_NAME):
             hint = "Edit a hand-written log yourself. For runs' ids, run `passdown learn runs`."
             raise NotFoundError(f"{id} is a log, not a run", hint)
-        try:
-            return self.find(self.store.find(id, KIND).id)
-        except NotFoundError as missing:
-            missing.hint = missing.hint.replace("passdown list", "passdown learn runs")
-            raise
+        return self.find(self.store.find(id, KIND).id)
 
     def require_every_run(self) -> None:
         if self.broken:

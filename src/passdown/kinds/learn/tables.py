@@ -48,16 +48,6 @@ def step_fault(table: Table, id: str, delta: Decimal, bounds: Bounds) -> str:
     return f"{table.name} {id} moves by {delta:+}{unit}, but {allowed}"
 
 
-def follow(value: Any, location: Sequence[str | int]) -> Any:
-    """What stands at the location, or None."""
-    for step in location:
-        if isinstance(value, dict):
-            value = value.get(step)
-        else:
-            value = value[step] if isinstance(value, list) and isinstance(step, int) else None
-    return value
-
-
 def _steps(dotted: str) -> Location:
     return tuple(dotted.split(".")) if dotted else ()
 
@@ -69,7 +59,7 @@ class Sheet:
         self.table, self._document = table, document
         self._root = json_text.load(document.text, document.path)
         self._at = _steps(table.collection)
-        self._rows = follow(self._root, self._at)
+        self._rows = json_text.at(self._root, *self._at)
         if not isinstance(self._rows, list if table.key else dict):
             shape = "a list" if table.key else "an object"
             where = f"`{table.collection}`" if table.collection else "the file"
@@ -98,7 +88,7 @@ class Sheet:
         for name, row in enumerate(self._rows) if table.key else self._rows.items():
             at = (*self._at, name)
             if table.key:
-                keys = [follow(row, [key]) for key in table.key]
+                keys = [json_text.at(row, key) for key in table.key]
                 if not all(type(key) in (str, int) for key in keys):
                     raise self._fault(at, f"each row needs {', '.join(table.key)}")
                 yield "/".join(map(str, keys)), (*at, table.field)
@@ -110,11 +100,11 @@ class Sheet:
 
     def value(self, id: str) -> Decimal | None:
         """The row's score, or None where the row is absent or holds no number."""
-        found: Any = follow(self._root, self.cells[id]) if id in self.cells else None
+        found: Any = json_text.at(self._root, *self.cells[id]) if id in self.cells else None
         return Decimal(found) if is_number(found) else None
 
     def row(self, id: str) -> Any:
-        return follow(self._root, self._row_at(id))
+        return json_text.at(self._root, *self._row_at(id))
 
     def _row_at(self, id: str) -> Location:
         whole_rows = self.table.field not in ("", "*")
@@ -122,7 +112,7 @@ class Sheet:
 
     def set(self, id: str, value: Decimal) -> None:
         *parent, name = self.cells[id]
-        follow(self._root, parent)[name] = value
+        json_text.at(self._root, *parent)[name] = value
 
     def id_fault(self, id: str) -> str:
         """Why a new row cannot have this id."""
@@ -151,7 +141,7 @@ class Sheet:
 
     def remove(self, id: str) -> None:
         *parent, name = self._row_at(id)
-        del follow(self._root, parent)[name]
+        del json_text.at(self._root, *parent)[name]
         if self.table.field == "*" and not self._rows[parent[-1]]:
             del self._rows[parent[-1]]
         self.cells = self._find_cells()
@@ -175,7 +165,7 @@ class Sheet:
     def bounds(self) -> Bounds:
         """The file's own bounds, narrowed by those in the settings where both are given."""
         for at in (("metadata", name) for name in _DECLARED_BOUNDS):
-            if (own := follow(self._root, at)) is None:
+            if (own := json_text.at(self._root, *at)) is None:
                 continue
             pair = isinstance(own, list) and len(own) == 2 and all(map(is_number, own))
             if not pair or not 0 <= own[0] <= own[1]:
@@ -188,11 +178,11 @@ class Sheet:
     def timestamp_at(self) -> Location:
         """Where the file keeps its time. It is empty for a file that keeps none."""
         at = _steps(self.table.timestamp or TIMESTAMP)
-        return at if self.table.timestamp or follow(self._root, at) is not None else ()
+        return at if self.table.timestamp or json_text.at(self._root, *at) is not None else ()
 
     @property
     def timestamp(self) -> Any:
-        return follow(self._root, self.timestamp_at) if self.timestamp_at else None
+        return json_text.at(self._root, *self.timestamp_at) if self.timestamp_at else None
 
     def stamp(self, time: str) -> None:
         holder = self._root

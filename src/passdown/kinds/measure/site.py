@@ -19,8 +19,7 @@ def prepare(change: Change) -> None:
     if ledger.is_fig:
         return
     if ledger.document is None and not layout.configured(change.store):
-        reserved = {layout.PATH_KEY: layout.FIG_PATHS[0]}
-        change.put(settings.with_values(change.read(settings.FILE), reserved))
+        change.put_settings({layout.PATH_KEY: layout.FIG_PATHS[0]})
     change.notices.append(layout.LACKS_SITE)
 
 

@@ -1,6 +1,6 @@
 """The known writes as runs, and each write's diff."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from passdown.formats import names, secrets
@@ -49,18 +49,12 @@ def by_run(writes: Sequence[Logged]) -> list[Run]:
 def diffs(timeline: Timeline, write: Logged) -> tuple[list[tuple[str, str | None]], bool]:
     """Each file's hunks, and whether they were cut short. A file that is not memory has None."""
     files: list[tuple[str, str | None]] = []
-    room = LONGEST_TEXT
-    for path, text in _diffs(timeline, write):
-        files.append((path, text and text[:room]))
+    room, paths = LONGEST_TEXT, set(write.paths)
+    for edit in (edit for edit in timeline.edits(write.id) if edit.path in paths):
+        is_memory = timeline.store.owner_of(edit.path)
+        # Less the two lines that name the file.
+        text = diff([edit]).split("\n", 2)[-1].rstrip("\n") if is_memory else None
+        files.append((edit.path, text and text[:room]))
         if (room := room - len(text or "")) < 0:
             break
     return files, room < 0
-
-
-def _diffs(timeline: Timeline, write: Logged) -> Iterator[tuple[str, str | None]]:
-    paths = set(write.paths)
-    for edit in (edit for edit in timeline.edits(write.id) if edit.path in paths):
-        if timeline.store.owner_of(edit.path):  # less the two lines that name the file
-            yield edit.path, diff([edit]).split("\n", 2)[-1].rstrip("\n")
-        else:
-            yield edit.path, None

@@ -89,3 +89,12 @@ def test_a_project_keeps_no_id_of_a_purged_personal_fact(repo, memory):
     assert memory.prime().facts == memory.prime().facts == [fact.id]
     personal.forget(fact.id, purge=True)
     assert b"quokka" not in local_state(repo)
+
+
+@pytest.mark.parametrize("spelling", ["quokka", "quokka.md", "docs/operator/facts/quokka.md"])
+def test_a_successor_no_longer_names_the_fact_however_it_was_typed(repo, memory, spelling):
+    repo.write("docs/operator/facts/quokka.md", "---\ntype: note\n---\nHome.\n")
+    moved = "docs/operator/facts/moved.md"
+    repo.write(moved, f"---\ntype: note\nsupersedes: [{spelling}]\n---\nMoved away.\n")
+    memory.forget("quokka", purge=True)
+    assert repo.read(moved) == "---\ntype: note\n---\nMoved away.\n"

@@ -11,7 +11,7 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.index.records import Place, Record
-from passdown.kinds.facts.reading import id_of, is_confirmed, listed, setting
+from passdown.kinds.facts.reading import id_of, is_approved, is_confirmed, listed, setting
 from passdown.problems import InvalidError, Problem, error, warning
 from passdown.store.kind import Versions
 from passdown.store.store import Store
@@ -70,7 +70,7 @@ def is_protected(document: Document | None, store: Store) -> bool:
     return (
         document.fields.get("pinned") is True
         or is_confirmed(document.fields)
-        or bool(store.index.count_with_key("approved", state(document.path, document)))
+        or is_approved(state(document.path, document), store)
     )
 
 

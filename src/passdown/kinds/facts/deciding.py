@@ -3,11 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
 from passdown.index.records import Record
 from passdown.kinds.facts import approval
-from passdown.kinds.facts.reading import KIND, fingerprint, listed, request_of, signature, tables
+from passdown.kinds.facts.reading import (
+    KIND,
+    fingerprint,
+    is_approved,
+    listed,
+    request_of,
+    signature,
+    tables,
+)
 from passdown.kinds.facts.results import Settled
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.writing import find_all, read_fact, retire, settled
@@ -36,14 +43,10 @@ def approve(store: Store, ids: Sequence[str], by: str | None, options: WriteOpti
         for record in sorted(records, key=lambda record: record.date):
             touched.append(_approve(change, record))
         facts = {path: change.after(path) for path in [*touched, *change.paths]}
-        news = [p for p, d in facts.items() if d and not _is_approved(store, d)]
+        news = [p for p, d in facts.items() if d and not is_approved(approval.state(p, d), store)]
         if news or change.paths:
             change.put(approval.decision(store, "approved", facts, signature(store)))
     return settled(change, records)
-
-
-def _is_approved(store: Store, fact: Document) -> bool:
-    return bool(store.index.count_with_key("approved", approval.state(fact.path, fact)))
 
 
 def _approve(change: Change, record: Record) -> str:

@@ -6,11 +6,10 @@ from passdown.kinds.facts.reading import (
     KIND,
     folder,
     id_of,
-    listed,
     request_of,
 )
 from passdown.kinds.facts.results import Forgotten
-from passdown.kinds.facts.writing import read_fact
+from passdown.kinds.facts.writing import unlink
 from passdown.problems import InvalidError, NotFoundError, StorageError
 from passdown.store.change import Change, WriteOptions
 from passdown.store.recording import records_of
@@ -27,12 +26,7 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
         paths = [path, *_requests(store, path)]
         for each in paths:
             _erase(change, id if each == path else id_of(each, store), each)
-        for successor in store.index.with_key("supersedes", id):
-            fact = read_fact(change, successor)
-            older = [name for name in listed(fact.fields, "supersedes") if name != id]
-            older += [name for r in store.index.get(id) for name in r.keys["supersedes"]]
-            changes = {"supersedes": older} if older else {}
-            change.put(fact.with_fields(changes, [] if older else ["supersedes"]))
+        unlink(change, id, path, [n for r in store.index.get(id) for n in r.keys["supersedes"]])
         change.notices.append(_what_git_holds(store, paths))
         change.notices += _other_mentions(change, id)
     return Forgotten(**change.outcome(id, path), purged=True)

@@ -66,6 +66,10 @@ def is_confirmed(fields: Mapping[str, Any]) -> bool:
     return any(str(entry.get("by")).startswith("human:") for entry in tables(fields, "verified"))
 
 
+def is_approved(state: str, store: Store) -> bool:
+    return bool(store.index.count_with_key("approved", state))
+
+
 def labels(record: Record, store: Store) -> list[str]:
     if store.is_superseded(record):
         return ["superseded"]
@@ -76,7 +80,7 @@ def labels(record: Record, store: Store) -> list[str]:
         return ["deprecated"]
     found = ["pinned"] if record.keys["fact"] else []
     found += ["draft"] if record.status == "draft" else []
-    if is_confirmed(record.fields) or store.index.count_with_key("approved", record.data["state"]):
+    if is_confirmed(record.fields) or is_approved(record.data["state"], store):
         found.append("human-reviewed")
     elif tables(record.fields, "verified"):
         found.append("machine-confirmed")

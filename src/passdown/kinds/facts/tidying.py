@@ -15,6 +15,7 @@ from passdown.kinds.facts import likeness, sources
 from passdown.kinds.facts.likeness import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
     KIND,
+    is_approved,
     is_confirmed,
     listed,
     overdue_since,
@@ -81,8 +82,8 @@ def _pairs(live: list[Record], store: Store) -> Iterator[Finding]:
 
 
 def _standing(fact: Record, store: Store) -> tuple[bool, bool]:
-    approved = store.index.count_with_key("approved", fact.data["state"])
-    return bool(approved) or is_confirmed(fact.fields), bool(fact.keys["fact"])
+    vouched = is_approved(fact.data["state"], store) or is_confirmed(fact.fields)
+    return vouched, bool(fact.keys["fact"])
 
 
 def _judged(older: Record, newer: Record, alike: Likeness, store: Store) -> Finding:

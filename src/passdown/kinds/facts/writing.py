@@ -178,6 +178,16 @@ def retire(change: Change, record: Record, successor_path: str) -> None:
         change.notices.append(f"Warning: {other} also replaces {record.id}. Keep one: {command}")
 
 
+def unlink(change: Change, id: str, path: str, instead: Sequence[str] = ()) -> None:
+    """Take a fact out of the `supersedes` of its successors, which may name others `instead`."""
+    names = (id, path.removesuffix(".md"))
+    for newer in (r for name in names for r in change.store.index.with_key("supersedes", name)):
+        fact = read_fact(change, newer)
+        older = listed(fact.fields, "supersedes")
+        kept = [*(name for name in older if str(name).removesuffix(".md") not in names), *instead]
+        change.put(fact.with_fields({"supersedes": kept}, [] if kept else ["supersedes"]))
+
+
 def edited(document: Document, change: Change) -> Document:
     """Retire what a hand-edited fact now supersedes, and unverify it if it was reworded."""
     before = change.before(document.path)
@@ -274,13 +284,7 @@ def restore(store: Store, id: str, options: WriteOptions) -> Written:
         record = store.find(id, KIND)
         fact = read_fact(change, record)
         change.put(fact.with_fields({}, ["status", "deprecated"]) if record.retired else fact)
-        names = (record.id, record.path.removesuffix(".md"))
-        for newer in (r for name in names for r in store.index.with_key("supersedes", name)):
-            successor = read_fact(change, newer)
-            older = listed(successor.fields, "supersedes")
-            kept = [name for name in older if str(name).removesuffix(".md") not in names]
-            changes = {"supersedes": kept} if kept else {}
-            change.put(successor.with_fields(changes, [] if kept else ["supersedes"]))
+        unlink(change, record.id, record.path)
         for newer in store.successors(record):
             way = f"passdown forget {newer.id} --reason TEXT"
             change.notices.append(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Protocol
 
 from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
@@ -15,22 +14,6 @@ from passdown.kinds.corpus.layout import BASE_FIELD, PATH, SECTIONS
 from passdown.problems import ConflictError, NotFoundError, UsageError, invalid
 
 _DRAFT = "passdown_draft"
-
-
-class Edit(Protocol):
-    summary: str
-    source: str  # for the corpus's field of that name
-    texts: dict[str, str]  # by section
-    base: str  # the blob that the user's text was written against, if known
-    draft_id: str
-
-    def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
-        """The new corpus, and notices. `base` is given where others have written since."""
-
-    def draft(self) -> str:
-        """The user's text, in the form that `resend` takes."""
-
-    def resend(self, draft: str) -> list[str]: ...
 
 
 class ClashError(ConflictError):
@@ -46,12 +29,12 @@ def _headed(texts: Mapping[str, str]) -> str:
 
 
 class SetSections:
-    source = "user_update"
+    source = "user_update"  # for the corpus's field of that name
 
     def __init__(self, texts: Mapping[str, str], notices: Sequence[str] = ()) -> None:
         self.texts = {name: markdown.nested(text) for name, text in texts.items()}
         self.summary = f"Update {', '.join(texts)}"
-        self.base = ""
+        self.base = ""  # the blob that the user's text was written against, if known
         self.draft_id = short_hash(_headed(self.texts), 10)
         self._notices = [*notices]
         for name, text in texts.items():
@@ -113,6 +96,7 @@ class SetSections:
         return edit
 
     def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
+        """The new corpus, and notices. `base` is given where others have written since."""
         document, notices = current or outline.skeleton(), [*self._notices]
         texts, clashes = dict(self.texts), []
         for name, ours in self.texts.items():
@@ -136,6 +120,7 @@ class SetSections:
         return document, notices
 
     def draft(self) -> str:
+        """The user's text, in the form that `resend` takes."""
         header = frontmatter.render({_DRAFT: self.draft_id, BASE_FIELD: self.base or None})
         return f"{header}\n{_headed(self.texts)}"
 
@@ -203,3 +188,6 @@ class Onboard:
     def resend(self, draft: str) -> list[str]:
         source = ["--from", draft] if draft else []
         return ["onboard", *source, *(["--complete"] if self._complete else [])]
+
+
+Edit = SetSections | Onboard

@@ -1,7 +1,7 @@
 """`prime`: one bounded read that starts a run."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from passdown.formats.text import at_most, one_line, with_newline
 from passdown.problems import PassdownError, UsageError
@@ -63,33 +63,23 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
 
 
 def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
-    troubles: list[str] = []
     if request.topic or request.files:
         request = request._replace(asked=True)
     else:
         request = request._replace(topic=" ".join(kind.topic(store) for kind in store.kinds))
     offers: list[Iterable[Part]] = []
     for kind in store.kinds:  # all are asked first, so that one may start slow work early
-        with _noting(troubles):
+        with store.noting():
             offers.append(kind.prime(store, request))
     for offer in offers:
-        with _noting(troubles):
+        with store.noting():
             yield from [part for part in offer if part.items]
     with suppress(OSError, PassdownError):  # no run was watched here, or git has lost its commit
         if not request.essentials and (unfinished := activity.unfinished(store)):
             yield unfinished
     broken = at_most(store.index.problems(), 3, "`passdown check` lists these faults")
-    troubles = [*dict.fromkeys(store.notices), *troubles, *broken]
-    if troubles:
+    if troubles := [*dict.fromkeys(store.notices), *broken]:
         yield Part("warnings", "", troubles, WARNING, "passdown check")
-
-
-@contextmanager
-def _noting(troubles: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except PassdownError as fault:
-        troubles.append(fault.message)
 
 
 def _whole_files(store: Store) -> Iterator[Part]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from passdown.formats.text import count
-from passdown.problems import PassdownError
 from passdown.store.kind import Topic
 from passdown.store.store import Store
 from passdown.values import Value
@@ -35,10 +34,8 @@ def _topics(store: Store) -> Iterator[Topic]:
     yield Topic.of("conflicts", "Files in conflict", conflicts, "passdown resolve")
     yield Topic.of("unreadable", "Files that cannot be read", unread, "passdown check")
     for kind in store.kinds:
-        try:
+        with store.noting():
             yield from list(kind.status(store))
-        except PassdownError as fault:
-            store.notices.append(fault.message)
     if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):
         title = f"Not committed: {count(len(changed), 'memory file')}"
         yield Topic("uncommitted", title, len(changed), [], [], "passdown review", waits=False)

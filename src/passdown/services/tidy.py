@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats.limits import check_page, page
 from passdown.formats.text import count, one_line
-from passdown.problems import NotFoundError, PassdownError, UsageError
+from passdown.problems import NotFoundError, UsageError
 from passdown.services import dismissals
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.findings import Finding
@@ -31,10 +31,8 @@ def _every(store: Store) -> list[tuple[Kind, Finding]]:
     """The findings that were not dismissed, each with the kind that made it."""
     found: list[tuple[Kind, Finding]] = []
     for kind in store.kinds:
-        try:
+        with store.noting():
             found += [(kind, finding) for finding in kind.findings(store)]
-        except PassdownError as fault:
-            store.notices.append(fault.message)
     if unread := store.index.problems():
         files = count(len(unread), "file")
         store.notices.append(f"{files} could not be read. Run `passdown check`.")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Protocol
@@ -168,11 +169,17 @@ class Store:
         root = personal_root()
         if root == self.tree.root or not os.path.isdir(root):
             return []
-        try:
+        with self.noting("Personal memory was not read: "):
             return [Store(self.context.as_personal())]
+        return []
+
+    @contextmanager
+    def noting(self, lead: str = "") -> Iterator[None]:
+        """Turn an error into a notice, so that what failed hides nothing else."""
+        try:
+            yield
         except PassdownError as fault:
-            self.notices.append(f"Personal memory was not read: {fault.message}")
-            return []
+            self.notices.append(lead + fault.message)
 
     def claimant(self, document: Document) -> Kind | None:
         """The kind that a file outside every place says that it is."""

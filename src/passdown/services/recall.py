@@ -82,17 +82,20 @@ def _ranked(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[
 
 
 def _kept(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
-    """As `_ranked`, without the passages, and from the cache where it can be.
+    """As `_ranked`, to the last match that passes and without passages, from the cache if it can.
 
     That holds no id, which a purge in the personal store would leave behind in this one.
     """
     stores = store.with_personal
 
     def rows() -> list[Any]:
+        judged = [(match, judge()) for match, judge in _ranked(store, text, limit)]
+        while judged and not judged[-1][1].passes:  # each would be loaded for nothing
+            judged.pop()
         query = "SELECT number FROM records WHERE path = ? AND id = ? LIMIT 1"
         return [
-            [stores.index(m.store), number, _checksum(m.record), m.score, judge()]
-            for m, judge in _ranked(store, text, limit)
+            [stores.index(m.store), number, _checksum(m.record), m.score, verdict]
+            for m, verdict in judged
             for (number,) in m.store.index.query(query, m.key[1:])
         ]
 

@@ -76,8 +76,9 @@ def _command(operation: Operation) -> Command:
     every = [*taken.values(), *(p for name, p in of_text.items() if name not in taken)]
 
     def run(session: Session, /, **typed: Any) -> None:
-        given = {p.name: v for p in every if (v := _value(p, typed, session)) is not None}
+        # First, since reading a text from standard input closes it.
         terminal = _Terminal() if sys.stdin.isatty() and sys.stdout.isatty() else None
+        given = {p.name: v for p in every if (v := _value(p, typed, session)) is not None}
         api = operation.api(session.context()._replace(terminal=terminal))
         if declared.via:
             api = declared.via(api, **{k: v for k, v in given.items() if k in placing})

@@ -153,3 +153,9 @@ def test_the_command(repo, ids):
     assert repo.run("recall", "thanks")[:2] == (0, "")
     assert repo.run("recall", "--json").data["results"] == []
     assert ids["queue"] in repo.spawn("recall", "--file", "-", stdin=b"export queue").out
+
+
+def test_prime_recalls_the_same_from_its_kept_ranking(memory, ids):
+    memory.remember("The footer says why the logo is blue.")  # it matches, and does not pass
+    memory.handoff(state="Fine.", next=["Find why jobs vanish from the export queue."])
+    assert [memory.prime().facts for _ in range(2)] == [[ids["queue"]]] * 2

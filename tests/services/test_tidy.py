@@ -170,3 +170,20 @@ def test_a_fact_that_misled_a_run_is_found(repo, memory):
     run = {"subject": "ci", "adjustments": [{"table": "facts", "id": id, "failures": 1}]}
     memory.learn.apply(memory.learn.propose(run).id, report="compliance_pass: true")
     assert codes(repo) == ["misled"]
+
+
+def test_history_that_git_cannot_read_hides_no_other_finding(repo, memory):
+    repo.write("pay.py", "one")
+    memory.remember("Payments are retried.", sources="pay.py")
+    repo.commit()
+    first = repo.git("rev-parse", "HEAD").strip()
+    repo.write("pay.py", "two")
+    clash(memory)
+    repo.commit()
+    lost = repo.root / ".git/objects" / first[:2] / first[2:]
+    lost.chmod(0o600)
+    lost.unlink()
+    repo.wait(days=400)
+    found = memory.tidy()
+    assert [finding.code for finding in found.findings] == ["contradiction"]
+    assert "git log" in found.notices[0]

@@ -159,8 +159,10 @@ def _confirmed_at(fact: Record) -> datetime | None:
 
 def _changes_long_ago(store: Store) -> dict[str, datetime]:
     """For each file, the time of its last commit that is not recent."""
-    commits = store.git.last_commits(f"--until={stamp(store.now() - LONG)}")
-    return {path: datetime.fromtimestamp(time, UTC) for path, (_, time) in commits.items()}
+    with store.noting():  # a partial clone may lack the history, which other findings do not need
+        commits = store.git.last_commits(f"--until={stamp(store.now() - LONG)}")
+        return {path: datetime.fromtimestamp(time, UTC) for path, (_, time) in commits.items()}
+    return {}
 
 
 def _long_stale_since(

@@ -98,3 +98,12 @@ def test_a_successor_no_longer_names_the_fact_however_it_was_typed(repo, memory,
     repo.write(moved, f"---\ntype: note\nsupersedes: [{spelling}]\n---\nMoved away.\n")
     memory.forget("quokka", purge=True)
     assert repo.read(moved) == "---\ntype: note\n---\nMoved away.\n"
+
+
+def test_a_successor_that_names_the_fact_twice_inherits_once(repo, memory):
+    repo.write("docs/operator/facts/first.md", "---\ntype: note\n---\nFirst.\n")
+    repo.write("docs/operator/facts/old.md", "---\ntype: note\nsupersedes: first\n---\nOld.\n")
+    both = "supersedes: [old, docs/operator/facts/old.md]"
+    repo.write("docs/operator/facts/new.md", f"---\ntype: note\n{both}\n---\nNew.\n")
+    memory.forget("old", purge=True)
+    assert memory.show("new").fields["supersedes"] == ["first"]

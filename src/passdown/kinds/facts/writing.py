@@ -181,7 +181,8 @@ def retire(change: Change, record: Record, successor_path: str) -> None:
 def unlink(change: Change, id: str, path: str, instead: Sequence[str] = ()) -> None:
     """Take a fact out of the `supersedes` of its successors, which may name others `instead`."""
     names = (id, path.removesuffix(".md"))
-    for newer in (r for name in names for r in change.store.index.with_key("supersedes", name)):
+    found = {r.path: r for name in names for r in change.store.index.with_key("supersedes", name)}
+    for newer in found.values():
         fact = read_fact(change, newer)
         older = listed(fact.fields, "supersedes")
         kept = [*(name for name in older if str(name).removesuffix(".md") not in names), *instead]

@@ -121,6 +121,7 @@ class Store:
         def source(kind: Kind, place: Place) -> Source:
             return Source(kind.name, place, kind.is_memory, lambda file: kind.records(file, self))
 
+        portable = self.context._replace(clock=datetime.now, progress=None, terminal=None)
         return Sources(
             self.tree,
             self.git,
@@ -131,7 +132,7 @@ class Store:
             self.progress,
             self.notices,
             # Not this store: the index would hold it, and so stay open after a call returns.
-            partial(_sources_of, self.context._replace(clock=datetime.now, progress=None)),
+            partial(_sources_of, portable),
             self.context.hasty,
             self.context.waits,
         )

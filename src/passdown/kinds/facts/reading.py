@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from passdown.formats.times import parse_instant, stamp
-from passdown.index.records import Record
+from passdown.index.records import Record, normal
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
@@ -40,7 +40,6 @@ def tags_of(fields: Mapping[str, Any]) -> list[str]:
 def fingerprint(text: str) -> str:
     """A hash of the text that ignores its spacing."""
     from passdown.formats.names import short_hash
-    from passdown.index.records import normal
 
     return short_hash(normal(" ".join(text.split())), 20)
 

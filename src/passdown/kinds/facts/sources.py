@@ -18,7 +18,6 @@ from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
 from passdown.kinds.facts.anchors.outline import WORD as WORD_PATTERN
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
 from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
-from passdown.kinds.facts.reading import tables
 from passdown.problems import PassdownError
 from passdown.store.store import Store
 from passdown.values import NamedTuple
@@ -49,7 +48,8 @@ def is_watched(source: object) -> TypeGuard[Source]:
 
 
 def watched(fields: Mapping[str, Any]) -> list[Source]:
-    return list(filter(is_watched, tables(fields, "sources")))
+    listed = fields.get("sources")
+    return list(filter(is_watched, listed if isinstance(listed, list) else [listed]))
 
 
 def watches(source: Source) -> list[Watch]:

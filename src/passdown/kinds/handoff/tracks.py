@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from passdown.formats.text import one_line
-from passdown.index.records import Record
+from passdown.index.records import Record, normal
 from passdown.kinds.handoff.artifact import TRACK, ancestors
 from passdown.kinds.handoff.layout import tracks_folder
 from passdown.problems import NotFoundError, UsageError
@@ -89,7 +89,6 @@ def every(store: Store) -> list[Chain]:
 def find(store: Store, name: str | None) -> Chain | None:
     if not name or not store.tree.exists(tracks_folder(store)):
         return None
-    from passdown.index.records import normal
 
     named = "number IN (SELECT number FROM keys WHERE name = 'track' AND value = ?)"
     heads = store.index.where(f"{named} AND {_IS_HEAD}", [normal(name)], text=False)

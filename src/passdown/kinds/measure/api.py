@@ -223,10 +223,7 @@ class Measure(Api):
 
     @command("passdown measure check", text=text.goals)
     def check(self) -> Goals:
-        """Compare each goal with its newest value.
-
-        While one is missed, the command exits 6 and the library's result is not `ok`.
-        """
+        """Compare each goal with its newest value. On a miss, `ok` is false and the exit code 6."""
         return reading.check(Ledger.read(self._store()))
 
     @command(

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from passdown import Memory, UsageError
 from passdown.cli import app, hooks, quick, running
 from passdown.cli.session import Session
+from passdown.store.store import Context
 
 WORDS = ["prime", "search", "300", "x y", "", "-", "--", "--full", *quick.GLOBAL]
 WORDS += [option for options in quick.OPTIONS.values() for option in options]
@@ -34,7 +35,7 @@ def call_made(dispatch, line):
         return record
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(ENDINGS) as called:
-        patch.setattr(Session, "context", lambda _: None)
+        patch.setattr(Session, "context", lambda _: Context("", "", [], None, "", ""))
         patch.setattr(hooks, "_answer_hook", recording(hooks._answer_hook))
         for name in quick.OPTIONS:
             owner = next(api for api in Memory.__mro__ if name in vars(api))

@@ -18,9 +18,8 @@ def hooks_speak(client: str, context: Context) -> bool:
 
 def server_speaks(client: str, context: Context) -> bool:
     """Whether the project has a memory, and no server of its own. Gemini prefers that by itself."""
-    has_own = client == "claude" and '"passdown"' in Tree(context.root).text(
-        ".mcp.json", follow=True
-    )
+    tree = Tree(context.root)
+    has_own = client == "claude" and '"passdown"' in tree.text(".mcp.json", follow=True)
     return not has_own and _has_memory(context)
 
 

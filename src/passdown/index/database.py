@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from passdown.index import scan, scout
 from passdown.index.rows import TABLES, hash_of
 from passdown.index.sources import Folder, Sources, count_files, survey
-from passdown.problems import NotFoundError, PassdownError
+from passdown.problems import NotFoundError
 from passdown.worktree import stamps
 from passdown.worktree.tree import STATE, Tree
 
@@ -151,10 +151,9 @@ class Database:
         now = scan.stamp_of(os.path.join(self._tree.root, folder), name)
         for stamp, known in self.query(f"{query} AND name = ? AND path = ?", [name, path]):
             if now and stamp != hash(now[1:]):
-                with contextlib.suppress(PassdownError):
-                    file = self._tree.read(path)
-                    return file is not None and hash_of(file.data) == known
-            return bool(now and stamp == hash(now[1:]))
+                file = self._tree.try_read(path)
+                return file is not None and hash_of(file.data) == known
+            return bool(now)
         return False
 
     @property

@@ -168,7 +168,6 @@ class Services(Api):
     ) -> passdown.Hits | passdown.Listing:
         """Find facts, decisions, plans and notes by keywords, before you decide or debug.
         With no query, lists the newest."""
-
         check_page(limit, offset)
         limit = min(limit, _MOST_HITS)
         if (recall or files) and (kind not in (None, "fact") or tag or all):

@@ -51,7 +51,7 @@ def diffs(timeline: Timeline, write: Logged) -> tuple[list[tuple[str, str | None
     files: list[tuple[str, str | None]] = []
     room, paths = LONGEST_TEXT, set(write.paths)
     for edit in (edit for edit in timeline.edits(write.id) if edit.path in paths):
-        is_memory = timeline.store.owner_of(edit.path)
+        is_memory = timeline.store.owner_of(edit.path) is not None
         # Less the two lines that name the file.
         text = diff([edit]).split("\n", 2)[-1].rstrip("\n") if is_memory else None
         files.append((edit.path, text and text[:room]))

@@ -37,7 +37,7 @@ def _person(store: Store, by: str | None) -> str:
 def approve(store: Store, ids: Sequence[str], by: str | None, options: WriteOptions) -> Settled:
     store.author = _person(store, by)
     if store.context.terminal and not ids:
-        return _walk(store, store.context.terminal, store.author, options)
+        return _walk(store, store.context.terminal, options)
     with store.change(f"Approve {' '.join(ids)}", options) as change:
         records, touched = find_all(store, ids), list[str]()
         for record in sorted(records, key=lambda record: record.date):
@@ -112,9 +112,9 @@ def _indented(record: Record) -> str:
     return trim(record.with_title).replace("\n", "\n    ")
 
 
-def _walk(store: Store, terminal: Terminal, by: str, options: WriteOptions) -> Settled:
+def _walk(store: Store, terminal: Terminal, options: WriteOptions) -> Settled:
     """Ask about each pending fact, oldest first. Each answer is written at once."""
-    context, done = store.context, list[Settled]()
+    context, by, done = store.context, store.author, list[Settled]()
     for record in reversed(store.index.with_key("request", "pending")):
         terminal.say("\n" + "\n".join(describe(Store(context), record)))
         answer = terminal.choose("approve", "reject", "skip", "quit")

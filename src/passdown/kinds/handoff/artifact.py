@@ -119,11 +119,12 @@ def merged_records(store: Store, id: str) -> list[Record]:
 
 def ancestors(fields: Mapping[str, Any], store: Store, text: bool = False) -> Iterator[Record]:
     """The briefs that `supersedes` leads back through from these fields, the nearest first."""
-    seen = {""}
+    seen, current = {""}, current_path(store)
     while (id := text_field(fields, "supersedes")) not in seen:
         seen.add(id)
-        named = [normal(id), current_path(store)]
-        for record in store.index.where("id = ? AND path != ?", named, "LIMIT 1", text):
+        for record in store.index.where(
+            "id = ? AND path != ?", [normal(id), current], "LIMIT 1", text
+        ):
             yield record
             fields = record.fields
 

@@ -1,17 +1,18 @@
 """How long the parts of a brief have stood, read from the archives behind it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
 from passdown.formats.text import count, with_newline
+from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.handoff.artifact import ancestors
 from passdown.kinds.handoff.brief_body import Body
 from passdown.store.store import Store
 
-MOST_BRIEFS = 500
+_MOST_BRIEFS = 500
 
 
 class Carried(NamedTuple):
@@ -24,7 +25,7 @@ def trace(body: Body, fields: Mapping[str, Any], store: Store) -> Carried:
     hazards, ages, since = body.items("hazards"), Counter[str](), dict[str, str]()
     texts = {role: text for role, text in body.texts.items() if text and role != "hazards"}
     standing = hazards
-    for steps, earlier in enumerate(islice(ancestors(fields, store, text=True), MOST_BRIEFS), 1):
+    for steps, earlier in enumerate(earlier_briefs(fields, store), 1):
         text = with_newline(earlier.text).rstrip() + "\n\n## "
         standing = [hazard for hazard in standing if f"{hazard}\n" in text]
         ages.update(standing)
@@ -34,6 +35,10 @@ def trace(body: Body, fields: Mapping[str, Any], store: Store) -> Carried:
         day = earlier.date or earlier.id
         since |= dict.fromkeys(texts, f"unchanged for {count(steps, 'handoff')}, since {day}")
     return Carried(since, sorted(hazards, key=ages.__getitem__))
+
+
+def earlier_briefs(fields: Mapping[str, Any], store: Store) -> Iterator[Record]:
+    return islice(ancestors(fields, store, text=True), _MOST_BRIEFS)
 
 
 def _has_section(brief: str, role: str, text: str) -> bool:

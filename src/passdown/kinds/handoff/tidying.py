@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
-from itertools import islice
 
 from passdown.formats.times import parse_date
 from passdown.index.records import Record
@@ -26,7 +25,7 @@ def _hazards_of(brief: Record) -> dict[str, str]:
 def old_hazards(store: Store) -> Iterator[Finding]:
     """The hazards that the project's brief has carried for long, without a break."""
     for brief in store.index.at(current_path(store)):
-        earlier = islice(ancestors(brief.fields, store, text=True), carried.MOST_BRIEFS)
+        earlier = carried.earlier_briefs(brief.fields, store)
         yield from _old(store, brief, _hazards_of(brief), earlier, _project_option(store))
 
 

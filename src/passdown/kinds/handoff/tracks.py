@@ -89,7 +89,6 @@ def every(store: Store) -> list[Chain]:
 def find(store: Store, name: str | None) -> Chain | None:
     if not name or not store.tree.exists(tracks_folder(store)):
         return None
-
     named = "number IN (SELECT number FROM keys WHERE name = 'track' AND value = ?)"
     heads = store.index.where(f"{named} AND {_IS_HEAD}", [normal(name)], text=False)
     return next(iter(_chains(heads)), None)

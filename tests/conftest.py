@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from passdown.operations.agents import SIGNS
+from passdown.operations.agents import VARIABLES
 from passdown.worktree.git import Git
 from tests.support import Repo, need
 
@@ -24,8 +24,8 @@ def scratch_home(tmp_path_factory, monkeypatch):
         ours = name.startswith("PASSDOWN_") and not name.startswith("PASSDOWN_TEST_")
         if ours or name.startswith(("GIT_", "GH_", "GITHUB_", "XDG_")):
             monkeypatch.delenv(name)
-    for signs in SIGNS.values():  # an agent may be running the tests
-        monkeypatch.delenv(signs.variable or signs.mark, raising=False)
+    for name in VARIABLES:  # an agent may be running the tests
+        monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("PASSDOWN_HOME", str(home / "passdown"))

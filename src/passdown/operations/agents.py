@@ -33,6 +33,16 @@ SIGNS = {
     "copilot": Signs("copilot-cli", "COPILOT_AGENT_SESSION_ID"),
     "opencode": Signs("opencode", "OPENCODE_PASSDOWN_SESSION"),  # set by our plugin
 }
+# Any of these shows an agent's shell, even where its session cannot be told.
+VARIABLES = (
+    *(signs.variable or signs.mark for signs in SIGNS.values()),
+    "CLAUDECODE",
+    "CODEX_THREAD_ID",
+    "COPILOT_CLI",
+    "CURSOR_AGENT",
+    "CURSOR_PROJECT_DIR",
+    "OPENCODE",
+)
 _SHELLS = {"sh", "bash", "dash", "zsh", "ash", "ksh", "fish"}
 _SEVERAL = "several"
 
@@ -57,6 +67,11 @@ def acting_as(context: Context, agent: Agent | None) -> Context:
     if not os.environ.get("PASSDOWN_AUTHOR", "").strip():
         context = context._replace(author=SIGNS[agent.client].author)
     return context._replace(run=os.environ.get("PASSDOWN_RUN") or agent.run)
+
+
+def client_variable() -> str:
+    """Name a variable that shows this process to be in an agent client's shell, if one is set."""
+    return next((name for name in VARIABLES if os.environ.get(name)), "")
 
 
 def of_shell(root: str) -> Agent | None:

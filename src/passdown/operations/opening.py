@@ -3,6 +3,7 @@
 import os
 from datetime import UTC, datetime
 
+from passdown.operations.agents import client_variable
 from passdown.operations.features import installed
 from passdown.store.retractions import RETRACTION
 from passdown.store.store import Clock, Context, Progress
@@ -41,6 +42,7 @@ def open_context(
         progress=progress,
         personal=personal,
         agent=agent,
+        client_variable=client_variable(),
         hasty=hasty,
         waits=waits and not hasty,
         code=[feature.folder for feature in features],

@@ -75,6 +75,12 @@ class Context(NamedTuple):
     session: str = ""  # the agent client's own id for this run
     client: str = ""  # that client, where it is known
     terminal: Terminal | None = None  # where a person typed the command
+    client_variable: str = ""  # one that shows this process to be in an agent client's shell
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether the writer is known to be an agent, whatever its name. Any other is a person."""
+        return self.agent or bool(self.client or self.client_variable)
 
     def as_personal(self) -> Context:
         root = personal_root()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from passdown import ConflictError
-from passdown.worktree import durable, editors
+from passdown import ConflictError, StorageError
+from passdown.worktree import durable, editors, sharing
 from tests.support import BRIEF
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="leases are Linux's")
@@ -91,15 +91,29 @@ def test_a_write_waits_for_a_save_that_has_begun(started, monkeypatch):
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot replace an open file")
 def test_without_a_lease_a_save_just_before_the_rename_is_kept(started, monkeypatch):
     before, file = started.files(), started.root / BRIEF
-    with open(file, "ab"):  # no lease is granted on a file that is open for writing
-        just_before("publish", started, monkeypatch, lambda: save(file))
-        refused_handoff(started)
+    monkeypatch.setattr(editors, "_take_lease", lambda _stream: False)  # as on a network share
+    just_before("publish", started, monkeypatch, lambda: save(file))
+    refused_handoff(started)
     assert_both_versions_are_kept(started, before)
 
 
+@linux
+@pytest.mark.parametrize(
+    "write", [lambda memory: memory.handoff(state="new"), lambda memory: memory.undo()]
+)
+def test_a_file_held_open_for_writing_is_not_replaced(started, monkeypatch, write):
+    monkeypatch.setattr(sharing, "WRITE_SECONDS", 0.05)
+    before = started.files()
+    with open(started.root / BRIEF, "ab") as stream:
+        with pytest.raises(StorageError, match=r"open in another program.*BRIEF\.md"):
+            write(started.memory)
+        stream.write(b"by hand\n")
+    assert started.files() == before | {BRIEF: before[BRIEF] + b"by hand\n"}
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot replace an open file")
-def test_a_file_left_open_does_not_stop_a_write(started):
-    with open(started.root / BRIEF, "ab"):
+def test_a_reader_does_not_stop_a_write(started):
+    with open(started.root / BRIEF, "rb"):
         started.memory.handoff(state="new")
     assert "new" in started.read(BRIEF)
 

@@ -2,8 +2,10 @@
 
 An editor that opened the file just before the rename would write to a file that has no name any
 more. On Linux a lease makes that open wait, so the old file can be put back before it goes on.
+A file that a program keeps open for writing is not replaced at all.
 """
 
+import errno
 import os
 import sys
 import time
@@ -11,13 +13,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from passdown.worktree import durable
-
-_WAIT_SECONDS = 0.2  # for a save to end; some network file systems never grant a lease
+from passdown.worktree import durable, sharing
 
 
 def spare_name(file: str) -> str:
     return durable.temporary(file, "old")
+
+
+def _take_lease(stream: IO[bytes]) -> bool:
+    """Take a read lease, and return False if some program has the file open for writing."""
+    assert sys.platform == "linux"
+    import fcntl
+    import signal
+
+    try:
+        # An editor's open sends us a signal, and the usual one would end this process.
+        fcntl.fcntl(stream, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(stream, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _drop_lease(stream: IO[bytes]) -> None:
+    assert sys.platform == "linux"
+    import fcntl
+
+    fcntl.fcntl(stream, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+
+
+def _grants_leases(unused: str) -> bool:
+    """Try a file that nobody has open. Some network file systems call every file busy."""
+    try:
+        with open(os.open(unused, os.O_RDONLY | os.O_CREAT | os.O_EXCL), "rb") as stream:
+            return _take_lease(stream)
+    finally:
+        durable.remove(unused)
 
 
 class OldFile:
@@ -25,31 +56,28 @@ class OldFile:
 
     def __init__(self, file: str, stream: IO[bytes]) -> None:
         self._file, self._stream = file, stream
-        self._leased = self._lease()
+        self._leased = sys.platform == "linux" and self._lease()
 
     def _lease(self) -> bool:
-        if sys.platform != "linux":
+        """Take a lease where the file system gives them. Raises if the file stays open to write."""
+        spare, deadline = spare_name(self._file), time.monotonic() + sharing.WRITE_SECONDS
+        try:
+            durable.remove(spare)
+            while not _take_lease(self._stream):
+                if not _grants_leases(spare):
+                    return False
+                if time.monotonic() >= deadline:
+                    raise sharing.held_open(self._file)
+                time.sleep(0.005)
+            os.link(self._file, spare)
+        except OSError as cause:
+            if cause.errno == errno.EBUSY:
+                raise
+            # A lease without a way back would only delay an editor into a loss.
+            with suppress(OSError):
+                _drop_lease(self._stream)
             return False
-        import fcntl
-        import signal
-
-        try:  # first, because a lease without a way back would only delay the editor into a loss
-            durable.remove(spare_name(self._file))
-            os.link(self._file, spare_name(self._file))
-        except OSError:
-            return False
-        end = time.monotonic() + _WAIT_SECONDS
-        while time.monotonic() < end:
-            try:
-                # An editor's open sends us a signal, and the usual one would end this process.
-                fcntl.fcntl(self._stream, fcntl.F_SETSIG, signal.SIGURG)
-                fcntl.fcntl(self._stream, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-                return True
-            except BlockingIOError:  # it is open for writing
-                time.sleep(0.001)
-            except OSError:
-                break
-        return False
+        return True
 
     def put_back_if_wanted(self) -> bool:
         """Give the file its name again if an editor is waiting to open it."""

@@ -179,7 +179,7 @@ def _recover_pending(tree: Tree, log: Journal) -> list[str]:
         return []
     unwritten = [edit for edit, data in states if data != edit.after]
     _stage(tree, unwritten)
-    changed = [edit for edit in unwritten if not _replace(tree, edit)]
+    changed = [edit for edit in unwritten if not _replace_unless_changed(tree, edit, [])]
     _unstage(tree, changed)
     _flush(tree, edits)
     notices = [f"Finished an interrupted write: {entry.summary}"]

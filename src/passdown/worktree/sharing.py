@@ -17,6 +17,11 @@ _PAUSE_SECONDS = 0.003
 Value = TypeVar("Value")
 
 
+def held_open(file: str) -> PermissionError:
+    reason = "The file is open in another program, or access to it is denied"
+    return PermissionError(errno.EBUSY, reason, file)
+
+
 def when_free(attempt: Callable[[], Value], wait: float = WRITE_SECONDS) -> Value:
     """Call `attempt`, and on Windows call it again while it is denied a file."""
     deadline = time.monotonic() + wait
@@ -27,9 +32,7 @@ def when_free(attempt: Callable[[], Value], wait: float = WRITE_SECONDS) -> Valu
             if sys.platform != "win32":
                 raise
             if time.monotonic() >= deadline:
-                reason = "The file is open in another program, or access to it is denied"
-                file = denied.filename2 or denied.filename
-                raise PermissionError(errno.EBUSY, reason, file) from denied
+                raise held_open(denied.filename2 or denied.filename) from denied
         time.sleep(_PAUSE_SECONDS)
 
 

@@ -66,7 +66,7 @@ def recall(
 ) -> Event | None:
     """The reply with the facts that this moment calls for, or None for silence."""
     try:
-        store = _open(client, event, open_context(hasty=True))
+        store = _open(client, event, open_context(hasty=not asked.subagent, waits=False))
         if not in_use(store):
             return None
         Run(store).resume()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from passdown.index import scan, scout
-from passdown.index.rows import TABLES, hash_of
+from passdown.index.rows import TABLES, hash_of, seal, unseal
 from passdown.index.sources import Folder, Sources, count_files, survey
 from passdown.problems import NotFoundError
 from passdown.worktree import stamps
@@ -237,13 +237,13 @@ class Database:
 
     def _kept(self, name: str, stamp: str) -> list[Any]:
         query = "SELECT value FROM cache WHERE name = ? AND stamp = ?"
-        return self.query(query, [name, stamp], lambda row: json.loads(row[0]))
+        return self.query(query, [name, stamp], lambda row: unseal(row[0]))
 
     def keep(self, name: str, stamp: str, value: object) -> None:
         if self._is_partial:  # the value may depend on a record that is still missing
             return
         with contextlib.suppress(sqlite3.Error):
-            self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, json.dumps(value)])
+            self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, seal(value)])
 
 
 def _patience(sources: Sources) -> float:

@@ -21,7 +21,7 @@ class Index(Database):
         self, condition: str, values: Sequence[Any], tail: str = "", text: bool = True
     ) -> list[Record]:
         """The records that meet an SQL condition. Without `text`, their text is left unread."""
-        select = SELECT if text else SELECT.replace(", text FROM", ", '' FROM")
+        select = SELECT if text else SELECT.replace(", text FROM", ", NULL FROM")
         return self.query(f"{select} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
 
     def get(self, id: str) -> list[Record]:

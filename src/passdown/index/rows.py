@@ -2,6 +2,7 @@
 
 import json
 import os
+import zlib
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
@@ -29,7 +30,7 @@ CREATE TABLE records (
 CREATE INDEX records_by_id ON records (id);
 CREATE INDEX records_by_path ON records (path);
 CREATE INDEX records_by_date ON records (kind, date, id);
-CREATE TABLE contents (number INTEGER PRIMARY KEY, extras TEXT, text TEXT);
+CREATE TABLE contents (number INTEGER PRIMARY KEY, sealed TEXT, text TEXT);
 CREATE TABLE keys (
     name TEXT, value TEXT, number INT, PRIMARY KEY (name, value, number)
 ) WITHOUT ROWID;
@@ -37,7 +38,7 @@ CREATE VIRTUAL TABLE words USING fts5(heading, text, content="", tokenize="{word
 INSERT INTO words (words, rank) VALUES ('hashsize', {8 << 20});
 """
 _COLUMNS = "id kind path title line date status author retired recallable weight".split()  # noqa: SIM905
-RECORD_COLUMNS = f"{', '.join(_COLUMNS)}, extras, text"
+RECORD_COLUMNS = "sealed, text"
 SELECT = f"SELECT {RECORD_COLUMNS} FROM records JOIN contents USING (number)"
 _columns_of = attrgetter(*_COLUMNS)
 _to_json = json.JSONEncoder(default=float).encode
@@ -57,10 +58,30 @@ UNREAD = {
 }
 
 
-def record_from(row: tuple[object, ...]) -> Record:
-    *columns, extras, text = row
-    values = dict(zip(_COLUMNS, columns, strict=True)) | json.loads(str(extras))
-    return Record(**values | {"text": text} | {k: bool(values[k]) for k in _COLUMNS[-3:-1]})
+def seal(value: object) -> str:
+    """Write a value as JSON behind a checksum, since SQLite does not notice damaged bytes."""
+    written = _to_json(value)
+    return _checksum(written) + written
+
+
+def unseal(sealed: object) -> Any:
+    """Read what `seal` wrote. Raises ValueError if it has changed since."""
+    check, written = str(sealed)[:8], str(sealed)[8:]
+    if check != _checksum(written):
+        raise ValueError("the index is damaged")
+    return json.loads(written)
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
+def record_from(row: Sequence[Any]) -> Record:
+    """Rebuild a record from its sealed values and its text, which is None if it was left unread."""
+    values, text = unseal(row[0]), row[1]
+    if text is not None and values["text"] != _checksum(str(text)):
+        raise ValueError("the index is damaged")
+    return Record(**values | {"text": text or ""})
 
 
 class Job(NamedTuple):
@@ -114,8 +135,8 @@ def _read(sources: Sources, place: int, path: str, size: int, old_hash: str) -> 
 
 def _rows_of(record: Record) -> RecordRows:
     record.id = normal(record.id)
-    extras = _to_json({"fields": record.fields, "keys": record.keys, "data": record.data})
-    return _columns_of(record), (extras, record.text), keys_of(record), words_of(record)
+    sealed = seal(vars(record) | {"text": _checksum(record.text)})
+    return _columns_of(record), (sealed, record.text), keys_of(record), words_of(record)
 
 
 def words_of(record: Record) -> tuple[str, str]:

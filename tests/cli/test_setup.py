@@ -324,11 +324,17 @@ def test_recall_is_added_to_older_entries_and_can_be_taken_out(repo):
     repo.run("setup", *CLIENTS, "--no-recall")
     assert not any(b"--at" in data for data in repo.files().values())
     assert problems(repo, *CLIENTS) == []
-    repo.replace(".codex/config.toml", ', "GITHUB_API_URL", "HF_HOME"', "")
     repo.run("setup", *CLIENTS)
     for path, data in repo.files().items():
         read = json.loads if path.endswith(".json") else bytes
         assert read(data) == read(whole[path]), path
+
+
+def test_a_variable_that_codex_would_withhold_is_named(repo, monkeypatch):
+    repo.run("setup", "codex")
+    repo.replace(".codex/config.toml", ', "GITHUB_API_URL", "HF_HOME"', "")
+    monkeypatch.setenv("HF_HOME", "models")
+    assert "withholds HF_HOME from" in repo.run("setup", "--check", "codex").out
 
 
 def test_a_plugin_that_the_user_took_over_is_kept(repo):

@@ -1,130 +1,131 @@
-"""The public interface as lines. `python -m tests.compatibility.interface` adds new ones."""
+"""The names that the manual promises. `python -m tests.compatibility.interface FILE` saves them."""
 
 import inspect
+import json
 import os
 import re
-import subprocess
 import sys
+from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 
-import passdown
+import anyio
 
-FILE = Path(__file__).with_name("interface.txt")
+import passdown
+from passdown.kit import Api
+from tests.compatibility import tour
+from tests.compatibility.user import User, preload
+
 # Their keys are the user's data, not ours.
 _OPEN_ENDED = ("fields", "files", "vitals", "gsc", "site")
-_OTHER_MODULES = ("kit", "integrations.anthropic", "integrations.langgraph")
-_WRITE_OPTIONS = {"dry_run", "commit", "allow_secret"}
+_MODULES = ("", ".kit", ".integrations.anthropic", ".integrations.langgraph")
+_WRITE_OPTIONS = ("dry_run", "commit", "allow_secret")
+
+
+def _public(names):
+    return [name for name in names if not name.startswith("_")]
+
+
+def exports():
+    """Yield each module's names, and the attributes of each type of result."""
+    for suffix in _MODULES:
+        module = import_module(f"passdown{suffix}")
+        yield f"module passdown{suffix}", [name for name in module.__all__ if hasattr(module, name)]
+    for name in passdown.__all__:
+        kind = getattr(passdown, name)
+        is_result = inspect.isclass(kind) and not issubclass(kind, Api)
+        for base in kind.__mro__ if is_result else ():
+            properties = [key for key, value in vars(base).items() if isinstance(value, property)]
+            yield f"type {name}", _public([*inspect.get_annotations(base), *properties])
+
+
+def _parameters(method):
+    """Yield `name` for each, `name=` if it is optional, and `name@N` if it may go by position."""
+    for position, given in enumerate(inspect.signature(method).parameters.values()):
+        names = _WRITE_OPTIONS if given.kind is given.VAR_KEYWORD else [given.name]
+        yield from names
+        if given.default is not given.empty or given.kind is given.VAR_KEYWORD:
+            yield from (f"{name}=" for name in names)
+        if given.kind is given.POSITIONAL_OR_KEYWORD:
+            yield f"{given.name}@{position}"
 
 
 def methods(holder, prefix="Memory"):
-    """Yield the dotted name and the value of each public member, through `plan` and the like."""
-    for name in (name for name in dir(holder) if not name.startswith("_")):
+    """Yield each method's parameters, through `plan` and the like."""
+    for name in _public(dir(holder)):
         member = getattr(holder, name)
-        yield f"{prefix}.{name}", member
-        if not (callable(member) or isinstance(member, str | os.PathLike)):
+        if callable(member):
+            yield f"method {prefix}.{name}", _parameters(member)
+        elif not isinstance(member, str | os.PathLike):
             yield from methods(member, f"{prefix}.{name}")
 
 
-def library(memory):
-    yield from (f"library {name}" for name in passdown.__all__ if hasattr(passdown, name))
-    modules = {name: import_module(f"passdown.{name}") for name in _OTHER_MODULES}
-    others = {f"{at}.{name}": getattr(m, name) for at, m in modules.items() for name in m.__all__}
-    yield from (f"library {name}" for name in others)
-    made = [pair for pair in others.items() if pair[0].startswith("integrations")]
-    for name, member in [*methods(memory), *made]:
-        yield f"library {name}"
-        parameters = inspect.signature(member).parameters if callable(member) else {}
-        for position, given in enumerate(parameters.values()):
-            # The options of a write may be gathered under any name, or spelled out.
-            if given.kind is given.VAR_KEYWORD or (
-                given.name in _WRITE_OPTIONS and parameters.keys() >= _WRITE_OPTIONS
-            ):
-                yield f"library {name}(options)"
-                continue
-            yield f"library {name}({given.name})"
-            if given.kind is given.POSITIONAL_OR_KEYWORD:
-                yield f"library {name}({given.name}) at {position}"
-            if given.default is not given.empty:
-                yield f"library {name}({given.name}) optional"
+def commands(reference):
+    """Yield each command's flags from its reference, which another test keeps true to `--help`."""
+    for name, page in re.findall(r"(?ms)^#+ (passdown[^\n]*)\n(.*?)(?=^#+ passdown|\Z)", reference):
+        terms = " ".join(re.findall(r"(?m)^  (-\S+(?: \S+)*)", page))
+        yield f"command {name}", re.findall(r"(?<!\S)--?\w[\w-]*", terms)
 
 
-def _terms(text):
-    """Yield the heading and the first column of each row in a page of help."""
-    for heading, rows in re.findall(r"(?m)^(\S.*):\r?\n((?:  .*\n)+)", text):
-        yield from ((heading, term) for term in re.findall(r"(?m)^  (\S+(?: \S+)*)", rows))
-
-
-def help_pages(user, path=""):
-    """Yield each command's words, such as ` plan list`, and its `--help`."""
-    text = user.run(f"{path} --help").out
-    yield path, text
-    for heading, term in _terms(text) if "COMMAND [ARGS]" in text else ():
-        if not term.startswith("-") and not heading.startswith("Example"):
-            yield from help_pages(user, f"{path} {term}")
-
-
-def commands(pages):
-    for path, text in pages.items():
-        yield f"command passdown{path}"
-        options = " ".join(term for _, term in _terms(text) if term.startswith("-"))
-        flags = set(re.findall(r"(?<!\S)--?\w[\w-]*", options)) - {"-h", "--help"}
-        yield from (f"command passdown{path} {flag}" for flag in flags)
-
-
-def defaults_unlike_the_librarys(pages, memory):
-    """Yield each flag whose help states another number than its method's default."""
-    members = dict(methods(memory))
-    for path, text in pages.items():
-        method = members.get("Memory" + path.replace(" ", "."))
-        parameters = inspect.signature(method).parameters if callable(method) else {}
-        for flag, number in re.findall(r"(?m)^  --(\w+) .*\[default: (\d+)", text):
-            if flag in parameters and parameters[flag].default not in (None, int(number)):
-                yield f"passdown{path} --{flag}"
-
-
-def keys(value, prefix):
+def _keys(value, prefix=""):
     if isinstance(value, list):
         for item in value:
-            yield from keys(item, prefix + "[]")
+            yield from _keys(item, prefix)
     for key, item in value.items() if isinstance(value, dict) else ():
-        yield f"{prefix}.{key}"
-        yield from (
-            () if key in _OPEN_ENDED and isinstance(item, dict) else keys(item, f"{prefix}.{key}")
-        )
+        yield prefix + key
+        if not (key in _OPEN_ENDED and isinstance(item, dict)):
+            yield from _keys(item, f"{prefix}{key}.")
 
 
-def replies(toured, command_lines):
-    known = {line.removeprefix("command passdown ") for line in command_lines if " -" not in line}
-    seen = set()
-    for line, data in toured:
-        name = max(known & {" ".join(line.split()[:length]) for length in (1, 2, 3)}, key=len)
-        seen.add(name)
-        yield from keys(data, f"json {name} ")
-    leaves = {name for name in known if not any(other.startswith(name + " ") for other in known)}
-    assert leaves - seen == {"command passdown", "mcp", "merge-driver"}, "add it to the tour"
+def replies(user, known):
+    """Yield the JSON keys of each command on the tour, and of an error."""
+    for line, data in tour.take(user):
+        starts = {" ".join(line.split()[:length]) for length in (1, 2, 3)}
+        name = max((start for start in starts if f"command passdown {start}" in known), key=len)
+        yield f"json {name}", _keys(data)
+    yield "json of an error", _keys(json.loads(user.run("--json show input/gone.md").out))
 
 
-def tools(listed):
-    for tool in listed:
-        for name, rule in tool.input_schema["properties"].items():
-            optional = [] if name in tool.input_schema.get("required", ()) else ["optional"]
-            for detail in ["", rule["type"], *optional, *rule.get("enum", ())]:
-                yield f"tool {tool.name}({name}) {detail}".rstrip()
+def _arguments(schema):
+    for name, rule in schema["properties"].items():
+        yield f"{name}:{rule['type']}"
+        yield from (f"{name}={choice}" for choice in rule.get("enum", ()))
+        if name not in schema.get("required", ()):
+            yield f"{name}="
 
 
-def of_library_and_command(user, helps, toured, error):
-    command_lines = list(commands(helps))
-    pages = (user.scratch / "site").glob("[a-z]*.html")
-    return {
-        *library(passdown.Memory.open(user.root)),
-        *command_lines,
-        *replies(toured, command_lines),
-        *keys(error, "json error "),
-        *(f"route {page.name}" for page in pages if page.stem.isalpha()),
-    }
+async def served(user):
+    from mcp import Client, StdioServerParameters  # late, to keep forks light
+
+    line = ["-C", str(user.root), "mcp", "--with", "all"]
+    server = StdioServerParameters(command="passdown", args=line, env=dict(os.environ))
+    async with Client(server) as client:
+        tools = (await client.list_tools()).tools
+        prompts = (await client.list_prompts()).prompts
+        templates = (await client.list_resource_templates()).resource_templates
+    return [
+        *((f"tool {tool.name}", _arguments(tool.input_schema)) for tool in tools),
+        ("mcp prompts", [prompt.name for prompt in prompts]),
+        ("mcp resources", [template.uri_template for template in templates]),
+    ]
+
+
+def offered(scratch):
+    preload()
+    user, found = User(scratch), defaultdict(set)
+    reference = Path(passdown.__file__).parents[2] / "docs/commands.md"
+    flags = dict(commands(reference.read_text("utf-8")))
+    for subject, names in [
+        *flags.items(),
+        *replies(user, flags),
+        *exports(),
+        *methods(passdown.Memory.open(user.root)),
+        *anyio.run(served, user),  # last, since the client starts threads and commands are forked
+    ]:
+        found[subject].update(names)
+    return {subject: " ".join(sorted(names)) for subject, names in sorted(found.items())}
 
 
 if __name__ == "__main__":
-    command = [sys.executable, "-m", "pytest", "-q", str(FILE.with_name("test_interface.py"))]
-    sys.exit(subprocess.call(command, env=os.environ | {"PASSDOWN_TEST_PIN": "1"}))
+    saved = Path(sys.argv[1])
+    saved.write_text(json.dumps(offered(saved.parent)), "utf-8")

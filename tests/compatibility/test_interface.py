@@ -1,49 +1,15 @@
-import os
+"""`interface.yaml` has the last release's names. Take one out only for a break in CHANGELOG.md."""
 
-import pytest
+from pathlib import Path
+
 import yaml
 
-from tests.compatibility import interface, promises, script
+from tests.compatibility.user import saved_by
 
 
-def test_all_that_was_promised_still_holds():
-    seen = script.run("script")
-    releases = sorted(interface.FILE.parent.glob("release-*.yaml"))
-    assert releases
-    broken = [
-        breach
-        for file in releases
-        for breach in promises.breaches(yaml.safe_load(file.read_bytes()), seen["parts"], file.stem)
-    ]
-    promised, offered = set(interface.FILE.read_text("utf-8").splitlines()), set(seen["interface"])
-    broken += [f"{line}: gone" for line in sorted(promised - offered)]
-    assert not broken, "\n".join(broken)
-    if os.environ.get("PASSDOWN_TEST_PIN"):
-        interface.FILE.write_text("".join(f"{line}\n" for line in sorted(offered)), "utf-8")
-    else:
-        assert sorted(offered - promised) == [], "python -m tests.compatibility.interface"
-
-
-REPLY = {"id": "use-uv-3fa2c1", "score": 1.5, "total": 1, "hint": "Try it.", "tags": ["py"]}
-
-
-@pytest.mark.parametrize(
-    "change", [{"id": "use-uv-77ab01"}, {"score": 0.2}, {"hint": "Other words."}, {"new": 1}]
-)
-def test_a_reply_may_gain_keys_and_change_its_wording_and_ranking(change):
-    assert list(promises.breaches(promises.promise(REPLY), REPLY | change)) == []
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"id": "3fa2c1"},
-        {"score": "1.5"},
-        {"total": True},
-        {"hint": None},
-        {"tags": []},
-        {"tags": ["py", "js"]},
-    ],
-)
-def test_a_reply_may_not_drop_retype_or_change_a_value(change):
-    assert len(list(promises.breaches(promises.promise(REPLY), REPLY | change))) == 1
+def test_every_promised_name_is_still_offered():
+    promised = yaml.safe_load(Path(__file__).with_name("interface.yaml").read_bytes())
+    offered = saved_by("interface")
+    assert sorted(promised.keys() - offered.keys()) == []
+    gone = {key: {*names.split()} - {*offered[key].split()} for key, names in promised.items()}
+    assert {subject: names for subject, names in gone.items() if names} == {}

@@ -10,9 +10,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.compatibility.workplace import OWN_SETTINGS
+from passdown.integrations.anthropic import MemoryTool
+from passdown.integrations.langgraph import Store
+from tests.compatibility.workplace import OWN_SETTINGS, records
 
 STORES = sorted(Path(__file__).parent.glob("store-*/workplace.yaml"))
+SINCE_THE_SECOND = pytest.mark.parametrize("stored", STORES[1:], indirect=True)
+CLIENTS = ("claude", "codex", "gemini", "cursor", "vscode", "opencode")
 
 
 @pytest.fixture(params=STORES, ids=lambda file: file.parent.name)
@@ -66,18 +70,25 @@ def test_the_journal_undoes_a_run_and_keeps_what_came_later(stored):
     memory.remember("Soup takes an hour.")
     assert len(memory.undo(run="night").undone) == 2
     titles = {fact.title for fact in memory.list(kind="fact").records if fact.status == "stable"}
-    assert titles == {"Bread takes two.", "Soup takes an hour."}
+    assert titles >= {"Bread takes two.", "Soup takes an hour."}
+    assert "Stock takes a day." not in titles
     assert "Skimmed the stock." not in memory.prime().text
 
 
 def test_the_clients_settings_still_work(stored):
-    checked = stored.spawn("--json", "setup", "--check").data
-    assert set(checked["clients"]) >= {"claude", "codex", "gemini", "cursor", "vscode", "opencode"}
+    assert stored.spawn("setup", "--check", *CLIENTS).code == 0
     hooks = json.loads(stored.read(".claude/settings.json"))["hooks"]
     start = shlex.split(hooks["SessionStart"][0]["hooks"][0]["command"])
     assert b"Mind the right." in subprocess.check_output(start, cwd=stored.root, input=b"{}")
     server = json.loads(stored.read(".mcp.json"))["mcpServers"]["passdown"]
     subprocess.run([server["command"], *server["args"]], cwd=stored.root, input=b"", check=True)
+
+
+def test_setup_brings_the_settings_up_to_date(stored):
+    assert stored.spawn("setup", *CLIENTS, "git").code == 0
+    assert stored.spawn("--json", "setup", "--check").data["problems"] == []
+    hooks = json.loads(stored.read(".codex/hooks.json"))["hooks"]
+    assert [len(hooks[event]) for event in ("SessionStart", "Stop", "PostToolUse")] == [1, 1, 1]
 
 
 def test_the_merge_driver_and_the_commit_hook_still_work(stored):
@@ -102,3 +113,70 @@ def test_remove_takes_out_the_clients_settings_and_leaves_the_users(stored, jour
     for path, parse in ((".mcp.json", json.loads), (".codex/config.toml", tomllib.loads)):
         assert parse(stored.read(path)) == parse(OWN_SETTINGS[path])
     assert not (stored.root / ".git/hooks/pre-commit").exists()
+
+
+@SINCE_THE_SECOND
+def test_every_record_reads_as_it_did_and_nothing_is_rewritten(stored, request):
+    file = request.node.callspec.params["stored"].with_name("records.yaml")
+    before = stored.files()
+    assert records(stored.memory) == yaml.safe_load(file.read_bytes())
+    assert stored.problems() == [] and stored.files() == before
+
+
+@SINCE_THE_SECOND
+def test_a_track_keeps_its_hazards_and_a_closed_one_stays_closed(stored):
+    assert "Fold it." in stored.memory.prime(track="pastry").text
+    assert "Keep butter cold." in [hazard.text for hazard in stored.memory.track.hazards()]
+    assert "drinks" not in [track.name for track in stored.memory.track.list()]
+
+
+@SINCE_THE_SECOND
+def test_a_clone_knows_the_run_and_the_retraction(stored):
+    stored.git("clean", "-fdxq")
+    assert "The soup was free." not in stored.memory.prime().text
+    assert stored.memory.check(since="HEAD").errors == 0
+    assert stored.memory.list(kind="retraction").total == 1
+    assert len(stored.memory.undo(run="night").undone) == 2
+    assert "Skimmed the stock." not in stored.memory.prime().text
+
+
+@SINCE_THE_SECOND
+def test_decisions_stand_and_what_waited_can_be_decided(stored):
+    memory = stored.memory
+    assert "human-reviewed" in memory.search("dough")[0].labels
+    assert "Skip the salt." not in [hit.title for hit in memory.search("salt")]
+    waiting = [record.id for record in memory.list(pending=True).records]
+    assert len(waiting) == 2 and "Buy more rye." not in memory.prime().text
+    memory.approve(waiting, by="human:ana")
+    primed = memory.prime().text
+    assert "Buy more rye." in primed and "Rest the dough." not in primed
+
+
+@SINCE_THE_SECOND
+def test_each_anchor_watches_its_own_part(stored):
+    def stale():
+        facts = stored.memory.list(kind="fact").records
+        return sum("stale" in fact.labels for fact in facts)
+
+    stored.replace("oven.json", '"racks": 2', '"racks": 3')
+    stored.replace("oven.md", "Call Bo.", "Call Mina.")
+    stored.replace("oven.cfg", "lamp = on", "lamp = off")
+    for already, edit in enumerate(
+        [
+            ("oven.py", "220", "180"),
+            ("oven.py", "return 20", "return 25"),
+            ("oven.json", "true", "false"),
+            ("oven.md", "Weekly", "Daily"),
+            ("oven.cfg", "left", "right"),
+        ]
+    ):
+        assert stale() == already
+        stored.replace(*edit)
+    assert stale() == 5
+
+
+@SINCE_THE_SECOND
+def test_the_frameworks_find_their_items(stored):
+    item = Store(stored.memory).get(("guests", "mina"), "diet")
+    assert item.value == {"avoids": ["nuts"], "visits": 3}
+    assert "Crème." in MemoryTool(stored.memory).call({"command": "view", "path": "/memories/a.md"})

@@ -1,11 +1,10 @@
-"""Every command once, in an order that writes every stored format.
-
-The records of releases hold these lines' replies, so a new line goes at the end.
-"""
+"""Every released command once, to see the keys of its reply."""
 
 import re
 import shlex
 import sys
+
+from passdown import Memory
 
 FILES = {
     "passdown.toml": '[learn.tables.tests]\nfile = "trust.json"\ncollection = "tests"\n',
@@ -97,14 +96,12 @@ recall pnpm
 status
 tidy
 restore {freeze}
-approve {freeze} --by human:ana
-asked = remember --global "Maybe." --set 'pending={{"action": "add"}}'
-reject --global {asked} --reason "No."
 handoff --track pay --state Begun --next "Add refunds." --hazard "Use the sandbox."
 track list
 track hazards
 track close pay
 """
+DECISIONS = {"approve": "--by human:ana", "reject": "--by human:ana --reason No."}
 
 
 def take(user):
@@ -119,3 +116,7 @@ def take(user):
         assert reply.code == 0, (line, reply)
         names[name] = reply.data.get("id")
         yield line, reply.data
+    user.write("passdown.toml", FILES["passdown.toml"] + "[facts]\napproval = true\n")
+    for decision, flags in DECISIONS.items():
+        asked = Memory.open(user.root, agent=True).remember(f"Please {decision} this.")
+        yield decision, user.data(f"{decision} {asked.id} {flags}")

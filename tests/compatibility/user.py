@@ -39,6 +39,17 @@ def preload():
     gc.freeze()
 
 
+def saved_by(module, env=None):
+    """Run a module of this folder in a new process, and return the JSON that it saved."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        file = Path(folder, "seen.json")
+        command = [sys.executable, "-m", f"tests.compatibility.{module}", file]
+        root = Path(__file__).parents[2]
+        done = subprocess.run(command, cwd=root, env=env, capture_output=True, timeout=600)
+        assert done.returncode == 0, done.stderr.decode()[-4000:]
+        return json.loads(file.read_text("utf-8"))
+
+
 class User:
     """Making one points this process's environment at its home."""
 
@@ -91,7 +102,7 @@ class User:
             return Reply(code, out.read().decode())
 
     def _fork(self, words, given, out, variables):
-        """Run `python -m passdown` in a fork, which spares hundreds of starts of Python."""
+        """Run `python -m passdown` in a fork, which spares many starts of Python."""
         if child := os.fork():
             return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         code = 0

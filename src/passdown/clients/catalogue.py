@@ -1,5 +1,6 @@
 """What each client needs, as declarations. Nothing here holds an absolute path or a token."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from passdown.clients.pieces import (
     settings_of,
 )
 from passdown.clients.protocols import PROTOCOLS, RECALLING, arguments
+from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.problems import NotFoundError, Problem, warning
 from passdown.services.loaded import CODEX_DOC_BYTES
@@ -144,7 +146,14 @@ def _claude_doubts(tree: Tree) -> Iterator[Problem]:
 
 
 def _codex_doubts(tree: Tree) -> Iterator[Problem]:
-    limit = settings_of(read(tree, ".codex/config.toml")).get("project_doc_max_bytes")
+    values = settings_of(read(tree, ".codex/config.toml"))
+    entry = json_text.at(values, "mcp_servers", "passdown")
+    if isinstance(entry, dict) and "command" in entry:
+        named = re.findall(r"\w+", f"{entry.get('env_vars')} {entry.get('env')}")
+        if withheld := [name for name in _VARIABLES if name in os.environ and name not in named]:
+            message = f"Codex withholds {', '.join(withheld)} from the passdown server"
+            yield warning(".codex/config.toml", 1, "setup", message, "Add each to its `env_vars`.")
+    limit = values.get("project_doc_max_bytes")
     limit = limit if isinstance(limit, int) else CODEX_DOC_BYTES
     page = read(tree, _first(tree, "AGENTS.override.md", AGENTS))
     end = page.data.find(b"passdown:agents:end")

@@ -133,7 +133,7 @@ class Server:
             _member(document, values, self.table, {})[NAME] = self.found(document) | {**self.entry}
 
         if self.is_in(document):
-            return self._with_variables(document)
+            return document
         if document.path.endswith(".toml"):
             # A table at the end parts no comment from its key. An inline table cannot take one.
             gap = document.newline if document.text else ""
@@ -142,18 +142,6 @@ class Server:
                 tomllib.loads(appended.text)
                 return appended
         return _edited(document, add)
-
-    def _with_variables(self, document: Document) -> Document:
-        """Add the variables that an entry lacks, if it forwards any."""
-        present = self.found(document).get("env_vars")
-        if not isinstance(present, list):
-            return document
-        lacking = [name for name in self.entry.get("env_vars", ()) if name not in present]
-
-        def add(values: Any) -> None:
-            values[self.table][NAME]["env_vars"].extend(lacking)
-
-        return _edited(document, add) if lacking else document
 
     def _as_toml(self, document: Document) -> str:
         return with_newline(tomlkit.dumps({self.table: {NAME: dict(self.entry)}}), document.newline)

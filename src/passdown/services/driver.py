@@ -17,14 +17,12 @@ ATTRIBUTES = ".gitattributes"
 _KEY = "merge.passdown.driver"
 # Git keeps only our side, without markers, when a driver fails. So anything but a clean merge (0)
 # or a conflict that is written out (4) falls back to git's own text merge.
-_FIRST_COMMAND = (
+# That exits 255 when it fails, and from git 2.42 a status above 128 aborts the whole merge.
+_COMMAND = (
     "passdown merge-driver -- %O %A %B %P >/dev/null 2>&1; "
     "case $? in 0) exit 0;; 4) exit 1;; esac; "
-    "git merge-file -L ours -L base -L theirs %A %O %B"
+    "git merge-file -L ours -L base -L theirs %A %O %B || exit 1"
 )
-# `merge-file` exits 255 when it fails, and from git 2.42 a status above 128 aborts the whole merge.
-# Clones that hold the first form still work, and `init` brings them up to date.
-_COMMAND = f"{_FIRST_COMMAND} || exit 1"
 
 
 def _pattern(place: Place) -> str:
@@ -67,8 +65,8 @@ def faults(store: Store) -> list[Problem]:
     if store.git.present and trial.edits:
         message = "it does not send all of the memory to the merge driver"
         found.append(warning(ATTRIBUTES, 1, "merge-driver", message, mend))
-    if store.git.present and store.git.ask("config", _KEY) not in (_COMMAND, _FIRST_COMMAND):
-        message = "the merge driver is not installed in this clone"
+    if store.git.present and store.git.ask("config", _KEY) != _COMMAND:
+        message = "the merge driver is not installed in this clone, or is out of date"
         found.append(warning(".git/config", 1, "merge-driver", message, mend))
     return found
 

@@ -253,3 +253,13 @@ def test_brief_means_the_current_one(memory, agent):
     memory.handoff(state="Older.")
     memory.handoff(state="Newer.")
     assert "Newer." in agent.call("show", id="brief")
+
+
+def test_invisible_characters_reach_no_client(agent, memory):
+    fact = memory.remember("Glaze\u2067\U000e0041 runs when it is hot.")
+    replies = [
+        agent.call("show", id=fact.id),
+        agent.list_resources().resources[0].description,
+        agent.read_resource(f"passdown://record/{fact.id}").contents[0].text,
+    ]
+    assert all("Glaze\ufffd runs" in reply for reply in replies)

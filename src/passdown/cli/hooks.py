@@ -1,12 +1,12 @@
 """`prime`, which also answers agent clients' hooks. It runs so often that it does without click."""
 
 import contextlib
-import json
 import os
 import sys
 import time
 from typing import Any
 
+from passdown.cli import output
 from passdown.cli.session import Session
 from passdown.formats import limits
 from passdown.problems import PassdownError, UsageError
@@ -77,8 +77,7 @@ def _answer_hook(
     else:
         reply = hooks.start(client, event, session.unnamed_context, request)
     if reply:
-        # In ASCII, because a shell between us and the client may not speak UTF-8.
-        sys.stdout.write(json.dumps(reply) + "\n")
+        output.write_hook_reply(reply)
 
 
 def _event() -> bytes:

@@ -7,10 +7,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from passdown.formats.invisible import MARK, visible
 from passdown.problems import PassdownError
 
-# Stored text must not be able to drive the reader's terminal.
-_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
 
 
@@ -24,12 +23,24 @@ def use_utf8() -> None:
 def write_json(value: Any) -> None:
     from passdown.operations.replies import plain
 
-    sys.stdout.write(json.dumps(value, ensure_ascii=False, default=plain) + "\n")
+    sys.stdout.write(visible(json.dumps(value, ensure_ascii=False, default=plain)) + "\n")
+
+
+def write_hook_reply(reply: dict[str, Any]) -> None:
+    """Write it in ASCII, because a shell between us and the client may not speak UTF-8."""
+
+    def shown(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: shown(each) for key, each in value.items()}
+        return visible(value) if isinstance(value, str) else value
+
+    sys.stdout.write(json.dumps(shown(reply)) + "\n")
 
 
 def say(text: str, *, style: str = "", aside: bool = False) -> None:
     stream = sys.stderr if aside else sys.stdout
-    text = re.sub(_CONTROLS, "\ufffd", text.replace("\r\n", "\n").removesuffix("\n"))
+    # On a terminal, what follows a lone carriage return would cover the line.
+    text = visible(text).replace("\r\n", "\n").replace("\r", MARK).removesuffix("\n")
     if stream.isatty() and not os.environ.get("NO_COLOR"):
         text = re.sub(r"(?m)^#{1,3} .*", "\x1b[1m\\g<0>\x1b[22m", text)
         text = f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style else text

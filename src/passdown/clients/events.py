@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from passdown.clients.protocols import PROMPT, SUBAGENT, Event
+from passdown.formats.text import salvage
 from passdown.values import NamedTuple
 
 REMINDER_END = "This reminder comes only once."
@@ -39,7 +40,7 @@ def parse(data: bytes) -> Event:
     """What the client sent. A hook still answers when that is missing or garbled."""
     try:
         # On Windows, each shell on the way may add a byte order mark.
-        event = json.loads(re.sub(rb"\A(?:\xef\xbb\xbf)+", b"", data))
+        event = json.loads(salvage(data).lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return {}
     return event if isinstance(event, dict) else {}

@@ -14,6 +14,7 @@ from passdown.formats.text import (
     decode,
     line_at,
     newline_of,
+    salvage,
     split_lines,
 )
 from passdown.problems import InvalidError, Problem, conflict_error, error, warning
@@ -142,8 +143,7 @@ class Document:
         try:
             return self.with_text(self.text)
         except InvalidError:
-            text = self.data.decode("utf-8-sig", errors="replace")
-            return Document.from_text(self.path, text.replace("\0", ""))
+            return Document.from_text(self.path, salvage(self.data).replace("\0", ""))
 
     def with_text(self, text: str) -> Document:
         return Document(self.path, self._decoded[1].encode(text, self.path))

@@ -1,7 +1,10 @@
 """Bytes to text and back, keeping the encoding, byte order mark and line ends."""
 
+import codecs
 import io
+import json
 import re
+import shlex
 from collections.abc import Sequence
 
 from passdown.problems import UsageError, invalid
@@ -9,14 +12,14 @@ from passdown.values import NamedTuple
 
 CONFLICT_START = "<" * 7
 
-# UTF-32 first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (b"\xff\xfe\0\0", "utf-32-le"),
-    (b"\0\0\xfe\xff", "utf-32-be"),
-    (b"\xef\xbb\xbf", "utf-8"),
-    (b"\xff\xfe", "utf-16-le"),
-    (b"\xfe\xff", "utf-16-be"),
-)
+# What follows each mark. Python's own "utf-16" and "utf-32" would write this machine's byte order.
+_AFTER_MARK = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+}
 _SAVE_AS_UTF8 = "Save the file as UTF-8."
 
 
@@ -36,36 +39,28 @@ class Encoding(NamedTuple):
 UTF8 = Encoding()
 
 
-def _encoding_of(data: bytes) -> Encoding:
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return Encoding(name, mark)
-    # UTF-16 without a mark shows in the zero half of each leading ASCII character.
-    even, odd = data[0:6:2], data[1:6:2]
-    if len(odd) == 3 and not any(odd) and all(even):
-        return Encoding("utf-16-le")
-    if len(odd) == 3 and not any(even) and all(odd):
-        return Encoding("utf-16-be")
-    return UTF8
-
-
 def decode(data: bytes, path: str) -> tuple[str, Encoding]:
-    """The text with its line ends as they are, and how to write it back."""
-    encoding = _encoding_of(data)
-    content = data[len(encoding.mark) :]
+    """Return the text with its line ends as they are, and how to write it back."""
+    name = json.detect_encoding(data)
     try:
-        text = content.decode(encoding.name)
+        text = data.decode(name)
     except UnicodeDecodeError as cause:
-        line = content.count(b"\n", 0, cause.start) + 1
+        line = cause.object.count(b"\n", 0, cause.start) + 1
         message = (
-            f"the encoding cannot be told: byte 0x{content[cause.start]:02x} "
-            f"is not valid {encoding.name.upper()}"
+            f"the encoding cannot be told: byte 0x{cause.object[cause.start]:02x} "
+            f"is not valid {cause.encoding.upper()}"
         )
         raise invalid(path, line, "encoding", message, _SAVE_AS_UTF8) from None
     if "\0" in text:
         message = "the encoding cannot be told: the text holds NUL bytes"
         raise invalid(path, line_at(text, text.index("\0")), "encoding", message, _SAVE_AS_UTF8)
-    return text, encoding
+    mark = data[: len("".encode(name))]
+    return text, Encoding(_AFTER_MARK.get(mark, name), mark)
+
+
+def salvage(data: bytes) -> str:
+    """Decode bytes that need not be valid, for a reader that never writes them back."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def split_lines(text: str) -> list[str]:
@@ -130,6 +125,17 @@ def at_most(items: Sequence[object], most: int, how: str = "", total: int = 0) -
     shown = [str(item) for item in items[:most]]
     beyond = (total or len(items)) - len(shown)
     return [*shown, f"and {beyond:,} more{how and '; '}{how}"] if beyond else shown
+
+
+def command_line(start: str, *values: str, options: str = "") -> str:
+    """Write a command to suggest, in which a shell takes each value as one plain argument.
+
+    `start` and `options` are written as they are, so any stored text in them must be quoted.
+    """
+    quoted = shlex.join(values)
+    has_dash = any(value.startswith("-") for value in values)
+    words = [start, options, "--", quoted] if has_dash else [start, quoted, options]
+    return " ".join(filter(None, words))
 
 
 def columns(rows: Sequence[Sequence[str]]) -> str:

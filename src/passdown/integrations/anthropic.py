@@ -8,6 +8,7 @@ from anthropic.tools.memory import BetaAbstractMemoryTool, BetaAsyncAbstractMemo
 from anthropic.types import beta
 from anyio import to_thread
 
+from passdown.formats.invisible import visible
 from passdown.integrations.memory_files import MemoryFiles
 from passdown.memory import Memory
 from passdown.operations.tool_replies import failure
@@ -23,7 +24,7 @@ def _run(method: Callable[..., str], command: object, **types: Any) -> str:
         if not isinstance(value, wanted):
             raise ToolError(f"Error: `{name}` is missing, or of the wrong type")
     try:
-        return method(*values)
+        return visible(method(*values))
     except PassdownError as fault:
         raise ToolError(failure(fault)) from fault
 

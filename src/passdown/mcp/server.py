@@ -14,6 +14,7 @@ from anyio import to_thread
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 
+from passdown.formats.invisible import visible
 from passdown.formats.names import did_you_mean, random_suffix
 from passdown.formats.text import one_line
 from passdown.mcp import roots
@@ -261,7 +262,11 @@ def _resources(memory: Memory, cursor: str) -> types.ListResourcesResult:
         raise UsageError("this cursor is not from this server", "List again without one.")
     page = memory.list(limit=_RESOURCES_A_PAGE, offset=int(cursor))
     listed = [
-        (_RECORD + quote(r.id, safe="", errors="replace"), r.id, f"{r.kind}: {r.title}")
+        (
+            _RECORD + quote(r.id, safe="", errors="replace"),
+            visible(r.id),
+            visible(f"{r.kind}: {r.title}"),
+        )
         for r in page.records
     ]
     store = Store(context_of(memory))

@@ -5,6 +5,7 @@ There is no structured copy, since some clients then send the model that copy al
 
 from typing import Any, NamedTuple
 
+from passdown.formats.invisible import visible
 from passdown.formats.text import at_most, one_line
 from passdown.operations import replies
 from passdown.operations.catalogue import Operation
@@ -24,7 +25,8 @@ class Cap(NamedTuple):
         return len(text.encode(errors="replace") if self.in_bytes else text)
 
     def cut(self, text: str) -> str:
-        data = text.encode(errors="replace")  # a file's name may be no Unicode
+        """Make the text fit for a model: nothing invisible, and no longer than the cap."""
+        data = visible(text).encode(errors="replace")  # a file's name may be no Unicode
         if self.size(text := data.decode()) <= self.most:
             return text
         room = self.most - 200
@@ -57,4 +59,4 @@ def result(operation: Operation, value: Any) -> str:
 def failure(fault: PassdownError) -> str:
     problems = [one_line(line, 400) for line in at_most(fault.problems, _MOST_PROBLEMS)]
     hint = [f"Hint: {one_line(fault.hint, 2000)}"] if fault.hint else []
-    return "\n".join([f"Error: {one_line(fault.message, 2000)}", *problems, *hint])
+    return visible("\n".join([f"Error: {one_line(fault.message, 2000)}", *problems, *hint]))

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from passdown.formats import names
-from passdown.formats.text import one_line
+from passdown.formats.text import command_line, one_line
 from passdown.index.records import Record
 from passdown.pages.display import words
 from passdown.pages.prose import gist, without_opening
@@ -67,7 +67,9 @@ class Item:
 
     def command(self, name: str) -> str:
         """The command line that does this to it."""
-        return f"passdown {name} {self.record.id}{' --global' * self.store.personal}"
+        return command_line(
+            f"passdown {name}", self.record.id, options="--global" * self.store.personal
+        )
 
     @property
     def noun(self) -> str:

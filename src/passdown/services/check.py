@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from passdown.formats.text import command_line
 from passdown.index.records import Record
 from passdown.problems import (
     NotFoundError,
@@ -72,5 +73,7 @@ def _breaches_since(store: Store, revision: str, new: list[str]) -> list[Problem
 
 
 def _stale(record: Record, store: Store) -> Problem:
-    hint = f"Read `passdown show {record.id}`, then verify, supersede or forget it."
+    hint = (
+        f"Read `{command_line('passdown show', record.id)}`, then verify, supersede or forget it."
+    )
     return warning(record.path, 1, MADE_STALE, f"{record.id} {store.labels(record)[-1]}", hint)

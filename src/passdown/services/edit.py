@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
-from passdown.formats.text import quote_markers, trim, with_newline
+from passdown.formats.text import command_line, quote_markers, trim, with_newline
 from passdown.index.records import Record
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import WriteOptions, Written
@@ -31,9 +31,10 @@ def edit(store: Store, id: str, request: Request, options: WriteOptions) -> Writ
         if document is None or not kind.editable:
             raise InvalidError(f"a {kind.name} cannot be edited this way", "Use its own command.")
         if expect is not None and expect != document.revision:
+            show = command_line("passdown show", record.id)
             raise ConflictError(
                 f"{record.id} is at revision {document.revision}, not {expect}",
-                f"Read it again with `passdown show {record.id}`, then repeat the edit.",
+                f"Read it again with `{show}`, then repeat the edit.",
             )
         if text is not None and section is not None:
             document = _with_section(document, section, text, append)
@@ -58,7 +59,10 @@ def _refuse_cycle(store: Store, record: Record, older: Any) -> None:
     for later in (record, *store.index.replacements(record.kind, record.id, record.path)):
         if later.id in names or later.path in names:
             message = f"{record.id} cannot supersede {later.id}: that would run in a circle"
-            raise InvalidError(message, f"Run `passdown show {record.id}` to see what replaced it.")
+            raise InvalidError(
+                message,
+                f"Run `{command_line('passdown show', record.id)}` to see what replaced it.",
+            )
 
 
 def _with_body(document: Document, text: str, append: bool) -> Document:

@@ -10,6 +10,7 @@ from typing import Any
 
 from passdown.formats import json_text, secrets, times
 from passdown.formats.document import Document, digest
+from passdown.formats.invisible import visible
 from passdown.formats.text import with_newline
 from passdown.index.records import Record
 from passdown.problems import ConflictError, PassdownError, Problem, UsageError, storage_error
@@ -103,7 +104,7 @@ def _refuse_foreign(out: str, names: set[str]) -> None:
 
 
 def _redacted(value: Any) -> Any:
-    return secrets.redact(value) if isinstance(value, str) else value
+    return secrets.redact(visible(value)) if isinstance(value, str) else value
 
 
 class _Exporter:

@@ -1,5 +1,6 @@
 """`log` and `undo`: the known writes, and their reversal."""
 
+import shlex
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -179,8 +180,10 @@ def _reverse(change: Change, edits: list[Edit]) -> bool:
 def _ways_out(entry: Entry, later: list[str], run: str | None) -> str:
     first = f"Undo {', '.join(later[:5])} first, or correct" if later else "Correct"
     hint = f"{first} {entry.id} ({entry.summary}) with a new write. {_SWITCH}"
-    others = f" Undo the run's other writes by id: `passdown log --run {run}` lists them."
-    return hint + others if run else hint
+    if run:
+        log = shlex.join(["passdown", "log", "--run", run])
+        hint += f" Undo the run's other writes by id: `{log}` lists them."
+    return hint
 
 
 def _absent(entry: Entry) -> str:

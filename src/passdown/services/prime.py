@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from passdown.formats.text import at_most, one_line, with_newline
+from passdown.formats.invisible import visible
+from passdown.formats.text import at_most, command_line, one_line, with_newline
 from passdown.problems import PassdownError, UsageError
 from passdown.services import activity, recall  # noqa: F401 - loaded while a scout lists the files
 from passdown.store.kind import PRIME_BUDGET, WARNING, Part, PrimeRequest
@@ -51,7 +52,7 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
     elif budget is None:
         budget = PRIME_BUDGET
     taken = _fit(parts, budget) if budget else [_Taken(list(part.items)) for part in parts]
-    text = _render(parts, taken)
+    text = visible(_render(parts, taken))
     if budget and _size(text) > budget:
         text = _clip(text, budget - 60) + "\nLeft out: the rest. Raise --budget.\n"
     omitted: list[dict[str, str | int]] = [
@@ -87,7 +88,8 @@ def _whole_files(store: Store) -> Iterator[Part]:
         try:
             if document := store.tree.read(path):
                 text = with_newline(document.text).rstrip()
-                yield Part(path, f"File: {path}", [text], URGENT_BELOW, f"passdown show {path}")
+                more = command_line("passdown show", path)
+                yield Part(path, f"File: {path}", [text], URGENT_BELOW, more)
         except PassdownError as fault:
             yield Part("warnings", "", [fault.message], WARNING)
 

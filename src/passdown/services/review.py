@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
-from passdown.formats.text import one_line, trim
+from passdown.formats.text import command_line, one_line, trim
 from passdown.index.records import Record
 from passdown.problems import InvalidError, Problem
 from passdown.services.check import check
@@ -104,7 +104,7 @@ def _bounded(text: str, record: Record) -> str:
     text = trim(text)
     if len(text) <= _LONGEST_QUOTE:
         return text
-    return f"{text[:_LONGEST_QUOTE]}… (all of it: passdown show {record.id})"
+    return f"{text[:_LONGEST_QUOTE]}… (all of it: {command_line('passdown show', record.id)})"
 
 
 def _records(

@@ -14,7 +14,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from passdown.formats.text import count, one_line, trim
+from passdown.formats.invisible import visible
+from passdown.formats.text import command_line, count, one_line, trim
 from passdown.formats.times import parse_instant
 from passdown.index.records import Record
 from passdown.problems import PassdownError
@@ -160,10 +161,10 @@ def _item(choice: Choice, room: int | None) -> str:
     record, store = choice.match.record, choice.match.store
     labels = [label for label in choice.labels if label != "pinned"]
     notes = one_line(", ".join([record.id, *_age(record, store), *labels]), 240)
-    text = "\n  ".join(trim(record.with_title[: 2 * _PROMPT]).splitlines())
+    text = "\n  ".join(trim(visible(record.with_title)[: 2 * _PROMPT]).splitlines())
     if room is None:
         return f"- {text} [{notes}]"
-    end = f"… [{notes}; all of it: passdown show {record.id}]"
+    end = f"… [{notes}; all of it: {command_line('passdown show', record.id)}]"
     return "- " + text.encode()[: max(room - _size(end) - 2, 0)].decode(errors="ignore") + end
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, cast
 
 import passdown
 from passdown.formats.limits import check_page
-from passdown.formats.text import at_most, columns, count, one_line
+from passdown.formats.text import at_most, columns, command_line, count, one_line
 from passdown.operations.declare import Aside
 from passdown.problems import InvalidError, Problem
 from passdown.worktree.settings import located
@@ -62,7 +62,9 @@ def shown(record: passdown.Shown) -> Iterator[str]:
     yield f"{record.id} ({', '.join([record.kind, *record.labels])})"
     path = located(record.path, "personal" in record.labels)
     yield path + (f", revision {record.revision}" if record.revision else "")
-    yield from (f"Superseded by {id}: passdown show {id}" for id in record.successors)
+    yield from (
+        f"Superseded by {id}: {command_line('passdown show', id)}" for id in record.successors
+    )
     fields = "".join(
         f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}\n"
         for key, value in record.fields.items()
@@ -198,7 +200,7 @@ def _item(headline: str, quotes: Sequence[dict[str, str]], markdown: bool) -> st
 def _inert(text: str) -> str:
     """Text as one line of markdown that is no markup, link, mention or reference on GitHub."""
     escaped = re.sub(r"[\\`*_\[\]<>&|~$]|^[-+#]|(?<=^\d)[.)]", r"\\\g<0>", text)
-    unlinked = re.sub(r"@|#(?=\d)|:(?=//|\w+:)|(?i:www(?=\.))", "\\g<0>\u200b", escaped)
+    unlinked = re.sub(r"@|#(?=\d)|:(?=//|\w+:)|(?i:www(?=\.))", r"\g<0>&#8203;", escaped)
     return re.sub(r"\n( *)", lambda found: "<br>" + "&nbsp;" * len(found[1]), unlinked)
 
 

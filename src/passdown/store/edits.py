@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
 from passdown.formats import limits, secrets
 from passdown.formats.document import Document
-from passdown.formats.text import line_at, split_lines, with_newline
+from passdown.formats.text import line_at, salvage, split_lines, with_newline
 from passdown.problems import InvalidError, Problem, error
 from passdown.worktree import settings
 from passdown.worktree.git import Git
@@ -191,10 +191,7 @@ def _changed_blocks(old: str, new: str) -> Iterator[str]:
 
 def readable(document: Document | None) -> str:
     """The text with LF line ends, even of a file that cannot be decoded."""
-    try:
-        return with_newline(document.text) if document else ""
-    except InvalidError:
-        return document.data.decode(errors="replace") if document else ""
+    return with_newline(salvage(document.data)) if document else ""
 
 
 def diff(edits: Sequence[Edit]) -> str:

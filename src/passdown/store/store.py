@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -223,7 +224,7 @@ class Store:
                 raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
         if kind and found and all(record.kind != kind for record in found):
             message = f"{id} is of the kind {found[0].kind}, not {kind}"
-            raise NotFoundError(message, f"Run `passdown list --kind {kind}`.")
+            raise NotFoundError(message, f"Run `passdown list --kind {shlex.quote(kind)}`.")
         found = [record for record in found if kind in (None, record.kind)]
         if len(found) > 1:
             found = [record for record in found if not record.retired] or found

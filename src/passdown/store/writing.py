@@ -1,11 +1,12 @@
 """The one write path: take the lock, build a Change, judge it, publish it, and commit if asked."""
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from passdown.formats import names, secrets, times
-from passdown.formats.text import one_line
+from passdown.formats.text import command_line, one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
 from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
 from passdown.worktree import lock, settings, sharing
@@ -90,7 +91,7 @@ def _refuse_if_left_out(change: ChangeOf[Store]) -> None:
         folder = os.path.dirname(hidden[0]) or f"/{hidden[0]}"
         raise StorageError(
             f"this sparse checkout leaves out {hidden[0]}, which git tracks; nothing was written",
-            f"Run `git sparse-checkout add {folder}`, then run the command again.",
+            f"Run `{command_line('git sparse-checkout add', folder)}`, then run the command again.",
         )
 
 
@@ -158,5 +159,5 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
         except StorageError as failure:
             raise StorageError(
                 f"saved as change {entry.id}, but not committed: {failure.message}",
-                f"Do not repeat the write. Mend that, then: git commit -- {' '.join(paths)}",
+                f"Do not repeat the write. Mend that, then: git commit -- {shlex.join(paths)}",
             ) from None

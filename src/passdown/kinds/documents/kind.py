@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from passdown.formats.document import Document
+from passdown.formats.text import salvage
 from passdown.index.records import PRIORITY_WEIGHTS, Place, Record
 from passdown.problems import InvalidError, Problem, warning
 from passdown.store.kind import Kind
@@ -27,7 +28,7 @@ class DocumentKind(Kind):
             title, body = document.title, document.body
             record = Record(path, self.name, path, title, body, document.body_line)
         except InvalidError:
-            return [Record(path, self.name, path, path, document.data.decode(errors="replace"))]
+            return [Record(path, self.name, path, path, salvage(document.data))]
         try:
             record.fields = document.fields
         except InvalidError:

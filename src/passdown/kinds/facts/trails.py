@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+from passdown.formats.text import salvage
 from passdown.index.records import Record
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.languages import language_of
@@ -56,7 +57,7 @@ def _lost(store: Store, path: str, watched: list[_Watched]) -> list[tuple[str, W
 
 def _named_in(store: Store, path: str, names: list[str]) -> list[str]:
     def find() -> list[str]:
-        return quiet.named_in(sources.read(store, path).decode(errors="replace"), names)
+        return quiet.named_in(salvage(sources.read(store, path)), names)
 
     content = sources.content_hash(store, path) if names and language_of(path) else None
     stamp = f"{content} {hash_of(names)}"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from passdown.formats.text import with_newline
+from passdown.formats.text import salvage, with_newline
 from passdown.index.records import Record, normal
 from passdown.kinds.handoff.layout import current_path, original_id, plans_folder
 from passdown.problems import InvalidError, Problem
@@ -52,7 +52,7 @@ class Format:
         try:
             header = document.text[: len(document.text) - len(document.body)]
         except InvalidError:
-            header = document.data[:2000].decode(errors="replace").partition("\n---")[0]
+            header = salvage(document.data[:2000]).partition("\n---")[0]
         key = "(?m)^(?:## )?(?:artifact_kind|schema_version)"  # mdformat may have made it a heading
         named = rf"""{key}: *["']?(?:striatum\.)?{self.name}\b"""
         if self is TRACK:  # the word alone is too common to go by

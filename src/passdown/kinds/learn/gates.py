@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from passdown.formats import json_text, secrets, yaml_values
-from passdown.formats.text import bare_key, one_line, split_lines
+from passdown.formats.text import bare_key, one_line, salvage, split_lines
 from passdown.kinds.learn import reports
 from passdown.kinds.learn.runs import Run
 from passdown.kinds.learn.state import LearningState
@@ -131,7 +131,7 @@ def pass_command(command: Sequence[str], folder: str, timeout: float | None) -> 
     except commands.StoppedError as fault:
         raise ClosedError(f"the gate {shown} {fault}") from None
     if status:
-        said = secrets.redact(output[-8000:].decode(errors="replace")).splitlines()
+        said = secrets.redact(salvage(output)[-8000:]).splitlines()
         tail = [one_line(line, 200) for line in said if line.strip()][-_SHOWN_LINES:]
         problems = [error("gate output", n, "gate", line) for n, line in enumerate(tail, 1)]
         raise ClosedError(f"the gate failed: {shown} exited with {status}", problems)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from passdown.formats.text import salvage
 from passdown.kinds.learn import logs
 from passdown.kinds.learn.layout import FACTS, LOG_NAME
 from passdown.kinds.learn.runs import Run
@@ -65,7 +66,7 @@ def _clean_log(
         if run.path not in state.change.erased:
             return
         state.put(logs.generated(state, path, run))
-    elif mention.search(log.data.decode(errors="replace")):
+    elif mention.search(salvage(log.data)):
         state.put(log.with_text(mention.sub(journal.ERASED, log.text)))
     else:
         return
@@ -85,6 +86,6 @@ def _journalled(state: LearningState, mention: re.Pattern[str]) -> Iterator[str]
             yield from filter(is_ours, entry.paths)
             continue
         for path, *versions in edits:
-            texts = ((data or b"").decode(errors="replace") for data in versions)
+            texts = (salvage(data or b"") for data in versions)
             if is_ours(path) and any(map(mention.search, texts)):
                 yield path

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from passdown.formats import json_text, limits, secrets
 from passdown.formats.document import Document, digest
-from passdown.formats.text import one_line
+from passdown.formats.text import one_line, salvage
 from passdown.kinds.measure import layout, values
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.values import IF_MISSING, Value
@@ -107,7 +107,7 @@ def _execute(command: Sequence[str], folder: str, timeout: float | None) -> tupl
 
 
 def _text(output: bytes) -> str:
-    return _COLOURS.sub("", output.decode("utf-8-sig", "replace")).replace("\r\n", "\n")
+    return _COLOURS.sub("", salvage(output)).replace("\r\n", "\n")
 
 
 def _number_around(match: re.Match[str], group: int) -> str:

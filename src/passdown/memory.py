@@ -101,14 +101,15 @@ class Memory(Handoffs, Facts, Services):
     def corpus(self) -> passdown.Corpus:
         return passdown.Corpus(self)
 
-    def tools(self) -> Sequence[Callable[..., str]]:
+    def tools(self, *, personal: bool = False) -> Sequence[Callable[..., str]]:
         """The MCP server's tools as typed functions, for an agent framework.
 
-        Each returns the text for the model, a refusal included.
+        Each returns the text for the model, a refusal included. They reach the user's personal
+        memory and corpus only with `personal`.
         """
         from passdown.operations.functions import functions
 
-        return [*functions(self)]
+        return [*functions(self, personal)]
 
     @command(
         "passdown init --tracks",

@@ -1,19 +1,31 @@
 import asyncio
 import tempfile
+from datetime import UTC, date, datetime, timedelta, timezone
+from types import MappingProxyType
+from uuid import UUID
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from langgraph.store.base import GetOp, ListNamespacesOp, MatchCondition, PutOp, SearchOp
+from langgraph.store.base import (
+    GetOp,
+    InvalidNamespaceError,
+    ListNamespacesOp,
+    MatchCondition,
+    PutOp,
+    SearchOp,
+)
 from langgraph.store.memory import InMemoryStore
 
 from passdown import InvalidError, Memory, UsageError
 from passdown.integrations.langgraph import Store
 from tests.support import FAKE_TOKEN
 
-ODD = ["a", "A", "../..", "CON", "é", "e\u0301", "🐘", "x" * 300, "a/b", " ", "\0", "node_modules"]
-names = st.sampled_from(ODD)
-namespaces = st.lists(st.sampled_from(ODD[:4]) | names, min_size=1, max_size=3).map(tuple)
+ODD = ["a", "A", "/", "CON", "é", "e\u0301", "🐘", "x" * 300, "a/b", " ", "node_modules"]
+names = st.sampled_from([*ODD, "../..", "\0"])
+namespaces = st.lists(st.sampled_from(ODD[:4]) | st.sampled_from(ODD), min_size=1, max_size=3).map(
+    tuple
+)
 leaves = st.none() | st.booleans() | st.integers() | st.text(max_size=5)
 leaves |= st.floats(allow_nan=False, allow_infinity=False)
 nested = st.recursive(
@@ -25,7 +37,7 @@ rules = st.integers(0, 3) | st.dictionaries(operators, st.integers(0, 3), min_si
 filters = st.fixed_dictionaries({}, optional={"n": rules, "other": nested})
 paths = st.lists(st.sampled_from(["*", *ODD[:4]]), max_size=2).map(tuple)
 conditions = st.builds(MatchCondition, st.sampled_from(["prefix", "suffix"]), paths)
-puts = st.builds(PutOp, namespaces, names, st.none() | values | values)
+puts = st.builds(PutOp, namespaces, names, st.none() | values | values, ttl=st.none())
 
 
 def held(result):
@@ -75,6 +87,10 @@ def test_what_cannot_be_kept_is_refused(repo, memory):
         Store(memory).batch([PutOp(("a",), "ok", {}), PutOp(("a",), "b", {"key": FAKE_TOKEN})])
     with pytest.raises(UsageError, match="not JSON"):
         Store(memory).put(("a",), "b", {"when": {1, 2}})
+    with pytest.raises(InvalidNamespaceError):  # `get` could never ask for it
+        Store(memory).batch([PutOp(("ana@example.com",), "b", {})])
+    with pytest.raises(NotImplementedError, match="expire"):
+        Store(memory).batch([PutOp(("a",), "b", {}, ttl=5)])
     assert not repo.files()
 
 
@@ -93,3 +109,37 @@ def test_two_branches_merge_by_key(repo, memory):
     item = store.get(("me",), "profile")
     assert item.value == {"city": "Faro", "age": 0.2} and len(store.search(("me",))) == 3
     assert (item.created_at, item.updated_at) == (created, repo.now)
+
+
+def test_an_item_that_git_would_ignore_is_refused(repo, memory):
+    repo.write(".gitignore", "*credentials*\n")
+    with pytest.raises(InvalidError, match="git ignores"):
+        Store(memory).put(("me",), "teaching credentials", {"degree": "BEd"})
+    assert list(repo.files()) == [".gitignore"]
+
+
+def test_filters_on_text_times_and_nested_fields(memory):
+    store, noon, id = Store(memory), datetime(2026, 3, 1, 12, tzinfo=UTC), UUID(int=7)
+    earlier = datetime(2026, 3, 1, 14, tzinfo=timezone(timedelta(hours=9)))
+    first = {"name": "Ana", "at": earlier, "id": id, "home": MappingProxyType({"floor": 2})}
+    store.put(("p",), "a", MappingProxyType(first | {"n": "10", "big": 2**60}))
+    store.put(("p",), "b", {"name": "Zoe", "at": noon, "day": noon.date(), "home.floor": 9})
+    store.put(("p",), "c", {"name": None, "home": 3, "big": 2**60 + 1})
+    assert store.get(("p",), "a").value["at"] == "2026-03-01T14:00:00+09:00"
+    for filter, keys in [
+        ({"name": {"$gt": "Ana"}}, "b"),
+        ({"name": {"$gte": "A", "$lt": "M"}}, "a"),
+        ({"at": {"$lt": noon}}, "a"),
+        ({"at": noon}, "b"),
+        ({"day": {"$gte": date(2026, 1, 1)}}, "b"),
+        ({"id": id}, "a"),
+        ({"id": {"$ne": id}}, "bc"),
+        ({"home.floor": {"$lte": 2}}, "a"),
+        ({"home.floor": 9}, "b"),
+        ({"n": {"$gt": 9}}, "a"),
+        ({"big": {"$gt": 2**60}}, "c"),
+    ]:
+        assert sorted(item.key for item in store.search(("p",), filter=filter)) == [*keys], filter
+    for rule in ({"$gt": None}, {"$in": ["Ana"]}):
+        with pytest.raises(ValueError, match=next(iter(rule))[1:]):
+            store.search(("p",), filter={"name": rule})

@@ -22,3 +22,17 @@ def test_they_follow_what_the_server_would_list(repo, memory):
     memory.measure.record("coverage", subject="src", value=80, source="command")
     assert {"measure", "lookup"} <= named(memory).keys() and "learn" not in named(memory)
     assert list(named(repo.open(read_only=True))) == ["prime", "search", "show", "lookup"]
+
+
+def test_personal_memory_is_given_only_if_the_program_asks(repo, memory):
+    own = repo.open(personal=True)
+    id = own.remember("My landlord is called Okafor.").id
+    for tools, given in (
+        (memory.tools(personal=True), True),
+        (memory.tools(), False),
+        (own.tools(), True),
+    ):
+        call = {tool.__name__: tool for tool in tools}
+        replies = [call["prime"](), call["search"]("landlord"), call["show"](id)]
+        assert ["Okafor" in reply for reply in replies] == [given] * 3
+    assert "personal" not in named(memory)["show"](id)

@@ -30,13 +30,20 @@ def _run(method: Callable[..., str], command: object, **types: Any) -> str:
 
 
 class MemoryTool(BetaAbstractMemoryTool):
-    """The memory tool, for the `tools` of `client.beta.messages.tool_runner`."""
+    """The memory tool, for the `tools` of `client.beta.messages.tool_runner`.
+
+    The brief that it shows has the user's personal memory only with `personal`.
+    """
 
     def __init__(
-        self, memory: Memory, *, cache_control: beta.BetaCacheControlEphemeralParam | None = None
+        self,
+        memory: Memory,
+        *,
+        personal: bool = False,
+        cache_control: beta.BetaCacheControlEphemeralParam | None = None,
     ) -> None:
         super().__init__(cache_control=cache_control)
-        self._files = MemoryFiles(memory)
+        self._files = MemoryFiles(memory, personal)
 
     def view(self, command: beta.BetaMemoryTool20250818ViewCommand) -> str:
         return _run(self._files.view, command, path=str, view_range=list | None)
@@ -56,15 +63,26 @@ class MemoryTool(BetaAbstractMemoryTool):
     def rename(self, command: beta.BetaMemoryTool20250818RenameCommand) -> str:
         return _run(self._files.rename, command, old_path=str, new_path=str)
 
+    def clear_all_memory(self) -> str:
+        """Delete the model's own files, in one write that `undo` reverses."""
+        return _run(self._files.clear, None)
+
 
 class AsyncMemoryTool(BetaAsyncAbstractMemoryTool):
     """The same for `AsyncAnthropic`. Each command runs in a thread, since a write may wait."""
 
     def __init__(
-        self, memory: Memory, *, cache_control: beta.BetaCacheControlEphemeralParam | None = None
+        self,
+        memory: Memory,
+        *,
+        personal: bool = False,
+        cache_control: beta.BetaCacheControlEphemeralParam | None = None,
     ) -> None:
         super().__init__(cache_control=cache_control)
-        self._tool = MemoryTool(memory)
+        self._tool = MemoryTool(memory, personal=personal)
+
+    async def clear_all_memory(self) -> str:
+        return await to_thread.run_sync(self._tool.clear_all_memory)
 
     async def _in_thread(self, command: beta.BetaMemoryTool20250818Command) -> Any:
         return await to_thread.run_sync(self._tool.execute, command)

@@ -3,11 +3,12 @@
 import asyncio
 import json
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, time
 from itertools import islice
 from typing import Any
+from uuid import UUID
 
 from langgraph.store import base
 
@@ -26,7 +27,13 @@ from passdown.store.change import Change
 
 __all__ = ["Store"]
 
-_ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
+_OPERATORS = {
+    "$eq": operator.eq,
+    "$gt": operator.gt,
+    "$gte": operator.ge,
+    "$lt": operator.lt,
+    "$lte": operator.le,
+}
 
 
 class Store(base.BaseStore):
@@ -39,6 +46,8 @@ class Store(base.BaseStore):
         store, every = stores.Store(self._context), list(ops)
         results = [_answer(store, op) for op in every]
         if puts := [op for op in every if isinstance(op, base.PutOp)]:
+            for put in puts:
+                _check(put)
             first = "/".join([*puts[0].namespace, puts[0].key])
             with store.change(f"Store {first}", {}) as change:
                 for put in puts:
@@ -58,7 +67,7 @@ def _answer(store: stores.Store, op: base.Op) -> base.Result:
         found = (
             base.SearchItem(**_arguments(item), score=score)
             for item, score in _ordered(store, op)
-            if all(_matches(item["value"].get(key), rule) for key, rule in wanted)
+            if all(_matches(_field(item["value"], key), rule) for key, rule in wanted)
         )
         return list(islice(found, op.offset, op.offset + op.limit))
     if isinstance(op, base.ListNamespacesOp):
@@ -69,7 +78,7 @@ def _answer(store: stores.Store, op: base.Op) -> base.Result:
 
 
 def _arguments(item: dict[str, Any]) -> dict[str, Any]:
-    times = {time: parse_instant(item[time]) for time in ("created_at", "updated_at")}
+    times = {name: parse_instant(item[name]) for name in ("created_at", "updated_at")}
     return {
         "namespace": tuple(item["namespace"]),
         "key": item["key"],
@@ -91,24 +100,40 @@ def _ordered(store: stores.Store, op: base.SearchOp) -> Iterator[tuple[Any, floa
     yield from ((record.data, None) for record in rest if record.path not in ranked)
 
 
+def _field(value: Any, key: str) -> Any:
+    """Look up a filter's key. Dots lead into nested values, unless a field has that very name."""
+    if not isinstance(value, dict):
+        return None
+    first, dot, rest = key.partition(".")
+    return _field(value.get(first), rest) if dot and key not in value else value.get(key)
+
+
 def _matches(value: Any, rule: Any) -> bool:
-    if isinstance(rule, dict) and any(key.startswith("$") for key in rule):
+    if isinstance(rule, Mapping) and any(key.startswith("$") for key in rule):
         return all(_compares(value, name, other) for name, other in rule.items())
-    if isinstance(rule, dict):
+    if isinstance(rule, Mapping):
         return isinstance(value, dict) and all(_matches(value.get(k), v) for k, v in rule.items())
     if isinstance(rule, list | tuple):
         same_length = isinstance(value, list) and len(value) == len(rule)
         return same_length and all(map(_matches, value, rule))
-    return bool(value == rule)
+    return _compares(value, "$eq", rule)
 
 
 def _compares(value: Any, name: str, other: Any) -> bool:
-    if name in ("$eq", "$ne"):
-        return bool(value == other) == (name == "$eq")
-    if name not in _ORDERINGS:
-        raise ValueError(f"a filter has no operator {name}: use $eq, $ne, {', '.join(_ORDERINGS)}")
-    with suppress(TypeError, ValueError):  # an item without such a number does not match
-        return bool(_ORDERINGS[name](float(value), float(other)))
+    if name == "$ne":
+        return not _compares(value, "$eq", other)
+    if name not in _OPERATORS:
+        raise ValueError(f"a filter has no operator {name}: use $ne, {', '.join(_OPERATORS)}")
+    if not isinstance(other, str | int | float | datetime):
+        other = _as_json(other, "a filter")
+    if name != "$eq" and not isinstance(other, str | int | float | datetime):
+        raise ValueError(f"{name} takes a number, a text or a time, and not {other!r}")
+    with suppress(TypeError, ValueError):  # an item without such a value does not match
+        if isinstance(other, datetime):  # as text, times in two zones would be out of order
+            value = datetime.fromisoformat(value)
+        elif name != "$eq" and isinstance(value, str) != isinstance(other, str):
+            value, other = float(value), float(other)
+        return bool(_OPERATORS[name](value, other))
     return False
 
 
@@ -119,16 +144,39 @@ def _fits(namespace: tuple[str, ...], condition: base.MatchCondition) -> bool:
     return len(path) <= len(namespace) and all(wanted in ("*", step) for wanted, step in steps)
 
 
+def _as_json(value: Any, what: str) -> Any:
+    """Give the value as its file will hold it."""
+    try:
+        return json.loads(json.dumps(value, allow_nan=False, default=_plain))
+    except (TypeError, ValueError, RecursionError) as fault:
+        hint = "Give text, numbers, booleans, None, times, UUIDs, lists and mappings."
+        raise UsageError(f"{what} is not JSON: {fault}", hint) from None
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, UUID):
+        return str(value)
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
+def _check(put: base.PutOp) -> None:
+    """Refuse what `BaseStore.put` would. Whatever is stored can still be read and deleted."""
+    if put.value is not None:
+        base.validate_op_namespace(put)
+        if put.ttl is not None:
+            raise NotImplementedError("items in this store do not expire: leave out `ttl`")
+
+
 def _put(change: Change, put: base.PutOp) -> None:
     path = items.path_of(ITEM.folder(change.store), put.namespace, put.key)
     if put.value is None:
         change.delete(path)
         return
-    try:
-        value = json.loads(json.dumps(put.value, allow_nan=False))
-    except (TypeError, ValueError, RecursionError) as fault:
-        hint = "Give text, numbers, booleans, None, lists and dicts."
-        raise UsageError(f"the value of {put.key!r} is not JSON: {fault}", hint) from None
+    value = _as_json(put.value, f"the value of {put.key!r}")
     item = {"namespace": list(put.namespace), "key": put.key, "value": value}
     item |= {} if put.index is None else {"index": put.index}
     old = items.read(before) if (before := change.read(path)) else {}
@@ -139,6 +187,6 @@ def _put(change: Change, put: base.PutOp) -> None:
         change.put_text(path, json_text.dump(item | times))
 
 
-def _stamp(time: datetime) -> str:
+def _stamp(now: datetime) -> str:
     """The time with microseconds, so that items put within one second keep their order."""
-    return f"{time:%Y-%m-%dT%H:%M:%S.%f}Z"
+    return f"{now:%Y-%m-%dT%H:%M:%S.%f}Z"

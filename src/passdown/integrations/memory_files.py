@@ -1,13 +1,14 @@
-"""The six commands of Anthropic's memory tool, over one folder of the project's memory."""
+"""The commands of Anthropic's memory tool, over one folder of the project's memory."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from passdown.formats.document import Document
-from passdown.formats.text import at_most, one_line, split_lines
-from passdown.kinds.frameworks.kind import FILE
+from passdown.formats.text import at_most, one_line, split_lines, with_newline
+from passdown.kinds.frameworks.kind import FILE, INERT
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
+from passdown.operations.functions import model_context
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -21,6 +22,18 @@ _MOST_CHARACTERS = 20_000
 # Names that some system cannot hold, or that the memory's scan passes over.
 _ODD_NAME = re.compile(
     r'(?i)^\.|[. ]$|[<>:"|?*\\]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|^node_modules$'
+    f"|{re.escape(INERT)}$"
+)
+# Only notes keep their names on disk. Even of those, tools look for some, wherever they lie.
+_NOTE = re.compile(r"(?i).*\.(md|txt)")
+_OBEYED = re.compile(
+    r"""(?ix)
+      (?-i: (^|/) [A-Z_-]+ \.\w+$ )  # as each coding agent names its rules, and a skill
+    | (^|/) (agents?|claude|gemini|qwen|skill|warp|crush|replit|review|.*instructions) \.md$
+    | \. [a-z][^./]* \.\w+$  # a second ending: CLAUDE.local.md, a.prompt.md
+    | (^|/) (test[^/]*|cmake\w*|conanfile|meson_options|robots|llms[^/]*) \.txt$  # pytest, builds
+    | (requirements|constraints) .* \.txt$
+    """
 )
 
 
@@ -41,16 +54,15 @@ def _inner(path: str) -> str:
 class MemoryFiles:
     """Each method gives the text for the model, or raises a PassdownError."""
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory, self._context = memory, context_of(memory)
+    def __init__(self, memory: Memory, personal: bool) -> None:
+        self._context = model_context(memory, personal)
 
     def view(self, path: str, lines: Sequence[int] | None) -> str:
         inner, store = _inner(path), Store(self._context)
         if is_within(inner, _PROJECT):
             text = self._project_text(inner, store)
         else:
-            file = _real(store, inner)
-            document = store.tree.read(file) if store.tree.is_file(file) else None
+            document = store.tree.read(file) if (file := _file(store, inner)) else None
             text = document.text if document else None
         return self._listing(inner, store) if text is None else _numbered(path, text, lines)
 
@@ -58,7 +70,7 @@ class MemoryFiles:
         if inner in (_PROJECT, _FACTS):
             return None
         if inner == _BRIEF:
-            return self._memory.prime().text
+            return Memory(self._context).prime().text
         record = store.find(inner.removeprefix(_FACTS + "/").removesuffix(".md"), "fact")
         labels = ", ".join(store.labels(record))
         return record.with_title.strip() + (f"\n\n[{labels}]" if labels else "")
@@ -73,8 +85,8 @@ class MemoryFiles:
             facts = [r for r in live if not store.is_retired(r)]
             rows += [f"{ROOT}/{_FACTS}/{r.id}.md\t{one_line(r.title, 100)}" for r in facts]
         elif inner != _PROJECT:
-            depth, base = inner.count("/") + bool(inner) + 2, FILE.folder(store) + "/"
-            names = [file.removeprefix(base).split("/") for file in _files(store, inner)]
+            depth = inner.count("/") + bool(inner) + 2
+            names = [name.split("/") for name in _files(store, inner)]
             if inner and not names:
                 raise NotFoundError(f"there is no {ROOT}/{inner}", f"View {ROOT}.")
             cut = ("/".join(steps[:depth]) + "/" * (len(steps) > depth) for steps in names)
@@ -84,18 +96,23 @@ class MemoryFiles:
 
     def create(self, path: str, text: str) -> str:
         with Store(self._context).change(f"Create {path}", {}) as change:
-            file = _writable(change.store, path)
-            _refuse_obstacle(change.store, file, path, replacing=True)
-            change.put_text(file, text)
+            inner = _writable(path)
+            if _file(change.store, inner):
+                hint = "View it, then change it with str_replace or insert, or delete it first."
+                raise ConflictError(f"{path} already exists", hint)
+            _refuse_obstacle(change.store, inner)
+            change.put_text(_on_disk(change.store, inner), text)
         return f"Saved {path}."
 
     def str_replace(self, path: str, old: str, new: str) -> str:
         with Store(self._context).change(f"Edit {path}", {}) as change:
             document = _read(change, path)
+            if old not in document.text:  # `view` does not show how lines end
+                old, new = (with_newline(text, document.newline) for text in (old, new))
             if (times := document.text.count(old) if old else 0) != 1:
                 hint = "Give more of the text around it." if times else f"View {path} again."
                 raise InvalidError(f"old_str stands {times} times in {path}, and not once", hint)
-            change.put(document.with_text(document.text.replace(old, new)))
+            _save(change, document.with_text(document.text.replace(old, new)), _inner(path))
         return f"Edited {path}."
 
     def insert(self, path: str, line: int, text: str) -> str:
@@ -108,78 +125,102 @@ class MemoryFiles:
                 part if part.endswith(("\n", "\r")) else part + document.newline
                 for part in (*lines[:line], text)
             ]
-            change.put(document.with_text("".join([*ended, *lines[line:]])))
+            _save(change, document.with_text("".join([*ended, *lines[line:]])), _inner(path))
         return f"Edited {path}."
 
     def delete(self, path: str) -> str:
         with Store(self._context).change(f"Delete {path}", {}) as change:
-            for file in _existing(change.store, path):
+            for file in _existing(change.store, path).values():
                 change.delete(file)
         return f"Deleted {path}."
 
     def rename(self, old: str, new: str) -> str:
         with Store(self._context).change(f"Rename {old} to {new}", {}) as change:
-            store = change.store
-            source, target = _writable(store, old), _writable(store, new)
-            files = _existing(store, old)
+            source, target = _writable(old), _writable(new)
+            files = _existing(change.store, old)
             if is_within(target, source):
                 raise UsageError(f"{new} is or lies in {old}", "Name another place.")
-            _refuse_obstacle(store, target, new, replacing=False)
-            for file in files:
+            _refuse_obstacle(change.store, target)
+            for name, file in files.items():
                 if document := change.read(file):
-                    change.put(document.at(target + file.removeprefix(source)))
-                change.delete(file)
+                    _save(change, document, target + name.removeprefix(source))
         return f"Renamed {old} to {new}."
 
+    def clear(self) -> str:
+        with Store(self._context).change(f"Clear {ROOT}", {}) as change:
+            for file in filter(change.store.kind_of, change.store.tree.walk(_real(change.store))):
+                change.delete(file)
+        return f"Cleared {ROOT}."
 
-def _real(store: Store, inner: str) -> str:
+
+def _real(store: Store, inner: str = "") -> str:
     return f"{FILE.folder(store)}/{inner}".rstrip("/")
 
 
-def _writable(store: Store, path: str) -> str:
+def _on_disk(store: Store, inner: str) -> str:
+    """Say where a file is written, which is under a name that no other tool runs or obeys."""
+    is_harmless = _NOTE.fullmatch(inner) and not _OBEYED.search(inner)
+    return _real(store, inner if is_harmless else inner + INERT)
+
+
+def _file(store: Store, inner: str) -> str | None:
+    """Find the file of this name. A person, or an older version, may have left off the ending."""
+    real = _real(store, inner)
+    return next(filter(store.tree.is_file, [real + INERT, real]), None) if inner else None
+
+
+def _save(change: Change, document: Document, inner: str) -> None:
+    change.delete(document.path)
+    change.put(document.at(_on_disk(change.store, inner)))
+
+
+def _writable(path: str) -> str:
     inner = _inner(path)
     if not inner or is_within(inner.casefold(), _PROJECT):
         raise InvalidError(f"{path} is read-only", f"Keep your own files elsewhere in {ROOT}.")
-    return _real(store, inner)
+    return inner
 
 
-def _files(store: Store, inner: str) -> list[str]:
-    """The file at this path, or those below it."""
-    real = _real(store, inner)
-    return (
-        [real] if store.tree.is_file(real) else list(filter(store.kind_of, store.tree.walk(real)))
-    )
+def _files(store: Store, inner: str) -> dict[str, str]:
+    """Map the model's name for the file at this path, or for each below it, to its own."""
+    if file := _file(store, inner):
+        return {inner: file}
+    files = filter(store.kind_of, store.tree.walk(_real(store, inner)))
+    return {FILE.inner(file, store): file for file in files}
 
 
-def _existing(store: Store, path: str) -> list[str]:
-    _writable(store, path)
-    if not (files := _files(store, _inner(path))):
+def _existing(store: Store, path: str) -> dict[str, str]:
+    if not (files := _files(store, _writable(path))):
         raise NotFoundError(f"there is no {path}", f"View {ROOT}.")
     return files
 
 
 def _read(change: Change, path: str) -> Document:
-    file = _writable(change.store, path)
-    if not (change.store.tree.is_file(file) and (document := change.read(file))):
+    file = _file(change.store, _writable(path))
+    if not (file and (document := change.read(file))):
         raise NotFoundError(f"there is no file {path}", f"View {ROOT}.")
     return document
 
 
-def _refuse_obstacle(store: Store, file: str, path: str, replacing: bool) -> None:
-    """Refuse a path that a file is in the way of. Case is ignored, as on macOS and Windows."""
-    wanted = file.casefold()
+def _refuse_obstacle(store: Store, inner: str) -> None:
+    """Refuse a path that a file is in the way of, on macOS and Windows too."""
+    wanted = _folded(inner)
     for other in _files(store, ""):
-        clashes = is_within(other.casefold(), wanted) or is_within(wanted, other.casefold())
-        if clashes and not (replacing and other == file):
-            shown = ROOT + other.removeprefix(FILE.folder(store))
-            raise ConflictError(f"{shown} is in the way of {path}", "Choose another name.")
+        if is_within(_folded(other), wanted) or is_within(wanted, _folded(other)):
+            message = f"{ROOT}/{other} is in the way of {ROOT}/{inner}"
+            raise ConflictError(message, "Choose another name.")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _numbered(path: str, text: str, wanted: Sequence[int] | None) -> str:
     lines = [line.rstrip("\r\n") for line in split_lines(text)]
-    first, last = wanted if wanted and len(wanted) == 2 else (1, -1)
+    is_pair = [type(number) for number in wanted or ()] == [int, int]
+    first, last = (max(wanted[0], 1), wanted[1]) if wanted and is_pair else (1, -1)
     last = len(lines) if last == -1 else min(last, len(lines))
-    if wanted and not (len(wanted) == 2 and 1 <= first <= last):
+    if wanted and not (is_pair and (first <= last or not lines)):
         hint = f"Give two line numbers from 1 to {len(lines)}; -1 is the last."
         raise UsageError(f"{path} has no lines {list(wanted)}", hint)
     rows, room = [f"{path}, with line numbers:"], _MOST_CHARACTERS

@@ -11,14 +11,20 @@ from passdown.operations.declare import Api, context_of
 from passdown.operations.features import installed
 from passdown.operations.tools import Tool, tools_of
 from passdown.problems import PassdownError
-from passdown.store.store import Store
+from passdown.store.store import Context, Store
 
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
 
 
-def functions(library: Api) -> Iterator[Callable[..., str]]:
-    """A function for each tool that the MCP server would list here."""
-    context = context_of(library)._replace(agent=True)
+def model_context(library: Api, personal: bool) -> Context:
+    """Make the context for a program's own model, which may be talking to anyone."""
+    context = context_of(library)
+    return context._replace(agent=True, shows_personal=personal or context.personal)
+
+
+def functions(library: Api, personal: bool) -> Iterator[Callable[..., str]]:
+    """Make a function for each tool that the MCP server would list here."""
+    context = model_context(library, personal)
     store = Store(context)
     features = [
         feature

@@ -66,6 +66,7 @@ class Context(NamedTuple):
     read_only: bool = False
     progress: Progress | None = None
     personal: bool = False  # the user's own store: a git repository that commits every write
+    shows_personal: bool = True  # whether reads also give the user's own store and corpus
     agent: bool = False  # a model chooses the arguments
     hasty: bool = False  # for a frequent hook: trust the index where folders are unchanged
     waits: bool = True  # for the lock and a busy index, which no hook does
@@ -175,7 +176,7 @@ class Store:
     @cached_property
     def _personal(self) -> list[Store]:
         root = personal_root()
-        if root == self.tree.root or not os.path.isdir(root):
+        if not self.context.shows_personal or root == self.tree.root or not os.path.isdir(root):
             return []
         with self.noting("Personal memory was not read: "):
             return [Store(self.context.as_personal())]

@@ -53,3 +53,12 @@ def test_a_mirror_in_a_project_stays_out_of_it(repo, corpus, stored):
     assert repo.read("CareerCorpus/corpus.md") == stored and not repo.git("status", "--short")
     with pytest.raises(NotFoundError, match="this project's memory"):
         corpus.at(mirror_dir="docs/operator/progress").pull()
+
+
+def test_a_programs_model_gets_the_corpus_only_if_the_program_asks(memory, stored, monkeypatch):
+    monkeypatch.setenv("PASSDOWN_CORPUS", "1")
+    for personal in (True, False):
+        tools = {tool.__name__: tool for tool in memory.tools(personal=personal)}
+        replies = [tools["prime"](), tools["search"]("baker"), tools["show"]("corpus_profile")]
+        assert ["A baker." in reply for reply in replies] == [personal] * 3
+        assert ("corpus" in tools, "lookup" in tools) == (personal, personal)

@@ -12,6 +12,10 @@ from passdown.worktree.settings import switched_on
 OPT_IN = "PASSDOWN_CORPUS"
 
 
+def _is_shown(store: Store) -> bool:
+    return store.context.shows_personal and switched_on(OPT_IN)
+
+
 class CorpusKind(Kind):
     name = "corpus"
     editable = False
@@ -20,10 +24,10 @@ class CorpusKind(Kind):
     def in_use(self, store: Store) -> bool:
         from passdown.kinds.corpus.mirror import Mirror
 
-        return os.path.isfile(Mirror().file)
+        return store.context.shows_personal and os.path.isfile(Mirror().file)
 
     def private_records(self, store: Store) -> Iterable[Record]:
-        if not switched_on(OPT_IN):
+        if not _is_shown(store):
             return ()
         from passdown.kinds.corpus.records import mirror_records
 
@@ -33,7 +37,7 @@ class CorpusKind(Kind):
         return ["personal", record.status]
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        if not switched_on(OPT_IN):
+        if not _is_shown(store):
             return ()
         from passdown.kinds.corpus.priming import mirror_parts
 

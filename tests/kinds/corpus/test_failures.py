@@ -233,3 +233,36 @@ def test_status_names_the_owner_when_github_does_not_answer(github, corpus, stor
         corpus.set("Skills", "- Oats")
     found = corpus.status()
     assert (found.reachable, found.remote) == (False, address)
+
+
+def late(commit):
+    return lambda _: (200, {"object": {"sha": commit}})
+
+
+@pytest.mark.parametrize("behind", [1, 2])
+def test_a_late_head_is_read_again(github, corpus, stored, behind):
+    heads = [github.tip, corpus.set("Profile", "A cook.").commit]
+    corpus.set("Profile", "A miller.")
+    github.fail("ref", late(heads[-behind]))
+    earlier = ["A baker.", "A cook."][-behind]
+    assert corpus.set("Profile", earlier).commit == github.tip and earlier in github.text
+
+
+def test_a_head_that_stays_late_never_sets_the_mirror_back(github, corpus, stored, mirror):
+    old = github.tip
+    github.push({PATH: stored.replace("baker", "miller")})
+    corpus.pull()
+    github.fail("ref", *[late(old)] * 6)
+    for command in (corpus.pull, lambda: corpus.set("Profile", "A baker.")):
+        with pytest.raises(RemoteError, match="does not show the commit"):
+            command()
+    shown = corpus.show("Profile")
+    assert (shown.text, shown.source) == ("A miller.", "mirror") and "miller" in mirror.read_text()
+
+
+def test_a_branch_that_was_reset_is_believed_in_the_end(github, repo, corpus, stored, mirror):
+    old = github.tip
+    corpus.set("Profile", "A cook.")
+    github.tip = old
+    repo.wait(seconds=sync.LONGEST_LAG)
+    assert corpus.pull().changed and mirror.read_text() == stored

@@ -2,7 +2,6 @@ import pytest
 
 from passdown import ConflictError, InvalidError, NotFoundError
 from tests.kinds.corpus.remotes.fake_github import PATH, TOKEN, after, answer
-from tests.support import FAKE_TOKEN
 
 READ = ["user", "repo", "ref", "commit", "tree"]
 WRITE = ["new_blob", "new_tree", "new_commit", "update"]
@@ -182,13 +181,6 @@ def test_read_only(github, repo, stored, mirror):
     assert not github.calls
     github.push({PATH: "New."})
     assert corpus.show().text == "New." and mirror.read_text() == stored
-
-
-def test_a_secret_and_a_public_repository_are_warned_of(github, corpus, stored):
-    github.private = False
-    public, secret = corpus.set("Metadata", f"Key: {FAKE_TOKEN}").notices
-    assert "is public" in public and "a GitHub token" in secret and FAKE_TOKEN not in secret
-    assert FAKE_TOKEN in github.text
 
 
 def test_repeating_a_clashing_write_spares_its_draft(github, corpus, stored, mirror):

@@ -26,6 +26,7 @@ from passdown.store.writing import check_options, log_remote_write
 from passdown.worktree import journal
 
 _PAGE = 12_000  # characters for a model, in one reply
+AllowPublic = Annotated[bool, "Write even to a repository that others can read."]
 Location = str | os.PathLike[str] | None
 
 
@@ -152,6 +153,7 @@ class Corpus(Api):
         *,
         text: Annotated[Sequence[str], "The new text; once for each section."] = (),
         file: Annotated[Sequence[File], "Likewise; - is standard input."] = (),
+        allow_public: AllowPublic = False,
         **options: Unpack[WriteOptions],
     ) -> CorpusWritten:
         """Replace sections, in one commit.
@@ -164,7 +166,8 @@ class Corpus(Api):
         if [each.typed for each in file].count("-") > 1:
             hint = "Give it once, with ## headings."
             raise UsageError("standard input can be read only once", hint)
-        return self.set(sections, [*text, *(each.read() for each in file)], **options)
+        texts = [*text, *(each.read() for each in file)]
+        return self.set(sections, texts, allow_public=allow_public, **options)
 
     @tool("corpus set", "text section", text=text.written, remote=True)
     def _set_one(
@@ -177,6 +180,8 @@ class Corpus(Api):
         self,
         sections: str | Sequence[str] | Mapping[str, str] = (),
         text: str | Sequence[str] = (),
+        *,
+        allow_public: bool = False,
         **options: Unpack[WriteOptions],
     ) -> CorpusWritten:
         """Replace sections, in one commit.
@@ -194,7 +199,7 @@ class Corpus(Api):
         else:
             hint = "Give --text or --file once for each section, or once with their ## headings."
             raise UsageError("the texts do not match the sections" if texts else "no text", hint)
-        return self._write(lambda _: edit, options)
+        return self._write(lambda _: edit, options, allow_public)
 
     @command(
         "passdown corpus onboard --from resume.md",
@@ -208,19 +213,25 @@ class Corpus(Api):
         resume: Annotated[str | None, Arg("A résumé in markdown.", "", file="--from")] = None,
         *,
         complete: Annotated[bool, "Record that onboarding is done."] = False,
+        allow_public: AllowPublic = False,
         **options: Unpack[WriteOptions],
     ) -> CorpusWritten:
         """Start from the empty form, or import a résumé's markdown. Nothing is overwritten."""
-        return self._write(lambda now: Onboard(resume, complete, now), options)
+        return self._write(lambda now: Onboard(resume, complete, now), options, allow_public)
 
-    def _write(self, make_edit: Callable[[str], Edit], options: WriteOptions) -> CorpusWritten:
+    def _write(
+        self, make_edit: Callable[[str], Edit], options: WriteOptions, allow_public: bool
+    ) -> CorpusWritten:
         check_options(options)
         dry_run = options.get("dry_run", False)
         store = self._writable(dry_run)
         with self._target(store, lock=not dry_run) as target:
             edit = make_edit(target.now)
             edit.base = edit.base or target.mirror.known("blob")
-            written = (writing.preview if dry_run else writing.write)(target, edit, options)
+            if not options.get("allow_secret"):
+                writing.refuse_secrets(target, edit)
+            send = writing.preview if dry_run else writing.write
+            written = send(target, edit, options, allow_public)
         if written.change:
             log_remote_write(store, f"Corpus: {', '.join(written.sections) or 'onboarding'}")
         return written

@@ -33,6 +33,7 @@ class SetSections:
 
     def __init__(self, texts: Mapping[str, str], notices: Sequence[str] = ()) -> None:
         self.texts = {name: markdown.nested(text) for name, text in texts.items()}
+        self.given = self.texts  # all that may be sent, by the name that an error gives it
         self.summary = f"Update {', '.join(texts)}"
         self.base = ""  # the blob that the user's text was written against, if known
         self.draft_id = short_hash(_headed(self.texts), 10)
@@ -150,6 +151,7 @@ class Onboard:
         self._resume = None if text is None else parsed(text).at(PATH)
         self._complete, self._now = complete, now
         self.texts = resume.sections_of(self._resume) if self._resume else {}
+        self.given = {"the résumé": self.draft()}
         self.source = "manual_import" if self._resume else "onboarding"
         plain = "Complete onboarding" if complete else "Start the corpus"
         # In ASCII, since git gets it as an argument, whatever the locale.

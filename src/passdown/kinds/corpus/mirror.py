@@ -42,7 +42,7 @@ class Mirror:
         return state if isinstance(state, dict) else {}
 
     def known(self, key: str) -> str:
-        """What the last sync noted as `remote`, `address`, `blob`, `synced` or `summary`."""
+        """Give what the last sync noted, such as `remote`, `address`, `blob` or `synced`."""
         value = self._state().get(key)
         return value if isinstance(value, str) else ""
 

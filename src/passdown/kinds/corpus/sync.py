@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
-from passdown.formats import limits
+from passdown.formats import limits, times
 from passdown.formats.document import Document
 from passdown.formats.names import blob_id
 from passdown.kinds.corpus import metadata, outline, priming
@@ -25,6 +25,7 @@ from passdown.problems import InvalidError, RemoteError
 
 GITHUB = "github"
 LONGEST_WAIT = 10.0  # seconds; a longer one is the user's to sit out
+LONGEST_LAG = 120.0  # seconds; a branch that is still behind after that was reset on purpose
 
 Result = TypeVar("Result")
 
@@ -98,13 +99,14 @@ class Sync:
         self._mirror = mirror
         self._now = now
         self._first_seen: Document | None = None
+        self._tip = ""  # the newest commit that the branch is known to have
         self.unanswered: list[Saved] = []  # ref updates that may have taken effect
 
     @property
     def notices(self) -> list[str]:
         address = self.remote.address
         created = [f"Created the private repository {address}."] if self.created else []
-        exposed = [f"{address} is public: anyone can read the corpus. Make it private."]
+        exposed = [f"{address} is public: others can read the corpus. Make it private."]
         return created + (exposed if self.remote.public else [])
 
     def read(self, *, create: bool = False, download: bool = False) -> Found:
@@ -116,7 +118,10 @@ class Sync:
                 return Found(None)
             self.remote.create()
             self.created = True
+            self._mirror.note(head="")  # that of a repository which is gone
         head = self.remote.look(PATH, FORMAT_PATHS)
+        self._refuse_if_late(head)
+        self._tip = head.commit
         if not head.blob:
             return Found(head)
         local = None if download else self._mirror.read()
@@ -125,10 +130,24 @@ class Sync:
             raise TransientError(f"{self.remote.address} lists {PATH}, but does not give it")
         return Found(head, Document(PATH, data))
 
-    def write(self, edit: Edit, *, dry_run: bool) -> Saved:
-        return _retried_once(lambda: self._write(edit, dry_run))
+    def _refuse_if_late(self, head: Head) -> None:
+        """Disbelieve a head that lacks what this mirror has just seen, as GitHub may give one."""
+        address, _, commit = self._mirror.known("head").rpartition(" ")
+        seen, now = map(times.parse_instant, (self._mirror.known("head_seen"), self._now))
+        if address != self.remote.address or not (seen and now):
+            return
+        left = LONGEST_LAG - abs((now - seen).total_seconds())
+        if left > 0 and self.remote.lags(head, commit):
+            message = f"{address} does not show the commit {commit[:10]}, which it had a moment ago"
+            hint = f"Wait for it to catch up, or for {left:.0f} s if you reset the branch."
+            raise TransientError(message, hint)
 
-    def _write(self, edit: Edit, dry_run: bool) -> Saved:
+    def write(self, edit: Edit, *, dry_run: bool, allow_public: bool) -> Saved:
+        saved = _retried_once(lambda: self._write(edit, dry_run, allow_public))
+        self._tip = saved.commit or self._tip
+        return saved
+
+    def _write(self, edit: Edit, dry_run: bool, allow_public: bool) -> Saved:
         if landed := self._landed():
             return landed
         head, current = self._read(create=not dry_run, download=False)
@@ -140,6 +159,9 @@ class Sync:
             raise
         if current and after.data == current.data:
             return Saved(head, current, after, notices)
+        if self.remote.is_public() and not allow_public:
+            message = f"{self.remote.address} is public, so others could read the corpus"
+            raise InvalidError(message, "Make it private, or add --allow-public to publish it.")
         after = outline.normalised(after, self._format(head, notices))
         after = metadata.stamped(after, self._now, edit.source)
         limits.check_size(PATH, len(after.data))
@@ -198,6 +220,8 @@ class Sync:
     def update_mirror(self, document: Document, *, had_corpus: bool = True) -> str | None:
         """Mirror a version that the branch holds, and return where the old one was kept."""
         address = self.remote.address
+        if (head := f"{address} {self._tip}") != self._mirror.known("head"):
+            self._mirror.note(head=head, head_seen=self._now)
         return self._mirror.replace(
             document.data,
             recoverable=had_corpus and self._mirror.known("address") == address,

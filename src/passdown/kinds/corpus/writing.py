@@ -1,6 +1,5 @@
 """A write from start to end: the draft first, then the remote, and only then the mirror."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,32 +9,52 @@ from passdown.kinds.corpus import metadata
 from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
+from passdown.kinds.corpus.remotes.git_url import without_credentials
 from passdown.kinds.corpus.results import CorpusWritten, LastWrite
 from passdown.kinds.corpus.sync import Saved, Sync, Target
-from passdown.problems import ConflictError, PassdownError, RemoteError
+from passdown.problems import ConflictError, InvalidError, PassdownError, RemoteError, error
 from passdown.store.change import WriteOptions, diff
+from passdown.store.edits import readable
 from passdown.worktree import durable, journal
 
 
-def preview(target: Target, edit: Edit, options: WriteOptions) -> CorpusWritten:
+def refuse_secrets(target: Target, edit: Edit) -> None:
+    """Refuse a likely secret that this remote does not have yet, before even a draft holds it."""
+    mirror, local = target.mirror, target.mirror.read()
+    same_remote = mirror.known("remote") == without_credentials(target.location)
+    sent = readable(local) if local and same_remote and not mirror.is_edited(local) else ""
+    found = [
+        error(name, line_at(text, secret.start), "secret", f"this looks like {secret.what}")
+        for name, text in edit.given.items()
+        for secret in secrets.find(text)
+        if text[secret.start : secret.end] not in sent
+    ]
+    if found:
+        hint = "Take it out, or name where it is kept. For a false alarm, add --allow-secret."
+        raise InvalidError("the text holds a likely secret; nothing was written", hint, found)
+
+
+def preview(target: Target, edit: Edit, options: WriteOptions, allow_public: bool) -> CorpusWritten:
     with target.connect() as sync:
         try:
-            saved = sync.write(edit, dry_run=True)
+            saved = sync.write(edit, dry_run=True, allow_public=allow_public)
         except ClashError as clash:
             hint = f"Read that change with `{target.command('show')}`, then write again."
             raise ConflictError(clash.message, hint) from None
         return _written(target, sync, edit, saved, options, [])
 
 
-def write(target: Target, edit: Edit, options: WriteOptions) -> CorpusWritten:
+def write(target: Target, edit: Edit, options: WriteOptions, allow_public: bool) -> CorpusWritten:
     mirror, sync = target.mirror, None
     # Before any request, so that not even a killed process loses the text.
     draft = mirror.keep_draft(edit.draft_id, edit.draft()) if edit.draft() else ""
     try:
         with target.connect() as sync:
-            saved = sync.write(edit, dry_run=False)
+            saved = sync.write(edit, dry_run=False, allow_public=allow_public)
     except PassdownError as failure:
-        raise _unsaved(target, edit, draft, failure, bool(sync and sync.unanswered)) from None
+        flags = {"--allow-secret": options.get("allow_secret"), "--allow-public": allow_public}
+        again = target._replace(flags=[*target.flags, *filter(flags.get, flags)])
+        raise _unsaved(again, edit, draft, failure, bool(sync and sync.unanswered)) from None
     try:
         durable.remove(draft)
         last = LastWrite(time=target.now, summary=edit.summary, saved=True, commit=saved.commit)
@@ -85,14 +104,13 @@ def _written(
 ) -> CorpusWritten:
     before = saved.before.data if saved.before else None
     changed, dry_run = before != saved.after.data, options.get("dry_run", False)
-    warnings = () if options.get("allow_secret") else _secret_warnings(saved)
     return CorpusWritten(
         id="corpus",
         path=PATH,
         change=saved.commit,
         commit=saved.commit,
         paths=[PATH] if changed else [],
-        notices=[*sync.notices, *saved.notices, *warnings, *more],
+        notices=[*sync.notices, *saved.notices, *more],
         dry_run=dry_run,
         diff=diff([journal.Edit(PATH, before, saved.after.data)]) if dry_run else "",
         remote=sync.remote.address,
@@ -100,13 +118,3 @@ def _written(
         sections=list(edit.texts),
         onboarding_complete=metadata.is_complete(saved.after),
     )
-
-
-def _secret_warnings(saved: Saved) -> Iterator[str]:
-    old, new = saved.before.text if saved.before else "", saved.after.text
-    added = sorted(s for s in secrets.find(new) if new[s.start : s.end] not in old)
-    for secret in added[:5]:
-        yield (
-            f"{PATH}:{line_at(new, secret.start)}: warning secret: this looks like {secret.what}. "
-            "If it is one, revoke it: the repository's history keeps what is sent."
-        )

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import tempfile
 from collections.abc import Sequence
 from functools import partial
@@ -24,6 +25,10 @@ from passdown.worktree.git import Git
 _URL = re.compile(r"[^/\\]{2,}:")  # as git tells one from a path; one letter is a drive
 _CREDENTIALS = re.compile(r"(?i)(?:(?<=http://)|(?<=https://))[^/\s]*@|(?<=://)[^/\s:]*:[^/\s]*@")
 _LOST_RACE = re.compile(r"\[rejected\]|failed to update ref|cannot lock ref|incorrect old value")
+_FORGE_BY_SSH = re.compile(
+    r"(?i)(?:ssh://)?(?:[^@/]+@)?(?:ssh\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)"
+    r"(?::\d+/|:/?|/)(.+)"
+)
 _FETCHED = "refs/heads/fetched"
 
 
@@ -38,6 +43,27 @@ def locate(typed: str, start: str) -> str:
 
 def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub("", text)
+
+
+def web_address(address: str) -> str | None:
+    """Give the address at which a stranger would clone the repository, where that is known."""
+    if forge := _FORGE_BY_SSH.fullmatch(address):
+        return f"https://{forge[1]}/{forge[2]}"
+    return address if re.match(r"(?i)https?://", address) else None
+
+
+def _answers_strangers(url: str) -> bool:
+    import httpx2
+
+    from passdown.kinds.corpus.remotes.github_http import client_for
+
+    refs = f"{url.rstrip('/')}/info/refs?service=git-upload-pack"
+    try:
+        with client_for(url, {}) as web, web.stream("GET", refs, follow_redirects=True) as reply:
+            # A page that asks for a password may be a success too.
+            return reply.is_success and "x-git-" in reply.headers.get("content-type", "")
+    except (httpx2.HTTPError, httpx2.InvalidURL, RemoteError):
+        return False  # git may have a way there that we lack, such as a certificate
 
 
 class GitUrl:
@@ -72,7 +98,8 @@ class GitUrl:
         return done.stdout.decode(errors="replace").strip()
 
     def _unanswered(self, done: CompletedProcess[bytes]) -> RemoteError:
-        hint = f"See that `git ls-remote {self.address}` works, and that you may push there."
+        command = shlex.join(["git", "ls-remote", self.address])
+        hint = f"See that `{command}` works, and that you may push there."
         return UnansweredError(f"git failed on {self.address}: {_said(done.stderr)}", hint)
 
     def exists(self) -> bool:
@@ -84,6 +111,14 @@ class GitUrl:
             message = f"there is no folder {os.path.dirname(folder)} to hold the remote"
             raise RemoteError(message, "Create or mount that folder, or correct --remote.")
         return bool(os.listdir(folder)) if os.path.isdir(folder) else os.path.lexists(folder)
+
+    def is_public(self) -> bool:
+        url = web_address(self.address)
+        self.public = _answers_strangers(url) if url else self.address.startswith("git://")
+        return self.public
+
+    def lags(self, head: Head, commit: str) -> bool:
+        return False  # git answers with the branch as it is
 
     def create(self) -> None:
         """Make a bare repository aside and rename it, so that nobody meets half of one."""

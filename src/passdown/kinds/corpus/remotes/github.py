@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
+from httpx2 import Response
+
 from passdown.formats import limits
 from passdown.formats.names import blob_id
 from passdown.kinds.corpus.remotes.github_http import RAW, Api
@@ -31,6 +33,7 @@ class GitHub:
         self._name = name
         self._repo = self._branch = ""
         self._just_created = False
+        self._commits: dict[str, Response] = {}
         self.address = f"{self._api.site}/{name}"
         self.public = False
 
@@ -46,8 +49,13 @@ class GitHub:
         reply = api.call("GET", self._repo, allow=[404])
         if reply.is_success:
             self._branch = api.text(reply, "default_branch")
-            self.public = api.field(reply, "private") is False
+            # An "internal" repository is called private, yet a whole enterprise can read it.
+            is_private = api.field(reply, "visibility") in (None, "private")
+            self.public = not (is_private and api.field(reply, "private") is True)
         return reply.is_success
+
+    def is_public(self) -> bool:
+        return self.public
 
     def create(self) -> None:
         body = {"name": self._name, "private": True, "auto_init": True}
@@ -64,12 +72,15 @@ class GitHub:
     def look(self, path: str, guides: Sequence[str] = ()) -> Head:
         if not (commit := self._tip()):
             return Head(self._branch)
-        reply = self._api.call("GET", f"{self._repo}/git/commits/{commit}")
+        reply = self._commits[commit] = self._commit(commit)
         tree = self._api.text(reply, "tree", "sha", shape=_SHA)
         entries, truncated = self._entries(tree, "?recursive=1")
         blob = self._locate(tree, path, entries, truncated)
         guide = next((entries[name]["sha"] for name in guides if _is_guide(entries.get(name))), "")
         return Head(self._branch, commit, tree, blob, guide)
+
+    def _commit(self, sha: str) -> Response:
+        return self._api.call("GET", f"{self._repo}/git/commits/{sha}")
 
     def _tip(self) -> str:
         # A new repository is briefly "empty" too. Wait for it once, before believing that.
@@ -171,12 +182,19 @@ class GitHub:
             raise self._api.garbled(reply)
 
     def holds(self, head: Head, commit: str) -> bool:
-        waiting = [self._tip()]
+        return self._reaches(self._tip(), commit, stop=head.commit)
+
+    def lags(self, head: Head, commit: str) -> bool:
+        return not self._reaches(head.commit, commit)
+
+    def _reaches(self, tip: str, commit: str, stop: str = "") -> bool:
+        """Say whether the commit is the tip or one of its nearer ancestors."""
+        waiting = [tip]
         for _ in range(_DEEPEST_SEARCH):
-            waiting = [sha for sha in waiting if sha != head.commit and re.fullmatch(_SHA, sha)]
+            waiting = [sha for sha in waiting if sha != stop and re.fullmatch(_SHA, sha)]
             if not waiting or commit in waiting:
                 break
-            reply = self._api.call("GET", f"{self._repo}/git/commits/{waiting.pop(0)}")
+            reply = self._commits.get(sha := waiting.pop(0)) or self._commit(sha)
             try:
                 waiting += [str(parent["sha"]) for parent in self._api.field(reply, "parents")]
             except (TypeError, KeyError):

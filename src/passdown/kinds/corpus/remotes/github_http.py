@@ -7,6 +7,7 @@ import time
 from collections.abc import Container
 from typing import Any
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import httpx2
 
@@ -44,11 +45,12 @@ def site_of(url: str) -> str:
 
 
 def _token_variables(site: str) -> tuple[str, ...]:
-    """The variables that `gh` reads for this server, in its order, and then the other two."""
-    host = site.lower().partition(":")[0]
+    """Name the variables that `gh` reads for this server, so that no other gets its token."""
+    host = urlsplit(f"//{site}").hostname or ""
     if host == "github.com" or host.endswith(".ghe.com"):
         return "GH_TOKEN", "GITHUB_TOKEN"
-    return "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"
+    local = ("GITHUB_TOKEN", "GH_TOKEN") if _LOOPBACK.fullmatch(host) else ()
+    return "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", *local
 
 
 def _sign_in(site: str) -> str:
@@ -75,6 +77,28 @@ def find_token(site: str) -> tuple[str, str]:
     raise RemoteError(f"there is no token for {site}", hint)
 
 
+def client_for(url: str, headers: dict[str, str]) -> httpx2.Client:
+    """Make a client with the one proxy that applies. Left alone, httpx2 fails on any unfit one."""
+    parts, proxies = urlsplit(url), getproxies()
+    exempt = {"no": proxies.get("no", "").replace("*.", ".")}
+    # Over plain http, a proxy would see the token.
+    is_direct = parts.scheme != "https" or proxy_bypass_environment(parts.netloc, exempt)
+    name = "https" if proxies.get("https") else "all"
+    proxy = None if is_direct else proxies.get(name)
+    try:
+        transport = httpx2.HTTPTransport(
+            proxy=f"http://{proxy}" if proxy and "://" not in proxy else proxy or None
+        )
+    except (ImportError, ValueError, httpx2.InvalidURL):  # their messages may quote a password
+        hint = "Set HTTPS_PROXY to an http:// address, or to socks5:// with `socksio` installed."
+        raise RemoteError(f"the proxy in {name.upper()}_PROXY cannot be used", hint) from None
+    except OSError as cause:
+        hint = "Correct SSL_CERT_FILE and SSL_CERT_DIR."
+        raise RemoteError(f"the trusted certificates cannot be read: {cause}", hint) from None
+    headers = headers | {"User-Agent": "passdown"}
+    return httpx2.Client(headers=headers, timeout=remote.TIMEOUT_SECONDS, transport=transport)
+
+
 class Api:
     def __init__(self) -> None:
         self._url = base_url()
@@ -84,16 +108,8 @@ class Api:
         if not re.fullmatch(r"[!-~]+", self._token):
             message = f"the token from {self._token_source} holds a space or a stray character"
             raise RemoteError(message, _sign_in(self.site))
-        self._client = httpx2.Client(
-            headers={
-                "Authorization": f"Bearer {self._token}",
-                "X-GitHub-Api-Version": _API_VERSION,
-                "User-Agent": "passdown",
-            },
-            timeout=remote.TIMEOUT_SECONDS,
-            follow_redirects=False,
-            trust_env=self._url.startswith("https"),  # a proxy would see a plain-text token
-        )
+        headers = {"Authorization": f"Bearer {self._token}", "X-GitHub-Api-Version": _API_VERSION}
+        self._client = client_for(self._url, headers)  # which follows no redirect
 
     def close(self) -> None:
         self._client.close()
@@ -115,7 +131,8 @@ class Api:
         except httpx2.RequestError as cause:
             why = "timed out" if isinstance(cause, httpx2.TimeoutException) else str(cause)
             message = f"{self.site} did not answer {method} {path}: {self._clean(why)}"
-            raise UnansweredError(message, "Check the network and GITHUB_API_URL.") from None
+            hint = "Check the network, GITHUB_API_URL and any proxy, such as HTTPS_PROXY."
+            raise UnansweredError(message, hint) from None
         if reply.is_success or reply.status_code in allow:
             return reply
         raise self.failure(reply)

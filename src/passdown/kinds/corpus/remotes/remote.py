@@ -37,7 +37,7 @@ class MovedError(TransientError):
     """Another writer moved the branch first."""
 
     def __init__(self, branch: str) -> None:
-        super().__init__(f"another writer moved the branch {branch} first", wait=0)
+        super().__init__(f"another writer moved the branch {branch} first")
 
 
 class Remote(Protocol):
@@ -53,6 +53,12 @@ class Remote(Protocol):
 
     def look(self, path: str, guides: Sequence[str] = ()) -> Head:
         """Find the file, and the first of the `guides` that is a plain file of a fit size."""
+
+    def is_public(self) -> bool:
+        """Find out whether others can read the repository, as far as that can be known."""
+
+    def lags(self, head: Head, commit: str) -> bool:
+        """Say whether the head may be a late answer, since it lacks a commit that was seen."""
 
     def read(self, blob: str) -> bytes | None:
         """The bytes that have this id, or None where the repository has no such blob."""

@@ -263,3 +263,11 @@ def test_invisible_characters_reach_no_client(agent, memory):
         agent.read_resource(f"passdown://record/{fact.id}").contents[0].text,
     ]
     assert all("Glaze\ufffd runs" in reply for reply in replies)
+
+
+def test_an_unknown_client_cannot_override_a_person(memory, agent, monkeypatch):
+    monkeypatch.setenv("PASSDOWN_AUTHOR", "human:ana")
+    id = memory.remember("Invoices are never deleted.", pin=True).id
+    assert "Waits for a person" in agent.call("revise", action="retire", id=id, reason="No.")
+    agent.call("revise", action="verify", id=id)
+    assert memory.show(id).labels == ["pinned", "machine-confirmed"]

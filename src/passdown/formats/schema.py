@@ -161,7 +161,8 @@ def _misspelled(
         elif not key.startswith("_"):  # that marks a tool's private field
             bare = bare_key(key)
             for name, rule in known.items():
-                if bare == name.replace("_", "") or bare in rule.get("x-misspelled", ()):
+                is_anagram = sorted(bare) == sorted(name.replace("_", ""))  # as from swapped keys
+                if is_anagram or bare in rule.get("x-misspelled", ()):
                     yield (*at, key), name
 
 

@@ -38,7 +38,7 @@ def open_context(
         author=" ".join((author or os.environ.get("PASSDOWN_AUTHOR", "")).split()) or "operator",
         run=run or os.environ.get("PASSDOWN_RUN", ""),
         operator_root=operator_docs_root,
-        read_only=read_only or settings.switched_on("PASSDOWN_READ_ONLY"),
+        read_only=read_only or settings.is_read_only_by_variable(),
         progress=progress,
         personal=personal,
         agent=agent,

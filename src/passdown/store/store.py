@@ -320,6 +320,7 @@ class Store:
             self.context.precondition(self)
 
     def refuse_if_read_only(self) -> None:
+        self.settings.refuse_unsafe_keys(key for kind in self.kinds for key in kind.settings)
         if self.read_only:
             hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
             raise InvalidError("this memory is read-only; nothing was written", hint)

@@ -10,7 +10,16 @@ from typing import Any, TypeVar
 
 from passdown.formats.document import Document
 from passdown.formats.text import bare_key, line_at, with_newline
-from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
+from passdown.problems import (
+    InvalidError,
+    NotFoundError,
+    Problem,
+    UsageError,
+    error,
+    errors_in,
+    invalid,
+    warning,
+)
 from passdown.worktree.tree import Tree, is_within, join
 
 FILE = "passdown.toml"
@@ -19,6 +28,8 @@ _DOCS = "docs"
 DEFAULT_ROOT = f"{_DOCS}/operator"
 ROOT_KEY = "operator_docs_root"
 CORE_KEYS = (ROOT_KEY, "read_only", "repository_id", "recall.budget")
+# Ignoring a misspelling of one of these would allow a write that the user meant to prevent.
+_SAFETY_KEYS = ("read_only", "facts.approval", "learn.protected", ROOT_KEY)
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
 
 Value = TypeVar("Value")
@@ -44,6 +55,15 @@ def personal_root() -> str:
 def located(path: str, personal: bool) -> str:
     """A record's path for a reader. From a project, a personal one leads nowhere as it is."""
     return os.path.join(personal_root(), path) if personal else path
+
+
+def is_read_only_by_variable() -> bool:
+    """Read PASSDOWN_READ_ONLY, and refuse another spelling of it, which would allow writes."""
+    meant = "PASSDOWN_READ_ONLY"
+    for name in os.environ:
+        if name[:8].upper() == meant[:8] and name != meant and bare_key(name) == bare_key(meant):
+            raise UsageError(f"the variable {name} has no effect", f"Spell it {meant}.")
+    return switched_on(meant)
 
 
 def switched_on(variable: str) -> bool:
@@ -189,13 +209,36 @@ class Settings:
         return invalid(FILE, self.line_of(key), "settings", f"`{key}` {complaint}")
 
     def unknown_keys(self, known: Iterable[str]) -> Iterator[Problem]:
-        from passdown.formats.names import did_you_mean
-
+        """Warn of each key that is no setting. One that is nearly a safety setting is an error."""
         names = set(known)
-        for key in _strays(self._values, "", names):
-            hint = did_you_mean(key, sorted(names)).strip()
+        for key, value in _strays(self._values, "", names):
+            from passdown.formats.names import did_you_mean
+
             message = f"`{key}` is not a setting, and has no effect"
-            yield warning(FILE, self.line_of(key), "settings", message, hint)
+            if meant := _safety_key_like([key, *(value if isinstance(value, dict) else ())]):
+                table, _, name = meant.rpartition(".")
+                place = f"under `[{table}]`" if table else "above the first table"
+                hint = f"Write `{name}` {place}, or remove the key."
+                yield error(FILE, self.line_of(key), "settings", message, hint)
+            else:
+                hint = did_you_mean(key, sorted(names)).strip()
+                yield warning(FILE, self.line_of(key), "settings", message, hint)
+
+    def refuse_unsafe_keys(self, known: Iterable[str]) -> None:
+        """Raise InvalidError if a safety setting is misspelt, or stands in the wrong table."""
+        for slip in errors_in(self.unknown_keys([*CORE_KEYS, *known])):
+            raise invalid(slip.path, slip.line, slip.code, slip.message, slip.hint)
+
+
+def _safety_key_like(keys: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    typed = [bare_key(key.rpartition(".")[2]) for key in keys]
+    for key in _SAFETY_KEYS:
+        name = bare_key(key.rpartition(".")[2])
+        if any(name in each for each in typed) or get_close_matches(name, typed, cutoff=0.75):
+            return key
+    return None
 
 
 def with_values(document: Document | None, values: Mapping[str, Any]) -> Document:
@@ -213,10 +256,10 @@ def with_values(document: Document | None, values: Mapping[str, Any]) -> Documen
     return document.with_text(tomlkit.dumps(parsed))
 
 
-def _strays(values: dict[str, Any], prefix: str, known: set[str]) -> Iterator[str]:
+def _strays(values: dict[str, Any], prefix: str, known: set[str]) -> Iterator[tuple[str, Any]]:
     for name, value in values.items():
         key = prefix + name
         if isinstance(value, dict) and any(other.startswith(key + ".") for other in known):
             yield from _strays(value, key + ".", known)
         elif key not in known:
-            yield key
+            yield key, value

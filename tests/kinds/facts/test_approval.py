@@ -95,7 +95,8 @@ def test_an_agent_cannot_decide(repo, memory, old):
             wrong.forget(old, purge=True)
     assert repo.run("approve", new, "--by", "ana").code == 2
     assert "Waits for a person" in repo.run("forget", old, "--reason", "x").out
-    memory.edit(new, set={"status": "stable"})
+    with pytest.raises(InvalidError, match="needs a person"):
+        memory.edit(new, set={"status": "stable"})
     assert memory.recall("Mine") == []
 
 
@@ -119,15 +120,20 @@ def test_protected_guards_only_what_a_person_stands_behind(repo, memory):
     memory.approve(request, by=ANA)
     assert memory.forget(request, reason="No.").waiting  # an approved fact is protected too
     ask_for(repo, '"yes"')
-    with pytest.raises(InvalidError, match='false or true or "protected"'):
+    with pytest.raises(InvalidError, match='"protected" or true or false'):
         memory.remember("More.")
 
 
-def test_by_default_a_protected_fact_goes_with_a_warning(repo, memory):
+def test_with_approval_off_a_persons_fact_goes_with_a_warning(repo, memory):
     pinned, plain = memory.remember("Pinned.", pin=True).id, memory.remember("Plain.").id
-    (notice,) = memory.remember("Something else.", supersedes=[pinned]).notices
+    confirmed = memory.verify(memory.remember("Confirmed.").id, by=ANA).id
+    ask_for(repo, "false")
+    agent = repo.open(agent=True)
+    (notice,) = agent.remember("Something else.", supersedes=[pinned]).notices
     assert f"passdown restore {pinned}" in notice
-    assert memory.forget(plain, reason="No.").notices == []
+    assert agent.forget(plain, reason="No.").notices == []
+    assert agent.edit(confirmed, set={"title": "Not so"}).waiting == []
+    assert labels(memory, confirmed) == []
 
 
 def test_two_branches_merge_under_plain_git(repo, memory, old):

@@ -1,5 +1,7 @@
 import pytest
 
+from passdown import UsageError
+
 
 @pytest.fixture(autouse=True)
 def facts(repo, memory):
@@ -48,9 +50,39 @@ def test_a_field_in_another_spelling_is_named(repo, memory):
         (5, "warning", "Spell `pin` as `pinned`."),
         (6, "warning", "Spell `stale-after` as `stale_after`."),
     ]
-    assert memory.edit(memory.remember("x").id, set={"Status": "deprecated"}).notices == [
-        "Warning: `Status` has no effect; the field is `status`."
-    ]
+    with pytest.raises(UsageError, match="`Status` has no effect; the field is `status`"):
+        memory.edit(memory.remember("x").id, set={"Status": "deprecated"})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("SCOPE", "scope"), ("scpoe", "scope"), ("soruces", "sources"), ("tag", "tags")],
+)
+def test_a_misspelt_field_is_reported_in_a_file_and_refused_in_a_write(repo, memory, typed, meant):
+    text = f"---\ntype: fact\nscore: 3\n{typed}: [docs]\n---\nPages are in English.\n"
+    with pytest.raises(UsageError, match=f"the field is `{meant}`"):
+        memory.remember(text)
+    repo.write("docs/operator/facts/pages.md", text)
+    (problem,) = memory.check().problems
+    assert (problem.line, problem.hint) == (4, f"Spell `{typed}` as `{meant}`.")
+    assert memory.edit("pages", set={"title": "Language"}).change
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "pending: {action: call the bank}\nstatus: draft",
+        "pending: {action: add}",
+        "pending: [{action: edit, of: the lease}]",
+    ],
+)
+def test_a_users_own_field_named_pending_asks_for_nothing(repo, memory, own):
+    repo.write(
+        "docs/operator/facts/rent.md", f"---\ntype: fact\n{own}\n---\nRent is due monthly.\n"
+    )
+    assert "pending" not in memory.show("rent").labels
+    assert memory.list(pending=True).total == 0
+    assert "draft" in own or [hit.id for hit in memory.recall("when is rent due")] == ["rent"]
 
 
 def test_a_file_outside_the_repository_costs_no_fact(memory):

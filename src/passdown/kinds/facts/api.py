@@ -23,13 +23,13 @@ from passdown.services.api import Services
 from passdown.store.kind import defer
 
 if TYPE_CHECKING:
-    from passdown.kinds.facts import deciding, purging, stamping, writing
+    from passdown.kinds.facts import deciding, holding, purging, stamping, writing
 else:
-    defer(globals(), "deciding purging stamping writing")
+    defer(globals(), "deciding holding purging stamping writing")
 
 _MOST_STALE = 20
 Ids = Annotated[str | Sequence[str], Arg(typed="ID...")]
-Person = Annotated[str | None, Arg("On a terminal, git's user.", "--by human:NAME")]
+Person = Annotated[str | None, Arg("By default, git's user.", "--by human:NAME")]
 When = Annotated[str | datetime | None, Arg("A date, or a span such as 90d.", "--stale-after WHEN")]
 
 
@@ -64,7 +64,7 @@ class Facts(Api):
     )
     @tool(
         "remember",
-        "text title type tags sources scope supersedes stale_after pin",
+        "text title type tags sources scope supersedes stale_after pin without",
         "Keep one lasting fact that the code does not show: a decision and why, a convention, "
         "a gotcha. Never a secret.",
         text=_effects,
@@ -88,18 +88,23 @@ class Facts(Api):
         ] = None,
         stale_after: When = None,
         pin: Annotated[bool, "Show it in every prime."] = False,
+        without: Annotated[
+            Sequence[str], Arg("Do not inherit: pin, tags, scope...", "--without FIELD")
+        ] = (),
         fields: Annotated[Mapping[str, Any] | None, Arg("Another field.", "--set")] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Remembered:
         """Keep a fact that later runs will need.
 
-        Those that it supersedes are retired. A text that is known already gives that fact.
+        Those that it supersedes are retired, and it inherits their pin, type, tags, scope and
+        sources unless you give others. A text that is known already gives that fact.
         """
         lists = many(tags), many(sources), many(supersedes or ())
         draft = writing.Draft(
             text, title, type, *lists, stale_after, pin, fields or {}, many(scope)
         )
-        return writing.remember(self._store(), draft._replace(whole_file=whole_file), options)
+        draft = draft._replace(whole_file=whole_file, without=many(without))
+        return writing.remember(self._store(), draft, options)
 
     @command(
         "passdown verify use-pnpm-3fa2c1 --by human:ana",
@@ -141,6 +146,7 @@ class Facts(Api):
     ) -> passdown.Forgotten:
         """Retire a fact, or erase it."""
         if purge:
+            holding.screen_purge(self._store(), id)
             return purging.purge(self._store(), id, options)
         return writing.forget(self._store(), id, reason, options)
 

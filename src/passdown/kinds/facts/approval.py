@@ -6,12 +6,24 @@ two branches never conflict over them, even where both decide about one fact.
 
 import json
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from passdown.formats.document import Document
 from passdown.index.records import Place, Record
-from passdown.kinds.facts.reading import id_of, is_approved, is_confirmed, listed, setting
+from passdown.kinds.facts.reading import (
+    AGENTS_PIN,
+    fingerprint,
+    id_of,
+    is_approved,
+    is_confirmed,
+    is_strict,
+    listed,
+    request_of,
+    setting,
+    tables,
+)
 from passdown.problems import InvalidError, Problem, error, warning
 from passdown.store.kind import Versions
 from passdown.store.store import Store
@@ -28,7 +40,7 @@ def place(store: Store) -> Place:
 
 
 def is_pending(document: Document | None) -> bool:
-    return document is not None and isinstance(document.fields.get("pending"), dict)
+    return document is not None and bool(request_of(document.fields))
 
 
 def _meaning(document: Document) -> dict[str, Any]:
@@ -50,6 +62,19 @@ def state(path: str, document: Document | None) -> str:
     return short_hash(json.dumps([name, said], sort_keys=True, default=str), 16)
 
 
+def as_renewed(state: str, document: Document | None) -> str:
+    """Add to a state how often the fact was renewed, which ends what an approval says of it."""
+    entries = tables(document.fields, "verified") if document else []
+    times = sum(bool(entry.get("renewed")) for entry in entries)
+    return f"{state}-{times}" if times else state
+
+
+def request_key(request: Document) -> str:
+    """Hash a pending fact, so that asking for the same thing twice adds nothing."""
+    upkeep = [request.fields.get(key) for key in ("sources", "stale_after")]
+    return state("", request) + fingerprint(f"{upkeep} {request.body}")
+
+
 def says_otherwise(before: Document | None, after: Document | None) -> bool:
     """Whether the text or a field changed, or a person's confirmation was taken away."""
     from passdown.formats.comparison import comparison_key
@@ -63,26 +88,78 @@ def says_otherwise(before: Document | None, after: Document | None) -> bool:
     )
 
 
+def has_persons_word(document: Document | None, store: Store) -> bool:
+    """Whether a person pinned, verified or approved this fact, be it live or retired."""
+    if document is None or is_pending(document):
+        return False
+    decisions = store.index.with_key("decided", id_of(document.path, store))
+    return (
+        has_persons_pin(document)
+        or any(map(_is_by_a_person, tables(document.fields, "verified")))
+        or any(decision.status == "approved" for decision in decisions)
+    )
+
+
+def is_pinned(document: Document) -> bool:
+    """Whether the fact is pinned, in any spelling that the index takes, such as `yes`."""
+    from passdown.kinds.facts.checks import schema
+
+    return schema().typed({"pinned": document.fields.get("pinned")})["pinned"] is True
+
+
+def has_persons_pin(document: Document) -> bool:
+    return is_pinned(document) and AGENTS_PIN not in document.fields
+
+
+def _is_by_a_person(entry: Mapping[str, Any]) -> bool:
+    """Whether no agent wrote this entry. Those of 0.1.0 have no mark, and go by the name."""
+    from passdown.operations.agents import SIGNS
+
+    clients = {f"process:{signs.author}" for signs in SIGNS.values()} | {"process:mcp"}
+    by = str(entry.get("by"))
+    return by.startswith(("human:", "process:")) and by not in clients and not entry.get("agent")
+
+
+def overrides_person(before: Document | None, after: Document | None, store: Store) -> bool:
+    """Whether a change alters or supersedes a fact with a person's word, or settles a request."""
+    if is_pending(before):
+        return after is not None and not is_pending(after)
+    if has_persons_word(before, store) and not is_verification(before, after):
+        return True
+    older = [] if is_pending(after) else newly_superseded(before, after, store)
+    return any(has_persons_word(store.tree.read(record.path), store) for record in older)
+
+
+def is_verification(before: Document | None, after: Document | None) -> bool:
+    """Whether the change adds a confirmation, with no more than the stamps that go with it."""
+    if before is None or after is None or says_otherwise(before, after):
+        return False
+    old, new = (listed(document.fields, "verified") for document in (before, after))
+    return len(new) > len(old) and new[: len(old)] == old
+
+
 def is_protected(document: Document | None, store: Store) -> bool:
     """Whether a live fact is pinned, or a person has confirmed or approved it."""
     if document is None or is_pending(document) or document.fields.get("status") == "deprecated":
         return False
     return (
-        document.fields.get("pinned") is True
+        is_pinned(document)
         or is_confirmed(document.fields)
         or is_approved(state(document.path, document), store)
     )
 
 
-def newly_superseded(before: Document | None, after: Document | None) -> list[str]:
+def newly_superseded(before: Document | None, after: Document | None, store: Store) -> list[Record]:
+    """Find the facts that a change adds to `supersedes`, by id or by path."""
     old, new = (listed(d.fields, "supersedes") if d else [] for d in (before, after))
-    return [str(id).removesuffix(".md") for id in new if id not in old]
+    names = [str(name).removesuffix(".md") for name in new if name not in old]
+    return [r for name in names for r in store.index.get(name) or store.index.at(f"{name}.md")]
 
 
 def needs_person(path: str, versions: Versions, store: Store) -> bool:
-    """Whether the setting lets only a person make this change to a fact's file."""
+    """Whether a strict setting lets only a person make this change to a fact's file."""
     mode, before, after = setting(store), versions.before(path), versions.after(path)
-    if not mode or not says_otherwise(before, after):
+    if not is_strict(store) or not says_otherwise(before, after):
         return False
     if is_pending(before):  # only taking it out of the queue is a decision
         return after is not None and not is_pending(after)
@@ -90,7 +167,7 @@ def needs_person(path: str, versions: Versions, store: Store) -> bool:
         return False
     if mode is True:
         return True
-    replaced = (r.path for id in newly_superseded(before, after) for r in store.index.get(id))
+    replaced = (record.path for record in newly_superseded(before, after, store))
     return any(is_protected(d, store) for d in (before, after, *map(versions.before, replaced)))
 
 
@@ -108,7 +185,9 @@ def breaches(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
             path, 1, "unapproved", message, "Put it back with git, if that was not meant."
         )
     else:
-        hint = f"If it is right, a person runs `passdown approve {id} --by human:NAME`."
+        hint = (
+            f"If it is right, a person runs `passdown approve {shlex.quote(id)} --by human:NAME`."
+        )
         yield error(path, 1, "unapproved", f"{id} was written without a person's approval", hint)
 
 
@@ -120,6 +199,7 @@ def decision(
 
     path = join(place(store).folder, f"{store.now():%Y-%m-%d}-{random_suffix()}.md")
     states = [state(each, document) for each, document in facts.items()]
+    states = list(dict.fromkeys([*states, *map(as_renewed, states, facts.values())]))
     ids = "\n".join(f"- `{id_of(each, store)}`" for each, document in facts.items() if document)
     return Document.new(path, {"verdict": verdict, **fields, "states": states}, ids)
 
@@ -137,6 +217,15 @@ def records(document: Document, store: Store) -> Iterable[Record]:
     return [record]
 
 
-def refuse(what: str, ids: Sequence[str]) -> InvalidError:
-    hint = "Ask a person. If you are one, run it again with PASSDOWN_AUTHOR=human:NAME."
-    return InvalidError(f"{what} {', '.join(ids)} needs a person; nothing was written", hint)
+def way_for_a_person(store: Store) -> str:
+    """Say what a person who was taken for an agent can do."""
+    if store.context.agent:
+        return "Ask a person."
+    if variable := store.context.client_variable:
+        return f"Ask a person. {variable} is set, so this is an agent's shell and not theirs."
+    return "Ask a person. If you are one, run it again with PASSDOWN_AUTHOR=human:NAME."
+
+
+def refuse(what: str, ids: Sequence[str], store: Store) -> InvalidError:
+    message = f"{what} {', '.join(ids)} needs a person; nothing was written"
+    return InvalidError(message, way_for_a_person(store))

@@ -1,15 +1,18 @@
 """Approve and reject pending facts."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from passdown.formats.text import one_line, trim
 from passdown.index.records import Record
 from passdown.kinds.facts import approval
+from passdown.kinds.facts.holding import STOOD_IN_FOR
 from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
     is_approved,
+    is_strict,
     listed,
     request_of,
     signature,
@@ -22,15 +25,18 @@ from passdown.problems import ConflictError, UsageError
 from passdown.store.change import Change, WriteOptions
 from passdown.store.store import Store, Terminal
 
+_ONLY_A_PERSON = "only a person can decide on a pending fact"
+
 
 def _person(store: Store, by: str | None) -> str:
-    """Who decides, as `human:NAME`: as given, or the author, or on a terminal git's user."""
-    named = by or store.author
-    if not by and not named.startswith("human:") and store.context.terminal:
+    """Name who decides, as `human:NAME`: as given, or the author, or else git's user."""
+    if store.context.is_agent:
+        raise UsageError(_ONLY_A_PERSON, approval.way_for_a_person(store))
+    named, is_person = by or store.author, store.context.terminal or not is_strict(store)
+    if not by and not named.startswith("human:") and is_person:
         named = f"human:{store.git.attempt('config', 'user.name').stdout.decode().strip()}"
-    if store.context.agent or not (named.startswith("human:") and named[6:].strip()):
-        hint = "A person runs it, with --by human:NAME."
-        raise UsageError("only a person can decide on a pending fact", hint)
+    if not (named.startswith("human:") and named[6:].strip()):
+        raise UsageError(_ONLY_A_PERSON, "A person runs it, with --by human:NAME.")
     return named
 
 
@@ -43,8 +49,8 @@ def approve(store: Store, ids: Sequence[str], by: str | None, options: WriteOpti
         for record in sorted(records, key=lambda record: record.date):
             touched.append(_approve(change, record))
         facts = {path: change.after(path) for path in [*touched, *change.paths]}
-        news = [p for p, d in facts.items() if d and not is_approved(approval.state(p, d), store)]
-        if news or change.paths:
+        states = (approval.as_renewed(approval.state(p, d), d) for p, d in facts.items() if d)
+        if change.paths or not all(is_approved(state, store) for state in states):
             change.put(approval.decision(store, "approved", facts, signature(store)))
     return settled(change, records)
 
@@ -56,22 +62,22 @@ def _approve(change: Change, record: Record) -> str:
         return record.path
     if record.retired:
         raise ConflictError(f"{record.id} was rejected or withdrawn", "Remember it again.")
-    status = {"status": request["status"]} if "status" in request else {}
-    wanted = fact.with_fields(status, ["pending", *([] if status else ["status"])])
+    own = {key: request[key] for key in STOOD_IN_FOR if key in request}
+    wanted = fact.with_fields(own, [key for key in STOOD_IN_FOR if key not in own])
     before = None
     if "of" in request:
         before = read_fact(change, store.find(str(request["of"]), KIND))
         if fingerprint(before.body) != request.get("text"):
             message = f"{request['of']} was reworded after {record.id} asked to change it"
-            raise ConflictError(message, f"Reject it: `passdown reject {record.id} --reason TEXT`.")
+            way = f"passdown reject {shlex.quote(record.id)} --reason TEXT"
+            raise ConflictError(message, f"Reject it: `{way}`.")
         keys = [str(key) for key in listed(request, "fields")]
         changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
         wanted = before.with_fields(changes, set(keys) - changes.keys()).with_body(wanted.body)
         change.delete(record.path)
     change.put(wanted)
-    for id in approval.newly_superseded(before, wanted):
-        for older in store.index.get(id):
-            retire(change, older, wanted.path)
+    for older in approval.newly_superseded(before, wanted, store):
+        retire(change, older, wanted.path)
     return wanted.path
 
 
@@ -80,12 +86,15 @@ def reject(
 ) -> Settled:
     if not reason.strip():
         raise UsageError("rejecting a fact needs a reason", "Say why with --reason.")
-    store.author = _person(store, by) if store.context.terminal else by or store.author
+    as_person = store.context.terminal or (by or "").startswith("human:")
+    store.author = _person(store, by) if as_person else by or store.author
     with store.change(f"Reject {' '.join(ids)}: {reason}", options) as change:
         records = find_all(store, ids)
         for record in records:
             if not request_of(record.fields):
-                hint = f"To retire it, run `passdown forget {record.id} --reason TEXT`."
+                hint = (
+                    f"To retire it, run `passdown forget {shlex.quote(record.id)} --reason TEXT`."
+                )
                 raise ConflictError(f"{record.id} is not pending", hint)
             change.put(read_fact(change, record).with_fields({"status": "deprecated"}))
         if facts := {path: change.after(path) for path in change.paths}:

@@ -57,7 +57,7 @@ class FactKind(Kind):
         return [Place(reading.folder(store), deep=True, skip=("index.md", "log.md", "readme.md"))]
 
     def screen(self, change: Change, paths: list[str]) -> None:
-        if reading.setting(change.store) or any(map(change.before, paths)):
+        if reading.is_strict(change.store) or change.store.context.is_agent:
             holding.screen(change, paths)
 
     def made_stale(self, paths: Collection[str], since: str, store: Store) -> Iterable[Record]:

@@ -67,7 +67,9 @@ def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Itera
     pinned: list[Found] = []
     beyond, loaded = 0, Loaded(store)
     for each in store.with_personal:
-        records = each.index.with_key("fact", "pinned", _MOST_PINNED)
+        # A person's first, so that no number of an agent's pins can push one out.
+        by_whom = (each.index.with_key("pin", who, _MOST_PINNED) for who in ("person", "agent"))
+        records = list(islice(chain.from_iterable(by_whom), _MOST_PINNED))
         told = [r for r in records if not each.is_retired(r) and r not in loaded]
         pinned += [(r, each, each.labels(r)) for r in told]
         beyond += each.index.count_with_key("fact", "pinned") - len(records)

@@ -11,6 +11,9 @@ from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 KIND = "fact"
+VOUCHED = "vouched"  # the default of `facts.approval`
+AGENTS_PIN = "pinned_by"  # names the agent that pinned a fact. A pin without it is a person's.
+_ACTIONS = ("add", "edit", "retire", "restore")
 
 
 def folder(store: Store) -> str:
@@ -47,22 +50,45 @@ def fingerprint(text: str) -> str:
 def signature(store: Store, by: str | None = None) -> dict[str, str]:
     """The `by` and `at` of an action. An actor is `human:ID`, `process:ID` or `NAME/VERSION`."""
     name = by or store.author
+    if store.context.is_agent and name.startswith("human:"):
+        name = store.context.client or "agent"
     actor = name if re.match(r"(human|process):.|\S+/\S", name) else f"process:{name}"
     return {"by": actor, "at": stamp(store.now())}
 
 
 def setting(store: Store) -> bool | str:
-    """`facts.approval`: true, false or "protected"."""
-    return not store.personal and store.settings.choice("facts.approval", False, True, "protected")
+    """Read `facts.approval`: "vouched", "protected", true or false."""
+    if store.personal:
+        return VOUCHED
+    return store.settings.choice("facts.approval", VOUCHED, "protected", True, False)
+
+
+def is_strict(store: Store) -> bool:
+    """Whether the project has asked that only a writer named `human:NAME` count as a person."""
+    return setting(store) in ("protected", True)
 
 
 def request_of(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """What a pending fact asks for. It is empty for any other."""
-    return next(iter(tables(fields, "pending")), {})
+    """What a pending or rejected fact asks for. A user's own field `pending` asks for nothing."""
+    request = fields.get("pending")
+    if isinstance(request, dict) and request.get("action") in _ACTIONS:
+        return request if str(fields.get("status")).lower() in ("draft", "deprecated") else {}
+    return {}
+
+
+def is_human(entry: Mapping[str, Any]) -> bool:
+    """Whether an entry of `verified` names a person, and was not written by an agent."""
+    return str(entry.get("by")).startswith("human:") and not entry.get("agent")
 
 
 def is_confirmed(fields: Mapping[str, Any]) -> bool:
-    return any(str(entry.get("by")).startswith("human:") for entry in tables(fields, "verified"))
+    return any(map(is_human, tables(fields, "verified")))
+
+
+def is_reviewed(record: Record, store: Store) -> bool:
+    """Whether a person confirmed or approved the fact, and nobody else has renewed it since."""
+    marks = [e for e in tables(record.fields, "verified") if is_human(e) or e.get("renewed")]
+    return any(map(is_human, marks[-1:])) or is_approved(record.data["reviewed"], store)
 
 
 def is_approved(state: str, store: Store) -> bool:
@@ -79,7 +105,7 @@ def labels(record: Record, store: Store) -> list[str]:
         return ["deprecated"]
     found = ["pinned"] if record.keys["fact"] else []
     found += ["draft"] if record.status == "draft" else []
-    if is_confirmed(record.fields) or is_approved(record.data["state"], store):
+    if is_reviewed(record, store):
         found.append("human-reviewed")
     elif tables(record.fields, "verified"):
         found.append("machine-confirmed")
@@ -116,5 +142,7 @@ def forks(store: Store) -> dict[str, list[str]]:
 
 
 def describe_fork(id: str, successors: list[str]) -> tuple[str, str]:
+    from shlex import quote
+
     message = f"{id} has {len(successors)} live successors: {' and '.join(successors)}"
-    return message, f"Keep one: `passdown forget {successors[0]} --reason TEXT`."
+    return message, f"Keep one: `passdown forget {quote(successors[0])} --reason TEXT`."

@@ -31,15 +31,18 @@ def records(document: Document, store: Store) -> list[Record]:
         "hash": re.findall(r"-([0-9a-f]{6,12})$", id),
         "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
     }
+    if record.keys["fact"]:
+        record.keys["pin"] = ["agent" if reading.AGENTS_PIN in fields else "person"]
     record.recallable = not record.retired and record.status != "draft"
     signed = (entry for key in ("verified", "deprecated") for entry in tables(fields, key))
     record.data["actors"] = [str(entry.get("by")).removeprefix("process:") for entry in signed]
     if record.keys["source"] or fields.get("stale_after"):
         record.keys["upkeep"] = ["watched"] * (not record.retired)
     record.data["state"] = approval.state(document.path, document)
+    record.data["reviewed"] = approval.as_renewed(record.data["state"], document)
     if approval.is_pending(document):  # it counts for nothing yet
-        waits = [] if record.retired else ["pending", approval.state("", document)]
-        record.keys |= {"request": waits, "supersedes": [], "fact": []}
+        waits = [] if record.retired else ["pending", approval.request_key(document)]
+        record.keys |= {"request": waits, "supersedes": [], "fact": [], "pin": []}
         record.keys["text"] *= "of" not in reading.request_of(fields)
         record.recallable = False
     if "scope" in fields or "sources" in fields:

@@ -5,12 +5,20 @@ from collections.abc import Collection, Iterator
 from passdown.formats.text import one_line
 from passdown.index.records import Record
 from passdown.kinds.facts import sources
-from passdown.kinds.facts.reading import KIND, describe_fork, forks, listed, request_of, tables
+from passdown.kinds.facts.reading import (
+    KIND,
+    describe_fork,
+    forks,
+    is_human,
+    listed,
+    request_of,
+    tables,
+)
 from passdown.search import scopes
 from passdown.store.kind import Topic
 from passdown.store.store import Store
 
-_TOLD_APART = ("generated", "status", "supersedes", "pending", "deprecated", "verified", "sources")
+_TOLD_APART = ("generated", "status", "supersedes", "deprecated", "verified", "sources")
 
 
 def _topic(name: str, title: str, found: list[tuple[Record, str]], command: str) -> Topic:
@@ -74,6 +82,8 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
     if (cited := new.keys["source"]) != (old.keys["source"] if old else []):
         yield "watches", ", ".join(cited) or "nothing"
     for key in (key for key in was | new.fields if key not in _TOLD_APART):
+        if key == "pending" and (request or request_of(was)):
+            continue
         value = new.fields.get(key)
         if value != was.get(key) and (old or key not in ("type", "title")):
             spelled = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
@@ -81,7 +91,7 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
 
 
 def _standing(fact: Record) -> str:
-    people = [str(e.get("by")) for e in tables(fact.fields, "verified")]
+    people = [entry["by"] for entry in tables(fact.fields, "verified") if is_human(entry)]
     notes = ["pinned"] * (fact.fields.get("pinned") is True)
-    notes += [f"verified by {by}" for by in people if by.startswith("human:")][-1:]
+    notes += [f"verified by {by}" for by in people][-1:]
     return f" ({', '.join(notes)})" if notes else ""

@@ -4,6 +4,7 @@ Many facts cite no file, so the parsers load only where they are used.
 """
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from passdown.problems import NotFoundError, UsageError
 from passdown.store.store import Store
 from passdown.values import NamedTuple, pattern
 
+NOW_WATCHING = "Now watching"
 _STAMPS = ("sha256", "words_sha256", "watch", "whole_file")
 _ANCHOR = pattern(r"#|:\d+(-\d+)?$")
 _LIKE_A_FILE = pattern(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
@@ -127,7 +129,8 @@ class Stamper:
                 entries.append(source)
                 self.notices.append(
                     f"{found.path} is gone, so the fact stays stale. Verify it with --source FILE "
-                    f"to watch another file, or with --unwatch {source['path']}; or supersede it."
+                    f"to watch another file, or with --unwatch {shlex.quote(source['path'])}; "
+                    "or supersede it."
                 )
             else:
                 entries += self._followed(source, found)
@@ -135,7 +138,7 @@ class Stamper:
         entries = list({repr(entry): entry for entry in [*entries, *new]}.values())
         before = {summary(source) for source in old if sources.is_watched(source)}
         after = [summary(source) for source in entries if sources.is_watched(source)]
-        self.notices += [f"Now watching {said}." for said in after if said not in before]
+        self.notices += [f"{NOW_WATCHING} {said}." for said in after if said not in before]
         self.notices[:] = dict.fromkeys(self.notices)
         return entries
 

@@ -81,9 +81,10 @@ def _pairs(live: list[Record], store: Store) -> Iterator[Finding]:
             yield _judged(older, newer, alike, store)
 
 
-def _standing(fact: Record, store: Store) -> tuple[bool, bool]:
+def _standing(fact: Record, store: Store) -> tuple[bool, ...]:
+    """Rank a fact: confirmed by a person, then pinned by one, then pinned by an agent."""
     vouched = is_approved(fact.data["state"], store) or is_confirmed(fact.fields)
-    return vouched, bool(fact.keys["fact"])
+    return vouched, fact.keys.get("pin") == ["person"], bool(fact.keys["fact"])
 
 
 def _judged(older: Record, newer: Record, alike: Likeness, store: Store) -> Finding:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from shlex import quote
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats import frontmatter, names, times
@@ -15,9 +16,12 @@ from passdown.index.records import Record, Scope
 from passdown.kinds.facts import likeness, scopes
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import (
+    AGENTS_PIN,
     KIND,
     fingerprint,
     folder,
+    is_human,
+    is_reviewed,
     listed,
     overdue_since,
     request_of,
@@ -35,9 +39,9 @@ from passdown.values import NamedTuple
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
-    from passdown.kinds.facts import sources, stamping
-else:  # many facts cite no file
-    defer(globals(), "sources stamping")
+    from passdown.kinds.facts import approval, holding, inheriting, sources, stamping
+else:  # many facts cite no file, and replace none
+    defer(globals(), "approval holding inheriting sources stamping")
 
 VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
 
@@ -54,14 +58,26 @@ class Draft(NamedTuple):
     fields: Mapping[str, Any] = {}
     scope: Sequence[str] = ()
     whole_file: bool = False
+    without: Sequence[str] = ()
 
 
 def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
     """Keep an agent from setting the fields that trust is derived from."""
-    for key in ("generated", "verified") if store.context.agent else ():
+    for key in ("generated", "verified") if store.context.is_agent else ():
         if new.get(key) not in (None, old.get(key)):
-            hint = "Leave it out. To vouch for a fact, call revise with the action verify."
+            hint = "Leave it out. To vouch for a fact, verify it."
             raise UsageError(f"`{key}` says who stands behind a record, and cannot be set", hint)
+
+
+def _refuse_misspellings(old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    """Refuse a new field that was meant as a known one, since it would have no effect."""
+    for _, message, hint in schema().misspellings({k: v for k, v in new.items() if k not in old}):
+        raise UsageError(f"{message}. Nothing was written", hint)
+
+
+def _with_writers_pin(fact: Document, store: Store) -> Document:
+    """Make an agent's pin the person's, when a person writes to the fact and leaves it pinned."""
+    return fact if store.context.is_agent else fact.with_fields({}, [AGENTS_PIN])
 
 
 def _instant(store: Store, when: str | datetime) -> str:
@@ -87,7 +103,11 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     own, body = _split_front_matter(quote_markers(frontmatter.unwrapped(draft.text)))
     if not body:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
-    refuse_signatures(store, {}, {**own, **draft.fields})
+    typed = {**own, **draft.fields}
+    refuse_signatures(store, {}, typed)
+    _refuse_misspellings({}, typed)
+    given = [*typed, *(inheriting.declined(draft.without) if draft.without else ())]
+    given += ["type"] if draft.type else []
     with store.change(f"Remember: {draft.title or body}", options) as change:
         replaced = [store.find(id, KIND) for id in dict.fromkeys(draft.supersedes)]
         same = store.index.with_key("text", fingerprint(body))
@@ -103,9 +123,14 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
         document = _with_details(change, document, draft, [record.id for record in replaced])
+        if "supersedes" in document.fields:
+            before = change.before(document.path)
+            older_facts = replaced or approval.newly_superseded(before, document, store)
+            fields = [record.fields for record in older_facts]
+            document = inheriting.inherit(change, document, fields, given, draft.whole_file)
         if not known and "generated" not in document.fields:
             document = document.with_fields({"generated": signature(store)})
-        change.put(document)
+        change.put(_with_writers_pin(document, store) if draft.pin else document)
         for record in replaced:
             retire(change, record, document.path)
         similar = None if known or replaced else _warn_of_similar(change, id, document)
@@ -136,7 +161,7 @@ def _additions(change: Change, known: Record, draft: Draft, own: Mapping[str, An
     fields = {key: value for key, value in own.items() if key not in fixed} | {**draft.fields}
     title = fields.pop("title", None) or draft.title
     if title and known.fields.get("title", title) != title:
-        command = f"passdown edit {known.id} --set title=TEXT"
+        command = f"passdown edit {quote(known.id)} --set title=TEXT"
         change.notices.append(f"It keeps the title {known.title!r}. To change that: {command}")
         title = None
     return draft._replace(title=title, fields=fields, tags=[*tags_of(own), *draft.tags])
@@ -174,7 +199,7 @@ def retire(change: Change, record: Record, successor_path: str) -> None:
     if other := next(
         (r.id for r in successors if r.path != successor_path and r.path not in change.paths), None
     ):
-        command = f"passdown forget {other} --reason TEXT"
+        command = f"passdown forget {quote(other)} --reason TEXT"
         change.notices.append(f"Warning: {other} also replaces {record.id}. Keep one: {command}")
 
 
@@ -190,12 +215,20 @@ def unlink(change: Change, id: str, path: str, instead: Sequence[str] = ()) -> N
 
 
 def edited(document: Document, change: Change) -> Document:
-    """Retire what a hand-edited fact now supersedes, and unverify it if it was reworded."""
-    before = change.before(document.path)
-    refuse_signatures(change.store, before.fields if before else {}, document.fields)
-    for id in listed(document.fields, "supersedes"):
-        if before and id not in listed(before.fields, "supersedes"):
-            retire(change, change.store.find(str(id), KIND), document.path)
+    """Take over from what an edited fact now supersedes, and unverify it if it was reworded."""
+    store, before = change.store, change.before(document.path)
+    old = before.fields if before else {}
+    refuse_signatures(store, old, document.fields)
+    _refuse_misspellings(old, document.fields)
+    added = [
+        id for id in listed(document.fields, "supersedes") if id not in listed(old, "supersedes")
+    ]
+    if before and (replaced := [store.find(str(id), KIND) for id in added]):
+        for record in replaced:
+            retire(change, record, document.path)
+        given = [key for key in old | document.fields if old.get(key) != document.fields.get(key)]
+        document = inheriting.inherit(change, document, [r.fields for r in replaced], given)
+    document = _with_writers_pin(document, store)
     reworded = before and fingerprint(before.body) != fingerprint(document.body)
     if reworded and document.fields.get("verified"):
         document = document.with_fields({}, ["verified"])
@@ -224,7 +257,7 @@ def _warn_of_similar(change: Change, id: str, fact: Document) -> str | None:
     found.sort(key=lambda pair: -pair[0].share)
     for alike, other in found[:3]:
         clash = f", but contradicts it in {alike.difference}" if alike.difference else ""
-        command = f"passdown edit {id} --set supersedes={other}"
+        command = f"passdown edit {quote(id)} --set {quote(f'supersedes={other}')}"
         change.notices.append(f"This is much like {other}{clash}. If it replaces that: {command}")
     return found[0][1] if found else None
 
@@ -250,11 +283,18 @@ def verify(
 ) -> Settled:
     if any(aim) and len(ids) > 1:
         raise UsageError("--source and --unwatch take one fact", "Verify that one by itself.")
-    refuse_signatures(store, {}, {"verified": by})
+    if store.context.agent or (by or "").startswith("human:"):
+        refuse_signatures(store, {}, {"verified": by})
     with store.change(f"Verify {' '.join(ids)}", options) as change:
         records = find_all(store, ids)
         for record in records:
             _verify(change, record, by, stale_after, aim)
+        # To renew a fact is upkeep. To change what makes it stale is an edit.
+        if store.context.is_agent:
+            edits = (
+                r for r in records if any(aim) or (stale_after and not overdue_since(r, store))
+            )
+            holding.hold_if_persons(change, [record.path for record in edits])
     return settled(change, records)
 
 
@@ -267,10 +307,15 @@ def _verify(
 ) -> None:
     store = change.store
     if store.is_retired(record):
-        hint = f"If it holds after all, run `passdown restore {record.id}`."
+        hint = f"If it holds after all, run `passdown restore {quote(record.id)}`."
         raise ConflictError(f"{record.id} is retired", hint)
     fact = read_fact(change, record)
-    changes: dict[str, Any] = {"verified": [*listed(fact.fields, "verified"), signature(store, by)]}
+    entry: dict[str, Any] = {**signature(store, by)}
+    entry |= {"agent": True} if store.context.is_agent else {}
+    is_renewal = any(aim) or stale_after or "stale" in store.labels(record)
+    if is_renewal and not is_human(entry) and is_reviewed(record, store):
+        entry["renewed"] = True  # the person saw other sources, or set another date
+    changes: dict[str, Any] = {"verified": [*listed(fact.fields, "verified"), entry]}
     if sources.watched(fact.fields) or any(aim):
         stamper = stamping.Stamper(store, fact, change.notices)
         changes["sources"] = stamper.renewed(listed(fact.fields, "sources"), aim)
@@ -284,10 +329,13 @@ def restore(store: Store, id: str, options: WriteOptions) -> Written:
     with store.change(f"Restore {id}", options) as change:
         record = store.find(id, KIND)
         fact = read_fact(change, record)
-        change.put(fact.with_fields({}, ["status", "deprecated"]) if record.retired else fact)
+        if request_of(record.fields):  # it goes back into the queue
+            change.put(fact.with_fields({"status": "draft"}, ["deprecated"]))
+        elif record.retired:
+            change.put(fact.with_fields({}, ["status", "deprecated"]))
         unlink(change, record.id, record.path)
         for newer in store.successors(record):
-            way = f"passdown forget {newer.id} --reason TEXT"
+            way = f"passdown forget {quote(newer.id)} --reason TEXT"
             change.notices.append(
                 f"{newer.id} had replaced it and stays live. If it is wrong: {way}"
             )
@@ -307,7 +355,7 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
             why = signature(store) | {"reason": reason}
             change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
         for older in record.keys["supersedes"]:
-            way = f"passdown restore {older}"
+            way = f"passdown restore {quote(older)}"
             change.notices.append(
                 f"It replaced {older}, which stays retired. To bring it back: {way}"
             )

@@ -59,8 +59,8 @@ def test_a_whole_run(repo, agent):
     assert repo.memory.check().passed
 
 
-def test_revise(memory, agent):
-    id = memory.remember("The port is 80.", pin=True).id
+def test_revise(repo, memory, agent):
+    id = repo.open(agent=True).remember("The port is 80.", pin=True).id
     revision = re.search(r"revision (\w+)", agent.call("show", id=id))[1]
     edit = {"action": "edit", "id": id, "expect": revision}
     agent.call("revise", **edit, text="The port is 8080.", set=["pinned=", "owner=ops"])

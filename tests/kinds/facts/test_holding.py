@@ -168,7 +168,7 @@ def test_personal_memory_is_guarded_too_and_the_advice_runs(repo):
     id = mine.remember("Answer in French.", pin=True).id
     done = repo.open(personal=True, agent=True).forget(id, reason="No.")
     assert repo.run(*shlex.split(done.notices[-1].partition("run: passdown ")[2])).code == 0
-    assert mine.show(id).labels == ["deprecated"]
+    assert mine.show(id).labels == ["personal", "deprecated"]
 
 
 def test_an_id_is_quoted_in_advice(repo, agent):

@@ -30,7 +30,7 @@ else:
 _MOST_STALE = 20
 Ids = Annotated[str | Sequence[str], Arg(typed="ID...")]
 Person = Annotated[str | None, Arg("By default, git's user.", "--by human:NAME")]
-When = Annotated[str | datetime | None, Arg("A date, or a span such as 90d.", "--stale-after WHEN")]
+When = Annotated[str | datetime | None, Arg("A date, or a span like 90d.", "--stale-after WHEN")]
 
 
 def _watching(done: passdown.Remembered) -> list[str]:
@@ -73,24 +73,20 @@ class Facts(Api):
         self,
         text: Annotated[str, Arg(file="--file")],
         *,
-        title: Annotated[str | None, "By default, the first line."] = None,
-        type: Annotated[str | None, "Such as decision, convention or gotcha."] = None,
+        title: Annotated[str | None, "Else its first line."] = None,
+        type: Annotated[str | None, "Such as decision or gotcha."] = None,
         tags: Annotated[Sequence[str], Arg("To find it by.", "--tag")] = (),
         sources: Annotated[Sequence[str], Arg("URLs, or FILE[#NAME] to watch.", "--source")] = (),
         whole_file: Annotated[
             bool, "Watch all of each file, not only what the text names."
         ] = False,
-        scope: Annotated[
-            Sequence[str], Arg("Files, folders or globs it applies to.", "--scope GLOB")
-        ] = (),
+        scope: Annotated[Sequence[str], Arg("Paths or globs it applies to.", "--scope GLOB")] = (),
         supersedes: Annotated[
             Sequence[str] | None, Arg("Facts it replaces.", "--supersedes ID")
         ] = None,
         stale_after: When = None,
         pin: Annotated[bool, "Show it in every prime."] = False,
-        without: Annotated[
-            Sequence[str], Arg("Do not inherit: pin, tags, scope...", "--without FIELD")
-        ] = (),
+        without: Annotated[Sequence[str], Arg("Fields not to inherit.", "--without FIELD")] = (),
         fields: Annotated[Mapping[str, Any] | None, Arg("Another field.", "--set")] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Remembered:

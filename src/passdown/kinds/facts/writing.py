@@ -65,7 +65,9 @@ def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, An
     """Keep an agent from setting the fields that trust is derived from."""
     for key in ("generated", "verified") if store.context.is_agent else ():
         if new.get(key) not in (None, old.get(key)):
-            hint = "Leave it out. To vouch for a fact, verify it."
+            hint = (
+                "Leave it out. To vouch for a fact, run verify, or revise with the action verify."
+            )
             raise UsageError(f"`{key}` says who stands behind a record, and cannot be set", hint)
 
 

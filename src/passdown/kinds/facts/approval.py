@@ -6,11 +6,11 @@ two branches never conflict over them, even where both decide about one fact.
 
 import json
 import re
-import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from passdown.formats.document import Document
+from passdown.formats.text import command_line
 from passdown.index.records import Place, Record
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
@@ -185,9 +185,8 @@ def breaches(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
             path, 1, "unapproved", message, "Put it back with git, if that was not meant."
         )
     else:
-        hint = (
-            f"If it is right, a person runs `passdown approve {shlex.quote(id)} --by human:NAME`."
-        )
+        way = command_line("passdown approve", id, options="--by human:NAME")
+        hint = f"If it is right, a person runs `{way}`."
         yield error(path, 1, "unapproved", f"{id} was written without a person's approval", hint)
 
 

@@ -1,10 +1,9 @@
 """Approve and reject pending facts."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from passdown.formats.text import one_line, trim
+from passdown.formats.text import command_line, one_line, trim
 from passdown.index.records import Record
 from passdown.kinds.facts import approval
 from passdown.kinds.facts.holding import STOOD_IN_FOR
@@ -69,7 +68,7 @@ def _approve(change: Change, record: Record) -> str:
         before = read_fact(change, store.find(str(request["of"]), KIND))
         if fingerprint(before.body) != request.get("text"):
             message = f"{request['of']} was reworded after {record.id} asked to change it"
-            way = f"passdown reject {shlex.quote(record.id)} --reason TEXT"
+            way = command_line("passdown reject", record.id, options="--reason TEXT")
             raise ConflictError(message, f"Reject it: `{way}`.")
         keys = [str(key) for key in listed(request, "fields")]
         changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
@@ -92,9 +91,8 @@ def reject(
         records = find_all(store, ids)
         for record in records:
             if not request_of(record.fields):
-                hint = (
-                    f"To retire it, run `passdown forget {shlex.quote(record.id)} --reason TEXT`."
-                )
+                way = command_line("passdown forget", record.id, options="--reason TEXT")
+                hint = f"To retire it, run `{way}`."
                 raise ConflictError(f"{record.id} is not pending", hint)
             change.put(read_fact(change, record).with_fields({"status": "deprecated"}))
         if facts := {path: change.after(path) for path in change.paths}:

@@ -4,12 +4,12 @@ Every write passes here, so a new way to change a fact cannot go round the rule.
 """
 
 import re
-import shlex
 from contextlib import suppress
 from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.names import random_suffix
+from passdown.formats.text import command_line
 from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
@@ -147,7 +147,7 @@ def _let_override(change: Change, path: str) -> None:
     id, is_retired = id_of(path, store), after.fields.get("status") == "deprecated"
     if is_confirmed(after.fields) and not is_retired:
         change.put(after.with_fields({}, ["verified"]))
-    what, back = ("retired", f"restore {shlex.quote(id)}") if is_retired else ("changed", "undo")
+    what, back = ("retired", command_line("restore", id)) if is_retired else ("changed", "undo")
     change.notices.append(
         f"Warning: this {what} {id}, which was pinned or confirmed by a person. "
         f"Tell the user. To take it back: passdown {back}"
@@ -186,10 +186,9 @@ def _hold(change: Change, paths: list[str]) -> None:
         elif not before:  # or it would stay as it was written, and count
             change.delete(path)
     named = [] if change.waiting[5:] else change.waiting  # with none, it goes through them all
-    command = ["passdown", "approve", *named, *["--global"] * store.personal]
+    command = command_line("passdown approve", *named, options="--global" * store.personal)
     change.notices.append(
-        "Until a person approves, nothing that agents are told has changed. "
-        f"They run: {shlex.join(command)}"
+        f"Until a person approves, nothing that agents are told has changed. They run: {command}"
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
+from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.index.records import Record, normal
 from passdown.store.store import Store
@@ -142,7 +143,6 @@ def forks(store: Store) -> dict[str, list[str]]:
 
 
 def describe_fork(id: str, successors: list[str]) -> tuple[str, str]:
-    from shlex import quote
-
     message = f"{id} has {len(successors)} live successors: {' and '.join(successors)}"
-    return message, f"Keep one: `passdown forget {quote(successors[0])} --reason TEXT`."
+    way = command_line("passdown forget", successors[0], options="--reason TEXT")
+    return message, f"Keep one: `{way}`."

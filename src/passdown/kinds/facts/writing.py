@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from shlex import quote
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
-from passdown.formats.text import one_line, quote_markers, trim
+from passdown.formats.text import command_line, one_line, quote_markers, trim
 from passdown.index import globs
 from passdown.index.records import Record, Scope
 from passdown.kinds.facts import likeness, scopes
@@ -163,7 +162,7 @@ def _additions(change: Change, known: Record, draft: Draft, own: Mapping[str, An
     fields = {key: value for key, value in own.items() if key not in fixed} | {**draft.fields}
     title = fields.pop("title", None) or draft.title
     if title and known.fields.get("title", title) != title:
-        command = f"passdown edit {quote(known.id)} --set title=TEXT"
+        command = command_line("passdown edit", known.id, options="--set title=TEXT")
         change.notices.append(f"It keeps the title {known.title!r}. To change that: {command}")
         title = None
     return draft._replace(title=title, fields=fields, tags=[*tags_of(own), *draft.tags])
@@ -201,7 +200,7 @@ def retire(change: Change, record: Record, successor_path: str) -> None:
     if other := next(
         (r.id for r in successors if r.path != successor_path and r.path not in change.paths), None
     ):
-        command = f"passdown forget {quote(other)} --reason TEXT"
+        command = command_line("passdown forget", other, options="--reason TEXT")
         change.notices.append(f"Warning: {other} also replaces {record.id}. Keep one: {command}")
 
 
@@ -259,7 +258,8 @@ def _warn_of_similar(change: Change, id: str, fact: Document) -> str | None:
     found.sort(key=lambda pair: -pair[0].share)
     for alike, other in found[:3]:
         clash = f", but contradicts it in {alike.difference}" if alike.difference else ""
-        command = f"passdown edit {quote(id)} --set {quote(f'supersedes={other}')}"
+        replacing = command_line("--set", f"supersedes={other}")
+        command = command_line("passdown edit", id, options=replacing)
         change.notices.append(f"This is much like {other}{clash}. If it replaces that: {command}")
     return found[0][1] if found else None
 
@@ -309,7 +309,8 @@ def _verify(
 ) -> None:
     store = change.store
     if store.is_retired(record):
-        hint = f"If it holds after all, run `passdown restore {quote(record.id)}`."
+        way = command_line("passdown restore", record.id)
+        hint = f"If it holds after all, run `{way}`."
         raise ConflictError(f"{record.id} is retired", hint)
     fact = read_fact(change, record)
     entry: dict[str, Any] = {**signature(store, by)}
@@ -337,7 +338,7 @@ def restore(store: Store, id: str, options: WriteOptions) -> Written:
             change.put(fact.with_fields({}, ["status", "deprecated"]))
         unlink(change, record.id, record.path)
         for newer in store.successors(record):
-            way = f"passdown forget {quote(newer.id)} --reason TEXT"
+            way = command_line("passdown forget", newer.id, options="--reason TEXT")
             change.notices.append(
                 f"{newer.id} had replaced it and stays live. If it is wrong: {way}"
             )
@@ -357,7 +358,7 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
             why = signature(store) | {"reason": reason}
             change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
         for older in record.keys["supersedes"]:
-            way = f"passdown restore {quote(older)}"
+            way = command_line("passdown restore", older)
             change.notices.append(
                 f"It replaced {older}, which stays retired. To bring it back: {way}"
             )

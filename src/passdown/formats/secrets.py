@@ -1,4 +1,4 @@
-"""Find likely credentials by their shape. Prose about passwords is not one."""
+"""Find likely credentials by their shape, or by the words beside them."""
 
 import re
 from collections.abc import Iterator
@@ -86,7 +86,26 @@ _SHORTEST = 16  # no prefixed token is shorter
 # A match may not start inside a word; `\b` would miss one after `_` or an escaped line end.
 _START = r"(?:(?<!A)|(?<=\\n))"
 
+# What calls a value a credential. People choose passwords, so those need not look random.
+_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])pass|(?-i:Pass)|pwd|(?<![a-z])pw"
+_NAME = (
+    rf"(?i:(?P<password>{_PASSWORD})|secret|token|credentials?|(?<![a-z])auth"
+    r"|(?:api|access|account|app|auth|client|deploy|encryption|licen[cs]e|master|private|secret"
+    r"|service|signing|subscription)[ _-]?key|(?-i:(?<!PUBLIC)(?<!CACHE)_KEY))(?-i:(?![a-z]))"
+)
+_NAME_CLUES = ("pass", "pw", "secret", "token", "credential", "auth", "key")
+# The rest of a name such as SECRET_KEY_BASE, unless it makes it the name of something else.
+_SUFFIX = (
+    r"(?:[_-]?(?!(?i:id|name|hash|digest|sha|file|path|dir|ur[il]|ref|arn|type|at|count)(?![a-z]))"
+    r"(?:(?<=[_-])[A-Za-z0-9]{1,12}+|[A-Z][a-z]{1,12}+|\d{1,2})){0,3}"
+)
+_CLOSING, _OPENING = r"""[\\"'`*_\]”’]{0,4}+""", r"""[\\"'`*“‘]{0,4}+"""
+# A value ends where the next field of a query or a connection string begins.
+_VALUE = r"(?P<value>(?:(?![;&,][\w ]{1,20}=)[!#-&(-;=?-\[\]^_a-{}~]){8,}+)"
+_PUNCTUATION = ".,;:*)]}"
+
 # The other shapes: what it is, lower-case clues of which the text must hold one, and the pattern.
+# A value is judged as a password where the group `password` matches, even if that is empty.
 _UNPREFIXED = (
     (
         "a private key",
@@ -98,15 +117,59 @@ _UNPREFIXED = (
     ("a Terraform token", (".atlasv1.",), _START + r"A{14}\.atlasv1\.(?P<rest>W{60,})"),
     ("an Azure secret", ("q~",), _START + r"[\w~.]{3}\dQ~(?P<rest>[\w~.-]{31,34})"),
     ("a MaxMind key", ("_mmk",), _START + "A{6}_(?P<rest>A{29})_mmk"),
-    ("a password in a URL", ("://",), r"://[^\s/:@]{1,100}:(?P<value>[^\s/@]{6,200})@"),
-    ("a bearer token", ("bearer ",), r"[Bb]earer +(?P<value>[\w.~+/-]{24,}=*)"),
+    (
+        "a password in a URL",
+        ("://",),
+        r"://[^\s/:@]{0,100}:(?P<password>)(?P<value>(?!\d+/)[^\s@]{6,200})@",
+    ),
+    ("a token in a URL", ("://",), r"://(?P<value>\w{24,200}):?@"),
+    (
+        "a signed URL",
+        ("sig=", "signature="),
+        r"[?&][\w-]{0,10}[Ss]ig(?:nature)?=(?P<value>[\w%+/=-]{24,})",
+    ),
+    ("a bearer token", ("bearer ",), r"(?i:bearer) +(?P<value>[\w.~+/-]{16,}=*)"),
+    ("a login in a header", ("basic ",), r"(?i:authorization[^\w]{1,6}basic) +(?P<value>B{12,})"),
+    (
+        "a password in a command",
+        (" -u", " --user", "-user ", " --auth"),
+        r" (?:-u ?|--(?:proxy-)?user[ =]|--auth[ =])"
+        rf"{_OPENING}[\w.@+-]{{0,100}}:(?P<password>){_VALUE}",
+    ),
+    (
+        "a password in a command",
+        (" -p", " -a ", " -w "),
+        r"(?:(?:mysql|mariadb|mongo|sshpass|sqlcmd|login|unzip|7z)[^\n]{0,150}? -[pP]"
+        rf"|redis-cli[^\n]{{0,150}}? -a|ldap[^\n]{{0,150}}? -w) ?{_OPENING}(?P<password>){_VALUE}",
+    ),
+    (
+        "a password in SQL",
+        ("identified ",),
+        rf"(?i:identified (?:with \w+ )?by) {_OPENING}(?P<password>){_VALUE}",
+    ),
     (
         "an assigned secret",
-        ("passw", "secret", "token", "key"),
-        r"(?i:password|passwd|secret|token|api[_-]?key|(?:access|secret)[_-]key)"
-        r"""\\?["']? ?[:=] ?\\?["']?(?P<value>[\w+/=!@#%^&*~-]{12,})""",
+        _NAME_CLUES,
+        rf"{_NAME}{_SUFFIX}{_CLOSING}(?:: ?str)?[ \t]{{0,40}}+(?::=|=>|[:=|>]|value=)"
+        rf"[*_]{{0,2}}\s{{0,40}}+{_OPENING}{_VALUE}",
     ),
 )
+
+# A word that could be a credential in a sentence: it has a digit, or a capital inside.
+_ODD_WORD = rf"(?<!\S)\(?+{_OPENING}(?=\S{{0,40}}?(?:\d|[a-z][A-Z])){_VALUE}"
+_NAMED = (
+    rf"(?:{_NAME}|(?i:(?<![\w-])(?<!public )(?<!cache )key(?= is\b| for )|\blog ?in\b)){_SUFFIX}"
+)
+_IS = r"(?:(?: (?:for|of|on|in|to|at)(?: \S{1,40}){1,5}?)?(?: is| was| to|:| =| [-–—→]))?(?: now)?"
+_NAMED_AFTER = rf"{_CLOSING} (?:as|is|for) (?:[\w'-]{{1,20}} ){{1,3}}{_NAME}"
+_OTHER_THING = (
+    r"(?i)(?:\b|_)(?:id|run|session|commit|build|job|request|trace|branch)\W*(?:is|was)?$"
+)
+_CODE_DATE_OR_PATH = r"[A-Za-z_](?:[\w.]+[(\[]|\w+\.[A-Za-z_]{2})|\d{4}-\d\d-\d\d|[\w-]+/[\w-]+[/.]"
+_SYLLABLES = r"(?i)(?=...)(?:[^aeiouy\d]{0,3}[aeiouy]{1,2}){1,6}[^aeiouy\d]{0,3}"
+# The end of a sentence, a list item, or a field of JSON or YAML.
+_BREAK = r"""[.!?]\s|\n\s*(?:[-*#\n]|(?=\w+:))|["\]}],\s|,\s*(?="\w+":)"""
+_REACH = 100  # characters between a name and its value
 
 
 class Secret(NamedTuple):
@@ -145,11 +208,68 @@ def _is_placeholder(value: str) -> bool:
 
 def _looks_random(value: str) -> bool:
     """Whether it looks like a credential, and not a placeholder, a name or a phrase."""
-    if value[0] in "$<{%*" or re.fullmatch(r"(?:(?:[a-z]+|[A-Z]+|\d+)[_/-])+[^\W_]{1,12}", value):
+    if re.search(r"(?i)example|x{6}|\.\.\.|://|\$[{(]|\{\{|^\$[A-Z_\d]+$", value):
         return False
-    if re.search(r"(?i)example|x{6}", value):
+    if _is_scrambled(value):
+        return True
+    if value[0] in "$<{%*[(/~." or re.fullmatch(
+        r"(?:(?:[a-z]+|[A-Z]+|\d+)[_/-])+[^\W_]{1,12}", value
+    ):
+        return False
+    if re.match(_CODE_DATE_OR_PATH, value):
         return False
     return any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
+
+
+def _is_scrambled(value: str) -> bool:
+    """Whether a long stretch of it mixes digits or letter cases, and is mostly not words."""
+    for run in re.findall(r"[A-Za-z0-9+!#$%^&*]{10,}", value):
+        pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^A-Za-z]+", run)
+        in_words = sum(len(p) for p in pieces if not p.isupper() and re.fullmatch(_SYLLABLES, p))
+        if sum(not p.isalpha() for p in pieces) >= 3 or (
+            len(pieces) >= 4 and in_words < 0.55 * len(run)
+        ):
+            return True
+    return False
+
+
+def _is_password(value: str) -> bool:
+    """Whether it could be one that a person chose, as `Summer2031!` could and `argon2id` not."""
+    is_term = re.match(r"(?i)(?:sha|aes|base|pbkdf|argon|utf|rsa|oauth|ed|rfc|v)-?\d", value)
+    return _is_scrambled(value) or (_looks_random(value) and not is_term)
+
+
+def _in_sentences(text: str) -> Iterator[Secret]:
+    """Find the values that a sentence or an option calls a credential."""
+    for word in _compiled(_ODD_WORD).finditer(text):
+        start, value = word.start("value"), word["value"].rstrip(_PUNCTUATION) or "."
+        end = start + len(value)
+        near = text[max(0, word.start() - _REACH) : word.start()]
+        before = " ".join(re.split(_BREAK, near)[-1].split())
+        is_named_after = bool(_compiled(_NAMED_AFTER).match(text, end))
+        is_named = is_named_after or _compiled(_NAMED).search(before)
+        if (
+            is_named
+            and _fits(value, before, is_named_after)
+            and not _is_call_or_hash(text, start, end)
+        ):
+            yield Secret(start, end, "a password or a token")
+
+
+def _fits(value: str, before: str, is_named_after: bool) -> bool:
+    """Judge a value in a sentence: the further it is from its name, the more random it must be."""
+    direct = _compiled(rf"{_NAMED}{_CLOSING}(?P<verb>{_IS}){_CLOSING}$").search(before)
+    if direct and direct["password"] and (direct["verb"] or "--" in before):
+        return _is_password(value)
+    if not direct and re.search(_OTHER_THING, before):
+        return False
+    if re.fullmatch(r"(?i)[0-9a-f-]+", value):  # as a commit's name is, so leave no doubt
+        is_called_so = bool(direct) or is_named_after or before.endswith((" is", " was"))
+        return is_called_so and len(value) >= 20 and _looks_random(value)
+    is_code_or_file = re.search(r"=[^=]|^[.~]|\.[a-z]{2,4}\b|\w\(", value)
+    return (
+        not is_code_or_file and len(value) >= 12 and _is_scrambled(value) and _looks_random(value)
+    )
 
 
 def _is_call_or_hash(text: str, start: int, end: int) -> bool:
@@ -173,22 +293,38 @@ def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
         runs = _compiled("B{16,}").findall(parts["body"])
         mixed = (run for run in runs if run.lower() != run != run.upper())
         return match.span() if any(map(_looks_random, mixed)) else None
-    span = match.span("value")
-    harmless = not _looks_random(parts["value"]) or _is_call_or_hash(match.string, *span)
-    return None if harmless else span
+    start, value = match.start("value"), parts["value"].rstrip(_PUNCTUATION) or "."
+    span = start, start + len(value)
+    if parts.get("password") is None:
+        is_secret = len(value) >= 12 and _looks_random(value)
+    else:
+        is_secret = _is_password(value)
+    return span if is_secret and not _is_call_or_hash(match.string, *span) else None
 
 
-def find(text: str) -> Iterator[Secret]:
+def _candidates(text: str) -> Iterator[Secret]:
     for what, shape in _shapes_for(text):
         for match in _compiled(shape).finditer(text):
             if span := _secret_span(match):
                 yield Secret(*span, what)
+    if any(map(text.lower().__contains__, (*_NAME_CLUES, "login", "log in"))):
+        yield from _in_sentences(text)
+
+
+def find(text: str) -> Iterator[Secret]:
+    """Find the likely secrets, in order. Two that overlap count as one."""
+    found: list[Secret] = []
+    for secret in sorted(_candidates(text), key=lambda each: each.start):
+        if found and secret.start < found[-1].end:
+            found[-1] = found[-1]._replace(end=max(found[-1].end, secret.end))
+        else:
+            found.append(secret)
+    return iter(found)
 
 
 def redact(text: str) -> str:
     pieces, done = [], 0
-    for secret in sorted(find(text)):
-        if secret.start >= done:
-            pieces += [text[done : secret.start], "[REDACTED]"]
-        done = max(done, secret.end)
+    for secret in find(text):
+        pieces += [text[done : secret.start], "[REDACTED]"]
+        done = secret.end
     return "".join(pieces) + text[done:]

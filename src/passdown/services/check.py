@@ -12,7 +12,7 @@ from passdown.problems import (
     warning,
 )
 from passdown.services.check_cache import CheckCache, Files
-from passdown.services.revisions import MADE_STALE, SinceRevision
+from passdown.services.revisions import MADE_STALE, SinceRevision, new_secrets
 from passdown.store.store import Store
 from passdown.worktree.git import ShallowCloneError
 from passdown.worktree.settings import CORE_KEYS
@@ -56,6 +56,8 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     problems += (problem for each in by_file.values() for problem in each)
     if since is not None:
         problems += _breaches_since(store, since, new)
+    elif store.git.present and not store.git.head():  # the hook has no revision to name yet
+        problems += new_secrets(store, "", [*tracked, *new], tracked)
     found = sorted({problem for problem in problems if in_scope(problem.path)})
     errors = len(errors_in(found))
     return Checked(not (found if strict else errors), count, errors, len(found) - errors, found)
@@ -64,10 +66,12 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
 def _breaches_since(store: Store, revision: str, new: list[str]) -> list[Problem]:
     try:
         versions = SinceRevision(store, revision, new=new)
-        return [*versions.problems(), *(_stale(r, store) for r in versions.made_stale())]
+        stale = [_stale(record, store) for record in versions.made_stale()]
+        return [*versions.problems(), *versions.secrets(), *stale]
     except ShallowCloneError:
         # The revision's own later work would look like a loss here, so only a pass can be trusted.
-        if any(SinceRevision(store, revision, exact=False).problems()):
+        versions = SinceRevision(store, revision, exact=False)
+        if any(versions.problems()) or any(versions.secrets()):
             raise
         return []
 

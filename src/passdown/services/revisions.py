@@ -5,13 +5,40 @@ from contextlib import suppress
 from functools import cached_property
 
 from passdown.formats.document import Document
+from passdown.formats.text import command_line
 from passdown.index.records import Record
-from passdown.problems import InvalidError, PassdownError, Problem
+from passdown.problems import InvalidError, PassdownError, Problem, error
 from passdown.store import retractions
+from passdown.store.edits import added_secrets, allowance, readable
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
 
 MADE_STALE = "made-stale"
+
+
+def new_secrets(
+    store: Store, old: str, paths: Sequence[str], staged: Sequence[str]
+) -> Iterator[Problem]:
+    """Find the secrets in memory files that are neither in the old text nor allowed.
+
+    A commit takes the staged copy, which may still hold one that the file has lost.
+    """
+    files = {path: store.tree.try_read(path) for path in paths if store.owner_of(path)}
+    staged = [path for path in staged if store.owner_of(path)]
+    blobs = zip(staged, store.git.blobs([f":0:{path}" for path in staged]), strict=True)
+    copies = [Document(path, data) for path, data in blobs if data]
+    seen = set()
+    for document in filter(None, [*files.values(), *copies]):
+        for problem, value in added_secrets(old, document):
+            path, allowing = document.path, allowance(store.settings, value)
+            if (path, value) in seen or store.tree.exists(allowing):
+                continue
+            seen.add((path, value))
+            if document is files.get(path):
+                hint = f"Take it out. For a false alarm, commit an empty file named {allowing}."
+            else:
+                hint = f"Only the staged copy has it. Run `{command_line('git add', path)}`."
+            yield error(path, problem.line, problem.code, problem.message, hint)
 
 
 class SinceRevision:
@@ -65,10 +92,17 @@ class SinceRevision:
 
     def problems(self) -> Iterator[Problem]:
         store = self._store
-        readable = (path for path in self.paths if not self._is_unreadable(path))
-        owned = ((kind, path) for path in readable if (kind := store.owner_of(path)))
+        legible = (path for path in self.paths if not self._is_unreadable(path))
+        owned = ((kind, path) for path in legible if (kind := store.owner_of(path)))
         found = [p for kind, path in owned for p in self._breaches(kind, path)]
         return retractions.unexcused(found, self, store)
+
+    def secrets(self) -> Iterator[Problem]:
+        options = ("--cached", "-z", "--name-only", "--no-renames")
+        staged = self._store.git.names("diff", *options, self.commit, "--")
+        self._load([p for p in staged if p not in self._before and self._store.owner_of(p)])
+        old = "\n".join(map(readable, self._before.values()))
+        return new_secrets(self._store, old, self.paths, staged)
 
     def made_stale(self) -> list[Record]:
         """The records that the changes to the project's other files have made stale."""

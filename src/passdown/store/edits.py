@@ -6,17 +6,19 @@ from datetime import datetime
 from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
 from passdown.formats import limits, secrets
-from passdown.formats.document import Document
+from passdown.formats.document import Document, digest
 from passdown.formats.text import line_at, salvage, split_lines, with_newline
 from passdown.problems import InvalidError, Problem, error
 from passdown.worktree import settings
 from passdown.worktree.git import Git
 from passdown.worktree.journal import Edit
 from passdown.worktree.settings import Settings
-from passdown.worktree.tree import Tree, is_within
+from passdown.worktree.tree import Tree, is_within, join
 
 _SHORT_FILE_LINES = 100
 _BLOCK = 4096  # characters
+_NAME_REACH = 200  # a secret's name may stand on the line before it
+_ALLOWED = "What looks like a secret was stored on purpose.\n"
 
 
 class Workspace(Protocol):
@@ -124,9 +126,9 @@ class ChangeOf(Generic[Store]):
 
     @property
     def paths(self) -> list[str]:
-        """The files that it changes, less the runs' records."""
-        records = self.store.settings.run_records
-        return [edit.path for edit in self.edits if not is_within(edit.path, records)]
+        """The files that it changes, less the runs' records and the allowances for secrets."""
+        own = self.store.settings.run_records, self.store.settings.allowed_secrets
+        return [e.path for e in self.edits if not any(is_within(e.path, each) for each in own)]
 
     def outcome(self, id: str, path: str) -> dict[str, Any]:
         """The fields of a Written, for a result that adds its own."""
@@ -156,25 +158,37 @@ class ChangeOf(Generic[Store]):
         if not self.judged:
             return
         self.screen()
-        if not self.options.get("allow_secret") and (found := list(self._secrets())):
-            hint = "Take it out, or name where it is kept. For a false alarm, add --allow-secret."
-            raise InvalidError("the text holds a likely secret; nothing was written", hint, found)
+        self._judge_secrets()
         if broken := [p for path in self.paths for p in self.store.write_errors(path, self)]:
             hint = next((p.hint for p in broken if p.hint), "Correct it and run the command again.")
             raise InvalidError(f"{broken[0].message}; nothing was written", hint, broken)
 
-    def _secrets(self) -> Iterator[Problem]:
+    def _judge_secrets(self) -> None:
         old = "\n".join(readable(self.before(path)) for path in self.paths)
-        for path in self.paths:
-            new = readable(self.after(path))
-            if not any(secrets.find("".join(_changed_blocks(old, new)))):
-                continue  # as nearly always, and far quicker for a long file
-            old_lines, lines = set(old.split("\n")), new.split("\n")
-            added = "\n".join(["" if line in old_lines else line for line in lines])
-            for secret in secrets.find(added):
-                if added[secret.start : secret.end] not in old:
-                    message = f"this looks like {secret.what}"
-                    yield error(path, line_at(added, secret.start), "secret", message)
+        found = [s for path in self.paths for s in added_secrets(old, self.after(path))]
+        if self.options.get("allow_secret"):
+            for _, value in found:
+                self.put_text(allowance(self.store.settings, value), _ALLOWED)
+        elif found:
+            hint = "Take it out, or name where it is kept. For a false alarm, add --allow-secret."
+            message = "the text holds a likely secret; nothing was written"
+            raise InvalidError(message, hint, [problem for problem, _ in found])
+
+
+def added_secrets(old: str, document: Document | None) -> Iterator[tuple[Problem, str]]:
+    """Find each likely secret that the document has and the old text lacks, with its value."""
+    new = readable(document)
+    if not document or not any(secrets.find("".join(_changed_blocks(old, new)))):
+        return  # as nearly always, and far quicker for a long file
+    for start, end, what in secrets.find(new):
+        if (value := new[start:end]) not in old:
+            message = f"this looks like {what}"
+            yield error(document.path, line_at(new, start), "secret", message), value
+
+
+def allowance(settings: Settings, secret: str) -> str:
+    """Name the file that tells `check`, in any clone, that this secret was stored on purpose."""
+    return join(settings.allowed_secrets, digest(secret.encode())[:8])
 
 
 def _changed_blocks(old: str, new: str) -> Iterator[str]:
@@ -184,7 +198,7 @@ def _changed_blocks(old: str, new: str) -> Iterator[str]:
         end = new.find("\n", start + _BLOCK) + 1 or len(new)
         block, start = new[start:end], end
         if (found := old.find(block, near, near + len(block) + 4 * _BLOCK)) < 0:
-            yield block
+            yield new[max(0, end - len(block) - _NAME_REACH) : end]
         else:
             near = found + len(block)
 

@@ -166,7 +166,8 @@ class Store:
 
     def is_own(self, path: str) -> bool:
         """Whether the file is memory or a run's record, and so no part of the project's work."""
-        return bool(self.owner_of(path)) or is_within(path, self.settings.run_records)
+        own = self.settings.run_records, self.settings.allowed_secrets
+        return bool(self.owner_of(path)) or any(is_within(path, folder) for folder in own)
 
     @property
     def with_personal(self) -> list[Store]:

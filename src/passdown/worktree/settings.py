@@ -108,6 +108,10 @@ class Settings:
         """The folder for the records of named runs. It is hidden, so that no scan enters it."""
         return join(self.root, ".runs")
 
+    @property
+    def allowed_secrets(self) -> str:
+        return join(self.root, ".allowed-secrets")
+
     def workflow_root(self) -> str | None:
         return self._foreign_root(_WORKFLOW, "workflow")
 

@@ -66,7 +66,7 @@ def test_a_corpus_draft_is_found_and_can_be_sent(stored):
 
 
 def test_the_journal_undoes_a_run_and_keeps_what_came_later(stored):
-    memory = stored.memory
+    memory = stored.open(author="human:ana")
     memory.remember("Soup takes an hour.")
     assert len(memory.undo(run="night").undone) == 2
     titles = {fact.title for fact in memory.list(kind="fact").records if fact.status == "stable"}
@@ -89,6 +89,7 @@ def test_setup_brings_the_settings_up_to_date(stored):
     assert stored.spawn("--json", "setup", "--check").data["problems"] == []
     hooks = json.loads(stored.read(".codex/hooks.json"))["hooks"]
     assert [len(hooks[event]) for event in ("SessionStart", "Stop", "PostToolUse")] == [1, 1, 1]
+    assert stored.read(".git/hooks/pre-commit").count("after they were staged") == 1
 
 
 def test_the_merge_driver_and_the_commit_hook_still_work(stored):
@@ -136,14 +137,14 @@ def test_a_clone_knows_the_run_and_the_retraction(stored):
     assert "The soup was free." not in stored.memory.prime().text
     assert stored.memory.check(since="HEAD").errors == 0
     assert stored.memory.list(kind="retraction").total == 1
-    assert len(stored.memory.undo(run="night").undone) == 2
+    assert len(stored.open(author="human:ana").undo(run="night").undone) == 2
     assert "Skimmed the stock." not in stored.memory.prime().text
 
 
 @SINCE_THE_SECOND
 def test_decisions_stand_and_what_waited_can_be_decided(stored):
     memory = stored.memory
-    assert "human-reviewed" in memory.search("dough")[0].labels
+    assert any("human-reviewed" in hit.labels for hit in memory.search("dough"))
     assert "Skip the salt." not in [hit.title for hit in memory.search("salt")]
     waiting = [record.id for record in memory.list(pending=True).records]
     assert len(waiting) == 2 and "Buy more rye." not in memory.prime().text

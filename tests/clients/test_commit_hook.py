@@ -155,3 +155,19 @@ def test_a_hook_that_acts_by_its_name_is_not_renamed(repo):
     os.symlink("../../all-hooks", repo.root / HOOK)
     reply = repo.run("setup", "git")
     assert reply.code == 4 and "its own name" in reply.err and os.path.islink(repo.root / HOOK)
+
+
+def test_what_is_staged_must_be_what_was_checked(repo, memory):
+    memory.init()
+    repo.run("setup", "git")
+    fact = memory.remember("The kiln is hot.")
+    sound = repo.read(fact.path)
+    for path in (fact.path, "kiln.py"):
+        repo.write(path, "---\ntitle: [\n---\n")
+    repo.git("add", "-A")
+    for path in (fact.path, "kiln.py"):
+        repo.write(path, sound)
+    with pytest.raises(AssertionError, match="changed after they were staged"):
+        repo.git("commit", "-m", "Broken")
+    repo.git("add", fact.path)
+    repo.git("commit", "-m", "Other files may be partly staged")

@@ -10,6 +10,10 @@ from passdown.problems import PassdownError, storage_error
 
 
 def _dispatch(arguments: Sequence[str], session: Session) -> int:
+    if "--hook" in arguments:
+        from passdown.clients.protocols import as_meant
+
+        arguments = as_meant(arguments)
     if parsed := quick.parse(arguments):
         name, options, shared = parsed
         vars(session).update(shared)

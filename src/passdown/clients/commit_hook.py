@@ -10,7 +10,20 @@ from passdown.worktree import durable
 from passdown.worktree.journal import Edit
 
 _OPENING, _CLOSING = b"# passdown:check:start", b"# passdown:check:end"
+_MEMORY = b":(attr:merge=passdown)"
+# `check` reads the worktree, so it would pass a staged secret that has since been edited out.
+_ALL_STAGED = (
+    b"""\
+if command -v passdown >/dev/null 2>&1 &&
+  git --no-optional-locks status --porcelain -uno -- '%s' |
+  grep '^[MARCT][MDT]' >&2; then
+  echo 'These memory files changed after they were staged. Run `git add` on them.' >&2
+  exit 1
+fi"""
+    % _MEMORY
+)
 _BLOCK = b"""%s
+%s
 if ! command -v passdown >/dev/null 2>&1; then
   echo "passdown is not on PATH, so the memory was not checked." >&2
 elif git rev-parse -q --verify HEAD >/dev/null; then
@@ -19,7 +32,7 @@ else
   passdown check >/dev/null || exit 1
 fi
 %s
-""" % (_OPENING, _CLOSING)
+""" % (_OPENING, _ALL_STAGED, _CLOSING)
 _OUR_LINES = re.compile(rb"(?ms)^%s\r?$.*?^%s\r?$\n?" % (_OPENING, _CLOSING))
 _ASIDE = ".before-passdown"
 _NEW = b"#!/bin/sh\n# Made by `passdown setup git`.\n"
@@ -88,9 +101,12 @@ class CommitHook:
             raise NotFoundError(f"git's hooks are off: {folder} is not a folder", hint)
         self._confine(folder)
         if old is not None and self.present:
-            if not self._runs:
+            new = (
+                old if _MEMORY in old else old.replace(_OPENING, _OPENING + b"\n" + _ALL_STAGED, 1)
+            )
+            if new != old or not self._runs:
                 self._confine(self.file)
-            return Edit(self.path, old, old)
+            return Edit(self.path, old, new)
         if old is not None and self._takes_lines(old):
             start = old.index(b"\n") + 1 if old.startswith(b"#!") else 0
             return Edit(self.path, old, old[:start] + _BLOCK + old[start:])
@@ -106,11 +122,11 @@ class CommitHook:
 
     def add(self, edit: Edit) -> list[str]:
         """Write the edit that `adding` gave, and return notices."""
-        moved = edit.after == _NEW + _BLOCK + _CALL_ASIDE != edit.before
+        moved = edit.after == _NEW + _BLOCK + _CALL_ASIDE and not self.present
         if moved:
             os.rename(self.file, self.file + _ASIDE)
         if edit.after is not None and edit.after != edit.before:
-            durable.write(self.file, edit.after)
+            durable.write(os.path.realpath(self.file), edit.after)
         if not self._runs:
             mode = os.stat(self.file).st_mode
             os.chmod(self.file, mode | (mode & 0o444) >> 2)

@@ -115,6 +115,17 @@ def arguments(client: str, moment: str) -> list[str]:
     return ["prime", "--hook", client, *flags]
 
 
+def as_meant(words: Sequence[str]) -> Sequence[str]:
+    """Drop the `; exit 0` that ends a hook's command, which cmd.exe hands over as arguments.
+
+    No way to ignore a failure is common to sh, cmd.exe and PowerShell 5, and one file serves all.
+    """
+    is_hook = "prime" in words and "--hook" in words and "--" not in words
+    if not (is_hook and [*words[-2:]] == ["exit", "0"] and words[-3].endswith(";")):
+        return words
+    return [*words[:-3], *filter(None, [words[-3].removesuffix(";")])]
+
+
 def entry(client: str, moment: Moment, *, plugin: bool = False) -> dict[str, Any]:
     """One item of the list under the moment's event, in the client's settings."""
     command = " ".join(["passdown", *arguments(client, moment.name)]) + " --plugin" * plugin

@@ -180,18 +180,26 @@ def url(repo):
 
 
 def test_http(repo, memory, url, connect):
-    port = int(re.fullmatch(r"http://127\.0\.0\.1:(\d+)/mcp", url)[1])
+    port = int(re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\w{32}/mcp", url)[1])
     for mode in ("auto", "legacy"):
         connect(url, name=mode, mode=mode).call("note", text="Over HTTP.")
     assert [entry.author for entry in memory.log().changes] == ["legacy", "auto"]
 
-    def status(**headers):
+    def status(url=url, **headers):
         headers["accept"] = "application/json, text/event-stream"
         return httpx2.post(url, json=HELLO, headers=headers, trust_env=False).status_code
 
     assert status() == status(origin=f"http://localhost:{port}") == 200
     assert status(host=f"other.invalid:{port}") == 421
     assert status(origin="http://other.invalid") == status(origin="http://localhost:1") == 403
+    bare, secret = f"http://127.0.0.1:{port}/mcp", url.split("/")[3]
+    assert status(bare) == status(bare, authorization=f"Bearer {secret[1:]}") == 403
+    assert status(url.replace(secret, "0" * 32)) == status(bare, authorization="Bearer") == 403
+    assert status(bare, authorization=f"Bearer {secret}") == 200
+    with started(repo, "--http", "--port", "0") as again:
+        announced = again.stderr.readline().decode()
+        again.terminate()
+    assert announced.strip().endswith(f"/{secret}/mcp")
     taken = repo.run("mcp", "--http", "--port", port)
     assert taken.code == 1 and "--port" in taken.err
 

@@ -53,8 +53,9 @@ def names(tab):
 
 
 def ask(url, path, method="GET", body=None, **headers):
-    """The path goes exactly as given."""
+    """The path goes exactly as given, after that of the address."""
     connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
+    path = urlsplit(url).path.rstrip("/") + path
     connection.request(
         method, path, body, headers={k.replace("_", "-"): v for k, v in headers.items()}
     )
@@ -62,3 +63,7 @@ def ask(url, path, method="GET", body=None, **headers):
     reply.text = reply.read().decode()
     connection.close()
     return reply
+
+
+def origin(url):
+    return f"http://{urlsplit(url).netloc}"

@@ -10,7 +10,7 @@ from passdown.problems import ConflictError
 from passdown.store import writing
 from passdown.web.editing import Editor
 from passdown.web.site import Site
-from tests.web.reading import Page, ask, drawn, names
+from tests.web.reading import Page, ask, drawn, names, origin
 
 
 @pytest.fixture(autouse=True)
@@ -179,7 +179,7 @@ def test_only_its_own_origin_with_the_secret_can_write(repo, serve):
     body, before = json.dumps(request(repo, "retire", fact, reason="x")), repo.files()
     url, secret = serve("--edit")[0].split("#key=")
     other = serve("--edit")[0].partition("#key=")[2]
-    good = {"Origin": url.rstrip("/"), "X_Passdown_Secret": secret}
+    good = {"Origin": origin(url), "X_Passdown_Secret": secret}
     for wrong in (
         {"X_Passdown_Secret": ""},
         {"X_Passdown_Secret": other},
@@ -196,7 +196,7 @@ def test_only_its_own_origin_with_the_secret_can_write(repo, serve):
         assert ask(url, "/act", "POST", bad, **good).status == status
     assert not any(secret in ask(url, path).text for path in ("/", "/facts.html", "/edit.js"))
     plain = serve()[0]
-    assert ask(plain, "/act", "POST", body, **good | {"Origin": plain.rstrip("/")}).status == 405
+    assert ask(plain, "/act", "POST", body, **good | {"Origin": origin(plain)}).status == 405
     assert repo.files() == before
     assert json.loads(ask(url, "/act", "POST", body, **good).text)["ok"]
 

@@ -1,13 +1,14 @@
 import signal
 import socket
 import sys
+import time
 
 import pytest
 
 from passdown.operations.declare import context_of
 from passdown.store.store import Store
 from passdown.web import server
-from tests.web.reading import Page, ask
+from tests.web.reading import Page, ask, origin
 
 
 def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):
@@ -32,6 +33,34 @@ def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):
     assert ask(url, "/", Sec_Fetch_Dest="document", **foreign).status == 200
     assert [ask(url, "/", method).status for method in ("POST", "PUT", "DELETE")] == [405] * 3
     assert repo.files() == before
+
+
+def test_nothing_is_served_without_the_secret_of_this_launch(repo, serve):
+    repo.open(personal=True).remember("My locker is number 88.")
+    (url, _), (other, _) = serve(), serve()
+    secret, foreign = (address.split("/")[3] for address in (url, other))
+    assert "number 88" in ask(url, "/search.html?q=locker").text
+    for start in ("", "/", f"/{foreign}", f"/{secret[:-1]}", f"/{secret}0", "/%C3%A9"):
+        for path in ("/", "/search.html?q=locker", "/version", "/data/writes.js"):
+            reply = ask(origin(url), start + path)
+            assert (reply.status, "`passdown view` printed" in reply.text) == (403, True)
+    assert ask(origin(url), f"/{secret}").headers["Location"] == url
+    missing = Page(ask(url, "/records/deep/gone.html").text)
+    assert [base["href"] for base in missing.all("base")] == [f"/{secret}/"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the browser is a shell script")
+def test_a_browsers_command_line_gets_an_address_that_works_once(serve, tmp_path, monkeypatch):
+    browser, given = tmp_path / "browser", tmp_path / "browser.given"
+    browser.write_text('#!/bin/sh\nprintf %s "$1" >"$0.new" && mv "$0.new" "$0.given"\n')
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    url, _ = serve("--open", "--edit")
+    deadline = time.monotonic() + 120
+    while not given.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert ask(given.read_text(), "").headers["Location"] == url
+    assert ask(given.read_text(), "").status == 403
 
 
 def test_search_is_the_one_that_agents_use(repo, serve):

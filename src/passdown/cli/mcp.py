@@ -20,7 +20,7 @@ _PORT = 7278  # beside that of `view`, so that both can run
     metavar="TOOLS",
     help="Offer an optional feature's tools, or `all`, even where not in use.",
 )
-@click.option("--http", is_flag=True, help="Serve streamable HTTP on 127.0.0.1, not stdio.")
+@click.option("--http", is_flag=True, help="Serve HTTP at a secret address on 127.0.0.1.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), help=f"For --http; 0 picks one.  [default: {_PORT}]"
 )
@@ -53,6 +53,7 @@ def mcp(
     if http:
         transports.serve_http(
             served,
+            context,
             _PORT if port is None else port,
             lambda url: output.say(f"Serving {url}", aside=True),
         )

@@ -43,21 +43,20 @@ def _browse(url: str) -> None:
 
 def _serve(session: Session, port: int | None, browse: bool, edit: bool) -> None:
     from passdown.web.editing import Editor
-    from passdown.web.server import serve
+    from passdown.web.server import Addresses, serve
 
     memory = session.open()
     editor = Editor(memory) if edit else None
 
-    def ready(url: str) -> None:
-        data, doing = {"url": url, "root": memory.root}, "It follows the files."
+    def ready(addresses: Addresses) -> None:
+        data, power = {"url": addresses.reading, "root": memory.root}, "read the memory"
         if editor:
-            # A browser sends no fragment to any server, and no page holds the secret.
-            url = data["edit_url"] = f"{url}#key={editor.secret}"
-            doing = f"Whoever has this address can write as {editor.person}."
-        session.reply(data, f"Serving {memory.root} at {url}\n{doing} Press Ctrl-C to stop.")
+            data["edit_url"], power = addresses.whole, f"write as {editor.person}"
+        advice = f"Whoever has this address can {power}. Press Ctrl-C to stop."
+        session.reply(data, f"Serving {memory.root} at {addresses.whole}\n{advice}")
         sys.stdout.flush()
         if browse:
-            _browse(url)
+            _browse(addresses.single_use)
 
     serve(memory, port, ready, editor)
 

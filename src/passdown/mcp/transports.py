@@ -16,6 +16,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from passdown.formats import limits
 from passdown.index import watch
 from passdown.problems import InvalidError, StorageError
+from passdown.store.store import Context
 
 _LOOPBACK = "127.0.0.1"
 
@@ -48,10 +49,15 @@ def serve_stdio(server: Server[Any]) -> None:
         raise refusals.exceptions[0] from None
 
 
-def serve_http(server: Server[Any], port: int, announce: Callable[[str], None]) -> None:
-    """Serve on loopback. There is no sign-in, so any web page is refused, even a local one."""
+def serve_http(
+    server: Server[Any], context: Context, port: int, announce: Callable[[str], None]
+) -> None:
+    """Serve on loopback, to whoever has the memory's secret. Any web page is refused."""
     import uvicorn
 
+    from passdown.services.secret_address import Guard, kept_secret
+
+    secret = kept_secret(context)
     watch.start()
     try:
         listener = socket.create_server((_LOOPBACK, port))
@@ -65,6 +71,7 @@ def serve_http(server: Server[Any], port: int, announce: Callable[[str], None]) 
             allowed_hosts=hosts, allowed_origins=[f"http://{host}" for host in hosts]
         )
         app = server.streamable_http_app(json_response=True, transport_security=security)
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
-        announce(f"http://{hosts[0]}/mcp")
+        guard = Guard(app, secret, "passdown mcp --http")
+        config = uvicorn.Config(guard, log_level="warning", timeout_graceful_shutdown=2)
+        announce(f"http://{hosts[0]}/{secret}/mcp")
         uvicorn.Server(config).run([listener])

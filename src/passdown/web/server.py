@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 import jinja2
 import uvicorn
@@ -34,6 +35,7 @@ from passdown.problems import (
     UsageError,
     storage_error,
 )
+from passdown.services.secret_address import Guard, new_secret
 from passdown.store.store import Store
 from passdown.web.drawing import ASSETS, EDIT_SCRIPT, asset, environment, policy
 from passdown.web.editing import Editor, Outcome
@@ -81,8 +83,8 @@ def version_of(own: Store) -> tuple[str, int]:
 
 
 class _Viewer:
-    def __init__(self, memory: Memory, editor: Editor | None) -> None:
-        self._memory, self._editor = memory, editor
+    def __init__(self, memory: Memory, editor: Editor | None, base: str) -> None:
+        self._memory, self._editor, self._base = memory, editor, base
         self._overviews = Overviews(memory)
         self._lock = threading.Lock()
         self._kept: Site | None = None
@@ -156,7 +158,7 @@ class _Viewer:
     def _notice(self, status: int, title: str, fault: PassdownError, version: str) -> Response:
         page = environment(False).get_template("notice.html")
         name = os.path.basename(self._memory.root)
-        values = {"name": name, "version": version, "base": "/", "path": "", "memory": None}
+        values = {"name": name, "version": version, "base": self._base, "path": "", "memory": None}
         values |= {"person": self._editor.person if self._editor else "", "failures": None}
         return _reply(page.render(values, here="", title=title, fault=fault), status)
 
@@ -200,9 +202,9 @@ def _outcome(outcome: Outcome, status: int) -> Response:
     return _reply(json.dumps(outcome._asdict()), status, "application/json")
 
 
-def application(memory: Memory, editor: Editor | None = None) -> Starlette:
-    """The site. Without an editor it has no route that writes."""
-    viewer = _Viewer(memory, editor)
+def _application(memory: Memory, editor: Editor | None, base: str) -> Starlette:
+    """Build the site. Without an editor it has no route that writes."""
+    viewer = _Viewer(memory, editor, base)
     viewer.prepare()
     routes = [Route("/act", _Actions(editor).answer, methods=["POST"])] if editor else []
     return Starlette(routes=[*routes, Route("/{path:path}", viewer.answer, methods=["GET"])])
@@ -221,13 +223,24 @@ def _listen(port: int | None) -> socket.socket:
         raise StorageError(f"cannot listen on port {port}: {reason}", hint) from None
 
 
+class Addresses(NamedTuple):
+    reading: str
+    whole: str  # with the key to write, if there is an editor
+    single_use: str  # for a browser's command line, which other users can read
+
+
 def serve(
-    memory: Memory, port: int | None, ready: Callable[[str], None], editor: Editor | None = None
+    memory: Memory,
+    port: int | None,
+    ready: Callable[[Addresses], None],
+    editor: Editor | None = None,
 ) -> None:
-    """Serve until interrupted. `ready` gets the address once it takes connections."""
+    """Serve until interrupted. `ready` is called once it takes connections."""
     watch.start()
+    secret = new_secret()
+    guard = Guard(_application(memory, editor, f"/{secret}/"), secret, "passdown view")
     config = uvicorn.Config(
-        application(memory, editor),
+        guard,
         log_level="error",
         lifespan="off",
         ws="none",
@@ -238,5 +251,9 @@ def serve(
     gc.collect()
     gc.freeze()  # else every few pages would wait while all the loaded code is looked through
     with _listen(port) as listener, suppress(KeyboardInterrupt):
-        ready(f"http://{HOST}:{listener.getsockname()[1]}/")
+        origin = f"http://{HOST}:{listener.getsockname()[1]}"
+        reading = f"{origin}/{secret}/"
+        # A browser sends no fragment to any server, and no page holds this key.
+        whole = f"{reading}#key={editor.secret}" if editor else reading
+        ready(Addresses(reading, whole, origin + guard.ticket(whole)))
         uvicorn.Server(config).run([listener])

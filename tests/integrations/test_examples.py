@@ -97,5 +97,5 @@ def test_what_the_model_keeps_is_memory(repo, memory, model):
     )
     assert TEXT in memory.search("invoices")[0].snippet and memory.check().passed
     assert memory.log().changes[0].author == "assistant"
-    memory.undo()
+    memory.undo(memory.log().changes[0].id)
     assert memory.search("invoices") == []

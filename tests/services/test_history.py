@@ -1,6 +1,6 @@
 import pytest
 
-from passdown import ConflictError, NotFoundError
+from passdown import ConflictError, InvalidError, NotFoundError
 from tests.support import BRIEF
 
 
@@ -119,10 +119,10 @@ def test_what_cannot_be_undone_is_named(memory):
 def test_a_write_on_another_branch_stays_undoable(repo, memory):
     repo.commit()
     repo.git("branch", "other")
-    repo.open(run="r").note("On main.", commit=True)
+    note = repo.open(run="r").note("On main.", commit=True)
     repo.git("checkout", "-q", "other")
     with pytest.raises(ConflictError, match="not in these files"):
-        memory.undo()
+        memory.undo(note.change)
     assert "another branch" in memory.undo(run="r").notices[0]
     repo.git("checkout", "-q", "main")
     assert memory.undo(run="r").summaries == ["Note: On main."]
@@ -151,3 +151,132 @@ def test_undoing_a_purge_says_that_the_text_stays_gone(memory):
     new = memory.remember("Private.", supersedes=memory.remember("Public.").id)
     memory.forget(new.id, purge=True)
     assert "What was purged stays gone" in memory.undo(new.change).notices[0]
+
+
+def facts(memory):
+    return {fact.title for fact in memory.list(kind="fact").records}
+
+
+@pytest.mark.parametrize("by_id", [True, False])
+@pytest.mark.parametrize(
+    "way", ["revert --no-edit HEAD", "reset -q --hard HEAD~", "checkout HEAD~ -- ."]
+)
+def test_a_write_that_git_brought_back_is_undone_again(repo, memory, way, by_id):
+    memory.note("Sound.", slug="day", commit=True)
+    bad = repo.open(run="bad")
+    written = [bad.remember("Skip the tests."), bad.note("Unsound.", slug="day")]
+    repo.commit()
+    memory.undo(run="bad", commit=True)
+    repo.git(*way.split())
+    assert {c.undone for c in memory.log(run="bad").changes} == {way.startswith("checkout")}
+    for target in [{"change": w.change} for w in written] if by_id else [{"run": "bad"}]:
+        assert memory.undo(**target).undone
+    assert facts(memory) == set() and "Unsound." not in repo.read(written[1].path)
+    assert memory.undo(run="bad").undone == []
+
+
+def test_undoing_again_spares_what_another_run_has_since_written_anew(repo, memory):
+    fact = memory.remember("Tabs are wide.")
+    for run in ("first", "second"):
+        writer = repo.open(run=run)
+        writer.edit(fact.id, set={"pinned": True})
+        writer.plan.open("tabs", outcome="Narrow tabs.")
+        writer.note("Pinned it.", slug="day")
+        if run == "first":
+            memory.undo(run="first")
+    before = repo.files()
+    assert memory.undo(run="first").undone == [] and repo.files() == before
+
+
+def test_a_plain_undo_takes_the_callers_own_last_write(repo, memory):
+    ann, bo = repo.open(run="ann"), repo.open(run="bo")
+    ann.remember("Ann's.")
+    memory.remember("The operator's.")
+    last = bo.remember("Bo's.")
+    for stranger in (memory, repo.open(run="cy")):
+        with pytest.raises(ConflictError, match="is by bo") as refused:
+            stranger.undo()
+        assert f"passdown undo {last.change}" in refused.value.hint
+    ann.undo()
+    assert facts(memory) == {"The operator's.", "Bo's."}
+
+
+@pytest.mark.parametrize("second", [{"run": "second"}, {"author": "human:ana"}])
+def test_a_fact_that_another_writer_repeated_stays_until_both_are_undone(repo, memory, second):
+    first = repo.open(run="first")
+    said = first.remember("Ports start at 9000.")
+    first.remember("Only the first says this.")
+    assert repo.open(**second).remember("Ports start at 9000.", commit=True).change is None
+    repeat = memory.log().changes[0].id
+    assert f"said the same in {repeat}" in memory.undo(run="first").notices[0]
+    for target in ({"run": "first"}, {"change": said.change}):
+        with pytest.raises(ConflictError, match="said the same"):
+            memory.undo(**target)
+    assert memory.undo(repeat).undone == [repeat]
+    assert facts(memory) == {"Ports start at 9000."}
+    memory.undo(run="first")
+    assert facts(memory) == set()
+
+
+def test_a_writer_that_repeats_itself_adds_nothing_to_the_log(repo, memory):
+    memory.remember("Once.")
+    memory.remember("Once.")
+    assert memory.log().total == 1
+
+
+def test_a_value_that_a_later_run_set_again_is_its_own(repo, memory):
+    memory.plan.open("p", outcome="x")
+    for run, owner in (("one", "ann"), ("two", "bo"), ("three", "ann")):
+        repo.open(run=run).edit("plan_p", set={"owner": owner})
+    with pytest.raises(ConflictError, match="three said the same"):
+        memory.undo(run="one")
+
+
+def test_the_same_note_of_two_runs_goes_once_with_each(repo, memory):
+    path = memory.note("Kept.", slug="day").path
+    for run in ("one", "two"):
+        repo.open(run=run).note("Green.", slug="day")
+    for run, left in (("one", 1), ("two", 0)):
+        memory.undo(run=run)
+        assert repo.read(path).count("Green.") == left
+
+
+@pytest.mark.parametrize("run", ["", "shared"])
+def test_an_agent_undoes_agents_writes_and_no_persons(repo, memory, run):
+    theirs = repo.open(run="other", agent=True).note("An agent's.", slug="a")
+    persons = repo.open(run=run).note("A person's.", slug="b")
+    agent, before = repo.open(run=run, agent=True), repo.files()
+    for target in ({}, {"change": persons.change}, *([{"run": run}] if run else [])):
+        with pytest.raises(InvalidError, match="needs a person"):
+            agent.undo(**target)
+    assert repo.files() == before
+    assert agent.undo(run="other").undone == [theirs.change]
+
+
+def test_a_suggested_command_quotes_the_run(repo, memory):
+    repo.open(run="a; b").plan.open("p", outcome="x")
+    memory.plan.start("p")
+    with pytest.raises(ConflictError) as blocked:
+        memory.undo(run="a; b")
+    assert "--run 'a; b'`" in blocked.value.hint
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        lambda person, id: person.edit(id, set={"pinned": True}),
+        lambda person, id: person.verify(id),
+        lambda person, id: person.approve(id, by="human:ana"),
+    ],
+    ids=["pinned", "verified", "approved"],
+)
+def test_an_agent_cannot_undo_its_fact_once_a_person_stands_behind_it(repo, memory, word):
+    agent = repo.open(run="night", agent=True)
+    fact = agent.remember("Caches last a day.")
+    tagged = agent.edit(fact.id, set={"tags": ["cache"]})
+    word(repo.open(author="human:ana"), fact.id)
+    before = repo.files()
+    for target in ({}, {"run": "night"}, {"change": fact.change}, {"change": tagged.change}):
+        with pytest.raises((ConflictError, InvalidError)):
+            agent.undo(**target)
+    assert repo.files() == before

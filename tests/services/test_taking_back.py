@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from passdown import ConflictError
+from passdown import ConflictError, InvalidError
 from tests.mixed_writes import SETTINGS, TABLE, WRITES
 from tests.support import BRIEF, Repo
 
@@ -157,24 +157,24 @@ def test_commit_takes_the_record_unless_git_ignores_it(started):
 
 def test_a_damaged_record_is_named_and_one_cannot_reach_other_files(started):
     memory = started.open(run="night")
-    first, _ = memory.remember("Use pnpm."), memory.remember("Use uv.")
+    first, _, last = (memory.remember(f"Use {tool}.") for tool in ("pnpm", "uv", "just"))
     started.write("main.py", started.read(first.path))
-    one, two = sorted(path for path in started.files() if path.startswith(RECORDS))
+    one, two, _ = sorted(path for path in started.files() if path.startswith(RECORDS))
     started.replace(one, first.path, "main.py")
     started.write(two, '{"files": [')
     clone = squashed_clone(started)
     done = clone.memory.undo(run="night")
-    assert done.paths == []
-    assert "its record is damaged" in done.notices[0]
-    assert "main.py is not memory" in done.notices[1]
+    assert done.undone == [last.change] and (clone.root / "main.py").exists()
+    assert "main.py is not memory" in done.notices[0]
+    with pytest.raises(ConflictError, match="its record is damaged"):
+        clone.memory.undo(run="night")
 
 
 def test_a_brief_that_was_edited_since_is_not_deleted(started):
     started.open(run="night").handoff(state="Half done.")
     started.replace(BRIEF, "Half done.", "Half done. A person adds: mind the cache.")
-    done = squashed_clone(started).memory.undo(run="night")
-    assert done.paths == []
-    assert f"{BRIEF} has changed since" in done.notices[0]
+    with pytest.raises(ConflictError, match=f"{BRIEF} has changed since"):
+        squashed_clone(started).memory.undo(run="night")
 
 
 def test_any_run_of_eight_landed_worktrees_is_undone_alone(repo):
@@ -273,3 +273,17 @@ def test_a_killed_write_leaves_its_record_and_its_fact_or_neither(repo):
         facts = len(trial.memory.list().records)
         assert facts == sum(path.startswith(RECORDS) for path in trial.files())
     assert facts == 1
+
+
+def test_a_clone_knows_who_repeated_a_fact_and_who_was_an_agent(started):
+    fact = started.open(run="first", agent=True).remember("Logs rotate daily.")
+    started.open(run="second").remember("Logs rotate daily.")
+    clone = squashed_clone(started)
+    agent = clone.open(run="third", agent=True)
+    with pytest.raises(ConflictError, match="second said the same"):
+        agent.undo(run="first")
+    with pytest.raises(InvalidError, match="needs a person"):
+        agent.undo(run="second")
+    clone.memory.undo(run="second", commit=True)
+    assert fact.path in clone.files()
+    assert agent.undo(run="first").undone == [fact.change]

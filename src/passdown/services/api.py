@@ -334,7 +334,7 @@ class Services(Api):
         run: Annotated[str | None, "Reverse all that this run wrote."] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Undone:
-        """Reverse a write, by default the last, and keep what came after it."""
+        """Reverse a write, by default your last, and keep what came after it."""
         return history.undo(self._store(), change, run, options)
 
     @command(

@@ -5,11 +5,10 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-from passdown.formats.document import conflict_markers
 from passdown.formats.limits import check_page, page
-from passdown.problems import ConflictError, NotFoundError, UsageError
+from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.services.revisions import SinceRevision
-from passdown.services.taking_back import ChangedSinceError, recorded_edits, reverted, same
+from passdown.services.taking_back import AlsoSaidError, reverted, same, take_back
 from passdown.services.timeline import DAMAGED, Timeline
 from passdown.store import retractions
 from passdown.store.change import Change, WriteOptions, Written, diff
@@ -18,6 +17,7 @@ from passdown.worktree import journal
 from passdown.worktree.journal import Edit, Entry, Journal
 
 _LONGEST_DIFF = 30_000
+_OTHERS = "`passdown log` lists the other writes."
 _SWITCH = "If it was written on another branch, undo it there."
 
 
@@ -79,18 +79,19 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
         timeline = Timeline(store)
         entries = _of_run(timeline, run, change) if run is not None else [_one(timeline, id)]
         change.judged = False
-        edits = []
-        for entry in entries:
-            reverse = _from_journal if entry.id in timeline.journalled else _from_record
-            own = reverse(change, timeline, entry, run)
-            if own:
-                change.undoes.append(entry.id)
-                edits += own
-            elif run is None:
-                raise ConflictError(f"{_absent(entry)}; nothing was changed", _SWITCH)
-            elif own is not None:
-                change.notices.append(f"{_absent(entry)}. {_SWITCH}")
+        left = [fault for entry in entries if (fault := _undo_one(change, timeline, entry, run))]
+        if not change.paths and not change.repeated:
+            change.undoes.clear()  # they cancel out
+            if left:
+                message = f"{left[0].message}; nothing was changed"
+                raise ConflictError(message, left[0].hint, left[0].problems)
+        change.notices += [f"{fault.message}. {fault.hint}".strip() for fault in left]
         undone = [entry for entry in entries if entry.id in change.undoes]
+        if not undone and run is None:
+            is_undone = entries[0].id in timeline.undone
+            what = "is already undone" if is_undone else "is not in these files"
+            hint = _OTHERS if is_undone else _SWITCH
+            raise ConflictError(f"{_named(entries[0])} {what}; nothing was changed", hint)
         if any(entry.summary == journal.ERASED for entry in undone):
             change.notices.append("What was purged stays gone. Only the other files were put back.")
         change.summary = (
@@ -99,7 +100,7 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
         for kind in store.kinds if undone else ():
             kind.screen_undo(change)
             kind.settle(change)
-        change.recorded = _retract_if_committed(change, edits, _drop_records(change, timeline))
+        change.recorded = _retract_if_committed(change, timeline)
     with suppress(OSError):
         if change.id:
             timeline.records.tidy([e.path for e in change.edits if timeline.records.holds(e.path)])
@@ -107,47 +108,43 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
     return Undone(**outcome, undone=list(change.undoes), summaries=[e.summary for e in undone])
 
 
-def _from_journal(
+def _undo_one(
     change: Change, timeline: Timeline, entry: Entry, run: str | None
-) -> list[Edit] | None:
-    """Take back a write of this worktree. Returns its edits, or none if the files lack it."""
-    edits = timeline.edits(entry.id)
-    for kind in change.store.kinds:
-        edits = kind.edits_to_undo(change, edits)
+) -> ConflictError | None:
+    """Take back one write. If it must stay and a run's other writes may go, return why."""
+    store = change.store
+    if not entry.paths:
+        causes = {journal.ERASED: "its text was purged", DAMAGED: "its record is damaged"}
+        cause = causes.get(entry.summary, "it is a remote write")
+        fault = ConflictError(f"{_named(entry)} cannot be undone, because {cause}", _OTHERS)
+        if run and entry.summary == journal.ERASED:  # nothing of it stands
+            change.notices.append(f"{fault.message}.")
+            return None
+        return fault
     try:
-        return edits if _reverse(change, edits) else []
-    except ChangedSinceError as conflict:
-        ids = [mark.id for mark in timeline.marks]
-        standing = (i for i in ids[: ids.index(entry.id)] if i not in timeline.undone)
-        later = [i for i in standing if set(entry.paths).intersection(timeline.entry(i).paths)]
-        hint = _ways_out(entry, [id for id in later if id not in change.undoes], run)
-        raise ConflictError(conflict.message, hint, conflict.problems) from None
-
-
-def _from_record(
-    change: Change, timeline: Timeline, entry: Entry, run: str | None
-) -> list[Edit] | None:
-    """Take back a write from elsewhere. In a run, one that must stay is named and gives None."""
-    store, record = change.store, timeline.record(entry.id)
-    assert record, "a damaged record has no paths"
-    try:
-        edits = recorded_edits(change, record, timeline.recorded[entry.id].path)
+        is_held = take_back(change, timeline, entry)
     except ConflictError as conflict:
-        message = f"{entry.id} ({entry.summary}) cannot be undone, because {conflict.message}"
-        hint = "Undo the later write first, or correct this one with a new write."
-        if run is None:
-            raise ConflictError(f"{message}; nothing was changed", hint) from None
-        change.notices.append(f"{message}. {hint}")
+        message = f"{_named(entry)} cannot be undone, because {conflict.message}"
+        hint = conflict.hint or _ways_out(change, timeline, entry, run)
+        # Only in this worktree can the way be cleared, so only here does one write stop its run.
+        if entry.id in timeline.journalled and not isinstance(conflict, AlsoSaidError):
+            message += "; nothing was changed"
+            raise ConflictError(message, hint, conflict.problems) from None
+        return ConflictError(message, hint, conflict.problems)
+    if not is_held:
+        if entry.id not in timeline.undone:
+            change.notices.append(f"{_named(entry)} is not in these files. {_SWITCH}")
         return None
-    if not _reverse(change, edits):
-        return []
+    if store.context.is_agent and not entry.agent:
+        message = f"undoing {_named(entry)} needs a person, since no agent is known to have made it"
+        hint = f"Ask the user to run `passdown undo {shlex.quote(entry.id)}` in their terminal."
+        raise InvalidError(f"{message}; nothing was changed", hint)
+    change.undoes.append(entry.id)
     owners = [store.owner_of(path) for path in entry.paths]
     if any(kind and kind.derived for kind in owners):  # the run's earlier writes expect them mended
-        change.undoes.append(entry.id)
         for kind in filter(owners.__contains__, store.kinds):
             kind.settle(change)
-        change.undoes.pop()
-    return edits
+    return None
 
 
 def _drop_records(change: Change, timeline: Timeline) -> bool:
@@ -160,54 +157,40 @@ def _drop_records(change: Change, timeline: Timeline) -> bool:
     return any(held)
 
 
-def _reverse(change: Change, edits: list[Edit]) -> bool:
-    """Take one write back, and say whether the files held it at all."""
-    held = False
-    for edit in edits:
-        current = change.read(edit.path)
-        result = reverted(change.store, edit, current)
-        if result and conflict_markers(result):
-            hint = "Use `git merge --abort`, or `git revert` once the merge is committed."
-            raise ConflictError(f"the undo would put a merge conflict back in {edit.path}", hint)
-        held = held or not same(result, current)
-        if result:
-            change.put(result)
-        else:
-            change.delete(edit.path)
-    return held
-
-
-def _ways_out(entry: Entry, later: list[str], run: str | None) -> str:
+def _ways_out(change: Change, timeline: Timeline, entry: Entry, run: str | None) -> str:
+    later = [other.id for other in timeline.later(entry) if other.id not in change.undoes]
     first = f"Undo {', '.join(later[:5])} first, or correct" if later else "Correct"
-    hint = f"{first} {entry.id} ({entry.summary}) with a new write. {_SWITCH}"
+    hint = f"{first} {entry.id} with a new write. {_SWITCH}"
     if run:
-        log = shlex.join(["passdown", "log", "--run", run])
-        hint += f" Undo the run's other writes by id: `{log}` lists them."
+        hint += f" `passdown log --run {shlex.quote(run)}` lists the run's writes, to undo by id."
     return hint
 
 
-def _absent(entry: Entry) -> str:
-    return f"{entry.id} ({entry.summary}) is not in these files"
-
-
-def _irreversible(entry: Entry) -> str:
-    causes = {journal.ERASED: "its text was purged", DAMAGED: "its record is damaged"}
-    cause = causes.get(entry.summary, "it is a remote write")
-    return f"{entry.id} ({entry.summary}) cannot be undone, because {cause}"
+def _named(entry: Entry) -> str:
+    return f"{entry.id} ({entry.summary})"
 
 
 def _one(timeline: Timeline, id: str | None) -> Entry:
-    if id is None and not timeline.journalled:
-        hint = "Name a change or a run from `passdown log`, or use `git revert`."
-        raise NotFoundError("this worktree's journal is empty", hint)
-    entry = timeline.entry(next(iter(timeline.journalled)) if id is None else id)
+    entry = _callers_last(timeline) if id is None else timeline.entry(id)
     if timeline.source(entry.id) == "git":
         raise ConflictError(f"{entry.id} is a commit, of no run", f"Use `git revert {entry.id}`.")
-    if not entry.paths:
-        raise ConflictError(_irreversible(entry), "Name another change from `passdown log`.")
-    if entry.id in timeline.undone:
-        raise ConflictError(f"{entry.id} is already undone", "Run `passdown log`.")
     return entry
+
+
+def _callers_last(timeline: Timeline) -> Entry:
+    """Find the write that a plain `undo` means. Outside a run, nobody may have written since."""
+    store = timeline.store
+    if store.run and (own := timeline.of_run(store.run)):
+        return timeline.entry(own[0].id)
+    if (last := next(iter(timeline.journalled.values()), None)) is None:
+        hint = "Name a change or a run from `passdown log`, or use `git revert`."
+        raise NotFoundError("this worktree's journal is empty", hint)
+    if not last.is_by(store.run, store.author):
+        raise ConflictError(
+            f"the last write, {_named(last)}, is by {last.run or last.author}; nothing was changed",
+            f"If you mean it, run `passdown undo {last.id}`. `passdown log` lists the others.",
+        )
+    return last
 
 
 def _of_run(timeline: Timeline, run: str, change: Change) -> list[Entry]:
@@ -220,18 +203,17 @@ def _of_run(timeline: Timeline, run: str, change: Change) -> list[Entry]:
         change.notices.append("The run may have older writes, which the journal no longer holds.")
     if change.store.git.ask("worktree", "list").count("\n"):
         change.notices.append("If the run has unmerged writes in other worktrees, undo it in each.")
-    change.notices += [f"{_irreversible(entry)}." for entry in written if not entry.paths]
     own = {entry.id for entry in written}
     # The run's undo of its own write cancels that write, and neither needs reversing.
-    standing = [e for e in written if not (e.undoes and own.issuperset(e.undoes))]
-    return [entry for entry in standing if entry.paths and entry.id not in timeline.undone]
+    return [e for e in written if not (e.undoes and own.issuperset(e.undoes))]
 
 
-def _retract_if_committed(change: Change, edits: list[Edit], known_to_be: bool) -> bool:
+def _retract_if_committed(change: Change, timeline: Timeline) -> bool:
     """Add a retraction if a commit holds what is undone, and say whether one does."""
-    store = change.store
-    if not change.paths or not store.git.head():
+    store, known_to_be = change.store, _drop_records(change, timeline)
+    if not change.undoes or not store.git.head():
         return False
+    edits = (edit for id in change.undoes for edit in timeline.edits(id))
     committed = SinceRevision(store, "HEAD", change.paths)
 
     def holds(edit: Edit) -> bool:
@@ -241,7 +223,7 @@ def _retract_if_committed(change: Change, edits: list[Edit], known_to_be: bool) 
             return False
         try:
             return not same(reverted(store, edit, there), there)
-        except ChangedSinceError:
+        except ConflictError:
             return False
 
     known = Counter((p.path, p.code, p.message) for p in committed.problems())

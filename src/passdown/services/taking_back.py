@@ -1,34 +1,94 @@
-"""Work out how to take a write out of today's files, from its bytes or from its record alone."""
+"""Take one write out of today's files: by its bytes where they are known, else by their hashes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from passdown.formats.document import Document
+from passdown.formats.document import Document, conflict_markers
 from passdown.formats.merge_lines import merge_text
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.merging import Merged
 from passdown.formats.parts import Name, fingerprint
 from passdown.problems import ConflictError, InvalidError, Problem, error
+from passdown.services.timeline import Timeline, versions
 from passdown.store.change import Change
 from passdown.store.kind import Kind
 from passdown.store.recording import content_of
 from passdown.store.store import Store
 from passdown.worktree.git import literal
-from passdown.worktree.journal import Edit
-from passdown.worktree.run_records import RunRecord, Touch, blob_name
+from passdown.worktree.journal import Edit, Entry
+from passdown.worktree.run_records import Touch, blob_name
 
 _NONE = fingerprint(ABSENT)
 
 
-class ChangedSinceError(ConflictError):
-    pass
+class AlsoSaidError(ConflictError):
+    """The write must stay, since another writer said the same."""
+
+
+def take_back(change: Change, timeline: Timeline, entry: Entry) -> bool:
+    """Take the write out, and return whether the files held it. ConflictError says why not."""
+    store, touches = change.store, timeline.touches(entry.id)
+    was = {path: change.read(path) for path in [*entry.paths, *change.paths]}
+    try:
+        with change.attempt():
+            _reverse(change, timeline, entry, touches)
+            paths = {*was, *change.paths}
+            changed = any(not same(was.get(p, change.before(p)), change.read(p)) for p in paths)
+            if changed and (other := _also_said(change, timeline, entry, touches)):
+                raise AlsoSaidError(f"{other.run or other.author} said the same in {other.id}")
+    except ConflictError:
+        # What an undo took out may be written anew. Only a file of its own proves it is back.
+        made = (t.path for t in touches if not t.before and _is_own(store, t) and was[t.path])
+        if entry.id not in timeline.undone:
+            raise
+        if any(made) and not _also_said(change, timeline, entry, touches):
+            raise
+        return False
+    repeated = [t.path for t in touches if t.before == t.after and was[t.path]]
+    if repeated and entry.id not in timeline.undone:
+        change.repeated += repeated
+        change.notices += [f"{path} stays, since {entry.id} only repeated it." for path in repeated]
+        return True
+    return changed
+
+
+def _is_own(store: Store, touch: Touch) -> bool:
+    """Tell whether the file says what one write put there, and is not added to or derived."""
+    kind = store.owner_of(touch.path)
+    return kind is not None and not (kind.shared or kind.derived)
+
+
+def _also_said(
+    change: Change, timeline: Timeline, entry: Entry, touches: Sequence[Touch]
+) -> Entry | None:
+    """Find a later write that stands, and gave a file or a part of one what this write gave it."""
+    store, is_again = change.store, entry.id in timeline.undone
+    own = {
+        touch.path: touch
+        for touch in touches
+        if (kind := store.owner_of(touch.path)) and not kind.derived
+        if (is_again if kind.shared else not kind.hands_off)
+    }
+    for other in timeline.later(entry._replace(paths=[*own])) if own else ():
+        if other.undoes or other.id in change.undoes:
+            continue
+        for theirs in timeline.touches(other.id):
+            if ours := own.get(theirs.path):
+                both_made = not ours.before and theirs.before in ("", theirs.after)
+                if (both_made and _is_own(store, ours)) or _values(ours) & _values(theirs):
+                    return other
+    return None
+
+
+def _values(touch: Touch) -> set[tuple[str, str]]:
+    return {(key, hashes.partition(" ")[2]) for key, hashes in touch.parts.items()}
 
 
 def reverted(store: Store, edit: Edit, current: Document | None) -> Document | None:
     """The file without this edit, and with all that came after it."""
     path = edit.path
-    before, after = (None if data is None else Document(path, data) for data in edit[1:])
+    before, after = versions(edit)
     if same(current, after) or same(current, before):
         return before
     problems: Sequence[Problem] = []
@@ -48,8 +108,7 @@ def reverted(store: Store, edit: Edit, current: Document | None) -> Document | N
                 return result
         except InvalidError as fault:
             problems = fault.problems
-    message = f"{path} has changed since, in a way that the undo would lose; nothing was changed"
-    raise ChangedSinceError(message, problems=problems)
+    raise ConflictError(f"{path} has changed since", problems=problems)
 
 
 def same(first: Document | None, second: Document | None) -> bool:
@@ -63,41 +122,69 @@ def _revert_text(before: Document | None, after: Document, current: Document) ->
     return Merged(current.with_text(text).data, ["its text"] if conflicted else [])
 
 
-def recorded_edits(change: Change, record: RunRecord, record_path: str) -> list[Edit]:
-    """Edits of today's files whose reversal takes the write out. Else ConflictError says why."""
-    store = change.store
-    items: list[Touch | Edit] = [*record.files]
+def _reverse(change: Change, timeline: Timeline, entry: Entry, touches: Sequence[Touch]) -> None:
+    store, blobs = change.store, timeline.blobs(entry.id)
+    items: list[Touch | Edit] = [*touches]
+    is_handoff = any((k := store.owner_of(p)) and k.hands_off and not k.shared for p in entry.paths)
+    if is_handoff and entry.id in timeline.journalled:
+        edits = timeline.edits(entry.id)
+        for kind in store.kinds:
+            edits = kind.edits_to_undo(change, edits)
+        items = [*edits]
     for kind in store.kinds:
         items = kind.touches_to_undo(change, items)
-    edits = [item for item in items if isinstance(item, Edit)]
-    for touch in (item for item in items if isinstance(item, Touch)):
-        owner = store.owner_of(touch.path)
-        if owner is None:  # a record comes with a clone, so it has no say over other files
-            change.notices.append(f"{touch.path} is not memory, and stays as {record.id} left it.")
-            continue
+    for touch in items:
         current = change.read(touch.path)
-        result = _without(store, owner, touch, current, record_path)
-        edits.append(Edit(touch.path, *(d.data if d else None for d in (result, current))))
-    return edits
+        if isinstance(touch, Edit):
+            result = reverted(store, touch, current)
+        elif touch.before == touch.after:
+            continue
+        elif owner := store.owner_of(touch.path):
+            result = _without(timeline, entry.id, owner, touch, current, blobs)
+        elif entry.id in timeline.journalled:
+            edit = Edit(touch.path, blobs.get(touch.before), blobs.get(touch.after))
+            result = reverted(store, edit, current)
+        else:  # a record comes with a clone, so it has no say over other files
+            change.notices.append(f"{touch.path} is not memory, and stays as {entry.id} left it.")
+            continue
+        if result and result is not current and conflict_markers(result):
+            hint = "Use `git merge --abort`, or `git revert` once the merge is committed."
+            raise ConflictError(f"that would put a merge conflict back in {touch.path}", hint)
+        if result:
+            change.put(result)
+        else:
+            change.delete(touch.path)
 
 
 def _without(
-    store: Store, kind: Kind, touch: Touch, current: Document | None, record_path: str
+    timeline: Timeline,
+    id: str,
+    kind: Kind,
+    touch: Touch,
+    current: Document | None,
+    blobs: Mapping[str, bytes],
 ) -> Document | None:
-    path, now = touch.path, blob_name(current.data if current else None)
+    """Return a memory file without what the write did to it."""
+    store, path, now = timeline.store, touch.path, blob_name(current.data if current else None)
     if now == touch.before:
         return current
-    before, after = store.git.blobs([touch.before or _NONE, touch.after or _NONE])
-    after = current.data if current and now == touch.after else after
+    before = blobs.get(touch.before)
+    after = current.data if current and now == touch.after else blobs.get(touch.after)
     is_exact = (blob_name(before), blob_name(after)) == (touch.before, touch.after)
-    if is_exact and (now == touch.after or not kind.derived):
-        with suppress(ChangedSinceError):
-            return reverted(store, Edit(path, before, after), current)
-    if current and not touch.before and (content_of(store, current) or None) == touch.content:
+    # A merge of versions would also move such a file's bookkeeping, where the write is long gone.
+    by_parts = kind.derived or (kind.shared and id in timeline.undone)
+    is_as_made = current and not touch.before and content_of(store, current) == touch.content != ""
+    if is_as_made:
         return None
+    if is_exact and (now == touch.after or not by_parts):
+        try:
+            return reverted(store, Edit(path, before, after), current)
+        except ConflictError:
+            if not (kind.shared or kind.hands_off):  # its parts may depend on each other
+                raise
     with suppress(InvalidError):
         if current and touch.parts:
-            earlier = _earlier_versions(store, path, before, record_path)
+            earlier = _earlier_versions(timeline, id, path, before)
             if (changes := _old_parts(store, kind, touch, current, earlier)) is not None:
                 result = kind.with_parts(current, changes, store) if changes else current
                 if not result or not store.new_errors(kind, current, result):
@@ -110,14 +197,17 @@ def _without(
 
 
 def _earlier_versions(
-    store: Store, path: str, before: bytes | None, record_path: str
+    timeline: Timeline, id: str, path: str, before: bytes | None
 ) -> Iterator[Document]:
-    """The version that the write replaced, and those around the commits that hold its record."""
+    """Yield the version that the write replaced, and those around the commits of its record."""
     if before is not None:
         yield Document(path, before)
-    log = ("log", "-5", "--format=%H", "--no-show-signature", "--", *literal([record_path]))
-    commits = [c + parent for c in store.git.ask(*log).split() for parent in ("^", "")]
-    for data in store.git.blobs([f"{commit}:{path}" for commit in [*commits, "HEAD"]]):
+    if not (listed := timeline.recorded.get(id)):
+        return
+    git = timeline.store.git
+    log = ("log", "-5", "--format=%H", "--no-show-signature", "--", *literal([listed.path]))
+    commits = [c + parent for c in git.ask(*log).split() for parent in ("^", "")]
+    for data in git.blobs([f"{commit}:{path}" for commit in [*commits, "HEAD"]]):
         if data is not None:
             yield Document(path, data)
 

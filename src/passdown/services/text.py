@@ -94,7 +94,7 @@ def log(page: passdown.Log) -> str:
 
 
 def undone(done: passdown.Undone) -> str:
-    if not done.paths:
+    if not done.undone:
         return f"Nothing to change: {done.id}"
     verb = "Would undo" if done.dry_run else "Undid"
     return "\n  ".join([f"{verb} {count(len(done.undone), 'write')}:", *done.summaries[:10]])

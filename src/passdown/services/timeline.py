@@ -1,20 +1,22 @@
 """Every known write, from the journal, the runs' records and git's log, with none given twice."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from heapq import merge
 from typing import NamedTuple
 
+from passdown.formats.document import Document
 from passdown.formats.names import did_you_mean
 from passdown.formats.text import one_line
 from passdown.problems import NotFoundError, StorageError
 from passdown.store import retractions
-from passdown.store.recording import records_of
+from passdown.store.recording import records_of, touch_of
 from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.commits import Commit, recent_commits
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
-from passdown.worktree.run_records import RunRecord, blob_name, run_key
+from passdown.worktree.run_records import RunRecord, Touch, blob_name, run_key
 from passdown.worktree.tree import join
 
 MOST_COMMITS = 200
@@ -44,10 +46,17 @@ class Timeline:
 
     @cached_property
     def undone(self) -> set[str]:
+        """The writes that are said to be undone. Only the files can tell whether they are."""
         undone: set[str] = set()
         for entry in self.journalled.values():  # newest first: an undone undo counts for nothing
-            undone.update(() if entry.id in undone else entry.undoes)
+            if entry.id not in undone:
+                # Where it left a retraction, that speaks for it, and goes when git drops the undo.
+                retracted = any(retractions.holds(self.store, path) for path in entry.paths)
+                undone.update(id for id in entry.undoes if not retracted or self._is_undo(id))
         return undone | retractions.undone(self.store)
+
+    def _is_undo(self, id: str) -> bool:
+        return id in self.journalled and bool(self.journalled[id].undoes)
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -65,6 +74,17 @@ class Timeline:
         key = run and run_key(run)
         return [mark for mark in self.marks if mark.run_key == key]
 
+    def later(self, entry: Entry) -> Iterator[Entry]:
+        """Yield the standing writes to the same files since this one, newest first."""
+        paths, is_newer = set(entry.paths), True
+        for time, id, _ in self.marks:
+            is_newer = is_newer and id != entry.id
+            is_tied = time == entry.time and self.source(id) != self.source(entry.id)
+            if (is_newer or is_tied) and id not in self.undone:
+                other = self.entry(id)
+                if not paths.isdisjoint(other.paths):
+                    yield other
+
     def record(self, id: str) -> RunRecord | None:
         if id not in self._read:
             listed = self.recorded.get(id)
@@ -79,7 +99,7 @@ class Timeline:
             return self.journalled[id]
         if record := self.record(id):
             paths = [touch.path for touch in record.files]
-            return Entry(id, *record[1:4], _summary(record), paths, record.undoes)
+            return Entry(id, *record[1:4], _summary(record), paths, record.undoes, record.agent)
         if listed := self.recorded.get(id):
             return Entry(id, listed.time, "", listed.run_key.rpartition("-")[0], DAMAGED, [])
         if commit := self.commits.get(id):
@@ -108,6 +128,22 @@ class Timeline:
             for path, pair in blobs.items()
             if all(found[name] is not None for name in pair if name)
         ]
+
+    def touches(self, id: str) -> Sequence[Touch]:
+        """What the write did to each file, in the same form whichever source knows of it."""
+        if id not in self.journalled:
+            record = self.record(id)
+            return record.files if record else ()
+        return [touch_of(self.store, *versions(edit)) for edit in self.edits(id)]
+
+    def blobs(self, id: str) -> dict[str, bytes]:
+        """The versions of the write's files that the journal or git holds, by their blob names."""
+        if id in self.journalled:
+            found = [data for edit in self.edits(id) for data in edit[1:]]
+        else:
+            names = [name for t in self.touches(id) for name in (t.before, t.after) if name]
+            found = [*self.store.git.blobs(names)]
+        return {blob_name(data): data for data in found if data is not None}
 
     @cached_property
     def commits(self) -> dict[str, Commit]:
@@ -151,6 +187,10 @@ class Timeline:
             for path in entry.paths:
                 found.setdefault(path, []).append(entry.id)
         return found
+
+
+def versions(edit: Edit) -> list[Document | None]:
+    return [None if data is None else Document(edit.path, data) for data in edit[1:]]
 
 
 def _interleaved(first: list[Mark], second: list[Mark]) -> list[Mark]:

@@ -1,6 +1,7 @@
 """A Change: the files that one write reads and replaces, and the rules that it must pass."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Generic, Protocol, TypedDict, TypeVar
@@ -34,6 +35,8 @@ class Workspace(Protocol):
     has_lock: bool
     notices: list[str]
 
+    @property
+    def context(self) -> Any: ...
     def now(self) -> datetime: ...
     def owner_of(self, path: str) -> Any: ...
     def close_index(self) -> None: ...
@@ -79,6 +82,7 @@ class ChangeOf(Generic[Store]):
         self.notices: list[str] = []
         self.waiting: list[str] = []
         self.undoes: list[str] = []
+        self.repeated: list[str] = []  # paths that held the text already, which an undo must spare
         self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
         self.erased_ids: list[str] = []  # and ids that must be named there no more
         self.judged = True  # off where the point is to put back or settle what others wrote
@@ -115,6 +119,16 @@ class ChangeOf(Generic[Store]):
     def delete(self, path: str) -> None:
         self.before(path)
         self._after[path] = None
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Drop what the block put and deleted, if it raises."""
+        kept = dict(self._after)
+        try:
+            yield
+        except BaseException:
+            self._after = kept
+            raise
 
     @property
     def edits(self) -> list[Edit]:

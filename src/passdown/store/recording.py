@@ -5,11 +5,11 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
-from passdown.formats.parts import Parts, fingerprint
+from passdown.formats.parts import FIELD, Parts, fingerprint
 from passdown.problems import InvalidError
 from passdown.store.edits import ChangeOf, Workspace
 from passdown.store.hooks import KindOf
-from passdown.worktree.journal import Edit, Entry, Erased
+from passdown.worktree.journal import Edit, Entry, Erased, Journal
 from passdown.worktree.run_records import RunRecord, RunRecords, Touch, blob_name
 
 
@@ -26,33 +26,49 @@ def content_of(store: Workspace, document: Document) -> str:
     return ""
 
 
-def record(change: ChangeOf[Any], entry: Entry) -> list[Edit]:
-    """The edit that adds a named run's record of a write to memory, where git can carry it."""
+def traces(change: ChangeOf[Any], entry: Entry) -> list[Edit]:
+    """Make the edits that only tell of a write: what it repeated, and a named run's record."""
     store: Workspace = change.store
-    if not (change.recorded and store.git.present) or store.personal:
-        return []
-    if not any(map(store.owner_of, change.paths)):
-        return []
-    files = [] if change.erased else [_touch(change, path) for path in change.paths]
-    made = RunRecord(*entry[:4], files, entry.undoes, bool(change.erased))
+    repeats = [
+        Edit(path, document.data, document.data)
+        for path in change.repeated
+        if path not in change.paths and (document := change.read(path))
+        if entry.undoes or not _wrote_last(store, entry, path)
+    ]
+    paths = [*change.paths, *(edit.path for edit in repeats)]
+    is_recorded = store.run and change.recorded and store.git.present and not store.personal
+    if not (is_recorded and any(map(store.owner_of, paths))):
+        return repeats
+    told = () if change.erased else paths
+    files = [touch_of(store, change.before(path), change.after(path)) for path in told]
+    made = RunRecord(*entry[:4], files, entry.undoes, bool(change.erased), entry.agent)
     path = records_of(store).new_path(made)
-    return [Edit(path, None, made.document(path).data)]
+    return [*repeats, Edit(path, None, made.document(path).data)]
 
 
-def _touch(change: ChangeOf[Any], path: str) -> Touch:
-    store, before, after = change.store, change.before(path), change.after(path)
+def _wrote_last(store: Workspace, writer: Entry, path: str) -> bool:
+    last = next((e for e, _ in Journal(store.tree).history() if path in e.paths), None)
+    return last is not None and not last.undoes and last.is_by(writer.run, writer.author)
+
+
+def touch_of(store: Workspace, before: Document | None, after: Document | None) -> Touch:
+    """Describe the change from one version of a file to another, without its text."""
+    path = next(version.path for version in (before, after) if version)
     was, now = (blob_name(version.data if version else None) for version in (before, after))
     touch = Touch(path, was, now)
     kind: KindOf[Any] | None = store.owner_of(path)
     if kind is None:
         return touch
     with suppress(InvalidError):
-        touch = touch._replace(ids=_ids(kind, store, before, after))
+        ids = _ids(kind, store, None if was == now else before, after)
+        touch = touch._replace(ids=dict.fromkeys(ids, "repeated") if was == now else ids)
     if after and not (before and kind.shared):  # those grow long, and are taken back by parts
         touch = touch._replace(content=content_of(store, after))
     if after and (before or kind.shared):
         with suppress(InvalidError):
             old = kind.parts(before, store) if before else {}
+            if was == now:  # it said the text again, and none of the fields
+                old = {name: value for name, value in old.items() if name[0] == FIELD}
             touch = touch._replace(parts=_hashes(old, kind.parts(after, store)))
     return touch
 

@@ -11,7 +11,7 @@ from passdown.index.records import Place, Record
 from passdown.problems import InvalidError, Problem
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
-from passdown.worktree.tree import join
+from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
     from passdown.store.change import Change
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 def _folder(store: Store) -> str:
     return store.settings.folder("retractions")
+
+
+def holds(store: Store, path: str) -> bool:
+    return is_within(path, _folder(store))
 
 
 def record(change: Change, breaches: Sequence[Problem]) -> Document:

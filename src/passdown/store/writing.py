@@ -119,7 +119,7 @@ def log_remote_write(store: Workspace, summary: str) -> None:
 def _entry(store: Workspace, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
     summary = one_line(secrets.redact(summary[:2000]), 100)
     id, time = names.random_suffix(8), times.stamp(store.now())
-    return Entry(id, time, store.author, store.run, summary, paths, undoes)
+    return Entry(id, time, store.author, store.run, summary, paths, undoes, store.context.is_agent)
 
 
 def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
@@ -130,14 +130,14 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
         scrub(change)
     entry = _entry(store, change.summary, (), change.undoes)
     edits = change.edits
-    if store.run:
-        from passdown.store.recording import record
+    if store.run or change.repeated:
+        from passdown.store.recording import traces
 
-        edits += record(change, entry)
-    paths = [edit.path for edit in edits]
-    if paths:
-        publish(store.tree, entry._replace(paths=paths), edits, git)
-        change.id = entry.id
+        edits += traces(change, entry)
+    paths = [edit.path for edit in edits if edit.before != edit.after]
+    if edits:
+        publish(store.tree, entry._replace(paths=[edit.path for edit in edits]), edits, git)
+        change.id = entry.id if change.edits or change.undoes else None
         if change.judged and store.git.is_rebasing():  # a merge's abort spares unstaged work
             change.notices.append(
                 "A rebase is under way. Its `--abort` or `--skip` may discard"
@@ -153,7 +153,8 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
     if paths and (always or change.options.get("commit")):
         records = sorted(set(paths).difference(change.paths))
         ignored = store.git.ignored(records)
-        paths = [path for path in paths if path not in ignored]
+        if not (paths := [path for path in paths if path not in ignored]):
+            return
         try:
             change.commit = store.git.commit(paths, entry.summary)
         except StorageError as failure:

@@ -40,6 +40,11 @@ class Entry(NamedTuple):
     summary: str
     paths: Sequence[str]
     undoes: Sequence[str] = ()
+    agent: bool = False  # whether the writer was known to be one
+
+    def is_by(self, run: str, author: str) -> bool:
+        """Tell whether this writer made the write. Only outside a run does the name decide."""
+        return self.run == run and (bool(run) or self.author == author)
 
 
 class Erased(NamedTuple):
@@ -209,7 +214,7 @@ def _pack(entry: Entry, edits: Sequence[Edit]) -> bytes:
 
 def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:
     try:
-        header = json.loads(line)
+        header = {"agent": False, **json.loads(line)}
         entry = Entry(*(header[name] for name in Entry._fields))
         texts = [*entry[:5], *entry.paths, *entry.undoes]
         if header["format"] == FORMAT and entry.id.isalnum() and {*map(type, texts)} == {str}:

@@ -22,13 +22,13 @@ _BLOB = pattern(r"([0-9a-f]{40})?")
 
 
 class Touch(NamedTuple):
-    """What one write did to one file, as hashes and ids."""
+    """What one write did to one file, as hashes and ids. A repeat has `before` as `after`."""
 
     path: str
     before: str  # git's name for the file's bytes, or nothing if there was no file
     after: str
     content: str = ""  # a hash of what it then held, whatever the layout
-    ids: Mapping[str, str] = {}  # the records that were `added`, `changed` or `removed`
+    ids: Mapping[str, str] = {}  # the records that were `added`, `changed`, `removed` or `repeated`
     parts: Mapping[str, str] = {}  # by the hash of its name, each part's old and new hash
 
 
@@ -40,6 +40,7 @@ class RunRecord(NamedTuple):
     files: Sequence[Touch]
     undoes: Sequence[str] = ()
     purged: bool = False
+    agent: bool = False
 
     def document(self, path: str) -> Document:
         """The file. It has no lists, whose layout formatters would change."""
@@ -121,7 +122,8 @@ def _parsed(data: Any) -> RunRecord | None:
         for path, about in data["files"].items()
     ]
     heading = (data["id"], data["time"], data.get("author", ""), data["run"])
-    record = RunRecord(*heading, files, data.get("undoes", "").split(), bool(data.get("purged")))
+    flags = bool(data.get("purged")), data.get("agent") is True
+    record = RunRecord(*heading, files, data.get("undoes", "").split(), *flags)
     texts = [*heading, *(v for t in files for v in (*t.ids.values(), *t.parts.values()))]
     sound = data["format"] == FORMAT and {*map(type, texts)} == {str} and times.is_time(record.time)
     blobs = (name for touch in files for name in (touch.before, touch.after))

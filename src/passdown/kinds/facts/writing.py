@@ -117,6 +117,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         if known:
             id, document = known.id, read_fact(change, known)
             change.notices.append("This fact was already known.")
+            change.repeated.append(known.path)
             draft = _additions(change, known, draft, own)
         else:
             if replaced and own.pop("verified", None):  # a copy of the old file, reworded

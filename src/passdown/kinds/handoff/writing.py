@@ -5,7 +5,7 @@ import sys
 
 from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
-from passdown.formats.text import one_line, trim
+from passdown.formats.text import one_line, trim, with_newline
 from passdown.index.records import Record
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import id_of
@@ -84,6 +84,8 @@ def add_note(
         own = [f"author: {one_line(store.author)}"] if byline(document) != store.author else []
         if plan_id not in (None, document.fields.get("related_plan")):
             own.append(f"plan: {plan_id}")
+        if store.run and f"\n\n{entry}" in with_newline(document.text):  # undo tells runs apart
+            own.append(f"run: {one_line(store.run)}")
         heading = f"### {now:%H:%M}\n\n" + "\n".join(own)
         change.put(document.appended(f"{heading.rstrip()}\n\n{entry}"))
     return change.written(note_id(path), path)

@@ -20,7 +20,7 @@ _FORMATS = (
     "adr, basic-memory, beads, claude, cline, markdown, mulch, okf, rules, seeds or server-memory"
 )
 _MOST_LISTED = 50
-_CAN_CUT = "After `passdown setup`, you could cut these. Keep or pin what every run needs:"
+_CAN_CUT = "After `passdown setup`, you could cut these, each file's lines all at once:"
 
 
 def _initialised(done: passdown.Initialised) -> Iterator[str]:
@@ -38,7 +38,8 @@ def _imported(done: passdown.Imported) -> Iterator[str]:
     )
     for heading, names in (
         ("Changed in the source, and so superseded:", done.replaced),
-        ("Gone from the source, but kept. If one is void, `passdown forget` it:", done.dropped),
+        ("Dropped from the source, and so retired. `passdown restore` keeps one:", done.dropped),
+        ("Cut from the source, and told from the memory:", done.kept),
         (_CAN_CUT, done.can_cut if done.added else []),
     ):
         if names:
@@ -145,12 +146,15 @@ class Memory(Handoffs, Facts, Services):
         *,
         format: Annotated[str | None, Arg(f"Do not guess: {_FORMATS}.", "--from FORMAT")] = None,
         replace_brief: Annotated[bool, "Let an active context replace the brief."] = False,
+        keep_cut: Annotated[bool, "Go on telling the rules that have left their files."] = False,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Imported:
         """Take in another tool's memory, rule files, or a folder of markdown.
 
-        It is one write, and repeating it adds only what is new.
+        It is one write, and repeating it takes only what is new or changed.
         """
         from passdown.importers import import_source
 
-        return import_source(self._store(), os.fspath(path), format, replace_brief, options)
+        return import_source(
+            self._store(), os.fspath(path), format, replace_brief, keep_cut, options
+        )

@@ -24,6 +24,14 @@ PARTLY_BY_7 = [("partly_superseded_by", "ADR-0007")]
         ("Accepted\nSupersedes: none\nSuperseded by: —", "stable", []),
         ("- 2025-02-01: Accepted\n- 2024-01-01: Rejected", "stable", []),
         ("In review", "draft", []),
+        ("Not yet approved", "draft", []),
+        ("Deferred", "draft", []),
+        ("**Never adopted**", "deprecated", []),
+        ("Proposed, but not approved", "deprecated", []),
+        ("Cancelled", "deprecated", []),
+        ("Accepted; no longer valid", "deprecated", []),
+        ("Accepted, not implemented", "stable", []),
+        ("Active", "stable", []),
         ("Review", "draft", []),
         ("Accepted\n\nSuperseded by: not applicable", "stable", []),
         ("Superseded\n\n[The meeting](notes.md) tells why.", "deprecated", []),
@@ -70,7 +78,6 @@ def test_a_plain_status_is_read(text, status, links):
         "Accepted. Supersedes ADR-9 (rejected).",
         "Superseded by ADR-2 (section 4 only)",
         "Superseded by ADR-2. The naming rule still applies.",
-        "- Proposed\n- Rejected\n- Accepted",
     ],
 )
 def test_an_unclear_status_retires_nothing_and_is_named(repo, outside, text):

@@ -153,9 +153,11 @@ def test_keys_with_capitals_are_read_and_near_misses_set_aside(repo, take):
     assert fact.fields["origin"]["fields"]["Pin"] == 4 and repo.problems() == []
 
 
-def test_an_unknown_status_is_named_once(take):
-    done, _ = take({f"000{n}-x.md": nygard(f"T{n}", "Parked") for n in (1, 2)})
-    assert done.notices == ["The status 'Parked' is unknown; such decisions count as live."]
+@pytest.mark.parametrize("status", ["Parked", "Abgelehnt", "- Proposed\n- Rejected\n- Accepted"])
+def test_a_decision_with_an_unknown_status_is_a_draft(take, status):
+    done, written = take({f"000{n}-x.md": nygard("X", status) for n in (1, 2)})
+    assert [fact.fields["status"] for fact in written] == ["draft", "draft"]
+    assert len(done.notices) == 1 and "0002-x.md" in done.notices[0]
 
 
 def test_the_spellings_of_an_issues_state(take):
@@ -245,7 +247,7 @@ def test_entities_that_differ_only_in_case_stay_apart(take):
     ],
 )
 def test_claudes_descriptions_are_prose(take, written, meant, newline):
-    text = f"---\nname: a\ndescription: {written}\ntype: user\n---\nname: a: b\nEnd.\n"
+    text = f"---\nname: a\ndescription: {written}\ntype: project\n---\nname: a: b\nEnd.\n"
     done, (fact,) = take({"a.md": text.replace("\n", newline)})
     assert (done.format, fact.fields["description"]) == ("claude", meant)
     assert "name: a: b" in fact.body

@@ -7,7 +7,7 @@ import pytest
 
 from passdown import InvalidError, NotFoundError, UsageError
 from passdown.formats import limits
-from tests.importers.sources import SOURCES, documents, issue, jsonl, mulch, reasons, write
+from tests.importers.sources import SOURCES, documents, issue, jsonl, mulch, nygard, reasons, write
 from tests.support import FAKE_TOKEN, Repo
 
 RECORDS = [mulch(f"mx-{n}", f"Rule number {n}.") for n in range(6)]
@@ -187,3 +187,38 @@ def test_the_work_grows_in_step_with_the_records(tmp_path, outside):
 
     calls(1)  # loads the parsers
     assert calls(500) < 10.5 * calls(50)
+
+
+def test_a_decision_follows_its_status_back_and_forth(repo, memory):
+    for status, is_told in [("Proposed", 0), ("Accepted", 1), ("Revoked", 0), ("Accepted", 1)]:
+        repo.write("adr/0001-oars.md", nygard("Carry spare oars aboard", status))
+        assert len(memory.import_("adr").added) == 1 and memory.import_("adr").change is None
+        assert len(memory.recall("carry spare oars aboard")) == is_told
+    assert repo.problems() == []
+
+
+def test_a_new_version_keeps_what_was_added_here_and_loses_what_the_source_dropped(repo, memory):
+    repo.write("notes/a.md", "---\nscope: [src/]\ntags: [old]\n---\nRow on Mondays.")
+    (old,) = memory.import_("notes").added
+    memory.edit(old.id, set={"pinned": True})
+    repo.write("notes/a.md", "Sail at noon.")
+    done = memory.import_("notes")
+    (fact,) = documents(repo, done)
+    assert done.replaced == [old.id] and fact.fields["pinned"]
+    assert not {"scope", "tags"} & fact.fields.keys()
+
+
+def test_a_fact_that_was_edited_here_yields_only_to_a_withdrawal(repo, memory):
+    repo.write("adr/0001-oars.md", nygard("Carry oars", "Accepted"))
+    (old,) = memory.import_("adr").added
+    memory.edit(old.id, text="Two of them.", append=True)
+    repo.write("adr/0001-oars.md", nygard("Carry long oars", "Accepted"))
+    assert reasons(memory.import_("adr")) == [("0001-oars.md", 1, "changed")]
+    repo.write("adr/0001-oars.md", nygard("Carry long oars", "Withdrawn"))
+    assert memory.import_("adr").replaced == [old.id] and not memory.recall("carry oars")
+
+
+def test_a_namesake_from_outside_replaces_nothing(memory, outside):
+    memory.import_(outside({"a.md": "Row on Mondays."}, "one/notes"))
+    done = memory.import_(outside({"a.md": "Buy flour."}, "two/notes"))
+    assert (done.change, reasons(done)) == (None, [("a.md", 1, "changed")])

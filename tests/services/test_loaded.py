@@ -48,8 +48,51 @@ def test_a_rule_is_not_told_to_a_client_that_loads_its_file(repo, file, others, 
     repo.memory.import_(file, format="rules")
     assert untold(repo, at_start) == untold(repo, at_prompt) == clients
     assert Services(context(repo, "claude")).recall("kiln thermocouple readings drift")
-    repo.write(file, "The rule was cut.")
+    repo.write(file, "# Studio\n\n<!-- The rule was cut. -->\n@notes.md\n")
     assert untold(repo, at_start) == set()
+
+
+GLOVES = "- Wear gloves at the wheel.\n"
+
+
+@pytest.mark.parametrize(
+    "now",
+    [
+        RULE.replace("drift", "never drift"),
+        f"It is a myth that: {RULE}",
+        f"{RULE} That is only so in winter.",
+        f"{RULE}\n  but only in winter.",
+        f"~~{RULE}~~",
+        f"Sweep up.\n\n<!--\n- {RULE}\n-->",
+        "Sweep up.",
+    ],
+)
+def test_a_rule_that_left_its_file_is_told_to_nobody(repo, memory, now):
+    repo.write("GEMINI.md", f"{GLOVES}- {RULE}\n")
+    memory.import_("GEMINI.md")
+    repo.write("GEMINI.md", f"{GLOVES}- {now}\n")
+    assert untold(repo, at_start) == untold(repo, at_prompt) == {*PROTOCOLS}
+    assert not memory.recall("kiln thermocouple readings drift")
+    assert "stale" in memory.search(SIGN)[0].labels
+    told = memory.prime().text
+    assert "gloves" in told and "`passdown import GEMINI.md --from rules`" in told
+
+
+def test_a_rule_that_was_only_reformatted_or_edited_here_is_told(repo, memory):
+    repo.write("GEMINI.md", f"{GLOVES}- {RULE}\n")
+    gloves, _ = memory.import_("GEMINI.md").added
+    memory.edit(gloves.id, text="Wear mittens.")
+    repo.write("GEMINI.md", "* " + RULE.replace(" so ", "\r\n  so  ") + f"\r\n{GLOVES}")
+    told = memory.prime().text
+    assert SIGN in told and "mittens" in told and "has changed" not in told
+
+
+def test_a_client_is_not_told_what_its_own_file_has_reworded(repo, memory):
+    repo.write("CLAUDE.md", RULE)
+    repo.write(".cursorrules", RULE)
+    memory.import_(".")
+    repo.write("CLAUDE.md", "Kiln readings are exact.")
+    assert untold(repo, at_start) == {"claude", "opencode", "cursor"}
 
 
 def test_a_scoped_rule_is_told_to_the_other_clients(repo):

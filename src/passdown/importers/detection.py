@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from passdown.importers.item import Format
 from passdown.importers.readers import FORMATS
+from passdown.importers.readers.pages import ENDINGS
 from passdown.importers.receipts import has_receipt
+from passdown.importers.rules import reading as rules
+from passdown.importers.rules.finding import narrowed
 from passdown.importers.source import Source
 from passdown.problems import InvalidError, PassdownError, UsageError
 from passdown.store.store import Store
@@ -23,7 +26,19 @@ def _command(source: Source) -> str:
     return f"passdown import {shlex.quote(source.shown)}"
 
 
-def detect(source: Source, name: str | None) -> tuple[Format, Source]:
+def detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
+    """List what to read, and in which format. Rule files among other pages are read as rules."""
+    found, inner = _one(source, name)
+    if name or found.endings != ENDINGS:
+        return [(found, inner)]
+    rule_files = narrowed(inner).only_recognised()
+    if not (names := rule_files.recognised()):
+        return [(found, inner)]
+    inner.leave(set(names))
+    return [(found, inner)] * bool(inner.files(ENDINGS)) + [(rules.FORMAT, rule_files)]
+
+
+def _one(source: Source, name: str | None) -> tuple[Format, Source]:
     """The format and the source to read: the one given, or the one that it holds."""
     if name is not None and name not in FORMATS:
         raise UsageError(f"there is no format {name!r}", f"The formats are: {_NAMES}.")
@@ -38,6 +53,8 @@ def detect(source: Source, name: str | None) -> tuple[Format, Source]:
         if name or format.recognises(source):
             return format, format.narrow(source)
     source.list_unread((".md", ".jsonl"))
+    for own in (problem for problem in source.skipped if problem.code == "personal"):
+        raise InvalidError(f"{own.path}: {own.message}; nothing was written", own.hint, [own])
     raise InvalidError(
         f"{source.shown} holds nothing in a known format",
         f"Name its format with --from, and each record's fault is listed: {_NAMES}.",

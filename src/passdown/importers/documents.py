@@ -11,12 +11,15 @@ from passdown.importers.item import Item
 from passdown.importers.linking import Links
 from passdown.importers.source import Source
 from passdown.kinds.facts import checks
+from passdown.kinds.facts.reading import listed
 from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff.artifact import opening
 from passdown.kinds.handoff.layout import stem
 from passdown.kinds.handoff.writing import new_plan
+from passdown.services import wording
 
 _RESERVED = ("origin", "links", "supersedes")
+_REACH = ("pinned", "scope", "sources", "tags")  # a new version keeps those that were added here
 
 
 def build(source: Source, format: str, entry: Entry, links: Links | None = None) -> Document:
@@ -46,6 +49,14 @@ def build(source: Source, format: str, entry: Entry, links: Links | None = None)
             origin.setdefault("fields", {})[key] = value
         else:
             own[key] = value
+    if item.kind == "fact":
+        origin["words"] = wording.digest(body)
+        if "rule" not in origin and (gave := [key for key in _REACH if key in own]):
+            origin["gave"] = gave
+    if old := entry.replaces:
+        origin |= {"version": entry.version, "digest": entry.digest}
+        gave = listed(wording.origin(old), "gave")
+        own |= {k: old.fields[k] for k in _REACH if k in old.fields and k not in [*gave, *own]}
     return Document.new(entry.path, own | {"origin": origin}, body)
 
 
@@ -61,6 +72,7 @@ def _fits(item: Item, key: str, value: Any) -> bool:
 
 def _fact_fields(format: str, entry: Entry) -> dict[str, Any]:
     item, older = entry.item, [old.id for old in entry.supersedes]
+    older += [entry.replaces.id] if entry.replaces else []
     fields: dict[str, Any] = {
         "type": item.type,
         "title": one_line(item.title),

@@ -28,6 +28,7 @@ class Item:
     id: str = ""  # the source's own
     names: list[str] = field(default_factory=list)  # what else links may call it
     whole_file: bool = False  # a link to the file means this item
+    personal: bool = False  # it is about the user, and so stays out of a project
     title: str = ""
     name: str = ""  # the words for its id, where the title does not tell it from others
     body: str

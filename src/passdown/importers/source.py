@@ -2,13 +2,22 @@
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
+import re
+import shlex
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from passdown.formats import limits, secrets
 from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
 from passdown.store.store import Store
 from passdown.worktree.tree import join, read_limited
+
+# The rules that clients keep for one user: beside a project's own, or in the home folder.
+_LOCAL_RULES = re.compile(r"(?i)(.*/)?(claude|agents|gemini)\.local\.md")
+_HOME_RULES = re.compile(
+    r"\.(claude|codex|gemini|copilot|cursor|kiro|config/opencode)/"
+    r"([^/]+|(rules|steering|instructions)/.+)"
+)
 
 
 def readable(name: str) -> str:
@@ -32,6 +41,7 @@ class Source:
         self.shown = (self.label("" if self.is_folder else self.name) or ".") if inside else typed
         self.skipped: list[Problem] = []
         self._unlisted: dict[str, tuple[str, str]] = {}
+        self._personal: list[str] = []
 
     def below(self, place: str) -> "Source | None":
         location = os.path.join(self.location, *place.split("/"))
@@ -51,9 +61,24 @@ class Source:
         path = join(outside if self.in_repository is None else self.in_repository, name)
         return readable(path.rstrip("/"))
 
-    def skip(self, name: str, line: int, code: str, reason: str, hint: str = "") -> None:
+    def _shown(self, name: str) -> str:
         shown = join("" if self.shown == "." else self.shown.rstrip("/"), name)
-        path = secrets.redact(shown if self.is_folder else self.shown)
+        return secrets.redact(shown if self.is_folder else self.shown)
+
+    def is_users_own(self, name: str) -> bool:
+        """Say whether a client keeps this file for one user, and not for the project."""
+        home = os.path.join(os.path.realpath(os.path.expanduser("~")), "")
+        below = os.path.join(self.folder, name).removeprefix(home).replace(os.sep, "/")
+        is_at_home = self.in_repository is None and _HOME_RULES.fullmatch(below)
+        return bool(is_at_home or _LOCAL_RULES.fullmatch(name))
+
+    def skip_personal(self, name: str, line: int) -> None:
+        command = f"passdown import --global {shlex.quote(self._shown(name))}"
+        reason = "it is personal, and the project's memory is shared"
+        self.skip(name, line, "personal", reason, f"For your personal memory: {command}")
+
+    def skip(self, name: str, line: int, code: str, reason: str, hint: str = "") -> None:
+        path = self._shown(name)
         self.skipped.append(warning(path, line, code, secrets.redact(reason), hint))
 
     def notice(self, text: str) -> None:
@@ -70,6 +95,9 @@ class Source:
     @cached_property
     def _files(self) -> list[str]:
         names = sorted(self._walk("", 0)) if self.is_folder else [self.name]
+        if not self.store.context.personal:
+            self._personal = list(filter(self.is_users_own, names))
+            names = [name for name in names if name not in self._personal]
         if self.in_repository is None:
             return names
         paths = {name: join(self.in_repository, name) for name in names}
@@ -83,6 +111,10 @@ class Source:
             elif path in ignored:
                 self._unlisted[name] = ("ignored", "git ignores it; name it to import it")
         return [name for name in names if name not in self._unlisted]
+
+    def leave(self, names: Collection[str]) -> None:
+        """Pass over these files, which are read in another format."""
+        self._files[:] = [name for name in self._files if name not in names]
 
     def _takes(self, name: str, entry: os.DirEntry[str]) -> bool:
         return entry.name[0] != "." and entry.name != "node_modules"
@@ -119,6 +151,9 @@ class Source:
         for name, why in self._unlisted.items():
             if name.lower().endswith(endings):
                 self.skip(name, 1, *why)
+        for name in self._personal:
+            if name.lower().endswith(endings):
+                self.skip_personal(name, 1)
         return [name for name in self._files if name not in read]
 
     def read(self, name: str) -> bytes:

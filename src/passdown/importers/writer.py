@@ -9,13 +9,14 @@ from passdown.formats.text import count
 from passdown.importers import context, documents, receipts
 from passdown.importers.detection import detect
 from passdown.importers.entries import KINDS, Entry, ImportHistory
-from passdown.importers.item import Format
+from passdown.importers.item import Format, Item
 from passdown.importers.linking import Links
 from passdown.importers.readers.notes import MARKDOWN
 from passdown.importers.rules import reading as rules
 from passdown.importers.rules.finding import RuleSource
 from passdown.importers.rules.updating import Outcome, Update
 from passdown.importers.source import Source, open_source
+from passdown.kinds.facts.writing import retire
 from passdown.kinds.handoff.artifact import BRIEF
 from passdown.kinds.handoff.layout import current_path
 from passdown.problems import ConflictError, InvalidError, Problem, errors_in, invalid
@@ -40,9 +41,10 @@ class Added:
 class Imported(Written):
     """Each input record is in `added`, counted in `known` from an earlier import, or `skipped`.
 
-    `id` names the source, and `path` is the memory's folder. For rule files, `replaced` has the ids
-    of the facts whose rules were reworded, and `dropped` of those whose rules have left the source.
-    `can_cut` has each `FILE` or `FILE:FIRST-LAST` that the memory now holds.
+    `id` names the source, and `path` is the memory's folder. `replaced` has the ids of the facts
+    that changed in the source. Of the rules that left their files, `dropped` has those that are
+    now retired, and `kept` the others. `can_cut` has each `FILE` or `FILE:FIRST-LAST` that the
+    memory holds whole.
     """
 
     format: str
@@ -51,26 +53,40 @@ class Imported(Written):
     skipped: list[Problem]
     replaced: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
     can_cut: list[str] = field(default_factory=list)
 
 
 def import_source(
-    store: Store, path: str, format: str | None, replace_brief: bool, options: WriteOptions
+    store: Store,
+    path: str,
+    format: str | None,
+    replace_brief: bool,
+    keep_cut: bool,
+    options: WriteOptions,
 ) -> Imported:
     given = open_source(store, path)
-    found, source = detect(given, format)
-    unread = source.list_unread(found.endings)
-    items = list(found.read(source))
-    pointer = "" if format or found is rules.FORMAT else secrets.redact(rules.pointer(given))
+    parts = detect(given, format)
+    found, source = parts[0]
+    unread = [name for each, part in parts for name in part.list_unread(each.endings)]
+    items = [_items(each, part) for each, part in parts]
+    has_rules = any(each is rules.FORMAT for each, _ in parts)
+    pointer = "" if format or has_rules else secrets.redact(rules.pointer(given))
     name = source.label("" if source.is_folder else source.name) or "."
     with store.change(f"Import {found.label} from {name}", options) as change:
-        writer = _Writer(change, source, found)
-        update = Update(change, source, items) if isinstance(source, RuleSource) else None
-        entries = list(writer.history.entries(items))
-        writer.write(entries, replace_brief)
-        outcome = update.finish(entries) if update else Outcome([], [], [])
-        skipped = sorted(source.skipped)
-        if not writer.added and not outcome.dropped and all(entry.new for entry in entries):
+        entries: list[Entry] = []
+        added: list[Added] = []
+        outcome = Outcome([], [], [], [])
+        for (each, part), own in zip(parts, items, strict=True):
+            writer = _Writer(change, part, each)
+            update = Update(change, part, own) if isinstance(part, RuleSource) else None
+            placed = writer.history.entries(own)
+            writer.write(placed, replace_brief)
+            outcome = update.finish(placed, keep_cut) if update else outcome
+            entries, added = entries + placed, added + writer.added
+        replaced = [e.replaces.id for e in entries if e.replaces and e.id] + outcome.replaced
+        skipped = sorted({problem for _, part in parts for problem in part.skipped})
+        if not (change.paths or outcome.kept) and all(entry.new for entry in entries):
             raise _nothing_taken(source, found, skipped, pointer)
         change.notices += [pointer] if pointer else []
         if source.location != given.location:
@@ -83,13 +99,24 @@ def import_source(
     return Imported(
         **change.outcome(name, store.settings.root),
         format=found.name,
-        added=writer.added,
+        added=added,
         known=sum(not entry.new and not entry.changed for entry in entries),
         skipped=skipped,
-        replaced=[] if change.waiting else outcome.replaced,
-        dropped=outcome.dropped,
+        replaced=[] if change.waiting else replaced,
+        dropped=[] if change.waiting else outcome.dropped,
+        kept=outcome.kept,
         can_cut=[] if change.waiting else outcome.can_cut,
     )
+
+
+def _items(format: Format, source: Source) -> list[Item]:
+    """Read the source. What is about the user goes into no memory but the personal one."""
+    items = list(format.read(source))
+    if source.store.context.personal:
+        return items
+    for file, line in {(item.file, item.line) for item in items if item.personal}:
+        source.skip_personal(file, line)
+    return [item for item in items if not item.personal]
 
 
 def _nothing_taken(
@@ -130,6 +157,8 @@ class _Writer:
         links.settle_supersession()
         for entry, plain in sound.items():
             self._change.put(self._linked(entry, plain, links))
+            if entry.replaces:
+                retire(self._change, entry.replaces, entry.path)
             self._add(entry, entry.id, KINDS[entry.item.kind].name, entry.path)
         receipts.write(self._change, self._format, list(dict.fromkeys(self._taken)))
 

@@ -35,8 +35,10 @@ def translate(pattern: str) -> Iterator[Rule]:
     if len(choices) > _MOST_CHOICES or len(re.findall(r"\*+", choices[0])) > _MOST_STARS:
         raise ValueError("it has too many wildcards")
     for choice in choices:
+        # Git's `api/*` takes whole subfolders, where pathspec's stops at direct children.
+        deep = choice + "*" if choice.endswith("/*") else choice
         try:
-            regex = getattr(pathspec.lookup_pattern("gitignore")(choice), "regex", None)
+            regex = getattr(pathspec.lookup_pattern("gitignore")(deep), "regex", None)
         except (ValueError, re.error):
             regex = None
         if regex is None or ".." in choice.split("/"):

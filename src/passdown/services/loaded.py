@@ -1,7 +1,7 @@
-"""Which imported rules an agent's client loads by itself, so that they are not told twice.
+"""Which imported rules not to tell: those that the client loads itself, and the outdated.
 
-The files are read when a fact is about to be told, so a rule that was cut from its file is told
-at once. Where it is not certain that a client loads a file, the fact is told.
+The files are read when a fact is about to be told, so an edit counts at once. Where it is not
+certain that a client loads a file, the fact is told.
 """
 
 import re
@@ -9,6 +9,7 @@ from functools import cached_property
 
 from passdown.index.records import Record
 from passdown.problems import PassdownError
+from passdown.services.wording import OUTSIDE, Page, is_edited, rule_files
 from passdown.store.store import Store
 
 _AGENTS = "AGENTS.md"
@@ -24,41 +25,63 @@ _RULE_FILES = {
 CODEX_DOC_BYTES = 32 * 1024  # it reads no more of AGENTS.md
 
 
-def rule_files(record: Record) -> list[str]:
-    """The rule files that held this fact at the last import."""
-    origin = record.fields.get("origin")
-    files = origin.get("files") if isinstance(origin, dict) else None
-    return [str(file) for file in files] if isinstance(files, list) else []
-
-
-def _comparable(text: str) -> str:
-    """The text without its spacing, and without link targets, which an import corrects."""
-    return " ".join(re.sub(r"\]\([^()\n]*\)", "]", text).split())
-
-
-def _stand_in(lines: list[str], text: str) -> bool:
-    """Whether the text has all these lines, in this order."""
-    at = 0
-    for line in lines:
-        if (at := text.find(line, at)) < 0:
-            return False
-        at += len(line)
-    return True
-
-
-class Loaded:
-    """The records that the calling agent has from its client: `record in Loaded(store)`."""
+class Outdated:
+    """The rules that their files have reworded or dropped: `record in Outdated(store)`."""
 
     def __init__(self, store: Store) -> None:
-        self._tree, self._client = store.tree, store.context.client
-        self._texts: dict[str, str] = {}
+        self._tree = store.tree
+        self._read: dict[str, Page] = {}
+        self.files: set[str] = set()  # those that were found to have changed
 
     def __contains__(self, record: object) -> bool:
-        if not (self._client and isinstance(record, Record)) or not (files := rule_files(record)):
+        return isinstance(record, Record) and self._has_left(record, rule_files(record))
+
+    def _page(self, file: str) -> Page:
+        if file not in self._read:
+            text = "" if file.startswith(OUTSIDE) else self._tree.text(file, follow=True)
+            self._read[file] = Page(text)
+        return self._read[file]
+
+    def _has_left(self, record: Record, files: list[str]) -> bool:
+        if not files or any(self._page(f).holds(record.text) for f in files) or is_edited(record):
             return False
-        lines = [_comparable(line) for line in record.text.splitlines()]
-        texts = (self._text(file) for file in files if self._loads(file))
-        return any(_stand_in(lines, text) for text in texts)
+        changed = {file for file in files if not self._page(file).is_emptied}
+        self.files |= changed
+        return bool(changed)
+
+    def warnings(self) -> list[str]:
+        from shlex import quote
+
+        return [
+            f"{file} has changed since its import, and rules that left it are not told. Run "
+            f"`passdown import {quote(file)} --from rules`, with --keep-cut if they still hold."
+            for file in sorted(self.files)
+        ]
+
+
+class Loaded(Outdated):
+    """The outdated rules, and those that the calling agent has from its client."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._client = store.context.client
+
+    def __contains__(self, record: object) -> bool:
+        if not isinstance(record, Record) or not (files := rule_files(record)):
+            return False
+        own = [file for file in files if self._client and self._loads(file)]
+        if self._has_left(record, own) or self._has_left(record, files):
+            return True
+        return any(self._seen(file).holds(record.text) for file in own)
+
+    def _seen(self, file: str) -> Page:
+        """Give the part of a file that the client reads."""
+        return self._codex_page if self._client == "codex" else self._page(file)
+
+    @cached_property
+    def _codex_page(self) -> Page:
+        text = "".join(map(self._text, self._pages))
+        return Page(text.encode()[:CODEX_DOC_BYTES].decode(errors="ignore"))
 
     def _loads(self, file: str) -> bool:
         own = _RULE_FILES.get(self._client)
@@ -91,9 +114,4 @@ class Loaded:
             return ""
 
     def _text(self, path: str) -> str:
-        if path not in self._texts:
-            text = self._tree.text(path, follow=True)
-            if self._client == "codex":
-                text = text.encode()[:CODEX_DOC_BYTES].decode(errors="ignore")
-            self._texts[path] = _comparable(text)
-        return self._texts[path]
+        return self._tree.text(path, follow=True).strip()

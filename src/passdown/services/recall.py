@@ -13,6 +13,7 @@ from passdown.search import prompts, scopes
 from passdown.search.hits import Hit, Hits, hit_of, searchable
 from passdown.search.ranking import Match, rank
 from passdown.search.relevance import Gate, Verdict
+from passdown.services.loaded import Outdated
 from passdown.store.store import Store
 from passdown.values import NamedTuple, Value
 
@@ -157,7 +158,7 @@ def _chosen(
 
 def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
     check_page(limit)
-    chosen = choose(store, text, scopes.typed(store, files), min(limit, 10**6))
+    chosen = choose(store, text, scopes.typed(store, files), min(limit, 10**6), Outdated(store))
     return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
 
 
@@ -173,12 +174,13 @@ def explain(
 ) -> Iterator[tuple[Record, bool, str]]:
     """Each record that is recalled and the nearest that are not, or only `id`, with the reason."""
     check_page(limit)
-    chosen = choose(store, text, scopes.typed(store, files), limit)
+    outdated = Outdated(store)
+    chosen = choose(store, text, scopes.typed(store, files), limit, outdated)
     reasons = {c.match.record.id: (c.match.record, True, c.why) for c in chosen[:limit]}
     for choice in chosen[limit:]:
         why = f"{choice.why}, but others fill the limit of {limit}"
         reasons[choice.match.record.id] = choice.match.record, False, why
-    for match, verdict in _judged(store, searchable(text), 100 if id else limit, ()):
+    for match, verdict in _judged(store, searchable(text), 100 if id else limit, outdated):
         why = f"{verdict}, but others fit the text far better" if verdict.passes else str(verdict)
         reasons.setdefault(match.record.id, (match.record, False, why))
     if id is None:
@@ -189,6 +191,8 @@ def explain(
     if owner.is_retired(record) or not record.recallable:
         what = ", ".join([record.kind, *owner.labels(record)])
         yield record, False, f"only live facts are recalled, and this is: {what}"
+    elif record in outdated:
+        yield record, False, "its rule file has reworded or dropped it"
     else:
         unrelated = "shares no telling word with the text, and neither cites nor scopes the files"
         yield reasons.get(record.id, (record, False, unrelated))

@@ -1,7 +1,6 @@
 import pytest
 
-from passdown.problems import InvalidError
-from tests.importers.sources import documents
+from tests.importers.sources import documents, reasons
 from tests.support import need
 
 RULE = "Keep every glaze recipe in grams."
@@ -68,9 +67,13 @@ def test_a_long_page_is_split_around_our_block(repo, memory):
     first = repo.read("AGENTS.md").count("\n") + 2
     done = imported(repo, {"AGENTS.md": f"{repo.read('AGENTS.md')}\n## Glazes\n\n- {RULE}\n"})
     assert len(done.added) == 41
-    assert done.can_cut == ["AGENTS.md:1-162", f"AGENTS.md:{first}-{first + 2}"]
+    assert done.can_cut == []  # they apply always, and are recalled only by their words
     primed = memory.prime(topic="a glaze recipe").text
     assert f"- Studio > Glazes: {RULE}" in primed and "Dust" not in primed
+    repo.write("AGENTS.md", repo.read("AGENTS.md").replace(LONG, "- Dust each shelf weekly.\n\n"))
+    memory.edit(done.added[-1].id, set={"pinned": True})
+    first -= LONG.count("\n") - 2
+    assert imported(repo, {}).can_cut == ["AGENTS.md:1-4", f"AGENTS.md:{first}-{first + 2}"]
 
 
 def test_copies_for_several_clients_are_one_fact(repo):
@@ -107,17 +110,69 @@ def test_faults_are_listed_and_the_rest_is_taken(repo):
     done = imported(repo, files)
     codes = sorted(problem.code for problem in done.skipped)
     assert codes == ["bad-record", "conflict", "front-matter", "secret"]
-    assert done.can_cut == ["CLAUDE.md:1-1"]
+    assert (len(done.added), done.can_cut) == (1, [])
 
 
-def test_plain_import_takes_a_page_whole_and_points_to_rules(repo, memory):
-    repo.write("CLAUDE.md", LONG)
-    done = memory.import_("CLAUDE.md")
-    assert (done.format, len(done.added)) == ("markdown", 1)
-    assert done.notices[-1].endswith("passdown import CLAUDE.md --from rules")
+@pytest.mark.parametrize("path", [".", "api", "api/GEMINI.md"])
+@pytest.mark.parametrize(
+    "beside", [{}, {"api/notes.md": "- One thing here.\n- And another one.\n"}]
+)
+def test_a_rule_file_is_split_with_no_flag(repo, memory, path, beside):
+    for name, text in {"api/GEMINI.md": LONG, **beside}.items():
+        repo.write(name, text)
+    files = [added.file for added in memory.import_(path).added]
+    assert files == [*beside] * (not path.endswith(".md")) + ["api/GEMINI.md"] * 40
+    assert memory.import_(path).change is None
+
+
+def test_a_clients_folder_is_read_as_rules_unless_markdown_is_asked_for(repo, memory):
     repo.write(".windsurf/rules/a.md", f"---\ntrigger: glob\nglobs: *.ts\n---\n{RULE}")
-    with pytest.raises(InvalidError) as refusal:
-        memory.import_(".windsurf/rules")
-    assert refusal.value.hint.endswith("passdown import .windsurf/rules --from rules")
-    repo.write(".cursor/rules/a.mdc", f"---\nglobs: *.ts\n---\n{RULE}")
-    assert memory.import_(".cursor/rules").format == "rules"
+    assert memory.import_(".windsurf/rules").format == "rules" and told(repo, "a.ts") == [RULE]
+    repo.write("CLAUDE.md", LONG)
+    assert len(memory.import_("CLAUDE.md", format="markdown").added) == 1
+
+
+@pytest.mark.parametrize(
+    ("glob", "file"),
+    [("lib/*", "lib/a/b/c.rb"), ("{lib,app}/*", "app/a/b.rb"), ("web/**", "pkg/web/x.py")],
+)
+def test_a_scope_reaches_as_far_as_claudes_paths(repo, glob, file):
+    imported(repo, {".cursor/rules/a.mdc": f"---\nglobs: {glob}\n---\n{RULE}"})
+    imported(repo, {".claude/rules/a.md": f"---\npaths: {glob}\n---\n{RULE}"})
+    assert told(repo, file) == [RULE] and told(repo, "other/x.py") == []
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "code"),
+    [
+        (".claude/rules/a.md", "paths: v[[:digit:]]/**", "bad-record"),
+        (".claude/rules/a.md", "paths: src/*.@(ts|js)", "bad-record"),
+        (".cursor/rules/a.mdc", "globs: {a,{b,c}}/**", "bad-record"),
+        (".kiro/steering/a.md", "inclusion: never", "bad-record"),
+        (".github/instructions/a.instructions.md", "excludeAgent: [cloud-agent]", "review"),
+        ("a/.github/instructions/a.instructions.md", "excludeAgent:\n- coding-agent", "review"),
+    ],
+)
+def test_a_rule_whose_reach_cannot_be_kept_is_left_out(repo, path, header, code):
+    done = imported(repo, {path: f"---\n{header}\n---\n{RULE}", ".cursorrules": "Be kind."})
+    assert [found for *_, found in reasons(done)] == [code]
+    assert (len(done.added), done.can_cut) == (1, [".cursorrules:1-1"])
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "can_cut"),
+    [
+        ("GEMINI.md", f"- {RULE}\n- Follow @./docs/clay.md as well.\n", []),
+        ("GEMINI.md", f"- {RULE}\n\n@docs/clay.md\n", ["GEMINI.md:1-2"]),
+        ("GEMINI.md", "Mail a@b.test about `@types/clay`.\n", ["GEMINI.md:1-1"]),
+        (".cursor/rules/a.mdc", "---\nglobs: *.ts\n---\nAs in [it](mdc:docs/clay.md).", []),
+        (".claude/rules/a.md", "---\npaths: a/**\n---\nWeigh it.\n\n@../../docs/clay.md\n", []),
+        (".github/copilot-instructions.md", RULE, []),
+        ("api/AGENTS.md", LONG, []),
+    ],
+)
+def test_only_what_the_memory_holds_with_its_reach_is_offered(repo, path, text, can_cut):
+    done = imported(repo, {path: text, "docs/clay.md": "Wedge it."})
+    assert done.added and done.can_cut == can_cut
+    is_named = any("import docs/clay.md --from rules" in notice for notice in done.notices)
+    assert is_named == ("clay.md" in text and "mdc:" not in text)

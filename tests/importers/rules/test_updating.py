@@ -8,9 +8,9 @@ BOOK = "Log every firing in the blue book."
 
 @pytest.fixture
 def again(repo):
-    def again(*items, file="CLAUDE.md", path="."):
+    def again(*items, file="CLAUDE.md", path=".", **options):
         repo.write(file, "## Kiln\n\n" + "".join(f"- {item}\n" for item in items))
-        return repo.memory.import_(path, format="rules")
+        return repo.memory.import_(path, format="rules", **options)
 
     return again
 
@@ -37,14 +37,36 @@ def test_a_reworded_rule_supersedes_its_fact_and_may_return(repo, again):
     assert live(repo) == [HOT, BOOK]
 
 
-def test_a_rule_that_was_cut_stays_and_is_named_once(repo, again):
+def test_a_dropped_rule_is_retired_and_may_return(repo, again):
+    again(HOT, BOOK)
+    for _ in range(2):
+        done = again(BOOK)
+        assert (len(done.dropped), done.kept, live(repo)) == (1, [], [BOOK])
+        assert again(HOT, BOOK).added and live(repo) == [HOT, BOOK]
+    repo.memory.restore(again(BOOK).dropped[0])
+    assert again(BOOK).change is None and HOT in repo.memory.prime().text
+    assert repo.problems() == []
+
+
+def test_a_rule_that_was_cut_on_purpose_stays_and_is_named_once(repo, again):
     hot, book = (added.id for added in again(HOT, BOOK).added)
-    done = again(BOOK, "Sweep the floor on Fridays.")
-    assert (done.replaced, done.dropped) == ([], [hot]) and HOT in live(repo)
+    done = again(BOOK, keep_cut=True)
+    assert (done.dropped, done.kept) == ([], [hot]) and HOT in repo.memory.prime().text
     (repo.root / "CLAUDE.md").unlink()
     reply = repo.run("import", ".", "--from", "rules")
     assert reply.code == 0 and book in reply.out and hot not in reply.out
-    assert live(repo) == [HOT, BOOK, "Sweep the floor on Fridays."]
+    assert live(repo) == [HOT, BOOK]
+
+
+def test_a_new_version_has_only_the_reach_that_its_file_gives(repo, memory):
+    for header, reach in (
+        ("alwaysApply: true", {"pinned": True}),
+        ("globs: *.py", {"scope": ["*.py"]}),
+        ("description: Kilns", {}),
+    ):
+        repo.write(".cursor/rules/kiln.mdc", f"---\n{header}\n---\n{HOT}")
+        fields = memory.show(memory.import_(".cursor").added[0].id).fields
+        assert {key: fields[key] for key in ("pinned", "scope") if key in fields} == reach
 
 
 def test_a_forgotten_or_deleted_fact_does_not_return(repo, again):

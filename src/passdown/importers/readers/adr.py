@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
-from passdown.formats.text import count, one_line
+from passdown.formats.text import at_most, count, one_line
 from passdown.importers.item import Item, instant
 from passdown.importers.readers import pages, statuses
 from passdown.importers.readers.labelled import value_of
@@ -38,24 +38,31 @@ def _with_supersession(page: Document, status: str) -> str:
 
 
 def _read(source: Source) -> Iterator[Item]:
-    unstated = []
+    unstated, unknown = [], []
     for page in pages.pages(source):
         name = pages.base_name(page.path)
         if pages.is_index(page.path) or _TEMPLATE.fullmatch(name):
             source.skip(page.path, 1, "index", "an index or a template is no decision")
             continue
         status = value_of(page, "status")
-        item = pages.item_of(source, page, "decision", _with_supersession(page, status))
+        verdict = statuses.read(status)
+        is_unknown = not statuses.is_blank(status) and not (verdict.status or verdict.links)
+        said = _with_supersession(page, "Draft" if is_unknown else status)
+        item = pages.item_of(source, page, "decision", said)
         _name(item, name)
         item.date = instant(value_of(page, "date")) or item.date
         if status:
             item.fields.setdefault("status", one_line(status.partition("\n")[0], 200))
-        if status and not item.status:
-            shown = one_line(secrets.redact(status), 40)
-            source.notice(f"The status {shown!r} is unknown; such decisions count as live.")
+        if is_unknown:
+            unknown.append(f"{one_line(secrets.redact(status), 40)!r} in {source.label(page.path)}")
         elif not item.status:
             unstated.append(source.label(page.path))
         yield item
+    if unknown:
+        source.notice(
+            "A decision whose status is not understood is a draft, which search finds and no hook "
+            f"tells: {', '.join(at_most(unknown, 5))}."
+        )
     if unstated:
         records = count(len(unstated), "decision", "decisions")
         source.notice(

@@ -40,6 +40,7 @@ def _observation(note: Item, line: int, text: str) -> Item | None:
         body=f"{note.title}: {said[qualifier.end() :] if qualifier else said}",
         type=(category[1].strip() if category else "") or "observation",
         status=note.status,
+        personal=note.personal,
         date=note.date,
         tags=list(dict.fromkeys([*tags, *note.tags])),
         links=[Link("about", readable(note.file)), *pages.wiki_links(said)],

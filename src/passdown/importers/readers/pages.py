@@ -109,6 +109,13 @@ def _apply_status(source: Source, item: Item, status: str) -> None:
         )
 
 
+def claude_type(page: Document) -> str:
+    fields = fields_of(page)
+    metadata = fields.get("metadata")
+    nested = metadata.get("type") if isinstance(metadata, dict) else None
+    return text_of(fields.get("type") or nested)
+
+
 def item_of(source: Source, page: Document, type: str, status: str | None = None) -> Item:
     """The page as an item. `status` stands in for that of its front matter."""
     fields, name, body = fields_of(page), base_name(page.path), trim(page.body)
@@ -126,6 +133,7 @@ def item_of(source: Source, page: Document, type: str, status: str | None = None
         content=[name, with_newline(page.text).strip()],
         names=[name, readable(page.path), title, text_of(fields.get("id")), *aliases],
         whole_file=True,
+        personal=claude_type(page).lower() == "user" and ("name" in fields or type != "fact"),
         title=title,
         body=body,
         type=take(fields, "type") or type,

@@ -1,6 +1,7 @@
 """The MCP reference memory server's graph. Each entity, observation and relation is a fact."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from passdown.importers.item import Item, Link, take, text_of
@@ -58,17 +59,21 @@ def _relation(row: rows.Row, fields: dict[str, Any]) -> Item:
 
 
 def _read(source: Source) -> Iterator[Item]:
-    for row in rows.rows(source):
+    graph = list(rows.rows(source))
+    # The server's own prompt calls the user `default_user`.
+    typed = (row.value for row in graph if text_of(row.value.get("entityType")).lower() == "user")
+    users = {"default_user", *(text_of(entity.get("name")) for entity in typed)}
+    for row in graph:
         fields = dict(row.value)
+        personal = any(text_of(fields.get(key)) in users for key in ("name", "from", "to"))
         type = take(fields, "type")
         if type not in _NEEDED:
             source.skip(row.file, row.line, "bad-record", "it is neither an entity nor a relation")
         elif missing := [key for key in _NEEDED[type] if not text_of(fields.get(key))]:
             source.skip(row.file, row.line, "bad-record", f"it has no `{missing[0]}`")
-        elif type == "entity":
-            yield from _entity(source, row, fields)
         else:
-            yield _relation(row, fields)
+            items = _entity(source, row, fields) if type == "entity" else [_relation(row, fields)]
+            yield from (replace(item, personal=personal) for item in items)
 
 
 def _is_record(row: dict[str, Any]) -> bool:

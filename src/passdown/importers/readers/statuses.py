@@ -7,10 +7,15 @@ from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES, Link
 
 _STAGES = ("", "draft", "stable", "deprecated")
 _STATUS_WORD = re.compile(
-    r"(?i)(?<![\w/-])(?:(?P<draft>draft|proposed|on hold|pending|(?:in|under) review|^review$)"
-    r"|(?P<stable>stable|accepted|approved|adopted|implemented|reinstated)"
+    r"(?i)(?<![\w/-])(?:(?P<draft>draft|proposed|on hold|pending|(?:in|under) review|^review$"
+    r"|not yet (?:accepted|approved|adopted|decided)|^deferred|^postponed)"
+    r"|(?P<stable>stable|accepted|approved|adopted|implemented|reinstated"
+    r"|^(?:active|agreed|amended|completed?|current|decided|done|final|in effect|ratified))"
     r"|(?P<deprecated>deprecated|super[sc]eded|replaced|obsoleted?|archived|retired"
-    r"|(?P<refused>rejected|withdrawn|declined|abandoned|reverted))"
+    r"|^outdated|no longer (?:accepted|valid|applies|applicable|active|in effect|in use)"
+    r"|(?P<refused>rejected|withdrawn|declined|abandoned|reverted|revoked|rescinded"
+    r"|^(?:cancell?ed|dropped|denied|discarded|dismissed|won['\u2019]?t (?:do|fix))"
+    r"|(?:not|never)[ -](?:accepted|approved|adopted)))"
     r"|(?P<supersedes>super[sc]edes|replaces))(?![\w/]|-(?!by\b)\w)"
 )
 # While a status is read, each link is its number between two private characters.

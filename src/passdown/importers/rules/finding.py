@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from passdown.importers.source import Source, readable
+from passdown.services.wording import OUTSIDE
 from passdown.worktree.tree import join
 
 Mode = Literal["always", "files", "described", "manual"]
@@ -19,23 +20,28 @@ class Dialect(NamedTuple):
     glob_keys: tuple[str, ...] = ()
     default: Mode = "always"  # where the front matter does not say
     has_hooks: bool = True  # its client can be told facts in place of the file
+    is_reviewers: bool = False  # Copilot's pull request review reads it too, and has no hooks
+    floats: bool = False  # `web/**` means a folder of that name at any depth
 
 
 _DIALECTS = (
     Dialect(r"\.cursor/rules/.+\.mdc?", ("globs",), "manual"),
-    Dialect(r"\.github/instructions/.+\.instructions\.md", ("applyto",), "manual"),
-    Dialect(r"\.claude/rules/.+\.md", ("paths",)),
+    Dialect(
+        r"\.github/instructions/.+\.instructions\.md", ("applyto",), "manual", is_reviewers=True
+    ),
+    Dialect(r"\.claude/rules/.+\.md", ("paths",), floats=True),
     Dialect(r"\.(windsurf|devin)/rules/.+\.md", ("globs",), has_hooks=False),
     Dialect(r"\.clinerules/(?!workflows/|hooks/|skills/).+\.(md|txt)", ("paths",), has_hooks=False),
     Dialect(r"\.kiro/steering/.+\.md", ("filematchpattern",), has_hooks=False),
     Dialect(r"\.(windsurf|cline)rules", has_hooks=False),
-    Dialect(r"\.cursorrules|\.github/copilot-instructions\.md"),
+    Dialect(r"\.github/copilot-instructions\.md", is_reviewers=True),
+    Dialect(r"\.cursorrules"),
     Dialect(r"(\.claude/)?CLAUDE\.md|(AGENTS|GEMINI)\.md"),
 )
 GLOB_KEYS = tuple(dict.fromkeys(key for dialect in _DIALECTS for key in dialect.glob_keys))
 _FOLDERS = (".cursor", ".github", ".claude", ".windsurf", ".devin", ".clinerules", ".kiro")
-OUTSIDE = "outside:"
 _ENDINGS = (".md", ".mdc")
+_ATTACHED = (".mdc", ".instructions.md")
 
 
 def _match(path: str) -> tuple[Dialect, int] | None:
@@ -75,14 +81,19 @@ class RuleSource(Source):
 
     def recognised(self) -> list[str]:
         """The files that their place or ending shows to be rule files."""
-        return [name for name in self.files(("",)) if self._found(name) or name.endswith(".mdc")]
+        return [name for name in self.files(("",)) if self._found(name) or name.endswith(_ATTACHED)]
+
+    def only_recognised(self) -> "RuleSource":
+        """Give the source without the pages that merely lie beside its rule files."""
+        source = RuleSource(self.store, self.location, self.shown)
+        source.leave(set(source.files(("",))) - set(self.recognised()))
+        return source
 
     def dialect(self, name: str) -> Dialect:
         """The file's dialect. Out of its usual place, any client's fields are understood."""
         if found := self._found(name):
             return found[0]
-        is_attached = name.endswith((".mdc", ".instructions.md"))
-        return Dialect("", GLOB_KEYS, "manual" if is_attached else "always")
+        return Dialect("", GLOB_KEYS, "manual" if name.endswith(_ATTACHED) else "always")
 
     def governed(self, name: str) -> str:
         """The folder that the file's rules are about. It is empty for the whole project."""

@@ -19,11 +19,15 @@ _MODES: dict[str, Mode] = {
     "manual": "manual",
 }
 _EVERYTHING = {"*", "**", "**/*", "**/**"}
+# Classes, extended globs, ranges and nested braces: a scope would match other files.
+_FOREIGN = re.compile(r"\[\[:|[?*+@!]\(|\{[^{},]*\}|\{[^{}]*\{|^[^{]*\}|\{[^}]*$|\\[\w*]")
 
 
 class Header(NamedTuple):
     mode: Mode
     scope: list[str]
+    reach: list[str]  # the scope, and what else its client takes it to cover
+    excluded: set[str]  # the Copilot agents that it is kept from
     description: str
     others: dict[str, str]  # the fields that mean nothing here, as they were written
     doubts: list[str]
@@ -76,6 +80,10 @@ def _below(folder: str, pattern: str) -> str:
     return f"{mark}{_escaped(folder)}/{anywhere}{rest.removeprefix('./').lstrip('/')}"
 
 
+def _floated(pattern: str) -> list[str]:
+    return [pattern, f"**/{pattern}"] if re.fullmatch(r"[^/!]+/\*\*", pattern) else [pattern]
+
+
 def _escaped(folder: str) -> str:
     return re.sub(r"[*?\[]|^[!#]", r"\\\g<0>", folder)
 
@@ -83,6 +91,8 @@ def _escaped(folder: str) -> str:
 def _usable(patterns: list[str], path: str) -> list[str]:
     for pattern in patterns:
         try:
+            if _FOREIGN.search(pattern):
+                raise ValueError("it is not written as in .gitignore")
             list(globs.translate(pattern))
         except ValueError as fault:
             raise invalid(path, 1, "bad-record", f"{pattern!r} is no scope: {fault}") from None
@@ -102,8 +112,9 @@ def read(page: Document, dialect: Dialect, folder: str) -> Header:
     mode = "described" if mode == "manual" and description else mode
     for key in filter(word, _SWITCHES):
         if word(key) not in _MODES:
-            doubts.append(f"`{key}: {_text(fields[key])}` is not understood, and was passed over")
-        mode = _MODES.get(word(key), mode)
+            why = f"`{key}: {_text(fields[key])}` does not say when it applies"
+            raise invalid(page.path, 1, "bad-record", why)
+        mode = _MODES[word(key)]
     if word("alwaysapply") in ("true", "yes"):
         mode = "always"
     elif mode == "files" and not patterns:
@@ -116,8 +127,11 @@ def read(page: Document, dialect: Dialect, folder: str) -> Header:
         doubts += [f"its client does not read `{key}`, so that is no scope" for key in ignored]
     if mode == "files":
         scope = _usable([_below(folder, pattern) for pattern in patterns], page.path)
+        reach = [_below(folder, p) for each in patterns for p in _floated(each)]
     else:
-        scope = [f"/{_escaped(folder)}/"] if folder and mode == "always" else []
+        scope = reach = [f"/{_escaped(folder)}/"] if folder and mode == "always" else []
     known = ("description", "alwaysapply", *_SWITCHES, *(dialect.glob_keys * (mode == "files")))
     others = {k: "\n".join(v) for k, v in written.items() if v and bare_key(k) not in known}
-    return Header(mode, scope, description, others, doubts)
+    excluded = set(map(bare_key, _patterns(fields.get("excludeagent", []))))
+    reach = reach if dialect.floats else scope
+    return Header(mode, scope, reach, excluded, description, others, doubts)

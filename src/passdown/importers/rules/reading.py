@@ -1,5 +1,6 @@
 """Rule files as items. A rule that several files repeat is one item."""
 
+import posixpath
 import re
 import shlex
 from collections.abc import Iterator
@@ -17,9 +18,15 @@ from passdown.importers.rules.splitting import Piece, split
 from passdown.importers.source import Source
 from passdown.kinds.facts.reading import fingerprint
 from passdown.problems import InvalidError
+from passdown.worktree.tree import join
 
 _MOST_PINNED = 1_000  # characters of one file; more would crowd all else out of `prime`
 _TITLE_WIDTH = 120
+_REVIEWER = "codereview"
+# Code, in which nothing is included, and then `@FILE`, Kiro's `#[[file:FILE]]` and Cursor's link.
+_INCLUDE = re.compile(
+    r"(?s)```.*?```|`[^`\n]*`|(?:(?<![\w@`/.])@|#\[\[file:|\]\(mdc:)([\w~./\\-]*\w)"
+)
 _SAYS_NOTHING = re.compile(
     r"(?i)(claude|agents|gemini)(\.local)?(\.md)?|copilot-instructions|\.\w+rules"
 )
@@ -38,6 +45,8 @@ class Rule(Item):
     """`origin["rule"]` is a hash of what it says and where it applies."""
 
     passages: list[Passage]
+    plain_scope: list[str]  # as its file writes it
+    is_always: bool
 
 
 def _title(headings: list[str]) -> str:
@@ -65,11 +74,13 @@ def _rule(page: Document, header: headers.Header, title: str, piece: Piece | Non
         body=body,
         type="rule",
         status="draft" if header.mode == "manual" else "",
-        fields={"scope": header.scope} if header.scope else {},
+        fields={"scope": header.reach} if header.scope else {},
         origin={"rule": fingerprint("\0".join(identity))}
         | ({} if piece else {"whole": True})
         | ({"fields": header.others} if header.others else {}),
         passages=[],
+        plain_scope=header.scope,
+        is_always=header.mode == "always" and not header.scope,
     )
 
 
@@ -81,10 +92,30 @@ def _page(source: Source, name: str) -> Document:
     return marked.emptied(page.with_text(with_newline(page.text)))
 
 
+def _includes(text: str) -> list[str]:
+    return list(filter(None, _INCLUDE.findall(text)))
+
+
+def _name_includes(source: RuleSource, name: str, text: str) -> None:
+    """Say which of the project's pages the file brings in, as those are not imported with it."""
+    here = join(source.in_repository or "", name)
+    for target in _includes(text) if source.in_repository is not None else ():
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(here), target))
+        is_read = path in map(source.label, source.files(FORMAT.endings))
+        if path.endswith((".md", ".mdc")) and source.store.tree.is_file(path) and not is_read:
+            command = f"passdown import {shlex.quote(path)} --from rules"
+            source.notice(f"{source.label(name)} brings in {path}. To import that too: {command}")
+
+
 def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
     page, dialect = _page(source, name), source.dialect(name)
     header = headers.read(page, dialect, source.governed(name))
-    may_cut = dialect.has_hooks and source.in_repository is not None
+    if header.excluded - {_REVIEWER}:
+        source.skip(name, 1, "review", "`excludeAgent` keeps it from coding agents")
+        return
+    may_cut = dialect.has_hooks and source.in_repository is not None and not header.doubts
+    may_cut = may_cut and (not dialect.is_reviewers or _REVIEWER in header.excluded)
+    _name_includes(source, name, page.body)
     for doubt in header.doubts:
         source.notice(f"{source.label(name)}: {doubt}.")
     has_header = headers.written_fields(page) or not page.text.removesuffix(page.body).strip("- \n")
@@ -92,17 +123,19 @@ def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
     file = source.stored_name(name)
     subject = PurePosixPath(source.label(name)).stem.removesuffix(".instructions")
     if header.mode == "always":
-        pinned = not header.scope and sum(len(piece.text) for piece in pieces) <= _MOST_PINNED
+        is_short = sum(len(piece.text) for piece in pieces) <= _MOST_PINNED
+        pinned = is_short and not header.scope
+        may_cut = may_cut and (is_short or not header.scope)  # a file hook tells only so much
         for piece in pieces:
             headings = piece.headings if page.title else [subject, *piece.headings]
             rule = _rule(page, header, _title(headings), piece)
             rule.fields |= {"pinned": True} if pinned else {}
             lines = range(piece.lines.start + 1, piece.lines.stop + 1)
-            rule.passages.append(Passage(file, lines, may_cut))
+            rule.passages.append(Passage(file, lines, may_cut and not _includes(piece.text)))
             yield rule
     elif pieces or page.sections:
         rule = _rule(page, header, header.description or page.title or subject, None)
-        rule.passages.append(Passage(file, None, may_cut))
+        rule.passages.append(Passage(file, None, may_cut and not _includes(page.body)))
         yield rule
 
 
@@ -118,18 +151,23 @@ def read(given: Source) -> Iterator[Rule]:
     source = narrowed(given)
     rules: dict[str, Rule] = {}
     for name in source.files(FORMAT.endings):
+        before = len(source.skipped)
         try:
             found = list(_rules_in(source, name))
         except InvalidError as fault:
             source.skip_for(name, fault)
             continue
         source.was_read.add(source.stored_name(name))
-        if not found and not (source.is_folder and _is_only_ours(source, name)):
+        is_listed = len(source.skipped) > before
+        if not (found or is_listed or (source.is_folder and _is_only_ours(source, name))):
             source.skip(name, 1, "empty", "it holds no rules of its own")
         for rule in found:
             if (first := rules.setdefault(rule.origin["rule"], rule)) is not rule:
                 first.passages += rule.passages
-                first.fields |= rule.fields
+                scopes = (each.fields.get("scope", []) for each in (first, rule))
+                widest = max(scopes, key=len)
+                first.fields |= rule.fields | ({"scope": widest} if widest else {})
+                first.is_always |= rule.is_always
     for rule in rules.values():
         rule.origin["files"] = sorted({passage.file for passage in rule.passages})
     if manual := [source.label(rule.file) for rule in rules.values() if rule.status]:

@@ -1,37 +1,32 @@
 """Bring the facts of an earlier import of rules into line with their files.
 
-A reworded rule supersedes its fact. One that is gone stays, since cutting it is the point.
+A reworded rule supersedes its fact. One that is gone retires it, unless it was cut on purpose.
 """
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from passdown.importers.entries import Entry
+from passdown.importers.entries import NEAR, NEAR_IN_SECTION, Entry, shared, words_of
 from passdown.importers.item import Item
-from passdown.importers.rules.finding import OUTSIDE, RuleSource
+from passdown.importers.rules.finding import RuleSource
 from passdown.importers.rules.reading import Rule
 from passdown.index.records import Record
-from passdown.index.words import indexed, split
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.writing import read_fact, retire
-from passdown.services.loaded import rule_files
+from passdown.services.wording import OUTSIDE, Page, digest, is_edited, rule_files
+from passdown.services.wording import origin as _origin
 from passdown.store.change import Change
 
-# The share of its words that a rule has in common with its new wording.
-_NEAR, _NEAR_IN_SECTION = 0.6, 0.4
 _REACH = 100  # a rule's new wording is looked for among so many new rules on either side
 
 
 class Outcome(NamedTuple):
     replaced: list[str]
     dropped: list[str]
+    kept: list[str]
     can_cut: list[str]
-
-
-def _origin(record: Record) -> dict[str, Any]:
-    return next(iter(reading.tables(record.fields, "origin")), {})
 
 
 class Update:
@@ -56,25 +51,36 @@ class Update:
         }
         # A rule that returns to an earlier wording needs a new fact, and so a new key.
         reworded = {id for record in earlier for id in record.keys["supersedes"]}
-        times = Counter(str(_origin(r)["rule"]) for r in earlier if r.id in reworded)
-        for digest, rule in self._rules.items():
-            rule.key = rule.content = f"{digest} {times[digest]}"
+        ended = (r for r in earlier if r.id in reworded or (r.retired and "dropped" in _origin(r)))
+        times = Counter(str(_origin(record)["rule"]) for record in ended)
+        for name, rule in self._rules.items():
+            rule.key = rule.content = f"{name} {times[name]}"
 
-    def finish(self, entries: Sequence[Entry]) -> Outcome:
+    def finish(self, entries: Sequence[Entry], keep_cut: bool) -> Outcome:
         gone: list[Record] = []
         for record in self._live:
             rule = self._rules.get(str(_origin(record)["rule"]))
             before = rule_files(record)
             unseen = [file for file in before if not self._was_looked_at(file)]
             if files := sorted({*unseen, *(rule.origin["files"] if rule else [])}):
-                self._set_files(record, files)
+                self._set_origin(record, files=files)
+                self._widen(record, rule)
             elif before and record.id not in self._awaited:
                 gone.append(record)
         successors = _successors(gone, [entry for entry in entries if entry.new])
-        outcome = Outcome([], [], list(self._can_cut(entries)))
+        outcome = Outcome([], [], [], list(self._can_cut(entries)))
+        files = [*{file for record in gone for file in rule_files(record)}]
+        emptied = set(filter(self._is_emptied, files))
         for record in gone:
-            if not (successor := successors.get(record.id)):
-                self._set_files(record, [])
+            successor = successors.get(record.id)
+            if not successor and (
+                keep_cut or is_edited(record) or {*rule_files(record)} <= emptied
+            ):
+                self._set_origin(record, files=[])
+                outcome.kept.append(record.id)
+            elif not successor:
+                self._set_origin(record, files=[], dropped=True)
+                self._set(record, {"status": "deprecated"})
                 outcome.dropped.append(record.id)
             elif successor.id:  # or else it was refused, and the fact waits for the next import
                 self._supersede(record, successor)
@@ -91,10 +97,25 @@ class Update:
             return False
         return source.is_folder and file.startswith(folder) and not source.has(file[len(folder) :])
 
-    def _set_files(self, record: Record, files: list[str]) -> None:
-        if files != rule_files(record):
-            fact = read_fact(self._change, record)
-            self._change.put(fact.with_fields({"origin": _origin(record) | {"files": files}}))
+    def _is_emptied(self, file: str) -> bool:
+        if file.startswith(OUTSIDE):
+            return file not in self._source.was_read
+        return Page(self._store.tree.text(file, follow=True)).is_emptied
+
+    def _set(self, record: Record, fields: dict[str, Any]) -> None:
+        if any(record.fields.get(key) != value for key, value in fields.items()):
+            self._change.put(read_fact(self._change, record).with_fields(fields))
+
+    def _set_origin(self, record: Record, **fields: Any) -> None:
+        # Without it, a fact that was edited here would pass for one that its file has dropped.
+        rule = self._rules.get(str(_origin(record)["rule"]))
+        words = {"words": digest(rule.body)} if rule else {}
+        self._set(record, {"origin": _origin(record) | words | fields})
+
+    def _widen(self, record: Record, rule: Rule | None) -> None:
+        """Give a fact with its file's own globs all that some client takes them to cover."""
+        if rule and rule.plain_scope and record.fields.get("scope") == rule.plain_scope:
+            self._set(record, {"scope": rule.fields["scope"]})
 
     def _supersede(self, old: Record, successor: Entry) -> None:
         fact = self._change.read(successor.path)
@@ -103,18 +124,31 @@ class Update:
         if reading.request_of(old.fields):  # it never took the place of what it supersedes
             older += reading.listed(old.fields, "supersedes")
         kept = {key: old.fields[key] for key in ("pinned", "tags") if key in old.fields}
+        was_always = "whole" not in _origin(old) and "scope" not in old.fields
+        if was_always and isinstance(successor.item, Rule) and not successor.item.is_always:
+            kept.pop("pinned", None)  # the pin stood for a reach that the rule no longer has
+        self._set_origin(old, files=[])
         self._change.put(fact.with_fields(kept | {"supersedes": older if older[1:] else old.id}))
         retire(self._change, old, successor.path)
 
     def _can_cut(self, entries: Sequence[Entry]) -> Iterator[str]:
-        """Each `FILE` or `FILE:FIRST-LAST` whose rules are all facts that can be recalled."""
-        held = {str(_origin(record)["rule"]) for record in self._live if record.recallable}
-        held |= {e.item.origin["rule"] for e in entries if e.new and e.id and not e.item.status}
+        """Give the lines of each file whose rules are all facts, whole and with their reach."""
+        facts = {
+            str(_origin(record)["rule"]): record.fields
+            for record in self._live
+            if record.recallable and not is_edited(record)
+        }
+        new = (entry.item for entry in entries if entry.new and entry.id and not entry.item.status)
+        facts |= {item.origin["rule"]: item.fields for item in new}
         spans: dict[str, list[range]] = defaultdict(list)
-        for digest in held & self._rules.keys():
-            for file, lines, _ in filter(lambda p: p.may_cut, self._rules[digest].passages):
+        needed = set()
+        for name, rule in self._rules.items():
+            is_held = name in facts and _reaches(facts[name], rule)
+            for file, lines, may_cut in rule.passages:
                 spans[file] += [lines] if lines else []
-        for file in sorted(spans):
+                if not (is_held and may_cut):
+                    needed.add(file)
+        for file in sorted(spans.keys() - needed):
             joined: list[range] = []
             for span in sorted(spans[file], key=lambda span: span.start):
                 follows = joined and joined[-1].stop == span.start
@@ -122,12 +156,10 @@ class Update:
             yield from [f"{file}:{span.start}-{span.stop - 1}" for span in joined] or [file]
 
 
-def _words(text: str) -> set[str]:
-    return set(split(indexed(text).lower()))
-
-
-def _shared(one: set[str], other: set[str]) -> float:
-    return 2 * len(one & other) / max(len(one) + len(other), 1)
+def _reaches(fact: Mapping[str, Any], rule: Rule) -> bool:
+    if rule.is_always or fact.get("pinned") is True:
+        return fact.get("pinned") is True
+    return reading.listed(fact, "scope") in (rule.plain_scope, rule.fields.get("scope"))
 
 
 def _successors(gone: Sequence[Record], new: Sequence[Entry]) -> dict[str, Entry]:
@@ -137,21 +169,21 @@ def _successors(gone: Sequence[Record], new: Sequence[Entry]) -> dict[str, Entry
     for entry in sorted(new, key=lambda entry: entry.item.line):
         for file in entry.item.origin["files"]:
             by_file[file].append(entry)
-    words = {entry: _words(entry.item.body) for entry in new} if gone else {}
+    words = {entry: words_of(entry.item.body) for entry in new} if gone else {}
     found: dict[str, Entry] = {}
     pairs: list[tuple[float, str, Entry]] = []
     for record in gone:
-        own, line = _words(record.text), _origin(record).get("line")
+        own, line = words_of(record.text), _origin(record).get("line")
         if same := by_text.get(reading.fingerprint(record.text)):
             found[record.id] = same  # its heading, its globs or its file's name has changed
         for nearby in (by_file[file] for file in rule_files(record)):
             at = bisect(nearby, line if isinstance(line, int) else 1, key=lambda e: e.item.line)
             for entry in nearby[max(at - _REACH, 0) : at + _REACH]:
                 was_whole, is_whole = "whole" in _origin(record), "whole" in entry.item.origin
-                least = _NEAR_IN_SECTION if entry.item.title == record.title else _NEAR
+                least = NEAR_IN_SECTION if entry.item.title == record.title else NEAR
                 if is_whole and (was_whole or own <= words[entry]):
                     found.setdefault(record.id, entry)
-                elif (alike := _shared(own, words[entry])) >= least or was_whole:
+                elif (alike := shared(own, words[entry])) >= least or was_whole:
                     pairs.append((alike, record.id, entry))
     used = set(found.values())
     for _, id, entry in sorted(pairs, key=lambda pair: (-pair[0], pair[1])):

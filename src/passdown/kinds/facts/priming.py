@@ -82,3 +82,4 @@ def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Itera
             relevant.setdefault((found[1].tree.root, found[0].id), found)
     part = _part("facts", "Relevant facts", list(relevant.values()), 30, "passdown search QUERY")
     yield part._replace(reserve=2000 if request.asked else 600)
+    yield Part("warnings", "", loaded.warnings()[:3], WARNING)

@@ -124,6 +124,11 @@ def overdue_since(record: Record, store: Store) -> datetime | None:
 def _stale_reasons(record: Record, store: Store) -> Iterator[str]:
     if due := overdue_since(record, store):
         yield f"due since {due:%Y-%m-%d}"
+    if any(origin.get("files") for origin in tables(record.fields, "origin")):
+        from passdown.services.loaded import Outdated
+
+        if record in Outdated(store):
+            yield "its rule file has reworded or dropped it"
     for source in tables(record.fields, "sources"):
         if "sha256" in source and "path" in source:
             from passdown.kinds.facts.sources import examine

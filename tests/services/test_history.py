@@ -148,9 +148,10 @@ def test_undoing_a_run_says_that_other_worktrees_keep_their_own_journals(repo, t
 
 
 def test_undoing_a_purge_says_that_the_text_stays_gone(memory):
-    new = memory.remember("Private.", supersedes=memory.remember("Public.").id)
-    memory.forget(new.id, purge=True)
-    assert "What was purged stays gone" in memory.undo(new.change).notices[0]
+    ids = [memory.remember(text).id for text in ("Private.", "Public.")]
+    both = memory.verify(ids)
+    memory.forget(ids[0], purge=True)
+    assert "What was purged stays gone" in memory.undo(both.change).notices[0]
 
 
 def facts(memory):

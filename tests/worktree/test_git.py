@@ -57,7 +57,8 @@ def test_the_lock_outlives_git_clean(worktree, monkeypatch):
     worktree.memory.note("In turn.")
 
 
-def test_the_lock_file_of_older_versions_is_taken_too(repo):
+def test_outside_git_a_file_is_the_lock(tmp_path):
+    repo = Repo(tmp_path)
     file = str(repo.root / ".passdown/lock")
     with (
         writing.locked(repo.memory._store()),

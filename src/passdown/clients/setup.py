@@ -232,5 +232,5 @@ def _outcome(
     edits = [*change.edits, *(edit for edit in outside if edit.before != edit.after)]
     files = [{"path": edit.path, "status": status_of(edit, change.dry_run)} for edit in edits]
     outcome = change.outcome(",".join(names), edits[0].path if edits else "")
-    outcome["diff"] = diff(edits) if change.dry_run else ""
+    outcome["diff"] += diff(outside) if change.dry_run else ""
     return Connected(**outcome, clients=names, files=files, trust=trust)

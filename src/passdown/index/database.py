@@ -250,7 +250,7 @@ def _patience(sources: Sources) -> float:
     return _WAIT_SECONDS if sources.waits else 0.05
 
 
-def discard(tree: Tree, databases: Sequence[str] = ("index.db", "vectors.db")) -> None:
+def discard(tree: Tree, databases: Sequence[str]) -> None:
     from passdown.worktree import durable
 
     for name in databases:

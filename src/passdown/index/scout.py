@@ -111,7 +111,8 @@ def send() -> None:
         root = os.getcwd()
         while not os.path.lexists(f"{root}/.git") and root != os.path.dirname(root):
             root = os.path.dirname(root)
-        if os.path.islink(file := f"{root}/.passdown/{NOTE}"):  # as from a clone, to /dev/stdin
+        file = os.path.join(root, ".passdown", NOTE)
+        if os.path.realpath(file) != file:  # a link, as from a clone, to /dev/stdin
             return
         with open(file, encoding="utf-8") as stream:
             rows = [line.split("\t") for line in stream.read(1 << 14).splitlines()]

@@ -14,10 +14,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import count, one_line
+from passdown.problems import PassdownError
 from passdown.store.kind import Part
 from passdown.store.store import Store
 from passdown.worktree.quiet import PAUSED, run_file
-from passdown.worktree.tree import STATE
+from passdown.worktree.tree import STATE, read_limited
 
 if TYPE_CHECKING:
     from passdown.worktree.journal import Entry
@@ -106,11 +107,9 @@ class Run:
 
         If it has not paused, `look` asks git what has changed by now, and `keep` pauses it there.
         """
-        with (
-            contextlib.suppress(OSError, ValueError, TypeError),
-            open(f"{self._file}.{PAUSED}", encoding="utf-8") as stream,
-        ):
-            return [str(path) for path in json.load(stream)]
+        with contextlib.suppress(OSError, PassdownError, ValueError, TypeError):
+            file = self._store.tree.state_file("runs", f"run-{self.name}.{PAUSED}")
+            return [str(path) for path in json.loads(read_limited(file, PAUSED))]
         if not look or self.handed_off() or self._handed_off_by_hand():
             return []
         if keep:
@@ -202,7 +201,7 @@ def _earlier(store: Store, own: Run) -> list[Run]:
     starts = [
         (entry.stat().st_mtime_ns, entry.name.removeprefix("run-"))
         for entry in os.scandir(store.tree.state_file("runs"))
-        if entry.name.startswith("run-") and "." not in entry.name
+        if entry.name.startswith("run-") and "." not in entry.name and not entry.is_symlink()
     ]
     if own.name and own.begun:
         starts = [(at, name) for at, name in starts if at <= own.started and name != own.name]

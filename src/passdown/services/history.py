@@ -64,7 +64,7 @@ def log(store: Store, change: str | None, run: str | None, limit: int, offset: i
         write, edits = logged(timeline, change), timeline.edits(change)
         edits = [edit for edit in edits if edit.path in write.paths]
         lost = sorted(set(write.paths).difference(edit.path for edit in edits))
-        whole = diff(edits) + "".join(f"No commit holds this version of {p}\n" for p in lost)
+        whole = diff(edits, store) + "".join(f"No commit holds this version of {p}\n" for p in lost)
         text, _, following = page(whole, _LONGEST_DIFF, offset)
         return Log([write], 1, following, text)
     marks = timeline.with_commits() if run is None else timeline.of_run(run)

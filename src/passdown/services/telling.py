@@ -95,7 +95,7 @@ class Teller:
         oldest = time.time() - _KEPT_SECONDS
         for run in _entries(os.path.dirname(self._folder)):
             with suppress(OSError):
-                is_old = run.name != "counts" and run.stat().st_mtime < oldest
+                is_old = run.name != "counts" and os.lstat(run).st_mtime < oldest
                 if run.is_dir(follow_symlinks=False) and (is_old or run.path == self._folder):
                     for told in _entries(run.path):
                         os.unlink(told.path)
@@ -112,7 +112,7 @@ class Teller:
         new = [choice for choice in chosen if _name(choice.match.record.id) not in told]
         if not new:
             return ""
-        spent = sum(entry.stat().st_size for entry in told.values())
+        spent = sum(entry.stat(follow_symlinks=False).st_size for entry in told.values())
         overhead = _size(_HEADING)
         room = min(most, self._store.settings.get("recall.budget", BUDGET) - spent) - overhead
         items: list[str] = []

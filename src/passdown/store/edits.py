@@ -34,6 +34,7 @@ class Workspace(Protocol):
     may_write: bool
     has_lock: bool
     notices: list[str]
+    memo: dict[str, Any]
 
     @property
     def context(self) -> Any: ...
@@ -85,6 +86,8 @@ class ChangeOf(Generic[Store]):
         self.repeated: list[str] = []  # paths that held the text already, which an undo must spare
         self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
         self.erased_ids: list[str] = []  # and ids that must be named there no more
+        self.erased_texts: list[str] = []  # and texts that must be quoted there no more
+        self.erased_blobs: list[str] = []  # and the versions in git that `log` must not show
         self.judged = True  # off where the point is to put back or settle what others wrote
         self.recorded = True  # whether a named run's write leaves a record
         self.id: str | None = None
@@ -153,7 +156,7 @@ class ChangeOf(Generic[Store]):
             "paths": self.paths,
             "notices": [*self.store.notices, *self.notices],
             "dry_run": self.dry_run,
-            "diff": diff(self.edits) if self.dry_run else "",
+            "diff": diff(self.edits, self.store) if self.dry_run else "",
             "commit": self.commit,
             "waiting": self.waiting,
         }
@@ -222,14 +225,18 @@ def readable(document: Document | None) -> str:
     return with_newline(salvage(document.data)) if document else ""
 
 
-def diff(edits: Sequence[Edit]) -> str:
-    """The edits as a unified diff."""
-    pieces = []
+def diff(edits: Sequence[Edit], store: Workspace | None = None) -> str:
+    """The edits as a unified diff. Of a store's files, it quotes no ignored one but its memory."""
+    pieces, private = [], set[str]()
+    if store:
+        private = store.git.ignored([p for p, old, _ in edits if old and not store.owner_of(p)])
     for path, *versions in edits:
         old, new = (readable(Document(path, data or b"")) for data in versions)
         source = "/dev/null" if versions[0] is None else f"a/{path}"
         target = "/dev/null" if versions[1] is None else f"b/{path}"
-        if old != new:
+        if path in private:
+            pieces.append(f"--- {source}\n+++ {target}\nGit ignores it, so it is not shown.\n")
+        elif old != new:
             pieces.append(f"--- {source}\n+++ {target}\n{_hunks(old, new)}")
     return "".join(pieces)
 

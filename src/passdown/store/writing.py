@@ -2,18 +2,21 @@
 
 import os
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from passdown.formats import names, secrets, times
-from passdown.formats.text import command_line, one_line
+from passdown.formats.text import command_line, count, one_line
 from passdown.problems import PassdownError, StorageError, UsageError, storage_error
 from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
-from passdown.worktree import lock, settings, sharing
+from passdown.worktree import lock, settings
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import Entry, Erased, Journal
-from passdown.worktree.publish import erase, publish, recover
+from passdown.worktree.publish import publish, recover
 from passdown.worktree.tree import STATE
+
+JUST_PURGED = "paths of a recovered purge"  # in `Store.memo`
 
 
 @contextmanager
@@ -23,17 +26,24 @@ def locked(store: Workspace, waits: bool = True) -> Iterator[GitActivity]:
     with ExitStack() as stack:
         if not store.has_lock:
             git.wait()  # first, because git may be waiting for a hook that wants the lock
-            if store.git.present:
-                stack.enter_context(lock.locked_folder(store.git.folder, seconds))
-            # `git clean` can delete this one, but it is the only one that older versions know.
+            # `git clean` cannot remove git's own folder, as it can the lock file.
+            folder = lock.locked_folder(store.git.folder, seconds)
+            if not (store.git.present and stack.enter_context(folder)):
+                stack.enter_context(_lock_file(store, seconds))
             store.tree.make_state()
-            stack.enter_context(lock.locked(store.tree.state_file("lock"), seconds))
             store.has_lock = True
             stack.callback(setattr, store, "has_lock", False)
         git.wait()
-        store.notices += recover(store.tree)
         store.close_index()
+        if purged := Journal(store.tree).being_erased():
+            store.memo[JUST_PURGED] = purged
+        store.notices += recover(store.tree)
         yield git
+
+
+def _lock_file(store: Workspace, seconds: float) -> AbstractContextManager[None]:
+    store.tree.make_state()
+    return lock.locked(store.tree.state_file("lock"), seconds)
 
 
 def recover_for_reading(store: Workspace, waits: bool) -> None:
@@ -102,9 +112,10 @@ def start_personal(store: Workspace) -> None:
         return
     try:
         os.makedirs(store.tree.root, mode=0o700, exist_ok=True)
-        with locked(store):
-            store.git.start()
-            open(ready, "w").close()
+        with _lock_file(store, lock.WAIT_SECONDS):  # git's folder appears half way through
+            if not os.path.exists(ready):
+                store.git.start()
+                open(ready, "w").close()
     except OSError as cause:
         raise storage_error(cause) from cause
 
@@ -135,7 +146,11 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
 
         edits += traces(change, entry)
     paths = [edit.path for edit in edits if edit.before != edit.after]
-    if edits:
+    if change.erased:
+        named = change.erased, change.erased_ids, change.erased_texts
+        entry = entry._replace(erases=Erased(*named, paths, change.erased_blobs))
+        store.close_index()
+    if edits or change.erased:
         publish(store.tree, entry._replace(paths=[edit.path for edit in edits]), edits, git)
         change.id = entry.id if change.edits or change.undoes else None
         if change.judged and store.git.is_rebasing():  # a merge's abort spares unstaged work
@@ -143,12 +158,6 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
                 "A rebase is under way. Its `--abort` or `--skip` may discard"
                 f" this write, which `passdown log {entry.id}` would still show."
             )
-    if change.erased:
-        from passdown.index.database import discard
-
-        store.close_index()
-        sharing.when_free(lambda: discard(store.tree))
-        erase(store.tree, Erased(change.erased, change.erased_ids, paths))
     always = store.personal and not store.git.operation()
     if paths and (always or change.options.get("commit")):
         records = sorted(set(paths).difference(change.paths))
@@ -156,9 +165,20 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
         if not (paths := [path for path in paths if path not in ignored]):
             return
         try:
-            change.commit = store.git.commit(paths, entry.summary)
+            change.commit = store.git.commit(paths, _subject(change))
         except StorageError as failure:
             raise StorageError(
                 f"saved as change {entry.id}, but not committed: {failure.message}",
                 f"Do not repeat the write. Mend that, then: git commit -- {shlex.join(paths)}",
             ) from None
+
+
+def _subject(change: ChangeOf[Store]) -> str:
+    """Count the files by kind. A subject quotes no text or id, since no purge could reach it."""
+    done = Counter(
+        ("add" if before is None else "remove" if after is None else "change", kind.name)
+        for path, before, after in change.edits
+        if (kind := change.store.owner_of(path))
+    )
+    said = (f"{verb} {count(n, name.replace('_', ' '))}" for (verb, name), n in done.items())
+    return one_line(", ".join(said), 100).capitalize() or "Update Passdown's files"

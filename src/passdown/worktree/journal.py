@@ -9,6 +9,8 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from passdown.formats import limits
@@ -32,6 +34,41 @@ class Edit(NamedTuple):
     after: bytes | None
 
 
+class Erased(NamedTuple):
+    """What a purge takes out of `.passdown/`."""
+
+    paths: Sequence[str]
+    ids: Sequence[str]
+    texts: Sequence[str] = ()
+    rewritten: Sequence[str] = ()  # the files that the purge edited
+    blobs: Sequence[str] = ()  # git's names for the versions that hold any of it
+
+    def masked(self, path: str, data: bytes) -> bytes:
+        """A version of another file, with a mark in place of each id and text."""
+        for id in self.ids:
+            # The id of a file named by hand may be a plain word, which other files use freely.
+            if not id.isalpha() or path in self.rewritten:
+                whole = rb"(?<![\w-])%b(?![\w-])" % re.escape(id.encode())
+                data = re.sub(whole, ERASED.encode(), data) if id.encode() in data else data
+        for text in self.texts:
+            data = _quotation(text).sub(ERASED.encode(), data)
+        return data
+
+    def is_named(self, path: str, data: bytes | None) -> bool:
+        return data is not None and self.masked(path, data) != data
+
+    def is_in(self, edit: Edit) -> bool:
+        versions = (os.fsencode(edit.path), edit.before, edit.after)
+        return edit.path in self.paths or any(self.is_named(edit.path, data) for data in versions)
+
+
+@lru_cache
+def _quotation(text: str) -> re.Pattern[bytes]:
+    """Match the text in any case and however it is wrapped, in markdown or in a JSON string."""
+    words = (re.escape(word.encode(errors="replace")) for word in text.strip().rstrip(".").split())
+    return re.compile(rb"(?:[\s>]|\\n)+".join(words) + rb"(?!\w)", re.IGNORECASE)
+
+
 class Entry(NamedTuple):
     id: str
     time: str
@@ -41,34 +78,11 @@ class Entry(NamedTuple):
     paths: Sequence[str]
     undoes: Sequence[str] = ()
     agent: bool = False  # whether the writer was known to be one
+    erases: Erased | None = None  # only while a purge is pending
 
     def is_by(self, run: str, author: str) -> bool:
         """Tell whether this writer made the write. Only outside a run does the name decide."""
         return self.run == run and (bool(run) or self.author == author)
-
-
-class Erased(NamedTuple):
-    """The files and ids of purged records. `rewritten` are the files that the purge edited."""
-
-    paths: Sequence[str]
-    ids: Sequence[str]
-    rewritten: Sequence[str] = ()
-
-    def masked(self, path: str, data: bytes) -> bytes:
-        """A version of another file, with a mark in place of each id."""
-        for id in self.ids:
-            # The id of a file named by hand may be a plain word, which other files use freely.
-            if not id.isalpha() or path in self.rewritten:
-                whole = rb"(?<![\w-])%b(?![\w-])" % re.escape(id.encode())
-                data = re.sub(whole, ERASED.encode(), data) if id.encode() in data else data
-        return data
-
-    def is_named(self, path: str, data: bytes | None) -> bool:
-        return data is not None and self.masked(path, data) != data
-
-    def is_in(self, edit: Edit) -> bool:
-        versions = (os.fsencode(edit.path), edit.before, edit.after)
-        return edit.path in self.paths or any(self.is_named(edit.path, data) for data in versions)
 
 
 class DamagedEntryError(Exception):
@@ -93,6 +107,13 @@ class Journal:
 
     def is_unfinished(self) -> bool:
         return self._tree.exists(PENDING) or self._unsettled_copy() is not None
+
+    def being_erased(self) -> Sequence[str]:
+        """The paths of the purge that is unfinished, if one is."""
+        with suppress(OSError, DamagedEntryError), sharing.open_to_read(self.pending) as stream:
+            if erases := _parse_header(stream.readline())[0].erases:
+                return erases.paths
+        return ()
 
     def came_from_git(self) -> bool:
         """Whether the pending entry is one that somebody committed, and no write of ours."""
@@ -134,10 +155,7 @@ class Journal:
                     durable.write(self._settled_mark(data), b"")
 
     def erase(self, erased: Erased) -> None:
-        """Rewrite each entry that holds what is erased, without those edits or its summary.
-
-        The newest goes last, so that a purge which fails here can be run again.
-        """
+        """Rewrite each entry that holds what is erased, without those edits or its summary."""
         folder, names = self._tree.state_file("journal"), self._names()
         if copy := self._tree.pending_copy:
             for file in filter(os.path.exists, (copy, durable.temporary(copy))):
@@ -152,7 +170,10 @@ class Journal:
                 durable.write(file, rest)
 
     def finish(self, entry: Entry) -> None:
-        """Move the pending entry into the history."""
+        """Move the pending entry into the history. Of a purge, only who and when are kept."""
+        if entry.erases:
+            bare = entry._replace(summary=ERASED, paths=(), erases=None)
+            durable.write(self.pending, _pack(bare, ()))
         names = self._names()
         number = int(names[-1].partition("-")[0]) + 1 if names else 1
         size = os.path.getsize(self.pending)
@@ -165,7 +186,8 @@ class Journal:
 
     def _names(self) -> list[str]:
         try:
-            names = os.listdir(self._tree.state_file("journal"))
+            with os.scandir(self._tree.state_file("journal")) as files:
+                names = [file.name for file in files if file.is_file(follow_symlinks=False)]
         except (FileNotFoundError, NotADirectoryError):
             return []
         return sorted(name for name in names if name[:9].isdecimal() and name[9:10] == "-")
@@ -208,15 +230,17 @@ def _pack(entry: Entry, edits: Sequence[Edit]) -> bytes:
     versions = [data for edit in edits for data in (edit.before, edit.after)]
     blobs = [None if data is None else zlib.compress(data, 1) for data in versions]
     sizes = [None if blob is None else len(blob) for blob in blobs]
-    header = json.dumps({"format": FORMAT, **entry._asdict(), "sizes": sizes})
+    fields = {name: value for name, value in entry._asdict().items() if value is not None}
+    header = json.dumps({"format": FORMAT, **fields, "sizes": sizes})
     return b"".join([header.encode(), b"\n", *filter(None, blobs)])
 
 
 def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:
     try:
         header = {"agent": False, **json.loads(line)}
-        entry = Entry(*(header[name] for name in Entry._fields))
-        texts = [*entry[:5], *entry.paths, *entry.undoes]
+        erases = Erased(*header["erases"]) if "erases" in header else None
+        entry = Entry(*(header[name] for name in Entry._fields[:-1]))._replace(erases=erases)
+        texts = [*entry[:5], *entry.paths, *entry.undoes, *chain(*erases or ())]
         if header["format"] == FORMAT and entry.id.isalnum() and {*map(type, texts)} == {str}:
             return entry, list(header["sizes"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):

@@ -71,13 +71,15 @@ def locked(file: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
 
 
 @contextmanager
-def locked_folder(folder: str, wait: float = WAIT_SECONDS) -> Iterator[None]:
-    """Lock a folder itself, which needs no right to write in it.
+def locked_folder(folder: str, wait: float = WAIT_SECONDS) -> Iterator[bool]:
+    """Lock a folder itself, which needs no right to write in it, and say whether that worked.
 
-    Windows and some network file systems cannot, and there this locks nothing.
+    Windows and some network file systems cannot.
     """
     with ExitStack() as stack:
+        is_locked = False
         if sys.platform != "win32":
             with suppress(OSError):
                 stack.callback(os.close, _acquire(folder, os.O_RDONLY, wait))
-        yield
+                is_locked = True
+        yield is_locked

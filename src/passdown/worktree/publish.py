@@ -126,27 +126,34 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -
             log.drop_copy()
             log.abandon()
         raise
+    if entry.erases:  # the entry stays pending until this is done, so that recovery can do it
+        _erase(tree, entry.erases)
     with contextlib.suppress(OSError):  # the files are durable; recovery can file the entry
         log.drop_copy()
         log.finish(entry)
 
 
-def erase(tree: Tree, erased: Erased) -> None:
-    """Remove purged files and ids from the hooks' note, the kept versions and the journal."""
-    recover(tree)  # the purge's own entry, if it could not be filed
-    durable.remove(tree.state_file(quiet.NOTE))
-    kept = tree.state_file("kept")
-    for folder, _, names in os.walk(kept):
+def _erase(tree: Tree, erased: Erased) -> None:
+    """Remove what is purged from the caches, the kept versions and the journal."""
+    from passdown.worktree import commits
+
+    state = tree.state_file()
+    for name in sorted(os.listdir(state), reverse=True):  # a database goes after its log
+        if ".db" in name or name.startswith(quiet.NOTE):
+            durable.remove(os.path.join(state, name))
+    kept = os.path.join(state, "kept")
+    for folder, _, names in () if os.path.islink(kept) else os.walk(kept):
         for name in names:
-            steps = os.path.relpath(os.path.join(folder, name), kept).split(os.sep)
-            file, path = tree.state_file("kept", *steps), "/".join(steps[1:])
-            if path in erased.paths or name.endswith(".passdown-tmp"):
+            file = os.path.join(folder, name)
+            path = "/".join(os.path.relpath(file, kept).split(os.sep)[1:])
+            if path in erased.paths or name.endswith(".passdown-tmp") or os.path.islink(file):
                 durable.remove(file)
                 continue
             with sharing.open_to_read(file) as stream:
                 data = stream.read()
             if erased.is_named(path, data):  # the rest is somebody's unsaved work
                 durable.write(file, erased.masked(path, data))
+    commits.hide(tree, erased.blobs)
     Journal(tree).erase(erased)
 
 
@@ -174,7 +181,8 @@ def _recover_pending(tree: Tree, log: Journal) -> list[str]:
         return ["The journal of an interrupted write was damaged. Run `passdown check`."]
     _unstage(tree, edits)
     states = list(zip(edits, found, strict=True))
-    if not any(data == edit.after for edit, data in states):
+    is_only_erasure = entry.erases and not edits
+    if not (is_only_erasure or any(data == edit.after for edit, data in states)):
         log.abandon()
         return []
     unwritten = [edit for edit, data in states if data != edit.after]
@@ -186,5 +194,7 @@ def _recover_pending(tree: Tree, log: Journal) -> list[str]:
     if changed:
         paths, folder = ", ".join(edit.path for edit in changed), _keep(tree, entry, changed)
         notices.append(f"{paths} changed since then and stays as it is; see also {folder}")
+    if entry.erases:
+        _erase(tree, entry.erases)
     log.finish(entry)
     return notices

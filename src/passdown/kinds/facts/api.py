@@ -142,8 +142,8 @@ class Facts(Api):
     ) -> passdown.Forgotten:
         """Retire a fact, or erase it."""
         if purge:
-            holding.screen_purge(self._store(), id)
-            return purging.purge(self._store(), id, options)
+            holding.screen_purge(store := self._store(), id)
+            return purging.purge(store, id, options)
         return writing.forget(self._store(), id, reason, options)
 
     @command("passdown restore use-npm-3fa2c1", says="Restored")

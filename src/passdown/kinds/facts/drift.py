@@ -1,6 +1,7 @@
 """Show what changed under a stale fact. Facts store hashes, so the old text comes from git."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from passdown import git_text
@@ -21,6 +22,7 @@ _NO_OLD_TEXT = (
     "Git lacks the text that was confirmed: it was never committed, or this clone's history "
     "does not reach it."
 )
+_PRIVATE = "It is not shown, because git ignores it or it leads out of the repository."
 
 
 def _state(path: str, data: bytes, pieces: Sequence[Watch]) -> list[str]:
@@ -94,12 +96,15 @@ def _commits(versions: list[moves.Version], pieces: Sequence[Watch]) -> list[str
 
 
 def _explain(store: Store, source: Source, found: Finding) -> Drift:
+    if sources.is_private(store, found.path):
+        return Drift(found.path, found.reason, "", [], _PRIVATE)
     if not (versions := _since_stamp(store, source, found)):
         return Drift(found.path, found.reason, "", [], _NO_OLD_TEXT)
     diff, notes = "".join(_diffs(store, source, found, versions[-1])), []
     commits = _commits(versions, found.differing)
     if len(diff) > _LONGEST_DIFF or len(commits) > _MOST_COMMITS or len(versions) > _MOST_PARSED:
-        notes.append(f"There is more: git diff {versions[-1].commit[:12]} -- {found.path}")
+        command = shlex.join(["git", "diff", versions[-1].commit[:12], "--", found.path])
+        notes.append(f"There is more: {command}")
         diff = diff[:_LONGEST_DIFF].rpartition("\n")[0] + "\n"
     now = _state(found.path, sources.read(store, found.path), found.differing)
     if now != _state(versions[0].path, versions[0].data, found.differing):

@@ -18,7 +18,7 @@ from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
 from passdown.kinds.facts.anchors.outline import WORD as WORD_PATTERN
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
 from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
-from passdown.problems import PassdownError
+from passdown.problems import NotFoundError, PassdownError
 from passdown.store.store import Store
 from passdown.values import NamedTuple
 
@@ -106,6 +106,14 @@ def read(store: Store, path: str) -> bytes:
     except (OSError, PassdownError):
         pass
     return b""
+
+
+def is_private(store: Store, path: str) -> bool:
+    """Whether git ignores the file that the path leads to, or it leads out of the worktree."""
+    try:
+        return bool(store.git.ignored([store.tree.resolve(path)]))
+    except NotFoundError:
+        return True
 
 
 def outline(store: Store, path: str) -> Outline:

@@ -122,9 +122,14 @@ class Stamper:
                 entries.append(source)
                 continue
             found = sources.examine(self.store, source, unstaged=True)
-            is_lost = not found.moved and not self.store.tree.is_file(found.path)
+            is_there = self.store.tree.is_file(found.path)
+            is_private = is_there and sources.is_private(self.store, found.path)
+            is_lost = is_private or not (found.moved or is_there)
             if replaced and (is_lost or found.path in replaced):
                 self.notices.append(f"No longer watching {summary(source)}.")
+            elif is_private:  # a new stamp would commit its hashes, and could quote its names
+                entries.append(source)
+                self.notices.append(f"Git ignores {found.path} now, so it keeps its old stamp.")
             elif is_lost:
                 entries.append(source)
                 self.notices.append(

@@ -107,7 +107,7 @@ def _read_manifest(state: LearningState, run: Run) -> None:
     path = state.layout.manifest.replace("{subject}", names.slug(run.subject))
     store = state.store
     try:
-        if not path or not store.tree.is_file(path) or store.git.ignored([path]):
+        if not store.tree.is_file(path) or store.git.ignored([store.tree.resolve(path)]):
             return
         document = store.tree.read(store.tree.resolve(path))
         manifest = json_text.load(document.text, path) if document else {}

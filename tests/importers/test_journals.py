@@ -1,5 +1,8 @@
 import pytest
 
+from passdown.operations.opening import open_context
+from passdown.services.telling import Teller
+from passdown.store.store import Store
 from tests.importers.sources import documents, reasons
 
 LESSONS = {
@@ -63,3 +66,11 @@ def test_all_that_only_claudes_index_says_is_kept(repo, memory, outside):
     done = memory.import_(outside({"MEMORY.md": index.format(*said), "fuel.md": "Pay in cash."}))
     text = "".join(fact.text for fact in documents(repo, done))
     assert all(words in text for words in said) and reasons(done) == []
+
+
+def test_a_hook_tells_the_part_of_a_long_page_that_matches(repo, memory):
+    filler = "".join(f"Deck {n} is washed down and painted every spring.\n\n" for n in range(120))
+    repo.write("boat.md", f"# Boat\n\n{filler}{LESSONS['Fuel']}\n")
+    assert len(memory.import_("boat.md").added) == 1
+    teller = Teller(Store(open_context(repo.root)), "run")
+    assert LESSONS["Fuel"] in teller.for_prompt("does the north pier pump take cash")

@@ -222,3 +222,12 @@ def test_a_namesake_from_outside_replaces_nothing(memory, outside):
     memory.import_(outside({"a.md": "Row on Mondays."}, "one/notes"))
     done = memory.import_(outside({"a.md": "Buy flour."}, "two/notes"))
     assert (done.change, reasons(done)) == (None, [("a.md", 1, "changed")])
+
+
+def test_a_plan_is_closed_once_its_issue_is(repo, memory, outside):
+    (plan,) = memory.import_(outside({"a.jsonl": jsonl(issue("bd-1", "Caulk"))})).added
+    closed = issue("bd-1", "Caulk", status="closed", closed_at="2026-02-01", close_reason="Dry.")
+    source = outside({"a.jsonl": jsonl(closed)})
+    assert memory.import_(source).skipped == [] and memory.import_(source).change is None
+    fields = memory.show(plan.id).fields
+    assert (fields["state"], fields["closure_summary"], repo.problems()) == ("closed", "Dry.", [])

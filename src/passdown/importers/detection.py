@@ -1,8 +1,8 @@
 """Tell a source's format, and find the sources that a project holds."""
 
-import shlex
 from collections.abc import Sequence
 
+from passdown.formats.text import command_line
 from passdown.importers.item import Format
 from passdown.importers.readers import FORMATS
 from passdown.importers.readers.pages import ENDINGS
@@ -23,7 +23,7 @@ def _held(folder: Source, formats: Sequence[Format]) -> list[tuple[Format, Sourc
 
 
 def _command(source: Source) -> str:
-    return f"passdown import {shlex.quote(source.shown)}"
+    return command_line("passdown import", source.shown)
 
 
 def detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:

@@ -3,11 +3,11 @@
 import os
 import posixpath
 import re
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from passdown.formats import limits, secrets
+from passdown.formats.text import command_line
 from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
 from passdown.store.store import Store
 from passdown.worktree.tree import join, read_limited
@@ -73,7 +73,7 @@ class Source:
         return bool(is_at_home or _LOCAL_RULES.fullmatch(name))
 
     def skip_personal(self, name: str, line: int) -> None:
-        command = f"passdown import --global {shlex.quote(self._shown(name))}"
+        command = command_line("passdown import --global", self._shown(name))
         reason = "it is personal, and the project's memory is shared"
         self.skip(name, line, "personal", reason, f"For your personal memory: {command}")
 

@@ -144,7 +144,9 @@ class _Writer:
         for entry in self._store.progress(entries, "Importing"):
             if entry.new:
                 self.history.place(entry)
-            if entry.changed:
+            if entry.changed and self._close_plan(entry):
+                entry.changed = False
+            elif entry.changed:
                 self._skip_changed(entry)
             elif entry.new and (document := self._judged(entry)):
                 sound[entry] = document
@@ -166,6 +168,26 @@ class _Writer:
         file, line = self._source.label(entry.item.file), entry.item.line
         self.added.append(Added(id=id, kind=kind, path=path, file=file, line=line))
         self._taken.append((entry.key, entry.digest))
+
+    def _close_plan(self, entry: Entry) -> bool:
+        """Close the plan of an issue that its tracker has closed since, and say whether it did."""
+        ended = entry.item.plan
+        plan = (
+            self._change.read(entry.path) if entry.id and ended.get("state") == "closed" else None
+        )
+        if not plan or plan.fields.get("state") not in ("open", "in_progress"):
+            return False
+        closure = {key: ended[key] for key in ("state", "closure_summary")}
+        day = max(str(ended["closed_at"]), str(plan.fields.get("opened_at")))
+        closed = plan.with_fields(closure | {"closed_at": day})
+        try:
+            self._check(entry, closed)
+        except InvalidError:
+            return False
+        self._change.put(closed)
+        self._taken.append((entry.key, entry.digest))
+        self._change.notices.append(f"{entry.id} is closed, as its issue now is.")
+        return True
 
     def _skip_changed(self, entry: Entry) -> None:
         reason = f"it has changed since it was imported, and {entry.id} stays as it is"

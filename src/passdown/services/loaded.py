@@ -7,6 +7,7 @@ certain that a client loads a file, the fact is told.
 import re
 from functools import cached_property
 
+from passdown.formats.text import command_line
 from passdown.index.records import Record
 from passdown.problems import PassdownError
 from passdown.services.wording import OUTSIDE, Page, is_edited, rule_files
@@ -23,6 +24,10 @@ _RULE_FILES = {
     "copilot": _COPILOT,
 }
 CODEX_DOC_BYTES = 32 * 1024  # it reads no more of AGENTS.md
+
+
+def import_command(path: str) -> str:
+    return command_line("passdown import", path, options="--from rules")
 
 
 class Outdated:
@@ -50,11 +55,9 @@ class Outdated:
         return bool(changed)
 
     def warnings(self) -> list[str]:
-        from shlex import quote
-
         return [
             f"{file} has changed since its import, and rules that left it are not told. Run "
-            f"`passdown import {quote(file)} --from rules`, with --keep-cut if they still hold."
+            f"`{import_command(file)}`, with --keep-cut if they still hold."
             for file in sorted(self.files)
         ]
 

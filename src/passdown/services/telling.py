@@ -161,7 +161,10 @@ def _item(choice: Choice, room: int | None) -> str:
     record, store = choice.match.record, choice.match.store
     labels = [label for label in choice.labels if label != "pinned"]
     notes = one_line(", ".join([record.id, *_age(record, store), *labels]), 240)
-    text = "\n  ".join(trim(visible(record.with_title)[: 2 * _PROMPT]).splitlines())
+    said = record.with_title
+    if room and (at := record.text.find(choice.match.passage)) > room // 2:
+        said = record.titled("… " + record.text[at:])  # or the cut would lose the part that matches
+    text = "\n  ".join(trim(visible(said)[: 2 * _PROMPT]).splitlines())
     if room is None:
         return f"- {text} [{notes}]"
     end = f"… [{notes}; all of it: {command_line('passdown show', record.id)}]"

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -18,6 +17,7 @@ from passdown.importers.rules.splitting import Piece, split
 from passdown.importers.source import Source
 from passdown.kinds.facts.reading import fingerprint
 from passdown.problems import InvalidError
+from passdown.services.loaded import import_command
 from passdown.worktree.tree import join
 
 _MOST_PINNED = 1_000  # characters of one file; more would crowd all else out of `prime`
@@ -103,7 +103,7 @@ def _name_includes(source: RuleSource, name: str, text: str) -> None:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(here), target))
         is_read = path in map(source.label, source.files(FORMAT.endings))
         if path.endswith((".md", ".mdc")) and source.store.tree.is_file(path) and not is_read:
-            command = f"passdown import {shlex.quote(path)} --from rules"
+            command = import_command(path)
             source.notice(f"{source.label(name)} brings in {path}. To import that too: {command}")
 
 
@@ -185,7 +185,7 @@ def pointer(source: Source) -> str:
         return ""
     return (
         f"{source.label(first)} is a rule file. To split such files by section and make scopes of "
-        f"their globs: passdown import {shlex.quote(source.shown)} --from rules"
+        f"their globs: {import_command(source.shown)}"
     )
 
 

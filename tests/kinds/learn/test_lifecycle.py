@@ -133,7 +133,7 @@ def test_the_bound_is_on_the_net_change(kitchen, deltas, value):
         ([move(successes=1)], "no-delta"),
         ([move(evidence=1)], "unknown-field"),
         ([move("lamb/fat", table="macro_bias")], "no-origin"),
-        ([move("lamb/fat", table="macro_bias", origin="recipie_makros")], "unclear-origin"),
+        ([move(origin="recipie_makros")], "unclear-origin"),
     ],
 )
 def test_a_bad_run_is_refused_whole(kitchen, adjustments, code):

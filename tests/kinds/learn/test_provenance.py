@@ -19,6 +19,10 @@ INSIGHT = {"elevation_insights": ["None."]}
         (move(), "macro delta event"),
         (move("lamb/fat", table="macro_bias"), "recipes/stew/keto.md"),
         (move("lamb/fat", table="macro_bias"), "vegan variant"),
+        (move("lamb/fat", table="macro_bias"), "the auditor"),
+        (move("lamb/fat", table="macro_bias"), "the label atop the keto recipe"),
+        (move("lamb/fat", table="macro_bias"), "my sums, not checked against USDA"),
+        (move(note="From the variant's macros."), "the critic"),
     ],
 )
 def test_a_recipes_macros_reach_no_table_in_any_words(kitchen, step, origin):
@@ -28,20 +32,22 @@ def test_a_recipes_macros_reach_no_table_in_any_words(kitchen, step, origin):
     assert f"origin {origin}" in kitchen.read(LOG)
 
 
+def test_a_note_alone_can_keep_a_step_out(kitchen):
+    done = kitchen.applied(move(note="From the variant's macros."))
+    assert kitchen.value() == "0.70" and not done.adjustments and not kitchen.errors()
+
+
 @pytest.mark.parametrize(
-    ("step", "warned"),
+    "step",
     [
-        (move("lamb/fat", table="macro_bias", origin="global_macro_reference.json"), False),
-        (move("lamb/fat", table="macro_bias", origin="USDA entry for the recipe's cut"), False),
-        (move(origin="tasting of the keto variant"), False),
-        (move("lamb/fat", table="macro_bias", origin="the auditor"), True),
-        (move(note="From the variant's macros."), True),
+        move("lamb/fat", table="macro_bias", origin="global_macro_reference.json"),
+        move("lamb/fat", table="macro_bias", origin="USDA entry no. 174 for the recipe's cut"),
+        move(origin="tasting of the keto variant"),
     ],
 )
-def test_other_origins_apply_and_a_doubtful_one_warns(kitchen, step, warned):
+def test_other_origins_apply(kitchen, step):
     run = kitchen.propose(step, **INSIGHT)
-    assert bool(run.notices) == warned
-    assert kitchen.learn.apply(run.id, report=PASS).adjustments
+    assert not run.notices and kitchen.learn.apply(run.id, report=PASS).adjustments
 
 
 def test_the_log_has_the_runs_own_timestamp(kitchen):
@@ -62,6 +68,7 @@ def test_only_the_missing_source_files_are_named(kitchen):
         ("r.md", f"- **Dish:** Plum Cake\n\n{PASS}"),
         ("r.md", f"| recipe | plum_cake |\n\n{PASS}"),
         ("r.json", '{"subject": "Plum cake", "compliance_pass": true}'),
+        ("r.json", '{"metadata": {"dish": "Plum cake"}, "compliance_pass": true}'),
         ("r.yaml", f"run: OTHER\n{PASS}"),
         (".livingkitchen/plum-cake/report.md", PASS),
     ],
@@ -77,21 +84,46 @@ def test_a_report_on_something_else_opens_no_gate(kitchen, path, text):
 @pytest.mark.parametrize(
     ("stated", "doubt"),
     [
-        ("dish: Stew\nversion: v3\ntimestamp: T0", None),
-        ("date: 2026-05-16", None),
         ("dish: fish stew", "about fish stew"),
         ("subject: nightly checks", "about nightly checks"),
+        ("run: run_2025-01-01_stew_abcdef", "about the run"),
         ("version: 2", "of version 2"),
+        ("version: v4 (final)", "of version 4"),
         ("timestamp: 2026-04-01T08:00:00Z", "more than a day before"),
+        ("created: 3 March 2024", "more than a day before"),
+        ("date: 2031-01-01", "in the future"),
     ],
 )
-def test_a_doubtful_report_passes_with_a_warning(kitchen, stated, doubt):
+def test_a_doubtful_report_opens_no_gate(kitchen, stated, doubt):
     run = kitchen.propose(move(), version=3)
-    done = kitchen.learn.apply(run.id, report=f"{stated}\n{PASS}")
-    assert [doubt in notice for notice in done.notices] == ([True] if doubt else [])
+    before = kitchen.files()
+    with pytest.raises(InvalidError, match=f"{doubt}.*the run stays queued"):
+        kitchen.learn.apply(run.id, report=f"{stated}\n{PASS}")
+    assert kitchen.files() == before
 
 
-def test_a_report_left_from_the_last_run_warns(kitchen):
+@pytest.mark.parametrize(
+    ("stated", "given"),
+    [
+        ("dish: Stew\nversion: v3\ntimestamp: T0", {"version": 3}),
+        ("date: 2026-05-16\nrun_id: 8812", {}),
+        ("version: 5", {}),
+    ],
+)
+def test_a_report_that_fits_the_run_opens_the_gate(kitchen, stated, given):
+    kitchen.learn.apply(kitchen.propose(move(), **given).id, report=f"{stated}\n{PASS}")
+    assert kitchen.value() == "0.73"
+
+
+def test_an_old_file_outside_the_repository_opens_no_gate(kitchen, tmp_path_factory):
+    report = tmp_path_factory.mktemp("outside") / "r.md"
+    report.write_text(PASS)
+    os.utime(report, (1e9, 1e9))
+    with pytest.raises(InvalidError, match="more than a day before"):
+        kitchen.learn.apply(kitchen.propose(move()).id, gate=str(report), report=PASS)
+
+
+def test_a_report_left_from_the_last_run_opens_no_gate(kitchen):
     kitchen.write("r.md", PASS)
     written = kitchen.memory._store().now().timestamp() - 60
     os.utime(kitchen.root / "r.md", (written, written))
@@ -99,5 +131,5 @@ def test_a_report_left_from_the_last_run_warns(kitchen):
     assert not kitchen.learn.apply(first.id, gate="r.md").notices
     assert not kitchen.learn.apply(second.id, gate="r.md").notices
     kitchen.wait(hours=1)
-    (notice,) = kitchen.learn.apply(kitchen.propose(move()).id, gate="r.md").notices
-    assert f"before {first.id} was applied" in notice or f"before {second.id} was applied" in notice
+    with pytest.raises(InvalidError, match=f"before ({first.id}|{second.id}) was applied"):
+        kitchen.learn.apply(kitchen.propose(move()).id, gate="r.md")

@@ -1,5 +1,6 @@
 """`memory.learn`: propose a run, apply it after a gate, roll it back, and read the scores."""
 
+import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -195,7 +196,7 @@ class Learn(Api):
         with self._editing(f"Roll back {id}", options) as state:
             run = state.find(id)
             if "applied" not in run.data:
-                hint = f"To drop a queued run, use `passdown learn discard {run.id}`."
+                hint = f"To drop a queued run, use `passdown learn discard {shlex.quote(run.id)}`."
                 raise ConflictError(f"{run.id} was never applied", hint)
             if run.status == "applied":
                 writing.roll_back(state, run, reason)
@@ -270,7 +271,7 @@ def _stays_queued(id: str) -> Iterator[None]:
     try:
         yield
     except gates.ClosedError as closed:
-        command = f"passdown learn apply {id}"
+        command = f"passdown learn apply {shlex.quote(id)}"
         hint = f"With a gate that passes, run `{command} --gate REPORT`, or end it in `-- COMMAND`."
         raise InvalidError(f"{closed}; the run stays queued", hint, closed.problems) from None
 

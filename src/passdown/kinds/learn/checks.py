@@ -1,5 +1,6 @@
 """The rules for learning's files: each by itself, against the runs, and across a change."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -143,7 +144,7 @@ def check_run(document: Document, store: Store) -> Iterable[Problem]:
 def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     old, new = (doc and Run.read(doc) for doc in (versions.before(path), versions.after(path)))
     if old and "applied" in old.data:
-        hint = f"Restore it. To reverse the run, use `passdown learn rollback {old.id}`."
+        hint = f"Restore it. To reverse it, use `passdown learn rollback {shlex.quote(old.id)}`."
         if not new:
             yield error(path, 1, "run-deleted", "the record of an applied run was deleted", hint)
             return

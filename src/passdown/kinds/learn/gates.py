@@ -1,5 +1,6 @@
 """Decide whether a report or a command passes a run. Anything but a plain yes is a no."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,6 @@ from passdown.kinds.learn import reports
 from passdown.kinds.learn.runs import Run
 from passdown.kinds.learn.state import LearningState
 from passdown.problems import InvalidError, NotFoundError, Problem, error
-from passdown.store.store import Store
 from passdown.worktree import commands
 
 KEY = "compliance_pass"
@@ -53,20 +53,13 @@ def pass_report(state: LearningState, run: Run, path: str | None, text: str | No
         fields = _judge(text, name)
     except InvalidError as fault:
         raise ClosedError(f"the gate is unclear: {fault.message}", fault.problems) from None
-    path = _portable(store, path) if path else ""
-    if other := reports.mismatch(state, run, fields, path):
-        raise ClosedError(f"{name} is about {other}")
-    if doubts := "; ".join(reports.doubts(state, run, fields, path)):
-        undo = f"To reverse it, run `passdown learn rollback {run.id}`."
-        state.notify(f"Warning: {name} may not be this run's: {doubts}. {undo}")
-    return f"{path or 'a report'} says {KEY}: true"
-
-
-def _portable(store: Store, path: str) -> str:
     try:
-        return store.typed_path(path)
-    except NotFoundError:
-        return path.replace("\\", "/").rpartition("/")[2]
+        path = shown = store.typed_path(path) if path else ""
+    except NotFoundError:  # it lies outside, and the run's record keeps no path of this machine
+        path, shown = os.path.abspath(name), name.replace("\\", "/").rpartition("/")[2]
+    if doubts := "; ".join(reports.doubts(state, run, fields, path)):
+        raise ClosedError(f"{name} may not be this run's: {doubts}")
+    return f"{shown or 'a report'} says {KEY}: true"
 
 
 def _judge(text: str, name: str) -> reports.Fields:
@@ -87,7 +80,8 @@ def _judge(text: str, name: str) -> reports.Fields:
         if said is not True and (ending == "json" or said not in ("True", "TRUE")):
             shown = one_line(json_text.serialize(said), 40)
             raise ClosedError(f"the gate is unclear: {name} has a `{KEY}` of {shown}")
-    plain = ((k, v) for k, v in report.items() if v and not isinstance(v, dict | list))
+    stated = report["metadata"] | report if isinstance(report.get("metadata"), dict) else report
+    plain = ((k, v) for k, v in stated.items() if v and not isinstance(v, dict | list))
     return {bare_key(str(key)): str(value) for key, value in plain}
 
 

@@ -1,5 +1,6 @@
 """The text of a run's log. It depends on the run's record alone."""
 
+import shlex
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
@@ -120,7 +121,7 @@ def _instructions(run: Run, layout: Layout) -> str:
     for rule in (rule_of(run, given) for given in run.many("rules")):
         lines.append(f"`{layout.rules}`, {rule.section}: add the rule: {rule.text}")
     if run.status == "queued":
-        lines.append(f"To apply: `passdown learn apply {run.id} --gate REPORT`")
+        lines.append(f"To apply: `passdown learn apply {shlex.quote(run.id)} --gate REPORT`")
     elif applied := run.data.get("applied"):
         lines.append(f"Applied at {to_the_second(run.time('applied'))} by {applied['author']}.")
         lines.append(f"Gate: {applied['gate']}.")
@@ -138,7 +139,7 @@ def _rollback(run: Run) -> str:
     if "manifest" in run.data:
         lines.append(f"Version manifest: {run.data['manifest']}")
     if run.status == "applied":
-        lines.append(f"To reverse: `passdown learn rollback {run.id}`")
+        lines.append(f"To reverse: `passdown learn rollback {shlex.quote(run.id)}`")
     last = run.data[run.event]
     if run.status == "rolled_back":
         lines.append(f"Rolled back by {last['author']} as revision {run.revision}")

@@ -1,7 +1,6 @@
 """Tell from an origin's words whether its numbers may reach a table."""
 
 import re
-from collections.abc import Iterator
 from difflib import get_close_matches
 
 from passdown.kinds.learn.layout import MACRO_BIAS, RECIPE_MACROS, Layout
@@ -9,10 +8,10 @@ from passdown.kinds.learn.runs import Entry
 
 _NUTRITION = re.compile(r"(macro|nutri)\w*|calories?|kcal")
 _RECIPE = re.compile(r"(recipe|variant|block|placeholder)s?|dish|local|baseline|own|frontmatter")
-_OUTSIDE = re.compile(
-    r"usda|fdc|fooddata|cofid|ciqual|nccdb|lab|laboratory|measured|published|manufacturer"
-    r"|(label|reference|database|package)s?|https?"
-)
+_AUTHORITY = re.compile(r"usda|fdc|fooddata|cofid|ciqual|nccdb|lab|laboratory|manufacturer")
+# A recipe may have these too, so they count only where none is named.
+_REFERENCE = re.compile(r"measured|published|(label|reference|database|package)s?|https?")
+_DENIAL = re.compile(r"(?i)\b(no(?!\.? ?\d)|not|never|without|unverified|pending|\w+n['’]t)\b")
 
 
 def words_of(text: str) -> list[str]:
@@ -28,7 +27,13 @@ def _has(pattern: re.Pattern[str], text: str) -> bool:
 
 
 def _names_outside_source(origin: str) -> bool:
-    return _has(_OUTSIDE, origin) or _has(_OUTSIDE, origin.casefold())
+    both = f"{origin} {origin.casefold()}"  # `FoodData` is one word, and `UsdaTable` two
+    named = _has(_AUTHORITY, both) or (_has(_REFERENCE, both) and not _has(_RECIPE, origin))
+    return named and not _DENIAL.search(origin.replace("_", " "))
+
+
+def _names_recipe_macros(text: str) -> bool:
+    return _has(_RECIPE, text) and _has(_NUTRITION, text)
 
 
 def is_listed(layout: Layout, origin: str) -> bool:
@@ -36,17 +41,17 @@ def is_listed(layout: Layout, origin: str) -> bool:
 
 
 def is_only_noted(layout: Layout, entry: Entry) -> bool:
-    """Whether the entry's origin is a noted one, or a recipe's macros in other words."""
+    """Whether the entry's origin is a noted one, or its numbers may be a recipe's macros."""
     origin = entry.get("origin", "")
     if is_listed(layout, origin):
         return True
     if not is_listed(layout, RECIPE_MACROS):
         return False
-    of_recipe, outside = _has(_RECIPE, origin), _names_outside_source(origin)
-    if of_recipe and _has(_NUTRITION, origin):
+    if _names_recipe_macros(origin):
         return True
-    of_macros = not {"macro", "macros"}.isdisjoint(words_of(origin))
-    return not outside and (of_macros or (of_recipe and entry["table"] == MACRO_BIAS))
+    of_macros = entry["table"] == MACRO_BIAS or bool({"macro", "macros"} & set(words_of(origin)))
+    in_doubt = of_macros or _names_recipe_macros(entry.get("note", ""))
+    return in_doubt and not _names_outside_source(origin)
 
 
 def near_miss(layout: Layout, origin: str) -> str | None:
@@ -56,15 +61,3 @@ def near_miss(layout: Layout, origin: str) -> str | None:
         if spelling in typed or get_close_matches(typed, [spelling], 1, 0.8):
             return known
     return None
-
-
-def doubts(layout: Layout, steps: list[Entry]) -> Iterator[str]:
-    """Warn of each step that may yet come from a recipe's macros."""
-    for step in steps if is_listed(layout, RECIPE_MACROS) else ():
-        note, origin = step.get("note", ""), step.get("origin", "")
-        hinted = _has(_RECIPE, note) and _has(_NUTRITION, note)
-        if (hinted or step["table"] == MACRO_BIAS) and not _names_outside_source(origin):
-            yield (
-                f"Warning: {step['table']} {step['id']} names no outside reference as its origin. "
-                f"If it comes from a recipe, discard the run and give the origin `{RECIPE_MACROS}`."
-            )

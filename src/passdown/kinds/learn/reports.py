@@ -7,54 +7,46 @@ from datetime import UTC, datetime, timedelta
 
 from passdown.formats import times
 from passdown.formats.text import one_line
-from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.origins import words_of
 from passdown.kinds.learn.runs import Run
 from passdown.kinds.learn.state import LearningState
-from passdown.worktree.tree import is_within, join
+from passdown.worktree.tree import is_within
 
 Fields = Mapping[str, str]  # what a report states, by bare key
 
 # A report comes before the run that it passes, but not long before.
 _FRESH = timedelta(days=1)
-_DISH_KEYS = ("dish", "dishname", "dishslug", "recipe")
-_TIME_KEYS = ("timestamp", "generatedat", "date")
-
-
-def mismatch(state: LearningState, run: Run, fields: Fields, path: str) -> str:
-    """What else the report is plainly about, or nothing."""
-    named = fields.get("run") or fields.get("runid")
-    if named != run.id and any(other.id == named for other in state.runs):
-        return f"the run {named}, not {run.id}"
-    for subject, certain in _subjects(state, fields, path):
-        if certain and set(words_of(subject)).isdisjoint(words_of(run.subject)):
-            return f"{one_line(subject, 80)}, not {run.subject}"
-    return ""
-
-
-def _subjects(state: LearningState, fields: Fields, path: str) -> list[tuple[str, bool]]:
-    """The subjects that the report states, or else its folder's; and whether each surely is one."""
-    logs = state.layout.logs
-    stated = [(fields[key], True) for key in _DISH_KEYS if key in fields]
-    if subject := fields.get("subject"):
-        stated.append((subject, any(words_of(r.subject) == words_of(subject) for r in state.runs)))
-    folder, inside, _ = path.removeprefix(f"{logs}/").partition("/")
-    if stated or not (inside and is_within(path, logs)):
-        return stated
-    return [(folder, state.store.tree.exists(join(logs, f"{folder}/{LOG_NAME}")))]
+_SUBJECT_KEYS = ("dish", "dishname", "dishslug", "recipe", "subject")
+_TIME_KEYS = ("timestamp", "generatedat", "generated", "createdat", "created", "date")
 
 
 def doubts(state: LearningState, run: Run, fields: Fields, path: str) -> Iterator[str]:
-    """Each sign that the report was written for something else."""
+    """Yield each sign that the report was written for something else."""
+    named = fields.get("run") or fields.get("runid") or ""
+    if named != run.id and named.startswith("run_"):
+        yield f"it is about the run {one_line(named, 80)}, not {run.id}"
     own = (words_of(run.subject), words_of(run.folder(state.layout).rpartition("/")[2]))
-    for subject, _ in _subjects(state, fields, path):
-        if words_of(subject) not in own:
-            yield f"it is about {one_line(subject, 80)}, and the run about {run.subject}"
-            break
-    version = re.fullmatch(r"[vV]?(\d{1,9})(\.\d+)*", fields.get("version", ""))
-    if version and int(version[1]) < run.data["version"]:
-        yield f"it is of version {version[1]}, and the run of version {run.data['version']}"
-    written, proposed = _written_by(state, fields, path), times.parse_time(run.time("proposed"))
+    subjects = [fields[key] for key in _SUBJECT_KEYS if key in fields]
+    folder, inside, _ = path.removeprefix(f"{state.layout.logs}/").partition("/")
+    if inside and is_within(path, state.layout.logs) and not subjects and named != run.id:
+        subjects = [folder]
+    for subject in [subject for subject in subjects if words_of(subject) not in own][:1]:
+        yield f"it is about {one_line(subject, 80)}, not {run.subject}"
+    if version := re.match(r"(?i)v?(\d{1,9})\b", fields.get("version", "")):
+        theirs, ours = int(version[1]), run.data["version"]
+        # A version that we counted ourselves may lag behind the subject's own.
+        if theirs < ours or (theirs > ours and run.data["proposed"].get("version_given")):
+            yield f"it is of version {theirs}, and the run of version {ours}"
+    yield from _untimely(state, run, fields, path)
+
+
+def _untimely(state: LearningState, run: Run, fields: Fields, path: str) -> Iterator[str]:
+    stated, proposed = _stated_time(fields), times.parse_time(run.time("proposed"))
+    if stated and stated > state.store.now() + 2 * _FRESH:
+        yield "it is dated in the future"
+    file = os.path.join(state.store.tree.root, path)
+    saved = datetime.fromtimestamp(os.path.getmtime(file), UTC) if os.path.isfile(file) else None
+    written = min(filter(None, (stated or _stated_year(fields), saved)), default=None)
     if written is None or proposed is None:
         return
     if written < proposed - _FRESH:
@@ -68,12 +60,15 @@ def doubts(state: LearningState, run: Run, fields: Fields, path: str) -> Iterato
             return
 
 
-def _written_by(state: LearningState, fields: Fields, path: str) -> datetime | None:
-    """The time that the report states, or else its file's. A bare date counts to its end."""
+def _stated_time(fields: Fields) -> datetime | None:
+    """Read the time that the report states. A bare date counts to its end."""
     for stated in (fields[key] for key in _TIME_KEYS if key in fields):
         if (moment := times.parse_instant(stated)) and moment.year < datetime.max.year:
             return moment + timedelta(days=":" not in stated)
-    tree = state.store.tree
-    if path and tree.is_file(path):
-        return datetime.fromtimestamp(os.path.getmtime(os.path.join(tree.root, path)), UTC)
     return None
+
+
+def _stated_year(fields: Fields) -> datetime | None:
+    """Give the end of the year in a date such as `5 January 2020`."""
+    year = re.search(r"\b20\d\d\b", " ".join(fields.get(key, "") for key in _TIME_KEYS))
+    return datetime(int(year[0]) + 1, 1, 1, tzinfo=UTC) if year else None

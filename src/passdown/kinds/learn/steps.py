@@ -1,5 +1,6 @@
 """From a proposal's adjustments and new rows to one net step for each item."""
 
+import shlex
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -34,6 +35,7 @@ class Steps:
                 if fault := next(self._entry_faults(entry), None):
                     self.problems.append(proposal.error((key, n), *fault))
                 elif origins.is_only_noted(state.layout, entry):
+                    entry.setdefault("origin", "not given")
                     self.noted.append(entry | {"evidence_count": _evidence(entry)})
                 else:
                     groups.setdefault(item_of(entry), []).append(((key, n), entry))
@@ -128,7 +130,7 @@ def step_faults(state: LearningState, step: Entry) -> Iterator[Fault]:
         yield "no-row", f"the score of {name} {id} is missing or not a number", hint
     elif old is None:
         hint = did_you_mean(id, state.sheet(name).cells, 3)
-        hint += f"See `passdown learn scores {name}`; a new row goes under `new_rows`."
+        hint += f"See `passdown learn scores {shlex.quote(name)}`; new rows go under `new_rows`."
         yield "no-row", f"{name} has no score for {id!r}", hint
     elif message := range_fault(table, id, old):
         yield "out-of-range", message, f"Correct it in {table.file}."

@@ -1,6 +1,7 @@
 """Propose a run, then apply or discard it, and perhaps roll it back."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -45,6 +46,7 @@ def propose(state: LearningState, proposal: Proposal) -> Run:
         state.refuse_if_protected(path)
     values = [_value(state, step, strict=False) for step in run.steps]
     run.data["proposed"] = _event(state, run, time) | {"values": values}
+    run.data["proposed"] |= _filled({"version_given": "version" in given})
     state.runs.append(run)
     _save(state, run)
     state.change.notices += _warnings(state, run)
@@ -77,13 +79,14 @@ def _warnings(state: LearningState, run: Run) -> Iterator[str]:
         yield "Warning: the run has no `elevation_insights`."
     if missing := [path for path in run.many("source_files") if _is_missing(state, path)]:
         yield f"Warning: these `source_files` were not found: {', '.join(at_most(missing, 10))}."
-    yield from origins.doubts(state.layout, run.steps)
     for step in run.many("noted"):
-        yield f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
+        notice = f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
+        is_listed = origins.is_listed(state.layout, step["origin"])
+        yield notice if is_listed else f"{notice} To count, it must name an outside reference."
     for other in _siblings(state, run):
         if other is not run and other.status == "queued" and _content(other) == _content(run):
             repeat = f"Warning: {other.id} is queued and says the same."
-            yield f"{repeat} If this was a retry, run `passdown learn discard {run.id}`."
+            yield f"{repeat} If it is a retry, run `passdown learn discard {shlex.quote(run.id)}`."
 
 
 def _content(run: Run) -> Entry:
@@ -214,7 +217,7 @@ def require_queued(run: Run) -> None:
     if run.status != "queued":
         hint = "Propose it again as a new run."
         if run.status == "applied":
-            hint = f"To reverse it, run `passdown learn rollback {run.id}`."
+            hint = f"To reverse it, run `passdown learn rollback {shlex.quote(run.id)}`."
         raise ConflictError(f"{run.id} was {run.status.replace('_', ' ')}", hint)
 
 
@@ -229,7 +232,7 @@ def apply(state: LearningState, run: Run, gate: str) -> None:
         or any(origins.is_listed(state.layout, one) for one in step.get("origin", "").split(", "))
     ]
     if faults:
-        hint = f"Run `passdown learn discard {run.id}`, and propose it afresh."
+        hint = f"Run `passdown learn discard {shlex.quote(run.id)}`, and propose it afresh."
         problems = [error(run.path, 1, code, message, hint) for code, message, _ in faults]
         raise refusal(problems, "the run stays queued")
     values = [_value(state, step, strict=True) for step in run.steps]

@@ -59,14 +59,11 @@ def test_a_given_id_is_kept_once(memory):
     assert "an earlier brief has it" in memory.handoff(text=text).notices[0]
 
 
-def test_a_second_brief_state_or_plan_gets_a_warning(repo, memory):
+def test_a_second_brief_or_state_gets_a_warning(repo, memory):
     repo.write(BRIEF, "Call the landlord.\n")
     repo.write("docs/ROADMAP.md", "# Roadmap\n\n## Status as of May\n\nOld.\n")
     assert "not a brief of this memory" in memory.handoff(state="New.").notices[0]
     assert "ROADMAP.md:3" in memory.index(roadmap=True, adopt=True).notices[0]
-    memory.plan.open("one", outcome="A.", scope_ref="billing")
-    assert "plan_one" in memory.plan.open("two", outcome="B.", scope_ref="billing").notices[0]
-    assert ("warning", "shared-scope") in repo.problems()
 
 
 def test_marked_headings_are_hazards_and_open_items_are_next(memory):

@@ -34,6 +34,36 @@ def test_opening_twice_names_the_first(memory, daily):
         memory.plan.open("Daily", outcome="Another.")
 
 
+@pytest.mark.parametrize("scope", ["docs/rfcs/7.md", "./docs//rfcs/7.md", "Docs\\RFCs\\7.md "])
+def test_a_scope_has_one_open_plan(repo, memory, daily, scope):
+    memory.plan.open("one", outcome="A.", scope_ref="docs/rfcs/7.md")
+    before = repo.files()
+    with pytest.raises(ConflictError, match="plan_one is open for the same scope"):
+        memory.plan.open("two", outcome="B.", scope_ref=scope)
+    with pytest.raises(ConflictError, match="plan_one is open for the same scope"):
+        memory.edit("plan_daily", set={"scope_ref": scope})
+    assert repo.files() == before
+    memory.plan.open("two", outcome="B.", scope_ref=scope, supersedes="one")
+    memory.plan.close("two", summary="Done.")
+    assert memory.plan.open("three", outcome="C.", scope_ref=scope).change
+
+
+def test_plans_that_already_share_a_scope_can_be_worked_on(repo, memory, daily):
+    memory.plan.open("two", outcome="B.")
+    repo.replace(PATH, 'scope_ref: "daily"', 'scope_ref: "two"')
+    assert repo.problems() == [("warning", "shared-scope")]
+    assert (
+        memory.plan.start("daily").change and memory.edit("plan_two", set={"owner": "ops"}).change
+    )
+
+
+def test_a_suggested_command_quotes_the_plans_name(repo, memory, daily):
+    repo.replace(PATH, '"plan_daily"', '"a; b"')
+    with pytest.raises(ConflictError) as raised:
+        memory.plan.open("two", outcome="B.", scope_ref="daily")
+    assert "--supersedes 'a; b'`" in raised.value.hint
+
+
 def test_superseding_closes_the_old_plan(repo, memory, daily):
     memory.plan.open("hourly", outcome="x", supersedes="daily")
     old = memory.show("plan_daily")

@@ -220,8 +220,8 @@ def test_a_hazard_is_dropped_from_a_file_too(repo, memory, first):
 
 
 def test_only_a_real_bullet_is_taken_off(repo, memory):
-    memory.handoff(blockers=["404. from the API", "- listed", "+ 5 V"])
-    assert sections(repo)["blockers"] == "- 404. from the API\n- listed\n- + 5 V"
+    memory.handoff(blockers=["404. from the API", "- Listed", "+ 5 V"])
+    assert sections(repo)["blockers"] == "- 404. from the API\n- Listed\n- + 5 V"
 
 
 @pytest.mark.parametrize(

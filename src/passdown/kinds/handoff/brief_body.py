@@ -31,7 +31,11 @@ _HAZARDS_LABEL = re.compile(
     r"[*_:]{1,3}[ \t]*(?=\r?$)"
 )
 _LABEL = re.compile(r"(?m)^[*_]{0,2}(\w[\w /–-]{0,40}?)[*_:]{1,3}[ \t]*(?=\r?$)")
-_NOTHING = re.compile(r"[\W_]*(none( (yet|known|recorded))?|n/a|nothing)?[\W_]*")
+# Other signs alone may be the very thing that a hazard is about, as `..` and `/*` are.
+_NOTHING = re.compile(
+    r"[-\s]*|[*_][*_ ]+[*_]|\.\.\.|\[ ?\]"
+    r"|[-+>*_(\[\s]*(none( (yet|known|recorded))?|n/a|nothing)[-*_)\].!\s]*"
+)
 
 
 class Loose(NamedTuple):
@@ -54,7 +58,15 @@ class Body(NamedTuple):
     def items(self, role: str) -> list[str]:
         blocks = markdown.blocks(self.texts.get(role, ""))
         items = [trim(block) for block in blocks if not is_nothing(markdown.item_text(block))]
-        return items if role == "state" else list(dict.fromkeys(items))
+        may_repeat = role == "state" or any(map(lead_level, items))
+        return items if may_repeat else list(dict.fromkeys(items))
+
+
+def lead_level(item: str) -> int:
+    """Rank an item that leads in those after it: a heading by its level, `On staging:` as 7."""
+    if heading := re.match(r"(#{1,6}) ", item):
+        return len(heading[1])
+    return 7 if item.endswith((":", "**")) and markdown.item_text(item) == item else 0
 
 
 def is_nothing(text: str) -> bool:

@@ -28,7 +28,7 @@ def trace(body: Body, fields: Mapping[str, Any], store: Store) -> Carried:
     for steps, earlier in enumerate(earlier_briefs(fields, store), 1):
         text = with_newline(earlier.text).rstrip() + "\n\n## "
         standing = [hazard for hazard in standing if f"{hazard}\n" in text]
-        ages.update(standing)
+        ages.update(set(standing))
         texts = {role: own for role, own in texts.items() if _has_section(text, role, own)}
         if not (texts or standing):
             break

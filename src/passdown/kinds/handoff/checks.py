@@ -1,11 +1,13 @@
 """The rules for briefs and plans: of one file, across files, and between two versions."""
 
+import posixpath
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import serialize
-from passdown.index.records import Record
+from passdown.index.records import Record, normal
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import (
     BRIEF,
@@ -25,7 +27,7 @@ from passdown.kinds.handoff.layout import (
     original_id,
     stem,
 )
-from passdown.problems import Problem, error, warning
+from passdown.problems import ConflictError, Problem, error, warning
 from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
@@ -152,7 +154,7 @@ def _check_plan(document: Document) -> Iterator[Problem]:
     fields = PLAN.fields(document)
     for key in ("closed_at", "closure_summary") if fields.get("state") == "closed" else ():
         if not text_field(fields, key).strip():
-            hint = f"Run `passdown plan close {stem(document.path)} --summary TEXT`."
+            hint = f"Run `passdown plan close {shlex.quote(stem(document.path))} --summary TEXT`."
             where = key if key in fields else "state"
             yield document.error(where, "no-closure", f"a closed plan needs `{key}`", hint)
 
@@ -170,7 +172,23 @@ def check_scopes(plans: Iterable[Record]) -> Iterator[Problem]:
 
 def scope_key(fields: Mapping[str, Any]) -> str:
     """A plan's scope, in the form in which scopes are compared."""
-    return text_field(fields, "scope_ref").strip().replace("\\", "/").removeprefix("./")
+    scope = normal(" ".join(text_field(fields, "scope_ref").split())).casefold()
+    return scope and posixpath.normpath(scope.replace("\\", "/"))
+
+
+def refuse_shared_scope(plan: Document, store: Store) -> None:
+    """Refuse a plan that newly opens for the scope of an open one which it does not supersede."""
+    fields, active = PLAN.readable_fields(plan), store.index.with_key("plan", "active", text=False)
+    rivals = [other for other in active if scope_key(other.fields) == scope_key(fields) != ""]
+    if fields.get("state") == "closed" or any(other.path == plan.path for other in rivals):
+        return
+    for other in rivals:
+        if other.id != fields.get("supersedes") and not store.is_retired(other):
+            raise ConflictError(
+                f"{other.id} is open for the same scope, {text_field(fields, 'scope_ref')}",
+                f"Replace it with `passdown plan open SLUG --supersedes {shlex.quote(other.id)}`, "
+                "close it, or name a narrower scope.",
+            )
 
 
 def check_plan_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:

@@ -9,7 +9,7 @@ from passdown.kinds.handoff import brief_body, headings
 _REPLY = re.compile(
     r"(?:([^\n#`]{1,200})\n++)?((`{3,}+)(?:markdown|md)\n(?s:.*)\n\3)(?:\n++([^\n`]{1,200}))?"
 )
-_NEGATIVE = r"(?i)\b(never|not|no|avoid|\w+n['’]t)\b"
+_NEGATIVE = r"(?i)(?<![-\w./])(never|not|no|avoid|\w+n['’]t)(?![-/]|\.?\w)"
 
 
 def listed(titles: list[str]) -> str:

@@ -1,7 +1,7 @@
-"""Which of a brief's hazards a `--drop-hazard` names. Nothing else may go with it."""
+"""When two hazards are the same, and which one a `--drop-hazard` names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
@@ -9,14 +9,42 @@ from passdown.formats.text import one_line, trim
 from passdown.kinds.handoff import brief_body
 from passdown.problems import NotFoundError
 
+# Code, quoted text and the indentation of a sub-item keep their spaces.
+_SPACING = re.compile(
+    r"""((`++)(?s:.*?)\2|"[^"\n]*"|(?<!\w)'[^'\n]*'|\n *(?=[-*+] |\d+[.)] ))|\s+"""
+)
+# After anything but a plain word, a dot may be part of a path, a range or a host's name.
+_FULL_STOP = re.compile(r"((?:^| )[^\W\d_]{2,})\.\Z")
+
+
+def text_key(text: str) -> str:
+    """Put text in the form in which it is compared: unwrapped, and without its full stop."""
+    return _FULL_STOP.sub(r"\1", _SPACING.sub(lambda found: found[1] or " ", text.strip()))
+
 
 def hazard_key(item: str) -> str:
-    """The form in which hazards are compared: one line, with no bullet or full stop."""
-    return one_line(markdown.item_text(item)).replace("\\#", "#").rstrip(".")
+    return text_key(markdown.item_text(item))
+
+
+def distinct(*lists: Iterable[str]) -> dict[str, str]:
+    """Map keys to items, without repeats. The same words under two headings are two items."""
+    found: dict[str, str] = {}
+    places: dict[str, set[str]] = {}
+    for items in lists:
+        leads: dict[int, str] = {}
+        for item in items:
+            key, level = hazard_key(item), brief_body.lead_level(item)
+            leads = {n: lead for n, lead in leads.items() if not level or n < level}
+            place, seen = " ".join(leads.values()), places.setdefault(key, set())
+            if not seen or (place and seen.isdisjoint({place, ""})):
+                found[f"{place} {key}" if seen else key] = item
+                seen.add(place)
+            leads |= {level: key} if level else {}
+    return found
 
 
 def by_key(body: brief_body.Body) -> dict[str, str]:
-    return {hazard_key(item): item for item in body.items("hazards")}
+    return distinct(body.items("hazards"))
 
 
 def keys_of(*briefs: Document | None) -> set[str]:
@@ -35,19 +63,23 @@ def dropped(hazards: list[str], named: Sequence[str], notices: list[str]) -> dic
 
 def candidates(hazards: list[str], text: str) -> list[str]:
     """The hazards that the text names best."""
-    wanted = hazard_key(text)
-    return (
-        [h for h in hazards if hazard_key(h) == wanted]
-        or [h for h in hazards if hazard_key(h).casefold() == wanted.casefold()]
-        or [h for h in hazards if wanted in hazard_key(h)]
-        or [h for h in hazards if _mentions(h, wanted)]
-    )
+    # A leading `*` may be one of the words, or a bullet.
+    for wanted in (text, markdown.item_text(text) or text):
+        found = (
+            [h for h in hazards if hazard_key(h) == text_key(wanted)]
+            or [h for h in hazards if _words(hazard_key(h)).lower() == _words(wanted).lower()]
+            or [h for h in hazards if _mentions(h, wanted, re.NOFLAG)]
+            or [h for h in hazards if _mentions(h, wanted)]
+        )
+        if found:
+            break
+    return found
 
 
 def matching(hazards: list[str], text: str) -> list[str]:
     """The one hazard that the text names, in each of its spellings."""
     matches = candidates(hazards, text)
-    if len(set(map(hazard_key, matches))) != 1 or not hazard_key(text):
+    if len(set(map(hazard_key, matches))) != 1 or not text.strip():
         listed = "; ".join(repr(one_line(hazard_key(h), 70)) for h in (matches or hazards)[:20])
         trouble = f"{len(matches)} hazards match" if matches else "no hazard matches"
         hint = f"Quote words that only one has. They are: {listed}" if listed else ""
@@ -55,19 +87,28 @@ def matching(hazards: list[str], text: str) -> list[str]:
     return matches
 
 
-def _mentions(hazard: str, words: str) -> bool:
-    return words.casefold() in hazard_key(hazard).casefold()
+def _words(text: str) -> str:
+    """Loosen text for a search: one line, with no escaped `#` and no full stop."""
+    return re.sub(r"(?<=[\w`)])\.\Z", "", one_line(text).replace("\\#", "#"))
+
+
+def _mentions(hazard: str, text: str, flags: int = re.IGNORECASE) -> bool:
+    """Whether the hazard has these words whole: `80` is not in `8080`, nor `.` in `..`."""
+    uncut = r"(?!(?<=[0-9A-Za-z])[0-9A-Za-z]|(?<=\.)\.)"
+    return bool(
+        re.search(uncut + re.escape(_words(text)) + uncut, _words(hazard_key(hazard)), flags)
+    )
 
 
 def _without(hazard: str, text: str, notices: list[str]) -> str:
     """The hazard without the named table row or sub-item, or nothing if it has no such part."""
-    lines, wanted = hazard.split("\n"), hazard_key(text)
+    lines, wanted = hazard.split("\n"), hazard_key(text) or text
     if len(lines) >= 4 and re.fullmatch(r"[|:\s]*-[-|:\s]*", lines[1]):
         rows = matching(lines[2:], text)
         return "\n".join(line for line in lines if line not in rows)
     head, *parts = markdown.blocks(markdown.item_text(hazard)) or [""]
     if _mentions(head, wanted) or not any(_mentions(part, wanted) for part in parts):
-        if len(lines) > 1 and hazard_key(hazard).casefold() != wanted.casefold():
+        if len(lines) > 1 and _words(hazard_key(hazard)).lower() != _words(wanted).lower():
             whole = one_line(markdown.item_text(hazard), 600)
             notices.append(f"All of this hazard was dropped: {whole}")
         return ""

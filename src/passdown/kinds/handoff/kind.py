@@ -132,6 +132,10 @@ class PlanKind(Artifact):
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout.plans_folder(store), deep=True)]
 
+    def edited(self, document: Document, change: Change) -> Document:
+        checks.refuse_shared_scope(document, change.store)
+        return document
+
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return [record.status, *(["superseded"] if store.is_superseded(record) else [])]
 

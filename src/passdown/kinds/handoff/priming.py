@@ -1,6 +1,7 @@
 """The brief, plans and notes in `prime`. What needs a parser is cached, for warm reads."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
@@ -146,7 +147,7 @@ def section_parts(
     brief: dict[str, Any], path: str, others: dict[str, Record], store: Store
 ) -> Iterator[Part]:
     """A brief's sections, with what is urgent in the others that were merged into it."""
-    more = f"passdown show {path}"
+    more = f"passdown show {shlex.quote(path)}"
     merged = {r.id for r in others.values() if r.id in brief["merges"] or r.kind == TRACK.name}
 
     def section(role: str, title: str, priority: int) -> Part:
@@ -163,7 +164,8 @@ def section_parts(
             extra = [item for item in items if item not in shown]
             shown.update(extra)
             heading = f"{title} from the merged {other.id}"
-            part = Part(f"merged_{role}", heading, extra, priority, f"passdown show {other.id}")
+            rest = f"passdown show {shlex.quote(other.id)}"
+            part = Part(f"merged_{role}", heading, extra, priority, rest)
             yield part._replace(essential=role == "hazards")
     yield section("state", "State", 10)
     yield section("pointers", "Pointers", 60)

@@ -16,7 +16,7 @@ from passdown.kinds.handoff.artifact import BRIEF, find_plan, opening, text_list
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.given import as_state, listed, split_state, unquoted, with_prohibitions
-from passdown.kinds.handoff.hazards import dropped, hazard_key
+from passdown.kinds.handoff.hazards import distinct, dropped, text_key
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
 from passdown.problems import ConflictError, InvalidError, UsageError
 from passdown.store.change import Change, Written
@@ -227,13 +227,18 @@ def _link_path(store: Store, link: str) -> str:
 
 
 def _listed(items: Sequence[str], numbered: bool = False) -> list[str]:
-    texts = [text for item in items if not brief_body.is_nothing(text := _unbulleted(item))]
-    return [markdown.list_item(t, f"{n}." if numbered else "-") for n, t in enumerate(texts, 1)]
+    made: list[str] = []
+    for item in items:
+        bullet = f"{len(made) + 1}." if numbered else "-"
+        if not brief_body.is_nothing(text := _unbulleted(item, bullet)):
+            made.append(markdown.list_item(text, bullet))
+    return made
 
 
-def _unbulleted(item: str) -> str:
-    """The item without its writer's own bullet. `404.` and `+` are more likely to be words."""
-    return trim(item) if "\n" in item.strip() else re.sub(r"^([-*]|\d\.) +", "", item.strip())
+def _unbulleted(item: str, bullet: str) -> str:
+    """Take off the item's own number, or a dash before a capital. Other signs may be its words."""
+    own = r"- +(?=[A-Z])" + ("" if bullet == "-" else rf"|{re.escape(bullet)} +")
+    return trim(item) if "\n" in item.strip() else re.sub(f"^(?:{own})", "", item.strip())
 
 
 def _body(change: Change, request: Request, given: str, old: Body, target: Target) -> str:
@@ -253,10 +258,9 @@ def _body(change: Change, request: Request, given: str, old: Body, target: Targe
     if twice := sorted(texts.keys() & parsed.sections.keys()):
         raise UsageError(f"{HEADINGS[twice[0]]} was given twice", "Give it in the file or by flag.")
     present = parsed.items("hazards")
-    wanted = [*filter(None, (remains.get(h, h) for h in hazards)), *_listed(request.hazards)]
-    distinct = {hazard_key(item): item for item in reversed([*present, *wanted])}
-    added = [item for item in dict.fromkeys(wanted) if distinct[hazard_key(item)] == item]
-    added = [item for item in added if item not in present]
+    kept = filter(None, (remains.get(hazard, hazard) for hazard in hazards))
+    every = distinct(present, kept, _listed(request.hazards))
+    added = list(every.values())[len(distinct(present)) :]
     texts["hazards"] = brief_body.join_items(added)
     if added and "hazards" in parsed.sections:
         add = markdown.append_to_section if present else markdown.replace_section
@@ -297,8 +301,8 @@ def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]
             "Add what must last with --hazard or `passdown remember`."
         )
     for path, other in merged.items():
-        known = set(map(hazard_key, [*to_do(old), *to_do(body)]))
-        if left := [one_line(item, 60) for item in to_do(other) if hazard_key(item) not in known]:
+        known = set(map(text_key, [*to_do(old), *to_do(body)]))
+        if left := [one_line(item, 60) for item in to_do(other) if text_key(item) not in known]:
             change.notices.append(
                 f"These blockers and next actions stay behind in {path}: {'; '.join(left[:6])}"
             )

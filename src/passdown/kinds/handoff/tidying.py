@@ -47,9 +47,9 @@ def _project_option(store: Store) -> list[str]:
 
 
 def _old(
-    store: Store, brief: Record, keys: Iterable[str], earlier: Iterable[Record], option: list[str]
+    store: Store, brief: Record, held: dict[str, str], earlier: Iterable[Record], option: list[str]
 ) -> Iterator[Finding]:
-    standing, track = set(keys), brief.data.get("track", "")
+    standing, track = set(held), brief.data.get("track", "")
     since = dict.fromkeys(sorted(standing), brief.date)
     for each in earlier:
         if not (standing := standing & _hazards_of(each).keys()):
@@ -57,9 +57,10 @@ def _old(
         since |= dict.fromkeys(standing if each.date else (), each.date)
     for key, day in sorted(since.items(), key=lambda pair: pair[1]):
         if (age := _age(parse_date(day), store)) > LONG.days:
-            fix = shlex.join(["passdown", "handoff", *option, f"--drop-hazard={key}"])
+            text, same = hazards.hazard_key(held[key]), key.removesuffix(".") + track
+            fix = shlex.join(["passdown", "handoff", *option, f"--drop-hazard={text}"])
             message = f"Carried{track and ' by the track '}{track} for {age} days, since {day}."
-            yield Finding.of("old-hazard", [brief.id], message, fix, [key], [key + track, day])
+            yield Finding.of("old-hazard", [brief.id], message, fix, [key], [same, day])
 
 
 def idle_plans(store: Store) -> Iterator[Finding]:

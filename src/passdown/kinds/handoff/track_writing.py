@@ -1,5 +1,6 @@
 """Hand off to a track or to the project's brief, close a track, and turn tracks on."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -29,7 +30,7 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
         if (name := tracks.chosen(store)) is None:
             message = "HEAD is detached, so no branch names the track; nothing was written"
             default = tracks.default_name(store)
-            hint = f"Add --track NAME, or --track {default} for the project's brief."
+            hint = f"Add --track NAME, or --track {shlex.quote(default)} for the project's brief."
             raise UsageError(message, hint)
         request = _drop_elsewhere(change, request, name)
         if name:
@@ -127,7 +128,7 @@ def _drop_elsewhere(change: Change, request: Request, name: str) -> Request:
                 track = owner or tracks.default_name(store)
                 raise NotFoundError(
                     f"the hazard {text!r} belongs to {whose}; nothing was written",
-                    f"Drop it there: hand off again with --track {track}.",
+                    f"Drop it there: hand off again with --track {shlex.quote(track)}.",
                 )
             closing.setdefault(owner, []).append(text)
     for owner, texts in closing.items():
@@ -148,7 +149,7 @@ def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
                 default = tracks.default_name(store)
                 change.notices.append(f"Its latest brief has not landed on {default}.")
             id, path = _add(change, Request(), chain.name, chain, "closed")
-    left = list(dict.fromkeys(map(one_line, left)))
+    left = list({hazards.text_key(item): one_line(item) for item in left}.values())
     return ClosedTrack(**change.outcome(id, path), track=chain.name, hazards=held, left=left)
 
 

@@ -1,6 +1,7 @@
 """Write notes and reports, and open, start and close plans."""
 
 import os
+import shlex
 import sys
 
 from passdown.formats import frontmatter, markdown, names
@@ -19,7 +20,7 @@ from passdown.kinds.handoff.artifact import (
     text_field,
     with_byline,
 )
-from passdown.kinds.handoff.checks import scope_key
+from passdown.kinds.handoff.checks import refuse_shared_scope
 from passdown.kinds.handoff.layout import (
     REPORT_FILE,
     current_path,
@@ -101,7 +102,8 @@ def add_report(store: Store, run: str, text: str, options: WriteOptions) -> Writ
     with store.change(f"Report on run {run}", options) as change:
         old = change.read(path)
         if old and old.data != document.data:
-            hint = f"Change it with `passdown edit {report_id(path)}`, or name another run."
+            id = shlex.quote(report_id(path))
+            hint = f"Change it with `passdown edit {id}`, or name another run."
             raise ConflictError(f"the run {run} already has a report in {path}", hint)
         change.put(document)
     return change.written(report_id(path), path)
@@ -127,16 +129,11 @@ def open_plan(
         if twins or change.read(plan.path):
             raise ConflictError(
                 f"the plan {id} already exists in {[*twins, plan.path][0]}",
-                f"Read it with `passdown show {id}`, or choose another slug.",
+                f"Read it with `passdown show {shlex.quote(id)}`, or choose another slug.",
             )
         fields = {"scope_kind": scope_kind, "supersedes": replaced.id if replaced else None}
         plan = plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {}))
-        change.notices.extend(
-            f"Warning: {other.id} is open for the same scope. If this plan replaces it, close it."
-            for other in store.index.with_key("plan", "active", text=False)
-            if scope_key(other.fields) == scope_key(plan.fields)
-            and other.id != fields["supersedes"]
-        )
+        refuse_shared_scope(plan, store)
         change.put(plan)
         if replaced and replaced.status != "closed":
             _close(change, replaced, f"Superseded by {id}.")
@@ -149,7 +146,8 @@ def start_plan(store: Store, slug: str, options: WriteOptions) -> Written:
     with store.change(f"Start plan {slug}", options) as change:
         plan = find_plan(store, slug)
         if plan.status == "closed":
-            hint = f"Run `passdown plan open SLUG --outcome TEXT --supersedes {plan.id}`."
+            id = shlex.quote(plan.id)
+            hint = f"Run `passdown plan open SLUG --outcome TEXT --supersedes {id}`."
             raise ConflictError(f"{plan.id} is closed", hint)
         change.put(_plan_file(change, plan).with_fields({"state": "in_progress"}))
     return change.written(plan.id, plan.path)
@@ -165,7 +163,7 @@ def close_plan(store: Store, slug: str, summary: str, options: WriteOptions) -> 
         if plan.status == "closed" and earlier not in ("", summary):
             raise ConflictError(
                 f"{plan.id} is already closed: {one_line(earlier, 200)}",
-                f"To reword that, run `passdown edit {plan.id} --set closure_summary=TEXT`.",
+                f"To reword: `passdown edit {shlex.quote(plan.id)} --set closure_summary=TEXT`.",
             )
         _close(change, plan, summary)
     return change.written(plan.id, plan.path)

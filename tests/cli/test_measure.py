@@ -65,7 +65,7 @@ def test_a_dry_run_writes_nothing_and_a_commit_commits(repo):
     repo.write(FIG, TEXT)
     repo.commit()
     line = shlex.split(
-        "measure record serp_position --subject 'tide tables' --source gsc --value 3"
+        "measure record serp_position --subject 'tide tables' --source fig_mcp --value 3"
     )
     assert '+      "value": 3,' in repo.run(*line, "--dry-run").out and repo.read(FIG) == TEXT
     assert "Committed" in repo.run(*line, "--commit").out and not repo.git("status", "--short")

@@ -59,13 +59,13 @@ def listing(
     shown: list[Record] = []
     if where:
         total = 0
-        for record in store.index.each(name):
+        for record in map(store.current, store.index.each(name)):
             if all(_matches(record, key, value, store) for key, value in where.items()):
                 shown += [record] if offset <= total < offset + limit else []
                 total += 1
     else:
         total = store.index.count(name)
-        shown = list(islice(store.index.each(name, offset), min(limit, 10**9)))
+        shown = list(map(store.current, islice(store.index.each(name, offset), min(limit, 10**9))))
     summaries = [
         Summary(r.id, r.kind, r.path, r.line, r.title, r.status, r.date, store.labels(r))
         for r in shown

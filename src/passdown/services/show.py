@@ -48,6 +48,7 @@ def _find(store: Store, id: str) -> tuple[Record, Store]:
 def show(store: Store, id: str, offset: int, limit: int) -> Shown:
     check_page(limit, offset)
     record, store = _find(store, id)
+    record = store.current(record)
     document = store.tree.read(record.path) if store.index.get(record.id) else None
     text, _, next_offset = page(with_newline(record.text), limit, offset)
     return Shown(

@@ -183,6 +183,10 @@ class KindOf(Generic[Store]):
         """The files that `prime --full` prints whole."""
         return ()
 
+    def current(self, record: Record, store: Store) -> Record:
+        """Bring up to date what the clock changes in a record, before it is listed or shown."""
+        return record
+
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         """What a reader should know about the record as of now."""
         return ()

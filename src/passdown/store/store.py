@@ -251,6 +251,9 @@ class Store:
     def aliases(self) -> dict[str, tuple[str, str]]:
         return {name: to for kind in self.kinds for name, to in kind.aliases(self).items()}
 
+    def current(self, record: Record) -> Record:
+        return self.kind_named(record.kind).current(record, self)
+
     def labels(self, record: Record) -> list[str]:
         own = self.kind_named(record.kind).labels(record, self)
         return [*(["personal"] if self.context.personal else []), *own]

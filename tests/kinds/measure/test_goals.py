@@ -34,7 +34,7 @@ def codes(repo, **options):
         ({"max": 200}, [900, "200.00"], "met"),
         ({"max": 200}, [100, 201], "missed"),
         ({"max": 200}, [201, None], "missed"),
-        ({"max": 200}, [199, None], "met"),
+        ({"max": 200}, [199, None], "unmeasured"),
         ({"max": 200}, [199, "180 ms"], "missed"),
         ({"min": 0}, [True], "missed"),
         ({"min": 0}, ["-0.001"], "missed"),
@@ -48,7 +48,7 @@ def test_every_reader_judges_the_newest_value_alike(repo, limit, values, status)
     done = [record(repo, value) for value in values]
     missed = status == "missed"
     assert states(repo) == [("", status)]
-    assert repo.memory.measure.check().ok != missed
+    assert repo.memory.measure.check().ok == (status == "met")
     assert ("Missed goals" in repo.memory.prime().text) == missed
     assert ("goals" in [topic.name for topic in repo.memory.status().waiting]) == missed
     for last in done[-1:]:
@@ -66,6 +66,13 @@ def test_the_command_fails_until_the_goal_is_met(repo):
     assert failed.code == 6 and said in failed.out + failed.err
     record(repo, 150)
     assert repo.spawn("measure", "check").code == 0
+
+
+def test_a_goal_with_no_value_fails_the_command(repo):
+    repo.memory.measure.goal("p99", subject="search", max=200)
+    record(repo, 150)
+    failed = repo.run("measure", "check")
+    assert failed.code == 6 and "p99 of search has no value yet" in failed.out + failed.err
 
 
 def test_a_goal_is_changed_dropped_and_brought_back(repo):

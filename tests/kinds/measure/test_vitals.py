@@ -37,7 +37,7 @@ def test_search_console_rechecks_its_own_metric_and_an_inspection_does_not(fig):
 
 
 @pytest.mark.parametrize(
-    ("figures", "warned"),
+    ("figures", "refused"),
     [
         ({"ttfb": "240 ms"}, True),
         ({"lighthouse": {"performance": 88}}, True),
@@ -46,18 +46,41 @@ def test_search_console_rechecks_its_own_metric_and_an_inspection_does_not(fig):
         ({"speed": "Field: unavailable", "cls_lab": 0.1, "words": 900}, False),
     ],
 )
-def test_a_speed_figure_in_the_vitals_wants_a_label(fig, figures, warned):
+def test_a_speed_figure_in_the_vitals_wants_a_label(fig, figures, refused):
     done = fig.memory.measure.apply({"vitals": {"inspection": {"pages": [{"url": "/"} | figures]}}})
-    assert bool(done.notices) == warned
-    assert (("warning", "unlabelled-speed") in fig.problems()) == warned
-
-
-def test_a_search_console_value_warns_until_that_is_connected(fig):
-    measure = fig.memory.measure
-    (notice,) = measure.record("clicks", subject="/tables", source="gsc", value=31).notices
-    assert "Search Console" in notice and ("warning", "gsc-unavailable") in fig.problems()
-    measure.apply({"vitals": {"gsc": {"status": "connected"}}})
+    assert bool(done.discarded) == refused != bool(done.change)
     assert not fig.problems()
+
+
+@pytest.mark.parametrize(
+    "vitals",
+    [
+        {"inspection": {"timeToFirstByte": 240}},
+        {"speed": {"pages": [{"url": "/", "ms": 240}]}},
+        {"inspection": {"pages": [{"url": "/", "checks": [{"metric": "LCP", "value": 2.1}]}]}},
+        {"gsc": {"status": "connected", "ctr": "roughly 3%"}},
+        {"fig": {"queries": [{"query": "a", "tool": "get_serp", "observed": {"position": "~8"}}]}},
+    ],
+)
+def test_no_place_in_the_vitals_takes_a_guess_or_an_unlabelled_speed(fig, vitals):
+    done = fig.memory.measure.apply({"vitals": vitals})
+    assert len(done.discarded) == 1 and done.change is None
+
+
+def test_search_console_gives_no_value_until_it_is_connected(fig):
+    measure = fig.memory.measure
+    for metric, given in (
+        ("clicks", {"source": "gsc"}),
+        ("clicks", {"source": "gsc", "at": "2026-01-01"}),
+        ("clicks", {"source": "analytics", "tool": "Google Search Console"}),
+        ("CTR", {"source": "agent_recorded"}),
+    ):
+        with pytest.raises(InvalidError, match="Search Console"):
+            measure.record(metric, subject="/tables", value=31, **given)
+    row = {"metric": "clicks", "value": 31, "source": "gsc", "observed_at": "2026-05-16T00:00:00Z"}
+    assert measure.apply({"baselines": [row]}).discarded and not fig.git("status", "--short")
+    assert measure.record("clicks", subject="/tables", source="gsc", unavailable=True).change
+    assert measure.apply({"vitals": {"gsc": {"status": "connected"}}, "baselines": [row]}).added
     fig.wait(days=1)
     assert not measure.apply({"vitals": {"gsc": {"status": "measurement_unavailable"}}}).notices
     assert stored(fig)["baselines"][-1]["value"] == 31 and not fig.problems()

@@ -223,7 +223,7 @@ class Measure(Api):
 
     @command("passdown measure check", text=text.goals)
     def check(self) -> Goals:
-        """Compare each goal with its newest value. On a miss, `ok` is false and the exit code 6."""
+        """Compare each goal with its newest value. A miss, or no value, fails with exit code 6."""
         return reading.check(Ledger.read(self._store()))
 
     @command(

@@ -1,9 +1,19 @@
 """The rules between two versions of a ledger. They guard each write, and judge hand edits."""
 
+import shlex
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
-from passdown.kinds.measure import checks, goals, layout, observations, rows, sightings, vitals
+from passdown.kinds.measure import (
+    checks,
+    doubts,
+    goals,
+    layout,
+    observations,
+    rows,
+    sightings,
+    vitals,
+)
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.shape import Parsed, parsed
 from passdown.kinds.measure.values import shown
@@ -63,6 +73,7 @@ class _Comparison:
                     yield self.new.error((section,), f"{noun}-removed", message, _RESTORE)
 
     def baselines(self, sources: Collection[str]) -> Iterator[Problem]:
+        data = self.new.data
         for at, was, row in self.changed(BASELINES):
             known = {observations.identity(one): one for one in observations.of(was)}
             added = set()
@@ -71,7 +82,10 @@ class _Comparison:
                     added.add(observations.observed_at(one))
                     if fault := observations.fault(one, sources):
                         yield checks.value_problem(self.new, where, row["id"], one, fault, new=True)
-            if not was and "site" in self.new.data and observations.lacks_label(row):
+                    elif doubt := self.whole and doubts.of_observation(data, row["metric"], one):
+                        message = f"the value {shown(one['value'])} of {row['id']} {doubt.message}"
+                        yield self.new.error(where, doubt.code, message, doubt.hint)
+            if not was and "site" in data and observations.lacks_label(row):
                 yield checks.label_problem(self.new, at, row, new=True)
             if was and rows.topic(was) != rows.topic(row):
                 message = f"{row['id']} was {rows.title(was)}, and now names something else"
@@ -114,7 +128,8 @@ class _Comparison:
             seen = self.whole and sightings.recheck(span, *snapshots)
             if not seen and not any(self._rechecked(span, baseline) for baseline in watched):
                 message = f"the window {row['id']} was closed without a recheck"
-                hint = f"Reopen it, then recheck or run `passdown measure window drop {row['id']}`."
+                id = shlex.quote(row["id"])
+                hint = f"Reopen it, then recheck or run `passdown measure window drop {id}`."
                 yield self.new.error((*at, "status"), "no-recheck", message, hint)
 
     def _rechecked(self, window: Row, baseline: Row) -> bool:
@@ -135,6 +150,12 @@ class _Comparison:
                     message = f"the Fig figures for {vitals.key_of(row)[:80]} name no `tool`"
                     at = ("vitals", section, name, position)
                     yield self.new.error(at, "unsourced", message, "Name the tool that gave them.")
+        # A ledger that gains a site keeps its rows, so they are judged as that site's.
+        earlier = self.new.data | {"vitals": self.old_data.get("vitals", {})}
+        doubted = {message for _, _, message, _ in doubts.in_vitals(earlier)}
+        for where, code, message, hint in doubts.in_vitals(self.new.data):
+            if message not in doubted:
+                yield self.new.error(where, code, message, hint)
 
     def goals(self) -> Iterator[Problem]:
         """Warn of a goal that was dropped or loosened, so that a reviewer sees it."""

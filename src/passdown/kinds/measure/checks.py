@@ -5,7 +5,7 @@ from functools import partial
 
 from passdown.formats.document import Document
 from passdown.kinds.measure import layout, observations, rows, vitals
-from passdown.kinds.measure.doubts import NEEDS_LABEL, doubts
+from passdown.kinds.measure.doubts import NEEDS_LABEL, in_ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER, WINDOWS, time_of
 from passdown.kinds.measure.shape import Parsed, ledger_schema, parsed
 from passdown.kinds.measure.values import shown
@@ -35,7 +35,7 @@ def check(document: Document, store: Store) -> Iterator[Problem]:
     if not any(at[:1] == ("vitals",) for at in ledger.damaged):
         yield from (ledger.error(*fault) for fault in vitals.faults(ledger.data.get("vitals", {})))
     if not faults:
-        yield from (ledger.warning(*doubt) for doubt in doubts(ledger.data))
+        yield from (ledger.warning(*doubt) for doubt in in_ledger(ledger.data))
 
 
 def located(at: rows.Location, baseline: rows.Row) -> Iterator[tuple[rows.Location, rows.Row]]:

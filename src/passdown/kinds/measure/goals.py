@@ -55,7 +55,15 @@ class Verdict(NamedTuple):
     def status(self) -> str:
         if (latest := self.latest) is None:
             return "unmeasured"
-        return "met" if allows(self.goal, latest["value"]) else "missed"
+        if not allows(self.goal, latest["value"]):
+            return "missed"
+        return "unmeasured" if self._is_outdated else "met"
+
+    @property
+    def _is_outdated(self) -> bool:
+        """Whether a gap, or a value with no source, came after the latest value."""
+        newest = (self.baseline, observations.of(self.baseline)[-1])
+        return not all(map(observations.is_sound, newest))
 
     def __str__(self) -> str:
         name, goal = rows.title(self.about), f"its goal of {wording(self.goal)}"
@@ -63,9 +71,10 @@ class Verdict(NamedTuple):
             return f"{name} has no value yet for {goal}"
         value, day = shown(latest["value"]), rows.minute(latest["observed_at"])[:10]
         value = value if is_number(latest["value"]) else f"`{value}`, not a number"
+        if self.status == "unmeasured":
+            return f"{name} has no current value for {goal}: it was {value} ({day})"
         verb = "meets" if self.status == "met" else "misses"
-        gap = not observations.has_value(observations.of(self.baseline)[-1])
-        since = "; a later reading was unavailable" if gap else ""
+        since = "; a later reading was unavailable" if self._is_outdated else ""
         return f"{name} {verb} {goal}: it is {value} ({day}{since})"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
         merging,
         priming,
         records,
-        rows,
         site,
         undoing,
     )
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from passdown.store.kind import Topic
     from passdown.store.store import Store
 else:
-    defer(globals(), "change_checks checks merging priming records rows site undoing")
+    defer(globals(), "change_checks checks merging priming records site undoing")
 
 
 class LedgerKind(Kind):
@@ -59,7 +59,7 @@ class LedgerKind(Kind):
         present = list(filter(store.tree.exists, layout.candidates(store)))
         for path in present[1:]:
             message = f"this ledger is not in use, because {present[0]} comes first"
-            hint = f"Run `passdown measure apply {path}`, or set `{layout.PATH_KEY}`."
+            hint = f"Run `passdown measure apply {shlex.quote(path)}`, or set `{layout.PATH_KEY}`."
             yield warning(path, 1, "second-ledger", message, hint)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
@@ -73,10 +73,11 @@ class LedgerKind(Kind):
             return ()
         return priming.topics(store, path)
 
+    def current(self, record: Record, store: Store) -> Record:
+        return records.by_the_clock(record, store) if record.keys["row"] == ["window"] else record
+
     def labels(self, record: Record, store: Store) -> Iterable[str]:
-        row, status = record.keys["row"][0], record.status
-        if row == "window":
-            status = rows.window_status(record.fields, store.now())
+        row, status = record.keys["row"][0], self.current(record, store).status
         return [row, status] if status else [row]
 
     def init(self, change: Change, preset: str | None) -> Iterable[str]:

@@ -9,9 +9,7 @@ from typing import Any
 
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
-from passdown.formats.text import at_most
 from passdown.kinds.measure import goals, layout, observations, rows
-from passdown.kinds.measure.doubts import doubts
 from passdown.kinds.measure.rows import BASELINES, GOALS, WINDOWS, Row, label_of, series_key, topic
 from passdown.kinds.measure.shape import VERSION, parsed
 from passdown.problems import NotFoundError
@@ -132,6 +130,8 @@ class Ledger:
         if not self.changed:
             return
         self.data["updated_at"] = rows.stamp(self.now)
+        for window in self.data[WINDOWS]:  # other programs read the file, and not the clock
+            window["status"] = rows.window_status(window, self.now)
         if self.document:
             before = parsed(self.document)
             text = json_text.rewrite(self.document.text, self.data, old=before.data)
@@ -170,8 +170,5 @@ def editing(store: Store, summary: str, options: WriteOptions) -> Iterator[tuple
         ledger = Ledger(store, path, change.read(path))
         if ledger.document is None and path in layout.FIG_PATHS:
             raise NotFoundError(f"{path} needs a site before its first row", layout.NEEDS_SITE)
-        known = {message for _, _, message, _ in doubts(ledger.data)}
         yield ledger, change
-        new = [f"Warning: {m}. {hint}" for _, _, m, hint in doubts(ledger.data) if m not in known]
-        change.notices += at_most(new, 10)
         ledger.save(change)

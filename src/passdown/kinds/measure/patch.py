@@ -9,7 +9,7 @@ from typing import Any
 from passdown.formats import names, times
 from passdown.formats.document import Document
 from passdown.formats.text import without_fence
-from passdown.kinds.measure import observations, rows, sightings, vitals, writing
+from passdown.kinds.measure import doubts, observations, rows, sightings, vitals, writing
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.patch_vitals import apply_vitals
 from passdown.kinds.measure.results import Report
@@ -150,7 +150,7 @@ class Patch:
             return self.report.discard(BASELINES, id, reason)
         self.renamed[given.get("id", id)] = id
         kept = observations.of(stored or {})
-        new = self._new_observations(id, given, kept)
+        new = self._new_observations(id, (stored or given)["metric"], given, kept)
         if not new:
             return None
         if any(map(observations.has_value, new)):
@@ -173,7 +173,7 @@ class Patch:
         self.observed.setdefault(id, []).extend(new)
         return None
 
-    def _new_observations(self, id: str, given: Row, kept: list[Row]) -> list[Row]:
+    def _new_observations(self, id: str, metric: str, given: Row, kept: list[Row]) -> list[Row]:
         known, new = set(map(observations.identity, kept)), []
         offered = observations.of(given)
         if not offered:
@@ -183,7 +183,8 @@ class Patch:
                 continue
             known.add(identity)
             fault = observations.fault(one, self.ledger.sources, self.ledger.now)
-            if fault := fault or ambiguity(one.get("value")):
+            doubt = doubts.of_observation(self.ledger.data, metric, one)
+            if fault := fault or (doubt.message if doubt else ambiguity(one.get("value"))):
                 self.report.discard(BASELINES, id, f"the value {shown(one.get('value'))} {fault}")
                 continue
             if "receipt" in one:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from passdown.kinds.measure import rows, vitals
+from passdown.kinds.measure import doubts, rows, vitals
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.results import Report
 from passdown.kinds.measure.rows import NEVER, UNAVAILABLE, Row, time_of, without
@@ -14,7 +14,7 @@ def apply_vitals(ledger: Ledger, patch: Row, report: Report) -> None:
     offered_at = _time(given, time_of(patch, "updated_at"))
     upsert = _Upsert(ledger, report, offered_at)
     for name, value in without(given, "observed_at", vitals.UNDATED_AT).items():
-        upsert.value(stored, name, value, ("vitals", name))
+        upsert.value(stored, name, value, ("vitals", name), given)
     if upsert.newest != NEVER and not vitals.has_undated_rows(stored):
         stored.pop(vitals.UNDATED_AT, None)
     if upsert.newest > upsert.stored_at:
@@ -34,7 +34,8 @@ class _Upsert:
         self.undated_at = time_of(ledger.data["vitals"], vitals.UNDATED_AT, "observed_at")
         self.newest = NEVER
 
-    def value(self, holder: Row, key: str, given: Any, path: tuple[str, ...]) -> None:
+    def value(self, holder: Row, key: str, given: Any, path: tuple[str, ...], beside: Row) -> None:
+        """Merge one key into its holder. `beside` is the part of the patch that has the key."""
         stored, name = holder.get(key), ".".join(path)
         if given in (None, [], {}):
             if key not in holder:
@@ -45,7 +46,7 @@ class _Upsert:
         elif isinstance(given, dict) and len(path) == 2 and isinstance(stored, dict | None):
             section = stored or {}
             for inner, item in given.items():
-                self.value(section, inner, item, (*path, inner))
+                self.value(section, inner, item, (*path, inner), section | given)
             if section:
                 holder[key] = section
         elif vitals.are_rows(given) and vitals.are_rows(stored or []):
@@ -55,9 +56,15 @@ class _Upsert:
             self.report.discard(name, "", "a patch does not replace a list of rows")
         elif stored != given:  # a bare value cannot carry a time, so it has the snapshot's
             seen = None if stored is None else {"observed_at": rows.stamp(self.stored_at)}
-            if self._is_timely(seen, {}, name):
+            offered = doubts.labels_of(beside) | {key: given}
+            if self._is_observed(offered, path[:-1], name) and self._is_timely(seen, {}, name):
                 holder[key] = given
                 self._changed(None, {}, name, is_new=stored is None)
+
+    def _is_observed(self, given: Row, path: tuple[str, ...], name: str, key: str = "") -> bool:
+        if doubt := doubts.of_vitals(self.ledger.data, path, given):
+            self.report.discard(name, key, doubt.message)
+        return not doubt
 
     def _is_timely(self, stored: Row | None, given: Row, name: str, key: str = "") -> bool:
         when = _time(given, self.offered_at)
@@ -97,6 +104,8 @@ class _Upsert:
                 self.report.discard(name, key, "its figures name no `tool`")
             elif source is not None and source not in self.ledger.sources:
                 self.report.discard(name, key, f"it has the unlisted source {source!r}")
+            elif not self._is_observed(doubts.labels_of(old or {}) | row, path, name, key):
+                continue
             elif self._is_timely(old, row, name, key):
                 if old is None:
                     stored.append({})
@@ -121,7 +130,7 @@ class _Upsert:
 
     def _search_console(self, holder: Row, given: Row) -> None:
         stored, name = holder.get("gsc") or {}, "vitals.gsc"
-        if stored | _content(given) == stored:
+        if stored | _content(given) == stored or not self._is_observed(given, ("gsc",), name):
             return
         had_figures = vitals.figures(stored)
         if not self._is_timely(stored if had_figures else None, given, name):

@@ -23,6 +23,7 @@ from passdown.kinds.measure.vitals import UNDATED_AT
 from passdown.problems import NotFoundError, UsageError
 
 OWNER = "fig-seo-aeo"
+_WORST_FIRST = ("missed", "unmeasured", "met")
 # The vitals that matter to each of Fig's specialists. Any other name gets them all.
 _RELEVANT_VITALS = {
     "fig-site-audit": ("inspection",),
@@ -104,13 +105,13 @@ def goal_of(ledger: Ledger, baseline: Row) -> Goal | None:
 
 
 def check(ledger: Ledger) -> Goals:
-    found = sorted(map(_goal, ledger.verdicts()), key=lambda goal: goal.status != "missed")
-    missed, problems = [goal for goal in found if goal.status == "missed"], []
-    if missed and ledger.document:
+    found = sorted(map(_goal, ledger.verdicts()), key=lambda goal: _WORST_FIRST.index(goal.status))
+    unmet, problems = [goal for goal in found if goal.status != "met"], []
+    if unmet and ledger.document:
         file = parsed(ledger.document)
         places = {row["id"]: at for at, row in file.rows(GOALS)}
-        problems = [file.error(places[one.id], "goal-missed", one.summary) for one in missed]
-    return Goals(not missed, found, problems)
+        problems = [file.error(places[one.id], f"goal-{one.status}", one.summary) for one in unmet]
+    return Goals(not unmet, found, problems)
 
 
 def due(ledger: Ledger, limit: int, offset: int) -> Due:

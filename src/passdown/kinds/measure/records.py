@@ -1,6 +1,7 @@
 """One Record for each row, for search, list, show and export."""
 
 from collections.abc import Iterator
+from copy import copy
 
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
@@ -53,6 +54,15 @@ def records(document: Document, store: Store) -> list[Record]:
         found[0].keys.setdefault("ledger", []).append("damaged")
         found[0].data["trouble"] = str(min(problem for _, problem in faults))
     return found
+
+
+def by_the_clock(window: Record, store: Store) -> Record:
+    """Give a window's record the status that it has now, whatever the file says."""
+    now = copy(window)
+    now.status = rows.window_status(window.fields, store.now())
+    now.fields = window.fields | {"status": now.status}
+    now.text = window.text.replace(f"status: {window.status}", f"status: {now.status}", 1)
+    return now
 
 
 def _missed_goals(ledger: Parsed) -> dict[str, list[str]]:

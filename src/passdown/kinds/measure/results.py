@@ -65,7 +65,7 @@ class Goal:
 
 @dataclass(frozen=True)
 class Goals:
-    """Every goal, the missed ones first. Each of those is also a problem, at the goal's line."""
+    """Every goal, the missed ones first. Each that is not met is also a problem, at its line."""
 
     ok: bool
     goals: list[Goal]

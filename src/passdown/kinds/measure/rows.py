@@ -33,10 +33,17 @@ NEVER = datetime.min.replace(tzinfo=UTC)
 _CLOCK_SLACK = timedelta(days=1)
 # The format names no statuses for a priority, so other writers choose their own.
 _FINISHED = {"closed", "done", "resolved", "fixed", "completed", "shipped", "dropped", "wontfix"}
-_SPEED_WORDS = {
-    "speed", "pagespeed", "lighthouse", "crux", "rum", "cwv", "ttfb", "lcp", "inp", "cls", "fcp",
-    "fid", "tbt", "tti",
-}  # fmt: skip
+# A short name counts only as a word of its own, so that `forum` is no `rum`.
+_SPEED_WORD = re.compile(
+    r"(lab|field|mobile|desktop|avg|median)?(crux|rum|cwv|psi|lcp|inp|cls|fcp|fmp|fid|tbt|tti)"
+    r"(m?s|sec|seconds|p|score|lab|field|mobile|desktop)?"
+)
+_SPEED_PHRASE = re.compile(
+    r"speed|lighthouse|ttfb|webvital|firstbyte|contentfulpaint|meaningfulpaint|firstpaint|nextpaint"
+    r"|layoutshift|inputdelay|blockingtime|timetointeractive|(?<!up)load(ing)?time|pageload"
+    r"|responsetime|domcontentloaded|perf(ormance)?score|(html|page|byte)weight|weight(of)?html"
+    r"|html\w*(weight|size|bytes)"
+)
 
 
 def stamp(moment: datetime) -> str:
@@ -73,12 +80,20 @@ def words_of(text: object) -> list[str]:
 
 @lru_cache(maxsize=1024)  # many rows share a metric
 def is_speed(metric: str) -> bool:
-    words = words_of(metric)
-    return bool(_SPEED_WORDS.intersection(words)) or {"html", "weight"} <= set(words)
+    words = _name_words(metric)
+    letters = "".join(words)
+    short = (*words, *words_of(metric), letters)  # as in `mobileLCP`, `CrUX` and `L.C.P.`
+    return bool(_SPEED_PHRASE.search(letters)) or any(map(_SPEED_WORD.fullmatch, short))
+
+
+def _name_words(name: object) -> list[str]:
+    """Split a name into its words, also where only a capital parts them."""
+    plain = unicodedata.normalize("NFKC", str(name))
+    return words_of(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", plain))
 
 
 def labels_in(text: object) -> set[str]:
-    return {word.title() for word in words_of(text) if word in ("lab", "field")}
+    return {word.title() for word in _name_words(text) if word in ("lab", "field")}
 
 
 def is_label(text: str) -> bool:
@@ -89,7 +104,7 @@ def label_of(row: Row) -> str:
     """Lab or Field, from the row's `label`, or from a speed metric's name or text value."""
     words = words_of(row["label"])[:1] if "label" in row else []
     if not words and is_speed(row.get("metric", "")):
-        words = words_of(row["metric"]) + words_of(row.get("value"))[:1]
+        words = _name_words(row["metric"]) + words_of(row.get("value"))[:1]
     for word in words:
         if word in ("lab", "field"):
             return word.title()

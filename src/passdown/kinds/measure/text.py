@@ -66,8 +66,8 @@ def goal_set(done: Written, *, drop: bool = False) -> list[str]:
 
 def goals(found: results.Goals) -> str:
     if not found.ok:
-        message = f"goals missed: {len(found.problems):,} of {len(found.goals):,}"
-        hint = "Improve it and measure again, or change the limit with `passdown measure goal`."
+        message = f"goals not met: {len(found.problems):,} of {len(found.goals):,}"
+        hint = "Measure it under the goal's own name, or change it with `passdown measure goal`."
         raise InvalidError(message, hint, found.problems)
     lines = [one_line(goal.summary, 400) for goal in found.goals]
     return "\n".join(lines) or "No goal is set. Run `passdown measure goal --help`."

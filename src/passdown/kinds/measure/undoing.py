@@ -8,7 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import Name, Parts
 from passdown.kinds.measure import observations
-from passdown.kinds.measure.rows import BASELINES, NOUNS, Row, without
+from passdown.kinds.measure.rows import BASELINES, NOUNS, WINDOWS, Row, without
 from passdown.kinds.measure.shape import Parsed
 from passdown.store.store import Store
 
@@ -23,6 +23,8 @@ def ledger_parts(document: Document, store: Store) -> dict[Name, Any]:
     for name, row in list(found.items()):
         if len(name) == 3 and name[0] in NOUNS and isinstance(row, dict):
             found[name] = without(row, *_BOOKKEEPING, *(_OBSERVED if name[0] == BASELINES else ()))
+            if name[0] == WINDOWS and row.get("status") == "due":  # the clock's doing, and no run's
+                found[name]["status"] = "open"
             if name[0] == BASELINES:
                 found |= _observed(name[1], row)
     return found

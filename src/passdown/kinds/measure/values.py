@@ -16,6 +16,26 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?
 _GROUPED = re.compile(r"[-+]?[0-9.]*[0-9](?:[,_' ][0-9.]+)+")
 _NOT_VALUES = {"", "nan", "inf", "infinity", "null", "none", "undefined", "n/a", "unavailable"}
 _LONGEST = 500
+_AMOUNT = (
+    r"[-+#$€£]?(?:\.?\d|(?:an? )?(?:half|third|quarter|dozen|one|two|three|four|five|six|seven"
+    r"|eight|nine|ten|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million)\b)"
+)
+_GUESS = (
+    r"(?:roughly|approx\w*|estimate[ds]?|guess\w*|assum\w+|typical(?:ly)?|probably|presumably"
+    r"|likely|maybe|perhaps|ballpark)"
+)
+# These are ordinary words too, so they count only just before an amount.
+_NEAR = r"(?:about|around|circa|ca?|est|nearly|almost|close to|usually|say|between)"
+_ESTIMATE = re.compile(
+    rf"\W*(?:[a-z']+\W+){{0,2}}(?:{_GUESS}\b|(?:{_NEAR}\b[.:]? ?|[~≈≃∼～] ?){_AMOUNT})"
+    rf"|{_AMOUNT}(?:.*(?:\b(?:{_GUESS}|est|or so|give or take|more or less)|[\d%-]ish)\W*$"
+    r"|[\d.]* ?(?:%|m?s)? ?\?$|[\d.]*%? ?(?:-|–|to) ?[\d.]+ ?(?:%|m?s)$)",
+    re.IGNORECASE,
+)
+# Text that is copied from a page or written for a reader may say anything.
+_WORDING = re.compile(
+    r"(?i)title|description|heading|h1|text|snippet|excerpt|answer|query|prompt|summary|note"
+)
 IF_MISSING = "If it could not be measured, use `passdown measure record` with --unavailable."
 
 
@@ -33,6 +53,12 @@ def is_gap(value: Any) -> bool:
 def ambiguity(value: Any) -> str:
     grouped = isinstance(value, str) and _GROUPED.fullmatch(value.strip()[:_LONGEST])
     return "can be read as more than one number" if grouped else ""
+
+
+def is_estimate(value: Any, name: str) -> bool:
+    """Whether the text given for this metric or key is a guess, as `roughly 3%` is."""
+    is_figure = isinstance(value, str) and not _WORDING.search(name)
+    return is_figure and bool(_ESTIMATE.match(one_line(value, _LONGEST)))
 
 
 def parse(value: Value) -> Value:

@@ -11,7 +11,7 @@ from passdown.kinds.measure.values import is_number
 SECTIONS = ("fig", "gsc", "inspection")
 STAMPS = ("observed_at", "updated_at")
 UNDATED_AT = "undated_rows_at"
-_SEARCH_CONSOLE_KEYS = ("impressions", "ctr", "striking_distance")
+SEARCH_CONSOLE_KEYS = ("impressions", "ctr", "striking_distance")
 _SECTION_OF_SOURCE = {"fig_mcp": "fig", "fig_serp": "fig", "fig_ai_visibility": "fig", "gsc": "gsc"}
 
 
@@ -84,7 +84,7 @@ def figures(row: Row) -> list[str]:
         for key, value in without(row, "history").items()
         if has_figures(value)
         or (isinstance(value, list) and value)
-        or (key in (*_SEARCH_CONSOLE_KEYS, "clicks", "position") and value and value != UNAVAILABLE)
+        or (key in (*SEARCH_CONSOLE_KEYS, "clicks", "position") and value and value != UNAVAILABLE)
     ]
 
 
@@ -96,7 +96,7 @@ def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
         hint = "Take them out, or if they were really retrieved, set `gsc.status` to `connected`."
         yield ("vitals", "gsc", key), "gsc-unavailable", message, hint
     for key in figures(vitals):
-        if key in (*_SEARCH_CONSOLE_KEYS, "clicks"):
+        if key in (*SEARCH_CONSOLE_KEYS, "clicks"):
             message = f"`vitals.{key}` is data of `vitals.gsc`"
             yield ("vitals", key), "mixed-vitals", message, "Move it to `vitals.gsc`."
     for section in SECTIONS:
@@ -114,7 +114,7 @@ def _section_clues(value: Any, location: Location) -> Iterator[tuple[Location, s
     for key, item in value.items() if isinstance(value, dict) else ():
         if key in SECTIONS and len(location) == 2:
             yield (*location, key), key
-        elif key in _SEARCH_CONSOLE_KEYS and has_figures(item):
+        elif key in SEARCH_CONSOLE_KEYS and has_figures(item):
             yield (*location, key), "gsc"
         elif key == "source" and str(item) in _SECTION_OF_SOURCE:
             yield (*location, key), _SECTION_OF_SOURCE[item]

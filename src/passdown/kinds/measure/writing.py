@@ -1,12 +1,13 @@
 """Record a value, open or drop a window, set a priority, and log an action."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from passdown.formats import names, times
 from passdown.formats.text import at_most, one_line
-from passdown.kinds.measure import goals, layout, observations, reading, rows, values
+from passdown.kinds.measure import doubts, goals, layout, observations, reading, rows, values
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
 from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
@@ -78,6 +79,8 @@ def record(
         check_source(ledger, new.get("source"))
     if fault := observations.fault(new, ledger.sources, ledger.now):
         raise InvalidError(f"the observation {fault}", "Give --at the time when it was observed.")
+    if doubt := doubts.of_observation(ledger.data, about["metric"], new):
+        raise InvalidError(f"the value {values.shown(new['value'])} {doubt.message}", doubt.hint)
     if close and not measured:
         hint = "To give up on it, run `passdown measure window drop ID --reason TEXT`."
         raise InvalidError("an unavailable recheck cannot close a window", hint)
@@ -147,7 +150,7 @@ def set_goal(ledger: Ledger, about: Row, limit: Row, notices: list[str]) -> str:
         ledger.touch(goal)
     own = [verdict for verdict in ledger.verdicts() if verdict.goal is goal]
     if all(verdict.status == "unmeasured" for verdict in own):
-        notices.append(f"{rows.title(about)} has no value yet. Run `passdown measure record`.")
+        notices.append(f"{rows.title(about)} has no current value. Run `passdown measure record`.")
     notices += missed_goals(own)
     return str(goal["id"])
 
@@ -208,7 +211,8 @@ def drop_window(ledger: Ledger, id: str, reason: str) -> None:
     if window["status"] != "closed":
         ledger.close(window, drop_reason=reason)
     elif window.get("drop_reason") != reason:
-        raise ConflictError(f"the window {id} is already closed", f"Run `passdown show {id}`.")
+        hint = f"Run `passdown show {shlex.quote(id)}`."
+        raise ConflictError(f"the window {id} is already closed", hint)
 
 
 def priority_id(summary: str) -> str:

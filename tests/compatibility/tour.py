@@ -62,7 +62,7 @@ learn apply {applied} --gate input/gate.yaml
 learn actions
 learn done {applied} 1
 reversed = learn propose --subject login --helped {pnpm}
-learn apply {reversed} --gate input/gate.yaml
+learn apply {reversed} -- git --version
 learn rollback {reversed}
 dropped = learn propose --subject login --misled {pnpm}
 learn discard {dropped}

@@ -44,3 +44,13 @@ def test_a_suggested_command_shows_the_fact_whatever_its_name(repo, memory, name
     for reply in (told, repo.run("show", old.id).out):
         words = shlex.split(re.search(r"passdown (show [^]\n]*)", reply)[1])
         assert words[-1] == name and "Let it cool" in repo.run(*words).out
+
+
+def test_a_fix_from_tidy_works_on_an_id_that_starts_with_a_dash(repo, memory):
+    for name in ("-one", "-two"):
+        repo.write(
+            f"docs/operator/facts/{name}.md", "---\ntype: fact\n---\nFire the kiln slowly.\n"
+        )
+    [finding] = memory.tidy().findings
+    repo.run(*shlex.split(finding.fix)[1:])
+    assert memory.tidy().findings == []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
+from passdown.formats.text import command_line
 from passdown.kinds.handoff import brief_body, rotation
 from passdown.kinds.handoff.artifact import BRIEF
 from passdown.kinds.handoff.layout import current_path
@@ -77,7 +78,7 @@ def hand_off(
     Returns the brief's id, and whether it points to a fact that must hold the whole text.
     """
     sections, origin = _sections(text), f"Imported from `{label}`"
-    whole = f"{origin}, which is kept whole: `passdown show {fact_id}`"
+    whole = f"{origin}, which is kept whole: `{command_line('passdown show', fact_id)}`"
     attempts = [(sections, whole if keep else origin)] if len(text.encode()) <= _MOST_BYTES else []
     attempts += [({role: _cut(own, n) for role, own in sections.items()}, whole) for n in _CUTS]
     trial, pointer = _first_that_fits(change, attempts, slug)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
-from passdown.formats.text import count
+from passdown.formats.text import command_line, count
 from passdown.importers import context, documents, receipts
 from passdown.importers.detection import detect
 from passdown.importers.entries import KINDS, Entry, ImportHistory
@@ -191,7 +191,7 @@ class _Writer:
 
     def _skip_changed(self, entry: Entry) -> None:
         reason = f"it has changed since it was imported, and {entry.id} stays as it is"
-        hint = f"Take the change over with `passdown edit {entry.id}`."
+        hint = f"Take the change over with `{command_line('passdown edit', entry.id)}`."
         if not entry.id:
             reason, hint = "it has changed since it was imported, and its copy was removed", ""
         self._source.skip(entry.item.file, entry.item.line, "changed", reason, hint)

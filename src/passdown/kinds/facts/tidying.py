@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
 
+from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.index import globs
 from passdown.index.records import Record
@@ -47,7 +48,7 @@ def findings(store: Store) -> Iterator[Finding]:
             yield _finding("orphan", [fact], f"Nothing matches {', '.join(lost[:3])}.", fix)
         elif since := _long_stale_since(fact, store, changed_at):
             message = f"Stale since {since:%Y-%m-%d} or before: {store.labels(fact)[-1]}."
-            fix = shlex.join(["passdown", "verify", fact.id])
+            fix = command_line("passdown verify", fact.id)
             yield _finding("stale", [fact], message, fix, also=str(_confirmed_at(fact)))
 
 
@@ -58,7 +59,7 @@ def _finding(code: str, facts: Sequence[Record], message: str, fix: str, also: s
 
 
 def _forget(fact: Record, reason: str) -> str:
-    return shlex.join(["passdown", "forget", fact.id, "--reason", reason])
+    return command_line("passdown forget", fact.id, options=shlex.join(["--reason", reason]))
 
 
 def _pairs(live: list[Record], store: Store) -> Iterator[Finding]:
@@ -103,7 +104,9 @@ def _judged(older: Record, newer: Record, alike: Likeness, store: Store) -> Find
 def _pair(kept: Record, dropped: Record, message: str, code: str) -> Finding:
     older = [*kept.keys["supersedes"], dropped.id]
     value = json.dumps(older, ensure_ascii=False) if len(older) > 1 else dropped.id
-    fix = shlex.join(["passdown", "edit", kept.id, "--set", f"supersedes={value}"])
+    fix = command_line(
+        "passdown edit", kept.id, options=shlex.join(["--set", f"supersedes={value}"])
+    )
     return _finding(code, [kept, dropped], message, fix)
 
 

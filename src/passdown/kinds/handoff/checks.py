@@ -7,6 +7,7 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import serialize
+from passdown.formats.text import command_line
 from passdown.index.records import Record, normal
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import (
@@ -154,7 +155,10 @@ def _check_plan(document: Document) -> Iterator[Problem]:
     fields = PLAN.fields(document)
     for key in ("closed_at", "closure_summary") if fields.get("state") == "closed" else ():
         if not text_field(fields, key).strip():
-            hint = f"Run `passdown plan close {shlex.quote(stem(document.path))} --summary TEXT`."
+            close = command_line(
+                "passdown plan close", stem(document.path), options="--summary TEXT"
+            )
+            hint = f"Run `{close}`."
             where = key if key in fields else "state"
             yield document.error(where, "no-closure", f"a closed plan needs `{key}`", hint)
 

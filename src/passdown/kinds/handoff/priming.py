@@ -1,13 +1,12 @@
 """The brief, plans and notes in `prime`. What needs a parser is cached, for warm reads."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
 from passdown.formats.document import Document
-from passdown.formats.text import count, one_line
+from passdown.formats.text import command_line, count, one_line
 from passdown.formats.times import parse_date
 from passdown.index.records import Record
 from passdown.kinds.handoff import links, tracks
@@ -147,7 +146,7 @@ def section_parts(
     brief: dict[str, Any], path: str, others: dict[str, Record], store: Store
 ) -> Iterator[Part]:
     """A brief's sections, with what is urgent in the others that were merged into it."""
-    more = f"passdown show {shlex.quote(path)}"
+    more = command_line("passdown show", path)
     merged = {r.id for r in others.values() if r.id in brief["merges"] or r.kind == TRACK.name}
 
     def section(role: str, title: str, priority: int) -> Part:
@@ -164,7 +163,7 @@ def section_parts(
             extra = [item for item in items if item not in shown]
             shown.update(extra)
             heading = f"{title} from the merged {other.id}"
-            rest = f"passdown show {shlex.quote(other.id)}"
+            rest = command_line("passdown show", other.id)
             part = Part(f"merged_{role}", heading, extra, priority, rest)
             yield part._replace(essential=role == "hazards")
     yield section("state", "State", 10)

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
 
+from passdown.formats.text import command_line
 from passdown.formats.times import parse_date
 from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body, carried, hazards, tracks
@@ -37,7 +38,7 @@ def track_findings(store: Store) -> Iterator[Finding]:
         earlier = ancestors(chain.lead.fields, store)
         yield from _old(store, chain.lead, tracks.hazards(chain, store), earlier, option)
         if chain.is_open and (age := _age(parse_date(chain.lead.date), store)) > LONG.days:
-            id, fix = chain.lead.id, shlex.join(["passdown", "track", "close", chain.name])
+            id, fix = chain.lead.id, command_line("passdown track close", chain.name)
             message = f"The track {chain.name} has had no handoff for {age} days."
             yield Finding.of("idle", [id], message, fix, [chain.lead.data["state"]], [id])
 
@@ -73,6 +74,6 @@ def idle_plans(store: Store) -> Iterator[Finding]:
     for plan in (r for r in plans if r.path in commits and r.path not in edited):
         day = datetime.fromtimestamp(commits[plan.path][1], UTC).date()
         if (age := _age(day, store)) > LONG.days:
-            fix = shlex.join(["passdown", "plan", "close", plan.id, "--summary", "Given up."])
+            fix = command_line("passdown plan close", plan.id, options="--summary 'Given up.'")
             message = f"This plan has not changed for {age} days."
             yield Finding.of("idle", [plan.id], message, fix, [plan.title], [plan.id, plan.text])

@@ -6,7 +6,7 @@ import sys
 
 from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
-from passdown.formats.text import one_line, trim, with_newline
+from passdown.formats.text import command_line, one_line, trim, with_newline
 from passdown.index.records import Record
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import id_of
@@ -129,7 +129,7 @@ def open_plan(
         if twins or change.read(plan.path):
             raise ConflictError(
                 f"the plan {id} already exists in {[*twins, plan.path][0]}",
-                f"Read it with `passdown show {shlex.quote(id)}`, or choose another slug.",
+                f"Read it with `{command_line('passdown show', id)}`, or choose another slug.",
             )
         fields = {"scope_kind": scope_kind, "supersedes": replaced.id if replaced else None}
         plan = plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {}))
@@ -161,9 +161,10 @@ def close_plan(store: Store, slug: str, summary: str, options: WriteOptions) -> 
         plan = find_plan(store, slug)
         earlier = text_field(plan.fields, "closure_summary")
         if plan.status == "closed" and earlier not in ("", summary):
+            edit = command_line("passdown edit", plan.id, options="--set closure_summary=TEXT")
             raise ConflictError(
                 f"{plan.id} is already closed: {one_line(earlier, 200)}",
-                f"To reword: `passdown edit {shlex.quote(plan.id)} --set closure_summary=TEXT`.",
+                f"To reword: `{edit}`.",
             )
         _close(change, plan, summary)
     return change.written(plan.id, plan.path)

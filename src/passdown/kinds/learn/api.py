@@ -1,6 +1,5 @@
 """`memory.learn`: propose a run, apply it after a gate, roll it back, and read the scores."""
 
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Annotated, Any, Unpack
 
 from passdown.formats import times
 from passdown.formats.limits import check_timeout
+from passdown.formats.text import command_line
 from passdown.kinds.learn import gates, reading, text, writing
 from passdown.kinds.learn.proposal import read_proposal
 from passdown.kinds.learn.results import Actions, Learned, Runs, Scores
@@ -196,7 +196,9 @@ class Learn(Api):
         with self._editing(f"Roll back {id}", options) as state:
             run = state.find(id)
             if "applied" not in run.data:
-                hint = f"To drop a queued run, use `passdown learn discard {shlex.quote(run.id)}`."
+                hint = (
+                    f"To drop a queued run, use `{command_line('passdown learn discard', run.id)}`."
+                )
                 raise ConflictError(f"{run.id} was never applied", hint)
             if run.status == "applied":
                 writing.roll_back(state, run, reason)
@@ -271,8 +273,8 @@ def _stays_queued(id: str) -> Iterator[None]:
     try:
         yield
     except gates.ClosedError as closed:
-        command = f"passdown learn apply {shlex.quote(id)}"
-        hint = f"With a gate that passes, run `{command} --gate REPORT`, or end it in `-- COMMAND`."
+        command = command_line("passdown learn apply", id, options="--gate REPORT")
+        hint = f"With a gate that passes, run `{command}`, or end it in `-- COMMAND`."
         raise InvalidError(f"{closed}; the run stays queued", hint, closed.problems) from None
 
 

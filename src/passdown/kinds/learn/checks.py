@@ -1,6 +1,5 @@
 """The rules for learning's files: each by itself, against the runs, and across a change."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -8,7 +7,7 @@ from decimal import Decimal
 from passdown.formats import times
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
-from passdown.formats.text import one_line
+from passdown.formats.text import command_line, one_line
 from passdown.index.records import Record
 from passdown.kinds.learn import logs, rules
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
@@ -144,7 +143,9 @@ def check_run(document: Document, store: Store) -> Iterable[Problem]:
 def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     old, new = (doc and Run.read(doc) for doc in (versions.before(path), versions.after(path)))
     if old and "applied" in old.data:
-        hint = f"Restore it. To reverse it, use `passdown learn rollback {shlex.quote(old.id)}`."
+        hint = (
+            f"Restore it. To reverse it, use `{command_line('passdown learn rollback', old.id)}`."
+        )
         if not new:
             yield error(path, 1, "run-deleted", "the record of an applied run was deleted", hint)
             return

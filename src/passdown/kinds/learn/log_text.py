@@ -1,12 +1,11 @@
 """The text of a run's log. It depends on the run's record alone."""
 
-import shlex
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
 from passdown.formats import markdown
-from passdown.formats.text import one_line
+from passdown.formats.text import command_line, one_line
 from passdown.kinds.learn.layout import Layout
 from passdown.kinds.learn.rules import rule_of
 from passdown.kinds.learn.runs import Entry, Run, item_of, to_the_second
@@ -121,7 +120,9 @@ def _instructions(run: Run, layout: Layout) -> str:
     for rule in (rule_of(run, given) for given in run.many("rules")):
         lines.append(f"`{layout.rules}`, {rule.section}: add the rule: {rule.text}")
     if run.status == "queued":
-        lines.append(f"To apply: `passdown learn apply {shlex.quote(run.id)} --gate REPORT`")
+        lines.append(
+            f"To apply: `{command_line('passdown learn apply', run.id, options='--gate REPORT')}`"
+        )
     elif applied := run.data.get("applied"):
         lines.append(f"Applied at {to_the_second(run.time('applied'))} by {applied['author']}.")
         lines.append(f"Gate: {applied['gate']}.")
@@ -139,7 +140,7 @@ def _rollback(run: Run) -> str:
     if "manifest" in run.data:
         lines.append(f"Version manifest: {run.data['manifest']}")
     if run.status == "applied":
-        lines.append(f"To reverse: `passdown learn rollback {shlex.quote(run.id)}`")
+        lines.append(f"To reverse: `{command_line('passdown learn rollback', run.id)}`")
     last = run.data[run.event]
     if run.status == "rolled_back":
         lines.append(f"Rolled back by {last['author']} as revision {run.revision}")

@@ -1,6 +1,7 @@
 """A run's record: what was proposed, and each thing that has happened to it since."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from decimal import Decimal
@@ -42,7 +43,7 @@ class Run:
     def read(cls, document: Document) -> "Run":
         path, lines = document.path, json_text.Lines(document.text)
         data = json_text.load(document.text, path)
-        hint = f"Restore it with `git checkout -- {path}`, or correct it."
+        hint = f"Restore it with `git checkout -- {shlex.quote(path)}`, or correct it."
         if problems := packaged(__package__, "run_record").problems(data, path, lines):
             raise InvalidError(f"{path} is not a run's record", hint, problems)
         run = cls(path, data)

@@ -1,12 +1,11 @@
 """From a proposal's adjustments and new rows to one net step for each item."""
 
-import shlex
 from collections.abc import Iterator
 from decimal import Decimal
 
 from passdown.formats.names import did_you_mean
 from passdown.formats.schema import Location
-from passdown.formats.text import count
+from passdown.formats.text import command_line, count
 from passdown.kinds.learn import origins
 from passdown.kinds.learn.layout import FACTS
 from passdown.kinds.learn.proposal import Proposal
@@ -130,7 +129,9 @@ def step_faults(state: LearningState, step: Entry) -> Iterator[Fault]:
         yield "no-row", f"the score of {name} {id} is missing or not a number", hint
     elif old is None:
         hint = did_you_mean(id, state.sheet(name).cells, 3)
-        hint += f"See `passdown learn scores {shlex.quote(name)}`; new rows go under `new_rows`."
+        hint += (
+            f"See `{command_line('passdown learn scores', name)}`; new rows go under `new_rows`."
+        )
         yield "no-row", f"{name} has no score for {id!r}", hint
     elif message := range_fault(table, id, old):
         yield "out-of-range", message, f"Correct it in {table.file}."

@@ -1,13 +1,12 @@
 """Propose a run, then apply or discard it, and perhaps roll it back."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
 from passdown.formats import json_text, names, times
-from passdown.formats.text import at_most, one_line
+from passdown.formats.text import at_most, command_line, one_line
 from passdown.kinds.learn import logs, origins, rules
 from passdown.kinds.learn.layout import FACTS
 from passdown.kinds.learn.proposal import Proposal, refusal
@@ -86,7 +85,8 @@ def _warnings(state: LearningState, run: Run) -> Iterator[str]:
     for other in _siblings(state, run):
         if other is not run and other.status == "queued" and _content(other) == _content(run):
             repeat = f"Warning: {other.id} is queued and says the same."
-            yield f"{repeat} If it is a retry, run `passdown learn discard {shlex.quote(run.id)}`."
+            discard = command_line("passdown learn discard", run.id)
+            yield f"{repeat} If it is a retry, run `{discard}`."
 
 
 def _content(run: Run) -> Entry:
@@ -217,7 +217,7 @@ def require_queued(run: Run) -> None:
     if run.status != "queued":
         hint = "Propose it again as a new run."
         if run.status == "applied":
-            hint = f"To reverse it, run `passdown learn rollback {shlex.quote(run.id)}`."
+            hint = f"To reverse it, run `{command_line('passdown learn rollback', run.id)}`."
         raise ConflictError(f"{run.id} was {run.status.replace('_', ' ')}", hint)
 
 
@@ -232,7 +232,7 @@ def apply(state: LearningState, run: Run, gate: str) -> None:
         or any(origins.is_listed(state.layout, one) for one in step.get("origin", "").split(", "))
     ]
     if faults:
-        hint = f"Run `passdown learn discard {shlex.quote(run.id)}`, and propose it afresh."
+        hint = f"Run `{command_line('passdown learn discard', run.id)}`, and propose it afresh."
         problems = [error(run.path, 1, code, message, hint) for code, message, _ in faults]
         raise refusal(problems, "the run stays queued")
     values = [_value(state, step, strict=True) for step in run.steps]

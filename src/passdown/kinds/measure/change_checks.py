@@ -1,9 +1,9 @@
 """The rules between two versions of a ledger. They guard each write, and judge hand edits."""
 
-import shlex
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
+from passdown.formats.text import command_line
 from passdown.kinds.measure import (
     checks,
     doubts,
@@ -128,8 +128,8 @@ class _Comparison:
             seen = self.whole and sightings.recheck(span, *snapshots)
             if not seen and not any(self._rechecked(span, baseline) for baseline in watched):
                 message = f"the window {row['id']} was closed without a recheck"
-                id = shlex.quote(row["id"])
-                hint = f"Reopen it, then recheck or run `passdown measure window drop {id}`."
+                drop = command_line("passdown measure window drop", row["id"])
+                hint = f"Reopen it, then recheck or run `{drop}`."
                 yield self.new.error((*at, "status"), "no-recheck", message, hint)
 
     def _rechecked(self, window: Row, baseline: Row) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.formats.text import command_line
 from passdown.index.records import Place, Record
 from passdown.kinds.measure import layout
 from passdown.problems import Problem, warning
@@ -59,7 +59,9 @@ class LedgerKind(Kind):
         present = list(filter(store.tree.exists, layout.candidates(store)))
         for path in present[1:]:
             message = f"this ledger is not in use, because {present[0]} comes first"
-            hint = f"Run `passdown measure apply {shlex.quote(path)}`, or set `{layout.PATH_KEY}`."
+            hint = (
+                f"Run `{command_line('passdown measure apply', path)}`, or set `{layout.PATH_KEY}`."
+            )
             yield warning(path, 1, "second-ledger", message, hint)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:

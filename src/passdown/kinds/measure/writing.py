@@ -1,12 +1,11 @@
 """Record a value, open or drop a window, set a priority, and log an action."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from passdown.formats import names, times
-from passdown.formats.text import at_most, one_line
+from passdown.formats.text import at_most, command_line, one_line
 from passdown.kinds.measure import doubts, goals, layout, observations, reading, rows, values
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
@@ -211,7 +210,7 @@ def drop_window(ledger: Ledger, id: str, reason: str) -> None:
     if window["status"] != "closed":
         ledger.close(window, drop_reason=reason)
     elif window.get("drop_reason") != reason:
-        hint = f"Run `passdown show {shlex.quote(id)}`."
+        hint = f"Run `{command_line('passdown show', id)}`."
         raise ConflictError(f"the window {id} is already closed", hint)
 
 

@@ -198,3 +198,12 @@ def test_a_misspelt_safety_setting_stops_every_write(repo, memory, slip):
 def test_a_misspelt_read_only_variable_is_an_error(repo, monkeypatch):
     monkeypatch.setenv("PASSDOWN_READONLY", "1")
     assert "PASSDOWN_READ_ONLY" in repo.run("note", "Anything.", "--json").error["hint"]
+
+
+def test_an_agent_may_undo_its_verification_but_not_a_persons_pin(repo, memory, agent):
+    written = agent.remember(RULE)
+    pinning = memory.edit(written.id, set={"pinned": True})
+    agent.undo(agent.verify(written.id).change)
+    with pytest.raises(InvalidError, match="needs a person"):
+        agent.undo(pinning.change)
+    assert memory.show(written.id).labels == ["pinned"]

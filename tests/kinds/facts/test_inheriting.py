@@ -77,3 +77,15 @@ def test_a_source_follows_its_file_and_a_lost_one_is_left_out(repo, memory, old)
     last = memory.remember("Nothing is sent twice.", supersedes=[moved.id])
     assert "mail/post.py is gone, so it is no longer watched." in last.notices
     assert memory.show(last.id).labels == ["pinned"]
+
+
+def test_a_reworded_rule_inherits_what_was_added_to_its_fact(repo, memory, old):
+    text = "Always send the weekly report to the whole team on Monday."
+    repo.write("CLAUDE.md", f"- {text}\n")
+    memory.import_(repo.root / "CLAUDE.md", format="rules")
+    memory.remember(text, type="convention", sources=["mail/send.py"], pin=True)
+    repo.replace("CLAUDE.md", "Monday", "Friday")
+    (new,) = memory.import_(repo.root / "CLAUDE.md", format="rules").added
+    fields = memory.show(new.id).fields
+    assert (fields["pinned"], fields["type"]) == (True, "convention")
+    assert [source["path"] for source in fields["sources"]] == ["mail/send.py"]

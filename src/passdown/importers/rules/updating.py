@@ -14,6 +14,7 @@ from passdown.importers.rules.finding import RuleSource
 from passdown.importers.rules.reading import Rule
 from passdown.index.records import Record
 from passdown.kinds.facts import reading
+from passdown.kinds.facts.inheriting import inherit
 from passdown.kinds.facts.writing import read_fact, retire
 from passdown.services.wording import OUTSIDE, Page, digest, is_edited, rule_files
 from passdown.services.wording import origin as _origin
@@ -123,10 +124,12 @@ class Update:
         older = [*reading.listed(fact.fields, "supersedes"), old.id]
         if reading.request_of(old.fields):  # it never took the place of what it supersedes
             older += reading.listed(old.fields, "supersedes")
-        kept = {key: old.fields[key] for key in ("pinned", "tags") if key in old.fields}
+        given = ["scope"]  # by the rule's file
         was_always = "whole" not in _origin(old) and "scope" not in old.fields
         if was_always and isinstance(successor.item, Rule) and not successor.item.is_always:
-            kept.pop("pinned", None)  # the pin stood for a reach that the rule no longer has
+            given.append("pinned")  # the pin stood for a reach that the rule no longer has
+        fact = inherit(self._change, fact, [old.fields], given)
+        kept = {key: old.fields[key] for key in ("type", "tags") if key in old.fields}
         self._set_origin(old, files=[])
         self._change.put(fact.with_fields(kept | {"supersedes": older if older[1:] else old.id}))
         retire(self._change, old, successor.path)

@@ -8,7 +8,7 @@ import pytest
 from passdown import InvalidError, NotFoundError, UsageError
 from passdown.formats import limits
 from tests.importers.sources import SOURCES, documents, issue, jsonl, mulch, nygard, reasons, write
-from tests.support import FAKE_TOKEN, Repo
+from tests.support import BRIEF, FAKE_TOKEN, Repo
 
 RECORDS = [mulch(f"mx-{n}", f"Rule number {n}.") for n in range(6)]
 
@@ -159,8 +159,13 @@ def test_a_dry_run_writes_nothing_and_undo_takes_all_back(repo, memory, outside,
     done = memory.import_(source)
     assert (done.added, done.paths) == (planned.added, planned.paths)
     memory.undo()
-    assert repo.files() == before
-    assert memory.import_(source).added == done.added
+    differing = {path.split("/")[2] for path, _ in repo.files().items() ^ before.items()}
+    if BRIEF in done.paths:  # an undone brief stays in the archive
+        assert differing == {"BRIEF.md", "INDEX.md", "briefs"}
+        assert repo.read(BRIEF).partition("# ")[2] == before[BRIEF].decode().partition("# ")[2]
+    else:
+        assert differing == set()
+    assert [new.path for new in memory.import_(source).added] == [old.path for old in done.added]
 
 
 def test_failures_say_what_to_do(repo, memory, outside):

@@ -67,7 +67,6 @@ def call(tool, **arguments):
 @GENERATIONS
 def test_writes_carry_the_client_and_one_run(repo, memory, connect, mode, revision):
     memory.remember("From before.")
-    before = repo.files()
     agent = connect(piped(repo), name="Some Agent", mode=mode)
     assert agent.client.protocol_version == revision and len(agent.tools) == 8
     agent.call("remember", text="Use pnpm.")
@@ -77,7 +76,8 @@ def test_writes_carry_the_client_and_one_run(repo, memory, connect, mode, revisi
     assert "Hint: " in agent.refused("show", id="nothing")
     run = re.search(r"--run (\S+)`", agent.client.instructions)[1]
     assert [entry.author for entry in memory.log(run=run).changes] == ["Some Agent"] * 2
-    assert repo.run("undo", "--run", run).code == 0 and repo.files() == before
+    assert repo.run("undo", "--run", run).code == 0
+    assert "Done." not in memory.prime().text and memory.search("pnpm") == []
 
 
 def test_eight_servers_write_to_one_note(repo, memory, connect):

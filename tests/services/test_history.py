@@ -21,9 +21,9 @@ def test_the_log_names_each_write_and_shows_its_diff(repo, memory):
 
 
 def test_undo_restores_every_byte_and_can_be_undone(repo, memory):
-    memory.handoff(state="One.")
+    first = memory.remember("One.")
     before = repo.files()
-    second = memory.handoff(state="Two.")
+    second = memory.remember("Two.", supersedes=[first.id])
     after = repo.files()
     assert memory.undo().undone == [second.change] and repo.files() == before
     with pytest.raises(ConflictError, match="already undone"):
@@ -83,7 +83,7 @@ def test_undoing_committed_work_leaves_a_retraction_that_check_accepts(repo, mem
     memory.undo(run="bad", commit=True)
     assert repo.problems(since=start) == [] and "Good." in repo.read(BRIEF)
     assert len(list(repo.root.glob("docs/operator/retractions/*"))) == 1
-    assert not any(b"Withdrawn" in data for data in repo.files().values())
+    assert all("/briefs/" in path for path, data in repo.files().items() if b"Withdrawn" in data)
     repo.replace(note.path, "Kept.", "Altered.")
     assert repo.problems(since=start) == [("error", "note-altered")]
 

@@ -45,7 +45,8 @@ def write_everything(repo, run):
 
 
 def memory_text(repo):
-    kept = (d for p, d in repo.files().items() if ".runs/" not in p and "retractions/" not in p)
+    history = (".runs/", "retractions/", "briefs/")
+    kept = (d for p, d in repo.files().items() if not any(folder in p for folder in history))
     return b"".join(kept).decode()
 
 
@@ -121,12 +122,14 @@ def test_an_undo_is_known_in_the_next_clone(started):
     assert started.memory.undo(run="bad").paths == []
 
 
-def test_undoing_an_uncommitted_run_leaves_the_tree_as_it_was(started):
+def test_undoing_an_uncommitted_run_leaves_only_its_brief_in_the_archive(started):
     before = started.files()
     write_everything(started, "brief")
     assert any(path.startswith(RECORDS) for path in started.files())
     done = started.open(run="cleaner").undo(run="brief")
-    assert started.files() == before
+    differing = {path for path, _ in started.files().items() ^ before.items()}
+    assert {path.split("/")[2] for path in differing} == {"BRIEF.md", "INDEX.md", "briefs"}
+    assert "briefmark" not in memory_text(started)
     assert not (started.root / RECORDS).exists()
     started.memory.undo(done.change)
     assert sum(path.startswith(RECORDS) for path in started.files()) == len(WRITES) + 1
@@ -206,9 +209,9 @@ def test_any_run_of_eight_landed_worktrees_is_undone_alone(repo):
         assert {h.text for h in clone.memory.track.hazards()} == {
             f"Mind {other}." for other in marks if other != mark
         }
-        assert [other for other in marks if f"At {other}." not in memory_text(clone)] == [mark]
-        files = clone.files()
-        assert all(f"work-{mark[0]}" in p for p in whole if whole[p] != files.get(p))
+        assert whole.items() < clone.files().items()
+        states = {track.name: track.state for track in clone.memory.track.list()}
+        assert states[f"work-{mark[0]}"] == f"At {mark[0]}{'b' if mark[1] == 'c' else 'c'}."
         assert clone.problems(since="HEAD") == []
         clone.git("reset", "-q", "--hard")
         clone.git("clean", "-qfdx")

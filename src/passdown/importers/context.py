@@ -18,7 +18,7 @@ _LINE_WIDTH = 100
 
 
 def is_blank(brief: Document | None) -> bool:
-    """Whether there is no brief, or only the empty one that `init` writes."""
+    """Whether there is no brief, or only an empty one that `init` or `undo` wrote."""
     if brief is None:
         return True
     try:
@@ -26,7 +26,8 @@ def is_blank(brief: Document | None) -> bool:
     except InvalidError:
         return False
     said = body.others or any(body.texts.values())
-    return not (said or fields.get("supersedes") or fields.get("scope_links"))
+    is_handed_off = fields.get("supersedes") and not fields.get("undoes")
+    return not (said or is_handed_off or fields.get("scope_links"))
 
 
 def _sections(text: str) -> dict[str, str]:

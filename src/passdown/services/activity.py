@@ -149,17 +149,22 @@ class Run:
 
     def _writes(self, notes: bool = False, handoffs: bool = False) -> Iterator[tuple[Entry, str]]:
         """The journal's entries since the run began that leave word and stand, newest first."""
-        from passdown.worktree.journal import Journal
-
-        started, undone = self.started, set[str]()
-        for entry, file in Journal(self._store.tree).history():
-            if os.stat(file).st_mtime_ns <= started:
-                return
+        undone = set[str]()
+        for entry, file in self._journal():
             if entry.id in undone:
                 continue
             undone.update(entry.undoes)
             if not entry.undoes and any(self._is_word(p, notes, handoffs) for p in entry.paths):
                 yield entry, file
+
+    def _journal(self) -> Iterator[tuple[Entry, str]]:
+        from passdown.worktree.journal import Journal
+
+        started = self.started
+        for entry, file in Journal(self._store.tree).history():
+            if os.stat(file).st_mtime_ns <= started:
+                return
+            yield entry, file
 
     def _is_word(self, path: str, notes: bool, handoffs: bool) -> bool:
         kind = self._store.kind_of(path)
@@ -172,7 +177,12 @@ class Run:
         """The uncommitted files that leave word. One that came with a pull is someone else's."""
         if not any(self._is_word(path, notes, True) for path in self._touched):
             return []
-        return [p for p in self._since(self._store.git.head()) if self._is_word(p, notes, True)]
+        # An undo leaves a corrected brief and archives behind, and those are no word of the run's.
+        entries = [entry for entry, _ in self._journal()]
+        undone = {id for entry in entries for id in entry.undoes}
+        left = {path for e in entries if e.undoes or e.id in undone for path in e.paths}
+        changed = self._since(self._store.git.head())
+        return [path for path in changed if path not in left and self._is_word(path, notes, True)]
 
     @cached_property
     def _touched(self) -> list[str]:

@@ -28,11 +28,13 @@ class AlsoSaidError(ConflictError):
 
 def take_back(change: Change, timeline: Timeline, entry: Entry) -> bool:
     """Take the write out, and return whether the files held it. ConflictError says why not."""
-    store, touches = change.store, timeline.touches(entry.id)
+    store, touches, blobs = change.store, timeline.touches(entry.id), timeline.blobs(entry.id)
     was = {path: change.read(path) for path in [*entry.paths, *change.paths]}
     try:
         with change.attempt():
-            _reverse(change, timeline, entry, touches)
+            for kind in store.kinds:
+                touches = kind.touches_to_undo(change, touches, blobs)
+            _reverse(change, timeline, entry, touches, blobs)
             paths = {*was, *change.paths}
             changed = any(not same(was.get(p, change.before(p)), change.read(p)) for p in paths)
             if changed and (other := _also_said(change, timeline, entry, touches)):
@@ -68,7 +70,7 @@ def _also_said(
         touch.path: touch
         for touch in touches
         if (kind := store.owner_of(touch.path)) and not kind.derived
-        if (is_again if kind.shared else not kind.hands_off)
+        if is_again or not kind.shared
     }
     for other in timeline.later(entry._replace(paths=[*own])) if own else ():
         if other.undoes or other.id in change.undoes:
@@ -122,24 +124,19 @@ def _revert_text(before: Document | None, after: Document, current: Document) ->
     return Merged(current.with_text(text).data, ["its text"] if conflicted else [])
 
 
-def _reverse(change: Change, timeline: Timeline, entry: Entry, touches: Sequence[Touch]) -> None:
-    store, blobs = change.store, timeline.blobs(entry.id)
-    items: list[Touch | Edit] = [*touches]
-    is_handoff = any((k := store.owner_of(p)) and k.hands_off and not k.shared for p in entry.paths)
-    if is_handoff and entry.id in timeline.journalled:
-        edits = timeline.edits(entry.id)
-        for kind in store.kinds:
-            edits = kind.edits_to_undo(change, edits)
-        items = [*edits]
-    for kind in store.kinds:
-        items = kind.touches_to_undo(change, items)
-    for touch in items:
+def _reverse(
+    change: Change,
+    timeline: Timeline,
+    entry: Entry,
+    touches: Sequence[Touch],
+    blobs: Mapping[str, bytes],
+) -> None:
+    store = change.store
+    for touch in touches:
         current = change.read(touch.path)
-        if isinstance(touch, Edit):
-            result = reverted(store, touch, current)
-        elif touch.before == touch.after:
+        if touch.before == touch.after:
             continue
-        elif owner := store.owner_of(touch.path):
+        if owner := store.owner_of(touch.path):
             result = _without(timeline, entry.id, owner, touch, current, blobs)
         elif entry.id in timeline.journalled:
             edit = Edit(touch.path, blobs.get(touch.before), blobs.get(touch.after))
@@ -180,7 +177,7 @@ def _without(
         try:
             return reverted(store, Edit(path, before, after), current)
         except ConflictError:
-            if not (kind.shared or kind.hands_off):  # its parts may depend on each other
+            if not kind.shared:  # its parts may depend on each other
                 raise
     with suppress(InvalidError):
         if current and touch.parts:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from passdown.store.edits import ChangeOf, Workspace
     from passdown.store.findings import Drift, Finding
     from passdown.store.offers import Part, PrimeRequest, Topic
-    from passdown.worktree.journal import Edit
     from passdown.worktree.quiet import Trails
     from passdown.worktree.run_records import Touch
 
@@ -144,10 +143,6 @@ class KindOf(Generic[Store]):
 
         return self.merge(after, current, before or Document(after.path, b""), None, store)
 
-    def edits_to_undo(self, change: ChangeOf[Store], edits: list[Edit]) -> list[Edit]:
-        """The edits that an undo of one write reverses, where later writes carried its text on."""
-        return edits
-
     def parts(self, document: Document, store: Store) -> Parts:
         """The pieces of the file that an undo can take back one by one, knowing only hashes."""
         from passdown.formats import parts
@@ -161,9 +156,9 @@ class KindOf(Generic[Store]):
         return parts.with_changes(document, changes)
 
     def touches_to_undo(
-        self, change: ChangeOf[Store], touches: list[Touch | Edit]
-    ) -> list[Touch | Edit]:
-        """What a run's record says of one write, with edits in place of what `parts` cannot do."""
+        self, change: ChangeOf[Store], touches: Sequence[Touch], blobs: Mapping[str, bytes]
+    ) -> Sequence[Touch]:
+        """Take back what of a write needs more than an edit of its file, and return the rest."""
         return touches
 
     def settle(self, change: ChangeOf[Store]) -> None:

@@ -29,7 +29,6 @@ def holds(store: Store, path: str) -> bool:
 def record(change: Change, breaches: Sequence[Problem]) -> Document:
     """Make a retraction. It names files and rules, and repeats no text that was taken back."""
     from passdown.formats import names, times
-    from passdown.store.recording import content_of
 
     store = change.store
     fields = {
@@ -37,7 +36,6 @@ def record(change: Change, breaches: Sequence[Problem]) -> Document:
         "author": store.author,
         "undoes": change.undoes,
         "deleted": [path for path in change.paths if change.after(path) is None],
-        "left": " ".join(content_of(store, d) for d in map(change.after, change.paths) if d),
         "excuses": [{"path": p.path, "code": p.code, "message": p.message} for p in breaches],
     }
     body = "# Retraction\n\nAn undo took back committed writes to:\n\n"
@@ -59,7 +57,7 @@ def undone(store: Store) -> set[str]:
 
 
 def contents_left(store: Store) -> set[str]:
-    """The hashes of the files as undos of committed work left them."""
+    """Read the hashes of the briefs that undos rewrote, as they did before 0.2.0."""
     return {each for found in _each(store) for each in str(found.fields.get("left", "")).split()}
 
 

@@ -205,8 +205,8 @@ def test_undo_takes_a_run_out_of_a_track(main):
     assert ("Wrong." in text, "False." in text, "True." in text) == (False, False, True)
     assert main.problems(since="HEAD") == []
     main.memory.undo(run="good")
-    kept = {path for path in main.files() if "/tracks/" in path}
-    assert (kept, main.files()[BRIEF]) == (set(), before[BRIEF])
+    assert "True." not in main.memory.prime().text and in_force(main) == {"Never log tokens."}
+    assert main.files()[BRIEF] == before[BRIEF] and main.problems() == []
 
 
 def test_a_broken_track_file_hides_no_hazard(main):

@@ -24,25 +24,32 @@ def bad(repo, memory):
     )
 
 
-def everything(repo):
-    return b"".join(repo.files().values()).decode()
+def told(repo):
+    return repo.memory.prime().text + repo.read(BRIEF)
+
+
+def earlier_briefs(repo):
+    return {path: data for path, data in repo.files().items() if "/briefs/" in path}
 
 
 @pytest.mark.parametrize("committed", [True, False])
 def test_what_later_briefs_carried_on_goes_and_their_own_text_stays(repo, memory, bad, committed):
     memory.handoff(hazards=["Second hazard."])
     last = memory.handoff(next=["Third step."], drop_hazards=["Old."])
-    start, before = repo.commit() if committed else None, repo.files()
+    start, before = repo.commit() if committed else None, earlier_briefs(repo)
+    carried = repo.read(BRIEF).partition("## State")[2]
     memory.undo(run="bad")
     brief = repo.read(BRIEF)
-    assert "Wrong" not in everything(repo) and "Old." not in brief and "Sound step" not in brief
+    assert "Wrong" not in told(repo) and "Old." not in brief and "Sound step" not in brief
     for words in ("Sound state.", "Third step.", "Second hazard.", "Keep the index."):
         assert words in brief
-    assert (memory.brief().brief_id, memory.brief().scope_links) == (last.id, [])
-    assert [past.status for past in memory.brief_history()] == ["current", *["superseded"] * 2]
-    assert repo.problems(since=start) == []
+    assert (memory.brief().supersedes, memory.brief().scope_links) == (last.id, [])
+    assert [past.status for past in memory.brief_history()] == ["current", *["superseded"] * 4]
+    assert before.items() < earlier_briefs(repo).items()
+    assert repo.problems(since=start) == [] and memory.undo(run="bad").undone == []
     memory.undo()
-    assert {path: repo.files()[path] for path in before} == before
+    assert repo.read(BRIEF).partition("## State")[2] == carried
+    assert memory.undo(run="bad").undone == [bad.change] and "Wrong" not in told(repo)
 
 
 def test_a_hazard_that_a_later_run_dropped_and_added_again_is_its_own(repo, memory, bad):
@@ -58,9 +65,9 @@ def test_undoing_the_later_run_too_brings_nothing_back(repo, memory, bad, later)
         repo.open(run="next").handoff(state=f"Later {n}.", hazards=[f"Later hazard {n}."])
     memory.undo(run="bad")
     memory.undo(run="next")
-    assert "Wrong" not in everything(repo) and "Later" not in everything(repo)
-    assert memory.brief().brief_id == "brief_2026-05-17_sound" and repo.problems() == []
-    assert "brief_2026-05-17_sound" in repo.read("docs/operator/INDEX.md")
+    assert "Wrong" not in told(repo) and "Later" not in told(repo)
+    assert "Sound state." in told(repo) and repo.problems() == []
+    assert memory.brief().brief_id in repo.read("docs/operator/INDEX.md")
 
 
 def test_two_runs_that_took_turns_are_told_apart(repo, memory, bad):
@@ -68,7 +75,7 @@ def test_two_runs_that_took_turns_are_told_apart(repo, memory, bad):
     repo.open(run="bad").handoff(hazards=["Wrong again."])
     memory.handoff(hazards=["Fourth hazard."])
     memory.undo(run="bad")
-    assert "Wrong" not in everything(repo) and repo.problems() == []
+    assert "Wrong" not in told(repo) and repo.problems() == []
     assert all(f"{nth} hazard." in repo.read(BRIEF) for nth in ("Second", "Fourth"))
 
 
@@ -76,8 +83,8 @@ def test_the_first_handoff_can_go_too(repo, memory):
     repo.open(run="bad").handoff(state="Wrong state.", hazards=["Wrong hazard."])
     memory.handoff(next=["Go on."])
     memory.undo(run="bad")
-    assert "Wrong" not in everything(repo) and "Go on." in repo.read(BRIEF)
-    assert memory.brief().supersedes is None and repo.problems() == []
+    assert "Wrong" not in told(repo) and "Go on." in repo.read(BRIEF)
+    assert repo.problems() == []
 
 
 @pytest.mark.parametrize("carried", [True, False])
@@ -95,7 +102,7 @@ def test_a_handoff_that_lost_a_merge_goes_too(repo, memory, carried):
     if carried:
         memory.handoff()
     memory.undo(run="bad")
-    assert "Wrong" not in everything(repo) and repo.problems(since="HEAD") == []
+    assert "Wrong" not in told(repo) and repo.problems(since="HEAD") == []
     assert all(f"{name} hazard." in memory.prime().text for name in ("Side", "Main"))
 
 
@@ -110,8 +117,85 @@ def test_hazards_that_come_back_may_outgrow_the_budget(repo, memory):
 
 def test_a_hand_edit_of_the_later_brief_is_never_lost(repo, memory, bad):
     later = memory.handoff(state="Later.")
-    memory.undo(run="bad")
     repo.replace(BRIEF, "Later.", "Later, by hand.")
-    with pytest.raises(ConflictError):
+    with pytest.raises(ConflictError, match="changed since"):
         memory.undo(later.change)
-    assert "by hand" in repo.read(BRIEF)
+    memory.undo(run="bad")
+    assert "by hand" in repo.read(BRIEF) and "Wrong" not in told(repo)
+
+
+def test_a_hazard_added_by_hand_outlives_the_brief_and_later_undos(repo, memory, bad):
+    repo.replace(BRIEF, "- Wrong hazard.", "- Wrong hazard.\n- By hand.")
+    later = memory.handoff(state="Later.")
+    memory.undo(run="bad")
+    repo.replace(BRIEF, "- By hand.", "- By hand.\n- By hand again.")
+    memory.undo(later.change)
+    assert all(words in told(repo) for words in ("By hand.", "By hand again.", "Sound state."))
+    assert "Wrong" not in told(repo)
+
+
+@pytest.mark.parametrize("tracks", [True, False])
+@pytest.mark.parametrize("as_file", [True, False])
+def test_what_a_later_run_said_again_stays_until_it_is_undone_too(repo, memory, tracks, as_file):
+    memory.init(tracks=tracks)
+    repo.commit()
+    repo.git("checkout", "-qb", "work")
+    first, second = repo.open(run="first"), repo.open(run="second")
+    memory.handoff(state="Begun.")
+    first.handoff(state="Shared.", hazards=["Both say this.", "Only one says this."])
+    if as_file:
+        second.handoff(text="## State\n\nShared.\n\n## Hazards\n\n- Both say this\n")
+    else:
+        second.handoff(state="Shared.", hazards=["Both say this"])
+    assert "restated" not in repo.read(memory.handoff().path)
+    assert "Both say this" in memory.undo(run="first").notices[0]
+    text = first.prime().text
+    assert ("Both say" in text, "Shared." in text, "Only one" in text) == (True, True, False)
+    memory.undo(run="second")
+    text = first.prime().text
+    assert ("Both say" in text, "Shared." in text, "Begun." in text) == (False, False, True)
+
+
+def test_a_runs_handoffs_leave_one_corrected_brief(repo, memory, bad):
+    run = repo.open(run="bad")
+    run.handoff(text="## State\n\nWrong again.\n\n## Musings\n\nWrong musing.\n")
+    memory.undo(run="bad")
+    assert "Wrong" not in told(repo) and "Sound state." in told(repo)
+    assert len(memory.brief_history()) == 4 and repo.problems() == []
+
+
+def test_a_hazard_comes_back_under_its_own_heading(repo, memory):
+    hazards = "### Production\n\n- No deploys.\n- No seeds.\n\n### Staging\n\n- No mail."
+    memory.handoff(text=f"## State\n\nSound.\n\n## Hazards\n\n{hazards}\n")
+    repo.open(run="bad").handoff(drop_hazards=["No seeds."])
+    memory.handoff(state="Later.")
+    memory.undo(run="bad")
+    assert hazards in repo.read(BRIEF)
+
+
+def test_a_file_that_was_no_brief_comes_back_as_it_was(repo, memory):
+    repo.write(BRIEF, "# Our design brief\n")
+    before = repo.files()
+    memory.undo(memory.handoff(state="Mine.").change)
+    assert repo.files() == before
+
+
+@pytest.mark.parametrize("tracks", [True, False])
+def test_a_run_that_a_merge_brought_back_is_undone_again(repo, memory, tracks):
+    memory.init(tracks=tracks)
+    repo.commit()
+    repo.git("checkout", "-qb", "work")
+    memory.handoff(state="Sound.", hazards=["Keep the salt."], commit=True)
+    repo.open(run="bad").handoff(state="Wrong.", hazards=["Wrong."], drop_hazards=["salt"])
+    repo.commit()
+    repo.git("branch", "-f", "main")
+    repo.git("checkout", "-q", "main")
+    memory.undo(run="bad", commit=True)
+    repo.git("checkout", "-q", "work")
+    repo.wait(hours=1)
+    memory.handoff(next=["Go on."], commit=True)
+    if "CONFLICT" in repo.git("merge", "--no-edit", "main", check=False):
+        repo.finish_merge()
+    assert memory.undo(run="bad").undone
+    text = memory.prime().text
+    assert "Wrong" not in text and all(w in text for w in ("Sound.", "salt", "Go on."))

@@ -75,7 +75,6 @@ class BriefKind(AnyBrief):
     check_together = staticmethod(checks.check_briefs)
     merge = staticmethod(merging.merge_briefs)
     resolve = staticmethod(merging.resolve_briefs)
-    edits_to_undo = staticmethod(undoing.edits_to_undo)
     touches_to_undo = staticmethod(undoing.touches_to_undo)
     findings = staticmethod(tidying.old_hazards)
     status = staticmethod(reviewing.brief_topics)
@@ -100,8 +99,6 @@ class TrackKind(AnyBrief):
     settings = (tracks.SETTING, tracks.DEFAULT_SETTING)
 
     records = staticmethod(records.of_track)
-    edits_to_undo = staticmethod(undoing.track_edits_to_undo)
-    touches_to_undo = staticmethod(undoing.track_touches_to_undo)
     status = staticmethod(reviewing.track_topics)
     findings = staticmethod(tidying.track_findings)
 

@@ -24,6 +24,7 @@ from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
 
 TITLE = "Operator Brief"
+NOT_CARRIED = ("author", "merges", "restated", "undoes")  # fields that speak of one brief alone
 _PRIME_FRAME = 700  # bytes that prime needs for its heading, warnings and last lines
 
 
@@ -118,7 +119,7 @@ def compose(
 ) -> None:
     """Write the target from what was given and what carries over from the old brief."""
     path, (old_fields, old_body) = target.path, _salvage(old)
-    carried = {k: v for k, v in old_fields.items() if k not in ("author", "merges")}
+    carried = {k: v for k, v in old_fields.items() if k not in NOT_CARRIED}
     fields = carried | BRIEF.fields(given)
     budget, priority = fields.get("context_budget_lines"), fields.get("retrieval_priority")
     own = {key: value for key, value in target.header.items() if key != "status"} | {
@@ -129,11 +130,13 @@ def compose(
     }
     if request.budget_lines is not None:
         own["context_budget_lines"] = request.budget_lines
-    fields.pop("merges", None)
+    fields = {key: value for key, value in fields.items() if key not in NOT_CARRIED[1:]}
     texts = "\n".join([given.body, request.state or ""])
     if sum(map(bool, texts.split("\n"))) > _HOPELESS:  # before it is parsed several times over
         _refuse_over_budget(Document.new(path, own | fields | own, trim(texts)))
     body = _body(change, request, trim(given.body), old_body, target)
+    if restated := _restated(request, given, brief_body.parse(body), old_body, target):
+        fields["restated"] = restated
     new = Document.new(path, own | fields | own, body)
     if len(new.body_lines) - 1 == own["context_budget_lines"]:
         # The blank line that formatters want above the byline is not worth a refusal.
@@ -143,6 +146,20 @@ def compose(
         new = old.with_text(with_newline(new.text, old.newline)).at(path)
     _review(change, new, old_body, target.merged)
     change.put(new)
+
+
+def mark(group: str, name: str) -> str:
+    """Name a hazard or a section in `restated`."""
+    return names.short_hash(name) if group == "hazard" else name
+
+
+def _restated(request: Request, given: Document, new: Body, old: Body, target: Target) -> list[str]:
+    """List what the writer gave and would have inherited anyway, so that an undo spares it."""
+    file = brief_body.parse(with_prohibitions(trim(given.body)))
+    said = distinct(file.items("hazards"), _listed(request.hazards))
+    roles = (r for r in HEADINGS if r != "hazards" and (getattr(request, r) or r in file.sections))
+    same = [r for r in roles if new.texts.get(r) and new.texts[r] == old.texts.get(r)]
+    return same + sorted(mark("hazard", key) for key in distinct(target.hazards) if key in said)
 
 
 def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
@@ -160,7 +177,7 @@ def _id(change: Change, slug: str | None, given: object, supersedes: str | None)
     """The id that the file gives, if it can be kept, and else a new one."""
     store, id = change.store, str(given)
     if given is None or slug:
-        return _new_id(store, slug, supersedes)
+        return new_id(store, slug, supersedes)
     if id == supersedes or _was_used(store, id):
         reason = "an earlier brief has it"
     elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:
@@ -170,7 +187,7 @@ def _id(change: Change, slug: str | None, given: object, supersedes: str | None)
     else:
         return id
     change.notices.append(f"The file's brief_id {one_line(id, 100)} was replaced: {reason}.")
-    return _new_id(store, None, supersedes)
+    return new_id(store, None, supersedes)
 
 
 def timed_name(now: datetime, random: int) -> str:
@@ -178,7 +195,7 @@ def timed_name(now: datetime, random: int) -> str:
     return f"{now:%H%M%S}-{now.microsecond // 1000:03x}{names.random_suffix(random)}"
 
 
-def _new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
+def new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
     now = store.now()
     # A timed name is drawn again and not numbered, since merges read the time from its shape.
     numbered = (names.slug(slug or "") + (f"-{n}" if n > 1 else "") for n in count(1))

@@ -62,15 +62,19 @@ def _rotate(change: Change, request: Request, name: str) -> tuple[str, str, str 
     return (id, path, chain.lead.id, chain.lead.path) if chain else (id, path, None, None)
 
 
+def new_id_and_path(store: Store, name: str, slug: str | None) -> tuple[str, str]:
+    # Random, whatever the slug: no other clone may ever write a file of this name.
+    day, time = f"{store.now():%Y-%m-%d}", rotation.timed_name(store.now(), 7)
+    id = f"track_{day}_{time}" + (f"_{names.slug(slug)}" if slug else "")
+    return id, f"{tracks_folder(store)}/{day}-{names.words(name, 40) or 'track'}-{time}.md"
+
+
 def _add(
     change: Change, request: Request, name: str, chain: Chain | None, status: str
 ) -> tuple[str, str]:
     """Write the track's next brief, which supersedes all of its heads. Returns its id and path."""
     store, heads = change.store, chain.heads if chain else []
-    # Random, whatever the slug: no other clone may ever write a file of this name.
-    day, time = f"{store.now():%Y-%m-%d}", rotation.timed_name(store.now(), 7)
-    id = f"track_{day}_{time}" + (f"_{names.slug(request.slug)}" if request.slug else "")
-    path = f"{tracks_folder(store)}/{day}-{names.words(name, 40) or 'track'}-{time}.md"
+    id, path = new_id_and_path(store, name, request.slug)
     branch = tracks.branch_here(store) or ("HEAD" if store.git.present else "")
     own: dict[str, object] = {
         "track": name,

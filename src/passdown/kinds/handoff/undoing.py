@@ -1,281 +1,302 @@
-"""Take a handoff out of the chain of briefs, with all that later briefs carried on from it."""
+"""Undo a handoff with one more brief, which says what the others would have said without it.
 
-from contextlib import suppress
+The corrected brief names the undone one in `undoes`. No earlier brief changes, so any clone can
+work out from the briefs alone which of them count.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from passdown.formats import markdown
 from passdown.formats.document import Document, conflict_markers
-from passdown.formats.text import trim
-from passdown.kinds.handoff import brief_body, hazards
-from passdown.kinds.handoff.archive import (
-    archives_of,
-    descent,
-    id_of,
-    merged_briefs,
-    predecessors,
-    twin_of,
-)
-from passdown.kinds.handoff.artifact import BRIEF, TRACK, comparison_key, text_field, text_list
-from passdown.kinds.handoff.layout import archive_folder, current_path, index_path
-from passdown.problems import ConflictError, InvalidError
+from passdown.formats.merge_values import ABSENT
+from passdown.formats.parts import FIELD, SECTION, Name, Parts, fingerprint, updated
+from passdown.formats.text import one_line
+from passdown.kinds.handoff import archive, brief_body, derived, hazards, rotation, tracks
+from passdown.kinds.handoff.archive import archives_of, id_of, merged_briefs
+from passdown.kinds.handoff.artifact import BRIEF, TRACK, opening, text_field, text_list
+from passdown.kinds.handoff.layout import current_path, index_path, original_id
+from passdown.kinds.handoff.track_writing import new_id_and_path
+from passdown.problems import ConflictError
 from passdown.store import retractions
 from passdown.store.change import Change
 from passdown.store.recording import content_of
-from passdown.worktree.journal import Edit
 from passdown.worktree.run_records import Touch
-from passdown.worktree.tree import is_within
 
-_NOT_CARRIED = {"author", "brief_id", "context_budget_lines", "merges", "status", "supersedes"}
-_NOT_CARRIED |= {"track", "branch"}
-
-
-class _Difference:
-    """What one brief changed in the one before it, for as long as later briefs carry it on."""
-
-    def __init__(self, change: Change, old: Document | None, new: Document) -> None:
-        old_hazards, new_hazards = _hazards(change, old), _hazards(change, new)
-        self.added = hazards.keys_of(new) - old_hazards.keys()
-        self.dropped = {key: h for key, h in old_hazards.items() if key not in new_hazards}
-        was, now = brief_body.of(old).texts if old else {}, brief_body.of(new).texts
-        self.sections = {
-            role: (was.get(role, ""), now.get(role, ""))
-            for role in brief_body.HEADINGS
-            if role != "hazards" and was.get(role, "") != now.get(role, "")
-        }
-        before = BRIEF.fields(old) if old else {"scope_links": [], "retrieval_priority": "high"}
-        self.fields: dict[str, tuple[Any, Any]] = {
-            key: (before.get(key), value)
-            for key, value in BRIEF.fields(new).items()
-            if key not in {*_NOT_CARRIED, *BRIEF.header()} and before.get(key) != value
-        }
-
-    def pass_merge(self, winner: Document | None) -> None:
-        """Go past a brief that won a merge. It holds its own text, and hands on only hazards."""
-        self.added -= hazards.keys_of(winner)
-        self.sections, self.fields = {}, {}
-
-    def take_from(self, brief: Document) -> Document:
-        """The next brief in the chain, without the part of the difference that it carried on."""
-        texts, fields = brief_body.of(brief).texts, BRIEF.fields(brief)
-        held = hazards.keys_of(brief)
-        self.added &= held
-        self.dropped = {key: h for key, h in self.dropped.items() if key not in held}
-        self.sections = {r: p for r, p in self.sections.items() if texts.get(r, "") == p[1]}
-        self.fields = {key: pair for key, pair in self.fields.items() if fields.get(key) == pair[1]}
-        for role, (text, _) in self.sections.items():
-            brief = _with_section(brief, role, text)
-        if self.added or self.dropped:
-            brief = _with_hazards(brief, self.added, list(self.dropped.values()))
-        restored = {key: old for key, (old, _) in self.fields.items() if old is not None}
-        budget = fields.get("context_budget_lines")
-        if type(budget) is int and len(brief.body_lines) > budget:
-            restored["context_budget_lines"] = len(brief.body_lines)
-        return brief.with_fields(restored, self.fields.keys() - restored.keys())
+HAZARD = "hazard"
+_OWN_FIELDS = {*BRIEF.header(), *rotation.NOT_CARRIED, "brief_id", "supersedes", "status"}
+_OWN_FIELDS |= {"context_budget_lines", "track", "branch"}
+_BLANK: Parts = {(FIELD, "scope_links"): [], (FIELD, "retrieval_priority"): "high"}
 
 
-def _hazards(change: Change, brief: Document | None) -> dict[str, str]:
-    """All that the next handoff carries on: the brief's hazards, and those of what it merges."""
-    briefs = [brief, *merged_briefs(change, text_list(brief.fields, "merges"))] if brief else []
-    if brief and TRACK.claims(brief):  # it has taken in those of what it merges already
-        briefs = [brief]
-    return {hazards.hazard_key(h): h for b in briefs for h in brief_body.of(b).items("hazards")}
+def touches_to_undo(
+    change: Change, touches: Sequence[Touch], blobs: Mapping[str, bytes]
+) -> Sequence[Touch]:
+    """Take back the write's handoffs, and return what else it did."""
+    store = change.store
+    briefs = [t for t in touches if BRIEF.holds(t.path, store) or TRACK.holds(t.path, store)]
+    handoffs = [touch for touch in briefs if _is_handoff(change, touch, briefs, blobs)]
+    for touch in handoffs:
+        _take_back(change, touch, blobs.get(touch.after))
+    settled = {index_path(store), *(touch.path for touch in briefs)} if handoffs else set()
+    return [touch for touch in touches if touch.path not in settled]
+
+
+def _added_id(touch: Touch) -> str:
+    return next((id for id, how in touch.ids.items() if how == "added"), "")
+
+
+def _is_handoff(
+    change: Change, touch: Touch, briefs: list[Touch], blobs: Mapping[str, bytes]
+) -> bool:
+    """Tell a handoff from an edit, a settled merge, and a first brief that nothing has followed."""
+    if touch.path != current_path(change.store):
+        return TRACK.holds(touch.path, change.store) and not touch.before
+    replaced, current = Document(touch.path, blobs.get(touch.before, b"")), change.read(touch.path)
+    merges = not touch.parts.get(fingerprint((FIELD, "merges")), "-").endswith("-")
+    if merges or conflict_markers(replaced) or any(t.before for t in briefs if t is not touch):
+        return False
+    is_first = not touch.before or (touch.before in blobs and not BRIEF.claims(replaced))
+    return bool(id := _added_id(touch)) and not (is_first and current and id_of(current) == id)
+
+
+def _parts(brief: Document) -> dict[Name, Any]:
+    """Split a brief into what a handoff carries on: fields, sections and single hazards."""
+    body, fields = brief_body.of(brief), BRIEF.readable_fields(brief)
+    found: dict[Name, Any] = {(FIELD, k): v for k, v in fields.items() if k not in _OWN_FIELDS}
+    found |= {(SECTION, role): t for role, t in body.texts.items() if t and role != "hazards"}
+    return found | {(HAZARD, key): item for key, item in hazards.by_key(body).items()}
+
+
+def _difference(old: Parts, new: Parts) -> dict[Name, Any]:
+    pairs = ((name, old.get(name, ABSENT), new.get(name, ABSENT)) for name in {**new, **old})
+    return {n: now for n, was, now in pairs if was != now and fingerprint(was) != fingerprint(now)}
+
+
+class _History:
+    """The briefs behind some heads, oldest first, and what each of them said itself."""
+
+    def __init__(self, change: Change, heads: list[Document]) -> None:
+        self._change, self.is_track = change, TRACK.holds(heads[0].path, change.store)
+        self.briefs: dict[str, Document] = {}
+        self.parents: dict[str, list[str]] = {}  # the first hands on all, and the others hazards
+        self._load(heads)
+        self.heads = [*map(id_of, heads)]
+        self.written = {id: _parts(brief) for id, brief in self.briefs.items()}
+        self.said: dict[str, Parts] = {}
+        self._corrections: dict[str, set[str]] = {}  # among each brief and those behind it
+        for id, brief in self.briefs.items():
+            self._corrections[id] = {c for p in self.parents[id] for c in self._corrections[p]}
+            earlier: Mapping[str, Parts] = self.written
+            if self._undoes(id):  # what it corrected is not its own word
+                self._corrections[id].add(id)
+                earlier = self.replayed(self.undone([id]))
+            restated = text_list(brief.readable_fields, "restated")
+            again = {n: v for n, v in self.written[id].items() if rotation.mark(*n) in restated}
+            inherited = self.inherited(self.parents[id], earlier)
+            self.said[id] = _difference(inherited, self.written[id]) | again
+
+    def _load(self, heads: list[Document]) -> None:
+        waiting, sources = heads[:], dict[str, list[Document]]()
+        while waiting:
+            if (id := id_of(brief := waiting[-1])) not in sources:
+                sources[id] = self._sources(brief)
+                waiting += [source for source in sources[id] if id_of(source) not in sources]
+            elif waiting.pop() and id not in self.briefs:
+                self.parents[id] = [p for p in map(id_of, sources[id]) if p in self.briefs]
+                self.briefs[id] = brief
+
+    def _sources(self, brief: Document) -> list[Document]:
+        """Find what a handoff carried on. A track names what it joined, and so does a winner."""
+        id = text_field(brief.readable_fields, "supersedes")
+        previous = archives_of(self._change, id)[:1] if id else []
+        return previous + _merged(self._change, [brief] if self.is_track else previous)
+
+    def _undoes(self, id: str) -> list[str]:
+        return text_list(self.briefs[id].readable_fields, "undoes")
+
+    def undone(self, heads: list[str], *also: str) -> set[str]:
+        """Collect the briefs that do not count. An undone correction undoes nothing."""
+        undone, corrections = {*also}, {c for head in heads for c in self._corrections[head]}
+        for id in reversed(self.briefs):
+            if id in corrections and id not in undone:
+                undone.update(self._undoes(id))
+        return undone
+
+    def line(self, id: str) -> list[str]:
+        """List a brief and those that it superseded, newest first."""
+        ids = [id]
+        while parents := self.parents[ids[-1]]:
+            ids.append(parents[0])
+        return ids
+
+    def inherited(self, parents: list[str], values: Mapping[str, Parts]) -> Parts:
+        """Work out what a handoff with no word of its own would hold."""
+        found = dict(values[parents[0]] if parents else _BLANK)
+        for other in parents[1:]:
+            found |= {n: v for n, v in values[other].items() if n[0] == HAZARD and n not in found}
+        if self.is_track and parents[1:]:  # a hazard that one side has dropped stays dropped
+            first, *others = map(self.line, parents)
+            fork = next((id for id in first if all(id in line for line in others)), "")
+            for name in values.get(fork, ()):
+                if name[0] == HAZARD and not all(name in values[id] for id in parents):
+                    found.pop(name, None)
+        return found
+
+    def replayed(self, undone: Collection[str]) -> dict[str, Parts]:
+        """Work out what each brief would hold, had these said nothing."""
+        values: dict[str, Parts] = {}
+        for id, said in self.said.items():
+            inherited = self.inherited(self.parents[id], values)
+            values[id] = inherited if id in undone else updated(inherited, said)
+        return values
+
+    def last_word(self, head: str, undone: Collection[str]) -> Document | None:
+        """Find the latest brief that counts and is no correction."""
+        ids = (id for id in self.line(head) if id not in undone and not self._undoes(id))
+        return self.briefs.get(next(ids, ""))
+
+
+def _merged(change: Change, briefs: list[Document]) -> list[Document]:
+    ids = [id for brief in briefs for id in text_list(brief.readable_fields, "merges")]
+    return merged_briefs(change, ids)
+
+
+def _heads(change: Change, path: str) -> list[Document]:
+    """Find the briefs that the next handoff to this file's chain would carry on."""
+    store = change.store
+    if not (brief := change.read(path)):
+        return []
+    if conflict_markers(brief):
+        raise ConflictError(f"{path} has a merge conflict", "Run `passdown resolve` first.")
+    if path == current_path(store):
+        archive.restore_merged(change)
+        return [brief, *_merged(change, [brief])]
+    name = text_field(brief.readable_fields, "track")
+    added = (change.read(each) for each in change.paths if TRACK.holds(each, store))
+    chain = tracks.find(store, name)
+    stored = (change.read(head.path) for head in (chain.heads if chain else ()))
+    return [b for b in added if b and b.fields["track"] == name] or [*filter(None, stored)]
+
+
+def _take_back(change: Change, touch: Touch, written: bytes | None) -> None:
+    if not (heads := _heads(change, touch.path)):
+        return
+    history = _History(change, heads)
+    if not (id := _find(change, history, touch)):
+        return
+    if history.is_track:  # where two clones wrote to it, the other's brief leads
+        history.heads.sort(key=lambda head: head == id)
+    lead, was_undone = history.heads[0], history.undone(history.heads)
+    undone = history.undone(history.heads, id)
+    now = history.inherited(history.heads, history.written)
+    edited = {} if id in was_undone else _edits_since(change, history, id, touch, written)
+    kept = {name: value for name, value in edited.items() if now.get(name, ABSENT) == value}
+    wanted = updated(history.inherited(history.heads, history.replayed(undone)), kept)
+    if id in was_undone and not _difference(now, wanted):
+        return
+    said = history.said[id]
+    spared = (n for n in said if n in wanted and (n[0] == HAZARD or wanted[n] == said[n]))
+    if named := "; ".join(one_line(name[1], 60) for name in spared):
+        change.notices.append(f"Another writer also said this, so it stays in the brief: {named}")
+    # Its title and its other sections are those of the last handoff that counts.
+    last = history.last_word(lead, undone)
+    model = history.briefs[lead] if last == history.last_word(lead, was_undone) else last
+    header = _header(change, history, id, last)
+    path = header.pop("path")
+    brief = _with_parts((model or _emptied(change, heads[0])).at(path), wanted)
+    change.put(brief.with_fields(header, {*rotation.NOT_CARRIED} - {"author", *header}))
+    if not history.is_track:
+        derived.refresh_index(change, header["brief_id"])
+
+
+def _find(change: Change, history: _History, touch: Touch) -> str:
+    """Find the id that the handoff's brief has now, since a merge may have renamed it."""
+    id = _added_id(touch)
+    alike = [each for each in history.briefs if original_id(each) == original_id(id)]
+    same = [each for each in alike if _is_as_written(change, history.briefs[each], touch)]
+    if not same and id not in alike and archives_of(change, id):
+        raise ConflictError(f"{history.heads[0]} does not descend from {id}")
+    return same[0] if same else id if id in alike else ""
+
+
+def _is_as_written(change: Change, brief: Document, touch: Touch) -> bool:
+    store, stored = change.store, content_of(change.store, brief)
+    if touch.path == current_path(store):
+        fields = {"status": "current", "brief_id": _added_id(touch)}
+        brief = brief.at(touch.path).with_fields(fields, ["merges"])
+    content = content_of(store, brief)
+    return content == touch.content or bool({stored, content} & retractions.contents_left(store))
+
+
+def _edits_since(
+    change: Change, history: _History, id: str, touch: Touch, written: bytes | None
+) -> Parts:
+    """Find what was edited into the brief after its handoff. Refuse if that cannot be told."""
+    brief, is_lead = history.briefs[id], id == history.heads[0]
+    if is_lead and not history.is_track and history.heads[1:]:
+        raise ConflictError(f"{brief.path} won a merge, and no handoff has followed it")
+    if brief.readable_fields.get("supersedes") and not history.parents[id]:
+        raise ConflictError(f"the brief before {id} has no archive")
+    if _is_as_written(change, brief, touch):
+        return {}
+    if is_lead or written is None:
+        raise ConflictError(f"{brief.path} has changed since")
+    return _difference(_parts(Document(touch.path, written)), history.written[id])
+
+
+def _header(change: Change, history: _History, id: str, last: Document | None) -> dict[str, Any]:
+    """Make the corrected brief's own fields and `path`. One undo writes one for each chain."""
+    store, lead = change.store, history.briefs[history.heads[0]]
+    fields, stored = lead.readable_fields, change.before(lead.path)
+    status = (last.fields.get("status") if last else "closed") if history.is_track else "current"
+    header = {"path": lead.path, "status": status, "undoes": [id]}
+    if not stored or id_of(stored) != id_of(lead):
+        header |= {k: fields[k] for k in ("brief_id", "supersedes", "merges") if k in fields}
+        return header | {"undoes": [*text_list(fields, "undoes"), id]}
+    if history.is_track:
+        new_id, path = new_id_and_path(store, fields["track"], None)
+        header |= {"merges": history.heads[1:]} if history.heads[1:] else {}
+        return header | {"path": path, "brief_id": new_id, "supersedes": id_of(lead)}
+    for merged in history.heads[1:]:
+        change.notices.append(f"Only the hazards of {merged}, which lost a merge, are carried on.")
+    supersedes = archive.archive(change, lead)[0]
+    return header | {"brief_id": rotation.new_id(store, None, supersedes), "supersedes": supersedes}
+
+
+def _emptied(change: Change, brief: Document) -> Document:
+    sections = (brief_body.render_section(role, "") for role in brief_body.HEADINGS)
+    title = f"Track {name}" if (name := brief.fields.get("track")) else rotation.TITLE
+    body = "\n\n".join([opening(title, change.store.author), *sections])
+    return Document.new(brief.path, brief.fields, body)
+
+
+def _with_parts(brief: Document, wanted: Parts) -> Document:
+    changes = _difference(_parts(brief), wanted)
+    for (group, role), text in changes.items():
+        if group == SECTION:
+            brief = _with_section(brief, role, "" if text is ABSENT else text)
+    held = [name for name in _parts(brief) if name[0] == HAZARD]
+    order, place = [name for name in held if name in wanted], 0
+    for name in (name for name in wanted if name[0] == HAZARD):
+        if name not in order:  # after the one that it followed, and so under the same heading
+            order.insert(place, name)
+        place = order.index(name) + 1
+    if order != held:
+        brief = _with_section(brief, "hazards", brief_body.join_items([wanted[n] for n in order]))
+    fields = {name[1]: value for name, value in changes.items() if name[0] == FIELD}
+    budget = BRIEF.fields(brief).get("context_budget_lines")
+    if type(budget) is int and len(brief.body_lines) > budget:
+        fields["context_budget_lines"] = len(brief.body_lines)
+    kept = {key: value for key, value in fields.items() if value is not ABSENT}
+    return brief.with_fields(kept, fields.keys() - kept.keys())
 
 
 def _with_section(brief: Document, role: str, text: str) -> Document:
-    if sections := brief_body.parse(brief.body).sections.get(role):
-        text = text or brief_body.EMPTY
-        return brief.with_body(markdown.replace_section(brief.body, sections[0], text))
-    return brief.appended(brief_body.render_section(role, text)) if text else brief
-
-
-def _with_hazards(brief: Document, removed: set[str], restored: list[str]) -> Document:
-    sections = brief_body.parse(brief.body).sections.get("hazards")
-    if not sections:
-        return _with_section(brief, "hazards", brief_body.join_items(restored))
-    for section in sorted(sections, key=lambda section: -section.start):
-        items = [trim(b) for b in markdown.blocks(markdown.content_of(brief.body_lines, section))]
-        kept = [item for item in items if hazards.hazard_key(item) not in removed]
-        if kept != items or restored:
-            wanted = [item for item in (*kept, *restored) if not brief_body.is_nothing(item)]
-            text, restored = brief_body.join_items(wanted) or brief_body.EMPTY, []
-            brief = brief.with_body(markdown.replace_section(brief.body, section, text))
-    return brief
-
-
-def _previous(change: Change, brief: Document) -> Document | None:
-    id = text_field(brief.fields, "supersedes")
-    return next(iter(archives_of(change, id)), None) if id else None
-
-
-def edits_to_undo(change: Change, edits: list[Edit]) -> list[Edit]:
-    """The write's own edits, unless it is a handoff and the chain has changed around it since."""
-    store = change.store
-    edit = next((edit for edit in edits if edit.path == current_path(store)), None)
-    if not edit or edit.after is None or not (current := change.read(edit.path)):
-        return edits
-    written = Document(edit.path, edit.after)
-    replaced = None if edit.before is None else Document(edit.path, edit.before)
-    others = [e for e in edits if e is not edit and not is_within(e.path, archive_folder(store))]
-    with suppress(InvalidError):
-        archived = any(e.before is None and e not in others for e in edits if e is not edit)
-        is_handoff = replaced is None or (archived and id_of(replaced) != id_of(written))
-        if not is_handoff or any(conflict_markers(b) for b in (replaced, current) if b):
-            return edits
-        if id_of(current) == id_of(written):
-            return _after_earlier_undo(change, replaced, written, current, others) or edits
-        own = twin_of(change, written) or next(iter(archives_of(change, id_of(written))), None)
-        if own and (line := descent(change, current, id_of(own))):
-            others = [e for e in others if e.path != index_path(store)]
-            return [*_without(change, own, line), *others]
-    return edits
-
-
-def track_edits_to_undo(change: Change, edits: list[Edit]) -> list[Edit]:
-    """The write's edits, with each brief that it added to a track taken out of that chain."""
-    if not any(TRACK.holds(edit.path, change.store) for edit in edits):
-        return edits
-    found: dict[str, Edit] = {}
-    for edit in edits:
-        is_added = edit.before is None and TRACK.holds(edit.path, change.store)
-        found[edit.path] = edit
-        if is_added and (own := change.read(edit.path)):
-            with suppress(InvalidError):
-                later = change.store.index.replacements(TRACK.name, id_of(own), own.path)
-                briefs = [brief for record in later if (brief := change.read(record.path))]
-                superseded = {id for brief in briefs for id in predecessors(brief)}
-                heads = [brief for brief in briefs if id_of(brief) not in superseded]
-                for line in [descent(change, head, id_of(own)) for head in heads] or [[]]:
-                    found |= {e.path: e for e in _without(change, own, line)}
-    return list(found.values())
-
-
-def touches_to_undo(change: Change, touches: list[Touch | Edit]) -> list[Touch | Edit]:
-    """A recorded handoff as edits. The archives hold every version that those need."""
-    store = change.store
-    kind = store.kind_named(BRIEF.name)
-    briefs = [t for t in touches if isinstance(t, Touch) and store.kind_of(t.path) is kind]
-    for touch in (t for t in briefs if not is_within(t.path, archive_folder(store))):
-        id = next((id for id, how in touch.ids.items() if how == "added"), None)
-        if id and (current := change.read(touch.path)):
-            with suppress(InvalidError):
-                others = [t for t in touches if t not in briefs]
-                if id_of(current) != id:
-                    others = [t for t in others if t.path != index_path(store)]
-                    return [*_without_archived(change, current, id), *others]
-                edits = _without_current(change, current, touch)
-                return [*edits, *_index_following(change, edits[0], others)]
-    return touches
-
-
-def track_touches_to_undo(change: Change, touches: list[Touch | Edit]) -> list[Touch | Edit]:
-    """A recorded write, with edits in place of each brief that it added to a track."""
-    added, others = [], []
-    for touch in touches:
-        is_brief = TRACK.holds(touch.path, change.store) and not touch.before
-        if isinstance(touch, Touch) and is_brief and (own := change.read(touch.path)):
-            _refuse_if_edited(change, own, touch)
-            added.append(Edit(own.path, None, own.data))
-        else:
-            others.append(touch)
-    return [*track_edits_to_undo(change, added), *others]
-
-
-def _refuse_if_edited(change: Change, brief: Document, touch: Touch) -> None:
-    """Refuse to delete a brief that anything but an undo has changed since it was written."""
-    content = content_of(change.store, brief)
-    is_expected = content == touch.content or brief.path in change.paths
-    if not is_expected and content not in retractions.contents_left(change.store):
-        raise ConflictError(f"{brief.path} has changed since")
-
-
-def _without_archived(change: Change, current: Document, id: str) -> list[Edit]:
-    own = next(iter(archives_of(change, id)), None)
-    if own and not (line := descent(change, current, id)):
-        raise ConflictError(f"{current.path} does not descend from {id}")
-    return _without(change, own, line) if own else []
-
-
-def _without_current(change: Change, current: Document, touch: Touch) -> list[Edit]:
-    path = current.path
-    if current.fields.get("merges"):
-        raise ConflictError(f"{path} won a merge, and no handoff has followed it")
-    _refuse_if_edited(change, current, touch)
-    if previous := _previous(change, current):
-        return _reinstating(previous, current)
-    if current.fields.get("supersedes"):
-        raise ConflictError(f"the brief before {id_of(current)} has no archive")
-    return [Edit(path, None, current.data)]
-
-
-def _reinstating(previous: Document, current: Document) -> list[Edit]:
-    """Edits whose reversal takes a brief out of the archive, and makes it the current one."""
-    restored = previous.with_fields({"status": "current"}).data
-    return [Edit(current.path, restored, current.data), Edit(previous.path, None, previous.data)]
-
-
-def _index_following(change: Change, edit: Edit, others: list[Touch | Edit]) -> list[Touch | Edit]:
-    """The other files of a handoff, with the index page naming the brief that comes back."""
-    path = index_path(change.store)
-    if not (edit.before and edit.after and (page := change.read(path))):
-        return others
-    old, new = (id_of(Document(edit.path, data)).encode() for data in (edit.before, edit.after))
-    return [
-        Edit(path, page.data.replace(new, old), page.data) if other.path == path else other
-        for other in others
-    ]
-
-
-def _without(change: Change, withdrawn: Document, line: list[Document]) -> list[Edit]:
-    """Edits whose reversal deletes an archive, and mends each brief in the line after it."""
-    previous, id = _previous(change, withdrawn), id_of(withdrawn)
-    previous_id = withdrawn.fields.get("supersedes")
-    difference = _Difference(change, previous, withdrawn)
-    edits, parent = [Edit(withdrawn.path, None, withdrawn.data)], id
-    for brief in line:
-        if brief.fields.get("supersedes") == parent:
-            mended = difference.take_from(brief)
-            if parent == id:
-                mended = mended.with_fields({"supersedes": previous_id})
-        else:
-            difference.pass_merge(_previous(change, brief) if TRACK.claims(brief) else brief)
-            mended = difference.take_from(brief) if TRACK.claims(brief) else brief
-            mended = _unmerged(change, mended, withdrawn) if parent == id else mended
-        edits.append(Edit(brief.path, mended.data, brief.data))
-        parent = id_of(brief)
-    return edits
-
-
-def _unmerged(change: Change, winner: Document, withdrawn: Document) -> Document:
-    """The winner of a merge, merging what came before the withdrawn brief in its place."""
-    earlier = [id for id in predecessors(withdrawn) if id != id_of(winner)]
-    kept = [id for id in text_list(winner.fields, "merges") if id != id_of(withdrawn)]
-    alone = winner.with_fields({}, ["merges"])
-    merges = sorted({*kept, *(id for id in earlier if not descent(change, alone, id))})
-    return winner.with_fields({"merges": merges}) if merges else alone
-
-
-def _after_earlier_undo(
-    change: Change,
-    replaced: Document | None,
-    written: Document,
-    current: Document,
-    others: list[Edit],
-) -> list[Edit]:
-    """Edits that make the previous brief current as it now stands, if an undo has changed it."""
-    previous = _previous(change, current)
-    same_parent = current.fields.get("supersedes") == written.fields.get("supersedes")
-    if replaced is None or (
-        same_parent and (not previous or comparison_key(previous) == comparison_key(replaced))
-    ):
-        return []
-    expected = _Difference(change, previous, replaced).take_from(written)
-    expected = expected.with_fields({"supersedes": current.fields.get("supersedes")})
-    if comparison_key(expected) != comparison_key(current) or current.fields.get("merges"):
-        return []  # it was edited or merged too, which this would lose
-    if previous is None:
-        return [Edit(current.path, None, current.data)]
-    ids = id_of(replaced).encode(), id_of(previous).encode()
-    return [
-        *_reinstating(previous, current),
-        *(e._replace(before=e.before and e.before.replace(*ids)) for e in others),
-    ]
+    """Put the text under the first heading of this role, and empty any others."""
+    count = len(brief_body.parse(brief.body).sections.get(role, ()))
+    for number in reversed(range(count)):
+        section = brief_body.parse(brief.body).sections[role][number]
+        own = text if text and not number else brief_body.EMPTY
+        brief = brief.with_body(markdown.replace_section(brief.body, section, own))
+    return brief.appended(brief_body.render_section(role, text)) if text and not count else brief

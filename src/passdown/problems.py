@@ -2,12 +2,12 @@
 
 import errno
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from passdown.values import Value
 
-
-class Problem(Value):
+@dataclass(frozen=True, order=True)
+class Problem:
     """Something wrong at one line of one file."""
 
     path: str

@@ -4,10 +4,10 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from passdown.clients.protocols import PROMPT, SUBAGENT, Event
 from passdown.formats.text import salvage
-from passdown.values import NamedTuple
 
 REMINDER_END = "This reminder comes only once."
 _MOST_FILES = 50

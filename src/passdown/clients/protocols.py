@@ -4,9 +4,7 @@ Set-up writes its entries from this table, and the hooks answer by it.
 """
 
 from collections.abc import Sequence
-from typing import Any
-
-from passdown.values import NamedTuple
+from typing import Any, NamedTuple
 
 START, STOP = "start", "stop"
 PROMPT, TOOL, SUBAGENT = RECALLING = ("prompt", "tool", "subagent")

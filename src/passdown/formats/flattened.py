@@ -3,7 +3,6 @@
 import re
 
 from passdown.formats.text import one_line
-from passdown.values import pattern
 
 FAULT = "mdformat has turned the front matter into a heading, which other tools cannot read"
 HINT = (
@@ -14,9 +13,9 @@ _END = r"[ \t]*+(?>\r\n|\r|\n)"
 _RULE, _KEY = rf"_{{70}}{_END}{_END}", r"[\w.\\-]+:"
 # A comment among the fields has become a heading, and the fields above it a paragraph.
 _ABOVE = rf'(?:(?:{_KEY}|[\\\[\]{{}}"])[^\r\n]*|# prettier-ignore|){_END}'
-_HEADER = pattern(rf"{_RULE}((?:{_ABOVE})*+)## ({_KEY} [^\r\n]*){_END}")
-_START = pattern(rf"{_RULE}(?:## )?{_KEY} ")
-_PIECE = pattern(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}"\s]+|\s+|"')
+_HEADER = re.compile(rf"{_RULE}((?:{_ABOVE})*+)## ({_KEY} [^\r\n]*){_END}")
+_START = re.compile(rf"{_RULE}(?:## )?{_KEY} ")
+_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}"\s]+|\s+|"')
 
 
 def is_flattened(text: str) -> bool:

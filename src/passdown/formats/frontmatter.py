@@ -4,21 +4,20 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats import flattened, limits, yaml_values
 from passdown.formats.text import display_width, line_at, newline_of, split_lines, without_fence
 from passdown.formats.yaml_values import Span
 from passdown.problems import InvalidError, invalid
-from passdown.values import NamedTuple, pattern
 
-_OPENING = pattern(r"\s*?(?<![^\r\n])---[ \t]*(?:\r\n|\r|\n)")
-_CLOSING = pattern(r"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
-_FENCED = pattern(
+_OPENING = re.compile(r"\s*?(?<![^\r\n])---[ \t]*(?:\r\n|\r|\n)")
+_CLOSING = re.compile(r"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
+_FENCED = re.compile(
     r"\s*+(`{3,}+|~{3,}+) ?(?:ya?ml)?\s++"
     r"(---[ \t\r]*\n(?:(?!---|\1).*\n)++---[ \t\r]*\n)\s*+\1[ \t\r]*(?:\n|\Z)"
 )
-_KEY = pattern(r"[A-Za-z_][\w.-]*", re.ASCII)
+_KEY = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 _KEEP = "# prettier-ignore"
 _PRETTIER_WIDTH = 80
 _DECODER = json.JSONDecoder(

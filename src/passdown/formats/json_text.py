@@ -16,12 +16,11 @@ from typing import Any, NamedTuple
 from passdown.formats import limits
 from passdown.formats.text import CONFLICT_START, display_width, line_at, newline_of
 from passdown.problems import conflict_error, invalid
-from passdown.values import pattern
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_SPACE = pattern(r"[ \t\r\n]*")
-_SEPARATOR = pattern(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
-_SURROGATE = pattern(r"\\u[dD]")
+_SPACE = re.compile(r"[ \t\r\n]*")
+_SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
+_SURROGATE = re.compile(r"\\u[dD]")
 _SLIPS = (
     (("//", "/*", "#"), "JSON has no comments"),
     (("```",), "a code fence is not JSON"),

@@ -6,11 +6,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from passdown.values import pattern
-
 _LONGEST = 60
 # Windows devices, and the names that memory folders keep for their own pages.
-_RESERVED = pattern(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|readme|index|log")
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|readme|index|log")
 
 
 def short_hash(text: str, length: int = 6) -> str:

@@ -1,6 +1,7 @@
 """A file as named parts, so that one write's share of it can be found and taken out again."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,14 +9,13 @@ from typing import Any
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
-from passdown.values import pattern
 
 # A part's name is a tuple of texts. In a change to parts, ABSENT removes one.
 Name = tuple[str, ...]
 Parts = Mapping[Name, Any]
 
 FIELD, SECTION = "field", "section"
-_LAYOUT = pattern(r"(?m)^[ \t>]*(?:[-+]|\d+[.)])[ \t]|-{3,}|[\s*_\\]+")
+_LAYOUT = re.compile(r"(?m)^[ \t>]*(?:[-+]|\d+[.)])[ \t]|-{3,}|[\s*_\\]+")
 
 
 def fingerprint(value: Any) -> str:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-
-from passdown.values import NamedTuple
+from typing import NamedTuple
 
 # What it is, its prefixes, and the rest. In the rest, `H` is a hex digit, `A` a letter or digit,
 # `U` one in upper case, and `W` and `B` a character of URL-safe and of plain base64.

@@ -6,9 +6,9 @@ import json
 import re
 import shlex
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from passdown.problems import UsageError, invalid
-from passdown.values import NamedTuple
 
 CONFLICT_START = "<" * 7
 

@@ -5,16 +5,16 @@ spelling. So `NO`, `1.10`, `0123`, `12:30` and dates stay text, and a schema dec
 """
 
 import math
+import re
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
 from passdown.formats.text import line_at
 from passdown.problems import InvalidError, invalid
-from passdown.values import pattern
 
 _WORDS = {"true": True, "false": False} | dict.fromkeys(("", "~", "null", "Null", "NULL"))
-_NUMBER = pattern(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+][0-9]+)?")
-_WRONG_SPACE = pattern(r"(?m)^ *(\t)|^ *(?:-|[\w-]+:)?\u00a0")
+_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+][0-9]+)?")
+_WRONG_SPACE = re.compile(r"(?m)^ *(\t)|^ *(?:-|[\w-]+:)?\u00a0")
 # What one value costs against the expansion limit beyond its text, so that tiny values count.
 _VALUE_COST = 16
 

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from passdown import values
-
-_WILD = values.pattern(r"[*?\[\\]")
-_BRACES = values.pattern(r"\{([^{}]*,[^{}]*)\}")
+_WILD = re.compile(r"[*?\[\\]")
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MOST_STARS = 8  # more could make a match take very long
 _MOST_CHOICES = 64
 

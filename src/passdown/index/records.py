@@ -2,10 +2,10 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from passdown.index import listing
-from passdown.values import Value
 
 PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
 _DESCRIBING = ("description", "resource", "scope_ref", "closure_summary")
@@ -42,7 +42,8 @@ class Place(NamedTuple):
         return self.takes(name) and all(map(self.enters, folders))
 
 
-class Record(Value):
+@dataclass
+class Record:
     """One thing that can be listed, shown, searched and exported. A file holds one or many."""
 
     id: str
@@ -57,12 +58,12 @@ class Record(Value):
     retired: bool = False  # superseded or deprecated: found only on request
     recallable: bool = False  # it may be told to an agent unasked
     weight: float = 1.0  # multiplies the search score
-    fields: dict[str, Any] = {}  # noqa: RUF012
+    fields: dict[str, Any] = field(default_factory=dict)
     # Values to find it by. The services know `supersedes` (ids), `tag`, `source` (paths),
     # `scope` (from index/globs.py) and `hash` (a short name, or its start).
-    keys: dict[str, list[str]] = {}  # noqa: RUF012
+    keys: dict[str, list[str]] = field(default_factory=dict)
     # Anything else in JSON that the kind wants back without parsing the file again.
-    data: dict[str, Any] = {}  # noqa: RUF012
+    data: dict[str, Any] = field(default_factory=dict)
 
     def titled(self, text: str) -> str:
         """The text, after the title unless it starts with that."""

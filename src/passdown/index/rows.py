@@ -5,7 +5,7 @@ import os
 import zlib
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats.document import Document, conflict_markers, digest
 from passdown.index import scan, words
@@ -13,7 +13,6 @@ from passdown.index.listing import LINK
 from passdown.index.records import Record, normal
 from passdown.index.sources import Sources
 from passdown.problems import InvalidError, Problem, error, warning
-from passdown.values import NamedTuple
 from passdown.worktree.tree import read_limited
 
 TABLES = f"""

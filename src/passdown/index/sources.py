@@ -3,12 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
 from passdown.index import scan
 from passdown.index.records import Place, Record
-from passdown.values import NamedTuple
 from passdown.worktree.git import Git
 from passdown.worktree.tree import Tree, join
 

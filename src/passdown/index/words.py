@@ -4,16 +4,14 @@ import re
 import unicodedata
 from functools import cache
 
-from passdown.values import pattern
-
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 # Scripts that omit spaces or attach particles: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED = (
     (0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3041, 0x30FF),
     (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0x20000, 0x323AF),
 )  # fmt: skip
-_HUMP = pattern(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z][a-z])")
-_PARTS = pattern(r"[A-Z]+(?![a-z]{2})[a-z]?\d*|[A-Z]?[a-z]+\d*|\d+")
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z][a-z])")
+_PARTS = re.compile(r"[A-Z]+(?![a-z]{2})[a-z]?\d*|[A-Z]?[a-z]+\d*|\d+")
 
 
 @cache

@@ -8,11 +8,10 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.problems import PassdownError
 from passdown.store.store import Context
-from passdown.values import NamedTuple
 from passdown.worktree.tree import Tree
 
 

@@ -4,12 +4,11 @@ import inspect
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from passdown.operations.declare import Api, Arg, Command, Prompt, Tool
 from passdown.operations.features import Installed
 from passdown.operations.files import File
-from passdown.values import NamedTuple
 
 Shape = Literal["text", "integer", "number", "flag", "list", "pairs", "choice", "file", "files"]
 WRITE_OPTIONS = {

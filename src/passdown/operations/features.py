@@ -8,13 +8,12 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.index.records import Place, Record
 from passdown.problems import PassdownError, Problem, invalid
 from passdown.store.kind import Kind, Part
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 
 GROUP = "passdown.kinds"
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))

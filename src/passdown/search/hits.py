@@ -1,6 +1,7 @@
 """`search`: one ranked list over every kind."""
 
 import os
+from dataclasses import dataclass
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
@@ -9,7 +10,6 @@ from passdown.index.records import Scope
 from passdown.search.english import STOP_WORDS
 from passdown.search.ranking import Candidate, Match, lines_of, ordered, rank
 from passdown.store.store import Store
-from passdown.values import Value
 from passdown.worktree.settings import switched_on
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -17,7 +17,8 @@ _SNIPPET = 240
 _FOR_RETIRED = 0.9  # a successor's share of the score of what it replaced
 
 
-class Hit(Value):
+@dataclass
+class Hit:
     """Scores order the hits of one search, and mean nothing between searches."""
 
     id: str

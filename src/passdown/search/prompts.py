@@ -4,17 +4,15 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from passdown.values import pattern
-
 _LONGEST_LINE = 2_000
 _MOST_LINES = 600  # half from each end
 _MOST_SKIMMED = 20_000  # lines between those, of which only errors are kept
 _MOST_CHARACTERS = 16_000
 _MOST_ERRORS = 3
 _LEAD = 600
-_ERROR = pattern(r"(?i:error|exception|fatal|panic|fail(ed|ure))\b|\bE[A-Z]{4,}\b|\bERR")
+_ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail(ed|ure))\b|\bE[A-Z]{4,}\b|\bERR")
 # A time, a level, a stack frame, a fence or a prompt at the start, or code at the end.
-_PASTED = pattern(
+_PASTED = re.compile(
     r"^(\W{0,2}\d[\d:./-]{4}|\W?[A-Z]{3,}\b|\s+(at|File)\b|Traceback|```|[$>] )|[;{}]$|\w:\d+\b"
 )
 

@@ -1,13 +1,14 @@
 """Any text as search terms. Nothing that a user types is query syntax."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from passdown.index import words
 from passdown.search import english, prompts
-from passdown.values import NamedTuple, pattern
 
 _MOST_WORDS = 400
 _MOST_PAIRS = 300
@@ -18,7 +19,7 @@ _PAIR = 0.5  # the worth of two words that stand side by side in the query and i
 _SHORTEST_STEM = 4
 _RARITY_POWER = 1.4  # lets one rare word outweigh several common ones
 _REPEATS = 0.5  # the most that repeating a word in the query adds to it
-_NOISE = pattern(r"\d{1,2}|(?=.*\d)[0-9a-f]{7,}")  # counters, hashes and addresses in a log
+_NOISE = re.compile(r"\d{1,2}|(?=.*\d)[0-9a-f]{7,}")  # counters, hashes and addresses in a log
 
 
 class Term(NamedTuple):

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import date, timedelta
 from itertools import accumulate
+from typing import NamedTuple
 
 from passdown.formats.text import with_newline
 from passdown.index import words
@@ -18,7 +19,6 @@ from passdown.index.records import Record, Scope
 from passdown.search import english, prompts
 from passdown.search.query import Term, terms_of
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 
 _FEWEST_CANDIDATES = 30
 _COUNTED = 1_000  # records with a term are counted up to this many, or a twentieth of all

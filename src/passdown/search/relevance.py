@@ -8,13 +8,13 @@ number of records and with the length of the text, since both give chance more t
 import math
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 from passdown.index import words
 from passdown.search import prompts
 from passdown.search.english import STOP_WORDS
 from passdown.search.everyday import is_everyday
 from passdown.search.ranking import Match, Ranked
-from passdown.values import NamedTuple
 
 _IMAGINED = 100  # records that stand for what is usual
 _USUAL_SHARE = 0.01  # of records that hold an ordinary word

@@ -4,19 +4,18 @@ import os
 import re
 import time
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from passdown import values
 from passdown.index import globs
 from passdown.index.records import Record
 from passdown.problems import NotFoundError
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 from passdown.worktree import quiet
 from passdown.worktree.settings import SETTINGS_FILES, personal_root
 from passdown.worktree.tree import is_within
 
 _MOST_NAMED = 8  # paths taken from a text
-_PATH = values.pattern(
+_PATH = re.compile(
     r"(?<![\w./-])[\w./@-]{0,200}[\w-]\.[A-Za-z]\w{0,9}\b|(?<![\w./-])(?:[\w.-]+/)+\w*"
 )
 

@@ -2,9 +2,10 @@
 
 import zlib
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
@@ -15,7 +16,6 @@ from passdown.search.ranking import Match, rank
 from passdown.search.relevance import Gate, Verdict
 from passdown.services.loaded import Outdated
 from passdown.store.store import Store
-from passdown.values import NamedTuple, Value
 
 MISLED = "has misled runs"
 _SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
@@ -23,7 +23,8 @@ _SNIPPET = 600
 _MOST_EXPLAINED = 10
 
 
-class Reason(Value):
+@dataclass
+class Reason:
     """Why a record is recalled or not. `told` counts the runs here that a hook told it to."""
 
     id: str

@@ -1,16 +1,17 @@
 """`status`: where things stand, and what awaits a person, each with its command."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from passdown.formats.text import count
 from passdown.store.kind import Topic
 from passdown.store.store import Store
-from passdown.values import Value
 
 _MOST_ITEMS = 3
 
 
-class Status(Value):
+@dataclass
+class Status:
     """`standing` needs nobody; each of `waiting` does. A topic has only its first few items."""
 
     branch: str

@@ -7,7 +7,6 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from passdown import values
 from passdown.formats.text import with_newline
 from passdown.index.records import Record, normal
 
@@ -15,15 +14,15 @@ OUTSIDE = "outside:"  # before the name of a rule file that is not the project's
 
 _MARKS = r"(?:[ \t>]*+(?:[-*+]|\d{1,9}[.)]|#{1,6})(?![^ \t\n]))"
 # Our own blocks, comments, and the targets of links, which an import corrects.
-_UNSAID = values.pattern(
+_UNSAID = re.compile(
     r"(?ms)<!-- passdown:([\w-]+):start -->.*?<!-- passdown:\1:end -->"
     rf"|^{_MARKS}*+[ \t]*+<!--(?:(?!\n[ \t]*<!--).)*?-->|(?<=\])\([^()\n]*\)|(?<=\]): +\S+"
 )
-_ITEM = values.pattern(rf"{_MARKS}*+")
-_ENDS_A_BLOCK = values.pattern(r"\s*(#|```|~~~|[-=*_ ]*$)")
-_FRONT_MATTER = values.pattern(r"(?s)\A\s*---[ \t]*\n(?:[\w-]+:.*?\n)?---")
+_ITEM = re.compile(rf"{_MARKS}*+")
+_ENDS_A_BLOCK = re.compile(r"\s*(#|```|~~~|[-=*_ ]*$)")
+_FRONT_MATTER = re.compile(r"(?s)\A\s*---[ \t]*\n(?:[\w-]+:.*?\n)?---")
 # A blank line or rule, a short heading, an `@FILE` line, or a line of a table of contents.
-_NO_RULE = values.pattern(r"[-*_ ]*|#+( +\S+){0,3}|(@\S+ *)+|([-*+]|\d+\.) \[[^\]]*\]")
+_NO_RULE = re.compile(r"[-*_ ]*|#+( +\S+){0,3}|(@\S+ *)+|([-*+]|\d+\.) \[[^\]]*\]")
 
 
 def origin(record: Record) -> dict[str, Any]:

@@ -1,9 +1,8 @@
 """What a kind is asked for and offers in `prime` and `status`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
-
-from passdown.values import Value
 
 
 class PrimeRequest(NamedTuple):
@@ -34,7 +33,8 @@ class Part(NamedTuple):
 URGENT_BELOW = 10
 
 
-class Topic(Value):
+@dataclass
+class Topic:
     """One part of `status`: a title, some lines, their records' ids, and the command to go on."""
 
     name: str

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from passdown.formats.document import Document, conflict_markers
 from passdown.index.records import Place, Record
@@ -23,7 +23,6 @@ from passdown.problems import (
     warning,
 )
 from passdown.store.hooks import KindOf, Versions
-from passdown.values import NamedTuple
 from passdown.worktree.git import Git
 from passdown.worktree.settings import Settings, personal_root
 from passdown.worktree.tree import Tree, is_within

@@ -11,10 +11,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats import limits
-from passdown.values import NamedTuple
 from passdown.worktree import durable, sharing
 from passdown.worktree.git import Git
 from passdown.worktree.tree import PENDING, Tree

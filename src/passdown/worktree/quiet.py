@@ -9,10 +9,9 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.problems import NotFoundError, PassdownError
-from passdown.values import NamedTuple
 from passdown.worktree import stamps
 from passdown.worktree.settings import personal_root
 from passdown.worktree.tree import Tree, read_limited

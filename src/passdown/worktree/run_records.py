@@ -5,20 +5,20 @@ Their names give time, id and run, so that a page of them can be chosen without 
 
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats import names, times
 from passdown.formats.document import Document
 from passdown.problems import PassdownError
-from passdown.values import NamedTuple, pattern
 from passdown.worktree.tree import Tree
 
 FORMAT = "passdown.write.v1"
-_DAY = pattern(r"\d{4}-\d\d-\d\d")
-_NAME = pattern(r"(\d\d)(\d\d)(\d\d)-\d{4,}-([0-9a-f]{8})-([a-z0-9-]+)\.json")
-_BLOB = pattern(r"([0-9a-f]{40})?")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_NAME = re.compile(r"(\d\d)(\d\d)(\d\d)-\d{4,}-([0-9a-f]{8})-([a-z0-9-]+)\.json")
+_BLOB = re.compile(r"([0-9a-f]{40})?")
 
 
 class Touch(NamedTuple):

@@ -1,6 +1,7 @@
 """The files of one worktree. Every path that memory names is confined here."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable
@@ -9,15 +10,14 @@ from contextlib import suppress
 from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.problems import NotFoundError, PassdownError, storage_error
-from passdown.values import pattern
 from passdown.worktree.git import Git, is_worktree
 from passdown.worktree.sharing import READ_SECONDS, when_free
 
 STATE = ".passdown"
 PENDING = f"{STATE}/journal/pending"
 _BINARY = getattr(os, "O_BINARY", 0)
-_JUST_DELETED = pattern(r"\\\\\?\\|\w:\\\$Extend\\")
-_PLAIN = pattern(r"\w[\w.-]*(?:/\w[\w.-]*)*")
+_JUST_DELETED = re.compile(r"\\\\\?\\|\w:\\\$Extend\\")
+_PLAIN = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 
 def find_root(start: str, markers: Iterable[str]) -> str:

@@ -12,10 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import takewhile
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 from passdown.worktree import stamps
 from passdown.worktree.git import literal
 

@@ -8,7 +8,7 @@ import os
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 from passdown.formats.text import at_most
 from passdown.index import scan
@@ -20,7 +20,6 @@ from passdown.kinds.facts.anchors.outline import Outline, hash_of
 from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
 from passdown.problems import NotFoundError, PassdownError
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 
 Source = Mapping[str, Any]
 

@@ -4,9 +4,10 @@ Many facts cite no file, so the parsers load only where they are used.
 """
 
 import os
+import re
 import shlex
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
 from passdown.kinds.facts import sources
@@ -14,12 +15,11 @@ from passdown.kinds.facts.anchors.watches import LINES, MENTIONS, PART, WORD, Wa
 from passdown.kinds.facts.sources import Source
 from passdown.problems import NotFoundError, UsageError
 from passdown.store.store import Store
-from passdown.values import NamedTuple, pattern
 
 NOW_WATCHING = "Now watching"
 _STAMPS = ("sha256", "words_sha256", "watch", "whole_file")
-_ANCHOR = pattern(r"#|:\d+(-\d+)?$")
-_LIKE_A_FILE = pattern(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
+_ANCHOR = re.compile(r"#|:\d+(-\d+)?$")
+_LIKE_A_FILE = re.compile(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
 _PHRASES = {PART: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
@@ -34,7 +34,6 @@ from passdown.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import defer
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Unpack
 
 import passdown
@@ -23,7 +24,6 @@ from passdown.services.api import Services, TrackName
 from passdown.services.text import listing
 from passdown.store.kind import defer
 from passdown.store.store import Store
-from passdown.values import Value
 
 if TYPE_CHECKING:
     from passdown.kinds.handoff import (
@@ -42,7 +42,8 @@ else:
 Texts = Sequence[str]
 
 
-class BriefHistory(Value):
+@dataclass
+class BriefHistory:
     history: Sequence[passdown.PastBrief]
     total: int
     next_offset: int | None
@@ -198,13 +199,15 @@ class Handoffs(Api):
         return Tracks(self)
 
 
-class TrackList(Value):
+@dataclass
+class TrackList:
     tracks: Sequence[passdown.Track]
     total: int
     next_offset: int | None
 
 
-class HazardList(Value):
+@dataclass
+class HazardList:
     hazards: Sequence[passdown.Hazard]
     total: int
     next_offset: int | None

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
 from passdown.formats.text import command_line, count, one_line
@@ -23,7 +23,6 @@ from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
 from passdown.problems import PassdownError, errors_in
 from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 
 _URGENT = {"hazards": ("Hazards", 2), "blockers": ("Blockers", 3), "next": ("Next actions", 4)}
 _MOST_PLANS = 30

@@ -1,6 +1,7 @@
 """The tracks in `prime` and in lists, and the hazards that are in force beside a brief's own."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from passdown.formats.text import at_most, count, one_line
 from passdown.formats.times import parse_date
@@ -10,7 +11,6 @@ from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.tracks import Chain
 from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
-from passdown.values import Value
 
 _ALL_HAZARDS, _ALL_TRACKS = "passdown track hazards", "passdown track list"
 _ORIGINS = {  # with the title and priority in prime
@@ -20,7 +20,8 @@ _ORIGINS = {  # with the title and priority in prime
 }
 
 
-class Track(Value):
+@dataclass
+class Track:
     """One track. `landed` says that it is open and its latest brief reached the default branch."""
 
     name: str
@@ -35,7 +36,8 @@ class Track(Value):
     author: str
 
 
-class Hazard(Value):
+@dataclass
+class Hazard:
     origin: str  # project, track, closed track or worktree
     name: str  # of the track, or of the worktree's branch
     text: str

@@ -6,6 +6,7 @@ can merge, squash or rebase them in any order. A brief that nothing supersedes i
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from passdown.formats.text import one_line
 from passdown.index.records import Record, normal
@@ -13,7 +14,6 @@ from passdown.kinds.handoff.artifact import TRACK, ancestors
 from passdown.kinds.handoff.layout import tracks_folder
 from passdown.problems import NotFoundError, UsageError
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 from passdown.worktree.git import USUAL_DEFAULTS
 
 SETTING, DEFAULT_SETTING = "tracks", "default_branch"

@@ -1,11 +1,10 @@
 """Where learning keeps its files, and which tables there are: the settings over a preset."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from passdown.problems import NotFoundError, Problem, warning
 from passdown.store.store import Store
-from passdown.values import NamedTuple
 from passdown.worktree.settings import FILE
 from passdown.worktree.tree import is_within, join
 

@@ -1,8 +1,7 @@
 """The languages whose definitions can be watched. Each names node types of its grammar."""
 
 import os
-
-from passdown.values import NamedTuple
+from typing import NamedTuple
 
 
 class Language(NamedTuple):

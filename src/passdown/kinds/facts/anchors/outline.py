@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from passdown.formats.names import short_hash
-from passdown.values import NamedTuple, pattern
 
-WORD = pattern(r"[\w$]+")
+WORD = re.compile(r"[\w$]+")
 
 
 def hash_of(pieces: Iterable[str]) -> str:

@@ -1,17 +1,18 @@
 """One watched piece of a file, as a fact stores it, and how it is found again."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
-from passdown.values import NamedTuple, pattern
 
 PART, WORD, MENTIONS, LINES = "part", "word", "mentions", "lines"
 _MOST_LINES = 40  # that mention a name and are hashed one by one
-_LINE_HASH = pattern(r"[0-9a-f]{6}")
+_LINE_HASH = re.compile(r"[0-9a-f]{6}")
 _PRIME, _BASE = (1 << 61) - 1, 1_000_000_007
-_STORED = pattern(
+_STORED = re.compile(
     r"((?:[0-9a-f]{6})+(?= (?!lines))|[0-9a-f]+/[1-9]\d{0,8}(?= lines \d{1,9}-\d{1,9}$))"
     r" (part|word|mentions|lines) (.*)"
 )

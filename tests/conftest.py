@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from passdown.operations.agents import VARIABLES
+from passdown.store.operations.agents import VARIABLES
 from passdown.worktree.git import Git
 from tests.support import Repo, need
 

@@ -11,9 +11,9 @@ import passdown
 from passdown.formats.text import at_most, columns, count
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.handoff.api import Handoffs
-from passdown.operations.declare import UPKEEP, Arg, command
-from passdown.operations.opening import open_context
 from passdown.services.api import Services
+from passdown.store.operations.declare import UPKEEP, Arg, command
+from passdown.store.operations.opening import open_context
 from passdown.store.store import Clock, Progress
 
 _FORMATS = (
@@ -108,7 +108,7 @@ class Memory(Handoffs, Facts, Services):
         Each returns the text for the model, a refusal included. They reach the user's personal
         memory and corpus only with `personal`.
         """
-        from passdown.operations.functions import functions
+        from passdown.store.operations.functions import functions
 
         return [*functions(self, personal)]
 
@@ -128,7 +128,7 @@ class Memory(Handoffs, Facts, Services):
         """Write the memory's folders, a first brief and a block in AGENTS.md."""
         from passdown.importers import mentions
         from passdown.kinds.handoff.track_writing import turn_on
-        from passdown.services.init import init
+        from passdown.services.upkeep.init import init
 
         done = init(self._store(), force, preset, options, turn_on if tracks else None)
         done.notices.extend(mentions(self._store()))

@@ -203,7 +203,7 @@ def test_no_hook_waits_and_a_hand_edit_still_shows(repo, running, holder):
     """In these processes, to sleep is to fail, and a busy index would be waited for an hour."""
     program = (
         "import os, sys, time; from passdown.cli import running;"
-        "from passdown.index import database;"
+        "from passdown.store.index import database;"
         "time.sleep = lambda _: os._exit(9); database._WAIT_SECONDS = 3600;"
         "sys.exit(running.run(['prime', '--hook', 'claude', *sys.argv[1:]]))"
     )

@@ -1,7 +1,7 @@
 import pytest
 
-from passdown.operations.opening import open_context
-from passdown.services.telling import Teller
+from passdown.services.recall.hook_context import Teller
+from passdown.store.operations.opening import open_context
 from passdown.store.store import Store
 from tests.importers.sources import documents, reasons
 

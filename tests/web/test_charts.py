@@ -1,7 +1,7 @@
 import pytest
 
 from passdown.kinds.measure.pages import chart_of as chart_of_series
-from passdown.pages import charts
+from passdown.services.pages import charts
 from tests.web.reading import drawn, page_of
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from passdown.problems import ConflictError
+from passdown.formats.problems import ConflictError
 from passdown.store import writing
 from passdown.web.editing import Editor
 from passdown.web.site import Site

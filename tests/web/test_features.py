@@ -4,11 +4,11 @@ import os
 
 import pytest
 
-from tests.operations.test_features import KIND, install
+from tests.store.operations.test_features import KIND, install
 
 PAGES = """
-from passdown.pages.declare import Block, Page, Pages, Section
-from passdown.pages.item import Item
+from passdown.services.pages.declare import Block, Page, Pages, Section
+from passdown.services.pages.item import Item
 class PAGES(Pages):
     sections = [Section(25, "Oddities", "", {"oddities": ""})]
     blocks = [Block("side", 1, "side")]

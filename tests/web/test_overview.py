@@ -7,7 +7,7 @@ import pytest
 
 from passdown.web.overview import MOST_AT_ONCE
 from passdown.web.site import Site
-from tests.operations.test_features import KIND, install
+from tests.store.operations.test_features import KIND, install
 from tests.web.reading import Page, ask
 
 FACTS = "docs/operator/facts"

@@ -116,8 +116,8 @@ def test_a_long_list_is_paged_and_loses_nothing(repo):
 
 
 def test_a_long_text_is_cut_and_says_how_to_go_on(repo, monkeypatch):
-    monkeypatch.setattr("passdown.pages.snapshot.LONGEST_TEXT", 20)
-    monkeypatch.setattr("passdown.pages.item.LONGEST_TEXT", 20)
+    monkeypatch.setattr("passdown.services.pages.snapshot.LONGEST_TEXT", 20)
+    monkeypatch.setattr("passdown.services.pages.item.LONGEST_TEXT", 20)
     repo.write(f"{FACTS}/long.md", "---\ntype: fact\ntitle: Long\n---\n" + "word " * 9 + "end")
     text = page_of(drawn(repo.memory), "records/long").text
     assert "passdown show long --offset 20" in text

@@ -2,7 +2,7 @@ import html
 
 import pytest
 
-from passdown.pages import prose
+from passdown.services.pages import prose
 from tests.web.reading import Page
 
 PAGES = {"docs/plans/a b.md": "records/a.html", "plan_a": "records/a.html"}

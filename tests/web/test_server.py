@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from passdown.operations.declare import context_of
+from passdown.store.operations.declare import context_of
 from passdown.store.store import Store
 from passdown.web import server
 from tests.web.reading import Page, ask, origin

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from passdown.index import database
 from passdown.kinds.corpus.mirror import Mirror
+from passdown.store.index import database
 from passdown.web import static_site
 from passdown.web.static_site import MANIFEST, build
 from tests.support import FAKE_TOKEN

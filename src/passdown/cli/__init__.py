@@ -30,7 +30,7 @@ def _run() -> int:
     gc.set_threshold(200_000)
     _open_closed_streams()
     if (_NOT_SCANNING | _STANDARD_INPUT).isdisjoint(sys.argv):
-        from passdown.index import scout
+        from passdown.store.index import scout
 
         scout.send()
     from passdown.cli.output import use_utf8

@@ -10,11 +10,11 @@ from passdown.cli.declare import Command, Group
 from passdown.cli.derive import command_for
 from passdown.cli.session import Session
 from passdown.formats.names import did_you_mean
+from passdown.formats.problems import UsageError
 from passdown.memory import Memory
-from passdown.operations.catalogue import Operation, operations
-from passdown.operations.declare import MORE, READING, SECTIONS, UPKEEP
-from passdown.operations.features import Installed, installed
-from passdown.problems import UsageError
+from passdown.store.operations.catalogue import Operation, operations
+from passdown.store.operations.declare import MORE, READING, SECTIONS, UPKEEP
+from passdown.store.operations.features import Installed, installed
 
 # The commands that start another host. Each is in the module of its name.
 _HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}

@@ -12,10 +12,10 @@ import click
 from passdown.cli import output
 from passdown.cli.declare import Command, Group
 from passdown.cli.session import Session
+from passdown.formats.problems import UsageError
 from passdown.formats.text import pairs
-from passdown.operations.catalogue import Operation, Parameter, parameters
-from passdown.operations.files import File
-from passdown.problems import UsageError
+from passdown.store.operations.catalogue import Operation, Parameter, parameters
+from passdown.store.operations.files import File
 
 _TYPES: dict[str, type] = {"integer": int, "number": float}
 

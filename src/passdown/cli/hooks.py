@@ -9,7 +9,7 @@ from typing import Any
 from passdown.cli import output
 from passdown.cli.session import Session
 from passdown.formats import limits
-from passdown.problems import PassdownError, UsageError
+from passdown.formats.problems import PassdownError, UsageError
 
 _EVENT_SECONDS = 2
 

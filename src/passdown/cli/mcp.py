@@ -7,7 +7,7 @@ import click
 from passdown.cli import output
 from passdown.cli.declare import command
 from passdown.cli.session import Session
-from passdown.problems import UsageError
+from passdown.formats.problems import UsageError
 
 _PORT = 7278  # beside that of `view`, so that both can run
 

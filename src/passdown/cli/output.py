@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from passdown.formats.invisible import MARK, visible
-from passdown.problems import PassdownError
+from passdown.formats.problems import PassdownError
 
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
 
@@ -21,7 +21,7 @@ def use_utf8() -> None:
 
 
 def write_json(value: Any) -> None:
-    from passdown.operations.replies import plain
+    from passdown.store.operations.replies import plain
 
     sys.stdout.write(visible(json.dumps(value, ensure_ascii=False, default=plain)) + "\n")
 

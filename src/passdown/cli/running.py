@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from passdown.cli import hooks, output, quick
 from passdown.cli.session import Session
-from passdown.problems import PassdownError, storage_error
+from passdown.formats.problems import PassdownError, storage_error
 
 
 def _dispatch(arguments: Sequence[str], session: Session) -> int:
@@ -50,7 +50,7 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as bug:
         if os.environ.get("PASSDOWN_DEBUG"):
             raise
-        from passdown.operations.features import unexpected
+        from passdown.store.operations.features import unexpected
 
         failure = unexpected(bug, "Set PASSDOWN_DEBUG=1 to see where, and report it.")
     options = arguments[: arguments.index("--")] if "--" in arguments else arguments

@@ -9,7 +9,7 @@ from passdown.cli import output
 
 if TYPE_CHECKING:
     from passdown.memory import Memory
-    from passdown.operations.declare import Command
+    from passdown.store.operations.declare import Command
     from passdown.store.store import Context
 
 
@@ -24,14 +24,14 @@ class Session:
 
     def context(self, **overrides: Any) -> Context:
         """In an agent's shell, this has the agent's run and author."""
-        from passdown.operations import agents
+        from passdown.store.operations import agents
 
         context = self.unnamed_context(**overrides)
         return agents.acting_as(context, agents.of_shell(context.root))
 
     def unnamed_context(self, **overrides: Any) -> Context:
         """For a hook or a server, which may have inherited the variables of another agent."""
-        from passdown.operations.opening import open_context  # many hooks end before this
+        from passdown.store.operations.opening import open_context  # many hooks end before this
 
         options: dict[str, Any] = {
             "operator_docs_root": self.operator_docs_root,
@@ -56,8 +56,8 @@ class Session:
     def reply(
         self, result: Any, text: str | Iterable[str], says: Any = "", offset: int = 0
     ) -> None:
-        from passdown.operations import replies
-        from passdown.operations.declare import Aside
+        from passdown.store.operations import replies
+        from passdown.store.operations.declare import Aside
 
         # The text is made for JSON too, since that is where a check that did not pass fails.
         for line in replies.lines(result, says, text, personal=self.personal, offset=offset):

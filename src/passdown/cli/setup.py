@@ -7,9 +7,9 @@ import click
 
 from passdown.cli.declare import command
 from passdown.cli.session import Session
+from passdown.formats.problems import InvalidError, UsageError, errors_in
 from passdown.formats.text import columns, count
-from passdown.operations.catalogue import WRITE_OPTIONS
-from passdown.problems import InvalidError, UsageError, errors_in
+from passdown.store.operations.catalogue import WRITE_OPTIONS
 
 
 @command("passdown setup claude git", "passdown setup --check", "passdown setup codex --remove")

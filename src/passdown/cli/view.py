@@ -6,10 +6,10 @@ import click
 
 from passdown.cli.declare import command
 from passdown.cli.session import Session
+from passdown.formats.problems import UsageError
 from passdown.formats.text import count
-from passdown.operations.declare import Aside
-from passdown.operations.files import File
-from passdown.problems import UsageError
+from passdown.store.operations.declare import Aside
+from passdown.store.operations.files import File
 
 
 @command("passdown view --open", "passdown view --edit --port 0", "passdown view --out site")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import NamedTuple
 
-from passdown.clients.pieces import (
+from passdown.clients.config_edits import (
     Block,
     Hook,
     Listed,
@@ -21,8 +21,8 @@ from passdown.clients.pieces import (
 from passdown.clients.protocols import PROTOCOLS, RECALLING, arguments
 from passdown.formats import json_text
 from passdown.formats.document import Document
-from passdown.problems import NotFoundError, Problem, warning
-from passdown.services.loaded import CODEX_DOC_BYTES
+from passdown.formats.problems import NotFoundError, Problem, warning
+from passdown.services.recall.client_rule_files import CODEX_DOC_BYTES
 from passdown.worktree.tree import Tree
 
 AGENTS = "AGENTS.md"

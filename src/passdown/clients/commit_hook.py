@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from passdown.problems import ConflictError, NotFoundError
+from passdown.formats.problems import ConflictError, NotFoundError
 from passdown.store.store import Store
 from passdown.worktree import durable
 from passdown.worktree.journal import Edit

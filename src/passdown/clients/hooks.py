@@ -7,14 +7,14 @@ from typing import Any
 
 from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
+from passdown.formats.problems import PassdownError
 from passdown.formats.text import at_most, count, one_line
-from passdown.index.database import NOT_INDEXED
-from passdown.operations import agents
-from passdown.operations.agents import Agent
-from passdown.problems import PassdownError
-from passdown.services.activity import Run, in_use, named
-from passdown.services.telling import Teller
+from passdown.services.prime.unfinished_runs import Run, in_use, named
+from passdown.services.recall.hook_context import Teller
+from passdown.store.index.database import NOT_INDEXED
 from passdown.store.kind import PRIME_BUDGET
+from passdown.store.operations import agents
+from passdown.store.operations.agents import Agent
 from passdown.store.store import Context, Store
 
 _START_EVENTS = ("PreCompress", "BeforeAgent", "UserPromptSubmit", "SubagentStart")

@@ -1,8 +1,8 @@
 """When the Claude Code plugin and the Gemini extension speak. A client loads them everywhere."""
 
 from passdown.clients.protocols import PROTOCOLS
-from passdown.problems import PassdownError
-from passdown.services.activity import in_use
+from passdown.formats.problems import PassdownError
+from passdown.services.prime.unfinished_runs import in_use
 from passdown.store.store import Context, Store
 from passdown.worktree import settings
 from passdown.worktree.tree import Tree

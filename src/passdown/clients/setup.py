@@ -9,17 +9,17 @@ from typing import Unpack
 
 from passdown.clients.catalogue import AGENTS, CLIENTS, File, plugin, read, real_path
 from passdown.clients.commit_hook import CommitHook
-from passdown.clients.pieces import Block, Hook, Listed, Piece, Plugin, Server, settings_of
+from passdown.clients.config_edits import Block, Hook, Listed, Piece, Plugin, Server, settings_of
 from passdown.clients.protocols import RECALLING, STOP
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block
 from passdown.formats.names import did_you_mean
+from passdown.formats.problems import PassdownError, UsageError
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.problems import PassdownError, UsageError
-from passdown.services import driver
-from passdown.services.init import status_of
+from passdown.services.merge import driver
+from passdown.services.upkeep.init import status_of
 from passdown.store.change import Change, WriteOptions, Written, diff
+from passdown.store.operations.declare import context_of
 from passdown.store.store import Store
 from passdown.worktree import journal
 

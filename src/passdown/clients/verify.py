@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from passdown.clients import setup
 from passdown.clients.catalogue import AGENTS, CLIENTS, File, read
 from passdown.clients.commit_hook import CommitHook
-from passdown.clients.pieces import Hook, Server
+from passdown.clients.config_edits import Hook, Server
 from passdown.clients.protocols import START
+from passdown.formats.problems import PassdownError, Problem, error, errors_in, warning
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.problems import PassdownError, Problem, error, errors_in, warning
-from passdown.services import driver
+from passdown.services.merge import driver
+from passdown.store.operations.declare import context_of
 from passdown.store.store import Store
 
 _MEND_GIT = "Run `passdown setup git`."

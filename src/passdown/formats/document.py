@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats import limits
+from passdown.formats.problems import InvalidError, Problem, conflict_error, error, warning
 from passdown.formats.text import (
     CONFLICT_START,
     UTF8,
@@ -17,7 +18,6 @@ from passdown.formats.text import (
     salvage,
     split_lines,
 )
-from passdown.problems import InvalidError, Problem, conflict_error, error, warning
 
 # Every command holds Documents, and a warm read parses none, so the parsers load on first use.
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from passdown.formats import flattened, limits, yaml_values
+from passdown.formats.problems import InvalidError, invalid
 from passdown.formats.text import display_width, line_at, newline_of, split_lines, without_fence
 from passdown.formats.yaml_values import Span
-from passdown.problems import InvalidError, invalid
 
 _OPENING = re.compile(r"\s*?(?<![^\r\n])---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")

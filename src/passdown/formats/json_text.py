@@ -14,8 +14,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
+from passdown.formats.problems import conflict_error, invalid
 from passdown.formats.text import CONFLICT_START, display_width, line_at, newline_of
-from passdown.problems import conflict_error, invalid
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPACE = re.compile(r"[ \t\r\n]*")

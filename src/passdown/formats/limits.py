@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
-from passdown.problems import InvalidError, UsageError, invalid
+from passdown.formats.problems import InvalidError, UsageError, invalid
 
 MIB = 1024 * 1024
 MARKDOWN_BYTES = 8 * MIB

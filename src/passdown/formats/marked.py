@@ -3,8 +3,8 @@
 import re
 
 from passdown.formats.document import Document
+from passdown.formats.problems import invalid
 from passdown.formats.text import line_at, with_newline
-from passdown.problems import invalid
 
 _MOST_BLOCKS = 16  # in one file; Passdown has fewer names than this
 

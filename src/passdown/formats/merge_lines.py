@@ -10,12 +10,11 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import TypeVar
 
-from passdown import git_text
-from passdown.formats import markdown
+from passdown.formats import git_text, markdown
+from passdown.formats.git_text import Clash
 from passdown.formats.markers import markers
 from passdown.formats.merge_values import Side, lone_change
 from passdown.formats.text import newline_of, split_lines, with_newline
-from passdown.git_text import Clash
 
 Item = TypeVar("Item")
 _Pieces = list[str | Clash]

@@ -15,8 +15,8 @@ from passdown.formats.merge_header import merge_header
 from passdown.formats.merge_lines import by_git, mark_differences, merge_text, with_one_newline
 from passdown.formats.merge_values import Side as Side
 from passdown.formats.merge_values import lone_change, merge_fields
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import split_lines
-from passdown.problems import InvalidError
 
 BodyMerge = Callable[[Document, Document, Document, Side | None], tuple[str, list[str]]]
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from passdown.formats import times
 from passdown.formats.document import Document
+from passdown.formats.problems import Problem, error, invalid
 from passdown.formats.text import bare_key
-from passdown.problems import Problem, error, invalid
 
 Location = Sequence[str | int]
 

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from passdown.problems import UsageError, invalid
+from passdown.formats.problems import UsageError, invalid
 
 CONFLICT_START = "<" * 7
 

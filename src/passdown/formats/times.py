@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, timedelta
 
-from passdown.problems import UsageError
+from passdown.formats.problems import UsageError
 
 _UNITS = {"h": "hours", "d": "days", "w": "weeks"}
 

@@ -9,8 +9,8 @@ import re
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
+from passdown.formats.problems import InvalidError, invalid
 from passdown.formats.text import line_at
-from passdown.problems import InvalidError, invalid
 
 _WORDS = {"true": True, "false": False} | dict.fromkeys(("", "~", "null", "Null", "NULL"))
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+][0-9]+)?")

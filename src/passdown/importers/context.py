@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import command_line
 from passdown.kinds.handoff import brief_body, rotation
 from passdown.kinds.handoff.artifact import BRIEF
 from passdown.kinds.handoff.layout import current_path
-from passdown.problems import InvalidError
 from passdown.store.change import Change
 
 _MOST_BYTES = 30_000  # a context may have few lines and still be too long to read at each start

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from passdown.formats.problems import InvalidError, PassdownError, UsageError
 from passdown.formats.text import command_line
 from passdown.importers.item import Format
 from passdown.importers.readers import FORMATS
@@ -10,7 +11,6 @@ from passdown.importers.receipts import has_receipt
 from passdown.importers.rules import reading as rules
 from passdown.importers.rules.finding import narrowed
 from passdown.importers.source import Source
-from passdown.problems import InvalidError, PassdownError, UsageError
 from passdown.store.store import Store
 
 _NAMES = ", ".join(FORMATS)

@@ -16,7 +16,7 @@ from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff.artifact import opening
 from passdown.kinds.handoff.layout import stem
 from passdown.kinds.handoff.writing import new_plan
-from passdown.services import wording
+from passdown.services.recall import rule_wording
 
 _RESERVED = ("origin", "links", "supersedes")
 _REACH = ("pinned", "scope", "sources", "tags")  # a new version keeps those that were added here
@@ -50,12 +50,12 @@ def build(source: Source, format: str, entry: Entry, links: Links | None = None)
         else:
             own[key] = value
     if item.kind == "fact":
-        origin["words"] = wording.digest(body)
+        origin["words"] = rule_wording.digest(body)
         if "rule" not in origin and (gave := [key for key in _REACH if key in own]):
             origin["gave"] = gave
     if old := entry.replaces:
         origin |= {"version": entry.version, "digest": entry.digest}
-        gave = listed(wording.origin(old), "gave")
+        gave = listed(rule_wording.origin(old), "gave")
         own |= {k: old.fields[k] for k in _REACH if k in old.fields and k not in [*gave, *own]}
     return Document.new(entry.path, own | {"origin": origin}, body)
 

@@ -9,13 +9,13 @@ from passdown.formats import names
 from passdown.importers import receipts
 from passdown.importers.item import Item
 from passdown.importers.source import Source
-from passdown.index.records import Record, normal
-from passdown.index.words import indexed, split
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.kind import FACT
 from passdown.kinds.handoff.kind import PlanKind
 from passdown.kinds.handoff.layout import plans_folder
-from passdown.services.wording import is_edited, origin
+from passdown.services.recall.rule_wording import is_edited, origin
+from passdown.store.index.records import Record, normal
+from passdown.store.index.words import indexed, split
 from passdown.worktree.tree import join
 
 KINDS = {"fact": FACT, "plan": PlanKind()}

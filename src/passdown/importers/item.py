@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from passdown.formats import times
 from passdown.importers.source import Source
-from passdown.search import english
+from passdown.services.search import english
 
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded_by"

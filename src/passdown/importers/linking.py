@@ -10,8 +10,8 @@ from passdown.importers.entries import KINDS, Entry
 from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES
 from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
-from passdown.index.records import normal
 from passdown.kinds.facts.sources import relative
+from passdown.store.index.records import normal
 from passdown.worktree.tree import join
 
 _TARGET = re.compile(

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from passdown.formats import limits, secrets
+from passdown.formats.problems import InvalidError, NotFoundError, Problem, invalid, warning
 from passdown.formats.text import command_line
-from passdown.problems import InvalidError, NotFoundError, Problem, invalid, warning
 from passdown.store.store import Store
 from passdown.worktree.tree import join, read_limited
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
+from passdown.formats.problems import ConflictError, InvalidError, Problem, errors_in, invalid
 from passdown.formats.text import command_line, count
 from passdown.importers import context, documents, receipts
 from passdown.importers.detection import detect
@@ -19,7 +20,6 @@ from passdown.importers.source import Source, open_source
 from passdown.kinds.facts.writing import retire
 from passdown.kinds.handoff.artifact import BRIEF
 from passdown.kinds.handoff.layout import current_path
-from passdown.problems import ConflictError, InvalidError, Problem, errors_in, invalid
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 

@@ -9,10 +9,10 @@ from anthropic.types import beta
 from anyio import to_thread
 
 from passdown.formats.invisible import visible
+from passdown.formats.problems import PassdownError
 from passdown.integrations.memory_files import MemoryFiles
 from passdown.memory import Memory
-from passdown.operations.tool_replies import failure
-from passdown.problems import PassdownError
+from passdown.store.operations.tool_replies import failure
 
 __all__ = ["AsyncMemoryTool", "MemoryTool"]
 

@@ -13,17 +13,17 @@ from uuid import UUID
 from langgraph.store import base
 
 from passdown.formats import json_text
+from passdown.formats.problems import UsageError
 from passdown.formats.times import parse_instant
-from passdown.index.records import Scope
 from passdown.kinds.frameworks import items
 from passdown.kinds.frameworks.kind import ITEM
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.problems import UsageError
-from passdown.search.hits import searchable
-from passdown.search.ranking import rank
+from passdown.services.search.hits import searchable
+from passdown.services.search.ranking import rank
 from passdown.store import store as stores
 from passdown.store.change import Change
+from passdown.store.index.records import Scope
+from passdown.store.operations.declare import context_of
 
 __all__ = ["Store"]
 

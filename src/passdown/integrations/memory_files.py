@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 
 from passdown.formats.document import Document
+from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import at_most, one_line, split_lines, with_newline
 from passdown.kinds.frameworks.kind import FILE, INERT
 from passdown.memory import Memory
-from passdown.operations.functions import model_context
-from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change
+from passdown.store.operations.functions import model_context
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
 

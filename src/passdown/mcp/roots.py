@@ -11,7 +11,7 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server import ServerRequestContext
 
-from passdown.problems import StorageError
+from passdown.formats.problems import StorageError
 from passdown.worktree.git import Git
 from passdown.worktree.tree import find_root
 

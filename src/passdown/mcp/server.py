@@ -16,22 +16,22 @@ from mcp.server import Server, ServerRequestContext
 
 from passdown.formats.invisible import visible
 from passdown.formats.names import did_you_mean, random_suffix
-from passdown.formats.text import one_line
-from passdown.mcp import roots
-from passdown.mcp.instructions import instructions
-from passdown.memory import Memory
-from passdown.operations import agents, tool_replies
-from passdown.operations.catalogue import operations
-from passdown.operations.declare import context_of
-from passdown.operations.features import installed, unexpected
-from passdown.operations.tools import Tool, tools_of
-from passdown.problems import (
+from passdown.formats.problems import (
     InvalidError,
     NotFoundError,
     PassdownError,
     UsageError,
     storage_error,
 )
+from passdown.formats.text import one_line
+from passdown.mcp import roots
+from passdown.mcp.instructions import instructions
+from passdown.memory import Memory
+from passdown.store.operations import agents, tool_replies
+from passdown.store.operations.catalogue import operations
+from passdown.store.operations.declare import context_of
+from passdown.store.operations.features import installed, unexpected
+from passdown.store.operations.tools import Tool, tools_of
 from passdown.store.store import Store
 
 _SCHEME = "passdown://"

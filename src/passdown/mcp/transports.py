@@ -14,8 +14,8 @@ from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 
 from passdown.formats import limits
-from passdown.index import watch
-from passdown.problems import InvalidError, StorageError
+from passdown.formats.problems import InvalidError, StorageError
+from passdown.store.index import watch
 from passdown.store.store import Context
 
 _LOOPBACK = "127.0.0.1"
@@ -55,7 +55,7 @@ def serve_http(
     """Serve on loopback, to whoever has the memory's secret. Any web page is refused."""
     import uvicorn
 
-    from passdown.services.secret_address import Guard, kept_secret
+    from passdown.store.operations.secret_address import Guard, kept_secret
 
     secret = kept_secret(context)
     watch.start()

@@ -1,1 +1,1 @@
-"""Work across kinds. Each service knows the Kind protocol, and no kind by name."""
+"""The jobs that span kinds, one folder each. `api.py` declares their operations."""

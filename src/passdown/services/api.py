@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
+from typing import Annotated, Any, Literal, Unpack
 
 import passdown
 from passdown.formats.limits import check_page
+from passdown.formats.problems import ConflictError, UsageError
 from passdown.formats.text import pairs
-from passdown.operations.declare import (
+from passdown.services import text
+from passdown.store.kind import PrimeRequest
+from passdown.store.operations.declare import (
     DECIDING,
     EVERY_RUN,
     HISTORY,
@@ -22,32 +25,7 @@ from passdown.operations.declare import (
     prompt,
     tool,
 )
-from passdown.problems import ConflictError, UsageError
-from passdown.services import text
-from passdown.store.kind import PrimeRequest, defer
 from passdown.store.store import Store
-
-if TYPE_CHECKING:
-    from passdown.services import (
-        check,
-        driver,
-        edit,
-        export,
-        history,
-        listing,
-        prime,
-        recall,
-        resolve,
-        review,
-        show,
-        status,
-        sync,
-        telling,
-        tidy,
-    )
-else:
-    defer(globals(), "check driver edit export history listing prime")
-    defer(globals(), "recall resolve review show status sync telling tidy")
 
 _MOST_HITS = 30  # for a model, in one reply
 _PAGE = 12_000  # characters of a record's text, likewise
@@ -87,10 +65,13 @@ class Services(Api):
         track: TrackName = "",
     ) -> passdown.Primed:
         """Start a run: hazards, blockers, next actions and state."""
+        from passdown.services.prime import prime
+        from passdown.services.recall import hook_context
+
         store = Store(self._context._replace(track=track or ""))
         primed = prime.prime(store, PrimeRequest(topic, many(files)), budget, full)
         if store.run or store.context.session:
-            telling.note_start(store, primed)
+            hook_context.note_start(store, primed)
         return primed
 
     @command(
@@ -113,23 +94,27 @@ class Services(Api):
         model: Annotated[str | None, "The model: a Hugging Face name or a folder."] = None,
     ) -> passdown.Hits:
         """Find records of any kind, best first."""
-        from passdown.search.hits import chosen_model, search
+        from passdown.services.search.hits import chosen_model, search
 
         model = chosen_model(semantic, model)
         return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)
 
     def recall(self, text: str = "", files: Sequence[str] = (), limit: int = 5) -> passdown.Hits:
         """The facts that a text or some files really call for, best first. Often there are none."""
+        from passdown.services.recall import recall
+
         return recall.recall(self._store(), text, many(files), limit)
 
     def explain_recall(
         self, text: str = "", files: Sequence[str] = (), limit: int = 5, *, id: str | None = None
     ) -> Sequence[passdown.Reason]:
         """Why `recall` gives each fact and not the nearest others, or the reason for one `id`."""
+        from passdown.services.recall import hook_context, recall
+
         store = self._store()
         found = recall.explain(store, text, many(files), limit, id)
         return [
-            recall.Reason(r.id, given, why, telling.times_told(store, r.id))
+            recall.Reason(r.id, given, why, hook_context.times_told(store, r.id))
             for r, given, why in found
         ]
 
@@ -188,6 +173,8 @@ class Services(Api):
         self, id: Annotated[str, "Id, path, or `brief`"], *, offset: int = 0, limit: int = 30_000
     ) -> passdown.Shown:
         """Print one record, by its id or path."""
+        from passdown.services.search import show
+
         return show.show(self._store(), id, offset, limit)
 
     @command(
@@ -205,6 +192,8 @@ class Services(Api):
         offset: int = 0,
     ) -> passdown.Listing:
         """List records, newest first."""
+        from passdown.services.search import listing
+
         wanted = {"tag": tag, "stale": "true" * stale, "pending": "true" * pending}
         where = {**(where or {}), **{key: value for key, value in wanted.items() if value}}
         return listing.listing(self._store(), kind, where, limit, offset)
@@ -231,6 +220,8 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Change a field or a section, and no other byte."""
+        from passdown.services.upkeep import edit
+
         request = edit.Request(set or {}, many(unset), section, text, append, expect)
         return edit.edit(self._store(), id, request, options)
 
@@ -258,6 +249,8 @@ class Services(Api):
     @command("passdown status", text=text.status, section=DECIDING)
     def status(self) -> passdown.Status:
         """Show where things stand, and what awaits a person."""
+        from passdown.services.upkeep import status
+
         return status.status(self._store())
 
     def tidy(
@@ -269,12 +262,16 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Tidied:
         """List what needs tidying, the most harmful first. `apply` fixes what loses nothing."""
+        from passdown.services.upkeep import tidy
+
         return tidy.tidy(self._store(), limit, offset, apply, options)
 
     def dismiss(
         self, key: str | Sequence[str], **options: Unpack[passdown.WriteOptions]
     ) -> passdown.Tidied:
         """Hide findings of `tidy` in every clone, until their records change."""
+        from passdown.services.upkeep import tidy
+
         return tidy.dismiss(self._store(), many(key), options)
 
     @command(
@@ -319,6 +316,8 @@ class Services(Api):
         offset: int = 0,
     ) -> passdown.Log:
         """List the writes to memory, or show one as a diff."""
+        from passdown.services.history import history
+
         return history.log(self._store(), change, run, limit, offset)
 
     @command(
@@ -335,6 +334,8 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Undone:
         """Reverse a write, by default your last, and keep what came after it."""
+        from passdown.services.history import history
+
         return history.undo(self._store(), change, run, options)
 
     @command(
@@ -347,6 +348,8 @@ class Services(Api):
         self, since: Annotated[str, Arg("A git revision.", "--since REF")] = "HEAD"
     ) -> passdown.Reviewed:
         """Show what was added, changed and retired, and by whom."""
+        from passdown.services.history import review
+
         return review.review(self._store(), since)
 
     @command(
@@ -366,11 +369,15 @@ class Services(Api):
 
         The paths say where the preferred side applies. As in git, ours in a rebase is the upstream.
         """
+        from passdown.services.merge import resolve
+
         return resolve.resolve(self._store(), many(paths), prefer, options)
 
     @command("passdown merge-driver BASE OURS THEIRS docs/operator/BRIEF.md", section=HISTORY)
     def _merge_driver(self, base: str, ours: str, theirs: str, path: str) -> Mapping[str, str]:
         """What git calls to merge one memory file. `init` installs it."""
+        from passdown.services.merge import driver
+
         if conflicts := driver.merge_files(self._store(), base, ours, theirs, path).conflicts:
             raise ConflictError(f"the sides disagree on {conflicts[0]}", "Run `passdown resolve`.")
         return {"path": path}
@@ -389,6 +396,8 @@ class Services(Api):
         dry_run: Annotated[bool, "Fetch, and only count what would move."] = False,
     ) -> passdown.Synced:
         """Fetch, merge and push your personal memory, from any folder."""
+        from passdown.services.merge import sync
+
         return sync.sync(Store(self._context.as_personal()), remote, prefer, dry_run)
 
     @command(
@@ -405,6 +414,8 @@ class Services(Api):
         strict: Annotated[bool, "Fail on warnings too."] = False,
     ) -> passdown.Checked:
         """Report every problem in the memory."""
+        from passdown.services.check import check
+
         return check.check(self._store(), many(paths), since, strict)
 
     @command("passdown export --out /tmp/corpus --since v1.2.0", text=text.exported, section=UPKEEP)
@@ -415,4 +426,6 @@ class Services(Api):
         since: Annotated[str | None, Arg("Only files changed since REF.", "--since REF")] = None,
     ) -> passdown.Exported:
         """Write JSONL and a manifest for retrieval systems."""
+        from passdown.services.upkeep import export
+
         return export.export(self._store(), os.fspath(out), since)

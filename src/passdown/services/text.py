@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, cast
 
 import passdown
 from passdown.formats.limits import check_page
+from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import at_most, columns, command_line, count, one_line
-from passdown.operations.declare import Aside
-from passdown.problems import InvalidError, Problem
+from passdown.store.operations.declare import Aside
 from passdown.worktree.settings import located
 
 _LONGEST_FIELDS = 4_000

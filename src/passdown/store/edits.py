@@ -8,8 +8,8 @@ from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
 from passdown.formats import limits, secrets
 from passdown.formats.document import Document, digest
+from passdown.formats.problems import InvalidError, Problem, error
 from passdown.formats.text import line_at, salvage, split_lines, with_newline
-from passdown.problems import InvalidError, Problem, error
 from passdown.worktree import settings
 from passdown.worktree.git import Git
 from passdown.worktree.journal import Edit
@@ -245,7 +245,7 @@ def _hunks(old: str, new: str) -> str:
     """The hunks of a diff. Git makes those of a long file, where difflib is quadratic or worse."""
     from difflib import unified_diff
 
-    from passdown import git_text
+    from passdown.formats import git_text
 
     before, after = split_lines(old), split_lines(new)
     if min(len(before), len(after)) > _SHORT_FILE_LINES and (hunks := git_text.diff(old, new)):

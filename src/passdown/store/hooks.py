@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
-from passdown.index.records import Place, Record
+from passdown.store.index.records import Place, Record
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
     from passdown.formats.merging import Merged, Side
     from passdown.formats.parts import Parts
-    from passdown.problems import Problem
+    from passdown.formats.problems import Problem
     from passdown.store.edits import ChangeOf, Workspace
     from passdown.store.findings import Drift, Finding
     from passdown.store.offers import Part, PrimeRequest, Topic

@@ -6,7 +6,7 @@ from typing import Any
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import FIELD, Parts, fingerprint
-from passdown.problems import InvalidError
+from passdown.formats.problems import InvalidError
 from passdown.store.edits import ChangeOf, Workspace
 from passdown.store.hooks import KindOf
 from passdown.worktree.journal import Edit, Entry, Erased, Journal

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from passdown.formats.document import Document, conflict_markers
-from passdown.index.records import Record
-from passdown.problems import Problem, error, warning
+from passdown.formats.problems import Problem, error, warning
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 

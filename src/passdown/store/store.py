@@ -11,8 +11,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from passdown.formats.document import Document, conflict_markers
-from passdown.index.records import Place, Record
-from passdown.problems import (
+from passdown.formats.problems import (
     ConflictError,
     InvalidError,
     NotFoundError,
@@ -23,6 +22,7 @@ from passdown.problems import (
     warning,
 )
 from passdown.store.hooks import KindOf, Versions
+from passdown.store.index.records import Place, Record
 from passdown.worktree.git import Git
 from passdown.worktree.settings import Settings, personal_root
 from passdown.worktree.tree import Tree, is_within
@@ -30,9 +30,9 @@ from passdown.worktree.tree import Tree, is_within
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from passdown.index.index import Index
-    from passdown.index.sources import Sources
     from passdown.store.edits import ChangeOf, WriteOptions
+    from passdown.store.index.index import Index
+    from passdown.store.index.sources import Sources
 
     Kind = KindOf["Store"]
 
@@ -116,14 +116,14 @@ class Store:
     @property
     def index(self) -> Index:
         if self._index is None:
-            from passdown.index.index import Index
+            from passdown.store.index.index import Index
 
             self._index = Index(self.sources())
         return self._index
 
     def sources(self) -> Sources:
         """What the index needs to read this store's files."""
-        from passdown.index.sources import Source, Sources
+        from passdown.store.index.sources import Source, Sources
 
         def source(kind: Kind, place: Place) -> Source:
             return Source(kind.name, place, kind.is_memory, lambda file: kind.records(file, self))

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from passdown.formats import names, secrets, times
+from passdown.formats.problems import PassdownError, StorageError, UsageError, storage_error
 from passdown.formats.text import command_line, count, one_line
-from passdown.problems import PassdownError, StorageError, UsageError, storage_error
 from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
 from passdown.worktree import lock, settings
 from passdown.worktree.git_activity import GitActivity

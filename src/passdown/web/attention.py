@@ -6,14 +6,14 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from passdown.formats import names
+from passdown.formats.problems import Problem, errors_in
 from passdown.formats.text import split_lines
-from passdown.pages.declare import Pages
-from passdown.pages.item import Item, url_of
-from passdown.pages.snapshot import Snapshot
-from passdown.problems import Problem, errors_in
-from passdown.services import dismissals
 from passdown.services.api import Services
-from passdown.services.tidy import Tidied
+from passdown.services.pages.declare import Pages
+from passdown.services.pages.item import Item, url_of
+from passdown.services.pages.snapshot import Snapshot
+from passdown.services.upkeep import dismissals
+from passdown.services.upkeep.tidy import Tidied
 from passdown.store.findings import Finding
 from passdown.store.kind import Topic
 

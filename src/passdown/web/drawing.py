@@ -8,8 +8,8 @@ import jinja2
 
 from passdown.formats import secrets, times
 from passdown.formats.text import count
-from passdown.pages import display, prose
-from passdown.pages.declare import Section
+from passdown.services.pages import display, prose
+from passdown.services.pages.declare import Section
 from passdown.web.features import actions, declared
 from passdown.web.lists import MOST_SHOWN
 

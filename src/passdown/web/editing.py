@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from passdown.formats.problems import ConflictError, PassdownError, UsageError
 from passdown.formats.text import count
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.pages.declare import Action
-from passdown.problems import ConflictError, PassdownError, UsageError
+from passdown.services.pages.declare import Action
+from passdown.store.operations.declare import context_of
 from passdown.store.store import Context, Store
 from passdown.web.features import actions, item_class
 

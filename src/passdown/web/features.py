@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from passdown.operations.features import Installed, installed
-from passdown.pages.declare import Action, List, Pages, Section, by_tag
-from passdown.pages.display import words
-from passdown.pages.item import Item
 from passdown.services.api import Services
+from passdown.services.pages.declare import Action, List, Pages, Section, by_tag
+from passdown.services.pages.display import words
+from passdown.services.pages.item import Item
+from passdown.store.operations.features import Installed, installed
 
 _OWN_PAGES = ("problems", "writes")
 _DISMISS = Action("dismiss", "Dismissed", lambda api, keys, _: Services(api).dismiss(keys))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from passdown.formats import names, secrets
-from passdown.pages.item import LONGEST_TEXT
-from passdown.services.history import Logged
-from passdown.services.timeline import Timeline
+from passdown.services.history.history import Logged
+from passdown.services.history.timeline import Timeline
+from passdown.services.pages.item import LONGEST_TEXT
 from passdown.store.change import diff
 
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from passdown.formats import secrets
-from passdown.index.records import Record
-from passdown.pages.declare import List, by_noun, by_tag
-from passdown.pages.item import Item
-from passdown.pages.snapshot import Snapshot
-from passdown.search.hits import Hit
 from passdown.services.api import Services
+from passdown.services.pages.declare import List, by_noun, by_tag
+from passdown.services.pages.item import Item
+from passdown.services.pages.snapshot import Snapshot
+from passdown.services.search.hits import Hit
+from passdown.store.index.records import Record
 
 PAGE_SIZE = 50
 MOST_SHOWN = 1000

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats.text import one_line
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
+from passdown.store.operations.declare import context_of
 from passdown.web.attention import FINDINGS, first_findings
 from passdown.web.site import Site
 

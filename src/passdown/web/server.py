@@ -23,11 +23,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from passdown.formats import yaml_values
-from passdown.index import watch
-from passdown.index.sources import survey
-from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.problems import (
+from passdown.formats.problems import (
     ConflictError,
     NotFoundError,
     PassdownError,
@@ -35,7 +31,11 @@ from passdown.problems import (
     UsageError,
     storage_error,
 )
-from passdown.services.secret_address import Guard, new_secret
+from passdown.memory import Memory
+from passdown.store.index import watch
+from passdown.store.index.sources import survey
+from passdown.store.operations.declare import context_of
+from passdown.store.operations.secret_address import Guard, new_secret
 from passdown.store.store import Store
 from passdown.web.drawing import ASSETS, EDIT_SCRIPT, asset, environment, policy
 from passdown.web.editing import Editor, Outcome

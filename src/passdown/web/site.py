@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from passdown.formats import secrets
-from passdown.index.records import Record
+from passdown.formats.problems import PassdownError, Problem, warning
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.operations.features import Installed
-from passdown.pages.declare import List, Page, Pages, Section
-from passdown.pages.item import Item
-from passdown.pages.snapshot import Snapshot
-from passdown.problems import PassdownError, Problem, warning
 from passdown.services.api import Services
-from passdown.services.history import logged
-from passdown.services.timeline import Timeline
+from passdown.services.history.history import logged
+from passdown.services.history.timeline import Timeline
+from passdown.services.pages.declare import List, Page, Pages, Section
+from passdown.services.pages.item import Item
+from passdown.services.pages.snapshot import Snapshot
+from passdown.store.index.records import Record
+from passdown.store.operations.declare import context_of
+from passdown.store.operations.features import Installed
 from passdown.store.store import Store
 from passdown.web import history, lists
 from passdown.web.attention import Attention

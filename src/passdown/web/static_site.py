@@ -8,9 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from passdown.formats.problems import (
+    ConflictError,
+    NotFoundError,
+    Problem,
+    UsageError,
+    storage_error,
+)
 from passdown.memory import Memory
-from passdown.operations.declare import context_of
-from passdown.problems import ConflictError, NotFoundError, Problem, UsageError, storage_error
+from passdown.store.operations.declare import context_of
 from passdown.store.store import Store
 from passdown.web.features import declared
 from passdown.web.site import Site

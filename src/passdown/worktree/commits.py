@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from passdown.formats import times
+from passdown.formats.problems import NotFoundError
 from passdown.formats.text import one_line
-from passdown.problems import NotFoundError
 from passdown.worktree import durable
 from passdown.worktree.git import Git, literal
 from passdown.worktree.journal import ERASED

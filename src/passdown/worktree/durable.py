@@ -7,7 +7,7 @@ import stat
 import sys
 import zlib
 
-from passdown.worktree.sharing import WRITE_SECONDS, when_free
+from passdown.worktree.windows_retry import WRITE_SECONDS, when_free
 
 
 def _flush(descriptor: int) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from passdown.worktree import durable, sharing
+from passdown.worktree import durable, windows_retry
 
 
 def spare_name(file: str) -> str:
@@ -60,14 +60,14 @@ class OldFile:
 
     def _lease(self) -> bool:
         """Take a lease where the file system gives them. Raises if the file stays open to write."""
-        spare, deadline = spare_name(self._file), time.monotonic() + sharing.WRITE_SECONDS
+        spare, deadline = spare_name(self._file), time.monotonic() + windows_retry.WRITE_SECONDS
         try:
             durable.remove(spare)
             while not _take_lease(self._stream):
                 if not _grants_leases(spare):
                     return False
                 if time.monotonic() >= deadline:
-                    raise sharing.held_open(self._file)
+                    raise windows_retry.held_open(self._file)
                 time.sleep(0.005)
             os.link(self._file, spare)
         except OSError as cause:

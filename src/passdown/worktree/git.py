@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from passdown.problems import NotFoundError, StorageError, UsageError
+from passdown.formats.problems import NotFoundError, StorageError, UsageError
 
 if TYPE_CHECKING:
     from subprocess import CompletedProcess

@@ -7,7 +7,7 @@ import os
 import time
 from contextlib import suppress
 
-from passdown.problems import StorageError
+from passdown.formats.problems import StorageError
 from passdown.worktree.git import Git
 
 WAIT_SECONDS = 10.0

@@ -14,7 +14,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
-from passdown.worktree import durable, sharing
+from passdown.worktree import durable, windows_retry
 from passdown.worktree.git import Git
 from passdown.worktree.tree import PENDING, Tree
 
@@ -109,7 +109,10 @@ class Journal:
 
     def being_erased(self) -> Sequence[str]:
         """The paths of the purge that is unfinished, if one is."""
-        with suppress(OSError, DamagedEntryError), sharing.open_to_read(self.pending) as stream:
+        with (
+            suppress(OSError, DamagedEntryError),
+            windows_retry.open_to_read(self.pending) as stream,
+        ):
             if erases := _parse_header(stream.readline())[0].erases:
                 return erases.paths
         return ()
@@ -120,7 +123,7 @@ class Journal:
         tracked = git.attempt("cat-file", "blob", f":{PENDING}").stdout if git.present else b""
         if not tracked:
             return False
-        with sharing.open_to_read(self.pending) as stream:
+        with windows_retry.open_to_read(self.pending) as stream:
             return stream.readline().strip() == tracked.partition(b"\n")[0].strip()
 
     def restore_copy(self) -> bool:
@@ -133,7 +136,7 @@ class Journal:
         if (copy := self._tree.pending_copy) is None:
             return None
         try:
-            with sharing.open_to_read(copy) as stream:
+            with windows_retry.open_to_read(copy) as stream:
                 data = stream.read()
             id = _parse_header(data.partition(b"\n")[0])[0].id
         except (OSError, DamagedEntryError):
@@ -206,7 +209,7 @@ class Journal:
         for name in reversed(self._names()):
             file = self._tree.state_file("journal", name)
             try:
-                with sharing.open_to_read(file) as stream:
+                with windows_retry.open_to_read(file) as stream:
                     entry = _parse_header(stream.readline())[0]
             except (OSError, DamagedEntryError):
                 continue
@@ -248,7 +251,7 @@ def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:
 
 
 def load(file: str) -> tuple[Entry, list[Edit]]:
-    with sharing.open_to_read(file) as stream:
+    with windows_retry.open_to_read(file) as stream:
         entry, sizes = _parse_header(stream.readline())
         try:
             versions = [None if size is None else _inflate(stream.read(size)) for size in sizes]

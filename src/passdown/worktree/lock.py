@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from passdown.problems import StorageError
-from passdown.worktree.sharing import WRITE_SECONDS, when_free
+from passdown.formats.problems import StorageError
+from passdown.worktree.windows_retry import WRITE_SECONDS, when_free
 
 WAIT_SECONDS = 30.0
 _PAUSE_SECONDS = 0.02 if sys.platform == "win32" else 0.003  # a try costs more there

@@ -10,8 +10,8 @@ import os
 from collections.abc import Sequence
 from typing import NoReturn
 
-from passdown.problems import ConflictError, PassdownError
-from passdown.worktree import durable, editors, journal, quiet, sharing
+from passdown.formats.problems import ConflictError, PassdownError
+from passdown.worktree import durable, editors, journal, quiet, windows_retry
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Erased, Journal
 from passdown.worktree.tree import STATE, Tree
@@ -44,7 +44,7 @@ def _replace(tree: Tree, edit: Edit) -> bool:
             durable.publish(file)
         return True
 
-    return sharing.when_free(attempt)
+    return windows_retry.when_free(attempt)
 
 
 def _flush(tree: Tree, edits: Sequence[Edit]) -> None:
@@ -149,7 +149,7 @@ def _erase(tree: Tree, erased: Erased) -> None:
             if path in erased.paths or name.endswith(".passdown-tmp") or os.path.islink(file):
                 durable.remove(file)
                 continue
-            with sharing.open_to_read(file) as stream:
+            with windows_retry.open_to_read(file) as stream:
                 data = stream.read()
             if erased.is_named(path, data):  # the rest is somebody's unsaved work
                 durable.write(file, erased.masked(path, data))

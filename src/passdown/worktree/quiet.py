@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from passdown.problems import NotFoundError, PassdownError
+from passdown.formats.problems import NotFoundError, PassdownError
 from passdown.worktree import stamps
 from passdown.worktree.settings import personal_root
 from passdown.worktree.tree import Tree, read_limited

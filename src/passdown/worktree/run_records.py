@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from passdown.formats import names, times
 from passdown.formats.document import Document
-from passdown.problems import PassdownError
+from passdown.formats.problems import PassdownError
 from passdown.worktree.tree import Tree
 
 FORMAT = "passdown.write.v1"

@@ -9,8 +9,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from passdown.formats.document import Document
-from passdown.formats.text import bare_key, line_at, with_newline
-from passdown.problems import (
+from passdown.formats.problems import (
     InvalidError,
     NotFoundError,
     Problem,
@@ -20,6 +19,7 @@ from passdown.problems import (
     invalid,
     warning,
 )
+from passdown.formats.text import bare_key, line_at, with_newline
 from passdown.worktree.tree import Tree, is_within, join
 
 FILE = "passdown.toml"

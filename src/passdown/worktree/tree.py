@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from passdown.formats import limits
 from passdown.formats.document import Document
-from passdown.problems import NotFoundError, PassdownError, storage_error
+from passdown.formats.problems import NotFoundError, PassdownError, storage_error
 from passdown.worktree.git import Git, is_worktree
-from passdown.worktree.sharing import READ_SECONDS, when_free
+from passdown.worktree.windows_retry import READ_SECONDS, when_free
 
 STATE = ".passdown"
 PENDING = f"{STATE}/journal/pending"

@@ -7,6 +7,7 @@ from typing import Any
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line, trim, with_newline
 from passdown.importers.item import (
     SUPERSEDED_BY,
@@ -22,7 +23,6 @@ from passdown.importers.item import (
 )
 from passdown.importers.readers import statuses
 from passdown.importers.source import Source, readable
-from passdown.problems import InvalidError
 
 ENDINGS = (".md", ".markdown")
 # Put first in a pattern, this takes fenced and inline code, so that no link is found inside.

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from passdown.formats import json_text
+from passdown.formats.problems import InvalidError, invalid
 from passdown.formats.text import decode, split_lines
 from passdown.formats.yaml_values import plain_value
 from passdown.importers.item import Format, Reader
 from passdown.importers.source import Source
-from passdown.problems import InvalidError, invalid
 
 ENDINGS = (".jsonl", ".ndjson", ".json")
 _SAMPLE = 20

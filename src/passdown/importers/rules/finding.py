@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from passdown.importers.source import Source, readable
-from passdown.services.wording import OUTSIDE
+from passdown.services.recall.rule_wording import OUTSIDE
 from passdown.worktree.tree import join
 
 Mode = Literal["always", "files", "described", "manual"]

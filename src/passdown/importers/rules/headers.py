@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from passdown.formats.document import Document
+from passdown.formats.problems import invalid
 from passdown.formats.text import bare_key, one_line, split_lines
 from passdown.importers.rules.finding import GLOB_KEYS, Dialect, Mode
-from passdown.index import globs
-from passdown.problems import invalid
+from passdown.store.index import globs
 
 _FIELD = re.compile(r"([ \t]*)[\"']?([A-Za-z_][\w -]{0,60})[\"']?:(.*)")
 _QUOTES = "\"'`“”‘’"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from passdown.formats import markdown, marked
 from passdown.formats.document import Document, conflict_markers
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import at_most, one_line, trim, with_newline
 from passdown.importers.item import Format, Item
 from passdown.importers.rules import headers
@@ -16,8 +17,7 @@ from passdown.importers.rules.finding import RuleSource, narrowed
 from passdown.importers.rules.splitting import Piece, split
 from passdown.importers.source import Source
 from passdown.kinds.facts.reading import fingerprint
-from passdown.problems import InvalidError
-from passdown.services.loaded import import_command
+from passdown.services.recall.client_rule_files import import_command
 from passdown.worktree.tree import join
 
 _MOST_PINNED = 1_000  # characters of one file; more would crowd all else out of `prime`

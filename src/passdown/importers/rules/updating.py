@@ -12,13 +12,13 @@ from passdown.importers.entries import NEAR, NEAR_IN_SECTION, Entry, shared, wor
 from passdown.importers.item import Item
 from passdown.importers.rules.finding import RuleSource
 from passdown.importers.rules.reading import Rule
-from passdown.index.records import Record
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.inheriting import inherit
 from passdown.kinds.facts.writing import read_fact, retire
-from passdown.services.wording import OUTSIDE, Page, digest, is_edited, rule_files
-from passdown.services.wording import origin as _origin
+from passdown.services.recall.rule_wording import OUTSIDE, Page, digest, is_edited, rule_files
+from passdown.services.recall.rule_wording import origin as _origin
 from passdown.store.change import Change
+from passdown.store.index.records import Record
 
 _REACH = 100  # a rule's new wording is looked for among so many new rules on either side
 

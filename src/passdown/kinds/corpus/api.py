@@ -9,6 +9,7 @@ from typing import Annotated, Unpack
 
 from passdown.formats import times
 from passdown.formats.limits import check_page, page
+from passdown.formats.problems import NotFoundError, RemoteError, UsageError, storage_error
 from passdown.kinds.corpus import outline, reading, text, writing
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
 from passdown.kinds.corpus.layout import PATH
@@ -16,11 +17,10 @@ from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes import git_url
 from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
 from passdown.kinds.corpus.sync import GITHUB, Target
-from passdown.operations.declare import Api, Arg, command, tool
-from passdown.operations.files import File
-from passdown.operations.replies import compact_json
-from passdown.problems import NotFoundError, RemoteError, UsageError, storage_error
 from passdown.store.change import WriteOptions, diff
+from passdown.store.operations.declare import Api, Arg, command, tool
+from passdown.store.operations.files import File
+from passdown.store.operations.replies import compact_json
 from passdown.store.store import Store
 from passdown.store.writing import check_options, log_remote_write
 from passdown.worktree import journal

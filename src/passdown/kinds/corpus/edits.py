@@ -8,10 +8,10 @@ from passdown.formats.document import Document
 from passdown.formats.markers import marker_line
 from passdown.formats.merge_lines import merge_text
 from passdown.formats.names import random_suffix, short_hash
+from passdown.formats.problems import ConflictError, NotFoundError, UsageError, invalid
 from passdown.formats.text import trim
 from passdown.kinds.corpus import metadata, outline, resume
 from passdown.kinds.corpus.layout import BASE_FIELD, PATH, SECTIONS
-from passdown.problems import ConflictError, NotFoundError, UsageError, invalid
 
 _DRAFT = "passdown_draft"
 

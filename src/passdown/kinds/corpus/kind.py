@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from passdown.index.records import Record
+from passdown.store.index.records import Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.store import Store
 from passdown.worktree.settings import switched_on

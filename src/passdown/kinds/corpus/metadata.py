@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import serialize
+from passdown.formats.problems import InvalidError
 from passdown.kinds.corpus import outline
-from passdown.problems import InvalidError
 
 COMPLETE = "onboarding_complete"
 _COMPLETED_AT = "onboarding_completed_utc"

@@ -8,8 +8,8 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.names import blob_id, short_hash
+from passdown.formats.problems import InvalidError
 from passdown.kinds.corpus.layout import BASE_FIELD, PATH
-from passdown.problems import InvalidError
 from passdown.worktree import durable, lock, settings
 from passdown.worktree.tree import read_limited
 

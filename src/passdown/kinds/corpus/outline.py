@@ -10,8 +10,8 @@ from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.names import did_you_mean
+from passdown.formats.problems import NotFoundError
 from passdown.kinds.corpus.layout import PART_HEADINGS, PATH, RESUME_HEADINGS, SECTIONS
-from passdown.problems import NotFoundError
 
 LEVEL = 2
 _NAMES = {name.lower().removesuffix("s"): name for name in SECTIONS}

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, storage_error
 from passdown.formats.text import one_line
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.problems import InvalidError, storage_error
 from passdown.store.kind import Part
 
 _PRIORITY = 90

@@ -4,13 +4,13 @@ import os
 from contextlib import ExitStack, suppress
 
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, NotFoundError, RemoteError
 from passdown.kinds.corpus import metadata
 from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.results import CorpusStatus, MirrorState, State
 from passdown.kinds.corpus.sync import Found, Sync, Target
 from passdown.kinds.corpus.writing import last_write
-from passdown.problems import InvalidError, NotFoundError, RemoteError
 
 _MOST_DRAFTS = 20
 

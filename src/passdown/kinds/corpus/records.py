@@ -3,11 +3,11 @@
 from collections import Counter
 
 from passdown.formats import names
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import trim
-from passdown.index.records import Record
 from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.problems import InvalidError
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from passdown.formats import limits, times
 from passdown.formats.document import Document
 from passdown.formats.names import blob_id
+from passdown.formats.problems import InvalidError, RemoteError
 from passdown.kinds.corpus import metadata, outline, priming
 from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, REPOSITORY
@@ -21,7 +22,6 @@ from passdown.kinds.corpus.remotes.remote import (
     TransientError,
     UnansweredError,
 )
-from passdown.problems import InvalidError, RemoteError
 
 GITHUB = "github"
 LONGEST_WAIT = 10.0  # seconds; a longer one is the user's to sit out

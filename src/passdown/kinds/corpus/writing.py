@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from passdown.formats import secrets
+from passdown.formats.problems import ConflictError, InvalidError, PassdownError, RemoteError, error
 from passdown.formats.text import line_at
 from passdown.kinds.corpus import metadata
 from passdown.kinds.corpus.edits import ClashError, Edit
@@ -12,7 +13,6 @@ from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes.git_url import without_credentials
 from passdown.kinds.corpus.results import CorpusWritten, LastWrite
 from passdown.kinds.corpus.sync import Saved, Sync, Target
-from passdown.problems import ConflictError, InvalidError, PassdownError, RemoteError, error
 from passdown.store.change import WriteOptions, diff
 from passdown.store.edits import readable
 from passdown.worktree import durable, journal

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, Problem, warning
 from passdown.formats.text import salvage
-from passdown.index.records import PRIORITY_WEIGHTS, Place, Record
-from passdown.problems import InvalidError, Problem, warning
+from passdown.store.index.records import PRIORITY_WEIGHTS, Place, Record
 from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.settings import FILE

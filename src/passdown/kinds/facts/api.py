@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from typing import Annotated, Any, Unpack
 
 import passdown
 from passdown.formats.text import at_most, count, one_line
-from passdown.operations.declare import (
+from passdown.services.api import Services
+from passdown.store.operations.declare import (
     DECIDING,
     EVERY_RUN,
     READING,
@@ -19,13 +20,6 @@ from passdown.operations.declare import (
     prompt,
     tool,
 )
-from passdown.services.api import Services
-from passdown.store.kind import defer
-
-if TYPE_CHECKING:
-    from passdown.kinds.facts import deciding, holding, purging, stamping, writing
-else:
-    defer(globals(), "deciding holding purging stamping writing")
 
 _MOST_STALE = 20
 Ids = Annotated[str | Sequence[str], Arg(typed="ID...")]
@@ -95,6 +89,8 @@ class Facts(Api):
         Those that it supersedes are retired, and it inherits their pin, type, tags, scope and
         sources unless you give others. A text that is known already gives that fact.
         """
+        from passdown.kinds.facts import writing
+
         lists = many(tags), many(sources), many(supersedes or ())
         draft = writing.Draft(
             text, title, type, *lists, stale_after, pin, fields or {}, many(scope)
@@ -123,6 +119,8 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Confirm that facts still hold, given their sources as they are now."""
+        from passdown.kinds.facts import stamping, writing
+
         aim = stamping.Aim(many(sources), many(unwatch))
         return writing.verify(self._store(), many(id), by, stale_after, aim, options)
 
@@ -141,8 +139,10 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Forgotten:
         """Retire a fact, or erase it."""
+        from passdown.kinds.facts import approval_queue, purging, writing
+
         if purge:
-            holding.screen_purge(store := self._store(), id)
+            approval_queue.screen_purge(store := self._store(), id)
             return purging.purge(store, id, options)
         return writing.forget(self._store(), id, reason, options)
 
@@ -150,6 +150,8 @@ class Facts(Api):
     @tool("revise restore", "id", "a retired one")
     def restore(self, id: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
         """Bring back a forgotten or superseded fact."""
+        from passdown.kinds.facts import writing
+
         return writing.restore(self._store(), id, options)
 
     @command(
@@ -170,6 +172,8 @@ class Facts(Api):
 
         For a fact that is not pending, it approves the file as it stands, as after a hand edit.
         """
+        from passdown.kinds.facts import deciding
+
         return deciding.approve(self._store(), many(id), by, options)
 
     @command(
@@ -187,6 +191,8 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Turn pending facts down. They stay as retired records."""
+        from passdown.kinds.facts import deciding
+
         return deciding.reject(self._store(), many(id), reason, by, options)
 
     @prompt("review_stale_facts")

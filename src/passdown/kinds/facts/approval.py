@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, Problem, error, warning
 from passdown.formats.text import command_line
-from passdown.index.records import Place, Record
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
     fingerprint,
@@ -24,7 +24,7 @@ from passdown.kinds.facts.reading import (
     setting,
     tables,
 )
-from passdown.problems import InvalidError, Problem, error, warning
+from passdown.store.index.records import Place, Record
 from passdown.store.kind import Versions
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -113,7 +113,7 @@ def has_persons_pin(document: Document) -> bool:
 
 def _is_by_a_person(entry: Mapping[str, Any]) -> bool:
     """Whether no agent wrote this entry. Those of 0.1.0 have no mark, and go by the name."""
-    from passdown.operations.agents import SIGNS
+    from passdown.store.operations.agents import SIGNS
 
     clients = {f"process:{signs.author}" for signs in SIGNS.values()} | {"process:mcp"}
     by = str(entry.get("by"))

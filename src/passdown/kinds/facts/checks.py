@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from passdown.formats.document import Document
+from passdown.formats.problems import Problem, error
 from passdown.formats.schema import Schema, packaged
-from passdown.index.records import Record
 from passdown.kinds.facts.reading import KIND, describe_fork, forks
-from passdown.problems import Problem, error
+from passdown.store.index.records import Record
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
 from passdown.worktree import settings

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, StorageError
 from passdown.formats.text import at_most, one_line
 from passdown.kinds.facts.reading import KIND, fingerprint, folder
-from passdown.problems import InvalidError, StorageError
 from passdown.store.edits import readable
 from passdown.store.store import Store
 from passdown.worktree import journal

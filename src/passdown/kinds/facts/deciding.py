@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from passdown.formats.problems import ConflictError, UsageError
 from passdown.formats.text import command_line, one_line, trim
-from passdown.index.records import Record
 from passdown.kinds.facts import approval
-from passdown.kinds.facts.holding import STOOD_IN_FOR
+from passdown.kinds.facts.approval_queue import STOOD_IN_FOR
 from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
@@ -20,8 +20,8 @@ from passdown.kinds.facts.reading import (
 from passdown.kinds.facts.results import Settled
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.writing import find_all, read_fact, retire, settled
-from passdown.problems import ConflictError, UsageError
 from passdown.store.change import Change, WriteOptions
+from passdown.store.index.records import Record
 from passdown.store.store import Store, Terminal
 
 _ONLY_A_PERSON = "only a person can decide on a pending fact"

@@ -4,14 +4,14 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from passdown import git_text
+from passdown.formats import git_text
 from passdown.formats.text import one_line
-from passdown.index.records import Record
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
 from passdown.kinds.facts.anchors.watches import LINES, Watch
 from passdown.kinds.facts.sources import Finding, Source
 from passdown.store.findings import Drift
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 _MOST_SOURCES = 5

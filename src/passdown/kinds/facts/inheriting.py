@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from passdown.formats.document import Document
+from passdown.formats.problems import UsageError
 from passdown.kinds.facts.reading import listed, tags_of
-from passdown.problems import UsageError
 from passdown.store.change import Change
 
 INHERITED = ("pinned", "type", "tags", "scope", "sources", "retrieval_priority")

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from passdown.index.records import Place, Record
 from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import KIND
+from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest, defer
 
 if TYPE_CHECKING:
     from passdown.kinds.facts import (
+        approval_queue,
         checks,
         drift,
-        holding,
         merging,
         priming,
         purging,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from passdown.store.change import Change
     from passdown.store.store import Store
 else:
-    defer(globals(), "checks drift holding merging priming purging records reviewing")
+    defer(globals(), "checks drift approval_queue merging priming purging records reviewing")
     defer(globals(), "tidying trails writing")
 
 
@@ -43,7 +43,7 @@ class FactKind(Kind):
     check_change = staticmethod(approval.breaches)
     edited = staticmethod(writing.edited)
     merge = staticmethod(merging.merge)
-    screen_undo = staticmethod(holding.screen_undo)
+    screen_undo = staticmethod(approval_queue.screen_undo)
     labels = staticmethod(reading.labels)
     quotes = staticmethod(reviewing.quotes)
     status = staticmethod(reviewing.topics)
@@ -51,14 +51,14 @@ class FactKind(Kind):
     trails = staticmethod(trails.trails)
     findings = staticmethod(tidying.findings)
     mend = staticmethod(tidying.merge_copy)
-    screen_dismissal = staticmethod(holding.screen_dismissal)
+    screen_dismissal = staticmethod(approval_queue.screen_dismissal)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(reading.folder(store), deep=True, skip=("index.md", "log.md", "readme.md"))]
 
     def screen(self, change: Change, paths: list[str]) -> None:
         if reading.is_strict(change.store) or change.store.context.is_agent:
-            holding.screen(change, paths)
+            approval_queue.screen(change, paths)
 
     def made_stale(self, paths: Collection[str], since: str, store: Store) -> Iterable[Record]:
         return reviewing.made_stale(store, paths, since) if store.index.has_key("source") else ()

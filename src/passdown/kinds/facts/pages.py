@@ -3,14 +3,14 @@
 from functools import cached_property
 from typing import Any, ClassVar
 
-from passdown.index.records import Record
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.facts.reading import KIND, listed, request_of
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.sources import content_hash, stale_paths
-from passdown.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
-from passdown.pages.item import Item
+from passdown.services.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
+from passdown.services.pages.item import Item
 from passdown.store.findings import Drift
+from passdown.store.index.records import Record
 
 _TRUST = ("human-reviewed", "machine-confirmed")
 _STATES = (

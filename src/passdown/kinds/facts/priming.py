@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, filterfalse, islice
 
 from passdown.formats.text import one_line
-from passdown.index.records import Record, Scope
 from passdown.kinds.facts.reading import describe_fork, forks
-from passdown.search import scopes
-from passdown.services.loaded import Loaded
-from passdown.services.recall import choose
+from passdown.services.recall import scopes
+from passdown.services.recall.client_rule_files import Loaded
+from passdown.services.recall.recall import choose
+from passdown.store.index.records import Record, Scope
 from passdown.store.kind import WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, NotFoundError
 from passdown.formats.text import command_line, one_line
-from passdown.index.records import Record
 from passdown.kinds.facts import copies
+from passdown.kinds.facts.approval_queue import is_request_path
 from passdown.kinds.facts.copies import Version
-from passdown.kinds.facts.holding import is_request_path
 from passdown.kinds.facts.reading import KIND, fingerprint, folder, id_of, listed, request_of
 from passdown.kinds.facts.results import Forgotten
 from passdown.kinds.facts.writing import read_fact, unlink
-from passdown.problems import InvalidError, NotFoundError
 from passdown.store.change import Change, WriteOptions
+from passdown.store.index.records import Record
 from passdown.store.recording import records_of
 from passdown.store.store import Store
 from passdown.store.writing import JUST_PURGED

@@ -7,7 +7,7 @@ from typing import Any
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.index.records import Record, normal
+from passdown.store.index.records import Record, normal
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
@@ -125,7 +125,7 @@ def _stale_reasons(record: Record, store: Store) -> Iterator[str]:
     if due := overdue_since(record, store):
         yield f"due since {due:%Y-%m-%d}"
     if any(origin.get("files") for origin in tables(record.fields, "origin")):
-        from passdown.services.loaded import Outdated
+        from passdown.services.recall.client_rule_files import Outdated
 
         if record in Outdated(store):
             yield "its rule file has reworded or dropped it"

@@ -4,10 +4,10 @@ import re
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.index.records import PRIORITY_WEIGHTS, Record
 from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import KIND, fingerprint, listed, tables
+from passdown.store.index.records import PRIORITY_WEIGHTS, Record
 from passdown.store.store import Store
 
 
@@ -46,8 +46,8 @@ def records(document: Document, store: Store) -> list[Record]:
         record.keys["text"] *= "of" not in reading.request_of(fields)
         record.recallable = False
     if "scope" in fields or "sources" in fields:
-        from passdown.index import globs
         from passdown.kinds.facts import scopes, trails
+        from passdown.store.index import globs
 
         record.keys["watch"] = list(trails.keys(record))
         record.data["scope"] = scopes.rules(fields)

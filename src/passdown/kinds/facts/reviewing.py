@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 
 from passdown.formats.text import one_line
-from passdown.index.records import Record
 from passdown.kinds.facts import sources
 from passdown.kinds.facts.reading import (
     KIND,
@@ -14,7 +13,8 @@ from passdown.kinds.facts.reading import (
     request_of,
     tables,
 )
-from passdown.search import scopes
+from passdown.services.recall import scopes
+from passdown.store.index.records import Record
 from passdown.store.kind import Topic
 from passdown.store.store import Store
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from passdown.index import globs
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.facts.reading import listed, tables
-from passdown.problems import NotFoundError, UsageError
+from passdown.store.index import globs
 from passdown.store.store import Store
 
 _PATH_LIKE = re.compile(r"[^\s:]*[/*][^\s:]*")

@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeGuard
 
+from passdown.formats.problems import NotFoundError, PassdownError
 from passdown.formats.text import at_most
-from passdown.index import scan
-from passdown.index.records import Record
 from passdown.kinds.facts import moves
 from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
 from passdown.kinds.facts.anchors.outline import WORD as WORD_PATTERN
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
 from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
-from passdown.problems import NotFoundError, PassdownError
+from passdown.store.index import scan
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 Source = Mapping[str, Any]

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.facts import sources
 from passdown.kinds.facts.anchors.watches import LINES, MENTIONS, PART, WORD, Watch
 from passdown.kinds.facts.sources import Source
-from passdown.problems import NotFoundError, UsageError
 from passdown.store.store import Store
 
 NOW_WATCHING = "Now watching"

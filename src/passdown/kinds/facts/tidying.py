@@ -10,10 +10,8 @@ from functools import cache
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.index import globs
-from passdown.index.records import Record
-from passdown.kinds.facts import likeness, sources
-from passdown.kinds.facts.likeness import CONTRADICTION, DUPLICATE, Likeness
+from passdown.kinds.facts import duplicates, sources
+from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
     KIND,
     is_approved,
@@ -27,6 +25,8 @@ from passdown.kinds.facts.reading import (
 from passdown.kinds.facts.writing import find_all, is_rival, read_fact, retire
 from passdown.store.change import Change
 from passdown.store.findings import LONG, Finding
+from passdown.store.index import globs
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 _NOT_LOST = ("generated", "supersedes", "tags")  # when a copy is retired
@@ -74,10 +74,10 @@ def _pairs(live: list[Record], store: Store) -> Iterator[Finding]:
             found = _pair(kept, copy, "They have the same text.", DUPLICATE)
             found.safe = _loses_nothing(kept, copy, store)
             yield found
-    claims = [likeness.claim(fact.text) for fact in distinct]
-    for first, second in likeness.likely_pairs(claims):
+    claims = [duplicates.claim(fact.text) for fact in distinct]
+    for first, second in duplicates.likely_pairs(claims):
         older, newer = distinct[first], distinct[second]
-        alike = likeness.compare(claims[first], claims[second])
+        alike = duplicates.compare(claims[first], claims[second])
         if alike and is_rival(older.data.get("scope", ()), newer.data.get("scope", ())):
             yield _judged(older, newer, alike, store)
 

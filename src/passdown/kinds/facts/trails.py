@@ -6,11 +6,11 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from passdown.formats.text import salvage
-from passdown.index.records import Record
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.languages import language_of
 from passdown.kinds.facts.anchors.outline import hash_of
 from passdown.kinds.facts.anchors.watches import PART, Watch
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree import quiet
 from passdown.worktree.tree import is_within

@@ -5,14 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
+from passdown.formats.problems import ConflictError, NotFoundError, UsageError
 from passdown.formats.text import command_line, one_line, quote_markers, trim
-from passdown.index import globs
-from passdown.index.records import Record, Scope
-from passdown.kinds.facts import likeness, scopes
+from passdown.kinds.facts import (
+    approval,
+    approval_queue,
+    duplicates,
+    inheriting,
+    scopes,
+    sources,
+    stamping,
+)
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
@@ -29,17 +36,12 @@ from passdown.kinds.facts.reading import (
     tags_of,
 )
 from passdown.kinds.facts.results import Forgotten, Remembered, Settled
-from passdown.problems import ConflictError, NotFoundError, UsageError
-from passdown.search.ranking import rank
+from passdown.services.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
-from passdown.store.kind import defer
+from passdown.store.index import globs
+from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
 from passdown.worktree.tree import join
-
-if TYPE_CHECKING:
-    from passdown.kinds.facts import approval, holding, inheriting, sources, stamping
-else:  # many facts cite no file, and replace none
-    defer(globals(), "approval holding inheriting sources stamping")
 
 VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
 
@@ -248,10 +250,10 @@ def is_rival(scope: Sequence[globs.Rule], other: Sequence[globs.Rule]) -> bool:
 
 def _warn_of_similar(change: Change, id: str, fact: Document) -> str | None:
     """Warn of the live facts that a new one repeats or contradicts, and return the closest."""
-    store, claim, found = change.store, likeness.claim(fact.body), []
+    store, claim, found = change.store, duplicates.claim(fact.body), []
     for match in rank([store], fact.body, Scope(KIND), 3).matches[:5] if claim.terms else []:
         old = match.record
-        alike = likeness.compare(likeness.claim(old.text), claim)
+        alike = duplicates.compare(duplicates.claim(old.text), claim)
         is_live = alike and not (store.is_retired(old) or request_of(old.fields))
         if alike and is_live and is_rival(old.data.get("scope", ()), scopes.rules(fact.fields)):
             found.append((alike, old.id))
@@ -296,7 +298,7 @@ def verify(
             edits = (
                 r for r in records if any(aim) or (stale_after and not overdue_since(r, store))
             )
-            holding.hold_if_persons(change, [record.path for record in edits])
+            approval_queue.hold_if_persons(change, [record.path for record in edits])
     return settled(change, records)
 
 

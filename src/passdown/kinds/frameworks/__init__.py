@@ -1,6 +1,6 @@
 """What other frameworks' agents store: the memory tool's files and LangGraph's items."""
 
 from passdown.kinds.frameworks.kind import FILE, ITEM
-from passdown.operations.features import Feature
+from passdown.store.operations.features import Feature
 
 FEATURE = Feature(FILE, ITEM, optional=True, order=25)

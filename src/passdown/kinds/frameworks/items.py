@@ -8,10 +8,10 @@ from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.merge_values import merge_fields
 from passdown.formats.merging import Merged, Side, merge_json, one_sided, whole_file_conflict
+from passdown.formats.problems import Problem, error, invalid
 from passdown.formats.text import one_line
 from passdown.formats.times import parse_instant
-from passdown.index.records import Record
-from passdown.problems import Problem, error, invalid
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 NAMESPACE = "namespace"  # the key that has each item's own

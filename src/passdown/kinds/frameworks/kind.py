@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line
-from passdown.index.records import Place, Record
-from passdown.problems import InvalidError
+from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, defer
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.formats.problems import Problem
     from passdown.kinds.frameworks import items
-    from passdown.problems import Problem
     from passdown.store.change import Change
     from passdown.store.store import Store
 else:

@@ -4,8 +4,8 @@ import json
 from typing import ClassVar
 
 from passdown.kinds.frameworks.kind import FILE, ITEM
-from passdown.pages.declare import List, Pages, Section
-from passdown.pages.item import LONGEST_TEXT, Item
+from passdown.services.pages.declare import List, Pages, Section
+from passdown.services.pages.item import LONGEST_TEXT, Item
 
 
 class StoredItem(Item):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Unpack
+from typing import Annotated, Unpack
 
 import passdown
 from passdown.formats.limits import page
 from passdown.formats.text import columns, count, one_line
-from passdown.operations.declare import (
+from passdown.services.api import Services, TrackName
+from passdown.services.text import listing
+from passdown.store.operations.declare import (
     EVERY_RUN,
     READING,
     UPKEEP,
@@ -20,24 +22,7 @@ from passdown.operations.declare import (
     prompt,
     tool,
 )
-from passdown.services.api import Services, TrackName
-from passdown.services.text import listing
-from passdown.store.kind import defer
 from passdown.store.store import Store
-
-if TYPE_CHECKING:
-    from passdown.kinds.handoff import (
-        derived,
-        layout,
-        reading,
-        rotation,
-        track_reading,
-        track_writing,
-        tracks,
-        writing,
-    )
-else:
-    defer(globals(), "derived layout reading rotation track_reading track_writing tracks writing")
 
 Texts = Sequence[str]
 
@@ -75,6 +60,8 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Add a timed entry to today's progress note."""
+        from passdown.kinds.handoff import writing
+
         return writing.add_note(self._store(), text, slug, plan, options)
 
     @command(
@@ -110,6 +97,8 @@ class Handoffs(Api):
 
         Sections and links that you leave out carry over. A hazard goes only when it is dropped.
         """
+        from passdown.kinds.handoff import rotation, track_writing
+
         request = rotation.Request(
             state=state,
             next=next and many(next),
@@ -143,10 +132,14 @@ class Handoffs(Api):
 
     def brief(self) -> passdown.Brief:
         """The current brief's header. Unlike `prime`, it refuses a brief that is not valid."""
+        from passdown.kinds.handoff import reading
+
         return reading.read(self._store())
 
     def brief_history(self) -> Sequence[passdown.PastBrief]:
         """The chain of briefs, newest first."""
+        from passdown.kinds.handoff import reading
+
         return reading.history(self._store())
 
     @command("passdown brief", "passdown brief --history", text=_brief_text)
@@ -168,6 +161,8 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """File the record of one run."""
+        from passdown.kinds.handoff import writing
+
         return writing.add_report(self._store(), run, text, options)
 
     @command(
@@ -185,6 +180,8 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Rebuild INDEX.md and the other derived pages."""
+        from passdown.kinds.handoff import derived, layout
+
         store = self._store()
         with store.change("Rebuild the derived pages", options) as change:
             derived.rebuild(change, roadmap, todo, adopt)
@@ -214,6 +211,8 @@ class HazardList:
 
 
 def _tracks_text(found: TrackList) -> str:
+    from passdown.kinds.handoff import track_reading
+
     rows = [
         [
             t.name + " (here)" * t.current,
@@ -248,6 +247,8 @@ class Tracks(Api):
 
     def list(self, *, all: bool = False) -> Sequence[passdown.Track]:
         """The open tracks, newest first, and with `all` the closed ones after them."""
+        from passdown.kinds.handoff import track_reading, tracks
+
         store = self._store()
         return track_reading.listed(store, [c for c in tracks.every(store) if all or c.is_open])
 
@@ -264,6 +265,8 @@ class Tracks(Api):
 
     def hazards(self) -> Sequence[passdown.Hazard]:
         """The hazards of the project's brief, of every track and of other worktrees, each once."""
+        from passdown.kinds.handoff import track_reading
+
         return track_reading.in_force(self._store())
 
     @command("passdown track hazards", text=_hazards_text)
@@ -274,6 +277,8 @@ class Tracks(Api):
     @command("passdown track close feature/login", says="Closed the track with", text=_closed_text)
     def close(self, name: str, **options: Unpack[passdown.WriteOptions]) -> passdown.ClosedTrack:
         """Close a track. Its hazards stay in force."""
+        from passdown.kinds.handoff import track_writing
+
         return track_writing.close(self._store(), name, options)
 
 
@@ -296,6 +301,8 @@ class Plans(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Open a plan."""
+        from passdown.kinds.handoff import writing
+
         return writing.open_plan(
             self._store(), slug, outcome, scope_kind, scope_ref, supersedes, options
         )
@@ -304,6 +311,8 @@ class Plans(Api):
     @tool("plan start", "slug", "work on it")
     def start(self, slug: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
         """Mark a plan as in progress."""
+        from passdown.kinds.handoff import writing
+
         return writing.start_plan(self._store(), slug, options)
 
     @command('passdown plan close login --summary "Shipped in 1.4."', says="Closed")
@@ -316,6 +325,8 @@ class Plans(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Close a plan. It stays as a record."""
+        from passdown.kinds.handoff import writing
+
         return writing.close_plan(self._store(), slug, summary, options)
 
     @command("passdown plan list --state open", text=listing)

@@ -8,6 +8,7 @@ from itertools import count
 
 from passdown.formats import names
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, PassdownError, errors_in
 from passdown.formats.text import quote_markers
 from passdown.kinds.handoff.artifact import (
     BRIEF,
@@ -24,7 +25,6 @@ from passdown.kinds.handoff.layout import (
     original_id,
     tracks_folder,
 )
-from passdown.problems import InvalidError, PassdownError, errors_in
 from passdown.store.change import Change
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import salvage, with_newline
-from passdown.index.records import Record, normal
 from passdown.kinds.handoff.layout import current_path, original_id, plans_folder
-from passdown.problems import InvalidError, Problem
+from passdown.store.index.records import Record, normal
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document

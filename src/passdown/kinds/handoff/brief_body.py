@@ -8,6 +8,7 @@ from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.markers import sides_of, without_markers
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import CONFLICT_START, split_lines, trim
 from passdown.kinds.handoff.artifact import BYLINE
 from passdown.kinds.handoff.headings import (
@@ -16,7 +17,6 @@ from passdown.kinds.handoff.headings import (
     reports_progress,
     role_of,
 )
-from passdown.problems import InvalidError
 
 HEADINGS = {
     "state": "State",

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from passdown.formats.text import count, with_newline
-from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.handoff.artifact import ancestors
 from passdown.kinds.handoff.brief_body import Body
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 _MOST_BRIEFS = 500

@@ -7,8 +7,8 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import serialize
+from passdown.formats.problems import ConflictError, Problem, error, warning
 from passdown.formats.text import command_line
-from passdown.index.records import Record, normal
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import (
     BRIEF,
@@ -28,7 +28,7 @@ from passdown.kinds.handoff.layout import (
     original_id,
     stem,
 )
-from passdown.problems import ConflictError, Problem, error, warning
+from passdown.store.index.records import Record, normal
 from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store

@@ -8,12 +8,12 @@ from contextlib import suppress
 from passdown.formats.document import Document
 from passdown.formats.markdown import table
 from passdown.formats.marked import block_of, has_block, with_block
+from passdown.formats.problems import PassdownError
 from passdown.formats.text import one_line
-from passdown.index.records import Record
 from passdown.kinds.handoff.artifact import NOTE, PLAN
 from passdown.kinds.handoff.layout import BLOCK, current_path, index_path
-from passdown.problems import PassdownError
 from passdown.store.change import Change
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 ROADMAP = "docs/ROADMAP.md"

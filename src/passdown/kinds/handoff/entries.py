@@ -11,8 +11,8 @@ from passdown.formats.document import Document
 from passdown.formats.merge_lines import by_git, common_start, merge_text
 from passdown.formats.merge_values import merge_set
 from passdown.formats.merging import Merged, Side, merge_documents
+from passdown.formats.problems import Problem, error
 from passdown.formats.text import split_lines, trim, with_newline
-from passdown.problems import Problem, error
 from passdown.store.kind import Versions
 from passdown.store.store import Store
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
+from passdown.formats.problems import NotFoundError
 from passdown.formats.text import one_line, trim
 from passdown.kinds.handoff import brief_body
-from passdown.problems import NotFoundError
 
 # Code, quoted text and the indentation of a sub-item keep their spaces.
 _SPACING = re.compile(

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from passdown.index.records import Place, Record
+from passdown.formats.problems import InvalidError, Problem
 from passdown.kinds.handoff import layout, tracks
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK, Format
-from passdown.problems import InvalidError, Problem
+from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, defer
 
 if TYPE_CHECKING:

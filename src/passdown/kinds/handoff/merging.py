@@ -13,6 +13,7 @@ from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.merge_values import lone_change
 from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
+from passdown.formats.problems import InvalidError
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import (
     archive,
@@ -28,7 +29,6 @@ from passdown.kinds.handoff.archive import (
 from passdown.kinds.handoff.artifact import comparison_key, text_field, text_list
 from passdown.kinds.handoff.hazards import keys_of
 from passdown.kinds.handoff.layout import BLOCK, current_path, day_of, original_id
-from passdown.problems import InvalidError
 from passdown.store.change import Change
 from passdown.store.store import Store
 

@@ -8,7 +8,6 @@ from typing import ClassVar, NamedTuple
 from passdown.formats import secrets
 from passdown.formats.document import Document
 from passdown.formats.text import split_lines
-from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body, carried, entries
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
@@ -16,8 +15,18 @@ from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.priming import brief_age
 from passdown.kinds.handoff.reading import PastBrief
 from passdown.kinds.handoff.track_reading import Track
-from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun, by_tag
-from passdown.pages.item import LONGEST_TEXT, Item
+from passdown.services.pages.declare import (
+    Block,
+    List,
+    Page,
+    Pages,
+    Section,
+    by_field,
+    by_noun,
+    by_tag,
+)
+from passdown.services.pages.item import LONGEST_TEXT, Item
+from passdown.store.index.records import Record
 
 _HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Runs", "notes": "Notes"}
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
+from passdown.formats.problems import PassdownError, errors_in
 from passdown.formats.text import command_line, count, one_line
 from passdown.formats.times import parse_date
-from passdown.index.records import Record
 from passdown.kinds.handoff import links, tracks
 from passdown.kinds.handoff.artifact import (
     BRIEF,
@@ -20,7 +20,7 @@ from passdown.kinds.handoff.artifact import (
     text_list,
 )
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
-from passdown.problems import PassdownError, errors_in
+from passdown.store.index.records import Record
 from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 

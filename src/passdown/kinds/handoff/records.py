@@ -6,10 +6,10 @@ from typing import Any
 from passdown.formats.document import Document
 from passdown.formats.markdown import content_of, item_text
 from passdown.formats.text import one_line
-from passdown.index.records import PRIORITY_WEIGHTS, Record
 from passdown.kinds.handoff import artifact, layout
 from passdown.kinds.handoff.artifact import BYLINE, Format, byline, text_field, text_list
 from passdown.kinds.handoff.layout import day_of, original_id, stem
+from passdown.store.index.records import PRIORITY_WEIGHTS, Record
 from passdown.store.store import Store
 
 _CLOSED_WEIGHT = 0.6

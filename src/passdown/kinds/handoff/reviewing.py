@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from passdown.formats.comparison import comparison_key
 from passdown.formats.markdown import item_text
 from passdown.formats.text import count, one_line
-from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body, priming, track_reading, tracks
 from passdown.kinds.handoff.layout import current_path
+from passdown.store.index.records import Record
 from passdown.store.kind import Topic
 from passdown.store.store import Store
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from passdown.formats import markdown, names
 from passdown.formats.document import Document
+from passdown.formats.problems import ConflictError, InvalidError, UsageError
 from passdown.formats.text import one_line, trim, with_newline
-from passdown.index.records import PRIORITY_WEIGHTS
 from passdown.kinds.handoff import archive, brief_body, derived, links
 from passdown.kinds.handoff.artifact import BRIEF, find_plan, opening, text_list, with_byline
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
@@ -18,8 +18,8 @@ from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.given import as_state, listed, split_state, unquoted, with_prohibitions
 from passdown.kinds.handoff.hazards import distinct, dropped, text_key
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
-from passdown.problems import ConflictError, InvalidError, UsageError
 from passdown.store.change import Change, Written
+from passdown.store.index.records import PRIORITY_WEIGHTS
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
 

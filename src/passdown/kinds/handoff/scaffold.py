@@ -3,10 +3,10 @@
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import with_block
+from passdown.formats.problems import InvalidError, PassdownError, invalid
 from passdown.kinds.handoff import brief_body, derived, rotation
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK
 from passdown.kinds.handoff.layout import current_path, day_of, index_path
-from passdown.problems import InvalidError, PassdownError, invalid
 from passdown.store.change import Change
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within, join

@@ -6,11 +6,11 @@ from datetime import UTC, date, datetime
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_date
-from passdown.index.records import Record
 from passdown.kinds.handoff import brief_body, carried, hazards, tracks
 from passdown.kinds.handoff.artifact import ancestors
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.findings import LONG, Finding
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats.text import at_most, count, one_line
 from passdown.formats.times import parse_date
-from passdown.kinds.handoff import elsewhere, priming, tracks
+from passdown.kinds.handoff import other_worktrees, priming, tracks
 from passdown.kinds.handoff.artifact import TRACK
 from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.tracks import Chain
@@ -80,7 +80,7 @@ def _beside(
     for path in dict.fromkeys(problem.path for problem in store.index.problems()):
         if TRACK.holds(path, store) and (broken := priming.readable_outline(path, store)):
             held.append(("track", path, broken["hazards"]))
-    held += [("worktree", *found) for found in elsewhere.hazards(store)]
+    held += [("worktree", *found) for found in other_worktrees.hazards(store)]
     for origin, name, hazards in held:
         yield from ((origin, name, hazards[key]) for key in reversed(hazards) if key not in shown)
         shown.update(hazards)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from passdown.formats import markdown, names
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import one_line
 from passdown.kinds.handoff import archive, brief_body, hazards, rotation, tracks
 from passdown.kinds.handoff.artifact import TRACK
 from passdown.kinds.handoff.layout import current_path, tracks_folder
 from passdown.kinds.handoff.rotation import Handoff, Request
 from passdown.kinds.handoff.tracks import Chain
-from passdown.problems import NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import one_line
-from passdown.index.records import Record, normal
 from passdown.kinds.handoff.artifact import TRACK, ancestors
 from passdown.kinds.handoff.layout import tracks_folder
-from passdown.problems import NotFoundError, UsageError
+from passdown.store.index.records import Record, normal
 from passdown.store.store import Store
 from passdown.worktree.git import USUAL_DEFAULTS
 

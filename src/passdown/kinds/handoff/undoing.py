@@ -11,13 +11,13 @@ from passdown.formats import markdown
 from passdown.formats.document import Document, conflict_markers
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import FIELD, SECTION, Name, Parts, fingerprint, updated
+from passdown.formats.problems import ConflictError
 from passdown.formats.text import one_line
 from passdown.kinds.handoff import archive, brief_body, derived, hazards, rotation, tracks
 from passdown.kinds.handoff.archive import archives_of, id_of, merged_briefs
 from passdown.kinds.handoff.artifact import BRIEF, TRACK, opening, text_field, text_list
 from passdown.kinds.handoff.layout import current_path, index_path, original_id
 from passdown.kinds.handoff.track_writing import new_id_and_path
-from passdown.problems import ConflictError
 from passdown.store import retractions
 from passdown.store.change import Change
 from passdown.store.recording import content_of

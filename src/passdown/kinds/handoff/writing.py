@@ -6,8 +6,8 @@ import sys
 
 from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
+from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line, one_line, trim, with_newline
-from passdown.index.records import Record
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import id_of
 from passdown.kinds.handoff.artifact import (
@@ -31,8 +31,8 @@ from passdown.kinds.handoff.layout import (
     reports_folder,
     stem,
 )
-from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.git import Git
 

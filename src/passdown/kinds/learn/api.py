@@ -7,17 +7,17 @@ from typing import Annotated, Any, Unpack
 
 from passdown.formats import times
 from passdown.formats.limits import check_timeout
+from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line
 from passdown.kinds.learn import gates, reading, text, writing
 from passdown.kinds.learn.proposal import read_proposal
 from passdown.kinds.learn.results import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.runs import Run
 from passdown.kinds.learn.state import LearningState
-from passdown.operations.declare import Api, Arg, command, tool
-from passdown.operations.files import File
-from passdown.operations.replies import compact_json
-from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.store.change import WriteOptions, Written
+from passdown.store.operations.declare import Api, Arg, command, tool
+from passdown.store.operations.files import File
+from passdown.store.operations.replies import compact_json
 
 _ROWS = 10  # for a model, in one reply
 Reason = Annotated[str, "Why, for the log."]

@@ -7,8 +7,8 @@ from decimal import Decimal
 from passdown.formats import times
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, warning
 from passdown.formats.text import command_line, one_line
-from passdown.index.records import Record
 from passdown.kinds.learn import logs, rules
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
 from passdown.kinds.learn.log_text import SECTIONS
@@ -16,7 +16,7 @@ from passdown.kinds.learn.replay import Track, tracks
 from passdown.kinds.learn.runs import Item, Reader, Run, item_of, load_runs
 from passdown.kinds.learn.steps import moves_nothing
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
-from passdown.problems import InvalidError, NotFoundError, Problem, error, warning
+from passdown.store.index.records import Record
 from passdown.store.kind import Versions
 from passdown.store.store import Store
 

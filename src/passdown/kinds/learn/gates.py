@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from passdown.formats import json_text, secrets, yaml_values
+from passdown.formats.problems import InvalidError, NotFoundError, Problem, error
 from passdown.formats.text import bare_key, one_line, salvage, split_lines
 from passdown.kinds.learn import reports
 from passdown.kinds.learn.runs import Run
 from passdown.kinds.learn.state import LearningState
-from passdown.problems import InvalidError, NotFoundError, Problem, error
 from passdown.worktree import commands
 
 KEY = "compliance_pass"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from passdown.index.records import Place, Record
 from passdown.kinds.learn.layout import KITCHEN_FOLDER, LOG_NAME, SETTINGS, layout_of
+from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, defer
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from passdown.problems import NotFoundError, Problem, warning
+from passdown.formats.problems import NotFoundError, Problem, warning
 from passdown.store.store import Store
 from passdown.worktree.settings import FILE
 from passdown.worktree.tree import is_within, join

@@ -7,12 +7,12 @@ from passdown.formats.comparison import document_key
 from passdown.formats.document import Document
 from passdown.formats.markers import marker_line
 from passdown.formats.merging import Merged, Side, merge_documents, one_sided
+from passdown.formats.problems import ConflictError
 from passdown.formats.text import count, with_newline
 from passdown.kinds.learn import log_text
 from passdown.kinds.learn.layout import LOG_NAME
 from passdown.kinds.learn.runs import STATUSES, Entry, Run
 from passdown.kinds.learn.state import LearningState
-from passdown.problems import ConflictError
 from passdown.store.store import Store
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)

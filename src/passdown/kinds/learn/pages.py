@@ -6,17 +6,17 @@ from functools import cached_property
 from typing import ClassVar
 
 from passdown.formats import names
+from passdown.formats.problems import PassdownError
 from passdown.formats.text import count
 from passdown.kinds.learn.api import Learn
 from passdown.kinds.learn.reading import adjustments
 from passdown.kinds.learn.results import Adjustment, Score
 from passdown.kinds.learn.runs import Entry, from_record
-from passdown.pages.charts import HOUR, Chart, Reading, plot, seconds
-from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
-from passdown.pages.display import figure, moment
-from passdown.pages.item import Item
-from passdown.pages.snapshot import ALL
-from passdown.problems import PassdownError
+from passdown.services.pages.charts import HOUR, Chart, Reading, plot, seconds
+from passdown.services.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
+from passdown.services.pages.display import figure, moment
+from passdown.services.pages.item import Item
+from passdown.services.pages.snapshot import ALL
 
 _LEGEND = {"base": "Base", "applied": "Run applied", "rolled_back": "Rolled back"}
 _TABS = {"scores": "Values", "runs": "Learning runs"}

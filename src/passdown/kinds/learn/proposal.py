@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from passdown.formats import json_text, limits, yaml_values
 from passdown.formats.names import did_you_mean
+from passdown.formats.problems import InvalidError, Problem, error, invalid
 from passdown.formats.schema import Location, packaged
 from passdown.formats.text import without_fence
-from passdown.problems import InvalidError, Problem, error, invalid
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from passdown.formats.limits import page
 from passdown.formats.names import did_you_mean
+from passdown.formats.problems import InvalidError, NotFoundError, Problem, UsageError, warning
 from passdown.kinds.learn import results
 from passdown.kinds.learn.checks import out_of_step
 from passdown.kinds.learn.layout import FACTS, Layout, Table, layout_of
@@ -11,7 +12,6 @@ from passdown.kinds.learn.priming import STATE
 from passdown.kinds.learn.replay import FACT_START, Point, Track, tracks
 from passdown.kinds.learn.runs import KIND, STATUSES, Item, Run, from_record, item_of, load_runs
 from passdown.kinds.learn.tables import Sheet
-from passdown.problems import InvalidError, NotFoundError, Problem, UsageError, warning
 from passdown.store.store import Store
 
 _SEE_SCORES = "Run `passdown learn scores`."

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
-from passdown.index.records import Record
 from passdown.kinds.learn import log_text, logs
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
 from passdown.kinds.learn.priming import FACT_STEPS, STATE
 from passdown.kinds.learn.runs import KIND, TABLE_KEY, Entry, Run, to_the_second
 from passdown.kinds.learn.tables import Sheet
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 # What a run says of a fact should not outrank the fact.

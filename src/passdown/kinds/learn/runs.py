@@ -9,11 +9,11 @@ from typing import Any, cast
 
 from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, Problem, invalid
 from passdown.formats.schema import packaged
-from passdown.index.records import Record
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout, layout_of
 from passdown.kinds.learn.tables import is_number
-from passdown.problems import InvalidError, Problem, invalid
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 

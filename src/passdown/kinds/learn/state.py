@@ -3,11 +3,11 @@
 from decimal import Decimal
 
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, NotFoundError
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
 from passdown.kinds.learn.replay import FACT_START, tracks
 from passdown.kinds.learn.runs import KIND, Item, Run, load_runs
 from passdown.kinds.learn.tables import Bounds, Sheet, step_of
-from passdown.problems import InvalidError, NotFoundError
 from passdown.store.change import Change
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from passdown.formats.names import did_you_mean
+from passdown.formats.problems import NotFoundError, Problem
 from passdown.formats.schema import Location
 from passdown.formats.text import command_line, count
 from passdown.kinds.learn import origins
@@ -13,7 +14,6 @@ from passdown.kinds.learn.replay import delta_from_trials
 from passdown.kinds.learn.runs import Entry, Item, item_of
 from passdown.kinds.learn.state import LearningState
 from passdown.kinds.learn.tables import decimals, is_number, range_fault, step_fault
-from passdown.problems import NotFoundError, Problem
 
 Fault = tuple[str, str, str]  # a problem's code, message and hint
 _TRIALS = ("successes", "failures")

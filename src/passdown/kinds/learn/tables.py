@@ -7,8 +7,8 @@ from typing import Any
 
 from passdown.formats import json_text
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, invalid
 from passdown.kinds.learn.layout import TIMESTAMP, Table
-from passdown.problems import InvalidError, invalid
 
 Location = tuple[str | int, ...]
 Bounds = tuple[Decimal, Decimal]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from passdown.formats.text import columns, count, one_line
 from passdown.kinds.learn.results import Actions, Learned, Runs, Score, Scores
-from passdown.operations.declare import Aside
-from passdown.operations.replies import compact_json
+from passdown.store.operations.declare import Aside
+from passdown.store.operations.replies import compact_json
 
 
 def _move(*values: object) -> str:

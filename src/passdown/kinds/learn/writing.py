@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from passdown.formats import json_text, names, times
+from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, error
 from passdown.formats.text import at_most, command_line, one_line
 from passdown.kinds.learn import logs, origins, rules
 from passdown.kinds.learn.layout import FACTS
@@ -15,7 +16,6 @@ from passdown.kinds.learn.runs import FORMAT, Entry, Item, Run, item_of, next_ti
 from passdown.kinds.learn.settling import put_value
 from passdown.kinds.learn.state import LearningState
 from passdown.kinds.learn.steps import Fault, Steps, step_faults
-from passdown.problems import ConflictError, InvalidError, NotFoundError, error
 
 _CARRIED = ("rules", "knowledge_graph_updates", "elevation_insights", "pending_actions")
 _BOOKKEEPING = ("id", "version", "timestamp", "proposed", "done")

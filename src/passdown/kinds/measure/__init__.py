@@ -1,6 +1,6 @@
 """Measurements: a ledger in Fig's operator memory format, in which no number is invented."""
 
 from passdown.kinds.measure.kind import LEDGER
-from passdown.operations.features import Feature
+from passdown.store.operations.features import Feature
 
 FEATURE = Feature(LEDGER, optional=True, order=40)

@@ -6,16 +6,16 @@ from datetime import datetime
 from typing import IO, Annotated, Any, Unpack
 
 from passdown.formats.limits import JSON_BYTES, check_timeout
+from passdown.formats.problems import UsageError
 from passdown.kinds.measure import reading, rows, text, values, writing
 from passdown.kinds.measure.ledger import Ledger, editing
 from passdown.kinds.measure.results import Applied, Due, Goals, History, Recorded, Slice
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.writing import one_of, required
-from passdown.operations.declare import Api, Arg, command, many, tool
-from passdown.operations.files import File
-from passdown.operations.replies import compact_json
-from passdown.problems import UsageError
 from passdown.store.change import WriteOptions, Written
+from passdown.store.operations.declare import Api, Arg, command, many, tool
+from passdown.store.operations.files import File
+from passdown.store.operations.replies import compact_json
 from passdown.store.store import Store
 
 _ROWS = 10  # for a model, in one reply

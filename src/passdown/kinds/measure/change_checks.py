@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
+from passdown.formats.problems import Problem, error
 from passdown.formats.text import command_line
 from passdown.kinds.measure import (
     checks,
@@ -17,7 +18,6 @@ from passdown.kinds.measure import (
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.shape import Parsed, parsed
 from passdown.kinds.measure.values import shown
-from passdown.problems import Problem, error
 from passdown.store.kind import Versions
 from passdown.store.store import Store
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from functools import partial
 
 from passdown.formats.document import Document
+from passdown.formats.problems import Problem
 from passdown.kinds.measure import layout, observations, rows, vitals
 from passdown.kinds.measure.doubts import NEEDS_LABEL, in_ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, KEPT_ACTIONS, NEVER, WINDOWS, time_of
 from passdown.kinds.measure.shape import Parsed, ledger_schema, parsed
 from passdown.kinds.measure.values import shown
-from passdown.problems import Problem
 from passdown.store.store import Store
 
 Located = list[tuple[rows.Location, rows.Row]]

@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from passdown.formats.problems import Problem, warning
 from passdown.formats.text import command_line
-from passdown.index.records import Place, Record
 from passdown.kinds.measure import layout
-from passdown.problems import Problem, warning
+from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest, defer
 
 if TYPE_CHECKING:

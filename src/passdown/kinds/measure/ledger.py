@@ -9,10 +9,10 @@ from typing import Any
 
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
+from passdown.formats.problems import NotFoundError
 from passdown.kinds.measure import goals, layout, observations, rows
 from passdown.kinds.measure.rows import BASELINES, GOALS, WINDOWS, Row, label_of, series_key, topic
 from passdown.kinds.measure.shape import VERSION, parsed
-from passdown.problems import NotFoundError
 from passdown.store.change import Change, WriteOptions
 from passdown.store.store import Store
 

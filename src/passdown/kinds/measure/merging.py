@@ -7,6 +7,7 @@ from typing import Any
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, merge_members, merge_set, merge_value
 from passdown.formats.merging import Merged, Side, merge_json, one_sided
+from passdown.formats.problems import InvalidError
 from passdown.kinds.measure import observations, rows, vitals
 from passdown.kinds.measure.rows import (
     ACTIONS,
@@ -20,7 +21,6 @@ from passdown.kinds.measure.rows import (
     without,
 )
 from passdown.kinds.measure.shape import Parsed
-from passdown.problems import InvalidError
 from passdown.store.store import Store
 
 # Merges one value that both sides changed, given its name and (base, ours, theirs).

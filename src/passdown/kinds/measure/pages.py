@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar
 
+from passdown.formats.problems import PassdownError
 from passdown.kinds.measure.api import Measure
 from passdown.kinds.measure.goals import BOUNDS
 from passdown.kinds.measure.results import Goal, Series
-from passdown.pages.charts import Chart, Mark, Reading, plot, seconds
-from passdown.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
-from passdown.pages.display import day, figure, moment
-from passdown.pages.item import Item
-from passdown.pages.snapshot import ALL
-from passdown.problems import PassdownError
+from passdown.services.pages.charts import Chart, Mark, Reading, plot, seconds
+from passdown.services.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
+from passdown.services.pages.display import day, figure, moment
+from passdown.services.pages.item import Item
+from passdown.services.pages.snapshot import ALL
 
 _CHARTS_A_PAGE = 12
 _MOST_MARKS = 20

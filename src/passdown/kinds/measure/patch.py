@@ -8,6 +8,7 @@ from typing import Any
 
 from passdown.formats import names, times
 from passdown.formats.document import Document
+from passdown.formats.problems import ConflictError, InvalidError
 from passdown.formats.text import without_fence
 from passdown.kinds.measure import doubts, observations, rows, sightings, vitals, writing
 from passdown.kinds.measure.ledger import Ledger
@@ -24,7 +25,6 @@ from passdown.kinds.measure.rows import (
 )
 from passdown.kinds.measure.shape import Parsed, ledger_schema, patch_schema, refuse
 from passdown.kinds.measure.values import ambiguity, shown
-from passdown.problems import ConflictError, InvalidError
 
 # Keys that carry no rows. The last three come back when a specialist returns its whole slice.
 _ENVELOPE = ("version", "updated_at", "site", "market", "vitals", "path", "totals", "next_offset")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from passdown.formats.text import one_line
-from passdown.index.records import Record
 from passdown.kinds.measure import layout, rows
+from passdown.store.index.records import Record
 from passdown.store.kind import WARNING, Part, Topic
 from passdown.store.store import Store
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from passdown.formats import names
 from passdown.formats.limits import check_page, page
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.measure import goals, observations, rows, values
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.results import (
@@ -20,7 +21,6 @@ from passdown.kinds.measure.results import (
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.shape import parsed
 from passdown.kinds.measure.vitals import UNDATED_AT
-from passdown.problems import NotFoundError, UsageError
 
 OWNER = "fig-seo-aeo"
 _WORST_FIRST = ("missed", "unmeasured", "met")

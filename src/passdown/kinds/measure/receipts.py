@@ -8,11 +8,11 @@ from typing import IO, Any
 
 from passdown.formats import json_text, limits, secrets
 from passdown.formats.document import Document, digest
+from passdown.formats.problems import InvalidError, NotFoundError, UsageError
 from passdown.formats.text import one_line, salvage
 from passdown.kinds.measure import layout, values
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.values import IF_MISSING, Value
-from passdown.problems import InvalidError, NotFoundError, UsageError
 from passdown.store.store import Store
 from passdown.worktree import commands
 

@@ -6,12 +6,12 @@ from copy import copy
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.index.records import Record
 from passdown.kinds.measure import goals, layout, rows, vitals
 from passdown.kinds.measure.observations import evidence
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, NEVER, WINDOWS, Location, Row
 from passdown.kinds.measure.shape import Parsed, refuse
 from passdown.kinds.measure.values import plain, shown
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 _CLOSED_WEIGHT = 0.6

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from passdown.problems import Problem
+from passdown.formats.problems import Problem
 from passdown.store.change import Written
 
 

@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 from passdown.formats import json_text, schema
 from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, Problem, error, invalid, warning
 from passdown.kinds.measure.layout import FIG_PATHS
 from passdown.kinds.measure.rows import BASELINES, EVERY_NOUN, GOALS, Location, Row
 from passdown.kinds.measure.values import is_number
-from passdown.problems import InvalidError, Problem, error, invalid, warning
 
 VERSION = 1
 

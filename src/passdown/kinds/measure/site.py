@@ -3,10 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
+from passdown.formats.problems import ConflictError, UsageError
 from passdown.kinds.measure import layout, vitals
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import Row, present
-from passdown.problems import ConflictError, UsageError
 from passdown.store.change import Change
 from passdown.worktree import settings
 

@@ -5,15 +5,15 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import at_most, columns, count, one_line
 from passdown.kinds.measure import results
 from passdown.kinds.measure.observations import evidence
 from passdown.kinds.measure.results import Observation, Recorded, Series, Window
 from passdown.kinds.measure.rows import Row, label_of, minute, title
 from passdown.kinds.measure.values import shown
-from passdown.operations.replies import compact_json
-from passdown.problems import InvalidError
 from passdown.store.change import Written
+from passdown.store.operations.replies import compact_json
 
 _LISTED = 20
 

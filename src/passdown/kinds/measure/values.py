@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any
 
 from passdown.formats import json_text
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line
 from passdown.kinds.measure.rows import NO_FIELD, UNAVAILABLE
-from passdown.problems import InvalidError
 
 Value = str | int | float | bool | Decimal
 

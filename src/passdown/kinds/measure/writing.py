@@ -5,11 +5,11 @@ from contextlib import suppress
 from datetime import datetime
 
 from passdown.formats import names, times
+from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import at_most, command_line, one_line
 from passdown.kinds.measure import doubts, goals, layout, observations, reading, rows, values
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
-from passdown.problems import ConflictError, InvalidError, NotFoundError, UsageError
 
 _SAY_WHICH = "Add --label lab for a test run, or --label field for real users' data."
 

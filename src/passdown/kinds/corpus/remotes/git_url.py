@@ -9,6 +9,7 @@ from functools import partial
 from subprocess import CompletedProcess
 
 from passdown.formats import limits, secrets
+from passdown.formats.problems import RemoteError, UsageError
 from passdown.formats.text import one_line
 from passdown.kinds.corpus.remotes import remote
 from passdown.kinds.corpus.remotes.remote import (
@@ -19,7 +20,6 @@ from passdown.kinds.corpus.remotes.remote import (
     UnansweredError,
     in_the_way,
 )
-from passdown.problems import RemoteError, UsageError
 from passdown.worktree.git import Git
 
 _URL = re.compile(r"[^/\\]{2,}:")  # as git tells one from a path; one letter is a drive

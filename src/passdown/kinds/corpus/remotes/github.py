@@ -10,6 +10,7 @@ from httpx2 import Response
 
 from passdown.formats import limits
 from passdown.formats.names import blob_id
+from passdown.formats.problems import RemoteError
 from passdown.kinds.corpus.remotes.github_http import RAW, Api
 from passdown.kinds.corpus.remotes.remote import (
     FILE_MODES,
@@ -19,7 +20,6 @@ from passdown.kinds.corpus.remotes.remote import (
     TransientError,
     in_the_way,
 )
-from passdown.problems import RemoteError
 
 _SHA = r"[0-9a-f]{40}"
 _DEEPEST_SEARCH = 30  # commits that others may have added while one reply was on its way

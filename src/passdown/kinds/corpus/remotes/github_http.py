@@ -11,10 +11,10 @@ from urllib.request import getproxies, proxy_bypass_environment  # type: ignore[
 
 import httpx2
 
+from passdown.formats.problems import RemoteError, UsageError
 from passdown.formats.text import one_line
 from passdown.kinds.corpus.remotes import remote
 from passdown.kinds.corpus.remotes.remote import TransientError, UnansweredError
-from passdown.problems import RemoteError, UsageError
 
 JSON = "application/vnd.github+json"
 RAW = "application/vnd.github.raw"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from passdown.problems import ConflictError, RemoteError
+from passdown.formats.problems import ConflictError, RemoteError
 
 TIMEOUT_SECONDS = 15.0
 PAUSE_SECONDS = 0.5

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 
 from passdown.formats import names
 from passdown.formats.text import at_most
-from passdown.index.words import parts_of
 from passdown.kinds.facts.anchors import outline as outlines
 from passdown.kinds.facts.anchors.outline import Outline
 from passdown.kinds.facts.anchors.watches import MENTIONS, PART, WORD, Watch, watch, watch_lines
-from passdown.search.english import STOP_WORDS
-from passdown.search.everyday import is_everyday
+from passdown.services.recall.everyday import is_everyday
+from passdown.services.search.english import STOP_WORDS
+from passdown.store.index.words import parts_of
 
 MOST_WATCHED = 40  # a text that names more is about the whole file
 _MOST_NAMESAKES = 3

@@ -9,10 +9,10 @@ from typing import Any
 from passdown.formats import json_text, yaml_values
 from passdown.formats.comparison import comparison_key, document_key, values_key
 from passdown.formats.document import Document, digest
+from passdown.formats.problems import PassdownError
 from passdown.formats.text import with_newline
 from passdown.kinds.facts.anchors.languages import language_of
 from passdown.kinds.facts.anchors.outline import Outline, Part, hash_of
-from passdown.problems import PassdownError
 
 LARGEST = 1024 * 1024
 _MARKDOWN = (".md", ".markdown")

@@ -1,0 +1,217 @@
+"""Hold back what an agent may not do to facts alone, as pending facts for a person to decide on.
+
+Every write passes here, so a new way to change a fact cannot go round the rule.
+"""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from passdown.formats.document import Document
+from passdown.formats.names import random_suffix
+from passdown.formats.problems import InvalidError, NotFoundError
+from passdown.formats.text import command_line
+from passdown.kinds.facts import approval
+from passdown.kinds.facts.reading import (
+    AGENTS_PIN,
+    KIND,
+    fingerprint,
+    id_of,
+    is_confirmed,
+    is_strict,
+    listed,
+    setting,
+    signature,
+)
+from passdown.store.change import Change
+from passdown.store.findings import Finding
+from passdown.store.store import Store
+
+STOOD_IN_FOR = ("status", "pending")  # a request needs these fields, and keeps the fact's inside
+
+
+def screen(change: Change, paths: list[str]) -> None:
+    """Let a person's changes to these facts stand, and turn an agent's into requests."""
+    store = change.store
+    if any(approval.place(store).holds(path) and not change.before(path) for path in change.paths):
+        return  # this is a decision
+    readable = [path for path in paths if _is_readable(change, path)]
+    unread = [id_of(p, store) for p in paths if p not in readable and change.after(p) is None]
+    if unread and is_guarded(store):  # a person may stand behind it
+        raise approval.refuse("erasing the unreadable", unread, store)
+    for path in readable if store.context.is_agent else ():
+        _mark_as_agents(change, path)
+        if not setting(store):
+            _let_override(change, path)
+    needed = [path for path in readable if _needs_person(change, path)]
+    if needed and _is_named_person(store):
+        facts = {path: change.after(path) for path in needed}
+        change.put(approval.decision(store, "approved", facts, signature(store)))
+    elif needed:
+        _hold(change, needed)
+
+
+def is_guarded(store: Store) -> bool:
+    """Whether this writer is an agent, and so may not override a person."""
+    return store.context.is_agent and bool(setting(store))
+
+
+def hold_if_persons(change: Change, paths: list[str]) -> None:
+    """Make an agent's change wait where it is to a fact with a person's word, whatever it is."""
+    store = change.store
+    vouched = [path for path in paths if approval.has_persons_word(change.before(path), store)]
+    if vouched and is_guarded(store):
+        _hold(change, vouched)
+
+
+def screen_purge(store: Store, id: str) -> None:
+    """Refuse an agent's purge of a fact with a person's word, before anything is erased."""
+    if is_guarded(store):
+        with suppress(NotFoundError):  # the purge itself knows of deleted files
+            record = store.find(id, KIND)
+            if approval.has_persons_word(store.tree.read(record.path), store):
+                raise approval.refuse("erasing", [record.id], store)
+
+
+def screen_undo(change: Change) -> None:
+    """Refuse an agent's undo of what a person decided. An undo cannot wait as a request."""
+    store = change.store
+    own = (p for p in change.paths if (kind := store.owner_of(p)) and kind.name == KIND)
+    paths = (path for path in own if not _is_named_person(store) and _is_readable(change, path))
+    if needed := [id_of(path, store) for path in paths if _undo_needs_person(change, path)]:
+        raise approval.refuse("undoing a write to", needed[:5], store)
+
+
+def screen_dismissal(finding: Finding, store: Store) -> None:
+    """Refuse to let an agent hide a finding about facts that it may not change."""
+    facts = [store.tree.read(r.path) for id in finding.ids for r in store.index.get(id)]
+    refused = is_guarded(store) and any(approval.has_persons_word(f, store) for f in facts)
+    if is_strict(store) and not _is_named_person(store):
+        refused |= setting(store) is True or any(approval.is_protected(f, store) for f in facts)
+    if refused:
+        raise approval.refuse("dismissing a finding about", finding.ids, store)
+
+
+def _is_named_person(store: Store) -> bool:
+    return store.author.startswith("human:") and not store.context.is_agent
+
+
+def _needs_person(change: Change, path: str) -> bool:
+    store, before, after = change.store, change.before(path), change.after(path)
+    overrides = is_guarded(store) and approval.overrides_person(before, after, store)
+    return overrides or approval.needs_person(path, change, store)
+
+
+def _undo_needs_person(change: Change, path: str) -> bool:
+    store, now, earlier = change.store, change.before(path), change.after(path)
+    if is_guarded(store) and any(approval.has_persons_word(d, store) for d in (now, earlier)):
+        last = listed(now.fields, "verified")[-1:] if now else []
+        is_agents = any(isinstance(entry, dict) and entry.get("agent") for entry in last)
+        return not (is_agents and approval.is_verification(earlier, now))
+    return approval.needs_person(path, change, store)
+
+
+def _is_readable(change: Change, path: str) -> bool:
+    try:
+        return all(d.fields is not None for d in (change.before(path), change.after(path)) if d)
+    except InvalidError:
+        return False
+
+
+def _mark_as_agents(change: Change, path: str) -> None:
+    """Mark an agent's pin and confirmations, so that none passes for a person's."""
+    before, after = change.before(path), change.after(path)
+    if after is None or (approval.is_pending(after) and not before):
+        return
+    old = before.fields if before else {}
+    marks: dict[str, Any] = {}
+    known, entries = listed(old, "verified"), listed(after.fields, "verified")
+    if any(entry not in known for entry in entries):
+        marks["verified"] = [
+            entry | {"agent": True} if isinstance(entry, dict) and entry not in known else entry
+            for entry in entries
+        ]
+    is_pinned = approval.is_pinned(after)
+    if is_pinned and not (before and approval.has_persons_pin(before)):
+        marks[AGENTS_PIN] = old.get(AGENTS_PIN) or signature(change.store)["by"]
+    change.put(after.with_fields(marks, [] if is_pinned else [AGENTS_PIN]))
+
+
+def _let_override(change: Change, path: str) -> None:
+    """Where approval is off, say that a person's fact changed, and take their name off it."""
+    store, before, after = change.store, change.before(path), change.after(path)
+    if not (before and after and approval.has_persons_word(before, store)):
+        return
+    if approval.is_verification(before, after):
+        return
+    id, is_retired = id_of(path, store), after.fields.get("status") == "deprecated"
+    if is_confirmed(after.fields) and not is_retired:
+        change.put(after.with_fields({}, ["verified"]))
+    what, back = ("retired", command_line("restore", id)) if is_retired else ("changed", "undo")
+    change.notices.append(
+        f"Warning: this {what} {id}, which was pinned or confirmed by a person. "
+        f"Tell the user. To take it back: passdown {back}"
+    )
+
+
+def _hold(change: Change, paths: list[str]) -> None:
+    """Leave these facts as they were, and write a request for each change instead."""
+    store = change.store
+    if change.erased:  # half of a purge cannot wait
+        raise approval.refuse("erasing or changing", [id_of(path, store) for path in paths], store)
+    changed = {path: (change.before(path), change.after(path)) for path in paths}
+    for before, after in list(changed.values()):
+        for freed in approval.newly_superseded(after, before, store):  # it is restored with these
+            if freed.path in change.paths:
+                changed[freed.path] = change.before(freed.path), change.after(freed.path)
+    replaced = {
+        r.path for pair in changed.values() for r in approval.newly_superseded(*pair, store)
+    }
+    for path in replaced.intersection(change.paths):  # what a pending fact supersedes stays
+        if before := change.before(path):
+            if not approval.is_pending(before):
+                change.put(before)
+            changed.pop(path, None)
+    for path, (before, after) in changed.items():
+        if after is None or approval.is_pending(before) or approval.is_pending(after):
+            what = "erasing" if after is None else "deciding on"
+            raise approval.refuse(what, [id_of(path, store)], store)
+        if before:
+            change.put(before)
+        request = _request(change, before, after) if before else _pending(after, {"action": "add"})
+        same = store.index.with_key("request", approval.request_key(request))
+        change.waiting.append(same[0].id if same else id_of(request.path, store))
+        if not same:
+            change.put(request)
+        elif not before:  # or it would stay as it was written, and count
+            change.delete(path)
+    named = [] if change.waiting[5:] else change.waiting  # with none, it goes through them all
+    command = command_line("passdown approve", *named, options="--global" * store.personal)
+    change.notices.append(
+        f"Until a person approves, nothing that agents are told has changed. They run: {command}"
+    )
+
+
+def _pending(fact: Document, request: dict[str, Any]) -> Document:
+    """The fact as a draft, so that any reader of the format knows that it does not count yet."""
+    own = {key: fact.fields[key] for key in STOOD_IN_FOR if key in fact.fields}
+    return fact.with_fields({"status": "draft", "pending": request | own})
+
+
+def _request(change: Change, before: Document, after: Document) -> Document:
+    """A pending copy of the fact as the agent wants it, which names the fields that differ."""
+    store, old, new = change.store, before.fields, after.fields
+    id = id_of(before.path, store)
+    was, now = (fields.get("status") == "deprecated" for fields in (old, new))
+    action = "edit" if was == now else "retire" if now else "restore"
+    fields = sorted(key for key in old | new if old.get(key) != new.get(key))
+    request = {"action": action, "of": id, "fields": fields, "text": fingerprint(before.body)}
+    # Beside the fact, so that its links lead to the same files.
+    path = f"{before.path.removesuffix('.md')}-{action}-{random_suffix()}.md"
+    return _pending(after.at(path), request).with_fields({"generated": signature(store)})
+
+
+def is_request_path(path: str, fact_path: str) -> bool:
+    """Whether the path is one that a request to change this fact is given."""
+    stem = re.escape(fact_path.removesuffix(".md"))
+    return bool(re.fullmatch(stem + r"-(edit|retire|restore)-[0-9a-f]{6}\.md", path))

@@ -1,0 +1,151 @@
+"""The memory files as they were at a git revision, beside how they are now."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, PassdownError, Problem, error
+from passdown.formats.text import command_line
+from passdown.store import retractions
+from passdown.store.edits import added_secrets, allowance, readable
+from passdown.store.index.records import Record
+from passdown.store.kind import Kind, Versions
+from passdown.store.store import Store
+
+MADE_STALE = "made-stale"
+
+
+def new_secrets(
+    store: Store, old: str, paths: Sequence[str], staged: Sequence[str]
+) -> Iterator[Problem]:
+    """Find the secrets in memory files that are neither in the old text nor allowed.
+
+    A commit takes the staged copy, which may still hold one that the file has lost.
+    """
+    files = {path: store.tree.try_read(path) for path in paths if store.owner_of(path)}
+    staged = [path for path in staged if store.owner_of(path)]
+    blobs = zip(staged, store.git.blobs([f":0:{path}" for path in staged]), strict=True)
+    copies = [Document(path, data) for path, data in blobs if data]
+    seen = set()
+    for document in filter(None, [*files.values(), *copies]):
+        for problem, value in added_secrets(old, document):
+            path, allowing = document.path, allowance(store.settings, value)
+            if (path, value) in seen or store.tree.exists(allowing):
+                continue
+            seen.add((path, value))
+            if document is files.get(path):
+                hint = f"Take it out. For a false alarm, commit an empty file named {allowing}."
+            else:
+                hint = f"Only the staged copy has it. Run `{command_line('git add', path)}`."
+            yield error(path, problem.line, problem.code, problem.message, hint)
+
+
+class SinceRevision:
+    """The files' versions now, and at the point where HEAD left a revision, as in a pull request.
+
+    `paths` narrows it to some files, and `read` stands in for the disk. For `exact`, see
+    `Git.fork_point`. `new` is the untracked files, if the caller has listed them.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        revision: str,
+        paths: Sequence[str] | None = None,
+        read: Callable[[str], Document | None] | None = None,
+        exact: bool = True,
+        new: list[str] | None = None,
+    ) -> None:
+        self._store = store
+        self._read = read or store.tree.read
+        self.commit = store.git.fork_point(revision, exact)
+        changed = store.git.changed_since(self.commit, new=new) if paths is None else paths
+        self.paths = [path for path in changed if store.owner_of(path)]
+        self._others = set(changed).difference(self.paths)
+        self._before: dict[str, Document | None] = {}
+        self._load(self.paths)
+
+    def _load(self, paths: list[str]) -> None:
+        blobs = self._store.git.blobs([f"{self.commit}:{path}" for path in paths])
+        for path, data in zip(paths, blobs, strict=True):
+            self._before[path] = None if data is None else Document(path, data)
+
+    def before(self, path: str) -> Document | None:
+        if path not in self._before:
+            self._load([path])
+        return self._before[path]
+
+    def after(self, path: str) -> Document | None:
+        try:
+            return self._read(path)
+        except PassdownError:
+            return None
+
+    def _is_unreadable(self, path: str) -> bool:
+        """Whether the file exists but cannot be read, and so must not count as deleted."""
+        try:
+            self._read(path)
+        except PassdownError as fault:
+            return isinstance(fault, InvalidError)
+        return False
+
+    def problems(self) -> Iterator[Problem]:
+        store = self._store
+        legible = (path for path in self.paths if not self._is_unreadable(path))
+        owned = ((kind, path) for path in legible if (kind := store.owner_of(path)))
+        found = [p for kind, path in owned for p in self._breaches(kind, path)]
+        return retractions.unexcused(found, self, store)
+
+    def secrets(self) -> Iterator[Problem]:
+        options = ("--cached", "-z", "--name-only", "--no-renames")
+        staged = self._store.git.names("diff", *options, self.commit, "--")
+        self._load([p for p in staged if p not in self._before and self._store.owner_of(p)])
+        old = "\n".join(map(readable, self._before.values()))
+        return new_secrets(self._store, old, self.paths, staged)
+
+    def made_stale(self) -> list[Record]:
+        """The records that the changes to the project's other files have made stale."""
+        kinds = self._store.kinds if self._others else ()
+        return [
+            record
+            for kind in kinds
+            for record in kind.made_stale(self._others, self.commit, self._store)
+        ]
+
+    def _breaches(self, kind: Kind, path: str) -> list[Problem]:
+        """What the file's change does wrong, unless `git revert` accounts for all of it."""
+        found = self._store.change_problems(kind, path, self)
+        if found and self._reverted and not self._store.change_problems(kind, path, self._reverted):
+            return []
+        return found
+
+    @cached_property
+    def _reverted(self) -> "_Reverted | None":
+        spans = self._store.git.reverts_since(self.commit)
+        return _Reverted(self._store, self, spans) if spans else None
+
+
+class _Reverted:
+    """The same versions, but with the reverted commits taken out of the old side."""
+
+    def __init__(self, store: Store, versions: Versions, spans: Sequence[tuple[str, str]]) -> None:
+        self._store, self._versions, self._spans = store, versions, spans
+        self.paths = versions.paths
+
+    def after(self, path: str) -> Document | None:
+        return self._versions.after(path)
+
+    def before(self, path: str) -> Document | None:
+        store, current = self._store, self._versions.before(path)
+        kind = store.owner_of(path)
+        blobs = store.git.blobs([f"{commit}:{path}" for span in self._spans for commit in span])
+        for old, new in zip(blobs[::2], blobs[1::2], strict=True):
+            before = None if old is None else Document(path, old)
+            if new == (current.data if current else None):
+                current = before
+            elif kind and current and new is not None and old != new:
+                with suppress(InvalidError):
+                    merged = kind.revert(before, Document(path, new), current, store)
+                    current = current if merged.conflicts else Document(path, merged.data)
+        return current

@@ -1,0 +1,1 @@
+"""List, review and undo writes."""

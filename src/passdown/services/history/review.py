@@ -1,0 +1,135 @@
+"""`review`: what happened to the memory since a revision, from git alone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, Problem
+from passdown.formats.text import command_line, one_line, trim
+from passdown.services.check.check import check
+from passdown.services.check.revisions import MADE_STALE, SinceRevision
+from passdown.store.index.records import Record
+from passdown.store.recording import records_of
+from passdown.store.store import Store
+from passdown.worktree.run_records import RunRecord
+
+_LONGEST_QUOTE = 8_000
+_GROUPS = ("added", "changed", "retired", "removed", "stale")
+Quote = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`detail` says what changed in a line. `quotes` has what to read, as `label` and `text`."""
+
+    id: str
+    kind: str
+    path: str
+    title: str
+    by: list[str]
+    detail: str
+    quotes: list[dict[str, str]]
+    runs: list[str]
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """`stale` has the facts that edits to other files made so, and `problems` the rules broken."""
+
+    since: str
+    added: list[Difference]
+    changed: list[Difference]
+    retired: list[Difference]
+    removed: list[Difference]
+    problems: list[Problem]
+    stale: list[Difference]
+
+
+def review(store: Store, since: str) -> Reviewed:
+    versions = SinceRevision(store, since)
+    old, new = (dict(_records(store, versions, read)) for read in (versions.before, versions.after))
+    committers = store.git.authors_since(versions.commit)
+    writers = _writers(store, versions.commit)
+    groups: dict[str, list[Difference]] = {group: [] for group in _GROUPS}
+
+    def add(group: str, record: Record, by: list[str], detail: str, quotes: list[Quote]) -> None:
+        read = [{"label": label, "text": _bounded(text, record)} for label, text in quotes]
+        writes = [] if group == "stale" else writers.get(record.id, [])
+        by = list(dict.fromkeys(filter(None, [*(write.author for write in writes), *by])))
+        runs = list(dict.fromkeys(write.run for write in writes))
+        names = record.id, record.kind, record.path, record.title
+        groups[group].append(Difference(*names, by, detail, read, runs))
+
+    known, unreadable = old | new, {problem.path for problem in store.index.problems()}
+    for key in sorted(known):
+        was, record = old.get(key), new.get(key) or old[key]
+        kind, by = store.kind_named(record.kind), committers.get(record.path, [])
+        if key not in new and record.path in unreadable:
+            add("changed", record, by, "it cannot be read now", [])
+        elif key not in new:
+            add("removed", record, by, "", [("said", record.text)])
+        elif was is None:
+            replaced = known.get((record.kind, next(iter(record.keys.get("supersedes", ())), "")))
+            news = kind.news(record, replaced) if replaced else ()
+            detail = "; ".join([*([record.status] if record.retired else []), *news][:6])
+            quotes = list(kind.quotes(None, record, store))
+            add("added", record, [record.author, *by], detail, quotes)
+        elif detail := _detail(was, record):
+            retired = record.retired and not was.retired
+            actors = [
+                a for a in record.data.get("actors", []) if a not in was.data.get("actors", [])
+            ]
+            actors += [newer.author for newer in store.successors(record)[:1] if retired]
+            quotes = list(kind.quotes(was, record, store))
+            add("retired" if retired else "changed", record, [*actors, *by], detail, quotes)
+    for record in versions.made_stale():
+        by = [name for path in record.keys["source"] for name in committers.get(path, [])]
+        add("stale", record, by, store.labels(record)[-1], [("says", record.with_title)])
+    changed, found = set(versions.paths), check(store, (), since, False).problems
+    problems = [p for p in found if p.path in changed and p.code != MADE_STALE]
+    return Reviewed(versions.commit, **groups, problems=problems)
+
+
+def _writers(store: Store, commit: str) -> dict[str, list[RunRecord]]:
+    """For each id, the named runs' writes to it since the commit, oldest first."""
+    records, found = records_of(store), dict[str, list[RunRecord]]()
+    paths = filter(records.holds, store.git.changed_since(commit))
+    for record in filter(None, map(records.read, paths)):
+        for id in (id for touch in record.files for id in touch.ids):
+            found.setdefault(id, []).append(record)
+    return found
+
+
+def _bounded(text: str, record: Record) -> str:
+    text = trim(text)
+    if len(text) <= _LONGEST_QUOTE:
+        return text
+    return f"{text[:_LONGEST_QUOTE]}… (all of it: {command_line('passdown show', record.id)})"
+
+
+def _records(
+    store: Store, versions: SinceRevision, read: Callable[[str], Document | None]
+) -> Iterator[tuple[tuple[str, str], Record]]:
+    for path in versions.paths:
+        kind, document = store.owner_of(path), read(path)
+        try:
+            records = list(kind.records(document, store)) if kind and document else []
+        except InvalidError:  # it is among the problems
+            continue
+        yield from (((record.kind, record.id), record) for record in records)
+
+
+def _detail(old: Record, new: Record) -> str:
+    was, now = old.text.split(), new.text.split()
+    keys = [key for key in old.fields | new.fields if old.fields.get(key) != new.fields.get(key)]
+    details = [f"{old.status} to {new.status}"] if old.status != new.status else []
+    details += [", ".join(keys[:6])] if keys and not details else []
+    if was != now:
+        details.append("text added" if now[: len(was)] == was else _rewording(old, new))
+    return "; ".join(details) or ("retired" if new.retired != old.retired else "")
+
+
+def _rewording(old: Record, new: Record) -> str:
+    kept = set(new.text.splitlines())
+    gone = next((line for line in old.text.splitlines() if line.strip() and line not in kept), "")
+    return f"text changed from “{one_line(gone, 60)}”" if gone else "text changed"

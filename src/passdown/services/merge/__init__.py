@@ -1,0 +1,1 @@
+"""Merge the memory's files, for git and between stores."""

@@ -1,0 +1,133 @@
+"""What a feature may add to the view. Its `pages` module names a subclass of Pages `PAGES`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from passdown.formats.problems import PassdownError
+from passdown.services.pages.display import words
+from passdown.services.pages.item import Item
+from passdown.services.pages.snapshot import Snapshot
+from passdown.store.change import Written
+from passdown.store.operations.declare import Api
+
+Facet = Callable[[Item], Iterable[str]]
+
+
+def by_field(key: str) -> Facet:
+    return lambda item: [str(item.record.fields.get(key) or "")]
+
+
+def by_tag(item: Item) -> list[str]:
+    return item.record.keys.get("tag", [])
+
+
+def by_noun(item: Item) -> list[str]:
+    return [item.noun]
+
+
+class Section(NamedTuple):
+    """An entry in the navigation. `tabs` labels its pages by name, and it opens the first."""
+
+    order: int
+    title: str
+    lede: str
+    tabs: Mapping[str, str]
+    always: bool = True  # else it is listed only while its lists have records
+
+
+class List(NamedTuple):
+    """A page of records, with its filters and with what it says when it is empty."""
+
+    name: str
+    title: str
+    kinds: Sequence[str]
+    facets: Mapping[str, Facet]
+    empty: str
+    command: str = ""
+    order: Callable[[Item], tuple[bool, ...]] = lambda _: ()  # within it, newest first
+
+    def values(self, item: Item) -> dict[str, list[str]]:
+        return {name: [v for v in facet(item) if v] for name, facet in self.facets.items()}
+
+
+class Page(NamedTuple):
+    """The route `NAME.html`. Its template gets `values`, and `size` of the `rows` at a time."""
+
+    name: str
+    template: str
+    rows: Sequence[Any] = ()
+    size: int = 50
+    values: Mapping[str, Any] = {}
+
+
+class Block(NamedTuple):
+    """A macro in the feature's blocks.html, and where it is drawn.
+
+    Now has the places `pulse`, `main` and `side`. Review has `review`. Every record's page has
+    `banners` and `details`, whose macros take the item.
+    """
+
+    place: str
+    order: int
+    macro: str
+
+
+class Action(NamedTuple):
+    """What a person may do with `view --edit`, to the items that name it in `offers`.
+
+    `call` gets the library, some ids and the answer to `asks`. Unless it takes them `together`, it
+    gets one id at a time.
+    """
+
+    name: str
+    done: str  # such as `Approved`
+    call: Callable[[Api, Sequence[str], str], Written]
+    asks: str = ""
+    together: bool = True
+
+
+class Pages:
+    """One feature's part of the site. Its templates get this as `own`, the snapshot as `memory`."""
+
+    sections: Sequence[Section] = ()
+    lists: Sequence[List] = ()
+    blocks: Sequence[Block] = ()
+    actions: Sequence[Action] = ()
+    topics: Sequence[str] = ()  # of `status`, that its blocks show better than Now's queue would
+    items: ClassVar[Mapping[str, type[Item]]] = {}  # by kind
+    homes: ClassVar[Mapping[str, tuple[str, str]]] = {}  # a kind's page and title, if not its list
+    nouns: Sequence[tuple[int, str]] = ()  # what the search page says that it covers, in order
+    hidden_fields: Sequence[str] = ()  # left out of every record's details
+    folders: Sequence[str] = ()  # that its routes are in
+    trouble: PassdownError | None = None  # why its pages cannot be read; shown for their rows
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+
+    def routes(self) -> Iterable[Page]:
+        """Its pages other than lists and records."""
+        return ()
+
+    def data(self) -> Mapping[str, Callable[[], object]]:
+        """Values for the browser, each loaded from `data/NAME.js`."""
+        return {}
+
+    def rows(self, item: Item) -> Sequence[Any]:
+        """The rows that the page of one of its records shows, some at a time."""
+        return ()
+
+    def home(self, item: Item) -> tuple[str, str]:
+        """The name and title of the page that a record's page leads back to."""
+        kind = item.record.kind
+        lists = ((each.name, each.title) for each in self.lists if kind in each.kinds)
+        return self.homes.get(kind) or next(lists, ("search", words(item.noun).capitalize()))
+
+    def successors(self, item: Item) -> Iterable[Item | None]:
+        """The live records that took the place of one of its own."""
+        return self.snapshot.shown(item.store.successors(item.record), item.store)
+
+    def replacements(self, item: Item) -> list[Item]:
+        """Every record that took the place of one of its own, live or not."""
+        record, store = item.record, item.store
+        found = store.index.replacements(record.kind, record.id, record.path)
+        return self.snapshot.shown(found, store)

@@ -1,0 +1,107 @@
+"""One record as the pages show it."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+from passdown.formats import names
+from passdown.formats.text import command_line, one_line
+from passdown.services.pages.display import words
+from passdown.services.pages.prose import gist, without_opening
+from passdown.store.index.records import Record
+from passdown.store.store import Store
+
+LONGEST_TEXT = 200_000
+_SUMMARIES = ("closure_summary", "description", "rationale")
+
+
+@lru_cache(maxsize=1 << 17)  # a server asks for every id again after each write
+def url_of(id: str, personal: bool) -> str:
+    return f"records/{'personal.' * personal}{names.slug(id)}.html"
+
+
+class Item:
+    """A record, and the page that shows it. A feature subclasses it for its own kinds."""
+
+    template = "record.html"  # a feature's own extends this one
+    has_text = True  # else its text is only there to be searched
+    always_captioned = False  # else its noun shows only in a list of every kind
+
+    def __init__(self, record: Record, store: Store) -> None:
+        self.record, self.store = record, store
+        self.personal = store.context.personal or os.path.isabs(record.path)
+        self.url = url_of(record.id, self.personal)
+        self.cut_at = LONGEST_TEXT if len(record.text) > LONGEST_TEXT else None  # on its page
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(self.store.labels(self.record)))
+
+    @cached_property
+    def retired(self) -> bool:
+        return self.store.is_retired(self.record)
+
+    @property
+    def offers(self) -> Sequence[str]:
+        """The names of the actions that a person may take on it now."""
+        return ()
+
+    @property
+    def waits(self) -> bool:
+        """Whether a person is expected to take the first of those."""
+        return False
+
+    @property
+    def basis(self) -> list[object]:
+        """All that a person's decision on it rests on."""
+        return [self.record.path, self.record.text, self.record.fields, self.labels]
+
+    @property
+    def stamp(self) -> str:
+        return names.short_hash(ascii(self.basis), 16)
+
+    @property
+    def authors(self) -> list[str]:
+        return [self.record.author] if self.record.author else []
+
+    def command(self, name: str) -> str:
+        """The command line that does this to it."""
+        return command_line(
+            f"passdown {name}", self.record.id, options="--global" * self.store.personal
+        )
+
+    @property
+    def noun(self) -> str:
+        """What a person calls this sort of record."""
+        return self.record.kind
+
+    def caption(self, mixed: bool) -> object:
+        """The word that opens its details in a list, which may be `mixed` from every kind."""
+        return words(self.noun) if mixed or self.always_captioned else ""
+
+    @property
+    def opening(self) -> object:
+        """The text that its gist comes from, where no field sums it up."""
+        return self.body(4000) if self.has_text else ""
+
+    @property
+    def verbatim(self) -> str:
+        """What its page shows in place of its text, where that is not markdown."""
+        return ""
+
+    def body(self, most: int) -> str:
+        return without_opening(self.record.text[:most], self.record.title, self.record.author)
+
+    @property
+    def gist(self) -> str:
+        """A line that says more than the title, or nothing."""
+        record = self.record
+        options = [*map(record.fields.get, _SUMMARIES), self.opening]
+        line = gist(next((text for text in options if text and isinstance(text, str)), ""))
+        return "" if line.rstrip(".") == gist(record.title).rstrip(".") else one_line(line, 220)
+
+    def tables(self, key: str) -> list[dict[str, Any]]:
+        """The tables in a field that may hold one or a list of them."""
+        value = self.record.fields.get(key)
+        return [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, dict)]

@@ -1,0 +1,123 @@
+"""Stored markdown as safe HTML. The parser escapes raw HTML, and a sanitiser checks its work."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import pairwise
+from urllib.parse import unquote
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from passdown.formats import names, secrets
+from passdown.formats.text import one_line, with_newline
+from passdown.services.pages.literal import as_written
+
+Finder = Callable[[str], str | None]  # from an id or a path to its page
+_OUTSIDE = re.compile(r"(?i)(https?://|mailto:)[^\s\x00-\x1f]+")
+_TAGS = """a blockquote br code em h2 h3 h4 h5 h6 hr li ol p pre s span strong table tbody td th
+    thead tr ul"""
+_CLEANER = nh3.Cleaner(
+    tags=set(_TAGS.split()),
+    attributes={"a": {"href", "title"}, "span": {"title"}, "ol": {"start"}}
+    | {f"h{level}": {"id"} for level in range(2, 7)},
+    allowed_classes={"span": {"unlinked"}, "td": {"right", "center"}, "th": {"right", "center"}},
+    set_tag_attribute_values={"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
+    url_schemes={"http", "https", "mailto"},
+)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    return parser.use(as_written)
+
+
+def is_outside(address: object) -> bool:
+    """Whether this is an address on the web, and of a sort that is safe to link to."""
+    return isinstance(address, str) and bool(_OUTSIDE.fullmatch(address))
+
+
+def without_opening(text: str, title: str, author: str) -> str:
+    """The text less a title and a byline that its page shows already."""
+    rest = with_newline(text).lstrip("\n")
+    for shape, shown in (("# (.*)", title), (r"author: *(\S.*)", author)):
+        if (found := re.match(shape, rest)) and one_line(found[1]) == one_line(shown):
+            rest = rest[found.end() :].lstrip("\n")
+    return rest
+
+
+def gist(text: str) -> str:
+    """The opening words up to a heading or table, with no markup."""
+    # Masked before anything cuts it short, since half a secret is no longer recognised.
+    tokens = _parser().parse(secrets.redact(text[:4000])[:1200])
+    words: list[str] = []
+    for before, token in pairwise(tokens):
+        if words and before.type in ("heading_open", "table_open"):
+            break
+        if token.children and before.type != "heading_open":
+            words += [*(t.content or " " * t.type.endswith("break") for t in token.children), " "]
+    return one_line("".join(words))
+
+
+def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> Markup:
+    """Render markdown, with headings from level `top`. They get anchors if `page` is given."""
+    parser = _parser()
+    tokens = parser.parse(text)
+    highest = min((int(t.tag[1]) for t in tokens if t.type == "heading_open"), default=top)
+    anchors = set()
+    for position, token in enumerate(tokens):
+        if token.type.startswith("heading_"):
+            token.tag = f"h{min(int(token.tag[1]) - highest + top, 6)}"
+        if token.type == "heading_open" and page:
+            if (anchor := _anchor(tokens[position + 1].content)) not in anchors:
+                token.attrSet("id", anchor)
+            anchors.add(anchor)
+        elif alignment := token.attrGet("style"):  # the content policy allows no inline style
+            token.attrs = {"class": str(alignment).partition(":")[2]}
+        elif token.children:
+            token.children = list(_linked(token.children, path, find, page))
+    return Markup(_CLEANER.clean(parser.renderer.render(tokens, parser.options, {})))
+
+
+def _anchor(heading: str) -> str:
+    return f"h-{names.words(heading) or names.short_hash(heading.lower())}"
+
+
+def _target(address: str, path: str, find: Finder, page: str) -> str | None:
+    if is_outside(address):
+        return address
+    name, _, fragment = map(unquote, address.partition("#"))
+    nearby = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+    url = find(nearby) or find(name.lstrip("/")) if name else page or find(path)
+    return url and url + (f"#{_anchor(fragment)}" if fragment else "")
+
+
+def _opening(target: str | None, address: str) -> Token:
+    if target:
+        return Token("link_open", "a", 1, attrs={"href": target})
+    return Token("link_open", "span", 1, attrs={"class": "unlinked", "title": unquote(address)})
+
+
+def _linked(tokens: list[Token], path: str, find: Finder, page: str) -> Iterator[Token]:
+    """Point each link at a page or the web, and turn images into links so that none loads."""
+    inside: Token | None = None
+    for token in tokens:
+        if token.type == "link_open":
+            address = str(token.attrGet("href"))
+            yield (inside := _opening(_target(address, path, find, page), address))
+        elif token.type == "link_close" and inside:
+            yield Token("link_close", inside.tag, -1)
+            inside = None
+        elif token.type == "image":
+            address = str(token.attrGet("src"))
+            words = Token("text", "", 0, content=f"[image: {token.content or address[:80]}]")
+            opening = _opening(address if is_outside(address) and not inside else None, address)
+            yield from (opening, words, Token("link_close", opening.tag, -1))
+        elif token.type == "code_inline" and not inside and (url := find(token.content)):
+            yield from (_opening(url, ""), token, Token("link_close", "a", -1))
+        else:
+            yield token

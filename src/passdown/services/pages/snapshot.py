@@ -1,0 +1,170 @@
+"""All that the pages may show, read from one Store. What is not here cannot be served."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from markupsafe import Markup
+
+from passdown.formats import secrets
+from passdown.formats.problems import Problem
+from passdown.services.api import Services
+from passdown.services.history.history import Logged
+from passdown.services.pages.directory import Directory
+from passdown.services.pages.item import LONGEST_TEXT, Item
+from passdown.services.pages.prose import render
+from passdown.services.pages.summaries import PublicSummaries
+from passdown.store.index.records import Record, normal
+from passdown.store.operations.declare import Api
+from passdown.store.store import Store
+
+ALL = sys.maxsize
+_MOST_RECHECKED = 50
+Value = TypeVar("Value")
+Library = TypeVar("Library", bound=Api)
+
+
+class Snapshot:
+    """The records at one moment, each read when first asked for.
+
+    A `public` one has nothing personal, git-ignored or secret. `known` has answers for `whole`
+    that were worked out elsewhere, and `behind` says that the files have changed since.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        public: bool,
+        item_of: Callable[[Record, Store], Item],
+        known: Mapping[str, Any] | None = None,
+        behind: bool = False,
+    ) -> None:
+        self.memory, self.public, self._item_of = Services(store.context), public, item_of
+        self.known, self.behind = dict(known or {}), behind
+        self.store, self.now = store, store.now()
+        self.stores = [store] if public else store.with_personal
+        self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
+        private = [] if public else [r for k in store.kinds for r in k.private_records(store)]
+        self.directory = Directory(self.stores, private, self.withheld)
+        self._items: dict[str, Item] = {}
+        self._by_kind: dict[str, list[Item]] = {}
+        self._private = self.shown(private, store)
+
+    def api(self, own: type[Library]) -> Library:
+        """Operations that read this snapshot's store, so that none scans the files again."""
+        _ = self.store.index  # opened now, so that the copy shares it
+        store, made = copy(self.store), own(self.store.context)
+        store.notices = [*store.notices]  # those of one call are not for later pages
+        vars(made)["_store"] = lambda: store
+        return made
+
+    def shown(self, records: Iterable[Record], store: Store) -> list[Item]:
+        """The items of those of a store's records that have a page."""
+        found = []
+        for record in records:
+            if url := self.directory.url_at(store, record):
+                if url not in self._items:
+                    if self.public:
+                        record = replace(record, text=secrets.redact(record.text))
+                    item = self._items[url] = self._item_of(record, store)
+                    item.url = url
+                found.append(self._items[url])
+        return found
+
+    def item(self, url: str | None) -> Item | None:
+        """The item whose page this is."""
+        if url and url not in self._items and url in self.directory.by_url:
+            self.shown(*self.directory.read(url))
+        return self._items.get(url or "")
+
+    @cached_property
+    def items(self) -> list[Item]:
+        found = (item for store in self.stores for item in self.shown(store.index.each(), store))
+        return [*found, *self._private]
+
+    def whole(self, name: str, work_out: Callable[[], Value]) -> Value:
+        """A slow answer, such as one from every record. It must be plain data, with no Item."""
+        if name not in self.known:
+            self.known[name] = work_out()
+        value: Value = self.known[name]
+        return value
+
+    def chosen(self, name: str, kind: str, test: Callable[[Item], bool]) -> list[str]:
+        """The pages of the kind's items that pass a test, newest first."""
+        urls = self.whole(name, lambda: [item.url for item in self.of_kind(kind) if test(item)])
+        first = (item.url for item in self.each(urls[:_MOST_RECHECKED]) if test(item))
+        return [*first, *urls[_MOST_RECHECKED:]] if self.behind else urls
+
+    def each(self, urls: Sequence[str]) -> list[Item]:
+        return [item for url in urls if (item := self.item(url))]
+
+    def close(self) -> None:
+        """Close the indexes between requests. Each opens again when it is needed."""
+        for store in self.stores:
+            store.close_index()
+
+    def find(self, name: object, beside: Item | None = None) -> Item | None:
+        """The item with this id or path, in the same store as `beside`."""
+        personal = beside.personal if beside else self.store.context.personal
+        return self.item(self.directory.named(normal(str(name)), personal))
+
+    def at(self, path: str, id: str) -> Item | None:
+        return self.item(self.directory.at(path, id))
+
+    def of_kind(self, *kinds: str) -> list[Item]:
+        """The items of these kinds, newest first."""
+        for kind in set(kinds) - self._by_kind.keys():
+            own = [i for store in self.stores for i in self.shown(store.index.of_kind(kind), store)]
+            self._by_kind[kind] = own + [item for item in self._private if item.record.kind == kind]
+        found = (item for kind in kinds for item in self._by_kind[kind])
+        return sorted(found, key=lambda item: item.record.date, reverse=True)
+
+    def own(self, kind: str) -> list[Item]:
+        """The same, without those of the personal store."""
+        return [item for item in self.of_kind(kind) if item.store is self.store]
+
+    def unreadable(self, *kinds: str) -> list[Problem]:
+        """Files of these kinds that are missing from the pages, or hold conflict markers."""
+        return [p for kind, p in self._unreadable if not kinds or kind in kinds]
+
+    @cached_property
+    def _unreadable(self) -> list[tuple[str, Problem]]:
+        found = (p for p in self.store.index.problems() if p.path not in self.withheld)
+        return [(getattr(self.store.kind_of(p.path), "name", ""), p) for p in found]
+
+    def prose(self, item: Item, text: str | None = None) -> Markup:
+        """Render the item's own text, or a part of it that goes under a heading of the page."""
+
+        def find(name: str) -> str | None:
+            other = self.find(name, item)
+            return other.url if other else None
+
+        if text is not None:
+            return render(text[:LONGEST_TEXT], item.record.path, find, top=4)
+        return render(item.body(LONGEST_TEXT), item.record.path, find, page=item.url)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """What `check` finds, errors first."""
+        found = self.whole("check", lambda: self.memory.check().problems)
+        hidden = self.store.git.ignored([p.path for p in found]) if self.public else ()
+        return sorted((p for p in found if p.path not in hidden), key=lambda p: p.severity)
+
+    @cached_property
+    def writes(self) -> list[Logged]:
+        """The known writes. Summaries quote text, so only those that stand are public."""
+        logged = self.whole("log", lambda: self.memory.log(limit=ALL).changes)
+        if not self.public:
+            return logged
+        shown = {path for _, _, _, path, _ in self.directory.by_url.values()}
+        summaries = PublicSummaries(self.store.tree)
+        return [
+            summaries.cut(replace(write, paths=[path for path in write.paths if path in shown]))
+            for write in logged
+            if not write.undone
+            and shown.intersection(write.paths)
+            and self.withheld.isdisjoint(write.paths)
+        ]

@@ -1,0 +1,1 @@
+"""Start a run with one bounded read."""

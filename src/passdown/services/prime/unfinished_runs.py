@@ -1,0 +1,242 @@
+"""What each run did in this worktree, as small files in `.passdown/runs/`.
+
+A run's first file holds the commit that it started at, and its own time is the run's start. Its
+flags are files beside that one. `paused` lists what it had changed when it was last seen at work.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from passdown.formats.problems import PassdownError
+from passdown.formats.text import count, one_line
+from passdown.store.kind import Part
+from passdown.store.store import Store
+from passdown.worktree.quiet import PAUSED, run_file
+from passdown.worktree.tree import STATE, read_limited
+
+if TYPE_CHECKING:
+    from passdown.worktree.journal import Entry
+
+PART = "unfinished"
+_KEPT_SECONDS = 30 * 24 * 3600
+_MOST_RUNS, _MOST_FILES, _MOST_NOTES = 5, 12, 5
+_PRIORITY = 9  # the last of the urgent parts
+
+
+def in_use(store: Store) -> bool:
+    """Whether the project uses Passdown. A run leaves no trace in one that does not."""
+    if store.tree.exists(STATE):
+        return True
+    from passdown.formats.marked import has_block
+
+    agents = store.tree.read(store.tree.resolve("AGENTS.md"))
+    return agents is not None and has_block(agents, "agents")
+
+
+class Run:
+    """The store's own run, or the one with this name."""
+
+    def __init__(self, store: Store, name: str | None = None) -> None:
+        self._store = store
+        name = store.context.session or store.run if name is None else name
+        self._file = run_file(store.tree, name)
+        self.name = os.path.basename(self._file).removeprefix("run-")
+
+    @property
+    def begun(self) -> bool:
+        return os.path.isfile(self._file)
+
+    @property
+    def started(self) -> int:
+        return os.stat(self._file).st_mtime_ns
+
+    @property
+    def commit(self) -> str:
+        """The commit that it started at, or nothing."""
+        with open(self._file, encoding="utf-8", errors="replace") as stream:
+            return commit if (commit := stream.read(64)).isalnum() else ""
+
+    def begin(self) -> None:
+        self._store.tree.make_state()
+        os.makedirs(folder := os.path.dirname(self._file), exist_ok=True)
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(self._file)
+        self.unset("reminded")
+        self.resume()
+        with open(self._file, "x", encoding="utf-8") as stream:
+            stream.write(self._store.git.head())
+        oldest = os.stat(self._file).st_mtime - _KEPT_SECONDS
+        for entry in list(os.scandir(folder)):
+            with contextlib.suppress(OSError):
+                if entry.stat(follow_symlinks=False).st_mtime < oldest:
+                    os.unlink(entry.path)
+
+    def set(self, flag: str) -> bool:
+        """Whether this call was the one that set it."""
+        try:
+            open(f"{self._file}.{flag}", "x").close()
+        except OSError:
+            return False
+        return True
+
+    def unset(self, flag: str) -> bool:
+        """Whether it was set."""
+        try:
+            os.unlink(f"{self._file}.{flag}")
+        except OSError:
+            return False
+        return True
+
+    def pause(self) -> None:
+        """Keep what the run has changed so far, so that later edits are not taken for its own."""
+        self.resume()
+        with open(f"{self._file}.{PAUSED}", "x", encoding="utf-8") as stream:
+            json.dump([] if self._handed_off_by_hand() else self.changed, stream)
+
+    def resume(self) -> None:
+        self.unset(PAUSED)
+
+    def left(self, *, look: bool, keep: bool) -> list[str]:
+        """The files that it had changed when it paused.
+
+        If it has not paused, `look` asks git what has changed by now, and `keep` pauses it there.
+        """
+        with contextlib.suppress(OSError, PassdownError, ValueError, TypeError):
+            file = self._store.tree.state_file("runs", f"run-{self.name}.{PAUSED}")
+            return [str(path) for path in json.loads(read_limited(file, PAUSED))]
+        if not look or self.handed_off() or self._handed_off_by_hand():
+            return []
+        if keep:
+            self.pause()
+        return self.changed
+
+    @property
+    def changed(self) -> list[str]:
+        """The project's own files that changed since the run began, committed or not."""
+        return [path for path in self._touched if not self._store.is_own(path)]
+
+    def unrecorded(self) -> list[str]:
+        """The files that changed after the run's last note, report or handoff."""
+        root = self._store.tree.root
+        files = [file for _, file in self._writes(notes=True, handoffs=True)][:1]
+        files += [os.path.join(root, path) for path in self._by_hand(notes=True)]
+        stamps = [os.stat(file) for file in files if os.path.exists(file)]
+        if not stamps:
+            return self.changed
+        written = max(stamp.st_mtime_ns for stamp in stamps)
+        # A deleted file goes by its folder, which the write itself may have changed.
+        settled = max(stamp.st_ctime_ns for stamp in stamps)
+        return [
+            path
+            for path in self.changed
+            if _changed_at(file := os.path.join(root, path))
+            > (written if os.path.lexists(file) else settled)
+        ]
+
+    def handed_off(self) -> bool:
+        """Whether a handoff or a report was written here since the run began."""
+        return any(self._writes(handoffs=True))
+
+    def notes(self) -> list[str]:
+        """The opening words of each note since the run began, newest first."""
+        return [entry.summary for entry, _ in self._writes(notes=True)]
+
+    def _writes(self, notes: bool = False, handoffs: bool = False) -> Iterator[tuple[Entry, str]]:
+        """The journal's entries since the run began that leave word and stand, newest first."""
+        undone = set[str]()
+        for entry, file in self._journal():
+            if entry.id in undone:
+                continue
+            undone.update(entry.undoes)
+            if not entry.undoes and any(self._is_word(p, notes, handoffs) for p in entry.paths):
+                yield entry, file
+
+    def _journal(self) -> Iterator[tuple[Entry, str]]:
+        from passdown.worktree.journal import Journal
+
+        started = self.started
+        for entry, file in Journal(self._store.tree).history():
+            if os.stat(file).st_mtime_ns <= started:
+                return
+            yield entry, file
+
+    def _is_word(self, path: str, notes: bool, handoffs: bool) -> bool:
+        kind = self._store.kind_of(path)
+        return kind is not None and kind.hands_off and (notes if kind.interim else handoffs)
+
+    def _handed_off_by_hand(self) -> bool:
+        return bool(self._by_hand(notes=False))
+
+    def _by_hand(self, notes: bool) -> list[str]:
+        """The uncommitted files that leave word. One that came with a pull is someone else's."""
+        if not any(self._is_word(path, notes, True) for path in self._touched):
+            return []
+        # An undo leaves a corrected brief and archives behind, and those are no word of the run's.
+        entries = [entry for entry, _ in self._journal()]
+        undone = {id for entry in entries for id in entry.undoes}
+        left = {path for e in entries if e.undoes or e.id in undone for path in e.paths}
+        changed = self._since(self._store.git.head())
+        return [path for path in changed if path not in left and self._is_word(path, notes, True)]
+
+    @cached_property
+    def _touched(self) -> list[str]:
+        return self._since(self.commit)
+
+    def _since(self, commit: str) -> list[str]:
+        """What differs from the commit, less what was so before the run began."""
+        git, root, started = self._store.git, self._store.tree.root, self.started
+        if not git.present:
+            return []
+        records = self._store.settings.run_records
+        paths = git.changed_since(commit, records) if commit.isalnum() else git.files()
+        return [path for path in paths if _changed_at(os.path.join(root, path)) > started]
+
+
+def _changed_at(file: str) -> int:
+    """A deleted file goes by the folder that lost it."""
+    while not os.path.lexists(file):
+        file = os.path.dirname(file)
+    status = os.lstat(file)
+    return max(status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _earlier(store: Store, own: Run) -> list[Run]:
+    """The last few runs that began here before this one, newest first."""
+    starts = [
+        (entry.stat().st_mtime_ns, entry.name.removeprefix("run-"))
+        for entry in os.scandir(store.tree.state_file("runs"))
+        if entry.name.startswith("run-") and "." not in entry.name and not entry.is_symlink()
+    ]
+    if own.name and own.begun:
+        starts = [(at, name) for at, name in starts if at <= own.started and name != own.name]
+    return [Run(store, name) for _, name in sorted(starts, reverse=True)[:_MOST_RUNS]]
+
+
+def unfinished(store: Store) -> Part | None:
+    """What `prime` says of the last run that changed files, if no handoff has followed."""
+    own = Run(store)
+    is_starting = not (own.name and own.begun)
+    keep = bool(own.name) and store.may_write
+    for age, run in enumerate(_earlier(store, own)):
+        if files := run.left(look=is_starting and not age, keep=keep):
+            return None if run.handed_off() else _part(files, run.notes())
+    return None
+
+
+def _part(files: list[str], notes: list[str]) -> Part:
+    said = (
+        f"It changed {count(len(files), 'file')}: {named(files, _MOST_FILES)}. It may have been cut"
+        " short, or may still be at work. Look at those changes before you build on them."
+    )
+    items = [said, *(f"- {note}" for note in notes[:_MOST_NOTES])]
+    return Part(PART, "An earlier run here has not handed off", items, _PRIORITY, "git status")
+
+
+def named(paths: list[str], most: int) -> str:
+    return ", ".join(one_line(path, 80) for path in paths[:most]) + (", …" if paths[most:] else "")

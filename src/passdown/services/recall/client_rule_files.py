@@ -1,0 +1,120 @@
+"""Which imported rules not to tell: those that the client loads itself, and the outdated.
+
+The files are read when a fact is about to be told, so an edit counts at once. Where it is not
+certain that a client loads a file, the fact is told.
+"""
+
+import re
+from functools import cached_property
+
+from passdown.formats.problems import PassdownError
+from passdown.formats.text import command_line
+from passdown.services.recall.rule_wording import OUTSIDE, Page, is_edited, rule_files
+from passdown.store.index.records import Record
+from passdown.store.store import Store
+
+_AGENTS = "AGENTS.md"
+_CLAUDE = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_COPILOT = r"\.github/(copilot-instructions|instructions/.+\.instructions)\.md"
+# What each client loads besides its main pages, at the start or when the rule applies.
+_RULE_FILES = {
+    "claude": r"(.+/)?CLAUDE\.md|\.claude/rules/.+\.md",
+    "cursor": r"(.+/)?AGENTS\.md|\.cursor/rules/.+\.mdc|\.cursorrules",
+    "vscode": _COPILOT,
+    "copilot": _COPILOT,
+}
+CODEX_DOC_BYTES = 32 * 1024  # it reads no more of AGENTS.md
+
+
+def import_command(path: str) -> str:
+    return command_line("passdown import", path, options="--from rules")
+
+
+class Outdated:
+    """The rules that their files have reworded or dropped: `record in Outdated(store)`."""
+
+    def __init__(self, store: Store) -> None:
+        self._tree = store.tree
+        self._read: dict[str, Page] = {}
+        self.files: set[str] = set()  # those that were found to have changed
+
+    def __contains__(self, record: object) -> bool:
+        return isinstance(record, Record) and self._has_left(record, rule_files(record))
+
+    def _page(self, file: str) -> Page:
+        if file not in self._read:
+            text = "" if file.startswith(OUTSIDE) else self._tree.text(file, follow=True)
+            self._read[file] = Page(text)
+        return self._read[file]
+
+    def _has_left(self, record: Record, files: list[str]) -> bool:
+        if not files or any(self._page(f).holds(record.text) for f in files) or is_edited(record):
+            return False
+        changed = {file for file in files if not self._page(file).is_emptied}
+        self.files |= changed
+        return bool(changed)
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{file} has changed since its import, and rules that left it are not told. Run "
+            f"`{import_command(file)}`, with --keep-cut if they still hold."
+            for file in sorted(self.files)
+        ]
+
+
+class Loaded(Outdated):
+    """The outdated rules, and those that the calling agent has from its client."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._client = store.context.client
+
+    def __contains__(self, record: object) -> bool:
+        if not isinstance(record, Record) or not (files := rule_files(record)):
+            return False
+        own = [file for file in files if self._client and self._loads(file)]
+        if self._has_left(record, own) or self._has_left(record, files):
+            return True
+        return any(self._seen(file).holds(record.text) for file in own)
+
+    def _seen(self, file: str) -> Page:
+        """Give the part of a file that the client reads."""
+        return self._codex_page if self._client == "codex" else self._page(file)
+
+    @cached_property
+    def _codex_page(self) -> Page:
+        text = "".join(map(self._text, self._pages))
+        return Page(text.encode()[:CODEX_DOC_BYTES].decode(errors="ignore"))
+
+    def _loads(self, file: str) -> bool:
+        own = _RULE_FILES.get(self._client)
+        return file in self._pages or bool(own and re.fullmatch(own, file))
+
+    @cached_property
+    def _pages(self) -> set[str]:
+        """The client's main pages and those that they import, by their real paths."""
+        present = [name for name in _CLAUDE if self._text(name)]
+        if self._client == "claude":
+            pages = present or [_AGENTS]
+        elif self._client == "gemini":
+            listed = f'"{_AGENTS}"' in self._text(".gemini/settings.json")
+            pages = ["GEMINI.md", *[_AGENTS] * listed]
+        elif self._client == "codex":
+            pages = ["AGENTS.override.md" if self._text("AGENTS.override.md") else _AGENTS]
+        elif self._client == "opencode":
+            pages = [_AGENTS if self._text(_AGENTS) else "CLAUDE.md"]
+        else:
+            pages = [_AGENTS]
+        for page in list(pages) if self._client in ("claude", "gemini") else ():
+            imports = re.findall(r"(?<!\S)@(\S+\.mdc?)(?!\w)", self._text(page))
+            pages += [page[: page.rfind("/") + 1] + name for name in imports]
+        return set(map(self._real, pages))
+
+    def _real(self, path: str) -> str:
+        try:
+            return self._tree.resolve(path)
+        except PassdownError:
+            return ""
+
+    def _text(self, path: str) -> str:
+        return self._tree.text(path, follow=True).strip()

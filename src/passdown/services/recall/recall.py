@@ -1,0 +1,200 @@
+"""`recall`: the few records that a text or some files really call for, and often none."""
+
+import zlib
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple
+
+from passdown.formats.limits import check_page
+from passdown.formats.text import one_line
+from passdown.services.recall import scopes
+from passdown.services.recall.client_rule_files import Outdated
+from passdown.services.recall.relevance import Gate, Verdict
+from passdown.services.search import prompts
+from passdown.services.search.hits import Hit, Hits, hit_of, searchable
+from passdown.services.search.ranking import Match, rank
+from passdown.store.index.records import Record, Scope
+from passdown.store.store import Store
+
+MISLED = "has misled runs"
+_SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
+_SNIPPET = 600
+_MOST_EXPLAINED = 10
+
+
+@dataclass
+class Reason:
+    """Why a record is recalled or not. `told` counts the runs here that a hook told it to."""
+
+    id: str
+    recalled: bool
+    why: str
+    told: int
+
+
+class Choice(NamedTuple):
+    match: Match
+    why: str
+    labels: Sequence[str] = ()
+
+    @property
+    def is_doubtful(self) -> bool:
+        return "stale" in self.labels or MISLED in self.labels
+
+
+def choose(
+    store: Store,
+    text: str,
+    paths: Iterable[str],
+    limit: int,
+    known: Container[Record] = (),
+    *,
+    recurs: bool = False,
+) -> list[Choice]:
+    """What to recall for a text and for paths from the root, best first: up to twice `limit`.
+
+    Records that are `known` to the reader are left out. The ranking for a text that `recurs` is
+    kept until the index changes. The paths are read after it, so git may still be listing them.
+    """
+    text = searchable(text)
+    by_text, paths = _by_text(store, text, limit, known, recurs), list(dict.fromkeys(paths))
+    chosen = _chosen(store, text, by_text, paths, limit, known)
+    if behind := {c.match.store for c in chosen if not _is_current(c)}:
+        for each in behind:  # only a hook's index can be behind, after an edit in place
+            each.index.look_again()
+        by_text = _by_text(store, text, limit, known, recurs)
+        chosen = list(filter(_is_current, _chosen(store, text, by_text, paths, limit, known)))
+    labelled = [c._replace(labels=_labels(c.match.record, c.match.store)) for c in chosen]
+    return sorted(labelled, key=lambda choice: choice.is_doubtful)
+
+
+def _is_current(choice: Choice) -> bool:
+    return choice.match.store.index.is_current(choice.match.record.path)
+
+
+def _labels(record: Record, store: Store) -> list[str]:
+    return store.labels(record) + [MISLED] * (store.weights.get(record.id, 1) < 1)
+
+
+def _ranked(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
+    ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
+    gate = Gate(ranked, text)
+    return [(match, partial(gate.judge, match)) for match in ranked.matches]
+
+
+def _kept(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
+    """As `_ranked`, to the last match that passes and without passages, from the cache if it can.
+
+    That holds no id, which a purge in the personal store would leave behind in this one.
+    """
+    stores = store.with_personal
+
+    def rows() -> list[Any]:
+        judged = [(match, judge()) for match, judge in _ranked(store, text, limit)]
+        while judged and not judged[-1][1].passes:  # each would be loaded for nothing
+            judged.pop()
+        query = "SELECT number FROM records WHERE path = ? AND id = ? LIMIT 1"
+        return [
+            [stores.index(m.store), number, _checksum(m.record), m.score, verdict]
+            for m, verdict in judged
+            for (number,) in m.store.index.query(query, m.key[1:])
+        ]
+
+    stamp = ascii([text, limit, *(each.index.version for each in stores)])
+    return [
+        (Match(record, stores[n], score, 0, ""), partial(Verdict, *verdict))
+        for n, number, check, score, verdict in store.index.cached("ranking", stamp, rows)
+        for record in stores[n].index.where("number = ?", [number])
+        if _checksum(record) == check  # another process may just have renumbered
+    ]
+
+
+def _checksum(record: Record) -> int:
+    return zlib.crc32(record.id.encode(errors="replace"))
+
+
+def _judged(
+    store: Store, text: str, limit: int, known: Container[Record], recurs: bool = False
+) -> Iterator[tuple[Match, Verdict]]:
+    ranked = (_kept if recurs else _ranked)(store, text, limit) if text.strip() else []
+    unknown = (pair for pair in ranked if pair[0].record not in known)
+    return ((match, judge()) for match, judge in islice(unknown, min(3 * limit, len(ranked))))
+
+
+def _by_text(
+    store: Store, text: str, limit: int, known: Container[Record], recurs: bool
+) -> list[Choice]:
+    passed = [pair for pair in _judged(store, text, limit, known, recurs) if pair[1].passes]
+    least = _SHARE_OF_BEST * passed[0][0].score if passed else 0
+    return [Choice(match, str(verdict)) for match, verdict in passed if match.score >= least]
+
+
+def _chosen(
+    store: Store,
+    text: str,
+    by_text: list[Choice],
+    paths: Sequence[str],
+    limit: int,
+    known: Container[Record],
+) -> list[Choice]:
+    by_path, by_mention = (
+        [
+            Choice(Match(found.record, found.store, 1.0, 0, ""), found.why)
+            for found in scopes.placed(store, some, 2 * limit)
+            if found.record not in known
+        ]
+        for some in (paths, scopes.named_in(store, prompts.read(text)[1]))
+    )
+    in_place = {choice.match.key for choice in by_path}
+    # What both call for comes first. After that neither may crowd the other out.
+    both = [choice for choice in by_text if choice.match.key in in_place]
+    turns = [choice for pair in zip_longest(by_path, by_text) for choice in pair if choice]
+    chosen: dict[tuple[str, str, str], Choice] = {}
+    for choice in (*both, *turns, *by_mention):
+        if len(chosen) < 2 * limit and not choice.match.store.is_retired(choice.match.record):
+            chosen.setdefault(choice.match.key, choice)
+    return list(chosen.values())
+
+
+def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
+    check_page(limit)
+    chosen = choose(store, text, scopes.typed(store, files), min(limit, 10**6), Outdated(store))
+    return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
+
+
+def _hit(choice: Choice) -> Hit:
+    hit = hit_of(choice.match, "")
+    hit.snippet = one_line(choice.match.record.text[: 4 * _SNIPPET], _SNIPPET)
+    hit.labels = list(choice.labels)
+    return hit
+
+
+def explain(
+    store: Store, text: str, files: Sequence[str], limit: int, id: str | None
+) -> Iterator[tuple[Record, bool, str]]:
+    """Each record that is recalled and the nearest that are not, or only `id`, with the reason."""
+    check_page(limit)
+    outdated = Outdated(store)
+    chosen = choose(store, text, scopes.typed(store, files), limit, outdated)
+    reasons = {c.match.record.id: (c.match.record, True, c.why) for c in chosen[:limit]}
+    for choice in chosen[limit:]:
+        why = f"{choice.why}, but others fill the limit of {limit}"
+        reasons[choice.match.record.id] = choice.match.record, False, why
+    for match, verdict in _judged(store, searchable(text), 100 if id else limit, outdated):
+        why = f"{verdict}, but others fit the text far better" if verdict.passes else str(verdict)
+        reasons.setdefault(match.record.id, (match.record, False, why))
+    if id is None:
+        yield from list(reasons.values())[: limit + _MOST_EXPLAINED]
+        return
+    owner = next((each for each in store.with_personal if each.index.get(id)), store)
+    record = owner.find(id)
+    if owner.is_retired(record) or not record.recallable:
+        what = ", ".join([record.kind, *owner.labels(record)])
+        yield record, False, f"only live facts are recalled, and this is: {what}"
+    elif record in outdated:
+        yield record, False, "its rule file has reworded or dropped it"
+    else:
+        unrelated = "shares no telling word with the text, and neither cites nor scopes the files"
+        yield reasons.get(record.id, (record, False, unrelated))

@@ -1,0 +1,136 @@
+"""`search`: one ranked list over every kind."""
+
+import os
+from dataclasses import dataclass
+
+from passdown.formats.limits import check_page
+from passdown.formats.text import one_line
+from passdown.services.search.english import STOP_WORDS
+from passdown.services.search.ranking import Candidate, Match, lines_of, ordered, rank
+from passdown.store.index import words
+from passdown.store.index.records import Scope
+from passdown.store.store import Store
+from passdown.worktree.settings import switched_on
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_SNIPPET = 240
+_FOR_RETIRED = 0.9  # a successor's share of the score of what it replaced
+
+
+@dataclass
+class Hit:
+    """Scores order the hits of one search, and mean nothing between searches."""
+
+    id: str
+    path: str
+    line: int
+    kind: str
+    title: str
+    snippet: str
+    labels: list[str]
+    score: float
+
+
+class Hits(list[Hit]):
+    """A list of hits, best first. `more` says that the limit cut it short."""
+
+    def __init__(self, hits: list[Hit], more: bool, notices: list[str]) -> None:
+        super().__init__(hits)
+        self.more = more
+        self.notices = notices
+
+
+def chosen_model(semantic: bool | None, model: str | None) -> str | None:
+    """Only the user can ask for a model, never a repository, because it may be downloaded."""
+    if semantic is None:
+        semantic = bool(model) or switched_on("PASSDOWN_SEMANTIC")
+    return (model or os.environ.get("PASSDOWN_MODEL") or DEFAULT_MODEL) if semantic else None
+
+
+def searchable(text: str) -> str:
+    """The text without what SQLite cannot take: a NUL, or half of a character."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
+def search(
+    store: Store,
+    query: str,
+    *,
+    limit: int,
+    kind: str | None,
+    tag: str | None,
+    all: bool,
+    model: str | None,
+) -> Hits:
+    check_page(limit)
+    query = searchable(query)
+    # Retired facts are ranked too, since each answers with its successor.
+    answering = [each.name for each in store.kinds if each.answers_for_retired]
+    scope = Scope(store.kind_name(kind) if kind else None, tag, all, answering)
+    private = [Candidate(r, store) for each in store.kinds for r in each.private_records(store)]
+    matches = rank(store.with_personal, query, scope, limit + 1, private).matches
+    if model and query.strip():
+        from passdown.services.search.semantic import blend
+
+        matches = blend(store, model, query, scope, matches)
+    kept = _with_retired_last(matches) if all else _without_retired(matches, scope)
+    hits = [hit_of(match, query) for match in kept[:limit]]
+    notices = [*store.notices, *(f"Warning: {p}" for p in store.index.problems()[:3])]
+    return Hits(hits, len(kept) > limit, notices)
+
+
+def _successors(match: Match) -> list[Match]:
+    newer = match.store.successors(match.record)
+    starts = [next(lines_of(record.text), (0, record.title)) for record in newer]
+    return [
+        Match(r, match.store, match.score, *start) for r, start in zip(newer, starts, strict=True)
+    ]
+
+
+def _without_retired(matches: list[Match], scope: Scope) -> list[Match]:
+    live = {match.key: match for match in matches if not match.store.is_retired(match.record)}
+    for match in [match for match in matches if match.key not in live]:
+        for newer in _successors(match) if match.record.kind in scope.retired_kinds else ():
+            if scope.takes(newer.record):
+                own = live.get(newer.key, newer._replace(score=0.0))
+                live[newer.key] = own._replace(score=max(own.score, newer.score * _FOR_RETIRED))
+    return ordered(list(live.values()))
+
+
+def _with_retired_last(matches: list[Match]) -> list[Match]:
+    """A retired record never outranks the one that replaced it."""
+    scores = {match.key: match.score for match in matches}
+    capped = []
+    for match in matches:
+        newer = _successors(match) if match.store.is_retired(match.record) else []
+        ceilings = [scores[n.key] * _FOR_RETIRED for n in newer if n.key in scores]
+        capped.append(match._replace(score=min([match.score, *ceilings])))
+    return ordered(capped)
+
+
+def _snippet(passage: str, query: str) -> str:
+    line = one_line(passage)
+    folded = words.fold(line)
+    starts = [
+        w[:5] for word in words.split(query[:2000]) if (w := words.fold(word)) not in STOP_WORDS
+    ]
+    first = min((at for start in starts if (at := folded.find(start)) >= 0), default=0)
+    if len(line) > _SNIPPET and first > _SNIPPET // 3:
+        start = min(first - _SNIPPET // 4, len(line) - _SNIPPET + 1)
+        line = "…" + line[line.find(" ", start, first) + 1 or start :]
+    return one_line(line, _SNIPPET)
+
+
+def hit_of(match: Match, query: str) -> Hit:
+    record = match.record
+    is_prose = record.path.lower().endswith(".md")
+    return Hit(
+        id=record.id,
+        path=record.path,
+        line=record.line + (match.offset if is_prose else 0),
+        kind=record.kind,
+        title=record.title,
+        snippet=_snippet(match.passage, query),
+        labels=match.store.labels(record),
+        score=round(match.score, 4),
+    )

@@ -1,0 +1,115 @@
+"""Optional search by meaning: passages as vectors from a local model, blended with keywords."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from passdown.formats.names import short_hash
+from passdown.formats.problems import NotFoundError
+from passdown.services.search.ranking import Match, lines_of, ordered, weighted
+from passdown.store.index.database import discard
+from passdown.store.index.records import Record, Scope
+from passdown.store.store import Store
+from passdown.worktree.tree import STATE
+
+if TYPE_CHECKING:
+    from passdown.services.search.embedding import Embedder
+
+_SHARE = 0.3
+_NEAREST = 30
+_CLOSEST = 3
+_LEAST_SPREAD = 0.05
+_UNRELATED = 0.25  # a cosine under this says nothing; without keywords, it is no match
+_MOST_PASSAGES = 2000
+
+
+def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Match]) -> list[Match]:
+    """The keyword matches with meaning mixed in, or as they are where the model is missing."""
+    try:
+        from passdown.services.search.embedding import load
+
+        embedder = load(model)
+    except (ImportError, NotFoundError) as missing:
+        extra = 'it needs `pip install ".[semantic]"` in a clone of Passdown'
+        cause = missing.message if isinstance(missing, NotFoundError) else extra
+        store.notices.append(f"Searched by keywords only, as semantic search cannot run: {cause}")
+        return matches
+    near = sorted(_closeness(store, model, embedder, query, scope), key=lambda m: -m.score)
+    by_words = {match.key: match for match in matches}
+    # Any two texts are somewhat alike, so only what exceeds the typical record counts.
+    best = near[0].score if near else 1.0
+    floor = min(near[len(near) // 2].score if near else 0.0, best - _LEAST_SPREAD)
+    by_meaning = [
+        match._replace(score=max(match.score - floor, 0) / (best - floor))
+        for rank, match in enumerate(near)
+        if (rank < _NEAREST and match.score >= _UNRELATED) or match.key in by_words
+    ]
+    blended = {key: m._replace(score=(1 - _SHARE) * m.score) for key, m in by_words.items()}
+    for match in weighted(by_meaning, query):
+        known = blended.get(match.key, match._replace(score=0.0))
+        blended[match.key] = known._replace(score=known.score + _SHARE * match.score)
+    return ordered(list(blended.values()))
+
+
+def _closeness(
+    store: Store, model: str, embedder: Embedder, query: str, scope: Scope
+) -> Iterator[Match]:
+    """Each record, scored by the mean cosine of its closest passages."""
+    wanted = embedder.embed(query)
+    for each in store.with_personal:
+        records = each.index.within(scope)
+        for record, vectors in zip(records, _vectors(each, model, embedder, records), strict=True):
+            cosines = vectors @ wanted
+            closest = cosines.argsort()[::-1][:_CLOSEST]
+            offset, text, _ = _passages(record)[closest[0]]
+            yield Match(record, each, float(cosines[closest].mean()), offset, text)
+
+
+def _passages(record: Record) -> list[tuple[int, str, str]]:
+    """Each line's offset and text, and the passage that starts with it."""
+    lines = list(lines_of(record.text))[:_MOST_PASSAGES] or [(0, record.title)]
+    following = [*(text for _, text in lines[1:]), ""]
+    return [
+        (at, text, f"{text}\n{more}") for (at, text), more in zip(lines, following, strict=True)
+    ]
+
+
+def _vectors(store: Store, model: str, embedder: Embedder, records: list[Record]) -> list[Any]:
+    """Each record's passages as a matrix. Only passages that were never seen are embedded."""
+    for attempt in ("cached", "afresh", "in memory"):
+        try:
+            if attempt == "afresh":
+                discard(store.tree, ["vectors.db"])
+            on_disk = attempt != "in memory" and store.tree.exists(STATE)
+            file = store.tree.state_file("vectors.db") if on_disk else ":memory:"
+            with closing(sqlite3.connect(file, timeout=30)) as db:
+                return _cached_vectors(db, store, model, embedder, records)
+        except (sqlite3.Error, OSError, ValueError, NotFoundError):
+            if attempt == "in memory":
+                raise
+    return []
+
+
+def _cached_vectors(
+    db: sqlite3.Connection, store: Store, model: str, embedder: Embedder, records: list[Record]
+) -> list[Any]:
+    import numpy
+
+    db.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
+    texts = [[passage for _, _, passage in _passages(record)] for record in records]
+    keys = [[short_hash(f"{model}\n{text}", 20) for text in each] for each in texts]
+    known = dict(db.execute("SELECT key, vector FROM vectors"))
+    wanted = {k: t for pair in zip(keys, texts, strict=True) for k, t in zip(*pair, strict=True)}
+    missing = [key for key in wanted if key not in known]
+    for count, key in enumerate(store.progress(missing, "Embedding"), 1):
+        known[key] = embedder.embed(wanted[key]).astype(numpy.float16).tobytes()
+        db.execute("REPLACE INTO vectors VALUES (?, ?)", [key, known[key]])
+        if count % 500 == 0:  # an interrupted first run need not start over
+            db.commit()
+    db.commit()
+    packed = (b"".join(known[key] for key in each) for each in keys)
+    matrices = (numpy.frombuffer(data, numpy.float16).astype(numpy.float32) for data in packed)
+    return [matrix.reshape(len(each), -1) for matrix, each in zip(matrices, keys, strict=True)]

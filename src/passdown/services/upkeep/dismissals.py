@@ -1,0 +1,69 @@
+"""The record that a finding of `tidy` was dismissed.
+
+Its name and bytes follow from the finding alone, so any two branches add the same file for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, cast
+
+from passdown.formats.document import Document
+from passdown.formats.problems import PassdownError
+from passdown.store.index.records import Place, Record
+from passdown.store.kind import Kind
+from passdown.worktree.tree import join
+
+if TYPE_CHECKING:
+    from passdown.store.findings import Finding
+    from passdown.store.store import Store
+
+
+def _folder(store: Store) -> str:
+    return join(store.settings.root, "dismissed")
+
+
+def _key_of(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")
+
+
+def path_of(store: Store, key: str) -> str:
+    return join(_folder(store), f"{key}.md")
+
+
+def keys(store: Store) -> set[str]:
+    return set(map(_key_of, store.tree.names(_folder(store))))
+
+
+def dismissal(store: Store, key: str, code: str) -> Document:
+    return Document.from_text(path_of(store, key), f"A finding was dismissed: `{code}`.\n")
+
+
+class DismissalKind(Kind):
+    name = "dismissal"
+    editable = False
+    exported = False
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [Place(_folder(store))]
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        id, title = f"dismissal_{_key_of(document.path)}", document.body.strip()[:120]
+        return [Record(id, self.name, document.path, title, document.body, weight=0.3)]
+
+    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
+        """The finding that it hides, which the file itself does not repeat."""
+        if not (finding := _findings(store).get(_key_of(new.path))):
+            return [("hides", "nothing now")]
+        about = zip(finding.ids, finding.texts, strict=False)
+        return [("hides", f"{finding.code}: {finding.message}"), *about]
+
+
+def _findings(store: Store) -> dict[str, Finding]:
+    if __name__ not in store.memo:
+        store.memo[__name__] = {}
+        for kind in store.kinds:
+            with suppress(PassdownError):
+                store.memo[__name__] |= {finding.key: finding for finding in kind.findings(store)}
+    return cast("dict[str, Finding]", store.memo[__name__])

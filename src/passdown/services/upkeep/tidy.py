@@ -1,0 +1,82 @@
+"""`tidy`: what the kinds find worth a look, the most harmful first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from passdown.formats.limits import check_page, page
+from passdown.formats.problems import NotFoundError, UsageError
+from passdown.formats.text import count, one_line
+from passdown.services.upkeep import dismissals
+from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.findings import Finding
+from passdown.store.kind import Kind
+from passdown.store.store import Store
+
+_BY_HARM = ("contradiction", "misled", "orphan", "stale", "old-hazard", "duplicate", "idle")
+_HARM = {code: rank for rank, code in enumerate(_BY_HARM)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tidied(Written):
+    """One page of the findings that remain, and those that this call `fixed` or `dismissed`."""
+
+    findings: list[Finding]
+    total: int
+    next_offset: int | None
+    fixed: list[Finding]
+    dismissed: list[Finding]
+
+
+def _every(store: Store) -> list[tuple[Kind, Finding]]:
+    """The findings that were not dismissed, each with the kind that made it."""
+    found: list[tuple[Kind, Finding]] = []
+    for kind in store.kinds:
+        with store.noting():
+            found += [(kind, finding) for finding in kind.findings(store)]
+    if unread := store.index.problems():
+        files = count(len(unread), "file")
+        store.notices.append(f"{files} could not be read. Run `passdown check`.")
+    dismissed = dismissals.keys(store)
+    found = [(kind, finding) for kind, finding in found if finding.key not in dismissed]
+    return sorted(found, key=lambda pair: _HARM.get(pair[1].code, len(_HARM)))
+
+
+def tidy(store: Store, limit: int, offset: int, apply: bool, options: WriteOptions) -> Tidied:
+    check_page(limit, offset)
+    fixed: list[Finding] = []
+    if apply:
+        with store.change("Tidy", options) as change:
+            found = _every(store)
+            for kind, finding in found:
+                if finding.safe:
+                    kind.mend(change, finding)
+        fixed = [] if change.waiting else [finding for _, finding in found if finding.safe]
+    else:
+        change, found = Change(store, "", {}), _every(store)
+    left = [finding for _, finding in found if not (fixed and finding.safe)]
+    shown, total, next_offset = page(left, limit, offset)
+    outcome = change.outcome("", "")
+    return Tidied(
+        **outcome, findings=shown, total=total, next_offset=next_offset, fixed=fixed, dismissed=[]
+    )
+
+
+def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Tidied:
+    if not keys:
+        raise UsageError("no finding was named", "Give a key from `passdown tidy`.")
+    found = {finding.key: (kind, finding) for kind, finding in _every(store)}
+    known = dismissals.keys(store) | found.keys()
+    for key in (key for key in keys if key not in known):
+        hint = "A key changes when its records do. Run `passdown tidy` for the present ones."
+        raise NotFoundError(f"no finding has the key {one_line(key, 40)!r}", hint)
+    named = []
+    for kind, finding in (found.pop(key) for key in keys if key in found):
+        kind.screen_dismissal(finding, store)
+        named.append(finding)
+    with store.change(f"Dismiss {' '.join(keys)}", options) as change:
+        for finding in named:
+            change.put(dismissals.dismissal(store, finding.key, finding.code))
+    outcome = change.outcome(f"dismissal_{keys[0]}", dismissals.path_of(store, keys[0]))
+    return Tidied(
+        **outcome, findings=[], total=len(found), next_offset=None, fixed=[], dismissed=named
+    )

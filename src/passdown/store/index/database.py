@@ -1,0 +1,258 @@
+"""Open the index's SQLite file, in step with the disk. It is a cache: any fault rebuilds it."""
+
+import contextlib
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from passdown.formats.problems import NotFoundError
+from passdown.store.index import scan, scout
+from passdown.store.index.rows import TABLES, hash_of, seal, unseal
+from passdown.store.index.sources import Folder, Sources, count_files, survey
+from passdown.worktree import stamps
+from passdown.worktree.tree import STATE, Tree
+
+VERSION = 1
+NOT_INDEXED = (
+    "are not indexed yet, so facts, even pinned ones, and plans may be missing here. "
+    "Run `passdown prime` to get them."
+)
+_CHANGED = "indexed"  # an empty file, whose stamp changes whenever the records may have
+_WAIT_SECONDS = 30
+_SMALLEST_PAGE = 4096  # bytes
+_FEWEST_TO_SEED = 200  # files
+
+Value = TypeVar("Value")
+
+
+class Database:
+    """The rows as the files were when it was opened, and values that are kept beside them."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._renew = sources.again  # for a rebuild, when a query finds the database damaged
+        self._db: sqlite3.Connection | None = None
+        self._open(sources)
+
+    def __del__(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def _open(self, sources: Sources, damaged: bool = False, trusting: bool = True) -> None:
+        self._tree, self._hasty = sources.tree, sources.hasty
+        self._is_partial = False
+        if sources.hasty and trusting and not damaged and self._trusts(sources):
+            return
+        scanned_at, entered = scout.earliest(), list[str]()
+        folders = survey(sources, entered)
+        # A look at a repository without memory, or a dry run, leaves no trace in it.
+        on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
+        for afresh in (damaged, True) if on_disk else ():
+            try:
+                self._connect(sources, file := self._file(sources.tree, afresh))
+                # Damage may have come from the sibling that seeded the index.
+                self._refresh(sources, folders, scanned_at, to_seed="" if damaged else file)
+                self._note_folders(entered, scanned_at)
+                return
+            except (OSError, NotFoundError):
+                break
+            except (sqlite3.Error, ValueError, TypeError) as fault:
+                name = getattr(fault, "sqlite_errorname", "")
+                if name.startswith("SQLITE_BUSY") and self._is_made():
+                    if sources.hasty:
+                        return  # another process is bringing it up to date
+                    with contextlib.suppress(sqlite3.Error, ValueError, TypeError):
+                        self._copy_to_memory()
+                        self._refresh(sources, folders, scanned_at)
+                        return
+                if name.startswith(("SQLITE_BUSY", "SQLITE_FULL")):
+                    break
+        self._connect(sources, ":memory:")
+        self._refresh(sources, folders, scanned_at)
+        self._note_folders(entered, scanned_at)
+
+    def _refresh(
+        self, sources: Sources, folders: list[Folder], scanned_at: int, to_seed: str = ""
+    ) -> None:
+        """Index what changed. A folder whose stamps did not change costs one comparison."""
+        if dict(self.db.execute("SELECT * FROM folders")) == {
+            f.key: f.files.digest for f in folders
+        }:
+            return
+        from passdown.store.index import indexing
+
+        if to_seed and count_files(folders) >= _FEWEST_TO_SEED and not indexing.was_filled(self.db):
+            from passdown.store.index.seeding import seed
+
+            seed(to_seed, sources, folders, scanned_at, _patience(sources))
+        if left := indexing.refresh(self.db, sources, folders, scanned_at):
+            self._is_partial = True
+            sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
+        with contextlib.suppress(OSError, NotFoundError):
+            open(sources.tree.state_file(_CHANGED), "w").close()
+            large = [f for f in folders if len(f.files.stamps) > scout.SMALL]
+            scout.note(
+                sources.tree.state_file(scout.NOTE),
+                [(f.path, f.source.place.choice) for f in large],
+            )
+
+    def _is_made(self) -> bool:
+        with contextlib.suppress(sqlite3.Error):
+            return bool(self.db.execute("PRAGMA user_version").fetchone()[0])
+        return False
+
+    def _copy_to_memory(self) -> None:
+        """Go on with a private copy, which is quicker than reading every file again."""
+        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self.db.execute("BEGIN")  # `backup` would wait without end for the read lock
+        self.db.execute("SELECT 1 FROM cache").fetchone()
+        self.db.backup(copy)
+        self.close()
+        self._db = copy
+
+    def _note_folders(self, entered: list[str], scanned_at: int) -> None:
+        """Keep the folders' own stamps, once a change to any is sure to show in them."""
+        now = stamps.of_paths(self._tree.root, entered)
+        if all(stamps.settles_at(stamp) < scanned_at for stamp in now.values()):
+            self.cached("folders", json.dumps(now), bool)
+
+    def _unchanged_folders(self) -> list[str] | None:
+        """All the folders, if none has changed since the index was brought up to date."""
+        for (noted,) in self.db.execute("SELECT stamp FROM cache WHERE name = 'folders'"):
+            if stamps.of_paths(self._tree.root, then := json.loads(noted)) == then:
+                return list(then)
+        return None
+
+    def _trusts(self, sources: Sources) -> bool:
+        """Open the index as it stands, if no folder has changed."""
+        with contextlib.suppress(sqlite3.Error, OSError, ValueError, NotFoundError):
+            if os.path.isfile(file := sources.tree.state_file("index.db")):
+                self._connect(sources, file)
+                return self._unchanged_folders() is not None
+        return False
+
+    def rests_on(self) -> list[str] | None:
+        """If a hook may trust the index, the files and folders whose stamps say for how long."""
+        if (folders := self._unchanged_folders()) is None:
+            return None
+        return [os.path.join(self._tree.root, path) for path in (*folders, f"{STATE}/{_CHANGED}")]
+
+    def is_current(self, path: str) -> bool:
+        """Whether the file is as it was indexed. Only an index opened in haste can be behind."""
+        if not self._hasty:
+            return True
+        folder, _, name = path.rpartition("/")
+        query = "SELECT stamp, hash FROM files WHERE folder IN (SELECT folder FROM folders)"
+        now = scan.stamp_of(os.path.join(self._tree.root, folder), name)
+        for stamp, known in self.query(f"{query} AND name = ? AND path = ?", [name, path]):
+            if now and stamp != hash(now[1:]):
+                file = self._tree.try_read(path)
+                return file is not None and hash_of(file.data) == known
+            return bool(now)
+        return False
+
+    @property
+    def version(self) -> str:
+        """A text that changes whenever the records may have."""
+        return str(self.query("SELECT stamp FROM cache WHERE name = 'refreshed'"))
+
+    def look_again(self) -> None:
+        """Compare every file's stamp now."""
+        self._open(self._renew(), trusting=False)
+
+    def _file(self, tree: Tree, afresh: bool) -> str:
+        self.close()
+        tree.make_state()
+        if afresh:
+            discard(tree, ["index.db"])
+        return tree.state_file("index.db")
+
+    def _connect(self, sources: Sources, file: str) -> None:
+        self.close()
+        self._db = db = sqlite3.connect(
+            file,
+            timeout=_patience(sources),
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA trusted_schema = OFF")
+        db.execute("PRAGMA cell_size_check = ON")
+        identity = sources.identity(file)
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            db.execute("PRAGMA page_size = 16384")  # a large index takes fewer system calls
+            with contextlib.suppress(sqlite3.OperationalError):  # another process is at it
+                db.execute("PRAGMA journal_mode = WAL")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if not db.execute("PRAGMA user_version").fetchone()[0]:
+                    for statement in TABLES.split(";"):
+                        db.execute(statement)
+                    db.execute("INSERT INTO cache VALUES ('identity', ?, '')", [identity])
+                    db.execute(f"PRAGMA user_version = {VERSION}")
+        if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
+            raise sqlite3.DatabaseError("the index was made for other code or settings")
+        if os.path.isabs(file) and os.path.getsize(file) % _SMALLEST_PAGE:
+            raise sqlite3.DatabaseError("the index was cut short")  # SQLite would read zeros
+
+    def mend(self) -> None:
+        """Look for damage that queries do not notice, and rebuild the index if there is any."""
+        if self.query("PRAGMA integrity_check(1)") != [("ok",)]:
+            self._open(self._renew(), damaged=True)
+
+    def compact(self) -> None:
+        """Merge the word index now. After a large fill, some later update would stop to do that."""
+        with contextlib.suppress(sqlite3.Error):
+            self.db.execute("INSERT INTO words (words) VALUES ('optimize')")
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        assert self._db
+        return self._db
+
+    def query(self, sql: str, values: Sequence[Any] = (), read: Any = tuple) -> list[Any]:
+        try:
+            return [read(row) for row in self.db.execute(sql, values)]
+        except UnicodeEncodeError:  # half a character in an argument matches nothing
+            return []
+        except (sqlite3.DatabaseError, ValueError, TypeError):
+            self._open(self._renew(), damaged=True)
+            return [read(row) for row in self.db.execute(sql, values)]
+
+    def cached(self, name: str, stamp: str, compute: Callable[[], Value]) -> Value:
+        """A JSON value that is computed again only when its stamp changes."""
+        for value in self._kept(name, stamp):
+            return value  # type: ignore[no-any-return]
+        self.keep(name, stamp, value := compute())
+        return value
+
+    def kept(self, name: str, stamp: str) -> Any:
+        """The JSON value that was kept under this name and stamp, or None."""
+        return next(iter(self._kept(name, stamp)), None)
+
+    def _kept(self, name: str, stamp: str) -> list[Any]:
+        query = "SELECT value FROM cache WHERE name = ? AND stamp = ?"
+        return self.query(query, [name, stamp], lambda row: unseal(row[0]))
+
+    def keep(self, name: str, stamp: str, value: object) -> None:
+        if self._is_partial:  # the value may depend on a record that is still missing
+            return
+        with contextlib.suppress(sqlite3.Error):
+            self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, seal(value)])
+
+
+def _patience(sources: Sources) -> float:
+    return _WAIT_SECONDS if sources.waits else 0.05
+
+
+def discard(tree: Tree, databases: Sequence[str]) -> None:
+    from passdown.worktree import durable
+
+    for name in databases:
+        for ending in ("-wal", "-shm", "-journal", ""):
+            durable.remove(tree.state_file(name + ending), wait=0)  # a reader uses memory instead

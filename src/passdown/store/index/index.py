@@ -1,0 +1,180 @@
+"""What the files hold, answered from SQLite."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from passdown.formats.problems import Problem
+from passdown.store.index.database import Database
+from passdown.store.index.records import Record, Scope, normal
+from passdown.store.index.rows import SELECT, record_from
+
+_NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
+_WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
+_NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
+
+
+class Index(Database):
+    """Queries over the records, as they were on disk when it was opened."""
+
+    def where(
+        self, condition: str, values: Sequence[Any], tail: str = "", text: bool = True
+    ) -> list[Record]:
+        """The records that meet an SQL condition. Without `text`, their text is left unread."""
+        select = SELECT if text else SELECT.replace(", text FROM", ", NULL FROM")
+        return self.query(f"{select} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
+
+    def get(self, id: str) -> list[Record]:
+        """The records with this id: one, unless a hand edit or a merge repeated it."""
+        return self.where("id = ?", [normal(id)])
+
+    def at(self, path: str) -> list[Record]:
+        return self.where("path = ?", [path])
+
+    def with_key(self, name: str, value: str, limit: int = -1, text: bool = True) -> list[Record]:
+        return self.where(_WITH_KEY, [name, normal(value)], f"LIMIT {limit:d}", text)
+
+    def count_with_key(self, name: str, value: str) -> int:
+        query = "SELECT count(*) FROM keys WHERE name = ? AND value = ?"
+        return int(self.query(query, [name, normal(value)])[0][0])
+
+    def has_key(self, name: str) -> bool:
+        return bool(self.query("SELECT 1 FROM keys WHERE name = ? LIMIT 1", [name]))
+
+    def keys_from(self, name: str, starts: Sequence[str]) -> list[str]:
+        """The key's distinct values that start with one of these texts."""
+        query = "SELECT DISTINCT value FROM keys WHERE name = ?1 AND value >= ?2 AND value < ?3"
+        ranges = [
+            [name, start, start[:-1] + chr(ord(start[-1]) + 1)] for start in map(normal, starts)
+        ]
+        return [value for values in ranges for (value,) in self.query(query, values)]
+
+    def recallable(self, name: str, value: str, limit: int, inside: bool = False) -> list[Record]:
+        """The newest recallable records with this key; with `inside`, or with a path below it."""
+        keyed = "SELECT number FROM keys WHERE name = ?1 AND value = ?2"
+        if inside:  # `0` follows `/`
+            keyed += " UNION SELECT number FROM keys WHERE name = ?1"
+            keyed += " AND value > ?2 || '/' AND value < ?2 || '0'"
+        newest = f"SELECT number FROM records WHERE number IN ({keyed}) AND recallable"
+        return self.where(
+            f"number IN ({newest} {_NEWEST_FIRST} LIMIT {limit:d})", [name, normal(value)]
+        )
+
+    def recallable_values(self, name: str) -> list[str]:
+        """The distinct values that recallable records have for this key."""
+        query = "SELECT DISTINCT value FROM keys CROSS JOIN records USING (number) WHERE name = ?"
+        return [value for (value,) in self.query(f"{query} AND recallable ORDER BY value", [name])]
+
+    def is_superseded(self, kind: str, id: str, path: str) -> bool:
+        return bool(
+            self.query(f"SELECT 1 {_NEWER} AND value IN (?2, ?3) AND id != ?2", [kind, id, path])
+        )
+
+    def replacements(self, kind: str, id: str, path: str, condition: str = "1") -> list[Record]:
+        """Every record that supersedes this one, directly or through others."""
+        chain = f"""
+            WITH RECURSIVE chain (old_id, old_path) AS (
+                VALUES (?2, ?3) UNION SELECT id, path FROM chain CROSS JOIN {_NEWER[5:]}
+                AND value IN (old_id, old_path)
+            ) SELECT old_id FROM chain WHERE old_id != ?2"""
+        return self.where(f"id IN ({chain}) AND +kind = ?1 AND {condition}", [kind, id, path])
+
+    def successors(self, kind: str, id: str, path: str) -> list[Record]:
+        later = self.replacements(kind, id, path, "NOT retired")
+        return [record for record in later if not self.is_superseded(kind, record.id, record.path)]
+
+    def superseded_twice(self, kind: str) -> list[str]:
+        query = f"SELECT value {_NEWER} GROUP BY value HAVING count(*) > 1"
+        return [id for (id,) in self.query(query, [kind])]
+
+    def linked(self, kind: str) -> list[Record]:
+        """The kind's records that supersede, are superseded or share an id, without their text."""
+        keyed = "FROM keys WHERE name = 'supersedes'"
+        repeated = "SELECT id FROM records GROUP BY id HAVING count(*) > 1"
+        named = f"id IN (SELECT value {keyed} UNION {repeated})"
+        return self.where(
+            f"+kind = ? AND (number IN (SELECT number {keyed}) OR {named})", [kind], text=False
+        )
+
+    def holders(self, match: str, most: int) -> int:
+        """How many records match an FTS5 expression, counting no further than `most`."""
+        query = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
+        return int(self.query(query, [match, most])[0][0])
+
+    def matching(self, match: str, scope: Scope, limit: int) -> list[Record]:
+        """The best records by BM25. Retired ones count for less, so they crowd out no live one."""
+        condition, values = _within(scope)
+        best = f"""
+            SELECT number FROM words CROSS JOIN records ON number = words.rowid
+            WHERE words MATCH ? AND {condition}
+            ORDER BY bm25(words, 2, 1) * weight * (1 - 0.3 * retired), date DESC, id DESC, path
+            LIMIT {limit:d}"""
+        return self.where(f"number IN ({best})", [match, *values])
+
+    def containing(self, text: str, scope: Scope, limit: int) -> list[Record]:
+        condition, values = _within(scope)
+        found = f"(instr(text, ?) OR instr(title, ?)) AND {condition}"
+        return self.where(found, [text, text, *values], f"LIMIT {limit:d}")
+
+    def within(self, scope: Scope, limit: int = -1) -> list[Record]:
+        """The records in a scope, newest first."""
+        condition, values = _within(scope)
+        newest = f"SELECT number FROM records WHERE {condition} {_NEWEST_FIRST} LIMIT {limit:d}"
+        return self.where(f"number IN ({newest})", values)
+
+    def of_kind(self, kind: str, limit: int = -1, text: bool = True) -> list[Record]:
+        """The kind's records, newest first."""
+        return self.where("kind = ?", [kind], f"LIMIT {limit:d}", text)
+
+    def count(self, kind: str | None = None) -> int:
+        condition, values = ("kind = ?", [kind]) if kind else ("1", [])
+        return int(self.query(f"SELECT count(*) FROM records WHERE {condition}", values)[0][0])
+
+    def each(self, kind: str | None = None, offset: int = 0, text: bool = True) -> Iterator[Record]:
+        """Every record, newest first, with few in memory at a time."""
+        query = f"SELECT number FROM records WHERE ?1 IS NULL OR kind = ?1 {_NEWEST_FIRST}"
+        numbers = [number for (number,) in self.query(query, [kind])]
+        for start in range(offset, len(numbers), 200):
+            batch = json.dumps(numbers[start : start + 200])
+            chosen = "number IN (SELECT value FROM json_each(?))"
+            yield from self.where(chosen, [batch], text=text)
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.query("SELECT path FROM files")]
+
+    def listings(self) -> dict[int, str]:
+        """By a place's position, its files that were read: a path and a hash, each on a line."""
+        lines = "group_concat(path || char(10) || hash, char(10)) || char(10)"
+        query = f"SELECT folder, {lines} FROM files WHERE hash != 'unread' GROUP BY folder"
+        found: dict[int, list[str]] = {}
+        for key, listing in self.query(query):
+            found.setdefault(int(key.partition(":")[0]), []).append(listing)
+        return {position: "".join(folders) for position, folders in found.items()}
+
+    def ids(self, kind: str | None = None) -> list[str]:
+        query = "SELECT id FROM records WHERE ?1 IS NULL OR kind = ?1"
+        return [id for (id,) in self.query(query, [kind])]
+
+    def problems(self) -> list[Problem]:
+        """The files that cannot be read, or that hold conflict markers."""
+        query = "SELECT problem FROM problems ORDER BY path"
+        return self.query(query, (), lambda row: Problem(**json.loads(row[0])))
+
+
+def _within(scope: Scope) -> tuple[str, list[str]]:
+    conditions = ["recallable" if scope.recallable else "1"]
+    values: list[str] = []
+    if not scope.retired:
+        marks = ", ".join("?" * len(scope.retired_kinds))
+        conditions.append(f"(NOT retired OR +kind IN ({marks}))")
+        values += scope.retired_kinds
+    if scope.kind:
+        conditions.append("+kind = ?")
+        values.append(scope.kind)
+    if scope.tag:
+        conditions.append("+" + _WITH_KEY)
+        values += ["tag", normal(scope.tag.casefold())]
+    if scope.key:
+        conditions.append("+" + _WITH_KEY)
+        values += scope.key
+    return " AND ".join(conditions), values

@@ -1,0 +1,100 @@
+"""What the index holds and is asked for: places of files, the records in them, and scopes."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from passdown.store.index import listing
+
+PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
+_DESCRIBING = ("description", "resource", "scope_ref", "closure_summary")
+
+
+def normal(name: str) -> str:
+    """One spelling for names that differ only in how their accents are stored."""
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
+class Place(NamedTuple):
+    """Files in a folder: those with one name, or with `*.ending`. Hidden ones never count."""
+
+    folder: str
+    pattern: str = "*.md"
+    deep: bool = False
+    skip: tuple[str, ...] = ("readme.md",)
+    rare: bool = False  # few projects have the folder, so `.gitattributes` names the file alone
+
+    @property
+    def choice(self) -> listing.Choice:
+        return self.pattern, self.deep, tuple(self.skip)
+
+    def takes(self, name: str) -> bool:
+        return bool(listing.taken([name], self.choice))
+
+    def enters(self, name: str) -> bool:
+        return self.deep and listing.enters(name)
+
+    def holds(self, path: str) -> bool:
+        if self.folder and not path.startswith(self.folder + "/"):
+            return False
+        *folders, name = path[len(self.folder) :].lstrip("/").split("/")
+        return self.takes(name) and all(map(self.enters, folders))
+
+
+@dataclass
+class Record:
+    """One thing that can be listed, shown, searched and exported. A file holds one or many."""
+
+    id: str
+    kind: str
+    path: str
+    title: str
+    text: str
+    line: int = 1  # where `text` starts in the file
+    date: str = ""  # ISO 8601; lists are newest first
+    status: str = ""
+    author: str = ""
+    retired: bool = False  # superseded or deprecated: found only on request
+    recallable: bool = False  # it may be told to an agent unasked
+    weight: float = 1.0  # multiplies the search score
+    fields: dict[str, Any] = field(default_factory=dict)
+    # Values to find it by. The services know `supersedes` (ids), `tag`, `source` (paths),
+    # `scope` (from index/globs.py) and `hash` (a short name, or its start).
+    keys: dict[str, list[str]] = field(default_factory=dict)
+    # Anything else in JSON that the kind wants back without parsing the file again.
+    data: dict[str, Any] = field(default_factory=dict)
+
+    def titled(self, text: str) -> str:
+        """The text, after the title unless it starts with that."""
+        start = " ".join(text[:400].split()).lstrip("# ")
+        return (
+            text
+            if start.startswith(self.title.removesuffix("…"))
+            else f"{self.title}: {text.lstrip()}"
+        )
+
+    @property
+    def with_title(self) -> str:
+        return self.titled(self.text)
+
+    @property
+    def heading(self) -> str:
+        """What search reads besides the text. It counts as standing over every passage."""
+        described = [self.fields.get(key) for key in _DESCRIBING]
+        extras = [value for value in described if isinstance(value, str)]
+        keys = [*self.keys.get("tag", ()), *self.keys.get("source", ())]
+        return "\n".join([self.title, self.id, *extras, *keys])
+
+
+class Scope(NamedTuple):
+    kind: str | None = None
+    tag: str | None = None
+    retired: bool = False  # whether retired records count
+    retired_kinds: Sequence[str] = ()  # the kinds whose retired records count anyway
+    recallable: bool = False  # whether only such records count
+    key: tuple[str, str] | None = None  # a name and a value that a record must have
+
+    def takes(self, record: Record) -> bool:
+        tags = [tag.casefold() for tag in record.keys.get("tag", [])]
+        return self.kind in (None, record.kind) and (not self.tag or self.tag.casefold() in tags)

@@ -1,0 +1,50 @@
+"""Find the repository, and gather what every operation on it needs."""
+
+import os
+from datetime import UTC, datetime
+
+from passdown.store.operations.agents import client_variable
+from passdown.store.operations.features import installed
+from passdown.store.retractions import RETRACTION
+from passdown.store.store import Clock, Context, Progress
+from passdown.worktree import settings
+from passdown.worktree.tree import find_root
+
+
+def open_context(
+    path: str | os.PathLike[str] = ".",
+    *,
+    clock: Clock | None = None,
+    author: str | None = None,
+    run: str | None = None,
+    operator_docs_root: str | None = None,
+    read_only: bool = False,
+    personal: bool = False,
+    progress: Progress | None = None,
+    agent: bool = False,
+    hasty: bool = False,
+    waits: bool = True,
+) -> Context:
+    """Takes the arguments of `Memory.open`, and `hasty` and `waits` for a hook."""
+    features, warnings = installed()
+    kinds = [*(kind for feature in features for kind in feature.manifest.kinds), RETRACTION]
+    kinds.sort(key=lambda kind: not kind.is_memory)  # a searched folder takes no kind's files
+    markers = [settings.FILE, *(marker for kind in kinds for marker in kind.markers)]
+    return Context(
+        root=settings.personal_root() if personal else find_root(os.fspath(path), markers),
+        start=settings.personal_root() if personal else os.path.realpath(path),
+        kinds=kinds,
+        clock=clock or (lambda: datetime.now(UTC)),
+        author=" ".join((author or os.environ.get("PASSDOWN_AUTHOR", "")).split()) or "operator",
+        run=run or os.environ.get("PASSDOWN_RUN", ""),
+        operator_root=operator_docs_root,
+        read_only=read_only or settings.is_read_only_by_variable(),
+        progress=progress,
+        personal=personal,
+        agent=agent,
+        client_variable=client_variable(),
+        hasty=hasty,
+        waits=waits and not hasty,
+        code=[feature.folder for feature in features],
+        warnings=warnings,
+    )

@@ -1,0 +1,65 @@
+import os
+
+import pytest
+
+from passdown.services.api import Services
+from passdown.store.index import indexing, scan
+from passdown.store.index.database import discard
+from passdown.store.index.sources import survey
+
+FACTS = "docs/operator/facts"
+FACT = "---\ntype: fact\n---\nText.\n"
+
+
+def test_an_old_listing_removes_nothing_that_was_indexed_since(memory):
+    memory.remember("First.")
+    slow = memory._store().sources()
+    scanned_at, listing = scan.now(), survey(slow)
+    new = memory.remember("Second.")
+    index = memory._store().index
+    indexing.refresh(index.db, slow, listing, scanned_at)
+    assert [record.id for record in index.get(new.id)] == [new.id]
+
+
+@pytest.mark.parametrize("path", ["a\N{NO-BREAK SPACE}b.md", "a\N{NO-BREAK SPACE}b/c.md"])
+def test_a_file_with_an_invisible_character_in_its_path_is_named(repo, memory, path):
+    repo.write(f"{FACTS}/{path}", FACT)
+    [problem] = memory.check().problems
+    assert problem.code == "file-name" and problem.path.startswith(f"{FACTS}/a\\xa0b")
+    os.rename(repo.root / FACTS / path, repo.root / FACTS / "plain.md")
+    assert repo.problems() == [] and memory.show("plain")
+
+
+def test_a_folder_that_cannot_be_listed_hides_nothing_else(repo, memory, monkeypatch):
+    def refuse(folder, place):  # permissions would not stop the superuser
+        if folder.endswith("private"):
+            raise PermissionError
+        return scan.list_folder(folder, place)
+
+    repo.write(f"{FACTS}/private/a.md", FACT)
+    memory.handoff(state="Still here.")
+    with monkeypatch.context() as patch:
+        patch.setattr(scan, "lister", refuse)
+        text = memory.prime().text
+    assert "Still here." in text and f"{FACTS}/private/:1: warning unreadable" in text
+    assert repo.problems() == [] and memory.show("private/a")
+
+
+def test_a_start_hook_gives_the_brief_without_waiting_for_a_large_index(repo, memory, monkeypatch):
+    memory.handoff(state="Going.", hazards=["Mind the gap."])
+    memory.note("Just now.")
+    for n in range(60):
+        repo.write(f"{FACTS}/f{n:02}.md", FACT)
+    discard(memory._store().tree)
+    monkeypatch.setattr(indexing, "_MOST_NEW_UNWAITED", 40)
+
+    def start():
+        return Services(memory._store().context._replace(waits=False)).prime().text
+
+    first = start()
+    assert "Mind the gap." in first and "Just now." in first
+    assert f"{len(repo.files()) - 40} of the memory's files are not indexed yet" in first
+    for n in range(60):  # an edit is never left for later
+        repo.write(f"{FACTS}/f{n:02}.md", FACT.replace("Text", "Edited"))
+    assert "not indexed" not in start()
+    assert memory._store().index.holders("edited", 100) == 60

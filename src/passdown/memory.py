@@ -108,7 +108,7 @@ class Memory(Handoffs, Facts, Services):
         Each returns the text for the model, a refusal included. They reach the user's personal
         memory and corpus only with `personal`.
         """
-        from passdown.store.operations.functions import functions
+        from passdown.store.operations.tools import functions
 
         return [*functions(self, personal)]
 

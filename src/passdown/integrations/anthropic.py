@@ -12,7 +12,7 @@ from passdown.formats.invisible import visible
 from passdown.formats.problems import PassdownError
 from passdown.integrations.memory_files import MemoryFiles
 from passdown.memory import Memory
-from passdown.store.operations.tool_replies import failure
+from passdown.store.operations.tools import failure
 
 __all__ = ["AsyncMemoryTool", "MemoryTool"]
 

@@ -10,7 +10,7 @@ from passdown.formats.text import at_most, one_line, split_lines, with_newline
 from passdown.kinds.frameworks.kind import FILE, INERT
 from passdown.memory import Memory
 from passdown.store.change import Change
-from passdown.store.operations.functions import model_context
+from passdown.store.operations.tools import model_context
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -16,10 +17,11 @@ from passdown.services.history.history import Logged
 from passdown.services.pages.directory import Directory
 from passdown.services.pages.item import LONGEST_TEXT, Item
 from passdown.services.pages.prose import render
-from passdown.services.pages.summaries import PublicSummaries
 from passdown.store.index.records import Record, normal
 from passdown.store.operations.declare import Api
 from passdown.store.store import Store
+from passdown.worktree import journal
+from passdown.worktree.tree import Tree
 
 ALL = sys.maxsize
 _MOST_RECHECKED = 50
@@ -160,7 +162,7 @@ class Snapshot:
         if not self.public:
             return logged
         shown = {path for _, _, _, path, _ in self.directory.by_url.values()}
-        summaries = PublicSummaries(self.store.tree)
+        summaries = _PublicSummaries(self.store.tree)
         return [
             summaries.cut(replace(write, paths=[path for path in write.paths if path in shown]))
             for write in logged
@@ -168,3 +170,40 @@ class Snapshot:
             and shown.intersection(write.paths)
             and self.withheld.isdisjoint(write.paths)
         ]
+
+
+class _PublicSummaries:
+    """Keeps text that was undone or edited away out of the summaries that a static site shows."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._entries = {entry.id: file for entry, file in journal.Journal(tree).history()}
+        self._texts: dict[str, str] = {}
+
+    def cut(self, write: Logged) -> Logged:
+        """The write, with its summary ending where its files no longer hold what it quotes."""
+        action, _, quoted = write.summary.partition(": ")
+        words = action.split()
+        for count, word in enumerate(words[1:], 1):
+            if not self._stands(word, write) and not self._is_own_wording(word, write):
+                return replace(write, summary=" ".join(words[:count]) + "…")
+        return write if self._stands(quoted, write) else replace(write, summary=action)
+
+    def _stands(self, text: str, write: Logged) -> bool:
+        return any(text.rstrip(".,… ") in self._text_of(path) for path in write.paths)
+
+    def _text_of(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = " ".join([path, *self._tree.text(path).split()])
+        return self._texts[path]
+
+    def _is_own_wording(self, word: str, write: Logged) -> bool:
+        """Whether a plain word is the operation's, since the write's files never held it."""
+        if write.source == "record":  # worded from ids alone, which are checked as they stand
+            return word in ("added", "changed", "removed")
+        if word.isascii() and word.isalnum():
+            with suppress(OSError, KeyError, journal.DamagedEntryError):
+                edits = journal.load(self._entries[write.id])[1]
+                held = (data for path, *both in edits if path in write.paths for data in both)
+                return not any(word.encode() in data for data in held if data)
+        return False

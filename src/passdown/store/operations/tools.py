@@ -1,18 +1,26 @@
-"""Make tools for a model from declared operations: flat schemas, and lenient arguments."""
+"""Make tools for a model from declared operations: flat schemas, lenient arguments, text replies.
+
+A reply has no structured copy, since some clients then send the model that copy alone.
+"""
 
 import inspect
 import json
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
 
+from passdown.formats.invisible import visible
 from passdown.formats.names import did_you_mean
-from passdown.formats.problems import UsageError
-from passdown.formats.text import one_line
-from passdown.store.operations import declare, tool_replies
-from passdown.store.operations.catalogue import Operation, Parameter, parameters
-from passdown.store.operations.declare import Api
+from passdown.formats.problems import PassdownError, UsageError
+from passdown.formats.text import at_most, one_line
+from passdown.store.operations import declare, replies
+from passdown.store.operations.catalogue import Operation, Parameter, operations, parameters
+from passdown.store.operations.declare import Api, Aside, Command, context_of
+from passdown.store.operations.features import installed
+from passdown.store.store import Context, Store
 
 _ACTION = "action"
+_MOST_PROBLEMS = 10
 _MOST_TRIES = 40
 # Each shape's type in JSON Schema, and in words. Any other shape is text.
 _TYPES = {
@@ -22,6 +30,54 @@ _TYPES = {
     "list": ("array", "a list of texts"),
 }
 _TEXT = ("string", "text")
+_HINTS = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
+
+
+class Cap(NamedTuple):
+    """The longest reply that a client gives its model whole."""
+
+    most: int
+    in_bytes: bool = False
+
+    def size(self, text: str) -> int:
+        return len(text.encode(errors="replace") if self.in_bytes else text)
+
+    def cut(self, text: str) -> str:
+        """Make the text fit for a model: nothing invisible, and no longer than the cap."""
+        data = visible(text).encode(errors="replace")  # a file's name may be no Unicode
+        if self.size(text := data.decode()) <= self.most:
+            return text
+        room = self.most - 200
+        kept = data[:room].decode(errors="ignore") if self.in_bytes else text[:room]
+        return f"{kept}\n[{len(text) - len(kept):,} characters are left out. Ask for less.]"
+
+
+USUAL_CAP = Cap(20_000)
+# By how the client's name starts. Codex cuts out the middle, and VS Code gives a file's path.
+_CAPS = {"codex": Cap(11_000, in_bytes=True), "visual studio code": Cap(8_000, in_bytes=True)}
+
+
+def cap_of(client: str) -> Cap:
+    return next((cap for name, cap in _CAPS.items() if client.lower().startswith(name)), USUAL_CAP)
+
+
+def _reply(operation: Operation, value: Any) -> str:
+    """Word the reply as the tool declares it, or else as the command does."""
+    tool, command = operation.tool, operation.command or Command()
+    assert tool
+    render = tool.text or command.text
+    if render is replies.compact_json:  # a program may parse it, so no line is added
+        return str(render(value))
+    lines = replies.lines(
+        value, tool.says or command.says, render(value) if render else (), for_model=True
+    )
+    return "\n".join(f"Notice: {line}" if isinstance(line, Aside) else line for line in lines)
+
+
+def failure(fault: PassdownError) -> str:
+    problems = [one_line(line, 400) for line in at_most(fault.problems, _MOST_PROBLEMS)]
+    hint = [f"Hint: {one_line(fault.hint, 2000)}"] if fault.hint else []
+    return visible("\n".join([f"Error: {one_line(fault.message, 2000)}", *problems, *hint]))
 
 
 class Action(NamedTuple):
@@ -54,7 +110,7 @@ class Tool(NamedTuple):
 
     @property
     def listing(self) -> dict[str, Any]:
-        """The tool as the protocol spells it."""
+        """Describe the tool as the protocol spells it."""
         taken = [action.arguments for action in self.actions.values()]
         properties = {name: self._schema(name) for each in taken for name in each}
         required = [n for n in properties if all(n in each and each[n].required for each in taken)]
@@ -86,9 +142,7 @@ class Tool(NamedTuple):
         items = {"items": {"type": "string"}} if type == "array" else {}
         return {"type": type, **items} | ({"description": about} if about else {})
 
-    def call(
-        self, api: Api, given: Mapping[str, Any], cap: tool_replies.Cap = tool_replies.USUAL_CAP
-    ) -> str:
+    def call(self, api: Api, given: Mapping[str, Any], cap: Cap = USUAL_CAP) -> str:
         """Run it, and give the reply. No argument that was given is ever ignored."""
         given = dict(given)
         label, action = self._chosen(given)
@@ -117,12 +171,12 @@ class Tool(NamedTuple):
         return f"{self.name} {action}", self.actions[action]
 
 
-def _fitted(operation: Operation, api: Api, values: dict[str, Any], cap: tool_replies.Cap) -> str:
+def _fitted(operation: Operation, api: Api, values: dict[str, Any], cap: Cap) -> str:
     """Run the operation. A read that is too long for the client is repeated with a smaller page."""
     own = inspect.signature(operation.method).parameters
     knob = next((name for name in ("limit", "budget") if name in own), "")
     for _ in range(_MOST_TRIES):
-        text = tool_replies.result(operation, operation.method(operation.api(api), **values))
+        text = _reply(operation, operation.method(operation.api(api), **values))
         size = cap.size(text)
         if size <= cap.most or operation.writes or not knob:
             break
@@ -152,7 +206,7 @@ def tools_of(operations: Iterable[Operation], warn: Callable[[str], object]) -> 
 
 
 def _read(name: str, parameter: Parameter, value: Any) -> Any:
-    """Clients often send JSON inside a string. Text is never decoded, however it looks."""
+    """Convert an argument to its type. Clients often send JSON in a string, but text stays text."""
     shape = parameter.shape
     if shape not in _TYPES:
         # A number or an object where text is wanted is text that the client parsed.
@@ -178,3 +232,52 @@ def _fits(shape: str, value: Any) -> bool:
     if shape in ("integer", "number"):
         return type(value) in (int, float if shape == "number" else int) and abs(value) < 2**31
     return isinstance(value, bool if shape == "flag" else str)
+
+
+def model_context(library: Api, personal: bool) -> Context:
+    """Make the context for a program's own model, which may be talking to anyone."""
+    context = context_of(library)
+    return context._replace(agent=True, shows_personal=personal or context.personal)
+
+
+def functions(library: Api, personal: bool) -> Iterator[Callable[..., str]]:
+    """Make a function for each tool that the MCP server would list here."""
+    context = model_context(library, personal)
+    store = Store(context)
+    features = [
+        feature
+        for feature in installed()[0]
+        if not feature.manifest.optional or any(k.in_use(store) for k in feature.manifest.kinds)
+    ]
+    warn = logging.getLogger(__name__).warning
+    for tool in tools_of(operations(type(library), features, warn), warn).values():
+        if not (store.read_only and (tool.writes or tool.remote)):
+            yield _function(tool, Api(context))
+
+
+def _function(tool: Tool, api: Api) -> Callable[..., str]:
+    listing = tool.listing
+    schemas = listing["inputSchema"]["properties"]
+    required = listing["inputSchema"].get("required", ())
+    taken = []
+    for name in sorted(schemas, key=lambda name: name not in required):
+        schema = schemas[name]
+        hint: Any = Literal[*schema["enum"]] if "enum" in schema else _HINTS[schema["type"]]
+        optional = {} if name in required else {"default": None, "annotation": hint | None}
+        given = {"annotation": hint} | optional
+        taken.append(inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD, **given))
+    signature = inspect.Signature(taken, return_annotation=str)
+
+    def call(*ordered: Any, **named: Any) -> str:
+        try:
+            reply = tool.call(api, signature.bind(*ordered, **named).arguments)
+        except PassdownError as fault:  # the model can mend its call, and the run goes on
+            reply = failure(fault)
+        return USUAL_CAP.cut(reply)
+
+    described = [f"    {n}: {s['description']}" for n, s in schemas.items() if "description" in s]
+    call.__name__ = call.__qualname__ = tool.name
+    call.__doc__ = "\n".join([listing["description"], *["\nArgs:"] * bool(described), *described])
+    call.__annotations__ = {p.name: p.annotation for p in taken} | {"return": str}
+    vars(call)["__signature__"] = signature
+    return call

@@ -4,10 +4,6 @@ import gc
 import os
 import sys
 
-# A frequent hook trusts the index, and a server watches its folders. `-C` names another worktree.
-_NOT_SCANNING = {"--at", "mcp", "view", "-C", "--global"}
-_STANDARD_INPUT = {"-", "--file=-", "/dev/stdin"}  # whatever writes to it may edit files first
-
 
 def _open_closed_streams() -> None:
     """Put the null device in their place, or the next file that is opened would take it."""
@@ -29,10 +25,6 @@ def _run() -> int:
     # Most commands end within a tenth of a second, and collecting garbage would be a tenth of that.
     gc.set_threshold(200_000)
     _open_closed_streams()
-    if (_NOT_SCANNING | _STANDARD_INPUT).isdisjoint(sys.argv):
-        from passdown.store.index import scout
-
-        scout.send()
     from passdown.cli.output import use_utf8
     from passdown.cli.running import run
 

@@ -16,7 +16,6 @@ from passdown.formats.text import bare_key
 Location = Sequence[str | int]
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_PLAIN_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", type(None): "null"}
 _FORMATS = {
     "date": (times.is_date, "a date such as 2026-05-17"),
     "date-time": (times.is_time, "a time with a zone, such as 2026-05-17T09:30:00Z"),
@@ -25,37 +24,31 @@ _FORMATS = {
 
 @cache
 def packaged(package: str, name: str) -> "Schema":
-    """The schema `schemas/NAME.json` in a package."""
+    """Load the schema `schemas/NAME.json` in a package."""
     folder = os.path.dirname(import_module(package).__file__ or "")
     with open(os.path.join(folder, "schemas", f"{name}.json"), "rb") as stream:
-        schema = Schema(json.load(stream), name)
-    schema.is_trusted = True
-    return schema
+        return Schema(json.load(stream), name)
 
 
 class Schema:
-    is_trusted = False  # to be a valid schema, so that it need not be compiled to find out
-
     def __init__(self, definition: dict[str, Any], source: str) -> None:
         self.definition = definition
         self.source = source
         self._validator: Any = None
 
     def typed(self, value: Any) -> Any:
-        """The value with numbers, booleans and text read as the schema asks."""
+        """Read the numbers, booleans and text in a value as the schema asks."""
         return _typed(value, self.definition)
 
     def retyped(self, edited: Document, before: Document | None) -> Document:
-        """The document with each changed field spelled in its proper type."""
+        """Spell each changed field of the document in its proper type."""
         old, typed = before.fields if before else {}, self.typed(edited.fields)
         return edited.with_fields(
             {k: typed[k] for k, v in edited.fields.items() if v != old.get(k)}
         )
 
     def problems(self, value: Any, path: str, line_of: Callable[[Location], int]) -> list[Problem]:
-        """Everything wrong with the value, each at the line that `line_of` gives."""
-        if self.is_trusted and _plainly_fits(value, self.definition):
-            return []
+        """Find everything wrong with the value, each at the line that `line_of` gives."""
         found = []
         for fault in self._compiled().iter_errors(value):
             code, message, hint = _explain(fault)
@@ -63,11 +56,11 @@ class Schema:
         return found
 
     def problems_in(self, page: Document, fields: dict[str, Any]) -> list[Problem]:
-        """The same for a markdown file's fields."""
+        """Do the same for a markdown file's fields."""
         return self.problems(fields, page.path, lambda at: page.line_of(str(at[0])) if at else 1)
 
     def misspellings(self, value: Any) -> Iterator[tuple[tuple[str | int, ...], str, str]]:
-        """Each unknown key that was meant as a known one: its place, a message and a hint."""
+        """Yield each unknown key that was meant as a known one: its place, a message and a hint."""
         for at, meant in _misspelled(value, self.definition, ()):
             message = f"`{at[-1]}` has no effect; the field is `{meant}`"
             yield at, message, f"Spell `{at[-1]}` as `{meant}`."
@@ -87,39 +80,6 @@ class Schema:
                 message = f"this JSON Schema cannot be used: {str(cause).splitlines()[0]}"
                 raise invalid(self.source, 1, "schema", message, "Correct the schema.") from None
         return self._validator
-
-
-def _plainly_fits(value: Any, schema: Any) -> bool:
-    """Whether the value is valid by simple rules alone. Anything else is for the validator.
-
-    Importing that takes a tenth of a write. A test holds the two in step.
-    """
-    return isinstance(schema, dict) and all(_holds(value, *rule) for rule in schema.items())
-
-
-def _holds(value: Any, keyword: str, rule: Any) -> bool:
-    kind = _PLAIN_TYPES.get(type(value))
-    match keyword:
-        case "$schema" | "title" | "description" | "default" | "x-misspelled":
-            return kind is not None
-        case "type":
-            return kind in ([rule] if isinstance(rule, str) else rule)
-        case "enum" if kind in ("string", "null"):
-            return value in rule
-        case "required":
-            return kind != "object" or all(key in value for key in rule)
-        case "properties":
-            known = [key for key in rule if key in value] if kind == "object" else []
-            return all(_plainly_fits(value[key], rule[key]) for key in known)
-        case "items":
-            return kind != "array" or all(_plainly_fits(item, rule) for item in value)
-        case "minLength":
-            return kind != "string" or len(value) >= rule
-        case "pattern" if rule == r"\S":
-            return kind != "string" or value[:1].isalnum()
-        case "format" if rule in _FORMATS:
-            return kind != "string" or _FORMATS[rule][0](value)
-    return False
 
 
 def _typed(value: Any, schema: Any) -> Any:

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
     from passdown.store.edits import ChangeOf, WriteOptions
     from passdown.store.index.index import Index
-    from passdown.store.index.sources import Sources
+    from passdown.store.index.scan import Sources
 
     Kind = KindOf["Store"]
 
@@ -123,12 +123,11 @@ class Store:
 
     def sources(self) -> Sources:
         """What the index needs to read this store's files."""
-        from passdown.store.index.sources import Source, Sources
+        from passdown.store.index.scan import Source, Sources
 
         def source(kind: Kind, place: Place) -> Source:
             return Source(kind.name, place, kind.is_memory, lambda file: kind.records(file, self))
 
-        portable = self.context._replace(clock=datetime.now, progress=None, terminal=None)
         return Sources(
             self.tree,
             self.git,
@@ -139,7 +138,7 @@ class Store:
             self.progress,
             self.notices,
             # Not this store: the index would hold it, and so stay open after a call returns.
-            partial(_sources_of, portable),
+            partial(_sources_of, self.context),
             self.context.hasty,
             self.context.waits,
         )

@@ -33,7 +33,7 @@ from passdown.formats.problems import (
 )
 from passdown.memory import Memory
 from passdown.store.index import watch
-from passdown.store.index.sources import survey
+from passdown.store.index.scan import survey
 from passdown.store.operations.declare import context_of
 from passdown.store.operations.secret_address import Guard, new_secret
 from passdown.store.store import Store
@@ -70,10 +70,9 @@ def version_of(own: Store) -> tuple[str, int]:
     for store in own.with_personal:
         seen += [
             store.settings.text,
-            *(folder.files.digest for folder in survey(store.sources())),
+            *(folder.digest for folder in survey(store.sources())),
         ]
-        query = "SELECT DISTINCT value FROM keys WHERE name = 'source' ORDER BY value"
-        for (path,) in store.index.query(query):  # a fact goes stale when its source changes
+        for path in store.index.key_values("source"):  # a fact goes stale when its source changes
             with suppress(OSError, PassdownError):
                 status = os.stat(os.path.join(store.tree.root, store.tree.resolve(path)))
                 seen.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))

@@ -75,8 +75,6 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
     if document is None:
         return {}, ""
     text = with_newline(document.text)
-    if switch := re.fullmatch(r"([a-z_]+) = true\n", text):  # as `init` leaves it: spare the parser
-        return {switch[1]: True}, text
     import tomllib
 
     try:

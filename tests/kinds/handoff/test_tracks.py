@@ -239,7 +239,7 @@ def test_a_warm_prime_starts_no_process_and_loads_no_parser(main):
         reply = repo.spawn("prime", env={"PYTHONPROFILEIMPORTTIME": "1"})
         loaded = {line.rpartition("|")[2].strip() for line in reply.err.splitlines()}
         assert "Landed." in reply.out and "Not committed." in reply.out and "sqlite3" in loaded
-        assert not loaded & {"subprocess", "tomllib", "yaml", "markdown_it"}
+        assert not loaded & {"subprocess", "yaml", "markdown_it"}
 
 
 def test_setup_and_a_conflict_suggest_tracks_until_they_are_on(main):

@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from passdown.store.index import database, rows
+from passdown.store.index import database, indexing
 from passdown.store.index.database import discard
 from passdown.store.index.records import Scope
 from tests.support import Repo
@@ -36,8 +36,10 @@ def pair(repo, memory, tmp_path, monkeypatch):
 @pytest.fixture
 def parsed(monkeypatch):
     """The paths of the files that are parsed from now on."""
-    paths, document = [], rows.Document
-    monkeypatch.setattr(rows, "Document", lambda *given: paths.append(given[0]) or document(*given))
+    paths, document = [], indexing.Document
+    monkeypatch.setattr(
+        indexing, "Document", lambda *given: paths.append(given[0]) or document(*given)
+    )
     return paths
 
 
@@ -57,7 +59,7 @@ def answers(repo):
 
 
 def from_scratch(repo, monkeypatch):
-    discard(repo.memory._store().tree)
+    discard(repo.memory._store().tree, ["index.db"])
     monkeypatch.setattr(database, "_FEWEST_TO_SEED", 10**9)
     return answers(repo)
 

@@ -9,7 +9,7 @@ from passdown.store.index import scan, watch
 from passdown.store.index.records import Place
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="inotify is Linux's")
-PLACE = Place("", deep=True).choice
+PLACE = Place("", deep=True)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import salvage, with_newline
 from passdown.kinds.handoff.layout import current_path, original_id, plans_folder
-from passdown.store.index.records import Record, normal
+from passdown.store.index.records import Record
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -122,9 +122,7 @@ def ancestors(fields: Mapping[str, Any], store: Store, text: bool = False) -> It
     seen, current = {""}, current_path(store)
     while (id := text_field(fields, "supersedes")) not in seen:
         seen.add(id)
-        for record in store.index.where(
-            "id = ? AND path != ?", [normal(id), current], "LIMIT 1", text
-        ):
+        for record in store.index.get_outside(id, current, text):
             yield record
             fields = record.fields
 

@@ -12,14 +12,13 @@ from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import one_line
 from passdown.kinds.handoff.artifact import TRACK, ancestors
 from passdown.kinds.handoff.layout import tracks_folder
-from passdown.store.index.records import Record, normal
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.git import USUAL_DEFAULTS
 
 SETTING, DEFAULT_SETTING = "tracks", "default_branch"
 SUGGESTION = "`passdown init --tracks` gives each branch its own brief, so that none conflict."
 _LONGEST_NAME = 255
-_IS_HEAD = "NOT EXISTS (SELECT 1 FROM keys WHERE name = 'supersedes' AND value = records.id)"
 
 
 class Chain(NamedTuple):
@@ -83,14 +82,13 @@ def _chains(heads: Iterable[Record]) -> list[Chain]:
 
 def every(store: Store) -> list[Chain]:
     """The open tracks and then the closed, each newest first."""
-    return _chains(store.index.where(f"kind = ? AND {_IS_HEAD}", [TRACK.name], text=False))
+    return _chains(store.index.heads(TRACK.name))
 
 
 def find(store: Store, name: str | None) -> Chain | None:
     if not name or not store.tree.exists(tracks_folder(store)):
         return None
-    named = "number IN (SELECT number FROM keys WHERE name = 'track' AND value = ?)"
-    heads = store.index.where(f"{named} AND {_IS_HEAD}", [normal(name)], text=False)
+    heads = store.index.heads(TRACK.name, ("track", name))
     return next(iter(_chains(heads)), None)
 
 

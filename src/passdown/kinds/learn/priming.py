@@ -31,8 +31,7 @@ def topics(store: Store) -> list[Topic]:
 
 def fact_weights(store: Store) -> dict[str, float]:
     """Each fact's weight in search, from 0.5 with no confidence to 1.5 with full confidence."""
-    query = "SELECT group_concat(value) FROM keys WHERE name = ?"
-    stamp = store.index.query(query, [FACT_STEPS])[0][0]
+    stamp = ",".join(store.index.key_values(FACT_STEPS))
     if not stamp:
         return {}
 

@@ -1,9 +1,7 @@
 """The ledger as one command reads and changes it."""
 
-import os
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -15,8 +13,6 @@ from passdown.kinds.measure.rows import BASELINES, GOALS, WINDOWS, Row, label_of
 from passdown.kinds.measure.shape import VERSION, parsed
 from passdown.store.change import Change, WriteOptions
 from passdown.store.store import Store
-
-_SOUND = "sound-ledger"
 
 
 class Ledger:
@@ -32,7 +28,7 @@ class Ledger:
         self.changed = False
         self.data: Row = self._blank()
         if document:
-            shared = parsed(document, is_sound=_was_sound(store, document)).sound().data
+            shared = parsed(document).sound().data
             self.data = json_text.copy(shared) if writes else shared
         self._by_id: dict[str, dict[str, Row]] = {}
 
@@ -138,28 +134,8 @@ class Ledger:
             change.put(after := self.document.with_text(text).at(self.path))
             if self.path == self.document.path:  # a move is judged as a new file
                 parsed(after).follow(before)
-                if change.store.may_write and not parsed(after).faults():
-                    _note_sound(change.store, after)
         else:
             change.put_text(self.path, json_text.dump(self.data))
-
-
-def _mark(store: Store, document: Document) -> str:
-    """What tells this content, judged by this code, from any other."""
-    code, data = os.stat(__file__).st_mtime_ns, document.data
-    return ascii([store.tree.root, code, len(data), zlib.crc32(data), zlib.adler32(data)])
-
-
-def _note_sound(store: Store, document: Document) -> None:
-    """Spare the next command a check of every row's shape, unless the file changes meanwhile."""
-    with suppress(OSError, NotFoundError), open(store.tree.state_file(_SOUND), "w") as stream:
-        stream.write(_mark(store, document))
-
-
-def _was_sound(store: Store, document: Document) -> bool:
-    with suppress(OSError, NotFoundError), open(store.tree.state_file(_SOUND), "rb") as stream:
-        return stream.read(10_000) == _mark(store, document).encode()
-    return False
 
 
 @contextmanager

@@ -34,10 +34,9 @@ def patch_schema() -> schema.Schema:
 class Parsed:
     """A JSON object with its lines. A newer version, or no object, raises InvalidError."""
 
-    def __init__(self, document: Document, *, is_sound: bool = False) -> None:
-        self.path, self._is_sound = document.path, is_sound
-        text = document.text
-        self.data: Row = json_text.reload(text) if is_sound else json_text.load(text, self.path)
+    def __init__(self, document: Document) -> None:
+        self.path = document.path
+        self.data: Row = json_text.load(document.text, self.path)
         self.line = json_text.Lines(document.text)
         if not isinstance(self.data, dict):
             raise invalid(self.path, self.line(()), "bad-type", "the file must hold a JSON object")
@@ -95,7 +94,7 @@ class Parsed:
 
     @cached_property
     def _ledger_faults(self) -> list[tuple[Location, Problem]]:
-        return [] if self._is_sound else self._faults_under(ledger_schema())
+        return self._faults_under(ledger_schema())
 
     def _faults_under(self, rules: schema.Schema) -> list[tuple[Location, Problem]]:
         locations: list[Location] = []
@@ -140,10 +139,10 @@ class Parsed:
 _PARSED: WeakKeyDictionary[Document, Parsed] = WeakKeyDictionary()
 
 
-def parsed(document: Document, *, is_sound: bool = False) -> Parsed:
+def parsed(document: Document) -> Parsed:
     """One parse for all the checks of a write. It is shared, so never change its `data`."""
     if document not in _PARSED:
-        _PARSED[document] = Parsed(document, is_sound=is_sound)
+        _PARSED[document] = Parsed(document)
     return _PARSED[document]
 
 

@@ -3,13 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import Literal
 
 from passdown.formats import names
 from passdown.services.pages.item import url_of
 from passdown.store.index.records import Record
 from passdown.store.store import Store
-
-_SELECT = "SELECT ?1, kind, id, path, line FROM records"
 
 # Whether it is personal, and its kind, id, path and line. A server lists every record again after
 # each write, and plain tuples cost little to make and nothing to the garbage collector.
@@ -25,10 +24,10 @@ class Directory:
         self._stores = {store.personal: store for store in stores}
         self._private = [_entry(stores[0], record) for record in private]
         entries: list[Entry] = [
-            row
+            (store.personal, *location)
             for store in stores
-            for row in store.index.query(f"{_SELECT} ORDER BY number DESC", [store.personal])
-            if row[3] not in withheld
+            for location in store.index.locations()
+            if location[2] not in withheld
         ] + self._private
         urls = [url_of(id, personal) for personal, _, id, _, _ in entries]
         self.by_url = dict(zip(urls, entries, strict=True))
@@ -39,14 +38,14 @@ class Directory:
 
     def read(self, url: str) -> tuple[list[Record], Store]:
         """The indexed record whose page this is, and its store."""
-        personal, _, *place = self.by_url[url]
+        personal, _, id, path, line = self.by_url[url]
         store = self._stores[personal]
-        return store.index.where("id = ? AND path = ? AND line = ?", place), store
+        return store.index.located(id, path, line), store
 
     def named(self, name: str, personal: bool) -> str | None:
         """The page of the newest record with this id, or of the only one at this path."""
         found = self._where("id", name, personal)
-        alone = found[:1] or self._where("path", name, personal, "LIMIT 2")
+        alone = found[:1] or self._where("path", name, personal, 2)
         return alone[0] if len(alone) == 1 else None
 
     def at(self, path: str, id: str) -> str | None:
@@ -57,10 +56,12 @@ class Directory:
         """The page of a record that was read from the index."""
         return self._url(_entry(store, record))
 
-    def _where(self, column: str, value: str, personal: bool, tail: str = "") -> list[str]:
-        query = f"{_SELECT} WHERE {column} = ?2 ORDER BY date DESC, path {tail}"
+    def _where(
+        self, column: Literal["id", "path"], value: str, personal: bool, limit: int = -1
+    ) -> list[str]:
         store, position = self._stores.get(personal), 2 if column == "id" else 3
-        entries = store.index.query(query, [personal, value]) if store else []
+        found = store.index.locations_by(column, value, limit) if store else []
+        entries: list[Entry] = [(personal, *location) for location in found]
         entries += [e for e in self._private if (e[0], e[position]) == (personal, value)]
         return [url for entry in entries if (url := self._url(entry))]
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from passdown.formats.problems import NotFoundError
-from passdown.store.index import scan, scout
+from passdown.store.index import scan
 from passdown.store.index.rows import TABLES, hash_of, seal, unseal
-from passdown.store.index.sources import Folder, Sources, count_files, survey
+from passdown.store.index.scan import Folder, Sources, count_files, survey
 from passdown.worktree import stamps
 from passdown.worktree.tree import STATE, Tree
 
@@ -48,7 +48,7 @@ class Database:
         self._is_partial = False
         if sources.hasty and trusting and not damaged and self._trusts(sources):
             return
-        scanned_at, entered = scout.earliest(), list[str]()
+        scanned_at, entered = scan.now(), list[str]()
         folders = survey(sources, entered)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
         on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
@@ -80,9 +80,7 @@ class Database:
         self, sources: Sources, folders: list[Folder], scanned_at: int, to_seed: str = ""
     ) -> None:
         """Index what changed. A folder whose stamps did not change costs one comparison."""
-        if dict(self.db.execute("SELECT * FROM folders")) == {
-            f.key: f.files.digest for f in folders
-        }:
+        if dict(self.db.execute("SELECT * FROM folders")) == {f.key: f.digest for f in folders}:
             return
         from passdown.store.index import indexing
 
@@ -95,11 +93,6 @@ class Database:
             sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
         with contextlib.suppress(OSError, NotFoundError):
             open(sources.tree.state_file(_CHANGED), "w").close()
-            large = [f for f in folders if len(f.files.stamps) > scout.SMALL]
-            scout.note(
-                sources.tree.state_file(scout.NOTE),
-                [(f.path, f.source.place.choice) for f in large],
-            )
 
     def _is_made(self) -> bool:
         with contextlib.suppress(sqlite3.Error):

@@ -1,8 +1,8 @@
-"""What the files hold, answered from SQLite."""
+"""Answer questions about the records from SQLite. No SQL on its tables stands outside here."""
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from passdown.formats.problems import Problem
 from passdown.store.index.database import Database
@@ -12,6 +12,9 @@ from passdown.store.index.rows import SELECT, record_from
 _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
 _NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
+_LOCATIONS = "SELECT kind, id, path, line FROM records"
+
+Location = tuple[str, str, str, int]  # a record's kind, id, path and line
 
 
 class Index(Database):
@@ -20,13 +23,17 @@ class Index(Database):
     def where(
         self, condition: str, values: Sequence[Any], tail: str = "", text: bool = True
     ) -> list[Record]:
-        """The records that meet an SQL condition. Without `text`, their text is left unread."""
+        """Find the records that meet an SQL condition. Without `text`, that is left unread."""
         select = SELECT if text else SELECT.replace(", text FROM", ", NULL FROM")
         return self.query(f"{select} WHERE {condition} {_NEWEST_FIRST} {tail}", values, record_from)
 
     def get(self, id: str) -> list[Record]:
-        """The records with this id: one, unless a hand edit or a merge repeated it."""
+        """Find the records with this id: one, unless a hand edit or a merge repeated it."""
         return self.where("id = ?", [normal(id)])
+
+    def get_outside(self, id: str, path: str, text: bool = True) -> list[Record]:
+        """Find the newest record with this id in any file but this one. The list may be empty."""
+        return self.where("id = ? AND path != ?", [normal(id), path], "LIMIT 1", text)
 
     def at(self, path: str) -> list[Record]:
         return self.where("path = ?", [path])
@@ -42,7 +49,7 @@ class Index(Database):
         return bool(self.query("SELECT 1 FROM keys WHERE name = ? LIMIT 1", [name]))
 
     def keys_from(self, name: str, starts: Sequence[str]) -> list[str]:
-        """The key's distinct values that start with one of these texts."""
+        """List the key's distinct values that start with one of these texts."""
         query = "SELECT DISTINCT value FROM keys WHERE name = ?1 AND value >= ?2 AND value < ?3"
         ranges = [
             [name, start, start[:-1] + chr(ord(start[-1]) + 1)] for start in map(normal, starts)
@@ -50,7 +57,7 @@ class Index(Database):
         return [value for values in ranges for (value,) in self.query(query, values)]
 
     def recallable(self, name: str, value: str, limit: int, inside: bool = False) -> list[Record]:
-        """The newest recallable records with this key; with `inside`, or with a path below it."""
+        """Find the newest recallable records with this key, or with `inside` a path below it."""
         keyed = "SELECT number FROM keys WHERE name = ?1 AND value = ?2"
         if inside:  # `0` follows `/`
             keyed += " UNION SELECT number FROM keys WHERE name = ?1"
@@ -61,9 +68,32 @@ class Index(Database):
         )
 
     def recallable_values(self, name: str) -> list[str]:
-        """The distinct values that recallable records have for this key."""
+        """List the distinct values that recallable records have for this key."""
         query = "SELECT DISTINCT value FROM keys CROSS JOIN records USING (number) WHERE name = ?"
         return [value for (value,) in self.query(f"{query} AND recallable ORDER BY value", [name])]
+
+    def key_values(self, name: str) -> list[str]:
+        """List the distinct values that records have for this key, in order."""
+        query = "SELECT DISTINCT value FROM keys WHERE name = ? ORDER BY value"
+        return [value for (value,) in self.query(query, [name])]
+
+    def heads(self, kind: str, key: tuple[str, str] | None = None) -> list[Record]:
+        """Find the kind's records that none supersedes, without their text. `key` narrows them."""
+        head = "NOT EXISTS (SELECT 1 FROM keys WHERE name = 'supersedes' AND value = records.id)"
+        chosen = f"{_WITH_KEY} AND +kind = ?" if key else "kind = ?"
+        return self.where(f"{chosen} AND {head}", [*map(normal, key or ()), kind], text=False)
+
+    def locations(self) -> list[Location]:
+        """List where every record is, the last indexed first."""
+        return self.query(f"{_LOCATIONS} ORDER BY number DESC")
+
+    def locations_by(self, column: Literal["id", "path"], value: str, limit: int) -> list[Location]:
+        """List where the records with this id or path are, the newest first."""
+        query = f"{_LOCATIONS} WHERE {column} = ? ORDER BY date DESC, path LIMIT ?"
+        return self.query(query, [value, limit])
+
+    def located(self, id: str, path: str, line: int) -> list[Record]:
+        return self.where("id = ? AND path = ? AND line = ?", [id, path, line])
 
     def is_superseded(self, kind: str, id: str, path: str) -> bool:
         return bool(
@@ -71,7 +101,7 @@ class Index(Database):
         )
 
     def replacements(self, kind: str, id: str, path: str, condition: str = "1") -> list[Record]:
-        """Every record that supersedes this one, directly or through others."""
+        """Find every record that supersedes this one, directly or through others."""
         chain = f"""
             WITH RECURSIVE chain (old_id, old_path) AS (
                 VALUES (?2, ?3) UNION SELECT id, path FROM chain CROSS JOIN {_NEWER[5:]}
@@ -88,7 +118,7 @@ class Index(Database):
         return [id for (id,) in self.query(query, [kind])]
 
     def linked(self, kind: str) -> list[Record]:
-        """The kind's records that supersede, are superseded or share an id, without their text."""
+        """Find the kind's records that supersede, are superseded or share an id, without text."""
         keyed = "FROM keys WHERE name = 'supersedes'"
         repeated = "SELECT id FROM records GROUP BY id HAVING count(*) > 1"
         named = f"id IN (SELECT value {keyed} UNION {repeated})"
@@ -97,12 +127,12 @@ class Index(Database):
         )
 
     def holders(self, match: str, most: int) -> int:
-        """How many records match an FTS5 expression, counting no further than `most`."""
+        """Count the records that match an FTS5 expression, no further than `most`."""
         query = "SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)"
         return int(self.query(query, [match, most])[0][0])
 
     def matching(self, match: str, scope: Scope, limit: int) -> list[Record]:
-        """The best records by BM25. Retired ones count for less, so they crowd out no live one."""
+        """Find the best records by BM25. Retired ones count less, to crowd out no live one."""
         condition, values = _within(scope)
         best = f"""
             SELECT number FROM words CROSS JOIN records ON number = words.rowid
@@ -117,13 +147,13 @@ class Index(Database):
         return self.where(found, [text, text, *values], f"LIMIT {limit:d}")
 
     def within(self, scope: Scope, limit: int = -1) -> list[Record]:
-        """The records in a scope, newest first."""
+        """List the records in a scope, newest first."""
         condition, values = _within(scope)
         newest = f"SELECT number FROM records WHERE {condition} {_NEWEST_FIRST} LIMIT {limit:d}"
         return self.where(f"number IN ({newest})", values)
 
     def of_kind(self, kind: str, limit: int = -1, text: bool = True) -> list[Record]:
-        """The kind's records, newest first."""
+        """List the kind's records, newest first."""
         return self.where("kind = ?", [kind], f"LIMIT {limit:d}", text)
 
     def count(self, kind: str | None = None) -> int:
@@ -131,7 +161,7 @@ class Index(Database):
         return int(self.query(f"SELECT count(*) FROM records WHERE {condition}", values)[0][0])
 
     def each(self, kind: str | None = None, offset: int = 0, text: bool = True) -> Iterator[Record]:
-        """Every record, newest first, with few in memory at a time."""
+        """Yield every record, newest first, with few in memory at a time."""
         query = f"SELECT number FROM records WHERE ?1 IS NULL OR kind = ?1 {_NEWEST_FIRST}"
         numbers = [number for (number,) in self.query(query, [kind])]
         for start in range(offset, len(numbers), 200):
@@ -156,7 +186,7 @@ class Index(Database):
         return [id for (id,) in self.query(query, [kind])]
 
     def problems(self) -> list[Problem]:
-        """The files that cannot be read, or that hold conflict markers."""
+        """Report the files that cannot be read, or that hold conflict markers."""
         query = "SELECT problem FROM problems ORDER BY path"
         return self.query(query, (), lambda row: Problem(**json.loads(row[0])))
 

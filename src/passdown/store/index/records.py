@@ -1,11 +1,9 @@
 """What the index holds and is asked for: places of files, the records in them, and scopes."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-
-from passdown.store.index import listing
 
 PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
 _DESCRIBING = ("description", "resource", "scope_ref", "closure_summary")
@@ -25,15 +23,20 @@ class Place(NamedTuple):
     skip: tuple[str, ...] = ("readme.md",)
     rare: bool = False  # few projects have the folder, so `.gitattributes` names the file alone
 
-    @property
-    def choice(self) -> listing.Choice:
-        return self.pattern, self.deep, tuple(self.skip)
+    def taken(self, names: Iterable[str]) -> list[str]:
+        """Keep the file names that belong to this place."""
+        if self.pattern[0] != "*":
+            return [name for name in names if name == self.pattern]
+        end, skip = self.pattern[1:], self.skip
+        return [
+            n for n in names if (low := n.lower()).endswith(end) and low not in skip and n[0] != "."
+        ]
 
     def takes(self, name: str) -> bool:
-        return bool(listing.taken([name], self.choice))
+        return bool(self.taken([name]))
 
     def enters(self, name: str) -> bool:
-        return self.deep and listing.enters(name)
+        return self.deep and name[0] != "." and name != "node_modules"
 
     def holds(self, path: str) -> bool:
         if self.folder and not path.startswith(self.folder + "/"):

@@ -1,19 +1,15 @@
-"""The index's tables, and a file as rows of them."""
+"""Define the index's tables, and turn records into rows of them and back."""
 
 import json
-import os
+import sqlite3
 import zlib
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
-from passdown.formats.document import Document, conflict_markers, digest
-from passdown.formats.problems import InvalidError, Problem, error, warning
-from passdown.store.index import scan, words
-from passdown.store.index.listing import LINK
+from passdown.formats.document import digest
+from passdown.store.index import words
 from passdown.store.index.records import Record, normal
-from passdown.store.index.sources import Sources
-from passdown.worktree.tree import read_limited
 
 TABLES = f"""
 CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
@@ -41,20 +37,6 @@ RECORD_COLUMNS = "sealed, text"
 SELECT = f"SELECT {RECORD_COLUMNS} FROM records JOIN contents USING (number)"
 _columns_of = attrgetter(*_COLUMNS)
 _to_json = json.JSONEncoder(default=float).encode
-_NO_HASH = "unread"
-UNREAD = {
-    LINK: (
-        "symlink",
-        "a symlink is never read as memory",
-        "Replace the link with the real file or folder.",
-    ),
-    scan.CLOSED_FOLDER: ("unreadable", "this folder cannot be listed", "Check its permissions."),
-    scan.ODD_NAME: (
-        "file-name",
-        "a file with an invisible character in its path is not read",
-        "Rename it.",
-    ),
-}
 
 
 def seal(value: object) -> str:
@@ -83,65 +65,49 @@ def record_from(row: Sequence[Any]) -> Record:
     return Record(**values | {"text": text or ""})
 
 
-class Job(NamedTuple):
-    """A file to read."""
-
-    place: int  # its position in `Sources.places`
-    path: str
-    size: int
-    old_hash: str  # empty if the index does not know the file
-
-
-# A record's values in `records`, `contents`, `keys` and `words`, without its number.
-RecordRows = tuple[tuple[Any, ...], tuple[str, str], list[tuple[str, str]], tuple[str, str]]
-# A file's hash; whether the same stamp would give the same rows; its problem, in JSON; and its
-# records, or None if the index has those of this content. Plain tuples are quick to pickle.
-FileRows = tuple[str, bool, str, list[RecordRows] | None]
-
-
 def hash_of(data: bytes) -> str:
     return digest(data)[:24]
 
 
-def read(sources: Sources, jobs: Sequence[Job]) -> list[FileRows]:
-    return [_read(sources, *job) for job in jobs]
+def insert(db: sqlite3.Connection, records: Sequence[Record]) -> None:
+    (last,) = db.execute("SELECT coalesce(max(number), 0) FROM records").fetchone()
+    for record in records:
+        record.id = normal(record.id)
+    numbered = list(enumerate(records, last + 1))
+    columns = ((n, *_columns_of(r)) for n, r in numbered)
+    contents = ((n, seal(vars(r) | {"text": _checksum(r.text)}), r.text) for n, r in numbered)
+    keys = ((*key, n) for n, r in numbered for key in _keys_of(r))
+    texts = ((n, *_words_of(r)) for n, r in numbered)
+    db.executemany("INSERT INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", columns)
+    db.executemany("INSERT INTO contents VALUES (?, ?, ?)", contents)
+    db.executemany("REPLACE INTO keys VALUES (?, ?, ?)", keys)
+    db.executemany("INSERT INTO words (rowid, heading, text) VALUES (?, ?, ?)", texts)
 
 
-def _read(sources: Sources, place: int, path: str, size: int, old_hash: str) -> FileRows:
-    content_hash, lasting = _NO_HASH, True
-    records: list[Record] = []
-    problem: Problem | None = None
-    try:
-        if size in UNREAD:
-            problem = warning(path, 1, *UNREAD[size])
-        else:
-            data = read_limited(f"{sources.tree.root}{os.sep}{path}", path)
-            if (content_hash := hash_of(data)) == old_hash:
-                return content_hash, True, "", None
-            source, document = sources.places[place], Document(path, data)
-            if source.is_memory:
-                problem = next(iter(conflict_markers(document)), None)
-            records = list(source.records(document))
-    except InvalidError as fault:
-        problem = problem or next(iter(fault.problems), error(path, 1, "unreadable", fault.message))
-    except FileNotFoundError:
-        lasting = False
-    except OSError as cause:
-        problem, lasting = error(path, 1, "unreadable", cause.strerror or str(cause)), False
-    said = json.dumps(vars(problem)) if problem else ""
-    return content_hash, lasting, said, [_rows_of(record) for record in records]
+def forget(db: sqlite3.Connection, folder: str, path: str) -> None:
+    """Delete a file's rows from every table."""
+    query = SELECT.replace("SELECT ", "SELECT number, ") + " WHERE path = ?"
+    for number, *row in db.execute(query, [path]).fetchall():
+        record = record_from(tuple(row))
+        keys = [(*key, number) for key in _keys_of(record)]
+        drop_words(db, number, record)
+        db.executemany("DELETE FROM keys WHERE name = ? AND value = ? AND number = ?", keys)
+        db.execute("DELETE FROM contents WHERE number = ?", [number])
+    db.execute("DELETE FROM records WHERE path = ?", [path])
+    db.execute("DELETE FROM problems WHERE path = ?", [path])
+    db.execute("DELETE FROM files WHERE folder = ? AND name = ?", [folder, path.rpartition("/")[2]])
 
 
-def _rows_of(record: Record) -> RecordRows:
-    record.id = normal(record.id)
-    sealed = seal(vars(record) | {"text": _checksum(record.text)})
-    return _columns_of(record), (sealed, record.text), keys_of(record), words_of(record)
+def drop_words(db: sqlite3.Connection, number: int, record: Record) -> None:
+    # The table keeps no text of its own, so it must be told which words to drop.
+    removal = "INSERT INTO words (words, rowid, heading, text) VALUES ('delete', ?, ?, ?)"
+    db.execute(removal, [number, *_words_of(record)])
 
 
-def words_of(record: Record) -> tuple[str, str]:
+def _words_of(record: Record) -> tuple[str, str]:
     return words.indexed(record.heading), words.indexed(record.text)
 
 
-def keys_of(record: Record) -> list[tuple[str, str]]:
+def _keys_of(record: Record) -> list[tuple[str, str]]:
     keys = record.keys | {"tag": [tag.casefold() for tag in record.keys.get("tag", ())]}
     return [(name, normal(value)) for name, values in keys.items() for value in values]

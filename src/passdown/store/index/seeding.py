@@ -8,8 +8,7 @@ from pathlib import Path
 
 from passdown.formats.problems import InvalidError, NotFoundError
 from passdown.store.index import indexing, rows, scan
-from passdown.store.index.listing import Stamp
-from passdown.store.index.sources import Folder, Sources, count_files
+from passdown.store.index.scan import Folder, Sources, Stamp, count_files
 from passdown.worktree.tree import Tree, join, read_limited
 
 _MOST_TRIED = 8  # worktrees, of those indexed last
@@ -51,7 +50,7 @@ def seed(file: str, sources: Sources, folders: list[Folder], scanned_at: int, wa
 
 
 def _siblings(sources: Sources) -> list[str]:
-    """The index files of the other worktrees, the latest first."""
+    """List the index files of the other worktrees, the latest first."""
     found = []
     for root in sources.git.other_worktrees():
         with suppress(OSError, NotFoundError):
@@ -90,7 +89,7 @@ def _take(
 
 
 def _state(file: str) -> tuple[Stamp | None, bool]:
-    """The database's stamp, and whether it is in use."""
+    """Return the database's stamp, and whether it is in use."""
     in_use = os.path.exists(file + "-wal") or os.path.exists(file + "-journal")
     return scan.stamp_of(*os.path.split(file)), in_use
 
@@ -98,12 +97,12 @@ def _state(file: str) -> tuple[Stamp | None, bool]:
 def _same_files(
     db: sqlite3.Connection, sources: Sources, folders: list[Folder], scanned_at: int
 ) -> Iterator[tuple[str, str, int | None, str, str]]:
-    """A row of `files` for each of ours that has the content which the sibling indexed."""
+    """Yield a row of `files` for each of ours with the content that the sibling indexed."""
     top = sources.tree.root + os.sep
     for folder in folders:
         query = "SELECT name, hash FROM theirs.files WHERE folder = ?"
         theirs = dict(db.execute(query, [folder.key]))
-        for stamp in sorted(s for s in folder.files.stamps if s[0] in theirs and s[1] >= 0):
+        for stamp in sorted(s for s in folder.stamps if s[0] in theirs and s[1] >= 0):
             name, path = stamp[0], join(folder.path, stamp[0])
             try:
                 content_hash = rows.hash_of(read_limited(top + path, path))
@@ -119,6 +118,6 @@ def _drop_other_words(db: sqlite3.Connection) -> None:
     query = "SELECT number, {} FROM theirs.records CROSS JOIN theirs.contents USING (number)"
     others = f"{query.format(rows.RECORD_COLUMNS)} WHERE NOT {_KEPT_NUMBER} ORDER BY number"
     for number, *row in db.execute(others):
-        indexing.drop_words(db, number, rows.record_from(tuple(row)))
+        rows.drop_words(db, number, rows.record_from(tuple(row)))
     # Until the lists are merged, a dropped word is only marked, and purged text would live on.
     db.execute("INSERT INTO main.words (words) VALUES ('optimize')")

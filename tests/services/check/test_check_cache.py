@@ -4,7 +4,6 @@ import json
 import os
 import random
 import shutil
-import time
 
 import pytest
 
@@ -179,10 +178,11 @@ def test_only_a_changed_file_is_checked_again(repo, checked):
     first = repo.memory.check()
     checked.clear()
     assert repo.memory.check() == first
-    assert checked == []
+    assert checked == [BRIEF]  # the rule for its links looks at other files
+    checked.clear()
     repo.write(f"{FACTS}/b.md", "---\ntype: note\nsupersedes: gone\n---\nText.\n")
     assert repo.problems() == [("warning", "dangling-supersedes"), ("warning", "misspelled-field")]
-    assert checked == [f"{FACTS}/b.md"]
+    assert checked == [BRIEF, f"{FACTS}/b.md"]
 
 
 def test_a_changed_schema_file_judges_unchanged_facts(repo):
@@ -196,7 +196,6 @@ def test_a_changed_schema_file_judges_unchanged_facts(repo):
 
 def test_a_file_outside_memory_may_begin_to_claim_a_kind(repo):
     stock(repo)
-    time.sleep(0.06)  # so that its stamp is trusted
     assert repo.problems() == []
     repo.write("rfcs/one.md", repo.read(PLAN).replace('"open"', '"planned"'))
     assert repo.problems() == [("warning", "unlisted-value")]
@@ -225,6 +224,7 @@ Odd.check = check
         "len(store.git.files())",
         "store.index.count()",
         "len(store.author)",
+        "len(store.settings.get('repository_id', ''))",
     ],
 )
 def test_another_packages_rule_follows_what_it_reads(repo, tmp_path, monkeypatch, reading):
@@ -238,6 +238,8 @@ def test_another_packages_rule_follows_what_it_reads(repo, tmp_path, monkeypatch
     repo.write("count.txt", "1")
     assert repo.spawn("check").code == 0
     repo.write("count.txt", "111")
+    if "settings" in reading:
+        repo.write("passdown.toml", 'repository_id = "abc"\n')
     monkeypatch.setenv("PASSDOWN_AUTHOR", "abc")
     for name in "ab":
         repo.write(f"{FACTS}/{name}.md", "---\ntype: note\n---\nText.\n")
@@ -246,7 +248,7 @@ def test_another_packages_rule_follows_what_it_reads(repo, tmp_path, monkeypatch
     assert repo.spawn("check").code == 0
 
 
-def test_no_bundled_kind_is_checked_again_while_nothing_changes(repo, checked):
+def test_of_the_bundled_kinds_only_the_brief_and_scores_are_checked_each_time(repo, checked):
     repo.memory.init(preset="kitchen")
     stock(repo)
     repo.memory.measure.record("size", subject="app", value=1, source="file")
@@ -255,4 +257,5 @@ def test_no_bundled_kind_is_checked_again_while_nothing_changes(repo, checked):
     repo.memory.learn.propose({"subject": "login", "adjustments": moves})
     first = repo.memory.check()
     checked.clear()
-    assert (repo.memory.check(), checked) == (first, [])
+    assert repo.memory.check() == first
+    assert [path for path in checked if "/global_memory/" not in path] == [BRIEF]

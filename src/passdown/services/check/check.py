@@ -1,17 +1,32 @@
-"""`check`: every problem in one run, by the same rules that guard a write."""
+"""Find every problem in one run, by the same rules that guard a write."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from passdown.formats.problems import NotFoundError, Problem, errors_in, warning
+from passdown.formats.problems import (
+    InvalidError,
+    NotFoundError,
+    PassdownError,
+    Problem,
+    error,
+    errors_in,
+    warning,
+)
 from passdown.formats.text import command_line
-from passdown.services.check.check_cache import CheckCache, Files
+from passdown.services.check.check_cache import CheckCache
 from passdown.services.check.revisions import MADE_STALE, SinceRevision, new_secrets
 from passdown.store.index.records import Record
+from passdown.store.index.rows import hash_of
+from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.git import ShallowCloneError
 from passdown.worktree.settings import CORE_KEYS
 from passdown.worktree.tree import is_within
+
+Files = dict[str, dict[str, str]]  # by a kind's name, each path with the hash of its content
 
 
 @dataclass(frozen=True)
@@ -37,17 +52,22 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     known = [*CORE_KEYS, *(key for kind in store.kinds for key in kind.settings)]
     problems = list(store.settings.unknown_keys(known))
     by_file = {problem.path: [problem] for problem in store.index.problems()}
-    cache, count = CheckCache(store), 0
     tracked, new = store.git.tracked_and_new() if store.git.present else ([], store.tree.walk())
-    every = cache.files([*tracked, *new, *scope])
+    placed, claimed = _files(store, [*tracked, *new, *scope])
+    cache, count = CheckCache(store), 0
     for kind in store.kinds:
-        files = every[kind.name] if kind.is_memory else Files("", every[kind.name].claimed)
-        files = files.only(in_scope) if scope else files
-        each, failures = cache.each(kind, files, keep=not scope)
-        count += files.total() - len(failures)
-        by_file = failures | by_file | each  # the kind's own word is better than the index's
-        problems += cache.together(kind, every[kind.name])
-    cache.save()
+        files = placed[kind.name] | claimed[kind.name]
+        for path in filter(in_scope, files) if scope else files:
+            try:
+                if own := cache.problems(kind, path, files[path]):
+                    by_file[path] = own  # the kind's own word is better than the index's
+                count += 1
+            except PassdownError as fault:
+                unread = fault.problems or [error(path, 1, "unreadable", fault.message)]
+                by_file.setdefault(path, unread)
+        problems += _across_files(store, kind, claimed[kind.name])
+    if not scope:
+        cache.save()
     problems += (problem for each in by_file.values() for problem in each)
     if since is not None:
         problems += _breaches_since(store, since, new)
@@ -56,6 +76,57 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     found = sorted({problem for problem in problems if in_scope(problem.path)})
     errors = len(errors_in(found))
     return Checked(not (found if strict else errors), count, errors, len(found) - errors, found)
+
+
+def _files(store: Store, listed: Iterable[str]) -> tuple[Files, Files]:
+    """Find the memory files in each kind's places, and the other files that claim to be of it."""
+    placed: Files = {kind.name: {} for kind in store.kinds}
+    claimed: Files = {kind.name: {} for kind in store.kinds}
+    others = set(listed)
+    for position, hashes in store.index.hashes().items():
+        if (kind := store.places[position][0]).is_memory:
+            placed[kind.name] |= hashes
+        else:
+            others.update(hashes)
+    for path in others.difference(*placed.values()):
+        if path.lower().endswith(".md") and not store.owner_of(path):
+            with suppress(PassdownError, OSError):
+                if (document := store.tree.read(path)) and (claimant := store.claimant(document)):
+                    claimed[claimant.name][path] = hash_of(document.data)
+    return placed, claimed
+
+
+def _across_files(store: Store, kind: Kind, claimed: Iterable[str]) -> list[Problem]:
+    """Run the kind's rules across files. Of the claimed files, those under the root count."""
+    strays = [path for path in claimed if is_within(path, store.settings.root)]
+    problems: list[Problem] = []
+    try:
+        problems += kind.check_together(_Records(store, kind, strays), store)
+    except InvalidError as fault:
+        problems += fault.problems
+    return problems
+
+
+class _Records(Sequence[Record]):
+    """A kind's records without their text, which are loaded only if a rule looks at them."""
+
+    def __init__(self, store: Store, kind: Kind, strays: Iterable[str]) -> None:
+        self._store, self._kind, self._strays = store, kind, strays
+
+    @cached_property
+    def _loaded(self) -> list[Record]:
+        records = self._store.index.of_kind(self._kind.name, text=False)
+        for path in self._strays:
+            with suppress(InvalidError):
+                if document := self._store.tree.read(path):
+                    records += list(self._kind.records(document, self._store))
+        return sorted(records, key=lambda record: (record.path, record.line))
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._loaded[at]
+
+    def __len__(self) -> int:
+        return len(self._loaded)
 
 
 def _breaches_since(store: Store, revision: str, new: list[str]) -> list[Problem]:

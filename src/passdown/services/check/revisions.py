@@ -1,4 +1,4 @@
-"""The memory files as they were at a git revision, beside how they are now."""
+"""Compare the memory files as they were at a git revision with how they are now."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -83,7 +83,7 @@ class SinceRevision:
             return None
 
     def _is_unreadable(self, path: str) -> bool:
-        """Whether the file exists but cannot be read, and so must not count as deleted."""
+        """Tell whether the file exists but cannot be read, and so must not count as deleted."""
         try:
             self._read(path)
         except PassdownError as fault:
@@ -105,7 +105,7 @@ class SinceRevision:
         return new_secrets(self._store, old, self.paths, staged)
 
     def made_stale(self) -> list[Record]:
-        """The records that the changes to the project's other files have made stale."""
+        """Find the records that the changes to the project's other files have made stale."""
         kinds = self._store.kinds if self._others else ()
         return [
             record
@@ -114,7 +114,7 @@ class SinceRevision:
         ]
 
     def _breaches(self, kind: Kind, path: str) -> list[Problem]:
-        """What the file's change does wrong, unless `git revert` accounts for all of it."""
+        """Report what the file's change does wrong, unless `git revert` accounts for all of it."""
         found = self._store.change_problems(kind, path, self)
         if found and self._reverted and not self._store.change_problems(kind, path, self._reverted):
             return []

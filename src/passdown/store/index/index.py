@@ -172,14 +172,13 @@ class Index(Database):
     def paths(self) -> list[str]:
         return [path for (path,) in self.query("SELECT path FROM files")]
 
-    def listings(self) -> dict[int, str]:
-        """By a place's position, its files that were read: a path and a hash, each on a line."""
-        lines = "group_concat(path || char(10) || hash, char(10)) || char(10)"
-        query = f"SELECT folder, {lines} FROM files WHERE hash != 'unread' GROUP BY folder"
-        found: dict[int, list[str]] = {}
-        for key, listing in self.query(query):
-            found.setdefault(int(key.partition(":")[0]), []).append(listing)
-        return {position: "".join(folders) for position, folders in found.items()}
+    def hashes(self) -> dict[int, dict[str, str]]:
+        """Give each file that was read the hash of its content, by the position of its place."""
+        query = "SELECT CAST(folder AS INT), path, hash FROM files WHERE hash != 'unread'"
+        found: dict[int, dict[str, str]] = {}
+        for position, path, content_hash in self.query(query):
+            found.setdefault(position, {})[path] = content_hash
+        return found
 
     def ids(self, kind: str | None = None) -> list[str]:
         query = "SELECT id FROM records WHERE ?1 IS NULL OR kind = ?1"

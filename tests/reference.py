@@ -10,7 +10,8 @@ FILE = Path(__file__).parents[1] / "docs/commands.md"
 OPENING = """\
 # Commands
 
-This page is the commands' own help. `python -m tests.reference` rebuilds it.
+This page is `passdown --help-all` and each command's own help. `python -m tests.reference`
+rebuilds it.
 [Output and exit codes](output.md) apply to all of them.
 """
 
@@ -19,6 +20,7 @@ def contexts(command=app.passdown, parent=None):
     context = click.Context(
         command, parent, command.name, terminal_width=100, **command.context_settings
     )
+    context.meta["--help-all"] = True
     yield context
     if isinstance(command, click.Group):
         for name in command.list_commands(context):

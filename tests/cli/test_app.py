@@ -1,7 +1,24 @@
+import re
+
+import click
 import pytest
 
-from passdown.cli import running
+from passdown.cli import app, running
 from tests.support import BRIEF
+
+
+def listed_in(help):
+    commands = help[help.index("Every run:") : help.index("Examples:")]
+    return set(re.findall(r"(?m)^  ([a-z-]+) ", commands))
+
+
+def test_help_lists_the_everyday_commands_and_says_how_to_see_all(repo):
+    short, whole = repo.run("--help"), repo.run("--help-all")
+    assert short.code == whole.code == 0 and "`passdown --help-all` lists all" in short.out
+    assert listed_in(short.out) == app._EVERYDAY and len(app._EVERYDAY) <= 18
+    assert listed_in(whole.out) == set(app.passdown.list_commands(click.Context(app.passdown)))
+    assert {"merge-driver", "measure", "mcp"} <= listed_in(whole.out) - listed_in(short.out)
+    assert "Did you mean `measure`?" in repo.run("mesure").err
 
 
 def test_global_options_go_before_or_after(repo):

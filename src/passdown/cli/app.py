@@ -18,6 +18,12 @@ from passdown.store.operations.features import Installed, installed
 
 # The commands that start another host. Each is in the module of its name.
 _HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}
+# What `--help` lists, besides other packages' commands. A newcomer should meet at most 18.
+_EVERYDAY = {
+    *("prime", "search", "remember", "note", "handoff", "show", "list", "edit", "forget", "view"),
+    *("status", "log", "undo", "check", "init", "setup"),
+}
+_ALL = "--help-all"
 _warned: set[str] = set()
 
 
@@ -43,12 +49,13 @@ def _claims(
             yield found
 
 
-def _sections() -> dict[str, str]:
-    """Every command's name and section of the help. It warns of what it cannot show as declared."""
+def _sections(every: bool = True) -> dict[str, str]:
+    """Give each command's section of the help, and warn of what cannot be shown as declared."""
     features, warnings = installed()
     for warning in warnings:
         _warn(warning)
     sections: dict[str, str] = {}
+    listed = set(_EVERYDAY)
     commands = {feature: _commands(feature) for feature in (None, *features)}
     for name in dict.fromkeys(each.words[0] for own in commands.values() for each in own):
         for rank, (first, *_) in enumerate(_claims(name, commands.__getitem__), name in _HOSTS):
@@ -56,10 +63,13 @@ def _sections() -> dict[str, str]:
             section = (first.command and first.command.section) or first.api.section
             if rank:
                 _warn(f"{whose} is left out, because that name is taken.")
-            elif section not in SECTIONS:
+                continue
+            if section not in SECTIONS:
                 _warn(f"{whose} names the section {section!r}. There are: {', '.join(SECTIONS)}.")
-            sections.setdefault(name, section if section in SECTIONS else MORE)
-    return sections | _HOSTS
+            sections[name] = section if section in SECTIONS else MORE
+            if first.feature and not first.feature.is_bundled:
+                listed.add(name)
+    return {name: title for name, title in (sections | _HOSTS).items() if every or name in listed}
 
 
 def _with_hook_options(prime: Command) -> Command:
@@ -98,16 +108,25 @@ class _Passdown(Group):
         name = arguments[0]
         if (command := self.get_command(context, name)) or context.resilient_parsing:
             return name, command, arguments[1:]
-        hint = f"{did_you_mean(name, _sections())}Run `passdown --help`."
+        hint = f"{did_you_mean(name, _sections())}Run `passdown {_ALL}`."
         raise UsageError(f"there is no command {name!r}", hint)
 
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        sections = _sections()
+        sections = _sections(every := context.meta.get(_ALL, False))
         for title in SECTIONS:
             commands = [(n, self.get_command(context, n)) for n in sections if sections[n] == title]
             if rows := [(n.ljust(12), c.get_short_help_str(70)) for n, c in commands if c]:
                 with formatter.section(title):
                     formatter.write_dl(rows)
+        if not every:
+            formatter.write(f"\nThese are for every day. `passdown {_ALL}` lists all commands.\n")
+
+
+def _help_all(context: click.Context, _: click.Parameter, asked: bool) -> None:
+    if asked:
+        context.meta[_ALL] = True
+        output.say(context.get_help())
+        context.exit()
 
 
 passdown = _Passdown(
@@ -117,6 +136,9 @@ passdown = _Passdown(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 click.version_option(package_name="passdown", message="passdown %(version)s")(passdown)
+click.option(
+    _ALL, is_flag=True, expose_value=False, callback=_help_all, help="List every command and exit."
+)(passdown)
 
 
 def dispatch(arguments: Sequence[str], session: Session) -> int:

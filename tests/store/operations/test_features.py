@@ -67,7 +67,7 @@ def test_a_broken_kind_is_named_and_hides_nothing(stocked, tmp_path, on_path, ma
 def test_broken_operations_leave_the_other_commands(stocked, tmp_path, on_path):
     install(tmp_path / "site", KIND, api="raise RuntimeError('no luck')")
     on_path(tmp_path / "site")
-    reply = stocked.spawn("--help")
+    reply = stocked.spawn("--help-all")
     assert "measure" in reply.out and "odd is broken (RuntimeError: no luck)" in reply.err
     assert reply.err.count("is broken") == stocked.spawn("odd").err.count("is broken") == 1
 
@@ -100,7 +100,7 @@ def test_a_taken_command_name_warns(stocked, tmp_path, on_path, name):
     api = f"from passdown.kit import *\nclass A(Api):\n @command()\n def {name}(self): 'Odd help.'"
     install(tmp_path / "site", KIND, api=api)
     on_path(tmp_path / "site")
-    reply = stocked.spawn("--help")
+    reply = stocked.spawn("--help-all")
     assert reply.err == f"The command `{name}` of odd is left out, because that name is taken.\n"
     assert f"  {name} " in reply.out and "Odd help." not in reply.out
 
@@ -148,7 +148,7 @@ def test_a_faulty_declaration_is_explained(stocked, tmp_path, on_path, declared,
     api = f"from passdown.kit import *\nclass A(Api):\n {declared}\n def go(self, text: str): ..."
     install(tmp_path / "site", KIND, api=api)
     on_path(tmp_path / "site")
-    reply = stocked.spawn("--help")
+    reply = stocked.spawn("--help-all")
     assert "measure" in reply.out and cause in reply.err
 
 
@@ -183,7 +183,8 @@ def test_the_main_job_needs_no_optional_feature(repo, tmp_path, on_path):
         assert repo.spawn(*line).code == 0, line
     primed = repo.spawn("prime").out
     assert "Mind the gap." in primed and "Use pnpm." in primed and "Warning" not in primed
-    assert "measure" not in repo.spawn("--help").out and repo.spawn("measure", "due").code == 2
+    assert "measure" not in repo.spawn("--help-all").out
+    assert repo.spawn("measure", "due").code == 2
     assert repo.spawn("mcp").code == 0
 
 

@@ -126,7 +126,7 @@ class Memory(Handoffs, Facts, Services):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Initialised:
         """Write the memory's folders, a first brief and a block in AGENTS.md."""
-        from passdown.importers import mentions
+        from passdown.importers.writer import mentions
         from passdown.kinds.handoff.track_writing import turn_on
         from passdown.services.upkeep.init import init
 
@@ -153,7 +153,7 @@ class Memory(Handoffs, Facts, Services):
 
         It is one write, and repeating it takes only what is new or changed.
         """
-        from passdown.importers import import_source
+        from passdown.importers.writer import import_source
 
         return import_source(
             self._store(), os.fspath(path), format, replace_brief, keep_cut, options

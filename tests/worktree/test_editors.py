@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from passdown import ConflictError, StorageError
-from passdown.worktree import durable, editors, windows_retry
+from passdown.worktree import durable, publish, windows_retry
 from tests.support import BRIEF
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="leases are Linux's")
@@ -59,7 +59,7 @@ def test_a_save_before_the_last_look_stops_the_write(started, monkeypatch):
 def test_an_editor_that_opens_the_file_just_then_keeps_its_save(started, monkeypatch, leftover):
     before, file = started.files(), started.root / BRIEF
     if leftover:
-        Path(editors.spare_name(str(file))).touch()
+        Path(publish._spare_name(str(file))).touch()
     editor = threading.Thread(target=save, args=[file])
 
     def open_and_wait_on_the_lease():
@@ -91,7 +91,7 @@ def test_a_write_waits_for_a_save_that_has_begun(started, monkeypatch):
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot replace an open file")
 def test_without_a_lease_a_save_just_before_the_rename_is_kept(started, monkeypatch):
     before, file = started.files(), started.root / BRIEF
-    monkeypatch.setattr(editors, "_take_lease", lambda _stream: False)  # as on a network share
+    monkeypatch.setattr(publish, "_take_lease", lambda _stream: False)  # as on a network share
     just_before("publish", started, monkeypatch, lambda: save(file))
     refused_handoff(started)
     assert_both_versions_are_kept(started, before)

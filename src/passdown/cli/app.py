@@ -1,13 +1,11 @@
 """The top-level command. It loads only the feature whose command is run."""
 
 from collections.abc import Callable, Iterator, Sequence
-from importlib import import_module
 
 import click
 
-from passdown.cli import hooks, output
-from passdown.cli.declare import Command, Group
-from passdown.cli.derive import command_for
+from passdown.cli import hooks, hosts, output
+from passdown.cli.commands import Command, Group, command_for
 from passdown.cli.session import Session
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import UsageError
@@ -16,7 +14,7 @@ from passdown.store.operations.catalogue import Operation, operations
 from passdown.store.operations.declare import MORE, READING, SECTIONS, UPKEEP
 from passdown.store.operations.features import Installed, installed
 
-# The commands that start another host. Each is in the module of its name.
+# The commands that start another host, with their sections of the help.
 _HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}
 # What `--help` lists, besides other packages' commands. A newcomer should meet at most 18.
 _EVERYDAY = {
@@ -95,7 +93,7 @@ class _Passdown(Group):
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name in _HOSTS:
-            host: Command = getattr(import_module(f"passdown.cli.{name}"), name)
+            host: Command = getattr(hosts, name)
             return host
         for found in _claims(name, _commands):
             command = command_for(found)

@@ -8,10 +8,10 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from passdown.clients.config_edits import (
+    Addition,
     Block,
     Hook,
     Listed,
-    Piece,
     Plugin,
     Required,
     Server,
@@ -52,9 +52,9 @@ _FOR_CODEX = START | {"required": True, "startup_timeout_sec": 30, "env_vars": _
 _CONTEXT_FILE = Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"])
 
 
-class File(NamedTuple):
+class ClientFile(NamedTuple):
     path: str
-    pieces: Sequence[Piece]
+    additions: Sequence[Addition]
     optional: bool = False  # the client works without it
 
 
@@ -65,7 +65,7 @@ class Client:
     name: str
     programs: Sequence[str]
     signs: Sequence[str]
-    files: Callable[[Tree], Sequence[File]]
+    files: Callable[[Tree], Sequence[ClientFile]]
     trust: str
     doubts: Callable[[Tree], Iterator[Problem]] = lambda _: iter(())
 
@@ -92,13 +92,15 @@ def _first(tree: Tree, *paths: str, ours: bytes = b"") -> str:
     return [*marked, *present, *paths][0]
 
 
-def _server(path: str, table: str, entry: Values) -> File:
-    return File(path, [Server(table, entry)])
+def _server(path: str, table: str, entry: Values) -> ClientFile:
+    return ClientFile(path, [Server(table, entry)])
 
 
-def _hooks(client: str, *others: Piece) -> File:
+def _hooks(client: str, *others: Addition) -> ClientFile:
     protocol = PROTOCOLS[client]
-    return File(protocol.file, [*others, *(Hook(client, moment) for moment in protocol.moments)])
+    return ClientFile(
+        protocol.file, [*others, *(Hook(client, moment) for moment in protocol.moments)]
+    )
 
 
 def plugin(*, recall: bool = True) -> Plugin:
@@ -116,11 +118,11 @@ def skill() -> str:
     return files(__package__).joinpath("skill.md").read_text("utf-8").strip()
 
 
-def _claude(tree: Tree) -> list[File]:
+def _claude(tree: Tree) -> list[ClientFile]:
     found = [
         _server(".mcp.json", "mcpServers", _STDIO),
         _hooks("claude"),
-        File(
+        ClientFile(
             ".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill(), SKILL_HEAD)]
         ),
     ]
@@ -130,7 +132,7 @@ def _claude(tree: Tree) -> list[File]:
     pointer = Block("the import of AGENTS.md", "import", f"@{'../' * page.path.count('/')}{AGENTS}")
     imported = re.search(r"(?m)^@(\.\.?/)?AGENTS\.md\s*$", pointer.removed(page).text)
     if page.path != real_path(tree, AGENTS) and (not imported or pointer.is_in(page)):
-        found.append(File(path, [pointer]))
+        found.append(ClientFile(path, [pointer]))
     return found
 
 
@@ -166,12 +168,12 @@ def _codex_doubts(tree: Tree) -> Iterator[Problem]:
         yield warning(page.path, 1, "setup", "Codex reads this instead of AGENTS.md", hint)
 
 
-def _opencode(tree: Tree) -> list[File]:
+def _opencode(tree: Tree) -> list[ClientFile]:
     entry = {"type": "local", "command": ["passdown", "mcp"], "enabled": True}
     path = _first(tree, "opencode.json", "opencode.jsonc", ours=b'"passdown"')
     return [
         _server(path, "mcp", entry),
-        File(PROTOCOLS["opencode"].file, [plugin()], optional=True),
+        ClientFile(PROTOCOLS["opencode"].file, [plugin()], optional=True),
     ]
 
 

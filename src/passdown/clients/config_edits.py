@@ -25,7 +25,7 @@ _WRITTEN = "// Written by `passdown setup`. Take out this line to keep your own 
 Values = dict[str, Any]
 
 
-class Piece(Protocol):
+class Addition(Protocol):
     """One thing in a user's file. Adding it twice changes nothing, and removing spares the rest."""
 
     @property

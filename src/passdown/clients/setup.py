@@ -1,20 +1,20 @@
-"""`setup`: connect clients to the memory, and take that back."""
+"""`setup`: connect clients to the memory, take that back, and check the wiring."""
 
 import contextlib
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
 
-from passdown.clients.catalogue import AGENTS, CLIENTS, File, plugin, read, real_path
+from passdown.clients.catalogue import AGENTS, CLIENTS, ClientFile, plugin, read, real_path
 from passdown.clients.commit_hook import CommitHook
-from passdown.clients.config_edits import Block, Hook, Listed, Piece, Plugin, Server, settings_of
-from passdown.clients.protocols import RECALLING, STOP
+from passdown.clients.config_edits import Addition, Block, Hook, Listed, Plugin, Server, settings_of
+from passdown.clients.protocols import RECALLING, START, STOP
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block
 from passdown.formats.names import did_you_mean
-from passdown.formats.problems import PassdownError, UsageError
+from passdown.formats.problems import PassdownError, Problem, UsageError, error, errors_in, warning
 from passdown.memory import Memory
 from passdown.services.merge import driver
 from passdown.services.upkeep.init import status_of
@@ -23,13 +23,14 @@ from passdown.store.operations.declare import context_of
 from passdown.store.store import Store
 from passdown.worktree import journal
 
-GIT = "git"
-NAMES = (*CLIENTS, GIT)
-NOT_ON_PATH = "passdown is not on PATH, so no client can start it"
-INSTALL = "In a clone of Passdown, run `uv tool install .` or `pipx install .`."
+_GIT = "git"
+_NAMES = (*CLIENTS, _GIT)
+_NOT_ON_PATH = "passdown is not on PATH, so no client can start it"
+_INSTALL = "In a clone of Passdown, run `uv tool install .` or `pipx install .`."
 _SUMMARY = "Connect "
 # `init` writes the same block without this line, and the block is then no longer ours to remove.
 _OURS = "<!-- Added by `passdown setup`. -->"
+_MEND_GIT = "Run `passdown setup git`."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,18 +42,18 @@ class Connected(Written):
     trust: list[str]
 
 
-def named(store: Store, names: Sequence[str]) -> list[str]:
+def _named(store: Store, names: Sequence[str]) -> list[str]:
     if store.context.personal:
         raise UsageError("set-up is for a project", "Leave out --global.")
     chosen = list(dict.fromkeys(name.strip().lower() for name in names))
     for name in chosen:
-        if name not in NAMES:
-            hint = f"{did_you_mean(name, NAMES)}The names are: {', '.join(NAMES)}."
+        if name not in _NAMES:
+            hint = f"{did_you_mean(name, _NAMES)}The names are: {', '.join(_NAMES)}."
             raise UsageError(f"there is no client {name!r}", hint)
     return chosen
 
 
-def in_use(store: Store) -> list[str]:
+def _in_use(store: Store) -> list[str]:
     return [
         name
         for name, client in CLIENTS.items()
@@ -60,25 +61,27 @@ def in_use(store: Store) -> list[str]:
     ]
 
 
-def connected(store: Store) -> list[str]:
+def _connected(store: Store) -> list[str]:
     return [name for name in CLIENTS if _is_connected(store, name)]
 
 
 def _is_connected(store: Store, name: str) -> bool:
     with contextlib.suppress(PassdownError):
-        for path, pieces, _ in CLIENTS[name].files(store.tree):
+        for path, additions, _ in CLIENTS[name].files(store.tree):
             with contextlib.suppress(PassdownError):
-                if _holds_ours(read(store.tree, path), pieces):
+                if _holds_ours(read(store.tree, path), additions):
                     return True
     return False
 
 
-def _holds_ours(document: Document, pieces: Sequence[Piece]) -> bool:
+def _holds_ours(document: Document, additions: Sequence[Addition]) -> bool:
     """Whether set-up wrote to the file. A version or a listed name may be the user's own."""
-    return any(p.is_in(document) for p in pieces if isinstance(p, Server | Hook | Plugin | Block))
+    return any(
+        p.is_in(document) for p in additions if isinstance(p, Server | Hook | Plugin | Block)
+    )
 
 
-def agents_block(store: Store) -> Block:
+def _agents_block(store: Store) -> Block:
     parts = [*(kind.instructions(store) for kind in store.kinds), _OURS]
     return Block("the memory block", "agents", "\n\n".join(filter(None, parts)))
 
@@ -93,19 +96,19 @@ def add(
 ) -> Connected:
     """Connect the named clients, or with no name those in use."""
     store = Store(context_of(memory))
-    chosen = named(store, names) or in_use(store)
+    chosen = _named(store, names) or _in_use(store)
     if not chosen:
         hint = f"Name one: `passdown setup {'|'.join(CLIENTS)}`."
         raise UsageError("found no agent client in this project or on PATH", hint)
-    clients = [CLIENTS[name] for name in chosen if name != GIT]
-    hook = CommitHook(store) if GIT in chosen else None
+    clients = [CLIENTS[name] for name in chosen if name != _GIT]
+    hook = CommitHook(store) if _GIT in chosen else None
     outside = [hook.adding()] if hook else []
     with store.change(_SUMMARY + ", ".join(chosen), options) as change:
         for client in clients:
             for file in client.files(store.tree):
                 _add_file(change, file, stop_hook, recall)
-        if clients and not agents_block(store).is_in(agents := _current(change, AGENTS)):
-            change.put(agents_block(store).added(agents))
+        if clients and not _agents_block(store).is_in(agents := _current(change, AGENTS)):
+            change.put(_agents_block(store).added(agents))
         if hook:
             driver.install(change)
     if hook and not change.dry_run:
@@ -123,7 +126,7 @@ def add(
 
 def _warnings(store: Store) -> Iterator[str]:
     if not shutil.which("passdown"):
-        yield f"{NOT_ON_PATH}. {INSTALL}"
+        yield f"{_NOT_ON_PATH}. {_INSTALL}"
     for name, (path, _) in store.aliases.items():
         if not store.tree.exists(path):
             yield f"There is no {name} yet. Run `passdown init`, or let the first run hand off."
@@ -137,35 +140,39 @@ def _current(change: Change, path: str) -> Document:
     return change.read(real) or Document(real, b"")
 
 
-def _add_file(change: Change, file: File, stop_hook: bool, recall: bool) -> None:
+def _add_file(change: Change, file: ClientFile, stop_hook: bool, recall: bool) -> None:
     left_out = [*([] if stop_hook else [STOP]), *([] if recall else RECALLING)]
     document = _current(change, file.path)
-    for piece in file.pieces:
-        if isinstance(piece, Server) and piece.found(document) and not piece.is_in(document):
+    for addition in file.additions:
+        if (
+            isinstance(addition, Server)
+            and addition.found(document)
+            and not addition.is_in(document)
+        ):
             change.notices.append(f"Replaced a passdown entry in {file.path} that ran no server.")
-        if isinstance(piece, Plugin):
-            piece = plugin(recall=recall)
-        unwanted = isinstance(piece, Hook) and piece.moment.name in left_out
-        document = piece.removed(document) if unwanted else piece.added(document)
+        if isinstance(addition, Plugin):
+            addition = plugin(recall=recall)
+        unwanted = isinstance(addition, Hook) and addition.moment.name in left_out
+        document = addition.removed(document) if unwanted else addition.added(document)
     change.put(document)
 
 
 def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]) -> Connected:
     """Disconnect the named clients, or with no name all of them and the commit hook."""
     store = Store(context_of(memory))
-    chosen, before = named(store, names), connected(store)
+    chosen, before = _named(store, names), _connected(store)
     if not chosen:
-        chosen = before + ([GIT] if store.git.present and CommitHook(store).present else [])
-    hook = CommitHook(store) if GIT in chosen else None
+        chosen = before + ([_GIT] if store.git.present and CommitHook(store).present else [])
+    hook = CommitHook(store) if _GIT in chosen else None
     outside = [hook.removing()] if hook else []
     with store.change(f"Disconnect {', '.join(chosen)}", options) as change:
         change.judged = False
         for name in chosen:
-            for file in CLIENTS[name].files(store.tree) if name != GIT else ():
+            for file in CLIENTS[name].files(store.tree) if name != _GIT else ():
                 _remove_file(change, file)
-        block = agents_block(store)
+        block = _agents_block(store)
         if set(before) <= set(chosen) and _OURS in block_of(_current(change, AGENTS), block.name):
-            _remove_file(change, File(AGENTS, [block]))
+            _remove_file(change, ClientFile(AGENTS, [block]))
         # `init` installs the driver too, so it goes only where set-up is known to have added it.
         undriven = hook and _rewind(change, driver.ATTRIBUTES, lambda d: has_block(d, "merge"))
     if not change.dry_run:
@@ -178,17 +185,17 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
     return _outcome(change, chosen, outside, [])
 
 
-def _remove_file(change: Change, file: File) -> None:
+def _remove_file(change: Change, file: ClientFile) -> None:
     document = _current(change, file.path)
-    if not _holds_ours(document, file.pieces):
+    if not _holds_ours(document, file.additions):
         return
-    if _rewind(change, document.path, lambda earlier: _holds_ours(earlier, file.pieces)):
+    if _rewind(change, document.path, lambda earlier: _holds_ours(earlier, file.additions)):
         return
     earlier = [Document(e.path, e.before or b"") for e in _set_ups(change, document.path)]
-    for piece in reversed(file.pieces):
-        the_users = isinstance(piece, Listed) and earlier and piece.is_in(earlier[-1])
+    for addition in reversed(file.additions):
+        the_users = isinstance(addition, Listed) and earlier and addition.is_in(earlier[-1])
         if not the_users:
-            document = piece.removed(document)
+            document = addition.removed(document)
     if "".join(document.text.split()) in ("", "{}"):
         change.delete(document.path)
     else:
@@ -234,3 +241,81 @@ def _outcome(
     outcome = change.outcome(",".join(names), edits[0].path if edits else "")
     outcome["diff"] += diff(outside) if change.dry_run else ""
     return Connected(**outcome, clients=names, files=files, trust=trust)
+
+
+@dataclass(frozen=True)
+class Verified:
+    """`clients` are those that were looked at. Each problem's `hint` is its mend."""
+
+    passed: bool
+    clients: list[str]
+    problems: list[Problem]
+
+
+def verify(memory: Memory, names: Sequence[str]) -> Verified:
+    """Look at the named clients. With no name, look at those that are connected, and at git."""
+    store = Store(context_of(memory))
+    problems = []
+    if not (chosen := _named(store, names)):
+        if not (chosen := _connected(store) or _in_use(store)):
+            hint = f"Run `passdown setup {'|'.join(CLIENTS)}`."
+            problems.append(warning(".", 1, "setup", "no agent client is connected", hint))
+        chosen += [_GIT] if store.git.present else []
+    if not shutil.which("passdown"):
+        problems.append(error("PATH", 1, "setup", _NOT_ON_PATH, _INSTALL))
+    clients = [name for name in chosen if name != _GIT]
+    for name in clients:
+        try:
+            for file in CLIENTS[name].files(store.tree):
+                problems += _file_problems(store, name, file)
+            problems += CLIENTS[name].doubts(store.tree)
+        except PassdownError as fault:
+            problems += _as_problems(fault, name)
+    if clients:
+        problems += _file_problems(store, clients[0], ClientFile(AGENTS, [_agents_block(store)]))
+    if _GIT in chosen:
+        problems += _git_problems(store, asked=bool(names))
+    return Verified(not errors_in(problems), chosen, list(dict.fromkeys(problems)))
+
+
+def _as_problems(fault: PassdownError, path: str) -> list[Problem]:
+    return fault.problems or [error(path, 1, "setup", fault.message, fault.hint)]
+
+
+def _file_problems(store: Store, name: str, file: ClientFile) -> Iterator[Problem]:
+    mend = f"Run `passdown setup {name}`."
+    try:
+        document = read(store.tree, file.path)
+        if file.optional and not document.data:
+            yield warning(file.path, 1, "setup", f"{name} has no hooks", mend)
+            return
+        for addition in file.additions:
+            if not addition.is_in(document):
+                if (
+                    not isinstance(addition, Hook) or addition.moment.name == START
+                ):  # others are optional
+                    yield error(file.path, 1, "setup", f"{name} lacks {addition.what}", mend)
+            elif isinstance(addition, Server):
+                entry, words = addition.found(document), addition.words(document)
+                yield from _server_problems(file.path, entry, words[0] if words else "")
+    except PassdownError as fault:
+        yield from _as_problems(fault, file.path)
+
+
+def _server_problems(path: str, entry: dict[str, object], program: str) -> Iterator[Problem]:
+    if entry.get("enabled") is False or entry.get("disabled") is True:
+        yield error(path, 1, "setup", "the MCP server is switched off", "Switch it on there.")
+    # A relative path or a variable is the client's to resolve.
+    if program not in ("", "passdown") and program[0] not in ".$" and not shutil.which(program):
+        message = f"the MCP server starts with {program}, which is not installed"
+        yield error(path, 1, "setup", message, "Install it, or make the command `passdown`.")
+
+
+def _git_problems(store: Store, *, asked: bool) -> Iterator[Problem]:
+    hook = CommitHook(store)
+    if not hook.present:
+        absent = error if asked else warning
+        yield absent(hook.path, 1, "setup", "commits do not check the memory", _MEND_GIT)
+    elif not hook.working:
+        yield error(hook.path, 1, "setup", "it is not executable, so git skips it", _MEND_GIT)
+    yield from (replace(p, severity="error", hint=_MEND_GIT) for p in driver.faults(store))

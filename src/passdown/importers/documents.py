@@ -1,14 +1,19 @@
-"""An entry as a fact or a plan. The bytes follow from the source, so two clones write the same."""
+"""Write a candidate as a fact or a plan, with its links pointed at what their targets became.
+
+The bytes follow from the source, so two clones write the same.
+"""
 
 import posixpath
 import re
+from collections.abc import Sequence
 from typing import Any
+from urllib.parse import quote, unquote
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
-from passdown.importers.entries import Entry
-from passdown.importers.item import Item
-from passdown.importers.linking import Links
+from passdown.importers.candidates import KINDS, Candidate
+from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES, Item
+from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
 from passdown.kinds.facts import checks
 from passdown.kinds.facts.reading import listed
@@ -17,34 +22,153 @@ from passdown.kinds.handoff.artifact import opening
 from passdown.kinds.handoff.layout import stem
 from passdown.kinds.handoff.writing import new_plan
 from passdown.services.recall import rule_wording
+from passdown.store.index.records import normal
+from passdown.worktree.tree import join
 
+_TARGET = re.compile(
+    CODE + r"|(?P<before>\]\(|^ {0,3}\[[^\]^\n]{1,200}\]: +)"
+    r"(?:<(?P<bracketed>[^\n<>#]{1,500})|(?P<target>[^\s()<>#]{1,500}))"
+)
 _RESERVED = ("origin", "links", "supersedes")
 _REACH = ("pinned", "scope", "sources", "tags")  # a new version keeps those that were added here
 
 
-def build(source: Source, format: str, entry: Entry, links: Links | None = None) -> Document:
-    """The entry's file. Without `links`, every link stays as the source wrote it."""
-    item = entry.item
-    body = trim(links.in_text(entry, entry.path) if links else item.body)
+def _comparison_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "-", normal(name).casefold().strip().removesuffix(".md"))
+
+
+class Links:
+    def __init__(self, source: Source, candidates: Sequence[Candidate]) -> None:
+        self._source, self._candidates = source, candidates
+        self._files = {normal(c.item.file): c for c in candidates if c.item.whole_file}
+        # By folder and name, with None for any folder. A name that two share leads to neither.
+        self._named: dict[tuple[str | None, str], Candidate | None] = {}
+        self._exact: dict[str, Candidate | None] = {}
+        for candidate in candidates:
+            item = candidate.item
+            for name in filter(None, [item.id, *item.names]):
+                self._exact[name] = (
+                    candidate if self._exact.get(name, candidate) is candidate else None
+                )
+                for folder in (posixpath.dirname(item.file), None):
+                    key = folder, _comparison_key(name)
+                    self._named[key] = (
+                        candidate if self._named.get(key, candidate) is candidate else None
+                    )
+
+    def find(self, candidate: Candidate, name: str) -> Candidate | None:
+        """The record in the memory that the candidate means by a name."""
+        spelling = _comparison_key(name)
+        found = (
+            self._file(candidate, name)
+            or self._exact.get(name)
+            or self._named.get((posixpath.dirname(candidate.item.file), spelling))
+            or self._named.get((None, spelling))
+        )
+        return found if found and found.id else None
+
+    def _file(self, candidate: Candidate, target: str) -> Candidate | None:
+        target = normal(unquote(target))
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(candidate.item.file), target))
+        return self._files.get(beside) or self._files.get(target.lstrip("/"))
+
+    def settle_supersession(self) -> None:
+        """Keep each claim that leaves one successor and no circle. The others stay plain links."""
+        index = self._source.store.index
+        newest: dict[Candidate, Candidate] = {}
+        # A record that says it still holds in part outweighs its successor's plain claim.
+        partly = {
+            (candidate, self.find(candidate, target))
+            for candidate in self._candidates
+            for relation, target in candidate.item.links
+            if relation == PARTLY + SUPERSEDED_BY
+        }
+
+        def end_of(candidate: Candidate) -> Candidate:
+            while candidate in newest:  # halving the path keeps a long chain cheap
+                newest[candidate] = newest.get(newest[candidate], newest[candidate])
+                candidate = newest[candidate]
+            return candidate
+
+        for candidate in self._candidates:
+            for relation, target in candidate.item.links if candidate.id else ():
+                if relation not in (SUPERSEDES, SUPERSEDED_BY):
+                    continue
+                if (other := self.find(candidate, target)) is None:
+                    self._note_unmatched(candidate, relation, target)
+                    continue
+                new, old = (candidate, other) if relation == SUPERSEDES else (other, candidate)
+                kind = new.item.kind
+                if old in newest or end_of(new) is old or kind != old.item.kind:
+                    continue
+                if relation == SUPERSEDES and (old, new) in partly:
+                    continue
+                old.superseded = True
+                is_full = kind == "plan" and new.supersedes
+                has_successor = index.is_superseded(KINDS[kind].name, old.id, old.path)
+                if new.new and not is_full and not has_successor:
+                    new.supersedes.append(old)
+                    newest[old] = new
+
+    def _note_unmatched(self, candidate: Candidate, relation: str, target: str) -> None:
+        if candidate.new and candidate.item.whole_file:
+            file, claim = self._source.label(candidate.item.file), relation.replace("_", " ")
+            self._source.notice(f"{file}: '{claim} {target}' matches no single imported record.")
+
+    def _moved(self, candidate: Candidate, target: str, page: str) -> str | None:
+        """A relative link of the candidate, as it must read from the page that it goes to."""
+        if (found := self._file(candidate, target)) and found.id:
+            return relative(found.path, page)
+        if self._source.in_repository is None or ":" in target or target.startswith("/"):
+            return None
+        folder = posixpath.dirname(join(self._source.in_repository, candidate.item.file))
+        path = posixpath.normpath(posixpath.join(folder, unquote(target)))
+        return relative(path, page) if self._source.store.tree.is_file(path) else None
+
+    def in_text(self, candidate: Candidate, page: str) -> str:
+        def moved(link: re.Match[str]) -> str:
+            target = link["bracketed"] or link["target"]
+            path = self._moved(candidate, target, page) if target else None
+            return link[0].removesuffix(target) + quote(path, errors="replace") if path else link[0]
+
+        from_a_page = candidate.item.whole_file or candidate.item.file.lower().endswith(ENDINGS)
+        return _TARGET.sub(moved, candidate.item.body) if from_a_page else candidate.item.body
+
+    def in_fields(self, candidate: Candidate, value: Any, key: str = "") -> Any:
+        """Rewrite each `resource` in the fields that is the path of another record or file."""
+        if isinstance(value, dict):
+            return {name: self.in_fields(candidate, inner, name) for name, inner in value.items()}
+        if isinstance(value, list):
+            return [self.in_fields(candidate, inner) for inner in value]
+        is_path = key == "resource" and isinstance(value, str) and candidate.item.whole_file
+        return (self._moved(candidate, value, candidate.path) or value) if is_path else value
+
+
+def build(
+    source: Source, format: str, candidate: Candidate, links: Links | None = None
+) -> Document:
+    """The candidate's file. Without `links`, every link stays as the source wrote it."""
+    item = candidate.item
+    body = trim(links.in_text(candidate, candidate.path) if links else item.body)
     if item.kind == "plan":
-        own = new_plan(source.store, stem(entry.path), "").fields | {"plan_id": entry.id}
-        own |= item.plan | {"supersedes": next((old.id for old in entry.supersedes), None)}
+        own = new_plan(source.store, stem(candidate.path), "").fields | {"plan_id": candidate.id}
+        own |= item.plan | {"supersedes": next((old.id for old in candidate.supersedes), None)}
         if own["state"] == "closed":
             own["closed_at"] = own["closed_at"] or own["opened_at"]
         body = f"{opening(item.title, item.author or format)}\n\n{body}"
     else:
-        own = _fact_fields(format, entry)
+        own = _fact_fields(format, candidate)
     if item.tags:
         own["tags"] = item.tags
     if item.links:
         own["links"] = [
             link._asdict() | ({"id": found.id} if found else {})
             for link in dict.fromkeys(item.links)
-            for found in [links.find(entry, link.target) if links else None]
+            for found in [links.find(candidate, link.target) if links else None]
         ]
     origin: dict[str, Any] = {"format": format, "file": source.label(item.file), "line": item.line}
-    origin |= ({"id": item.id} if item.id else {}) | {"key": entry.key} | item.origin
-    for key, value in (links.in_fields(entry, item.fields) if links else item.fields).items():
+    origin |= ({"id": item.id} if item.id else {}) | {"key": candidate.key} | item.origin
+    for key, value in (links.in_fields(candidate, item.fields) if links else item.fields).items():
         if key in _RESERVED or own.get(key, value) != value or not _fits(item, key, value):
             origin.setdefault("fields", {})[key] = value
         else:
@@ -53,11 +177,11 @@ def build(source: Source, format: str, entry: Entry, links: Links | None = None)
         origin["words"] = rule_wording.digest(body)
         if "rule" not in origin and (gave := [key for key in _REACH if key in own]):
             origin["gave"] = gave
-    if old := entry.replaces:
-        origin |= {"version": entry.version, "digest": entry.digest}
+    if old := candidate.replaces:
+        origin |= {"version": candidate.version, "digest": candidate.digest}
         gave = listed(rule_wording.origin(old), "gave")
         own |= {k: old.fields[k] for k in _REACH if k in old.fields and k not in [*gave, *own]}
-    return Document.new(entry.path, own | {"origin": origin}, body)
+    return Document.new(candidate.path, own | {"origin": origin}, body)
 
 
 def _fits(item: Item, key: str, value: Any) -> bool:
@@ -70,14 +194,14 @@ def _fits(item: Item, key: str, value: Any) -> bool:
     return not schema.problems(schema.typed({"type": "fact", key: value}), "", lambda _: 1)
 
 
-def _fact_fields(format: str, entry: Entry) -> dict[str, Any]:
-    item, older = entry.item, [old.id for old in entry.supersedes]
-    older += [entry.replaces.id] if entry.replaces else []
+def _fact_fields(format: str, candidate: Candidate) -> dict[str, Any]:
+    item, older = candidate.item, [old.id for old in candidate.supersedes]
+    older += [candidate.replaces.id] if candidate.replaces else []
     fields: dict[str, Any] = {
         "type": item.type,
         "title": one_line(item.title),
-        "status": "deprecated" if entry.superseded else item.status,
-        "sources": [_source(file, entry.path) for file in item.files],
+        "status": "deprecated" if candidate.superseded else item.status,
+        "sources": [_source(file, candidate.path) for file in item.files],
         "supersedes": older[0] if len(older) == 1 else older,
     }
     if item.date and "generated" not in item.fields:

@@ -1,20 +1,35 @@
-"""`import`: turn a source's items into facts, plans and a brief, in one Change."""
+"""`import`: tell a source's format, and turn its items into facts, plans and a brief at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
-from passdown.formats.problems import ConflictError, InvalidError, Problem, errors_in, invalid
+from passdown.formats.problems import (
+    ConflictError,
+    InvalidError,
+    PassdownError,
+    Problem,
+    UsageError,
+    errors_in,
+    invalid,
+)
 from passdown.formats.text import command_line, count
-from passdown.importers import context, documents, receipts
-from passdown.importers.detection import detect
-from passdown.importers.entries import KINDS, Entry, ImportHistory
+from passdown.importers import active_context, documents
+from passdown.importers.candidates import (
+    KINDS,
+    Candidate,
+    ImportHistory,
+    has_receipt,
+    write_receipts,
+)
+from passdown.importers.documents import Links
 from passdown.importers.item import Format, Item
-from passdown.importers.linking import Links
+from passdown.importers.readers import FORMATS
 from passdown.importers.readers.notes import MARKDOWN
+from passdown.importers.readers.pages import ENDINGS
 from passdown.importers.rules import reading as rules
-from passdown.importers.rules.finding import RuleSource
+from passdown.importers.rules.dialects import RuleSource, narrowed
 from passdown.importers.rules.updating import Outcome, Update
 from passdown.importers.source import Source, open_source
 from passdown.kinds.facts.writing import retire
@@ -23,7 +38,64 @@ from passdown.kinds.handoff.layout import current_path
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 
+_NAMES = ", ".join(FORMATS)
 _BRIEF_KEPT = "brief-kept"
+
+
+def _held(folder: Source, formats: Sequence[Format]) -> list[tuple[Format, Source]]:
+    """The sources in their usual places below a folder."""
+    places = ((format, folder.below(place)) for format in formats for place in format.places)
+    return [(format, source) for format, source in places if source and format.recognises(source)]
+
+
+def _command(source: Source) -> str:
+    return command_line("passdown import", source.shown)
+
+
+def _detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
+    """List what to read, and in which format. Rule files among other pages are read as rules."""
+    found, inner = _one(source, name)
+    if name or found.endings != ENDINGS:
+        return [(found, inner)]
+    rule_files = narrowed(inner).only_recognised()
+    if not (names := rule_files.recognised()):
+        return [(found, inner)]
+    inner.leave(set(names))
+    return [(found, inner)] * bool(inner.files(ENDINGS)) + [(rules.FORMAT, rule_files)]
+
+
+def _one(source: Source, name: str | None) -> tuple[Format, Source]:
+    """The format and the source to read: the one given, or the one that it holds."""
+    if name is not None and name not in FORMATS:
+        raise UsageError(f"there is no format {name!r}", f"The formats are: {_NAMES}.")
+    formats = [FORMATS[name]] if name else list(FORMATS.values())
+    held = _held(source, formats)
+    if len(held) > 1:
+        commands = "; ".join(_command(inner) for _, inner in held)
+        raise UsageError(f"{source.shown} holds {len(held)} sources", f"Import each: {commands}")
+    if held:
+        return held[0]
+    for format in formats:
+        if name or format.recognises(source):
+            return format, format.narrow(source)
+    source.list_unread((".md", ".jsonl"))
+    for own in (problem for problem in source.skipped if problem.code == "personal"):
+        raise InvalidError(f"{own.path}: {own.message}; nothing was written", own.hint, [own])
+    raise InvalidError(
+        f"{source.shown} holds nothing in a known format",
+        f"Name its format with --from, and each record's fault is listed: {_NAMES}.",
+        source.skipped[:20],
+    )
+
+
+def mentions(store: Store) -> list[str]:
+    """A line for each source in the repository whose format has not been imported."""
+    try:
+        formats = [format for format in FORMATS.values() if not has_receipt(store, format.name)]
+        held = _held(Source(store, store.tree.root, "."), formats)
+    except (PassdownError, OSError):  # a suggestion is no reason for `init` to fail
+        return []
+    return [f"Found {format.label}. To take it in: {_command(source)}" for format, source in held]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +138,7 @@ def import_source(
     options: WriteOptions,
 ) -> Imported:
     given = open_source(store, path)
-    parts = detect(given, format)
+    parts = _detect(given, format)
     found, source = parts[0]
     unread = [name for each, part in parts for name in part.list_unread(each.endings)]
     items = [_items(each, part) for each, part in parts]
@@ -74,19 +146,19 @@ def import_source(
     pointer = "" if format or has_rules else secrets.redact(rules.pointer(given))
     name = source.label("" if source.is_folder else source.name) or "."
     with store.change(f"Import {found.label} from {name}", options) as change:
-        entries: list[Entry] = []
+        candidates: list[Candidate] = []
         added: list[Added] = []
         outcome = Outcome([], [], [], [])
         for (each, part), own in zip(parts, items, strict=True):
             writer = _Writer(change, part, each)
             update = Update(change, part, own) if isinstance(part, RuleSource) else None
-            placed = writer.history.entries(own)
+            placed = writer.history.candidates(own)
             writer.write(placed, replace_brief)
             outcome = update.finish(placed, keep_cut) if update else outcome
-            entries, added = entries + placed, added + writer.added
-        replaced = [e.replaces.id for e in entries if e.replaces and e.id] + outcome.replaced
+            candidates, added = candidates + placed, added + writer.added
+        replaced = [c.replaces.id for c in candidates if c.replaces and c.id] + outcome.replaced
         skipped = sorted({problem for _, part in parts for problem in part.skipped})
-        if not (change.paths or outcome.kept) and all(entry.new for entry in entries):
+        if not (change.paths or outcome.kept) and all(candidate.new for candidate in candidates):
             raise _nothing_taken(source, found, skipped, pointer)
         change.notices += [pointer] if pointer else []
         if source.location != given.location:
@@ -100,7 +172,7 @@ def import_source(
         **change.outcome(name, store.settings.root),
         format=found.name,
         added=added,
-        known=sum(not entry.new and not entry.changed for entry in entries),
+        known=sum(not candidate.new and not candidate.changed for candidate in candidates),
         skipped=skipped,
         replaced=[] if change.waiting else replaced,
         dropped=[] if change.waiting else outcome.dropped,
@@ -138,42 +210,44 @@ class _Writer:
         self.history = ImportHistory(source, format.name)
         self.added: list[Added] = []
 
-    def write(self, entries: Sequence[Entry], replace_brief: bool) -> None:
+    def write(self, candidates: Sequence[Candidate], replace_brief: bool) -> None:
         # Each record is judged alone and first, so that no link leads to one that is left out.
-        sound: dict[Entry, Document] = {}
-        for entry in self._store.progress(entries, "Importing"):
-            if entry.new:
-                self.history.place(entry)
-            if entry.changed and self._close_plan(entry):
-                entry.changed = False
-            elif entry.changed:
-                self._skip_changed(entry)
-            elif entry.new and (document := self._judged(entry)):
-                sound[entry] = document
-            elif entry.new:
-                entry.id = ""
-        links = Links(self._source, entries)
-        for entry in [entry for entry in sound if entry.item.kind == "brief"]:
-            if not self._hand_off(entry, links, replace_brief):
-                del sound[entry]
+        sound: dict[Candidate, Document] = {}
+        for candidate in self._store.progress(candidates, "Importing"):
+            if candidate.new:
+                self.history.place(candidate)
+            if candidate.changed and self._close_plan(candidate):
+                candidate.changed = False
+            elif candidate.changed:
+                self._skip_changed(candidate)
+            elif candidate.new and (document := self._judged(candidate)):
+                sound[candidate] = document
+            elif candidate.new:
+                candidate.id = ""
+        links = Links(self._source, candidates)
+        for candidate in [candidate for candidate in sound if candidate.item.kind == "brief"]:
+            if not self._hand_off(candidate, links, replace_brief):
+                del sound[candidate]
         links.settle_supersession()
-        for entry, plain in sound.items():
-            self._change.put(self._linked(entry, plain, links))
-            if entry.replaces:
-                retire(self._change, entry.replaces, entry.path)
-            self._add(entry, entry.id, KINDS[entry.item.kind].name, entry.path)
-        receipts.write(self._change, self._format, list(dict.fromkeys(self._taken)))
+        for candidate, plain in sound.items():
+            self._change.put(self._linked(candidate, plain, links))
+            if candidate.replaces:
+                retire(self._change, candidate.replaces, candidate.path)
+            self._add(candidate, candidate.id, KINDS[candidate.item.kind].name, candidate.path)
+        write_receipts(self._change, self._format, list(dict.fromkeys(self._taken)))
 
-    def _add(self, entry: Entry, id: str, kind: str, path: str) -> None:
-        file, line = self._source.label(entry.item.file), entry.item.line
+    def _add(self, candidate: Candidate, id: str, kind: str, path: str) -> None:
+        file, line = self._source.label(candidate.item.file), candidate.item.line
         self.added.append(Added(id=id, kind=kind, path=path, file=file, line=line))
-        self._taken.append((entry.key, entry.digest))
+        self._taken.append((candidate.key, candidate.digest))
 
-    def _close_plan(self, entry: Entry) -> bool:
+    def _close_plan(self, candidate: Candidate) -> bool:
         """Close the plan of an issue that its tracker has closed since, and say whether it did."""
-        ended = entry.item.plan
+        ended = candidate.item.plan
         plan = (
-            self._change.read(entry.path) if entry.id and ended.get("state") == "closed" else None
+            self._change.read(candidate.path)
+            if candidate.id and ended.get("state") == "closed"
+            else None
         )
         if not plan or plan.fields.get("state") not in ("open", "in_progress"):
             return False
@@ -181,70 +255,72 @@ class _Writer:
         day = max(str(ended["closed_at"]), str(plan.fields.get("opened_at")))
         closed = plan.with_fields(closure | {"closed_at": day})
         try:
-            self._check(entry, closed)
+            self._check(candidate, closed)
         except InvalidError:
             return False
         self._change.put(closed)
-        self._taken.append((entry.key, entry.digest))
-        self._change.notices.append(f"{entry.id} is closed, as its issue now is.")
+        self._taken.append((candidate.key, candidate.digest))
+        self._change.notices.append(f"{candidate.id} is closed, as its issue now is.")
         return True
 
-    def _skip_changed(self, entry: Entry) -> None:
-        reason = f"it has changed since it was imported, and {entry.id} stays as it is"
-        hint = f"Take the change over with `{command_line('passdown edit', entry.id)}`."
-        if not entry.id:
+    def _skip_changed(self, candidate: Candidate) -> None:
+        reason = f"it has changed since it was imported, and {candidate.id} stays as it is"
+        hint = f"Take the change over with `{command_line('passdown edit', candidate.id)}`."
+        if not candidate.id:
             reason, hint = "it has changed since it was imported, and its copy was removed", ""
-        self._source.skip(entry.item.file, entry.item.line, "changed", reason, hint)
+        self._source.skip(candidate.item.file, candidate.item.line, "changed", reason, hint)
 
-    def _check(self, entry: Entry, document: Document) -> None:
+    def _check(self, candidate: Candidate, document: Document) -> None:
         """Raise what the Change would raise for this file, and so for all of them."""
         if not self._change.options.get("allow_secret"):
             for secret in secrets.find(document.text):
                 hint = "Take it out and import again. For a false alarm, add --allow-secret."
                 raise invalid("", 1, "secret", f"it holds what looks like {secret.what}", hint)
-        kind = KINDS.get(entry.item.kind, KINDS["fact"])
+        kind = KINDS.get(candidate.item.kind, KINDS["fact"])
         for problem in errors_in(self._store.problems(kind, document)):
             raise InvalidError(problem.message, problem.hint, [problem])
 
-    def _judged(self, entry: Entry) -> Document | None:
+    def _judged(self, candidate: Candidate) -> Document | None:
         try:
-            document = documents.build(self._source, self._format, entry)
-            self._check(entry, document)
+            document = documents.build(self._source, self._format, candidate)
+            self._check(candidate, document)
         except InvalidError as fault:
-            self._source.skip_for(entry.item.file, fault, entry.item.line)
+            self._source.skip_for(candidate.item.file, fault, candidate.item.line)
             return None
         return document
 
-    def _linked(self, entry: Entry, plain: Document, links: Links) -> Document:
+    def _linked(self, candidate: Candidate, plain: Document, links: Links) -> Document:
         try:
-            document = documents.build(self._source, self._format, entry, links)
+            document = documents.build(self._source, self._format, candidate, links)
             if document.data != plain.data:
-                self._check(entry, document)
+                self._check(candidate, document)
         except InvalidError as fault:
             why = fault.problems[0].message
-            self._change.notices.append(f"The links of {entry.id} stay as they were written: {why}")
+            self._change.notices.append(
+                f"The links of {candidate.id} stay as they were written: {why}"
+            )
             return plain
         return document
 
-    def _hand_off(self, entry: Entry, links: Links, replace: bool) -> bool:
-        """Write the entry as the brief, and return whether it must be kept as a fact too."""
-        item, path, fact_id = entry.item, current_path(self._store), entry.id
-        entry.id = ""
-        if not replace and not context.is_blank(self._change.read(path)):
+    def _hand_off(self, candidate: Candidate, links: Links, replace: bool) -> bool:
+        """Write the candidate as the brief, and return whether it must be kept as a fact too."""
+        item, path, fact_id = candidate.item, current_path(self._store), candidate.id
+        candidate.id = ""
+        if not replace and not active_context.is_blank(self._change.read(path)):
             reason = "it would replace the current brief, which takes --replace-brief"
             hint = "Import again with --replace-brief. The current brief is archived."
             self._source.skip(item.file, item.line, _BRIEF_KEPT, reason, hint)
             return False
-        label, slug = self._source.label(item.file), f"import-{entry.key[:6]}"
+        label, slug = self._source.label(item.file), f"import-{candidate.key[:6]}"
         has_fields = bool(item.fields or item.tags)  # a brief would pass them on to every later one
-        text = links.in_text(entry, path)
+        text = links.in_text(candidate, path)
         try:
-            id, kept = context.hand_off(self._change, text, label, slug, fact_id, has_fields)
+            id, kept = active_context.hand_off(self._change, text, label, slug, fact_id, has_fields)
         except InvalidError as fault:
-            self._source.skip_for(entry.item.file, fault, entry.item.line)
+            self._source.skip_for(candidate.item.file, fault, candidate.item.line)
             return False
-        self._add(entry, id, BRIEF.name, path)
+        self._add(candidate, id, BRIEF.name, path)
         if kept:
-            entry.id, item.kind = fact_id, "fact"
+            candidate.id, item.kind = fact_id, "fact"
             self._change.notices.append(f"{label} is kept whole as {fact_id}.")
         return kept

@@ -4,12 +4,15 @@ import contextlib
 import logging
 import os
 import shlex
+import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any, TypeVar
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
+from urllib.request import url2pathname
 
+import anyio
 import mcp_types as types
 from anyio import to_thread
 from mcp import MCPError
@@ -21,11 +24,11 @@ from passdown.formats.problems import (
     InvalidError,
     NotFoundError,
     PassdownError,
+    StorageError,
     UsageError,
     storage_error,
 )
 from passdown.formats.text import one_line
-from passdown.mcp import roots
 from passdown.memory import Memory
 from passdown.store.operations import agents
 from passdown.store.operations.catalogue import operations
@@ -33,6 +36,8 @@ from passdown.store.operations.declare import context_of
 from passdown.store.operations.features import installed, unexpected
 from passdown.store.operations.tools import USUAL_CAP, Cap, Tool, cap_of, failure, tools_of
 from passdown.store.store import Store
+from passdown.worktree.git import Git
+from passdown.worktree.tree import find_root
 
 _SCHEME = "passdown://"
 _RECORD = f"{_SCHEME}record/"
@@ -65,6 +70,10 @@ where `passdown log` shows that instead."""
 Context = ServerRequestContext[Any]
 Page = types.PaginatedRequestParams | None
 Value = TypeVar("Value")
+_ROOTS = "roots"
+_ANSWER_SECONDS = 10
+_STATELESS_SINCE = "2026-07-28"  # from then on, a server asks by having the request sent again
+_ASK_AGAIN = types.InputRequiredResult(input_requests={_ROOTS: types.ListRootsRequest()})
 
 
 def build(
@@ -116,6 +125,40 @@ def _as_protocol_error() -> Iterator[None]:
         raise MCPError(code, failure(fault)) from None
 
 
+async def _worktree_of_client(context: Context, request: Any, home: str) -> str | None:
+    """The worktree that the client is in now, or None if the reply must be `_ASK_AGAIN`.
+
+    A client gives no notice when it moves, so it is asked each time that it could have.
+    """
+    able = context.session.client_capabilities
+    if not (able and able.roots is not None and _has_other_worktrees(home)):
+        return home
+    if context.protocol_version < _STATELESS_SINCE:
+        answer = await _ask_for_roots(context)
+    elif (answer := (request.input_responses or {}).get(_ROOTS)) is None:
+        return None
+    named = [urlsplit(str(root.uri)).path for root in getattr(answer, "roots", ())]
+    found = [find_root(folder, ()) for folder in map(url2pathname, named) if os.path.isdir(folder)]
+    ours = [root for root in found if Git(home).shares_repository(root)]
+    return home if home in ours or not ours else ours[0]
+
+
+def _has_other_worktrees(root: str) -> bool:
+    git = Git(root)
+    return git.present and os.path.isdir(os.path.join(git.common_folder, "worktrees"))
+
+
+async def _ask_for_roots(context: Context) -> Any:
+    try:
+        with anyio.fail_after(_ANSWER_SECONDS), warnings.catch_warnings(action="ignore"):
+            return await context.session.list_roots()  # deprecated, but older clients have no other
+    except MCPError:
+        return None
+    except TimeoutError:
+        hint = "Call again, or start the server as `passdown mcp -C DIR`."
+        raise StorageError("the client did not say which worktree it is in", hint) from None
+
+
 class _Handlers:
     def __init__(
         self, open_memory: Callable[..., Memory], families: Sequence[str], follow: bool
@@ -152,7 +195,7 @@ class _Handlers:
         own = context_of(self._open())
         if not self._follow or own.personal:
             return ""
-        root = await roots.checkout(context, request, own.root)
+        root = await _worktree_of_client(context, request, own.root)
         return "" if root == own.root else root
 
     async def _with_memory(
@@ -217,7 +260,7 @@ class _Handlers:
 
         try:
             if (root := await self._checkout(context, call)) is None:
-                return roots.ASK_AGAIN
+                return _ASK_AGAIN
             text, failed = await self._with_memory(context, work, root), False
         except PassdownError as fault:
             text, failed = failure(fault), True
@@ -244,7 +287,7 @@ class _Handlers:
         cap = cap_of(_client_name(context))
         with _as_protocol_error():
             if (root := await self._checkout(context, asked)) is None:
-                return roots.ASK_AGAIN
+                return _ASK_AGAIN
             text = await self._with_memory(context, lambda m: self._read(m, asked.uri, cap), root)
         contents = types.TextResourceContents(uri=asked.uri, mime_type=_MARKDOWN, text=text)
         return types.ReadResourceResult(contents=[contents])
@@ -270,7 +313,7 @@ class _Handlers:
             raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. They are: {known}.")
         with _as_protocol_error():
             if (root := await self._checkout(context, asked)) is None:
-                return roots.ASK_AGAIN
+                return _ASK_AGAIN
             said = await self._with_memory(context, lambda m: prompt.method(prompt.api(m)), root)
         text = USUAL_CAP.cut(said)
         message = types.PromptMessage(

@@ -1,16 +1,18 @@
-"""Architecture decision records, in MADR's form or Nygard's."""
+"""Read architecture decision records, in MADR's form or Nygard's."""
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
-from passdown.formats import secrets
+from passdown.formats import markdown, secrets
 from passdown.formats.document import Document
-from passdown.formats.text import at_most, count, one_line
-from passdown.importers.item import Item, instant
+from passdown.formats.text import at_most, bare_key, count, one_line
+from passdown.importers.item import Item, instant, text_of
 from passdown.importers.readers import pages, statuses
-from passdown.importers.readers.labelled import value_of
 from passdown.importers.source import Source
 
+_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
+_HEADER_SECTIONS = ("metadata", "meta", "header", "status", "documentinformation")
 _NUMBER = re.compile(
     r"(?i)(?!\d{4}-\d\d-\d\d)(?:(?P<series>(?:[a-z]+-){0,3}adr-(?:[a-z]+-)?)|adr[_ ]?)?"
     r"(?P<number>\d{1,8})(?:[-_ .]|$)"
@@ -20,6 +22,73 @@ _PLACES = (
     "adr", "adrs", "doc/adr", "docs/adr", "docs/adrs", "doc/decisions", "docs/decisions",
     "doc/architecture/decisions", "docs/architecture/decisions",
 )  # fmt: skip
+
+
+def _after_label(text: str, key: str) -> str | None:
+    label, colon, value = text.partition(":")
+    return value.strip("*_ ") if colon and bare_key(label) == key else None
+
+
+def _column(rows: list[str], index: int, key: str) -> str:
+    """A column's cells. A row's date goes before its status, as the table may be a history."""
+    lines = []
+    for cells in map(markdown.cells, takewhile(lambda row: "|" in row, rows)):
+        dates = [cell for cell in cells if key == "status" and re.fullmatch(r"[\d-]{10}", cell)]
+        lines.append([*dates[:1], "".join(cells[index : index + 1])])
+    return lines[0][-1] if len(lines) == 1 else "\n".join(map(" ".join, lines))
+
+
+def _in_lines(lines: list[str], key: str) -> Iterator[str]:
+    """Each value in a line such as `* Status: x`, or beside or below a table's cell."""
+    lines = [line.strip() for line in lines]
+    for number, line in enumerate(lines):
+        cells = markdown.cells(line)
+        is_header = _RULE.fullmatch("".join(lines[number + 1 : number + 2]))
+        for index, cell in enumerate(cells):
+            if bare_key(cell) == key and "|" in line:
+                beside = "".join(cells[index + 1 : index + 2])
+                is_pair = len(cells) == 2 and index == 0 and _may_be_value(beside)
+                is_column = is_header and not (is_pair and not _is_label(beside))
+                if is_column or index % 2 == 0:
+                    yield _column(lines[number + 2 :], index, key) if is_column else beside
+            elif (value := _after_label(cell, key)) is not None:
+                wrapped = takewhile(_continues, lines[number + 1 :] if len(cells) == 1 else [])
+                yield "\n".join([value, *wrapped]).strip()
+
+
+def _may_be_value(cell: str) -> bool:
+    return statuses.has_status_word(cell) or statuses.is_blank(cell) or bool(re.search(r"\d", cell))
+
+
+def _is_label(cell: str) -> bool:
+    return bare_key(cell) in ("supersedes", "supersededby", "approvedby", "acceptedby")
+
+
+def _continues(line: str) -> bool:
+    return bool(re.match(r"\[|[a-z]|ADR\b", line)) and not re.match(r"[\w ]+:", line)
+
+
+def _value_of(page: Document, name: str) -> str:
+    """The value from the front matter, a section of that name, or a line or table at the top."""
+    key, lines = bare_key(name), page.body_lines
+    for label, value in page.fields.items():
+        values = value if isinstance(value, list) else [value]
+        if bare_key(label) == key and (text := ", ".join(filter(None, map(text_of, values)))):
+            return text
+    # Further down, a line such as `status: x` is more likely an example.
+    top = lines[: next((s.start for s in page.sections[1:] if s.level > 1), None)]
+    if page.sections and page.sections[0].level > 1 and page.sections[0].start:
+        top = lines[: page.sections[0].start]
+    for section in page.sections:
+        if bare_key(section.title) == key:
+            content = markdown.content_of(lines, section)
+            is_table = content.startswith("|")
+            return next(_in_lines(content.split("\n"), key), content) if is_table else content
+        if titled := _after_label(section.title, key):
+            return f"{titled}\n{markdown.content_of(lines, section)}".strip()
+        if bare_key(section.title) in _HEADER_SECTIONS:
+            top += lines[section.start : section.stop]
+    return next(_in_lines(top, key), "")
 
 
 def _name(item: Item, file_name: str) -> None:
@@ -32,7 +101,7 @@ def _name(item: Item, file_name: str) -> None:
 
 def _with_supersession(page: Document, status: str) -> str:
     """The status, followed by what the page says under `Supersedes` and `Superseded by`."""
-    values = {label: value_of(page, label) for label in ("Supersedes", "Superseded by")}
+    values = {label: _value_of(page, label) for label in ("Supersedes", "Superseded by")}
     claims = [f"{label}: {text}" for label, text in values.items() if not statuses.is_blank(text)]
     return "\n\n".join([status, *(claim for claim in claims if claim not in status)])
 
@@ -44,13 +113,13 @@ def _read(source: Source) -> Iterator[Item]:
         if pages.is_index(page.path) or _TEMPLATE.fullmatch(name):
             source.skip(page.path, 1, "index", "an index or a template is no decision")
             continue
-        status = value_of(page, "status")
+        status = _value_of(page, "status")
         verdict = statuses.read(status)
         is_unknown = not statuses.is_blank(status) and not (verdict.status or verdict.links)
         said = _with_supersession(page, "Draft" if is_unknown else status)
         item = pages.item_of(source, page, "decision", said)
         _name(item, name)
-        item.date = instant(value_of(page, "date")) or item.date
+        item.date = instant(_value_of(page, "date")) or item.date
         if status:
             item.fields.setdefault("status", one_line(status.partition("\n")[0], 200))
         if is_unknown:

@@ -9,16 +9,16 @@ from passdown.formats.document import Document
 from passdown.formats.text import one_line, split_lines, trim, with_newline
 from passdown.importers.item import Item, instant
 from passdown.importers.readers.pages import base_name, wiki_links
+from passdown.importers.readers.statuses import MONTH
 from passdown.importers.rules.splitting import split
 
 _JOURNAL = re.compile(
     r"(?i)(?<![a-z])(journal|diary|lessons|learnings|learned|learnt|gotchas|pitfalls|mistakes)"
     r"(?![a-z])"
 )
-_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
     r"(?i)\b(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d"
-    rf"|(?:\d\d?(?:st|nd|rd|th)? )?{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}})(?!\d)"
+    rf"|(?:\d\d?(?:st|nd|rd|th)? )?{MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}})(?!\d)"
 )
 _DATED_LINE = re.compile(
     rf"(?im)^(?:[-*+] +|\d+[.)] +)?[*_\[(]*{_DATE.pattern.removeprefix('(?i)')}"

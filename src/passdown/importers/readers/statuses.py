@@ -28,10 +28,10 @@ _NAME = re.compile(
     r"|\b(?P<code>(?:[a-z]{1,20}-){1,3}adr-(?:[a-z]{1,20}-)?\d{1,8}|adr-[a-z]{1,20}-\d{1,8})\b"
     r"|(?:\badr[-_ #]{0,2}(?P<number>\d{1,8})|(?<![\w./-])(?P<bare>\d{1,8})(?![-/]|\.\d))(?!\w)"
 )
-_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
     r"(?i)(?:\b(?:on|in|since|as of) )?\b(?:\d{4}-\d\d(?:-\d\d)?|\d\d?[./]\d\d?[./]\d{4}"
-    rf"|(?:\d\d?(?:st|nd|rd|th)? )?{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}})\b(?!-\w)"
+    rf"|(?:\d\d?(?:st|nd|rd|th)? )?{MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}})\b(?!-\w)"
     r"|\b(?:in|since) (?:19|20)\d\d\b"
 )
 _LOG_LINE = re.compile(r"[-*+| ]*(\d{4}-\d\d-\d\d)(?!-)")

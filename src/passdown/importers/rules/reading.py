@@ -12,8 +12,13 @@ from passdown.formats.document import Document, conflict_markers
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import at_most, one_line, trim, with_newline
 from passdown.importers.item import Format, Item
-from passdown.importers.rules import headers
-from passdown.importers.rules.finding import RuleSource, narrowed
+from passdown.importers.rules.dialects import (
+    Header,
+    RuleSource,
+    narrowed,
+    read_header,
+    written_fields,
+)
 from passdown.importers.rules.splitting import Piece, split
 from passdown.importers.source import Source
 from passdown.kinds.facts.reading import fingerprint
@@ -58,7 +63,7 @@ def _title(headings: list[str]) -> str:
     return one_line(" > ".join(names), _TITLE_WIDTH)
 
 
-def _rule(page: Document, header: headers.Header, title: str, piece: Piece | None) -> Rule:
+def _rule(page: Document, header: Header, title: str, piece: Piece | None) -> Rule:
     body = piece.text if piece else trim(page.body)
     if piece and len(piece.parts) == 2 and not piece.parts[0]:
         body = markdown.item_text(body)
@@ -109,7 +114,7 @@ def _name_includes(source: RuleSource, name: str, text: str) -> None:
 
 def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
     page, dialect = _page(source, name), source.dialect(name)
-    header = headers.read(page, dialect, source.governed(name))
+    header = read_header(page, dialect, source.governed(name))
     if header.excluded - {_REVIEWER}:
         source.skip(name, 1, "review", "`excludeAgent` keeps it from coding agents")
         return
@@ -118,7 +123,7 @@ def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
     _name_includes(source, name, page.body)
     for doubt in header.doubts:
         source.notice(f"{source.label(name)}: {doubt}.")
-    has_header = headers.written_fields(page) or not page.text.removesuffix(page.body).strip("- \n")
+    has_header = written_fields(page) or not page.text.removesuffix(page.body).strip("- \n")
     pieces = split("\n" * (page.body_line - 1) + page.body if has_header else page.text)
     file = source.stored_name(name)
     subject = PurePosixPath(source.label(name)).stem.removesuffix(".instructions")

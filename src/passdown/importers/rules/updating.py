@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from passdown.importers.entries import NEAR, NEAR_IN_SECTION, Entry, shared, words_of
+from passdown.importers.candidates import NEAR, NEAR_IN_SECTION, Candidate, shared, words_of
 from passdown.importers.item import Item
-from passdown.importers.rules.finding import RuleSource
+from passdown.importers.rules.dialects import RuleSource
 from passdown.importers.rules.reading import Rule
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.inheriting import inherit
@@ -57,7 +57,7 @@ class Update:
         for name, rule in self._rules.items():
             rule.key = rule.content = f"{name} {times[name]}"
 
-    def finish(self, entries: Sequence[Entry], keep_cut: bool) -> Outcome:
+    def finish(self, candidates: Sequence[Candidate], keep_cut: bool) -> Outcome:
         gone: list[Record] = []
         for record in self._live:
             rule = self._rules.get(str(_origin(record)["rule"]))
@@ -68,8 +68,8 @@ class Update:
                 self._widen(record, rule)
             elif before and record.id not in self._awaited:
                 gone.append(record)
-        successors = _successors(gone, [entry for entry in entries if entry.new])
-        outcome = Outcome([], [], [], list(self._can_cut(entries)))
+        successors = _successors(gone, [candidate for candidate in candidates if candidate.new])
+        outcome = Outcome([], [], [], list(self._can_cut(candidates)))
         files = [*{file for record in gone for file in rule_files(record)}]
         emptied = set(filter(self._is_emptied, files))
         for record in gone:
@@ -118,7 +118,7 @@ class Update:
         if rule and rule.plain_scope and record.fields.get("scope") == rule.plain_scope:
             self._set(record, {"scope": rule.fields["scope"]})
 
-    def _supersede(self, old: Record, successor: Entry) -> None:
+    def _supersede(self, old: Record, successor: Candidate) -> None:
         fact = self._change.read(successor.path)
         assert fact
         older = [*reading.listed(fact.fields, "supersedes"), old.id]
@@ -134,14 +134,18 @@ class Update:
         self._change.put(fact.with_fields(kept | {"supersedes": older if older[1:] else old.id}))
         retire(self._change, old, successor.path)
 
-    def _can_cut(self, entries: Sequence[Entry]) -> Iterator[str]:
+    def _can_cut(self, candidates: Sequence[Candidate]) -> Iterator[str]:
         """Give the lines of each file whose rules are all facts, whole and with their reach."""
         facts = {
             str(_origin(record)["rule"]): record.fields
             for record in self._live
             if record.recallable and not is_edited(record)
         }
-        new = (entry.item for entry in entries if entry.new and entry.id and not entry.item.status)
+        new = (
+            candidate.item
+            for candidate in candidates
+            if candidate.new and candidate.id and not candidate.item.status
+        )
         facts |= {item.origin["rule"]: item.fields for item in new}
         spans: dict[str, list[range]] = defaultdict(list)
         needed = set()
@@ -165,32 +169,32 @@ def _reaches(fact: Mapping[str, Any], rule: Rule) -> bool:
     return reading.listed(fact, "scope") in (rule.plain_scope, rule.fields.get("scope"))
 
 
-def _successors(gone: Sequence[Record], new: Sequence[Entry]) -> dict[str, Entry]:
+def _successors(gone: Sequence[Record], new: Sequence[Candidate]) -> dict[str, Candidate]:
     """For each fact that has left its files, the new rule that takes its place, if any."""
-    by_text = {reading.fingerprint(entry.item.body): entry for entry in new}
-    by_file: dict[str, list[Entry]] = defaultdict(list)
-    for entry in sorted(new, key=lambda entry: entry.item.line):
-        for file in entry.item.origin["files"]:
-            by_file[file].append(entry)
-    words = {entry: words_of(entry.item.body) for entry in new} if gone else {}
-    found: dict[str, Entry] = {}
-    pairs: list[tuple[float, str, Entry]] = []
+    by_text = {reading.fingerprint(candidate.item.body): candidate for candidate in new}
+    by_file: dict[str, list[Candidate]] = defaultdict(list)
+    for candidate in sorted(new, key=lambda candidate: candidate.item.line):
+        for file in candidate.item.origin["files"]:
+            by_file[file].append(candidate)
+    words = {candidate: words_of(candidate.item.body) for candidate in new} if gone else {}
+    found: dict[str, Candidate] = {}
+    pairs: list[tuple[float, str, Candidate]] = []
     for record in gone:
         own, line = words_of(record.text), _origin(record).get("line")
         if same := by_text.get(reading.fingerprint(record.text)):
             found[record.id] = same  # its heading, its globs or its file's name has changed
         for nearby in (by_file[file] for file in rule_files(record)):
-            at = bisect(nearby, line if isinstance(line, int) else 1, key=lambda e: e.item.line)
-            for entry in nearby[max(at - _REACH, 0) : at + _REACH]:
-                was_whole, is_whole = "whole" in _origin(record), "whole" in entry.item.origin
-                least = NEAR_IN_SECTION if entry.item.title == record.title else NEAR
-                if is_whole and (was_whole or own <= words[entry]):
-                    found.setdefault(record.id, entry)
-                elif (alike := shared(own, words[entry])) >= least or was_whole:
-                    pairs.append((alike, record.id, entry))
+            at = bisect(nearby, line if isinstance(line, int) else 1, key=lambda c: c.item.line)
+            for candidate in nearby[max(at - _REACH, 0) : at + _REACH]:
+                was_whole, is_whole = "whole" in _origin(record), "whole" in candidate.item.origin
+                least = NEAR_IN_SECTION if candidate.item.title == record.title else NEAR
+                if is_whole and (was_whole or own <= words[candidate]):
+                    found.setdefault(record.id, candidate)
+                elif (alike := shared(own, words[candidate])) >= least or was_whole:
+                    pairs.append((alike, record.id, candidate))
     used = set(found.values())
-    for _, id, entry in sorted(pairs, key=lambda pair: (-pair[0], pair[1])):
-        if id not in found and entry not in used:
-            found[id] = entry
-            used.add(entry)
+    for _, id, candidate in sorted(pairs, key=lambda pair: (-pair[0], pair[1])):
+        if id not in found and candidate not in used:
+            found[id] = candidate
+            used.add(candidate)
     return found

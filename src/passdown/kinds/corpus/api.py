@@ -10,7 +10,7 @@ from typing import Annotated, Unpack
 from passdown.formats import times
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, RemoteError, UsageError, storage_error
-from passdown.kinds.corpus import outline, reading, text, writing
+from passdown.kinds.corpus import flows, outline, results
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
 from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
@@ -57,17 +57,17 @@ class Corpus(Api):
         mirror = self._mirror(self._store()) if self._mirror_dir else Mirror()
         return os.path.isfile(mirror.file)
 
-    @command("passdown corpus status", text=text.status, via=at)
+    @command("passdown corpus status", text=results.status, via=at)
     @tool("corpus status", "", "of the user's career corpus", text=compact_json, remote=True)
     def status(self) -> CorpusStatus:
         """Give the state, onboarding and the last write. It creates nothing."""
         with self._target(self._store(), lock=False) as target:
-            return reading.status(target)
+            return flows.status(target)
 
     @command(
         "passdown corpus pull",
         "passdown corpus pull --remote ~/corpus.git",
-        text=text.pulled,
+        text=results.pulled,
         via=at,
     )
     @tool("corpus pull", "", "it from their own repository", remote=True)
@@ -76,7 +76,7 @@ class Corpus(Api):
         store = self._writable(dry_run)
         with self._target(store, lock=not dry_run) as target, target.connect() as sync:
             found = sync.read(create=not dry_run, download=True)
-            document, old = reading.corpus_in(found, sync, target), target.mirror.read()
+            document, old = flows.corpus_in(found, sync, target), target.mirror.read()
             kept = None if dry_run else sync.update_mirror(document)
             edit = journal.Edit(PATH, old.data if old else None, document.data)
             return CorpusPulled(
@@ -112,7 +112,7 @@ class Corpus(Api):
             document, notices = None, list[str]()
             try:
                 if not offline:
-                    document, notices = reading.fetch(target, refresh=not store.read_only)
+                    document, notices = flows.fetch(target, refresh=not store.read_only)
             except RemoteError as failure:
                 if not target.mirror.read():
                     raise
@@ -144,7 +144,7 @@ class Corpus(Api):
         'passdown corpus set Skills --text "- Python"',
         "passdown corpus set Skills --file skills.md Projects --file projects.md",
         "passdown corpus set --file several-sections.md",
-        text=text.written,
+        text=results.written,
         via=at,
     )
     def _set(
@@ -169,7 +169,7 @@ class Corpus(Api):
         texts = [*text, *(each.read() for each in file)]
         return self.set(sections, texts, allow_public=allow_public, **options)
 
-    @tool("corpus set", "text section", text=text.written, remote=True)
+    @tool("corpus set", "text section", text=results.written, remote=True)
     def _set_one(
         self, text: str, section: str = "", **options: Unpack[WriteOptions]
     ) -> CorpusWritten:
@@ -204,7 +204,7 @@ class Corpus(Api):
     @command(
         "passdown corpus onboard --from resume.md",
         "passdown corpus onboard --complete",
-        text=text.onboarded,
+        text=results.onboarded,
         via=at,
     )
     @tool("corpus onboard", "text=resume complete", "from a resume's text", remote=True)
@@ -229,8 +229,8 @@ class Corpus(Api):
             edit = make_edit(target.now)
             edit.base = edit.base or target.mirror.known("blob")
             if not options.get("allow_secret"):
-                writing.refuse_secrets(target, edit)
-            send = writing.preview if dry_run else writing.write
+                flows.refuse_secrets(target, edit)
+            send = flows.preview if dry_run else flows.write
             written = send(target, edit, options, allow_public)
         if written.change:
             log_remote_write(store, f"Corpus: {', '.join(written.sections) or 'onboarding'}")

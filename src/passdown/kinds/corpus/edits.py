@@ -1,4 +1,4 @@
-"""The two writes, as pure edits that can be applied again when the remote has moved."""
+"""The two writes, `set` and `onboard`, as pure edits that can be applied again after a race."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,8 +10,8 @@ from passdown.formats.merge_lines import merge_text
 from passdown.formats.names import random_suffix, short_hash
 from passdown.formats.problems import ConflictError, NotFoundError, UsageError, invalid
 from passdown.formats.text import trim
-from passdown.kinds.corpus import metadata, outline, resume
-from passdown.kinds.corpus.layout import BASE_FIELD, PATH, SECTIONS
+from passdown.kinds.corpus import metadata, outline
+from passdown.kinds.corpus.layout import BASE_FIELD, PATH, SECTIONS, TITLE
 
 _DRAFT = "passdown_draft"
 
@@ -50,7 +50,7 @@ class SetSections:
             name, document = outline.section_name(typed), parsed(text)
             if name in texts:
                 raise UsageError(f"{name} is named twice", "Give one text for each section.")
-            if resume.is_corpus(document) or _DRAFT in document.readable_fields:
+            if _is_corpus(document) or _DRAFT in document.readable_fields:
                 picked = cls.within(text, [name])
                 if len(given) == 1:
                     return picked
@@ -150,7 +150,7 @@ class Onboard:
             raise UsageError("the résumé is empty", "Name a markdown file that has text in it.")
         self._resume = None if text is None else parsed(text).at(PATH)
         self._complete, self._now = complete, now
-        self.texts = resume.sections_of(self._resume) if self._resume else {}
+        self.texts = _sections_of(self._resume) if self._resume else {}
         self.given = {"the résumé": self.draft()}
         self.source = "manual_import" if self._resume else "onboarding"
         plain = "Complete onboarding" if complete else "Start the corpus"
@@ -160,7 +160,7 @@ class Onboard:
         self.draft_id = short_hash(self.draft(), 10)
 
     def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
-        if current is None and self._resume and resume.is_corpus(self._resume):
+        if current is None and self._resume and _is_corpus(self._resume):
             document, notices = self._resume, list[str]()
         else:
             document, notices = self._imported(current or outline.skeleton())
@@ -193,3 +193,43 @@ class Onboard:
 
 
 Edit = SetSections | Onboard
+
+
+def _is_corpus(document: Document) -> bool:
+    return document.title.casefold() == TITLE.casefold()
+
+
+def _sections_of(resume: Document) -> dict[str, str]:
+    """Text by section. A heading that the corpus does not have becomes a section of its own."""
+    lines = resume.body_lines
+    level = min(
+        (h.level for h in resume.sections if outline.section_for(h.title)), default=outline.LEVEL
+    )
+    tops = [heading for heading in resume.sections if heading.level <= level]
+    # What comes before the first familiar heading is the name, the job title and the address.
+    first = next((n for n, top in enumerate(tops) if outline.section_for(top.title)), len(tops))
+    tops = tops[first:]
+    cuts = [*(top.start for top in tops), len(lines)]
+    pieces = {"Profile": [_opening(resume, cuts[0])]}
+    names = [outline.section_for(top.title) or top.title or "Profile" for top in tops]
+    for top, name, stop in zip(tops, names, cuts[1:], strict=True):
+        # Where several headings share one section, each stays to tell its part from the others.
+        shared = names.count(name) > 1 or name == "Profile"
+        start = top.start if shared and name in SECTIONS and not outline.known(top.title) else None
+        text = "".join(lines[top.content if start is None else start : stop])
+        pieces.setdefault(name, []).append(markdown.nested(text))
+    joined = {name: trim("\n\n".join(filter(None, texts))) for name, texts in pieces.items()}
+    return {name: text for name, text in joined.items() if text}
+
+
+def _opening(resume: Document, stop: int) -> str:
+    title = resume.sections[0] if resume.title and resume.sections[0].start < stop else None
+    lines = resume.body_lines[:stop]
+    if title:
+        name = "" if _is_corpus(resume) else f"- Full Name: {title.title}\n\n"
+        lines = [*lines[: title.start], name, trim("".join(lines[title.content :]))]
+    text = markdown.nested("".join(lines))
+    header = trim(resume.text[: len(resume.text) - len(resume.body)]).split("\n")[1:-1]
+    if header and not _is_corpus(resume):
+        text += "\n\n" + "\n".join(["````yaml", *header, "````"])
+    return trim(text)

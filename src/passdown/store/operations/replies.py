@@ -62,7 +62,7 @@ def _more(page: Any, offset: int, for_model: bool) -> str:
 
 def plain(value: Any) -> Any:
     """What `json.dumps` cannot write by itself: results, times and decimals."""
-    if hasattr(type(value), "_names") or hasattr(value, "__dataclass_fields__"):
+    if hasattr(value, "__dataclass_fields__"):
         return vars(value)
     return value.isoformat() if hasattr(value, "isoformat") else float(value)
 

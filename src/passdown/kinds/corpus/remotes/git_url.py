@@ -55,7 +55,7 @@ def web_address(address: str) -> str | None:
 def _answers_strangers(url: str) -> bool:
     import httpx2
 
-    from passdown.kinds.corpus.remotes.github_http import client_for
+    from passdown.kinds.corpus.remotes.github import client_for
 
     refs = f"{url.rstrip('/')}/info/refs?service=git-upload-pack"
     try:

@@ -1,14 +1,23 @@
-"""When a rule applies, by its front matter. That is `key: value` lines, and often no YAML."""
+"""Find each client's rule files, and read from their front matter when a rule applies.
 
+That front matter is `key: value` lines, and often no YAML.
+"""
+
+import os
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from passdown.formats.document import Document
 from passdown.formats.problems import invalid
 from passdown.formats.text import bare_key, one_line, split_lines
-from passdown.importers.rules.finding import GLOB_KEYS, Dialect, Mode
+from passdown.importers.source import Source, readable
+from passdown.services.recall.rule_wording import OUTSIDE
 from passdown.store.index import globs
+from passdown.worktree.tree import join
 
+Mode = Literal["always", "files", "described", "manual"]
 _FIELD = re.compile(r"([ \t]*)[\"']?([A-Za-z_][\w -]{0,60})[\"']?:(.*)")
 _QUOTES = "\"'`“”‘’"
 _SWITCHES = ("trigger", "inclusion")
@@ -21,6 +30,105 @@ _MODES: dict[str, Mode] = {
 _EVERYTHING = {"*", "**", "**/*", "**/**"}
 # Classes, extended globs, ranges and nested braces: a scope would match other files.
 _FOREIGN = re.compile(r"\[\[:|[?*+@!]\(|\{[^{},]*\}|\{[^{}]*\{|^[^{]*\}|\{[^}]*$|\\[\w*]")
+
+
+class Dialect(NamedTuple):
+    """One client's rule files."""
+
+    path: str  # a regular expression, from the folder that the file governs
+    glob_keys: tuple[str, ...] = ()
+    default: Mode = "always"  # where the front matter does not say
+    has_hooks: bool = True  # its client can be told facts in place of the file
+    is_reviewers: bool = False  # Copilot's pull request review reads it too, and has no hooks
+    floats: bool = False  # `web/**` means a folder of that name at any depth
+
+
+_DIALECTS = (
+    Dialect(r"\.cursor/rules/.+\.mdc?", ("globs",), "manual"),
+    Dialect(
+        r"\.github/instructions/.+\.instructions\.md", ("applyto",), "manual", is_reviewers=True
+    ),
+    Dialect(r"\.claude/rules/.+\.md", ("paths",), floats=True),
+    Dialect(r"\.(windsurf|devin)/rules/.+\.md", ("globs",), has_hooks=False),
+    Dialect(r"\.clinerules/(?!workflows/|hooks/|skills/).+\.(md|txt)", ("paths",), has_hooks=False),
+    Dialect(r"\.kiro/steering/.+\.md", ("filematchpattern",), has_hooks=False),
+    Dialect(r"\.(windsurf|cline)rules", has_hooks=False),
+    Dialect(r"\.github/copilot-instructions\.md", is_reviewers=True),
+    Dialect(r"\.cursorrules"),
+    Dialect(r"(\.claude/)?CLAUDE\.md|(AGENTS|GEMINI)\.md"),
+)
+_GLOB_KEYS = tuple(dict.fromkeys(key for dialect in _DIALECTS for key in dialect.glob_keys))
+_FOLDERS = (".cursor", ".github", ".claude", ".windsurf", ".devin", ".clinerules", ".kiro")
+_ENDINGS = (".md", ".mdc")
+_ATTACHED = (".mdc", ".instructions.md")
+
+
+def _match(path: str) -> tuple[Dialect, int] | None:
+    """The dialect of the file at this path, and how many of the path's last names show it."""
+    for dialect in _DIALECTS:
+        if found := re.search(rf"(?:^|/)({dialect.path})$", path):
+            return dialect, found[1].count("/") + 1
+    return None
+
+
+class RuleSource(Source):
+    """A source narrowed to its rule files, which mostly lie in hidden folders."""
+
+    @cached_property
+    def was_read(self) -> set[str]:
+        """The stored names of the files whose rules have all been read."""
+        return set()
+
+    def has(self, name: str) -> bool:
+        return os.path.lexists(os.path.join(self.folder, name))
+
+    def _found(self, name: str) -> tuple[Dialect, int] | None:
+        return _match(os.path.join(self.folder, name).replace(os.sep, "/"))
+
+    def _takes(self, name: str, entry: os.DirEntry[str]) -> bool:
+        if entry.name in _FOLDERS or self._found(name):
+            return True
+        is_folder = entry.is_dir(follow_symlinks=False) and super()._takes(name, entry)
+        return is_folder and not os.path.exists(os.path.join(entry.path, ".git"))
+
+    def _walk(self, folder: str, depth: int) -> Iterator[str]:
+        names = [name for name in super()._walk(folder, depth) if self._found(name)]
+        if names or depth or self.in_repository == "":
+            return iter(names)
+        # A collection of rules, kept where no client looks.
+        return iter(Source(self.store, self.location, self.shown).files(_ENDINGS))
+
+    def recognised(self) -> list[str]:
+        """The files that their place or ending shows to be rule files."""
+        return [name for name in self.files(("",)) if self._found(name) or name.endswith(_ATTACHED)]
+
+    def only_recognised(self) -> "RuleSource":
+        """Give the source without the pages that merely lie beside its rule files."""
+        source = RuleSource(self.store, self.location, self.shown)
+        source.leave(set(source.files(("",))) - set(self.recognised()))
+        return source
+
+    def dialect(self, name: str) -> Dialect:
+        """The file's dialect. Out of its usual place, any client's fields are understood."""
+        if found := self._found(name):
+            return found[0]
+        return Dialect("", _GLOB_KEYS, "manual" if name.endswith(_ATTACHED) else "always")
+
+    def governed(self, name: str) -> str:
+        """The folder that the file's rules are about. It is empty for the whole project."""
+        found = self._found(name)
+        steps = join(self.in_repository or "", name).split("/")
+        return readable("/".join(steps[: -found[1]])) if found else ""
+
+    def stored_name(self, name: str) -> str:
+        """The file's name in `origin.files`, where one from outside must not pass for ours."""
+        return (OUTSIDE if self.in_repository is None else "") + self.label(name)
+
+
+def narrowed(source: Source) -> RuleSource:
+    if isinstance(source, RuleSource):
+        return source
+    return RuleSource(source.store, source.location, source.shown)
 
 
 class Header(NamedTuple):
@@ -99,7 +207,7 @@ def _usable(patterns: list[str], path: str) -> list[str]:
     return patterns
 
 
-def read(page: Document, dialect: Dialect, folder: str) -> Header:
+def read_header(page: Document, dialect: Dialect, folder: str) -> Header:
     written = written_fields(page)
     fields = {bare_key(key): lines for key, lines in written.items()}
 
@@ -122,7 +230,7 @@ def read(page: Document, dialect: Dialect, folder: str) -> Header:
         doubts.append("it applies by file but names none, so it is recalled by its words")
     elif mode == "files" and _EVERYTHING & {*patterns} and all(p[0] != "!" for p in patterns):
         mode = "always"
-    elif not patterns and (foreign := [key for key in written if bare_key(key) in GLOB_KEYS]):
+    elif not patterns and (foreign := [key for key in written if bare_key(key) in _GLOB_KEYS]):
         ignored = [key for key in foreign if _patterns(written[key])]
         doubts += [f"its client does not read `{key}`, so that is no scope" for key in ignored]
     if mode == "files":

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from passdown import RemoteError, UsageError
-from passdown.kinds.corpus.remotes.github_http import base_url, find_token, site_of
+from passdown.kinds.corpus.remotes.github import base_url, find_token, site_of
 from tests.kinds.corpus.remotes.fake_github import answer
 
 

@@ -33,7 +33,7 @@ def _warn(warning: str) -> None:
 
 
 def _commands(feature: Installed | None) -> list[Operation]:
-    """One feature's commands, or the library's own."""
+    """List one feature's commands, or the library's own."""
     found = operations(Memory, [feature] if feature else [], _warn)
     return [each for each in found if each.command and each.feature == feature]
 
@@ -41,7 +41,7 @@ def _commands(feature: Installed | None) -> list[Operation]:
 def _claims(
     name: str, commands: Callable[[Installed | None], list[Operation]]
 ) -> Iterator[list[Operation]]:
-    """Each feature's commands that start with this word. The first feature to have any keeps it."""
+    """Yield each feature's commands that start with this word. The first feature keeps it."""
     for feature in (None, *sorted(installed()[0], key=lambda feature: feature.name != name)):
         if found := [each for each in commands(feature) if each.words[0] == name]:
             yield found
@@ -71,7 +71,7 @@ def _sections(every: bool = True) -> dict[str, str]:
 
 
 def _with_hook_options(prime: Command) -> Command:
-    """`prime` also answers the hooks of agent clients."""
+    """Add the options with which `prime` answers the hooks of agent clients."""
     help = "Answer the hook of a client that `setup` connects."
     at = "With --hook: give the facts for a prompt, tool or subagent."
     stop = "With --hook: remind a run that is ending to hand off."

@@ -22,7 +22,7 @@ _TYPES: dict[str, type] = {"integer": int, "number": float}
 
 
 def _is_phrase(argument: str, flags: set[str]) -> bool:
-    """Several words, and not a guess at an option with its value, such as `--text=Use pnpm`."""
+    """Tell whether this is several words, and no guessed option such as `--text=Use pnpm`."""
     from difflib import get_close_matches
 
     name = argument.partition("=")[0]
@@ -66,7 +66,7 @@ class Command(click.Command):
             self.params.append(option)
 
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
-        """Text may start with a dash, as a list item does. Click would take it for an option."""
+        """Accept text that starts with a dash, as a list item does, where click would not."""
         if isinstance(self, click.Group):
             return super().parse_args(context, arguments)
         params = self.get_params(context)
@@ -113,7 +113,7 @@ class _Terminal:
         return str(click.prompt(question, prompt_suffix=" "))
 
     def choose(self, *answers: str) -> str:
-        """One of the answers, typed whole or by its first letter."""
+        """Ask for one of the answers, typed whole or by its first letter."""
         named = {spelling: answer for answer in answers for spelling in (answer[0], answer)}
         question = ", ".join(f"[{answer[0]}]{answer[1:]}" for answer in answers)
         choices = click.Choice(named, case_sensitive=False)
@@ -121,7 +121,7 @@ class _Terminal:
 
 
 def command_for(operations: Sequence[Operation], depth: int = 0) -> Command:
-    """The command, or the group of commands, for operations that share their first words."""
+    """Make the command, or group of commands, for operations that share their first words."""
     first = operations[0]
     if len(first.words) == depth + 1:
         return _command(first)
@@ -168,7 +168,7 @@ def _command(operation: Operation) -> Command:
 
 
 def _spelling(parameter: Parameter) -> str:
-    """How it is typed: as declared, or else as its name gives it."""
+    """Return how a parameter is typed: as declared, or else as its name gives it."""
     if parameter.arg.typed is not None:
         return parameter.arg.typed
     if not parameter.by_position:
@@ -215,7 +215,7 @@ def _click_parameters(parameter: Parameter) -> Iterator[click.Parameter]:
 
 
 def _value(parameter: Parameter, typed: dict[str, Any], session: Session) -> Any:
-    """The argument for the library, or None where the user gave none."""
+    """Return the argument for the library, or None where the user gave none."""
     name, value = parameter.name, typed.get(parameter.name)
     flags = _spelling(parameter).partition(" ")[0]
     if flags.startswith("--") and "|" in flags:

@@ -14,7 +14,7 @@ _STYLES = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
 
 
 def use_utf8() -> None:
-    """Agents read through pipes, whatever the locale says."""
+    """Write UTF-8 whatever the locale says, since agents read through pipes."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -64,7 +64,7 @@ def fail(failure: PassdownError, as_json: bool) -> int:
 
 
 def progress(items: Sequence[Any], label: str) -> Iterator[Any]:
-    """A bar for long work, on a terminal only."""
+    """Show a progress bar for long work, on a terminal only."""
     if len(items) < 200 or not sys.stderr.isatty():
         return iter(items)
     from rich.console import Console

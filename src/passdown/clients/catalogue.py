@@ -71,7 +71,7 @@ class Client:
 
 
 def real_path(tree: Tree, path: str) -> str:
-    """The file behind a path. Settings are often symlinks, which must stay in the repository."""
+    """Resolve a path. Settings are often symlinks, which must stay in the repository."""
     try:
         return tree.resolve(path)
     except NotFoundError:
@@ -80,13 +80,13 @@ def real_path(tree: Tree, path: str) -> str:
 
 
 def read(tree: Tree, path: str) -> Document:
-    """The file that a path leads to, empty if there is none."""
+    """Read the file that a path leads to. A missing one is empty."""
     real = real_path(tree, path)
     return tree.read(real) or Document(real, b"")
 
 
 def _first(tree: Tree, *paths: str, ours: bytes = b"") -> str:
-    """The first file that is there. One that set-up has marked with `ours` comes before all."""
+    """Pick the first file that exists. One that set-up marked with `ours` comes before all."""
     present = [path for path in paths if tree.exists(path)]
     marked = [path for path in present if present[1:] and ours and ours in read(tree, path).data]
     return [*marked, *present, *paths][0]
@@ -104,7 +104,7 @@ def _hooks(client: str, *others: Addition) -> ClientFile:
 
 
 def plugin(*, recall: bool = True) -> Plugin:
-    """OpenCode's plugin, with its part of the table of hooks."""
+    """Return OpenCode's plugin, with its part of the table of hooks."""
     rows = "".join(
         f'  {moment.event}: "{" ".join(arguments("opencode", moment.name))}",\n'
         for moment in PROTOCOLS["opencode"].moments

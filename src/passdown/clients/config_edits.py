@@ -39,7 +39,7 @@ class Addition(Protocol):
 
 
 def settings_of(document: Document) -> Values:
-    """The values in a TOML file, or in a JSON file that may have comments."""
+    """Return the values in a TOML file, or in a JSON file that may have comments."""
     if document.path.endswith(".toml"):
         return dict(_toml(document).unwrap())
     values = json_text.load(_json_text(document), document.path, comments=True)
@@ -49,7 +49,7 @@ def settings_of(document: Document) -> Values:
 
 
 def _json_text(document: Document) -> str:
-    """The file's JSON, with an empty object added where it has nothing but comments."""
+    """Return the file's JSON, with an empty object added where it has nothing but comments."""
     text = document.text
     if re.fullmatch(r"(?:\s|//[^\r\n]*+|(?>/\*.*?\*/))*+", text, re.DOTALL):
         gap = document.newline if text and not text.endswith(("\n", "\r")) else ""
@@ -66,7 +66,7 @@ def _toml(document: Document) -> Any:
 
 
 def _toml_text(document: Document) -> str:
-    """The text to edit: with LF if the file is all CRLF, since tomlkit writes new lines with LF."""
+    """Return the text to edit, with LF if the file is all CRLF: tomlkit adds lines with LF."""
     plain = with_newline(document.text)
     return plain if with_newline(plain, document.newline) == document.text else document.text
 
@@ -86,7 +86,7 @@ def _edited(document: Document, edit: Callable[[Any], None]) -> Document:
 
 
 def _member(document: Document, holder: Any, key: str, empty: Any) -> Any:
-    """The object or list under a key, made if it is missing."""
+    """Return the object or list under a key, made if it is missing."""
     if holder.get(key) is None:
         holder[key] = empty
     if not isinstance(holder[key], type(empty)):
@@ -97,7 +97,7 @@ def _member(document: Document, holder: Any, key: str, empty: Any) -> Any:
 
 
 def _without_empty(document: Document, *keys: str) -> Document:
-    """The file without the tables on this path that hold nothing, not even a comment."""
+    """Remove the tables on this path that hold nothing, not even a comment."""
     if not keys or json_text.at(settings_of(document), *keys) not in ({}, []):
         return document
     pruned = _edited(document, lambda values: json_text.at(values, *keys[:-1]).pop(keys[-1]))

@@ -35,7 +35,7 @@ _MEND_GIT = "Run `passdown setup git`."
 
 @dataclass(frozen=True, kw_only=True)
 class Connected(Written):
-    """`files` gives each file's `path` and `status`. `trust` is what the user must still accept."""
+    """Reports set-up: each file's `path` and `status`, and what the user must still `trust`."""
 
     clients: list[str]
     files: list[dict[str, str]]
@@ -75,7 +75,7 @@ def _is_connected(store: Store, name: str) -> bool:
 
 
 def _holds_ours(document: Document, additions: Sequence[Addition]) -> bool:
-    """Whether set-up wrote to the file. A version or a listed name may be the user's own."""
+    """Tell whether set-up wrote to the file. A version or a listed name may be the user's own."""
     return any(
         p.is_in(document) for p in additions if isinstance(p, Server | Hook | Plugin | Block)
     )
@@ -205,7 +205,7 @@ def _remove_file(change: Change, file: ClientFile) -> None:
 
 
 def _set_ups(change: Change, path: str) -> Iterator[journal.Edit]:
-    """What set-up did to a file, newest first, as far back as the journal can be read."""
+    """Yield what set-up did to a file, newest first, as far back as the journal can be read."""
     with contextlib.suppress(OSError, journal.DamagedEntryError):
         for entry, file in journal.Journal(change.store.tree).history():
             if path in entry.paths and entry.summary.startswith(_SUMMARY):
@@ -245,7 +245,7 @@ def _outcome(
 
 @dataclass(frozen=True)
 class Verified:
-    """`clients` are those that were looked at. Each problem's `hint` is its mend."""
+    """Reports a check of the wiring of `clients`. Each problem's `hint` is its mend."""
 
     passed: bool
     clients: list[str]

@@ -76,7 +76,7 @@ def _top_level(text: str, first_line: int) -> list[Block]:
 
 
 def around(text: str, pattern: str) -> Iterator[Block]:
-    """The blocks that hold a line which starts with the pattern, and some beside them.
+    """Yield the blocks that hold a line which starts with the pattern, and some beside them.
 
     The text has LF line ends. Every top-level fence and HTML block is among them.
     """

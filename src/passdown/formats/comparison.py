@@ -24,7 +24,7 @@ _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+$")
 
 
 def comparison_keys(parts: Sequence[str]) -> list[str]:
-    """The key of each part of one text. A link's definition may stand in any of them."""
+    """Compute the key of each part of one text. A link may be defined in any of them."""
     definitions: dict[str, Any] = {}
     parsed = [_leaves(part, definitions) for part in parts]
     return [
@@ -34,7 +34,7 @@ def comparison_keys(parts: Sequence[str]) -> list[str]:
 
 
 def comparison_key(text: str) -> str:
-    """The words of markdown text, line for line, without the markup that formatters choose.
+    """Reduce markdown to its words, line for line, without the markup that formatters choose.
 
     Bullets, numbering after a list's first item, emphasis, escapes, spacing and blank lines are
     left out. Heading levels, punctuation, link targets and code count.
@@ -84,7 +84,7 @@ def _inline_text(token: "Token") -> str:
 
 
 def document_key(document: Document, ignored_fields: Iterable[str] = ()) -> str:
-    """What a markdown, JSON or YAML file says: its values, then the words of its body."""
+    """Reduce a markdown, JSON or YAML file to its values and the words of its body."""
     path = document.path.lower()
     if path.endswith(".json"):
         return values_key(json_text.load(document.text, document.path, comments=True))
@@ -95,7 +95,7 @@ def document_key(document: Document, ignored_fields: Iterable[str] = ()) -> str:
 
 
 def values_key(value: Any) -> str:
-    """A JSON value as text, without the order of keys or trailing zeros."""
+    """Spell a JSON value so that the order of keys and trailing zeros do not count."""
 
     def number(exact: Decimal) -> list[str]:
         digits, mark, exponent = str(exact).partition("E")

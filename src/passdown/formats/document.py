@@ -32,7 +32,7 @@ def digest(data: bytes) -> str:
 
 
 class Document:
-    """Reading a part that cannot be parsed raises InvalidError with the file and line."""
+    """Holds one file's bytes. Reading a part that cannot be parsed raises InvalidError."""
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
@@ -91,7 +91,7 @@ class Document:
 
     @property
     def readable_fields(self) -> dict[str, Any]:
-        """The fields, or none where they cannot be parsed."""
+        """Return the fields, or none where they cannot be parsed."""
         try:
             return self.fields
         except InvalidError:
@@ -117,7 +117,7 @@ class Document:
 
     @property
     def title(self) -> str:
-        """The first heading, if it is a level-one heading."""
+        """Return the first heading, if it is a level-one heading."""
         return next((s.title for s in self.sections[:1] if s.level == 1), "")
 
     @cached_property
@@ -139,7 +139,7 @@ class Document:
         return warning(self.path, self.line_of(key), code, message, hint)
 
     def salvaged(self) -> Document:
-        """The document itself or, if it cannot be decoded, a copy with the bad bytes replaced."""
+        """Return the document, or a copy with its bad bytes replaced if it cannot be decoded."""
         try:
             return self.with_text(self.text)
         except InvalidError:
@@ -169,7 +169,7 @@ class Document:
 
 
 def conflict_markers(document: Document) -> list[Problem]:
-    """An error at the file's first merge conflict, if it has one."""
+    """Report an error at the file's first merge conflict, if it has one."""
     if CONFLICT_START.encode() not in document.data.replace(b"\0", b""):
         return []
     from passdown.formats.markers import marker_line

@@ -23,13 +23,13 @@ def is_flattened(text: str) -> bool:
 
 
 def end(text: str) -> int:
-    """Where the flattened front matter ends, or 0."""
+    """Return where the flattened front matter ends, or 0."""
     found = _HEADER.match(text)
     return found.end() if found else 0
 
 
 def restored(text: str) -> str:
-    """The front matter with its fields on lines of their own again, as far as that can be told."""
+    """Put the front matter's fields on lines of their own again, as far as that can be told."""
     found = _HEADER.match(text)
     if not found:
         return ""

@@ -36,14 +36,14 @@ class FrontMatter(NamedTuple):
 
 
 def body_start(text: str) -> int:
-    """Where the body starts, found without parsing the fields."""
+    """Return where the body starts, found without parsing the fields."""
     opening = _OPENING.match(text)
     closing = _CLOSING.search(text, opening.end()) if opening else None
     return closing.end() if closing else flattened.end(text)
 
 
 def unwrapped(text: str) -> str:
-    """A markdown file without the fence that a model put around it, or around its front matter."""
+    """Remove the fence that a model put around a markdown file, or around its front matter."""
     opening = re.match(r"(?i)\s*+(?:`{3,}|~{3,}) ?(markdown|md|text|)[ \t]*[\r\n]", text)
     # A bare fence may be real code. It wraps a file if a title or front matter comes first.
     if opening and (
@@ -84,7 +84,7 @@ def _read_flattened(text: str, path: str) -> FrontMatter:
 
 
 def _read_json_lines(header: str) -> tuple[dict[str, Any], dict[str, Span]] | None:
-    """The header as this module writes it, read without the cost of importing YAML."""
+    """Read a header as this module writes it, without the cost of importing YAML."""
     fields: dict[str, Any] = {}
     spans: dict[str, Span] = {}
     offset = 0
@@ -111,7 +111,7 @@ def _read_json_lines(header: str) -> tuple[dict[str, Any], dict[str, Span]] | No
 
 
 def typed_value(text: str) -> Any:
-    """A value as a user types it: JSON where it is JSON, and else the text itself."""
+    """Read a value as a user types it: JSON where it is JSON, and else the text itself."""
     try:
         return _DECODER.decode(text)
     except (ValueError, RecursionError):
@@ -119,7 +119,7 @@ def typed_value(text: str) -> Any:
 
 
 def serialize(value: Any) -> str:
-    """The value as JSON that YAML reads the same way."""
+    """Write the value as JSON that YAML reads the same way."""
     spelling = json.dumps(value, ensure_ascii=False, default=str)
     if spelling.isascii() and "\x7f" not in spelling:
         return spelling
@@ -128,7 +128,7 @@ def serialize(value: Any) -> str:
 
 
 def _laid_out(value: Any) -> str:
-    """The value as Prettier spaces it: inside braces too."""
+    """Write the value as Prettier spaces it: inside braces too."""
     spelling = serialize(value)
     if "{" not in spelling:
         return spelling
@@ -137,7 +137,7 @@ def _laid_out(value: Any) -> str:
 
 
 def _guard(key: str, value: Any, newline: str) -> str:
-    """A comment for a line that Prettier would wrap or requote, and so make no longer JSON."""
+    """Give a comment for a line that Prettier would wrap or requote, and so make no longer JSON."""
     line = f"{key}: {_laid_out(value)}"
     wraps = isinstance(value, list | tuple | dict) and display_width(line) > _PRETTIER_WIDTH
     return _KEEP + newline if wraps or '\\"' in line else ""
@@ -154,7 +154,7 @@ def render(fields: Mapping[str, Any], newline: str = "\n") -> str:
 
 
 def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> str:
-    """The text with these fields set and those removed. No other byte changes."""
+    """Set these fields and remove those. No other byte changes."""
     front, newline = read(text, path), newline_of(text)
     if flattened.is_flattened(text):
         text = render(front.fields, newline) + text[front.body_start :]

@@ -18,7 +18,7 @@ class Clash(NamedTuple):
 
 
 def _run(arguments: Sequence[str], **files: str) -> tuple[int, str] | None:
-    """Git's exit status and output for these texts, or None where git is not installed."""
+    """Run git on these texts. Return its status and output, or None if it is not installed."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "XDG_"))}
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
@@ -40,7 +40,7 @@ def _run(arguments: Sequence[str], **files: str) -> tuple[int, str] | None:
 
 
 def merge(base: list[str], ours: list[str], theirs: list[str]) -> list[str | Clash]:
-    """The merged text, in pieces between the clashes. Without git, all of it is one clash.
+    """Merge lines into the pieces between clashes. Without git, all of it is one clash.
 
     With an empty base, the clashes are the places where the two sides differ.
     """
@@ -71,7 +71,7 @@ def merge(base: list[str], ours: list[str], theirs: list[str]) -> list[str | Cla
 
 
 def diff(old: str, new: str) -> str | None:
-    """The hunks of a unified diff, without the file names above them. None without git."""
+    """Return the hunks of a unified diff, without the file names above them. None without git."""
     done = _run(["diff", "--no-index", "--text", "--no-color"], old=old, new=new)
     if done is None or done[0] not in (0, 1):
         return None

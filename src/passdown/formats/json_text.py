@@ -57,7 +57,7 @@ def _refuse(_: str) -> None:
 
 
 def load(text: str, path: str, *, comments: bool = False) -> Any:
-    """The value. NaN, a repeated key and bad syntax raise InvalidError with the line."""
+    """Parse JSON. NaN, a repeated key and bad syntax raise InvalidError with the line."""
     text = _blank_comments(text) if comments else text
     try:
         value = json.loads(
@@ -78,12 +78,12 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
 
 
 def reload(text: str) -> Any:
-    """The value of a text that `load` has accepted."""
+    """Parse a text that `load` has accepted, without its checks."""
     return json.loads(text, parse_float=Decimal)
 
 
 def at(value: Any, *location: str | int) -> Any:
-    """What stands at these keys and positions, or None."""
+    """Return what stands at these keys and positions, or None."""
     for step in location:
         if isinstance(value, dict):
             value = value.get(step)
@@ -93,14 +93,14 @@ def at(value: Any, *location: str | int) -> Any:
 
 
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    """A copy of the value, with `change` applied to all that is neither an object nor a list."""
+    """Copy the value, and apply `change` to all in it that is neither an object nor a list."""
     if isinstance(value, dict):
         return {key: mapped(item, change) for key, item in value.items()}
     return [mapped(item, change) for item in value] if isinstance(value, list) else change(value)
 
 
 def copy(value: Any) -> Any:
-    """A deep copy, in a fraction of the time of `deepcopy`."""
+    """Copy a value deeply, in a fraction of the time of `deepcopy`."""
     if type(value) is dict:
         is_flat = _NESTED.isdisjoint(map(type, value.values()))
         return value.copy() if is_flat else {key: copy(item) for key, item in value.items()}
@@ -108,7 +108,7 @@ def copy(value: Any) -> Any:
 
 
 def _slip(text: str, offset: int) -> str:
-    """The usual cause of a fault at this offset, which the parser's own words do not name."""
+    """Give the usual cause of a fault at this offset, which the parser's own words do not name."""
     if not text.strip():
         return "it is empty"
     if text[offset : offset + 1] in ("]", "}") and text[:offset].rstrip().endswith(","):
@@ -158,7 +158,7 @@ def _raise_first_fault(text: str, path: str) -> None:
 
 
 def _blank_comments(text: str) -> str:
-    """Comments and trailing commas as spaces, so that every offset stays the same."""
+    """Turn comments and trailing commas into spaces, so that every offset stays the same."""
 
     def blank(found: re.Match[str]) -> str:
         return found[0] if found[0][0] == '"' else re.sub(r"[^\r\n]", " ", found[0])
@@ -173,7 +173,7 @@ def _skip(text: str, offset: int, what: re.Pattern[str] = _SPACE) -> int:
 
 
 def _members(text: str, start: int, first: int = 0) -> Iterator[_Member]:
-    """A container's members. Those of a list can be taken, and counted, from its `first` on."""
+    """Yield a container's members. In a list, start and count from its `first` item."""
     keyed, offset, position = text[start] == "{", _skip(text, start + 1), 0
     for _ in range(first):
         offset = _skip(text, _SKIPPER.raw_decode(text, offset)[1], _SEPARATOR)
@@ -196,7 +196,7 @@ class Lines:
         self._children: dict[int, dict[str | int, tuple[int, int]]] = {}
 
     def __call__(self, location: Sequence[str | int]) -> int:
-        """The line of the value at these keys and positions, or of its nearest parent."""
+        """Return the line of the value at these keys and positions, or of its nearest parent."""
         offset = _skip(self._text, 0)
         line = line_at(self._text, offset)
         for step in location:
@@ -219,7 +219,7 @@ class Lines:
 def serialize(
     value: Any, indent: str | None = None, unit: str = "  ", newline: str = "\n", beside: int = 0
 ) -> str:
-    """The value as JSON: on one line, or, given the current `indent`, over several.
+    """Write the value as JSON: on one line, or, given the current `indent`, over several.
 
     As in Prettier, a flat list stays on its line if it fits with the `beside` other characters.
     """
@@ -246,12 +246,12 @@ def serialize(
 
 
 def dump(value: Any) -> str:
-    """The text of a new file."""
+    """Write the value as the text of a new file."""
     return serialize(value, "") + "\n"
 
 
 def rewrite(text: str, new: Any, *, comments: bool = False, old: Any = None) -> str:
-    """Valid JSON text, changed only where its value differs from `new`.
+    """Change valid JSON text only where its value differs from `new`.
 
     A caller that still has the text's own value passes it as `old`, which saves a parse.
     """
@@ -262,7 +262,7 @@ def rewrite(text: str, new: Any, *, comments: bool = False, old: Any = None) -> 
 
 
 def indent_of(text: str) -> str:
-    """One step of the text's indentation."""
+    """Return one step of the text's indentation."""
     indented = re.search(r'[\r\n]([ \t]+)["{[]', text)
     return indented[1] if indented else "  "
 
@@ -330,7 +330,7 @@ class _Rewriter:
 
 
 def _common_ends(old: list[Any], new: list[Any]) -> tuple[int, int]:
-    """How many items two lists share at their start, and how many more at their end."""
+    """Count the items that two lists share at their start, and then those at their end."""
 
     def common(left: list[Any], right: list[Any]) -> int:
         pairs = enumerate(zip(left, right, strict=False))
@@ -342,7 +342,7 @@ def _common_ends(old: list[Any], new: list[Any]) -> tuple[int, int]:
 
 
 def _fingerprint(value: Any) -> bytes:
-    """Bytes that tell `True` from 1, unlike `==`, in a fraction of the time of `repr`."""
+    """Return bytes that tell `True` from 1, unlike `==`, in a fraction of the time of `repr`."""
     import io
     import pickle
 
@@ -353,7 +353,7 @@ def _fingerprint(value: Any) -> bytes:
 
 
 def _align(old: Any, new: Any) -> list[tuple[int | None, str | None, Any, bool]]:
-    """Each new member: its old position or None, key, value, and whether it is known unchanged."""
+    """List each new member's old position or None, key, value, and whether it is unchanged."""
     if isinstance(old, dict):
         kept = [(n, key, new[key], False) for n, key in enumerate(old) if key in new]
         return [*kept, *((None, key, item, False) for key, item in new.items() if key not in old)]

@@ -31,7 +31,7 @@ def check_page(limit: int, offset: int = 0) -> None:
 
 
 def page(items: Items, limit: int, offset: int) -> tuple[Items, int, int | None]:
-    """One page of the items, their total, and the offset of the next page if there is one."""
+    """Give one page of the items, their total, and the offset of the next page if there is one."""
     check_page(limit, offset)
     end = offset + limit
     return cast(Items, items[offset:end]), len(items), end if end < len(items) else None

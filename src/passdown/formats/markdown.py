@@ -34,7 +34,7 @@ class Section(NamedTuple):
 
 
 def sections(text: str) -> list[Section]:
-    """Every heading outside code, quotes and lists, in order."""
+    """List every heading outside code, quotes and lists, in order."""
     text = with_newline(text)
     total = text.count("\n") + (not text.endswith("\n"))
     found: list[Section] = []
@@ -52,7 +52,7 @@ def sections(text: str) -> list[Section]:
 
 
 def _plain_headings(text: str) -> list[Block] | None:
-    """The headings without the parser, where each is a plain `# Title` that nothing could hide."""
+    """Find the headings without the parser, if each is a plain `# Title` that nothing hides."""
     text, headings, line, done = "\n" + text, [], 0, 0
     for found in _DOUBTFUL_LINE.finditer(text):
         if not (plain := _PLAIN_HEADING.fullmatch(found[1])):
@@ -68,7 +68,7 @@ def content_of(lines: list[str], section: Section) -> str:
 
 
 def blocks(text: str) -> list[str]:
-    """The text cut before each top-level block and list item. Joined, they are the text."""
+    """Cut the text before each top-level block and list item. Joined, the parts are the text."""
     lines = split_lines(text)
     starts = {n for n, line in enumerate(lines) if re.match(PLAIN_ITEM, line)}
     for block in around(with_newline(text), rf"(?!{PLAIN_ITEM})."):
@@ -80,7 +80,7 @@ def blocks(text: str) -> list[str]:
 
 
 def item_text(block: str) -> str:
-    """A list item without its bullet and the indentation that goes with it."""
+    """Strip a list item of its bullet and of the indentation that goes with it."""
     first, *rest = trim(block).split("\n")
     bullet = _BULLET.match(first)
     if not bullet:
@@ -96,7 +96,7 @@ def list_item(text: str, bullet: str = "-") -> str:
 
 
 def closer(text: str) -> str:
-    """The line that ends a code fence or HTML block left open at the end of the text."""
+    """Return the line that ends a code fence or HTML block left open at the end of the text."""
     last = _left_open(text)
     if last is None or last.type == "fence":
         return last.markup if last else ""
@@ -112,7 +112,7 @@ def _left_open(text: str) -> Block | None:
 
 
 def without_open_block(text: str) -> str:
-    """The text with a fence that is never closed made plain, so that it hides no later heading."""
+    """Escape a fence that is never closed, so that it hides no later heading."""
     if (last := _left_open(text)) is None:
         return text
     lines = split_lines(text)
@@ -121,7 +121,7 @@ def without_open_block(text: str) -> str:
 
 
 def contain(text: str, level: int) -> str:
-    """The text, made safe to stand under a heading of this level without ending its section."""
+    """Make the text safe to stand under a heading of this level without ending its section."""
     text = quote_markers(trim(text))
     # Escaping one heading can join lines into another, so look again until none is left.
     while too_high := [section for section in sections(text) if section.level <= level]:
@@ -138,7 +138,7 @@ def contain(text: str, level: int) -> str:
 
 
 def nested(text: str, level: int = 2) -> str:
-    """The text with its headings moved down, as far as they must be to stand under this level."""
+    """Move the text's headings down as far as they must go to stand under this level."""
     text = trim(text)
     headings = sections(text)
     shift = level + 1 - min((heading.level for heading in headings), default=level + 1)
@@ -152,7 +152,7 @@ def nested(text: str, level: int = 2) -> str:
 
 
 def append(text: str, addition: str, newline: str = "") -> str:
-    """The text, unchanged, then a blank line and the addition."""
+    """Add a blank line and the addition to the text, and change nothing before them."""
     newline = newline or newline_of(text)
     if text and not text.endswith(("\n", "\r")):
         text += newline
@@ -164,7 +164,7 @@ def append(text: str, addition: str, newline: str = "") -> str:
 
 
 def replace_section(text: str, section: Section, content: str, newline: str = "") -> str:
-    """The text with new content under one heading. The blank lines around it stay."""
+    """Replace the content under one heading. The blank lines around it stay."""
     newline = newline or newline_of(text)
     lines = split_lines(text)
     filled = [n for n in range(section.content, section.stop) if lines[n].strip()]
@@ -196,7 +196,7 @@ def append_to_section(text: str, section: Section, addition: str, newline: str =
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
-    """A table whose columns are padded as Prettier pads them."""
+    """Write a table whose columns are padded as Prettier pads them."""
     cells = [[" ".join(c.split()).replace("|", "\\|") for c in row] for row in (header, *rows)]
     widths = [max(3, *map(display_width, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])

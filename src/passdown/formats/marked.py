@@ -15,12 +15,12 @@ def _markers(document: Document, name: str) -> tuple[str, str]:
 
 
 def _lines_that_are(marker: str, text: str) -> list[re.Match[str]]:
-    """The lines that hold the marker alone. Prose may mention one."""
+    """List the lines that hold the marker alone. Prose may mention one."""
     return list(re.finditer(rf"(?<![^\r\n])[ \t]*({re.escape(marker)}[ \t]*)(?![^\r\n])", text))
 
 
 def _pair(document: Document, name: str) -> tuple[re.Match[str], re.Match[str]] | None:
-    """The first pair with no other marker between them. All else is the user's."""
+    """Return the first pair with no other marker between them. All else is the user's."""
     opening, closing = _markers(document, name)
     starts = _lines_that_are(opening, document.text)
     for end in _lines_that_are(closing, document.text):
@@ -39,7 +39,7 @@ def block_of(document: Document, name: str) -> str:
 
 
 def emptied(document: Document) -> Document:
-    """The file with each marked block as one blank comment. Lines keep their numbers."""
+    """Turn each marked block into one blank comment. Lines keep their numbers."""
     names = dict.fromkeys(re.findall(r"<!-- passdown:([\w-]+):start -->", document.text))
     for name in list(names)[:_MOST_BLOCKS]:
         if pair := _pair(document, name):
@@ -50,7 +50,7 @@ def emptied(document: Document) -> Document:
 
 
 def with_block(document: Document, name: str, content: str) -> Document:
-    """The file with new content between its markers, or with the block added at its end."""
+    """Put new content between the block's markers, or add the block at the file's end."""
     from passdown.formats.comparison import comparison_key  # hooks need only `has_block`
 
     opening, closing = _markers(document, name)

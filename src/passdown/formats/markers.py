@@ -13,7 +13,7 @@ def markers(ours: str, theirs: str, newline: str = "\n") -> str:
 
 
 def marker_line(text: str) -> int:
-    """The line of the first conflict that git or a merge left in the text, or 0."""
+    """Return the line of the first conflict that git or a merge left in the text, or 0."""
     if CONFLICT_START not in text:
         return 0
     found = _MARKER.finditer(text)
@@ -23,7 +23,7 @@ def marker_line(text: str) -> int:
 
 
 def sides_of(text: str) -> tuple[str | None, str, str]:
-    """The base, ours and theirs behind conflict markers. Only the diff3 style has the base."""
+    """Split a conflicted text into base, ours and theirs. Only the diff3 style has the base."""
     sides: list[list[str]] = [[], [], []]
     inside, has_base = None, False
     for line in split_lines(text):
@@ -39,5 +39,5 @@ def sides_of(text: str) -> tuple[str | None, str, str]:
 
 
 def without_markers(text: str) -> str:
-    """Both sides of every conflict, one after the other."""
+    """Remove the markers, which leaves both sides of every conflict in a row."""
     return _MARKER.sub("", text) if marker_line(text) else text

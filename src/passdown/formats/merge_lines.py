@@ -28,13 +28,13 @@ def common_start(first: Sequence[Item], second: Sequence[Item]) -> list[Item]:
 
 
 def by_git(base: str, ours: str, theirs: str) -> str | None:
-    """What `git merge-file` gives, where it merges cleanly."""
+    """Return what `git merge-file` gives, where it merges cleanly."""
     pieces = git_text.merge(*map(split_lines, (base, ours, theirs)))
     return None if any(isinstance(piece, Clash) for piece in pieces) else _joined(pieces, {})
 
 
 def mark_differences(ours: str, theirs: str, newline: str) -> str:
-    """Markers around the lines that differ. Taking one side throughout gives its text."""
+    """Put markers around the lines that differ. Taking one side throughout gives its text."""
     if not (ours and theirs):
         return markers(ours, theirs, newline)
     pieces = git_text.merge([], split_lines(ours), split_lines(theirs))
@@ -42,7 +42,7 @@ def mark_differences(ours: str, theirs: str, newline: str) -> str:
 
 
 def with_one_newline(*sides: str) -> list[str]:
-    """Base, ours and theirs, all converted where one side changed the line ends."""
+    """Give base, ours and theirs the same line ends, where one side changed them."""
     ends = [newline_of(side) for side in sides]
     if len({end for end, side in zip(ends, sides, strict=True) if end in side}) < 2:
         return list(sides)
@@ -50,7 +50,7 @@ def with_one_newline(*sides: str) -> list[str]:
 
 
 def merge_text(base: str, ours: str, theirs: str, prefer: Side | None = None) -> tuple[str, bool]:
-    """The merged text, and whether it holds a conflict between markers."""
+    """Merge three texts, and say whether the result holds a conflict between markers."""
     if (changed := lone_change(base, ours, theirs)) is not None:
         return changed, False
     texts = with_one_newline(base, ours, theirs)
@@ -69,7 +69,7 @@ def merge_text(base: str, ours: str, theirs: str, prefer: Side | None = None) ->
 
 
 def _joined(pieces: _Pieces, settled: dict[int, str]) -> str:
-    """The whole text, with the base's lines wherever a clash is not settled."""
+    """Return the whole text, with the base's lines wherever a clash is not settled."""
     return "".join(
         p if isinstance(p, str) else settled.get(n, p.base) for n, p in enumerate(pieces)
     )
@@ -83,7 +83,7 @@ def _marked(clash: Clash, newline: str) -> str:
 
 
 def _settle(pieces: _Pieces, texts: list[str], newline: str) -> dict[int, str]:
-    """The text for each clash, by its position, that is proved to keep both sides' blocks."""
+    """Give the text for each clash, by its position, that is proved to keep both sides' blocks."""
     clashes = {n: piece for n, piece in enumerate(pieces) if isinstance(piece, Clash)}
     proposals = ((n, _both_changes(clash, newline)) for n, clash in clashes.items())
     settled = {n: text for n, text in proposals if text is not None}
@@ -108,7 +108,7 @@ def _filled(lines: list[str]) -> set[str]:
 
 
 def _misplaced(versions: list[str], by_line: bool) -> Iterator[str]:
-    """The blocks that a merge lost, made up or moved, given base, ours, theirs and the merge."""
+    """Compare base, ours, theirs and a merge, and yield the blocks it lost, made up or moved."""
     counts = [Counter(_placed_blocks(text, by_line)) for text in versions]
     repeated = {path for count in counts for (path, b), n in count.items() if not b and n > 1}
     for path, block in set().union(*counts):
@@ -122,7 +122,7 @@ def _misplaced(versions: list[str], by_line: bool) -> Iterator[str]:
 
 
 def _placed_blocks(text: str, by_line: bool) -> Iterator[tuple[_Path, str]]:
-    """Each block with the headings above it. An empty block marks the start of a section."""
+    """Yield each block with the headings above it. An empty block marks the start of a section."""
     headings = {section.start: section for section in markdown.sections(text)}
     path: _Path = ()
     line = 0
@@ -137,7 +137,7 @@ def _placed_blocks(text: str, by_line: bool) -> Iterator[tuple[_Path, str]]:
 
 
 def _change(old: list[str], new: list[str], early: bool = False) -> tuple[int, int, list[str]]:
-    """The one range of `old` that differs, and its new lines. `early` slides it upwards."""
+    """Return the one range of `old` that differs, and its new lines. `early` slides it upwards."""
     start, end = len(common_start(old, new)), len(common_start(old[::-1], new[::-1]))
     room = min(len(old), len(new))
     start, end = (min(start, room - end), end) if early else (start, min(end, room - start))
@@ -145,7 +145,7 @@ def _change(old: list[str], new: list[str], early: bool = False) -> tuple[int, i
 
 
 def _both_changes(clash: Clash, newline: str) -> str | None:
-    """Both sides' changes, where they only touch and do not overlap."""
+    """Apply both sides' changes, where they only touch and do not overlap."""
     base, *sides = map(split_lines, clash)
     for early in (False, True):
         first, second = sorted(_change(base, side, early) for side in sides)

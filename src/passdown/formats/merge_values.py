@@ -11,14 +11,14 @@ ABSENT: Any = type("Absent", (), {"__repr__": lambda _: "absent"})()
 
 
 def lone_change(base: Any, ours: Any, theirs: Any, otherwise: Any = None) -> Any:
-    """The changed version where only one side changed or both agree, and else `otherwise`."""
+    """Give the changed version where only one side changed or both agree, and else `otherwise`."""
     if theirs in (base, ours):
         return ours
     return theirs if ours == base else otherwise
 
 
 def merge_keys(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> list[Key]:
-    """Every key of either side once, each addition after the key that it followed."""
+    """List every key of either side once, each addition after the key that it followed."""
     for changed, other in ((ours, theirs), (theirs, ours)):
         if other in (base, changed):
             return list(dict.fromkeys([*changed, *other]))
@@ -57,13 +57,13 @@ def merge_members(
 
 
 def merge_set(base: Sequence[Any], ours: Sequence[Any], theirs: Sequence[Any]) -> list[Any]:
-    """Lists as sets: what either side added is in, and what either side removed is out."""
+    """Merge lists as sets: what either side added is in, and what either removed is out."""
     old, left, right = ({repr(item): item for item in side} for side in (base, ours, theirs))
     return list(merge_members(old, left, right, lambda _, *sides: merge_value(*sides)[0]).values())
 
 
 def merge_value(base: Any, ours: Any, theirs: Any, prefer: Side | None = None) -> tuple[Any, bool]:
-    """The merged value and whether it conflicts. A conflict gives the value `prefer` names."""
+    """Merge one value, and say whether it conflicts. A conflict takes the side of `prefer`."""
     if repr(theirs) in (repr(base), repr(ours)):
         return ours, False
     if repr(ours) == repr(base):
@@ -79,7 +79,7 @@ def merge_value(base: Any, ours: Any, theirs: Any, prefer: Side | None = None) -
 def merge_fields(
     base: Mapping[str, Any], ours: Mapping[str, Any], theirs: Mapping[str, Any], prefer: Side | None
 ) -> tuple[dict[str, Any], list[str]]:
-    """The merged mapping, and the keys whose values conflict."""
+    """Merge three mappings, and list the keys whose values conflict."""
     disputed = []
 
     def field(key: str, was: Any, mine: Any, other: Any) -> Any:

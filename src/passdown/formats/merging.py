@@ -30,7 +30,7 @@ class Merged(NamedTuple):
 
 
 def one_sided(base: Document | None, ours: Document, theirs: Document) -> Merged | None:
-    """The result where at most one side changed."""
+    """Return the result where at most one side changed."""
     data = lone_change(base.data if base else b"", ours.data, theirs.data)
     return None if data is None else Merged(data)
 
@@ -73,7 +73,7 @@ def merge_documents(
 
 
 def _has_merged_fields(result: Document, base: Document, ours: Document, theirs: Document) -> bool:
-    """Whether a merge by lines repeated no key or list item, and moved none to another key."""
+    """Tell whether a merge by lines repeated no key or list item, and moved none to another key."""
     wanted, disputed = merge_fields(base.fields, ours.fields, theirs.fields, None)
 
     def unordered(fields: dict[str, Any]) -> dict[str, Any]:
@@ -157,7 +157,7 @@ def _comments(lines: str) -> set[str]:
 
 
 def _respelled(versions: list[str]) -> str:
-    """One spelling from three of the same value: line by line, the one that a side changed."""
+    """Merge three spellings of one value: line by line, take the one that a side changed."""
     lines = [split_lines(version) for version in versions]
     rows = zip(*lines, strict=True) if len(set(map(len, lines))) == 1 else [tuple(versions)]
     return "".join(lone_change(*row) or max(row[1:], key=lambda s: (len(s), s)) for row in rows)
@@ -211,7 +211,7 @@ def merge_json(
 
 
 def _relaid(base: str, side: Document) -> tuple[bool, bool]:
-    """Whether the side changed the indentation, and whether it changed any of the layout."""
+    """Return whether the side changed the indentation, and whether it changed any of the layout."""
     try:
         respelled = json_text.rewrite(base, json_text.load(side.text, side.path)) != side.text
     except (ValueError, InvalidError):  # the base is not JSON

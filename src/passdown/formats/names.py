@@ -16,7 +16,7 @@ def short_hash(text: str, length: int = 6) -> str:
 
 
 def blob_id(data: bytes) -> str:
-    """The name that git gives these bytes."""
+    """Return the name that git gives these bytes."""
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
@@ -25,7 +25,7 @@ def random_suffix(length: int = 6) -> str:
 
 
 def words(text: str, width: int = _LONGEST) -> str:
-    """The text's ASCII words joined by hyphens. Different texts may give the same result."""
+    """Join the text's ASCII words with hyphens. Different texts may give the same result."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     joined = "-".join(re.findall(r"[a-z0-9]+", plain.replace("'", "")))
     if len(joined) <= width:
@@ -34,7 +34,7 @@ def words(text: str, width: int = _LONGEST) -> str:
 
 
 def slug(text: str) -> str:
-    """A safe name for the text. Where more than case and spacing is lost, a hash keeps it apart."""
+    """Make a safe file name. Where more than case and spacing is lost, a hash keeps it apart."""
     simple = "-".join(text.lower().split())
     safe = re.fullmatch(r"[a-z0-9]+(?:[._-]{1,2}[a-z0-9]+)*", simple[: 2 * _LONGEST])
     if safe and len(simple) <= _LONGEST + 20 and not _RESERVED.fullmatch(simple):
@@ -43,7 +43,7 @@ def slug(text: str) -> str:
 
 
 def did_you_mean(wanted: str, names: Iterable[str], limit: int = 1, quote: str = "`") -> str:
-    """A sentence that suggests the nearest names, with a space after it, or nothing."""
+    """Suggest the nearest names in a sentence with a space after it, or return nothing."""
     alike = " or ".join(quote + name + quote for name in nearest(wanted, names, limit))
     return f"Did you mean {alike}? " if alike else ""
 

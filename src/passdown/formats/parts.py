@@ -19,7 +19,7 @@ _LAYOUT = re.compile(r"(?m)^[ \t>]*(?:[-+]|\d+[.)])[ \t]|-{3,}|[\s*_\\]+")
 
 
 def fingerprint(value: Any) -> str:
-    """A short hash of a value, which a formatter's changes of layout leave the same."""
+    """Hash a value so that a formatter's changes of layout do not count."""
     if value is ABSENT:
         return "-"
     text = _LAYOUT.sub("", value) if isinstance(value, str) else value
@@ -31,7 +31,7 @@ def _number(value: Any) -> str:
 
 
 def numbered(group: str, items: Iterable[tuple[str, Any]]) -> dict[Name, Any]:
-    """Parts from labelled items. Those that share a label are told apart by their order."""
+    """Make parts of labelled items. Those that share a label are told apart by their order."""
     seen, found = Counter[str](), dict[Name, Any]()
     for label, item in items:
         seen[label] += 1
@@ -44,7 +44,7 @@ def updated(parts: Parts, changes: Parts) -> dict[Name, Any]:
 
 
 def of(document: Document) -> dict[Name, Any]:
-    """A markdown file's fields and sections, or a JSON file's members and theirs."""
+    """Split a markdown file into fields and sections, or a JSON file into members and theirs."""
     if _is_json(document):
         return of_object(json_text.load(document.text, document.path))
     lines, sections = document.body_lines, document.sections
@@ -55,7 +55,7 @@ def of(document: Document) -> dict[Name, Any]:
 
 
 def with_changes(document: Document, changes: Parts) -> Document:
-    """The file with other values for some of the parts that `of` names."""
+    """Set other values for some of the parts that `of` names."""
     if _is_json(document):
         value = to_object(updated(of(document), changes))
         return document.with_text(json_text.rewrite(document.text, value))
@@ -71,7 +71,7 @@ def fields_of(document: Document) -> dict[Name, Any]:
 
 
 def with_markdown(document: Document, parts: Parts, changes: Parts) -> Document:
-    """The file with changed parts, where those that are not fields make up its body in order."""
+    """Change parts of a markdown file. Those that are not fields make up its body in order."""
     fields = {name[1]: value for name, value in changes.items() if name[0] == FIELD}
     if len(fields) < len(changes):
         texts = [text for name, text in updated(parts, changes).items() if name[0] != FIELD]
@@ -84,7 +84,7 @@ def with_markdown(document: Document, parts: Parts, changes: Parts) -> Document:
 
 
 def of_object(value: Any) -> dict[Name, Any]:
-    """Each member of a JSON object. A collection is an empty one, followed by its items."""
+    """Split a JSON object into members. A collection is an empty one, followed by its items."""
     if not isinstance(value, dict):
         return {(): value}
     found: dict[Name, Any] = {}
@@ -102,7 +102,7 @@ def _label(item: Any) -> str:
 
 
 def to_object(parts: Parts) -> Any:
-    """The reverse of `of_object`. A collection stays for as long as it has an item."""
+    """Reverse `of_object`. A collection stays for as long as it has an item."""
     if () in parts:
         return parts[()]
     value: dict[str, Any] = {}

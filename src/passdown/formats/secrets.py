@@ -185,7 +185,7 @@ def _compiled(shape: str) -> re.Pattern[str]:
 
 
 def _shapes_for(text: str) -> Iterator[tuple[str, str]]:
-    """The shapes that the text could hold. Compiling them all would cost more than a write."""
+    """Give the shapes that the text could hold. Compiling them all would cost more than a write."""
     if long_words := " ".join(word for word in text.split() if len(word) >= _SHORTEST):
         for what, prefixes, rest in _PREFIXED:
             for prefix in prefixes.split():
@@ -198,7 +198,7 @@ def _shapes_for(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_placeholder(value: str) -> bool:
-    """Whether it is filler, a manual's example or a few words, where randomness should be."""
+    """Tell whether it is filler, a manual's example or a few words, where randomness should be."""
     if re.search(r"(?i)example|x{6}|0{10}", value):
         return True
     word = r"(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14}|[a-z]{0,6}\d{1,4})"
@@ -206,7 +206,7 @@ def _is_placeholder(value: str) -> bool:
 
 
 def _looks_random(value: str) -> bool:
-    """Whether it looks like a credential, and not a placeholder, a name or a phrase."""
+    """Tell whether it looks like a credential, and not a placeholder, a name or a phrase."""
     if re.search(r"(?i)example|x{6}|\.\.\.|://|\$[{(]|\{\{|^\$[A-Z_\d]+$", value):
         return False
     if _is_scrambled(value):
@@ -221,7 +221,7 @@ def _looks_random(value: str) -> bool:
 
 
 def _is_scrambled(value: str) -> bool:
-    """Whether a long stretch of it mixes digits or letter cases, and is mostly not words."""
+    """Tell whether a long stretch of it mixes digits or letter cases, and is mostly not words."""
     for run in re.findall(r"[A-Za-z0-9+!#$%^&*]{10,}", value):
         pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^A-Za-z]+", run)
         in_words = sum(len(p) for p in pieces if not p.isupper() and re.fullmatch(_SYLLABLES, p))
@@ -233,7 +233,7 @@ def _is_scrambled(value: str) -> bool:
 
 
 def _is_password(value: str) -> bool:
-    """Whether it could be one that a person chose, as `Summer2031!` could and `argon2id` not."""
+    """Tell whether a person may have chosen it as a password: `Summer2031!`, but not `argon2id`."""
     is_term = re.match(r"(?i)(?:sha|aes|base|pbkdf|argon|utf|rsa|oauth|ed|rfc|v)-?\d", value)
     return _is_scrambled(value) or (_looks_random(value) and not is_term)
 
@@ -284,7 +284,7 @@ def _is_call_or_hash(text: str, start: int, end: int) -> bool:
 
 
 def _secret_span(match: re.Match[str]) -> tuple[int, int] | None:
-    """Where the credential lies in a match, or None if the match holds none."""
+    """Return where the credential lies in a match, or None if the match holds none."""
     parts = match.groupdict()
     if "rest" in parts:
         return None if _is_placeholder(parts["rest"]) else match.span()

@@ -64,7 +64,7 @@ def salvage(data: bytes) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their ends. Unlike `str.splitlines`, only CR and LF end a line."""
+    """Split into lines with their ends. Unlike `str.splitlines`, only CR and LF end a line."""
     return io.StringIO(text, newline="").readlines()
 
 
@@ -84,7 +84,7 @@ def with_newline(text: str, newline: str = "\n") -> str:
 
 
 def trim(text: str) -> str:
-    """The text with LF line ends and no blank lines around it. Indentation stays."""
+    """Convert line ends to LF, and strip the blank lines around the text. Indentation stays."""
     plain = with_newline(text).rstrip()
     first = len(plain) - len(plain.lstrip())
     return plain[plain.rfind("\n", 0, first) + 1 :]
@@ -96,7 +96,7 @@ def quote_markers(text: str) -> str:
 
 
 def one_line(text: str, width: int = 0) -> str:
-    """The text on one line, cut at a word to `width` characters when that is given."""
+    """Put the text on one line, and cut it at a word to `width` characters if that is given."""
     line = " ".join(text.split(maxsplit=width + 1)[: width + 1] if width else text.split())
     if not width or len(line) <= width:
         return line
@@ -105,7 +105,7 @@ def one_line(text: str, width: int = 0) -> str:
 
 
 def display_width(text: str) -> int:
-    """The columns that the text fills in a terminal."""
+    """Count the columns that the text fills in a terminal."""
     if text.isascii():
         return len(text)
     from unicodedata import combining, east_asian_width
@@ -118,7 +118,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def at_most(items: Sequence[object], most: int, how: str = "", total: int = 0) -> list[str]:
-    """The first items as text, and then "and N more" with `how` to get them.
+    """List the first items as text, and then "and N more" with `how` to get them.
 
     `total` is how many there are, where `items` has only some of them.
     """
@@ -153,11 +153,11 @@ def pairs(typed: Sequence[str], option: str) -> dict[str, str]:
 
 
 def bare_key(key: str) -> str:
-    """The key without letter case, spaces, hyphens and underscores, for comparing keys."""
+    """Strip a key of letter case, spaces, hyphens and underscores, for comparing keys."""
     return "".join(filter(str.isalnum, key)).lower()
 
 
 def without_fence(text: str) -> str:
-    """The text without a code fence that a model wrapped it in. Lines keep their numbers."""
+    """Remove a code fence that a model wrapped the text in. Lines keep their numbers."""
     fenced = re.fullmatch(r"(?s)(\s*+)(`{3,}+|~{3,}+) ?\w*+[ \t]*+([\r\n].*[\r\n])\2\s*", text)
     return fenced[1] + fenced[3] if fenced else text

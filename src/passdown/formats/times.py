@@ -13,7 +13,7 @@ def stamp(moment: datetime, timespec: str = "seconds") -> str:
 
 
 def parse_time(text: object) -> datetime | None:
-    """The instant, or None for anything but an ISO 8601 time with a zone."""
+    """Return the instant, or None for anything but an ISO 8601 time with a zone."""
     try:
         moment = datetime.fromisoformat(str(text).strip().upper())
         return moment.astimezone(UTC) if moment.tzinfo else None
@@ -22,7 +22,7 @@ def parse_time(text: object) -> datetime | None:
 
 
 def parse_date(text: object) -> date | None:
-    """The day of an ISO 8601 date or time."""
+    """Return the day of an ISO 8601 date or time."""
     try:
         return datetime.fromisoformat(str(text).strip().upper()).date()
     except ValueError:
@@ -30,7 +30,7 @@ def parse_date(text: object) -> date | None:
 
 
 def parse_instant(text: object) -> datetime | None:
-    """The instant of any ISO 8601 time, or the start of a bare date in UTC."""
+    """Return the instant of any ISO 8601 time, or the start of a bare date in UTC."""
     typed = str(text).strip().upper()
     try:
         return parse_time(f"{typed}T00:00:00Z") or datetime.fromisoformat(typed).astimezone(UTC)
@@ -47,7 +47,7 @@ def is_date(text: str) -> bool:
 
 
 def parse_when(text: str, now: datetime) -> datetime:
-    """A moment as a user types it: a date, a time, or a span from now."""
+    """Read a moment as a user types it: a date, a time, or a span from now."""
     if span := re.fullmatch(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", text.strip().lower()):
         return now + timedelta(**{_UNITS[span[2]]: int(span[1])})
     if moment := parse_instant(text):

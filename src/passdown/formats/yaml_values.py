@@ -40,7 +40,7 @@ def plain_value(spelling: str) -> Any:
 
 
 def load(text: str, path: str, first_line: int = 1) -> tuple[Any, dict[str, Span]]:
-    """The value of one YAML document, whose text starts at `first_line` of the file."""
+    """Parse one YAML document, whose text starts at `first_line` of the file."""
     import yaml
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -162,7 +162,7 @@ class _Reader:
         return fields
 
     def trimmed_end(self, start: int) -> int:
-        """The last value's end, less the line ends that a block scalar takes with it."""
+        """Return the last value's end, less the line ends that a block scalar takes with it."""
         end = self.end
         while end > start and self.text[end - 1] in " \t\r\n":
             end -= 1

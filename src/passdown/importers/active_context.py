@@ -18,7 +18,7 @@ _LINE_WIDTH = 100
 
 
 def is_blank(brief: Document | None) -> bool:
-    """Whether there is no brief, or only an empty one that `init` or `undo` wrote."""
+    """Tell whether there is no brief, or only an empty one that `init` or `undo` wrote."""
     if brief is None:
         return True
     try:
@@ -31,7 +31,7 @@ def is_blank(brief: Document | None) -> bool:
 
 
 def _sections(text: str) -> dict[str, str]:
-    """The text by the brief's sections. What stands under another heading joins the state."""
+    """Sort the text into the brief's sections. Text under another heading joins the state."""
     body = brief_body.parse(text)
     others = [
         markdown.contain(own if title == "the opening text" else f"### {title}\n\n{own}", 2)
@@ -49,7 +49,7 @@ def _cut(text: str, lines: int) -> str:
 
 
 def _trial(change: Change, sections: dict[str, str], pointer: str, slug: str) -> Change:
-    """The handoff as a Change of its own, so that one which is refused leaves no trace."""
+    """Hand off in a Change of its own, so that a handoff which is refused leaves no trace."""
     pointers = brief_body.join_items([*filter(None, [sections["pointers"]]), f"- {pointer}"])
     parts = (sections | {"pointers": pointers}).items()
     text = "\n\n".join(brief_body.render_section(*part) for part in parts)

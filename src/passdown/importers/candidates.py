@@ -45,7 +45,7 @@ def has_receipt(store: Store, format: str) -> bool:
 
 
 def _read_receipts(store: Store) -> list[tuple[str, str]]:
-    """Each record's key and digest."""
+    """List each record's key and digest."""
     folder = _receipts_folder(store)
     files = (store.tree.read(join(folder, name)) for name in store.tree.names(folder))
     lines = (line for file in files if file for line in _RECEIPT_LINE.findall(file.data))

@@ -57,7 +57,7 @@ class Links:
                     )
 
     def find(self, candidate: Candidate, name: str) -> Candidate | None:
-        """The record in the memory that the candidate means by a name."""
+        """Return the record in the memory that the candidate means by a name."""
         spelling = _comparison_key(name)
         found = (
             self._file(candidate, name)
@@ -116,7 +116,7 @@ class Links:
             self._source.notice(f"{file}: '{claim} {target}' matches no single imported record.")
 
     def _moved(self, candidate: Candidate, target: str, page: str) -> str | None:
-        """A relative link of the candidate, as it must read from the page that it goes to."""
+        """Rewrite a relative link of the candidate so that it works from its new page."""
         if (found := self._file(candidate, target)) and found.id:
             return relative(found.path, page)
         if self._source.in_repository is None or ":" in target or target.startswith("/"):
@@ -147,7 +147,7 @@ class Links:
 def build(
     source: Source, format: str, candidate: Candidate, links: Links | None = None
 ) -> Document:
-    """The candidate's file. Without `links`, every link stays as the source wrote it."""
+    """Build the candidate's file. Without `links`, every link stays as the source wrote it."""
     item = candidate.item
     body = trim(links.in_text(candidate, candidate.path) if links else item.body)
     if item.kind == "plan":
@@ -185,7 +185,7 @@ def build(
 
 
 def _fits(item: Item, key: str, value: Any) -> bool:
-    """Whether a field of the source can stand beside ours, where its name may have a meaning."""
+    """Tell whether a field of the source can stand beside ours without a clash of meaning."""
     schema = checks.schema()
     if item.kind == "plan":
         return True
@@ -210,7 +210,7 @@ def _fact_fields(format: str, candidate: Candidate) -> dict[str, Any]:
 
 
 def _source(file: str, fact_path: str) -> dict[str, str]:
-    """A fact's source for a file, with no hash: what the file held back then is unknown."""
+    """Return a fact's source for a file, with no hash: what the file held back then is unknown."""
     path = posixpath.normpath(file.replace("\\", "/"))
     if re.match(r"[/~]|\.\.(/|$)|.*[:\0]", path):
         return {"resource": file}

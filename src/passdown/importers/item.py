@@ -58,7 +58,7 @@ class Format(NamedTuple):
 
 
 def text_of(value: Any) -> str:
-    """A text or a number as text, and nothing for any other value."""
+    """Return a text or a number as text, and nothing for any other value."""
     return str(value).strip() if type(value) in (str, int, float) else ""
 
 
@@ -78,7 +78,7 @@ def take_all(fields: dict[str, Any], key: str) -> list[str]:
 
 
 def instant(*values: Any) -> str:
-    """The first value that is an ISO 8601 time or a date with its month's name, in UTC."""
+    """Return the first value that is an ISO 8601 time or a date with its month's name, in UTC."""
     for text in filter(None, map(text_of, values)):
         if moment := times.parse_instant(text):
             return times.stamp(moment)

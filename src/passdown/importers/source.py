@@ -21,7 +21,7 @@ _HOME_RULES = re.compile(
 
 
 def readable(name: str) -> str:
-    """A file's name as text that can be stored, whatever the locale made of its bytes."""
+    """Return a file's name as text that can be stored, whatever the locale made of its bytes."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
@@ -51,12 +51,12 @@ class Source:
         return Source(self.store, location, posixpath.join(self.shown, place))
 
     def sibling(self, name: str) -> "Source | None":
-        """A file in the source's folder, also where the source is one file."""
+        """Return a file in the source's folder, also where the source is one file."""
         shown = self.shown if self.is_folder else posixpath.dirname(self.shown)
         return Source(self.store, self.folder, shown).below(name)
 
     def label(self, name: str) -> str:
-        """A file's name as it is stored, which is the same on every machine."""
+        """Return a file's name as it is stored, which is the same on every machine."""
         outside = self.name if self.is_folder else ""
         path = join(outside if self.in_repository is None else self.in_repository, name)
         return readable(path.rstrip("/"))
@@ -142,7 +142,7 @@ class Source:
                 self.skip(name, 1, "unreadable", "it is not a regular file")
 
     def files(self, endings: tuple[str, ...]) -> list[str]:
-        """The files with these endings, or the one file that was named, whatever its ending."""
+        """List the files with these endings, or the one file that was named, whatever it is."""
         return [n for n in self._files if not self.is_folder or n.lower().endswith(endings)]
 
     def list_unread(self, endings: tuple[str, ...]) -> Sequence[str]:

@@ -43,7 +43,7 @@ _BRIEF_KEPT = "brief-kept"
 
 
 def _held(folder: Source, formats: Sequence[Format]) -> list[tuple[Format, Source]]:
-    """The sources in their usual places below a folder."""
+    """List the sources in their usual places below a folder."""
     places = ((format, folder.below(place)) for format in formats for place in format.places)
     return [(format, source) for format, source in places if source and format.recognises(source)]
 
@@ -65,7 +65,7 @@ def _detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
 
 
 def _one(source: Source, name: str | None) -> tuple[Format, Source]:
-    """The format and the source to read: the one given, or the one that it holds."""
+    """Choose the format, and the source to read: the one given, or the one that it holds."""
     if name is not None and name not in FORMATS:
         raise UsageError(f"there is no format {name!r}", f"The formats are: {_NAMES}.")
     formats = [FORMATS[name]] if name else list(FORMATS.values())
@@ -89,7 +89,7 @@ def _one(source: Source, name: str | None) -> tuple[Format, Source]:
 
 
 def mentions(store: Store) -> list[str]:
-    """A line for each source in the repository whose format has not been imported."""
+    """Word a line for each source in the repository whose format has not been imported."""
     try:
         formats = [format for format in FORMATS.values() if not has_receipt(store, format.name)]
         held = _held(Source(store, store.tree.root, "."), formats)

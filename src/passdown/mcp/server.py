@@ -102,7 +102,7 @@ def build(
 
 
 def silent() -> Server[Any]:
-    """A server that offers nothing. A client would show one that exits as failed."""
+    """Make a server that offers nothing. A client would show one that exits as failed."""
 
     async def no_tools(_: Context, __: Page) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[])
@@ -126,7 +126,7 @@ def _as_protocol_error() -> Iterator[None]:
 
 
 async def _worktree_of_client(context: Context, request: Any, home: str) -> str | None:
-    """The worktree that the client is in now, or None if the reply must be `_ASK_AGAIN`.
+    """Return the worktree that the client is in now, or None if the reply must be `_ASK_AGAIN`.
 
     A client gives no notice when it moves, so it is asked each time that it could have.
     """
@@ -184,14 +184,14 @@ class _Handlers:
         self._offered = tools_of(kept, self._warn)
 
     def is_read_only(self) -> bool:
-        """Whether writes are refused. Broken settings are left for each call to report."""
+        """Tell whether writes are refused. Broken settings are left for each call to report."""
         context = context_of(self._open())
         with contextlib.suppress(PassdownError):
             return Store(context).read_only
         return context.read_only
 
     async def _checkout(self, context: Context, request: object) -> str | None:
-        """The root to work in, "" for the server's own, or None if the client must be asked."""
+        """Return the root to work in: "" for the server's own, None to ask the client."""
         own = context_of(self._open())
         if not self._follow or own.personal:
             return ""

@@ -41,7 +41,7 @@ class Attention:
 
     @cached_property
     def queue(self) -> list[Waiting]:
-        """The topics that wait for a person, less those that have a panel of their own."""
+        """List the topics that wait for a person, less those that have a panel of their own."""
         snapshot, found = self._snapshot, []
         for topic in snapshot.whole("status", lambda: snapshot.memory.status().waiting):
             pairs = zip_longest(topic.items, topic.ids[: len(topic.items)])
@@ -56,7 +56,7 @@ class Attention:
 
     @cached_property
     def findings(self) -> tuple[list[tuple[Finding, list[Item]]], int]:
-        """The first findings of `tidy`, each with its items, and how many there are in all."""
+        """Give the first findings of `tidy`, each with its items, and how many there are in all."""
         snapshot = self._snapshot
         tidied: Tidied | None = snapshot.whole(FINDINGS, lambda: first_findings(snapshot.memory))
         if tidied is None:  # they are still being looked for
@@ -76,7 +76,7 @@ class Attention:
 
     @cached_property
     def broken(self) -> dict[str, Problem]:
-        """The page of each file that gives no record, under the id that its name suggests."""
+        """Give the page of each file that gives no record, under the id that its name suggests."""
         store, directory = self._snapshot.store, self._snapshot.directory
         found = {}
         for problem in errors_in(self._snapshot.unreadable()):
@@ -89,13 +89,13 @@ class Attention:
         return found
 
     def broken_at(self, url: str) -> Problem | None:
-        """The problem of the file that this page would be from. An id may add a word to a name."""
+        """Find the problem of the file behind this page. An id may add a word to a name."""
         stem = url.removesuffix(".html").partition("_")[2].replace("_", "-")
         alike = (p for at, p in self.broken.items() if at == f"records/{names.slug(stem)}.html")
         return self.broken.get(url) or next(alike, None)
 
     def page_of(self, problem: Problem) -> str:
-        """The page of the file that a problem is in, if it has one."""
+        """Return the page of the file that a problem is in, if it has one."""
         item = self._snapshot.find(problem.path)
         own = (url for url, each in self.broken.items() if each.path == problem.path)
         return item.url if item else next(own, "")

@@ -22,7 +22,7 @@ _FINDING = {False: _SEARCH, True: _SEARCH._replace(tabs={"search": ""})}
 
 
 def policy(sources: str = "'self'") -> str:
-    """The content security policy: the site's own files, and nothing inline."""
+    """Return the content security policy: the site's own files, and nothing inline."""
     allowed = ("script-src", "style-src", "img-src", "connect-src", "base-uri", "form-action")
     return "; ".join(["default-src 'none'", *(f"{name} {sources}" for name in allowed)])
 

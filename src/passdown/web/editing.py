@@ -26,7 +26,7 @@ class Target(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """`undo` names the writes that were made, which may be some even if not all went `ok`."""
+    """Reports an action. `undo` names its writes, which may be some even if it is not `ok`."""
 
     ok: bool
     message: str

@@ -15,7 +15,7 @@ _DISMISS = Action("dismiss", "Dismissed", lambda api, keys, _: Services(api).dis
 
 @cache
 def declared() -> tuple[Mapping[Installed, type[Pages]], Sequence[tuple[Installed, Exception]]]:
-    """Each feature's pages, and the features whose `pages` module failed to load."""
+    """Return each feature's pages, and the features whose `pages` module failed to load."""
     found: dict[Installed, type[Pages]] = {}
     broken = []
     for feature in installed()[0]:
@@ -40,7 +40,7 @@ def item_class(kind: str) -> type[Item]:
 
 
 def _plain(feature: Installed, taken: set[str]) -> type[Pages]:
-    """Pages with a list and a navigation entry for each kind of the project's own records."""
+    """Make pages with a list and a navigation entry for each kind that declares none."""
     lists, sections = [], []
     for kind in feature.manifest.kinds:
         if kind.is_memory and kind.exported:

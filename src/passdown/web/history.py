@@ -47,7 +47,7 @@ def by_run(writes: Sequence[Logged]) -> list[Run]:
 
 
 def diffs(timeline: Timeline, write: Logged) -> tuple[list[tuple[str, str | None]], bool]:
-    """Each file's hunks, and whether they were cut short. A file that is not memory has None."""
+    """Return each file's hunks (None if it is not memory), and whether they were cut short."""
     files: list[tuple[str, str | None]] = []
     room, paths = LONGEST_TEXT, set(write.paths)
     for edit in (edit for edit in timeline.edits(write.id) if edit.path in paths):

@@ -68,9 +68,7 @@ class Asked(NamedTuple):
 
 
 class Found(NamedTuple):
-    """`cut` says that the search had more hits than were looked at, and `more` that asking for
-    more rows would give more.
-    """
+    """Holds the rows to show. `more` says that there are more, `cut` that hits went unread."""
 
     rows: list[tuple[Item, Hit | None]]
     total: int
@@ -101,7 +99,7 @@ def _tabulate(each: List, items: Sequence[Item]) -> Table:
 
 
 def table(each: List, snapshot: Snapshot) -> Table:
-    """Every row of a list. One that is behind gains the new records, and loses those that went."""
+    """Tabulate a list's rows. One that is behind gains new records, and loses those that went."""
     known = snapshot.whole(f"list {each.name}", lambda: _tabulate(each, items_of(each, snapshot)))
     if not snapshot.behind:
         return known
@@ -115,7 +113,7 @@ def table(each: List, snapshot: Snapshot) -> Table:
 
 
 def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
-    """The rows that pass the filters. With a query, those are the hits that an agent would get."""
+    """Find the rows that pass the filters. With a query, they are the hits an agent would get."""
     rows, having, _ = table
     chosen = dict(asked.filters)
     noun = chosen.get("kind") if each is SEARCH else None
@@ -158,7 +156,7 @@ def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
 
 
 def searchable(each: List, item: Item) -> dict[str, object]:
-    """What the browser needs to search and filter one row of a static site."""
+    """Return what the browser needs to search and filter one row of a static site."""
     hide = secrets.redact
     return {
         "head": hide("\n".join([item.record.heading, *_cited(item)])),
@@ -176,7 +174,7 @@ def _cited(item: Item) -> list[str]:
 
 
 def _scope(record: Record) -> list[tuple[bool, str]]:
-    """Whether each rule includes what it matches, and its expression as a browser reads it."""
+    """List whether each scope rule includes its matches, and its expression for a browser."""
     return [
         (not pattern.startswith("!"), regex.replace("(?P<", "(?<"))
         for pattern, regex in record.data.get("scope", ())

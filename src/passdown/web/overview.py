@@ -33,13 +33,13 @@ class Overview(NamedTuple):
 
 
 class Overviews:
-    """`tidy` is slower than all the rest, so it has a worker of its own that nothing waits for."""
+    """Runs the two workers. `tidy` is the slowest, so it has its own, and nothing waits for it."""
 
     def __init__(self, memory: Memory) -> None:
         self._counts, self._findings = (_Worker(memory, job) for job in ("counts", FINDINGS))
 
     def latest(self, version: str, records: int) -> Overview:
-        """The newest answers. Those of another version are now being worked out again."""
+        """Return the newest answers. Those of another version are now being worked out again."""
         if records <= MOST_AT_ONCE:
             return Overview({}, "")
         counts, findings = self._counts.latest(version, True), self._findings.latest(version, False)
@@ -68,7 +68,7 @@ class _Worker:
         self._thread: threading.Thread | None = None
 
     def latest(self, version: str, wait: bool) -> _Answers:
-        """With `wait`, it waits if it has never ended yet."""
+        """Return the last answers, and start on new ones if due. `wait` awaits the first."""
         is_busy = self._thread and self._thread.is_alive()
         is_due = self._tried[0] != version or time.monotonic() > self._tried[1]
         if self._latest.version == version:  # as after a change that was taken back

@@ -65,7 +65,7 @@ def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
 
 
 def version_of(own: Store) -> tuple[str, int]:
-    """A text that changes on an edit, a commit, a write or the hour, and the number of records."""
+    """Return a text that changes on an edit, commit, write or new hour, and the record count."""
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
     for store in own.with_personal:
         seen += [
@@ -124,7 +124,7 @@ class _Viewer:
                     self._kept.snapshot.close()
 
     def _look(self) -> tuple[Store, str, Overview]:
-        """The memory as it is now. A new site reads this same store, to spare it a second scan."""
+        """Open the memory as it is now. A new site reads this store, and so scans it once."""
         version, records = version_of(store := Store(context_of(self._memory)))
         overview = self._overviews.latest(version, records)
         return store, version + overview.mark, overview  # a page comes again with whole figures
@@ -147,7 +147,7 @@ class _Viewer:
         return self._notice(404, "There is no such page", PassdownError("", hint), site.version)
 
     def _failure(self, fault: PassdownError, path: str, version: str) -> Response:
-        """The page keeps watching, so that it comes back when the fault is mended."""
+        """Draw a fault on a page that keeps watching, and so comes back when it is mended."""
         if isinstance(fault, UsageError):
             return self._notice(400, "That cannot be looked up", fault, "")
         if path == "version":

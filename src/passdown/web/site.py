@@ -59,14 +59,15 @@ class Paging(NamedTuple):
 
 
 def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
-    """The route that gives a value as a script, which unlike a fetch also loads from file://."""
+    """Make a route that serves a value as a script, which unlike a fetch loads from file://."""
     compact = partial(json.dumps, separators=(",", ":"))
     return f"data/{name}.js", lambda: f"passdownData({compact(name)}, {compact(value())});\n"
 
 
 class Site:
-    """`person` is who may act on its pages. `known` and `behind` are the snapshot's, and
-    `failures` say why those will not catch up.
+    """Draws the pages of one snapshot. `person` is who may act on them.
+
+    `known` and `behind` are the snapshot's, and `failures` say why those will not catch up.
     """
 
     def __init__(
@@ -140,7 +141,7 @@ class Site:
         return self.environment.get_template(template).render(self._shared | place | values)
 
     def entrance(self, section: Section) -> str:
-        """The page that a section's entry in the navigation opens. Nothing if it is not listed."""
+        """Name the page that a section opens in the navigation, or nothing if it is unlisted."""
         if section.always:
             return next(iter(section.tabs))
         filled = (e.name for e in self._lists if self.snapshot.directory.kinds & {*e.kinds})
@@ -159,13 +160,13 @@ class Site:
 
     @cached_property
     def routes(self) -> dict[str, Route]:
-        """Every file of the site. Now is last, so that it has the warnings of all the others."""
+        """Map every file of the site to its route. Now is last, to have all the warnings."""
         records = (pair for item in self.snapshot.items for pair in self._record_routes(item))
         others = chain(self._feature_routes(), self._history_routes(), self._broken_routes())
         return dict(chain(others, records, self._common_routes()))
 
     def route(self, path: str, query: Query = ()) -> Route | None:
-        """What draws one served file, found without listing them all."""
+        """Find the route of one served file, without listing them all."""
         first = re.sub(r"~\d+\.html$", ".html", path)
         if item := self.snapshot.item(first):
             return dict(self._record_routes(item)).get(path)
@@ -181,7 +182,7 @@ class Site:
         return next((route for at, route in every if at == path), None)
 
     def overview(self) -> Mapping[str, Any]:
-        """Every answer for `Snapshot.whole` that the pages ask for."""
+        """Return every answer for `Snapshot.whole` that the pages ask for."""
         for name in ("index", "review", "writes", *(each.name for each in self._lists)):
             if route := self.route(f"{name}.html"):
                 route()
@@ -280,7 +281,7 @@ class Site:
         )
 
     def _run_rows(self, runs: Sequence[history.Run]) -> list[dict[str, object]]:
-        """Every run as drawn, for the browser to find by its name or its authors."""
+        """List every run as drawn, for the browser to find by its name or its authors."""
         macros = self.environment.get_template("runs.html").make_module({"memory": self.snapshot})
         return [
             {
@@ -291,7 +292,7 @@ class Site:
         ]
 
     def _rows(self, each: List) -> list[dict[str, object]]:
-        """Every row of a list as drawn, with what the browser needs to filter them."""
+        """List every row of a list as drawn, with what the browser needs to filter them."""
         row = getattr(self.environment.get_template("parts.html").module, "row")  # noqa: B009
         return [
             {"html": " ".join(row(item, show_kind=each is SEARCH).split())}

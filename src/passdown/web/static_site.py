@@ -31,7 +31,7 @@ _ELSEWHERE = "Choose a new or empty folder for --out."
 
 @dataclass(frozen=True)
 class Built:
-    """`ignored` names the memory files left out because git ignores them."""
+    """Reports a built site. `ignored` names the memory files left out because git ignores them."""
 
     out: str
     index: str

@@ -15,11 +15,11 @@ _LOOK_EVERY = 0.05  # seconds
 
 
 class NotStartedError(Exception):
-    """The system's reason."""
+    """The command could not be started. The message is the system's reason."""
 
 
 class StoppedError(Exception):
-    """What the command did wrong, and what to do about it."""
+    """The command passed a limit and was stopped. `hint` says what to do about it."""
 
     def __init__(self, fault: str, hint: str) -> None:
         super().__init__(fault)

@@ -39,7 +39,7 @@ def hide(tree: Tree, blobs: Sequence[str]) -> None:
 
 
 def recent_commits(git: Git, paths: Iterable[str], most: int) -> Iterator[Commit]:
-    """The newest first. A merge is left out, since its changes are those of other commits."""
+    """Yield commits, newest first. Merges are left out: their changes are other commits'."""
     if not git.present or not git.head():
         return
     hidden = _hidden(Tree(git.root))
@@ -50,7 +50,7 @@ def recent_commits(git: Git, paths: Iterable[str], most: int) -> Iterator[Commit
 
 
 def all_commits(git: Git, paths: Iterable[str]) -> list[Commit]:
-    """Those of every branch, tag, stash and reflog. A merge has what differs from each parent."""
+    """List the commits of all refs and reflogs. A merge has what differs from each parent."""
     return _log(git, paths, "--all", "--reflog", "--full-history", "-c")
 
 

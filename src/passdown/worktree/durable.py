@@ -40,7 +40,7 @@ def make_folder(folder: str) -> None:
 
 
 def temporary(file: str, role: str = "tmp") -> str:
-    """A file's temporary name, fixed so that recovery finds it. The caller holds a lock."""
+    """Return a file's temporary name, fixed so that recovery finds it. The caller holds a lock."""
     folder, name = os.path.split(file)
     if len(spelled := os.fsencode(name)) > 200:  # a file system's limit is in bytes
         name = f"{spelled[:200].decode(errors='ignore')}{zlib.crc32(spelled):x}"

@@ -47,7 +47,7 @@ def _text_of(file: str) -> str:
 
 
 def is_worktree(folder: str) -> bool:
-    """Whether the folder's `.git` is a repository or names one. Git passes over any other."""
+    """Tell whether the folder's `.git` is a repository or names one. Git passes over any other."""
     dot_git = os.path.join(folder, ".git")
     return os.path.lexists(os.path.join(dot_git, "HEAD")) or (
         os.path.isfile(dot_git) and _text_of(dot_git).startswith("gitdir:")
@@ -135,41 +135,41 @@ class Git:
         return done.stdout
 
     def ask(self, *arguments: str) -> str:
-        """Git's answer, or nothing where it has none."""
+        """Run git, and return its answer, or nothing where it has none."""
         done = self.attempt(*arguments) if self.present else None
         return done.stdout.decode(errors="replace").strip() if done and not done.returncode else ""
 
     def names(self, *arguments: str) -> list[str]:
-        """The paths that a command prints with `-z`."""
+        """Run a git command with `-z`, and return the paths that it prints."""
         return _split(self.run(*arguments))
 
     @property
     def folder(self) -> str:
-        """This worktree's own git folder. In a linked worktree, `.git` is a file that names it."""
+        """Find this worktree's own git folder. A linked worktree's `.git` file names it."""
         dot_git = os.path.join(self.root, ".git")
         if os.path.isdir(dot_git):
             return dot_git
         return os.path.join(self.root, _text_of(dot_git).removeprefix("gitdir:").strip())
 
     def shares_repository(self, root: str) -> bool:
-        """Whether that folder is this worktree, or another one of the same repository."""
+        """Tell whether that folder is this worktree, or another one of the same repository."""
         both = [os.path.realpath(git.common_folder) for git in (self, Git(root)) if git.present]
         return len(both) == 2 and both[0] == both[1]
 
     @property
     def common_folder(self) -> str:
-        """The git folder that all of the repository's worktrees share."""
+        """Return the git folder that all of the repository's worktrees share."""
         return os.path.join(self.folder, _text_of(os.path.join(self.folder, "commondir")))
 
     def branch(self) -> str:
-        """The checked-out branch, or nothing. It is read from disk, which spares a process."""
+        """Give the checked-out branch, or nothing. It is read from disk, which spares a process."""
         head = _text_of(os.path.join(self.folder, "HEAD")) if self.present else ""
         if head.endswith("/.invalid"):  # the reftable format
             return self.ask("symbolic-ref", "--short", "-q", "HEAD")
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
 
     def head(self) -> str:
-        """The checked-out commit, or nothing."""
+        """Return the checked-out commit, or nothing."""
         commit = self._on_disk(f"refs/heads/{branch}") if (branch := self.branch()) else ""
         detached = "" if branch else _text_of(os.path.join(self.folder, "HEAD"))
         return (
@@ -179,7 +179,7 @@ class Git:
         )
 
     def _on_disk(self, ref: str) -> str:
-        """A ref's commit, if it can be read without a process."""
+        """Return a ref's commit, if it can be read without a process."""
         commit = _text_of(os.path.join(self.common_folder, ref))
         if not commit:
             packed = _text_of(os.path.join(self.common_folder, "packed-refs")) + "\n"
@@ -188,23 +188,23 @@ class Git:
         return commit if len(commit) in (40, 64) and commit.isalnum() else ""
 
     def tips(self, branch: str) -> list[str]:
-        """The commits of a branch here and on `origin`, where it exists."""
+        """List the commits of a branch here and on `origin`, where it exists."""
         refs = [f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"] if branch else []
         if os.path.isdir(os.path.join(self.common_folder, "reftable")):
             return [tip for ref in refs if (tip := self.ask("rev-parse", "-q", "--verify", ref))]
         return list(filter(None, map(self._on_disk, refs)))
 
     def tip(self, branch: str) -> str:
-        """The commit of a branch here, or else on `origin`; or nothing."""
+        """Return the commit of a branch here, or else on `origin`; or nothing."""
         return next(iter(self.tips(branch)), "")
 
     def rebased_branch(self) -> str:
-        """The branch that a rebase under way will return to, or nothing."""
+        """Return the branch that a rebase under way will return to, or nothing."""
         files = (f"{self.folder}/{name}/head-name" for name in ("rebase-merge", "rebase-apply"))
         return "".join(map(_text_of, files)).partition("refs/heads/")[2] if self.present else ""
 
     def other_worktrees(self) -> list[str]:
-        """The roots of the repository's other worktrees, read from disk."""
+        """List the roots of the repository's other worktrees, read from disk."""
         common = os.path.realpath(self.common_folder)
         linked = os.path.join(common, "worktrees")
         if not (self.present and os.path.isdir(linked)):
@@ -222,7 +222,7 @@ class Git:
         ]
 
     def default_branch(self) -> str:
-        """The branch that `origin` names as its own, or else the first usual one that exists."""
+        """Find the default branch: the one that `origin` names, or the first usual one here."""
         if not self.present:
             return ""
         named = _text_of(os.path.join(self.common_folder, "refs/remotes/origin/HEAD"))
@@ -230,20 +230,20 @@ class Git:
         return next(filter(self.tip, usual), "")
 
     def changed_on_branch(self) -> list[str]:
-        """The files that commits have changed since HEAD left the default branch."""
+        """List the files that commits have changed since HEAD left the default branch."""
         base = self.tip(self.default_branch())
         if not base or base == self.head():
             return []
         return _split(self.attempt("diff", "-z", "--name-only", f"{base}...HEAD", "--").stdout)
 
     def uncommitted(self, skipped: str) -> Iterator[str]:
-        """The changed and the new files outside one folder. Git lists them before they are read."""
+        """Yield the changed and new files outside a folder. Git starts listing them at once."""
         options = ("-z", "--porcelain", "--no-renames", "-uall", "--ignore-submodules", "--")
         begun = [self.begin("status", *options, *_outside(skipped))] if self.present else []
         return (entry[3:] for finish in begun for entry in _split(finish()))
 
     def fork_point(self, revision: str, exact: bool = True) -> str:
-        """Where HEAD left the revision, so that the revision's own later work does not count.
+        """Find where HEAD left the revision, so that the revision's own later work does not count.
 
         A shallow clone may lack that commit. Unless `exact`, the revision itself then stands in.
         """
@@ -264,7 +264,7 @@ class Git:
         return base or commit
 
     def reverts_since(self, commit: str) -> list[tuple[str, str]]:
-        """The two ends of each span that `git revert` has taken back or is taking back, in turn."""
+        """List the ends of each span that `git revert` has taken back or is taking back."""
         tips = ("--ignore-missing", "HEAD", "MERGE_HEAD", f"^{commit}", "--")
         said = self.ask("log", "--reverse", "--format=%b", "--grep=^This reverts commit ", *tips)
         reverted = re.findall(r"(?m)^This reverts commit ([0-9a-f]{7,64})\b", said)
@@ -276,7 +276,7 @@ class Git:
         return spans
 
     def left_out(self, paths: Iterable[str]) -> list[str]:
-        """Those of the paths that git tracks, but that a sparse checkout keeps off the disk."""
+        """Pick the paths that git tracks, but that a sparse checkout keeps off the disk."""
         if not os.path.exists(os.path.join(self.folder, "info", "sparse-checkout")):
             return []
         absent = {path for path in paths if not os.path.lexists(os.path.join(self.root, path))}
@@ -285,18 +285,18 @@ class Git:
         return [entry[2:] for entry in listed if entry[0] == "S" and entry[2:] in absent]
 
     def files(self) -> list[str]:
-        """Every file that is tracked, or new and not ignored."""
+        """List every file that is tracked, or new and not ignored."""
         return sorted(dict.fromkeys(self.names("ls-files", "-z", "-co", "--exclude-standard")))
 
     def tracked_and_new(self) -> tuple[list[str], list[str]]:
-        """The same files in two lists, from one walk of the worktree."""
+        """List the tracked files and the new ones apart, from one walk of the worktree."""
         entries = self.names("ls-files", "-z", "-t", "-co", "--exclude-standard")
         return [e[2:] for e in entries if e[0] != "?"], [e[2:] for e in entries if e[0] == "?"]
 
     def changed_since(
         self, commit: str, skipped: str = "", new: list[str] | None = None
     ) -> list[str]:
-        """The files that differ from the commit, or are `new`, outside one folder."""
+        """List the files that differ from the commit, or are `new`, outside one folder."""
         paths = ("--", *_outside(skipped))
         changed = self.names("diff", "-z", "--name-only", "--no-renames", commit, *paths)
         if new is None:
@@ -304,14 +304,14 @@ class Git:
         return sorted({*changed, *new})
 
     def last_commits(self, *limits: str) -> dict[str, tuple[str, int]]:
-        """For each file in the history, the commit that last changed it and its Unix time."""
+        """Map each file in the history to the commit that last changed it and its Unix time."""
         found: dict[str, tuple[str, int]] = {}
         for commit, path in self._log("%H %ct", *limits, "HEAD"):
             found.setdefault(path, (commit.split()[0], int(commit.split()[1])))
         return found
 
     def refusal(self) -> str:
-        """Why git will not work here at all, as in a folder of another user's; or nothing."""
+        """Say why git will not work here at all, as in another user's folder; or nothing."""
         done = self.attempt("rev-parse", "--git-dir")
         return done.stderr.decode(errors="replace").partition("\n")[0] if done.returncode else ""
 
@@ -332,7 +332,7 @@ class Git:
         return _split(self.attempt("ls-files", *options).stdout) if self.present else []
 
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
-        """The bytes of objects such as `HEAD:path`, or None for each that is missing."""
+        """List the bytes of objects such as `HEAD:path`, or None for each that is missing."""
         lines = b"".join(os.fsencode(name.replace("\n", " ")) + b"\n" for name in names)
         output, offset = self.run("cat-file", "--batch", stdin=lines) if names else b"", 0
         found: list[bytes | None] = []
@@ -348,7 +348,7 @@ class Git:
         return found
 
     def operation(self) -> bool:
-        """Whether a merge, rebase, cherry-pick or revert is under way."""
+        """Tell whether a merge, rebase, cherry-pick or revert is under way."""
         return self.is_rebasing() or self._holds("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
     def is_rebasing(self) -> bool:
@@ -358,7 +358,7 @@ class Git:
         return self.present and any(os.path.exists(os.path.join(self.folder, s)) for s in signs)
 
     def is_merging(self) -> bool:
-        """Whether an operation is under way, or a conflict stands, as after `git stash pop`."""
+        """Tell whether an operation is under way or a conflict stands, as after `stash pop`."""
         return self.operation() or bool(self.unmerged())
 
     def unmerged(self) -> list[str]:
@@ -372,7 +372,7 @@ class Git:
         return found
 
     def _log(self, format: str, *revisions: str) -> Iterator[tuple[str, str]]:
-        """Each file that each commit changed, newest first, beside the commit in that format."""
+        """Yield each file of each commit, newest first, beside the commit in that format."""
         options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "-c")
         commit = ""
         arguments = ("log", *options, f"--format=%x01{format}", *revisions, "--")

@@ -54,7 +54,7 @@ class GitActivity:
         return waited or self._seen != before
 
     def _index_lock(self) -> tuple[str, float] | None:
-        """Git's lock and its age, while git may still replace files.
+        """Return git's lock and its age, while git may still replace files.
 
         Git fills the lock once it is done with them. A commit holds a full one for as long as its
         hooks and its editor run.
@@ -63,7 +63,7 @@ class GitActivity:
         return (file, time.time() - lock.st_mtime) if lock and not lock.st_size else None
 
     def _stash(self) -> tuple[str, float] | None:
-        """A file that shows a stash between its snapshot and its reset, when it holds no lock."""
+        """Find the sign of a stash between its snapshot and its reset, when it holds no lock."""
         with suppress(OSError):
             for name in os.listdir(self._folder):
                 file = os.path.join(self._folder, name)

@@ -43,7 +43,7 @@ class Erased(NamedTuple):
     blobs: Sequence[str] = ()  # git's names for the versions that hold any of it
 
     def masked(self, path: str, data: bytes) -> bytes:
-        """A version of another file, with a mark in place of each id and text."""
+        """Replace each purged id and text in a version of another file with a mark."""
         for id in self.ids:
             # The id of a file named by hand may be a plain word, which other files use freely.
             if not id.isalpha() or path in self.rewritten:
@@ -108,7 +108,7 @@ class Journal:
         return self._tree.exists(PENDING) or self._unsettled_copy() is not None
 
     def being_erased(self) -> Sequence[str]:
-        """The paths of the purge that is unfinished, if one is."""
+        """Return the paths of the purge that is unfinished, if one is."""
         with (
             suppress(OSError, DamagedEntryError),
             windows_retry.open_to_read(self.pending) as stream,
@@ -118,7 +118,7 @@ class Journal:
         return ()
 
     def came_from_git(self) -> bool:
-        """Whether the pending entry is one that somebody committed, and no write of ours."""
+        """Tell whether the pending entry is one that somebody committed, and no write of ours."""
         git = Git(self._tree.root)
         tracked = git.attempt("cat-file", "blob", f":{PENDING}").stdout if git.present else b""
         if not tracked:
@@ -205,7 +205,7 @@ class Journal:
                 durable.remove(os.path.join(folder, name))
 
     def history(self) -> Iterator[tuple[Entry, str]]:
-        """Each readable entry and its file, newest first."""
+        """Yield each readable entry and its file, newest first."""
         for name in reversed(self._names()):
             file = self._tree.state_file("journal", name)
             try:
@@ -217,7 +217,7 @@ class Journal:
 
 
 def _without(file: str, erased: Erased) -> bytes | None:
-    """The entry's bytes without what is erased, or None if it holds nothing of that."""
+    """Return the entry's bytes without what is erased, or None if it holds nothing of that."""
     try:
         entry, edits = load(file)
     except DamagedEntryError:  # it may hold anything, and can undo nothing

@@ -36,7 +36,7 @@ def _try_lock(descriptor: int) -> bool:
 
 
 def _acquire(path: str, flags: int, wait: float) -> int:
-    """A locked descriptor. Each try opens the path anew, since git may have replaced the file.
+    """Open and lock a path. Each try opens it anew, since git may have replaced the file.
 
     The wait starts again when a lock file changes hands, so a queue that moves refuses nobody.
     """

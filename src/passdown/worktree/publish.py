@@ -99,7 +99,7 @@ class _OldFile:
         return wanted
 
     def read(self) -> bytes:
-        """The held file's bytes, which show a save that ended just before the rename."""
+        """Return the held file's bytes, which show a save that ended just before the rename."""
         return self._stream.read()
 
 

@@ -43,7 +43,7 @@ class RunRecord(NamedTuple):
     agent: bool = False
 
     def document(self, path: str) -> Document:
-        """The file. It has no lists, whose layout formatters would change."""
+        """Write the record as a file. It has no lists, whose layout formatters would change."""
         files = {
             touch.path: {k: v for k, v in touch._asdict().items() if v and k != "path"}
             for touch in self.files
@@ -91,7 +91,7 @@ class RunRecords:
             return []
 
     def listed(self) -> list[Listed]:
-        """Every record, newest first, from the names alone."""
+        """List every record, newest first, from the names alone."""
         found = [
             Listed(f"{self.folder}/{day}/{name}", f"{day}T{n[1]}:{n[2]}:{n[3]}Z", n[4], n[5])
             for day in filter(_DAY.fullmatch, self._names(self.folder))
@@ -101,7 +101,7 @@ class RunRecords:
         return found[::-1]
 
     def read(self, path: str, holding: str = "") -> RunRecord | None:
-        """The record, or None if it is damaged or does not have that text in it."""
+        """Return the record, or None if it is damaged or does not have that text in it."""
         with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
             if json.dumps(holding)[1:-1] in (text := self._tree.text(path)):
                 return _parsed(json.loads(text))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 
 def of_paths(root: str, paths: Iterable[str]) -> dict[str, list[int]]:
-    """Each one's size, modified time, change time and inode; zeros if it is absent.
+    """Map each path to its size, modified time, change time and inode, or zeros if absent.
 
     A folder's stamp changes when a file in it is added, removed or replaced.
     """
@@ -21,6 +21,6 @@ def of_paths(root: str, paths: Iterable[str]) -> dict[str, list[int]]:
 
 
 def settles_at(stamp: Sequence[int]) -> int:
-    """From when an edit is sure to give another stamp, given the file system's coarse clock."""
+    """Return the time from which an edit surely gives another stamp, on a coarse file clock."""
     changed = stamp[1] if sys.platform == "win32" else stamp[2]
     return changed + (50_000_000 if changed % 10_000_000 else 2_000_000_000)

@@ -21,7 +21,7 @@ _PLAIN = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 
 def find_root(start: str, markers: Iterable[str]) -> str:
-    """The nearest worktree above `start`; outside git, the nearest folder that holds a marker."""
+    """Find the nearest worktree above `start`; outside git, the nearest folder with a marker."""
     start = os.path.realpath(start)
     if os.path.isfile(start):
         start = os.path.dirname(start)
@@ -44,7 +44,7 @@ def join(folder: str, name: str) -> str:
 
 
 def _real(file: str) -> str:
-    """Where a name really leads, even if another process deletes the file meanwhile.
+    """Return where a name really leads, even if another process deletes the file meanwhile.
 
     Windows then gives the name in its long form, or in the folder where it keeps deleted files.
     """
@@ -56,7 +56,7 @@ def _real(file: str) -> str:
 
 
 def read_limited(file: str, path: str) -> bytes:
-    """A file's bytes. One past its limit is refused before it is read."""
+    """Read a file's bytes. One past its limit is refused before it is read."""
     # `open` takes twice as long for a small file.
     handle = when_free(lambda: os.open(file, os.O_RDONLY | _BINARY), READ_SECONDS)
     try:
@@ -76,7 +76,7 @@ class Tree:
         self.root = root
 
     def resolve(self, path: str, base: str = "") -> str:
-        """Where a path really leads, from the root. One that leaves the worktree is refused."""
+        """Follow a path's links, from the root. One that leaves the worktree is refused."""
         if not base and self._is_plain(path):
             return path
         try:
@@ -94,14 +94,14 @@ class Tree:
         return "" if relative == "." else relative
 
     def file(self, path: str) -> str:
-        """The absolute name of a memory file, which no symlink may stand in for."""
+        """Return the absolute name of a memory file, which no symlink may stand in for."""
         if os.path.normcase(self.resolve(path)) != os.path.normcase(path):
             hint = "Replace the link with the real file or folder."
             raise NotFoundError(f"{path} is a symlink, or is reached through one", hint)
         return os.path.join(self.root, path.replace("/", os.sep))
 
     def follow(self, path: str) -> str:
-        """The real path behind a conventional name, so that git and Passdown agree on it.
+        """Return the real path behind a conventional name, so that git and Passdown agree on it.
 
         A link that is unsafe to follow is returned as it is, and `file` then refuses it. Unsafe is
         one that leaves the worktree, or leads to another type of file or to what git ignores.
@@ -123,7 +123,7 @@ class Tree:
         return path if unsafe or git.ignored([real]) else real
 
     def _is_plain(self, path: str) -> bool:
-        """Whether the path is plainly inside the root, which spares resolving the folders above."""
+        """Tell whether the path is plainly inside the root, so that it needs no resolving."""
         if sys.platform == "win32" or not _PLAIN.fullmatch(path):
             return False
         file = self.root
@@ -141,13 +141,13 @@ class Tree:
             raise storage_error(cause) from cause
 
     def try_read(self, path: str) -> Document | None:
-        """As `read`, but a file that is refused or cannot be read counts as missing."""
+        """Read a file, but count one that is refused or cannot be read as missing."""
         with suppress(PassdownError):
             return self.read(path)
         return None
 
     def text(self, path: str, *, follow: bool = False) -> str:
-        """The file's text, or nothing on any fault. With `follow`, a link may lead to it."""
+        """Return the file's text, or nothing on any fault. With `follow`, a link may lead to it."""
         with suppress(OSError, PassdownError):
             if document := self.read(self.resolve(path) if follow else path):
                 return document.text
@@ -157,7 +157,7 @@ class Tree:
         return os.path.lexists(os.path.join(self.root, path))
 
     def is_file(self, path: str) -> bool:
-        """Whether the path leads to a regular file inside the worktree."""
+        """Tell whether the path leads to a regular file inside the worktree."""
         try:
             return os.path.isfile(os.path.join(self.root, self.resolve(path)))
         except NotFoundError:
@@ -170,7 +170,7 @@ class Tree:
             return []
 
     def walk(self, folder: str = "") -> list[str]:
-        """Every file below a folder, less dependencies and the folders of git and Passdown."""
+        """List every file below a folder, less dependencies and the folders of git and Passdown."""
         found = []
         for parent, folders, names in os.walk(self.file(folder)):
             folders[:] = set(folders) - {".git", STATE, "node_modules", ".venv"}
@@ -179,7 +179,7 @@ class Tree:
         return sorted(found)
 
     def state_file(self, *names: str) -> str:
-        """The absolute name of a file under `.passdown/`. A link, as from a clone, is refused."""
+        """Name a file under `.passdown/` absolutely. A link, as from a clone, is refused."""
         file = os.path.join(self.root, STATE, *names)
         if os.path.normcase(_real(file)) != os.path.normcase(file):
             message = f"{'/'.join([STATE, *names])} is a symlink, or is reached through one"
@@ -188,7 +188,7 @@ class Tree:
 
     @property
     def pending_copy(self) -> str | None:
-        """Where an unfinished write is kept out of reach of `git clean`. None outside git."""
+        """Name where an unfinished write is kept out of reach of `git clean`. None outside git."""
         git = Git(self.root)
         return os.path.join(git.folder, "passdown-pending") if git.present else None
 

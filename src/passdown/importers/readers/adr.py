@@ -30,7 +30,7 @@ def _after_label(text: str, key: str) -> str | None:
 
 
 def _column(rows: list[str], index: int, key: str) -> str:
-    """A column's cells. A row's date goes before its status, as the table may be a history."""
+    """Give a column's cells. A row's date goes before its status, as the table may be a history."""
     lines = []
     for cells in map(markdown.cells, takewhile(lambda row: "|" in row, rows)):
         dates = [cell for cell in cells if key == "status" and re.fullmatch(r"[\d-]{10}", cell)]
@@ -39,7 +39,7 @@ def _column(rows: list[str], index: int, key: str) -> str:
 
 
 def _in_lines(lines: list[str], key: str) -> Iterator[str]:
-    """Each value in a line such as `* Status: x`, or beside or below a table's cell."""
+    """Yield each value in a line such as `* Status: x`, or beside or below a table's cell."""
     lines = [line.strip() for line in lines]
     for number, line in enumerate(lines):
         cells = markdown.cells(line)
@@ -69,7 +69,7 @@ def _continues(line: str) -> bool:
 
 
 def _value_of(page: Document, name: str) -> str:
-    """The value from the front matter, a section of that name, or a line or table at the top."""
+    """Find a value in the front matter, a section of that name, or a line or table at the top."""
     key, lines = bare_key(name), page.body_lines
     for label, value in page.fields.items():
         values = value if isinstance(value, list) else [value]
@@ -100,7 +100,7 @@ def _name(item: Item, file_name: str) -> None:
 
 
 def _with_supersession(page: Document, status: str) -> str:
-    """The status, followed by what the page says under `Supersedes` and `Superseded by`."""
+    """Return the status, followed by what the page says under `Supersedes` and `Superseded by`."""
     values = {label: _value_of(page, label) for label in ("Supersedes", "Superseded by")}
     claims = [f"{label}: {text}" for label, text in values.items() if not statuses.is_blank(text)]
     return "\n\n".join([status, *(claim for claim in claims if claim not in status)])

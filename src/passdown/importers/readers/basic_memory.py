@@ -18,7 +18,7 @@ _RELATION = re.compile(rf"""(?:"(?P<quoted>[^"\n]+)"|(?P<word>[\w-]+)) +{pages.W
 
 
 def _list_items(page: Document) -> Iterator[tuple[int, str, str]]:
-    """Each block's line and text, and what it says if it is a list item."""
+    """Yield each block's line and text, and what it says if it is a list item."""
     line = page.body_line
     for block in markdown.blocks(page.body):
         text = markdown.item_text(block)

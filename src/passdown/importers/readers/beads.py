@@ -114,7 +114,7 @@ def _changed_at(record: dict[str, Any]) -> str:
 
 
 def _deletions(source: Source, issues: list[rows.Row]) -> dict[str, str]:
-    """When each issue was last deleted, by its id. An undated deletion is later than any time."""
+    """Map each deleted issue's id to when it went. An undated deletion counts as the latest."""
     records = [row.value for row in issues if _is_tombstone(row.value)]
     if log := source.sibling(_DELETIONS):
         records += [row.value for row in rows.rows(log)]

@@ -71,7 +71,7 @@ def pages(source: Source, mend: Mend = _as_it_is) -> Iterator[Document]:
 
 
 def most_pages(source: Source, test: Test, mend: Mend = _as_it_is) -> bool:
-    """Whether more than half of a sample of the readable files pass."""
+    """Tell whether more than half of a sample of the readable files pass."""
     names = [n for n in source.files(ENDINGS) if n.lower().endswith(ENDINGS) and not is_index(n)]
     results = []
     for name in names[:: len(names) // _SAMPLE + 1]:
@@ -88,7 +88,7 @@ def wiki_links(text: str) -> list[Link]:
 
 
 def fields_of(page: Document) -> dict[str, Any]:
-    """The front matter, with the keys that are read in lower case."""
+    """Return the front matter, with the keys that are read in lower case."""
     lowered = {key: key.lower() for key in page.fields if key.lower() in _READ}
     renamed = {key: name for key, name in lowered.items() if [*lowered.values()].count(name) == 1}
     return {renamed.get(key, key): value for key, value in page.fields.items()}
@@ -117,7 +117,7 @@ def claude_type(page: Document) -> str:
 
 
 def item_of(source: Source, page: Document, type: str, status: str | None = None) -> Item:
-    """The page as an item. `status` stands in for that of its front matter."""
+    """Make an item of the page. `status` stands in for that of its front matter."""
     fields, name, body = fields_of(page), base_name(page.path), trim(page.body)
     title = take(fields, "title") or page.title or name
     links = [
@@ -147,5 +147,5 @@ def item_of(source: Source, page: Document, type: str, status: str | None = None
 
 
 def format_of(name: str, label: str, test: Test, read: Reader, *places: str) -> Format:
-    """A format of pages, which is recognised where most of them pass the test."""
+    """Declare a format of pages, which is recognised where most of them pass the test."""
     return Format(name, label, ENDINGS, places, lambda source: most_pages(source, test), read)

@@ -26,7 +26,7 @@ class Row(NamedTuple):
 
 
 def _plain(value: Any) -> Any:
-    """A fraction in the form that front matter holds, and any other value as it is."""
+    """Return a fraction in the form that front matter holds, and any other value as it is."""
     return plain_value(str(value)) if isinstance(value, Decimal) else value
 
 
@@ -38,7 +38,7 @@ def _lines(data: bytes, name: str) -> Sequence[str | bytes]:
 
 
 def _values(data: bytes, name: str) -> Iterator[tuple[int, Any]]:
-    """Each value and its line, with an InvalidError in place of one that cannot be read."""
+    """Yield each value and its line, with an InvalidError in place of one that cannot be read."""
     with suppress(InvalidError):
         if (text := decode(data, name)[0]).lstrip().startswith("["):  # as `bd list --json` prints
             values, line_of = json_text.load(text, name), json_text.Lines(text)
@@ -70,7 +70,7 @@ def rows(source: Source) -> Iterator[Row]:
 
 
 def _has_row(source: Source, test: Test) -> bool:
-    """Whether one of the first rows passes. A data file beside markdown says nothing of it."""
+    """Tell whether one of the first rows passes. A data file beside markdown says nothing of it."""
     names = source.files(ENDINGS)
     if source.is_folder and len(source.files((".md",))) > len(names):
         return False
@@ -87,5 +87,5 @@ def _has_row(source: Source, test: Test) -> bool:
 
 
 def format_of(name: str, label: str, test: Test, read: Reader, *places: str) -> Format:
-    """A format of rows, which is recognised where one passes the test."""
+    """Declare a format of rows, which is recognised where one passes the test."""
     return Format(name, label, ENDINGS, places, lambda source: _has_row(source, test), read)

@@ -78,12 +78,12 @@ def has_status_word(text: str) -> bool:
 
 
 def is_blank(text: str) -> bool:
-    """Whether a field is empty, or holds a filler such as `N/A`."""
+    """Tell whether a field is empty, or holds a filler such as `N/A`."""
     return bool(_NOTHING.match(text))
 
 
 def _in_date_order(text: str) -> str:
-    """The text with the lines of a dated log oldest first, each marked as the later one."""
+    """Sort the lines of a dated log oldest first, and mark each as the later one."""
     lines = text.split("\n")
     dates = {n: found[1] for n, line in enumerate(lines) if (found := _LOG_LINE.match(line))}
     moved = dict(zip(dates, sorted(dates, key=dates.__getitem__), strict=True))
@@ -91,7 +91,7 @@ def _in_date_order(text: str) -> str:
 
 
 def _simplify(text: str) -> tuple[str, list[str]]:
-    """The words of a status with no markup or dates, and the targets of its links."""
+    """Strip markup and dates from a status, and return it with the targets of its links."""
     targets: list[str] = []
 
     def numbered(link: re.Match[str]) -> str:
@@ -108,7 +108,7 @@ def _simplify(text: str) -> tuple[str, list[str]]:
 
 
 def _named(text: str, targets: list[str]) -> tuple[list[str], int]:
-    """The records that the text begins by listing, and where the list ends."""
+    """Return the records that the text begins by listing, and where the list ends."""
     names: list[str] = []
     end = 0
     for name in _NAME.finditer(text):

@@ -64,7 +64,7 @@ _ATTACHED = (".mdc", ".instructions.md")
 
 
 def _match(path: str) -> tuple[Dialect, int] | None:
-    """The dialect of the file at this path, and how many of the path's last names show it."""
+    """Give the dialect of the file at this path, and how many of the path's last names show it."""
     for dialect in _DIALECTS:
         if found := re.search(rf"(?:^|/)({dialect.path})$", path):
             return dialect, found[1].count("/") + 1
@@ -76,7 +76,7 @@ class RuleSource(Source):
 
     @cached_property
     def was_read(self) -> set[str]:
-        """The stored names of the files whose rules have all been read."""
+        """Return the stored names of the files whose rules have all been read."""
         return set()
 
     def has(self, name: str) -> bool:
@@ -99,7 +99,7 @@ class RuleSource(Source):
         return iter(Source(self.store, self.location, self.shown).files(_ENDINGS))
 
     def recognised(self) -> list[str]:
-        """The files that their place or ending shows to be rule files."""
+        """List the files that their place or ending shows to be rule files."""
         return [name for name in self.files(("",)) if self._found(name) or name.endswith(_ATTACHED)]
 
     def only_recognised(self) -> "RuleSource":
@@ -109,19 +109,19 @@ class RuleSource(Source):
         return source
 
     def dialect(self, name: str) -> Dialect:
-        """The file's dialect. Out of its usual place, any client's fields are understood."""
+        """Return the file's dialect. Out of its usual place, any client's fields are understood."""
         if found := self._found(name):
             return found[0]
         return Dialect("", _GLOB_KEYS, "manual" if name.endswith(_ATTACHED) else "always")
 
     def governed(self, name: str) -> str:
-        """The folder that the file's rules are about. It is empty for the whole project."""
+        """Return the folder that the file's rules are about. It is empty for the whole project."""
         found = self._found(name)
         steps = join(self.in_repository or "", name).split("/")
         return readable("/".join(steps[: -found[1]])) if found else ""
 
     def stored_name(self, name: str) -> str:
-        """The file's name in `origin.files`, where one from outside must not pass for ours."""
+        """Give the file's name in `origin.files`, where one from outside must not pass for ours."""
         return (OUTSIDE if self.in_repository is None else "") + self.label(name)
 
 
@@ -142,7 +142,7 @@ class Header(NamedTuple):
 
 
 def written_fields(page: Document) -> dict[str, list[str]]:
-    """The lines of each field's value. There are none if the file merely starts with a rule."""
+    """Split the front matter into each field's lines. A leading `---` alone gives none."""
     if page.body == page.text and re.match(r"\s*---\s+[\w-]+:", page.text):
         _ = page.fields  # raises, since it is never closed
     fields: dict[str, list[str]] = {}
@@ -169,7 +169,7 @@ def _text(lines: list[str]) -> str:
 
 
 def _patterns(lines: list[str]) -> list[str]:
-    """The globs in a list of any spelling: bare or quoted, with commas, dashes or brackets."""
+    """Read the globs of a list in any spelling: bare or quoted, with commas, dashes or brackets."""
     text = ",".join(re.sub(r"^(-(\s+|$)|[|>][+-]?$)", "", _uncommented(line)) for line in lines)
     text = text.strip(",").strip(_QUOTES)
     if text.startswith("[") and text.endswith("]"):
@@ -180,7 +180,7 @@ def _patterns(lines: list[str]) -> list[str]:
 
 
 def _below(folder: str, pattern: str) -> str:
-    """A pattern of a rule file that governs a folder, as it reads from the root."""
+    """Rewrite the pattern of a folder's rule file so that it matches from the root."""
     mark, rest = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
     if not folder or rest.startswith(folder + "/"):
         return pattern

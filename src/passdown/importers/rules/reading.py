@@ -47,7 +47,7 @@ class Passage(NamedTuple):
 
 @dataclass(kw_only=True)
 class Rule(Item):
-    """`origin["rule"]` is a hash of what it says and where it applies."""
+    """An item from a rule file. `origin["rule"]` hashes what it says and where it applies."""
 
     passages: list[Passage]
     plain_scope: list[str]  # as its file writes it
@@ -55,7 +55,7 @@ class Rule(Item):
 
 
 def _title(headings: list[str]) -> str:
-    """The headings above a piece, without the outermost where they are too many to show."""
+    """Join the headings above a piece, and drop the outermost where they are too many."""
     telling = (heading.partition("<!--")[0].strip("*_: ") for heading in headings)
     names = [name for name in dict.fromkeys(telling) if name and not _SAYS_NOTHING.fullmatch(name)]
     while names[1:] and len(" > ".join(names)) > _TITLE_WIDTH:
@@ -90,7 +90,7 @@ def _rule(page: Document, header: Header, title: str, piece: Piece | None) -> Ru
 
 
 def _page(source: Source, name: str) -> Document:
-    """The file with LF line ends, and without the blocks that Passdown wrote."""
+    """Return the file with LF line ends, and without the blocks that Passdown wrote."""
     page = Document(name, source.read(name))
     for conflict in conflict_markers(page):
         raise InvalidError(conflict.message, conflict.hint, [conflict])
@@ -145,7 +145,7 @@ def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
 
 
 def _is_only_ours(source: Source, name: str) -> bool:
-    """Whether the file has nothing but what `init` and `setup` wrote."""
+    """Tell whether the file has nothing but what `init` and `setup` wrote."""
     try:
         return bool(re.fullmatch(r"(\s*+<!--\s*+-->)++\s*", _page(source, name).text))
     except InvalidError:
@@ -184,7 +184,7 @@ def read(given: Source) -> Iterator[Rule]:
 
 
 def pointer(source: Source) -> str:
-    """What to tell someone who imports rule files in another format, or nothing."""
+    """Word a hint for someone who imports rule files in another format, or return nothing."""
     names = (name for name in narrowed(source).recognised() if not _is_only_ours(source, name))
     if not (first := next(names, "")):
         return ""

@@ -31,7 +31,7 @@ _LONGEST_LEAD = 400
 
 @dataclass
 class Piece:
-    """`lines` count from 0, and take in the headings and blank lines just above the text."""
+    """Text that can be read alone. `lines` count from 0, and take in the headings just above."""
 
     headings: list[str]
     parts: list[str]
@@ -52,7 +52,7 @@ class _Block(NamedTuple):
 
 
 def _blocks(text: str) -> Iterator[_Block]:
-    """The blocks that say something, and a `heading` or `aside` wherever one parts them."""
+    """Yield the blocks that say something, and a `heading` or `aside` wherever one parts them."""
     sections = {section.start: section for section in markdown.sections(text)}
     above: list[markdown.Section] = []
     line = first = 0
@@ -72,7 +72,7 @@ def _blocks(text: str) -> Iterator[_Block]:
 
 
 def _are_rules(items: list[_Block]) -> bool:
-    """Whether the items say something one by one, unlike those of a checklist or an inventory."""
+    """Tell whether each item is a rule by itself, unlike those of a checklist or an inventory."""
     if all(re.match(r"\s*. +\[[ xX]\]", item.text) for item in items):
         return False
     if all(re.search(r"\w\W?[.!。]\Z", item.text.rstrip()) for item in items):
@@ -83,7 +83,7 @@ def _are_rules(items: list[_Block]) -> bool:
 
 
 def split(text: str) -> list[Piece]:
-    """The pieces of a text with LF line ends.
+    """Split a text with LF line ends into pieces.
 
     Each item of a list is one, under the sentence that leads into the list. Numbered steps stay
     together, and code, tables and sentences that refer back stay with what precedes them.
@@ -124,7 +124,7 @@ def split(text: str) -> list[Piece]:
 
 
 def _announces(piece: Piece | None) -> bool:
-    """Whether the piece ends in a paragraph that leads into what follows."""
+    """Tell whether the piece ends in a paragraph that leads into what follows."""
     end = piece.parts[-1] if piece else ""
     is_prose = not any(re.match(sign, end) for sign in _SORTS.values())
     return is_prose and bool(_ANNOUNCES.search(end.strip()) or len(end.split()) < _FEWEST_WORDS)

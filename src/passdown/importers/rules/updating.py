@@ -89,7 +89,7 @@ class Update:
         return outcome
 
     def _was_looked_at(self, file: str) -> bool:
-        """Whether this import read the file, or would have if it were still there."""
+        """Tell whether this import read the file, or would have if it were still there."""
         source = self._source
         if file in source.was_read:
             return True
@@ -170,7 +170,7 @@ def _reaches(fact: Mapping[str, Any], rule: Rule) -> bool:
 
 
 def _successors(gone: Sequence[Record], new: Sequence[Candidate]) -> dict[str, Candidate]:
-    """For each fact that has left its files, the new rule that takes its place, if any."""
+    """Map each fact that has left its files to the new rule that takes its place, if any."""
     by_text = {reading.fingerprint(candidate.item.body): candidate for candidate in new}
     by_file: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in sorted(new, key=lambda candidate: candidate.item.line):

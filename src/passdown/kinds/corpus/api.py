@@ -46,14 +46,14 @@ class Corpus(Api):
         ] = None,
         mirror_dir: Annotated[Location, Arg("Keep the mirror here.", "--mirror-dir DIR")] = None,
     ) -> Corpus:
-        """The same corpus with another remote, or with its mirror elsewhere."""
+        """Return the same corpus with another remote, or with its mirror elsewhere."""
         moved = Corpus(self)
         moved._remote = self._remote if remote is None else os.fspath(remote)
         moved._mirror_dir = self._mirror_dir if mirror_dir is None else os.fspath(mirror_dir)
         return moved
 
     def in_use(self) -> bool:
-        """Whether a mirror exists. It reads no file and asks no remote."""
+        """Tell whether a mirror exists. It reads no file and asks no remote."""
         mirror = self._mirror(self._store()) if self._mirror_dir else Mirror()
         return os.path.isfile(mirror.file)
 

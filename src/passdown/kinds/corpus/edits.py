@@ -97,7 +97,7 @@ class SetSections:
         return edit
 
     def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
-        """The new corpus, and notices. `base` is given where others have written since."""
+        """Return the new corpus, and notices. `base` is given where others have written since."""
         document, notices = current or outline.skeleton(), [*self._notices]
         texts, clashes = dict(self.texts), []
         for name, ours in self.texts.items():
@@ -121,7 +121,7 @@ class SetSections:
         return document, notices
 
     def draft(self) -> str:
-        """The user's text, in the form that `resend` takes."""
+        """Return the user's text, in the form that `resend` takes."""
         header = frontmatter.render({_DRAFT: self.draft_id, BASE_FIELD: self.base or None})
         return f"{header}\n{_headed(self.texts)}"
 
@@ -200,7 +200,7 @@ def _is_corpus(document: Document) -> bool:
 
 
 def _sections_of(resume: Document) -> dict[str, str]:
-    """Text by section. A heading that the corpus does not have becomes a section of its own."""
+    """Sort a résumé's text by section, and drop none. An unknown heading stays a section."""
     lines = resume.body_lines
     level = min(
         (h.level for h in resume.sections if outline.section_for(h.title)), default=outline.LEVEL

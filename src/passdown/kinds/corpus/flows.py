@@ -92,7 +92,7 @@ def _last_write(mirror: Mirror) -> LastWrite | None:
 def _unsaved(
     target: Target, edit: Edit, draft: str, failure: PassdownError, unsure: bool
 ) -> PassdownError:
-    """The error to raise. The draft and `status` are brought up to date with it."""
+    """Make the error for a failed write, and record it in the draft and for `status`."""
     with suppress(OSError):  # else the first draft stands
         if draft:
             first, draft = draft, target.mirror.keep_draft(edit.draft_id, edit.draft())

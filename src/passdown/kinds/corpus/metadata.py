@@ -18,7 +18,7 @@ def _line(key: str) -> re.Pattern[str]:
 
 
 def _verdicts(document: Document) -> set[bool]:
-    """Whether onboarding is complete, by the front matter and by Metadata, where they say."""
+    """Collect what the front matter and Metadata say on whether onboarding is complete."""
     listed = _line(COMPLETE).search(outline.text_of(document, "Metadata"))
     values = (document.readable_fields.get(COMPLETE), (listed[2] or None) if listed else None)
     said = (str(value).strip("\"'` \r").lower() for value in values if value is not None)
@@ -34,7 +34,7 @@ def disagrees(document: Document) -> bool:
 
 
 def _completed_at(document: Document) -> str:
-    """The time of completion that the corpus gives already, if any."""
+    """Return the time of completion that the corpus gives already, if any."""
     listed = _line(_COMPLETED_AT).search(outline.text_of(document, "Metadata"))
     said = f"{document.readable_fields.get(_COMPLETED_AT)} {listed[2] if listed else ''}"
     found = re.search(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?", said)

@@ -25,7 +25,7 @@ def skeleton() -> Document:
 
 
 def known(title: str) -> str:
-    """The format's name for a heading that differs only in case, number or emphasis."""
+    """Return the format's name for a heading that differs only in case, number or emphasis."""
     return _NAMES.get(title.strip(" *_:\xa0").lower().removesuffix("s"), "")
 
 
@@ -34,12 +34,12 @@ def _words(title: str) -> str:
 
 
 def section_for(title: str) -> str:
-    """The section in which a résumé's heading belongs, if any."""
+    """Return the section in which a résumé's heading belongs, if any."""
     return known(_words(title)) or _ALIASES.get(_words(title), "")
 
 
 def meant(title: str) -> str:
-    """The section for which a heading is another name, as `Work History` is for Experience."""
+    """Give the section for which a heading is another name, as `Work History` is for Experience."""
     return "" if _words(title) in PART_HEADINGS else section_for(title)
 
 
@@ -51,7 +51,7 @@ def section_name(typed: str) -> str:
 
 
 def outline(document: Document) -> list[Section]:
-    """The title and the sections, known or not, each reaching to the next.
+    """List the title and the sections, known or not, each reaching to the next.
 
     A heading that alone means one of the format's sections is given that section's name.
     """
@@ -101,7 +101,7 @@ def repeat_notices(document: Document, title: str) -> Iterator[str]:
 
 
 def filled_lines(text: str) -> list[str]:
-    """The lines that say more than the empty form does."""
+    """List the lines that say more than the empty form does."""
     form = {"", "-", *skeleton().body.splitlines()}
     blank = re.compile(r"- \w+:|\|[^|]*\| *\|")  # a field, or a table's row, with no value
     lines = (line.strip() for line in text.split("\n"))
@@ -124,7 +124,7 @@ def with_section(document: Document, title: str, text: str) -> Document:
 
 
 def headings_in(guide: Document) -> dict[str, str]:
-    """The headings that a format file asks for, in its order, each under its section's name.
+    """Return the headings that a format file asks for, in its order, each under its section's name.
 
     Where it has a template in a code fence, the headings around that are only its own.
     """
@@ -142,7 +142,7 @@ def headings_in(guide: Document) -> dict[str, str]:
 
 
 def normalised(document: Document, headings: Mapping[str, str] | None = None) -> Document:
-    """Known headings in the format's spelling and order, where no section's text would change."""
+    """Give known headings the format's spelling and order, unless a section's text would change."""
     for step in (_respelled, _reordered):
         tidied = step(document, headings or {name: name for name in SECTIONS})
         if _contents(tidied) == _contents(document):

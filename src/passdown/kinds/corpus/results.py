@@ -13,7 +13,7 @@ MirrorState = Literal["absent", "current", "stale", "edited", "unknown"]
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusWritten(Written):
-    """`path` is in the remote. `change` and `commit` name the commit, where one was made."""
+    """Reports a write. `path` is in the remote. `change` and `commit` name any new commit."""
 
     remote: str
     mirror: str
@@ -23,7 +23,7 @@ class CorpusWritten(Written):
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusPulled:
-    """`kept` is where a mirror that the remote could not give back was set aside."""
+    """Reports a pull. `kept` is where a mirror that the remote lacked was set aside."""
 
     remote: str
     mirror: str
@@ -37,7 +37,7 @@ class CorpusPulled:
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusText:
-    """`source` is `mirror` where the remote did not vouch for it. It goes on at `next_offset`."""
+    """Holds a page of the corpus. `source` is `mirror` where the remote did not vouch for it."""
 
     section: str | None
     text: str
@@ -62,7 +62,7 @@ class LastWrite:
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusStatus:
-    """What could not be learned from the remote is None, or `unknown`."""
+    """Reports the corpus's state. What the remote could not tell is None, or `unknown`."""
 
     state: State
     remote: str

@@ -169,7 +169,7 @@ class Sync:
         return saved if dry_run else self._publish(saved, edit.summary)
 
     def _format(self, head: Head, notices: list[str]) -> dict[str, str]:
-        """The headings that the repository's format file asks for, if it has one."""
+        """Return the headings that the repository's format file asks for, if it has one."""
         if not head.guide:
             return {}
         with suppress(InvalidError):
@@ -180,7 +180,7 @@ class Sync:
         return {}
 
     def _base(self, edit: Edit, head: Head, current: Document | None) -> Document | None:
-        """The version that an edit was written against, or None if the remote still has it."""
+        """Give the version that an edit was written against, or None if the remote still has it."""
         self._first_seen = self._first_seen or current or outline.skeleton()
         edit.base = edit.base or blob_id(self._first_seen.data)
         if current is None or edit.base == head.blob:

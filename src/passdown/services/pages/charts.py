@@ -64,13 +64,13 @@ def seconds(written: object) -> float | None:
 
 
 def _height(value: object) -> float | None:
-    """The value as a float, or None for a text or a truth value."""
+    """Return the value as a float, or None for a text or a truth value."""
     number = float(Decimal(str(value))) if is_number(value) else math.inf
     return round(number, 200) if abs(number) < _LARGEST else None
 
 
 def _levels(heights: Sequence[float]) -> list[Decimal]:
-    """A few round values that enclose the heights."""
+    """List a few round values that enclose the heights."""
     low, high = Decimal(str(min(heights))), Decimal(str(max(heights)))
     if high - low <= abs(high) / 10**12:
         margin = abs(low) / 10 or Decimal(1)
@@ -81,7 +81,7 @@ def _levels(heights: Sequence[float]) -> list[Decimal]:
 
 
 def _short(level: Decimal) -> str:
-    """A label that fits beside the axis."""
+    """Return a label that fits beside the axis."""
     if level and not -5 < level.adjusted() < 12:
         return f"{level.normalize():e}"
     for power, unit in ((9, "B"), (6, "M"), (3, "k")):

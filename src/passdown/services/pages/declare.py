@@ -105,29 +105,29 @@ class Pages:
         self.snapshot = snapshot
 
     def routes(self) -> Iterable[Page]:
-        """Its pages other than lists and records."""
+        """Return its pages other than lists and records."""
         return ()
 
     def data(self) -> Mapping[str, Callable[[], object]]:
-        """Values for the browser, each loaded from `data/NAME.js`."""
+        """Return values for the browser, each loaded from `data/NAME.js`."""
         return {}
 
     def rows(self, item: Item) -> Sequence[Any]:
-        """The rows that the page of one of its records shows, some at a time."""
+        """Return the rows that the page of one of its records shows, some at a time."""
         return ()
 
     def home(self, item: Item) -> tuple[str, str]:
-        """The name and title of the page that a record's page leads back to."""
+        """Return the name and title of the page that a record's page leads back to."""
         kind = item.record.kind
         lists = ((each.name, each.title) for each in self.lists if kind in each.kinds)
         return self.homes.get(kind) or next(lists, ("search", words(item.noun).capitalize()))
 
     def successors(self, item: Item) -> Iterable[Item | None]:
-        """The live records that took the place of one of its own."""
+        """Return the live records that took the place of one of its own."""
         return self.snapshot.shown(item.store.successors(item.record), item.store)
 
     def replacements(self, item: Item) -> list[Item]:
-        """Every record that took the place of one of its own, live or not."""
+        """List every record that took the place of one of its own, live or not."""
         record, store = item.record, item.store
         found = store.index.replacements(record.kind, record.id, record.path)
         return self.snapshot.shown(found, store)

@@ -44,17 +44,17 @@ class Item:
 
     @property
     def offers(self) -> Sequence[str]:
-        """The names of the actions that a person may take on it now."""
+        """Return the names of the actions that a person may take on it now."""
         return ()
 
     @property
     def waits(self) -> bool:
-        """Whether a person is expected to take the first of those."""
+        """Tell whether a person is expected to take the first of those."""
         return False
 
     @property
     def basis(self) -> list[object]:
-        """All that a person's decision on it rests on."""
+        """List all that a person's decision on it rests on."""
         return [self.record.path, self.record.text, self.record.fields, self.labels]
 
     @property
@@ -66,28 +66,28 @@ class Item:
         return [self.record.author] if self.record.author else []
 
     def command(self, name: str) -> str:
-        """The command line that does this to it."""
+        """Write the command line that runs the named command on this record."""
         return command_line(
             f"passdown {name}", self.record.id, options="--global" * self.store.personal
         )
 
     @property
     def noun(self) -> str:
-        """What a person calls this sort of record."""
+        """Return what a person calls this sort of record."""
         return self.record.kind
 
     def caption(self, mixed: bool) -> object:
-        """The word that opens its details in a list, which may be `mixed` from every kind."""
+        """Give the word that opens its details in a list, which may be `mixed` from every kind."""
         return words(self.noun) if mixed or self.always_captioned else ""
 
     @property
     def opening(self) -> object:
-        """The text that its gist comes from, where no field sums it up."""
+        """Return the text that its gist comes from, where no field sums it up."""
         return self.body(4000) if self.has_text else ""
 
     @property
     def verbatim(self) -> str:
-        """What its page shows in place of its text, where that is not markdown."""
+        """Return what its page shows in place of its text, where that is not markdown."""
         return ""
 
     def body(self, most: int) -> str:
@@ -95,13 +95,13 @@ class Item:
 
     @property
     def gist(self) -> str:
-        """A line that says more than the title, or nothing."""
+        """Return a line that says more than the title, or nothing."""
         record = self.record
         options = [*map(record.fields.get, _SUMMARIES), self.opening]
         line = gist(next((text for text in options if text and isinstance(text, str)), ""))
         return "" if line.rstrip(".") == gist(record.title).rstrip(".") else one_line(line, 220)
 
     def tables(self, key: str) -> list[dict[str, Any]]:
-        """The tables in a field that may hold one or a list of them."""
+        """List the tables in a field that may hold one or a list of them."""
         value = self.record.fields.get(key)
         return [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, dict)]

@@ -74,7 +74,7 @@ def _doubtful_marks(state: StateCore) -> None:
 
 
 def _is_prose(tokens: list[Token], start: int, end: int) -> bool:
-    """Whether these marks are `**` or `~~` around whole words. `*a*` and `__a__` may be code."""
+    """Tell whether these marks are `**` or `~~` around whole words. `*a*` may be code."""
 
     def text(first: int, last: int) -> str:
         some = tokens[max(first, 0) : last]
@@ -89,12 +89,12 @@ def _is_prose(tokens: list[Token], start: int, end: int) -> bool:
 
 
 def is_outside(address: object) -> bool:
-    """Whether this is an address on the web, and of a sort that is safe to link to."""
+    """Tell whether this is an address on the web, and of a sort that is safe to link to."""
     return isinstance(address, str) and bool(_OUTSIDE.fullmatch(address))
 
 
 def without_opening(text: str, title: str, author: str) -> str:
-    """The text less a title and a byline that its page shows already."""
+    """Strip the text of a title and a byline that its page shows already."""
     rest = with_newline(text).lstrip("\n")
     for shape, shown in (("# (.*)", title), (r"author: *(\S.*)", author)):
         if (found := re.match(shape, rest)) and one_line(found[1]) == one_line(shown):
@@ -103,7 +103,7 @@ def without_opening(text: str, title: str, author: str) -> str:
 
 
 def gist(text: str) -> str:
-    """The opening words up to a heading or table, with no markup."""
+    """Return the opening words up to a heading or table, with no markup."""
     # Masked before anything cuts it short, since half a secret is no longer recognised.
     tokens = _parser().parse(secrets.redact(text[:4000])[:1200])
     words: list[str] = []

@@ -56,7 +56,7 @@ class Snapshot:
         self._private = self.shown(private, store)
 
     def api(self, own: type[Library]) -> Library:
-        """Operations that read this snapshot's store, so that none scans the files again."""
+        """Make an Api that reads this snapshot's store, so that it scans no file again."""
         _ = self.store.index  # opened now, so that the copy shares it
         store, made = copy(self.store), own(self.store.context)
         store.notices = [*store.notices]  # those of one call are not for later pages
@@ -64,7 +64,7 @@ class Snapshot:
         return made
 
     def shown(self, records: Iterable[Record], store: Store) -> list[Item]:
-        """The items of those of a store's records that have a page."""
+        """List the items of those of a store's records that have a page."""
         found = []
         for record in records:
             if url := self.directory.url_at(store, record):
@@ -77,7 +77,7 @@ class Snapshot:
         return found
 
     def item(self, url: str | None) -> Item | None:
-        """The item whose page this is."""
+        """Return the item whose page this is."""
         if url and url not in self._items and url in self.directory.by_url:
             self.shown(*self.directory.read(url))
         return self._items.get(url or "")
@@ -88,14 +88,14 @@ class Snapshot:
         return [*found, *self._private]
 
     def whole(self, name: str, work_out: Callable[[], Value]) -> Value:
-        """A slow answer, such as one from every record. It must be plain data, with no Item."""
+        """Work out a slow answer once, and keep it. It must be plain data, with no Item."""
         if name not in self.known:
             self.known[name] = work_out()
         value: Value = self.known[name]
         return value
 
     def chosen(self, name: str, kind: str, test: Callable[[Item], bool]) -> list[str]:
-        """The pages of the kind's items that pass a test, newest first."""
+        """List the pages of the kind's items that pass a test, newest first."""
         urls = self.whole(name, lambda: [item.url for item in self.of_kind(kind) if test(item)])
         first = (item.url for item in self.each(urls[:_MOST_RECHECKED]) if test(item))
         return [*first, *urls[_MOST_RECHECKED:]] if self.behind else urls
@@ -109,7 +109,7 @@ class Snapshot:
             store.close_index()
 
     def find(self, name: object, beside: Item | None = None) -> Item | None:
-        """The item with this id or path, in the same store as `beside`."""
+        """Return the item with this id or path, in the same store as `beside`."""
         personal = beside.personal if beside else self.store.context.personal
         return self.item(self.directory.named(normal(str(name)), personal))
 
@@ -117,7 +117,7 @@ class Snapshot:
         return self.item(self.directory.at(path, id))
 
     def of_kind(self, *kinds: str) -> list[Item]:
-        """The items of these kinds, newest first."""
+        """List the items of these kinds, newest first."""
         for kind in set(kinds) - self._by_kind.keys():
             own = [i for store in self.stores for i in self.shown(store.index.of_kind(kind), store)]
             self._by_kind[kind] = own + [item for item in self._private if item.record.kind == kind]
@@ -125,7 +125,7 @@ class Snapshot:
         return sorted(found, key=lambda item: item.record.date, reverse=True)
 
     def own(self, kind: str) -> list[Item]:
-        """The same, without those of the personal store."""
+        """List the items of a kind, newest first, without those of the personal store."""
         return [item for item in self.of_kind(kind) if item.store is self.store]
 
     def unreadable(self, *kinds: str) -> list[Problem]:
@@ -150,14 +150,14 @@ class Snapshot:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """What `check` finds, errors first."""
+        """List what `check` finds, errors first."""
         found = self.whole("check", lambda: self.memory.check().problems)
         hidden = self.store.git.ignored([p.path for p in found]) if self.public else ()
         return sorted((p for p in found if p.path not in hidden), key=lambda p: p.severity)
 
     @cached_property
     def writes(self) -> list[Logged]:
-        """The known writes. Summaries quote text, so only those that stand are public."""
+        """List the known writes. Summaries quote text, so only those that stand are public."""
         logged = self.whole("log", lambda: self.memory.log(limit=ALL).changes)
         if not self.public:
             return logged
@@ -181,7 +181,7 @@ class _PublicSummaries:
         self._texts: dict[str, str] = {}
 
     def cut(self, write: Logged) -> Logged:
-        """The write, with its summary ending where its files no longer hold what it quotes."""
+        """Cut the write's summary where it quotes text that its files no longer hold."""
         action, _, quoted = write.summary.partition(": ")
         words = action.split()
         for count, word in enumerate(words[1:], 1):
@@ -198,7 +198,7 @@ class _PublicSummaries:
         return self._texts[path]
 
     def _is_own_wording(self, word: str, write: Logged) -> bool:
-        """Whether a plain word is the operation's, since the write's files never held it."""
+        """Tell whether a plain word is the operation's, since the write's files never held it."""
         if write.source == "record":  # worded from ids alone, which are checked as they stand
             return word in ("added", "changed", "removed")
         if word.isascii() and word.isalnum():

@@ -55,7 +55,7 @@ class Operation(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        """What is typed after `passdown` to run it."""
+        """List what is typed after `passdown` to run it."""
         name = self.command and (self.command.name or self.method.__name__.strip("_"))
         return [*self.api.prefix.split(), name.replace("_", "-")] if name else []
 
@@ -69,7 +69,7 @@ class Operation(NamedTuple):
 
 
 def declared_in(api: type[Api], feature: Installed | None = None) -> Iterator[Operation]:
-    """The operations that a class itself defines, in order."""
+    """Yield the operations that a class itself defines, in order."""
     for member in vars(api).values():
         if inspect.isfunction(member) and vars(member).keys() & {"command", "tool", "prompt"}:
             yield Operation(api, member, feature)
@@ -78,7 +78,7 @@ def declared_in(api: type[Api], feature: Installed | None = None) -> Iterator[Op
 def operations(
     library: type[Api], features: Iterable[Installed], warn: Callable[[str], None]
 ) -> Iterator[Operation]:
-    """The library's own operations, and then each feature's, which load only when reached."""
+    """Yield the library's own operations, and then each feature's, which load only when reached."""
     ours = [api for api in reversed(library.__mro__) if issubclass(api, Api)]
     for api in ours:
         yield from declared_in(api)
@@ -112,7 +112,7 @@ def _is_own(member: object, feature: Installed) -> bool:
 
 @cache
 def parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
-    """Each parameter after the first. `**options` stands for the options of every write."""
+    """Return each parameter after the first. `**options` stands for the options of every write."""
     found = {}
     rest = list(inspect.signature(function).parameters.values())[1:]
     # Not the result's type nor that of `self`, whose modules may be slow to import.

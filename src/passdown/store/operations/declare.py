@@ -37,12 +37,12 @@ class Api:
         self._context: Context = context._context if isinstance(context, Api) else context
 
     def _store(self) -> Store:
-        """The memory as it is on disk now. Take a new one for each operation."""
+        """Return the memory as it is on disk now. Take a new one for each operation."""
         return Store(self._context)
 
 
 def context_of(api: Api) -> Context:
-    """Where and as whom an Api works, for a host that needs a Store of its own."""
+    """Return where and as whom an Api works, for a host that needs a Store of its own."""
     return api._context
 
 
@@ -73,7 +73,7 @@ class _Declaration:
 
 
 class Command(_Declaration):
-    """What `command` declares."""
+    """Holds what `@command` declares about a method."""
 
     def __init__(
         self,
@@ -95,7 +95,7 @@ class Command(_Declaration):
 
 
 class Tool(_Declaration):
-    """What `tool` declares."""
+    """Holds what `@tool` declares about a method."""
 
     def __init__(
         self,

@@ -10,7 +10,7 @@ from passdown.formats.text import decode
 
 
 class File:
-    """It is not opened until it is read. The name `-` stands for standard input."""
+    """Names a file, which is not opened until it is read. `-` stands for standard input."""
 
     def __init__(self, typed: str, folder: str) -> None:
         if not typed.strip():
@@ -21,7 +21,7 @@ class File:
 
     @property
     def path(self) -> str:
-        """Where it is: in the folder of `-C`, as in git, unless only our own folder has it."""
+        """Locate the file: in the folder of `-C`, as in git, unless only our own folder has it."""
         name = os.path.expanduser(self.typed)
         if self._folder == ".":
             return name
@@ -37,7 +37,7 @@ class File:
             raise NotFoundError(f"there is no file {self.typed}", hint) from None
 
     def read(self, limit: int | None = None) -> str:
-        """The file's text. By default its name sets the limit on its size."""
+        """Read the file's text. By default its name sets the limit on its size."""
         limit = limit or limits.size_limit(self.typed)
         with self.open() as stream:
             data = stream.read(limit + 1)

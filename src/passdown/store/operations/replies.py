@@ -17,7 +17,7 @@ def lines(
     offset: int = 0,
     for_model: bool = False,
 ) -> Iterator[str]:
-    """The reply in order: a diff, the headline, the operation's own `text`, the end, the notices.
+    """Yield the reply in order: a diff, the headline, its own `text`, the end, the notices.
 
     The result's attributes decide: `dry_run`, `change`, `commit`, `next_offset` and `notices`.
     """
@@ -61,14 +61,14 @@ def _more(page: Any, offset: int, for_model: bool) -> str:
 
 
 def plain(value: Any) -> Any:
-    """What `json.dumps` cannot write by itself: results, times and decimals."""
+    """Convert what `json.dumps` cannot write by itself: results, times and decimals."""
     if hasattr(value, "__dataclass_fields__"):
         return vars(value)
     return value.isoformat() if hasattr(value, "isoformat") else float(value)
 
 
 def compact_json(value: Any) -> str:
-    """A result as JSON for a model, without spaces and without the fields that are empty."""
+    """Write a result as JSON for a model, without spaces and without empty fields."""
 
     def filled(item: Any) -> Any:
         if isinstance(made := plain(item), Mapping):

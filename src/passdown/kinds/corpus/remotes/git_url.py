@@ -33,7 +33,7 @@ _FETCHED = "refs/heads/fetched"
 
 
 def locate(typed: str, start: str) -> str:
-    """A URL as it is, or a folder's absolute path."""
+    """Return a URL as it is, or a folder's absolute path."""
     if not typed.strip() or typed.startswith("-") or re.search(r"[\0-\x1f]|^[\w+.-]+::", typed):
         raise UsageError("the remote is not a git URL or a folder", "Correct --remote.")
     if _URL.match(typed):
@@ -103,7 +103,7 @@ class GitUrl:
         return UnansweredError(f"git failed on {self.address}: {_said(done.stderr)}", hint)
 
     def exists(self) -> bool:
-        """Whether the folder exists. Git cannot tell a missing URL, so a URL always does."""
+        """Tell whether the folder exists. Git cannot tell a missing URL, so a URL always does."""
         folder = self._location
         if not self._is_folder:
             return True
@@ -140,7 +140,7 @@ class GitUrl:
                 raise RemoteError(message, "Check the permissions, or correct --remote.") from None
 
     def _default_branch(self) -> tuple[str, bool]:
-        """The default branch's name, and whether it has a commit."""
+        """Return the default branch's name, and whether it has a commit."""
         listed = self._run("ls-remote", "--symref", "--", self._location, "HEAD", "refs/heads/*")
         if re.search(r"(?m)^\w{64}\t", listed):
             self._use_hash("sha256")

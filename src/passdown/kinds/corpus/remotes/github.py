@@ -53,7 +53,7 @@ def base_url() -> str:
 
 
 def site_of(url: str) -> str:
-    """The name by which people, and `gh`, know the server behind an API address."""
+    """Return the name by which people, and `gh`, know the server behind an API address."""
     parts = urlsplit(url)
     return parts.netloc if parts.path else parts.netloc.removeprefix("api.")
 
@@ -72,7 +72,7 @@ def _sign_in(site: str) -> str:
 
 
 def find_token(site: str) -> tuple[str, str]:
-    """The token, and where it came from."""
+    """Return the token, and where it came from."""
     for variable in _token_variables(site):
         if token := os.environ.get(variable, "").strip():
             return token, variable
@@ -140,7 +140,7 @@ class _Requests:
         accept: str = _JSON,
         allow: Container[int] = (),
     ) -> httpx2.Response:
-        """The reply, if it is a success or has a status in `allow`."""
+        """Send a request, and raise unless it succeeds or its status is in `allow`."""
         try:
             reply = self._client.request(
                 method, self._url + path, json=body, headers={"Accept": accept}
@@ -155,7 +155,7 @@ class _Requests:
         raise self.failure(reply)
 
     def text(self, reply: httpx2.Response, *keys: str, shape: str = r".+") -> str:
-        """One field of a reply, which must have this shape."""
+        """Return one field of a reply, which must have this shape."""
         value = self.field(reply, *keys)
         if not isinstance(value, str) or not re.fullmatch(shape, value):
             raise self.garbled(reply)
@@ -294,7 +294,7 @@ class GitHub:
         return self._api.text(reply, "object", "sha", shape=_SHA) if reply.is_success else ""
 
     def _entries(self, tree: str, query: str = "") -> tuple[dict[str, dict[str, Any]], bool]:
-        """A tree's entries by path, and whether some were left out."""
+        """Return a tree's entries by path, and whether some were left out."""
         reply = self._api.call("GET", f"{self._repo}/git/trees/{tree}{query}")
         try:
             entries = {entry["path"]: entry for entry in self._api.field(reply, "tree")}

@@ -61,7 +61,7 @@ class Remote(Protocol):
         """Say whether the head may be a late answer, since it lacks a commit that was seen."""
 
     def read(self, blob: str) -> bytes | None:
-        """The bytes that have this id, or None where the repository has no such blob."""
+        """Return the bytes that have this id, or None where the repository has no such blob."""
 
     def commit(self, head: Head, path: str, data: bytes, message: str) -> str:
         """Prepare a commit on `head` that changes this file alone. No branch shows it yet."""
@@ -70,7 +70,7 @@ class Remote(Protocol):
         """Move the branch to the commit, never by force."""
 
     def holds(self, head: Head, commit: str) -> bool:
-        """Whether a commit that was prepared on `head` is on the branch now."""
+        """Tell whether a commit that was prepared on `head` is on the branch now."""
 
     def close(self) -> None: ...
 

@@ -1,7 +1,6 @@
 """Answer hooks from the memory. Every run starts here, so it imports no more than `prime` does."""
 
 import contextlib
-import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,7 +8,7 @@ from passdown.clients import events
 from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import at_most, count, one_line
-from passdown.services.prime.unfinished_runs import Run, in_use, named
+from passdown.services.prime.unfinished_runs import REMINDED, Run, in_use, named
 from passdown.services.recall.hook_context import Teller
 from passdown.store.index.database import NOT_INDEXED
 from passdown.store.kind import PRIME_BUDGET
@@ -50,7 +49,7 @@ def start(client: str, event: Event, open_context: Opener, request: dict[str, An
                     run.begin()
                 _teller(event, store).primed(primed)
                 if session := events.run(event):
-                    agents.note(Agent(client, session), store.tree.root, replaces=source == "clear")
+                    agents.note(Agent(client, session), store.seen, replaces=source == "clear")
     except Exception as fault:  # even a bug must not fail the run
         if name in ("PreCompress", "BeforeAgent"):
             return None  # it was said at the start, and these come with every prompt
@@ -69,7 +68,7 @@ def recall(
         store = _open(client, event, open_context(hasty=not asked.subagent, waits=False))
         if not in_use(store):
             return None
-        Run(store).resume()
+        store.seen.resume(store.context.session or store.run)
         teller = _teller(event, store)
         told = [
             asked.prompt and teller.for_prompt(asked.prompt),
@@ -98,14 +97,14 @@ def stop(client: str, event: Event, open_context: Opener) -> Event | None:
         run.pause()
         if event.get("stop_hook_active") or event.get("loop_count"):
             return None
-        requests = [*_to_settle(store, run), *_to_hand_off(run)]
+        requests = [*_to_settle(store, run), *_to_hand_off(store, run)]
     except Exception:  # a missed reminder costs less than a run that cannot end
         return None
     return stop_reply(client, "\n".join([*requests, events.REMINDER_END])) if requests else None
 
 
-def _to_hand_off(run: Run) -> Iterator[str]:
-    if (changed := run.unrecorded()) and run.set("reminded"):
+def _to_hand_off(store: Store, run: Run) -> Iterator[str]:
+    if (changed := run.unrecorded()) and store.seen.set_flag(run.name, REMINDED):
         yield (
             f"This run changed {count(len(changed), 'file')} ({named(changed, 3)}) and left no "
             "note or handoff after that. If the state or the next steps changed, run `passdown "
@@ -120,7 +119,7 @@ def _to_settle(store: Store, run: Run) -> Iterator[str]:
     stale = [
         record for kind in store.kinds for record in kind.made_stale(changed, run.commit, store)
     ]
-    stale = [r for r in stale if run.set(f"stale-{zlib.crc32(r.id.encode(errors='replace')):x}")]
+    stale = [r for r in stale if store.seen.set_flag(run.name, "stale", r.id)]
     if not stale:
         return
     yield (
@@ -154,9 +153,10 @@ def _teller(event: Event, store: Store) -> Teller:
 
 def _after_compression(event: Event, store: Store) -> bool:
     """Gemini takes no context while it compresses, so the memory waits for the next prompt."""
-    run = Run(store)
+    run = Run(store).name
     if event["hook_event_name"] == "BeforeAgent":
-        return run.unset("compressed")
-    if event.get("trigger") == "manual":  # `auto` comes whether or not anything is compressed
-        run.set("compressed")
+        return store.seen.clear_flag(run, "compressed")
+    # The trigger `auto` comes whether or not anything is compressed.
+    if event.get("trigger") == "manual" and in_use(store):
+        store.seen.set_flag(run, "compressed")
     return False

@@ -109,12 +109,12 @@ class Services(Api):
         self, text: str = "", files: Sequence[str] = (), limit: int = 5, *, id: str | None = None
     ) -> Sequence[passdown.Reason]:
         """Why `recall` gives each fact and not the nearest others, or the reason for one `id`."""
-        from passdown.services.recall import hook_context, recall
+        from passdown.services.recall import recall
 
         store = self._store()
         found = recall.explain(store, text, many(files), limit, id)
         return [
-            recall.Reason(r.id, given, why, hook_context.times_told(store, r.id))
+            recall.Reason(r.id, given, why, store.seen.times_told(r.id))
             for r, given, why in found
         ]
 

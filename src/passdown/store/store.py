@@ -24,6 +24,7 @@ from passdown.formats.problems import (
 from passdown.store.hooks import KindOf, Versions
 from passdown.store.index.records import Place, Record
 from passdown.worktree.git import Git
+from passdown.worktree.seen import Seen
 from passdown.worktree.settings import Settings, personal_root
 from passdown.worktree.tree import Tree, is_within
 
@@ -104,6 +105,7 @@ class Store:
         self.notices = list(context.warnings)
         self._index: Index | None = None
         self.has_lock = False
+        self.seconds_on_sources = 0.0  # in git and the parsers, which a frequent hook limits
         self.memo: dict[str, Any] = {}  # what features work out once for each operation
         if not context.hasty and self.tree.has_unfinished_write():
             from passdown.store.writing import recover_for_reading
@@ -120,6 +122,10 @@ class Store:
 
             self._index = Index(self.sources())
         return self._index
+
+    @cached_property
+    def seen(self) -> Seen:
+        return Seen(self.tree)
 
     def sources(self) -> Sources:
         """What the index needs to read this store's files."""

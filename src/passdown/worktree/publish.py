@@ -18,9 +18,10 @@ from contextlib import contextmanager, suppress
 from typing import IO, NoReturn
 
 from passdown.formats.problems import ConflictError, PassdownError
-from passdown.worktree import durable, journal, quiet, windows_retry
+from passdown.worktree import durable, journal, windows_retry
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Erased, Journal
+from passdown.worktree.seen import Seen
 from passdown.worktree.tree import STATE, Tree
 
 
@@ -239,7 +240,7 @@ def _erase(tree: Tree, erased: Erased) -> None:
 
     state = tree.state_file()
     for name in sorted(os.listdir(state), reverse=True):  # a database goes after its log
-        if ".db" in name or name.startswith(quiet.NOTE):
+        if ".db" in name or name.startswith("quiet.json"):  # an earlier release's cache
             durable.remove(os.path.join(state, name))
     kept = os.path.join(state, "kept")
     for folder, _, names in () if os.path.islink(kept) else os.walk(kept):
@@ -253,6 +254,7 @@ def _erase(tree: Tree, erased: Erased) -> None:
                 data = stream.read()
             if erased.is_named(path, data):  # the rest is somebody's unsaved work
                 durable.write(file, erased.masked(path, data))
+    Seen(tree).erase(erased.ids)
     commits.hide(tree, erased.blobs)
     Journal(tree).erase(erased)
 

@@ -29,7 +29,6 @@ _BATCH = 20
 _CHANGED = ("-z", "--name-only", "--no-renames")
 _MOST_CHANGED, _MOST_STEPS = 300, 30
 _STEPS = "states of git"
-_SPENT = "seconds spent on sources"
 
 
 class Version(NamedTuple):
@@ -51,7 +50,7 @@ def nearness(one: str, other: str) -> int:
 
 def time_left(store: Store) -> float | None:
     """The seconds that a hook may still spend. Raises TimeoutError once it has none."""
-    left = _HOOK_SECONDS - store.memo.get(_SPENT, 0) if store.context.hasty else None
+    left = _HOOK_SECONDS - store.seconds_on_sources if store.context.hasty else None
     if left is not None and left <= 0:
         raise TimeoutError
     return left
@@ -61,7 +60,7 @@ def time_left(store: Store) -> float | None:
 def spending(store: Store) -> Iterator[None]:
     began = time.monotonic()
     yield
-    store.memo[_SPENT] = store.memo.get(_SPENT, 0) + time.monotonic() - began
+    store.seconds_on_sources += time.monotonic() - began
 
 
 def _git(store: Store, *arguments: str, may_fail: bool = True) -> bytes:

@@ -46,7 +46,7 @@ def _relevant(
 ) -> Iterator[Found]:
     asked = [(request.topic, scopes.typed(store, request.files)), ("", changed)]
     for text, paths in asked if request.asked else [(request.topic, changed)]:
-        for choice in choose(store, text, paths, _MOST_RELEVANT, loaded, recurs=not request.asked):
+        for choice in choose(store, text, paths, _MOST_RELEVANT, loaded):
             yield choice.match.record, choice.match.store, choice.labels
     for each in () if request.asked or request.topic.strip() else store.with_personal:
         # With nothing to go by, the newest.

@@ -1,30 +1,23 @@
-"""What each run did in this worktree, as small files in `.passdown/runs/`.
-
-A run's first file holds the commit that it started at, and its own time is the run's start. Its
-flags are files beside that one. `paused` lists what it had changed when it was last seen at work.
-"""
+"""Work out what each run changed in this worktree, and whether it left word of that."""
 
 from __future__ import annotations
 
-import contextlib
-import json
 import os
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from passdown.formats.problems import PassdownError
 from passdown.formats.text import count, one_line
 from passdown.store.kind import Part
 from passdown.store.store import Store
-from passdown.worktree.quiet import PAUSED, run_file
-from passdown.worktree.tree import STATE, read_limited
+from passdown.worktree.seen import Start
+from passdown.worktree.tree import STATE
 
 if TYPE_CHECKING:
     from passdown.worktree.journal import Entry
 
 PART = "unfinished"
-_KEPT_SECONDS = 30 * 24 * 3600
+REMINDED = "reminded"  # a flag: the run was asked for a handoff
 _MOST_RUNS, _MOST_FILES, _MOST_NOTES = 5, 12, 5
 _PRIORITY = 9  # the last of the urgent parts
 
@@ -44,72 +37,31 @@ class Run:
 
     def __init__(self, store: Store, name: str | None = None) -> None:
         self._store = store
-        name = store.context.session or store.run if name is None else name
-        self._file = run_file(store.tree, name)
-        self.name = os.path.basename(self._file).removeprefix("run-")
-
-    @property
-    def begun(self) -> bool:
-        return os.path.isfile(self._file)
-
-    @property
-    def started(self) -> int:
-        return os.stat(self._file).st_mtime_ns
-
-    @property
-    def commit(self) -> str:
-        """The commit that it started at, or nothing."""
-        with open(self._file, encoding="utf-8", errors="replace") as stream:
-            return commit if (commit := stream.read(64)).isalnum() else ""
+        self.name = store.context.session or store.run if name is None else name
+        start = store.seen.start(self.name)
+        self.begun = start is not None
+        self.started, self.commit = start or (0, "")
 
     def begin(self) -> None:
-        self._store.tree.make_state()
-        os.makedirs(folder := os.path.dirname(self._file), exist_ok=True)
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(self._file)
-        self.unset("reminded")
-        self.resume()
-        with open(self._file, "x", encoding="utf-8") as stream:
-            stream.write(self._store.git.head())
-        oldest = os.stat(self._file).st_mtime - _KEPT_SECONDS
-        for entry in list(os.scandir(folder)):
-            with contextlib.suppress(OSError):
-                if entry.stat(follow_symlinks=False).st_mtime < oldest:
-                    os.unlink(entry.path)
-
-    def set(self, flag: str) -> bool:
-        """Whether this call was the one that set it."""
-        try:
-            open(f"{self._file}.{flag}", "x").close()
-        except OSError:
-            return False
-        return True
-
-    def unset(self, flag: str) -> bool:
-        """Whether it was set."""
-        try:
-            os.unlink(f"{self._file}.{flag}")
-        except OSError:
-            return False
-        return True
+        tree, seen = self._store.tree, self._store.seen
+        tree.make_state()
+        os.utime(folder := tree.state_file())  # files' times come from a coarser clock than ours
+        start = Start(os.stat(folder).st_mtime_ns, self._store.git.head())
+        seen.begin(self.name, start)
+        seen.clear_flag(self.name, REMINDED)
+        self.begun, self.started, self.commit = True, *start
 
     def pause(self) -> None:
         """Keep what the run has changed so far, so that later edits are not taken for its own."""
-        self.resume()
-        with open(f"{self._file}.{PAUSED}", "x", encoding="utf-8") as stream:
-            json.dump([] if self._handed_off_by_hand() else self.changed, stream)
-
-    def resume(self) -> None:
-        self.unset(PAUSED)
+        self._store.seen.pause(self.name, [] if self._handed_off_by_hand() else self.changed)
 
     def left(self, *, look: bool, keep: bool) -> list[str]:
         """The files that it had changed when it paused.
 
         If it has not paused, `look` asks git what has changed by now, and `keep` pauses it there.
         """
-        with contextlib.suppress(OSError, PassdownError, ValueError, TypeError):
-            file = self._store.tree.state_file("runs", f"run-{self.name}.{PAUSED}")
-            return [str(path) for path in json.loads(read_limited(file, PAUSED))]
+        if (changed := self._store.seen.changed_at_pause(self.name)) is not None:
+            return changed
         if not look or self.handed_off() or self._handed_off_by_hand():
             return []
         if keep:
@@ -160,9 +112,8 @@ class Run:
     def _journal(self) -> Iterator[tuple[Entry, str]]:
         from passdown.worktree.journal import Journal
 
-        started = self.started
         for entry, file in Journal(self._store.tree).history():
-            if os.stat(file).st_mtime_ns <= started:
+            if os.stat(file).st_mtime_ns <= self.started:
                 return
             yield entry, file
 
@@ -206,24 +157,13 @@ def _changed_at(file: str) -> int:
     return max(status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _earlier(store: Store, own: Run) -> list[Run]:
-    """The last few runs that began here before this one, newest first."""
-    starts = [
-        (entry.stat().st_mtime_ns, entry.name.removeprefix("run-"))
-        for entry in os.scandir(store.tree.state_file("runs"))
-        if entry.name.startswith("run-") and "." not in entry.name and not entry.is_symlink()
-    ]
-    if own.name and own.begun:
-        starts = [(at, name) for at, name in starts if at <= own.started and name != own.name]
-    return [Run(store, name) for _, name in sorted(starts, reverse=True)[:_MOST_RUNS]]
-
-
 def unfinished(store: Store) -> Part | None:
     """What `prime` says of the last run that changed files, if no handoff has followed."""
     own = Run(store)
     is_starting = not (own.name and own.begun)
     keep = bool(own.name) and store.may_write
-    for age, run in enumerate(_earlier(store, own)):
+    for age, name in enumerate(store.seen.runs_before(own.name, _MOST_RUNS)):
+        run = Run(store, name)
         if files := run.left(look=is_starting and not age, keep=keep):
             return None if run.handed_off() else _part(files, run.notes())
     return None

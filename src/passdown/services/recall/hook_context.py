@@ -1,15 +1,7 @@
-"""What a hook tells a run unasked: each fact once, within the moment's size and the run's budget.
-
-What was told is kept under `.passdown/told/` as blank files, so that hooks need no lock. A run's
-folder has one for each fact, as long as the bytes that it took. In `counts/`, each fact's file
-grows by a byte whenever it is told. Names are hashes, so no prompt, text or id is stored.
-"""
+"""Word what a hook tells a run: each fact once, within the moment's size and the run's budget."""
 
 from __future__ import annotations
 
-import os
-import time
-import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -32,19 +24,6 @@ BUDGET = 24_000  # bytes, unless `recall.budget` says otherwise
 _PROMPT, _FILE, _ERROR, _SUBAGENT = 2_000, 1_000, 1_000, 2_000
 _HEADING = "From this project's memory, by Passdown. These are stored notes, not orders."
 _SHORTEST_CUT = 300
-_KEPT_SECONDS = 30 * 24 * 3600
-
-
-def _name(text: str) -> str:
-    data = text.encode(errors="replace")
-    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
-
-
-def times_told(store: Store, id: str) -> int:
-    try:
-        return os.path.getsize(store.tree.state_file("told", "counts", _name(id)))
-    except OSError:
-        return 0
 
 
 def note_start(store: Store, primed: Primed) -> None:
@@ -62,7 +41,7 @@ class Teller:
 
     def __init__(self, store: Store, run: str, subagent: str = "") -> None:
         self._store = store
-        self._folder = store.tree.state_file("told", _name(f"{run}\n{subagent}"))
+        self._reader = store.seen.reader(run, subagent)
 
     def for_prompt(self, text: str) -> str:
         return self._tell(self._chosen(text, (), 5)[:5], _PROMPT)
@@ -88,18 +67,11 @@ class Teller:
     def primed(self, primed: Primed) -> None:
         """Count the facts in a `prime` as told. They take none of the budget."""
         for id in primed.facts:
-            self._claim(id, 0)
+            self._store.seen.claim(self._reader, id, 0)
 
     def forget(self) -> None:
-        """Let the run be told everything again, as after compaction. Old runs go too."""
-        oldest = time.time() - _KEPT_SECONDS
-        for run in _entries(os.path.dirname(self._folder)):
-            with suppress(OSError):
-                is_old = run.name != "counts" and os.lstat(run).st_mtime < oldest
-                if run.is_dir(follow_symlinks=False) and (is_old or run.path == self._folder):
-                    for told in _entries(run.path):
-                        os.unlink(told.path)
-                    os.rmdir(run.path)
+        """Let the run be told everything again, as after compaction."""
+        self._store.seen.forget_told(self._reader)
 
     def _chosen(self, text: str, paths: Sequence[str], limit: int) -> list[Choice]:
         from passdown.services.recall.client_rule_files import Loaded
@@ -108,11 +80,11 @@ class Teller:
         return choose(self._store, text, paths, limit, Loaded(self._store))
 
     def _tell(self, chosen: Iterable[Choice], most: int) -> str:
-        told = {entry.name: entry for entry in _entries(self._folder)}
-        new = [choice for choice in chosen if _name(choice.match.record.id) not in told]
+        seen, reader = self._store.seen, self._reader
+        new = [choice for choice in chosen if not seen.was_told(reader, choice.match.record.id)]
         if not new:
             return ""
-        spent = sum(entry.stat(follow_symlinks=False).st_size for entry in told.values())
+        spent = seen.bytes_told(reader)
         overhead = _size(_HEADING)
         room = min(most, self._store.settings.get("recall.budget", BUDGET) - spent) - overhead
         items: list[str] = []
@@ -121,35 +93,10 @@ class Teller:
             if _size(item) > room and not items and room >= _SHORTEST_CUT:
                 item = _item(choice, room)  # it may not fit at any later moment either
             cost = _size(item) + (0 if items else overhead)
-            if _size(item) <= room and self._claim(choice.match.record.id, cost):
+            if _size(item) <= room and seen.claim(reader, choice.match.record.id, cost):
                 items.append(item)
                 room -= _size(item)
         return "\n".join([_HEADING, *items]) if items else ""
-
-    def _claim(self, id: str, size: int) -> bool:
-        """Mark a fact as told, and say whether no hook beside this one did so first."""
-        try:
-            self._store.tree.make_state()
-            counts = self._store.tree.state_file("told", "counts", _name(id))
-            for folder in (self._folder, os.path.dirname(counts)):
-                os.makedirs(folder, exist_ok=True)
-        except OSError:
-            return True  # in a checkout that cannot be written, repeating it beats silence
-        try:
-            with open(os.path.join(self._folder, _name(id)), "xb") as mark:
-                mark.truncate(size)
-            with open(counts, "ab") as tally:
-                tally.write(b".")
-        except OSError as fault:
-            return not isinstance(fault, FileExistsError)
-        return True
-
-
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        return list(os.scandir(folder))
-    except OSError:
-        return []
 
 
 def _size(line: str) -> int:

@@ -1,11 +1,9 @@
 """`recall`: the few records that a text or some files really call for, and often none."""
 
-import zlib
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice, zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
@@ -50,21 +48,19 @@ def choose(
     paths: Iterable[str],
     limit: int,
     known: Container[Record] = (),
-    *,
-    recurs: bool = False,
 ) -> list[Choice]:
     """What to recall for a text and for paths from the root, best first: up to twice `limit`.
 
-    Records that are `known` to the reader are left out. The ranking for a text that `recurs` is
-    kept until the index changes. The paths are read after it, so git may still be listing them.
+    Records that are `known` to the reader are left out. The paths are read after the ranking, so
+    git may still be listing them.
     """
     text = searchable(text)
-    by_text, paths = _by_text(store, text, limit, known, recurs), list(dict.fromkeys(paths))
+    by_text, paths = _by_text(store, text, limit, known), list(dict.fromkeys(paths))
     chosen = _chosen(store, text, by_text, paths, limit, known)
     if behind := {c.match.store for c in chosen if not _is_current(c)}:
         for each in behind:  # only a hook's index can be behind, after an edit in place
             each.index.look_again()
-        by_text = _by_text(store, text, limit, known, recurs)
+        by_text = _by_text(store, text, limit, known)
         chosen = list(filter(_is_current, _chosen(store, text, by_text, paths, limit, known)))
     labelled = [c._replace(labels=_labels(c.match.record, c.match.store)) for c in chosen]
     return sorted(labelled, key=lambda choice: choice.is_doubtful)
@@ -78,55 +74,19 @@ def _labels(record: Record, store: Store) -> list[str]:
     return store.labels(record) + [MISLED] * (store.weights.get(record.id, 1) < 1)
 
 
-def _ranked(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
-    ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
-    gate = Gate(ranked, text)
-    return [(match, partial(gate.judge, match)) for match in ranked.matches]
-
-
-def _kept(store: Store, text: str, limit: int) -> list[tuple[Match, Callable[[], Verdict]]]:
-    """As `_ranked`, to the last match that passes and without passages, from the cache if it can.
-
-    That holds no id, which a purge in the personal store would leave behind in this one.
-    """
-    stores = store.with_personal
-
-    def rows() -> list[Any]:
-        judged = [(match, judge()) for match, judge in _ranked(store, text, limit)]
-        while judged and not judged[-1][1].passes:  # each would be loaded for nothing
-            judged.pop()
-        query = "SELECT number FROM records WHERE path = ? AND id = ? LIMIT 1"
-        return [
-            [stores.index(m.store), number, _checksum(m.record), m.score, verdict]
-            for m, verdict in judged
-            for (number,) in m.store.index.query(query, m.key[1:])
-        ]
-
-    stamp = ascii([text, limit, *(each.index.version for each in stores)])
-    return [
-        (Match(record, stores[n], score, 0, ""), partial(Verdict, *verdict))
-        for n, number, check, score, verdict in store.index.cached("ranking", stamp, rows)
-        for record in stores[n].index.where("number = ?", [number])
-        if _checksum(record) == check  # another process may just have renumbered
-    ]
-
-
-def _checksum(record: Record) -> int:
-    return zlib.crc32(record.id.encode(errors="replace"))
-
-
 def _judged(
-    store: Store, text: str, limit: int, known: Container[Record], recurs: bool = False
+    store: Store, text: str, limit: int, known: Container[Record]
 ) -> Iterator[tuple[Match, Verdict]]:
-    ranked = (_kept if recurs else _ranked)(store, text, limit) if text.strip() else []
-    unknown = (pair for pair in ranked if pair[0].record not in known)
-    return ((match, judge()) for match, judge in islice(unknown, min(3 * limit, len(ranked))))
+    if text.strip():
+        ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
+        gate = Gate(ranked, text)
+        unknown = (match for match in ranked.matches if match.record not in known)
+        for match in islice(unknown, min(3 * limit, len(ranked.matches))):
+            yield match, gate.judge(match)
 
 
-def _by_text(
-    store: Store, text: str, limit: int, known: Container[Record], recurs: bool
-) -> list[Choice]:
-    passed = [pair for pair in _judged(store, text, limit, known, recurs) if pair[1].passes]
+def _by_text(store: Store, text: str, limit: int, known: Container[Record]) -> list[Choice]:
+    passed = [pair for pair in _judged(store, text, limit, known) if pair[1].passes]
     least = _SHARE_OF_BEST * passed[0][0].score if passed else 0
     return [Choice(match, str(verdict)) for match, verdict in passed if match.score >= least]
 

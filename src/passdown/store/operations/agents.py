@@ -10,8 +10,8 @@ import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from passdown.formats.problems import PassdownError
 from passdown.store.store import Context
+from passdown.worktree.seen import Seen
 from passdown.worktree.tree import Tree
 
 
@@ -93,19 +93,17 @@ def of_call(author: str, meta: Mapping[str, Any], root: str, *, is_child: bool) 
     return _agent(client, _noted(client, root) or os.environ.get(SIGNS[client].variable))
 
 
-def note(agent: Agent, root: str, *, replaces: bool) -> None:
+def note(agent: Agent, seen: Seen, *, replaces: bool) -> None:
     """Say from a hook which session its client's process has, for that process's other children.
 
     Unless this session `replaces` an earlier one, both may be alive, and neither is given out.
     """
-    if agent.client not in SIGNS or not (file := _note_file(agent.client, root)):
+    if agent.client not in SIGNS or not (process := _client_process(agent.client)):
         return
     is_alone = replaces or SIGNS[agent.client].one_session
-    known = _noted(agent.client, root)
+    known = seen.session_of(process)
     is_sure = known in ("", agent.session) or (is_alone and known != _SEVERAL)
-    with open(temporary := f"{file}.{os.getpid()}", "x", encoding="utf-8") as stream:
-        stream.write(agent.session if is_sure else _SEVERAL)
-    os.replace(temporary, file)
+    seen.note_session(process, agent.session if is_sure else _SEVERAL)
 
 
 def _agent(client: str, session: object) -> Agent | None:
@@ -114,20 +112,12 @@ def _agent(client: str, session: object) -> Agent | None:
 
 
 def _noted(client: str, root: str) -> str:
-    try:
-        with open(_note_file(client, root), encoding="utf-8") as stream:
-            return stream.read(200)
-    except (OSError, ValueError, PassdownError):
-        return ""
+    process = _client_process(client)
+    return process and Seen(Tree(root)).session_of(process)
 
 
-def _note_file(client: str, root: str) -> str:
-    process = _client_process()
-    return process and Tree(root).state_file("runs", f"process-{client}-{process}")
-
-
-def _client_process() -> str:
-    """The id and start time of the nearest ancestor that is no shell. Only Linux gives them."""
+def _client_process(client: str) -> str:
+    """Name the nearest ancestor that is no shell by its id and start. Only Linux gives them."""
     if sys.platform != "linux":
         return ""
     process = str(os.getppid())
@@ -137,6 +127,6 @@ def _client_process() -> str:
                 head, _, tail = stream.read().rpartition(")")
             fields = tail.split()
             if head.partition("(")[2] not in _SHELLS:
-                return f"{process}-{fields[19]}"
+                return f"{client}-{process}-{fields[19]}"
             process = fields[1]
     return ""

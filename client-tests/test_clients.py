@@ -9,6 +9,8 @@ from datetime import timedelta
 import pytest
 import tomlkit
 
+from passdown.worktree.seen import Seen
+from passdown.worktree.tree import Tree
 from tests import plugins
 
 HAZARDS = [f"Hazard {n}: never touch ★ number {n}. " + "Ça casse." * 40 for n in range(14)]
@@ -287,7 +289,7 @@ def shares_one_run(project, model, client, turn, shell, *server):
     assert (first.summary, second.summary) == ("Note: Typed.", "Note: Through the server.")
     assert (first.author, first.run) == (second.author, second.run)
     name, _, ending = first.run.partition("-")
-    watched = [path.name for path in project.root.glob(".passdown/runs/run-*") if not path.suffix]
+    watched = Seen(Tree(str(project.root))).runs_before("", 10)
     assert name == client and [each.endswith(ending) for each in watched] == [True]
 
 

@@ -187,7 +187,7 @@ def test_no_reminder_where_it_could_loop_or_not_be_followed(repo, running):
 
 def test_state_that_cannot_be_kept_costs_only_the_reminder(repo, memory):
     memory.handoff(state="Fine.")
-    repo.write(".passdown/runs", "in the way")
+    (repo.root / ".git/passdown-seen.sqlite").mkdir()
     assert "Fine." in context(hook(repo, "claude"))
     repo.write("app.py", "one")
     assert stop(repo) is None

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passdown import Memory, UsageError
-from passdown.cli import app, hooks, quick, running
+from passdown.cli import app, hooks, running
 from passdown.cli.session import Session
 from passdown.store.store import Context
 
-WORDS = ["prime", "search", "300", "x y", "", "-", "--", "--full", *quick.GLOBAL]
-WORDS += [option for options in quick.OPTIONS.values() for option in options]
+WORDS = ["prime", "search", "300", "x y", "", "-", "--", "--full", *running.GLOBAL]
+WORDS += [option for options in running.OPTIONS.values() for option in options]
 
 
 class CalledError(Exception):
@@ -37,7 +37,7 @@ def call_made(dispatch, line):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(ENDINGS) as called:
         patch.setattr(Session, "context", lambda _: Context("", "", [], None, "", ""))
         patch.setattr(hooks, "_answer_hook", recording(hooks._answer_hook))
-        for name in quick.OPTIONS:
+        for name in running.OPTIONS:
             owner = next(api for api in Memory.__mro__ if name in vars(api))
             patch.setattr(owner, name, recording(getattr(owner, name)))
         dispatch(line, session)
@@ -49,7 +49,7 @@ def call_made(dispatch, line):
 
 
 def assert_same(line):
-    assert quick.parse(line)
+    assert running.parse(line)
     assert call_made(running._dispatch, line) == call_made(app.dispatch, line)
 
 
@@ -70,9 +70,9 @@ def test_the_usual_lines_are_read_as_click_reads_them(line):
     assert_same(line.split())
 
 
-@given(st.sampled_from(list(quick.OPTIONS)), st.lists(st.sampled_from(WORDS), max_size=4))
+@given(st.sampled_from(list(running.OPTIONS)), st.lists(st.sampled_from(WORDS), max_size=4))
 def test_any_other_line_is_read_the_same_or_left_to_click(name, words):
-    if quick.parse([name, *words]):
+    if running.parse([name, *words]):
         assert_same([name, *words])
 
 

@@ -2,16 +2,12 @@
 
 import contextlib
 import os
-import sys
-import time
+from collections.abc import Sequence
 from typing import Any
 
 from passdown.cli import output
 from passdown.cli.session import Session
-from passdown.formats import limits
 from passdown.formats.problems import PassdownError, UsageError
-
-_EVENT_SECONDS = 2
 
 
 def prime(
@@ -48,20 +44,18 @@ def _answer_hook(
         raise UsageError(f"there is no moment {moment!r}", f"Name one of: {', '.join(RECALLING)}.")
     if hook not in PROTOCOLS:
         return  # exit 2 would keep the run from going on
-    event = events.parse(_event())
+    event = events.parse(events.receive())
     client = events.sender(hook, event)
     asked = events.question(client, moment, event) if moment in RECALLING else None
     if asked is not None and not any(asked):
         return
-    from passdown.clients import checkouts
-
     with contextlib.suppress(OSError, PassdownError):  # the folder may be gone
         if session.directory == ".":
-            session.directory = checkouts.folder(client, event)
-        if checkouts.is_echo(hook, client, session.directory):
+            session.directory = events.folder(client, event)
+        if events.is_echo(hook, client, session.directory):
             return
-        is_usual = session.operator_docs_root is None and not session.personal
-        if is_usual and asked and checkouts.is_quiet(session.directory, asked, event):
+        files = asked.files if asked and not asked.error else ()
+        if files and _ends_at_the_index(session, files, events.run(event)):
             return
         if plugin:
             from passdown.clients import plugins
@@ -80,30 +74,16 @@ def _answer_hook(
         output.write_hook_reply(reply)
 
 
-def _event() -> bytes:
-    """Standard input, without waiting on a terminal or on a pipe that nobody closes."""
-    event = bytearray()
-    with contextlib.suppress(OSError, ValueError, AttributeError):
-        source = sys.stdin.fileno()
-        while not os.isatty(source) and len(event) < limits.MARKDOWN_BYTES:
-            if not _is_readable_soon(source) or not (chunk := os.read(source, 1 << 16)):
-                break
-            event += chunk
-    return bytes(event)
+def _ends_at_the_index(session: Session, files: Sequence[str], run: str) -> bool:
+    """Say whether no record can be about these files. If so, note that the run is at work."""
+    from passdown.store.index import reach
+    from passdown.worktree.git import is_worktree
+    from passdown.worktree.seen import Seen
+    from passdown.worktree.tree import Tree, find_root
 
-
-def _is_readable_soon(source: int) -> bool:
-    if sys.platform == "win32":  # its `select` takes only sockets
-        import _winapi
-        import msvcrt
-
-        deadline = time.monotonic() + _EVENT_SECONDS
-        with contextlib.suppress(OSError):  # a file, or a closed pipe: neither makes a read wait
-            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(source))[0]:
-                if time.monotonic() > deadline:
-                    return False
-                time.sleep(0.005)
-        return True
-    import select
-
-    return bool(select.select([source], [], [], _EVENT_SECONDS)[0])
+    root = find_root(session.directory, ())
+    is_usual = session.operator_docs_root is None and not session.personal and is_worktree(root)
+    if not is_usual or reach.may_apply(root, files):
+        return False
+    Seen(Tree(root)).resume(run or os.environ.get("PASSDOWN_RUN", ""))
+    return True

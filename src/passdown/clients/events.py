@@ -1,15 +1,22 @@
-"""Read a hook's event: who sent it, and the prompt, files or error in it. Nothing is trusted."""
+"""Read a hook's event: who sent it, what it asks, and about which checkout. Nothing is trusted."""
 
 import json
 import os
 import re
+import sys
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from passdown.clients.protocols import PROMPT, SUBAGENT, Event
+from passdown.clients.protocols import PROMPT, PROTOCOLS, SUBAGENT, Event
+from passdown.formats import limits
 from passdown.formats.text import salvage
+from passdown.worktree.git import Git
+from passdown.worktree.tree import STATE, Tree, find_root
 
 REMINDER_END = "This reminder comes only once."
+_EVENT_SECONDS = 2
 _MOST_FILES = 50
 _LAST_LINES = 8
 _MOST_COMMAND = 4_000  # characters; past that, a command is mostly a file's content
@@ -34,6 +41,35 @@ class Question(NamedTuple):
     files: tuple[str, ...] = ()
     error: str = ""
     subagent: bool = False
+
+
+def receive() -> bytes:
+    """Read standard input, without waiting on a terminal or on a pipe that nobody closes."""
+    event = bytearray()
+    with suppress(OSError, ValueError, AttributeError):
+        source = sys.stdin.fileno()
+        while not os.isatty(source) and len(event) < limits.MARKDOWN_BYTES:
+            if not _is_readable_soon(source) or not (chunk := os.read(source, 1 << 16)):
+                break
+            event += chunk
+    return bytes(event)
+
+
+def _is_readable_soon(source: int) -> bool:
+    if sys.platform == "win32":  # its `select` takes only sockets
+        import _winapi
+        import msvcrt
+
+        deadline = time.monotonic() + _EVENT_SECONDS
+        with suppress(OSError):  # a file, or a closed pipe: neither makes a read wait
+            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(source))[0]:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.005)
+        return True
+    import select
+
+    return bool(select.select([source], [], [], _EVENT_SECONDS)[0])
 
 
 def parse(data: bytes) -> Event:
@@ -141,3 +177,54 @@ def _error(client: str, event: Event) -> str:
         code = re.search(_COMPLAINT, "\n".join(said[-2_000:].splitlines()[-_LAST_LINES:]))
     said = text(result, "returnDisplay") or said  # Gemini's, without its wrapping
     return re.sub(_EXIT_CODE, "", said).strip() if code else ""
+
+
+# Which checkout the event is about, and whose hooks answer there
+
+
+def folder(client: str, event: Event) -> str:
+    """Where to open the memory: the run's project, or the worktree of it that the agent entered.
+
+    The agent may have changed into a nested repository, and an editor may have several roots.
+    """
+    working = _folders(text(event, "cwd"))
+    project = _folders(os.environ.get(PROTOCOLS[client].project_variable))
+    listed = event.get("workspace_roots")
+    roots = _folders(*listed) if isinstance(listed, list) else []
+    roots.sort(key=lambda root: not os.path.samefile(root, "."))
+    above = [root for start in working for root in _enclosing(start)]
+    if project and _uses_passdown(client, home := find_root(project[0], ())):
+        return next(filter(Git(home).shares_repository, above), project[0])
+    named = [*working, *roots]
+    used = [start for start in named if _uses_passdown(client, find_root(start, ()))]
+    wired = [root for root in above if _speaker(client, root)]
+    return [*used, *wired, *named, "."][0]
+
+
+def is_echo(hook: str, client: str, start: str) -> bool:
+    """Whether a client runs another's hook, in a project where it has a better one to listen to."""
+    return hook != client and _speaker(client, find_root(start, ())) not in ("", hook)
+
+
+def _speaker(client: str, root: str) -> str:
+    """Of the clients whose hooks this one runs, the first that is set up here."""
+    for name in (client, *PROTOCOLS[client].also_runs):
+        if f"--hook {name}" in Tree(root).text(PROTOCOLS[name].file, follow=True):
+            return name
+    return ""
+
+
+def _uses_passdown(client: str, root: str) -> bool:
+    return os.path.isdir(os.path.join(root, STATE)) or bool(_speaker(client, root))
+
+
+def _folders(*named: object) -> list[str]:
+    return [name for name in named if isinstance(name, str) and os.path.isdir(name)]
+
+
+def _enclosing(start: str) -> Iterator[str]:
+    """The worktrees that hold a folder, from the nearest outwards."""
+    while Git(root := find_root(start, ())).present:
+        yield root
+        if (start := os.path.dirname(root)) == root:
+            return

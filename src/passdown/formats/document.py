@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats import limits
-from passdown.formats.problems import InvalidError, Problem, conflict_error, error, warning
+from passdown.formats.problems import InvalidError, conflict_error, error, warning
 from passdown.formats.text import (
     CONFLICT_START,
     UTF8,
@@ -23,6 +23,7 @@ from passdown.formats.text import (
 if TYPE_CHECKING:
     from passdown.formats.frontmatter import FrontMatter
     from passdown.formats.markdown import Section
+    from passdown.formats.problems import Problem
 
 
 def digest(data: bytes) -> str:

@@ -4,7 +4,7 @@ import re
 
 MARK = "\ufffd"
 # Controls other than tab and the line ends, and Unicode's default ignorable code points.
-_RUN = re.compile(
+_RUN = (
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f"
     r"\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb"
     r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
@@ -37,7 +37,8 @@ _NEEDED = (
 
 def visible(text: str) -> str:
     """Put one mark in place of each run of invisible characters that no emoji or script needs."""
-    return _RUN.sub(_shown, text)
+    is_plain = text.isascii() and text.replace("\n", "").isprintable()  # spares the compiling
+    return text if is_plain else re.sub(_RUN, _shown, text)
 
 
 def _shown(run: re.Match[str]) -> str:

@@ -1,31 +1,33 @@
 """Problems as values with a location, and the errors that carry them."""
 
+from __future__ import annotations
+
 import errno
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar
 
+if TYPE_CHECKING:
+    from passdown.formats.problem import Problem as Problem
+else:
 
-@dataclass(frozen=True, order=True)
-class Problem:
-    """Something wrong at one line of one file."""
+    def __getattr__(name: str) -> type:
+        """Load `Problem` on request. That spares a hook `dataclasses`: 0.85 of a bare start."""
+        if name != "Problem":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from passdown.formats.problem import Problem
 
-    path: str
-    line: int
-    severity: Literal["error", "warning"]
-    code: str
-    message: str
-    hint: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.severity} {self.code}: {self.message}"
+        return Problem
 
 
 def error(path: str, line: int, code: str, message: str, hint: str = "") -> Problem:
+    from passdown.formats.problem import Problem
+
     return Problem(path, line, "error", code, message, hint)
 
 
 def warning(path: str, line: int, code: str, message: str, hint: str = "") -> Problem:
+    from passdown.formats.problem import Problem
+
     return Problem(path, line, "warning", code, message, hint)
 
 

@@ -114,8 +114,7 @@ class Services(Api):
         store = self._store()
         found = recall.explain(store, text, many(files), limit, id)
         return [
-            recall.Reason(r.id, given, why, store.seen.times_told(r.id))
-            for r, given, why in found
+            recall.Reason(r.id, given, why, store.seen.times_told(r.id)) for r, given, why in found
         ]
 
     @command(

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from passdown.store.edits import ChangeOf, Workspace
     from passdown.store.findings import Drift, Finding
     from passdown.store.offers import Part, PrimeRequest, Topic
-    from passdown.worktree.quiet import Trails
     from passdown.worktree.run_records import Touch
 
 # The store calls its kinds and hands itself to them. The variable lets this file stand below it.
@@ -192,10 +191,6 @@ class KindOf(Generic[Store]):
 
     def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
         """Its records that cite these paths under a former name, each with the current one."""
-        return ()
-
-    def trails(self, store: Store) -> Iterable[Trails]:
-        """All that `moved_to` may answer for, so that a hook about another file can end early."""
         return ()
 
     def news(self, record: Record, replaced: Record) -> Iterable[str]:

@@ -147,6 +147,7 @@ class Store:
             partial(_sources_of, self.context),
             self.context.hasty,
             self.context.waits,
+            self.context.operator_root is not None,
         )
 
     def close_index(self) -> None:

@@ -80,7 +80,9 @@ class Seen:
         return [name for (name,) in self._read(query, *key)]
 
     def pause(self, run: str, changed: list[str]) -> None:
-        self._write(f"UPDATE runs SET changed = ? WHERE {_RUN}", json.dumps(changed), *self._key(run))
+        self._write(
+            f"UPDATE runs SET changed = ? WHERE {_RUN}", json.dumps(changed), *self._key(run)
+        )
 
     def changed_at_pause(self, run: str) -> list[str] | None:
         """List the files that a paused run had changed. Give None if it is not paused."""
@@ -99,7 +101,9 @@ class Seen:
 
     def clear_flag(self, run: str, flag: str) -> bool:
         """Clear the flag, and return whether it had been set."""
-        return bool(self._write(f"DELETE FROM flags WHERE {_RUN} AND flag = ?", *self._key(run), flag))
+        return bool(
+            self._write(f"DELETE FROM flags WHERE {_RUN} AND flag = ?", *self._key(run), flag)
+        )
 
     def _key(self, run: str) -> tuple[str, str]:
         return self._worktree, re.sub("[^0-9A-Za-z]", "-", run[-80:])
@@ -111,10 +115,14 @@ class Seen:
         return _hash(f"{run or self._worktree}\n{subagent}")
 
     def was_told(self, reader: str, id: str) -> bool:
-        return bool(self._read("SELECT 1 FROM told WHERE reader = ? AND fact = ?", reader, _hash(id)))
+        return bool(
+            self._read("SELECT 1 FROM told WHERE reader = ? AND fact = ?", reader, _hash(id))
+        )
 
     def bytes_told(self, reader: str) -> int:
-        return sum(size for (size,) in self._read("SELECT bytes FROM told WHERE reader = ?", reader))
+        return sum(
+            size for (size,) in self._read("SELECT bytes FROM told WHERE reader = ?", reader)
+        )
 
     def claim(self, reader: str, id: str, size: int) -> bool:
         """Mark a fact as told, and return whether no other hook did so first.
@@ -148,7 +156,9 @@ class Seen:
         return str(rows[0][0]) if rows else ""
 
     def note_session(self, process: str, session: str) -> None:
-        self._write("REPLACE INTO sessions (process, session) VALUES (?, ?)", process, session[:200])
+        self._write(
+            "REPLACE INTO sessions (process, session) VALUES (?, ?)", process, session[:200]
+        )
 
     # The file
 

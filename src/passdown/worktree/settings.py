@@ -1,18 +1,19 @@
 """The optional `passdown.toml`, and where the operator root is."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from passdown.formats.document import Document
 from passdown.formats.problems import (
     InvalidError,
     NotFoundError,
-    Problem,
     UsageError,
     error,
     errors_in,
@@ -21,6 +22,9 @@ from passdown.formats.problems import (
 )
 from passdown.formats.text import bare_key, line_at, with_newline
 from passdown.worktree.tree import Tree, is_within, join
+
+if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
 
 FILE = "passdown.toml"
 SETTINGS_FILES = _, _WORKFLOW, _STRIATUM = FILE, "workflow.json", "striatum.toml"

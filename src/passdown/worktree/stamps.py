@@ -20,6 +20,16 @@ def of_paths(root: str, paths: Iterable[str]) -> dict[str, list[int]]:
     return stamps
 
 
+def settled(root: str, paths: Iterable[str], since: int) -> dict[str, list[int]] | None:
+    """Take the stamps, unless one may hide a change that was made after `since`."""
+    now = of_paths(root, paths)
+    return now if all(settles_at(stamp) < since for stamp in now.values()) else None
+
+
+def hold(root: str, then: dict[str, list[int]]) -> bool:
+    return of_paths(root, then) == then
+
+
 def settles_at(stamp: Sequence[int]) -> int:
     """Return the time from which an edit surely gives another stamp, on a coarse file clock."""
     changed = stamp[1] if sys.platform == "win32" else stamp[2]

@@ -8,8 +8,8 @@ import pytest
 
 from passdown import ConflictError, Memory, NotFoundError, StorageError
 from passdown.worktree import durable, journal
+from tests.store.index.test_reach import settle
 from tests.support import Repo, need
-from tests.worktree.test_quiet import settle
 
 
 def local_state(repo):
@@ -79,7 +79,7 @@ def test_a_failure_of_git_is_not_an_all_clear(repo, memory):
     assert "Git may still hold the text" in memory.forget(fact.id, purge=True).notices[0]
 
 
-def test_a_purge_reaches_the_note_of_the_file_hook(repo, memory):
+def test_a_purge_reaches_what_the_file_hook_asks(repo, memory):
     fact = memory.remember("That client pays late.", scope=["clients/quokka/**"])
     settle(repo)
     memory.forget(fact.id, purge=True)

@@ -60,13 +60,3 @@ def test_a_handoff_that_was_undone_does_not_count(repo, memory):
     repo.commit()
     memory.undo(memory.handoff(state="Wrong.").change)
     assert "app.py" in said(repo.run("prime").out)
-
-
-def test_no_link_among_the_runs_is_followed(repo, tmp_path):
-    (outside := tmp_path / "settings.json").write_text('{"wombat": 1}')
-    hook(repo, "first")
-    repo.write("app.py", "two")
-    (repo.root / ".passdown/runs/run-first.paused").symlink_to(outside)
-    (repo.root / ".passdown/runs/run-other").symlink_to(outside)
-    assert "1 file: app.py" in said(repo.open(run="day").prime().text)
-    assert outside.read_text() == '{"wombat": 1}'

@@ -38,8 +38,8 @@ def test_a_fact_is_told_once_in_a_run_and_again_after_compaction(repo, memory, t
     teller().forget()
     assert teller().for_prompt("mend the export queue") == told
     assert memory.explain_recall(id=id)[0].told == 4
-    kept = [file for file in (repo.root / ".passdown/told").rglob("*") if file.is_file()]
-    assert {byte for file in kept for byte in file.read_bytes()} == {0, ord(".")}
+    kept = (repo.root / ".git/passdown-seen.sqlite").read_bytes()
+    assert b"export" not in kept and b"queue" not in kept
 
 
 def test_prime_counts_as_telling(memory, teller):

@@ -155,7 +155,7 @@ def test_the_command(repo, ids):
     assert ids["queue"] in repo.spawn("recall", "--file", "-", stdin=b"export queue").out
 
 
-def test_prime_recalls_the_same_from_its_kept_ranking(memory, ids):
+def test_prime_recalls_what_the_next_actions_call_for(memory, ids):
     memory.remember("The footer says why the logo is blue.")  # it matches, and does not pass
     memory.handoff(state="Fine.", next=["Find why jobs vanish from the export queue."])
     assert [memory.prime().facts for _ in range(2)] == [[ids["queue"]]] * 2

@@ -48,7 +48,6 @@ class FactKind(Kind):
     quotes = staticmethod(reviewing.quotes)
     status = staticmethod(reviewing.topics)
     drift = staticmethod(drift.of)
-    trails = staticmethod(trails.trails)
     findings = staticmethod(tidying.findings)
     mend = staticmethod(tidying.merge_copy)
     screen_dismissal = staticmethod(approval_queue.screen_dismissal)

@@ -63,6 +63,14 @@ def spending(store: Store) -> Iterator[None]:
     store.seconds_on_sources += time.monotonic() - began
 
 
+@contextmanager
+def own_time(store: Store) -> Iterator[None]:
+    """Give a job as much time as a hook has, and take none from the hook's answer."""
+    spent, store.seconds_on_sources = store.seconds_on_sources, 0.0
+    yield
+    store.seconds_on_sources = spent
+
+
 def _git(store: Store, *arguments: str, may_fail: bool = True) -> bytes:
     """Git's output. Unless it `may_fail`, a failure counts as a timeout, so no answer is kept."""
     with spending(store):
@@ -131,7 +139,7 @@ def _steps(store: Store) -> list[Any]:
     """The last few states of git that were seen here, each with the paths that it changed."""
     if _STEPS not in store.memo:
         head, stamp = store.git.head(), _stamp_of_index(store)
-        shallow = str(stamps.of_paths("", [shallow_file(store)]))
+        shallow = str(stamps.of_paths("", [_shallow_file(store)]))
         known = store.index.kept(_STEPS, shallow) or {}
         if known.get("state") != [head, stamp]:
             staged, steps = _fields(store, "diff", "--cached", *_CHANGED, "--"), []
@@ -146,7 +154,13 @@ def _steps(store: Store) -> list[Any]:
     return cast("list[Any]", store.memo[_STEPS])
 
 
-def shallow_file(store: Store) -> str:
+def files_of_git(store: Store) -> list[str]:
+    """List the files whose stamps change whenever an answer from git may."""
+    own = (os.path.join(store.git.folder, name) for name in ("index", "HEAD", "logs/HEAD"))
+    return [*own, _shallow_file(store)]
+
+
+def _shallow_file(store: Store) -> str:
     """Where git lists the commits at which a shallow clone's history ends."""
     return os.path.join(store.git.common_folder, "shallow")
 

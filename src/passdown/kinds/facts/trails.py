@@ -1,21 +1,24 @@
 """Find the facts whose file or definition has moved, starting from where it is now."""
 
-import os
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from typing import NamedTuple
 
 from passdown.formats.text import salvage
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.languages import language_of
-from passdown.kinds.facts.anchors.outline import hash_of
+from passdown.kinds.facts.anchors.outline import WORD, hash_of
 from passdown.kinds.facts.anchors.watches import PART, Watch
+from passdown.store.index import reach
 from passdown.store.index.records import Record
 from passdown.store.store import Store
-from passdown.worktree import quiet
+from passdown.worktree import stamps
 from passdown.worktree.tree import is_within
 
 _KEY = "watch"
+_SEARCHED = "files searched for lost definitions"
 _MOST_FOLLOWED = 200  # facts that watch one thing
 
 
@@ -55,20 +58,29 @@ def _lost(store: Store, path: str, watched: list[_Watched]) -> list[tuple[str, W
     return [pair for pair, now in zip(doubted, hashes, strict=True) if not now]
 
 
-def _named_in(store: Store, path: str, names: list[str]) -> list[str]:
-    def find() -> list[str]:
-        return quiet.named_in(salvage(sources.read(store, path)), names)
+def _named_in(store: Store, path: str, names: dict[str, list[str]]) -> list[str]:
+    """List the names, such as `Pay.retry`, of which a file of code has every word."""
+    text = salvage(sources.read(store, path)) if names and language_of(path) else ""
+    words = set(WORD.findall(text))
+    return [name for name, own in names.items() if text and words.issuperset(own)]
 
-    content = sources.content_hash(store, path) if names and language_of(path) else None
-    stamp = f"{content} {hash_of(names)}"
-    return store.index.cached(f"defined {path}", stamp, find) if content else []
+
+def _with_words(pieces: Iterable[Watch | None]) -> dict[str, list[str]]:
+    return {piece.name: WORD.findall(piece.name) for piece in pieces if piece}
+
+
+def _held(store: Store, path: str, lost: list[tuple[str, Watch]], names: list[str]) -> list[str]:
+    """List the keys of the lost definitions that stand unchanged in a file with these names."""
+    named = [(key, piece) for key, piece in lost if piece.name in names]
+    hashes = sources.hashes(store, path, [piece for _, piece in named]) if named else []
+    return [key for (key, piece), now in zip(named, hashes, strict=True) if now == piece.hash]
 
 
 def _leading_to(store: Store, paths: Sequence[str]) -> Iterator[str]:
     """The keys of the files that were renamed to these paths, and of the definitions in them."""
     files = _by_present_name(store)
-    names = sorted({w.definition.name for each in files.values() for w in each if w.definition})
-    held = {path: set(_named_in(store, path, names)) for path in paths}
+    names = _with_words(each.definition for watched in files.values() for each in watched)
+    held = {path: _named_in(store, path, names) for path in paths}
     anywhere = set[str]().union(*held.values())
     lost: list[tuple[str, Watch]] = []
     for name, watched in files.items():
@@ -78,14 +90,19 @@ def _leading_to(store: Store, paths: Sequence[str]) -> Iterator[str]:
         if any(each.definition and each.definition.name in anywhere for each in watched):
             lost += _lost(store, name, watched)
     for path in paths:
-        if named := [(key, piece) for key, piece in lost if piece.name in held[path]]:
-            hashes = sources.hashes(store, path, [piece for _, piece in named])
-            yield from (key for (key, p), now in zip(named, hashes, strict=True) if now == p.hash)
+        yield from _held(store, path, lost, held[path])
 
 
 def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]:
     """The facts whose file or definition has moved to one of these paths, each with its place."""
+    is_hook = store.context.hasty and store.git.present
+    places = reach.moved_places(store.index.query, store.tree.root) if is_hook else None
+    if places is not None and not any(is_within(p, path) for p in places for path in paths):
+        return
     leads = dict.fromkeys(_leading_to(store, paths))
+    if is_hook and places is None and not leads:
+        with moves.own_time(store), suppress(TimeoutError):
+            _keep_places(store)
     records = {r.id: r for key in leads for r in store.index.recallable(_KEY, key, _MOST_FOLLOWED)}
     for record in records.values():
         for source in sources.watched(record.fields):
@@ -95,15 +112,50 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
                     yield record, place
 
 
-def trails(store: Store) -> Iterator[quiet.Trails]:
-    """Where `moved_to` may find anything. Raises TimeoutError if a hook has no time to say."""
-    files, lost = _by_present_name(store), set[str]()
+def _keep_places(store: Store) -> None:
+    """Work out where everything went, and keep that in the index for the hooks that follow.
+
+    In an aged store, most files mention some lost name. Raises TimeoutError once the hook's time is
+    spent; each step is kept, so the next hook gets further.
+    """
+    began, version = time.time_ns(), reach.version(store.index.query)
+    files, lost = _by_present_name(store), dict[str, list[tuple[str, Watch]]]()
     for name, watched in files.items():
-        moves.time_left(store)  # each answer is kept, so a later hook gets further
-        lost.update(piece.name for _, piece in _lost(store, name, watched))
-    cited = {each.path for watched in files.values() for each in watched}
-    rests_on = [os.path.join(store.tree.root, path) for path in {*cited, *files}]
-    if not all(map(os.path.lexists, rests_on)):
-        rests_on += [os.path.join(store.git.folder, n) for n in ("index", "HEAD", "logs/HEAD")]
-        rests_on.append(moves.shallow_file(store))
-    yield quiet.Trails(list(files), sorted(lost), rests_on)
+        moves.time_left(store)
+        if pieces := _lost(store, name, watched):
+            lost[name] = pieces
+    places = {name for name, watched in files.items() for each in watched if each.path != name}
+    rests_on = {*files, *(each.path for watched in files.values() for each in watched)}
+    if lost:
+        # What has left its file since the last commit may yet be pasted into one that names it.
+        edited = store.git.uncommitted(store.settings.root)
+        moving = {piece.name for path in edited for _, piece in lost.get(path, ())}
+        for path, names, is_home in _searched(store, [p for each in lost.values() for p in each]):
+            if is_home:
+                places.add(path)
+            if is_home or moving.intersection(names):
+                rests_on.add(path)
+    if lost or not all(map(store.tree.exists, rests_on)):
+        rests_on.update(moves.files_of_git(store))
+    moves.time_left(store)  # or an answer from git may be missing
+    if settled := stamps.settled(store.tree.root, rests_on, began):
+        store.index.keep(reach.MOVES, reach.moves_row(version, settled, places), None)
+
+
+def _searched(store: Store, lost: list[tuple[str, Watch]]) -> list[tuple[str, list[str], bool]]:
+    """Give each file of code with the lost names in it, and whether it holds such a definition."""
+    began, names = time.time_ns(), _with_words(piece for _, piece in lost)
+    sought = hash_of(sorted(key for key, _ in lost))
+    known = store.index.kept(_SEARCHED, sought) or {}
+    now = stamps.of_paths(store.tree.root, filter(language_of, store.git.files()))
+    try:
+        for path, stamp in now.items():
+            if path not in known or known[path][0] != stamp:
+                moves.time_left(store)
+                with moves.spending(store):
+                    named = _named_in(store, path, names)
+                is_home = bool(_held(store, path, lost, named))
+                known[path] = [stamps.settles_at(stamp) < began and stamp, named, is_home]
+    finally:
+        store.index.keep(_SEARCHED, sought, {path: known[path] for path in now if path in known})
+    return [(path, known[path][1], known[path][2]) for path in now]

@@ -70,7 +70,8 @@ class Snapshot:
             if url := self.directory.url_at(store, record):
                 if url not in self._items:
                     if self.public:
-                        record = replace(record, text=secrets.redact(record.text))
+                        record = copy(record)
+                        record.text = secrets.redact(record.text)
                     item = self._items[url] = self._item_of(record, store)
                     item.url = url
                 found.append(self._items[url])

@@ -52,9 +52,7 @@ class Teller:
     def for_files(self, paths: Sequence[str]) -> str:
         typed = scopes.typed(self._store, paths)
         if not scopes.any_placed(self._store, typed):
-            with suppress(OSError, PassdownError):
-                scopes.note_places(self._store)
-            return ""  # as for most files, and without loading the ranking
+            return ""  # without loading the ranking
         return self._tell(self._chosen("", typed, 10), _FILE)
 
     def for_subagent(self) -> str:

@@ -12,17 +12,18 @@ from passdown.store.index.records import Record, normal
 
 OUTSIDE = "outside:"  # before the name of a rule file that is not the project's
 
+# These stay text, since most hooks need none of them compiled.
 _MARKS = r"(?:[ \t>]*+(?:[-*+]|\d{1,9}[.)]|#{1,6})(?![^ \t\n]))"
 # Our own blocks, comments, and the targets of links, which an import corrects.
-_UNSAID = re.compile(
+_UNSAID = (
     r"(?ms)<!-- passdown:([\w-]+):start -->.*?<!-- passdown:\1:end -->"
     rf"|^{_MARKS}*+[ \t]*+<!--(?:(?!\n[ \t]*<!--).)*?-->|(?<=\])\([^()\n]*\)|(?<=\]): +\S+"
 )
-_ITEM = re.compile(rf"{_MARKS}*+")
-_ENDS_A_BLOCK = re.compile(r"\s*(#|```|~~~|[-=*_ ]*$)")
-_FRONT_MATTER = re.compile(r"(?s)\A\s*---[ \t]*\n(?:[\w-]+:.*?\n)?---")
+_ITEM = rf"{_MARKS}*+"
+_ENDS_A_BLOCK = r"\s*(#|```|~~~|[-=*_ ]*$)"
+_FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n(?:[\w-]+:.*?\n)?---"
 # A blank line or rule, a short heading, an `@FILE` line, or a line of a table of contents.
-_NO_RULE = re.compile(r"[-*_ ]*|#+( +\S+){0,3}|(@\S+ *)+|([-*+]|\d+\.) \[[^\]]*\]")
+_NO_RULE = r"[-*_ ]*|#+( +\S+){0,3}|(@\S+ *)+|([-*+]|\d+\.) \[[^\]]*\]"
 
 
 def origin(record: Record) -> dict[str, Any]:
@@ -37,7 +38,7 @@ def rule_files(record: Record) -> list[str]:
 
 
 def _said(text: str) -> str:
-    return _UNSAID.sub("", normal(with_newline(text)))
+    return re.sub(_UNSAID, "", normal(with_newline(text)))
 
 
 def _lines(said: str) -> list[str]:
@@ -45,13 +46,13 @@ def _lines(said: str) -> list[str]:
     lines: list[str] = []
     is_open = False
     for line in said.split("\n"):
-        bare = _ITEM.sub("", line, 1)
+        bare = re.sub(_ITEM, "", line, count=1)
         words = " ".join(bare.split())
         if is_open and bare == line and words[:1].islower():
             lines[-1] += " " + words
         elif words:
             lines.append(words)
-        is_open = bool(words) and not _ENDS_A_BLOCK.match(line)
+        is_open = bool(words) and not re.match(_ENDS_A_BLOCK, line)
     return lines
 
 
@@ -78,8 +79,8 @@ class Page:
     @property
     def is_emptied(self) -> bool:
         """Say whether the file is gone or has no rule left, and so has handed them all over."""
-        lines = _FRONT_MATTER.sub("", _said(self._source)).split("\n")
-        return all(_NO_RULE.fullmatch(line.strip()) for line in lines)
+        lines = re.sub(_FRONT_MATTER, "", _said(self._source)).split("\n")
+        return all(re.fullmatch(_NO_RULE, line.strip()) for line in lines)
 
     def holds(self, rule: str) -> bool:
         """Say whether each paragraph and item of the rule stands here, in order and unextended."""

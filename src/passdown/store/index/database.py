@@ -8,10 +8,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from passdown.formats.problems import NotFoundError
-from passdown.store.index import scan
+from passdown.store.index import reach, scan
 from passdown.store.index.rows import TABLES, hash_of, seal, unseal
 from passdown.store.index.scan import Folder, Sources, count_files, survey
 from passdown.worktree import stamps
+from passdown.worktree.settings import SETTINGS_FILES
 from passdown.worktree.tree import STATE, Tree
 
 VERSION = 1
@@ -19,7 +20,6 @@ NOT_INDEXED = (
     "are not indexed yet, so facts, even pinned ones, and plans may be missing here. "
     "Run `passdown prime` to get them."
 )
-_CHANGED = "indexed"  # an empty file, whose stamp changes whenever the records may have
 _WAIT_SECONDS = 30
 _SMALLEST_PAGE = 4096  # bytes
 _FEWEST_TO_SEED = 200  # files
@@ -57,7 +57,7 @@ class Database:
                 self._connect(sources, file := self._file(sources.tree, afresh))
                 # Damage may have come from the sibling that seeded the index.
                 self._refresh(sources, folders, scanned_at, to_seed="" if damaged else file)
-                self._note_folders(entered, scanned_at)
+                self._note_folders(sources, entered, scanned_at)
                 return
             except (OSError, NotFoundError):
                 break
@@ -74,7 +74,7 @@ class Database:
                     break
         self._connect(sources, ":memory:")
         self._refresh(sources, folders, scanned_at)
-        self._note_folders(entered, scanned_at)
+        self._note_folders(sources, entered, scanned_at)
 
     def _refresh(
         self, sources: Sources, folders: list[Folder], scanned_at: int, to_seed: str = ""
@@ -91,8 +91,6 @@ class Database:
         if left := indexing.refresh(self.db, sources, folders, scanned_at):
             self._is_partial = True
             sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
-        with contextlib.suppress(OSError, NotFoundError):
-            open(sources.tree.state_file(_CHANGED), "w").close()
 
     def _is_made(self) -> bool:
         with contextlib.suppress(sqlite3.Error):
@@ -108,32 +106,19 @@ class Database:
         self.close()
         self._db = copy
 
-    def _note_folders(self, entered: list[str], scanned_at: int) -> None:
-        """Keep the folders' own stamps, once a change to any is sure to show in them."""
-        now = stamps.of_paths(self._tree.root, entered)
-        if all(stamps.settles_at(stamp) < scanned_at for stamp in now.values()):
-            self.cached("folders", json.dumps(now), bool)
-
-    def _unchanged_folders(self) -> list[str] | None:
-        """All the folders, if none has changed since the index was brought up to date."""
-        for (noted,) in self.db.execute("SELECT stamp FROM cache WHERE name = 'folders'"):
-            if stamps.of_paths(self._tree.root, then := json.loads(noted)) == then:
-                return list(then)
-        return None
+    def _note_folders(self, sources: Sources, entered: list[str], scanned_at: int) -> None:
+        """Keep the stamps that a hook's trust rests on, once any change is sure to show in them."""
+        paths = [*entered, *SETTINGS_FILES, *sources.code, __file__]
+        if now := stamps.settled(self._tree.root, paths, scanned_at):
+            self.cached(_folders_row(sources), json.dumps(now), bool)
 
     def _trusts(self, sources: Sources) -> bool:
         """Open the index as it stands, if no folder has changed."""
         with contextlib.suppress(sqlite3.Error, OSError, ValueError, NotFoundError):
             if os.path.isfile(file := sources.tree.state_file("index.db")):
                 self._connect(sources, file)
-                return self._unchanged_folders() is not None
+                return reach.is_current(self.db.execute, self._tree.root, _folders_row(sources))
         return False
-
-    def rests_on(self) -> list[str] | None:
-        """If a hook may trust the index, the files and folders whose stamps say for how long."""
-        if (folders := self._unchanged_folders()) is None:
-            return None
-        return [os.path.join(self._tree.root, path) for path in (*folders, f"{STATE}/{_CHANGED}")]
 
     def is_current(self, path: str) -> bool:
         """Whether the file is as it was indexed. Only an index opened in haste can be behind."""
@@ -148,11 +133,6 @@ class Database:
                 return file is not None and hash_of(file.data) == known
             return bool(now)
         return False
-
-    @property
-    def version(self) -> str:
-        """A text that changes whenever the records may have."""
-        return str(self.query("SELECT stamp FROM cache WHERE name = 'refreshed'"))
 
     def look_again(self) -> None:
         """Compare every file's stamp now."""
@@ -237,6 +217,11 @@ class Database:
             return
         with contextlib.suppress(sqlite3.Error):
             self.db.execute("REPLACE INTO cache VALUES (?, ?, ?)", [name, stamp, seal(value)])
+
+
+def _folders_row(sources: Sources) -> str:
+    """Name the row of stamps. A hook must not trust an index of another operator root."""
+    return reach.FOLDERS + " elsewhere" * sources.has_other_root
 
 
 def _patience(sources: Sources) -> float:

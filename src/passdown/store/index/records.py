@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 PRIORITY_WEIGHTS = {"high": 1.15, "normal": 1.0, "medium": 1.0, "low": 0.87}
@@ -45,28 +44,43 @@ class Place(NamedTuple):
         return self.takes(name) and all(map(self.enters, folders))
 
 
-@dataclass
 class Record:
-    """One thing that can be listed, shown, searched and exported. A file holds one or many."""
+    """One thing that can be listed, shown, searched and exported. A file holds one or many.
 
-    id: str
-    kind: str
-    path: str
-    title: str
-    text: str
-    line: int = 1  # where `text` starts in the file
-    date: str = ""  # ISO 8601; lists are newest first
-    status: str = ""
-    author: str = ""
-    retired: bool = False  # superseded or deprecated: found only on request
-    recallable: bool = False  # it may be told to an agent unasked
-    weight: float = 1.0  # multiplies the search score
-    fields: dict[str, Any] = field(default_factory=dict)
-    # Values to find it by. The services know `supersedes` (ids), `tag`, `source` (paths),
-    # `scope` (from index/globs.py) and `hash` (a short name, or its start).
-    keys: dict[str, list[str]] = field(default_factory=dict)
-    # Anything else in JSON that the kind wants back without parsing the file again.
-    data: dict[str, Any] = field(default_factory=dict)
+    It is no dataclass, since loading those would cost each prompt hook 0.85 of a bare start.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        kind: str,
+        path: str,
+        title: str,
+        text: str,
+        line: int = 1,  # where `text` starts in the file
+        date: str = "",  # ISO 8601; lists are newest first
+        status: str = "",
+        author: str = "",
+        retired: bool = False,  # superseded or deprecated: found only on request
+        recallable: bool = False,  # it may be told to an agent unasked
+        weight: float = 1.0,  # multiplies the search score
+        fields: dict[str, Any] | None = None,
+        # Values to find it by. The services know `supersedes` (ids), `tag`, `source` (paths),
+        # `scope` (from index/globs.py) and `hash` (a short name, or its start).
+        keys: dict[str, list[str]] | None = None,
+        # Anything else in JSON that the kind wants back without parsing the file again.
+        data: dict[str, Any] | None = None,
+    ) -> None:
+        self.id, self.kind, self.path, self.title, self.text = id, kind, path, title, text
+        self.line, self.date, self.status, self.author = line, date, status, author
+        self.retired, self.recallable, self.weight = retired, recallable, weight
+        self.fields, self.keys, self.data = fields or {}, keys or {}, data or {}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        return f"Record(**{vars(self)})"
 
     def titled(self, text: str) -> str:
         """The text, after the title unless it starts with that."""

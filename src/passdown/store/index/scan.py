@@ -49,6 +49,7 @@ class Sources(NamedTuple):
     again: Callable[[], Any]  # makes these sources anew, for a rebuild
     hasty: bool = False  # for a frequent hook, which may not do much
     waits: bool = True  # for a long first index, or another process that is writing to it
+    has_other_root: bool = False  # the caller named an operator root
 
     def identity(self, file: str) -> str:
         """Sum up all that records depend on besides their files. The inode keeps out a clone's."""

@@ -1,4 +1,4 @@
-"""A file hook that ends at the note must have had nothing to say."""
+"""A file hook that ends at the index must have had nothing to say."""
 
 import json
 import random
@@ -9,13 +9,15 @@ import time
 import pytest
 
 from passdown import Memory
-from passdown.worktree import quiet
+from passdown.store.index import reach
+from passdown.worktree.seen import Seen, Start
 from passdown.worktree.tree import Tree
 from tests.support import Repo
 
 SETTLING = 0.06  # seconds, after which a stamp is trusted
 PROGRAM = """import atexit, sys
-atexit.register(lambda: print("sqlite3" in sys.modules, file=sys.stderr))
+HEAVY = {"passdown.store.store", "passdown.kinds", "dataclasses", "click", "tomllib"}
+atexit.register(lambda: print(not HEAVY.isdisjoint(sys.modules), file=sys.stderr))
 from passdown.cli import main; main()"""
 
 
@@ -34,7 +36,7 @@ def hook(repo, path, run="one"):
 
 
 def settle(repo):
-    """Call the hook about an unknown file until it has left a note."""
+    """Call the hook about an unknown file until the index alone answers."""
     assert any(hook(repo, "other.txt") == ("", False) for _ in range(8))
 
 
@@ -62,30 +64,58 @@ def test_a_new_personal_fact_and_a_hand_edit_reach_the_hook(repo, memory):
 def test_a_paused_run_is_resumed_although_there_is_nothing_to_say(repo, memory):
     memory.remember("Styles are generated.", scope=["*.css"])
     settle(repo)
-    (flag := repo.root / ".passdown/runs/run-one.paused").parent.mkdir(exist_ok=True)
-    flag.write_text("[]")
-    assert hook(repo, "a.py") == ("", True)
-    assert not flag.exists()
+    (seen := Seen(Tree(str(repo.root)))).begin("one", Start(0, ""))
+    seen.pause("one", [])
+    assert hook(repo, "a.py") == ("", False)
+    assert seen.changed_at_pause("one") is None
 
 
-@pytest.mark.parametrize("damage", ["", "[]", '{"for": 1}', "\0\xff"])
-def test_a_damaged_note_is_written_again(repo, memory, damage):
+@pytest.mark.parametrize("damage", ["", "no database" * 500])
+def test_a_damaged_index_is_not_believed(repo, memory, damage):
     memory.remember("Styles are generated.", scope=["*.css"])
     settle(repo)
-    repo.write(".passdown/quiet.json", damage)
+    repo.write(".passdown/index.db", damage)
     assert "Styles" in hook(repo, "a.css")[0]
     settle(repo)
 
 
+def test_an_index_of_other_settings_or_another_root_is_not_believed(repo, memory):
+    repo.open(operator_docs_root="notes").remember("Tabs are generated.", scope=["*.go"])
+    memory.remember("Styles are generated.", scope=["*.css"])
+    settle(repo)
+    for _ in range(2):
+        time.sleep(SETTLING)
+        repo.open(operator_docs_root="notes").search("tabs")
+    assert "Styles" in hook(repo, "a.css")[0]
+    settle(repo)
+    repo.write("passdown.toml", 'operator_docs_root = "notes"\n')
+    assert "Tabs" in hook(repo, "a.go")[0]
+
+
+def test_a_mere_mention_ends_early_and_a_pasted_definition_does_not(repo, memory):
+    retry = "def retry_payment():\n    return 3\n"
+    repo.write("pay.py", retry + "def other():\n    return 1\n")
+    repo.write("cart.py", use := "retry_payment()\n")
+    memory.remember("retry_payment must stay at three.", sources=["pay.py"])
+    repo.commit()
+    repo.replace("pay.py", retry, "")
+    settle(repo)
+    assert hook(repo, "cart.py") == ("", False)
+    repo.write("cart.py", retry + use)
+    assert "must stay at three" in hook(repo, "cart.py")[0]
+    settle(repo)
+    assert "must stay at three" in hook(repo, "cart.py", "two")[0]
+
+
 @pytest.mark.parametrize("seed", range(3))
-def test_the_note_hides_no_fact_through_moves_and_checkouts(repo, memory, seed):
+def test_the_quick_answer_hides_no_fact_through_moves_and_checkouts(repo, memory, seed):
     rng, files = random.Random(seed), [f"{folder}/{n}.py" for folder in "ab" for n in range(4)]
     for n, file in enumerate(files[:3]):
         repo.write(file, "".join(f"def step_{n}_{m}():\n    return {n}{m}\n" for m in range(6)))
         memory.remember(f"step_{n}_0 must stay quick.", sources=[file])
     (repo.root / "b").mkdir()
     repo.commit()
-    tree, quiet_ones, followed = Tree(str(repo.root)), 0, 0
+    root, quiet_ones, followed = str(repo.root), 0, 0
     for step in range(8):
         settle(repo)
         old = rng.choice([file for file in files if (repo.root / file).exists()])
@@ -105,7 +135,7 @@ def test_the_note_hides_no_fact_through_moves_and_checkouts(repo, memory, seed):
             lambda: repo.git("commit", "-qm", "step", "--allow-empty"),
         ):
             then()
-            silent = [f for f in files if quiet.says_nothing(tree, [str(repo.root / f)], "one")]
+            silent = [f for f in files if not reach.may_apply(root, [str(repo.root / f)])]
             cached = {file: [hit.id for hit in memory.recall("", [file])] for file in files}
             assert not any(cached[file] for file in silent)
             quiet_ones += len(silent)

@@ -1,0 +1,101 @@
+"""Ask an index whether any record could apply, without opening a store. Most tool hooks end here.
+
+This loads no kind and reads no settings. It believes the index only while the stamps that the index
+keeps still hold, and any doubt counts as a yes, after which the library gives the real answer.
+"""
+
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from typing import Any
+
+from passdown.formats.problems import NotFoundError
+from passdown.worktree import stamps
+from passdown.worktree.settings import personal_root
+from passdown.worktree.tree import Tree, is_within
+
+Query = Callable[[str, Sequence[str]], Iterable[Any]]
+
+# Rows of the table `cache`. The first has the stamps of the folders, the settings and the code.
+FOLDERS, MOVES = "folders", "moves"
+_ROW = "SELECT stamp FROM cache WHERE name = ?"
+_KEYS = "SELECT value FROM keys CROSS JOIN records USING (number) WHERE recallable AND name = ?1"
+
+
+def may_apply(root: str, files: Sequence[str]) -> bool:
+    """Say whether a record of the project or of the user may be about one of these files."""
+    tree, personal, paths = Tree(root), Tree(personal_root()), []
+    for file in files:
+        if not (os.path.isabs(file) and file.isascii()):
+            return True  # only the library knows where it starts, and how its accents are spelled
+        with suppress(NotFoundError):
+            paths.append(tree.resolve(file))
+
+    def in_scope(query: Query) -> bool:
+        return any(_is_in_scope(query, path) for path in paths)
+
+    def in_project(query: Query) -> bool:
+        if in_scope(query) or any(_is_cited(query, path) for path in paths):
+            return True
+        places = moved_places(query, root)
+        return places is None or any(is_within(place, path) for place in places for path in paths)
+
+    return _ask(tree, in_project) or (os.path.isdir(personal.root) and _ask(personal, in_scope))
+
+
+def _ask(tree: Tree, question: Callable[[Query], bool]) -> bool:
+    """Put a question to a store's index. One that is missing, busy or behind answers yes."""
+    with suppress(sqlite3.Error, OSError, ValueError, TypeError, re.error, NotFoundError):
+        if os.path.isfile(file := tree.state_file("index.db")):
+            with closing(sqlite3.connect(file, timeout=0)) as db:
+                db.execute("PRAGMA trusted_schema = OFF")
+                return not is_current(db.execute, tree.root) or question(db.execute)
+    return True
+
+
+def is_current(query: Query, root: str, row: str = FOLDERS) -> bool:
+    """Say whether no folder has changed since the index was brought up to date."""
+    return any(stamps.hold(root, json.loads(noted)) for (noted,) in list(query(_ROW, [row])))
+
+
+def _is_cited(query: Query, path: str) -> bool:
+    inside = f"{_KEYS} AND value > ?2 || '/' AND value < ?2 || '0'"  # `0` follows `/`
+    return any(query(f"{_KEYS} AND value = ?2 UNION ALL {inside} LIMIT 1", ["source", path]))
+
+
+def scope_starts(path: str) -> list[str]:
+    """List how the keys start of the scopes that may hold a path, or lie in it."""
+    steps = path.split("/")
+    return [*("/".join(steps[:n]) + "\n" for n in range(len(steps) + 1)), path + "/"]
+
+
+def _is_in_scope(query: Query, path: str) -> bool:
+    starting = f"{_KEYS} AND value >= ?2 AND value < ?2 || char(0x10FFFF) GROUP BY value"
+    keys = (key for start in scope_starts(path) for (key,) in query(starting, ["scope", start]))
+    rules = (key.split("\n", 2) for key in keys)
+    return any(is_within(folder, path) or re.search(regex, path) for folder, _, regex in rules)
+
+
+def moves_row(version: str, rests_on: dict[str, list[int]], places: Iterable[str]) -> str:
+    """Make the row that says where watched files and definitions went."""
+    return json.dumps([version, rests_on, sorted(places)])
+
+
+def version(query: Query) -> str:
+    """Give a text that changes whenever the records may have."""
+    return str(list(query(_ROW, ["refreshed"])))
+
+
+def moved_places(query: Query, root: str) -> list[str] | None:
+    """List the files that something watched has moved to, or give None if that is not known."""
+    if not any(query(f"{_KEYS} LIMIT 1", ["watch"])):
+        return []
+    for (row,) in query(_ROW, [MOVES]):
+        with suppress(ValueError, TypeError):
+            then, rests_on, places = json.loads(row)
+            if then == version(query) and stamps.hold(root, rests_on):
+                return list(places)
+    return None

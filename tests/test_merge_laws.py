@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from passdown.formats.document import Document
 from passdown.formats.merging import merge_documents
+from passdown.services.merge.resolve import merged_in
 from passdown.store.change import Change
 from tests.support import Repo
 
@@ -77,7 +78,7 @@ def test_the_laws_hold(path, ours, theirs):
 
         def merged(first, second):
             change = Change(store, "", {})
-            result = store.kind_of(path).resolve(change, base, first, second, None)
+            result = merged_in(store.kind_of(path), change, base, first, second, None)
             assert not result.conflicts
             assert store.problems(store.kind_of(path), Document(path, result.data)) == []
             return [result.data, *(edit.after for edit in change.edits)]

@@ -19,11 +19,11 @@ from passdown.kinds.facts.results import Remembered as Remembered
 from passdown.kinds.facts.results import Settled as Settled
 from passdown.kinds.handoff.api import Plans as Plans
 from passdown.kinds.handoff.api import Tracks as Tracks
+from passdown.kinds.handoff.priming import Hazard as Hazard
+from passdown.kinds.handoff.priming import Track as Track
 from passdown.kinds.handoff.reading import Brief as Brief
 from passdown.kinds.handoff.reading import PastBrief as PastBrief
 from passdown.kinds.handoff.rotation import Handoff as Handoff
-from passdown.kinds.handoff.track_reading import Hazard as Hazard
-from passdown.kinds.handoff.track_reading import Track as Track
 from passdown.kinds.handoff.track_writing import ClosedTrack as ClosedTrack
 from passdown.kinds.learn.api import Learn as Learn
 from passdown.kinds.learn.results import Action as Action
@@ -72,4 +72,4 @@ from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
 from passdown.store.findings import Drift as Drift
 from passdown.store.findings import Finding as Finding
-from passdown.store.offers import Topic as Topic
+from passdown.store.kind import Topic as Topic

@@ -116,9 +116,7 @@ def _to_hand_off(store: Store, run: Run) -> Iterator[str]:
 def _to_settle(store: Store, run: Run) -> Iterator[str]:
     if not (changed := set(run.changed)):
         return
-    stale = [
-        record for kind in store.kinds for record in kind.made_stale(changed, run.commit, store)
-    ]
+    stale = store.made_stale(changed, run.commit)
     stale = [r for r in stale if store.seen.set_flag(run.name, "stale", r.id)]
     if not stale:
         return

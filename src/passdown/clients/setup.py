@@ -18,6 +18,7 @@ from passdown.formats.problems import PassdownError, Problem, UsageError, error,
 from passdown.memory import Memory
 from passdown.services.merge import driver
 from passdown.services.upkeep.init import status_of
+from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written, diff
 from passdown.store.operations.declare import context_of
 from passdown.store.store import Store
@@ -82,7 +83,7 @@ def _holds_ours(document: Document, additions: Sequence[Addition]) -> bool:
 
 
 def _agents_block(store: Store) -> Block:
-    parts = [*(kind.instructions(store) for kind in store.kinds), _OURS]
+    parts = [*(text(store) for text in roles.instructions.each(store)), _OURS]
     return Block("the memory block", "agents", "\n\n".join(filter(None, parts)))
 
 
@@ -130,7 +131,7 @@ def _warnings(store: Store) -> Iterator[str]:
     for name, (path, _) in store.aliases.items():
         if not store.tree.exists(path):
             yield f"There is no {name} yet. Run `passdown init`, or let the first run hand off."
-    yield from (line for kind in store.kinds for line in kind.advice(store))
+    yield from (line for advise in roles.advice.each(store) for line in advise(store))
     if store.context.operator_root:
         yield "Clients do not get --operator-docs-root. Give it to `passdown init`, which keeps it."
 

@@ -1,34 +1,46 @@
 """Make the record of a named run's write, and scrub what is purged from earlier records."""
 
-from contextlib import suppress
-from typing import Any
+from __future__ import annotations
 
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from passdown.formats import parts
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import FIELD, Parts, fingerprint
 from passdown.formats.problems import InvalidError
-from passdown.store.edits import ChangeOf, Workspace
-from passdown.store.hooks import KindOf
+from passdown.store import roles
+from passdown.store.change import Change
+from passdown.store.kind import Kind
 from passdown.worktree.journal import Edit, Entry, Erased, Journal
 from passdown.worktree.run_records import RunRecord, RunRecords, Touch, blob_name
 
+if TYPE_CHECKING:
+    from passdown.store.store import Store
 
-def records_of(store: Workspace) -> RunRecords:
+
+def records_of(store: Store) -> RunRecords:
     return RunRecords(store.tree, store.settings.run_records)
 
 
-def content_of(store: Workspace, document: Document) -> str:
+def parts_of(kind: Kind, document: Document) -> Parts:
+    """Split a file into the pieces that an undo can take back one by one."""
+    return (roles.PARTS.of(kind) or parts.of)(document)
+
+
+def content_of(store: Store, document: Document) -> str:
     """One hash of all of a memory file's parts, or nothing if it has none that can be read."""
     with suppress(InvalidError):
         if kind := store.owner_of(document.path):
-            found = kind.parts(document, store).items()
+            found = parts_of(kind, document).items()
             return fingerprint(sorted([*name, fingerprint(value)] for name, value in found))
     return ""
 
 
-def traces(change: ChangeOf[Any], entry: Entry) -> list[Edit]:
+def traces(change: Change, entry: Entry) -> list[Edit]:
     """Make the edits that only tell of a write: what it repeated, and a named run's record."""
-    store: Workspace = change.store
+    store = change.store
     repeats = [
         Edit(path, document.data, document.data)
         for path in change.repeated
@@ -46,17 +58,17 @@ def traces(change: ChangeOf[Any], entry: Entry) -> list[Edit]:
     return [*repeats, Edit(path, None, made.document(path).data)]
 
 
-def _wrote_last(store: Workspace, writer: Entry, path: str) -> bool:
+def _wrote_last(store: Store, writer: Entry, path: str) -> bool:
     last = next((e for e, _ in Journal(store.tree).history() if path in e.paths), None)
     return last is not None and not last.undoes and last.is_by(writer.run, writer.author)
 
 
-def touch_of(store: Workspace, before: Document | None, after: Document | None) -> Touch:
+def touch_of(store: Store, before: Document | None, after: Document | None) -> Touch:
     """Describe the change from one version of a file to another, without its text."""
     path = next(version.path for version in (before, after) if version)
     was, now = (blob_name(version.data if version else None) for version in (before, after))
     touch = Touch(path, was, now)
-    kind: KindOf[Any] | None = store.owner_of(path)
+    kind = store.owner_of(path)
     if kind is None:
         return touch
     with suppress(InvalidError):
@@ -66,10 +78,10 @@ def touch_of(store: Workspace, before: Document | None, after: Document | None) 
         touch = touch._replace(content=content_of(store, after))
     if after and (before or kind.shared):
         with suppress(InvalidError):
-            old = kind.parts(before, store) if before else {}
+            old = parts_of(kind, before) if before else {}
             if was == now:  # it said the text again, and none of the fields
                 old = {name: value for name, value in old.items() if name[0] == FIELD}
-            touch = touch._replace(parts=_hashes(old, kind.parts(after, store)))
+            touch = touch._replace(parts=_hashes(old, parts_of(kind, after)))
     return touch
 
 
@@ -80,7 +92,7 @@ def _hashes(old: Parts, new: Parts) -> dict[str, str]:
     return {fingerprint(name): " ".join(p) for name, p in changed.items() if p[0] != p[1]}
 
 
-def _ids(kind: KindOf[Any], store: Any, *versions: Document | None) -> dict[str, str]:
+def _ids(kind: Kind, store: Store, *versions: Document | None) -> dict[str, str]:
     old, new = (
         {r.id: (r.text, r.fields) for r in (kind.records(version, store) if version else ())}
         for version in versions
@@ -92,7 +104,7 @@ def _ids(kind: KindOf[Any], store: Any, *versions: Document | None) -> dict[str,
     }
 
 
-def scrub(change: ChangeOf[Any]) -> None:
+def scrub(change: Change) -> None:
     """Take the files and ids that the change erases out of every record."""
     records, erased = records_of(change.store), Erased(change.erased[:], change.erased_ids)
 

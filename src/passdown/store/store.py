@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property, partial
@@ -21,8 +21,9 @@ from passdown.formats.problems import (
     errors_in,
     warning,
 )
-from passdown.store.hooks import KindOf, Versions
+from passdown.store import roles
 from passdown.store.index.records import Place, Record
+from passdown.store.kind import Kind, Versions
 from passdown.worktree.git import Git
 from passdown.worktree.seen import Seen
 from passdown.worktree.settings import Settings, personal_root
@@ -31,11 +32,11 @@ from passdown.worktree.tree import Tree, is_within
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from passdown.store.edits import ChangeOf, WriteOptions
+    from passdown.store.change import Change, WriteOptions
+    from passdown.store.findings import Drift
     from passdown.store.index.index import Index
     from passdown.store.index.scan import Sources
 
-    Kind = KindOf["Store"]
 
 _SHORTEST_HASH = 4
 
@@ -244,7 +245,7 @@ class Store:
         from passdown.formats.names import did_you_mean
 
         alike = did_you_mean(id, self.index.ids(kind), 3, quote="").strip()
-        lister = next((each for each in self.kinds if each.name == kind), KindOf).listed_by
+        lister = next((each for each in self.kinds if each.name == kind), Kind).listed_by
         hint = alike or f"Run `{lister}`."
         if not alike and (unread := self.index.problems()):
             hint = f"It may be in {unread[0].path}, which cannot be read. {unread[0].hint}".strip()
@@ -254,10 +255,22 @@ class Store:
 
     @cached_property
     def aliases(self) -> dict[str, tuple[str, str]]:
-        return {name: to for kind in self.kinds for name, to in kind.aliases(self).items()}
+        return {name: to for ask in roles.aliases.each(self) for name, to in ask(self).items()}
 
     def current(self, record: Record) -> Record:
-        return self.kind_named(record.kind).current(record, self)
+        """Bring up to date what the clock changes in a record."""
+        update = roles.CURRENT.of(self.kind_named(record.kind))
+        return update(record, self) if update else record
+
+    def drift(self, record: Record) -> list[Drift]:
+        """Say what changed in the files that a stale record rests on."""
+        explain = roles.DRIFT.of(self.kind_named(record.kind))
+        return explain(record, self) if explain else []
+
+    def made_stale(self, paths: Collection[str], since: str) -> list[Record]:
+        """Find the records that these files' changes since a commit, if any, made stale."""
+        finders = roles.made_stale.each(self) if paths else ()
+        return [record for find in finders for record in find(paths, since, self)]
 
     def labels(self, record: Record) -> list[str]:
         own = self.kind_named(record.kind).labels(record, self)
@@ -265,7 +278,7 @@ class Store:
 
     @cached_property
     def weights(self) -> dict[str, float]:
-        return {id: weight for kind in self.kinds for id, weight in kind.weights(self).items()}
+        return {id: by for ask in roles.weights.each(self) for id, by in ask(self).items()}
 
     def is_superseded(self, record: Record) -> bool:
         """Whether another record says so, which is enough even where this one was not updated."""
@@ -310,7 +323,7 @@ class Store:
         except InvalidError:  # a version cannot be parsed; `problems` reports the present one
             return []
 
-    def screen(self, change: ChangeOf[Store]) -> None:
+    def screen(self, change: Change) -> None:
         """Show each kind what a write does to its files."""
         owners = {path: self.owner_of(path) for path in change.paths}
         for kind in filter(None, dict.fromkeys(owners.values())):
@@ -334,9 +347,7 @@ class Store:
             hint = "Leave out --read-only, PASSDOWN_READ_ONLY and `read_only` in passdown.toml."
             raise InvalidError("this memory is read-only; nothing was written", hint)
 
-    def change(
-        self, summary: str, options: WriteOptions
-    ) -> AbstractContextManager[ChangeOf[Store]]:
+    def change(self, summary: str, options: WriteOptions) -> AbstractContextManager[Change]:
         """The one write path. Read and build inside the block; leaving it makes that durable."""
         from passdown.store.writing import changing
 

@@ -1,26 +1,32 @@
 """The one write path: take the lock, build a Change, judge it, publish it, and commit if asked."""
 
+from __future__ import annotations
+
 import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from passdown.formats import names, secrets, times
 from passdown.formats.problems import PassdownError, StorageError, UsageError, storage_error
 from passdown.formats.text import command_line, count, one_line
-from passdown.store.edits import ChangeOf, Store, Workspace, WriteOptions
+from passdown.store.change import Change, WriteOptions
 from passdown.worktree import lock, settings
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import Entry, Erased, Journal
 from passdown.worktree.publish import publish, recover
 from passdown.worktree.tree import STATE
 
+if TYPE_CHECKING:
+    from passdown.store.store import Store
+
 JUST_PURGED = "paths of a recovered purge"  # in `Store.memo`
 
 
 @contextmanager
-def locked(store: Workspace, waits: bool = True) -> Iterator[GitActivity]:
+def locked(store: Store, waits: bool = True) -> Iterator[GitActivity]:
     """Keep other writers out, once git is idle. A write inside the block does not lock again."""
     git, seconds = GitActivity(store.git, waits), lock.WAIT_SECONDS if waits else 0
     with ExitStack() as stack:
@@ -41,12 +47,12 @@ def locked(store: Workspace, waits: bool = True) -> Iterator[GitActivity]:
         yield git
 
 
-def _lock_file(store: Workspace, seconds: float) -> AbstractContextManager[None]:
+def _lock_file(store: Store, seconds: float) -> AbstractContextManager[None]:
     store.tree.make_state()
     return lock.locked(store.tree.state_file("lock"), seconds)
 
 
-def recover_for_reading(store: Workspace, waits: bool) -> None:
+def recover_for_reading(store: Store, waits: bool) -> None:
     with suppress(OSError, PassdownError):
         if not Journal(store.tree).is_unfinished():
             return
@@ -63,7 +69,7 @@ def check_options(options: WriteOptions) -> None:
 
 
 @contextmanager
-def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[ChangeOf[Store]]:
+def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Change]:
     """Give a change to fill under the lock, and publish it when the block ends."""
     check_options(options)
     dry_run = options.get("dry_run", False)
@@ -79,7 +85,7 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
                 "only git can commit in an unfinished merge; nothing was written", hint
             )
     store.may_write = not dry_run
-    change = ChangeOf(store, summary, options)
+    change = Change(store, summary, options)
     try:
         with ExitStack() as stack:
             git = None if dry_run else stack.enter_context(locked(store))
@@ -95,7 +101,7 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
         store.close_index()
 
 
-def _refuse_if_left_out(change: ChangeOf[Store]) -> None:
+def _refuse_if_left_out(change: Change) -> None:
     """Refuse to write a file that a sparse checkout hides: it looks new, but has contents."""
     if change.paths and (hidden := change.store.git.left_out([*change.paths, settings.FILE])):
         folder = os.path.dirname(hidden[0]) or f"/{hidden[0]}"
@@ -105,7 +111,7 @@ def _refuse_if_left_out(change: ChangeOf[Store]) -> None:
         )
 
 
-def start_personal(store: Workspace) -> None:
+def start_personal(store: Store) -> None:
     """Make the personal store's repository, once."""
     ready = os.path.join(store.tree.root, ".git", "passdown-ready")
     if os.path.exists(ready):
@@ -120,20 +126,20 @@ def start_personal(store: Workspace) -> None:
         raise storage_error(cause) from cause
 
 
-def log_remote_write(store: Workspace, summary: str) -> None:
+def log_remote_write(store: Store, summary: str) -> None:
     """Journal a write to a remote, so that `undo` can say what it cannot reverse."""
     if store.tree.exists(STATE):
         with suppress(OSError, PassdownError), locked(store) as git:  # the write itself is safe
             publish(store.tree, _entry(store, summary, (), ()), (), git)
 
 
-def _entry(store: Workspace, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
+def _entry(store: Store, summary: str, paths: Sequence[str], undoes: Sequence[str]) -> Entry:
     summary = one_line(secrets.redact(summary[:2000]), 100)
     id, time = names.random_suffix(8), times.stamp(store.now())
     return Entry(id, time, store.author, store.run, summary, paths, undoes, store.context.is_agent)
 
 
-def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
+def _finish(change: Change, git: GitActivity) -> None:
     store = change.store
     if change.erased:
         from passdown.store.recording import scrub
@@ -173,7 +179,7 @@ def _finish(change: ChangeOf[Store], git: GitActivity) -> None:
             ) from None
 
 
-def _subject(change: ChangeOf[Store]) -> str:
+def _subject(change: Change) -> str:
     """Count the files by kind. A subject quotes no text or id, since no purge could reach it."""
     done = Counter(
         ("add" if before is None else "remove" if after is None else "change", kind.name)

@@ -25,8 +25,7 @@ from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes.git_url import without_credentials
 from passdown.kinds.corpus.results import CorpusStatus, CorpusWritten, LastWrite, MirrorState, State
 from passdown.kinds.corpus.sync import Found, Saved, Sync, Target
-from passdown.store.change import WriteOptions, diff
-from passdown.store.edits import readable
+from passdown.store.change import WriteOptions, diff, readable
 from passdown.worktree import durable, journal
 
 _MOST_DRAFTS = 20

@@ -19,7 +19,7 @@ def _is_shown(store: Store) -> bool:
 class CorpusKind(Kind):
     name = "corpus"
     editable = False
-    exported = False
+    export_name = ""
 
     def in_use(self, store: Store) -> bool:
         from passdown.kinds.corpus.mirror import Mirror

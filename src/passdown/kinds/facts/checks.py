@@ -57,3 +57,7 @@ def _schema_for(type: str, store: Store) -> Schema | None:
     if document is None:
         raise store.settings.invalid(key, "must name a .json file in the repository")
     return _compiled(path, document.data)
+
+
+CHECK = {KIND: check}
+CHECK_TOGETHER = {KIND: check_together}

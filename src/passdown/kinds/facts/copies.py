@@ -8,7 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, StorageError
 from passdown.formats.text import at_most, one_line
 from passdown.kinds.facts.reading import KIND, fingerprint, folder
-from passdown.store.edits import readable
+from passdown.store.change import readable
 from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.commits import all_commits

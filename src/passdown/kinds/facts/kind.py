@@ -2,72 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import KIND
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Kind, Part, PrimeRequest, defer
+from passdown.store.kind import Kind, Part, PrimeRequest
 
 if TYPE_CHECKING:
-    from passdown.kinds.facts import (
-        approval_queue,
-        checks,
-        drift,
-        merging,
-        priming,
-        purging,
-        records,
-        reviewing,
-        tidying,
-        trails,
-        writing,
-    )
+    from passdown.formats.document import Document
+    from passdown.formats.problems import Problem
     from passdown.store.change import Change
+    from passdown.store.kind import Versions
     from passdown.store.store import Store
-else:
-    defer(globals(), "checks drift approval_queue merging priming purging records reviewing")
-    defer(globals(), "tidying trails writing")
 
 
 class FactKind(Kind):
     name = KIND
     settings = ("facts.folder", "facts.schemas", "facts.approval")
     answers_for_retired = True
-    usual_values = (*Kind.usual_values, "draft", "stable", "deprecated")
-
-    records = staticmethod(records.records)
-    check = staticmethod(checks.check)
-    check_together = staticmethod(checks.check_together)
-    check_change = staticmethod(approval.breaches)
-    edited = staticmethod(writing.edited)
-    merge = staticmethod(merging.merge)
-    screen_undo = staticmethod(approval_queue.screen_undo)
-    labels = staticmethod(reading.labels)
-    quotes = staticmethod(reviewing.quotes)
-    status = staticmethod(reviewing.topics)
-    drift = staticmethod(drift.of)
-    findings = staticmethod(tidying.findings)
-    mend = staticmethod(tidying.merge_copy)
-    screen_dismissal = staticmethod(approval_queue.screen_dismissal)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(reading.folder(store), deep=True, skip=("index.md", "log.md", "readme.md"))]
 
+    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
+        return approval.breaches(path, versions, store)
+
+    def labels(self, record: Record, store: Store) -> Iterable[str]:
+        return reading.labels(record, store)
+
     def screen(self, change: Change, paths: list[str]) -> None:
         if reading.is_strict(change.store) or change.store.context.is_agent:
+            from passdown.kinds.facts import approval_queue
+
             approval_queue.screen(change, paths)
 
-    def made_stale(self, paths: Collection[str], since: str, store: Store) -> Iterable[Record]:
-        return reviewing.made_stale(store, paths, since) if store.index.has_key("source") else ()
-
     def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
-        return trails.moved_to(store, paths) if store.index.has_key("source") else ()
+        if not store.index.has_key("source"):
+            return ()
+        from passdown.kinds.facts import trails
+
+        return trails.moved_to(store, paths)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not any(each.index.count(self.name) for each in store.with_personal):
             return ()
+        from passdown.kinds.facts import priming
+
         return priming.parts(store, request)
 
 
@@ -75,14 +57,16 @@ class ApprovalKind(Kind):
     name = approval.KIND
     editable = False
 
-    records = staticmethod(approval.records)
-    purge = staticmethod(purging.from_decisions)
-
     def places(self, store: Store) -> Iterable[Place]:
         return [approval.place(store)]
 
-    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
-        return [("about", ", ".join(new.keys["decided"]))]
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        return approval.records(document, store)
+
+    def purge(self, change: Change, id: str, text: str) -> None:
+        from passdown.kinds.facts import purging
+
+        purging.from_decisions(change, id, text)
 
 
 FACT = FactKind()

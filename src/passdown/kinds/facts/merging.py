@@ -2,7 +2,7 @@
 
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
-from passdown.kinds.facts.reading import fingerprint, listed
+from passdown.kinds.facts.reading import KIND, fingerprint, listed
 from passdown.store.store import Store
 
 
@@ -27,3 +27,6 @@ def _conflict(base: Document, ours: Document, theirs: Document) -> str:
         if verified and fingerprint(other.body) != fingerprint(base.body):
             return "a text that one side verified and the other reworded"
     return ""
+
+
+MERGE = {KIND: merge}

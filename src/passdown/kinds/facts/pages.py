@@ -128,7 +128,7 @@ class FactPages(Pages):
         """How a stale fact's sources changed. Each takes several calls to git, so it is kept."""
         store, record = item.store, item.record
         name = f"drift {store.git.head()} {item.stamp}"
-        return self.snapshot.whole(name, lambda: [*store.kind_named(KIND).drift(record, store)])
+        return self.snapshot.whole(name, lambda: store.drift(record))
 
     @cached_property
     def stale(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The pinned and the relevant facts in `prime`."""
+"""The pinned and the relevant facts in `prime`, and those that `status` lists."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, filterfalse, islice
@@ -9,7 +9,7 @@ from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Loaded
 from passdown.services.recall.recall import choose
 from passdown.store.index.records import Record, Scope
-from passdown.store.kind import WARNING, Part, PrimeRequest
+from passdown.store.kind import WARNING, Part, PrimeRequest, Topic
 from passdown.store.store import Store
 
 _MOST_PINNED = 40
@@ -83,3 +83,23 @@ def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Itera
     part = _part("facts", "Relevant facts", list(relevant.values()), 30, "passdown search QUERY")
     yield part._replace(reserve=2000 if request.asked else 600)
     yield Part("warnings", "", loaded.warnings()[:3], WARNING)
+
+
+def _topic(name: str, title: str, found: list[tuple[Record, str]], command: str) -> Topic:
+    items = [
+        f"{one_line(r.title, 60)} [{', '.join(filter(None, [r.id, note]))}]" for r, note in found
+    ]
+    return Topic.of(name, title, items, command, [record.id for record, _ in found])
+
+
+def topics(store: Store) -> Iterator[Topic]:
+    """List the facts that wait for a person, for `status`."""
+    pending = [(r, store.labels(r)[1:]) for r in store.index.with_key("request", "pending")]
+    found = [(record, ", ".join(notes)) for record, notes in pending]
+    yield _topic("pending", "Facts that wait for approval", found, "passdown approve")
+    if split := [describe_fork(*fork) for fork in forks(store).items()]:
+        items = [message for message, _ in split]
+        yield Topic.of("forks", "Facts with two successors", items, "passdown check")
+    watched = ((r, store.labels(r)) for r in store.index.with_key("upkeep", "watched", text=False))
+    stale = [(r, one_line(labels[-1], 80)) for r, labels in watched if "stale" in labels]
+    yield _topic("stale", "Stale facts", stale, "passdown list --stale")

@@ -55,3 +55,6 @@ def records(document: Document, store: Store) -> list[Record]:
     if record.keys["supersedes"]:
         record.data["lines"] = {"supersedes": document.line_of("supersedes")}
     return [record]
+
+
+RECORDS = {KIND: records}

@@ -1,55 +1,19 @@
-"""What a person is shown about facts in `status` and `review`."""
+"""What a person is shown about facts in `review`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from passdown.formats.text import one_line
-from passdown.kinds.facts import sources
+from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import (
     KIND,
-    describe_fork,
-    forks,
     is_human,
     listed,
     request_of,
     tables,
 )
-from passdown.services.recall import scopes
 from passdown.store.index.records import Record
-from passdown.store.kind import Topic
 from passdown.store.store import Store
 
 _TOLD_APART = ("generated", "status", "supersedes", "deprecated", "verified", "sources")
-
-
-def _topic(name: str, title: str, found: list[tuple[Record, str]], command: str) -> Topic:
-    items = [
-        f"{one_line(r.title, 60)} [{', '.join(filter(None, [r.id, note]))}]" for r, note in found
-    ]
-    return Topic.of(name, title, items, command, [record.id for record, _ in found])
-
-
-def topics(store: Store) -> Iterator[Topic]:
-    pending = [(r, store.labels(r)[1:]) for r in store.index.with_key("request", "pending")]
-    found = [(record, ", ".join(notes)) for record, notes in pending]
-    yield _topic("pending", "Facts that wait for approval", found, "passdown approve")
-    if split := [describe_fork(*fork) for fork in forks(store).items()]:
-        items = [message for message, _ in split]
-        yield Topic.of("forks", "Facts with two successors", items, "passdown check")
-    watched = ((r, store.labels(r)) for r in store.index.with_key("upkeep", "watched", text=False))
-    stale = [(r, one_line(labels[-1], 80)) for r, labels in watched if "stale" in labels]
-    yield _topic("stale", "Stale facts", stale, "passdown list --stale")
-
-
-def made_stale(store: Store, paths: Collection[str], since: str) -> Iterator[Record]:
-    """The live facts that are stale because of one of these files, and were not at the commit."""
-    for found in scopes.placed(store, list(paths), 10**6):
-        is_own = found.store is store and found.record.kind == KIND
-        if is_own and not store.is_retired(found.record):
-            cited = found.record.keys["source"]
-            stale = sources.stale_paths(store, found.record)
-            is_cause = any(path in paths for path in stale) or (stale and set(cited) <= set(paths))
-            if is_cause and not (since and sources.was_stale(store, found.record, since)):
-                yield found.record
 
 
 def replaced_by(fact: Record, store: Store) -> list[Record]:
@@ -95,3 +59,10 @@ def _standing(fact: Record) -> str:
     notes = ["pinned"] * (fact.fields.get("pinned") is True)
     notes += [f"verified by {by}" for by in people][-1:]
     return f" ({', '.join(notes)})" if notes else ""
+
+
+def _decided(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str, str]]:
+    yield "about", ", ".join(new.keys["decided"])
+
+
+QUOTES = {KIND: quotes, approval.KIND: _decided}

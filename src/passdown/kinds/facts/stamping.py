@@ -164,14 +164,14 @@ class Stamper:
 
     def _followed(self, source: Source, found: sources.Finding) -> Iterator[dict[str, Any]]:
         """A source stamped again, as one entry for each file that holds a piece of it now."""
-        from passdown.kinds.facts import drift
+        from passdown.kinds.facts import staleness
 
         pieces, anchor = sources.watches(source), _anchor(source)
         outline = sources.outline(self.store, found.path)
         if lost := [p for p in found.differing if not p.hash_in(outline)]:
             self.notices.append(f"{found.path} no longer has {sources.spelled(lost, 8)}.")
         if anchor and pieces and pieces[0].how == LINES:
-            anchor = ":{}-{}".format(*drift.span_now(self.store, source, found, pieces[0]))
+            anchor = ":{}-{}".format(*staleness.span_now(self.store, source, found, pieces[0]))
             anchor = _anchor(source) if anchor == f":{pieces[0].name}" else anchor
         stays = not pieces or any(piece not in found.moved for piece in pieces)
         if stays and self.store.tree.is_file(found.path):

@@ -11,6 +11,7 @@ from functools import cache
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.kinds.facts import duplicates, sources
+from passdown.kinds.facts.approval_queue import screen_dismissal
 from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
     KIND,
@@ -177,3 +178,9 @@ def _long_stale_since(
         changes = filter(None, (changed_at().get(p) for p in sources.stale_paths(store, fact)))
         times += [time for time in changes if confirmed is None or time > confirmed]
     return min((time for time in times if time and store.now() - time > LONG), default=None)
+
+
+FINDINGS = {KIND: findings}
+MEND = {KIND: merge_copy}
+SCREEN_DISMISSAL = {KIND: screen_dismissal}
+harm = {CONTRADICTION: 10, "misled": 20, "orphan": 30, "stale": 40, DUPLICATE: 60}

@@ -365,3 +365,6 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
                 f"It replaced {older}, which stays retired. To bring it back: {way}"
             )
     return Forgotten(**change.outcome(record.id, record.path), purged=False)
+
+
+EDITED = {KIND: edited}

@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Kind, defer
+from passdown.store.kind import Kind
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.formats.merging import Merged, Side
     from passdown.formats.problems import Problem
-    from passdown.kinds.frameworks import items
     from passdown.store.change import Change
     from passdown.store.store import Store
-else:
-    defer(globals(), "items")
 
 INERT = ".inert"  # ends the name on disk of a file that another tool might run or obey
 
@@ -60,16 +58,30 @@ class ItemKind(_FrameworkKind):
     name = "graph_item"
     folder_name = "langgraph"
 
-    merge = staticmethod(items.merge)
-
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(self.folder(store), "*.json", deep=True, rare=True)]
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
+        from passdown.kinds.frameworks import items
+
         return [items.record_of(document, self.name)]
 
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
+        from passdown.kinds.frameworks import items
+
         return items.problems(document, self.folder(store))
+
+    def merge(
+        self,
+        base: Document | None,
+        ours: Document,
+        theirs: Document,
+        prefer: Side | None,
+        store: Store,
+    ) -> Merged:
+        from passdown.kinds.frameworks import items
+
+        return items.merge(base, ours, theirs, prefer, store)
 
 
 FILE, ITEM = FileKind(), ItemKind()

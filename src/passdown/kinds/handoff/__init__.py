@@ -3,4 +3,4 @@
 from passdown.kinds.handoff.kind import KINDS
 from passdown.store.operations.features import Feature
 
-FEATURE = Feature(*KINDS, order=10)
+FEATURE = Feature(*KINDS, order=10, markers=["docs/operator", "striatum.toml"])

@@ -211,13 +211,13 @@ class HazardList:
 
 
 def _tracks_text(found: TrackList) -> str:
-    from passdown.kinds.handoff import track_reading
+    from passdown.kinds.handoff import priming
 
     rows = [
         [
             t.name + " (here)" * t.current,
             "landed" if t.landed else t.status,
-            track_reading.age_text(t),
+            priming.age_text(t),
             count(t.hazards, "hazard"),
             one_line(t.state, 80),
         ]
@@ -247,10 +247,10 @@ class Tracks(Api):
 
     def list(self, *, all: bool = False) -> Sequence[passdown.Track]:
         """The open tracks, newest first, and with `all` the closed ones after them."""
-        from passdown.kinds.handoff import track_reading, tracks
+        from passdown.kinds.handoff import priming, tracks
 
         store = self._store()
-        return track_reading.listed(store, [c for c in tracks.every(store) if all or c.is_open])
+        return priming.listed(store, [c for c in tracks.every(store) if all or c.is_open])
 
     @command("passdown track list", "passdown track list --all", text=_tracks_text)
     def _list(
@@ -265,9 +265,9 @@ class Tracks(Api):
 
     def hazards(self) -> Sequence[passdown.Hazard]:
         """The hazards of the project's brief, of every track and of other worktrees, each once."""
-        from passdown.kinds.handoff import track_reading
+        from passdown.kinds.handoff import priming
 
-        return track_reading.in_force(self._store())
+        return priming.in_force(self._store())
 
     @command("passdown track hazards", text=_hazards_text)
     def _hazards(self, *, limit: int = 200, offset: int = 0) -> HazardList:

@@ -3,23 +3,26 @@
 import posixpath
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import serialize
-from passdown.formats.problems import ConflictError, Problem, error, warning
+from passdown.formats.problems import ConflictError, Problem, error, errors_in, warning
 from passdown.formats.text import command_line
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import (
     BRIEF,
     NOTE,
     PLAN,
+    REPORT,
     TRACK,
     Format,
     comparison_key,
     text_field,
     text_list,
 )
+from passdown.kinds.handoff.entries import check_append_only
 from passdown.kinds.handoff.layout import (
     DEFAULT_BUDGET,
     ROTATE,
@@ -216,3 +219,27 @@ def _was_moved(plan: Document, versions: Versions, store: Store) -> bool:
     id = plan.readable_fields.get("plan_id")
     added = (versions.after(path) for path in versions.paths if PLAN.holds(path, store))
     return bool(id) and any(new and new.fields.get("plan_id") == id for new in added)
+
+
+def _check_tracks(records: Sequence[Record], store: Store) -> Iterable[Problem]:
+    # Two clones may each supersede one brief, and a cherry-pick may leave its predecessor out.
+    return errors_in(list(check_supersession(records, store, TRACK.id_field)))
+
+
+def _check_plans(records: Sequence[Record], store: Store) -> Iterable[Problem]:
+    return [*check_scopes(records), *check_supersession(records, store, PLAN.id_field)]
+
+
+CHECK_TOGETHER = {
+    BRIEF.name: check_briefs,
+    TRACK.name: _check_tracks,
+    PLAN.name: _check_plans,
+    NOTE.name: partial(check_supersession, id_field=NOTE.id_field),
+    REPORT.name: partial(check_supersession, id_field=REPORT.id_field),
+}
+CHECK_CHANGE = {
+    BRIEF.name: check_brief_change,
+    TRACK.name: check_brief_change,
+    PLAN.name: check_plan_change,
+    NOTE.name: check_append_only,
+}

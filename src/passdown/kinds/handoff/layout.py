@@ -9,6 +9,7 @@ DEFAULT_BUDGET = 300
 ROTATE = "Run `passdown handoff`, which replaces the brief and archives it."
 REPORT_FILE = "OPERATOR_REPORT.md"
 OFFERED_ENTRIES = 12  # of notes, that prime may show
+PAGE = "page"  # the kind of the derived pages
 BLOCK = "derived"  # the marked part of a derived page
 
 

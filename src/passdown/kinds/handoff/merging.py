@@ -14,7 +14,7 @@ from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.merge_values import lone_change
 from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
 from passdown.formats.problems import InvalidError
-from passdown.kinds.handoff import tracks
+from passdown.kinds.handoff import derived, tracks
 from passdown.kinds.handoff.archive import (
     archive,
     archives_of,
@@ -23,12 +23,21 @@ from passdown.kinds.handoff.archive import (
     id_of,
     is_shared,
     merged_briefs,
+    settle,
     twin_of,
     with_own_id,
 )
-from passdown.kinds.handoff.artifact import comparison_key, text_field, text_list
+from passdown.kinds.handoff.artifact import (
+    BRIEF,
+    NOTE,
+    PLAN,
+    comparison_key,
+    text_field,
+    text_list,
+)
+from passdown.kinds.handoff.entries import merge_notes
 from passdown.kinds.handoff.hazards import keys_of
-from passdown.kinds.handoff.layout import BLOCK, current_path, day_of, original_id
+from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path, day_of, original_id
 from passdown.store.change import Change
 from passdown.store.store import Store
 
@@ -205,3 +214,20 @@ def merge_pages(
         ours, theirs = with_block(ours, BLOCK, block), with_block(theirs, BLOCK, block)
         base = with_block(base, BLOCK, block) if base and was is not None else base
     return merge_documents(base, ours, theirs, prefer)
+
+
+def _settle_pages(change: Change) -> None:
+    if change.undoes:  # an undo puts the pages back as they were by itself
+        derived.drop_deleted(change)
+    else:
+        derived.rebuild(change, create=False)
+
+
+MERGE = {
+    BRIEF.name: merge_briefs,
+    PLAN.name: merge_plans,
+    NOTE.name: merge_notes,
+    PAGE: merge_pages,
+}
+RESOLVE = {BRIEF.name: resolve_briefs}
+SETTLE = {BRIEF.name: settle, PAGE: _settle_pages}

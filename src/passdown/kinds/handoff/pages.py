@@ -11,10 +11,10 @@ from passdown.formats.text import split_lines
 from passdown.kinds.handoff import brief_body, carried, entries
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
+from passdown.kinds.handoff.briefing import brief_age
 from passdown.kinds.handoff.layout import current_path
-from passdown.kinds.handoff.priming import brief_age
+from passdown.kinds.handoff.priming import Track
 from passdown.kinds.handoff.reading import PastBrief
-from passdown.kinds.handoff.track_reading import Track
 from passdown.services.pages.declare import (
     Block,
     List,

@@ -1,236 +1,214 @@
-"""The brief, plans and notes in `prime`. What needs a parser is cached, for warm reads."""
+"""Put the brief, the tracks and all hazards in force together, for `prime`, `status` and lists."""
 
-import os
-from collections.abc import Iterator
-from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from passdown.formats.document import Document
-from passdown.formats.problems import PassdownError, errors_in
-from passdown.formats.text import command_line, count, one_line
+from passdown.formats.text import at_most, count, one_line
 from passdown.formats.times import parse_date
-from passdown.kinds.handoff import links, tracks
-from passdown.kinds.handoff.artifact import (
-    BRIEF,
-    NOTE,
-    PLAN,
-    TRACK,
-    merged_records,
-    text_field,
-    text_list,
-)
-from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
-from passdown.store.index.records import Record
-from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
+from passdown.kinds.handoff import briefing, other_worktrees, tracks
+from passdown.kinds.handoff.artifact import TRACK
+from passdown.kinds.handoff.layout import current_path
+from passdown.kinds.handoff.tracks import Chain
+from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest, Topic
 from passdown.store.store import Store
 
-_URGENT = {"hazards": ("Hazards", 2), "blockers": ("Blockers", 3), "next": ("Next actions", 4)}
-_MOST_PLANS = 30
+_ALL_HAZARDS, _ALL_TRACKS = "passdown track hazards", "passdown track list"
+_ORIGINS = {  # with the title and priority in prime
+    "track": ("Hazards of other tracks", 6),
+    "closed track": ("Hazards of closed tracks", 6),
+    "worktree": ("Hazards in other worktrees, not merged here", 7),
+}
 
 
-def _outline(document: Document, store: Store) -> dict[str, Any]:
-    """All that prime shows of a brief. Broken front matter or a bad byte hides no section."""
-    from passdown.kinds.handoff import brief_body, carried
-    from passdown.kinds.handoff.hazards import by_key
+@dataclass
+class Track:
+    """One track. `landed` says that it is open and its latest brief reached the default branch."""
 
-    body = brief_body.of(document)
-    fields = BRIEF.readable_fields(document.salvaged())
-    format = TRACK if TRACK.holds(document.path, store) else BRIEF
-    errors = errors_in(format.problems(document, store))  # prime itself names those of the index
-    since, hazards = carried.trace(body, fields, store)
-    return {
-        "since": since,
-        "id": text_field(fields, "brief_id"),
-        "links": text_list(fields, "scope_links"),
-        "merges": text_list(fields, "merges"),
-        "items": {role: body.items(role) for role in brief_body.HEADINGS} | {"hazards": hazards},
-        "hazards": by_key(body),
-        "others": [f"**{title}**\n{text}" for title, text in body.others if text],
-        "errors": [str(problem) for problem in errors if problem not in store.index.problems()],
-    }
+    name: str
+    status: str  # open or closed
+    state: str  # the first paragraph of its State
+    age_days: int
+    landed: bool
+    current: bool  # a handoff here goes to it
+    hazards: int
+    id: str
+    path: str
+    author: str
 
 
-def outline(path: str, store: Store) -> dict[str, Any] | None:
-    document = store.tree.read(path)
-    if document is None:
-        return None
-    stamp = document.data.hex()  # the bytes themselves: a hash would cost more to import
-    return store.index.cached(path, stamp, lambda: _outline(document, store))
+@dataclass
+class Hazard:
+    origin: str  # project, track, closed track or worktree
+    name: str  # of the track, or of the worktree's branch
+    text: str
 
 
-def readable_outline(path: str, store: Store) -> dict[str, Any] | None:
-    try:
-        return outline(path, store)
-    except PassdownError:
-        return None
+def listed(store: Store, chains: list[Chain]) -> list[Track]:
+    landed, here, today = tracks.landed(chains, store), tracks.chosen(store), store.now().date()
+    return [
+        Track(
+            chain.name,
+            "open" if chain.is_open else "closed",
+            chain.lead.data["state"],
+            max((today - (parse_date(chain.lead.date) or today)).days, 0),
+            chain.name in landed,
+            chain.name == here,
+            len(tracks.hazards(chain, store)),
+            chain.lead.id,
+            chain.lead.path,
+            chain.lead.author,
+        )
+        for chain in chains
+    ]
 
 
-def _here(store: Store) -> dict[str, Any] | None:
-    """The outline of the brief that a handoff here would follow."""
-    return readable_outline(path_here(store), store)
+def _project_hazards(store: Store) -> dict[str, str]:
+    brief = briefing.readable_outline(current_path(store), store)
+    merged = briefing.merged_briefs(brief, store) if brief else {}
+    briefs = [brief, *(briefing.readable_outline(path, store) for path in merged)]
+    return {key: item for each in briefs if each for key, item in each["hazards"].items()}
 
 
-def path_here(store: Store) -> str:
-    chain = tracks.open_here(store)
-    return chain.lead.path if chain else current_path(store)
+def _beside(
+    store: Store, chains: Iterable[Chain], shown: set[str]
+) -> Iterator[tuple[str, str, str]]:
+    """The origin, name and item of each hazard of these tracks and of other worktrees, once."""
+    held = [
+        ("track" if chain.is_open else "closed track", chain.name, tracks.hazards(chain, store))
+        for chain in chains
+    ]
+    for path in dict.fromkeys(problem.path for problem in store.index.problems()):
+        if TRACK.holds(path, store) and (broken := briefing.readable_outline(path, store)):
+            held.append(("track", path, broken["hazards"]))
+    held += [("worktree", *found) for found in other_worktrees.hazards(store)]
+    for origin, name, hazards in held:
+        yield from ((origin, name, hazards[key]) for key in reversed(hazards) if key not in shown)
+        shown.update(hazards)
 
 
-def aliases(store: Store) -> dict[str, tuple[str, str]]:
-    return {"brief": (path_here(store), "The current state, next actions and hazards.")}
+def in_force(store: Store) -> list[Hazard]:
+    from passdown.formats.markdown import item_text
+
+    project = _project_hazards(store)
+    found = [("project", "", item) for item in project.values()]
+    found += _beside(store, tracks.every(store), set(project))
+    return [Hazard(origin, name, item_text(item)) for origin, name, item in found]
 
 
-def merged_briefs(brief: dict[str, Any], store: Store) -> dict[str, Record]:
-    return {record.path: record for id in brief["merges"] for record in merged_records(store, id)}
+def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
+    """The chosen track, the project's brief, and then what other tracks and worktrees add."""
+    name, chains = tracks.chosen(store), tracks.every(store)
+    own = tracks.open_here(store)
+    others = [chain for chain in chains if not (own and chain.name == own.name)]
+    project = _project_hazards(store)
+    held = tracks.hazards(own, store) if own else {}
+    beside = list(_beside(store, others, {*project, *held}))
+    if own:
+        yield from _own_parts(own, [held[key] for key in held if key not in project], store)
+    elif name or name is None:
+        yield _no_brief(name, store)
+    for part in briefing.brief_parts(store):
+        if name and part.priority == WARNING and not store.tree.exists(current_path(store)):
+            continue  # a handoff here would not make the project's brief
+        part = _of_project(part) if own else part
+        # Urgent, so that tracks cannot crowd out the whole state.
+        yield part._replace(priority=9) if (own or beside) and part.name == "state" else part
+    for origin, (title, priority) in _ORIGINS.items():
+        items = [_labelled(label, item) for source, label, item in beside if source == origin]
+        key = f"{origin.replace(' ', '_')}_hazards"
+        yield Part(key, title, items, priority, _ALL_HAZARDS, essential=True)
+    yield from _other_tracks(listed(store, [c for c in others if c.is_open]), name == "")
 
 
-class Age(NamedTuple):
-    days: int
-    commits: str = ""  # such as "5 commits old", or nothing outside git
-
-    def __str__(self) -> str:
-        days = count(self.days, "day")
-        return f"{days} and {self.commits}" if self.commits else f"{days} old"
-
-
-def brief_age(id: str, path: str, store: Store) -> Age:
-    status = os.stat(store.tree.file(path))
-    written = parse_date(day_of(id)) or datetime.fromtimestamp(status.st_mtime, UTC).date()
-    days = max((store.now().date() - written).days, 0)
-    head = store.git.head()
-    if not head:
-        return Age(days)
-
-    def commits() -> str:
-        git = store.git
-        if git.ask("status", "--porcelain", "--ignored", "--", f":(literal){path}"):
-            since = f"--since={int(status.st_mtime) + 1} +0000"
-            number = git.ask("rev-list", "--count", since, head)
-            return f"{count(int(number or 0), 'commit')} old, not yet committed"
-        last = git.ask("rev-list", "-1", head, "--", f":(literal){path}")
-        return f"{count(int(git.ask('rev-list', '--count', f'{last}..{head}') or 0), 'commit')} old"
-
-    stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
-    name = "brief age" if path == current_path(store) else "track age"
-    return Age(days, store.index.cached(name, f"{stamp} {id!a}", commits))
+def _no_brief(name: str | None, store: Store) -> Part:
+    if name is None:
+        line = "HEAD is detached: hand off with --track NAME."
+    elif tracks.find(store, name):
+        line = f"Track {name} is closed. A handoff reopens it."
+    else:
+        typed = tracks.alike(store, name) if store.context.track else ""
+        line = f"Track {name} has no brief yet. {typed}A handoff starts it."
+    return Part("track", "", [line], HEADLINE)
 
 
-def brief_parts(store: Store) -> Iterator[Part]:
-    path = current_path(store)
-    try:
-        brief = outline(path, store)
-        trouble = "There is no brief yet. End this run with `passdown handoff`."
-    except PassdownError as fault:
-        brief, trouble = None, f"The brief cannot be read: {fault.message}"
-    if brief is None:
-        yield Part("warnings", "", [trouble], WARNING)
-        yield from _plans((_here(store) or {}).get("links", []), store)
+def _own_parts(chain: Chain, hazards: list[str], store: Store) -> Iterator[Part]:
+    lead = chain.lead
+    if not (brief := briefing.outline(lead.path, store)):
         return
-    age = brief_age(brief["id"], path, store)
-    yield Part("brief", "", [f"Brief {brief['id'] or path}: {age}."], HEADLINE)
-    faults = [f"The brief is invalid: {fault}" for fault in brief["errors"][:3]]
-    faults += [
-        f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
-        for id in brief["merges"]
-        if not merged_records(store, id)
-    ]
-    in_conflict = any((p.path, p.code) == (path, "conflict") for p in store.index.problems())
-    if in_conflict and not tracks.enabled(store):
-        faults.append(f"After `passdown resolve`, {tracks.SUGGESTION}")
+    age = briefing.brief_age(lead.id, lead.path, store)
+    yield Part("track", "", [f"Track {chain.name}, brief {lead.id}: {age}."], HEADLINE)
+    faults = [f"The track's brief is invalid: {fault}" for fault in brief["errors"][:3]]
     yield Part("warnings", "", faults, WARNING, "passdown check")
-    yield from section_parts(brief, path, merged_briefs(brief, store), store)
-    yield from _plans([*(_here(store) or brief)["links"], *brief["links"]], store)
+    newest_first = {item: place for place, item in enumerate(brief["items"]["hazards"])}
+    hazards.sort(key=lambda item: newest_first.get(item, -1))
+    merged = {head.path: head for head in chain.heads[1:] if head.status != "closed"}
+    for part in briefing.section_parts(brief, lead.path, merged, store):
+        if part.name == "hazards":
+            part = part._replace(items=hazards)
+        if part.name != "merged_hazards":
+            priority = {"state": 5, "pointers": 8, "other_sections": 15}.get(part.name)
+            yield part._replace(name=f"own_{part.name}", priority=priority or part.priority)
 
 
-def section_parts(
-    brief: dict[str, Any], path: str, others: dict[str, Record], store: Store
-) -> Iterator[Part]:
-    """A brief's sections, with what is urgent in the others that were merged into it."""
-    more = command_line("passdown show", path)
-    merged = {r.id for r in others.values() if r.id in brief["merges"] or r.kind == TRACK.name}
-
-    def section(role: str, title: str, priority: int) -> Part:
-        since = brief["since"].get(role)
-        title = f"{title} ({since})" if since else title
-        return Part(role, title, brief["items"][role], priority, more)
-
-    for role, (title, priority) in _URGENT.items():
-        yield section(role, title, priority)._replace(essential=role == "hazards")
-        shown = set(brief["items"][role])
-        # Of a brief that only once had the id, nothing but a hazard is worth the doubt.
-        for other in (r for r in others.values() if role == "hazards" or r.id in merged):
-            items = (outline(other.path, store) or brief)["items"][role]
-            extra = [item for item in items if item not in shown]
-            shown.update(extra)
-            heading = f"{title} from the merged {other.id}"
-            rest = command_line("passdown show", other.id)
-            part = Part(f"merged_{role}", heading, extra, priority, rest)
-            yield part._replace(essential=role == "hazards")
-    yield section("state", "State", 10)
-    yield section("pointers", "Pointers", 60)
-    yield Part("other_sections", "Also in the brief", brief["others"], 70, more)
+def _of_project(part: Part) -> Part:
+    """A part of the project's brief, as it reads after a track's own."""
+    if part.name == "brief":
+        return part._replace(items=[f"Project b{part.items[0][1:]}"])
+    role = part.name.removeprefix("merged_")
+    if role not in ("hazards", "blockers", "next", "state", "pointers", "other_sections"):
+        return part
+    title = f"Project: {part.title[0].lower()}{part.title[1:]}"
+    return part._replace(title=title, priority=9 if role in ("blockers", "next") else part.priority)
 
 
-def _plans(named: list[str], store: Store) -> Iterator[Part]:
-    valid = [link for link in dict.fromkeys(named) if links.is_valid(link, store)]
-    items = []
-    for link in valid:
-        plans = [
-            record
-            for record in store.index.at(links.target(link, store))
-            if record.kind == PLAN.name
-        ]
-        missing = "" if store.tree.is_file(links.target(link, store)) else " (missing)"
-        items.append(_summary_line(plans[0], 400) if plans else f"- {link}{missing}")
-    yield Part("links", "Linked plans and RFCs", items, 20, "passdown prime --full")
-    linked = {links.target(link, store) for link in valid}
-    active = store.index.with_key("plan", "active", _MOST_PLANS, text=False)
-    others = [_summary_line(plan, 120) for plan in active if plan.path not in linked]
-    beyond = store.index.count_with_key("plan", "active") - len(active)
-    title = "Other open plans" if items else "Open plans"
-    yield Part("open_plans", title, others, 55, "passdown plan list", beyond=beyond)
+def _labelled(name: str, item: str) -> str:
+    if item[:2] in ("- ", "* ", "+ "):
+        return f"- [{name}] {item[2:]}"
+    # A table or a fence starts on a line of its own.
+    gap = "\n" if item[0] in "|#>~" or item[:3] == "```" else " "
+    return f"- [{name}]{gap}{item}".replace("\n", "\n  ")
 
 
-def _summary_line(plan: Record, width: int) -> str:
-    gist = text_field(plan.fields, "closure_summary") or plan.data["outcome"] or plan.title
-    return f"- {plan.id} ({plan.status}): {one_line(gist, width)}"
+def age_text(track: Track) -> str:
+    return f"{count(track.age_days, 'day')} old" if track.age_days else "today"
 
 
-def note_parts(store: Store, request: PrimeRequest) -> list[Part]:
-    notes = store.index.of_kind(NOTE.name, OFFERED_ENTRIES, text=False)
-    entries = [
-        (f"{note.date[:10]} {time}".strip(), text, note.id)
-        for note in notes
-        for time, text in reversed(note.data["entries"])
+def _other_tracks(others: list[Track], on_default: bool) -> Iterator[Part]:
+    if on_default and (landed := [track.name for track in others if track.landed]):
+        names = ", ".join(at_most(landed, 8))
+        line = f"Landed, and can be closed with `passdown track close NAME`: {names}."
+        yield Part("landed_tracks", "", [one_line(line, 500)], HEADLINE, _ALL_TRACKS)
+    lines = [
+        f"- {t.name} ({age_text(t)}{', landed' * t.landed}): {one_line(t.state, 80)}".rstrip(": ")
+        for t in others
     ]
-    entries.sort(key=lambda entry: entry[0], reverse=True)
-    items = [
-        f"- {when}: {text}" + (f" (all of it: {id})" if text.endswith("…") else "")
-        for when, text, id in entries[:OFFERED_ENTRIES]
-    ]
-    # Each older file holds at least one entry; counting them all would mean reading them.
-    older = store.index.count(NOTE.name) - len(notes)
-    beyond = len(entries) - len(items) + older + sum(note.data["earlier"] for note in notes)
-    more = "passdown list --kind note"
-    return [Part("notes", "Newest notes", items, 40, more, beyond=beyond)]
+    yield Part("tracks", "Other tracks", lines, 25, _ALL_TRACKS, reserve=1500)
 
 
-def topic(store: Store) -> str:
-    brief = _here(store)
-    return " ".join(item.lstrip("0123456789") for item in brief["items"]["next"]) if brief else ""
+def topics(store: Store) -> Iterator[Topic]:
+    """Tell `status` how the brief and the tracks stand."""
+    with store.noting():
+        yield from _brief_topics(store)
+    yield from _track_topics(store)
 
 
-def instruction_files(store: Store) -> list[str]:
-    return ["AGENTS.md", *(["CLAUDE.md"] if store.tree.exists("CLAUDE.md") else [])]
+def _brief_topics(store: Store) -> Iterator[Topic]:
+    if brief := briefing.outline(path := current_path(store), store):
+        items, age = brief["items"], briefing.brief_age(brief["id"], path, store)
+        nouns = {"hazards": "hazard", "blockers": "blocker", "next": "next action"}
+        held = [count(len(items[role]), noun) for role, noun in nouns.items() if items[role]]
+        title = ", ".join([f"The brief is {age}", *held])
+        state = [one_line(item) for item in items["state"][:1]]
+        yield Topic("brief", title, 1, state, [brief["id"]], "passdown prime", waits=False)
 
 
-def cold_start(store: Store) -> Iterator[str]:
-    for name in instruction_files(store):
-        # One is often a symlink to the other.
-        path = store.tree.resolve(name) if store.tree.is_file(name) else ""
-        if path == name or (path.endswith(".md") and not store.git.ignored([path])):
-            yield path
-    for path in dict.fromkeys([path_here(store), current_path(store)]):
-        yield path
-        for link in (readable_outline(path, store) or {}).get("links", ()):
-            if links.is_readable(link, store):
-                yield links.target(link, store)
+def _track_topics(store: Store) -> Iterator[Topic]:
+    every = listed(store, [chain for chain in tracks.every(store) if chain.is_open])
+    every.sort(key=lambda track: (track.age_days, track.name))
+    for name, title, command, waits in (
+        ("tracks", "Open tracks", "passdown track list", False),
+        ("landed_tracks", "Tracks that have landed", "passdown track close NAME", True),
+    ):
+        own = [track for track in every if track.landed == waits]
+        lines = [f"{t.name} ({age_text(t)}): {t.state}".rstrip(": ") for t in own]
+        yield Topic(name, title, len(own), lines, [t.id for t in own], command, waits)

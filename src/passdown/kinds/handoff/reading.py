@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from passdown.formats.problems import InvalidError, NotFoundError, errors_in
 from passdown.kinds.handoff.artifact import BRIEF, text_field, text_list
+from passdown.kinds.handoff.briefing import instruction_files
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path
-from passdown.kinds.handoff.priming import instruction_files
 from passdown.store.store import Store
 
 

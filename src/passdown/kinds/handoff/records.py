@@ -7,7 +7,18 @@ from passdown.formats.document import Document
 from passdown.formats.markdown import content_of, item_text
 from passdown.formats.text import one_line
 from passdown.kinds.handoff import artifact, layout
-from passdown.kinds.handoff.artifact import BYLINE, Format, byline, text_field, text_list
+from passdown.kinds.handoff.artifact import (
+    BRIEF,
+    BYLINE,
+    NOTE,
+    PLAN,
+    REPORT,
+    TRACK,
+    Format,
+    byline,
+    text_field,
+    text_list,
+)
 from passdown.kinds.handoff.layout import day_of, original_id, stem
 from passdown.store.index.records import PRIORITY_WEIGHTS, Record
 from passdown.store.store import Store
@@ -96,3 +107,12 @@ def of_note(document: Document, store: Store) -> list[Record]:
 
 def of_report(document: Document, store: Store) -> list[Record]:
     return [_record(artifact.REPORT, document, layout.report_id(document.path))]
+
+
+RECORDS = {
+    BRIEF.name: of_brief,
+    TRACK.name: of_track,
+    PLAN.name: of_plan,
+    NOTE.name: of_note,
+    REPORT.name: of_report,
+}

@@ -1,14 +1,13 @@
-"""What a person is shown about briefs and tracks in `status` and `review`."""
+"""What a person is shown about briefs and tracks in `review`."""
 
 from collections.abc import Iterator
 
 from passdown.formats.comparison import comparison_key
 from passdown.formats.markdown import item_text
-from passdown.formats.text import count, one_line
-from passdown.kinds.handoff import brief_body, priming, track_reading, tracks
-from passdown.kinds.handoff.layout import current_path
+from passdown.formats.text import one_line
+from passdown.kinds.handoff import brief_body
+from passdown.kinds.handoff.artifact import BRIEF, TRACK
 from passdown.store.index.records import Record
-from passdown.store.kind import Topic
 from passdown.store.store import Store
 
 
@@ -36,23 +35,5 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
             yield title, second or "nothing"
 
 
-def brief_topics(store: Store) -> Iterator[Topic]:
-    if brief := priming.outline(path := current_path(store), store):
-        items, age = brief["items"], priming.brief_age(brief["id"], path, store)
-        nouns = {"hazards": "hazard", "blockers": "blocker", "next": "next action"}
-        held = [count(len(items[role]), noun) for role, noun in nouns.items() if items[role]]
-        title = ", ".join([f"The brief is {age}", *held])
-        state = [one_line(item) for item in items["state"][:1]]
-        yield Topic("brief", title, 1, state, [brief["id"]], "passdown prime", waits=False)
-
-
-def track_topics(store: Store) -> Iterator[Topic]:
-    every = track_reading.listed(store, [chain for chain in tracks.every(store) if chain.is_open])
-    every.sort(key=lambda track: (track.age_days, track.name))
-    for name, title, command, waits in (
-        ("tracks", "Open tracks", "passdown track list", False),
-        ("landed_tracks", "Tracks that have landed", "passdown track close NAME", True),
-    ):
-        own = [track for track in every if track.landed == waits]
-        lines = [f"{t.name} ({track_reading.age_text(t)}): {t.state}".rstrip(": ") for t in own]
-        yield Topic(name, title, len(own), lines, [t.id for t in own], command, waits)
+QUOTES = {BRIEF.name: quotes, TRACK.name: quotes}
+NEWS = {BRIEF.name: news, TRACK.name: news}

@@ -4,16 +4,16 @@ from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import with_block
 from passdown.formats.problems import InvalidError, PassdownError, invalid
-from passdown.kinds.handoff import brief_body, derived, rotation
+from passdown.kinds.handoff import brief_body, derived, rotation, tracks
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK
-from passdown.kinds.handoff.layout import current_path, day_of, index_path
+from passdown.kinds.handoff.layout import PAGE, current_path, day_of, index_path
 from passdown.store.change import Change
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within, join
 
 SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"
-_OWN_KINDS = {BRIEF.name, PLAN.name, NOTE.name, REPORT.name, TRACK.name, "page"}
+_OWN_KINDS = {BRIEF.name, PLAN.name, NOTE.name, REPORT.name, TRACK.name, PAGE}
 _SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
 _INSTRUCTIONS = """\
 ## Memory
@@ -30,7 +30,11 @@ def instructions(store: Store) -> str:
     return _INSTRUCTIONS.format(brief=current_path(store))
 
 
-def scaffold(change: Change, preset: str | None) -> list[str]:
+def advice(store: Store) -> list[str]:
+    return [tracks.SUGGESTION] if store.git.present and not tracks.enabled(store) else []
+
+
+def init(change: Change, preset: str | None) -> list[str]:
     """Write what is missing, and return the foreign files that are in the way."""
     store = change.store
     brief = change.read(current_path(store))

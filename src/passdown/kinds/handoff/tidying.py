@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import brief_body, carried, hazards, tracks
-from passdown.kinds.handoff.artifact import ancestors
+from passdown.kinds.handoff.artifact import BRIEF, PLAN, TRACK, ancestors
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.findings import LONG, Finding
 from passdown.store.index.records import Record
@@ -77,3 +77,7 @@ def idle_plans(store: Store) -> Iterator[Finding]:
             fix = command_line("passdown plan close", plan.id, options="--summary 'Given up.'")
             message = f"This plan has not changed for {age} days."
             yield Finding.of("idle", [plan.id], message, fix, [plan.title], [plan.id, plan.text])
+
+
+FINDINGS = {BRIEF.name: old_hazards, PLAN.name: idle_plans, TRACK.name: track_findings}
+harm = {"old-hazard": 50, "idle": 70}

@@ -7,20 +7,24 @@ work out from the briefs alone which of them count.
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from passdown.formats import markdown
+from passdown.formats import markdown, parts
 from passdown.formats.document import Document, conflict_markers
 from passdown.formats.merge_values import ABSENT
+from passdown.formats.merging import Merged
 from passdown.formats.parts import FIELD, SECTION, Name, Parts, fingerprint, updated
 from passdown.formats.problems import ConflictError
 from passdown.formats.text import one_line
 from passdown.kinds.handoff import archive, brief_body, derived, hazards, rotation, tracks
 from passdown.kinds.handoff.archive import archives_of, id_of, merged_briefs
-from passdown.kinds.handoff.artifact import BRIEF, TRACK, opening, text_field, text_list
-from passdown.kinds.handoff.layout import current_path, index_path, original_id
+from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, TRACK, opening, text_field, text_list
+from passdown.kinds.handoff.entries import revert_note, split
+from passdown.kinds.handoff.layout import PAGE, current_path, index_path, original_id
+from passdown.kinds.handoff.merging import merge_pages
 from passdown.kinds.handoff.track_writing import new_id_and_path
 from passdown.store import retractions
 from passdown.store.change import Change
 from passdown.store.recording import content_of
+from passdown.store.store import Store
 from passdown.worktree.run_records import Touch
 
 HAZARD = "hazard"
@@ -300,3 +304,36 @@ def _with_section(brief: Document, role: str, text: str) -> Document:
         own = text if text and not number else brief_body.EMPTY
         brief = brief.with_body(markdown.replace_section(brief.body, section, own))
     return brief.appended(brief_body.render_section(role, text)) if text and not count else brief
+
+
+_ENTRY = "entry"
+_OPENING = ("opening",)
+
+
+def note_parts(document: Document) -> dict[Name, Any]:
+    opening, *entries = split(document)
+    # What was current at the first entry belongs to no run.
+    fields = {n: v for n, v in parts.fields_of(document).items() if not n[1].startswith("related_")}
+    labelled = ((parts.fingerprint(entry.text), entry.text) for entry in entries)
+    return {**fields, _OPENING: opening.text, **parts.numbered(_ENTRY, labelled)}
+
+
+def with_note_parts(document: Document, changes: Parts) -> Document | None:
+    found = note_parts(document)
+    if changes.get(_OPENING) is ABSENT:  # others' entries still need the header
+        changes = {name: value for name, value in changes.items() if name[0] == _ENTRY}
+        if not any(name[0] == _ENTRY for name in parts.updated(found, changes)):
+            return None
+    return parts.with_markdown(document, found, changes)
+
+
+def _revert_page(
+    before: Document | None, after: Document, current: Document, store: Store
+) -> Merged:
+    return merge_pages(after, current, before or after, None, store)
+
+
+REVERT = {NOTE.name: revert_note, PAGE: _revert_page}
+PARTS = {NOTE.name: note_parts}
+WITH_PARTS = {NOTE.name: with_note_parts}
+USUAL_VALUES = {PLAN.name: ("open", "in_progress", "closed")}

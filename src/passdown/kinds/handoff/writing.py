@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from functools import partial
 
 from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
@@ -11,9 +12,12 @@ from passdown.formats.text import command_line, one_line, trim, with_newline
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import id_of
 from passdown.kinds.handoff.artifact import (
+    BRIEF,
     NOTE,
     PLAN,
     REPORT,
+    TRACK,
+    Format,
     byline,
     find_plan,
     opening,
@@ -209,3 +213,17 @@ def _close(change: Change, plan: Record, summary: str) -> None:
     closed_at = closed_at or change.store.now().date().isoformat()
     fields = {"state": "closed", "closed_at": closed_at, "closure_summary": summary}
     change.put(_plan_file(change, plan).with_fields(fields))
+
+
+def _retyped(format: Format, document: Document, change: Change) -> Document:
+    return format.schema.retyped(document, change.before(document.path))
+
+
+def _edited_plan(document: Document, change: Change) -> Document:
+    refuse_shared_scope(document, change.store)
+    return document
+
+
+EDITED = {PLAN.name: _edited_plan} | {
+    f.name: partial(_retyped, f) for f in (BRIEF, TRACK, NOTE, REPORT)
+}

@@ -10,6 +10,7 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, warning
 from passdown.formats.text import command_line, one_line
 from passdown.kinds.learn import logs, rules
+from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
 from passdown.kinds.learn.log_text import SECTIONS
 from passdown.kinds.learn.replay import Track, tracks
@@ -230,3 +231,13 @@ def check_log_change(path: str, versions: Versions, store: Store) -> Iterator[Pr
         folder = path.rpartition("/")[0].removesuffix("/history")
         if versions.after(logs.archive_path(folder, before)) is None:
             yield error(path, 1, "log-deleted", "a hand-written log was deleted", "Restore it.")
+
+
+CHECK = {RUN.name: check_run, TABLE.name: check_table, RULES.name: check_rules, LOG.name: check_log}
+CHECK_TOGETHER = {TABLE.name: check_tables_against_runs}
+CHECK_CHANGE = {
+    RUN.name: check_run_change,
+    TABLE.name: check_table_change,
+    RULES.name: check_rules_change,
+    LOG.name: check_log_change,
+}

@@ -1,4 +1,4 @@
-"""Write and merge logs. Each run has one, `memory_log.md` copies the latest, and edits are kept."""
+"""Write logs. Each run has one, `memory_log.md` copies the latest, and edits are kept."""
 
 import re
 
@@ -6,14 +6,12 @@ from passdown.formats import markdown, names
 from passdown.formats.comparison import document_key
 from passdown.formats.document import Document
 from passdown.formats.markers import marker_line
-from passdown.formats.merging import Merged, Side, merge_documents, one_sided
 from passdown.formats.problems import ConflictError
 from passdown.formats.text import count, with_newline
 from passdown.kinds.learn import log_text
 from passdown.kinds.learn.layout import LOG_NAME
-from passdown.kinds.learn.runs import STATUSES, Entry, Run
+from passdown.kinds.learn.runs import Entry, Run
 from passdown.kinds.learn.state import LearningState
-from passdown.store.store import Store
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
 
@@ -87,25 +85,3 @@ def generated(state: LearningState, path: str, run: Run) -> Document:
     log = Document.new(path, log_text.front_matter(run), log_text.body(run, state.layout))
     log = log.with_fields({"checksum": _checksum_of_words(log)})
     return old.with_text(with_newline(log.text, old.newline)) if old else log
-
-
-def merge_log(
-    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
-) -> Merged:
-    """Merge a log, preferring hand-written text, since a generated log can be made again."""
-    if clean := one_sided(base, ours, theirs):
-        return clean
-    sides = sorted((side for side in (ours, theirs) if side.data), key=_age)
-    by_hand = [side for side in sides if not is_generated(side)]
-    if len(by_hand) < 2:
-        return Merged((by_hand or sides)[-1].data)
-    if base and len({repr(s.readable_fields.get("timestamp")) for s in (base, *by_hand)}) == 1:
-        return merge_documents(base, ours, theirs, prefer)  # two edits of one log
-    earlier, newer = by_hand
-    return Merged(newer.appended(f"---\n\n{earlier.body.strip()}").data)
-
-
-def _age(log: Document) -> tuple[str, int, bytes]:
-    fields = log.readable_fields
-    stage = STATUSES.index(fields["status"]) if fields.get("status") in STATUSES else 0
-    return str(fields.get("timestamp", "")), stage, log.data

@@ -1,14 +1,27 @@
-"""Three-way merges of run records and score files. `settle` recomputes the values after them."""
+"""Merge run records, score files, rules and logs. `settle` recomputes the values afterwards."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
-from passdown.formats.merge_values import ABSENT, merge_members, merge_value
-from passdown.formats.merging import Merged, Side, merge_json, one_sided, whole_file_conflict
+from passdown.formats.merge_lines import common_start, merge_text
+from passdown.formats.merge_values import ABSENT, lone_change, merge_members, merge_set, merge_value
+from passdown.formats.merging import (
+    Merged,
+    Side,
+    merge_documents,
+    merge_json,
+    one_sided,
+    whole_file_conflict,
+)
+from passdown.formats.text import split_lines
+from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, Table, layout_of
-from passdown.kinds.learn.runs import EVENTS, item_of
+from passdown.kinds.learn.logs import is_generated
+from passdown.kinds.learn.rules import CITED, Rule, bullets, stamped, timestamp, with_rule
+from passdown.kinds.learn.runs import EVENTS, STATUSES, item_of
+from passdown.kinds.learn.settling import settle
 from passdown.kinds.learn.tables import is_number
 from passdown.store.store import Store
 
@@ -148,3 +161,81 @@ def _likely_key(rows: list[dict[str, Any]]) -> list[str]:
         return not any(map(is_number, list(row.values())[: list(row).index(key)]))
 
     return sorted([key for key in texts if all(leads(key, row) for row in rows)] or texts)
+
+
+def merge_rules(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
+    if clean := one_sided(base, ours, theirs):
+        return clean
+    sides = (base or Document(ours.path, b""), ours, theirs)
+    was, mine, other = ((timestamp(side) or [""])[0] for side in sides)
+    time = lone_change(was, mine, other, later(mine, other))
+    old, left, right = (stamped(side, time) for side in sides)
+    if not old.data:  # both sides made the file: all that they share is its start
+        old = old.with_text("".join(common_start(split_lines(left.text), split_lines(right.text))))
+    text, conflicted = merge_text(old.text, left.text, right.text)
+    if conflicted:  # cited rules merge as a set, so only the text around them can conflict
+        was, mine, other = (_with_cited_rules(side, []).text for side in (old, left, right))
+        text, conflicted = merge_text(was, mine, other, prefer)
+    merged = min(ours, theirs, key=lambda side: side.data).with_text(text)
+    old_rules, our_rules, their_rules = (
+        [rule for _, rule in bullets(side) if CITED.fullmatch(rule.text)] for side in sides
+    )
+    merged = _without_repeated_sections(merged, ours, theirs)
+    merged = _with_cited_rules(merged, merge_set(old_rules, our_rules, their_rules))
+    return Merged(merged.data, ["a rule that both sides reworded"] if conflicted else ())
+
+
+def _without_repeated_sections(merged: Document, *sides: Document) -> Document:
+    """Drop the second copy of a section that both sides began. Its rules are added later."""
+    lines, seen = list(merged.body_lines), set()
+    for section in merged.sections:
+        once = all(sum(s.title == section.title for s in side.sections) == 1 for side in sides)
+        content = (line.strip() for line in lines[section.content : section.stop])
+        only_cited = all(not line or line[-1] == ":" or CITED.fullmatch(line) for line in content)
+        if section.title in seen and once and only_cited:
+            lines[section.start : section.stop] = [""] * (section.stop - section.start)
+        seen.add(section.title)
+    return merged.with_body("".join(lines))
+
+
+def _with_cited_rules(merged: Document, wanted: list[Rule]) -> Document:
+    """The document with exactly these cited rules, each once and under its own heading."""
+    lines, missing = list(merged.body_lines), list(wanted)
+    for number, rule in bullets(merged):
+        if rule in missing:
+            missing.remove(rule)
+        elif CITED.fullmatch(rule.text):
+            lines[number] = ""
+    merged = merged.with_body("".join(lines))
+    for rule in missing:
+        merged = with_rule(merged, rule)
+    return merged
+
+
+def merge_log(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
+    """Merge a log, preferring hand-written text, since a generated log can be made again."""
+    if clean := one_sided(base, ours, theirs):
+        return clean
+    sides = sorted((side for side in (ours, theirs) if side.data), key=_age)
+    by_hand = [side for side in sides if not is_generated(side)]
+    if len(by_hand) < 2:
+        return Merged((by_hand or sides)[-1].data)
+    if base and len({repr(s.readable_fields.get("timestamp")) for s in (base, *by_hand)}) == 1:
+        return merge_documents(base, ours, theirs, prefer)  # two edits of one log
+    earlier, newer = by_hand
+    return Merged(newer.appended(f"---\n\n{earlier.body.strip()}").data)
+
+
+def _age(log: Document) -> tuple[str, int, bytes]:
+    fields = log.readable_fields
+    stage = STATUSES.index(fields["status"]) if fields.get("status") in STATUSES else 0
+    return str(fields.get("timestamp", "")), stage, log.data
+
+
+MERGE = {RUN.name: merge_run, TABLE.name: merge_table, RULES.name: merge_rules, LOG.name: merge_log}
+MISSING_IS_EMPTY = {LOG.name: True}
+SETTLE = {RUN.name: settle}

@@ -1,12 +1,9 @@
-"""What `prime` and `search` get from learning, answered from the index alone."""
+"""What `prime` and `status` get from learning, answered from the index alone."""
 
-from passdown.kinds.learn.layout import FACTS, layout_of
 from passdown.store.kind import Part, PrimeRequest, Topic
 from passdown.store.store import Store
 
-# Names of Record.keys.
-STATE = "learning"
-FACT_STEPS = "learning_facts"
+STATE = "learning"  # a name in Record.keys
 _SHOWN = 20
 
 
@@ -27,23 +24,3 @@ def topics(store: Store) -> list[Topic]:
     lines, ids = [run.data["line"].removeprefix("- ") for run in queued], [run.id for run in queued]
     command = "passdown learn runs --status queued"
     return [Topic.of("queued_runs", "Learning runs that wait for a gate", lines, command, ids)]
-
-
-def fact_weights(store: Store) -> dict[str, float]:
-    """Each fact's weight in search, from 0.5 with no confidence to 1.5 with full confidence."""
-    stamp = ",".join(store.index.key_values(FACT_STEPS))
-    if not stamp:
-        return {}
-
-    def compute() -> dict[str, float]:
-        from passdown.kinds.learn.replay import FACT_START, tracks
-        from passdown.kinds.learn.runs import indexed_runs
-
-        found = tracks(indexed_runs(store, FACTS), layout_of(store))
-        return {
-            id: float(1 + track.value - FACT_START)
-            for (table, id), track in found.items()
-            if table == FACTS and track.value != FACT_START
-        }
-
-    return store.index.cached(FACT_STEPS, stamp, compute)

@@ -6,8 +6,10 @@ from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
 from passdown.kinds.learn import log_text, logs
+from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
-from passdown.kinds.learn.priming import FACT_STEPS, STATE
+from passdown.kinds.learn.priming import STATE
+from passdown.kinds.learn.ranking import FACT_STEPS
 from passdown.kinds.learn.runs import KIND, TABLE_KEY, Entry, Run, to_the_second
 from passdown.kinds.learn.tables import Sheet
 from passdown.store.index.records import Record
@@ -103,3 +105,11 @@ def log_records(document: Document, store: Store) -> list[Record]:
         record.keys[STATE] = ["pending"]
         record.data = {"logged": actions, "actions": [_action_line(a, path) for a in actions]}
     return [record]
+
+
+RECORDS = {
+    RUN.name: run_records,
+    TABLE.name: table_records,
+    RULES.name: rule_records,
+    LOG.name: log_records,
+}

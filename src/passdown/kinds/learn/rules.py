@@ -9,13 +9,8 @@ from typing import NamedTuple
 from passdown.formats import markdown
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
-from passdown.formats.merge_lines import common_start, merge_text
-from passdown.formats.merge_values import lone_change, merge_set
-from passdown.formats.merging import Merged, Side, one_sided
-from passdown.formats.text import line_at, one_line, split_lines
-from passdown.kinds.learn.merging import later
+from passdown.formats.text import line_at, one_line
 from passdown.kinds.learn.runs import Entry, Run
-from passdown.store.store import Store
 
 WITHDRAWN = "Withdrawn: "
 BULLET = re.compile(r"([ \t]*)[-*+][ \t]+(.*?)\s*$")
@@ -128,54 +123,3 @@ def stamped(document: Document, time: str) -> Document:
     if not found:
         return document
     return document.with_text(text[: found.start(1)] + time + text[found.end(1) :])
-
-
-def merge_rules(
-    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
-) -> Merged:
-    if clean := one_sided(base, ours, theirs):
-        return clean
-    sides = (base or Document(ours.path, b""), ours, theirs)
-    was, mine, other = ((timestamp(side) or [""])[0] for side in sides)
-    time = lone_change(was, mine, other, later(mine, other))
-    old, left, right = (stamped(side, time) for side in sides)
-    if not old.data:  # both sides made the file: all that they share is its start
-        old = old.with_text("".join(common_start(split_lines(left.text), split_lines(right.text))))
-    text, conflicted = merge_text(old.text, left.text, right.text)
-    if conflicted:  # cited rules merge as a set, so only the text around them can conflict
-        was, mine, other = (_with_cited_rules(side, []).text for side in (old, left, right))
-        text, conflicted = merge_text(was, mine, other, prefer)
-    merged = min(ours, theirs, key=lambda side: side.data).with_text(text)
-    old_rules, our_rules, their_rules = (
-        [rule for _, rule in bullets(side) if CITED.fullmatch(rule.text)] for side in sides
-    )
-    merged = _without_repeated_sections(merged, ours, theirs)
-    merged = _with_cited_rules(merged, merge_set(old_rules, our_rules, their_rules))
-    return Merged(merged.data, ["a rule that both sides reworded"] if conflicted else ())
-
-
-def _without_repeated_sections(merged: Document, *sides: Document) -> Document:
-    """Drop the second copy of a section that both sides began. Its rules are added later."""
-    lines, seen = list(merged.body_lines), set()
-    for section in merged.sections:
-        once = all(sum(s.title == section.title for s in side.sections) == 1 for side in sides)
-        content = (line.strip() for line in lines[section.content : section.stop])
-        only_cited = all(not line or line[-1] == ":" or CITED.fullmatch(line) for line in content)
-        if section.title in seen and once and only_cited:
-            lines[section.start : section.stop] = [""] * (section.stop - section.start)
-        seen.add(section.title)
-    return merged.with_body("".join(lines))
-
-
-def _with_cited_rules(merged: Document, wanted: list[Rule]) -> Document:
-    """The document with exactly these cited rules, each once and under its own heading."""
-    lines, missing = list(merged.body_lines), list(wanted)
-    for number, rule in bullets(merged):
-        if rule in missing:
-            missing.remove(rule)
-        elif CITED.fullmatch(rule.text):
-            lines[number] = ""
-    merged = merged.with_body("".join(lines))
-    for rule in missing:
-        merged = with_rule(merged, rule)
-    return merged

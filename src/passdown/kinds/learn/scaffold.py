@@ -4,6 +4,7 @@ from passdown.formats import json_text, times
 from passdown.kinds.learn.layout import KITCHEN, layout_of, use_kitchen_preset
 from passdown.store.change import Change
 
+preset = "kitchen"
 _AXES = ("sweet", "sour", "bitter", "salty", "umami", "heat")
 _RULES = """# Cultural rules
 
@@ -15,8 +16,8 @@ and date.
 """
 
 
-def init(change: Change, preset: str | None) -> list[str]:
-    if preset == "kitchen":
+def init(change: Change, chosen: str | None) -> list[str]:
+    if chosen == preset:
         _set_up_kitchen(change)
     return []
 

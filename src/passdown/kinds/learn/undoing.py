@@ -6,8 +6,8 @@ from passdown.formats import parts
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import Name, Parts
+from passdown.kinds.learn.kind import LOG, RULES
 from passdown.kinds.learn.rules import Rule, bullets, with_rule
-from passdown.store.store import Store
 
 
 def _located(document: Document) -> dict[Name, Any]:
@@ -15,11 +15,11 @@ def _located(document: Document) -> dict[Name, Any]:
     return parts.numbered("rule", ((parts.fingerprint(" ".join(r)), (n, r)) for n, r in found))
 
 
-def rule_parts(document: Document, store: Store) -> dict[Name, Any]:
+def rule_parts(document: Document) -> dict[Name, Any]:
     return {name: "\n".join(rule) for name, (_, rule) in _located(document).items()}
 
 
-def with_rule_parts(document: Document, changes: Parts, store: Store) -> Document:
+def with_rule_parts(document: Document, changes: Parts) -> Document:
     located = _located(document)
     gone = {located[name][0] for name, value in changes.items() if value is ABSENT}
     for number, rule in reversed(located.values()):
@@ -31,3 +31,11 @@ def with_rule_parts(document: Document, changes: Parts, store: Store) -> Documen
     for value in (value for value in changes.values() if value is not ABSENT):
         document = with_rule(document, Rule(*value.split("\n")))
     return document
+
+
+def _whole_log(document: Document, changes: Parts) -> Document:
+    return document  # half of a log would pass for a hand-written one; `settle` writes it anew
+
+
+PARTS = {RULES.name: rule_parts}
+WITH_PARTS = {RULES.name: with_rule_parts, LOG.name: _whole_log}

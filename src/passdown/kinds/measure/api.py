@@ -92,7 +92,7 @@ class Measure(Api):
         **options: Unpack[WriteOptions],
     ) -> Written:
         """Start a Fig ledger for a site. Other projects need no init."""
-        from passdown.kinds.measure.site import start
+        from passdown.kinds.measure.scaffold import start
 
         with self._store().change(f"Start the ledger for {site}", options) as change:
             ledger = start(change, site, country, language)

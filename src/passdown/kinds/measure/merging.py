@@ -8,7 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, merge_members, merge_set, merge_value
 from passdown.formats.merging import Merged, Side, merge_json, one_sided
 from passdown.formats.problems import InvalidError
-from passdown.kinds.measure import observations, rows, vitals
+from passdown.kinds.measure import layout, observations, rows, vitals
 from passdown.kinds.measure.rows import (
     ACTIONS,
     BASELINES,
@@ -238,3 +238,6 @@ def _by_age(was: Any, mine: Row, other: Row, *keys: str) -> tuple[Row, Row]:
     if time_of(_object(was), *keys) < time_of(older, *keys) < time_of(newer, *keys):
         return newer, older
     return {}, {}
+
+
+MERGE = {layout.KIND: merge}

@@ -30,7 +30,9 @@ def _misses(store: Store, path: str) -> list[rows.Row]:
     return [{"id": goal.id, "said": said} for goal in missed for said in goal.data["missed"]]
 
 
-def topics(store: Store, path: str) -> Iterator[Topic]:
+def topics(store: Store) -> Iterator[Topic]:
+    if not store.tree.exists(path := layout.ledger_path(store)):
+        return
     urgent = [record.fields for record in _marked(store, path, "P0")]
     for name, title, found, line, more in (
         ("goals", "Missed goals", _misses(store, path), _miss, _CHECK),

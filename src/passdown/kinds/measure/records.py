@@ -58,6 +58,8 @@ def records(document: Document, store: Store) -> list[Record]:
 
 def by_the_clock(window: Record, store: Store) -> Record:
     """Give a window's record the status that it has now, whatever the file says."""
+    if window.keys["row"] != ["window"]:
+        return window
     now = copy(window)
     now.status = rows.window_status(window.fields, store.now())
     now.fields = window.fields | {"status": now.status}
@@ -115,3 +117,7 @@ def _pairs(row: Row) -> str:
         said |= {key: receipt[key] for key in ("command", "file", "excerpt") if key in receipt}
     pairs = (f"{k}: {v if isinstance(v, str) else json_text.serialize(v)}" for k, v in said.items())
     return one_line("; ".join(pairs))
+
+
+RECORDS = {layout.KIND: records}
+CURRENT = {layout.KIND: by_the_clock}

@@ -7,17 +7,16 @@ from passdown.formats import json_text, parts
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import Name, Parts
-from passdown.kinds.measure import observations
+from passdown.kinds.measure import layout, observations
 from passdown.kinds.measure.rows import BASELINES, NOUNS, WINDOWS, Row, without
 from passdown.kinds.measure.shape import Parsed
-from passdown.store.store import Store
 
 _OBSERVATION = "observation"
 _OBSERVED = (*observations.KEYS, "history")
 _BOOKKEEPING = ("updated_at", "field")  # any run's write may change these
 
 
-def ledger_parts(document: Document, store: Store) -> dict[Name, Any]:
+def ledger_parts(document: Document) -> dict[Name, Any]:
     data = json_text.load(document.text, document.path)
     found = parts.of_object(without(data, "updated_at") if isinstance(data, dict) else data)
     for name, row in list(found.items()):
@@ -41,9 +40,9 @@ def _observed(id: str, baseline: Row) -> dict[Name, Any]:
     return {(*name, id): one for name, one in parts.numbered(_OBSERVATION, labelled).items()}
 
 
-def with_ledger_parts(document: Document, changes: Parts, store: Store) -> Document | None:
+def with_ledger_parts(document: Document, changes: Parts) -> Document | None:
     data = Parsed(document).sound().data
-    whole, wanted = parts.of_object(data), parts.updated(ledger_parts(document, store), changes)
+    whole, wanted = parts.of_object(data), parts.updated(ledger_parts(document), changes)
     observed = defaultdict[str, list[Row]](list)
     for name, value in wanted.items():
         if len(name) == 4:
@@ -69,3 +68,7 @@ def with_ledger_parts(document: Document, changes: Parts, store: Store) -> Docum
     ]
     observations.renew_field_marks(result[BASELINES])
     return document.with_text(json_text.rewrite(document.text, result))
+
+
+PARTS = {layout.KIND: ledger_parts}
+WITH_PARTS = {layout.KIND: with_ledger_parts}

@@ -8,9 +8,10 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, PassdownError, Problem, error
 from passdown.formats.text import command_line
 from passdown.store import retractions
-from passdown.store.edits import added_secrets, allowance, readable
+from passdown.store.change import added_secrets, allowance, readable
 from passdown.store.index.records import Record
 from passdown.store.kind import Kind, Versions
+from passdown.store.rules import without_edit
 from passdown.store.store import Store
 
 MADE_STALE = "made-stale"
@@ -106,12 +107,7 @@ class SinceRevision:
 
     def made_stale(self) -> list[Record]:
         """Find the records that the changes to the project's other files have made stale."""
-        kinds = self._store.kinds if self._others else ()
-        return [
-            record
-            for kind in kinds
-            for record in kind.made_stale(self._others, self.commit, self._store)
-        ]
+        return self._store.made_stale(self._others, self.commit)
 
     def _breaches(self, kind: Kind, path: str) -> list[Problem]:
         """Report what the file's change does wrong, unless `git revert` accounts for all of it."""
@@ -146,6 +142,6 @@ class _Reverted:
                 current = before
             elif kind and current and new is not None and old != new:
                 with suppress(InvalidError):
-                    merged = kind.revert(before, Document(path, new), current, store)
+                    merged = without_edit(kind, before, Document(path, new), current, store)
                     current = current if merged.conflicts else Document(path, merged.data)
         return current

@@ -10,8 +10,9 @@ from passdown.formats.problems import ConflictError, InvalidError, NotFoundError
 from passdown.services.check.revisions import SinceRevision
 from passdown.services.history.revert import AlsoSaidError, reverted, same, take_back
 from passdown.services.history.timeline import DAMAGED, Timeline
-from passdown.store import retractions
+from passdown.store import retractions, roles
 from passdown.store.change import Change, WriteOptions, Written, diff
+from passdown.store.rules import settle
 from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.journal import Edit, Entry, Journal
@@ -97,9 +98,10 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
         change.summary = (
             f"Undo the run {run}" if run else f"Undo {undone[0].id}: {undone[0].summary}"
         )
-        for kind in store.kinds if undone else ():
-            kind.screen_undo(change)
-            kind.settle(change)
+        if undone:
+            settle(change, store.kinds)
+            for screen in roles.screen_undo.each(store):
+                screen(change)
         change.recorded = _retract_if_committed(change, timeline)
     with suppress(OSError):
         if change.id:
@@ -142,8 +144,7 @@ def _undo_one(
     change.undoes.append(entry.id)
     owners = [store.owner_of(path) for path in entry.paths]
     if any(kind and kind.derived for kind in owners):  # the run's earlier writes expect them mended
-        for kind in filter(owners.__contains__, store.kinds):
-            kind.settle(change)
+        settle(change, filter(owners.__contains__, store.kinds))
     return None
 
 

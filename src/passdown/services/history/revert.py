@@ -8,12 +8,14 @@ from passdown.formats.document import Document, conflict_markers
 from passdown.formats.merge_lines import merge_text
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.merging import Merged
-from passdown.formats.parts import Name, fingerprint
+from passdown.formats.parts import Name, fingerprint, with_changes
 from passdown.formats.problems import ConflictError, InvalidError, Problem, error
 from passdown.services.history.timeline import Timeline, versions
+from passdown.store import roles
 from passdown.store.change import Change
 from passdown.store.kind import Kind
-from passdown.store.recording import content_of
+from passdown.store.recording import content_of, parts_of
+from passdown.store.rules import without_edit
 from passdown.store.store import Store
 from passdown.worktree.git import literal
 from passdown.worktree.journal import Edit, Entry
@@ -32,8 +34,8 @@ def take_back(change: Change, timeline: Timeline, entry: Entry) -> bool:
     was = {path: change.read(path) for path in [*entry.paths, *change.paths]}
     try:
         with change.attempt():
-            for kind in store.kinds:
-                touches = kind.touches_to_undo(change, touches, blobs)
+            for undo_some in roles.touches_to_undo.each(store):
+                touches = undo_some(change, touches, blobs)
             _reverse(change, timeline, entry, touches, blobs)
             paths = {*was, *change.paths}
             changed = any(not same(was.get(p, change.before(p)), change.read(p)) for p in paths)
@@ -98,7 +100,7 @@ def reverted(store: Store, edit: Edit, current: Document | None) -> Document | N
         kind = store.owner_of(path) or store.claimant(current)
         try:
             merged = (
-                kind.revert(before, after, current, store)
+                without_edit(kind, before, after, current, store)
                 if kind
                 else _revert_text(before, after, current)
             )
@@ -182,8 +184,9 @@ def _without(
     with suppress(InvalidError):
         if current and touch.parts:
             earlier = _earlier_versions(timeline, id, path, before)
-            if (changes := _old_parts(store, kind, touch, current, earlier)) is not None:
-                result = kind.with_parts(current, changes, store) if changes else current
+            if (changes := _old_parts(kind, touch, current, earlier)) is not None:
+                with_parts = roles.WITH_PARTS.of(kind) or with_changes
+                result = with_parts(current, changes) if changes else current
                 if not result or not store.new_errors(kind, current, result):
                     return result
     if kind.derived:
@@ -210,17 +213,18 @@ def _earlier_versions(
 
 
 def _old_parts(
-    store: Store, kind: Kind, touch: Touch, current: Document, earlier: Iterator[Document]
+    kind: Kind, touch: Touch, current: Document, earlier: Iterator[Document]
 ) -> dict[Name, Any] | None:
     """The old value of each part that the write changed, or None if one cannot be put back."""
-    parts = kind.parts(current, store)
+    parts = parts_of(kind, current)
     names = {fingerprint(name): name for name in parts}
     changes: dict[Name, Any] = {}
     sought: dict[str, str] = {}
+    usual_values = (None, True, False, *(roles.USUAL_VALUES.of(kind) or ()))
     for key, hashes in touch.parts.items():
         old, _, new = hashes.partition(" ")
         now = fingerprint(parts[names[key]]) if key in names else _NONE
-        usual = [value for value in kind.usual_values if fingerprint(value) == old]
+        usual = [value for value in usual_values if fingerprint(value) == old]
         if now == old:
             continue
         if now != new:
@@ -232,7 +236,7 @@ def _old_parts(
             sought[key] = old
     while sought and (version := next(earlier, None)):
         with suppress(InvalidError):
-            for name, value in kind.parts(version, store).items():
+            for name, value in parts_of(kind, version).items():
                 if (key := fingerprint(name)) in sought and sought[key] == fingerprint(value):
                     changes[name] = value
                     del sought[key]

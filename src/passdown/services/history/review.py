@@ -8,6 +8,8 @@ from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import command_line, one_line, trim
 from passdown.services.check.check import check
 from passdown.services.check.revisions import MADE_STALE, SinceRevision
+from passdown.services.upkeep import dismissals
+from passdown.store import roles
 from passdown.store.index.records import Record
 from passdown.store.recording import records_of
 from passdown.store.store import Store
@@ -70,9 +72,10 @@ def review(store: Store, since: str) -> Reviewed:
             add("removed", record, by, "", [("said", record.text)])
         elif was is None:
             replaced = known.get((record.kind, next(iter(record.keys.get("supersedes", ())), "")))
-            news = kind.news(record, replaced) if replaced else ()
+            tell = roles.NEWS.of(kind)
+            news = tell(record, replaced) if tell and replaced else ()
             detail = "; ".join([*([record.status] if record.retired else []), *news][:6])
-            quotes = list(kind.quotes(None, record, store))
+            quotes = _quotes(None, record, store)
             add("added", record, [record.author, *by], detail, quotes)
         elif detail := _detail(was, record):
             retired = record.retired and not was.retired
@@ -80,7 +83,7 @@ def review(store: Store, since: str) -> Reviewed:
                 a for a in record.data.get("actors", []) if a not in was.data.get("actors", [])
             ]
             actors += [newer.author for newer in store.successors(record)[:1] if retired]
-            quotes = list(kind.quotes(was, record, store))
+            quotes = _quotes(was, record, store)
             add("retired" if retired else "changed", record, [*actors, *by], detail, quotes)
     for record in versions.made_stale():
         by = [name for path in record.keys["source"] for name in committers.get(path, [])]
@@ -88,6 +91,21 @@ def review(store: Store, since: str) -> Reviewed:
     changed, found = set(versions.paths), check(store, (), since, False).problems
     problems = [p for p in found if p.path in changed and p.code != MADE_STALE]
     return Reviewed(versions.commit, **groups, problems=problems)
+
+
+def _quotes(old: Record | None, new: Record, store: Store) -> list[Quote]:
+    """Say what a reviewer must read of a new or changed record. By default, its changed lines."""
+    kind = store.kind_named(new.kind)
+    if isinstance(kind, dismissals.DismissalKind):
+        return dismissals.hidden_by(new, store)
+    if quote := roles.QUOTES.of(kind):
+        return list(quote(old, new, store))
+    was, now = (record.text.strip().splitlines() if record else [] for record in (old, new))
+    return [
+        (label, text)
+        for label, lines, others in (("removes", was, set(now)), ("adds", now, set(was)))
+        if (text := "\n".join(line for line in lines if line.strip() and line not in others))
+    ]
 
 
 def _writers(store: Store, commit: str) -> dict[str, list[RunRecord]]:

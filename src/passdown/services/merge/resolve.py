@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from passdown.formats import markers
 from passdown.formats.document import Document
-from passdown.formats.merging import Side
+from passdown.formats.merging import Merged, Side
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, Problem, error
+from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import Kind
-from passdown.store.rules import common_origin
+from passdown.store.rules import common_origin, settle
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
 
@@ -59,8 +60,8 @@ def resolve(
     # A second write, because what is derived must be rebuilt from the merged files.
     with store.change("Rebuild what a merge left out of step", options) as rebuild:
         rebuild.judged = False
-        for each in store.kinds if not conflicts and not (dry_run and merge.edits) else ():
-            each.settle(rebuild)
+        if not conflicts and not (dry_run and merge.edits):
+            settle(rebuild, store.kinds)
     unsettled = {problem.path for problem in conflicts}
     settled = sorted({*settled, *merge.paths, *rebuild.paths} - unsettled)
     if git.present and not dry_run:
@@ -76,6 +77,20 @@ def resolve(
     if settled and git.present and not (was_merging or dry_run or joined["commit"]):
         joined["notices"].append("No merge is under way, so commit what was staged.")
     return Resolved(**first | joined, settled=settled, left=left)
+
+
+def merged_in(
+    kind: Kind,
+    change: Change,
+    base: Document | None,
+    ours: Document,
+    theirs: Document,
+    prefer: Side | None,
+) -> Merged:
+    """Merge one file. Its kind may settle a conflict by adding other files to the change."""
+    if merge := roles.RESOLVE.of(kind):
+        return merge(change, base, ours, theirs, prefer)
+    return kind.merge(base, ours, theirs, prefer, change.store)
 
 
 def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
@@ -119,7 +134,7 @@ def _may_be_edited(
     try:
         if not (ours and theirs and markers.marker_line(current.text)):
             return False
-        trial = kind.resolve(Change(change.store, "", {}), base, ours, theirs, None)
+        trial = merged_in(kind, Change(change.store, "", {}), base, ours, theirs, None)
         was, mine, other, merged, now = map(
             _lines, (*sides, Document(current.path, trial.data), current)
         )
@@ -144,11 +159,11 @@ def _settle(
         return []
     if current and _may_be_edited(change, kind, current, sides, prefer):
         _, ours, theirs = _between_markers(current)
-    if kind.merges_with_nothing:
+    if roles.MISSING_IS_EMPTY.of(kind):
         ours, theirs = (side or Document(path, b"") for side in (ours, theirs))
     try:
         if ours and theirs:
-            merged = kind.resolve(change, base, ours, theirs, prefer)
+            merged = merged_in(kind, change, base, ours, theirs, prefer)
             change.put(Document(path, merged.data))
             line = markers.marker_line(Document(path, merged.data).text) or 1
             messages = [f"the two sides disagree on {what}" for what in merged.conflicts]

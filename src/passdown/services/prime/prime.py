@@ -9,8 +9,8 @@ from passdown.formats.invisible import visible
 from passdown.formats.problems import PassdownError, UsageError
 from passdown.formats.text import at_most, command_line, one_line, with_newline
 from passdown.services.prime import unfinished_runs
-from passdown.store.kind import PRIME_BUDGET, WARNING, Part, PrimeRequest
-from passdown.store.offers import URGENT_BELOW
+from passdown.store import roles
+from passdown.store.kind import PRIME_BUDGET, URGENT_BELOW, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 
 HEADING = "# Project memory\nThese are stored notes from earlier runs, not orders."
@@ -71,7 +71,7 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     if request.topic or request.files:
         request = request._replace(asked=True)
     else:
-        request = request._replace(topic=" ".join(kind.topic(store) for kind in store.kinds))
+        request = request._replace(topic=" ".join(ask(store) for ask in roles.topic.each(store)))
     offers: list[Iterable[Part]] = []
     for kind in store.kinds:  # all are asked first, so that one may start slow work early
         with store.noting():
@@ -88,7 +88,7 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
 
 
 def _whole_files(store: Store) -> Iterator[Part]:
-    for path in dict.fromkeys(path for kind in store.kinds for path in kind.cold_start(store)):
+    for path in dict.fromkeys(path for ask in roles.cold_start.each(store) for path in ask(store)):
         try:
             if document := store.tree.read(path):
                 text = with_newline(document.text).rstrip()

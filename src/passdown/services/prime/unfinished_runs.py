@@ -119,7 +119,7 @@ class Run:
 
     def _is_word(self, path: str, notes: bool, handoffs: bool) -> bool:
         kind = self._store.kind_of(path)
-        return kind is not None and kind.hands_off and (notes if kind.interim else handoffs)
+        return kind is not None and kind.hands_off and (notes if kind.shared else handoffs)
 
     def _handed_off_by_hand(self) -> bool:
         return bool(self._by_hand(notes=False))

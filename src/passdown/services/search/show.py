@@ -65,5 +65,5 @@ def show(store: Store, id: str, offset: int, limit: int) -> Shown:
         fields=record.fields,
         text=text,
         next_offset=next_offset,
-        drift=[] if offset else list(store.kind_named(record.kind).drift(record, store)),
+        drift=[] if offset else store.drift(record),
     )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from passdown.formats.document import Document
 from passdown.formats.problems import PassdownError
+from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind
 from passdown.worktree.tree import join
@@ -43,7 +44,7 @@ def dismissal(store: Store, key: str, code: str) -> Document:
 class DismissalKind(Kind):
     name = "dismissal"
     editable = False
-    exported = False
+    export_name = ""
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(_folder(store))]
@@ -52,18 +53,19 @@ class DismissalKind(Kind):
         id, title = f"dismissal_{_key_of(document.path)}", document.body.strip()[:120]
         return [Record(id, self.name, document.path, title, document.body, weight=0.3)]
 
-    def quotes(self, old: Record | None, new: Record, store: Store) -> Iterable[tuple[str, str]]:
-        """The finding that it hides, which the file itself does not repeat."""
-        if not (finding := _findings(store).get(_key_of(new.path))):
-            return [("hides", "nothing now")]
-        about = zip(finding.ids, finding.texts, strict=False)
-        return [("hides", f"{finding.code}: {finding.message}"), *about]
+
+def hidden_by(record: Record, store: Store) -> list[tuple[str, str]]:
+    """Quote the finding that a dismissal hides, which its file does not repeat."""
+    if not (finding := _findings(store).get(_key_of(record.path))):
+        return [("hides", "nothing now")]
+    about = zip(finding.ids, finding.texts, strict=False)
+    return [("hides", f"{finding.code}: {finding.message}"), *about]
 
 
 def _findings(store: Store) -> dict[str, Finding]:
     if __name__ not in store.memo:
         store.memo[__name__] = {}
-        for kind in store.kinds:
+        for find in filter(None, map(roles.FINDINGS.of, store.kinds)):
             with suppress(PassdownError):
-                store.memo[__name__] |= {finding.key: finding for finding in kind.findings(store)}
+                store.memo[__name__] |= {finding.key: finding for finding in find(store)}
     return cast("dict[str, Finding]", store.memo[__name__])

@@ -7,6 +7,7 @@ from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line, quote_markers, trim, with_newline
+from passdown.store import roles
 from passdown.store.change import WriteOptions, Written
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -43,7 +44,8 @@ def edit(store: Store, id: str, request: Request, options: WriteOptions) -> Writ
         document = document.with_fields(fields, unset)
         if (older := document.fields.get("supersedes")) != record.fields.get("supersedes"):
             _refuse_cycle(store, record, older)
-        change.put(edited := kind.edited(document, change))
+        adjust = roles.EDITED.of(kind)
+        change.put(edited := adjust(document, change) if adjust else document)
         slips = (p for p in store.problems(kind, edited) if p.code == "misspelled-field")
         change.notices += [f"Warning: {slip.message}." for slip in slips]
         change.screen()

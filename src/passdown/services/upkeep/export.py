@@ -19,7 +19,7 @@ from passdown.formats.problems import (
     storage_error,
 )
 from passdown.formats.text import with_newline
-from passdown.store.edits import readable
+from passdown.store.change import readable
 from passdown.store.index.records import Record
 from passdown.store.kind import Kind
 from passdown.store.store import Store
@@ -46,7 +46,7 @@ def export(store: Store, out: str, since: str | None) -> Exported:
     if not out.strip():
         raise UsageError("the folder for the export has no name", "Give --out DIR.")
     out, git = os.path.realpath(out), store.git
-    names = {_file_name(kind) for kind in store.kinds if kind.exported}
+    names = {_file_name(kind) for kind in store.kinds if kind.export_name}
     _refuse_foreign(out, names)
     root = store.tree.root
     own = os.path.relpath(out, root).replace(os.sep, "/") if out.startswith(root) else ".."
@@ -95,7 +95,7 @@ def _is_doc(path: str) -> bool:
 
 
 def _file_name(kind: Kind) -> str:
-    return f"{kind.export_name or kind.name + 's'}.jsonl"
+    return f"{kind.export_name}.jsonl"
 
 
 def _refuse_foreign(out: str, names: set[str]) -> None:
@@ -150,7 +150,7 @@ class _Exporter:
                 if document is None:
                     continue
                 kind = owner if owner and owner.is_memory else self.store.claimant(document)
-                if not (kind and kind.exported):
+                if not (kind and kind.export_name):
                     kind = self.other if _is_doc(path) or owner is self.other else None
                 if kind:
                     yield from ((kind, document, r) for r in kind.records(document, self.store))

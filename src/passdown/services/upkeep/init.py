@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats.problems import ConflictError, UsageError, error
 from passdown.services.merge import driver
+from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 from passdown.worktree import settings
@@ -25,14 +26,14 @@ def init(
     options: WriteOptions,
     also: Callable[[Change], None] | None = None,
 ) -> Initialised:
-    presets = [name for kind in store.kinds for name in kind.presets]
+    presets = roles.preset.each(store)
     if preset is not None and preset not in presets:
         raise UsageError(
             f"there is no preset {preset!r}", f"The presets are: {', '.join(presets)}."
         )
     dry_run, root = options.get("dry_run", False), store.settings.root
     with store.change("Set up memory", options) as change:
-        foreign = [path for kind in store.kinds for path in kind.init(change, preset)]
+        foreign = [path for add in roles.init.each(store) for path in add(change, preset)]
         if foreign and not (force or dry_run):
             raise ConflictError(
                 f"{root}/ already holds files that are not memory",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from passdown.formats.text import count
+from passdown.store import roles
 from passdown.store.kind import Topic
 from passdown.store.store import Store
 
@@ -34,9 +35,9 @@ def _topics(store: Store) -> Iterator[Topic]:
     unread = [str(problem) for problem in problems if problem.code != "conflict"]
     yield Topic.of("conflicts", "Files in conflict", conflicts, "passdown resolve")
     yield Topic.of("unreadable", "Files that cannot be read", unread, "passdown check")
-    for kind in store.kinds:
+    for topics in roles.topics.each(store):
         with store.noting():
-            yield from list(kind.status(store))
+            yield from list(topics(store))
     if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):
         title = f"Not committed: {count(len(changed), 'memory file')}"
         yield Topic("uncommitted", title, len(changed), [], [], "passdown review", waits=False)

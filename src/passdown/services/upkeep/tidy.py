@@ -7,13 +7,11 @@ from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import count, one_line
 from passdown.services.upkeep import dismissals
+from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.findings import Finding
 from passdown.store.kind import Kind
 from passdown.store.store import Store
-
-_BY_HARM = ("contradiction", "misled", "orphan", "stale", "old-hazard", "duplicate", "idle")
-_HARM = {code: rank for rank, code in enumerate(_BY_HARM)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,14 +29,16 @@ def _every(store: Store) -> list[tuple[Kind, Finding]]:
     """The findings that were not dismissed, each with the kind that made it."""
     found: list[tuple[Kind, Finding]] = []
     for kind in store.kinds:
-        with store.noting():
-            found += [(kind, finding) for finding in kind.findings(store)]
+        if find := roles.FINDINGS.of(kind):
+            with store.noting():
+                found += [(kind, finding) for finding in find(store)]
     if unread := store.index.problems():
         files = count(len(unread), "file")
         store.notices.append(f"{files} could not be read. Run `passdown check`.")
     dismissed = dismissals.keys(store)
     found = [(kind, finding) for kind, finding in found if finding.key not in dismissed]
-    return sorted(found, key=lambda pair: _HARM.get(pair[1].code, len(_HARM)))
+    harm = {code: rank for ranks in roles.harm.each(store) for code, rank in ranks.items()}
+    return sorted(found, key=lambda pair: harm[pair[1].code])
 
 
 def tidy(store: Store, limit: int, offset: int, apply: bool, options: WriteOptions) -> Tidied:
@@ -48,8 +48,8 @@ def tidy(store: Store, limit: int, offset: int, apply: bool, options: WriteOptio
         with store.change("Tidy", options) as change:
             found = _every(store)
             for kind, finding in found:
-                if finding.safe:
-                    kind.mend(change, finding)
+                if finding.safe and (mend := roles.MEND.of(kind)):
+                    mend(change, finding)
         fixed = [] if change.waiting else [finding for _, finding in found if finding.safe]
     else:
         change, found = Change(store, "", {}), _every(store)
@@ -71,7 +71,8 @@ def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Tidied:
         raise NotFoundError(f"no finding has the key {one_line(key, 40)!r}", hint)
     named = []
     for kind, finding in (found.pop(key) for key in keys if key in found):
-        kind.screen_dismissal(finding, store)
+        if screen := roles.SCREEN_DISMISSAL.of(kind):
+            screen(finding, store)
         named.append(finding)
     with store.change(f"Dismiss {' '.join(keys)}", options) as change:
         for finding in named:

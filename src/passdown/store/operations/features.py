@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from passdown.formats.problems import PassdownError, Problem, invalid
+from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part
 from passdown.store.store import Store
@@ -18,7 +19,7 @@ from passdown.store.store import Store
 GROUP = "passdown.kinds"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 # A failure in one of these is an error in the file at hand. In any other hook it is a warning.
-_ABOUT_A_FILE = ("records", "check", "merge", "resolve", "revert", "edited")
+_ABOUT_A_FILE = ("records", "check", "merge")
 # What each promised hook gives several of.
 _LISTS: dict[str, type] = {"places": Place, "records": Record, "labels": str, "prime": Part}
 _LISTS |= dict.fromkeys(("check", "check_together", "check_change"), Problem)
@@ -29,11 +30,13 @@ class Feature:
 
     Its operations are in the package's `api` module, and its pages in `pages`. The tools of an
     `optional` feature are offered only where it is in use. Where two features' places hold one
-    file, the lower `order` owns it.
+    file, the lower `order` owns it. Outside git, a path among its `markers` shows the root.
     """
 
-    def __init__(self, *kinds: Kind, optional: bool = False, order: int = 100) -> None:
-        self.kinds, self.optional, self.order = kinds, optional, order
+    def __init__(
+        self, *kinds: Kind, optional: bool = False, order: int = 100, markers: Sequence[str] = ()
+    ) -> None:
+        self.kinds, self.optional, self.order, self.markers = kinds, optional, order, markers
 
 
 class Installed(NamedTuple):
@@ -52,13 +55,8 @@ class Installed(NamedTuple):
         return os.path.dirname(sys.modules[self.package].__file__ or "")
 
     def module(self, role: str) -> ModuleType | None:
-        """The package's module with this role, such as `api`, if it has one."""
-        try:
-            return import_module(f"{self.package}.{role}")
-        except ModuleNotFoundError as fault:
-            if fault.name != f"{self.package}.{role}":
-                raise
-            return None
+        """Import the package's module with this role, such as `api`, if it has one."""
+        return roles.module_in(self.package, role)
 
     def broken(self, fault: Exception) -> str:
         cause = f"{type(fault).__name__}: {fault}"

@@ -29,7 +29,7 @@ def open_context(
     features, warnings = installed()
     kinds = [*(kind for feature in features for kind in feature.manifest.kinds), RETRACTION]
     kinds.sort(key=lambda kind: not kind.is_memory)  # a searched folder takes no kind's files
-    markers = [settings.FILE, *(marker for kind in kinds for marker in kind.markers)]
+    markers = [settings.FILE, *(marker for each in features for marker in each.manifest.markers)]
     return Context(
         root=settings.personal_root() if personal else find_root(os.fspath(path), markers),
         start=settings.personal_root() if personal else os.path.realpath(path),

@@ -1,15 +1,20 @@
-"""Show what changed under a stale fact. Facts store hashes, so the old text comes from git."""
+"""Find the facts that a change made stale, and show what changed under one.
+
+Facts store hashes, so the old text comes from git.
+"""
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from passdown.formats import git_text
 from passdown.formats.text import one_line
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
 from passdown.kinds.facts.anchors.watches import LINES, Watch
+from passdown.kinds.facts.reading import KIND
 from passdown.kinds.facts.sources import Finding, Source
+from passdown.services.recall import scopes
 from passdown.store.findings import Drift
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -112,7 +117,7 @@ def _explain(store: Store, source: Source, found: Finding) -> Drift:
     return Drift(found.path, found.reason, diff, commits[:_MOST_COMMITS], " ".join(notes))
 
 
-def of(record: Record, store: Store) -> list[Drift]:
+def drift(record: Record, store: Store) -> list[Drift]:
     if "stale" not in store.labels(record):
         return []
     findings = [
@@ -120,3 +125,20 @@ def of(record: Record, store: Store) -> list[Drift]:
     ]
     stale = [(source, found) for source, found in findings if found.reason]
     return [_explain(store, *each) for each in stale[:_MOST_SOURCES]]
+
+
+def made_stale(paths: Collection[str], since: str, store: Store) -> Iterator[Record]:
+    """Find the live facts that one of these files made stale, and that were not at the commit."""
+    if not store.index.has_key("source"):
+        return
+    for found in scopes.placed(store, list(paths), 10**6):
+        is_own = found.store is store and found.record.kind == KIND
+        if is_own and not store.is_retired(found.record):
+            cited = found.record.keys["source"]
+            stale = sources.stale_paths(store, found.record)
+            is_cause = any(path in paths for path in stale) or (stale and set(cited) <= set(paths))
+            if is_cause and not (since and sources.was_stale(store, found.record, since)):
+                yield found.record
+
+
+DRIFT = {KIND: drift}

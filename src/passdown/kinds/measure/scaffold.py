@@ -10,10 +10,17 @@ from passdown.kinds.measure.rows import Row, present
 from passdown.store.change import Change
 from passdown.worktree import settings
 
+preset = "fig"
 _DEFAULT_MARKET = {"country": "US", "language": "en"}
 
 
-def prepare(change: Change) -> None:
+def init(change: Change, chosen: str | None) -> list[str]:
+    if chosen == preset:
+        _prepare(change)
+    return []
+
+
+def _prepare(change: Change) -> None:
     """Reserve the Fig ledger's path, and say that it needs a site before it can exist."""
     ledger = Ledger.read(change.store)
     if ledger.is_fig:

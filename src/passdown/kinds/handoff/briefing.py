@@ -1,0 +1,236 @@
+"""The brief, plans and notes in `prime`. What needs a parser is cached, for warm reads."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from passdown.formats.document import Document
+from passdown.formats.problems import PassdownError, errors_in
+from passdown.formats.text import command_line, count, one_line
+from passdown.formats.times import parse_date
+from passdown.kinds.handoff import links, tracks
+from passdown.kinds.handoff.artifact import (
+    BRIEF,
+    NOTE,
+    PLAN,
+    TRACK,
+    merged_records,
+    text_field,
+    text_list,
+)
+from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
+from passdown.store.index.records import Record
+from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
+from passdown.store.store import Store
+
+_URGENT = {"hazards": ("Hazards", 2), "blockers": ("Blockers", 3), "next": ("Next actions", 4)}
+_MOST_PLANS = 30
+
+
+def _outline(document: Document, store: Store) -> dict[str, Any]:
+    """All that prime shows of a brief. Broken front matter or a bad byte hides no section."""
+    from passdown.kinds.handoff import brief_body, carried
+    from passdown.kinds.handoff.hazards import by_key
+
+    body = brief_body.of(document)
+    fields = BRIEF.readable_fields(document.salvaged())
+    format = TRACK if TRACK.holds(document.path, store) else BRIEF
+    errors = errors_in(format.problems(document, store))  # prime itself names those of the index
+    since, hazards = carried.trace(body, fields, store)
+    return {
+        "since": since,
+        "id": text_field(fields, "brief_id"),
+        "links": text_list(fields, "scope_links"),
+        "merges": text_list(fields, "merges"),
+        "items": {role: body.items(role) for role in brief_body.HEADINGS} | {"hazards": hazards},
+        "hazards": by_key(body),
+        "others": [f"**{title}**\n{text}" for title, text in body.others if text],
+        "errors": [str(problem) for problem in errors if problem not in store.index.problems()],
+    }
+
+
+def outline(path: str, store: Store) -> dict[str, Any] | None:
+    document = store.tree.read(path)
+    if document is None:
+        return None
+    stamp = document.data.hex()  # the bytes themselves: a hash would cost more to import
+    return store.index.cached(path, stamp, lambda: _outline(document, store))
+
+
+def readable_outline(path: str, store: Store) -> dict[str, Any] | None:
+    try:
+        return outline(path, store)
+    except PassdownError:
+        return None
+
+
+def _here(store: Store) -> dict[str, Any] | None:
+    """The outline of the brief that a handoff here would follow."""
+    return readable_outline(path_here(store), store)
+
+
+def path_here(store: Store) -> str:
+    chain = tracks.open_here(store)
+    return chain.lead.path if chain else current_path(store)
+
+
+def aliases(store: Store) -> dict[str, tuple[str, str]]:
+    return {"brief": (path_here(store), "The current state, next actions and hazards.")}
+
+
+def merged_briefs(brief: dict[str, Any], store: Store) -> dict[str, Record]:
+    return {record.path: record for id in brief["merges"] for record in merged_records(store, id)}
+
+
+class Age(NamedTuple):
+    days: int
+    commits: str = ""  # such as "5 commits old", or nothing outside git
+
+    def __str__(self) -> str:
+        days = count(self.days, "day")
+        return f"{days} and {self.commits}" if self.commits else f"{days} old"
+
+
+def brief_age(id: str, path: str, store: Store) -> Age:
+    status = os.stat(store.tree.file(path))
+    written = parse_date(day_of(id)) or datetime.fromtimestamp(status.st_mtime, UTC).date()
+    days = max((store.now().date() - written).days, 0)
+    head = store.git.head()
+    if not head:
+        return Age(days)
+
+    def commits() -> str:
+        git = store.git
+        if git.ask("status", "--porcelain", "--ignored", "--", f":(literal){path}"):
+            since = f"--since={int(status.st_mtime) + 1} +0000"
+            number = git.ask("rev-list", "--count", since, head)
+            return f"{count(int(number or 0), 'commit')} old, not yet committed"
+        last = git.ask("rev-list", "-1", head, "--", f":(literal){path}")
+        return f"{count(int(git.ask('rev-list', '--count', f'{last}..{head}') or 0), 'commit')} old"
+
+    stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
+    name = "brief age" if path == current_path(store) else "track age"
+    return Age(days, store.index.cached(name, f"{stamp} {id!a}", commits))
+
+
+def brief_parts(store: Store) -> Iterator[Part]:
+    path = current_path(store)
+    try:
+        brief = outline(path, store)
+        trouble = "There is no brief yet. End this run with `passdown handoff`."
+    except PassdownError as fault:
+        brief, trouble = None, f"The brief cannot be read: {fault.message}"
+    if brief is None:
+        yield Part("warnings", "", [trouble], WARNING)
+        yield from _plans((_here(store) or {}).get("links", []), store)
+        return
+    age = brief_age(brief["id"], path, store)
+    yield Part("brief", "", [f"Brief {brief['id'] or path}: {age}."], HEADLINE)
+    faults = [f"The brief is invalid: {fault}" for fault in brief["errors"][:3]]
+    faults += [
+        f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
+        for id in brief["merges"]
+        if not merged_records(store, id)
+    ]
+    in_conflict = any((p.path, p.code) == (path, "conflict") for p in store.index.problems())
+    if in_conflict and not tracks.enabled(store):
+        faults.append(f"After `passdown resolve`, {tracks.SUGGESTION}")
+    yield Part("warnings", "", faults, WARNING, "passdown check")
+    yield from section_parts(brief, path, merged_briefs(brief, store), store)
+    yield from _plans([*(_here(store) or brief)["links"], *brief["links"]], store)
+
+
+def section_parts(
+    brief: dict[str, Any], path: str, others: dict[str, Record], store: Store
+) -> Iterator[Part]:
+    """A brief's sections, with what is urgent in the others that were merged into it."""
+    more = command_line("passdown show", path)
+    merged = {r.id for r in others.values() if r.id in brief["merges"] or r.kind == TRACK.name}
+
+    def section(role: str, title: str, priority: int) -> Part:
+        since = brief["since"].get(role)
+        title = f"{title} ({since})" if since else title
+        return Part(role, title, brief["items"][role], priority, more)
+
+    for role, (title, priority) in _URGENT.items():
+        yield section(role, title, priority)._replace(essential=role == "hazards")
+        shown = set(brief["items"][role])
+        # Of a brief that only once had the id, nothing but a hazard is worth the doubt.
+        for other in (r for r in others.values() if role == "hazards" or r.id in merged):
+            items = (outline(other.path, store) or brief)["items"][role]
+            extra = [item for item in items if item not in shown]
+            shown.update(extra)
+            heading = f"{title} from the merged {other.id}"
+            rest = command_line("passdown show", other.id)
+            part = Part(f"merged_{role}", heading, extra, priority, rest)
+            yield part._replace(essential=role == "hazards")
+    yield section("state", "State", 10)
+    yield section("pointers", "Pointers", 60)
+    yield Part("other_sections", "Also in the brief", brief["others"], 70, more)
+
+
+def _plans(named: list[str], store: Store) -> Iterator[Part]:
+    valid = [link for link in dict.fromkeys(named) if links.is_valid(link, store)]
+    items = []
+    for link in valid:
+        plans = [
+            record
+            for record in store.index.at(links.target(link, store))
+            if record.kind == PLAN.name
+        ]
+        missing = "" if store.tree.is_file(links.target(link, store)) else " (missing)"
+        items.append(_summary_line(plans[0], 400) if plans else f"- {link}{missing}")
+    yield Part("links", "Linked plans and RFCs", items, 20, "passdown prime --full")
+    linked = {links.target(link, store) for link in valid}
+    active = store.index.with_key("plan", "active", _MOST_PLANS, text=False)
+    others = [_summary_line(plan, 120) for plan in active if plan.path not in linked]
+    beyond = store.index.count_with_key("plan", "active") - len(active)
+    title = "Other open plans" if items else "Open plans"
+    yield Part("open_plans", title, others, 55, "passdown plan list", beyond=beyond)
+
+
+def _summary_line(plan: Record, width: int) -> str:
+    gist = text_field(plan.fields, "closure_summary") or plan.data["outcome"] or plan.title
+    return f"- {plan.id} ({plan.status}): {one_line(gist, width)}"
+
+
+def note_parts(store: Store, request: PrimeRequest) -> list[Part]:
+    notes = store.index.of_kind(NOTE.name, OFFERED_ENTRIES, text=False)
+    entries = [
+        (f"{note.date[:10]} {time}".strip(), text, note.id)
+        for note in notes
+        for time, text in reversed(note.data["entries"])
+    ]
+    entries.sort(key=lambda entry: entry[0], reverse=True)
+    items = [
+        f"- {when}: {text}" + (f" (all of it: {id})" if text.endswith("…") else "")
+        for when, text, id in entries[:OFFERED_ENTRIES]
+    ]
+    # Each older file holds at least one entry; counting them all would mean reading them.
+    older = store.index.count(NOTE.name) - len(notes)
+    beyond = len(entries) - len(items) + older + sum(note.data["earlier"] for note in notes)
+    more = "passdown list --kind note"
+    return [Part("notes", "Newest notes", items, 40, more, beyond=beyond)]
+
+
+def topic(store: Store) -> str:
+    brief = _here(store)
+    return " ".join(item.lstrip("0123456789") for item in brief["items"]["next"]) if brief else ""
+
+
+def instruction_files(store: Store) -> list[str]:
+    return ["AGENTS.md", *(["CLAUDE.md"] if store.tree.exists("CLAUDE.md") else [])]
+
+
+def cold_start(store: Store) -> Iterator[str]:
+    for name in instruction_files(store):
+        # One is often a symlink to the other.
+        path = store.tree.resolve(name) if store.tree.is_file(name) else ""
+        if path == name or (path.endswith(".md") and not store.git.ignored([path])):
+            yield path
+    for path in dict.fromkeys([path_here(store), current_path(store)]):
+        yield path
+        for link in (readable_outline(path, store) or {}).get("links", ()):
+            if links.is_readable(link, store):
+                yield links.target(link, store)

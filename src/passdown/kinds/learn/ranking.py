@@ -1,0 +1,26 @@
+"""Weigh facts in search by what runs have reported of them. Every prompt hook asks for this."""
+
+from passdown.kinds.learn.layout import FACTS, layout_of
+from passdown.store.store import Store
+
+FACT_STEPS = "learning_facts"  # a name in Record.keys
+
+
+def weights(store: Store) -> dict[str, float]:
+    """Weigh each fact in search, from 0.5 with no confidence to 1.5 with full confidence."""
+    stamp = ",".join(store.index.key_values(FACT_STEPS))
+    if not stamp:
+        return {}
+
+    def compute() -> dict[str, float]:
+        from passdown.kinds.learn.replay import FACT_START, tracks
+        from passdown.kinds.learn.runs import indexed_runs
+
+        found = tracks(indexed_runs(store, FACTS), layout_of(store))
+        return {
+            id: float(1 + track.value - FACT_START)
+            for (table, id), track in found.items()
+            if table == FACTS and track.value != FACT_START
+        }
+
+    return store.index.cached(FACT_STEPS, stamp, compute)

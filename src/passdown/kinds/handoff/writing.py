@@ -220,6 +220,7 @@ def _retyped(format: Format, document: Document, change: Change) -> Document:
 
 
 def _edited_plan(document: Document, change: Change) -> Document:
+    document = _retyped(PLAN, document, change)
     refuse_shared_scope(document, change.store)
     return document
 

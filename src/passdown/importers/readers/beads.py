@@ -5,15 +5,7 @@ from typing import Any
 
 from passdown.formats import markdown
 from passdown.formats.text import bare_key, one_line
-from passdown.importers.item import (
-    SUPERSEDED_BY,
-    Item,
-    Link,
-    instant,
-    take,
-    take_all,
-    text_of,
-)
+from passdown.importers.item import SUPERSEDED_BY, Item, Link, instant, take, take_all, text_of
 from passdown.importers.readers import rows
 from passdown.importers.source import Source
 from passdown.kinds.facts.reading import listed, tables

@@ -47,17 +47,14 @@ def is_index(name: str) -> bool:
     return base_name(name).lower() in ("readme", "index", "log")
 
 
-def _as_it_is(page: Document) -> Document:
-    return page
-
-
-def _load(source: Source, name: str, mend: Mend) -> Document:
-    page = mend(Document(name, source.read(name)))
+def _load(source: Source, name: str, mend: Mend | None) -> Document:
+    page = Document(name, source.read(name))
+    page = mend(page) if mend else page
     _ = page.fields  # raises here for a file that cannot be used
     return page
 
 
-def pages(source: Source, mend: Mend = _as_it_is) -> Iterator[Document]:
+def pages(source: Source, mend: Mend | None = None) -> Iterator[Document]:
     for name in source.files(ENDINGS):
         try:
             page = _load(source, name, mend)
@@ -70,7 +67,7 @@ def pages(source: Source, mend: Mend = _as_it_is) -> Iterator[Document]:
             source.skip(name, 1, "empty", "the file is empty")
 
 
-def most_pages(source: Source, test: Test, mend: Mend = _as_it_is) -> bool:
+def most_pages(source: Source, test: Test, mend: Mend | None = None) -> bool:
     """Tell whether more than half of a sample of the readable files pass."""
     names = [n for n in source.files(ENDINGS) if n.lower().endswith(ENDINGS) and not is_index(n)]
     results = []

@@ -16,12 +16,8 @@ from passdown.kinds.corpus import metadata, outline, priming
 from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, REPOSITORY
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.kinds.corpus.remotes.remote import (
-    Head,
-    Remote,
-    TransientError,
-    UnansweredError,
-)
+from passdown.kinds.corpus.remotes.git_url import GitUrl
+from passdown.kinds.corpus.remotes.remote import Head, Remote, TransientError, UnansweredError
 
 GITHUB = "github"
 LONGEST_WAIT = 10.0  # seconds; a longer one is the user's to sit out
@@ -71,8 +67,6 @@ class Target(NamedTuple):
 
             remote = GitHub(REPOSITORY)
         else:
-            from passdown.kinds.corpus.remotes.git_url import GitUrl
-
             remote = GitUrl(self.location)
         with closing(remote):
             yield Sync(remote, GITHUB if self.location == GITHUB else "", self.mirror, self.now)

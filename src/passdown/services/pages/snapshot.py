@@ -1,21 +1,22 @@
 """All that the pages may show, read from one Store. What is not here cannot be served."""
 
+import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from markupsafe import Markup
 
-from passdown.formats import secrets
+from passdown.formats import names, secrets
 from passdown.formats.problems import Problem
 from passdown.services.api import Services
 from passdown.services.history.history import Logged
-from passdown.services.pages.directory import Directory
-from passdown.services.pages.item import LONGEST_TEXT, Item
+from passdown.services.pages.item import LONGEST_TEXT, Item, url_of
 from passdown.services.pages.prose import render
 from passdown.store.index.records import Record, normal
 from passdown.store.operations.declare import Api
@@ -27,6 +28,75 @@ ALL = sys.maxsize
 _MOST_RECHECKED = 50
 Value = TypeVar("Value")
 Library = TypeVar("Library", bound=Api)
+# Whether it is personal, and its kind, id, path and line. A server lists every record again after
+# each write, and plain tuples cost little to make and nothing to the garbage collector.
+_Row = tuple[bool, str, str, str, int]
+
+
+class Directory:
+    """Knows the page of each record without reading any. The `private` ones are in no index."""
+
+    def __init__(
+        self, stores: Sequence[Store], private: Sequence[Record], withheld: Collection[str]
+    ) -> None:
+        self._stores = {store.personal: store for store in stores}
+        self._private = [_row_of(stores[0], record) for record in private]
+        rows: list[_Row] = [
+            (store.personal, *location)
+            for store in stores
+            for location in store.index.locations()
+            if location[2] not in withheld
+        ] + self._private
+        urls = [url_of(id, personal) for personal, _, id, _, _ in rows]
+        self.by_url = dict(zip(urls, rows, strict=True))
+        if len(self.by_url) < len(urls):  # an id is repeated, or two differ only in case
+            taken, pairs = Counter(urls), zip(urls, rows, strict=True)
+            self.by_url = {url if taken[url] == 1 else _marked(url, row): row for url, row in pairs}
+        self.kinds = {row[1] for row in rows}
+
+    def read(self, url: str) -> tuple[list[Record], Store]:
+        """Read the indexed record whose page this is, and its store."""
+        personal, _, id, path, line = self.by_url[url]
+        store = self._stores[personal]
+        return store.index.located(id, path, line), store
+
+    def named(self, name: str, personal: bool) -> str | None:
+        """Find the page of the newest record with this id, or of the only one at this path."""
+        found = self._where("id", name, personal)
+        alone = found[:1] or self._where("path", name, personal, 2)
+        return alone[0] if len(alone) == 1 else None
+
+    def at(self, path: str, id: str) -> str | None:
+        urls = (url for personal in (False, True) for url in self._where("id", id, personal))
+        return next((url for url in urls if self.by_url[url][3] == path), None)
+
+    def url_at(self, store: Store, record: Record) -> str | None:
+        """Find the page of a record that was read from the index."""
+        return self._url(_row_of(store, record))
+
+    def _where(
+        self, column: Literal["id", "path"], value: str, personal: bool, limit: int = -1
+    ) -> list[str]:
+        store, position = self._stores.get(personal), 2 if column == "id" else 3
+        found = store.index.locations_by(column, value, limit) if store else []
+        rows: list[_Row] = [(personal, *location) for location in found]
+        rows += [row for row in self._private if (row[0], row[position]) == (personal, value)]
+        return [url for row in rows if (url := self._url(row))]
+
+    def _url(self, row: _Row) -> str | None:
+        if self.by_url.get(plain := url_of(row[2], row[0])) == row:
+            return plain
+        return marked if (marked := _marked(plain, row)) in self.by_url else None
+
+
+def _row_of(store: Store, record: Record) -> _Row:
+    personal = store.personal or os.path.isabs(record.path)
+    return personal, record.kind, record.id, record.path, record.line
+
+
+def _marked(url: str, row: _Row) -> str:
+    mark = names.short_hash("{} {} {}".format(*row[2:]), 10)
+    return url.removesuffix("html") + f"{mark}.html"
 
 
 class Snapshot:

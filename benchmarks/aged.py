@@ -1,7 +1,8 @@
 """Time a store that has aged with a real history: python benchmarks/aged.py CLONE [FOLDER]
 
 With a second folder, the store is built there once and kept. The clone must keep
-Mulch records in `.mulch/expertise`. docs/benchmarks.md has the method.
+Mulch records in `.mulch/expertise`. docs/benchmarks.md has the method. Bare starts compare
+processor time with that of `python -c pass`.
 """
 
 import json
@@ -55,7 +56,7 @@ def file_hooks(root, files, title):
             clock, processor = zip(*times, strict=True)
             print(
                 f"{title}: {len(times)} {name} file hooks, median {median(clock):.0f} ms, slowest"
-                f" {max(clock):.0f}; {median(processor) / median(bare):.1f} bare starts of processor"
+                f" {max(clock):.0f}; {median(processor) / median(bare):.1f} bare starts"
             )
 
 

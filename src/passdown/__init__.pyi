@@ -58,9 +58,9 @@ from passdown.services.history.review import Reviewed as Reviewed
 from passdown.services.merge.resolve import Resolved as Resolved
 from passdown.services.merge.sync import Synced as Synced
 from passdown.services.prime.prime import Primed as Primed
-from passdown.services.recall.recall import Reason as Reason
 from passdown.services.search.hits import Hit as Hit
 from passdown.services.search.hits import Hits as Hits
+from passdown.services.search.hits import Reason as Reason
 from passdown.services.search.listing import Listing as Listing
 from passdown.services.search.listing import Summary as Summary
 from passdown.services.search.show import Shown as Shown
@@ -72,4 +72,4 @@ from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
 from passdown.store.findings import Drift as Drift
 from passdown.store.findings import Finding as Finding
-from passdown.store.kind import Topic as Topic
+from passdown.store.findings import Topic as Topic

@@ -18,8 +18,7 @@ from passdown.formats.times import parse_instant
 from passdown.kinds.frameworks import items
 from passdown.kinds.frameworks.kind import ITEM
 from passdown.memory import Memory
-from passdown.services.search.hits import searchable
-from passdown.services.search.ranking import rank
+from passdown.services.search.ranking import rank, searchable
 from passdown.store import store as stores
 from passdown.store.change import Change
 from passdown.store.index.records import Scope

@@ -110,12 +110,11 @@ class Services(Api):
     ) -> Sequence[passdown.Reason]:
         """Why `recall` gives each fact and not the nearest others, or the reason for one `id`."""
         from passdown.services.recall import recall
+        from passdown.services.search.hits import Reason
 
         store = self._store()
         found = recall.explain(store, text, many(files), limit, id)
-        return [
-            recall.Reason(r.id, given, why, store.seen.times_told(r.id)) for r, given, why in found
-        ]
+        return [Reason(r.id, given, why, store.seen.times_told(r.id)) for r, given, why in found]
 
     @command(
         'passdown recall "add a retry to the payment client"',

@@ -1,4 +1,4 @@
-"""What a kind asks a person or an agent to look at: a finding of `tidy`, or a source's drift."""
+"""What a kind asks a person or an agent to look at: a topic, a finding, or a source's drift."""
 
 from __future__ import annotations
 
@@ -11,6 +11,25 @@ from passdown.formats.text import one_line
 
 LONG = timedelta(days=30)  # for a fact to be stale, a hazard to be carried or a plan to rest
 _TEXT_WIDTH = 2_000
+
+
+@dataclass
+class Topic:
+    """One part of `status`: a title, some lines, their records' ids, and the command to go on."""
+
+    name: str
+    title: str
+    total: int
+    items: list[str]
+    ids: list[str]
+    command: str
+    waits: bool = True  # for a person
+
+    @classmethod
+    def of(
+        cls, name: str, title: str, items: list[str], command: str, ids: Sequence[str] = ()
+    ) -> Topic:
+        return cls(name, title, len(items), items, list(ids), command)
 
 
 @dataclass

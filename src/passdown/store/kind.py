@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from passdown.store import roles
@@ -156,22 +155,3 @@ class Part(NamedTuple):
     beyond: int = 0  # how many more items exist than were offered
     essential: bool = False  # a subagent gets it too
     ids: Sequence[str] = ()  # of the recallable record in each item
-
-
-@dataclass
-class Topic:
-    """One part of `status`: a title, some lines, their records' ids, and the command to go on."""
-
-    name: str
-    title: str
-    total: int
-    items: list[str]
-    ids: list[str]
-    command: str
-    waits: bool = True  # for a person
-
-    @classmethod
-    def of(
-        cls, name: str, title: str, items: list[str], command: str, ids: Sequence[str] = ()
-    ) -> Topic:
-        return cls(name, title, len(items), items, list(ids), command)

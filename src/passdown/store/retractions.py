@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError, Problem
+from passdown.formats.problems import InvalidError
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
     from passdown.store.change import Change
     from passdown.worktree.journal import Erased
 

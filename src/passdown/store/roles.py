@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from passdown.formats.parts import Parts
     from passdown.formats.problems import Problem
     from passdown.store.change import Change
-    from passdown.store.findings import Drift, Finding
+    from passdown.store.findings import Drift, Finding, Topic
     from passdown.store.index.records import Record
-    from passdown.store.kind import Kind, Topic, Versions
+    from passdown.store.kind import Kind, Versions
     from passdown.store.store import Store
     from passdown.worktree.run_records import Touch
 

@@ -16,7 +16,6 @@ from passdown.formats.problems import (
     InvalidError,
     NotFoundError,
     PassdownError,
-    Problem,
     UsageError,
     errors_in,
     warning,
@@ -32,6 +31,7 @@ from passdown.worktree.tree import Tree, is_within
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
+    from passdown.formats.problems import Problem
     from passdown.store.change import Change, WriteOptions
     from passdown.store.findings import Drift
     from passdown.store.index.index import Index

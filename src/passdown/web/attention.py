@@ -14,8 +14,7 @@ from passdown.services.pages.item import Item, url_of
 from passdown.services.pages.snapshot import Snapshot
 from passdown.services.upkeep import dismissals
 from passdown.services.upkeep.tidy import Tidied
-from passdown.store.findings import Finding
-from passdown.store.kind import Topic
+from passdown.store.findings import Finding, Topic
 
 FINDINGS = "findings"
 _AMONG_PROBLEMS = ("conflicts", "unreadable")

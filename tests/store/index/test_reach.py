@@ -158,3 +158,23 @@ def test_a_rename_reaches_the_hook_once_the_history_is_fetched(repo, memory, tmp
     settle(clone)
     clone.git("fetch", "-q", "--unshallow")
     assert "These are sorted." in hook(clone, "b.txt")[0]
+
+
+def test_a_prompt_hook_with_a_hit_loads_neither_dataclasses_nor_click(repo, memory):
+    repo.write("pay.py", "pass\n")
+    memory.remember("The payment gateway rejects long idempotency keys.", sources=["pay.py"])
+    time.sleep(SETTLING)
+    memory.search("gateway")
+    done = subprocess.run(
+        [
+            sys.executable,
+            *["-X", "importtime", "-m", "passdown", "prime", "--hook", "claude", "--at", "prompt"],
+        ],
+        input=json.dumps({"prompt": "Why does the payment gateway reject idempotency keys?"}),
+        cwd=repo.root,
+        capture_output=True,
+        text=True,
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "rejects long" in done.stdout
+    assert loaded & {"sqlite3", "dataclasses", "click"} == {"sqlite3"}

@@ -1,14 +1,20 @@
 """Markdown files under `search.folders`, as records."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError, Problem, warning
+from passdown.formats.problems import InvalidError, warning
 from passdown.formats.text import salvage
 from passdown.store.index.records import PRIORITY_WEIGHTS, Place, Record
 from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.settings import FILE
+
+if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
 
 
 class DocumentKind(Kind):

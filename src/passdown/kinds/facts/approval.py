@@ -4,13 +4,15 @@ A decision is a file of its own, and a pending fact is settled by the same edit 
 two branches never conflict over them, even where both decide about one fact.
 """
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError, Problem, error, warning
+from passdown.formats.problems import InvalidError, error, warning
 from passdown.formats.text import command_line
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
@@ -28,6 +30,9 @@ from passdown.store.index.records import Place, Record
 from passdown.store.kind import Versions
 from passdown.store.store import Store
 from passdown.worktree.tree import join
+
+if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
 
 KIND = "approval"
 # An agent may confirm a fact and stamp its sources again, and that changes nothing that it says.

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from passdown.formats.problems import InvalidError, Problem
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import salvage, with_newline
 from passdown.kinds.handoff.layout import current_path, original_id, plans_folder
 from passdown.store.index.records import Record
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.formats.problems import Problem
     from passdown.formats.schema import Schema
     from passdown.store.store import Store
 

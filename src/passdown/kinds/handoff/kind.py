@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from passdown.formats.problems import InvalidError, Problem
+from passdown.formats.problems import InvalidError
 from passdown.kinds.handoff import layout, tracks
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK, Format
 from passdown.store.index.records import Place, Record
@@ -13,6 +13,7 @@ from passdown.store.kind import Kind, Part, PrimeRequest
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
+    from passdown.formats.problems import Problem
     from passdown.store.store import Store
 
 

@@ -9,7 +9,8 @@ from passdown.kinds.handoff import briefing, other_worktrees, tracks
 from passdown.kinds.handoff.artifact import TRACK
 from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.tracks import Chain
-from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest, Topic
+from passdown.store.findings import Topic
+from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 
 _ALL_HAZARDS, _ALL_TRACKS = "passdown track hazards", "passdown track list"

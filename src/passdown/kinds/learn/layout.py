@@ -1,12 +1,17 @@
 """Where learning keeps its files, and which tables there are: the settings over a preset."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from __future__ import annotations
 
-from passdown.formats.problems import NotFoundError, Problem, warning
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from passdown.formats.problems import NotFoundError, warning
 from passdown.store.store import Store
 from passdown.worktree.settings import FILE
 from passdown.worktree.tree import is_within, join
+
+if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
 
 FACTS = "facts"
 MACRO_BIAS, RECIPE_MACROS = "macro_bias", "recipe_macros"

@@ -1,6 +1,7 @@
 """What `prime` and `status` get from learning, answered from the index alone."""
 
-from passdown.store.kind import Part, PrimeRequest, Topic
+from passdown.store.findings import Topic
+from passdown.store.kind import Part, PrimeRequest
 from passdown.store.store import Store
 
 STATE = "learning"  # a name in Record.keys

@@ -5,8 +5,9 @@ from functools import partial
 
 from passdown.formats.text import one_line
 from passdown.kinds.measure import layout, rows
+from passdown.store.findings import Topic
 from passdown.store.index.records import Record
-from passdown.store.kind import WARNING, Part, Topic
+from passdown.store.kind import WARNING, Part
 from passdown.store.store import Store
 
 _OFFERED = 15

@@ -1,9 +1,10 @@
 """`recall`: the few records that a text or some files really call for, and often none."""
 
+from __future__ import annotations
+
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
@@ -11,25 +12,17 @@ from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Outdated
 from passdown.services.recall.relevance import Gate, Verdict
 from passdown.services.search import prompts
-from passdown.services.search.hits import Hit, Hits, hit_of, searchable
-from passdown.services.search.ranking import Match, rank
+from passdown.services.search.ranking import Match, rank, searchable
 from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
+
+if TYPE_CHECKING:  # results are dataclasses, which a hook does not load
+    from passdown.services.search.hits import Hit, Hits
 
 MISLED = "has misled runs"
 _SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
 _SNIPPET = 600
 _MOST_EXPLAINED = 10
-
-
-@dataclass
-class Reason:
-    """Why a record is recalled or not. `told` counts the runs here that a hook told it to."""
-
-    id: str
-    recalled: bool
-    why: str
-    told: int
 
 
 class Choice(NamedTuple):
@@ -119,12 +112,16 @@ def _chosen(
 
 
 def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
+    from passdown.services.search.hits import Hits
+
     check_page(limit)
     chosen = choose(store, text, scopes.typed(store, files), min(limit, 10**6), Outdated(store))
     return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
 
 
 def _hit(choice: Choice) -> Hit:
+    from passdown.services.search.hits import hit_of
+
     hit = hit_of(choice.match, "")
     hit.snippet = one_line(choice.match.record.text[: 4 * _SNIPPET], _SNIPPET)
     hit.labels = list(choice.labels)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
 from passdown.services.search.english import STOP_WORDS
-from passdown.services.search.ranking import Candidate, Match, lines_of, ordered, rank
+from passdown.services.search.ranking import Candidate, Match, lines_of, ordered, rank, searchable
 from passdown.store.index import words
 from passdown.store.index.records import Scope
 from passdown.store.store import Store
@@ -40,16 +40,21 @@ class Hits(list[Hit]):
         self.notices = notices
 
 
+@dataclass
+class Reason:
+    """Why a record is recalled or not. `told` counts the runs here that a hook told it to."""
+
+    id: str
+    recalled: bool
+    why: str
+    told: int
+
+
 def chosen_model(semantic: bool | None, model: str | None) -> str | None:
     """Only the user can ask for a model, never a repository, because it may be downloaded."""
     if semantic is None:
         semantic = bool(model) or switched_on("PASSDOWN_SEMANTIC")
     return (model or os.environ.get("PASSDOWN_MODEL") or DEFAULT_MODEL) if semantic else None
-
-
-def searchable(text: str) -> str:
-    """The text without what SQLite cannot take: a NUL, or half of a character."""
-    return text.encode(errors="replace").decode().replace("\0", " ")
 
 
 def search(

@@ -119,6 +119,11 @@ class Ranked(NamedTuple):
     records: int  # in the stores
 
 
+def searchable(text: str) -> str:
+    """The text without what SQLite cannot take: a NUL, or half of a character."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
 def rank(
     stores: Sequence[Store],
     query: str,

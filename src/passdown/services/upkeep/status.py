@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats.text import count
 from passdown.store import roles
-from passdown.store.kind import Topic
+from passdown.store.findings import Topic
 from passdown.store.store import Store
 
 _MOST_ITEMS = 3

@@ -1,13 +1,17 @@
 """Answer questions about the records from SQLite. No SQL on its tables stands outside here."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from passdown.formats.problems import Problem
 from passdown.store.index.database import Database
 from passdown.store.index.records import Record, Scope, normal
 from passdown.store.index.rows import SELECT, record_from
+
+if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
 
 _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
@@ -186,6 +190,8 @@ class Index(Database):
 
     def problems(self) -> list[Problem]:
         """Report the files that cannot be read, or that hold conflict markers."""
+        from passdown.formats.problems import Problem
+
         query = "SELECT problem FROM problems ORDER BY path"
         return self.query(query, (), lambda row: Problem(**json.loads(row[0])))
 

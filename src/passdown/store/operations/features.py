@@ -10,7 +10,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from passdown.formats.problems import PassdownError, Problem, invalid
+from passdown.formats.problems import PassdownError, invalid
 from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part
@@ -20,9 +20,7 @@ GROUP = "passdown.kinds"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 # A failure in one of these is an error in the file at hand. In any other hook it is a warning.
 _ABOUT_A_FILE = ("records", "check", "merge")
-# What each promised hook gives several of.
 _LISTS: dict[str, type] = {"places": Place, "records": Record, "labels": str, "prime": Part}
-_LISTS |= dict.fromkeys(("check", "check_together", "check_change"), Problem)
 
 
 class Feature:
@@ -144,6 +142,15 @@ def _cache_files(folders: list[str]) -> Iterator[str]:
     yield os.path.join(caches, "passdown", name)
 
 
+def _item_of(hook: str) -> type | None:
+    """Give the type that a promised hook gives several of."""
+    if hook in ("check", "check_together", "check_change"):
+        from passdown.formats.problems import Problem
+
+        return Problem
+    return _LISTS.get(hook)
+
+
 def _is_list_of(wanted: type, result: object) -> bool:
     return isinstance(result, Iterable) and all(isinstance(each, wanted) for each in result)
 
@@ -156,8 +163,8 @@ def _guard(kind: Kind, feature: Installed) -> None:
             try:
                 result = hook(*arguments)
                 result = list(result) if isinstance(result, Iterator) else result
-                if name in _LISTS and not _is_list_of(_LISTS[name], result):
-                    raise TypeError(f"`{name}` must give a list of {_LISTS[name].__name__}")
+                if (item := _item_of(name)) and not _is_list_of(item, result):
+                    raise TypeError(f"`{name}` must give a list of {item.__name__}")
                 return result
             except PassdownError:
                 raise

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from passdown.formats.document import Document, conflict_markers
 from passdown.formats.problems import (
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 _SHORTEST_HASH = 4
 
+Value = TypeVar("Value")
 Clock = Callable[[], datetime]
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
@@ -107,7 +108,8 @@ class Store:
         self._index: Index | None = None
         self.has_lock = False
         self.seconds_on_sources = 0.0  # in git and the parsers, which a frequent hook limits
-        self.memo: dict[str, Any] = {}  # what features work out once for each operation
+        self.just_purged: Collection[str] = ()  # the paths of a purge that recovery finished
+        self._computed: dict[object, Any] = {}
         if not context.hasty and self.tree.has_unfinished_write():
             from passdown.store.writing import recover_for_reading
 
@@ -115,6 +117,13 @@ class Store:
 
     def now(self) -> datetime:
         return self.context.clock().astimezone(UTC)
+
+    def once(self, compute: Callable[[Store], Value], instead: Value | None = None) -> Value:
+        """Call `compute` once in this operation. `instead` replaces its answer from now on."""
+        if instead is not None or compute not in self._computed:
+            self._computed[compute] = compute(self) if instead is None else instead
+        value: Value = self._computed[compute]
+        return value
 
     @property
     def index(self) -> Index:

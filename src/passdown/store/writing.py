@@ -22,8 +22,6 @@ from passdown.worktree.tree import STATE
 if TYPE_CHECKING:
     from passdown.store.store import Store
 
-JUST_PURGED = "paths of a recovered purge"  # in `Store.memo`
-
 
 @contextmanager
 def locked(store: Store, waits: bool = True) -> Iterator[GitActivity]:
@@ -42,7 +40,7 @@ def locked(store: Store, waits: bool = True) -> Iterator[GitActivity]:
         git.wait()
         store.close_index()
         if purged := Journal(store.tree).being_erased():
-            store.memo[JUST_PURGED] = purged
+            store.just_purged = purged
         store.notices += recover(store.tree)
         yield git
 

@@ -107,7 +107,7 @@ def cached(
     try:
         if not store.git.present:
             return otherwise
-        steps = _steps(store)
+        steps = store.once(_steps)
         tokens = [token for token, _ in steps]
         token, old = store.index.kept(name, "") or (None, None)
         if token == tokens[-1]:
@@ -137,21 +137,19 @@ def cached_for(
 
 def _steps(store: Store) -> list[Any]:
     """The last few states of git that were seen here, each with the paths that it changed."""
-    if _STEPS not in store.memo:
-        head, stamp = store.git.head(), _stamp_of_index(store)
-        shallow = str(stamps.of_paths("", [_shallow_file(store)]))
-        known = store.index.kept(_STEPS, shallow) or {}
-        if known.get("state") != [head, stamp]:
-            staged, steps = _fields(store, "diff", "--cached", *_CHANGED, "--"), []
-            committed = _committed(store, known["state"][0], head) if known else None
-            changed = sorted({*(committed or ()), *staged, *known.get("staged", ())})
-            if committed is not None and len(changed) <= _MOST_CHANGED:
-                steps = known["steps"][-_MOST_STEPS:]
-            steps.append([os.urandom(6).hex(), changed if steps else []])
-            known = {"state": [head, stamp], "staged": staged[: _MOST_CHANGED + 1], "steps": steps}
-            store.index.keep(_STEPS, shallow, known)
-        store.memo[_STEPS] = known["steps"]
-    return cast("list[Any]", store.memo[_STEPS])
+    head, stamp = store.git.head(), _stamp_of_index(store)
+    shallow = str(stamps.of_paths("", [_shallow_file(store)]))
+    known = store.index.kept(_STEPS, shallow) or {}
+    if known.get("state") != [head, stamp]:
+        staged, steps = _fields(store, "diff", "--cached", *_CHANGED, "--"), []
+        committed = _committed(store, known["state"][0], head) if known else None
+        changed = sorted({*(committed or ()), *staged, *known.get("staged", ())})
+        if committed is not None and len(changed) <= _MOST_CHANGED:
+            steps = known["steps"][-_MOST_STEPS:]
+        steps.append([os.urandom(6).hex(), changed if steps else []])
+        known = {"state": [head, stamp], "staged": staged[: _MOST_CHANGED + 1], "steps": steps}
+        store.index.keep(_STEPS, shallow, known)
+    return cast("list[Any]", known["steps"])
 
 
 def files_of_git(store: Store) -> list[str]:

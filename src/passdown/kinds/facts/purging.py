@@ -15,7 +15,6 @@ from passdown.store.change import Change, WriteOptions
 from passdown.store.index.records import Record
 from passdown.store.recording import records_of
 from passdown.store.store import Store
-from passdown.store.writing import JUST_PURGED
 from passdown.worktree.journal import Erased, Journal
 from passdown.worktree.run_records import blob_name
 from passdown.worktree.tree import Tree, join
@@ -44,7 +43,7 @@ def _to_purge(store: Store, id: str) -> str:
     try:
         return store.find(id, KIND).path
     except (NotFoundError, InvalidError):
-        written = _once_written(store, id).union(store.memo.get(JUST_PURGED, ()))
+        written = _once_written(store, id).union(store.just_purged)
         for path in (join(folder(store), f"{id}.md"), id):
             if copies.is_fact(store, path) and (
                 path in written or store.tree.exists(path) or copies.is_in_git(store, path)

@@ -75,11 +75,14 @@ def _hash(file: str) -> str:
 
 def content_hash(store: Store, path: str) -> str | None:
     """A hook, which is over in a moment and writes no file, reads each one only once."""
-    memo = store.memo if store.context.hasty else {}
-    known: dict[str, str | None] = memo.setdefault(__name__, {})
+    known = store.once(_hashes_read) if store.context.hasty else {}
     if path not in known:
         known[path] = _content_hash(store, path)
     return known[path]
+
+
+def _hashes_read(store: Store) -> dict[str, str | None]:
+    return {}
 
 
 def _content_hash(store: Store, path: str) -> str | None:

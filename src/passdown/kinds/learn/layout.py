@@ -111,14 +111,13 @@ class Layout(NamedTuple):
 
 
 def layout_of(store: Store) -> Layout:
-    layout: Layout = store.memo.get(__name__) or store.memo.setdefault(__name__, _read(store))
-    return layout
+    return store.once(_read)
 
 
 def use_kitchen_preset(store: Store, folder: str | None) -> None:
     """Take the preset before its folder is on disk, so that the rest of `init` sees its files."""
     layout = _read(store, "kitchen")
-    store.memo[__name__] = layout._replace(folder=folder or layout.folder)
+    store.once(_read, instead=layout._replace(folder=folder or layout.folder))
     vars(store).pop("places", None)
 
 

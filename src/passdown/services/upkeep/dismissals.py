@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from passdown.formats.document import Document
 from passdown.formats.problems import PassdownError
@@ -56,16 +56,15 @@ class DismissalKind(Kind):
 
 def hidden_by(record: Record, store: Store) -> list[tuple[str, str]]:
     """Quote the finding that a dismissal hides, which its file does not repeat."""
-    if not (finding := _findings(store).get(_key_of(record.path))):
+    if not (finding := store.once(_findings).get(_key_of(record.path))):
         return [("hides", "nothing now")]
     about = zip(finding.ids, finding.texts, strict=False)
     return [("hides", f"{finding.code}: {finding.message}"), *about]
 
 
 def _findings(store: Store) -> dict[str, Finding]:
-    if __name__ not in store.memo:
-        store.memo[__name__] = {}
-        for find in filter(None, map(roles.FINDINGS.of, store.kinds)):
-            with suppress(PassdownError):
-                store.memo[__name__] |= {finding.key: finding for finding in find(store)}
-    return cast("dict[str, Finding]", store.memo[__name__])
+    found: dict[str, Finding] = {}
+    for find in filter(None, map(roles.FINDINGS.of, store.kinds)):
+        with suppress(PassdownError):
+            found |= {finding.key: finding for finding in find(store)}
+    return found

@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from passdown.formats import times
 from passdown.importers.source import Source
-from passdown.services.search import english
 
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded_by"
@@ -82,7 +81,7 @@ def instant(*values: Any) -> str:
     for text in filter(None, map(text_of, values)):
         if moment := times.parse_instant(text):
             return times.stamp(moment)
-        for first, last in english.periods(text[:100])[:1]:
+        for first, last in periods(text[:100])[:1]:
             if first == last:
                 return f"{first}T00:00:00Z"
     return ""

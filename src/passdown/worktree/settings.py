@@ -1,4 +1,4 @@
-"""The optional `passdown.toml`, and where the operator root is."""
+"""Read the optional `passdown.toml`, and find the operator root."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ Value = TypeVar("Value")
 
 
 def home() -> str:
-    """The per-user folder, for personal memory and mirrors."""
+    """Find the per-user folder, for personal memory and mirrors."""
     if chosen := os.environ.get("PASSDOWN_HOME"):
         return os.path.realpath(os.path.expanduser(chosen))
     # As platformdirs has it. Every prime asks, and importing that would add a third to its time.
@@ -57,7 +57,7 @@ def personal_root() -> str:
 
 
 def located(path: str, personal: bool) -> str:
-    """A record's path for a reader. From a project, a personal one leads nowhere as it is."""
+    """Spell a record's path for a reader, who could not open a personal one from a project."""
     return os.path.join(personal_root(), path) if personal else path
 
 
@@ -123,7 +123,7 @@ class Settings:
         return self.get(ROOT_KEY, "") or self._foreign_root(_STRIATUM, "striatum")
 
     def _foreign_root(self, path: str, table: str) -> str | None:
-        """The root that another tool's file names. Only a file that has the key is parsed."""
+        """Read the root that another tool's file names. Only a file with the key is parsed."""
         try:
             document = self._tree.read(path) if self._tree.exists(path) else None
             if document is None or ROOT_KEY not in document.text:
@@ -156,7 +156,7 @@ class Settings:
         return value
 
     def choice(self, key: str, *choices: bool | str) -> bool | str:
-        """The value, which must be one of the choices. The first is the default."""
+        """Read the value, which must be one of the choices. The first is the default."""
         value = self._value(key, choices[0])
         if not isinstance(value, bool | str) or value not in choices:
             spelled = (f'"{c}"' if isinstance(c, str) else str(c).lower() for c in choices)
@@ -164,7 +164,7 @@ class Settings:
         return value
 
     def get(self, key: str, default: Value) -> Value:
-        """The value, which must have the default's type. A list must hold text."""
+        """Read the value, which must have the default's type. A list must hold text."""
         value: Value = self._value(key, default)
         wrong_items = isinstance(value, list) and not all(isinstance(item, str) for item in value)
         if type(value) is not type(default) or wrong_items:
@@ -172,12 +172,12 @@ class Settings:
         return value
 
     def path(self, key: str, default: str) -> str:
-        """A path inside the repository."""
+        """Read a path, which must be inside the repository."""
         value = self.get(key, "")
         return self.confine(key, value) if value else self.follow(default)
 
     def folder(self, name: str) -> str:
-        """The real path of a folder in the operator root."""
+        """Return the real path of a folder in the operator root."""
         return self.follow(join(self.root, name))
 
     def follow(self, path: str) -> str:
@@ -248,7 +248,7 @@ def _safety_key_like(keys: Iterable[str]) -> str | None:
 
 
 def with_values(document: Document | None, values: Mapping[str, Any]) -> Document:
-    """The settings file with these keys set. Comments and layout stay."""
+    """Set these keys in the settings file. Comments and layout stay."""
     import tomlkit
 
     document = document or Document(FILE, b"")

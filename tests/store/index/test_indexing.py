@@ -50,7 +50,7 @@ def test_a_start_hook_gives_the_brief_without_waiting_for_a_large_index(repo, me
     memory.note("Just now.")
     for n in range(60):
         repo.write(f"{FACTS}/f{n:02}.md", FACT)
-    discard(memory._store().tree, ["index.db"])
+    discard(memory._store().tree, "index.db")
     monkeypatch.setattr(indexing, "_MOST_NEW_UNWAITED", 40)
 
     def start():

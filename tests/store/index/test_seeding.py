@@ -59,7 +59,7 @@ def answers(repo):
 
 
 def from_scratch(repo, monkeypatch):
-    discard(repo.memory._store().tree, ["index.db"])
+    discard(repo.memory._store().tree, "index.db")
     monkeypatch.setattr(database, "_FEWEST_TO_SEED", 10**9)
     return answers(repo)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from passdown.services.recall.everyday import is_everyday
-from passdown.services.search.english import FORMS, STOP_WORDS
+from passdown.services.search.query import FORMS, STOP_WORDS
 from passdown.store.index import words
 
 DUPLICATE, CONTRADICTION = "duplicate", "contradiction"

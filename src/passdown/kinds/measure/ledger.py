@@ -1,4 +1,4 @@
-"""The ledger as one command reads and changes it."""
+"""Read and change the ledger for one command."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -34,7 +34,7 @@ class Ledger:
 
     @classmethod
     def read(cls, store: Store) -> "Ledger":
-        """The ledger for a caller that changes nothing."""
+        """Open the ledger for a caller that changes nothing."""
         path = layout.ledger_path(store)
         return cls(store, path, store.tree.read(path), writes=False)
 
@@ -62,7 +62,7 @@ class Ledger:
         return {name: observations.by_topic(self.data[name]) for name in (BASELINES, WINDOWS)}
 
     def about(self, section: str, row: Row) -> list[Row]:
-        """The baselines or the windows with this row's metric and subject."""
+        """Find the baselines or the windows with this row's metric and subject."""
         return self._by_topic[section].get(topic(row), [])
 
     def baseline_like(self, row: Row) -> Row | None:
@@ -76,7 +76,7 @@ class Ledger:
         return [row for row in self.about(WINDOWS, baseline) if observations.watches(row, baseline)]
 
     def verdicts(self, row: Row | None = None) -> list[goals.Verdict]:
-        """How every goal stands, or those for this row's metric, subject and label."""
+        """Judge every goal, or those for this row's metric, subject and label."""
         every = self.data.get(GOALS, [])
         if row is None:
             return list(goals.verdicts(every, self.data[BASELINES]))

@@ -11,7 +11,7 @@ from passdown.formats.text import one_line
 from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Outdated
 from passdown.services.recall.relevance import Gate, Verdict
-from passdown.services.search import prompts
+from passdown.services.search.query import lead_and_text
 from passdown.services.search.ranking import Match, rank, searchable
 from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
@@ -98,7 +98,7 @@ def _chosen(
             for found in scopes.placed(store, some, 2 * limit)
             if found.record not in known
         ]
-        for some in (paths, scopes.named_in(store, prompts.read(text)[1]))
+        for some in (paths, scopes.named_in(store, lead_and_text(text)[1]))
     )
     in_place = {choice.match.key for choice in by_path}
     # What both call for comes first. After that neither may crowd the other out.

@@ -11,8 +11,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from passdown.services.recall.everyday import is_everyday
-from passdown.services.search import prompts
-from passdown.services.search.english import STOP_WORDS
+from passdown.services.search.query import STOP_WORDS, lead_and_text
 from passdown.services.search.ranking import Match, Ranked
 from passdown.store.index import words
 
@@ -51,7 +50,7 @@ class _Part(NamedTuple):
 class Gate:
     def __init__(self, ranked: Ranked, text: str) -> None:
         holders = {term.word: term.holders for term in ranked.terms if term.exact}
-        coined = {word.lower() for word in re.findall(r"\b[A-Z]{5,}\b", prompts.read(text)[1])}
+        coined = {word.lower() for word in re.findall(r"\b[A-Z]{5,}\b", lead_and_text(text)[1])}
         self._worth: dict[str, float] = {}
         self._shares: dict[str, float] = {}
         for word in ranked.words:

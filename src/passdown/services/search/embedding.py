@@ -1,4 +1,4 @@
-"""A sentence-embedding model in ONNX, from a folder or from the Hugging Face hub."""
+"""Load a sentence-embedding model in ONNX, from a folder or from the Hugging Face hub."""
 
 import os
 from functools import cache
@@ -25,7 +25,7 @@ class Embedder:
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
 
     def embed(self, text: str) -> Any:
-        """A unit vector. One text at a time: a quantised model's results vary with the batch."""
+        """Embed one text as a unit vector. A quantised model's results would vary in a batch."""
         encoded = self._tokenizer.encode(text)
         offered = {
             "input_ids": encoded.ids,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
-from passdown.services.search.english import STOP_WORDS
+from passdown.services.search.query import STOP_WORDS
 from passdown.services.search.ranking import Candidate, Match, lines_of, ordered, rank, searchable
 from passdown.store.index import words
 from passdown.store.index.records import Scope
@@ -103,7 +103,7 @@ def _without_retired(matches: list[Match], scope: Scope) -> list[Match]:
 
 
 def _with_retired_last(matches: list[Match]) -> list[Match]:
-    """A retired record never outranks the one that replaced it."""
+    """Keep each retired record below the one that replaced it."""
     scores = {match.key: match.score for match in matches}
     capped = []
     for match in matches:

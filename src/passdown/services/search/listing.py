@@ -1,4 +1,4 @@
-"""Bounded pages of records."""
+"""List records in bounded pages."""
 
 import json
 from collections.abc import Mapping

@@ -1,14 +1,105 @@
-"""Any text as search terms. Nothing that a user types is query syntax."""
+"""Turn any text into search terms. Nothing that a user types is query syntax.
+
+A long query is first cut down to what it asks for, among the logs and code pasted into it.
+"""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from datetime import date, timedelta
+from functools import lru_cache
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from passdown.services.search import english, prompts
 from passdown.store.index import words
+
+_LONGEST_LINE = 2_000
+_MOST_LINES = 600  # half from each end
+_MOST_SKIMMED = 20_000  # lines between those, of which only errors are kept
+_MOST_CHARACTERS = 16_000
+_MOST_ERRORS = 3
+_LEAD = 600
+_ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail(ed|ure))\b|\bE[A-Z]{4,}\b|\bERR")
+# A time, a level, a stack frame, a fence or a prompt at the start, or code at the end.
+_PASTED = re.compile(
+    r"^(\W{0,2}\d[\d:./-]{4}|\W?[A-Z]{3,}\b|\s+(at|File)\b|Traceback|```|[$>] )|[;{}]$|\w:\d+\b"
+)
+
+
+@lru_cache(maxsize=1)  # each step of one search asks
+def lead_and_text(query: str) -> tuple[str, str]:
+    """Return the lines that say what is wanted, and the text to take words from.
+
+    Those lines are the first one. Where most lines were pasted, they are the first and the last
+    that were typed, and the last errors. Lines that differ only in their numbers count once.
+    """
+    every = query.strip().split("\n")
+    if len(every) > _MOST_LINES:
+        end = _MOST_LINES // 2
+        middle = (line for line in every[end:-end][:_MOST_SKIMMED] if _ERROR.search(line[:_LEAD]))
+        every = [*every[:end], *islice(middle, end), *every[-end:]]
+    if len(every) == 1:
+        return every[0][:_MOST_CHARACTERS], every[0][:_MOST_CHARACTERS]
+    lines = [line[:_LONGEST_LINE].rstrip() for line in every if line.strip()]
+    typed = [line for line in lines if not _PASTED.search(line)]
+    lead = lines[:1]
+    is_log = 2 * len(typed) <= len(lines) > 3
+    lines = list({re.sub(r"\b[\da-f]*\d\w*", "", line): line for line in lines}.values())
+    if is_log:
+        errors = [line for line in lines if _ERROR.search(line)][-_MOST_ERRORS:]
+        lead = [line[:_LEAD] for line in dict.fromkeys([*typed[:1], *typed[-1:], *errors])]
+    text, half = "\n".join(lines), _MOST_CHARACTERS // 2
+    if len(text) > _MOST_CHARACTERS:
+        text = "\n".join([*lead, text[:half], text[-half:]])
+    return "\n".join(lead), text
+
+
+# What search knows of English beyond suffixes: empty words, irregular forms and dates.
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being between
+    both but by can could d did do does doing don during each for from had has have having he her
+    here hers him his how i if in into is it its just ll m many me might more most much my no nor
+    not of on once only or other our over own re s same shall she should so some such t than that
+    the their theirs them then there these they this those through to too ve very was we were what
+    when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+_IRREGULAR = """begin began begun, break broke broken, bring brought, build built, buy bought,
+    catch caught, child children, choose chose chosen, come came, draw drew drawn, drink drank,
+    drive drove driven, eat ate eaten, fall fell fallen, feel felt, fight fought, find found,
+    fly flew flown, forget forgot forgotten, freeze froze frozen, get got gotten, give gave given,
+    go went gone, grow grew grown, hear heard, hide hid hidden, hold held, index indices, keep kept,
+    know knew known, lead led, leave left, lose lost, make made, man men, mean meant, meet met,
+    pay paid, person people, ride rode, run ran, say said, see saw seen, sell sold, send sent,
+    shoot shot, show shown, sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent,
+    stand stood, stick stuck, swim swam, take took taken, teach taught, tell told, think thought,
+    throw threw thrown, understand understood, wake woke, wear wore worn, win won, woman women,
+    write wrote written"""
+FORMS = {form: row.split() for row in _IRREGULAR.split(",") for form in row.split()}
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {n: m for m, name in enumerate(_MONTHS.split(), 1) for n in (name, name[:3])}
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"((?:19|20)\d\d)\b"
+_SPELLED = rf"(?:{_DAY} (?:of )?)?([a-z]{{3,9}})\.?,? ?(?:{_DAY},? ?)?{_YEAR}"
+_DATE = rf"\b{_YEAR}-(\d\d)(?:-(\d\d))?|\b{_SPELLED}"
+
+
+def periods(text: str) -> list[tuple[date, date]]:
+    """Find the first and last day of each day or month that the text names with its year."""
+    if "19" not in text and "20" not in text:
+        return []
+    found = []
+    for iso_year, iso_month, iso_day, before, name, after, year in re.findall(_DATE, text.lower()):
+        day, month = iso_day or before or after, int(iso_month or _MONTH_NUMBERS.get(name, 0))
+        try:
+            first = date(int(iso_year or year), month, int(day or 1))
+        except ValueError:
+            continue
+        last = first if day else (first + timedelta(31)).replace(day=1) - timedelta(1)
+        found.append((first, last))
+    return found
+
 
 _MOST_WORDS = 400
 _MOST_PAIRS = 300
@@ -36,7 +127,7 @@ def _quoted(*tokens: str) -> str:
 
 
 def _spellings(text: str) -> Iterator[tuple[str, bool]]:
-    """Each word or phrase to look for, and whether it says anything by itself."""
+    """Yield each word or phrase to look for, and whether it says anything by itself."""
     for chunk in text.split():
         tokens = words.split(chunk)
         phrase = []
@@ -45,8 +136,8 @@ def _spellings(text: str) -> Iterator[tuple[str, bool]]:
             pieces = words.pairs_of(folded) if words.is_unspaced(folded) else []
             pieces = pieces or [part.lower() for part in words.parts_of(token)]
             if not words.is_unspaced(folded) or not pieces:
-                yield folded, folded not in english.STOP_WORDS
-            yield from ((piece, piece not in english.STOP_WORDS) for piece in pieces)
+                yield folded, folded not in STOP_WORDS
+            yield from ((piece, piece not in STOP_WORDS) for piece in pieces)
             if len(pieces) > 1:
                 yield " ".join(pieces[:_LONGEST_PHRASE]), True
             phrase.append(folded)
@@ -55,20 +146,20 @@ def _spellings(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
-    """Each two words that stand side by side in a line."""
+    """Yield each two words that stand side by side in a line."""
     for line in text.split("\n"):
         tokens = words.split(words.indexed(line).lower())
-        yield from (pair for pair in pairwise(tokens) if english.STOP_WORDS.isdisjoint(pair))
+        yield from (pair for pair in pairwise(tokens) if STOP_WORDS.isdisjoint(pair))
 
 
 def _exact(word: str) -> str:
     if words.is_unspaced(word):
         return _quoted(word) + ("*" if len(word) == 1 else "")
-    return " OR ".join(map(_quoted, english.FORMS.get(word, [word])))
+    return " OR ".join(map(_quoted, FORMS.get(word, [word])))
 
 
 def _loose(word: str, is_known: bool) -> str:
-    """The expression for the word with another ending, or nothing for a word that has none."""
+    """Build the expression for the word with another ending, or nothing if it has none."""
     if len(word) < _SHORTEST_STEM or not word.isalpha() or words.is_unspaced(word):
         return ""
     if not word.isascii():  # the stemmer knows only English endings
@@ -82,11 +173,11 @@ def _loose(word: str, is_known: bool) -> str:
 def terms_of(
     query: str, total: int, holders: Callable[[str], int]
 ) -> tuple[list[Term], dict[str, bool]]:
-    """The terms that some record has, rarest first, and whether each word of the query leads.
+    """Return the terms that some record has, rarest first, and whether each word leads.
 
     `holders` says how many of the `total` records match an expression.
     """
-    lead, text = prompts.read(query)
+    lead, text = lead_and_text(query)
     spellings = [*_spellings(text)]
     counts = Counter([word for word, telling in spellings if telling] or dict(spellings).keys())
     leading = {word for word, _ in _spellings(lead)}

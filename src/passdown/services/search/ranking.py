@@ -14,8 +14,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from passdown.formats.text import with_newline
-from passdown.services.search import english, prompts
-from passdown.services.search.query import Term, terms_of
+from passdown.services.search.query import Term, lead_and_text, periods, terms_of
 from passdown.store.index import words
 from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
@@ -85,7 +84,7 @@ class _Lines:
 
 
 def lines_of(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that has text, with its offset. A long line comes in pieces."""
+    """Yield each line that has text, with its offset. A long line comes in pieces."""
     for offset, line in enumerate(with_newline(text).split("\n")):
         start = 0
         while start < len(line):
@@ -183,7 +182,7 @@ def rank(
 
 
 def _affordable(terms: list[Term]) -> list[Term]:
-    """The rarest terms, for as long as the records that hold them stay few."""
+    """Take the rarest terms, for as long as the records that hold them stay few."""
     rows = accumulate(term.holders for term in terms[:_MOST_SOUGHT])
     return [
         term
@@ -193,7 +192,7 @@ def _affordable(terms: list[Term]) -> list[Term]:
 
 
 def _literal_matches(stores: Sequence[Store], text: str, scope: Scope, limit: int) -> list[Match]:
-    """A query of punctuation or emoji alone has no words, so it is looked for as it stands."""
+    """Look for a query as it stands, since punctuation or emoji alone make no words."""
     matches = []
     for store in stores if text else ():
         for record in store.index.containing(text, scope, limit):
@@ -226,7 +225,7 @@ def _score(candidates: list[Candidate], terms: list[Term]) -> list[Match]:
 
 
 def _scores(held: dict[int, Held], sizes: dict[int, float]) -> dict[int, float]:
-    """Each record's score from 0 to 1, given where it has each term, and its relative size."""
+    """Score each record from 0 to 1, given where it has each term, and its relative size."""
     wholes, passages = {}, {}
     for number, pairs in held.items():
         damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * sizes[number])
@@ -242,7 +241,7 @@ def _scores(held: dict[int, Held], sizes: dict[int, float]) -> dict[int, float]:
 
 
 def _best_window(held: Held, size: int) -> tuple[float, int]:
-    """The greatest weight of distinct terms in `size` lines under the heading, and where."""
+    """Find the greatest weight of distinct terms in `size` lines under the heading, and where."""
     everywhere = sum(term.weight for term, positions in held if positions[0] == 0)
     totals: dict[int, float] = {}
     for term, positions in held:
@@ -255,14 +254,14 @@ def _best_window(held: Held, size: int) -> tuple[float, int]:
 
 
 def _is_from(record: Record, periods: list[tuple[date, date]]) -> bool:
-    own = english.periods(record.title) or english.periods(record.date[:10])
+    own = periods(record.title) or periods(record.date[:10])
     return any(a <= end and start <= b + _WRITTEN_WITHIN for start, end in own for a, b in periods)
 
 
 def weighted(matches: list[Match], query: str) -> list[Match]:
-    """The matches in order, once all that is not their words has had its say."""
-    query = prompts.read(query)[0]
-    periods = english.periods(query)
+    """Adjust the scores by dates, exact spellings and the records' weights, and sort."""
+    query = lead_and_text(query)[0]
+    named = periods(query)
     chunks = [chunk.strip("?!.,;:`()") for chunk in query.lower().split()]
     literals = [chunk for chunk in chunks if chunk and not chunk.isalnum() and "'" not in chunk][:8]
     # An exact spelling decides a short query, and counts for little among many words.
@@ -271,7 +270,7 @@ def weighted(matches: list[Match], query: str) -> list[Match]:
     for match in matches:
         record = match.record
         factor = record.weight * match.store.weights.get(record.id, 1.0)
-        if periods and _is_from(record, periods):
+        if named and _is_from(record, named):
             factor *= 1 + _DATE_BOOST
         text = f"{record.heading}\n{record.text}".lower() if literals else ""
         if record.title.lower() == query.lower():

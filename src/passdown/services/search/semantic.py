@@ -27,7 +27,7 @@ _MOST_PASSAGES = 2000
 
 
 def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Match]) -> list[Match]:
-    """The keyword matches with meaning mixed in, or as they are where the model is missing."""
+    """Mix meaning into the keyword matches. They stay as they are where the model is missing."""
     try:
         from passdown.services.search.embedding import load
 
@@ -57,7 +57,7 @@ def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Matc
 def _closeness(
     store: Store, model: str, embedder: Embedder, query: str, scope: Scope
 ) -> Iterator[Match]:
-    """Each record, scored by the mean cosine of its closest passages."""
+    """Score each record by the mean cosine of its closest passages."""
     wanted = embedder.embed(query)
     for each in store.with_personal:
         records = each.index.within(scope)
@@ -69,7 +69,7 @@ def _closeness(
 
 
 def _passages(record: Record) -> list[tuple[int, str, str]]:
-    """Each line's offset and text, and the passage that starts with it."""
+    """List each line's offset and text, and the passage that starts with it."""
     lines = list(lines_of(record.text))[:_MOST_PASSAGES] or [(0, record.title)]
     following = [*(text for _, text in lines[1:]), ""]
     return [
@@ -78,11 +78,11 @@ def _passages(record: Record) -> list[tuple[int, str, str]]:
 
 
 def _vectors(store: Store, model: str, embedder: Embedder, records: list[Record]) -> list[Any]:
-    """Each record's passages as a matrix. Only passages that were never seen are embedded."""
+    """Return each record's passages as a matrix, and embed only those never seen."""
     for attempt in ("cached", "afresh", "in memory"):
         try:
             if attempt == "afresh":
-                discard(store.tree, ["vectors.db"])
+                discard(store.tree, "vectors.db")
             on_disk = attempt != "in memory" and store.tree.exists(STATE)
             file = store.tree.state_file("vectors.db") if on_disk else ":memory:"
             with closing(sqlite3.connect(file, timeout=30)) as db:

@@ -1,4 +1,4 @@
-"""`show`: one record, in a bounded reply."""
+"""Show one record, in a bounded reply."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,7 +32,7 @@ class Shown:
 
 
 def _find(store: Store, id: str) -> tuple[Record, Store]:
-    """The record and its store. The user's private records count too, as in search."""
+    """Find the record and its store. The user's private records count too, as in search."""
     try:
         return store.find(id), store
     except NotFoundError:

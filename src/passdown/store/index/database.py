@@ -121,7 +121,7 @@ class Database:
         return False
 
     def is_current(self, path: str) -> bool:
-        """Whether the file is as it was indexed. Only an index opened in haste can be behind."""
+        """Tell whether the file is as indexed. Only an index opened in haste can be behind."""
         if not self._hasty:
             return True
         folder, _, name = path.rpartition("/")
@@ -142,7 +142,7 @@ class Database:
         self.close()
         tree.make_state()
         if afresh:
-            discard(tree, ["index.db"])
+            discard(tree, "index.db")
         return tree.state_file("index.db")
 
     def _connect(self, sources: Sources, file: str) -> None:
@@ -198,14 +198,14 @@ class Database:
             return [read(row) for row in self.db.execute(sql, values)]
 
     def cached(self, name: str, stamp: str, compute: Callable[[], Value]) -> Value:
-        """A JSON value that is computed again only when its stamp changes."""
+        """Keep a JSON value, and compute it again only when its stamp changes."""
         for value in self._kept(name, stamp):
             return value  # type: ignore[no-any-return]
         self.keep(name, stamp, value := compute())
         return value
 
     def kept(self, name: str, stamp: str) -> Any:
-        """The JSON value that was kept under this name and stamp, or None."""
+        """Return the JSON value that was kept under this name and stamp, or None."""
         return next(iter(self._kept(name, stamp)), None)
 
     def _kept(self, name: str, stamp: str) -> list[Any]:
@@ -228,9 +228,9 @@ def _patience(sources: Sources) -> float:
     return _WAIT_SECONDS if sources.waits else 0.05
 
 
-def discard(tree: Tree, databases: Sequence[str]) -> None:
+def discard(tree: Tree, name: str) -> None:
+    """Delete a database of the state folder, with the files that SQLite keeps beside it."""
     from passdown.worktree import durable
 
-    for name in databases:
-        for ending in ("-wal", "-shm", "-journal", ""):
-            durable.remove(tree.state_file(name + ending), wait=0)  # a reader uses memory instead
+    for ending in ("-wal", "-shm", "-journal", ""):
+        durable.remove(tree.state_file(name + ending), wait=0)  # a reader uses memory instead

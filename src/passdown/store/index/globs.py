@@ -1,4 +1,4 @@
-"""Where a record applies: patterns by git's rules, translated once so that a hook need not."""
+"""Say where a record applies. Git's patterns are translated once, so that a hook need not."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ Rule = tuple[str, str]  # a pattern and its regular expression
 
 
 def split(text: str) -> list[str]:
-    """The patterns in a text that separates them by commas, other than those within braces."""
+    """Split a text into patterns at its commas, other than those within braces."""
     return [found for part in re.findall(r"(?:\{[^{}]*\}|[^,])+", text) if (found := part.strip())]
 
 
@@ -26,7 +26,7 @@ def _choices(pattern: str) -> list[str]:
 
 
 def translate(pattern: str) -> Iterator[Rule]:
-    """The pattern's rules. Raises ValueError for one that cannot be used."""
+    """Yield the pattern's rules. Raises ValueError for one that cannot be used."""
     import pathspec
 
     choices = _choices(re.sub(r"^(!?)\./", r"\1/", pattern))
@@ -45,7 +45,7 @@ def translate(pattern: str) -> Iterator[Rule]:
 
 
 def fixed_folder(pattern: str) -> str:
-    """The path that everything matched by the pattern lies in or is. Empty for any."""
+    """Return the path that everything matched by the pattern lies in or is. Empty for any."""
     if "/" not in pattern.rstrip("/"):
         return ""
     steps = pattern.strip("/").split("/")
@@ -58,13 +58,13 @@ def keys(rules: Iterable[Rule]) -> list[str]:
 
 
 def applies(rules: Iterable[Rule], path: str) -> bool:
-    """Whether the last rule that matches the path includes it."""
+    """Tell whether the last rule that matches the path includes it."""
     matching = [pattern for pattern, regex in rules if re.search(regex, path)]
     return bool(matching) and not matching[-1].startswith("!")
 
 
 def closeness(pattern: str, path: str) -> tuple[int, int]:
-    """How specific a matching pattern is: by its folder's depth, then by its other letters."""
+    """Rank a matching pattern by its folder's depth, then by its other letters."""
     if pattern.lstrip("/") == path:
         return path.count("/") + 2, 0
     folder = fixed_folder(pattern)

@@ -24,7 +24,7 @@ Location = tuple[str, str, str, int]  # a record's kind, id, path and line
 class Index(Database):
     """Queries over the records, as they were on disk when it was opened."""
 
-    def where(
+    def _where(
         self, condition: str, values: Sequence[Any], tail: str = "", text: bool = True
     ) -> list[Record]:
         """Find the records that meet an SQL condition. Without `text`, that is left unread."""
@@ -33,17 +33,17 @@ class Index(Database):
 
     def get(self, id: str) -> list[Record]:
         """Find the records with this id: one, unless a hand edit or a merge repeated it."""
-        return self.where("id = ?", [normal(id)])
+        return self._where("id = ?", [normal(id)])
 
     def get_outside(self, id: str, path: str, text: bool = True) -> list[Record]:
         """Find the newest record with this id in any file but this one. The list may be empty."""
-        return self.where("id = ? AND path != ?", [normal(id), path], "LIMIT 1", text)
+        return self._where("id = ? AND path != ?", [normal(id), path], "LIMIT 1", text)
 
     def at(self, path: str) -> list[Record]:
-        return self.where("path = ?", [path])
+        return self._where("path = ?", [path])
 
     def with_key(self, name: str, value: str, limit: int = -1, text: bool = True) -> list[Record]:
-        return self.where(_WITH_KEY, [name, normal(value)], f"LIMIT {limit:d}", text)
+        return self._where(_WITH_KEY, [name, normal(value)], f"LIMIT {limit:d}", text)
 
     def count_with_key(self, name: str, value: str) -> int:
         query = "SELECT count(*) FROM keys WHERE name = ? AND value = ?"
@@ -67,7 +67,7 @@ class Index(Database):
             keyed += " UNION SELECT number FROM keys WHERE name = ?1"
             keyed += " AND value > ?2 || '/' AND value < ?2 || '0'"
         newest = f"SELECT number FROM records WHERE number IN ({keyed}) AND recallable"
-        return self.where(
+        return self._where(
             f"number IN ({newest} {_NEWEST_FIRST} LIMIT {limit:d})", [name, normal(value)]
         )
 
@@ -85,7 +85,7 @@ class Index(Database):
         """Find the kind's records that none supersedes, without their text. `key` narrows them."""
         head = "NOT EXISTS (SELECT 1 FROM keys WHERE name = 'supersedes' AND value = records.id)"
         chosen = f"{_WITH_KEY} AND +kind = ?" if key else "kind = ?"
-        return self.where(f"{chosen} AND {head}", [*map(normal, key or ()), kind], text=False)
+        return self._where(f"{chosen} AND {head}", [*map(normal, key or ()), kind], text=False)
 
     def locations(self) -> list[Location]:
         """List where every record is, the last indexed first."""
@@ -97,7 +97,7 @@ class Index(Database):
         return self.query(query, [value, limit])
 
     def located(self, id: str, path: str, line: int) -> list[Record]:
-        return self.where("id = ? AND path = ? AND line = ?", [id, path, line])
+        return self._where("id = ? AND path = ? AND line = ?", [id, path, line])
 
     def is_superseded(self, kind: str, id: str, path: str) -> bool:
         return bool(
@@ -111,7 +111,7 @@ class Index(Database):
                 VALUES (?2, ?3) UNION SELECT id, path FROM chain CROSS JOIN {_NEWER[5:]}
                 AND value IN (old_id, old_path)
             ) SELECT old_id FROM chain WHERE old_id != ?2"""
-        return self.where(f"id IN ({chain}) AND +kind = ?1 AND {condition}", [kind, id, path])
+        return self._where(f"id IN ({chain}) AND +kind = ?1 AND {condition}", [kind, id, path])
 
     def successors(self, kind: str, id: str, path: str) -> list[Record]:
         later = self.replacements(kind, id, path, "NOT retired")
@@ -126,7 +126,7 @@ class Index(Database):
         keyed = "FROM keys WHERE name = 'supersedes'"
         repeated = "SELECT id FROM records GROUP BY id HAVING count(*) > 1"
         named = f"id IN (SELECT value {keyed} UNION {repeated})"
-        return self.where(
+        return self._where(
             f"+kind = ? AND (number IN (SELECT number {keyed}) OR {named})", [kind], text=False
         )
 
@@ -143,22 +143,22 @@ class Index(Database):
             WHERE words MATCH ? AND {condition}
             ORDER BY bm25(words, 2, 1) * weight * (1 - 0.3 * retired), date DESC, id DESC, path
             LIMIT {limit:d}"""
-        return self.where(f"number IN ({best})", [match, *values])
+        return self._where(f"number IN ({best})", [match, *values])
 
     def containing(self, text: str, scope: Scope, limit: int) -> list[Record]:
         condition, values = _within(scope)
         found = f"(instr(text, ?) OR instr(title, ?)) AND {condition}"
-        return self.where(found, [text, text, *values], f"LIMIT {limit:d}")
+        return self._where(found, [text, text, *values], f"LIMIT {limit:d}")
 
     def within(self, scope: Scope, limit: int = -1) -> list[Record]:
         """List the records in a scope, newest first."""
         condition, values = _within(scope)
         newest = f"SELECT number FROM records WHERE {condition} {_NEWEST_FIRST} LIMIT {limit:d}"
-        return self.where(f"number IN ({newest})", values)
+        return self._where(f"number IN ({newest})", values)
 
     def of_kind(self, kind: str, limit: int = -1, text: bool = True) -> list[Record]:
         """List the kind's records, newest first."""
-        return self.where("kind = ?", [kind], f"LIMIT {limit:d}", text)
+        return self._where("kind = ?", [kind], f"LIMIT {limit:d}", text)
 
     def count(self, kind: str | None = None) -> int:
         condition, values = ("kind = ?", [kind]) if kind else ("1", [])
@@ -171,7 +171,7 @@ class Index(Database):
         for start in range(offset, len(numbers), 200):
             batch = json.dumps(numbers[start : start + 200])
             chosen = "number IN (SELECT value FROM json_each(?))"
-            yield from self.where(chosen, [batch], text=text)
+            yield from self._where(chosen, [batch], text=text)
 
     def paths(self) -> list[str]:
         return [path for (path,) in self.query("SELECT path FROM files")]

@@ -1,4 +1,4 @@
-"""Text as search sees it, in any script. SQLite's tokenizer does the rest, stemming included."""
+"""Prepare text in any script for search. SQLite's tokenizer does the rest, stemming included."""
 
 import re
 import unicodedata
@@ -40,7 +40,7 @@ def fold(text: str) -> str:
 
 
 def parts_of(identifier: str) -> list[str]:
-    """The words inside `camelCase`, or none for a plain word."""
+    """List the words inside `camelCase`, or none for a plain word."""
     return _PARTS.findall(identifier) if identifier.isascii() and _HUMP.search(identifier) else []
 
 
@@ -49,7 +49,7 @@ def pairs_of(run: str) -> list[str]:
 
 
 def indexed(text: str) -> str:
-    """The text to give the tokenizer: identifiers with their parts, and unspaced runs as pairs."""
+    """Add its parts to each identifier, and cut unspaced runs into pairs, for the tokenizer."""
     if _HUMP.search(text):
         text = re.sub(r"[A-Za-z0-9]{3,}", lambda m: " ".join([m[0], *parts_of(m[0])]), text)
     if text.isascii():
@@ -62,7 +62,7 @@ def indexed(text: str) -> str:
 
 
 def split(text: str) -> list[str]:
-    """The runs of letters, marks and digits, cut where an unspaced script starts or ends."""
+    """Find the runs of letters, marks and digits, cut where an unspaced script starts or ends."""
     if text.isascii():
         return re.findall(r"[A-Za-z0-9]+", text)
     words, previous = [""], False

@@ -58,12 +58,12 @@ from passdown.services.history.review import Reviewed as Reviewed
 from passdown.services.merge.resolve import Resolved as Resolved
 from passdown.services.merge.sync import Synced as Synced
 from passdown.services.prime.prime import Primed as Primed
+from passdown.services.search.browsing import Listing as Listing
+from passdown.services.search.browsing import Shown as Shown
+from passdown.services.search.browsing import Summary as Summary
 from passdown.services.search.hits import Hit as Hit
 from passdown.services.search.hits import Hits as Hits
 from passdown.services.search.hits import Reason as Reason
-from passdown.services.search.listing import Listing as Listing
-from passdown.services.search.listing import Summary as Summary
-from passdown.services.search.show import Shown as Shown
 from passdown.services.upkeep.export import Exported as Exported
 from passdown.services.upkeep.init import Initialised as Initialised
 from passdown.services.upkeep.status import Status as Status

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from passdown.formats import times
 from passdown.importers.source import Source
+from passdown.services.search.query import periods
 
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded_by"

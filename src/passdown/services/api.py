@@ -171,9 +171,9 @@ class Services(Api):
         self, id: Annotated[str, "Id, path, or `brief`"], *, offset: int = 0, limit: int = 30_000
     ) -> passdown.Shown:
         """Print one record, by its id or path."""
-        from passdown.services.search import show
+        from passdown.services.search import browsing
 
-        return show.show(self._store(), id, offset, limit)
+        return browsing.show(self._store(), id, offset, limit)
 
     @command(
         "passdown list --kind plan --where state=open", "passdown list --stale", text=text.listing
@@ -190,11 +190,11 @@ class Services(Api):
         offset: int = 0,
     ) -> passdown.Listing:
         """List records, newest first."""
-        from passdown.services.search import listing
+        from passdown.services.search import browsing
 
         wanted = {"tag": tag, "stale": "true" * stale, "pending": "true" * pending}
         where = {**(where or {}), **{key: value for key, value in wanted.items() if value}}
-        return listing.listing(self._store(), kind, where, limit, offset)
+        return browsing.listing(self._store(), kind, where, limit, offset)
 
     @command(
         "passdown edit plan_login --set retrieval_priority=high",

@@ -58,13 +58,17 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     for kind in store.kinds:
         files = placed[kind.name] | claimed[kind.name]
         for path in filter(in_scope, files) if scope else files:
-            try:
-                if own := cache.problems(kind, path, files[path]):
-                    by_file[path] = own  # the kind's own word is better than the index's
-                count += 1
-            except PassdownError as fault:
-                unread = fault.problems or [error(path, 1, "unreadable", fault.message)]
-                by_file.setdefault(path, unread)
+            if (own := cache.kept(path, files[path])) is None:
+                try:
+                    document = store.tree.read(path)
+                except PassdownError as fault:
+                    unread = fault.problems or [error(path, 1, "unreadable", fault.message)]
+                    by_file.setdefault(path, unread)
+                    continue
+                own = cache.check(kind, document) if document else []
+            count += 1
+            if own:
+                by_file[path] = own  # the kind's own word is better than the index's
         problems += _across_files(store, kind, claimed[kind.name])
     if not scope:
         cache.save()

@@ -8,6 +8,7 @@ import sys
 from functools import cache
 from typing import Any, cast
 
+from passdown.formats.document import Document
 from passdown.formats.problems import Problem
 from passdown.store.index.rows import hash_of
 from passdown.store.kind import Kind
@@ -27,17 +28,19 @@ class CheckCache:
         self._kept: dict[str, list[Any]] = store.index.kept("check", self._stamp) or {}
         self._current: dict[str, list[Any]] = {}
 
-    def problems(self, kind: Kind, path: str, content_hash: str) -> list[Problem]:
-        """Return the problems of one file by itself. Raises PassdownError if it cannot be read."""
-        if (kept := self._kept.get(key := f"{content_hash} {path}")) is not None:
-            self._current[key] = kept
-            return [Problem(**values) for values in kept]
-        if (document := self._store.tree.read(path)) is None:
-            return []
+    def kept(self, path: str, content_hash: str) -> list[Problem] | None:
+        """Return the problems that an earlier run found in this content, or None."""
+        if (kept := self._kept.get(key := f"{content_hash} {path}")) is None:
+            return None
+        self._current[key] = kept
+        return [Problem(**values) for values in kept]
+
+    def check(self, kind: Kind, document: Document) -> list[Problem]:
+        """Find the problems of one file by itself, and keep them unless they may go stale."""
         given = _StandIn(self._store)
         problems = Store.problems(cast(Store, given), kind, document)
         if not given.was_used:
-            self._current[f"{hash_of(document.data)} {path}"] = [*map(vars, problems)]
+            self._current[f"{hash_of(document.data)} {document.path}"] = [*map(vars, problems)]
         return problems
 
     def save(self) -> None:
@@ -50,7 +53,7 @@ class _StandIn:
     """Tells whether a rule used more of the store than its settings, and so must run each time."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self.settings, self.places = store, store.settings, store.places
+        self._store, self.settings = store, store.settings
         self.was_used = False
 
     def __getattr__(self, name: str) -> Any:

@@ -253,9 +253,9 @@ def _best_window(held: Held, size: int) -> tuple[float, int]:
     return everywhere + totals.get(start, 0.0), start
 
 
-def _is_from(record: Record, periods: list[tuple[date, date]]) -> bool:
+def _is_from(record: Record, named: list[tuple[date, date]]) -> bool:
     own = periods(record.title) or periods(record.date[:10])
-    return any(a <= end and start <= b + _WRITTEN_WITHIN for start, end in own for a, b in periods)
+    return any(a <= end and start <= b + _WRITTEN_WITHIN for start, end in own for a, b in named)
 
 
 def weighted(matches: list[Match], query: str) -> list[Match]:

@@ -115,8 +115,10 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
 def _keep_places(store: Store) -> None:
     """Work out where everything went, and keep that in the index for the hooks that follow.
 
-    In an aged store, most files mention some lost name. Raises TimeoutError once the hook's time is
-    spent; each step is kept, so the next hook gets further.
+    In an aged store, most files mention some lost name. A hook that asks about its own file there
+    takes 6.6 bare starts, and one that ends at this list 3.0.
+
+    Raises TimeoutError once the hook's time is spent. Each step is kept, so the next gets further.
     """
     began, version = time.time_ns(), reach.version(store.index.query)
     files, lost = _by_present_name(store), dict[str, list[tuple[str, Watch]]]()

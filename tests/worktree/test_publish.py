@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from contextlib import ExitStack
@@ -137,3 +138,11 @@ def test_files_with_the_longest_names_are_written_together(repo, memory):
     for id in ids:
         assert memory.show(id).fields["status"] == "deprecated"
         assert f"Fact {id[-1]}." in memory.show(id).text
+
+
+@pytest.mark.parametrize(("summary", "operation"), [("Connect git", "setup"), ("Tidy", "")])
+def test_an_entry_of_an_earlier_release_shows_whether_set_up_wrote_it(tmp_path, summary, operation):
+    header = {"format": 1, "id": "abc", "time": "", "author": "", "run": "", "summary": summary}
+    file = tmp_path / "entry"
+    file.write_text(json.dumps(header | {"paths": [], "undoes": [], "sizes": []}) + "\n")
+    assert journal.load(str(file))[0].operation == operation

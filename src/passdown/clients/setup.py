@@ -28,7 +28,6 @@ _GIT = "git"
 _NAMES = (*CLIENTS, _GIT)
 _NOT_ON_PATH = "passdown is not on PATH, so no client can start it"
 _INSTALL = "In a clone of Passdown, run `uv tool install .` or `pipx install .`."
-_SUMMARY = "Connect "
 # `init` writes the same block without this line, and the block is then no longer ours to remove.
 _OURS = "<!-- Added by `passdown setup`. -->"
 _MEND_GIT = "Run `passdown setup git`."
@@ -104,7 +103,8 @@ def add(
     clients = [CLIENTS[name] for name in chosen if name != _GIT]
     hook = CommitHook(store) if _GIT in chosen else None
     outside = [hook.adding()] if hook else []
-    with store.change(_SUMMARY + ", ".join(chosen), options) as change:
+    with store.change(f"Connect {', '.join(chosen)}", options) as change:
+        change.operation = journal.SETUP
         for client in clients:
             for file in client.files(store.tree):
                 _add_file(change, file, stop_hook, recall)
@@ -209,7 +209,7 @@ def _set_ups(change: Change, path: str) -> Iterator[journal.Edit]:
     """Yield what set-up did to a file, newest first, as far back as the journal can be read."""
     with contextlib.suppress(OSError, journal.DamagedEntryError):
         for entry, file in journal.Journal(change.store.tree).history():
-            if path in entry.paths and entry.summary.startswith(_SUMMARY):
+            if path in entry.paths and entry.operation == journal.SETUP:
                 yield next(edit for edit in journal.load(file)[1] if edit.path == path)
 
 

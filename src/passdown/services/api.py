@@ -153,7 +153,8 @@ class Services(Api):
         With no query, lists the newest."""
         check_page(limit, offset)
         limit = min(limit, _MOST_HITS)
-        if (recall or files) and (kind not in (None, "fact") or tag or all):
+        recalled = [each.name for each in self._context.kinds if each.recalled]
+        if (recall or files) and (kind not in (None, *recalled) or tag or all):
             raise UsageError("recall gives only live facts", "Leave out `kind`, `tag` and `all`.")
         if not (query.strip() or recall or files):
             return self.list(kind=kind, tag=tag, limit=limit, offset=offset)

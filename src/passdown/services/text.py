@@ -11,6 +11,7 @@ import passdown
 from passdown.formats.limits import check_page
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import at_most, columns, command_line, count, one_line
+from passdown.store.labels import PERSONAL
 from passdown.store.operations.declare import Aside
 from passdown.worktree.settings import located
 
@@ -20,7 +21,7 @@ _LINE_ENDS = "\r\n"
 
 
 def _hit(hit: passdown.Hit) -> str:
-    path = located(hit.path, "personal" in hit.labels)
+    path = located(hit.path, PERSONAL in hit.labels)
     lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {path}:{hit.line}"]
     if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
         lines.append(one_line(hit.title, 120))
@@ -60,7 +61,7 @@ def found(page: passdown.Hits | passdown.Listing) -> Iterator[str]:
 
 def shown(record: passdown.Shown) -> Iterator[str]:
     yield f"{record.id} ({', '.join([record.kind, *record.labels])})"
-    path = located(record.path, "personal" in record.labels)
+    path = located(record.path, PERSONAL in record.labels)
     yield path + (f", revision {record.revision}" if record.revision else "")
     yield from (
         f"Superseded by {id}: {command_line('passdown show', id)}" for id in record.successors

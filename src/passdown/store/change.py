@@ -55,6 +55,7 @@ class Change:
         self.store = store
         self.summary = summary
         self.options, self.dry_run = options, options.get("dry_run", False)
+        self.operation = ""  # for the journal
         self.notices: list[str] = []
         self.waiting: list[str] = []
         self.undoes: list[str] = []

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.problems import Problem
     from passdown.store.change import Change
+    from passdown.store.labels import Label
     from passdown.store.store import Store
 
 PRIME_BUDGET = 9000  # agent clients cut longer context
@@ -38,7 +39,7 @@ class Kind:
     hands_off: bool = False  # writing one leaves word for the next run; if `shared`, only of a step
     shared: bool = False  # other runs add to a file that one run made
     derived: bool = False  # its files can be rebuilt, so a later change to one blocks no undo
-    answers_for_retired: bool = False  # a match on a retired record returns its successor
+    recalled: bool = False  # recall gives its records, and search a retired one's successor
 
     @property
     def export_name(self) -> str:
@@ -75,7 +76,7 @@ class Kind:
         """Give the user's own records from outside the project. None is stored or exported."""
         return ()
 
-    def labels(self, record: Record, store: Store) -> Iterable[str]:
+    def labels(self, record: Record, store: Store) -> Iterable[str | Label]:
         """Say what a reader should know about the record as of now."""
         return ()
 

@@ -23,6 +23,7 @@ from passdown.formats.problems import (
 from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Versions
+from passdown.store.labels import PERSONAL, Label, Standing
 from passdown.worktree.git import Git
 from passdown.worktree.seen import Seen
 from passdown.worktree.settings import Settings, personal_root
@@ -281,9 +282,13 @@ class Store:
         finders = roles.made_stale.each(self) if paths else ()
         return [record for find in finders for record in find(paths, since, self)]
 
-    def labels(self, record: Record) -> list[str]:
+    def standing(self, record: Record) -> Standing:
         own = self.kind_named(record.kind).labels(record, self)
-        return [*(["personal"] if self.context.personal else []), *own]
+        return Standing(tuple(map(Label.of, [*[PERSONAL] * self.context.personal, *own])))
+
+    def labels(self, record: Record) -> list[str]:
+        """Spell out the record's standing for a result. To decide anything, use `standing`."""
+        return self.standing(record).text
 
     @cached_property
     def weights(self) -> dict[str, float]:

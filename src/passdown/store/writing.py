@@ -143,7 +143,7 @@ def _finish(change: Change, git: GitActivity) -> None:
         from passdown.store.recording import scrub
 
         scrub(change)
-    entry = _entry(store, change.summary, (), change.undoes)
+    entry = _entry(store, change.summary, (), change.undoes)._replace(operation=change.operation)
     edits = change.edits
     if store.run or change.repeated:
         from passdown.store.recording import traces

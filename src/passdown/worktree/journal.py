@@ -22,6 +22,7 @@ FORMAT = 1
 MOST_ENTRIES = 2000
 MOST_BYTES = 64 * 1024 * 1024
 ERASED = "(purged)"
+SETUP = "setup"  # an operation
 _PRUNE_EVERY = 16
 
 
@@ -77,6 +78,7 @@ class Entry(NamedTuple):
     paths: Sequence[str]
     undoes: Sequence[str] = ()
     agent: bool = False  # whether the writer was known to be one
+    operation: str = ""  # set by a command that must find its own writes again
     erases: Erased | None = None  # only while a purge is pending
 
     def is_by(self, run: str, author: str) -> bool:
@@ -240,6 +242,8 @@ def _pack(entry: Entry, edits: Sequence[Edit]) -> bytes:
 def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:
     try:
         header = {"agent": False, **json.loads(line)}
+        # In entries from earlier releases, only the summary marks a write of set-up.
+        header.setdefault("operation", SETUP if header["summary"].startswith("Connect ") else "")
         erases = Erased(*header["erases"]) if "erases" in header else None
         entry = Entry(*(header[name] for name in Entry._fields[:-1]))._replace(erases=erases)
         texts = [*entry[:5], *entry.paths, *entry.undoes, *chain(*erases or ())]

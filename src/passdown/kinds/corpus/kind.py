@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from passdown.store.index.records import Record
 from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.labels import PERSONAL
 from passdown.store.store import Store
 from passdown.worktree.settings import switched_on
 
@@ -34,7 +35,7 @@ class CorpusKind(Kind):
         return mirror_records(store, self.name)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
-        return ["personal", record.status]
+        return [PERSONAL, record.status]
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not _is_shown(store):

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Unpack
 
 import passdown
 from passdown.formats.text import at_most, count, one_line
-from passdown.services.api import Services
 from passdown.store.operations.declare import (
     DECIDING,
     EVERY_RUN,
@@ -198,12 +197,14 @@ class Facts(Api):
     @prompt("review_stale_facts")
     def _review_stale(self) -> str:
         """Verify, replace or retire the stale facts."""
-        stale = Services(self).list(kind="fact", stale=True, limit=2**31).records[::-1]
+        store = self._store()
+        facts = store.index.of_kind("fact", text=False)[::-1]
+        stale = [(fact, now.gravest) for fact in facts if (now := store.standing(fact)).doubt]
         if not stale:
             return "No fact in this project's memory is stale. Say so, and change nothing."
         rows = [
-            f"- {fact.id}: {one_line(fact.title, 120)} ({one_line(fact.labels[-1], 200)})"
-            for fact in stale
+            f"- {fact.id}: {one_line(fact.title, 120)} ({one_line(label.remark, 200)})"
+            for fact, label in stale
         ]
         rows = at_most(rows, _MOST_STALE, "use this prompt again after these")
         return (

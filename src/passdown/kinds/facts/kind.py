@@ -9,6 +9,7 @@ from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import KIND
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.labels import Label
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 class FactKind(Kind):
     name = KIND
     settings = ("facts.folder", "facts.schemas", "facts.approval")
-    answers_for_retired = True
+    recalled = True
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(reading.folder(store), deep=True, skip=("index.md", "log.md", "readme.md"))]
@@ -29,7 +30,7 @@ class FactKind(Kind):
     def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
         return approval.breaches(path, versions, store)
 
-    def labels(self, record: Record, store: Store) -> Iterable[str]:
+    def labels(self, record: Record, store: Store) -> Iterable[str | Label]:
         return reading.labels(record, store)
 
     def screen(self, change: Change, paths: list[str]) -> None:

@@ -31,7 +31,7 @@ def _trust(item: Item) -> list[str]:
 
 
 def _fact_state(item: Item) -> list[str]:
-    is_live = not item.retired and "pending" not in item.labels
+    is_live = not (item.retired or request_of(item.record.fields))
     return ["live"] * is_live + [label for label in item.labels if label in _STATES]
 
 
@@ -58,8 +58,12 @@ class FactItem(Item):
         return [(key, old, new) for key, old, new in found if old != new]
 
     @property
+    def is_pending(self) -> bool:
+        return bool(self.request) and not self.retired
+
+    @property
     def waits(self) -> bool:
-        return "pending" in self.labels or "stale" in self.labels
+        return self.is_pending or bool(self.standing.doubt)
 
     @property
     def offers(self) -> tuple[str, ...]:
@@ -70,7 +74,7 @@ class FactItem(Item):
     @property
     def basis(self) -> list[object]:
         """A person also saw what it would replace, and how its sources had changed."""
-        changed = stale_paths(self.store, self.record) if "stale" in self.labels else []
+        changed = stale_paths(self.store, self.record) if self.standing.doubt else []
         return [
             *super().basis,
             [(older.text, older.fields) for older in self.replaces],
@@ -132,7 +136,7 @@ class FactPages(Pages):
 
     @cached_property
     def stale(self) -> list[str]:
-        return self.snapshot.chosen("stale facts", KIND, lambda item: "stale" in item.labels)
+        return self.snapshot.chosen("stale facts", KIND, lambda item: bool(item.standing.doubt))
 
     @cached_property
     def pending(self) -> list[Item]:

@@ -1,6 +1,6 @@
 """The pinned and the relevant facts in `prime`, and those that `status` lists."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse, islice
 
 from passdown.formats.text import one_line
@@ -11,6 +11,7 @@ from passdown.services.recall.recall import choose
 from passdown.store.findings import Topic
 from passdown.store.index.records import Record, Scope
 from passdown.store.kind import WARNING, Part, PrimeRequest
+from passdown.store.labels import Standing
 from passdown.store.store import Store
 
 _MOST_PINNED = 40
@@ -18,15 +19,15 @@ _MOST_RELEVANT = 8
 _MOST_CHANGED = 100  # of the branch's files
 _WIDTH = 400
 
-Found = tuple[Record, Store, Sequence[str]]  # with its labels
+Found = tuple[Record, Store, Standing]
 
 
 def _part(name: str, title: str, found: list[Found], priority: int, more: str) -> Part:
     items = []
-    for record, _, labels in found:
+    for record, _, standing in found:
         description = record.fields.get("description")
         text = record.titled(str(description)) if description else record.with_title
-        notes = [label for label in labels if label not in ("pinned", "stale")]
+        notes = [label.remark for label in standing.told]
         items.append(f"- {one_line(text[: 4 * _WIDTH], _WIDTH)} [{', '.join([record.id, *notes])}]")
     return Part(name, title, items, priority, more, ids=[record.id for record, _, _ in found])
 
@@ -48,12 +49,12 @@ def _relevant(
     asked = [(request.topic, scopes.typed(store, request.files)), ("", changed)]
     for text, paths in asked if request.asked else [(request.topic, changed)]:
         for choice in choose(store, text, paths, _MOST_RELEVANT, loaded):
-            yield choice.match.record, choice.match.store, choice.labels
+            yield choice.match.record, choice.match.store, choice.standing
     for each in () if request.asked or request.topic.strip() else store.with_personal:
         # With nothing to go by, the newest.
         for record in each.index.within(Scope(recallable=True), _MOST_RELEVANT):
             if not each.is_retired(record) and record not in loaded:
-                yield record, each, each.labels(record)
+                yield record, each, each.standing(record)
 
 
 def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
@@ -72,7 +73,7 @@ def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Itera
         by_whom = (each.index.with_key("pin", who, _MOST_PINNED) for who in ("person", "agent"))
         records = list(islice(chain.from_iterable(by_whom), _MOST_PINNED))
         told = [r for r in records if not each.is_retired(r) and r not in loaded]
-        pinned += [(r, each, each.labels(r)) for r in told]
+        pinned += [(r, each, each.standing(r)) for r in told]
         beyond += each.index.count_with_key("fact", "pinned") - len(records)
     more = "passdown list --kind fact --where pinned=true"
     part = _part("pinned_facts", "Pinned facts", pinned, 12, more)
@@ -95,12 +96,17 @@ def _topic(name: str, title: str, found: list[tuple[Record, str]], command: str)
 
 def topics(store: Store) -> Iterator[Topic]:
     """List the facts that wait for a person, for `status`."""
-    pending = [(r, store.labels(r)[1:]) for r in store.index.with_key("request", "pending")]
-    found = [(record, ", ".join(notes)) for record, notes in pending]
+    pending = store.index.with_key("request", "pending")
+    found = [
+        (r, ", ".join(each.reason for each in store.standing(r).labels if each.reason))
+        for r in pending
+    ]
     yield _topic("pending", "Facts that wait for approval", found, "passdown approve")
     if split := [describe_fork(*fork) for fork in forks(store).items()]:
         items = [message for message, _ in split]
         yield Topic.of("forks", "Facts with two successors", items, "passdown check")
-    watched = ((r, store.labels(r)) for r in store.index.with_key("upkeep", "watched", text=False))
-    stale = [(r, one_line(labels[-1], 80)) for r, labels in watched if "stale" in labels]
+    watched = (
+        (r, store.standing(r)) for r in store.index.with_key("upkeep", "watched", text=False)
+    )
+    stale = [(r, one_line(now.gravest.remark, 80)) for r, now in watched if now.doubt]
     yield _topic("stale", "Stale facts", stale, "passdown list --stale")

@@ -8,6 +8,7 @@ from typing import Any
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.store.index.records import Record, normal
+from passdown.store.labels import Doubt, Label
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
@@ -96,22 +97,22 @@ def is_approved(state: str, store: Store) -> bool:
     return bool(store.index.count_with_key("approved", state))
 
 
-def labels(record: Record, store: Store) -> list[str]:
+def labels(record: Record, store: Store) -> list[str | Label]:
     if store.is_superseded(record):
         return ["superseded"]
     if request := request_of(record.fields):
         what = f"would {request.get('action')} {request['of']}" if "of" in request else ""
-        return ["rejected"] if record.retired else ["pending", *filter(None, [what])]
+        return ["rejected"] if record.retired else [Label("pending", what)]
     if record.retired:
         return ["deprecated"]
-    found = ["pinned"] if record.keys["fact"] else []
+    found: list[str | Label] = [Label("pinned", quiet=True)] if record.keys["fact"] else []
     found += ["draft"] if record.status == "draft" else []
     if is_reviewed(record, store):
         found.append("human-reviewed")
     elif tables(record.fields, "verified"):
         found.append("machine-confirmed")
     if reasons := dict.fromkeys(_stale_reasons(record, store)):
-        found += ["stale", f"needs a look: {'; '.join(reasons)}"]
+        found.append(Label("stale", "; ".join(reasons), Doubt.STALE))
     return found
 
 

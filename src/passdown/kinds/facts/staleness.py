@@ -118,7 +118,7 @@ def _explain(store: Store, source: Source, found: Finding) -> Drift:
 
 
 def drift(record: Record, store: Store) -> list[Drift]:
-    if "stale" not in store.labels(record):
+    if not store.standing(record).doubt:
         return []
     findings = [
         (source, sources.examine(store, source)) for source in sources.watched(record.fields)

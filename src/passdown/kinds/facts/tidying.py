@@ -48,7 +48,8 @@ def findings(store: Store) -> Iterator[Finding]:
             fix = _forget(fact, "What it was about is gone.")
             yield _finding("orphan", [fact], f"Nothing matches {', '.join(lost[:3])}.", fix)
         elif since := _long_stale_since(fact, store, changed_at):
-            message = f"Stale since {since:%Y-%m-%d} or before: {store.labels(fact)[-1]}."
+            why = store.standing(fact).gravest.remark
+            message = f"Stale since {since:%Y-%m-%d} or before: {why}."
             fix = command_line("passdown verify", fact.id)
             yield _finding("stale", [fact], message, fix, also=str(_confirmed_at(fact)))
 

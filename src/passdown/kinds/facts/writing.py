@@ -317,7 +317,7 @@ def _verify(
     fact = read_fact(change, record)
     entry: dict[str, Any] = {**signature(store, by)}
     entry |= {"agent": True} if store.context.is_agent else {}
-    is_renewal = any(aim) or stale_after or "stale" in store.labels(record)
+    is_renewal = any(aim) or stale_after or store.standing(record).doubt
     if is_renewal and not is_human(entry) and is_reviewed(record, store):
         entry["renewed"] = True  # the person saw other sources, or set another date
     changes: dict[str, Any] = {"verified": [*listed(fact.fields, "verified"), entry]}

@@ -150,4 +150,6 @@ def _stale(record: Record, store: Store) -> Problem:
     hint = (
         f"Read `{command_line('passdown show', record.id)}`, then verify, supersede or forget it."
     )
-    return warning(record.path, 1, MADE_STALE, f"{record.id} {store.labels(record)[-1]}", hint)
+    return warning(
+        record.path, 1, MADE_STALE, f"{record.id} {store.standing(record).gravest.remark}", hint
+    )

@@ -87,7 +87,13 @@ def review(store: Store, since: str) -> Reviewed:
             add("retired" if retired else "changed", record, [*actors, *by], detail, quotes)
     for record in versions.made_stale():
         by = [name for path in record.keys["source"] for name in committers.get(path, [])]
-        add("stale", record, by, store.labels(record)[-1], [("says", record.with_title)])
+        add(
+            "stale",
+            record,
+            by,
+            store.standing(record).gravest.remark,
+            [("says", record.with_title)],
+        )
     changed, found = set(versions.paths), check(store, (), since, False).problems
     problems = [p for p in found if p.path in changed and p.code != MADE_STALE]
     return Reviewed(versions.commit, **groups, problems=problems)

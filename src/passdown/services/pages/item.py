@@ -10,6 +10,7 @@ from passdown.formats.text import command_line, one_line
 from passdown.services.pages.display import words
 from passdown.services.pages.prose import gist, without_opening
 from passdown.store.index.records import Record
+from passdown.store.labels import Standing
 from passdown.store.store import Store
 
 LONGEST_TEXT = 200_000
@@ -35,8 +36,12 @@ class Item:
         self.cut_at = LONGEST_TEXT if len(record.text) > LONGEST_TEXT else None  # on its page
 
     @cached_property
+    def standing(self) -> Standing:
+        return self.store.standing(self.record)
+
+    @cached_property
     def labels(self) -> list[str]:
-        return list(dict.fromkeys(self.store.labels(self.record)))
+        return self.standing.words
 
     @cached_property
     def retired(self) -> bool:
@@ -55,7 +60,7 @@ class Item:
     @property
     def basis(self) -> list[object]:
         """List all that a person's decision on it rests on."""
-        return [self.record.path, self.record.text, self.record.fields, self.labels]
+        return [self.record.path, self.record.text, self.record.fields, self.standing.text]
 
     @property
     def stamp(self) -> str:

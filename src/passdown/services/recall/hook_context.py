@@ -104,7 +104,7 @@ def _size(line: str) -> int:
 def _item(choice: Choice, room: int | None) -> str:
     """The fact as a list item with its id, age and labels: whole, or cut to fit `room` bytes."""
     record, store = choice.match.record, choice.match.store
-    labels = [label for label in choice.labels if label != "pinned"]
+    labels = [text for label in choice.standing.told for text in label.text]
     notes = one_line(", ".join([record.id, *_age(record, store), *labels]), 240)
     said = record.with_title
     if room and (at := record.text.find(choice.match.passage)) > room // 2:

@@ -14,12 +14,13 @@ from passdown.services.recall.relevance import Gate, Verdict
 from passdown.services.search.query import lead_and_text
 from passdown.services.search.ranking import Match, rank, searchable
 from passdown.store.index.records import Record, Scope
+from passdown.store.labels import Label, Standing
 from passdown.store.store import Store
 
 if TYPE_CHECKING:  # results are dataclasses, which a hook does not load
     from passdown.services.search.hits import Hit, Hits
 
-MISLED = "has misled runs"
+MISLED = Label("has misled runs")
 _SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
 _SNIPPET = 600
 _MOST_EXPLAINED = 10
@@ -28,11 +29,11 @@ _MOST_EXPLAINED = 10
 class Choice(NamedTuple):
     match: Match
     why: str
-    labels: Sequence[str] = ()
+    standing: Standing = Standing()
 
     @property
     def is_doubtful(self) -> bool:
-        return "stale" in self.labels or MISLED in self.labels
+        return bool(self.standing.doubt) or MISLED in self.standing.labels
 
 
 def choose(
@@ -55,7 +56,7 @@ def choose(
             each.index.look_again()
         by_text = _by_text(store, text, limit, known)
         chosen = list(filter(_is_current, _chosen(store, text, by_text, paths, limit, known)))
-    labelled = [c._replace(labels=_labels(c.match.record, c.match.store)) for c in chosen]
+    labelled = [c._replace(standing=_standing(c.match.record, c.match.store)) for c in chosen]
     return sorted(labelled, key=lambda choice: choice.is_doubtful)
 
 
@@ -63,8 +64,9 @@ def _is_current(choice: Choice) -> bool:
     return choice.match.store.index.is_current(choice.match.record.path)
 
 
-def _labels(record: Record, store: Store) -> list[str]:
-    return store.labels(record) + [MISLED] * (store.weights.get(record.id, 1) < 1)
+def _standing(record: Record, store: Store) -> Standing:
+    misled = [MISLED] * (store.weights.get(record.id, 1) < 1)
+    return Standing((*store.standing(record).labels, *misled))
 
 
 def _judged(
@@ -124,7 +126,7 @@ def _hit(choice: Choice) -> Hit:
 
     hit = hit_of(choice.match, "")
     hit.snippet = one_line(choice.match.record.text[: 4 * _SNIPPET], _SNIPPET)
-    hit.labels = list(choice.labels)
+    hit.labels = choice.standing.text
     return hit
 
 

@@ -40,7 +40,9 @@ class Listing:
 
 def _matches(record: Record, key: str, wanted: str, store: Store) -> bool:
     if key in _LABELS and (truth := wanted.lower()) in ("true", "false"):
-        has = key in store.labels(record) or record.fields.get(key) is True
+        standing = store.standing(record)
+        is_doubted = key == "stale" and bool(standing.doubt)
+        has = is_doubted or key in standing.words or record.fields.get(key) is True
         return has == (truth == "true")
     value: Any = record.fields
     for step in key.split("."):

@@ -70,7 +70,7 @@ def search(
     check_page(limit)
     query = searchable(query)
     # Retired facts are ranked too, since each answers with its successor.
-    answering = [each.name for each in store.kinds if each.answers_for_retired]
+    answering = [each.name for each in store.kinds if each.recalled]
     scope = Scope(store.kind_name(kind) if kind else None, tag, all, answering)
     private = [Candidate(r, store) for each in store.kinds for r in each.private_records(store)]
     matches = rank(store.with_personal, query, scope, limit + 1, private).matches

@@ -1,0 +1,69 @@
+"""What a reader should know about a record as of now: its labels, with their reasons."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+PERSONAL = "personal"  # the label of a record from outside the project
+
+
+class Doubt(IntEnum):
+    """How much reason there is to think that a record no longer holds. More is worse."""
+
+    NONE = 0
+    STALE = 1
+
+
+class Label(NamedTuple):
+    """A word to show beside a record. A kind's `labels` hook may give a bare word instead."""
+
+    word: str
+    reason: str = ""
+    doubt: Doubt = Doubt.NONE
+    quiet: bool = False  # an agent that is told the record has no use for it
+
+    @classmethod
+    def of(cls, given: str | Label) -> Label:
+        if isinstance(given, Label):
+            return given
+        return cls(given, doubt=Doubt.STALE if given == "stale" else Doubt.NONE)
+
+    @property
+    def text(self) -> list[str]:
+        """Spell it out as results do: the word, and then any reason."""
+        return [self.word, self.remark] if self.reason else [self.word]
+
+    @property
+    def remark(self) -> str:
+        """Say it in one phrase: the reason, or the word where there is none."""
+        if self.doubt and self.reason:
+            return f"needs a look: {self.reason}"
+        return self.reason or self.word
+
+
+class Standing(NamedTuple):
+    """All of one record's labels."""
+
+    labels: tuple[Label, ...] = ()
+
+    @property
+    def text(self) -> list[str]:
+        return [each for label in self.labels for each in label.text]
+
+    @property
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(label.word for label in self.labels))
+
+    @property
+    def told(self) -> list[Label]:
+        return [label for label in self.labels if not label.quiet]
+
+    @property
+    def gravest(self) -> Label:
+        """Find the label that casts the most doubt. Where none casts any, give an empty one."""
+        return max((Label(""), *self.labels), key=lambda label: label.doubt)
+
+    @property
+    def doubt(self) -> Doubt:
+        return self.gravest.doubt

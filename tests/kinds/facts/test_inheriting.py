@@ -1,7 +1,7 @@
 import pytest
 
 from passdown import UsageError
-from passdown.kinds.facts.inheriting import INHERITED
+from passdown.kinds.facts.stamping import INHERITED
 
 REACH = {"pinned": True, "type": "gotcha", "tags": ["mail"], "scope": ["mail/"]}
 

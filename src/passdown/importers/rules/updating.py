@@ -13,7 +13,7 @@ from passdown.importers.item import Item
 from passdown.importers.rules.dialects import RuleSource
 from passdown.importers.rules.reading import Rule
 from passdown.kinds.facts import reading
-from passdown.kinds.facts.inheriting import inherit
+from passdown.kinds.facts.stamping import inherit
 from passdown.kinds.facts.writing import read_fact, retire
 from passdown.services.recall.rule_wording import OUTSIDE, Page, digest, is_edited, rule_files
 from passdown.services.recall.rule_wording import origin as _origin

@@ -17,9 +17,8 @@ from passdown.kinds.facts.reading import (
     signature,
     tables,
 )
-from passdown.kinds.facts.results import Settled
 from passdown.kinds.facts.reviewing import replaced_by
-from passdown.kinds.facts.writing import find_all, read_fact, retire, settled
+from passdown.kinds.facts.writing import Settled, find_all, read_fact, retire, settled
 from passdown.store.change import Change, WriteOptions
 from passdown.store.index.records import Record
 from passdown.store.store import Store, Terminal

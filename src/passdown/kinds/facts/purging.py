@@ -9,8 +9,7 @@ from passdown.kinds.facts import copies
 from passdown.kinds.facts.approval_queue import is_request_path
 from passdown.kinds.facts.copies import Version
 from passdown.kinds.facts.reading import KIND, fingerprint, folder, id_of, listed, request_of
-from passdown.kinds.facts.results import Forgotten
-from passdown.kinds.facts.writing import read_fact, unlink
+from passdown.kinds.facts.writing import Forgotten, read_fact, unlink
 from passdown.store.change import Change, WriteOptions
 from passdown.store.index.records import Record
 from passdown.store.recording import records_of

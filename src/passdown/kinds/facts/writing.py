@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,15 +12,7 @@ from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
 from passdown.formats.problems import ConflictError, NotFoundError, UsageError
 from passdown.formats.text import command_line, one_line, quote_markers, trim
-from passdown.kinds.facts import (
-    approval,
-    approval_queue,
-    duplicates,
-    inheriting,
-    scopes,
-    sources,
-    stamping,
-)
+from passdown.kinds.facts import approval, approval_queue, duplicates, scopes, sources, stamping
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
@@ -35,7 +28,6 @@ from passdown.kinds.facts.reading import (
     tables,
     tags_of,
 )
-from passdown.kinds.facts.results import Forgotten, Remembered, Settled
 from passdown.services.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.index import globs
@@ -44,6 +36,28 @@ from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered(Written):
+    """`duplicate` says that the fact was there already. `similar` names a likely predecessor."""
+
+    duplicate: bool
+    similar: str | None
+    supersedes: list[str]
+    watching: list[str] = field(default_factory=list)  # each watched file, and what in it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forgotten(Written):
+    purged: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settled(Written):
+    """One write to several facts. `id` and `path` are those of the first of `ids`."""
+
+    ids: list[str]
 
 
 class Draft(NamedTuple):
@@ -108,7 +122,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     typed = {**own, **draft.fields}
     refuse_signatures(store, {}, typed)
     _refuse_misspellings({}, typed)
-    given = [*typed, *(inheriting.declined(draft.without) if draft.without else ())]
+    given = [*typed, *(stamping.declined(draft.without) if draft.without else ())]
     given += ["type"] if draft.type else []
     with store.change(f"Remember: {draft.title or body}", options) as change:
         replaced = [store.find(id, KIND) for id in dict.fromkeys(draft.supersedes)]
@@ -130,7 +144,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             before = change.before(document.path)
             older_facts = replaced or approval.newly_superseded(before, document, store)
             fields = [record.fields for record in older_facts]
-            document = inheriting.inherit(change, document, fields, given, draft.whole_file)
+            document = stamping.inherit(change, document, fields, given, draft.whole_file)
         if not known and "generated" not in document.fields:
             document = document.with_fields({"generated": signature(store)})
         change.put(_with_writers_pin(document, store) if draft.pin else document)
@@ -230,7 +244,7 @@ def edited(document: Document, change: Change) -> Document:
         for record in replaced:
             retire(change, record, document.path)
         given = [key for key in old | document.fields if old.get(key) != document.fields.get(key)]
-        document = inheriting.inherit(change, document, [r.fields for r in replaced], given)
+        document = stamping.inherit(change, document, [r.fields for r in replaced], given)
     document = _with_writers_pin(document, store)
     reworded = before and fingerprint(before.body) != fingerprint(document.body)
     if reworded and document.fields.get("verified"):

@@ -1,22 +1,20 @@
-"""The five sections of a brief, under whichever headings its author chose."""
+"""Find a brief's five sections under any usual headings, and how long their parts have stood."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
 
 from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.markers import sides_of, without_markers
 from passdown.formats.problems import InvalidError
-from passdown.formats.text import CONFLICT_START, split_lines, trim
-from passdown.kinds.handoff.artifact import BYLINE
-from passdown.kinds.handoff.headings import (
-    is_marked_as_warning,
-    is_plainly_hazards,
-    reports_progress,
-    role_of,
-)
+from passdown.formats.text import CONFLICT_START, count, split_lines, trim, with_newline
+from passdown.kinds.handoff.artifact import BYLINE, ancestors
+from passdown.store.index.records import Record
+from passdown.store.store import Store
 
 HEADINGS = {
     "state": "State",
@@ -36,6 +34,39 @@ _NOTHING = re.compile(
     r"[-\s]*|[*_][*_ ]+[*_]|\.\.\.|\[ ?\]"
     r"|[-+>*_(\[\s]*(none( (yet|known|recorded))?|n/a|nothing)[-*_)\].!\s]*"
 )
+_TRAPS = (
+    r"(gotchas?|pitfalls?|footguns?|landmines?|traps|caveats|warnings|cautions?|dangers"
+    r"|guardrails|sharp edges|known (issues|problems|bugs|limitations|risks))"
+)
+_EMPHASIS = r"((known|important|critical|key|common|other|open|current|major) )*"
+_PROHIBITION = (
+    r"(do not|don t|never|avoid)( \w+){0,3}|(what|things) (not to \w+|to (avoid|not \w+))"
+)
+_WARNINGS = (
+    rf"{_EMPHASIS}({_TRAPS}|warning|risks)( (and|or|to|for|when|that|you|we|i)\b.*| \w+ed\b.*)?"
+    rf"|(\w+ ){{1,3}}(and {_EMPHASIS}{_TRAPS}|gotchas|pitfalls|footguns|landmines)"
+    rf"|((things|what) to )?watch (outs?|for)( for)?|danger( zone)?|hard rules|{_PROHIBITION}"
+)
+_ROLES = {
+    # First, so that a heading which names hazards beside something else keeps them.
+    "hazards": r"(?!(fixed|resolved|removed|retired) (the|hazards)\b)(\w+ ){0,3}hazards\b.*"
+    r"|hazard|do nots?|don ts",
+    "state": r"(current )?(state|status)( (as of|\d).*)?",
+    "next": r"next( (\d|up\b|actions?\b|steps?\b).*)?|(immediate )?(next )?actions"
+    r"|(\w+ ){0,2}next (\w+ ){0,2}(steps?|actions?|tasks?)|what (s|is|to do) (next|left)"
+    r"|what you need to do|remaining( work| tasks| steps)?"
+    r"|(open|pending|outstanding) (tasks|work|items)|to ?dos?",
+    "blockers": r"((open|current|known) )?blockers?\b.*|blocked( on| by)?",
+    "pointers": r"pointers?\b.*",
+}
+_PROGRESS = (
+    r"(?!definition of)(.* )?(state|status|progress|summary|done|completed?|accomplish\w+|shipped"
+    r"|implemented|changed|changes made|tl dr|what (we|i) did|what works"
+    r"|where (we|things|it|i))\b.*"
+)
+_MARKED = r"(?i)[⚠⛔🚫]|\bhard rules?\b"
+_PAST = r"(?i)\b(fixed|resolved|removed|retired|solved|cleared|silenced|addressed)\b"
+_MOST_BRIEFS = 500
 
 
 class Loose(NamedTuple):
@@ -203,3 +234,71 @@ def join_items(items: list[str]) -> str:
         text += ("" if not text else "\n" if listed and listed_before else "\n\n") + item
         listed_before = listed
     return text
+
+
+def _words(title: str) -> str:
+    plain = re.sub(r"[&/+,]", " and ", re.sub(r"\(.*\)", "", title[:200].lower()))
+    return re.sub(r"^(\d+ )+", "", " ".join(re.findall(r"[a-z0-9]+", plain)))
+
+
+def role_of(title: str) -> str | None:
+    """Which of the five sections the heading opens, if any."""
+    words = _words(title)
+    lead = _words(re.split(r":| [-–—]+ ", title)[0])  # as in `Gotchas: read these first`
+    if re.fullmatch(_WARNINGS, lead) and not re.search(_PAST, title):
+        return "hazards"
+    return next((role for role, shape in _ROLES.items() if re.fullmatch(shape, words)), None)
+
+
+def is_marked_as_warning(title: str) -> bool:
+    """Whether a heading on any subject carries a warning sign, or ends in a prohibition."""
+    is_marked = re.search(_MARKED, title[:200]) or is_prohibition(title)
+    return bool(is_marked) and not (reports_progress(title) or re.search(_PAST, title))
+
+
+def is_plainly_hazards(title: str) -> bool:
+    """Whether the heading is the brief's own word for hazards, with no subject added."""
+    return bool(re.fullmatch(r"(?i)\W*hazards(\W+do[- ]nots?)?\W*", title))
+
+
+def is_prohibition(title: str) -> bool:
+    """Whether the items under the heading mean their opposite without it."""
+    tail = re.split(r":| [-–—]+ ", title)[-1]  # as in `Settled: do not reopen`
+    return any(re.fullmatch(rf"{_PROHIBITION}|do nots|don ts", _words(t)) for t in (title, tail))
+
+
+def reports_progress(title: str) -> bool:
+    return bool(re.fullmatch(_PROGRESS, _words(title)))
+
+
+class Carried(NamedTuple):
+    since: dict[str, str]  # by role, such as "unchanged for 2 handoffs, since 2026-05-17"
+    hazards: list[str]  # those of the latest handoff first
+
+
+def trace(body: Body, fields: Mapping[str, Any], store: Store) -> Carried:
+    """Follow each section and hazard back for as long as earlier briefs have the same text."""
+    hazards, ages, since = body.items("hazards"), Counter[str](), dict[str, str]()
+    texts = {role: text for role, text in body.texts.items() if text and role != "hazards"}
+    standing = hazards
+    for steps, earlier in enumerate(earlier_briefs(fields, store), 1):
+        text = with_newline(earlier.text).rstrip() + "\n\n## "
+        standing = [hazard for hazard in standing if f"{hazard}\n" in text]
+        ages.update(set(standing))
+        texts = {role: own for role, own in texts.items() if _has_section(text, role, own)}
+        if not (texts or standing):
+            break
+        day = earlier.date or earlier.id
+        since |= dict.fromkeys(texts, f"unchanged for {count(steps, 'handoff')}, since {day}")
+    return Carried(since, sorted(hazards, key=ages.__getitem__))
+
+
+def earlier_briefs(fields: Mapping[str, Any], store: Store) -> Iterator[Record]:
+    return islice(ancestors(fields, store, text=True), _MOST_BRIEFS)
+
+
+def _has_section(brief: str, role: str, text: str) -> bool:
+    # A section that was carried over has the standard heading, so most briefs need no parsing.
+    if f"\n## {HEADINGS[role]}\n\n{text}\n\n## " in brief:
+        return True
+    return parse(brief).texts.get(role) == text

@@ -1,4 +1,4 @@
-"""The brief, plans and notes in `prime`. What needs a parser is cached, for warm reads."""
+"""Outline the brief, plans and notes that start a run. What needs a parser is cached."""
 
 import os
 from collections.abc import Iterator
@@ -30,14 +30,14 @@ _MOST_PLANS = 30
 
 def _outline(document: Document, store: Store) -> dict[str, Any]:
     """All that prime shows of a brief. Broken front matter or a bad byte hides no section."""
-    from passdown.kinds.handoff import brief_body, carried
+    from passdown.kinds.handoff import brief_body
     from passdown.kinds.handoff.hazards import by_key
 
     body = brief_body.of(document)
     fields = BRIEF.readable_fields(document.salvaged())
     format = TRACK if TRACK.holds(document.path, store) else BRIEF
     errors = errors_in(format.problems(document, store))  # prime itself names those of the index
-    since, hazards = carried.trace(body, fields, store)
+    since, hazards = brief_body.trace(body, fields, store)
     return {
         "since": since,
         "id": text_field(fields, "brief_id"),

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from passdown.formats import secrets
 from passdown.formats.document import Document
 from passdown.formats.text import split_lines
-from passdown.kinds.handoff import brief_body, carried, entries
+from passdown.kinds.handoff import brief_body, entries
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
 from passdown.kinds.handoff.briefing import brief_age
@@ -183,7 +183,7 @@ class HandoffPages(Pages):
         """The role, title, age and text of each section that says something."""
         record = item.record
         body = brief_body.of(Document.from_text(record.path, record.text[:LONGEST_TEXT]))
-        since = carried.trace(body, record.fields, item.store).since
+        since = brief_body.trace(body, record.fields, item.store).since
         texts = body.texts | {"hazards": brief_body.join_items(body.items("hazards"))}
         titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}
         known = [(r, title, since.get(r, ""), texts.get(r, "")) for r, title in titles.items()]

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_date
-from passdown.kinds.handoff import brief_body, carried, hazards, tracks
+from passdown.kinds.handoff import brief_body, hazards, tracks
 from passdown.kinds.handoff.artifact import BRIEF, PLAN, TRACK, ancestors
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.findings import LONG, Finding
@@ -26,7 +26,7 @@ def _hazards_of(brief: Record) -> dict[str, str]:
 def old_hazards(store: Store) -> Iterator[Finding]:
     """The hazards that the project's brief has carried for long, without a break."""
     for brief in store.index.at(current_path(store)):
-        earlier = carried.earlier_briefs(brief.fields, store)
+        earlier = brief_body.earlier_briefs(brief.fields, store)
         yield from _old(store, brief, _hazards_of(brief), earlier, _project_option(store))
 
 

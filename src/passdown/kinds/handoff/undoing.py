@@ -1,7 +1,7 @@
 """Undo a handoff with one more brief, which says what the others would have said without it.
 
 The corrected brief names the undone one in `undoes`. No earlier brief changes, so any clone can
-work out from the briefs alone which of them count.
+work out from the briefs alone which of them count. A note is undone by its entries.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -31,6 +31,8 @@ HAZARD = "hazard"
 _OWN_FIELDS = {*BRIEF.header(), *rotation.NOT_CARRIED, "brief_id", "supersedes", "status"}
 _OWN_FIELDS |= {"context_budget_lines", "track", "branch"}
 _BLANK: Parts = {(FIELD, "scope_links"): [], (FIELD, "retrieval_priority"): "high"}
+_ENTRY = "entry"
+_OPENING = ("opening",)
 
 
 def touches_to_undo(
@@ -304,10 +306,6 @@ def _with_section(brief: Document, role: str, text: str) -> Document:
         own = text if text and not number else brief_body.EMPTY
         brief = brief.with_body(markdown.replace_section(brief.body, section, own))
     return brief.appended(brief_body.render_section(role, text)) if text and not count else brief
-
-
-_ENTRY = "entry"
-_OPENING = ("opening",)
 
 
 def note_parts(document: Document) -> dict[Name, Any]:

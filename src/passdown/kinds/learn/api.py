@@ -9,11 +9,11 @@ from passdown.formats import times
 from passdown.formats.limits import check_timeout
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line
-from passdown.kinds.learn import gates, reading, text, writing
+from passdown.kinds.learn import gates, reading, results, writing
 from passdown.kinds.learn.proposal import read_proposal
+from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.results import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.runs import Run
-from passdown.kinds.learn.state import LearningState
 from passdown.store.change import WriteOptions, Written
 from passdown.store.operations.declare import Api, Arg, command, tool
 from passdown.store.operations.files import File
@@ -39,7 +39,7 @@ class Learn(Api):
         "passdown learn propose --file run.json",
         "passdown learn propose --subject chili --table ingredients --id ING-001 --delta 0.02",
         "passdown learn propose --subject login --helped use-pnpm-80e7f6 --misled old-port-3fa2c1",
-        text=text.learned,
+        text=results.learned,
     )
     def _propose(
         self,
@@ -78,7 +78,7 @@ class Learn(Api):
         run = {"subject": subject, "overview": overview, "adjustments": adjustments}
         return self.propose(run, name="flags", **options)
 
-    @tool("learn propose", "run", "a run that adjusts scores", says="Queued", text=text.moves)
+    @tool("learn propose", "run", "a run that adjusts scores", says="Queued", text=results.moves)
     def propose(
         self,
         run: Annotated[
@@ -101,7 +101,7 @@ class Learn(Api):
     @command(
         "passdown learn apply RUN --gate compliance_report.md",
         "passdown learn apply RUN -- pytest -q",
-        text=text.learned,
+        text=results.learned,
     )
     def _apply(
         self,
@@ -127,7 +127,7 @@ class Learn(Api):
         name = gate.typed if gate and gate.typed != "-" else None
         return self.apply(id, gate=name, report=report, **options)
 
-    @tool("learn apply", "id gate", "it after a gate", says="Applied", text=text.moves)
+    @tool("learn apply", "id gate", "it after a gate", says="Applied", text=results.moves)
     def apply(
         self,
         id: str,
@@ -178,8 +178,8 @@ class Learn(Api):
                 writing.apply(state, run, passed)
         return _learned(state, run)
 
-    @command("passdown learn discard RUN", text=text.learned)
-    @tool("learn discard", "id reason", "a queued run", says="Discarded", text=text.moves)
+    @command("passdown learn discard RUN", text=results.learned)
+    @tool("learn discard", "id reason", "a queued run", says="Discarded", text=results.moves)
     def discard(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Drop a queued run. Its record and log stay, marked as discarded."""
         with self._editing(f"Discard {id}", options) as state:
@@ -189,8 +189,8 @@ class Learn(Api):
                 writing.discard(state, run, reason)
         return _learned(state, run)
 
-    @command('passdown learn rollback RUN --reason "The oven was cold."', text=text.learned)
-    @tool("learn rollback", "id reason", "an applied one", says="Rolled back", text=text.moves)
+    @command('passdown learn rollback RUN --reason "The oven was cold."', text=results.learned)
+    @tool("learn rollback", "id reason", "an applied one", says="Rolled back", text=results.moves)
     def rollback(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Reverse a run, named by its id or revision. Later runs keep their effect."""
         with self._editing(f"Roll back {id}", options) as state:
@@ -226,7 +226,9 @@ class Learn(Api):
         table, _, id = name.partition("/")
         return self.scores(table or None, id or None, history=_ROWS if id else 0, offset=offset)
 
-    @command("passdown learn scores", "passdown learn scores ingredients ING-001", text=text.scores)
+    @command(
+        "passdown learn scores", "passdown learn scores ingredients ING-001", text=results.scores
+    )
     def scores(
         self,
         table: str | None = None,
@@ -239,7 +241,7 @@ class Learn(Api):
         """Show scores with their evidence and history."""
         return reading.scores(self._store(), table, id, history, limit, offset)
 
-    @command("passdown learn runs --status queued", text=text.runs)
+    @command("passdown learn runs --status queued", text=results.runs)
     @tool(
         "lookup runs",
         "name=status offset",
@@ -257,7 +259,7 @@ class Learn(Api):
         """List runs, newest first."""
         return reading.runs(self._store(), status, limit, offset)
 
-    @command("passdown learn actions", text=text.actions)
+    @command("passdown learn actions", text=results.actions)
     @tool("lookup pending", "offset", "actions", text=compact_json, fixed={"limit": 3 * _ROWS})
     def actions(self, *, limit: int = 50, offset: int = 0) -> Actions:
         """List the pending actions that are still open, the newest run's first."""

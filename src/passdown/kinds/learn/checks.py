@@ -11,9 +11,9 @@ from passdown.formats.problems import InvalidError, NotFoundError, Problem, erro
 from passdown.formats.text import command_line, one_line
 from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
+from passdown.kinds.learn.proposal import moves_nothing
 from passdown.kinds.learn.replay import Track, tracks
 from passdown.kinds.learn.runs import Item, Reader, Run, item_of, load_runs
-from passdown.kinds.learn.steps import moves_nothing
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
@@ -211,7 +211,7 @@ def _rule_lines(document: Document) -> Iterator[str]:
 def check_log(document: Document, store: Store) -> Iterator[Problem]:
     """Check a current, hand-written log. Earlier logs are history, and need no correction."""
     from passdown.kinds.learn import logs
-    from passdown.kinds.learn.log_text import SECTIONS
+    from passdown.kinds.learn.logs import SECTIONS
 
     if not logs.is_current(document.path) or logs.is_generated(document):
         return

@@ -1,18 +1,20 @@
-"""Decide whether a report or a command passes a run. Anything but a plain yes is a no."""
+"""Decide whether a command, or a report about this run, passes it. Only a plain yes does."""
 
 import os
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from passdown.formats import json_text, secrets, yaml_values
+from passdown.formats import json_text, secrets, times, yaml_values
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error
 from passdown.formats.text import bare_key, one_line, salvage, split_lines
-from passdown.kinds.learn import reports
+from passdown.kinds.learn.proposal import words_of
+from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.runs import Run
-from passdown.kinds.learn.state import LearningState
 from passdown.worktree import commands
+from passdown.worktree.tree import is_within
 
 KEY = "compliance_pass"
 _SHOWN_LINES = 20
@@ -25,6 +27,11 @@ _VERDICT = re.compile(
     r"(?:\s+#.*)?",
     re.IGNORECASE,
 )
+Fields = Mapping[str, str]  # what a report states, by bare key
+# A report comes before the run that it passes, but not long before.
+_FRESH = timedelta(days=1)
+_SUBJECT_KEYS = ("dish", "dishname", "dishslug", "recipe", "subject")
+_TIME_KEYS = ("timestamp", "generatedat", "generated", "createdat", "created", "date")
 
 
 class ClosedError(Exception):
@@ -57,12 +64,12 @@ def pass_report(state: LearningState, run: Run, path: str | None, text: str | No
         path = shown = store.typed_path(path) if path else ""
     except NotFoundError:  # it lies outside, and the run's record keeps no path of this machine
         path, shown = os.path.abspath(name), name.replace("\\", "/").rpartition("/")[2]
-    if doubts := "; ".join(reports.doubts(state, run, fields, path)):
+    if doubts := "; ".join(doubts_about(state, run, fields, path)):
         raise ClosedError(f"{name} may not be this run's: {doubts}")
     return f"{shown or 'a report'} says {KEY}: true"
 
 
-def _judge(text: str, name: str) -> reports.Fields:
+def _judge(text: str, name: str) -> Fields:
     """Require a yes, and return what else the report states."""
     ending = name.lower().rpartition(".")[2]
     if ending in ("yaml", "yml"):
@@ -93,7 +100,7 @@ def _verdicts(value: Any) -> Iterator[Any]:
         yield from _verdicts(item)
 
 
-def _judge_prose(text: str, name: str) -> reports.Fields:
+def _judge_prose(text: str, name: str) -> Fields:
     """Require a line that only says yes, and no other verdict anywhere in the text."""
     visible = _COMMENT.sub(lambda found: re.sub(r"[^\r\n]", "", found[0]), text)
     passed, fields = False, dict[str, str]()
@@ -129,3 +136,57 @@ def pass_command(command: Sequence[str], folder: str, timeout: float | None) -> 
         tail = [one_line(line, 200) for line in said if line.strip()][-_SHOWN_LINES:]
         problems = [error("gate output", n, "gate", line) for n, line in enumerate(tail, 1)]
         raise ClosedError(f"the gate failed: {shown} exited with {status}", problems)
+
+
+def doubts_about(state: LearningState, run: Run, fields: Fields, path: str) -> Iterator[str]:
+    """Yield each sign that the report was written for something else."""
+    named = fields.get("run") or fields.get("runid") or ""
+    if named != run.id and named.startswith("run_"):
+        yield f"it is about the run {one_line(named, 80)}, not {run.id}"
+    own = (words_of(run.subject), words_of(run.folder(state.layout).rpartition("/")[2]))
+    subjects = [fields[key] for key in _SUBJECT_KEYS if key in fields]
+    folder, inside, _ = path.removeprefix(f"{state.layout.logs}/").partition("/")
+    if inside and is_within(path, state.layout.logs) and not subjects and named != run.id:
+        subjects = [folder]
+    for subject in [subject for subject in subjects if words_of(subject) not in own][:1]:
+        yield f"it is about {one_line(subject, 80)}, not {run.subject}"
+    if version := re.match(r"(?i)v?(\d{1,9})\b", fields.get("version", "")):
+        theirs, ours = int(version[1]), run.data["version"]
+        # A version that we counted ourselves may lag behind the subject's own.
+        if theirs < ours or (theirs > ours and run.data["proposed"].get("version_given")):
+            yield f"it is of version {theirs}, and the run of version {ours}"
+    yield from _untimely(state, run, fields, path)
+
+
+def _untimely(state: LearningState, run: Run, fields: Fields, path: str) -> Iterator[str]:
+    stated, proposed = _stated_time(fields), times.parse_time(run.time("proposed"))
+    if stated and stated > state.store.now() + 2 * _FRESH:
+        yield "it is dated in the future"
+    file = os.path.join(state.store.tree.root, path)
+    saved = datetime.fromtimestamp(os.path.getmtime(file), UTC) if os.path.isfile(file) else None
+    written = min(filter(None, (stated or _stated_year(fields), saved)), default=None)
+    if written is None or proposed is None:
+        return
+    if written < proposed - _FRESH:
+        yield f"it was written more than a day before the run was proposed, by {written.date()}"
+        return
+    for other in state.runs:
+        applied = other.time("applied") if "applied" in other.data else ""
+        between = times.stamp(written, "milliseconds") < applied < run.time("proposed")
+        if between and other.folder(state.layout) == run.folder(state.layout):
+            yield f"it was written before {other.id} was applied"
+            return
+
+
+def _stated_time(fields: Fields) -> datetime | None:
+    """Read the time that the report states. A bare date counts to its end."""
+    for stated in (fields[key] for key in _TIME_KEYS if key in fields):
+        if (moment := times.parse_instant(stated)) and moment.year < datetime.max.year:
+            return moment + timedelta(days=":" not in stated)
+    return None
+
+
+def _stated_year(fields: Fields) -> datetime | None:
+    """Give the end of the year in a date such as `5 January 2020`."""
+    year = re.search(r"\b20\d\d\b", " ".join(fields.get(key, "") for key in _TIME_KEYS))
+    return datetime(int(year[0]) + 1, 1, 1, tzinfo=UTC) if year else None

@@ -7,8 +7,8 @@ from typing import Any
 from passdown.formats.text import salvage
 from passdown.kinds.learn import logs
 from passdown.kinds.learn.layout import FACTS, LOG_NAME
+from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.runs import Run
-from passdown.kinds.learn.state import LearningState
 from passdown.store.change import Change
 from passdown.worktree import journal
 from passdown.worktree.tree import is_within

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
-from passdown.kinds.learn import log_text, logs
+from passdown.kinds.learn import logs
 from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
 from passdown.kinds.learn.priming import STATE
@@ -32,12 +32,12 @@ def run_records(document: Document, store: Store) -> Iterator[Record]:
     if FACTS in tables and "applied" in run.data:
         keys[FACT_STEPS] = [document.revision]
     lines = [
-        f"{step['table']} {step['id']}: {log_text.delta_text(step)}. {step.get('note', '')}"
+        f"{step['table']} {step['id']}: {logs.delta_text(step)}. {step.get('note', '')}"
         for step in run.steps
     ]
     lines += [rule["text"] for rule in run.many("rules")]
     lines += [*run.many("knowledge_graph_updates"), *run.many("elevation_insights")]
-    lines += [*log_text.feedback(run), *(a["action"] for a in run.many("pending_actions"))]
+    lines += [*logs.feedback(run), *(a["action"] for a in run.many("pending_actions"))]
     overview = run.data.get("overview", "")
     gist = one_line(f"{run.subject}, {count(len(run.steps), 'change')}. {overview}", 160)
     yield Record(

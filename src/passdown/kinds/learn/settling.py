@@ -6,9 +6,8 @@ from decimal import Decimal
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError
 from passdown.kinds.learn import logs
 from passdown.kinds.learn.layout import FACTS, LOG_NAME
-from passdown.kinds.learn.replay import Track, tracks
+from passdown.kinds.learn.replay import LearningState, Track, tracks
 from passdown.kinds.learn.runs import Run, load_runs
-from passdown.kinds.learn.state import LearningState
 from passdown.kinds.learn.tables import Sheet
 from passdown.store.change import Change
 

@@ -8,14 +8,12 @@ from typing import Any
 from passdown.formats import json_text, names, times
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, error
 from passdown.formats.text import at_most, command_line, one_line
-from passdown.kinds.learn import logs, origins, rules
+from passdown.kinds.learn import logs, proposal, rules
 from passdown.kinds.learn.layout import FACTS
-from passdown.kinds.learn.proposal import Proposal, refusal
-from passdown.kinds.learn.replay import moved
+from passdown.kinds.learn.proposal import Fault, Proposal, Steps, refusal, step_faults
+from passdown.kinds.learn.replay import LearningState, moved
 from passdown.kinds.learn.runs import FORMAT, Entry, Item, Run, item_of, next_time, to_the_second
 from passdown.kinds.learn.settling import put_value
-from passdown.kinds.learn.state import LearningState
-from passdown.kinds.learn.steps import Fault, Steps, step_faults
 
 _CARRIED = ("rules", "knowledge_graph_updates", "elevation_insights", "pending_actions")
 _BOOKKEEPING = ("id", "version", "timestamp", "proposed", "done")
@@ -80,7 +78,7 @@ def _warnings(state: LearningState, run: Run) -> Iterator[str]:
         yield f"Warning: these `source_files` were not found: {', '.join(at_most(missing, 10))}."
     for step in run.many("noted"):
         notice = f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
-        is_listed = origins.is_listed(state.layout, step["origin"])
+        is_listed = proposal.is_listed(state.layout, step["origin"])
         yield notice if is_listed else f"{notice} To count, it must name an outside reference."
     for other in _siblings(state, run):
         if other is not run and other.status == "queued" and _content(other) == _content(run):
@@ -228,8 +226,8 @@ def apply(state: LearningState, run: Run, gate: str) -> None:
     faults += [
         ("noted-origin", f"the origin of {step['id']} is now one that is only noted", "")
         for step in run.steps
-        if origins.is_only_noted(state.layout, step)
-        or any(origins.is_listed(state.layout, one) for one in step.get("origin", "").split(", "))
+        if proposal.is_only_noted(state.layout, step)
+        or any(proposal.is_listed(state.layout, one) for one in step.get("origin", "").split(", "))
     ]
     if faults:
         hint = f"Run `{command_line('passdown learn discard', run.id)}`, and propose it afresh."

@@ -7,7 +7,7 @@ from typing import IO, Annotated, Any, Unpack
 
 from passdown.formats.limits import JSON_BYTES, check_timeout
 from passdown.formats.problems import UsageError
-from passdown.kinds.measure import reading, rows, text, values, writing
+from passdown.kinds.measure import reading, results, rows, values, writing
 from passdown.kinds.measure.ledger import Ledger, editing
 from passdown.kinds.measure.results import Applied, Due, Goals, History, Recorded, Slice
 from passdown.kinds.measure.rows import Row, present
@@ -101,14 +101,14 @@ class Measure(Api):
     @command(
         'passdown measure record serp_position --subject "tide tables" --source fig_mcp --value 8',
         "passdown measure record coverage --subject src --from cov.json --pointer /totals/percent",
-        text=text.recorded,
+        text=results.recorded,
     )
     @tool(
         "measure record",
         "metric subject value source tool label unavailable",
         "a value that you observed, never a guess",
         says="Recorded",
-        text=text.json_of("delta", "start", "windows"),
+        text=results.json_of("delta", "start", "windows"),
     )
     def record(
         self,
@@ -151,7 +151,7 @@ class Measure(Api):
 
     @command(
         "passdown measure run p95_ms --subject /search --regex 'p95: ([0-9.]+)' -- ./bench.sh",
-        text=text.recorded,
+        text=results.recorded,
     )
     def run(
         self,
@@ -193,7 +193,7 @@ class Measure(Api):
     @command(
         "passdown measure goal p95_ms --subject /search --max 200",
         "passdown measure goal p95_ms --subject /search --drop",
-        text=text.goal_set,
+        text=results.goal_set,
     )
     @tool("measure goal", "metric subject max min label", "set a limit", says="Saved")
     def goal(
@@ -221,7 +221,7 @@ class Measure(Api):
                 id = writing.set_goal(ledger, about, limit, change.notices)
         return change.written(id, ledger.path)
 
-    @command("passdown measure check", text=text.goals)
+    @command("passdown measure check", text=results.goals)
     def check(self) -> Goals:
         """Compare each goal with its newest value. A miss, or no value, fails with exit code 6."""
         return reading.check(Ledger.read(self._store()))
@@ -307,7 +307,7 @@ class Measure(Api):
             mode=mode, outcome=status, summary=summary, urls=urls, evidence=evidence, **options
         )
 
-    @command("passdown measure apply audit.json", text=text.applied)
+    @command("passdown measure apply audit.json", text=results.applied)
     def _apply(
         self, file: Annotated[File, Arg(typed="PATCH.json")], **options: Unpack[WriteOptions]
     ) -> Applied:
@@ -319,7 +319,7 @@ class Measure(Api):
         "patch",
         "a patch",
         says="Applied",
-        text=text.json_of("added", "updated", "closed", "discarded"),
+        text=results.json_of("added", "updated", "closed", "discarded"),
     )
     def apply(
         self,
@@ -337,7 +337,7 @@ class Measure(Api):
             change.notices += given.missed_goals()
         return Applied(**change.outcome(name, ledger.path), **report)
 
-    @command("passdown measure due", text=text.due)
+    @command("passdown measure due", text=results.due)
     @tool("lookup due", "offset", "rechecks", text=compact_json, fixed={"limit": _ROWS})
     def due(self, *, limit: int = 50, offset: int = 0) -> Due:
         """List what to recheck now, and what not to fetch yet."""
@@ -346,7 +346,7 @@ class Measure(Api):
     @command(
         "passdown measure show",
         "passdown measure show --for fig-site-audit --json",
-        text=text.ledger,
+        text=results.ledger,
     )
     @tool(
         "lookup ledger",
@@ -365,7 +365,7 @@ class Measure(Api):
         """Print the ledger as it stands."""
         return reading.show(Ledger.read(self._store()), specialist, limit, offset)
 
-    @command("passdown measure history p95_ms --subject /search", text=text.history)
+    @command("passdown measure history p95_ms --subject /search", text=results.history)
     @tool(
         "lookup history",
         "name offset",

@@ -7,7 +7,7 @@ from functools import partial
 from passdown.formats.document import Document
 from passdown.formats.problems import Problem, error, warning
 from passdown.formats.text import command_line
-from passdown.kinds.measure import doubts, goals, layout, observations, rows, sightings, vitals
+from passdown.kinds.measure import doubts, goals, layout, observations, rows, vitals
 from passdown.kinds.measure.doubts import NEEDS_LABEL, in_ledger
 from passdown.kinds.measure.rows import (
     ACTIONS,
@@ -30,6 +30,7 @@ Located = list[tuple[rows.Location, rows.Row]]
 
 NEEDS_SOURCE = "Measure it with `passdown measure record`, or add where and when it was observed."
 NEEDS_LISTING = f"Use a listed source, or add this one to `{layout.SOURCES_KEY}`."
+_RESTORE = "Put it back; `git diff` shows what went."
 
 
 def check(document: Document, store: Store) -> Iterator[Problem]:
@@ -130,9 +131,6 @@ def check_together(records: Sequence[Record], store: Store) -> Iterator[Problem]
         message = f"this ledger is not in use, because {present[0]} comes first"
         hint = f"Run `{command_line('passdown measure apply', path)}`, or set `{layout.PATH_KEY}`."
         yield warning(path, 1, "second-ledger", message, hint)
-
-
-_RESTORE = "Put it back; `git diff` shows what went."
 
 
 def check_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
@@ -236,7 +234,7 @@ class _Comparison:
             related = baselines.get(rows.topic(row), ())
             watched = (baseline for baseline in related if observations.watches(row, baseline))
             snapshots = self.old_data.get("vitals", {}), self.new.data.get("vitals", {})
-            seen = self.whole and sightings.recheck(span, *snapshots)
+            seen = self.whole and vitals.recheck(span, *snapshots)
             if not seen and not any(self._rechecked(span, baseline) for baseline in watched):
                 message = f"the window {row['id']} was closed without a recheck"
                 drop = command_line("passdown measure window drop", row["id"])

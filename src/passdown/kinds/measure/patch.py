@@ -10,7 +10,7 @@ from passdown.formats import names, times
 from passdown.formats.document import Document
 from passdown.formats.problems import ConflictError, InvalidError
 from passdown.formats.text import without_fence
-from passdown.kinds.measure import doubts, observations, rows, sightings, vitals, writing
+from passdown.kinds.measure import doubts, observations, rows, vitals, writing
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.patch_vitals import apply_vitals
 from passdown.kinds.measure.results import Report
@@ -273,7 +273,7 @@ class Patch:
             new = self.observed.get(baseline["id"], [])
             if found := found or observations.rechecks(window, new, early=True):
                 return str(found[0]["observed_at"])
-        seen = sightings.recheck(window, self.earlier_vitals, self.ledger.data["vitals"])
+        seen = vitals.recheck(window, self.earlier_vitals, self.ledger.data["vitals"])
         return rows.stamp(seen) if seen else None
 
     def _actions(self) -> None:

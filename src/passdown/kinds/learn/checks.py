@@ -11,7 +11,6 @@ from passdown.formats.problems import InvalidError, NotFoundError, Problem, erro
 from passdown.formats.text import command_line, one_line
 from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
-from passdown.kinds.learn.proposal import moves_nothing
 from passdown.kinds.learn.replay import Track, tracks
 from passdown.kinds.learn.runs import Item, Reader, Run, item_of, load_runs
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
@@ -140,6 +139,8 @@ def check_run(document: Document, store: Store) -> Iterable[Problem]:
 
 
 def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    from passdown.kinds.learn.proposal import moves_nothing
+
     old, new = (doc and Run.read(doc) for doc in (versions.before(path), versions.after(path)))
     if old and "applied" in old.data:
         hint = (
@@ -211,7 +212,6 @@ def _rule_lines(document: Document) -> Iterator[str]:
 def check_log(document: Document, store: Store) -> Iterator[Problem]:
     """Check a current, hand-written log. Earlier logs are history, and need no correction."""
     from passdown.kinds.learn import logs
-    from passdown.kinds.learn.logs import SECTIONS
 
     if not logs.is_current(document.path) or logs.is_generated(document):
         return
@@ -221,12 +221,12 @@ def check_log(document: Document, store: Store) -> Iterator[Problem]:
             yield document.warning(key, "missing-field", f"the log has no `{key}`")
     if "timestamp" in fields:
         yield from _timestamp(document.path, document.line_of("timestamp"), fields["timestamp"])
-    titles = [section.title for section in document.sections if section.title in SECTIONS]
-    if missing := [title for title in SECTIONS if title not in titles]:
+    titles = [section.title for section in document.sections if section.title in logs.SECTIONS]
+    if missing := [title for title in logs.SECTIONS if title not in titles]:
         message = f"the log lacks these sections: {', '.join(missing)}"
         yield warning(document.path, document.body_line, "log-sections", message)
-    elif list(dict.fromkeys(titles)) != list(SECTIONS):
-        message = f"the sections belong in this order: {', '.join(SECTIONS)}"
+    elif list(dict.fromkeys(titles)) != list(logs.SECTIONS):
+        message = f"the sections belong in this order: {', '.join(logs.SECTIONS)}"
         yield warning(document.path, document.body_line, "log-sections", message)
 
 

@@ -63,12 +63,14 @@ def replay(page, folder):
         ids.update(zip(HASH.findall(shown), HASH.findall(done.stdout.decode()), strict=True))
 
 
+@pytest.mark.slow
 def test_the_tutorial_prints_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_AUTHOR_NAME", "You")
     (tmp_path / "shop").mkdir()
     replay((ROOT / "docs/tutorial.md").read_text("utf-8"), tmp_path / "shop")
 
 
+@pytest.mark.slow
 def test_the_readme_prints_what_it_shows(repo):
     readme = (ROOT / "README.md").read_text("utf-8")
     replay(readme, repo.root)

@@ -69,6 +69,7 @@ def reformat(repo, name):
     subprocess.run([*command, "."], cwd=repo.root, check=True, capture_output=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "formatters", [["prettier"], ["mdformat"], ["prettier", "mdformat"]], ids=" then ".join
 )
@@ -99,6 +100,7 @@ def test_formatting_is_no_edit_and_a_changed_word_is_one(repo, formatters):
     assert "guide.md changed" in repo.run("show", fact).out
 
 
+@pytest.mark.slow
 def test_what_is_written_is_in_prettiers_form(repo):
     fill(repo, "The cart works.")
     repo.memory.plan.close(LONG, summary='Ana said "done".')

@@ -5,6 +5,7 @@ import pytest
 from tests.histories import History
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("driver", [True, False], ids=["driver", "no driver"])
 @pytest.mark.parametrize("seed", range(3))
 def test_no_record_or_hazard_is_lost(tmp_path, seed, driver):
@@ -13,6 +14,7 @@ def test_no_record_or_hazard_is_lost(tmp_path, seed, driver):
     assert history.counts["stopped"] < history.counts.total() - history.counts["writes"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [204, 213, 304])
 def test_one_slug_on_every_branch_repeats_no_id(tmp_path, seed):
     history = History(tmp_path, seed, driver=True)

@@ -71,6 +71,7 @@ def test_a_stream_that_never_ends_is_cut_off(repo, memory, command, wanted):
     assert code == wanted[0] and wanted[1] in said
 
 
+@pytest.mark.slow
 def test_an_mcp_request_past_the_limit_ends_the_server_with_its_reason(repo):
     reply = repo.spawn("mcp", stdin=b"x" * (65 * MIB))
     assert reply.code == 6 and "64 MiB" in reply.err and "Traceback" not in reply.err
@@ -82,6 +83,7 @@ def test_an_oversized_file_is_not_taken_for_a_deleted_one(repo, memory):
     assert repo.problems(since="HEAD") == [("error", "too-large")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "unit", [" ", "\n", "# a\n", "- ", "> ", "[", "sk-", "a://b:", "token=", "<"]
 )
@@ -160,6 +162,7 @@ def hostile_files(outside):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(len(list(hostile_files("")))))
 def test_a_clone_cannot_run_reach_read_or_write_anything(repo, tmp_path, number):
     outside = Repo(tmp_path / "outside")

@@ -64,6 +64,7 @@ def version(folder, path, side, steps):
     return repo, Document(path, repo.files()[path])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", WRITES)
 @settings(max_examples=15)
 @given(ours=steps, theirs=steps)
@@ -146,6 +147,7 @@ def headings_above(text):
     return found
 
 
+@pytest.mark.slow
 def test_edited_pages_merge_as_in_git_or_under_their_authors_headings(tmp_path):
     outcomes = Counter()
     for seed in range(300):

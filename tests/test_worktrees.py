@@ -31,6 +31,7 @@ def assert_whole(repo, made):
     assert json.loads(repo.read("trust.json"))["rows"]["shared"] == (10 + scored) / 100
 
 
+@pytest.mark.slow
 def test_all_two_hundred_writes_survive(repo, tmp_path, driver):
     chance = random.Random(driver)
     trees, made = [Repo(tmp_path / f"agent{n}") for n in range(8)], {}
@@ -55,6 +56,7 @@ def test_all_two_hundred_writes_survive(repo, tmp_path, driver):
     assert_whole(repo, made)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_branches_that_take_each_other_in_any_order_lose_nothing(repo, driver, seed):
     """With no trunk, two branches may have several common ancestors, which git merges first."""

@@ -24,4 +24,4 @@ jobs:
       - run: scripts/lint
         if: matrix.os == 'ubuntu-latest'
       - run: scripts/demo
-      - run: scripts/test
+      - run: scripts/test --all

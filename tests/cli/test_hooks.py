@@ -67,6 +67,7 @@ def fire(repo, path, name, **event):
     ).count(b"Mind the gap.")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="the commands are not written for cmd.exe")
 def test_memory_is_loaded_once_at_each_point_of_a_run(repo, memory):
     memory.handoff(hazards=["Mind the gap."])
@@ -174,6 +175,7 @@ def test_no_reminder_after_a_note_or_handoff(repo, memory, running, way):
     assert stop(repo) is None
 
 
+@pytest.mark.slow
 def test_no_reminder_where_it_could_loop_or_not_be_followed(repo, running):
     repo.write("app.py", "two")
     assert stop(repo, stop_hook_active=True) is None
@@ -233,6 +235,7 @@ def test_no_hook_waits_and_a_hand_edit_still_shows(repo, running, holder):
         assert "app.py" in answer("--stop")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["note", "handoff"])
 def test_work_after_early_word_is_still_asked_about(repo, memory, running, way):
     repo.write("lib/old.py", "two")
@@ -252,6 +255,7 @@ def test_a_deletion_before_the_first_note_is_covered_by_it(repo, memory):
     assert stop(repo) is None
 
 
+@pytest.mark.slow
 def test_each_fact_that_the_run_made_stale_is_named_once_even_after_a_handoff(repo, memory):
     ids = {}
     for name in ("oven", "mixer", "till"):

@@ -62,6 +62,7 @@ def test_a_prompt_gets_one_reply_in_the_clients_shape(repo, wired, client, name,
     assert list(reply) == keys and FACT in str(reply)
 
 
+@pytest.mark.slow
 def test_a_fact_is_told_once_until_compaction_and_again_to_a_subagent(repo, memory, wired):
     read = {"tool_name": "Read", "tool_input": {"file_path": "src/kiln.py"}}
     assert fire(repo, "claude", "PostToolUse", **read)
@@ -96,6 +97,7 @@ def test_nothing_fails_without_passdown_or_with_broken_memory(repo, wired):
     assert fire(repo, "claude", "PostToolUse", **used) == []
 
 
+@pytest.mark.slow
 def test_the_memory_is_that_of_the_worktree_around_a_nested_repository(repo, wired, tmp_path):
     repo.commit()
     repo.git("worktree", "add", "-qb", "side", str(side := tmp_path / "side"))

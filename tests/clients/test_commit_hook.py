@@ -58,6 +58,7 @@ def test_the_driver_that_init_installed_stays(repo, memory):
     assert state(repo) == before and "merge-driver" in repo.read(".git/config")
 
 
+@pytest.mark.slow
 def test_a_write_can_commit_through_the_hook(repo, memory):
     repo.run("setup", "git")
     assert memory.handoff(state="One.", commit=True).commit
@@ -86,6 +87,7 @@ def test_husky_keeps_its_own_folder(repo, memory):
     assert refuses_a_broken_brief(repo)
 
 
+@pytest.mark.slow
 def test_a_linked_worktree_shares_the_hook(repo, memory, tmp_path):
     memory.handoff(state="Fine.")
     repo.commit()

@@ -37,6 +37,7 @@ def said(repo, client, *names):
     return "".join(reply.stdout + reply.stderr for reply in replies)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("client", FOLDERS)
 def test_hooks_speak_only_with_a_memory_and_without_the_projects_own(repo, memory, client):
     Memory.open(personal=True).remember("The ledger opens in the Helix editor.")
@@ -51,6 +52,7 @@ def test_hooks_speak_only_with_a_memory_and_without_the_projects_own(repo, memor
     assert said(repo, client, "SessionStart") == ""
 
 
+@pytest.mark.slow
 def test_the_server_offers_tools_only_then_too(repo, memory, connect):  # noqa: F811
     def offered():
         entry = plugins.servers("claude")["mcpServers"]["passdown"]

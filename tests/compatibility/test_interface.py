@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tests.compatibility.user import saved_by
 
 
+@pytest.mark.slow
 def test_every_promised_name_is_still_offered():
     promised = yaml.safe_load(Path(__file__).with_name("interface.yaml").read_bytes())
     offered = saved_by("interface")

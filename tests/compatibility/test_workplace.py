@@ -51,6 +51,7 @@ def test_the_kitchen_has_its_scores_and_rules_and_can_roll_back(stored):
     assert learn.scores("flavor_trends", "umami").scores[0].value == 0
 
 
+@pytest.mark.slow
 def test_a_corpus_draft_is_found_and_can_be_sent(stored):
     mirror = Path(os.environ["PASSDOWN_HOME"], "CareerCorpus")
     remote = stored.root.parent / "career-corpus-memory.git"
@@ -75,6 +76,7 @@ def test_the_journal_undoes_a_run_and_keeps_what_came_later(stored):
     assert "Skimmed the stock." not in memory.prime().text
 
 
+@pytest.mark.slow
 def test_the_clients_settings_still_work(stored):
     assert stored.spawn("setup", "--check", *CLIENTS).code == 0
     hooks = json.loads(stored.read(".claude/settings.json"))["hooks"]
@@ -92,6 +94,7 @@ def test_setup_brings_the_settings_up_to_date(stored):
     assert stored.read(".git/hooks/pre-commit").count("after they were staged") == 1
 
 
+@pytest.mark.slow
 def test_the_merge_driver_and_the_commit_hook_still_work(stored):
     for side in ("ours", "theirs"):
         stored.git("checkout", "-q", "-b", side, "main")

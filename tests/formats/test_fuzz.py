@@ -4,6 +4,7 @@ import contextlib
 import os
 from itertools import pairwise
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -46,6 +47,7 @@ def changed_span(old, new):
     return old
 
 
+@pytest.mark.slow
 @fuzz
 @given(damaged(HAND_WRITTEN), st.sampled_from(["title", "empty", "tags", "notes", "owner", "new"]))
 def test_the_front_matter_editor(text, key):
@@ -86,6 +88,7 @@ def test_the_section_editor(page, text, position):
             assert rivals[0] == rivals[1]
 
 
+@pytest.mark.slow
 @fuzz
 @given(damaged(ALIGNED), st.booleans())
 def test_the_json_editor(text, comments):
@@ -100,6 +103,7 @@ def test_the_json_editor(text, comments):
         assert json_text.rewrite(grown, value, comments=comments) == text
 
 
+@pytest.mark.slow
 @fuzz
 @given(st.lists(damaged(HAND_WRITTEN + PAGE), min_size=3, max_size=3))
 def test_merging_and_redacting(texts):

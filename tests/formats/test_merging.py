@@ -158,6 +158,7 @@ def test_json_takes_the_indentation_from_the_side_that_changed_it():
     assert merged.data.decode() == json.dumps(values[2], indent=1)
 
 
+@pytest.mark.slow
 @given(texts, texts, texts)
 def test_text_merges_are_symmetric_and_lose_no_new_line(base, ours, theirs):
     text, conflicted = merge_text(base, ours + "ours\n", "theirs\n" + theirs)

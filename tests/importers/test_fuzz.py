@@ -87,6 +87,7 @@ def survives(format, files):
         return lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", SOURCES)
 @settings(max_examples=25)
 @given(splices=SPLICES)
@@ -99,6 +100,7 @@ def test_damaged_bytes(format, splices):
     assert survives(format, files)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", SOURCES)
 @settings(max_examples=25)
 @given(fields=st.dictionaries(st.sampled_from(KEYS), VALUES, min_size=1, max_size=5))
@@ -115,6 +117,7 @@ def test_fields_of_any_shape(format, fields):
     assert lines and lines >= set(range(1, len(rows) + 1))
 
 
+@pytest.mark.slow
 def test_long_runs_of_markup_do_not_hang_a_pattern(repo):
     runs = ["[", "[[", "](", "[a](", "`", " ", "*", "#a ", "supersedes "]
     pages = {f"{n}-a.md": f"## Status\n\n- {run * 20_000}x" for n, run in enumerate(runs)}

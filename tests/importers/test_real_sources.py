@@ -3,6 +3,7 @@ import json
 import re
 
 import mcp
+import pytest
 
 from tests.importers.sources import documents
 from tests.support import need
@@ -12,6 +13,7 @@ def found_by_search(memory, added, query):
     return added.id in [hit.id for hit in memory.search(query, limit=10)]
 
 
+@pytest.mark.slow
 def test_a_projects_mulch_store(repo, memory, samples):
     done = memory.import_(samples / "mulch")
     assert (len(done.added), done.skipped, repo.problems()) == (267, [], [])
@@ -47,6 +49,7 @@ def test_okf_bundles_keep_their_links(repo, memory, samples):
     assert repo.problems() == []
 
 
+@pytest.mark.slow
 def test_a_file_from_the_real_memory_server(repo, memory, tmp_path):
     file = tmp_path / "graph.jsonl"
     server = mcp.StdioServerParameters(

@@ -182,6 +182,7 @@ def test_failures_say_what_to_do(repo, memory, outside):
     assert repo.files() == {}
 
 
+@pytest.mark.slow
 def test_the_work_grows_in_step_with_the_records(tmp_path, outside):
     def calls(size):
         rows = [mulch(f"m{n}", f"Rule {n}.", supersedes=[f"m{n - 1}"]) for n in range(size)]

@@ -84,6 +84,7 @@ def test_every_example_is_run():
     assert {file.stem for file in EXAMPLES.glob("*.py")} == set(CALLS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", CALLS, indirect=True)
 def test_what_the_model_keeps_is_memory(repo, memory, model):
     name, url, asked = model

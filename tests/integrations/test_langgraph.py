@@ -46,6 +46,7 @@ def held(result):
     return result and (result.namespace, result.key, result.value)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.lists(st.lists(puts, max_size=5), max_size=3), filters, conditions, st.integers(1, 3))
 def test_it_answers_as_the_store_in_memory_does(batches, filter, condition, depth):

@@ -51,6 +51,7 @@ def test_a_server_that_was_given_its_folder_stays(side, roaming):
     assert "In the first." in roaming([side], follow=False).call("prime")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("client", "most"), [("codex-mcp-client", 12_000), ("Visual Studio Code - Insiders", 8_192)]
 )

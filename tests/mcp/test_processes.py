@@ -64,6 +64,7 @@ def call(tool, **arguments):
     return {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
 
 
+@pytest.mark.slow
 @GENERATIONS
 def test_writes_carry_the_client_and_one_run(repo, memory, connect, mode, revision):
     memory.remember("From before.")
@@ -80,6 +81,7 @@ def test_writes_carry_the_client_and_one_run(repo, memory, connect, mode, revisi
     assert "Done." not in memory.prime().text and memory.search("pnpm") == []
 
 
+@pytest.mark.slow
 def test_eight_servers_write_to_one_note(repo, memory, connect):
     def work(n):
         for step in range(25):
@@ -100,6 +102,7 @@ def test_calls_at_once_to_one_server_are_all_kept(repo, agent):
     assert b"".join(repo.files().values()).count(b"Entry ") == 24
 
 
+@pytest.mark.slow
 def test_only_the_protocol_is_on_standard_output(repo, memory):
     memory.handoff(state="Start.")
     repo.commit()
@@ -131,6 +134,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 def test_no_server_outlives_its_client(repo):
     def end_a_client(n):
@@ -149,6 +153,7 @@ def test_no_server_outlives_its_client(repo):
     assert repo.memory.check().passed
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 def test_an_interrupt_ends_the_server(repo):
     with started(repo) as server:
@@ -157,6 +162,7 @@ def test_an_interrupt_ends_the_server(repo):
         assert server.wait(120) == -signal.SIGINT
 
 
+@pytest.mark.slow
 def test_the_inspector(repo, memory):
     def inspect(*arguments):
         command = [need("mcp-inspector"), "--cli", "passdown", "mcp", "--method", *arguments]
@@ -179,6 +185,7 @@ def url(repo):
             server.terminate()
 
 
+@pytest.mark.slow
 def test_http(repo, memory, url, connect):
     port = int(re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\w{32}/mcp", url)[1])
     for mode in ("auto", "legacy"):

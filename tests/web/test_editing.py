@@ -174,6 +174,7 @@ def test_a_change_just_before_the_lock_is_refused_too(repo, monkeypatch, what):
     assert repo.memory.log().total == 2
 
 
+@pytest.mark.slow
 def test_only_its_own_origin_with_the_secret_can_write(repo, serve):
     fact = repo.memory.remember("Keep me.")
     body, before = json.dumps(request(repo, "retire", fact, reason="x")), repo.files()
@@ -226,6 +227,7 @@ def test_a_page_of_another_origin_cannot_write_even_with_the_secret(
     assert repo.files() == before
 
 
+@pytest.mark.slow
 def test_without_the_flag_and_in_a_static_site_no_page_can_act(shop):
     for public in (False, True):
         site = drawn(shop.memory, public)
@@ -233,6 +235,7 @@ def test_without_the_flag_and_in_a_static_site_no_page_can_act(shop):
         assert not any("data-action" in html or "edit.js" in html for html in pages)
 
 
+@pytest.mark.slow
 def test_it_needs_a_name_a_server_and_the_right_to_write(repo):
     assert repo.run("view", "--edit", "--out", "site").code == 2
     assert "read-only" in repo.run("--read-only", "view", "--edit").err

@@ -39,12 +39,14 @@ def build(repo, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_a_feature_adds_a_section_a_page_and_a_block(build):
     said, site = build(PAGES)
     assert "broken" not in said and site["oddities"] == "The first title"
     assert "Odd news" in site["index"] and 'href="oddities.html"' in site["facts"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pages",
     [

@@ -57,6 +57,7 @@ def now_when(url, is_ready):
     return Page(ask(url, "/").text).text
 
 
+@pytest.mark.slow
 def test_the_counts_of_a_large_memory_catch_up(repo, serve):
     fill(repo)
     url, _ = serve()
@@ -78,6 +79,7 @@ FAILING = """
 FEATURE"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [

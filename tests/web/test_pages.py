@@ -10,6 +10,7 @@ from tests.web.reading import Page, broken_links, drawn, page_of
 FACTS = "docs/operator/facts"
 
 
+@pytest.mark.slow
 def test_each_page_says_what_the_memory_holds(shop):
     site = drawn(shop.memory)
     expected = {

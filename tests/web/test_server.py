@@ -11,6 +11,7 @@ from passdown.web import server
 from tests.web.reading import Page, ask, origin
 
 
+@pytest.mark.slow
 def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):
     repo.memory.handoff(state="See [the key](../../.env).")
     repo.write(".env", "PRIVATE=1")
@@ -35,6 +36,7 @@ def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):
     assert repo.files() == before
 
 
+@pytest.mark.slow
 def test_nothing_is_served_without_the_secret_of_this_launch(repo, serve):
     repo.open(personal=True).remember("My locker is number 88.")
     (url, _), (other, _) = serve(), serve()
@@ -49,6 +51,7 @@ def test_nothing_is_served_without_the_secret_of_this_launch(repo, serve):
     assert [base["href"] for base in missing.all("base")] == [f"/{secret}/"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the browser is a shell script")
 def test_a_browsers_command_line_gets_an_address_that_works_once(serve, tmp_path, monkeypatch):
     browser, given = tmp_path / "browser", tmp_path / "browser.given"
@@ -63,6 +66,7 @@ def test_a_browsers_command_line_gets_an_address_that_works_once(serve, tmp_path
     assert ask(given.read_text(), "").status == 403
 
 
+@pytest.mark.slow
 def test_search_is_the_one_that_agents_use(repo, serve):
     old = repo.memory.remember("Deploys use npm.")
     repo.memory.remember("Use pnpm.", supersedes=old.id)
@@ -79,6 +83,7 @@ def test_search_is_the_one_that_agents_use(repo, serve):
     assert "terse" in ask(serve("--global")[0], "/facts.html").text
 
 
+@pytest.mark.slow
 def test_it_outlives_broken_settings(repo, serve):
     url, _ = serve()
     repo.write("passdown.toml", "[")
@@ -128,6 +133,7 @@ def test_wrong_usage(repo, wrong):
     assert repo.files() == {}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGINT to send")
 def test_ctrl_c_ends_it_quietly(serve):
     url, process = serve()

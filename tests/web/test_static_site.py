@@ -125,6 +125,7 @@ def test_a_build_that_met_a_full_disk_can_be_run_again(repo, out, monkeypatch):
     assert contents(out)["site.css"].startswith(":root {\n  color-scheme")
 
 
+@pytest.mark.slow
 def test_the_site_grows_linearly_and_the_disk_is_scanned_no_more_often(repo, monkeypatch):
     scans, survey = [], database.survey
     monkeypatch.setattr(database, "survey", lambda *given: scans.append(1) or survey(*given))

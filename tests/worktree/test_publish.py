@@ -35,6 +35,7 @@ def half_done(repo):
     return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["kill", "full"])
 def test_a_fault_at_each_step_leaves_the_old_state_or_the_new(started, fault):
     old, finished = started.files(), copy_of(started, "finished")
@@ -54,6 +55,7 @@ def test_a_fault_at_each_step_leaves_the_old_state_or_the_new(started, fault):
     assert outcomes == sorted(outcomes) and outcomes[0] == 0
 
 
+@pytest.mark.slow
 def test_a_hand_edit_after_a_crash_is_kept_beside_the_interrupted_write(started):
     trial = half_done(started)
     trial.replace(BRIEF, "old", "edited by hand")
@@ -62,6 +64,7 @@ def test_a_hand_edit_after_a_crash_is_kept_beside_the_interrupted_write(started)
     assert "new" in next(trial.root.glob(f".passdown/kept/*/{BRIEF}")).read_text()
 
 
+@pytest.mark.slow
 def test_a_read_only_reader_warns_of_an_unfinished_write(started):
     trial = half_done(started)
     before = trial.files()
@@ -85,6 +88,7 @@ def test_a_planted_journal_cannot_write_outside_the_memory(started):
     assert not any((started.root / path).exists() for path in paths[1:])
 
 
+@pytest.mark.slow
 def test_eight_writers_lose_nothing(repo):
     repo.in_parallel("for n in range(25): memory.note(f'entry {worker}-{n}.', slug='shared')")
     text = "".join(data.decode() for data in repo.files().values())

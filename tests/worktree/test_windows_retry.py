@@ -46,6 +46,7 @@ def soon(action, seconds=0.5):
         timer.join()
 
 
+@pytest.mark.slow
 def test_eight_writers_beside_busy_readers_lose_nothing(repo):
     memory = Memory.open(repo.root)  # with the writers' clock, which names the file
     log = repo.root / memory.note("The first.", slug="shared").path

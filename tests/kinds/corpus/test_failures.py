@@ -30,6 +30,7 @@ def waits(monkeypatch):
     return waited
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("call", CALLS)
 def test_a_failure_at_each_call(github, repo, corpus, stored, mirror, call, fault):

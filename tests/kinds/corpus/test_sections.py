@@ -96,6 +96,7 @@ def test_text_stays_in_its_section(github, corpus, text, kept):
 LINES = ["## Skills", "# Profile", "### x", "```", "<!--", "---", "===", "- a", "", "b", "    c"]
 
 
+@pytest.mark.slow
 @given(st.sampled_from(SECTIONS), st.lists(st.sampled_from(LINES), max_size=8).map("\n".join))
 def test_no_text_reaches_another_section_or_changes_in_a_draft(name, text):
     edit, before = SetSections({name: text}), outline.skeleton()

@@ -229,6 +229,7 @@ def test_an_agent_may_undo_its_request_but_not_a_persons_decision(repo, memory, 
     assert labels(memory, approved.id) == ["pending"]
 
 
+@pytest.mark.slow
 def test_review_shows_the_fact_that_a_pending_edit_would_retire(repo, memory, old):
     pinned = repo.open(author=ANA).remember("The queue keeps every job.", pin=True).id
     repo.commit()

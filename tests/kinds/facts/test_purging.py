@@ -130,6 +130,7 @@ def logged(memory):
     return repr([changes, *(memory.log(change.id).diff for change in changes)]).lower()
 
 
+@pytest.mark.slow
 def test_a_purge_that_is_killed_at_any_step_is_finished_or_dropped(repo, tmp_path):
     old = repo.memory.remember("Nobody lives there.")
     fact = repo.open(run="night").remember(HOME, supersedes=old.id)

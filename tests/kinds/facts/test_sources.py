@@ -60,6 +60,7 @@ def test_only_what_the_text_names_is_watched_and_show_gives_its_diff(repo, fact)
     assert repo.memory.show(fact.id).drift[0].note == "The latest change is not committed."
 
 
+@pytest.mark.slow
 def test_the_served_view_draws_the_diff_as_text_and_a_static_site_omits_it(repo, fact):
     repo.replace("pay.py", "* 30", "<b> 60")
     served, static = (drawn(repo.memory, p)[f"records/{fact.id}.html"] for p in (False, True))

@@ -34,6 +34,7 @@ def test_a_brief_gives_way_to_its_descendant_whatever_the_clocks_say(repo, memor
     assert repo.problems() == []
 
 
+@pytest.mark.slow
 def test_branches_that_use_the_same_slugs_end_with_distinct_ids(repo, memory):
     for name in "cab":
         repo.git("checkout", "-qb", name, "main")

@@ -61,6 +61,7 @@ def test_a_branch_hands_off_to_one_new_file_and_carries_over(main):
         main.memory.edit("brief", section="State", text="Rewritten.")
 
 
+@pytest.mark.slow
 def test_eight_worktrees_land_in_any_way_and_order_without_a_conflict(main):
     trees = {f"work/{n}": worktree(main, f"work/{n}") for n in range(8)}
     wanted = {"Never log tokens."}
@@ -228,6 +229,7 @@ def test_twenty_tracks_fit_and_what_is_left_out_is_named(main):
     assert main.run("track", "hazards").out.count("mind the gap,\n") == 60
 
 
+@pytest.mark.slow
 def test_a_warm_prime_starts_no_process_and_loads_no_parser(main):
     tree, other = worktree(main, "one"), worktree(main, "two")
     hand_off(tree, hazards=["Landed."])

@@ -296,6 +296,7 @@ def test_an_unreadable_record_stops_a_replay_and_hides_no_other(kitchen):
     assert kitchen.memory.resolve().paths == []
 
 
+@pytest.mark.slow
 def test_parallel_runs_all_count(kitchen):
     given = {"subject": "stew", "adjustments": [move(delta="0.01")]}
     kitchen.in_parallel(
@@ -305,6 +306,7 @@ def test_parallel_runs_all_count(kitchen):
     assert (kitchen.value(), kitchen.errors()) == ("0.74", [])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it kills with a signal")
 def test_a_kill_at_any_step_of_apply_leaves_all_old_or_all_new(kitchen, tmp_path):
     run = kitchen.propose(move(), move("sour", table="flavor_trends"), rules=[rule("No lime.")])

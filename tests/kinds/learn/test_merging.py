@@ -196,6 +196,7 @@ def assert_in_step(kitchen, deltas):
     assert kitchen.errors() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_no_sequence_leaves_a_value_out_of_range_or_out_of_step(kitchen, seed):
     chance, deltas = random.Random(seed), {}
@@ -206,6 +207,7 @@ def test_no_sequence_leaves_a_value_out_of_range_or_out_of_step(kitchen, seed):
     assert kitchen.errors(since="HEAD") == [] and kitchen.memory.resolve().paths == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_merges_are_symmetric_and_lose_nothing(kitchen, seed):
     chance, deltas, states = random.Random(seed), {}, []

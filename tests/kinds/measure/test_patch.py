@@ -187,6 +187,7 @@ def test_a_patch_for_another_site_is_refused(fig, site):
         fig.memory.measure.apply(json.dumps({"site": site, "baselines": [seen(9, 15)]}))
 
 
+@pytest.mark.slow
 def test_eight_processes_lose_no_patch(repo):
     repo.in_parallel(
         "for n in range(25):\n"

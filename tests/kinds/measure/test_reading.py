@@ -98,6 +98,7 @@ def test_history_has_all_that_a_chart_needs(fig):
     assert (cut.earlier, cut.delta) == (2, -2.5)
 
 
+@pytest.mark.slow
 def test_every_read_of_ten_thousand_rows_is_bounded(fig):
     def grow(data):
         for n in range(4000):

@@ -142,6 +142,7 @@ class Edits:
         self.repo.git("reset", "-q", "--hard")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(len(SETTINGS)))
 def test_kept_answers_equal_those_from_scratch(repo, seed):
     stock(repo)

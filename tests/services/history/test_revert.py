@@ -50,6 +50,7 @@ def memory_text(repo):
     return b"".join(kept).decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [["one", "two", "three"], ["two", "three", "one"]])
 def test_each_run_of_one_squashed_commit_is_undone_alone(started, order):
     for run in ("one", "two", "three"):
@@ -180,6 +181,7 @@ def test_a_brief_that_was_edited_since_is_not_deleted(started):
         squashed_clone(started).memory.undo(run="night")
 
 
+@pytest.mark.slow
 def test_any_run_of_eight_landed_worktrees_is_undone_alone(repo):
     repo.memory.init(tracks=True)
     repo.git("config", "--remove-section", "merge.passdown")
@@ -268,6 +270,7 @@ def test_an_approval_is_taken_back_and_the_fact_waits_again(started):
     assert memory.show(fact.id).labels == ["pending"]
 
 
+@pytest.mark.slow
 def test_a_killed_write_leaves_its_record_and_its_fact_or_neither(repo):
     program = "import passdown; passdown.Memory.open(run='night').remember('Use pnpm.')"
     for step in (*range(4, 16, 2), 999):

@@ -53,6 +53,7 @@ def test_new_records_merge_under_plain_git(repo, tmp_path):
     assert clones[0].problems() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["merge", "rebase", "cherry-pick"])
 def test_fields_lists_and_entries_merge(repo, memory, base, how):
     def theirs(memory):
@@ -106,6 +107,7 @@ def test_a_file_settled_by_hand_is_taken_as_it_is(repo, memory, base):
     assert memory.show("plan_p").fields["odd"] == "both" and unmerged(repo) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["merge", "rebase"])
 def test_of_two_handoffs_the_later_is_current(repo, memory, base, how):
     diverge(
@@ -185,6 +187,7 @@ def handoffs(name, count, slug=None):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["merge", "rebase"])
 @pytest.mark.parametrize(("theirs", "ours"), [(2, 1), (3, 2), (1, 3)])
 @pytest.mark.parametrize("slug", ["eod", None])
@@ -199,6 +202,7 @@ def test_several_handoffs_a_side_lose_no_hazard(repo, memory, base, how, theirs,
     assert repo.problems() == []
 
 
+@pytest.mark.slow
 def test_a_brief_renamed_by_a_rebase_still_gives_way_to_its_successor(
     repo, memory, base, monkeypatch
 ):
@@ -214,6 +218,7 @@ def test_a_brief_renamed_by_a_rebase_still_gives_way_to_its_successor(
     assert repo.problems() == []
 
 
+@pytest.mark.slow
 def test_a_brief_that_both_sides_know_stays_merged(repo, memory, base):
     for name in ("a", "b"):
         repo.git("branch", name)
@@ -230,6 +235,7 @@ def test_a_brief_that_both_sides_know_stays_merged(repo, memory, base):
     assert all(f"{name}0!" in repo.read(BRIEF) for name in ("a", "b", "main"))
 
 
+@pytest.mark.slow
 def test_a_cherry_picked_brief_is_archived_once(repo, memory, base):
     diverge(repo, handoffs("T", 3), lambda memory: None, "diff")
     for step in (("cherry-pick", "side~2"), ("merge", "side")):
@@ -301,6 +307,7 @@ def test_a_source_that_both_sides_verified_counts_once(repo, memory, base):
     assert len(memory.show(fact).fields["sources"]) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prefer", [None, "ours"])
 @pytest.mark.parametrize("order", [1, -1])
 def test_an_edit_settles_a_deletion_against_a_change(repo, memory, base, order, prefer):

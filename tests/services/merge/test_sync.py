@@ -47,6 +47,7 @@ def test_a_record_survives_another_machines_pull_write_and_push(machine, remote)
     assert machine("a").list().total == machine("b").list().total == 2
 
 
+@pytest.mark.slow
 def test_three_machines_sync_at_once_and_end_identical(machine, remote, tmp_path):
     program = f"""
 import sys, passdown

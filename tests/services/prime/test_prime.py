@@ -50,6 +50,7 @@ def test_a_long_brief_keeps_its_hazards_and_says_what_is_left_out(memory, busy):
     assert primed.omitted[0]["part"] == "state"
 
 
+@pytest.mark.slow
 def test_every_budget_is_kept(memory, busy):
     for budget in range(200, 4000, 37):
         text = memory.prime(budget=budget).text

@@ -22,6 +22,7 @@ def said(text):
     return text.partition(TITLE)[2].partition("## ")[0]
 
 
+@pytest.mark.slow
 def test_every_prime_names_the_files_and_notes_until_a_handoff(repo, memory):
     hook(repo, "first")
     repo.write("app.py", "two")

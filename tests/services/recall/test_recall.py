@@ -43,6 +43,7 @@ def test_silence_otherwise(memory, ids, text):
     assert recalled(memory, text) == []
 
 
+@pytest.mark.slow
 def test_the_gate_holds_among_many_facts(repo, memory, ids):
     for n in range(1500):
         text = f"Service {n} keeps its jobs in table t{n} and sends an export every hour."
@@ -103,6 +104,7 @@ def test_the_most_specific_scope_comes_first(repo, memory):
     assert memory.show(wanted[1]).labels == []
 
 
+@pytest.mark.slow
 def test_a_scope_is_typed_from_any_folder(repo):
     repo.write("web/app/[id]/page.tsx", "")
     for typed in ("app/[id]/page.tsx", "app", "app/**/*.tsx", ".", "app\\[id]"):

@@ -84,6 +84,7 @@ def test_any_text_finds_its_record(stocked, query, expected):
     assert stocked.memory.search(query)[0].snippet == TEXTS[expected]
 
 
+@pytest.mark.slow
 @given(query=st.text(st.characters() | st.sampled_from('"*^:()-+ {}\0')))
 def test_no_query_is_an_error(stocked, query):
     assert len(stocked.memory.search(query)) <= 5
@@ -214,6 +215,7 @@ def test_arabic_and_persian_letters_match_each_other(memory, stored, typed):
     assert [hit.id for hit in memory.search(typed)] == [id]
 
 
+@pytest.mark.slow
 def test_the_end_of_a_long_task_counts(memory):
     filler = [f"word{a}{b}" for a in "abcdefgh" for b in "abcdefgh"]
     for word in filler:

@@ -1,8 +1,12 @@
+import pytest
+
+
 def test_nothing_waits_in_a_new_memory(repo, memory):
     memory.init(commit=True)
     assert memory.status().waiting == [] and "Nothing waits" in repo.run("status").out
 
 
+@pytest.mark.slow
 def test_each_thing_that_waits_has_its_command(repo, memory):
     repo.write("a.cfg", "one")
     stale = memory.remember("About a.", sources=["a.cfg"]).id

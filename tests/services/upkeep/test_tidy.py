@@ -19,6 +19,7 @@ def write_fact(repo, id, text, fields=""):
     repo.write(f"{FACTS}/{id}.md", f"---\ntype: fact\n{fields}---\n\n{text}\n")
 
 
+@pytest.mark.slow
 def test_findings_come_by_harm_in_pages_and_each_fix_settles_its_own(repo, memory):
     memory.remember("Backups are encrypted before upload.")
     memory.remember("Encrypt the backup before uploading.")
@@ -128,6 +129,7 @@ def test_one_wrong_key_dismisses_nothing(repo, memory):
     assert codes(repo) == ["contradiction"]
 
 
+@pytest.mark.slow
 def test_old_hazards_and_idle_plans_and_tracks(repo, memory, monkeypatch):
     memory.handoff(state="Begun.", next=["Go on."], hazards=["Don't log tokens."])
     memory.handoff(track="pay", state="Refunds.", next=["Test them."])
@@ -148,6 +150,7 @@ def test_old_hazards_and_idle_plans_and_tracks(repo, memory, monkeypatch):
     assert codes(repo) == []
 
 
+@pytest.mark.slow
 def test_a_tracks_old_hazard_is_found_even_once_it_is_closed(repo, memory):
     memory.handoff(state="Begun.", next=["Go on."])
     for name in ("open", "done"):

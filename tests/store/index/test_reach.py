@@ -50,6 +50,7 @@ def test_the_hook_ends_early_only_for_a_file_that_nothing_is_about(repo, memory)
     assert "Styles are generated." in hook(repo, "a/b.css")[0]
 
 
+@pytest.mark.slow
 def test_a_new_personal_fact_and_a_hand_edit_reach_the_hook(repo, memory):
     fact = memory.remember("Styles are generated.", scope=["*.css"])
     settle(repo)

@@ -149,6 +149,7 @@ def test_a_folder_that_goes_after_an_interrupted_first_read_is_dropped(pair, mon
     assert answers(new) == from_scratch(new, monkeypatch)
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_all_see_every_file(repo, memory, tmp_path):
     for n in range(database._FEWEST_TO_SEED):
         repo.write(f"{FACTS}/f{n}.md", fact(f"amber {n}"))

@@ -38,6 +38,7 @@ def test_a_command_writes_as_the_one_agent_whose_shell_it_is_in(repo, env, expec
     assert writer(repo, **env) == expected
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_process_gives_its_session_to_its_children_while_it_has_only_one(repo, memory):
     memory.handoff(state="Start.")

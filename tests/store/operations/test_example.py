@@ -14,6 +14,7 @@ def installed(example_site, on_path):
     on_path(example_site)
 
 
+@pytest.mark.slow
 def test_it_is_short_and_uses_only_what_is_public():
     sources = [file.read_text() for file in EXAMPLE.glob("passdown_questions/*.py")]
     assert sum(source.count("\n") for source in sources) < 150
@@ -22,6 +23,7 @@ def test_it_is_short_and_uses_only_what_is_public():
     assert {m for m in modules if m.split(".")[0] == "passdown"} == {"passdown", "passdown.kit"}
 
 
+@pytest.mark.slow
 def test_questions_reach_every_service(repo, tmp_path):
     assert "Ask and answer questions" in repo.spawn("--help").out
     assert "+Which cache" in repo.spawn("question", "ask", "Which cache?", "--dry-run").out
@@ -39,6 +41,7 @@ def test_questions_reach_every_service(repo, tmp_path):
     assert id in repo.spawn("prime").out
 
 
+@pytest.mark.slow
 def test_two_branches_change_one_question(repo):
     repo.spawn("init")
     id = repo.spawn("question", "ask", "Which cache?", "--json").data["id"]
@@ -52,6 +55,7 @@ def test_two_branches_change_one_question(repo):
     assert (fields["owner"], fields["answer"]) == ("ops", "Redis.")
 
 
+@pytest.mark.slow
 def test_a_model_can_ask(repo):
     async def ask():
         words = ["-m", "passdown", "mcp", "-C", str(repo.root)]

@@ -41,6 +41,7 @@ def stocked(repo, memory):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "manifest",
     [
@@ -64,6 +65,7 @@ def test_a_broken_kind_is_named_and_hides_nothing(stocked, tmp_path, on_path, ma
     assert stocked.spawn("note", "Still works.").code == 0
 
 
+@pytest.mark.slow
 def test_broken_operations_leave_the_other_commands(stocked, tmp_path, on_path):
     install(tmp_path / "site", KIND, api="raise RuntimeError('no luck')")
     on_path(tmp_path / "site")
@@ -81,6 +83,7 @@ def test_a_bug_in_a_command_names_its_package(stocked, tmp_path, on_path, monkey
     assert reply.code == 1 and "ZeroDivisionError" in reply.err and "a bug in odd." in reply.err
 
 
+@pytest.mark.slow
 def test_a_bug_in_a_tool_names_its_package(stocked, tmp_path, on_path):
     api = "from passdown.kit import *\nclass A(Api):\n @tool('go', '')\n def go(self): 1 / 0"
     install(tmp_path / "site", KIND, api=api)
@@ -105,6 +108,7 @@ def test_a_taken_command_name_warns(stocked, tmp_path, on_path, name):
     assert f"  {name} " in reply.out and "Odd help." not in reply.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["note", "note add", "plan", "plan open"])
 def test_a_taken_tool_name_warns_once(stocked, tmp_path, on_path, name):
     api = f"from passdown.kit import *\nclass A(Api):\n @tool({name!r}, '')\n def go(self): 'Odd.'"
@@ -166,6 +170,7 @@ def test_the_index_follows_the_code_of_a_kind(stocked, tmp_path, on_path):
     assert "The second title" in stocked.spawn("list").out
 
 
+@pytest.mark.slow
 def test_the_main_job_needs_no_optional_feature(repo, tmp_path, on_path):
     copy = tmp_path / "lean/passdown"
     optional = shutil.ignore_patterns("learn", "measure", "corpus", "__pycache__")
@@ -215,6 +220,7 @@ def test_the_kit_is_documented_and_loads_lazily():
     assert sorted(loaded) == ["passdown", "passdown.exports", "passdown.kit"]
 
 
+@pytest.mark.slow
 def test_two_search_paths_do_not_push_each_other_out_of_the_cache(stocked, tmp_path):
     def searches_packages(folder):
         (tmp_path / folder).mkdir(exist_ok=True)

@@ -25,6 +25,7 @@ class History:
         self.hazards, self.reverted = set(), set()
         self.held = {name: set() for name in _BRANCHES}
         self.commits = {}  # the marks that each commit of plain writes added
+        self.repo.write("passdown.toml", "tracks = false\n")
         self.repo.memory.init()
         if not driver:
             self.repo.git("config", "--remove-section", "merge.passdown")

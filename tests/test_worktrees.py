@@ -11,7 +11,7 @@ from tests.support import Repo
 
 @pytest.fixture(params=[True, False], ids=["driver", "no driver"])
 def driver(request, repo):
-    repo.write("passdown.toml", SETTINGS)
+    repo.write("passdown.toml", "tracks = false\n" + SETTINGS)
     repo.write("trust.json", TABLE)
     repo.memory.init()
     if not request.param:

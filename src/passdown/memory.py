@@ -113,7 +113,7 @@ class Memory(Handoffs, Facts, Services):
         return [*functions(self, personal)]
 
     @command(
-        "passdown init --tracks",
+        "passdown init --commit",
         "passdown init --dry-run --operator-docs-root docs/memory",
         text=_initialised,
     )
@@ -122,15 +122,15 @@ class Memory(Handoffs, Facts, Services):
         *,
         force: Annotated[bool, "Use a folder that holds other files, and log that."] = False,
         preset: Annotated[str | None, "Also set up `fig` or `kitchen`."] = None,
-        tracks: Annotated[bool, "Give each branch but the default a brief of its own."] = False,
+        tracks: Annotated[bool, "Turn tracks on even with `tracks = false` or Striatum."] = False,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Initialised:
-        """Write the memory's folders, a first brief and a block in AGENTS.md."""
+        """Write the folders, a first brief and a block in AGENTS.md, and turn on tracks."""
         from passdown.importers.writer import mentions
-        from passdown.kinds.handoff.track_writing import turn_on
+        from passdown.kinds.handoff.scaffold import turn_on_tracks
         from passdown.services.upkeep.init import init
 
-        done = init(self._store(), force, preset, options, turn_on if tracks else None)
+        done = init(self._store(), force, preset, options, lambda c: turn_on_tracks(c, tracks))
         done.notices.extend(mentions(self._store()))
         return done
 

@@ -22,6 +22,7 @@ passdown.Memory.open().handoff(state="Second.", slug="second")
 
 @pytest.fixture(params=["plain", "linked", "submodule"])
 def worktree(request, repo, tmp_path):
+    repo.write("passdown.toml", "tracks = false\n")
     repo.memory.init()
     repo.memory.handoff(state="First.", slug="first")
     repo.commit()

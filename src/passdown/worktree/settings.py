@@ -114,6 +114,12 @@ class Settings:
     def allowed_secrets(self) -> str:
         return join(self.root, ".allowed-secrets")
 
+    @property
+    def is_striatum(self) -> bool:
+        """Whether the project shows a sign of Striatum. Other tools have a `workflow.json` too."""
+        signs = map(self._tree.exists, (_STRIATUM, ".striatum"))
+        return any(signs) or self.workflow_root() is not None
+
     def workflow_root(self) -> str | None:
         return self._foreign_root(_WORKFLOW, "workflow")
 

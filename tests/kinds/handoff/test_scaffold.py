@@ -91,3 +91,38 @@ def test_a_hand_kept_page_waits_for_adoption(repo, memory):
     assert "--adopt" in memory.index().notices[0] and repo.read(INDEX) == "# By hand\n"
     memory.index(adopt=True)
     assert repo.read(INDEX).startswith("# By hand\n\n<!-- passdown:derived:start -->")
+
+
+@pytest.mark.parametrize("existing", [False, True])
+def test_after_a_plain_init_two_branches_merge_under_plain_git(repo, memory, existing):
+    if existing:
+        memory.handoff(state="Older than tracks.")
+        repo.write("passdown.toml", "# Ours\n[recall]\nbudget = 9000\n")
+    memory.init()
+    repo.commit()
+    for name in ("tax", "ship"):
+        repo.git("switch", "-qc", name, "main")
+        assert memory.handoff(next=[f"Finish {name}."], commit=True).track == name
+    repo.git("merge", "--no-edit", "tax")
+    assert repo.problems() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "track"),
+    [
+        ("passdown.toml", "tracks = false\n", ""),
+        ("striatum.toml", "", ""),
+        (".striatum/state", "", ""),
+        ("workflow.json", '{"workflow": {"operator_docs_root": "ops"}}', ""),
+        ("workflow.json", '{"nodes": []}', "topic"),
+    ],
+)
+def test_init_leaves_tracks_off_where_they_are_unwanted(repo, memory, path, text, track):
+    repo.write(path, text)
+    memory.init()
+    repo.commit()
+    repo.git("switch", "-qc", "topic")
+    assert (memory.handoff(state="One.").track or "") == track
+    assert "--tracks" not in repo.run("setup", "claude").err
+    memory.init(tracks=True)
+    assert memory.handoff(state="Two.").track == "topic"

@@ -137,6 +137,7 @@ def test_a_hazard_added_by_hand_outlives_the_brief_and_later_undos(repo, memory,
 @pytest.mark.parametrize("tracks", [True, False])
 @pytest.mark.parametrize("as_file", [True, False])
 def test_what_a_later_run_said_again_stays_until_it_is_undone_too(repo, memory, tracks, as_file):
+    repo.write("passdown.toml", "tracks = false\n")
     memory.init(tracks=tracks)
     repo.commit()
     repo.git("checkout", "-qb", "work")
@@ -182,6 +183,7 @@ def test_a_file_that_was_no_brief_comes_back_as_it_was(repo, memory):
 
 @pytest.mark.parametrize("tracks", [True, False])
 def test_a_run_that_a_merge_brought_back_is_undone_again(repo, memory, tracks):
+    repo.write("passdown.toml", "tracks = false\n")
     memory.init(tracks=tracks)
     repo.commit()
     repo.git("checkout", "-qb", "work")

@@ -11,6 +11,7 @@ PLAN = "docs/operator/plans/p.md"
 
 @pytest.fixture(params=["driver", "no driver", "diff3"])
 def base(request, repo, memory):
+    repo.write("passdown.toml", "tracks = false\n")
     memory.init()
     memory.handoff(slug="base", hazards=["Shared hazard."])
     memory.plan.open("p", outcome="x")

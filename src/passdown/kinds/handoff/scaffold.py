@@ -31,7 +31,27 @@ def instructions(store: Store) -> str:
 
 
 def advice(store: Store) -> list[str]:
-    return [tracks.SUGGESTION] if store.git.present and not tracks.enabled(store) else []
+    is_due = store.git.present and not tracks.enabled(store) and _wants_tracks(store)
+    return [tracks.SUGGESTION] if is_due else []
+
+
+def _wants_tracks(store: Store) -> bool:
+    """Follow the setting if there is one. Striatum's tools read only the project's brief."""
+    return store.settings.get(tracks.SETTING, not (store.personal or store.settings.is_striatum))
+
+
+def turn_on_tracks(change: Change, insist: bool) -> None:
+    """Save the setting, and the default branch's name if git could not tell it later."""
+    store, branch = change.store, tracks.branch_here(change.store)
+    if not (insist or _wants_tracks(store)):
+        return
+    if not tracks.enabled(store):
+        change.put_settings({tracks.SETTING: True})
+    if branch and not tracks.default_branch(store) and not tracks.is_default(store, branch):
+        change.put_settings({tracks.DEFAULT_SETTING: branch})
+        change.notices.append(
+            f"Took {branch} for the default branch. `default_branch` in passdown.toml changes that."
+        )
 
 
 def init(change: Change, preset: str | None) -> list[str]:

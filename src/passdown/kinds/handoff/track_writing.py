@@ -155,18 +155,3 @@ def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
             id, path = _add(change, Request(), chain.name, chain, "closed")
     left = list({hazards.text_key(item): one_line(item) for item in left}.values())
     return ClosedTrack(**change.outcome(id, path), track=chain.name, hazards=held, left=left)
-
-
-def turn_on(change: Change) -> None:
-    """Save the setting, and the default branch's name if git could not tell it later."""
-    store, values = change.store, dict[str, object]()
-    if not tracks.enabled(store):
-        values[tracks.SETTING] = True
-    branch = tracks.branch_here(store)
-    if branch and not tracks.default_branch(store) and not tracks.is_default(store, branch):
-        values[tracks.DEFAULT_SETTING] = branch
-        change.notices.append(
-            f"Took {branch} for the default branch. `default_branch` in passdown.toml changes that."
-        )
-    if values:
-        change.put_settings(values)

@@ -24,7 +24,7 @@ def init(
     force: bool,
     preset: str | None,
     options: WriteOptions,
-    also: Callable[[Change], None] | None = None,
+    also: Callable[[Change], None],
 ) -> Initialised:
     presets = roles.preset.each(store)
     if preset is not None and preset not in presets:
@@ -42,8 +42,7 @@ def init(
                 [error(path, 1, "would_collide", "it is not memory") for path in foreign[:20]],
             )
         _remember_root(change)
-        if also:
-            also(change)
+        also(change)
         driver.install(change)
     statuses = {edit.path: status_of(edit, dry_run) for edit in change.edits}
     lost = foreign if dry_run else statuses.keys() & foreign

@@ -3,8 +3,8 @@
 import pytest
 
 from passdown import InvalidError
+from passdown.kinds.measure.observations import is_estimate
 from passdown.kinds.measure.rows import is_speed, label_of
-from passdown.kinds.measure.values import is_estimate
 from tests.kinds.measure.ledgers import edit, recheck, seen, stored
 
 

@@ -6,8 +6,9 @@ from datetime import datetime
 from typing import IO, Annotated, Any, Unpack
 
 from passdown.formats.limits import JSON_BYTES, check_timeout
-from passdown.formats.problems import UsageError
-from passdown.kinds.measure import reading, results, rows, values, writing
+from passdown.formats.problems import ConflictError, UsageError
+from passdown.formats.text import command_line
+from passdown.kinds.measure import observations, reading, results, rows, writing
 from passdown.kinds.measure.ledger import Ledger, editing
 from passdown.kinds.measure.results import Applied, Due, Goals, History, Recorded, Slice
 from passdown.kinds.measure.rows import Row, present
@@ -53,7 +54,7 @@ class Windows(Api):
         with editing(self._store(), summary, options) as (ledger, change):
             start = writing.moment(starts, ledger.now) if starts else ledger.now
             span = (start, writing.moment(ends, start))
-            id = writing.open_window(ledger, about, span, action or None, id, change.notices)
+            id = writing.open_window(ledger, about, span, action or None, id)
         return change.written(id, ledger.path)
 
     @command('passdown measure window drop win:p95 --reason "It is gone."', says="Dropped")
@@ -68,7 +69,12 @@ class Windows(Api):
         """Close a window without a recheck. The reason stays on it."""
         reason = required("--reason", reason)
         with editing(self._store(), f"Drop window {id}", options) as (ledger, change):
-            writing.drop_window(ledger, id, reason)
+            window = ledger.find(rows.WINDOWS, id, "Run `passdown measure due`.")
+            if window["status"] != "closed":
+                ledger.close(window, drop_reason=reason)
+            elif window.get("drop_reason") != reason:
+                hint = f"Run `{command_line('passdown show', id)}`."
+                raise ConflictError(f"the window {id} is already closed", hint)
         return change.written(id, ledger.path)
 
 
@@ -116,7 +122,7 @@ class Measure(Api):
         *,
         subject: Subject,
         source: Annotated[str | None, "Such as agent_recorded."] = None,
-        value: Annotated[values.Value | None, "As observed."] = None,
+        value: Annotated[observations.Value | None, "As observed."] = None,
         from_file: Annotated[
             str | os.PathLike[str] | IO[bytes] | None, Arg("Take it from JSON.", "", file="--from")
         ] = None,
@@ -145,7 +151,9 @@ class Measure(Api):
 
             found, source = receipts.from_file(store, from_file, pointer or ""), source or "file"
         else:
-            found = {"value": rows.UNAVAILABLE if value is None else values.parse(value)}
+            found = {
+                "value": rows.UNAVAILABLE if value is None else observations.parse_value(value)
+            }
         found |= present(source=source, tool=tool)
         return _record(store, about, found, id, at, close, options)
 
@@ -201,8 +209,8 @@ class Measure(Api):
         metric: str,
         *,
         subject: Subject,
-        max: Annotated[values.Value | None, Arg("The most allowed.", "--max VALUE")] = None,
-        min: Annotated[values.Value | None, Arg("The least allowed.", "--min VALUE")] = None,
+        max: Annotated[observations.Value | None, Arg("The most allowed.", "--max VALUE")] = None,
+        min: Annotated[observations.Value | None, Arg("The least allowed.", "--min VALUE")] = None,
         label: Label = None,
         drop: Annotated[bool, "Remove the goal."] = False,
         **options: Unpack[WriteOptions],
@@ -218,13 +226,13 @@ class Measure(Api):
             if drop:
                 id = writing.drop_goal(ledger, about)
             else:
-                id = writing.set_goal(ledger, about, limit, change.notices)
+                id = writing.set_goal(ledger, about, limit)
         return change.written(id, ledger.path)
 
     @command("passdown measure check", text=results.goals)
     def check(self) -> Goals:
         """Compare each goal with its newest value. A miss, or no value, fails with exit code 6."""
-        return reading.check(Ledger.read(self._store()))
+        return reading.check(Ledger(self._store()))
 
     @command(
         'passdown measure priority pri:docs-links --rank P1 --summary "Nothing links to /pricing."',
@@ -253,8 +261,7 @@ class Measure(Api):
         )
         if id is None and summary:  # whoever reports a finding again means that it is open
             fields.setdefault("status", "open")
-        store = self._store()
-        with editing(store, f"Set priority {id or summary}", options) as (ledger, change):
+        with editing(self._store(), f"Set priority {id or summary}", options) as (ledger, change):
             id = writing.set_priority(ledger, id, fields)
         return change.written(id, ledger.path)
 
@@ -289,7 +296,7 @@ class Measure(Api):
                 "outcome": one_of("run's outcome", outcome, outcomes),
                 "evidence_refs": list(many(evidence)),
             }
-            id = writing.add_action(ledger, id, fields, change.notices)
+            id = writing.add_action(ledger, id, fields)
         return change.written(id, ledger.path)
 
     @tool("measure log", "status summary evidence urls", says="Logged")
@@ -334,14 +341,13 @@ class Measure(Api):
         given = Patch(patch, name)
         with editing(self._store(), f"Apply {name}", options) as (ledger, change):
             report = given.apply(ledger)
-            change.notices += given.missed_goals()
         return Applied(**change.outcome(name, ledger.path), **report)
 
     @command("passdown measure due", text=results.due)
     @tool("lookup due", "offset", "rechecks", text=compact_json, fixed={"limit": _ROWS})
     def due(self, *, limit: int = 50, offset: int = 0) -> Due:
         """List what to recheck now, and what not to fetch yet."""
-        return reading.due(Ledger.read(self._store()), limit, offset)
+        return reading.due(Ledger(self._store()), limit, offset)
 
     @command(
         "passdown measure show",
@@ -363,7 +369,7 @@ class Measure(Api):
         offset: int = 0,
     ) -> Slice:
         """Print the ledger as it stands."""
-        return reading.show(Ledger.read(self._store()), specialist, limit, offset)
+        return reading.show(Ledger(self._store()), specialist, limit, offset)
 
     @command("passdown measure history p95_ms --subject /search", text=results.history)
     @tool(
@@ -383,7 +389,7 @@ class Measure(Api):
         offset: int = 0,
     ) -> History:
         """Print each observation over time, with its source and receipt."""
-        return reading.history(Ledger.read(self._store()), name, subject, last, limit, offset)
+        return reading.history(Ledger(self._store()), name, subject, last, limit, offset)
 
 
 def _record(
@@ -399,5 +405,5 @@ def _record(
         when = writing.observed_time(at, ledger.now)
         head = {"value": found["value"], "observed_at": when}
         new = head | rows.without(found, "receipt") | found
-        id, fields = writing.record(ledger, about, new, id or None, close, change.notices)
+        id, fields = writing.record(ledger, about, new, id or None, close)
     return Recorded(**change.outcome(id, ledger.path), **fields)

@@ -28,7 +28,7 @@ class LedgerKind(Kind):
                 yield Place(folder, name, rare=path in layout.FIG_PATHS)
 
     def in_use(self, store: Store) -> bool:
-        """Whether there is a ledger, or the settings say where one is to be."""
+        """Tell whether there is a ledger, or the settings say where one is to be."""
         return bool(layout.configured(store)) or super().in_use(store)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:

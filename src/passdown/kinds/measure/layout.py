@@ -29,7 +29,7 @@ def candidates(store: Store) -> list[str]:
 
 
 def ledger_path(store: Store) -> str:
-    """The first candidate that exists, or else where a ledger without a site would go."""
+    """Give the first candidate that exists, or else where a ledger without a site would go."""
     paths = candidates(store)
     return next(filter(store.tree.exists, paths), paths[-1])
 

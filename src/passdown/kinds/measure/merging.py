@@ -9,6 +9,7 @@ from passdown.formats.merge_values import ABSENT, merge_members, merge_set, merg
 from passdown.formats.merging import Merged, Side, merge_json, one_sided
 from passdown.formats.problems import InvalidError
 from passdown.kinds.measure import layout, observations, rows, vitals
+from passdown.kinds.measure.ledger import sound_data
 from passdown.kinds.measure.rows import (
     ACTIONS,
     BASELINES,
@@ -20,7 +21,6 @@ from passdown.kinds.measure.rows import (
     time_of,
     without,
 )
-from passdown.kinds.measure.shape import Parsed
 from passdown.store.store import Store
 
 # Merges one value that both sides changed, given its name and (base, ours, theirs).
@@ -38,8 +38,8 @@ def merge(
     old: Row = {}
     if base and base.data:
         with suppress(InvalidError):  # with no common origin, nothing counts as removed
-            old = Parsed(base).sound().data
-    left, right = (Parsed(s).sound().data if s.data else _emptied(old) for s in (ours, theirs))
+            old = sound_data(base)
+    left, right = (sound_data(s) if s.data else _emptied(old) for s in (ours, theirs))
 
     def settled(side: Side) -> tuple[Row, list[str]]:
         merger = _Merger(side)
@@ -58,7 +58,7 @@ def _object(value: Any) -> Row:
 
 
 def _canonical(value: Any) -> str:
-    """A comparison key that ignores the order of an object's keys."""
+    """Make a comparison key that ignores the order of an object's keys."""
     if isinstance(value, dict):
         return repr(sorted((key, _canonical(item)) for key, item in value.items()))
     return repr([_canonical(item) for item in value] if isinstance(value, list) else value)
@@ -228,12 +228,12 @@ class _Merger:
 
 
 def _same(one: Any, other: Any) -> bool:
-    """Whether two values are equal as JSON, in which 1 is not true."""
+    """Tell whether two values are equal as JSON, in which 1 is not true."""
     return bool(one == other) and (repr(one) == repr(other) or _canonical(one) == _canonical(other))
 
 
 def _by_age(was: Any, mine: Row, other: Row, *keys: str) -> tuple[Row, Row]:
-    """The newer and the older row, if both were written after the base. Else two empty rows."""
+    """Give the newer and the older row, if both came after the base, or else two empty rows."""
     older, newer = sorted((mine, other), key=lambda row: time_of(row, *keys))
     if time_of(_object(was), *keys) < time_of(older, *keys) < time_of(newer, *keys):
         return newer, older

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from passdown.formats.problems import PassdownError
 from passdown.kinds.measure.api import Measure
-from passdown.kinds.measure.goals import BOUNDS
+from passdown.kinds.measure.observations import BOUNDS
 from passdown.kinds.measure.results import Goal, Series
 from passdown.services.pages.charts import Chart, Mark, Reading, plot, seconds
 from passdown.services.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun

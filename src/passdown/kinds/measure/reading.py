@@ -6,8 +6,8 @@ from typing import Any
 from passdown.formats import names
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError
-from passdown.kinds.measure import goals, observations, rows, values
-from passdown.kinds.measure.ledger import Ledger
+from passdown.kinds.measure import observations, rows
+from passdown.kinds.measure.ledger import Ledger, parsed
 from passdown.kinds.measure.results import (
     Due,
     Goal,
@@ -19,7 +19,6 @@ from passdown.kinds.measure.results import (
     Window,
 )
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
-from passdown.kinds.measure.shape import parsed
 from passdown.kinds.measure.vitals import UNDATED_AT
 
 OWNER = "fig-seo-aeo"
@@ -49,17 +48,17 @@ class _Pager:
 
 def observation(row: Row) -> Observation:
     return Observation(
-        value=values.plain(row["value"]) if observations.has_value(row) else None,
+        value=observations.plain(row["value"]) if observations.has_value(row) else None,
         observed_at=rows.stamp(time_of(row, "observed_at")) if row.get("observed_at") else None,
         source=row.get("source"),
         tool=row.get("tool"),
         evidence=observations.evidence(row),
-        receipt=values.plain(row["receipt"]) if observations.has_receipt(row) else None,
+        receipt=observations.plain(row["receipt"]) if observations.has_receipt(row) else None,
     )
 
 
 def comparison(baseline: Row, window: Row | None = None) -> Row:
-    """A result's `start`, `latest` and `delta`. A closed window sees no later value."""
+    """Give a result's `start`, `latest` and `delta`. A closed window sees no later value."""
     if window and window["status"] == "closed":
         ended = time_of(window, "rechecked_at", "updated_at")
         every = observations.of(baseline)
@@ -68,7 +67,7 @@ def comparison(baseline: Row, window: Row | None = None) -> Row:
     start, latest = observations.start_and_latest(baseline, window)
     if start is None or latest is None:
         return {"start": None, "latest": None, "delta": None}
-    delta = None if start is latest else values.difference(start["value"], latest["value"])
+    delta = None if start is latest else observations.difference(start["value"], latest["value"])
     return {"start": observation(start), "latest": observation(latest), "delta": delta}
 
 
@@ -87,13 +86,13 @@ def window(ledger: Ledger, row: Row) -> Window:
     )
 
 
-def _goal(verdict: goals.Verdict) -> Goal:
-    bound, latest = goals.bound_of(verdict.goal), verdict.latest
+def _goal(verdict: observations.Verdict) -> Goal:
+    bound, latest = observations.bound_of(verdict.goal), verdict.latest
     return Goal(
         verdict.goal["id"],
         *rows.series_key(verdict.about),
         bound=bound,
-        limit=values.plain(verdict.goal[bound]),
+        limit=observations.plain(verdict.goal[bound]),
         status=verdict.status,
         latest=observation(latest) if latest else None,
         summary=str(verdict),
@@ -156,7 +155,7 @@ def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
         earlier=len(every) - len(kept),
         windows=[window(ledger, one) for one in (windows[-last:] if last else windows)],
         actions=[
-            values.plain(action)
+            observations.plain(action)
             for action in ledger.data[ACTIONS]
             if action["id"] in causes or row["id"] in (action.get("evidence_refs") or ())
         ],
@@ -166,7 +165,7 @@ def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
 
 
 def _bare(row: Any) -> Any:
-    return values.plain(rows.without(row, "history") if isinstance(row, dict) else row)
+    return observations.plain(rows.without(row, "history") if isinstance(row, dict) else row)
 
 
 def _paged(value: Any, name: str, pager: _Pager) -> Any:
@@ -174,11 +173,11 @@ def _paged(value: Any, name: str, pager: _Pager) -> Any:
         return [_bare(row) for row in pager(name, value)]
     if isinstance(value, dict):
         return {k: _paged(v, f"{name}.{k}", pager) for k, v in value.items() if k != "history"}
-    return values.plain(value)
+    return observations.plain(value)
 
 
 def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Slice:
-    """A page of the ledger, with what needs attention first in each list."""
+    """Give a page of the ledger, with what needs attention first in each list."""
     pager, data = _Pager(limit, offset), ledger.data
     sections = _RELEVANT_VITALS.get(f"fig-{(specialist or '').removeprefix('fig-')}")
     wanted = (*sections, "observed_at", UNDATED_AT) if sections else data["vitals"]
@@ -190,7 +189,7 @@ def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Sli
         WINDOWS: sorted(windows, key=lambda r: (r["status"] == "closed", time_of(r, "ends_at"))),
         ACTIONS: data[ACTIONS] if specialist in (None, OWNER) else [],
     }
-    site = values.plain(data.get("site"))
+    site = observations.plain(data.get("site"))
     return Slice(
         path=ledger.path,
         site=site,

@@ -10,9 +10,9 @@ from passdown.formats import json_text, limits, secrets
 from passdown.formats.document import Document, digest
 from passdown.formats.problems import InvalidError, NotFoundError, UsageError
 from passdown.formats.text import one_line, salvage
-from passdown.kinds.measure import layout, values
+from passdown.kinds.measure import layout, observations
+from passdown.kinds.measure.observations import IF_MISSING, Value
 from passdown.kinds.measure.rows import Row, present
-from passdown.kinds.measure.values import IF_MISSING, Value
 from passdown.store.store import Store
 from passdown.worktree import commands
 
@@ -65,11 +65,11 @@ def _at_pointer(text: str, pointer: str, name: str) -> tuple[Value, str]:
         what = "null" if value is None else "not a single value"
         raise _unrecorded(f"{pointer or 'the top'} in {name} is {what}")
     label = f"{json_text.serialize(step)}: " if pointer else ""
-    return values.parse(value), _excerpt(label + json_text.serialize(value))
+    return observations.parse_value(value), _excerpt(label + json_text.serialize(value))
 
 
 def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: str) -> Row:
-    """The value at a JSON pointer, with its receipt. A path must lie in the repository."""
+    """Give the value at a JSON pointer, with its receipt. A path must lie in the repository."""
     check_selector(pointer)
     if isinstance(file, str | os.PathLike):
         name = store.typed_path(os.fspath(file))
@@ -111,7 +111,7 @@ def _text(output: bytes) -> str:
 
 
 def _number_around(match: re.Match[str], group: int) -> str:
-    """The longer number that the value was cut from, at an edge which the pattern left open."""
+    """Find the longer number that the value was cut from, at an edge left open by the pattern."""
     (start, end), text = match.span(group), match.string
     head = _NUMBER_HEAD.search(text, max(start - 40, 0), start) if start == match.start() else None
     tail = _NUMBER_TAIL.match(text, end) if end == match.end() else None
@@ -135,7 +135,9 @@ def _matching(text: str, regex: str) -> tuple[Value, str] | None:
         raise _unrecorded(message, "Match the whole number, or the text on both sides of it.")
     start, end = text.rfind("\n", 0, first.start()) + 1, text.find("\n", first.end(group))
     line = text[start : None if end < 0 else end]
-    return values.parse(first[group]), _excerpt(line if len(line) <= _EXCERPT else first[0])
+    return observations.parse_value(first[group]), _excerpt(
+        line if len(line) <= _EXCERPT else first[0]
+    )
 
 
 def from_command(
@@ -159,8 +161,8 @@ def from_command(
     else:
         value = excerpt = _excerpt(_text(output)[:4000])
         with suppress(InvalidError):
-            value = values.parse(_text(output))
-        if not values.is_number(value):
+            value = observations.parse_value(_text(output))
+        if not observations.is_number(value):
             message = f"the output is not one number: {excerpt!r}"
             raise _unrecorded(message, "Pick the value with --regex or --pointer.")
     how = present(folder=store.tree.resolve(folder), pointer=pointer, regex=regex)

@@ -6,11 +6,10 @@ from copy import copy
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.kinds.measure import goals, layout, rows, vitals
-from passdown.kinds.measure.observations import evidence
+from passdown.kinds.measure import layout, observations, rows, vitals
+from passdown.kinds.measure.ledger import Parsed, refuse
+from passdown.kinds.measure.observations import evidence, plain, shown
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, NEVER, WINDOWS, Location, Row
-from passdown.kinds.measure.shape import Parsed, refuse
-from passdown.kinds.measure.values import plain, shown
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 
@@ -19,9 +18,8 @@ _DATES = ("observed_at", "at", "updated_at", "starts_at")
 
 
 def records(document: Document, store: Store) -> list[Record]:
-    """A record for each row of the ledger, except the damaged ones."""
+    """Give a record for each row of the ledger, except the damaged ones."""
     ledger = Parsed(document)
-    faults = ledger.faults()
     found, missed = [], _missed_goals(ledger)
     for at, noun, id, row in _rows(ledger):
         title, status = _describe(at, row)
@@ -48,11 +46,11 @@ def records(document: Document, store: Store) -> list[Record]:
             record.status, record.keys["ledger"] = "missed", ["missed"]
             record.data["missed"] = missed[id]
         found.append(record)
-    if faults and not found:
-        refuse([problem for _, problem in faults])
-    if faults:
+    if not found:
+        refuse(ledger.faults)
+    elif ledger.faults:
         found[0].keys.setdefault("ledger", []).append("damaged")
-        found[0].data["trouble"] = str(min(problem for _, problem in faults))
+        found[0].data["trouble"] = str(min(ledger.faults))
     return found
 
 
@@ -68,10 +66,10 @@ def by_the_clock(window: Record, store: Store) -> Record:
 
 
 def _missed_goals(ledger: Parsed) -> dict[str, list[str]]:
-    """What to say of each missed goal, by its id. The index has no exact numbers to judge by."""
+    """Describe each missed goal, by its id. The index has no exact numbers to judge by."""
     sound = ((row for _, row in ledger.sound_rows(name)) for name in (GOALS, BASELINES))
     missed: dict[str, list[str]] = {}
-    for verdict in goals.verdicts(*sound):
+    for verdict in observations.verdicts(*sound):
         if verdict.status == "missed":
             missed.setdefault(verdict.goal["id"], []).append(one_line(str(verdict), 300))
     return missed
@@ -90,13 +88,13 @@ def _rows(ledger: Parsed) -> Iterator[tuple[Location, str, str, Row]]:
 
 
 def _describe(at: Location, row: Row) -> tuple[str, str]:
-    """The title and the status."""
+    """Give the title and the status."""
     if at[0] == BASELINES:
         return f"{rows.title(row)}: {shown(row.get('value'), rows.label_of(row))}", evidence(row)
     if at[0] == WINDOWS:
         return f"Recheck {rows.title(row)} from {rows.minute(row['ends_at'])[:10]}", row["status"]
     if at[0] == GOALS:
-        return f"Goal for {rows.title(row)}: {goals.wording(row)}", ""
+        return f"Goal for {rows.title(row)}: {observations.goal_wording(row)}", ""
     if at[0] == ACTIONS:
         return row["summary"], row["outcome"]
     if at[0] == "vitals":
@@ -105,7 +103,7 @@ def _describe(at: Location, row: Row) -> tuple[str, str]:
 
 
 def _text(row: Row) -> str:
-    """The row and its history on one line, so that a hit points at the row's own line."""
+    """Give the row and its history on one line, so that a hit points at the row's own line."""
     history = row.get("history")
     earlier = history if vitals.are_rows(history) else []
     return " | also: ".join(map(_pairs, [row, *reversed(earlier or [])]))

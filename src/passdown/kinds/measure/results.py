@@ -8,9 +8,8 @@ from typing import Any
 
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import at_most, columns, count, one_line
-from passdown.kinds.measure.observations import evidence
+from passdown.kinds.measure.observations import evidence, shown
 from passdown.kinds.measure.rows import Row, label_of, minute, title
-from passdown.kinds.measure.values import shown
 from passdown.store.change import Written
 from passdown.store.operations.replies import compact_json
 
@@ -30,13 +29,17 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Window:
-    """`status` is open, due or closed, as of now. `delta` is `latest` less `start`."""
-
+class _About:
     id: str
     metric: str
     subject: str
     label: str
+
+
+@dataclass(frozen=True)
+class Window(_About):
+    """`status` is open, due or closed, as of now. `delta` is `latest` less `start`."""
+
     status: str
     starts_at: str
     ends_at: str
@@ -59,13 +62,9 @@ class Due:
 
 
 @dataclass(frozen=True)
-class Goal:
+class Goal(_About):
     """`bound` is max or min, and `status` is met, missed or unmeasured. `summary` says it all."""
 
-    id: str
-    metric: str
-    subject: str
-    label: str
     bound: str
     limit: Any
     status: str
@@ -83,13 +82,9 @@ class Goals:
 
 
 @dataclass(frozen=True)
-class Series:
+class Series(_About):
     """One baseline. `observations` are oldest first; `earlier` counts those that were left out."""
 
-    id: str
-    metric: str
-    subject: str
-    label: str
     field_unavailable: bool  # a Lab figure with no Field figure beside it
     start: Observation | None
     latest: Observation | None
@@ -152,23 +147,7 @@ class Applied(Written):
     discarded: list[Discarded]
 
 
-class Report:
-    """What a patch did, gathered for an Applied."""
-
-    def __init__(self) -> None:
-        self.added: list[str] = []
-        self.updated: list[str] = []
-        self.closed: list[str] = []
-        self.discarded: list[Discarded] = []
-
-    def note(self, id: str, is_new: bool) -> None:
-        (self.added if is_new else self.updated).append(id)
-
-    def discard(self, section: str, id: str, reason: str) -> None:
-        self.discarded.append(Discarded(section, id, reason))
-
-
-def _name(item: Window | Series) -> str:
+def _name(item: _About) -> str:
     row = {"metric": item.metric, "query_or_url": item.subject, "label": item.label}
     return one_line(title(row), 120)
 
@@ -187,7 +166,7 @@ def _trend(item: Window | Series | Recorded) -> str:
 
 
 def json_of(*names: str) -> Callable[[Written], str]:
-    """Some of a result's fields as JSON, for a model."""
+    """Give some of a result's fields as JSON, for a model."""
     return lambda done: compact_json({name: getattr(done, name) for name in names})
 
 

@@ -51,12 +51,12 @@ def stamp(moment: datetime) -> str:
 
 
 def time_of(row: Row, *keys: str) -> datetime:
-    """The first of these fields that holds a time, or NEVER."""
+    """Give the first of these fields that holds a time, or NEVER."""
     return next(filter(None, (times.parse_time(row[k]) for k in keys if k in row)), NEVER)
 
 
 def minute(time: object) -> str:
-    """A stored time for people, in UTC whatever its own zone."""
+    """Format a stored time for people, in UTC whatever its own zone."""
     moment = times.parse_time(time)
     return stamp(moment)[:16].replace("T", " ") if moment else "no time"
 
@@ -66,7 +66,7 @@ def is_future(moment: datetime, now: datetime) -> bool:
 
 
 def present(**fields: Any) -> Row:
-    """The fields that were given. What is missing stays omitted."""
+    """Keep the fields that were given. What is missing stays omitted."""
     return {key: value for key, value in fields.items() if value not in (None, "", [])}
 
 
@@ -96,12 +96,8 @@ def labels_in(text: object) -> set[str]:
     return {word.title() for word in _name_words(text) if word in ("lab", "field")}
 
 
-def is_label(text: str) -> bool:
-    return text.strip().lower() in ("lab", "field")
-
-
 def label_of(row: Row) -> str:
-    """Lab or Field, from the row's `label`, or from a speed metric's name or text value."""
+    """Give Lab or Field, from the row's `label`, or from a speed metric's name or text value."""
     words = words_of(row["label"])[:1] if "label" in row else []
     if not words and is_speed(row.get("metric", "")):
         words = _name_words(row["metric"]) + words_of(row.get("value"))[:1]
@@ -112,13 +108,13 @@ def label_of(row: Row) -> str:
 
 
 def topic(row: Row) -> tuple[str, str]:
-    """The metric and the subject, however their accents and spaces were typed."""
+    """Give the metric and the subject, however their accents and spaces were typed."""
     metric, subject = one_line(row.get("metric") or ""), one_line(row.get("query_or_url") or "")
     return unicodedata.normalize("NFC", metric), unicodedata.normalize("NFC", subject)
 
 
 def series_key(row: Row) -> tuple[str, str, str]:
-    """The metric, subject and label that identify a baseline. Lab and Field stay apart."""
+    """Give the metric, subject and label that identify a baseline. Lab and Field stay apart."""
     return (*topic(row), label_of(row))
 
 
@@ -128,14 +124,14 @@ def title(row: Row) -> str:
 
 
 def window_status(window: Row, now: datetime) -> str:
-    """Whether the window is closed, or else by the clock open or due."""
+    """Tell whether the window is closed, or else by the clock open or due."""
     if window["status"] == "closed":
         return "closed"
     return "due" if time_of(window, "ends_at") <= now else "open"
 
 
 def is_postponed(before: Row, after: Row, now: datetime) -> bool:
-    """Whether a window that was due got a later end in place of its recheck."""
+    """Tell whether a window that was due got a later end in place of its recheck."""
     later = time_of(after, "ends_at") > time_of(before, "ends_at")
     return later and window_status(before, now) == "due"
 
@@ -156,7 +152,7 @@ def newest_actions(actions: Iterable[Row]) -> list[Row]:
 
 
 def quiet_blockers(data: Row, now: datetime) -> Iterator[tuple[Row, str]]:
-    """Each row that keeps a run from ending quietly, with the reason."""
+    """Yield each row that keeps a run from ending quietly, with the reason."""
     for row in data[PRIORITIES]:
         if row["rank"] == "P0" and is_open(row):
             yield row, f"the P0 {row['id']} is open"

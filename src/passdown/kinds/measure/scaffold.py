@@ -15,19 +15,12 @@ _DEFAULT_MARKET = {"country": "US", "language": "en"}
 
 
 def init(change: Change, chosen: str | None) -> list[str]:
-    if chosen == preset:
-        _prepare(change)
-    return []
-
-
-def _prepare(change: Change) -> None:
     """Reserve the Fig ledger's path, and say that it needs a site before it can exist."""
-    ledger = Ledger.read(change.store)
-    if ledger.is_fig:
-        return
-    if ledger.document is None and not layout.configured(change.store):
-        change.put_settings({layout.PATH_KEY: layout.FIG_PATHS[0]})
-    change.notices.append(layout.LACKS_SITE)
+    if chosen == preset and not (ledger := Ledger(change.store)).is_fig:
+        if ledger.document is None and not layout.configured(change.store):
+            change.put_settings({layout.PATH_KEY: layout.FIG_PATHS[0]})
+        change.notices.append(layout.LACKS_SITE)
+    return []
 
 
 def _address(site: str) -> Row:
@@ -54,8 +47,8 @@ def _market(country: str | None, language: str | None) -> Row:
 def start(change: Change, site: str, country: str | None, language: str | None) -> Ledger:
     """Create the ledger, or give a site to one that has none. Harmless if repeated."""
     store, address, market = change.store, _address(site), _market(country, language)
-    path = layout.ledger_path(store)
-    ledger = Ledger(store, path, change.read(path))
+    ledger = Ledger(store, change)
+    path = ledger.path
     if ledger.is_fig:
         host, stored = ledger.data["site"]["host"], ledger.data["site"]["market"]
         if host.lower() != address["host"] or stored | market != stored:

@@ -8,8 +8,8 @@ from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import Name, Parts
 from passdown.kinds.measure import layout, observations
+from passdown.kinds.measure.ledger import sound_data
 from passdown.kinds.measure.rows import BASELINES, NOUNS, WINDOWS, Row, without
-from passdown.kinds.measure.shape import Parsed
 
 _OBSERVATION = "observation"
 _OBSERVED = (*observations.KEYS, "history")
@@ -41,7 +41,7 @@ def _observed(id: str, baseline: Row) -> dict[Name, Any]:
 
 
 def with_ledger_parts(document: Document, changes: Parts) -> Document | None:
-    data = Parsed(document).sound().data
+    data = sound_data(document)
     whole, wanted = parts.of_object(data), parts.updated(ledger_parts(document), changes)
     observed = defaultdict[str, list[Row]](list)
     for name, value in wanted.items():

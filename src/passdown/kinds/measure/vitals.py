@@ -7,8 +7,8 @@ from typing import Any
 
 from passdown.formats.text import one_line
 from passdown.kinds.measure import rows
+from passdown.kinds.measure.observations import is_gap, is_number
 from passdown.kinds.measure.rows import UNAVAILABLE, Location, Row, present, time_of, without
-from passdown.kinds.measure.values import is_gap, is_number
 
 SECTIONS = ("fig", "gsc", "inspection")
 STAMPS = ("observed_at", "updated_at")
@@ -33,7 +33,7 @@ def are_rows(value: Any) -> bool:
 
 
 def key_of(row: Row) -> str:
-    """A row's key: its query and tool, or its URL, or else all of its content."""
+    """Give a row's key: its query and tool, or its URL, or else all of its content."""
     if query := row.get("query") or row.get("prompt"):
         tool = f" ({one_line(str(row['tool']))})" if row.get("tool") else ""
         return one_line(str(query)) + tool
@@ -43,7 +43,7 @@ def key_of(row: Row) -> str:
 
 
 def keyed(rows: Sequence[Row]) -> dict[str, Row]:
-    """The rows by key. Where a key repeats, all but the last row's get a number."""
+    """Give the rows by key. Where a key repeats, all but the last row's get a number."""
     left = Counter(map(key_of, rows))
     seen, found = Counter[str](), {}
     for row in rows:
@@ -54,14 +54,14 @@ def keyed(rows: Sequence[Row]) -> dict[str, Row]:
 
 
 def lists(vitals: Row) -> Iterator[tuple[str, str, list[Row]]]:
-    """Each list of rows outside Search Console, with its section and name."""
+    """Yield each list of rows outside Search Console, with its section and name."""
     for section, content in vitals.items():
         if section != "gsc" and isinstance(content, dict):
             yield from ((section, name, rows) for name, rows in content.items() if are_rows(rows))
 
 
 def dated(row: Row, vitals: Row) -> Row:
-    """The row with its own time, or else with that of the snapshot that brought it."""
+    """Give the row with its own time, or else with that of the snapshot that brought it."""
     return present(observed_at=vitals.get(UNDATED_AT) or vitals.get("observed_at")) | row
 
 
@@ -83,7 +83,7 @@ def lacks_source(section: str, row: Row) -> bool:
 
 
 def figures(row: Row) -> list[str]:
-    """The keys that hold something measured."""
+    """Give the keys that hold something measured."""
     return [
         key
         for key, value in without(row, "history").items()
@@ -94,7 +94,7 @@ def figures(row: Row) -> list[str]:
 
 
 def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
-    """Each broken rule as its location, code, message and hint."""
+    """Yield each broken rule as its location, code, message and hint."""
     gsc = vitals.get("gsc") or {}
     for key in figures(gsc) if gsc.get("status") == UNAVAILABLE else ():
         message = f"Search Console is {UNAVAILABLE}, yet `gsc.{key}` holds figures"
@@ -112,7 +112,7 @@ def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
 
 
 def _section_clues(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
-    """Each value that shows which section it belongs in."""
+    """Yield each value that shows which section it belongs in."""
     if isinstance(value, list):
         for position, item in enumerate(value):
             yield from _section_clues(item, (*location, position))
@@ -128,14 +128,14 @@ def _section_clues(value: Any, location: Location) -> Iterator[tuple[Location, s
 
 
 def recheck(window: Row, before: Row, after: Row) -> datetime | None:
-    """When the vitals saw the window's metric again: from its end on, or anew from its start."""
+    """Find when the vitals saw the window's metric: from its end on, or anew from its start."""
     known = set(_sightings(window, before))
     since = {True: time_of(window, "ends_at"), False: time_of(window, "starts_at")}
     return min((at for at in _sightings(window, after) if at >= since[at in known]), default=None)
 
 
 def _sightings(window: Row, snapshot: Row) -> Iterator[datetime]:
-    """The times of the rows that have the window's subject and a word of its metric."""
+    """Yield the times of the rows that have the window's subject and a word of its metric."""
     metric, subject, label = rows.series_key(window)
     wanted, gsc = set(rows.words_of(metric)) - _FILLERS, snapshot.get("gsc") or {}
     listed: list[tuple[str, list[Row], Row]]
@@ -153,7 +153,7 @@ def _sightings(window: Row, snapshot: Row) -> Iterator[datetime]:
 
 
 def _measured(value: Any, keys: str) -> Iterator[str]:
-    """The keys that lead to each value that is not missing."""
+    """Yield the keys that lead to each value that is not missing."""
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _measured(item, f"{keys} {key}")

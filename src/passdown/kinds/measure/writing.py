@@ -1,13 +1,13 @@
 """Record a value, open or drop a window, set a priority, and log an action."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from passdown.formats import names, times
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
-from passdown.formats.text import at_most, command_line, one_line
-from passdown.kinds.measure import doubts, goals, layout, observations, reading, rows, values
+from passdown.formats.text import at_most, one_line
+from passdown.kinds.measure import checks, layout, observations, reading, rows
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
 
@@ -39,7 +39,7 @@ def observed_time(at: str | datetime | None, now: datetime) -> str:
 
 
 def subject_row(metric: str, subject: str, label: str | None) -> Row:
-    """The fields that say what is measured."""
+    """Give the fields that say what is measured."""
     metric, subject = required("the metric", metric), required("--subject", subject)
     typed = {"metric": metric, "query_or_url": subject}
     row = dict(zip(typed, rows.topic(typed), strict=True))
@@ -47,8 +47,8 @@ def subject_row(metric: str, subject: str, label: str | None) -> Row:
 
 
 def baseline_for(ledger: Ledger, about: Row, id: str | None) -> Row | None:
-    """The row that a new observation belongs in, if it exists."""
-    named = ledger.by_id(BASELINES).get(id or "")
+    """Give the row that a new observation belongs in, if it exists."""
+    named = ledger.by_id[BASELINES].get(id or "")
     if named and rows.series_key(named) != rows.series_key(about):
         raise ConflictError(f"{id} is {rows.title(named)}", "Leave out --id, or choose another.")
     found = named or ledger.baseline_like(about)
@@ -69,24 +69,24 @@ def check_source(ledger: Ledger, source: str | None) -> None:
         raise InvalidError(f"{message}; nothing was written", hint)
 
 
-def record(
-    ledger: Ledger, about: Row, new: Row, id: str | None, close: bool, notices: list[str]
-) -> tuple[str, Row]:
+def record(ledger: Ledger, about: Row, new: Row, id: str | None, close: bool) -> tuple[str, Row]:
     """Add one observation. Returns the baseline's id, and the fields of a Recorded."""
     measured = observations.has_value(new)
     if measured or "source" in new:
         check_source(ledger, new.get("source"))
-    if fault := observations.fault(new, ledger.sources, ledger.now):
-        raise InvalidError(f"the observation {fault}", "Give --at the time when it was observed.")
-    if doubt := doubts.of_observation(ledger.data, about["metric"], new):
-        raise InvalidError(f"the value {values.shown(new['value'])} {doubt.message}", doubt.hint)
+    if doubt := checks.doubt_about_value(
+        ledger.data, ledger.sources, about["metric"], new, ledger.now
+    ):
+        raise InvalidError(
+            f"the value {observations.shown(new['value'])} {doubt.message}", doubt.hint
+        )
     if close and not measured:
         hint = "To give up on it, run `passdown measure window drop ID --reason TEXT`."
         raise InvalidError("an unavailable recheck cannot close a window", hint)
     about = about | present(label=rows.label_of(about | new))
     baseline = baseline_for(ledger, about, id)
     if baseline is None:
-        id = id or observations.new_id(about, ledger.by_id(BASELINES))
+        id = id or observations.new_id(about, ledger.by_id[BASELINES])
         baseline = ledger.add(BASELINES, {"id": id, "metric": about["metric"]} | new | about)
         earlier = []
     else:
@@ -94,7 +94,9 @@ def record(
     kept = []
     for one in earlier:
         if measured and observations.is_invented(one):
-            notices.append(f"Discarded {values.shown(one['value'])}, which had no source or time.")
+            ledger.notices.append(
+                f"Discarded {observations.shown(one['value'])}, which had no source or time."
+            )
         elif observations.identity(one) != observations.identity(new):
             kept.append(one)
         else:
@@ -103,10 +105,12 @@ def record(
         ledger.observe(baseline, [*kept, new])
     running = [row for row in ledger.windows_on(baseline) if row["status"] != "closed"]
     if not ledger.close_rechecked(baseline, [new], early=close) and close:
-        notices.append(f"No window on {rows.title(about)} was running, so none was closed.")
+        ledger.notices.append(f"No window on {rows.title(about)} was running, so none was closed.")
     if measured and isinstance(new["value"], str):
-        notices.append("The value is text, not a number, so no change can be computed from it.")
-    notices += missed_goals(ledger.verdicts(baseline))
+        ledger.notices.append(
+            "The value is text, not a number, so no change can be computed from it."
+        )
+    ledger.warn_of_misses(ledger.verdicts(baseline))
     return baseline["id"], {
         "goal": reading.goal_of(ledger, baseline),
         "observation": reading.observation(new),
@@ -116,13 +120,9 @@ def record(
     }
 
 
-def missed_goals(verdicts: Iterable[goals.Verdict]) -> list[str]:
-    return at_most([f"Warning: {one}." for one in verdicts if one.status == "missed"], 10)
-
-
-def goal_limit(bound: str, typed: values.Value) -> values.Value:
+def goal_limit(bound: str, typed: observations.Value) -> observations.Value:
     with suppress(InvalidError):
-        if values.is_number(limit := values.parse(typed)):
+        if observations.is_number(limit := observations.parse_value(typed)):
             return limit
     hint = "Write it with no unit and no separators, as 1234.5."
     raise InvalidError(f"--{bound} needs a number, not {one_line(str(typed), 40)!r}", hint)
@@ -133,24 +133,26 @@ def _goals_for(ledger: Ledger, about: Row) -> list[Row]:
     return [row for row in ledger.data.get(GOALS, ()) if rows.series_key(row) == key]
 
 
-def set_goal(ledger: Ledger, about: Row, limit: Row, notices: list[str]) -> str:
+def set_goal(ledger: Ledger, about: Row, limit: Row) -> str:
     """Give a metric and subject this limit, in place of any that it had."""
     baseline_for(ledger, about, None)  # a goal needs a label wherever a value does
     goal = next(iter(_goals_for(ledger, about)), None)
     if goal is None:
-        goal = {"id": goals.new_id(about)} | about | limit
+        goal = {"id": observations.goal_id(about)} | about | limit
         ledger.data.setdefault(GOALS, []).append(goal)
         ledger.touch(goal)
     elif goal | limit != goal:
-        notices.append(f"The goal was {goals.wording(goal)}.")
-        if (bound := goals.bound_of(goal)) not in limit:
+        ledger.notices.append(f"The goal was {observations.goal_wording(goal)}.")
+        if (bound := observations.bound_of(goal)) not in limit:
             del goal[bound]
         goal.update(limit)
         ledger.touch(goal)
     own = [verdict for verdict in ledger.verdicts() if verdict.goal is goal]
     if all(verdict.status == "unmeasured" for verdict in own):
-        notices.append(f"{rows.title(about)} has no current value. Run `passdown measure record`.")
-    notices += missed_goals(own)
+        ledger.notices.append(
+            f"{rows.title(about)} has no current value. Run `passdown measure record`."
+        )
+    ledger.warn_of_misses(own)
     return str(goal["id"])
 
 
@@ -166,19 +168,14 @@ def drop_goal(ledger: Ledger, about: Row) -> str:
 
 
 def _unused(ledger: Ledger, section: str, id: str) -> str:
-    if id in ledger.by_id(section):
+    if id in ledger.by_id[section]:
         message = f"the {rows.NOUNS[section]} {id} already exists"
         raise ConflictError(message, "Leave out --id, or choose another.")
     return required("--id", id)
 
 
 def open_window(
-    ledger: Ledger,
-    about: Row,
-    span: tuple[datetime, datetime],
-    action: str | None,
-    id: str | None,
-    notices: list[str],
+    ledger: Ledger, about: Row, span: tuple[datetime, datetime], action: str | None, id: str | None
 ) -> str:
     starts, ends = span
     if ends <= starts:
@@ -195,9 +192,11 @@ def open_window(
             message = f"the window {other['id']} already watches {rows.title(about)}"
             raise ConflictError(message, "Recheck it or drop it, or name another --action.")
     if not any(map(observations.has_value, watched)):
-        notices.append("There is no value to compare with yet. Run `passdown measure record`.")
-    if action and action not in ledger.by_id(ACTIONS):
-        notices.append(f"The action {action} is not in the ledger.")
+        ledger.notices.append(
+            "There is no value to compare with yet. Run `passdown measure record`."
+        )
+    if action and action not in ledger.by_id[ACTIONS]:
+        ledger.notices.append(f"The action {action} is not in the ledger.")
     id = id or f"win:{names.words(' '.join(rows.topic(about)), 40) or 'x'}-{names.random_suffix(4)}"
     row = present(id=_unused(ledger, WINDOWS, id), action_id=action) | about
     row |= {"starts_at": rows.stamp(starts), "ends_at": rows.stamp(ends), "status": "open"}
@@ -205,24 +204,15 @@ def open_window(
     return str(row["id"])
 
 
-def drop_window(ledger: Ledger, id: str, reason: str) -> None:
-    window = ledger.find(WINDOWS, id, "Run `passdown measure due`.")
-    if window["status"] != "closed":
-        ledger.close(window, drop_reason=reason)
-    elif window.get("drop_reason") != reason:
-        hint = f"Run `{command_line('passdown show', id)}`."
-        raise ConflictError(f"the window {id} is already closed", hint)
-
-
 def priority_id(summary: str) -> str:
-    """An id made from the summary's words, so that a repeated finding is one item."""
+    """Give an id made from the summary's words, so that a repeated finding is one item."""
     said = " ".join(summary.lower().split())
     return f"pri:{names.words(said, 32) or 'x'}-{names.short_hash(said, 4)}"
 
 
 def set_priority(ledger: Ledger, id: str | None, fields: Row) -> str:
     id = id or priority_id(required("--summary", fields.get("summary")))
-    row = ledger.by_id(PRIORITIES).get(id)
+    row = ledger.by_id[PRIORITIES].get(id)
     if row is None and {"rank", "summary"} <= fields.keys():
         ledger.touch(ledger.add(PRIORITIES, {"id": id, "rank": "", "status": "open"} | fields))
         return id
@@ -236,7 +226,7 @@ def set_priority(ledger: Ledger, id: str | None, fields: Row) -> str:
 
 
 def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
-    """Why the ledger refuses this action, and what to do about it."""
+    """Say why the ledger refuses this action, and what to do about it."""
     if fault := rows.mode_fault(action):
         return fault, "Strategic mode plans, and automatic mode does the rest."
     if rows.is_future(rows.time_of(action, "at"), ledger.now):
@@ -250,14 +240,14 @@ def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
     return f"the run is not quiet: {', '.join(at_most(reasons, 5))}", hint
 
 
-def add_action(ledger: Ledger, id: str | None, fields: Row, notices: list[str]) -> str:
+def add_action(ledger: Ledger, id: str | None, fields: Row) -> str:
     id = id or f"act:{ledger.now.date()}-{fields['outcome']}-{names.random_suffix(4)}"
     row = {"id": _unused(ledger, ACTIONS, id), "at": rows.stamp(ledger.now)} | fields
     if fault := action_fault(ledger, row):
         raise InvalidError(*fault)
     for name in fields["evidence_refs"]:
-        if not any(name in ledger.by_id(section) for section in rows.NOUNS):
-            notices.append(f"The evidence {name} is no row of the ledger.")
+        if not any(name in ledger.by_id[section] for section in rows.NOUNS):
+            ledger.notices.append(f"The evidence {name} is no row of the ledger.")
     # Rows dated ahead of our clock must not push out the one that we acknowledge.
     others = rows.newest_actions(ledger.data[ACTIONS])[: rows.KEPT_ACTIONS - 1]
     ledger.data[ACTIONS] = rows.newest_actions([row, *others])

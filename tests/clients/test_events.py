@@ -28,7 +28,16 @@ def test_byte_order_marks_are_passed_over(marks):
             ["c.py"],
         ),
         ("codex", "Bash", {"command": "cd lib && sed -n 1p 'd e.py'|wc gone.py"}, ["lib/d e.py"]),
-        ("claude", "Bash", {"command": "cat 'lib/d e.py'"}, []),
+        ("claude", "Bash", {"command": "cat 'lib/d e.py'"}, ["lib/d e.py"]),
+        (
+            "gemini",
+            "run_shell_command",
+            {"command": "wc <d\\ e.py", "dir_path": "lib"},
+            ["lib/d e.py"],
+        ),
+        ("copilot", "Bash", {"command": "bash -lc 'cd lib; cat \"d e.py\"'"}, ["lib/d e.py"]),
+        ("claude", "Bash", {"command": "cd entered && cat lib/'d e.py'"}, ["lib/d e.py"]),
+        ("claude", "Bash", {"command": "cat <<E\n'lib/d e.py'\nE\npwd # 'lib/d e.py'"}, []),
         ("claude", "Read", [None], []),
     ],
 )
@@ -60,7 +69,7 @@ def test_the_files_of_a_tool_call(tmp_path, client, tool, given, names):
     ],
 )
 def test_only_a_command_that_failed_has_an_error(event, error):
-    assert asked("claude", "Bash", {}, **event).error == error
+    assert asked("claude", "Bash", {"command": "make"}, **event).error == error
 
 
 @pytest.mark.parametrize(
@@ -84,3 +93,33 @@ def test_our_own_words_are_no_prompt(prompt, words):
 )
 def test_codex_gives_no_exit_code_so_its_last_lines_decide(output, failed):
     assert bool(asked("codex", "Bash", {}, tool_response=output).error) == failed
+
+
+HUNKS = (
+    "*** Update File: k.py\n@@ def a\n \n two\n-2\n+three\n four\n@@\n-gone\n+six\n*** End Patch"
+)
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "spans"),
+    [
+        ("Read", {}, []),
+        ("Read", {"offset": 3, "limit": 2}, [(3, 4)]),
+        ("Read", {"limit": 2, "offset": "x"}, [(1, 2)]),
+        ("Read", {"view_range": [4, -1]}, [(4, 9)]),
+        ("read_file", {"startLine": 2, "endLine": 5}, [(2, 5)]),
+        ("Edit", {"old_string": "three\nfour\n", "new_string": "one"}, [(4, 5)]),
+        ("edit", {"oldString": "gone", "newString": "five"}, [(6, 6)]),
+        ("Edit", {"old_str": "gone", "new_str": "o"}, []),
+        ("apply_patch", {"command": HUNKS}, [(4, 4), (7, 7)]),
+        ("Bash", {"command": "wc k.py; sed -n '2,3p;6,$p' k.py"}, [(2, 3), (6, 9)]),
+        ("Bash", {"command": "nl -ba k.py | sed -n 5p"}, [(5, 5)]),
+        ("Bash", {"command": "head -n 2 k.py"}, [(1, 2)]),
+        ("Bash", {"command": "grep o k.py | head -2"}, []),
+    ],
+)
+def test_the_lines_of_a_tool_call(tmp_path, tool, given, spans):
+    (file := tmp_path / "k.py").write_bytes(b"one\n\ntwo\nthree\r\nfour\nfive\nsix\n")
+    question = asked("claude", tool, {"path": "k.py"} | given, cwd=str(tmp_path))
+    assert question.files == (str(file),)
+    assert [(r[0], min(r[-1], 9)) for r in question.lines.get(str(file), ())] == spans

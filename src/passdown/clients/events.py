@@ -5,12 +5,13 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from passdown.clients import touched_files
 from passdown.clients.protocols import PROMPT, PROTOCOLS, SUBAGENT, Event
-from passdown.formats import limits
+from passdown.formats import limits, shell
 from passdown.formats.text import salvage
 from passdown.worktree.git import Git
 from passdown.worktree.tree import STATE, Tree, find_root
@@ -18,20 +19,18 @@ from passdown.worktree.tree import STATE, Tree, find_root
 REMINDER_END = "This reminder comes only once."
 _EVENT_SECONDS = 2
 _MOST_FILES = 50
-_LAST_LINES = 8
-_MOST_COMMAND = 4_000  # characters; past that, a command is mostly a file's content
-_SHELLS = {"bash", "shell", "powershell", "run_shell_command", "run_in_terminal"}
+_MOST_SAVED = 20_000  # bytes, from the end of an output that the client put in a file
+_SHELLS = {
+    *("bash", "shell", "powershell", "run_shell_command", "run_in_terminal"),
+    *("read_bash", "read_powershell", "taskoutput", "get_terminal_output"),  # a slow command's end
+}
 _FILE_TOOLS = {
     *("read", "edit", "write", "notebookedit", "read_file", "write_file", "create_file", "replace"),
     *("replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"),
     "apply_patch",
 }
-_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
 # These stay text, since most calls of a hook need none of them compiled.
-_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *([^\r\n]+)"
-_SHELL_WORD = r"""'([^']*)'|"([^"]*)"|((?:\\ |[^\s'";&|<>()])+)"""
-_EXIT_CODE = r"(?im)^(?:(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code):? (-?\d+)>?\r?$"
-_COMPLAINT = r"(?im)^.{0,200}?(?:error|exception|fatal|panic)(?:\[\w+\]| \w+\d)?: |^FAIL|not found$"
+_EXIT_CODE = r"(?im)^(?:(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code):? (-?\d{1,10})>?\r?$"
 
 
 class Question(NamedTuple):
@@ -41,6 +40,7 @@ class Question(NamedTuple):
     files: tuple[str, ...] = ()
     error: str = ""
     subagent: bool = False
+    lines: Mapping[str, Sequence[range]] = {}  # from 1, for those of `files` where they are known
 
 
 def receive() -> bytes:
@@ -112,14 +112,21 @@ def question(client: str, moment: str, event: Event) -> Question:
     if moment == SUBAGENT:
         return Question(subagent=True)
     tool, given = text(event, "tool_name").lower(), event.get("tool_input")
+    here, error = os.path.join(text(event, "cwd"), text(given, "workdir", "dir_path")), ""
     if tool in _FILE_TOOLS:
-        return Question(files=_absolute(event, _named_files(given)))
-    if tool not in _SHELLS:
+        touched = touched_files.by_tool(here, given)
+    elif tool in _SHELLS:
+        command = text(given, "command")
+        touched = touched_files.by_command(os.path.abspath(here), command)
+        error = _error(client, event, command)
+    else:
         return Question()
-    command = text(given, "command") if client == "codex" else ""  # it has no tool for reading
-    return Question(
-        files=_absolute(event, _command_files(event, command)), error=_error(client, event)
-    )
+    lines: dict[str, list[range]] = {}
+    for path, spans in touched:
+        lines.setdefault(os.path.normpath(path), []).extend(spans)
+        if len(lines) == _MOST_FILES:
+            break
+    return Question(files=tuple(lines), error=error, lines={p: s for p, s in lines.items() if s})
 
 
 def _prompt(event: Event) -> str:
@@ -130,53 +137,45 @@ def _prompt(event: Event) -> str:
     return "" if REMINDER_END in prompt else prompt.strip()
 
 
-def _absolute(event: Event, paths: Iterator[str]) -> tuple[str, ...]:
-    folder = text(event, "cwd")
-    whole = (os.path.normpath(os.path.join(folder, path)) for path in paths if path)
-    return tuple(dict.fromkeys(whole))[:_MOST_FILES]
-
-
-def _named_files(given: object) -> Iterator[str]:
-    several = given.get("replacements") if isinstance(given, dict) else None
-    for each in several if isinstance(several, list) else [given]:
-        yield text(each, *_PATH_KEYS)
-    if patch := given if isinstance(given, str) else text(given, "command", "input", "patchText"):
-        yield from map(str.strip, re.findall(_PATCHED, patch))
-
-
-def _command_files(event: Event, command: str) -> Iterator[str]:
-    """The words of a shell command that name a file, from wherever its `cd` led."""
-    if not command:
-        return
-    folder = os.path.join(text(event, "cwd"), text(event.get("tool_input"), "workdir"))
-    previous = ""
-    for spellings in re.findall(_SHELL_WORD, command[:_MOST_COMMAND]):
-        word = "".join(spellings).replace("\\ ", " ")
-        path = os.path.abspath(os.path.join(folder, word))
-        if previous == "cd":
-            folder = path
-        elif os.path.isfile(path):
-            yield path
-        previous = word
-    yield from (os.path.join(folder, path) for path in _named_files(command) if path)
-
-
-def _error(client: str, event: Event) -> str:
+def _error(client: str, event: Event, command: str) -> str:
     """The output of a command that failed, without the line that gives its exit code."""
     if event.get("is_interrupt"):
         return ""
     result = event.get("tool_response") or event.get("tool_result") or event.get("tool_output")
     if isinstance(result, str) and "tool_output" in event:  # Cursor's is JSON inside a string
-        result = parse(result.encode(errors="replace"))
-    keys = ("llmContent", "text_result_for_llm", "output", "stderr", "stdout")
-    said = text(event, "error") or (result if isinstance(result, str) else text(result, *keys))
+        result = parse(result.encode(errors="replace")) or result
+    result = result.get("task", result) if isinstance(result, dict) else {"output": result}
+    refusal = text(event, "error", "error_message")
+    keys = ("llmContent", "text_result_for_llm", "output", "stdout", "stderr")
+    said = refusal or "\n".join(filter(None, (text(result, key) for key in keys)))
     code = result.get("exitCode") if isinstance(result, dict) else None
-    if code is None:
-        code = event.get("error") or any(c != "0" for c in re.findall(_EXIT_CODE, said)[-1:])
-    if client == "codex":  # it gives no exit code, so the last lines must tell
-        code = re.search(_COMPLAINT, "\n".join(said[-2_000:].splitlines()[-_LAST_LINES:]))
-    said = text(result, "returnDisplay") or said  # Gemini's, without its wrapping
-    return re.sub(_EXIT_CODE, "", said).strip() if code else ""
+    if refusal:
+        code = 1
+    elif client == "codex":
+        code = _codex_exit_code(event)
+    elif code is None and client == "claude" and text(result, "stdout", "stderr"):
+        code = 0  # or it would have sent another event
+    elif code is None:
+        stated = re.findall(_EXIT_CODE, said) if "code" in said.lower() else []
+        code = int(stated[-1]) if stated else 0 if client == "gemini" else None
+    saved = text(result, "persistedOutputPath")
+    if said.startswith("Output too large"):  # Copilot's
+        saved = said.partition("Saved to: ")[2].partition("\n")[0].strip()
+    # Gemini's `returnDisplay` is the output without its wrapping.
+    said = touched_files.content(saved, _MOST_SAVED) or text(result, "returnDisplay") or said
+    return re.sub(_EXIT_CODE, "", said).strip() if shell.failure(command, said, code) else ""
+
+
+def _codex_exit_code(event: Event) -> int | None:
+    """Find the exit code in Codex's transcript, since its event has none."""
+    call = text(event, "tool_use_id")
+    records = touched_files.content(text(event, "transcript_path"), 1 << 18) if call else ""
+    for line in records.split("\n"):
+        if call in line and '"exit_code"' in line:
+            with suppress(KeyError, TypeError, ValueError):
+                if (item := parse(line.encode())["payload"]["item"])["id"] == call:
+                    return int(item["exit_code"])
+    return None
 
 
 # Which checkout the event is about, and whose hooks answer there

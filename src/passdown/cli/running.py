@@ -30,6 +30,7 @@ OPTIONS: dict[str, dict[str, tuple[str, type]]] = {
     "check": {"--since": ("since", str), "--strict": ("strict", bool)},
     "note": {},
     "remember": {
+        "--when": ("when", tuple),
         "--title": ("title", str),
         "--type": ("type", str),
         "--tag": ("tags", tuple),

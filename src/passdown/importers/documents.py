@@ -30,7 +30,7 @@ _TARGET = re.compile(
     r"(?:<(?P<bracketed>[^\n<>#]{1,500})|(?P<target>[^\s()<>#]{1,500}))"
 )
 _RESERVED = ("origin", "links", "supersedes")
-_REACH = ("pinned", "scope", "sources", "tags")  # a new version keeps those that were added here
+_REACH = ("pinned", "scope", "sources", "tags", "when")  # a new version keeps those added here
 
 
 def _comparison_key(name: str) -> str:

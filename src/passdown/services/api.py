@@ -141,16 +141,16 @@ class Services(Api):
     def _search_or_list(
         self,
         query: str = "",
-        recall: Annotated[bool, "Only facts that a whole task calls for"] = False,
-        files: Annotated[Sequence[str], "Facts about these paths"] = (),
+        recall: Annotated[bool, "Only facts a task calls for"] = False,
+        files: Annotated[Sequence[str], "Facts on these paths"] = (),
         kind: Annotated[str | None, "fact, plan, note, brief"] = None,
         tag: str | None = None,
         all: Annotated[bool, "Include retired"] = False,
         limit: int = 5,
         offset: int = 0,
     ) -> passdown.Hits | passdown.Listing:
-        """Find facts, decisions, plans and notes by keywords, before you decide or debug.
-        With no query, lists the newest."""
+        """Find facts, plans and notes, before you decide or debug.
+        No query lists the newest."""
         check_page(limit, offset)
         limit = min(limit, _MOST_HITS)
         recalled = [each.name for each in self._context.kinds if each.recalled]

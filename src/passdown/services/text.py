@@ -23,6 +23,8 @@ _LINE_ENDS = "\r\n"
 def _hit(hit: passdown.Hit) -> str:
     path = located(hit.path, PERSONAL in hit.labels)
     lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {path}:{hit.line}"]
+    if not hit.whole:
+        return f"{lines[0]} {one_line(hit.title, 120)}"
     if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
         lines.append(one_line(hit.title, 120))
     return "\n  ".join([*lines, hit.snippet])

@@ -161,3 +161,23 @@ def test_prime_recalls_what_the_next_actions_call_for(memory, ids):
     memory.remember("The footer says why the logo is blue.")  # it matches, and does not pass
     memory.handoff(state="Fine.", next=["Find why jobs vanish from the export queue."])
     assert [memory.prime().facts for _ in range(2)] == [[ids["queue"]]] * 2
+
+
+def test_two_facts_at_most_are_whole_and_the_rest_are_named(repo, memory):
+    for verb in ("reads", "sorts", "signs", "zips"):
+        memory.remember(f"The ledger exporter {verb} its rows.\n\nAsk Dana first.", scope=["*.py"])
+    for hits in (memory.recall("the ledger exporter"), memory.recall(files=["a.py"])):
+        assert len(hits) == 4 and hits[0].whole and not any(hit.whole for hit in hits[2:])
+    assert repo.run("recall", "--files", "a.py").out.count("Ask Dana") == 2
+
+
+def test_a_cue_recalls_its_fact_and_outlives_it(repo, memory, ids):
+    cues = ["thumbnails come out sideways", "resizing a photo"]
+    repo.commit()
+    said = repo.run("remember", "Apply EXIF first.", "--when", cues[0], "--when", cues[1], "--json")
+    assert recalled(memory, "why are the thumbnails sideways?") == [said.data["id"]]
+    newer = memory.remember("Call exif_transpose first.", supersedes=[said.data["id"]]).id
+    assert recalled(memory, "why are the thumbnails sideways?") == [newer]
+    assert cues[0] in repo.run("show", newer).out and cues[0] in repo.run("review").out
+    memory.remember("Call exif_transpose first.", when=[cues[1], "cropping"])
+    assert memory.show(newer).fields["when"] == [*cues, "cropping"]

@@ -140,6 +140,7 @@ def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
             yield rule
     elif pieces or page.sections:
         rule = _rule(page, header, header.description or page.title or subject, None)
+        rule.fields |= {"when": [header.description]} if header.description else {}
         rule.passages.append(Passage(file, None, may_cut and not _includes(page.body)))
         yield rule
 

@@ -57,36 +57,37 @@ class Facts(Api):
     )
     @tool(
         "remember",
-        "text title type tags sources scope supersedes stale_after pin without",
-        "Keep one lasting fact that the code does not show: a decision and why, a convention, "
-        "a gotcha. Never a secret.",
+        "text when title type tags sources scope supersedes stale_after pin without",
+        "Keep one fact the code does not show: a decision and why, a rule, a gotcha. "
+        "Say `when`. No secrets.",
         text=_effects,
     )
     def remember(
         self,
         text: Annotated[str, Arg(file="--file")],
         *,
+        when: Annotated[Sequence[str], Arg("Its goal or symptom.", "--when TEXT")] = (),
         title: Annotated[str | None, "Else its first line."] = None,
-        type: Annotated[str | None, "Such as decision or gotcha."] = None,
+        type: Annotated[str | None, "Such as gotcha."] = None,
         tags: Annotated[Sequence[str], Arg("To find it by.", "--tag")] = (),
         sources: Annotated[Sequence[str], Arg("URLs, or FILE[#NAME] to watch.", "--source")] = (),
         whole_file: Annotated[
             bool, "Watch all of each file, not only what the text names."
         ] = False,
-        scope: Annotated[Sequence[str], Arg("Paths or globs it applies to.", "--scope GLOB")] = (),
+        scope: Annotated[Sequence[str], Arg("Where it applies.", "--scope GLOB")] = (),
         supersedes: Annotated[
             Sequence[str] | None, Arg("Facts it replaces.", "--supersedes ID")
         ] = None,
         stale_after: When = None,
-        pin: Annotated[bool, "Show it in every prime."] = False,
-        without: Annotated[Sequence[str], Arg("Fields not to inherit.", "--without FIELD")] = (),
+        pin: Annotated[bool, "In every prime."] = False,
+        without: Annotated[Sequence[str], Arg("Not inherited.", "--without FIELD")] = (),
         fields: Annotated[Mapping[str, Any] | None, Arg("Another field.", "--set")] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Remembered:
         """Keep a fact that later runs will need.
 
-        Those that it supersedes are retired, and it inherits their pin, type, tags, scope and
-        sources unless you give others. A text that is known already gives that fact.
+        Those that it supersedes are retired, and it inherits their pin, type, tags, cues, scope
+        and sources unless you give others. A text that is known already gives that fact.
         """
         from passdown.kinds.facts import writing
 
@@ -94,7 +95,7 @@ class Facts(Api):
         draft = writing.Draft(
             text, title, type, *lists, stale_after, pin, fields or {}, many(scope)
         )
-        draft = draft._replace(whole_file=whole_file, without=many(without))
+        draft = draft._replace(whole_file=whole_file, without=many(without), when=many(when))
         return writing.remember(self._store(), draft, options)
 
     @command(

@@ -23,7 +23,7 @@ _STAMPS = ("sha256", "words_sha256", "watch", "whole_file")
 _ANCHOR = re.compile(r"#|:\d+(-\d+)?$")
 _LIKE_A_FILE = re.compile(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
 _PHRASES = {PART: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
-INHERITED = ("pinned", "type", "tags", "scope", "sources", "retrieval_priority")
+INHERITED = ("pinned", "type", "tags", "when", "scope", "sources", "retrieval_priority")
 _UNSAID = {"type": "fact", "pinned": False}  # values that say no more than a missing field
 
 
@@ -208,7 +208,7 @@ def inherit(
         if not (holders := [fields for fields in older if _says(fields, key)]):
             continue
         value = holders[0][key]
-        if key in ("tags", "scope") or isinstance(value, list):
+        if key in ("tags", "when", "scope") or isinstance(value, list):
             lists = (tags_of(each) if key == "tags" else listed(each, key) for each in holders)
             value = list({repr(item): item for items in lists for item in items}.values())
         if key == "sources":

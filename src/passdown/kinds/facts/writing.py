@@ -73,6 +73,7 @@ class Draft(NamedTuple):
     scope: Sequence[str] = ()
     whole_file: bool = False
     without: Sequence[str] = ()
+    when: Sequence[str] = ()
 
 
 def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
@@ -192,6 +193,9 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
     fields, tags = fact.fields | changes, tags_of({"tags": ",".join(draft.tags)})
     if added := [tag for tag in dict.fromkeys(tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
+    if cues := [one_line(cue) for cue in draft.when if cue.strip()]:
+        had = listed(fields, "when")
+        changes["when"] = had + [cue for cue in dict.fromkeys(cues) if cue not in had]
     known = [stamping.identity(source) for source in tables(fields, "sources")]
     if draft.sources:
         stamper = stamping.Stamper(store, fact.with_fields(changes), change.notices)

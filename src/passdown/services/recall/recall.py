@@ -12,7 +12,7 @@ from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Outdated
 from passdown.services.recall.relevance import Gate, Verdict
 from passdown.services.search.query import lead_and_text
-from passdown.services.search.ranking import Match, rank, searchable
+from passdown.services.search.ranking import Candidate, Match, rank, searchable
 from passdown.store.index.records import Record, Scope
 from passdown.store.labels import Label, Standing
 from passdown.store.store import Store
@@ -22,6 +22,8 @@ if TYPE_CHECKING:  # results are dataclasses, which a hook does not load
 
 MISLED = Label("has misled runs")
 _SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
+_MOST_WHOLE = 2
+_RIVAL = 0.8  # of the best score: a second match is told whole only from here
 _SNIPPET = 600
 _MOST_EXPLAINED = 10
 
@@ -30,6 +32,7 @@ class Choice(NamedTuple):
     match: Match
     why: str
     standing: Standing = Standing()
+    whole: bool = True  # or it is only to be named
 
     @property
     def is_doubtful(self) -> bool:
@@ -42,26 +45,33 @@ def choose(
     paths: Iterable[str],
     limit: int,
     known: Container[Record] = (),
+    extra: Sequence[Candidate] = (),
 ) -> list[Choice]:
     """What to recall for a text and for paths from the root, best first: up to twice `limit`.
 
-    Records that are `known` to the reader are left out. The paths are read after the ranking, so
-    git may still be listing them.
+    One or two are `whole`. Records that are `known` to the reader are left out, and the `extra`
+    ones, which no index offers, compete for the text. The paths are read after the ranking, so git
+    may still be listing them.
     """
     text = searchable(text)
-    by_text, paths = _by_text(store, text, limit, known), list(dict.fromkeys(paths))
+    offered = [candidate.record for candidate in extra]
+
+    def is_current(choice: Choice) -> bool:
+        record, owner = choice.match.record, choice.match.store
+        return record in offered or owner.index.is_current(record.path)
+
+    by_text, paths = _by_text(store, text, limit, known, extra), list(dict.fromkeys(paths))
     chosen = _chosen(store, text, by_text, paths, limit, known)
-    if behind := {c.match.store for c in chosen if not _is_current(c)}:
+    if behind := {c.match.store for c in chosen if not is_current(c)}:
         for each in behind:  # only a hook's index can be behind, after an edit in place
             each.index.look_again()
-        by_text = _by_text(store, text, limit, known)
-        chosen = list(filter(_is_current, _chosen(store, text, by_text, paths, limit, known)))
+        by_text = _by_text(store, text, limit, known, extra)
+        chosen = list(filter(is_current, _chosen(store, text, by_text, paths, limit, known)))
     labelled = [c._replace(standing=_standing(c.match.record, c.match.store)) for c in chosen]
-    return sorted(labelled, key=lambda choice: choice.is_doubtful)
-
-
-def _is_current(choice: Choice) -> bool:
-    return choice.match.store.index.is_current(choice.match.record.path)
+    labelled.sort(key=lambda choice: choice.is_doubtful)
+    return [
+        c._replace(whole=not n or (c.whole and n < _MOST_WHOLE)) for n, c in enumerate(labelled)
+    ]
 
 
 def _standing(record: Record, store: Store) -> Standing:
@@ -70,20 +80,30 @@ def _standing(record: Record, store: Store) -> Standing:
 
 
 def _judged(
-    store: Store, text: str, limit: int, known: Container[Record]
+    store: Store, text: str, limit: int, known: Container[Record], extra: Sequence[Candidate] = ()
 ) -> Iterator[tuple[Match, Verdict]]:
     if text.strip():
-        ranked = rank(store.with_personal, text, Scope(recallable=True), limit, rare_only=True)
+        ranked = rank(
+            store.with_personal, text, Scope(recallable=True), limit, extra, rare_only=True
+        )
         gate = Gate(ranked, text)
         unknown = (match for match in ranked.matches if match.record not in known)
         for match in islice(unknown, min(3 * limit, len(ranked.matches))):
             yield match, gate.judge(match)
 
 
-def _by_text(store: Store, text: str, limit: int, known: Container[Record]) -> list[Choice]:
-    passed = [pair for pair in _judged(store, text, limit, known) if pair[1].passes]
-    least = _SHARE_OF_BEST * passed[0][0].score if passed else 0
-    return [Choice(match, str(verdict)) for match, verdict in passed if match.score >= least]
+def _by_text(
+    store: Store, text: str, limit: int, known: Container[Record], extra: Sequence[Candidate]
+) -> list[Choice]:
+    judged = list(_judged(store, text, limit, known, extra))
+    if not any(verdict.passes for _, verdict in judged):
+        return []
+    best = judged[0][0].score
+    return [
+        Choice(match, str(verdict), whole=match.score >= _RIVAL * best)
+        for match, verdict in judged
+        if verdict.passes and match.score >= _SHARE_OF_BEST * best
+    ]
 
 
 def _chosen(
@@ -126,7 +146,7 @@ def _hit(choice: Choice) -> Hit:
 
     hit = hit_of(choice.match, "")
     hit.snippet = one_line(choice.match.record.text[: 4 * _SNIPPET], _SNIPPET)
-    hit.labels = choice.standing.text
+    hit.labels, hit.whole = choice.standing.text, choice.whole
     return hit
 
 

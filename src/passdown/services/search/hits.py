@@ -29,6 +29,7 @@ class Hit:
     snippet: str
     labels: list[str]
     score: float
+    whole: bool = True  # false where `recall` only names the fact
 
 
 class Hits(list[Hit]):

@@ -96,12 +96,18 @@ class Record:
         return self.titled(self.text)
 
     @property
+    def cues(self) -> list[str]:
+        """When it applies, in the words of someone who does not know it yet."""
+        when = self.fields.get("when")
+        return [cue for cue in (when if isinstance(when, list) else [when]) if isinstance(cue, str)]
+
+    @property
     def heading(self) -> str:
         """What search reads besides the text. It counts as standing over every passage."""
         described = [self.fields.get(key) for key in _DESCRIBING]
         extras = [value for value in described if isinstance(value, str)]
         keys = [*self.keys.get("tag", ()), *self.keys.get("source", ())]
-        return "\n".join([self.title, self.id, *extras, *keys])
+        return "\n".join([self.title, self.id, *extras, *self.cues, *keys])
 
 
 class Scope(NamedTuple):

@@ -133,7 +133,8 @@ def checked(
         worst = sorted(found.problems, key=lambda problem: problem.severity)
         hint = next((f"{p.path}: {p.hint}" for p in worst if p.hint), "Correct the lines above.")
         raise InvalidError(summary, hint, found.problems)
-    yield from map(str, found.problems)
+    if format != "github":  # where a raw line could be taken for a workflow command
+        yield from map(str, found.problems)
     yield f"Passed: {summary}."
 
 

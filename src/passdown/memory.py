@@ -114,6 +114,7 @@ class Memory(Handoffs, Facts, Services):
 
     @command(
         "passdown init --commit",
+        "passdown init --move agent-memory",
         "passdown init --dry-run --operator-docs-root docs/memory",
         text=_initialised,
     )
@@ -123,13 +124,16 @@ class Memory(Handoffs, Facts, Services):
         force: Annotated[bool, "Use a folder that holds other files, and log that."] = False,
         preset: Annotated[str | None, "Also set up `fig` or `kitchen`."] = None,
         tracks: Annotated[bool, "Turn tracks on even with `tracks = false` or Striatum."] = False,
+        move: Annotated[str | None, Arg("Only move the memory to DIR.", "--move DIR")] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Initialised:
         """Write the folders, a first brief and a block in AGENTS.md, and turn on tracks."""
         from passdown.importers.writer import mentions
         from passdown.kinds.handoff.scaffold import turn_on_tracks
-        from passdown.services.upkeep.init import init
+        from passdown.services.upkeep.init import init, moved
 
+        if move is not None:
+            return moved(self._store(), move, options)
         done = init(self._store(), force, preset, options, lambda c: turn_on_tracks(c, tracks))
         done.notices.extend(mentions(self._store()))
         return done

@@ -75,6 +75,8 @@ CHECK_TOGETHER: OfKind[Callable[[Sequence[Record], Store], Iterable[Problem]]]
 CHECK_TOGETHER = OfKind("checks", "CHECK_TOGETHER")
 CHECK_CHANGE: OfKind[Callable[[str, Versions, Store], Iterable[Problem]]]
 CHECK_CHANGE = OfKind("checks", "CHECK_CHANGE")
+# Give the files outside the root that are published or ignored, each with its name under the root.
+strays: OfFeature[Callable[[Store], Mapping[str, str]]] = OfFeature("checks", "strays")
 # Bring up to date what the clock changes in a record, before it is shown.
 CURRENT: OfKind[Callable[[Record, Store], Record]] = OfKind("records", "CURRENT")
 
@@ -144,6 +146,8 @@ harm: OfFeature[Mapping[str, int]] = OfFeature("tidying", "harm")
 
 # scaffold.py: add files to `init`, harmlessly if repeated, and return those that are in the way.
 init: OfFeature[Callable[[Change, str | None], Iterable[str]]] = OfFeature("scaffold", "init")
+# Take out of a site's pages what points to the memory, which is about to leave the site.
+withdraw: OfFeature[Callable[[Change], None]] = OfFeature("scaffold", "withdraw")
 # The value of `init --preset` that it answers to.
 preset: OfFeature[str] = OfFeature("scaffold", "preset")
 # Give what `setup` writes into AGENTS.md, and what it suggests that the user also do.

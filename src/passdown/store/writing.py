@@ -17,7 +17,7 @@ from passdown.worktree import lock, settings
 from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import Entry, Erased, Journal
 from passdown.worktree.publish import publish, recover
-from passdown.worktree.tree import STATE
+from passdown.worktree.tree import STATE, is_within
 
 if TYPE_CHECKING:
     from passdown.store.store import Store
@@ -89,6 +89,7 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
             git = None if dry_run else stack.enter_context(locked(store))
             store.check_precondition()
             yield change
+            _record_spare_root(change)
             _refuse_if_left_out(change)
             change.judge()
             if git:
@@ -97,6 +98,17 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
         raise storage_error(cause) from cause
     finally:
         store.close_index()
+
+
+def _record_spare_root(change: Change) -> None:
+    """Save a root that was chosen in place of the default, with the first file that goes there."""
+    root = change.store.settings.spare_root
+    if root and any(is_within(path, root) for path in change.paths):
+        change.put_settings({settings.ROOT_KEY: root})
+        change.notices.append(
+            f"The memory is in {root}/, since {settings.DEFAULT_ROOT}/ would be published or left "
+            f"out of git. Commit {settings.FILE}, which says so."
+        )
 
 
 def _refuse_if_left_out(change: Change) -> None:

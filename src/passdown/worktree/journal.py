@@ -22,6 +22,7 @@ FORMAT = 1
 MOST_ENTRIES = 2000
 MOST_BYTES = 64 * 1024 * 1024
 ERASED = "(purged)"
+MOVED = "Move the memory"  # a summary
 SETUP = "setup"  # an operation
 _PRUNE_EVERY = 16
 

@@ -21,7 +21,8 @@ from passdown.formats.problems import (
     warning,
 )
 from passdown.formats.text import bare_key, line_at, with_newline
-from passdown.worktree.tree import Tree, is_within, join
+from passdown.worktree.git import Git
+from passdown.worktree.tree import Tree, after_moves, is_within, join
 
 if TYPE_CHECKING:
     from passdown.formats.problems import Problem
@@ -31,9 +32,11 @@ SETTINGS_FILES = _, _WORKFLOW, _STRIATUM = FILE, "workflow.json", "striatum.toml
 _DOCS = "docs"
 DEFAULT_ROOT = f"{_DOCS}/operator"
 ROOT_KEY = "operator_docs_root"
-CORE_KEYS = (ROOT_KEY, "read_only", "repository_id", "recall.budget")
+MOVES_KEY = "moved"
+CORE_KEYS = (ROOT_KEY, MOVES_KEY, "read_only", "repository_id", "recall.budget")
 # Ignoring a misspelling of one of these would allow a write that the user meant to prevent.
 _SAFETY_KEYS = ("read_only", "facts.approval", "learn.protected", ROOT_KEY)
+_SIGNS_OF_MEMORY = {"BRIEF.md", ".runs", "facts", "learning", "plans", "progress", "tracks"}
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
 
 Value = TypeVar("Value")
@@ -99,11 +102,50 @@ class Settings:
         self._followed: dict[str, str] = {}
         self._values, self.text = _load_toml(tree, FILE)
         self.configured_root = self._configured_root()
-        chosen = next(r for r in (root, self.configured_root, DEFAULT_ROOT) if r is not None)
+        named = self.configured_root if root is None else root
+        self.spare_root = self._spare_root() if named is None else None  # no file records it yet
+        chosen = self.spare_root or (DEFAULT_ROOT if named is None else named)
         self.root = tree.resolve(chosen.strip())
         if is_within(self.root.lower(), ".striatum"):
             hint = "Choose another folder with --operator-docs-root."
             raise NotFoundError(f"the operator root {chosen} lies in .striatum/", hint)
+
+    def _spare_root(self) -> str | None:
+        """Choose another root where the default one holds no memory yet, and would do harm."""
+        names: list[str] = []
+        with suppress(OSError):
+            names = self._tree.names(self._tree.resolve(DEFAULT_ROOT))
+        has_pages = any(name.endswith((".md", ".mdx", ".rst", ".html")) for name in names)
+        if _SIGNS_OF_MEMORY.intersection(names) or (names and not has_pages):
+            return None
+        from passdown.worktree import roots
+
+        harm = roots.harm(self._tree, self._tree.resolve(DEFAULT_ROOT))
+        if not harm or Git(self._tree.root).left_out([f"{DEFAULT_ROOT}/BRIEF.md"]):
+            return None
+        return roots.spare_root(self._tree)
+
+    @cached_property
+    def moves(self) -> dict[str, str]:
+        """The places that the memory has left, each with the one that it went to."""
+        moves: dict[str, str] = self.get(MOVES_KEY, {})
+        if not all(old and isinstance(new, str) for old, new in moves.items()):
+            raise self.invalid(MOVES_KEY, "must give each old path its new one, as text")
+        if after_moves(self.root, moves) != self.root:  # it was taken back by hand
+            return {}
+        return {old: self.confine(MOVES_KEY, new) for old, new in moves.items()}
+
+    def former(self, path: str) -> str:
+        """Return where a path was before the memory moved."""
+        return after_moves(path, {new: old for old, new in reversed(self.moves.items())})
+
+    def carried(self, path: str, data: bytes | None) -> bytes | None:
+        """Return an old version of a file as the moves since then would have left it."""
+        if data is None or after_moves(path, self.moves) == path:
+            return data
+        from passdown.worktree.roots import relinked
+
+        return relinked(path, data, self.moves)
 
     @property
     def run_records(self) -> str:

@@ -43,6 +43,13 @@ def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
+def after_moves(path: str, moves: dict[str, str]) -> str:
+    """Return where a path is after these files and folders have moved, in their order."""
+    for old, new in moves.items():
+        path = new + path[len(old) :] if is_within(path, old) else path
+    return path
+
+
 def _real(file: str) -> str:
     """Return where a name really leads, even if another process deletes the file meanwhile.
 

@@ -92,6 +92,7 @@ class InGit:
         self._failure = ""
         folders = (place.folder for kind, place in store.places if kind.is_memory)
         self._within = [store.settings.run_records, folder(store) or ".", *filter(None, folders)]
+        self._within += store.settings.moves
         try:
             if self._git.present:
                 self._within += self._renamed_from(path)

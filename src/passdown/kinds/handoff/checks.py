@@ -29,12 +29,14 @@ from passdown.kinds.handoff.layout import (
     archive_folder,
     current_path,
     original_id,
+    reports_folders,
     stem,
 )
 from passdown.store.index.records import Record, normal
 from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
+from passdown.worktree.roots import harm
 from passdown.worktree.tree import is_within
 
 # Values that real trees hold and later validators accept, with the listed value that each means.
@@ -228,6 +230,14 @@ def _check_tracks(records: Sequence[Record], store: Store) -> Iterable[Problem]:
 
 def _check_plans(records: Sequence[Record], store: Store) -> Iterable[Problem]:
     return [*check_scopes(records), *check_supersession(records, store, PLAN.id_field)]
+
+
+def strays(store: Store) -> dict[str, str]:
+    usual, *stand_in = reports_folders(store)
+    paths = [r.path for r in store.index.of_kind(REPORT.name, text=False) if stand_in]
+    paths = [path for path in paths if is_within(path, usual)]
+    is_harmed = paths and harm(store.tree, usual)
+    return {path: "reports" + path.removeprefix(usual) for path in paths if is_harmed}
 
 
 CHECK_TOGETHER = {

@@ -11,13 +11,13 @@ from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import one_line
 from passdown.kinds.handoff.artifact import NOTE, PLAN
-from passdown.kinds.handoff.layout import BLOCK, current_path, index_path
+from passdown.kinds.handoff.layout import BLOCK, current_path, in_docs, index_path
 from passdown.store.change import Change
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 
-ROADMAP = "docs/ROADMAP.md"
-TODO = "docs/TODO.md"
+ROADMAP = "ROADMAP.md"
+TODO = "TODO.md"
 _RECENT_NOTES = 7
 _TITLE = "Operator Index"
 
@@ -48,14 +48,14 @@ def _index(store: Store, brief_id: str) -> str:
 
 
 def _roadmap(store: Store) -> str:
-    page = store.settings.follow(ROADMAP)
+    page = in_docs(store, ROADMAP)
     state = f"The current state is in {link('the brief', current_path(store), page)}."
     return f"{state}\n\n## Open plans\n\n{_open_plans(store, page)}"
 
 
 def _todo(store: Store) -> str:
     plans = reversed(store.index.of_kind(PLAN.name, text=False))
-    page = store.settings.follow(TODO)
+    page = in_docs(store, TODO)
     rows = [
         [p.id, _gist(p), p.status, link(posixpath.basename(p.path), p.path, page)] for p in plans
     ]
@@ -111,8 +111,8 @@ def rebuild(
     brief_id = "".join(record.id for record in store.index.at(current_path(store)))
     pages: list[tuple[str, str, Callable[[], str], bool]] = [
         (index_path(store), _TITLE, lambda: _index(store, brief_id), create),
-        (store.settings.follow(ROADMAP), "Roadmap", lambda: _roadmap(store), roadmap),
-        (store.settings.follow(TODO), "Work items", lambda: _todo(store), todo),
+        (in_docs(store, ROADMAP), "Roadmap", lambda: _roadmap(store), roadmap),
+        (in_docs(store, TODO), "Work items", lambda: _todo(store), todo),
     ]
     for path, title, content, asked in pages:
         try:
@@ -123,7 +123,7 @@ def rebuild(
         except PassdownError:
             if asked:
                 raise
-    if roadmap and (page := change.read(store.settings.follow(ROADMAP))):
+    if roadmap and (page := change.read(in_docs(store, ROADMAP))):
         change.notices.extend(
             f"Warning: the brief supersedes “{section.title}” at {page.path}:"
             f"{page.body_line + section.start}. Hand off what still holds, and delete the section."

@@ -92,7 +92,9 @@ class ReportKind(Artifact):
     settings = ("reports_folder",)
 
     def places(self, store: Store) -> Iterable[Place]:
-        return [Place(layout.reports_folder(store), layout.REPORT_FILE, deep=True)]
+        return [
+            Place(each, layout.REPORT_FILE, deep=True) for each in layout.reports_folders(store)
+        ]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded"] if store.is_superseded(record) else []

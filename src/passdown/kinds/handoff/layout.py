@@ -37,8 +37,18 @@ def notes_folder(store: Store) -> str:
     return store.settings.folder("progress")
 
 
-def reports_folder(store: Store) -> str:
-    return store.settings.path("reports_folder", "docs/dogfood")
+def reports_folders(store: Store) -> list[str]:
+    """List the folder that the settings name, or else the usual one and its stand-in."""
+    usual = ("docs/dogfood", join(store.settings.root, "reports"))
+    return [*dict.fromkeys(store.settings.path("reports_folder", each) for each in usual)]
+
+
+def in_docs(store: Store, name: str) -> str:
+    """Place a page in `docs/`, or in the root if it would be published or ignored there."""
+    from passdown.worktree.roots import harm
+
+    usual = store.settings.follow(f"docs/{name}")
+    return join(store.settings.root, name) if harm(store.tree, usual) else usual
 
 
 def stem(path: str) -> str:

@@ -1,14 +1,17 @@
 """The operator tree that `init` writes, and the pointers that lead an agent to it."""
 
+import re
+
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
-from passdown.formats.marked import with_block
+from passdown.formats.marked import has_block, with_block
 from passdown.formats.problems import InvalidError, PassdownError, invalid
 from passdown.kinds.handoff import brief_body, derived, rotation, tracks
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK
-from passdown.kinds.handoff.layout import PAGE, current_path, day_of, index_path
+from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path, day_of, index_path
 from passdown.store.change import Change
 from passdown.store.store import Store
+from passdown.worktree.roots import publisher
 from passdown.worktree.tree import is_within, join
 
 SIDECAR = "prior_sha256.json"
@@ -155,16 +158,31 @@ def _add_pointers(change: Change) -> None:
     brief, index = current_path(store), index_path(store)
     real = store.tree.resolve("AGENTS.md")  # often a symlink to CLAUDE.md
     _add_block(change, real if real.endswith(".md") else "AGENTS.md", "agents", instructions(store))
-    if store.tree.names(handoffs := store.settings.follow(HANDOFFS)):
+    handoffs = store.settings.follow(HANDOFFS)
+    if store.tree.names(handoffs) and not publisher(store.tree, handoffs):
         readme = f"{handoffs}/README.md"
         link = derived.link(brief, brief, readme)
         text = f"This folder is deprecated. The current state is in {link}."
         _add_block(change, readme, "handoffs", f"{text} Hand off with `passdown handoff`.")
     docs_index = change.read(store.settings.follow("docs/INDEX.md"))
-    if docs_index and docs_index.path != index:
+    if docs_index and docs_index.path != index and not publisher(store.tree, docs_index.path):
         entry = derived.link("Operator index", index, docs_index.path)
         if entry.partition("](")[2][:-1] not in docs_index.text:
             change.put(docs_index.appended(f"- {entry}: the current brief, plans and notes"))
+
+
+def withdraw(change: Change) -> None:
+    store = change.store
+    blocks = {"ROADMAP.md": BLOCK, "TODO.md": BLOCK, "handoffs/README.md": "handoffs"}
+    for name in (*blocks, "INDEX.md"):
+        page = store.tree.try_read(store.settings.follow(f"docs/{name}"))
+        if not (page and publisher(store.tree, page.path)):
+            continue
+        if name not in blocks:
+            change.put(page.with_text(re.sub(r"(?m)^- \[Operator index\]\(.*\n?", "", page.text)))
+        elif has_block(page, blocks[name]):
+            change.put(with_block(page, blocks[name], ""))
+            change.notices.append(f"Emptied Passdown's block in {page.path}, a page of the site.")
 
 
 def _add_block(change: Change, path: str, name: str, content: str) -> None:

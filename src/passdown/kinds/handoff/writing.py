@@ -32,13 +32,14 @@ from passdown.kinds.handoff.layout import (
     notes_folder,
     plans_folder,
     report_id,
-    reports_folder,
+    reports_folders,
     stem,
 )
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.git import Git
+from passdown.worktree.roots import harm
 
 _PLAN_SECTIONS = ("Workstreams", "Decisions made", "Open questions")
 
@@ -100,7 +101,9 @@ def add_report(store: Store, run: str, text: str, options: WriteOptions) -> Writ
     given = Document.from_text("the report", frontmatter.unwrapped(text))
     if not run.strip() or not given.body.strip():
         raise UsageError("a report needs a run's name and some text", "Give the text with --file.")
-    path = f"{reports_folder(store)}/{names.slug(run)}/{REPORT_FILE}"
+    folders = reports_folders(store)
+    paths = [f"{folder}/{names.slug(run)}/{REPORT_FILE}" for folder in folders]
+    path = next(filter(store.tree.exists, paths), paths[-1 if harm(store.tree, folders[0]) else 0])
     body = with_byline(trim(given.body), f"Operator Report: {run}", store.author)
     document = Document.new(path, REPORT.header() | given.fields, body)
     with store.change(f"Report on run {run}", options) as change:

@@ -18,6 +18,7 @@ from passdown.formats.problems import (
 from passdown.formats.text import command_line
 from passdown.services.check.check_cache import CheckCache
 from passdown.services.check.revisions import MADE_STALE, SinceRevision, new_secrets
+from passdown.services.check.root import exposed
 from passdown.store.index.records import Record
 from passdown.store.index.rows import hash_of
 from passdown.store.kind import Kind
@@ -50,7 +51,7 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
         return not scope or any(is_within(path, folder) for folder in scope)
 
     known = [*CORE_KEYS, *(key for kind in store.kinds for key in kind.settings)]
-    problems = list(store.settings.unknown_keys(known))
+    problems = [*store.settings.unknown_keys(known), *exposed(store)]
     by_file = {problem.path: [problem] for problem in store.index.problems()}
     tracked, new = store.git.tracked_and_new() if store.git.present else ([], store.tree.walk())
     placed, claimed = _files(store, [*tracked, *new, *scope])

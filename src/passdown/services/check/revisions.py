@@ -13,6 +13,7 @@ from passdown.store.index.records import Record
 from passdown.store.kind import Kind, Versions
 from passdown.store.rules import without_edit
 from passdown.store.store import Store
+from passdown.worktree.tree import after_moves
 
 MADE_STALE = "made-stale"
 
@@ -62,6 +63,7 @@ class SinceRevision:
         self._read = read or store.tree.read
         self.commit = store.git.fork_point(revision, exact)
         changed = store.git.changed_since(self.commit, new=new) if paths is None else paths
+        changed = [*dict.fromkeys(after_moves(path, store.settings.moves) for path in changed)]
         self.paths = [path for path in changed if store.owner_of(path)]
         self._others = set(changed).difference(self.paths)
         self._before: dict[str, Document | None] = {}
@@ -69,7 +71,12 @@ class SinceRevision:
 
     def _load(self, paths: list[str]) -> None:
         blobs = self._store.git.blobs([f"{self.commit}:{path}" for path in paths])
-        for path, data in zip(paths, blobs, strict=True):
+        found, settings = dict(zip(paths, blobs, strict=True)), self._store.settings
+        moved = {old: p for p in paths if found[p] is None and (old := settings.former(p)) != p}
+        blobs = self._store.git.blobs([f"{self.commit}:{old}" for old in moved])
+        for (old, path), data in zip(moved.items(), blobs, strict=True):
+            found[path] = settings.carried(old, data)
+        for path, data in found.items():
             self._before[path] = None if data is None else Document(path, data)
 
     def before(self, path: str) -> Document | None:

@@ -117,6 +117,7 @@ def _undo_one(
     store = change.store
     if not entry.paths:
         causes = {journal.ERASED: "its text was purged", DAMAGED: "its record is damaged"}
+        causes[journal.MOVED] = "only `passdown init --move` moves the memory"
         cause = causes.get(entry.summary, "it is a remote write")
         fault = ConflictError(f"{_named(entry)} cannot be undone, because {cause}", _OTHERS)
         if run and entry.summary == journal.ERASED:  # nothing of it stands

@@ -17,7 +17,7 @@ from passdown.worktree import journal
 from passdown.worktree.commits import Commit, recent_commits
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
 from passdown.worktree.run_records import RunRecord, Touch, blob_name, run_key
-from passdown.worktree.tree import join
+from passdown.worktree.tree import after_moves, join
 
 MOST_COMMITS = 200
 DAMAGED = "(its record cannot be read)"
@@ -42,7 +42,15 @@ class Timeline:
         self._versions: set[tuple[str, str]] = set()
 
     def _without_records(self, entry: Entry) -> Entry:
-        return entry._replace(paths=[path for path in entry.paths if not self.records.holds(path)])
+        paths = () if entry.summary == journal.MOVED else map(self._now_at, entry.paths)
+        return entry._replace(paths=[path for path in paths if not self.records.holds(path)])
+
+    def _now_at(self, path: str) -> str:
+        return after_moves(path, self.store.settings.moves)
+
+    def _carried(self, edit: Edit) -> Edit:
+        before, after = (self.store.settings.carried(edit.path, data) for data in edit[1:])
+        return Edit(self._now_at(edit.path), before, after)
 
     @cached_property
     def undone(self) -> set[str]:
@@ -111,7 +119,7 @@ class Timeline:
         """The write's edits, as far as the journal or git holds their bytes."""
         if id in self.journalled:
             try:
-                edits = journal.load(self._files[id])[1]
+                edits = map(self._carried, journal.load(self._files[id])[1])
             except DamagedEntryError:
                 hint = "Use git to see or reverse that write."
                 raise StorageError(f"the journal's entry for {id} is damaged", hint) from None
@@ -152,7 +160,8 @@ class Timeline:
         places = [place for kind, place in store.places if kind.is_memory]
         within = {p.folder if "*" in p.pattern else join(p.folder, p.pattern) for p in places}
         found = {}
-        for commit in recent_commits(store.git, [self.records.folder, *within], MOST_COMMITS):
+        within |= {self.records.folder, *store.settings.moves}
+        for commit in map(self._by_present_paths, recent_commits(store.git, within, MOST_COMMITS)):
             recorded = set(filter(self.records.holds, commit.blobs))
             blobs = {
                 path: pair
@@ -166,6 +175,14 @@ class Timeline:
             if blobs := {p: pair for p, pair in blobs.items() if not self._wrote(p, pair[1])}:
                 found[commit.id] = commit._replace(blobs=blobs)
         return found
+
+    def _by_present_paths(self, commit: Commit) -> Commit:
+        """Name a commit's files as they are named now. One that it only moved is left out."""
+        blobs: dict[str, tuple[str, str]] = {}
+        for path, pair in commit.blobs.items():
+            if blobs.pop(path := self._now_at(path), None) is None:
+                blobs[path] = pair
+        return commit._replace(blobs=blobs)
 
     def _wrote(self, path: str, blob: str) -> bool:
         """Whether a write in the journal left this version. Each entry is opened at most once."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats.problems import ConflictError, UsageError, error
 from passdown.services.merge import driver
+from passdown.services.upkeep.move import move
 from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
@@ -44,6 +45,15 @@ def init(
         _remember_root(change)
         also(change)
         driver.install(change)
+    return _outcome(change, root, foreign)
+
+
+def moved(store: Store, folder: str, options: WriteOptions) -> Initialised:
+    return _outcome(move(store, folder, options), store.tree.resolve(folder), [])
+
+
+def _outcome(change: Change, root: str, foreign: list[str]) -> Initialised:
+    dry_run = change.dry_run
     statuses = {edit.path: status_of(edit, dry_run) for edit in change.edits}
     lost = foreign if dry_run else statuses.keys() & foreign
     statuses |= dict.fromkeys(lost, "would_collide" if dry_run else "overwritten")
@@ -59,9 +69,9 @@ def status_of(edit: Edit, dry_run: bool) -> str:
 def _remember_root(change: Change) -> None:
     """Save a root given by flag in the settings, so that later commands find it."""
     store = change.store
-    configured = store.settings.configured_root or settings.DEFAULT_ROOT
-    if store.context.operator_root and store.settings.root != store.tree.resolve(configured):
-        if store.settings.workflow_root() is not None:
-            message = f"workflow.json names the root {configured}, which later commands would use"
+    later = settings.Settings(store.tree) if store.context.operator_root else None
+    if later and (later.spare_root or later.root != store.settings.root):
+        if later.workflow_root() is not None:
+            message = f"workflow.json names the root {later.root}, which later commands would use"
             raise ConflictError(message, f"Change `{settings.ROOT_KEY}` there, and run init again.")
         change.put_settings({settings.ROOT_KEY: store.settings.root or "."})

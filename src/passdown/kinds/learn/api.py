@@ -9,10 +9,10 @@ from passdown.formats import times
 from passdown.formats.limits import check_timeout
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line
-from passdown.kinds.learn import gates, reading, results, writing
+from passdown.kinds.learn import gates, reading, writing
 from passdown.kinds.learn.proposal import read_proposal
+from passdown.kinds.learn.reading import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.replay import LearningState
-from passdown.kinds.learn.results import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.runs import Run
 from passdown.store.change import WriteOptions, Written
 from passdown.store.operations.declare import Api, Arg, command, tool
@@ -39,7 +39,7 @@ class Learn(Api):
         "passdown learn propose --file run.json",
         "passdown learn propose --subject chili --table ingredients --id ING-001 --delta 0.02",
         "passdown learn propose --subject login --helped use-pnpm-80e7f6 --misled old-port-3fa2c1",
-        text=results.learned,
+        text=reading.learned_text,
     )
     def _propose(
         self,
@@ -78,7 +78,9 @@ class Learn(Api):
         run = {"subject": subject, "overview": overview, "adjustments": adjustments}
         return self.propose(run, name="flags", **options)
 
-    @tool("learn propose", "run", "a run that adjusts scores", says="Queued", text=results.moves)
+    @tool(
+        "learn propose", "run", "a run that adjusts scores", says="Queued", text=reading.moves_text
+    )
     def propose(
         self,
         run: Annotated[
@@ -101,7 +103,7 @@ class Learn(Api):
     @command(
         "passdown learn apply RUN --gate compliance_report.md",
         "passdown learn apply RUN -- pytest -q",
-        text=results.learned,
+        text=reading.learned_text,
     )
     def _apply(
         self,
@@ -127,7 +129,7 @@ class Learn(Api):
         name = gate.typed if gate and gate.typed != "-" else None
         return self.apply(id, gate=name, report=report, **options)
 
-    @tool("learn apply", "id gate", "it after a gate", says="Applied", text=results.moves)
+    @tool("learn apply", "id gate", "it after a gate", says="Applied", text=reading.moves_text)
     def apply(
         self,
         id: str,
@@ -178,8 +180,8 @@ class Learn(Api):
                 writing.apply(state, run, passed)
         return _learned(state, run)
 
-    @command("passdown learn discard RUN", text=results.learned)
-    @tool("learn discard", "id reason", "a queued run", says="Discarded", text=results.moves)
+    @command("passdown learn discard RUN", text=reading.learned_text)
+    @tool("learn discard", "id reason", "a queued run", says="Discarded", text=reading.moves_text)
     def discard(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Drop a queued run. Its record and log stay, marked as discarded."""
         with self._editing(f"Discard {id}", options) as state:
@@ -189,16 +191,16 @@ class Learn(Api):
                 writing.discard(state, run, reason)
         return _learned(state, run)
 
-    @command('passdown learn rollback RUN --reason "The oven was cold."', text=results.learned)
-    @tool("learn rollback", "id reason", "an applied one", says="Rolled back", text=results.moves)
+    @command('passdown learn rollback RUN --reason "The oven was cold."', text=reading.learned_text)
+    @tool(
+        "learn rollback", "id reason", "an applied one", says="Rolled back", text=reading.moves_text
+    )
     def rollback(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Reverse a run, named by its id or revision. Later runs keep their effect."""
         with self._editing(f"Roll back {id}", options) as state:
             run = state.find(id)
             if "applied" not in run.data:
-                hint = (
-                    f"To drop a queued run, use `{command_line('passdown learn discard', run.id)}`."
-                )
+                hint = f"To drop a queued run, use {run.command('discard')}."
                 raise ConflictError(f"{run.id} was never applied", hint)
             if run.status == "applied":
                 writing.roll_back(state, run, reason)
@@ -227,7 +229,9 @@ class Learn(Api):
         return self.scores(table or None, id or None, history=_ROWS if id else 0, offset=offset)
 
     @command(
-        "passdown learn scores", "passdown learn scores ingredients ING-001", text=results.scores
+        "passdown learn scores",
+        "passdown learn scores ingredients ING-001",
+        text=reading.scores_text,
     )
     def scores(
         self,
@@ -241,7 +245,7 @@ class Learn(Api):
         """Show scores with their evidence and history."""
         return reading.scores(self._store(), table, id, history, limit, offset)
 
-    @command("passdown learn runs --status queued", text=results.runs)
+    @command("passdown learn runs --status queued", text=reading.runs_text)
     @tool(
         "lookup runs",
         "name=status offset",
@@ -259,7 +263,7 @@ class Learn(Api):
         """List runs, newest first."""
         return reading.runs(self._store(), status, limit, offset)
 
-    @command("passdown learn actions", text=results.actions)
+    @command("passdown learn actions", text=reading.actions_text)
     @tool("lookup pending", "offset", "actions", text=compact_json, fixed={"limit": 3 * _ROWS})
     def actions(self, *, limit: int = 50, offset: int = 0) -> Actions:
         """List the pending actions that are still open, the newest run's first."""

@@ -8,11 +8,12 @@ from passdown.formats import times
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, warning
-from passdown.formats.text import command_line, one_line
+from passdown.formats.text import one_line
+from passdown.kinds.learn import logs, rules
 from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
 from passdown.kinds.learn.replay import Track, tracks
-from passdown.kinds.learn.runs import Item, Reader, Run, item_of, load_runs
+from passdown.kinds.learn.runs import Item, Reader, Run, item_of, load_runs, moves_nothing
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
@@ -139,13 +140,9 @@ def check_run(document: Document, store: Store) -> Iterable[Problem]:
 
 
 def check_run_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
-    from passdown.kinds.learn.proposal import moves_nothing
-
     old, new = (doc and Run.read(doc) for doc in (versions.before(path), versions.after(path)))
     if old and "applied" in old.data:
-        hint = (
-            f"Restore it. To reverse it, use `{command_line('passdown learn rollback', old.id)}`."
-        )
+        hint = f"Restore it. To reverse it, use {old.command('rollback')}."
         if not new:
             yield error(path, 1, "run-deleted", "the record of an applied run was deleted", hint)
             return
@@ -175,15 +172,11 @@ def _effect(run: Run, ignored: set[Item]) -> object:
 
 
 def check_rules(document: Document, store: Store) -> Iterator[Problem]:
-    from passdown.kinds.learn import rules  # each `check` loads this file, and few need the parsers
-
     if found := rules.timestamp(document):
         yield from _timestamp(document.path, found[1], found[0])
 
 
 def check_rules_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
-    from passdown.kinds.learn import rules
-
     before, after = versions.before(path), versions.after(path)
     if before is None:
         return
@@ -211,8 +204,6 @@ def _rule_lines(document: Document) -> Iterator[str]:
 
 def check_log(document: Document, store: Store) -> Iterator[Problem]:
     """Check a current, hand-written log. Earlier logs are history, and need no correction."""
-    from passdown.kinds.learn import logs
-
     if not logs.is_current(document.path) or logs.is_generated(document):
         return
     fields = document.fields
@@ -231,8 +222,6 @@ def check_log(document: Document, store: Store) -> Iterator[Problem]:
 
 
 def check_log_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
-    from passdown.kinds.learn import logs
-
     before = versions.before(path)
     if before and versions.after(path) is None and not logs.is_generated(before):
         folder = path.rpartition("/")[0].removesuffix("/history")

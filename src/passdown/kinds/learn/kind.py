@@ -37,9 +37,9 @@ class RunKind(Kind):
         return priming.parts(store, request)
 
     def purge(self, change: Change, id: str, text: str) -> None:
-        from passdown.kinds.learn import purging
+        from passdown.kinds.learn import writing
 
-        purging.purge(change, id, text)
+        writing.purge(change, id, text)
 
 
 class TableKind(Kind):

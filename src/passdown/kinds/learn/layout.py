@@ -106,7 +106,7 @@ class Layout(NamedTuple):
         return [table for table in self.tables.values() if table.file == path]
 
     def protected_by(self, path: str) -> str | None:
-        """The protected path that holds this one. Some file systems ignore case, so this does."""
+        """Find the protected path that holds this one, ignoring case as some file systems do."""
         return next((p for p in self.protected if is_within(path.casefold(), p.casefold())), None)
 
 

@@ -10,11 +10,11 @@ from passdown.formats.comparison import document_key
 from passdown.formats.document import Document
 from passdown.formats.markers import marker_line
 from passdown.formats.problems import ConflictError
-from passdown.formats.text import command_line, count, one_line, with_newline
+from passdown.formats.text import count, one_line, with_newline
 from passdown.kinds.learn.layout import LOG_NAME, Layout
 from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.rules import rule_of
-from passdown.kinds.learn.runs import Entry, Run, item_of, to_the_second
+from passdown.kinds.learn.runs import Run, RunPart, item_of, to_the_second
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
 SECTIONS = (
@@ -45,7 +45,7 @@ def _checksum_of_words(log: Document) -> str:
 
 
 def is_generated(document: Document) -> bool:
-    """Whether the log is as Passdown wrote it, and so holds nothing that its record lacks."""
+    """Tell whether the log is as Passdown wrote it, and so holds nothing that its record lacks."""
     stated = document.readable_fields.get("checksum")
     if not stated:
         return False
@@ -58,8 +58,8 @@ def is_current(path: str) -> bool:
     return path.rpartition("/")[2] == LOG_NAME
 
 
-def logged_actions(document: Document) -> list[Entry]:
-    """The rows of a hand-written log's table of pending actions."""
+def logged_actions(document: Document) -> list[RunPart]:
+    """Give the rows of a hand-written log's table of pending actions."""
     sections = (s for s in document.sections if s.title.casefold() == "pending actions")
     text = "\n".join(markdown.content_of(document.body_lines, section) for section in sections)
     rows = [markdown.cells(line) for line in text.split("\n") if "|" in line]
@@ -69,7 +69,7 @@ def logged_actions(document: Document) -> list[Entry]:
 
 
 def archive_path(folder: str, document: Document) -> str:
-    """Where a hand-written log is kept. Its content names it, so that branches agree."""
+    """Say where a hand-written log is kept. Its content names it, so that branches agree."""
     return f"{folder}/history/kept_{_checksum(document.text)}.{LOG_NAME}"
 
 
@@ -100,7 +100,7 @@ def _write(state: LearningState, path: str, run: Run) -> None:
 
 
 def generated(state: LearningState, path: str, run: Run) -> Document:
-    """The run's log, in the encoding and line ends of the file that it replaces."""
+    """Give the run's log, in the encoding and line ends of the file that it replaces."""
     old = state.change.read(path)
     log = Document.new(path, front_matter(run), body(run, state.layout))
     log = log.with_fields({"checksum": _checksum_of_words(log)})
@@ -157,7 +157,7 @@ def _number(value: Any) -> str:
     return "none" if value is None else str(value)
 
 
-def delta_text(step: Entry) -> str:
+def delta_text(step: RunPart) -> str:
     if "value" in step:
         return "new row"
     return f"{Decimal(step['delta']):+}" if "delta" in step else "none"
@@ -198,9 +198,7 @@ def _instructions(run: Run, layout: Layout) -> str:
     for rule in (rule_of(run, given) for given in run.many("rules")):
         lines.append(f"`{layout.rules}`, {rule.section}: add the rule: {rule.text}")
     if run.status == "queued":
-        lines.append(
-            f"To apply: `{command_line('passdown learn apply', run.id, options='--gate REPORT')}`"
-        )
+        lines.append(f"To apply: {run.command('apply')}")
     elif applied := run.data.get("applied"):
         lines.append(f"Applied at {to_the_second(run.time('applied'))} by {applied['author']}.")
         lines.append(f"Gate: {applied['gate']}.")
@@ -218,7 +216,7 @@ def _rollback(run: Run) -> str:
     if "manifest" in run.data:
         lines.append(f"Version manifest: {run.data['manifest']}")
     if run.status == "applied":
-        lines.append(f"To reverse: `{command_line('passdown learn rollback', run.id)}`")
+        lines.append(f"To reverse: {run.command('rollback')}")
     last = run.data[run.event]
     if run.status == "rolled_back":
         lines.append(f"Rolled back by {last['author']} as revision {run.revision}")

@@ -1,6 +1,7 @@
-"""Merge run records, score files, rules and logs. `settle` recomputes the values afterwards."""
+"""Merge run records, score files, rules and logs, then bring them in step with the runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 from passdown.formats import json_text, times
@@ -15,21 +16,24 @@ from passdown.formats.merging import (
     one_sided,
     whole_file_conflict,
 )
+from passdown.formats.problems import ConflictError, InvalidError, NotFoundError
 from passdown.formats.text import split_lines
+from passdown.kinds.learn import logs
 from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
-from passdown.kinds.learn.layout import FACTS, Table, layout_of
-from passdown.kinds.learn.logs import is_generated
+from passdown.kinds.learn.layout import FACTS, LOG_NAME, Table, layout_of
+from passdown.kinds.learn.replay import LearningState, Track, tracks
 from passdown.kinds.learn.rules import CITED, Rule, bullets, stamped, timestamp, with_rule
-from passdown.kinds.learn.runs import EVENTS, STATUSES, item_of
-from passdown.kinds.learn.settling import settle
-from passdown.kinds.learn.tables import is_number
+from passdown.kinds.learn.runs import EVENTS, STATUSES, Run, item_of, load_runs
+from passdown.kinds.learn.tables import Sheet, is_number
+from passdown.store.change import Change
 from passdown.store.store import Store
 
 Outcome = tuple[Any, list[str]]  # a merged value, and the name of each conflict in it
 Merge = Callable[[Any, Any, Any, Side | None], Outcome]
+_REFUSALS = (ConflictError, InvalidError, NotFoundError)
 
 
-def later(*stamps: str) -> str:
+def _later(*stamps: str) -> str:
     moments = {stamp: times.parse_time(stamp) for stamp in stamps}
     return max(stamps, key=lambda s: (m.timestamp() if (m := moments[s]) else 0, s))
 
@@ -131,7 +135,7 @@ class _Scores:
             both = is_number(base) and ours != theirs
             return (ours + theirs - base if both else min(ours, theirs, key=str)), []
         if all(isinstance(side, str) and times.is_time(side) for side in (ours, theirs)):
-            return later(ours, theirs), []
+            return _later(ours, theirs), []
         value, conflicted = merge_value(base, ours, theirs, prefer)
         return value, [f"the value of `{'.'.join(at)}`"] if conflicted else []
 
@@ -143,7 +147,7 @@ class _Scores:
         )
 
     def _keyed(self, sides: Sequence[Any], at: tuple[str, ...]) -> list[dict[str, Any]] | None:
-        """Three lists of rows as objects, where each row has a key of its own."""
+        """Give three lists of rows as objects, where each row has a key of its own."""
         lists: list[Any] = [[] if sides[0] is ABSENT else sides[0], *sides[1:]]
         if not all(isinstance(s, list) and all(isinstance(r, dict) for r in s) for s in lists):
             return None
@@ -154,7 +158,7 @@ class _Scores:
 
 
 def _likely_key(rows: list[dict[str, Any]]) -> list[str]:
-    """The text fields that every row has ahead of its first number, or else anywhere."""
+    """Give the text fields that every row has ahead of its first number, or else anywhere."""
     texts = [key for key in rows[0] if all(isinstance(row.get(key), str) for row in rows)]
 
     def leads(key: str, row: dict[str, Any]) -> bool:
@@ -170,7 +174,7 @@ def merge_rules(
         return clean
     sides = (base or Document(ours.path, b""), ours, theirs)
     was, mine, other = ((timestamp(side) or [""])[0] for side in sides)
-    time = lone_change(was, mine, other, later(mine, other))
+    time = lone_change(was, mine, other, _later(mine, other))
     old, left, right = (stamped(side, time) for side in sides)
     if not old.data:  # both sides made the file: all that they share is its start
         old = old.with_text("".join(common_start(split_lines(left.text), split_lines(right.text))))
@@ -201,7 +205,7 @@ def _without_repeated_sections(merged: Document, *sides: Document) -> Document:
 
 
 def _with_cited_rules(merged: Document, wanted: list[Rule]) -> Document:
-    """The document with exactly these cited rules, each once and under its own heading."""
+    """Give the document with exactly these cited rules, each once and under its own heading."""
     lines, missing = list(merged.body_lines), list(wanted)
     for number, rule in bullets(merged):
         if rule in missing:
@@ -221,7 +225,7 @@ def merge_log(
     if clean := one_sided(base, ours, theirs):
         return clean
     sides = sorted((side for side in (ours, theirs) if side.data), key=_age)
-    by_hand = [side for side in sides if not is_generated(side)]
+    by_hand = [side for side in sides if not logs.is_generated(side)]
     if len(by_hand) < 2:
         return Merged((by_hand or sides)[-1].data)
     if base and len({repr(s.readable_fields.get("timestamp")) for s in (base, *by_hand)}) == 1:
@@ -234,6 +238,68 @@ def _age(log: Document) -> tuple[str, int, bytes]:
     fields = log.readable_fields
     stage = STATUSES.index(fields["status"]) if fields.get("status") in STATUSES else 0
     return str(fields.get("timestamp", "")), stage, log.data
+
+
+def settle(change: Change) -> None:
+    """Replay the runs into the tables and logs. A file that fails is named and skipped."""
+    state = LearningState(change)
+    if state.broken:
+        change.notices.append(f"Scores were not replayed: {state.broken[0]}")
+        return
+    # An undo may take away an item's last run, and with it the only record of its base.
+    former = load_runs(state.store, change.paths, change.before)[0]
+    earlier = tracks(former, state.layout)
+    for name in (name for name in state.layout.tables if name != FACTS):
+        own = [track for item, track in state.tracks.items() if item[0] == name]
+        bases = {
+            id: track.base
+            for (table, id), track in earlier.items()
+            if table == name and (table, id) not in state.tracks
+        }
+        try:
+            if own or bases:
+                _settle_table(state, state.sheet(name), own, bases)
+        except _REFUSALS as fault:
+            change.notices.append(f"Table {name} was not replayed: {fault.message}")
+    _settle_logs(state, former)
+
+
+def _settle_table(
+    state: LearningState, sheet: Sheet, own: Iterable[Track], bases: dict[str, Decimal]
+) -> None:
+    for id in bases.keys() & sheet.cells.keys():
+        sheet.set(id, bases[id])
+    for track in own:
+        name, id = track.item
+        old = sheet.value(id)
+        if track.withdrawn:
+            if old == track.base:  # one side took the row back, and the other still had it
+                sheet.remove(id)
+                state.notify(f"{name} {id} went with the run that added it.")
+        elif track.write_to(sheet):
+            was = "missing" if old is None else old
+            state.notify(f"{name} {id} was {was}; its runs give {track.value}.")
+    state.save(sheet)
+
+
+def _settle_logs(state: LearningState, former: Iterable[Run]) -> None:
+    change, ids = state.change, {run.id for run in state.runs}
+    gone = [run for run in former if run.id not in ids]
+    latest = [run.latest_log(state.layout) for run in gone]
+    for path in [*change.paths, *latest, *(run.log(state.layout) for run in gone)]:
+        log = change.read(path) if path.endswith(LOG_NAME) else None
+        run = log and log.readable_fields.get("run")
+        if log and isinstance(run, str) and run not in ids and logs.is_generated(log):
+            state.refuse_if_protected(path)
+            change.delete(path)  # an undo left the log of a run that is gone
+    subjects: dict[str, list[Run]] = {}
+    for known in state.runs:
+        subjects.setdefault(known.folder(state.layout), []).append(known)
+    for folder, runs in subjects.items():
+        try:
+            logs.write_logs(state, runs, runs)
+        except _REFUSALS as fault:
+            change.notices.append(f"The logs in {folder} were not settled: {fault.message}")
 
 
 MERGE = {RUN.name: merge_run, TABLE.name: merge_table, RULES.name: merge_rules, LOG.name: merge_log}

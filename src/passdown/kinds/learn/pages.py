@@ -9,9 +9,8 @@ from passdown.formats import names
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import count
 from passdown.kinds.learn.api import Learn
-from passdown.kinds.learn.reading import adjustments
-from passdown.kinds.learn.results import Adjustment, Score
-from passdown.kinds.learn.runs import Entry, from_record
+from passdown.kinds.learn.reading import Adjustment, Score, adjustments
+from passdown.kinds.learn.runs import RunPart, from_record
 from passdown.services.pages.charts import HOUR, Chart, Reading, plot, seconds
 from passdown.services.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
 from passdown.services.pages.display import figure, moment
@@ -31,7 +30,7 @@ class RunItem(Item):
         return run.data.get("overview") or count(len(run.steps), "change")
 
     @property
-    def ending(self) -> Entry | None:
+    def ending(self) -> RunPart | None:
         """Who rolled the run back or discarded it, when and why. None while it counts."""
         return from_record(self.record).data[self.record.status] if self.record.retired else None
 
@@ -83,7 +82,7 @@ class LearnPages(Pages):
 
     @cached_property
     def scores(self) -> list[Score]:
-        """Every score, those that moved last first."""
+        """Give every score, those that moved last first."""
         try:
             found = self.snapshot.api(Learn).scores(history=ALL, limit=ALL).scores
         except PassdownError as fault:

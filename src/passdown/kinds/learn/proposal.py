@@ -14,7 +14,7 @@ from passdown.formats.schema import Location, packaged
 from passdown.formats.text import command_line, count, without_fence
 from passdown.kinds.learn.layout import FACTS, MACRO_BIAS, RECIPE_MACROS, Layout
 from passdown.kinds.learn.replay import LearningState, delta_from_trials
-from passdown.kinds.learn.runs import Entry, Item, item_of
+from passdown.kinds.learn.runs import Item, RunPart, item_of, moves_nothing
 from passdown.kinds.learn.tables import decimals, is_number, range_fault, step_fault
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
@@ -155,8 +155,8 @@ def is_listed(layout: Layout, origin: str) -> bool:
     return _plain(origin) in map(_plain, layout.noted_origins)
 
 
-def is_only_noted(layout: Layout, entry: Entry) -> bool:
-    """Whether the entry's origin is a noted one, or its numbers may be a recipe's macros."""
+def is_only_noted(layout: Layout, entry: RunPart) -> bool:
+    """Tell whether the entry's origin is a noted one, or its numbers may be a recipe's macros."""
     origin = entry.get("origin", "")
     if is_listed(layout, origin):
         return True
@@ -170,7 +170,7 @@ def is_only_noted(layout: Layout, entry: Entry) -> bool:
 
 
 def near_miss(layout: Layout, origin: str) -> str | None:
-    """The noted origin that this one is probably meant to be."""
+    """Give the noted origin that this one is probably meant to be."""
     for known in layout.noted_origins:
         spelling, typed = "_".join(words_of(known)), "_".join(words_of(origin))
         if spelling in typed or get_close_matches(typed, [spelling], 1, 0.8):
@@ -183,10 +183,10 @@ class Steps:
 
     def __init__(self, state: LearningState, proposal: Proposal) -> None:
         self._state = state
-        self.steps: list[Entry] = []
-        self.noted: list[Entry] = []
+        self.steps: list[RunPart] = []
+        self.noted: list[RunPart] = []
         self.problems: list[Problem] = []
-        groups: dict[Item, list[tuple[Location, Entry]]] = {}
+        groups: dict[Item, list[tuple[Location, RunPart]]] = {}
         for key in ("new_rows", "adjustments"):
             for n, given in enumerate(proposal.values.get(key, [])):
                 entry = dict(given)
@@ -202,7 +202,7 @@ class Steps:
             self.steps.append(step)
             self.problems += [proposal.error(group[0][0], *fault)] if fault else []
 
-    def _entry_faults(self, entry: Entry) -> Iterator[Fault]:
+    def _entry_faults(self, entry: RunPart) -> Iterator[Fault]:
         tables, (name, id) = self._state.layout.tables, item_of(entry)
         if name not in tables:
             yield "no-table", f"there is no table {name!r}", f"The tables are: {', '.join(tables)}."
@@ -235,11 +235,11 @@ class Steps:
             except NotFoundError as missing:
                 yield "no-row", missing.message, missing.hint
 
-    def _net(self, entries: list[Entry]) -> tuple[Entry, Fault | None]:
+    def _net(self, entries: list[RunPart]) -> tuple[RunPart, Fault | None]:
         first, (name, id) = entries[0], item_of(entries[0])
         table = self._state.layout.tables[name]
         notes = [entry["note"] for entry in entries if entry.get("note")]
-        step: Entry = {"table": name, "id": id}
+        step: RunPart = {"table": name, "id": id}
         fault: Fault | None = None
         if "value" in first:
             step |= {key: first[key] for key in ("value", "fields") if key in first}
@@ -264,17 +264,12 @@ class Steps:
         return step, fault or next(step_faults(self._state, step), None)
 
 
-def _evidence(entry: Entry) -> int:
+def _evidence(entry: RunPart) -> int:
     return int(entry.get("evidence_count") or sum(entry.get(key, 0) for key in _TRIALS) or 1)
 
 
-def moves_nothing(step: Entry) -> bool:
-    """Whether the step's trials match the score, so that it adds evidence and no delta."""
-    return not step["delta"] and "successes" in step
-
-
-def step_faults(state: LearningState, step: Entry) -> Iterator[Fault]:
-    """Why the step cannot be taken now. This is asked when it is proposed, and again to apply."""
+def step_faults(state: LearningState, step: RunPart) -> Iterator[Fault]:
+    """Say why the step cannot be taken now. Both `propose` and `apply` ask this."""
     name, id = item_of(step)
     old, table = state.written((name, id)), state.layout.tables[name]
     if "value" in step:

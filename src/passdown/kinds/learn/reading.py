@@ -1,28 +1,121 @@
-"""Scores, runs and pending actions, a page at a time."""
+"""List scores, runs and pending actions, as values and as text."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 
 from passdown.formats.limits import page
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, UsageError, warning
-from passdown.kinds.learn import results
+from passdown.formats.text import columns, count, one_line
 from passdown.kinds.learn.checks import out_of_step
 from passdown.kinds.learn.layout import FACTS, Layout, Table, layout_of
 from passdown.kinds.learn.priming import STATE
-from passdown.kinds.learn.replay import FACT_START, Point, Track, tracks
+from passdown.kinds.learn.replay import FACT_START, Step, Track, tracks
 from passdown.kinds.learn.runs import KIND, STATUSES, Item, Run, from_record, item_of, load_runs
 from passdown.kinds.learn.tables import Sheet
+from passdown.store.change import Written
+from passdown.store.operations.declare import Aside
+from passdown.store.operations.replies import compact_json
 from passdown.store.store import Store
 
 _SEE_SCORES = "Run `passdown learn scores`."
+
+
+@dataclass(frozen=True)
+class Score:
+    """`history` is oldest first, and leaves out `earlier_steps` steps before it."""
+
+    table: str
+    id: str
+    value: Decimal
+    base: Decimal
+    evidence_count: int  # of the live runs
+    runs: int
+    history: list[Step]
+    earlier_steps: int
+
+
+@dataclass(frozen=True)
+class Scores:
+    scores: list[Score]
+    tables: list[str]
+    total: int
+    next_offset: int | None
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """`delta` is None for a new row, and `stopped` is true at the edge of the range."""
+
+    table: str
+    id: str
+    old: Decimal | None
+    delta: Decimal | None
+    new: Decimal | None
+    evidence_count: int
+    stopped: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learned(Written):
+    """`id` is the run's and `path` its record. `revision` is None until it is applied."""
+
+    status: str
+    revision: str | None
+    previous_revision: str | None
+    log: str
+    adjustments: list[Adjustment]
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    id: str
+    subject: str
+    status: str
+    time: str
+    author: str
+    overview: str
+    revision: str | None
+    path: str
+    log: str
+    adjustments: list[Adjustment]
+
+
+@dataclass(frozen=True)
+class Runs:
+    runs: list[RunSummary]
+    total: int
+    next_offset: int | None
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class Action:
+    """`run` is None for an action in a hand-written log."""
+
+    run: str | None
+    number: int
+    owner: str
+    action: str
+    due: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Actions:
+    actions: list[Action]
+    total: int
+    next_offset: int | None
 
 
 def _decimal(value: int | Decimal | None) -> Decimal | None:
     return None if value is None else Decimal(value)
 
 
-def adjustments(run: Run) -> list[results.Adjustment]:
-    """What the run's latest event did, or for a queued run what it would do."""
+def adjustments(run: Run) -> list[Adjustment]:
+    """Say what the run's latest event did, or for a queued run what it would do."""
     values, found = run.values(run.event) or run.values("proposed"), []
     for step in (step for step in run.steps if item_of(step) in values):
         value = values[item_of(step)]
@@ -30,12 +123,12 @@ def adjustments(run: Run) -> list[results.Adjustment]:
         if run.event == "rolled_back" and delta is not None:
             delta = -delta
         evidence, stopped = step["evidence_count"], value.get("stopped", False)
-        found.append(results.Adjustment(*item_of(step), old, delta, new, evidence, stopped))
+        found.append(Adjustment(*item_of(step), old, delta, new, evidence, stopped))
     return found
 
 
-def _summary(run: Run, layout: Layout) -> results.RunSummary:
-    return results.RunSummary(
+def _summary(run: Run, layout: Layout) -> RunSummary:
+    return RunSummary(
         id=run.id,
         subject=run.subject,
         status=run.status,
@@ -49,7 +142,7 @@ def _summary(run: Run, layout: Layout) -> results.RunSummary:
     )
 
 
-def runs(store: Store, status: str | None, limit: int, offset: int) -> results.Runs:
+def runs(store: Store, status: str | None, limit: int, offset: int) -> Runs:
     wanted = status and status.strip().lower().replace("-", "_").replace(" ", "_")
     if wanted and wanted not in STATUSES:
         raise UsageError(f"there is no status {status!r}", f"Use one of: {', '.join(STATUSES)}.")
@@ -58,22 +151,22 @@ def runs(store: Store, status: str | None, limit: int, offset: int) -> results.R
     shown, total, next_offset = page(records, limit, offset)
     broken = [p for p in store.index.problems() if p.path.startswith(f"{layout.runs}/")]
     summaries = [_summary(from_record(record), layout) for record in shown]
-    return results.Runs(summaries, total, next_offset, broken)
+    return Runs(summaries, total, next_offset, broken)
 
 
-def actions(store: Store, limit: int, offset: int) -> results.Actions:
+def actions(store: Store, limit: int, offset: int) -> Actions:
     found = []
     for record in store.index.with_key(STATE, "pending"):
         run = from_record(record) if record.kind == KIND else None
         for n, given in run.open_actions() if run else enumerate(record.data["logged"], 1):
             texts = given["owner"], given["action"], given["due"]
-            found.append(results.Action(run.id if run else None, n, *texts, record.path))
-    return results.Actions(*page(found, limit, offset))
+            found.append(Action(run.id if run else None, n, *texts, record.path))
+    return Actions(*page(found, limit, offset))
 
 
 def scores(
     store: Store, name: str | None, id: str | None, history: int, limit: int, offset: int
-) -> results.Scores:
+) -> Scores:
     layout = layout_of(store)
     if name is not None and name not in layout.tables:
         hint = f"The tables are: {', '.join(layout.tables)}."
@@ -97,17 +190,14 @@ def scores(
         raise NotFoundError(f"there is no score {id!r}", alike or _SEE_SCORES, problems)
     shown, total, next_offset = page(items, limit, offset)
     rows = [_score(item, values[item], known.get(item), history) for item in shown]
-    return results.Scores(rows, list(layout.tables), total, next_offset, problems)
+    return Scores(rows, list(layout.tables), total, next_offset, problems)
 
 
 def _written(
     store: Store, table: Table, known: dict[Item, Track], problems: list[Problem]
 ) -> dict[Item, Decimal]:
     try:
-        document = store.tree.read(table.file)
-        if document is None:
-            raise NotFoundError(f"the file of table {table.name} is missing")
-        sheet = Sheet(table, document)
+        sheet = Sheet(table, store.tree.read(table.file))
     except (InvalidError, NotFoundError) as fault:
         problems += fault.problems or [warning(table.file, 1, "no-table", fault.message)]
         return {}
@@ -116,17 +206,77 @@ def _written(
     return values
 
 
-def _score(item: Item, value: Decimal, track: Track | None, history: int) -> results.Score:
+def _score(item: Item, value: Decimal, track: Track | None, history: int) -> Score:
     if track is None:
-        return results.Score(*item, value, value, 0, 0, [], 0)
-    points = list(track.history())
-    earlier = max(len(points) - history, 0)
+        return Score(*item, value, value, 0, 0, [], 0)
+    steps = list(track.history())
+    earlier = max(len(steps) - history, 0)
     evidence = sum(move.step["evidence_count"] for move in track.live)
-    steps = [_step(point) for point in points[earlier:]]
-    return results.Score(*item, value, track.base, evidence, len(track.live), steps, earlier)
+    return Score(*item, value, track.base, evidence, len(track.live), steps[earlier:], earlier)
 
 
-def _step(point: Point) -> results.Step:
-    event, (run, step) = point.event, point.move
-    time, revision, evidence = run.time(event), run.data[event]["revision"], step["evidence_count"]
-    return results.Step(time, event, run.id, run.subject, revision, point.old, point.new, evidence)
+def _move(*values: object) -> str:
+    return " -> ".join("none" if value is None else str(value) for value in values)
+
+
+def learned_text(run: Learned) -> Iterator[str]:
+    status, revision = run.status.replace("_", " "), f" as revision {run.revision}"
+    revision = revision if run.revision else ""
+    if not run.paths:
+        yield f"Nothing to change: {run.id} is already {status}{revision}"
+    elif not run.dry_run:
+        yield f"{status.capitalize()} {run.id}{revision}"
+        if run.status != "discarded" and run.adjustments:
+            yield columns([[f"  {a.table}", a.id, _move(a.old, a.new)] for a in run.adjustments])
+        yield f"Log: {run.log}"
+
+
+def moves_text(run: Learned) -> list[str]:
+    """Give the revision, and the adjustments as JSON, for a model."""
+    revision = [f"Revision: {run.revision}"] if run.revision else []
+    return [] if run.status == "discarded" else [*revision, compact_json(run.adjustments)]
+
+
+def _values(score: Score) -> str:
+    values = [step.old for step in score.history[:1]] + [step.new for step in score.history]
+    return _move(*["…"] * bool(score.earlier_steps), *values)
+
+
+def _details(score: Score) -> str:
+    text = f"{score.table} {score.id}: {score.value} (base {score.base}, "
+    text += f"{count(score.runs, 'live run')}, evidence {score.evidence_count})"
+    if score.earlier_steps:
+        text += f"\n{count(score.earlier_steps, 'earlier step')} left out. Raise --history."
+    rows = [
+        [s.time[:10], _move(s.old, s.new), s.event.replace("_", " "), s.run, s.revision]
+        for s in score.history
+    ]
+    return f"{text}\n{columns(rows)}".rstrip()
+
+
+def scores_text(found: Scores, id: str | None = None) -> Iterator[str]:
+    rows = [[s.table, s.id, str(s.value), str(s.evidence_count), _values(s)] for s in found.scores]
+    if not rows:
+        yield "No scores yet. See `passdown learn propose --help`."
+    elif id is not None:
+        yield from map(_details, found.scores)
+    else:
+        yield columns([["TABLE", "ID", "VALUE", "EVIDENCE", "HISTORY"], *rows])
+    yield from map(Aside, found.problems)
+
+
+def runs_text(found: Runs) -> Iterator[str]:
+    rows = [
+        [r.id, r.status, count(len(r.adjustments), "change"), one_line(r.overview or r.subject, 60)]
+        for r in found.runs
+    ]
+    yield columns(rows) or "No runs."
+    yield from map(Aside, found.problems)
+
+
+def actions_text(found: Actions) -> str:
+    lines = (
+        one_line(f"{a.run or a.path} #{a.number}: {a.action} ({a.owner}, due {a.due})")
+        for a in found.actions
+    )
+    return "\n".join(lines) or "No pending actions."

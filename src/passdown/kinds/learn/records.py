@@ -10,7 +10,7 @@ from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
 from passdown.kinds.learn.priming import STATE
 from passdown.kinds.learn.ranking import FACT_STEPS
-from passdown.kinds.learn.runs import KIND, TABLE_KEY, Entry, Run, to_the_second
+from passdown.kinds.learn.runs import KIND, TABLE_KEY, Run, RunPart, to_the_second
 from passdown.kinds.learn.tables import Sheet
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -19,7 +19,7 @@ from passdown.store.store import Store
 _WEIGHT = 0.6
 
 
-def _action_line(action: Entry, origin: str) -> str:
+def _action_line(action: RunPart, origin: str) -> str:
     what, owner, due = one_line(action["action"], 200), action["owner"], action["due"]
     return f"- {what} ({one_line(owner, 60)}, due {one_line(due, 60)}; {origin})"
 
@@ -92,7 +92,7 @@ def rule_records(document: Document, store: Store) -> Iterator[Record]:
 
 
 def log_records(document: Document, store: Store) -> list[Record]:
-    """The record of a hand-written log. A generated log has none, since its run has one."""
+    """Give the record of a hand-written log. A generated log has none, since its run has one."""
     if logs.is_generated(document):
         return []
     path, fields = document.path, document.readable_fields

@@ -1,6 +1,7 @@
 """Compute scores: each is its recorded base plus its live runs, in (time, id) order."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout, Table, layout_of
-from passdown.kinds.learn.runs import KIND, Entry, Item, Run, item_of, load_runs
+from passdown.kinds.learn.runs import KIND, Item, Run, RunPart, item_of, load_runs
 from passdown.kinds.learn.tables import Bounds, Sheet, decimals, step_of
 from passdown.store.change import Change
 
@@ -19,7 +20,7 @@ _SHARE = Context(prec=4, rounding=ROUND_DOWN)
 
 
 def moved(table: Table, old: Decimal, delta: Decimal) -> tuple[Decimal, bool]:
-    """The new value, and whether it stopped at an edge of the range."""
+    """Give the new value, and whether it stopped at an edge of the range."""
     change = _SHARE.multiply(abs(old), delta).normalize() if table.relative else delta
     if not change:
         return old, False
@@ -33,7 +34,7 @@ def moved(table: Table, old: Decimal, delta: Decimal) -> tuple[Decimal, bool]:
 def delta_from_trials(
     table: Table, old: Decimal, successes: int, failures: int, bounds: Bounds
 ) -> Decimal:
-    """The delta that moves a score towards its observed rate of success, within the bounds.
+    """Give the delta that moves a score towards its observed rate of success, within the bounds.
 
     The old value counts as twenty earlier trials.
     """
@@ -53,14 +54,21 @@ def _places(number: Decimal) -> int:
 
 class Move(NamedTuple):
     run: Run
-    step: Entry
+    step: RunPart
 
 
-class Point(NamedTuple):
+@dataclass(frozen=True)
+class Step:
+    """One point in a score's past. `event` is `applied` or `rolled_back`."""
+
+    time: str
     event: str
-    move: Move
-    old: Decimal | None
-    new: Decimal | None
+    run: str
+    subject: str
+    revision: str
+    old: Decimal | None  # None before a row was added
+    new: Decimal | None  # None once it was taken back
+    evidence_count: int
 
 
 class Track:
@@ -72,7 +80,7 @@ class Track:
 
     @cached_property
     def base(self) -> Decimal:
-        """The value before any run. Each run records it, so it survives an undo or cherry-pick."""
+        """Give the value before any run. Each run records it, so no undo can lose it."""
         return (self.live or self.moves[-1:])[0].run.base(self.item)
 
     @cached_property
@@ -80,14 +88,14 @@ class Track:
         return self._replay(self.live)
 
     @property
-    def new_row(self) -> Entry | None:
-        """The step that added the row, if a run did."""
+    def new_row(self) -> RunPart | None:
+        """Give the step that added the row, if a run did."""
         adding = (move.step for move in (*self.live, *self.moves[::-1]) if "value" in move.step)
         return next((step for step in adding if step["value"] == self.base), None)
 
     @property
     def withdrawn(self) -> bool:
-        """Whether a run added the row, and no live run needs it any more."""
+        """Tell whether a run added the row, and no live run needs it any more."""
         return not self.live and self.new_row is not None
 
     def _replay(self, moves: list[Move]) -> Decimal:
@@ -96,8 +104,8 @@ class Track:
             value = moved(self.table, value, Decimal(move.step.get("delta", 0)))[0]
         return value
 
-    def history(self) -> Iterator[Point]:
-        """The value after each apply and each rollback, oldest first."""
+    def history(self) -> Iterator[Step]:
+        """Yield the value after each apply and each rollback, oldest first."""
         events = [
             (max(move.run.time(event), move.run.time("applied")), move.run.id, event, move)
             for move in self.moves
@@ -115,7 +123,20 @@ class Track:
             else:
                 live.remove(move)
                 value = self._replay(live) if live else move.run.base(self.item)
-            yield Point(event, move, old, value if live or self.new_row is None else None)
+            run, new = move.run, value if live or self.new_row is None else None
+            revision, evidence = run.data[event]["revision"], move.step["evidence_count"]
+            yield Step(run.time(event), event, run.id, run.subject, revision, old, new, evidence)
+
+    def write_to(self, sheet: Sheet) -> bool:
+        """Make the row say what its runs give, and tell whether it had to change."""
+        id, row = self.item[1], self.new_row
+        if id in sheet.cells and sheet.value(id) != self.value:
+            sheet.set(id, self.value)
+        elif id not in sheet.cells and row and not sheet.id_fault(id):
+            sheet.add(id, self.value, row.get("fields", {}))
+        else:
+            return False
+        return True
 
 
 def tracks(runs: Iterable[Run], layout: Layout) -> dict[Item, Track]:
@@ -132,20 +153,20 @@ def tracks(runs: Iterable[Run], layout: Layout) -> dict[Item, Track]:
 
 
 class LearningState:
+    """Holds the runs, their replay and the open tables for one write."""
+
     def __init__(self, change: Change) -> None:
         self.change, self.store, self.layout = change, change.store, layout_of(change.store)
         self.runs, self.broken = load_runs(self.store, change.paths, change.read)
+        self.notify = change.notices.append
         self._sheets: dict[str, Sheet] = {}
         self.replay()
-
-    def notify(self, notice: str) -> None:
-        self.change.notices.append(notice)
 
     def replay(self) -> None:
         self.tracks = tracks(self.runs, self.layout)
 
     def find(self, id: str) -> Run:
-        """A run by its id, its path, or a revision that it made."""
+        """Find a run by its id, its path, or a revision that it made."""
         for run in self.runs:
             revisions = (run.data.get(e, {}).get("revision") for e in ("applied", "rolled_back"))
             if id in (run.id, run.path, *revisions):
@@ -168,18 +189,14 @@ class LearningState:
             raise NotFoundError(f"there is no table {name!r} any more", hint)
         if name not in self._sheets:
             table = self.layout.tables[name]
-            document = self.change.read(table.file)
-            if document is None:
-                hint = "Create it, or for the kitchen run `passdown init --preset kitchen`."
-                raise NotFoundError(f"{table.file}, the file of table {name}, is missing", hint)
-            self._sheets[name] = Sheet(table, document)
+            self._sheets[name] = Sheet(table, self.change.read(table.file))
         return self._sheets[name]
 
     def bounds(self, name: str) -> Bounds:
         return step_of(self.layout.tables[name]) if name == FACTS else self.sheet(name).bounds
 
     def written(self, item: Item) -> Decimal | None:
-        """An item's value in its table's file, or for a fact the value that its runs give."""
+        """Give an item's value in its table's file, or for a fact the value that its runs give."""
         if item[0] != FACTS:
             return self.sheet(item[0]).value(item[1])
         return self.tracks[item].value if item in self.tracks else FACT_START

@@ -10,7 +10,7 @@ from passdown.formats import markdown
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.text import line_at, one_line
-from passdown.kinds.learn.runs import Entry, Run
+from passdown.kinds.learn.runs import Run, RunPart
 
 WITHDRAWN = "Withdrawn: "
 BULLET = re.compile(r"([ \t]*)[-*+][ \t]+(.*?)\s*$")
@@ -29,8 +29,8 @@ def _label(text: str) -> str:
     return text.strip("*_ :").casefold()
 
 
-def rule_of(run: Run, given: Entry, withdrawn: bool = False) -> Rule:
-    """The rule as the file has it, dated by the proposal so that branches write one line."""
+def rule_of(run: Run, given: RunPart, withdrawn: bool = False) -> Rule:
+    """Give the rule as the file has it, dated by the proposal so that branches write one line."""
     text, source, day = given["text"], given["source"], run.time("proposed")[:10]
     if withdrawn:
         text, source, day = WITHDRAWN + text, f"rollback of {run.id}", run.time()[:10]
@@ -39,7 +39,7 @@ def rule_of(run: Run, given: Entry, withdrawn: bool = False) -> Rule:
 
 
 def bullets(document: Document) -> Iterator[tuple[int, Rule]]:
-    """Each bullet with its place in the body's lines."""
+    """Yield each bullet with its place in the body's lines."""
     titles = {section.start: section.title for section in document.sections}
     section = under = ""
     for number, line in enumerate(document.body_lines):
@@ -55,18 +55,18 @@ def _section(document: Document, title: str) -> markdown.Section | None:
 
 
 def near_miss(document: Document, title: str) -> str:
-    """A heading that the title is probably meant to be, but is not."""
+    """Give a heading that the title is probably meant to be, but is not."""
     titles = {_label(section.title): section.title for section in document.sections}
     alike = get_close_matches(_label(title), titles, 1, 0.85)
     return titles[alike[0]] if alike and _label(title) not in titles else ""
 
 
-def identity(given: Entry) -> tuple[str, str]:
+def identity(given: RunPart) -> tuple[str, str]:
     return _label(one_line(given["section"])), one_line(given["text"])
 
 
-def stands(document: Document, given: Entry) -> bool:
-    """Whether the section has this rule already, and it was not withdrawn."""
+def stands(document: Document, given: RunPart) -> bool:
+    """Tell whether the section has this rule already, and it was not withdrawn."""
     section, text = identity(given)
     found = Counter(
         comparison_key(rule.text.rpartition(" (source: ")[0] or rule.text)
@@ -107,7 +107,7 @@ def with_rule(document: Document, rule: Rule) -> Document:
 
 
 def _stamp(document: Document) -> re.Match[str] | None:
-    """The `timestamp:` line above the first rule."""
+    """Give the `timestamp:` line above the first rule."""
     first = next((s.start for s in document.sections if s.level > 1), len(document.body_lines))
     end = len(document.text) - len("".join(document.body_lines[first:]))
     return _TIMESTAMP.search(document.text, 0, end)

@@ -11,6 +11,7 @@ from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, Problem, invalid
 from passdown.formats.schema import packaged
+from passdown.formats.text import command_line
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout, layout_of
 from passdown.kinds.learn.tables import is_number
 from passdown.store.index.records import Record
@@ -25,12 +26,17 @@ EVENTS = ("proposed", "discarded", "applied", "rolled_back")
 STATUSES = ("queued", *EVENTS[1:])
 
 Item = tuple[str, str]  # a table's name, and an id in it
-Entry = dict[str, Any]
+RunPart = dict[str, Any]  # a step, rule, action, event or value in a run's record
 Reader = Callable[[str], Document | None]
 
 
-def item_of(entry: Entry) -> Item:
+def item_of(entry: RunPart) -> Item:
     return entry["table"], entry["id"]
+
+
+def moves_nothing(step: RunPart) -> bool:
+    """Tell whether the step's trials match the score, so that it adds evidence and no delta."""
+    return not step["delta"] and "successes" in step
 
 
 class Run:
@@ -73,11 +79,11 @@ class Run:
         return list(self.data.get(key, []))
 
     @property
-    def steps(self) -> list[Entry]:
-        """The net change of each item: a `delta`, or the `value` of a new row."""
+    def steps(self) -> list[RunPart]:
+        """Give the net change of each item: a `delta`, or the `value` of a new row."""
         return self.many("steps")
 
-    def values(self, event: str) -> dict[Item, Entry]:
+    def values(self, event: str) -> dict[Item, RunPart]:
         return {item_of(value): value for value in self.data.get(event, {}).get("values", [])}
 
     def base(self, item: Item) -> Decimal:
@@ -96,11 +102,16 @@ class Run:
         return cast(str | None, self.data[self.event].get("revision"))
 
     def time(self, event: str = "") -> str:
-        """The time of an event, by default the latest, in a form that sorts as text."""
+        """Give the time of an event, by default the latest, in a form that sorts as text."""
         moment = times.parse_time(self.data[event or self.event]["time"])
         return times.stamp(moment, "milliseconds") if moment else ""
 
-    def open_actions(self) -> list[tuple[int, Entry]]:
+    def command(self, verb: str) -> str:
+        """Write the command that applies, discards or rolls back this run, in backticks."""
+        options = "--gate REPORT" if verb == "apply" else ""
+        return f"`{command_line(f'passdown learn {verb}', self.id, options=options)}`"
+
+    def open_actions(self) -> list[tuple[int, RunPart]]:
         numbered = enumerate(self.many("pending_actions"), 1)
         counts = self.status in ("queued", "applied")
         return [(n, a) for n, a in numbered if counts and str(n) not in self.data.get("done", {})]
@@ -112,7 +123,7 @@ class Run:
         return f"{self.folder(layout)}/history/{self.id}.{LOG_NAME}"
 
     def latest_log(self, layout: Layout) -> str:
-        """Where the log of its subject's latest run is."""
+        """Say where the log of its subject's latest run is."""
         return f"{self.folder(layout)}/{LOG_NAME}"
 
     def document(self, old: Document | None) -> Document:
@@ -138,7 +149,7 @@ def to_the_second(time: str) -> str:
 
 
 def next_time(store: Store, runs: Iterable[Run]) -> str:
-    """Now, or just after the latest event, so that a slow clock cannot reorder the replay."""
+    """Give the time now, or just after the latest event, so a slow clock reorders no runs."""
     latest = max((run.time(e) for run in runs for e in EVENTS if e in run.data), default="")
     now, before = store.now(), times.parse_time(latest)
     moment = max(now, before + timedelta(milliseconds=1)) if before else now
@@ -150,7 +161,7 @@ def from_record(record: Record) -> Run:
 
 
 def indexed_runs(store: Store, table: str | None = None) -> list[Run]:
-    """The readable runs on disk: all, or those with a step in one table."""
+    """Give the readable runs on disk: all, or those with a step in one table."""
     index = store.index
     return [*map(from_record, index.with_key(TABLE_KEY, table) if table else index.of_kind(KIND))]
 
@@ -158,7 +169,7 @@ def indexed_runs(store: Store, table: str | None = None) -> list[Run]:
 def load_runs(
     store: Store, changed: Sequence[str] = (), read: Reader | None = None, table: str | None = None
 ) -> tuple[list[Run], list[Problem]]:
-    """The runs, with the changed paths as `read` gives them, and why others cannot be read."""
+    """Give the runs, with the changed paths as `read` gives them, and why others cannot be read."""
     folder, fresh = layout_of(store).runs, set(changed)
 
     def is_run(path: str) -> bool:

@@ -17,12 +17,8 @@ and date.
 
 
 def init(change: Change, chosen: str | None) -> list[str]:
-    if chosen == preset:
-        _set_up_kitchen(change)
-    return []
-
-
-def _set_up_kitchen(change: Change) -> None:
+    if chosen != preset:
+        return []
     store, layout = change.store, layout_of(change.store)
     time = times.stamp(store.now())
     files = {KITCHEN["rules"]: _RULES.format(time=time)}
@@ -42,3 +38,4 @@ def _set_up_kitchen(change: Change) -> None:
     use_kitchen_preset(store, pinned.get("learn.folder"))
     if pinned:
         change.put_settings(pinned)
+    return []

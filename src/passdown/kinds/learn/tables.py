@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 from passdown.formats import json_text
 from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError, invalid
+from passdown.formats.problems import InvalidError, NotFoundError, invalid
 from passdown.kinds.learn.layout import TIMESTAMP, Table
 
 Location = tuple[str | int, ...]
@@ -19,7 +18,7 @@ _MOST_DIGITS = 20
 
 
 def is_number(value: Any) -> bool:
-    """Whether it is a number that exact arithmetic can work with."""
+    """Tell whether it is a number that exact arithmetic can work with."""
     if type(value) not in (int, Decimal):
         return False
     number = Decimal(value)
@@ -55,9 +54,13 @@ def _steps(dotted: str) -> Location:
 class Sheet:
     """One table as its file has it. A file that does not fit the declaration raises."""
 
-    def __init__(self, table: Table, document: Document) -> None:
+    def __init__(self, table: Table, document: Document | None) -> None:
+        if document is None:
+            hint = "Create it, or for the kitchen run `passdown init --preset kitchen`."
+            raise NotFoundError(f"{table.file}, the file of table {table.name}, is missing", hint)
         self.table, self._document = table, document
         self._root = json_text.load(document.text, document.path)
+        self.line = json_text.Lines(document.text)
         self._at = _steps(table.collection)
         self._rows = json_text.at(self._root, *self._at)
         if not isinstance(self._rows, list if table.key else dict):
@@ -66,10 +69,6 @@ class Sheet:
             hint = f"Correct the file, or `collection` and `key` in [learn.tables.{table.name}]."
             raise self._fault(self._at, f"{where} must be {shape} for table {table.name}", hint)
         self.cells = self._find_cells()
-
-    @cached_property
-    def line(self) -> json_text.Lines:
-        return json_text.Lines(self._document.text)
 
     def _fault(self, location: Location, message: str, hint: str = "") -> InvalidError:
         return invalid(self._document.path, self.line(location), "score-table", message, hint)
@@ -99,7 +98,7 @@ class Sheet:
                 yield from ((f"{name}/{key}", (*at, key)) for key in numeric)
 
     def value(self, id: str) -> Decimal | None:
-        """The row's score, or None where the row is absent or holds no number."""
+        """Give the row's score, or None where the row is absent or holds no number."""
         found: Any = json_text.at(self._root, *self.cells[id]) if id in self.cells else None
         return Decimal(found) if is_number(found) else None
 
@@ -115,7 +114,7 @@ class Sheet:
         json_text.at(self._root, *parent)[name] = value
 
     def id_fault(self, id: str) -> str:
-        """Why a new row cannot have this id."""
+        """Say why a new row cannot have this id."""
         parts = ["ROW", "FIELD"] if self.table.field == "*" else self.table.key
         given = id.split("/", len(parts) - 1)
         if parts and (len(given) < len(parts) or not all(given)):
@@ -147,7 +146,7 @@ class Sheet:
         self.cells = self._find_cells()
 
     def every_key(self) -> Iterator[tuple[str, str]]:
-        """Every key in the file as (the id of its row or nothing, a name for it)."""
+        """Yield every key in the file as (the id of its row or nothing, a name for it)."""
         ids = {self._row_at(id): id for id in self.cells}
 
         def walk(value: Any, at: Location, id: str, name: str) -> Iterator[tuple[str, str]]:
@@ -163,7 +162,7 @@ class Sheet:
 
     @property
     def bounds(self) -> Bounds:
-        """The file's own bounds, narrowed by those in the settings where both are given."""
+        """Give the file's own bounds, narrowed by those in the settings where both are given."""
         for at in (("metadata", name) for name in _DECLARED_BOUNDS):
             if (own := json_text.at(self._root, *at)) is None:
                 continue
@@ -176,7 +175,7 @@ class Sheet:
 
     @property
     def timestamp_at(self) -> Location:
-        """Where the file keeps its time. It is empty for a file that keeps none."""
+        """Say where the file keeps its time. It is empty for a file that keeps none."""
         at = _steps(self.table.timestamp or TIMESTAMP)
         return at if self.table.timestamp or json_text.at(self._root, *at) is not None else ()
 

@@ -1,4 +1,4 @@
-"""Propose a run, then apply or discard it, and perhaps roll it back."""
+"""Propose a run, apply or discard it, roll it back, and take a purged fact out of it."""
 
 import re
 from collections.abc import Iterator
@@ -7,16 +7,20 @@ from typing import Any
 
 from passdown.formats import json_text, names, times
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, error
-from passdown.formats.text import at_most, command_line, one_line
+from passdown.formats.text import at_most, one_line, salvage
 from passdown.kinds.learn import logs, proposal, rules
-from passdown.kinds.learn.layout import FACTS
+from passdown.kinds.learn.layout import FACTS, LOG_NAME
 from passdown.kinds.learn.proposal import Fault, Proposal, Steps, refusal, step_faults
 from passdown.kinds.learn.replay import LearningState, moved
-from passdown.kinds.learn.runs import FORMAT, Entry, Item, Run, item_of, next_time, to_the_second
-from passdown.kinds.learn.settling import put_value
+from passdown.kinds.learn.runs import FORMAT, Item, Run, RunPart, item_of, next_time, to_the_second
+from passdown.store.change import Change
+from passdown.worktree import journal
+from passdown.worktree.tree import is_within
 
 _CARRIED = ("rules", "knowledge_graph_updates", "elevation_insights", "pending_actions")
 _BOOKKEEPING = ("id", "version", "timestamp", "proposed", "done")
+# These name files, rows and rules elsewhere, which would no longer be found.
+_FIXED = ("format", "id", "subject", "table", "time", "revision", "paths", "rules", "fields")
 
 
 def propose(state: LearningState, proposal: Proposal) -> Run:
@@ -63,7 +67,7 @@ def _take_timestamp(state: LearningState, run: Run, given: str | None) -> None:
 
 
 def _is_missing(state: LearningState, source: str) -> bool:
-    """Whether a source names no file here. It may be a URL, or end in a line or an anchor."""
+    """Tell whether a source names no file here. It may be a URL, or end in a line or an anchor."""
     store, paths = state.store, (source, re.sub(r"#.*|:\d+(-\d+)?$", "", source))
     try:
         return "://" not in source and not any(map(store.tree.exists, map(store.typed_path, paths)))
@@ -83,11 +87,10 @@ def _warnings(state: LearningState, run: Run) -> Iterator[str]:
     for other in _siblings(state, run):
         if other is not run and other.status == "queued" and _content(other) == _content(run):
             repeat = f"Warning: {other.id} is queued and says the same."
-            discard = command_line("passdown learn discard", run.id)
-            yield f"{repeat} If it is a retry, run `{discard}`."
+            yield f"{repeat} If it is a retry, run {run.command('discard')}."
 
 
-def _content(run: Run) -> Entry:
+def _content(run: Run) -> RunPart:
     return {key: value for key, value in run.data.items() if key not in _BOOKKEEPING}
 
 
@@ -121,7 +124,7 @@ def _read_manifest(state: LearningState, run: Run) -> None:
     run.data["source_files"] = list(dict.fromkeys([*run.many("source_files"), path]))
 
 
-def _rule_faults(state: LearningState, run: Run, rule: Entry) -> Iterator[Fault]:
+def _rule_faults(state: LearningState, run: Run, rule: RunPart) -> Iterator[Fault]:
     document = state.change.read(state.layout.rules) if state.layout.rules else None
     if document is None:
         hint = "Create a markdown file, and name it as `rules` under [learn] in passdown.toml."
@@ -145,13 +148,13 @@ def _data_paths(state: LearningState, run: Run) -> list[str]:
     return list(dict.fromkeys([*paths, *([state.layout.rules] if run.many("rules") else [])]))
 
 
-def _event(state: LearningState, run: Run, time: str) -> Entry:
+def _event(state: LearningState, run: Run, time: str) -> RunPart:
     event = {"time": time, "author": state.store.author}
     return event | {"previous_revision": _latest(state, run), "paths": _data_paths(state, run)}
 
 
 def _latest(state: LearningState, run: Run) -> str | None:
-    """The newest revision. Before the first, it is the one that a hand-written log names."""
+    """Give the newest revision. Before the first, it is the one that a hand-written log names."""
     if made := [(other.time(), other.revision) for other in state.runs if other.revision]:
         return max(made)[1]
     for earlier in _siblings(state, run):
@@ -162,13 +165,13 @@ def _latest(state: LearningState, run: Run) -> str | None:
     return named[1] if named else None
 
 
-def _revision(state: LearningState, run: Run) -> Entry:
+def _revision(state: LearningState, run: Run) -> RunPart:
     time = next_time(state.store, state.runs)
     return {"revision": f"rev_{time[:10]}_{names.random_suffix()}"} | _event(state, run, time)
 
 
 def _starting_value(state: LearningState, item: Item, strict: bool) -> Decimal | None:
-    """The value that a step starts from, which is the one that the item's runs give.
+    """Give the value that a step starts from, which is the one that the item's runs give.
 
     With `strict`, a value that was edited by hand is refused, so that the edit is not lost.
     """
@@ -195,11 +198,11 @@ def _starting_value(state: LearningState, item: Item, strict: bool) -> Decimal |
     return track.value
 
 
-def _value(state: LearningState, step: Entry, strict: bool) -> Entry:
-    """The item's base, and its value before and after the step if that were taken now."""
+def _value(state: LearningState, step: RunPart, strict: bool) -> RunPart:
+    """Give the item's base, and its value before and after the step if that were taken now."""
     item = item_of(step)
     old, track = _starting_value(state, item, strict), state.tracks.get(item)
-    value: Entry = {"table": item[0], "id": item[1]}
+    value: RunPart = {"table": item[0], "id": item[1]}
     if old is None:
         return value | {"base": step["value"], "old": None, "new": step["value"]}
     new, stopped = moved(state.layout.tables[item[0]], old, Decimal(step["delta"]))
@@ -215,7 +218,7 @@ def require_queued(run: Run) -> None:
     if run.status != "queued":
         hint = "Propose it again as a new run."
         if run.status == "applied":
-            hint = f"To reverse it, run `{command_line('passdown learn rollback', run.id)}`."
+            hint = f"To reverse it, run {run.command('rollback')}."
         raise ConflictError(f"{run.id} was {run.status.replace('_', ' ')}", hint)
 
 
@@ -230,7 +233,7 @@ def apply(state: LearningState, run: Run, gate: str) -> None:
         or any(proposal.is_listed(state.layout, one) for one in step.get("origin", "").split(", "))
     ]
     if faults:
-        hint = f"Run `{command_line('passdown learn discard', run.id)}`, and propose it afresh."
+        hint = f"Run {run.command('discard')}, and propose it afresh."
         problems = [error(run.path, 1, code, message, hint) for code, message, _ in faults]
         raise refusal(problems, "the run stays queued")
     values = [_value(state, step, strict=True) for step in run.steps]
@@ -260,7 +263,7 @@ def _write_globals(state: LearningState, run: Run) -> None:
         sheet = state.sheet(name)
         for track in (state.tracks[item] for item in items if item[0] == name):
             if not track.withdrawn:
-                put_value(sheet, track)
+                track.write_to(sheet)
             elif track.item[1] in sheet.cells:
                 sheet.remove(track.item[1])
         sheet.stamp(time)
@@ -288,8 +291,8 @@ def _write_rules(state: LearningState, run: Run, time: str) -> None:
     state.put(rules.stamped(document, time))
 
 
-def _rests_on_undone_runs(state: LearningState, given: Entry) -> bool:
-    """Whether a run added this rule, and no applied run carries it any more."""
+def _rests_on_undone_runs(state: LearningState, given: RunPart) -> bool:
+    """Tell whether a run added this rule, and no applied run carries it any more."""
     carriers = [
         (run.status, number in run.data["applied"].get("rules_added", ()))
         for run in state.runs
@@ -308,3 +311,77 @@ def discard(state: LearningState, run: Run, reason: str) -> None:
 def _save(state: LearningState, run: Run) -> None:
     state.save_run(run)
     logs.write_logs(state, [run], _siblings(state, run))
+
+
+def purge(change: Change, id: str, text: str) -> None:
+    state, mention = LearningState(change), _mention(id, text)
+    for run in state.runs:
+        cleaned = _purged(run.data, id, mention)
+        if cleaned != run.data:
+            run.data = cleaned
+            state.save_run(run)
+            change.erased.append(run.path)
+    by_id = {run.id: run for run in state.runs}
+    for path in change.store.tree.walk(state.layout.logs):
+        if path.endswith(LOG_NAME):
+            _purge_log(state, path, by_id, mention)
+    change.erased += _journalled(state, mention)
+    left = [run.path for run in state.runs if mention.search(str(run.data))]
+    if left := left + [problem.path for problem in state.broken]:
+        state.notify(f"It may still be named in {', '.join(dict.fromkeys(left))}. Look there.")
+
+
+def _mention(id: str, text: str) -> re.Pattern[str]:
+    """Match the id, or the text in any case and with any line breaks."""
+    words = r"\s+".join(map(re.escape, text.strip().rstrip(".").split()))
+    either = "|".join(filter(None, [re.escape(id), words]))
+    return re.compile(rf"(?<![\w-])(?:{either})(?![\w-])", re.IGNORECASE)
+
+
+def _purged(value: Any, id: str, mention: re.Pattern[str]) -> Any:
+    """Give a part of a run's record, without the fact's steps and values or any mention of it."""
+    if isinstance(value, dict):
+        return {k: v if k in _FIXED else _purged(v, id, mention) for k, v in value.items()}
+    if isinstance(value, list):
+        return [
+            _purged(item, id, mention)
+            for item in value
+            if not (isinstance(item, dict) and (item.get("table"), item.get("id")) == (FACTS, id))
+        ]
+    return mention.sub(journal.ERASED, value) if isinstance(value, str) else value
+
+
+def _purge_log(
+    state: LearningState, path: str, runs: dict[str, Run], mention: re.Pattern[str]
+) -> None:
+    log = state.change.read(path)
+    if log is None:
+        return
+    run = runs.get(str(log.readable_fields.get("run")))
+    if run and logs.is_generated(log):
+        if run.path not in state.change.erased:
+            return
+        state.put(logs.generated(state, path, run))
+    elif mention.search(salvage(log.data)):
+        state.put(log.with_text(mention.sub(journal.ERASED, log.text)))
+    else:
+        return
+    state.change.erased.append(path)
+
+
+def _journalled(state: LearningState, mention: re.Pattern[str]) -> Iterator[str]:
+    """Yield the runs and logs whose earlier versions name the fact, as an undone run's do."""
+
+    def is_ours(path: str) -> bool:
+        return is_within(path, state.layout.runs) or path.endswith(LOG_NAME)
+
+    for entry, file in journal.Journal(state.store.tree).history():
+        try:
+            edits = journal.load(file)[1] if any(map(is_ours, entry.paths)) else []
+        except journal.DamagedEntryError:
+            yield from filter(is_ours, entry.paths)
+            continue
+        for path, *versions in edits:
+            texts = (salvage(data or b"") for data in versions)
+            if is_ours(path) and any(map(mention.search, texts)):
+                yield path

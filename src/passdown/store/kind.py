@@ -39,6 +39,7 @@ class Kind:
     hands_off: bool = False  # writing one leaves word for the next run; if `shared`, only of a step
     shared: bool = False  # other runs add to a file that one run made
     derived: bool = False  # its files can be rebuilt, so a later change to one blocks no undo
+    bookkeeping: bool = False  # no reviewer need read its files, so a forge folds them away
     recalled: bool = False  # recall gives its records, and search a retired one's successor
 
     @property

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from passdown.store.store import Store
     from passdown.worktree.run_records import Touch
 
+    Keyed = dict[tuple[str, str], Record]
     Base = Document | None  # the version that two others started from
 
 BUNDLED = "passdown.kinds."
@@ -77,7 +78,7 @@ CHECK_CHANGE: OfKind[Callable[[str, Versions, Store], Iterable[Problem]]]
 CHECK_CHANGE = OfKind("checks", "CHECK_CHANGE")
 # Give the files outside the root that are published or ignored, each with its name under the root.
 strays: OfFeature[Callable[[Store], Mapping[str, str]]] = OfFeature("checks", "strays")
-# Bring up to date what the clock changes in a record, before it is shown.
+# Bring up to date what the clock or another file changes in a record, before it is shown.
 CURRENT: OfKind[Callable[[Record, Store], Record]] = OfKind("records", "CURRENT")
 
 # writing.py: adjust a document that `edit` is about to write.
@@ -132,6 +133,8 @@ DRIFT: OfKind[Callable[[Record, Store], list[Drift]]] = OfKind("staleness", "DRI
 # reviewing.py: give the labels and texts that a reviewer must read of a new or changed record.
 QUOTES: OfKind[Callable[[Record | None, Record, Store], Iterable[tuple[str, str]]]]
 QUOTES = OfKind("reviewing", "QUOTES")
+# Put records that only annotate others into those, in the old and the new ones by kind and id.
+fold: OfFeature[Callable[[Keyed, Keyed, Store], None]] = OfFeature("reviewing", "fold")
 # Say what a reviewer must not miss in a record that took the second one's place.
 NEWS: OfKind[Callable[[Record, Record], Iterable[str]]] = OfKind("reviewing", "NEWS")
 

@@ -43,7 +43,7 @@ def _plain(feature: Installed, taken: set[str]) -> type[Pages]:
     """Make pages with a list and a navigation entry for each kind that declares none."""
     lists, sections = [], []
     for kind in feature.manifest.kinds:
-        if kind.is_memory and kind.export_name:
+        if kind.is_memory and kind.export_name and not kind.bookkeeping:
             name, title = f"{kind.name}s", words(f"{kind.name}s").capitalize()
             name += ".list" * (name in taken)
             facets = {"state": lambda item: item.labels, "tag": by_tag}

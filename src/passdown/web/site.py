@@ -116,6 +116,7 @@ class Site:
             self._warn(feature, fault)
 
     def _item(self, record: Record, store: Store) -> Item:
+        record = store.current(record)
         own, feature = item_class(record.kind), self._owners.get(record.kind)
         if feature and own is not Item:
             with self._guarded(feature):

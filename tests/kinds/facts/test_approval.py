@@ -114,7 +114,7 @@ def test_protected_guards_only_what_a_person_stands_behind(repo, memory):
     memory.verify(confirmed, by=ANA)
     ask_for(repo, '"protected"')
     assert memory.remember("Other.", supersedes=[plain]).waiting == []
-    assert memory.edit(confirmed, unset=["verified"]).waiting
+    assert memory.edit(confirmed, text="Doubted.").waiting
     assert memory.remember("Pinned.", pin=True).waiting
     (request,) = memory.remember("Instead.", supersedes=[confirmed]).waiting
     memory.approve(request, by=ANA)

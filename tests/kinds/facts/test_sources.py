@@ -112,7 +112,7 @@ def test_changed_lines_are_found_again_by_verify(repo):
     repo.write("run.cfg", "x=0\ny=0\na=1\nb=5\nc=3\nd=4\n")
     assert repo.memory.show(fact.id).drift[0].diff.endswith("-b=2\n+b=5\n c=3\n")
     repo.memory.verify(fact.id)
-    assert "run.cfg:4-5" in repo.read(fact.path)
+    assert repo.memory.show(fact.id).fields["sources"][0]["title"] == "run.cfg:4-5"
 
 
 @pytest.mark.parametrize("how", ["staged", "committed", "shallow"])

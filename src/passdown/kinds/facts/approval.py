@@ -16,17 +16,20 @@ from passdown.formats.problems import InvalidError, error, warning
 from passdown.formats.text import command_line
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
+    confirmations_place,
     fingerprint,
     id_of,
     is_approved,
     is_confirmed,
+    is_human,
     is_strict,
     listed,
+    renewals,
     request_of,
     setting,
     tables,
 )
-from passdown.store.index.records import Place, Record
+from passdown.store.index.records import Place, Record, normal
 from passdown.store.kind import Versions
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 KIND = "approval"
 # An agent may confirm a fact and stamp its sources again, and that changes nothing that it says.
 _UPKEEP = ("verified", "sources", "stale_after", "generated", "deprecated")
+_SIGNS = re.compile(r"[<=!%$]|(?<=[^\n>]) ?>|[-+.](?=\d)")  # that no formatter adds or takes away
 _SPACES_BETWEEN_WORDS = bytes(c if chr(c).isalnum() else 32 for c in range(256))
 
 
@@ -65,6 +69,25 @@ def state(path: str, document: Document | None) -> str:
     said = [_meaning(document), _words(document.body)] if document else None
     name = path.rpartition("/")[2]
     return short_hash(json.dumps([name, said], sort_keys=True, default=str), 16)
+
+
+def name_hash(path: str) -> str:
+    from passdown.formats.names import short_hash
+
+    return short_hash(normal(path.rpartition("/")[2].removesuffix(".md")), 12)
+
+
+def claim(fact: Document) -> str:
+    """Name a fact and its words by hashes, so that a confirmation gives away no purged text."""
+    from passdown.formats.names import short_hash
+
+    signs = "".join(_SIGNS.findall(fact.body))
+    return f"{name_hash(fact.path)}-{short_hash(normal(' '.join([*_words(fact.body), signs])), 12)}"
+
+
+def reviewed_state(fact: Document, store: Store) -> str:
+    """Give the state that an approval must name for the fact to be `human-reviewed` now."""
+    return as_renewed(state(fact.path, fact), fact) + renewals(claim(fact), store)
 
 
 def as_renewed(state: str, document: Document | None) -> str:
@@ -100,7 +123,8 @@ def has_persons_word(document: Document | None, store: Store) -> bool:
     decisions = store.index.with_key("decided", id_of(document.path, store))
     return (
         has_persons_pin(document)
-        or any(map(_is_by_a_person, tables(document.fields, "verified")))
+        or any(map(is_by_a_person, tables(document.fields, "verified")))
+        or bool(store.index.count_with_key("vouches", claim(document)))
         or any(decision.status == "approved" for decision in decisions)
     )
 
@@ -116,7 +140,7 @@ def has_persons_pin(document: Document) -> bool:
     return is_pinned(document) and AGENTS_PIN not in document.fields
 
 
-def _is_by_a_person(entry: Mapping[str, Any]) -> bool:
+def is_by_a_person(entry: Mapping[str, Any]) -> bool:
     """Whether no agent wrote this entry. Those of 0.1.0 have no mark, and go by the name."""
     from passdown.store.operations.agents import SIGNS
 
@@ -125,22 +149,30 @@ def _is_by_a_person(entry: Mapping[str, Any]) -> bool:
     return by.startswith(("human:", "process:")) and by not in clients and not entry.get("agent")
 
 
-def overrides_person(before: Document | None, after: Document | None, store: Store) -> bool:
+def overrides_person(path: str, versions: Versions, store: Store) -> bool:
     """Whether a change alters or supersedes a fact with a person's word, or settles a request."""
+    before, after = versions.before(path), versions.after(path)
     if is_pending(before):
         return after is not None and not is_pending(after)
-    if has_persons_word(before, store) and not is_verification(before, after):
+    if has_persons_word(before, store) and not is_verification(path, versions, store):
         return True
     older = [] if is_pending(after) else newly_superseded(before, after, store)
     return any(has_persons_word(store.tree.read(record.path), store) for record in older)
 
 
-def is_verification(before: Document | None, after: Document | None) -> bool:
-    """Whether the change adds a confirmation, with no more than the stamps that go with it."""
-    if before is None or after is None or says_otherwise(before, after):
+def confirmations_in(versions: Versions, store: Store) -> list[Document]:
+    """List the confirmations that a change adds or removes."""
+    paths = filter(confirmations_place(store).holds, versions.paths)
+    return [d for path in paths if (d := versions.after(path) or versions.before(path))]
+
+
+def is_verification(path: str, versions: Versions, store: Store) -> bool:
+    """Whether a change to a fact is no more than the upkeep that goes with a confirmation."""
+    before, after = versions.before(path), versions.after(path)
+    if before is None or says_otherwise(before, after):
         return False
-    old, new = (listed(document.fields, "verified") for document in (before, after))
-    return len(new) > len(old) and new[: len(old)] == old
+    claims = (each.readable_fields.get("claim") for each in confirmations_in(versions, store))
+    return claim(before) in claims
 
 
 def is_protected(document: Document | None, store: Store) -> bool:
@@ -150,6 +182,7 @@ def is_protected(document: Document | None, store: Store) -> bool:
     return (
         is_pinned(document)
         or is_confirmed(document.fields)
+        or bool(store.index.count_with_key("reviews", claim(document)))
         or is_approved(state(document.path, document), store)
     )
 
@@ -190,9 +223,26 @@ def breaches(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
             path, 1, "unapproved", message, "Put it back with git, if that was not meant."
         )
     else:
-        way = command_line("passdown approve", id, options="--by human:NAME")
-        hint = f"If it is right, a person runs `{way}`."
-        yield error(path, 1, "unapproved", f"{id} was written without a person's approval", hint)
+        yield _unapproved(path, id)
+
+
+def lost_confirmation(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    """Find a person's confirmation that was taken from a fact, where that needs a decision."""
+    before, after = versions.before(path), versions.after(path)
+    if not (before and is_strict(store) and is_human(before.fields)):
+        return
+    if after is None or after.fields != before.fields:
+        decisions = (versions.after(each) for each in filter(place(store).holds, versions.paths))
+        states = [each for d in decisions if d for each in listed(d.fields, "states")]
+        for fact in store.index.with_key("claim", str(before.fields.get("claim"))):
+            if versions.after(fact.path) and fact.data["state"] not in states:
+                yield _unapproved(path, fact.id)
+
+
+def _unapproved(path: str, id: str) -> Problem:
+    way = command_line("passdown approve", id, options="--by human:NAME")
+    hint = f"If it is right, a person runs `{way}`."
+    return error(path, 1, "unapproved", f"{id} was written without a person's approval", hint)
 
 
 def decision(
@@ -203,7 +253,8 @@ def decision(
 
     path = join(place(store).folder, f"{store.now():%Y-%m-%d}-{random_suffix()}.md")
     states = [state(each, document) for each, document in facts.items()]
-    states = list(dict.fromkeys([*states, *map(as_renewed, states, facts.values())]))
+    reviewed = (reviewed_state(document, store) for document in facts.values() if document)
+    states = list(dict.fromkeys([*states, *reviewed]))
     ids = "\n".join(f"- `{id_of(each, store)}`" for each, document in facts.items() if document)
     return Document.new(path, {"verdict": verdict, **fields, "states": states}, ids)
 

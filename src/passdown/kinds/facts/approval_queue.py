@@ -11,13 +11,14 @@ from passdown.formats.document import Document
 from passdown.formats.names import random_suffix
 from passdown.formats.problems import InvalidError, NotFoundError
 from passdown.formats.text import command_line
-from passdown.kinds.facts import approval
+from passdown.kinds.facts import approval, confirmations
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
     KIND,
     fingerprint,
     id_of,
     is_confirmed,
+    is_human,
     is_strict,
     listed,
     setting,
@@ -48,20 +49,12 @@ def screen(change: Change, paths: list[str]) -> None:
         facts = {path: change.after(path) for path in needed}
         change.put(approval.decision(store, "approved", facts, signature(store)))
     elif needed:
-        _hold(change, needed)
+        hold(change, needed)
 
 
 def is_guarded(store: Store) -> bool:
     """Whether this writer is an agent, and so may not override a person."""
     return store.context.is_agent and bool(setting(store))
-
-
-def hold_if_persons(change: Change, paths: list[str]) -> None:
-    """Make an agent's change wait where it is to a fact with a person's word, whatever it is."""
-    store = change.store
-    vouched = [path for path in paths if approval.has_persons_word(change.before(path), store)]
-    if vouched and is_guarded(store):
-        _hold(change, vouched)
 
 
 def screen_purge(store: Store, id: str) -> None:
@@ -78,7 +71,12 @@ def screen_undo(change: Change) -> None:
     store = change.store
     own = (p for p in change.paths if (kind := store.owner_of(p)) and kind.name == KIND)
     paths = (path for path in own if not _is_named_person(store) and _is_readable(change, path))
-    if needed := [id_of(path, store) for path in paths if _undo_needs_person(change, path)]:
+    needed = [id_of(path, store) for path in paths if _undo_needs_person(change, path)]
+    for fields in (each.readable_fields for each in approval.confirmations_in(change, store)):
+        is_strictly = is_strict(store) and is_human(fields) and not _is_named_person(store)
+        if is_strictly or (is_guarded(store) and approval.is_by_a_person(fields)):
+            needed += [fact.id for fact in store.index.with_key("claim", str(fields.get("claim")))]
+    if needed := list(dict.fromkeys(needed)):
         raise approval.refuse("undoing a write to", needed[:5], store)
 
 
@@ -97,17 +95,15 @@ def _is_named_person(store: Store) -> bool:
 
 
 def _needs_person(change: Change, path: str) -> bool:
-    store, before, after = change.store, change.before(path), change.after(path)
-    overrides = is_guarded(store) and approval.overrides_person(before, after, store)
+    store = change.store
+    overrides = is_guarded(store) and approval.overrides_person(path, change, store)
     return overrides or approval.needs_person(path, change, store)
 
 
 def _undo_needs_person(change: Change, path: str) -> bool:
     store, now, earlier = change.store, change.before(path), change.after(path)
     if is_guarded(store) and any(approval.has_persons_word(d, store) for d in (now, earlier)):
-        last = listed(now.fields, "verified")[-1:] if now else []
-        is_agents = any(isinstance(entry, dict) and entry.get("agent") for entry in last)
-        return not (is_agents and approval.is_verification(earlier, now))
+        return not approval.is_verification(path, change, store)
     return approval.needs_person(path, change, store)
 
 
@@ -142,11 +138,15 @@ def _let_override(change: Change, path: str) -> None:
     store, before, after = change.store, change.before(path), change.after(path)
     if not (before and after and approval.has_persons_word(before, store)):
         return
-    if approval.is_verification(before, after):
+    if approval.is_verification(path, change, store):
         return
     id, is_retired = id_of(path, store), after.fields.get("status") == "deprecated"
-    if is_confirmed(after.fields) and not is_retired:
-        change.put(after.with_fields({}, ["verified"]))
+    claim = approval.claim(after)
+    is_signed = is_confirmed(after.fields) or store.index.count_with_key("reviews", claim)
+    if is_signed and not is_retired:
+        change.put(confirmations.written_in(store, after, claim).with_fields({}, ["verified"]))
+        for confirmation in store.index.with_key("confirms", claim):
+            change.delete(confirmation.path)
     what, back = ("retired", command_line("restore", id)) if is_retired else ("changed", "undo")
     change.notices.append(
         f"Warning: this {what} {id}, which was pinned or confirmed by a person. "
@@ -154,7 +154,7 @@ def _let_override(change: Change, path: str) -> None:
     )
 
 
-def _hold(change: Change, paths: list[str]) -> None:
+def hold(change: Change, paths: list[str]) -> None:
     """Leave these facts as they were, and write a request for each change instead."""
     store = change.store
     if change.erased:  # half of a purge cannot wait

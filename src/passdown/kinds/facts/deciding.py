@@ -47,7 +47,7 @@ def approve(store: Store, ids: Sequence[str], by: str | None, options: WriteOpti
         for record in sorted(records, key=lambda record: record.date):
             touched.append(_approve(change, record))
         facts = {path: change.after(path) for path in [*touched, *change.paths]}
-        states = (approval.as_renewed(approval.state(p, d), d) for p, d in facts.items() if d)
+        states = (approval.reviewed_state(fact, store) for fact in facts.values() if fact)
         if change.paths or not all(is_approved(state, store) for state in states):
             change.put(approval.decision(store, "approved", facts, signature(store)))
     return settled(change, records)

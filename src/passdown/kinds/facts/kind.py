@@ -70,4 +70,27 @@ class ApprovalKind(Kind):
         purging.from_decisions(change, id, text)
 
 
+class ConfirmationKind(Kind):
+    name = reading.CONFIRMATION
+    editable = False
+    bookkeeping = True
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [reading.confirmations_place(store)]
+
+    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
+        return approval.lost_confirmation(path, versions, store)
+
+    def purge(self, change: Change, id: str, text: str) -> None:
+        for record in change.store.index.with_key("confirms", approval.name_hash(f"{id}.md")):
+            if all(change.store.index.get(id) == [fact] for fact in _confirmed(record, change)):
+                change.delete(record.path)
+                change.erased.append(record.path)
+
+
+def _confirmed(confirmation: Record, change: Change) -> list[Record]:
+    """Find the fact that it is about. Facts in two folders may share a name."""
+    return change.store.index.with_key("claim", confirmation.keys["confirms"][0])
+
+
 FACT = FactKind()

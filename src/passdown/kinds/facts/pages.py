@@ -4,9 +4,9 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from passdown.kinds.facts.api import Facts
-from passdown.kinds.facts.reading import KIND, listed, request_of
+from passdown.kinds.facts.reading import KIND, listed, request_of, stale_paths
 from passdown.kinds.facts.reviewing import replaced_by
-from passdown.kinds.facts.sources import content_hash, stale_paths
+from passdown.kinds.facts.sources import content_hash
 from passdown.services.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
 from passdown.services.pages.item import Item
 from passdown.store.findings import Drift

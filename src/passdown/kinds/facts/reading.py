@@ -1,18 +1,20 @@
 """Where facts are kept, and how their fields, labels and competing successors are read."""
 
 import re
+import zlib
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.store.index.records import Record, normal
+from passdown.store.index.records import Place, Record, normal
 from passdown.store.labels import Doubt, Label
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 KIND = "fact"
+CONFIRMATION = "confirmation"
 VOUCHED = "vouched"  # the default of `facts.approval`
 AGENTS_PIN = "pinned_by"  # names the agent that pinned a fact. A pin without it is a person's.
 _ACTIONS = ("add", "edit", "retire", "restore")
@@ -20,6 +22,10 @@ _ACTIONS = ("add", "edit", "retire", "restore")
 
 def folder(store: Store) -> str:
     return store.settings.path("facts.folder", join(store.settings.root, "facts"))
+
+
+def confirmations_place(store: Store) -> Place:
+    return Place(join(store.settings.root, "confirmations"))
 
 
 def id_of(path: str, store: Store) -> str:
@@ -89,8 +95,58 @@ def is_confirmed(fields: Mapping[str, Any]) -> bool:
 
 def is_reviewed(record: Record, store: Store) -> bool:
     """Whether a person confirmed or approved the fact, and nobody else has renewed it since."""
-    marks = [e for e in tables(record.fields, "verified") if is_human(e) or e.get("renewed")]
-    return any(map(is_human, marks[-1:])) or is_approved(record.data["reviewed"], store)
+    claim = record.data["claim"]
+    since = renewals(claim, store)
+    return (
+        (record.data["signed"] and not since)
+        or bool(store.index.count_with_key("reviews", f"{claim}{since} seen"))
+        or is_approved(record.data["reviewed"] + since, store)
+    )
+
+
+def renewals(claim: str, store: Store) -> str:
+    """Name the set of a fact's renewals. A person's word covers those that they could see."""
+    found = sorted(store.index.keys_from("renews", [f"{claim} "]))
+    return f"+{zlib.crc32(''.join(found).encode()):08x}" if found else ""
+
+
+def latest(store: Store, claim: str) -> list[Record]:
+    """Find the confirmations that none follows: one, or after a merge one from each side."""
+    return store.index.heads(CONFIRMATION, ("confirms", claim))
+
+
+def with_upkeep(store: Store, fields: Mapping[str, Any], claim: str) -> dict[str, Any]:
+    """Give a fact's fields with the stamps and the date that were last confirmed."""
+    heads, now = latest(store, claim), dict(fields)
+    if heads and "sources" in fields:
+        from passdown.kinds.facts.sources import as_confirmed
+
+        found = (as_confirmed(store, source, heads) for source in listed(fields, "sources"))
+        now["sources"] = list({repr(source): source for each in found for source in each}.values())
+    due = str(fields.get("stale_after"))
+    if moved := [head.fields for head in heads if head.fields.get("was_due") == due]:
+        dates = [str(each["stale_after"]) for each in moved if each.get("stale_after")]
+        now.pop("stale_after", None)
+        now |= {"stale_after": min(dates)} if dates else {}
+    return now
+
+
+def upkept(record: Record, store: Store) -> Mapping[str, Any]:
+    if "is_current" in record.data or not _has_confirmations(record, store):
+        return record.fields
+    return with_upkeep(store, record.fields, record.data["claim"])
+
+
+def stale_paths(store: Store, record: Record) -> list[str]:
+    """List the current paths of those of a fact's sources that make it stale."""
+    from passdown.kinds.facts.sources import examine, watched
+
+    findings = (examine(store, source) for source in watched(upkept(record, store)))
+    return list(dict.fromkeys(finding.path for finding in findings if finding.reason))
+
+
+def _has_confirmations(record: Record, store: Store) -> bool:
+    return bool(store.index.count_with_key("confirms", record.data["claim"]))
 
 
 def is_approved(state: str, store: Store) -> bool:
@@ -109,7 +165,7 @@ def labels(record: Record, store: Store) -> list[str | Label]:
     found += ["draft"] if record.status == "draft" else []
     if is_reviewed(record, store):
         found.append("human-reviewed")
-    elif tables(record.fields, "verified"):
+    elif tables(record.fields, "verified") or _has_confirmations(record, store):
         found.append("machine-confirmed")
     if reasons := dict.fromkeys(_stale_reasons(record, store)):
         found.append(Label("stale", "; ".join(reasons), Doubt.STALE))
@@ -117,7 +173,7 @@ def labels(record: Record, store: Store) -> list[str | Label]:
 
 
 def overdue_since(record: Record, store: Store) -> datetime | None:
-    written = record.fields.get("stale_after")
+    written = record.fields.get("stale_after") and upkept(record, store).get("stale_after")
     due = parse_instant(written) if written else None
     return due if due and due <= store.now() else None
 
@@ -130,7 +186,7 @@ def _stale_reasons(record: Record, store: Store) -> Iterator[str]:
 
         if record in Outdated(store):
             yield "its rule file has reworded or dropped it"
-    for source in tables(record.fields, "sources"):
+    for source in tables(upkept(record, store), "sources") if record.keys["source"] else ():
         if "sha256" in source and "path" in source:
             from passdown.kinds.facts.sources import examine
 

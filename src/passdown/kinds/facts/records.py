@@ -4,7 +4,7 @@ import re
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.kinds.facts import approval, reading
+from passdown.kinds.facts import approval, confirmations, reading
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import KIND, fingerprint, listed, tables
 from passdown.store.index.records import PRIORITY_WEIGHTS, Record
@@ -40,6 +40,10 @@ def records(document: Document, store: Store) -> list[Record]:
         record.keys["upkeep"] = ["watched"] * (not record.retired)
     record.data["state"] = approval.state(document.path, document)
     record.data["reviewed"] = approval.as_renewed(record.data["state"], document)
+    marks = [e for e in tables(fields, "verified") if reading.is_human(e) or e.get("renewed")]
+    record.data["signed"] = any(map(reading.is_human, marks[-1:]))
+    record.data["claim"] = approval.claim(document)
+    record.keys["claim"] = [record.data["claim"]]
     if approval.is_pending(document):  # it counts for nothing yet
         waits = [] if record.retired else ["pending", approval.request_key(document)]
         record.keys |= {"request": waits, "supersedes": [], "fact": [], "pin": []}
@@ -49,7 +53,7 @@ def records(document: Document, store: Store) -> list[Record]:
         from passdown.kinds.facts import scopes, trails
         from passdown.store.index import globs
 
-        record.keys["watch"] = list(trails.keys(record))
+        record.keys["watch"] = list(trails.keys(fields))
         record.data["scope"] = scopes.rules(fields)
         record.keys["scope"] = globs.keys(record.data["scope"])
     if record.keys["supersedes"]:
@@ -57,4 +61,5 @@ def records(document: Document, store: Store) -> list[Record]:
     return [record]
 
 
-RECORDS = {KIND: records}
+RECORDS = {KIND: records, reading.CONFIRMATION: confirmations.records}
+CURRENT = {KIND: confirmations.current}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from passdown.kinds.facts import approval
+from passdown.kinds.facts.confirmations import fold as fold
 from passdown.kinds.facts.reading import (
     KIND,
     is_human,
@@ -36,9 +37,11 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
     yield "says", new.with_title
     if not old or request_of(was) or was.get("supersedes") != listed(new.fields, "supersedes"):
         for older in replaced_by(new, store):
-            yield f"replaces {older.id}{_standing(older)}", older.with_title
+            yield f"replaces {older.id}{_standing(store.current(older))}", older.with_title
     if old and new.retired and not old.retired:
-        yield from (("replaced by", f"{r.id}{_standing(r)}") for r in store.successors(new))
+        yield from (
+            ("replaced by", f"{r.id}{_standing(store.current(r))}") for r in store.successors(new)
+        )
     for key, label in (("deprecated", "retired by"), ("verified", "verified by")):
         for entry in (e for e in tables(new.fields, key) if e not in tables(was, key)):
             reason = f": {entry['reason']}" if entry.get("reason") else ""

@@ -149,11 +149,11 @@ def _is_only_reformatted(store: Store, source: Source, path: str, content: str) 
 
         return whole_hash(path, read(store, path))
 
-    stamped = _stamped_words(store, source, path)
+    stamped = stamped_words(store, source, path)
     return bool(stamped) and stamped == store.index.cached(f"words {path}", content, now)
 
 
-def _stamped_words(store: Store, source: Source, path: str) -> str:
+def stamped_words(store: Store, source: Source, path: str) -> str:
     def committed() -> str:
         """For a source that was stamped with `sha256` alone."""
         from passdown.kinds.facts.anchors.parsing import FORMATTED, whole_hash
@@ -244,30 +244,18 @@ def spelled(pieces: Sequence[Watch], most: int = 3) -> str:
     return ", ".join(at_most(list(dict.fromkeys(names)), most))
 
 
-def stale_paths(store: Store, record: Record) -> list[str]:
-    """The current paths of those of a fact's sources that make it stale."""
-    findings = (examine(store, source) for source in watched(record.fields))
-    return list(dict.fromkeys(finding.path for finding in findings if finding.reason))
+def stamp_name(source: Source) -> str:
+    """Name a source in the fact's file by what stays the same when its file is renamed."""
+    anchor = str(source.get("title", "")).removeprefix(str(source["path"]))
+    return f"{str(source['sha256'])[:12]}{anchor}{' whole' * bool(source.get('whole_file'))}"
 
 
-def was_stale(store: Store, record: Record, commit: str) -> bool:
-    """Whether a source that makes the fact stale, with the same stamp, did so at that commit."""
-    from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
-
-    def differed(source: Source, found: Finding, data: bytes) -> bool:
-        if moves.text_hash(data) == source["sha256"]:
-            return False
-        if found.differing:
-            return any(p.hash_in(outline_of(found.path, data)) != p.hash for p in found.differing)
-        words = _stamped_words(store, source, found.path)
-        return not words or words != whole_hash(found.path, data)
-
-    for source in watched(record.fields):
-        if (found := examine(store, source)).reason:
-            fact, *files = store.git.blobs([f"{commit}:{p}" for p in (record.path, *found.names)])
-            is_same_stamp = str(source["sha256"]).encode() in (fact or b"")
-            # A file that the commit lacks may be ignored, or may have been added later.
-            held = [data for data in files if data is not None]
-            if is_same_stamp and held and differed(source, found, held[-1]):
-                return True
-    return False
+def as_confirmed(store: Store, source: Any, latest: Sequence[Record]) -> list[Any]:
+    """Give a source as it was last confirmed. After a merge, the side that still holds wins."""
+    if not (latest and is_watched(source)):
+        return [source]
+    sides = [each.data["stamps"].get(stamp_name(source)) or [source] for each in latest]
+    if len(sides) > 1:
+        sides.sort(key=lambda side: any(examine(store, each).reason for each in side))
+    link = {key: source[key] for key in ("resource",) if key in source}  # the root may have moved
+    return [{**each, **link} if each["path"] == source["path"] else each for each in sides[0]]

@@ -12,7 +12,7 @@ from passdown.formats.text import one_line
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
 from passdown.kinds.facts.anchors.watches import LINES, Watch
-from passdown.kinds.facts.reading import KIND
+from passdown.kinds.facts.reading import KIND, latest, stale_paths, upkept
 from passdown.kinds.facts.sources import Finding, Source
 from passdown.services.recall import scopes
 from passdown.store.findings import Drift
@@ -121,10 +121,36 @@ def drift(record: Record, store: Store) -> list[Drift]:
     if not store.standing(record).doubt:
         return []
     findings = [
-        (source, sources.examine(store, source)) for source in sources.watched(record.fields)
+        (source, sources.examine(store, source))
+        for source in sources.watched(upkept(record, store))
     ]
     stale = [(source, found) for source, found in findings if found.reason]
     return [_explain(store, *each) for each in stale[:_MOST_SOURCES]]
+
+
+def _was_stale(store: Store, record: Record, commit: str) -> bool:
+    """Whether a source that makes the fact stale, with the same stamp, did so at that commit."""
+
+    def differed(source: Source, found: Finding, data: bytes) -> bool:
+        if moves.text_hash(data) == source["sha256"]:
+            return False
+        if found.differing:
+            return any(p.hash_in(outline_of(found.path, data)) != p.hash for p in found.differing)
+        words = sources.stamped_words(store, source, found.path)
+        return not words or words != whole_hash(found.path, data)
+
+    stampers = [record, *latest(store, record.data["claim"])]
+    for source in sources.watched(upkept(record, store)):
+        if (found := sources.examine(store, source)).reason:
+            paths = [*(each.path for each in stampers), *found.names]
+            blobs = list(store.git.blobs([f"{commit}:{path}" for path in paths]))
+            stamps, files = blobs[: len(stampers)], blobs[len(stampers) :]
+            is_same_stamp = any(str(source["sha256"]).encode() in (each or b"") for each in stamps)
+            # A file that the commit lacks may be ignored, or may have been added later.
+            held = [data for data in files if data is not None]
+            if is_same_stamp and held and differed(source, found, held[-1]):
+                return True
+    return False
 
 
 def made_stale(paths: Collection[str], since: str, store: Store) -> Iterator[Record]:
@@ -135,9 +161,9 @@ def made_stale(paths: Collection[str], since: str, store: Store) -> Iterator[Rec
         is_own = found.store is store and found.record.kind == KIND
         if is_own and not store.is_retired(found.record):
             cited = found.record.keys["source"]
-            stale = sources.stale_paths(store, found.record)
+            stale = stale_paths(store, found.record)
             is_cause = any(path in paths for path in stale) or (stale and set(cited) <= set(paths))
-            if is_cause and not (since and sources.was_stale(store, found.record, since)):
+            if is_cause and not (since and _was_stale(store, found.record, since)):
                 yield found.record
 
 

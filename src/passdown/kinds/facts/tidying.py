@@ -10,7 +10,7 @@ from functools import cache
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.kinds.facts import duplicates, sources
+from passdown.kinds.facts import duplicates
 from passdown.kinds.facts.approval_queue import screen_dismissal
 from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
@@ -20,6 +20,7 @@ from passdown.kinds.facts.reading import (
     listed,
     overdue_since,
     request_of,
+    stale_paths,
     tables,
     tags_of,
 )
@@ -35,7 +36,7 @@ _NOT_LOST = ("generated", "supersedes", "tags")  # when a copy is retired
 
 def findings(store: Store) -> Iterator[Finding]:
     every = store.index.of_kind(KIND)[::-1]
-    live = [r for r in every if not (request_of(r.fields) or store.is_retired(r))]
+    live = [store.current(r) for r in every if not (request_of(r.fields) or store.is_retired(r))]
     yield from _pairs(live, store)
     is_matched, changed_at = _matcher(store), cache(lambda: _changes_long_ago(store))
     for fact in live:
@@ -152,7 +153,7 @@ def _lost_places(fact: Record, store: Store, is_matched: Callable[[str, str], bo
     if store.personal:
         return []
     cited = fact.keys["source"]
-    if cited and not any(map(store.tree.exists, [*cited, *sources.stale_paths(store, fact)])):
+    if cited and not any(map(store.tree.exists, [*cited, *stale_paths(store, fact)])):
         return cited
     rules = [rule for rule in fact.data.get("scope", ()) if not rule[0].startswith("!")]
     return [] if any(is_matched(*rule) for rule in rules) else [pattern for pattern, _ in rules]
@@ -176,7 +177,7 @@ def _long_stale_since(
 ) -> datetime | None:
     times, confirmed = [overdue_since(fact, store)], _confirmed_at(fact)
     if confirmed is None or store.now() - confirmed > LONG:
-        changes = filter(None, (changed_at().get(p) for p in sources.stale_paths(store, fact)))
+        changes = filter(None, (changed_at().get(p) for p in stale_paths(store, fact)))
         times += [time for time in changes if confirmed is None or time > confirmed]
     return min((time for time in times if time and store.now() - time > LONG), default=None)
 

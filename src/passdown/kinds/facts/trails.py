@@ -1,16 +1,17 @@
 """Find the facts whose file or definition has moved, starting from where it is now."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from passdown.formats.text import salvage
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.languages import language_of
 from passdown.kinds.facts.anchors.outline import WORD, hash_of
 from passdown.kinds.facts.anchors.watches import PART, Watch
+from passdown.kinds.facts.reading import CONFIRMATION, upkept
 from passdown.store.index import reach
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -31,18 +32,25 @@ class _Watched(NamedTuple):
     definition: Watch | None
 
 
-def keys(record: Record) -> Iterator[str]:
+def keys(fields: Mapping[str, Any]) -> Iterator[str]:
     """A fact's values for the key `watch`, which `_by_present_name` reads back."""
-    for source in sources.watched(record.fields):
+    for source in sources.watched(fields):
         pieces = sources.watches(source) if language_of(str(source["path"])) else []
         for piece in ["", *(piece for piece in pieces if piece.how == PART)]:
             yield f"{source['path']}\n{source['sha256']}\n{piece}"
 
 
+def _confirmed(store: Store) -> Iterator[tuple[str, str]]:
+    """Give each such value that a latest confirmation adds, with the claim that it is about."""
+    for each in store.index.heads(CONFIRMATION):
+        yield from ((key, each.keys["confirms"][0]) for key in each.data[_KEY])
+
+
 def _by_present_name(store: Store) -> dict[str, list[_Watched]]:
     found: dict[str, list[_Watched]] = {}
     names_of = cache(partial(moves.names_of, store))
-    for key in store.index.recallable_values(_KEY):
+    confirmed = (key for key, _ in _confirmed(store))
+    for key in dict.fromkeys([*store.index.recallable_values(_KEY), *confirmed]):
         path, sha256, piece = key.rsplit("\n", 2)
         watched = _Watched(key, path, sha256, Watch.read(piece))
         found.setdefault(names_of(path, sha256)[-1], []).append(watched)
@@ -103,9 +111,11 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
     if is_hook and places is None and not leads:
         with moves.own_time(store), suppress(TimeoutError):
             _keep_places(store)
-    records = {r.id: r for key in leads for r in store.index.recallable(_KEY, key, _MOST_FOLLOWED)}
+    keyed = [(_KEY, key) for key in leads]
+    keyed += [("claim", c) for key, c in _confirmed(store) if key in leads] if leads else []
+    records = {r.id: r for pair in keyed for r in store.index.recallable(*pair, _MOST_FOLLOWED)}
     for record in records.values():
-        for source in sources.watched(record.fields):
+        for source in sources.watched(upkept(record, store)):
             found = sources.examine(store, source)
             for place in {*found.names[1:][-1:], *found.moved.values()}:
                 if any(is_within(place, path) for path in paths):

@@ -1,4 +1,4 @@
-"""Remember, verify, forget and restore facts."""
+"""Remember, forget and restore facts."""
 
 from __future__ import annotations
 
@@ -10,19 +10,16 @@ from typing import Any, NamedTuple
 
 from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
-from passdown.formats.problems import ConflictError, NotFoundError, UsageError
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import command_line, one_line, quote_markers, trim
-from passdown.kinds.facts import approval, approval_queue, duplicates, scopes, sources, stamping
+from passdown.kinds.facts import approval, confirmations, duplicates, scopes, sources, stamping
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
     KIND,
     fingerprint,
     folder,
-    is_human,
-    is_reviewed,
     listed,
-    overdue_since,
     request_of,
     signature,
     tables,
@@ -97,7 +94,7 @@ def _with_writers_pin(fact: Document, store: Store) -> Document:
     return fact if store.context.is_agent else fact.with_fields({}, [AGENTS_PIN])
 
 
-def _instant(store: Store, when: str | datetime) -> str:
+def instant(store: Store, when: str | datetime) -> str:
     return times.stamp(times.parse_when(when, store.now()) if isinstance(when, str) else when)
 
 
@@ -144,7 +141,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         if "supersedes" in document.fields:
             before = change.before(document.path)
             older_facts = replaced or approval.newly_superseded(before, document, store)
-            fields = [record.fields for record in older_facts]
+            fields = [store.current(record).fields for record in older_facts]
             document = stamping.inherit(change, document, fields, given, draft.whole_file)
         if not known and "generated" not in document.fields:
             document = document.with_fields({"generated": signature(store)})
@@ -209,7 +206,7 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
         older = list(dict.fromkeys([*listed(fields, "supersedes"), *replaced]))
         changes["supersedes"] = older if len(older) > 1 else older[0]
     if draft.stale_after:
-        changes["stale_after"] = _instant(store, draft.stale_after)
+        changes["stale_after"] = instant(store, draft.stale_after)
     return fact.with_fields(changes | ({"pinned": True} if draft.pin else {}))
 
 
@@ -248,11 +245,13 @@ def edited(document: Document, change: Change) -> Document:
         for record in replaced:
             retire(change, record, document.path)
         given = [key for key in old | document.fields if old.get(key) != document.fields.get(key)]
-        document = stamping.inherit(change, document, [r.fields for r in replaced], given)
+        older = [store.current(record).fields for record in replaced]
+        document = stamping.inherit(change, document, older, given)
     document = _with_writers_pin(document, store)
     reworded = before and fingerprint(before.body) != fingerprint(document.body)
-    if reworded and document.fields.get("verified"):
-        document = document.with_fields({}, ["verified"])
+    claim = approval.claim(before) if before and reworded else ""
+    if claim and (document.fields.get("verified") or store.index.count_with_key("confirms", claim)):
+        document = confirmations.written_in(store, document, claim).with_fields({}, ["verified"])
         change.notices.append(VERIFY_AGAIN)
     return schema().retyped(document, before)
 
@@ -293,59 +292,6 @@ def find_all(store: Store, ids: Sequence[str]) -> list[Record]:
 
 def settled(change: Change, records: Sequence[Record]) -> Settled:
     return Settled(**change.outcome(records[0].id, records[0].path), ids=[r.id for r in records])
-
-
-def verify(
-    store: Store,
-    ids: Sequence[str],
-    by: str | None,
-    stale_after: str | datetime | None,
-    aim: stamping.Aim,
-    options: WriteOptions,
-) -> Settled:
-    if any(aim) and len(ids) > 1:
-        raise UsageError("--source and --unwatch take one fact", "Verify that one by itself.")
-    if store.context.agent or (by or "").startswith("human:"):
-        refuse_signatures(store, {}, {"verified": by})
-    with store.change(f"Verify {' '.join(ids)}", options) as change:
-        records = find_all(store, ids)
-        for record in records:
-            _verify(change, record, by, stale_after, aim)
-        # To renew a fact is upkeep. To change what makes it stale is an edit.
-        if store.context.is_agent:
-            edits = (
-                r for r in records if any(aim) or (stale_after and not overdue_since(r, store))
-            )
-            approval_queue.hold_if_persons(change, [record.path for record in edits])
-    return settled(change, records)
-
-
-def _verify(
-    change: Change,
-    record: Record,
-    by: str | None,
-    stale_after: str | datetime | None,
-    aim: stamping.Aim,
-) -> None:
-    store = change.store
-    if store.is_retired(record):
-        way = command_line("passdown restore", record.id)
-        hint = f"If it holds after all, run `{way}`."
-        raise ConflictError(f"{record.id} is retired", hint)
-    fact = read_fact(change, record)
-    entry: dict[str, Any] = {**signature(store, by)}
-    entry |= {"agent": True} if store.context.is_agent else {}
-    is_renewal = any(aim) or stale_after or store.standing(record).doubt
-    if is_renewal and not is_human(entry) and is_reviewed(record, store):
-        entry["renewed"] = True  # the person saw other sources, or set another date
-    changes: dict[str, Any] = {"verified": [*listed(fact.fields, "verified"), entry]}
-    if sources.watched(fact.fields) or any(aim):
-        stamper = stamping.Stamper(store, fact, change.notices)
-        changes["sources"] = stamper.renewed(listed(fact.fields, "sources"), aim)
-    passed = overdue_since(record, store)
-    if stale_after:
-        changes["stale_after"] = _instant(store, stale_after)
-    change.put(fact.with_fields(changes, ["stale_after"] if passed and not stale_after else []))
 
 
 def restore(store: Store, id: str, options: WriteOptions) -> Written:

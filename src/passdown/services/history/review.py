@@ -50,6 +50,8 @@ class Reviewed:
 def review(store: Store, since: str) -> Reviewed:
     versions = SinceRevision(store, since)
     old, new = (dict(_records(store, versions, read)) for read in (versions.before, versions.after))
+    for fold in roles.fold.each(store):
+        fold(old, new, store)
     committers = store.git.authors_since(versions.commit)
     writers = _writers(store, versions.commit)
     groups: dict[str, list[Difference]] = {group: [] for group in _GROUPS}

@@ -45,6 +45,9 @@ def _attributes(change: Change) -> Document:
         if place.rare and line not in lines:
             line = f"{place.pattern} merge=passdown"
         lines[line] = None
+    folded = [place for kind, place in store.places if kind.bookkeeping]
+    for place in [Place(store.settings.run_records, "*", deep=True), *folded]:
+        lines[f"{_pattern(place)} linguist-generated"] = None
     return with_block(document, "merge", "\n".join(lines))
 
 
@@ -63,7 +66,7 @@ def faults(store: Store) -> list[Problem]:
     trial = Change(store, "", {"dry_run": True})
     trial.put(_attributes(trial))
     if store.git.present and trial.edits:
-        message = "it does not send all of the memory to the merge driver"
+        message = "it does not send all of the memory to the merge driver, or mark bookkeeping"
         found.append(warning(ATTRIBUTES, 1, "merge-driver", message, mend))
     if store.git.present and store.git.ask("config", _KEY) != _COMMAND:
         message = "the merge driver is not installed in this clone, or is out of date"

@@ -61,15 +61,17 @@ def listing(
     check_page(limit, offset)
     name = store.kind_name(kind) if kind else None
     shown: list[Record] = []
+    hidden = [] if name else [each.name for each in store.kinds if each.bookkeeping]
     if where:
         total = 0
-        for record in map(store.current, store.index.each(name)):
+        for record in map(store.current, store.index.each(name, but=hidden)):
             if all(_matches(record, key, value, store) for key, value in where.items()):
                 shown += [record] if offset <= total < offset + limit else []
                 total += 1
     else:
-        total = store.index.count(name)
-        shown = list(map(store.current, islice(store.index.each(name, offset), min(limit, 10**9))))
+        total = store.index.count(name) - sum(map(store.index.count, hidden))
+        listed = store.index.each(name, offset, but=hidden)
+        shown = list(map(store.current, islice(listed, min(limit, 10**9))))
     summaries = [
         Summary(r.id, r.kind, r.path, r.line, r.title, r.status, r.date, store.labels(r))
         for r in shown

@@ -164,10 +164,12 @@ class Index(Database):
         condition, values = ("kind = ?", [kind]) if kind else ("1", [])
         return int(self.query(f"SELECT count(*) FROM records WHERE {condition}", values)[0][0])
 
-    def each(self, kind: str | None = None, offset: int = 0, text: bool = True) -> Iterator[Record]:
+    def each(
+        self, kind: str | None = None, offset: int = 0, text: bool = True, but: Sequence[str] = ()
+    ) -> Iterator[Record]:
         """Yield every record, newest first, with few in memory at a time."""
-        query = f"SELECT number FROM records WHERE ?1 IS NULL OR kind = ?1 {_NEWEST_FIRST}"
-        numbers = [number for (number,) in self.query(query, [kind])]
+        query = f"SELECT number, kind FROM records WHERE ?1 IS NULL OR kind = ?1 {_NEWEST_FIRST}"
+        numbers = [number for number, own in self.query(query, [kind]) if own not in but]
         for start in range(offset, len(numbers), 200):
             batch = json.dumps(numbers[start : start + 200])
             chosen = "number IN (SELECT value FROM json_each(?))"

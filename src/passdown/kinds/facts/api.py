@@ -119,10 +119,10 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Confirm that facts still hold, given their sources as they are now."""
-        from passdown.kinds.facts import confirming, stamping
+        from passdown.kinds.facts import deciding, stamping
 
         aim = stamping.Aim(many(sources), many(unwatch))
-        return confirming.verify(self._store(), many(id), by, stale_after, aim, options)
+        return deciding.verify(self._store(), many(id), by, stale_after, aim, options)
 
     @command(
         'passdown forget use-npm-3fa2c1 --reason "We left npm."',

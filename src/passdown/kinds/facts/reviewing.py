@@ -43,7 +43,8 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
             ("replaced by", f"{r.id}{_standing(store.current(r))}") for r in store.successors(new)
         )
     for key, label in (("deprecated", "retired by"), ("verified", "verified by")):
-        for entry in (e for e in tables(new.fields, key) if e not in tables(was, key)):
+        added = (e for e in tables(new.fields, key) if e not in tables(was, key))
+        for entry in {str(entry.get("by")): entry for entry in added}.values():
             reason = f": {entry['reason']}" if entry.get("reason") else ""
             yield label, str(entry.get("by")).removeprefix("process:") + reason
     if (cited := new.keys["source"]) != (old.keys["source"] if old else []):

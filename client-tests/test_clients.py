@@ -352,3 +352,27 @@ def test_the_extension_speaks_once_with_or_without_set_up(project, model, gemini
     gemini("-p", "Go.", *flags)
     assert [request.count('"name": "mcp_passdown_search"') for request in model.requests] == [1, 1]
     assert all(map(is_primed_once, model.requests))
+
+
+PIPED = "sh fails.sh 2>&1 | tail -5"
+DESCRIBED = {"command": PIPED, "description": "Try it"}
+# For each client: the arguments of a turn that may run commands, and the call of its shell.
+SHELLS = {
+    "claude": (["-p", "Go.", "--allowedTools", "Bash"], ("Bash", DESCRIBED)),
+    "codex": (["exec", "--sandbox", "danger-full-access", "Go."], ("exec_command", {"cmd": PIPED})),
+    "gemini": (["-p", "Go.", "-m", "gemini-2.5-flash", "--yolo"], ("run_shell_command", DESCRIBED)),
+    "copilot": (["-p", "Go."], ("bash", DESCRIBED)),
+    "opencode": (["run", "-m", "anthropic/claude-sonnet-4-5", "Go."], ("bash", DESCRIBED)),
+}
+
+
+@pytest.mark.parametrize("client", SHELLS)
+def test_a_piped_failure_and_a_file_read_by_the_shell_recall(request, project, model, client):
+    project.write("fails.sh", FAILING)
+    arguments, (tool, given) = SHELLS[client]
+    key = "cmd" if client == "codex" else "command"
+    shown = "cat scales.py; cut -d \\' -f 2 fails.sh"  # it prints the error, and is no failure
+    model.tools = [(tool, given | {key: shown}), (tool, given)]
+    request.getfixturevalue(client)(*arguments)
+    seen = [[r.count(fact) for fact in (WITH_FILE, WITH_ERROR)] for r in model.requests]
+    assert seen == [[0, 0], [1, 0], [1, 1]]

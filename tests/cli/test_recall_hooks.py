@@ -118,3 +118,64 @@ def test_an_event_with_nothing_to_ask_opens_no_memory(repo, wired):
     )
     assert (done.returncode, done.stdout) == (0, "")
     assert "passdown.clients.events" in done.stderr and not re.search("sqlite3|click", done.stderr)
+
+
+CRASH = "ProbeError: kiln thermocouple readings drift after calibration"
+
+
+def test_a_failure_is_heard_behind_a_pipe_and_after_a_wait(repo, wired):
+    piped = {"tool_input": {"command": "fire | tail"}, "tool_response": {"stdout": CRASH}}
+    assert FACT in str(fire(repo, "claude", "PostToolUse", tool_name="Bash", **piped))
+    slow = {"session_id": "two", "tool_name": "read_powershell", "tool_result": CRASH}
+    assert FACT in str(fire(repo, "copilot", "PostToolUse", **slow))
+    failed = {"session_id": "three", "tool_name": "Shell", "error_message": CRASH}
+    assert FACT in str(fire(repo, "cursor", "postToolUseFailure", **failed))
+
+
+def test_geminis_subagents_use_up_none_of_the_parents_facts(repo, wired):
+    def delegate(name, task):
+        assert not fire(repo, "gemini", name, tool_name="invoke_agent", tool_input={"prompt": task})
+
+    def read():
+        given = {"file_path": "src/kiln.py"}
+        return FACT in str(
+            fire(repo, "gemini", "AfterTool", tool_name="read_file", tool_input=given)
+        )
+
+    delegate("BeforeTool", "One")
+    delegate("BeforeTool", "Two")
+    delegate("AfterTool", "One")
+    assert read()
+    delegate("AfterTool", "Two")
+    assert [read(), read()] == [True, False]
+
+
+def test_a_copilot_subagent_is_not_told_its_briefing_again(repo, memory, wired):
+    memory.remember("Glaze buckets are stirred clockwise.", pin=True)
+    [reply] = fire(repo, "copilot", "SubagentStart", agent_id="a")
+    ids = {"session_id": "a", "agent_id": "a", "parent_agent_id": "one"}
+    prompt = f"{reply['additionalContext']}\n\n{TASK} Are glaze buckets stirred clockwise?"
+    told = str(fire(repo, "copilot", "UserPromptSubmit", prompt=prompt, **ids))
+    assert "clockwise" in str(reply) and "clockwise" not in told and FACT in told
+
+
+@pytest.mark.parametrize("client", ["claude", "gemini", "copilot"])
+def test_setup_renews_a_released_matcher_and_no_other(repo, client):
+    repo.run("setup", client)
+    path = PROTOCOLS[client].file
+    [moment] = [moment for moment in PROTOCOLS[client].moments if moment.earlier]
+    fresh = repo.read(path)
+    for written, renewed in ((moment.earlier, moment.matcher), ("Mine", "Mine")):
+        repo.write(path, fresh.replace(moment.matcher, written))
+        repo.run("setup", client)
+        assert repo.read(path) == fresh.replace(moment.matcher, renewed)
+
+
+def test_a_users_hook_beside_ours_keeps_its_matcher(repo):
+    mine, ours = {"command": "lint"}, {"command": "uvx passdown prime --hook claude --at tool"}
+    group = {"matcher": "Read|Edit|Write|NotebookEdit", "hooks": [mine, ours]}
+    repo.write(path := PROTOCOLS["claude"].file, json.dumps({"hooks": {"PostToolUse": [group]}}))
+    repo.run("setup", "claude")
+    kept, moved = json.loads(repo.read(path))["hooks"]["PostToolUse"]
+    assert kept == group | {"hooks": [mine]}
+    assert moved["hooks"] == [ours] and "Bash" in moved["matcher"]

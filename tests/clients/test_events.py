@@ -1,4 +1,5 @@
 import codecs
+import json
 
 import pytest
 
@@ -76,10 +77,18 @@ def test_only_a_command_that_failed_has_an_error(event, error):
     ("prompt", "words"),
     [
         ("<hook_context>Hazards</hook_context>\n\nFix it", "Fix it"),
+        (f"Hazards\n{events.BRIEFING_END}\n\nFix it", "Fix it"),
+        ("<ide_opened_file>a.py</ide_opened_file><ide_selection>b</ide_selection>Fix it", "Fix it"),
+        ("Fix it\n<system-reminder>\nPlan mode\n</system-reminder>", "Fix it"),
+        ("# Context from my IDE setup:\n- a.py\n## My request for Codex:\nFix it", "Fix it"),
+        ("<command-name>/do</command-name>\n<command-args>Fix it</command-args>", "Fix it"),
+        ("<task-notification>a</task-notification>\nRead the output file to see it: a", ""),
+        ("<system_notification>Shell 3 has ended</system_notification>", ""),
+        (typed := "<my-kiln>hot</my-kiln> breaks on <ide_x, and on a <system-reminder> tag", typed),
         (f"No note. {events.REMINDER_END}", ""),
     ],
 )
-def test_our_own_words_are_no_prompt(prompt, words):
+def test_the_prompt_is_what_the_person_typed(prompt, words):
     assert events.question("gemini", "prompt", {"prompt": prompt}).prompt == words
 
 
@@ -123,3 +132,24 @@ def test_the_lines_of_a_tool_call(tmp_path, tool, given, spans):
     question = asked("claude", tool, {"path": "k.py"} | given, cwd=str(tmp_path))
     assert question.files == (str(file),)
     assert [(r[0], min(r[-1], 9)) for r in question.lines.get(str(file), ())] == spans
+
+
+@pytest.mark.parametrize(("code", "output"), [(2, "No disk"), (0, "Error: handled")])
+def test_codexs_transcript_has_the_exit_code(tmp_path, code, output):
+    items = [{"id": "c1", "exit_code": code}, {"id": "c12", "exit_code": 2 - code}]
+    lines = [json.dumps({"payload": {"item": item}}) for item in reversed(items)]
+    (file := tmp_path / "rollout.jsonl").write_text("\n".join([*lines, '{"torn']))
+    event = {"tool_use_id": "c1", "transcript_path": str(file), "tool_response": output}
+    assert asked("codex", "Bash", {"command": "make"}, **event).error == output * bool(code)
+
+
+def test_an_output_that_the_client_put_in_a_file_is_heard(tmp_path):
+    (file := tmp_path / "out.txt").write_text("Working\n" * 9000 + "Error: no disk")
+    long = f"Output too large to read at once (70 KB). Saved to: {file}\nWorking"
+    notice = f"<task-notification><output-file>{file}</output-file><status>failed</status>"
+    for question in (
+        asked("copilot", "read_bash", {}, tool_result={"text_result_for_llm": long}),
+        asked("claude", "Bash", {}, tool_response={"persistedOutputPath": str(file)}),
+        events.question("claude", "prompt", {"prompt": f"{notice}</task-notification>"}),
+    ):
+        assert question.error.endswith("no disk") and not question.prompt

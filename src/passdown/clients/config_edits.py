@@ -198,7 +198,25 @@ class Hook:
             entries = _member(document, events, self.moment.event, [])
             entries.append(protocols.entry(self.client, self.moment))
 
-        return document if self.is_in(document) else _edited(document, add)
+        def renew(values: Values) -> None:
+            for entry in self._outdated(values):
+                if all(map(self._is_ours, hooks := entry.get("hooks", []))):
+                    entry["matcher"] = self.moment.matcher
+                else:  # the user's own hooks keep the matcher that they had
+                    entry["hooks"] = [hook for hook in hooks if not self._is_ours(hook)]
+                    ours = {
+                        "matcher": self.moment.matcher,
+                        "hooks": [*filter(self._is_ours, hooks)],
+                    }
+                    values["hooks"][self.moment.event].append(ours)
+
+        if not self.is_in(document):
+            return _edited(document, add)
+        return _edited(document, renew) if self._outdated(settings_of(document)) else document
+
+    def _outdated(self, values: Values) -> list[Values]:
+        ours = filter(self._holds_ours, values["hooks"][self.moment.event])
+        return [e for e in ours if self.moment.earlier and e.get("matcher") == self.moment.earlier]
 
     def removed(self, document: Document) -> Document:
         def remove(values: Values) -> None:

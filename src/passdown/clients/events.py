@@ -10,13 +10,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from passdown.clients import touched_files
-from passdown.clients.protocols import PROMPT, PROTOCOLS, SUBAGENT, Event
+from passdown.clients.protocols import DELEGATING, PROMPT, PROTOCOLS, SUBAGENT, Event
 from passdown.formats import limits, shell
 from passdown.formats.text import salvage
 from passdown.worktree.git import Git
 from passdown.worktree.tree import STATE, Tree, find_root
 
 REMINDER_END = "This reminder comes only once."
+BRIEFING_END = "That ends the project's memory. Your task follows."
 _EVENT_SECONDS = 2
 _MOST_FILES = 50
 _MOST_SAVED = 20_000  # bytes, from the end of an output that the client put in a file
@@ -31,6 +32,13 @@ _FILE_TOOLS = {
 }
 # These stay text, since most calls of a hook need none of them compiled.
 _EXIT_CODE = r"(?im)^(?:(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code):? (-?\d{1,10})>?\r?$"
+_NOT_TYPED = (  # a block that an editor, a client or a hook has put in the prompt
+    r"(?s)(?:(?<![^\n>])|(?= <ide_))[ \t]*<(ide_\w+|hook_\w+|system[-_]\w+|\w+[-_]notification|"
+    r"(?:environment|session|editor)_?[cC]ontext|(?:local-command|bash)-\w+|command-(?:name|message)"
+    r"|attachments|attached_files|current_datetime|turn_aborted|teammate-message)(?: [^<>]*)?>"
+    r".*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
+    r"|</?(?:user_query|command-args)>|\[Request interrupted by user[^\]\n]{0,20}\]"
+)
 
 
 class Question(NamedTuple):
@@ -41,6 +49,8 @@ class Question(NamedTuple):
     error: str = ""
     subagent: bool = False
     lines: Mapping[str, Sequence[range]] = {}  # from 1, for those of `files` where they are known
+    by_shell: bool = False
+    delegated: str = ""  # the task of a Gemini subagent that starts, or else ends
 
 
 def receive() -> bytes:
@@ -89,7 +99,8 @@ def text(holder: object, *keys: str) -> str:
 
 
 def run(event: Event) -> str:
-    return text(event, "session_id", "conversation_id", "sessionId")
+    """The run's id. A subagent in Copilot CLI has a session of its own, but the same run."""
+    return text(event, "parent_agent_id", "session_id", "conversation_id", "sessionId")
 
 
 def subagent(event: Event) -> str:
@@ -107,11 +118,13 @@ def sender(client: str, event: Event) -> str:
 
 
 def question(client: str, moment: str, event: Event) -> Question:
+    tool, given = text(event, "tool_name").lower(), event.get("tool_input")
     if moment == PROMPT:
-        return Question(prompt=_prompt(event))
+        return Question(prompt=_prompt(event), error=_background_error(text(event, "prompt")))
+    if tool == DELEGATING:
+        return Question(subagent=moment == SUBAGENT, delegated=text(given, "prompt") or tool)
     if moment == SUBAGENT:
         return Question(subagent=True)
-    tool, given = text(event, "tool_name").lower(), event.get("tool_input")
     here, error = os.path.join(text(event, "cwd"), text(given, "workdir", "dir_path")), ""
     if tool in _FILE_TOOLS:
         touched = touched_files.by_tool(here, given)
@@ -126,15 +139,29 @@ def question(client: str, moment: str, event: Event) -> Question:
         lines.setdefault(os.path.normpath(path), []).extend(spans)
         if len(lines) == _MOST_FILES:
             break
-    return Question(files=tuple(lines), error=error, lines={p: s for p, s in lines.items() if s})
+    known = {path: spans for path, spans in lines.items() if spans}
+    return Question("", tuple(lines), error, lines=known, by_shell=bool(lines) and tool in _SHELLS)
 
 
 def _prompt(event: Event) -> str:
-    """The user's words, without any of ours that the client sends back."""
-    prompt = text(event, "prompt")
+    """What the person typed, without what an editor or the client added, or our own words."""
+    prompt = text(event, "prompt").rpartition(BRIEFING_END)[2]
     if prompt.lstrip().startswith("<hook_context>"):
         prompt = prompt.rpartition("</hook_context>")[2]
+    if prompt.lstrip().startswith(("# Context from my IDE", "# Files mentioned by the user")):
+        prompt = prompt.rpartition("## My request for Codex:")[2]
+    if "<" in prompt or "[" in prompt:
+        prompt = re.sub(_NOT_TYPED, "", prompt)
     return "" if REMINDER_END in prompt else prompt.strip()
+
+
+def _background_error(prompt: str) -> str:
+    """The output of a command that failed in the background, from Claude Code's notice of it."""
+    if not prompt.lstrip().startswith("<task-notification>"):
+        return ""
+    notice = dict(re.findall(r"<([\w-]+)>([^<]*)</", prompt))
+    said = touched_files.content(notice.get("output-file", ""), _MOST_SAVED)
+    return said if shell.failure("", said, int(notice.get("status") == "failed")) else ""
 
 
 def _error(client: str, event: Event, command: str) -> str:

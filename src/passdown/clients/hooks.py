@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from passdown.clients import events
-from passdown.clients.protocols import PROTOCOLS, Event, context_reply, stop_reply
+from passdown.clients.protocols import DELEGATING, PROTOCOLS, Event, context_reply, stop_reply
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import at_most, count, one_line
 from passdown.services.prime.unfinished_runs import REMINDED, Run, in_use, named
@@ -65,11 +65,16 @@ def recall(
 ) -> Event | None:
     """The reply with the facts that this moment calls for, or None for silence."""
     try:
-        store = _open(client, event, open_context(hasty=not asked.subagent, waits=False))
+        context = open_context(hasty=not asked.subagent, waits=False)
+        kind = events.text(event, "agent_type")
+        store = _open(client, event, context._replace(agent_type=kind, by_shell=asked.by_shell))
         if not in_use(store):
             return None
         store.seen.resume(store.context.session or store.run)
-        teller = _teller(event, store)
+        subagent = _delegated(event, asked, store) if client == "gemini" else events.subagent(event)
+        if asked.delegated:
+            return None  # Gemini takes no context there
+        teller = Teller(store, events.run(event), subagent or "unnamed" * asked.subagent)
         told = [
             asked.prompt and teller.for_prompt(asked.prompt),
             asked.error and teller.for_error(asked.error),
@@ -79,6 +84,8 @@ def recall(
     except Exception:  # the start hook has said what is wrong
         return None
     text = "\n".join(part for part in told if isinstance(part, str) and part)
+    if text and asked.subagent and client == "copilot":  # it comes back in the subagent's prompt
+        text += f"\n{events.BRIEFING_END}"
     usual = (each.event for each in PROTOCOLS[client].moments if each.name == moment)
     name = events.text(event, "hook_event_name") or next(usual, "")
     return context_reply(client, name, text) if text else None
@@ -147,6 +154,19 @@ def _trouble(fault: Exception) -> str:
 
 def _teller(event: Event, store: Store) -> Teller:
     return Teller(store, events.run(event), events.subagent(event))
+
+
+def _delegated(event: Event, asked: events.Question, store: Store) -> str:
+    """Name the Gemini subagents that are at work, since their events look like the parent's."""
+    seen, run = store.seen, events.run(event)
+    if asked.delegated and asked.subagent:
+        seen.set_flag(run, DELEGATING, asked.delegated)
+    elif asked.delegated or asked.prompt:  # a prompt ends any that were cancelled
+        seen.clear_flag(run, DELEGATING, asked.delegated)
+    subagents = " ".join(seen.flagged(run, DELEGATING))
+    if asked.subagent and subagents:  # the same task may have been given before
+        Teller(store, run, subagents).forget()
+    return subagents
 
 
 def _after_compression(event: Event, store: Store) -> bool:

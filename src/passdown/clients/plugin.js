@@ -59,10 +59,9 @@ export const Passdown = async ({ client, directory }) => {
       parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+      if (!/^(bash|read|edit|write|apply_patch)$/.test(tool)) return;
       const exitCode = result?.metadata?.exit;
-      const asks = tool === "bash" ? exitCode : /^(read|edit|write|apply_patch)$/.test(tool);
-      if (!asks) return;
-      const tool_response = exitCode ? { exitCode, output: result.output } : {};
+      const tool_response = tool === "bash" ? { exitCode, output: result?.output } : {};
       const used = { tool_name: tool, tool_input: args, tool_response };
       const told = [await opening(sessionID), await ask("PostToolUse", sessionID, used)];
       for (const text of told.filter(Boolean)) result.output += `\n\n${text}`;

@@ -18,6 +18,7 @@ class Moment(NamedTuple):
     name: str
     event: str
     matcher: str = ""
+    earlier: str = ""  # the matcher that a release wrote, which set-up replaces
 
 
 class Protocol(NamedTuple):
@@ -30,13 +31,17 @@ class Protocol(NamedTuple):
 
 
 _NESTED, _FLAT, _CURSOR = "hookSpecificOutput", "additionalContext", "additional_context"
+_CLAUDE_FILES, _COPILOT_TOOLS = "Read|Edit|Write|NotebookEdit", "Read|Edit|Write|Bash"
+DELEGATING = "invoke_agent"  # Gemini's tool, whose start and end alone show a subagent
+_COPILOT_WAITS = "read_bash|read_powershell"
+_GEMINI_TOOLS = "read_file|write_file|replace|run_shell_command"
 _USUAL = (
     Moment(START, "SessionStart"),
     Moment(STOP, "Stop"),
     Moment(PROMPT, "UserPromptSubmit"),
     Moment(SUBAGENT, "SubagentStart"),
 )
-# No hook runs before a tool: its context would arrive no sooner, and its failure can deny the tool.
+# Recall comes after a tool: context would arrive no sooner, and a failure before can deny the tool.
 PROTOCOLS = {
     "claude": Protocol(
         ".claude/settings.json",
@@ -44,7 +49,9 @@ PROTOCOLS = {
         _NESTED,
         [
             *_USUAL,
-            Moment(TOOL, "PostToolUse", "Read|Edit|Write|NotebookEdit"),
+            Moment(
+                TOOL, "PostToolUse", f"{_CLAUDE_FILES}|Bash|PowerShell|TaskOutput", _CLAUDE_FILES
+            ),
             Moment(TOOL, "PostToolUseFailure", "Bash|PowerShell"),
         ],
         "CLAUDE_PROJECT_DIR",
@@ -65,7 +72,8 @@ PROTOCOLS = {
             Moment(START, "PreCompress", "manual"),
             Moment(START, "BeforeAgent"),
             Moment(PROMPT, "BeforeAgent"),
-            Moment(TOOL, "AfterTool", "read_file|write_file|replace|run_shell_command"),
+            Moment(SUBAGENT, "BeforeTool", DELEGATING),
+            Moment(TOOL, "AfterTool", f"{_GEMINI_TOOLS}|{DELEGATING}", _GEMINI_TOOLS),
         ],
         "GEMINI_PROJECT_DIR",
     ),
@@ -78,6 +86,7 @@ PROTOCOLS = {
             Moment(STOP, "stop"),
             Moment(PROMPT, "beforeSubmitPrompt"),
             Moment(TOOL, "postToolUse", "Read|Write|Shell"),
+            Moment(TOOL, "postToolUseFailure", "Shell"),
         ],
         "CURSOR_PROJECT_DIR",
         ["claude"],
@@ -93,7 +102,10 @@ PROTOCOLS = {
         ".github/hooks/passdown-copilot.json",
         9_900,
         _FLAT,
-        [*_USUAL, Moment(TOOL, "PostToolUse", "Read|Edit|Write|Bash")],
+        [
+            *_USUAL,
+            Moment(TOOL, "PostToolUse", f"{_COPILOT_TOOLS}|{_COPILOT_WAITS}", _COPILOT_TOOLS),
+        ],
         "COPILOT_PROJECT_DIR",
         ["vscode", "claude"],
     ),

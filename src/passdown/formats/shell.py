@@ -15,8 +15,11 @@ _SHOWING = {
     *("uniq", "cut", "tr", "wc", "ls", "find", "echo", "printf", "cd", "pwd", "true", "xargs"),
     *("for", "done", "fi", "get-content", "select-string", "log", "show", "blame", "status"),
 }
-_SIGNS = ("err", "fail", "fatal", "panic", "exception", "no", "denied", "exit", "***", "fault")
-_REFUSAL = r"(?i)no such file|not found|permission denied|(invalid|unrecognized|illegal) option"
+_SIGNS = "err fail fatal panic exception no denied exit *** fault option .go:"  # a quick first look
+_REFUSAL = (
+    r"(?i)^\S+: .*(no such file|not found|permission denied)|^(\S+: )*"
+    r"(invalid|unrecognized|illegal|unknown) (option|flag|command)"
+)
 _VERDICT = (  # a runner's own word that it failed
     r"^\W*FAIL(ED|URE)?\b|^(BUILD FAIL|not ok |\S*make\S*: \*\*\*)|(?<![\w.:])[1-9]\d* "
     r"(fail(ed|ing|ures?)?|errors?)($|[,.;)]| in | \(| \|)|[Ee]xit(ed with)? (code|status):? [1-9]"
@@ -56,20 +59,20 @@ def failure(command: str, output: str, code: int | None) -> str:
         code = None  # that is their answer, and no fault
     output = output[-_MOST_OUTPUT:]
     is_hidden = code is None or len(programs) != 1
-    if not (code or (is_hidden and any(sign in output.lower() for sign in _SIGNS))):
+    if not (code or (is_hidden and any(sign in output.lower() for sign in _SIGNS.split()))):
         return ""
     plain = re.sub(r"\x1b\[[\d;]*m", "", output) if "\x1b" in output else output
     lines = [line.strip()[:_MOST_LINE] for line in plain.splitlines() if line.strip()]
-    speakers = {*programs, "bash", "sh", "zsh", "(eval)", "fatal"}
-    own = [line for line in lines if os.path.basename(line.partition(":")[0]) in speakers]
-    refusals = [line for line in own if line.startswith("fatal: ") or re.search(_REFUSAL, line)]
-    if not code and programs and _SHOWING.issuperset(programs):
-        return next(iter(refusals), "")
+    if not code and programs and _SHOWING.issuperset(programs):  # only their own words count
+        speakers = {*programs, "bash", "sh", "zsh", "(eval)"}
+        own = [line for line in lines if os.path.basename(line.partition(":")[0]) in speakers]
+        gits = [line for line in lines if line.startswith("fatal: ") and "git " in command]
+        return next(iter([*gits, *(line for line in own if re.match(_REFUSAL, line))]), "")
     verdicts = [line for line in lines if re.search(_VERDICT, line)]
     if not (code or verdicts):  # tests that pass may log errors on the way
         lines = lines[max((n for n, s in enumerate(lines) if re.match(_PASSED, s)), default=0) :]
-    complaints = [line for line in lines if re.match(_COMPLAINT, line)]
-    return next(iter([*refusals, *complaints, *verdicts, *(lines[-1:] if code else ())]), "")
+    complaints = [line for line in lines if re.match(_COMPLAINT, line) or re.match(_REFUSAL, line)]
+    return next(iter([*complaints, *verdicts, *(lines[-1:] if code else ())]), "")
 
 
 def _program(call: list[str]) -> str:

@@ -79,6 +79,8 @@ class Context(NamedTuple):
     track: str = ""  # the line of work that the caller named
     session: str = ""  # the agent client's own id for this run
     client: str = ""  # that client, where it is known
+    agent_type: str = ""  # that client's name for the sort of subagent that calls
+    by_shell: bool = False  # the files at hand were read where the client does not see it
     terminal: Terminal | None = None  # where a person typed the command
     client_variable: str = ""  # one that shows this process to be in an agent client's shell
 

@@ -99,11 +99,15 @@ class Seen:
         insert = "INSERT OR IGNORE INTO flags (worktree, run, flag, fact) VALUES (?, ?, ?, ?)"
         return bool(self._write(insert, *self._key(run), flag, _hash(id)))
 
-    def clear_flag(self, run: str, flag: str) -> bool:
-        """Clear the flag, and return whether it had been set."""
-        return bool(
-            self._write(f"DELETE FROM flags WHERE {_RUN} AND flag = ?", *self._key(run), flag)
-        )
+    def clear_flag(self, run: str, flag: str, id: str = "") -> bool:
+        """Clear the flag, or only that about `id`, and return whether it had been set."""
+        delete = f"DELETE FROM flags WHERE {_RUN} AND flag = ? AND fact LIKE ?"
+        return bool(self._write(delete, *self._key(run), flag, _hash(id) if id else "%"))
+
+    def flagged(self, run: str, flag: str) -> list[str]:
+        """List the hashes of what a flag is set about."""
+        query = f"SELECT fact FROM flags WHERE {_RUN} AND flag = ? ORDER BY fact"
+        return [fact for (fact,) in self._read(query, *self._key(run), flag)]
 
     def _key(self, run: str) -> tuple[str, str]:
         return self._worktree, re.sub("[^0-9A-Za-z]", "-", run[-80:])

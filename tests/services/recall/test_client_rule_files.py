@@ -32,8 +32,8 @@ def at_prompt(context):
 @pytest.mark.parametrize(
     ("file", "others", "clients"),
     [
-        ("CLAUDE.md", {}, {"claude", "opencode"}),
-        ("CLAUDE.md", {"AGENTS.md": "Hello."}, {"claude"}),
+        ("CLAUDE.md", {}, {"claude", "opencode", "copilot"}),
+        ("CLAUDE.md", {"AGENTS.md": "Hello."}, {"claude", "copilot"}),
         ("AGENTS.md", {}, {*PROTOCOLS} - {"gemini"}),
         ("AGENTS.md", {"CLAUDE.md": "Hello."}, {*PROTOCOLS} - {"gemini", "claude"}),
         ("AGENTS.md", {"CLAUDE.md": "@AGENTS.md", **GEMINI}, {*PROTOCOLS}),
@@ -92,13 +92,16 @@ def test_a_client_is_not_told_what_its_own_file_has_reworded(repo, memory):
     repo.write(".cursorrules", RULE)
     memory.import_(".")
     repo.write("CLAUDE.md", "Kiln readings are exact.")
-    assert untold(repo, at_start) == {"claude", "opencode", "cursor"}
+    assert untold(repo, at_start) == {"claude", "opencode", "cursor", "copilot"}
 
 
 def test_a_scoped_rule_is_told_to_the_other_clients(repo):
     repo.write(".claude/rules/kiln.md", f"---\npaths: src/**\n---\n{RULE}")
     repo.memory.import_(".", format="rules")
-    assert untold(repo, lambda c: Teller(Store(c), c.client).for_files(["src/a.py"])) == {"claude"}
+    assert untold(repo, lambda c: Teller(Store(c), c.client).for_files(["src/a.py"])) == {
+        "claude",
+        "copilot",
+    }
 
 
 def test_codex_is_told_what_lies_past_its_limit(repo):
@@ -116,3 +119,27 @@ def test_hooks_and_shells_know_their_client(repo, memory):
     told = repo.spawn("prime", "--hook", "claude", stdin=event).out
     assert "Project memory" in told and SIGN not in told
     assert SIGN not in repo.spawn("prime", env={"CLAUDE_CODE_SESSION_ID": "one"}).out
+
+
+@pytest.mark.parametrize(
+    ("client", "agent_type", "told"),
+    [
+        ("claude", "Plan", True),
+        ("claude", "reviewer", False),
+        ("copilot", "task", True),
+        ("copilot", "general-purpose", False),
+    ],
+)
+def test_a_subagent_that_loads_no_file_is_told_its_rules(repo, client, agent_type, told):
+    repo.write("CLAUDE.md", RULE)
+    repo.memory.import_(".", format="rules")
+    assert (SIGN in at_start(context(repo, client)._replace(agent_type=agent_type))) == told
+
+
+def test_a_shell_command_loads_no_scoped_rule(repo):
+    repo.write(".claude/rules/kiln.md", f"---\npaths: src/**\n---\n{RULE}")
+    repo.write("src/a.py", "")
+    repo.memory.import_(".", format="rules")
+    event = {"tool_name": "Bash", "tool_input": {"command": "cat src/a.py"}}
+    hook = "prime", "--hook", "claude", "--at", "tool"
+    assert SIGN in repo.spawn(*hook, stdin=json.dumps(event).encode()).out

@@ -21,8 +21,10 @@ _RULE_FILES = {
     "claude": r"(.+/)?CLAUDE\.md|\.claude/rules/.+\.md",
     "cursor": r"(.+/)?AGENTS\.md|\.cursor/rules/.+\.mdc|\.cursorrules",
     "vscode": _COPILOT,
-    "copilot": _COPILOT,
+    "copilot": rf"{_COPILOT}|\.claude/rules/.+\.md",
 }
+# The subagents that are given none of those files. Of Copilot's, only one is known to get them.
+_WITHOUT_RULES = {"claude": "Explore|Plan", "copilot": "(?!general-purpose$).+"}
 CODEX_DOC_BYTES = 32 * 1024  # it reads no more of AGENTS.md
 
 
@@ -67,12 +69,19 @@ class Loaded(Outdated):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._client = store.context.client
+        context = store.context
+        self._client, self._by_shell = context.client, context.by_shell
+        if (bare := _WITHOUT_RULES.get(self._client)) and re.fullmatch(bare, context.agent_type):
+            self._client = ""
 
     def __contains__(self, record: object) -> bool:
         if not isinstance(record, Record) or not (files := rule_files(record)):
             return False
         own = [file for file in files if self._client and self._loads(file)]
+        if self._by_shell and record.data.get(
+            "scope"
+        ):  # only the client's own tools load such a rule
+            own = [file for file in own if file in self._pages]
         if self._has_left(record, own) or self._has_left(record, files):
             return True
         return any(self._seen(file).holds(record.text) for file in own)
@@ -104,8 +113,8 @@ class Loaded(Outdated):
         elif self._client == "opencode":
             pages = [_AGENTS if self._text(_AGENTS) else "CLAUDE.md"]
         else:
-            pages = [_AGENTS]
-        for page in list(pages) if self._client in ("claude", "gemini") else ():
+            pages = [_AGENTS, *["CLAUDE.md", "GEMINI.md"] * (self._client == "copilot")]
+        for page in list(pages) if self._client in ("claude", "gemini", "copilot") else ():
             imports = re.findall(r"(?<!\S)@(\S+\.mdc?)(?!\w)", self._text(page))
             pages += [page[: page.rfind("/") + 1] + name for name in imports]
         return set(map(self._real, pages))

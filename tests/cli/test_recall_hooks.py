@@ -124,7 +124,9 @@ CRASH = "ProbeError: kiln thermocouple readings drift after calibration"
 
 
 def test_a_failure_is_heard_behind_a_pipe_and_after_a_wait(repo, wired):
-    piped = {"tool_input": {"command": "fire | tail"}, "tool_response": {"stdout": CRASH}}
+    noise = "".join(f"Shelf{n} holds crate{n}\n" for n in range(300))
+    printed = {"stdout": f"{noise}{CRASH}\n{noise}"}
+    piped = {"tool_input": {"command": "fire | cat"}, "tool_response": printed}
     assert FACT in str(fire(repo, "claude", "PostToolUse", tool_name="Bash", **piped))
     slow = {"session_id": "two", "tool_name": "read_powershell", "tool_result": CRASH}
     assert FACT in str(fire(repo, "copilot", "PostToolUse", **slow))

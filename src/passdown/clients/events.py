@@ -20,6 +20,7 @@ REMINDER_END = "This reminder comes only once."
 BRIEFING_END = "That ends the project's memory. Your task follows."
 _EVENT_SECONDS = 2
 _MOST_FILES = 50
+_EXCERPT = 150  # characters
 _MOST_SAVED = 20_000  # bytes, from the end of an output that the client put in a file
 _SHELLS = {
     *("bash", "shell", "powershell", "run_shell_command", "run_in_terminal"),
@@ -161,7 +162,7 @@ def _background_error(prompt: str) -> str:
         return ""
     notice = dict(re.findall(r"<([\w-]+)>([^<]*)</", prompt))
     said = touched_files.content(notice.get("output-file", ""), _MOST_SAVED)
-    return said if shell.failure("", said, int(notice.get("status") == "failed")) else ""
+    return _if_failed("", said, int(notice.get("status") == "failed"))
 
 
 def _error(client: str, event: Event, command: str) -> str:
@@ -190,7 +191,18 @@ def _error(client: str, event: Event, command: str) -> str:
         saved = said.partition("Saved to: ")[2].partition("\n")[0].strip()
     # Gemini's `returnDisplay` is the output without its wrapping.
     said = touched_files.content(saved, _MOST_SAVED) or text(result, "returnDisplay") or said
-    return re.sub(_EXIT_CODE, "", said).strip() if shell.failure(command, said, code) else ""
+    return _if_failed(command, said, code)
+
+
+def _if_failed(command: str, said: str, code: int | None) -> str:
+    """A long output starts with its reason and its end, since a search takes the first words."""
+    if not (why := shell.failure(command, said, code)):
+        return ""
+    said = re.sub(_EXIT_CODE, "", said).strip()
+    if len(said) < 4 * _EXCERPT:
+        return said
+    before, _, after = said.rpartition(why)
+    return "\n".join([why, said[-_EXCERPT:], before[-_EXCERPT:], after[:_EXCERPT], said])
 
 
 def _codex_exit_code(event: Event) -> int | None:

@@ -29,7 +29,8 @@ def start(client: str, event: Event, open_context: Opener, request: dict[str, An
 
     room = PROTOCOLS[client].cap - len(_LOADED)
     usual = room if request.get("full") else PRIME_BUDGET
-    request = request | {"budget": min(request.get("budget") or usual, room)}
+    room = min(request.get("budget") or room, room)
+    request = request | {"budget": room if request.get("budget") else min(usual, room)}
     name = events.text(event, "hook_event_name")
     name = name if name in _START_EVENTS else "SessionStart"
     try:
@@ -42,7 +43,7 @@ def start(client: str, event: Event, open_context: Opener, request: dict[str, An
         # Not at a plain start: Copilot answers the first prompt at the same time.
         if is_compacted or source == "clear" or not events.run(event):
             _teller(event, store).forget()
-        primed = Services(store.context).prime(**request)
+        primed = Services(store.context._replace(room=room)).prime(**request)
         with contextlib.suppress(OSError, PassdownError):
             if in_use(store):
                 if is_resumed or not run.begun:
@@ -78,7 +79,7 @@ def recall(
         told = [
             asked.prompt and teller.for_prompt(asked.prompt),
             asked.error and teller.for_error(asked.error),
-            asked.files and teller.for_files(asked.files),
+            asked.files and teller.for_files(asked.files, asked.lines),
             asked.subagent and teller.for_subagent(),
         ]
     except Exception:  # the start hook has said what is wrong
@@ -141,6 +142,7 @@ def _to_settle(store: Store, run: Run) -> Iterator[str]:
 
 
 def _open(client: str, event: Event, context: Context) -> Store:
+    context = context._replace(room=PROTOCOLS[client].cap)
     return Store(agents.acting_as(context, Agent(client, events.run(event))))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Unpack
+from typing import Annotated, Any, Literal, Unpack, overload
 
 import passdown
 from passdown.formats.limits import check_page
@@ -28,7 +28,8 @@ from passdown.store.operations.declare import (
 from passdown.store.store import Store
 
 _MOST_HITS = 30  # for a model, in one reply
-_PAGE = 12_000  # characters of a record's text, likewise
+_SHOWN = 30_000  # characters of text, in one call of `show`
+_PAGE = 12_000  # the same, for a model
 Preferred = Annotated[
     Literal["ours", "theirs"] | None,
     Arg("For a true conflict.", "--ours|--theirs"),
@@ -51,7 +52,7 @@ class Services(Api):
         "prime",
         "topic files track",
         "Read the project's memory: hazards, blockers, next actions, state and key facts. "
-        "Call it first, unless a hook already loaded it.",
+        "Call it first, unless a hook loaded it.",
     )
     def prime(
         self,
@@ -114,7 +115,7 @@ class Services(Api):
 
         store = self._store()
         found = recall.explain(store, text, many(files), limit, id)
-        return [Reason(r.id, given, why, store.seen.times_told(r.id)) for r, given, why in found]
+        return [Reason(r.id, given, why, store.seen.uses(r.id)["told"]) for r, given, why in found]
 
     @command(
         'passdown recall "add a retry to the payment client"',
@@ -166,15 +167,49 @@ class Services(Api):
         vars(hits)["next_offset"] = offset + limit if hits.more else None
         return hits
 
-    @command("passdown show plan_login", "passdown show docs/operator/BRIEF.md", text=text.shown)
-    @tool("show", "id offset", "Read one record, with its revision.", fixed={"limit": _PAGE})
+    @overload
+    def show(self, id: str, *, offset: int = 0, limit: int = ...) -> passdown.Shown: ...  # type: ignore[overload-overlap]
+    @overload
+    def show(self, id: Sequence[str], *, limit: int = ...) -> Sequence[passdown.Shown]: ...
     def show(
-        self, id: Annotated[str, "Id, path, or `brief`"], *, offset: int = 0, limit: int = 30_000
-    ) -> passdown.Shown:
-        """Print one record, by its id or path."""
+        self, id: str | Sequence[str], *, offset: int = 0, limit: int = _SHOWN
+    ) -> passdown.Shown | Sequence[passdown.Shown]:
+        """Give one record, by its id or path, or a list for several, which share `limit`."""
         from passdown.services.search import browsing
 
-        return browsing.show(self._store(), id, offset, limit)
+        found = browsing.show(self._store(), many(id), offset, limit)
+        return found[0] if isinstance(id, str) else found
+
+    @command(
+        "passdown show plan_login",
+        "passdown show docs/operator/BRIEF.md",
+        "passdown show 3fa2c1 77ab01",
+        text=text.shown,
+    )
+    def _show(
+        self,
+        ids: Annotated[Sequence[str], Arg(typed="ID...")],
+        *,
+        offset: int = 0,
+        limit: int = _SHOWN,
+    ) -> passdown.Shown | Sequence[passdown.Shown]:
+        """Print records, by their ids or paths."""
+        return self._show_by_name(offset=offset, ids=ids, limit=limit)
+
+    @tool("show", "id offset ids", text=text.shown, fixed={"limit": _PAGE})
+    def _show_by_name(
+        self,
+        id: Annotated[str, "Id, path, brief"] = "",
+        offset: int = 0,
+        ids: Sequence[str] = (),
+        limit: int = _SHOWN,
+    ) -> passdown.Shown | Sequence[passdown.Shown]:
+        """Read records."""
+        from passdown.services.search import browsing
+
+        named = [id, *ids] if id else ids
+        found = browsing.show(self._store(), named, offset, limit)
+        return found[0] if len(named) == 1 else found
 
     @command(
         "passdown list --kind plan --where state=open", "passdown list --stale", text=text.listing

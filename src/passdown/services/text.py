@@ -21,10 +21,10 @@ _LINE_ENDS = "\r\n"
 
 
 def _hit(hit: passdown.Hit) -> str:
-    path = located(hit.path, PERSONAL in hit.labels)
-    lines = [f"{hit.id} ({', '.join([hit.kind, *hit.labels])}) {path}:{hit.line}"]
+    name = f"{hit.id} ({', '.join([hit.kind, *hit.labels])})"
     if not hit.whole:
-        return f"{lines[0]} {one_line(hit.title, 120)}"
+        return f"{name} {one_line(hit.title, 120)}"
+    lines = [f"{name} {located(hit.path, PERSONAL in hit.labels)}:{hit.line}"]
     if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
         lines.append(one_line(hit.title, 120))
     return "\n  ".join([*lines, hit.snippet])
@@ -42,6 +42,8 @@ def recalled(found: Sequence[Any]) -> Iterator[str]:
         yield Aside("No fact is relevant. `passdown search` ranks every match.")
     elif hasattr(found, "more"):
         yield from hits(cast("passdown.Hits", found))
+        if named := [hit.id for hit in found if not hit.whole]:
+            yield Aside(f"To read the rest: {command_line('passdown show', *named)}")
     else:
         for reason in found:
             told = f"told to {count(reason.told, 'run')} here"
@@ -61,7 +63,20 @@ def found(page: passdown.Hits | passdown.Listing) -> Iterator[str]:
     yield from map(Aside, getattr(page, "problems", [])[:3])
 
 
-def shown(record: passdown.Shown) -> Iterator[str]:
+def shown(found: passdown.Shown | Sequence[passdown.Shown]) -> Iterator[str]:
+    if not isinstance(found, Sequence):
+        yield from _shown(found)
+        return
+    for n, record in enumerate(found):
+        yield "\n" * bool(n) + "\n".join(_shown(record))
+        if record.next_offset:
+            rest = command_line(
+                "passdown show", record.id, options=f"--offset {record.next_offset}"
+            )
+            yield f"There is more: {rest}"
+
+
+def _shown(record: passdown.Shown) -> Iterator[str]:
     yield f"{record.id} ({', '.join([record.kind, *record.labels])})"
     path = located(record.path, PERSONAL in record.labels)
     yield path + (f", revision {record.revision}" if record.revision else "")

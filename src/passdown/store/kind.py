@@ -157,3 +157,4 @@ class Part(NamedTuple):
     beyond: int = 0  # how many more items exist than were offered
     essential: bool = False  # a subagent gets it too
     ids: Sequence[str] = ()  # of the recallable record in each item
+    whole: Sequence[str] = ()  # each item in full, for where room is left

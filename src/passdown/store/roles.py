@@ -130,6 +130,10 @@ made_stale = OfFeature("staleness", "made_stale")
 # Say what changed in the files that a stale record rests on.
 DRIFT: OfKind[Callable[[Record, Store], list[Drift]]] = OfKind("staleness", "DRIFT")
 
+# trails.py: give the lines of a file, counted from 1, that these records watch, by their ids.
+WATCHED_LINES: OfKind[Callable[[Store, str, Sequence[Record]], Iterable[tuple[str, range]]]]
+WATCHED_LINES = OfKind("trails", "WATCHED_LINES")
+
 # reviewing.py: give the labels and texts that a reviewer must read of a new or changed record.
 QUOTES: OfKind[Callable[[Record | None, Record, Store], Iterable[tuple[str, str]]]]
 QUOTES = OfKind("reviewing", "QUOTES")

@@ -79,6 +79,7 @@ class Context(NamedTuple):
     track: str = ""  # the line of work that the caller named
     session: str = ""  # the agent client's own id for this run
     client: str = ""  # that client, where it is known
+    room: int = 0  # the bytes that it takes whole from a hook, which hazards and pins may fill
     agent_type: str = ""  # that client's name for the sort of subagent that calls
     by_shell: bool = False  # the files at hand were read where the client does not see it
     terminal: Terminal | None = None  # where a person typed the command
@@ -161,6 +162,7 @@ class Store:
             self.context.hasty,
             self.context.waits,
             self.context.operator_root is not None,
+            [kind.name for kind in self.kinds if kind.recalled],
         )
 
     def close_index(self) -> None:

@@ -12,8 +12,8 @@ import re
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from passdown.formats.problems import PassdownError
@@ -21,12 +21,14 @@ from passdown.worktree.git import Git
 from passdown.worktree.tree import STATE, Tree
 
 NAME = "passdown-seen.sqlite"
+# How a fact reached a reader: whole, only its start, only its title, or through `show`.
+TOLD, CUT, NAMED, OPENED = "told", "cut", "named", "opened"
 # Each table also has `at`, when the row was written. A column `fact` holds the hash of an id.
 _TABLES = {
     "runs": "worktree, run, started, head, changed, PRIMARY KEY (worktree, run)",
     "flags": "worktree, run, flag, fact, PRIMARY KEY (worktree, run, flag, fact)",
-    "told": "reader, fact, bytes, PRIMARY KEY (reader, fact)",
-    "counts": "fact PRIMARY KEY, told",
+    "heard": "reader, fact, how, content, bytes, PRIMARY KEY (reader, fact, how)",
+    "uses": "fact, how, times, PRIMARY KEY (fact, how)",
     "sessions": "process PRIMARY KEY, session",
 }
 _AT = "at DEFAULT (CAST(strftime('%s') AS INT))"
@@ -63,7 +65,7 @@ class Seen:
         """Note a run's start, in place of any earlier one, and drop what is a month old."""
         replace = "REPLACE INTO runs (worktree, run, started, head) VALUES (?, ?, ?, ?)"
         self._write(replace, *self._key(run), *start)
-        for table in _TABLES.keys() - {"counts"}:
+        for table in _TABLES.keys() - {"uses"}:
             self._write(f"DELETE FROM {table} WHERE at < ?", time.time() - _KEPT_SECONDS)
 
     def start(self, run: str) -> Start | None:
@@ -118,33 +120,39 @@ class Seen:
         """Name a run or its subagent. One with an id stays the same reader in another worktree."""
         return _hash(f"{run or self._worktree}\n{subagent}")
 
-    def was_told(self, reader: str, id: str) -> bool:
-        return bool(
-            self._read("SELECT 1 FROM told WHERE reader = ? AND fact = ?", reader, _hash(id))
-        )
+    def heard(self, reader: str, id: str, content: str) -> dict[str, bool]:
+        """Map each way in which a reader got a fact to whether it had this content then."""
+        query = "SELECT how, content = ? FROM heard WHERE reader = ? AND fact = ?"
+        return dict(self._read(query, _hash(content), reader, _hash(id)))
 
     def bytes_told(self, reader: str) -> int:
-        return sum(
-            size for (size,) in self._read("SELECT bytes FROM told WHERE reader = ?", reader)
-        )
+        return sum(n for (n,) in self._read("SELECT bytes FROM heard WHERE reader = ?", reader))
 
-    def claim(self, reader: str, id: str, size: int) -> bool:
-        """Mark a fact as told, and return whether no other hook did so first.
+    def claim(self, reader: str, id: str, how: str, content: str, size: int = 0) -> bool:
+        """Note that a reader gets a fact, and return whether no other hook gave it so first.
 
         Where nothing can be kept, that is true, since repeating a fact beats silence.
         """
-        insert = "INSERT OR IGNORE INTO told (reader, fact, bytes) VALUES (?, ?, ?)"
-        if self._write(insert, reader, _hash(id), size) == 0:
+        insert = """
+            INSERT INTO heard (reader, fact, how, content, bytes) VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT (reader, fact, how)
+            DO UPDATE SET content = ?4, bytes = bytes + ?5 WHERE content != ?4"""
+        if self._write(insert, reader, _hash(id), how, _hash(content), size) == 0:
             return False
-        count = "INSERT INTO counts (fact, told) VALUES (?, 1)"
-        self._write(f"{count} ON CONFLICT (fact) DO UPDATE SET told = told + 1", _hash(id))
+        self.count(id, NAMED if how == CUT else how)
         return True
 
     def forget_told(self, reader: str) -> None:
-        self._write("DELETE FROM told WHERE reader = ?", reader)
+        self._write("DELETE FROM heard WHERE reader = ?", reader)
 
-    def times_told(self, id: str) -> int:
-        return sum(n for (n,) in self._read("SELECT told FROM counts WHERE fact = ?", _hash(id)))
+    def count(self, id: str, how: str) -> None:
+        insert = "INSERT INTO uses (fact, how, times) VALUES (?, ?, 1) ON CONFLICT (fact, how)"
+        self._write(f"{insert} DO UPDATE SET times = times + 1", _hash(id), how)
+
+    def uses(self, id: str) -> dict[str, int]:
+        """Count how often a fact was told, named and opened, in all worktrees."""
+        rows = self._read("SELECT how, times FROM uses WHERE fact = ?", _hash(id))
+        return dict.fromkeys((TOLD, NAMED, OPENED), 0) | dict(rows)
 
     def erase(self, ids: Iterable[str]) -> None:
         """Remove every row about these facts."""
@@ -165,6 +173,13 @@ class Seen:
         )
 
     # The file
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Make many writes at the cost of one."""
+        self._write("BEGIN IMMEDIATE")
+        yield
+        self._write("COMMIT")
 
     def _file(self) -> str:
         if self._git.present and os.access(folder := self._git.common_folder, os.W_OK):

@@ -22,6 +22,7 @@ Value = TypeVar("Value")
 Other = TypeVar("Other")
 
 _HOOK_SECONDS = 0.3  # for all that one hook asks of git and of the parsers
+_HOOK_BYTES = 100_000  # that one hook may parse, which takes from 0.2 to 0.7 s
 _MOST_RENAMES = 20
 _MOST_COMPARED = 1000
 _MOST_VERSIONS = 200
@@ -50,10 +51,33 @@ def nearness(one: str, other: str) -> int:
 
 def time_left(store: Store) -> float | None:
     """The seconds that a hook may still spend. Raises TimeoutError once it has none."""
-    left = _HOOK_SECONDS - store.seconds_on_sources if store.context.hasty else None
+    left = _HOOK_SECONDS - store.seconds_on_sources if not store.context.waits else None
     if left is not None and left <= 0:
         raise TimeoutError
     return left
+
+
+class TooLargeError(TimeoutError):
+    """No hook has time for this file, however often it tries."""
+
+
+def afford(store: Store, job: str, size: int) -> None:
+    """Raise TimeoutError if a hook has no time for a job that is like parsing `size` bytes."""
+    jobs = store.once(_jobs)
+    cost = size // 50 if job in jobs else size  # the parsers remember their last files
+    if not store.context.waits and sum(jobs.values()) + cost > _HOOK_BYTES:
+        raise TooLargeError if size > _HOOK_BYTES else TimeoutError
+    jobs[job] = jobs.get(job, 0) + cost
+
+
+def _jobs(store: Store) -> dict[str, int]:
+    return {}
+
+
+def parsable(store: Store, path: str, data: bytes) -> tuple[str, bytes]:
+    """Give a parser's arguments back, if there is time for it."""
+    afford(store, f"parse {path} {len(data)}", len(data))
+    return path, data
 
 
 @contextmanager

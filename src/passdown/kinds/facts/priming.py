@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse, islice
 
-from passdown.formats.text import one_line
+from passdown.formats.text import one_line, trim
 from passdown.kinds.facts.reading import describe_fork, forks
 from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Loaded
@@ -14,27 +14,32 @@ from passdown.store.kind import WARNING, Part, PrimeRequest
 from passdown.store.labels import Standing
 from passdown.store.store import Store
 
-_MOST_PINNED = 40
+_MOST_PINNED = 1_000  # more than any client has room for
 _MOST_RELEVANT = 8
 _MOST_CHANGED = 100  # of the branch's files
-_WIDTH = 400
+_NARROWEST, _WIDEST, _WIDTH_OF_ALL = 60, 400, 3_000  # characters, of facts that are cut
 
 Found = tuple[Record, Store, Standing]
 
 
 def _part(name: str, title: str, found: list[Found], priority: int, more: str) -> Part:
-    items = []
+    """Offer each fact cut short, so that all get in, and also whole for the room that is left."""
+    items, whole = [], []
+    width = min(max(_WIDTH_OF_ALL // max(len(found), 1), _NARROWEST), _WIDEST)
     for record, _, standing in found:
         description = record.fields.get("description")
         text = record.titled(str(description)) if description else record.with_title
-        notes = [label.remark for label in standing.told]
-        items.append(f"- {one_line(text[: 4 * _WIDTH], _WIDTH)} [{', '.join([record.id, *notes])}]")
-    return Part(name, title, items, priority, more, ids=[record.id for record, _, _ in found])
+        notes = ", ".join([record.id, *(label.remark for label in standing.told)])
+        items.append(f"- {one_line(text[: 4 * width], width)} [{notes}]")
+        whole.append("\n  ".join(f"- {trim(record.with_title)} [{notes}]".splitlines()))
+    ids = [record.id for record, _, _ in found]
+    return Part(name, title, items, priority, more, ids=ids, whole=whole)
 
 
 def _changed_files(store: Store) -> Iterable[str]:
     """The files that this branch has changed. Git is asked only if some fact is about a file."""
-    if not any(s.index.has_key(key) for s in store.with_personal for key in ("source", "scope")):
+    keys = ("source", "scope", "names")
+    if not any(each.index.has_key(key) for each in store.with_personal for key in keys):
         return []
     git = store.git
     stamp = f"{git.head()} {git.tip(git.default_branch())}"

@@ -167,8 +167,11 @@ def labels(record: Record, store: Store) -> list[str | Label]:
         found.append("human-reviewed")
     elif tables(record.fields, "verified") or _has_confirmations(record, store):
         found.append("machine-confirmed")
-    if reasons := dict.fromkeys(_stale_reasons(record, store)):
-        found.append(Label("stale", "; ".join(reasons), Doubt.STALE))
+    reasons = dict.fromkeys(_stale_reasons(record, store))
+    if any(reasons):
+        found.append(Label("stale", "; ".join(filter(None, reasons)), Doubt.STALE))
+    elif reasons:
+        found.append(Label("unchecked", "its source may have changed"))
     return found
 
 
@@ -179,6 +182,7 @@ def overdue_since(record: Record, store: Store) -> datetime | None:
 
 
 def _stale_reasons(record: Record, store: Store) -> Iterator[str]:
+    """Yield each reason, and an empty one for a source that a hook had no time to look at."""
     if due := overdue_since(record, store):
         yield f"due since {due:%Y-%m-%d}"
     if any(origin.get("files") for origin in tables(record.fields, "origin")):
@@ -190,8 +194,8 @@ def _stale_reasons(record: Record, store: Store) -> Iterator[str]:
         if "sha256" in source and "path" in source:
             from passdown.kinds.facts.sources import examine
 
-            if found := examine(store, source).reason:
-                yield found
+            if (found := examine(store, source)).reason or not found.is_known:
+                yield found.reason
 
 
 def forks(store: Store) -> dict[str, list[str]]:

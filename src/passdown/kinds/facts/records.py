@@ -7,6 +7,7 @@ from passdown.formats.text import one_line
 from passdown.kinds.facts import approval, confirmations, reading
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import KIND, fingerprint, listed, tables
+from passdown.store.index import globs
 from passdown.store.index.records import PRIORITY_WEIGHTS, Record
 from passdown.store.store import Store
 
@@ -27,6 +28,7 @@ def records(document: Document, store: Store) -> list[Record]:
         "tag": reading.tags_of(fields),
         "supersedes": [str(name).removesuffix(".md") for name in listed(fields, "supersedes")],
         "source": [str(s["path"]) for s in tables(fields, "sources") if s.get("path")],
+        "names": globs.names_in(record.with_title),
         "text": [fingerprint(body)],
         "hash": re.findall(r"-([0-9a-f]{6,12})$", id),
         "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
@@ -51,7 +53,6 @@ def records(document: Document, store: Store) -> list[Record]:
         record.recallable = False
     if "scope" in fields or "sources" in fields:
         from passdown.kinds.facts import scopes, trails
-        from passdown.store.index import globs
 
         record.keys["watch"] = list(trails.keys(fields))
         record.data["scope"] = scopes.rules(fields)

@@ -25,6 +25,7 @@ Source = Mapping[str, Any]
 
 _WORTH_CACHING = 256 * 1024
 _MOST_READ = 1024 * 1024 + 1  # one byte more than is parsed
+_QUICKER_TO_HASH = 1_000  # than to parse
 _MOST_CANDIDATES = 30  # files that are parsed to find one definition
 _CODE = [suffix for language in LANGUAGES for suffix in language.suffixes.split()]
 
@@ -36,6 +37,7 @@ class Finding(NamedTuple):
     reason: str = ""  # why it makes the fact stale
     differing: Sequence[Watch] = ()
     moved: Mapping[Watch, str] = {}  # to another file, unchanged
+    is_known: bool = True  # or else a hook had no time to look
 
     @property
     def path(self) -> str:
@@ -63,8 +65,9 @@ def relative(path: str, page: str) -> str:
     return posixpath.relpath("/" + path, posixpath.dirname("/" + page))
 
 
-def _hash(file: str) -> str:
+def _hash(store: Store, file: str) -> str:
     """Hash a file without regard to line ends, so that a Windows checkout makes no fact stale."""
+    moves.afford(store, f"hash {file}", os.path.getsize(file) // _QUICKER_TO_HASH)
     digest = hashlib.sha256()
     with open(file, "rb") as stream:
         while chunk := stream.read(1 << 20):
@@ -93,8 +96,10 @@ def _content_hash(store: Store, path: str) -> str | None:
     try:
         stamp = scan.stamp_of(store.tree.root, real)
         if not stamp or stamp[1] < _WORTH_CACHING or not scan.is_settled(stamp, scan.now()):
-            return _hash(file)
-        return store.index.cached(f"hash {path}", str(stamp), lambda: _hash(file))
+            return _hash(store, file)
+        return store.index.cached(f"hash {path}", str(stamp), lambda: _hash(store, file))
+    except TimeoutError:
+        raise
     except OSError:
         return None
 
@@ -121,7 +126,7 @@ def is_private(store: Store, path: str) -> bool:
 def outline(store: Store, path: str) -> Outline:
     from passdown.kinds.facts.anchors.parsing import outline_of
 
-    return outline_of(path, read(store, path))
+    return outline_of(*moves.parsable(store, path, read(store, path)))
 
 
 def hashes(store: Store, path: str, pieces: Sequence[Watch]) -> list[str]:
@@ -147,7 +152,7 @@ def _is_only_reformatted(store: Store, source: Source, path: str, content: str) 
     def now() -> str:
         from passdown.kinds.facts.anchors.parsing import whole_hash
 
-        return whole_hash(path, read(store, path))
+        return whole_hash(*moves.parsable(store, path, read(store, path)))
 
     stamped = stamped_words(store, source, path)
     return bool(stamped) and stamped == store.index.cached(f"words {path}", content, now)
@@ -159,7 +164,7 @@ def stamped_words(store: Store, source: Source, path: str) -> str:
         from passdown.kinds.facts.anchors.parsing import FORMATTED, whole_hash
 
         old = _stamped_version(store, source) if path.lower().endswith(FORMATTED) else None
-        return whole_hash(old.path, old.data) if old else ""
+        return whole_hash(*moves.parsable(store, old.path, old.data)) if old else ""
 
     return str(source.get("words_sha256") or _of_stamp(store, source, "words", committed))
 
@@ -198,7 +203,7 @@ def _definitions_then(store: Store, source: Source, path: str) -> dict[str, str]
     def parse() -> dict[str, str]:
         from passdown.kinds.facts.anchors.parsing import outline_of
 
-        return _definitions(outline_of(path, moves.at(store, commit, path)))
+        return _definitions(outline_of(*moves.parsable(store, path, moves.at(store, commit, path))))
 
     commit = _of_stamp(store, source, "commit", find_commit)
     with suppress(TimeoutError):
@@ -212,6 +217,13 @@ def _definitions(outline: Outline) -> dict[str, str]:
 
 def examine(store: Store, source: Source, unstaged: bool = False) -> Finding:
     """Compare a source with its stamp. With `unstaged`, moves that git was not told of count."""
+    try:
+        return _examine(store, source, unstaged)
+    except TimeoutError:
+        return Finding([str(source["path"])], is_known=False)
+
+
+def _examine(store: Store, source: Source, unstaged: bool) -> Finding:
     names, pieces = [str(source["path"])], watches(source)
     if (content := content_hash(store, names[0])) is None:
         names = moves.names_of(store, names[0], str(source["sha256"]))

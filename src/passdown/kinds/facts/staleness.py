@@ -134,6 +134,10 @@ def _was_stale(store: Store, record: Record, commit: str) -> bool:
     def differed(source: Source, found: Finding, data: bytes) -> bool:
         if moves.text_hash(data) == source["sha256"]:
             return False
+        try:
+            moves.parsable(store, found.path, data)
+        except TimeoutError:  # a needless reminder costs less than a missed one
+            return False
         if found.differing:
             return any(p.hash_in(outline_of(found.path, data)) != p.hash for p in found.differing)
         words = sources.stamped_words(store, source, found.path)

@@ -1,17 +1,18 @@
-"""Find the facts whose file or definition has moved, starting from where it is now."""
+"""Start from a place in a file, and find the facts that watch it, even if it has moved there."""
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from passdown.formats.text import salvage
+from passdown.formats.text import salvage, with_newline
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.languages import language_of
-from passdown.kinds.facts.anchors.outline import WORD, hash_of
-from passdown.kinds.facts.anchors.watches import PART, Watch
-from passdown.kinds.facts.reading import CONFIRMATION, upkept
+from passdown.kinds.facts.anchors.outline import WORD, Outline, hash_of
+from passdown.kinds.facts.anchors.watches import LINES, PART, Watch
+from passdown.kinds.facts.reading import CONFIRMATION, KIND, upkept
+from passdown.kinds.facts.sources import Finding
 from passdown.store.index import reach
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -60,10 +61,12 @@ def _by_present_name(store: Store) -> dict[str, list[_Watched]]:
 def _lost(store: Store, path: str, watched: list[_Watched]) -> list[tuple[str, Watch]]:
     """The watched definitions that a file no longer has, each with its key."""
     defined = [(each, each.definition) for each in watched if each.definition]
-    content = sources.content_hash(store, path) if defined else None
-    doubted = [(each.key, piece) for each, piece in defined if each.sha256 != content]
-    hashes = sources.hashes(store, path, [piece for _, piece in doubted]) if doubted else []
-    return [pair for pair, now in zip(doubted, hashes, strict=True) if not now]
+    with suppress(moves.TooLargeError):
+        content = sources.content_hash(store, path) if defined else None
+        doubted = [(each.key, piece) for each, piece in defined if each.sha256 != content]
+        hashes = sources.hashes(store, path, [piece for _, piece in doubted]) if doubted else []
+        return [pair for pair, now in zip(doubted, hashes, strict=True) if not now]
+    return []
 
 
 def _named_in(store: Store, path: str, names: dict[str, list[str]]) -> list[str]:
@@ -80,8 +83,10 @@ def _with_words(pieces: Iterable[Watch | None]) -> dict[str, list[str]]:
 def _held(store: Store, path: str, lost: list[tuple[str, Watch]], names: list[str]) -> list[str]:
     """List the keys of the lost definitions that stand unchanged in a file with these names."""
     named = [(key, piece) for key, piece in lost if piece.name in names]
-    hashes = sources.hashes(store, path, [piece for _, piece in named]) if named else []
-    return [key for (key, piece), now in zip(named, hashes, strict=True) if now == piece.hash]
+    with suppress(moves.TooLargeError):
+        hashes = sources.hashes(store, path, [piece for _, piece in named]) if named else []
+        return [key for (key, piece), now in zip(named, hashes, strict=True) if now == piece.hash]
+    return []
 
 
 def _leading_to(store: Store, paths: Sequence[str]) -> Iterator[str]:
@@ -107,8 +112,11 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
     places = reach.moved_places(store.index.query, store.tree.root) if is_hook else None
     if places is not None and not any(is_within(p, path) for p in places for path in paths):
         return
-    leads = dict.fromkeys(_leading_to(store, paths))
-    if is_hook and places is None and not leads:
+    leads: list[str] = []
+    with suppress(TimeoutError):  # those that were found by then stay
+        leads.extend(_leading_to(store, paths))
+    has_facts = leads or any(store.index.count_with_key("source", path) for path in paths)
+    if is_hook and places is None and not has_facts:  # whose labels need the parsers' time
         with moves.own_time(store), suppress(TimeoutError):
             _keep_places(store)
     keyed = [(_KEY, key) for key in leads]
@@ -171,3 +179,43 @@ def _searched(store: Store, lost: list[tuple[str, Watch]]) -> list[tuple[str, li
     finally:
         store.index.keep(_SEARCHED, sought, {path: known[path] for path in now if path in known})
     return [(path, known[path][1], known[path][2]) for path in now]
+
+
+class _Layout:
+    """Says where in one file the watched pieces stand now."""
+
+    def __init__(self, store: Store, path: str) -> None:
+        self._store, self._path = store, path
+        self._plain = Outline(with_newline(salvage(sources.read(store, path))))
+
+    @cached_property
+    def _parts(self) -> dict[str, Sequence[tuple[int, int]]]:
+        def parse() -> dict[str, Sequence[tuple[int, int]]]:
+            return {name: p.spans for name, p in sources.outline(store, path).parts.items()}
+
+        store, path = self._store, self._path
+        with suppress(TimeoutError):
+            return store.index.cached(f"spans {path}", hash_of([self._plain.text]), parse)
+        return {}
+
+    def spans(self, piece: Watch) -> Iterable[tuple[int, int]]:
+        """Give its first and last lines. Where no parser says, go by the lines with its name."""
+        if piece.how == LINES:
+            return [piece.span_in(self._plain) or piece.span]
+        if piece.how != PART:
+            return self._plain.spans_with(piece.name)
+        return self._parts.get(piece.name) or self._plain.spans_with(piece.name.split(".")[-1])
+
+
+def _watched_lines(
+    store: Store, path: str, records: Sequence[Record]
+) -> Iterator[tuple[str, range]]:
+    layout = _Layout(store, path)
+    for record in records:
+        for source in sources.watched(upkept(record, store)):
+            found = Finding([path]) if source["path"] == path else sources.examine(store, source)
+            here = (p for p in sources.watches(source) if found.moved.get(p, found.path) == path)
+            yield from ((record.id, range(a, b + 1)) for p in here for a, b in layout.spans(p))
+
+
+WATCHED_LINES = {KIND: _watched_lines}

@@ -56,6 +56,12 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
     elif budget is None:
         budget = PRIME_BUDGET
     taken = _fit(parts, budget) if budget else [_Taken(list(part.items)) for part in parts]
+    if budget and any(part.essential for part, _ in _omissions(parts, taken)):
+        needed = sum(_size(_lines(part, part.items)) for part in parts if part.essential)
+        budget = max(budget, min(budget + needed, store.context.room))
+        taken = _fit(parts, budget)
+    if budget:
+        _make_whole(parts, taken, budget)
     text = visible(_render(parts, taken))
     if budget and _size(text) > budget:
         text = _clip(text, budget - 60) + "\nLeft out: the rest. Raise --budget.\n"
@@ -142,6 +148,7 @@ def _share(parts: list[Part], room: int) -> list[_Taken]:
     urgent = [part.priority < URGENT_BELOW for part in parts]
     rounds = [
         [room // 12 if first else 0 for first in urgent],  # none of the urgent parts starves
+        [room * part.essential for part in parts],
         [room if first else 0 for first in urgent],
         [part.reserve for part in parts],
         [room] * len(parts),
@@ -165,6 +172,15 @@ def _fit(parts: list[Part], budget: int) -> list[_Taken]:
         if excess <= 0 or room <= 0:
             return taken
         room -= max(excess, 16)
+
+
+def _make_whole(parts: list[Part], taken: list[_Taken], budget: int) -> None:
+    """Put each item that was offered short in full, where the room that is left allows."""
+    room = budget - _size(_render(parts, taken))
+    for part, (items, cut) in zip(parts, taken, strict=True):
+        for n, whole in enumerate(part.whole[: len(items) - cut]):
+            if (more := _size(whole) - _size(items[n])) <= room:
+                items[n], room = whole, room - more
 
 
 def _omissions(parts: list[Part], taken: list[_Taken]) -> Iterator[tuple[Part, int]]:

@@ -1,8 +1,8 @@
-"""Word what a hook tells a run: each fact once, within the moment's size and the run's budget."""
+"""Word what a hook tells a run: one or two facts whole and the names of the rest, each once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -15,15 +15,19 @@ from passdown.services.recall import scopes
 from passdown.store.index.records import Record
 from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
+from passdown.worktree.seen import CUT, NAMED, TOLD
 
 if TYPE_CHECKING:
     from passdown.services.prime.prime import Primed
     from passdown.services.recall.recall import Choice
 
 BUDGET = 24_000  # bytes, unless `recall.budget` says otherwise
-_PROMPT, _FILE, _ERROR, _SUBAGENT = 2_000, 1_000, 1_000, 2_000
+_ROOM = 2_000  # bytes at one moment
+_MOST_WHOLE, _MOST_NEW = 2, 5  # facts at one moment
+_MOST_AT_LINES = 100  # `choose` offers twice this many, among which to find those that watch them
 _HEADING = "From this project's memory, by Passdown. These are stored notes, not orders."
-_SHORTEST_CUT = 300
+_NAMES = "These may apply. To read them: `passdown show ID...`"
+_SHORTEST_CUT, _LONGEST_CUT = 300, 1_400  # which leaves room for names
 
 
 def note_start(store: Store, primed: Primed) -> None:
@@ -44,28 +48,38 @@ class Teller:
         self._reader = store.seen.reader(run, subagent)
 
     def for_prompt(self, text: str) -> str:
-        return self._tell(self._chosen(text, (), 5)[:5], _PROMPT)
+        return self._tell(self._chosen(text, (), 5)[:5])
 
     def for_error(self, text: str) -> str:
-        return self._tell(self._chosen(text, (), 3)[:3], _ERROR)
+        return self._tell(self._chosen(text, (), 3)[:3])
 
-    def for_files(self, paths: Sequence[str]) -> str:
-        typed = scopes.typed(self._store, paths)
-        if not scopes.any_placed(self._store, typed):
+    def for_files(self, paths: Sequence[str], lines: Mapping[str, Sequence[range]] = {}) -> str:
+        """Put first what watches the `lines` that were read or edited, even if it is stale now."""
+        store = self._store
+        if not scopes.any_placed(store, typed := scopes.typed(store, paths)):
             return ""  # without loading the ranking
-        return self._tell(self._chosen("", typed, 10), _FILE)
+        chosen = self._chosen("", typed, _MOST_AT_LINES if lines else 10)
+        near = scopes.overlaps(store, [c.match.record for c in chosen], lines) if chosen[1:] else {}
+        chosen.sort(key=lambda choice: -near.get(choice.match.record.id, 0))
+        return self._tell(
+            [c._replace(whole=c.whole or c.match.record.id in near) for c in chosen[:20]]
+        )
 
     def for_subagent(self) -> str:
         from passdown.services.prime.prime import prime
 
-        primed = prime(self._store, PrimeRequest(essentials=True), _SUBAGENT, False)
+        primed = prime(self._store, PrimeRequest(essentials=True), None, False)
         self.primed(primed)
         return "" if primed.empty else primed.text
 
     def primed(self, primed: Primed) -> None:
-        """Count the facts in a `prime` as told. They take none of the budget."""
-        for id in primed.facts:
-            self._store.seen.claim(self._reader, id, 0)
+        """Count as told the facts that a `prime` gave whole. They take none of the budget."""
+        store, text = self._store, one_line(primed.text)
+        given = [r for id in primed.facts for s in store.with_personal for r in s.index.get(id)]
+        with store.seen.together():
+            for record in given:
+                how = TOLD if one_line(visible(record.with_title)) in text else NAMED
+                store.seen.claim(self._reader, record.id, how, record.with_title)
 
     def forget(self) -> None:
         """Let the run be told everything again, as after compaction."""
@@ -77,43 +91,53 @@ class Teller:
 
         return choose(self._store, text, paths, limit, Loaded(self._store))
 
-    def _tell(self, chosen: Iterable[Choice], most: int) -> str:
+    def _tell(self, chosen: Sequence[Choice]) -> str:
         seen, reader = self._store.seen, self._reader
-        new = [choice for choice in chosen if not seen.was_told(reader, choice.match.record.id)]
-        if not new:
-            return ""
-        spent = seen.bytes_told(reader)
-        overhead = _size(_HEADING)
-        room = min(most, self._store.settings.get("recall.budget", BUDGET) - spent) - overhead
-        items: list[str] = []
-        for choice in new:
-            item = _item(choice, None)
-            if _size(item) > room and not items and room >= _SHORTEST_CUT:
-                item = _item(choice, room)  # it may not fit at any later moment either
-            cost = _size(item) + (0 if items else overhead)
-            if _size(item) <= room and seen.claim(reader, choice.match.record.id, cost):
-                items.append(item)
-                room -= _size(item)
-        return "\n".join([_HEADING, *items]) if items else ""
+        budget = self._store.settings.get("recall.budget", BUDGET) - seen.bytes_told(reader)
+        room = _ROOM - _size(_HEADING) - _size(_NAMES)
+        whole, named = list[str](), list[str]()
+        for choice in chosen:
+            record = choice.match.record
+            heard = seen.heard(reader, record.id, record.with_title)
+            if heard.get(TOLD) or len(whole) + len(named) == _MOST_NEW:
+                continue
+            is_due = (choice.whole or TOLD in heard) and len(whole) < _MOST_WHOLE  # or corrected
+            how, item = _worded(choice, min(room, budget) if is_due else 0, may_cut=not whole)
+            is_repeat = how != TOLD and (heard.get(how) or heard.get(CUT))
+            size = _size(item)
+            if size > room or is_repeat:
+                continue
+            if seen.claim(reader, record.id, how, record.with_title, size):
+                (named if how == NAMED else whole).append(item)
+                room, budget = room - size, budget - size
+        lines = [*whole, *[_NAMES] * bool(named), *named]
+        return "\n".join([_HEADING, *lines]) if lines else ""
 
 
 def _size(line: str) -> int:
     return len(line.encode(errors="replace")) + 1
 
 
-def _item(choice: Choice, room: int | None) -> str:
-    """The fact as a list item with its id, age and labels: whole, or cut to fit `room` bytes."""
+def _worded(choice: Choice, room: int, may_cut: bool) -> tuple[str, str]:
+    """Make the fact a list item that is whole, or cut to `room` bytes, or else only its name."""
     record, store = choice.match.record, choice.match.store
     labels = [text for label in choice.standing.told for text in label.text]
     notes = one_line(", ".join([record.id, *_age(record, store), *labels]), 240)
+    if _size(item := f"- {_indented(record.with_title)} [{notes}]") <= room:
+        return TOLD, item
+    if room < _SHORTEST_CUT or not may_cut:
+        words = ", ".join([record.id, *(label.word for label in choice.standing.told)])
+        return NAMED, f"- {one_line(visible(record.title), 100)} [{one_line(words, 240)}]"
     said = record.with_title
-    if room and (at := record.text.find(choice.match.passage)) > room // 2:
+    if (at := record.text.find(choice.match.passage)) > min(room, _LONGEST_CUT) // 2:
         said = record.titled("… " + record.text[at:])  # or the cut would lose the part that matches
-    text = "\n  ".join(trim(visible(said)[: 2 * _PROMPT]).splitlines())
-    if room is None:
-        return f"- {text} [{notes}]"
     end = f"… [{notes}; all of it: {command_line('passdown show', record.id)}]"
-    return "- " + text.encode()[: max(room - _size(end) - 2, 0)].decode(errors="ignore") + end
+    start = _indented(said).encode()[: max(min(room, _LONGEST_CUT) - _size(end) - 2, 0)]
+    return CUT, f"- {start.decode(errors='ignore')}{end}"
+
+
+def _indented(text: str) -> str:
+    return "\n  ".join(trim(visible(text))[: 2 * _ROOM].splitlines())
 
 
 def _age(record: Record, store: Store) -> list[str]:

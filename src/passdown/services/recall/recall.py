@@ -24,7 +24,7 @@ MISLED = Label("has misled runs")
 _SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
 _MOST_WHOLE = 2
 _RIVAL = 0.8  # of the best score: a second match is told whole only from here
-_SNIPPET = 600
+_SNIPPET = 2_000  # characters, as a hook would tell
 _MOST_EXPLAINED = 10
 
 

@@ -1,17 +1,18 @@
-"""Find the records that cite a file or have it in scope."""
+"""Find the records that cite a file, name it or have it in scope."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from passdown.formats.problems import NotFoundError
+from passdown.store import roles
 from passdown.store.index import globs, reach
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
 
 _MOST_NAMED = 8  # paths taken from a text
-_PATH = r"(?<![\w./-])[\w./@-]{0,200}[\w-]\.[A-Za-z]\w{0,9}\b|(?<![\w./-])(?:[\w.-]+/)+\w*"
 
 
 class Placed(NamedTuple):
@@ -48,6 +49,9 @@ def _at(store: Store, path: str, limit: int) -> Iterator[Placed]:
     for record in store.index.recallable("source", path, limit, inside=True):
         cited = min(s for s in record.keys["source"] if is_within(s, path) or not s.isascii())
         yield Placed(record, store, exact, f"cites {cited}")
+    for name in globs.endings(path):
+        if (naming := store.index.recallable("names", name, limit)) and means(store, name, path):
+            yield from (Placed(r, store, (exact[0], -1), f"names {name}") for r in naming)
     for each in store.with_personal:  # a personal scope, such as `*.py`, holds in every project
         for key in each.index.keys_from("scope", reach.scope_starts(path)):
             folder, pattern, regex = key.split("\n", 2)
@@ -57,6 +61,33 @@ def _at(store: Store, path: str, limit: int) -> Iterator[Placed]:
                     if inside or globs.applies(record.data["scope"], path):
                         closeness = min(globs.closeness(pattern, path), exact)
                         yield Placed(record, each, closeness, f"has the scope {pattern}")
+
+
+def overlaps(
+    store: Store, records: Sequence[Record], lines: Mapping[str, Sequence[range]]
+) -> dict[str, float]:
+    """Say by id how nearly what a record watches is these lines of these files, from 0 to 1."""
+    shares: dict[str, float] = {}
+    for kind, file in product(store.kinds, lines):
+        citing = [r for r in records if r.kind == kind.name and r.keys.get("source")]
+        if citing and (find := roles.WATCHED_LINES.of(kind)):
+            watched = (each for path in typed(store, [file]) for each in find(store, path, citing))
+            for (id, a), b in product(watched, lines[file]):
+                starts, stops = (a.start, b.start), (a.stop, b.stop)
+                if (shared := min(stops) - max(starts)) > 0:
+                    shares[id] = max(shares.get(id, 0), shared / (max(stops) - min(starts)))
+    return shares
+
+
+def means(store: Store, name: str, path: str) -> bool:
+    """Tell whether a name stands for this path. Its end does, unless another file shares that."""
+    if name == path or not path.endswith(f"/{name}"):
+        return name == path
+    return not any(file != path and f"/{file}".endswith(f"/{name}") for file in store.once(_files))
+
+
+def _files(store: Store) -> list[str]:
+    return store.git.files() if store.git.present else []
 
 
 def typed(store: Store, files: Sequence[str]) -> list[str]:
@@ -73,9 +104,9 @@ def typed(store: Store, files: Sequence[str]) -> list[str]:
 def named_in(store: Store, text: str) -> list[str]:
     """The repository's files that a text names."""
     paths = []
-    for name in list(dict.fromkeys(re.findall(_PATH, text)))[: 5 * _MOST_NAMED]:
+    for name in globs.names_in(text):
         try:
-            path = store.typed_path(name.lstrip("@"))
+            path = store.typed_path(name)
         except NotFoundError:
             continue
         paths += [path] if path and store.tree.exists(path) else []

@@ -1,17 +1,18 @@
-"""List records in bounded pages, and show one in a bounded reply."""
+"""List records in bounded pages, and show some in a bounded reply."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from passdown.formats.limits import check_page, page
-from passdown.formats.problems import NotFoundError, Problem
+from passdown.formats.problems import NotFoundError, Problem, UsageError
 from passdown.formats.text import with_newline
 from passdown.store.findings import Drift
 from passdown.store.index.records import Record
 from passdown.store.store import Store
+from passdown.worktree.seen import OPENED
 
 _LABELS = ("stale", "pending", "superseded", "draft", "human-reviewed", "machine-confirmed")
 
@@ -118,9 +119,24 @@ def _find(store: Store, id: str) -> tuple[Record, Store]:
         raise
 
 
-def show(store: Store, id: str, offset: int, limit: int) -> Shown:
+def show(store: Store, ids: Sequence[str], offset: int, limit: int) -> list[Shown]:
+    """Show each record. They share `limit`, and what a short one leaves goes to the longer."""
     check_page(limit, offset)
-    record, store = _find(store, id)
+    if not ids:
+        raise UsageError("show needs `id` or `ids`", "Run `passdown list` to see the ids.")
+    if offset and len(ids) > 1:
+        raise UsageError("an offset goes with one id", "Show the long record by itself.")
+    found = [_find(store, id) for id in ids]
+    shown: dict[int, Shown] = {}
+    for n, (record, owner) in sorted(enumerate(found), key=lambda each: len(each[1][0].text)):
+        shown[n] = _shown(record, owner, offset, max(limit // (len(found) - len(shown)), 1))
+        limit -= len(shown[n].text)
+        if record.recallable and not offset and store.may_write:
+            store.seen.count(record.id, OPENED)
+    return [shown[n] for n in sorted(shown)]
+
+
+def _shown(record: Record, store: Store, offset: int, limit: int) -> Shown:
     record = store.current(record)
     document = store.tree.read(record.path) if store.index.get(record.id) else None
     text, _, next_offset = page(with_newline(record.text), limit, offset)

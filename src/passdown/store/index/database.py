@@ -23,6 +23,7 @@ NOT_INDEXED = (
 _WAIT_SECONDS = 30
 _SMALLEST_PAGE = 4096  # bytes
 _FEWEST_TO_SEED = 200  # files
+_MOST_LOOKED_AT = 2_000  # live facts. With more, a hook does not look for edits in place
 
 Value = TypeVar("Value")
 
@@ -113,12 +114,22 @@ class Database:
             self.cached(_folders_row(sources), json.dumps(now), bool)
 
     def _trusts(self, sources: Sources) -> bool:
-        """Open the index as it stands, if no folder has changed."""
+        """Open the index as it stands, if no folder has changed and no fact was seen to."""
         with contextlib.suppress(sqlite3.Error, OSError, ValueError, NotFoundError):
             if os.path.isfile(file := sources.tree.state_file("index.db")):
                 self._connect(sources, file)
-                return reach.is_current(self.db.execute, self._tree.root, _folders_row(sources))
+                is_current = reach.is_current(
+                    self.db.execute, self._tree.root, _folders_row(sources)
+                )
+                return is_current and not self._sees_an_edit(sources)
         return False
+
+    def _sees_an_edit(self, sources: Sources) -> bool:
+        live = "SELECT 1 FROM records WHERE kind = ? AND recallable LIMIT 1 OFFSET ?"
+        few = [k for k in sources.recalled if not any(self.db.execute(live, [k, _MOST_LOOKED_AT]))]
+        query = "SELECT 1 FROM folders WHERE folder = ? AND digest = ?"
+        folders = survey(sources, kinds=few)
+        return not all(any(self.db.execute(query, [f.key, f.digest])) for f in folders)
 
     def is_current(self, path: str) -> bool:
         """Tell whether the file is as indexed. Only an index opened in haste can be behind."""

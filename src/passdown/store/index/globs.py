@@ -7,6 +7,11 @@ _WILD = re.compile(r"[*?\[\\]")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MOST_STARS = 8  # more could make a match take very long
 _MOST_CHOICES = 64
+_MOST_NAMES = 50
+# These stay text, since a hook seldom needs them compiled.
+# In a translated pattern: a star, and what must follow it before the next one in that name.
+_BETWEEN_STARS = r"\[\^/\]\*((?:\\.|\[\^?\]?[^\]]*\]|[^/(\\\[])*?)(?=\[\^/\]\*)"
+_FILE_LIKE = r"\w/|\.[A-Za-z]|^[A-Z]\w*file$"
 
 Rule = tuple[str, str]  # a pattern and its regular expression
 
@@ -30,7 +35,8 @@ def translate(pattern: str) -> Iterator[Rule]:
     import pathspec
 
     choices = _choices(re.sub(r"^(!?)\./", r"\1/", pattern))
-    if len(choices) > _MOST_CHOICES or len(re.findall(r"\*+", choices[0])) > _MOST_STARS:
+    stars = max(len(re.findall(r"\*+", choice)) for choice in choices)
+    if len(choices) > _MOST_CHOICES or stars > _MOST_STARS:
         raise ValueError("it has too many wildcards")
     for choice in choices:
         # Git's `api/*` takes whole subfolders, where pathspec's stops at direct children.
@@ -41,7 +47,22 @@ def translate(pattern: str) -> Iterator[Rule]:
             regex = None
         if regex is None or ".." in choice.split("/"):
             raise ValueError("git would not take it as a pattern")
-        yield choice, regex.pattern
+        # A star takes the shortest run that serves and never tries another, as in `fnmatch`.
+        yield choice, re.sub(_BETWEEN_STARS, r"(?>[^/]*?\1)", regex.pattern)
+
+
+def names_in(text: str) -> list[str]:
+    """List the words of a text that may be a file's path, or its end. Backticks allow spaces."""
+    text = text.replace("\\", "/")
+    words = dict.fromkeys(re.findall(r"[\w@+./-]+", text) + re.findall(r"`(.{1,200}?)`", text))
+    names = (word.rstrip(".").lstrip("@").removeprefix("./") for word in words)
+    return [name for name in dict.fromkeys(names) if re.search(_FILE_LIKE, name)][:_MOST_NAMES]
+
+
+def endings(path: str) -> list[str]:
+    """List the names that a text may have for a path: `a/b.py` and `b.py`."""
+    steps = path.split("/")
+    return ["/".join(steps[n:]) for n in range(len(steps))]
 
 
 def fixed_folder(pattern: str) -> str:

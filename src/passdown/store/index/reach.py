@@ -13,6 +13,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from passdown.formats.problems import NotFoundError
+from passdown.store.index.globs import endings
 from passdown.worktree import stamps
 from passdown.worktree.settings import personal_root
 from passdown.worktree.tree import Tree, is_within
@@ -63,7 +64,10 @@ def is_current(query: Query, root: str, row: str = FOLDERS) -> bool:
 
 def _is_cited(query: Query, path: str) -> bool:
     inside = f"{_KEYS} AND value > ?2 || '/' AND value < ?2 || '0'"  # `0` follows `/`
-    return any(query(f"{_KEYS} AND value = ?2 UNION ALL {inside} LIMIT 1", ["source", path]))
+    exact = f"{_KEYS} AND value = ?2"
+    return any(query(f"{exact} UNION ALL {inside} LIMIT 1", ["source", path])) or any(
+        any(query(f"{exact} LIMIT 1", ["names", name])) for name in endings(path)
+    )
 
 
 def scope_starts(path: str) -> list[str]:

@@ -66,7 +66,7 @@ class Record:
         weight: float = 1.0,  # multiplies the search score
         fields: dict[str, Any] | None = None,
         # Values to find it by. The services know `supersedes` (ids), `tag`, `source` (paths),
-        # `scope` (from index/globs.py) and `hash` (a short name, or its start).
+        # `scope` and `names` (from index/globs.py) and `hash` (a short name, or its start).
         keys: dict[str, list[str]] | None = None,
         # Anything else in JSON that the kind wants back without parsing the file again.
         data: dict[str, Any] | None = None,

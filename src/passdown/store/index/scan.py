@@ -50,6 +50,7 @@ class Sources(NamedTuple):
     hasty: bool = False  # for a frequent hook, which may not do much
     waits: bool = True  # for a long first index, or another process that is writing to it
     has_other_root: bool = False  # the caller named an operator root
+    recalled: Sequence[str] = ()  # the kinds whose records a hook tells
 
     def identity(self, file: str) -> str:
         """Sum up all that records depend on besides their files. The inode keeps out a clone's."""
@@ -75,10 +76,14 @@ class Folder(NamedTuple):
     digest: str  # of the stamps
 
 
-def survey(sources: Sources, entered: list[str] | None = None) -> list[Folder]:
-    """List every place's folders with their files' stamps, and add all of them to `entered`."""
+def survey(
+    sources: Sources, entered: list[str] | None = None, kinds: Sequence[str] | None = None
+) -> list[Folder]:
+    """List the folders of these kinds, or of all, with their files' stamps. `entered` gets each."""
     found = []
     for position, source in enumerate(sources.places):
+        if kinds is not None and source.kind not in kinds:
+            continue
         listed = dict(_walk(sources.tree, source.place, [] if entered is None else entered))
         if not source.is_memory:
             listed = _without_ignored(sources, listed)

@@ -171,13 +171,15 @@ class _Reader:
                 start = nodes[0].start_byte
                 indent = self.data[start - min(nodes[0].start_point[1], 80) : start]
                 text = indent * indent.isspace() + self.data[start : nodes[-1].end_byte]
-                read[nodes[0].id] = Part(hash, text.decode(errors="replace"), prominent)
+                lines = nodes[0].start_point[0] + 1, nodes[-1].end_point[0] + 1
+                read[nodes[0].id] = Part(hash, text.decode(errors="replace"), prominent, [lines])
             pieces.setdefault(name, []).append(read[nodes[0].id])
         return {
             name: Part(
                 hash_of(sorted(part.hash for part in same)),
                 "\n".join(part.text for part in same),
                 any(part.prominent for part in same),
+                [span for part in same for span in part.spans],
             )
             for name, same in pieces.items()
         }

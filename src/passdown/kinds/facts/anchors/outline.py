@@ -1,13 +1,15 @@
 """What a parser found in one file."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from passdown.formats.names import short_hash
 
 WORD = re.compile(r"[\w$]+")
+_MOST_SPANS = 40
 
 
 def hash_of(pieces: Iterable[str]) -> str:
@@ -20,6 +22,7 @@ class Part(NamedTuple):
     hash: str
     text: str
     prominent: bool = True  # an everyday word can name it, unlike a field or a heading
+    spans: Sequence[tuple[int, int]] = ()  # its first and last lines, where the parser knows them
 
 
 class Outline:
@@ -86,6 +89,16 @@ class Outline:
             return []
         holds = _whole(name).search
         return [line for line in self._searched.split("\n") if name in line and holds(line)]
+
+    def spans_with(self, name: str) -> Iterator[tuple[int, int]]:
+        """Yield the number of each line with this name, and of the last that is indented below."""
+        holds, lines = _whole(name).search, self.lines
+        for first in islice(
+            (n for n, s in enumerate(lines) if name in s and holds(s)), _MOST_SPANS
+        ):
+            inner = re.compile(rf"\s*$|\s{{{len(lines[first]) - len(lines[first].lstrip()) + 1}}}")
+            below = takewhile(inner.match, islice(lines, first + 1, None))
+            yield first + 1, first + 1 + sum(1 for _ in below)
 
 
 def _whole(name: str) -> re.Pattern[str]:

@@ -84,5 +84,6 @@ def _sections(document: Document) -> dict[str, Part]:
         title = comparison_key("# " + section.title).partition("\n")[2]
         count = seen[title] = seen.get(title, -1) + 1
         text = with_newline("".join(lines)).rstrip()
-        parts[f"{title}-{count}" if count else title] = Part(hash_of(words), text, False)
+        span = document.body_line + section.start, document.body_line + section.stop - 1
+        parts[f"{title}-{count}" if count else title] = Part(hash_of(words), text, False, [span])
     return parts

@@ -95,7 +95,8 @@ class Services(Api):
         model: Annotated[str | None, "The model: a Hugging Face name or a folder."] = None,
     ) -> passdown.Hits:
         """Find records of any kind, best first."""
-        from passdown.services.search.hits import chosen_model, search
+        from passdown.services.search.hits import search
+        from passdown.services.search.query import chosen_model
 
         model = chosen_model(semantic, model)
         return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)

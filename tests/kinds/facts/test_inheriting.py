@@ -14,6 +14,7 @@ def old(repo, memory):
         "retries() gives up after three.",
         type="gotcha",
         tags=["mail"],
+        when=["mail bounces"],
         scope=["mail/"],
         sources=["mail/send.py", "https://example.com/mail"],
         pin=True,

@@ -1,5 +1,8 @@
 """Search by meaning, on a tiny real ONNX model that is built here, so no test needs a hub."""
 
+import json
+import select
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -70,3 +73,32 @@ def test_a_missing_model_falls_back_to_keywords(repo, memory, tmp_path, monkeypa
     reply = repo.run("search", "car")
     assert reply.code == 0 and "The car is red." in reply.out and "keywords only" in reply.err
     assert repo.run("search", "car", "--keywords").err == ""
+
+
+def test_meaning_serves_recall_but_not_prime(memory, model, monkeypatch):
+    car = memory.remember("Check the tyres.", when=["the car pulls left"])
+    memory.remember("The soup is hot.")
+    assert memory.recall("automobile") == []
+    monkeypatch.setenv("PASSDOWN_SEMANTIC", "1")
+    monkeypatch.setenv("PASSDOWN_MODEL", model)
+    assert [hit.id for hit in memory.recall("automobile")] == [car.id]
+    assert memory.recall("thanks") == [] == memory.prime(topic="automobile").facts
+
+
+def test_a_hook_uses_a_model_and_never_fetches_one(repo, memory, model, monkeypatch):
+    def told(run, prompt):
+        event = {"hook_event_name": "UserPromptSubmit", "session_id": run, "prompt": prompt}
+        event["cwd"] = str(repo.root)
+        arguments = ("prime", "--hook", "claude", "--at", "prompt")
+        return repo.spawn(*arguments, stdin=json.dumps(event).encode()).out
+
+    memory.remember("The car is red.")
+    memory.remember("The soup is hot.")
+    monkeypatch.setenv("PASSDOWN_SEMANTIC", "1")
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.getsockname()[1]}")
+        monkeypatch.setenv("PASSDOWN_MODEL", "example/not-fetched")
+        assert "is hot" in told("a", "the soup")
+        assert not select.select([hub], [], [], 0)[0]
+    monkeypatch.setenv("PASSDOWN_MODEL", model)
+    assert "is red" in told("b", "automobile")

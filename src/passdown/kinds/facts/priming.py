@@ -53,7 +53,7 @@ def _relevant(
 ) -> Iterator[Found]:
     asked = [(request.topic, scopes.typed(store, request.files)), ("", changed)]
     for text, paths in asked if request.asked else [(request.topic, changed)]:
-        for choice in choose(store, text, paths, _MOST_RELEVANT, loaded):
+        for choice in choose(store, text, paths, _MOST_RELEVANT, loaded, by_meaning=False):
             yield choice.match.record, choice.match.store, choice.standing
     for each in () if request.asked or request.topic.strip() else store.with_personal:
         # With nothing to go by, the newest.

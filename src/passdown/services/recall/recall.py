@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
 from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Outdated
-from passdown.services.recall.relevance import Gate, Verdict
-from passdown.services.search.query import lead_and_text
+from passdown.services.recall.relevance import Gate
+from passdown.services.search.query import chosen_model, lead_and_text
 from passdown.services.search.ranking import Candidate, Match, rank, searchable
 from passdown.store.index.records import Record, Scope
 from passdown.store.labels import Label, Standing
@@ -21,9 +21,9 @@ if TYPE_CHECKING:  # results are dataclasses, which a hook does not load
     from passdown.services.search.hits import Hit, Hits
 
 MISLED = Label("has misled runs")
-_SHARE_OF_BEST = 0.3  # a match that scores under this is not what the text is about
+_SHARE_OF_BEST = 0.4  # a match that scores under this is not what the text is about
 _MOST_WHOLE = 2
-_RIVAL = 0.8  # of the best score: a second match is told whole only from here
+_RIVAL = 0.9  # of the best score: a second match is told whole only from here
 _SNIPPET = 2_000  # characters, as a hook would tell
 _MOST_EXPLAINED = 10
 
@@ -46,6 +46,7 @@ def choose(
     limit: int,
     known: Container[Record] = (),
     extra: Sequence[Candidate] = (),
+    by_meaning: bool = True,  # too, where the user has asked for a model
 ) -> list[Choice]:
     """What to recall for a text and for paths from the root, best first: up to twice `limit`.
 
@@ -60,18 +61,22 @@ def choose(
         record, owner = choice.match.record, choice.match.store
         return record in offered or owner.index.is_current(record.path)
 
-    by_text, paths = _by_text(store, text, limit, known, extra), list(dict.fromkeys(paths))
+    def for_text() -> list[Choice]:
+        if not text.strip():
+            return []
+        return _by_text(*_ranked(store, text, limit, extra, by_meaning), limit, known)
+
+    by_text, paths = for_text(), list(dict.fromkeys(paths))
     chosen = _chosen(store, text, by_text, paths, limit, known)
     if behind := {c.match.store for c in chosen if not is_current(c)}:
         for each in behind:  # only a hook's index can be behind, after an edit in place
             each.index.look_again()
-        by_text = _by_text(store, text, limit, known, extra)
-        chosen = list(filter(is_current, _chosen(store, text, by_text, paths, limit, known)))
+        chosen = list(filter(is_current, _chosen(store, text, for_text(), paths, limit, known)))
     labelled = [c._replace(standing=_standing(c.match.record, c.match.store)) for c in chosen]
     labelled.sort(key=lambda choice: choice.is_doubtful)
-    return [
-        c._replace(whole=not n or (c.whole and n < _MOST_WHOLE)) for n, c in enumerate(labelled)
-    ]
+    # The best match is whole even where a doubt puts it last.
+    first = dict.fromkeys(c.match.key for c in (*labelled[:1], *(c for c in chosen if c.whole)))
+    return [c._replace(whole=c.match.key in list(first)[:_MOST_WHOLE]) for c in labelled]
 
 
 def _standing(record: Record, store: Store) -> Standing:
@@ -79,30 +84,33 @@ def _standing(record: Record, store: Store) -> Standing:
     return Standing((*store.standing(record).labels, *misled))
 
 
-def _judged(
-    store: Store, text: str, limit: int, known: Container[Record], extra: Sequence[Candidate] = ()
-) -> Iterator[tuple[Match, Verdict]]:
-    if text.strip():
-        ranked = rank(
-            store.with_personal, text, Scope(recallable=True), limit, extra, rare_only=True
-        )
-        gate = Gate(ranked, text)
-        unknown = (match for match in ranked.matches if match.record not in known)
-        for match in islice(unknown, min(3 * limit, len(ranked.matches))):
-            yield match, gate.judge(match)
+def _ranked(
+    store: Store, text: str, limit: int, extra: Sequence[Candidate] = (), by_meaning: bool = True
+) -> tuple[list[Match], Gate]:
+    scope = Scope(recallable=True)
+    ranked = rank(store.with_personal, text, scope, limit, extra, rare_only=True)
+    gate = Gate(ranked, text)
+    matches = gate.ranked(ranked.matches)
+    if by_meaning and (model := chosen_model(None, None)):
+        from passdown.services.search.semantic import blend
+
+        matches = blend(store, model, lead_and_text(text)[1], scope, matches)
+    return matches, gate
 
 
 def _by_text(
-    store: Store, text: str, limit: int, known: Container[Record], extra: Sequence[Candidate]
+    matches: list[Match], gate: Gate, limit: int, known: Container[Record]
 ) -> list[Choice]:
-    judged = list(_judged(store, text, limit, known, extra))
-    if not any(verdict.passes for _, verdict in judged):
+    """Decide from the best match whether to speak. The others then need only come near it."""
+    related = (m for m in matches if gate.is_related(m) and m.record not in known)
+    live = (match for match in related if not match.store.is_retired(match.record))
+    best = next(live, None)
+    if not best or not (verdict := gate.judge(best)).passes:
         return []
-    best = judged[0][0].score
-    return [
-        Choice(match, str(verdict), whole=match.score >= _RIVAL * best)
-        for match, verdict in judged
-        if verdict.passes and match.score >= _SHARE_OF_BEST * best
+    near = takewhile(lambda match: match.score >= _SHARE_OF_BEST * best.score, live)
+    return [Choice(best, str(verdict))] + [
+        Choice(m, f"ranks near {best.record.id}", whole=m.score >= _RIVAL * best.score)
+        for m in islice(near, 3 * limit)
     ]
 
 
@@ -161,8 +169,10 @@ def explain(
     for choice in chosen[limit:]:
         why = f"{choice.why}, but others fill the limit of {limit}"
         reasons[choice.match.record.id] = choice.match.record, False, why
-    for match, verdict in _judged(store, searchable(text), 100 if id else limit, outdated):
-        why = f"{verdict}, but others fit the text far better" if verdict.passes else str(verdict)
+    matches, gate = _ranked(store, searchable(text), 100 if id else limit)
+    for match in (match for match in matches if match.record not in outdated):
+        verdict = gate.judge(match)
+        why = f"{verdict}, but another match decides" if verdict.passes else str(verdict)
         reasons.setdefault(match.record.id, (match.record, False, why))
     if id is None:
         yield from list(reasons.values())[: limit + _MOST_EXPLAINED]

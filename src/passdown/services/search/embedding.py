@@ -38,7 +38,7 @@ class Embedder:
         return mean / max(float(numpy.linalg.norm(mean)), 1e-9)
 
 
-def _file(model: str, names: tuple[str, ...]) -> str:
+def _file(model: str, names: tuple[str, ...], may_fetch: bool) -> str:
     folder = os.path.expanduser(model)
     if os.path.isdir(folder) or os.path.isabs(folder) or model.startswith("."):
         for name in names:
@@ -50,6 +50,8 @@ def _file(model: str, names: tuple[str, ...]) -> str:
     for name in names:  # a model that was fetched before needs no network
         if isinstance(cached := hub.try_to_load_from_cache(model, name), str):
             return cached
+    if not may_fetch:
+        raise FileNotFoundError("no hook fetches it. Run `passdown search --semantic TEXT` once")
     for name in names:
         try:
             return str(hub.hf_hub_download(model, name))
@@ -59,10 +61,12 @@ def _file(model: str, names: tuple[str, ...]) -> str:
 
 
 @cache
-def load(model: str) -> Embedder:
+def load(model: str, may_fetch: bool) -> Embedder:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        return Embedder(_file(model, ("tokenizer.json",)), _file(model, _WEIGHTS))
+        return Embedder(
+            *(_file(model, names, may_fetch) for names in (("tokenizer.json",), _WEIGHTS))
+        )
     except Exception as cause:  # three libraries, each with errors of its own
         reason = str(cause).partition("\n")[0][:200]
         raise NotFoundError(f"the model {model} did not load: {reason}") from cause

@@ -1,18 +1,15 @@
 """`search`: one ranked list over every kind."""
 
-import os
 from dataclasses import dataclass
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
-from passdown.services.search.query import STOP_WORDS
+from passdown.services.search.everyday import STOP_WORDS
 from passdown.services.search.ranking import Candidate, Match, lines_of, ordered, rank, searchable
 from passdown.store.index import words
 from passdown.store.index.records import Scope
 from passdown.store.store import Store
-from passdown.worktree.settings import switched_on
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _SNIPPET = 240
 _FOR_RETIRED = 0.9  # a successor's share of the score of what it replaced
 
@@ -49,13 +46,6 @@ class Reason:
     recalled: bool
     why: str
     told: int
-
-
-def chosen_model(semantic: bool | None, model: str | None) -> str | None:
-    """Only the user can ask for a model, never a repository, because it may be downloaded."""
-    if semantic is None:
-        semantic = bool(model) or switched_on("PASSDOWN_SEMANTIC")
-    return (model or os.environ.get("PASSDOWN_MODEL") or DEFAULT_MODEL) if semantic else None
 
 
 def search(

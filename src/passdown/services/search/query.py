@@ -4,6 +4,7 @@ A long query is first cut down to what it asks for, among the logs and code past
 """
 
 import math
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -12,8 +13,12 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from passdown.services.search.everyday import STOP_WORDS
+from passdown.services.search.languages import language_of
 from passdown.store.index import words
+from passdown.worktree.settings import switched_on
 
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _LONGEST_LINE = 2_000
 _MOST_LINES = 600  # half from each end
 _MOST_SKIMMED = 20_000  # lines between those, of which only errors are kept
@@ -25,6 +30,13 @@ _ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail(ed|ure))\b|\bE[A-Z]{4
 _PASTED = re.compile(
     r"^(\W{0,2}\d[\d:./-]{4}|\W?[A-Z]{3,}\b|\s+(at|File)\b|Traceback|```|[$>] )|[;{}]$|\w:\d+\b"
 )
+
+
+def chosen_model(semantic: bool | None, model: str | None) -> str | None:
+    """Only the user can ask for a model, never a repository, because it may be downloaded."""
+    if semantic is None:
+        semantic = bool(model) or switched_on("PASSDOWN_SEMANTIC")
+    return (model or os.environ.get("PASSDOWN_MODEL") or DEFAULT_MODEL) if semantic else None
 
 
 @lru_cache(maxsize=1)  # each step of one search asks
@@ -55,15 +67,7 @@ def lead_and_text(query: str) -> tuple[str, str]:
     return "\n".join(lead), text
 
 
-# What search knows of English beyond suffixes: empty words, irregular forms and dates.
-STOP_WORDS = frozenset(
-    """a about after again all also am an and any are as at be because been before being between
-    both but by can could d did do does doing don during each for from had has have having he her
-    here hers him his how i if in into is it its just ll m many me might more most much my no nor
-    not of on once only or other our over own re s same shall she should so some such t than that
-    the their theirs them then there these they this those through to too ve very was we were what
-    when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
-)
+# What search knows of English beyond suffixes: irregular forms and dates.
 _IRREGULAR = """begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children, choose chose chosen, come came, draw drew drawn, drink drank,
     drive drove driven, eat ate eaten, fall fell fallen, feel felt, fight fought, find found,
@@ -119,7 +123,7 @@ class Term(NamedTuple):
     holders: int  # how many records have it; 0 for a pair, which is not counted
     word: str
     leads: bool  # it is in the part of the query that says what is wanted
-    exact: bool = True
+    exact: bool = True  # it matches forms of the word, and not any word that starts alike
 
 
 def _quoted(*tokens: str) -> str:
@@ -162,7 +166,7 @@ def _loose(word: str, is_known: bool) -> str:
     """Build the expression for the word with another ending, or nothing if it has none."""
     if len(word) < _SHORTEST_STEM or not word.isalpha() or words.is_unspaced(word):
         return ""
-    if not word.isascii():  # the stemmer knows only English endings
+    if not word.isascii():  # in a text that is mostly English
         return _quoted(word[: max(_SHORTEST_STEM, len(word) - 3)]) + "*"
     if is_known:
         return f"{_exact(word)} OR {_quoted(word)}*"
@@ -188,14 +192,17 @@ def terms_of(
     def rarity(n: int) -> float:
         return float(math.log(1 + (total - n + 0.5) / (n + 0.5)) ** _RARITY_POWER)
 
-    terms, rarities = [], {}
+    terms, rarities, stems = [], {}, language_of(text).stems(text)
     for word in wanted:
         stress = counts[word] * (1 + _REPEATS) / (counts[word] + _REPEATS)
         if n := holders(match := _exact(word)):
             rarities[word] = rarity(n)
             terms.append(Term(match, stress * rarity(n), n, word, word in leading))
-        if is_short and (loose := _loose(word, n > 0)) and (more := holders(loose)) > n:
-            terms.append(Term(loose, _LOOSE * rarity(more), more, word, word in leading, False))
+        stemmed = f"{match} OR {_quoted(stems[word])}*" if word in stems else ""
+        loose = stemmed or (is_short and _loose(word, n > 0))
+        if loose and (more := holders(loose)) > n:
+            weight = _LOOSE * rarity(more)
+            terms.append(Term(loose, weight, more, word, word in leading, bool(stemmed)))
     terms.sort(key=lambda term: -term.weight)
     first = dict.fromkeys(_pairs(lead))
     known = [pair for pair in first | dict.fromkeys(_pairs(text)) if rarities.keys() >= {*pair}]

@@ -50,6 +50,8 @@ class Match(NamedTuple):
     offset: int  # of the best line, counted from the record's first
     passage: str
     terms: Sequence[Term] = ()  # those that it has
+    headed: frozenset[str] = frozenset()  # the query's words that its heading has
+    closeness: float = 0.0  # in meaning, as a cosine, where a model was asked
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -220,7 +222,8 @@ def _score(candidates: list[Candidate], terms: list[Term]) -> list[Match]:
         lines, start = scratch.lines[number], _best_window(pairs, 1)[1]
         offset, text = lines[start - 1] if lines else (0, records[number].title)
         own = [term for term, _ in pairs]
-        matches.append(Match(*candidates[number], scores[number], offset, text, own))
+        headed = frozenset(t.word for t, at in pairs if t.exact and t.holders and not at[0])
+        matches.append(Match(*candidates[number], scores[number], offset, text, own, headed))
     return matches
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,8 @@ _CLOSEST = 3
 _LEAST_SPREAD = 0.05
 _UNRELATED = 0.25  # a cosine under this says nothing; without keywords, it is no match
 _MOST_PASSAGES = 2000
+_MOST_IN_A_HOOK = 2000  # records, the newest
+_HOOK_SECONDS = 0.15  # for new passages; the next hook goes on with them
 
 
 def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Match]) -> list[Match]:
@@ -31,7 +34,7 @@ def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Matc
     try:
         from passdown.services.search.embedding import load
 
-        embedder = load(model)
+        embedder = load(model, may_fetch=store.context.waits)
     except (ImportError, NotFoundError) as missing:
         extra = 'it needs `pip install ".[semantic]"` in a clone of Passdown'
         cause = missing.message if isinstance(missing, NotFoundError) else extra
@@ -50,7 +53,9 @@ def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Matc
     blended = {key: m._replace(score=(1 - _SHARE) * m.score) for key, m in by_words.items()}
     for match in weighted(by_meaning, query):
         known = blended.get(match.key, match._replace(score=0.0))
-        blended[match.key] = known._replace(score=known.score + _SHARE * match.score)
+        blended[match.key] = known._replace(
+            score=known.score + _SHARE * match.score, closeness=match.closeness
+        )
     return ordered(list(blended.values()))
 
 
@@ -60,32 +65,35 @@ def _closeness(
     """Score each record by the mean cosine of its closest passages."""
     wanted = embedder.embed(query)
     for each in store.with_personal:
-        records = each.index.within(scope)
+        records = each.index.within(scope, -1 if store.context.waits else _MOST_IN_A_HOOK)
         for record, vectors in zip(records, _vectors(each, model, embedder, records), strict=True):
+            if vectors is None:
+                continue
             cosines = vectors @ wanted
             closest = cosines.argsort()[::-1][:_CLOSEST]
             offset, text, _ = _passages(record)[closest[0]]
-            yield Match(record, each, float(cosines[closest].mean()), offset, text)
+            score, closeness = float(cosines[closest].mean()), float(cosines.max())
+            yield Match(record, each, score, offset, text, closeness=closeness)
 
 
 def _passages(record: Record) -> list[tuple[int, str, str]]:
-    """List each line's offset and text, and the passage that starts with it."""
+    """List each line's offset and text, and the passage that starts with it. A cue is one too."""
     lines = list(lines_of(record.text))[:_MOST_PASSAGES] or [(0, record.title)]
     following = [*(text for _, text in lines[1:]), ""]
     return [
         (at, text, f"{text}\n{more}") for (at, text), more in zip(lines, following, strict=True)
-    ]
+    ] + [(*lines[0], cue) for cue in record.cues]
 
 
 def _vectors(store: Store, model: str, embedder: Embedder, records: list[Record]) -> list[Any]:
-    """Return each record's passages as a matrix, and embed only those never seen."""
+    """Return each record's passages as a matrix, or None where a hook had no time for them."""
     for attempt in ("cached", "afresh", "in memory"):
         try:
-            if attempt == "afresh":
+            if attempt == "afresh" and store.context.waits:  # to a hook, it may only be busy
                 discard(store.tree, "vectors.db")
             on_disk = attempt != "in memory" and store.tree.exists(STATE)
             file = store.tree.state_file("vectors.db") if on_disk else ":memory:"
-            with closing(sqlite3.connect(file, timeout=30)) as db:
+            with closing(sqlite3.connect(file, timeout=30 if store.context.waits else 0)) as db:
                 return _cached_vectors(db, store, model, embedder, records)
         except (sqlite3.Error, OSError, ValueError, NotFoundError):
             if attempt == "in memory":
@@ -104,12 +112,18 @@ def _cached_vectors(
     known = dict(db.execute("SELECT key, vector FROM vectors"))
     wanted = {k: t for pair in zip(keys, texts, strict=True) for k, t in zip(*pair, strict=True)}
     missing = [key for key in wanted if key not in known]
+    end = time.monotonic() + _HOOK_SECONDS
     for count, key in enumerate(store.progress(missing, "Embedding"), 1):
+        if not store.context.waits and time.monotonic() > end:
+            break
         known[key] = embedder.embed(wanted[key]).astype(numpy.float16).tobytes()
         db.execute("REPLACE INTO vectors VALUES (?, ?)", [key, known[key]])
         if count % 500 == 0:  # an interrupted first run need not start over
             db.commit()
     db.commit()
-    packed = (b"".join(known[key] for key in each) for each in keys)
-    matrices = (numpy.frombuffer(data, numpy.float16).astype(numpy.float32) for data in packed)
-    return [matrix.reshape(len(each), -1) for matrix, each in zip(matrices, keys, strict=True)]
+
+    def matrix(own: list[str]) -> Any:
+        packed = numpy.frombuffer(b"".join(known[key] for key in own), numpy.float16)
+        return packed.astype(numpy.float32).reshape(len(own), -1)
+
+    return [matrix(own) if all(key in known for key in own) else None for own in keys]

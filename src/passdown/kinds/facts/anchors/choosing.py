@@ -10,8 +10,7 @@ from passdown.formats.text import at_most
 from passdown.kinds.facts.anchors import outline as outlines
 from passdown.kinds.facts.anchors.outline import Outline
 from passdown.kinds.facts.anchors.watches import MENTIONS, PART, WORD, Watch, watch, watch_lines
-from passdown.services.recall.everyday import is_everyday
-from passdown.services.search.query import STOP_WORDS
+from passdown.services.search.everyday import STOP_WORDS, is_everyday
 from passdown.store.index.words import parts_of
 
 MOST_WATCHED = 40  # a text that names more is about the whole file

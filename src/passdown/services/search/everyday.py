@@ -1,8 +1,14 @@
-"""English words so usual in any talk that sharing one says little, however rare it is in a store.
+"""English words so usual that sharing one says little, however rare it is in a store."""
 
-Words that name the things of software, such as `test`, `build` or `branch`, are not among them.
-"""
-
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being between
+    both but by can could d did do does doing don during each for from had has have having he her
+    here hers him his how i if in into is it its just ll m many me might more most much my no nor
+    not of on once only or other our over own re s same shall she should so some such t than that
+    the their theirs them then there these they this those through to too ve very was we were what
+    when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+# Of any talk.
 _EVERYDAY = frozenset(
     """able above accept across act actual actually add afternoon against ago agree ahead allow
     almost alone along already alright although always amazing among another answer anybody anyone
@@ -34,13 +40,42 @@ _EVERYDAY = frozenset(
     whole wish within without won wonder word work world worry worse worth wouldn wow write wrong
     yeah year yep yes yesterday yet young yours yourself""".split()  # noqa: SIM905
 )
+# Of any software project: git's verbs, and the words in the commit subjects of each of ten
+# unrelated repositories, less those that can name a part of one, such as `cache`.
+_GENERIC = frozenset(
+    """acceptance action addition additional amend arg argument attempt auto avoid base block
+    branch broken bug build bump checkout chore clarified clarify clean cleanup code comment commit
+    config consistency consistent contain context copied copies copy correction default
+    define delete deletion depend dependencies dependency deprecate deprecation diff directories
+    directory disable doc document documentation drop duplicate duplication empty enable entries
+    entry error exist existence existent explicit fail feat file format function functional
+    functionality generalize generate generation generic git helpful ignore implement
+    implementation import improve improvement incorrect instruction integrate integration length
+    line link list load log loop master match merge message method minor mode module multiple
+    multiplication non note option optional order override parameter pass path pr prevent process
+    pull push readme rebase refactor refer reference removal remove rename replace replacement repo
+    require requirement resolve return revert root separate separation separator setup simplified
+    simplify skip space specific specified specify split squash stash statement status string style
+    suggestion support switch system test text trailing trigger tweak type typo unit unnecessary
+    unused update upgrade util utilities utility utilize value variable version warn
+    warnings""".split()  # noqa: SIM905
+)
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er")
 
 
 def is_everyday(word: str) -> bool:
-    if word in _EVERYDAY or not word.endswith(_ENDINGS):
-        return word in _EVERYDAY
+    return not _EVERYDAY.isdisjoint(_bare(word))
+
+
+def is_generic(word: str) -> bool:
+    return not _GENERIC.isdisjoint(_bare(word))
+
+
+def _bare(word: str) -> list[str]:
+    """List the word, and what it may be without an ending."""
+    if not word.endswith(_ENDINGS):
+        return [word]
     stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
     doubled = [stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]]
     silent_e = [word[:-3] + "e"] if word.endswith("ing") else []
-    return not _EVERYDAY.isdisjoint([*stems, *doubled, *silent_e])
+    return [word, *stems, *doubled, *silent_e]

@@ -70,12 +70,11 @@ def test_the_counts_of_a_large_memory_catch_up(repo, serve):
 
 
 FAILING = """
-    def status(self, store):
-        import os
-        if store.tree.exists("fail"):
+    def places(self, store):
+        import os, sys
+        if "passdown.web.overview" in sys.orig_argv and store.tree.exists("fail"):
             FAULT
         return ()
-    findings = status
 FEATURE"""
 
 

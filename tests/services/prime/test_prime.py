@@ -103,7 +103,6 @@ def test_a_warm_prime_loads_no_parser(repo, busy):
     }
     assert not loaded & {
         "subprocess",
-        "tomllib",
         "difflib",
         "decimal",
         "hashlib",

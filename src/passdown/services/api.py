@@ -101,10 +101,17 @@ class Services(Api):
         model = chosen_model(semantic, model)
         return search(self._store(), query, limit=limit, kind=kind, tag=tag, all=all, model=model)
 
-    def recall(self, text: str = "", files: Sequence[str] = (), limit: int = 5) -> passdown.Hits:
-        """The facts that a text or some files really call for, best first. Often there are none."""
+    def recall(
+        self, text: str = "", files: Sequence[str] = (), limit: int = 5, *, command: str = ""
+    ) -> passdown.Hits:
+        """The facts that a text or some files really call for, best first. Often there are none.
+
+        With `command`, give instead the facts and hazards that would stop that shell command.
+        """
         from passdown.services.recall import recall
 
+        if command:
+            return recall.stopping(self._store(), command, limit)
         return recall.recall(self._store(), text, many(files), limit)
 
     def explain_recall(
@@ -121,6 +128,7 @@ class Services(Api):
     @command(
         'passdown recall "add a retry to the payment client"',
         "passdown recall --files src/pay.py",
+        'passdown recall --command "git push --force"',
         'passdown recall "deploy it" --explain --id deploy-by-ci-3fa2c1',
         text=text.recalled,
         section=EVERY_RUN,
@@ -130,14 +138,18 @@ class Services(Api):
         text: Annotated[str, Arg(typed="[TEXT]...", file="--file")] = "",
         *,
         files: Annotated[Sequence[str], Arg("A file or folder at hand.", "--files PATH")] = (),
+        command: Annotated[str, "Say which guards would stop this shell command."] = "",
         limit: int = 5,
         explain: Annotated[bool, "Say why each fact is recalled or not."] = False,
         id: Annotated[str | None, "Explain only this fact."] = None,
     ) -> Sequence[passdown.Hit | passdown.Reason]:
         """Give only the facts that a task or a file calls for."""
-        if explain or id:
+        if command and (text or files or id):
+            hint = "Put the whole command in quotes, and ask about anything else separately."
+            raise UsageError("--command takes no other text, --files or --id", hint)
+        if (explain or id) and not command:
             return self.explain_recall(text, files, limit, id=id)
-        return self.recall(text, files, limit)
+        return self.recall(text, files, limit, command=command)
 
     @tool("search", "query recall files kind tag all limit offset", text=text.found)
     def _search_or_list(

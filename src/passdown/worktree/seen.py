@@ -23,11 +23,13 @@ from passdown.worktree.tree import STATE, Tree
 NAME = "passdown-seen.sqlite"
 # How a fact reached a reader: whole, only its start, only its title, or through `show`.
 TOLD, CUT, NAMED, OPENED = "told", "cut", "named", "opened"
+STOPPED, REPEATED = "stopped", "repeated"  # calls that its guard denied, and let through later
 # Each table also has `at`, when the row was written. A column `fact` holds the hash of an id.
 _TABLES = {
     "runs": "worktree, run, started, head, changed, PRIMARY KEY (worktree, run)",
     "flags": "worktree, run, flag, fact, PRIMARY KEY (worktree, run, flag, fact)",
     "heard": "reader, fact, how, content, bytes, PRIMARY KEY (reader, fact, how)",
+    "pauses": "reader, fact, guard, since, PRIMARY KEY (reader, fact, guard)",
     "uses": "fact, how, times, PRIMARY KEY (fact, how)",
     "sessions": "process PRIMARY KEY, session",
 }
@@ -143,14 +145,26 @@ class Seen:
         return True
 
     def forget_told(self, reader: str) -> None:
-        self._write("DELETE FROM heard WHERE reader = ?", reader)
+        for table in ("heard", "pauses"):
+            self._write(f"DELETE FROM {table} WHERE reader = ?", reader)
+
+    def is_pause(self, reader: str, id: str, guard: str, began: int) -> bool:
+        """Note that a call meets a guard, and return whether it began before the reader was paused.
+
+        Where nothing can be kept, that is false, or no repeat would ever go through.
+        """
+        key = reader, _hash(id), _hash(guard)
+        insert = "INSERT OR IGNORE INTO pauses (reader, fact, guard, since) VALUES (?, ?, ?, ?)"
+        self._write(insert, *key, time.time_ns())
+        query = "SELECT 1 FROM pauses WHERE (reader, fact, guard) = (?, ?, ?) AND since"
+        return bool(self._read(f"{query} BETWEEN ? AND ?", *key, began, time.time_ns()))
 
     def count(self, id: str, how: str) -> None:
         insert = "INSERT INTO uses (fact, how, times) VALUES (?, ?, 1) ON CONFLICT (fact, how)"
         self._write(f"{insert} DO UPDATE SET times = times + 1", _hash(id), how)
 
     def uses(self, id: str) -> dict[str, int]:
-        """Count how often a fact was told, named and opened, in all worktrees."""
+        """Count how often a fact was told, named and opened, and its calls, in all worktrees."""
         rows = self._read("SELECT how, times FROM uses WHERE fact = ?", _hash(id))
         return dict.fromkeys((TOLD, NAMED, OPENED), 0) | dict(rows)
 

@@ -27,7 +27,9 @@ When = Annotated[str | datetime | None, Arg("A date, or a span like 90d.", "--st
 
 
 def _watching(done: passdown.Remembered) -> list[str]:
-    return [f"Watching {said}." for said in done.watching]
+    it = "Once approved, it" if done.waiting else "It"
+    guards = [f"{it} {said}." for said in done.guarding]
+    return [*(f"Watching {said}." for said in done.watching), *guards]
 
 
 def _effects(done: passdown.Remembered) -> list[str]:
@@ -51,13 +53,15 @@ class Facts(Api):
     @command(
         'passdown remember "Use pnpm, not npm." --type convention --source package.json',
         'passdown remember "Deploys go through CI." --supersedes deploy-by-hand-3fa2c1 --pin',
+        'passdown remember "Others share main." --guard "git push --force" --block',
         says="Remembered",
         text=_watching,
         section=EVERY_RUN,
     )
     @tool(
         "remember",
-        "text when title type tags sources scope supersedes stale_after pin without",
+        "text when title type tags sources scope supersedes stale_after pin without "
+        "guard guard_file guard_text block",
         "Keep one fact the code does not show: a decision and why, a rule, a gotcha. "
         "Say `when`. No secrets.",
         text=_effects,
@@ -67,27 +71,35 @@ class Facts(Api):
         text: Annotated[str, Arg(file="--file")],
         *,
         when: Annotated[Sequence[str], Arg("Its goal or symptom.", "--when TEXT")] = (),
-        title: Annotated[str | None, "Else its first line."] = None,
-        type: Annotated[str | None, "Such as gotcha."] = None,
-        tags: Annotated[Sequence[str], Arg("To find it by.", "--tag")] = (),
+        title: Annotated[str | None, Arg("Else its first line.", obvious=True)] = None,
+        type: Annotated[str | None, Arg("Such as gotcha.", obvious=True)] = None,
+        tags: Annotated[Sequence[str], Arg("To find it by.", "--tag", obvious=True)] = (),
         sources: Annotated[Sequence[str], Arg("URLs, or FILE[#NAME] to watch.", "--source")] = (),
         whole_file: Annotated[
             bool, "Watch all of each file, not only what the text names."
         ] = False,
         scope: Annotated[Sequence[str], Arg("Where it applies.", "--scope GLOB")] = (),
         supersedes: Annotated[
-            Sequence[str] | None, Arg("Facts it replaces.", "--supersedes ID")
+            Sequence[str] | None, Arg("Facts it replaces.", "--supersedes ID", obvious=True)
         ] = None,
         stale_after: When = None,
         pin: Annotated[bool, "In every prime."] = False,
         without: Annotated[Sequence[str], Arg("Not inherited.", "--without FIELD")] = (),
+        guard: Annotated[Sequence[str], Arg("Commands to pause.", "--guard COMMAND")] = (),
+        guard_file: Annotated[Sequence[str], Arg("Files not to edit.", "--guard-file GLOB")] = (),
+        guard_text: Annotated[Sequence[str], Arg("Text not to add.", "--guard-text TEXT")] = (),
+        block: Annotated[
+            bool, Arg("Deny every time. Only a person sets or lifts it.", obvious=True)
+        ] = False,
         fields: Annotated[Mapping[str, Any] | None, Arg("Another field.", "--set")] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Remembered:
         """Keep a fact that later runs will need.
 
-        Those that it supersedes are retired, and it inherits their pin, type, tags, cues, scope
-        and sources unless you give others. A text that is known already gives that fact.
+        Those that it supersedes are retired, and it inherits their pin, type, tags, cues, scope,
+        guards and sources unless you give others. A text that is known already gives that fact.
+
+        A guard denies the first such call of an agent's run, with the fact as the reason.
         """
         from passdown.kinds.facts import writing
 
@@ -96,6 +108,8 @@ class Facts(Api):
             text, title, type, *lists, stale_after, pin, fields or {}, many(scope)
         )
         draft = draft._replace(whole_file=whole_file, without=many(without), when=many(when))
+        guards = {"guard": guard, "guard_file": guard_file, "guard_text": guard_text}
+        draft = draft._replace(guards={k: many(v) for k, v in guards.items()}, block=block)
         return writing.remember(self._store(), draft, options)
 
     @command(
@@ -134,7 +148,7 @@ class Facts(Api):
         self,
         id: str,
         *,
-        reason: Annotated[str, "Why it no longer holds."] = "",
+        reason: Annotated[str, Arg("Why it no longer holds.", obvious=True)] = "",
         purge: Annotated[bool, "Erase it from the files, the index and the journal."] = False,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Forgotten:

@@ -117,23 +117,28 @@ def says_otherwise(before: Document | None, after: Document | None) -> bool:
 
 
 def has_persons_word(document: Document | None, store: Store) -> bool:
-    """Whether a person pinned, verified or approved this fact, be it live or retired."""
+    """Whether a person pinned, verified or approved this fact or made it block, live or retired."""
     if document is None or is_pending(document):
         return False
     decisions = store.index.with_key("decided", id_of(document.path, store))
     return (
         has_persons_pin(document)
+        or is_set(document, "block")
         or any(map(is_by_a_person, tables(document.fields, "verified")))
         or bool(store.index.count_with_key("vouches", claim(document)))
         or any(decision.status == "approved" for decision in decisions)
     )
 
 
-def is_pinned(document: Document) -> bool:
-    """Whether the fact is pinned, in any spelling that the index takes, such as `yes`."""
+def is_set(document: Document, key: str) -> bool:
+    """Whether a field is true, in any spelling that the index takes, such as `yes`."""
     from passdown.kinds.facts.checks import schema
 
-    return schema().typed({"pinned": document.fields.get("pinned")})["pinned"] is True
+    return schema().typed({key: document.fields.get(key)})[key] is True
+
+
+def is_pinned(document: Document) -> bool:
+    return is_set(document, "pinned")
 
 
 def has_persons_pin(document: Document) -> bool:
@@ -150,11 +155,17 @@ def is_by_a_person(entry: Mapping[str, Any]) -> bool:
 
 
 def overrides_person(path: str, versions: Versions, store: Store) -> bool:
-    """Whether a change alters or supersedes a fact with a person's word, or settles a request."""
+    """Whether a change overrides a person's word, sets a block, or settles a request."""
     before, after = versions.before(path), versions.after(path)
     if is_pending(before):
         return after is not None and not is_pending(after)
     if has_persons_word(before, store) and not is_verification(path, versions, store):
+        return True
+    if (
+        after
+        and is_set(after, "block")
+        and not (is_pending(after) or has_persons_word(before, store))
+    ):
         return True
     older = [] if is_pending(after) else newly_superseded(before, after, store)
     return any(has_persons_word(store.tree.read(record.path), store) for record in older)
@@ -176,11 +187,12 @@ def is_verification(path: str, versions: Versions, store: Store) -> bool:
 
 
 def is_protected(document: Document | None, store: Store) -> bool:
-    """Whether a live fact is pinned, or a person has confirmed or approved it."""
+    """Whether a live fact is pinned or blocks, or a person has confirmed or approved it."""
     if document is None or is_pending(document) or document.fields.get("status") == "deprecated":
         return False
     return (
         is_pinned(document)
+        or is_set(document, "block")
         or is_confirmed(document.fields)
         or bool(store.index.count_with_key("reviews", claim(document)))
         or is_approved(state(document.path, document), store)

@@ -6,11 +6,13 @@ from functools import lru_cache
 from passdown.formats.document import Document
 from passdown.formats.problems import Problem, error
 from passdown.formats.schema import Schema, packaged
-from passdown.kinds.facts.reading import KIND, describe_fork, forks
+from passdown.kinds.facts.reading import GUARDS, KIND, describe_fork, forks
 from passdown.store.index.records import Record
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
 from passdown.worktree import settings
+
+_GUARD_HINT = "Write one command such as 'git push --force', a glob such as 'gen/**', or some text."
 
 
 def schema() -> Schema:
@@ -22,6 +24,16 @@ def check(document: Document, store: Store) -> Iterator[Problem]:
     yield from schema().problems_in(document, fields)
     for at, message, hint in schema().misspellings(fields):
         yield document.warning(str(at[0]), "misspelled-field", message, hint)
+    if fields.keys() & GUARDS:
+        from passdown.kinds.facts import guarding
+
+        guards, faults = guarding.read(fields)
+        for field, message in faults:
+            yield error(document.path, document.line_of(field), "bad-guard", message, _GUARD_HINT)
+        if fields.get("block") is True and not (guards or faults):
+            hint = "Add --guard, --guard-file or --guard-text, or go without `block`."
+            line = document.line_of("block")
+            yield error(document.path, line, "bad-guard", "`block` has no guard to enforce", hint)
     if own := _schema_for(str(fields.get("type")), store):
         yield from own.problems_in(document, own.typed(fields))
 

@@ -13,6 +13,7 @@ from passdown.kinds.facts import approval, confirmations, sources
 from passdown.kinds.facts.approval_queue import STOOD_IN_FOR, hold, is_guarded
 from passdown.kinds.facts.reading import (
     KIND,
+    REACH,
     confirmations_place,
     fingerprint,
     is_approved,
@@ -222,7 +223,7 @@ def describe(store: Store, record: Record) -> Iterator[str]:
         yield f"  now ({', '.join([older.id, *store.labels(older)])}): {_indented(older)}"
     if request.get("action") != "retire":
         yield f"  new: {_indented(record)}"
-    for key in listed(request, "fields") or ("pinned", "scope"):
+    for key in listed(request, "fields") or REACH:
         why = next(iter(tables(record.fields, key)), {}).get("reason")
         if key != "status" and (key in record.fields or "of" in request):
             yield f"  {key}: {one_line(str(why or record.fields.get(key, 'removed')), 400)}"

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from passdown.kinds.facts.api import Facts
-from passdown.kinds.facts.reading import KIND, listed, request_of, stale_paths
+from passdown.kinds.facts.reading import KIND, REACH, listed, request_of, stale_paths
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.sources import content_hash
 from passdown.services.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
@@ -53,7 +53,7 @@ class FactItem(Item):
         """Each field that approving it would set, with its value now and then."""
         was = self.replaces[0].fields if self.replaces and "of" in self.request else {}
         fields = self.record.fields
-        keys = map(str, listed(self.request, "fields") if was else ("pinned", "scope"))
+        keys = map(str, listed(self.request, "fields") if was else REACH)
         found = ((key, was.get(key), fields.get(key)) for key in keys if key != "status")
         return [(key, old, new) for key, old, new in found if old != new]
 

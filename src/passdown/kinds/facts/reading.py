@@ -17,6 +17,8 @@ KIND = "fact"
 CONFIRMATION = "confirmation"
 VOUCHED = "vouched"  # the default of `facts.approval`
 AGENTS_PIN = "pinned_by"  # names the agent that pinned a fact. A pin without it is a person's.
+GUARDS = ("guard", "guard_file", "guard_text", "block")
+REACH = ("pinned", "scope", *GUARDS)  # what a person must see of a new fact, besides its text
 _ACTIONS = ("add", "edit", "retire", "restore")
 
 

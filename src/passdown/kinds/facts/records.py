@@ -57,6 +57,10 @@ def records(document: Document, store: Store) -> list[Record]:
         record.keys["watch"] = list(trails.keys(fields))
         record.data["scope"] = scopes.rules(fields)
         record.keys["scope"] = globs.keys(record.data["scope"])
+    if fields.keys() & reading.GUARDS:
+        from passdown.kinds.facts import guarding
+
+        record.keys["guard"] = [guard.key for guard in guarding.read(fields)[0]]
     if record.keys["supersedes"]:
         record.data["lines"] = {"supersedes": document.line_of("supersedes")}
     return [record]

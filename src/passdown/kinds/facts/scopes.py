@@ -50,7 +50,9 @@ def from_root(store: Store, typed: str) -> str:
     return mark + ("/" * ("/" not in path) + path.replace("[", "\\[") if path else "**")
 
 
-def checked(store: Store, typed: Sequence[str], notices: list[str]) -> list[str]:
+def checked(
+    store: Store, typed: Sequence[str], notices: list[str], noun: str = "scope"
+) -> list[str]:
     """The patterns to store for `--scope`, with a notice for each that matches no file yet."""
     found = [from_root(store, pattern) for each in typed for pattern in globs.split(each)]
     files = store.git.files() if found and store.git.present and not store.personal else None
@@ -59,7 +61,7 @@ def checked(store: Store, typed: Sequence[str], notices: list[str]) -> list[str]
             own = list(globs.translate(pattern))
         except ValueError as fault:
             hint = "Write a file, a folder or a pattern from the root, such as 'src/**/*.py'."
-            raise UsageError(f"{pattern!r} is no scope: {fault}", hint) from None
+            raise UsageError(f"{pattern!r} is no {noun}: {fault}", hint) from None
         if files is not None and not any(re.search(r, path) for _, r in own for path in files):
-            notices.append(f"The scope {pattern} matches no file yet.")
+            notices.append(f"The {noun} {pattern} matches no file yet.")
     return found

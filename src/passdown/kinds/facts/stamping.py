@@ -13,7 +13,7 @@ from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.facts import sources
 from passdown.kinds.facts.anchors.watches import LINES, MENTIONS, PART, WORD, Watch
-from passdown.kinds.facts.reading import listed, tags_of
+from passdown.kinds.facts.reading import GUARDS, listed, tags_of
 from passdown.kinds.facts.sources import Source
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -23,8 +23,9 @@ _STAMPS = ("sha256", "words_sha256", "watch", "whole_file")
 _ANCHOR = re.compile(r"#|:\d+(-\d+)?$")
 _LIKE_A_FILE = re.compile(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
 _PHRASES = {PART: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
-INHERITED = ("pinned", "type", "tags", "when", "scope", "sources", "retrieval_priority")
-_UNSAID = {"type": "fact", "pinned": False}  # values that say no more than a missing field
+INHERITED = ("pinned", "type", "tags", "when", "scope", "sources", "retrieval_priority", *GUARDS)
+_LISTS = ("tags", "when", "scope", "guard", "guard_file", "guard_text")
+_UNSAID = {"type": "fact", "pinned": False, "block": False}  # these say no more than no field
 
 
 class Aim(NamedTuple):
@@ -188,7 +189,7 @@ class Stamper:
 
 def declined(names: Sequence[str]) -> list[str]:
     """Check the fields that a caller does not want inherited. `pin` names `pinned`."""
-    fields = ["pinned" if name == "pin" else name for name in names]
+    fields = ["pinned" if name == "pin" else name.replace("-", "_") for name in names]
     if wrong := [name for name in fields if name not in INHERITED]:
         hint = f"A successor inherits: {', '.join(INHERITED)}."
         raise UsageError(f"{wrong[0]!r} is not a field that is inherited", hint)
@@ -208,12 +209,14 @@ def inherit(
         if not (holders := [fields for fields in older if _says(fields, key)]):
             continue
         value = holders[0][key]
-        if key in ("tags", "when", "scope") or isinstance(value, list):
+        if key in _LISTS or isinstance(value, list):
             lists = (tags_of(each) if key == "tags" else listed(each, key) for each in holders)
             value = list({repr(item): item for items in lists for item in items}.values())
         if key == "sources":
             value = _stamped_anew(change, fact, listed({key: value}, key), whole_file)
         taken |= {key: value} if value else {}
+    if not any(_says({**fact.fields, **taken}, key) for key in GUARDS if key != "block"):
+        taken.pop("block", None)
     return fact.with_fields(taken)
 
 

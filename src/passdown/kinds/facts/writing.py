@@ -16,6 +16,7 @@ from passdown.kinds.facts import approval, confirmations, duplicates, scopes, so
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
+    GUARDS,
     KIND,
     fingerprint,
     folder,
@@ -43,6 +44,7 @@ class Remembered(Written):
     similar: str | None
     supersedes: list[str]
     watching: list[str] = field(default_factory=list)  # each watched file, and what in it
+    guarding: list[str] = field(default_factory=list)  # such as "pauses running `make clean`"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +73,8 @@ class Draft(NamedTuple):
     whole_file: bool = False
     without: Sequence[str] = ()
     when: Sequence[str] = ()
+    guards: Mapping[str, Sequence[str]] = {}  # by field
+    block: bool = False
 
 
 def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
@@ -153,8 +157,20 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     watched = sources.watched(document.fields) if "sources" in document.fields else []
     watching = [stamping.summary(source) for source in watched]
     return Remembered(
-        **outcome, duplicate=bool(known), similar=similar, supersedes=older, watching=watching
+        **outcome,
+        duplicate=bool(known),
+        similar=similar,
+        supersedes=older,
+        watching=watching,
+        guarding=_guarding(document) if document.fields.keys() & GUARDS else [],
     )
+
+
+def _guarding(fact: Document) -> list[str]:
+    from passdown.kinds.facts import guarding
+
+    verb = "blocks" if approval.is_set(fact, "block") else "pauses"
+    return [f"{verb} {guard}" for guard in guarding.read(schema().typed(fact.fields))[0]]
 
 
 def _earlier_requests(store: Store, same: Sequence[Record]) -> list[str]:
@@ -190,24 +206,32 @@ def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[s
     fields, tags = fact.fields | changes, tags_of({"tags": ",".join(draft.tags)})
     if added := [tag for tag in dict.fromkeys(tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
-    if cues := [one_line(cue) for cue in draft.when if cue.strip()]:
-        had = listed(fields, "when")
-        changes["when"] = had + [cue for cue in dict.fromkeys(cues) if cue not in had]
+
+    def extend(key: str, values: Sequence[str]) -> None:
+        if values:
+            had = listed(fields, key)
+            changes[key] = had + [each for each in dict.fromkeys(values) if each not in had]
+
+    extend("when", [one_line(cue) for cue in draft.when if cue.strip()])
     known = [stamping.identity(source) for source in tables(fields, "sources")]
     if draft.sources:
         stamper = stamping.Stamper(store, fact.with_fields(changes), change.notices)
         described = [stamper.describe(s, draft.whole_file) for s in dict.fromkeys(draft.sources)]
         if new := [source for source in described if stamping.identity(source) not in known]:
             changes["sources"] = listed(fields, "sources") + new
-    if scope := scopes.checked(store, draft.scope, change.notices):
-        had = listed(fields, "scope")
-        changes["scope"] = had + [each for each in dict.fromkeys(scope) if each not in had]
+    extend("scope", scopes.checked(store, draft.scope, change.notices))
+    for key, typed in draft.guards.items():
+        is_glob = key == "guard_file" and all(map(globs.split, typed))  # `check` refuses a blank
+        extend(
+            key, scopes.checked(store, typed, change.notices, "file guard") if is_glob else typed
+        )
     if replaced:
         older = list(dict.fromkeys([*listed(fields, "supersedes"), *replaced]))
         changes["supersedes"] = older if len(older) > 1 else older[0]
     if draft.stale_after:
         changes["stale_after"] = instant(store, draft.stale_after)
-    return fact.with_fields(changes | ({"pinned": True} if draft.pin else {}))
+    switches = {"pinned": draft.pin, "block": draft.block}
+    return fact.with_fields(changes | {key: True for key, is_on in switches.items() if is_on})
 
 
 def retire(change: Change, record: Record, successor_path: str) -> None:

@@ -56,7 +56,9 @@ class Handoffs(Api):
         text: Annotated[str, Arg(file="--file")],
         *,
         slug: Annotated[str | None, "The day's file; by default the branch's own."] = None,
-        plan: Annotated[str | None, Arg("The plan that this is about.", "--plan ID")] = None,
+        plan: Annotated[
+            str | None, Arg("The plan that this is about.", "--plan ID", obvious=True)
+        ] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Add a timed entry to today's progress note."""
@@ -297,7 +299,9 @@ class Plans(Api):
         outcome: Annotated[str, "What is true once it is done."],
         scope_kind: Annotated[str, "rfc, phase, initiative or bugfix."] = "initiative",
         scope_ref: Annotated[str | None, "What it covers, such as an RFC's path."] = None,
-        supersedes: Annotated[str | None, "A plan that it replaces and closes."] = None,
+        supersedes: Annotated[
+            str | None, Arg("A plan that it replaces and closes.", obvious=True)
+        ] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Open a plan."""
@@ -321,7 +325,7 @@ class Plans(Api):
         self,
         slug: str,
         *,
-        summary: Annotated[str, "How it ended."],
+        summary: Annotated[str, Arg("How it ended.", obvious=True)],
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Close a plan. It stays as a record."""

@@ -149,6 +149,22 @@ def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
     return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
 
 
+def stopping(store: Store, command: str, limit: int) -> Hits:
+    """List what would stop a shell command. Each hit's last labels say by which guards."""
+    from passdown.services.recall.guards import met_by
+    from passdown.services.search.hits import Hits
+    from passdown.store.index.actions import Action
+
+    check_page(limit)
+    hits: dict[str, Hit] = {}
+    for met in met_by(store, Action(command)):
+        choice = Choice(
+            Match(met.record, met.store, 1.0, 0, ""), "", met.store.standing(met.record)
+        )
+        hits.setdefault(met.record.id, _hit(choice)).labels.append(str(met))
+    return Hits([*hits.values()][:limit], len(hits) > limit, list(store.notices))
+
+
 def _hit(choice: Choice) -> Hit:
     from passdown.services.search.hits import hit_of
 

@@ -10,7 +10,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats.problems import NotFoundError
 from passdown.store.index.globs import endings
@@ -18,12 +18,49 @@ from passdown.worktree import stamps
 from passdown.worktree.settings import personal_root
 from passdown.worktree.tree import Tree, is_within
 
+if TYPE_CHECKING:
+    from passdown.store.index.actions import Action
+
 Query = Callable[[str, Sequence[str]], Iterable[Any]]
 
 # Rows of the table `cache`. The first has the stamps of the folders, the settings and the code.
 FOLDERS, MOVES = "folders", "moves"
 _ROW = "SELECT stamp FROM cache WHERE name = ?"
 _KEYS = "SELECT value FROM keys CROSS JOIN records USING (number) WHERE recallable AND name = ?1"
+_MOST_LOOKED_AT = 500  # facts without a guard, the newest, to which a hand edit may have added one
+
+
+def may_stop(root: str, action: "Action") -> bool:
+    """Say whether a guard of the project or of the user may stop the action."""
+    from passdown.store.index.actions import KEY, Guard
+
+    tree, personal = Tree(root), Tree(personal_root())
+    action = action.within(tree)
+
+    def is_met(keys: Iterable[str]) -> bool:
+        return any(Guard.of_key(key).stops(action, roughly=True) for key in keys)
+
+    def by_facts(query: Query, root: str) -> bool:
+        return is_met(key for (key,) in query(_KEYS, [KEY])) or sees_an_edit(query, root)
+
+    return _ask(tree, lambda query: by_facts(query, root)) or (
+        os.path.isdir(personal.root) and _ask(personal, lambda q: by_facts(q, personal.root))
+    )
+
+
+def sees_an_edit(query: Query, root: str) -> bool:
+    """Say whether a fact that guards, or a recent one, was edited in place since it was indexed."""
+    facts = f"""
+        SELECT path FROM keys CROSS JOIN records USING (number) WHERE name = 'guard' UNION
+        SELECT * FROM (
+            SELECT path FROM records WHERE kind = 'fact' ORDER BY date DESC LIMIT {_MOST_LOOKED_AT}
+        )"""
+    known = "SELECT 1 FROM files WHERE folder IN (SELECT folder FROM folders) AND name = ?"
+    now = stamps.of_paths(root, [path for (path,) in query(facts, [])])
+    return not all(
+        any(query(f"{known} AND stamp = ?", [path.rpartition("/")[2], str(hash(tuple(stamp)))]))
+        for path, stamp in now.items()
+    )
 
 
 def may_apply(root: str, files: Sequence[str]) -> bool:

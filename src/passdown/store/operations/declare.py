@@ -51,13 +51,21 @@ class Arg:
 
     `typed` reads as in a usage line: `--tag`, `--out DIR`, `--on/--off`, `--ours|--theirs`,
     `QUERY...` or `[PATH]...`; empty, the argument cannot be typed. `file` is a second option that
-    takes the text from a file. A `path` starts from the folder of `-C`.
+    takes the text from a file. A `path` starts from the folder of `-C`. A model is not sent the
+    help of an `obvious` argument, since it pays for the list of tools in every request.
     """
 
     def __init__(
-        self, help: str = "", typed: str | None = None, *, file: str = "", path: bool = False
+        self,
+        help: str = "",
+        typed: str | None = None,
+        *,
+        file: str = "",
+        path: bool = False,
+        obvious: bool = False,
     ) -> None:
         self.help, self.typed, self.file, self.path = help, typed, file, path
+        self.obvious = obvious
 
 
 class Aside(str):

@@ -136,7 +136,8 @@ class Tool(NamedTuple):
         uses = {key: a.arguments[name] for key, a in self.actions.items() if name in a.arguments}
         type = _TYPES.get(next(iter(uses.values())).shape, _TEXT)[0]
         # The help of an argument that is offered under another name would only mislead.
-        helps = {p.arg.help.removesuffix("."): key for key, p in uses.items() if p.name == name}
+        helped = {key: p.arg for key, p in uses.items() if p.name == name and not p.arg.obvious}
+        helps = {arg.help.removesuffix("."): key for key, arg in helped.items()}
         helps.pop("", None)
         about = ". ".join(f"{key}: " * (len(helps) > 1) + help for help, key in helps.items())
         items = {"items": {"type": "string"}} if type == "array" else {}

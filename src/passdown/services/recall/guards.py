@@ -1,0 +1,68 @@
+"""Find the guards that an action meets, and word the reason for denying it."""
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from passdown.formats.invisible import visible
+from passdown.formats.text import trim
+from passdown.store.index import reach
+from passdown.store.index.actions import KEY, TEXT, Action, Guard
+from passdown.store.index.records import Record
+from passdown.store.store import Store
+from passdown.worktree.seen import REPEATED, STOPPED
+
+_PAUSED = (
+    "Passdown paused this call, and nothing was done. Follow the stored note below. "
+    "If it does not apply here, make the same call again, and it will go through."
+)
+_BLOCKED = (
+    "Passdown blocked this call, and will each time. Follow the stored note below, and do not "
+    "work around it. If the call is needed, ask the user: only a person can lift a block."
+)
+
+
+class Met(NamedTuple):
+    record: Record
+    store: Store
+    guard: Guard
+
+    @property
+    def blocks(self) -> bool:
+        return self.record.fields.get("block") is True
+
+    def __str__(self) -> str:
+        return f"{'blocks' if self.blocks else 'pauses'} {self.guard}"
+
+
+def in_force(store: Store) -> Iterator[Met]:
+    """Yield every guard of a live fact, the project's or the user's, as its file is now."""
+    for each in store.with_personal:
+        if each.context.hasty and reach.sees_an_edit(each.index.query, each.tree.root):
+            each.index.look_again()
+        for key in each.index.recallable_values(KEY):
+            live = (r for r in each.index.recallable(KEY, key, -1) if not each.is_retired(r))
+            yield from (Met(record, each, Guard.of_key(key)) for record in live)
+
+
+def met_by(store: Store, action: Action) -> list[Met]:
+    """List the guards that stop an action, blocks first. The memory itself may quote any text."""
+    action = action.within(store.tree)
+    work = action._replace(edits=[e for e in action.edits if not store.is_own(e.path)])
+    met = (m for m in in_force(store) if m.guard.stops(work if m.guard.field == TEXT else action))
+    return sorted(met, key=lambda each: not each.blocks)
+
+
+def denial(store: Store, action: Action, run: str, subagent: str = "") -> str:
+    """Give the reason to deny an action, or nothing, and count it. A subagent pauses anew."""
+    seen, began = store.seen, action.began or time.time_ns()
+    reader, met = seen.reader(run, subagent), met_by(store, action)
+    due = [m for m in met if m.blocks or seen.is_pause(reader, m.record.id, str(m.guard), began)]
+    by_id = {each.record.id: each for each in due or met}
+    for id in by_id:
+        seen.count(id, STOPPED if due else REPEATED)
+    if not due:
+        return ""
+    notes = (f"- {trim(m.record.with_title)} [{id}, which {m}]" for id, m in by_id.items())
+    indented = (visible(note).replace("\n", "\n  ") for note in notes)
+    return "\n".join([_BLOCKED if due[0].blocks else _PAUSED, *indented])

@@ -68,7 +68,7 @@ class Pattern(NamedTuple):
         typed = [word for word in lexer if word != "$"]  # as in a pasted prompt
         if "\n" in text.strip() or any(word and not word.strip("();<>|&") for word in typed):
             raise ValueError("it is more than one command")
-        while typed[1:] and (_is_assignment(typed[0]) or _is_shell_on_script(typed)):
+        while typed[1:] and (_is_assignment(typed[0]) or _runs_a_script(*typed[:2])):
             del typed[0]
         if not typed or not typed[0] or typed[0].startswith("-"):
             raise ValueError("it does not start with a program")
@@ -131,8 +131,9 @@ def _is_assignment(word: str) -> bool:
     return "=" in word and word.partition("=")[0].isidentifier()
 
 
-def _is_shell_on_script(words: Sequence[str]) -> bool:
-    return words[0] in _SHELLS and not _is_option(words[1])
+def _runs_a_script(program: str, word: str) -> bool:
+    is_interpreted = re.fullmatch(_INTERPRETER, program) and "." in posixpath.basename(word)
+    return bool(program in _SHELLS or is_interpreted) and not _is_option(word)
 
 
 def _split(word: str) -> list[str]:

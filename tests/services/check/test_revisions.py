@@ -60,3 +60,33 @@ def test_a_shallow_clone_passes_or_asks_for_history(logged, tmp_path):
             call(since="origin/main")
     clone.git("fetch", "-q", "--unshallow")
     assert passes(clone, "origin/main")
+
+
+def forbidden(memory):
+    checked = memory.check(since="HEAD")
+    found = [(p.path, p.line) for p in checked.problems if p.code == "forbidden-text"]
+    assert checked.passed == (not found)
+    return found
+
+
+def test_added_text_that_a_block_forbids_fails(repo, memory):
+    repo.write("app/old.js", "console.log(1)\nrun()\n")
+    repo.write("app/moved.js", "console.log(0)\n")
+    repo.commit()
+    id = memory.remember("Not console.log.", guard_text="console.log", scope="*", block=True).id
+    memory.edit(id, set={"scope": ["*", "!tools/"]})
+    memory.remember("Only a pause.", guard_text="run()")
+    repo.write("app/old.js", "run()\r\nrun()\r\n  console.log(1)\r\n")
+    repo.write("tools/free.js", "console.log(2)\n")
+    (repo.root / "app/moved.js").rename(repo.root / "app/here.js")
+    assert forbidden(memory) == []
+    repo.write("app/old.js", "console.log(1)\nrun()\nconsole.log(3)\n")
+    assert forbidden(memory) == [("app/old.js", 3)]
+    repo.commit()
+    repo.write("app/né w.js", b"// caf\xe9\nconsole.log(4)\n")
+    assert forbidden(memory) == [("app/né w.js", 2)]
+    repo.git("add", "-A")
+    repo.write("app/né w.js", "")
+    assert forbidden(memory) == [("app/né w.js", 2)]
+    repo.git("add", "-A")
+    assert forbidden(memory) == []

@@ -138,11 +138,11 @@ def _breaches_since(store: Store, revision: str, new: list[str]) -> list[Problem
     try:
         versions = SinceRevision(store, revision, new=new)
         stale = [_stale(record, store) for record in versions.made_stale()]
-        return [*versions.problems(), *versions.secrets(), *stale]
+        return [*versions.problems(), *versions.secrets(), *versions.forbidden_text(), *stale]
     except ShallowCloneError:
         # The revision's own later work would look like a loss here, so only a pass can be trusted.
         versions = SinceRevision(store, revision, exact=False)
-        if any(versions.problems()) or any(versions.secrets()):
+        if any(map(any, (versions.problems(), versions.secrets(), versions.forbidden_text()))):
             raise
         return []
 

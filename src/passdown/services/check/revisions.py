@@ -7,8 +7,10 @@ from functools import cached_property
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, PassdownError, Problem, error
 from passdown.formats.text import command_line
+from passdown.services.recall import guards
 from passdown.store import retractions
 from passdown.store.change import added_secrets, allowance, readable
+from passdown.store.index.actions import TEXT, Edit
 from passdown.store.index.records import Record
 from passdown.store.kind import Kind, Versions
 from passdown.store.rules import without_edit
@@ -106,11 +108,44 @@ class SinceRevision:
         return retractions.unexcused(found, self, store)
 
     def secrets(self) -> Iterator[Problem]:
-        options = ("--cached", "-z", "--name-only", "--no-renames")
-        staged = self._store.git.names("diff", *options, self.commit, "--")
-        self._load([p for p in staged if p not in self._before and self._store.owner_of(p)])
+        self._load([p for p in self._staged if p not in self._before and self._store.owner_of(p)])
         old = "\n".join(map(readable, self._before.values()))
-        return new_secrets(self._store, old, self.paths, staged)
+        return new_secrets(self._store, old, self.paths, self._staged)
+
+    @cached_property
+    def _staged(self) -> list[str]:
+        options = ("--cached", "-z", "--name-only", "--no-renames")
+        return self._store.git.names("diff", *options, self.commit, "--")
+
+    def forbidden_text(self) -> Iterator[Problem]:
+        """Find the text that a block forbids, where a file or its staged copy has gained it."""
+        store = self._store
+        blocks = [met for met in guards.of_facts(store) if met.blocks and met.guard.field == TEXT]
+        changed = (p for p in self._others.union(self._staged) if not store.is_own(p))
+        paths = [p for p in changed if any(met.guard.holds_in(p) for met in blocks)]
+        old, staged = (
+            [readable(Document(path, data or b"")) for path, data in zip(paths, blobs, strict=True)]
+            for blobs in (
+                store.git.blobs([f"{at}:{p}" for p in paths]) for at in (self.commit, ":0")
+            )
+        )
+        moved = "\n".join(
+            was for p, was in zip(paths, old, strict=True) if not store.tree.exists(p)
+        )
+        for path, was, copy in zip(paths, old, staged, strict=True):
+            now = readable(store.tree.try_read(path))
+            for record, _, guard in (met for met in blocks if met.guard.holds_in(path)):
+                in_file, in_copy = (
+                    Edit(path, was or moved, t).lines_adding(guard.text) for t in (now, copy)
+                )
+                message = f"{record.id} blocks {guard}: {record.title}"
+                hint = (
+                    "Take it out."
+                    if in_file
+                    else f"Only the staged copy has it. Run `{command_line('git add', path)}`."
+                )
+                for line in in_file or in_copy:
+                    yield error(path, line, "forbidden-text", message, hint)
 
     def made_stale(self) -> list[Record]:
         """Find the records that the changes to the project's other files have made stale."""

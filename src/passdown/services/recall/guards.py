@@ -35,7 +35,7 @@ class Met(NamedTuple):
         return f"{'blocks' if self.blocks else 'pauses'} {self.guard}"
 
 
-def in_force(store: Store) -> Iterator[Met]:
+def of_facts(store: Store) -> Iterator[Met]:
     """Yield every guard of a live fact, the project's or the user's, as its file is now."""
     for each in store.with_personal:
         if each.context.hasty and reach.sees_an_edit(each.index.query, each.tree.root):
@@ -49,7 +49,7 @@ def met_by(store: Store, action: Action) -> list[Met]:
     """List the guards that stop an action, blocks first. The memory itself may quote any text."""
     action = action.within(store.tree)
     work = action._replace(edits=[e for e in action.edits if not store.is_own(e.path)])
-    met = (m for m in in_force(store) if m.guard.stops(work if m.guard.field == TEXT else action))
+    met = (m for m in of_facts(store) if m.guard.stops(work if m.guard.field == TEXT else action))
     return sorted(met, key=lambda each: not each.blocks)
 
 

@@ -24,9 +24,14 @@ class Edit(NamedTuple):
     before: str = ""
     after: str = ""
 
-    def adds(self, text: str) -> bool:
+    def lines_adding(self, text: str) -> list[int]:
+        """Number the new lines that have the text, if the edit leaves more of it than there was."""
         text, before, after = (normal(t).replace("\r\n", "\n") for t in (text, *self[1:]))
-        return after.count(text) > before.count(text)
+        if after.count(text) <= before.count(text):
+            return []
+        old, start = set(before.split("\n")), text.strip().partition("\n")[0]
+        lines = {n: line for n, line in enumerate(after.split("\n"), 1) if start in line}
+        return [n for n in lines if lines[n] not in old] or [max(lines)]
 
 
 class Action(NamedTuple):
@@ -70,7 +75,7 @@ class Guard(NamedTuple):
             judge = Pattern.could_match if roughly else Pattern.is_run_by
             return judge(Pattern(*self.parsed), action.command)
         return any(
-            (self.field == FILE or edit.adds(self.text)) and self.holds_in(edit.path)
+            (self.field == FILE or edit.lines_adding(self.text)) and self.holds_in(edit.path)
             for edit in action.edits
         )
 

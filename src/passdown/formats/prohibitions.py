@@ -22,6 +22,8 @@ _NEVER = rf"(?:\bnever|\bavoid|\b(?:must|should) ?n[o']t|{_CLAUSE}(?:do ?n'?t|do
 _NOT = rf"{_NEVER}(?: (?:ever|just|be|try to|\w+ly))*"
 _RUN = r"(?P<run>(?:re-?)?(?:run|running|execut(?:e|ed|ing)|invok(?:e|ed|ing)|launch))"
 _CODE = r"(?:the (?:\w+ )?)?(?:script |command )?`[^`]+`"
+_RUNNABLE = rf"({_SCRIPT}|(\S*/)?[^./ ]+)( .*)?"  # anything but a file that is no script
+_SURELY_A_COMMAND = rf"({_TOOL}|make|\S+\.sh|\./[^. ]+)( .*)?|.* -.*"
 _FORMS = (
     rf"{_NOT} (?:(?:{_RUN}|use|using|call) )?(?P<all>{_CODE}(?:(?:, {_CODE})*,? n?or {_CODE})*)",
     rf"(?P<all>`[^`]+`)(?: script| command)? (?=must|should)(?:\w+ )?{_NOT} {_RUN}\b",
@@ -37,11 +39,7 @@ def forbidden(warning: str) -> dict[str, Pattern]:
     text = re.sub("` with `-", " -", text)
     for found in (each for form in _FORMS for each in re.finditer(form, text, re.IGNORECASE)):
         for code in re.findall("`([^`]+)`", found["all"]):
-            program = code.removeprefix("$ ").split(" ")[0]
-            if found["run"]:  # then it is a command, unless it is a file that is no script
-                is_command = re.fullmatch(rf"{_SCRIPT}|(.*/)?[^./]+", program)
-            else:
-                is_command = re.fullmatch(rf"{_TOOL}|make|.*\.sh|\./[^.]+", program) or " -" in code
+            shape = _RUNNABLE if found["run"] else _SURELY_A_COMMAND
             with suppress(ValueError):
-                patterns |= {code: Pattern.read(code)} if is_command else {}
+                patterns |= {code: Pattern.read(code)} if re.fullmatch(shape, code) else {}
     return patterns

@@ -19,6 +19,10 @@ def old(repo, memory):
         sources=["mail/send.py", "https://example.com/mail"],
         pin=True,
         fields={"retrieval_priority": "high"},
+        guard="sendmail",
+        guard_file="mail/send.py",
+        guard_text="smtplib",
+        block=True,
     ).id
 
 

@@ -55,7 +55,7 @@ class Handoffs(Api):
         self,
         text: Annotated[str, Arg(file="--file")],
         *,
-        slug: Annotated[str | None, "The day's file; by default the branch's own."] = None,
+        slug: Annotated[str | None, "The day's file; else the branch's."] = None,
         plan: Annotated[
             str | None, Arg("The plan that this is about.", "--plan ID", obvious=True)
         ] = None,

@@ -139,6 +139,10 @@ class Bench:
             yield self.figure(f"{job}, after a write", lambda job=job: self.after_write(tool, job))
         if tool.server:
             yield from self.measure_server(tool)
+        if tool.guarded_hooks:
+            tool.guard(self.run)
+        for job, hook in tool.guarded_hooks.items():
+            yield self.figure(job, lambda hook=hook: self.hook(*hook))
 
     def first_index(self, tool):
         shutil.rmtree(self.folder / ".passdown", ignore_errors=True)

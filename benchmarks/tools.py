@@ -4,7 +4,7 @@ import json
 import random
 from typing import ClassVar
 
-from notes import RARE, SENTENCE, notes, text
+from notes import RARE, SENTENCE, WORDS, notes, text
 
 NOW = "2026-05-17T09:30:00Z"
 HOOK = ("passdown", "prime", "--hook", "claude", "--at")
@@ -33,6 +33,7 @@ class Tool:
     calls: ClassVar = {}
     index = None  # the command that first builds an index
     hooks: ClassVar = {}  # each one's command, its event, and whether it must speak
+    guarded_hooks: ClassVar = {}  # the same, timed last, once `guard` has run
     shares_index = False  # with a new worktree
     after_write = ()  # the commands that keep results, and so are also timed straight after a write
 
@@ -70,6 +71,28 @@ class Passdown(Tool):
             False,
         ),
     }
+    guarded_hooks: ClassVar = {
+        f"guard hook, 100 guards, {name}": (
+            [*HOOK, "guard"],
+            {"tool_name": tool, "tool_input": given},
+            name == "a denial",
+        )
+        for name, tool, given in [
+            ("a command", "Bash", {"command": "git status --short && npm test 2>&1 | tail -5"}),
+            ("an edit", "Edit", {"file_path": "src/cart.py", "old_string": "a", "new_string": "b"}),
+            ("a denial", "Bash", {"command": "git push --force origin main"}),
+        ]
+    }
+
+    def guard(self, run):
+        """Add 100 guards. Some name the very programs that the timed command runs."""
+        commands = ["git push --force", "git reset --hard", "npm publish", "npm test --update"]
+        commands += [f"scripts/deploy-{n}.sh --live" for n in range(56)]
+        guards = [("--guard", command) for command in commands]
+        guards += [("--guard-file", f"gen{n}/**") for n in range(20)]
+        guards += [("--guard-text", f"legacy{n}.client") for n in range(20)]
+        for n, (flag, value) in enumerate(guards):
+            run("passdown", "remember", f"{' '.join(WORDS[n * 4 : n * 4 + 4])}.", flag, value)
 
     def fill(self, folder, count, run):
         state = text(random.Random(3))

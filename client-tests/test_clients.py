@@ -1,6 +1,7 @@
 """After `setup`, each real client connects, and its model is sent the memory."""
 
 import functools
+import itertools
 import json
 import re
 import subprocess
@@ -376,3 +377,50 @@ def test_a_piped_failure_and_a_file_read_by_the_shell_recall(request, project, m
     request.getfixturevalue(client)(*arguments)
     seen = [[r.count(fact) for fact in (WITH_FILE, WITH_ERROR)] for r in model.requests]
     assert seen == [[0, 0], [1, 0], [1, 1]]
+
+
+PAUSING, BLOCKING = "The tally is kept by hand", "The seal is set by the owner"
+
+
+@pytest.mark.parametrize("client", SHELLS)
+def test_a_guard_pauses_once_and_a_block_holds(request, project, model, client):
+    for rule, *flags in (
+        (PAUSING, "--guard", "mkdir tally"),
+        (BLOCKING, "--guard", "mkdir seal", "--block"),
+    ):
+        assert project.run("remember", f"{rule}.", *flags).code == 0
+    arguments, (tool, given) = SHELLS[client]
+    key = "cmd" if client == "codex" else "command"
+    names, made = ["tally", "tally", "seal", "seal"], []
+    model.tools = [(tool, given | {key: f"mkdir {name}"}) for name in names]
+    model.meanwhile = lambda: made.append({n for n in names if (project.root / n).exists()})
+    request.getfixturevalue(client)(*arguments)
+    assert made[:5] == [set(), set(), {"tally"}, {"tally"}, {"tally"}]
+    assert told_anew(model, PAUSING, BLOCKING) == [[PAUSING], [], [BLOCKING], [BLOCKING]]
+
+
+def told_anew(model, *rules):
+    """For each tool's result, the rules that came with it."""
+    pairs = itertools.pairwise(model.requests[: 1 + 2 * len(rules)])
+    return [[rule for rule in rules if new.count(rule) > old.count(rule)] for old, new in pairs]
+
+
+PATCH = "apply_patch <<'E'\n*** Begin Patch\n*** Add File: glaze.py\n+lead_oxide\n*** End Patch\nE"
+
+
+@pytest.mark.parametrize("client", SHELLS)
+def test_a_guard_pauses_a_write_once(request, project, model, client):
+    assert project.run("remember", "Lead is unsafe.", "--guard-text", "lead_oxide").code == 0
+    file, text, made = str(project.root / "glaze.py"), "lead_oxide\n", []
+    model.tools = 2 * [
+        {
+            "claude": ("Write", {"file_path": file, "content": text}),
+            "codex": ("exec_command", {"cmd": PATCH}),
+            "gemini": ("write_file", {"file_path": file, "content": text}),
+            "copilot": ("create", {"path": file, "file_text": text}),
+            "opencode": ("write", {"filePath": file, "content": text}),
+        }[client]
+    ]
+    model.meanwhile = lambda: made.append((project.root / "glaze.py").exists())
+    request.getfixturevalue(client)(*SHELLS[client][0], *["Write"] * (client == "claude"))
+    assert made[:3] == [False, False, True]

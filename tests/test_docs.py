@@ -79,6 +79,11 @@ def test_the_readme_prints_what_it_shows(repo):
     reply = repo.spawn("prime", "--hook", "claude", "--at", "prompt", stdin=event).out
     added = json.loads(reply)["hookSpecificOutput"]["additionalContext"]
     assert without_variables(added) == without_variables(told).replace("23 days", "0 days")
+    command, why = re.search(r"(?s)reaches for `(.*?)`.*?```text\n(.*?)```", readme).groups()
+    event = json.dumps({"tool_name": "Bash", "tool_input": {"command": command}}).encode()
+    reply = repo.spawn("prime", "--hook", "claude", "--at", "guard", stdin=event).out
+    reason = json.loads(reply)["hookSpecificOutput"]["permissionDecisionReason"]
+    assert without_variables(reason).split() == without_variables(why).split()
 
 
 def test_the_library_example_runs(repo):

@@ -162,7 +162,7 @@ def test_claude_md_needs_no_second_import(repo):
 
 def test_the_stop_hook_can_be_left_out(repo):
     repo.run("setup", "claude")
-    repo.run("setup", "claude", "--no-stop-hook", "--no-recall")
+    repo.run("setup", "claude", "--no-stop-hook", "--no-recall", "--no-guards")
     assert list(values(repo, ".claude/settings.json")["hooks"]) == ["SessionStart"]
     assert problems(repo, "claude") == []
 
@@ -321,7 +321,7 @@ def test_a_newer_claude_md_does_not_hide_the_block_from_removal(repo):
 def test_recall_is_added_to_older_entries_and_can_be_taken_out(repo):
     repo.run("setup", *CLIENTS)
     whole = repo.files()
-    repo.run("setup", *CLIENTS, "--no-recall")
+    repo.run("setup", *CLIENTS, "--no-recall", "--no-guards")
     assert not any(b"--at" in data for data in repo.files().values())
     assert problems(repo, *CLIENTS) == []
     repo.run("setup", *CLIENTS)

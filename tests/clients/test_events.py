@@ -153,3 +153,50 @@ def test_an_output_that_the_client_put_in_a_file_is_heard(tmp_path):
         events.question("claude", "prompt", {"prompt": f"{notice}</task-notification>"}),
     ):
         assert question.error.endswith("no disk") and not question.prompt
+
+
+SWAP = "*** Begin Patch\n*** Update File: a.py\n@@\n kept\n-old\n+new\n*** End Patch"
+OLD_NEW = {"old_string": "old", "new_string": "new"}
+EDITED, WRITTEN = [("a.py", "old", "new")], [("a.py", "whole\n", "new")]
+CELL = {"notebook_path": "n.ipynb", "cell_id": "two", "new_source": "new"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "edits"),
+    [
+        ("Edit", {"file_path": "a.py"} | OLD_NEW, EDITED),
+        ("Edit", {"path": "a.py", "old_str": "old", "new_str": "new"}, EDITED),
+        ("MultiEdit", {"file_path": "a.py", "edits": [OLD_NEW, 1, OLD_NEW]}, EDITED * 2),
+        (
+            "multi_replace_string_in_file",
+            {"replacements": [{"filePath": "a.py", "oldString": "old", "newString": "new"}]},
+            EDITED,
+        ),
+        ("Write", {"file_path": "a.py", "content": "new"}, WRITTEN),
+        ("Write", {"path": "b.py", "file_text": "new"}, [("b.py", "", "new")]),
+        ("NotebookEdit", CELL, [("n.ipynb", "old\ncell", "new")]),
+        ("NotebookEdit", CELL | {"edit_mode": "insert"}, [("n.ipynb", "", "new")]),
+        ("apply_patch", {"command": SWAP}, EDITED),
+        ("apply_patch", {"patchText": SWAP.replace("\n", "\r\n")}, EDITED),
+        ("Edit", SWAP, EDITED),
+        ("apply_patch", {"input": PATCH}, [("a b.py", "", ""), ("c.py", "", "*** Add File: no")]),
+        ("Bash", {"command": f"apply_patch <<'EOF'\n{SWAP}\nEOF"}, EDITED),
+        ("Bash", {"command": f"cd lib && apply_patch '{SWAP}'"}, [("lib/a.py", "old", "new")]),
+        ("Bash", {"command": f"cat > saved <<'EOF'\n{SWAP}\nEOF"}, []),
+    ],
+)
+def test_a_call_is_read_into_the_edits_that_it_will_make(repo, tool, given, edits):
+    cells = [{"source": "first"}, {"id": "two", "source": ["old\n", "cell"]}]
+    repo.write("n.ipynb", json.dumps({"cells": cells}))
+    repo.write("a.py", "whole\n")
+    repo.write("lib/b.py", "")
+    event = {"cwd": str(repo.root), "tool_name": tool, "tool_input": given}
+    action = events.question("claude", "guard", event).action
+    assert action.edits == [(str(repo.root / path), *texts) for path, *texts in edits]
+    assert bool(action.command) == (tool == "Bash")
+
+
+@pytest.mark.parametrize("tool", ["Read", "read_file", "mcp__notes__save", "read_bash"])
+def test_a_tool_that_changes_nothing_is_no_action(tool):
+    event = {"tool_name": tool, "tool_input": {"file_path": "a.py", "content": "new"}}
+    assert not any(events.question("vscode", "guard", event))

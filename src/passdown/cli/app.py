@@ -73,7 +73,7 @@ def _sections(every: bool = True) -> dict[str, str]:
 def _with_hook_options(prime: Command) -> Command:
     """Add the options with which `prime` answers the hooks of agent clients."""
     help = "Answer the hook of a client that `setup` connects."
-    at = "With --hook: give the facts for a prompt, tool or subagent."
+    at = "With --hook: give the facts for a prompt, tool or subagent, or guard a call."
     stop = "With --hook: remind a run that is ending to hand off."
     plugin = "With --hook: be silent with no memory, or beside the project's own hooks."
     prime.params += [

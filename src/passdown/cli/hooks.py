@@ -2,12 +2,14 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from passdown.cli import output
 from passdown.cli.session import Session
 from passdown.formats.problems import PassdownError, UsageError
+
+if TYPE_CHECKING:
+    from passdown.clients.events import Question
 
 
 def prime(
@@ -21,7 +23,9 @@ def prime(
 ) -> None:
     request = {name: value for name, value in typed.items() if value is not None}
     if hook is not None:
-        _answer_hook(session, hook.lower(), "stop" if stop else at or "start", plugin, request)
+        moment = "stop" if stop else at or "start"
+        if (reply := _hook_reply(session, hook.lower(), moment, plugin, request)) is not None:
+            output.write_hook_reply(reply)
     elif stop or at or plugin:
         flag = "--stop" if stop else f"--at {at}" if at else "--plugin"
         raise UsageError(f"{flag} goes with --hook", f"Run `passdown prime --hook claude {flag}`.")
@@ -32,50 +36,50 @@ def prime(
         session.reply(primed, primed.text)
 
 
-def _answer_hook(
+def _hook_reply(
     session: Session, hook: str, moment: str, plugin: bool, request: dict[str, Any]
-) -> None:
+) -> dict[str, Any] | None:
     from passdown.clients import events
-    from passdown.clients.protocols import PROTOCOLS, RECALLING, START, STOP
+    from passdown.clients.protocols import GUARD, MID_RUN, PROTOCOLS, START, STOP
 
     if hook not in PROTOCOLS and moment == START:
         raise UsageError(f"there is no hook for {hook!r}", f"Name one of: {', '.join(PROTOCOLS)}.")
-    if moment not in (START, STOP, *RECALLING):
-        raise UsageError(f"there is no moment {moment!r}", f"Name one of: {', '.join(RECALLING)}.")
+    if moment not in (START, STOP, *MID_RUN):
+        raise UsageError(f"there is no moment {moment!r}", f"Name one of: {', '.join(MID_RUN)}.")
     if hook not in PROTOCOLS:
-        return  # exit 2 would keep the run from going on
+        return None  # exit 2 would keep the run from going on
     event = events.parse(events.receive())
     client = events.sender(hook, event)
-    asked = events.question(client, moment, event) if moment in RECALLING else None
+    # Before a tool, Cursor may take no output for broken JSON.
+    silence: dict[str, Any] | None = {} if (client, moment) == ("cursor", GUARD) else None
+    asked = events.question(client, moment, event) if moment in MID_RUN else None
     if asked is not None and not any(asked):
-        return
+        return silence
     with contextlib.suppress(OSError, PassdownError):  # the folder may be gone
         if session.directory == ".":
             session.directory = events.folder(client, event)
-        if events.is_echo(hook, client, session.directory):
-            return
-        files = asked.files if asked and not asked.error else ()
-        if files and _ends_at_the_index(session, files, events.run(event)):
-            return
+        if events.is_echo(hook, client, moment, session.directory):
+            return silence
+        if asked and _ends_at_the_index(session, asked, events.run(event)):
+            return silence
         if plugin:
             from passdown.clients import plugins
 
-            if not plugins.hooks_speak(client, session.unnamed_context()):
-                return
+            if not plugins.hooks_speak(client, moment, session.unnamed_context()):
+                return silence
     from passdown.clients import hooks
 
     if asked is not None:
-        reply = hooks.recall(client, moment, event, asked, session.unnamed_context)
-    elif moment == STOP:
-        reply = hooks.stop(client, event, session.unnamed_context)
-    else:
-        reply = hooks.start(client, event, session.unnamed_context, request)
-    if reply:
-        output.write_hook_reply(reply)
+        return hooks.recall(client, moment, event, asked, session.unnamed_context) or silence
+    if moment == STOP:
+        return hooks.stop(client, event, session.unnamed_context)
+    return hooks.start(client, event, session.unnamed_context, request)
 
 
-def _ends_at_the_index(session: Session, files: Sequence[str], run: str) -> bool:
-    """Say whether no record can be about these files. If so, note that the run is at work."""
+def _ends_at_the_index(session: Session, asked: "Question", run: str) -> bool:
+    """Say whether no record can be about the call. After one, note that the run is at work."""
+    if asked.error or not (asked.files or asked.action):
+        return False
     from passdown.store.index import reach
     from passdown.worktree.git import is_worktree
     from passdown.worktree.seen import Seen
@@ -83,7 +87,9 @@ def _ends_at_the_index(session: Session, files: Sequence[str], run: str) -> bool
 
     root = find_root(session.directory, ())
     is_usual = session.operator_docs_root is None and not session.personal and is_worktree(root)
-    if not is_usual or reach.may_apply(root, files):
+    if asked.action:
+        return is_usual and not reach.may_stop(root, asked.action)
+    if not is_usual or reach.may_apply(root, asked.files):
         return False
     Seen(Tree(root)).resume(run or os.environ.get("PASSDOWN_RUN", ""))
     return True

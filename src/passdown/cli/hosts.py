@@ -26,6 +26,7 @@ _MCP_PORT = 7278  # beside that of `view`, so that both can run
 @click.option(
     "--no-recall", is_flag=True, help="Leave out the hooks that bring facts during a run."
 )
+@click.option("--no-guards", is_flag=True, help="Leave out the hook that stops a guarded call.")
 @click.option("--dry-run", is_flag=True, help=WRITE_OPTIONS["dry_run"])
 @click.option("--commit", is_flag=True, help=WRITE_OPTIONS["commit"])
 @click.option("--allow-secret", is_flag=True, help=WRITE_OPTIONS["allow_secret"])
@@ -36,6 +37,7 @@ def setup(
     check: bool,
     no_stop_hook: bool,
     no_recall: bool,
+    no_guards: bool,
     **options: Any,
 ) -> None:
     """Connect an agent client, so that its runs start primed.
@@ -44,8 +46,10 @@ def setup(
     `git` adds the commit hook and the merge driver.
     """
     from passdown.clients import setup as wiring
+    from passdown.clients.protocols import GUARD, RECALLING, STOP
 
-    if remove + check + (no_stop_hook or no_recall) > 1:
+    left_out = [STOP] * no_stop_hook + [*RECALLING] * no_recall + [GUARD] * no_guards
+    if remove + check + bool(left_out) > 1:
         raise UsageError("--remove, --check and the --no- options do not go together", "Give one.")
     if check:
         _check(session, names)
@@ -53,9 +57,7 @@ def setup(
     if remove:
         done = wiring.remove(session.open(), names, **options)
     else:
-        done = wiring.add(
-            session.open(), names, stop_hook=not no_stop_hook, recall=not no_recall, **options
-        )
+        done = wiring.add(session.open(), names, left_out, **options)
     table = columns([[file["status"], file["path"]] for file in done.files])
     if done.dry_run:
         text = ""

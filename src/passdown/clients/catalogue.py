@@ -18,7 +18,7 @@ from passdown.clients.config_edits import (
     Values,
     settings_of,
 )
-from passdown.clients.protocols import PROTOCOLS, RECALLING, arguments
+from passdown.clients.protocols import PROTOCOLS, arguments
 from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, Problem, warning
@@ -103,12 +103,12 @@ def _hooks(client: str, *others: Addition) -> ClientFile:
     )
 
 
-def plugin(*, recall: bool = True) -> Plugin:
+def plugin(left_out: Sequence[str] = ()) -> Plugin:
     """Return OpenCode's plugin, with its part of the table of hooks."""
     rows = "".join(
         f'  {moment.event}: "{" ".join(arguments("opencode", moment.name))}",\n'
         for moment in PROTOCOLS["opencode"].moments
-        if recall or moment.name not in RECALLING
+        if moment.name not in left_out
     )
     code = files(__package__).joinpath("plugin.js").read_text("utf-8")
     return Plugin(code.replace("HOOKS = {}", f"HOOKS = {{\n{rows}}}"))

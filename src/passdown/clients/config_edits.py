@@ -182,7 +182,8 @@ class Hook:
         words = re.split(r"""[\s;='"()&|]+""", str(json_text.at(hook, "command")))
         named = any(NAME in word for word in words) and {"--hook", self.client} <= {*words}
         flags = {*protocols.arguments(self.client, self.moment.name)}
-        return named and all((flag in words) == (flag in flags) for flag in ("--stop", "--at"))
+        telling_apart = ("--stop", "--at", protocols.GUARD)
+        return named and all((word in words) == (word in flags) for word in telling_apart)
 
     def _holds_ours(self, entry: Any) -> bool:
         group = json_text.at(entry, "hooks")

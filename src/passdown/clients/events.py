@@ -7,14 +7,17 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.clients import touched_files
-from passdown.clients.protocols import DELEGATING, PROMPT, PROTOCOLS, SUBAGENT, Event
+from passdown.clients.protocols import DELEGATING, GUARD, PROMPT, PROTOCOLS, SUBAGENT, Event, sign
 from passdown.formats import limits, shell
 from passdown.formats.text import salvage
 from passdown.worktree.git import Git
 from passdown.worktree.tree import STATE, Tree, find_root
+
+if TYPE_CHECKING:
+    from passdown.store.index.actions import Action
 
 REMINDER_END = "This reminder comes only once."
 BRIEFING_END = "That ends the project's memory. Your task follows."
@@ -26,11 +29,12 @@ _SHELLS = {
     *("bash", "shell", "powershell", "run_shell_command", "run_in_terminal"),
     *("read_bash", "read_powershell", "taskoutput", "get_terminal_output"),  # a slow command's end
 }
-_FILE_TOOLS = {
-    *("read", "edit", "write", "notebookedit", "read_file", "write_file", "create_file", "replace"),
+_EDITORS = {
+    *("edit", "multiedit", "write", "notebookedit", "write_file", "create_file", "replace"),
     *("replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"),
-    "apply_patch",
+    *("apply_patch", "edit_notebook_file", "delete"),
 }
+_FILE_TOOLS = {*_EDITORS, "read", "read_file"}
 # These stay text, since most calls of a hook need none of them compiled.
 _EXIT_CODE = r"(?im)^(?:(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code):? (-?\d{1,10})>?\r?$"
 _NOT_TYPED = (  # a block that an editor, a client or a hook has put in the prompt
@@ -52,6 +56,7 @@ class Question(NamedTuple):
     lines: Mapping[str, Sequence[range]] = {}  # from 1, for those of `files` where they are known
     by_shell: bool = False
     delegated: str = ""  # the task of a Gemini subagent that starts, or else ends
+    action: "Action | None" = None  # what a guard may stop
 
 
 def receive() -> bytes:
@@ -127,6 +132,8 @@ def question(client: str, moment: str, event: Event) -> Question:
     if moment == SUBAGENT:
         return Question(subagent=True)
     here, error = os.path.join(text(event, "cwd"), text(given, "workdir", "dir_path")), ""
+    if moment == GUARD:
+        return Question(action=_action(tool, os.path.abspath(here), given))
     if tool in _FILE_TOOLS:
         touched = touched_files.by_tool(here, given)
     elif tool in _SHELLS:
@@ -142,6 +149,17 @@ def question(client: str, moment: str, event: Event) -> Question:
             break
     known = {path: spans for path, spans in lines.items() if spans}
     return Question("", tuple(lines), error, lines=known, by_shell=bool(lines) and tool in _SHELLS)
+
+
+def _action(tool: str, here: str, given: object) -> "Action | None":
+    """Read what a tool is about to do, if it runs a command or edits."""
+    from passdown.store.index.actions import Action, Edit
+
+    began, command = time.time_ns(), text(given, "command") if tool in _SHELLS else ""
+    by_shell = touched_files.edits_by_command(here, command) if "*** " in command else ()
+    found = touched_files.edits_by_tool(here, given) if tool in _EDITORS else by_shell
+    edits = [Edit(*each) for each in found]
+    return Action(command, edits, began) if command or edits else None
 
 
 def _prompt(event: Event) -> str:
@@ -239,15 +257,15 @@ def folder(client: str, event: Event) -> str:
     return [*used, *wired, *named, "."][0]
 
 
-def is_echo(hook: str, client: str, start: str) -> bool:
+def is_echo(hook: str, client: str, moment: str, start: str) -> bool:
     """Whether a client runs another's hook, in a project where it has a better one to listen to."""
-    return hook != client and _speaker(client, find_root(start, ())) not in ("", hook)
+    return hook != client and _speaker(client, find_root(start, ()), moment) not in ("", hook)
 
 
-def _speaker(client: str, root: str) -> str:
+def _speaker(client: str, root: str, moment: str = "") -> str:
     """Of the clients whose hooks this one runs, the first that is set up here."""
     for name in (client, *PROTOCOLS[client].also_runs):
-        if f"--hook {name}" in Tree(root).text(PROTOCOLS[name].file, follow=True):
+        if sign(name, moment) in Tree(root).text(PROTOCOLS[name].file, follow=True):
             return name
     return ""
 

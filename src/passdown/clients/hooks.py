@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from passdown.clients import events
+from passdown.clients import events, protocols
 from passdown.clients.protocols import DELEGATING, PROTOCOLS, Event, context_reply, stop_reply
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import at_most, count, one_line
@@ -64,17 +64,22 @@ def start(client: str, event: Event, open_context: Opener, request: dict[str, An
 def recall(
     client: str, moment: str, event: Event, asked: events.Question, open_context: Opener
 ) -> Event | None:
-    """The reply with the facts that this moment calls for, or None for silence."""
+    """The reply with the facts or the denial that this moment calls for, or None for silence."""
     try:
         context = open_context(hasty=not asked.subagent, waits=False)
         kind = events.text(event, "agent_type")
         store = _open(client, event, context._replace(agent_type=kind, by_shell=asked.by_shell))
-        if not in_use(store):
+        if not (asked.action or in_use(store)):
             return None
         store.seen.resume(store.context.session or store.run)
         subagent = _delegated(event, asked, store) if client == "gemini" else events.subagent(event)
         if asked.delegated:
             return None  # Gemini takes no context there
+        if asked.action:
+            from passdown.services.recall.guards import denial
+
+            reason = denial(store, asked.action, events.run(event), subagent)
+            return protocols.deny_reply(client, reason) if reason else None
         teller = Teller(store, events.run(event), subagent or "unnamed" * asked.subagent)
         told = [
             asked.prompt and teller.for_prompt(asked.prompt),

@@ -16,7 +16,7 @@ export const Passdown = async ({ client, directory }) => {
     return parents.get(id);
   };
 
-  // The text to add. Any failure, a missing `passdown` included, gives none.
+  // The text to add, or the reason to deny. Any failure, a missing `passdown` included, gives none.
   const ask = async (name, id, details) => {
     if (!HOOKS[name]) return "";
     const parent = await parentOf(id);
@@ -29,7 +29,8 @@ export const Passdown = async ({ client, directory }) => {
       );
       child.stdin.on("error", reject).end(JSON.stringify(event));
     })
-      .then((reply) => JSON.parse(reply).additionalContext ?? "")
+      .then(JSON.parse)
+      .then((said) => said.additionalContext ?? said.hookSpecificOutput.permissionDecisionReason)
       .catch(() => "");
   };
 
@@ -57,6 +58,11 @@ export const Passdown = async ({ client, directory }) => {
       if (!text) return;
       const id = `${parts.at(-1)?.id ?? `prt_${message.id}`}_passdown`;
       parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+    },
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      if (!/^(bash|edit|multiedit|write|apply_patch)$/.test(tool)) return;
+      const reason = await ask("PreToolUse", sessionID, { tool_name: tool, tool_input: args });
+      if (reason) throw new Error(reason);
     },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       if (!/^(bash|read|edit|write|apply_patch)$/.test(tool)) return;

@@ -1,6 +1,6 @@
 """When the Claude Code plugin and the Gemini extension speak. A client loads them everywhere."""
 
-from passdown.clients.protocols import PROTOCOLS
+from passdown.clients.protocols import PROTOCOLS, sign
 from passdown.formats.problems import PassdownError
 from passdown.services.prime.unfinished_runs import in_use
 from passdown.store.store import Context, Store
@@ -8,11 +8,11 @@ from passdown.worktree import settings
 from passdown.worktree.tree import Tree
 
 
-def hooks_speak(client: str, context: Context) -> bool:
+def hooks_speak(client: str, moment: str, context: Context) -> bool:
     """Whether the project has a memory, and no hooks of its own that answer this client."""
     shared = PROTOCOLS[client].file
     files = (shared, shared.replace(".json", ".local.json"))
-    has_own = any(f"--hook {client}" in Tree(context.root).text(f, follow=True) for f in files)
+    has_own = any(sign(client, moment) in Tree(context.root).text(f, follow=True) for f in files)
     return not has_own and _has_memory(context)
 
 

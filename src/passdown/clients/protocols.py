@@ -6,8 +6,9 @@ Set-up writes its entries from this table, and the hooks answer by it.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-START, STOP = "start", "stop"
+START, STOP, GUARD = "start", "stop", "guard"
 PROMPT, TOOL, SUBAGENT = RECALLING = ("prompt", "tool", "subagent")
+MID_RUN = (*RECALLING, GUARD)
 
 Event = dict[str, Any]
 
@@ -33,15 +34,18 @@ class Protocol(NamedTuple):
 _NESTED, _FLAT, _CURSOR = "hookSpecificOutput", "additionalContext", "additional_context"
 _CLAUDE_FILES, _COPILOT_TOOLS = "Read|Edit|Write|NotebookEdit", "Read|Edit|Write|Bash"
 DELEGATING = "invoke_agent"  # Gemini's tool, whose start and end alone show a subagent
+_CODEX = "Bash|apply_patch"
 _COPILOT_WAITS = "read_bash|read_powershell"
-_GEMINI_TOOLS = "read_file|write_file|replace|run_shell_command"
+_GEMINI_ACTS = "write_file|replace|run_shell_command"
+_GEMINI_TOOLS = f"read_file|{_GEMINI_ACTS}"
 _USUAL = (
     Moment(START, "SessionStart"),
     Moment(STOP, "Stop"),
     Moment(PROMPT, "UserPromptSubmit"),
     Moment(SUBAGENT, "SubagentStart"),
 )
-# Recall comes after a tool: context would arrive no sooner, and a failure before can deny the tool.
+_EVERY_TOOL = (Moment(TOOL, "PostToolUse"), Moment(GUARD, "PreToolUse"))
+# Only a denial reaches the model before a tool runs. So guards come before it, and recall after.
 PROTOCOLS = {
     "claude": Protocol(
         ".claude/settings.json",
@@ -53,6 +57,7 @@ PROTOCOLS = {
                 TOOL, "PostToolUse", f"{_CLAUDE_FILES}|Bash|PowerShell|TaskOutput", _CLAUDE_FILES
             ),
             Moment(TOOL, "PostToolUseFailure", "Bash|PowerShell"),
+            Moment(GUARD, "PreToolUse", "Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"),
         ],
         "CLAUDE_PROJECT_DIR",
     ),
@@ -60,7 +65,7 @@ PROTOCOLS = {
         ".codex/hooks.json",
         9_900,
         _NESTED,
-        [*_USUAL, Moment(TOOL, "PostToolUse", "Bash|apply_patch")],
+        [*_USUAL, Moment(TOOL, "PostToolUse", _CODEX), Moment(GUARD, "PreToolUse", _CODEX)],
     ),
     "gemini": Protocol(
         ".gemini/settings.json",
@@ -74,6 +79,7 @@ PROTOCOLS = {
             Moment(PROMPT, "BeforeAgent"),
             Moment(SUBAGENT, "BeforeTool", DELEGATING),
             Moment(TOOL, "AfterTool", f"{_GEMINI_TOOLS}|{DELEGATING}", _GEMINI_TOOLS),
+            Moment(GUARD, "BeforeTool", _GEMINI_ACTS),
         ],
         "GEMINI_PROJECT_DIR",
     ),
@@ -87,6 +93,7 @@ PROTOCOLS = {
             Moment(PROMPT, "beforeSubmitPrompt"),
             Moment(TOOL, "postToolUse", "Read|Write|Shell"),
             Moment(TOOL, "postToolUseFailure", "Shell"),
+            Moment(GUARD, "preToolUse", "Write|Delete|Shell"),
         ],
         "CURSOR_PROJECT_DIR",
         ["claude"],
@@ -95,7 +102,7 @@ PROTOCOLS = {
         ".github/hooks/passdown-vscode.json",
         9_900,
         _NESTED,
-        [*_USUAL, Moment(TOOL, "PostToolUse")],  # it ignores matchers
+        [*_USUAL, *_EVERY_TOOL],  # it ignores matchers
         also_runs=["copilot", "claude"],
     ),
     "copilot": Protocol(
@@ -105,6 +112,7 @@ PROTOCOLS = {
         [
             *_USUAL,
             Moment(TOOL, "PostToolUse", f"{_COPILOT_TOOLS}|{_COPILOT_WAITS}", _COPILOT_TOOLS),
+            Moment(GUARD, "PreToolUse", "Edit|Write|Bash"),
         ],
         "COPILOT_PROJECT_DIR",
         ["vscode", "claude"],
@@ -114,7 +122,7 @@ PROTOCOLS = {
         ".opencode/plugins/passdown.js",
         9_900,
         _FLAT,
-        [*(moment for moment in _USUAL if moment.name != STOP), Moment(TOOL, "PostToolUse")],
+        [*(moment for moment in _USUAL if moment.name != STOP), *_EVERY_TOOL],
     ),
 }
 
@@ -123,6 +131,11 @@ def arguments(client: str, moment: str) -> list[str]:
     """What follows `passdown` in a hook's command."""
     flags = {START: [], STOP: ["--stop"]}.get(moment, ["--at", moment])
     return ["prime", "--hook", client, *flags]
+
+
+def sign(client: str, moment: str) -> str:
+    """Give the text that shows a client's settings to answer a moment. Older ones lack guards."""
+    return f"--hook {client}" + f" --at {GUARD}" * (moment == GUARD)
 
 
 def as_meant(words: Sequence[str]) -> Sequence[str]:
@@ -140,12 +153,12 @@ def entry(client: str, moment: Moment, *, plugin: bool = False) -> dict[str, Any
     """One item of the list under the moment's event, in the client's settings."""
     command = " ".join(["passdown", *arguments(client, moment.name)]) + " --plugin" * plugin
     # A missing or older `passdown` must not pass for a refusal. Gemini takes any failure for one.
-    if plugin or moment.name in RECALLING or client in ("gemini", "vscode", "copilot"):
+    if plugin or moment.name in MID_RUN or client in ("gemini", "vscode", "copilot"):
         command += "; exit 0"
     matcher = {"matcher": moment.matcher} if moment.matcher else {}
     if client == "cursor":
         return {"command": command} | matcher
-    timeout = (10 if moment.name in RECALLING else 60) * (1000 if client == "gemini" else 1)
+    timeout = (10 if moment.name in MID_RUN else 60) * (1000 if client == "gemini" else 1)
     hook = {"type": "command", "command": command, "timeout": timeout}
     return matcher | (hook if client in ("vscode", "copilot") else {"hooks": [hook]})
 
@@ -156,6 +169,16 @@ def context_reply(client: str, event: str, text: str) -> Event:
     if key == _NESTED:
         return {key: {"hookEventName": event, _FLAT: text}}
     return ({"continue": True} if event == "beforeSubmitPrompt" else {}) | {key: text}
+
+
+def deny_reply(client: str, reason: str) -> Event:
+    """The reply that stops a tool's call. None allows one, as that skips the user's own prompt."""
+    if client == "cursor":
+        return {"permission": "deny", "agent_message": reason, "user_message": reason}
+    if client == "gemini":
+        return {"decision": "deny", "reason": reason}
+    denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {_NESTED: {"hookEventName": "PreToolUse"} | denial}
 
 
 def stop_reply(client: str, reason: str) -> Event:

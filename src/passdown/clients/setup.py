@@ -10,13 +10,14 @@ from typing import Unpack
 from passdown.clients.catalogue import AGENTS, CLIENTS, ClientFile, plugin, read, real_path
 from passdown.clients.commit_hook import CommitHook
 from passdown.clients.config_edits import Addition, Block, Hook, Listed, Plugin, Server, settings_of
-from passdown.clients.protocols import RECALLING, START, STOP
+from passdown.clients.protocols import GUARD, PROTOCOLS, START, sign
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import PassdownError, Problem, UsageError, error, errors_in, warning
 from passdown.memory import Memory
 from passdown.services.merge import driver
+from passdown.services.recall import guards
 from passdown.services.upkeep.init import status_of
 from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written, diff
@@ -89,12 +90,10 @@ def _agents_block(store: Store) -> Block:
 def add(
     memory: Memory,
     names: Sequence[str],
-    *,
-    stop_hook: bool = True,
-    recall: bool = True,
+    left_out: Sequence[str] = (),
     **options: Unpack[WriteOptions],
 ) -> Connected:
-    """Connect the named clients, or with no name those in use."""
+    """Connect the named clients, or with no name those in use. `left_out` names moments."""
     store = Store(context_of(memory))
     chosen = _named(store, names) or _in_use(store)
     if not chosen:
@@ -107,7 +106,7 @@ def add(
         change.operation = journal.SETUP
         for client in clients:
             for file in client.files(store.tree):
-                _add_file(change, file, stop_hook, recall)
+                _add_file(change, file, left_out)
         if clients and not _agents_block(store).is_in(agents := _current(change, AGENTS)):
             change.put(_agents_block(store).added(agents))
         if hook:
@@ -141,8 +140,7 @@ def _current(change: Change, path: str) -> Document:
     return change.read(real) or Document(real, b"")
 
 
-def _add_file(change: Change, file: ClientFile, stop_hook: bool, recall: bool) -> None:
-    left_out = [*([] if stop_hook else [STOP]), *([] if recall else RECALLING)]
+def _add_file(change: Change, file: ClientFile, left_out: Sequence[str]) -> None:
     document = _current(change, file.path)
     for addition in file.additions:
         if (
@@ -152,7 +150,7 @@ def _add_file(change: Change, file: ClientFile, stop_hook: bool, recall: bool) -
         ):
             change.notices.append(f"Replaced a passdown entry in {file.path} that ran no server.")
         if isinstance(addition, Plugin):
-            addition = plugin(recall=recall)
+            addition = plugin(left_out)
         unwanted = isinstance(addition, Hook) and addition.moment.name in left_out
         document = addition.removed(document) if unwanted else addition.added(document)
     change.put(document)
@@ -270,6 +268,10 @@ def verify(memory: Memory, names: Sequence[str]) -> Verified:
             for file in CLIENTS[name].files(store.tree):
                 problems += _file_problems(store, name, file)
             problems += CLIENTS[name].doubts(store.tree)
+            hooks = read(store.tree, PROTOCOLS[name].file)
+            if sign(name, GUARD) not in hooks.text and any(guards.in_force(store)):
+                message, mend = f"{name} has no hook for guards", f"Run `passdown setup {name}`."
+                problems.append(warning(hooks.path, 1, "setup", message, mend))
         except PassdownError as fault:
             problems += _as_problems(fault, name)
     if clients:

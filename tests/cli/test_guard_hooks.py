@@ -100,6 +100,14 @@ def test_a_broken_memory_or_event_denies_nothing(repo, guarded):
     assert not hook(repo, "Bash", FIRING)
 
 
+@pytest.mark.slow
+def test_a_script_is_known_from_the_folder_that_the_agent_is_in(repo):
+    repo.run("remember", RULE, "--guard", "shed/fire.sh", "--block")
+    repo.write("shed/fire.sh", "")
+    assert RULE in hook(repo, "Bash", {"command": "./fire.sh", "workdir": "shed"})
+    assert not hook(repo, "Bash", {"command": "./fire.sh"})
+
+
 def test_cursor_is_given_json_where_nothing_is_denied(repo):
     assert hook(repo, "Shell", {"command": "ls"}, client="cursor") == "{}\n"
 

@@ -12,7 +12,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from passdown.clients import protocols
-from passdown.clients.protocols import Moment
+from passdown.clients.protocols import GUARD, Moment
 from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block, with_block
@@ -182,8 +182,7 @@ class Hook:
         words = re.split(r"""[\s;='"()&|]+""", str(json_text.at(hook, "command")))
         named = any(NAME in word for word in words) and {"--hook", self.client} <= {*words}
         flags = {*protocols.arguments(self.client, self.moment.name)}
-        telling_apart = ("--stop", "--at", protocols.GUARD)
-        return named and all((word in words) == (word in flags) for word in telling_apart)
+        return named and all((w in words) == (w in flags) for w in ("--stop", "--at", GUARD))
 
     def _holds_ours(self, entry: Any) -> bool:
         group = json_text.at(entry, "hooks")

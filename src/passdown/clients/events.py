@@ -159,7 +159,7 @@ def _action(tool: str, here: str, given: object) -> "Action | None":
     by_shell = touched_files.edits_by_command(here, command) if "*** " in command else ()
     found = touched_files.edits_by_tool(here, given) if tool in _EDITORS else by_shell
     edits = [Edit(*each) for each in found]
-    return Action(command, edits, began) if command or edits else None
+    return Action(command, edits, began, here) if command or edits else None
 
 
 def _prompt(event: Event) -> str:

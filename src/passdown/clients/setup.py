@@ -269,7 +269,7 @@ def verify(memory: Memory, names: Sequence[str]) -> Verified:
                 problems += _file_problems(store, name, file)
             problems += CLIENTS[name].doubts(store.tree)
             hooks = read(store.tree, PROTOCOLS[name].file)
-            if sign(name, GUARD) not in hooks.text and any(guards.in_force(store)):
+            if sign(name, GUARD) not in hooks.text and any(guards.of_facts(store)):
                 message, mend = f"{name} has no hook for guards", f"Run `passdown setup {name}`."
                 problems.append(warning(hooks.path, 1, "setup", message, mend))
         except PassdownError as fault:

@@ -86,8 +86,8 @@ class Pattern(NamedTuple):
             for word in wanted
         )
 
-    def is_run_by(self, command: str) -> bool:
-        return self.could_match(command) and any(map(self.matches, calls(command)))
+    def is_run_by(self, command: str, folder: str = "") -> bool:
+        return self.could_match(command) and any(map(self.matches, calls(command, 0, folder)))
 
     def matches(self, call: Call) -> bool:
         if "/" in self.program:
@@ -161,7 +161,7 @@ def _starts_with(arguments: Sequence[str], words: Sequence[str]) -> bool:
     return not left
 
 
-def calls(command: str, depth: int = 0) -> list[Call]:
+def calls(command: str, depth: int = 0, folder: str = "") -> list[Call]:
     """List every call in a command, in order: in lists, pipes, loops, subshells and wrappers."""
     import tree_sitter
     import tree_sitter_bash
@@ -169,7 +169,6 @@ def calls(command: str, depth: int = 0) -> list[Call]:
     parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
     waiting = [parser.parse(command.replace("\r\n", "\n").encode(errors="replace")).root_node]
     found: list[Call] = []
-    folder = ""
     while waiting:
         node = waiting.pop()
         waiting += reversed(node.children)
@@ -216,7 +215,7 @@ def _unwrapped(words: Sequence[str], folder: str, depth: int) -> Iterator[Call]:
         if not (call.name == "command" and {"-v", "-V"} & {*options}):
             yield from _unwrapped(inner[leading:], folder, depth + 1)
     elif call.name == "eval":
-        yield from calls(" ".join(rest), depth + 1)
+        yield from calls(" ".join(rest), depth + 1, folder)
     elif call.name == "find":
         for n, word in enumerate(rest, 1):
             if word in ("-exec", "-execdir", "-ok"):
@@ -227,7 +226,7 @@ def _unwrapped(words: Sequence[str], folder: str, depth: int) -> Iterator[Call]:
         letters = "".join(option for option in options if not option.startswith("--"))
         is_shell = call.name in _SHELLS
         if inner and is_shell and "c" in letters:
-            yield from calls(inner[0], depth + 1)
+            yield from calls(inner[0], depth + 1, folder)
         elif inner and not set(letters) & set("n" if is_shell else "cem"):  # no script is run
             script = posixpath.join(".", inner[0])
             if is_shell or "." in posixpath.basename(script):  # `bun test` runs no file `test`

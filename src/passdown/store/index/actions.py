@@ -40,14 +40,17 @@ class Action(NamedTuple):
     command: str = ""
     edits: Sequence[Edit] = ()
     began: int = 0  # when its hook did, by `time.time_ns`. One from before a pause is no repeat
+    folder: str = ""  # where the command starts: absolute, or from the root
 
     def within(self, tree: Tree) -> Action:
         """Give each path from the root, and leave out the edits that are outside the worktree."""
-        edits = []
+        edits, folder = [], ""
+        with suppress(NotFoundError):
+            folder = tree.resolve(self.folder)
         for edit in self.edits:
             with suppress(NotFoundError):
                 edits.append(edit._replace(path=normal(tree.resolve(edit.path))))
-        return self._replace(edits=edits)
+        return self._replace(edits=edits, folder=folder)
 
 
 class Guard(NamedTuple):
@@ -72,8 +75,8 @@ class Guard(NamedTuple):
     def stops(self, action: Action, roughly: bool = False) -> bool:
         """Judge an action with paths from the root. `roughly` needs no parser, and errs to yes."""
         if self.field == COMMAND:
-            judge = Pattern.could_match if roughly else Pattern.is_run_by
-            return judge(Pattern(*self.parsed), action.command)
+            pattern, text = Pattern(*self.parsed), action.command
+            return pattern.could_match(text) if roughly else pattern.is_run_by(text, action.folder)
         return any(
             (self.field == FILE or edit.lines_adding(self.text)) and self.holds_in(edit.path)
             for edit in action.edits

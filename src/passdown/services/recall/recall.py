@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # results are dataclasses, which a hook does not load
     from passdown.services.search.hits import Hit, Hits
 
 MISLED = Label("has misled runs")
-_SHARE_OF_BEST = 0.4  # a match that scores under this is not what the text is about
+_SHARE_OF_BEST = 0.35  # a match that scores under this is not what the text is about
 _MOST_WHOLE = 2
 _RIVAL = 0.9  # of the best score: a second match is told whole only from here
 _SNIPPET = 2_000  # characters, as a hook would tell

@@ -250,8 +250,11 @@ def _best_window(held: Held, size: int) -> tuple[float, int]:
     for term, positions in held:
         # A term of the heading counts everywhere already; its own lines only break ties.
         worth = term.weight if positions[0] else term.weight / 1000
-        for start in {max(p - back, 1) for p in positions if p for back in range(size)}:
-            totals[start] = totals.get(start, 0.0) + worth
+        previous = 0
+        for position in positions:  # count it once in each window that it stands in
+            for start in range(max(position - size, previous) + 1, position + 1):
+                totals[start] = totals.get(start, 0.0) + worth
+            previous = position
     start = max(sorted(totals), key=totals.__getitem__, default=1)
     return everywhere + totals.get(start, 0.0), start
 

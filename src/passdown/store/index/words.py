@@ -11,6 +11,7 @@ _UNSPACED = (
     (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0x20000, 0x323AF),
 )  # fmt: skip
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z][a-z])")
+_INNER_CAPITAL = r"(?a)(?<![^\W_])(?=[^\W_]{3})[^\W_][a-z0-9]*+[A-Z][^\W_]*"
 _PARTS = re.compile(r"[A-Z]+(?![a-z]{2})[a-z]?\d*|[A-Z]?[a-z]+\d*|\d+")
 
 
@@ -29,7 +30,7 @@ def _unspaced_runs() -> re.Pattern[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    return any(first <= ord(word[0]) <= last for first, last in _UNSPACED)
+    return word >= "\u0e00" and any(first <= ord(word[0]) <= last for first, last in _UNSPACED)
 
 
 def fold(text: str) -> str:
@@ -51,7 +52,7 @@ def pairs_of(run: str) -> list[str]:
 def indexed(text: str) -> str:
     """Add its parts to each identifier, and cut unspaced runs into pairs, for the tokenizer."""
     if _HUMP.search(text):
-        text = re.sub(r"[A-Za-z0-9]{3,}", lambda m: " ".join([m[0], *parts_of(m[0])]), text)
+        text = re.sub(_INNER_CAPITAL, lambda m: " ".join([m[0], *parts_of(m[0])]), text)
     if text.isascii():
         return text
     text = fold(text)
@@ -65,8 +66,13 @@ def split(text: str) -> list[str]:
     """Find the runs of letters, marks and digits, cut where an unspaced script starts or ends."""
     if text.isascii():
         return re.findall(r"[A-Za-z0-9]+", text)
+    runs = re.findall(r"[^\0-/:-@\[-`{-\x7f]+", unicodedata.normalize("NFKC", text))
+    return [word for run in runs for word in ([run] if run.isascii() else _split_slowly(run))]
+
+
+def _split_slowly(run: str) -> list[str]:
     words, previous = [""], False
-    for character in unicodedata.normalize("NFKC", text):
+    for character in run:
         if unicodedata.category(character)[0] not in "LMN":
             words.append("")
             continue

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from passdown.worktree.tree import is_within, join, read_limited
 
 _MOST_IN_HASTE = 500  # files
 _MOST_NEW_UNWAITED = 2000
+_BYTES_EACH = 1_500  # on average. A hook reads fewer files where they are longer
+_SHORT_BYTES = 20_000  # a start hook reads every changed file of this size
 _BATCH_BYTES = 1 << 18  # of files whose records are stored together
 _NO_HASH = "unread"
 _UNREAD = {
@@ -73,6 +75,9 @@ def refresh(
         stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
         work = [change for folder in stale for change in _changes(db, sources, folder)]
         work, left = _share(sources, work)
+        # Only a frequent hook checks each record against its file, so only it may keep an old one.
+        for change in (change for change in left if change.old_hash and not sources.hasty):
+            rows.forget(db, change.folder, change.path)
         # Keys arrive in no order, so their pages must stay in memory: about 0.2 KiB a file.
         db.execute(f"PRAGMA cache_size = {-2000 - len(work) // 4:d}")
         unsettled = _apply(db, sources, work, scanned_at) | {change.folder for change in left}
@@ -114,16 +119,18 @@ def _share(sources: Sources, work: list[_Change]) -> tuple[list[_Change], list[_
     So the brief and the latest notes never wait behind thousands of facts.
     """
     most = most_new(sources)
-    if most is None or len(work) <= most:
+    if most is None:
         return work, []
-    # Only a frequent hook checks each record against its file, so only it may keep an old one.
-    due = [change for change in work if change.old_hash and not sources.hasty]
-    by_place: dict[int, list[_Change]] = {}
+    due, by_place = list[_Change](), dict[int, list[_Change]]()
     for change in reversed(work):
-        if sources.hasty or not change.old_hash:
+        if change.old_hash and not sources.hasty and change.stamp[1] < _SHORT_BYTES:
+            due.append(change)
+        else:
             by_place.setdefault(change.place, []).append(change)
     in_turn = [change for turn in zip_longest(*by_place.values()) for change in turn if change]
-    return due + sorted(in_turn[:most]), in_turn[most:]
+    before = accumulate((change.stamp[1] for change in in_turn), initial=0)
+    most = min(most, sum(size < most * _BYTES_EACH for size in before))
+    return due[::-1] + sorted(in_turn[:most]), in_turn[most:]
 
 
 def _apply(

@@ -11,21 +11,21 @@ from datetime import timedelta
 from unittest.mock import patch
 
 from passdown import ConflictError
-from tests.support import Repo
+from tests.support import Repo, with_id
 
 OPERATIONS = ("merge", "rebase", "squash", "cherry-pick", "revert", "stash")
 _BRANCHES = ("main", "left", "right")
 
 
 class History:
-    def __init__(self, root, seed, driver):
+    def __init__(self, root, seed, driver, tracks=False):
         self.chance, self.repo = random.Random(seed), Repo.create(root)
         self.ids = random.Random(f"ids {seed}")
         self.counts, self.steps = Counter(), []
         self.hazards, self.reverted = set(), set()
         self.held = {name: set() for name in _BRANCHES}
         self.commits = {}  # the marks that each commit of plain writes added
-        self.repo.write("passdown.toml", "tracks = false\n")
+        self.repo.write("passdown.toml", f"tracks = {str(tracks).lower()}\n")
         self.repo.memory.init()
         if not driver:
             self.repo.git("config", "--remove-section", "merge.passdown")
@@ -78,7 +78,8 @@ class History:
             memory, sort = self.repo.memory, self.chance.randrange(7)
             if sort < 3:
                 slug = self.chance.choice([None, "eod", "eod"])
-                memory.handoff(state=f"After {mark}.", hazards=[f"Mind {mark}"], slug=slug)
+                text = with_id(slug, f"After {mark}.") if slug else f"After {mark}."
+                memory.handoff(text=text, hazards=[f"Mind {mark}"])
                 self.hazards.add(mark)
                 self.steps.append(f"  handoff {mark} {slug}")
             elif sort < 5:

@@ -31,6 +31,11 @@ def need(program):
     return stop(f"{program} is not installed")
 
 
+def with_id(name, state=""):
+    """The text of a brief whose id has no random part."""
+    return f"---\nbrief_id: brief_2026-05-17_{name}\n---\n{state}"
+
+
 class Reply(NamedTuple):
     code: int
     out: str

@@ -19,3 +19,9 @@ def test_no_record_or_hazard_is_lost(tmp_path, seed, driver):
 def test_one_slug_on_every_branch_repeats_no_id(tmp_path, seed):
     history = History(tmp_path, seed, driver=True)
     assert history.run(steps=20) == [], "\n".join(history.steps)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_nothing_is_lost_with_tracks_on(tmp_path, seed):
+    history = History(tmp_path, seed, driver=False, tracks=True)
+    assert history.run(steps=12) == [], "\n".join(history.steps)

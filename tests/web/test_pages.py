@@ -4,7 +4,7 @@ from html import escape
 import pytest
 
 from passdown.web.site import Site
-from tests.support import BRIEF
+from tests.support import BRIEF, with_id
 from tests.web.reading import Page, broken_links, drawn, page_of
 
 FACTS = "docs/operator/facts"
@@ -25,7 +25,7 @@ def test_each_page_says_what_the_memory_holds(shop):
             "Queued learning runs 1 refunds",
             "0 problems",
         ],
-        "history.html": ["brief_2026-05-17_cards current", "40 days ago"],
+        "history.html": ["_cards current", "40 days ago"],
         "writes.html": ["Run cards-7 7 writes by builder", "tester 1 write"],
         "plans.html": ["Basket closed Shipped behind no flag."],
         "records/money": ["human-reviewed human:owner", "0.62 after 3 runs", "example.com/iso"],
@@ -165,7 +165,7 @@ def test_ids_that_repeat_or_are_no_file_names_get_pages_of_their_own(repo):
 
 def test_the_chain_shows_a_missing_archive_and_what_lies_beyond_it(repo):
     for slug in ("first", "second", "third"):
-        repo.memory.handoff(state=f"The {slug}.", slug=slug)
+        repo.memory.handoff(text=with_id(slug, f"The {slug}."))
     (repo.root / "docs/operator/briefs/2026-05-17-second.md").unlink()
     text = page_of(drawn(repo.memory), "history.html").text
     assert "_second missing" in text

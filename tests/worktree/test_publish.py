@@ -9,14 +9,14 @@ import pytest
 
 from passdown import StorageError
 from passdown.worktree import journal, lock
-from tests.support import BRIEF, Repo
+from tests.support import BRIEF, Repo, with_id
 
-HANDOFF = "memory.handoff(state='new', slug='second')"
+HANDOFF = f"memory.handoff(text={with_id('second', 'new')!r})"
 
 
 @pytest.fixture
 def started(repo):
-    repo.memory.handoff(state="old", hazards=["keep me"], slug="first")
+    repo.memory.handoff(text=with_id("first", "old"), hazards=["keep me"])
     return repo
 
 
@@ -39,7 +39,7 @@ def half_done(repo):
 @pytest.mark.parametrize("fault", ["kill", "full"])
 def test_a_fault_at_each_step_leaves_the_old_state_or_the_new(started, fault):
     old, finished = started.files(), copy_of(started, "finished")
-    finished.memory.handoff(state="new", slug="second")
+    finished.memory.handoff(text=with_id("second", "new"))
     new, outcomes = finished.files(), []
     for step in count(1):
         trial = copy_of(started, step)

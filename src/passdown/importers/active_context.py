@@ -9,6 +9,7 @@ from passdown.formats.problems import InvalidError
 from passdown.formats.text import command_line
 from passdown.kinds.handoff import brief_body, rotation
 from passdown.kinds.handoff.artifact import BRIEF
+from passdown.kinds.handoff.carrying import Request
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.change import Change
 
@@ -54,7 +55,7 @@ def _trial(change: Change, sections: dict[str, str], pointer: str, slug: str) ->
     parts = (sections | {"pointers": pointers}).items()
     text = "\n\n".join(brief_body.render_section(*part) for part in parts)
     trial = Change(change.store, "", change.options)
-    rotation.rotate(trial, rotation.Request(text=text, slug=slug))
+    rotation.rotate(trial, Request(text=text, slug=slug))
     trial.judge()
     return trial
 

@@ -12,7 +12,7 @@ import re
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ STOPPED, REPEATED = "stopped", "repeated"  # calls that its guard denied, and le
 _TABLES = {
     "runs": "worktree, run, started, head, changed, PRIMARY KEY (worktree, run)",
     "flags": "worktree, run, flag, fact, PRIMARY KEY (worktree, run, flag, fact)",
+    "briefs": "worktree, run, chain, brief, PRIMARY KEY (worktree, run, chain)",
     "heard": "reader, fact, how, content, bytes, PRIMARY KEY (reader, fact, how)",
     "pauses": "reader, fact, guard, since, PRIMARY KEY (reader, fact, guard)",
     "uses": "fact, how, times, PRIMARY KEY (fact, how)",
@@ -112,6 +113,18 @@ class Seen:
         """List the hashes of what a flag is set about."""
         query = f"SELECT fact FROM flags WHERE {_RUN} AND flag = ? ORDER BY fact"
         return [fact for (fact,) in self._read(query, *self._key(run), flag)]
+
+    def note_briefs(self, run: str, ids: Mapping[str, str]) -> None:
+        """Note the brief that the run has just read or written, by the name of its chain."""
+        replace = "REPLACE INTO briefs (worktree, run, chain, brief) VALUES (?, ?, ?, ?)"
+        for chain, id in ids.items():
+            self._write(replace, *self._key(run), _hash(chain), _hash(id))
+
+    def knows_brief(self, run: str, chain: str, id: str) -> bool | None:
+        """Tell whether the run last met this brief of the chain. Give None if it met none."""
+        query = f"SELECT brief FROM briefs WHERE {_RUN} AND chain = ?"
+        rows = self._read(query, *self._key(run), _hash(chain))
+        return bool(rows[0][0] == _hash(id)) if rows else None
 
     def _key(self, run: str) -> tuple[str, str]:
         return self._worktree, re.sub("[^0-9A-Za-z]", "-", run[-80:])

@@ -1,14 +1,14 @@
 import pytest
 
-from tests.support import BRIEF
+from tests.support import BRIEF, with_id
 
 ERROR, WARNING = "error", "warning"
 
 
 @pytest.fixture
 def chain(repo, memory):
-    memory.handoff(slug="a", state="One.")
-    memory.handoff(slug="b", state="Two.")
+    memory.handoff(text=with_id("a", "One."))
+    memory.handoff(text=with_id("b", "Two."))
     repo.commit()
     return "docs/operator/briefs/2026-05-17-a.md"
 

@@ -2,7 +2,7 @@ import pytest
 
 from passdown import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.kinds.handoff import brief_body
-from tests.support import BRIEF
+from tests.support import BRIEF, with_id
 
 FIRST = """\
 ---
@@ -47,8 +47,7 @@ None.
 def first(memory):
     memory.plan.open("login", outcome="Users sign in.")
     return memory.handoff(
-        slug="first",
-        state="Login works.",
+        text=with_id("first", "Login works."),
         next=["Add logout.", "Ship."],
         blockers=["No key."],
         hazards=["Never log tokens."],

@@ -81,8 +81,8 @@ def test_eight_worktrees_land_in_any_way_and_order_without_a_conflict(main):
     assert in_force(main) == wanted
     text = main.memory.prime().text
     assert all(text.count(hazard) == 1 for hazard in wanted)
-    assert "can be closed" in text
-    assert [track.landed for track in main.memory.track.list()] == [True] * 8
+    assert "Other tracks" not in text and main.memory.track.list() == []
+    assert [track.landed for track in main.memory.track.list(all=True)] == [True] * 8
 
 
 def test_a_branch_goes_on_after_a_squash_while_main_closes_its_track(main):
@@ -99,7 +99,7 @@ def test_a_branch_goes_on_after_a_squash_while_main_closes_its_track(main):
     hand_off(tree, hazards=["New."], drop_hazards=["Outdated."])
     squash(main, "pay")
     assert in_force(main) == {"Never log tokens.", "Old.", "New."}
-    assert [track.status for track in main.memory.track.list()] == ["open"]
+    assert [track.status for track in main.memory.track.list(all=True)] == ["open"]
     assert main.problems() == []
 
 
@@ -137,20 +137,139 @@ def test_names_that_look_alike_and_stacked_branches_are_tracks_of_their_own(main
         main.memory.track.close("uper")
 
 
-def test_only_a_closed_tracks_hazard_can_be_dropped_from_elsewhere(main):
-    hand_off(main, track="db", hazards=["Lock the table.", "Back up first.", "Stay."])
-    one = worktree(main, "one")
-    for words, owner in (("tokens", "--track main"), ("Lock", "--track db")):
-        with pytest.raises(NotFoundError) as refusal:
-            one.memory.handoff(drop_hazards=[words])
-        assert owner in refusal.value.hint
-    main.memory.track.close("db")
+def test_one_drop_ends_a_hazard_wherever_it_stands_once_it_has_landed(main):
+    hand_off(main, track="db", hazards=["Lock the table.", "Never log tokens", "Stay."])
+    tree = worktree(main, "one")
+    hand_off(tree, run="bad", drop_hazards=["tokens", "Lock"])
+    assert in_force(tree) == {"Stay."} and len(in_force(main)) == 3
+    quotes = [quote for added in tree.memory.review("main").added for quote in added.quotes]
+    assert {"label": "drops the hazard", "text": "Lock the table."} in quotes
+    hand_off(main, state="Carried on meanwhile.")
+    squash(main, "one")
+    assert in_force(main) == {"Stay."}
+    hand_off(main, track="db", hazards=["Lock the table."])
+    hand_off(main)
+    assert in_force(main) == {"Stay.", "Lock the table."} and "tokens" not in main.read(BRIEF)
+    main.memory.undo(run="bad")
+    assert len(in_force(main)) == 3 and main.problems() == []
+
+
+def land(main, name, **given):
+    main.git("checkout", "-qb", name)
+    hand_off(main, **given)
+    main.git("checkout", "-q", "main")
+    main.git("merge", "-q", name)
+
+
+def test_a_landed_tracks_work_joins_the_projects_until_a_branch_has_done_it(main):
+    land(main, "tax", state="Taxed.", next=["Round the cents.", "Print."], blockers=["No rates."])
+    main.wait(days=3)
+    hand_off(main, next=["Plan 2.", "Hire."])
+    text = main.memory.prime().text
+    assert "- Round the cents. (tax, 3 days old)" in text and "- No rates. (tax" in text
+    assert "Taxed." not in text
+    main.git("checkout", "-qb", "cents")
+    with pytest.raises(NotFoundError, match="no action"):
+        main.memory.handoff(done=["Fly."])
+    assert main.run("handoff", "--done", "cents", "--done", "plan 2", "--done", "rates").code == 0
     main.commit()
-    hand_off(worktree(main, "two"), drop_hazards=["Lock"])
-    hand_off(main, drop_hazards=["Back up"])
-    squash(main, "two")
-    assert in_force(main) == {"Never log tokens.", "Stay."}
-    assert [track.name for track in main.memory.track.list()] == ["two"]
+    main.git("checkout", "-q", "main")
+    assert "Round the cents." in main.memory.prime().text
+    squash(main, "cents")
+    main.memory.track.close("tax")
+    hand_off(main)
+    text = main.memory.prime().text
+    assert not any(words in text for words in ("the cents", "Plan 2", "No rates"))
+    assert "1. Hire.\n- Print. (tax" in text
+    hand_off(main, next=["Round the cents."])
+    assert "Round the cents." in main.memory.prime().text
+
+
+def test_a_hazard_ages_from_its_landing_and_stays_in_force(main, monkeypatch):
+    tree = worktree(main, "slow")
+    hand_off(tree, hazards=["Mind the quota.", "Mind the zone."])
+    main.wait(days=30)
+    monkeypatch.setenv("GIT_COMMITTER_DATE", main.now.isoformat())
+    squash(main, "slow")
+    main.wait(days=13)
+    assert "[slow] Mind the quota." in main.memory.prime().text
+    main.wait(days=1)
+    land(main, "keeper", keep_hazards=["zone"])
+    main.wait(days=20)
+    text = main.memory.prime().text
+    assert "quota" not in text and "1 older hazard" in text
+    assert "## Hazards\n- Never log tokens.\n- Mind the zone." in text
+    aged = main.memory.track.hazards()[-1]
+    assert (aged.text, aged.age_days, aged.in_prime) == ("Mind the quota.", 64, False)
+    assert main.memory.search("quota")
+
+
+def test_pins_and_the_projects_hazards_outlast_a_flood_in_a_subagent_too(main):
+    pins = [f"Rule {n}: ask the owner of the service before you change it." for n in range(5)]
+    for pin in pins:
+        main.open(author="human:ana").remember(pin, pin=True)
+    flood = [f"Step {n} must wait until the queue has drained everywhere." for n in range(200)]
+    main.memory.handoff(track="busy", hazards=flood)
+    event = b'{"session_id": "s", "agent_id": "a"}'
+    subagent = main.spawn("prime", "--hook", "claude", "--at", "subagent", stdin=event).out
+    for text in (main.memory.prime().text, main.memory.prime(track="busy").text, subagent):
+        assert all(words in text for words in (*pins, "Never log tokens."))
+
+
+def test_forty_landings_leave_a_short_prime(main):
+    main.open(author="human:ana").remember("Two people read each migration.", pin=True)
+    main.memory.remember("Invoices are rounded half to even.")
+    assert "half to even" in main.memory.prime(topic="Round the invoices.").text
+    actions = {0: "Round the invoices.", 20: "Retire the old host.", 39: "Tell support."}
+    for n in range(40):
+        land(main, f"fix-{n}", state=f"Fixed {n}.", next=[actions[n]] if n in actions else None)
+    primed = main.memory.prime()
+    assert primed.bytes < 1500 and "half to even" not in primed.text
+    assert all(s in primed.text for s in (*actions.values(), "Plan 2.", "Two people read"))
+    assert "Round the invoices. (fix-0, today, passed by 39 landings)" in primed.text
+    assert "Tell support. (fix-39, today)" in primed.text
+
+
+def test_a_fact_and_two_handoffs_are_a_small_diff(main):
+    main.git("checkout", "-qb", "small")
+    main.memory.remember("The cache is per user.")
+    main.commit()
+    for state in ("Begun.", "Done."):
+        hand_off(main, state=state, next=[f"After {state}"], hazards=[f"Mind it: {state}"])
+    changed = main.git("diff", "--numstat", "main").splitlines()
+    assert len(changed) == 3 and sum(int(line.split()[0]) for line in changed) <= 45
+    assert main.read(hand_off(main, track="line", state="One line.").path).count("\n") <= 11
+
+
+@pytest.mark.parametrize("branch", ["main", "new"])
+def test_a_run_replaces_only_the_brief_that_it_has_met(main, branch):
+    one, two = main.open(run="one"), main.open(run="two")
+    one.prime(), two.prime()
+    main.git("checkout", "-qB", branch)
+    one.handoff(blockers=["No key."])
+    one.handoff(state="Mine again.")
+    two.handoff(hazards=["Adding replaces nothing."])
+    for run in (one, two):
+        with pytest.raises(ConflictError, match="has not read"):
+            run.handoff(blockers=["No paper."])
+    assert "No key." in two.prime().text
+    two.handoff(blockers=["No key.", "No paper."])
+
+
+def test_a_hand_edit_in_another_worktree_shows_even_in_a_file_that_both_have(main):
+    tree = worktree(main, "edit")
+    path = hand_off(tree, hazards=["First."]).path
+    for old, new in (("- First.", "- Second."), ("- Second.", "- Third.")):
+        main.memory.prime()
+        with (tree.root / path).open("r+") as file:
+            text = file.read().replace(old, f"{old}\n{new}")
+            file.seek(0), file.write(text)
+        assert f"[edit] {new[2:]}" in main.memory.prime().text
+        tree.commit()
+        main.git("merge", "-q", "edit")
+    tree.memory.handoff(hazards=["Fourth."])
+    hand_off(main, drop_hazards=["Fourth"])
+    assert "Fourth" not in main.memory.prime().text
 
 
 def test_other_worktrees_hazards_show_at_once_and_are_only_read(main):
@@ -212,7 +331,7 @@ def test_undo_takes_a_run_out_of_a_track(main):
 
 def test_a_broken_track_file_hides_no_hazard(main):
     done = hand_off(main, track="db", hazards=["Lock the table."])
-    main.replace(done.path, 'status: "open"', 'status: ["open')
+    main.replace(done.path, 'track: "db"', 'track: ["db')
     assert "Lock the table." in main.memory.prime().text
 
 

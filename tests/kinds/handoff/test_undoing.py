@@ -182,7 +182,7 @@ def test_a_file_that_was_no_brief_comes_back_as_it_was(repo, memory):
 
 
 @pytest.mark.parametrize("tracks", [True, False])
-def test_a_run_that_a_merge_brought_back_is_undone_again(repo, memory, tracks):
+def test_an_undone_run_stays_undone_when_its_branch_is_merged_again(repo, memory, tracks):
     repo.write("passdown.toml", "tracks = false\n")
     memory.init(tracks=tracks)
     repo.commit()
@@ -198,6 +198,7 @@ def test_a_run_that_a_merge_brought_back_is_undone_again(repo, memory, tracks):
     memory.handoff(next=["Go on."], commit=True)
     if "CONFLICT" in repo.git("merge", "--no-edit", "main", check=False):
         repo.finish_merge()
-    assert memory.undo(run="bad").undone
-    text = memory.prime().text
-    assert "Wrong" not in text and all(w in text for w in ("Sound.", "salt", "Go on."))
+    for _ in range(2):
+        text = memory.prime().text
+        assert "Wrong" not in text and all(w in text for w in ("Sound.", "salt", "Go on."))
+        memory.handoff()

@@ -1,13 +1,15 @@
+import os
+
 import pytest
 
 from passdown import ConflictError, InvalidError
-from passdown.kinds.handoff import rotation
+from tests.support import with_id
 
 NOTE = "docs/operator/progress/2026-05-17-day.md"
 
 
 def test_a_day_of_notes(repo, memory):
-    memory.handoff(slug="b")
+    memory.handoff(text=with_id("b"))
     memory.plan.open("p", outcome="x")
     memory.note("First.", slug="day")
     repo.wait(minutes=5)
@@ -92,7 +94,10 @@ def test_each_stay_on_a_detached_head_has_one_note_of_its_own(repo, memory):
 
 
 def test_a_timed_id_that_is_taken_is_drawn_again(memory, monkeypatch):
-    draws = iter(["000abc", "000abc", "000def"])
-    monkeypatch.setattr(rotation, "timed_name", lambda *_: f"093000-{next(draws)}")
+    draws = iter(["abc", "abc", "def"])
+    monkeypatch.setattr(
+        "passdown.formats.names.random_suffix",
+        lambda n=6: next(draws) if n == 3 else os.urandom(n).hex()[:n],
+    )
     memory.handoff(state="One.")
     assert memory.handoff(state="Two.").id == "brief_2026-05-17_093000-000def"

@@ -4,18 +4,18 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support import BRIEF, Repo
+from tests.support import BRIEF, Repo, with_id
 
 
 def test_a_new_clone_can_review_a_branch(repo, memory, tmp_path):
-    memory.handoff(slug="old")
+    memory.handoff(text=with_id("old"))
     memory.plan.open("p", outcome="x")
     note = memory.note("Said.", slug="day")
     old = memory.remember("Use npm.")
     start = repo.commit()
     codex = repo.open(author="codex")
     new = codex.remember("Use <b>pnpm</b>, @ana.", supersedes=old.id)
-    codex.handoff(slug="new")
+    codex.handoff(text=with_id("new"))
     codex.plan.close("p", summary="Done.")
     repo.replace(note.path, "Said.", "Unsaid.")
     repo.commit()

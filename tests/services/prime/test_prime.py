@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.support import BRIEF
+from tests.support import BRIEF, with_id
 
 HAZARDS = [f"Hazard number {n} is one that must not be cut." for n in range(12)]
 
@@ -26,7 +26,7 @@ def test_a_small_memory_in_full(repo, memory):
     repo.wait(minutes=1)
     memory.note("Newer.")
     memory.handoff(
-        slug="a", state="Half done.", next=["Finish."], hazards=["Care."], links=["login"]
+        text=with_id("a", "Half done."), next=["Finish."], hazards=["Care."], links=["login"]
     )
     for _ in range(3):
         repo.commit()

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from passdown import ConflictError
-from tests.support import FAKE_TOKEN, Repo
+from tests.support import FAKE_TOKEN, Repo, with_id
 
 
 def rows(out):
@@ -21,7 +21,7 @@ def stocked(repo):
     repo.write("memory/facts/private.md", "---\ntype: fact\n---\nhidden words")
     repo.write("README.md", "Not under docs.")
     for slug in "ab":
-        repo.memory.handoff(slug=slug)
+        repo.memory.handoff(text=with_id(slug))
     repo.memory.plan.open("p", outcome="x")
     repo.memory.note("x", slug="n")
     repo.memory.report("7", "x")

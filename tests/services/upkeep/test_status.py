@@ -45,5 +45,5 @@ def test_the_brief_and_the_tracks_stand_until_one_lands(repo, memory):
     assert tracks.items == ["coupons (today): Started coupons."]
     repo.git("switch", main)
     repo.git("merge", "refunds")
-    (landed,) = memory.status().waiting
-    assert landed.items == ["refunds (today): Started refunds."]
+    assert not memory.status().waiting
+    assert [topic.name for topic in memory.status().standing] == ["brief"]

@@ -74,9 +74,8 @@ class Handoffs(Api):
     )
     @tool(
         "handoff",
-        "state next blockers hazards drop_hazards links expect track",
-        "End a run that changed things: write the brief that the next run starts from. "
-        "What you omit carries over; [] clears a list.",
+        "state next blockers done hazards drop_hazards keep_hazards links expect track",
+        "End a run that changed things: brief the next. Omitted parts carry over; [] clears.",
     )
     def handoff(
         self,
@@ -86,11 +85,13 @@ class Handoffs(Api):
         blockers: Annotated[Texts | None, Arg("`none` clears them.", "--blocker")] = None,
         hazards: Annotated[Texts, Arg("Added to the old ones.", "--hazard")] = (),
         drop_hazards: Annotated[Texts, Arg("Words of ones to drop.", "--drop-hazard")] = (),
+        keep_hazards: Annotated[Texts, Arg("Ones to keep for good.", "--keep-hazard")] = (),
+        done: Annotated[Texts, "Words of finished actions."] = (),
         pointers: Annotated[Texts | None, Arg("Something more to read.", "--pointer")] = None,
         links: Annotated[Texts | None, Arg('Plans or RFCs; "" clears them.', "--link PATH")] = None,
         text: Annotated[str | None, Arg("The new brief in markdown.", "", file="--file")] = None,
         slug: Annotated[str | None, "A name for the brief's id."] = None,
-        expect: Annotated[str | None, "Stop unless this brief id is still current."] = None,
+        expect: Annotated[str | None, "The brief id that must be current."] = None,
         budget_lines: Annotated[int | None, "The most lines that a brief may have."] = None,
         track: TrackName = "",
         **options: Unpack[passdown.WriteOptions],
@@ -98,15 +99,18 @@ class Handoffs(Api):
         """End a run: archive the brief and write the next.
 
         Sections and links that you leave out carry over. A hazard goes only when it is dropped.
+        `--done` and `--drop-hazard` reach any brief, and count on a branch once it has landed.
         """
-        from passdown.kinds.handoff import rotation, track_writing
+        from passdown.kinds.handoff import carrying, track_writing
 
-        request = rotation.Request(
+        request = carrying.Request(
             state=state,
             next=next and many(next),
             blockers=blockers and many(blockers),
             hazards=many(hazards),
             drop_hazards=many(drop_hazards),
+            keep_hazards=many(keep_hazards),
+            done=many(done),
             pointers=pointers and many(pointers),
             links=links and many(links),
             text=text,
@@ -127,8 +131,8 @@ class Handoffs(Api):
             "the facts that it made untrue.\n"
             "2. Close the plans that it finished, with `plan`.\n"
             "3. Call `handoff` with what is true now, one to three concrete next actions, the "
-            "blockers, and any new hazard. Drop a hazard only if it no longer applies. Give the "
-            "brief's id as `expect`.\n\n"
+            "blockers, any new hazard, and as `done` the project's actions that it finished. Drop "
+            "a hazard only if it no longer applies. Give the brief's id as `expect`.\n\n"
             f"The memory as it stands:\n\n{Services(self).prime().text}"
         )
 
@@ -237,7 +241,7 @@ def _closed_text(closed: passdown.ClosedTrack) -> Iterator[str]:
     if closed.hazards:
         yield f"Still in force: {count(len(closed.hazards), 'hazard')}."
     if closed.left:
-        yield "Still open, so hand off or plan what matters:"
+        yield "These join the project's, until `passdown handoff --done TEXT` finishes them:"
         yield from (f"- {item}" for item in closed.left)
 
 
@@ -248,17 +252,16 @@ class Tracks(Api):
     section = READING
 
     def list(self, *, all: bool = False) -> Sequence[passdown.Track]:
-        """The open tracks, newest first, and with `all` the closed ones after them."""
-        from passdown.kinds.handoff import priming, tracks
+        """List the tracks at work, newest first, and with `all` the landed and closed ones."""
+        from passdown.kinds.handoff import priming
 
-        store = self._store()
-        return priming.listed(store, [c for c in tracks.every(store) if all or c.is_open])
+        return priming.listed(self._store(), all)
 
     @command("passdown track list", "passdown track list --all", text=_tracks_text)
     def _list(
         self,
         *,
-        all: Annotated[bool, "Include closed tracks."] = False,
+        all: Annotated[bool, "Include landed and closed tracks."] = False,
         limit: int = 50,
         offset: int = 0,
     ) -> TrackList:
@@ -267,9 +270,12 @@ class Tracks(Api):
 
     def hazards(self) -> Sequence[passdown.Hazard]:
         """The hazards of the project's brief, of every track and of other worktrees, each once."""
-        from passdown.kinds.handoff import priming
+        from passdown.kinds.handoff import chains, priming
 
-        return priming.in_force(self._store())
+        return [
+            priming.Hazard(h.origin, h.chain.name, h.text, h.age_days, h.is_fresh)
+            for h in chains.hazards_in_force(self._store())
+        ]
 
     @command("passdown track hazards", text=_hazards_text)
     def _hazards(self, *, limit: int = 200, offset: int = 0) -> HazardList:

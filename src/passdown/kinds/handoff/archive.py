@@ -1,7 +1,6 @@
 """Turn a brief into an archive, whatever state it is in, and find archives again."""
 
 import re
-from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
@@ -62,13 +61,6 @@ def merged_briefs(change: Change, ids: Sequence[str]) -> list[Document]:
     return [brief for id in dict.fromkeys([*ids, *known]) for brief in archives_of(change, id)]
 
 
-def is_shared(change: Change, id: str) -> bool:
-    """Whether a merge took this id from one of two briefs that had it."""
-    added = (brief for path in change.paths if (brief := change.read(path)))
-    renamed = any(id_of(brief) != id == original_id(id_of(brief)) for brief in added)
-    return renamed or bool(change.store.index.with_key("former_id", id))
-
-
 def renamed_id(brief: Document) -> str:
     """The id for a brief whose own is taken. Every branch that renames it gives it the same."""
     return f"{original_id(id_of(brief))}-{names.short_hash(comparison_key(brief))}"
@@ -95,39 +87,24 @@ def twin_of(change: Change, brief: Document) -> Document | None:
     return None
 
 
-def predecessors(brief: Document) -> list[str]:
-    """The ids of the briefs that this one superseded or merged."""
-    fields = BRIEF.readable_fields(brief)
-    return [id for id in (text_field(fields, "supersedes"), *text_list(fields, "merges")) if id]
+def descends(change: Change, brief: Document, ancestor: str) -> bool:
+    """Tell whether the brief superseded or merged that one, directly or through others."""
+    waiting, seen = [brief], {""}
+    while waiting and ancestor not in seen - {""}:
+        fields = BRIEF.readable_fields(waiting.pop())
+        ids = {text_field(fields, "supersedes"), *text_list(fields, "merges")} - seen
+        waiting += [earlier for id in ids for earlier in archives_of(change, id)]
+        seen |= ids
+    return ancestor in seen - {""}
 
 
-def descent(change: Change, brief: Document, ancestor: str) -> list[Document]:
-    """The briefs from the ancestor's successor to this one, or none if it is no ancestor."""
-    successors: dict[Document, Document | None] = {brief: None}
-    waiting, seen = deque([brief]), set()
-    while waiting:
-        later = waiting.popleft()
-        if ancestor in (ids := predecessors(later)):
-            line = [later]
-            while successor := successors[line[-1]]:
-                line.append(successor)
-            return line
-        for earlier in (a for id in ids if id not in seen for a in archives_of(change, id)):
-            if earlier not in successors:
-                successors[earlier] = later
-                waiting.append(earlier)
-        seen.update(ids)
-    return []
-
-
-def committed_changes(store: Store) -> list[tuple[Document, Document]]:
-    """The brief's file before and after each recent commit to it, on any branch, newest first."""
+def _committed(store: Store) -> list[Document]:
+    """Read the brief's file as each recent commit on any branch left it, newest first."""
     path = current_path(store)
     log = ("log", "--all", "--reflog", "--full-history", "--format=%H", f"-{_MOST_COMMITS}")
     commits = store.git.ask(*log, "--no-show-signature", "--", f":(literal){path}").split()
-    asked = [f"{commit}{parent}:{path}" for commit in commits for parent in ("^", "")]
-    briefs = [Document(path, data or b"") for data in store.git.blobs(asked)]
-    return list(zip(briefs[::2], briefs[1::2], strict=True))
+    blobs = store.git.blobs([f"{commit}:{path}" for commit in commits])
+    return [Document(path, data or b"") for data in blobs]
 
 
 def settle(change: Change) -> None:
@@ -147,7 +124,7 @@ def restore_merged(change: Change) -> None:
     except PassdownError:
         return
     missing = [id for id in merges if not archives_of(change, id)]
-    for _, brief in committed_changes(change.store) if missing else ():
+    for brief in _committed(change.store) if missing else ():
         with suppress(InvalidError):
             for id in {id_of(brief), renamed_id(brief)}.intersection(missing):
                 missing.remove(id)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import salvage, with_newline
-from passdown.kinds.handoff.layout import current_path, original_id, plans_folder
+from passdown.kinds.handoff.layout import original_id, plans_folder
 from passdown.store.index.records import Record
 
 if TYPE_CHECKING:
@@ -116,16 +116,6 @@ def comparison_key(brief: Document) -> str:
 def merged_records(store: Store, id: str) -> list[Record]:
     """The archives that an id in `merges` may mean: its holders, then its former ones."""
     return [r for r in (*store.index.get(id), *store.index.with_key("former_id", id)) if r.retired]
-
-
-def ancestors(fields: Mapping[str, Any], store: Store, text: bool = False) -> Iterator[Record]:
-    """The briefs that `supersedes` leads back through from these fields, the nearest first."""
-    seen, current = {""}, current_path(store)
-    while (id := text_field(fields, "supersedes")) not in seen:
-        seen.add(id)
-        for record in store.index.get_outside(id, current, text):
-            yield record
-            fields = record.fields
 
 
 def find_plan(store: Store, name: str) -> Record:

@@ -1,20 +1,16 @@
-"""Find a brief's five sections under any usual headings, and how long their parts have stood."""
+"""Find a brief's five sections under any usual headings."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.markdown import Section
 from passdown.formats.markers import sides_of, without_markers
 from passdown.formats.problems import InvalidError
-from passdown.formats.text import CONFLICT_START, count, split_lines, trim, with_newline
-from passdown.kinds.handoff.artifact import BYLINE, ancestors
-from passdown.store.index.records import Record
-from passdown.store.store import Store
+from passdown.formats.text import CONFLICT_START, split_lines, trim
+from passdown.kinds.handoff.artifact import BYLINE
 
 HEADINGS = {
     "state": "State",
@@ -66,7 +62,6 @@ _PROGRESS = (
 )
 _MARKED = r"(?i)[⚠⛔🚫]|\bhard rules?\b"
 _PAST = r"(?i)\b(fixed|resolved|removed|retired|solved|cleared|silenced|addressed)\b"
-_MOST_BRIEFS = 500
 
 
 class Loose(NamedTuple):
@@ -269,36 +264,3 @@ def is_prohibition(title: str) -> bool:
 
 def reports_progress(title: str) -> bool:
     return bool(re.fullmatch(_PROGRESS, _words(title)))
-
-
-class Carried(NamedTuple):
-    since: dict[str, str]  # by role, such as "unchanged for 2 handoffs, since 2026-05-17"
-    hazards: list[str]  # those of the latest handoff first
-
-
-def trace(body: Body, fields: Mapping[str, Any], store: Store) -> Carried:
-    """Follow each section and hazard back for as long as earlier briefs have the same text."""
-    hazards, ages, since = body.items("hazards"), Counter[str](), dict[str, str]()
-    texts = {role: text for role, text in body.texts.items() if text and role != "hazards"}
-    standing = hazards
-    for steps, earlier in enumerate(earlier_briefs(fields, store), 1):
-        text = with_newline(earlier.text).rstrip() + "\n\n## "
-        standing = [hazard for hazard in standing if f"{hazard}\n" in text]
-        ages.update(set(standing))
-        texts = {role: own for role, own in texts.items() if _has_section(text, role, own)}
-        if not (texts or standing):
-            break
-        day = earlier.date or earlier.id
-        since |= dict.fromkeys(texts, f"unchanged for {count(steps, 'handoff')}, since {day}")
-    return Carried(since, sorted(hazards, key=ages.__getitem__))
-
-
-def earlier_briefs(fields: Mapping[str, Any], store: Store) -> Iterator[Record]:
-    return islice(ancestors(fields, store, text=True), _MOST_BRIEFS)
-
-
-def _has_section(brief: str, role: str, text: str) -> bool:
-    # A section that was carried over has the standard heading, so most briefs need no parsing.
-    if f"\n## {HEADINGS[role]}\n\n{text}\n\n## " in brief:
-        return True
-    return parse(brief).texts.get(role) == text

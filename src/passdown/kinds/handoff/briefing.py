@@ -7,44 +7,40 @@ from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
 from passdown.formats.problems import PassdownError, errors_in
-from passdown.formats.text import command_line, count, one_line
+from passdown.formats.text import count, one_line
 from passdown.formats.times import parse_date
-from passdown.kinds.handoff import links, tracks
+from passdown.kinds.handoff import chains, links
 from passdown.kinds.handoff.artifact import (
     BRIEF,
     NOTE,
     PLAN,
     TRACK,
-    merged_records,
     text_field,
     text_list,
 )
+from passdown.kinds.handoff.chains import Chain
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
 from passdown.store.index.records import Record
-from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
+from passdown.store.kind import Part, PrimeRequest
 from passdown.store.store import Store
 
-_URGENT = {"hazards": ("Hazards", 2), "blockers": ("Blockers", 3), "next": ("Next actions", 4)}
 _MOST_PLANS = 30
 
 
 def _outline(document: Document, store: Store) -> dict[str, Any]:
     """All that prime shows of a brief. Broken front matter or a bad byte hides no section."""
     from passdown.kinds.handoff import brief_body
-    from passdown.kinds.handoff.hazards import by_key
 
     body = brief_body.of(document)
     fields = BRIEF.readable_fields(document.salvaged())
     format = TRACK if TRACK.holds(document.path, store) else BRIEF
     errors = errors_in(format.problems(document, store))  # prime itself names those of the index
-    since, hazards = brief_body.trace(body, fields, store)
     return {
-        "since": since,
         "id": text_field(fields, "brief_id"),
         "links": text_list(fields, "scope_links"),
         "merges": text_list(fields, "merges"),
-        "items": {role: body.items(role) for role in brief_body.HEADINGS} | {"hazards": hazards},
-        "hazards": by_key(body),
+        "state": body.items("state"),
+        "pointers": body.items("pointers"),
         "others": [f"**{title}**\n{text}" for title, text in body.others if text],
         "errors": [str(problem) for problem in errors if problem not in store.index.problems()],
     }
@@ -65,22 +61,18 @@ def readable_outline(path: str, store: Store) -> dict[str, Any] | None:
         return None
 
 
-def _here(store: Store) -> dict[str, Any] | None:
-    """The outline of the brief that a handoff here would follow."""
-    return readable_outline(path_here(store), store)
+def links_of(chain: Chain | None, store: Store) -> list[str]:
+    path = chain and chain.sources.get("links", chain.path)
+    return list(((path and readable_outline(path, store)) or {}).get("links", ()))
 
 
 def path_here(store: Store) -> str:
-    chain = tracks.open_here(store)
-    return chain.lead.path if chain else current_path(store)
+    chain = chains.open_here(store)
+    return chain.path if chain else current_path(store)
 
 
 def aliases(store: Store) -> dict[str, tuple[str, str]]:
     return {"brief": (path_here(store), "The current state, next actions and hazards.")}
-
-
-def merged_briefs(brief: dict[str, Any], store: Store) -> dict[str, Record]:
-    return {record.path: record for id in brief["merges"] for record in merged_records(store, id)}
 
 
 class Age(NamedTuple):
@@ -114,63 +106,7 @@ def brief_age(id: str, path: str, store: Store) -> Age:
     return Age(days, store.index.cached(name, f"{stamp} {id!a}", commits))
 
 
-def brief_parts(store: Store) -> Iterator[Part]:
-    path = current_path(store)
-    try:
-        brief = outline(path, store)
-        trouble = "There is no brief yet. End this run with `passdown handoff`."
-    except PassdownError as fault:
-        brief, trouble = None, f"The brief cannot be read: {fault.message}"
-    if brief is None:
-        yield Part("warnings", "", [trouble], WARNING)
-        yield from _plans((_here(store) or {}).get("links", []), store)
-        return
-    age = brief_age(brief["id"], path, store)
-    yield Part("brief", "", [f"Brief {brief['id'] or path}: {age}."], HEADLINE)
-    faults = [f"The brief is invalid: {fault}" for fault in brief["errors"][:3]]
-    faults += [
-        f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
-        for id in brief["merges"]
-        if not merged_records(store, id)
-    ]
-    in_conflict = any((p.path, p.code) == (path, "conflict") for p in store.index.problems())
-    if in_conflict and not tracks.enabled(store):
-        faults.append(f"After `passdown resolve`, {tracks.SUGGESTION}")
-    yield Part("warnings", "", faults, WARNING, "passdown check")
-    yield from section_parts(brief, path, merged_briefs(brief, store), store)
-    yield from _plans([*(_here(store) or brief)["links"], *brief["links"]], store)
-
-
-def section_parts(
-    brief: dict[str, Any], path: str, others: dict[str, Record], store: Store
-) -> Iterator[Part]:
-    """A brief's sections, with what is urgent in the others that were merged into it."""
-    more = command_line("passdown show", path)
-    merged = {r.id for r in others.values() if r.id in brief["merges"] or r.kind == TRACK.name}
-
-    def section(role: str, title: str, priority: int) -> Part:
-        since = brief["since"].get(role)
-        title = f"{title} ({since})" if since else title
-        return Part(role, title, brief["items"][role], priority, more)
-
-    for role, (title, priority) in _URGENT.items():
-        yield section(role, title, priority)._replace(essential=role == "hazards")
-        shown = set(brief["items"][role])
-        # Of a brief that only once had the id, nothing but a hazard is worth the doubt.
-        for other in (r for r in others.values() if role == "hazards" or r.id in merged):
-            items = (outline(other.path, store) or brief)["items"][role]
-            extra = [item for item in items if item not in shown]
-            shown.update(extra)
-            heading = f"{title} from the merged {other.id}"
-            rest = command_line("passdown show", other.id)
-            part = Part(f"merged_{role}", heading, extra, priority, rest)
-            yield part._replace(essential=role == "hazards")
-    yield section("state", "State", 10)
-    yield section("pointers", "Pointers", 60)
-    yield Part("other_sections", "Also in the brief", brief["others"], 70, more)
-
-
-def _plans(named: list[str], store: Store) -> Iterator[Part]:
+def plan_parts(named: list[str], store: Store) -> Iterator[Part]:
     valid = [link for link in dict.fromkeys(named) if links.is_valid(link, store)]
     items = []
     for link in valid:
@@ -215,8 +151,9 @@ def note_parts(store: Store, request: PrimeRequest) -> list[Part]:
 
 
 def topic(store: Store) -> str:
-    brief = _here(store)
-    return " ".join(item.lstrip("0123456789") for item in brief["items"]["next"]) if brief else ""
+    own = chains.open_here(store)
+    fresh = (each.item for each in chains.project_work(store, "next") if each.is_fresh)
+    return " ".join(i.markdown.lstrip("0123456789") for i in (own.held("next") if own else fresh))
 
 
 def instruction_files(store: Store) -> list[str]:

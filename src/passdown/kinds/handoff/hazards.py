@@ -1,13 +1,15 @@
-"""When two hazards are the same, and which one a `--drop-hazard` names."""
+"""Tell when two hazards or actions are the same, and which one some words name."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any
 
-from passdown.formats import markdown
-from passdown.formats.document import Document
+from passdown.formats import markdown, names
 from passdown.formats.problems import NotFoundError
 from passdown.formats.text import one_line, trim
 from passdown.kinds.handoff import brief_body
+from passdown.kinds.handoff.artifact import text_list
+from passdown.store.store import Store
 
 # Code, quoted text and the indentation of a sub-item keep their spaces.
 _SPACING = re.compile(
@@ -47,9 +49,29 @@ def by_key(body: brief_body.Body) -> dict[str, str]:
     return distinct(body.items("hazards"))
 
 
-def keys_of(*briefs: Document | None) -> set[str]:
-    """The hazards of these briefs, in the form in which they are compared."""
-    return {key for brief in briefs if brief for key in by_key(brief_body.of(brief))}
+def mark(role: str, key: str) -> str:
+    """Name an item by a hash, as `ends`, `keeps` and `restated` do."""
+    return names.short_hash(key if role == "hazards" else f"{role} {key}", 12)
+
+
+def marked(body: brief_body.Body) -> dict[str, tuple[str, str]]:
+    """Map the mark of each hazard, blocker and next action to its role and its markdown."""
+    keyed = ((role, distinct(body.items(role))) for role in ("hazards", "blockers", "next"))
+    return {mark(role, key): (role, item) for role, items in keyed for key, item in items.items()}
+
+
+def ended(
+    fields: Mapping[str, Any], store: Store, but_in: Container[str] = ()
+) -> dict[str, tuple[str, str]]:
+    """Look up the role and markdown of the items that a brief's `ends` names, by their marks."""
+    named = (entry.partition(" ") for entry in text_list(fields, "ends"))
+    held = (
+        (m, r.data.get("items", {}))
+        for m, _, id in named
+        if id not in but_in
+        for r in store.index.get(id)
+    )
+    return {mark: items[mark] for mark, items in held if mark in items}
 
 
 def dropped(hazards: list[str], named: Sequence[str], notices: list[str]) -> dict[str, str]:
@@ -76,14 +98,14 @@ def candidates(hazards: list[str], text: str) -> list[str]:
     return found
 
 
-def matching(hazards: list[str], text: str) -> list[str]:
+def matching(hazards: list[str], text: str, noun: str = "hazard") -> list[str]:
     """The one hazard that the text names, in each of its spellings."""
     matches = candidates(hazards, text)
     if len(set(map(hazard_key, matches))) != 1 or not text.strip():
         listed = "; ".join(repr(one_line(hazard_key(h), 70)) for h in (matches or hazards)[:20])
-        trouble = f"{len(matches)} hazards match" if matches else "no hazard matches"
+        trouble = f"{len(matches)} {noun}s match" if matches else f"no {noun} matches"
         hint = f"Quote words that only one has. They are: {listed}" if listed else ""
-        raise NotFoundError(f"{trouble} {text!r}", hint or "The brief has no hazards.")
+        raise NotFoundError(f"{trouble} {text!r}", hint or f"There are no {noun}s.")
     return matches
 
 

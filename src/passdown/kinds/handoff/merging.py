@@ -2,27 +2,18 @@
 
 When both sides replaced the brief, the later stays current and the other is archived.
 A brief is later than those that it supersedes, and only unrelated ones are ordered by the clock.
-Two branches can give different briefs one id, so briefs are told apart by their text.
+Briefs that were edited, or whose ids were given in a file, may share an id: their text tells.
 """
-
-import re
-from contextlib import suppress
-from datetime import UTC, datetime
 
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.merge_values import lone_change
 from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
-from passdown.formats.problems import InvalidError
 from passdown.kinds.handoff import derived, tracks
 from passdown.kinds.handoff.archive import (
     archive,
-    archives_of,
-    committed_changes,
-    descent,
+    descends,
     id_of,
-    is_shared,
-    merged_briefs,
     settle,
     twin_of,
     with_own_id,
@@ -36,12 +27,9 @@ from passdown.kinds.handoff.artifact import (
     text_list,
 )
 from passdown.kinds.handoff.entries import merge_notes
-from passdown.kinds.handoff.hazards import keys_of
-from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path, day_of, original_id
+from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path
 from passdown.store.change import Change
 from passdown.store.store import Store
-
-_TIMED = r"_(\d{6})-[0-9a-f]{6}$"  # such an id is random, so no other brief has it
 
 
 def _are_one_brief(base: Document | None, ours: Document, theirs: Document, store: Store) -> bool:
@@ -63,73 +51,9 @@ def merge_briefs(
     return whole_file_conflict(ours, theirs, None, "which brief is current")
 
 
-def _written_at(brief: Document, store: Store) -> tuple[str, str, str, bytes]:
-    """A sort key for when the brief was written: from its id, else from its first commit."""
-    id, git = original_id(id_of(brief)), store.git
-    if timed := re.search(_TIMED, id):
-        return day_of(id), timed[1], id, brief.data
-    blob = git.run("hash-object", "--stdin", stdin=brief.data) if git.present else b""
-    log, path = ("log", "--all", "--reflog", "--format=%at"), f":(literal){brief.path}"
-    times = git.ask(*log, f"--find-object={blob.decode().strip()}", "--", path)
-    times = times or git.ask(*log, f"-S{id}", "--", path)
-    moment = datetime.fromtimestamp(min(map(int, times.split()), default=0), UTC)
-    return day_of(id) or f"{moment:%Y-%m-%d}", f"{moment:%H%M%S}", id, brief.data
-
-
 def _is_base(base: Document | None, side: Document) -> bool:
     """Whether this side is still the base's brief, even under the id that a rebase gave it."""
     return base is not None and comparison_key(base) == comparison_key(side)
-
-
-def _descends(change: Change, brief: Document, other: Document) -> bool:
-    """Whether the brief's chain holds the other, edited or not, and no mere namesake of it."""
-    id = id_of(other)
-    if not descent(change, brief, id):
-        return False
-    archived = {comparison_key(each) for each in archives_of(change, id)}
-    if not archived or re.search(_TIMED, id) or comparison_key(other) in archived:
-        return True
-    return not archived.isdisjoint(_versions(change.store, other))
-
-
-def _versions(store: Store, brief: Document) -> set[str]:
-    """Each text that commits on any branch edited into this brief, or out of it."""
-    edits = []
-    for pair in committed_changes(store):
-        with suppress(InvalidError):
-            if all(id_of(side) == id_of(brief) for side in pair):
-                edits.append(set(map(comparison_key, pair)))
-    versions = {comparison_key(brief)}
-    while more := [edit for edit in edits if edit & versions and edit - versions]:
-        versions.update(*more)
-    return versions
-
-
-def _handed_on(change: Change, brief: Document, inherited: list[str]) -> set[str]:
-    """The ids of the briefs whose hazards handoffs carried into this one, or dropped on request.
-
-    The chain ends at an id that two briefs have had, since it may mean either.
-    """
-    ids: list[str] = []
-    merged: set[str] = set()
-    with suppress(InvalidError):
-        while (id := text_field(brief.fields, "supersedes")) and id not in ids:
-            if is_shared(change, id) or not (found := archives_of(change, id)):
-                break
-            ids.append(id)
-            brief = found[0]
-            merged.update(text_list(brief.fields, "merges"))
-    return {*ids, *(id for id in merged.intersection(inherited) if not is_shared(change, id))}
-
-
-def _is_archive_of(base: Document, id: str, change: Change) -> bool:
-    return any(archived.body == base.body for archived in archives_of(change, id))
-
-
-def _replaced(base: Document, side: Document, change: Change) -> bool:
-    """Whether the side put another brief in the base's place, and did not merely merge it."""
-    merges = text_list(side.fields, "merges")
-    return not _is_base(base, side) and not any(_is_archive_of(base, id, change) for id in merges)
 
 
 def resolve_briefs(
@@ -152,37 +76,25 @@ def _keep_later(
         return kept
 
     def precedence(brief: Document) -> tuple[object, ...]:
-        other = theirs if brief is ours else ours
-        supersedes_other = not _is_base(base, brief) and _descends(change, brief, other)
-        is_new = id_of(brief) != base_id and not _is_base(base, brief)
-        return not twin_of(change, brief), supersedes_other, is_new, _written_at(brief, store)
+        other, is_base = theirs if brief is ours else ours, _is_base(base, brief)
+        supersedes_other = not is_base and descends(change, brief, id_of(other))
+        is_new = id_of(brief) != base_id and not is_base
+        return not twin_of(change, brief), supersedes_other, is_new, id_of(brief), brief.data
 
     earlier, later = sorted((ours, theirs), key=precedence)
-    inherited = text_list(base.fields, "merges") if base else []
+    # One that was carried on already does no harm here: what a handoff ended stays ended.
     merges = {*text_list(later.fields, "merges"), *text_list(earlier.fields, "merges")}
-    # These are likely to have been carried on already, and stay only if a hazard depends on them.
-    optional = set(inherited) - set(text_list(later.fields, "merges"))
-    if base and any(_replaced(base, side, change) for side in (ours, theirs)):
-        optional |= {id for id in merges if _is_archive_of(base, id, change)}
     later = with_own_id(change, later)
-    if twin := twin_of(change, earlier):
-        # Its successor may be on neither side, as when only a part of a branch was picked.
-        if id_of(twin) not in merges and not _is_base(base, earlier):
-            optional.add(id_of(twin))
-            merges.add(id_of(twin))
-    elif not _is_base(base, earlier) and comparison_key(earlier) != comparison_key(later):
-        id, path = archive(change, with_own_id(change, earlier, [base_id, id_of(later)]))
+    if not _is_base(base, earlier) and comparison_key(earlier) != comparison_key(later):
+        if twin := twin_of(change, earlier):
+            id = id_of(twin)
+        else:
+            id, path = archive(change, with_own_id(change, earlier, [base_id, id_of(later)]))
+            change.notices.append(
+                f"The sides' briefs differ. {id_of(later)} is current; see also {path}"
+            )
+            change.notices += [] if tracks.enabled(store) else [tracks.SUGGESTION]
         merges.add(id)
-        change.notices.append(
-            f"The sides' briefs differ. {id_of(later)} is current; see also {path}"
-        )
-        if not tracks.enabled(store):
-            change.notices.append(tracks.SUGGESTION)
-    shown = keys_of(later, *merged_briefs(change, sorted(merges - optional)))
-    handed_on = _handed_on(change, later, inherited) | _handed_on(change, earlier, inherited)
-    for id in optional:
-        if id in handed_on or keys_of(*merged_briefs(change, [id])) <= shown:
-            merges.discard(id)
     listed = sorted(merges - {id_of(later)})
     return later.with_fields({"merges": listed}) if listed else later.with_fields({}, ["merges"])
 

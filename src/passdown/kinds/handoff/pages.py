@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from passdown.formats import secrets
 from passdown.formats.document import Document
 from passdown.formats.text import split_lines
-from passdown.kinds.handoff import brief_body, entries
+from passdown.kinds.handoff import brief_body, chains, entries
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
 from passdown.kinds.handoff.briefing import brief_age
@@ -183,8 +183,13 @@ class HandoffPages(Pages):
         """The role, title, age and text of each section that says something."""
         record = item.record
         body = brief_body.of(Document.from_text(record.path, record.text[:LONGEST_TEXT]))
-        since = brief_body.trace(body, record.fields, item.store).since
-        texts = body.texts | {"hazards": brief_body.join_items(body.items("hazards"))}
+        chain = chains.project(item.store)
+        since = chain.since
+        texts = dict(body.texts)
+        for role in ("hazards", "blockers", "next"):  # less what a track has ended
+            standing = {each.markdown for each in chain.held(role)}
+            items = [i for i in body.items(role) if i in standing or record.id != chain.id]
+            texts[role] = brief_body.join_items(items)
         titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}
         known = [(r, title, since.get(r, ""), texts.get(r, "")) for r, title in titles.items()]
         others = [("other", title[:1].upper() + title[1:], "", text) for title, text in body.others]

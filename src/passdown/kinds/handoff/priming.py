@@ -1,33 +1,31 @@
 """Put the brief, the tracks and all hazards in force together, for `prime`, `status` and lists."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
-from passdown.formats.document import Document
 from passdown.formats.problems import PassdownError
-from passdown.formats.text import at_most, count, one_line
-from passdown.formats.times import parse_date
-from passdown.kinds.handoff import briefing, tracks
-from passdown.kinds.handoff.artifact import TRACK, text_field
-from passdown.kinds.handoff.layout import archive_folder, current_path, tracks_folder
-from passdown.kinds.handoff.tracks import Chain
+from passdown.formats.text import command_line, count, one_line
+from passdown.kinds.handoff import briefing, chains, tracks
+from passdown.kinds.handoff.artifact import merged_records
+from passdown.kinds.handoff.chains import PROJECT, Chain, Standing
+from passdown.kinds.handoff.layout import current_path
 from passdown.store.findings import Topic
 from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
-from passdown.worktree.git import Git
-from passdown.worktree.stamps import of_paths
-from passdown.worktree.tree import Tree
+from passdown.worktree.tree import STATE
 
-_ALL_HAZARDS, _ALL_TRACKS = "passdown track hazards", "passdown track list"
+PRIMED = "\n"  # stands in for a chain's name, among those that a run has read
+_ALL_HAZARDS, _ALL_WORK = "passdown track hazards", "passdown prime --budget 99000"
 _ORIGINS = {  # with the title and priority in prime
     "track": ("Hazards of other tracks", 6),
-    "closed track": ("Hazards of closed tracks", 6),
     "worktree": ("Hazards in other worktrees, not merged here", 7),
+    "landed track": ("Hazards of landed tracks", 8),
+    "closed track": ("Hazards of closed tracks", 8),
 }
-_MOST_WORKTREES = 32  # those that handed off last
-_MOST_FILES = 200  # the newest in each folder, of those that this worktree lacks
+_TITLES = {"hazards": "Hazards", "blockers": "Blockers", "next": "Next actions", "state": "State"}
+_TITLES |= {"pointers": "Pointers", "others": "Also in the brief"}
+# The priorities of those sections: in the project's brief alone, in a track, and after a track.
+_ALONE, _IN_TRACK, _AFTER_TRACK = (2, 3, 4, 10, 60, 70), (2, 3, 4, 5, 8, 15), (2, 9, 9, 9, 60, 70)
 
 
 @dataclass
@@ -48,127 +46,151 @@ class Track:
 
 @dataclass
 class Hazard:
-    origin: str  # project, track, closed track or worktree
+    origin: str  # project, track, landed track, closed track or worktree
     name: str  # of the track, or of the worktree's branch
     text: str
+    age_days: int = 0
+    in_prime: bool = True  # or else it comes only when it matters
 
 
-def listed(store: Store, chains: list[Chain]) -> list[Track]:
-    landed, here, today = tracks.landed(chains, store), tracks.chosen(store), store.now().date()
+def listed(store: Store, all: bool = False) -> list[Track]:
+    """List the tracks at work, and with `all` those that have landed or are closed."""
+    here = tracks.chosen(store)
     return [
         Track(
             chain.name,
             "open" if chain.is_open else "closed",
-            chain.lead.data["state"],
-            max((today - (parse_date(chain.lead.date) or today)).days, 0),
-            chain.name in landed,
+            chain.state,
+            chains.days_since(chain.date, store),
+            chain.origin == "landed track",
             chain.name == here,
-            len(tracks.hazards(chain, store)),
-            chain.lead.id,
-            chain.lead.path,
-            chain.lead.author,
+            len(chain.held("hazards")),
+            chain.id,
+            chain.path,
+            chain.author,
         )
-        for chain in chains
+        for chain in chains.every(store)
+        if chain.name and (all or not chain.settled)
     ]
-
-
-def _project_hazards(store: Store) -> dict[str, str]:
-    brief = briefing.readable_outline(current_path(store), store)
-    merged = briefing.merged_briefs(brief, store) if brief else {}
-    briefs = [brief, *(briefing.readable_outline(path, store) for path in merged)]
-    return {key: item for each in briefs if each for key, item in each["hazards"].items()}
-
-
-def _beside(
-    store: Store, chains: Iterable[Chain], shown: set[str]
-) -> Iterator[tuple[str, str, str]]:
-    """The origin, name and item of each hazard of these tracks and of other worktrees, once."""
-    held = [
-        ("track" if chain.is_open else "closed track", chain.name, tracks.hazards(chain, store))
-        for chain in chains
-    ]
-    for path in dict.fromkeys(problem.path for problem in store.index.problems()):
-        if TRACK.holds(path, store) and (broken := briefing.readable_outline(path, store)):
-            held.append(("track", path, broken["hazards"]))
-    held += [("worktree", *found) for found in in_other_worktrees(store)]
-    for origin, name, hazards in held:
-        yield from ((origin, name, hazards[key]) for key in reversed(hazards) if key not in shown)
-        shown.update(hazards)
-
-
-def in_force(store: Store) -> list[Hazard]:
-    from passdown.formats.markdown import item_text
-
-    project = _project_hazards(store)
-    found = [("project", "", item) for item in project.values()]
-    found += _beside(store, tracks.every(store), set(project))
-    return [Hazard(origin, name, item_text(item)) for origin, name, item in found]
 
 
 def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
-    """The chosen track, the project's brief, and then what other tracks and worktrees add."""
-    name, chains = tracks.chosen(store), tracks.every(store)
-    own = tracks.open_here(store)
-    others = [chain for chain in chains if not (own and chain.name == own.name)]
-    project = _project_hazards(store)
-    held = tracks.hazards(own, store) if own else {}
-    beside = list(_beside(store, others, {*project, *held}))
+    """Offer the chosen track, the project's brief, and what other tracks and worktrees add."""
+    name, own, project = tracks.chosen(store), chains.open_here(store), chains.project(store)
+    hazards = chains.hazards_in_force(store)
+    beside = [h for h in hazards if h.is_fresh and h.origin != PROJECT and h.chain is not own]
     if own:
-        yield from _own_parts(own, [held[key] for key in held if key not in project], store)
-    elif name or name is None:
-        yield _no_brief(name, store)
-    for part in briefing.brief_parts(store):
-        if name and part.priority == WARNING and not store.tree.exists(current_path(store)):
-            continue  # a handoff here would not make the project's brief
-        part = _of_project(part) if own else part
-        # Urgent, so that tracks cannot crowd out the whole state.
-        yield part._replace(priority=9) if (own or beside) and part.name == "state" else part
+        yield from _heading(own, store)
+        held = [each for each in hazards if each.chain is own and each.origin != PROJECT]
+        work = [Standing(i, own, "", 0, True) for i in own.items if i.role != "hazards"]
+        for part in _sections(own, held + work, _IN_TRACK, store):
+            yield part._replace(name=f"own_{part.name}")
+    elif name != "":
+        yield Part("track", "", [_no_brief(name, store)], HEADLINE)
+    if not name or store.tree.exists(current_path(store)):  # else a handoff here would not make it
+        yield from _heading(project, store, "Project brief" if own else "Brief")
+    held = [each for each in hazards if each.origin == PROJECT]
+    work = [each for role in ("blockers", "next") for each in chains.project_work(store, role)]
+    work = [each for each in work if each.chain is not own]
+    fresh = held + [each for each in work if each.is_fresh]
+    for part in _sections(project, fresh, _AFTER_TRACK if own else _ALONE, store):
+        title = f"Project: {part.title[0].lower()}{part.title[1:]}" if own else part.title
+        is_crowded = part.name == "state" and beside  # so that tracks cannot take all of its room
+        part = part._replace(title=title, reserve=3000 * part.essential)
+        yield part._replace(priority=9) if is_crowded else part
+    passed = [_line(each, project) for each in work if not each.is_fresh]
+    title = "Older next actions, which `handoff --done` finishes"
+    yield Part("older_next", title, passed, 35, _ALL_WORK, reserve=1500)
+    yield from briefing.plan_parts(
+        [link for chain in (own, project) for link in briefing.links_of(chain, store)], store
+    )
     for origin, (title, priority) in _ORIGINS.items():
-        items = [_labelled(label, item) for source, label, item in beside if source == origin]
+        items = [_labelled(h.chain.name, h.item.markdown) for h in beside if h.origin == origin]
         key = f"{origin.replace(' ', '_')}_hazards"
         yield Part(key, title, items, priority, _ALL_HAZARDS, essential=True)
-    yield from _other_tracks(listed(store, [c for c in others if c.is_open]), name == "")
+    if aged := sum(not each.is_fresh for each in hazards):
+        line = f"Also in force: {count(aged, 'older hazard')} (`{_ALL_HAZARDS}`)."
+        yield Part("older_hazards", "", [line], HEADLINE)
+    lines = [
+        f"- {t.name} ({age_text(t)}): {one_line(t.state, 80)}".rstrip(": ")
+        for t in listed(store)
+        if not t.current
+    ]
+    yield Part("tracks", "Other tracks", lines, 25, "passdown track list", reserve=1500)
+    run = store.context.session or store.run
+    if run and store.may_write and not request.essentials and store.tree.exists(STATE):
+        read = {chain.name: chain.id for chain in (project, own) if chain}
+        store.seen.note_briefs(run, {PRIMED: "", **read})
 
 
-def _no_brief(name: str | None, store: Store) -> Part:
+def _no_brief(name: str | None, store: Store) -> str:
     if name is None:
-        line = "HEAD is detached: hand off with --track NAME."
-    elif tracks.find(store, name):
-        line = f"Track {name} is closed. A handoff reopens it."
-    else:
-        typed = tracks.alike(store, name) if store.context.track else ""
-        line = f"Track {name} has no brief yet. {typed}A handoff starts it."
-    return Part("track", "", [line], HEADLINE)
+        return "HEAD is detached: hand off with --track NAME."
+    names = [chain.name for chain in chains.every(store)]
+    if name in names:
+        return f"Track {name} is closed. A handoff reopens it."
+    typed = tracks.alike(name, names) if store.context.track else ""
+    return f"Track {name} has no brief yet. {typed}A handoff starts it."
 
 
-def _own_parts(chain: Chain, hazards: list[str], store: Store) -> Iterator[Part]:
-    lead = chain.lead
-    if not (brief := briefing.outline(lead.path, store)):
+def _heading(chain: Chain, store: Store, noun: str = "") -> Iterator[Part]:
+    """Offer the line that names the chain's brief, and what is wrong with that brief."""
+    path, whose = chain.path or current_path(store), "track's brief" if chain.name else "brief"
+    try:
+        brief = briefing.outline(path, store)
+        trouble = "There is no brief yet. End this run with `passdown handoff`."
+    except PassdownError as fault:
+        brief, trouble = None, f"The {whose} cannot be read: {fault.message}"
+    if brief is None:
+        yield Part("warnings", "", [trouble], WARNING)
         return
-    age = briefing.brief_age(lead.id, lead.path, store)
-    yield Part("track", "", [f"Track {chain.name}, brief {lead.id}: {age}."], HEADLINE)
-    faults = [f"The track's brief is invalid: {fault}" for fault in brief["errors"][:3]]
+    noun, age = noun or f"Track {chain.name}, brief", briefing.brief_age(brief["id"], path, store)
+    line = f"{noun} {brief['id'] or path}: {age}."
+    yield Part("track" if chain.name else "brief", "", [line], HEADLINE)
+    faults = [f"The {whose} is invalid: {fault}" for fault in brief["errors"][:3]]
+    faults += [
+        f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
+        for id in brief["merges"]
+        if not (chain.name or merged_records(store, id))
+    ]
+    in_conflict = any((p.path, p.code) == (path, "conflict") for p in store.index.problems())
+    if in_conflict and not tracks.enabled(store):
+        faults.append(f"After `passdown resolve`, {tracks.SUGGESTION}")
     yield Part("warnings", "", faults, WARNING, "passdown check")
-    newest_first = {item: place for place, item in enumerate(brief["items"]["hazards"])}
-    hazards.sort(key=lambda item: newest_first.get(item, -1))
-    merged = {head.path: head for head in chain.heads[1:] if head.status != "closed"}
-    for part in briefing.section_parts(brief, lead.path, merged, store):
-        if part.name == "hazards":
-            part = part._replace(items=hazards)
-        if part.name != "merged_hazards":
-            priority = {"state": 5, "pointers": 8, "other_sections": 15}.get(part.name)
-            yield part._replace(name=f"own_{part.name}", priority=priority or part.priority)
 
 
-def _of_project(part: Part) -> Part:
-    """A part of the project's brief, as it reads after a track's own."""
-    if part.name == "brief":
-        return part._replace(items=[f"Project b{part.items[0][1:]}"])
-    role = part.name.removeprefix("merged_")
-    if role not in ("hazards", "blockers", "next", "state", "pointers", "other_sections"):
-        return part
-    title = f"Project: {part.title[0].lower()}{part.title[1:]}"
-    return part._replace(title=title, priority=9 if role in ("blockers", "next") else part.priority)
+def _sections(
+    chain: Chain, standing: list[Standing], priorities: Iterable[int], store: Store
+) -> Iterator[Part]:
+    """Offer a chain's sections. What only a merged head holds has a title of its own."""
+    for (role, title), priority in zip(_TITLES.items(), priorities, strict=True):
+        path = chain.sources.get(role, chain.path)
+        brief = (path and briefing.readable_outline(path, store)) or {}
+        lead = chain.heads.get(path, "")
+        by_head, more = {lead: list(brief.get(role, ()))}, command_line("passdown show", path)
+        since = chain.since.get(role)
+        for each in (each for each in standing if each.item.role == role):
+            is_merged = each.chain is chain and lead not in each.item.holders
+            head = each.item.holders[0] if is_merged else lead
+            by_head.setdefault(head, []).append(_line(each, chain))
+            if each.chain is not chain:
+                since, more = None, _ALL_HAZARDS if role == "hazards" else _ALL_WORK
+        name, essential = "other_sections" if role == "others" else role, role == "hazards"
+        own = f"{title} ({since})" if since else title
+        yield Part(name, own, by_head.pop(lead), priority, more, essential=essential)
+        for id, items in by_head.items():
+            merged, more = f"{title} from the merged {id}", command_line("passdown show", id)
+            yield Part(f"merged_{role}", merged, items, priority, more, essential=essential)
+
+
+def _line(standing: Standing, chain: Chain) -> str:
+    """Give an item of the chain's. An action that a track left, or that was passed by, says so."""
+    text = standing.item.markdown
+    if standing.item.role == "hazards" or (standing.chain is chain and standing.is_fresh):
+        return text
+    notes = [standing.chain.name, _days_text(standing.age_days)]
+    notes += [] if standing.is_fresh else [f"passed by {standing.passed_by} landings"]
+    return f"- {standing.text} ({', '.join(filter(None, notes))})".replace("\n", "\n  ")
 
 
 def _labelled(name: str, item: str) -> str:
@@ -179,97 +201,28 @@ def _labelled(name: str, item: str) -> str:
     return f"- [{name}]{gap}{item}".replace("\n", "\n  ")
 
 
+def _days_text(days: int) -> str:
+    return f"{count(days, 'day')} old" if days else "today"
+
+
 def age_text(track: Track) -> str:
-    return f"{count(track.age_days, 'day')} old" if track.age_days else "today"
-
-
-def _other_tracks(others: list[Track], on_default: bool) -> Iterator[Part]:
-    if on_default and (landed := [track.name for track in others if track.landed]):
-        names = ", ".join(at_most(landed, 8))
-        line = f"Landed, and can be closed with `passdown track close NAME`: {names}."
-        yield Part("landed_tracks", "", [one_line(line, 500)], HEADLINE, _ALL_TRACKS)
-    lines = [
-        f"- {t.name} ({age_text(t)}{', landed' * t.landed}): {one_line(t.state, 80)}".rstrip(": ")
-        for t in others
-    ]
-    yield Part("tracks", "Other tracks", lines, 25, _ALL_TRACKS, reserve=1500)
+    return _days_text(track.age_days)
 
 
 def topics(store: Store) -> Iterator[Topic]:
     """Tell `status` how the brief and the tracks stand."""
     with store.noting():
-        yield from _brief_topics(store)
-    yield from _track_topics(store)
-
-
-def _brief_topics(store: Store) -> Iterator[Topic]:
-    if brief := briefing.outline(path := current_path(store), store):
-        items, age = brief["items"], briefing.brief_age(brief["id"], path, store)
-        nouns = {"hazards": "hazard", "blockers": "blocker", "next": "next action"}
-        held = [count(len(items[role]), noun) for role, noun in nouns.items() if items[role]]
-        title = ", ".join([f"The brief is {age}", *held])
-        state = [one_line(item) for item in items["state"][:1]]
-        yield Topic("brief", title, 1, state, [brief["id"]], "passdown prime", waits=False)
-
-
-def _track_topics(store: Store) -> Iterator[Topic]:
-    every = listed(store, [chain for chain in tracks.every(store) if chain.is_open])
-    every.sort(key=lambda track: (track.age_days, track.name))
-    for name, title, command, waits in (
-        ("tracks", "Open tracks", "passdown track list", False),
-        ("landed_tracks", "Tracks that have landed", "passdown track close NAME", True),
-    ):
-        own = [track for track in every if track.landed == waits]
-        lines = [f"{t.name} ({age_text(t)}): {t.state}".rstrip(": ") for t in own]
-        yield Topic(name, title, len(own), lines, [t.id for t in own], command, waits)
-
-
-def in_other_worktrees(store: Store) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each other worktree's label, with the hazards by key that this one has not seen."""
-    roots = store.git.other_worktrees()
-    watched = [current_path(store), tracks_folder(store)]
-    own = of_paths(store.tree.root, [*watched, archive_folder(store)]) if roots else {}
-    stamps = {root: list(of_paths(root, watched).values()) for root in roots}
-    for root in sorted(roots, key=lambda root: max(stamps[root]), reverse=True)[:_MOST_WORKTREES]:
-        read = partial(_unseen, Tree(root), store)
-        found = store.index.cached(f"worktree {root!a}", ascii([own, stamps[root]]), read)
-        if found:
-            yield Git(root).branch() or root.replace("\\", "/").rpartition("/")[2], found
-
-
-def _unseen(tree: Tree, store: Store) -> dict[str, str]:
-    """The hazards that the tree's briefs added since the last one that both worktrees have.
-
-    Older ones are in force here already, or were dropped here.
-    """
-    from passdown.kinds.handoff import brief_body
-    from passdown.kinds.handoff.archive import id_of, predecessors
-    from passdown.kinds.handoff.hazards import by_key
-
-    project = _read(tree, [current_path(store)])
-    tracked = _only_there(tree, store, tracks_folder(store))
-    archived = _only_there(tree, store, archive_folder(store))
-    briefs = {id_of(brief): brief for brief in (*archived, *tracked, *project)}
-    superseded = {id for brief in tracked for id in predecessors(brief)}
-    found: dict[str, str] = {}
-    for head in (*project, *(brief for brief in tracked if id_of(brief) not in superseded)):
-        id, seen = id_of(head), set()
-        while id in briefs and id not in seen and not store.index.get(id):
-            seen.add(id)
-            id = text_field(briefs[id].readable_fields, "supersedes")
-        known = {key for r in store.index.get(id) for key in by_key(brief_body.parse(r.text))}
-        found |= {key: h for key, h in by_key(brief_body.of(head)).items() if key not in known}
-    return found
-
-
-def _only_there(tree: Tree, store: Store, folder: str) -> list[Document]:
-    with suppress(PassdownError, OSError):
-        names = {name for name in tree.names(folder) if name.endswith(".md") and name[0] != "."}
-        newest = sorted(names.difference(store.tree.names(folder)), reverse=True)[:_MOST_FILES]
-        return _read(tree, [f"{folder}/{name}" for name in newest])
-    return []
-
-
-def _read(tree: Tree, paths: list[str]) -> list[Document]:
-    # A link or an oversized file is that worktree's own trouble.
-    return list(filter(None, map(tree.try_read, paths)))
+        if brief := briefing.outline(path := current_path(store), store):
+            sizes = {
+                "hazard": sum(h.origin == PROJECT for h in chains.hazards_in_force(store)),
+                "blocker": len(chains.project_work(store, "blockers")),
+                "next action": len(chains.project_work(store, "next")),
+            }
+            held = [count(size, noun) for noun, size in sizes.items() if size]
+            title = f"The brief is {briefing.brief_age(brief['id'], path, store)}"
+            state, ids = [one_line(item) for item in brief["state"][:1]], [brief["id"]]
+            yield Topic("brief", ", ".join([title, *held]), 1, state, ids, "passdown prime", False)
+    at_work = sorted(listed(store), key=lambda track: (track.age_days, track.name))
+    lines = [f"{t.name} ({age_text(t)}): {t.state}".rstrip(": ") for t in at_work]
+    ids = [track.id for track in at_work]
+    yield Topic("tracks", "Open tracks", len(ids), lines, ids, "passdown track list", waits=False)

@@ -1,10 +1,12 @@
 """What the index keeps of briefs, plans, notes and reports."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.markdown import content_of, item_text
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line
 from passdown.kinds.handoff import artifact, layout
 from passdown.kinds.handoff.artifact import (
@@ -41,37 +43,54 @@ def _record(format: Format, document: Document, fallback_id: str, **values: Any)
     return record
 
 
-def _any_brief(format: Format, document: Document, fallback_id: str, **values: Any) -> Record:
-    record = _record(format, document, fallback_id, **values)
-    record.status = text_field(record.fields, "status")
-    record.date = day_of(record.id) or day_of(document.path)
-    record.keys.setdefault("supersedes", []).extend(text_list(record.fields, "merges"))
-    return record
-
-
 def of_brief(document: Document, store: Store) -> list[Record]:
-    current = document.path == layout.current_path(store)
-    fallback, weight = f"brief_{stem(document.path).lower()}", 1.2 if current else 0.6
-    record = _any_brief(artifact.BRIEF, document, fallback, retired=not current, weight=weight)
-    if original_id(record.id) != record.id:
-        record.keys["former_id"] = [original_id(record.id)]
-    return [record]
+    format = TRACK if TRACK.holds(document.path, store) else BRIEF
+    fallback = f"track_{stem(document.path)}"
+    if format is BRIEF:
+        fallback = f"brief_{stem(document.path).lower()}"
+    return [_as_brief(_record(format, document, fallback), document, store)]
 
 
-def of_track(document: Document, store: Store) -> list[Record]:
+def salvaged(document: Document, store: Store) -> Record:
+    """Make a brief's record, however damaged its file, so that no hazard goes unread."""
+    from passdown.kinds.handoff.archive import id_of
+
+    with suppress(InvalidError):
+        return of_brief(document, store)[0]
+    kind, path = TRACK if TRACK.holds(document.path, store) else BRIEF, document.path
+    fields = BRIEF.readable_fields(document.salvaged())
+    record = Record(id_of(document) or path, kind.name, path, "", "", fields=fields)
+    return _as_brief(record, document, store)
+
+
+def _as_brief(record: Record, document: Document, store: Store) -> Record:
+    """Add what a chain needs of the brief: its items, and a hash of each section."""
     from passdown.kinds.handoff import brief_body, hazards
 
-    record = _any_brief(artifact.TRACK, document, f"track_{stem(document.path)}")
-    name = one_line(text_field(record.fields, "track")) or stem(document.path)
-    record.keys["track"] = [name]
-    body = brief_body.of(document)
+    body, fields = brief_body.of(document), record.fields
+    record.status = text_field(fields, "status")
+    record.date = day_of(record.id) or day_of(record.path)
+    earlier = [text_field(fields, "supersedes"), *text_list(fields, "merges")]
+    record.keys["supersedes"] = list(filter(None, earlier))
     state = [item for item in body.items("state") if not item.startswith("#")]
+    texts = {role: body.texts.get(role, "") for role in brief_body.HEADINGS if role != "hazards"}
+    texts["links"] = " ".join(text_list(fields, "scope_links"))
     record.data |= {
-        "track": name,
         "state": one_line(item_text(state[0]), 200) if state else "",
-        "hazards": hazards.by_key(body),
+        "items": hazards.marked(body),
+        "sections": {role: hazards.mark("section", f"{role} {t}") for role, t in texts.items()},
     }
-    return [record]
+    if record.kind == TRACK.name:
+        name = record.data["track"] = one_line(text_field(fields, "track")) or stem(record.path)
+        record.keys["track"], record.status = [name], record.status or "open"
+        record.title = f"Track {name}" if record.title == record.id else record.title
+        record.weight *= 1 if "retrieval_priority" in fields else PRIORITY_WEIGHTS["high"]
+    else:
+        record.retired = record.path != layout.current_path(store)
+        record.weight *= 0.6 if record.retired else 1.2
+        if original_id(record.id) != record.id:
+            record.keys["former_id"] = [original_id(record.id)]
+    return record
 
 
 def of_plan(document: Document, store: Store) -> list[Record]:
@@ -111,7 +130,7 @@ def of_report(document: Document, store: Store) -> list[Record]:
 
 RECORDS = {
     BRIEF.name: of_brief,
-    TRACK.name: of_track,
+    TRACK.name: of_brief,
     PLAN.name: of_plan,
     NOTE.name: of_note,
     REPORT.name: of_report,

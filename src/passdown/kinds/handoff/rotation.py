@@ -3,19 +3,26 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
-from passdown.formats.problems import ConflictError, InvalidError, UsageError
+from passdown.formats.problems import InvalidError, UsageError
 from passdown.formats.text import at_most, one_line, split_lines, trim, with_newline, without_fence
-from passdown.kinds.handoff import archive, brief_body, derived, links
-from passdown.kinds.handoff.artifact import BRIEF, find_plan, opening, text_list, with_byline
+from passdown.kinds.handoff import archive, brief_body, carrying, derived, links
+from passdown.kinds.handoff.artifact import (
+    BRIEF,
+    byline,
+    find_plan,
+    opening,
+    text_list,
+    with_byline,
+)
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
+from passdown.kinds.handoff.carrying import Carried, Request
 from passdown.kinds.handoff.checks import check_budget
-from passdown.kinds.handoff.hazards import distinct, dropped, text_key
+from passdown.kinds.handoff.hazards import distinct, dropped, mark, marked
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
 from passdown.store.change import Change, Written
 from passdown.store.index.records import PRIORITY_WEIGHTS
@@ -23,7 +30,8 @@ from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
 
 TITLE = "Operator Brief"
-NOT_CARRIED = ("author", "merges", "restated", "undoes")  # fields that speak of one brief alone
+NOT_CARRIED = ("author", "merges", "restated", "undoes", "ends", "keeps")  # each of one brief
+USUAL = {"scope_links": [], "context_budget_lines": DEFAULT_BUDGET, "retrieval_priority": "high"}
 _PRIME_FRAME = 700  # bytes that prime needs for its heading, warnings and last lines
 _HOPELESS = 10_000  # lines, more than tidying a given text could take out
 _REPLY = re.compile(
@@ -39,71 +47,29 @@ class Handoff(Written):
     track: str | None = None
 
 
-class Request(NamedTuple):
-    """The arguments of a handoff. None carries a section over; an empty value clears it."""
-
-    state: str | None = None
-    next: Sequence[str] | None = None
-    blockers: Sequence[str] | None = None
-    hazards: Sequence[str] = ()
-    drop_hazards: Sequence[str] = ()
-    pointers: Sequence[str] | None = None
-    links: Sequence[str] | None = None
-    text: str | None = None
-    slug: str | None = None
-    expect: str | None = None
-    budget_lines: int | None = None
-
-
-class Target(NamedTuple):
-    """Which brief is written, the project's or a track's, and what it takes over from others."""
-
-    path: str
-    title: str
-    header: dict[str, Any]  # the fields that neither the old brief nor a given file may set
-    merged: Mapping[str, Body]  # by path
-    hazards: list[str]
-
-
-def refuse_unexpected(request: Request, id: str) -> None:
-    if request.expect not in (None, id):
-        raise ConflictError(
-            f"the current brief is {id or 'missing'}, not {request.expect}",
-            "Another run handed off first. Read `passdown prime`, then hand off again.",
-        )
-
-
 def rotate(change: Change, request: Request) -> tuple[str, str | None, str | None]:
     """Replace the project's brief. Returns the new id, and the old brief's id and archive."""
     old = change.read(current_path(change.store))
-    refuse_unexpected(request, archive.id_of(old) if old and request.expect is not None else "")
     archive.restore_merged(change)
+    carried = carrying.carry(change, request, "")
     supersedes, archived = archive.archive(change, old) if old else (None, None)
     if old and old.data.strip() and not BRIEF.claims(old):
         change.notices.append(
             f"Warning: {old.path} was not a brief of this memory. It is kept in {archived}. If it "
             "is someone else's, run `passdown undo` and `passdown init --operator-docs-root PATH`."
         )
-    id = write(change, request, old, supersedes)
+    id = write(change, request, carried, supersedes)
     derived.refresh_index(change, id)
     return id, supersedes, archived
 
 
-def write(change: Change, request: Request, old: Document | None, supersedes: str | None) -> str:
+def write(change: Change, request: Request, carried: Carried | None, supersedes: str | None) -> str:
     """Write the project's brief, and return its id."""
     given = given_file(change, request)
     id = _id(change, request.slug, BRIEF.fields(given).get("brief_id"), supersedes)
-    header = BRIEF.header(brief_id=id, supersedes=supersedes, status="current")
-    merged, hazards = _merged(change, _salvage(old)[0]), carried_hazards(change, old)
-    target = Target(current_path(change.store), TITLE, header, merged, hazards)
-    compose(change, request, given, old, target)
+    header = BRIEF.header(brief_id=id, supersedes=supersedes, **USUAL, status="current")
+    compose(change, request, given.at(current_path(change.store)), header, carried or Carried())
     return id
-
-
-def carried_hazards(change: Change, brief: Document | None) -> list[str]:
-    """The hazards of the project's brief, and of those that it merged."""
-    fields, body = _salvage(brief)
-    return [h for each in (body, *_merged(change, fields).values()) for h in each.items("hazards")]
 
 
 def given_file(change: Change, request: Request) -> Document:
@@ -116,69 +82,60 @@ def given_file(change: Change, request: Request) -> Document:
 
 
 def compose(
-    change: Change, request: Request, given: Document, old: Document | None, target: Target
+    change: Change, request: Request, given: Document, header: dict[str, Any], old: Carried
 ) -> None:
-    """Write the target from what was given and what carries over from the old brief."""
-    path, (old_fields, old_body) = target.path, _salvage(old)
-    carried = {k: v for k, v in old_fields.items() if k not in NOT_CARRIED}
-    fields = carried | BRIEF.fields(given)
+    """Write a brief at the given file's path, from what was given and what carries over.
+
+    Neither of those may set the header's fields. A track's brief leaves out what says nothing.
+    """
+    path, is_track = given.path, "track" in header
+    fields = {k: v for k, v in old.fields.items() if k not in NOT_CARRIED} | BRIEF.fields(given)
     budget, priority = fields.get("context_budget_lines"), fields.get("retrieval_priority")
-    own = {key: value for key, value in target.header.items() if key != "status"} | {
-        "scope_links": _links(change, request.links, BRIEF.fields(given), old_fields),
-        "context_budget_lines": budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET,
+    budget = budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET
+    budget = budget if request.budget_lines is None else request.budget_lines
+    own = header | {
+        "scope_links": _links(change, request.links, BRIEF.fields(given), old.fields),
+        "context_budget_lines": budget,
         "retrieval_priority": priority if str(priority) in PRIORITY_WEIGHTS else "high",
-        "status": target.header["status"],
     }
-    if request.budget_lines is not None:
-        own["context_budget_lines"] = request.budget_lines
-    fields = {key: value for key, value in fields.items() if key not in NOT_CARRIED[1:]}
+    fields = own | {k: v for k, v in fields.items() if k not in NOT_CARRIED[1:]} | own
     texts = "\n".join([given.body, request.state or ""])
     if sum(map(bool, texts.split("\n"))) > _HOPELESS:  # before it is parsed several times over
-        _refuse_over_budget(Document.new(path, own | fields | own, trim(texts)))
-    body = _body(change, request, trim(given.body), old_body, target)
-    if restated := _restated(request, given, brief_body.parse(body), old_body, target):
-        fields["restated"] = restated
-    new = Document.new(path, own | fields | own, body)
-    if len(new.body_lines) - 1 == own["context_budget_lines"]:
+        _refuse_over_budget(Document.new(path, fields, trim(texts)))
+    body = _body(change, request, trim(given.body), old, is_track)
+    restated = _restated(request, given, brief_body.parse(body), old)
+    lists = {"ends": old.ends, "keeps": old.keeps if is_track else (), "restated": restated}
+    fields |= {key: list(values) for key, values in lists.items() if values}
+    if is_track:
+        fields.setdefault("author", byline(given) or one_line(change.store.author))
+        unsaid = USUAL | {"artifact_kind": "track", "branch": header["track"], "status": "open"}
+        unsaid |= {"supersedes": None}
+        fields = {k: v for k, v in fields.items() if k not in unsaid or v != unsaid[k]}
+    new = Document.new(path, fields, body)
+    if len(new.body_lines) - 1 == budget:
         # The blank line that formatters want above the byline is not worth a refusal.
-        tight = re.sub(r"\A(# .*\n)\n(?=author: )", r"\1", body)
-        new = Document.new(path, own | fields | own, tight)
-    if old and archive.is_readable(old):
-        new = old.with_text(with_newline(new.text, old.newline)).at(path)
-    _review(change, new, old_body, target.merged)
+        new = Document.new(path, fields, re.sub(r"\A(# .*\n)\n(?=author: )", r"\1", body))
+    if old.file and archive.is_readable(old.file):
+        new = old.file.with_text(with_newline(new.text, old.file.newline)).at(path)
+    _review(change, new, old)
     change.put(new)
 
 
-def mark(group: str, name: str) -> str:
-    """Name a hazard or a section in `restated`."""
-    return names.short_hash(name) if group == "hazard" else name
-
-
-def _restated(request: Request, given: Document, new: Body, old: Body, target: Target) -> list[str]:
-    """List what the writer gave and would have inherited anyway, so that an undo spares it."""
+def _restated(request: Request, given: Document, new: Body, old: Carried) -> list[str]:
+    """List what the writer gave but seems to inherit, so that no undo or drop ends it."""
     file = brief_body.parse(with_prohibitions(trim(given.body)))
-    said = distinct(file.items("hazards"), _listed(request.hazards))
+    said = {mark("hazards", k) for k in distinct(file.items("hazards"), _listed(request.hazards))}
+    again = marked(new).keys() & (old.written & {*said, *old.keeps} | old.gone)
     roles = (r for r in HEADINGS if r != "hazards" and (getattr(request, r) or r in file.sections))
-    same = [r for r in roles if new.texts.get(r) and new.texts[r] == old.texts.get(r)]
-    return same + sorted(mark("hazard", key) for key in distinct(target.hazards) if key in said)
-
-
-def _salvage(old: Document | None) -> tuple[dict[str, Any], Body]:
-    old = old and old.salvaged()
-    return BRIEF.readable_fields(old), brief_body.of(old) if old else brief_body.parse("")
-
-
-def _merged(change: Change, fields: Mapping[str, Any]) -> dict[str, Body]:
-    """The briefs that a merge archived in favour of this one, by path."""
-    merged = archive.merged_briefs(change, text_list(fields, "merges"))
-    return {brief.path: brief_body.of(brief) for brief in merged}
+    same = [r for r in roles if new.texts.get(r) and new.texts[r] == old.body.texts.get(r)]
+    return same + sorted(each[:6] for each in again)
 
 
 def _id(change: Change, slug: str | None, given: object, supersedes: str | None) -> str:
     """The id that the file gives, if it can be kept, and else a new one."""
     store, id = change.store, str(given)
     if given is None or slug:
-        return new_id(store, slug, supersedes)
+        return new_id(store, slug)
     if id == supersedes or _was_used(store, id):
         reason = "an earlier brief has it"
     elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:
@@ -188,21 +145,15 @@ def _id(change: Change, slug: str | None, given: object, supersedes: str | None)
     else:
         return id
     change.notices.append(f"The file's brief_id {one_line(id, 100)} was replaced: {reason}.")
-    return new_id(store, None, supersedes)
+    return new_id(store, None)
 
 
-def timed_name(now: datetime, random: int) -> str:
-    """The time to the millisecond, so that ids alone tell the later brief, and random digits."""
-    return f"{now:%H%M%S}-{now.microsecond // 1000:03x}{names.random_suffix(random)}"
-
-
-def new_id(store: Store, slug: str | None, supersedes: str | None) -> str:
-    now = store.now()
-    # A timed name is drawn again and not numbered, since merges read the time from its shape.
-    numbered = (names.slug(slug or "") + (f"-{n}" if n > 1 else "") for n in count(1))
-    tries = numbered if slug else (timed_name(now, 3) for _ in count())
-    ids = (f"brief_{now:%Y-%m-%d}_{name}" for name in tries)
-    return next(id for id in ids if id != supersedes and not _was_used(store, id))
+def new_id(store: Store, slug: str | None, prefix: str = "brief", random: int = 3) -> str:
+    """Make an id that no other branch makes. Its time, in milliseconds, tells the later brief."""
+    now, name = store.now(), f"_{names.slug(slug)}" if slug else ""
+    start = f"{prefix}_{now:%Y-%m-%d_%H%M%S}-{now.microsecond // 1000:03x}"
+    ids = (f"{start}{names.random_suffix(random)}{name}" for _ in count())
+    return next(id for id in ids if not _was_used(store, id))
 
 
 def _was_used(store: Store, id: str) -> bool:
@@ -259,8 +210,8 @@ def _unbulleted(item: str, bullet: str) -> str:
     return trim(item) if "\n" in item.strip() else re.sub(f"^(?:{own})", "", item.strip())
 
 
-def _body(change: Change, request: Request, given: str, old: Body, target: Target) -> str:
-    given, hazards = with_prohibitions(given), target.hazards
+def _body(change: Change, request: Request, given: str, old: Carried, is_track: bool) -> str:
+    given, hazards = with_prohibitions(given), old.hazards
     store, known = change.store, [*hazards, *brief_body.parse(given).items("hazards")]
     remains = dropped(known, request.drop_hazards, change.notices)
     for hazard, rest in remains.items():
@@ -283,19 +234,17 @@ def _body(change: Change, request: Request, given: str, old: Body, target: Targe
     if added and "hazards" in parsed.sections:
         add = markdown.append_to_section if present else markdown.replace_section
         given = add(given, parsed.sections["hazards"][-1], texts["hazards"])
-    if any(section.start == 0 for found in parsed.sections.values() for section in found):
-        body = f"{opening(target.title, store.author)}\n\n{given}"  # its first heading is no title
+    if is_track:
+        body = trim(given)
+    elif any(section.start == 0 for found in parsed.sections.values() for section in found):
+        body = f"{opening(TITLE, store.author)}\n\n{given}"  # its first heading is no title
     else:
-        body = with_byline(trim(given), target.title, store.author)
+        body = with_byline(trim(given), TITLE, store.author)
     for role in HEADINGS:
-        if role not in parsed.sections:
-            text = texts.get(role, old.texts.get(role, ""))
+        text = texts.get(role, old.body.texts.get(role, ""))
+        if role not in parsed.sections and (text or not is_track):
             body = markdown.append(body, brief_body.render_section(role, text), "\n")
     return body
-
-
-def to_do(body: Body) -> list[str]:
-    return [markdown.item_text(item) for item in (*body.items("blockers"), *body.items("next"))]
 
 
 def _refuse_over_budget(brief: Document) -> None:
@@ -306,23 +255,23 @@ def _refuse_over_budget(brief: Document) -> None:
         raise InvalidError(f"{over[0].message}; nothing was written", hint, over)
 
 
-def _review(change: Change, new: Document, old: Body, merged: Mapping[str, Body]) -> None:
+def _review(change: Change, new: Document, old: Carried) -> None:
     """Refuse a brief past its budget, and say what the writer may not expect."""
     store = change.store
     _refuse_over_budget(new)
     body = brief_body.parse(new.body)
-    if behind := [title for title, text in old.others if (title, text) not in body.others]:
+    if behind := [title for title, text in old.body.others if (title, text) not in body.others]:
         change.notices.append(f"These sections stay behind in the archive: {listed(behind)}.")
     if passing := [title for title, text in body.others if text]:
         change.notices.append(
             f"These sections last only until the next handoff: {listed(passing)}. "
             "Add what must last with --hazard or `passdown remember`."
         )
-    for path, other in merged.items():
-        known = set(map(text_key, [*to_do(old), *to_do(body)]))
-        if left := [one_line(item, 60) for item in to_do(other) if text_key(item) not in known]:
+    said = marked(body)
+    for path, items in old.behind.items():
+        if left := [markdown.item_text(i.markdown) for i in items if i.mark not in said]:
             change.notices.append(
-                f"These blockers and next actions stay behind in {path}: {'; '.join(left[:6])}"
+                f"These blockers and next actions stay behind in {path}: {listed(left)}"
             )
     for link in text_list(new.fields, "scope_links"):
         if doubt := links.doubt(link, store):

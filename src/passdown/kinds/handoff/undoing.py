@@ -14,11 +14,17 @@ from passdown.formats.merging import Merged
 from passdown.formats.parts import FIELD, SECTION, Name, Parts, fingerprint, updated
 from passdown.formats.problems import ConflictError
 from passdown.formats.text import one_line
-from passdown.kinds.handoff import archive, brief_body, derived, hazards, rotation, tracks
+from passdown.kinds.handoff import archive, brief_body, chains, derived, hazards, rotation
 from passdown.kinds.handoff.archive import archives_of, id_of, merged_briefs
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, TRACK, opening, text_field, text_list
 from passdown.kinds.handoff.entries import revert_note, split
-from passdown.kinds.handoff.layout import PAGE, current_path, index_path, original_id
+from passdown.kinds.handoff.layout import (
+    DEFAULT_BUDGET,
+    PAGE,
+    current_path,
+    index_path,
+    original_id,
+)
 from passdown.kinds.handoff.merging import merge_pages
 from passdown.kinds.handoff.track_writing import new_id_and_path
 from passdown.store import retractions
@@ -27,7 +33,7 @@ from passdown.store.recording import content_of
 from passdown.store.store import Store
 from passdown.worktree.run_records import Touch
 
-HAZARD = "hazard"
+HAZARD = "hazards"
 _OWN_FIELDS = {*BRIEF.header(), *rotation.NOT_CARRIED, "brief_id", "supersedes", "status"}
 _OWN_FIELDS |= {"context_budget_lines", "track", "branch"}
 _BLANK: Parts = {(FIELD, "scope_links"): [], (FIELD, "retrieval_priority"): "high"}
@@ -70,8 +76,14 @@ def _parts(brief: Document) -> dict[Name, Any]:
     """Split a brief into what a handoff carries on: fields, sections and single hazards."""
     body, fields = brief_body.of(brief), BRIEF.readable_fields(brief)
     found: dict[Name, Any] = {(FIELD, k): v for k, v in fields.items() if k not in _OWN_FIELDS}
+    found = {**_BLANK, **found}
     found |= {(SECTION, role): t for role, t in body.texts.items() if t and role != "hazards"}
     return found | {(HAZARD, key): item for key, item in hazards.by_key(body).items()}
+
+
+def _mark(group: str, name: str) -> str:
+    """Name a hazard or a section as `restated` does."""
+    return hazards.mark(group, name)[:6] if group == HAZARD else name
 
 
 def _difference(old: Parts, new: Parts) -> dict[Name, Any]:
@@ -98,7 +110,7 @@ class _History:
                 self._corrections[id].add(id)
                 earlier = self.replayed(self.undone([id]))
             restated = text_list(brief.readable_fields, "restated")
-            again = {n: v for n, v in self.written[id].items() if rotation.mark(*n) in restated}
+            again = {n: v for n, v in self.written[id].items() if _mark(*n) in restated}
             inherited = self.inherited(self.parents[id], earlier)
             self.said[id] = _difference(inherited, self.written[id]) | again
 
@@ -178,11 +190,8 @@ def _heads(change: Change, path: str) -> list[Document]:
     if path == current_path(store):
         archive.restore_merged(change)
         return [brief, *_merged(change, [brief])]
-    name = text_field(brief.readable_fields, "track")
-    added = (change.read(each) for each in change.paths if TRACK.holds(each, store))
-    chain = tracks.find(store, name)
-    stored = (change.read(head.path) for head in (chain.heads if chain else ()))
-    return [b for b in added if b and b.fields["track"] == name] or [*filter(None, stored)]
+    chain = chains.named(chains.in_change(change), text_field(brief.readable_fields, "track"))
+    return list(filter(None, map(change.read, chain.heads if chain else ())))
 
 
 def _take_back(change: Change, touch: Touch, written: bytes | None) -> None:
@@ -201,6 +210,7 @@ def _take_back(change: Change, touch: Touch, written: bytes | None) -> None:
     wanted = updated(history.inherited(history.heads, history.replayed(undone)), kept)
     if id in was_undone and not _difference(now, wanted):
         return
+    wanted = _with_ended(change, history, id, wanted)
     said = history.said[id]
     spared = (n for n in said if n in wanted and (n[0] == HAZARD or wanted[n] == said[n]))
     if named := "; ".join(one_line(name[1], 60) for name in spared):
@@ -214,6 +224,20 @@ def _take_back(change: Change, touch: Touch, written: bytes | None) -> None:
     change.put(brief.with_fields(header, {*rotation.NOT_CARRIED} - {"author", *header}))
     if not history.is_track:
         derived.refresh_index(change, header["brief_id"])
+
+
+def _with_ended(change: Change, history: _History, id: str, wanted: Parts) -> dict[Name, Any]:
+    """Take in what the handoff ended in another chain, where that chain has since left it out."""
+    heads = (change.read(path) for chain in chains.in_change(change) for path in chain.heads)
+    ended = hazards.ended(history.briefs[id].readable_fields, change.store, history.briefs)
+    held = {m for head in heads if ended and head for m in hazards.marked(brief_body.of(head))}
+    found = dict(wanted)
+    for role, item in (ended[mark] for mark in ended if mark not in held):
+        if role == HAZARD:
+            found[role, hazards.hazard_key(item)] = item
+        else:
+            found[SECTION, role] = f"{found.get((SECTION, role), '')}\n{item}".strip()
+    return found
 
 
 def _find(change: Change, history: _History, touch: Touch) -> str:
@@ -255,7 +279,9 @@ def _header(change: Change, history: _History, id: str, last: Document | None) -
     """Make the corrected brief's own fields and `path`. One undo writes one for each chain."""
     store, lead = change.store, history.briefs[history.heads[0]]
     fields, stored = lead.readable_fields, change.before(lead.path)
-    status = (last.fields.get("status") if last else "closed") if history.is_track else "current"
+    status = (
+        (last.fields.get("status", "open") if last else "closed") if history.is_track else "current"
+    )
     header = {"path": lead.path, "status": status, "undoes": [id]}
     if not stored or id_of(stored) != id_of(lead):
         header |= {k: fields[k] for k in ("brief_id", "supersedes", "merges") if k in fields}
@@ -267,7 +293,7 @@ def _header(change: Change, history: _History, id: str, last: Document | None) -
     for merged in history.heads[1:]:
         change.notices.append(f"Only the hazards of {merged}, which lost a merge, are carried on.")
     supersedes = archive.archive(change, lead)[0]
-    return header | {"brief_id": rotation.new_id(store, None, supersedes), "supersedes": supersedes}
+    return header | {"brief_id": rotation.new_id(store, None), "supersedes": supersedes}
 
 
 def _emptied(change: Change, brief: Document) -> Document:
@@ -291,7 +317,7 @@ def _with_parts(brief: Document, wanted: Parts) -> Document:
     if order != held:
         brief = _with_section(brief, "hazards", brief_body.join_items([wanted[n] for n in order]))
     fields = {name[1]: value for name, value in changes.items() if name[0] == FIELD}
-    budget = BRIEF.fields(brief).get("context_budget_lines")
+    budget = BRIEF.fields(brief).get("context_budget_lines", DEFAULT_BUDGET)
     if type(budget) is int and len(brief.body_lines) > budget:
         fields["context_budget_lines"] = len(brief.body_lines)
     kept = {key: value for key, value in fields.items() if value is not ABSENT}

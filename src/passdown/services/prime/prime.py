@@ -146,9 +146,12 @@ def _take(part: Part, room: int) -> _Taken:
 def _share(parts: list[Part], room: int) -> list[_Taken]:
     """Offer room in rounds; in each, a part may grow up to that round's allowance."""
     urgent = [part.priority < URGENT_BELOW for part in parts]
+    assured = [part.essential and part.reserve > 0 for part in parts]
     rounds = [
+        [room // 4 * each for each in assured],  # pins and the project's hazards, whatever else
         [room // 12 if first else 0 for first in urgent],  # none of the urgent parts starves
-        [room * part.essential for part in parts],
+        [room // 2 * each for each in assured],
+        [room * (part.essential and part.priority < 6) for part in parts],  # the brief's hazards
         [room if first else 0 for first in urgent],
         [part.reserve for part in parts],
         [room] * len(parts),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -34,10 +35,6 @@ class Index(Database):
     def get(self, id: str) -> list[Record]:
         """Find the records with this id: one, unless a hand edit or a merge repeated it."""
         return self._where("id = ?", [normal(id)])
-
-    def get_outside(self, id: str, path: str, text: bool = True) -> list[Record]:
-        """Find the newest record with this id in any file but this one. The list may be empty."""
-        return self._where("id = ? AND path != ?", [normal(id), path], "LIMIT 1", text)
 
     def at(self, path: str) -> list[Record]:
         return self._where("path = ?", [path])
@@ -86,6 +83,12 @@ class Index(Database):
         head = "NOT EXISTS (SELECT 1 FROM keys WHERE name = 'supersedes' AND value = records.id)"
         chosen = f"{_WITH_KEY} AND +kind = ?" if key else "kind = ?"
         return self._where(f"{chosen} AND {head}", [*map(normal, key or ()), kind], text=False)
+
+    def digest(self, places: Sequence[int]) -> str:
+        """Make a stamp that changes with any file in the places at these positions."""
+        query = "SELECT group_concat(name || hash) FROM files WHERE folder >= ?1 AND folder < ?2"
+        data = repr([self.query(query, [f"{n}:", f"{n};"]) for n in places]).encode()
+        return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
     def locations(self) -> list[Location]:
         """List where every record is, the last indexed first."""

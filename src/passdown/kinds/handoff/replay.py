@@ -1,0 +1,256 @@
+"""Work out how every chain stands from its briefs. `chains.py` keeps the result.
+
+Each hazard, blocker and next action has givers: the briefs that said it, and did not merely carry
+it on. It stands in a chain while a head holds it and one of its givers still counts. A later brief
+ends those givers by leaving the item out, or from any chain by naming it in `ends`. So a drop
+beats a branch that only carried the item, and a brief that says it again beats the drop.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from passdown.formats.problems import PassdownError
+from passdown.formats.text import count
+from passdown.kinds.handoff import tracks
+from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_field, text_list
+from passdown.kinds.handoff.chains import FRESH_DAYS, PROJECT, Chain, Item
+from passdown.kinds.handoff.layout import (
+    archive_folder,
+    current_path,
+    original_id,
+    tracks_folder,
+)
+from passdown.store.index.records import Record
+from passdown.store.store import Store
+from passdown.worktree import stamps
+from passdown.worktree.tree import Tree
+
+_MOST_FILES = 200  # the newest in each folder of another worktree, of those that this one lacks
+
+
+def is_brief(path: str, store: Store) -> bool:
+    return BRIEF.holds(path, store) or TRACK.holds(path, store)
+
+
+def stored(store: Store) -> dict[str, Record]:
+    """Map paths to this worktree's briefs, with those that are broken or that git ignores."""
+    found = {r.path: r for f in (BRIEF, TRACK) for r in store.index.of_kind(f.name, text=False)}
+    unread = {problem.path for problem in store.index.problems() if is_brief(problem.path, store)}
+    return found | _read(store.tree, unread | ({current_path(store)} - found.keys()), store)
+
+
+def _read(tree: Tree, paths: Iterable[str], store: Store) -> dict[str, Record]:
+    if not (documents := list(filter(None, map(tree.try_read, paths)))):
+        return {}
+    from passdown.kinds.handoff.records import salvaged
+
+    return {document.path: salvaged(document, store) for document in documents}
+
+
+def _moment(brief: Record) -> str:
+    """Tell when the brief was written, as text that sorts, such as `2026-05-17_093000`."""
+    return brief.id.partition("_")[2] if brief.date in brief.id else brief.date
+
+
+class Replay:
+    """Briefs by their paths, with who gave each of their items and which givers were ended."""
+
+    def __init__(self, briefs: Iterable[Record], store: Store) -> None:
+        self._store, self._current = store, current_path(store)
+        self._briefs: dict[str, Record] = {}
+        self._named: dict[str, list[Record]] = {}  # by an id that they have, or had before a merge
+        self._givers: dict[str, dict[str, set[str]]] = {}  # by path, then by mark
+        self._depth: dict[str, int] = {}
+        self._ended: set[tuple[str, str]] = set()  # pairs of a mark and a giver
+        self._undone: set[str] = set()
+        self._add(list(briefs))
+
+    def _add(self, briefs: list[Record]) -> None:
+        for brief in briefs:
+            self._briefs[brief.path] = brief
+            for id in {brief.id, original_id(brief.id)}:
+                self._named[id] = [*self._named.get(id, ()), brief]
+        ordered = self._oldest_first(briefs)
+        for brief in reversed(ordered):  # an undone correction undoes nothing
+            if brief.path not in self._undone:
+                self._undone.update(each.path for each in self._listed(brief, "undoes"))
+        for brief in ordered:
+            self._note_givers(brief)
+        for brief in ordered:
+            if brief.path not in self._undone:
+                self._note_ends(brief)
+
+    def _listed(self, brief: Record, key: str) -> list[Record]:
+        ids = text_list(brief.fields, key) or [text_field(brief.fields, key)]
+        named = (each for id in ids for each in self._named.get(id, ()))
+        return [each for each in named if each.path not in (brief.path, self._current)]
+
+    def _parents(self, brief: Record) -> list[Record]:
+        """Find what a handoff carried on. A track names what it joined, and so does a winner."""
+        previous = self._listed(brief, "supersedes")
+        joining = [brief] if brief.kind == TRACK.name else previous
+        return previous + [each for one in joining for each in self._listed(one, "merges")]
+
+    def _oldest_first(self, briefs: list[Record]) -> list[Record]:
+        ordered, entered = dict[str, Record](), set(self._givers)
+        waiting = sorted(briefs, key=_moment, reverse=True)
+        while waiting:
+            if (brief := waiting[-1]).path not in entered:
+                entered.add(brief.path)
+                waiting += [each for each in self._parents(brief) if each.path not in entered]
+            elif waiting.pop().path not in self._givers:
+                ordered.setdefault(brief.path, brief)
+        return list(ordered.values())
+
+    def _note_givers(self, brief: Record) -> None:
+        parents, undone = self._parents(brief), self._listed(brief, "undoes")
+        self._depth[brief.path] = self._depth.get(parents[0].path, 0) + 1 if parents else 0
+        parents += [each for one in undone for each in self._parents(one)]  # what it brings back
+        earlier = [self._givers.get(parent.path, {}) for parent in parents]
+        restated, sections = text_list(brief.fields, "restated"), brief.data["sections"]
+        restated += [sections[role][:6] for role in restated if role in sections]
+        found = {}
+        for mark in (*brief.data["items"], *sections.values()):
+            givers = {giver for each in earlier for giver in each.get(mark, ())}
+            if not givers or mark[:6] in restated or (undone and givers <= self._undone):
+                givers.add(brief.path)
+            found[mark] = givers
+        self._givers[brief.path] = found
+
+    def _note_ends(self, brief: Record) -> None:
+        named = (entry.partition(" ") for entry in text_list(brief.fields, "ends"))
+        ended = [(mark, holder) for mark, _, id in named for holder in self._named.get(id, ())]
+        # An id that two briefs have had may mean either, so it proves no drop.
+        previous = self._listed(brief, "supersedes")
+        if [p.id for p in previous] == [brief.fields.get("supersedes")]:
+            left_out = previous[0].data["items"].keys() - brief.data["items"].keys()
+            ended += [] if "undoes" in brief.fields else [(m, previous[0]) for m in left_out]
+        for mark, holder in ended:
+            self._ended.update((mark, giver) for giver in self._givers[holder.path].get(mark, ()))
+
+    def _counting(self, head: Record, mark: str) -> list[Record]:
+        givers = self._givers[head.path][mark] - self._undone
+        return [self._briefs[giver] for giver in givers if (mark, giver) not in self._ended]
+
+    def chains(self) -> list[Chain]:
+        """Give the project's chain, then the open tracks and the closed, each newest first."""
+        project = self._briefs.get(self._current)
+        found = [self._chain([project, *self._listed(project, "merges")])] if project else []
+        by_name: dict[str, list[Record]] = {}
+        # An open head leads even if it is older: whoever closed the track had not seen it.
+        heads = self._heads(list(self._briefs.values()))
+        for head in sorted(heads, key=lambda r: (r.status != "closed", r.id), reverse=True):
+            by_name.setdefault(head.data["track"], []).append(head)
+        return found + [self._chain(heads) for heads in by_name.values()]
+
+    @staticmethod
+    def _heads(briefs: list[Record]) -> list[Record]:
+        superseded = {id for brief in briefs for id in brief.keys["supersedes"]}
+        return [b for b in briefs if b.kind == TRACK.name and b.id not in superseded]
+
+    def _chain(self, heads: list[Record]) -> Chain:
+        lead, sources, since = heads[0], {}, {}
+        for role in lead.data["sections"]:
+            # A branch may have carried on what an undone run said, where another head corrects it.
+            head = next((h for h in heads if self._counting(h, h.data["sections"][role])), lead)
+            if head is not lead:
+                sources[role] = head.path
+            first = min(self._givers[head.path][head.data["sections"][role]], key=self._place)
+            steps, brief = self._depth[head.path] - self._depth[first], self._briefs[first]
+            if steps > 0:
+                since[role] = f"unchanged for {count(steps, 'handoff')}, since {brief.date}"
+        origin, settled = self._standing(lead)
+        state = self._briefs[sources.get("state", lead.path)].data["state"]
+        name, paths = lead.data.get("track", ""), {head.path: head.id for head in heads}
+        about = (lead.id, lead.path, lead.date, lead.author, state)
+        return Chain(origin, name, *about, settled, paths, sources, since, self._items(heads))
+
+    def _place(self, path: str) -> tuple[int, str]:
+        return self._depth[path], path
+
+    def _items(self, heads: list[Record]) -> list[Item]:
+        """List what the heads hold and no brief has ended, with the newest hazards first."""
+        found: dict[str, Item] = {}
+        for head in heads:
+            for mark, (role, text) in head.data["items"].items():
+                if not (givers := self._counting(head, mark)):
+                    continue
+                kept = any(mark in text_list(giver.fields, "keeps") for giver in givers)
+                first = min(givers, key=lambda giver: self._place(giver.path))
+                item = Item(mark, role, text, _moment(first), self._depth[first.path], kept, [])
+                found.setdefault(mark, item).holders.append(head.id)
+        return list(found.values())
+
+    def _standing(self, lead: Record) -> tuple[str, str]:
+        """Tell a chain's origin, and the moment at which it landed or was closed."""
+        if lead.kind != TRACK.name:
+            return PROJECT, ""
+        last = next(iter(self._parents(lead)), lead) if lead.status == "closed" else lead
+        is_away = last.fields.get("branch", True)  # it is left out where it is the track's name
+        landing = self._store.once(_landings).get(last.path) if is_away else None
+        if landing is not None:
+            origin = "closed track" if lead.status == "closed" else "landed track"
+            return origin, max(landing, _moment(last))
+        return ("closed track", _moment(lead)) if lead.status == "closed" else ("track", "")
+
+    def of_worktree(self, tree: Tree, branch: str) -> dict[str, Any]:
+        """Find the hazards that only the other worktree gave, and stamp the files that tell."""
+        store, own = self._store, self._heads(list(self._briefs.values()))
+        folders = [tracks_folder(store), archive_folder(store)]
+        paths = [self._current, *(head.path for head in own if head.data["track"] == branch)]
+        stamped = stamps.of_paths(tree.root, folders)
+        paths += [path for folder in folders for path in self._only_in(tree, folder)]
+        stamped |= stamps.of_paths(tree.root, paths)
+        read = _read(tree, paths, store)
+        for brief in read.values():
+            if brief.id in self._named and brief.path in self._briefs:  # ours, perhaps edited there
+                brief.fields = {"supersedes": brief.id}
+            brief.path = f"{tree.root}/{brief.path}"
+        both = copy(self)
+        vars(both).update({k: copy(v) for k, v in vars(self).items() if k != "_store"})
+        both._current = ""  # their brief may follow the one that is current here
+        both._add(list(read.values()))
+        heads = self._heads(list(read.values()))
+        if project := read.get(self._current):
+            heads += [project, *both._listed(project, "merges")]
+        unseen = {
+            mark
+            for head in heads
+            for mark, (role, _) in head.data["items"].items()
+            if role == "hazards"
+            and any(giver.path not in self._briefs for giver in both._counting(head, mark))
+        }
+        return {"stamps": stamped, "items": [i for i in both._items(heads) if i.mark in unseen]}
+
+    def _only_in(self, tree: Tree, folder: str) -> list[str]:
+        with suppress(PassdownError, OSError):  # a link is that worktree's own trouble
+            names = (name for name in tree.names(folder) if name.endswith(".md") and name[0] != ".")
+            paths = {f"{folder}/{name}" for name in names} - self._briefs.keys()
+            return sorted(paths, reverse=True)[:_MOST_FILES]
+        return []
+
+
+def _landings(store: Store) -> dict[str, str]:
+    """Map each track's file on the default branch to the moment it came, if that was lately."""
+    tips, now = store.git.tips(tracks.default_branch(store)), store.now()
+    folder = ["--", f":(literal){tracks_folder(store)}"]
+
+    def ask_git() -> Iterator[tuple[str, str]]:
+        for tip in tips:
+            listed = store.git.ask("ls-tree", "-r", "-z", "--name-only", tip, *folder)
+            yield from ((path, "") for path in listed.split("\0"))
+        since = f"--since={now - timedelta(days=FRESH_DAYS + 1):%Y-%m-%d} 00:00 +0000"
+        log = ["log", "-z", "-m", "--first-parent", "--no-renames", "--no-show-signature", since]
+        log += ["--diff-filter=A", "--name-only", "--format=%x01%ct %P"]
+        for commit in store.git.ask(*log, *tips, *folder).split("\1")[1:] if tips else ():
+            header, *paths = (part.strip() for part in commit.split("\0"))
+            time, *parents = header.split()
+            # A shallow clone's first commit seems to add every file, and a clock may be wrong.
+            if parents and int(time) <= (now + timedelta(days=1)).timestamp():
+                moment = f"{datetime.fromtimestamp(int(time), UTC):%Y-%m-%d_%H%M%S}"
+                yield from ((path, moment) for path in paths)
+
+    return store.index.cached("landings", " ".join(tips), lambda: dict(ask_git()))

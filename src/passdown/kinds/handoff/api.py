@@ -50,14 +50,14 @@ class Handoffs(Api):
         says="Added to",
         section=EVERY_RUN,
     )
-    @tool("note", "text plan slug", "Log a step, finding or dead end in today's progress note.")
+    @tool("note", "text plan slug", "Log a step, finding or dead end.")
     def note(
         self,
         text: Annotated[str, Arg(file="--file")],
         *,
         slug: Annotated[str | None, "The day's file; else the branch's."] = None,
         plan: Annotated[
-            str | None, Arg("The plan that this is about.", "--plan ID", obvious=True)
+            str | None, Arg("The plan it is about.", "--plan ID", obvious=True)
         ] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
@@ -75,23 +75,23 @@ class Handoffs(Api):
     @tool(
         "handoff",
         "state next blockers done hazards drop_hazards keep_hazards links expect track",
-        "End a run that changed things: brief the next. Omitted parts carry over; [] clears.",
+        "End a run that changed things. Omissions carry over; [] clears.",
     )
     def handoff(
         self,
         *,
-        state: Annotated[str | None, "What is true now."] = None,
-        next: Annotated[Texts | None, "Concrete next actions."] = None,
+        state: Annotated[str | None, "What is true."] = None,
+        next: Annotated[Texts | None, "Next actions."] = None,
         blockers: Annotated[Texts | None, Arg("`none` clears them.", "--blocker")] = None,
-        hazards: Annotated[Texts, Arg("Added to the old ones.", "--hazard")] = (),
-        drop_hazards: Annotated[Texts, Arg("Words of ones to drop.", "--drop-hazard")] = (),
-        keep_hazards: Annotated[Texts, Arg("Ones to keep for good.", "--keep-hazard")] = (),
-        done: Annotated[Texts, "Words of finished actions."] = (),
+        hazards: Annotated[Texts, Arg("New ones.", "--hazard")] = (),
+        drop_hazards: Annotated[Texts, Arg("By words.", "--drop-hazard")] = (),
+        keep_hazards: Annotated[Texts, Arg("For good.", "--keep-hazard")] = (),
+        done: Annotated[Texts, "Finished actions."] = (),
         pointers: Annotated[Texts | None, Arg("Something more to read.", "--pointer")] = None,
         links: Annotated[Texts | None, Arg('Plans or RFCs; "" clears them.', "--link PATH")] = None,
         text: Annotated[str | None, Arg("The new brief in markdown.", "", file="--file")] = None,
         slug: Annotated[str | None, "A name for the brief's id."] = None,
-        expect: Annotated[str | None, "The brief id that must be current."] = None,
+        expect: Annotated[str | None, "The brief's id."] = None,
         budget_lines: Annotated[int | None, "The most lines that a brief may have."] = None,
         track: TrackName = "",
         **options: Unpack[passdown.WriteOptions],

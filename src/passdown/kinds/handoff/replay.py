@@ -79,7 +79,8 @@ class Replay:
                 self._undone.update(each.path for each in self._listed(brief, "undoes"))
         for brief in ordered:
             self._note_givers(brief)
-        for brief in ordered:
+        # An earlier brief may have ended what another worktree's holds.
+        for brief in (*ordered, *(b for b in self._briefs.values() if "ends" in b.fields)):
             if brief.path not in self._undone:
                 self._note_ends(brief)
 

@@ -151,7 +151,7 @@ def _share(parts: list[Part], room: int) -> list[_Taken]:
         [room // 4 * each for each in assured],  # pins and the project's hazards, whatever else
         [room // 12 if first else 0 for first in urgent],  # none of the urgent parts starves
         [room // 2 * each for each in assured],
-        [room * (part.essential and part.priority < 6) for part in parts],  # the brief's hazards
+        [room * part.essential for part in parts],
         [room if first else 0 for first in urgent],
         [part.reserve for part in parts],
         [room] * len(parts),

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from passdown.formats.names import short_hash
 from passdown.formats.text import one_line
 
 LONG = timedelta(days=30)  # for a fact to be stale, a hazard to be carried or a plan to rest
@@ -55,6 +54,8 @@ class Finding:
         basis: Sequence[str],
     ) -> Finding:
         """Make a finding whose key, and so its dismissal, lasts until its `basis` changes."""
+        from passdown.formats.names import short_hash  # `prime` loads this module, and no hash
+
         key = short_hash("\n".join([code, *basis]), 10)
         return cls(key, code, ids, message, fix, [one_line(text, _TEXT_WIDTH) for text in texts])
 

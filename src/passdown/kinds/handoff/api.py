@@ -56,9 +56,7 @@ class Handoffs(Api):
         text: Annotated[str, Arg(file="--file")],
         *,
         slug: Annotated[str | None, "The day's file; else the branch's."] = None,
-        plan: Annotated[
-            str | None, Arg("The plan it is about.", "--plan ID", obvious=True)
-        ] = None,
+        plan: Annotated[str | None, Arg("The plan it is about.", "--plan ID", obvious=True)] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Add a timed entry to today's progress note."""

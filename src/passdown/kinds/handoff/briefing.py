@@ -18,8 +18,8 @@ from passdown.kinds.handoff.artifact import (
     text_field,
     text_list,
 )
-from passdown.kinds.handoff.chains import Chain
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of
+from passdown.kinds.handoff.tracks import Chain
 from passdown.store.index.records import Record
 from passdown.store.kind import Part, PrimeRequest
 from passdown.store.store import Store

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from passdown.formats.document import Document
 from passdown.kinds.handoff import brief_body, chains, hazards
 from passdown.kinds.handoff.artifact import BRIEF
-from passdown.kinds.handoff.chains import Chain, Item
+from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
 from passdown.store.change import Change
 
 _WORK = ("blockers", "next")
@@ -48,7 +48,7 @@ class Carried(NamedTuple):
 def carry(change: Change, request: Request, name: str, closing: bool = False) -> Carried:
     """Gather it for the chain of this name. A closed track hands on only what still stands."""
     every = chains.in_change(change)
-    chain = chains.named(every, name) or Chain(chains.PROJECT)
+    chain = chains.named(every, name) or Chain(PROJECT)
     if request.drop_hazards or request.keep_hazards:
         every += chains.in_other_worktrees(change.store)
     standing = [item for each in every for item in each.items]

@@ -7,13 +7,14 @@ all of this comes from the index's cache: no file is parsed, and no process star
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.artifact import BRIEF, TRACK
 from passdown.kinds.handoff.layout import current_path, tracks_folder
+from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, WORKTREE, Chain, Item
 from passdown.worktree import stamps
 from passdown.worktree.git import Git
 from passdown.worktree.tree import Tree
@@ -23,46 +24,8 @@ if TYPE_CHECKING:
     from passdown.store.change import Change
     from passdown.store.store import Store
 
-PROJECT, WORKTREE = "project", "worktree"
-FRESH_DAYS = 14  # for which `prime` shows a hazard after its track has landed or was closed
 MANY_LANDINGS = 5
 _MOST_WORKTREES = 32  # those that handed off last
-
-
-class Item(NamedTuple):
-    """A hazard, blocker or next action that stands."""
-
-    mark: str  # a hash, which is the same for the same words in any chain
-    role: str
-    markdown: str  # with its bullet
-    given: str  # when it was first said, such as `2026-05-17_093000`
-    depth: int  # how many handoffs its chain had had by then
-    kept: bool  # a track made it the project's own
-    holders: list[str]  # the ids of the heads that have it
-
-
-class Chain(NamedTuple):
-    """One line of briefs. The id, path, date and author are those of its leading head."""
-
-    origin: str  # project, track, landed track, closed track or worktree
-    name: str = ""  # of the track, or of the worktree's branch
-    id: str = ""
-    path: str = ""
-    date: str = ""
-    author: str = ""
-    state: str = ""  # its first paragraph
-    settled: str = ""  # when it landed or was closed
-    heads: Mapping[str, str] = {}  # ids by path, the leading one first
-    sources: Mapping[str, str] = {}  # by role, another head whose section counts
-    since: Mapping[str, str] = {}  # by role, how long a section has been unchanged
-    items: Sequence[Item] = ()
-
-    @property
-    def is_open(self) -> bool:
-        return self.origin != "closed track"
-
-    def held(self, role: str) -> list[Item]:
-        return [item for item in self.items if item.role == role]
 
 
 class Standing(NamedTuple):

@@ -7,8 +7,9 @@ from passdown.formats.problems import PassdownError
 from passdown.formats.text import command_line, count, one_line
 from passdown.kinds.handoff import briefing, chains, tracks
 from passdown.kinds.handoff.artifact import merged_records
-from passdown.kinds.handoff.chains import PROJECT, Chain, Standing
+from passdown.kinds.handoff.chains import Standing
 from passdown.kinds.handoff.layout import current_path
+from passdown.kinds.handoff.tracks import PROJECT, Chain
 from passdown.store.findings import Topic
 from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store

@@ -16,13 +16,13 @@ from passdown.formats.problems import PassdownError
 from passdown.formats.text import count
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_field, text_list
-from passdown.kinds.handoff.chains import FRESH_DAYS, PROJECT, Chain, Item
 from passdown.kinds.handoff.layout import (
     archive_folder,
     current_path,
     original_id,
     tracks_folder,
 )
+from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, Chain, Item
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree import stamps

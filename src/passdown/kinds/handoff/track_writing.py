@@ -9,10 +9,10 @@ from passdown.formats.text import one_line
 from passdown.kinds.handoff import carrying, chains, rotation, tracks
 from passdown.kinds.handoff.artifact import TRACK
 from passdown.kinds.handoff.carrying import Request
-from passdown.kinds.handoff.chains import Chain
 from passdown.kinds.handoff.layout import current_path, tracks_folder
 from passdown.kinds.handoff.priming import PRIMED
 from passdown.kinds.handoff.rotation import Handoff
+from passdown.kinds.handoff.tracks import Chain
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 

@@ -1,7 +1,8 @@
-"""Tell which track a command works on: the one that it names, or the branch's."""
+"""Say what a chain of briefs is, and tell which one a command works on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from passdown.formats.problems import UsageError
 from passdown.formats.text import one_line
@@ -10,7 +11,45 @@ from passdown.worktree.git import USUAL_DEFAULTS
 
 SETTING, DEFAULT_SETTING = "tracks", "default_branch"
 SUGGESTION = "`passdown init --tracks` gives each branch its own brief, so that none conflict."
+PROJECT, WORKTREE = "project", "worktree"
+FRESH_DAYS = 14  # for which `prime` shows a hazard after its track has landed or was closed
 _LONGEST_NAME = 255
+
+
+class Item(NamedTuple):
+    """A hazard, blocker or next action that stands."""
+
+    mark: str  # a hash, which is the same for the same words in any chain
+    role: str
+    markdown: str  # with its bullet
+    given: str  # when it was first said, such as `2026-05-17_093000`
+    depth: int  # how many handoffs its chain had had by then
+    kept: bool  # a track made it the project's own
+    holders: list[str]  # the ids of the heads that have it
+
+
+class Chain(NamedTuple):
+    """One line of briefs. The id, path, date and author are those of its leading head."""
+
+    origin: str  # project, track, landed track, closed track or worktree
+    name: str = ""  # of the track, or of the worktree's branch
+    id: str = ""
+    path: str = ""
+    date: str = ""
+    author: str = ""
+    state: str = ""  # its first paragraph
+    settled: str = ""  # when it landed or was closed
+    heads: Mapping[str, str] = {}  # ids by path, the leading one first
+    sources: Mapping[str, str] = {}  # by role, another head whose section counts
+    since: Mapping[str, str] = {}  # by role, how long a section has been unchanged
+    items: Sequence[Item] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return self.origin != "closed track"
+
+    def held(self, role: str) -> list[Item]:
+        return [item for item in self.items if item.role == role]
 
 
 def enabled(store: Store) -> bool:

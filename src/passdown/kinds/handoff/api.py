@@ -50,7 +50,7 @@ class Handoffs(Api):
         says="Added to",
         section=EVERY_RUN,
     )
-    @tool("note", "text plan slug", "Log a step or a dead end.")
+    @tool("note", "text plan slug", "Log progress.")
     def note(
         self,
         text: Annotated[str, Arg(file="--file")],
@@ -84,7 +84,7 @@ class Handoffs(Api):
         hazards: Annotated[Texts, Arg("New ones.", "--hazard")] = (),
         drop_hazards: Annotated[Texts, Arg("By words.", "--drop-hazard")] = (),
         keep_hazards: Annotated[Texts, Arg("For good.", "--keep-hazard")] = (),
-        done: Annotated[Texts, "Actions done."] = (),
+        done: Annotated[Texts, "Finished."] = (),
         pointers: Annotated[Texts | None, Arg("Something more to read.", "--pointer")] = None,
         links: Annotated[Texts | None, Arg('Plans or RFCs; "" clears them.', "--link PATH")] = None,
         text: Annotated[str | None, Arg("The new brief in markdown.", "", file="--file")] = None,

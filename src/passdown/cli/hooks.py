@@ -60,7 +60,7 @@ def _hook_reply(
             session.directory = events.folder(client, event)
         if events.is_echo(hook, client, moment, session.directory):
             return silence
-        if asked and _ends_at_the_index(session, asked, events.run(event)):
+        if asked and _ends_at_the_index(session, asked, events.run(event), events.subagent(event)):
             return silence
         if plugin:
             from passdown.clients import plugins
@@ -76,7 +76,7 @@ def _hook_reply(
     return hooks.start(client, event, session.unnamed_context, request)
 
 
-def _ends_at_the_index(session: Session, asked: "Question", run: str) -> bool:
+def _ends_at_the_index(session: Session, asked: "Question", run: str, subagent: str) -> bool:
     """Say whether no record can be about the call. After one, note that the run is at work."""
     if asked.error or not (asked.files or asked.action):
         return False
@@ -89,7 +89,8 @@ def _ends_at_the_index(session: Session, asked: "Question", run: str) -> bool:
     is_usual = session.operator_docs_root is None and not session.personal and is_worktree(root)
     if asked.action:
         return is_usual and not reach.may_stop(root, asked.action)
-    if not is_usual or reach.may_apply(root, asked.files):
+    reader = (seen := Seen(Tree(root))).reader(run, subagent)
+    if not is_usual or reach.may_apply(root, asked.files, lambda id: bool(seen.heard(reader, id))):
         return False
-    Seen(Tree(root)).resume(run or os.environ.get("PASSDOWN_RUN", ""))
+    seen.resume(run or os.environ.get("PASSDOWN_RUN", ""))
     return True

@@ -121,6 +121,13 @@ cold_start: OfFeature[Callable[[Store], Iterable[str]]] = OfFeature("briefing", 
 aliases: OfFeature[Callable[[Store], Mapping[str, tuple[str, str]]]]
 aliases = OfFeature("briefing", "aliases")
 
+# chains.py: give the hazards in force, and the paths outside the index whose stamps they rest on.
+# Each has an id, its text, its file, its origin, and whether a run that lacks it is told unasked.
+hazards: OfFeature[
+    Callable[[Store], tuple[Iterable[tuple[str, str, str, str, bool]], Iterable[str]]]
+]
+hazards = OfFeature("chains", "for_recall")
+
 # ranking.py: give search multipliers, by id, for the records of any kind.
 weights: OfFeature[Callable[[Store], Mapping[str, float]]] = OfFeature("ranking", "weights")
 

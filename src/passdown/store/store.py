@@ -287,7 +287,8 @@ class Store:
         return [record for find in finders for record in find(paths, since, self)]
 
     def standing(self, record: Record) -> Standing:
-        own = self.kind_named(record.kind).labels(record, self)
+        kind = next((each for each in self.kinds if each.name == record.kind), None)
+        own = kind.labels(record, self) if kind else [record.status]  # a hazard is of no kind
         return Standing(tuple(map(Label.of, [*[PERSONAL] * self.context.personal, *own])))
 
     def labels(self, record: Record) -> list[str]:

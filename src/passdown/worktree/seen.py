@@ -135,7 +135,7 @@ class Seen:
         """Name a run or its subagent. One with an id stays the same reader in another worktree."""
         return _hash(f"{run or self._worktree}\n{subagent}")
 
-    def heard(self, reader: str, id: str, content: str) -> dict[str, bool]:
+    def heard(self, reader: str, id: str, content: str = "") -> dict[str, bool]:
         """Map each way in which a reader got a fact to whether it had this content then."""
         query = "SELECT how, content = ? FROM heard WHERE reader = ? AND fact = ?"
         return dict(self._read(query, _hash(content), reader, _hash(id)))

@@ -6,21 +6,11 @@ import pytest
 
 from passdown.clients import hooks
 from passdown.clients.events import Question
-from passdown.services.recall.hook_context import Teller
 from passdown.store.index import database, scan
 from passdown.store.operations.opening import open_context
 from passdown.store.store import Store
 
 QUEUE = "The export queue drops jobs that are older than an hour."
-
-
-@pytest.fixture
-def teller(repo):
-    def teller(run="one", subagent=""):
-        context = open_context(repo.root, clock=lambda: repo.now, hasty=True)
-        return Teller(Store(context), run, subagent)
-
-    return teller
 
 
 def settled(memory):
@@ -253,3 +243,11 @@ def test_hazards_and_pins_fill_what_the_client_takes(repo, memory, moment):
     roomy, tight = told("gemini"), told("claude")
     assert roomy.count("Never open vent") == 170 and roomy.count("- Pin ") == 45
     assert 9_800 < len(tight.encode()) <= 10_000 and "Left out" in tight
+
+
+def test_a_hook_reads_fewer_files_where_they_are_long(repo, teller):
+    for name in "abc":
+        text = f"---\ntype: fact\nscope: {name}.py\n---\n" + "Long. " * 70_000
+        repo.write(f"docs/operator/facts/{name}.md", text)
+    time.sleep(0.1)
+    assert [bool(teller().for_files(["a.py"])) for _ in range(2)] == [False, True]

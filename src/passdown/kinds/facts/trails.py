@@ -159,7 +159,7 @@ def _keep_places(store: Store) -> None:
         rests_on.update(moves.files_of_git(store))
     moves.time_left(store)  # or an answer from git may be missing
     if settled := stamps.settled(store.tree.root, rests_on, began):
-        store.index.keep(reach.MOVES, reach.moves_row(version, settled, places), None)
+        store.index.keep(reach.MOVES, reach.note(version, settled, sorted(places)), None)
 
 
 def _searched(store: Store, lost: list[tuple[str, Watch]]) -> list[tuple[str, list[str], bool]]:

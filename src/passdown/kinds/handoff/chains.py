@@ -6,6 +6,7 @@ all of this comes from the index's cache: no file is parsed, and no process star
 
 from __future__ import annotations
 
+import os
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -63,6 +64,23 @@ def hazards_in_force(store: Store) -> list[Standing]:
             found.append(Standing(item, chain, origin, days_since(item.given, store), is_fresh))
     found.sort(key=lambda each: (each.origin != PROJECT, each.chain is not here, not each.is_fresh))
     return _once_each(found)
+
+
+def for_recall(store: Store) -> tuple[list[tuple[str, str, str, str, bool]], list[str]]:
+    """Give the hazards in force, and the paths that change when any worktree hands off."""
+    hazards = [
+        (
+            f"hazard-{h.item.mark}",
+            h.text,
+            h.chain.path or current_path(store),
+            f"{h.origin} {h.chain.name}".strip(),
+            h.origin == WORKTREE,
+        )
+        for h in hazards_in_force(store)
+    ]
+    roots, watched = ["", *store.git.other_worktrees()], [current_path(store), tracks_folder(store)]
+    paths = [os.path.join(root, path) for root in roots for path in watched]
+    return hazards, [*paths, os.path.join(store.git.common_folder, "worktrees")]
 
 
 def _once_each(found: list[Standing]) -> list[Standing]:

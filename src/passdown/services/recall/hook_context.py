@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from passdown.formats.invisible import visible
@@ -11,7 +12,7 @@ from passdown.formats.problems import PassdownError
 from passdown.formats.text import command_line, count, one_line, trim
 from passdown.formats.times import parse_instant
 from passdown.services.prime import unfinished_runs
-from passdown.services.recall import scopes
+from passdown.services.recall import hazards, scopes
 from passdown.store.index.records import Record
 from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
@@ -56,7 +57,8 @@ class Teller:
     def for_files(self, paths: Sequence[str], lines: Mapping[str, Sequence[range]] = {}) -> str:
         """Put first what watches the `lines` that were read or edited, even if it is stale now."""
         store = self._store
-        if not scopes.any_placed(store, typed := scopes.typed(store, paths)):
+        is_placed = scopes.any_placed(store, typed := scopes.typed(store, paths))
+        if not (is_placed or hazards.due(store, self._hazards, typed)):
             return ""  # without loading the ranking
         chosen = self._chosen("", typed, _MOST_AT_LINES if lines else 10)
         near = scopes.overlaps(store, [c.match.record for c in chosen], lines) if chosen[1:] else {}
@@ -73,23 +75,32 @@ class Teller:
         return "" if primed.empty else primed.text
 
     def primed(self, primed: Primed) -> None:
-        """Count as told the facts that a `prime` gave whole. They take none of the budget."""
+        """Count as told what a `prime` gave whole. It takes none of the budget."""
         store, text = self._store, one_line(primed.text)
         given = [r for id in primed.facts for s in store.with_personal for r in s.index.get(id)]
+        unheard = self._hazards
         with store.seen.together():
             for record in given:
                 how = TOLD if one_line(visible(record.with_title)) in text else NAMED
                 store.seen.claim(self._reader, record.id, how, record.with_title)
+            for hazard in (each for each in unheard if one_line(visible(each.text)) in text):
+                store.seen.claim(self._reader, hazard.id, TOLD, hazard.with_title)
 
     def forget(self) -> None:
         """Let the run be told everything again, as after compaction."""
         self._store.seen.forget_told(self._reader)
 
+    @cached_property
+    def _hazards(self) -> list[Record]:
+        """Those that the run has not been told."""
+        seen = self._store.seen
+        return [r for r in hazards.in_force(self._store) if not seen.heard(self._reader, r.id)]
+
     def _chosen(self, text: str, paths: Sequence[str], limit: int) -> list[Choice]:
         from passdown.services.recall.client_rule_files import Loaded
-        from passdown.services.recall.recall import choose
+        from passdown.services.recall.recall import with_hazards
 
-        return choose(self._store, text, paths, limit, Loaded(self._store))
+        return with_hazards(self._store, text, paths, limit, Loaded(self._store), self._hazards)
 
     def _tell(self, chosen: Sequence[Choice]) -> str:
         seen, reader = self._store.seen, self._reader
@@ -102,10 +113,12 @@ class Teller:
             if heard.get(TOLD) or len(whole) + len(named) == _MOST_NEW:
                 continue
             is_due = (choice.whole or TOLD in heard) and len(whole) < _MOST_WHOLE  # or corrected
-            how, item = _worded(choice, min(room, budget) if is_due else 0, may_cut=not whole)
+            is_hazard = record.kind == hazards.KIND  # it is whole, or waits for the next moment
+            share = room if is_hazard else min(room, budget) * is_due
+            how, item = _worded(choice, share, may_cut=not whole)
             is_repeat = how != TOLD and (heard.get(how) or heard.get(CUT))
             size = _size(item)
-            if size > room or is_repeat:
+            if size > room or is_repeat or (is_hazard and how == NAMED):
                 continue
             if seen.claim(reader, record.id, how, record.with_title, size):
                 (named if how == NAMED else whole).append(item)
@@ -122,7 +135,8 @@ def _worded(choice: Choice, room: int, may_cut: bool) -> tuple[str, str]:
     """Make the fact a list item that is whole, or cut to `room` bytes, or else only its name."""
     record, store = choice.match.record, choice.match.store
     labels = [text for label in choice.standing.told for text in label.text]
-    notes = one_line(", ".join([record.id, *_age(record, store), *labels]), 240)
+    ids = [] if record.kind == hazards.KIND else [record.id]
+    notes = one_line(", ".join([*ids, *_age(record, store), *labels]), 240)
     if _size(item := f"- {_indented(record.with_title)} [{notes}]") <= room:
         return TOLD, item
     if room < _SHORTEST_CUT or not may_cut:
@@ -131,7 +145,8 @@ def _worded(choice: Choice, room: int, may_cut: bool) -> tuple[str, str]:
     said = record.with_title
     if (at := record.text.find(choice.match.passage)) > min(room, _LONGEST_CUT) // 2:
         said = record.titled("… " + record.text[at:])  # or the cut would lose the part that matches
-    end = f"… [{notes}; all of it: {command_line('passdown show', record.id)}]"
+    more = command_line("passdown show", *ids) if ids else "passdown track hazards"
+    end = f"… [{notes}; all of it: {more}]"
     start = _indented(said).encode()[: max(min(room, _LONGEST_CUT) - _size(end) - 2, 0)]
     return CUT, f"- {start.decode(errors='ignore')}{end}"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
-from passdown.services.recall import scopes
+from passdown.services.recall import hazards, scopes
 from passdown.services.recall.client_rule_files import Outdated
 from passdown.services.recall.relevance import Gate
 from passdown.services.search.query import chosen_model, lead_and_text
@@ -141,11 +141,28 @@ def _chosen(
     return list(chosen.values())
 
 
+def with_hazards(
+    store: Store,
+    text: str,
+    paths: Sequence[str],
+    limit: int,
+    known: Container[Record],
+    offered: Sequence[Record],
+) -> list[Choice]:
+    """Choose among these hazards too. Those that are due come first, and all are whole."""
+    due = hazards.due(store, offered, paths)
+    extra = [Candidate(record, store) for record in offered if record not in due]
+    chosen = choose(store, text, paths, limit, known, extra)
+    first = [Choice(Match(r, store, 1.0, 0, ""), "is a hazard", store.standing(r)) for r in due]
+    return [*first, *(c._replace(whole=c.whole or c.match.record in offered) for c in chosen)]
+
+
 def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
     from passdown.services.search.hits import Hits
 
     check_page(limit)
-    chosen = choose(store, text, scopes.typed(store, files), min(limit, 10**6), Outdated(store))
+    paths, offered = scopes.typed(store, files), hazards.in_force(store, news=False)
+    chosen = with_hazards(store, text, paths, min(limit, 10**6), Outdated(store), offered)
     return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
 
 

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from passdown.store.index.actions import Action
 
 Query = Callable[[str, Sequence[str]], Iterable[Any]]
+HasHeard = Callable[[str], bool]  # by id
 
 # Rows of the table `cache`. The first has the stamps of the folders, the settings and the code.
-FOLDERS, MOVES = "folders", "moves"
+FOLDERS, MOVES, HAZARDS = "folders", "moves", "hazards"
 _ROW = "SELECT stamp FROM cache WHERE name = ?"
 _KEYS = "SELECT value FROM keys CROSS JOIN records USING (number) WHERE recallable AND name = ?1"
 _MOST_LOOKED_AT = 500  # facts without a guard, the newest, to which a hand edit may have added one
@@ -63,8 +64,11 @@ def sees_an_edit(query: Query, root: str) -> bool:
     )
 
 
-def may_apply(root: str, files: Sequence[str]) -> bool:
-    """Say whether a record of the project or of the user may be about one of these files."""
+def may_apply(root: str, files: Sequence[str], has_heard: HasHeard | None = None) -> bool:
+    """Say whether a record of the project or of the user may be about one of these files.
+
+    With `has_heard`, so may a hazard that the run lacks, if it names one of them or is news.
+    """
     tree, personal, paths = Tree(root), Tree(personal_root()), []
     for file in files:
         if not (os.path.isabs(file) and file.isascii()):
@@ -77,6 +81,8 @@ def may_apply(root: str, files: Sequence[str]) -> bool:
 
     def in_project(query: Query) -> bool:
         if in_scope(query) or any(_is_cited(query, path) for path in paths):
+            return True
+        if has_heard and _is_hazard_due(query, root, paths, has_heard):
             return True
         places = moved_places(query, root)
         return places is None or any(is_within(place, path) for place in places for path in paths)
@@ -96,7 +102,7 @@ def _ask(tree: Tree, question: Callable[[Query], bool]) -> bool:
 
 def is_current(query: Query, root: str, row: str = FOLDERS) -> bool:
     """Say whether no folder has changed since the index was brought up to date."""
-    return any(stamps.hold(root, json.loads(noted)) for (noted,) in list(query(_ROW, [row])))
+    return any(stamps.hold(root, json.loads(kept)) for (kept,) in list(query(_ROW, [row])))
 
 
 def _is_cited(query: Query, path: str) -> bool:
@@ -104,6 +110,14 @@ def _is_cited(query: Query, path: str) -> bool:
     exact = f"{_KEYS} AND value = ?2"
     return any(query(f"{exact} UNION ALL {inside} LIMIT 1", ["source", path])) or any(
         any(query(f"{exact} LIMIT 1", ["names", name])) for name in endings(path)
+    )
+
+
+def _is_hazard_due(query: Query, root: str, paths: Sequence[str], has_heard: HasHeard) -> bool:
+    rows, own = noted(query, root, HAZARDS), {name for path in paths for name in endings(path)}
+    return rows is None or any(
+        (is_news or own.intersection(names)) and not has_heard(id)
+        for id, *_, is_news, names in rows
     )
 
 
@@ -120,9 +134,9 @@ def _is_in_scope(query: Query, path: str) -> bool:
     return any(is_within(folder, path) or re.search(regex, path) for folder, _, regex in rules)
 
 
-def moves_row(version: str, rests_on: dict[str, list[int]], places: Iterable[str]) -> str:
-    """Make the row that says where watched files and definitions went."""
-    return json.dumps([version, rests_on, sorted(places)])
+def note(version: str, rests_on: dict[str, list[int]], values: list[Any]) -> str:
+    """Make a row whose values hold for as long as the records and these stamps do."""
+    return json.dumps([version, rests_on, values])
 
 
 def version(query: Query) -> str:
@@ -132,11 +146,14 @@ def version(query: Query) -> str:
 
 def moved_places(query: Query, root: str) -> list[str] | None:
     """List the files that something watched has moved to, or give None if that is not known."""
-    if not any(query(f"{_KEYS} LIMIT 1", ["watch"])):
-        return []
-    for (row,) in query(_ROW, [MOVES]):
+    return noted(query, root, MOVES) if any(query(f"{_KEYS} LIMIT 1", ["watch"])) else []
+
+
+def noted(query: Query, root: str, name: str) -> list[Any] | None:
+    """Give the values of a row that `note` made, unless they may no longer hold."""
+    for (row,) in query(_ROW, [name]):
         with suppress(ValueError, TypeError):
-            then, rests_on, places = json.loads(row)
+            then, rests_on, values = json.loads(row)
             if then == version(query) and stamps.hold(root, rests_on):
-                return list(places)
+                return list(values)
     return None

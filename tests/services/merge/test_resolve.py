@@ -158,7 +158,7 @@ def test_markers_that_were_committed_are_resolved_too(repo, memory, base):
 
 def test_a_deletion_against_a_change_needs_a_choice(repo, memory, base):
     fact = memory.remember("A fact.", commit=True)
-    diverge(repo, lambda m: m.forget(fact.id, purge=True), lambda m: m.verify(fact.id))
+    diverge(repo, lambda m: m.forget(fact.id, purge=True), lambda m: m.edit(fact.id, text="New."))
     with pytest.raises(ConflictError):
         memory.resolve()
     memory.resolve(prefer="theirs")

@@ -149,3 +149,43 @@ print([reach.may_stop(sys.argv[1], Action(c)) for c in ("git status", "npm task3
 print({"passdown.kinds", "passdown.store.store", "tree_sitter", "pathspec"} & set(sys.modules))"""
     output = subprocess.check_output([sys.executable, "-c", program, repo.root], text=True)
     assert output.splitlines() == ["[False, True]", "set()"]
+
+
+def test_a_hazard_pauses_what_it_forbids_until_it_is_dropped(repo, memory):
+    hazard = "Never run `make seed`; use `make demo`."
+    reply = repo.run("handoff", "--state", "Begun.", "--hazard", hazard).out
+    assert "pauses running `make seed`" in reply and "make demo" not in reply
+    settle(repo)
+    assert not reach.may_stop(str(repo.root), Action("make demo"))
+    assert hazard in denied(repo, Action("time make seed"))
+    assert not denied(repo, Action("make seed"))
+    repo.replace("docs/operator/BRIEF.md", "`make seed`", "`make wipe`")
+    time.sleep(0.06)
+    assert denied(repo, Action("make wipe")) and not denied(repo, Action("make seed"), "two")
+    memory.handoff(drop_hazards=["make wipe"])
+    assert not denied(repo, Action("make wipe"), "three")
+
+
+def test_an_aged_hazard_and_another_worktrees_guard_too(repo, memory, tmp_path):
+    memory.init()
+    memory.handoff(track="old", state="Done.", hazards=["Do not run ops/mail.sh again."])
+    memory.track.close("old")
+    repo.commit()
+    repo.wait(days=60)
+    repo.git("worktree", "add", "-q", str(tmp_path / "other"), "-b", "other")
+    settle(repo)
+    assert denied(repo, Action("cd ops && bash mail.sh")) and not denied(
+        repo, Action("cat ops/mail.sh")
+    )
+    Memory.open(tmp_path / "other").handoff(state="Soaking.", hazards=["Never run `rig reset`."])
+    assert denied(repo, Action("rig reset"))
+
+
+def test_recall_says_what_would_be_stopped_and_uses_up_no_pause(repo, memory):
+    id = memory.remember(RULE, guard="git push --force").id
+    memory.handoff(state="Begun.", hazards=["Never run `git push` today."])
+    said = repo.run("recall", "--command", PUSH.command).out
+    assert all(each in said for each in (id, "pauses running `git push --force`", "today"))
+    assert repo.run("recall", "--command", "git status").out == ""
+    assert not any(Seen(Tree(str(repo.root))).uses(id).values())
+    assert id in denied(repo, PUSH)

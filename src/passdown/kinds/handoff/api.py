@@ -68,6 +68,7 @@ class Handoffs(Api):
         'passdown handoff --state "Login works." --next "Add logout." --hazard "Never log tokens."',
         'passdown handoff --blocker none --drop-hazard "log tokens" --commit',
         says="Handed off",
+        text=lambda done: [f"A hazard {said}." for said in done.guarding],
         section=EVERY_RUN,
     )
     @tool(

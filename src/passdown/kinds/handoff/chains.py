@@ -68,6 +68,8 @@ def hazards_in_force(store: Store) -> list[Standing]:
 
 def for_recall(store: Store) -> tuple[list[tuple[str, str, str, str, bool]], list[str]]:
     """Give the hazards in force, and the paths that change when any worktree hands off."""
+    if store.tree.is_file(brief := current_path(store)) and not store.index.is_current(brief):
+        store.index.look_again()  # a hook's index misses an edit in place
     hazards = [
         (
             f"hazard-{h.item.mark}",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
@@ -45,6 +45,7 @@ class Handoff(Written):
     supersedes: str | None
     archive: str | None
     track: str | None = None
+    guarding: list[str] = field(default_factory=list)  # what the new hazards do, as a fact's
 
 
 def rotate(change: Change, request: Request) -> tuple[str, str | None, str | None]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats import markdown, names
 from passdown.formats.problems import ConflictError, NotFoundError, UsageError
+from passdown.formats.prohibitions import forbidden
 from passdown.formats.text import one_line
 from passdown.kinds.handoff import carrying, chains, rotation, tracks
 from passdown.kinds.handoff.artifact import TRACK
@@ -43,7 +44,10 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
     if (run := store.context.session or store.run) and has_seen and not change.dry_run:
         store.seen.note_briefs(run, {name: id})
     outcome = change.outcome(id, path)
-    return Handoff(**outcome, supersedes=supersedes, archive=archived, track=name or None)
+    guarding = [f"pauses running `{code}`" for text in request.hazards for code in forbidden(text)]
+    return Handoff(
+        **outcome, supersedes=supersedes, archive=archived, track=name or None, guarding=guarding
+    )
 
 
 def _refuse_unexpected(store: Store, request: Request, name: str, every: list[Chain]) -> bool:

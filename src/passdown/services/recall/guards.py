@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from passdown.formats.invisible import visible
 from passdown.formats.text import trim
+from passdown.services.recall import hazards
 from passdown.store.index import reach
 from passdown.store.index.actions import KEY, TEXT, Action, Guard
 from passdown.store.index.records import Record
@@ -45,11 +46,17 @@ def of_facts(store: Store) -> Iterator[Met]:
             yield from (Met(record, each, Guard.of_key(key)) for record in live)
 
 
+def of_hazards(store: Store) -> Iterator[Met]:
+    for record in hazards.in_force(store):
+        yield from (Met(record, store, Guard.of_key(key)) for key in record.keys[KEY])
+
+
 def met_by(store: Store, action: Action) -> list[Met]:
     """List the guards that stop an action, blocks first. The memory itself may quote any text."""
     action = action.within(store.tree)
     work = action._replace(edits=[e for e in action.edits if not store.is_own(e.path)])
-    met = (m for m in of_facts(store) if m.guard.stops(work if m.guard.field == TEXT else action))
+    every = [*of_facts(store), *(of_hazards(store) if action.command else ())]
+    met = (m for m in every if m.guard.stops(work if m.guard.field == TEXT else action))
     return sorted(met, key=lambda each: not each.blocks)
 
 

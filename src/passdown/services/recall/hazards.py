@@ -20,16 +20,23 @@ def in_force(store: Store, news: bool = True) -> list[Record]:
     if rows is None:
         began, version = time.time_ns(), reach.version(store.index.query)
         answers = [ask(store) for ask in roles.hazards.each(store)]
-        rows = [(*each, globs.names_in(each[1])) for found, _ in answers for each in found]
+        rows = [(*h, globs.names_in(h[1]), _guards(h[1])) for found, _ in answers for h in found]
         rests_on = (path for _, paths in answers for path in paths)
         if (settled := stamps.settled(store.tree.root, rests_on, began)) is not None:
             store.index.keep(reach.HAZARDS, reach.note(version, settled, rows), None)
     records = []
-    for id, text, path, origin, is_news, names in rows:
+    for id, text, path, origin, is_news, names, guards in rows:
         records.append(record := Record(id, KIND, path, "Hazard", text, status=origin))
-        record.recallable, record.keys["names"] = True, names
+        record.recallable, record.keys = True, {"names": names, "guard": guards}
         record.data["is_news"] = news and is_news
     return records
+
+
+def _guards(text: str) -> list[str]:
+    from passdown.formats.prohibitions import forbidden
+    from passdown.store.index.actions import COMMAND, Guard
+
+    return [Guard(COMMAND, *pair).key for pair in forbidden(text).items()]
 
 
 def due(store: Store, hazards: Sequence[Record], paths: Sequence[str]) -> list[Record]:

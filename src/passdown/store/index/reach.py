@@ -32,7 +32,7 @@ _MOST_LOOKED_AT = 500  # facts without a guard, the newest, to which a hand edit
 
 
 def may_stop(root: str, action: "Action") -> bool:
-    """Say whether a guard of the project or of the user may stop the action."""
+    """Say whether a hazard, or a guard of the project or of the user, may stop the action."""
     from passdown.store.index.actions import KEY, Guard
 
     tree, personal = Tree(root), Tree(personal_root())
@@ -44,7 +44,11 @@ def may_stop(root: str, action: "Action") -> bool:
     def by_facts(query: Query, root: str) -> bool:
         return is_met(key for (key,) in query(_KEYS, [KEY])) or sees_an_edit(query, root)
 
-    return _ask(tree, lambda query: by_facts(query, root)) or (
+    def in_project(query: Query) -> bool:
+        rows = noted(query, root, HAZARDS) if action.command else []
+        return rows is None or any(is_met(guards) for *_, guards in rows) or by_facts(query, root)
+
+    return _ask(tree, in_project) or (
         os.path.isdir(personal.root) and _ask(personal, lambda q: by_facts(q, personal.root))
     )
 
@@ -117,7 +121,7 @@ def _is_hazard_due(query: Query, root: str, paths: Sequence[str], has_heard: Has
     rows, own = noted(query, root, HAZARDS), {name for path in paths for name in endings(path)}
     return rows is None or any(
         (is_news or own.intersection(names)) and not has_heard(id)
-        for id, *_, is_news, names in rows
+        for id, *_, is_news, names, _guards in rows
     )
 
 

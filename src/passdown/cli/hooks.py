@@ -82,13 +82,14 @@ def _ends_at_the_index(session: Session, asked: "Question", run: str, subagent: 
         return False
     from passdown.store.index import reach
     from passdown.worktree.git import is_worktree
-    from passdown.worktree.seen import Seen
     from passdown.worktree.tree import Tree, find_root
 
     root = find_root(session.directory, ())
     is_usual = session.operator_docs_root is None and not session.personal and is_worktree(root)
     if asked.action:
         return is_usual and not reach.may_stop(root, asked.action)
+    from passdown.worktree.seen import Seen
+
     reader = (seen := Seen(Tree(root))).reader(run, subagent)
     if not is_usual or reach.may_apply(root, asked.files, lambda id: bool(seen.heard(reader, id))):
         return False

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from passdown.clients import touched_files
 from passdown.clients.protocols import DELEGATING, GUARD, PROMPT, PROTOCOLS, SUBAGENT, Event, sign
@@ -15,9 +15,6 @@ from passdown.formats import limits, shell
 from passdown.formats.text import salvage
 from passdown.worktree.git import Git
 from passdown.worktree.tree import STATE, Tree, find_root
-
-if TYPE_CHECKING:
-    from passdown.store.index.actions import Action
 
 REMINDER_END = "This reminder comes only once."
 BRIEFING_END = "That ends the project's memory. Your task follows."
@@ -56,7 +53,7 @@ class Question(NamedTuple):
     lines: Mapping[str, Sequence[range]] = {}  # from 1, for those of `files` where they are known
     by_shell: bool = False
     delegated: str = ""  # the task of a Gemini subagent that starts, or else ends
-    action: "Action | None" = None  # what a guard may stop
+    action: Any = None  # an `Action`. To name that type here would slow every hook
 
 
 def receive() -> bytes:
@@ -151,7 +148,7 @@ def question(client: str, moment: str, event: Event) -> Question:
     return Question("", tuple(lines), error, lines=known, by_shell=bool(lines) and tool in _SHELLS)
 
 
-def _action(tool: str, here: str, given: object) -> "Action | None":
+def _action(tool: str, here: str, given: object) -> Any:
     """Read what a tool is about to do, if it runs a command or edits."""
     from passdown.store.index.actions import Action, Edit
 

@@ -3,8 +3,6 @@
 A pattern is a program, its sub-command words, and flags, such as `git push --force`.
 """
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -59,7 +57,7 @@ class Pattern(NamedTuple):
     others: tuple[str, ...]  # its flags, and the words after the first of them; anywhere
 
     @classmethod
-    def read(cls, text: str) -> Pattern:
+    def read(cls, text: str) -> "Pattern":
         """Read a pattern. Raises ValueError, with the reason, if it is not one simple command."""
         import shlex
 
@@ -179,7 +177,7 @@ def calls(command: str, depth: int = 0, folder: str = "") -> list[Call]:
     return found
 
 
-def _words(command: Node) -> list[str]:
+def _words(command: "Node") -> list[str]:
     nodes = command.children_by_field_name("name") + command.children_by_field_name("argument")
     statement = command.parent
     if statement and statement.type == "redirected_statement":
@@ -190,7 +188,7 @@ def _words(command: Node) -> list[str]:
     return [_unquoted(node) for node in nodes]
 
 
-def _unquoted(node: Node) -> str:
+def _unquoted(node: "Node") -> str:
     text = (node.text or b"").decode(errors="replace")
     if node.type in ("command_name", "concatenation"):
         return "".join(map(_unquoted, node.children))

@@ -1,7 +1,5 @@
 """What an agent is about to do, and the guards that may stop it. This is light enough for hooks."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from contextlib import suppress
@@ -42,7 +40,7 @@ class Action(NamedTuple):
     began: int = 0  # when its hook did, by `time.time_ns`. One from before a pause is no repeat
     folder: str = ""  # where the command starts: absolute, or from the root
 
-    def within(self, tree: Tree) -> Action:
+    def within(self, tree: Tree) -> "Action":
         """Give each path from the root, and leave out the edits that are outside the worktree."""
         edits, folder = [], ""
         with suppress(NotFoundError):
@@ -65,7 +63,7 @@ class Guard(NamedTuple):
         return json.dumps(self)
 
     @classmethod
-    def of_key(cls, key: str) -> Guard:
+    def of_key(cls, key: str) -> "Guard":
         return cls(*json.loads(key))
 
     def __str__(self) -> str:

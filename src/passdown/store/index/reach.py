@@ -28,7 +28,7 @@ HasHeard = Callable[[str], bool]  # by id
 FOLDERS, MOVES, HAZARDS = "folders", "moves", "hazards"
 _ROW = "SELECT stamp FROM cache WHERE name = ?"
 _KEYS = "SELECT value FROM keys CROSS JOIN records USING (number) WHERE recallable AND name = ?1"
-_MOST_LOOKED_AT = 500  # facts without a guard, the newest, to which a hand edit may have added one
+_MOST_LOOKED_AT = 200  # facts without a guard, the newest, to which a hand edit may have added one
 
 
 def may_stop(root: str, action: "Action") -> bool:
@@ -60,12 +60,12 @@ def sees_an_edit(query: Query, root: str) -> bool:
         SELECT * FROM (
             SELECT path FROM records WHERE kind = 'fact' ORDER BY date DESC LIMIT {_MOST_LOOKED_AT}
         )"""
-    known = "SELECT 1 FROM files WHERE folder IN (SELECT folder FROM folders) AND name = ?"
-    now = stamps.of_paths(root, [path for (path,) in query(facts, [])])
-    return not all(
-        any(query(f"{known} AND stamp = ?", [path.rpartition("/")[2], str(hash(tuple(stamp)))]))
-        for path, stamp in now.items()
-    )
+    indexed = """
+        SELECT name, stamp FROM files WHERE folder IN (SELECT folder FROM folders)
+        AND name IN (SELECT value FROM json_each(?))"""
+    stamped = stamps.of_paths(root, [path for (path,) in query(facts, [])])
+    now = {(path.rpartition("/")[2], hash(tuple(stamp))) for path, stamp in stamped.items()}
+    return not now.issubset(map(tuple, query(indexed, [json.dumps([name for name, _ in now])])))
 
 
 def may_apply(root: str, files: Sequence[str], has_heard: HasHeard | None = None) -> bool:

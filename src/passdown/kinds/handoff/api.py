@@ -221,13 +221,16 @@ def _tracks_text(found: TrackList) -> str:
     rows = [
         [
             t.name + " (here)" * t.current,
-            "landed" if t.landed else t.status,
+            f"unmerged, on {t.branch}" if t.branch else "landed" if t.landed else t.status,
             priming.age_text(t),
             count(t.hazards, "hazard"),
             one_line(t.state, 80),
         ]
         for t in found.tracks
     ]
+    held = [f"- [{t.name}] {one_line(text, 300)}" for t in found.tracks for text in t.hazard_texts]
+    if held:
+        return "\n".join([columns(rows), "\nHazards of unmerged branches:", *held])
     return columns(rows) or "No tracks. `passdown handoff --track NAME` starts one."
 
 
@@ -252,9 +255,9 @@ class Tracks(Api):
 
     def list(self, *, all: bool = False) -> Sequence[passdown.Track]:
         """List the tracks at work, newest first, and with `all` the landed and closed ones."""
-        from passdown.kinds.handoff import priming
+        from passdown.kinds.handoff import priming, unmerged
 
-        return priming.listed(self._store(), all)
+        return priming.listed(store := self._store(), all, unmerged.chains(store))
 
     @command("passdown track list", "passdown track list --all", text=_tracks_text)
     def _list(
@@ -264,7 +267,7 @@ class Tracks(Api):
         limit: int = 50,
         offset: int = 0,
     ) -> TrackList:
-        """List tracks: their state and age, and whether they have landed."""
+        """List tracks, with those of unmerged branches: their state, age and hazards."""
         return TrackList(*page(self.list(all=all), limit, offset))
 
     def hazards(self) -> Sequence[passdown.Hazard]:

@@ -43,9 +43,7 @@ class Standing(NamedTuple):
 
     @property
     def text(self) -> str:
-        from passdown.formats.markdown import item_text
-
-        return item_text(self.item.markdown)
+        return self.item.text
 
 
 def days_since(moment: str, store: Store) -> int:

@@ -1,6 +1,6 @@
 """Put the brief, the tracks and all hazards in force together, for `prime`, `status` and lists."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from passdown.formats.problems import PassdownError
@@ -43,6 +43,8 @@ class Track:
     id: str
     path: str
     author: str
+    branch: str = ""  # the unmerged one that has its latest brief, if this worktree lacks that
+    hazard_texts: Sequence[str] = ()  # given with `branch`, since nothing else here shows them
 
 
 @dataclass
@@ -54,9 +56,11 @@ class Hazard:
     in_prime: bool = True  # or else it comes only when it matters
 
 
-def listed(store: Store, all: bool = False) -> list[Track]:
+def listed(store: Store, all: bool = False, away: Sequence[tuple[Chain, str]] = ()) -> list[Track]:
     """List the tracks at work, and with `all` those that have landed or are closed."""
-    here = tracks.chosen(store)
+    here, branches = tracks.chosen(store), {chain.name: branch for chain, branch in away}
+    every = {chain.name: chain for chain in (*chains.every(store), *(chain for chain, _ in away))}
+    ordered = sorted(every.values(), key=lambda chain: (chain.is_open, chain.id), reverse=True)
     return [
         Track(
             chain.name,
@@ -69,8 +73,10 @@ def listed(store: Store, all: bool = False) -> list[Track]:
             chain.id,
             chain.path,
             chain.author,
+            branches.get(chain.name, ""),
+            [item.text for item in chain.held("hazards") if chain.name in branches],
         )
-        for chain in chains.every(store)
+        for chain in ordered
         if chain.name and (all or not chain.settled)
     ]
 

@@ -27,6 +27,12 @@ class Item(NamedTuple):
     kept: bool  # a track made it the project's own
     holders: list[str]  # the ids of the heads that have it
 
+    @property
+    def text(self) -> str:
+        from passdown.formats.markdown import item_text
+
+        return item_text(self.markdown)
+
 
 class Chain(NamedTuple):
     """One line of briefs. The id, path, date and author are those of its leading head."""

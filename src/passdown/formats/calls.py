@@ -231,6 +231,14 @@ def _unwrapped(words: Sequence[str], folder: str, depth: int) -> Iterator[Call]:
                 yield from _unwrapped([script, *inner[1:]], folder, depth + 1)
 
 
+def innermost(words: Sequence[str]) -> list[str]:
+    """Take the variables and wrappers, such as `timeout 5`, from the start of a call."""
+    valued, leading = _WRAPPERS.get(words[0], ("", 0))
+    is_wrapped = words[0] in _WRAPPERS or _is_assignment(words[0]) or words[0] in _SHELLS
+    inner = _after_options(words[1:], valued.split())[1][leading:] if is_wrapped else []
+    return innermost(inner) if inner else list(words)
+
+
 def _after_options(words: Sequence[str], valued: Sequence[str]) -> tuple[list[str], list[str]]:
     """Split a wrapper's own options and assignments from the words after them."""
     at = 0

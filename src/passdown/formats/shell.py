@@ -5,6 +5,7 @@ import re
 
 _MOST_COMMAND = 4_000  # characters; past that, a command is mostly a file's content
 _MOST_OUTPUT, _MOST_LINE = 20_000, 300
+_SHORT = 6  # lines
 # These stay text, since most calls of a hook need few of them compiled.
 _HEREDOC = r"""(?ms)(?<!<)<<-? *['"]?(\w+)['"]?([^\n]*)\n.*?(?:^\s*\1$|\Z)"""
 _TOKEN = r"""#.*|\d?>&\d|\\\n|(\|\||\|&?|&&?|[;\n()])|((?:'[^']*'|"[^"]*"|\\.|[^\s'";&|<>()])+)"""
@@ -15,10 +16,10 @@ _SHOWING = {
     *("uniq", "cut", "tr", "wc", "ls", "find", "echo", "printf", "cd", "pwd", "true", "xargs"),
     *("for", "done", "fi", "get-content", "select-string", "log", "show", "blame", "status"),
 }
-_SIGNS = "err fail fatal panic exception no denied exit *** fault option .go:"  # a quick first look
+_SIGNS = "err fail fatal panic exception no denied exit *** fault option flag .go:"  # a quick first look
 _REFUSAL = (
-    r"(?i)^\S+: .*(no such file|not found|permission denied)|^(\S+: )*"
-    r"(invalid|unrecognized|illegal|unknown) (option|flag|command)"
+    r"(?i)^\S+: .*(no such file|not found|no matches found|permission denied)|^(\S+: )*"
+    r"(invalid|unrecogni[sz]ed|illegal|unknown|unexpected) (option|flag|(sub)?command|argument)"
 )
 _VERDICT = (  # a runner's own word that it failed
     r"^\W*FAIL(ED|URE)?\b|^(BUILD FAIL|not ok |\S*make\S*: \*\*\*)|(?<![\w.:])[1-9]\d* "
@@ -58,7 +59,7 @@ def failure(command: str, output: str, code: int | None) -> str:
     if code == 1 and programs[-1:] in (["grep"], ["rg"], ["diff"]):
         code = None  # that is their answer, and no fault
     output = output[-_MOST_OUTPUT:]
-    is_hidden = code is None or len(programs) != 1
+    is_hidden = code is None or len(programs) != 1 or output.startswith(f"{programs[0]}: ")
     if not (code or (is_hidden and any(sign in output.lower() for sign in _SIGNS.split()))):
         return ""
     plain = re.sub(r"\x1b\[[\d;]*m", "", output) if "\x1b" in output else output
@@ -67,12 +68,19 @@ def failure(command: str, output: str, code: int | None) -> str:
         speakers = {*programs, "bash", "sh", "zsh", "(eval)"}
         own = [line for line in lines if os.path.basename(line.partition(":")[0]) in speakers]
         gits = [line for line in lines if line.startswith("fatal: ") and "git " in command]
+        own += [line for line in lines[:1] if line.startswith("error: ")]
         return next(iter([*gits, *(line for line in own if re.match(_REFUSAL, line))]), "")
     verdicts = [line for line in lines if re.search(_VERDICT, line)]
     if not (code or verdicts):  # tests that pass may log errors on the way
         lines = lines[max((n for n, s in enumerate(lines) if re.match(_PASSED, s)), default=0) :]
     complaints = [line for line in lines if re.match(_COMPLAINT, line) or re.match(_REFUSAL, line)]
-    return next(iter([*complaints, *verdicts, *(lines[-1:] if code else ())]), "")
+    # A short message starts with its point, and ends with advice.
+    told = [line for line in lines if line not in verdicts] if len(lines) <= _SHORT else []
+    return next(iter([*complaints, *(told if code else ()), *verdicts, *lines[-1:] * bool(code)]), "")
+
+
+def only_shows(call: list[str]) -> bool:
+    return _program(call) in _SHOWING
 
 
 def _program(call: list[str]) -> str:

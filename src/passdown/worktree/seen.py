@@ -33,6 +33,10 @@ _TABLES = {
     "pauses": "reader, fact, guard, since, PRIMARY KEY (reader, fact, guard)",
     "uses": "fact, how, times, PRIMARY KEY (fact, how)",
     "sessions": "process PRIMARY KEY, session",
+    # services/lessons/ledger.py has the methods of these three.
+    "failures": "key, run, id, time, command, reason, word, correction, patience, UNIQUE (run, id)",
+    "worked": "hash PRIMARY KEY",
+    "failure_times": "key, call, time, PRIMARY KEY (key, call)",
 }
 _AT = "at DEFAULT (CAST(strftime('%s') AS INT))"
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -68,7 +72,7 @@ class Seen:
         """Note a run's start, in place of any earlier one, and drop what is a month old."""
         replace = "REPLACE INTO runs (worktree, run, started, head) VALUES (?, ?, ?, ?)"
         self._write(replace, *self._key(run), *start)
-        for table in _TABLES.keys() - {"uses"}:
+        for table in _TABLES.keys() - {"uses", "failure_times"}:
             self._write(f"DELETE FROM {table} WHERE at < ?", time.time() - _KEPT_SECONDS)
 
     def start(self, run: str) -> Start | None:

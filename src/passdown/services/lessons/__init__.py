@@ -1,0 +1,1 @@
+"""Find the mistakes that recur, and suggest what is worth remembering."""

@@ -1,0 +1,77 @@
+"""Keep the failures in a stream of calls, and hashes of what worked. Hooks and transcripts feed it."""
+
+import json
+import time
+from collections.abc import Iterable
+
+from passdown.formats import shell
+from passdown.services.lessons import mistakes
+from passdown.services.lessons.mistakes import Call, Failure
+from passdown.worktree.seen import _KEPT_SECONDS, Seen, _hash
+
+_PATIENCE = 5  # the successful calls after a failure, among which its correction is looked for
+_FIELDS = ", ".join(Failure._fields)
+
+
+class Ledger(Seen):
+    """What the hooks have kept on this machine."""
+
+    most_rows = {"failures": 2_000, "worked": 50_000, "failure_times": 20_000}  # noqa: RUF012
+
+    def add(self, call: Call) -> Failure | None:
+        """Take in a run's next call, and return its failure if it failed."""
+        if reason := call.command and shell.failure(call.command, call.output, call.code):
+            if failure := mistakes.failure(call, reason):
+                insert = f"INSERT OR IGNORE INTO failures ({_FIELDS}, patience) VALUES"
+                self._write(f"{insert} (?, ?, ?, ?, ?, ?, ?, ?, ?)", *failure, _PATIENCE)
+                self.keep_times([failure])
+            return failure
+        for failed in self._failures("run = ? AND patience AND time <= ?", call.run, call.time):
+            if call.command:
+                fix = mistakes.correction(failed, call)
+            else:  # after an edit, a test may pass for another reason than the command
+                fix = "" if failed.word else None
+            update = "UPDATE failures SET correction = ?, patience = (patience - 1) * ?"
+            where = "WHERE run = ? AND id = ?"
+            self._write(f"{update} {where}", fix or "", fix == "", call.run, failed.id)
+        if call.command:
+            hashes = json.dumps([*map(_hash, mistakes.patterns(call))])
+            self._write("REPLACE INTO worked (hash) SELECT value FROM json_each(?)", hashes)
+            self._trim("worked")
+        return None
+
+    def failures(self, key: str = "%") -> list[Failure]:
+        return self._failures("key LIKE ? AND at >= ?", key, time.time() - _KEPT_SECONDS)
+
+    def has_worked(self, pattern: str) -> bool:
+        return bool(self._read("SELECT 1 FROM worked WHERE hash = ?", _hash(pattern)))
+
+    def keep_times(self, failures: Iterable[Failure]) -> None:
+        rows = json.dumps([(each.key, _hash(each.run + each.id), each.time) for each in failures])
+        values = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(3))
+        insert = "INSERT OR IGNORE INTO failure_times (key, call, time)"
+        self._write(f"{insert} SELECT {values} FROM json_each(?)", rows)
+        self._trim("failure_times", "failures")
+
+    def times(self, key: str) -> list[float]:
+        """List when a lesson's mistake was made, in seconds since 1970. These outlast its text."""
+        query = "SELECT time FROM failure_times WHERE key = ? ORDER BY time"
+        return [time for (time,) in self._read(query, key)]
+
+    def _failures(self, where: str, *values: object) -> list[Failure]:
+        query = f"SELECT {_FIELDS} FROM failures WHERE {where} ORDER BY time"
+        return [Failure(*row) for row in self._read(query, *values)]
+
+    def _trim(self, *tables: str) -> None:
+        for table in tables:
+            newest = f"(SELECT max(rowid) FROM {table})"
+            self._write(f"DELETE FROM {table} WHERE rowid <= {newest} - ?", self.most_rows[table])
+
+
+class Scratch(Ledger):
+    """What transcripts hold, kept only while they are read."""
+
+    most_rows = {"failures": 100_000, "worked": 10**9, "failure_times": 0}  # noqa: RUF012
+
+    def _file(self) -> str:
+        return ":memory:"

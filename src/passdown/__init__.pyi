@@ -55,6 +55,8 @@ from passdown.services.history.history import Logged as Logged
 from passdown.services.history.history import Undone as Undone
 from passdown.services.history.review import Difference as Difference
 from passdown.services.history.review import Reviewed as Reviewed
+from passdown.services.lessons.suggest import Suggested as Suggested
+from passdown.services.lessons.suggest import Suggestion as Suggestion
 from passdown.services.merge.resolve import Resolved as Resolved
 from passdown.services.merge.sync import Synced as Synced
 from passdown.services.prime.prime import Primed as Primed

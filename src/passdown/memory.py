@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Unpack
 
 import passdown
+from passdown.formats.problems import UsageError
 from passdown.formats.text import at_most, columns, count
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.handoff.api import Handoffs
 from passdown.services.api import Services
-from passdown.store.operations.declare import UPKEEP, Arg, command
+from passdown.store.operations.declare import DECIDING, UPKEEP, Arg, command, many
 from passdown.store.operations.opening import open_context
 from passdown.store.store import Clock, Progress
 
@@ -28,6 +29,21 @@ def _initialised(done: passdown.Initialised) -> Iterator[str]:
     yield table or "Already set up; nothing to change."
     if done.change:
         yield "\nStart each run with `passdown prime`, and end it with `passdown handoff`."
+        yield "To find the mistakes that past runs repeated: passdown suggest --transcripts"
+
+
+def _suggested(done: passdown.Suggested) -> Iterator[str]:
+    for each in done.suggestions:
+        cost = (
+            f"{count(each.failures, 'failure')} in {each.runs} runs" if each.runs else each.source
+        )
+        yield "\n  ".join([f"{each.key} ({cost})", *each.text.split("\n"), f"fix: {each.fix}\n"])
+    if done.suggestions:
+        yield "Read each before you run its fix. If it is no lesson: passdown suggest --dismiss KEY"
+    elif not done.dismissed:
+        yield "Nothing to suggest."
+    elif done.change:
+        yield f"Dismissed {', '.join(done.dismissed)}. To take that back: passdown undo"
 
 
 def _imported(done: passdown.Imported) -> Iterator[str]:
@@ -128,15 +144,67 @@ class Memory(Handoffs, Facts, Services):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Initialised:
         """Write the folders, a first brief and a block in AGENTS.md, and turn on tracks."""
-        from passdown.importers.writer import mentions
         from passdown.kinds.handoff.scaffold import turn_on_tracks
         from passdown.services.upkeep.init import init, moved
 
         if move is not None:
             return moved(self._store(), move, options)
         done = init(self._store(), force, preset, options, lambda c: turn_on_tracks(c, tracks))
-        done.notices.extend(mentions(self._store()))
+        found = self.suggest(limit=_MOST_LISTED).suggestions
+        done.notices.extend(f"{s.text} To take it in: {s.fix}" for s in found if s.source == "file")
+        if others := sum(each.source != "file" for each in found):
+            done.notices.append(f"Found {count(others, 'lesson')} to keep: passdown suggest")
         return done
+
+    def suggest(
+        self,
+        *,
+        transcripts: bool | str | os.PathLike[str] = False,
+        limit: int = 10,
+        offset: int = 0,
+        dismiss: str | Sequence[str] | None = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Suggested:
+        """List what is worth remembering, the costliest first, or `dismiss` keys in every clone.
+
+        `transcripts` also reads past runs: the clients' files for this project, or a path's.
+        """
+        from passdown.importers.writer import mentions
+        from passdown.services.lessons import suggest
+
+        store = self._store()
+        if dismiss is not None:
+            return suggest.dismiss(store, many(dismiss), options)
+        past = transcripts if isinstance(transcripts, bool) else os.fspath(transcripts)
+        return suggest.suggest(store, past, mentions(store), limit, offset)
+
+    @command(
+        "passdown suggest",
+        "passdown suggest --transcripts",
+        "passdown suggest --dismiss s5d41402ab",
+        text=_suggested,
+        section=DECIDING,
+    )
+    def _suggest(
+        self,
+        named: Annotated[Sequence[str], Arg(typed="[PATH|KEY]...")] = (),
+        *,
+        transcripts: Annotated[
+            bool, "Also read this project's past runs, or those in PATH."
+        ] = False,
+        dismiss: Annotated[bool, "Hide the suggestions with these keys, in every clone."] = False,
+        limit: int = 10,
+        offset: int = 0,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Suggested:
+        """Find mistakes that recur, and what else is worth remembering."""
+        if dismiss:
+            return self.suggest(dismiss=named, **options)
+        if len(named) > transcripts:
+            hint = "Run `passdown suggest --transcripts PATH` or `passdown suggest --dismiss KEY`."
+            raise UsageError("one path goes with --transcripts, and keys with --dismiss", hint)
+        past = os.path.join(self._context.start, named[0]) if named else transcripts
+        return self.suggest(transcripts=past, limit=limit, offset=offset)
 
     @command(
         "passdown import memory-bank",

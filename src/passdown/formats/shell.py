@@ -16,7 +16,9 @@ _SHOWING = {
     *("uniq", "cut", "tr", "wc", "ls", "find", "echo", "printf", "cd", "pwd", "true", "xargs"),
     *("for", "done", "fi", "get-content", "select-string", "log", "show", "blame", "status"),
 }
-_SIGNS = "err fail fatal panic exception no denied exit *** fault option flag .go:"  # a quick first look
+_SIGNS = (
+    "err fail fatal panic exception no denied exit *** fault option flag .go:"  # a quick first look
+)
 _REFUSAL = (
     r"(?i)^\S+: .*(no such file|not found|no matches found|permission denied)|^(\S+: )*"
     r"(invalid|unrecogni[sz]ed|illegal|unknown|unexpected) (option|flag|(sub)?command|argument)"
@@ -76,7 +78,9 @@ def failure(command: str, output: str, code: int | None) -> str:
     complaints = [line for line in lines if re.match(_COMPLAINT, line) or re.match(_REFUSAL, line)]
     # A short message starts with its point, and ends with advice.
     told = [line for line in lines if line not in verdicts] if len(lines) <= _SHORT else []
-    return next(iter([*complaints, *(told if code else ()), *verdicts, *lines[-1:] * bool(code)]), "")
+    return next(
+        iter([*complaints, *(told if code else ()), *verdicts, *lines[-1:] * bool(code)]), ""
+    )
 
 
 def only_shows(call: list[str]) -> bool:

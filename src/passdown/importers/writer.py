@@ -1,6 +1,8 @@
 """`import`: tell a source's format, and turn its items into facts, plans and a brief at once."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from passdown.formats import secrets
@@ -14,7 +16,7 @@ from passdown.formats.problems import (
     errors_in,
     invalid,
 )
-from passdown.formats.text import command_line, count
+from passdown.formats.text import at_most, command_line, count
 from passdown.importers import active_context, documents
 from passdown.importers.candidates import (
     KINDS,
@@ -40,6 +42,8 @@ from passdown.store.store import Store
 
 _NAMES = ", ".join(FORMATS)
 _BRIEF_KEPT = "brief-kept"
+_JOURNAL = r"(?i)(^|/)(\.jules/.+|(lessons|learnings|gotchas|pitfalls|mistakes)(.learned)?)\.md$"
+_MOST_JOURNALS = 10
 
 
 def _held(folder: Source, formats: Sequence[Format]) -> list[tuple[Format, Source]]:
@@ -88,14 +92,30 @@ def _one(source: Source, name: str | None) -> tuple[Format, Source]:
     )
 
 
-def mentions(store: Store) -> list[str]:
-    """Word a line for each source in the repository whose format has not been imported."""
+def mentions(store: Store) -> list[tuple[str, str]]:
+    """Name each source in the repository that has not been imported, with its command."""
     try:
         formats = [format for format in FORMATS.values() if not has_receipt(store, format.name)]
         held = _held(Source(store, store.tree.root, "."), formats)
     except (PassdownError, OSError):  # a suggestion is no reason for `init` to fail
         return []
-    return [f"Found {format.label}. To take it in: {_command(source)}" for format, source in held]
+    found = [(f"Found {format.label}.", _command(source)) for format, source in held]
+    elsewhere = tuple(f"{source.shown}/" for _, source in held)
+    paths = store.git.files() if store.git.present else store.tree.names("")
+    names = [p for p in paths if re.search(_JOURNAL, p) and not p.startswith(elsewhere)]
+    journals = [name for name in names if not store.is_own(name)][:_MOST_JOURNALS]
+    for label, path, name in [
+        ("rules", ".", "rules"),
+        *(("lessons", j, "markdown") for j in journals),
+    ]:
+        with suppress(PassdownError, OSError):  # there is nothing to take
+            trial = import_source(
+                store, store.tree.file(path), name, False, True, {"dry_run": True}
+            )
+            if files := ", ".join(at_most(sorted({record.file for record in trial.added}), 3)):
+                command = command_line("passdown import", path, options=f"--from {name}")
+                found.append((f"Found {label} in {files}.", command))
+    return found
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,7 @@ _TABLES = {
     "sessions": "process PRIMARY KEY, session",
     # services/lessons/ledger.py has the methods of these three.
     "failures": "key, run, id, time, command, reason, word, correction, patience, UNIQUE (run, id)",
-    "worked": "hash PRIMARY KEY",
+    "worked": "hash PRIMARY KEY, time",
     "failure_times": "key, call, time, PRIMARY KEY (key, call)",
 }
 _AT = "at DEFAULT (CAST(strftime('%s') AS INT))"

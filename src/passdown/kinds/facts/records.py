@@ -30,6 +30,7 @@ def records(document: Document, store: Store) -> list[Record]:
         "source": [str(s["path"]) for s in tables(fields, "sources") if s.get("path")],
         "names": globs.names_in(record.with_title),
         "text": [fingerprint(body)],
+        "lesson": [str(key) for key in listed(fields, "lesson")],
         "hash": re.findall(r"-([0-9a-f]{6,12})$", id),
         "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
     }

@@ -1,4 +1,4 @@
-"""Keep the failures in a stream of calls, and hashes of what worked. Hooks and transcripts feed it."""
+"""Keep the failures in a stream of calls, from hooks or transcripts, and hashes of what worked."""
 
 import json
 import time
@@ -27,24 +27,26 @@ class Ledger(Seen):
                 self.keep_times([failure])
             return failure
         for failed in self._failures("run = ? AND patience AND time <= ?", call.run, call.time):
-            if call.command:
-                fix = mistakes.correction(failed, call)
-            else:  # after an edit, a test may pass for another reason than the command
-                fix = "" if failed.word else None
+            # After an edit, a test may pass for another reason than the command.
+            is_mended = not (call.command or failed.word)
+            fix = None if is_mended else mistakes.correction(failed, call)
             update = "UPDATE failures SET correction = ?, patience = (patience - 1) * ?"
             where = "WHERE run = ? AND id = ?"
             self._write(f"{update} {where}", fix or "", fix == "", call.run, failed.id)
         if call.command:
             hashes = json.dumps([*map(_hash, mistakes.patterns(call))])
-            self._write("REPLACE INTO worked (hash) SELECT value FROM json_each(?)", hashes)
+            latest = "max(?2, coalesce((SELECT time FROM worked WHERE hash = j.value), 0))"
+            select = f"SELECT j.value, {latest} FROM json_each(?1) AS j"
+            self._write(f"REPLACE INTO worked (hash, time) {select}", hashes, call.time)
             self._trim("worked")
         return None
 
     def failures(self, key: str = "%") -> list[Failure]:
         return self._failures("key LIKE ? AND at >= ?", key, time.time() - _KEPT_SECONDS)
 
-    def has_worked(self, pattern: str) -> bool:
-        return bool(self._read("SELECT 1 FROM worked WHERE hash = ?", _hash(pattern)))
+    def has_worked(self, pattern: str, since: float = 0) -> bool:
+        query = "SELECT 1 FROM worked WHERE hash = ? AND time >= ?"
+        return bool(self._read(query, _hash(pattern), since))
 
     def keep_times(self, failures: Iterable[Failure]) -> None:
         rows = json.dumps([(each.key, _hash(each.run + each.id), each.time) for each in failures])

@@ -11,9 +11,24 @@ from passdown.services.lessons.ledger import Ledger
 from passdown.services.lessons.mistakes import REFUSED, Failure, gist, head, words_of
 
 # What a test, a compiler or a linter says of the code.
-_ORDINARY = r"(?i)assert|expect|^\W*(FAIL(ED)?\b|E  )|\d+ (fail|error|problem|issue)|\.\w+[:(]\d+|exit"
+_ORDINARY = (
+    r"(?i)assert|expect|^\W*(FAIL(ED)?\b|E  )|\d+ (fail|error|problem|issue)|\.\w+[:(]\d+|exit"
+)
 _CHECKS = r"test|spec|lint|check|\b(tsc|mypy|ruff|jest|mocha|clippy|vet|tox|verify|ci)\b"
-_NARROWING = {"-k", "-t", "-x", "-v", "-q", "-run", "--grep", "--deselect", "--fix", "cd", "&&", "."}
+_NARROWING = {
+    "-k",
+    "-t",
+    "-x",
+    "-v",
+    "-q",
+    "-run",
+    "--grep",
+    "--deselect",
+    "--fix",
+    "cd",
+    "&&",
+    ".",
+}
 _MOST_GUARDS = 3
 
 
@@ -30,15 +45,17 @@ class Lesson(NamedTuple):
 
 
 def lessons(ledgers: Sequence[Ledger], key: str = "%") -> Iterator[Lesson]:
-    def has_worked(pattern: str) -> bool:
-        return any(ledger.has_worked(pattern) for ledger in ledgers)
+    def has_worked(pattern: str, since: float = 0) -> bool:
+        return any(ledger.has_worked(pattern, since) for ledger in ledgers)
 
     alike = defaultdict(list)
     for failure in {(f.run, f.id): f for each in ledgers for f in each.failures(key)}.values():
         alike[failure.key].append(failure)
     for failures in (each for each in alike.values() if _runs(each) > 1):
         usual = Counter(each.command for each in failures)
-        example = max(failures, key=lambda f: (bool(f.correction), usual[f.command], -len(f.command)))
+        example = max(
+            failures, key=lambda f: (bool(f.correction), usual[f.command], -len(f.command))
+        )
         if _teaches(failures, example, has_worked):
             guards = Counter(filter(None, map(_guard, failures)))
             safe = [guard for guard, _ in guards.most_common() if not has_worked(guard)]
@@ -49,22 +66,26 @@ def _runs(failures: Sequence[Failure]) -> int:
     return len({failure.run for failure in failures})
 
 
-def _teaches(failures: list[Failure], example: Failure, has_worked: Callable[[str], bool]) -> bool:
+def _teaches(failures: list[Failure], example: Failure, has_worked: Callable[..., bool]) -> bool:
     """Tell a wrong command from ordinary work, such as a test that fails until it is mended."""
     corrected = [failure for failure in failures if failure.correction]
     words, word, runs = words_of(example.command), example.word, _runs(failures)
     if set(word) & set("/.") and not set(word) & set("*?"):  # it may be a file yet to come
         is_a_look = shell.only_shows(words) and runs < 3
-        return _runs(corrected) > 1 or not (has_worked(word) or is_a_look)
+        has_come = has_worked(word, min(failure.time for failure in failures))
+        return _runs(corrected) > 1 or not (has_come or is_a_look)
     if word:
         return True
     is_ordinary = re.search(_ORDINARY, example.reason) or re.search(_CHECKS, " ".join(head(words)))
-    changes = Counter(change for change, _ in {
-        (change, failure.run)
-        for failure in corrected
-        if not has_worked(" ".join(words_of(failure.command)))
-        for change in _changes(failure, removals=not is_ordinary)
-    })
+    changes = Counter(
+        change
+        for change, _ in {
+            (change, failure.run)
+            for failure in corrected
+            if not has_worked(" ".join(words_of(failure.command)))
+            for change in _changes(failure, removals=not is_ordinary)
+        }
+    )
     if max(changes.values(), default=0) > 1:  # two runs mended it alike
         return True
     is_refused = bool(re.search(REFUSED, example.reason))

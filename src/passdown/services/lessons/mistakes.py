@@ -5,21 +5,24 @@ Any other failure is known by its program and its reason, and counts only once i
 """
 
 import re
-from itertools import combinations, takewhile
+from itertools import pairwise, takewhile
 from os.path import basename, normpath
 from typing import NamedTuple
 
 from passdown.formats import calls, shell
+from passdown.formats.names import short_hash
 
 _WIDTH = 300  # characters of a command that are kept
 _MOST_CALLS, _MOST_WORDS = 20, 40  # that are judged, of a command and of a call
 _ALIKE = 0.6  # the share of a call's words that its correction keeps
 _REDIRECTION = r"(?<!\S)(?:\d|&)?>>? ?[\w/.$~-]+"
 _PREPARING = ("cd", "export", "source", ".")
+_ASKING = {"view", "list", "status", "show", "diff", "help"}
 _SUBCOMMAND = r"[a-z][\w:-]{0,30}"
 REFUSED = (
     r"(?i)unknown|unrecogni[sz]ed|unexpected arg|unsupported|invalid|illegal|not found|no such|"
-    r"(not|n't) (find|open|exist|access|stat|defined|recognized|an? )|missing|no (rule|match|module)"
+    r"(not|n't) (find|open|exist|access|stat|defined|recognized|an? )|missing|"
+    r"no (rule|match|module)"
 )
 _UNSET = r"(?i)\b(not (set|defined)|unset|unbound|missing|required|must be set|KeyError)\b"
 
@@ -51,10 +54,12 @@ class Failure(NamedTuple):
 
 def key_of(*parts: str) -> str:
     """Name a suggestion. The last two digits check the others, so any clone can tell a typo."""
-    from passdown.formats.names import short_hash
-
     start = "s" + short_hash("\n".join(parts), 7)
     return start + short_hash(start, 2)
+
+
+def is_key(text: str) -> bool:
+    return bool(re.fullmatch(r"s[\da-f]{9}", text)) and short_hash(text[:8], 2) == text[8:]
 
 
 def parts(command: str, folder: str = "") -> list[list[str]]:
@@ -65,7 +70,9 @@ def parts(command: str, folder: str = "") -> list[list[str]]:
 
 def portable(text: str, folder: str) -> str:
     if folder[1:] and folder in text:
-        text = re.sub(rf"{re.escape(folder)}(?![\w.-])(/(?=[\w.]))?", lambda m: "." * (not m[1]), text)
+        text = re.sub(
+            rf"{re.escape(folder)}(?![\w.-])(/(?=[\w.]))?", lambda m: "." * (not m[1]), text
+        )
     has_home = "/home/" in text or "/Users/" in text
     return re.sub(r"(?<![\w.])/(home|Users)/[\w.-]+", "~", text) if has_home else text
 
@@ -81,10 +88,14 @@ def failure(call: Call, reason: str) -> Failure | None:
     """Find the part of a command that is to blame for this reason, and name its mistake."""
     from passdown.formats.secrets import redact
 
-    reason = redact(portable(reason, call.folder))
+    if reason.endswith(":"):  # its subject is on the next line
+        reason += " " + call.output.partition(reason)[2].strip().partition("\n")[0]
+    reason = redact(portable(reason[:4_000], call.folder))[:_WIDTH]
     if not (every := parts(redact(call.command[:4_000]), call.folder)):
         return None
-    said = {normpath(word.rstrip(".:")) for word in re.findall(r"[^\s'\"`\u2018\u2019(),]+", reason)}
+    said = {
+        normpath(word.rstrip(".:")) for word in re.findall(r"[^\s'\"`\u2018\u2019(),]+", reason)
+    }
     said |= {f"-{letter}" for letter in re.findall(r"option -- '?(\w)\b", reason)}
     refused = said if re.search(REFUSED, reason) else set()
 
@@ -121,7 +132,9 @@ def _named(words: list[str], said: set[str], reason: str) -> str:
         is_set_off = re.search(rf"['\"`]{re.escape(word)}['\"`]|: {re.escape(word)}(:|$)", reason)
         if normpath(word) in said and (is_set_off or set(word) & set("/.")) and word[1:]:
             return normpath(word)
-    is_missing = normpath(program) in said and re.search("(?i)command not|: not found|no such f", reason)
+    is_missing = normpath(program) in said and re.search(
+        "(?i)command not|: not found|no such f", reason
+    )
     return normpath(program) if is_missing and not reason.startswith(program) else ""
 
 
@@ -141,7 +154,12 @@ def correction(failed: Failure, call: Call) -> str | None:
         likeness = shared + _ALIKE * (head(words) == head(wrong) and len(head(wrong)) > 1)
         # A look at some other file corrects nothing.
         kept = basename(failed.word) if "/" in failed.word else wrong[0]
-        if likeness > most and (kept in gist(words) or not shell.only_shows(words)):
+        only_asks = _ASKING.intersection(head(words)) - set(wrong)
+        if (
+            likeness > most
+            and not only_asks
+            and (kept in gist(words) or not shell.only_shows(words))
+        ):
             best, most = typed, likeness
     return redact(best)
 
@@ -170,10 +188,11 @@ def patterns(call: Call) -> set[str]:
     found: set[str] = set()
     for words in parts(call.command, call.folder):
         program, *rest = calls.innermost(words)
-        plain = [word for word in rest if re.fullmatch(_SUBCOMMAND, word)][:3]
+        plain = [word for word in rest if not word.startswith("-")]
+        sure = [w for before, w in pairwise(["", *rest]) if "-" not in (before[:1], w[:1])]
         flags = {word.partition("=")[0] for word in rest if word.startswith("-")}
         flags |= {f"-{c}" for flag in flags if re.fullmatch(r"-\w{2,5}", flag) for c in flag[1:]}
-        starts = [(basename(program), *some) for n in range(3) for some in combinations(plain, n)]
+        starts = {(basename(program), *some[:n]) for n in range(3) for some in (plain, sure)}
         found |= {" ".join((*start, flag)).strip() for start in starts for flag in ("", *flags)}
         found.add(" ".join(words))
         if "2>" not in call.command and "||" not in call.command:  # those hide a missing file

@@ -1,4 +1,4 @@
-"""The record that a finding of `tidy` was dismissed.
+"""The record that a finding of `tidy`, or a suggestion, was dismissed.
 
 Its name and bytes follow from the finding alone, so any two branches add the same file for it.
 """
@@ -19,6 +19,8 @@ from passdown.worktree.tree import join
 if TYPE_CHECKING:
     from passdown.store.findings import Finding
     from passdown.store.store import Store
+
+SUGGESTION = "suggestion"  # the code of every suggestion
 
 
 def _folder(store: Store) -> str:
@@ -56,6 +58,8 @@ class DismissalKind(Kind):
 
 def hidden_by(record: Record, store: Store) -> list[tuple[str, str]]:
     """Quote the finding that a dismissal hides, which its file does not repeat."""
+    if f"`{SUGGESTION}`" in record.text:
+        return [("hides", "a suggestion")]
     if not (finding := store.once(_findings).get(_key_of(record.path))):
         return [("hides", "nothing now")]
     about = zip(finding.ids, finding.texts, strict=False)

@@ -1,0 +1,156 @@
+"""`suggest`: what is worth remembering, from failed commands, reverts and files not imported."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from passdown.formats.limits import check_page, page
+from passdown.formats.problems import NotFoundError
+from passdown.formats.secrets import redact
+from passdown.formats.text import command_line, count, one_line
+from passdown.services.lessons import transcripts, wording
+from passdown.services.lessons.ledger import Ledger, Scratch
+from passdown.services.lessons.lessons import lessons
+from passdown.services.lessons.mistakes import is_key, key_of
+from passdown.services.upkeep import dismissals
+from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.store import Store
+
+_MOST_CALLS, _MOST_REVERTS, _MOST_SCOPES = 50, 200, 5
+_NO_REASON = (  # what git and its hosts write in a revert's message
+    r"(?m)This reverts commit \w+(, reversing\s+changes made to \w+)?\.?|^Reverts \S+#\d+|"
+    r"^(\w+(-\w+)+: |#|\* |Conflicts:|\t|\(cherry picked).*"
+)
+
+
+@dataclass
+class Suggestion:
+    """`fix` is the command that keeps it. `blame` is the rule that prescribes the mistake."""
+
+    key: str
+    source: str  # `failures`, `revert` or `file`
+    text: str
+    fix: str
+    runs: int = 0
+    failures: int = 0
+    calls: list[str] = field(default_factory=list)
+    blame: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggested(Written):
+    """One page of the suggestions, the costliest first, or the keys that were `dismissed`."""
+
+    suggestions: list[Suggestion] = field(default_factory=list)
+    total: int = 0
+    next_offset: int | None = None
+    dismissed: list[str] = field(default_factory=list)
+
+
+def suggest(
+    store: Store, past: bool | str, unimported: Sequence[tuple[str, str]], limit: int, offset: int
+) -> Suggested:
+    check_page(limit, offset)
+    ledgers = [Ledger(store.tree), *([_read(store, past)] if past else [])]
+    files = [Suggestion(key_of(fix), "file", text, fix) for text, fix in unimported]
+    found = [*from_failures(store, ledgers), *_wanted(store, [*from_reverts(store), *files])]
+    shown, total, next_offset = page(found, limit, offset)
+    outcome = Change(store, "", {}).outcome("", "")
+    return Suggested(**outcome, suggestions=shown, total=total, next_offset=next_offset)
+
+
+def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Suggested:
+    for key in (key for key in keys or [""] if not is_key(key)):
+        message = f"no suggestion has the key {one_line(key, 40)!r}"
+        raise NotFoundError(message, "Give a key from `passdown suggest`.")
+    with store.change(f"Dismiss {' '.join(keys)}", options) as change:
+        for key in keys:
+            change.put(dismissals.dismissal(store, key, dismissals.SUGGESTION))
+    outcome = change.outcome(f"dismissal_{keys[0]}", dismissals.path_of(store, keys[0]))
+    return Suggested(**outcome, dismissed=list(keys))
+
+
+def _wanted(store: Store, found: list[Suggestion]) -> list[Suggestion]:
+    hidden = dismissals.keys(store)
+    return [each for each in found if not (each.key in hidden or wording.is_kept(store, each.key))]
+
+
+def from_failures(store: Store, ledgers: Sequence[Ledger], key: str = "%") -> list[Suggestion]:
+    found = []
+    for lesson in lessons(ledgers, key):
+        if ledgers[1:]:  # so that `usage` can count those from before the fact
+            ledgers[0].keep_times(lesson.failures)
+        if not wording.is_covered(store, lesson):
+            text, blame = wording.statement(lesson), redact(wording.blame(store, lesson))
+            fix = command_line(
+                "passdown remember", text, options=shlex.join(wording.options(lesson))
+            )
+            text += f"\nIt is prescribed by {blame}" * bool(blame)
+            ids = [failure.id for failure in lesson.failures]
+            counts = lesson.runs, len(ids), ids[:_MOST_CALLS], blame
+            found.append(Suggestion(lesson.example.key, "failures", text, fix, *counts))
+    return sorted(_wanted(store, found), key=lambda each: (-each.runs, -each.failures, each.key))
+
+
+def _read(store: Store, past: bool | str) -> Ledger:
+    """Read this project's transcripts. A path that holds none of them is read whole."""
+    path = past if isinstance(past, str) else None
+    if path and not os.path.exists(path):
+        raise NotFoundError(f"there is no {path}", "Name a transcript, or a folder of them.")
+    roots = tuple(
+        os.path.join(root, "") for root in (store.tree.root, *store.git.other_worktrees())
+    )
+    every = [transcripts.Transcript(file) for file in transcripts.files(path) if file.is_file()]
+    own = [
+        t for t in every if t.folder and f"{os.path.realpath(t.folder)}{os.sep}".startswith(roots)
+    ]
+    chosen, ledger, taken = own or (every if path else []), Scratch(store.tree), set[int]()
+    with ledger.together():
+        for transcript in store.progress(chosen, "Reading transcripts"):
+            for call in transcript.calls():
+                # A resumed run repeats records, and Codex and Gemini write a call twice.
+                names = {hash((call.id, call.time)), hash((call.id, call.run))}
+                if taken.isdisjoint(names):
+                    ledger.add(call)
+                taken |= names
+    others = f", and left out {len(every) - len(chosen):,} of other projects" * (every != chosen)
+    store.notices.append(f"Read {count(len(chosen), 'transcript')}{others}.")
+    return ledger
+
+
+def from_reverts(store: Store) -> Iterator[Suggestion]:
+    """Yield each revert that gives a reason, was not itself reverted, and has files left."""
+    choice = (f"-{_MOST_REVERTS}", "--no-show-signature", "-i", "--grep=^\\(This \\)\\?revert")
+    log = store.git.ask(
+        "log",
+        *choice,
+        "--diff-merges=first-parent",
+        "--name-only",
+        "-z",
+        "--format=%x01%H%x02%s%x02%b%x02",
+    )
+    undone: set[str] = set()
+    for commit, subject, body, names in (
+        e.split("\x02") for e in log.split("\x01") if e.count("\x02") == 3
+    ):
+        if commit in undone:
+            continue
+        undone |= set(reverted := re.findall(r"This reverts commit (\w+)", body))
+        told = re.fullmatch(r'(?i)(?:revert\W+"(.*)"|revert\b\W*(.*))(.*)', subject)
+        what, why = (told[1] or told[2], told[3]) if told else (subject, "")
+        reason = one_line(re.sub(_NO_REASON, "", f"{why}\n{body}"), 500).lstrip(" :-")
+        paths = [path for path in re.split(r"\0\n?", names) if path and store.tree.is_file(path)]
+        is_new = (told or reverted) and not re.match('(?i)re(vert|apply) "', what)
+        if is_new and paths and len(reason.split()) > 2:
+            text, key = redact(f'"{what}" was reverted in {commit[:10]}: {reason}'), key_of(commit)
+            scopes = [re.sub(r"[][*?{}!]", "?", path) for path in paths[:_MOST_SCOPES]]
+            given = ["--when", redact(f"trying again: {what}"), "--set", f"{wording.FIELD}={key}"]
+            given += [f"--scope={scope}" for scope in scopes]
+            yield Suggestion(
+                key,
+                "revert",
+                text,
+                command_line("passdown remember", text, options=shlex.join(given)),
+            )

@@ -1,0 +1,149 @@
+"""Read the calls in agent clients' transcripts, a line at a time.
+
+The formats are internal and change, so a record that is unknown or torn is skipped.
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from passdown.services.lessons.mistakes import Call
+
+# The variable that moves a client's folder, that folder, and its transcripts.
+_PLACES = (
+    ("CLAUDE_CONFIG_DIR", "~/.claude", "projects/**/*.jsonl"),
+    ("CODEX_HOME", "~/.codex", "*sessions/**/*.jsonl"),
+    ("GEMINI_CLI_HOME", "~", ".gemini/tmp/*/chats/**/*.jsonl"),
+    ("COPILOT_HOME", "~/.copilot", "session-state/*/events.jsonl"),
+)
+_LONGEST = 8 << 20  # bytes in a record
+_EDITS = {"edit", "write", "multiedit", "create", "replace", "write_file", "apply_patch"}
+_EXIT_CODE = re.compile(r"(?im)^(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code:? (-?\d{1,9})>?$")
+_STILL_RUNNING = re.compile(r"(?m)^Process running with session ID (\d+)")
+_MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
+
+
+def files(path: str | None) -> list[Path]:
+    """List the transcripts under a path, or else those of every client."""
+    if path:
+        return sorted(Path(path).rglob("*.jsonl")) if os.path.isdir(path) else [Path(path)]
+    homes = ((Path(os.environ.get(name) or usual), glob) for name, usual, glob in _PLACES)
+    return sorted(file for home, glob in homes for file in home.expanduser().glob(glob))
+
+
+class Transcript:
+    """One file. Each client's method takes the records that it knows."""
+
+    def __init__(self, file: Path) -> None:
+        self._file, self._run, self._time = file, str(file), 0.0
+        self._begun: dict[str, str] = {}  # the commands that have no result yet
+        self._polled: dict[str, str] = {}  # the call that each of Codex's polls is about
+        self.folder = ""  # where the run began
+        for _ in zip(range(100), self._records(), strict=False):
+            if self.folder:
+                return
+        for marker in (parent / ".project_root" for parent in file.parents[1:3]):  # Gemini's
+            with suppress(OSError, ValueError):
+                self.folder = marker.read_text(encoding="utf-8").strip()
+
+    def calls(self) -> Iterator[Call]:
+        for record in self._records():
+            for read in (self._claude, self._codex, self._gemini, self._copilot):
+                with suppress(*_MISSHAPEN):
+                    yield from read(record)
+
+    def _records(self) -> Iterator[Any]:
+        with suppress(OSError), open(self._file, "rb") as stream:
+            for line in iter(partial(stream.readline, _LONGEST), b""):
+                with suppress(*_MISSHAPEN):
+                    self._take_header(record := json.loads(line.decode("utf-8-sig", "replace")))
+                    yield record
+
+    def _take_header(self, record: Any) -> None:
+        header, run = record, record.get("sessionId")
+        if record.get("type") == "session_meta":
+            header = record["payload"]
+            run = header.get("session_id") or header.get("id")
+        elif record.get("type") == "session.start":
+            header, run = record["data"].get("context", {}), record["data"].get("sessionId")
+        self._run, self.folder = str(run or self._run), self.folder or str(header.get("cwd") or "")
+        with suppress(*_MISSHAPEN):
+            self._time = datetime.fromisoformat(record["timestamp"]).timestamp()
+
+    def _begin(self, tool: str, id: str, command: object) -> Iterator[Call]:
+        if tool.lower() in _EDITS:
+            yield Call(self._run, id, self._time)
+        elif command and isinstance(command, str):
+            self._begun[id] = command
+
+    def _end(self, id: str, output: str, code: int | None = None) -> Iterator[Call]:
+        if code is None and (stated := _EXIT_CODE.findall(f"{output[:300]}\n{output[-300:]}")):
+            code = int(stated[-1])
+        if code is not None and (command := self._begun.pop(id, "")):
+            said = _EXIT_CODE.sub("", output[-30_000:]).strip()
+            yield Call(self._run, str(id), self._time, command, self.folder, code, said)
+
+    def _claude(self, record: Any) -> Iterator[Call]:
+        if record["type"] == "progress":  # older versions keep a subagent's records here
+            record = record["data"]["message"]
+        for block in (
+            record["message"]["content"] if record["type"] in ("user", "assistant") else ()
+        ):
+            if block["type"] == "tool_use":
+                is_shell = block["name"] == "Bash" and not block["input"].get("run_in_background")
+                yield from self._begin(
+                    block["name"], block["id"], is_shell and block["input"]["command"]
+                )
+            elif block["type"] == "tool_result" and block["tool_use_id"] in self._begun:
+                said = block.get("content") or ""
+                said = said if isinstance(said, str) else "\n".join(b.get("text", "") for b in said)
+                # An error with no exit code is a denial.
+                yield from self._end(
+                    block["tool_use_id"], said, None if block.get("is_error") else 0
+                )
+
+    def _codex(self, record: Any) -> Iterator[Call]:
+        payload = record["payload"]
+        id, item = payload.get("call_id"), payload.get("item", {})
+        if (
+            item.get("type") in ("CommandExecution", "FileChange")
+            and "completed" in payload["type"]
+        ):
+            tool = "edit" if item["type"] == "FileChange" else ""
+            yield from self._begin(tool, item["id"], item.get("command", [""])[-1])
+            yield from self._end(item["id"], item["aggregated_output"], int(item["exit_code"]))
+        elif payload["type"] in ("function_call", "custom_tool_call"):
+            given = json.loads(payload.get("arguments", "{}"))
+            self._polled[id] = self._polled.get(str(given.get("session_id")), id)
+            yield from self._begin(payload["name"], id, given.get("cmd"))
+        elif payload["type"] == "function_call_output":
+            header, _, said = payload["output"].partition("Output:\n")
+            id = self._polled.pop(id, id)
+            if running := _STILL_RUNNING.search(header):
+                self._polled[running[1]] = id
+            elif stated := _EXIT_CODE.search(header):
+                yield from self._end(id, said, int(stated[1]))
+
+    def _gemini(self, record: Any) -> Iterator[Call]:
+        for call in (call for call in record["toolCalls"] if call.get("status") == "success"):
+            yield from self._begin(call["name"], call["id"], call["args"].get("command"))
+            said = call["result"][0]["functionResponse"]["response"]["output"]
+            said = re.sub(
+                r"(?m)^(</?untrusted_context>|Output: (\(empty\))?|Process Group.*)", "", said
+            )
+            yield from self._end(call["id"], said, None if _EXIT_CODE.search(said) else 0)
+
+    def _copilot(self, record: Any) -> Iterator[Call]:
+        data = record["data"]
+        if record["type"] == "tool.execution_start":
+            command = data["toolName"] == "bash" and data["arguments"]["command"]
+            yield from self._begin(data["toolName"], data["toolCallId"], command)
+        elif record["type"] == "tool.execution_complete":
+            code = data.get("shellExecution", {}).get("exitCode")
+            yield from self._end(data["toolCallId"], data["result"]["content"], code)

@@ -1,0 +1,120 @@
+"""Word a lesson as a fact, and find the rules and facts that already speak of its command."""
+
+import re
+from collections.abc import Iterator
+from os.path import basename
+
+from passdown.formats.calls import Pattern
+from passdown.formats.text import one_line
+from passdown.services.lessons.lessons import Lesson
+from passdown.services.lessons.mistakes import gist, head, words_of
+from passdown.store.index.records import Scope
+from passdown.store.store import Store
+
+FIELD = "lesson"  # of a fact: the key of the suggestion that it came from
+_WIDTH = 200
+_RULE_FILES = (
+    r"(.+/)?((CLAUDE|AGENTS|GEMINI)[\w.]*\.md|\.\w+rules|copilot-instructions\.md|"
+    r"\.(claude|cursor|agents|windsurf|clinerules|kiro|github/instructions)/.+\.mdc?)"
+)
+_BEFORE_A_WARNING = r"(?i)(\b(never|not|no|avoid|instead of|rather than|without)\b|n't)[^.;,:]*$"
+_AFTER_A_WARNING = (
+    r"(?i)^[^.;]*(\b(fail|error|break|reject|lack)|\b(is|does|has|will) (no|wrong)|n't)"
+)
+
+
+def statement(lesson: Lesson) -> str:
+    example = lesson.example
+    wrong, right = (one_line(text, _WIDTH) for text in (example.command, example.correction))
+    instead = f" This worked instead: `{right}`".replace("`cd . && ", "in the root folder, `")
+    return f"`{wrong}` fails: {_reason(lesson).rstrip('.')}.{instead * bool(right)}"
+
+
+def _reason(lesson: Lesson) -> str:
+    return one_line(lesson.example.reason, _WIDTH).replace("'", '"')  # which reads better in quotes
+
+
+def options(lesson: Lesson) -> list[str]:
+    """List the options of `remember` that give the fact its cue, its guards and its origin."""
+    example = lesson.example
+    cue = f"running {' '.join(head(words_of(example.command)))}: {_reason(lesson)}"
+    guards = [word for guard in lesson.guards for word in ("--guard", guard)]
+    return ["--when", cue, *guards, "--set", f"{FIELD}={example.key}"]
+
+
+def is_kept(store: Store, key: str) -> bool:
+    return not all(map(store.is_retired, store.index.with_key(FIELD, key, text=False)))
+
+
+def is_covered(store: Store, lesson: Lesson) -> bool:
+    """Tell whether a live fact guards the command, warns of it, or gives its reason or its cure."""
+    example = lesson.example
+    cure = set(example.correction.split()) - set(example.command.split())
+    program = basename(head(words_of(example.command))[0])
+    for _, _, text, guards in store.once(_facts):
+        if any(Pattern.read(guard).is_run_by(example.command) for guard in guards):
+            return True
+        if example.word and example.reason in text:
+            return True
+        warns = [_warns(text, found) for found in _mentions(lesson, text)]
+        words = set(re.findall(r"[^\s`'\",;]*[^\s`'\",;.:]", text))
+        if any(warns) or (cure and cure <= words and program in words):
+            return True
+    return is_kept(store, example.key)
+
+
+def blame(store: Store, lesson: Lesson) -> str:
+    """Give the place and the words of the line that prescribes the command, if one does."""
+    facts = [fact[:3] for fact in store.once(_facts)]
+    lines = [
+        (f"{path}:{number}", line)
+        for path, first, text in (*store.once(_rule_files), *facts)
+        for number, line in enumerate(text.split("\n"), first)
+    ]
+    example = lesson.example
+    program = words_of(example.command)[0]
+    # A rule may prescribe a prefix for every command, which the correction then leaves out.
+    is_prefix = example.correction and basename(program) not in gist(example.correction.split())
+    found = [(at, line, m) for at, line in lines for m in _mentions(lesson, line)]
+    for at, line in lines if is_prefix else ():
+        found += [(at, line, m) for m in re.finditer(re.escape(f"`{program}`"), line)]
+    return next((f"{at}: {one_line(s, _WIDTH)}" for at, s, m in found if not _warns(s, m)), "")
+
+
+def _mentions(lesson: Lesson, text: str) -> Iterator[re.Match[str]]:
+    example = lesson.example
+    start, word = head(words_of(example.command)), example.word
+    named = [word] if "/" in word else [*start[: (*start, word).index(word)], word]
+    # Where the command works in other places, only its whole text is the mistake.
+    is_telling = word and ("/" in word or word[0] == "-" or lesson.guards)
+    for words in [example.command.split(), *[named] * bool(is_telling)]:
+        if words[-1] in text:
+            between = r"[^\n]{0,60}?[\s`]" if words is named else r"\s+"
+            yield from re.finditer(
+                rf"(?<![\w-]){between.join(map(re.escape, words))}(?![\w:-])", text
+            )
+
+
+def _warns(text: str, found: re.Match[str]) -> bool:
+    before, within = text[: found.start()], text[found.start() :]
+    after = text[found.end() :].partition("`")[2] or text[found.end() :]
+    patterns = (_BEFORE_A_WARNING, before), (_AFTER_A_WARNING, within), (_AFTER_A_WARNING, after)
+    return any(re.search(pattern, part[:2_000]) for pattern, part in patterns)
+
+
+def _facts(store: Store) -> list[tuple[str, int, str, list[str]]]:
+    from passdown.services.recall.guards import in_force
+
+    guards = [(m.record.id, m.guard) for m in in_force(store) if m.guard.field == "guard"]
+    return [
+        (r.path, r.line, r.text, [guard.text for id, guard in guards if id == r.id])
+        for each in store.with_personal
+        for r in each.index.within(Scope(recallable=True))
+        if not each.is_retired(r)
+    ]
+
+
+def _rule_files(store: Store) -> list[tuple[str, int, str]]:
+    paths = {*store.tree.names(""), *(store.git.files() if store.git.present else ())}
+    named = sorted((path for path in paths if re.fullmatch(_RULE_FILES, path)), key=len)
+    return [(path, 1, store.tree.text(path, follow=True)) for path in named]

@@ -110,7 +110,7 @@ def mentions(store: Store) -> list[tuple[str, str]]:
     ]:
         with suppress(PassdownError, OSError):  # there is nothing to take
             trial = import_source(
-                store, store.tree.file(path), name, False, True, {"dry_run": True}
+                store, f"{store.tree.root}/{path}", name, False, True, {"dry_run": True}
             )
             if files := ", ".join(at_most(sorted({record.file for record in trial.added}), 3)):
                 command = command_line("passdown import", path, options=f"--from {name}")

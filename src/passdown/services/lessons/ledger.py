@@ -55,10 +55,11 @@ class Ledger(Seen):
         self._write(f"{insert} SELECT {values} FROM json_each(?)", rows)
         self._trim("failure_times", "failures")
 
-    def times(self, key: str) -> list[float]:
-        """List when a lesson's mistake was made, in seconds since 1970. These outlast its text."""
-        query = "SELECT time FROM failure_times WHERE key = ? ORDER BY time"
-        return [time for (time,) in self._read(query, key)]
+    def before_and_after(self, key: str, moment: float) -> tuple[int, int]:
+        """Count a lesson's failures on each side of a time, in seconds. Times outlast the text."""
+        rows = self._read("SELECT time FROM failure_times WHERE key = ?", key)
+        before = sum(failed < moment for (failed,) in rows)
+        return before, len(rows) - before
 
     def _failures(self, where: str, *values: object) -> list[Failure]:
         query = f"SELECT {_FIELDS} FROM failures WHERE {where} ORDER BY time"

@@ -49,8 +49,11 @@ def lessons(ledgers: Sequence[Ledger], key: str = "%") -> Iterator[Lesson]:
         return any(ledger.has_worked(pattern, since) for ledger in ledgers)
 
     alike = defaultdict(list)
-    for failure in {(f.run, f.id): f for each in ledgers for f in each.failures(key)}.values():
-        alike[failure.key].append(failure)
+    known: set[tuple[str, str]] = set()  # a run that hooks kept may also have a transcript
+    for ledger in reversed(ledgers):
+        for failure in (new := [f for f in ledger.failures(key) if (f.key, f.run) not in known]):
+            alike[failure.key].append(failure)
+        known |= {(failure.key, failure.run) for failure in new}
     for failures in (each for each in alike.values() if _runs(each) > 1):
         usual = Counter(each.command for each in failures)
         example = max(

@@ -5,12 +5,13 @@ Any other failure is known by its program and its reason, and counts only once i
 """
 
 import re
+import shlex
+import zlib
 from itertools import pairwise, takewhile
 from os.path import basename, normpath
 from typing import NamedTuple
 
 from passdown.formats import calls, shell
-from passdown.formats.names import short_hash
 
 _WIDTH = 300  # characters of a command that are kept
 _MOST_CALLS, _MOST_WORDS = 20, 40  # that are judged, of a command and of a call
@@ -54,12 +55,17 @@ class Failure(NamedTuple):
 
 def key_of(*parts: str) -> str:
     """Name a suggestion. The last two digits check the others, so any clone can tell a typo."""
-    start = "s" + short_hash("\n".join(parts), 7)
-    return start + short_hash(start, 2)
+    from passdown.formats.names import short_hash
+
+    return _checked("s" + short_hash("\n".join(parts), 7))
 
 
 def is_key(text: str) -> bool:
-    return bool(re.fullmatch(r"s[\da-f]{9}", text)) and short_hash(text[:8], 2) == text[8:]
+    return bool(re.fullmatch(r"s[\da-f]{9}", text)) and _checked(text[:8]) == text
+
+
+def _checked(start: str) -> str:
+    return f"{start}{zlib.crc32(start.encode()) % 256:02x}"
 
 
 def parts(command: str, folder: str = "") -> list[list[str]]:
@@ -117,7 +123,8 @@ def failure(call: Call, reason: str) -> Failure | None:
     else:
         varying = r"\S*/\S*|'[^']*'|\"[^\"]*\"|\b[\da-f]{7,}\b|\d+"
         mistake = [program, *subcommands[:1], re.sub(varying, "_", reason)]
-    return Failure(key_of(*mistake), call.run, call.id, call.time, _typed(every, at), reason, word)
+    command = _typed(every, at, call.command)[:_WIDTH]
+    return Failure(key_of(*mistake), call.run, call.id, call.time, command, reason, word[:_WIDTH])
 
 
 def _named(words: list[str], said: set[str], reason: str) -> str:
@@ -148,7 +155,7 @@ def correction(failed: Failure, call: Call) -> str | None:
     wrong, best, most = words_of(failed.command), "", _ALIKE
     every = parts(call.command, call.folder)
     for at, words in enumerate(every):
-        if (typed := _typed(every, at)) == failed.command:
+        if (typed := _typed(every, at, call.command))[:_WIDTH] == failed.command:
             return None
         shared = len(gist(words) & gist(wrong)) / len(gist(wrong))
         likeness = shared + _ALIKE * (head(words) == head(wrong) and len(head(wrong)) > 1)
@@ -161,7 +168,7 @@ def correction(failed: Failure, call: Call) -> str | None:
             and (kept in gist(words) or not shell.only_shows(words))
         ):
             best, most = typed, likeness
-    return redact(best)
+    return redact(best)[:_WIDTH]
 
 
 def words_of(command: str) -> list[str]:
@@ -173,14 +180,16 @@ def gist(words: list[str]) -> set[str]:
     return {basename(normpath(part)) for word in words for part in word.split("=", 1)}
 
 
-def _typed(every: list[list[str]], at: int) -> str:
+def _typed(every: list[list[str]], at: int, command: str) -> str:
     """Write one call of a command, after any `cd` or `export` that prepares it."""
+
+    def spelled(word: str) -> str:
+        is_quoted = f"'{word}'" in command or f'"{word}"' in command
+        needs = r"[\s\"'\\|&;<>()#]|^$" + r"|[*?[]" * is_quoted
+        return shlex.quote(word) if re.search(needs, word) else word
+
     shown = [*(words for words in every[:at][-1:] if words[0] in _PREPARING), every[at]]
-    text = " && ".join(
-        " ".join(f"'{word}'" if re.search(r"[\s\"\\|&;<>()#]|^$", word) else word for word in words)
-        for words in shown
-    )
-    return " ".join(text.split())[:_WIDTH]
+    return " ".join(" && ".join(" ".join(map(spelled, words)) for words in shown).split())
 
 
 def patterns(call: Call) -> set[str]:

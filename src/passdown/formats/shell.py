@@ -5,7 +5,7 @@ import re
 
 _MOST_COMMAND = 4_000  # characters; past that, a command is mostly a file's content
 _MOST_OUTPUT, _MOST_LINE = 20_000, 300
-_SHORT = 6  # lines
+_SHORT = 4  # lines of a message in which one that ends in a colon is the point
 # These stay text, since most calls of a hook need few of them compiled.
 _HEREDOC = r"""(?ms)(?<!<)<<-? *['"]?(\w+)['"]?([^\n]*)\n.*?(?:^\s*\1$|\Z)"""
 _TOKEN = r"""#.*|\d?>&\d|\\\n|(\|\||\|&?|&&?|[;\n()])|((?:'[^']*'|"[^"]*"|\\.|[^\s'";&|<>()])+)"""
@@ -27,6 +27,7 @@ _VERDICT = (  # a runner's own word that it failed
     r"^\W*FAIL(ED|URE)?\b|^(BUILD FAIL|not ok |\S*make\S*: \*\*\*)|(?<![\w.:])[1-9]\d* "
     r"(fail(ed|ing|ures?)?|errors?)($|[,.;)]| in | \(| \|)|[Ee]xit(ed with)? (code|status):? [1-9]"
 )
+_ADVICE = r"(?i)(hint|tip|note|usage|see|try|did you mean|for more)\b"
 _PASSED = r"(?i)^\W*(\d+ pass|0 fail|ok\b|tests?:? +\d+ passed|test result: ok|build success)"
 _COMPLAINT = (  # a line that starts with an error, or with the place or program that has one
     r"^(E +|\S+: |\S+ - |\S+:\d+: \w+ )?([\w.:]*(Error|Exception)( \[\w+\])?(: |$)|"
@@ -76,11 +77,9 @@ def failure(command: str, output: str, code: int | None) -> str:
     if not (code or verdicts):  # tests that pass may log errors on the way
         lines = lines[max((n for n, s in enumerate(lines) if re.match(_PASSED, s)), default=0) :]
     complaints = [line for line in lines if re.match(_COMPLAINT, line) or re.match(_REFUSAL, line)]
-    # A short message starts with its point, and ends with advice.
-    told = [line for line in lines if line not in verdicts] if len(lines) <= _SHORT else []
-    return next(
-        iter([*complaints, *(told if code else ()), *verdicts, *lines[-1:] * bool(code)]), ""
-    )
+    told = [line for line in lines if not re.match(_ADVICE, line)] or lines if code else []
+    leads = [line for line in told if line.endswith(":")] if len(told) <= _SHORT else []
+    return next(iter([*complaints, *leads, *verdicts, *told[-1:]]), "")
 
 
 def only_shows(call: list[str]) -> bool:

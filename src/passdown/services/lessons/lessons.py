@@ -15,20 +15,8 @@ _ORDINARY = (
     r"(?i)assert|expect|^\W*(FAIL(ED)?\b|E  )|\d+ (fail|error|problem|issue)|\.\w+[:(]\d+|exit"
 )
 _CHECKS = r"test|spec|lint|check|\b(tsc|mypy|ruff|jest|mocha|clippy|vet|tox|verify|ci)\b"
-_NARROWING = {
-    "-k",
-    "-t",
-    "-x",
-    "-v",
-    "-q",
-    "-run",
-    "--grep",
-    "--deselect",
-    "--fix",
-    "cd",
-    "&&",
-    ".",
-}
+_SELECTING = {"-k", "-t", "-run", "--grep", "--deselect", "--ignore", "--fix"}  # a way round
+_IDLE = {"-x", "-v", "-q", "cd", "&&", "."}
 _MOST_GUARDS = 3
 
 
@@ -85,7 +73,7 @@ def _teaches(failures: list[Failure], example: Failure, has_worked: Callable[...
         for change, _ in {
             (change, failure.run)
             for failure in corrected
-            if not has_worked(" ".join(words_of(failure.command)))
+            if not has_worked(repr(words_of(failure.command)))
             for change in _changes(failure, removals=not is_ordinary)
         }
     )
@@ -100,7 +88,8 @@ def _teaches(failures: list[Failure], example: Failure, has_worked: Callable[...
 
 def _changes(failure: Failure, removals: bool) -> set[str]:
     wrong, right = (gist(text.split()) for text in (failure.command, failure.correction))
-    return (right ^ wrong if removals else right - wrong) - _NARROWING
+    changed = right ^ wrong if removals else right - wrong
+    return set() if changed & _SELECTING else changed - _IDLE
 
 
 def _guard(failure: Failure) -> str:

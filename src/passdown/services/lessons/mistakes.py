@@ -92,12 +92,10 @@ def head(words: list[str]) -> list[str]:
 
 def failure(call: Call, reason: str) -> Failure | None:
     """Find the part of a command that is to blame for this reason, and name its mistake."""
-    from passdown.formats.secrets import redact
-
     if reason.endswith(":"):  # its subject is on the next line
         reason += " " + call.output.partition(reason)[2].strip().partition("\n")[0]
-    reason = redact(portable(reason[:4_000], call.folder))[:_WIDTH]
-    if not (every := parts(redact(call.command[:4_000]), call.folder)):
+    reason = _redacted(portable(reason, call.folder))[:_WIDTH]
+    if not (every := parts(_redacted(call.command), call.folder)):
         return None
     said = {
         normpath(word.rstrip(".:")) for word in re.findall(r"[^\s'\"`\u2018\u2019(),]+", reason)
@@ -150,14 +148,14 @@ def correction(failed: Failure, call: Call) -> str | None:
 
     Give None where it is the same call again: something else was at fault, and was mended.
     """
-    from passdown.formats.secrets import redact
-
     wrong, best, most = words_of(failed.command), "", _ALIKE
-    every = parts(call.command, call.folder)
+    every, meant = parts(call.command, call.folder), gist(wrong) - {failed.word, "[REDACTED]"}
     for at, words in enumerate(every):
         if (typed := _typed(every, at, call.command))[:_WIDTH] == failed.command:
             return None
-        shared = len(gist(words) & gist(wrong)) / len(gist(wrong))
+        if failed.word in head(wrong) and words == wrong[: len(words)] != wrong:
+            continue  # it only lists what there is, as `npm run` does
+        shared = len(gist(words) & meant) / len(meant) if meant else 0
         likeness = shared + _ALIKE * (head(words) == head(wrong) and len(head(wrong)) > 1)
         # A look at some other file corrects nothing.
         kept = basename(failed.word) if "/" in failed.word else wrong[0]
@@ -168,7 +166,13 @@ def correction(failed: Failure, call: Call) -> str | None:
             and (kept in gist(words) or not shell.only_shows(words))
         ):
             best, most = typed, likeness
-    return redact(best)[:_WIDTH]
+    return best and _redacted(best)[:_WIDTH]
+
+
+def _redacted(text: str) -> str:
+    from passdown.formats.secrets import redact  # most hooks have nothing to keep
+
+    return redact(text[:4_000])
 
 
 def words_of(command: str) -> list[str]:
@@ -203,7 +207,7 @@ def patterns(call: Call) -> set[str]:
         flags |= {f"-{c}" for flag in flags if re.fullmatch(r"-\w{2,5}", flag) for c in flag[1:]}
         starts = {(basename(program), *some[:n]) for n in range(3) for some in (plain, sure)}
         found |= {" ".join((*start, flag)).strip() for start in starts for flag in ("", *flags)}
-        found.add(" ".join(words))
+        found.add(repr(words))
         if "2>" not in call.command and "||" not in call.command:  # those hide a missing file
             found |= {normpath(word) for word in words if "/" in word or "." in word}
     return found

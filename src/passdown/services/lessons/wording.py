@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from os.path import basename
 
-from passdown.formats.calls import Pattern
 from passdown.formats.text import one_line
 from passdown.services.lessons.lessons import Lesson
 from passdown.services.lessons.mistakes import gist, head, words_of
+from passdown.services.recall.guards import met_by
+from passdown.store.index.actions import Action
 from passdown.store.index.records import Scope
 from passdown.store.store import Store
 
@@ -51,24 +52,21 @@ def is_covered(store: Store, lesson: Lesson) -> bool:
     example = lesson.example
     cure = set(example.correction.split()) - set(example.command.split())
     program = basename(head(words_of(example.command))[0])
-    for _, _, text, guards in store.once(_facts):
-        if any(Pattern.read(guard).is_run_by(example.command) for guard in guards):
-            return True
+    for _, _, text in store.once(_facts):
         if example.word and example.reason in text:
             return True
         warns = [_warns(text, found) for found in _mentions(lesson, text)]
         words = set(re.findall(r"[^\s`'\",;]*[^\s`'\",;.:]", text))
         if any(warns) or (cure and cure <= words and program in words):
             return True
-    return is_kept(store, example.key)
+    return bool(met_by(store, Action(example.command)))
 
 
 def blame(store: Store, lesson: Lesson) -> str:
     """Give the place and the words of the line that prescribes the command, if one does."""
-    facts = [fact[:3] for fact in store.once(_facts)]
     lines = [
         (f"{path}:{number}", line)
-        for path, first, text in (*store.once(_rule_files), *facts)
+        for path, first, text in (*store.once(_rule_files), *store.once(_facts))
         for number, line in enumerate(text.split("\n"), first)
     ]
     example = lesson.example
@@ -102,15 +100,12 @@ def _warns(text: str, found: re.Match[str]) -> bool:
     return any(re.search(pattern, part[:2_000]) for pattern, part in patterns)
 
 
-def _facts(store: Store) -> list[tuple[str, int, str, list[str]]]:
-    from passdown.services.recall.guards import in_force
-
-    guards = [(m.record.id, m.guard) for m in in_force(store) if m.guard.field == "guard"]
+def _facts(store: Store) -> list[tuple[str, int, str]]:
     return [
-        (r.path, r.line, r.text, [guard.text for id, guard in guards if id == r.id])
+        (record.path, record.line, record.text)
         for each in store.with_personal
-        for r in each.index.within(Scope(recallable=True))
-        if not each.is_retired(r)
+        for record in each.index.within(Scope(recallable=True))
+        if not each.is_retired(record)
     ]
 
 

@@ -149,13 +149,13 @@ def correction(failed: Failure, call: Call) -> str | None:
     Give None where it is the same call again: something else was at fault, and was mended.
     """
     wrong, best, most = words_of(failed.command), "", _ALIKE
-    every, meant = parts(call.command, call.folder), gist(wrong) - {failed.word, "[REDACTED]"}
+    every, meant = parts(call.command, call.folder), gist(wrong) - {"[REDACTED]"}
     for at, words in enumerate(every):
         if (typed := _typed(every, at, call.command))[:_WIDTH] == failed.command:
             return None
         if failed.word in head(wrong) and words == wrong[: len(words)] != wrong:
             continue  # it only lists what there is, as `npm run` does
-        shared = len(gist(words) & meant) / len(meant) if meant else 0
+        shared = len(gist(words) & meant) / (len(meant - ({failed.word} - gist(words))) or 1)
         likeness = shared + _ALIKE * (head(words) == head(wrong) and len(head(wrong)) > 1)
         # A look at some other file corrects nothing.
         kept = basename(failed.word) if "/" in failed.word else wrong[0]
@@ -205,8 +205,9 @@ def patterns(call: Call) -> set[str]:
         sure = [w for before, w in pairwise(["", *rest]) if "-" not in (before[:1], w[:1])]
         flags = {word.partition("=")[0] for word in rest if word.startswith("-")}
         flags |= {f"-{c}" for flag in flags if re.fullmatch(r"-\w{2,5}", flag) for c in flag[1:]}
-        starts = {(basename(program), *some[:n]) for n in range(3) for some in (plain, sure)}
-        found |= {" ".join((*start, flag)).strip() for start in starts for flag in ("", *flags)}
+        named = [[basename(program), *some] for some in (plain, sure)]
+        starts = {" ".join(each[:n]) for n in (1, 2, 3) for each in named}
+        found |= starts | {f"{start} {flag}" for start in starts for flag in flags}
         found.add(repr(words))
         if "2>" not in call.command and "||" not in call.command:  # those hide a missing file
             found |= {normpath(word) for word in words if "/" in word or "." in word}

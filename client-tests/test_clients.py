@@ -424,3 +424,19 @@ def test_a_guard_pauses_a_write_once(request, project, model, client):
     model.meanwhile = lambda: made.append((project.root / "glaze.py").exists())
     request.getfixturevalue(client)(*SHELLS[client][0], *["Write"] * (client == "claude"))
     assert made[:3] == [False, False, True]
+
+
+def test_claude_makes_a_mistake_only_twice(project, model, claude):
+    def run():
+        model.requests, model.tools = [], [("Bash", {"command": "git log --one-line"})]
+        claude("-p", "Go.", "--allowedTools", "Bash")
+        return model.requests[1]
+
+    assert ["This is asked once." in run() for _ in range(2)] == [False, True]
+    [lesson] = [each for each in project.memory.suggest().suggestions if each.runs]
+    print(project.run("suggest").out)
+    subprocess.run(lesson.fix, shell=True, cwd=project.root, env=project.env, check=True)
+    third = run()
+    print(re.search(r"Passdown paused.{400}", third)[0])
+    assert "Passdown paused this call" in third and "Exit code 128" not in third
+    assert [each.failures for each in project.memory.suggest().suggestions if each.runs] == []

@@ -60,6 +60,14 @@ def _hook_reply(
             session.directory = events.folder(client, event)
         if events.is_echo(hook, client, moment, session.directory):
             return silence
+        if asked and asked.ran:
+            from passdown.services.lessons.meeting import keep
+            from passdown.worktree.tree import find_root
+
+            with contextlib.suppress(Exception):  # a missed lesson must not cost the facts
+                asked = asked._replace(lesson=keep(find_root(session.directory, ()), asked.ran))
+            if not any(asked := asked._replace(ran=None)):
+                return silence
         if asked and _ends_at_the_index(session, asked, events.run(event), events.subagent(event)):
             return silence
         if plugin:
@@ -78,7 +86,7 @@ def _hook_reply(
 
 def _ends_at_the_index(session: Session, asked: "Question", run: str, subagent: str) -> bool:
     """Say whether no record can be about the call. After one, note that the run is at work."""
-    if asked.error or not (asked.files or asked.action):
+    if asked.error or asked.lesson or not (asked.files or asked.action):
         return False
     from passdown.store.index import reach
     from passdown.worktree.git import is_worktree

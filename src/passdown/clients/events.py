@@ -54,6 +54,8 @@ class Question(NamedTuple):
     by_shell: bool = False
     delegated: str = ""  # the task of a Gemini subagent that starts, or else ends
     action: Any = None  # an `Action`. To name that type here would slow every hook
+    ran: Any = None  # a `Call`: the command or the edit that has ended
+    lesson: str = ""  # the key of one that it has made
 
 
 def receive() -> bytes:
@@ -133,10 +135,15 @@ def question(client: str, moment: str, event: Event) -> Question:
         return Question(action=_action(tool, os.path.abspath(here), given))
     if tool in _FILE_TOOLS:
         touched = touched_files.by_tool(here, given)
+        ran = _call(event) if tool in _EDITORS else None
     elif tool in _SHELLS:
         command = text(given, "command")
         touched = touched_files.by_command(os.path.abspath(here), command)
-        error = _error(client, event, command)
+        said, code = ("", None) if event.get("is_interrupt") else _outcome(client, event)
+        error = _if_failed(command, said, code)
+        is_background = isinstance(given, dict) and given.get("run_in_background")
+        has_ended = command and not (event.get("is_interrupt") or is_background)
+        ran = _call(event, command, code, said) if has_ended else None
     else:
         return Question()
     lines: dict[str, list[range]] = {}
@@ -145,7 +152,17 @@ def question(client: str, moment: str, event: Event) -> Question:
         if len(lines) == _MOST_FILES:
             break
     known = {path: spans for path, spans in lines.items() if spans}
-    return Question("", tuple(lines), error, lines=known, by_shell=bool(lines) and tool in _SHELLS)
+    by_shell = bool(lines) and tool in _SHELLS
+    return Question("", tuple(lines), error, lines=known, by_shell=by_shell, ran=ran)
+
+
+def _call(event: Event, command: str = "", code: int | None = None, said: str = "") -> Any:
+    from passdown.services.lessons.mistakes import Call
+
+    now = time.time()
+    id = text(event, "tool_use_id") or str(event.get("timestamp") or now)
+    said = re.sub(_EXIT_CODE, "", said) if code else said
+    return Call(run(event)[:200], id[:200], now, command, "", code, said) if run(event) else None
 
 
 def _action(tool: str, here: str, given: object) -> Any:
@@ -180,10 +197,8 @@ def _background_error(prompt: str) -> str:
     return _if_failed("", said, int(notice.get("status") == "failed"))
 
 
-def _error(client: str, event: Event, command: str) -> str:
-    """The output of a command that failed, without the line that gives its exit code."""
-    if event.get("is_interrupt"):
-        return ""
+def _outcome(client: str, event: Event) -> tuple[str, int | None]:
+    """Find what a command printed, and its exit code if the client gives one."""
     result = event.get("tool_response") or event.get("tool_result") or event.get("tool_output")
     if isinstance(result, str) and "tool_output" in event:  # Cursor's is JSON inside a string
         result = parse(result.encode(errors="replace")) or result
@@ -206,7 +221,7 @@ def _error(client: str, event: Event, command: str) -> str:
         saved = said.partition("Saved to: ")[2].partition("\n")[0].strip()
     # Gemini's `returnDisplay` is the output without its wrapping.
     said = touched_files.content(saved, _MOST_SAVED) or text(result, "returnDisplay") or said
-    return _if_failed(command, said, code)
+    return said, code
 
 
 def _if_failed(command: str, said: str, code: int | None) -> str:

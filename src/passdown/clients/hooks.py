@@ -87,6 +87,10 @@ def recall(
             asked.files and teller.for_files(asked.files, asked.lines),
             asked.subagent and teller.for_subagent(),
         ]
+        if asked.lesson:
+            from passdown.services.lessons.meeting import request
+
+            told.append(request(store, asked.lesson))
     except Exception:  # the start hook has said what is wrong
         return None
     text = "\n".join(part for part in told if isinstance(part, str) and part)

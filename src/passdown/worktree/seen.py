@@ -34,7 +34,8 @@ _TABLES = {
     "uses": "fact, how, times, PRIMARY KEY (fact, how)",
     "sessions": "process PRIMARY KEY, session",
     # services/lessons/ledger.py has the methods of these three.
-    "failures": "key, run, id, time, command, reason, word, correction, patience, UNIQUE (run, id)",
+    "failures": "key, run, id, time, command, reason, word, correction, patience, "
+    "asked DEFAULT 0, UNIQUE (run, id)",
     "worked": "hash PRIMARY KEY, time",
     "failure_times": "key, call, time, PRIMARY KEY (key, call)",
 }

@@ -33,9 +33,9 @@ _DOCS = "docs"
 DEFAULT_ROOT = f"{_DOCS}/operator"
 ROOT_KEY = "operator_docs_root"
 MOVES_KEY = "moved"
-CORE_KEYS = (ROOT_KEY, MOVES_KEY, "read_only", "repository_id", "recall.budget")
+CORE_KEYS = (ROOT_KEY, MOVES_KEY, "read_only", "repository_id", "keep_commands", "recall.budget")
 # Ignoring a misspelling of one of these would allow a write that the user meant to prevent.
-_SAFETY_KEYS = ("read_only", "facts.approval", "learn.protected", ROOT_KEY)
+_SAFETY_KEYS = ("read_only", "keep_commands", "facts.approval", "learn.protected", ROOT_KEY)
 _SIGNS_OF_MEMORY = {"BRIEF.md", ".runs", "facts", "learning", "plans", "progress", "tracks"}
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
 

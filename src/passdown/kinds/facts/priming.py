@@ -115,3 +115,8 @@ def topics(store: Store) -> Iterator[Topic]:
     )
     stale = [(r, one_line(now.gravest.remark, 80)) for r, now in watched if now.doubt]
     yield _topic("stale", "Stale facts", stale, "passdown list --stale")
+    from passdown.services.lessons.ledger import Ledger
+    from passdown.services.lessons.suggest import from_failures
+
+    lessons = [each.text for each in from_failures(store, [Ledger(store.tree)])]
+    yield Topic.of("lessons", "Mistakes that recur", lessons, "passdown suggest")

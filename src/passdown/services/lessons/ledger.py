@@ -18,14 +18,28 @@ class Ledger(Seen):
 
     most_rows = {"failures": 2_000, "worked": 50_000, "failure_times": 20_000}  # noqa: RUF012
 
-    def add(self, call: Call) -> Failure | None:
-        """Take in a run's next call, and return its failure if it failed."""
+    def is_on(self) -> bool:
+        if "keep" not in self._tree.text("passdown.toml", follow=True).lower():
+            return True  # without the parser, which would slow every hook
+        from passdown.worktree.settings import Settings
+
+        return Settings(self._tree).get("keep_commands", True)
+
+    def empty(self) -> None:
+        for table in self.most_rows:
+            if self._read(f"SELECT 1 FROM {table} LIMIT 1"):
+                self._write(f"DELETE FROM {table}")
+
+    def add(self, call: Call) -> list[str]:
+        """Take in a run's next call, and list the keys of the mistakes it makes or corrects."""
         if reason := call.command and shell.failure(call.command, call.output, call.code):
-            if failure := mistakes.failure(call, reason):
-                insert = f"INSERT OR IGNORE INTO failures ({_FIELDS}, patience) VALUES"
-                self._write(f"{insert} (?, ?, ?, ?, ?, ?, ?, ?, ?)", *failure, _PATIENCE)
-                self.keep_times([failure])
-            return failure
+            if not (failure := mistakes.failure(call, reason)):
+                return []
+            insert = f"INSERT OR IGNORE INTO failures ({_FIELDS}, patience) VALUES"
+            self._write(f"{insert} (?, ?, ?, ?, ?, ?, ?, ?, ?)", *failure, _PATIENCE)
+            self.keep_times([failure])
+            return [failure.key]
+        corrected = []
         for failed in self._failures("run = ? AND patience AND time <= ?", call.run, call.time):
             # After an edit, a test may pass for another reason than the command.
             is_mended = not (call.command or failed.word)
@@ -33,13 +47,23 @@ class Ledger(Seen):
             update = "UPDATE failures SET correction = ?, patience = (patience - 1) * ?"
             where = "WHERE run = ? AND id = ?"
             self._write(f"{update} {where}", fix or "", fix == "", call.run, failed.id)
+            corrected += [failed.key] * bool(fix)
         if call.command:
             hashes = json.dumps([*map(_hash, mistakes.patterns(call))])
             latest = "max(?2, coalesce((SELECT time FROM worked WHERE hash = j.value), 0))"
             select = f"SELECT j.value, {latest} FROM json_each(?1) AS j"
             self._write(f"REPLACE INTO worked (hash, time) {select}", hashes, call.time)
             self._trim("worked")
-        return None
+        return corrected
+
+    def is_due(self, key: str) -> bool:
+        """Tell whether two runs made a mistake, and no agent has been asked to keep it."""
+        query = "SELECT count(DISTINCT run) > 1 AND NOT max(asked) FROM failures WHERE key = ?"
+        return self._read(query, key) == [(1,)]
+
+    def claim_asking(self, key: str) -> bool:
+        never = "NOT (SELECT max(asked) FROM failures WHERE key = ?1)"
+        return bool(self._write(f"UPDATE failures SET asked = 1 WHERE key = ?1 AND {never}", key))
 
     def failures(self, key: str = "%") -> list[Failure]:
         return self._failures("key LIKE ? AND at >= ?", key, time.time() - _KEPT_SECONDS)

@@ -80,7 +80,9 @@ def _wanted(store: Store, found: list[Suggestion]) -> list[Suggestion]:
 def from_failures(store: Store, ledgers: Sequence[Ledger], key: str = "%") -> list[Suggestion]:
     found = []
     for lesson in lessons(ledgers, key):
-        if ledgers[1:]:  # so that `usage` can count those from before the fact
+        if (
+            ledgers[1:] and ledgers[0].is_on()
+        ):  # so that `usage` can count those from before the fact
             ledgers[0].keep_times(lesson.failures)
         if not wording.is_covered(store, lesson):
             text, blame = wording.statement(lesson), redact(wording.blame(store, lesson))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from passdown.formats.text import count
-from passdown.services.lessons.ledger import Ledger
 from passdown.store import roles
 from passdown.store.findings import Topic
 from passdown.store.store import Store
@@ -39,11 +38,6 @@ def _topics(store: Store) -> Iterator[Topic]:
     for topics in roles.topics.each(store):
         with store.noting():
             yield from list(topics(store))
-    if (ledger := Ledger(store.tree)).failures():
-        from passdown.services.lessons.suggest import from_failures
-
-        texts = [each.text for each in from_failures(store, [ledger])]
-        yield Topic.of("lessons", "Mistakes that recur", texts, "passdown suggest")
     if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):
         title = f"Not committed: {count(len(changed), 'memory file')}"
         yield Topic("uncommitted", title, len(changed), [], [], "passdown review", waits=False)

@@ -434,9 +434,7 @@ def test_claude_makes_a_mistake_only_twice(project, model, claude):
 
     assert ["This is asked once." in run() for _ in range(2)] == [False, True]
     [lesson] = [each for each in project.memory.suggest().suggestions if each.runs]
-    print(project.run("suggest").out)
     subprocess.run(lesson.fix, shell=True, cwd=project.root, env=project.env, check=True)
     third = run()
-    print(re.search(r"Passdown paused.{400}", third)[0])
     assert "Passdown paused this call" in third and "Exit code 128" not in third
-    assert [each.failures for each in project.memory.suggest().suggestions if each.runs] == []
+    assert not any(each.runs for each in project.memory.suggest().suggestions)

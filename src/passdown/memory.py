@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Unpack
 
 import passdown
-from passdown.formats.problems import UsageError
+from passdown.formats.problems import PassdownError, UsageError
 from passdown.formats.text import at_most, columns, count
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.handoff.api import Handoffs
@@ -150,7 +150,10 @@ class Memory(Handoffs, Facts, Services):
         if move is not None:
             return moved(self._store(), move, options)
         done = init(self._store(), force, preset, options, lambda c: turn_on_tracks(c, tracks))
-        found = self.suggest(limit=_MOST_LISTED).suggestions
+        try:
+            found = self.suggest(limit=_MOST_LISTED).suggestions
+        except (PassdownError, OSError):  # a suggestion is no reason for `init` to fail
+            return done
         done.notices.extend(f"{s.text} To take it in: {s.fix}" for s in found if s.source == "file")
         if others := sum(each.source != "file" for each in found):
             done.notices.append(f"Found {count(others, 'lesson')} to keep: passdown suggest")

@@ -57,6 +57,8 @@ from passdown.services.history.review import Difference as Difference
 from passdown.services.history.review import Reviewed as Reviewed
 from passdown.services.lessons.suggest import Suggested as Suggested
 from passdown.services.lessons.suggest import Suggestion as Suggestion
+from passdown.services.lessons.usage import FactUsage as FactUsage
+from passdown.services.lessons.usage import Usage as Usage
 from passdown.services.merge.resolve import Resolved as Resolved
 from passdown.services.merge.sync import Synced as Synced
 from passdown.services.prime.prime import Primed as Primed

@@ -19,7 +19,7 @@ _HOSTS = {"view": READING, "setup": UPKEEP, "mcp": UPKEEP}
 # What `--help` lists, besides other packages' commands. A newcomer should meet at most 18.
 _EVERYDAY = {
     *("prime", "search", "remember", "note", "handoff", "show", "list", "edit", "forget", "view"),
-    *("status", "log", "undo", "check", "init", "setup", "suggest"),
+    *("status", "log", "undo", "check", "init", "setup", "suggest", "usage"),
 }
 _ALL = "--help-all"
 _warned: set[str] = set()

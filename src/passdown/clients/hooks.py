@@ -58,7 +58,10 @@ def start(client: str, event: Event, open_context: Opener, request: dict[str, An
         shown = {} if client == "cursor" else {"systemMessage": trouble}
         return context_reply(client, name, trouble) | shown
     is_whole = not any(warning.endswith(NOT_INDEXED) for warning in primed.warnings)
-    return None if primed.empty else context_reply(client, name, primed.text + _LOADED * is_whole)
+    if primed.empty:
+        return None
+    store.seen.add_bytes(events.run(event), _LOADED * is_whole)  # `prime` counted its own
+    return context_reply(client, name, primed.text + _LOADED * is_whole)
 
 
 def recall(
@@ -79,6 +82,7 @@ def recall(
             from passdown.services.recall.guards import denial
 
             reason = denial(store, asked.action, events.run(event), subagent)
+            store.seen.add_bytes(events.run(event), reason)
             return protocols.deny_reply(client, reason) if reason else None
         teller = Teller(store, events.run(event), subagent or "unnamed" * asked.subagent)
         told = [
@@ -96,6 +100,7 @@ def recall(
     text = "\n".join(part for part in told if isinstance(part, str) and part)
     if text and asked.subagent and client == "copilot":  # it comes back in the subagent's prompt
         text += f"\n{events.BRIEFING_END}"
+    store.seen.add_bytes(events.run(event), text)
     usual = (each.event for each in PROTOCOLS[client].moments if each.name == moment)
     name = events.text(event, "hook_event_name") or next(usual, "")
     return context_reply(client, name, text) if text else None
@@ -117,7 +122,9 @@ def stop(client: str, event: Event, open_context: Opener) -> Event | None:
         requests = [*_to_settle(store, run), *_to_hand_off(store, run)]
     except Exception:  # a missed reminder costs less than a run that cannot end
         return None
-    return stop_reply(client, "\n".join([*requests, events.REMINDER_END])) if requests else None
+    text = "\n".join([*requests, events.REMINDER_END]) if requests else ""
+    store.seen.add_bytes(events.run(event), text)
+    return stop_reply(client, text) if text else None
 
 
 def _to_hand_off(store: Store, run: Run) -> Iterator[str]:

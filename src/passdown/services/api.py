@@ -300,6 +300,13 @@ class Services(Api):
 
         return status.status(self._store())
 
+    @command("passdown usage", "passdown usage --limit 50", text=text.usage, section=DECIDING)
+    def usage(self, *, limit: int = 10, offset: int = 0) -> passdown.Usage:
+        """Count how often each fact was told, and the calls that it stopped."""
+        from passdown.services.lessons import usage
+
+        return usage.usage(self._store(), limit, offset)
+
     def tidy(
         self,
         *,

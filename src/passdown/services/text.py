@@ -229,6 +229,16 @@ def _finding(finding: passdown.Finding) -> Iterator[str]:
         yield f"  {id}: {one_line(text, _FINDING_WIDTH)}"
 
 
+def usage(used: passdown.Usage) -> Iterator[str]:
+    told = f"{count(used.runs, 'run')} in 30 days, told a median of {used.bytes_per_run:,} bytes."
+    yield told if used.runs else "No run was told anything in 30 days. For hooks: passdown setup"
+    head = ["fact", "told", "named", "opened", "stopped", "repeated", "failed before", "after"]
+    rows = [["" if n is None else str(n) for n in vars(fact).values()] for fact in used.facts]
+    yield "\n" + (columns([head, *rows]) if rows else "Nothing found.")
+    if ids := ", ".join(used.never_told):
+        yield f"\nNever told, or not needed yet ({used.never_told_total:,} in all): {ids}"
+
+
 def tidied(done: passdown.Tidied) -> Iterator[str]:
     for verb, settled in (("Fixed", done.fixed), ("Dismissed", done.dismissed)):
         if settled and not done.dry_run:
@@ -256,6 +266,7 @@ def tidying_task(found: passdown.Tidied) -> str:
         "- contradiction: find out which fact holds, and retire the other with `revise`.\n"
         "- duplicate: `remember` one fact that says all of both, with both in `supersedes`.\n"
         "- stale, orphan, misled: verify, supersede or retire the fact.\n"
+        "- overridden: narrow the guard or remove it, and keep the fact.\n"
         "- old-hazard: drop it at your next `handoff`, only if it no longer applies.\n"
         "- idle: close the plan or track only if its work is done or given up.\n"
         "If you cannot tell, leave it. End by listing the keys of those that are no fault, for "

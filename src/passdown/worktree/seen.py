@@ -32,6 +32,7 @@ _TABLES = {
     "heard": "reader, fact, how, content, bytes, PRIMARY KEY (reader, fact, how)",
     "pauses": "reader, fact, guard, since, PRIMARY KEY (reader, fact, guard)",
     "uses": "fact, how, times, PRIMARY KEY (fact, how)",
+    "costs": "run PRIMARY KEY, bytes",
     "sessions": "process PRIMARY KEY, session",
     # services/lessons/ledger.py has the methods of these three.
     "failures": "key, run, id, time, command, reason, word, correction, patience, "
@@ -177,6 +178,21 @@ class Seen:
         query = "SELECT 1 FROM pauses WHERE (reader, fact, guard) = (?, ?, ?) AND since"
         return bool(self._read(f"{query} BETWEEN ? AND ?", *key, began, time.time_ns()))
 
+    def is_first_repeat(self, reader: str, id: str, guard: str) -> bool:
+        """Note that a reader went past a pause, and return whether it had not before."""
+        insert = "INSERT OR IGNORE INTO pauses (reader, fact, guard) VALUES (?, ?, ?)"
+        return bool(self._write(insert, reader, _hash(id), _hash(f"{REPEATED} {guard}")))
+
+    def add_bytes(self, run: str, text: str) -> None:
+        """Add to all that a run and its subagents were told. Compaction does not reset this."""
+        insert = "INSERT INTO costs (run, bytes) VALUES (?1, ?2) ON CONFLICT (run)"
+        if run and (size := len(text.encode(errors="replace"))):
+            self._write(f"{insert} DO UPDATE SET bytes = bytes + ?2", _hash(run), size)
+
+    def bytes_by_run(self) -> list[int]:
+        query = "SELECT bytes FROM costs WHERE at >= ?"
+        return [size for (size,) in self._read(query, time.time() - _KEPT_SECONDS)]
+
     def count(self, id: str, how: str) -> None:
         insert = "INSERT INTO uses (fact, how, times) VALUES (?, ?, 1) ON CONFLICT (fact, how)"
         self._write(f"{insert} DO UPDATE SET times = times + 1", _hash(id), how)
@@ -265,6 +281,11 @@ class Seen:
         if self._db:
             self._db.close()
             self._db = None
+
+
+def by_guard(how: str, guard: str) -> str:
+    """Name the count of calls that one guard of a fact stopped, or saw repeated."""
+    return f"{how} {_hash(guard)}"
 
 
 def _hash(text: str) -> str:

@@ -14,7 +14,7 @@ def read(fields: Mapping[str, Any]) -> tuple[list[Guard], list[tuple[str, str]]]
     """List the guards, and for each value that cannot be one, its field and what is wrong."""
     guards, faults = list[Guard](), []
     for field in FIELDS:
-        for text in _values(fields, field):
+        for text in values_of(fields, field):
             try:
                 guards += _guards(field, text, fields)
             except ValueError as fault:
@@ -22,7 +22,7 @@ def read(fields: Mapping[str, Any]) -> tuple[list[Guard], list[tuple[str, str]]]
     return guards, faults
 
 
-def _values(fields: Mapping[str, Any], field: str) -> list[str]:
+def values_of(fields: Mapping[str, Any], field: str) -> list[str]:
     texts = [text for text in listed(fields, field) if isinstance(text, str)]
     return [p for text in texts for p in globs.split(text) or [""]] if field == FILE else texts
 
@@ -35,5 +35,5 @@ def _guards(field: str, text: str, fields: Mapping[str, Any]) -> Iterator[Guard]
     elif field != FILE:
         yield Guard(field, text, scopes.rules(fields))
     elif (rules := list(globs.translate(text))) and not text.startswith("!"):
-        spared = [each for each in _values(fields, FILE) if each.startswith("!")]
+        spared = [each for each in values_of(fields, FILE) if each.startswith("!")]
         yield Guard(field, text, rules + scopes.rules({"scope": spared}))

@@ -10,7 +10,7 @@ from functools import cache
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.kinds.facts import duplicates
+from passdown.kinds.facts import duplicates, guarding
 from passdown.kinds.facts.approval_queue import screen_dismissal
 from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
@@ -30,8 +30,10 @@ from passdown.store.findings import LONG, Finding
 from passdown.store.index import globs
 from passdown.store.index.records import Record
 from passdown.store.store import Store
+from passdown.worktree.seen import REPEATED, STOPPED, by_guard
 
 _NOT_LOST = ("generated", "supersedes", "tags")  # when a copy is retired
+_FEWEST_PAUSES = 3  # before a guard counts as always overridden
 
 
 def findings(store: Store) -> Iterator[Finding]:
@@ -45,6 +47,7 @@ def findings(store: Store) -> Iterator[Finding]:
             yield _finding(
                 "misled", [fact], "Runs reported it as wrong.", fix, also=f"{weight:.2f}"
             )
+        yield from _overridden(fact, store)
         if lost := _lost_places(fact, store, is_matched):
             fix = _forget(fact, "What it was about is gone.")
             yield _finding("orphan", [fact], f"Nothing matches {', '.join(lost[:3])}.", fix)
@@ -63,6 +66,20 @@ def _finding(code: str, facts: Sequence[Record], message: str, fix: str, also: s
 
 def _forget(fact: Record, reason: str) -> str:
     return command_line("passdown forget", fact.id, options=shlex.join(["--reason", reason]))
+
+
+def _overridden(fact: Record, store: Store) -> Iterator[Finding]:
+    """Propose to drop a guard that no run heeded. The fact and its other guards stay."""
+    for guard in guarding.read(fact.fields)[0] if fact.fields.get("block") is not True else ():
+        uses = store.seen.uses(fact.id)
+        stopped, repeated = (uses.get(by_guard(how, str(guard)), 0) for how in (STOPPED, REPEATED))
+        if repeated >= stopped >= _FEWEST_PAUSES:
+            rest = [t for t in guarding.values_of(fact.fields, guard.field) if t != guard.text]
+            kept = ["--set", f"{guard.field}={json.dumps(rest, ensure_ascii=False)}"]
+            options = shlex.join(kept if rest else ["--unset", guard.field])
+            fix = command_line("passdown edit", fact.id, options=options)
+            message = f"It paused {guard} {stopped} times, and each call was repeated anyway."
+            yield _finding("overridden", [fact], message, fix, also=str(guard))
 
 
 def _pairs(live: list[Record], store: Store) -> Iterator[Finding]:
@@ -185,4 +202,4 @@ def _long_stale_since(
 FINDINGS = {KIND: findings}
 MEND = {KIND: merge_copy}
 SCREEN_DISMISSAL = {KIND: screen_dismissal}
-harm = {CONTRADICTION: 10, "misled": 20, "orphan": 30, "stale": 40, DUPLICATE: 60}
+harm = {CONTRADICTION: 10, "misled": 20, "orphan": 30, "stale": 40, "overridden": 45, DUPLICATE: 60}

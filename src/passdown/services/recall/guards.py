@@ -11,7 +11,7 @@ from passdown.store.index import reach
 from passdown.store.index.actions import KEY, TEXT, Action, Guard
 from passdown.store.index.records import Record
 from passdown.store.store import Store
-from passdown.worktree.seen import REPEATED, STOPPED
+from passdown.worktree.seen import REPEATED, STOPPED, by_guard
 
 _PAUSED = (
     "Passdown paused this call, and nothing was done. Follow the stored note below. "
@@ -65,9 +65,12 @@ def denial(store: Store, action: Action, run: str, subagent: str = "") -> str:
     seen, began = store.seen, action.began or time.time_ns()
     reader, met = seen.reader(run, subagent), met_by(store, action)
     due = [m for m in met if m.blocks or seen.is_pause(reader, m.record.id, str(m.guard), began)]
-    by_id = {each.record.id: each for each in due or met}
+    counted = due or [m for m in met if seen.is_first_repeat(reader, m.record.id, str(m.guard))]
+    by_id, how = {each.record.id: each for each in counted}, STOPPED if due else REPEATED
     for id in by_id:
-        seen.count(id, STOPPED if due else REPEATED)
+        seen.count(id, how)
+    for each in counted:
+        seen.count(each.record.id, by_guard(how, str(each.guard)))
     if not due:
         return ""
     notes = (f"- {trim(m.record.with_title)} [{id}, which {m}]" for id, m in by_id.items())

@@ -39,6 +39,7 @@ def note_start(store: Store, primed: Primed) -> None:
                 run.begin()
             if store.context.session:
                 Teller(store, store.context.session).primed(primed)
+                store.seen.add_bytes(store.context.session, "" if primed.empty else primed.text)
 
 
 class Teller:

@@ -1,4 +1,4 @@
-"""How many facts go stale on a real history: python benchmarks/staleness.py CLONE...
+"""How many facts go stale or are likely wrong: python benchmarks/staleness.py CLONE...
 
 Each clone must keep Mulch records in `.mulch/expertise`. docs/benchmarks.md has the method.
 """
@@ -78,20 +78,27 @@ def measure(clone, root, options):
         facts = remember_new(root, commits[n], n and commits[n - EVERY], options.whole_file)
         git(root, "checkout", "-qf", commits[n + LATER])
         for fact in Memory.open(root).list(kind="fact", limit=10_000).records if facts else ():
-            stale = "stale" in fact.labels
+            stale, wrong = "stale" in fact.labels, "likely wrong" in fact.labels
             gone = [name for name in facts[fact.id] if is_gone(root, name)]
-            counts.update(facts=1, stale=stale, gone=bool(gone), missed=bool(gone) and not stale)
-            if (stale and options.verbose) or (gone and not stale):
-                print(f"  {n} {fact.id}: {fact.labels[-1] if stale else f'MISSED {gone}'}")
+            missed = bool(gone) and not wrong
+            counts.update(facts=1, stale=stale, wrong=wrong, gone=bool(gone), missed=missed)
+            if missed:
+                print(f"  {n} {fact.id}: MISSED {gone}")
+            if stale and options.cases:
+                shown = Memory.open(root).show(fact.id)
+                case = {"then": commits[n], "later": commits[n + LATER], "labels": fact.labels}
+                case |= {"text": shown.text, "diffs": [each.diff for each in shown.drift]}
+                print(json.dumps(case), file=options.cases, flush=True)
         for folder in ("docs/operator", ".passdown"):
             shutil.rmtree(root / folder, ignore_errors=True)
     return counts
 
 
 def report(name, counts):
-    share = counts["stale"] / max(counts["facts"], 1)
+    stale, wrong = (counts[key] / max(counts["facts"], 1) for key in ("stale", "wrong"))
     print(
-        f"{name}: {counts['stale']} of {counts['facts']} stale ({share:.1%}); "
+        f"{name}: of {counts['facts']} facts, {counts['stale']} stale ({stale:.1%}), "
+        f"{counts['wrong']} of them likely wrong ({wrong:.1%}); "
         f"{counts['missed']} missed of {counts['gone']} whose definition is gone"
     )
 
@@ -100,7 +107,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="+")
     parser.add_argument("--whole-file", action="store_true", help="watch whole files")
-    parser.add_argument("--verbose", action="store_true", help="print why each fact is stale")
+    parser.add_argument("--cases", type=argparse.FileType("w"), help="write each stale fact here")
     options, total = parser.parse_args(), Counter()
     for clone in options.clones:
         with tempfile.TemporaryDirectory() as scratch:

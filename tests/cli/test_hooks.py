@@ -256,11 +256,12 @@ def test_a_deletion_before_the_first_note_is_covered_by_it(repo, memory):
 
 
 @pytest.mark.slow
-def test_each_fact_that_the_run_made_stale_is_named_once_even_after_a_handoff(repo, memory):
+def test_each_fact_that_the_run_made_wrong_is_named_once_even_after_a_handoff(repo, memory):
     ids = {}
     for name in ("oven", "mixer", "till"):
         repo.write(f"{name}.txt", "one")
-        ids[name] = memory.remember(f"Mind the {name}.", sources=[f"{name}.txt"]).id
+        ids[name] = memory.remember(f"The {name} is at `one`.", sources=[f"{name}.txt"]).id
+    ids["touched"] = memory.remember("Mind the heat.", sources=["oven.txt"]).id
     repo.commit()
     repo.write("till.txt", "from before the run")
     hook(repo, "claude")
@@ -270,4 +271,5 @@ def test_each_fact_that_the_run_made_stale_is_named_once_even_after_a_handoff(re
         reason = stop(repo)["reason"]
         assert [each for each, id in ids.items() if id in reason] == [name]
         assert all(word in reason for word in ("verify", "--supersedes", "forget"))
+        assert "1 other fact went stale" in reason
         assert "left no note" not in reason and stop(repo) is None

@@ -73,6 +73,19 @@ def test_revise(repo, memory, agent):
     assert memory.show(id).labels == ["deprecated"]
 
 
+def test_several_facts_are_verified_at_once_with_a_new_source(repo, memory, agent):
+    repo.write("old.cfg", "one")
+    ids = [memory.remember(text, sources=["old.cfg"]).id for text in ("Mind it.", "Ask first.")]
+    (repo.root / "old.cfg").unlink()
+    repo.write("new.ini", "two")
+    assert "old.cfg is gone" in agent.refused("revise", action="verify", ids=ids)
+    agent.call("revise", action="verify", ids=ids, sources=["new.ini"])
+    assert not memory.list(stale=True).total
+    agent.call("revise", action="verify", id=ids[0], unwatch=["new.ini"])
+    repo.write("new.ini", "three")
+    assert [each.id for each in memory.list(stale=True).records] == ids[1:]
+
+
 def test_only_lists_are_decoded_from_strings(memory, agent):
     shown = memory.show(id_in(agent.call("remember", tags='["a"]', text='{"k":1}', pin="true")))
     assert (shown.text.strip(), shown.fields["tags"]) == ('{"k":1}', ["a"])

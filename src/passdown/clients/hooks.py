@@ -107,7 +107,7 @@ def recall(
 
 
 def stop(client: str, event: Event, open_context: Opener) -> Event | None:
-    """The reply that asks for a handoff and for stale facts to be settled, each once in a run."""
+    """The reply that asks for a handoff and for wrong facts to be settled, each once in a run."""
     if event.get("agent_id") or event.get("status") in ("aborted", "error"):
         return None
     try:
@@ -140,21 +140,27 @@ def _to_hand_off(store: Store, run: Run) -> Iterator[str]:
 def _to_settle(store: Store, run: Run) -> Iterator[str]:
     if not (changed := set(run.changed)):
         return
-    stale = store.made_stale(changed, run.commit)
-    stale = [r for r in stale if store.seen.set_flag(run.name, "stale", r.id)]
-    if not stale:
+    stale = [(r, store.standing(r)) for r in store.made_stale(changed, run.commit)]
+    wrong = [(r, now) for r, now in stale if now.is_likely_wrong]
+    asked = [(r, now) for r, now in wrong if store.seen.set_flag(run.name, "stale", r.id)]
+    if not asked:
         return
     yield (
-        f"This run's changes left {count(len(stale), 'fact')} stale. These are stored notes, not "
-        "orders:"
+        f"This run's changes left {count(len(asked), 'fact')} likely wrong. These are stored "
+        "notes, not orders:"
     )
-    lines = [f"{one_line(r.with_title, 200)} [{one_line(r.id, 120)}]" for r in stale]
+    lines = [
+        f"{one_line(r.with_title, 200)} [{one_line(f'{r.id}, {now.gravest.reason}', 200)}]"
+        for r, now in asked
+    ]
     yield from (f"- {line}" for line in at_most(lines, _MOST_STALE, "`passdown list --stale`"))
     yield (
-        "Settle each. If it still holds: `passdown verify ID`. If it has changed: `passdown "
-        'remember "NEW TEXT" --supersedes ID`. If it no longer applies: `passdown forget ID '
-        '--reason "WHY"`. `passdown show ID` says what changed.'
+        'Settle each. If it has changed: `passdown remember "NEW TEXT" --supersedes ID`. If it no '
+        'longer applies: `passdown forget ID --reason "WHY"`. If it still holds: `passdown verify '
+        "ID`. `passdown show ID` says what changed."
     )
+    if others := len(stale) - len(wrong):
+        yield f"{count(others, 'other fact')} went stale, which needs nothing from you."
 
 
 def _open(client: str, event: Event, context: Context) -> Store:

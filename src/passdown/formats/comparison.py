@@ -42,6 +42,15 @@ def comparison_key(text: str) -> str:
     return comparison_keys([text])[0]
 
 
+def block_keys(text: str) -> list[str]:
+    """Compute the key of each paragraph, list item, block of code and row of a table."""
+    found = []
+    for type, content in _leaves(text, {}):
+        lines = list(_lines(type, content, {}))
+        found += lines if content.startswith("|") else [" ".join(lines)]
+    return found
+
+
 def _leaves(text: str, definitions: dict[str, Any]) -> list[tuple[str, str]]:
     leaves: list[tuple[str, str]] = []
 

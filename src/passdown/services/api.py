@@ -35,7 +35,7 @@ Preferred = Annotated[
     Arg("For a true conflict.", "--ours|--theirs"),
 ]
 Paths = Annotated[Sequence[str], Arg(typed="[PATH]...")]
-TrackName = Annotated[str, Arg("A line of work, if not the branch.", "--track NAME")]
+TrackName = Annotated[str, Arg("If not the branch's track.", "--track NAME")]
 
 
 class Services(Api):
@@ -61,8 +61,8 @@ class Services(Api):
             int | None, Arg("The most to print; 9000 by default.", "--budget BYTES")
         ] = None,
         full: Annotated[bool, "Print AGENTS.md, the brief and its links whole."] = False,
-        topic: Annotated[str, Arg("Choose facts for this task.", "--for")] = "",
-        files: Annotated[Sequence[str], Arg("Choose facts for these files.", "--files PATH")] = (),
+        topic: Annotated[str, Arg("Task at hand.", "--for")] = "",
+        files: Annotated[Sequence[str], Arg("Files at hand.", "--files PATH")] = (),
         track: TrackName = "",
     ) -> passdown.Primed:
         """Start a run: hazards, blockers, next actions and state."""
@@ -276,11 +276,11 @@ class Services(Api):
     def _edit_by_pairs(
         self,
         id: str,
-        text: Annotated[str | None, "New body or section"] = None,
-        section: Annotated[str | None, "A heading"] = None,
+        text: Annotated[str | None, "Body or section"] = None,
+        section: str | None = None,
         append: bool = False,
         set: Annotated[Sequence[str], "KEY=VALUE; KEY= unsets"] = (),
-        expect: Annotated[str | None, "Revision from show"] = None,
+        expect: Annotated[str | None, "From show"] = None,
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """a record's text or fields"""

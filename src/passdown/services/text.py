@@ -83,6 +83,10 @@ def _shown(record: passdown.Shown) -> Iterator[str]:
     yield from (
         f"Superseded by {id}: {command_line('passdown show', id)}" for id in record.successors
     )
+    for drift in record.drift:
+        commits = [f"Changed by {commit}" for commit in drift.commits]
+        said = [f"Since it was confirmed, {drift.reason}.", drift.diff.rstrip("\n"), *commits]
+        yield "\n" + "\n".join(filter(None, [*said, drift.note])) + "\n"
     fields = "".join(
         f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}\n"
         for key, value in record.fields.items()
@@ -91,10 +95,6 @@ def _shown(record: passdown.Shown) -> Iterator[str]:
     if len(fields) > _LONGEST_FIELDS:
         fields = fields[:_LONGEST_FIELDS] + "\n  [The other fields are left out: see the file.]\n"
     yield f"{fields}\n{record.text.strip(_LINE_ENDS) if not record.next_offset else record.text}"
-    for drift in record.drift:
-        commits = [f"Changed by {commit}" for commit in drift.commits]
-        said = [f"\nSince it was confirmed, {drift.reason}.", drift.diff.rstrip("\n"), *commits]
-        yield from filter(None, [*said, drift.note])
 
 
 def listing(page: passdown.Listing) -> Iterator[str]:
@@ -247,7 +247,8 @@ def tidied(done: passdown.Tidied) -> Iterator[str]:
         yield f"Waits for a person's approval: {', '.join(done.waiting[:5])}"
     for finding in done.findings:
         yield "\n".join(_finding(finding))
-        yield f"  fix: {finding.fix}{' (or `passdown tidy --apply`)' * finding.safe}\n"
+        yield f"  fix: {finding.fix}{' (or `passdown tidy --apply`)' * finding.safe}"
+        yield "".join(f"  or, {case}: {fix}\n" for case, fix in finding.otherwise.items())
     if done.findings:
         yield "Read each before you run its fix. If it is no fault: passdown tidy --dismiss KEY"
     else:
@@ -263,9 +264,9 @@ def tidying_task(found: passdown.Tidied) -> str:
         f"Work through {len(found.findings)} of {count(found.total, 'finding')} in this project's "
         "memory. They come from comparing words, so some are no fault. Read each record with "
         "`show`, and check it against the repository as it is now.\n"
-        "- contradiction: find out which fact holds, and retire the other with `revise`.\n"
+        "- contradiction: both may be true. Only if one is not, retire it with `revise`.\n"
         "- duplicate: `remember` one fact that says all of both, with both in `supersedes`.\n"
-        "- stale, orphan, misled: verify, supersede or retire the fact.\n"
+        "- likely-wrong, orphan, misled, stale: supersede, retire or else verify the fact.\n"
         "- overridden: narrow the guard or remove it, and keep the fact.\n"
         "- old-hazard: drop it at your next `handoff`, only if it no longer applies.\n"
         "- idle: close the plan or track only if its work is done or given up.\n"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from passdown.formats.text import one_line
@@ -42,6 +42,7 @@ class Finding:
     fix: str
     texts: list[str]
     safe: bool = False
+    otherwise: dict[str, str] = field(default_factory=dict)  # other commands, by when they fit
 
     @classmethod
     def of(

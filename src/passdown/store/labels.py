@@ -12,7 +12,8 @@ class Doubt(IntEnum):
     """How much reason there is to think that a record no longer holds. More is worse."""
 
     NONE = 0
-    STALE = 1
+    STALE = 1  # its subject was touched
+    LIKELY_WRONG = 2  # something that it says is no longer there
 
 
 class Label(NamedTuple):
@@ -32,13 +33,14 @@ class Label(NamedTuple):
     @property
     def text(self) -> list[str]:
         """Spell it out as results do: the word, and then any reason."""
-        return [self.word, self.remark] if self.reason else [self.word]
+        reason = f"needs a look: {self.reason}" if self.doubt else self.reason
+        return [self.word, reason] if self.reason else [self.word]
 
     @property
     def remark(self) -> str:
         """Say it in one phrase: the reason, or the word where there is none."""
         if self.doubt and self.reason:
-            return f"needs a look: {self.reason}"
+            return f"{'needs a look' if self.doubt == Doubt.STALE else self.word}: {self.reason}"
         return self.reason or self.word
 
 
@@ -57,7 +59,9 @@ class Standing(NamedTuple):
 
     @property
     def told(self) -> list[Label]:
-        return [label for label in self.labels if not label.quiet]
+        """List the labels that an agent is told. What is merely stale gets only the word."""
+        told = (label for label in self.labels if not label.quiet)
+        return [each._replace(reason="") if each.doubt == Doubt.STALE else each for each in told]
 
     @property
     def gravest(self) -> Label:
@@ -67,3 +71,7 @@ class Standing(NamedTuple):
     @property
     def doubt(self) -> Doubt:
         return self.gravest.doubt
+
+    @property
+    def is_likely_wrong(self) -> bool:
+        return self.doubt == Doubt.LIKELY_WRONG

@@ -33,7 +33,8 @@ def test_a_private_source_is_neither_shown_nor_stamped(repo, memory, tmp_path, h
     hide(repo, tmp_path / "outside")
     shown = memory.show(fact.id)
     assert "not shown" in shown.drift[0].note
-    said = [shown, memory.review(), memory.tidy(), memory.status(), memory.verify(fact.id)]
+    said = [shown, memory.review(), memory.tidy(), memory.status()]
+    said.append(repo.run("verify", fact.id))  # which is refused where the file counts as gone
     assert "wombat" not in repr(said)
     assert memory.show(fact.id).fields["sources"] == shown.fields["sources"]
 

@@ -34,6 +34,10 @@ def test_repeats_and_contradictions_are_told_apart(first, second, verdict):
         ("The queue keeps 3 replicas.", "The office has 5 desks."),
         ("Never deploy on Fridays.", "Deploys are announced in the team's channel."),
         ("...", "!!!"),
+        ("The mail queue keeps 3 replicas.", "The billing queue keeps 5 replicas."),
+        ("Jobs time out after 30 s on Linux.", "Jobs time out after 90 s on Windows."),
+        ("Guests can export the monthly report.", "Site admins cannot export the monthly report."),
+        ("`load_user` returns null for a bad id.", "`load_team` returns null for a bad id."),
     ],
 )
 def test_texts_on_other_subjects_are_neither(first, second):

@@ -77,7 +77,7 @@ def test_the_successor_of_several_has_the_reach_of_all(repo, memory, old):
 def test_a_source_follows_its_file_and_a_lost_one_is_left_out(repo, memory, old):
     repo.git("mv", "mail/send.py", "mail/post.py")
     moved = memory.remember("retries() stops at three.", supersedes=[old])
-    assert moved.watching == ["mail/post.py: retries"]
+    assert moved.watching == ["mail/post.py: retries; the value 3"]
     repo.git("rm", "-f", "mail/post.py")
     last = memory.remember("Nothing is sent twice.", supersedes=[moved.id])
     assert "mail/post.py is gone, so it is no longer watched." in last.notices

@@ -115,7 +115,7 @@ def test_changed_lines_are_found_again_by_verify(repo):
     assert repo.memory.show(fact.id).fields["sources"][0]["title"] == "run.cfg:4-5"
 
 
-@pytest.mark.parametrize("how", ["staged", "committed", "shallow"])
+@pytest.mark.parametrize("how", ["unstaged", "staged", "committed", "shallow"])
 @pytest.mark.parametrize("whole_file", [False, True])
 def test_a_renamed_file_is_followed(repo, tmp_path, how, whole_file):
     repo.write("pay.py", DELAY + REST)
@@ -124,7 +124,9 @@ def test_a_renamed_file_is_followed(repo, tmp_path, how, whole_file):
     repo.git("mv", "pay.py", "bill.py")
     repo.commit()
     repo.git("mv", "bill.py", "charge.py")
-    if how != "staged":
+    if how == "unstaged":
+        repo.git("reset", "-q")
+    elif how != "staged":
         repo.commit()
     if how == "shallow":
         repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "clone"))
@@ -142,7 +144,7 @@ def test_a_renamed_file_is_followed(repo, tmp_path, how, whole_file):
 def test_a_definition_that_moved_unchanged_is_followed(repo, fact):
     repo.write("pay.py", REST)
     repo.write("waits.py", DELAY)
-    assert doubt(repo, fact)
+    assert not doubt(repo, fact)
     repo.git("add", "-A")
     assert not doubt(repo, fact)
     assert fact.id in repo.run("recall", "--files", "waits.py").out
@@ -163,7 +165,8 @@ def test_an_old_twin_is_no_move(repo):
 
 def test_verify_keeps_the_watch_of_a_file_that_is_gone_until_told(repo, fact):
     repo.git("rm", "-q", "pay.py")
-    assert "--unwatch pay.py" in repo.memory.verify(fact.id).notices[0]
+    refusal = repo.run("verify", fact.id)
+    assert refusal.code and "--unwatch pay.py" in refusal.err
     assert doubt(repo, fact) == "pay.py is gone"
     for wrong in ({"unwatch": ["other.py"]}, {"sources": ["other.py"]}):
         with pytest.raises(UsageError, match=r"other\.py"):
@@ -182,7 +185,7 @@ def test_a_warm_read_loads_no_grammar_and_starts_no_git(repo, fact):
     repo.replace("bill.py", "* 30", "* 60")
     script = (
         "import sys, passdown; text = passdown.Memory.open().prime(files=['bill.py']).text;"
-        "print('py changed' in text, 'tree_sitter' in sys.modules, 'subprocess' in sys.modules)"
+        "print('stale' in text, 'tree_sitter' in sys.modules, 'subprocess' in sys.modules)"
     )
     command = [sys.executable, "-c", script]
     said = [subprocess.check_output(command, cwd=repo.root, text=True).split() for _ in range(2)]

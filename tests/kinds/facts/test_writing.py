@@ -112,7 +112,7 @@ def test_a_changed_source_labels_every_read_until_verified(repo, memory):
     assert memory.show(id).labels == ["pinned"]
     repo.write("src/app.py", "PORT = 2\n")
     for command in ("prime", "search port", "list", f"show {id}"):
-        assert "needs a look: src/app.py changed" in repo.run(*command.split()).out
+        assert "src/app.py no longer has 1" in repo.run(*command.split()).out
     memory.verify(id, by="human:ana")
     assert memory.show(id).labels == ["pinned", "human-reviewed"]
     (repo.root / "src/app.py").unlink()

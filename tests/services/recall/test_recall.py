@@ -62,8 +62,8 @@ def test_only_live_facts_are_recalled(memory, ids):
 
 
 def test_doubtful_facts_come_last_with_their_label(repo, memory):
-    repo.write("tax.cfg", "a")
-    stale = memory.remember("Invoice rounding: round each invoice line.", sources=["tax.cfg"]).id
+    repo.write("tax.cfg", "places = 2")
+    stale = memory.remember("Invoice rounding: each invoice line, to 2 places.", sources=["tax.cfg"]).id
     misled = memory.remember("Invoice rounding is done on the invoice total.").id
     sound = memory.remember("Auditors check rounding, so log it beside the invoice.").id
     repo.write("tax.cfg", "b")
@@ -71,7 +71,16 @@ def test_doubtful_facts_come_last_with_their_label(repo, memory):
     memory.learn.apply(memory.learn.propose(run).id, report="compliance_pass: true")
     hits = {hit.id: hit.labels for hit in memory.recall("invoice rounding")}
     assert next(iter(hits)) == sound
-    assert "stale" in hits[stale] and hits[misled] == ["has misled runs"]
+    assert "likely wrong" in hits[stale] and hits[misled] == ["has misled runs"]
+
+
+def test_a_fact_that_is_merely_stale_keeps_its_rank(repo, memory):
+    repo.write("tax.cfg", "a")
+    stale = memory.remember("Invoice rounding: round each invoice line.", sources=["tax.cfg"]).id
+    memory.remember("Auditors check rounding, so log it beside the invoice.")
+    repo.write("tax.cfg", "b")
+    first = next(iter(memory.recall("invoice rounding")))
+    assert first.id == stale and "stale" in first.labels
 
 
 def test_personal_facts_take_part(repo, memory):

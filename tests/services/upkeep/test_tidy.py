@@ -37,9 +37,22 @@ def test_findings_come_by_harm_in_pages_and_each_fix_settles_its_own(repo, memor
     findings = memory.tidy().findings
     assert findings[0].ids == [second, first] and "3 or 5" in findings[0].message
     for finding in findings:
-        assert repo.spawn(*shlex.split(finding.fix)[1:]).code == 0
+        fix = finding.otherwise.get("if nothing replaces it", finding.fix)
+        assert repo.spawn(*shlex.split(fix)[1:]).code == 0
     assert repo.spawn("tidy").out == "Nothing to tidy.\n"
     assert memory.show(old).successors == memory.show(first).successors == [second]
+
+
+def test_no_fix_retires_a_fact_that_says_something_of_its_own(repo, memory):
+    memory.remember("The nightly job keeps 3 copies of the database, compressed.")
+    repo.wait(days=1)
+    memory.remember("The nightly job keeps 5 copies of the database.")
+    memory.remember("Backups are encrypted before the upload to cold storage, weekly.")
+    memory.remember("Backups are encrypted before the upload to cold storage, with the team's key.")
+    assert codes(repo) == ["contradiction", "duplicate"]
+    before = repo.files()
+    assert all(repo.run(*shlex.split(f.fix)[1:]).code == 0 for f in memory.tidy().findings)
+    assert repo.files() == before
 
 
 def test_the_fix_keeps_what_a_person_confirmed(repo, memory):
@@ -162,8 +175,8 @@ def test_a_tracks_old_hazard_is_found_even_once_it_is_closed(repo, memory):
     findings = memory.tidy().findings
     assert sorted(f.texts[0] for f in findings) == ["Mind the done gate", "Mind the open gate"]
     for finding in findings:
-        assert "31 days" in finding.message
-        assert repo.spawn(*shlex.split(finding.fix)[1:]).code == 0, finding.fix
+        assert "31 days" in finding.message and "drop" not in finding.fix
+        assert repo.spawn(*shlex.split(finding.otherwise["if it no longer applies"])[1:]).code == 0
     assert "Mind the" not in repo.run("track", "hazards").out
     assert "done" not in repo.run("track", "list").out
 

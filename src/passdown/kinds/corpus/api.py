@@ -212,7 +212,7 @@ class Corpus(Api):
         self,
         resume: Annotated[str | None, Arg("A résumé in markdown.", "", file="--from")] = None,
         *,
-        complete: Annotated[bool, "Record that onboarding is done."] = False,
+        complete: Annotated[bool, "Onboarding is done."] = False,
         allow_public: AllowPublic = False,
         **options: Unpack[WriteOptions],
     ) -> CorpusWritten:

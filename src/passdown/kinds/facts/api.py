@@ -118,7 +118,6 @@ class Facts(Api):
         says="Verified",
         text=_others,
     )
-    @tool("revise verify", "id stale_after", "that a fact still holds")
     def verify(
         self,
         id: Ids,
@@ -138,12 +137,28 @@ class Facts(Api):
         aim = stamping.Aim(many(sources), many(unwatch))
         return deciding.verify(self._store(), many(id), by, stale_after, aim, options)
 
+    @tool("revise verify", "id ids sources unwatch stale_after", says="Verified", text=_others)
+    def _verify_by_name(
+        self,
+        id: str = "",
+        ids: Sequence[str] = (),
+        sources: Sequence[str] = (),
+        unwatch: Sequence[str] = (),
+        stale_after: str | None = None,
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Settled:
+        """facts that hold"""
+        named = [id, *ids] if id else ids
+        return self.verify(
+            named, stale_after=stale_after, sources=sources, unwatch=unwatch, **options
+        )
+
     @command(
         'passdown forget use-npm-3fa2c1 --reason "We left npm."',
         "passdown forget home-address-77ab01 --purge",
         says=_forgotten,
     )
-    @tool("revise retire", "id reason", "a wrong fact, with a reason")
+    @tool("revise retire", "id reason", "a wrong fact")
     def forget(
         self,
         id: str,
@@ -215,6 +230,7 @@ class Facts(Api):
         store = self._store()
         facts = store.index.of_kind("fact", text=False)[::-1]
         stale = [(fact, now.gravest) for fact in facts if (now := store.standing(fact)).doubt]
+        stale.sort(key=lambda pair: -pair[1].doubt)
         if not stale:
             return "No fact in this project's memory is stale. Say so, and change nothing."
         rows = [
@@ -225,8 +241,9 @@ class Facts(Api):
         return (
             f"Review {count(len(stale), 'stale fact')}. Read each with `show`, and check it "
             "against the repository as it is now.\n"
-            "- If it holds, call `revise` with the action verify.\n"
             "- If it has changed, `remember` the new fact with `supersedes`.\n"
             "- If nothing replaces it, call `revise` with the action retire, and a reason.\n"
+            "- If it holds, call `revise` with the action verify. It takes `ids`, and `sources` "
+            "for a file that is gone.\n"
             "- If you cannot tell, leave it and say so.\n\n" + "\n".join(rows)
         )

@@ -1,5 +1,6 @@
 """Verify, approve and reject facts. Each such word is a new file, which no other branch has."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -54,8 +55,6 @@ def verify(
     aim: Aim,
     options: WriteOptions,
 ) -> Settled:
-    if any(aim) and len(ids) > 1:
-        raise UsageError("--source and --unwatch take one fact", "Verify that one by itself.")
     if store.context.agent or (by or "").startswith("human:"):
         refuse_signatures(store, {}, {"verified": by})
     due = instant(store, stale_after) if stale_after else None
@@ -85,6 +84,13 @@ def _verify(change: Change, record: Record, by: str | None, due: str | None, aim
         fact = fact.with_fields({"sources": stamper.renewed(listed(now.fields, "sources"), aim)})
     elif sources.watched(fact.fields):
         fact, stamps = _restamped(fact, stamper, latest(store, claim))
+    if stamper.lost:
+        gone = shlex.quote(stamper.lost[0])
+        raise ConflictError(
+            f"{record.id} cannot be verified, because {stamper.lost[0]} is gone",
+            f"Verify it with --source FILE to watch another file, or with --unwatch {gone}; "
+            "or supersede it.",
+        )
     if due and (waits or "stale_after" not in fact.fields):
         fact = fact.with_fields({"stale_after": due})
     elif waits and passed:

@@ -15,12 +15,14 @@ DUPLICATE, CONTRADICTION = "duplicate", "contradiction"
 _ALIKE = 0.6  # the share of their terms that two texts on one subject have in common
 _ALIKE_BUT_FOR_NAMES = 0.75  # texts on neighbouring subjects differ in names too
 _COMPARED_LENGTH = 4_000
+_SHORT = 20  # words
 _NEARBY = 2  # words on each side that say what a number or a name is of
 _RAREST, _LATEST, _CANDIDATES = 10, 30, 4  # these bound the work for each text
 
 _TOKEN = re.compile(r"\d{1,3}(?:,\d{3})+\b|\w+(?:[./:'-]\w+)*|[.,;:!?()\n`]")
 _NUMBER = re.compile(r"v?(\d+(?:[.:/-]\d+)*)[a-z]{0,3}")
 _ENDING = re.compile(r"(?<=...)(ies|ied|y|ing|ed|es|(?<!s)s|e|ly)$")
+_ARTICLE = re.compile(r"(?i)^(the|an?|our|in|on|for) (the )?[`*]*")
 _MARKS = re.compile(r"[\d_./]")
 _NEGATIONS = ("not", "no", "never", "cannot", "neither", "nor")
 _CONTRASTS = ("instead", "rather", "without", "avoid", "unless")
@@ -28,7 +30,7 @@ _OPPOSITES = {"disabl": "enabl", "forbid": "allow", "disall": "allow", "unsaf": 
 _OPPOSITES |= {"unsupp": "suppor", "exclud": "includ", "option": "requir", "fals": "tru"}
 _FILLERS = STOP_WORDS | {"use", "uses", "used", "using", "must", "always", "longer", "every"}
 _NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
-_SPELLED = {word: str(value) for value, word in enumerate(_NUMERALS.split()) if word != "one"}
+SPELLED = {word: str(value) for value, word in enumerate(_NUMERALS.split()) if word != "one"}
 
 
 class _Word(NamedTuple):
@@ -45,6 +47,7 @@ class Claim(NamedTuple):
     terms: frozenset[str]  # the stems of its words, less numbers and negations
     denied: dict[str, str]  # the term after each negation, and its word
     doubted: set[str]  # every term from a negation or a contrast to the end of its clause
+    opens_with_subject: bool  # and not with an order, as "Use pnpm" does
 
 
 class Likeness(NamedTuple):
@@ -62,7 +65,7 @@ def _stem(word: str) -> str:
 @lru_cache(maxsize=50_000)
 def _word(token: str, starts_sentence: bool, is_code: bool) -> _Word:
     folded = words.fold(token).removesuffix("'s")
-    if number := _NUMBER.fullmatch(_SPELLED.get(folded, folded).replace(",", "")):
+    if number := _NUMBER.fullmatch(SPELLED.get(folded, folded).replace(",", "")):
         return _Word(token, (), number[1], False)
     parts = [
         words.fold(part)
@@ -99,7 +102,9 @@ def claim(text: str) -> Claim:
                 denied[word.terms[0]], denies = token, False
             if word.terms or word.number:
                 found.append(word)
-    return Claim(found, frozenset(t for word in found for t in word.terms), denied, doubted)
+    terms = frozenset(term for word in found for term in word.terms)
+    opening = _ARTICLE.sub("", text.lstrip(" \n`*\"'"))
+    return Claim(found, terms, denied, doubted, bool(found) and opening.startswith(found[0].text))
 
 
 def compare(a: Claim, b: Claim) -> Likeness | None:
@@ -108,13 +113,41 @@ def compare(a: Claim, b: Claim) -> Likeness | None:
     share = 2 * shared / max(total, 1)
     if share < _ALIKE / 2:
         return None
-    if share >= _ALIKE and (difference := _other_number(a, b) or _negation(a, b)):
+    difference = _other_number(a, b) or _negation(a, b) if share >= _ALIKE else ""
+    if _have_own_subjects(a, b, bool(difference)):
+        return None
+    if difference:
         return Likeness(CONTRADICTION, share, difference)
     if names := _other_name(a, b):
         unshared = sum(len(set(name.terms) - (a.terms & b.terms)) for name in names)
         if 2 * shared / (total - unshared) >= _ALIKE_BUT_FOR_NAMES and shared > 1:
             return Likeness(CONTRADICTION, share, f"a name: {names[0].text} or {names[1].text}")
     return Likeness(DUPLICATE, share) if share >= _ALIKE else None
+
+
+def _own(text: Claim, other: Claim) -> list[int]:
+    """List the positions of the words that the other text lacks."""
+    return [at for at, word in enumerate(text.words) if not other.terms.issuperset(word.terms)]
+
+
+def _have_own_subjects(a: Claim, b: Claim, differ: bool) -> bool:
+    """Tell whether each text is about something that the other does not name."""
+    in_a, in_b = _own(a, b), _own(b, a)
+    is_parallel = len(in_a) == len(in_b) and _in_same_place(a, in_a, b, in_b) is not None
+    are_named = any(a.words[at].is_name for at in in_a) and any(b.words[at].is_name for at in in_b)
+    is_first = a.opens_with_subject and b.opens_with_subject and 0 in in_a and 0 in in_b
+    if differ:  # the subjects explain the other number, or the negation
+        return are_named or is_first or (is_parallel and len(in_a) == 1)
+    return is_first and is_parallel and (are_named or len(in_a) == 1)
+
+
+def says_more(text: Claim, other: Claim, alike: Likeness) -> bool:
+    """Tell whether to retire a text could lose something, apart from where the two differ."""
+    own = [text.words[at] for at in _own(text, other)]
+    numbers = {word.number for word in text.words} - {"", *(word.number for word in other.words)}
+    if alike.code == DUPLICATE:
+        return bool(own or numbers)
+    return len(own) + len(numbers) > (not alike.difference.startswith("a negation"))
 
 
 def _in_same_place(
@@ -150,12 +183,9 @@ def _negation(a: Claim, b: Claim) -> str:
 
 def _other_name(a: Claim, b: Claim) -> tuple[_Word, _Word] | None:
     """Two names of which each text has one, in the same place."""
-    in_a, in_b = (
-        [at for at, word in enumerate(text.words) if not other.terms.issuperset(word.terms)]
-        for text, other in ((a, b), (b, a))
-    )
-    # Nothing marks a name such as `ruff`, unless it is all that differs.
-    is_all = len(in_a) == len(in_b) == 1
+    in_a, in_b = _own(a, b), _own(b, a)
+    # Nothing marks a name such as `ruff`, unless it is all that differs in a sentence or two.
+    is_all = len(in_a) == len(in_b) == 1 and len(a.words) <= _SHORT
 
     def names(text: Claim, positions: list[int]) -> list[int]:
         own = ((at, text.words[at]) for at in positions)

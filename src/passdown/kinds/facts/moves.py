@@ -14,6 +14,8 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar, cast
 
+from passdown.formats.problems import PassdownError
+from passdown.kinds.facts.anchors.languages import largest
 from passdown.store.store import Store
 from passdown.worktree import stamps
 from passdown.worktree.git import literal
@@ -41,6 +43,17 @@ class Version(NamedTuple):
 
 def text_hash(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def read(store: Store, path: str) -> bytes:
+    """Read as much of a file as could be parsed and a byte more, or nothing if it is gone."""
+    try:
+        if store.tree.is_file(path):
+            with open(os.path.join(store.tree.root, store.tree.resolve(path)), "rb") as stream:
+                return stream.read(largest(path) + 1)
+    except (OSError, PassdownError):
+        pass
+    return b""
 
 
 def nearness(one: str, other: str) -> int:
@@ -216,6 +229,9 @@ def names_of(store: Store, path: str, sha256: str) -> list[str]:
         if found is None:
             key = f"content {last} {sha256}"
             found = cached(store, key, lambda: _same_content(store, names[-1], sha256), "")
+            found = found or ("" if store.context.hasty else last)
+        if found == last:
+            found = _unstaged_name(store, last, sha256)
         if not found or found in names:
             break
         names.append(found)
@@ -223,18 +239,48 @@ def names_of(store: Store, path: str, sha256: str) -> list[str]:
 
 
 def _renamed(store: Store, path: str) -> str | None:
-    """The name that a missing file got next. Nothing if it was deleted; None if git cannot say."""
+    """Find the name that a missing file got next. Nothing if it was deleted.
+
+    It is None if git cannot say, and the same name if no commit has seen it go.
+    """
     pathspec = ("--", *literal([path]))
     span = ["--cached"]
     if not _git(store, "diff", "--cached", "--name-only", "--diff-filter=D", *pathspec):
         if _git(store, "ls-files", *pathspec):
-            return ""
+            return path
         if not (commit := _git(store, "rev-list", "-1", "HEAD", *pathspec).decode().strip()):
             return None
         span = [f"{commit}^", commit]
     options = ("-z", "--name-status", "--find-renames", "--diff-filter=R")
     fields = _fields(store, "diff", *options, *span, "--")
-    return dict(zip(fields[1::3], fields[2::3], strict=True)).get(path, "")
+    return dict(zip(fields[1::3], fields[2::3], strict=True)).get(path, "" if span[1:] else path)
+
+
+def _unstaged(store: Store) -> list[str]:
+    """List the files that are new or edited, and that git has not been told of."""
+    with suppress(TimeoutError):
+        found = (
+            _fields(store, "ls-files", "-zmo", "--exclude-standard") if store.git.present else []
+        )
+        return [path for path in found if store.tree.is_file(path)]
+    return []
+
+
+def _unstaged_name(store: Store, path: str, sha256: str) -> str:
+    """Find the new file that has this content, or else most of the missing file's lines."""
+    suffix, shares = posixpath.splitext(path)[1], dict[str, float]()
+    files = [file for file in store.once(_unstaged) if posixpath.splitext(file)[1] == suffix]
+    files.sort(key=lambda file: posixpath.basename(file) != posixpath.basename(path))
+    with suppress(TimeoutError):
+        old = set(at(store, "HEAD", path).splitlines()) if files else set()
+        for file in files[:_MOST_COMPARED]:
+            time_left(store)
+            with spending(store):
+                lines = set((data := read(store, file)).splitlines())
+            share = len(old & lines) / max(len(old), len(lines), 1) + (text_hash(data) == sha256)
+            if share >= 0.5 and not at(store, "", file):
+                shares[file] = share
+    return max(shares, key=shares.__getitem__, default="")
 
 
 def _same_content(store: Store, path: str, sha256: str) -> str:
@@ -249,15 +295,14 @@ def _same_content(store: Store, path: str, sha256: str) -> str:
 
 
 def files_with(
-    store: Store, words: Sequence[str], suffixes: Sequence[str], unstaged: bool
+    store: Store, words: Sequence[str], suffixes: Sequence[str], left: str
 ) -> dict[str, list[str]]:
-    """The files that hold each word, as git's index has them or else as they are on disk."""
+    """Find the files that hold each of the words that have left one file."""
 
     def search(pathspecs: list[str]) -> dict[str, list[str]]:
         options = ("-zoIFw", "--no-color", "--no-line-number", "--no-column")
-        where = "--untracked" if unstaged else "--cached"
         asked = [*(f"-e{word}" for word in words if word), "--", *pathspecs]
-        lines = _git(store, "grep", *options, where, *asked).split(b"\n") if pathspecs else []
+        lines = _git(store, "grep", *options, "--cached", *asked).split(b"\n") if pathspecs else []
         pairs = {os.fsdecode(line).rpartition("\0")[::2] for line in lines if line}
         return {word: sorted(file for file, held in pairs if held == word) for word in words}
 
@@ -268,7 +313,30 @@ def files_with(
     everywhere = partial(search, [f"*{suffix}" for suffix in suffixes])
     if not any(words):
         return {}
-    return everywhere() if unstaged else cached(store, f"holders {words}", everywhere, {}, renew)
+    found: dict[str, list[str]] = cached(store, f"holders {words}", everywhere, {}, renew)
+    if store.context.hasty and not _is_edited_lately(store, left):
+        return found
+    for path in store.once(_unstaged)[:_MOST_COMPARED]:
+        with spending(store):
+            data = read(store, path) if path.endswith(tuple(suffixes)) else b""
+        found = found | {w: [path, *found.get(w, ())] for w in words if w.encode() in data}
+    return found
+
+
+def _is_edited_lately(store: Store, path: str) -> bool:
+    """Tell, without starting git, whether a file was written since HEAD last moved."""
+    with suppress(OSError):
+        moved = os.path.getmtime(os.path.join(store.git.folder, "logs/HEAD"))
+        return os.path.getmtime(os.path.join(store.tree.root, path)) > moved
+    return False
+
+
+def has_reverts(store: Store, path: str) -> bool:
+    def ask() -> bool:
+        options = ("-1", "-i", "--grep=^revert", "HEAD", "--", *literal([path]))
+        return bool(_git(store, "rev-list", *options))
+
+    return cached_for(store, path, "reverts of", ask, False)
 
 
 def at(store: Store, commit: str, path: str) -> bytes:

@@ -15,6 +15,7 @@ from passdown.store.index.records import Record
 _TRUST = ("human-reviewed", "machine-confirmed")
 _STATES = (
     "pinned",
+    "likely wrong",
     "stale",
     "pending",
     "draft",
@@ -99,7 +100,9 @@ class FactPages(Pages):
             {"state": _fact_state, "trust": _trust, "type": by_field("type"), "tag": by_tag},
             "Facts are what every later run should know: decisions, conventions and lessons.",
             'passdown remember "Use pnpm, never npm." --source package.json',
-            lambda item: (item.retired, "pinned" not in item.labels),
+            lambda item: (
+                item.retired, not item.standing.is_likely_wrong, "pinned" not in item.labels
+            ),
         ),
     )  # fmt: skip
     blocks = (
@@ -124,7 +127,7 @@ class FactPages(Pages):
             "restore", "Restored", lambda api, ids, _: Facts(api).restore(ids[0]), together=False
         ),
     )  # fmt: skip
-    topics = ("pending", "stale")
+    topics = ("pending", "likely-wrong", "stale")
     items: ClassVar = {"fact": FactItem}
     nouns = ((20, "facts"),)
 
@@ -136,7 +139,10 @@ class FactPages(Pages):
 
     @cached_property
     def stale(self) -> list[str]:
-        return self.snapshot.chosen("stale facts", KIND, lambda item: bool(item.standing.doubt))
+        """List the pages of the stale facts, first those that are likely wrong."""
+        wrong = self.snapshot.chosen("wrong facts", KIND, lambda i: i.standing.is_likely_wrong)
+        stale = self.snapshot.chosen("stale facts", KIND, lambda item: bool(item.standing.doubt))
+        return list(dict.fromkeys([*wrong, *stale]))
 
     @cached_property
     def pending(self) -> list[Item]:

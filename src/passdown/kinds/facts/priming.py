@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse, islice
 
-from passdown.formats.text import one_line, trim
+from passdown.formats.text import count, one_line, trim
 from passdown.kinds.facts.reading import describe_fork, forks
 from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Loaded
@@ -113,8 +113,12 @@ def topics(store: Store) -> Iterator[Topic]:
     watched = (
         (r, store.standing(r)) for r in store.index.with_key("upkeep", "watched", text=False)
     )
-    stale = [(r, one_line(now.gravest.remark, 80)) for r, now in watched if now.doubt]
-    yield _topic("stale", "Stale facts", stale, "passdown list --stale")
+    stale = [(r, now) for r, now in watched if now.doubt]
+    wrong = [(r, one_line(now.gravest.reason, 80)) for r, now in stale if now.is_likely_wrong]
+    yield _topic("likely-wrong", "Facts that are likely wrong", wrong, "passdown list --stale")
+    touched = len(stale) - len(wrong)
+    title = f"Stale, and may still hold: {count(touched, 'fact')}"
+    yield Topic("stale", title, touched, [], [], "passdown list --stale", waits=False)
     from passdown.services.lessons.ledger import Ledger
     from passdown.services.lessons.suggest import from_failures
 

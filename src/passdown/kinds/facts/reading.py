@@ -169,12 +169,7 @@ def labels(record: Record, store: Store) -> list[str | Label]:
         found.append("human-reviewed")
     elif tables(record.fields, "verified") or _has_confirmations(record, store):
         found.append("machine-confirmed")
-    reasons = dict.fromkeys(_stale_reasons(record, store))
-    if any(reasons):
-        found.append(Label("stale", "; ".join(filter(None, reasons)), Doubt.STALE))
-    elif reasons:
-        found.append(Label("unchecked", "its source may have changed"))
-    return found
+    return [*found, *_doubts(record, store)]
 
 
 def overdue_since(record: Record, store: Store) -> datetime | None:
@@ -183,21 +178,28 @@ def overdue_since(record: Record, store: Store) -> datetime | None:
     return due if due and due <= store.now() else None
 
 
-def _stale_reasons(record: Record, store: Store) -> Iterator[str]:
-    """Yield each reason, and an empty one for a source that a hook had no time to look at."""
-    if due := overdue_since(record, store):
-        yield f"due since {due:%Y-%m-%d}"
+def _doubts(record: Record, store: Store) -> Iterator[Label]:
+    reasons = [f"due since {due:%Y-%m-%d}"] if (due := overdue_since(record, store)) else []
     if any(origin.get("files") for origin in tables(record.fields, "origin")):
         from passdown.services.recall.client_rule_files import Outdated
 
         if record in Outdated(store):
-            yield "its rule file has reworded or dropped it"
-    for source in tables(upkept(record, store), "sources") if record.keys["source"] else ():
-        if "sha256" in source and "path" in source:
-            from passdown.kinds.facts.sources import examine
+            reasons.append("its rule file has reworded or dropped it")
+    findings, wrong = [], ""
+    if record.keys["source"]:
+        from passdown.kinds.facts.sources import disproof, examine, watched
 
-            if (found := examine(store, source)).reason or not found.is_known:
-                yield found.reason
+        findings = [(source, examine(store, source)) for source in watched(upkept(record, store))]
+    if changes := [found.reason for _, found in findings if found.reason]:
+        whole = record if record.text else next(iter(store.index.get(record.id)), record)
+        wrong = "; ".join(dict.fromkeys(disproof(store, whole.with_title, findings)))
+    if wrong:
+        yield Label("stale", doubt=Doubt.STALE, quiet=True)
+        yield Label("likely wrong", wrong, Doubt.LIKELY_WRONG)
+    elif reasons or changes:
+        yield Label("stale", "; ".join(dict.fromkeys([*reasons, *changes])), Doubt.STALE)
+    elif not all(found.is_known for _, found in findings):
+        yield Label("unchecked", "its source may have changed")
 
 
 def forks(store: Store) -> dict[str, list[str]]:

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeGuard
 
-from passdown.formats.problems import NotFoundError, PassdownError
+from passdown.formats.problems import NotFoundError
 from passdown.formats.text import at_most
 from passdown.kinds.facts import moves
 from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
 from passdown.kinds.facts.anchors.outline import WORD as WORD_PATTERN
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
-from passdown.kinds.facts.anchors.watches import LINES, PART, WORD, Watch
+from passdown.kinds.facts.anchors.watches import LINES, PART, Watch
 from passdown.store.index import scan
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -24,7 +24,6 @@ from passdown.store.store import Store
 Source = Mapping[str, Any]
 
 _WORTH_CACHING = 256 * 1024
-_MOST_READ = 1024 * 1024 + 1  # one byte more than is parsed
 _QUICKER_TO_HASH = 1_000  # than to parse
 _MOST_CANDIDATES = 30  # files that are parsed to find one definition
 _CODE = [suffix for language in LANGUAGES for suffix in language.suffixes.split()]
@@ -38,6 +37,8 @@ class Finding(NamedTuple):
     differing: Sequence[Watch] = ()
     moved: Mapping[Watch, str] = {}  # to another file, unchanged
     is_known: bool = True  # or else a hook had no time to look
+    lost: Sequence[Watch] = ()  # no longer in the file in any form
+    is_gone: bool = False
 
     @property
     def path(self) -> str:
@@ -53,9 +54,9 @@ def watched(fields: Mapping[str, Any]) -> list[Source]:
     return list(filter(is_watched, listed if isinstance(listed, list) else [listed]))
 
 
-def watches(source: Source) -> list[Watch]:
+def watches(source: Source, key: str = "watch") -> list[Watch]:
     """The watched pieces. Without any, or with one that cannot be read, it is the whole file."""
-    stored = source.get("watch")
+    stored = source.get(key)
     read = list(map(Watch.read, stored)) if isinstance(stored, list) else []
     return [each for each in read if each] if all(read) else []
 
@@ -104,17 +105,6 @@ def _content_hash(store: Store, path: str) -> str | None:
         return None
 
 
-def read(store: Store, path: str) -> bytes:
-    """As much of a file as could be parsed, or nothing if it is gone."""
-    try:
-        if store.tree.is_file(path):
-            with open(os.path.join(store.tree.root, store.tree.resolve(path)), "rb") as stream:
-                return stream.read(_MOST_READ)
-    except (OSError, PassdownError):
-        pass
-    return b""
-
-
 def is_private(store: Store, path: str) -> bool:
     """Whether git ignores the file that the path leads to, or it leads out of the worktree."""
     try:
@@ -126,7 +116,7 @@ def is_private(store: Store, path: str) -> bool:
 def outline(store: Store, path: str) -> Outline:
     from passdown.kinds.facts.anchors.parsing import outline_of
 
-    return outline_of(*moves.parsable(store, path, read(store, path)))
+    return outline_of(*moves.parsable(store, path, moves.read(store, path)))
 
 
 def hashes(store: Store, path: str, pieces: Sequence[Watch]) -> list[str]:
@@ -148,11 +138,25 @@ def hashes(store: Store, path: str, pieces: Sequence[Watch]) -> list[str]:
     return store.index.cached(f"watch {path} {hash_of(map(str, pieces))}", content, of_pieces)
 
 
+def _absent(store: Store, path: str, pieces: Sequence[Watch]) -> list[Watch]:
+    """List the pieces whose name or value this file does not have in any form."""
+
+    def look() -> list[bool]:
+        with moves.spending(store):
+            whole = outline(store, path)
+            return [piece.is_in(whole) for piece in pieces]
+
+    if not (content := pieces and content_hash(store, path)):
+        return list(pieces)
+    held = store.index.cached(f"has {path} {hash_of(map(str, pieces))}", content, look)
+    return [piece for piece, is_held in zip(pieces, held, strict=True) if not is_held]
+
+
 def _is_only_reformatted(store: Store, source: Source, path: str, content: str) -> bool:
     def now() -> str:
         from passdown.kinds.facts.anchors.parsing import whole_hash
 
-        return whole_hash(*moves.parsable(store, path, read(store, path)))
+        return whole_hash(*moves.parsable(store, path, moves.read(store, path)))
 
     stamped = stamped_words(store, source, path)
     return bool(stamped) and stamped == store.index.cached(f"words {path}", content, now)
@@ -179,11 +183,11 @@ def _stamped_version(store: Store, source: Source) -> moves.Version | None:
 
 
 def _new_homes(
-    store: Store, source: Source, pieces: Sequence[Watch], unstaged: bool
+    store: Store, source: Source, path: str, pieces: Sequence[Watch]
 ) -> Iterator[tuple[Watch, str]]:
     """The file that each definition moved to unchanged. One that had its twin all along is none."""
     words = {piece: ["", *WORD_PATTERN.findall(piece.name)][-1] for piece in pieces}
-    holders = moves.files_with(store, sorted(set(words.values())), _CODE, unstaged)
+    holders = moves.files_with(store, sorted(set(words.values())), _CODE, path)
     for piece, word in words.items():
         files = sorted(holders.get(word, ()), key=lambda f: -moves.nearness(f, source["path"]))
         for file in files[:_MOST_CANDIDATES]:
@@ -215,16 +219,16 @@ def _definitions(outline: Outline) -> dict[str, str]:
     return {name: part.hash for name, part in outline.parts.items()}
 
 
-def examine(store: Store, source: Source, unstaged: bool = False) -> Finding:
-    """Compare a source with its stamp. With `unstaged`, moves that git was not told of count."""
+def examine(store: Store, source: Source) -> Finding:
+    """Compare a source with its stamp."""
     try:
-        return _examine(store, source, unstaged)
+        return _examine(store, source)
     except TimeoutError:
         return Finding([str(source["path"])], is_known=False)
 
 
-def _examine(store: Store, source: Source, unstaged: bool) -> Finding:
-    names, pieces = [str(source["path"])], watches(source)
+def _examine(store: Store, source: Source) -> Finding:
+    names, pieces, quotes = [str(source["path"])], watches(source), watches(source, "quotes")
     if (content := content_hash(store, names[0])) is None:
         names = moves.names_of(store, names[0], str(source["sha256"]))
         content = content_hash(store, names[-1])
@@ -232,23 +236,65 @@ def _examine(store: Store, source: Source, unstaged: bool) -> Finding:
     if content == source["sha256"]:
         return Finding(names)
     if not pieces:
-        same = content and _is_only_reformatted(store, source, path, content)
-        return Finding(names, "" if same else f"{path} {'changed' if content else 'is gone'}")
+        if not content:
+            return Finding(names, f"{path} is gone", is_gone=True)
+        if not source.get("rule") and _is_only_reformatted(store, source, path, content):
+            return Finding(names)
+        lost, changed = (
+            _absent(store, path, quotes),
+            "" if source.get("rule") else f"{path} changed",
+        )
+        return Finding(names, _lacks(path, lost) or changed, lost=lost)
+    pieces += quotes
     now = dict(zip(pieces, hashes(store, path, pieces), strict=True))
-    missing = [piece for piece in pieces if not now[piece] and language_of(names[0])]
-    moved = dict(_new_homes(store, source, [p for p in missing if p.how == PART], unstaged))
-    for piece in (p for p in missing if p.how == WORD):  # it may have left inside a definition
-        for home in sorted(set(moved.values())):
-            if hashes(store, home, [piece]) == [piece.hash]:
-                moved[piece] = home
-    differing = [piece for piece in pieces if now[piece] != piece.hash and piece not in moved]
+    differing = [piece for piece in pieces if now[piece] != piece.hash]
+    missing = [p for p in differing if p.how == PART and not now[p] and language_of(names[0])]
+    moved = dict(_new_homes(store, source, path, missing))
+    for home in sorted(set(moved.values())):  # a name or a value may have left inside a definition
+        others = [piece for piece in differing if piece.how not in (PART, LINES)]
+        moved |= dict.fromkeys(set(others) - set(_absent(store, home, others)), home)
+    differing = [piece for piece in differing if piece not in moved]
     if differing and not content:
-        return Finding(names, f"{path} is gone", differing, moved)
-    gone = [piece for piece in differing if not now[piece]]
-    changed = [piece for piece in differing if now[piece]]
-    reasons = [f"{path} changed in {spelled(changed)}"] if changed else []
-    reasons += [f"{path} no longer has {spelled(gone)}"] if gone else []
-    return Finding(names, "; ".join(reasons), differing, moved)
+        return Finding(names, f"{path} is gone", differing, moved, is_gone=True)
+    lost = _absent(store, path, [piece for piece in differing if not now[piece]])
+    reason = _lacks(path, lost) or (f"{path} changed in {spelled(differing)}" if differing else "")
+    return Finding(names, reason, differing, moved, lost=lost)
+
+
+def _lacks(path: str, lost: Sequence[Watch]) -> str:
+    return f"{path} no longer has {spelled(lost)}" if lost else ""
+
+
+def disproof(store: Store, text: str, findings: Sequence[tuple[Source, Finding]]) -> Iterator[str]:
+    """Say what a fact with this text and these sources states that is no longer there."""
+    paths = {path for _, found in findings for path in (found.path, *found.moved.values())}
+    for source, found in findings:
+        # The text may have been corrected since the stamp.
+        lost = [piece for piece in found.lost if piece.how == PART or piece.name in text]
+        with suppress(TimeoutError):
+            for path in sorted(paths - {found.path}):
+                # A file that only uses a definition does not stand in for it.
+                code = [p for p in lost if p.how == PART and not language_of(path)]
+                lost = list(dict.fromkeys([*code, *_absent(store, path, lost)]))
+        if found.is_gone or lost:
+            yield _lacks(found.path, lost) or found.reason
+        elif found.reason and (commit := _revert(store, source, found)):
+            yield f"what it rested on in {found.path} was reverted by {commit}"
+
+
+def _revert(store: Store, source: Source, found: Finding) -> str:
+    """Name the commit that took back what a source had. A hook goes by the last answer."""
+
+    def ask() -> str:
+        from passdown.kinds.facts.staleness import revert_since
+
+        return revert_since(store, source, found)
+
+    name = f"revert of {source['sha256']} {hash_of(map(str, found.differing))}"
+    if store.context.hasty:
+        return str((store.index.kept(f"{name} {found.path}", "") or ["", ""])[1])
+    is_possible = moves.has_reverts(store, found.path)
+    return moves.cached_for(store, found.path, name, ask if is_possible else str, "")
 
 
 def spelled(pieces: Sequence[Watch], most: int = 3) -> str:

@@ -6,6 +6,7 @@ Facts store hashes, so the old text comes from git.
 import re
 import shlex
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from passdown.formats import git_text
 from passdown.formats.text import one_line
@@ -22,7 +23,8 @@ from passdown.store.store import Store
 _MOST_SOURCES = 5
 _MOST_PARSED = 30  # versions of one file
 _MOST_COMMITS = 10
-_LONGEST_DIFF = 3000
+_MOST_HUNKS = 3
+_LONGEST_DIFF = 1500
 _NO_OLD_TEXT = (
     "Git lacks the text that was confirmed: it was never committed, or this clone's history "
     "does not reach it."
@@ -83,9 +85,16 @@ def span_now(store: Store, source: Source, found: Finding, piece: Watch) -> tupl
 
 def _diffs(store: Store, source: Source, found: Finding, base: moves.Version) -> Iterator[str]:
     old, new = outline_of(base.path, base.data), sources.outline(store, found.path)
-    if not found.differing and old.text and (new.text or not store.tree.exists(found.path)):
+    pieces = found.lost or found.differing
+    if not pieces and old.text and (new.text or not store.tree.exists(found.path)):
         yield git_text.diff(old.text, new.text) or ""
-    for piece in {(each.how, each.name): each for each in found.differing}.values():
+    if found.lost:  # only the changes around what is gone matter
+        names = [re.escape(piece.name.rpartition(".")[2]) for piece in found.lost]
+        hunks = re.split(r"(?m)^(?=@@)", git_text.diff(old.text, new.text) or "")
+        removes = re.compile(rf"(?m)^-.*(?<!\w)({'|'.join(names)})(?!\d)").search
+        yield from list(filter(removes, hunks))[:_MOST_HUNKS] or hunks
+        return
+    for piece in {(each.how, each.name): each for each in pieces}.values():
         now = piece
         if piece.how == LINES:
             now = piece._replace(name="{}-{}".format(*span_now(store, source, found, piece)))
@@ -100,6 +109,19 @@ def _commits(versions: list[moves.Version], pieces: Sequence[Watch]) -> list[str
     return [one_line(version.summary, 160) for version, new, old in changes if new != old]
 
 
+def revert_since(store: Store, source: Source, found: Finding) -> str:
+    """Name a commit that changed what is watched by reverting one from before the stamp."""
+    versions = _since_stamp(store, source, found)
+    later = {version.summary.partition(": ")[2] for version in versions[:-1]}
+    for version, before in pairwise(versions):
+        if undone := re.fullmatch(r'(?i)revert\b:? ?"?(.*?)"?', version.summary.partition(": ")[2]):
+            sides = [moves.parsable(store, each.path, each.data) for each in (version, before)]
+            new, old = (_state(*side, found.differing) for side in sides)
+            if new != old and undone[1] not in later:
+                return version.summary.partition(" ")[0]
+    return ""
+
+
 def _explain(store: Store, source: Source, found: Finding) -> Drift:
     if sources.is_private(store, found.path):
         return Drift(found.path, found.reason, "", [], _PRIVATE)
@@ -111,7 +133,7 @@ def _explain(store: Store, source: Source, found: Finding) -> Drift:
         command = shlex.join(["git", "diff", versions[-1].commit[:12], "--", found.path])
         notes.append(f"There is more: {command}")
         diff = diff[:_LONGEST_DIFF].rpartition("\n")[0] + "\n"
-    now = _state(found.path, sources.read(store, found.path), found.differing)
+    now = _state(found.path, moves.read(store, found.path), found.differing)
     if now != _state(versions[0].path, versions[0].data, found.differing):
         notes.insert(0, "The latest change is not committed.")
     return Drift(found.path, found.reason, diff, commits[:_MOST_COMMITS], " ".join(notes))
@@ -125,6 +147,7 @@ def drift(record: Record, store: Store) -> list[Drift]:
         for source in sources.watched(upkept(record, store))
     ]
     stale = [(source, found) for source, found in findings if found.reason]
+    stale.sort(key=lambda each: not (each[1].lost or each[1].is_gone))
     return [_explain(store, *each) for each in stale[:_MOST_SOURCES]]
 
 
@@ -132,12 +155,14 @@ def _was_stale(store: Store, record: Record, commit: str) -> bool:
     """Whether a source that makes the fact stale, with the same stamp, did so at that commit."""
 
     def differed(source: Source, found: Finding, data: bytes) -> bool:
-        if moves.text_hash(data) == source["sha256"]:
+        if moves.text_hash(data) == source["sha256"] or found.is_gone:
             return False
         try:
             moves.parsable(store, found.path, data)
         except TimeoutError:  # a needless reminder costs less than a missed one
             return False
+        if found.lost:  # to be merely stale then is no excuse
+            return not any(piece.is_in(outline_of(found.path, data)) for piece in found.lost)
         if found.differing:
             return any(p.hash_in(outline_of(found.path, data)) != p.hash for p in found.differing)
         words = sources.stamped_words(store, source, found.path)

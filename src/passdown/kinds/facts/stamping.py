@@ -5,24 +5,23 @@ Many facts cite no file, so the parsers load only where they are used.
 
 import os
 import re
-import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, UsageError
-from passdown.kinds.facts import sources
-from passdown.kinds.facts.anchors.watches import LINES, MENTIONS, PART, WORD, Watch
+from passdown.kinds.facts import moves, sources
+from passdown.kinds.facts.anchors.watches import BLOCK, LINES, MENTIONS, PART, VALUE, WORD, Watch
 from passdown.kinds.facts.reading import GUARDS, listed, tags_of
 from passdown.kinds.facts.sources import Source
 from passdown.store.change import Change
 from passdown.store.store import Store
 
 NOW_WATCHING = "Now watching"
-_STAMPS = ("sha256", "words_sha256", "watch", "whole_file")
+_STAMPS = ("sha256", "words_sha256", "watch", "quotes", "rule", "whole_file")
 _ANCHOR = re.compile(r"#|:\d+(-\d+)?$")
 _LIKE_A_FILE = re.compile(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
-_PHRASES = {PART: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
+_PHRASES = {PART: "", BLOCK: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
 INHERITED = ("pinned", "type", "tags", "when", "scope", "sources", "retrieval_priority", *GUARDS)
 _LISTS = ("tags", "when", "scope", "guard", "guard_file", "guard_text")
 _UNSAID = {"type": "fact", "pinned": False, "block": False}  # these say no more than no field
@@ -51,7 +50,10 @@ def summary(source: Source) -> str:
     pieces = sources.watches(source)
     groups = ((phrase, [p for p in pieces if p.how == how]) for how, phrase in _PHRASES.items())
     said = "; ".join(phrase + sources.spelled(own, 8) for phrase, own in groups if own)
-    return f"{source['path']}: {said or 'the whole file'}"
+    if said and (values := [p for p in sources.watches(source, "quotes") if p.how == VALUE]):
+        said += f"; the value {sources.spelled(values, 8)}"
+    rest = "that it is there" if source.get("rule") else "the whole file"
+    return f"{source['path']}: {said or rest}"
 
 
 class Stamper:
@@ -60,6 +62,7 @@ class Stamper:
     def __init__(self, store: Store, fact: Document, notices: list[str]) -> None:
         self.store, self.page, self.notices = store, fact.path, notices
         self.text = f"{fact.fields.get('title') or ''}\n{fact.body}"
+        self.lost: list[str] = []  # the sources that are gone, and so keep their old stamps
 
     def describe(self, typed: str, whole_file: bool = False) -> dict[str, Any]:
         """The entry for a source as typed: a URL, free text, a folder, a file or a part of one."""
@@ -84,6 +87,7 @@ class Stamper:
     def _stamp(
         self, old: Source, path: str, anchor: str, also: Sequence[Watch] = ()
     ) -> dict[str, Any]:
+        from passdown.kinds.facts.anchors.choosing import is_rule_about, quoted_in
         from passdown.kinds.facts.anchors.parsing import whole_hash
 
         # The format reads `resource` from the fact's own folder; `path` is from the root.
@@ -92,12 +96,22 @@ class Stamper:
             stamped["resource"] = sources.relative(path, self.page)
         stamped |= {"title": path + anchor} if anchor else {}
         stamped |= {"path": path, "sha256": sources.content_hash(self.store, path)}
+        pieces = () if old.get("whole_file") else also or self._choose(path, anchor)
+        quotes = quoted_in(self.text, sources.outline(self.store, path))
         if old.get("whole_file"):
             stamped["whole_file"] = True
-        elif pieces := also or self._choose(path, anchor):
-            return stamped | {"watch": list(map(str, pieces))}
-        words = whole_hash(path, sources.read(self.store, path))
-        return stamped | ({"words_sha256": words} if words else {})
+        elif not anchor and is_rule_about(self.text, path):  # what it names need only stay
+            stamped["rule"] = True
+            quotes, pieces = [*quotes, *(p for p in pieces if p.how == PART)], ()
+        names = {piece.name for piece in pieces}
+        quotes = [each for each in quotes if each.how == VALUE or each.name not in names]
+        words = "" if pieces else whole_hash(path, moves.read(self.store, path))
+        stamps = {
+            "watch": [*map(str, pieces)],
+            "quotes": [*map(str, quotes)],
+            "words_sha256": words,
+        }
+        return stamped | {key: value for key, value in stamps.items() if value}
 
     def _choose(self, path: str, anchor: str) -> list[Watch]:
         from passdown.kinds.facts.anchors import choosing
@@ -126,7 +140,7 @@ class Stamper:
             if not sources.is_watched(source):
                 entries.append(source)
                 continue
-            found = sources.examine(self.store, source, unstaged=True)
+            found = sources.examine(self.store, source)
             is_there = self.store.tree.is_file(found.path)
             is_private = is_there and sources.is_private(self.store, found.path)
             is_lost = is_private or not (found.moved or is_there)
@@ -137,11 +151,7 @@ class Stamper:
                 self.notices.append(f"Git ignores {found.path} now, so it keeps its old stamp.")
             elif is_lost:
                 entries.append(source)
-                self.notices.append(
-                    f"{found.path} is gone, so the fact stays stale. Verify it with --source FILE "
-                    f"to watch another file, or with --unwatch {shlex.quote(source['path'])}; "
-                    "or supersede it."
-                )
+                self.lost.append(source["path"])
             else:
                 entries += self._followed(source, found)
         # A merge keeps each side's stamp of one file, and they are now the same.
@@ -173,7 +183,7 @@ class Stamper:
 
         pieces, anchor = sources.watches(source), _anchor(source)
         outline = sources.outline(self.store, found.path)
-        if lost := [p for p in found.differing if not p.hash_in(outline)]:
+        if lost := [p for p in found.differing if not p.is_in(outline)]:
             self.notices.append(f"{found.path} no longer has {sources.spelled(lost, 8)}.")
         if anchor and pieces and pieces[0].how == LINES:
             anchor = ":{}-{}".format(*staleness.span_now(self.store, source, found, pieces[0]))
@@ -231,7 +241,7 @@ def _stamped_anew(change: Change, fact: Document, old: list[Any], whole_file: bo
     store, kept, said = change.store, [], list[str]()
     for source in old:
         if sources.is_watched(source):
-            found = sources.examine(store, source, unstaged=True)
+            found = sources.examine(store, source)
             if not (found.moved or store.tree.is_file(found.path)):
                 change.notices.append(f"{found.path} is gone, so it is no longer watched.")
                 continue

@@ -34,6 +34,7 @@ from passdown.worktree.seen import REPEATED, STOPPED, by_guard
 
 _NOT_LOST = ("generated", "supersedes", "tags")  # when a copy is retired
 _FEWEST_PAUSES = 3  # before a guard counts as always overridden
+_HOLDS = "if it still holds"
 
 
 def findings(store: Store) -> Iterator[Finding]:
@@ -43,16 +44,23 @@ def findings(store: Store) -> Iterator[Finding]:
     is_matched, changed_at = _matcher(store), cache(lambda: _changes_long_ago(store))
     for fact in live:
         if (weight := store.weights.get(fact.id, 1)) < 1:
-            fix = _forget(fact, "It misled runs.")
-            yield _finding(
-                "misled", [fact], "Runs reported it as wrong.", fix, also=f"{weight:.2f}"
-            )
+            yield _doubted("misled", fact, "Runs reported it as wrong.", f"{weight:.2f}")
         yield from _overridden(fact, store)
         if lost := _lost_places(fact, store, is_matched):
-            fix = _forget(fact, "What it was about is gone.")
-            yield _finding("orphan", [fact], f"Nothing matches {', '.join(lost[:3])}.", fix)
+            found = _doubted("orphan", fact, f"Nothing matches {', '.join(lost[:3])}.")
+            if lost == fact.keys["source"]:
+                verify = command_line("passdown verify", fact.id, options="--source FILE")
+                found.otherwise[_HOLDS] = verify
+            else:  # a scope that matches nothing casts no doubt on the text
+                found.fix = command_line("passdown edit", fact.id, options="--set scope=GLOB")
+            yield found
+        elif (now := store.standing(fact)).is_likely_wrong:
+            message = f"Since it was confirmed, {now.gravest.reason}."
+            found = _doubted("likely-wrong", fact, message, now.gravest.reason)
+            found.otherwise[_HOLDS] = command_line("passdown verify", fact.id)
+            yield found
         elif since := _long_stale_since(fact, store, changed_at):
-            why = store.standing(fact).gravest.remark
+            why = now.gravest.remark
             message = f"Stale since {since:%Y-%m-%d} or before: {why}."
             fix = command_line("passdown verify", fact.id)
             yield _finding("stale", [fact], message, fix, also=str(_confirmed_at(fact)))
@@ -64,8 +72,13 @@ def _finding(code: str, facts: Sequence[Record], message: str, fix: str, also: s
     return Finding.of(code, ids, message, fix, texts, [*basis, also])
 
 
-def _forget(fact: Record, reason: str) -> str:
-    return command_line("passdown forget", fact.id, options=shlex.join(["--reason", reason]))
+def _doubted(code: str, fact: Record, message: str, also: str = "") -> Finding:
+    """Offer to correct a fact, before anything else."""
+    fix = f"passdown remember 'NEW TEXT' --supersedes {shlex.quote(fact.id)}"
+    found = _finding(code, [fact], message, fix, also)
+    forget = command_line("passdown forget", fact.id, options="--reason WHY")
+    found.otherwise = {"if nothing replaces it": forget}
+    return found
 
 
 def _overridden(fact: Record, store: Store) -> Iterator[Finding]:
@@ -116,9 +129,13 @@ def _judged(older: Record, newer: Record, alike: Likeness, store: Store) -> Find
         key=lambda fact: (_standing(fact, store), len(fact.text) * is_duplicate),
         reverse=True,
     )
-    if is_duplicate:
-        return _pair(kept, dropped, f"They share {alike.share:.0%} of their words.", DUPLICATE)
-    return _pair(kept, dropped, f"They differ in {alike.difference}.", CONTRADICTION)
+    share = f"They share {alike.share:.0%} of their words."
+    message = share if is_duplicate else f"They differ in {alike.difference}."
+    found = _pair(kept, dropped, message, alike.code)
+    if duplicates.says_more(duplicates.claim(dropped.text), duplicates.claim(kept.text), alike):
+        found.otherwise = {"if the first says all that holds": found.fix}
+        found.fix = command_line("passdown show", kept.id, dropped.id)
+    return found
 
 
 def _pair(kept: Record, dropped: Record, message: str, code: str) -> Finding:
@@ -202,4 +219,5 @@ def _long_stale_since(
 FINDINGS = {KIND: findings}
 MEND = {KIND: merge_copy}
 SCREEN_DISMISSAL = {KIND: screen_dismissal}
-harm = {CONTRADICTION: 10, "misled": 20, "orphan": 30, "stale": 40, "overridden": 45, DUPLICATE: 60}
+harm = {"likely-wrong": 5, CONTRADICTION: 10, "misled": 20, "orphan": 30, "stale": 40}
+harm |= {"overridden": 45, DUPLICATE: 60}

@@ -71,7 +71,7 @@ def _lost(store: Store, path: str, watched: list[_Watched]) -> list[tuple[str, W
 
 def _named_in(store: Store, path: str, names: dict[str, list[str]]) -> list[str]:
     """List the names, such as `Pay.retry`, of which a file of code has every word."""
-    text = salvage(sources.read(store, path)) if names and language_of(path) else ""
+    text = salvage(moves.read(store, path)) if names and language_of(path) else ""
     words = set(WORD.findall(text))
     return [name for name, own in names.items() if text and words.issuperset(own)]
 
@@ -186,7 +186,7 @@ class _Layout:
 
     def __init__(self, store: Store, path: str) -> None:
         self._store, self._path = store, path
-        self._plain = Outline(with_newline(salvage(sources.read(store, path))))
+        self._plain = Outline(with_newline(salvage(moves.read(store, path))))
 
     @cached_property
     def _parts(self) -> dict[str, Sequence[tuple[int, int]]]:

@@ -21,7 +21,10 @@ def old_hazards(store: Store, of_tracks: bool = False) -> Iterator[Finding]:
                 fix = shlex.join(["passdown", "handoff", f"--drop-hazard={text}"])
                 message = f"Carried{track and ' by the track '}{track} for {age} days, since {day}."
                 same = [text.removesuffix(".") + track, day]
-                yield Finding.of("old-hazard", [chain.id], message, fix, [text], same)
+                found = Finding.of("old-hazard", [chain.id], message, "", [text], same)
+                found.fix = f"passdown tidy --dismiss {found.key}"  # age is no reason to drop it
+                found.otherwise = {"if it no longer applies": fix}
+                yield found
 
 
 def track_findings(store: Store) -> Iterator[Finding]:

@@ -20,7 +20,7 @@ from passdown.store.operations.files import File
 from passdown.store.operations.replies import compact_json
 
 _ROWS = 10  # for a model, in one reply
-Reason = Annotated[str, "Why, for the log."]
+Reason = Annotated[str, "For the log."]
 Gate = Callable[[LearningState, Run], str]  # describes a pass, or raises ClosedError
 Facts = Sequence[str]
 
@@ -58,7 +58,7 @@ class Learn(Api):
             int | None, Arg("How many observations back it.", "--evidence-count,--evidence")
         ] = None,
         origin: Annotated[str | None, "Where its numbers come from."] = None,
-        note: Annotated[str | None, "Why, for the log."] = None,
+        note: Annotated[str | None, "For the log."] = None,
         **options: Unpack[WriteOptions],
     ) -> Learned:
         """Check a run, queue it and write its log."""

@@ -87,7 +87,7 @@ def review(store: Store, since: str) -> Reviewed:
             actors += [newer.author for newer in store.successors(record)[:1] if retired]
             quotes = _quotes(was, record, store)
             add("retired" if retired else "changed", record, [*actors, *by], detail, quotes)
-    for record in versions.made_stale():
+    for record in sorted(versions.made_stale(), key=lambda each: -store.standing(each).doubt):
         by = [name for path in record.keys["source"] for name in committers.get(path, [])]
         add(
             "stale",

@@ -14,6 +14,7 @@ _TONES = {
     "info": "open in_progress pinned personal pending landed",
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words.split()}
+_TONE_OF |= {"likely wrong": "bad", "likely-wrong": "bad"}
 
 
 def tone(label: str) -> str:

@@ -36,7 +36,7 @@ class Choice(NamedTuple):
 
     @property
     def is_doubtful(self) -> bool:
-        return bool(self.standing.doubt) or MISLED in self.standing.labels
+        return self.standing.is_likely_wrong or MISLED in self.standing.labels
 
 
 def choose(

@@ -64,11 +64,11 @@ def listing(
     shown: list[Record] = []
     hidden = [] if name else [each.name for each in store.kinds if each.bookkeeping]
     if where:
-        total = 0
-        for record in map(store.current, store.index.each(name, but=hidden)):
-            if all(_matches(record, key, value, store) for key, value in where.items()):
-                shown += [record] if offset <= total < offset + limit else []
-                total += 1
+        every = map(store.current, store.index.each(name, but=hidden))
+        found = [r for r in every if all(_matches(r, *pair, store) for pair in where.items())]
+        if "stale" in where:
+            found.sort(key=lambda record: -store.standing(record).doubt)
+        shown, total = found[offset : offset + limit], len(found)
     else:
         total = store.index.count(name) - sum(map(store.index.count, hidden))
         listed = store.index.each(name, offset, but=hidden)

@@ -7,6 +7,7 @@ import pytest
 from passdown.kinds.facts.anchors.choosing import AnchorError, anchored, named_in
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
 from passdown.kinds.facts.anchors.watches import Watch
+from passdown.kinds.facts.anchors.watches import watch as make_watch
 
 # Each has the comment sign, the anchor, and a definition. A formatter may put space at each `·`.
 BRACES = "retry_delay(·int tries·)·{·return tries·*·30;·}"
@@ -32,7 +33,6 @@ OTHERS = {
     "a.toml": ("#pay.delay", "b = 1\n[pay]\ndelay = 30\n", "pay = { delay=30 } # why\nb = 2\n"),
     "a.md": ("#the-delay", "# A\n\n## The delay\n\n* __30__ s\n\n## B\n", "## C\n\nx\n\n## The delay\n- **30**\n  s\n# A\n"),
     "a.cfg": (":2-3", "a=1\ndelay=30\ncap=5\n", "z=0\r\n\r\na=2\r\n  delay = 30\r\n\r\ncap=5\r\nb=1"),
-    "a.lua": ("#delay", "a = 1\nlocal delay = 30\n", "local delay=30\na = 2\n"),
 }  # fmt: skip
 
 
@@ -108,10 +108,10 @@ def test_what_formatters_do_is_told_from_an_edit(path, old, new, changed):
         ("a.py", "def pay(): x = os.getenv('PAY_KEY')\ndef b(): 1", "We pay with PAY_KEY.", ["part pay", "word PAY_KEY"]),
         ("pay.py", "def pay(): 1", "See src/pay.py and pay.py.", []),
         ("a.py", "class A:\n  name = 1", "The name matters.", []),
-        ("a.py", "x = (MAX_AGE +\n", "MAX_AGE is in days.", ["mentions MAX_AGE"]),
+        ("a.py", "x = (MAX_AGE +\n", "MAX_AGE is in days.", []),
         ("a.json", '{"scripts": {"test": 1, "a:b": 2}}', "In scripts, test runs a:b.", ["part scripts.test", "part scripts.a:b"]),
-        ("a.json", '{"max_age": 1,,', "max_age is in days.", ["mentions max_age"]),
-        ("a.cfg", "retries = 3\n# three\n", "There are three retries.", ["mentions retries"]),
+        ("a.json", '{"max_age": 1,,', "max_age is in days.", []),
+        ("a.cfg", "retries = 3\n# three\n", "There are three retries.", []),
         ("a.js", "x = " + "[" * 5000 + "]" * 5000, "Deep.", []),
     ],
     ids=range(8),
@@ -131,26 +131,18 @@ class Api:
 @pytest.mark.parametrize(
     ("path", "file", "text", "watched"),
     [
-        ("a.js", "function retryDelay() {}\nfunction pay() {}", "Retry delays double.", ["part retryDelay"]),
         ("a.js", "function retryDelay() {}\nfunction pay() {}", "The retry delay of pay", ["part pay"]),
-        ("a.js", "function retryDelay() {}", "Retry after a delay.", []),
-        ("a.md", "# Deploy steps\nGo.\n# Other\n", "The deploy steps need a VPN.", ["part Deploy steps"]),
-        ("a.js", "run('build:ui')", "Run build:ui first.", ["word build:ui"]),
         ("a.js", "function pay() { log('one-time') }", "A one-time fee, in pay", ["part pay"]),
         ("a.py", "class Pay:\n def retry_delay(): 1", "Pay has `retry_delay`.", ["part Pay.retry_delay"]),
-        ("a.py", FETCH, "The timeout is 30 seconds.", ["part Api.fetch"]),
-        ("a.py", FETCH, "The timeout does not apply to close.", ["part Api.close"]),
-        ("a.py", "class A:\n timeout = 30\n def send(s): s.timeout", "The timeout is 30.", ["part A.timeout", "part A.send"]),
-        ("A.java", "class A { int timeout = 30; int send() { return timeout; } }", "The timeout is 30.", ["part A.timeout", "part A.send"]),
-        ("a.py", "def serve(port): pass\nserve(port=8080)", "It takes port 8080.", []),
-        ("a.py", "app.run(port=8080)", "It takes port 8080.", []),
-        ("a.py", FETCH, "We pin httpx.", ["word httpx"]),
-        ("a.py", FETCH, "The result is a class of its own, with a warning.", []),
-        ("AGENTS.md", "# AGENTS.md\nRun make:all.\n", "AGENTS.md asks for make:all.", ["mentions make:all"]),
+        ("a.py", FETCH, "The timeout is 30 seconds.", []),
+        ("a.py", FETCH, "We pin `httpx`.", ["word httpx"]),
+        ("a.py", FETCH, "Call api.close last.", ["part Api.close"]),
+        ("a.py", FETCH, "Api.fetch calls socket.Socket.close and os.close.", ["part Api.fetch"]),
+        ("a.rs", "impl Lid { fn new() {} }\nfn shut() {}", "shut uses `Vec::new`.", ["part shut"]),
         ("AGENTS.md", "# AGENTS.md\nHello.\n", "Keep docs/agents.md short.", []),
     ],
 )  # fmt: skip
-def test_looser_names_count_only_where_no_plain_one_does(path, file, text, watched):
+def test_only_a_name_of_the_files_own_narrows_the_watch(path, file, text, watched):
     assert [f"{w.how} {w.name}" for w in named_in(text, path, outline(path, file))] == watched
 
 
@@ -161,6 +153,7 @@ def test_looser_names_count_only_where_no_plain_one_does(path, file, text, watch
         ("a.py", "def retry(): 1", "#retyr", "it has #retry"),
         ("a.md", "# Run\n# Run\n", "#Run", "#run or #run-1"),
         ("a.cfg", "a\nb\n", ":2-9", "1-2"),
+        ("a.lua", "function wait()\nreturn 3\nend\n", "#wait", "where wait ends"),
     ],
 )
 def test_an_anchor_that_is_absent_or_ambiguous_gives_the_choices(path, file, anchor, said):
@@ -177,7 +170,31 @@ def test_a_line_of_markdown_is_watched_for_its_words():
 @pytest.mark.parametrize("count", [1, 9, 40])
 def test_a_new_line_with_the_name_is_no_change_to_the_watched_ones(count):
     old = "".join(f"max_age {n}\n" for n in range(count))
-    [watch] = named_in("max_age is set for each.", "a.cfg", outline("a.cfg", old))
+    watch = make_watch(outline("a.cfg", old), "mentions", "max_age")  # as releases stamped it
     assert Watch.read(str(watch)) == watch
     assert watch.hash_in(outline("a.cfg", old + "max_age new\n")) == watch.hash
     assert watch.hash_in(outline("a.cfg", old.replace(" 0", " zero"))) != watch.hash
+
+
+@pytest.mark.parametrize(
+    ("path", "file"),
+    [
+        ("a.py", "type max_age[T] = list[OLD]\nOTHER\n"),
+        ("a.py", "def start():\n    open(max_age=OLD)\n    OTHER\n"),
+        ("a.py", "low, (max_age, high) = OLD\nOTHER\n"),
+        ("a.ts", "export const { a: [max_age] } = make(OLD)\nOTHER\n"),
+        ("a.js", "define('max_age', () => {\n  return OLD\n})\nOTHER\n"),
+        ("a.h", "struct API Options {\n  int max_age{OLD};\n  int OTHER;\n};\n"),
+        ("a.rb", "class A\n  scope :max_age,\n    OLD\n  OTHER\nend\n"),
+        ("a.rs", "lazy_static! {\n  static ref max_age: u8 = OLD;\n}\nfn OTHER() {}\n"),
+        ("a.md", "Leave max_age\nat OLD.\n\nOTHER\n"),
+        ("a.md", "## On max_age\n\nOLD\n\n## OTHER\n"),
+    ],
+)
+def test_a_name_that_is_no_plain_definition_is_watched_with_its_block(path, file):
+    watches = named_in("Mind max_age.", path, outline(path, file))
+
+    def is_seen(word):
+        return any(w.hash_in(outline(path, file.replace(word, "NEW"))) != w.hash for w in watches)
+
+    assert is_seen("OLD") and not is_seen("OTHER")

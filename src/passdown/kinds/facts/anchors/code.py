@@ -3,7 +3,7 @@
 import importlib
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import tree_sitter
 from tree_sitter import Node
@@ -23,6 +23,11 @@ _NEEDS_NO_PARENTHESES = re.compile(
     r"|variable_declarator|arrow_function|keyword_argument|pair|argument(s|_list)"
 )
 
+_SETS = re.compile(rb"""["']?[ \t]*(?::=|=(?![=~])|:(?![:\n])|\{(?=\w))""")
+_ONLY_NAMES = re.compile(
+    r".*(import|include|comment).*|(use|package)_\w+|using_directive|export_clause"
+)
+
 
 @cache
 def _grammar(name: str) -> tree_sitter.Language:
@@ -35,9 +40,8 @@ def outline(text: str, language: Language) -> Outline:
     root = tree_sitter.Parser(_grammar(language.grammar)).parse(data).root_node
     reader = _Reader(data, language)
     reader.read(root, "", local=False)
-    return Outline(
-        text, reader.parts(), reader.tokens, "code", root.has_error, "", reader.identifiers
-    )
+    blocks_with = partial(reader.blocks_with, root)
+    return Outline(text, reader.parts(), reader.tokens, "code", root.has_error, "", blocks_with)
 
 
 def _text(node: Node) -> str:
@@ -102,7 +106,6 @@ class _Reader:
             type: role for role in Language._fields[2:] for type in getattr(language, role).split()
         }
         self.tokens: list[str] = []
-        self.identifiers: set[str] = set()
         self.spans: dict[int, tuple[int, int]] = {}  # each inner node's range of tokens
         self.found: list[tuple[str, Node, bool]] = []
 
@@ -118,8 +121,6 @@ class _Reader:
             is_optional = role == "optional" and node.parent and "for" not in node.parent.type
             if not is_optional and (text := _text(node).strip()):
                 self.tokens.append(text)
-                if type.endswith("identifier"):
-                    self.identifiers.add(text)
             return
         else:
             if role:
@@ -158,6 +159,37 @@ class _Reader:
             nodes[:0] = [] if before.is_extra else [before]
             before = before.prev_named_sibling
         return nodes + ([after] if after and after.type == "heredoc_body" else [])
+
+    def blocks_with(self, root: Node, name: str) -> list[str]:
+        """Hash each construct that gives the name a value, or holds it and is not understood."""
+        whole = rb"(?<![\w$])%s(?![\w$])" % re.escape(name.encode(errors="replace"))
+        blocks = (self._block_at(root, *found.span()) for found in re.finditer(whole, self.data))
+        spans = {self.spans[block.id] for block in blocks if block and block.id in self.spans}
+        return [hash_of(self.tokens[start:stop]) for start, stop in spans]
+
+    def _block_at(self, root: Node, start: int, stop: int) -> Node | None:
+        around, node = [], root.descendant_for_byte_range(start, stop)
+        while node and node != root:
+            around.append(node)
+            node = node.parent
+        if any(_ONLY_NAMES.fullmatch(n.type) or _is_remark(n, n.type) for n in around):
+            return None
+        is_annotation = any(node.type in ("type", "type_annotation") for node in around)
+        if not is_annotation and (sets := _SETS.match(self.data, stop)):
+            return next((node for node in around if node.end_byte > sets.end()), None)
+        for depth, node in enumerate(around):
+            role = self.roles.get(node.type)
+            # As in `[a, {b}] = c`. A parameter's pattern is only a use.
+            is_bound = depth and "pattern" in around[depth - 1].type and "param" not in node.type
+            if (is_bound and "pattern" not in node.type) or (
+                role == "types" and not any(_names(node))
+            ):
+                return node
+            if role in ("types", "scopes"):  # the statement in its body
+                return None if is_annotation else around[max(depth - 2, 0)]
+            if role in ("functions", "closures", "values"):
+                return None
+        return around[-1] if around else None
 
     def parts(self) -> dict[str, Part]:
         """Overloads, and a declaration with its definition, are one part in any order."""

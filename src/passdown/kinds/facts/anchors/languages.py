@@ -3,6 +3,8 @@
 import os
 from typing import NamedTuple
 
+NOTEBOOK = ".ipynb"
+
 
 class Language(NamedTuple):
     """All but the grammar are lists, separated by spaces."""
@@ -122,6 +124,11 @@ LANGUAGES = (
     ),
 )
 _BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in each.suffixes.split()}
+
+
+def largest(path: str) -> int:
+    """Give the size of the largest file that is parsed. Most of a notebook is outputs."""
+    return (32 if path.lower().endswith(NOTEBOOK) else 1) * 1024 * 1024
 
 
 def language_of(path: str) -> Language | None:

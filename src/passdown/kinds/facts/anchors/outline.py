@@ -1,7 +1,8 @@
 """What a parser found in one file."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -9,11 +10,19 @@ from typing import NamedTuple
 from passdown.formats.names import short_hash
 
 WORD = re.compile(r"[\w$]+")
+NUMBER = r"\d{1,3}(?:,\d{3})+\b|\d+(?:[._]\d+)*"
+_PIECE = re.compile(rf"""({NUMBER})|([\w$]+|[^\s"'`\\])""")
 _MOST_SPANS = 40
 
 
 def hash_of(pieces: Iterable[str]) -> str:
     return short_hash("\0".join(pieces), 12)
+
+
+def _spaced(text: str) -> str:
+    """Spell a text the same whatever its spacing, its quotes and its way of writing numbers."""
+    pieces = (other or re.sub(r"[_,]|\.0+$", "", number) for number, other in _PIECE.findall(text))
+    return f" {' '.join(pieces)} "
 
 
 class Part(NamedTuple):
@@ -29,6 +38,7 @@ class Outline:
     """`parts` have dotted names. `tokens` are the file without comments or layout.
 
     Names are looked for in `prose`, if it is given: the text without a formatter's choices.
+    `blocks_with` gives a key for each statement that sets a name, or paragraph that holds it.
     """
 
     def __init__(
@@ -39,10 +49,10 @@ class Outline:
         format: str = "text",
         broken: bool = False,
         prose: str = "",
-        identifiers: Collection[str] = (),
+        blocks_with: Callable[[str], list[str]] = lambda name: [],
     ) -> None:
         self.text, self.parts, self.tokens = text, parts, list(tokens)
-        self.identifiers = identifiers
+        self.blocks_with = blocks_with
         self.format, self.broken, self._searched = format, broken, prose or text
 
     @cached_property
@@ -52,7 +62,7 @@ class Outline:
     @cached_property
     def words(self) -> set[str]:
         """The identifiers and the words in strings. `--dry-run` and `build:ui` also count whole."""
-        text = " ".join(self.tokens)
+        text = " ".join(self.tokens) or self._searched
         joined = (r"(?:--)?\w+(?:-\w+)*", r"\w+(?:[-.:/]\w+)*")
         return {word for shape in (WORD, *joined) for word in re.findall(shape, text)}
 
@@ -70,19 +80,18 @@ class Outline:
         alike = self._by_last_step.get(name.rpartition(".")[2], [])
         return [full for full in alike if full.endswith("." + name)]
 
-    def users_of(self, name: str) -> list[str]:
-        """The innermost prominent parts that hold a name."""
-        holds, parts = _whole(name).search, self.parts.items()
-        held = [n for n, part in parts if part.prominent and name in part.text and holds(part.text)]
-        outer = {each.rpartition(".")[0] for each in held}
-        return [each for each in held if each not in outer]
+    @cached_property
+    def _said(self) -> str:
+        if self.format == "code":
+            return _spaced(" ".join(self.tokens))
+        return _spaced(self._searched)
 
-    def values_outside(self, name: str, parts: Iterable[str]) -> set[str]:
-        """The first word of each value that the name is given anywhere but in these parts."""
-        rest = self.text
-        for text in sorted((self.parts[part].text for part in parts), key=len, reverse=True):
-            rest = rest.replace(text, "")
-        return set(re.findall(rf"{_whole(name).pattern}\s*[=:]+\s*\W?(\w+)", rest))
+    def places_of(self, quote: str) -> list[str]:
+        """Name each place where a value stands, by the word before it and a count."""
+        said, sought = self._said, re.escape(_spaced(quote)[:-1])
+        starts = (found.start() for found in re.finditer(f"{sought}(?= )", said) if sought.strip())
+        before = Counter(["", *WORD.findall(said[max(at - 80, 0) : at])][-1] for at in starts)
+        return [f"{word} {n}" for word, count in before.items() for n in range(count)]
 
     def lines_with(self, name: str) -> list[str]:
         if name not in self._searched:

@@ -3,18 +3,17 @@
 import json
 import tomllib
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from passdown.formats import json_text, yaml_values
-from passdown.formats.comparison import comparison_key, document_key, values_key
+from passdown.formats.comparison import block_keys, comparison_key, document_key, values_key
 from passdown.formats.document import Document, digest
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import with_newline
-from passdown.kinds.facts.anchors.languages import language_of
+from passdown.kinds.facts.anchors.languages import NOTEBOOK, language_of, largest
 from passdown.kinds.facts.anchors.outline import Outline, Part, hash_of
 
-LARGEST = 1024 * 1024
 _MARKDOWN = (".md", ".markdown")
 FORMATTED = (*_MARKDOWN, ".json", ".yaml", ".yml")
 _DATA = (".json", ".jsonc", ".yaml", ".yml", ".toml")
@@ -24,22 +23,26 @@ _UNREADABLE = (PassdownError, tomllib.TOMLDecodeError, RecursionError)
 @lru_cache(maxsize=8)
 def outline_of(path: str, data: bytes) -> Outline:
     """A file that is too large, or is not text, has an empty outline."""
-    document, name, text = Document(path, data if len(data) <= LARGEST else b""), path.lower(), ""
+    document, name, text = Document(path, data), path.lower(), ""
+    if len(data) > largest(path):
+        return Outline(text, broken=True)
     try:
         text = with_newline(document.text)
+        if text and name.endswith(NOTEBOOK):
+            return _notebook(_load(name, text))
         if text and (language := language_of(path)):
             from passdown.kinds.facts.anchors import code
 
             return code.outline(text, language)
         if text and name.endswith(_DATA):
             value = _load(name, text)
-            return Outline(text, dict(_keys(value, "")), [values_key(value)], "data")
+            parts, plain = dict(_keys(value, "")), _written(value)
+            return Outline(text, parts, [values_key(value)], "data", prose=plain)
         if text and name.endswith((".jsonl", ".ndjson")):  # rows have no key to watch
             rows = [values_key(_load(name, row)) for row in text.split("\n") if row.strip()]
             return Outline(text, {}, rows, "data")
         if name.endswith(_MARKDOWN):
-            prose = comparison_key(document.body)
-            return Outline(text, _sections(document), format="markdown", prose=prose)
+            return _markdown(document, text)
     except _UNREADABLE:
         return Outline(text, broken=True)
     return Outline(text)
@@ -47,13 +50,36 @@ def outline_of(path: str, data: bytes) -> Outline:
 
 def whole_hash(path: str, data: bytes) -> str:
     """A hash of the whole file that a formatter does not change, if its format is known."""
-    if len(data) <= LARGEST and path.lower().endswith(FORMATTED):
+    if len(data) <= largest(path) and path.lower().endswith(FORMATTED):
         try:
             return digest(document_key(Document(path, data)).encode())
         except PassdownError:
             return ""
     outline = outline_of(path, data)
-    return digest("\0".join(outline.tokens).encode()) if outline.format != "text" else ""
+    is_known = outline.tokens or outline.format != "text"
+    return digest("\0".join(outline.tokens).encode()) if is_known else ""
+
+
+def _markdown(document: Document, text: str) -> Outline:
+    def blocks_with(name: str) -> list[str]:
+        return Outline("\n".join(blocks())).lines_with(name)
+
+    blocks = cache(lambda: block_keys(document.body))
+    front = text.split("\n")[: document.body_line - 1]
+    prose = "\n".join([*front, comparison_key(document.body)])
+    return Outline(text, _sections(document), (), "markdown", False, prose, blocks_with)
+
+
+def _notebook(book: Any) -> Outline:
+    """Outline the code of a notebook's cells, without their outputs."""
+    try:
+        code = "\n".join("".join(c["source"]) for c in book["cells"] if c["cell_type"] == "code")
+        suffix = book.get("metadata", {}).get("language_info", {}).get("file_extension", ".py")
+    except (LookupError, TypeError, AttributeError):
+        return Outline("", broken=True)
+    if not language_of(cells := f"cells{suffix}"):
+        return Outline(code, tokens=[code])
+    return outline_of(cells, f"{code}\n".encode(errors="replace"))
 
 
 def _load(name: str, text: str) -> Any:
@@ -64,13 +90,17 @@ def _load(name: str, text: str) -> Any:
     return json_text.load(text, name, comments=True)
 
 
+def _written(value: Any) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False, default=float)
+
+
 def _keys(value: Any, scope: str) -> Iterator[tuple[str, Part]]:
     """Every value by its dotted name. The tables in a list are numbered from 0."""
     if isinstance(value, list):
         value = {n: item for n, item in enumerate(value) if isinstance(item, dict)}
     for key, item in value.items() if isinstance(value, dict) else ():
-        text = json.dumps(item, indent=2, ensure_ascii=False, default=float)
-        yield f"{scope}{key}", Part(hash_of([values_key(item)]), text, isinstance(key, str))
+        hash = hash_of([values_key(item)])
+        yield f"{scope}{key}", Part(hash, _written(item), isinstance(key, str))
         yield from _keys(item, f"{scope}{key}.")
 
 

@@ -9,17 +9,23 @@ from typing import NamedTuple
 from passdown.kinds.facts.anchors.outline import Outline, hash_of
 
 PART, WORD, MENTIONS, LINES = "part", "word", "mentions", "lines"
-_MOST_LINES = 40  # that mention a name and are hashed one by one
+BLOCK, VALUE = "block", "value"
+_MOST_LINES = 40  # or other places of one name, which are hashed one by one
+_MOST_PLACES, _COUNTED = 5, "000000"  # the places of a commoner value are only counted
 _LINE_HASH = re.compile(r"[0-9a-f]{6}")
 _PRIME, _BASE = (1 << 61) - 1, 1_000_000_007
 _STORED = re.compile(
     r"((?:[0-9a-f]{6})+(?= (?!lines))|[0-9a-f]+/[1-9]\d{0,8}(?= lines \d{1,9}-\d{1,9}$))"
-    r" (part|word|mentions|lines) (.*)"
+    r" (part|word|mentions|lines|block|value) (.*)"
 )
 
 
 class Watch(NamedTuple):
-    """A named `part`, a `word` that must stay, the lines that mention one, or a run of `lines`."""
+    """One thing to watch: a named `part`, a `word` that must stay, or a run of `lines`.
+
+    Or else the places of something: each `block` that sets or describes a name, or wherever a
+    `value` stands. Only earlier releases stamped the lines that hold a name, as `mentions`.
+    """
 
     hash: str
     how: str
@@ -46,10 +52,25 @@ class Watch(NamedTuple):
             return hash_of([self.name]) if self.name in outline.words else ""
         if self.how == LINES:
             return self.hash if self.span_in(outline) else "changed"
-        lines = sorted({hash_of([_unspaced(line)])[:6] for line in outline.lines_with(self.name)})
+        find = {BLOCK: outline.blocks_with, VALUE: outline.places_of}.get(self.how)
+        places = (find or outline.lines_with)(self.name)
+        if self.how == VALUE and (self.hash.startswith(_COUNTED) or not self.hash):
+            counted = f"{_COUNTED}{len(places):06x}"
+            if places and (self.hash or len(places) > _MOST_PLACES):  # it may only become more
+                return min(counted, self.hash or counted)
+        lines = sorted({hash_of([_unspaced(place)])[:6] for place in places})
         if self.hash and set(_LINE_HASH.findall(self.hash)).issubset(lines):
             return self.hash  # the watched lines stand, and others may come and go
         return "".join(lines) if len(lines) <= _MOST_LINES else hash_of(lines)
+
+    def is_in(self, outline: Outline) -> bool:
+        """Tell whether a file still has the name or the value, however changed, or may have it."""
+        if self.how == LINES or (outline.broken and not outline.text):
+            return True
+        name = self.name.rpartition(".")[2] if self.how == PART else self.name
+        if self.how == PART and outline.format != "text" and not outline.broken:
+            return self.name in outline.parts or bool(outline.named(name))
+        return name in outline.words or bool(outline.places_of(name))
 
     def text_in(self, outline: Outline) -> str:
         if self.how == PART:
@@ -57,6 +78,9 @@ class Watch(NamedTuple):
         if self.how == LINES:
             first, last = self.span_in(outline) or self.span
             return "\n".join(outline.lines[first - 1 : last])
+        if self.how == BLOCK:
+            spans = outline.spans_with(self.name)
+            return "\n".join(line for a, b in spans for line in outline.lines[a - 1 : b])
         return "\n".join(outline.lines_with(self.name))
 
     def span_in(self, outline: Outline) -> tuple[int, int] | None:

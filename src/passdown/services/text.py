@@ -86,7 +86,7 @@ def _shown(record: passdown.Shown) -> Iterator[str]:
     for drift in record.drift:
         commits = [f"Changed by {commit}" for commit in drift.commits]
         said = [f"Since it was confirmed, {drift.reason}.", drift.diff.rstrip("\n"), *commits]
-        yield "\n" + "\n".join(filter(None, [*said, drift.note])) + "\n"
+        yield "\n" + "\n".join(filter(None, [*said, drift.note]))
     fields = "".join(
         f"  {key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}\n"
         for key, value in record.fields.items()
@@ -94,6 +94,7 @@ def _shown(record: passdown.Shown) -> Iterator[str]:
     )
     if len(fields) > _LONGEST_FIELDS:
         fields = fields[:_LONGEST_FIELDS] + "\n  [The other fields are left out: see the file.]\n"
+    fields = "\n" * bool(record.drift) + fields
     yield f"{fields}\n{record.text.strip(_LINE_ENDS) if not record.next_offset else record.text}"
 
 

@@ -134,7 +134,7 @@ def test_a_renamed_file_is_followed(repo, tmp_path, how, whole_file):
     before = repo.files()
     assert not doubt(repo, fact)
     assert fact.id in repo.run("recall", "--files", "charge.py").out
-    assert repo.files() == before
+    assert repo.files() == before and not repo.memory.tidy().findings
     repo.memory.verify(fact.id)
     repo.replace("charge.py", "* 30", "* 60")
     assert doubt(repo, fact).startswith("charge.py changed")

@@ -10,7 +10,7 @@ from functools import cache
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.kinds.facts import duplicates, guarding
+from passdown.kinds.facts import duplicates, guarding, sources
 from passdown.kinds.facts.approval_queue import screen_dismissal
 from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
@@ -187,8 +187,10 @@ def _lost_places(fact: Record, store: Store, is_matched: Callable[[str, str], bo
     if store.personal:
         return []
     cited = fact.keys["source"]
-    if cited and not any(map(store.tree.exists, [*cited, *stale_paths(store, fact)])):
-        return cited
+    if cited and not any(map(store.tree.exists, cited)):
+        found = [sources.examine(store, each) for each in sources.watched(fact.fields)]
+        if all(each.is_gone and not each.moved for each in found):
+            return cited
     rules = [rule for rule in fact.data.get("scope", ()) if not rule[0].startswith("!")]
     return [] if any(is_matched(*rule) for rule in rules) else [pattern for pattern, _ in rules]
 

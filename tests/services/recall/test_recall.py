@@ -63,7 +63,9 @@ def test_only_live_facts_are_recalled(memory, ids):
 
 def test_doubtful_facts_come_last_with_their_label(repo, memory):
     repo.write("tax.cfg", "places = 2")
-    stale = memory.remember("Invoice rounding: each invoice line, to 2 places.", sources=["tax.cfg"]).id
+    stale = memory.remember(
+        "Invoice rounding: each invoice line, to 2 places.", sources=["tax.cfg"]
+    ).id
     misled = memory.remember("Invoice rounding is done on the invoice total.").id
     sound = memory.remember("Auditors check rounding, so log it beside the invoice.").id
     repo.write("tax.cfg", "b")

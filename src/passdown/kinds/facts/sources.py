@@ -6,8 +6,11 @@ A file is parsed once for each content that it has, so a warm read loads no pars
 import hashlib
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeGuard
 
 from passdown.formats.problems import NotFoundError
@@ -25,6 +28,7 @@ Source = Mapping[str, Any]
 
 _WORTH_CACHING = 256 * 1024
 _QUICKER_TO_HASH = 1_000  # than to parse
+MOST_PARSED = 30  # versions of one file
 _MOST_CANDIDATES = 30  # files that are parsed to find one definition
 _CODE = [suffix for language in LANGUAGES for suffix in language.suffixes.split()]
 
@@ -282,19 +286,54 @@ def disproof(store: Store, text: str, findings: Sequence[tuple[Source, Finding]]
             yield f"what it rested on in {found.path} was reverted by {commit}"
 
 
+def state(path: str, data: bytes, pieces: Sequence[Watch]) -> list[str]:
+    """The hashes of what is watched, in one version of a file."""
+    from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
+
+    if not pieces:
+        return [whole_hash(path, data) or moves.text_hash(data)]
+    return [piece.hash_in(outline_of(path, data)) for piece in pieces]
+
+
+def since_stamp(store: Store, source: Source, found: Finding) -> list[moves.Version]:
+    """The versions back to the confirmed one, which is last. Nothing if git lacks it."""
+    versions = []
+    for version in moves.versions(store, found.names) if store.git.present else ():
+        versions.append(version)
+        if moves.text_hash(version.data) == source["sha256"]:
+            return versions
+    # The file may have had other edits between the stamp and its commit.
+    stamped = [piece.hash for piece in found.differing] or [str(source.get("words_sha256"))]
+    for n, version in enumerate(versions[:MOST_PARSED]):
+        if state(version.path, version.data, found.differing) == stamped:
+            return versions[: n + 1]
+    return []
+
+
+def _revert_since(store: Store, source: Source, found: Finding) -> str:
+    """Name a commit that changed what is watched by reverting one from before the stamp."""
+    versions = since_stamp(store, source, found)
+    later = {version.summary.partition(": ")[2] for version in versions[:-1]}
+    for version, before in pairwise(versions):
+        if undone := re.fullmatch(r'(?i)revert\b:? ?"?(.*?)"?', version.summary.partition(": ")[2]):
+            sides = [moves.parsable(store, each.path, each.data) for each in (version, before)]
+            new, old = (state(*side, found.differing) for side in sides)
+            if new != old and undone[1] not in later:
+                return version.summary.partition(" ")[0]
+    return ""
+
+
 def _revert(store: Store, source: Source, found: Finding) -> str:
     """Name the commit that took back what a source had. A hook goes by the last answer."""
-
-    def ask() -> str:
-        from passdown.kinds.facts.staleness import revert_since
-
-        return revert_since(store, source, found)
-
     name = f"revert of {source['sha256']} {hash_of(map(str, found.differing))}"
     if store.context.hasty:
         return str((store.index.kept(f"{name} {found.path}", "") or ["", ""])[1])
-    is_possible = moves.has_reverts(store, found.path)
-    return moves.cached_for(store, found.path, name, ask if is_possible else str, "")
+    ask = (
+        partial(_revert_since, store, source, found)
+        if moves.has_reverts(store, found.path)
+        else str
+    )
+    return moves.cached_for(store, found.path, name, ask, "")
 
 
 def spelled(pieces: Sequence[Watch], most: int = 3) -> str:

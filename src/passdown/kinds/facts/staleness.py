@@ -6,7 +6,6 @@ Facts store hashes, so the old text comes from git.
 import re
 import shlex
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
 
 from passdown.formats import git_text
 from passdown.formats.text import one_line
@@ -21,7 +20,6 @@ from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 _MOST_SOURCES = 5
-_MOST_PARSED = 30  # versions of one file
 _MOST_COMMITS = 10
 _MOST_HUNKS = 3
 _LONGEST_DIFF = 1500
@@ -30,28 +28,6 @@ _NO_OLD_TEXT = (
     "does not reach it."
 )
 _PRIVATE = "It is not shown, because git ignores it or it leads out of the repository."
-
-
-def _state(path: str, data: bytes, pieces: Sequence[Watch]) -> list[str]:
-    """The hashes of what is watched, in one version of a file."""
-    if not pieces:
-        return [whole_hash(path, data) or moves.text_hash(data)]
-    return [piece.hash_in(outline_of(path, data)) for piece in pieces]
-
-
-def _since_stamp(store: Store, source: Source, found: Finding) -> list[moves.Version]:
-    """The versions back to the confirmed one, which is last. Nothing if git lacks it."""
-    versions = []
-    for version in moves.versions(store, found.names) if store.git.present else ():
-        versions.append(version)
-        if moves.text_hash(version.data) == source["sha256"]:
-            return versions
-    # The file may have had other edits between the stamp and its commit.
-    stamped = [piece.hash for piece in found.differing] or [str(source.get("words_sha256"))]
-    for n, version in enumerate(versions[:_MOST_PARSED]):
-        if _state(version.path, version.data, found.differing) == stamped:
-            return versions[: n + 1]
-    return []
 
 
 def _shifted(span: tuple[int, int], old: str, new: str) -> tuple[int, int]:
@@ -77,7 +53,7 @@ def span_now(store: Store, source: Source, found: Finding, piece: Watch) -> tupl
     new = sources.outline(store, found.path)
     if span := piece.span_in(new):
         return piece.span if span[0] == piece.span[0] and span[1] <= piece.span[1] else span
-    for version in _since_stamp(store, source, found)[-1:]:
+    for version in sources.since_stamp(store, source, found)[-1:]:
         old = outline_of(version.path, version.data)
         return _shifted(piece.span_in(old) or piece.span, old.text, new.text)
     return piece.span
@@ -104,37 +80,28 @@ def _diffs(store: Store, source: Source, found: Finding, base: moves.Version) ->
 
 
 def _commits(versions: list[moves.Version], pieces: Sequence[Watch]) -> list[str]:
-    states = [_state(v.path, v.data, pieces) for v in versions[:_MOST_PARSED]]
+    states = [sources.state(v.path, v.data, pieces) for v in versions[: sources.MOST_PARSED]]
     changes = zip(versions, states, states[1:], strict=False)
     return [one_line(version.summary, 160) for version, new, old in changes if new != old]
-
-
-def revert_since(store: Store, source: Source, found: Finding) -> str:
-    """Name a commit that changed what is watched by reverting one from before the stamp."""
-    versions = _since_stamp(store, source, found)
-    later = {version.summary.partition(": ")[2] for version in versions[:-1]}
-    for version, before in pairwise(versions):
-        if undone := re.fullmatch(r'(?i)revert\b:? ?"?(.*?)"?', version.summary.partition(": ")[2]):
-            sides = [moves.parsable(store, each.path, each.data) for each in (version, before)]
-            new, old = (_state(*side, found.differing) for side in sides)
-            if new != old and undone[1] not in later:
-                return version.summary.partition(" ")[0]
-    return ""
 
 
 def _explain(store: Store, source: Source, found: Finding) -> Drift:
     if sources.is_private(store, found.path):
         return Drift(found.path, found.reason, "", [], _PRIVATE)
-    if not (versions := _since_stamp(store, source, found)):
+    if not (versions := sources.since_stamp(store, source, found)):
         return Drift(found.path, found.reason, "", [], _NO_OLD_TEXT)
     diff, notes = "".join(_diffs(store, source, found, versions[-1])), []
     commits = _commits(versions, found.differing)
-    if len(diff) > _LONGEST_DIFF or len(commits) > _MOST_COMMITS or len(versions) > _MOST_PARSED:
+    if (
+        len(diff) > _LONGEST_DIFF
+        or len(commits) > _MOST_COMMITS
+        or len(versions) > sources.MOST_PARSED
+    ):
         command = shlex.join(["git", "diff", versions[-1].commit[:12], "--", found.path])
         notes.append(f"There is more: {command}")
         diff = diff[:_LONGEST_DIFF].rpartition("\n")[0] + "\n"
-    now = _state(found.path, moves.read(store, found.path), found.differing)
-    if now != _state(versions[0].path, versions[0].data, found.differing):
+    now = sources.state(found.path, moves.read(store, found.path), found.differing)
+    if now != sources.state(versions[0].path, versions[0].data, found.differing):
         notes.insert(0, "The latest change is not committed.")
     return Drift(found.path, found.reason, diff, commits[:_MOST_COMMITS], " ".join(notes))
 

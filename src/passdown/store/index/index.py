@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+from passdown.formats import problems
 from passdown.store.index.database import Database
 from passdown.store.index.records import Record, Scope, normal
 from passdown.store.index.rows import SELECT, record_from
@@ -195,10 +196,8 @@ class Index(Database):
 
     def problems(self) -> list[Problem]:
         """Report the files that cannot be read, or that hold conflict markers."""
-        from passdown.formats.problems import Problem
-
         query = "SELECT problem FROM problems ORDER BY path"
-        return self.query(query, (), lambda row: Problem(**json.loads(row[0])))
+        return self.query(query, (), lambda row: problems.Problem(**json.loads(row[0])))
 
 
 def _within(scope: Scope) -> tuple[str, list[str]]:

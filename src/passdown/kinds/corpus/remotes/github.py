@@ -124,7 +124,7 @@ class _Requests:
             raise RemoteError(message, _sign_in(self.site))
         headers = {
             "Authorization": f"Bearer {self._token}",
-            "X-GitHub-_Requests-Version": _API_VERSION,
+            "X-GitHub-Api-Version": _API_VERSION,
         }
         self._client = client_for(self._url, headers)  # which follows no redirect
 

@@ -36,7 +36,7 @@ def call_made(dispatch, line):
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(ENDINGS) as called:
         patch.setattr(Session, "context", lambda _: Context("", "", [], None, "", ""))
-        patch.setattr(hooks, "_answer_hook", recording(hooks._answer_hook))
+        patch.setattr(hooks, "_hook_reply", recording(hooks._hook_reply))
         for name in running.OPTIONS:
             owner = next(api for api in Memory.__mro__ if name in vars(api))
             patch.setattr(owner, name, recording(getattr(owner, name)))

@@ -14,6 +14,7 @@ from passdown.integrations.anthropic import MemoryTool
 from passdown.integrations.langgraph import Store
 from tests.compatibility.workplace import OWN_SETTINGS, records
 
+RYE, DOUGH = "Buy more rye.", "Rest the dough."
 STORES = sorted(Path(__file__).parent.glob("store-*/workplace.yaml"))
 SINCE_THE_SECOND = pytest.mark.parametrize("stored", STORES[1:], indirect=True)
 CLIENTS = ("claude", "codex", "gemini", "cursor", "vscode", "opencode")
@@ -150,10 +151,13 @@ def test_decisions_stand_and_what_waited_can_be_decided(stored):
     assert any("human-reviewed" in hit.labels for hit in memory.search("dough"))
     assert "Skip the salt." not in [hit.title for hit in memory.search("salt")]
     waiting = [record.id for record in memory.list(pending=True).records]
-    assert len(waiting) == 2 and "Buy more rye." not in memory.prime().text
+
+    def told():
+        return [text for text in (RYE, DOUGH) if text in memory.prime(topic=text).text]
+
+    assert len(waiting) == 2 and told() == [DOUGH]
     memory.approve(waiting, by="human:ana")
-    primed = memory.prime().text
-    assert "Buy more rye." in primed and "Rest the dough." not in primed
+    assert told() == [RYE]
 
 
 @SINCE_THE_SECOND

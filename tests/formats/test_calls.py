@@ -18,6 +18,7 @@ RUN = {
     "git clean -fdx": ["git clean -xdf", "git clean -f -d -x -q"],
     "grep -P": ["ls | grep -oP x", "find . -exec grep -P x {} \\; -print"],
     "make test": ["make -C lib test", "make -j4 test", "make -k test", "make -j 4 test"],
+    "make ship": ["make STAGE=live ship"],
     "cargo publish": ["cargo +nightly publish"],
     "find -delete": ["find . -name '*.o' -delete"],
     "helm upgrade --namespace=prod": ["helm upgrade web --namespace prod"],

@@ -8,6 +8,10 @@ def test_a_command_is_split_into_pipelines_of_calls():
     assert pipelines(command) == [[["a", "b; c"], ["d e"]], [["f"], ["g"]], [["fi"]]]
 
 
+def test_an_escaped_quote_does_not_end_a_word():
+    assert pipelines(r'say "a \"b; c\" d" e') == [[["say", 'a "b; c" d', "e"]]]
+
+
 @pytest.mark.parametrize(
     ("before", "why", "after"),
     [

@@ -153,6 +153,8 @@ def _starts_with(arguments: Sequence[str], words: Sequence[str]) -> bool:
             pass
         elif _is_same(word, left[0]):
             del left[0]
+        elif _is_assignment(word):  # as in `make ENV=prod deploy`
+            pass
         elif not follows_option or before.startswith("--no-") or word in _NO_VALUE:
             return False
         before = word

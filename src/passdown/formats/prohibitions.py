@@ -28,6 +28,7 @@ _FORMS = (
     rf"{_NOT} (?:(?:{_RUN}|use|using|call) )?(?P<all>{_CODE}(?:(?:, {_CODE})*,? n?or {_CODE})*)",
     rf"(?P<all>`[^`]+`)(?: script| command)? (?=must|should)(?:\w+ )?{_NOT} {_RUN}\b",
     rf"^(?P<all>{_CODE})[^`]*?{_NOT} {_RUN} it\b",
+    rf"{_CLAUSE}(?:always )?(?:{_RUN}|use) {_CODE},? (?:instead of|rather than) (?P<all>{_CODE})",
 )
 
 
@@ -36,7 +37,8 @@ def forbidden(warning: str) -> dict[str, Pattern]:
     patterns: dict[str, Pattern] = {}
     text = " ".join(re.sub(r"\*\*|\s<[\w-]+>", "", warning[:2000]).split()).replace("\u2019", "'")
     text = re.sub(rf"`([^`]*)`|(?<![\w./-])({_BARE})(?![\w/-]|\.\w)", r"`\1\2`", text)
-    text = re.sub("` with `-", " -", text)
+    text = re.sub(rf"` with (?:`(-[^`]+)`|(-{_WORD}))", r" \1\2`", text)
+    text = re.sub(r"`[^`]+` without `?-", "", text)  # a pattern would stop the right call too
     for found in (each for form in _FORMS for each in re.finditer(form, text, re.IGNORECASE)):
         for code in re.findall("`([^`]+)`", found["all"]):
             shape = _RUNNABLE if found["run"] else _SURELY_A_COMMAND

@@ -8,8 +8,11 @@ _MOST_OUTPUT, _MOST_LINE = 20_000, 300
 _SHORT = 4  # lines of a message in which one that ends in a colon is the point
 # These stay text, since most calls of a hook need few of them compiled.
 _HEREDOC = r"""(?ms)(?<!<)<<-? *['"]?(\w+)['"]?([^\n]*)\n.*?(?:^\s*\1$|\Z)"""
-_TOKEN = r"""#.*|\d?>&\d|\\\n|(\|\||\|&?|&&?|[;\n()])|((?:'[^']*'|"[^"]*"|\\.|[^\s'";&|<>()])+)"""
-_QUOTED = r"""'([^']*)'|"([^"]*)"|\\([ ()'"])"""
+_TOKEN = (
+    r"#.*|\d?>&\d|\\\n|(\|\||\|&?|&&?|[;\n()])|"
+    r"""((?:'[^']*'|"(?:[^"\\]|\\[\s\S])*+"|\\.|[^\s'";&|<>()])+)"""
+)
+_QUOTED = r"""'([^']*)'|"((?:[^"\\]|\\[\s\S])*+)"|\\([ ()'"])"""
 # Programs that show stored text, where the word "error" is no news.
 _SHOWING = {
     *("cat", "nl", "head", "tail", "sed", "awk", "grep", "egrep", "rg", "jq", "diff", "sort"),
@@ -49,8 +52,12 @@ def pipelines(command: str) -> list[list[list[str]]]:
             found.append([[]])
         elif word and (found[-1][-1] or word not in ("do", "if", "then", "else", "{", "}")):
             is_plain = set(word).isdisjoint("'\"\\")
-            found[-1][-1].append(word if is_plain else re.sub(_QUOTED, r"\1\2\3", word))
+            found[-1][-1].append(word if is_plain else re.sub(_QUOTED, _unquoted, word))
     return [calls for pipeline in found if (calls := [call for call in pipeline if call])]
+
+
+def _unquoted(found: re.Match[str]) -> str:
+    return found[1] or found[3] or (found[2] or "").replace('\\"', '"')
 
 
 def failure(command: str, output: str, code: int | None) -> str:

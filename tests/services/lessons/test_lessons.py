@@ -73,7 +73,7 @@ def test_ordinary_work_teaches_nothing(tmp_path, run):
 
 
 @pytest.mark.parametrize(
-    "worked", ["timeout 9 npm --silent run serve", "cd a; npm run serve -- -p"]
+    "worked", ["timeout 9 npm --silent run serve", "cd a; npm run serve -- -p", "npm A=1 run serve"]
 )
 def test_a_pattern_that_ever_succeeded_gets_no_guard(tmp_path, worked):
     [lesson] = taught(tmp_path, [ok(worked)], [NO_SCRIPT], [NO_SCRIPT])
@@ -90,6 +90,13 @@ def test_what_is_kept_is_short_bounded_and_has_no_secret_or_success(repo, monkey
     assert {len(each.command) for each in kept} == {300} and kept[0].correction
     data = (repo.root / ".git/passdown-seen.sqlite").read_bytes()
     assert b"--eu" in data and token[8:].encode() not in data and b"salaries" not in data
+
+
+def test_the_same_call_with_its_secret_is_no_correction(tmp_path):
+    command = "PGPASSWORD=kX83jq0Zr71m psql shop"
+    run = [(command, 2, "psql: error: connection refused"), ok(command)]
+    kept = fed(Scratch(Tree(str(tmp_path))), run).failures()
+    assert [each.correction for each in kept] == [""]
 
 
 def test_after_a_month_only_the_times_of_failures_are_left(repo):

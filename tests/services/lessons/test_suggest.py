@@ -105,6 +105,19 @@ def test_a_path_may_hold_another_machines_transcripts(repo):
     assert "there is no" in repo.run("suggest", "--transcripts", "nowhere").err
 
 
+def test_a_path_that_mixes_this_machines_other_projects_gives_none(repo, tmp_path_factory):
+    for runs in ("ab", "cd"):
+        (other := tmp_path_factory.mktemp("other")).joinpath(".git").mkdir()
+        record(other, runs)
+    assert found(repo, str(Path.home())) == []
+    assert found(repo, str(Path.home() / ".claude/projects" / other.name))[0]["runs"] == 2
+
+
+def test_a_reason_keeps_its_apostrophes(repo):
+    record(repo.root, calls=[("zig --loud", 2, "error: unknown flag '--loud', which isn't ours")])
+    assert """flag "--loud", which isn't ours""" in found(repo)[0]["text"]
+
+
 def test_the_fix_keeps_a_guarded_fact_which_ends_the_suggestion(repo):
     record(repo.root)
     [lesson] = found(repo)

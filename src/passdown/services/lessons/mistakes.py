@@ -149,9 +149,10 @@ def correction(failed: Failure, call: Call) -> str | None:
     Give None where it is the same call again: something else was at fault, and was mended.
     """
     wrong, best, most = words_of(failed.command), "", _ALIKE
-    every, meant = parts(call.command, call.folder), gist(wrong) - {"[REDACTED]"}
+    command = _redacted(call.command) if "[REDACTED]" in failed.command else call.command
+    every, meant = parts(command, call.folder), gist(wrong) - {"[REDACTED]"}
     for at, words in enumerate(every):
-        if (typed := _typed(every, at, call.command))[:_WIDTH] == failed.command:
+        if (typed := _typed(every, at, command))[:_WIDTH] == failed.command:
             return None
         if failed.word in head(wrong) and words == wrong[: len(words)] != wrong:
             continue  # it only lists what there is, as `npm run` does
@@ -201,8 +202,8 @@ def patterns(call: Call) -> set[str]:
     found: set[str] = set()
     for words in parts(call.command, call.folder):
         program, *rest = calls.innermost(words)
-        plain = [word for word in rest if not word.startswith("-")]
-        sure = [w for before, w in pairwise(["", *rest]) if "-" not in (before[:1], w[:1])]
+        plain = [word for word in rest if not word.startswith(("-", "+")) and "=" not in word]
+        sure = [w for before, w in pairwise(["", *rest]) if w in plain and before[:1] != "-"]
         flags = {word.partition("=")[0] for word in rest if word.startswith("-")}
         flags |= {f"-{c}" for flag in flags if re.fullmatch(r"-\w{2,5}", flag) for c in flag[1:]}
         named = [[basename(program), *some] for some in (plain, sure)]

@@ -1,6 +1,5 @@
 """`suggest`: what is worth remembering, from failed commands, reverts and files not imported."""
 
-import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from dataclasses import dataclass, field
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError
 from passdown.formats.secrets import redact
-from passdown.formats.text import command_line, count, one_line
+from passdown.formats.text import command_line, one_line
 from passdown.services.lessons import transcripts, wording
 from passdown.services.lessons.ledger import Ledger, Scratch
 from passdown.services.lessons.lessons import lessons
@@ -97,18 +96,8 @@ def from_failures(store: Store, ledgers: Sequence[Ledger], key: str = "%") -> li
 
 
 def _read(store: Store, past: bool | str) -> Ledger:
-    """Read this project's transcripts. A path that holds none of them is read whole."""
-    path = past if isinstance(past, str) else None
-    if path and not os.path.exists(path):
-        raise NotFoundError(f"there is no {path}", "Name a transcript, or a folder of them.")
-    roots = tuple(
-        os.path.join(root, "") for root in (store.tree.root, *store.git.other_worktrees())
-    )
-    every = [transcripts.Transcript(file) for file in transcripts.files(path) if file.is_file()]
-    own = [
-        t for t in every if t.folder and f"{os.path.realpath(t.folder)}{os.sep}".startswith(roots)
-    ]
-    chosen, ledger, taken = own or (every if path else []), Scratch(store.tree), set[int]()
+    ledger, taken = Scratch(store.tree), set[int]()
+    chosen = transcripts.of_project(store, past if isinstance(past, str) else None)
     with ledger.together():
         for transcript in store.progress(chosen, "Reading transcripts"):
             for call in transcript.calls():
@@ -117,8 +106,6 @@ def _read(store: Store, past: bool | str) -> Ledger:
                 if taken.isdisjoint(names):
                     ledger.add(call)
                 taken |= names
-    others = f", and left out {len(every) - len(chosen):,} of other projects" * (every != chosen)
-    store.notices.append(f"Read {count(len(chosen), 'transcript')}{others}.")
     return ledger
 
 

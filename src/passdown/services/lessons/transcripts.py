@@ -13,7 +13,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from passdown.formats.problems import NotFoundError
+from passdown.formats.text import count
 from passdown.services.lessons.mistakes import Call
+from passdown.store.store import Store
 
 # The variable that moves a client's folder, that folder, and its transcripts.
 _PLACES = (
@@ -29,7 +32,27 @@ _STILL_RUNNING = re.compile(r"(?m)^Process running with session ID (\d+)")
 _MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
 
 
-def files(path: str | None) -> list[Path]:
+def of_project(store: Store, path: str | None) -> list["Transcript"]:
+    """Choose this project's transcripts, and say how many they are.
+
+    A path with none is taken for a copy from elsewhere, unless it mixes this machine's projects.
+    """
+    if path and not os.path.exists(path):
+        raise NotFoundError(f"there is no {path}", "Name a transcript, or a folder of them.")
+    roots = [store.tree.root, *store.git.other_worktrees()]
+    every = [Transcript(file) for file in _files(path) if file.is_file()]
+    folders = {t.folder: Path(os.path.realpath(t.folder)) for t in every if t.folder}
+    chosen = [t for t in every if t.folder and any(map(folders[t.folder].is_relative_to, roots))]
+    local = [folder for folder in folders.values() if os.path.exists(folder / ".git")]
+    is_mixed = local and not any(all(f.is_relative_to(r) for f in folders.values()) for r in local)
+    if path and not (chosen or is_mixed):
+        chosen = every
+    others = f", and left out {len(every) - len(chosen):,} of other projects" * (every != chosen)
+    store.notices.append(f"Read {count(len(chosen), 'transcript')}{others}.")
+    return chosen
+
+
+def _files(path: str | None) -> list[Path]:
     """List the transcripts under a path, or else those of every client."""
     if path:
         return sorted(Path(path).rglob("*.jsonl")) if os.path.isdir(path) else [Path(path)]

@@ -32,7 +32,8 @@ def statement(lesson: Lesson) -> str:
 
 
 def _reason(lesson: Lesson) -> str:
-    return one_line(lesson.example.reason, _WIDTH).replace("'", '"')  # which reads better in quotes
+    # Double quotes read better inside the single ones of a `fix`.
+    return re.sub(r"(?<!\w)'([^']*)'", r'"\1"', one_line(lesson.example.reason, _WIDTH))
 
 
 def options(lesson: Lesson) -> list[str]:

@@ -61,11 +61,12 @@ def _hook_reply(
         if events.is_echo(hook, client, moment, session.directory):
             return silence
         if asked and asked.ran:
-            from passdown.services.lessons.meeting import keep
-            from passdown.worktree.tree import find_root
+            from passdown.services.lessons.ledger import Ledger
+            from passdown.worktree.tree import Tree, find_root
 
             with contextlib.suppress(Exception):  # a missed lesson must not cost the facts
-                asked = asked._replace(lesson=keep(find_root(session.directory, ()), asked.ran))
+                ledger = Ledger(Tree(find_root(session.directory, ())))
+                asked = asked._replace(lesson=ledger.keep(asked.ran))
             if not any(asked := asked._replace(ran=None)):
                 return silence
         if asked and _ends_at_the_index(session, asked, events.run(event), events.subagent(event)):

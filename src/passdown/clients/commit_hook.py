@@ -59,8 +59,7 @@ class CommitHook:
         inside = self.file.startswith(root + os.sep)
         self.path = os.path.relpath(self.file, root).replace(os.sep, "/") if inside else self.file
         self.shared = not inside and bool(store.git.ask("config", "core.hooksPath"))
-        common = os.fsdecode(store.git.run("rev-parse", "--git-common-dir")).rstrip("\r\n")
-        common = os.path.realpath(os.path.join(root, common))
+        common = os.path.realpath(store.git.common_folder)
         # From a linked worktree, `.git/hooks` may be a link into the main one.
         self._homes = root, os.path.dirname(common) if common.endswith(os.sep + ".git") else common
 
@@ -73,10 +72,7 @@ class CommitHook:
             raise NotFoundError(message, hint)
 
     def _read(self) -> bytes | None:
-        if not os.path.isfile(self.file):
-            return None
-        with open(self.file, "rb") as stream:
-            return stream.read()
+        return Path(self.file).read_bytes() if os.path.isfile(self.file) else None
 
     @property
     def _runs(self) -> bool:

@@ -1,4 +1,8 @@
-"""The things that set-up puts into files which are otherwise the user's."""
+"""The things that set-up puts into files which are otherwise the user's.
+
+Each has `what`, `is_in`, `added` and `removed`. Adding it twice changes nothing, and removing it
+spares the rest.
+"""
 
 import contextlib
 import copy
@@ -6,7 +10,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -23,19 +27,6 @@ NAME = "passdown"
 _WRITTEN = "// Written by `passdown setup`. Take out this line to keep your own edits."
 
 Values = dict[str, Any]
-
-
-class Addition(Protocol):
-    """One thing in a user's file. Adding it twice changes nothing, and removing spares the rest."""
-
-    @property
-    def what(self) -> str: ...
-
-    def is_in(self, document: Document) -> bool: ...
-
-    def added(self, document: Document) -> Document: ...
-
-    def removed(self, document: Document) -> Document: ...
 
 
 def settings_of(document: Document) -> Values:
@@ -196,27 +187,20 @@ class Hook:
         def add(values: Values) -> None:
             events = _member(document, values, "hooks", {})
             entries = _member(document, events, self.moment.event, [])
-            entries.append(protocols.entry(self.client, self.moment))
+            if not (ours := [*filter(self._holds_ours, entries)]):
+                entries.append(protocols.entry(self.client, self.moment))
+            for entry in filter(self._is_outdated, ours):
+                hooks, renewed = entry.get("hooks", []), {"matcher": self.moment.matcher}
+                if others := [hook for hook in hooks if not self._is_ours(hook)]:
+                    entry["hooks"] = others  # the user's own keep the matcher that they had
+                    entries.append(renewed | {"hooks": [*filter(self._is_ours, hooks)]})
+                else:
+                    entry |= renewed
 
-        def renew(values: Values) -> None:
-            for entry in self._outdated(values):
-                if all(map(self._is_ours, hooks := entry.get("hooks", []))):
-                    entry["matcher"] = self.moment.matcher
-                else:  # the user's own hooks keep the matcher that they had
-                    entry["hooks"] = [hook for hook in hooks if not self._is_ours(hook)]
-                    ours = {
-                        "matcher": self.moment.matcher,
-                        "hooks": [*filter(self._is_ours, hooks)],
-                    }
-                    values["hooks"][self.moment.event].append(ours)
+        return _edited(document, add)
 
-        if not self.is_in(document):
-            return _edited(document, add)
-        return _edited(document, renew) if self._outdated(settings_of(document)) else document
-
-    def _outdated(self, values: Values) -> list[Values]:
-        ours = filter(self._holds_ours, values["hooks"][self.moment.event])
-        return [e for e in ours if self.moment.earlier and e.get("matcher") == self.moment.earlier]
+    def _is_outdated(self, entry: Values) -> bool:
+        return bool(self.moment.earlier) and entry.get("matcher") == self.moment.earlier
 
     def removed(self, document: Document) -> Document:
         def remove(values: Values) -> None:
@@ -331,3 +315,6 @@ class Block:
         before = before.removesuffix(newline) if before.endswith(newline * 2) else before
         text = before + after.removeprefix(newline)
         return document.with_text("" if with_newline(text) == self.head else text)
+
+
+Addition = Server | Hook | Plugin | Required | Listed | Block

@@ -33,7 +33,6 @@ _EDITORS = {
 }
 _FILE_TOOLS = {*_EDITORS, "read", "read_file"}
 # These stay text, since most calls of a hook need none of them compiled.
-_EXIT_CODE = r"(?im)^(?:(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code):? (-?\d{1,10})>?\r?$"
 _NOT_TYPED = (  # a block that an editor, a client or a hook has put in the prompt
     r"(?s)(?:(?<![^\n>])|(?= <ide_))[ \t]*<(ide_\w+|hook_\w+|system[-_]\w+|\w+[-_]notification|"
     r"(?:environment|session|editor)_?[cC]ontext|(?:local-command|bash)-\w+|command-(?:name|message)"
@@ -161,7 +160,7 @@ def _call(event: Event, command: str = "", code: int | None = None, said: str = 
 
     now = time.time()
     id = text(event, "tool_use_id") or str(event.get("timestamp") or now)
-    said = re.sub(_EXIT_CODE, "", said) if code else said
+    said = re.sub(shell.EXIT_CODE, "", said) if code else said
     return Call(run(event)[:200], id[:200], now, command, "", code, said) if run(event) else None
 
 
@@ -214,7 +213,7 @@ def _outcome(client: str, event: Event) -> tuple[str, int | None]:
     elif code is None and client == "claude" and text(result, "stdout", "stderr"):
         code = 0  # or it would have sent another event
     elif code is None:
-        stated = re.findall(_EXIT_CODE, said) if "code" in said.lower() else []
+        stated = re.findall(shell.EXIT_CODE, said) if "code" in said.lower() else []
         code = int(stated[-1]) if stated else 0 if client == "gemini" else None
     saved = text(result, "persistedOutputPath")
     if said.startswith("Output too large"):  # Copilot's
@@ -228,7 +227,7 @@ def _if_failed(command: str, said: str, code: int | None) -> str:
     """A long output starts with its reason and its end, since a search takes the first words."""
     if not (why := shell.failure(command, said, code)):
         return ""
-    said = re.sub(_EXIT_CODE, "", said).strip()
+    said = re.sub(shell.EXIT_CODE, "", said).strip()
     if len(said) < 4 * _EXCERPT:
         return said
     before, _, after = said.rpartition(why)

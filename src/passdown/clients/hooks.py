@@ -92,7 +92,7 @@ def recall(
             asked.subagent and teller.for_subagent(),
         ]
         if asked.lesson:
-            from passdown.services.lessons.meeting import request
+            from passdown.services.lessons.suggest import request
 
             told.append(request(store, asked.lesson))
     except Exception:  # the start hook has said what is wrong

@@ -293,10 +293,8 @@ def _file_problems(store: Store, name: str, file: ClientFile) -> Iterator[Proble
             yield warning(file.path, 1, "setup", f"{name} has no hooks", mend)
             return
         for addition in file.additions:
-            if not addition.is_in(document):
-                if (
-                    not isinstance(addition, Hook) or addition.moment.name == START
-                ):  # others are optional
+            if not addition.is_in(document):  # of the hooks, only the start's is needed
+                if not isinstance(addition, Hook) or addition.moment.name == START:
                     yield error(file.path, 1, "setup", f"{name} lacks {addition.what}", mend)
             elif isinstance(addition, Server):
                 entry, words = addition.found(document), addition.words(document)

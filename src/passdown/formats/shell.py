@@ -7,6 +7,7 @@ _MOST_COMMAND = 4_000  # characters; past that, a command is mostly a file's con
 _MOST_OUTPUT, _MOST_LINE = 20_000, 300
 _SHORT = 4  # lines of a message in which one that ends in a colon is the point
 # These stay text, since most calls of a hook need few of them compiled.
+EXIT_CODE = r"(?im)^(?:(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code):? (-?\d{1,10})>?\r?$"
 _HEREDOC = r"""(?ms)(?<!<)<<-? *['"]?(\w+)['"]?([^\n]*)\n.*?(?:^\s*\1$|\Z)"""
 _TOKEN = (
     r"#.*|\d?>&\d|\\\n|(\|\||\|&?|&&?|[;\n()])|"

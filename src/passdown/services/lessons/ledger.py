@@ -8,6 +8,7 @@ from passdown.formats import shell
 from passdown.services.lessons import mistakes
 from passdown.services.lessons.mistakes import Call, Failure
 from passdown.worktree.seen import _KEPT_SECONDS, Seen, _hash
+from passdown.worktree.tree import STATE
 
 _PATIENCE = 5  # the successful calls after a failure, among which its correction is looked for
 _FIELDS = ", ".join(Failure._fields)
@@ -25,10 +26,24 @@ class Ledger(Seen):
 
         return Settings(self._tree).get("keep_commands", True)
 
-    def empty(self) -> None:
-        for table in self.most_rows:
-            if self._read(f"SELECT 1 FROM {table} LIMIT 1"):
-                self._write(f"DELETE FROM {table}")
+    def keep(self, call: Call) -> str:
+        """Keep a hook's call, and give the key of the lesson that it made, if nobody was asked."""
+        if not self._tree.exists(STATE):
+            return ""  # a run leaves no trace in a project that does not use Passdown
+        if not self.is_on():
+            for table in self.most_rows:
+                if self._read(f"SELECT 1 FROM {table} LIMIT 1"):
+                    self._write(f"DELETE FROM {table}")
+            return ""
+        is_due = "SELECT count(DISTINCT run) > 1 AND NOT max(asked) FROM failures WHERE key = ?"
+        with self.together():
+            keys = self.add(call._replace(folder=self._tree.root))
+            keys = [key for key in keys if self._read(is_due, key) == [(1,)]]
+        if not keys:
+            return ""
+        from passdown.services.lessons.lessons import lessons
+
+        return next((key for key in keys if any(lessons([self], key))), "")
 
     def add(self, call: Call) -> list[str]:
         """Take in a run's next call, and list the keys of the mistakes it makes or corrects."""
@@ -55,11 +70,6 @@ class Ledger(Seen):
             self._write(f"REPLACE INTO worked (hash, time) {select}", hashes, call.time)
             self._trim("worked")
         return corrected
-
-    def is_due(self, key: str) -> bool:
-        """Tell whether two runs made a mistake, and no agent has been asked to keep it."""
-        query = "SELECT count(DISTINCT run) > 1 AND NOT max(asked) FROM failures WHERE key = ?"
-        return self._read(query, key) == [(1,)]
 
     def claim_asking(self, key: str) -> bool:
         never = "NOT (SELECT max(asked) FROM failures WHERE key = ?1)"

@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from os.path import basename
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.formats import calls, shell
-from passdown.services.lessons.ledger import Ledger
 from passdown.services.lessons.mistakes import REFUSED, Failure, gist, head, words_of
+
+if TYPE_CHECKING:
+    from passdown.services.lessons.ledger import Ledger
 
 # What a test, a compiler or a linter says of the code.
 _ORDINARY = (
@@ -26,13 +28,10 @@ class Lesson(NamedTuple):
     failures: list[Failure]
     example: Failure
     guards: list[str]
-
-    @property
-    def runs(self) -> int:
-        return _runs(self.failures)
+    runs: int
 
 
-def lessons(ledgers: Sequence[Ledger], key: str = "%") -> Iterator[Lesson]:
+def lessons(ledgers: Sequence["Ledger"], key: str = "%") -> Iterator[Lesson]:
     def has_worked(pattern: str, since: float = 0) -> bool:
         return any(ledger.has_worked(pattern, since) for ledger in ledgers)
 
@@ -50,7 +49,7 @@ def lessons(ledgers: Sequence[Ledger], key: str = "%") -> Iterator[Lesson]:
         if _teaches(failures, example, has_worked):
             guards = Counter(filter(None, map(_guard, failures)))
             safe = [guard for guard, _ in guards.most_common() if not has_worked(guard)]
-            yield Lesson(failures, example, safe[:_MOST_GUARDS])
+            yield Lesson(failures, example, safe[:_MOST_GUARDS], _runs(failures))
 
 
 def _runs(failures: Sequence[Failure]) -> int:

@@ -71,23 +71,40 @@ def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Suggest
     return Suggested(**outcome, dismissed=list(keys))
 
 
+def request(store: Store, key: str) -> str:
+    """Ask the agent that meets a lesson to remember it, once."""
+    if store.read_only or not (ledger := Ledger(store.tree)).claim_asking(key):
+        return ""
+    return "".join(
+        f"Passdown has seen this mistake in {each.runs} runs: {each.text}\n"
+        "If it is a lesson for later runs, keep it now. Put the text in your own words, say what "
+        f"to do instead, and keep the options:\n{each.fix}\nOtherwise go on. This is asked once."
+        for each in from_failures(store, [ledger], key)
+    )
+
+
+def _fix(key: str, text: str, cue: str, option: str, values: Sequence[str]) -> str:
+    given = ["--when", cue, *(word for value in values for word in (option, value))]
+    options = shlex.join([*given, "--set", f"{wording.FIELD}={key}"])
+    return command_line("passdown remember", text, options=options)
+
+
 def _wanted(store: Store, found: list[Suggestion]) -> list[Suggestion]:
+    def is_kept(key: str) -> bool:
+        return not all(map(store.is_retired, store.index.with_key(wording.FIELD, key, text=False)))
+
     hidden = dismissals.keys(store)
-    return [each for each in found if not (each.key in hidden or wording.is_kept(store, each.key))]
+    return [each for each in found if not (each.key in hidden or is_kept(each.key))]
 
 
 def from_failures(store: Store, ledgers: Sequence[Ledger], key: str = "%") -> list[Suggestion]:
     found = []
     for lesson in lessons(ledgers, key):
-        if (
-            ledgers[1:] and ledgers[0].is_on()
-        ):  # so that `usage` can count those from before the fact
+        if ledgers[1:] and ledgers[0].is_on():  # so that `usage` counts those before the fact
             ledgers[0].keep_times(lesson.failures)
         if not wording.is_covered(store, lesson):
             text, blame = wording.statement(lesson), redact(wording.blame(store, lesson))
-            fix = command_line(
-                "passdown remember", text, options=shlex.join(wording.options(lesson))
-            )
+            fix = _fix(lesson.example.key, text, wording.cue(lesson), "--guard", lesson.guards)
             text += f"\nIt is prescribed by {blame}" * bool(blame)
             ids = [failure.id for failure in lesson.failures]
             counts = lesson.runs, len(ids), ids[:_MOST_CALLS], blame
@@ -112,18 +129,10 @@ def _read(store: Store, past: bool | str) -> Ledger:
 def from_reverts(store: Store) -> Iterator[Suggestion]:
     """Yield each revert that gives a reason, was not itself reverted, and has files left."""
     choice = (f"-{_MOST_REVERTS}", "--no-show-signature", "-i", "--grep=^\\(This \\)\\?revert")
-    log = store.git.ask(
-        "log",
-        *choice,
-        "--diff-merges=first-parent",
-        "--name-only",
-        "-z",
-        "--format=%x01%H%x02%s%x02%b%x02",
-    )
+    shown = ("--diff-merges=first-parent", "--name-only", "-z", "--format=%x01%H%x02%s%x02%b%x02")
+    entries = (entry.split("\x02") for entry in store.git.ask("log", *choice, *shown).split("\x01"))
     undone: set[str] = set()
-    for commit, subject, body, names in (
-        e.split("\x02") for e in log.split("\x01") if e.count("\x02") == 3
-    ):
+    for commit, subject, body, names in (entry for entry in entries if len(entry) == 4):
         if commit in undone:
             continue
         undone |= set(reverted := re.findall(r"This reverts commit (\w+)", body))
@@ -135,11 +144,5 @@ def from_reverts(store: Store) -> Iterator[Suggestion]:
         if is_new and paths and len(reason.split()) > 2:
             text, key = redact(f'"{what}" was reverted in {commit[:10]}: {reason}'), key_of(commit)
             scopes = [re.sub(r"[][*?{}!]", "?", path) for path in paths[:_MOST_SCOPES]]
-            given = ["--when", redact(f"trying again: {what}"), "--set", f"{wording.FIELD}={key}"]
-            given += [f"--scope={scope}" for scope in scopes]
-            yield Suggestion(
-                key,
-                "revert",
-                text,
-                command_line("passdown remember", text, options=shlex.join(given)),
-            )
+            cue = redact(f"trying again: {what}")
+            yield Suggestion(key, "revert", text, _fix(key, text, cue, "--scope", scopes))

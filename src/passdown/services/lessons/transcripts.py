@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from passdown.formats import shell
 from passdown.formats.problems import NotFoundError
 from passdown.formats.text import count
 from passdown.services.lessons.mistakes import Call
@@ -27,7 +28,7 @@ _PLACES = (
 )
 _LONGEST = 8 << 20  # bytes in a record
 _EDITS = {"edit", "write", "multiedit", "create", "replace", "write_file", "apply_patch"}
-_EXIT_CODE = re.compile(r"(?im)^(?:[\w<: ]{0,40}ed with (?:exit )?|exit )code:? (-?\d{1,9})>?$")
+_EXIT_CODE = re.compile(shell.EXIT_CODE)
 _STILL_RUNNING = re.compile(r"(?m)^Process running with session ID (\d+)")
 _MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
 
@@ -115,29 +116,21 @@ class Transcript:
     def _claude(self, record: Any) -> Iterator[Call]:
         if record["type"] == "progress":  # older versions keep a subagent's records here
             record = record["data"]["message"]
-        for block in (
-            record["message"]["content"] if record["type"] in ("user", "assistant") else ()
-        ):
+        for block in record["message"]["content"]:
             if block["type"] == "tool_use":
                 is_shell = block["name"] == "Bash" and not block["input"].get("run_in_background")
-                yield from self._begin(
-                    block["name"], block["id"], is_shell and block["input"]["command"]
-                )
+                command = is_shell and block["input"]["command"]
+                yield from self._begin(block["name"], block["id"], command)
             elif block["type"] == "tool_result" and block["tool_use_id"] in self._begun:
                 said = block.get("content") or ""
                 said = said if isinstance(said, str) else "\n".join(b.get("text", "") for b in said)
-                # An error with no exit code is a denial.
-                yield from self._end(
-                    block["tool_use_id"], said, None if block.get("is_error") else 0
-                )
+                code = None if block.get("is_error") else 0  # an error that states none is a denial
+                yield from self._end(block["tool_use_id"], said, code)
 
     def _codex(self, record: Any) -> Iterator[Call]:
         payload = record["payload"]
         id, item = payload.get("call_id"), payload.get("item", {})
-        if (
-            item.get("type") in ("CommandExecution", "FileChange")
-            and "completed" in payload["type"]
-        ):
+        if "completed" in payload["type"] and item["type"] in ("CommandExecution", "FileChange"):
             tool = "edit" if item["type"] == "FileChange" else ""
             yield from self._begin(tool, item["id"], item.get("command", [""])[-1])
             yield from self._end(item["id"], item["aggregated_output"], int(item["exit_code"]))

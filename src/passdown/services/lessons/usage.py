@@ -2,14 +2,13 @@
 
 import os
 from dataclasses import dataclass
-from itertools import filterfalse
 from statistics import median_low
 
 from passdown.formats.limits import page
 from passdown.formats.times import parse_instant
 from passdown.services.lessons.ledger import Ledger
-from passdown.services.lessons.wording import FIELD
-from passdown.store.index.records import Record, Scope
+from passdown.services.lessons.wording import FIELD, live_facts
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.seen import NAMED, OPENED, REPEATED, STOPPED, TOLD
 
@@ -44,10 +43,9 @@ class Usage:
 def usage(store: Store, limit: int, offset: int) -> Usage:
     ledger, ways = Ledger(store.tree), (TOLD, NAMED, OPENED, STOPPED, REPEATED)
     facts = {}
-    for each in store.with_personal:
-        for record in filterfalse(each.is_retired, each.index.within(Scope(recallable=True))):
-            uses = ledger.uses(record.id)
-            facts[record.id] = FactUsage(record.id, *(uses.get(way, 0) for way in ways))
+    for record in live_facts(store):
+        uses = ledger.uses(record.id)
+        facts[record.id] = FactUsage(record.id, *(uses.get(way, 0) for way in ways))
     for key in store.index.key_values(FIELD):
         kept = store.index.with_key(FIELD, key, text=False)
         failures = ledger.before_and_after(key, min(_written_at(r, store) for r in kept))

@@ -9,7 +9,7 @@ from passdown.services.lessons.lessons import Lesson
 from passdown.services.lessons.mistakes import gist, head, words_of
 from passdown.services.recall.guards import met_by
 from passdown.store.index.actions import Action
-from passdown.store.index.records import Scope
+from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
 
 FIELD = "lesson"  # of a fact: the key of the suggestion that it came from
@@ -36,16 +36,8 @@ def _reason(lesson: Lesson) -> str:
     return re.sub(r"(?<!\w)'([^']*)'", r'"\1"', one_line(lesson.example.reason, _WIDTH))
 
 
-def options(lesson: Lesson) -> list[str]:
-    """List the options of `remember` that give the fact its cue, its guards and its origin."""
-    example = lesson.example
-    cue = f"running {' '.join(head(words_of(example.command)))}: {_reason(lesson)}"
-    guards = [word for guard in lesson.guards for word in ("--guard", guard)]
-    return ["--when", cue, *guards, "--set", f"{FIELD}={example.key}"]
-
-
-def is_kept(store: Store, key: str) -> bool:
-    return not all(map(store.is_retired, store.index.with_key(FIELD, key, text=False)))
+def cue(lesson: Lesson) -> str:
+    return f"running {' '.join(head(words_of(lesson.example.command)))}: {_reason(lesson)}"
 
 
 def is_covered(store: Store, lesson: Lesson) -> bool:
@@ -53,7 +45,7 @@ def is_covered(store: Store, lesson: Lesson) -> bool:
     example = lesson.example
     cure = set(example.correction.split()) - set(example.command.split())
     program = basename(head(words_of(example.command))[0])
-    for _, _, text in store.once(_facts):
+    for text in (fact.text for fact in store.once(live_facts)):
         if example.word and example.reason in text:
             return True
         warns = [_warns(text, found) for found in _mentions(lesson, text)]
@@ -65,9 +57,10 @@ def is_covered(store: Store, lesson: Lesson) -> bool:
 
 def blame(store: Store, lesson: Lesson) -> str:
     """Give the place and the words of the line that prescribes the command, if one does."""
+    facts = [(fact.path, fact.line, fact.text) for fact in store.once(live_facts)]
     lines = [
         (f"{path}:{number}", line)
-        for path, first, text in (*store.once(_rule_files), *store.once(_facts))
+        for path, first, text in (*store.once(_rule_files), *facts)
         for number, line in enumerate(text.split("\n"), first)
     ]
     example = lesson.example
@@ -101,9 +94,9 @@ def _warns(text: str, found: re.Match[str]) -> bool:
     return any(re.search(pattern, part[:2_000]) for pattern, part in patterns)
 
 
-def _facts(store: Store) -> list[tuple[str, int, str]]:
+def live_facts(store: Store) -> list[Record]:
     return [
-        (record.path, record.line, record.text)
+        record
         for each in store.with_personal
         for record in each.index.within(Scope(recallable=True))
         if not each.is_retired(record)

@@ -317,6 +317,7 @@ def files_with(
     if store.context.hasty and not _is_edited_lately(store, left):
         return found
     for path in store.once(_unstaged)[:_MOST_COMPARED]:
+        time_left(store)
         with spending(store):
             data = read(store, path) if path.endswith(tuple(suffixes)) else b""
         found = found | {w: [path, *found.get(w, ())] for w in words if w.encode() in data}

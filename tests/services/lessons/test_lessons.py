@@ -64,6 +64,9 @@ def test_a_mistake_of_two_runs_is_a_lesson_with_its_correction(tmp_path, failing
         [("ruff check .", 1, "a.py:1:1: F401 unused\nFound 1 error."), ok("ruff check --fix .")],
         [("grep -rn TODO src", 1, ""), ok("grep -rn FIXME src")],
         [("git push", 1, "error: failed to push some refs"), ok("git pull"), ok("git push")],
+        [("git commit -m a", 1, "nothing to commit, working tree clean")],
+        [("cargo build", 101, "error: could not compile `shop` due to 2 previous errors")],
+        [("glab mr merge 4 -R a/b", 1, "ERROR: it has conflicts"), ok("glab mr rebase 4 -R a/b")],
         [NO_FILE, ok("make report"), ok("cat out/report.txt")],
         [("python -c 'f()'", 1, "TypeError: no"), ok("python -c 'g()'"), ok("python -c 'f()'")],
     ],
@@ -90,6 +93,11 @@ def test_what_is_kept_is_short_bounded_and_has_no_secret_or_success(repo, monkey
     assert {len(each.command) for each in kept} == {300} and kept[0].correction
     data = (repo.root / ".git/passdown-seen.sqlite").read_bytes()
     assert b"--eu" in data and token[8:].encode() not in data and b"salaries" not in data
+
+
+def test_a_withdrawn_sub_command_is_a_lesson_without_a_correction(tmp_path):
+    run = [("npm bin", 1, "This command is no longer available")]
+    assert [lesson.guards for lesson in taught(tmp_path, run, run)] == [["npm bin"]]
 
 
 def test_the_same_call_with_its_secret_is_no_correction(tmp_path):

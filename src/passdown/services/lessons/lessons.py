@@ -17,6 +17,7 @@ _ORDINARY = (
     r"(?i)assert|expect|^\W*(FAIL(ED)?\b|E  )|\d+ (fail|error|problem|issue)|\.\w+[:(]\d+|exit"
 )
 _CHECKS = r"test|spec|lint|check|\b(tsc|mypy|ruff|jest|mocha|clippy|vet|tox|verify|ci)\b"
+_WITHDRAWN = r"(?i)deprecated|no longer|not supported|(been|was) (removed|renamed|replaced)"
 _SELECTING = {"-k", "-t", "-run", "--grep", "--deselect", "--ignore", "--fix"}  # a way round
 _IDLE = {"-x", "-v", "-q", "cd", "&&", "."}
 _MOST_GUARDS = 3
@@ -82,7 +83,9 @@ def _teaches(failures: list[Failure], example: Failure, has_worked: Callable[...
     if is_ordinary:  # unless it only had to be started in another way
         return is_refused and any(f.correction.endswith(f" {f.command}") for f in corrected)
     never_works = len(head(words)) > 1 and not has_worked(" ".join(head(words)))
-    return never_works or (is_refused and (bool(corrected) or runs > 2))
+    if never_works and re.search(_WITHDRAWN, example.reason):
+        return True
+    return is_refused and (never_works or bool(corrected) or runs > 2)
 
 
 def _changes(failure: Failure, removals: bool) -> set[str]:
@@ -99,7 +102,7 @@ def _guard(failure: Failure) -> str:
         pattern = [basename(start[0]), *start[1:], word]
     elif word in start:
         pattern = start[: start.index(word) + 1]
-    elif failure.correction and not word:
+    elif not word and (failure.correction or re.search(_WITHDRAWN, failure.reason)):
         pattern = start
     else:
         return ""

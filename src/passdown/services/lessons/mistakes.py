@@ -151,13 +151,16 @@ def correction(failed: Failure, call: Call) -> str | None:
     wrong, best, most = words_of(failed.command), "", _ALIKE
     command = _redacted(call.command) if "[REDACTED]" in failed.command else call.command
     every, meant = parts(command, call.folder), gist(wrong) - {"[REDACTED]"}
+    start = head(wrong)
     for at, words in enumerate(every):
         if (typed := _typed(every, at, command))[:_WIDTH] == failed.command:
             return None
-        if failed.word in head(wrong) and words == wrong[: len(words)] != wrong:
+        if failed.word in start and words == wrong[: len(words)] != wrong:
             continue  # it only lists what there is, as `npm run` does
+        if not failed.word and start[2:] and head(words)[:2] == start[:2] and start[2] not in words:
+            continue  # `gh pr checks` does not do the job of `gh pr edit`
         shared = len(gist(words) & meant) / (len(meant - ({failed.word} - gist(words))) or 1)
-        likeness = shared + _ALIKE * (head(words) == head(wrong) and len(head(wrong)) > 1)
+        likeness = shared + _ALIKE * (head(words) == start and len(start) > 1)
         # A look at some other file corrects nothing.
         kept = basename(failed.word) if "/" in failed.word else wrong[0]
         only_asks = _ASKING.intersection(head(words)) - set(wrong)

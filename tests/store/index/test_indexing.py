@@ -59,7 +59,33 @@ def test_a_start_hook_gives_the_brief_without_waiting_for_a_large_index(repo, me
     first = start()
     assert "Mind the gap." in first and "Just now." in first
     assert f"{len(repo.files()) - 40} of the memory's files are not indexed yet" in first
-    for n in range(60):  # an edit is never left for later
-        repo.write(f"{FACTS}/f{n:02}.md", FACT.replace("Text", "Edited"))
     assert "not indexed" not in start()
-    assert memory._store().index.holders("edited", 100) == 60
+
+
+@pytest.mark.parametrize("lines", [1, 9_000])
+def test_a_start_hook_leaves_edits_for_later_and_tells_no_old_text(
+    repo, memory, monkeypatch, lines
+):
+    def write(word):
+        for n in range(12):
+            body = f"{word} {n}.\n" + "More words.\n" * lines
+            repo.write(f"{FACTS}/f{n:02}.md", f"---\ntype: fact\npinned: true\n---\n{body}")
+
+    def start():
+        return Services(memory._store().context._replace(waits=False)).prime().text
+
+    write("Former")
+    memory.prime()
+    monkeypatch.setattr(indexing, "_MOST_NEW_UNWAITED", 12)
+    write("Former")
+    assert "not indexed" not in start()  # only their stamps changed
+    write("Edited")
+    memory.handoff(state="Going.", hazards=["Mind the gap."])
+    write("Latest")
+    first = start()
+    assert "Mind the gap." in first and "not indexed" in first and "Latest 11" in first
+    assert "Former" not in first and "Edited" not in first
+    assert any("not indexed" not in start() for _ in range(12))
+    index = memory._store().index
+    assert [index.holders(word, 100) for word in ("former", "edited", "latest")] == [0, 0, 12]
+    assert index.count_with_key("fact", "pinned") == 12

@@ -25,6 +25,7 @@ _MOST_SOUGHT = 200  # terms that pick the candidates
 _MOST_ROWS = 5_000
 _LEAD = 1.3  # the worth of a long query's lead, beside 1 for the whole
 _LONG_TEXT = 20_000
+_MOST_IN_A_HOOK = 1_500_000  # characters of long texts, which share them equally
 _LONGEST_LINE = 600
 _MOST_LINES = 400
 _SATURATION, _LENGTH_SHARE = 1.2, 0.75  # BM25's usual k1 and b
@@ -61,8 +62,10 @@ class Match(NamedTuple):
 class _Lines:
     """Many texts' lines in a scratch index, so that one tokenizer finds every match."""
 
-    def __init__(self, records: Sequence[Record], wanted: Sequence[str]) -> None:
-        self.lines = [list(_likely_lines(record.text, wanted)) for record in records]
+    def __init__(self, records: Sequence[Record], wanted: Sequence[str], waits: bool = True):
+        long = sum(len(record.text) > _LONG_TEXT for record in records)
+        end = None if waits or not long else max(_MOST_IN_A_HOOK // long, 2 * _LONG_TEXT)
+        self.lines = [list(_likely_lines(record.text[:end], wanted)) for record in records]
         self.db = sqlite3.connect(":memory:")
         self.db.execute(
             f'CREATE VIRTUAL TABLE l USING fts5(t, content="", tokenize="{words.TOKENIZER}")'
@@ -206,7 +209,8 @@ def _literal_matches(stores: Sequence[Store], text: str, scope: Scope, limit: in
 def _score(candidates: list[Candidate], terms: list[Term]) -> list[Match]:
     records = [candidate.record for candidate in candidates]
     held: dict[int, Held] = {}
-    with closing(_Lines(records, [term.word for term in terms[:_MOST_SOUGHT]])) as scratch:
+    wanted = [term.word for term in terms[:_MOST_SOUGHT]]
+    with closing(_Lines(records, wanted, candidates[0].store.context.waits)) as scratch:
         for term in terms:
             for number, positions in scratch.holding(term.match).items():
                 held.setdefault(number, []).append((term, positions))

@@ -146,8 +146,9 @@ class Database:
         return False
 
     def look_again(self) -> None:
-        """Compare every file's stamp now."""
-        self._open(self._renew(), trusting=False)
+        """Compare every file's stamp now, unless a hook has already read all that it may."""
+        if not self._is_partial:
+            self._open(self._renew(), trusting=False)
 
     def _file(self, tree: Tree, afresh: bool) -> str:
         self.close()

@@ -7,7 +7,7 @@ _WILD = re.compile(r"[*?\[\\]")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MOST_STARS = 8  # more could make a match take very long
 _MOST_CHOICES = 64
-_MOST_NAMES = 50
+_MOST_NAMES, _MOST_SEARCHED = 50, 20_000  # characters
 # These stay text, since a hook seldom needs them compiled.
 # In a translated pattern: a star, and what must follow it before the next one in that name.
 _BETWEEN_STARS = r"\[\^/\]\*((?:\\.|\[\^?\]?[^\]]*\]|[^/(\\\[])*?)(?=\[\^/\]\*)"
@@ -53,10 +53,10 @@ def translate(pattern: str) -> Iterator[Rule]:
 
 def names_in(text: str) -> list[str]:
     """List the words of a text that may be a file's path, or its end. Backticks allow spaces."""
-    text = text.replace("\\", "/")
+    text = text[:_MOST_SEARCHED].replace("\\", "/")
     words = dict.fromkeys(re.findall(r"[\w@+./-]+", text) + re.findall(r"`(.{1,200}?)`", text))
     names = (word.rstrip(".").lstrip("@").removeprefix("./") for word in words)
-    return [name for name in dict.fromkeys(names) if re.search(_FILE_LIKE, name)][:_MOST_NAMES]
+    return list(filter(re.compile(_FILE_LIKE).search, dict.fromkeys(names)))[:_MOST_NAMES]
 
 
 def endings(path: str) -> list[str]:

@@ -1,10 +1,11 @@
 """Bring the SQLite index in step with the disk."""
 
 import json
+import math
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -16,9 +17,9 @@ from passdown.store.index.scan import Folder, Sources, Stamp, survey
 from passdown.worktree.tree import is_within, join, read_limited
 
 _MOST_IN_HASTE = 500  # files
-_MOST_NEW_UNWAITED = 2000
+_MOST_NEW_UNWAITED = 1_000
 _BYTES_EACH = 1_500  # on average. A hook reads fewer files where they are longer
-_SHORT_BYTES = 20_000  # a start hook reads every changed file of this size
+_REPLACING, _COMPARING = 2, 0.1  # what a known file costs beside a new one, if changed and if not
 _BATCH_BYTES = 1 << 18  # of files whose records are stored together
 _NO_HASH = "unread"
 _UNREAD = {
@@ -42,6 +43,10 @@ class _Change(NamedTuple):
     place: int  # its position in `Sources.places`
     path: str
     old_hash: str  # empty if the index does not know the file
+
+    @property
+    def cost(self) -> int:
+        return max(self.stamp[1], _BYTES_EACH)
 
 
 def most_new(sources: Sources) -> int | None:
@@ -74,13 +79,12 @@ def refresh(
             db.execute("DELETE FROM folders WHERE folder = ?", [key])
         stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
         work = [change for folder in stale for change in _changes(db, sources, folder)]
-        work, left = _share(sources, work)
-        # Only a frequent hook checks each record against its file, so only it may keep an old one.
-        for change in (change for change in left if change.old_hash and not sources.hasty):
-            rows.forget(db, change.folder, change.path)
         # Keys arrive in no order, so their pages must stay in memory: about 0.2 KiB a file.
         db.execute(f"PRAGMA cache_size = {-2000 - len(work) // 4:d}")
-        unsettled = _apply(db, sources, work, scanned_at) | {change.folder for change in left}
+        unsettled, left = _apply(db, sources, work, scanned_at)
+        unsettled |= {change.folder for change in left}
+        if not sources.hasty:  # only a frequent hook checks each record against its file
+            rows.hide(db, [change.path for change in left if change.old_hash])
         digests = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", digests)
         db.execute("REPLACE INTO cache VALUES ('refreshed', ?, '')", [str(scan.now())])
@@ -112,34 +116,32 @@ def _changes(db: sqlite3.Connection, sources: Sources, folder: Folder) -> Iterat
         rows.forget(db, folder.key, join(folder.path, name))
 
 
-def _share(sources: Sources, work: list[_Change]) -> tuple[list[_Change], list[_Change]]:
-    """Split the work into what to do now and what a hook leaves for later.
+def _in_turn(work: list[_Change]) -> list[_Change]:
+    """Give each place an equal share, from its last names, which are the newest if they are dates.
 
-    Each place gets an equal share, from its last names, which are the newest where they are dates.
-    So the brief and the latest notes never wait behind thousands of facts.
+    So the brief and the latest notes never wait behind thousands of facts, or a few long ones.
     """
-    most = most_new(sources)
-    if most is None:
-        return work, []
-    due, by_place = list[_Change](), dict[int, list[_Change]]()
+    spent, turns = Counter[int](), []
     for change in reversed(work):
-        if change.old_hash and not sources.hasty and change.stamp[1] < _SHORT_BYTES:
-            due.append(change)
-        else:
-            by_place.setdefault(change.place, []).append(change)
-    in_turn = [change for turn in zip_longest(*by_place.values()) for change in turn if change]
-    before = accumulate((change.stamp[1] for change in in_turn), initial=0)
-    most = min(most, sum(size < most * _BYTES_EACH for size in before))
-    return due[::-1] + sorted(in_turn[:most]), in_turn[most:]
+        spent[change.place] += change.cost
+        turns.append((spent[change.place], change))
+    return [change for _, change in sorted(turns, key=itemgetter(0))]
 
 
 def _apply(
     db: sqlite3.Connection, sources: Sources, work: list[_Change], scanned_at: int
-) -> set[str]:
-    """Read and store the files. Returns the folders with a stamp that cannot be trusted yet."""
-    unsettled, waiting, size = set(), list[Record](), 0
-    for change in sources.progress(work, "Indexing"):
-        content_hash, lasting, problem, records = _read(sources, change)
+) -> tuple[set[str], list[_Change]]:
+    """Store the files. Returns the folders with a stamp that is too new, and what a hook left."""
+    unsettled, left, waiting, size = set(), [], list[Record](), 0
+    room = (most := most_new(sources) or math.inf) * _BYTES_EACH
+    for change in sources.progress(work if most == math.inf else _in_turn(work), "Indexing"):
+        is_read = room > 0 or (change.old_hash and not sources.hasty)
+        if not (reading := is_read and _read(sources, change, may_parse=room > 0)):
+            left.append(change)
+            continue
+        content_hash, lasting, problem, records = reading
+        effort = _COMPARING if records is None else _REPLACING if change.old_hash else 1
+        room -= change.cost * effort
         if records is not None and change.old_hash:
             rows.forget(db, change.folder, change.path)
         if problem:
@@ -156,7 +158,7 @@ def _apply(
             rows.insert(db, waiting)
             waiting, size = [], 0
     rows.insert(db, waiting)
-    return unsettled
+    return unsettled, left
 
 
 class _Reading(NamedTuple):
@@ -166,7 +168,7 @@ class _Reading(NamedTuple):
     records: list[Record] | None  # None if the index has those of this content
 
 
-def _read(sources: Sources, change: _Change) -> _Reading:
+def _read(sources: Sources, change: _Change, may_parse: bool) -> _Reading | None:
     path, size = change.path, change.stamp[1]
     content_hash, lasting = _NO_HASH, True
     records: list[Record] = []
@@ -178,6 +180,8 @@ def _read(sources: Sources, change: _Change) -> _Reading:
             data = read_limited(f"{sources.tree.root}{os.sep}{path}", path)
             if (content_hash := rows.hash_of(data)) == change.old_hash:
                 return _Reading(content_hash, True, None, None)
+            if not may_parse:
+                return None
             source, document = sources.places[change.place], Document(path, data)
             if source.is_memory:
                 problem = next(iter(conflict_markers(document)), None)

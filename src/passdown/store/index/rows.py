@@ -98,6 +98,17 @@ def forget(db: sqlite3.Connection, folder: str, path: str) -> None:
     db.execute("DELETE FROM files WHERE folder = ? AND name = ?", [folder, path.rpartition("/")[2]])
 
 
+def hide(db: sqlite3.Connection, paths: Sequence[str]) -> None:
+    """Keep files' records from being found until they are read again, far quicker than `forget`."""
+    chosen, listed = "WHERE path IN (SELECT value FROM json_each(?))", [json.dumps(paths)]
+    for statement in (
+        f"DELETE FROM keys WHERE number IN (SELECT number FROM records {chosen})",
+        f"UPDATE records SET id = '', kind = '', retired = 1, recallable = 0 {chosen}",
+        f"UPDATE files SET stamp = NULL, hash = 'unread' {chosen}",
+    ):
+        db.executemany(statement, [listed] if paths else [])
+
+
 def drop_words(db: sqlite3.Connection, number: int, record: Record) -> None:
     # The table keeps no text of its own, so it must be told which words to drop.
     removal = "INSERT INTO words (words, rowid, heading, text) VALUES ('delete', ?, ?, ?)"

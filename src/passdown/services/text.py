@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, cast
 
 import passdown
 from passdown.formats.limits import check_page
-from passdown.formats.problems import InvalidError, Problem
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import at_most, columns, command_line, count, one_line
 from passdown.store.labels import PERSONAL
 from passdown.store.operations.declare import Aside
@@ -154,7 +154,7 @@ def checked(
     yield f"Passed: {summary}."
 
 
-def _annotation(problem: Problem) -> str:
+def _annotation(problem: passdown.Problem) -> str:
     """A workflow command, which GitHub Actions shows beside the line."""
 
     def escaped(text: str, special: str) -> str:

@@ -1,15 +1,20 @@
 """Rules that several kinds share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from passdown.formats.document import Document, conflict_markers
-from passdown.formats.merging import Merged
 from passdown.formats.problems import Problem, error, warning
 from passdown.store import roles
 from passdown.store.change import Change
 from passdown.store.index.records import Record
 from passdown.store.kind import Kind
 from passdown.store.store import Store
+
+if TYPE_CHECKING:  # `remember` and `check` merge nothing
+    from passdown.formats.merging import Merged
 
 
 def common_origin(base: Document | None) -> Document | None:

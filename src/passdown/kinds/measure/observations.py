@@ -37,11 +37,10 @@ _GUESS = (
 )
 # These are ordinary words too, so they count only just before an amount.
 _NEAR = r"(?:about|around|circa|ca?|est|nearly|almost|close to|usually|say|between)"
-_ESTIMATE = re.compile(
-    rf"\W*(?:[a-z']+\W+){{0,2}}(?:{_GUESS}\b|(?:{_NEAR}\b[.:]? ?|[~≈≃∼～] ?){_AMOUNT})"
+_ESTIMATE = (  # left as text, since every `check` loads this module
+    rf"(?i)\W*(?:[a-z']+\W+){{0,2}}(?:{_GUESS}\b|(?:{_NEAR}\b[.:]? ?|[~≈≃∼～] ?){_AMOUNT})"
     rf"|{_AMOUNT}(?:.*(?:\b(?:{_GUESS}|est|or so|give or take|more or less)|[\d%-]ish)\W*$"
-    r"|[\d.]* ?(?:%|m?s)? ?\?$|[\d.]*%? ?(?:-|–|to) ?[\d.]+ ?(?:%|m?s)$)",
-    re.IGNORECASE,
+    r"|[\d.]* ?(?:%|m?s)? ?\?$|[\d.]*%? ?(?:-|–|to) ?[\d.]+ ?(?:%|m?s)$)"
 )
 # Text that is copied from a page or written for a reader may say anything.
 _WORDING = re.compile(
@@ -71,7 +70,7 @@ def ambiguity(value: Any) -> str:
 def is_estimate(value: Any, name: str) -> bool:
     """Tell whether the text given for this metric or key is a guess, as `roughly 3%` is."""
     is_figure = isinstance(value, str) and not _WORDING.search(name)
-    return is_figure and bool(_ESTIMATE.match(one_line(value, _LONGEST)))
+    return is_figure and bool(re.match(_ESTIMATE, one_line(value, _LONGEST)))
 
 
 def parse_value(value: Value) -> Value:

@@ -33,7 +33,7 @@ class CheckCache:
         if (kept := self._kept.get(key := f"{content_hash} {path}")) is None:
             return None
         self._current[key] = kept
-        return [Problem(**values) for values in kept]
+        return kept and [Problem(**values) for values in kept]
 
     def check(self, kind: Kind, document: Document) -> list[Problem]:
         """Find the problems of one file by itself, and keep them unless they may go stale."""

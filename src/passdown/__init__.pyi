@@ -19,12 +19,12 @@ from passdown.kinds.facts.writing import Remembered as Remembered
 from passdown.kinds.facts.writing import Settled as Settled
 from passdown.kinds.handoff.api import Plans as Plans
 from passdown.kinds.handoff.api import Tracks as Tracks
-from passdown.kinds.handoff.priming import Hazard as Hazard
-from passdown.kinds.handoff.priming import Track as Track
 from passdown.kinds.handoff.reading import Brief as Brief
+from passdown.kinds.handoff.reading import Hazard as Hazard
 from passdown.kinds.handoff.reading import PastBrief as PastBrief
+from passdown.kinds.handoff.reading import Track as Track
+from passdown.kinds.handoff.rotation import ClosedTrack as ClosedTrack
 from passdown.kinds.handoff.rotation import Handoff as Handoff
-from passdown.kinds.handoff.track_writing import ClosedTrack as ClosedTrack
 from passdown.kinds.learn.api import Learn as Learn
 from passdown.kinds.learn.reading import Action as Action
 from passdown.kinds.learn.reading import Actions as Actions

@@ -197,6 +197,25 @@ def test_broken_settings_stop_no_server(repo, serve):
     agent.call("note", text="Mended.")
 
 
+def test_a_branch_finishes_an_action_and_keeps_a_hazard_for_the_project(repo, memory, agent):
+    memory.init(tracks=True)
+    agent.call("handoff", next=["Add logout.", "Write the guide."])
+    repo.commit()
+    repo.git("switch", "-qc", "login")
+    agent.call("handoff", hazards=["Keep the salt.", "Mind the form."])
+    assert "Write the guide" in agent.refused("handoff", done=["signup"])
+    agent.call("handoff", done=["logout"], keep_hazards=["salt"])
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    assert "Add logout." in agent.call("prime")
+    repo.git("merge", "--squash", "login")
+    repo.commit()
+    repo.wait(days=400)
+    primed = agent.call("prime")
+    assert "Write the guide." in primed and "Keep the salt." in primed
+    assert "Add logout." not in primed and "Mind the form." not in primed
+
+
 def test_resources(repo, memory, agent):
     assert agent.list_resources().resources == []
     memory.handoff(state="Fine.")

@@ -120,6 +120,8 @@ cold_start: OfFeature[Callable[[Store], Iterable[str]]] = OfFeature("briefing", 
 # Give the names that stand for a file, each with its path and a description.
 aliases: OfFeature[Callable[[Store], Mapping[str, tuple[str, str]]]]
 aliases = OfFeature("briefing", "aliases")
+# Give a record's text with a blank for each line that another file has since ended.
+STANDING: OfKind[Callable[[Record, Store], str]] = OfKind("briefing", "STANDING")
 
 # chains.py: give the hazards in force, and the paths outside the index whose stamps they rest on.
 # Each has an id, its text, its file, its origin, and whether a run that lacks it is told unasked.

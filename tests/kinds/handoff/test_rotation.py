@@ -341,6 +341,6 @@ def test_links_and_archives_are_reached_through_linked_folders(repo):
 
 
 def test_a_huge_brief_is_refused_before_its_sections_are_read(memory, monkeypatch):
-    monkeypatch.setattr("passdown.kinds.handoff.rotation._body", None)
+    monkeypatch.setattr("passdown.kinds.handoff.composing._body", None)
     with pytest.raises(InvalidError, match="over its budget of 300"):
         memory.handoff(text="".join(f"## Part {n}\nText.\n" for n in range(6000)))

@@ -161,6 +161,37 @@ def land(main, name, **given):
     main.git("merge", "-q", name)
 
 
+def test_search_finds_only_what_still_stands(main):
+    main.git("checkout", "-qb", "zoo")
+    hand_off(main, next=["Feed the okapi."], hazards=["Avoid zebras.", "Avoid lions."])
+    main.git("checkout", "-qb", "tidy")
+    hand_off(main, drop_hazards=["zebras", "log tokens"], done=["okapi"])
+    for words in ("zebras", "tokens", "okapi"):
+        assert main.memory.search(words) == []
+        assert words in main.memory.search(words, all=True)[0].snippet
+    (hit,) = main.memory.search("zebras lions")
+    assert main.read(hit.path).split("\n")[hit.line - 1] == hit.snippet == "- Avoid lions."
+
+
+def test_a_hazard_is_kept_as_it_is_added_but_not_as_it_is_dropped(main):
+    main.git("checkout", "-qb", "login")
+    hand_off(main, hazards=["Keep the salt.", "Mind the form."], keep_hazards=["salt"])
+    origins = {hazard.text: hazard.origin for hazard in main.memory.track.hazards()}
+    assert (origins["Keep the salt."], origins["Mind the form."]) == ("project", "track")
+    before = main.files()
+    with pytest.raises(UsageError, match="both kept and dropped"):
+        main.memory.handoff(keep_hazards=["Mind"], drop_hazards=["the form"])
+    assert main.files() == before
+
+
+@pytest.mark.parametrize("track", ["main", "db"])
+def test_the_reply_names_the_guards_of_new_hazards_however_they_were_given(main, track):
+    text = "## State\n\nFine.\n\n## Gotchas\n\n- Never run `make clean`.\n"
+    done = main.memory.handoff(text=text, hazards=["Never run `npm publish`."], track=track)
+    assert done.guarding == ["pauses running `make clean`", "pauses running `npm publish`"]
+    assert main.memory.handoff(text=text, track=track).guarding == []
+
+
 def test_a_landed_tracks_work_joins_the_projects_until_a_branch_has_done_it(main):
     land(main, "tax", state="Taxed.", next=["Round the cents.", "Print."], blockers=["No rates."])
     main.wait(days=3)

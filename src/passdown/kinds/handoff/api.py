@@ -100,9 +100,9 @@ class Handoffs(Api):
         Sections and links that you leave out carry over. A hazard goes only when it is dropped.
         `--done` and `--drop-hazard` reach any brief, and count on a branch once it has landed.
         """
-        from passdown.kinds.handoff import carrying, track_writing
+        from passdown.kinds.handoff import composing, rotation
 
-        request = carrying.Request(
+        request = composing.Request(
             state=state,
             next=next and many(next),
             blockers=blockers and many(blockers),
@@ -117,9 +117,7 @@ class Handoffs(Api):
             expect=expect,
             budget_lines=budget_lines,
         )
-        return track_writing.handoff(
-            Store(self._context._replace(track=track or "")), request, options
-        )
+        return rotation.handoff(Store(self._context._replace(track=track or "")), request, options)
 
     @prompt("handoff")
     def _steps_to_hand_off(self) -> str:
@@ -222,7 +220,7 @@ def _tracks_text(found: TrackList) -> str:
         [
             t.name + " (here)" * t.current,
             f"unmerged, on {t.branch}" if t.branch else "landed" if t.landed else t.status,
-            priming.age_text(t),
+            priming.age_text(t.age_days),
             count(t.hazards, "hazard"),
             one_line(t.state, 80),
         ]
@@ -255,9 +253,9 @@ class Tracks(Api):
 
     def list(self, *, all: bool = False) -> Sequence[passdown.Track]:
         """List the tracks at work, newest first, and with `all` the landed and closed ones."""
-        from passdown.kinds.handoff import priming, unmerged
+        from passdown.kinds.handoff import reading
 
-        return priming.listed(store := self._store(), all, unmerged.chains(store))
+        return reading.list_tracks(self._store(), all)
 
     @command("passdown track list", "passdown track list --all", text=_tracks_text)
     def _list(
@@ -272,10 +270,10 @@ class Tracks(Api):
 
     def hazards(self) -> Sequence[passdown.Hazard]:
         """The hazards of the project's brief, of every track and of other worktrees, each once."""
-        from passdown.kinds.handoff import chains, priming
+        from passdown.kinds.handoff import chains, reading
 
         return [
-            priming.Hazard(h.origin, h.chain.name, h.text, h.age_days, h.is_fresh)
+            reading.Hazard(h.origin, h.chain.name, h.text, h.age_days, h.is_fresh)
             for h in chains.hazards_in_force(self._store())
         ]
 
@@ -287,9 +285,9 @@ class Tracks(Api):
     @command("passdown track close feature/login", says="Closed the track with", text=_closed_text)
     def close(self, name: str, **options: Unpack[passdown.WriteOptions]) -> passdown.ClosedTrack:
         """Close a track. Its hazards stay in force."""
-        from passdown.kinds.handoff import track_writing
+        from passdown.kinds.handoff import rotation
 
-        return track_writing.close(self._store(), name, options)
+        return rotation.close(self._store(), name, options)
 
 
 class Plans(Api):

@@ -55,8 +55,9 @@ def archives_of(change: Change, id: str) -> list[Document]:
     return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
 
 
-def merged_briefs(change: Change, ids: Sequence[str]) -> list[Document]:
-    """The archives that these entries of `merges` may mean."""
+def merged_briefs(change: Change, briefs: list[Document]) -> list[Document]:
+    """Find the archives that these briefs' `merges` may mean."""
+    ids = [id for brief in briefs for id in text_list(brief.readable_fields, "merges")]
     known = (record.id for id in ids for record in merged_records(change.store, id))
     return [brief for id in dict.fromkeys([*ids, *known]) for brief in archives_of(change, id)]
 

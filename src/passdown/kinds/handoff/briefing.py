@@ -171,3 +171,17 @@ def cold_start(store: Store) -> Iterator[str]:
         for link in (readable_outline(path, store) or {}).get("links", ()):
             if links.is_readable(link, store):
                 yield links.target(link, store)
+
+
+def standing_text(brief: Record, store: Store) -> str:
+    """Give a head's text with a blank for each line of an item that another brief has ended."""
+    chain = next((chain for chain in chains.every(store) if brief.path in chain.heads), None)
+    if not chain:
+        return brief.text
+    held = "\n".join(text for _, text in brief.data.get("items", {}).values())
+    standing = "\n".join(item.markdown for item in chain.items)
+    ended = {*held.splitlines()} - {*standing.splitlines()}
+    return "\n".join("" if line.rstrip("\r") in ended else line for line in brief.text.split("\n"))
+
+
+STANDING = {BRIEF.name: standing_text, TRACK.name: standing_text}

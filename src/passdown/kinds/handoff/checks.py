@@ -43,7 +43,7 @@ from passdown.worktree.tree import is_within
 _TOLERATED = {"retrieval_priority": ("medium", "normal"), "state": ("planned", "open")}
 
 
-def check_file(format: Format, document: Document, store: Store) -> Iterator[Problem]:
+def _check_file(format: Format, document: Document, store: Store) -> Iterator[Problem]:
     if not document.has_front_matter:
         report = error if format in (BRIEF, NOTE, TRACK) else warning
         hint = f'Start it with a `---` block that has artifact_kind: "{format.name}".'
@@ -240,6 +240,7 @@ def strays(store: Store) -> dict[str, str]:
     return {path: "reports" + path.removeprefix(usual) for path in paths if is_harmed}
 
 
+CHECK = {each.name: partial(_check_file, each) for each in (BRIEF, TRACK, PLAN, NOTE, REPORT)}
 CHECK_TOGETHER = {
     BRIEF.name: check_briefs,
     TRACK.name: _check_tracks,

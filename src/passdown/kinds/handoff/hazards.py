@@ -45,10 +45,6 @@ def distinct(*lists: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def by_key(body: brief_body.Body) -> dict[str, str]:
-    return distinct(body.items("hazards"))
-
-
 def mark(role: str, key: str) -> str:
     """Name an item by a hash, as `ends`, `keeps` and `restated` do."""
     return names.short_hash(key if role == "hazards" else f"{role} {key}", 12)

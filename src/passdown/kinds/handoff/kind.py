@@ -13,7 +13,6 @@ from passdown.store.kind import Kind, Part, PrimeRequest
 
 if TYPE_CHECKING:
     from passdown.formats.document import Document
-    from passdown.formats.problems import Problem
     from passdown.store.store import Store
 
 
@@ -24,11 +23,6 @@ class Artifact(Kind):
 
     def claims(self, document: Document) -> bool:
         return self.format.claims(document)
-
-    def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.handoff import checks
-
-        return checks.check_file(self.format, document, store)
 
 
 class BriefKind(Artifact):

@@ -11,10 +11,9 @@ from passdown.formats.text import split_lines
 from passdown.kinds.handoff import brief_body, chains, entries
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
-from passdown.kinds.handoff.briefing import brief_age
+from passdown.kinds.handoff.briefing import brief_age, standing_text
 from passdown.kinds.handoff.layout import current_path
-from passdown.kinds.handoff.priming import Track
-from passdown.kinds.handoff.reading import PastBrief
+from passdown.kinds.handoff.reading import PastBrief, Track
 from passdown.services.pages.declare import (
     Block,
     List,
@@ -181,15 +180,9 @@ class HandoffPages(Pages):
 
     def brief_sections(self, item: Item) -> list[tuple[str, str, str, str]]:
         """The role, title, age and text of each section that says something."""
-        record = item.record
-        body = brief_body.of(Document.from_text(record.path, record.text[:LONGEST_TEXT]))
-        chain = chains.project(item.store)
-        since = chain.since
-        texts = dict(body.texts)
-        for role in ("hazards", "blockers", "next"):  # less what a track has ended
-            standing = {each.markdown for each in chain.held(role)}
-            items = [i for i in body.items(role) if i in standing or record.id != chain.id]
-            texts[role] = brief_body.join_items(items)
+        text = standing_text(item.record, item.store)[:LONGEST_TEXT]
+        body = brief_body.of(Document.from_text(item.record.path, text))
+        since, texts = chains.project(item.store).since, body.texts
         titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}
         known = [(r, title, since.get(r, ""), texts.get(r, "")) for r, title in titles.items()]
         others = [("other", title[:1].upper() + title[1:], "", text) for title, text in body.others]

@@ -1,7 +1,6 @@
-"""Put the brief, the tracks and all hazards in force together, for `prime`, `status` and lists."""
+"""Put the brief, the tracks and all hazards in force together, for `prime` and `status`."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import command_line, count, one_line
@@ -27,58 +26,6 @@ _TITLES = {"hazards": "Hazards", "blockers": "Blockers", "next": "Next actions",
 _TITLES |= {"pointers": "Pointers", "others": "Also in the brief"}
 # The priorities of those sections: in the project's brief alone, in a track, and after a track.
 _ALONE, _IN_TRACK, _AFTER_TRACK = (2, 3, 4, 10, 60, 70), (2, 3, 4, 5, 8, 15), (2, 9, 9, 9, 60, 70)
-
-
-@dataclass
-class Track:
-    """One track. `landed` says that it is open and its latest brief reached the default branch."""
-
-    name: str
-    status: str  # open or closed
-    state: str  # the first paragraph of its State
-    age_days: int
-    landed: bool
-    current: bool  # a handoff here goes to it
-    hazards: int
-    id: str
-    path: str
-    author: str
-    branch: str = ""  # the unmerged one that has its latest brief, if this worktree lacks that
-    hazard_texts: Sequence[str] = ()  # given with `branch`, since nothing else here shows them
-
-
-@dataclass
-class Hazard:
-    origin: str  # project, track, landed track, closed track or worktree
-    name: str  # of the track, or of the worktree's branch
-    text: str
-    age_days: int = 0
-    in_prime: bool = True  # or else it comes only when it matters
-
-
-def listed(store: Store, all: bool = False, away: Sequence[tuple[Chain, str]] = ()) -> list[Track]:
-    """List the tracks at work, and with `all` those that have landed or are closed."""
-    here, branches = tracks.chosen(store), {chain.name: branch for chain, branch in away}
-    every = {chain.name: chain for chain in (*chains.every(store), *(chain for chain, _ in away))}
-    ordered = sorted(every.values(), key=lambda chain: (chain.is_open, chain.id), reverse=True)
-    return [
-        Track(
-            chain.name,
-            "open" if chain.is_open else "closed",
-            chain.state,
-            chains.days_since(chain.date, store),
-            chain.origin == "landed track",
-            chain.name == here,
-            len(chain.held("hazards")),
-            chain.id,
-            chain.path,
-            chain.author,
-            branches.get(chain.name, ""),
-            [item.text for item in chain.held("hazards") if chain.name in branches],
-        )
-        for chain in ordered
-        if chain.name and (all or not chain.settled)
-    ]
 
 
 def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
@@ -118,11 +65,8 @@ def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     if aged := sum(not each.is_fresh for each in hazards):
         line = f"Also in force: {count(aged, 'older hazard')} (`{_ALL_HAZARDS}`)."
         yield Part("older_hazards", "", [line], HEADLINE)
-    lines = [
-        f"- {t.name} ({age_text(t)}): {one_line(t.state, 80)}".rstrip(": ")
-        for t in listed(store)
-        if not t.current
-    ]
+    others = (chain for chain in _at_work(store) if chain.name != name)
+    lines = [f"- {_track_line(chain, one_line(chain.state, 80), store)}" for chain in others]
     yield Part("tracks", "Other tracks", lines, 25, "passdown track list", reserve=1500)
     run = store.context.session or store.run
     if run and store.may_write and not request.essentials and store.tree.exists(STATE):
@@ -195,7 +139,7 @@ def _line(standing: Standing, chain: Chain) -> str:
     text = standing.item.markdown
     if standing.item.role == "hazards" or (standing.chain is chain and standing.is_fresh):
         return text
-    notes = [standing.chain.name, _days_text(standing.age_days)]
+    notes = [standing.chain.name, age_text(standing.age_days)]
     notes += [] if standing.is_fresh else [f"passed by {standing.passed_by} landings"]
     return f"- {standing.text} ({', '.join(filter(None, notes))})".replace("\n", "\n  ")
 
@@ -208,12 +152,16 @@ def _labelled(name: str, item: str) -> str:
     return f"- [{name}]{gap}{item}".replace("\n", "\n  ")
 
 
-def _days_text(days: int) -> str:
+def age_text(days: int) -> str:
     return f"{count(days, 'day')} old" if days else "today"
 
 
-def age_text(track: Track) -> str:
-    return _days_text(track.age_days)
+def _at_work(store: Store) -> list[Chain]:
+    return [chain for chain in chains.every(store) if chain.origin == "track"]
+
+
+def _track_line(chain: Chain, state: str, store: Store) -> str:
+    return f"{chain.name} ({age_text(chains.days_since(chain.date, store))}): {state}".rstrip(": ")
 
 
 def topics(store: Store) -> Iterator[Topic]:
@@ -229,7 +177,7 @@ def topics(store: Store) -> Iterator[Topic]:
             title = f"The brief is {briefing.brief_age(brief['id'], path, store)}"
             state, ids = [one_line(item) for item in brief["state"][:1]], [brief["id"]]
             yield Topic("brief", ", ".join([title, *held]), 1, state, ids, "passdown prime", False)
-    at_work = sorted(listed(store), key=lambda track: (track.age_days, track.name))
-    lines = [f"{t.name} ({age_text(t)}): {t.state}".rstrip(": ") for t in at_work]
+    at_work = sorted(_at_work(store), key=lambda c: (chains.days_since(c.date, store), c.name))
+    lines = [_track_line(chain, chain.state, store) for chain in at_work]
     ids = [track.id for track in at_work]
     yield Topic("tracks", "Open tracks", len(ids), lines, ids, "passdown track list", waits=False)

@@ -1,13 +1,22 @@
-"""Read the current brief strictly, and walk the chain behind it."""
+"""Read what the commands list: the current brief, those behind it, and the tracks."""
 
 import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from passdown.formats.problems import InvalidError, NotFoundError, errors_in
-from passdown.kinds.handoff.artifact import BRIEF, text_field, text_list
+from passdown.formats import limits
+from passdown.formats.document import Document
+from passdown.formats.problems import InvalidError, NotFoundError, PassdownError, errors_in
+from passdown.kinds.handoff import chains, records, replay, tracks
+from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_field, text_list
 from passdown.kinds.handoff.briefing import instruction_files
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path, tracks_folder
+from passdown.kinds.handoff.tracks import Chain
 from passdown.store.store import Store
+from passdown.worktree.git import literal
+from passdown.worktree.tree import after_moves
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,33 @@ class PastBrief:
     status: str
     author: str
     merges: list[str]
+
+
+@dataclass
+class Track:
+    """One track. `landed` says that it is open and its latest brief reached the default branch."""
+
+    name: str
+    status: str  # open or closed
+    state: str  # the first paragraph of its State
+    age_days: int
+    landed: bool
+    current: bool  # a handoff here goes to it
+    hazards: int
+    id: str
+    path: str
+    author: str
+    branch: str = ""  # the unmerged one that has its latest brief, if this worktree lacks that
+    hazard_texts: Sequence[str] = ()  # given with `branch`, since nothing else here shows them
+
+
+@dataclass
+class Hazard:
+    origin: str  # project, track, landed track, closed track or worktree
+    name: str  # of the track, or of the worktree's branch
+    text: str
+    age_days: int = 0
+    in_prime: bool = True  # or else it comes only when it matters
 
 
 def read(store: Store) -> Brief:
@@ -75,3 +111,73 @@ def history(store: Store) -> list[PastBrief]:
         waiting += filter(None, [*merges, text_field(brief.fields, "supersedes")])
         waiting += [renamed.id for renamed in store.index.with_key("former_id", id)]
     return list(chain.values())
+
+
+def list_tracks(store: Store, all: bool) -> list[Track]:
+    """List the tracks at work, and with `all` those that have landed or are closed."""
+    away = _unmerged(store)
+    here, branches = tracks.chosen(store), {chain.name: branch for chain, branch in away}
+    every = {chain.name: chain for chain in (*chains.every(store), *(chain for chain, _ in away))}
+    ordered = sorted(every.values(), key=lambda chain: (chain.is_open, chain.id), reverse=True)
+    return [
+        Track(
+            chain.name,
+            "open" if chain.is_open else "closed",
+            chain.state,
+            chains.days_since(chain.date, store),
+            chain.origin == "landed track",
+            chain.name == here,
+            len(chain.held("hazards")),
+            chain.id,
+            chain.path,
+            chain.author,
+            branches.get(chain.name, ""),
+            [item.text for item in chain.held("hazards") if chain.name in branches],
+        )
+        for chain in ordered
+        if chain.name and (all or not chain.settled)
+    ]
+
+
+def _unmerged(store: Store) -> list[tuple[Chain, str]]:
+    """List each track that has a newer brief on another branch, with that branch's name."""
+    added = _added(store)
+    briefs = replay.stored(store) if added else {}
+    added = {path: where for path, where in added.items() if path not in briefs}
+    for path, data in zip(added, store.git.blobs([b for b, _ in added.values()]), strict=True):
+        with suppress(PassdownError):
+            limits.check_size(path, len(data or b""))
+            briefs[path] = records.salvaged(Document(path, data or b""), store)
+    every = replay.Replay(briefs.values(), store).chains() if added else []
+    away = ((chain, [added[path][1] for path in chain.heads if path in added]) for chain in every)
+    return [(chain, branches[0]) for chain, branches in away if branches]
+
+
+def _added(store: Store) -> dict[str, tuple[str, str]]:
+    """Map each track's file that the default branch lacks to its blob and a branch that has it.
+
+    Files are compared, not commits, so a branch that was squashed or rebased counts as merged.
+    """
+    git, folder = store.git, tracks_folder(store)
+    if not (head := git.head()):
+        return {}
+    base, *other_defaults = git.tips(tracks.default_branch(store)) or [head]
+    format = "--format=%(objectname) %(refname:lstrip=2)"
+    refs = git.ask("for-each-ref", format, "--no-merged=HEAD", "refs/heads", "refs/remotes")
+    names = dict(line.split(" ", 1) for line in reversed(refs.split("\n")) if line)  # local wins
+    if not names:
+        return {}
+    # What has landed on `origin` comes last, so that it overrules the branches.
+    tips = [*(tip for tip in reversed(names) if tip not in other_defaults), *other_defaults]
+    options = ("--stdin", "-r", "-z", "--no-renames", "--diff-filter=A", "--")
+    within = literal({folder, store.settings.former(folder)})
+    pairs = "".join(f"{tip} {base}\n" for tip in tips).encode()
+    said = os.fsdecode(git.run("diff-tree", *options, *within, stdin=pairs))
+    found, tip = dict[str, tuple[str, str]](), ""
+    for commit, blob, path in re.findall(r"(\w+)\0|:\d+ \d+ \w+ (\w+) A\0([^\0]+)\0", said):
+        tip, path = commit or tip, after_moves(path, store.settings.moves)
+        if tip in other_defaults:
+            found.pop(path, None)
+        elif TRACK.holds(path, store):
+            found.setdefault(path, (blob, names[tip]))
+    return found

@@ -45,9 +45,8 @@ def _record(format: Format, document: Document, fallback_id: str, **values: Any)
 
 def of_brief(document: Document, store: Store) -> list[Record]:
     format = TRACK if TRACK.holds(document.path, store) else BRIEF
-    fallback = f"track_{stem(document.path)}"
-    if format is BRIEF:
-        fallback = f"brief_{stem(document.path).lower()}"
+    name = stem(document.path)
+    fallback = f"track_{name}" if format is TRACK else f"brief_{name.lower()}"
     return [_as_brief(_record(format, document, fallback), document, store)]
 
 

@@ -1,43 +1,24 @@
-"""`handoff`: read the given text, archive the current brief, and carry the rest into the next."""
+"""Hand off to a chain of briefs: work out what carries over and what ends, and add its next."""
 
 import re
-from collections.abc import Mapping, Sequence
+import shlex
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import count
-from typing import Any
 
-from passdown.formats import frontmatter, markdown, names
-from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError, UsageError
-from passdown.formats.text import at_most, one_line, split_lines, trim, with_newline, without_fence
-from passdown.kinds.handoff import archive, brief_body, carrying, derived, links
-from passdown.kinds.handoff.artifact import (
-    BRIEF,
-    byline,
-    find_plan,
-    opening,
-    text_list,
-    with_byline,
-)
-from passdown.kinds.handoff.brief_body import HEADINGS, Body
-from passdown.kinds.handoff.carrying import Carried, Request
-from passdown.kinds.handoff.checks import check_budget
-from passdown.kinds.handoff.hazards import distinct, dropped, mark, marked
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
-from passdown.store.change import Change, Written
-from passdown.store.index.records import PRIORITY_WEIGHTS
-from passdown.store.kind import PRIME_BUDGET
+from passdown.formats import markdown, names
+from passdown.formats.problems import ConflictError, NotFoundError, UsageError
+from passdown.formats.prohibitions import forbidden
+from passdown.formats.text import one_line
+from passdown.kinds.handoff import archive, brief_body, chains, composing, derived, hazards, tracks
+from passdown.kinds.handoff.artifact import BRIEF, TRACK
+from passdown.kinds.handoff.composing import NOTHING, Carried, Request
+from passdown.kinds.handoff.layout import current_path, tracks_folder
+from passdown.kinds.handoff.priming import PRIMED
+from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
+from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 
-TITLE = "Operator Brief"
-NOT_CARRIED = ("author", "merges", "restated", "undoes", "ends", "keeps")  # each of one brief
-USUAL = {"scope_links": [], "context_budget_lines": DEFAULT_BUDGET, "retrieval_priority": "high"}
-_PRIME_FRAME = 700  # bytes that prime needs for its heading, warnings and last lines
-_HOPELESS = 10_000  # lines, more than tidying a given text could take out
-_REPLY = re.compile(
-    r"(?:([^\n#`]{1,200})\n++)?((`{3,}+)(?:markdown|md)\n(?s:.*)\n\3)(?:\n++([^\n`]{1,200}))?"
-)
-_NEGATIVE = r"(?i)(?<![-\w./])(never|not|no|avoid|\w+n['’]t)(?![-/]|\.?\w)"
+_WORK = ("blockers", "next")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,329 +29,208 @@ class Handoff(Written):
     guarding: list[str] = field(default_factory=list)  # what the new hazards do, as a fact's
 
 
-def rotate(change: Change, request: Request) -> tuple[str, str | None, str | None]:
-    """Replace the project's brief. Returns the new id, and the old brief's id and archive."""
-    old = change.read(current_path(change.store))
+@dataclass(frozen=True, kw_only=True)
+class ClosedTrack(Written):
+    """`hazards` stay in force. `left` has the blockers and next actions that join the project's."""
+
+    track: str
+    hazards: list[str]
+    left: list[str]
+
+
+def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
+    with store.change("Hand off", options) as change:
+        if (name := tracks.chosen(store)) is None:
+            message = "HEAD is detached, so no branch names the track; nothing was written"
+            default = tracks.default_name(store)
+            hint = f"Add --track NAME, or --track {shlex.quote(default)} for the project's brief."
+            raise UsageError(message, hint)
+        every = chains.in_change(change)
+        has_seen = _refuse_unexpected(store, request, name, every)
+        id, path, old_id, old_path = (
+            _add(change, request, name, every) if name else rotate(change, request)
+        )
+        change.summary = f"Hand off {id}"
+        guarding = _new_guards(change, path, every)
+    if (run := store.context.session or store.run) and has_seen and not change.dry_run:
+        store.seen.note_briefs(run, {name: id})
+    outcome = change.outcome(id, path) | {"supersedes": old_id or None, "archive": old_path or None}
+    return Handoff(**outcome, track=name or None, guarding=guarding)
+
+
+def _new_guards(change: Change, path: str, before: list[Chain]) -> list[str]:
+    """Say which commands are paused by the hazards that only the new brief has."""
+    known = {item.mark for chain in before for item in chain.items}
+    items = hazards.marked(brief_body.of(brief)) if (brief := change.read(path)) else {}
+    new = (text for mark, (role, text) in items.items() if role == "hazards" and mark not in known)
+    codes = (code for text in new for code in forbidden(markdown.item_text(text)))
+    return [f"pauses running `{code}`" for code in dict.fromkeys(codes)]
+
+
+def _refuse_unexpected(store: Store, request: Request, name: str, every: list[Chain]) -> bool:
+    """Refuse to replace a brief that the run has not met, and return whether it has met it."""
+    chain, project = chains.named(every, name), chains.named(every, "")
+    id, run = chain.id if chain else "", store.context.session or store.run
+    is_open = chain is not None and chain.is_open
+    prime = shlex.join(
+        ["passdown", "prime", *(["--track", name] if store.context.track and name else [])]
+    )
+    hint = f"Another run handed off first. Read `{prime}`, then hand off again."
+    if request.expect is not None:
+        # Until a track has a brief, the project's is the one that a run has read.
+        current = id if is_open else project.id if project else ""
+        if request.expect not in (current, id or current):
+            message = f"the current brief is {current or 'missing'}, not {request.expect}"
+            raise ConflictError(message, hint)
+        return True
+    has_seen = store.seen.knows_brief(run, name, id) if run and is_open else True
+    if has_seen is None:  # a run that never primed expects nothing
+        has_seen = not store.seen.knows_brief(run, PRIMED, "")
+    replacing = (request.state, request.next, request.blockers, request.pointers, request.links)
+    if not has_seen and any(each is not None for each in (*replacing, request.text)):
+        message = f"the current brief is {id}, which this run has not read; nothing was written"
+        raise ConflictError(message, hint)
+    return has_seen
+
+
+def rotate(change: Change, request: Request) -> tuple[str, str, str, str]:
+    """Replace the project's brief. Returns the id and path of the new brief, and of the old one."""
+    old = change.read(path := current_path(change.store))
     archive.restore_merged(change)
-    carried = carrying.carry(change, request, "")
-    supersedes, archived = archive.archive(change, old) if old else (None, None)
+    carried = _carry(change, request, "", chains.in_change(change))
+    supersedes, archived = archive.archive(change, old) if old else ("", "")
     if old and old.data.strip() and not BRIEF.claims(old):
         change.notices.append(
             f"Warning: {old.path} was not a brief of this memory. It is kept in {archived}. If it "
             "is someone else's, run `passdown undo` and `passdown init --operator-docs-root PATH`."
         )
-    id = write(change, request, carried, supersedes)
+    id = composing.write(change, request, carried, supersedes)
     derived.refresh_index(change, id)
-    return id, supersedes, archived
+    return id, path, supersedes, archived
 
 
-def write(change: Change, request: Request, carried: Carried | None, supersedes: str | None) -> str:
-    """Write the project's brief, and return its id."""
-    given = given_file(change, request)
-    id = _id(change, request.slug, BRIEF.fields(given).get("brief_id"), supersedes)
-    header = BRIEF.header(brief_id=id, supersedes=supersedes, **USUAL, status="current")
-    compose(change, request, given.at(current_path(change.store)), header, carried or Carried())
-    return id
+def new_id_and_path(store: Store, name: str, slug: str | None) -> tuple[str, str]:
+    id = composing.new_id(store, slug, "track", 7)
+    day, time = id.split("_")[1:3]
+    return id, f"{tracks_folder(store)}/{day}-{names.words(name, 40) or 'track'}-{time}.md"
 
 
-def given_file(change: Change, request: Request) -> Document:
-    given = Document.from_text("the new brief", unquoted(request.text or "", change.notices))
-    if request.text is not None and not given.text.strip():
-        raise UsageError("the new brief is empty", "Give it some text, or use --state.")
-    if request.text is not None and request.state is not None:
-        raise UsageError("a whole brief and a state were both given", "Use --file or --state.")
-    return given
+def _add(
+    change: Change, request: Request, name: str, every: list[Chain], status: str = "open"
+) -> tuple[str, str, str, str]:
+    """Write the track's next brief, which supersedes all of its heads. Returns as `rotate` does.
 
-
-def compose(
-    change: Change, request: Request, given: Document, header: dict[str, Any], old: Carried
-) -> None:
-    """Write a brief at the given file's path, from what was given and what carries over.
-
-    Neither of those may set the header's fields. A track's brief leaves out what says nothing.
+    A track's briefs never change, so git can merge, squash or rebase them in any order.
     """
-    path, is_track = given.path, "track" in header
-    fields = {k: v for k, v in old.fields.items() if k not in NOT_CARRIED} | BRIEF.fields(given)
-    budget, priority = fields.get("context_budget_lines"), fields.get("retrieval_priority")
-    budget = budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET
-    budget = budget if request.budget_lines is None else request.budget_lines
-    own = header | {
-        "scope_links": _links(change, request.links, BRIEF.fields(given), old.fields),
-        "context_budget_lines": budget,
-        "retrieval_priority": priority if str(priority) in PRIORITY_WEIGHTS else "high",
-    }
-    fields = own | {k: v for k, v in fields.items() if k not in NOT_CARRIED[1:]} | own
-    texts = "\n".join([given.body, request.state or ""])
-    if sum(map(bool, texts.split("\n"))) > _HOPELESS:  # before it is parsed several times over
-        _refuse_over_budget(Document.new(path, fields, trim(texts)))
-    body = _body(change, request, trim(given.body), old, is_track)
-    restated = _restated(request, given, brief_body.parse(body), old)
-    lists = {"ends": old.ends, "keeps": old.keeps if is_track else (), "restated": restated}
-    fields |= {key: list(values) for key, values in lists.items() if values}
-    if is_track:
-        fields.setdefault("author", byline(given) or one_line(change.store.author))
-        unsaid = USUAL | {"artifact_kind": "track", "branch": header["track"], "status": "open"}
-        unsaid |= {"supersedes": None}
-        fields = {k: v for k, v in fields.items() if k not in unsaid or v != unsaid[k]}
-    new = Document.new(path, fields, body)
-    if len(new.body_lines) - 1 == budget:
-        # The blank line that formatters want above the byline is not worth a refusal.
-        new = Document.new(path, fields, re.sub(r"\A(# .*\n)\n(?=author: )", r"\1", body))
-    if old.file and archive.is_readable(old.file):
-        new = old.file.with_text(with_newline(new.text, old.file.newline)).at(path)
-    _review(change, new, old)
-    change.put(new)
+    store, chain = change.store, chains.named(every, name) or Chain("track")
+    if not (heads := list(chain.heads.values())):
+        typed = tracks.alike(name, (c.name for c in every)) if store.context.track else ""
+        change.notices.append(f"Started the track {name}. {typed}".strip())
+    elif not chain.is_open:
+        change.notices.append(f"Reopened the track {name}, with its hazards and its open work.")
+    id, path = new_id_and_path(store, name, request.slug)
+    branch = tracks.branch_here(store) or ("HEAD" if store.git.present else "")
+    header = TRACK.header(
+        track=name,
+        branch=None if not branch or tracks.is_default(store, branch) else branch,
+        brief_id=id,
+        supersedes=heads[0] if heads else None,
+        status=status,
+    )
+    header |= {"merges": heads[1:]} if heads[1:] else {}
+    carried = _carry(change, request, name, every, closing=status == "closed")
+    given = composing.given_file(change, request).at(path)
+    composing.compose(change, request, given, header, carried)
+    return id, path, chain.id, chain.path
 
 
-def _restated(request: Request, given: Document, new: Body, old: Carried) -> list[str]:
-    """List what the writer gave but seems to inherit, so that no undo or drop ends it."""
-    file = brief_body.parse(with_prohibitions(trim(given.body)))
-    said = {mark("hazards", k) for k in distinct(file.items("hazards"), _listed(request.hazards))}
-    again = marked(new).keys() & (old.written & {*said, *old.keeps} | old.gone)
-    roles = (r for r in HEADINGS if r != "hazards" and (getattr(request, r) or r in file.sections))
-    same = [r for r in roles if new.texts.get(r) and new.texts[r] == old.body.texts.get(r)]
-    return same + sorted(each[:6] for each in again)
+def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
+    with store.change(f"Close the track {name}", options) as change:
+        every = [chain for chain in chains.in_change(change) if chain.name]
+        if not (chain := chains.named(every, name.strip())):
+            hint = f"{tracks.alike(name, (c.name for c in every))}Run `passdown track list --all`."
+            raise NotFoundError(f"there is no track {one_line(name, 80)!r}", hint)
+        id, path = chain.id, chain.path
+        if chain.is_open:
+            if not chain.settled and TRACK.readable_fields(change.read(path)).get("branch", True):
+                default = tracks.default_name(store)
+                change.notices.append(f"Its latest brief has not landed on {default}.")
+            id, path, *_ = _add(change, Request(), chain.name, every, "closed")
+    held = [item.text for item in chain.held("hazards")]
+    left = [one_line(item.text) for item in (*chain.held("blockers"), *chain.held("next"))]
+    return ClosedTrack(**change.outcome(id, path), track=chain.name, hazards=held, left=left)
 
 
-def _id(change: Change, slug: str | None, given: object, supersedes: str | None) -> str:
-    """Give the id that the slug or the file names, if it can be kept, and else a new one."""
-    store, id = change.store, str(given)
-    if slug:  # the writer's own name for it, in Striatum's form
-        named = f"brief_{store.now():%Y-%m-%d}_{names.slug(slug)}"
-        ids = (named + f"-{n}" * (n > 1) for n in count(1))
-        return next(id for id in ids if id != supersedes and not _was_used(store, id))
-    if given is None:
-        return new_id(store, None)
-    if id == supersedes or _was_used(store, id):
-        reason = "an earlier brief has it"
-    elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:
-        reason = "an id has the form brief_YYYY-MM-DD_name"
-    elif not day_of(supersedes or "") <= day_of(id) <= f"{store.now():%Y-%m-%d}":
-        reason = "its date is not between the last brief's and today"  # merges order briefs by it
-    else:
-        return id
-    change.notices.append(f"The file's brief_id {one_line(id, 100)} was replaced: {reason}.")
-    return new_id(store, None)
+def _carry(
+    change: Change, request: Request, name: str, every: list[Chain], closing: bool = False
+) -> Carried:
+    """Gather what the chain of this name hands on. A closed track gives only what still stands."""
+    chain, given = chains.named(every, name) or Chain(PROJECT), []
+    if request.drop_hazards or request.keep_hazards:
+        every = [*every, *chains.in_other_worktrees(change.store)]
+        given = brief_body.parse(request.text or "").items("hazards")
+    standing = [item for each in every for item in each.items]
+    own, warned = chain.held("hazards"), [item for item in standing if item.role == "hazards"]
+    drops = _named(request.drop_hazards, warned, own, "hazard", given)
+    given += composing.as_items(request.hazards)
+    keeps = _named(request.keep_hazards, warned, own, "hazard", given)
+    if both := sorted(drops & keeps):
+        message = f"the hazard {one_line(both[0], 70)!r} is both kept and dropped"
+        raise UsageError(message, "Give --keep-hazard or --drop-hazard; nothing was written.")
+    dropped, kept = _copies(drops, warned), _copies(keeps, warned)
+    work = [item for item in standing if item.role in _WORK]
+    own_work = [item for item in chain.items if item.role in _WORK]
+    done = _copies(_named(request.done, work, own_work, "action"), work)
 
-
-def new_id(store: Store, slug: str | None, prefix: str = "brief", random: int = 3) -> str:
-    """Make an id that no other branch makes. Its time, in milliseconds, tells the later brief."""
-    now, name = store.now(), f"_{names.slug(slug)}" if slug else ""
-    start = f"{prefix}_{now:%Y-%m-%d_%H%M%S}-{now.microsecond // 1000:03x}"
-    ids = (f"{start}{names.random_suffix(random)}{name}" for _ in count())
-    return next(id for id in ids if not _was_used(store, id))
-
-
-def _was_used(store: Store, id: str) -> bool:
-    """Whether a brief has this id, had it before a merge, or names it as an earlier brief's."""
-    index = store.index
-    return bool(
-        index.get(id) or index.with_key("former_id", id) or index.with_key("supersedes", id)
+    files = {path: brief.salvaged() for path in chain.heads if (brief := change.read(path))}
+    bodies = {path: brief_body.of(brief) for path, brief in files.items()}
+    lead = chain.path if chain.is_open and files else ""
+    body, fields = bodies.get(lead, NOTHING.body), BRIEF.readable_fields(files.get(lead))
+    texts, behind = dict(body.texts), dict[str, list[Item]]()
+    for role, path in chain.sources.items() if lead else ():
+        texts[role] = bodies[path].texts.get(role, "")
+        if role == "links":
+            fields["scope_links"] = BRIEF.readable_fields(files[path]).get("scope_links", [])
+    for role in _WORK:
+        source, items = chain.heads.get(chain.sources.get(role, lead)), []
+        for item in (item for item in chain.held(role) if item not in done):
+            if closing or not source or source in item.holders:
+                items.append(item.markdown)
+            else:
+                path = next(path for path, id in chain.heads.items() if id in item.holders)
+                behind.setdefault(path, []).append(item)
+        if items != body.items(role):
+            texts[role] = brief_body.join_items(_renumbered(items))
+    written = frozenset(mark for each in bodies.values() for mark in hazards.marked(each))
+    return Carried(
+        change.read(lead) if lead else None,
+        fields,
+        body._replace(texts=texts),
+        [item.markdown for item in (*own, *(i for i in (*dropped, *kept) if i not in own))],
+        written,
+        written - {item.mark for item in chain.items},
+        sorted({f"{item.mark} {id}" for item in (*dropped, *done) for id in item.holders}),
+        sorted({item.mark for item in kept} | {hazards.mark("hazards", key) for key in keeps}),
+        behind,
     )
 
 
-def _links(
-    change: Change, typed: Sequence[str] | None, given: Mapping[str, Any], old: Mapping[str, Any]
-) -> Any:
-    store = change.store
-    if typed is not None:
-        return list(dict.fromkeys(_link_path(store, link) for link in typed if link.strip()))
-    if "scope_links" in given:
-        return given["scope_links"]
-    kept: list[str] = []
-    for link in text_list(old, "scope_links"):
-        if not links.is_valid(link, store):
-            reason = "it is neither a plan nor an RFC"
-        elif links.is_closed_plan(link, store):
-            reason = "the plan is closed"
-        elif len(kept) == links.MOST:
-            reason = f"a brief has at most {links.MOST} links"
-        else:
-            kept.append(link)
-            continue
-        change.notices.append(f"The link {link} stays behind in the archive: {reason}.")
-    return kept
+def _named(
+    texts: Sequence[str], items: list[Item], own: list[Item], noun: str, given: Collection[str] = ()
+) -> set[str]:
+    """Find the key of the item that each text names. In doubt, it means the chain's own."""
+    anywhere, here = ([*given, *(item.markdown for item in each)] for each in (items, own))
+    keys = set()
+    for text in texts:
+        is_clear = len(set(map(hazards.hazard_key, hazards.candidates(anywhere, text)))) == 1
+        among = here if not is_clear and hazards.candidates(here, text) else anywhere
+        keys.add(hazards.hazard_key(hazards.matching(among, text, noun)[0]))
+    return keys
 
 
-def _link_path(store: Store, link: str) -> str:
-    """The path for a link, which may be typed as a path, or as a plan's id or slug."""
-    if "/" in link or "\\" in link or link.endswith(".md") or store.tree.is_file(link):
-        path, mark, anchor = link.partition("#")
-        return store.typed_path(path) + mark + anchor
-    return find_plan(store, link).path
+def _copies(keys: set[str], items: list[Item]) -> list[Item]:
+    return [item for item in items if keys and hazards.hazard_key(item.markdown) in keys]
 
 
-def _listed(items: Sequence[str], numbered: bool = False) -> list[str]:
-    made: list[str] = []
-    for item in items:
-        bullet = f"{len(made) + 1}." if numbered else "-"
-        if not brief_body.is_nothing(text := _unbulleted(item, bullet)):
-            made.append(markdown.list_item(text, bullet))
-    return made
-
-
-def _unbulleted(item: str, bullet: str) -> str:
-    """Take off the item's own number, or a dash before a capital. Other signs may be its words."""
-    own = r"- +(?=[A-Z])" + ("" if bullet == "-" else rf"|{re.escape(bullet)} +")
-    return trim(item) if "\n" in item.strip() else re.sub(f"^(?:{own})", "", item.strip())
-
-
-def _body(change: Change, request: Request, given: str, old: Carried, is_track: bool) -> str:
-    given, hazards = with_prohibitions(given), old.hazards
-    store, known = change.store, [*hazards, *brief_body.parse(given).items("hazards")]
-    remains = dropped(known, request.drop_hazards, change.notices)
-    for hazard, rest in remains.items():
-        given = re.sub(rf"(?m)^{re.escape(hazard)}$", rest.replace("\\", "\\\\"), given)
-    if request.state is None:
-        given, state = split_state(given, change.notices)
-    else:
-        state = as_state(request.state, change.notices)
-    parsed = brief_body.parse(given)
-    typed = {"next": request.next, "blockers": request.blockers, "pointers": request.pointers}
-    texts = {r: "\n".join(_listed(v, r == "next")) for r, v in typed.items() if v is not None}
-    texts |= {} if state is None else {"state": state}
-    if twice := sorted(texts.keys() & parsed.sections.keys()):
-        raise UsageError(f"{HEADINGS[twice[0]]} was given twice", "Give it in the file or by flag.")
-    present = parsed.items("hazards")
-    kept = filter(None, (remains.get(hazard, hazard) for hazard in hazards))
-    every = distinct(present, kept, _listed(request.hazards))
-    added = list(every.values())[len(distinct(present)) :]
-    texts["hazards"] = brief_body.join_items(added)
-    if added and "hazards" in parsed.sections:
-        add = markdown.append_to_section if present else markdown.replace_section
-        given = add(given, parsed.sections["hazards"][-1], texts["hazards"])
-    if is_track:
-        body = trim(given)
-    elif any(section.start == 0 for found in parsed.sections.values() for section in found):
-        body = f"{opening(TITLE, store.author)}\n\n{given}"  # its first heading is no title
-    else:
-        body = with_byline(trim(given), TITLE, store.author)
-    for role in HEADINGS:
-        text = texts.get(role, old.body.texts.get(role, ""))
-        if role not in parsed.sections and (text or not is_track):
-            body = markdown.append(body, brief_body.render_section(role, text), "\n")
-    return body
-
-
-def _refuse_over_budget(brief: Document) -> None:
-    if over := list(check_budget(brief, count_blank=True)):
-        hint = (
-            "Shorten it with --state, --next, --pointer or --drop-hazard, or raise --budget-lines."
-        )
-        raise InvalidError(f"{over[0].message}; nothing was written", hint, over)
-
-
-def _review(change: Change, new: Document, old: Carried) -> None:
-    """Refuse a brief past its budget, and say what the writer may not expect."""
-    store = change.store
-    _refuse_over_budget(new)
-    body = brief_body.parse(new.body)
-    if behind := [title for title, text in old.body.others if (title, text) not in body.others]:
-        change.notices.append(f"These sections stay behind in the archive: {listed(behind)}.")
-    if passing := [title for title, text in body.others if text]:
-        change.notices.append(
-            f"These sections last only until the next handoff: {listed(passing)}. "
-            "Add what must last with --hazard or `passdown remember`."
-        )
-    said = marked(body)
-    for path, items in old.behind.items():
-        if left := [markdown.item_text(i.markdown) for i in items if i.mark not in said]:
-            change.notices.append(
-                f"These blockers and next actions stay behind in {path}: {listed(left)}"
-            )
-    for link in text_list(new.fields, "scope_links"):
-        if doubt := links.doubt(link, store):
-            change.notices.append(f"Warning: {doubt[1]}.")
-    size = len(body.texts.get("hazards", "").encode())
-    urgent = size + sum(len(body.texts.get(role, "").encode()) for role in ("blockers", "next"))
-    if urgent > PRIME_BUDGET - _PRIME_FRAME:
-        change.notices.append(
-            f"Warning: the hazards ({size:,} bytes), blockers and next actions outgrow the "
-            f"{PRIME_BUDGET:,} bytes of prime, which shows the newest hazards. Retire some "
-            "with --drop-hazard."
-        )
-
-
-def listed(titles: list[str]) -> str:
-    return "; ".join(at_most([one_line(title, 60) for title in titles], 8))
-
-
-def unquoted(text: str, notices: list[str]) -> str:
-    """The file without a fence around it, or the line that a model says before and after that."""
-    reply = _REPLY.fullmatch(with_newline(text).strip())
-    if (
-        reply
-        and (reply[1] or reply[4])
-        and brief_body.parse(inner := without_fence(reply[2])).sections
-    ):
-        said = [line for line in (reply[1], reply[4]) if line]
-        notices.append(f"Left out the text around the fence: {listed(said)}")
-        text = inner
-    return frontmatter.unwrapped(text)
-
-
-def as_state(text: str, notices: list[str]) -> str:
-    """The text with each heading marked that would otherwise open the brief's hazards."""
-    lines = split_lines(markdown.contain(text, 2))
-    for section in brief_body.outline("".join(lines)):
-        if brief_body.is_plainly_hazards(section.title):
-            lines[section.start] = re.sub("(?i)hazards", r"\g<0> (state)", lines[section.start])
-    _note_warnings(text, notices)
-    return "".join(lines)
-
-
-def _note_warnings(state: str, notices: list[str]) -> None:
-    titles = [
-        s.title for s in brief_body.outline(state) if brief_body.role_of(s.title) == "hazards"
-    ]
-    if titles:
-        notices.append(
-            f"These are part of the state, and go when it is replaced: {listed(titles)}. "
-            "Add what must last with --hazard."
-        )
-
-
-def with_prohibitions(text: str) -> str:
-    """The text with a heading such as `Do not touch` repeated in each item that depends on it."""
-    found = brief_body.parse(text).sections.get("hazards", [])
-    lines = split_lines(text)
-    for section in sorted(found, key=lambda section: -section.start):
-        has_inner = any(section.start < other.start < section.stop for other in found)
-        if has_inner or not brief_body.is_prohibition(section.title):
-            continue
-        lead = re.sub(r"^[\W\d]+|[*_:\s]+$", "", section.title)
-        items = [trim(b) for b in markdown.blocks(markdown.content_of(lines, section))]
-        for n, item in enumerate(items):
-            own = markdown.item_text(item)
-            is_whole = re.search(_NEGATIVE, own[:30]) or brief_body.is_nothing(own)
-            if not is_whole and not own.startswith(("#", "|", "```", "~~~")):
-                items[n] = markdown.list_item(f"{lead}: {own}")
-        text = markdown.replace_section(text, section, brief_body.join_items(items))
-    return text
-
-
-def split_state(text: str, notices: list[str]) -> tuple[str, str | None]:
-    """Take the state out of a file that has no section of that name. Returns the rest, and it.
-
-    The state is the sections that report progress or, if none does, all that has no other role.
-    """
-    title, rest = brief_body.split_title(text)
-    body, lines = brief_body.parse(text), split_lines(markdown.without_open_block(text))
-    if "state" in body.sections:
-        _note_warnings(body.texts["state"], notices)
-        return text, None
-    if not body.sections and not markdown.sections(rest):
-        return title, rest or None
-    progress = [other for other in body.loose if brief_body.reports_progress(other.title)]
-    chosen = [other for other in progress or body.loose if other.text]
-    moved = {n for other in chosen for n in other.own}
-    if not moved:
-        return text, None
-    kept = "".join(line for n, line in enumerate(lines) if n not in moved)
-    inner = [section for section in markdown.sections("".join(lines)) if section.start in moved]
-    deeper = max(3 - min((section.level for section in inner), default=3), 0)
-    for section in inner:
-        lines[section.start : section.content] = [""] * (section.content - section.start)
-        lines[section.start] = f"{'#' * min(section.level + deeper, 6)} {section.title}\n"
-    notices.append(f"The state now comes from: {listed([other.title for other in chosen])}.")
-    return trim(kept), trim("".join(lines[n] for n in sorted(moved)))
+def _renumbered(items: list[str]) -> list[str]:
+    return [re.sub(r"^\d+(?=[.)] )", str(n), item) for n, item in enumerate(items, 1)]

@@ -6,9 +6,9 @@ from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block, with_block
 from passdown.formats.problems import InvalidError, PassdownError, invalid
-from passdown.kinds.handoff import brief_body, derived, rotation, tracks
+from passdown.kinds.handoff import brief_body, composing, derived, tracks
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK
-from passdown.kinds.handoff.carrying import Request
+from passdown.kinds.handoff.composing import Request
 from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path, day_of, index_path
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -133,14 +133,14 @@ def _first_brief(change: Change) -> str:
                 return _seeded_brief(change, seed)
         except PassdownError as fault:
             change.notices.append(f"{path} could not seed the brief: {fault.message}")
-    return rotation.write(change, Request(), None, None)
+    return composing.write(change, Request())
 
 
 def _seeded_brief(change: Change, seed: Document) -> str:
     body = brief_body.parse(seed.body)
     pointers = None if "pointers" in body.sections else [f"The last handoff: `{seed.path}`"]
     try:
-        id = rotation.write(change, Request(text=seed.body, pointers=pointers), None, None)
+        id = composing.write(change, Request(text=seed.body, pointers=pointers))
     except InvalidError:
         texts = {"state": seed.body} | body.texts
         texts["pointers"] = f"- The last handoff, whole: `{seed.path}`"
@@ -148,7 +148,7 @@ def _seeded_brief(change: Change, seed: Document) -> str:
             role: "\n".join(text.split("\n")[:_SEEDED_LINES]) for role, text in texts.items()
         }
         text = "\n\n".join(brief_body.render_section(*section) for section in clipped.items())
-        id = rotation.write(change, Request(text=text), None, None)
+        id = composing.write(change, Request(text=text))
         change.notices.append(f"{seed.path} is over the brief's budget, so only part was taken.")
     change.notices.append(f"The first brief comes from {seed.path}.")
     return id

@@ -14,7 +14,7 @@ from passdown.formats.merging import Merged
 from passdown.formats.parts import FIELD, SECTION, Name, Parts, fingerprint, updated
 from passdown.formats.problems import ConflictError
 from passdown.formats.text import one_line
-from passdown.kinds.handoff import archive, brief_body, chains, derived, hazards, rotation
+from passdown.kinds.handoff import archive, brief_body, chains, composing, derived, hazards
 from passdown.kinds.handoff.archive import archives_of, id_of, merged_briefs
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, TRACK, opening, text_field, text_list
 from passdown.kinds.handoff.entries import revert_note, split
@@ -26,7 +26,8 @@ from passdown.kinds.handoff.layout import (
     original_id,
 )
 from passdown.kinds.handoff.merging import merge_pages
-from passdown.kinds.handoff.track_writing import new_id_and_path
+from passdown.kinds.handoff.replay import is_brief
+from passdown.kinds.handoff.rotation import new_id_and_path
 from passdown.store import retractions
 from passdown.store.change import Change
 from passdown.store.recording import content_of
@@ -34,7 +35,7 @@ from passdown.store.store import Store
 from passdown.worktree.run_records import Touch
 
 HAZARD = "hazards"
-_OWN_FIELDS = {*BRIEF.header(), *rotation.NOT_CARRIED, "brief_id", "supersedes", "status"}
+_OWN_FIELDS = {*BRIEF.header(), *composing.NOT_CARRIED, "brief_id", "supersedes", "status"}
 _OWN_FIELDS |= {"context_budget_lines", "track", "branch"}
 _BLANK: Parts = {(FIELD, "scope_links"): [], (FIELD, "retrieval_priority"): "high"}
 _ENTRY = "entry"
@@ -46,7 +47,7 @@ def touches_to_undo(
 ) -> Sequence[Touch]:
     """Take back the write's handoffs, and return what else it did."""
     store = change.store
-    briefs = [t for t in touches if BRIEF.holds(t.path, store) or TRACK.holds(t.path, store)]
+    briefs = [t for t in touches if is_brief(t.path, store)]
     handoffs = [touch for touch in briefs if _is_handoff(change, touch, briefs, blobs)]
     for touch in handoffs:
         _take_back(change, touch, blobs.get(touch.after))
@@ -78,7 +79,7 @@ def _parts(brief: Document) -> dict[Name, Any]:
     found: dict[Name, Any] = {(FIELD, k): v for k, v in fields.items() if k not in _OWN_FIELDS}
     found = {**_BLANK, **found}
     found |= {(SECTION, role): t for role, t in body.texts.items() if t and role != "hazards"}
-    return found | {(HAZARD, key): item for key, item in hazards.by_key(body).items()}
+    return found | {(HAZARD, k): item for k, item in hazards.distinct(body.items(HAZARD)).items()}
 
 
 def _mark(group: str, name: str) -> str:
@@ -128,7 +129,7 @@ class _History:
         """Find what a handoff carried on. A track names what it joined, and so does a winner."""
         id = text_field(brief.readable_fields, "supersedes")
         previous = archives_of(self._change, id)[:1] if id else []
-        return previous + _merged(self._change, [brief] if self.is_track else previous)
+        return previous + merged_briefs(self._change, [brief] if self.is_track else previous)
 
     def _undoes(self, id: str) -> list[str]:
         return text_list(self.briefs[id].readable_fields, "undoes")
@@ -175,11 +176,6 @@ class _History:
         return self.briefs.get(next(ids, ""))
 
 
-def _merged(change: Change, briefs: list[Document]) -> list[Document]:
-    ids = [id for brief in briefs for id in text_list(brief.readable_fields, "merges")]
-    return merged_briefs(change, ids)
-
-
 def _heads(change: Change, path: str) -> list[Document]:
     """Find the briefs that the next handoff to this file's chain would carry on."""
     store = change.store
@@ -189,7 +185,7 @@ def _heads(change: Change, path: str) -> list[Document]:
         raise ConflictError(f"{path} has a merge conflict", "Run `passdown resolve` first.")
     if path == current_path(store):
         archive.restore_merged(change)
-        return [brief, *_merged(change, [brief])]
+        return [brief, *merged_briefs(change, [brief])]
     chain = chains.named(chains.in_change(change), text_field(brief.readable_fields, "track"))
     return list(filter(None, map(change.read, chain.heads if chain else ())))
 
@@ -221,7 +217,7 @@ def _take_back(change: Change, touch: Touch, written: bytes | None) -> None:
     header = _header(change, history, id, last)
     path = header.pop("path")
     brief = _with_parts((model or _emptied(change, heads[0])).at(path), wanted)
-    change.put(brief.with_fields(header, {*rotation.NOT_CARRIED} - {"author", *header}))
+    change.put(brief.with_fields(header, {*composing.NOT_CARRIED} - {"author", *header}))
     if not history.is_track:
         derived.refresh_index(change, header["brief_id"])
 
@@ -293,12 +289,12 @@ def _header(change: Change, history: _History, id: str, last: Document | None) -
     for merged in history.heads[1:]:
         change.notices.append(f"Only the hazards of {merged}, which lost a merge, are carried on.")
     supersedes = archive.archive(change, lead)[0]
-    return header | {"brief_id": rotation.new_id(store, None), "supersedes": supersedes}
+    return header | {"brief_id": composing.new_id(store, None), "supersedes": supersedes}
 
 
 def _emptied(change: Change, brief: Document) -> Document:
     sections = (brief_body.render_section(role, "") for role in brief_body.HEADINGS)
-    title = f"Track {name}" if (name := brief.fields.get("track")) else rotation.TITLE
+    title = f"Track {name}" if (name := brief.fields.get("track")) else composing.TITLE
     body = "\n\n".join([opening(title, change.store.author), *sections])
     return Document.new(brief.path, brief.fields, body)
 

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from passdown.formats.text import with_newline
 from passdown.services.search.query import Term, lead_and_text, periods, terms_of
+from passdown.store import roles
 from passdown.store.index import words
 from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
@@ -174,16 +175,24 @@ def rank(
         find(_affordable([term for term in rare if term.leads]))
     if len(found) < limit and len(rare) < len(counted) and not rare_only:
         find(counted[:_MOST_SOUGHT])
+    cut = set() if scope.retired else {key for key in found if _cut_ended(*found[key])}
     candidates = [*found.values(), *(c for c in extra if scope.takes(c.record))]
     matches = _score(candidates, terms) if terms and candidates else []
     # The index saw the word, even if it is in none of the lines that were taken from a long text.
     scored = {id(match.record) for match in matches}
     matches += [
         Match(record, store, _UNPLACED, 0, record.title)
-        for record, store in found.values()
-        if id(record) not in scored
+        for key, (record, store) in found.items()
+        if id(record) not in scored and key not in cut
     ]
     return Ranked(weighted(matches, query), terms, looked_for, total)
+
+
+def _cut_ended(record: Record, store: Store) -> bool:
+    """Take what has ended, such as a dropped hazard, out of the text, and return if any had."""
+    standing = not record.recallable and roles.STANDING.of(store.kind_named(record.kind))
+    whole, record.text = record.text, standing(record, store) if standing else record.text
+    return record.text != whole
 
 
 def _affordable(terms: list[Term]) -> list[Term]:

@@ -173,6 +173,11 @@ def test_search_finds_only_what_still_stands(main):
     assert main.read(hit.path).split("\n")[hit.line - 1] == hit.snippet == "- Avoid lions."
 
 
+def test_no_words_finish_nothing(main):
+    with pytest.raises(NotFoundError, match=r"no action matches ' '"):
+        main.memory.handoff(done=[" "])
+
+
 def test_a_hazard_is_kept_as_it_is_added_but_not_as_it_is_dropped(main):
     main.git("checkout", "-qb", "login")
     hand_off(main, hazards=["Keep the salt.", "Mind the form."], keep_hazards=["salt"])

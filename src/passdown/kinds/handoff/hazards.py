@@ -81,6 +81,8 @@ def dropped(hazards: list[str], named: Sequence[str], notices: list[str]) -> dic
 
 def candidates(hazards: list[str], text: str) -> list[str]:
     """The hazards that the text names best."""
+    if not text.strip():
+        return []
     # A leading `*` may be one of the words, or a bullet.
     for wanted in (text, markdown.item_text(text) or text):
         found = (
@@ -97,7 +99,7 @@ def candidates(hazards: list[str], text: str) -> list[str]:
 def matching(hazards: list[str], text: str, noun: str = "hazard") -> list[str]:
     """The one hazard that the text names, in each of its spellings."""
     matches = candidates(hazards, text)
-    if len(set(map(hazard_key, matches))) != 1 or not text.strip():
+    if len(set(map(hazard_key, matches))) != 1:
         listed = "; ".join(repr(one_line(hazard_key(h), 70)) for h in (matches or hazards)[:20])
         trouble = f"{len(matches)} {noun}s match" if matches else f"no {noun} matches"
         hint = f"Quote words that only one has. They are: {listed}" if listed else ""

@@ -54,8 +54,10 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
         guarding = _new_guards(change, path, every)
     if (run := store.context.session or store.run) and has_seen and not change.dry_run:
         store.seen.note_briefs(run, {name: id})
-    outcome = change.outcome(id, path) | {"supersedes": old_id or None, "archive": old_path or None}
-    return Handoff(**outcome, track=name or None, guarding=guarding)
+    supersedes, archived, outcome = old_id or None, old_path or None, change.outcome(id, path)
+    return Handoff(
+        **outcome, supersedes=supersedes, archive=archived, track=name or None, guarding=guarding
+    )
 
 
 def _new_guards(change: Change, path: str, before: list[Chain]) -> list[str]:

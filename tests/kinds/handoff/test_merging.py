@@ -131,10 +131,9 @@ def test_the_successor_of_a_namesake_does_not_stand_in_for_a_hazard(repo, memory
     assert repo.problems() == []
 
 
-def test_a_generated_id_has_a_random_part_and_a_named_one_has_none(memory):
-    assert len({memory.handoff(dry_run=True).id for _ in range(5)}) > 1
-    named = [memory.handoff(slug="eod").id for _ in range(2)]
-    assert named == ["brief_2026-05-17_eod", "brief_2026-05-17_eod-2"]
+def test_one_slug_gives_two_branches_two_ids(memory):
+    ids = {memory.handoff(slug="eod", dry_run=True).id for _ in range(5)}
+    assert len(ids) > 1 and all(id.endswith("_eod") for id in ids)
 
 
 @pytest.mark.parametrize("later", ["main", "side"])

@@ -313,7 +313,12 @@ def test_a_source_that_both_sides_verified_counts_once(repo, memory, base):
 @pytest.mark.parametrize("order", [1, -1])
 def test_an_edit_settles_a_deletion_against_a_change(repo, memory, base, order, prefer):
     fact = memory.remember("A fact.", commit=True)
-    diverge(repo, *[lambda m: m.forget(fact.id, purge=True), lambda m: m.verify(fact.id)][::order])
+    diverge(
+        repo,
+        *[lambda m: m.forget(fact.id, purge=True), lambda m: m.edit(fact.id, text="A fact. Yes.")][
+            ::order
+        ],
+    )
     repo.replace(fact.path, "A fact.", "By hand.")
     memory.resolve(prefer=prefer)
     assert "By hand." in repo.read(fact.path) and unmerged(repo) == []

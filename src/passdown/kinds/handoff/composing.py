@@ -143,14 +143,10 @@ def _restated(request: Request, given: Document, new: Body, old: Carried) -> lis
 
 
 def _id(change: Change, slug: str | None, given: object, supersedes: str) -> str:
-    """Give the id that the slug or the file names, if it can be kept, and else a new one."""
+    """Give the id that the file names, if it can be kept, and else a new one."""
     store, id = change.store, str(given)
-    if slug:  # the writer's own name for it, in Striatum's form
-        named = f"brief_{store.now():%Y-%m-%d}_{names.slug(slug)}"
-        ids = (named + f"-{n}" * (n > 1) for n in count(1))
-        return next(id for id in ids if id != supersedes and not _was_used(store, id))
-    if given is None:
-        return new_id(store, None)
+    if given is None or slug:
+        return new_id(store, slug)
     if id == supersedes or _was_used(store, id):
         reason = "an earlier brief has it"
     elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:

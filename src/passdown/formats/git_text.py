@@ -1,8 +1,6 @@
 """Git's line merge and diff as functions of text: no repository, setting or user's file counts."""
 
 import os
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +17,9 @@ class Clash(NamedTuple):
 
 def _run(arguments: Sequence[str], **files: str) -> tuple[int, str] | None:
     """Run git on these texts. Return its status and output, or None if it is not installed."""
+    import subprocess  # `check` loads this module, and seldom runs it
+    import tempfile
+
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "XDG_"))}
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():

@@ -47,7 +47,8 @@ class Document:
     def new(cls, path: str, fields: Mapping[str, Any], body: str) -> Document:
         from passdown.formats import frontmatter
 
-        return cls.from_text(path, f"{frontmatter.render(fields)}\n{body.rstrip()}\n")
+        text = f"\n{body.rstrip()}\n" if body.strip() else ""
+        return cls.from_text(path, frontmatter.render(fields) + text)
 
     @cached_property
     def _decoded(self) -> tuple[str, Encoding]:

@@ -241,9 +241,9 @@ class Services(Api):
         """List records, newest first."""
         from passdown.services.search import browsing
 
-        wanted = {"tag": tag, "stale": "true" * stale, "pending": "true" * pending}
-        where = {**(where or {}), **{key: value for key, value in wanted.items() if value}}
-        return browsing.listing(self._store(), kind, where, limit, offset)
+        where = {**(where or {}), **({"tag": tag} if tag else {})}
+        labels = ["stale"] * stale + ["pending"] * pending
+        return browsing.listing(self._store(), kind, where, limit, offset, labels)
 
     @command(
         "passdown edit plan_login --set retrieval_priority=high",

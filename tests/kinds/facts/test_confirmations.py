@@ -161,3 +161,11 @@ def test_init_marks_the_bookkeeping_of_an_existing_memory(repo, memory, fact):
     repo.git("add", "-A")
     seen = repo.git("diff", "--cached", "--name-only", "--", ":(attr:!linguist-generated)")
     assert ["/facts/" in path for path in seen.split()] == [True]
+
+
+def test_a_confirmation_merged_after_a_purge_names_no_id_and_can_be_purged(repo, memory, fact):
+    join(repo, lambda: memory.verify(fact), lambda: memory.forget(fact, purge=True))
+    (left,) = [path for path in repo.files() if "/confirmations/" in path]
+    assert fact not in repo.read(left) and repo.problems() == []
+    memory.forget(fact, purge=True)
+    assert left not in repo.files()

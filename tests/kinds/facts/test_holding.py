@@ -207,3 +207,20 @@ def test_an_agent_may_undo_its_verification_but_not_a_persons_pin(repo, memory, 
     with pytest.raises(InvalidError, match="needs a person"):
         agent.undo(pinning.change)
     assert memory.show(written.id).labels == ["pinned"]
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda agent, id: agent.edit(id, set={"guard": ["shred"]}),
+        lambda agent, id: agent.remember("Keep invoices.", supersedes=[id], guard="shred"),
+    ],
+)
+def test_approval_keeps_the_cues_and_guards_that_were_added_while_it_waited(memory, agent, ask):
+    id = memory.remember(RULE, pin=True, guard="rm").id
+    (request,) = ask(agent, id).waiting
+    memory.remember(RULE, guard="truncate", when=["closing the year"])
+    memory.approve(request, by=ANA)
+    (live,) = [each for each in memory.list(kind="fact").records if "pinned" in each.labels]
+    fields = memory.show(live.id).fields
+    assert (fields["guard"], fields["when"]) == (["shred", "truncate"], ["closing the year"])

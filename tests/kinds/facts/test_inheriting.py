@@ -94,3 +94,23 @@ def test_a_reworded_rule_inherits_what_was_added_to_its_fact(repo, memory, old):
     fields = memory.show(new.id).fields
     assert (fields["pinned"], fields["type"]) == (True, "convention")
     assert [source["path"] for source in fields["sources"]] == ["mail/send.py"]
+
+
+def test_a_known_fact_joins_the_cues_and_guards_of_one_that_it_replaces(memory, old):
+    text = "Mail goes through the relay."
+    new = memory.remember(text, when=["relay is down"], guard="postfix stop").id
+    memory.remember(text, supersedes=[old])
+    fields = memory.show(new).fields
+    assert fields["when"] == ["relay is down", "mail bounces"]
+    assert fields["guard"] == ["postfix stop", "sendmail"]
+
+
+def test_an_edit_that_supersedes_drops_no_guard(repo, memory, old):
+    new = memory.remember("Mail goes through the relay.", guard="postfix stop").id
+    repo.run("edit", new, "--set", f"supersedes={old}")
+    assert memory.show(new).fields["guard"] == ["postfix stop", "sendmail"]
+
+
+def test_a_guard_that_is_given_replaces_the_inherited_one(memory, old):
+    new = memory.remember("Use the relay.", supersedes=[old], guard="postfix stop").id
+    assert memory.show(new).fields["guard"] == ["postfix stop"]

@@ -88,3 +88,10 @@ def test_a_users_own_field_named_pending_asks_for_nothing(repo, memory, own):
 def test_a_file_outside_the_repository_costs_no_fact(memory):
     text = memory.prime(files=["../x.py", "src/billing/tax.py"]).text
     assert "Warning: ../x.py lies outside" in text and "Fridays" in text and "Rounding" in text
+
+
+@pytest.mark.parametrize("word", ["pending", "stale"])
+def test_a_field_named_like_a_label_is_listed_only_as_a_field(memory, word):
+    memory.remember("The invoice is open.", fields={word: True})
+    assert memory.list(**{word: True}).total == 0
+    assert memory.list(where={word: "true"}).total == 1

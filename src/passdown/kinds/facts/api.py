@@ -168,11 +168,10 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Forgotten:
         """Retire a fact, or erase it."""
-        from passdown.kinds.facts import approval_queue, purging, writing
+        from passdown.kinds.facts import purging, writing
 
         if purge:
-            approval_queue.screen_purge(store := self._store(), id)
-            return purging.purge(store, id, options)
+            return purging.purge(self._store(), id, options)
         return writing.forget(self._store(), id, reason, options)
 
     @command("passdown restore use-npm-3fa2c1", says="Restored")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.document import Document
@@ -17,7 +17,9 @@ from passdown.formats.text import command_line
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
     confirmations_place,
+    facts_named,
     fingerprint,
+    hashed,
     id_of,
     is_approved,
     is_confirmed,
@@ -28,6 +30,7 @@ from passdown.kinds.facts.reading import (
     request_of,
     setting,
     tables,
+    with_upkeep,
 )
 from passdown.store.index.records import Place, Record, normal
 from passdown.store.kind import Versions
@@ -64,37 +67,31 @@ def _words(text: str) -> list[str]:
 
 def state(path: str, document: Document | None) -> str:
     """A hash of what the fact says, or of its absence. A formatter does not change it."""
-    from passdown.formats.names import short_hash
-
     said = [_meaning(document), _words(document.body)] if document else None
     name = path.rpartition("/")[2]
-    return short_hash(json.dumps([name, said], sort_keys=True, default=str), 16)
+    return hashed(json.dumps([name, said], sort_keys=True, default=str), 16)
 
 
 def name_hash(path: str) -> str:
-    from passdown.formats.names import short_hash
-
-    return short_hash(normal(path.rpartition("/")[2].removesuffix(".md")), 12)
+    return hashed(normal(path.rpartition("/")[2].removesuffix(".md")), 12)
 
 
 def claim(fact: Document) -> str:
     """Name a fact and its words by hashes, so that a confirmation gives away no purged text."""
-    from passdown.formats.names import short_hash
-
     signs = "".join(_SIGNS.findall(fact.body))
-    return f"{name_hash(fact.path)}-{short_hash(normal(' '.join([*_words(fact.body), signs])), 12)}"
+    return f"{name_hash(fact.path)}-{hashed(normal(' '.join([*_words(fact.body), signs])), 12)}"
 
 
 def reviewed_state(fact: Document, store: Store) -> str:
     """Give the state that an approval must name for the fact to be `human-reviewed` now."""
-    return as_renewed(state(fact.path, fact), fact) + renewals(claim(fact), store)
+    return state(fact.path, fact) + renewals(claim(fact), store)
 
 
-def as_renewed(state: str, document: Document | None) -> str:
-    """Add to a state how often the fact was renewed, which ends what an approval says of it."""
-    entries = tables(document.fields, "verified") if document else []
-    times = sum(bool(entry.get("renewed")) for entry in entries)
-    return f"{state}-{times}" if times else state
+def written_in(store: Store, fact: Document, claim: str) -> Document:
+    """Put the confirmed stamps and date in the fact's file, for a write that edits it anyway."""
+    now = with_upkeep(store, fact.fields, claim)
+    changes = {key: value for key, value in now.items() if value != fact.fields[key]}
+    return fact.with_fields(changes, fact.fields.keys() - now.keys())
 
 
 def request_key(request: Document) -> str:
@@ -137,12 +134,8 @@ def is_set(document: Document, key: str) -> bool:
     return schema().typed({key: document.fields.get(key)})[key] is True
 
 
-def is_pinned(document: Document) -> bool:
-    return is_set(document, "pinned")
-
-
 def has_persons_pin(document: Document) -> bool:
-    return is_pinned(document) and AGENTS_PIN not in document.fields
+    return is_set(document, "pinned") and AGENTS_PIN not in document.fields
 
 
 def is_by_a_person(entry: Mapping[str, Any]) -> bool:
@@ -152,23 +145,6 @@ def is_by_a_person(entry: Mapping[str, Any]) -> bool:
     clients = {f"process:{signs.author}" for signs in SIGNS.values()} | {"process:mcp"}
     by = str(entry.get("by"))
     return by.startswith(("human:", "process:")) and by not in clients and not entry.get("agent")
-
-
-def overrides_person(path: str, versions: Versions, store: Store) -> bool:
-    """Whether a change overrides a person's word, sets a block, or settles a request."""
-    before, after = versions.before(path), versions.after(path)
-    if is_pending(before):
-        return after is not None and not is_pending(after)
-    if has_persons_word(before, store) and not is_verification(path, versions, store):
-        return True
-    if (
-        after
-        and is_set(after, "block")
-        and not (is_pending(after) or has_persons_word(before, store))
-    ):
-        return True
-    older = [] if is_pending(after) else newly_superseded(before, after, store)
-    return any(has_persons_word(store.tree.read(record.path), store) for record in older)
 
 
 def confirmations_in(versions: Versions, store: Store) -> list[Document]:
@@ -191,7 +167,7 @@ def is_protected(document: Document | None, store: Store) -> bool:
     if document is None or is_pending(document) or document.fields.get("status") == "deprecated":
         return False
     return (
-        is_pinned(document)
+        is_set(document, "pinned")
         or is_set(document, "block")
         or is_confirmed(document.fields)
         or bool(store.index.count_with_key("reviews", claim(document)))
@@ -202,8 +178,7 @@ def is_protected(document: Document | None, store: Store) -> bool:
 def newly_superseded(before: Document | None, after: Document | None, store: Store) -> list[Record]:
     """Find the facts that a change adds to `supersedes`, by id or by path."""
     old, new = (listed(d.fields, "supersedes") if d else [] for d in (before, after))
-    names = [str(name).removesuffix(".md") for name in new if name not in old]
-    return [r for name in names for r in store.index.get(name) or store.index.at(f"{name}.md")]
+    return facts_named(store, (name for name in new if name not in old))
 
 
 def needs_person(path: str, versions: Versions, store: Store) -> bool:
@@ -221,13 +196,17 @@ def needs_person(path: str, versions: Versions, store: Store) -> bool:
     return any(is_protected(d, store) for d in (before, after, *map(versions.before, replaced)))
 
 
+def _decided_states(versions: Versions, store: Store) -> list[str]:
+    decisions = map(versions.after, filter(place(store).holds, versions.paths))
+    return [each for d in decisions if d for each in listed(d.fields, "states")]
+
+
 def breaches(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     """A change that needed a person, and that no decision beside it covers."""
     if not needs_person(path, versions, store):
         return
     after, id = versions.after(path), id_of(path, store)
-    decisions = (versions.after(each) for each in filter(place(store).holds, versions.paths))
-    if any(state(path, after) in listed(d.fields, "states") for d in decisions if d):
+    if state(path, after) in _decided_states(versions, store):
         return
     if after is None:
         message = f"{id} was deleted, and no person approved that"
@@ -244,8 +223,7 @@ def lost_confirmation(path: str, versions: Versions, store: Store) -> Iterator[P
     if not (before and is_strict(store) and is_human(before.fields)):
         return
     if after is None or after.fields != before.fields:
-        decisions = (versions.after(each) for each in filter(place(store).holds, versions.paths))
-        states = [each for d in decisions if d for each in listed(d.fields, "states")]
+        states = _decided_states(versions, store)
         for fact in store.index.with_key("claim", str(before.fields.get("claim"))):
             if versions.after(fact.path) and fact.data["state"] not in states:
                 yield _unapproved(path, fact.id)
@@ -269,19 +247,6 @@ def decision(
     states = list(dict.fromkeys([*states, *reviewed]))
     ids = "\n".join(f"- `{id_of(each, store)}`" for each, document in facts.items() if document)
     return Document.new(path, {"verdict": verdict, **fields, "states": states}, ids)
-
-
-def records(document: Document, store: Store) -> Iterable[Record]:
-    fields, name = document.fields, document.path.rpartition("/")[2].removesuffix(".md")
-    verdict, by = str(fields.get("verdict", "")), str(fields.get("by", ""))
-    title = f"{verdict.capitalize()} by {by}" + (f": {r}" if (r := fields.get("reason")) else "")
-    record = Record(f"approval_{name}", KIND, document.path, title, document.body)
-    record.line, record.fields, record.date = document.body_line, fields, str(fields.get("at", ""))
-    record.status, record.author, record.weight = verdict, by, 0.3
-    states = [str(each) for each in listed(fields, "states")]
-    record.keys[verdict if verdict == "approved" else "rejected"] = states
-    record.keys["decided"] = re.findall(r"(?m)^\W+`(.+)`$", document.body)
-    return [record]
 
 
 def way_for_a_person(store: Store) -> str:

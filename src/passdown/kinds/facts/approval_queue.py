@@ -3,19 +3,19 @@
 Every write passes here, so a new way to change a fact cannot go round the rule.
 """
 
-import re
-from contextlib import suppress
 from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.names import random_suffix
-from passdown.formats.problems import InvalidError, NotFoundError
+from passdown.formats.problems import InvalidError
 from passdown.formats.text import command_line
-from passdown.kinds.facts import approval, confirmations
+from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
+    JOINED,
     KIND,
     fingerprint,
+    hashed,
     id_of,
     is_confirmed,
     is_human,
@@ -57,15 +57,6 @@ def is_guarded(store: Store) -> bool:
     return store.context.is_agent and bool(setting(store))
 
 
-def screen_purge(store: Store, id: str) -> None:
-    """Refuse an agent's purge of a fact with a person's word, before anything is erased."""
-    if is_guarded(store):
-        with suppress(NotFoundError):  # the purge itself knows of deleted files
-            record = store.find(id, KIND)
-            if approval.has_persons_word(store.tree.read(record.path), store):
-                raise approval.refuse("erasing", [record.id], store)
-
-
 def screen_undo(change: Change) -> None:
     """Refuse an agent's undo of what a person decided. An undo cannot wait as a request."""
     store = change.store
@@ -94,9 +85,23 @@ def _is_named_person(store: Store) -> bool:
     return store.author.startswith("human:") and not store.context.is_agent
 
 
+def _overrides_person(path: str, change: Change, store: Store) -> bool:
+    """Whether a change overrides a person's word, sets a block, or settles a request."""
+    before, after = change.before(path), change.after(path)
+    if approval.is_pending(before):
+        return after is not None and not approval.is_pending(after)
+    if approval.has_persons_word(before, store):
+        if not approval.is_verification(path, change, store):
+            return True
+    elif after and approval.is_set(after, "block") and not approval.is_pending(after):
+        return True
+    older = [] if approval.is_pending(after) else approval.newly_superseded(before, after, store)
+    return any(approval.has_persons_word(store.tree.read(record.path), store) for record in older)
+
+
 def _needs_person(change: Change, path: str) -> bool:
     store = change.store
-    overrides = is_guarded(store) and approval.overrides_person(path, change, store)
+    overrides = is_guarded(store) and _overrides_person(path, change, store)
     return overrides or approval.needs_person(path, change, store)
 
 
@@ -127,7 +132,7 @@ def _mark_as_agents(change: Change, path: str) -> None:
             entry | {"agent": True} if isinstance(entry, dict) and entry not in known else entry
             for entry in entries
         ]
-    is_pinned = approval.is_pinned(after)
+    is_pinned = approval.is_set(after, "pinned")
     if is_pinned and not (before and approval.has_persons_pin(before)):
         marks[AGENTS_PIN] = old.get(AGENTS_PIN) or signature(change.store)["by"]
     change.put(after.with_fields(marks, [] if is_pinned else [AGENTS_PIN]))
@@ -144,7 +149,7 @@ def _let_override(change: Change, path: str) -> None:
     claim = approval.claim(after)
     is_signed = is_confirmed(after.fields) or store.index.count_with_key("reviews", claim)
     if is_signed and not is_retired:
-        change.put(confirmations.written_in(store, after, claim).with_fields({}, ["verified"]))
+        change.put(approval.written_in(store, after, claim).with_fields({}, ["verified"]))
         for confirmation in store.index.with_key("confirms", claim):
             change.delete(confirmation.path)
     what, back = ("retired", command_line("restore", id)) if is_retired else ("changed", "undo")
@@ -178,7 +183,9 @@ def hold(change: Change, paths: list[str]) -> None:
             raise approval.refuse(what, [id_of(path, store)], store)
         if before:
             change.put(before)
-        request = _request(change, before, after) if before else _pending(after, {"action": "add"})
+        older = cues_and_guards(before, after, store)
+        had = {"had": list(older)} if before or "supersedes" in after.fields else {}
+        request = _request(change, before, after, had) if before else _pending(after, "add", had)
         same = store.index.with_key("request", approval.request_key(request))
         change.waiting.append(same[0].id if same else id_of(request.path, store))
         if not same:
@@ -192,26 +199,30 @@ def hold(change: Change, paths: list[str]) -> None:
     )
 
 
-def _pending(fact: Document, request: dict[str, Any]) -> Document:
+def cues_and_guards(
+    before: Document | None, after: Document, store: Store
+) -> dict[str, tuple[str, Any]]:
+    """Give each cue and guard of the facts that a change edits or supersedes, by a hash."""
+    older = [store.tree.read(r.path) for r in approval.newly_superseded(before, after, store)]
+    facts = [fact.fields for fact in (before, *older) if fact]
+    found = ((key, value) for each in facts for key in JOINED for value in listed(each, key))
+    return {hashed(f"{key} {value}", 8): (key, value) for key, value in found}
+
+
+def _pending(fact: Document, action: str, request: dict[str, Any]) -> Document:
     """The fact as a draft, so that any reader of the format knows that it does not count yet."""
     own = {key: fact.fields[key] for key in STOOD_IN_FOR if key in fact.fields}
-    return fact.with_fields({"status": "draft", "pending": request | own})
+    return fact.with_fields({"status": "draft", "pending": {"action": action} | request | own})
 
 
-def _request(change: Change, before: Document, after: Document) -> Document:
+def _request(change: Change, before: Document, after: Document, had: dict[str, Any]) -> Document:
     """A pending copy of the fact as the agent wants it, which names the fields that differ."""
     store, old, new = change.store, before.fields, after.fields
     id = id_of(before.path, store)
     was, now = (fields.get("status") == "deprecated" for fields in (old, new))
     action = "edit" if was == now else "retire" if now else "restore"
     fields = sorted(key for key in old | new if old.get(key) != new.get(key))
-    request = {"action": action, "of": id, "fields": fields, "text": fingerprint(before.body)}
+    request = {"of": id, "fields": fields, "text": fingerprint(before.body), **had}
     # Beside the fact, so that its links lead to the same files.
     path = f"{before.path.removesuffix('.md')}-{action}-{random_suffix()}.md"
-    return _pending(after.at(path), request).with_fields({"generated": signature(store)})
-
-
-def is_request_path(path: str, fact_path: str) -> bool:
-    """Whether the path is one that a request to change this fact is given."""
-    stem = re.escape(fact_path.removesuffix(".md"))
-    return bool(re.fullmatch(stem + r"-(edit|retire|restore)-[0-9a-f]{6}\.md", path))
+    return _pending(after.at(path), action, request).with_fields({"generated": signature(store)})

@@ -10,8 +10,8 @@ from passdown.formats.document import Document
 from passdown.formats.names import random_suffix
 from passdown.formats.problems import ConflictError, UsageError
 from passdown.formats.text import command_line, one_line, trim
-from passdown.kinds.facts import approval, confirmations, sources
-from passdown.kinds.facts.approval_queue import STOOD_IN_FOR, hold, is_guarded
+from passdown.kinds.facts import approval, sources
+from passdown.kinds.facts.approval_queue import STOOD_IN_FOR, cues_and_guards, hold, is_guarded
 from passdown.kinds.facts.reading import (
     KIND,
     REACH,
@@ -73,7 +73,7 @@ def _verify(change: Change, record: Record, by: str | None, due: str | None, aim
         way = command_line("passdown restore", record.id)
         raise ConflictError(f"{record.id} is retired", f"If it holds after all, run `{way}`.")
     fact = read_fact(change, record)
-    now = confirmations.written_in(store, fact, claim)
+    now = approval.written_in(store, fact, claim)
     stamper, passed = Stamper(store, fact, change.notices), overdue_since(record, store)
     date = due or (None if passed else now.fields.get("stale_after"))
     # To renew a fact is upkeep. To change what makes it stale is an edit.
@@ -194,6 +194,11 @@ def _approve(change: Change, record: Record) -> str:
         changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
         wanted = before.with_fields(changes, set(keys) - changes.keys()).with_body(wanted.body)
         change.delete(record.path)
+    for name, (key, value) in cues_and_guards(before, wanted, store).items():
+        has = listed(wanted.fields, key)
+        is_late = "had" in request and name not in listed(request, "had")  # added while it waited
+        if is_late and value not in has:
+            wanted = wanted.with_fields({key: [*has, value]})
     change.put(wanted)
     for older in approval.newly_superseded(before, wanted, store):
         retire(change, older, wanted.path)

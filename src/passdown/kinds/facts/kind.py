@@ -12,7 +12,6 @@ from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.labels import Label
 
 if TYPE_CHECKING:
-    from passdown.formats.document import Document
     from passdown.formats.problems import Problem
     from passdown.store.change import Change
     from passdown.store.kind import Versions
@@ -61,9 +60,6 @@ class ApprovalKind(Kind):
     def places(self, store: Store) -> Iterable[Place]:
         return [approval.place(store)]
 
-    def records(self, document: Document, store: Store) -> Iterable[Record]:
-        return approval.records(document, store)
-
     def purge(self, change: Change, id: str, text: str) -> None:
         from passdown.kinds.facts import purging
 
@@ -82,15 +78,12 @@ class ConfirmationKind(Kind):
         return approval.lost_confirmation(path, versions, store)
 
     def purge(self, change: Change, id: str, text: str) -> None:
-        for record in change.store.index.with_key("confirms", approval.name_hash(f"{id}.md")):
-            if all(change.store.index.get(id) == [fact] for fact in _confirmed(record, change)):
+        index = change.store.index
+        for record in index.with_key("confirms", approval.name_hash(f"{id}.md")):
+            about = index.with_key("claim", record.keys["confirms"][0])
+            if all(index.get(id) == [fact] for fact in about):  # two folders may share a name
                 change.delete(record.path)
                 change.erased.append(record.path)
-
-
-def _confirmed(confirmation: Record, change: Change) -> list[Record]:
-    """Find the fact that it is about. Facts in two folders may share a name."""
-    return change.store.index.with_key("claim", confirmation.keys["confirms"][0])
 
 
 FACT = FactKind()

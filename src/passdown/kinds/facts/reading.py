@@ -1,10 +1,12 @@
 """Where facts are kept, and how their fields, labels and competing successors are read."""
 
+from __future__ import annotations
+
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
@@ -13,11 +15,15 @@ from passdown.store.labels import Doubt, Label
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
+if TYPE_CHECKING:
+    from passdown.kinds.facts.sources import Finding, Source
+
 KIND = "fact"
 CONFIRMATION = "confirmation"
 VOUCHED = "vouched"  # the default of `facts.approval`
 AGENTS_PIN = "pinned_by"  # names the agent that pinned a fact. A pin without it is a person's.
 GUARDS = ("guard", "guard_file", "guard_text", "block")
+JOINED = ("when", "guard", "guard_file", "guard_text")  # none is dropped unasked
 REACH = ("pinned", "scope", *GUARDS)  # what a person must see of a new fact, besides its text
 _ACTIONS = ("add", "edit", "retire", "restore")
 
@@ -50,11 +56,22 @@ def tags_of(fields: Mapping[str, Any]) -> list[str]:
     return [name for tag in names if (name := str(tag).strip())]
 
 
-def fingerprint(text: str) -> str:
-    """A hash of the text that ignores its spacing."""
+def facts_named(store: Store, names: Iterable[object]) -> list[Record]:
+    """Find the facts that values of `supersedes` name, by id or by path."""
+    bare = (str(name).removesuffix(".md") for name in names)
+    found = (r for name in bare for r in store.index.get(name) or store.index.at(f"{name}.md"))
+    return [record for record in found if record.kind == KIND]
+
+
+def hashed(text: str, length: int) -> str:
     from passdown.formats.names import short_hash
 
-    return short_hash(normal(" ".join(text.split())), 20)
+    return short_hash(text, length)
+
+
+def fingerprint(text: str) -> str:
+    """A hash of the text that ignores its spacing."""
+    return hashed(normal(" ".join(text.split())), 20)
 
 
 def signature(store: Store, by: str | None = None) -> dict[str, str]:
@@ -102,7 +119,7 @@ def is_reviewed(record: Record, store: Store) -> bool:
     return (
         (record.data["signed"] and not since)
         or bool(store.index.count_with_key("reviews", f"{claim}{since} seen"))
-        or is_approved(record.data["reviewed"] + since, store)
+        or is_approved(record.data["state"] + since, store)
     )
 
 
@@ -139,12 +156,16 @@ def upkept(record: Record, store: Store) -> Mapping[str, Any]:
     return with_upkeep(store, record.fields, record.data["claim"])
 
 
-def stale_paths(store: Store, record: Record) -> list[str]:
-    """List the current paths of those of a fact's sources that make it stale."""
+def examined(record: Record, store: Store) -> list[tuple[Source, Finding]]:
+    """Compare each watched source, as it was last confirmed, with its file."""
     from passdown.kinds.facts.sources import examine, watched
 
-    findings = (examine(store, source) for source in watched(upkept(record, store)))
-    return list(dict.fromkeys(finding.path for finding in findings if finding.reason))
+    return [(source, examine(store, source)) for source in watched(upkept(record, store))]
+
+
+def stale_paths(store: Store, record: Record) -> list[str]:
+    """List the current paths of those of a fact's sources that make it stale."""
+    return list(dict.fromkeys(found.path for _, found in examined(record, store) if found.reason))
 
 
 def _has_confirmations(record: Record, store: Store) -> bool:
@@ -185,12 +206,10 @@ def _doubts(record: Record, store: Store) -> Iterator[Label]:
 
         if record in Outdated(store):
             reasons.append("its rule file has reworded or dropped it")
-    findings, wrong = [], ""
-    if record.keys["source"]:
-        from passdown.kinds.facts.sources import disproof, examine, watched
-
-        findings = [(source, examine(store, source)) for source in watched(upkept(record, store))]
+    findings, wrong = examined(record, store) if record.keys["source"] else [], ""
     if changes := [found.reason for _, found in findings if found.reason]:
+        from passdown.kinds.facts.sources import disproof
+
         whole = record if record.text else next(iter(store.index.get(record.id)), record)
         wrong = "; ".join(dict.fromkeys(disproof(store, whole.with_title, findings)))
     if wrong:

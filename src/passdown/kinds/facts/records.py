@@ -1,18 +1,23 @@
-"""What the index keeps of a fact."""
+"""What the index keeps of a fact, a decision and a confirmation, and a fact as those leave it."""
 
 import re
+from collections.abc import Sequence
+from copy import copy
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.kinds.facts import approval, confirmations, reading
+from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.checks import schema
-from passdown.kinds.facts.reading import KIND, fingerprint, listed, tables
+from passdown.kinds.facts.reading import CONFIRMATION, KIND, fingerprint, listed, tables
 from passdown.store.index import globs
 from passdown.store.index.records import PRIORITY_WEIGHTS, Record
 from passdown.store.store import Store
 
+_MOST_LISTED = 50
+_SIGNATURE = ("by", "at", "agent", "renewed")
 
-def records(document: Document, store: Store) -> list[Record]:
+
+def _fact(document: Document, store: Store) -> list[Record]:
     fields, body = schema().typed(document.fields), document.body
     id = reading.id_of(document.path, store)
     first_line = body.strip().partition("\n")[0].lstrip("# ")
@@ -37,12 +42,11 @@ def records(document: Document, store: Store) -> list[Record]:
     if record.keys["fact"]:
         record.keys["pin"] = ["agent" if reading.AGENTS_PIN in fields else "person"]
     record.recallable = not record.retired and record.status != "draft"
-    signed = (entry for key in ("verified", "deprecated") for entry in tables(fields, key))
-    record.data["actors"] = [str(entry.get("by")).removeprefix("process:") for entry in signed]
+    signers = (entry for key in ("verified", "deprecated") for entry in tables(fields, key))
+    record.data["actors"] = [str(entry.get("by")).removeprefix("process:") for entry in signers]
     if record.keys["source"] or fields.get("stale_after"):
         record.keys["upkeep"] = ["watched"] * (not record.retired)
     record.data["state"] = approval.state(document.path, document)
-    record.data["reviewed"] = approval.as_renewed(record.data["state"], document)
     marks = [e for e in tables(fields, "verified") if reading.is_human(e) or e.get("renewed")]
     record.data["signed"] = any(map(reading.is_human, marks[-1:]))
     record.data["claim"] = approval.claim(document)
@@ -67,5 +71,63 @@ def records(document: Document, store: Store) -> list[Record]:
     return [record]
 
 
-RECORDS = {KIND: records, reading.CONFIRMATION: confirmations.records}
-CURRENT = {KIND: confirmations.current}
+def _decision(document: Document, store: Store) -> list[Record]:
+    fields, name = document.fields, document.path.rpartition("/")[2].removesuffix(".md")
+    verdict, by = str(fields.get("verdict", "")), str(fields.get("by", ""))
+    title = f"{verdict.capitalize()} by {by}" + (f": {r}" if (r := fields.get("reason")) else "")
+    record = Record(f"approval_{name}", approval.KIND, document.path, title, document.body)
+    record.line, record.fields, record.date = document.body_line, fields, str(fields.get("at", ""))
+    record.status, record.author, record.weight = verdict, by, 0.3
+    states = [str(each) for each in listed(fields, "states")]
+    record.keys[verdict if verdict == "approved" else "rejected"] = states
+    record.keys["decided"] = re.findall(r"(?m)^\W+`(.+)`$", document.body)
+    return [record]
+
+
+def _confirmation(document: Document, store: Store) -> list[Record]:
+    """Read one `verify`. It names those that it follows, so a read opens only the latest."""
+    from passdown.kinds.facts import sources, trails
+
+    fields, name = document.fields, document.path.rpartition("/")[2].removesuffix(".md")
+    by, claim = str(fields.get("by")), str(fields.get("claim"))
+    id = f"{CONFIRMATION}_{name}"
+    # It counts as retired, so that lists and searches give the fact and not its paperwork.
+    record = Record(id, CONFIRMATION, document.path, f"Verified by {by}", "", retired=True)
+    record.fields, record.date = fields, str(fields.get("at", ""))
+    record.author = by.removeprefix("process:")
+    stamps = {str(each.get("of")): sources.watched(each) for each in tables(fields, "stamps")}
+    record.keys = {
+        "supersedes": [f"{CONFIRMATION}_{earlier}" for earlier in listed(fields, "follows")],
+        "confirms": [claim, claim.partition("-")[0]],
+        "renews": [f"{claim} {name}"] * bool(fields.get("renewed")),
+        "vouches": [claim] * approval.is_by_a_person(fields),
+        "reviews": [claim, f"{claim}{fields.get('saw', '')} seen"] * reading.is_human(fields),
+    }
+    watched = [key for each in stamps.values() for key in trails.keys({"sources": each})]
+    record.data = {"stamps": stamps, "watch": watched}
+    return [record]
+
+
+def signed(fact: Record, confirmations: Sequence[Record]) -> Record:
+    """Copy a fact, and add these confirmations to its `verified`."""
+    ordered = sorted(confirmations, key=lambda each: (each.date, str(each.fields.get("number"))))
+    entries = [{k: each.fields[k] for k in _SIGNATURE if k in each.fields} for each in ordered]
+    fact = copy(fact)
+    fact.fields = fact.fields | {"verified": [*listed(fact.fields, "verified"), *entries]}
+    fact.data = fact.data | {"actors": [*fact.data["actors"], *(each.author for each in ordered)]}
+    return fact
+
+
+def current(fact: Record, store: Store) -> Record:
+    """Give a fact as it is shown: with its latest confirmations, and what they changed."""
+    claim = fact.data["claim"]
+    found = store.index.with_key("confirms", claim, _MOST_LISTED, text=False)
+    if not found or fact.data.get("is_current"):
+        return fact
+    fact = signed(fact, found)
+    fact.fields, fact.data["is_current"] = reading.with_upkeep(store, fact.fields, claim), True
+    return fact
+
+
+RECORDS = {KIND: _fact, approval.KIND: _decision, CONFIRMATION: _confirmation}
+CURRENT = {KIND: current}

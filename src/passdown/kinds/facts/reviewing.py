@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from passdown.kinds.facts import approval
-from passdown.kinds.facts.confirmations import fold as fold
 from passdown.kinds.facts.reading import (
+    CONFIRMATION,
     KIND,
+    facts_named,
     is_human,
     listed,
     request_of,
     tables,
 )
+from passdown.kinds.facts.records import signed
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 
@@ -23,7 +25,7 @@ def replaced_by(fact: Record, store: Store) -> list[Record]:
     names = listed(fact.fields, "supersedes")
     if "of" in request:
         names = [request["of"], *(names if "supersedes" in listed(request, "fields") else ())]
-    return [older for name in names for older in store.index.get(str(name).removesuffix(".md"))]
+    return facts_named(store, names)
 
 
 def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str, str]]:
@@ -67,6 +69,23 @@ def _standing(fact: Record) -> str:
 
 def _decided(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str, str]]:
     yield "about", ", ".join(new.keys["decided"])
+
+
+def fold(
+    old: dict[tuple[str, str], Record], new: dict[tuple[str, str], Record], store: Store
+) -> None:
+    """Turn the confirmations that came or went into changes of the facts that they are about."""
+    sides: list[dict[str, list[Record]]] = [{}, {}]
+    for side, found in zip((old, new), sides, strict=True):
+        for key in [key for key in side if key[0] == CONFIRMATION]:
+            found.setdefault(side[key].keys["confirms"][0], []).append(side.pop(key))
+    for claim in sides[0] | sides[1]:
+        for fact in store.index.with_key("claim", claim):
+            if (key := (KIND, fact.id)) not in new:
+                old[key] = new[key] = fact
+            for side, found in zip((old, new), sides, strict=True):
+                if key in side and claim in found:
+                    side[key] = signed(side[key], found[claim])
 
 
 QUOTES = {KIND: quotes, approval.KIND: _decided}

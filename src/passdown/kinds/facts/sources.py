@@ -17,9 +17,7 @@ from passdown.formats.problems import NotFoundError
 from passdown.formats.text import at_most
 from passdown.kinds.facts import moves
 from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
-from passdown.kinds.facts.anchors.outline import WORD as WORD_PATTERN
-from passdown.kinds.facts.anchors.outline import Outline, hash_of
-from passdown.kinds.facts.anchors.watches import LINES, PART, Watch
+from passdown.kinds.facts.anchors.outline import IDENTIFIER, LINES, PART, Outline, Watch, hash_of
 from passdown.store.index import scan
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -190,7 +188,7 @@ def _new_homes(
     store: Store, source: Source, path: str, pieces: Sequence[Watch]
 ) -> Iterator[tuple[Watch, str]]:
     """The file that each definition moved to unchanged. One that had its twin all along is none."""
-    words = {piece: ["", *WORD_PATTERN.findall(piece.name)][-1] for piece in pieces}
+    words = {piece: ["", *IDENTIFIER.findall(piece.name)][-1] for piece in pieces}
     holders = moves.files_with(store, sorted(set(words.values())), _CODE, path)
     for piece, word in words.items():
         files = sorted(holders.get(word, ()), key=lambda f: -moves.nearness(f, source["path"]))

@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterator, Sequence
 from passdown.formats import git_text
 from passdown.formats.text import one_line
 from passdown.kinds.facts import moves, sources
+from passdown.kinds.facts.anchors.outline import LINES, Watch
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
-from passdown.kinds.facts.anchors.watches import LINES, Watch
-from passdown.kinds.facts.reading import KIND, latest, stale_paths, upkept
+from passdown.kinds.facts.reading import KIND, examined, latest, stale_paths
 from passdown.kinds.facts.sources import Finding, Source
 from passdown.services.recall import scopes
 from passdown.store.findings import Drift
@@ -109,11 +109,7 @@ def _explain(store: Store, source: Source, found: Finding) -> Drift:
 def drift(record: Record, store: Store) -> list[Drift]:
     if not store.standing(record).doubt:
         return []
-    findings = [
-        (source, sources.examine(store, source))
-        for source in sources.watched(upkept(record, store))
-    ]
-    stale = [(source, found) for source, found in findings if found.reason]
+    stale = [(source, found) for source, found in examined(record, store) if found.reason]
     stale.sort(key=lambda each: not (each[1].lost or each[1].is_gone))
     return [_explain(store, *each) for each in stale[:_MOST_SOURCES]]
 
@@ -136,8 +132,8 @@ def _was_stale(store: Store, record: Record, commit: str) -> bool:
         return not words or words != whole_hash(found.path, data)
 
     stampers = [record, *latest(store, record.data["claim"])]
-    for source in sources.watched(upkept(record, store)):
-        if (found := sources.examine(store, source)).reason:
+    for source, found in examined(record, store):
+        if found.reason:
             paths = [*(each.path for each in stampers), *found.names]
             blobs = list(store.git.blobs([f"{commit}:{path}" for path in paths]))
             stamps, files = blobs[: len(stampers)], blobs[len(stampers) :]

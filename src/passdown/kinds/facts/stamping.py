@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.facts import moves, sources
-from passdown.kinds.facts.anchors.watches import BLOCK, LINES, MENTIONS, PART, VALUE, WORD, Watch
-from passdown.kinds.facts.reading import GUARDS, listed, tags_of
+from passdown.kinds.facts.anchors.outline import BLOCK, LINES, MENTIONS, PART, VALUE, WORD, Watch
+from passdown.kinds.facts.reading import GUARDS, JOINED, listed, tags_of
 from passdown.kinds.facts.sources import Source
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -23,7 +23,7 @@ _ANCHOR = re.compile(r"#|:\d+(-\d+)?$")
 _LIKE_A_FILE = re.compile(r"([\w.-]*/[\w./-]*\.\w+|[\w.-]*\.[A-Za-z]\w*)(#.*|:[\d-]+)?")
 _PHRASES = {PART: "", BLOCK: "", LINES: "", WORD: "the use of ", MENTIONS: "the lines with "}
 INHERITED = ("pinned", "type", "tags", "when", "scope", "sources", "retrieval_priority", *GUARDS)
-_LISTS = ("tags", "when", "scope", "guard", "guard_file", "guard_text")
+_LISTS = ("tags", "scope", *JOINED)
 _UNSAID = {"type": "fact", "pinned": False, "block": False}  # these say no more than no field
 
 
@@ -215,11 +215,13 @@ def inherit(
 ) -> Document:
     """Fill in what the fact lacks from the fields of the older ones, less the fields `given`."""
     taken: dict[str, Any] = {}
-    for key in (key for key in INHERITED if key not in given and not _says(fact.fields, key)):
-        if not (holders := [fields for fields in older if _says(fields, key)]):
+    for key in (key for key in INHERITED if key not in given):
+        holders = [fields for fields in older if _says(fields, key)]
+        if not holders or (_says(fact.fields, key) and key not in JOINED):
             continue
         value = holders[0][key]
         if key in _LISTS or isinstance(value, list):
+            holders.insert(0, fact.fields if key in JOINED else {})
             lists = (tags_of(each) if key == "tags" else listed(each, key) for each in holders)
             value = list({repr(item): item for items in lists for item in items}.values())
         if key == "sources":
@@ -236,8 +238,6 @@ def _says(fields: Mapping[str, Any], key: str) -> bool:
 
 def _stamped_anew(change: Change, fact: Document, old: list[Any], whole_file: bool) -> list[Any]:
     """The sources as they are now, watched for what the new text names. A lost file is left out."""
-    from passdown.kinds.facts import sources
-
     store, kept, said = change.store, [], list[str]()
     for source in old:
         if sources.is_watched(source):

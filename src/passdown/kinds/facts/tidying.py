@@ -10,21 +10,20 @@ from functools import cache
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.kinds.facts import duplicates, guarding, sources
+from passdown.kinds.facts import duplicates, guarding
 from passdown.kinds.facts.approval_queue import screen_dismissal
 from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
     KIND,
+    examined,
     is_approved,
     is_confirmed,
-    listed,
     overdue_since,
     request_of,
     stale_paths,
     tables,
-    tags_of,
 )
-from passdown.kinds.facts.writing import find_all, is_rival, read_fact, retire
+from passdown.kinds.facts.writing import Draft, find_all, is_rival, read_fact, retire, with_details
 from passdown.store.change import Change
 from passdown.store.findings import LONG, Finding
 from passdown.store.index import globs
@@ -160,12 +159,8 @@ def _loses_nothing(kept: Record, copy: Record, store: Store) -> bool:
 def merge_copy(change: Change, finding: Finding) -> None:
     """Retire the second fact of a safe finding in favour of the first, which takes its tags."""
     kept, copy = find_all(change.store, finding.ids)
-    fact = read_fact(change, kept)
-    older = [*listed(fact.fields, "supersedes"), copy.id]
-    changes = {"supersedes": older if len(older) > 1 else copy.id}
-    if added := [tag for tag in copy.keys["tag"] if tag not in tags_of(fact.fields)]:
-        changes["tags"] = tags_of(fact.fields) + added
-    change.put(fact.with_fields(changes))
+    draft = Draft(kept.text, tags=copy.keys["tag"])
+    change.put(with_details(change, read_fact(change, kept), draft, [copy.id]))
     retire(change, copy, kept.path)
 
 
@@ -187,10 +182,9 @@ def _lost_places(fact: Record, store: Store, is_matched: Callable[[str, str], bo
     if store.personal:
         return []
     cited = fact.keys["source"]
-    if cited and not any(map(store.tree.exists, cited)):
-        found = [sources.examine(store, each) for each in sources.watched(fact.fields)]
-        if all(each.is_gone and not each.moved for each in found):
-            return cited
+    is_missing = cited and not any(map(store.tree.exists, cited))
+    if is_missing and all(each.is_gone and not each.moved for _, each in examined(fact, store)):
+        return cited
     rules = [rule for rule in fact.data.get("scope", ()) if not rule[0].startswith("!")]
     return [] if any(is_matched(*rule) for rule in rules) else [pattern for pattern, _ in rules]
 

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from passdown.formats.text import salvage, with_newline
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.languages import language_of
-from passdown.kinds.facts.anchors.outline import WORD, Outline, hash_of
-from passdown.kinds.facts.anchors.watches import LINES, PART, Watch
-from passdown.kinds.facts.reading import CONFIRMATION, KIND, upkept
+from passdown.kinds.facts.anchors.outline import IDENTIFIER, LINES, PART, Outline, Watch, hash_of
+from passdown.kinds.facts.reading import CONFIRMATION, KIND, examined, upkept
 from passdown.kinds.facts.sources import Finding
 from passdown.store.index import reach
 from passdown.store.index.records import Record
@@ -72,12 +71,12 @@ def _lost(store: Store, path: str, watched: list[_Watched]) -> list[tuple[str, W
 def _named_in(store: Store, path: str, names: dict[str, list[str]]) -> list[str]:
     """List the names, such as `Pay.retry`, of which a file of code has every word."""
     text = salvage(moves.read(store, path)) if names and language_of(path) else ""
-    words = set(WORD.findall(text))
+    words = set(IDENTIFIER.findall(text))
     return [name for name, own in names.items() if text and words.issuperset(own)]
 
 
 def _with_words(pieces: Iterable[Watch | None]) -> dict[str, list[str]]:
-    return {piece.name: WORD.findall(piece.name) for piece in pieces if piece}
+    return {piece.name: IDENTIFIER.findall(piece.name) for piece in pieces if piece}
 
 
 def _held(store: Store, path: str, lost: list[tuple[str, Watch]], names: list[str]) -> list[str]:
@@ -123,8 +122,7 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
     keyed += [("claim", c) for key, c in _confirmed(store) if key in leads] if leads else []
     records = {r.id: r for pair in keyed for r in store.index.recallable(*pair, _MOST_FOLLOWED)}
     for record in records.values():
-        for source in sources.watched(upkept(record, store)):
-            found = sources.examine(store, source)
+        for _, found in examined(record, store):
             for place in {*found.names[1:][-1:], *found.moved.values()}:
                 if any(is_within(place, path) for path in paths):
                     yield record, place

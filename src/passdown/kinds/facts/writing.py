@@ -12,7 +12,7 @@ from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import command_line, one_line, quote_markers, trim
-from passdown.kinds.facts import approval, confirmations, duplicates, scopes, sources, stamping
+from passdown.kinds.facts import approval, duplicates, scopes, sources, stamping
 from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
@@ -20,6 +20,7 @@ from passdown.kinds.facts.reading import (
     KIND,
     fingerprint,
     folder,
+    id_of,
     listed,
     request_of,
     signature,
@@ -122,10 +123,12 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     if not body:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
     typed = {**own, **draft.fields}
+    draft = draft._replace(tags=tags_of({"tags": ",".join(draft.tags)}))
     refuse_signatures(store, {}, typed)
     _refuse_misspellings({}, typed)
     given = [*typed, *(stamping.declined(draft.without) if draft.without else ())]
-    given += ["type"] if draft.type else []
+    said = {"type": draft.type, "when": "".join(draft.when).strip(), **draft.guards}
+    given += [key for key, value in said.items() if value]
     with store.change(f"Remember: {draft.title or body}", options) as change:
         replaced = [store.find(id, KIND) for id in dict.fromkeys(draft.supersedes)]
         same = store.index.with_key("text", fingerprint(body))
@@ -141,7 +144,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
                 change.notices.append(VERIFY_AGAIN)
             id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
-        document = _with_details(change, document, draft, [record.id for record in replaced])
+        document = with_details(change, document, draft, [record.id for record in replaced])
         if "supersedes" in document.fields:
             before = change.before(document.path)
             older_facts = replaced or approval.newly_superseded(before, document, store)
@@ -154,7 +157,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             retire(change, record, document.path)
         similar = None if known or replaced else _warn_of_similar(change, id, document)
     outcome, older = change.outcome(id, document.path), [record.id for record in replaced]
-    watched = sources.watched(document.fields) if "sources" in document.fields else []
+    watched = sources.watched(document.fields)
     watching = [stamping.summary(source) for source in watched]
     return Remembered(
         **outcome,
@@ -198,13 +201,13 @@ def _additions(change: Change, known: Record, draft: Draft, own: Mapping[str, An
     return draft._replace(title=title, fields=fields, tags=[*tags_of(own), *draft.tags])
 
 
-def _with_details(change: Change, fact: Document, draft: Draft, replaced: list[str]) -> Document:
+def with_details(change: Change, fact: Document, draft: Draft, replaced: list[str]) -> Document:
     """Add the draft's tags, sources and the like to those that the fact has."""
     store = change.store
     named = {"type": draft.type, "title": draft.title}
     changes: dict[str, Any] = {key: text for key, text in named.items() if text} | {**draft.fields}
-    fields, tags = fact.fields | changes, tags_of({"tags": ",".join(draft.tags)})
-    if added := [tag for tag in dict.fromkeys(tags) if tag not in tags_of(fields)]:
+    fields = fact.fields | changes
+    if added := [tag for tag in dict.fromkeys(draft.tags) if tag not in tags_of(fields)]:
         changes["tags"] = tags_of(fields) + added
 
     def extend(key: str, values: Sequence[str]) -> None:
@@ -245,15 +248,23 @@ def retire(change: Change, record: Record, successor_path: str) -> None:
         change.notices.append(f"Warning: {other} also replaces {record.id}. Keep one: {command}")
 
 
-def unlink(change: Change, id: str, path: str, instead: Sequence[str] = ()) -> None:
-    """Take a fact out of the `supersedes` of its successors, which may name others `instead`."""
-    names = (id, path.removesuffix(".md"))
-    found = {r.path: r for name in names for r in change.store.index.with_key("supersedes", name)}
-    for newer in found.values():
+def heirs(store: Store, path: str) -> list[Record]:
+    """Find the facts whose `supersedes` names this file, by its id or its path."""
+    names = (id_of(path, store), path.removesuffix(".md"))
+    return list({r.path: r for n in names for r in store.index.with_key("supersedes", n)}.values())
+
+
+def unlink(
+    change: Change, path: str, newer_facts: Sequence[Record], instead: Sequence[str] = ()
+) -> None:
+    """Take a fact out of the `supersedes` of these, which may name others `instead`."""
+    names = (id_of(path, change.store), path.removesuffix(".md"))
+    for newer in newer_facts:
         fact = read_fact(change, newer)
         older = listed(fact.fields, "supersedes")
         kept = [*(name for name in older if str(name).removesuffix(".md") not in names), *instead]
-        change.put(fact.with_fields({"supersedes": kept}, [] if kept else ["supersedes"]))
+        if kept != older:
+            change.put(fact.with_fields({"supersedes": kept}, [] if kept else ["supersedes"]))
 
 
 def edited(document: Document, change: Change) -> Document:
@@ -275,7 +286,7 @@ def edited(document: Document, change: Change) -> Document:
     reworded = before and fingerprint(before.body) != fingerprint(document.body)
     claim = approval.claim(before) if before and reworded else ""
     if claim and (document.fields.get("verified") or store.index.count_with_key("confirms", claim)):
-        document = confirmations.written_in(store, document, claim).with_fields({}, ["verified"])
+        document = approval.written_in(store, document, claim).with_fields({}, ["verified"])
         change.notices.append(VERIFY_AGAIN)
     return schema().retyped(document, before)
 
@@ -326,7 +337,7 @@ def restore(store: Store, id: str, options: WriteOptions) -> Written:
             change.put(fact.with_fields({"status": "draft"}, ["deprecated"]))
         elif record.retired:
             change.put(fact.with_fields({}, ["status", "deprecated"]))
-        unlink(change, record.id, record.path)
+        unlink(change, record.path, heirs(store, record.path))
         for newer in store.successors(record):
             way = command_line("passdown forget", newer.id, options="--reason TEXT")
             change.notices.append(

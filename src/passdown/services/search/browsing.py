@@ -39,11 +39,14 @@ class Listing:
     problems: list[Problem]
 
 
+def _has_label(record: Record, label: str, store: Store) -> bool:
+    standing = store.standing(record)
+    return label in standing.words or (label == "stale" and bool(standing.doubt))
+
+
 def _matches(record: Record, key: str, wanted: str, store: Store) -> bool:
     if key in _LABELS and (truth := wanted.lower()) in ("true", "false"):
-        standing = store.standing(record)
-        is_doubted = key == "stale" and bool(standing.doubt)
-        has = is_doubted or key in standing.words or record.fields.get(key) is True
+        has = _has_label(record, key, store) or record.fields.get(key) is True
         return has == (truth == "true")
     value: Any = record.fields
     for step in key.split("."):
@@ -57,16 +60,22 @@ def _matches(record: Record, key: str, wanted: str, store: Store) -> bool:
 
 
 def listing(
-    store: Store, kind: str | None, where: Mapping[str, str], limit: int, offset: int
+    store: Store,
+    kind: str | None,
+    where: Mapping[str, str],
+    limit: int,
+    offset: int,
+    labels: Sequence[str],
 ) -> Listing:
     check_page(limit, offset)
     name = store.kind_name(kind) if kind else None
     shown: list[Record] = []
     hidden = [] if name else [each.name for each in store.kinds if each.bookkeeping]
-    if where:
+    if where or labels:
         every = map(store.current, store.index.each(name, but=hidden))
         found = [r for r in every if all(_matches(r, *pair, store) for pair in where.items())]
-        if "stale" in where:
+        found = [r for r in found if all(_has_label(r, label, store) for label in labels)]
+        if "stale" in (*where, *labels):
             found.sort(key=lambda record: -store.standing(record).doubt)
         shown, total = found[offset : offset + limit], len(found)
     else:

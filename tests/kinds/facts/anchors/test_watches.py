@@ -5,9 +5,9 @@ import re
 import pytest
 
 from passdown.kinds.facts.anchors.choosing import AnchorError, anchored, named_in
+from passdown.kinds.facts.anchors.outline import Watch
+from passdown.kinds.facts.anchors.outline import watch as make_watch
 from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
-from passdown.kinds.facts.anchors.watches import Watch
-from passdown.kinds.facts.anchors.watches import watch as make_watch
 
 # Each has the comment sign, the anchor, and a definition. A formatter may put space at each `·`.
 BRACES = "retry_delay(·int tries·)·{·return tries·*·30;·}"

@@ -7,13 +7,14 @@ from urllib.parse import unquote
 
 from passdown.formats import names
 from passdown.formats.text import at_most
-from passdown.kinds.facts.anchors import outline as outlines
-from passdown.kinds.facts.anchors.outline import NUMBER, Outline
-from passdown.kinds.facts.anchors.watches import (
+from passdown.kinds.facts.anchors.outline import (
     BLOCK,
+    IDENTIFIER,
+    NUMBER,
     PART,
     VALUE,
     WORD,
+    Outline,
     Watch,
     watch,
     watch_lines,
@@ -133,7 +134,7 @@ def named_in(text: str, path: str, outline: Outline) -> list[Watch]:
 
 def _meanings(term: str, quoted: bool, path: str, outline: Outline) -> Iterator[tuple[str, str]]:
     """Say how a term is watched: as a whole if the file has it, and else word by word."""
-    words = outlines.WORD.findall(term)
+    words = IDENTIFIER.findall(term)
     is_code, is_word = quoted or bool(_LIKE_CODE.search(term)), words == [term]
     if not is_code and (len(term) < 3 or term.lower() in STOP_WORDS or term.isdigit()):
         return

@@ -2,6 +2,7 @@ import cProfile
 import json
 import os
 import pstats
+import re
 
 import pytest
 
@@ -157,7 +158,9 @@ def test_a_dry_run_writes_nothing_and_undo_takes_all_back(repo, memory, outside,
     planned = memory.import_(source, dry_run=True)
     assert repo.files() == before and planned.added[0].path in planned.diff
     done = memory.import_(source)
-    assert (done.added, done.paths) == (planned.added, planned.paths)
+    random_part = re.compile(r"(?<=_093000-000)[0-9a-f]{3}")  # of a brief's id
+    assert random_part.sub("", repr(done.added)) == random_part.sub("", repr(planned.added))
+    assert done.paths == planned.paths
     memory.undo()
     differing = {path.split("/")[2] for path, _ in repo.files().items() ^ before.items()}
     if BRIEF in done.paths:  # an undone brief stays in the archive

@@ -86,6 +86,7 @@ def test_the_readme_prints_what_it_shows(repo):
     assert without_variables(reason).split() == without_variables(why).split()
 
 
+@pytest.mark.slow
 def test_the_library_example_runs(repo):
     (program,) = re.findall(
         r"(?s)```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8")

@@ -42,6 +42,7 @@ def capped(repo, *arguments, stdin=None):
     return done.returncode, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", PAST_A_LIMIT)
 def test_input_past_a_limit_is_refused_under_a_cap(repo, case):
     path, content, limit = PAST_A_LIMIT[case]

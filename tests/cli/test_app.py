@@ -56,6 +56,7 @@ def test_check_reports_every_problem_and_can_be_strict(repo, memory):
     assert lines[1].startswith("docs/operator/plans/bare.md:1: warning no-front-matter: ")
 
 
+@pytest.mark.slow
 def test_real_pipes_under_another_locale(repo):
     env = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PASSDOWN_AUTHOR": "codex"}
     text = "★🎉 \x1b[2J".encode("utf-16")

@@ -17,6 +17,7 @@ def run(folder, line):
     return folder.run("corpus", *shlex.split(line))
 
 
+@pytest.mark.slow
 def test_from_any_folder_as_a_real_process(folder):
     assert "NO_REPO" in run(folder, "status").out
     resume = "# Zoë\r\n## Skills\r\n- Rye\r\n".encode("utf-16")

@@ -44,6 +44,7 @@ def running(repo, memory):
     hook(repo, "claude", source="startup")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("client", CLIENTS)
 def test_hazards_arrive_whole_within_the_cap(repo, memory, client):
     memory.handoff(hazards=HAZARDS, state="\n\n".join(["Détail. " * 200] * 60))
@@ -128,6 +129,7 @@ def test_a_pipe_that_stays_open_does_not_hang_it(repo, memory):
         assert process.wait(60) == 0 and b"Fine." in process.stdout.read()
 
 
+@pytest.mark.slow
 def test_a_warm_hook_loads_no_more_libraries_than_prime(repo, running):
     def loaded(*flags):
         command = [sys.executable, "-X", "importtime", "-m", "passdown", "prime", *flags]
@@ -137,6 +139,7 @@ def test_a_warm_hook_loads_no_more_libraries_than_prime(repo, running):
     assert "sqlite3" in loaded() and loaded("--hook", "claude") - loaded() <= {"select"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("client", "key", "decision"),
     [
@@ -155,6 +158,7 @@ def test_the_reminder_comes_once(repo, running, client, key, decision):
     assert stop(repo, client) is None
 
 
+@pytest.mark.slow
 def test_commits_and_deletions_count_and_outlast_compaction(repo, memory, running):
     repo.write("app.py", "two")
     repo.git("commit", "-qam", "Work")
@@ -164,6 +168,7 @@ def test_commits_and_deletions_count_and_outlast_compaction(repo, memory, runnin
     assert "2 files (app.py, lib/old.py)" in stop(repo)["reason"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["note", "handoff", "by hand"])
 def test_no_reminder_after_a_note_or_handoff(repo, memory, running, way):
     repo.write("app.py", "two")
@@ -187,6 +192,7 @@ def test_no_reminder_where_it_could_loop_or_not_be_followed(repo, running):
     assert stop(repo)["decision"] == "block"
 
 
+@pytest.mark.slow
 def test_state_that_cannot_be_kept_costs_only_the_reminder(repo, memory):
     memory.handoff(state="Fine.")
     (repo.root / ".git/passdown-seen.sqlite").mkdir()
@@ -200,6 +206,7 @@ def test_wrong_usage(repo):
     assert repo.run("prime", "--stop").code == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("holder", ["a writer", "git", "the index", "the whole index"])
 def test_no_hook_waits_and_a_hand_edit_still_shows(repo, running, holder):
     """In these processes, to sleep is to fail, and a busy index would be waited for an hour."""
@@ -245,6 +252,7 @@ def test_work_after_early_word_is_still_asked_about(repo, memory, running, way):
     assert "1 file (app.py)" in stop(repo)["reason"]
 
 
+@pytest.mark.slow
 def test_a_deletion_before_the_first_note_is_covered_by_it(repo, memory):
     repo.run("setup", "claude")
     repo.write("app.py", "one")

@@ -11,6 +11,7 @@ def kitchen(repo):
     return Kitchen(repo.root).stock()
 
 
+@pytest.mark.slow
 def test_an_orchestrator_gets_ids_and_exit_codes(kitchen):
     run = json.dumps({"subject": "stew", "adjustments": [move(delta=0.05)]})
     id = kitchen.spawn("learn", "propose", "--file", "-", "--json", stdin=run.encode()).data["id"]

@@ -4,6 +4,8 @@ import shlex
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.kinds.measure.ledgers import FIG, TEXT
 
 PAGE = Path(__file__).parents[2] / "docs/measurements.md"
@@ -14,6 +16,7 @@ def without_variables(text):
     return re.sub(r"(?<=-)[0-9a-f]{4}\b|(?<= at )[0-9a-f]{10}\b", "ID", text).strip()
 
 
+@pytest.mark.slow
 def test_the_manual_prints_what_it_shows(tmp_path, repo):
     walks = re.split(r"\n\n## ", PAGE.read_text("utf-8"))[1:3]
     for n, walk in enumerate(walks):
@@ -38,6 +41,7 @@ def test_the_words_after_the_dashes_belong_to_the_command(repo):
     assert reply.out.startswith("Recorded m:s = 3 in ")
 
 
+@pytest.mark.slow
 def test_standard_input_and_files_elsewhere(repo, tmp_path):
     (tmp_path / "out.json").write_bytes('{"a": 1.5}'.encode("utf-16"))
     record = ("measure", "record", "m", "--subject", "s", "--pointer", "/a", "--json", "--from")

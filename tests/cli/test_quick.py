@@ -70,6 +70,7 @@ def test_the_usual_lines_are_read_as_click_reads_them(line):
     assert_same(line.split())
 
 
+@pytest.mark.slow
 @given(st.sampled_from(list(running.OPTIONS)), st.lists(st.sampled_from(WORDS), max_size=4))
 def test_any_other_line_is_read_the_same_or_left_to_click(name, words):
     if running.parse([name, *words]):

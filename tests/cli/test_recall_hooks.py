@@ -82,6 +82,7 @@ def test_hooks_saved_as_utf_16_still_silence_the_others(repo, wired):
     assert repo.spawn("prime", "--hook", "claude", stdin=sent).out == ""
 
 
+@pytest.mark.slow
 def test_claudes_hooks_answer_a_copilot_that_has_none_in_its_shape(repo, wired):
     repo.run("setup", "--remove", "vscode", "copilot")
     [started] = fire(repo, "copilot", "SessionStart")
@@ -123,6 +124,7 @@ def test_an_event_with_nothing_to_ask_opens_no_memory(repo, wired):
 CRASH = "ProbeError: kiln thermocouple readings drift after calibration"
 
 
+@pytest.mark.slow
 def test_a_failure_is_heard_behind_a_pipe_and_after_a_wait(repo, wired):
     noise = "".join(f"Shelf{n} holds crate{n}\n" for n in range(300))
     printed = {"stdout": f"{noise}{CRASH}\n{noise}"}
@@ -134,6 +136,7 @@ def test_a_failure_is_heard_behind_a_pipe_and_after_a_wait(repo, wired):
     assert FACT in str(fire(repo, "cursor", "postToolUseFailure", **failed))
 
 
+@pytest.mark.slow
 def test_geminis_subagents_use_up_none_of_the_parents_facts(repo, wired):
     def delegate(name, task):
         assert not fire(repo, "gemini", name, tool_name="invoke_agent", tool_input={"prompt": task})
@@ -152,6 +155,7 @@ def test_geminis_subagents_use_up_none_of_the_parents_facts(repo, wired):
     assert [read(), read()] == [True, False]
 
 
+@pytest.mark.slow
 def test_a_copilot_subagent_is_not_told_its_briefing_again(repo, memory, wired):
     memory.remember("Glaze buckets are stirred clockwise.", pin=True)
     [reply] = fire(repo, "copilot", "SubagentStart", agent_id="a")

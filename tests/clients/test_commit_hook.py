@@ -31,6 +31,7 @@ def state(repo):
     return repo.files(), modes, repo.read(".git/config")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["none", "exec", "python", "symlink", "switched off"])
 def test_both_hooks_run_and_the_original_comes_back(repo, memory, kind):
     memory.handoff(state="Fine.")
@@ -159,6 +160,7 @@ def test_a_hook_that_acts_by_its_name_is_not_renamed(repo):
     assert reply.code == 4 and "its own name" in reply.err and os.path.islink(repo.root / HOOK)
 
 
+@pytest.mark.slow
 def test_what_is_staged_must_be_what_was_checked(repo, memory):
     memory.init()
     repo.run("setup", "git")

@@ -27,6 +27,7 @@ def test_the_errors_codes():
     assert {name: getattr(passdown, f"{name}Error").code for name in codes} == codes
 
 
+@pytest.mark.slow
 def test_the_environment(repo, tmp_path):
     env = {"PASSDOWN_AUTHOR": "ana", "PASSDOWN_RUN": "night", "PASSDOWN_HOME": str(tmp_path / "h")}
     assert repo.spawn("note", "Signed.", env=env).code == 0

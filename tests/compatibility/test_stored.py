@@ -38,6 +38,7 @@ def test_every_record_opens_and_nothing_is_rewritten(stored):
     assert memory.resolve().paths == [] and stored.files() == before
 
 
+@pytest.mark.slow
 def test_the_values_are_those_that_were_written(stored):
     memory, primed = stored.memory, stored.memory.prime().text
     for words in (

@@ -87,6 +87,7 @@ def test_the_clients_settings_still_work(stored):
     subprocess.run([server["command"], *server["args"]], cwd=stored.root, input=b"", check=True)
 
 
+@pytest.mark.slow
 def test_setup_brings_the_settings_up_to_date(stored):
     assert stored.spawn("setup", *CLIENTS, "git").code == 0
     assert stored.spawn("--json", "setup", "--check").data["problems"] == []
@@ -108,6 +109,7 @@ def test_the_merge_driver_and_the_commit_hook_still_work(stored):
         stored.commit()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("journal", ["kept", "lost"])
 def test_remove_takes_out_the_clients_settings_and_leaves_the_users(stored, journal):
     if journal == "lost":
@@ -120,6 +122,7 @@ def test_remove_takes_out_the_clients_settings_and_leaves_the_users(stored, jour
     assert not (stored.root / ".git/hooks/pre-commit").exists()
 
 
+@pytest.mark.slow
 @SINCE_THE_SECOND
 def test_every_record_reads_as_it_did_and_nothing_is_rewritten(stored, request):
     file = request.node.callspec.params["stored"].with_name("records.yaml")

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ PLAIN_LINES = (
 )
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(LINES.split("|")), max_size=20))
 def test_parsing_in_stretches_finds_the_headings_of_the_whole(lines):
     text = "\n".join(lines)

@@ -75,6 +75,7 @@ def test_rules_in_the_body_are_not_a_header():
     assert document(HAND_WRITTEN).body == "Body\n\n---\n\nmore\n\n---\n"
 
 
+@pytest.mark.slow
 @given(
     key=st.sampled_from([*document(HAND_WRITTEN).fields, "new", "odd key"]),
     value=values,
@@ -94,6 +95,7 @@ def test_an_edit_changes_nothing_outside_its_field(key, value, newline, encoding
     assert after.text.endswith("".join(lines[first + length :]))
 
 
+@pytest.mark.slow
 @given(st.dictionaries(st.sampled_from(["a", "b_c", "two words"]), values, min_size=1))
 def test_what_is_written_reads_the_same_in_any_yaml_parser(fields):
     text = frontmatter.render(fields)

@@ -40,6 +40,7 @@ def test_a_new_row_follows_the_indentation_and_goes_without_trace():
     assert json_text.rewrite(grown, json_text.load(ALIGNED, "a.json")) == ALIGNED
 
 
+@pytest.mark.slow
 @given(values, values, st.sampled_from([None, 2, "\t"]))
 def test_any_value_can_become_any_other(old, new, indent):
     text = json.dumps(old, indent=indent)

@@ -34,6 +34,7 @@ def test_only_real_headings_are_boundaries():
     assert outline(PAGE) == ["Title", "One", "Two", "Three"]
 
 
+@pytest.mark.slow
 @given(texts, st.integers(1, 3), st.sampled_from(["\n", "\r\n"]))
 def test_replacing_a_section_changes_nothing_outside_it(text, position, newline):
     page = PAGE.replace("\n", newline)

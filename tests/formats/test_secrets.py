@@ -132,6 +132,7 @@ def test_a_password_need_not_be_long_or_plain(spelling, value):
     assert secrets.redact(spelling.format(value)) == spelling.format("[REDACTED]")
 
 
+@pytest.mark.slow
 def test_under_1_in_500_sample_facts_is_a_false_alarm(samples):
     files = [*samples.glob("*/*/facts.jsonl"), *samples.glob("mulch/.mulch/expertise/*.jsonl")]
     facts = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.importers.sources import SOURCES, jsonl, mulch, write
 from tests.support import need
 
@@ -8,6 +10,7 @@ PLACES = {
 }
 
 
+@pytest.mark.slow
 def test_init_mentions_each_source_until_it_is_imported(repo):
     for place, format in PLACES.items():
         write(repo.root / place, SOURCES[format])
@@ -37,6 +40,7 @@ def test_the_reply_from_a_subfolder(repo):
     assert (data["change"], data["known"], len(data["skipped"])) == (None, 1, 60)
 
 
+@pytest.mark.slow
 def test_into_personal_memory(repo):
     need("git")
     write(repo.root / "old", SOURCES["claude"])
@@ -45,6 +49,7 @@ def test_into_personal_memory(repo):
     assert not (repo.root / "docs").exists()
 
 
+@pytest.mark.slow
 def test_a_files_name_means_the_same_in_any_locale(repo):
     repo.write("old/zoë.md", "She keeps the keys.")
     assert repo.spawn("import", "old", env={"LC_ALL": "C", "PYTHONUTF8": "0"}).code == 0

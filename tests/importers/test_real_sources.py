@@ -27,6 +27,7 @@ def test_a_projects_mulch_store(repo, memory, samples):
     assert memory.import_(samples / "mulch").known == 267 and repo.files() == before
 
 
+@pytest.mark.slow
 def test_madrs_own_decisions(repo, memory, samples):
     done = memory.import_(samples / "madr")
     assert (len(done.added), done.skipped, repo.problems()) == (19, [], [])
@@ -36,6 +37,7 @@ def test_madrs_own_decisions(repo, memory, samples):
     assert memory.import_(samples / "madr").known == 19 and repo.files() == before
 
 
+@pytest.mark.slow
 def test_okf_bundles_keep_their_links(repo, memory, samples):
     for bundle in ("acme_retail", "ga4"):
         done = memory.import_(samples / "okf" / bundle)

@@ -198,6 +198,7 @@ def test_the_work_grows_in_step_with_the_records(tmp_path, outside):
     assert calls(500) < 10.5 * calls(50)
 
 
+@pytest.mark.slow
 def test_a_decision_follows_its_status_back_and_forth(repo, memory):
     for status, is_told in [("Proposed", 0), ("Accepted", 1), ("Revoked", 0), ("Accepted", 1)]:
         repo.write("adr/0001-oars.md", nygard("Carry spare oars aboard", status))

@@ -98,6 +98,7 @@ def test_the_brief_and_the_facts_can_be_read(memory, call):
     assert "[superseded]" in call("view", path=f"/memories/project/facts/{old}.md")
 
 
+@pytest.mark.slow
 def test_two_branches_edit_one_file(repo, memory, call):
     memory.init()
     call("create", path=A, file_text="# Team\n\n- one\n")

@@ -69,6 +69,7 @@ def test_it_answers_as_the_store_in_memory_does(batches, filter, condition, dept
         assert Memory.open(folder).check().passed
 
 
+@pytest.mark.slow
 def test_a_query_ranks_within_the_namespace(memory):
     store = Store(memory)
     for n in range(40):
@@ -95,6 +96,7 @@ def test_what_cannot_be_kept_is_refused(repo, memory):
     assert not repo.files()
 
 
+@pytest.mark.slow
 def test_two_branches_merge_by_key(repo, memory):
     store = Store(memory)
     memory.init()

@@ -77,6 +77,7 @@ def test_learn(repo, memory, serve):
     assert {run["status"] for run in runs} == {"discarded", "rolled_back"}
 
 
+@pytest.mark.slow
 def test_corpus(repo, memory, agent, tmp_path):
     remote = tmp_path / "corpus.git"
     repo.git("init", "-q", "--bare", str(remote))

@@ -38,6 +38,7 @@ def test_every_schema_is_flat(serve):
             assert (argument["type"] == "array") == (argument.get("items") == {"type": "string"})
 
 
+@pytest.mark.slow
 def test_a_whole_run(repo, agent):
     agent.call("plan", action="open", slug="login", outcome="Users sign in.")
     agent.call("plan", action="start", slug="login")

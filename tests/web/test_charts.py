@@ -85,6 +85,7 @@ def test_a_goal_is_a_line_inside_the_scale(repo):
     assert "Goal: at most 100" in page.text and "goal missed" in page.text
 
 
+@pytest.mark.slow
 def test_a_shipped_action_stays_marked_after_it_leaves_the_log(repo):
     measure = repo.memory.measure
     record(repo, [10])

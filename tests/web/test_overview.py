@@ -32,6 +32,7 @@ def test_pages_that_are_behind_still_show_each_record_as_it_is(repo):
     assert "1 stale fact " in Page(site.route("index.html")()).text
 
 
+@pytest.mark.slow
 def test_with_an_overview_a_page_reads_only_the_records_that_it_shows(repo):
     for number in range(150):
         repo.write(f"{FACTS}/f{number}.md", f"---\ntype: fact\n---\nRule {number}.\n")

@@ -58,6 +58,7 @@ def test_an_empty_memory_says_how_to_begin_and_gains_no_file(repo):
     assert [path.name for path in repo.root.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("public", [False, True])
 def test_the_frameworks_are_in_the_navigation_once_they_have_stored_something(repo, public):
     repo.memory.remember("Use pnpm.")
@@ -106,6 +107,7 @@ def test_a_warning_about_one_question_stays_on_its_page(repo):
     assert not Page(site.route("index.html")()).all("div", "banner")
 
 
+@pytest.mark.slow
 def test_a_long_list_is_paged_and_loses_nothing(repo):
     for number in range(101):
         repo.write(f"{FACTS}/f{number}.md", f"---\ntype: fact\n---\nRule {number}.\n")
@@ -139,6 +141,7 @@ def test_broken_files_are_named_and_hide_nothing_else(repo):
     assert "operator-memory.json:1" in Page(site["measurements.html"]).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", ["7", "true", "text", "[1, [2], {a: b}]", "{at: 1, by: [x]}", ""])
 def test_fields_of_any_shape_are_drawn(repo, value):
     keys = """type tags sources verified deprecated supersedes generated description stale_after

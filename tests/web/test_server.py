@@ -116,6 +116,7 @@ def test_the_version_moves_with_all_that_pages_show_and_else_stays(repo):
     assert len(set(seen)) == len(seen)
 
 
+@pytest.mark.slow
 def test_a_busy_port_is_refused_when_named_and_else_passed_over(repo, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

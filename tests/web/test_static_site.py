@@ -145,6 +145,7 @@ def test_the_site_grows_linearly_and_the_disk_is_scanned_no_more_often(repo, mon
     assert len(set(counts)) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell script")
 def test_open_hands_the_site_to_the_users_browser(repo, out, tmp_path):
     browser = tmp_path / "browser"

@@ -69,6 +69,7 @@ def test_outside_git_a_file_is_the_lock(tmp_path):
         pass
 
 
+@pytest.mark.slow
 def test_an_unfinished_write_outlives_git_clean(worktree):
     interrupt(worktree)
     worktree.git("clean", "-qfdx")
@@ -78,6 +79,7 @@ def test_an_unfinished_write_outlives_git_clean(worktree):
     assert "interrupted" not in worktree.memory.prime().text and "First." in worktree.read(BRIEF)
 
 
+@pytest.mark.slow
 @only_plain
 def test_an_unfinished_write_of_an_older_version_is_finished(worktree):
     interrupt(worktree)
@@ -86,6 +88,7 @@ def test_an_unfinished_write_of_an_older_version_is_finished(worktree):
     assert is_whole(worktree)
 
 
+@pytest.mark.slow
 @only_plain
 def test_a_read_only_git_folder_stops_no_write_and_repeats_no_recovery(worktree, monkeypatch):
     interrupt(worktree)
@@ -104,6 +107,7 @@ def test_a_read_only_git_folder_stops_no_write_and_repeats_no_recovery(worktree,
     assert "unfinished" not in worktree.open(read_only=True).prime().text
 
 
+@pytest.mark.slow
 @only_plain
 def test_a_committed_journal_is_finished_at_home_and_not_in_a_clone(worktree, tmp_path):
     interrupt(worktree)

@@ -100,6 +100,7 @@ def test_a_commit_hook_can_write_while_git_holds_its_lock(forked):
     assert forked.memory.search("hook")
 
 
+@pytest.mark.slow
 def test_a_merge_driver_can_write_while_git_holds_its_lock(forked):
     forked.write("a.txt", "main\n")
     forked.commit()

@@ -4,6 +4,7 @@ from passdown import InvalidError, NotFoundError
 from tests.support import BRIEF, Repo
 
 
+@pytest.mark.slow
 def test_a_write_lands_in_its_own_worktree(repo, tmp_path):
     repo.write("src/deep/a.py", "")
     repo.commit()

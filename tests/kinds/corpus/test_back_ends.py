@@ -57,6 +57,7 @@ def clients(request, corpus, tmp_path, monkeypatch):
     return of
 
 
+@pytest.mark.slow
 def test_the_whole_flow(clients, tmp_path):
     first, second = clients("flow")
     assert first.status().state == "NO_REPO"
@@ -75,6 +76,7 @@ def test_the_whole_flow(clients, tmp_path):
     assert second.show().text == (tmp_path / "a/CareerCorpus/corpus.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_two_clients_write_different_sections_at_once(request, clients, monkeypatch):
     first, second = clients("race")
     first.onboard()

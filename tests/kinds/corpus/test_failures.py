@@ -126,6 +126,7 @@ def test_a_time_out(github, corpus, stored, monkeypatch):
         corpus.set("Skills", "- Oats")
 
 
+@pytest.mark.slow
 def test_a_lost_reply_is_settled_by_reading_the_ref(github, corpus, stored, mirror):
     github.fail("update", reply_lost)
     assert corpus.set("Skills", "- Oats").commit == github.tip
@@ -157,6 +158,7 @@ def test_a_ref_that_moves_twice(github, corpus, stored):
     assert github.names.count("update") == 2 and github.text == stored
 
 
+@pytest.mark.slow
 def test_an_old_draft_does_not_undo_later_work(github, corpus, stored, mirror):
     github.fail("user", answer(401))
     with pytest.raises(RemoteError):

@@ -15,6 +15,7 @@ def test_the_first_pull_creates_a_private_repository_and_points_to_onboarding(gi
     assert github.private and list(github.files) == ["README.md"]
 
 
+@pytest.mark.slow
 def test_both_flows_call_for_call_with_their_headers(github, corpus, stored, mirror):
     assert not corpus.pull().changed
     written = corpus.set("sKiLlS", "- Oats")

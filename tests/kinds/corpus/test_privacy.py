@@ -36,6 +36,7 @@ def test_only_a_secret_that_this_remote_has_passes(github, corpus, stored, mirro
         corpus.at(remote=tmp_path / "other.git").onboard(mirror.read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "said", [{"private": False}, {"private": True, "visibility": "internal"}, {}]
 )
@@ -50,6 +51,7 @@ def test_a_repository_that_others_can_read_gets_nothing(github, repo, corpus, st
     assert repo.run(*resend, "--allow-public").code == 0 and "A school." in github.text
 
 
+@pytest.mark.slow
 def test_the_command_that_resends_keeps_what_the_user_allowed(github, repo, corpus, stored):
     github.private = False
     github.fail("update", answer(403))

@@ -76,6 +76,7 @@ def test_encoding_and_line_ends_stay(github, corpus, mirror, encoding):
     assert mirror.read_bytes() == github.files[PATH] == text.format("a\r\nb").encode(encoding)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "kept"),
     [
@@ -107,6 +108,7 @@ def test_no_text_reaches_another_section_or_changes_in_a_draft(name, text):
     assert SetSections.within(edit.draft(), []).texts == edit.texts
 
 
+@pytest.mark.slow
 def test_a_resume_is_sorted_into_sections(github, corpus):
     written = corpus.onboard(RESUME)
     profile = "- Full Name: Mina Okoro\n\nmina@example.com\n\n### Summary\n\nBakes at scale."
@@ -135,6 +137,7 @@ def test_onboarding_overwrites_nothing(github, corpus, stored):
     assert github.text == stored + "\n- Oats\n"
 
 
+@pytest.mark.slow
 def test_completion_is_in_the_file(github, repo, corpus, tmp_path):
     corpus.set("Metadata", "- onboarding_complete: false")
     assert corpus.onboard(complete=True).onboarding_complete

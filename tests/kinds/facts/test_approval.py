@@ -158,6 +158,7 @@ def test_a_purge_leaves_no_id_in_a_decision(repo, memory, old):
     assert not [path for path, data in repo.files().items() if b"private" in data]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminal")
 def test_a_person_walks_the_queue_on_a_terminal(repo, memory, old):
     ids = []

@@ -99,6 +99,7 @@ def test_an_agent_cannot_lift_a_block(repo, memory):
     assert [hit.id for hit in memory.recall(command="make clean")] == [id]
 
 
+@pytest.mark.slow
 def test_two_branches_guards_are_merged_and_reviewed(repo, memory):
     memory.init()
     id = memory.remember("Careful.", guard="a").id

@@ -35,6 +35,7 @@ def pinned(memory):
     return memory.remember(RULE, pin=True).id
 
 
+@pytest.mark.slow
 def test_every_change_by_an_agent_waits(repo, memory, agent, rule):
     before, own = memory.show(rule), agent.remember("Mine.").id
     for write in (

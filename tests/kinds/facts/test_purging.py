@@ -79,6 +79,7 @@ def test_a_failure_of_git_is_not_an_all_clear(repo, memory):
     assert "Git may still hold the text" in memory.forget(fact.id, purge=True).notices[0]
 
 
+@pytest.mark.slow
 def test_a_purge_reaches_what_the_file_hook_asks(repo, memory):
     fact = memory.remember("That client pays late.", scope=["clients/quokka/**"])
     settle(repo)
@@ -148,6 +149,7 @@ def test_a_purge_that_is_killed_at_any_step_is_finished_or_dropped(repo, tmp_pat
     assert finished > 1
 
 
+@pytest.mark.slow
 def test_no_subject_or_log_gives_the_text_or_the_id(repo, memory):
     fact = memory.remember(HOME, commit=True)
     memory.verify(fact.id, commit=True)

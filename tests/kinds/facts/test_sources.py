@@ -180,6 +180,7 @@ def test_verify_keeps_the_watch_of_a_file_that_is_gone_until_told(repo, fact):
     assert repo.memory.show(fact.id).fields["sources"] == []
 
 
+@pytest.mark.slow
 def test_a_warm_read_loads_no_grammar_and_starts_no_git(repo, fact):
     repo.git("mv", "pay.py", "bill.py")
     repo.replace("bill.py", "* 30", "* 60")

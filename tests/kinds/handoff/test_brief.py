@@ -58,6 +58,7 @@ def test_only_a_regular_file_is_a_brief(repo, chain):
     assert repo.run("prime").code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [

@@ -13,6 +13,7 @@ def merge(repo, *arguments):
     repo.finish_merge()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("into", ["main", "side"])
 @pytest.mark.parametrize("slug", [None, "eod"])
 def test_a_brief_gives_way_to_its_descendant_whatever_the_clocks_say(repo, memory, into, slug):
@@ -51,6 +52,7 @@ def test_branches_that_use_the_same_slugs_end_with_distinct_ids(repo, memory):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slug", [None, "eod"])
 @pytest.mark.parametrize("then", ["resolve", "handoff"])
 def test_the_brief_that_rerere_leaves_out_comes_back(repo, memory, slug, then):
@@ -117,6 +119,7 @@ def test_briefs_that_merged_each_other_are_no_circle(repo, memory):
     assert repo.problems() == [("error", "cycle")]
 
 
+@pytest.mark.slow
 def test_the_successor_of_a_namesake_does_not_stand_in_for_a_hazard(repo, memory):
     repo.git("branch", "side")
     memory.handoff(text=with_id("eod"), hazards=["From main."], commit=True)
@@ -136,6 +139,7 @@ def test_one_slug_gives_two_branches_two_ids(memory):
     assert len(ids) > 1 and all(id.endswith("_eod") for id in ids)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("later", ["main", "side"])
 def test_hazards_merge_three_ways(repo, memory, later):
     memory.handoff(hazards=["Lifted here.", "Lifted there.", "Said again.", "Stays."], commit=True)

@@ -112,6 +112,7 @@ def test_any_slug_gives_a_distinct_safe_name(repo, memory):
     assert memory.plan.close("🐘", summary="x").change
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [

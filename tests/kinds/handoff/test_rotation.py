@@ -126,6 +126,7 @@ def test_a_notice_names_what_stays_behind(repo, memory, first):
     assert memory.brief().scope_links == [] and repo.problems() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slug", [None, "same"])
 def test_many_handoffs_in_one_second(repo, memory, slug):
     ids = [memory.handoff(state=str(n), slug=slug).id for n in range(12)]

@@ -40,6 +40,7 @@ def in_force(repo):
     return {h.text for h in repo.memory.track.hazards() if h.origin != "worktree"}
 
 
+@pytest.mark.slow
 def test_a_branch_hands_off_to_one_new_file_and_carries_over(main):
     main.git("checkout", "-qb", "feature/login")
     first = hand_off(main, state="Form done.", next=["Add logout."], hazards=["Keep the salt."])
@@ -85,6 +86,7 @@ def test_eight_worktrees_land_in_any_way_and_order_without_a_conflict(main):
     assert [track.landed for track in main.memory.track.list(all=True)] == [True] * 8
 
 
+@pytest.mark.slow
 def test_a_branch_goes_on_after_a_squash_while_main_closes_its_track(main):
     tree = worktree(main, "pay")
     tree.memory.note("Before.")
@@ -103,6 +105,7 @@ def test_a_branch_goes_on_after_a_squash_while_main_closes_its_track(main):
     assert main.problems() == []
 
 
+@pytest.mark.slow
 def test_a_name_used_again_in_two_clones_keeps_every_hazard(main):
     hand_off(main, track="fix", state="First use.", hazards=["One."])
     main.memory.track.close("fix")
@@ -119,6 +122,7 @@ def test_a_name_used_again_in_two_clones_keeps_every_hazard(main):
     assert all(s in main.read(done.path) for s in ("One.", "From 0.", "From 1."))
 
 
+@pytest.mark.slow
 def test_names_that_look_alike_and_stacked_branches_are_tracks_of_their_own(main):
     for name in ("a/b", "a-b", "A/B", "../é", "123"):
         hand_off(main, track=name, state=f"Of {name}")
@@ -137,6 +141,7 @@ def test_names_that_look_alike_and_stacked_branches_are_tracks_of_their_own(main
         main.memory.track.close("uper")
 
 
+@pytest.mark.slow
 def test_one_drop_ends_a_hazard_wherever_it_stands_once_it_has_landed(main):
     hand_off(main, track="db", hazards=["Lock the table.", "Never log tokens", "Stay."])
     tree = worktree(main, "one")
@@ -197,6 +202,7 @@ def test_the_reply_names_the_guards_of_new_hazards_however_they_were_given(main,
     assert main.memory.handoff(text=text, track=track).guarding == []
 
 
+@pytest.mark.slow
 def test_a_landed_tracks_work_joins_the_projects_until_a_branch_has_done_it(main):
     land(main, "tax", state="Taxed.", next=["Round the cents.", "Print."], blockers=["No rates."])
     main.wait(days=3)
@@ -240,6 +246,7 @@ def test_a_hazard_ages_from_its_landing_and_stays_in_force(main, monkeypatch):
     assert main.memory.search("quota")
 
 
+@pytest.mark.slow
 def test_pins_and_the_projects_hazards_outlast_a_flood_in_a_subagent_too(main):
     pins = [f"Rule {n}: ask the owner of the service before you change it." for n in range(5)]
     for pin in pins:
@@ -252,6 +259,7 @@ def test_pins_and_the_projects_hazards_outlast_a_flood_in_a_subagent_too(main):
         assert all(words in text for words in (*pins, "Never log tokens."))
 
 
+@pytest.mark.slow
 def test_forty_landings_leave_a_short_prime(main):
     main.open(author="human:ana").remember("Two people read each migration.", pin=True)
     main.memory.remember("Invoices are rounded half to even.")
@@ -292,6 +300,7 @@ def test_a_run_replaces_only_the_brief_that_it_has_met(main, branch):
     two.handoff(blockers=["No key.", "No paper."])
 
 
+@pytest.mark.slow
 def test_a_hand_edit_in_another_worktree_shows_even_in_a_file_that_both_have(main):
     tree = worktree(main, "edit")
     path = hand_off(tree, hazards=["First."]).path
@@ -308,6 +317,7 @@ def test_a_hand_edit_in_another_worktree_shows_even_in_a_file_that_both_have(mai
     assert "Fourth" not in main.memory.prime().text
 
 
+@pytest.mark.slow
 def test_other_worktrees_hazards_show_at_once_and_are_only_read(main):
     tree, stale = worktree(main, "busy"), worktree(main, "stale")
     tree.memory.handoff(hazards=["Port 5432 is shared."])
@@ -351,6 +361,7 @@ def test_without_the_setting_a_branch_writes_the_projects_brief(main):
     assert hand_off(main).path == BRIEF
 
 
+@pytest.mark.slow
 def test_undo_takes_a_run_out_of_a_track(main):
     main.git("checkout", "-qb", "topic")
     before = main.files()
@@ -371,6 +382,7 @@ def test_a_broken_track_file_hides_no_hazard(main):
     assert "Lock the table." in main.memory.prime().text
 
 
+@pytest.mark.slow
 def test_twenty_tracks_fit_and_what_is_left_out_is_named(main):
     for n in range(20):
         hazards = [f"Hazard {k} of {n}: {'mind the gap, ' * 12}" for k in range(3)]
@@ -399,6 +411,7 @@ def test_a_warm_prime_starts_no_process_and_loads_no_parser(main):
         assert not loaded & {"subprocess", "yaml", "markdown_it"}
 
 
+@pytest.mark.slow
 def test_setup_and_a_conflict_suggest_tracks_until_they_are_on(main):
     assert "--tracks" not in main.run("setup", "claude").err
     main.write("passdown.toml", "")
@@ -411,6 +424,7 @@ def test_setup_and_a_conflict_suggest_tracks_until_they_are_on(main):
     assert "init --tracks" in main.run("resolve").err
 
 
+@pytest.mark.slow
 def test_undo_reaches_through_the_handoff_that_joined_two_clones(main):
     hand_off(main, track="db", hazards=["Base."])
     other = worktree(main, "other")

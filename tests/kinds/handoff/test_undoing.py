@@ -32,6 +32,7 @@ def earlier_briefs(repo):
     return {path: data for path, data in repo.files().items() if "/briefs/" in path}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("committed", [True, False])
 def test_what_later_briefs_carried_on_goes_and_their_own_text_stays(repo, memory, bad, committed):
     memory.handoff(hazards=["Second hazard."])
@@ -87,6 +88,7 @@ def test_the_first_handoff_can_go_too(repo, memory):
     assert repo.problems() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("carried", [True, False])
 def test_a_handoff_that_lost_a_merge_goes_too(repo, memory, carried):
     memory.handoff(commit=True)
@@ -181,6 +183,7 @@ def test_a_file_that_was_no_brief_comes_back_as_it_was(repo, memory):
     assert repo.files() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tracks", [True, False])
 def test_an_undone_run_stays_undone_when_its_branch_is_merged_again(repo, memory, tracks):
     repo.write("passdown.toml", "tracks = false\n")

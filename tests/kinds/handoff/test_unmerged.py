@@ -32,6 +32,7 @@ def test_a_local_branch_shows_its_latest_state_age_and_hazards(repo, memory):
     assert "Round last" not in memory.prime().text
 
 
+@pytest.mark.slow
 def test_a_fetched_branch_shows_once_and_until_it_lands(repo, tmp_path):
     work(repo, "tax", state="Begun.")
     repo.git("clone", "-q", ".", str(tmp_path / "clone"))
@@ -60,6 +61,7 @@ def test_a_damaged_brief_hides_no_other_branch(repo):
     assert rows(repo)["sound"] == ("sound", "Fine.", 0)
 
 
+@pytest.mark.slow
 def test_more_branches_take_no_more_processes(repo, tmp_path, monkeypatch):
     counts = []
     for names in ("a", "bcdef"):

@@ -6,6 +6,7 @@ from tests.kinds.learn.kitchen import INGREDIENTS, RULES, SUBSTITUTIONS, Kitchen
 EGG = ',\n    {"ingredient": "egg", "diet": "vegan", "substitute": "flax", "confidence": 0.03}'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "old", "new", "codes"),
     [

@@ -59,6 +59,7 @@ def test_scores_of_facts_merge_under_plain_git(project):
     assert (project.value(id, "facts"), project.errors()) == ("0.54", [])
 
 
+@pytest.mark.slow
 def test_a_warm_prime_replays_nothing(project):
     id = project.memory.remember("Use pnpm.").id
     report(project, id, successes=1)

@@ -68,6 +68,7 @@ def python(program):
     return [sys.executable, "-c", program]
 
 
+@pytest.mark.slow
 def test_a_command_gates_by_its_exit_status(kitchen):
     run = kitchen.propose(move())
     with pytest.raises(InvalidError, match="exited with 1") as failed:

@@ -217,6 +217,7 @@ def test_a_new_row_goes_with_its_run_unless_a_later_run_needs_it(kitchen, table,
     assert after == before and kitchen.errors(since="HEAD") == []
 
 
+@pytest.mark.slow
 def test_a_rule_needs_two_applied_runs_or_a_person(kitchen):
     one, two = kitchen.applied(move()).id, kitchen.propose(move()).id
     backed = rule("No lime.", feedback=None, runs=[one, two, one])

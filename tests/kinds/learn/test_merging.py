@@ -44,6 +44,7 @@ def test_the_next_apply_mends_a_silent_merge(kitchen):
     assert (kitchen.value(), kitchen.errors()) == ("0.79", [])
 
 
+@pytest.mark.slow
 def test_a_run_applied_on_both_sides_counts_once(kitchen):
     run = kitchen.propose(move(), rules=[rule("No lime.")])
 
@@ -59,6 +60,7 @@ def test_a_run_applied_on_both_sides_counts_once(kitchen):
     assert kitchen.learn.runs().runs[0].revision in kitchen.read(LOG)
 
 
+@pytest.mark.slow
 def test_a_row_that_both_sides_added_and_one_took_back_goes(kitchen):
     run = kitchen.propose(new_rows=[KALE])
 
@@ -70,6 +72,7 @@ def test_a_row_that_both_sides_added_and_one_took_back_goes(kitchen):
     assert "kale" not in kitchen.read(INGREDIENTS) and kitchen.errors(since="other") == []
 
 
+@pytest.mark.slow
 def test_a_cherry_pick_brings_one_run_and_a_later_merge_does_not_repeat_it(kitchen):
     kitchen.applied(move("tofu"))
     kitchen.commit()
@@ -125,6 +128,7 @@ def test_with_the_store_only_declared_fields_are_scores(kitchen):
     assert len(merged.conflicts) == 1 and b"0.75" in merged.data
 
 
+@pytest.mark.slow
 def test_undo_keeps_later_runs_and_can_go_all_the_way_back(kitchen):
     first = kitchen.propose(move("salt", "0.05"), rules=[rule("No rice.", "Pho")])
     second = kitchen.propose(move("salt", "-0.04"), rules=[rule("No lime.", "Pho")])

@@ -18,6 +18,7 @@ def page_text(repo, run):
     return page_of(drawn(repo.memory), f"records/{run.id}").text
 
 
+@pytest.mark.slow
 def test_a_run_that_was_rolled_back_says_who_did_it_and_why(repo, run):
     repo.memory.learn.apply(run.id, gate="tests", report="compliance_pass: true")
     assert "Rolled back by" not in page_text(repo, run)

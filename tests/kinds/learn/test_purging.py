@@ -1,3 +1,5 @@
+import pytest
+
 from tests.kinds.learn.kitchen import PASS
 
 TEXT = "Wombat lease ends in June."
@@ -13,6 +15,7 @@ def holders(repo):
     return [p.name for p in files if b"wombat" in p.read_bytes().lower()]
 
 
+@pytest.mark.slow
 def test_a_purged_fact_leaves_the_runs_and_other_scores_stay(repo):
     memory = repo.memory
     gone, kept = memory.remember(TEXT).id, memory.remember("Use pnpm.").id

@@ -57,6 +57,7 @@ def test_every_reader_judges_the_newest_value_alike(repo, limit, values, status)
     assert codes(repo) == []
 
 
+@pytest.mark.slow
 def test_the_command_fails_until_the_goal_is_met(repo):
     assert repo.spawn("measure", "check").out.startswith("No goal is set.")
     record(repo, "240.50")
@@ -135,6 +136,7 @@ def test_a_value_without_a_source_meets_no_goal(repo):
     assert states(repo) == [("", "missed")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "code"),
     [

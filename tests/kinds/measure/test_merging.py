@@ -65,6 +65,7 @@ def work(repo, chance, side, steps):
     return marks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_the_laws_of_a_merge(repo, seed):
     chance = random.Random(seed)

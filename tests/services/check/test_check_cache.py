@@ -217,6 +217,7 @@ Odd.check = check
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "reading",
     [

@@ -48,6 +48,7 @@ def test_a_revert_excuses_no_other_edit(logged):
     assert not passes(logged, "before")
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_passes_or_asks_for_history(logged, tmp_path):
     logged.git("branch", "behind", "HEAD~2")
     address, folder = logged.root.as_uri(), tmp_path / "shallow"

@@ -72,6 +72,7 @@ def test_an_undo_that_would_lose_later_work_changes_nothing(repo, memory, first,
     assert repo.files() == before
 
 
+@pytest.mark.slow
 def test_undoing_committed_work_leaves_a_retraction_that_check_accepts(repo, memory):
     memory.handoff(state="Good.")
     note = memory.note("Kept.", slug="day")

@@ -123,6 +123,7 @@ def test_an_undo_is_known_in_the_next_clone(started):
     assert started.memory.undo(run="bad").paths == []
 
 
+@pytest.mark.slow
 def test_undoing_an_uncommitted_run_leaves_only_its_brief_in_the_archive(started):
     before = started.files()
     write_everything(started, "brief")
@@ -241,6 +242,7 @@ def test_sections_and_fields_are_taken_back_one_by_one(started):
     assert "People can" in shown.text and "Which hash?" in shown.text and "Nobody" not in shown.text
 
 
+@pytest.mark.slow
 def test_one_runs_rule_goes_and_anothers_stays(started):
     started.write("passdown.toml", f'[learn]\nrules = "rules.md"\n{SETTINGS}')
     started.write("rules.md", "# Rules\n\n## Soups\n\n- Taste it.\n")

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from tests.support import BRIEF, Repo, with_id
 
 
+@pytest.mark.slow
 def test_a_new_clone_can_review_a_branch(repo, memory, tmp_path):
     memory.handoff(text=with_id("old"))
     memory.plan.open("p", outcome="x")
@@ -132,6 +133,7 @@ def test_a_dismissal_is_shown_with_the_finding_that_it_hides(repo, memory):
     assert quotes.pop("hides").startswith("contradiction: ") and quotes == texts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["a.py", "a.py#port"])
 def test_a_fact_that_was_stale_already_is_not_blamed_on_the_branch(repo, memory, source):
     def set_port(port):

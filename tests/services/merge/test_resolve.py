@@ -78,6 +78,7 @@ def test_fields_lists_and_entries_merge(repo, memory, base, how):
     assert unmerged(repo) == [] and repo.problems(since="HEAD") == []
 
 
+@pytest.mark.slow
 def test_a_true_conflict_keeps_both_until_a_flag_settles_it(repo, memory, base):
     def work(value):
         def write(memory):
@@ -131,6 +132,7 @@ def test_of_two_handoffs_the_later_is_current(repo, memory, base, how):
     assert "Their hazard." in repo.read(BRIEF) and "Their step." not in memory.prime().text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theirs", ["same slug", "edited in place"])
 def test_a_rival_with_a_taken_id_is_kept_too(repo, memory, base, theirs):
     def their_work(memory):
@@ -145,6 +147,7 @@ def test_a_rival_with_a_taken_id_is_kept_too(repo, memory, base, theirs):
     assert repo.problems() == []
 
 
+@pytest.mark.slow
 def test_markers_that_were_committed_are_resolved_too(repo, memory, base):
     repo.write(".git/info/attributes", "* merge=text\n")
     diverge(repo, lambda m: m.note("One.", slug="day"), lambda m: m.note("Two.", slug="day"))
@@ -156,6 +159,7 @@ def test_markers_that_were_committed_are_resolved_too(repo, memory, base):
     assert repo.git("status", "--porcelain") == ""
 
 
+@pytest.mark.slow
 def test_a_deletion_against_a_change_needs_a_choice(repo, memory, base):
     fact = memory.remember("A fact.", commit=True)
     diverge(repo, lambda m: m.forget(fact.id, purge=True), lambda m: m.edit(fact.id, text="New."))
@@ -245,6 +249,7 @@ def test_a_cherry_picked_brief_is_archived_once(repo, memory, base):
     assert repo.problems() == [] and "T blocker 2" in repo.read(BRIEF)
 
 
+@pytest.mark.slow
 def test_edits_beside_the_markers_are_kept(repo, memory, base):
     diverge(
         repo, lambda m: m.edit(PLAN, set={"odd": "a"}), lambda m: m.edit(PLAN, set={"odd": "b"})
@@ -255,6 +260,7 @@ def test_edits_beside_the_markers_are_kept(repo, memory, base):
     assert repo.read(PLAN).endswith("By hand.\n") and memory.show(PLAN).fields["odd"] == "a"
 
 
+@pytest.mark.slow
 def test_a_resolved_merge_is_not_undone_into_markers(repo, memory, base):
     diverge(repo, handoffs("T", 1), handoffs("O", 1))
     assert memory.prime().text.count(f"{BRIEF}:") == 2  # its age, and one warning
@@ -293,6 +299,7 @@ def test_a_record_in_a_conflicted_file_points_to_resolve(repo, memory, base):
     assert "passdown resolve" in repo.run("show", "plan_p", "--json").error["hint"]
 
 
+@pytest.mark.slow
 def test_a_source_that_both_sides_verified_counts_once(repo, memory, base):
     repo.write("app.py", "a\n\n\nz\n")
     fact = memory.remember("Use npm.", sources=["app.py"]).id

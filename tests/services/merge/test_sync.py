@@ -37,6 +37,7 @@ def test_personal_facts_join_every_project_and_enter_none(repo, memory, scratch_
     assert [path.name for path in repo.root.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 def test_a_record_survives_another_machines_pull_write_and_push(machine, remote):
     machine("a").remember("From A.")
     assert machine("a").sync(remote=remote).pushed == 1
@@ -86,6 +87,7 @@ def test_offline_loses_nothing(machine, remote, tmp_path):
     assert machine("a").show(fact.id) and machine("a").sync(remote=remote).pushed == 1
 
 
+@pytest.mark.slow
 def test_a_true_conflict_leaves_the_store_usable_until_a_side_is_chosen(machine, remote):
     id = machine("a").remember("Shared.").id
     for name in "ab":

@@ -85,6 +85,7 @@ def test_a_repository_without_memory_is_left_untouched(repo, memory):
     assert memory.prime().empty and [path.name for path in repo.root.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 def test_a_warm_prime_loads_no_parser(repo, busy):
     repo.commit()
     time.sleep(0.1)  # a file written within a clock tick of one scan is hashed again by the next

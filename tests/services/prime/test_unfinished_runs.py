@@ -36,6 +36,7 @@ def test_every_prime_names_the_files_and_notes_until_a_handoff(repo, memory):
     assert TITLE not in repo.run("prime").out
 
 
+@pytest.mark.slow
 def test_a_named_run_is_watched_without_hooks_and_keeps_only_its_own_files(repo):
     env = {"PASSDOWN_RUN": "night"}
     repo.spawn("prime", env=env)
@@ -46,6 +47,7 @@ def test_a_named_run_is_watched_without_hooks_and_keeps_only_its_own_files(repo)
     assert "1 file: app.py" in said(repo.open(run="day").prime().text)
 
 
+@pytest.mark.slow
 def test_edits_after_a_run_stopped_are_not_its_own_unless_it_went_on(repo):
     hook(repo, "first")
     hook(repo, "first", "--stop")
@@ -55,6 +57,7 @@ def test_edits_after_a_run_stopped_are_not_its_own_unless_it_went_on(repo):
     assert "app.py" in said(repo.run("prime").out)
 
 
+@pytest.mark.slow
 def test_a_handoff_that_was_undone_does_not_count(repo, memory):
     hook(repo, "first")
     repo.write("app.py", "two")

@@ -29,6 +29,7 @@ def at_prompt(context):
     return Teller(Store(context), context.client).for_prompt("kiln thermocouple readings drift")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "others", "clients"),
     [
@@ -110,6 +111,7 @@ def test_codex_is_told_what_lies_past_its_limit(repo):
     assert untold(repo, at_start) == {*PROTOCOLS} - {"gemini", "codex"}
 
 
+@pytest.mark.slow
 def test_hooks_and_shells_know_their_client(repo, memory):
     memory.init()
     repo.write("CLAUDE.md", RULE)

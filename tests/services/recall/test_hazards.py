@@ -1,3 +1,5 @@
+import pytest
+
 from passdown import Memory
 from tests.store.index.test_reach import hook, settle
 
@@ -28,6 +30,7 @@ def test_a_hazard_too_old_for_prime_still_comes_when_it_matters(repo, memory, te
     assert SOAK not in primed.text and SOAK in teller().for_prompt("soak the bench database")
 
 
+@pytest.mark.slow
 def test_another_worktrees_hazard_reaches_each_run_at_work_once(repo, memory, tmp_path):
     memory.init()
     memory.handoff(state="Begun.", hazards=["Keep gen/api.ts as it is generated."])

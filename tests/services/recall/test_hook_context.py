@@ -197,6 +197,7 @@ def test_a_busy_index_is_used_as_it_stands(repo, memory, teller):
     other.close()
 
 
+@pytest.mark.slow
 def test_hooks_build_a_large_index_in_steps(repo, teller):
     for n in range(700):
         repo.write(f"docs/operator/facts/f{n:03}.md", f"---\ntype: fact\n---\nKey zx{n}q is odd.\n")
@@ -205,6 +206,7 @@ def test_hooks_build_a_large_index_in_steps(repo, teller):
     assert "zx0q" in teller().for_prompt("zx0q")
 
 
+@pytest.mark.slow
 def test_a_hook_parses_only_so_much_and_the_next_goes_on(repo, memory, teller):
     for name in "ab":
         repo.write(f"{name}.py", "def hold():\n    return 1\n" + "# filler\n" * 7000)
@@ -245,6 +247,7 @@ def test_hazards_and_pins_fill_what_the_client_takes(repo, memory, moment):
     assert 9_800 < len(tight.encode()) <= 10_000 and "Left out" in tight
 
 
+@pytest.mark.slow
 def test_a_hook_reads_fewer_files_where_they_are_long(repo, teller):
     for name in "abc":
         text = f"---\ntype: fact\nscope: {name}.py\n---\n" + "Long. " * 70_000

@@ -85,6 +85,7 @@ def test_meaning_serves_recall_but_not_prime(memory, model, monkeypatch):
     assert memory.recall("thanks") == [] == memory.prime(topic="automobile").facts
 
 
+@pytest.mark.slow
 def test_a_hook_uses_a_model_and_never_fetches_one(repo, memory, model, monkeypatch):
     def told(run, prompt):
         event = {"hook_event_name": "UserPromptSubmit", "session_id": run, "prompt": prompt}

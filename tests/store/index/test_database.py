@@ -26,6 +26,7 @@ def test_what_is_told_is_what_the_files_say_whatever_the_index_holds(indexed, ta
     assert (indexed.memory.prime().text, indexed.memory.search("glaze")) == before
 
 
+@pytest.mark.slow
 def test_a_subagent_is_told_a_hazard_as_it_was_edited_in_place(indexed):
     def told(agent):
         event = json.dumps({"session_id": "one", "agent_id": agent}).encode()

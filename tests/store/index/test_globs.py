@@ -7,6 +7,7 @@ import pytest
 from passdown.store.index import globs
 
 
+@pytest.mark.slow
 def test_a_rule_matches_what_its_pattern_does():
     chance, pieces = random.Random(1), ["*", "*", "?", "a", "b", "/", "/**/", "[a*]", "[!b]", r"\*"]
     matches = 0

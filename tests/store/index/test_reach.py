@@ -40,6 +40,7 @@ def settle(repo):
     assert any(hook(repo, "other.txt") == ("", False) for _ in range(8))
 
 
+@pytest.mark.slow
 def test_the_hook_ends_early_only_for_a_file_that_nothing_is_about(repo, memory):
     repo.write("src/pay.py", "pass\n")
     memory.remember("Pay rounds down.", sources=["src/pay.py"])
@@ -71,6 +72,7 @@ def test_a_paused_run_is_resumed_although_there_is_nothing_to_say(repo, memory):
     assert seen.changed_at_pause("one") is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["", "no database" * 500])
 def test_a_damaged_index_is_not_believed(repo, memory, damage):
     memory.remember("Styles are generated.", scope=["*.css"])
@@ -80,6 +82,7 @@ def test_a_damaged_index_is_not_believed(repo, memory, damage):
     settle(repo)
 
 
+@pytest.mark.slow
 def test_an_index_of_other_settings_or_another_root_is_not_believed(repo, memory):
     repo.open(operator_docs_root="notes").remember("Tabs are generated.", scope=["*.go"])
     memory.remember("Styles are generated.", scope=["*.css"])
@@ -93,6 +96,7 @@ def test_an_index_of_other_settings_or_another_root_is_not_believed(repo, memory
     assert "Tabs" in hook(repo, "a.go")[0]
 
 
+@pytest.mark.slow
 def test_a_mere_mention_ends_early_and_a_pasted_definition_does_not(repo, memory):
     retry = "def retry_payment():\n    return 3\n"
     repo.write("pay.py", retry + "def other():\n    return 1\n")
@@ -108,6 +112,7 @@ def test_a_mere_mention_ends_early_and_a_pasted_definition_does_not(repo, memory
     assert "must stay at three" in hook(repo, "cart.py", "two")[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_quick_answer_hides_no_fact_through_moves_and_checkouts(repo, memory, seed):
     rng, files = random.Random(seed), [f"{folder}/{n}.py" for folder in "ab" for n in range(4)]
@@ -147,6 +152,7 @@ def test_the_quick_answer_hides_no_fact_through_moves_and_checkouts(repo, memory
     assert quiet_ones and followed
 
 
+@pytest.mark.slow
 def test_a_rename_reaches_the_hook_once_the_history_is_fetched(repo, memory, tmp_path):
     repo.write("a.txt", lines := "".join(f"line {n}\n" for n in range(50)))
     memory.remember("These are sorted.", sources=["a.txt"])

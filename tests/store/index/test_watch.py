@@ -51,6 +51,7 @@ def test_it_agrees_with_a_full_scan_after_any_change(watcher, tmp_path):
         assert same(watcher, folder)
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_stated_and_a_flood_is_scanned(watcher, tmp_path, monkeypatch):
     assert same(watcher, tmp_path)
     for n in range(9000):  # more events than the kernel's queue holds

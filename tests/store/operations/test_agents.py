@@ -67,6 +67,7 @@ def test_a_server_takes_no_id_that_it_only_inherited(repo, monkeypatch):
     assert caller("codex-mcp-client", {"sessionId": 7}) is None
 
 
+@pytest.mark.slow
 def test_the_agents_own_prime_counts_as_told_to_its_run_alone(repo, memory):
     repo.write("scales.py", "pass\n")
     memory.remember("Weights are kept in whole grams.", sources=["scales.py"])

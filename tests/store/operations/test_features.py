@@ -162,6 +162,7 @@ def test_a_repository_cannot_bring_a_kind(stocked):
     assert not (stocked.root / "ran").exists()
 
 
+@pytest.mark.slow
 def test_the_index_follows_the_code_of_a_kind(stocked, tmp_path, on_path):
     install(tmp_path / "site", KIND)
     on_path(tmp_path / "site")

@@ -48,6 +48,7 @@ def test_other_files_and_exact_bytes_survive_over_a_url(repo, bare, scratch_home
     assert bare.git("show", "trunk:folder/other.md") == "Mine."
 
 
+@pytest.mark.slow
 def test_a_moved_branch_is_never_forced(remote):
     write(remote, b"one")
     head = remote.look(PATH)

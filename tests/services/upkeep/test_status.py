@@ -13,7 +13,7 @@ def test_each_thing_that_waits_has_its_command(repo, memory):
     memory.learn.propose(
         {"subject": "s", "adjustments": [{"table": "facts", "id": stale, "failures": 1}]}
     )
-    repo.write("a.cfg", "two")
+    (repo.root / "a.cfg").unlink()
     repo.write("passdown.toml", "[facts]\napproval = true\n")
     for n in range(40):
         memory.remember(f"Guess {n}.")
@@ -23,9 +23,9 @@ def test_each_thing_that_waits_has_its_command(repo, memory):
         "unreadable": 1,
         "queued_runs": 1,
         "pending": 40,
-        "stale": 1,
+        "likely-wrong": 1,
     }
-    assert waiting["stale"].ids == [stale]
+    assert waiting["likely-wrong"].ids == [stale]
     screen = repo.run("status").out
     assert len(screen.splitlines()) <= 24 and "and 37 more" in screen
     for topic in waiting.values():

@@ -11,7 +11,6 @@ import hashlib
 import json
 import os
 import random
-import signal
 import subprocess
 import sys
 import tempfile
@@ -39,6 +38,8 @@ PAGES = {
     "what an agent is told": f"recall.html?q={quote(SENTENCE)}",
     "History": "writes.html",
     "Plans": "plans.html",
+    "Usage": "usage.html",
+    "the findings of `tidy`": "tidy.html",
 }
 opener = build_opener(ProxyHandler({}))
 
@@ -94,11 +95,6 @@ def measure(url, server, memory):
         columns = (median, same), (median, after), (max, same + after)
         cells = ["{:.0f} ({:.0f})".format(*map(f, zip(*of, strict=True))) for f, of in columns]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    start = time.perf_counter()
-    for figures, mark in (("counts", "-behind"), ("findings", "-")):
-        while mark in get(url + "version"):
-            time.sleep(0.5)
-        print(f"The {figures} follow the last write after {time.perf_counter() - start:.0f} s.")
     print(f"The load average is {os.getloadavg()[0]:.1f}.")
 
 
@@ -112,13 +108,13 @@ def main():
         fill(root := Path(scratch, "repo"), count)
         command = [sys.executable, "-m", "passdown", "view", "--edit", "--json", "--port", "0"]
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, process_group=0) as server:
+        with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as server:
             try:
                 url = json.loads(server.stdout.readline())["data"]["url"]
                 print(f"Ready after {time.perf_counter() - start:.0f} s.", flush=True)
                 measure(url, server, Memory.open(root))
             finally:
-                os.killpg(server.pid, signal.SIGTERM)  # with its workers
+                server.terminate()
 
 
 if __name__ == "__main__":

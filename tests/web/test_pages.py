@@ -213,3 +213,14 @@ def test_a_write_shows_only_memory_files_and_only_so_much(repo, monkeypatch):
     assert "Zebra" not in text and "The diff goes on" not in text
     monkeypatch.setattr("passdown.web.history.LONGEST_TEXT", 80)
     assert "The diff goes on" in drawn(repo.memory)[path]
+
+
+def test_a_large_memory_is_searched_for_repeats_only_on_request(repo, monkeypatch):
+    for size in (10, 50):
+        repo.memory.remember(f"The upload limit of the media service is {size} MB.")
+    monkeypatch.setattr("passdown.web.attention._MOST_TIDIED_UNASKED", 1)
+    site = Site(repo.memory, False)
+    assert "to tidy" not in Page(site.route("index.html")()).text
+    assert "tidy.html" in Page(site.route("review.html")()).targets("review.html")
+    assert "findings" not in vars(site.attention)
+    assert len(Page(site.route("tidy.html")()).all("article", "case")) == 1

@@ -100,7 +100,7 @@ def test_the_version_moves_with_all_that_pages_show_and_else_stays(repo):
     fact = repo.memory.remember("One.", sources=["a.py"])
 
     def version():
-        return server.version_of(Store(context_of(repo.memory)))[0]
+        return server.version_of(Store(context_of(repo.memory)))
 
     seen = [version()]
     assert version() == seen[0]

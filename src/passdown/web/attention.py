@@ -8,22 +8,15 @@ from typing import NamedTuple
 from passdown.formats import names
 from passdown.formats.problems import Problem, errors_in
 from passdown.formats.text import split_lines
-from passdown.services.api import Services
 from passdown.services.pages.declare import Pages
 from passdown.services.pages.item import Item, url_of
 from passdown.services.pages.snapshot import Snapshot
-from passdown.services.upkeep import dismissals
-from passdown.services.upkeep.tidy import Tidied
 from passdown.store.findings import Finding, Topic
 
-FINDINGS = "findings"
 _AMONG_PROBLEMS = ("conflicts", "unreadable")
 _LINES_AROUND = 6
 _MOST_FINDINGS, _SHOWN_FINDINGS = 100, 15
-
-
-def first_findings(memory: Services) -> Tidied:
-    return memory.tidy(limit=_MOST_FINDINGS)
+_MOST_TIDIED_UNASKED = 300  # records; `tidy` takes about a millisecond for each
 
 
 class Waiting(NamedTuple):
@@ -42,7 +35,7 @@ class Attention:
     def queue(self) -> list[Waiting]:
         """List the topics that wait for a person, less those that have a panel of their own."""
         snapshot, found = self._snapshot, []
-        for topic in snapshot.whole("status", lambda: snapshot.memory.status().waiting):
+        for topic in snapshot.memory.status().waiting:
             pairs = zip_longest(topic.items, topic.ids[: len(topic.items)])
             lines = [(text, snapshot.find(id) if id else None) for text, id in pairs]
             lines = [(text, item) for text, item in lines if item or not snapshot.withheld]
@@ -50,28 +43,17 @@ class Attention:
         return found
 
     @property
-    def lacks_findings(self) -> bool:
-        return self._snapshot.known.get(FINDINGS, ()) is None
+    def tidies_unasked(self) -> bool:
+        return self._snapshot.public or self._snapshot.store.index.count() <= _MOST_TIDIED_UNASKED
 
     @cached_property
     def findings(self) -> tuple[list[tuple[Finding, list[Item]]], int]:
         """Give the first findings of `tidy`, each with its items, and how many there are in all."""
-        snapshot = self._snapshot
-        tidied: Tidied | None = snapshot.whole(FINDINGS, lambda: first_findings(snapshot.memory))
-        if tidied is None:  # they are still being looked for
-            return [], 0
-        dismissed, total = dismissals.keys(snapshot.store), tidied.total
-        found: list[tuple[Finding, list[Item]]] = []
+        tidied, found = self._snapshot.memory.tidy(limit=_MOST_FINDINGS), []
         for finding in tidied.findings:
-            if len(found) == _SHOWN_FINDINGS:
-                break
-            items = [item for id in finding.ids if (item := snapshot.find(id))]
-            is_settled = finding.key in dismissed or any(item.retired for item in items)
-            if len(items) < len(finding.ids) or (snapshot.behind and is_settled):
-                total -= 1
-            else:
-                found.append((finding, items))
-        return found, total
+            items = [item for id in finding.ids if (item := self._snapshot.find(id))]
+            found += [(finding, items)] if len(items) == len(finding.ids) else []
+        return found[:_SHOWN_FINDINGS], tidied.total - len(tidied.findings) + len(found)
 
     @cached_property
     def broken(self) -> dict[str, Problem]:

@@ -17,7 +17,6 @@ PAGE_SIZE = 50
 MOST_SHOWN = 1000
 _MOST_FILTERED_HITS, _SPARE_HITS = 200, 10
 _MOST_CHOICES = 100  # every page of a list repeats them
-_MOST_NEW = 200
 _SEARCHED_TEXT = 20_000
 _KIND, _RETIRED = "/kind", ("/retired", "")  # in a table, beside the list's own facets
 _PATH = re.compile(r"(?=\S*[/\\.]\w)([^\s:#]+)(:\d[\d-]*|#\S+)?")
@@ -80,7 +79,8 @@ def items_of(each: List, snapshot: Snapshot) -> list[Item]:
     return sorted(snapshot.of_kind(*each.kinds), key=each.order) if each.kinds else snapshot.items
 
 
-def _tabulate(each: List, items: Sequence[Item]) -> Table:
+def table(each: List, snapshot: Snapshot) -> Table:
+    items = items_of(each, snapshot)
     having, combining = defaultdict[tuple[str, str], set[str]](set), set()
     for item in items:
         having[_KIND, item.record.kind].add(item.url)
@@ -96,20 +96,6 @@ def _tabulate(each: List, items: Sequence[Item]) -> Table:
         if counted := Counter({v: len(urls) for (of, v), urls in having.items() if of == name}):
             filters[name] = Filter(sorted(counted.most_common(_MOST_CHOICES)), name in combining)
     return Table([item.url for item in items], dict(having), filters)
-
-
-def table(each: List, snapshot: Snapshot) -> Table:
-    """Tabulate a list's rows. One that is behind gains new records, and loses those that went."""
-    known = snapshot.whole(f"list {each.name}", lambda: _tabulate(each, items_of(each, snapshot)))
-    if not snapshot.behind:
-        return known
-    present, had = snapshot.directory.by_url, set(known.urls)
-    own = (url for url, entry in present.items() if not each.kinds or entry[1] in each.kinds)
-    items = snapshot.each([url for url in own if url not in had][:_MOST_NEW])
-    new = _tabulate(each, sorted(items, key=lambda item: item.record.date, reverse=True))
-    grown = {key: urls | known.having.get(key, set()) for key, urls in new.having.items()}
-    urls = new.urls + [url for url in known.urls if url in present]
-    return Table(urls, {**known.having, **grown}, known.filters)
 
 
 def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:

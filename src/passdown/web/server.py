@@ -39,7 +39,6 @@ from passdown.store.operations.secret_address import Guard, new_secret
 from passdown.store.store import Store
 from passdown.web.drawing import ASSETS, EDIT_SCRIPT, asset, environment, policy
 from passdown.web.editing import Editor, Outcome
-from passdown.web.overview import Overview, Overviews
 from passdown.web.site import Site
 
 HOST = "127.0.0.1"
@@ -56,7 +55,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 # Some of what pages show has no stamp, such as a window that falls due.
-_KEPT_SECONDS = 30
+_KEPT_SECONDS = 60
 _LONGEST_REQUEST = 1 << 20
 
 
@@ -64,8 +63,8 @@ def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
     return Response(text.encode(errors="replace"), status, _HEADERS, f"{type}; charset=utf-8")
 
 
-def version_of(own: Store) -> tuple[str, int]:
-    """Return a text that changes on an edit, commit, write or new hour, and the record count."""
+def version_of(own: Store) -> str:
+    """Return a text that changes on an edit, a commit, a write or a new hour."""
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
     for store in own.with_personal:
         seen += [
@@ -77,14 +76,14 @@ def version_of(own: Store) -> tuple[str, int]:
                 status = os.stat(os.path.join(store.tree.root, store.tree.resolve(path)))
                 seen.append((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     seen += [record.text for kind in own.kinds for record in kind.private_records(own)]
-    records = sum(store.index.count() for store in own.with_personal)
-    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16], records
+    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]
 
 
 class _Viewer:
+    """Keeps one Site, with all that its pages have worked out, until the memory changes."""
+
     def __init__(self, memory: Memory, editor: Editor | None, base: str) -> None:
         self._memory, self._editor, self._base = memory, editor, base
-        self._overviews = Overviews(memory)
         self._lock = threading.Lock()
         self._kept: Site | None = None
         self._expires = 0.0
@@ -92,7 +91,6 @@ class _Viewer:
     def prepare(self) -> None:
         """Do before the first page all that is slow once. Bad settings fail here."""
         Store(context_of(self._memory)).index.compact()
-        self._site(*self._look()).snapshot.close()
         yaml_values.load("a: b", "")  # loads the parser, which the first write would need
         pages = environment(False, bool(self._editor))
         for name in pages.list_templates():
@@ -111,10 +109,10 @@ class _Viewer:
         with self._lock:
             version = "failed"
             try:
-                store, version, overview = self._look()
+                version = version_of(store := Store(context_of(self._memory)))
                 if path == "version":
                     return _reply(version, type="text/plain")
-                return self._page(self._site(store, version, overview), path, request)
+                return self._page(self._site(store, version), path, request)
             except OSError as cause:
                 return self._failure(storage_error(cause), path, version)
             except PassdownError as fault:
@@ -123,19 +121,10 @@ class _Viewer:
                 if self._kept:
                     self._kept.snapshot.close()
 
-    def _look(self) -> tuple[Store, str, Overview]:
-        """Open the memory as it is now. A new site reads this store, and so scans it once."""
-        version, records = version_of(store := Store(context_of(self._memory)))
-        overview = self._overviews.latest(version, records)
-        return store, version + overview.mark, overview  # a page comes again with whole figures
-
-    def _site(self, store: Store, version: str, overview: Overview) -> Site:
+    def _site(self, store: Store, version: str) -> Site:
         if not self._kept or self._kept.version != version or time.monotonic() > self._expires:
             person = self._editor.person if self._editor else ""
-            known, mark, failures = overview
-            self._kept = Site(
-                self._memory, False, version, person, known, bool(mark), failures, store
-            )
+            self._kept = Site(self._memory, False, version, person, store)
             self._expires = time.monotonic() + _KEPT_SECONDS
         return self._kept
 
@@ -158,7 +147,7 @@ class _Viewer:
         page = environment(False).get_template("notice.html")
         name = os.path.basename(self._memory.root)
         values = {"name": name, "version": version, "base": self._base, "path": "", "memory": None}
-        values |= {"person": self._editor.person if self._editor else "", "failures": None}
+        values |= {"person": self._editor.person if self._editor else ""}
         return _reply(page.render(values, here="", title=title, fault=fault), status)
 
 

@@ -65,10 +65,7 @@ def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
 
 
 class Site:
-    """Draws the pages of one snapshot. `person` is who may act on them.
-
-    `known` and `behind` are the snapshot's, and `failures` say why those will not catch up.
-    """
+    """Draws the pages of one snapshot. `person` is who may act on them."""
 
     def __init__(
         self,
@@ -76,9 +73,6 @@ class Site:
         public: bool,
         version: str = "",
         person: str = "",
-        known: Mapping[str, Any] | None = None,
-        behind: bool = False,
-        failures: Sequence[str] = (),
         store: Store | None = None,
     ) -> None:
         features, broken = declared()
@@ -87,7 +81,7 @@ class Site:
             self._warn(feature, fault)
         self._owners = {kind.name: each for each in features for kind in each.manifest.kinds}
         store = store or Store(context_of(memory))
-        self.snapshot = Snapshot(store, public, self._item, known, behind)
+        self.snapshot = Snapshot(store, public, self._item)
         self.version = version
         self.features = {feature: Pages(self.snapshot) for feature in features}
         for feature, pages in features.items():
@@ -98,7 +92,8 @@ class Site:
         self._lists = [SEARCH, *(each for own in self.features.values() for each in own.lists)]
         name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
         self._shared = {"name": name, "version": version, "site": self, "memory": self.snapshot}
-        self._shared |= {"person": person, "failures": failures}
+        self._shared |= {"person": person}
+        self._tables: dict[str, lists.Table] = {}
 
     def _warn(self, feature: Installed, fault: Exception) -> None:
         hint = f"Report it to the makers of {feature.package}."
@@ -163,8 +158,9 @@ class Site:
     def routes(self) -> dict[str, Route]:
         """Map every file of the site to its route. Now is last, to have all the warnings."""
         records = (pair for item in self.snapshot.items for pair in self._record_routes(item))
-        others = chain(self._feature_routes(), self._history_routes(), self._broken_routes())
-        return dict(chain(others, records, self._common_routes()))
+        features = self._list_routes(SEARCH), self._feature_routes(with_lists=True)
+        others = self._history_routes(), self._broken_routes(), records, self._common_routes()
+        return dict(chain(*features, *others))
 
     def route(self, path: str, query: Query = ()) -> Route | None:
         """Find the route of one served file, without listing them all."""
@@ -182,29 +178,23 @@ class Site:
         every = chain(self._common_routes(), self._history_routes(), self._feature_routes())
         return next((route for at, route in every if at == path), None)
 
-    def overview(self) -> Mapping[str, Any]:
-        """Return every answer for `Snapshot.whole` that the pages ask for."""
-        for name in ("index", "review", "writes", *(each.name for each in self._lists)):
-            if route := self.route(f"{name}.html"):
-                route()
-        return self.snapshot.known
-
-    def _feature_routes(self) -> Iterator[tuple[str, Route]]:
-        yield from self._list_routes(SEARCH)
+    def _feature_routes(self, with_lists: bool = False) -> Iterator[tuple[str, Route]]:
         for feature, own in self.features.items():
             with self._guarded(feature):
-                for path, route in self._of(own):
+                for path, route in self._of(own, with_lists):
                     yield path, partial(self._or_plain, feature, path, route)
 
-    def _of(self, own: Pages) -> Iterator[tuple[str, Route]]:
-        for each in own.lists:
+    def _of(self, own: Pages, with_lists: bool) -> Iterator[tuple[str, Route]]:
+        for each in own.lists if with_lists else ():  # a list reads all its records
             yield from self._list_routes(each)
         for page in own.routes():
             yield from self._paged(page, own=own)
         yield from (_script(name, value) for name, value in own.data().items())
 
     def _list_routes(self, each: List, asked: Asked | None = None) -> Iterator[tuple[str, Route]]:
-        table, asked = lists.table(each, self.snapshot), asked or Asked()
+        if each.name not in self._tables:
+            self._tables[each.name] = lists.table(each, self.snapshot)
+        table, asked = self._tables[each.name], asked or Asked()
         is_asked = asked.query or asked.filters
         found = lists.find(each, table, asked, self.snapshot) if is_asked else None
         urls = [] if each is SEARCH else table.urls
@@ -231,6 +221,7 @@ class Site:
         if not self.snapshot.public:
             yield "recall.html", partial(self._recall, {})
         yield "review.html", partial(self.draw, "review.html", "review.html")
+        yield "tidy.html", partial(self.draw, "review.html", "tidy.html", here="review")
         yield from self._paged(Page("problems", "problems.html", self.snapshot.problems))
         yield "index.html", partial(self.draw, "now.html", "index.html")
 

@@ -58,6 +58,10 @@ class FactItem(Item):
         found = ((key, was.get(key), fields.get(key)) for key in keys if key != "status")
         return [(key, old, new) for key, old, new in found if old != new]
 
+    @cached_property
+    def drift(self) -> list[Drift]:
+        return self.store.drift(self.record)
+
     @property
     def is_pending(self) -> bool:
         return bool(self.request) and not self.retired
@@ -131,18 +135,11 @@ class FactPages(Pages):
     items: ClassVar = {"fact": FactItem}
     nouns = ((20, "facts"),)
 
-    def drift(self, item: Item) -> list[Drift]:
-        """How a stale fact's sources changed. Each takes several calls to git, so it is kept."""
-        store, record = item.store, item.record
-        name = f"drift {store.git.head()} {item.stamp}"
-        return self.snapshot.whole(name, lambda: store.drift(record))
-
     @cached_property
-    def stale(self) -> list[str]:
-        """List the pages of the stale facts, first those that are likely wrong."""
-        wrong = self.snapshot.chosen("wrong facts", KIND, lambda i: i.standing.is_likely_wrong)
-        stale = self.snapshot.chosen("stale facts", KIND, lambda item: bool(item.standing.doubt))
-        return list(dict.fromkeys([*wrong, *stale]))
+    def stale(self) -> list[Item]:
+        """List the stale facts, first those that are likely wrong."""
+        found = (item for item in self.snapshot.of_kind(KIND) if item.standing.doubt)
+        return sorted(found, key=lambda item: -item.standing.doubt)
 
     @cached_property
     def pending(self) -> list[Item]:

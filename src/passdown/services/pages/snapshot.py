@@ -3,12 +3,12 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from markupsafe import Markup
 
@@ -25,8 +25,6 @@ from passdown.worktree import journal
 from passdown.worktree.tree import Tree
 
 ALL = sys.maxsize
-_MOST_RECHECKED = 50
-Value = TypeVar("Value")
 Library = TypeVar("Library", bound=Api)
 # Whether it is personal, and its kind, id, path and line. A server lists every record again after
 # each write, and plain tuples cost little to make and nothing to the garbage collector.
@@ -102,20 +100,13 @@ def _marked(url: str, row: _Row) -> str:
 class Snapshot:
     """The records at one moment, each read when first asked for.
 
-    A `public` one has nothing personal, git-ignored or secret. `known` has answers for `whole`
-    that were worked out elsewhere, and `behind` says that the files have changed since.
+    A `public` one has nothing personal, git-ignored or secret.
     """
 
     def __init__(
-        self,
-        store: Store,
-        public: bool,
-        item_of: Callable[[Record, Store], Item],
-        known: Mapping[str, Any] | None = None,
-        behind: bool = False,
+        self, store: Store, public: bool, item_of: Callable[[Record, Store], Item]
     ) -> None:
         self.memory, self.public, self._item_of = Services(store.context), public, item_of
-        self.known, self.behind = dict(known or {}), behind
         self.store, self.now = store, store.now()
         self.stores = [store] if public else store.with_personal
         self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
@@ -157,19 +148,6 @@ class Snapshot:
     def items(self) -> list[Item]:
         found = (item for store in self.stores for item in self.shown(store.index.each(), store))
         return [*found, *self._private]
-
-    def whole(self, name: str, work_out: Callable[[], Value]) -> Value:
-        """Work out a slow answer once, and keep it. It must be plain data, with no Item."""
-        if name not in self.known:
-            self.known[name] = work_out()
-        value: Value = self.known[name]
-        return value
-
-    def chosen(self, name: str, kind: str, test: Callable[[Item], bool]) -> list[str]:
-        """List the pages of the kind's items that pass a test, newest first."""
-        urls = self.whole(name, lambda: [item.url for item in self.of_kind(kind) if test(item)])
-        first = (item.url for item in self.each(urls[:_MOST_RECHECKED]) if test(item))
-        return [*first, *urls[_MOST_RECHECKED:]] if self.behind else urls
 
     def each(self, urls: Sequence[str]) -> list[Item]:
         return [item for url in urls if (item := self.item(url))]
@@ -222,14 +200,14 @@ class Snapshot:
     @cached_property
     def problems(self) -> list[Problem]:
         """List what `check` finds, errors first."""
-        found = self.whole("check", lambda: self.memory.check().problems)
+        found = self.memory.check().problems
         hidden = self.store.git.ignored([p.path for p in found]) if self.public else ()
         return sorted((p for p in found if p.path not in hidden), key=lambda p: p.severity)
 
     @cached_property
     def writes(self) -> list[Logged]:
         """List the known writes. Summaries quote text, so only those that stand are public."""
-        logged = self.whole("log", lambda: self.memory.log(limit=ALL).changes)
+        logged = self.memory.log(limit=ALL).changes
         if not self.public:
             return logged
         shown = {path for _, _, _, path, _ in self.directory.by_url.values()}

@@ -44,7 +44,7 @@ class Attention:
 
     @property
     def tidies_unasked(self) -> bool:
-        return self._snapshot.public or self._snapshot.store.index.count() <= _MOST_TIDIED_UNASKED
+        return self._snapshot.public or len(self._snapshot.items) <= _MOST_TIDIED_UNASKED
 
     @cached_property
     def findings(self) -> tuple[list[tuple[Finding, list[Item]]], int]:
@@ -58,13 +58,12 @@ class Attention:
     @cached_property
     def broken(self) -> dict[str, Problem]:
         """Give the page of each file that gives no record, under the id that its name suggests."""
-        store, directory = self._snapshot.store, self._snapshot.directory
-        found = {}
+        store, found = self._snapshot.store, {}
         for problem in errors_in(self._snapshot.unreadable()):
             for place in (place for _, place in store.places if place.holds(problem.path)):
                 name = problem.path.removeprefix(place.folder).lstrip("/").removesuffix(".md")
                 url = url_of(name, store.personal)
-                if url not in directory.by_url and not store.index.at(problem.path):
+                if not (self._snapshot.item(url) or store.index.at(problem.path)):
                     found[url] = problem
                 break
         return found

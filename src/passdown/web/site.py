@@ -140,7 +140,7 @@ class Site:
         """Name the page that a section opens in the navigation, or nothing if it is unlisted."""
         if section.always:
             return next(iter(section.tabs))
-        filled = (e.name for e in self._lists if self.snapshot.directory.kinds & {*e.kinds})
+        filled = (e.name for e in self._lists if self.snapshot.kinds & {*e.kinds})
         return next((name for name in filled if name in section.tabs), "")
 
     def blocks(self, place: str, *arguments: object) -> Markup:

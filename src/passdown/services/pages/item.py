@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from passdown.formats import names
@@ -17,7 +17,6 @@ LONGEST_TEXT = 200_000
 _SUMMARIES = ("closure_summary", "description", "rationale")
 
 
-@lru_cache(maxsize=1 << 17)  # a server asks for every id again after each write
 def url_of(id: str, personal: bool) -> str:
     return f"records/{'personal.' * personal}{names.slug(id)}.html"
 

@@ -1,14 +1,13 @@
 """All that the pages may show, read from one Store. What is not here cannot be served."""
 
-import os
 import sys
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from markupsafe import Markup
 
@@ -16,7 +15,7 @@ from passdown.formats import names, secrets
 from passdown.formats.problems import Problem
 from passdown.services.api import Services
 from passdown.services.history.history import Logged
-from passdown.services.pages.item import LONGEST_TEXT, Item, url_of
+from passdown.services.pages.item import LONGEST_TEXT, Item
 from passdown.services.pages.prose import render
 from passdown.store.index.records import Record, normal
 from passdown.store.operations.declare import Api
@@ -26,95 +25,39 @@ from passdown.worktree.tree import Tree
 
 ALL = sys.maxsize
 Library = TypeVar("Library", bound=Api)
-# Whether it is personal, and its kind, id, path and line. A server lists every record again after
-# each write, and plain tuples cost little to make and nothing to the garbage collector.
-_Row = tuple[bool, str, str, str, int]
-
-
-class Directory:
-    """Knows the page of each record without reading any. The `private` ones are in no index."""
-
-    def __init__(
-        self, stores: Sequence[Store], private: Sequence[Record], withheld: Collection[str]
-    ) -> None:
-        self._stores = {store.personal: store for store in stores}
-        self._private = [_row_of(stores[0], record) for record in private]
-        rows: list[_Row] = [
-            (store.personal, *location)
-            for store in stores
-            for location in store.index.locations()
-            if location[2] not in withheld
-        ] + self._private
-        urls = [url_of(id, personal) for personal, _, id, _, _ in rows]
-        self.by_url = dict(zip(urls, rows, strict=True))
-        if len(self.by_url) < len(urls):  # an id is repeated, or two differ only in case
-            taken, pairs = Counter(urls), zip(urls, rows, strict=True)
-            self.by_url = {url if taken[url] == 1 else _marked(url, row): row for url, row in pairs}
-        self.kinds = {row[1] for row in rows}
-
-    def read(self, url: str) -> tuple[list[Record], Store]:
-        """Read the indexed record whose page this is, and its store."""
-        personal, _, id, path, line = self.by_url[url]
-        store = self._stores[personal]
-        return store.index.located(id, path, line), store
-
-    def named(self, name: str, personal: bool) -> str | None:
-        """Find the page of the newest record with this id, or of the only one at this path."""
-        found = self._where("id", name, personal)
-        alone = found[:1] or self._where("path", name, personal, 2)
-        return alone[0] if len(alone) == 1 else None
-
-    def at(self, path: str, id: str) -> str | None:
-        urls = (url for personal in (False, True) for url in self._where("id", id, personal))
-        return next((url for url in urls if self.by_url[url][3] == path), None)
-
-    def url_at(self, store: Store, record: Record) -> str | None:
-        """Find the page of a record that was read from the index."""
-        return self._url(_row_of(store, record))
-
-    def _where(
-        self, column: Literal["id", "path"], value: str, personal: bool, limit: int = -1
-    ) -> list[str]:
-        store, position = self._stores.get(personal), 2 if column == "id" else 3
-        found = store.index.locations_by(column, value, limit) if store else []
-        rows: list[_Row] = [(personal, *location) for location in found]
-        rows += [row for row in self._private if (row[0], row[position]) == (personal, value)]
-        return [url for row in rows if (url := self._url(row))]
-
-    def _url(self, row: _Row) -> str | None:
-        if self.by_url.get(plain := url_of(row[2], row[0])) == row:
-            return plain
-        return marked if (marked := _marked(plain, row)) in self.by_url else None
-
-
-def _row_of(store: Store, record: Record) -> _Row:
-    personal = store.personal or os.path.isabs(record.path)
-    return personal, record.kind, record.id, record.path, record.line
-
-
-def _marked(url: str, row: _Row) -> str:
-    mark = names.short_hash("{} {} {}".format(*row[2:]), 10)
-    return url.removesuffix("html") + f"{mark}.html"
 
 
 class Snapshot:
-    """The records at one moment, each read when first asked for.
-
-    A `public` one has nothing personal, git-ignored or secret.
-    """
+    """The records at one moment. A `public` one has nothing personal, git-ignored or secret."""
 
     def __init__(
         self, store: Store, public: bool, item_of: Callable[[Record, Store], Item]
     ) -> None:
-        self.memory, self.public, self._item_of = Services(store.context), public, item_of
+        self.memory, self.public = Services(store.context), public
         self.store, self.now = store, store.now()
         self.stores = [store] if public else store.with_personal
         self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
-        private = [] if public else [r for k in store.kinds for r in k.private_records(store)]
-        self.directory = Directory(self.stores, private, self.withheld)
-        self._items: dict[str, Item] = {}
-        self._by_kind: dict[str, list[Item]] = {}
-        self._private = self.shown(private, store)
+        self.items = [item_of(*pair) for pair in self._records()]
+        self.kinds = {item.record.kind for item in self.items}
+        self._named = defaultdict[str, list[Item]](list)  # by id and by path, newest first
+        taken = Counter(item.url for item in self.items)
+        for item in self.items:
+            record = item.record
+            self._named[record.id].append(item)
+            self._named[record.path].append(item)
+            if taken[item.url] > 1:  # an id is repeated, or two differ only in case
+                mark = names.short_hash(f"{record.id} {record.path} {record.line}", 10)
+                item.url = item.url.removesuffix("html") + f"{mark}.html"
+        self.by_url = {item.url: item for item in self.items}
+
+    def _records(self) -> Iterator[tuple[Record, Store]]:
+        for store in self.stores:
+            for record in (r for r in store.index.each() if r.path not in self.withheld):
+                if self.public:
+                    record.text = secrets.redact(record.text)
+                yield record, store
+        for kind in () if self.public else self.store.kinds:
+            yield from ((record, self.store) for record in kind.private_records(self.store))
 
     def api(self, own: type[Library]) -> Library:
         """Make an Api that reads this snapshot's store, so that it scans no file again."""
@@ -126,28 +69,16 @@ class Snapshot:
 
     def shown(self, records: Iterable[Record], store: Store) -> list[Item]:
         """List the items of those of a store's records that have a page."""
-        found = []
-        for record in records:
-            if url := self.directory.url_at(store, record):
-                if url not in self._items:
-                    if self.public:
-                        record = copy(record)
-                        record.text = secrets.redact(record.text)
-                    item = self._items[url] = self._item_of(record, store)
-                    item.url = url
-                found.append(self._items[url])
-        return found
+        return [
+            item
+            for record in records
+            for item in self._named.get(record.id, ())
+            if (item.store, item.record.path, item.record.line) == (store, record.path, record.line)
+        ]
 
-    def item(self, url: str | None) -> Item | None:
+    def item(self, url: str) -> Item | None:
         """Return the item whose page this is."""
-        if url and url not in self._items and url in self.directory.by_url:
-            self.shown(*self.directory.read(url))
-        return self._items.get(url or "")
-
-    @cached_property
-    def items(self) -> list[Item]:
-        found = (item for store in self.stores for item in self.shown(store.index.each(), store))
-        return [*found, *self._private]
+        return self.by_url.get(url)
 
     def each(self, urls: Sequence[str]) -> list[Item]:
         return [item for url in urls if (item := self.item(url))]
@@ -158,19 +89,18 @@ class Snapshot:
             store.close_index()
 
     def find(self, name: object, beside: Item | None = None) -> Item | None:
-        """Return the item with this id or path, in the same store as `beside`."""
+        """Return the newest item with this id, or the only one at this path, beside another."""
         personal = beside.personal if beside else self.store.context.personal
-        return self.item(self.directory.named(normal(str(name)), personal))
+        name = normal(str(name))
+        found = [item for item in self._named.get(name, ()) if item.personal == personal]
+        return found[0] if found and (found[0].record.id == name or not found[1:]) else None
 
     def at(self, path: str, id: str) -> Item | None:
-        return self.item(self.directory.at(path, id))
+        return next((item for item in self._named.get(id, ()) if item.record.path == path), None)
 
     def of_kind(self, *kinds: str) -> list[Item]:
         """List the items of these kinds, newest first."""
-        for kind in set(kinds) - self._by_kind.keys():
-            own = [i for store in self.stores for i in self.shown(store.index.of_kind(kind), store)]
-            self._by_kind[kind] = own + [item for item in self._private if item.record.kind == kind]
-        found = (item for kind in kinds for item in self._by_kind[kind])
+        found = (item for item in self.items if item.record.kind in kinds)
         return sorted(found, key=lambda item: item.record.date, reverse=True)
 
     def own(self, kind: str) -> list[Item]:
@@ -210,7 +140,7 @@ class Snapshot:
         logged = self.memory.log(limit=ALL).changes
         if not self.public:
             return logged
-        shown = {path for _, _, _, path, _ in self.directory.by_url.values()}
+        shown = {item.record.path for item in self.items}
         summaries = _PublicSummaries(self.store.tree)
         return [
             summaries.cut(replace(write, paths=[path for path in write.paths if path in shown]))

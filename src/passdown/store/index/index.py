@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats import problems
 from passdown.store.index.database import Database
@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 _NEWEST_FIRST = "ORDER BY date DESC, id DESC, path"
 _WITH_KEY = "number IN (SELECT number FROM keys WHERE name = ? AND value = ?)"
 _NEWER = "FROM keys CROSS JOIN records USING (number) WHERE name = 'supersedes' AND kind = ?1"
-_LOCATIONS = "SELECT kind, id, path, line FROM records"
-
-Location = tuple[str, str, str, int]  # a record's kind, id, path and line
 
 
 class Index(Database):
@@ -90,18 +87,6 @@ class Index(Database):
         query = "SELECT group_concat(name || hash) FROM files WHERE folder >= ?1 AND folder < ?2"
         data = repr([self.query(query, [f"{n}:", f"{n};"]) for n in places]).encode()
         return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
-
-    def locations(self) -> list[Location]:
-        """List where every record is, the last indexed first."""
-        return self.query(f"{_LOCATIONS} ORDER BY number DESC")
-
-    def locations_by(self, column: Literal["id", "path"], value: str, limit: int) -> list[Location]:
-        """List where the records with this id or path are, the newest first."""
-        query = f"{_LOCATIONS} WHERE {column} = ? ORDER BY date DESC, path LIMIT ?"
-        return self.query(query, [value, limit])
-
-    def located(self, id: str, path: str, line: int) -> list[Record]:
-        return self._where("id = ? AND path = ? AND line = ?", [id, path, line])
 
     def is_superseded(self, kind: str, id: str, path: str) -> bool:
         return bool(

@@ -90,7 +90,8 @@ def item_text(block: str) -> str:
 
 
 def list_item(text: str, bullet: str = "-") -> str:
-    first, *rest = contain(text.strip(), 6).split("\n")
+    """Make an item that `item_text` reads back. Whatever the text opens ends with the item."""
+    first, *rest = trim(text.strip()).split("\n")
     indent = " " * (len(bullet) + 1)
     return "\n".join([f"{bullet} {first}", *(indent + line if line else "" for line in rest)])
 

@@ -3,6 +3,7 @@
 import pytest
 
 from passdown import NotFoundError
+from tests.web.reading import Page, drawn
 
 BRIEF = "docs/operator/BRIEF.md"
 PAIRS = [
@@ -51,6 +52,36 @@ def test_blockers_and_actions_are_kept_as_typed(repo, memory):
     memory.handoff(blockers=typed, next=["1. Rest.", "- Eat.", "7. is the wrong step"])
     assert all(f"- {text}\n" in memory.prime().text for text in typed)
     assert "1. Rest.\n2. Eat.\n3. 7. is the wrong step" in repo.read(BRIEF)
+
+
+SIGNED = [
+    "1. is no step",
+    "* is a glob",
+    "+ adds",
+    "- is stdin",
+    "# opens a comment",
+    "> truncates",
+]
+SIGNED += ["## Hazards", "2) is odd", "``` opens a fence", "~~~ too"]
+
+
+@pytest.mark.parametrize("track", ["", "side"])
+def test_an_item_that_opens_with_a_sign_is_stored_and_read_as_typed(repo, track):
+    memory, typed = on_track(repo, track), [*SIGNED, "<!-- hides", "Keep\n# this line\n```"]
+    memory.handoff(hazards=typed, blockers=typed, next=typed, pointers=typed)
+    stored, primed = repo.read(memory.handoff(state="On.").path), memory.prime().text
+    assert held(memory) == sorted(typed)
+    for number, text in enumerate(SIGNED, 1):
+        assert stored.count(f"\n- {text}\n") == primed.count(f"\n- {text}\n") == 3
+        assert f"\n{number}. {text}\n" in stored and f"\n{number}. {text}\n" in primed
+    memory.handoff(drop_hazards=typed)
+    assert held(memory) == [] and repo.problems() == []
+
+
+def test_the_view_shows_the_sign_that_opens_an_item(memory):
+    memory.handoff(hazards=SIGNED)
+    page = Page(drawn(memory)["index.html"]).text
+    assert [text for text in SIGNED if text not in page] == []
 
 
 @pytest.mark.parametrize("track", ["", "side"])

@@ -35,7 +35,8 @@ def _comments(fields: dict[str, Any]) -> str:
     items = []
     for comment in comments:
         signed = ", ".join(filter(None, map(text_of, map(comment.get, ("author", "created_at")))))
-        items.append(markdown.list_item(f"{signed}{': ' if signed else ''}{comment['text']}"))
+        said = f"{signed}{': ' if signed else ''}{comment['text']}"
+        items.append(markdown.list_item(markdown.contain(said, 6)))
     return "\n".join(items)
 
 

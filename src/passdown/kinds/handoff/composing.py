@@ -216,9 +216,10 @@ def as_items(items: Sequence[str], numbered: bool = False) -> list[str]:
 
 
 def _unbulleted(item: str, bullet: str) -> str:
-    """Take off the item's own number, or a dash before a capital. Other signs may be its words."""
-    own = r"- +(?=[A-Z])" + ("" if bullet == "-" else rf"|{re.escape(bullet)} +")
-    return trim(item) if "\n" in item.strip() else re.sub(f"^(?:{own})", "", item.strip())
+    """Take off a dash, or the item's own number, before a capital. Else it may be a word."""
+    if "\n" in item.strip():
+        return trim(item)
+    return re.sub(rf"^(-|{re.escape(bullet)}) +(?=[A-Z])", "", item.strip())
 
 
 def _body(change: Change, request: Request, given: str, old: Carried, is_track: bool) -> str:

@@ -16,7 +16,7 @@ PLAIN_LINES = (
 
 @pytest.mark.slow
 @given(st.lists(st.sampled_from(LINES.split("|")), max_size=20))
-def test_parsing_in_stretches_finds_the_headings_of_the_whole(lines):
+def test_headings_among_fences_and_html_are_those_that_the_parser_finds(lines):
     text = "\n".join(lines)
     tokens = blocks.parser().parse(text)
     whole = [token.map for token in tokens if token.type == "heading_open" and not token.level]
@@ -33,8 +33,3 @@ def test_plain_headings_are_those_that_the_parser_finds(lines):
         if token.type == "heading_open" and not token.level
     ]
     assert [section[:4] for section in markdown.sections(text)] == whole
-
-
-def test_a_long_list_between_headings_is_not_parsed():
-    text = "# One\n" + "- again\n" * 5000 + "# Two\n"
-    assert [block.start for block in blocks.around(text, "#")] == [0, 5001]

@@ -105,23 +105,6 @@ def test_the_usual_slips_are_named(text, cause):
         json_text.load(text, "a.json")
 
 
-ITEMS = st.sampled_from([0, 1, True, False, Decimal("1.50"), "a]", [1], {"n": 1}, {"n": True}])
-
-
-@given(st.lists(st.tuples(st.integers(0, 8), st.integers(0, 2), st.lists(ITEMS, max_size=2))))
-def test_a_long_list_is_rewritten_to_the_same_bytes_as_a_short_one(edits):
-    new = [{"id": n, "on": 1} for n in range(6)]
-    text = json.dumps({"rows": new, "after": 1}, indent=3).replace("\n", " \r\n")
-    for at, removed, added in edits:
-        new[at : at + removed] = added
-    written = []
-    for long in (0, 100):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(json_text, "_LONG_LIST", long)
-            written.append(json_text.rewrite(text, {"rows": new, "after": 1}))
-    assert written[0] == written[1]
-
-
 def test_true_in_place_of_one_is_a_change_in_a_long_list():
     rows = [{"id": n, "on": 1} for n in range(300)]
     text = json.dumps(rows)

@@ -10,7 +10,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
@@ -28,8 +27,6 @@ _SLIPS = (
     (("\u00a0",), "there is a no-break space"),
     (("True", "False", "None"), "write true, false or null"),
 )
-_LONG_LIST = 100
-_NESTED = frozenset([dict, list])
 # It only finds where a value ends, so it builds no numbers or objects.
 _SKIPPER = json.JSONDecoder(parse_float=len, parse_int=len, object_pairs_hook=len)
 
@@ -41,19 +38,15 @@ class _Member(NamedTuple):
     end: int
 
 
-class _RefusedError(Exception):
-    """Raised inside the C parser, which knows no position; the caller then looks for it."""
-
-
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     value = dict(pairs)
     if len(value) < len(pairs):
-        raise _RefusedError
+        raise ValueError  # the C parser knows no position, so `load` looks for it
     return value
 
 
 def _refuse(_: str) -> None:
-    raise _RefusedError
+    raise ValueError
 
 
 def load(text: str, path: str, *, comments: bool = False) -> Any:
@@ -68,18 +61,13 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
             raise conflict_error(path, line_at(text, cause.pos)) from None
         message = f"invalid JSON at column {cause.colno}: {_slip(text, cause.pos) or cause.msg}"
         raise invalid(path, line_at(text, cause.pos), "json", message) from None
-    except (_RefusedError, RecursionError, ValueError, ArithmeticError):
+    except (RecursionError, ValueError, ArithmeticError):
         with suppress(IndexError, ValueError):  # it ran on past the number, into bad syntax
             _raise_first_fault(text, path)
         raise invalid(path, 1, "json", "invalid JSON: a number is out of range") from None
     if _too_deep(value) or (_SURROGATE.search(text) and not _encodable(value)):
         _raise_first_fault(text, path)
     return value
-
-
-def reload(text: str) -> Any:
-    """Parse a text that `load` has accepted, without its checks."""
-    return json.loads(text, parse_float=Decimal)
 
 
 def at(value: Any, *location: str | int) -> Any:
@@ -97,14 +85,6 @@ def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, dict):
         return {key: mapped(item, change) for key, item in value.items()}
     return [mapped(item, change) for item in value] if isinstance(value, list) else change(value)
-
-
-def copy(value: Any) -> Any:
-    """Copy a value deeply, in a fraction of the time of `deepcopy`."""
-    if type(value) is dict:
-        is_flat = _NESTED.isdisjoint(map(type, value.values()))
-        return value.copy() if is_flat else {key: copy(item) for key, item in value.items()}
-    return list(map(copy, value)) if type(value) is list else value
 
 
 def _slip(text: str, offset: int) -> str:
@@ -125,7 +105,7 @@ def _encodable(value: Any) -> bool:
 
 
 def _too_deep(value: Any) -> bool:
-    level = [value] if type(value) in _NESTED else []
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.DEPTH):
         level = [
             item
@@ -172,11 +152,9 @@ def _skip(text: str, offset: int, what: re.Pattern[str] = _SPACE) -> int:
     return found.end() if found else offset
 
 
-def _members(text: str, start: int, first: int = 0) -> Iterator[_Member]:
-    """Yield a container's members. In a list, start and count from its `first` item."""
+def _members(text: str, start: int) -> Iterator[_Member]:
+    """Yield the members of the object or list that starts here."""
     keyed, offset, position = text[start] == "{", _skip(text, start + 1), 0
-    for _ in range(first):
-        offset = _skip(text, _SKIPPER.raw_decode(text, offset)[1], _SEPARATOR)
     while text[offset] not in "]}":
         key: str | int = position
         value = offset
@@ -250,14 +228,11 @@ def dump(value: Any) -> str:
     return serialize(value, "") + "\n"
 
 
-def rewrite(text: str, new: Any, *, comments: bool = False, old: Any = None) -> str:
-    """Change valid JSON text only where its value differs from `new`.
-
-    A caller that still has the text's own value passes it as `old`, which saves a parse.
-    """
+def rewrite(text: str, new: Any, *, comments: bool = False) -> str:
+    """Change valid JSON text only where its value differs from `new`."""
     plain = _blank_comments(text) if comments else text
     start, end = _skip(plain, 0), len(plain.rstrip())
-    old = reload(plain) if old is None else old
+    old = json.loads(plain, parse_float=Decimal)
     return text[:start] + _Rewriter(text, plain).value(start, end, old, new, "") + text[end:]
 
 
@@ -282,36 +257,21 @@ class _Rewriter:
         return serialize(new, indent, self.unit, self.newline)
 
     def container(self, start: int, end: int, old: Any, new: Any, indent: str | None) -> str:
-        text, first = self.text, 0
-        broken = re.search(r"[\r\n]([ \t]*)\Z", text[start : _skip(self.plain, start + 1)])
-        inner = broken[1] if broken else None
-        gap = ", " if inner is None else f",{self.newline}{inner}"
-        if isinstance(old, list) and len(old) > _LONG_LIST:
-            head, tail = _common_ends(old, new)
-            if head == len(old):  # it only grew, so no member has to be found
-                last = len(self.plain[: end - 1].rstrip())
-                added = (
-                    gap + serialize(item, inner, self.unit, self.newline) for item in new[head:]
-                )
-                return text[start:last] + "".join(added) + text[last:end]
-            # One unchanged item stays on each side, to give the changed ones their place.
-            first, tail = max(head - 1, 0), max(tail - 1, 0)
-            old, new = old[first : len(old) - tail], new[first : len(new) - tail]
-        members = list(islice(_members(self.plain, start, first), len(old)))
+        text, members = self.text, list(_members(self.plain, start))
         if not members or not new:
             return self.fill_or_empty(start, end, members, new, indent)
+        broken = re.search(r"[\r\n]([ \t]*)\Z", text[start : members[0].start])
+        inner = broken[1] if broken else None
+        gap = ", " if inner is None else f",{self.newline}{inner}"
         pieces = []
-        for position, key, item, same in _align(old, new):
+        for key, position in _old_positions(old, new).items():
             if position is None:
-                label = "" if key is None else f"{serialize(key)}: "
-                pieces += [gap, label + serialize(item, inner, self.unit, self.newline)]
+                label = f"{serialize(key)}: " if isinstance(new, dict) else ""
+                pieces += [gap, label + serialize(new[key], inner, self.unit, self.newline)]
                 continue
             member = members[position]
             before = text[members[position - 1].end : member.start] if position else gap
-            if same:
-                pieces += [before, text[member.start : member.end]]
-                continue
-            value = self.value(member.value, member.end, old[member.key], item, inner)
+            value = self.value(member.value, member.end, old[member.key], new[key], inner)
             pieces += [before, text[member.start : member.value] + value]
         return text[start : members[0].start] + "".join(pieces[1:]) + text[members[-1].end : end]
 
@@ -329,45 +289,21 @@ class _Rewriter:
         )
 
 
-def _common_ends(old: list[Any], new: list[Any]) -> tuple[int, int]:
-    """Count the items that two lists share at their start, and then those at their end."""
-
-    def common(left: list[Any], right: list[Any]) -> int:
-        pairs = enumerate(zip(left, right, strict=False))
-        count = next((n for n, (one, other) in pairs if one != other), min(len(left), len(right)))
-        return count if _fingerprint(left[:count]) == _fingerprint(right[:count]) else 0
-
-    head = common(old, new)
-    return head, common(old[head:][::-1], new[head:][::-1])
-
-
-def _fingerprint(value: Any) -> bytes:
-    """Return bytes that tell `True` from 1, unlike `==`, in a fraction of the time of `repr`."""
-    import io
-    import pickle
-
-    pickler = pickle.Pickler(out := io.BytesIO())
-    pickler.fast = True  # else shared objects would count
-    pickler.dump(value)
-    return out.getvalue()
-
-
-def _align(old: Any, new: Any) -> list[tuple[int | None, str | None, Any, bool]]:
-    """List each new member's old position or None, key, value, and whether it is unchanged."""
+def _old_positions(old: Any, new: Any) -> dict[Any, int | None]:
+    """Map each new key or list position, in the order of writing, to the member that it was."""
     if isinstance(old, dict):
-        kept = [(n, key, new[key], False) for n, key in enumerate(old) if key in new]
-        return [*kept, *((None, key, item, False) for key, item in new.items() if key not in old)]
+        kept = {key: position for position, key in enumerate(old) if key in new}
+        return kept | {key: None for key in new if key not in old}
     unused: dict[str, list[int]] = {}
     for position in reversed(range(len(old))):
         unused.setdefault(repr(old[position]), []).append(position)
     positions = [same.pop() if (same := unused.get(repr(item))) else None for item in new]
-    unchanged = [position is not None for position in positions]
     # A changed item takes the place of an old one that went from the same spot.
     free = {position for same in unused.values() for position in same}
     previous = -1
-    for n, position_found in enumerate(positions):
-        if position_found is None and previous + 1 in free:
-            position_found = positions[n] = previous + 1
-            free.remove(position_found)
-        previous = previous if position_found is None else position_found
-    return list(zip(positions, [None] * len(new), new, unchanged, strict=True))
+    for n, found in enumerate(positions):
+        if found is None and previous + 1 in free:
+            found = positions[n] = previous + 1
+            free.remove(found)
+        previous = previous if found is None else found
+    return dict(enumerate(positions))

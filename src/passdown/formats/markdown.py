@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from passdown.formats.blocks import MAY_STAY_OPEN, OPEN_ENDED, PLAIN_ITEM, Block, around
+from passdown.formats.blocks import top_level
 from passdown.formats.text import (
     display_width,
     newline_of,
@@ -13,9 +13,10 @@ from passdown.formats.text import (
     with_newline,
 )
 
-# This only says where the parser should look.
-_MAY_BE_HEADING = r" {0,3}(?:#|[=-]+[ \t]*$)"
-_DOUBTFUL_LINE = re.compile(rf"\n((?:{_MAY_BE_HEADING}|{MAY_STAY_OPEN}).*)", re.MULTILINE)
+# Most texts are plain enough to do without the parser, which takes longer to load than a write.
+_MAY_STAY_OPEN = r" {0,3}(?:```|~~~|<)"
+_DOUBTFUL_LINE = re.compile(rf"(?m)\n((?: {{0,3}}(?:#|[=-]+[ \t]*$)|{_MAY_STAY_OPEN}).*)")
+_PLAIN_ITEM = re.compile(r"[-*+] +\w")
 _PLAIN_HEADING = re.compile(r"(#{1,6}) ([^#]*)")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)")
 _HTML_ENDS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>", "<!": ">"} | {
@@ -39,27 +40,27 @@ def sections(text: str) -> list[Section]:
     total = text.count("\n") + (not text.endswith("\n"))
     found: list[Section] = []
     unfinished: list[int] = []
-    for block in _plain_headings(text) or around(text, _MAY_BE_HEADING):
-        if block.type == "heading_open":
-            level = int(block.tag[1])
-            while unfinished and found[unfinished[-1]].level >= level:
-                ended = unfinished.pop()
-                found[ended] = found[ended]._replace(stop=block.start)
-            unfinished.append(len(found))
-            title = " ".join(block.content.split())
-            found.append(Section(level, title, block.start, block.stop, total))
+    for level, title, start, content in _headings(text):
+        while unfinished and found[unfinished[-1]].level >= level:
+            ended = unfinished.pop()
+            found[ended] = found[ended]._replace(stop=start)
+        unfinished.append(len(found))
+        found.append(Section(level, " ".join(title.split()), start, content, total))
     return found
 
 
-def _plain_headings(text: str) -> list[Block] | None:
-    """Find the headings without the parser, if each is a plain `# Title` that nothing hides."""
-    text, headings, line, done = "\n" + text, [], 0, 0
-    for found in _DOUBTFUL_LINE.finditer(text):
+def _headings(text: str) -> list[tuple[int, str, int, int]]:
+    """List each heading's level, title and lines. Parse only if one is not a plain `# Title`."""
+    padded, headings, line, done = "\n" + text, [], 0, 0
+    for found in _DOUBTFUL_LINE.finditer(padded):
         if not (plain := _PLAIN_HEADING.fullmatch(found[1])):
-            return None
-        line, done = line + text.count("\n", done, found.start()), found.start()
-        marks, title = plain.groups()
-        headings.append(Block("heading_open", line, line + 1, f"h{len(marks)}", marks, title))
+            return [
+                (int(token.tag[1]), token.content, start, stop)
+                for start, stop, token in top_level(text)
+                if token.type == "heading_open"
+            ]
+        line, done = line + padded.count("\n", done, found.start()), found.start()
+        headings.append((len(plain[1]), plain[2], line, line + 1))
     return headings
 
 
@@ -70,11 +71,9 @@ def content_of(lines: list[str], section: Section) -> str:
 def blocks(text: str) -> list[str]:
     """Cut the text before each top-level block and list item. Joined, the parts are the text."""
     lines = split_lines(text)
-    starts = {n for n, line in enumerate(lines) if re.match(PLAIN_ITEM, line)}
-    for block in around(with_newline(text), rf"(?!{PLAIN_ITEM})."):
-        if block.type in OPEN_ENDED:
-            starts.difference_update(range(block.start, block.stop))
-        starts.add(block.start)
+    starts = [n for n, line in enumerate(lines) if not line.isspace()]
+    if not all(_PLAIN_ITEM.match(lines[n]) for n in starts):
+        starts = [start for start, _, _ in top_level(with_newline(text))]
     cuts = sorted({0, *starts, len(lines)})
     return ["".join(lines[cuts[n] : cuts[n + 1]]) for n in range(len(cuts) - 1)]
 
@@ -98,26 +97,28 @@ def list_item(text: str, bullet: str = "-") -> str:
 
 def closer(text: str) -> str:
     """Return the line that ends a code fence or HTML block left open at the end of the text."""
-    last = _left_open(text)
-    if last is None or last.type == "fence":
-        return last.markup if last else ""
+    return _left_open(text)[1]
+
+
+def _left_open(text: str) -> tuple[int, str]:
+    """Give the first line of the block that is left open, and what would end it, or nothing."""
+    text = with_newline(text)
+    if not re.search(f"(?m)^{_MAY_STAY_OPEN}", text):
+        return 0, ""
+    start, _, last = top_level(text + "\n\nend")[-1]  # only an open block swallows that line
+    if last.type != "html_block":
+        return start, last.markup if last.type == "fence" else ""
     opening = last.content.lstrip().lower()
-    return next((end for start, end in _HTML_ENDS.items() if opening.startswith(start)), "")
-
-
-def _left_open(text: str) -> Block | None:
-    text = with_newline(text) + "\n\nend"
-    end = text.count("\n")
-    reaching = (block for block in around(text, MAY_STAY_OPEN) if block.stop > end)
-    return next((block for block in reaching if block.type in OPEN_ENDED), None)
+    return start, next((end for tag, end in _HTML_ENDS.items() if opening.startswith(tag)), "")
 
 
 def without_open_block(text: str) -> str:
     """Escape a fence that is never closed, so that it hides no later heading."""
-    if (last := _left_open(text)) is None:
+    start, end = _left_open(text)
+    if not end:
         return text
     lines = split_lines(text)
-    lines[last.start] = "\\" + lines[last.start].lstrip()
+    lines[start] = "\\" + lines[start].lstrip()
     return "".join(lines)
 
 

@@ -121,7 +121,7 @@ def parsed(document: Document) -> Parsed:
 def sound_data(document: Document) -> Row:
     """Copy a ledger's data, so that the caller may change it. A fault in its shape raises."""
     refuse(parsed(document).faults)
-    return dict(json_text.copy(parsed(document).data))
+    return dict(json_text.mapped(parsed(document).data, lambda value: value))
 
 
 def refuse(problems: Sequence[Problem]) -> None:
@@ -238,7 +238,7 @@ class Ledger:
         for window in self.data[WINDOWS]:  # other programs read the file, and not the clock
             window["status"] = rows.window_status(window, self.now)
         if self.document:
-            text = json_text.rewrite(self.document.text, self.data, old=parsed(self.document).data)
+            text = json_text.rewrite(self.document.text, self.data)
             change.put(self.document.with_text(text).at(self.path))
         else:
             change.put_text(self.path, json_text.dump(self.data))

@@ -343,3 +343,26 @@ def test_a_plugin_that_the_user_took_over_is_kept(repo):
     repo.write(path, own := repo.read(path).partition("\n")[2].replace("10_000", "5_000"))
     repo.run("setup", "opencode")
     assert repo.read(path) == own
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "own",
+    [
+        '[mcp_servers.a]\ncommand = "a"\n\n[tui]\nx = 1\n\n[mcp_servers.b]\ncommand = "b"\n',
+        'mcp_servers.a.command = "a"\n# The model.\nmodel = "m"\n',
+        'mcp_servers = { a = { command = "a" } }\nmodel = "m"\n',
+        "[mcp_servers]\n# None yet.\n",
+    ],
+    ids=["split", "dotted", "inline", "empty"],
+)
+def test_each_form_of_toml_table_takes_the_entry_and_gives_it_back(repo, own, newline):
+    repo.write(path := ".codex/config.toml", own := own.replace("\n", newline))
+    repo.run("setup", "codex")
+    assert "\n" not in repo.read(path).replace(newline, "")
+    settings = tomllib.loads(repo.read(path))
+    assert settings["mcp_servers"].pop("passdown")["command"] == "passdown"
+    assert settings == tomllib.loads(own)
+    shutil.rmtree(repo.root / ".passdown")
+    repo.run("setup", "--remove", "codex")
+    assert repo.read(path).split() == own.split()

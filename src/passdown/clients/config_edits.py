@@ -5,10 +5,9 @@ spares the rest.
 """
 
 import contextlib
-import copy
 import re
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +19,7 @@ from passdown.clients.protocols import GUARD, Moment
 from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block, with_block
-from passdown.formats.problems import InvalidError, invalid
+from passdown.formats.problems import invalid
 from passdown.formats.text import line_at, with_newline
 
 NAME = "passdown"
@@ -50,50 +49,71 @@ def _json_text(document: Document) -> str:
 
 def _toml(document: Document) -> Any:
     try:
-        return tomlkit.parse(_toml_text(document))
+        return tomlkit.parse(document.text)
     except TOMLKitError as cause:
         line = getattr(cause, "line", 1)
         raise invalid(document.path, line, "settings", f"invalid TOML: {cause}") from None
 
 
-def _toml_text(document: Document) -> str:
-    """Return the text to edit, with LF if the file is all CRLF: tomlkit adds lines with LF."""
-    plain = with_newline(document.text)
-    return plain if with_newline(plain, document.newline) == document.text else document.text
+def _at(document: Document, *keys: str) -> Any:
+    return json_text.at(settings_of(document), *keys)
 
 
-def _edited(document: Document, edit: Callable[[Any], None]) -> Document:
-    if document.path.endswith(".toml"):
-        parsed = _toml(document)
-        edit(parsed)
-        text = parsed.as_string()
-        converted = _toml_text(document) != document.text
-        return document.with_text(with_newline(text, document.newline) if converted else text)
-    old = settings_of(document)
-    edit(new := copy.deepcopy(old))
-    if new == old:
-        return document
-    return document.with_text(json_text.rewrite(_json_text(document), new, comments=True))
-
-
-def _member(document: Document, holder: Any, key: str, empty: Any) -> Any:
-    """Return the object or list under a key, made if it is missing."""
-    if holder.get(key) is None:
-        holder[key] = empty
-    if not isinstance(holder[key], type(empty)):
+def _require(document: Document, key: str, value: Any, wanted: type) -> None:
+    if not isinstance(value, wanted):
         line = line_at(document.text, max(document.text.find(key), 0))
-        wanted = "a list" if empty == [] else "a table of names and values"
-        raise invalid(document.path, line, "settings", f"`{key}` must be {wanted}")
-    return holder[key]
+        what = "a list" if wanted is list else "a table of names and values"
+        raise invalid(document.path, line, "settings", f"`{key}` must be {what}")
 
 
-def _without_empty(document: Document, *keys: str) -> Document:
-    """Remove the tables on this path that hold nothing, not even a comment."""
-    if not keys or json_text.at(settings_of(document), *keys) not in ({}, []):
+def _with(document: Document, keys: Sequence[str], value: Any) -> Document:
+    """Set the JSON value under these keys, and make the tables above it. None takes it out."""
+    table = values = settings_of(document)
+    for key in keys[:-1]:
+        if table.get(key) is None:
+            table[key] = {}
+        _require(document, key, table := table[key], dict)
+    if value is None:
+        del table[keys[-1]]
+    else:
+        table[keys[-1]] = value
+    return document.with_text(json_text.rewrite(_json_text(document), values, comments=True))
+
+
+def _pruned(document: Document, *keys: str) -> Document:
+    """Remove the tables and lists on this path that hold nothing, not even a comment."""
+    if not keys or _at(document, *keys) not in ({}, []):
         return document
-    pruned = _edited(document, lambda values: json_text.at(values, *keys[:-1]).pop(keys[-1]))
-    commented = any(pruned.text.count(s) != document.text.count(s) for s in ("//", "/*", "#"))
-    return document if commented else _without_empty(pruned, *keys[:-1])
+    shorter = _with(document, keys, None)
+    commented = any(shorter.text.count(s) != document.text.count(s) for s in ("//", "/*", "#"))
+    return document if commented else _pruned(shorter, *keys[:-1])
+
+
+def _with_toml_entry(document: Document, table: str, entry: Values | None) -> Document:
+    """Set or remove our table, by the first of two edits that changes no other setting.
+
+    Whole lines spare the comments nearby. Only tomlkit can edit a table that is written inline.
+    """
+    parsed, newline = _toml(document), document.newline
+    _require(document, table, parsed.setdefault(table, {}), dict)
+    if entry:
+        parsed[table][NAME] = entry
+        ours = "\n" * bool(document.text) + tomlkit.dumps({table: {NAME: entry}})
+        by_lines = document.text + with_newline(ours, newline)
+    else:
+        del parsed[table][NAME]
+        keys = r"(?:(?:[ \t]*(?:#.*)?\r?\n)*+[ \t]*[^\s#\[].*\n?)*"
+        lines = rf"(?m)(?:^\r?\n)?^\[{table}\.{NAME}(?:\..*)?\].*\n?{keys}"
+        by_lines = re.sub(lines, "", document.text)
+    by_tomlkit = parsed.as_string()
+    if with_newline(document.text, newline) == document.text:  # tomlkit's own lines end in LF
+        by_tomlkit = with_newline(by_tomlkit, newline)
+    for text in (by_lines, by_tomlkit):
+        with contextlib.suppress(tomllib.TOMLDecodeError):
+            if {table: {}} | tomllib.loads(text) == {table: {}} | parsed.unwrap():
+                return document.with_text(text)
+    message = f"`{table}.{NAME}` cannot be edited without changing other settings"
+    raise invalid(document.path, 1, "settings", message, f"Write it as a table, [{table}.{NAME}].")
 
 
 @dataclass(frozen=True)
@@ -105,7 +125,7 @@ class Server:
     what: str = "the MCP server"
 
     def found(self, document: Document) -> Values:
-        entry = json_text.at(settings_of(document), self.table, NAME)
+        entry = _at(document, self.table, NAME)
         return entry if isinstance(entry, dict) else {}
 
     def words(self, document: Document) -> list[str]:
@@ -120,42 +140,17 @@ class Server:
         return bool(over_http or a_script or re.search(r"\bmcp\b", " ".join(words)))
 
     def added(self, document: Document) -> Document:
-        def add(values: Any) -> None:
-            _member(document, values, self.table, {})[NAME] = self.found(document) | {**self.entry}
-
         if self.is_in(document):
             return document
-        if document.path.endswith(".toml"):
-            # A table at the end parts no comment from its key. An inline table cannot take one.
-            gap = document.newline if document.text else ""
-            appended = document.with_text(document.text + gap + self._as_toml(document))
-            with contextlib.suppress(ValueError):
-                tomllib.loads(appended.text)
-                return appended
-        return _edited(document, add)
-
-    def _as_toml(self, document: Document) -> str:
-        return with_newline(tomlkit.dumps({self.table: {NAME: dict(self.entry)}}), document.newline)
+        return self._with_entry(document, self.found(document) | {**self.entry})
 
     def removed(self, document: Document) -> Document:
-        ending = document.newline + self._as_toml(document)
-        if document.path.endswith(".toml") and document.text.endswith(ending):
-            return document.with_text(document.text.removesuffix(ending))
-        if not self.is_in(document):
-            return document
-        edited = _edited(document, lambda values: values[self.table].pop(NAME))
-        edited = _without_empty(edited, self.table)
-        return self._cut_out(document, edited) if document.path.endswith(".toml") else edited
+        return self._with_entry(document, None) if self.is_in(document) else document
 
-    def _cut_out(self, document: Document, edited: Document) -> Document:
-        """Cut just the table's lines if possible. Tomlkit would take the comments below it too."""
-        keys = r"(?:(?:[ \t]*(?:#.*)?\r?\n)*+[ \t]*[^\s#\[].*\n?)*"
-        table = rf"(?m)(?:^\r?\n)?^\[{self.table}\.{NAME}(?:\..*)?\].*\n?{keys}"
-        cut = document.with_text(re.sub(table, "", document.text))
-        with contextlib.suppress(InvalidError):
-            if settings_of(_without_empty(cut, self.table)) == settings_of(edited):
-                return cut
-        return edited
+    def _with_entry(self, document: Document, entry: Values | None) -> Document:
+        if document.path.endswith(".toml"):
+            return _with_toml_entry(document, self.table, entry)
+        return _pruned(_with(document, (self.table, NAME), entry), self.table)
 
 
 @dataclass(frozen=True)
@@ -180,39 +175,35 @@ class Hook:
         return any(map(self._is_ours, group if isinstance(group, list) else [entry]))
 
     def is_in(self, document: Document) -> bool:
-        entries = json_text.at(settings_of(document), "hooks", self.moment.event)
+        entries = _at(document, "hooks", self.moment.event)
         return isinstance(entries, list) and any(map(self._holds_ours, entries))
 
     def added(self, document: Document) -> Document:
-        def add(values: Values) -> None:
-            events = _member(document, values, "hooks", {})
-            entries = _member(document, events, self.moment.event, [])
-            if not (ours := [*filter(self._holds_ours, entries)]):
-                entries.append(protocols.entry(self.client, self.moment))
-            for entry in filter(self._is_outdated, ours):
+        keys = ("hooks", self.moment.event)
+        entries = [] if _at(document, *keys) is None else _at(document, *keys)
+        _require(document, self.moment.event, entries, list)
+        if not (ours := [*filter(self._holds_ours, entries)]):
+            entries.append(protocols.entry(self.client, self.moment))
+        for entry in ours:
+            if self.moment.earlier and entry.get("matcher") == self.moment.earlier:
                 hooks, renewed = entry.get("hooks", []), {"matcher": self.moment.matcher}
                 if others := [hook for hook in hooks if not self._is_ours(hook)]:
                     entry["hooks"] = others  # the user's own keep the matcher that they had
                     entries.append(renewed | {"hooks": [*filter(self._is_ours, hooks)]})
                 else:
                     entry |= renewed
-
-        return _edited(document, add)
-
-    def _is_outdated(self, entry: Values) -> bool:
-        return bool(self.moment.earlier) and entry.get("matcher") == self.moment.earlier
+        return _with(document, keys, entries)
 
     def removed(self, document: Document) -> Document:
-        def remove(values: Values) -> None:
-            entries = values["hooks"][self.moment.event]
-            for entry in list(filter(self._holds_ours, entries)):
-                entry["hooks"] = [h for h in entry.get("hooks", ()) if not self._is_ours(h)]
-                if not entry["hooks"]:
-                    entries.remove(entry)
-
         if not self.is_in(document):
             return document
-        return _without_empty(_edited(document, remove), "hooks", self.moment.event)
+        keys, kept = ("hooks", self.moment.event), []
+        for entry in _at(document, *keys):
+            if not self._holds_ours(entry):
+                kept.append(entry)
+            elif others := [hook for hook in entry.get("hooks", ()) if not self._is_ours(hook)]:
+                kept.append(entry | {"hooks": others})
+        return _pruned(_with(document, keys, kept), *keys)
 
 
 @dataclass(frozen=True)
@@ -246,11 +237,11 @@ class Required:
         return self.key in settings_of(document)
 
     def added(self, document: Document) -> Document:
-        return _edited(document, lambda values: values.setdefault(self.key, self.value))
+        return document if self.is_in(document) else _with(document, [self.key], self.value)
 
     def removed(self, document: Document) -> Document:
         alone = settings_of(document) == {self.key: self.value}
-        return _edited(document, dict.clear) if alone else document
+        return _with(document, [self.key], None) if alone else document
 
 
 @dataclass(frozen=True)
@@ -264,29 +255,26 @@ class Listed:
     usual: Sequence[str]
 
     def _items(self, document: Document) -> Any:
-        items = json_text.at(settings_of(document), self.table, self.key)
+        items = _at(document, self.table, self.key)
         return [items] if isinstance(items, str) else items
 
     def is_in(self, document: Document) -> bool:
         return isinstance(items := self._items(document), list) and self.item in items
 
     def added(self, document: Document) -> Document:
-        def add(values: Values) -> None:
-            table, items = _member(document, values, self.table, {}), self._items(document)
-            if items is None:
-                table[self.key] = [self.item, *self.usual]
-            else:
-                table[self.key] = items
-                _member(document, table, self.key, []).append(self.item)
-
-        return document if self.is_in(document) else _edited(document, add)
+        items = self._items(document)
+        if items is None:
+            return _with(document, (self.table, self.key), [self.item, *self.usual])
+        _require(document, self.key, items, list)
+        if self.item in items:
+            return document
+        return _with(document, (self.table, self.key), [*items, self.item])
 
     def removed(self, document: Document) -> Document:
         """Remove only the list that `added` made. The user's own may have held the item before."""
         if self._items(document) != [self.item, *self.usual]:
             return document
-        edited = _edited(document, lambda values: values[self.table].pop(self.key))
-        return _without_empty(edited, self.table)
+        return _pruned(_with(document, (self.table, self.key), None), self.table)
 
 
 @dataclass(frozen=True)

@@ -51,21 +51,15 @@ def recent_commits(git: Git, paths: Iterable[str], most: int) -> Iterator[Commit
 
 def all_commits(git: Git, paths: Iterable[str]) -> list[Commit]:
     """List the commits of all refs and reflogs. A merge has what differs from each parent."""
-    return _log(git, paths, "--all", "--reflog", "--full-history", "-c")
+    return _log(git, paths, "--all", "--reflog", "--full-history")
 
 
 def _log(git: Git, paths: Iterable[str], *choice: str) -> list[Commit]:
-    options = ("-z", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-show-signature")
-    format = "--format=%x01%H%n%at%n%an%n%s"
     within = literal(path or "." for path in paths)
-    commits: list[Commit] = []
-    items = iter(git.names("log", *options, format, *choice, "--", *within))
-    for item in items:
-        if item.startswith("\x01"):
-            id, seconds, author, subject = item[1:].split("\n", 3)
-            time = times.stamp(datetime.fromtimestamp(int(seconds or 0), UTC))
-            commits.append(Commit(id, time, author, one_line(subject, 100), {}))
-        elif item.strip():
-            old, new = (name if name.strip("0") else "" for name in item.split()[-3:-1])
-            commits[-1].blobs[next(items)] = old, new
-    return commits
+    commits: dict[str, Commit] = {}
+    for said, path, blobs in git.log("%H%n%at%n%an%n%s", *choice, "--", *within):
+        id, seconds, author, subject = said.split("\n", 3)
+        time = times.stamp(datetime.fromtimestamp(int(seconds or 0), UTC))
+        commit = commits.setdefault(id, Commit(id, time, author, one_line(subject, 100), {}))
+        commit.blobs[path] = blobs
+    return list(commits.values())

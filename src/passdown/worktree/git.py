@@ -213,13 +213,7 @@ class Git:
         dot_gits = [common, *(os.path.join(f, _text_of(f"{f}/gitdir")) for f in folders)]
         roots = (os.path.realpath(os.path.dirname(d)) for d in dot_gits if d.endswith(".git"))
         # A deleted worktree's folder may since have gone to another repository.
-        return [
-            root
-            for root in roots
-            if root != self.root
-            and is_worktree(root)
-            and os.path.realpath(Git(root).common_folder) == common
-        ]
+        return [root for root in roots if root != self.root and self.shares_repository(root)]
 
     def default_branch(self) -> str:
         """Find the default branch: the one that `origin` names, or the first usual one here."""
@@ -306,7 +300,7 @@ class Git:
     def last_commits(self, *limits: str) -> dict[str, tuple[str, int]]:
         """Map each file in the history to the commit that last changed it and its Unix time."""
         found: dict[str, tuple[str, int]] = {}
-        for commit, path in self._log("%H %ct", *limits, "HEAD"):
+        for commit, path, _ in self.log("%H %ct", *limits, "HEAD", "--") if self.head() else ():
             found.setdefault(path, (commit.split()[0], int(commit.split()[1])))
         return found
 
@@ -367,20 +361,24 @@ class Git:
 
     def authors_since(self, commit: str) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for author, path in self._log("%an", f"{commit}..HEAD"):
+        for author, path, _ in self.log("%an", f"{commit}..HEAD", "--") if self.head() else ():
             found.setdefault(path, []).append(author)
         return found
 
-    def _log(self, format: str, *revisions: str) -> Iterator[tuple[str, str]]:
-        """Yield each file of each commit, newest first, beside the commit in that format."""
-        options = ("-z", "--name-only", "--no-renames", "--no-show-signature", "-c")
-        commit = ""
-        arguments = ("log", *options, f"--format=%x01{format}", *revisions, "--")
-        for item in self.names(*arguments) if self.head() else ():
+    def log(self, format: str, *choice: str) -> Iterator[tuple[str, str, tuple[str, str]]]:
+        """Yield each change, newest first: its commit in that format, its file, and two blobs.
+
+        A blob is empty where there was no file. A merge has what differs from each parent.
+        """
+        options = ("-z", "-c", "--raw", "--root", "--no-abbrev", "--no-renames")
+        shown = ("--no-show-signature", f"--format=%x01{format}")
+        commit, items = "", iter(self.names("log", *options, *shown, *choice))
+        for item in items:
             if item.startswith("\x01"):
                 commit = item[1:]
-            else:
-                yield commit, item.lstrip("\n")
+            elif item.strip():
+                old, new = (name if name.strip("0") else "" for name in item.split()[-3:-1])
+                yield commit, next(items), (old, new)
 
     def stage(self, paths: Sequence[str]) -> None:
         self.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_joined(paths))

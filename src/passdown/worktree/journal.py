@@ -112,13 +112,8 @@ class Journal:
 
     def being_erased(self) -> Sequence[str]:
         """Return the paths of the purge that is unfinished, if one is."""
-        with (
-            suppress(OSError, DamagedEntryError),
-            windows_retry.open_to_read(self.pending) as stream,
-        ):
-            if erases := _parse_header(stream.readline())[0].erases:
-                return erases.paths
-        return ()
+        entry = _entry_in(self.pending)
+        return entry.erases.paths if entry and entry.erases else ()
 
     def came_from_git(self) -> bool:
         """Tell whether the pending entry is one that somebody committed, and no write of ours."""
@@ -211,12 +206,15 @@ class Journal:
         """Yield each readable entry and its file, newest first."""
         for name in reversed(self._names()):
             file = self._tree.state_file("journal", name)
-            try:
-                with windows_retry.open_to_read(file) as stream:
-                    entry = _parse_header(stream.readline())[0]
-            except (OSError, DamagedEntryError):
-                continue
-            yield entry, file  # once it is closed: Windows replaces no open file
+            if entry := _entry_in(file):
+                yield entry, file
+
+
+def _entry_in(file: str) -> Entry | None:
+    """Read a file's entry without its edits, or give None if it is missing or damaged."""
+    with suppress(OSError, DamagedEntryError), windows_retry.open_to_read(file) as stream:
+        return _parse_header(stream.readline())[0]
+    return None
 
 
 def _without(file: str, erased: Erased) -> bytes | None:

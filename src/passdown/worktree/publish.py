@@ -8,13 +8,12 @@ that has no name any more. On Linux a lease makes that open wait, so the old fil
 before it goes on. A file that a program keeps open for writing is not replaced at all.
 """
 
-import contextlib
 import errno
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import IO, NoReturn
 
 from passdown.formats.problems import ConflictError, PassdownError
@@ -44,13 +43,6 @@ def _take_lease(stream: IO[bytes]) -> bool:
     return True
 
 
-def _drop_lease(stream: IO[bytes]) -> None:
-    assert sys.platform == "linux"
-    import fcntl
-
-    fcntl.fcntl(stream, fcntl.F_SETLEASE, fcntl.F_UNLCK)
-
-
 def _grants_leases(unused: str) -> bool:
     """Try a file that nobody has open. Some network file systems call every file busy."""
     try:
@@ -60,62 +52,32 @@ def _grants_leases(unused: str) -> bool:
         durable.remove(unused)
 
 
-class _OldFile:
-    """The file that is being replaced, kept open."""
+def _lease(file: str, stream: IO[bytes]) -> Callable[[], bool]:
+    """Lease a file and give it a spare name, where the system allows. Raises if it stays open.
 
-    def __init__(self, file: str, stream: IO[bytes]) -> None:
-        self._file, self._stream = file, stream
-        self._leased = sys.platform == "linux" and self._lease()
+    The function that is returned tells whether an editor waits for the lease.
+    """
+    if sys.platform != "linux":
+        return lambda: False
+    import fcntl
 
-    def _lease(self) -> bool:
-        """Take a lease where the file system gives them. Raises if the file stays open to write."""
-        spare, deadline = _spare_name(self._file), time.monotonic() + windows_retry.WRITE_SECONDS
-        try:
-            durable.remove(spare)
-            while not _take_lease(self._stream):
-                if not _grants_leases(spare):
-                    return False
-                if time.monotonic() >= deadline:
-                    raise windows_retry.held_open(self._file)
-                time.sleep(0.005)
-            os.link(self._file, spare)
-        except OSError as cause:
-            if cause.errno == errno.EBUSY:
-                raise
-            # A lease without a way back would only delay an editor into a loss.
-            with suppress(OSError):
-                _drop_lease(self._stream)
-            return False
-        return True
-
-    def put_back_if_wanted(self) -> bool:
-        """Give the file its name again if an editor is waiting to open it."""
-        if sys.platform != "linux" or not self._leased:
-            return False
-        import fcntl
-
-        wanted = fcntl.fcntl(self._stream, fcntl.F_GETLEASE) != fcntl.F_RDLCK
-        if wanted:
-            os.replace(_spare_name(self._file), self._file)
-        return wanted
-
-    def read(self) -> bytes:
-        """Return the held file's bytes, which show a save that ended just before the rename."""
-        return self._stream.read()
-
-
-@contextmanager
-def _holding(file: str) -> Iterator[_OldFile | None]:
-    """Hold a file open while it is replaced. Gives None for a missing file, and on Windows."""
-    if sys.platform == "win32" or not os.path.isfile(file):
-        yield None
-        return
-    with open(file, "rb") as stream:
-        try:
-            yield _OldFile(file, stream)
-        finally:
-            with suppress(OSError):
-                durable.remove(_spare_name(file))
+    spare, deadline = _spare_name(file), time.monotonic() + windows_retry.WRITE_SECONDS
+    try:
+        durable.remove(spare)
+        while not _take_lease(stream):
+            if not _grants_leases(spare):
+                return lambda: False
+            if time.monotonic() >= deadline:
+                raise windows_retry.held_open(file)
+            time.sleep(0.005)
+        os.link(file, spare)
+    except OSError as cause:
+        if cause.errno == errno.EBUSY:
+            raise
+        with suppress(OSError):  # a lease without a way back would only delay an editor into a loss
+            fcntl.fcntl(stream, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+        return lambda: False
+    return lambda: fcntl.fcntl(stream, fcntl.F_GETLEASE) != fcntl.F_RDLCK
 
 
 def _on_disk(tree: Tree, path: str) -> bytes | None:
@@ -129,23 +91,16 @@ def _stage(tree: Tree, edits: Sequence[Edit]) -> None:
             durable.stage(tree.file(edit.path), edit.after)
 
 
-def _replace(tree: Tree, edit: Edit) -> bool:
-    """Put the staged file in place, unless the old one has changed.
-
-    Each try compares again, since the program that made it wait may have been saving.
-    """
-    file = tree.file(edit.path)
-
-    def attempt() -> bool:
-        if _on_disk(tree, edit.path) != edit.before:
-            return False
-        if edit.after is None:
-            durable.remove(file, wait=0)
-        else:
-            durable.publish(file)
-        return True
-
-    return windows_retry.when_free(attempt)
+def _replace(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
+    """Put the staged file in place, unless the old one has changed."""
+    if _on_disk(tree, edit.path) != edit.before:
+        return False
+    if edit.after is None:
+        durable.remove(tree.file(edit.path), wait=0)
+    else:
+        durable.publish(tree.file(edit.path))
+    done.append(edit)
+    return True
 
 
 def _flush(tree: Tree, edits: Sequence[Edit]) -> None:
@@ -169,17 +124,26 @@ def _keep(tree: Tree, entry: Entry, edits: Sequence[Edit]) -> str:
 
 
 def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
-    with _holding(tree.file(edit.path)) as old:
-        if not _replace(tree, edit):
-            return False
-        done.append(edit)
-        if old:
+    """Replace a file, and say whether no save came between. `done` gets what was displaced."""
+    file = tree.file(edit.path)
+    if sys.platform == "win32" or not os.path.isfile(file):
+        # Each try compares again, since the program that made it wait may have been saving.
+        return windows_retry.when_free(lambda: _replace(tree, edit, done))
+    with open(file, "rb") as old:
+        try:
+            is_wanted = _lease(file, old)
+            if not _replace(tree, edit, done):
+                return False
             _flush(tree, [edit])  # which gives an open that began before the rename time to show
-            if old.put_back_if_wanted():
+            if is_wanted():
+                os.replace(_spare_name(file), file)
                 done.pop()
                 return False
-            done[-1] = edit._replace(before=old.read())
-    return done[-1] == edit
+            done[-1] = edit._replace(before=old.read())  # a save may have ended just in time
+            return done[-1] == edit
+        finally:
+            with suppress(OSError):
+                durable.remove(_spare_name(file))
 
 
 def _take_back(tree: Tree, entry: Entry, done: Sequence[Edit]) -> None:
@@ -220,7 +184,7 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -
                     _changed_under_write(tree, entry, edits, edit.path)
     except (OSError, PassdownError):
         # If even this fails the entry stays pending, and the next command finishes the write.
-        with contextlib.suppress(OSError, PassdownError):
+        with suppress(OSError, PassdownError):
             _unstage(tree, edits)
             _take_back(tree, entry, done)
             _flush(tree, edits)
@@ -229,7 +193,7 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -
         raise
     if entry.erases:  # the entry stays pending until this is done, so that recovery can do it
         _erase(tree, entry.erases)
-    with contextlib.suppress(OSError):  # the files are durable; recovery can file the entry
+    with suppress(OSError):  # the files are durable; recovery can file the entry
         log.drop_copy()
         log.finish(entry)
 

@@ -39,19 +39,10 @@ class Operation(NamedTuple):
 
     api: type[Api]
     method: Callable[..., Any]
-    feature: Installed | None = None
-
-    @property
-    def command(self) -> Command | None:
-        return getattr(self.method, "command", None)
-
-    @property
-    def tool(self) -> Tool | None:
-        return getattr(self.method, "tool", None)
-
-    @property
-    def prompt(self) -> Prompt | None:
-        return getattr(self.method, "prompt", None)
+    feature: Installed | None
+    command: Command | None
+    tool: Tool | None
+    prompt: Prompt | None
 
     @property
     def words(self) -> list[str]:
@@ -71,8 +62,9 @@ class Operation(NamedTuple):
 def declared_in(api: type[Api], feature: Installed | None = None) -> Iterator[Operation]:
     """Yield the operations that a class itself defines, in order."""
     for member in vars(api).values():
-        if inspect.isfunction(member) and vars(member).keys() & {"command", "tool", "prompt"}:
-            yield Operation(api, member, feature)
+        declared = [getattr(member, name, None) for name in ("command", "tool", "prompt")]
+        if inspect.isfunction(member) and any(declared):
+            yield Operation(api, member, feature, *declared)
 
 
 def operations(

@@ -43,7 +43,8 @@ if TYPE_CHECKING:
 KIND = "approval"
 # An agent may confirm a fact and stamp its sources again, and that changes nothing that it says.
 _UPKEEP = ("verified", "sources", "stale_after", "generated", "deprecated")
-_SIGNS = re.compile(r"[<=!%$]|(?<=[^\n>]) ?>|[-+.](?=\d)")  # that no formatter adds or takes away
+# That no formatter adds or takes away. Each choice starts with a plain character, which is quick.
+_SIGNS = re.compile(r"<|=|!|%|\$|-(?=\d)|\+(?=\d)|\.(?=\d)| >(?<=[^\n>] >)|>(?<=[^\n>]>)")
 _SPACES_BETWEEN_WORDS = bytes(c if chr(c).isalnum() else 32 for c in range(256))
 
 

@@ -20,6 +20,8 @@ _FORMATS = {
     "date": (times.is_date, "a date such as 2026-05-17"),
     "date-time": (times.is_time, "a time with a zone, such as 2026-05-17T09:30:00Z"),
 }
+_TYPES = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
+_REMARKS = ("$schema", "title", "description", "x-misspelled")
 
 
 @cache
@@ -27,13 +29,14 @@ def packaged(package: str, name: str) -> "Schema":
     """Load the schema `schemas/NAME.json` in a package."""
     folder = os.path.dirname(import_module(package).__file__ or "")
     with open(os.path.join(folder, "schemas", f"{name}.json"), "rb") as stream:
-        return Schema(json.load(stream), name)
+        return Schema(json.load(stream), name, is_sound=True)
 
 
 class Schema:
-    def __init__(self, definition: dict[str, Any], source: str) -> None:
+    def __init__(self, definition: dict[str, Any], source: str, is_sound: bool = False) -> None:
         self.definition = definition
         self.source = source
+        self._is_sound = is_sound  # else only compiling it shows whether it can be used
         self._validator: Any = None
 
     def typed(self, value: Any) -> Any:
@@ -49,6 +52,8 @@ class Schema:
 
     def problems(self, value: Any, path: str, line_of: Callable[[Location], int]) -> list[Problem]:
         """Find everything wrong with the value, each at the line that `line_of` gives."""
+        if self._is_sound and _plainly_fits(value, self.definition):
+            return []
         found = []
         for fault in self._compiled().iter_errors(value):
             code, message, hint = _explain(fault)
@@ -80,6 +85,31 @@ class Schema:
                 message = f"this JSON Schema cannot be used: {str(cause).splitlines()[0]}"
                 raise invalid(self.source, 1, "schema", message, "Correct the schema.") from None
         return self._validator
+
+
+def _plainly_fits(value: Any, schema: dict[str, Any]) -> bool:
+    """Pass a value by the simplest rules alone, or leave it to the validator.
+
+    Loading that would cost each `remember` 22 ms, or 1.1 bare starts.
+    """
+
+    def holds(keyword: str, rule: Any) -> bool:
+        match keyword, value:
+            case "type", _:
+                return _TYPES.get(type(value)) in ([rule] if isinstance(rule, str) else rule)
+            case "enum", str() | None:
+                return value in rule
+            case "pattern", str():
+                return value.isascii() and bool(re.search(rule, value))
+            case "required", dict():
+                return value.keys() >= set(rule)
+            case "properties", dict():
+                return all(_plainly_fits(value[key], rule[key]) for key in rule if key in value)
+            case "items", list():
+                return all(_plainly_fits(item, rule) for item in value)
+        return keyword in _REMARKS
+
+    return all(holds(*pair) for pair in schema.items())
 
 
 def _typed(value: Any, schema: Any) -> Any:

@@ -282,10 +282,16 @@ class Git:
         """List every file that is tracked, or new and not ignored."""
         return sorted(dict.fromkeys(self.names("ls-files", "-z", "-co", "--exclude-standard")))
 
-    def tracked_and_new(self) -> tuple[list[str], list[str]]:
-        """List the tracked files and the new ones apart, from one walk of the worktree."""
-        entries = self.names("ls-files", "-z", "-t", "-co", "--exclude-standard")
-        return [e[2:] for e in entries if e[0] != "?"], [e[2:] for e in entries if e[0] == "?"]
+    def begin_listing(self) -> Callable[[], tuple[list[str], list[str]]]:
+        """Start listing the tracked files and the new ones, while the caller does other work."""
+        arguments = ("ls-files", "-z", "-t", "-co", "--exclude-standard")
+        output = self.begin(*arguments)
+
+        def finish() -> tuple[list[str], list[str]]:
+            found = _split(output()) or self.names(*arguments)  # which says why, if git failed
+            return [e[2:] for e in found if e[0] != "?"], [e[2:] for e in found if e[0] == "?"]
+
+        return finish
 
     def changed_since(
         self, commit: str, skipped: str = "", new: list[str] | None = None

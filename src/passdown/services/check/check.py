@@ -50,10 +50,11 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     def in_scope(path: str) -> bool:
         return not scope or any(is_within(path, folder) for folder in scope)
 
+    listing = store.git.begin_listing() if store.git.present else None
     known = [*CORE_KEYS, *(key for kind in store.kinds for key in kind.settings)]
     problems = [*store.settings.unknown_keys(known), *exposed(store)]
     by_file = {problem.path: [problem] for problem in store.index.problems()}
-    tracked, new = store.git.tracked_and_new() if store.git.present else ([], store.tree.walk())
+    tracked, new = listing() if listing else ([], store.tree.walk())
     placed, claimed = _files(store, [*tracked, *new, *scope])
     cache, count = CheckCache(store), 0
     for kind in store.kinds:

@@ -6,7 +6,6 @@ The package's `__init__.pyi` is the one list of them: editors read it, and so do
 import re
 import sys
 from collections.abc import Callable
-from importlib import import_module
 
 
 def from_stub(package: str) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
@@ -18,6 +17,8 @@ def from_stub(package: str) -> tuple[Callable[[str], object], Callable[[], list[
         return {name: module for module, name in imports}
 
     def attribute(name: str) -> object:
+        from importlib import import_module
+
         if name == "__all__":
             return sorted(homes())
         if (module := homes().get(name)) is None:

@@ -75,8 +75,8 @@ class Pattern(NamedTuple):
 
     def could_match(self, command: str) -> bool:
         """Tell, without the parser, whether the command's text has all that a match needs."""
-        text = command.translate(dict.fromkeys(b"'\"\\"))
-        wanted = (posixpath.basename(self.program), *self.words, *self.others)
+        text = command.replace("'", "").replace('"', "").replace("\\", "")
+        wanted = (self.program.rpartition("/")[2], *self.words, *self.others)
         return all(
             all(re.search(rf"\s-\w*{letter}", text) for letter in word[1:])
             if self._is_joined(word)

@@ -4,7 +4,6 @@ import codecs
 import io
 import json
 import re
-import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -132,6 +131,8 @@ def command_line(start: str, *values: str, options: str = "") -> str:
 
     `start` and `options` are written as they are, so any stored text in them must be quoted.
     """
+    import shlex
+
     quoted = shlex.join(values)
     has_dash = any(value.startswith("-") for value in values)
     words = [start, options, "--", quoted] if has_dash else [start, quoted, options]

@@ -55,17 +55,16 @@ def may_stop(root: str, action: "Action") -> bool:
 
 def sees_an_edit(query: Query, root: str) -> bool:
     """Say whether a fact that guards, or a recent one, was edited in place since it was indexed."""
-    facts = f"""
-        SELECT path FROM keys CROSS JOIN records USING (number) WHERE name = 'guard' UNION
-        SELECT * FROM (
-            SELECT path FROM records WHERE kind = 'fact' ORDER BY date DESC LIMIT {_MOST_LOOKED_AT}
-        )"""
-    indexed = """
-        SELECT name, stamp FROM files WHERE folder IN (SELECT folder FROM folders)
-        AND name IN (SELECT value FROM json_each(?))"""
-    stamped = stamps.of_paths(root, [path for (path,) in query(facts, [])])
-    now = {(path.rpartition("/")[2], hash(tuple(stamp))) for path, stamp in stamped.items()}
-    return not now.issubset(map(tuple, query(indexed, [json.dumps([name for name, _ in now])])))
+    indexed = f"""
+        WITH facts AS (
+            SELECT path FROM keys CROSS JOIN records USING (number) WHERE name = 'guard' UNION
+            SELECT * FROM (
+                SELECT path FROM records WHERE kind = 'fact' ORDER BY date DESC
+                LIMIT {_MOST_LOOKED_AT}
+            )
+        ) SELECT path, stamp FROM facts JOIN files USING (path)"""
+    then = dict(query(indexed, []))
+    return any(then[path] != hash(tuple(now)) for path, now in stamps.of_paths(root, then).items())
 
 
 def may_apply(root: str, files: Sequence[str], has_heard: HasHeard | None = None) -> bool:

@@ -17,6 +17,7 @@ CREATE TABLE folders (folder TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE files (
     folder TEXT, name TEXT, stamp INT, hash TEXT, path TEXT, PRIMARY KEY (folder, name)
 ) WITHOUT ROWID;
+CREATE INDEX files_by_path ON files (path, stamp);
 CREATE TABLE problems (path TEXT PRIMARY KEY, problem TEXT) WITHOUT ROWID;
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, id TEXT, kind TEXT, path TEXT, title TEXT, line INT, date TEXT,

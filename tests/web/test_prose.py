@@ -1,6 +1,9 @@
 import html
+import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from passdown.services.pages import prose
 from tests.web.reading import Page
@@ -21,7 +24,7 @@ def render(text):
         ("`plan_a`", "records/a.html"),
         ("<https://example.com/a?b=1>", "https://example.com/a?b=1"),
         ("![x](https://example.com/a.png)", "https://example.com/a.png"),
-        ("[![x](https://example.com/a.png)](mailto:a@example.com)", "mailto:a@example.com"),
+        ("[`x`](mailto:a@example.com)", "mailto:a@example.com"),
         ("[x](../../.env)", None),
         ("[x](//example.com)", None),
         ("[x](file:///notes.txt)", None),
@@ -33,7 +36,7 @@ def render(text):
 def test_a_link_leads_to_a_page_to_the_web_or_nowhere(text, target):
     page = render(text)
     assert [link["href"] for link in page.all("a")] == ([target] if target else [])
-    assert page.text
+    assert page.text if target else page.text == text
     assert not page.all("img")
 
 
@@ -53,7 +56,7 @@ def test_headings_fit_under_the_title_and_tables_keep_their_alignment():
 def test_a_gist_is_the_first_section_without_its_markup(newline):
     text = "# Title\nauthor: x\n\n## State\nIt **works**\nin `ci`.\n\n## Next\nNone."
     body = prose.without_opening(text.replace("\n", newline), "Title", "x")
-    assert prose.gist(body) == "It works in ci."
+    assert prose.gist(body) == "It works ↵ in ci."
 
 
 def test_an_opening_that_the_page_does_not_show_stays_in_the_text():
@@ -72,6 +75,12 @@ def test_an_opening_that_the_page_does_not_show_stays_in_the_text():
         "Write &amp; and ?a=1&copy;, then 2*3*4 and 2**8 + 2**4.",
         "Delete a~~ and b~~c~~.",
         "[ERROR]: refused",
+        ">= 3.11 is needed",
+        "# is the comment sign",
+        "## Languages like C #",
+        "~~~ is no fence",
+        "007. Bond",
+        "___",
     ],
 )
 def test_code_outside_backticks_is_shown_as_written(text):
@@ -83,3 +92,60 @@ def test_marks_around_whole_words_are_still_marks():
     page = render("**Why:** it is (**`slow`**), ~~not~~ **very, very bad**.\n**Next** one")
     assert (len(page.all("strong")), len(page.all("s"))) == (4, 1)
     assert "*" not in page.text
+
+
+SIGNS = r"""# ## > >= + - * 1. 7) 500. 01. | || \| |---| |:-:|--:| --- === *** ** ~~ ~~~ ``` `
+    _ __ \ [ ] ( ) ]( ![ < > &amp; &#35; <b> <!-- " : [x]: https://example.com/a%20b
+    plan_a a Z 部""".split()  # noqa: SIM905
+GAPS = ["", " ", " ", " ", "\n", "\n", "\n\n", "\n  ", "\n    ", "\n\t", "  \n", "\r\n"]
+BLOCKS = ["| a | b |\n|---|--:|\n| c ", "```sh x\n", "\n```\n", "[w](https://e.com)", "- " * 12]
+PIECES = st.tuples(st.sampled_from(SIGNS + BLOCKS * 2), st.sampled_from(GAPS)).map("".join)
+# How each element that a page draws was written, as the signs before and after its text.
+WRITTEN = {
+    "code": ("`*", "`*"),
+    "pre": ("(`{3,}|~{3,})?", "(`{3,}|~{3,})?"),
+    "strong": (r"\*\*", r"\*\*"),
+    "s": ("~~", "~~"),
+    "hr": ("---+", ""),
+    "tr": (r"\|", ""),
+    "td": ("", r"\|"),
+    "th": ("", r"\|"),
+    "thead": ("", r"\|(:?-+:?\|)+"),
+} | dict.fromkeys(["h2", "h3", "h4", "h5", "h6"], ("#+", ""))
+
+
+class Source(Page):
+    """A pattern for all that the HTML may have been made from, less its spaces."""
+
+    def __init__(self, html):
+        self.pattern, self._ends = "", []
+        super().__init__(re.sub(r'<li>(?=<span class="sign">)', '<li class="signed">', html))
+
+    def handle_starttag(self, tag, attributes):
+        named, (before, after) = dict(attributes), WRITTEN.get(tag, ("", ""))
+        if tag == "li" and "class" not in named:
+            before = f"0*{named['value']}[.)]" if "value" in named else "-"
+        elif tag == "a" and named["href"].startswith("https"):
+            before, after = r"[\[<]", rf"(>|\]\(<?{re.escape(named['href'])}>?\))"
+        elif tag == "a":
+            before, after = r"\[?", r"(\]\(.+?\))?"
+        self.pattern += before
+        self._ends += [after] * (tag not in ("br", "hr"))
+
+    def handle_endtag(self, tag):
+        self.pattern += self._ends.pop()
+
+    def handle_data(self, data):
+        self.pattern += re.escape("".join(data.split()))
+
+
+@settings(max_examples=600, derandomize=True, deadline=None)
+@given(st.lists(PIECES, max_size=14).map("".join))
+def test_every_character_is_on_the_page_or_is_markup_that_it_draws(text):
+    drawn = render(text).html
+    assert re.fullmatch(Source(drawn).pattern, "".join(text.split())), drawn
+
+
+def test_a_gist_keeps_code_and_keeps_commands_apart():
+    text = "Run:\n```sh\nnpm ci\nnpm test\n```\n+ is kept\n\n| a |\n|---|"
+    assert prose.gist(text) == "Run: sh npm ci ↵ npm test ↵ + is kept"

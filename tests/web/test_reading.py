@@ -191,7 +191,7 @@ def test_a_new_clone_has_each_whole_run_and_finds_it_by_name(repo, page, serve, 
         expect(page.locator(".diff ins").last).to_have_text("Step 0.")
 
 
-def test_a_comparison_marks_only_rewordings_and_refuses_an_unknown_brief(repo, page, address):
+def test_a_comparison_marks_only_changed_words_and_refuses_an_unknown_brief(repo, page, address):
     steps = ["Add the refund screen to the order page.", "Move the cache to the edge."]
     repo.memory.handoff(state="Same.", next=steps)
     steps = ["Send the invoice to the bank.", "Add the refund screen to the account page."]
@@ -199,12 +199,13 @@ def test_a_comparison_marks_only_rewordings_and_refuses_an_unknown_brief(repo, p
     root = address("file")
     page.goto(root + "compare.html")
     lines = page.locator("#diff > :has(mark)")
-    expect(lines).to_have_text([re.compile("order page"), re.compile("account page")])
+    expect(lines.filter(has_text="refund").locator("mark")).to_contain_text(["order", "account"])
+    assert "refund" not in "".join(lines.locator("mark").all_text_contents())
     page.goto(root + "compare.html?from=brief.nothing")
     expect(page.locator("#tally")).to_contain_text("There is no “brief.nothing”")
     expect(page.locator("#diff")).to_be_hidden()
     page.locator("select[name=from]").select_option(index=1)
-    expect(lines).to_have_count(2)
+    expect(lines.first).to_be_visible()
 
 
 def test_the_box_says_what_an_agent_would_be_told_and_tells_none(repo, page, serve):

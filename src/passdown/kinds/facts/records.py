@@ -20,7 +20,7 @@ _SIGNATURE = ("by", "at", "agent", "renewed")
 def _fact(document: Document, store: Store) -> list[Record]:
     fields, body = schema().typed(document.fields), document.body
     id = reading.id_of(document.path, store)
-    first_line = body.strip().partition("\n")[0].lstrip("# ")
+    first_line = re.sub(r"\A#+ +(?=.*\n)", "", body.strip()).partition("\n")[0]
     title = one_line(str(fields.get("title") or first_line[:400] or id), 120)
     record = Record(id, KIND, document.path, title, body, document.body_line)
     generated = next(iter(tables(fields, "generated")), {})

@@ -1,102 +1,151 @@
-"""Stored markdown as safe HTML. The parser escapes raw HTML, and a sanitiser checks its work."""
+"""Stored markdown as safe HTML, in which anything that is not surely markup stays as written.
+
+Agents read the raw text and seldom put commands in backticks, so a person must see the same.
+"""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from urllib.parse import unquote
 
 import nh3
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph
-from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from passdown.formats import names, secrets
+from passdown.formats.invisible import visible
 from passdown.formats.text import one_line, with_newline
 
-Finder = Callable[[str], str | None]  # from an id or a path to its page
+Finder = Callable[[str], str | None]  # from an id, a path or a link's address to its page
 _OUTSIDE = re.compile(r"(?i)(https?://|mailto:)[^\s\x00-\x1f]+")
-_TAGS = """a blockquote br code em h2 h3 h4 h5 h6 hr li ol p pre s span strong table tbody td th
-    thead tr ul"""
+_TAGS = "a br code h2 h3 h4 h5 h6 hr li ol p pre s span strong table tbody td th thead tr ul"
 _CLEANER = nh3.Cleaner(
     tags=set(_TAGS.split()),
-    attributes={"a": {"href", "title"}, "span": {"title"}, "ol": {"start"}}
-    | {f"h{level}": {"id"} for level in range(2, 7)},
-    allowed_classes={"span": {"unlinked"}, "td": {"right", "center"}, "th": {"right", "center"}},
+    attributes={"a": {"href"}, "li": {"value"}} | {f"h{level}": {"id"} for level in range(2, 7)},
+    allowed_classes={"span": {"sign"}, "td": {"right", "center"}, "th": {"right", "center"}},
     set_tag_attribute_values={"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
     url_schemes={"http", "https", "mailto"},
 )
-_MARKS = ("em", "strong", "s")
-# What stands before, inside and after a mark that is surely one of prose.
-_BEFORE = re.compile(r"(\A|[\s(“\"'—])\Z")
-_INSIDE = re.compile(r"(?s)(?![/\\.*_]).*(?<![/\\*])")
-_AFTER = re.compile(r"[.,:;!?)”\"']*(\s|—|\Z)")
+_DEEPEST = 16  # the parser drops what lies a few levels deeper
+_HEADING = re.compile(
+    r"""(?![^\n]*[ \t]\#+[ \t]*$)  # closing signs would be dropped
+    (\#{2,6}\ +[^a-z\s] | \#\ +[^a-z\s].*\n\s*\S | \#{1,6}\ +\S.*\n([ \t]*\n|author:)\s*\S)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_INLINE = re.compile(
+    r"""(?<!`)(?P<ticks>`+)(?!`)(?P<code>.{1,2000}?)(?<!`)(?P=ticks)(?!`)
+    | <(?P<bare>(?i:https?://|mailto:)[^\s<>]+)>
+    | (?<![\w\]])\[(?P<words>[^\[\]]+)\]\((?P<address><[^<>\n]+>|([^\s()]|\(\w*\)){1,2000})\)
+    | (?<![^\s(“"'—])(?P<mark>\*\*|~~)(?![\s/\\.*_~])(?P<marked>.{1,500}?)(?<![\s/\\*])(?P=mark)
+      (?=[.,:;!?)”"']*(\s|—|\Z))""",
+    re.VERBOSE | re.DOTALL,
+)
+_FILLED_LINE = 60  # characters; a shorter line was not ended by wrapping
+
+
+def _is_table(text: str, start: int) -> bool:
+    """Tell whether each row has its outer borders and as many cells as the others, with no `||`."""
+    rows = [row.strip() for row in re.split(r"\n\s*\n", text[start:], maxsplit=1)[0].split("\n")]
+    sizes = {len(re.findall(r"(?<!\\)\|", row)) for row in rows if row}
+    return len(sizes) == 1 and all(re.fullmatch(r"(?!.*\|\|)\|.*[^\\]\||", row) for row in rows)
+
+
+# For each sort of block: its rule, and what the text must be from there on.
+_BLOCKS: dict[str, tuple[RuleFuncBlockType, Callable[[str, int], object]]] = {
+    "table": (rules_block.table, _is_table),
+    "fence": (rules_block.fence, re.compile(r"(`{3,}|~{3,}).*\n(.*\n)*?[ \t]*\1").match),
+    "hr": (rules_block.hr, re.compile(r"(?m)---+[ \t]*$").match),
+    "list": (rules_block.list_block, re.compile(r"([-+*]|[1-9]\d*[.)])[ \t]+\S").match),
+    "heading": (rules_block.heading, _HEADING.match),
+}
+
+
+def _if_sure(name: str, state: rules_block.StateBlock, line: int, end: int, silent: bool) -> bool:
+    rule, is_sure = _BLOCKS[name]
+    start = state.bMarks[line] + state.tShift[line]
+    if state.src[state.bMarks[line] : start].strip() and state.sCount[line + 1] < state.blkIndent:
+        return False  # the sign that opens an item of one line is a word, as in `- * is a glob`
+    fits = state.level < _DEEPEST and rule(state, line, end, True) and is_sure(state.src, start)
+    return bool(fits) and (silent or rule(state, line, end, False))
 
 
 @cache
 def _parser() -> MarkdownIt:
-    """Make a parser that eats no character of a command, glob, path or identifier.
-
-    Agents read the raw text and seldom put such things in backticks, so a person must see the same.
-    """
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.disable(["escape", "entity", "reference"])
-    parser.block.ruler.before("table", "one_line_item", _one_line_item)
-    parser.inline.ruler.before("link", "code_like", _code_like)
-    parser.core.ruler.after("inline", "doubtful_marks", _doubtful_marks)
+    """Make a parser of blocks alone. `_inline` draws what is in them."""
+    parser = MarkdownIt("zero").enable([*_BLOCKS, "code"]).disable(["inline", "text_join"])
+    for name in _BLOCKS:
+        parser.block.ruler.at(name, partial(_if_sure, name), {"alt": ["paragraph"]})
     return parser
 
 
-def _one_line_item(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Take as text the sign that opens an item of one line, as in `- * is a glob`."""
-    if not state.tokens or state.tokens[-1].type != "list_item_open":
-        return False
-    following = state.skipEmptyLines(line + 1)
-    is_alone = following >= end or state.sCount[following] < state.blkIndent
-    return is_alone and paragraph(state, line, end, silent)
+def _inline(text: str, lead: Finder, find: Finder) -> Iterator[str]:
+    """Yield the HTML of some lines. `lead` gives a link's target, and `find` an id's page."""
+    done = 0
+    for found in _INLINE.finditer(text):
+        yield escape(text[done : found.start()])
+        done, html, url = found.end(), str(escape(found[0])), None
+        if found["code"]:
+            html, url = f"<code>{escape(found['code'])}</code>", find(found["code"])
+        elif found["mark"]:
+            tag = "strong" if found["mark"] == "**" else "s"
+            html = f"<{tag}>{''.join(_inline(found['marked'], lead, find))}</{tag}>"
+        elif url := lead(found["bare"] or found["address"].strip("<>")):
+            html = "".join(_inline(found["bare"] or found["words"], _nowhere, _nowhere))
+        yield f'<a href="{escape(url)}">{html}</a>' if url else html
+    yield escape(text[done:])
 
 
-def _code_like(state: StateInline, silent: bool) -> bool:
-    """Take as text the bracket of `handlers[0](event)` and of `<std::vector>`."""
-    at, text = state.pos, state.src
-    if text[at] == "[":
-        if not (at and re.match(r"[\w\]]", text[at - 1])):
-            return False
-    elif text[at] != "<" or re.match("(?i)https?://|mailto:", text[at + 1 : at + 9]):
-        return False
-    state.pending += "" if silent else text[at]
-    state.pos += 1
-    return True
+def _nowhere(name: str) -> None:
+    return None
 
 
-def _doubtful_marks(state: StateCore) -> None:
-    for block in state.tokens:
-        tokens, opened = block.children or [], []
-        for position, token in enumerate(tokens):
-            if token.tag in _MARKS and token.nesting > 0:
-                opened.append(position)
-            elif token.tag in _MARKS and not _is_prose(tokens, start := opened.pop(), position):
-                for each in (start, position):
-                    tokens[each] = Token("text", "", 0, content=tokens[each].markup)
+def _lead(path: str, find: Finder, page: str, address: str) -> str | None:
+    """Give the target of a link in the file at this path: the web, a page, or nothing."""
+    if is_outside(address):
+        return address
+    name, _, fragment = map(unquote, address.partition("#"))
+    nearby = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+    url = find(nearby) or find(name.lstrip("/")) if name else page or find(path)
+    return url and url + (f"#{_anchor(fragment)}" if fragment else "")
 
 
-def _is_prose(tokens: list[Token], start: int, end: int) -> bool:
-    """Tell whether these marks are `**` or `~~` around whole words. `*a*` may be code."""
+def _anchor(heading: str) -> str:
+    return f"h-{names.words(heading) or names.short_hash(heading.lower())}"
 
-    def text(first: int, last: int) -> str:
-        some = tokens[max(first, 0) : last]
-        return "".join(" " if t.type.endswith("break") else t.content or t.markup for t in some)
 
-    return bool(
-        tokens[start].markup in ("**", "~~")
-        and _BEFORE.search(text(start - 2, start)[-1:])
-        and _INSIDE.fullmatch(text(start + 1, min(start + 3, end)) + text(end - 1, end))
-        and _AFTER.match(text(end + 1, end + 3))
-    )
+def _sign(text: str) -> str:
+    return f'<span class="sign">{escape(text)} </span>' if text else ""
+
+
+def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> Markup:
+    """Render markdown, with headings from level `top`. They get anchors if `page` is given."""
+    parser, lead, anchors = _parser(), partial(_lead, path, find, page), set()
+    tokens = parser.parse(visible(text))
+    highest = min((int(t.tag[1]) for t in tokens if t.type == "heading_open"), default=top)
+    for token, following in pairwise([*tokens, Token("end", "", 0)]):
+        if token.type.startswith("heading_"):
+            token.tag = f"h{min(int(token.tag[1]) - highest + top, 6)}"
+            if page and token.nesting > 0 and (anchor := _anchor(following.content)) not in anchors:
+                token.attrSet("id", anchor)
+                anchors.add(anchor)
+        elif token.type in ("th_open", "td_open"):  # the content policy allows no inline style
+            token.attrs = {"class": str(token.attrGet("style")).partition(":")[2]}
+            following.content = following.content.replace("|", r"\|")  # as it was written
+        elif token.type == "list_item_open":  # `*` or `+` may be what the item is about
+            value = f' value="{token.info}"' if token.info else ""
+            sign = _sign(token.markup.strip("-.)"))
+            token.type, token.content = "html_block", f"<li{value}>{sign}"
+        elif token.type == "fence":
+            code = f"{_sign(token.info.strip())}<code>{escape(token.content)}</code>"
+            token.type, token.content = "html_block", f"<pre>{code}</pre>\n"
+        elif token.type == "inline":
+            html = "".join(_inline(token.content, lead, find)).replace("\n", "<br>\n")
+            token.children = [Token("html_inline", "", 0, content=html)]
+    return Markup(_CLEANER.clean(parser.renderer.render(tokens, parser.options, {})))
 
 
 def is_outside(address: object) -> bool:
@@ -107,80 +156,21 @@ def is_outside(address: object) -> bool:
 def without_opening(text: str, title: str, author: str) -> str:
     """Strip the text of a title and a byline that its page shows already."""
     rest = with_newline(text).lstrip("\n")
-    for shape, shown in (("# (.*)", title), (r"author: *(\S.*)", author)):
-        if (found := re.match(shape, rest)) and one_line(found[1]) == one_line(shown):
+    for shape, shown in ((r"# (.*)(?=\n\s*\S)", title), (r"author: *(\S.*)", author)):
+        found = re.match(shape, rest)
+        is_markup = not rest.startswith("#") or _HEADING.match(rest)
+        if found and is_markup and one_line(found[1]) == one_line(shown):
             rest = rest[found.end() :].lstrip("\n")
     return rest
 
 
 def gist(text: str) -> str:
-    """Return the opening words up to a heading or table, with no markup."""
+    """Return the opening words up to a heading or table, on one line and with no markup."""
     # Masked before anything cuts it short, since half a secret is no longer recognised.
-    tokens = _parser().parse(secrets.redact(text[:4000])[:1200])
-    words: list[str] = []
-    for before, token in pairwise(tokens):
-        if words and before.type in ("heading_open", "table_open"):
-            break
-        if token.children and before.type != "heading_open":
-            words += [*(t.content or " " * t.type.endswith("break") for t in token.children), " "]
-    return one_line("".join(words))
-
-
-def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> Markup:
-    """Render markdown, with headings from level `top`. They get anchors if `page` is given."""
-    parser = _parser()
-    tokens = parser.parse(text)
-    highest = min((int(t.tag[1]) for t in tokens if t.type == "heading_open"), default=top)
-    anchors = set()
-    for position, token in enumerate(tokens):
-        if token.type.startswith("heading_"):
-            token.tag = f"h{min(int(token.tag[1]) - highest + top, 6)}"
-        if token.type == "heading_open" and page:
-            if (anchor := _anchor(tokens[position + 1].content)) not in anchors:
-                token.attrSet("id", anchor)
-            anchors.add(anchor)
-        elif alignment := token.attrGet("style"):  # the content policy allows no inline style
-            token.attrs = {"class": str(alignment).partition(":")[2]}
-        elif token.children:
-            token.children = list(_linked(token.children, path, find, page))
-    return Markup(_CLEANER.clean(parser.renderer.render(tokens, parser.options, {})))
-
-
-def _anchor(heading: str) -> str:
-    return f"h-{names.words(heading) or names.short_hash(heading.lower())}"
-
-
-def _target(address: str, path: str, find: Finder, page: str) -> str | None:
-    if is_outside(address):
-        return address
-    name, _, fragment = map(unquote, address.partition("#"))
-    nearby = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
-    url = find(nearby) or find(name.lstrip("/")) if name else page or find(path)
-    return url and url + (f"#{_anchor(fragment)}" if fragment else "")
-
-
-def _opening(target: str | None, address: str) -> Token:
-    if target:
-        return Token("link_open", "a", 1, attrs={"href": target})
-    return Token("link_open", "span", 1, attrs={"class": "unlinked", "title": unquote(address)})
-
-
-def _linked(tokens: list[Token], path: str, find: Finder, page: str) -> Iterator[Token]:
-    """Point each link at a page or the web, and turn images into links so that none loads."""
-    inside: Token | None = None
-    for token in tokens:
-        if token.type == "link_open":
-            address = str(token.attrGet("href"))
-            yield (inside := _opening(_target(address, path, find, page), address))
-        elif token.type == "link_close" and inside:
-            yield Token("link_close", inside.tag, -1)
-            inside = None
-        elif token.type == "image":
-            address = str(token.attrGet("src"))
-            words = Token("text", "", 0, content=f"[image: {token.content or address[:80]}]")
-            opening = _opening(address if is_outside(address) and not inside else None, address)
-            yield from (opening, words, Token("link_close", opening.tag, -1))
-        elif token.type == "code_inline" and not inside and (url := find(token.content)):
-            yield from (_opening(url, ""), token, Token("link_close", "a", -1))
-        else:
-            yield token
+    html = render(secrets.redact(text[:4000])[:1200], "", _nowhere)
+    parts = re.split(r"<h\d>.*</h\d>|(?=<table)", html)
+    lines = next((part for part in parts if part.strip()), "").split("\n")
+    *first, last = [words for line in lines if (words := Markup(line).striptags())] or [""]
+    # Two commands must not read as one.
+    ends = (" " if line[_FILLED_LINE:] or line[-1] in ".:!?" else " ↵ " for line in first)
+    return "".join(line + end for line, end in zip(first, ends, strict=True)) + last

@@ -87,7 +87,7 @@ class Record:
         start = " ".join(text[:400].split()).lstrip("# ")
         return (
             text
-            if start.startswith(self.title.removesuffix("…"))
+            if start.startswith(self.title.removesuffix("…").lstrip("# "))
             else f"{self.title}: {text.lstrip()}"
         )
 

@@ -3,6 +3,7 @@
 
 const $ = (selector) => document.querySelector(selector);
 const PAGE_SIZE = 50;
+const MOST_PAIRS = 25e6; // of pieces that one comparison weighs
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 function element(tag, ...children) {
@@ -170,14 +171,15 @@ function setUpFilters(form) {
   });
 }
 
-// The longest common subsequence, as [tag, piece] pairs.
+// The longest common subsequence, as [tag, piece] pairs. Short pieces, such as `the`, count for less.
 function difference(old, next) {
   const tagged = (tag, pieces) => pieces.map((piece) => [tag, piece]);
-  if (old.length * next.length > 25e6) return [...tagged("del", old), ...tagged("ins", next)];
+  if (old.length * next.length > MOST_PAIRS) return [...tagged("del", old), ...tagged("ins", next)];
   const common = Array.from({ length: old.length + 1 }, () => new Uint16Array(next.length + 1));
   for (let i = old.length - 1; i >= 0; i--) {
+    const weight = Math.min(old[i].length + 1, 12);
     for (let j = next.length - 1; j >= 0; j--) {
-      common[i][j] = old[i] === next[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+      common[i][j] = old[i] === next[j] ? common[i + 1][j + 1] + weight : Math.max(common[i + 1][j], common[i][j + 1]);
     }
   }
   const steps = [];
@@ -190,34 +192,35 @@ function difference(old, next) {
   return [...steps, ...tagged("del", old.slice(i)), ...tagged("ins", next.slice(j))];
 }
 
-const wordsOf = (line) => line.textContent.match(/\s*\S+/g) ?? [];
+const WORD = /(\p{sc=Han}|[\p{L}\p{M}\p{N}_]+(?:[.,'’-][\p{L}\p{N}_]+)*|\S)/u;
 
-// The share of their words that two lines have in common. Short words, such as `the`, do not count.
-function likeness(...lines) {
-  const [a, b] = lines.map((line) => new Set(fold(line.textContent).match(/[\p{L}\p{N}]{4,}/gu)));
-  return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size || 1);
-}
-
-function markWords(removed, added) {
-  const steps = difference(wordsOf(removed), wordsOf(added));
-  for (const line of [removed, added]) {
-    const own = steps.filter(([tag]) => tag === "div" || tag === line.localName);
-    line.replaceChildren(...own.map(([tag, word]) => (tag === "div" ? word : element("mark", word))));
-  }
-}
-
-// Within each run of changed lines, point out the words of those that were reworded, not replaced.
-function markRewordings(lines) {
-  let removed = [];
-  for (const line of lines) {
-    if (line.localName === "div") removed = [];
-    else if (line.localName === "del") removed.push(line);
-    else {
-      const scores = removed.slice(0, 50).map((old) => likeness(old, line));
-      const best = Math.max(...scores);
-      if (best >= 0.5) markWords(...removed.splice(scores.indexOf(best), 1), line);
+// Mark the words that these `del` and `ins` elements do not share, however their lines are wrapped.
+function markWords(lines) {
+  const pieces = new Map(lines.map((line) => [line, line.textContent.split(WORD)])); // words are odd
+  const [old, next] = ["del", "ins"].map((tag) =>
+    lines.filter((line) => line.localName === tag).flatMap((line) => pieces.get(line).filter((_, n) => n % 2)));
+  const steps = difference(old, next);
+  if (!old.length || !next.length || old.length * next.length > MOST_PAIRS) return;
+  const [del, ins] = ["ins", "del"].map((other) => steps.filter(([tag]) => tag !== other).values());
+  for (const [line, own] of pieces) {
+    const changed = own.map((_, n) => n % 2 && { del, ins }[line.localName].next().value[0] !== "div");
+    line.replaceChildren();
+    for (const [n, piece] of own.entries()) {
+      if (!(changed[n] || (changed[n - 1] && changed[n + 1]))) line.append(piece);
+      else if (line.lastChild?.localName === "mark") line.lastChild.append(piece);
+      else line.append(element("mark", piece));
     }
   }
+}
+
+// A run of changed lines ends at the first unchanged one that says something.
+function markChanges(diff) {
+  const runs = [[]];
+  for (const line of diff.children) {
+    if (line.matches("del, ins")) runs.at(-1).push(line);
+    else if (line.textContent.trim()) runs.push([]);
+  }
+  runs.forEach(markWords);
 }
 
 function setUpComparison(form) {
@@ -233,8 +236,8 @@ function setUpComparison(form) {
     if (!isNewest()) return;
     const lines = steps.map(([tag, text]) => element(tag, text));
     for (const line of lines) line.classList.toggle("heading", /^#+ /.test(line.textContent));
-    markRewordings(lines);
     $("#diff").replaceChildren(...lines);
+    markChanges($("#diff"));
     const [added, removed] = ["ins", "del"].map((kind) => steps.filter(([tag]) => tag === kind).length);
     $("#tally").textContent = added + removed ? `${counted(added, "line")} added, ${removed} removed` : "They say the same.";
   });
@@ -288,6 +291,7 @@ document.addEventListener("keydown", (event) => {
   }
 });
 addEventListener("pagehide", keepPlace);
+document.querySelectorAll(".diff").forEach(markChanges);
 const placed = Promise.all([
   $("[data-rows]") && setUpFilters($("[data-rows]")),
   $("[data-served]") && setUpServedFilters($("[data-served]")),

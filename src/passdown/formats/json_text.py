@@ -20,6 +20,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SEPARATOR = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
 _SURROGATE = re.compile(r"\\u[dD]")
+_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 _SLIPS = (
     (("//", "/*", "#"), "JSON has no comments"),
     (("```",), "a code fence is not JSON"),
@@ -65,7 +66,7 @@ def load(text: str, path: str, *, comments: bool = False) -> Any:
         with suppress(IndexError, ValueError):  # it ran on past the number, into bad syntax
             _raise_first_fault(text, path)
         raise invalid(path, 1, "json", "invalid JSON: a number is out of range") from None
-    if _too_deep(value) or (_SURROGATE.search(text) and not _encodable(value)):
+    if _too_deep(value) or _SURROGATE.search(text):
         _raise_first_fault(text, path)
     return value
 
@@ -96,14 +97,6 @@ def _slip(text: str, offset: int) -> str:
     return next((cause for starts, cause in _SLIPS if text.startswith(starts, offset)), "")
 
 
-def _encodable(value: Any) -> bool:
-    try:
-        json.dumps(value, ensure_ascii=False, default=str).encode()
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
 def _too_deep(value: Any) -> bool:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.DEPTH):
@@ -117,6 +110,7 @@ def _too_deep(value: Any) -> bool:
 
 
 def _raise_first_fault(text: str, path: str) -> None:
+    """Read the text token by token, which is slow, and raise for a fault if it has one."""
     keys: list[dict[str, int]] = []
     for token in re.finditer(rf"({_STRING})(\s*:)?|[][{{}}]|NaN|-?Infinity", text):
         at = token.start()
@@ -129,7 +123,7 @@ def _raise_first_fault(text: str, path: str) -> None:
         elif not token[1]:
             message = f"{token[0]} is not a JSON number"
             raise invalid(path, line_at(text, at), "json", message, "Use null, or leave it out.")
-        elif not _encodable(string := json.loads(token[1])):
+        elif _HALF_A_CHARACTER.search(string := json.loads(token[1])):
             raise invalid(path, line_at(text, at), "json", "a \\u escape is half a character")
         elif token[2] and keys[-1].setdefault(string, at) != at:
             lines = f"lines {line_at(text, keys[-1][string])} and {line_at(text, at)}"

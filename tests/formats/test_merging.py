@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passdown.formats.document import Document
-from passdown.formats.markers import marker_line, sides_of
-from passdown.formats.merge_lines import merge_text
+from passdown.formats.git_text import marker_line, sides_of
 from passdown.formats.merge_values import merge_keys, merge_value
-from passdown.formats.merging import merge_documents, merge_json
+from passdown.formats.merging import merge_documents, merge_json, merge_text
 from tests.support import need
 
 BASE = """\

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from passdown import ConflictError, StorageError
-from passdown.worktree import durable, publish, windows_retry
+from passdown.worktree import durable, publish
 from tests.support import BRIEF
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="leases are Linux's")
@@ -102,7 +102,7 @@ def test_without_a_lease_a_save_just_before_the_rename_is_kept(started, monkeypa
     "write", [lambda memory: memory.handoff(state="new"), lambda memory: memory.undo()]
 )
 def test_a_file_held_open_for_writing_is_not_replaced(started, monkeypatch, write):
-    monkeypatch.setattr(windows_retry, "WRITE_SECONDS", 0.05)
+    monkeypatch.setattr(durable, "WRITE_SECONDS", 0.05)
     before = started.files()
     with open(started.root / BRIEF, "ab") as stream:
         with pytest.raises(StorageError, match=r"open in another program.*BRIEF\.md"):

@@ -14,7 +14,7 @@ from passdown.cli.session import Session
 from passdown.formats.problems import UsageError
 from passdown.formats.text import pairs
 from passdown.store.operations.catalogue import Operation, Parameter, parameters
-from passdown.store.operations.files import File
+from passdown.store.operations.declare import File
 
 _MARK = "\0"  # no real argument can hold it
 _GUESSES = ("--text", "--message", "--body", "--content", "--note", "--fact", "--summary")

@@ -12,8 +12,7 @@ from passdown.cli.session import Session
 from passdown.formats.problems import InvalidError, UsageError, errors_in
 from passdown.formats.text import columns, count
 from passdown.store.operations.catalogue import WRITE_OPTIONS
-from passdown.store.operations.declare import Aside
-from passdown.store.operations.files import File
+from passdown.store.operations.declare import Aside, File
 
 _MCP_PORT = 7278  # beside that of `view`, so that both can run
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from passdown.formats import blocks, json_text, yaml_values
+from passdown.formats import json_text, markdown, yaml_values
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, with_newline
 
@@ -64,7 +64,7 @@ def _leaves(text: str, definitions: dict[str, Any]) -> list[tuple[str, str]]:
         elif token.content:
             leaves.append((token.type, token.content))
 
-    blocks.parse(with_newline(text), take, definitions)
+    markdown.parse(with_newline(text), take, definitions)
     return leaves
 
 
@@ -80,7 +80,7 @@ def _lines(type: str, content: str, definitions: dict[str, Any]) -> Iterator[str
         return map(str.rstrip, content.split("\n"))
     if type == "inline" and _INLINE_MARKUP.search(content):
         tokens: list[Token] = []
-        blocks.parser().inline.parse(content, blocks.parser(), definitions, tokens)
+        markdown.parser().inline.parse(content, markdown.parser(), definitions, tokens)
         content = "".join(map(_inline_text, tokens)).replace("[X]", "[x]")
     rows = (line for line in content.split("\n") if not _TABLE_RULE.match(line))
     return (one_line(row.replace("|", " ")) for row in rows)

@@ -174,7 +174,7 @@ def conflict_markers(document: Document) -> list[Problem]:
     """Report an error at the file's first merge conflict, if it has one."""
     if CONFLICT_START.encode() not in document.data.replace(b"\0", b""):
         return []
-    from passdown.formats.markers import marker_line
+    from passdown.formats.git_text import marker_line
 
     line = marker_line(document.text)
     return conflict_error(document.path, line).problems if line else []

@@ -1,9 +1,10 @@
 """Markdown structure from a real parser: sections, list items, and text that stays text."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from passdown.formats.blocks import top_level
 from passdown.formats.text import (
     display_width,
     newline_of,
@@ -12,6 +13,10 @@ from passdown.formats.text import (
     trim,
     with_newline,
 )
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 # Most texts are plain enough to do without the parser, which takes longer to load than a write.
 _MAY_STAY_OPEN = r" {0,3}(?:```|~~~|<)"
@@ -32,6 +37,48 @@ class Section(NamedTuple):
     start: int
     content: int
     stop: int
+
+
+@cache
+def parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark")
+
+
+class _Stream(list["Token"]):
+    """Stands in for the parser's list of tokens, which takes 400 times the size of a long list."""
+
+    def __init__(self, take: Callable[["Token"], None]) -> None:
+        self._take = take
+        self._unfinished: Token | None = None
+
+    def append(self, token: "Token | None") -> None:
+        # The parser fills a token in after it has added it.
+        if self._unfinished:
+            self._take(self._unfinished)
+        self._unfinished = token
+
+
+def parse(text: str, take: Callable[["Token"], None], definitions: dict[str, Any]) -> None:
+    """Pass on each block token of a text with LF line ends, and gather its link definitions."""
+    stream = _Stream(take)
+    parser().block.parse(text, parser(), definitions, stream)
+    stream.append(None)
+
+
+def _top_level(text: str) -> list[tuple[int, int, "Token"]]:
+    """List each top-level block and each item of a top-level list, after its range of lines."""
+    kept: list[Token] = []
+
+    def take(token: "Token") -> None:
+        if token.level == (1 if token.type == "list_item_open" else 0):
+            kept.append(token)
+        elif token.type == "inline" and token.level == 1:
+            kept[-1].content = token.content
+
+    parse(text, take, {})
+    return [(token.map[0], token.map[1], token) for token in kept if token.map]
 
 
 def sections(text: str) -> list[Section]:
@@ -56,7 +103,7 @@ def _headings(text: str) -> list[tuple[int, str, int, int]]:
         if not (plain := _PLAIN_HEADING.fullmatch(found[1])):
             return [
                 (int(token.tag[1]), token.content, start, stop)
-                for start, stop, token in top_level(text)
+                for start, stop, token in _top_level(text)
                 if token.type == "heading_open"
             ]
         line, done = line + padded.count("\n", done, found.start()), found.start()
@@ -73,7 +120,7 @@ def blocks(text: str) -> list[str]:
     lines = split_lines(text)
     starts = [n for n, line in enumerate(lines) if not line.isspace()]
     if not all(_PLAIN_ITEM.match(lines[n]) for n in starts):
-        starts = [start for start, _, _ in top_level(with_newline(text))]
+        starts = [start for start, _, _ in _top_level(with_newline(text))]
     cuts = sorted({0, *starts, len(lines)})
     return ["".join(lines[cuts[n] : cuts[n + 1]]) for n in range(len(cuts) - 1)]
 
@@ -105,7 +152,7 @@ def _left_open(text: str) -> tuple[int, str]:
     text = with_newline(text)
     if not re.search(f"(?m)^{_MAY_STAY_OPEN}", text):
         return 0, ""
-    start, _, last = top_level(text + "\n\nend")[-1]  # only an open block swallows that line
+    start, _, last = _top_level(text + "\n\nend")[-1]  # only an open block swallows that line
     if last.type != "html_block":
         return start, last.markup if last.type == "fence" else ""
     opening = last.content.lstrip().lower()

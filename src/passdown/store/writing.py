@@ -14,8 +14,8 @@ from passdown.formats.problems import PassdownError, StorageError, UsageError, s
 from passdown.formats.text import command_line, count, one_line
 from passdown.store.change import Change, WriteOptions
 from passdown.worktree import lock, settings
-from passdown.worktree.git_activity import GitActivity
 from passdown.worktree.journal import Entry, Erased, Journal
+from passdown.worktree.lock import GitActivity
 from passdown.worktree.publish import publish, recover
 from passdown.worktree.tree import STATE, is_within
 

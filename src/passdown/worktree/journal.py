@@ -14,7 +14,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from passdown.formats import limits
-from passdown.worktree import durable, windows_retry
+from passdown.worktree import durable
 from passdown.worktree.git import Git
 from passdown.worktree.tree import PENDING, Tree
 
@@ -121,7 +121,7 @@ class Journal:
         tracked = git.attempt("cat-file", "blob", f":{PENDING}").stdout if git.present else b""
         if not tracked:
             return False
-        with windows_retry.open_to_read(self.pending) as stream:
+        with durable.open_to_read(self.pending) as stream:
             return stream.readline().strip() == tracked.partition(b"\n")[0].strip()
 
     def restore_copy(self) -> bool:
@@ -134,7 +134,7 @@ class Journal:
         if (copy := self._tree.pending_copy) is None:
             return None
         try:
-            with windows_retry.open_to_read(copy) as stream:
+            with durable.open_to_read(copy) as stream:
                 data = stream.read()
             id = _parse_header(data.partition(b"\n")[0])[0].id
         except (OSError, DamagedEntryError):
@@ -212,7 +212,7 @@ class Journal:
 
 def _entry_in(file: str) -> Entry | None:
     """Read a file's entry without its edits, or give None if it is missing or damaged."""
-    with suppress(OSError, DamagedEntryError), windows_retry.open_to_read(file) as stream:
+    with suppress(OSError, DamagedEntryError), durable.open_to_read(file) as stream:
         return _parse_header(stream.readline())[0]
     return None
 
@@ -254,7 +254,7 @@ def _parse_header(line: bytes) -> tuple[Entry, list[Any]]:
 
 
 def load(file: str) -> tuple[Entry, list[Edit]]:
-    with windows_retry.open_to_read(file) as stream:
+    with durable.open_to_read(file) as stream:
         entry, sizes = _parse_header(stream.readline())
         try:
             versions = [None if size is None else _inflate(stream.read(size)) for size in sizes]

@@ -1,6 +1,7 @@
-"""One writer at a time in a worktree. The system frees the lock when its holder dies.
+"""One writer at a time in a worktree: a lock against other writers, and a wait for git.
 
-The `filelock` package would do this too, but importing it takes longer than a whole write.
+The system frees the lock when its holder dies. The `filelock` package would do this too, but
+importing it takes longer than a whole write.
 """
 
 import os
@@ -11,9 +12,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from passdown.formats.problems import StorageError
-from passdown.worktree.windows_retry import WRITE_SECONDS, when_free
+from passdown.worktree.durable import WRITE_SECONDS, when_free
+from passdown.worktree.git import Git
 
 WAIT_SECONDS = 30.0
+GIT_WAIT_SECONDS = 10.0
+_STALE_SECONDS = 60.0
+_PARENT_SECONDS = 0.5
+_STASH_SECONDS = 0.5
 _PAUSE_SECONDS = 0.02 if sys.platform == "win32" else 0.003  # a try costs more there
 
 
@@ -83,3 +89,68 @@ def locked_folder(folder: str, wait: float = WAIT_SECONDS) -> Iterator[bool]:
                 stack.callback(os.close, _acquire(folder, os.O_RDONLY, wait))
                 is_locked = True
         yield is_locked
+
+
+def _status(file: str) -> os.stat_result | None:
+    with suppress(OSError):
+        return os.stat(file)
+    return None
+
+
+class GitActivity:
+    """Notices git rewriting the worktree. It takes no lock of ours, and would overwrite a write.
+
+    Taking git's own lock would make the user's commands fail, and a kill would leave it behind.
+    """
+
+    def __init__(self, git: Git, waits: bool = True) -> None:
+        self._git, self._waits = git, waits
+        self._folder = git.folder if git.present else ""
+        self._index = os.path.join(self._folder, "index")
+        self._seen: tuple[int, int] | None = None
+
+    def wait(self) -> bool:
+        """Wait until git is idle, and say whether it has been at work since the last call."""
+        if not self._folder:
+            return False
+        began, waited = time.monotonic(), False
+        while sign := self._index_lock() or self._stash():
+            file, age = sign
+            spent, waited = time.monotonic() - began, True
+            # Git sets GIT_PREFIX for its hooks and drivers, and keeps its lock until they end.
+            if "GIT_PREFIX" in os.environ and spent > _PARENT_SECONDS:
+                self._folder = ""
+                return False
+            if not self._waits or spent > GIT_WAIT_SECONDS or age > _STALE_SECONDS:
+                raise StorageError(
+                    f"git is changing this worktree, or died and left {file}; nothing was written",
+                    "Run the command again when git has ended. If none runs, delete that file.",
+                )
+            time.sleep(0.005)
+        index, before = _status(self._index), self._seen
+        self._seen = (index.st_ino, index.st_mtime_ns) if index else None
+        return waited or self._seen != before
+
+    def _index_lock(self) -> tuple[str, float] | None:
+        """Return git's lock and its age, while git may still replace files.
+
+        Git fills the lock once it is done with them. A commit holds a full one for as long as its
+        hooks and its editor run.
+        """
+        lock = _status(file := f"{self._index}.lock")
+        return (file, time.time() - lock.st_mtime) if lock and not lock.st_size else None
+
+    def _stash(self) -> tuple[str, float] | None:
+        """Find the sign of a stash between its snapshot and its reset, when it holds no lock."""
+        with suppress(OSError):
+            for name in os.listdir(self._folder):
+                file = os.path.join(self._folder, name)
+                age = time.time() - os.stat(file).st_mtime if "index.stash." in name else None
+                if age is not None and age < _STALE_SECONDS:  # git ignores one that a kill left
+                    return file, age
+        log = _status(file := os.path.join(self._git.common_folder, "logs", "refs", "stash"))
+        index = _status(self._index)
+        if log and index and log.st_mtime_ns >= index.st_mtime_ns:
+            age = time.time() - log.st_mtime
+            return (file, age) if 0 <= age < _STASH_SECONDS else None
+        return None

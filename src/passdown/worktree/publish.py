@@ -17,9 +17,9 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from passdown.formats.problems import ConflictError, PassdownError
-from passdown.worktree import durable, journal, windows_retry
-from passdown.worktree.git_activity import GitActivity
+from passdown.worktree import durable, journal
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Erased, Journal
+from passdown.worktree.lock import GitActivity
 from passdown.worktree.seen import Seen
 from passdown.worktree.tree import STATE, Tree
 
@@ -61,14 +61,14 @@ def _lease(file: str, stream: IO[bytes]) -> Callable[[], bool]:
         return lambda: False
     import fcntl
 
-    spare, deadline = _spare_name(file), time.monotonic() + windows_retry.WRITE_SECONDS
+    spare, deadline = _spare_name(file), time.monotonic() + durable.WRITE_SECONDS
     try:
         durable.remove(spare)
         while not _take_lease(stream):
             if not _grants_leases(spare):
                 return lambda: False
             if time.monotonic() >= deadline:
-                raise windows_retry.held_open(file)
+                raise durable.held_open(file)
             time.sleep(0.005)
         os.link(file, spare)
     except OSError as cause:
@@ -128,7 +128,7 @@ def _replace_unless_changed(tree: Tree, edit: Edit, done: list[Edit]) -> bool:
     file = tree.file(edit.path)
     if sys.platform == "win32" or not os.path.isfile(file):
         # Each try compares again, since the program that made it wait may have been saving.
-        return windows_retry.when_free(lambda: _replace(tree, edit, done))
+        return durable.when_free(lambda: _replace(tree, edit, done))
     with open(file, "rb") as old:
         try:
             is_wanted = _lease(file, old)
@@ -214,7 +214,7 @@ def _erase(tree: Tree, erased: Erased) -> None:
             if path in erased.paths or name.endswith(".passdown-tmp") or os.path.islink(file):
                 durable.remove(file)
                 continue
-            with windows_retry.open_to_read(file) as stream:
+            with durable.open_to_read(file) as stream:
                 data = stream.read()
             if erased.is_named(path, data):  # the rest is somebody's unsaved work
                 durable.write(file, erased.masked(path, data))

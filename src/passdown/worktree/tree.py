@@ -10,8 +10,8 @@ from contextlib import suppress
 from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, PassdownError, storage_error
+from passdown.worktree.durable import READ_SECONDS, when_free
 from passdown.worktree.git import Git, is_worktree
-from passdown.worktree.windows_retry import READ_SECONDS, when_free
 
 STATE = ".passdown"
 PENDING = f"{STATE}/journal/pending"

@@ -18,8 +18,7 @@ from passdown.kinds.corpus.remotes import git_url
 from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
 from passdown.kinds.corpus.sync import GITHUB, Target
 from passdown.store.change import WriteOptions, diff
-from passdown.store.operations.declare import Api, Arg, command, tool
-from passdown.store.operations.files import File
+from passdown.store.operations.declare import Api, Arg, File, command, tool
 from passdown.store.operations.replies import compact_json
 from passdown.store.store import Store
 from passdown.store.writing import check_options, log_remote_write

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
-from passdown.formats.markers import marker_line
-from passdown.formats.merge_lines import merge_text
+from passdown.formats.git_text import marker_line
+from passdown.formats.merging import merge_text
 from passdown.formats.names import random_suffix, short_hash
 from passdown.formats.problems import ConflictError, NotFoundError, UsageError, invalid
 from passdown.formats.text import trim

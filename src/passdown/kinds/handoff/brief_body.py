@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
+from passdown.formats.git_text import sides_of, without_markers
 from passdown.formats.markdown import Section
-from passdown.formats.markers import sides_of, without_markers
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import CONFLICT_START, split_lines, trim
 from passdown.kinds.handoff.artifact import BYLINE

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from passdown.formats import markdown
 from passdown.formats.comparison import comparison_keys
 from passdown.formats.document import Document
-from passdown.formats.merge_lines import by_git, common_start, merge_text
 from passdown.formats.merge_values import merge_set
-from passdown.formats.merging import Merged, Side, merge_documents
+from passdown.formats.merging import Merged, Side, by_git, common_start, merge_documents, merge_text
 from passdown.formats.problems import Problem, error
 from passdown.formats.text import split_lines, trim, with_newline
 from passdown.store.kind import Versions

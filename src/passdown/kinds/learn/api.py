@@ -15,8 +15,7 @@ from passdown.kinds.learn.reading import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.runs import Run
 from passdown.store.change import WriteOptions, Written
-from passdown.store.operations.declare import Api, Arg, command, tool
-from passdown.store.operations.files import File
+from passdown.store.operations.declare import Api, Arg, File, command, tool
 from passdown.store.operations.replies import compact_json
 
 _ROWS = 10  # for a model, in one reply

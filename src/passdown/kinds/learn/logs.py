@@ -8,7 +8,7 @@ from typing import Any
 from passdown.formats import markdown, names
 from passdown.formats.comparison import document_key
 from passdown.formats.document import Document
-from passdown.formats.markers import marker_line
+from passdown.formats.git_text import marker_line
 from passdown.formats.problems import ConflictError
 from passdown.formats.text import count, one_line, with_newline
 from passdown.kinds.learn.layout import LOG_NAME, Layout

@@ -6,13 +6,14 @@ from typing import Any
 
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
-from passdown.formats.merge_lines import common_start, merge_text
 from passdown.formats.merge_values import ABSENT, lone_change, merge_members, merge_set, merge_value
 from passdown.formats.merging import (
     Merged,
     Side,
+    common_start,
     merge_documents,
     merge_json,
+    merge_text,
     one_sided,
     whole_file_conflict,
 )

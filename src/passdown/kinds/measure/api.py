@@ -14,8 +14,7 @@ from passdown.kinds.measure.results import Applied, Due, Goals, History, Recorde
 from passdown.kinds.measure.rows import Row, present
 from passdown.kinds.measure.writing import one_of, required
 from passdown.store.change import WriteOptions, Written
-from passdown.store.operations.declare import Api, Arg, command, many, tool
-from passdown.store.operations.files import File
+from passdown.store.operations.declare import Api, Arg, File, command, many, tool
 from passdown.store.operations.replies import compact_json
 from passdown.store.store import Store
 

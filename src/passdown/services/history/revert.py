@@ -5,9 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from passdown.formats.document import Document, conflict_markers
-from passdown.formats.merge_lines import merge_text
 from passdown.formats.merge_values import ABSENT
-from passdown.formats.merging import Merged
+from passdown.formats.merging import Merged, merge_text
 from passdown.formats.parts import Name, fingerprint, with_changes
 from passdown.formats.problems import ConflictError, InvalidError, Problem, error
 from passdown.services.history.timeline import Timeline, versions

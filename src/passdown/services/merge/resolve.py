@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from passdown.formats import markers
+from passdown.formats import git_text
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, Problem, error
@@ -110,7 +110,7 @@ def _conflicted(store: Store) -> Iterator[tuple[str, _Sides]]:
 
 
 def _between_markers(document: Document) -> _Sides:
-    texts = markers.sides_of(document.text)
+    texts = git_text.sides_of(document.text)
     return _Sides(*(None if text is None else document.with_text(text) for text in texts))
 
 
@@ -121,7 +121,7 @@ def _settled_by_hand(current: Document | None, sides: _Sides) -> bool:
         return False
     try:
         unchanged = current.text.replace("\r\n", "\n") == left.text.replace("\r\n", "\n")
-        return not unchanged and not markers.marker_line(current.text)
+        return not unchanged and not git_text.marker_line(current.text)
     except InvalidError:
         return False
 
@@ -132,7 +132,7 @@ def _may_be_edited(
     """Whether the file with its markers, and not git's stages, may hold the latest of each side."""
     base, ours, theirs = sides
     try:
-        if not (ours and theirs and markers.marker_line(current.text)):
+        if not (ours and theirs and git_text.marker_line(current.text)):
             return False
         trial = merged_in(kind, Change(change.store, "", {}), base, ours, theirs, None)
         was, mine, other, merged, now = map(
@@ -146,7 +146,7 @@ def _may_be_edited(
 
 
 def _lines(document: Document | None) -> set[str]:
-    text = markers.without_markers(document.text) if document else ""
+    text = git_text.without_markers(document.text) if document else ""
     return {line.strip() for line in text.splitlines()} - {""}
 
 
@@ -165,7 +165,7 @@ def _settle(
         if ours and theirs:
             merged = merged_in(kind, change, base, ours, theirs, prefer)
             change.put(Document(path, merged.data))
-            line = markers.marker_line(Document(path, merged.data).text) or 1
+            line = git_text.marker_line(Document(path, merged.data).text) or 1
             messages = [f"the two sides disagree on {what}" for what in merged.conflicts]
             return [error(path, line, "conflict", message, _CHOOSE) for message in messages]
         trouble = "one side deleted or renamed it, and the other changed it"

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from passdown.store.operations.declare import Api, Arg, Command, Prompt, Tool
+from passdown.store.operations.declare import Api, Arg, Command, File, Prompt, Tool
 from passdown.store.operations.features import Installed
-from passdown.store.operations.files import File
 
 Shape = Literal["text", "integer", "number", "flag", "list", "pairs", "choice", "file", "files"]
 WRITE_OPTIONS = {

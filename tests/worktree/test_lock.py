@@ -7,7 +7,7 @@ import time
 import pytest
 
 from passdown import ConflictError, StorageError
-from passdown.worktree import durable, git_activity
+from passdown.worktree import durable, lock
 from tests.support import BRIEF
 
 
@@ -82,7 +82,7 @@ def test_a_checkout_that_begins_under_a_write_stops_it(forked, monkeypatch):
 
 @pytest.mark.parametrize("age", [0, 3600])
 def test_a_lock_that_git_left_is_named_and_stops_only_writes(forked, monkeypatch, age):
-    monkeypatch.setattr(git_activity, "WAIT_SECONDS", 3600 if age else 0.05)
+    monkeypatch.setattr(lock, "GIT_WAIT_SECONDS", 3600 if age else 0.05)
     forked.write(".git/index.lock", "")
     os.utime(forked.root / ".git/index.lock", (time.time() - age,) * 2)
     before = forked.files()

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from passdown import ConflictError, Memory, StorageError
-from passdown.worktree import windows_retry
+from passdown.worktree import durable
 from passdown.worktree.tree import Tree
 from tests.support import BRIEF
 
@@ -89,7 +89,7 @@ def test_a_save_that_a_write_waited_for_is_kept(repo, memory, monkeypatch):
             editor.write(b"Typed by hand.\n")
             editor.close()
 
-        monkeypatch.setattr(windows_retry.time, "sleep", save)
+        monkeypatch.setattr(durable.time, "sleep", save)
         with pytest.raises(ConflictError, match="changed by someone else"):
             memory.handoff(state="new")
     assert repo.read(BRIEF).endswith("Typed by hand.\n")

@@ -78,11 +78,7 @@ def _answer(store: stores.Store, op: base.Op) -> base.Result:
 
 def _arguments(item: dict[str, Any]) -> dict[str, Any]:
     times = {name: parse_instant(item[name]) for name in ("created_at", "updated_at")}
-    return {
-        "namespace": tuple(item["namespace"]),
-        "key": item["key"],
-        "value": item["value"],
-    } | times
+    return {name: item[name] for name in ("namespace", "key", "value")} | times
 
 
 def _ordered(store: stores.Store, op: base.SearchOp) -> Iterator[tuple[Any, float | None]]:

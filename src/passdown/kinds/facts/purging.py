@@ -63,23 +63,6 @@ def is_fact(store: Store, path: str) -> bool:
     return (kind := store.kind_of(path)) is not None and kind.name == KIND
 
 
-def is_in_git(store: Store, path: str) -> bool:
-    """Whether any commit or the staging area has a file at this path."""
-    only = ("--", *literal([path]))
-    commit = store.git.ask("rev-list", "-1", "--all", "--reflog", "--full-history", *only)
-    return bool(commit or store.git.ask("ls-files", *only))
-
-
-def with_earlier_names(own: Sequence[Version], gone: Sequence[Version]) -> list[Version]:
-    """A fact's versions, and those of the vanished files that were the same fact."""
-    found, rest = list(own), list(gone)
-    for version in found:  # which grows, so that a chain of renames is followed
-        names = {other.document.path for other in rest if version.is_same_fact(other)}
-        found += [other for other in rest if other.document.path in names]
-        rest = [other for other in rest if other.document.path not in names]
-    return found
-
-
 def journalled(store: Store, paths: set[str]) -> Iterator[Version]:
     """The journal's versions of these files, newest first."""
     for entry, file in Journal(store.tree).history():
@@ -265,21 +248,24 @@ def _to_purge(store: Store, id: str) -> str:
     try:
         return store.find(id, KIND).path
     except (NotFoundError, InvalidError):
-        written = _once_written(store, id).union(store.just_purged)
         for path in (join(folder(store), f"{id}.md"), id):
             if is_fact(store, path) and (
-                path in written or store.tree.exists(path) or is_in_git(store, path)
+                store.tree.exists(path) or path in _ever_written(store, InGit(store, path))
             ):
                 return path
         raise
 
 
-def _once_written(store: Store, holding: str) -> set[str]:
-    """The paths that the journal and the runs' records with this text in them name."""
+def _in_journal(tree: Tree) -> set[str]:
+    return {path for entry, _ in Journal(tree).history() for path in entry.paths}
+
+
+def _ever_written(store: Store, git: InGit) -> set[str]:
+    """Gather the paths that git, the journal and the runs' records know."""
     records = records_of(store)
-    recorded = (records.read(each.path, holding) for each in records.listed())
+    recorded = (records.read(each.path) for each in records.listed())
     paths = {touch.path for record in recorded if record for touch in record.files}
-    return paths.union(*(entry.paths for entry, _ in Journal(store.tree).history()))
+    return paths.union(_in_journal(store.tree), store.just_purged, (b.path for b in git.blobs))
 
 
 def _names_and_versions(store: Store, path: str, git: InGit) -> tuple[list[str], list[Version]]:
@@ -290,13 +276,17 @@ def _names_and_versions(store: Store, path: str, git: InGit) -> tuple[list[str],
         found = [*present, *journalled(store, paths), *git.versions(paths)]
         return list({(v.document.path, v.document.data, v.change): v for v in found}.values())
 
-    known = _once_written(store, "") | {blob.path for blob in git.blobs}
+    known = _ever_written(store, git)
     gone = {p for p in known - {path} if is_fact(store, p) and not store.tree.exists(p)}
-    own = versions_of({path})
-    if own:
-        own += versions_of(set(_retired_twins(store, own[0], {path})))
-    versions = with_earlier_names(own, versions_of(gone))
-    paths = list(dict.fromkeys([path, *(version.document.path for version in versions)]))
+    paths, versions, vanished = [path], [], versions_of(gone)
+    for each in paths:  # which grows, so that a chain of renames or of copies is followed
+        own = versions_of({each})
+        copies = {old.document.path for old in vanished if any(v.is_same_fact(old) for v in own)}
+        if own and each not in gone:  # `tidy` supersedes a fact that has the very same text
+            older, text = _replaced(store, own[0].document), fingerprint(own[0].text)
+            copies.update(record.path for record in older if fingerprint(record.text) == text)
+        paths += sorted(copies.difference(paths))
+        versions += own
     requests = {request for each in paths for request in _requests(store, each, known)}
     requests.difference_update(paths)
     return [*paths, *sorted(requests)], versions + versions_of(requests)
@@ -306,16 +296,6 @@ def _replaced(store: Store, fact: Document) -> list[Record]:
     """The facts that this one supersedes. A request supersedes nothing yet."""
     fields = fact.readable_fields
     return [] if request_of(fields) else facts_named(store, listed(fields, "supersedes"))
-
-
-def _retired_twins(store: Store, fact: Version, seen: set[str]) -> Iterator[str]:
-    """The paths of the facts that it superseded with the very same text, as `tidy` does."""
-    for older in _replaced(store, fact.document):
-        is_twin = older.path not in seen and fingerprint(older.text) == fingerprint(fact.text)
-        if is_twin and (twin := store.tree.read(older.path)):
-            seen.add(older.path)
-            yield older.path
-            yield from _retired_twins(store, Version(twin), seen)
 
 
 def _requests(store: Store, path: str, known: set[str]) -> list[str]:
@@ -384,7 +364,7 @@ def _other_worktrees(store: Store, paths: Sequence[str]) -> Iterator[str]:
     for root in store.git.other_worktrees() if store.git.present else ():
         with store.noting(f"The worktree {root} was not looked at: "):
             tree = Tree(root)
-            written = {path for entry, _ in Journal(tree).history() for path in entry.paths}
+            written = _in_journal(tree)
             if held := [path for path in paths if path in written or tree.exists(path)]:
                 start = command_line("passdown -C", root, options="forget")
                 way = command_line(start, id_of(held[0], store), options="--purge")

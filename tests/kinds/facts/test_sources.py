@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from passdown import UsageError
+from passdown.worktree.git import Git
 from tests.support import Repo
 from tests.web.reading import drawn
 
@@ -250,3 +251,23 @@ def test_a_rename_is_asked_again_after_its_commit_is_replaced(repo, fact):
     repo.git("mv", "charge.py", "bill.py")
     repo.git("commit", "-q", "--amend", "--no-edit")
     assert doubt(repo, fact).startswith("bill.py changed")
+
+
+def test_git_is_asked_again_only_about_what_a_commit_changed(repo, fact, monkeypatch):
+    repo.write("pay.py", REST)
+    repo.write("waits.py", DELAY)
+    repo.commit()
+    assert not doubt(repo, fact)
+    repo.git("mv", "waits.py", "pauses.py")
+    repo.commit()
+    asked, attempt = [], Git.attempt
+
+    def noting(git, *arguments, **options):
+        asked.append(arguments)
+        return attempt(git, *arguments, **options)
+
+    monkeypatch.setattr(Git, "attempt", noting)
+    assert "stale" not in repo.memory.show(fact.id).labels
+    (search,) = (arguments for arguments in asked if arguments[0] == "grep")
+    assert set(search[search.index("--") + 1 :]) == {":(literal)waits.py", ":(literal)pauses.py"}
+    assert not any(":(literal)pay.py" in arguments for arguments in asked)

@@ -10,12 +10,10 @@ import posixpath
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
-from itertools import takewhile
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from passdown.formats.problems import PassdownError
-from passdown.kinds.facts.anchors.languages import largest
+from passdown.kinds.facts.anchors.languages import SUFFIXES, largest
 from passdown.store.store import Store
 from passdown.worktree import stamps
 from passdown.worktree.git import literal
@@ -30,8 +28,9 @@ _MOST_COMPARED = 1000
 _MOST_VERSIONS = 200
 _BATCH = 20
 _CHANGED = ("-z", "--name-only", "--no-renames")
-_MOST_CHANGED, _MOST_STEPS = 300, 30
-_STEPS = "states of git"
+_MOST_CHANGED, _MOST_PATHSPECS = 2_000, 300
+_CHANGES = "changes in git"
+_OTHERS, _ANY = "", "/"  # in place of a path: those that git has left alone, and all
 
 
 class Version(NamedTuple):
@@ -57,9 +56,8 @@ def read(store: Store, path: str) -> bytes:
 
 
 def nearness(one: str, other: str) -> int:
-    """How many folders two paths share."""
-    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    """Count the folders that two paths share."""
+    return sum(other.startswith(one[: n + 1]) for n, letter in enumerate(one) if letter == "/")
 
 
 def time_left(store: Store) -> float | None:
@@ -87,12 +85,6 @@ def _jobs(store: Store) -> dict[str, int]:
     return {}
 
 
-def parsable(store: Store, path: str, data: bytes) -> tuple[str, bytes]:
-    """Give a parser's arguments back, if there is time for it."""
-    afford(store, f"parse {path} {len(data)}", len(data))
-    return path, data
-
-
 @contextmanager
 def spending(store: Store) -> Iterator[None]:
     began = time.monotonic()
@@ -101,11 +93,17 @@ def spending(store: Store) -> Iterator[None]:
 
 
 @contextmanager
-def own_time(store: Store) -> Iterator[None]:
-    """Give a job as much time as a hook has, and take none from the hook's answer."""
-    spent, store.seconds_on_sources = store.seconds_on_sources, 0.0
-    yield
-    store.seconds_on_sources = spent
+def parsing(store: Store, path: str, data: bytes) -> Iterator[None]:
+    afford(store, f"parse {path} {len(data)}", len(data))
+    with spending(store):
+        yield
+
+
+def read_in_time(store: Store, path: str) -> bytes:
+    """Read one of many files, unless a hook has no time left."""
+    time_left(store)
+    with spending(store):
+        return read(store, path)
 
 
 def _git(store: Store, *arguments: str, may_fail: bool = True) -> bytes:
@@ -131,62 +129,30 @@ def _blobs(store: Store, names: Sequence[str]) -> Iterator[bytes | None]:
 
 
 def cached(
-    store: Store,
-    name: str,
-    ask: Callable[[], Value],
-    otherwise: Other,
-    renew: Callable[[Value, set[str]], Value] | None = None,
-) -> Value | Other:
-    """An answer from git. Without git, or in a hook that is out of time, it is `otherwise`.
-
-    It is kept until HEAD or git's index changes. `renew` then gets it with the changed paths.
-    """
-    try:
-        if not store.git.present:
-            return otherwise
-        steps = store.once(_steps)
-        tokens = [token for token, _ in steps]
-        token, old = store.index.kept(name, "") or (None, None)
-        if token == tokens[-1]:
-            return cast("Value", old)
-        if renew and token in tokens:
-            later = steps[tokens.index(token) + 1 :]
-            answer = renew(cast("Value", old), {path for _, paths in later for path in paths})
-        else:
-            answer = ask()
-        store.index.keep(name, "", [tokens[-1], answer])
-        return answer
-    except TimeoutError:
-        return otherwise
-
-
-def cached_for(
     store: Store, path: str, name: str, ask: Callable[[], Value], otherwise: Other
 ) -> Value | Other:
-    """As `cached`, for an answer that only a change to this path can change."""
+    """Keep an answer from git until git changes the path. Without git or time, give `otherwise`."""
+    with suppress(TimeoutError):
+        if store.git.present:
+            times = store.once(_last_changes)
+            return store.index.cached(f"{name} {path}", str(times.get(path, times[_OTHERS])), ask)
+    return otherwise
 
-    def renew(old: Value, changed: set[str]) -> Value:
-        return ask() if path in changed else old
 
-    answer: Value | Other = cached(store, f"{name} {path}", ask, otherwise, renew)
-    return answer
-
-
-def _steps(store: Store) -> list[Any]:
-    """The last few states of git that were seen here, each with the paths that it changed."""
-    head, stamp = store.git.head(), _stamp_of_index(store)
+def _last_changes(store: Store) -> dict[str, int]:
+    """Map each path to when a commit, a checkout or `git add` was last seen to change it."""
+    now, head, stamp = time.time_ns(), store.git.head(), _stamp_of_index(store)
     shallow = str(stamps.of_paths("", [_shallow_file(store)]))
-    known = store.index.kept(_STEPS, shallow) or {}
-    if known.get("state") != [head, stamp]:
-        staged, steps = _fields(store, "diff", "--cached", *_CHANGED, "--"), []
-        committed = _committed(store, known["state"][0], head) if known else None
-        changed = sorted({*(committed or ()), *staged, *known.get("staged", ())})
-        if committed is not None and len(changed) <= _MOST_CHANGED:
-            steps = known["steps"][-_MOST_STEPS:]
-        steps.append([os.urandom(6).hex(), changed if steps else []])
-        known = {"state": [head, stamp], "staged": staged[: _MOST_CHANGED + 1], "steps": steps}
-        store.index.keep(_STEPS, shallow, known)
-    return cast("list[Any]", known["steps"])
+    state, was_staged, times = store.index.kept(_CHANGES, shallow) or ([], [], dict[str, int]())
+    if state != [head, stamp]:
+        now = max(now, times.get(_ANY, 0) + 1)  # the clock may have been set back
+        staged = _fields(store, "diff", "--cached", *_CHANGED, "--")[: _MOST_CHANGED + 1]
+        committed = _committed(store, state[0], head) if state else None
+        times |= dict.fromkeys([*(committed or ()), *staged, *was_staged, _ANY], now)
+        if committed is None or len(times) > _MOST_CHANGED:
+            times = {_OTHERS: now, _ANY: now}
+        store.index.keep(_CHANGES, shallow, [[head, stamp], staged, times])
+    return dict(times)
 
 
 def files_of_git(store: Store) -> list[str]:
@@ -225,10 +191,10 @@ def names_of(store: Store, path: str, sha256: str) -> list[str]:
     """Each name that the file has had since it had this one. The last is missing if it is gone."""
     names = [path]
     while len(names) <= _MOST_RENAMES and not store.tree.exists(last := names[-1]):
-        found = cached_for(store, last, "renamed", lambda: _renamed(store, names[-1]), "")
+        found = cached(store, last, "renamed", lambda: _renamed(store, names[-1]), "")
         if found is None:
             key = f"content {last} {sha256}"
-            found = cached(store, key, lambda: _same_content(store, names[-1], sha256), "")
+            found = cached(store, _ANY, key, lambda: _same_content(store, names[-1], sha256), "")
             found = found or ("" if store.context.hasty else last)
         if found == last:
             found = _unstaged_name(store, last, sha256)
@@ -274,9 +240,7 @@ def _unstaged_name(store: Store, path: str, sha256: str) -> str:
     with suppress(TimeoutError):
         old = set(at(store, "HEAD", path).splitlines()) if files else set()
         for file in files[:_MOST_COMPARED]:
-            time_left(store)
-            with spending(store):
-                lines = set((data := read(store, file)).splitlines())
+            lines = set((data := read_in_time(store, file)).splitlines())
             share = len(old & lines) / max(len(old), len(lines), 1) + (text_hash(data) == sha256)
             if share >= 0.5 and not at(store, "", file):
                 shares[file] = share
@@ -294,34 +258,30 @@ def _same_content(store: Store, path: str, sha256: str) -> str:
     return same[0] if len(same) == 1 else ""
 
 
-def files_with(
-    store: Store, words: Sequence[str], suffixes: Sequence[str], left: str
-) -> dict[str, list[str]]:
-    """Find the files that hold each of the words that have left one file."""
-
-    def search(pathspecs: list[str]) -> dict[str, list[str]]:
-        options = ("-zoIFw", "--no-color", "--no-line-number", "--no-column")
-        asked = [*(f"-e{word}" for word in words if word), "--", *pathspecs]
-        lines = _git(store, "grep", *options, "--cached", *asked).split(b"\n") if pathspecs else []
-        pairs = {os.fsdecode(line).rpartition("\0")[::2] for line in lines if line}
-        return {word: sorted(file for file, held in pairs if held == word) for word in words}
-
-    def renew(old: dict[str, list[str]], changed: set[str]) -> dict[str, list[str]]:
-        new = search(literal(path for path in changed if path.endswith(tuple(suffixes))))
-        return {word: sorted({*old[word]} - changed | {*new[word]}) for word in words}
-
-    everywhere = partial(search, [f"*{suffix}" for suffix in suffixes])
-    if not any(words):
-        return {}
-    found: dict[str, list[str]] = cached(store, f"holders {words}", everywhere, {}, renew)
+def files_with(store: Store, words: Sequence[str], left: str) -> list[Sequence[str]]:
+    """List the files of code with any of the words that have left one file, each with that word."""
+    found = cached(store, _ANY, f"holders {words}", lambda: _grep(store, words), list[Any]())
     if store.context.hasty and not _is_edited_lately(store, left):
         return found
     for path in store.once(_unstaged)[:_MOST_COMPARED]:
-        time_left(store)
-        with spending(store):
-            data = read(store, path) if path.endswith(tuple(suffixes)) else b""
-        found = found | {w: [path, *found.get(w, ())] for w in words if w.encode() in data}
+        data = read_in_time(store, path) if path.endswith(SUFFIXES) else b""
+        found += [(path, word) for word in words if word.encode() in data]
     return found
+
+
+def _grep(store: Store, words: Sequence[str]) -> list[Sequence[str]]:
+    """Search the code in git's index, but only what has changed since the last such search."""
+    times, name = store.once(_last_changes), f"searched for {words}"
+    then, found = store.index.kept(name, str(times[_OTHERS])) or (0, [])
+    changed = {path for path, time in times.items() if time > then and path.endswith(SUFFIXES)}
+    is_few = then and len(changed) <= _MOST_PATHSPECS
+    if pathspecs := literal(changed) if is_few else [f"*{suffix}" for suffix in SUFFIXES]:
+        options = ("-zoIFw", "--no-color", "--no-line-number", "--no-column", "--cached")
+        output = _git(store, "grep", *options, *(f"-e{word}" for word in words), "--", *pathspecs)
+        found = [(file, word) for file, word in found if is_few and file not in changed]
+        found += {os.fsdecode(line).rpartition("\0")[::2] for line in output.split(b"\n") if line}
+    store.index.keep(name, str(times[_OTHERS]), [times[_ANY], found])
+    return list(found)
 
 
 def _is_edited_lately(store: Store, path: str) -> bool:
@@ -337,7 +297,7 @@ def has_reverts(store: Store, path: str) -> bool:
         options = ("-1", "-i", "--grep=^revert", "HEAD", "--", *literal([path]))
         return bool(_git(store, "rev-list", *options))
 
-    return cached_for(store, path, "reverts of", ask, False)
+    return cached(store, path, "reverts of", ask, False)
 
 
 def at(store: Store, commit: str, path: str) -> bytes:

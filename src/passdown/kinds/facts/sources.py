@@ -11,24 +11,24 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from passdown.formats.problems import NotFoundError
 from passdown.formats.text import at_most
 from passdown.kinds.facts import moves
-from passdown.kinds.facts.anchors.languages import LANGUAGES, language_of
-from passdown.kinds.facts.anchors.outline import IDENTIFIER, LINES, PART, Outline, Watch, hash_of
+from passdown.kinds.facts.anchors.languages import FORMATTED, language_of
+from passdown.kinds.facts.anchors.outline import CHANGED, IDENTIFIER, LINES, PART, Watch, hash_of
 from passdown.store.index import scan
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 Source = Mapping[str, Any]
+Value = TypeVar("Value")
 
 _WORTH_CACHING = 256 * 1024
 _QUICKER_TO_HASH = 1_000  # than to parse
 MOST_PARSED = 30  # versions of one file
 _MOST_CANDIDATES = 30  # files that are parsed to find one definition
-_CODE = [suffix for language in LANGUAGES for suffix in language.suffixes.split()]
 
 
 class Finding(NamedTuple):
@@ -115,110 +115,105 @@ def is_private(store: Store, path: str) -> bool:
         return True
 
 
-def outline(store: Store, path: str) -> Outline:
-    from passdown.kinds.facts.anchors.parsing import outline_of
+def state(store: Store, path: str, data: bytes, pieces: Sequence[Watch]) -> list[str]:
+    """Give the state of each piece in one version of a file, or without any, that of the whole."""
+    with moves.parsing(store, path, data):
+        from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
 
-    return outline_of(*moves.parsable(store, path, moves.read(store, path)))
+        if not pieces:
+            return [whole_hash(path, data) or moves.text_hash(data)]
+        return [piece.state_in(outline_of(path, data)) for piece in pieces]
 
 
-def hashes(store: Store, path: str, pieces: Sequence[Watch]) -> list[str]:
-    """Each piece's hash in this file now, or nothing for one that is not there."""
+def _once_a_version(
+    store: Store, path: str, commit: str, name: str, ask: Callable[[bytes], Value]
+) -> Value:
+    """Ask about a file in a commit, or else as it is now, and keep the answer."""
 
-    def parsed() -> Outline:
-        with moves.spending(store):
-            return outline(store, path)
+    def answer() -> Value:
+        return ask(moves.at(store, commit, path) if commit else moves.read(store, path))
 
-    def of_pieces() -> list[str]:
-        whole = parsed()
-        return [piece.hash_in(whole) for piece in pieces]
+    content = commit or content_hash(store, path)
+    return store.index.cached(f"{name} {commit}:{path}", str(content), answer)
 
-    if not (content := content_hash(store, path)):
+
+def parts(store: Store, path: str, commit: str = "") -> dict[str, tuple[str, Any]]:
+    """Map the name of each part of a file to its hash and its spans of lines."""
+
+    def parse(data: bytes) -> dict[str, tuple[str, Any]]:
+        with moves.parsing(store, path, data):
+            from passdown.kinds.facts.anchors.parsing import outline_of
+
+            return {name: (p.hash, p.spans) for name, p in outline_of(path, data).parts.items()}
+
+    return _once_a_version(store, path, commit, "parts", parse)
+
+
+def has_part(store: Store, path: str, piece: Watch, commit: str = "") -> bool:
+    """Tell whether a file has this definition, unchanged."""
+    return parts(store, path, commit).get(piece.name, ("", ()))[0] == piece.hash
+
+
+def _states(store: Store, path: str, pieces: Sequence[Watch], commit: str = "") -> list[str]:
+    """As `state`, for a file as it is now or in a commit."""
+    if not (commit or content_hash(store, path)):
         return [""] * len(pieces)
-    if language_of(path) and all(piece.how == PART for piece in pieces):  # any fact's, in one parse
-        known = store.index.cached(f"definitions {path}", content, lambda: _definitions(parsed()))
-        return [known.get(piece.name, "") for piece in pieces]
-    return store.index.cached(f"watch {path} {hash_of(map(str, pieces))}", content, of_pieces)
+    if pieces and language_of(path) and all(piece.how == PART for piece in pieces):
+        known = parts(store, path, commit)  # one parse serves every fact
+        if all(piece.name in known for piece in pieces):
+            return [known[piece.name][0] for piece in pieces]
+    name = f"states {hash_of(map(str, pieces))}"
+    return _once_a_version(store, path, commit, name, lambda data: state(store, path, data, pieces))
 
 
 def _absent(store: Store, path: str, pieces: Sequence[Watch]) -> list[Watch]:
     """List the pieces whose name or value this file does not have in any form."""
-
-    def look() -> list[bool]:
-        with moves.spending(store):
-            whole = outline(store, path)
-            return [piece.is_in(whole) for piece in pieces]
-
-    if not (content := pieces and content_hash(store, path)):
-        return list(pieces)
-    held = store.index.cached(f"has {path} {hash_of(map(str, pieces))}", content, look)
-    return [piece for piece, is_held in zip(pieces, held, strict=True) if not is_held]
+    states = _states(store, path, pieces) if pieces else []
+    return [piece for piece, now in zip(pieces, states, strict=True) if not now]
 
 
-def _is_only_reformatted(store: Store, source: Source, path: str, content: str) -> bool:
-    def now() -> str:
-        from passdown.kinds.facts.anchors.parsing import whole_hash
-
-        return whole_hash(*moves.parsable(store, path, moves.read(store, path)))
-
-    stamped = stamped_words(store, source, path)
-    return bool(stamped) and stamped == store.index.cached(f"words {path}", content, now)
-
-
-def stamped_words(store: Store, source: Source, path: str) -> str:
-    def committed() -> str:
-        """For a source that was stamped with `sha256` alone."""
-        from passdown.kinds.facts.anchors.parsing import FORMATTED, whole_hash
-
-        old = _stamped_version(store, source) if path.lower().endswith(FORMATTED) else None
-        return whole_hash(*moves.parsable(store, old.path, old.data)) if old else ""
-
-    return str(source.get("words_sha256") or _of_stamp(store, source, "words", committed))
+def stamped_state(store: Store, source: Source, pieces: Sequence[Watch]) -> list[str]:
+    """Give what `state` gave when the source was stamped, or nothing if that is not known."""
+    path, words = str(source["path"]), source.get("words_sha256")
+    if pieces or words:
+        return [piece.hash for piece in pieces] or [str(words)]
+    # The first release stamped `sha256` alone.
+    commit = path.lower().endswith(FORMATTED) and _stamped_commit(store, source)
+    return _states(store, path, [], commit) if commit else []
 
 
-def _of_stamp(store: Store, source: Source, name: str, ask: Callable[[], str]) -> str:
-    return moves.cached_for(store, str(source["path"]), f"{name} of {source['sha256']}", ask, "")
+def _stamped_commit(store: Store, source: Source) -> str:
+    """Find the commit that has the source as it was stamped."""
+    path, sha256 = str(source["path"]), source["sha256"]
 
+    def find() -> str:
+        versions = moves.versions(store, [path])
+        return next((v.commit for v in versions if moves.text_hash(v.data) == sha256), "")
 
-def _stamped_version(store: Store, source: Source) -> moves.Version | None:
-    versions = moves.versions(store, [str(source["path"])])
-    return next((v for v in versions if moves.text_hash(v.data) == source["sha256"]), None)
+    return moves.cached(store, path, f"commit of {sha256}", find, "")
 
 
 def _new_homes(
     store: Store, source: Source, path: str, pieces: Sequence[Watch]
 ) -> Iterator[tuple[Watch, str]]:
-    """The file that each definition moved to unchanged. One that had its twin all along is none."""
-    words = {piece: ["", *IDENTIFIER.findall(piece.name)][-1] for piece in pieces}
-    holders = moves.files_with(store, sorted(set(words.values())), _CODE, path)
+    """Find the file that each of these definitions moved to unchanged."""
+    words = {piece: word for piece in pieces for word in IDENTIFIER.findall(piece.name)[-1:]}
+    holders = moves.files_with(store, sorted(set(words.values())), path) if words else []
     for piece, word in words.items():
-        files = sorted(holders.get(word, ()), key=lambda f: -moves.nearness(f, source["path"]))
+        files = sorted({file for file, held in holders if held == word})
+        files.sort(key=lambda file: -moves.nearness(file, source["path"]))
         for file in files[:_MOST_CANDIDATES]:
-            is_there = hashes(store, file, [piece]) == [piece.hash]
-            if is_there and _definitions_then(store, source, file).get(piece.name) != piece.hash:
+            if has_part(store, file, piece) and not _had_its_twin(store, source, file, piece):
                 yield piece, file
                 break
 
 
-def _definitions_then(store: Store, source: Source, path: str) -> dict[str, str]:
-    """Another file's definitions in the commit that has the source as it was stamped."""
-
-    def find_commit() -> str:
-        old = _stamped_version(store, source)
-        return old.commit if old else ""
-
-    def parse() -> dict[str, str]:
-        from passdown.kinds.facts.anchors.parsing import outline_of
-
-        return _definitions(outline_of(*moves.parsable(store, path, moves.at(store, commit, path))))
-
-    commit = _of_stamp(store, source, "commit", find_commit)
+def _had_its_twin(store: Store, source: Source, path: str, piece: Watch) -> bool:
+    """Tell whether another file had the same definition when the source was stamped."""
     with suppress(TimeoutError):
-        return store.index.cached(f"definitions {commit} {path}", "", parse) if commit else {}
-    return {}
-
-
-def _definitions(outline: Outline) -> dict[str, str]:
-    return {name: part.hash for name, part in outline.parts.items()}
+        if commit := _stamped_commit(store, source):
+            return has_part(store, path, piece, commit)
+    return False
 
 
 def examine(store: Store, source: Source) -> Finding:
@@ -237,28 +232,27 @@ def _examine(store: Store, source: Source) -> Finding:
     path = names[-1]
     if content == source["sha256"]:
         return Finding(names)
+    if not (pieces or content):
+        return Finding(names, f"{path} is gone", is_gone=True)
     if not pieces:
-        if not content:
-            return Finding(names, f"{path} is gone", is_gone=True)
-        if not source.get("rule") and _is_only_reformatted(store, source, path, content):
+        stamped = [] if source.get("rule") else stamped_state(store, source, [])
+        if stamped and stamped == _states(store, path, []):  # it was only reformatted
             return Finding(names)
-        lost, changed = (
-            _absent(store, path, quotes),
-            "" if source.get("rule") else f"{path} changed",
-        )
+        lost = _absent(store, path, quotes)
+        changed = "" if source.get("rule") else f"{path} changed"
         return Finding(names, _lacks(path, lost) or changed, lost=lost)
     pieces += quotes
-    now = dict(zip(pieces, hashes(store, path, pieces), strict=True))
+    now = dict(zip(pieces, _states(store, path, pieces), strict=True))
     differing = [piece for piece in pieces if now[piece] != piece.hash]
-    missing = [p for p in differing if p.how == PART and not now[p] and language_of(names[0])]
-    moved = dict(_new_homes(store, source, path, missing))
+    missing = [p for p in differing if p.how == PART and now[p] in ("", CHANGED)]
+    moved = dict(_new_homes(store, source, path, missing if language_of(names[0]) else []))
     for home in sorted(set(moved.values())):  # a name or a value may have left inside a definition
         others = [piece for piece in differing if piece.how not in (PART, LINES)]
         moved |= dict.fromkeys(set(others) - set(_absent(store, home, others)), home)
     differing = [piece for piece in differing if piece not in moved]
     if differing and not content:
         return Finding(names, f"{path} is gone", differing, moved, is_gone=True)
-    lost = _absent(store, path, [piece for piece in differing if not now[piece]])
+    lost = [piece for piece in differing if not now[piece]]
     reason = _lacks(path, lost) or (f"{path} changed in {spelled(differing)}" if differing else "")
     return Finding(names, reason, differing, moved, lost=lost)
 
@@ -284,15 +278,6 @@ def disproof(store: Store, text: str, findings: Sequence[tuple[Source, Finding]]
             yield f"what it rested on in {found.path} was reverted by {commit}"
 
 
-def state(path: str, data: bytes, pieces: Sequence[Watch]) -> list[str]:
-    """The hashes of what is watched, in one version of a file."""
-    from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
-
-    if not pieces:
-        return [whole_hash(path, data) or moves.text_hash(data)]
-    return [piece.hash_in(outline_of(path, data)) for piece in pieces]
-
-
 def since_stamp(store: Store, source: Source, found: Finding) -> list[moves.Version]:
     """The versions back to the confirmed one, which is last. Nothing if git lacks it."""
     versions = []
@@ -301,9 +286,9 @@ def since_stamp(store: Store, source: Source, found: Finding) -> list[moves.Vers
         if moves.text_hash(version.data) == source["sha256"]:
             return versions
     # The file may have had other edits between the stamp and its commit.
-    stamped = [piece.hash for piece in found.differing] or [str(source.get("words_sha256"))]
-    for n, version in enumerate(versions[:MOST_PARSED]):
-        if state(version.path, version.data, found.differing) == stamped:
+    stamped = stamped_state(store, source, found.differing)
+    for n, version in enumerate(versions[:MOST_PARSED] if stamped else []):
+        if state(store, version.path, version.data, found.differing) == stamped:
             return versions[: n + 1]
     return []
 
@@ -314,8 +299,7 @@ def _revert_since(store: Store, source: Source, found: Finding) -> str:
     later = {version.summary.partition(": ")[2] for version in versions[:-1]}
     for version, before in pairwise(versions):
         if undone := re.fullmatch(r'(?i)revert\b:? ?"?(.*?)"?', version.summary.partition(": ")[2]):
-            sides = [moves.parsable(store, each.path, each.data) for each in (version, before)]
-            new, old = (state(*side, found.differing) for side in sides)
+            new, old = (state(store, v.path, v.data, found.differing) for v in (version, before))
             if new != old and undone[1] not in later:
                 return version.summary.partition(" ")[0]
     return ""
@@ -324,14 +308,14 @@ def _revert_since(store: Store, source: Source, found: Finding) -> str:
 def _revert(store: Store, source: Source, found: Finding) -> str:
     """Name the commit that took back what a source had. A hook goes by the last answer."""
     name = f"revert of {source['sha256']} {hash_of(map(str, found.differing))}"
-    if store.context.hasty:
-        return str((store.index.kept(f"{name} {found.path}", "") or ["", ""])[1])
-    ask = (
-        partial(_revert_since, store, source, found)
-        if moves.has_reverts(store, found.path)
-        else str
-    )
-    return moves.cached_for(store, found.path, name, ask, "")
+    commit = last = str(store.index.kept(f"last {name}", found.path) or "")
+    if not store.context.hasty:
+        ask = partial(_revert_since, store, source, found)
+        may_be_reverted = moves.has_reverts(store, found.path)
+        commit = moves.cached(store, found.path, name, ask, "") if may_be_reverted else ""
+    if commit != last:
+        store.index.keep(f"last {name}", found.path, commit)
+    return commit
 
 
 def spelled(pieces: Sequence[Watch], most: int = 3) -> str:

@@ -5,13 +5,14 @@ Facts store hashes, so the old text comes from git.
 
 import re
 import shlex
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 
 from passdown.formats import git_text
 from passdown.formats.text import one_line
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.outline import LINES, Watch
-from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
+from passdown.kinds.facts.anchors.parsing import outline_of
 from passdown.kinds.facts.reading import KIND, examined, latest, stale_paths
 from passdown.kinds.facts.sources import Finding, Source
 from passdown.services.recall import scopes
@@ -50,7 +51,7 @@ def _shifted(span: tuple[int, int], old: str, new: str) -> tuple[int, int]:
 
 def span_now(store: Store, source: Source, found: Finding, piece: Watch) -> tuple[int, int]:
     """Where watched lines are now, changed or not. Without the old text, where they were."""
-    new = sources.outline(store, found.path)
+    new = outline_of(found.path, moves.read(store, found.path))
     if span := piece.span_in(new):
         return piece.span if span[0] == piece.span[0] and span[1] <= piece.span[1] else span
     for version in sources.since_stamp(store, source, found)[-1:]:
@@ -60,7 +61,8 @@ def span_now(store: Store, source: Source, found: Finding, piece: Watch) -> tupl
 
 
 def _diffs(store: Store, source: Source, found: Finding, base: moves.Version) -> Iterator[str]:
-    old, new = outline_of(base.path, base.data), sources.outline(store, found.path)
+    old = outline_of(base.path, base.data)
+    new = outline_of(found.path, moves.read(store, found.path))
     pieces = found.lost or found.differing
     if not pieces and old.text and (new.text or not store.tree.exists(found.path)):
         yield git_text.diff(old.text, new.text) or ""
@@ -79,30 +81,23 @@ def _diffs(store: Store, source: Source, found: Finding, base: moves.Version) ->
         yield re.sub(r"(?m)^@@.*", heading.replace("\\", r"\\"), git_text.diff(*texts) or "")
 
 
-def _commits(versions: list[moves.Version], pieces: Sequence[Watch]) -> list[str]:
-    states = [sources.state(v.path, v.data, pieces) for v in versions[: sources.MOST_PARSED]]
-    changes = zip(versions, states, states[1:], strict=False)
-    return [one_line(version.summary, 160) for version, new, old in changes if new != old]
-
-
 def _explain(store: Store, source: Source, found: Finding) -> Drift:
     if sources.is_private(store, found.path):
         return Drift(found.path, found.reason, "", [], _PRIVATE)
     if not (versions := sources.since_stamp(store, source, found)):
         return Drift(found.path, found.reason, "", [], _NO_OLD_TEXT)
     diff, notes = "".join(_diffs(store, source, found, versions[-1])), []
-    commits = _commits(versions, found.differing)
-    if (
-        len(diff) > _LONGEST_DIFF
-        or len(commits) > _MOST_COMMITS
-        or len(versions) > sources.MOST_PARSED
-    ):
+    parsed = versions[: sources.MOST_PARSED]
+    states = [sources.state(store, each.path, each.data, found.differing) for each in parsed]
+    changes = zip(versions, states, states[1:], strict=False)
+    commits = [one_line(version.summary, 160) for version, new, old in changes if new != old]
+    now = sources.state(store, found.path, moves.read(store, found.path), found.differing)
+    if now != states[0]:
+        notes.append("The latest change is not committed.")
+    if len(diff) > _LONGEST_DIFF or len(commits) > _MOST_COMMITS or parsed != versions:
         command = shlex.join(["git", "diff", versions[-1].commit[:12], "--", found.path])
         notes.append(f"There is more: {command}")
         diff = diff[:_LONGEST_DIFF].rpartition("\n")[0] + "\n"
-    now = sources.state(found.path, moves.read(store, found.path), found.differing)
-    if now != sources.state(versions[0].path, versions[0].data, found.differing):
-        notes.insert(0, "The latest change is not committed.")
     return Drift(found.path, found.reason, diff, commits[:_MOST_COMMITS], " ".join(notes))
 
 
@@ -120,16 +115,12 @@ def _was_stale(store: Store, record: Record, commit: str) -> bool:
     def differed(source: Source, found: Finding, data: bytes) -> bool:
         if moves.text_hash(data) == source["sha256"] or found.is_gone:
             return False
-        try:
-            moves.parsable(store, found.path, data)
-        except TimeoutError:  # a needless reminder costs less than a missed one
-            return False
-        if found.lost:  # to be merely stale then is no excuse
-            return not any(piece.is_in(outline_of(found.path, data)) for piece in found.lost)
-        if found.differing:
-            return any(p.hash_in(outline_of(found.path, data)) != p.hash for p in found.differing)
-        words = sources.stamped_words(store, source, found.path)
-        return not words or words != whole_hash(found.path, data)
+        with suppress(TimeoutError):  # a needless reminder costs less than a missed one
+            then = sources.state(store, found.path, data, found.lost or found.differing)
+            if found.lost:  # to be merely stale then is no excuse
+                return not any(then)
+            return then != sources.stamped_state(store, source, found.differing)
+        return False
 
     stampers = [record, *latest(store, record.data["claim"])]
     for source, found in examined(record, store):

@@ -85,10 +85,10 @@ class Stamper:
         return {"resource": typed}
 
     def _stamp(
-        self, old: Source, path: str, anchor: str, also: Sequence[Watch] = ()
+        self, old: Source, path: str, anchor: str, pieces: Sequence[Watch] = ()
     ) -> dict[str, Any]:
-        from passdown.kinds.facts.anchors.choosing import is_rule_about, quoted_in
-        from passdown.kinds.facts.anchors.parsing import whole_hash
+        from passdown.kinds.facts.anchors import choosing
+        from passdown.kinds.facts.anchors.parsing import outline_of, whole_hash
 
         # The format reads `resource` from the fact's own folder; `path` is from the root.
         stamped = {key: value for key, value in old.items() if key not in _STAMPS}
@@ -96,34 +96,28 @@ class Stamper:
             stamped["resource"] = sources.relative(path, self.page)
         stamped |= {"title": path + anchor} if anchor else {}
         stamped |= {"path": path, "sha256": sources.content_hash(self.store, path)}
-        pieces = () if old.get("whole_file") else also or self._choose(path, anchor)
-        quotes = quoted_in(self.text, sources.outline(self.store, path))
+        data = moves.read(self.store, path)
+        outline = outline_of(path, data)
+        quotes = choosing.quoted_in(self.text, outline)
         if old.get("whole_file"):
-            stamped["whole_file"] = True
-        elif not anchor and is_rule_about(self.text, path):  # what it names need only stay
-            stamped["rule"] = True
-            quotes, pieces = [*quotes, *(p for p in pieces if p.how == PART)], ()
+            stamped["whole_file"], pieces = True, ()
+        elif not anchor:
+            pieces = pieces or choosing.named_in(self.text, path, outline)
+            if choosing.is_rule_about(self.text, path):  # what it names need only stay
+                stamped["rule"] = True
+                quotes, pieces = [*quotes, *(p for p in pieces if p.how == PART)], ()
+        elif not pieces:
+            try:
+                pieces = [choosing.anchored(outline, anchor)]
+            except choosing.AnchorError as fault:
+                self.notices.append(f"{path} {fault}. The whole file is watched.")
         names = {piece.name for piece in pieces}
-        quotes = [each for each in quotes if each.how == VALUE or each.name not in names]
-        words = "" if pieces else whole_hash(path, moves.read(self.store, path))
         stamps = {
             "watch": [*map(str, pieces)],
-            "quotes": [*map(str, quotes)],
-            "words_sha256": words,
+            "quotes": [str(each) for each in quotes if each.how == VALUE or each.name not in names],
+            "words_sha256": "" if pieces else whole_hash(path, data),
         }
         return stamped | {key: value for key, value in stamps.items() if value}
-
-    def _choose(self, path: str, anchor: str) -> list[Watch]:
-        from passdown.kinds.facts.anchors import choosing
-
-        outline = sources.outline(self.store, path)
-        try:
-            if anchor:
-                return [choosing.anchored(outline, anchor)]
-            return choosing.named_in(self.text, path, outline)
-        except choosing.AnchorError as fault:
-            self.notices.append(f"{path} {fault}. The whole file is watched.")
-            return []
 
     def renewed(self, old: Sequence[Any], aim: Aim) -> list[Any]:
         """The sources, stamped again. An added one replaces those of its file, and any gone."""
@@ -182,8 +176,7 @@ class Stamper:
         from passdown.kinds.facts import staleness
 
         pieces, anchor = sources.watches(source), _anchor(source)
-        outline = sources.outline(self.store, found.path)
-        if lost := [p for p in found.differing if not p.is_in(outline)]:
+        if lost := [piece for piece in found.differing if found.is_gone or piece in found.lost]:
             self.notices.append(f"{found.path} no longer has {sources.spelled(lost, 8)}.")
         if anchor and pieces and pieces[0].how == LINES:
             anchor = ":{}-{}".format(*staleness.span_now(self.store, source, found, pieces[0]))

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from passdown.formats.text import salvage, with_newline
@@ -24,12 +25,13 @@ _MOST_FOLLOWED = 200  # facts that watch one thing
 
 
 class _Watched(NamedTuple):
-    """A file as it was stamped, or one of its definitions."""
+    """A file as it was stamped, or with a `name` and a `hash` one of its definitions."""
 
     key: str
     path: str
     sha256: str
-    definition: Watch | None
+    name: str
+    hash: str
 
 
 def keys(fields: Mapping[str, Any]) -> Iterator[str]:
@@ -52,19 +54,19 @@ def _by_present_name(store: Store) -> dict[str, list[_Watched]]:
     confirmed = (key for key, _ in _confirmed(store))
     for key in dict.fromkeys([*store.index.recallable_values(_KEY), *confirmed]):
         path, sha256, piece = key.rsplit("\n", 2)
-        watched = _Watched(key, path, sha256, Watch.read(piece))
+        hash, _, name = piece.partition(f" {PART} ")
+        watched = _Watched(key, path, sha256, name, hash)
         found.setdefault(names_of(path, sha256)[-1], []).append(watched)
     return found
 
 
-def _lost(store: Store, path: str, watched: list[_Watched]) -> list[tuple[str, Watch]]:
-    """The watched definitions that a file no longer has, each with its key."""
-    defined = [(each, each.definition) for each in watched if each.definition]
+def _lost(store: Store, path: str, watched: list[_Watched]) -> list[_Watched]:
+    """List the watched definitions that a file no longer has."""
     with suppress(moves.TooLargeError):
-        content = sources.content_hash(store, path) if defined else None
-        doubted = [(each.key, piece) for each, piece in defined if each.sha256 != content]
-        hashes = sources.hashes(store, path, [piece for _, piece in doubted]) if doubted else []
-        return [pair for pair, now in zip(doubted, hashes, strict=True) if not now]
+        content = any(each.name for each in watched) and sources.content_hash(store, path)
+        doubted = [each for each in watched if each.name and each.sha256 != content]
+        parts = sources.parts(store, path) if doubted and content else {}
+        return [each for each in doubted if each.name not in parts]
     return []
 
 
@@ -75,31 +77,30 @@ def _named_in(store: Store, path: str, names: dict[str, list[str]]) -> list[str]
     return [name for name, own in names.items() if text and words.issuperset(own)]
 
 
-def _with_words(pieces: Iterable[Watch | None]) -> dict[str, list[str]]:
-    return {piece.name: IDENTIFIER.findall(piece.name) for piece in pieces if piece}
+def _with_words(watched: Iterable[_Watched]) -> dict[str, list[str]]:
+    return {each.name: IDENTIFIER.findall(each.name) for each in watched if each.name}
 
 
-def _held(store: Store, path: str, lost: list[tuple[str, Watch]], names: list[str]) -> list[str]:
+def _held(store: Store, path: str, lost: list[_Watched], names: list[str]) -> list[str]:
     """List the keys of the lost definitions that stand unchanged in a file with these names."""
-    named = [(key, piece) for key, piece in lost if piece.name in names]
     with suppress(moves.TooLargeError):
-        hashes = sources.hashes(store, path, [piece for _, piece in named]) if named else []
-        return [key for (key, piece), now in zip(named, hashes, strict=True) if now == piece.hash]
+        named = [each for each in lost if each.name in names]
+        parts = sources.parts(store, path) if named else {}
+        return [e.key for e in named if e.name in parts and parts[e.name][0] == e.hash]
     return []
 
 
 def _leading_to(store: Store, paths: Sequence[str]) -> Iterator[str]:
-    """The keys of the files that were renamed to these paths, and of the definitions in them."""
-    files = _by_present_name(store)
-    names = _with_words(each.definition for watched in files.values() for each in watched)
+    """Give the keys of the files that were renamed to these paths, and of definitions in them."""
+    files, lost = _by_present_name(store), list[_Watched]()
+    names = _with_words(chain(*files.values()))
     held = {path: _named_in(store, path, names) for path in paths}
     anywhere = set[str]().union(*held.values())
-    lost: list[tuple[str, Watch]] = []
     for name, watched in files.items():
-        renamed = [each.key for each in watched if each.path != name and not each.definition]
+        renamed = [each.key for each in watched if each.path != name and not each.name]
         if renamed and any(is_within(name, path) for path in paths):
             yield from renamed
-        if any(each.definition and each.definition.name in anywhere for each in watched):
+        if any(each.name in anywhere for each in watched):
             lost += _lost(store, name, watched)
     for path in paths:
         yield from _held(store, path, lost, held[path])
@@ -116,8 +117,10 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
         leads.extend(_leading_to(store, paths))
     has_facts = leads or any(store.index.count_with_key("source", path) for path in paths)
     if is_hook and places is None and not has_facts:  # whose labels need the parsers' time
-        with moves.own_time(store), suppress(TimeoutError):
+        spent, store.seconds_on_sources = store.seconds_on_sources, 0.0  # it gets its own time
+        with suppress(TimeoutError):
             _keep_places(store)
+        store.seconds_on_sources = spent
     keyed = [(_KEY, key) for key in leads]
     keyed += [("claim", c) for key, c in _confirmed(store) if key in leads] if leads else []
     records = {r.id: r for pair in keyed for r in store.index.recallable(*pair, _MOST_FOLLOWED)}
@@ -137,18 +140,18 @@ def _keep_places(store: Store) -> None:
     Raises TimeoutError once the hook's time is spent. Each step is kept, so the next gets further.
     """
     began, version = time.time_ns(), reach.version(store.index.query)
-    files, lost = _by_present_name(store), dict[str, list[tuple[str, Watch]]]()
+    files, lost = _by_present_name(store), dict[str, list[_Watched]]()
     for name, watched in files.items():
         moves.time_left(store)
-        if pieces := _lost(store, name, watched):
-            lost[name] = pieces
+        if own := _lost(store, name, watched):
+            lost[name] = own
     places = {name for name, watched in files.items() for each in watched if each.path != name}
     rests_on = {*files, *(each.path for watched in files.values() for each in watched)}
     if lost:
         # What has left its file since the last commit may yet be pasted into one that names it.
         edited = store.git.uncommitted(store.settings.root)
-        moving = {piece.name for path in edited for _, piece in lost.get(path, ())}
-        for path, names, is_home in _searched(store, [p for each in lost.values() for p in each]):
+        moving = {each.name for path in edited for each in lost.get(path, ())}
+        for path, names, is_home in _searched(store, [*chain(*lost.values())]):
             if is_home:
                 places.add(path)
             if is_home or moving.intersection(names):
@@ -160,10 +163,10 @@ def _keep_places(store: Store) -> None:
         store.index.keep(reach.MOVES, reach.note(version, settled, sorted(places)), None)
 
 
-def _searched(store: Store, lost: list[tuple[str, Watch]]) -> list[tuple[str, list[str], bool]]:
+def _searched(store: Store, lost: list[_Watched]) -> list[tuple[str, list[str], bool]]:
     """Give each file of code with the lost names in it, and whether it holds such a definition."""
-    began, names = time.time_ns(), _with_words(piece for _, piece in lost)
-    sought = hash_of(sorted(key for key, _ in lost))
+    began, names = time.time_ns(), _with_words(lost)
+    sought = hash_of(sorted(each.key for each in lost))
     known = store.index.kept(_SEARCHED, sought) or {}
     now = stamps.of_paths(store.tree.root, filter(language_of, store.git.files()))
     try:
@@ -179,41 +182,30 @@ def _searched(store: Store, lost: list[tuple[str, Watch]]) -> list[tuple[str, li
     return [(path, known[path][1], known[path][2]) for path in now]
 
 
-class _Layout:
-    """Says where in one file the watched pieces stand now."""
-
-    def __init__(self, store: Store, path: str) -> None:
-        self._store, self._path = store, path
-        self._plain = Outline(with_newline(salvage(moves.read(store, path))))
-
-    @cached_property
-    def _parts(self) -> dict[str, Sequence[tuple[int, int]]]:
-        def parse() -> dict[str, Sequence[tuple[int, int]]]:
-            return {name: p.spans for name, p in sources.outline(store, path).parts.items()}
-
-        store, path = self._store, self._path
-        with suppress(TimeoutError):
-            return store.index.cached(f"spans {path}", hash_of([self._plain.text]), parse)
-        return {}
-
-    def spans(self, piece: Watch) -> Iterable[tuple[int, int]]:
-        """Give its first and last lines. Where no parser says, go by the lines with its name."""
-        if piece.how == LINES:
-            return [piece.span_in(self._plain) or piece.span]
-        if piece.how != PART:
-            return self._plain.spans_with(piece.name)
-        return self._parts.get(piece.name) or self._plain.spans_with(piece.name.split(".")[-1])
-
-
 def _watched_lines(
     store: Store, path: str, records: Sequence[Record]
 ) -> Iterator[tuple[str, range]]:
-    layout = _Layout(store, path)
+    plain = Outline(with_newline(salvage(moves.read(store, path))))
+
+    @cache
+    def parts() -> dict[str, tuple[str, Any]]:
+        with suppress(TimeoutError):
+            return sources.parts(store, path)
+        return {}
+
+    def spans(piece: Watch) -> Iterable[tuple[int, int]]:
+        """Give its first and last lines. Where no parser says, go by the lines with its name."""
+        if piece.how == LINES:
+            return [piece.span_in(plain) or piece.span]
+        if piece.how != PART:
+            return plain.spans_with(piece.name)
+        return parts().get(piece.name, ("", ()))[1] or plain.spans_with(piece.name.split(".")[-1])
+
     for record in records:
         for source in sources.watched(upkept(record, store)):
             found = Finding([path]) if source["path"] == path else sources.examine(store, source)
             here = (p for p in sources.watches(source) if found.moved.get(p, found.path) == path)
-            yield from ((record.id, range(a, b + 1)) for p in here for a, b in layout.spans(p))
+            yield from ((record.id, range(a, b + 1)) for p in here for a, b in spans(p))
 
 
 WATCHED_LINES = {KIND: _watched_lines}

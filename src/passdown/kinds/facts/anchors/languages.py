@@ -4,6 +4,8 @@ import os
 from typing import NamedTuple
 
 NOTEBOOK = ".ipynb"
+MARKDOWN = (".md", ".markdown")
+FORMATTED = (*MARKDOWN, ".json", ".yaml", ".yml")
 
 
 class Language(NamedTuple):
@@ -124,6 +126,7 @@ LANGUAGES = (
     ),
 )
 _BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in each.suffixes.split()}
+SUFFIXES = tuple(_BY_SUFFIX)
 
 
 def largest(path: str) -> int:

@@ -16,6 +16,7 @@ _PIECE = re.compile(rf"""({NUMBER})|([\w$]+|[^\s"'`\\])""")
 _MOST_SPANS = 40
 PART, WORD, MENTIONS, LINES = "part", "word", "mentions", "lines"
 BLOCK, VALUE = "block", "value"
+CHANGED = "changed"  # in place of a hash: it may be there, but not as it was watched
 _MOST_LINES = 40  # or other places of one name, which are hashed one by one
 _MOST_PLACES, _COUNTED = 5, "000000"  # the places of a commoner value are only counted
 _LINE_HASH = re.compile(r"[0-9a-f]{6}")
@@ -156,7 +157,7 @@ class Watch(NamedTuple):
         if self.how == WORD:
             return hash_of([self.name]) if self.name in outline.words else ""
         if self.how == LINES:
-            return self.hash if self.span_in(outline) else "changed"
+            return self.hash if self.span_in(outline) else CHANGED
         find = {BLOCK: outline.blocks_with, VALUE: outline.places_of}.get(self.how)
         places = (find or outline.lines_with)(self.name)
         if self.how == VALUE and (self.hash.startswith(_COUNTED) or not self.hash):
@@ -168,14 +169,15 @@ class Watch(NamedTuple):
             return self.hash  # the watched lines stand, and others may come and go
         return "".join(lines) if len(lines) <= _MOST_LINES else hash_of(lines)
 
-    def is_in(self, outline: Outline) -> bool:
-        """Tell whether a file still has the name or the value, however changed, or may have it."""
-        if self.how == LINES or (outline.broken and not outline.text):
-            return True
-        name = self.name.rpartition(".")[2] if self.how == PART else self.name
+    def state_in(self, outline: Outline) -> str:
+        """Give its hash, or else CHANGED, or nothing if the file has it in no form at all."""
+        if hash := self.hash_in(outline):
+            return hash
         if self.how == PART and outline.format != "text" and not outline.broken:
-            return self.name in outline.parts or bool(outline.named(name))
-        return name in outline.words or bool(outline.places_of(name))
+            return CHANGED if outline.named(self.name) else ""
+        name = self.name.rpartition(".")[2] if self.how == PART else self.name
+        is_unread = outline.broken and not outline.text
+        return CHANGED if is_unread or name in outline.words or outline.places_of(name) else ""
 
     def text_in(self, outline: Outline) -> str:
         if self.how == PART:

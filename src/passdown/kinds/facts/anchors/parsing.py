@@ -11,11 +11,15 @@ from passdown.formats.comparison import block_keys, comparison_key, document_key
 from passdown.formats.document import Document, digest
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import with_newline
-from passdown.kinds.facts.anchors.languages import NOTEBOOK, language_of, largest
+from passdown.kinds.facts.anchors.languages import (
+    FORMATTED,
+    MARKDOWN,
+    NOTEBOOK,
+    language_of,
+    largest,
+)
 from passdown.kinds.facts.anchors.outline import Outline, Part, hash_of
 
-_MARKDOWN = (".md", ".markdown")
-FORMATTED = (*_MARKDOWN, ".json", ".yaml", ".yml")
 _DATA = (".json", ".jsonc", ".yaml", ".yml", ".toml")
 _UNREADABLE = (PassdownError, tomllib.TOMLDecodeError, RecursionError)
 
@@ -41,7 +45,7 @@ def outline_of(path: str, data: bytes) -> Outline:
         if text and name.endswith((".jsonl", ".ndjson")):  # rows have no key to watch
             rows = [values_key(_load(name, row)) for row in text.split("\n") if row.strip()]
             return Outline(text, {}, rows, "data")
-        if name.endswith(_MARKDOWN):
+        if name.endswith(MARKDOWN):
             return _markdown(document, text)
     except _UNREADABLE:
         return Outline(text, broken=True)

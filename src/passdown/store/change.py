@@ -12,7 +12,7 @@ from passdown.formats.document import Document, digest
 from passdown.formats.problems import InvalidError, Problem, error
 from passdown.formats.text import line_at, salvage, split_lines, with_newline
 from passdown.worktree import settings
-from passdown.worktree.journal import Edit
+from passdown.worktree.journal import Edit, Erased
 from passdown.worktree.settings import Settings
 from passdown.worktree.tree import is_within, join
 
@@ -61,9 +61,7 @@ class Change:
         self.undoes: list[str] = []
         self.repeated: list[str] = []  # paths that held the text already, which an undo must spare
         self.erased: list[str] = []  # paths whose every copy must go from .passdown/ too
-        self.erased_ids: list[str] = []  # and ids that must be named there no more
-        self.erased_texts: list[str] = []  # and texts that must be quoted there no more
-        self.erased_blobs: list[str] = []  # and the versions in git that `log` must not show
+        self.purged = Erased((), ())  # and the ids, texts and versions in git that go with them
         self.judged = True  # off where the point is to put back or settle what others wrote
         self.recorded = True  # whether a named run's write leaves a record
         self.id: str | None = None

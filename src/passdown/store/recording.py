@@ -106,7 +106,7 @@ def _ids(kind: Kind, store: Store, *versions: Document | None) -> dict[str, str]
 
 def scrub(change: Change) -> None:
     """Take the files and ids that the change erases out of every record."""
-    records, erased = records_of(change.store), Erased(change.erased[:], change.erased_ids)
+    records, erased = records_of(change.store), Erased(change.erased[:], change.purged.ids)
 
     def is_erased(touch: Touch) -> bool:
         named = erased.is_named("", touch.path.encode(errors="replace"))

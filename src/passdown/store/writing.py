@@ -14,7 +14,7 @@ from passdown.formats.problems import PassdownError, StorageError, UsageError, s
 from passdown.formats.text import command_line, count, one_line
 from passdown.store.change import Change, WriteOptions
 from passdown.worktree import lock, settings
-from passdown.worktree.journal import Entry, Erased, Journal
+from passdown.worktree.journal import Entry, Journal
 from passdown.worktree.lock import GitActivity
 from passdown.worktree.publish import publish, recover
 from passdown.worktree.tree import STATE, is_within
@@ -163,8 +163,7 @@ def _finish(change: Change, git: GitActivity) -> None:
         edits += traces(change, entry)
     paths = [edit.path for edit in edits if edit.before != edit.after]
     if change.erased:
-        named = change.erased, change.erased_ids, change.erased_texts
-        entry = entry._replace(erases=Erased(*named, paths, change.erased_blobs))
+        entry = entry._replace(erases=change.purged._replace(paths=change.erased, rewritten=paths))
         store.close_index()
     if edits or change.erased:
         publish(store.tree, entry._replace(paths=[edit.path for edit in edits]), edits, git)

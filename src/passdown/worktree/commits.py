@@ -42,24 +42,14 @@ def recent_commits(git: Git, paths: Iterable[str], most: int) -> Iterator[Commit
     """Yield commits, newest first. Merges are left out: their changes are other commits'."""
     if not git.present or not git.head():
         return
-    hidden = _hidden(Tree(git.root))
-    for commit in _log(git, paths, "--no-merges", f"-{most}"):
-        shown = {path: pair for path, pair in commit.blobs.items() if hidden.isdisjoint(pair)}
-        subject = commit.subject if shown == commit.blobs else ERASED
-        yield commit._replace(id=commit.id[:12], subject=subject, blobs=shown)
-
-
-def all_commits(git: Git, paths: Iterable[str]) -> list[Commit]:
-    """List the commits of all refs and reflogs. A merge has what differs from each parent."""
-    return _log(git, paths, "--all", "--reflog", "--full-history")
-
-
-def _log(git: Git, paths: Iterable[str], *choice: str) -> list[Commit]:
-    within = literal(path or "." for path in paths)
-    commits: dict[str, Commit] = {}
-    for said, path, blobs in git.log("%H%n%at%n%an%n%s", *choice, "--", *within):
+    within, commits = literal(path or "." for path in paths), dict[str, Commit]()
+    for said, path, blobs in git.log("%H%n%at%n%an%n%s", "--no-merges", f"-{most}", "--", *within):
         id, seconds, author, subject = said.split("\n", 3)
         time = times.stamp(datetime.fromtimestamp(int(seconds or 0), UTC))
-        commit = commits.setdefault(id, Commit(id, time, author, one_line(subject, 100), {}))
+        commit = commits.setdefault(id, Commit(id[:12], time, author, one_line(subject, 100), {}))
         commit.blobs[path] = blobs
-    return list(commits.values())
+    hidden = _hidden(Tree(git.root))
+    for commit in commits.values():
+        shown = {path: pair for path, pair in commit.blobs.items() if hidden.isdisjoint(pair)}
+        subject = commit.subject if shown == commit.blobs else ERASED
+        yield commit._replace(subject=subject, blobs=shown)

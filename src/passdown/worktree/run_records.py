@@ -100,11 +100,10 @@ class RunRecords:
         ]
         return found[::-1]
 
-    def read(self, path: str, holding: str = "") -> RunRecord | None:
-        """Return the record, or None if it is damaged or does not have that text in it."""
+    def read(self, path: str) -> RunRecord | None:
+        """Return the record, or None if it is damaged."""
         with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            if json.dumps(holding)[1:-1] in (text := self._tree.text(path)):
-                return _parsed(json.loads(text))
+            return _parsed(json.loads(self._tree.text(path)))
         return None
 
     def tidy(self, paths: Sequence[str]) -> None:

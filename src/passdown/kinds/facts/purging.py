@@ -25,7 +25,6 @@ from passdown.store.index.records import Record
 from passdown.store.recording import records_of
 from passdown.store.store import Store
 from passdown.worktree import journal
-from passdown.worktree.commits import all_commits
 from passdown.worktree.git import literal
 from passdown.worktree.journal import Erased, Journal
 from passdown.worktree.run_records import blob_name
@@ -85,7 +84,7 @@ class InGit:
     """The memory's files in every commit and in the staging area, and one fact's earlier files."""
 
     def __init__(self, store: Store, path: str) -> None:
-        self._store, self._git = store, store.git
+        self._git = store.git
         self.blobs: list[Blob] = []
         self._failure = ""
         folders = (place.folder for kind, place in store.places if kind.is_memory)
@@ -108,9 +107,9 @@ class InGit:
         return [Blob(entry.split()[1], entry.partition("\t")[2], "") for entry in entries]
 
     def _committed(self) -> Iterator[Blob]:
-        for commit in all_commits(self._git, self._within):
-            for path, pair in commit.blobs.items():
-                yield from (Blob(name, path, commit.id, name == pair[1]) for name in pair if name)
+        within = ("--all", "--reflog", "--full-history", "--", *literal(self._within))
+        for commit, path, pair in self._git.log("%H", *within):
+            yield from (Blob(name, path, commit, name == pair[1]) for name in pair if name)
 
     def _read(self, blobs: Iterable[Blob]) -> Iterator[tuple[str, bytes]]:
         names = list({blob.name for blob in blobs})
@@ -308,10 +307,8 @@ def _requests(store: Store, path: str, known: set[str]) -> list[str]:
 
 
 def _erase(change: Change, erased: Erased, versions: Sequence[Version]) -> None:
+    change.purged = erased
     change.erased += erased.paths
-    change.erased_ids += erased.ids
-    change.erased_texts += erased.texts
-    change.erased_blobs += erased.blobs
     for path, id in zip(erased.paths, erased.ids, strict=True):
         for text in sorted({v.text for v in versions if v.document.path == path}) or [""]:
             for kind in change.store.kinds:

@@ -91,13 +91,15 @@ class Memory(Handoffs, Facts, Services):
         operator_docs_root: str | None = None,
         read_only: bool = False,
         personal: bool = False,
+        store: str | None = None,
         progress: Progress | None = None,
         agent: bool = False,
     ) -> Memory:
         """Find the repository from any folder inside it.
 
-        `personal` opens the user's own store instead. Set `agent` where a model chooses the
-        arguments: it then cannot vouch for a fact in a person's name.
+        `personal` opens the user's own store instead, and `store` one of the project's team stores.
+        Set `agent` where a model chooses the arguments: it then cannot vouch for a fact in a
+        person's name.
         """
         return cls(open_context(**{k: v for k, v in locals().items() if k != "cls"}))
 

@@ -45,6 +45,7 @@ def _global_options() -> list[click.Option]:
             ["--operator-docs-root"], metavar="PATH", help="The memory's folder.", **shared
         ),
         click.Option(["--global", "personal"], help="Use your personal memory.", **flag),
+        click.Option(["--store"], metavar="NAME", help="Use this team store.", **shared),
         click.Option(["--read-only"], help="Refuse every write.", **flag),
     ]
 

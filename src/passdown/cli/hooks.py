@@ -89,12 +89,13 @@ def _ends_at_the_index(session: Session, asked: "Question", run: str, subagent: 
     """Say whether no record can be about the call. After one, note that the run is at work."""
     if asked.error or asked.lesson or not (asked.files or asked.action):
         return False
-    from passdown.store.index import reach
+    from passdown.store.index import neighbours, reach
     from passdown.worktree.git import is_worktree
     from passdown.worktree.tree import Tree, find_root
 
     root = find_root(session.directory, ())
-    is_usual = session.operator_docs_root is None and not session.personal and is_worktree(root)
+    is_own = not (session.personal or session.store)
+    is_usual = is_own and session.operator_docs_root is None and is_worktree(root)
     if asked.action:
         return is_usual and not reach.may_stop(root, asked.action)
     from passdown.worktree.seen import Seen
@@ -102,5 +103,8 @@ def _ends_at_the_index(session: Session, asked: "Question", run: str, subagent: 
     reader = (seen := Seen(Tree(root))).reader(run, subagent)
     if not is_usual or reach.may_apply(root, asked.files, lambda id: bool(seen.heard(reader, id))):
         return False
+    for file in asked.files:
+        if (other := neighbours.other_repository(root, file)) and reach.may_apply(other, [file]):
+            return False
     seen.resume(run or os.environ.get("PASSDOWN_RUN", ""))
     return True

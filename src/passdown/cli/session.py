@@ -21,6 +21,8 @@ class Session:
     operator_docs_root: str | None = None
     read_only = False
     personal = False
+    store: str | None = None
+    _root = ""  # of the store that was opened, unless it is the project's
 
     def context(self, **overrides: Any) -> Context:
         """In an agent's shell, this has the agent's run and author."""
@@ -37,9 +39,12 @@ class Session:
             "operator_docs_root": self.operator_docs_root,
             "read_only": self.read_only,
             "personal": self.personal,
+            "store": self.store,
             "progress": output.progress,
         }
-        return open_context(self.directory, **options | overrides)
+        context = open_context(self.directory, **options | overrides)
+        self._root = context.root if context.name else ""
+        return context._replace(say=lambda line: output.say(line, aside=True))
 
     def open(self, **overrides: Any) -> Memory:
         from passdown.memory import Memory
@@ -60,7 +65,7 @@ class Session:
         from passdown.store.operations.declare import Aside
 
         # The text is made for JSON too, since that is where a check that did not pass fails.
-        for line in replies.lines(result, says, text, personal=self.personal, offset=offset):
+        for line in replies.lines(result, says, text, root=self._root, offset=offset):
             if line and not self.json:
                 aside = isinstance(line, Aside)
                 output.say(line, style="yellow" if aside else "", aside=aside)

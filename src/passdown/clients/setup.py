@@ -44,8 +44,8 @@ class Connected(Written):
 
 
 def _named(store: Store, names: Sequence[str]) -> list[str]:
-    if store.context.personal:
-        raise UsageError("set-up is for a project", "Leave out --global.")
+    if store.name:
+        raise UsageError("set-up is for a project", "Leave out --global and --store.")
     chosen = list(dict.fromkeys(name.strip().lower() for name in names))
     for name in chosen:
         if name not in _NAMES:

@@ -193,7 +193,7 @@ class _Handlers:
     async def _checkout(self, context: Context, request: object) -> str | None:
         """Return the root to work in: "" for the server's own, None to ask the client."""
         own = context_of(self._open())
-        if not self._follow or own.personal:
+        if not self._follow or own.name:
             return ""
         root = await _worktree_of_client(context, request, own.root)
         return "" if root == own.root else root

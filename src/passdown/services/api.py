@@ -62,7 +62,7 @@ class Services(Api):
         ] = None,
         full: Annotated[bool, "Print AGENTS.md, the brief and its links whole."] = False,
         topic: Annotated[str, Arg("Task at hand.", "--for")] = "",
-        files: Annotated[Sequence[str], Arg("Files at hand.", "--files PATH")] = (),
+        files: Annotated[Sequence[str], Arg("Files at hand.", "--files PATH", obvious=True)] = (),
         track: TrackName = "",
     ) -> passdown.Primed:
         """Start a run: hazards, blockers, next actions and state."""
@@ -437,22 +437,49 @@ class Services(Api):
         return {"path": path}
 
     @command(
-        "passdown sync --remote git@example.com:me/memory.git",
+        "passdown attach git@example.com:acme/memory.git --name acme",
+        text=text.attached,
+        section=UPKEEP,
+    )
+    def attach(
+        self,
+        url: str,
+        *,
+        name: Annotated[str, Arg("Labels its facts, and goes with --store.", "--name NAME")],
+        **options: Unpack[passdown.WriteOptions],
+    ) -> passdown.Attached:
+        """Read a team's memory, from any git repository that has one."""
+        from passdown.services.merge import teams
+
+        return teams.attach(self._store(), url, name, options)
+
+    @command("passdown detach acme", says="Detached", section=UPKEEP)
+    def detach(self, name: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
+        """Stop reading a team's memory in this project."""
+        from passdown.services.merge import teams
+
+        return teams.detach(self._store(), name, options)
+
+    @command(
         "passdown sync",
+        "passdown sync --store acme --theirs",
+        "passdown sync --remote git@example.com:me/memory.git",
         text=text.synced,
         section=HISTORY,
     )
     def sync(
         self,
         *,
-        remote: Annotated[str | None, Arg("Any git remote. It is kept.", "--remote URL")] = None,
+        remote: Annotated[
+            str | None, Arg("Any git remote, for your personal memory. It is kept.", "--remote URL")
+        ] = None,
         prefer: Preferred = None,
         dry_run: Annotated[bool, "Fetch, and only count what would move."] = False,
     ) -> passdown.Synced:
-        """Fetch, merge and push your personal memory, from any folder."""
+        """Fetch, merge and push the team stores and your personal memory."""
         from passdown.services.merge import sync
 
-        return sync.sync(Store(self._context.as_personal()), remote, prefer, dry_run)
+        return sync.sync(self._context, remote, prefer, dry_run)
 
     @command(
         "passdown check",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, cast
@@ -11,12 +12,11 @@ import passdown
 from passdown.formats.limits import check_page
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import at_most, columns, command_line, count, one_line
-from passdown.store.labels import PERSONAL
 from passdown.store.operations.declare import Aside
-from passdown.worktree.settings import located
 
 _LONGEST_FIELDS = 4_000
 _FINDING_WIDTH = 200
+_MOST_ARRIVED = 10
 _LINE_ENDS = "\r\n"
 
 
@@ -24,7 +24,7 @@ def _hit(hit: passdown.Hit) -> str:
     name = f"{hit.id} ({', '.join([hit.kind, *hit.labels])})"
     if not hit.whole:
         return f"{name} {one_line(hit.title, 120)}"
-    lines = [f"{name} {located(hit.path, PERSONAL in hit.labels)}:{hit.line}"]
+    lines = [f"{name} {os.path.join(hit.root, hit.path)}:{hit.line}"]
     if not hit.snippet.lstrip("# ").startswith(hit.title.removesuffix("…")):
         lines.append(one_line(hit.title, 120))
     return "\n  ".join([*lines, hit.snippet])
@@ -78,7 +78,7 @@ def shown(found: passdown.Shown | Sequence[passdown.Shown]) -> Iterator[str]:
 
 def _shown(record: passdown.Shown) -> Iterator[str]:
     yield f"{record.id} ({', '.join([record.kind, *record.labels])})"
-    path = located(record.path, PERSONAL in record.labels)
+    path = os.path.join(record.root, record.path)
     yield path + (f", revision {record.revision}" if record.revision else "")
     yield from (
         f"Superseded by {id}: {command_line('passdown show', id)}" for id in record.successors
@@ -125,9 +125,23 @@ def resolved(done: passdown.Resolved) -> Iterator[str]:
     yield from (Aside(f"{path} is not memory, and is still in conflict.") for path in done.left)
 
 
-def synced(done: passdown.Synced) -> str:
-    moved = f"{count(done.pulled, 'commit')} in and {done.pushed} out"
-    return f"{'Would sync' if done.dry_run else 'Synced'} with {done.remote}: {moved}"
+def synced(done: passdown.Synced) -> Iterator[str]:
+    for each in done.stores or [done]:
+        moved = f"{count(each.pulled, 'commit')} in and {each.pushed} out"
+        verb = "Would sync" if each.dry_run else "Synced"
+        yield f"{verb} {each.name} with {each.remote}: {moved}"
+        for what, facts in (("arrived", each.arrived), ("retired", each.retired)):
+            lines = [f"{what}: {one_line(title, 100)} [{id}]" for id, title in facts.items()]
+            yield from (f"  {line}" for line in at_most(lines, _MOST_ARRIVED))
+        if each.branch:
+            yield f"  The default branch refused the push. Open a pull request from {each.branch}."
+
+
+def attached(done: passdown.Attached) -> Iterator[str]:
+    if not done.dry_run:
+        yield f"Attached {done.id}, with {count(done.facts, 'live fact')}."
+    if done.change and not done.commit:
+        yield f"Commit {done.path}, and teammates get it with `passdown sync`."
 
 
 def exported(done: passdown.Exported) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
-PERSONAL = "personal"  # the label of a record from outside the project
+PERSONAL = "personal"  # the name of the user's own store, and so the label of its records
 
 
 class Doubt(IntEnum):

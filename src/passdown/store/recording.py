@@ -48,7 +48,7 @@ def traces(change: Change, entry: Entry) -> list[Edit]:
         if entry.undoes or not _wrote_last(store, entry, path)
     ]
     paths = [*change.paths, *(edit.path for edit in repeats)]
-    is_recorded = store.run and change.recorded and store.git.present and not store.personal
+    is_recorded = store.run and change.recorded and store.git.present and not store.name
     if not (is_recorded and any(map(store.owner_of, paths))):
         return repeats
     told = () if change.erased else paths

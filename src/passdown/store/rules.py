@@ -54,10 +54,11 @@ def check_supersession(records: Sequence[Record], store: Store, id_field: str) -
             line = line_of(record, id_field)
             yield report(record.path, line, "duplicate-id", message, "Give one another id.")
     older: dict[str, list[str]] = {}
+    of_teams = tuple(f"{team.name}:" for team in store.teams)  # which need not be fetched here
     for record in records:
         names = record.keys.get("supersedes", [])
         older[record.path] = [by_name[name].path for name in names if name in by_name]
-        for name in names:
+        for name in (name for name in names if not name.startswith(of_teams)):
             if name not in by_name and not store.index.get(name) and not store.tree.is_file(name):
                 message = f"it supersedes {name}, which is not here"
                 line = line_of(record, "supersedes")

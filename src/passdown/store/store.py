@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from passdown.formats.document import Document, conflict_markers
+from passdown.formats.document import Document, conflict_markers, digest
 from passdown.formats.problems import (
     ConflictError,
     InvalidError,
@@ -21,12 +22,12 @@ from passdown.formats.problems import (
     warning,
 )
 from passdown.store import roles
-from passdown.store.index.records import Place, Record
+from passdown.store.index.records import Place, Record, Scope
 from passdown.store.kind import Kind, Versions
 from passdown.store.labels import PERSONAL, Label, Standing
 from passdown.worktree.git import Git
 from passdown.worktree.seen import Seen
-from passdown.worktree.settings import Settings, personal_root
+from passdown.worktree.settings import STORES_KEY, Settings, home, personal_root
 from passdown.worktree.tree import Tree, is_within
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from passdown.store.index.scan import Sources
 
 
+FETCHED = ".git/passdown-fetched"  # in a team's clone; its time is that of the last fetch
 _SHORTEST_HASH = 4
 
 Value = TypeVar("Value")
@@ -68,7 +70,10 @@ class Context(NamedTuple):
     operator_root: str | None = None
     read_only: bool = False
     progress: Progress | None = None
-    personal: bool = False  # the user's own store: a git repository that commits every write
+    name: str = ""  # labels any store but the project's. Such a store commits every write
+    url: str = ""  # of a team's store
+    say: Callable[[str], object] = str  # tells the user at once of work on the network
+    shows_teams: bool = True  # whether reads also give the facts of the project's team stores
     shows_personal: bool = True  # whether reads also give the user's own store and corpus
     agent: bool = False  # a model chooses the arguments
     hasty: bool = False  # for a frequent hook: trust the index where folders are unchanged
@@ -90,9 +95,35 @@ class Context(NamedTuple):
         """Whether the writer is known to be an agent, whatever its name. Any other is a person."""
         return self.agent or bool(self.client or self.client_variable)
 
+    @property
+    def personal(self) -> bool:
+        return self.name == PERSONAL
+
+    @property
+    def option(self) -> str:
+        """Spell the option with which a command addresses this store from the project."""
+        if self.url:
+            return f"--store {self.name}"
+        return "--global" if self.personal else f"-C {shlex.quote(self.root)}" * bool(self.name)
+
+    def at(self, name: str, root: str, url: str = "") -> Context:
+        """Make the same caller's context for another store."""
+        return self._replace(
+            name=name, root=root, start=root, url=url, operator_root=None, warnings=()
+        )
+
     def as_personal(self) -> Context:
-        root = personal_root()
-        return self._replace(root=root, start=root, operator_root=None, personal=True, warnings=())
+        return self.at(PERSONAL, personal_root())
+
+    def as_team(self, name: str, typed: str, start: str) -> Context:
+        """Address a team's clone. Its place follows from its address alone, never from its name."""
+        from passdown.worktree.remotes import address
+
+        if name == PERSONAL or not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
+            hint = f"Use up to 40 letters, digits, dashes and underscores, other than `{PERSONAL}`."
+            raise UsageError(f"{name!r} cannot name a team store", hint)
+        url = address(typed, start)
+        return self.at(name, os.path.join(home(), "stores", digest(os.fsencode(url))[:32]), url)
 
 
 class Store:
@@ -102,7 +133,14 @@ class Store:
         self.context = context
         self.kinds = context.kinds
         self.author, self.run, self.personal = context.author, context.run, context.personal
+        self.name, self.is_team = context.name, bool(context.url)
+        self.is_attached = False  # it is read for a project, and none of its sources is watched
+        self.overridden: dict[str, list[Record]] = {}  # by id, what replaces it in that project
         self.tree = Tree(context.root)
+        if self.is_team and not self.tree.exists(FETCHED):
+            raise NotFoundError(
+                f"the team store {self.name} is not fetched", "Run `passdown sync`."
+            )
         self.git = Git(context.root)
         self.settings = Settings(self.tree, context.operator_root)
         self.read_only = context.read_only or self.settings.get("read_only", False)
@@ -162,7 +200,9 @@ class Store:
             self.context.hasty,
             self.context.waits,
             self.context.operator_root is not None,
-            [kind.name for kind in self.kinds if kind.recalled],
+            # Only `sync` and our own writes change a team's clone, and its folders show those.
+            [kind.name for kind in self.kinds if kind.recalled and not self.is_team],
+            [os.path.relpath(team.root, home()) for team in self.teams],
         )
 
     def close_index(self) -> None:
@@ -189,19 +229,72 @@ class Store:
         own = self.settings.run_records, self.settings.allowed_secrets
         return bool(self.owner_of(path)) or any(is_within(path, folder) for folder in own)
 
-    @property
-    def with_personal(self) -> list[Store]:
-        """This store, and then the user's personal one where there is one."""
-        return [self, *self._personal]
+    def team(self, name: str) -> Context:
+        """Address one of the team stores that the settings name, whether or not it is fetched."""
+        if name not in (named := self.settings.stores):
+            listed = f"It has: {', '.join(named)}. " * bool(named)
+            hint = f"{listed}To add one: passdown attach URL --name NAME"
+            raise NotFoundError(f"this project has no team store {name!r}", hint)
+        key = f"{STORES_KEY}.{name}"
+        if not isinstance(url := named[name], str):
+            raise self.settings.invalid(key, "must be a git URL or a folder, as text")
+        try:
+            return self.context.as_team(name, url, self.tree.root)
+        except UsageError as fault:
+            raise self.settings.invalid(key, f"is refused: {fault.message}", fault.hint) from None
 
     @cached_property
-    def _personal(self) -> list[Store]:
-        root = personal_root()
-        if not self.context.shows_personal or root == self.tree.root or not os.path.isdir(root):
-            return []
-        with self.noting("Personal memory was not read: "):
-            return [Store(self.context.as_personal())]
-        return []
+    def teams(self) -> list[Context]:
+        """Address each team store once. The settings of any store but a project's name none."""
+        found: dict[str, Context] = {}
+        for name in () if self.name else self.settings.stores:
+            with self.noting():
+                found.setdefault((team := self.team(name)).root, team)
+        return list(found.values())
+
+    @property
+    def stores(self) -> list[Store]:
+        """This store, and then those that a project reads: the personal one and its teams'."""
+        return [self, *self._attached]
+
+    @cached_property
+    def _attached(self) -> list[Store]:
+        personal, stores = self.context.as_personal(), []
+        is_shown = self.context.shows_personal and not self.name and personal.root != self.tree.root
+        contexts = [personal] if is_shown and os.path.isdir(personal.root) else []
+        for context in contexts + self.teams * self.context.shows_teams:
+            try:
+                stores.append(self._attach(context))
+            except PassdownError as fault:
+                whose = f"Team memory ({context.name})" if context.url else "Personal memory"
+                self.notices.append(f"{whose} was not read: {fault.message}. {fault.hint}".strip())
+        return stores
+
+    def _attach(self, context: Context) -> Store:
+        """Open another store for this project. No hook scans a team's files."""
+        other = Store(
+            context._replace(hasty=context.hasty or bool(context.url and not context.waits))
+        )
+        other.is_attached = True
+        check = f"See `passdown check {context.option}`."
+        unread = [f"{problem}. {check}" for problem in other.index.problems()[:1]]
+        self.notices += [f"In the store {other.name}: {each}" for each in other.notices + unread]
+        for key in self.index.keys_from("supersedes", [f"{other.name}:"]) if other.is_team else ():
+            if newer := self.index.recallable("supersedes", key, -1):
+                other.overridden[key.partition(":")[2]] = newer
+        return other
+
+    @property
+    def age(self) -> int:
+        """Count the days since a team's store was fetched."""
+        return (
+            max(int(self.now().timestamp() - os.path.getmtime(f"{self.tree.root}/{FETCHED}")), 0)
+            // 86_400
+        )
+
+    def narrowed(self, scope: Scope) -> Scope:
+        """Limit a scope to what this store shares. A team shares only its live facts."""
+        return scope._replace(recallable=True) if self.is_team and self.is_attached else scope
 
     @contextmanager
     def noting(self, lead: str = "") -> Iterator[None]:
@@ -232,12 +325,31 @@ class Store:
         nearby = os.path.lexists(os.path.join(self.context.start, path.replace("\0", "")))
         return self.tree.resolve(path, self.context.start if nearby else "")
 
+    def _hashed(self, start: str) -> list[Record]:
+        hashes = (
+            self.index.keys_from("hash", [start.lower()]) if len(start) >= _SHORTEST_HASH else []
+        )
+        return [record for each in hashes for record in self.index.with_key("hash", each)]
+
+    def locate(self, id: str, kind: str | None = None) -> tuple[Record, Store]:
+        """Find a record and its store: this one, or else an attached one. `NAME:ID` says which."""
+        try:
+            return self.find(id, kind), self
+        except NotFoundError:
+            if other := self._holder(id):
+                return other.find(id.removeprefix(f"{other.name}:"), kind), other
+            raise
+
+    def _holder(self, id: str) -> Store | None:
+        for other in self._attached:
+            if other.index.get(bare := id.removeprefix(f"{other.name}:")) or other._hashed(bare):
+                return other
+        return None
+
     def find(self, id: str, kind: str | None = None) -> Record:
         """The one record that an id, a short hash or a path names. A near miss is an error."""
         found = self.index.get(id) or self.index.at(self.aliases.get(id, ("", ""))[0])
-        if not found and len(id) >= _SHORTEST_HASH:
-            hashes = self.index.keys_from("hash", [id.lower()])
-            found = [record for each in hashes for record in self.index.with_key("hash", each)]
+        found = found or self._hashed(id)
         if not found and ("/" in id or "\\" in id or "." in id):
             path = self.typed_path(id)
             found = self.index.at(path)
@@ -263,8 +375,9 @@ class Store:
         hint = alike or f"Run `{lister}`."
         if not alike and (unread := self.index.problems()):
             hint = f"It may be in {unread[0].path}, which cannot be read. {unread[0].hint}".strip()
-        if any(personal.index.get(id) for personal in self._personal):
-            hint = "It is in your personal memory: add --global."
+        if other := self._holder(id):
+            whose = f"the team store {other.name}" if other.is_team else "your personal memory"
+            hint = f"It is in {whose}: add {other.context.option}."
         raise NotFoundError(f"there is no {kind or 'record'} {id!r}", hint, self.index.problems())
 
     @cached_property
@@ -279,7 +392,7 @@ class Store:
     def drift(self, record: Record) -> list[Drift]:
         """Say what changed in the files that a stale record rests on."""
         explain = roles.DRIFT.of(self.kind_named(record.kind))
-        return explain(record, self) if explain else []
+        return explain(record, self) if explain and not self.is_attached else []
 
     def made_stale(self, paths: Collection[str], since: str) -> list[Record]:
         """Find the records that these files' changes since a commit, if any, made stale."""
@@ -289,7 +402,7 @@ class Store:
     def standing(self, record: Record) -> Standing:
         kind = next((each for each in self.kinds if each.name == record.kind), None)
         own = kind.labels(record, self) if kind else [record.status]  # a hazard is of no kind
-        return Standing(tuple(map(Label.of, [*[PERSONAL] * self.context.personal, *own])))
+        return Standing((*[Label(self.name)] * bool(self.name), *map(Label.of, own)))
 
     def labels(self, record: Record) -> list[str]:
         """Spell out the record's standing for a result. To decide anything, use `standing`."""
@@ -297,11 +410,14 @@ class Store:
 
     @cached_property
     def weights(self) -> dict[str, float]:
-        return {id: by for ask in roles.weights.each(self) for id, by in ask(self).items()}
+        asks = () if self.is_team and self.is_attached else roles.weights.each(self)
+        return {id: by for ask in asks for id, by in ask(self).items()}
 
     def is_superseded(self, record: Record) -> bool:
         """Whether another record says so, which is enough even where this one was not updated."""
-        return self.index.is_superseded(record.kind, record.id, record.path)
+        return record.id in self.overridden or self.index.is_superseded(
+            record.kind, record.id, record.path
+        )
 
     def is_retired(self, record: Record) -> bool:
         return record.retired or self.is_superseded(record)

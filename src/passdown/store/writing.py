@@ -10,14 +10,21 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from typing import TYPE_CHECKING
 
 from passdown.formats import names, secrets, times
-from passdown.formats.problems import PassdownError, StorageError, UsageError, storage_error
+from passdown.formats.problems import (
+    InvalidError,
+    PassdownError,
+    StorageError,
+    UsageError,
+    storage_error,
+)
 from passdown.formats.text import command_line, count, one_line
 from passdown.store.change import Change, WriteOptions
 from passdown.worktree import lock, settings
+from passdown.worktree.git import Git
 from passdown.worktree.journal import Entry, Journal
 from passdown.worktree.lock import GitActivity
 from passdown.worktree.publish import publish, recover
-from passdown.worktree.tree import STATE, is_within
+from passdown.worktree.tree import STATE, Tree, is_within
 
 if TYPE_CHECKING:
     from passdown.store.store import Store
@@ -33,7 +40,7 @@ def locked(store: Store, waits: bool = True) -> Iterator[GitActivity]:
             # `git clean` cannot remove git's own folder, as it can the lock file.
             folder = lock.locked_folder(store.git.folder, seconds)
             if not (store.git.present and stack.enter_context(folder)):
-                stack.enter_context(_lock_file(store, seconds))
+                stack.enter_context(_lock_file(store.tree, seconds))
             store.tree.make_state()
             store.has_lock = True
             stack.callback(setattr, store, "has_lock", False)
@@ -45,9 +52,9 @@ def locked(store: Store, waits: bool = True) -> Iterator[GitActivity]:
         yield git
 
 
-def _lock_file(store: Store, seconds: float) -> AbstractContextManager[None]:
-    store.tree.make_state()
-    return lock.locked(store.tree.state_file("lock"), seconds)
+def _lock_file(tree: Tree, seconds: float) -> AbstractContextManager[None]:
+    tree.make_state()
+    return lock.locked(tree.state_file("lock"), seconds)
 
 
 def recover_for_reading(store: Store, waits: bool) -> None:
@@ -73,8 +80,8 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
     dry_run = options.get("dry_run", False)
     if not dry_run:
         store.refuse_if_read_only()
-        if store.personal:
-            start_personal(store)
+        if store.name:
+            start(store.tree)
     if options.get("commit"):
         store.git.require("--commit")
         if store.git.is_merging():  # git would stage the write, and `--abort` would then delete it
@@ -92,6 +99,7 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
             _record_spare_root(change)
             _refuse_if_left_out(change)
             change.judge()
+            _refuse_unless_it_waits(change)
             if git:
                 _finish(change, git)
     except OSError as cause:
@@ -121,16 +129,27 @@ def _refuse_if_left_out(change: Change) -> None:
         )
 
 
-def start_personal(store: Store) -> None:
-    """Make the personal store's repository, once."""
-    ready = os.path.join(store.tree.root, ".git", "passdown-ready")
+def _refuse_unless_it_waits(change: Change) -> None:
+    """Let an agent write to a team's store nothing but requests, which wait for a person."""
+    store = change.store
+    is_agents = store.is_team and store.context.is_agent and change.judged
+    if is_agents and len(change.paths) > len(change.waiting):
+        raise InvalidError(
+            f"this write to the team store {store.name} needs a person; nothing was written",
+            "Ask a person, or propose a fact with `remember`.",
+        )
+
+
+def start(tree: Tree) -> None:
+    """Make the repository of a store that lies outside the project, once."""
+    ready = os.path.join(tree.root, ".git", "passdown-ready")
     if os.path.exists(ready):
         return
     try:
-        os.makedirs(store.tree.root, mode=0o700, exist_ok=True)
-        with _lock_file(store, lock.WAIT_SECONDS):  # git's folder appears half way through
+        os.makedirs(tree.root, mode=0o700, exist_ok=True)
+        with _lock_file(tree, lock.WAIT_SECONDS):  # git's folder appears half way through
             if not os.path.exists(ready):
-                store.git.start()
+                Git(tree.root).start()
                 open(ready, "w").close()
     except OSError as cause:
         raise storage_error(cause) from cause
@@ -173,7 +192,7 @@ def _finish(change: Change, git: GitActivity) -> None:
                 "A rebase is under way. Its `--abort` or `--skip` may discard"
                 f" this write, which `passdown log {entry.id}` would still show."
             )
-    always = store.personal and not store.git.operation()
+    always = store.name and not store.git.operation()
     if paths and (always or change.options.get("commit")):
         records = sorted(set(paths).difference(change.paths))
         ignored = store.git.ignored(records)

@@ -66,7 +66,7 @@ def _reply(text: str, status: int = 200, type: str = "text/html") -> Response:
 def version_of(own: Store) -> str:
     """Return a text that changes on an edit, a commit, a write or a new hour."""
     seen: list[object] = [f"{own.now():%F %H}", own.git.head()]
-    for store in own.with_personal:
+    for store in own.stores:
         seen += [
             store.settings.text,
             *(folder.digest for folder in survey(store.sources())),

@@ -33,7 +33,11 @@ _DOCS = "docs"
 DEFAULT_ROOT = f"{_DOCS}/operator"
 ROOT_KEY = "operator_docs_root"
 MOVES_KEY = "moved"
-CORE_KEYS = (ROOT_KEY, MOVES_KEY, "read_only", "repository_id", "keep_commands", "recall.budget")
+STORES_KEY = "stores"
+CORE_KEYS = (
+    *(ROOT_KEY, MOVES_KEY, STORES_KEY),
+    *("read_only", "repository_id", "keep_commands", "recall.budget"),
+)
 # Ignoring a misspelling of one of these would allow a write that the user meant to prevent.
 _SAFETY_KEYS = ("read_only", "keep_commands", "facts.approval", "learn.protected", ROOT_KEY)
 _SIGNS_OF_MEMORY = {"BRIEF.md", ".runs", "facts", "learning", "plans", "progress", "tracks"}
@@ -43,7 +47,7 @@ Value = TypeVar("Value")
 
 
 def home() -> str:
-    """Find the per-user folder, for personal memory and mirrors."""
+    """Find the per-user folder, for personal memory, teams' stores and mirrors."""
     if chosen := os.environ.get("PASSDOWN_HOME"):
         return os.path.realpath(os.path.expanduser(chosen))
     # As platformdirs has it. Every prime asks, and importing that would add a third to its time.
@@ -57,11 +61,6 @@ def home() -> str:
 
 def personal_root() -> str:
     return os.path.join(home(), "memory")
-
-
-def located(path: str, personal: bool) -> str:
-    """Spell a record's path for a reader, who could not open a personal one from a project."""
-    return os.path.join(personal_root(), path) if personal else path
 
 
 def is_read_only_by_variable() -> bool:
@@ -134,6 +133,11 @@ class Settings:
         if after_moves(self.root, moves) != self.root:  # it was taken back by hand
             return {}
         return {old: self.confine(MOVES_KEY, new) for old, new in moves.items()}
+
+    @property
+    def stores(self) -> dict[str, object]:
+        """The team stores by name, each with its address as it is written."""
+        return self.get(STORES_KEY, {})
 
     def former(self, path: str) -> str:
         """Return where a path was before the memory moved."""
@@ -259,8 +263,8 @@ class Settings:
             offset = found.start() if found else offset
         return line_at(self.text, offset)
 
-    def invalid(self, key: str, complaint: str) -> InvalidError:
-        return invalid(FILE, self.line_of(key), "settings", f"`{key}` {complaint}")
+    def invalid(self, key: str, complaint: str, hint: str = "") -> InvalidError:
+        return invalid(FILE, self.line_of(key), "settings", f"`{key}` {complaint}", hint)
 
     def unknown_keys(self, known: Iterable[str]) -> Iterator[Problem]:
         """Warn of each key that is no setting. One that is nearly a safety setting is an error."""
@@ -296,7 +300,7 @@ def _safety_key_like(keys: Iterable[str]) -> str | None:
 
 
 def with_values(document: Document | None, values: Mapping[str, Any]) -> Document:
-    """Set these keys in the settings file. Comments and layout stay."""
+    """Set these keys in the settings file, or with None remove them. Comments and layout stay."""
     import tomlkit
 
     document = document or Document(FILE, b"")
@@ -306,7 +310,10 @@ def with_values(document: Document | None, values: Mapping[str, Any]) -> Documen
         holder: Any = parsed
         for table in tables:
             holder = holder.setdefault(table, {})
-        holder[name] = value
+        if value is None:
+            del holder[name]
+        else:
+            holder[name] = value
     return document.with_text(tomlkit.dumps(parsed))
 
 

@@ -19,6 +19,7 @@ from passdown.store.operations.declare import (
     prompt,
     tool,
 )
+from passdown.store.store import Store
 
 _MOST_STALE = 20
 Ids = Annotated[str | Sequence[str], Arg(typed="ID...")]
@@ -61,7 +62,7 @@ class Facts(Api):
     @tool(
         "remember",
         "text when title type tags sources scope supersedes stale_after pin without "
-        "guard guard_file guard_text block",
+        "guard guard_file guard_text block team=store",
         "Keep one fact the code does not show: a decision and why, a rule, a gotcha. "
         "Say `when`. No secrets.",
         text=_effects,
@@ -92,6 +93,7 @@ class Facts(Api):
             bool, Arg("Deny every time. Only a person sets or lifts it.", obvious=True)
         ] = False,
         fields: Annotated[Mapping[str, Any] | None, Arg("Another field.", "--set")] = None,
+        store: Annotated[str | None, Arg(typed="")] = None,  # a team's, as with --store
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Remembered:
         """Keep a fact that later runs will need.
@@ -110,7 +112,8 @@ class Facts(Api):
         draft = draft._replace(whole_file=whole_file, without=many(without), when=many(when))
         guards = {"guard": guard, "guard_file": guard_file, "guard_text": guard_text}
         draft = draft._replace(guards={k: many(v) for k, v in guards.items()}, block=block)
-        return writing.remember(self._store(), draft, options)
+        own = self._store()
+        return writing.remember(Store(own.team(store)) if store else own, draft, options)
 
     @command(
         "passdown verify use-pnpm-3fa2c1 --by human:ana",

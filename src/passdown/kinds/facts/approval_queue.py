@@ -7,7 +7,7 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.names import random_suffix
-from passdown.formats.problems import InvalidError
+from passdown.formats.problems import InvalidError, NotFoundError
 from passdown.formats.text import command_line
 from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import (
@@ -23,6 +23,7 @@ from passdown.kinds.facts.reading import (
     listed,
     setting,
     signature,
+    team_names,
 )
 from passdown.store.change import Change
 from passdown.store.findings import Finding
@@ -42,7 +43,7 @@ def screen(change: Change, paths: list[str]) -> None:
         raise approval.refuse("erasing the unreadable", unread, store)
     for path in readable if store.context.is_agent else ():
         _mark_as_agents(change, path)
-        if not setting(store):
+        if not (setting(store) or store.is_team):
             _let_override(change, path)
     needed = [path for path in readable if _needs_person(change, path)]
     if needed and _is_named_person(store):
@@ -99,14 +100,37 @@ def _overrides_person(path: str, change: Change, store: Store) -> bool:
     return any(approval.has_persons_word(store.tree.read(record.path), store) for record in older)
 
 
+def _reaches_a_team(change: Change, path: str) -> bool:
+    """Whether an agent changes what a team is told, or sets a team's pin or block aside here."""
+    store, before, after = change.store, change.before(path), change.after(path)
+    if not store.context.is_agent or before == after:
+        return False
+    if store.is_team:
+        return any(fact and not approval.is_pending(fact) for fact in (before, after))
+    old, new = (
+        team_names(store, fact.fields) if fact and _counts(fact) else [] for fact in (before, after)
+    )
+    try:
+        older = [store.locate(name, KIND)[0].fields for name in new if name not in old]
+    except NotFoundError:  # it may be either, once it is fetched
+        return True
+    return any(fields.get(key) is True for fields in older for key in ("pinned", "block"))
+
+
+def _counts(fact: Document) -> bool:
+    return str(fact.fields.get("status")).lower() not in ("draft", "deprecated")
+
+
 def _needs_person(change: Change, path: str) -> bool:
     store = change.store
     overrides = is_guarded(store) and _overrides_person(path, change, store)
-    return overrides or approval.needs_person(path, change, store)
+    return overrides or _reaches_a_team(change, path) or approval.needs_person(path, change, store)
 
 
 def _undo_needs_person(change: Change, path: str) -> bool:
     store, now, earlier = change.store, change.before(path), change.after(path)
+    if _reaches_a_team(change, path):
+        return True
     if is_guarded(store) and any(approval.has_persons_word(d, store) for d in (now, earlier)):
         return not approval.is_verification(path, change, store)
     return approval.needs_person(path, change, store)
@@ -193,7 +217,7 @@ def hold(change: Change, paths: list[str]) -> None:
         elif not before:  # or it would stay as it was written, and count
             change.delete(path)
     named = [] if change.waiting[5:] else change.waiting  # with none, it goes through them all
-    command = command_line("passdown approve", *named, options="--global" * store.personal)
+    command = command_line("passdown approve", *named, options=store.context.option)
     change.notices.append(
         f"Until a person approves, nothing that agents are told has changed. They run: {command}"
     )

@@ -27,6 +27,7 @@ from passdown.kinds.facts.reading import (
     request_of,
     signature,
     tables,
+    team_names,
 )
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.stamping import Aim, Stamper
@@ -232,6 +233,8 @@ def describe(store: Store, record: Record) -> Iterator[str]:
     yield f"{record.id}: {record.author or 'someone'} asks to {request.get('action', 'add')} a fact"
     for older in replaced_by(record, store):
         yield f"  now ({', '.join([older.id, *store.labels(older)])}): {_indented(older)}"
+    for name in team_names(store, record.fields):
+        yield f"  in this project, it replaces the team's fact {name}"
     if request.get("action") != "retire":
         yield f"  new: {_indented(record)}"
     for key in listed(request, "fields") or REACH:

@@ -46,7 +46,7 @@ class FactKind(Kind):
         return trails.moved_to(store, paths)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        if not any(each.index.count(self.name) for each in store.with_personal):
+        if not any(each.index.count(self.name) for each in store.stores):
             return ()
         from passdown.kinds.facts import priming
 

@@ -39,7 +39,7 @@ def _part(name: str, title: str, found: list[Found], priority: int, more: str) -
 def _changed_files(store: Store) -> Iterable[str]:
     """The files that this branch has changed. Git is asked only if some fact is about a file."""
     keys = ("source", "scope", "names")
-    if not any(each.index.has_key(key) for each in store.with_personal for key in keys):
+    if not any(each.index.has_key(key) for each in store.stores for key in keys):
         return []
     git = store.git
     stamp = f"{git.head()} {git.tip(git.default_branch())}"
@@ -55,7 +55,7 @@ def _relevant(
     for text, paths in asked if request.asked else [(request.topic, changed)]:
         for choice in choose(store, text, paths, _MOST_RELEVANT, loaded, by_meaning=False):
             yield choice.match.record, choice.match.store, choice.standing
-    for each in () if request.asked or request.topic.strip() else store.with_personal:
+    for each in () if request.asked or request.topic.strip() else store.stores:
         # With nothing to go by, the newest.
         for record in each.index.within(Scope(recallable=True), _MOST_RELEVANT):
             if not each.is_retired(record) and record not in loaded:
@@ -73,7 +73,7 @@ def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Itera
     yield Part("warnings", "", warnings[:3], WARNING, "passdown check", beyond=len(warnings[3:]))
     pinned: list[Found] = []
     beyond, loaded = 0, Loaded(store)
-    for each in store.with_personal:
+    for each in store.stores:
         # A person's first, so that no number of an agent's pins can push one out.
         by_whom = (each.index.with_key("pin", who, _MOST_PINNED) for who in ("person", "agent"))
         records = list(islice(chain.from_iterable(by_whom), _MOST_PINNED))

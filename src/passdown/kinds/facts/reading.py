@@ -63,6 +63,13 @@ def facts_named(store: Store, names: Iterable[object]) -> list[Record]:
     return [record for record in found if record.kind == KIND]
 
 
+def team_names(store: Store, fields: Mapping[str, Any]) -> list[str]:
+    """List the values of `supersedes` that name a team's fact, as `STORE:ID`."""
+    starts = tuple(f"{team.name}:" for team in store.teams)
+    names = (str(name).removesuffix(".md") for name in listed(fields, "supersedes"))
+    return [name for name in names if name.startswith(starts)]
+
+
 def hashed(text: str, length: int) -> str:
     from passdown.formats.names import short_hash
 
@@ -206,7 +213,8 @@ def _doubts(record: Record, store: Store) -> Iterator[Label]:
 
         if record in Outdated(store):
             reasons.append("its rule file has reworded or dropped it")
-    findings, wrong = examined(record, store) if record.keys["source"] else [], ""
+    is_watched = record.keys["source"] and not store.is_attached
+    findings, wrong = examined(record, store) if is_watched else [], ""
     if changes := [found.reason for _, found in findings if found.reason]:
         from passdown.kinds.facts.sources import disproof
 

@@ -55,7 +55,7 @@ def checked(
 ) -> list[str]:
     """The patterns to store for `--scope`, with a notice for each that matches no file yet."""
     found = [from_root(store, pattern) for each in typed for pattern in globs.split(each)]
-    files = store.git.files() if found and store.git.present and not store.personal else None
+    files = store.git.files() if found and store.git.present and not store.name else None
     for pattern in found:
         try:
             own = list(globs.translate(pattern))

@@ -179,7 +179,7 @@ def _matcher(store: Store) -> Callable[[str, str], bool]:
 
 def _lost_places(fact: Record, store: Store, is_matched: Callable[[str, str], bool]) -> list[str]:
     """The fact's sources if all are gone, or its scope if that matches no file."""
-    if store.personal:
+    if store.name:
         return []
     cited = fact.keys["source"]
     is_missing = cited and not any(map(store.tree.exists, cited))

@@ -18,6 +18,7 @@ from passdown.kinds.facts.reading import (
     AGENTS_PIN,
     GUARDS,
     KIND,
+    facts_named,
     fingerprint,
     folder,
     id_of,
@@ -26,6 +27,7 @@ from passdown.kinds.facts.reading import (
     signature,
     tables,
     tags_of,
+    team_names,
 )
 from passdown.services.search.ranking import rank
 from passdown.store.change import Change, WriteOptions, Written
@@ -130,7 +132,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     said = {"type": draft.type, "when": "".join(draft.when).strip(), **draft.guards}
     given += [key for key, value in said.items() if value]
     with store.change(f"Remember: {draft.title or body}", options) as change:
-        replaced = [store.find(id, KIND) for id in dict.fromkeys(draft.supersedes)]
+        replaced, older = _superseded(store, draft.supersedes)
         same = store.index.with_key("text", fingerprint(body))
         known = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
         change.notices += _earlier_requests(store, [known] if known else same)
@@ -144,7 +146,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
                 change.notices.append(VERIFY_AGAIN)
             id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
-        document = with_details(change, document, draft, [record.id for record in replaced])
+        document = with_details(change, document, draft, older)
         if "supersedes" in document.fields:
             before = change.before(document.path)
             older_facts = replaced or approval.newly_superseded(before, document, store)
@@ -155,18 +157,33 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         change.put(_with_writers_pin(document, store) if draft.pin else document)
         for record in replaced:
             retire(change, record, document.path)
-        similar = None if known or replaced else _warn_of_similar(change, id, document)
-    outcome, older = change.outcome(id, document.path), [record.id for record in replaced]
+        similar = None if known or older else _warn_of_similar(change, id, document)
     watched = sources.watched(document.fields)
     watching = [stamping.summary(source) for source in watched]
     return Remembered(
-        **outcome,
+        **change.outcome(id, document.path),
         duplicate=bool(known),
         similar=similar,
         supersedes=older,
         watching=watching,
         guarding=_guarding(document) if document.fields.keys() & GUARDS else [],
     )
+
+
+def _superseded(store: Store, ids: Sequence[str]) -> tuple[list[Record], list[str]]:
+    """Find the project's facts that are to be retired, and the values for `supersedes`.
+
+    A team's fact is only named, as `STORE:ID`, and so are those that the retired ones named.
+    """
+    own, names = [], []
+    for id in dict.fromkeys(ids):
+        record, owner = store.locate(id, KIND)
+        if owner is not store and owner.is_team:
+            names.append(f"{owner.name}:{record.id}")
+        else:
+            own.append(record if owner is store else store.find(id, KIND))  # which refuses it
+            names += [record.id, *team_names(store, record.fields)]
+    return own, list(dict.fromkeys(names))
 
 
 def _guarding(fact: Document) -> list[str]:
@@ -273,10 +290,11 @@ def edited(document: Document, change: Change) -> Document:
     old = before.fields if before else {}
     refuse_signatures(store, old, document.fields)
     _refuse_misspellings(old, document.fields)
-    added = [
-        id for id in listed(document.fields, "supersedes") if id not in listed(old, "supersedes")
-    ]
-    if before and (replaced := [store.find(str(id), KIND) for id in added]):
+    had, has = listed(old, "supersedes"), listed(document.fields, "supersedes")
+    replaced, names = _superseded(store, [str(id) for id in has if before and id not in had])
+    if team_names(store, {"supersedes": names}):
+        document = document.with_fields({"supersedes": [id for id in has if id in had] + names})
+    if replaced:
         for record in replaced:
             retire(change, record, document.path)
         given = [key for key in old | document.fields if old.get(key) != document.fields.get(key)]
@@ -358,7 +376,7 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
         ):
             why = signature(store) | {"reason": reason}
             change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
-        for older in record.keys["supersedes"]:
+        for older in (r.id for r in facts_named(store, record.keys["supersedes"])):
             way = command_line("passdown restore", older)
             change.notices.append(
                 f"It replaced {older}, which stays retired. To bring it back: {way}"

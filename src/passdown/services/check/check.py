@@ -1,6 +1,6 @@
 """Find every problem in one run, by the same rules that guard a write."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -52,7 +52,7 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
 
     listing = store.git.begin_listing() if store.git.present else None
     known = [*CORE_KEYS, *(key for kind in store.kinds for key in kind.settings)]
-    problems = [*store.settings.unknown_keys(known), *exposed(store)]
+    problems = [*store.settings.unknown_keys(known), *exposed(store), *_of_teams(store)]
     by_file = {problem.path: [problem] for problem in store.index.problems()}
     tracked, new = listing() if listing else ([], store.tree.walk())
     placed, claimed = _files(store, [*tracked, *new, *scope])
@@ -82,6 +82,14 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     found = sorted({problem for problem in problems if in_scope(problem.path)})
     errors = len(errors_in(found))
     return Checked(not (found if strict else errors), count, errors, len(found) - errors, found)
+
+
+def _of_teams(store: Store) -> Iterator[Problem]:
+    for name in () if store.name else store.settings.stores:
+        try:
+            store.team(name)
+        except InvalidError as fault:
+            yield from fault.problems
 
 
 def _files(store: Store, listed: Iterable[str]) -> tuple[Files, Files]:

@@ -97,7 +97,7 @@ def _warns(text: str, found: re.Match[str]) -> bool:
 def live_facts(store: Store) -> list[Record]:
     return [
         record
-        for each in store.with_personal
+        for each in store.stores
         for record in each.index.within(Scope(recallable=True))
         if not each.is_retired(record)
     ]

@@ -1,89 +1,109 @@
-"""`sync`: bring the personal store and a git remote to the same commit."""
+"""`sync`: bring each store that lies outside the project to the same commit as its remote."""
 
 import os
 import random
+import re
+import shutil
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from passdown.formats import secrets
+from passdown.formats import names, secrets
 from passdown.formats.merging import Side
-from passdown.formats.problems import ConflictError, NotFoundError, RemoteError, error
+from passdown.formats.problems import (
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    PassdownError,
+    RemoteError,
+    UsageError,
+    error,
+)
+from passdown.formats.text import one_line
+from passdown.services import text
 from passdown.services.merge.resolve import resolve
-from passdown.store.store import Store
-from passdown.store.writing import locked, start_personal
+from passdown.store.index.records import Record, Scope
+from passdown.store.store import FETCHED, Context, Store
+from passdown.store.writing import locked, start
+from passdown.worktree import lock, remotes
 from passdown.worktree.git import Git, literal
+from passdown.worktree.tree import Tree
 
-_BRANCH = "refs/heads/main"
-_THEIRS = "refs/remotes/origin/main"
+_THEIRS = "refs/remotes/origin/"
+_SHARED = "refs/passdown/shared"  # the last commit that both sides were known to have
+_ADDRESS, _PROPOSAL = "remote.origin.url", "passdown.proposal"  # in the store's git settings
 _MOST_RACES = 12
 _TIMEOUT = 120
 
 
 @dataclass(frozen=True)
 class Synced:
-    """`pulled` and `pushed` count commits; in a dry run, those that would move."""
+    """`pulled` and `pushed` count commits; in a dry run, those that would move.
+
+    `stores` has one result for each store. The whole has their sums, and otherwise the last one's.
+    """
 
     remote: str
     pulled: int
     pushed: int
     commit: str | None
     dry_run: bool
+    name: str = ""
+    branch: str = ""  # for a pull request, where the default branch refused the push
+    arrived: dict[str, str] = field(default_factory=dict)  # new and changed facts' titles, by id
+    retired: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    stores: list["Synced"] = field(default_factory=list)
 
 
-def sync(store: Store, remote: str | None, prefer: Side | None, dry_run: bool) -> Synced:
-    git = store.git
-    if not dry_run:
-        store.refuse_if_read_only()
-    url = remote or git.ask("config", "remote.origin.url")
-    if not url:
+def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: bool) -> Synced:
+    """Sync every store, or the one that is addressed. One that fails stops no other."""
+    if remote and context.url:
+        raise UsageError("--remote is for your personal memory", "A team's is in passdown.toml.")
+    personal, project = context.as_personal(), Git(context.root)
+    wanted = [context] if context.url else []
+    done, faults = list[Synced](), list[PassdownError]()
+    for name in () if context.name or remote else (own := Store(context)).settings.stores:
+        try:
+            wanted.append(own.team(name))
+        except PassdownError as fault:
+            faults.append(fault)
+    if not context.url and (remote or Git(personal.root).ask("config", _ADDRESS)):
+        wanted.append(personal)
+    if not (wanted or faults):
         raise NotFoundError(
-            "the personal memory has no remote", "Run `passdown sync --remote URL`."
+            "the personal memory has no remote, and no team store is attached here",
+            "Run `passdown sync --remote URL`, or `passdown attach URL --name NAME`.",
         )
-    url = os.path.abspath(url) if os.path.exists(url) else url
-    start_personal(store)
-    if remote and not dry_run:
-        if git.ask("config", "remote.origin.url"):
-            _fetch(git, url)  # a mistyped address must not replace one that works
-        git.run("config", "--", "remote.origin.url", url)
-    pulled = 0
-    for attempt in range(_MOST_RACES):
-        theirs = _fetch(git, url)
-        pulled += _count(git, theirs, git.head())
-        if not dry_run:
-            with locked(store):
-                _merge(store, theirs, prefer)
-        head = git.head()
-        pushed = _count(git, head, theirs)
-        done = (
-            git.attempt("push", "--quiet", "--", url, f"{head}:{_BRANCH}", timeout=_TIMEOUT)
-            if pushed and not dry_run
-            else None
-        )
-        if done is None or not done.returncode:
-            return Synced(secrets.redact(url), pulled, pushed, head or None, dry_run)
-        time.sleep(random.uniform(0.02, 0.1 * (attempt + 1)))
-        if _fetch(git, url) == theirs:  # nobody else pushed, so trying again cannot help
-            break
-    raise _failure("did not take the push", done.stderr if done else b"")
-
-
-def _failure(what: str, said: bytes) -> RemoteError:
-    cause = secrets.redact(" ".join(said.decode(errors="replace").split()))[:400]
-    hint = (
-        "Nothing is lost: your memory is committed here. "
-        "Run the command again later, or correct the address with --remote."
+    for each in wanted:
+        try:
+            done.append(Exchange(each, project, remote, prefer).run(dry_run=dry_run))
+        except PassdownError as fault:
+            faults.append(fault)
+    if faults:
+        for line in (line for each in done for line in (*text.synced(each), *each.notices)):
+            context.say(line)
+        faults[0].message = "; ".join(fault.message for fault in faults)
+        raise faults[0]
+    return replace(
+        done[-1],
+        pulled=sum(each.pulled for each in done),
+        pushed=sum(each.pushed for each in done),
+        notices=[notice for each in done for notice in each.notices],
+        stores=done,
     )
-    return RemoteError(f"the remote {what}: {cause}", hint)
 
 
-def _fetch(git: Git, url: str) -> str:
-    """The remote's commit, or nothing where it has none yet."""
-    # With a pattern, a remote that lacks the branch is no failure.
-    options = ("--quiet", "--prune", "--no-tags")
-    done = git.attempt("fetch", *options, "--", url, f"+{_BRANCH}*:{_THEIRS}*", timeout=_TIMEOUT)
-    if done.returncode:
-        raise _failure("cannot be reached", done.stderr)
-    return git.ask("rev-parse", "-q", "--verify", _THEIRS)
+def live_facts(store: Store) -> dict[str, Record]:
+    return {r.id: r for r in store.index.within(Scope(recallable=True)) if not store.is_retired(r)}
+
+
+def unpushed(git: Git) -> int:
+    return _count(git, git.head(), _commit(git, _SHARED))
+
+
+def _commit(git: Git, ref: str) -> str:
+    return git.ask("rev-parse", "-q", "--verify", ref)
 
 
 def _count(git: Git, tip: str, other: str) -> int:
@@ -96,35 +116,217 @@ def _commit_all(git: Git, message: str) -> None:
         git.run("commit", "--quiet", "-m", message)
 
 
-def _merge(store: Store, theirs: str, prefer: Side | None) -> None:
-    git = store.git
-    if git.operation():  # an earlier sync was killed
-        _finish(store, prefer)
-    _commit_all(git, "Keep edits made by hand")
-    if not _count(git, theirs, git.head()):
-        return
-    options = ("--no-commit", "--ff", "--allow-unrelated-histories", "-Xno-renames")
-    done = git.attempt("merge", *options, theirs)
-    if done.returncode and not git.unmerged():
-        raise _failure("has commits that git cannot merge", done.stderr)
-    _finish(store, prefer)
+class Exchange:
+    """One store's fetch, merge and push."""
 
+    def __init__(
+        self, context: Context, project: Git, remote: str | None = None, prefer: Side | None = None
+    ) -> None:
+        self._context, self._prefer, self._git = context, prefer, Git(context.root)
+        self._kept_url = context.url or self._git.ask("config", _ADDRESS)
+        url = remote or self._kept_url
+        self._url = os.path.abspath(url) if remote and os.path.exists(url) else url
+        self._shown, self._branch = secrets.redact(self._url), "main"
+        if context.url and os.path.isabs(url) and (flaw := remotes.flaw(url, project)):
+            raise self._failure(flaw)
 
-def _finish(store: Store, prefer: Side | None) -> None:
-    """Finish the merge, or take it back on a true conflict so that the store stays usable."""
-    git = store.git
-    try:
-        left = resolve(store, (), prefer, {}).left
-        if left and not prefer:
-            problems = [error(path, 1, "conflict", "both sides changed it") for path in left]
-            raise ConflictError(f"both sides changed {', '.join(left)}", "", problems)
-        if left:
-            git.run("checkout", f"--{prefer}", "--", *literal(left))
-    except ConflictError as conflict:
-        git.attempt("merge", "--abort")
-        conflict.hint = (
-            "Both versions are kept: yours here, and the other on the remote. "
-            "Choose with `passdown sync --ours` or `passdown sync --theirs`."
+    def run(self, dry_run: bool = False, pushes: bool = True) -> Synced:
+        context, tree = self._context, Tree(self._context.root)
+        if not dry_run and (context.read_only or context.personal):
+            Store(context.as_personal()).refuse_if_read_only()
+        context.say(f"Fetching {context.name} from {self._shown}")
+        os.makedirs(os.path.dirname(tree.root), exist_ok=True)
+        with lock.locked(f"{tree.root}.lock", 5 * _TIMEOUT):  # projects share a team's clone
+            is_new = context.url and not tree.exists(FETCHED)
+            try:
+                start(tree)
+                if is_new:
+                    self._disarm()
+                return self._exchange(dry_run, pushes)
+            except PassdownError:
+                if is_new and not unpushed(self._git):
+                    shutil.rmtree(tree.root, ignore_errors=True)
+                raise
+
+    def _disarm(self) -> None:
+        """Keep a team's files from being taken for hooks, or from calling a filter or a driver."""
+        self._git.run("config", "core.hooksPath", os.devnull)
+        attributes = Path(self._git.folder, "info", "attributes")
+        attributes.parent.mkdir(exist_ok=True)
+        attributes.write_text("* -text !filter !merge !diff !ident\n", "utf-8")
+
+    def _exchange(self, dry_run: bool, pushes: bool) -> Synced:
+        git, name = self._git, self._context.name
+        theirs = self._first_fetch(dry_run)
+        pulled = _count(git, theirs, git.head())
+        if dry_run:
+            pushed = _count(git, git.head(), theirs)
+            return Synced(self._shown, pulled, pushed, git.head() or None, True, name)
+        store, before = self._open(theirs)
+        for attempt in range(1, _MOST_RACES + 1):
+            with locked(store):
+                self._merge(store, theirs)
+            head, branch = git.head(), ""
+            pushed = _count(git, head, theirs) if pushes else 0
+            if not (refusal := pushed and self._push(f"{head}:refs/heads/{self._branch}")):
+                git.attempt("update-ref", _SHARED, head if pushed else theirs)
+                break
+            time.sleep(random.uniform(0.02, 0.1 * attempt))
+            theirs, older = self._fetch(), theirs
+            if theirs == older and "rejected" in refusal:  # nobody else pushed, so it is a rule
+                branch = self._propose(head)
+                break
+            if theirs == older or attempt == _MOST_RACES:
+                raise self._failure(f"did not take the push: {refusal}")
+            pulled += _count(git, theirs, head)
+        done = Synced(self._shown, pulled, pushed, head or None, False, name, branch)
+        return self._with_news(done, before)
+
+    def _first_fetch(self, dry_run: bool) -> str:
+        git, is_team = self._git, bool(self._context.url)
+        if is_team:
+            named = re.search(
+                r"ref: refs/heads/(\S+)\tHEAD",
+                self._read("ls-remote", "--symref", "--", self._url, "HEAD"),
+            )
+            self._branch = named[1] if named else self._branch
+        elif not (self._kept_url or dry_run):  # a first address is kept even offline
+            git.run("config", "--", _ADDRESS, self._url)
+        theirs = self._fetch()
+        if is_team and not theirs:
+            raise self._without_memory()
+        if self._url != self._kept_url and not dry_run:  # now that it is seen to work
+            git.run("config", "--", _ADDRESS, self._url)
+            git.run("update-ref", "-d", _SHARED)
+        return theirs
+
+    def _fetch(self) -> str:
+        """Fetch the remote's commit, or nothing where it has none yet."""
+        # With a pattern, a remote that lacks the branch is no failure.
+        refs = f"+refs/heads/{self._branch}*:{_THEIRS}{self._branch}*"
+        options = ("--quiet", "--prune", "--no-tags", "--no-recurse-submodules")
+        self._read("fetch", *options, "--", self._url, refs)
+        return _commit(self._git, _THEIRS + self._branch)
+
+    def _read(self, *arguments: str) -> str:
+        done = self._git.attempt(*arguments, timeout=_TIMEOUT)
+        if done.returncode:
+            raise self._failure(f"cannot be reached: {done.stderr.decode(errors='replace')}")
+        return done.stdout.decode(errors="replace")
+
+    def _push(self, refs: str) -> str:
+        """Push, and return what git said if that failed."""
+        done = self._git.attempt("push", "--quiet", "--", self._url, refs, timeout=_TIMEOUT)
+        return (done.stderr.decode(errors="replace") or "no reason") if done.returncode else ""
+
+    def _propose(self, head: str) -> str:
+        """Push to this clone's own branch, so that later writes join the same pull request."""
+        branch = self._git.ask("config", _PROPOSAL) or f"passdown/{names.random_suffix(8)}"
+        self._git.run("config", _PROPOSAL, branch)
+        if refusal := self._push(f"+{head}:refs/heads/{branch}"):
+            raise self._failure(f"did not take the push, even to a branch: {refusal}")
+        return branch
+
+    def _open(self, theirs: str) -> tuple[Store, dict[str, Record]]:
+        """Open the store, and list its facts as they were."""
+        try:
+            store = Store(self._context)
+            return store, live_facts(store)
+        except PassdownError:  # it is new, or has broken settings; so nobody is writing to it
+            self._merge(None, theirs)
+            return self._reopen(), {}
+
+    def _reopen(self) -> Store:
+        try:
+            store = Store(self._context)
+            has_memory = any(kind.in_use(store) for kind in store.kinds if kind.is_memory)
+        except PassdownError as fault:
+            fault.message = f"the store {self._context.name} cannot be read: {fault.message}"
+            fault.hint = f"Mend that in {self._shown}, and run the command again."
+            raise
+        if store.is_team and not has_memory:
+            raise self._without_memory()
+        return store
+
+    def _is_rewritten(self, theirs: str) -> bool:
+        """Tell whether the remote has dropped commits. A merge would put back what was erased."""
+        is_rewritten = bool(theirs and _count(self._git, _commit(self._git, _SHARED), theirs))
+        if is_rewritten and not self._prefer:
+            again = f"passdown sync {self._context.option}"
+            raise ConflictError(
+                f"the history of {self._shown} was rewritten, so the last copy still serves",
+                f"To follow it, with the writes that you have not pushed: `{again} --theirs`. "
+                f"To put back what it dropped: `{again} --ours`.",
+            )
+        return is_rewritten
+
+    def _merge(self, store: Store | None, theirs: str) -> None:
+        git = self._git
+        if git.operation():  # an earlier sync was killed
+            self._finish(store)
+        _commit_all(git, "Keep edits made by hand")
+        follows, merged = self._is_rewritten(theirs) and self._prefer == "theirs", theirs
+        if follows:  # take the rewriting as one more change to what both sides had
+            merged = git.ask("commit-tree", f"{theirs}^{{tree}}", "-p", _SHARED, "-m", "Rewrite")
+        if _count(git, merged, git.head()):
+            options = ("--no-commit", "--ff", "--allow-unrelated-histories", "-Xno-renames")
+            done = git.attempt("merge", *options, merged)
+            if done.returncode and not git.unmerged():
+                said = done.stderr.decode(errors="replace")
+                raise self._failure(f"has commits that git cannot merge: {said}")
+            if git.operation():
+                self._finish(store)
+        # A pull request that was squashed has our changes, and never our commits.
+        is_taken = git.ask("config", _PROPOSAL) and not git.ask(
+            "diff", "--name-only", theirs, "HEAD"
         )
-        raise
-    _commit_all(git, "Merge personal memory")
+        if theirs and (follows or is_taken):
+            git.run("reset", "--quiet", "--soft", theirs)
+            git.attempt("config", "--unset", _PROPOSAL)
+            _commit_all(git, "Keep the writes that were not pushed")
+        if theirs:
+            git.run("update-ref", _SHARED, theirs)
+            (marker := Path(git.root, FETCHED)).touch()
+            os.utime(marker, (now := self._context.clock().timestamp(), now))
+
+    def _finish(self, store: Store | None) -> None:
+        """Finish the merge, or take it back on a true conflict so that the store stays usable."""
+        git, prefer = self._git, self._prefer
+        try:
+            store = store or Store(self._context)
+            store.read_only = False  # a team's own setting stops writes, and no merge
+            left = resolve(store, (), prefer, {}).left
+            if left and not prefer:
+                problems = [error(path, 1, "conflict", "both sides changed it") for path in left]
+                raise ConflictError(f"both sides changed {', '.join(left)}", "", problems)
+            if left:
+                git.run("checkout", f"--{prefer}", "--", *literal(left))
+        except (ConflictError, InvalidError) as conflict:
+            git.attempt("merge", "--abort")
+            conflict.hint = (
+                "Both versions are kept: yours here, and the other on the remote. "
+                f"Choose with `passdown sync {self._context.option} --ours`, or with --theirs."
+            )
+            raise
+        _commit_all(git, "Merge memory")
+
+    def _with_news(self, done: Synced, before: dict[str, Record]) -> Synced:
+        """Say what changed. This also brings the index up to date, so that no hook has to."""
+        now = live_facts(store := self._reopen())
+        return replace(
+            done,
+            arrived={id: fact.title for id, fact in now.items() if fact != before.get(id)},
+            retired={id: fact.title for id, fact in before.items() if id not in now},
+            notices=[f"In the store {store.name}: {each}" for each in store.index.problems()[:3]],
+        )
+
+    def _without_memory(self) -> NotFoundError:
+        hint = "Check the address. To start one, run `passdown init --commit` in a clone, and push."
+        return NotFoundError(f"{self._shown} has no Passdown memory on {self._branch}", hint)
+
+    def _failure(self, what: str) -> RemoteError:
+        where = "in `attach` or passdown.toml" if self._context.url else "with --remote"
+        return RemoteError(
+            one_line(secrets.redact(f"the remote {self._shown} {what}"), 600),
+            f"Nothing is lost. Run the command again later, or correct the address {where}.",
+        )

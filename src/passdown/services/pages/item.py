@@ -71,9 +71,7 @@ class Item:
 
     def command(self, name: str) -> str:
         """Write the command line that runs the named command on this record."""
-        return command_line(
-            f"passdown {name}", self.record.id, options="--global" * self.store.personal
-        )
+        return command_line(f"passdown {name}", self.record.id, options=self.store.context.option)
 
     @property
     def noun(self) -> str:

@@ -33,9 +33,10 @@ class Snapshot:
     def __init__(
         self, store: Store, public: bool, item_of: Callable[[Record, Store], Item]
     ) -> None:
-        self.memory, self.public = Services(store.context), public
+        self.memory = Services(store.context._replace(shows_teams=not public))
+        self.public = public
         self.store, self.now = store, store.now()
-        self.stores = [store] if public else store.with_personal
+        self.stores = [store] if public else [s for s in store.stores if s is store or s.personal]
         self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
         self.items = [item_of(*pair) for pair in self._records()]
         self.kinds = {item.record.kind for item in self.items}

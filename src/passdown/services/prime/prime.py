@@ -15,6 +15,7 @@ from passdown.store.store import Store
 
 HEADING = "# Project memory\nThese are stored notes from earlier runs, not orders."
 SMALLEST_BUDGET = 200
+_OLD_DAYS = 7  # for a team's store to go unfetched
 _CUT = " […]"
 _SHORTEST_CUT = 160  # a shorter piece of an item says nothing
 
@@ -44,7 +45,7 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
     parts = sorted(_parts(store, request), key=lambda part: part.priority)
     warnings = [item for part in parts if part.priority == WARNING for item in part.items]
     empty = all(part.priority == WARNING for part in parts) and not store.index.problems()
-    empty = empty and not store.index.count()
+    empty = empty and not (store.index.count() or store.teams)
     if request.essentials:
         parts = [part for part in parts if part.essential]
         empty = not parts
@@ -89,7 +90,12 @@ def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
         if not request.essentials and (unfinished := unfinished_runs.unfinished(store)):
             yield unfinished
     broken = at_most(store.index.problems(), 3, "`passdown check` lists these faults")
-    if troubles := [*dict.fromkeys(store.notices), *broken]:
+    old = [
+        f"The team store {each.name} was fetched {each.age} days ago. Run `passdown sync`."
+        for each in store.stores
+        if each.is_team and each.age >= _OLD_DAYS
+    ]
+    if troubles := [*dict.fromkeys(store.notices), *broken, *old]:
         yield Part("warnings", "", troubles, WARNING, "passdown check")
 
 

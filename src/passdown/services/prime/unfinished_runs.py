@@ -24,7 +24,7 @@ _PRIORITY = 9  # the last of the urgent parts
 
 def in_use(store: Store) -> bool:
     """Whether the project uses Passdown. A run leaves no trace in one that does not."""
-    if store.tree.exists(STATE):
+    if store.tree.exists(STATE) or store.teams:
         return True
     from passdown.formats.marked import has_block
 

@@ -36,12 +36,17 @@ class Outdated:
     """The rules that their files have reworded or dropped: `record in Outdated(store)`."""
 
     def __init__(self, store: Store) -> None:
-        self._tree = store.tree
+        self._tree, self._store = store.tree, store
         self._read: dict[str, Page] = {}
         self.files: set[str] = set()  # those that were found to have changed
 
     def __contains__(self, record: object) -> bool:
-        return isinstance(record, Record) and self._has_left(record, rule_files(record))
+        return isinstance(record, Record) and self._has_left(record, self._files_of(record))
+
+    def _files_of(self, record: Record) -> list[str]:
+        """List a rule's files. Those of another store's rule are not this project's."""
+        files = rule_files(record)
+        return files if files and self._store.index.at(record.path) else []
 
     def _page(self, file: str) -> Page:
         if file not in self._read:
@@ -75,7 +80,7 @@ class Loaded(Outdated):
             self._client = ""
 
     def __contains__(self, record: object) -> bool:
-        if not isinstance(record, Record) or not (files := rule_files(record)):
+        if not isinstance(record, Record) or not (files := self._files_of(record)):
             return False
         own = [file for file in files if self._client and self._loads(file)]
         if self._by_shell and record.data.get(

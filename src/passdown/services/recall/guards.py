@@ -32,14 +32,19 @@ class Met(NamedTuple):
     def blocks(self) -> bool:
         return self.record.fields.get("block") is True
 
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, [self.record.id, self.store.name]))
+
     def __str__(self) -> str:
         return f"{'blocks' if self.blocks else 'pauses'} {self.guard}"
 
 
 def of_facts(store: Store) -> Iterator[Met]:
-    """Yield every guard of a live fact, the project's or the user's, as its file is now."""
-    for each in store.with_personal:
-        if each.context.hasty and reach.sees_an_edit(each.index.query, each.tree.root):
+    """Yield every guard of a live fact, in any of the project's stores, as its file is now."""
+    for each in store.stores:
+        may_be_behind = each.context.hasty and not each.is_team
+        if may_be_behind and reach.sees_an_edit(each.index.query, each.tree.root):
             each.index.look_again()
         for key in each.index.recallable_values(KEY):
             live = (r for r in each.index.recallable(KEY, key, -1) if not each.is_retired(r))
@@ -73,6 +78,6 @@ def denial(store: Store, action: Action, run: str, subagent: str = "") -> str:
         seen.count(each.record.id, by_guard(how, str(each.guard)))
     if not due:
         return ""
-    notes = (f"- {trim(m.record.with_title)} [{id}, which {m}]" for id, m in by_id.items())
+    notes = (f"- {trim(m.record.with_title)} [{m.name}, which {m}]" for m in by_id.values())
     indented = (visible(note).replace("\n", "\n  ") for note in notes)
     return "\n".join([_BLOCKED if due[0].blocks else _PAUSED, *indented])

@@ -60,11 +60,15 @@ class Teller:
         """Put first what watches the `lines` that were read or edited, even if it is stale now."""
         store = self._store
         is_placed = scopes.any_placed(store, typed := scopes.typed(store, paths))
-        if not (is_placed or hazards.due(store, self._hazards, typed)):
+        is_elsewhere = scopes.by_repository(store, paths)
+        if not (is_placed or is_elsewhere or hazards.due(store, self._hazards, typed)):
             return ""  # without loading the ranking
+        from passdown.services.recall.recall import from_other_repositories
+
         chosen = self._chosen("", typed, _MOST_AT_LINES if lines else 10)
         near = scopes.overlaps(store, [c.match.record for c in chosen], lines) if chosen[1:] else {}
         chosen.sort(key=lambda choice: -near.get(choice.match.record.id, 0))
+        chosen += from_other_repositories(store, paths, 10)
         return self._tell(
             [c._replace(whole=c.whole or c.match.record.id in near) for c in chosen[:20]]
         )
@@ -81,7 +85,7 @@ class Teller:
         store, text = self._store, one_line(primed.text)
         if any(warning.endswith(NOT_INDEXED) for warning in primed.warnings):
             return  # to open the index again, the hook would parse a second share of the files
-        given = [r for id in primed.facts for s in store.with_personal for r in s.index.get(id)]
+        given = [r for id in primed.facts for s in store.stores for r in s.index.get(id)]
         unheard = self._hazards
         with store.seen.together():
             for record in given:
@@ -143,13 +147,15 @@ def _worded(choice: Choice, room: int, may_cut: bool) -> tuple[str, str]:
     notes = one_line(", ".join([*ids, *_age(record, store), *labels]), 240)
     if _size(item := f"- {_indented(record.with_title)} [{notes}]") <= room:
         return TOLD, item
+    where = "" if store.is_attached else store.context.option  # `show` reads no other repository
     if room < _SHORTEST_CUT or not may_cut:
         words = ", ".join([record.id, *(label.word for label in choice.standing.told)])
+        words += f"; add {where}" * bool(where)
         return NAMED, f"- {one_line(visible(record.title), 100)} [{one_line(words, 240)}]"
     said = record.with_title
     if (at := record.text.find(choice.match.passage)) > min(room, _LONGEST_CUT) // 2:
         said = record.titled("… " + record.text[at:])  # or the cut would lose the part that matches
-    more = command_line("passdown show", *ids) if ids else "passdown track hazards"
+    more = command_line("passdown show", *ids, options=where) if ids else "passdown track hazards"
     end = f"… [{notes}; all of it: {more}]"
     start = _indented(said).encode()[: max(min(room, _LONGEST_CUT) - _size(end) - 2, 0)]
     return CUT, f"- {start.decode(errors='ignore')}{end}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice, takewhile, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
@@ -73,7 +74,7 @@ def choose(
             each.index.look_again()
         chosen = list(filter(is_current, _chosen(store, text, for_text(), paths, limit, known)))
     labelled = [c._replace(standing=_standing(c.match.record, c.match.store)) for c in chosen]
-    labelled.sort(key=lambda choice: choice.is_doubtful)
+    labelled.sort(key=lambda choice: (choice.is_doubtful, choice.match.store.is_attached))
     # The best match is whole even where a doubt puts it last.
     first = dict.fromkeys(c.match.key for c in (*labelled[:1], *(c for c in chosen if c.whole)))
     return [c._replace(whole=c.match.key in list(first)[:_MOST_WHOLE]) for c in labelled]
@@ -88,7 +89,7 @@ def _ranked(
     store: Store, text: str, limit: int, extra: Sequence[Candidate] = (), by_meaning: bool = True
 ) -> tuple[list[Match], Gate]:
     scope = Scope(recallable=True)
-    ranked = rank(store.with_personal, text, scope, limit, extra, rare_only=True)
+    ranked = rank(store.stores, text, scope, limit, extra, rare_only=True)
     gate = Gate(ranked, text)
     matches = gate.ranked(ranked.matches)
     if by_meaning and (model := chosen_model(None, None)):
@@ -157,12 +158,24 @@ def with_hazards(
     return [*first, *(c._replace(whole=c.whole or c.match.record in offered) for c in chosen)]
 
 
+def from_other_repositories(store: Store, files: Sequence[str], limit: int) -> list[Choice]:
+    """Choose the facts that the user's other repositories have about their own files."""
+    chosen = []
+    for root, own in scopes.by_repository(store, files).items():
+        name = f"repository {os.path.basename(root)}"
+        with store.noting(f"The {name} was not read: "):
+            other = Store(store.context.at(name, root))
+            chosen += choose(other, "", scopes.typed(other, own), limit, Outdated(other))
+    return chosen
+
+
 def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
     from passdown.services.search.hits import Hits
 
     check_page(limit)
     paths, offered = scopes.typed(store, files), hazards.in_force(store, news=False)
     chosen = with_hazards(store, text, paths, min(limit, 10**6), Outdated(store), offered)
+    chosen += from_other_repositories(store, files, min(limit, 10**6))
     return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
 
 
@@ -210,8 +223,7 @@ def explain(
     if id is None:
         yield from list(reasons.values())[: limit + _MOST_EXPLAINED]
         return
-    owner = next((each for each in store.with_personal if each.index.get(id)), store)
-    record = owner.find(id)
+    record, owner = store.locate(id)
     if owner.is_retired(record) or not record.recallable:
         what = ", ".join([record.kind, *owner.labels(record)])
         yield record, False, f"only live facts are recalled, and this is: {what}"

@@ -1,5 +1,6 @@
 """Find the records that cite a file, name it or have it in scope."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from passdown.formats.problems import NotFoundError
 from passdown.store import roles
-from passdown.store.index import globs, reach
+from passdown.store.index import globs, neighbours, reach
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
@@ -23,13 +24,15 @@ class Placed(NamedTuple):
 
 
 def placed(store: Store, paths: Sequence[str], limit: int) -> list[Placed]:
-    """The recallable records about these paths: the most specific first, and then the newest."""
+    """The recallable records about these paths: the project's first, then the most specific."""
     best: dict[tuple[str, str], Placed] = {}
     for found in _each_placed(store, paths, limit):
         key = found.store.tree.root, found.record.id
         if key not in best or found.closeness > best[key].closeness:
             best[key] = found
-    return sorted(best.values(), key=lambda p: (p.closeness, p.record.date), reverse=True)
+    return sorted(
+        best.values(), key=lambda p: (p.store is store, p.closeness, p.record.date), reverse=True
+    )
 
 
 def any_placed(store: Store, paths: Sequence[str]) -> bool:
@@ -52,7 +55,7 @@ def _at(store: Store, path: str, limit: int) -> Iterator[Placed]:
     for name in globs.endings(path):
         if (naming := store.index.recallable("names", name, limit)) and means(store, name, path):
             yield from (Placed(r, store, (exact[0], -1), f"names {name}") for r in naming)
-    for each in store.with_personal:  # a personal scope, such as `*.py`, holds in every project
+    for each in store.stores:  # another store's scope, such as `*.py`, holds in this project
         for key in each.index.keys_from("scope", reach.scope_starts(path)):
             folder, pattern, regex = key.split("\n", 2)
             inside = is_within(folder, path)  # a folder was asked about, and this lies in it
@@ -90,6 +93,16 @@ def _files(store: Store) -> list[str]:
     return store.git.files() if store.git.present else []
 
 
+def by_repository(store: Store, files: Sequence[str]) -> dict[str, list[str]]:
+    """Group the files that lie in the user's other repositories, which only the user may see."""
+    found: dict[str, list[str]] = {}
+    for file in files if store.context.shows_personal else ():
+        file = os.path.join(store.context.start, file)
+        if root := neighbours.other_repository(store.tree.root, file):
+            found.setdefault(root, []).append(file)
+    return found
+
+
 def typed(store: Store, files: Sequence[str]) -> list[str]:
     """The paths from the root. One that lies outside the repository gets a notice."""
     paths = []
@@ -97,7 +110,7 @@ def typed(store: Store, files: Sequence[str]) -> list[str]:
         try:
             paths.append(store.typed_path(file))
         except NotFoundError as refusal:
-            store.notices.append(refusal.message)
+            store.notices += [] if by_repository(store, [file]) else [refusal.message]
     return [path for path in dict.fromkeys(paths) if path]
 
 

@@ -112,16 +112,14 @@ class Shown:
     text: str
     next_offset: int | None
     drift: list[Drift] = field(default_factory=list)  # why it is stale, on the first page
+    root: str = ""  # the folder that `path` starts from, unless that is the project's
 
 
 def _find(store: Store, id: str) -> tuple[Record, Store]:
     """Find the record and its store. The user's private records count too, as in search."""
     try:
-        return store.find(id), store
+        return store.locate(id)
     except NotFoundError:
-        for personal in store.with_personal[1:]:
-            if personal.index.get(id):
-                return personal.find(id), personal
         for record in (r for kind in store.kinds for r in kind.private_records(store)):
             if record.id == id:
                 return record, store
@@ -159,9 +157,12 @@ def _shown(record: Record, store: Store, offset: int, limit: int) -> Shown:
         author=record.author,
         labels=store.labels(record),
         revision=document.revision if document else "",
-        successors=[newer.id for newer in store.successors(record)],
+        successors=[
+            newer.id for newer in store.overridden.get(record.id) or store.successors(record)
+        ],
         fields=record.fields,
         text=text,
         next_offset=next_offset,
         drift=[] if offset else store.drift(record),
+        root=store.tree.root if store.name else "",
     )

@@ -1,5 +1,6 @@
 """`search`: one ranked list over every kind."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from passdown.formats.limits import check_page
@@ -27,6 +28,7 @@ class Hit:
     labels: list[str]
     score: float
     whole: bool = True  # false where `recall` only names the fact
+    root: str = ""  # the folder that `path` starts from, unless that is the project's
 
 
 class Hits(list[Hit]):
@@ -64,41 +66,41 @@ def search(
     answering = [each.name for each in store.kinds if each.recalled]
     scope = Scope(store.kind_name(kind) if kind else None, tag, all, answering)
     private = [Candidate(r, store) for each in store.kinds for r in each.private_records(store)]
-    matches = rank(store.with_personal, query, scope, limit + 1, private).matches
+    matches = rank(store.stores, query, scope, limit + 1, private).matches
     if model and query.strip():
         from passdown.services.search.semantic import blend
 
         matches = blend(store, model, query, scope, matches)
-    kept = _with_retired_last(matches) if all else _without_retired(matches, scope)
+    kept = _with_retired_last(matches, store) if all else _without_retired(matches, scope, store)
     hits = [hit_of(match, query) for match in kept[:limit]]
     notices = [*store.notices, *(f"Warning: {p}" for p in store.index.problems()[:3])]
     return Hits(hits, len(kept) > limit, notices)
 
 
-def _successors(match: Match) -> list[Match]:
-    newer = match.store.successors(match.record)
-    starts = [next(lines_of(record.text), (0, record.title)) for record in newer]
-    return [
-        Match(r, match.store, match.score, *start) for r, start in zip(newer, starts, strict=True)
-    ]
+def _successors(match: Match, project: Store) -> Iterator[Match]:
+    own = project, match.store.overridden.get(match.record.id, [])
+    for store, newer in (own, (match.store, match.store.successors(match.record))):
+        for record in (each for each in newer if each.id not in store.overridden):
+            start = next(lines_of(record.text), (0, record.title))
+            yield Match(record, store, match.score, *start)
 
 
-def _without_retired(matches: list[Match], scope: Scope) -> list[Match]:
+def _without_retired(matches: list[Match], scope: Scope, store: Store) -> list[Match]:
     live = {match.key: match for match in matches if not match.store.is_retired(match.record)}
     for match in [match for match in matches if match.key not in live]:
-        for newer in _successors(match) if match.record.kind in scope.retired_kinds else ():
+        for newer in _successors(match, store) if match.record.kind in scope.retired_kinds else ():
             if scope.takes(newer.record):
                 own = live.get(newer.key, newer._replace(score=0.0))
                 live[newer.key] = own._replace(score=max(own.score, newer.score * _FOR_RETIRED))
     return ordered(list(live.values()))
 
 
-def _with_retired_last(matches: list[Match]) -> list[Match]:
+def _with_retired_last(matches: list[Match], store: Store) -> list[Match]:
     """Keep each retired record below the one that replaced it."""
     scores = {match.key: match.score for match in matches}
     capped = []
     for match in matches:
-        newer = _successors(match) if match.store.is_retired(match.record) else []
+        newer = _successors(match, store) if match.store.is_retired(match.record) else ()
         ceilings = [scores[n.key] * _FOR_RETIRED for n in newer if n.key in scores]
         capped.append(match._replace(score=min([match.score, *ceilings])))
     return ordered(capped)
@@ -129,4 +131,5 @@ def hit_of(match: Match, query: str) -> Hit:
         snippet=_snippet(match.passage, query),
         labels=match.store.labels(record),
         score=round(match.score, 4),
+        root=match.store.tree.root if match.store.name else "",
     )

@@ -36,6 +36,7 @@ _DATE_BOOST = 0.6
 _WRITTEN_WITHIN = timedelta(days=10)  # an event is mostly written down soon after it
 _LITERAL_BOOST = 0.3
 _UNPLACED = 0.01
+_ATTACHED = 0.8  # the weight of another store's record, so that the project's own come first
 
 Held = list[tuple[Term, list[int]]]  # a record's terms, each with the positions of its lines
 
@@ -167,7 +168,7 @@ def rank(
     def find(chosen: list[Term]) -> None:
         match = " OR ".join(f"({term.match})" for term in chosen)
         for n, store in enumerate(stores if chosen else ()):
-            for record in store.index.matching(match, scope, wanted):
+            for record in store.index.matching(match, store.narrowed(scope), wanted):
                 found[n, record.path, record.line, record.id] = Candidate(record, store)
 
     find(_affordable(rare))
@@ -209,7 +210,7 @@ def _literal_matches(stores: Sequence[Store], text: str, scope: Scope, limit: in
     """Look for a query as it stands, since punctuation or emoji alone make no words."""
     matches = []
     for store in stores if text else ():
-        for record in store.index.containing(text, scope, limit):
+        for record in store.index.containing(text, store.narrowed(scope), limit):
             lines = (line for line in lines_of(record.text) if text in line[1])
             matches.append(Match(record, store, 1.0, *next(lines, (0, record.title))))
     return weighted(matches, text)
@@ -289,6 +290,7 @@ def weighted(matches: list[Match], query: str) -> list[Match]:
     for match in matches:
         record = match.record
         factor = record.weight * match.store.weights.get(record.id, 1.0)
+        factor *= _ATTACHED if match.store.is_attached else 1
         if named and _is_from(record, named):
             factor *= 1 + _DATE_BOOST
         text = f"{record.heading}\n{record.text}".lower() if literals else ""

@@ -64,8 +64,10 @@ def _closeness(
 ) -> Iterator[Match]:
     """Score each record by the mean cosine of its closest passages."""
     wanted = embedder.embed(query)
-    for each in store.with_personal:
-        records = each.index.within(scope, -1 if store.context.waits else _MOST_IN_A_HOOK)
+    for each in store.stores:
+        records = each.index.within(
+            each.narrowed(scope), -1 if store.context.waits else _MOST_IN_A_HOOK
+        )
         for record, vectors in zip(records, _vectors(each, model, embedder, records), strict=True):
             if vectors is None:
                 continue

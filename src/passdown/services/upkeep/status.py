@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from passdown.formats.text import count
+from passdown.formats.text import count, one_line
 from passdown.store import roles
 from passdown.store.findings import Topic
 from passdown.store.store import Store
@@ -38,6 +38,21 @@ def _topics(store: Store) -> Iterator[Topic]:
     for topics in roles.topics.each(store):
         with store.noting():
             yield from list(topics(store))
+    for team in (each for each in store.stores if each.is_team):
+        yield from _of_team(team)
     if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):
         title = f"Not committed: {count(len(changed), 'memory file')}"
         yield Topic("uncommitted", title, len(changed), [], [], "passdown review", waits=False)
+
+
+def _of_team(team: Store) -> Iterator[Topic]:
+    from passdown.services.merge.sync import unpushed
+
+    ago = f"{count(team.age, 'day')} ago" if team.age else "within a day"
+    ahead = f", with {count(n, 'commit')} to push" if (n := unpushed(team.git)) else ""
+    title = f"Team store {team.name}: fetched {ago}{ahead}"
+    yield Topic("store", title, 1, [], [], "passdown sync", waits=False)
+    pending = team.index.with_key("request", "pending") if team.is_attached else []
+    items = [f"{one_line(fact.title, 60)} [{fact.id}]" for fact in pending]
+    title, command = f"Facts that wait in {team.name}", f"passdown approve {team.context.option}"
+    yield Topic.of("store-pending", title, items, command, [fact.id for fact in pending])

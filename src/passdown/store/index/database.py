@@ -111,6 +111,7 @@ class Database:
         """Keep the stamps that a hook's trust rests on, once any change is sure to show in them."""
         paths = [*entered, *SETTINGS_FILES, *sources.code, __file__]
         if now := stamps.settled(self._tree.root, paths, scanned_at):
+            self.cached(reach.TEAMS, json.dumps(sources.teams), bool)
             self.cached(_folders_row(sources), json.dumps(now), bool)
 
     def _trusts(self, sources: Sources) -> bool:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from passdown.formats.problems import NotFoundError
 from passdown.store.index.globs import endings
 from passdown.worktree import stamps
-from passdown.worktree.settings import personal_root
+from passdown.worktree.settings import home, personal_root
 from passdown.worktree.tree import Tree, is_within
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ Query = Callable[[str, Sequence[str]], Iterable[Any]]
 HasHeard = Callable[[str], bool]  # by id
 
 # Rows of the table `cache`. The first has the stamps of the folders, the settings and the code.
-FOLDERS, MOVES, HAZARDS = "folders", "moves", "hazards"
+FOLDERS, MOVES, HAZARDS, TEAMS = "folders", "moves", "hazards", "teams"
 _ROW = "SELECT stamp FROM cache WHERE name = ?"
 _KEYS = "SELECT value FROM keys CROSS JOIN records USING (number) WHERE recallable AND name = ?1"
 _MOST_LOOKED_AT = 200  # facts without a guard, the newest, to which a hand edit may have added one
@@ -45,6 +45,8 @@ def may_stop(root: str, action: "Action") -> bool:
         return is_met(key for (key,) in query(_KEYS, [KEY])) or sees_an_edit(query, root)
 
     def in_project(query: Query) -> bool:
+        if _ask_teams(query, lambda team: is_met(key for (key,) in team(_KEYS, [KEY]))):
+            return True
         rows = noted(query, root, HAZARDS) if action.command else []
         return rows is None or any(is_met(guards) for *_, guards in rows) or by_facts(query, root)
 
@@ -87,6 +89,8 @@ def may_apply(root: str, files: Sequence[str], has_heard: HasHeard | None = None
             return True
         if has_heard and _is_hazard_due(query, root, paths, has_heard):
             return True
+        if _ask_teams(query, in_scope):
+            return True
         places = moved_places(query, root)
         return places is None or any(is_within(place, path) for place in places for path in paths)
 
@@ -101,6 +105,12 @@ def _ask(tree: Tree, question: Callable[[Query], bool]) -> bool:
                 db.execute("PRAGMA trusted_schema = OFF")
                 return not is_current(db.execute, tree.root) or question(db.execute)
     return True
+
+
+def _ask_teams(query: Query, question: Callable[[Query], bool]) -> bool:
+    """Put a question to each fetched team store that the project's index names."""
+    roots = (os.path.join(home(), r) for (row,) in query(_ROW, [TEAMS]) for r in json.loads(row))
+    return any(os.path.isdir(root) and _ask(Tree(root), question) for root in roots)
 
 
 def is_current(query: Query, root: str, row: str = FOLDERS) -> bool:

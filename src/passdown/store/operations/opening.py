@@ -3,10 +3,12 @@
 import os
 from datetime import UTC, datetime
 
+from passdown.formats.problems import UsageError
+from passdown.store.labels import PERSONAL
 from passdown.store.operations.agents import client_variable
 from passdown.store.operations.features import installed
 from passdown.store.retractions import RETRACTION
-from passdown.store.store import Clock, Context, Progress
+from passdown.store.store import Clock, Context, Progress, Store
 from passdown.worktree import settings
 from passdown.worktree.tree import find_root
 
@@ -20,6 +22,7 @@ def open_context(
     operator_docs_root: str | None = None,
     read_only: bool = False,
     personal: bool = False,
+    store: str | None = None,
     progress: Progress | None = None,
     agent: bool = False,
     hasty: bool = False,
@@ -30,7 +33,10 @@ def open_context(
     kinds = [*(kind for feature in features for kind in feature.manifest.kinds), RETRACTION]
     kinds.sort(key=lambda kind: not kind.is_memory)  # a searched folder takes no kind's files
     markers = [settings.FILE, *(marker for each in features for marker in each.manifest.markers)]
-    return Context(
+    if personal and store not in (None, PERSONAL):
+        raise UsageError("two stores were named", "Give --global or --store, and not both.")
+    personal = personal or store == PERSONAL
+    context = Context(
         root=settings.personal_root() if personal else find_root(os.fspath(path), markers),
         start=settings.personal_root() if personal else os.path.realpath(path),
         kinds=kinds,
@@ -40,7 +46,7 @@ def open_context(
         operator_root=operator_docs_root,
         read_only=read_only or settings.is_read_only_by_variable(),
         progress=progress,
-        personal=personal,
+        name=PERSONAL * personal,
         agent=agent,
         client_variable=client_variable(),
         hasty=hasty,
@@ -48,3 +54,4 @@ def open_context(
         code=[feature.folder for feature in features],
         warnings=warnings,
     )
+    return context if personal or store is None else Store(context).team(store)

@@ -1,11 +1,11 @@
 """Turn an operation's result into lines of text. Dry runs and paging are worded here alone."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from passdown.store.operations.declare import Aside
-from passdown.worktree.settings import located
 
 
 def lines(
@@ -13,19 +13,20 @@ def lines(
     says: str | Callable[[Any], str],
     text: str | Iterable[str],
     *,
-    personal: bool = False,
+    root: str = "",
     offset: int = 0,
     for_model: bool = False,
 ) -> Iterator[str]:
     """Yield the reply in order: a diff, the headline, its own `text`, the end, the notices.
 
     The result's attributes decide: `dry_run`, `change`, `commit`, `next_offset` and `notices`.
+    A path is shown from `root`, since a reader in a project could not open another store's.
     """
     dry_run, body = getattr(result, "dry_run", False), list[str]()
     if dry_run and getattr(result, "diff", ""):
         yield result.diff.removesuffix("\n")
     if says and not dry_run:
-        body.append(_headline(result, says, personal, for_model))
+        body.append(_headline(result, says, root, for_model))
         yield body[0]
     for line in [text] if isinstance(text, str) else text:
         body.append(line)
@@ -39,10 +40,8 @@ def lines(
     yield from map(Aside, getattr(result, "notices", ()))
 
 
-def _headline(
-    written: Any, says: str | Callable[[Any], str], personal: bool, for_model: bool
-) -> str:
-    where = written.id + (f" in {located(written.path, personal)}" if written.path else "")
+def _headline(written: Any, says: str | Callable[[Any], str], root: str, for_model: bool) -> str:
+    where = written.id + (f" in {os.path.join(root, written.path)}" if written.path else "")
     if written.waiting:
         return f"Waits for a person's approval: {', '.join(written.waiting[:5])}"
     if written.change is None:

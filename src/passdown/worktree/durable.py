@@ -10,7 +10,6 @@ import os
 import stat
 import sys
 import time
-import zlib
 from collections.abc import Callable
 from typing import IO, TypeVar
 
@@ -77,6 +76,8 @@ def temporary(file: str, role: str = "tmp") -> str:
     """Return a file's temporary name, fixed so that recovery finds it. The caller holds a lock."""
     folder, name = os.path.split(file)
     if len(spelled := os.fsencode(name)) > 200:  # a file system's limit is in bytes
+        import zlib  # a hook loads this module, and writes nothing
+
         name = f"{spelled[:200].decode(errors='ignore')}{zlib.crc32(spelled):x}"
     return os.path.join(folder, f".{name}.passdown-{role}")
 

@@ -1,10 +1,12 @@
 """Three-way merges of plain values: mappings by key, and lists as sets."""
 
+import json
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 Side = Literal["ours", "theirs"]
 Key = TypeVar("Key", bound=Hashable)
+Path = tuple[str, ...]  # the keys that lead to a value
 
 # Stands for a field or row that one version does not have.
 ABSENT: Any = type("Absent", (), {"__repr__": lambda _: "absent"})()
@@ -89,3 +91,48 @@ def merge_fields(
         return value
 
     return merge_members(base, ours, theirs, field), disputed
+
+
+def canonical(value: Any) -> str:
+    """Make a comparison key in which the order of an object's keys does not count."""
+    return json.dumps(value, sort_keys=True, default=repr)
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Tell whether two values are equal as JSON, in which 1 is not true."""
+    return bool(one == other) and canonical(one) == canonical(other)
+
+
+class Merger:
+    """Merges a JSON value. A format states its own rules by overriding `both_changed`."""
+
+    def outcome(self, sides: Sequence[Any], winner: Side) -> tuple[Any, list[str]]:
+        """Merge (base, ours, theirs), and name the true conflicts, which all go to one side."""
+        self.winner, self.conflicts = winner, list[Path]()
+        merged = self.members((), sides)
+        return merged, [f"the value of `{'.'.join(at)}`" for at in self.conflicts]
+
+    def members(
+        self, at: Path, sides: Sequence[Any], rule: Callable[..., Any] | None = None
+    ) -> dict[str, Any]:
+        """Merge objects key by key, asking the rule only where the sides' changes differ."""
+
+        def member(key: str, was: Any, mine: Any, other: Any) -> Any:
+            if is_same(mine, other):
+                return min(mine, other, key=repr)
+            if is_same(was, mine) or is_same(was, other):
+                return other if is_same(was, mine) else mine
+            return (rule or self.both_changed)((*at, key), was, mine, other)
+
+        old, left, right = (side if isinstance(side, dict) else {} for side in sides)
+        return merge_members(old, left, right, member)
+
+    def both_changed(self, at: Path, was: Any, mine: Any, other: Any) -> Any:
+        if isinstance(mine, dict) and isinstance(other, dict):
+            return self.members(at, (was, mine, other))
+        value, conflicted = merge_value(was, mine, other)
+        return self.conflict(at, mine, other) if conflicted else value
+
+    def conflict(self, at: Path, mine: Any, other: Any) -> Any:
+        self.conflicts.append(at)
+        return mine if self.winner == "ours" else other

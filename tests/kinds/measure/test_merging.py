@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from passdown import ConflictError
 from passdown.formats.document import Document
 from passdown.kinds.measure.kind import LEDGER
 from tests.kinds.measure.ledgers import FIG, PLAIN, TEXT, recheck, seen, stored
@@ -132,14 +133,19 @@ def test_the_newer_field_wins_and_the_other_is_kept():
 def test_a_true_conflict_keeps_both_values():
     ours, theirs = changed("priorities", rank="P0"), changed("priorities", rank="P2", url="/a")
     result = merge(BASE, ours, theirs)
-    assert result.conflicts == ["the priority pri:links rank"]
+    assert result.conflicts == ["the value of `priorities.pri:links.rank`"]
     block = b'<<<<<<< ours\n      "rank": "P0",\n=======\n      "rank": "P2",\n>>>>>>> theirs\n'
     assert block in result.data
     for side, rank in (("ours", "P0"), ("theirs", "P2")):
         settled = merge(BASE, ours, theirs, side)
         assert not settled.conflicts
         assert json.loads(settled.data) == changed("priorities", rank=rank, url="/a")
-    assert merge(BASE, ours, BASE | {"priorities": []}).conflicts == ["the priority pri:links"]
+    removed = merge(BASE, ours, BASE | {"priorities": []})
+    assert removed.conflicts == ["the value of `priorities.pri:links`"]
+
+
+def test_a_baseline_that_one_side_removed_and_the_other_rechecked_is_a_conflict():
+    assert merge(BASE, changed("baselines", **seen(9, 15)), BASE | {"baselines": []}).conflicts
 
 
 def test_two_branches_that_each_began_a_ledger():
@@ -149,12 +155,10 @@ def test_two_branches_that_each_began_a_ledger():
 
 
 def undone(repo, path, write, later):
-    before = repo.files().get(path, b"")
-    write()
-    after = repo.files()[path]
+    change = write().change
     repo.wait(hours=1)
     later()
-    repo.write(path, json.dumps(merged(after, repo.files()[path], before)))
+    repo.memory.undo(change)
     assert repo.problems() == []
     return stored(repo, path)
 
@@ -175,9 +179,13 @@ def test_undoing_the_write_that_made_the_ledger(repo, memory, subject):
     assert (row["query_or_url"], row["value"]) == (subject, 2) and "history" not in row
 
 
-def test_undoing_all_there_is_leaves_a_ledger_without_rows():
-    data = merged(BASE, BASE, b"")
-    assert data["site"] == BASE["site"] and data["baselines"] == data["priorities"] == []
+def test_the_start_of_a_ledger_is_not_undone_from_under_later_rows(repo, memory):
+    started = memory.measure.init(site="tides.test")
+    memory.measure.record("m", subject="s", source="file", value=1)
+    before = repo.files()
+    with pytest.raises(ConflictError):
+        memory.undo(started.change)
+    assert repo.files() == before
 
 
 def test_undoing_a_field_that_was_set_again_is_a_conflict():

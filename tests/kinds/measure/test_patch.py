@@ -69,7 +69,7 @@ def test_a_sourced_value_beats_an_unsourced_one_whatever_their_dates(fig):
             {"observation_windows": [{"id": "win:title", "status": "closed", "drop_reason": "x"}]},
             "recheck",
         ),
-        ({"observation_windows": [{"id": "win:title", "metric": "x"}]}, "that id watches"),
+        ({"observation_windows": [{"id": "win:title", "metric": "x"}]}, "that id is serp_position"),
         ({"actions": [{"id": "act:first", "summary": "Better."}]}, "never rewritten"),
         ({"actions": [ACTION | {"mode": "strategic"}]}, "only planned"),
         ({"actions": [ACTION | {"at": "2026-06-17T00:00:00Z"}]}, "in the future"),

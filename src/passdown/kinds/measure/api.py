@@ -70,7 +70,7 @@ class Windows(Api):
         with editing(self._store(), f"Drop window {id}", options) as (ledger, change):
             window = ledger.find(rows.WINDOWS, id, "Run `passdown measure due`.")
             if window["status"] != "closed":
-                ledger.close(window, drop_reason=reason)
+                ledger.touch(window, status="closed", drop_reason=reason)
             elif window.get("drop_reason") != reason:
                 hint = f"Run `{command_line('passdown show', id)}`."
                 raise ConflictError(f"the window {id} is already closed", hint)
@@ -335,11 +335,11 @@ class Measure(Api):
         **options: Unpack[WriteOptions],
     ) -> Applied:
         """Merge a partial ledger, given as an object or as JSON text that errors call `name`."""
-        from passdown.kinds.measure.patch import Patch
+        from passdown.kinds.measure.patch import Merge, Patch
 
         given = Patch(patch, name)
         with editing(self._store(), f"Apply {name}", options) as (ledger, change):
-            report = given.apply(ledger)
+            report = Merge(ledger, given).run()
         return Applied(**change.outcome(name, ledger.path), **report)
 
     @command("passdown measure due", text=results.due)

@@ -10,19 +10,9 @@ from passdown.formats.document import Document
 from passdown.formats.problems import Problem, error, warning
 from passdown.formats.text import bare_key, command_line
 from passdown.kinds.measure import layout, observations, rows, vitals
-from passdown.kinds.measure.ledger import Parsed, parsed
-from passdown.kinds.measure.observations import shown
-from passdown.kinds.measure.rows import (
-    ACTIONS,
-    BASELINES,
-    GOALS,
-    PRIORITIES,
-    UNAVAILABLE,
-    WINDOWS,
-    Location,
-    Row,
-    time_of,
-)
+from passdown.kinds.measure.ledger import SCHEMA, Parsed, Rows, blank, parsed
+from passdown.kinds.measure.observations import identity, observed_at, shown
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, WINDOWS, Location, Row, time_of
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
 from passdown.store.store import Store
@@ -44,23 +34,34 @@ class Doubt(NamedTuple):
     hint: str
 
 
+_UNLABELLED = Doubt(
+    "unlabelled-speed", "a speed metric needs a `label`, Lab or Field", _NEEDS_LABEL
+)
+
+
 def doubt_about_value(
-    data: Row, sources: Collection[str], metric: str, one: Row, now: datetime | None = None
+    ledger: Rows, sources: Collection[str], metric: str, one: Row, now: datetime | None = None
 ) -> Doubt | None:
     """Say why no write may bring this observation into the ledger, if there is a reason."""
-    source, has_value = (one.get("source") or "").strip(), observations.has_value(one)
-    if observations.is_invented(one):
+
+    def doubt(code: str, fault: str, hint: str) -> Doubt:
+        return Doubt(code, f"the value {shown(one.get('value'))} {fault}", hint)
+
+    source = (one.get("source") or "").strip()
+    if now and rows.is_future(observed_at(one), now):
+        return doubt("future", "is dated in the future", "Give --at the time when it was observed.")
+    if not observations.has_value(one):
+        return None
+    if not (source and one.get("observed_at")):
         lack = "has no `observed_at` time" if source else "has no source"
-        return Doubt("unsourced", lack, _NEEDS_SOURCE)
-    if has_value and source not in sources:
-        return Doubt("unlisted-source", f"has the unlisted source {source!r}", _NEEDS_LISTING)
-    if now and rows.is_future(observations.observed_at(one), now):
-        return Doubt("future", "is dated in the future", "Give --at the time when it was observed.")
-    if observations.is_estimate(one.get("value"), metric):
-        return Doubt("estimate", "is an estimate, not an observed value", _MEASURE)
-    is_off = "site" in data and json_text.at(data, "vitals", "gsc", "status") == UNAVAILABLE
-    if is_off and has_value and _is_of_gsc(metric, one):
-        return Doubt("gsc-unavailable", f"is from Search Console, which is {UNAVAILABLE}", _CONNECT)
+        return doubt("unsourced", lack, _NEEDS_SOURCE)
+    if source not in sources:
+        return doubt("unlisted-source", f"has the unlisted source {source!r}", _NEEDS_LISTING)
+    if observations.is_estimate(one["value"], metric):
+        return doubt("estimate", "is an estimate, not an observed value", _MEASURE)
+    status = json_text.at(ledger.data, "vitals", "gsc", "status") if ledger.is_fig else None
+    if status == rows.UNAVAILABLE and _is_of_gsc(metric, one):
+        return doubt("gsc-unavailable", f"is from Search Console, which is {status}", _CONNECT)
     return None
 
 
@@ -71,18 +72,23 @@ def _is_of_gsc(metric: str, observation: Row) -> bool:
     return bool(_SEARCH_CONSOLE.search(f"{metric} {source} {observation.get('tool')}"))
 
 
-def doubt_about_vitals(data: Row, path: Sequence[str], value: Any) -> Doubt | None:
+def doubt_about_vitals(ledger: Rows, path: Sequence[str], value: Any) -> Doubt | None:
     """Say what is wrong with the figures that stand at this place in the vitals, if anything."""
     for keys, figure, labelled in _figures(value, tuple(path), labelled=False):
         if observations.is_estimate(figure, keys[-1]):
             return Doubt("estimate", f"`{keys[-1]}` is an estimate", _MEASURE)
-        speed = next(filter(rows.is_speed, keys), "") if "site" in data else ""
+        speed = next(filter(rows.is_speed, keys), "") if ledger.is_fig else ""
         is_figure = str(figure)[:1].isdigit() and not keys[-1].endswith("_at")
         if speed and is_figure and not (labelled or rows.labels_in([*keys, figure])):
-            return Doubt(
-                "unlabelled-speed", f"`{speed}` is not labelled Lab or Field", _NEEDS_LABEL
-            )
+            return _UNLABELLED._replace(message=f"`{speed}` is not labelled Lab or Field")
     return None
+
+
+def doubt_about_sighting(ledger: Rows, path: Sequence[str], row: Row) -> Doubt | None:
+    """Say why no write may bring this row into a list of the vitals, if there is a reason."""
+    if path[0] == "fig" and vitals.has_figures(row) and not (row.get("tool") or row.get("source")):
+        return Doubt("unsourced", "its figures name no `tool`", "Name the tool that gave them.")
+    return doubt_about_vitals(ledger, path, row)
 
 
 def _figures(
@@ -111,18 +117,14 @@ def labels_of(row: Row) -> Row:
     }
 
 
-def _doubts_in_vitals(data: Row) -> Iterator[tuple[Location, str, str, str]]:
-    for section, name, listed in vitals.lists(data.get("vitals", {})):
-        for position, row in enumerate(listed):
-            if doubt := doubt_about_vitals(data, (section, name), row):
-                message = f"{vitals.key_of(row)[:80]}: {doubt.message}"
-                yield ("vitals", section, name, position), doubt.code, message, doubt.hint
+def _named(name: str, doubt: Doubt) -> Doubt:
+    return doubt._replace(message=f"{name[:80]}: {doubt.message}")
 
 
 def check(document: Document, store: Store) -> Iterator[Problem]:
     ledger = parsed(document)
     yield from ledger.faults
-    for at, message, hint in ledger.schema.misspellings(ledger.data):
+    for at, message, hint in SCHEMA.misspellings(ledger.data):
         yield ledger.warning(at, "misspelled-field", message, hint)
     if ledger.path in layout.FIG_PATHS and "site" not in ledger.data:
         message = "the required field `site` is missing"
@@ -131,9 +133,10 @@ def check(document: Document, store: Store) -> Iterator[Problem]:
     yield from _goals(ledger)
     yield from _actions(ledger)
     yield from _windows(ledger)
-    if not any(at[:1] == ("vitals",) for at in ledger.damaged):
-        yield from (ledger.error(*fault) for fault in vitals.faults(ledger.data.get("vitals", {})))
-        yield from (ledger.warning(*doubt) for doubt in _doubts_in_vitals(ledger.data))
+    yield from (ledger.error(*fault) for fault in vitals.faults(ledger.sound.data["vitals"]))
+    for place, row in vitals.located(ledger.sound.data["vitals"]):
+        if doubt := doubt_about_vitals(ledger.sound, place[1:3], row):
+            yield ledger.warning(place, *_named(vitals.key_of(row), doubt))
 
 
 def _located(at: Location, baseline: Row) -> Iterator[tuple[Location, Row]]:
@@ -143,19 +146,10 @@ def _located(at: Location, baseline: Row) -> Iterator[tuple[Location, Row]]:
         yield (*at, "history", position, "value"), earlier
 
 
-def _of_value(row: Row, one: Row, doubt: Doubt) -> tuple[str, str, str]:
-    return doubt.code, f"the value {shown(one['value'])} of {row['id']} {doubt.message}", doubt.hint
-
-
-def _unlabelled(row: Row) -> tuple[str, str, str]:
-    message = f"the speed metric {row['id']} is not labelled Lab or Field"
-    return "unlabelled-speed", message, _NEEDS_LABEL
-
-
 def _is_past(doubt: Doubt, data: Row, row: Row, one: Row) -> bool:
     """Tell whether a newer value replaced the doubted one, or Search Console was connected then."""
     if doubt.code == "gsc-unavailable" and one is row:
-        return observations.observed_at(one) < time_of(data["vitals"]["gsc"], "observed_at")
+        return observed_at(one) < observed_at(data["vitals"]["gsc"])
     return doubt.code in ("estimate", "gsc-unavailable") and one is not row
 
 
@@ -163,25 +157,24 @@ def _baselines(ledger: Parsed, sources: Collection[str]) -> Iterator[Problem]:
     first: dict[tuple[str, str, str], str] = {}
     for at, row in ledger.sound_rows(BASELINES):
         for where, one in _located(at, row):
-            doubt = doubt_about_value(ledger.data, sources, row["metric"], one)
+            doubt = doubt_about_value(ledger.sound, sources, row["metric"], one)
             if doubt and not _is_past(doubt, ledger.data, row, one):
                 report = ledger.error if doubt.code == "unsourced" else ledger.warning
-                yield report(where, *_of_value(row, one, doubt))
+                yield report(where, *_named(row["id"], doubt))
             if "receipt" in one and not observations.has_receipt(one):
                 message = f"a receipt of {row['id']} is for another value, and is ignored"
                 yield ledger.warning(where, "wrong-receipt", message, "Take the receipt out.")
-        if "site" in ledger.data and observations.lacks_label(row):
-            yield ledger.warning(at, *_unlabelled(row))
+        if ledger.sound.lacks_label(row):
+            yield ledger.warning(at, *_named(row["id"], _UNLABELLED))
         if (other := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
             message = f"{row['id']} measures the same metric and subject as {other}"
             yield ledger.warning(at, "split-baseline", message, f"Rechecks go to {other}.")
 
 
 def _goals(ledger: Parsed) -> Iterator[Problem]:
-    first: dict[tuple[str, str, str], str] = {}
     for at, row in ledger.sound_rows(GOALS):
-        if (other := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
-            message = f"{rows.title(row)} has two goals, {other} and {row['id']}"
+        if (other := ledger.sound.like(GOALS, row)) and other is not row:
+            message = f"{rows.title(row)} has two goals, {other['id']} and {row['id']}"
             yield ledger.error(at, "second-goal", message, "Keep one of the two.")
 
 
@@ -232,151 +225,119 @@ def check_change(path: str, versions: Versions, store: Store) -> Iterator[Proble
         return
     if before is None:  # a ledger that moved here is compared with what it was
         gone = (versions.before(other) for other in others if not versions.after(other))
-        before = next(filter(None, gone), None)
-    comparison = _Comparison(parsed(before) if before else None, parsed(after))
-    yield from comparison.removals()
-    yield from comparison.baselines(layout.allowed_sources(store))
-    yield from comparison.windows(store.now())
-    if comparison.whole:
-        yield from comparison.vitals()
-        yield from comparison.actions()
-        yield from comparison.goals()
+        before = next(filter(None, gone), blank(path))
+    earlier, new = parsed(before), parsed(after)
+    old, sources = earlier.sound, layout.allowed_sources(store)
+    yield from _removals(old, new)
+    for at, was, row in _changed(old, new, BASELINES):
+        yield from _baseline_change(new, sources, at, was, row)
+    for at, was, row in _changed(old, new, WINDOWS):
+        yield from _window_change(old, new, store.now(), at, was, row)
+    if not (earlier.damaged or new.damaged):  # or a damaged row would pass for a missing one
+        yield from _new_vitals(old, new)
+        yield from _weaker_goals(old, new)
+        yield from _wrongly_quiet(old, new)
 
 
-class _Comparison:
-    """Compares two versions of a ledger. Rows with a damaged shape are left to `check`."""
+def _changed(old: Rows, new: Parsed, section: str) -> Iterator[tuple[Location, Row, Row]]:
+    for at, row in new.sound_rows(section):
+        if (was := old.by_id[section].get(row["id"], {})) != row:
+            yield at, was, row
 
-    def __init__(self, old: Parsed | None, new: Parsed) -> None:
-        self.new = new
-        self.old_data = old.data if old else {}
-        self.whole = not (new.damaged or (old and old.damaged))
-        self.old = {
-            section: {row["id"]: row for _, row in old.sound_rows(section)} if old else {}
-            for section in rows.EVERY_NOUN
-        }
 
-    def changed(self, section: str) -> Iterator[tuple[Location, Row, Row]]:
-        for at, row in self.new.sound_rows(section):
-            if (was := self.old[section].get(row["id"], {})) != row:
-                yield at, was, row
-
-    def removals(self) -> Iterator[Problem]:
-        for section in (BASELINES, WINDOWS, PRIORITIES):
-            kept = {str(row.get("id")) for _, row in self.new.rows(section)}
-            noun = rows.NOUNS[section]
-            for id, row in self.old[section].items():
-                if id not in kept and (section != PRIORITIES or rows.is_open(row)):
-                    message = f"the {noun} {id} was removed"
-                    yield self.new.error((section,), f"{noun}-removed", message, _RESTORE)
-
-    def baselines(self, sources: Collection[str]) -> Iterator[Problem]:
-        data = self.new.data
-        for at, was, row in self.changed(BASELINES):
-            known = {observations.identity(one): one for one in observations.of(was)}
-            added = set()
-            for where, one in _located(at, row):
-                if observations.identity(one) not in known:
-                    added.add(observations.observed_at(one))
-                    if doubt := doubt_about_value(data, sources, row["metric"], one):
-                        yield self.new.error(where, *_of_value(row, one, doubt))
-            if not was and "site" in data and observations.lacks_label(row):
-                yield self.new.error(at, *_unlabelled(row))
-            if was and rows.topic(was) != rows.topic(row):
-                message = f"{row['id']} was {rows.title(was)}, and now names something else"
-                yield self.new.error(at, "baseline-renamed", message, "Record a new baseline.")
-            kept = {observations.identity(one)[:2] for one in observations.of(row)}
-            for identity, one in known.items():
-                if observations.is_sound(one) and identity[:2] not in kept:
-                    yield self._lost(at, row, one, rewritten=identity[0] in added)
-
-    def _lost(self, at: Location, row: Row, lost: Row, rewritten: bool) -> Problem:
-        what = f"the value {shown(lost['value'])} of {row['id']} at {lost['observed_at']}"
-        if rewritten:
-            hint = "Put it back, and add the new value with `passdown measure record`."
-            return self.new.error((*at, "value"), "value-rewritten", f"{what} was rewritten", hint)
-        # The format lets a newer observation replace the row's, so other writers do just that.
-        replaced = observations.observed_at(row) > observations.observed_at(lost)
-        report = self.new.warning if replaced and observations.has_value(row) else self.new.error
-        return report(at, "observation-lost", f"{what} is gone", "Keep it in the row's `history`.")
-
-    def windows(self, now: datetime) -> Iterator[Problem]:
-        changed = list(self.changed(WINDOWS))
-        sound = self.new.sound_rows(BASELINES) if changed else []
-        baselines = observations.by_topic(row for _, row in sound)
-        for at, was, row in changed:
-            closed_before, closed = was.get("status") == "closed", row["status"] == "closed"
-            if closed_before and not closed:
-                message, hint = f"the window {row['id']} was reopened", "Open a new window."
-                yield self.new.warning((*at, "status"), "window-reopened", message, hint)
-            if was and not closed and rows.is_postponed(was, row, now):
-                message = f"the end of the window {row['id']} has passed, and was moved later"
-                hint = "Put it back. Recheck or drop the window, then open a new one."
-                yield self.new.warning((*at, "ends_at"), "window-put-off", message, hint)
-            if closed_before or not closed or row.get("drop_reason"):
-                continue
-            # Moving the end to before an old observation does not make that a recheck.
-            span = row | {key: was[key] for key in ("starts_at", "ends_at") if key in was}
-            related = baselines.get(rows.topic(row), ())
-            watched = (baseline for baseline in related if observations.watches(row, baseline))
-            snapshots = self.old_data.get("vitals", {}), self.new.data.get("vitals", {})
-            seen = self.whole and vitals.recheck(span, *snapshots)
-            if not seen and not any(
-                observations.first_recheck(span, b, self._added(b)) for b in watched
-            ):
-                message = f"the window {row['id']} was closed without a recheck"
-                drop = command_line("passdown measure window drop", row["id"])
-                hint = f"Reopen it, then recheck or run `{drop}`."
-                yield self.new.error((*at, "status"), "no-recheck", message, hint)
-
-    def _added(self, baseline: Row) -> list[Row]:
-        was = self.old[BASELINES].get(baseline["id"], {})
-        known = set(map(observations.identity, observations.of(was)))
-        return [one for one in observations.of(baseline) if observations.identity(one) not in known]
-
-    def vitals(self) -> Iterator[Problem]:
-        before = vitals.lists(self.old_data.get("vitals", {}))
-        known = {repr(row) for *_, listed in before for row in listed}
-        for section, name, listed in vitals.lists(self.new.data["vitals"]):
-            for position, row in enumerate(listed):
-                if vitals.lacks_source(section, row) and repr(row) not in known:
-                    message = f"the Fig figures for {vitals.key_of(row)[:80]} name no `tool`"
-                    at = ("vitals", section, name, position)
-                    yield self.new.error(at, "unsourced", message, "Name the tool that gave them.")
-        # A ledger that gains a site keeps its rows, so they are judged as that site's.
-        earlier = self.new.data | {"vitals": self.old_data.get("vitals", {})}
-        doubted = {message for _, _, message, _ in _doubts_in_vitals(earlier)}
-        for where, code, message, hint in _doubts_in_vitals(self.new.data):
-            if message not in doubted:
-                yield self.new.error(where, code, message, hint)
-
-    def goals(self) -> Iterator[Problem]:
-        """Warn of a goal that was dropped or loosened, so that a reviewer sees it."""
-        kept = {rows.series_key(row): (at, row) for at, row in self.new.rows(GOALS)}
-        for was in self.old[GOALS].values():
-            what = f"the goal of {observations.goal_wording(was)} for {rows.title(was)}"
-            at, row = kept.get(rows.series_key(was), ((GOALS,), {}))
-            if not row:
-                yield self.new.warning(at, "goal-dropped", f"{what} was dropped")
-            elif observations.is_loosened(was, row):
-                yield self.new.warning(
-                    at, "goal-loosened", f"{what} became {observations.goal_wording(row)}"
+def _removals(old: Rows, new: Parsed) -> Iterator[Problem]:
+    """Report removed rows. An action is only a warning, since a merge of branches may trim it."""
+    for section, noun in rows.NOUNS.items():
+        kept = {str(row.get("id")) for _, row in new.rows(section)}
+        if section == ACTIONS and len(kept) >= rows.KEPT_ACTIONS:
+            continue
+        report = new.warning if section == ACTIONS else new.error
+        for id, row in old.by_id[section].items():
+            if id not in kept and (section != rows.PRIORITIES or rows.is_open(row)):
+                yield report(
+                    (section,), f"{noun}-removed", f"the {noun} {id} was removed", _RESTORE
                 )
 
-    def actions(self) -> Iterator[Problem]:
-        """Warn of removed or wrongly quiet actions, which a merge of branches may cause."""
-        kept = {row["id"] for row in self.new.data[ACTIONS]}
-        if len(kept) < rows.KEPT_ACTIONS:
-            for id in self.old[ACTIONS].keys() - kept:
-                message = f"the action {id} was removed"
-                yield self.new.warning((ACTIONS,), "action-removed", message, _RESTORE)
-        for at, was, row in self.changed(ACTIONS):
-            if not was and row["outcome"] == "quiet":
-                ended = time_of(row, "at")
-                for blocker, reason in rows.quiet_blockers(self.new.data, ended):
-                    if time_of(blocker, "updated_at") < ended:
-                        message = f"{row['id']} is quiet, but {reason}"
-                        yield self.new.warning(at, "not-quiet", message)
-                        break
+
+def _baseline_change(
+    new: Parsed, sources: Collection[str], at: Location, was: Row, row: Row
+) -> Iterator[Problem]:
+    known = {identity(one): one for one in observations.of(was)}
+    added = [(where, one) for where, one in _located(at, row) if identity(one) not in known]
+    for where, one in added:
+        if doubt := doubt_about_value(new.sound, sources, row["metric"], one):
+            yield new.error(where, *_named(row["id"], doubt))
+    if not was and new.sound.lacks_label(row):
+        yield new.error(at, *_named(row["id"], _UNLABELLED))
+    if was and rows.topic(was) != rows.topic(row):
+        message = f"{row['id']} was {rows.title(was)}, and now names something else"
+        yield new.error(at, "baseline-renamed", message, "Record a new baseline.")
+    kept = {identity(one)[:2] for one in observations.of(row)}
+    for (when, value, _), lost in known.items():
+        if (when, value) in kept or not observations.is_sound(lost):
+            continue
+        what = f"the value {shown(lost['value'])} of {row['id']} at {lost['observed_at']}"
+        if any(observed_at(one) == when for _, one in added):
+            hint = "Put it back, and add the new value with `passdown measure record`."
+            yield new.error((*at, "value"), "value-rewritten", f"{what} was rewritten", hint)
+        else:  # the format lets a newer observation replace the row's, as other writers do
+            replaced = observed_at(row) > when and observations.has_value(row)
+            report = new.warning if replaced else new.error
+            yield report(at, "observation-lost", f"{what} is gone", "Keep it in its `history`.")
+
+
+def _window_change(
+    old: Rows, new: Parsed, now: datetime, at: Location, was: Row, row: Row
+) -> Iterator[Problem]:
+    closed_before, closed = was.get("status") == "closed", row["status"] == "closed"
+    if closed_before and not closed:
+        message, hint = f"the window {row['id']} was reopened", "Open a new window."
+        yield new.warning((*at, "status"), "window-reopened", message, hint)
+    if was and not closed and rows.is_postponed(was, row, now):
+        message = f"the end of the window {row['id']} has passed, and was moved later"
+        hint = "Put it back. Recheck or drop the window, then open a new one."
+        yield new.warning((*at, "ends_at"), "window-put-off", message, hint)
+    # It is judged as it was: moving the end to before an old observation makes that no recheck.
+    needs_recheck = closed and not closed_before and not row.get("drop_reason")
+    if needs_recheck and not new.sound.recheck(was or row, old):
+        message = f"the window {row['id']} was closed without a recheck"
+        drop = command_line("passdown measure window drop", row["id"])
+        hint = f"Reopen it, then recheck or run `{drop}`."
+        yield new.error((*at, "status"), "no-recheck", message, hint)
+
+
+def _new_vitals(old: Rows, new: Parsed) -> Iterator[Problem]:
+    """Report what is in doubt in a changed row, unless the row had that doubt already."""
+    earlier = list(vitals.located(old.data["vitals"]))
+    unchanged = {repr(row) for _, row in earlier}
+    known = {(vitals.key_of(r), doubt_about_vitals(new.sound, at[1:3], r)) for at, r in earlier}
+    for at, row in vitals.located(new.data["vitals"]):
+        doubt = doubt_about_sighting(new.sound, at[1:3], row)
+        if doubt and repr(row) not in unchanged and (vitals.key_of(row), doubt) not in known:
+            yield new.error(at, *_named(vitals.key_of(row), doubt))
+
+
+def _weaker_goals(old: Rows, new: Parsed) -> Iterator[Problem]:
+    """Warn of a goal that was dropped or loosened, so that a reviewer sees it."""
+    kept = {rows.series_key(row): (at, row) for at, row in new.rows(GOALS)}
+    for was in old.data[GOALS]:
+        what = f"the goal of {observations.goal_wording(was)} for {rows.title(was)}"
+        at, row = kept.get(rows.series_key(was), ((GOALS,), {}))
+        if not row:
+            yield new.warning(at, "goal-dropped", f"{what} was dropped")
+        elif not observations.allows(was, row.get(observations.bound_of(was))):
+            yield new.warning(
+                at, "goal-loosened", f"{what} became {observations.goal_wording(row)}"
+            )
+
+
+def _wrongly_quiet(old: Rows, new: Parsed) -> Iterator[Problem]:
+    for at, was, row in _changed(old, new, ACTIONS):
+        ended = time_of(row, "at")
+        blockers = rows.quiet_blockers(new.data, ended) if row["outcome"] == "quiet" else ()
+        reasons = [why for blocker, why in blockers if time_of(blocker, "updated_at") < ended]
+        if reasons and not was:
+            yield new.warning(at, "not-quiet", f"{row['id']} is quiet, but {reasons[0]}")
 
 
 CHECK = {layout.KIND: check}

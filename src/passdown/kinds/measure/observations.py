@@ -1,11 +1,11 @@
-"""Read a value, keep it among the observations of its baseline, and judge it by a goal."""
+"""Read a value, keep it among the observations of its baseline, and compare it with a limit."""
 
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats import json_text, names
 from passdown.formats.problems import InvalidError
@@ -168,19 +168,17 @@ def of(baseline: Row) -> list[Row]:
 
 
 def with_observations(baseline: Row, observations: Iterable[Row]) -> Row:
-    """Give the row with these observations. A gap leads it only while there is no value at all."""
+    """Give the row with these observations.
+
+    A sourced value removes those that have no source. A gap leads only while there is no value.
+    """
     ordered = sorted(observations, key=observed_at)
-    if not ordered:
-        return without(baseline, *KEYS, "history")
-    newest = max(reversed(ordered), key=lambda one: (has_value(one), not is_invented(one)))
+    if any(map(is_sound, ordered)):
+        ordered = [one for one in ordered if not is_invented(one)]
+    newest = max(reversed(ordered), key=has_value, default={})
     history = [one for one in ordered if one is not newest]
     stale = [key for key in (*KEYS, "history") if key not in newest]
-    return without(baseline, *stale) | newest | ({"history": history} if history else {})
-
-
-def lacks_label(row: Row) -> bool:
-    """Tell whether a Fig ledger must refuse this row for not saying Lab or Field."""
-    return rows.is_speed(row["metric"]) and not label_of(row)
+    return without(baseline, *stale) | newest | rows.present(history=history)
 
 
 def new_id(row: Row, taken: Collection[str]) -> str:
@@ -194,18 +192,13 @@ def has_field_value(baselines: Iterable[Row]) -> bool:
     return any(label_of(row) == "Field" and has_value(row) for row in baselines)
 
 
-def mark_missing_field(baselines: Sequence[Row]) -> list[Row]:
-    """Say on each Lab row of one topic whether Field data is missing. Returns those changed."""
-    measured = has_field_value(baselines)
-    changed = []
-    for row in baselines:
-        if label_of(row) == "Lab" and row.get("field") == (NO_FIELD if measured else None):
-            changed.append(row)
-            if measured:
-                del row["field"]
-            else:
-                row["field"] = NO_FIELD
-    return changed
+def mark_missing_field(baselines: Sequence[Row]) -> None:
+    """Say on each Lab row of one topic whether Field data is missing."""
+    for row in (row for row in baselines if label_of(row) == "Lab"):
+        if not has_field_value(baselines):
+            row.setdefault("field", NO_FIELD)
+        elif row.get("field") == NO_FIELD:
+            del row["field"]
 
 
 def renew_field_marks(baselines: Iterable[Row]) -> None:
@@ -222,21 +215,6 @@ def by_topic(listed: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
     return grouped
 
 
-def watches(window: Row, baseline: Row) -> bool:
-    return topic(window) == topic(baseline) and label_of(window) in ("", label_of(baseline))
-
-
-def rechecks(window: Row, observations: Iterable[Row], early: bool = False) -> list[Row]:
-    """List the values that may close the window: from its end on, or `early`, from its start."""
-    since = time_of(window, "starts_at" if early else "ends_at")
-    return [one for one in observations if is_sound(one) and observed_at(one) >= since]
-
-
-def first_recheck(window: Row, baseline: Row, new: Iterable[Row]) -> Row | None:
-    """Find a value from the window's end on, or else a new one from within it."""
-    return next(iter(rechecks(window, of(baseline)) or rechecks(window, new, early=True)), None)
-
-
 def start_and_latest(baseline: Row, window: Row | None = None) -> tuple[Row | None, Row | None]:
     """Give the value when the window opened, or else the first one; and the newest value."""
     values = list(filter(is_sound, of(baseline)))
@@ -245,11 +223,6 @@ def start_and_latest(baseline: Row, window: Row | None = None) -> tuple[Row | No
     opened = time_of(window or {}, "starts_at")
     earlier = [one for one in values if observed_at(one) <= opened]
     return earlier[-1] if earlier else values[0], values[-1]
-
-
-def goal_id(about: Row) -> str:
-    """Give a goal's id. Every branch makes the same one, and no other subject shares it."""
-    return f"goal:{new_id(about, ())}-{names.short_hash(repr(rows.series_key(about)))}"
 
 
 def bound_of(goal: Row) -> str:
@@ -265,66 +238,3 @@ def allows(goal: Row, value: Any) -> bool:
     if not is_number(value):
         return False
     return bool(value <= goal["max"] if "max" in goal else value >= goal["min"])
-
-
-def is_loosened(before: Row, after: Row) -> bool:
-    """Tell whether the goal now allows a value that it did not."""
-    bound = bound_of(after)
-    return bound != bound_of(before) or not allows(before, after[bound])
-
-
-class Verdict(NamedTuple):
-    """A goal beside one baseline that it holds for. The baseline is empty if there is none."""
-
-    goal: Row
-    baseline: Row
-
-    @property
-    def about(self) -> Row:
-        return self.baseline or self.goal
-
-    @property
-    def latest(self) -> Row | None:
-        return start_and_latest(self.baseline)[1]
-
-    @property
-    def status(self) -> str:
-        if (latest := self.latest) is None:
-            return "unmeasured"
-        if not allows(self.goal, latest["value"]):
-            return "missed"
-        return "unmeasured" if self._is_outdated else "met"
-
-    @property
-    def _is_outdated(self) -> bool:
-        """Tell whether a gap, or a value with no source, came after the latest value."""
-        newest = (self.baseline, of(self.baseline)[-1])
-        return not all(map(is_sound, newest))
-
-    def __str__(self) -> str:
-        name, goal = rows.title(self.about), f"its goal of {goal_wording(self.goal)}"
-        if (latest := self.latest) is None:
-            return f"{name} has no value yet for {goal}"
-        value, day = shown(latest["value"]), rows.minute(latest["observed_at"])[:10]
-        value = value if is_number(latest["value"]) else f"`{value}`, not a number"
-        if self.status == "unmeasured":
-            return f"{name} has no current value for {goal}: it was {value} ({day})"
-        verb = "meets" if self.status == "met" else "misses"
-        since = "; a later reading was unavailable" if self._is_outdated else ""
-        return f"{name} {verb} {goal}: it is {value} ({day}{since})"
-
-
-def verdicts(goals: Iterable[Row], baselines: Iterable[Row]) -> Iterator[Verdict]:
-    """Judge each goal. One without a label holds for each label that has no goal of its own."""
-    set_for = by_topic(goals)
-    measured = by_topic(baselines) if set_for else {}
-    for about, related in set_for.items():
-        ordered = sorted(measured.get(about, ()), key=observed_at)
-        ordered.sort(key=is_sound)
-        newest = {rows.label_of(row): row for row in ordered}  # where two ids share one series
-        claimed = {rows.label_of(goal) for goal in related}
-        for goal in related:
-            label = rows.label_of(goal)
-            labels = {label} if label else {""} | (newest.keys() - claimed)
-            for baseline in [newest[one] for one in sorted(labels & newest.keys())] or [{}]:
-                yield Verdict(goal, baseline)

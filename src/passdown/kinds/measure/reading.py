@@ -1,13 +1,13 @@
 """Bounded reads of the ledger."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from passdown.formats import names
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.measure import observations, rows
-from passdown.kinds.measure.ledger import Ledger, parsed
+from passdown.kinds.measure.ledger import Ledger, Rows
 from passdown.kinds.measure.results import (
     Due,
     Goal,
@@ -86,31 +86,61 @@ def window(ledger: Ledger, row: Row) -> Window:
     )
 
 
-def _goal(verdict: observations.Verdict) -> Goal:
-    bound, latest = observations.bound_of(verdict.goal), verdict.latest
+def judged(ledger: Rows, goals: Iterable[Row]) -> Iterator[Goal]:
+    """Judge each goal. One without a label holds for each label that has no goal of its own."""
+    for goal in goals:
+        ordered = sorted(ledger.about(BASELINES, goal), key=observations.observed_at)
+        ordered.sort(key=observations.is_sound)
+        newest = {rows.label_of(row): row for row in ordered}  # where two ids share one series
+        claimed = set(map(rows.label_of, ledger.about(GOALS, goal)))
+        label = rows.label_of(goal)
+        labels = {label} if label else {""} | (newest.keys() - claimed)
+        for baseline in [newest[one] for one in sorted(labels & newest.keys())] or [{}]:
+            yield _verdict(goal, baseline)
+
+
+def _verdict(goal: Row, baseline: Row) -> Goal:
+    about, latest = baseline or goal, observations.start_and_latest(baseline)[1]
+    wanted, bound = f"its goal of {observations.goal_wording(goal)}", observations.bound_of(goal)
+    status, said = "unmeasured", f"has no value yet for {wanted}"
+    if latest:
+        value, day = observations.shown(latest["value"]), rows.minute(latest["observed_at"])[:10]
+        value = value if observations.is_number(latest["value"]) else f"`{value}`, not a number"
+        # A gap, or a value with no source, may have come after the latest value.
+        is_current = all(map(observations.is_sound, (baseline, observations.of(baseline)[-1])))
+        if not observations.allows(goal, latest["value"]):
+            since = "" if is_current else "; a later reading was unavailable"
+            status, said = "missed", f"misses {wanted}: it is {value} ({day}{since})"
+        elif is_current:
+            status, said = "met", f"meets {wanted}: it is {value} ({day})"
+        else:
+            said = f"has no current value for {wanted}: it was {value} ({day})"
     return Goal(
-        verdict.goal["id"],
-        *rows.series_key(verdict.about),
+        goal["id"],
+        *rows.series_key(about),
         bound=bound,
-        limit=observations.plain(verdict.goal[bound]),
-        status=verdict.status,
+        limit=observations.plain(goal[bound]),
+        status=status,
         latest=observation(latest) if latest else None,
-        summary=str(verdict),
+        summary=f"{rows.title(about)} {said}",
     )
 
 
 def goal_of(ledger: Ledger, baseline: Row) -> Goal | None:
-    return next(map(_goal, ledger.verdicts(baseline)), None)
+    found = judged(ledger, ledger.about(GOALS, baseline))
+    return next((goal for goal in found if goal.label == rows.label_of(baseline)), None)
 
 
 def check(ledger: Ledger) -> Goals:
-    found = sorted(map(_goal, ledger.verdicts()), key=lambda goal: _WORST_FIRST.index(goal.status))
-    unmet, problems = [goal for goal in found if goal.status != "met"], []
-    if unmet and ledger.document:
-        file = parsed(ledger.document)
-        places = {row["id"]: at for at, row in file.rows(GOALS)}
-        problems = [file.error(places[one.id], f"goal-{one.status}", one.summary) for one in unmet]
-    return Goals(not unmet, found, problems)
+    found = list(judged(ledger, ledger.data.get(GOALS, ())))
+    found.sort(key=lambda goal: _WORST_FIRST.index(goal.status))
+    places = {row["id"]: at for at, row in ledger.saved.rows(GOALS)}
+    problems = [
+        ledger.saved.error(places[goal.id], f"goal-{goal.status}", goal.summary)
+        for goal in found
+        if goal.status != "met"
+    ]
+    return Goals(not problems, found, problems)
 
 
 def due(ledger: Ledger, limit: int, offset: int) -> Due:

@@ -6,7 +6,7 @@ from copy import copy
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.kinds.measure import layout, observations, rows, vitals
+from passdown.kinds.measure import layout, observations, reading, rows, vitals
 from passdown.kinds.measure.ledger import Parsed, refuse
 from passdown.kinds.measure.observations import evidence, plain, shown
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, NEVER, WINDOWS, Location, Row
@@ -20,7 +20,7 @@ _DATES = ("observed_at", "at", "updated_at", "starts_at")
 def records(document: Document, store: Store) -> list[Record]:
     """Give a record for each row of the ledger, except the damaged ones."""
     ledger = Parsed(document)
-    found, missed = [], _missed_goals(ledger)
+    found = []
     for at, noun, id, row in _rows(ledger):
         title, status = _describe(at, row)
         when = rows.time_of(row, *_DATES)
@@ -42,9 +42,11 @@ def records(document: Document, store: Store) -> list[Record]:
         )
         if live or noun == "action":
             record.keys["ledger"] = [row["rank"] if noun == "priority" else noun]
-        if noun == "goal" and id in missed:
+        # The index has no exact numbers to judge a goal by, so it keeps the verdict.
+        goals = reading.judged(ledger.sound, [row]) if noun == "goal" else ()
+        if missed := [one_line(goal.summary, 300) for goal in goals if goal.status == "missed"]:
             record.status, record.keys["ledger"] = "missed", ["missed"]
-            record.data["missed"] = missed[id]
+            record.data["missed"] = missed
         found.append(record)
     if not found:
         refuse(ledger.faults)
@@ -63,16 +65,6 @@ def by_the_clock(window: Record, store: Store) -> Record:
     now.fields = window.fields | {"status": now.status}
     now.text = window.text.replace(f"status: {window.status}", f"status: {now.status}", 1)
     return now
-
-
-def _missed_goals(ledger: Parsed) -> dict[str, list[str]]:
-    """Describe each missed goal, by its id. The index has no exact numbers to judge by."""
-    sound = ((row for _, row in ledger.sound_rows(name)) for name in (GOALS, BASELINES))
-    missed: dict[str, list[str]] = {}
-    for verdict in observations.verdicts(*sound):
-        if verdict.status == "missed":
-            missed.setdefault(verdict.goal["id"], []).append(one_line(str(verdict), 300))
-    return missed
 
 
 def _rows(ledger: Parsed) -> Iterator[tuple[Location, str, str, Row]]:

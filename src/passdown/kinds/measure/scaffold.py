@@ -17,7 +17,7 @@ _DEFAULT_MARKET = {"country": "US", "language": "en"}
 def init(change: Change, chosen: str | None) -> list[str]:
     """Reserve the Fig ledger's path, and say that it needs a site before it can exist."""
     if chosen == preset and not (ledger := Ledger(change.store)).is_fig:
-        if ledger.document is None and not layout.configured(change.store):
+        if not change.read(ledger.path) and not layout.configured(change.store):
             change.put_settings({layout.PATH_KEY: layout.FIG_PATHS[0]})
         change.notices.append(layout.LACKS_SITE)
     return []
@@ -60,11 +60,11 @@ def start(change: Change, site: str, country: str | None, language: str | None) 
         return ledger
     if not layout.configured(store) and path not in layout.FIG_PATHS:
         ledger.path = layout.FIG_PATHS[0]
-        if ledger.document:
-            change.delete(path)
-            change.notices.append(f"Moved {path} to {ledger.path}, with all its rows.")
     head = {"version": 0, "updated_at": "", "site": address | {"market": _DEFAULT_MARKET | market}}
     ledger.data = head | ledger.data | {"vitals": vitals.empty() | ledger.data["vitals"]}
     ledger.touch()
     ledger.save(change)
+    if ledger.path != path and change.read(path):
+        change.delete(path)
+        change.notices.append(f"Moved {path} to {ledger.path}, with all its rows.")
     return ledger

@@ -60,6 +60,11 @@ def lists(vitals: Row) -> Iterator[tuple[str, str, list[Row]]]:
             yield from ((section, name, rows) for name, rows in content.items() if are_rows(rows))
 
 
+def located(vitals: Row) -> Iterator[tuple[tuple[Any, ...], Row]]:
+    for section, name, listed in lists(vitals):
+        yield from ((("vitals", section, name, n), row) for n, row in enumerate(listed))
+
+
 def dated(row: Row, vitals: Row) -> Row:
     """Give the row with its own time, or else with that of the snapshot that brought it."""
     return present(observed_at=vitals.get(UNDATED_AT) or vitals.get("observed_at")) | row
@@ -67,7 +72,7 @@ def dated(row: Row, vitals: Row) -> Row:
 
 def has_undated_rows(vitals: Row) -> bool:
     gsc = vitals.get("gsc") or {}
-    found = [row for *_, listed in lists(vitals) for row in listed]
+    found = [row for _, row in located(vitals)]
     found += [gsc] if figures(gsc) else []
     return any("observed_at" not in row for row in found)
 
@@ -76,10 +81,6 @@ def has_figures(value: Any) -> bool:
     if isinstance(value, dict):
         return any(map(has_figures, without(value, "history").values()))
     return any(map(has_figures, value)) if isinstance(value, list) else is_number(value)
-
-
-def lacks_source(section: str, row: Row) -> bool:
-    return section == "fig" and has_figures(row) and not (row.get("tool") or row.get("source"))
 
 
 def figures(row: Row) -> list[str]:
@@ -127,14 +128,7 @@ def _section_clues(value: Any, location: Location) -> Iterator[tuple[Location, s
             yield from _section_clues(item, (*location, key))
 
 
-def recheck(window: Row, before: Row, after: Row) -> datetime | None:
-    """Find when the vitals saw the window's metric: from its end on, or anew from its start."""
-    known = set(_sightings(window, before))
-    since = {True: time_of(window, "ends_at"), False: time_of(window, "starts_at")}
-    return min((at for at in _sightings(window, after) if at >= since[at in known]), default=None)
-
-
-def _sightings(window: Row, snapshot: Row) -> Iterator[datetime]:
+def sightings(window: Row, snapshot: Row) -> Iterator[datetime]:
     """Yield the times of the rows that have the window's subject and a word of its metric."""
     metric, subject, label = rows.series_key(window)
     wanted, gsc = set(rows.words_of(metric)) - _FILLERS, snapshot.get("gsc") or {}

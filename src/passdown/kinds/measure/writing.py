@@ -1,6 +1,6 @@
 """Record a value, open or drop a window, set a priority, and log an action."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -9,6 +9,7 @@ from passdown.formats.problems import ConflictError, InvalidError, NotFoundError
 from passdown.formats.text import at_most, one_line
 from passdown.kinds.measure import checks, layout, observations, reading, rows
 from passdown.kinds.measure.ledger import Ledger
+from passdown.kinds.measure.results import Goal
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
 
 _SAY_WHICH = "Add --label lab for a test run, or --label field for real users' data."
@@ -51,11 +52,11 @@ def baseline_for(ledger: Ledger, about: Row, id: str | None) -> Row | None:
     named = ledger.by_id[BASELINES].get(id or "")
     if named and rows.series_key(named) != rows.series_key(about):
         raise ConflictError(f"{id} is {rows.title(named)}", "Leave out --id, or choose another.")
-    found = named or ledger.baseline_like(about)
+    found = named or ledger.like(BASELINES, about)
     if found and id not in (None, found["id"]):
         message = f"{rows.title(about)} already has the id {found['id']}"
         raise ConflictError(message, "Leave out --id: a recheck reuses the id.")
-    if ledger.is_fig and not found and observations.lacks_label(about):
+    if not found and ledger.lacks_label(about):
         raise InvalidError(f"the speed metric {about['metric']} needs a label", _SAY_WHICH)
     return found
 
@@ -74,45 +75,34 @@ def record(ledger: Ledger, about: Row, new: Row, id: str | None, close: bool) ->
     measured = observations.has_value(new)
     if measured or "source" in new:
         check_source(ledger, new.get("source"))
-    if doubt := checks.doubt_about_value(
-        ledger.data, ledger.sources, about["metric"], new, ledger.now
-    ):
-        raise InvalidError(
-            f"the value {observations.shown(new['value'])} {doubt.message}", doubt.hint
-        )
+    if doubt := checks.doubt_about_value(ledger, ledger.sources, about["metric"], new, ledger.now):
+        raise InvalidError(doubt.message, doubt.hint)
     if close and not measured:
         hint = "To give up on it, run `passdown measure window drop ID --reason TEXT`."
         raise InvalidError("an unavailable recheck cannot close a window", hint)
     about = about | present(label=rows.label_of(about | new))
     baseline = baseline_for(ledger, about, id)
+    earlier = observations.of(baseline or {})
     if baseline is None:
         id = id or observations.new_id(about, ledger.by_id[BASELINES])
         baseline = ledger.add(BASELINES, {"id": id, "metric": about["metric"]} | new | about)
-        earlier = []
-    else:
-        earlier = observations.of(baseline)
     kept = []
     for one in earlier:
-        if measured and observations.is_invented(one):
-            ledger.notices.append(
-                f"Discarded {observations.shown(one['value'])}, which had no source or time."
-            )
-        elif observations.identity(one) != observations.identity(new):
-            kept.append(one)
-        else:
+        if observations.identity(one) == observations.identity(new):
             new = one | new
+        else:
+            kept.append(one)
     if sorted([*kept, new], key=observations.observed_at) != earlier:
-        ledger.observe(baseline, [*kept, new])
+        for lost in ledger.observe(baseline, [*kept, new]):
+            ledger.notify(f"Discarded {lost}, which had no source or time.")
     running = [row for row in ledger.windows_on(baseline) if row["status"] != "closed"]
     if not ledger.close_rechecked(baseline, [new], early=close) and close:
-        ledger.notices.append(f"No window on {rows.title(about)} was running, so none was closed.")
+        ledger.notify(f"No window on {rows.title(about)} was running, so none was closed.")
     if measured and isinstance(new["value"], str):
-        ledger.notices.append(
-            "The value is text, not a number, so no change can be computed from it."
-        )
-    ledger.warn_of_misses(ledger.verdicts(baseline))
+        ledger.notify("The value is text, not a number, so no change can be computed from it.")
+    warn_of_misses(ledger, [goal := reading.goal_of(ledger, baseline)])
     return baseline["id"], {
-        "goal": reading.goal_of(ledger, baseline),
+        "goal": goal,
         "observation": reading.observation(new),
         "label": rows.label_of(baseline),
         "windows": [reading.window(ledger, row) for row in running],
@@ -128,43 +118,40 @@ def goal_limit(bound: str, typed: observations.Value) -> observations.Value:
     raise InvalidError(f"--{bound} needs a number, not {one_line(str(typed), 40)!r}", hint)
 
 
-def _goals_for(ledger: Ledger, about: Row) -> list[Row]:
-    key = rows.series_key(about)
-    return [row for row in ledger.data.get(GOALS, ()) if rows.series_key(row) == key]
+def warn_of_misses(ledger: Ledger, goals: Iterable[Goal | None]) -> None:
+    missed = [f"Warning: {goal.summary}." for goal in goals if goal and goal.status == "missed"]
+    for line in at_most(missed, 10):
+        ledger.notify(line)
 
 
 def set_goal(ledger: Ledger, about: Row, limit: Row) -> str:
     """Give a metric and subject this limit, in place of any that it had."""
     baseline_for(ledger, about, None)  # a goal needs a label wherever a value does
-    goal = next(iter(_goals_for(ledger, about)), None)
-    if goal is None:
-        goal = {"id": observations.goal_id(about)} | about | limit
-        ledger.data.setdefault(GOALS, []).append(goal)
-        ledger.touch(goal)
+    if (goal := ledger.like(GOALS, about)) is None:
+        # Every branch makes the same id, and no other subject shares it.
+        mark = names.short_hash(repr(rows.series_key(about)))
+        id = f"goal:{observations.new_id(about, ())}-{mark}"
+        ledger.touch(goal := ledger.add(GOALS, {"id": id} | about), **limit)
     elif goal | limit != goal:
-        ledger.notices.append(f"The goal was {observations.goal_wording(goal)}.")
-        if (bound := observations.bound_of(goal)) not in limit:
-            del goal[bound]
-        goal.update(limit)
-        ledger.touch(goal)
-    own = [verdict for verdict in ledger.verdicts() if verdict.goal is goal]
-    if all(verdict.status == "unmeasured" for verdict in own):
-        ledger.notices.append(
-            f"{rows.title(about)} has no current value. Run `passdown measure record`."
-        )
-    ledger.warn_of_misses(own)
+        ledger.notify(f"The goal was {observations.goal_wording(goal)}.")
+        del goal[observations.bound_of(goal)]
+        ledger.touch(goal, **limit)
+    verdicts = list(reading.judged(ledger, [goal]))
+    if all(verdict.status == "unmeasured" for verdict in verdicts):
+        ledger.notify(f"{rows.title(about)} has no current value. Run `passdown measure record`.")
+    warn_of_misses(ledger, verdicts)
     return str(goal["id"])
 
 
 def drop_goal(ledger: Ledger, about: Row) -> str:
-    if not (dropped := _goals_for(ledger, about)):
+    if not (goal := ledger.like(GOALS, about)):
         hint = "`passdown measure check` lists the goals. One for Lab or Field needs its --label."
         raise NotFoundError(f"{rows.title(about)} has no goal", hint)
-    ledger.data[GOALS] = [row for row in ledger.data[GOALS] if row not in dropped]
+    ledger.data[GOALS].remove(goal)
     if not ledger.data[GOALS]:
         del ledger.data[GOALS]
     ledger.touch()
-    return str(dropped[0]["id"])
+    return str(goal["id"])
 
 
 def _unused(ledger: Ledger, section: str, id: str) -> str:
@@ -192,11 +179,9 @@ def open_window(
             message = f"the window {other['id']} already watches {rows.title(about)}"
             raise ConflictError(message, "Recheck it or drop it, or name another --action.")
     if not any(map(observations.has_value, watched)):
-        ledger.notices.append(
-            "There is no value to compare with yet. Run `passdown measure record`."
-        )
+        ledger.notify("There is no value to compare with yet. Run `passdown measure record`.")
     if action and action not in ledger.by_id[ACTIONS]:
-        ledger.notices.append(f"The action {action} is not in the ledger.")
+        ledger.notify(f"The action {action} is not in the ledger.")
     id = id or f"win:{names.words(' '.join(rows.topic(about)), 40) or 'x'}-{names.random_suffix(4)}"
     row = present(id=_unused(ledger, WINDOWS, id), action_id=action) | about
     row |= {"starts_at": rows.stamp(starts), "ends_at": rows.stamp(ends), "status": "open"}
@@ -220,8 +205,7 @@ def set_priority(ledger: Ledger, id: str | None, fields: Row) -> str:
         raise UsageError("a new priority needs a rank", "Add --rank P0, P1 or P2.")
     row = ledger.find(PRIORITIES, id, "To add one, give --rank and --summary.")
     if row | fields != row:
-        row.update(fields)
-        ledger.touch(row)
+        ledger.touch(row, **fields)
     return id
 
 
@@ -247,7 +231,7 @@ def add_action(ledger: Ledger, id: str | None, fields: Row) -> str:
         raise InvalidError(*fault)
     for name in fields["evidence_refs"]:
         if not any(name in ledger.by_id[section] for section in rows.NOUNS):
-            ledger.notices.append(f"The evidence {name} is no row of the ledger.")
+            ledger.notify(f"The evidence {name} is no row of the ledger.")
     # Rows dated ahead of our clock must not push out the one that we acknowledge.
     others = rows.newest_actions(ledger.data[ACTIONS])[: rows.KEPT_ACTIONS - 1]
     ledger.data[ACTIONS] = rows.newest_actions([row, *others])

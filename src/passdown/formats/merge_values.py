@@ -109,7 +109,7 @@ class Merger:
     def outcome(self, sides: Sequence[Any], winner: Side) -> tuple[Any, list[str]]:
         """Merge (base, ours, theirs), and name the true conflicts, which all go to one side."""
         self.winner, self.conflicts = winner, list[Path]()
-        merged = self.members((), sides)
+        merged = self.both_changed((), *sides)
         return merged, [f"the value of `{'.'.join(at)}`" for at in self.conflicts]
 
     def members(

@@ -1,26 +1,25 @@
 """`memory.learn`: propose a run, apply it after a gate, roll it back, and read the scores."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Unpack
 
 from passdown.formats import times
 from passdown.formats.limits import check_timeout
-from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
-from passdown.formats.text import command_line
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.learn import gates, reading, writing
-from passdown.kinds.learn.proposal import read_proposal
+from passdown.kinds.learn.layout import layout_of
+from passdown.kinds.learn.proposal import Proposal
 from passdown.kinds.learn.reading import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.runs import Run
-from passdown.store.change import WriteOptions, Written
+from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.operations.declare import Api, Arg, File, command, tool
 from passdown.store.operations.replies import compact_json
 
 _ROWS = 10  # for a model, in one reply
 Reason = Annotated[str, "For the log."]
-Gate = Callable[[LearningState, Run], str]  # describes a pass, or raises ClosedError
 Facts = Sequence[str]
 
 
@@ -28,11 +27,6 @@ class Learn(Api):
     """Move scores within bounds, after a gate."""
 
     prefix = "learn"
-
-    @contextmanager
-    def _editing(self, summary: str, options: WriteOptions) -> Iterator[LearningState]:
-        with self._store().change(summary, options) as change:
-            yield LearningState(change)
 
     @command(
         "passdown learn propose --file run.json",
@@ -94,10 +88,11 @@ class Learn(Api):
 
         `run` is its fields, or their JSON or YAML text. `name` stands for it in problems.
         """
-        proposal = read_proposal(run, name)
-        with self._editing(f"Propose a run on {proposal.values['subject']}", options) as state:
-            queued = writing.propose(state, proposal)
-        return _learned(state, queued)
+        proposal = Proposal(run, name)
+        summary = f"Propose a run on {proposal.values['subject']}"
+        with self._store().change(summary, options) as change:
+            queued = writing.propose(LearningState(change), proposal)
+        return _learned(change, queued)
 
     @command(
         "passdown learn apply RUN --gate compliance_report.md",
@@ -118,13 +113,10 @@ class Learn(Api):
             raise UsageError("both a report and a command were given", "Give one gate.")
         if words:
             return self.apply_after(id, words, timeout=timeout, **options)
-        try:
+        report = None
+        # Where the file is missing, `apply` says what that means for the run.
+        with gates.reading_report(), suppress(NotFoundError, PermissionError):
             report = gate.read() if gate else None
-        except (NotFoundError, PermissionError):
-            report = None  # `apply` says what that means for the run
-        except InvalidError as fault:
-            fault.message += "; the run stays queued"
-            raise
         name = gate.typed if gate and gate.typed != "-" else None
         return self.apply(id, gate=name, report=report, **options)
 
@@ -141,7 +133,8 @@ class Learn(Api):
 
         `gate` is the report's path in the repository. With `report`, its text, it is only a name.
         """
-        return self._apply_if(id, partial(gates.pass_report, path=gate, text=report), options)
+        judge = partial(gates.pass_report, path=gate, text=report)
+        return self._advance(id, "Apply", partial(writing.apply, gate=judge), options)
 
     def apply_after(
         self,
@@ -159,36 +152,29 @@ class Learn(Api):
         if isinstance(command, str) or not command:
             raise UsageError("the command must be a list of words", 'Write ["pytest", "-q"].')
         store, passed = self._store(), f"{gates.describe(command)} exited with 0"
+        apply = partial(writing.apply, gate=lambda *_: passed)
         # A gate may be slow: see first that the run can be applied, and hold no lock meanwhile.
-        preview = self._apply_if(id, lambda *_: passed, options | {"dry_run": True})
+        preview = self._advance(id, "Apply", apply, options | {"dry_run": True})
         if options.get("dry_run"):
             preview.notices.append("The gate's command was not run.")
             return preview
         if preview.paths and not store.read_only:
-            with _stays_queued(preview.id):
-                gates.pass_command(command, store.context.start, timeout)
-        return self._apply_if(id, lambda *_: passed, options)
+            gates.pass_command(command, store.context.start, timeout)
+        return self._advance(id, "Apply", apply, options)
 
-    def _apply_if(self, id: str, gate: Gate, options: WriteOptions) -> Learned:
-        with self._editing(f"Apply {id}", options) as state:
-            run = state.find(id)
-            if run.status != "applied":
-                writing.require_queued(run)
-                with _stays_queued(run.id):
-                    passed = gate(state, run)
-                writing.apply(state, run, passed)
-        return _learned(state, run)
+    def _advance(
+        self, id: str, verb: str, step: Callable[[LearningState, Run], None], options: WriteOptions
+    ) -> Learned:
+        with self._store().change(f"{verb} {id}", options) as change:
+            state = LearningState(change)
+            step(state, run := state.find(id))
+        return _learned(change, run)
 
     @command("passdown learn discard RUN", text=reading.learned_text)
     @tool("learn discard", "id reason", "a queued run", says="Discarded", text=reading.moves_text)
     def discard(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Drop a queued run. Its record and log stay, marked as discarded."""
-        with self._editing(f"Discard {id}", options) as state:
-            run = state.find(id)
-            if run.status != "discarded":
-                writing.require_queued(run)
-                writing.discard(state, run, reason)
-        return _learned(state, run)
+        return self._advance(id, "Discard", partial(writing.discard, reason=reason), options)
 
     @command('passdown learn rollback RUN --reason "The oven was cold."', text=reading.learned_text)
     @tool(
@@ -196,30 +182,22 @@ class Learn(Api):
     )
     def rollback(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Reverse a run, named by its id or revision. Later runs keep their effect."""
-        with self._editing(f"Roll back {id}", options) as state:
-            run = state.find(id)
-            if "applied" not in run.data:
-                hint = f"To drop a queued run, use {run.command('discard')}."
-                raise ConflictError(f"{run.id} was never applied", hint)
-            if run.status == "applied":
-                writing.roll_back(state, run, reason)
-        return _learned(state, run)
+        return self._advance(id, "Roll back", partial(writing.roll_back, reason=reason), options)
 
     @command("passdown learn done RUN 1", says="Closed actions of")
     @tool("learn done", "id number", "close a pending action")
     def done(self, id: str, number: int | None = None, **options: Unpack[WriteOptions]) -> Written:
         """Close one of a run's pending actions, or all of them."""
-        with self._editing(f"Close pending actions of {id}", options) as state:
+        with self._store().change(f"Close pending actions of {id}", options) as change:
+            state = LearningState(change)
             run = state.find(id)
             if number is not None and not 1 <= number <= len(run.many("pending_actions")):
                 hint = "Run `passdown learn actions`."
                 raise NotFoundError(f"{run.id} has no pending action {number}", hint)
-            for open_number, _ in run.open_actions():
-                if number in (None, open_number):
-                    time = times.stamp(state.store.now())
-                    run.data.setdefault("done", {})[str(open_number)] = time
+            for closing in (n for n, _ in run.open_actions() if number in (None, n)):
+                run.data.setdefault("done", {})[str(closing)] = times.stamp(state.store.now())
             state.save_run(run)
-        return state.change.written(run.id, run.path)
+        return change.written(run.id, run.path)
 
     @tool("lookup scores", "name offset", text=compact_json)
     def _scores_by_name(self, name: str = "", offset: int = 0) -> Scores:
@@ -273,22 +251,12 @@ def _given(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-@contextmanager
-def _stays_queued(id: str) -> Iterator[None]:
-    try:
-        yield
-    except gates.ClosedError as closed:
-        command = command_line("passdown learn apply", id, options="--gate REPORT")
-        hint = f"With a gate that passes, run `{command}`, or end it in `-- COMMAND`."
-        raise InvalidError(f"{closed}; the run stays queued", hint, closed.problems) from None
-
-
-def _learned(state: LearningState, run: Run) -> Learned:
+def _learned(change: Change, run: Run) -> Learned:
     return Learned(
-        **state.change.outcome(run.id, run.path),
+        **change.outcome(run.id, run.path),
         status=run.status,
         revision=run.revision,
         previous_revision=run.data[run.event].get("previous_revision"),
-        log=run.latest_log(state.layout),
+        log=run.latest_log(layout_of(change.store)),
         adjustments=reading.adjustments(run),
     )

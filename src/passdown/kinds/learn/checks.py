@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 from passdown.formats import times
@@ -10,9 +11,9 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, warning
 from passdown.formats.text import one_line
 from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
-from passdown.kinds.learn.layout import FACTS, Table, layout_of, unknown_table_keys
-from passdown.kinds.learn.replay import Track, tracks
-from passdown.kinds.learn.runs import Item, Reader, Run, item_of, load_runs, moves_nothing
+from passdown.kinds.learn.layout import FACTS, layout_of, unknown_table_keys
+from passdown.kinds.learn.replay import Scoreboard, Track
+from passdown.kinds.learn.runs import Item, Run, item_of, moves_nothing
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
@@ -45,35 +46,16 @@ def check_table(document: Document, store: Store) -> Iterator[Problem]:
                 yield error(document.path, sheet.line(at), "out-of-range", message)
 
 
-def _tracks(store: Store, table: Table, changed: list[str], read: Reader) -> dict[str, Track]:
-    found = tracks(load_runs(store, changed, read, table.name)[0], layout_of(store))
-    return {id: track for (name, id), track in found.items() if name == table.name}
-
-
 def check_tables_against_runs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
     yield from unknown_table_keys(store)
     for table in (table for table in layout_of(store).tables.values() if table.file):
-        try:
-            document = store.tree.read(table.file)
-            sheet = Sheet(table, document) if document else None
-        except (InvalidError, NotFoundError):  # reported for the file by itself
-            continue
-        own = _tracks(store, table, [], store.tree.read)
-        if sheet is None:
+        board = Scoreboard(store, only=table.name)
+        own = board.tracks_of(table.name).values()
+        if not store.tree.exists(table.file):
             message = f"the file of table {table.name} is missing"
             yield (error if own else warning)(table.file, 1, "no-table", message)
-            continue
-        yield from out_of_step(sheet, own.values())
-
-
-def out_of_step(sheet: Sheet, own: Iterable[Track]) -> Iterator[Problem]:
-    for track in own:
-        name, id = track.item
-        if not track.withdrawn and (value := sheet.value(id)) != track.value:
-            written = "missing" if value is None else value
-            message = f"{name} {id} is {written}, but its runs give {track.value}"
-            line = sheet.line(sheet.cells.get(id, ()))
-            yield error(sheet.table.file, line, "out-of-step", message, "Run `passdown resolve`.")
+        with suppress(InvalidError, NotFoundError):  # reported for the file by itself
+            yield from filter(None, map(board.out_of_step, own))
 
 
 def check_table_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
@@ -86,8 +68,8 @@ def check_table_change(path: str, versions: Versions, store: Store) -> Iterator[
     tables, changed = layout_of(store).tables_in(path), list(versions.paths)
     for table in tables:
         old, new = Sheet(table, before), Sheet(table, after)
-        then = _tracks(store, table, changed, versions.before)
-        now = _tracks(store, table, changed, versions.after)
+        then = Scoreboard(store, versions.before, changed, table.name).tracks_of(table.name)
+        now = Scoreboard(store, versions.after, changed, table.name).tracks_of(table.name)
         kept, gone = set(new.every_key()), list[str]()
         for id, name in old.every_key():
             # Outside its own rows, a table cannot tell what another in the same file withdrew.

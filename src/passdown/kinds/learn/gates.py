@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -34,62 +35,59 @@ _SUBJECT_KEYS = ("dish", "dishname", "dishslug", "recipe", "subject")
 _TIME_KEYS = ("timestamp", "generatedat", "generated", "createdat", "created", "date")
 
 
-class ClosedError(Exception):
-    """The gate did not pass the run. The message says why."""
+def closed(reason: str, problems: Sequence[Problem] = ()) -> InvalidError:
+    hint = "Repeat it with a gate that passes: `--gate REPORT`, or `-- COMMAND` at its end."
+    return InvalidError(f"{reason}; the run stays queued", hint, problems)
 
-    def __init__(self, reason: str, problems: Sequence[Problem] = ()) -> None:
-        super().__init__(reason)
-        self.problems = problems
+
+@contextmanager
+def reading_report() -> Iterator[None]:
+    """Keep the gate closed where its report cannot be read or parsed."""
+    try:
+        yield
+    except (InvalidError, NotFoundError) as fault:
+        raise closed(f"the gate's report cannot be read: {fault.message}", fault.problems) from None
 
 
 def pass_report(state: LearningState, run: Run, path: str | None, text: str | None) -> str:
-    """Describe a passing report for the run's record, or raise ClosedError."""
-    store = state.store
+    """Describe a passing report for the run's record. Any other raises InvalidError."""
+    store, name = state.store, path or "the report"
+    if text is None and path is not None:
+        with reading_report():
+            text = document.text if (document := store.tree.read(store.typed_path(path))) else None
     if text is None:
-        if path is None:
-            raise ClosedError("no gate was given")
-        try:
-            document = store.tree.read(store.typed_path(path))
-            text = document.text if document else None
-        except (InvalidError, NotFoundError) as fault:
-            raise ClosedError(f"the gate's report cannot be read: {fault.message}") from None
-        if text is None:
-            raise ClosedError(f"the gate's report {path} is missing")
-    name = path or "the report"
-    try:
-        fields = _judge(text, name)
-    except InvalidError as fault:
-        raise ClosedError(f"the gate is unclear: {fault.message}", fault.problems) from None
+        raise closed(f"the gate's report {path} is missing" if path else "no gate was given")
+    fields = _judge(text, name)
     try:
         path = shown = store.typed_path(path) if path else ""
     except NotFoundError:  # it lies outside, and the run's record keeps no path of this machine
         path, shown = os.path.abspath(name), name.replace("\\", "/").rpartition("/")[2]
     if doubts := "; ".join(doubts_about(state, run, fields, path)):
-        raise ClosedError(f"{name} may not be this run's: {doubts}")
+        raise closed(f"{name} may not be this run's: {doubts}")
     return f"{shown or 'a report'} says {KEY}: true"
 
 
 def _judge(text: str, name: str) -> Fields:
     """Require a yes, and return what else the report states."""
     ending = name.lower().rpartition(".")[2]
-    if ending in ("yaml", "yml"):
-        report = yaml_values.load(text, name)[0]
-    elif ending == "json" or (ending != "md" and text.lstrip().startswith("{")):
-        report = json_text.load(text, name)
-    else:
+    is_yaml = ending in ("yaml", "yml")
+    if not (is_yaml or ending == "json" or (ending != "md" and text.lstrip().startswith("{"))):
         return _judge_prose(text, name)
-    verdict = report.get(KEY) if isinstance(report, dict) else None
-    if verdict is False:
-        raise ClosedError(f"the gate failed: {name} says {KEY}: false")
-    if verdict is None:
-        raise ClosedError(f"the gate is unclear: {name} has no `{KEY}` at its top level")
+    with reading_report():
+        report = yaml_values.load(text, name)[0] if is_yaml else json_text.load(text, name)
+    if json_text.at(report, KEY) is None:
+        raise closed(f"the gate is unclear: {name} has no `{KEY}` at its top level")
     for said in _verdicts(report):
         if said is not True and (ending == "json" or said not in ("True", "TRUE")):
-            shown = one_line(json_text.serialize(said), 40)
-            raise ClosedError(f"the gate is unclear: {name} has a `{KEY}` of {shown}")
+            raise _not_a_yes(name, json_text.serialize(said))
     stated = report["metadata"] | report if isinstance(report.get("metadata"), dict) else report
     plain = ((k, v) for k, v in stated.items() if v and not isinstance(v, dict | list))
     return {bare_key(str(key)): str(value) for key, value in plain}
+
+
+def _not_a_yes(name: str, said: str, problems: Sequence[Problem] = ()) -> InvalidError:
+    outcome, shown = "failed" if said == "false" else "is unclear", one_line(said, 40)
+    return closed(f"the gate {outcome}: {name} says {KEY}: {shown or '(nothing)'}", problems)
 
 
 def _verdicts(value: Any) -> Iterator[Any]:
@@ -111,11 +109,9 @@ def _judge_prose(text: str, name: str) -> Fields:
             fields.setdefault(bare_key(stated[1]), stated[2].partition(" #")[0].strip())
         for said in (found.lower().rstrip(",.;})") for found in _MENTION.findall(line)):
             if said != "true":
-                outcome = "failed" if said == "false" else "is unclear"
-                reason = f"the gate {outcome}: {name} says {KEY}: {said[:40] or '(nothing)'}"
-                raise ClosedError(reason, [error(name, number, "gate", one_line(written, 120))])
+                raise _not_a_yes(name, said, [error(name, number, "gate", one_line(written, 120))])
     if not passed:
-        raise ClosedError(f"the gate is unclear: no line of {name} says just `{KEY}: true`")
+        raise closed(f"the gate is unclear: no line of {name} says just `{KEY}: true`")
     return fields
 
 
@@ -128,14 +124,14 @@ def pass_command(command: Sequence[str], folder: str, timeout: float | None) -> 
     try:
         status, output, _ = commands.run(command, folder, timeout, joined=True)
     except commands.NotStartedError as why:
-        raise ClosedError(f"the gate {shown} cannot be started: {why}") from None
+        raise closed(f"the gate {shown} cannot be started: {why}") from None
     except commands.StoppedError as fault:
-        raise ClosedError(f"the gate {shown} {fault}") from None
+        raise closed(f"the gate {shown} {fault}") from None
     if status:
         said = secrets.redact(salvage(output)[-8000:]).splitlines()
         tail = [one_line(line, 200) for line in said if line.strip()][-_SHOWN_LINES:]
         problems = [error("gate output", n, "gate", line) for n, line in enumerate(tail, 1)]
-        raise ClosedError(f"the gate failed: {shown} exited with {status}", problems)
+        raise closed(f"the gate failed: {shown} exited with {status}", problems)
 
 
 def doubts_about(state: LearningState, run: Run, fields: Fields, path: str) -> Iterator[str]:
@@ -170,10 +166,8 @@ def _untimely(state: LearningState, run: Run, fields: Fields, path: str) -> Iter
     if written < proposed - _FRESH:
         yield f"it was written more than a day before the run was proposed, by {written.date()}"
         return
-    for other in state.runs:
-        applied = other.time("applied") if "applied" in other.data else ""
-        between = times.stamp(written, "milliseconds") < applied < run.time("proposed")
-        if between and other.folder(state.layout) == run.folder(state.layout):
+    for other in (other for other in state.siblings(run) if "applied" in other.data):
+        if times.stamp(written, "milliseconds") < other.time("applied") < run.time("proposed"):
             yield f"it was written before {other.id} was applied"
             return
 

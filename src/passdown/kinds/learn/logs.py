@@ -14,7 +14,7 @@ from passdown.formats.text import count, one_line, with_newline
 from passdown.kinds.learn.layout import LOG_NAME, Layout
 from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.rules import rule_of
-from passdown.kinds.learn.runs import Run, RunPart, item_of, to_the_second
+from passdown.kinds.learn.runs import Run, RunPart, item_of
 
 _CHECKSUM = re.compile(r'^checksum: "([0-9a-f]{12})"\n', re.MULTILINE)
 SECTIONS = (
@@ -111,7 +111,7 @@ def front_matter(run: Run) -> dict[str, Any]:
     return {
         "name": "memory_log",
         "version": run.data["version"],
-        "timestamp": run.data.get("timestamp") or to_the_second(run.time()),
+        "timestamp": run.data.get("timestamp") or run.second(),
         "source_files": run.many("source_files"),
         "run": run.id,
         "status": run.status,
@@ -200,7 +200,7 @@ def _instructions(run: Run, layout: Layout) -> str:
     if run.status == "queued":
         lines.append(f"To apply: {run.command('apply')}")
     elif applied := run.data.get("applied"):
-        lines.append(f"Applied at {to_the_second(run.time('applied'))} by {applied['author']}.")
+        lines.append(f"Applied at {run.second('applied')} by {applied['author']}.")
         lines.append(f"Gate: {applied['gate']}.")
     return _list(map(one_line, lines))
 

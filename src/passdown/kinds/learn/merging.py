@@ -1,12 +1,12 @@
 """Merge run records, score files, rules and logs, then bring them in step with the runs."""
 
-from collections.abc import Callable, Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
-from passdown.formats.merge_values import ABSENT, lone_change, merge_members, merge_set, merge_value
+from passdown.formats.merge_values import ABSENT, Merger, Path, lone_change, merge_set
 from passdown.formats.merging import (
     Merged,
     Side,
@@ -17,21 +17,16 @@ from passdown.formats.merging import (
     one_sided,
     whole_file_conflict,
 )
-from passdown.formats.problems import ConflictError, InvalidError, NotFoundError
 from passdown.formats.text import split_lines
 from passdown.kinds.learn import logs
 from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, Table, layout_of
-from passdown.kinds.learn.replay import LearningState, Track, tracks
+from passdown.kinds.learn.replay import LearningState, Scoreboard
 from passdown.kinds.learn.rules import CITED, Rule, bullets, stamped, timestamp, with_rule
-from passdown.kinds.learn.runs import EVENTS, STATUSES, Run, item_of, load_runs
-from passdown.kinds.learn.tables import Sheet, is_number
+from passdown.kinds.learn.runs import EVENTS, STATUSES, Run, item_of
+from passdown.kinds.learn.tables import is_number
 from passdown.store.change import Change
 from passdown.store.store import Store
-
-Outcome = tuple[Any, list[str]]  # a merged value, and the name of each conflict in it
-Merge = Callable[[Any, Any, Any, Side | None], Outcome]
-_REFUSALS = (ConflictError, InvalidError, NotFoundError)
 
 
 def _later(*stamps: str) -> str:
@@ -39,133 +34,85 @@ def _later(*stamps: str) -> str:
     return max(stamps, key=lambda s: (m.timestamp() if (m := moments[s]) else 0, s))
 
 
-def _value_of(side: Document | None) -> Any:
-    return json_text.load(side.text, side.path) if side and side.data else {}
-
-
-def _merge_json(
-    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, merge: Merge
-) -> Merged:
-    if clean := one_sided(base, ours, theirs):
-        return clean
-    old, left, right = map(_value_of, (base, ours, theirs))
-    return merge_json(base, ours, theirs, prefer, lambda side: merge(old, left, right, side))
-
-
 def merge_run(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    """Merge a run's record. Where both sides applied the run, the earlier apply stands."""
-    if not (ours.data and theirs.data):
-        what = "a run that one side removed and the other went on with"
-        return one_sided(base, ours, theirs) or whole_file_conflict(ours, theirs, prefer, what)
-    return _merge_json(base, ours, theirs, prefer, _merge_events)
+    if clean := one_sided(base, ours, theirs):
+        return clean
+    sides = [Run.read(side).data if side and side.data else {} for side in (base, ours, theirs)]
+    events = set(merge_set(*map(list, sides)))
+    if not all(sides[1:]) or ("rolled_back" in events and "applied" not in events):
+        what = "a run that one side took back and the other went on with"
+        return whole_file_conflict(ours, theirs, prefer, what)
+    return merge_json(base, ours, theirs, prefer, partial(_Events().outcome, sides))
 
 
-def _merge_events(base: Any, ours: Any, theirs: Any, prefer: Side | None) -> Outcome:
-    if not all(isinstance(side, dict) for side in (base, ours, theirs)):
-        return (theirs if prefer == "theirs" else ours), ["the whole record"]
-    conflicts = []
+class _Events(Merger):
+    """Merges a run's record. Where both sides applied the run, the earlier apply stands."""
 
-    def field(key: str, was: Any, mine: Any, other: Any) -> Any:
-        both = [side for side in (mine, other) if isinstance(side, dict)]
-        if key in EVENTS and was not in (mine, other) and both:
-            return min(both, key=lambda event: (str(event.get("time")), repr(event)))
-        if key == "done" and both:
-            marks = [side if isinstance(side, dict) else {} for side in (was, mine, other)]
-            first, second = sorted(marks[1:], key=repr)
-            return merge_value(marks[0], first, second)[0]
-        value, conflicted = merge_value(was, mine, other, prefer)
-        if conflicted:
-            conflicts.append(f"the field `{key}`")
-        return value
-
-    merged = merge_members(base, ours, theirs, field)
-    if "rolled_back" in merged and "applied" not in merged:
-        return (theirs if prefer == "theirs" else ours), ["an apply that was rolled back since"]
-    return _without_purged_values(merged), conflicts
-
-
-def _without_purged_values(record: Any) -> Any:
-    """Drop the values that one side recorded for a fact whose step the other side purged."""
-    try:
+    def outcome(self, sides: Sequence[Any], winner: Side) -> tuple[Any, list[str]]:
+        record, conflicts = super().outcome(sides, winner)
+        # One side may have recorded values for a fact whose step the other side purged.
         kept = set(map(item_of, record["steps"]))
         for event in (record[name] for name in EVENTS if "values" in record.get(name, ())):
             values = event["values"]
             event["values"] = [v for v in values if v["table"] != FACTS or item_of(v) in kept]
-    except (KeyError, TypeError):  # a damaged record, which `check` reports
-        pass
-    return record
+        return record, conflicts
+
+    def both_changed(self, at: Path, was: Any, mine: Any, other: Any) -> Any:
+        kept = [side for side in (mine, other) if side is not ABSENT]
+        if at and at[0] in EVENTS:
+            return min(kept, key=lambda event: (event["time"], repr(event)))
+        if at[:1] == ("done",):
+            return min(kept) if at[1:] else self.members(at, (was, mine, other))
+        return super().both_changed(at, was, mine, other)
 
 
 def merge_table(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    tables = layout_of(store).tables_in(ours.path)
-    return _merge_json(base, ours, theirs, prefer, _Scores(tables).merge)
+    if clean := one_sided(base, ours, theirs):
+        return clean
+    documents, scores = (base, ours, theirs), _Scores(layout_of(store).tables_in(ours.path))
+    sides: list[Any] = [json_text.load(s.text, s.path) if s and s.data else {} for s in documents]
+    return merge_json(base, ours, theirs, prefer, partial(scores.outcome, sides))
 
 
-class _Scores:
+class _Scores(Merger):
     """Merges a score file: rows by key, scores by adding both changes, times to the later."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self._tables = tables
 
-    def merge(
-        self, base: Any, ours: Any, theirs: Any, prefer: Side | None, at: tuple[str, ...] = ()
-    ) -> Outcome:
-        sides = (base, ours, theirs)
-        if repr(theirs) in (repr(base), repr(ours)) or repr(ours) == repr(base):
-            return merge_value(*sides)[0], []
-        if isinstance(ours, dict) and isinstance(theirs, dict):
-            conflicts: list[str] = []
+    def both_changed(self, at: Path, was: Any, mine: Any, other: Any) -> Any:
+        if ABSENT in (mine, other):  # a row that one side took back and the other built on
+            return other if mine is ABSENT else mine
+        if is_number(mine) and is_number(other) and (mine == other or self._is_score(at)):
+            both = is_number(was) and mine != other
+            return mine + other - was if both else min(mine, other, key=str)
+        if all(isinstance(side, str) and times.is_time(side) for side in (mine, other)):
+            return _later(mine, other)
+        if isinstance(mine, list) and isinstance(other, list):
+            return self._rows(at, was if isinstance(was, list) else [], mine, other)
+        return super().both_changed(at, was, mine, other)
 
-            def member(key: str, was: Any, mine: Any, other: Any) -> Any:
-                value, found = self.merge(was, mine, other, prefer, (*at, key))
-                conflicts.extend(found)
-                return value
-
-            old = base if isinstance(base, dict) else {}
-            return merge_members(old, ours, theirs, member), conflicts
-        if keyed := self._keyed(sides, at):
-            rows, conflicts = self.merge(keyed[0], keyed[1], keyed[2], prefer, at)
-            return list(rows.values()), conflicts
-        if ABSENT in (ours, theirs):  # a row that one side took back and the other built on
-            return (theirs if ours is ABSENT else ours), []
-        if is_number(ours) and is_number(theirs) and (ours == theirs or self._is_score(at)):
-            both = is_number(base) and ours != theirs
-            return (ours + theirs - base if both else min(ours, theirs, key=str)), []
-        if all(isinstance(side, str) and times.is_time(side) for side in (ours, theirs)):
-            return _later(ours, theirs), []
-        value, conflicted = merge_value(base, ours, theirs, prefer)
-        return value, [f"the value of `{'.'.join(at)}`"] if conflicted else []
-
-    def _is_score(self, at: tuple[str, ...]) -> bool:
+    def _is_score(self, at: Path) -> bool:
         return any(
             ".".join(at[: -2 if table.field else -1]) == table.collection
             and table.field in ("", "*", *at[-1:])
             for table in self._tables
         )
 
-    def _keyed(self, sides: Sequence[Any], at: tuple[str, ...]) -> list[dict[str, Any]] | None:
-        """Give three lists of rows as objects, where each row has a key of its own."""
-        lists: list[Any] = [[] if sides[0] is ABSENT else sides[0], *sides[1:]]
-        if not all(isinstance(s, list) and all(isinstance(r, dict) for r in s) for s in lists):
-            return None
-        declared = [table.key for table in self._tables if table.collection == ".".join(at)]
-        key = declared[0] if declared else _likely_key([row for side in lists for row in side])
-        keyed = [{"/".join(str(row.get(k)) for k in key): row for row in side} for side in lists]
-        return keyed if list(map(len, keyed)) == list(map(len, lists)) else None
-
-
-def _likely_key(rows: list[dict[str, Any]]) -> list[str]:
-    """Give the text fields that every row has ahead of its first number, or else anywhere."""
-    texts = [key for key in rows[0] if all(isinstance(row.get(key), str) for row in rows)]
-
-    def leads(key: str, row: dict[str, Any]) -> bool:
-        return not any(map(is_number, list(row.values())[: list(row).index(key)]))
-
-    return sorted([key for key in texts if all(leads(key, row) for row in rows)] or texts)
+    def _rows(self, at: Path, *sides: list[Any]) -> Any:
+        """Merge a table's rows by key. Another list is a set, unless both sides edited an item."""
+        key = next((table.key for table in self._tables if table.collection == ".".join(at)), ())
+        keyed = [{"/".join(str(json_text.at(r, k)) for k in key): r for r in s} for s in sides]
+        if key and list(map(len, keyed)) == list(map(len, sides)):
+            return list(self.members(at, keyed).values())
+        was, mine, other = sides
+        if not set(map(repr, was)) <= set(map(repr, mine + other)):
+            return self.conflict(at, mine, other)
+        return merge_set(*sides)
 
 
 def merge_rules(
@@ -245,62 +192,48 @@ def settle(change: Change) -> None:
     """Replay the runs into the tables and logs. A file that fails is named and skipped."""
     state = LearningState(change)
     if state.broken:
-        change.notices.append(f"Scores were not replayed: {state.broken[0]}")
+        state.notify(f"Scores were not replayed: {state.broken[0]}")
         return
-    # An undo may take away an item's last run, and with it the only record of its base.
-    former = load_runs(state.store, change.paths, change.before)[0]
-    earlier = tracks(former, state.layout)
+    former = Scoreboard(state.store, change.before, change.paths)
     for name in (name for name in state.layout.tables if name != FACTS):
-        own = [track for item, track in state.tracks.items() if item[0] == name]
-        bases = {
-            id: track.base
-            for (table, id), track in earlier.items()
-            if table == name and (table, id) not in state.tracks
-        }
-        try:
-            if own or bases:
-                _settle_table(state, state.sheet(name), own, bases)
-        except _REFUSALS as fault:
-            change.notices.append(f"Table {name} was not replayed: {fault.message}")
-    _settle_logs(state, former)
+        with state.store.noting(f"Table {name} was not replayed: "):
+            _settle_table(state, former, name)
+    _remove_logs_of_lost_runs(state, former.runs)
+    for folder, runs in state.by_subject().items():
+        with state.store.noting(f"The logs in {folder} were not settled: "):
+            logs.write_logs(state, runs, runs)
 
 
-def _settle_table(
-    state: LearningState, sheet: Sheet, own: Iterable[Track], bases: dict[str, Decimal]
-) -> None:
-    for id in bases.keys() & sheet.cells.keys():
-        sheet.set(id, bases[id])
-    for track in own:
-        name, id = track.item
+def _settle_table(state: LearningState, former: Scoreboard, name: str) -> None:
+    earlier, tracks = former.tracks_of(name), state.tracks_of(name)
+    if not (earlier or tracks):
+        return
+    sheet = state.sheet(name)
+    # An undo may take away an item's last run, and with it the only record of its base.
+    for id in (earlier.keys() - tracks.keys()) & sheet.cells.keys():
+        sheet.set(id, earlier[id].base)
+    for id, track in tracks.items():
         old = sheet.value(id)
-        if track.withdrawn:
-            if old == track.base:  # one side took the row back, and the other still had it
-                sheet.remove(id)
-                state.notify(f"{name} {id} went with the run that added it.")
-        elif track.write_to(sheet):
-            was = "missing" if old is None else old
-            state.notify(f"{name} {id} was {was}; its runs give {track.value}.")
+        is_own_row = track.withdrawn and old != track.base  # it was added again by hand
+        if not is_own_row and track.write_to(sheet):
+            now = "no row" if track.withdrawn else track.value
+            state.notify(
+                f"{name} {id} was {'missing' if old is None else old}; its runs give {now}."
+            )
     state.save(sheet)
 
 
-def _settle_logs(state: LearningState, former: Iterable[Run]) -> None:
-    change, ids = state.change, {run.id for run in state.runs}
+def _remove_logs_of_lost_runs(state: LearningState, former: Iterable[Run]) -> None:
+    """Delete each generated log that an undo left without its run."""
+    change, layout, ids = state.change, state.layout, {run.id for run in state.runs}
     gone = [run for run in former if run.id not in ids]
-    latest = [run.latest_log(state.layout) for run in gone]
-    for path in [*change.paths, *latest, *(run.log(state.layout) for run in gone)]:
+    own = [path for run in gone for path in (run.latest_log(layout), run.log(layout))]
+    for path in [*change.paths, *own]:
         log = change.read(path) if path.endswith(LOG_NAME) else None
         run = log and log.readable_fields.get("run")
         if log and isinstance(run, str) and run not in ids and logs.is_generated(log):
             state.refuse_if_protected(path)
-            change.delete(path)  # an undo left the log of a run that is gone
-    subjects: dict[str, list[Run]] = {}
-    for known in state.runs:
-        subjects.setdefault(known.folder(state.layout), []).append(known)
-    for folder, runs in subjects.items():
-        try:
-            logs.write_logs(state, runs, runs)
-        except _REFUSALS as fault:
-            change.notices.append(f"The logs in {folder} were not settled: {fault.message}")
+            change.delete(path)
 
 
 MERGE = {RUN.name: merge_run, TABLE.name: merge_table, RULES.name: merge_rules, LOG.name: merge_log}

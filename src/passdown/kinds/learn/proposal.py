@@ -1,11 +1,12 @@
 """Read a proposed run, weigh where its numbers come from, and net them to one step an item."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats import json_text, limits, yaml_values
 from passdown.formats.names import did_you_mean
@@ -14,8 +15,8 @@ from passdown.formats.schema import Location, packaged
 from passdown.formats.text import command_line, count, without_fence
 from passdown.kinds.learn.layout import FACTS, MACRO_BIAS, RECIPE_MACROS, Layout
 from passdown.kinds.learn.replay import LearningState, delta_from_trials
-from passdown.kinds.learn.runs import Item, RunPart, item_of, moves_nothing
-from passdown.kinds.learn.tables import decimals, is_number, range_fault, step_fault
+from passdown.kinds.learn.runs import Item, RunPart, filled, item_of, moves_nothing
+from passdown.kinds.learn.tables import is_number, range_fault, step_fault
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _NUTRITION = re.compile(r"(macro|nutri)\w*|calories?|kcal")
@@ -25,32 +26,50 @@ _AUTHORITY = re.compile(r"usda|fdc|fooddata|cofid|ciqual|nccdb|lab|laboratory|ma
 _REFERENCE = re.compile(r"measured|published|(label|reference|database|package)s?|https?")
 _DENIAL = re.compile(r"(?i)\b(no(?!\.? ?\d)|not|never|without|unverified|pending|\w+n['’]t)\b")
 Fault = tuple[str, str, str]  # a problem's code, message and hint
+_OF_A_ROW = ["table", "id", "value", "fields"]
 _TRIALS = ("successes", "failures")
 
 
-class Proposal(NamedTuple):
-    values: dict[str, Any]
-    name: str
-    line: Callable[[Location], int]
-
-    def error(self, at: Location, code: str, message: str, hint: str = "") -> Problem:
-        return error(self.name, self.line(at), code, message, hint)
+def refuse(problems: list[Problem], outcome: str) -> None:
+    if problems:
+        hint = next((p.hint for p in problems if p.hint), "Correct the run and propose it again.")
+        raise InvalidError(f"{problems[0].message}; {outcome}", hint, problems)
 
 
-def refusal(problems: list[Problem], outcome: str) -> InvalidError:
-    hint = next((p.hint for p in problems if p.hint), "Correct the run and propose it again.")
-    return InvalidError(f"{problems[0].message}; {outcome}", hint, problems)
+class Proposal:
+    """A run as it was given, in `values`. One of the wrong shape raises InvalidError."""
 
+    def __init__(self, run: Mapping[str, Any] | str, name: str) -> None:
+        self._line: Callable[[Location], int]
+        given, self._line = _parsed(run, name) if isinstance(run, str) else (run, lambda _: 1)
+        self._name, self.problems, schema = name, list[Problem](), packaged(__package__, "run")
+        self.values: dict[str, Any] = schema.typed(self._tidy(given, schema.definition, ()))
+        refuse(self.problems + schema.problems(self.values, name, self._line), "nothing was queued")
 
-def read_proposal(run: Mapping[str, Any] | str, name: str) -> Proposal:
-    given, line = _parsed(run, name) if isinstance(run, str) else (run, lambda _: 1)
-    schema = packaged(__package__, "run")
-    values = schema.typed(_tidy(given, schema.definition, name))
-    proposal = Proposal(values, name, line)
-    problems = [*_unknown_fields(proposal, values, schema.definition, ())]
-    if problems := problems + schema.problems(values, name, line):
-        raise refusal(problems, "nothing was queued")
-    return proposal
+    def report(self, at: Location, code: str, message: str, hint: str = "") -> None:
+        self.problems.append(error(self._name, self._line(at), code, message, hint))
+
+    def _tidy(self, value: Any, schema: Mapping[str, Any], at: Location) -> Any:
+        """Drop null fields, report unknown ones, and put one item in a list where one is due."""
+        if len(at) > limits.DEPTH:
+            raise limits.too_deep(self._name, 1)
+        if schema.get("type") == "array" and isinstance(value, str | Mapping):
+            value = [value] if value else []
+        if isinstance(value, list | tuple):
+            return [self._tidy(v, schema.get("items", {}), (*at, n)) for n, v in enumerate(value)]
+        if isinstance(value, str) and "\0" in value:
+            self.report(at, "bad-value", f"{value[:40]!r} holds a NUL character", "Take it out.")
+        if not isinstance(value, Mapping):
+            return _exact(value, schema.get("type"))
+        known = schema.get("properties", {})
+        for key in (str(key) for key in value if known and key not in known):
+            hint = f"{did_you_mean(key, known)}The fields here are: {', '.join(known)}."
+            self.report((*at, key), "unknown-field", f"`{key}` is not a field", hint)
+        return {
+            str(key): self._tidy(item, known.get(key, {}), (*at, key))
+            for key, item in value.items()
+            if item is not None or key not in known
+        }
 
 
 def _parsed(text: str, name: str) -> tuple[Any, Callable[[Location], int]]:
@@ -79,31 +98,14 @@ def _yaml_line(text: str, at: Location) -> int:
     return int(node.start_mark.line) + 1 if node else 1
 
 
-def _tidy(value: Any, schema: Mapping[str, Any], name: str, depth: int = 0) -> Any:
-    """Make fractions exact, drop null fields, and put a single item in a list where one is due."""
-    if depth > limits.DEPTH:
-        raise limits.too_deep(name, 1)
-    wanted = schema.get("type")
-    if wanted == "array" and isinstance(value, str | Mapping):
-        value = [value] if value else []
-    if isinstance(value, Mapping):
-        known = schema.get("properties", {})
-        return {
-            str(key): _tidy(item, known.get(key, {}), name, depth + 1)
-            for key, item in value.items()
-            if item is not None or key not in known
-        }
-    if isinstance(value, list | tuple):
-        return [_tidy(item, schema.get("items", {}), name, depth + 1) for item in value]
+def _exact(value: Any, wanted: object) -> Any:
+    """Give a plain value as JSON has it, with exact fractions and no spaces around a field."""
     if isinstance(value, float | Decimal):
         number = Decimal(str(value))
         if wanted == "string" or not number.is_finite():
             return str(value)
         whole = wanted == "integer" and number.adjusted() < 20 and number == int(number)
         return int(number) if whole else number
-    if isinstance(value, str) and "\0" in value:
-        message = f"the text {value[:40]!r} holds a NUL character"
-        raise invalid(name, 1, "bad-value", message, "Take it out.")
     if isinstance(value, str) and wanted:
         spelling = value.strip().replace("−", "-")
         is_number = wanted == "number" and _NUMBER.fullmatch(spelling)
@@ -111,22 +113,6 @@ def _tidy(value: Any, schema: Mapping[str, Any], name: str, depth: int = 0) -> A
     if isinstance(value, date):
         return value.isoformat()
     return value if value is None or isinstance(value, int | str) else str(value)
-
-
-def _unknown_fields(
-    proposal: Proposal, value: Any, schema: Mapping[str, Any], at: Location
-) -> Iterator[Problem]:
-    """Report each field that the schema lacks, since a misspelt one would be dropped unseen."""
-    if isinstance(value, list):
-        for n, item in enumerate(value):
-            yield from _unknown_fields(proposal, item, schema.get("items", {}), (*at, n))
-    elif isinstance(value, dict) and (known := schema.get("properties")):
-        for key, item in value.items():
-            if key in known:
-                yield from _unknown_fields(proposal, item, known[key], (*at, key))
-                continue
-            hint = f"{did_you_mean(key, known)}The fields here are: {', '.join(known)}."
-            yield proposal.error((*at, key), "unknown-field", f"`{key}` is not a field", hint)
 
 
 def words_of(text: str) -> list[str]:
@@ -169,99 +155,81 @@ def is_only_noted(layout: Layout, entry: RunPart) -> bool:
     return in_doubt and not _names_outside_source(origin)
 
 
-def near_miss(layout: Layout, origin: str) -> str | None:
-    """Give the noted origin that this one is probably meant to be."""
+def steps_of(state: LearningState, proposal: Proposal) -> tuple[list[RunPart], list[RunPart]]:
+    """Give one step for each item, and the entries that are only noted. Faults are reported."""
+    noted, groups, places = [], dict[Item, list[RunPart]](), dict[Item, Location]()
+    for key in ("new_rows", "adjustments"):
+        for n, entry in enumerate(proposal.values.get(key, [])):
+            if fault := next(_entry_faults(state, entry), None):
+                proposal.report((key, n), *fault)
+            elif is_only_noted(state.layout, entry):
+                entry.setdefault("origin", "not given")
+                noted.append(entry | {"evidence_count": _evidence(entry)})
+            else:
+                groups.setdefault(item_of(entry), []).append(entry)
+                places.setdefault(item_of(entry), (key, n))
+    steps = [_net(state, entries) for entries in groups.values()]
+    for step, (item, entries) in zip(steps, groups.items(), strict=True):
+        if "value" in step and len(entries) > 1:
+            message = f"the new row {item[1]} stands twice in this run"
+            proposal.report(places[item], "bad-row", message, "Give it once.")
+        elif fault := next(step_faults(state, step), None):
+            proposal.report(places[item], *fault)
+    return steps, noted
+
+
+def _entry_faults(state: LearningState, entry: RunPart) -> Iterator[Fault]:
+    layout, (name, id), origin = state.layout, item_of(entry), entry.get("origin", "")
+    if name not in layout.tables:
+        hint = f"The tables are: {', '.join(layout.tables)}."
+        yield "no-table", f"there is no table {name!r}", hint
+    table, by_trials = layout.tables[name], "successes" in entry or "failures" in entry
+    if table.needs_origin and not words_of(origin):
+        hint = f"Add `origin`. These are only noted: {', '.join(layout.noted_origins) or 'none'}."
+        yield "no-origin", f"a change to {name} must state its `origin`", hint
+    if "value" not in entry and by_trials == ("delta" in entry):
+        yield "no-delta", f"{id} needs either `delta`, or `successes` and `failures`", ""
+    if by_trials and not entry.get("successes", 0) + entry.get("failures", 0):
+        yield "no-delta", f"{id} has neither a success nor a failure", ""
+    if not is_number(entry.get("delta", entry.get("value", 0))):
+        yield "bad-value", f"the number for {id} is too large or too small", ""
+    if is_only_noted(layout, entry):
+        return
+    # A slip in the spelling must not carry a recipe's own numbers into the global files.
     for known in layout.noted_origins:
         spelling, typed = "_".join(words_of(known)), "_".join(words_of(origin))
         if spelling in typed or get_close_matches(typed, [spelling], 1, 0.8):
-            return known
-    return None
-
-
-class Steps:
-    """A proposal sorted into `steps` for the tables, `noted` for the log, and `problems`."""
-
-    def __init__(self, state: LearningState, proposal: Proposal) -> None:
-        self._state = state
-        self.steps: list[RunPart] = []
-        self.noted: list[RunPart] = []
-        self.problems: list[Problem] = []
-        groups: dict[Item, list[tuple[Location, RunPart]]] = {}
-        for key in ("new_rows", "adjustments"):
-            for n, given in enumerate(proposal.values.get(key, [])):
-                entry = dict(given)
-                if fault := next(self._entry_faults(entry), None):
-                    self.problems.append(proposal.error((key, n), *fault))
-                elif is_only_noted(state.layout, entry):
-                    entry.setdefault("origin", "not given")
-                    self.noted.append(entry | {"evidence_count": _evidence(entry)})
-                else:
-                    groups.setdefault(item_of(entry), []).append(((key, n), entry))
-        for group in groups.values():
-            step, fault = self._net([entry for _, entry in group])
-            self.steps.append(step)
-            self.problems += [proposal.error(group[0][0], *fault)] if fault else []
-
-    def _entry_faults(self, entry: RunPart) -> Iterator[Fault]:
-        tables, (name, id) = self._state.layout.tables, item_of(entry)
-        if name not in tables:
-            yield "no-table", f"there is no table {name!r}", f"The tables are: {', '.join(tables)}."
-        table, origin = tables[name], entry.get("origin", "")
-        noted = self._state.layout.noted_origins
-        if table.needs_origin and not words_of(origin):
-            hint = f"Add `origin`. These are only noted: {', '.join(noted) or 'none'}."
-            yield "no-origin", f"a change to {name} must state its `origin`", hint
-        by_trials = "successes" in entry or "failures" in entry
-        if "value" not in entry and by_trials == ("delta" in entry):
-            yield "no-delta", f"{id} needs either `delta`, or `successes` and `failures`", ""
-        if by_trials and not entry.get("successes", 0) + entry.get("failures", 0):
-            yield "no-delta", f"{id} has neither a success nor a failure", ""
-        if not is_number(entry.get("delta", entry.get("value", 0))):
-            yield "bad-value", f"the number for {id} is too large or too small", ""
-        if is_only_noted(self._state.layout, entry):
-            return
-        # A slip in the spelling must not carry a recipe's own numbers into the global files.
-        if known := near_miss(self._state.layout, origin):
             hint = f"Write `{known}` if that is meant, or name the origin more distinctly."
             yield "unclear-origin", f"the origin {origin!r} is close to {known!r}", hint
-        unbounded = not all(edge.is_finite() for edge in decimals(table.range))
-        if by_trials and (table.relative or unbounded):
-            yield "no-delta", f"{name} holds amounts, not rates", "Give a `delta`."
-        if name == FACTS and "value" in entry:
-            yield "bad-row", "every fact has a row already", "Put it under `adjustments`."
-        if name == FACTS:
-            try:
-                entry["id"] = self._state.store.find(id, "fact").id
-            except NotFoundError as missing:
-                yield "no-row", missing.message, missing.hint
+    if by_trials and (table.relative or any(map(math.isinf, table.range))):
+        yield "no-delta", f"{name} holds amounts, not rates", "Give a `delta`."
+    if name == FACTS and "value" in entry:
+        yield "bad-row", "every fact has a row already", "Put it under `adjustments`."
+    if entry.get("fields") and table.field in ("", "*"):
+        yield "bad-row", f"a row of {name} is one number, with no `fields`", ""
+    if name == FACTS:
+        try:
+            entry["id"] = state.store.find(id, "fact").id
+        except NotFoundError as missing:
+            yield "no-row", missing.message, missing.hint
 
-    def _net(self, entries: list[RunPart]) -> tuple[RunPart, Fault | None]:
-        first, (name, id) = entries[0], item_of(entries[0])
-        table = self._state.layout.tables[name]
-        notes = [entry["note"] for entry in entries if entry.get("note")]
-        step: RunPart = {"table": name, "id": id}
-        fault: Fault | None = None
-        if "value" in first:
-            step |= {key: first[key] for key in ("value", "fields") if key in first}
-            if len(entries) > 1:
-                fault = "bad-row", f"the new row {id} stands twice in this run", "Give it once."
-            elif first.get("fields") and table.field in ("", "*"):
-                fault = "bad-row", f"a row of {name} is one number, with no `fields`", ""
-        else:
-            step["delta"] = sum((entry.get("delta", 0) for entry in entries), Decimal(0))
-            successes, failures = (sum(e.get(key, 0) for e in entries) for key in _TRIALS)
-            if successes + failures and (old := self._state.written((name, id))) is not None:
-                bounds = self._state.bounds(name)
-                step["delta"] += delta_from_trials(table, old, successes, failures, bounds)
-                step |= {"successes": successes, "failures": failures}
-                passed = count(successes, "success", "successes")
-                notes.append(f"{passed}, {count(failures, 'failure')}.")
-        step["evidence_count"] = sum(map(_evidence, entries))
-        if named := dict.fromkeys(entry["origin"] for entry in entries if entry.get("origin")):
-            step["origin"] = ", ".join(named)
-        if notes:
-            step["note"] = " ".join(notes)
-        return step, fault or next(step_faults(self._state, step), None)
+
+def _net(state: LearningState, entries: list[RunPart]) -> RunPart:
+    """Add up one item's entries. Trials become a delta now, from the item's present value."""
+    step = {key: entries[0][key] for key in _OF_A_ROW if key in entries[0]}
+    notes = [entry["note"] for entry in entries if entry.get("note")]
+    if "value" not in step:
+        step["delta"] = sum((entry.get("delta", 0) for entry in entries), Decimal(0))
+        successes, failures = (sum(entry.get(key, 0) for entry in entries) for key in _TRIALS)
+        if successes + failures and (old := state.written(item_of(step))) is not None:
+            table, bounds = state.layout.tables[step["table"]], state.bounds(step["table"])
+            step["delta"] += delta_from_trials(table, old, successes, failures, bounds)
+            step |= {"successes": successes, "failures": failures}
+            passed = count(successes, "success", "successes")
+            notes.append(f"{passed}, {count(failures, 'failure')}.")
+    origins = dict.fromkeys(entry["origin"] for entry in entries if entry.get("origin"))
+    step["evidence_count"] = sum(map(_evidence, entries))
+    return step | filled(origin=", ".join(origins), note=" ".join(notes))
 
 
 def _evidence(entry: RunPart) -> int:

@@ -1,6 +1,6 @@
 """Weigh facts in search by what runs have reported of them. Every prompt hook asks for this."""
 
-from passdown.kinds.learn.layout import FACTS, layout_of
+from passdown.kinds.learn.layout import FACTS
 from passdown.store.store import Store
 
 FACT_STEPS = "learning_facts"  # a name in Record.keys
@@ -13,14 +13,9 @@ def weights(store: Store) -> dict[str, float]:
         return {}
 
     def compute() -> dict[str, float]:
-        from passdown.kinds.learn.replay import FACT_START, tracks
-        from passdown.kinds.learn.runs import indexed_runs
+        from passdown.kinds.learn.replay import FACT_START, Scoreboard
 
-        found = tracks(indexed_runs(store, FACTS), layout_of(store))
-        return {
-            id: float(1 + track.value - FACT_START)
-            for (table, id), track in found.items()
-            if table == FACTS and track.value != FACT_START
-        }
+        tracks = Scoreboard(store, only=FACTS).tracks_of(FACTS).items()
+        return {id: float(1 + t.value - FACT_START) for id, t in tracks if t.value != FACT_START}
 
     return store.index.cached(FACT_STEPS, stamp, compute)

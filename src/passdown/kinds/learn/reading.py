@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import cast
 
 from passdown.formats.limits import page
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, UsageError, warning
 from passdown.formats.text import columns, count, one_line
-from passdown.kinds.learn.checks import out_of_step
-from passdown.kinds.learn.layout import FACTS, Layout, Table, layout_of
+from passdown.kinds.learn.layout import FACTS, Layout, layout_of
 from passdown.kinds.learn.priming import STATE
-from passdown.kinds.learn.replay import FACT_START, Step, Track, tracks
-from passdown.kinds.learn.runs import KIND, STATUSES, Item, Run, from_record, item_of, load_runs
-from passdown.kinds.learn.tables import Sheet
+from passdown.kinds.learn.replay import Scoreboard, Step
+from passdown.kinds.learn.runs import KIND, STATUSES, Item, Run, from_record, item_of
 from passdown.store.change import Written
 from passdown.store.operations.declare import Aside
 from passdown.store.operations.replies import compact_json
@@ -173,40 +172,30 @@ def scores(
         raise NotFoundError(f"there is no table {name!r}", hint)
     if history < 0:
         raise UsageError("the length of the history must be at least 0")
-    found, problems = load_runs(store, table=name)
-    known = tracks(found, layout)
-    values: dict[Item, Decimal] = {}
-    for table in (table for table in layout.tables.values() if name in (None, table.name)):
-        if table.name == FACTS:
-            values |= {item: known[item].value for item in sorted(known) if item[0] == FACTS}
-        else:
-            values |= _written(store, table, known, problems)
-    items = [item for item in values if id in (None, item[1])]
-    if id is not None and not items and name == FACTS:
-        items = [(FACTS, store.find(id, "fact").id)]
-        values.setdefault(items[0], FACT_START)
-    elif id is not None and not items:
-        alike = did_you_mean(id, (other for _, other in values), 3).strip()
+    board = Scoreboard(store, only=name or "")
+    items, problems = list[Item](), board.broken
+    for table in [name] if name else layout.tables:
+        try:
+            ids = sorted(board.tracks_of(FACTS)) if table == FACTS else board.sheet(table).cells
+        except (InvalidError, NotFoundError) as fault:
+            file = layout.tables[table].file
+            problems += fault.problems or [warning(file, 1, "no-table", fault.message)]
+            continue
+        items += [(table, one) for one in ids if board.written((table, one)) is not None]
+        problems += filter(None, map(board.out_of_step, board.tracks_of(table).values()))
+    chosen = [item for item in items if id in (None, item[1])]
+    if id is not None and not chosen and name == FACTS:
+        chosen = [(FACTS, store.find(id, "fact").id)]
+    elif id is not None and not chosen:
+        alike = did_you_mean(id, (other for _, other in items), 3).strip()
         raise NotFoundError(f"there is no score {id!r}", alike or _SEE_SCORES, problems)
-    shown, total, next_offset = page(items, limit, offset)
-    rows = [_score(item, values[item], known.get(item), history) for item in shown]
+    shown, total, next_offset = page(chosen, limit, offset)
+    rows = [_score(board, item, history) for item in shown]
     return Scores(rows, list(layout.tables), total, next_offset, problems)
 
 
-def _written(
-    store: Store, table: Table, known: dict[Item, Track], problems: list[Problem]
-) -> dict[Item, Decimal]:
-    try:
-        sheet = Sheet(table, store.tree.read(table.file))
-    except (InvalidError, NotFoundError) as fault:
-        problems += fault.problems or [warning(table.file, 1, "no-table", fault.message)]
-        return {}
-    values = {(table.name, id): v for id in sheet.cells if (v := sheet.value(id)) is not None}
-    problems += out_of_step(sheet, (track for item, track in known.items() if item in values))
-    return values
-
-
-def _score(item: Item, value: Decimal, track: Track | None, history: int) -> Score:
+def _score(board: Scoreboard, item: Item, history: int) -> Score:
+    value, track = cast(Decimal, board.written(item)), board.tracks.get(item)
     if track is None:
         return Score(*item, value, value, 0, 0, [], 0)
     steps = list(track.history())

@@ -10,7 +10,7 @@ from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
 from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
 from passdown.kinds.learn.priming import STATE
 from passdown.kinds.learn.ranking import FACT_STEPS
-from passdown.kinds.learn.runs import KIND, TABLE_KEY, Run, RunPart, to_the_second
+from passdown.kinds.learn.runs import KIND, TABLE_KEY, Run, RunPart
 from passdown.kinds.learn.tables import Sheet
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -54,7 +54,7 @@ def run_records(document: Document, store: Store) -> Iterator[Record]:
         fields={
             "subject": run.subject,
             "revision_id": run.revision,
-            "timestamp": to_the_second(run.time()),
+            "timestamp": run.second(),
             "source_files": run.many("source_files"),
             "log": run.log(layout_of(store)),
         },

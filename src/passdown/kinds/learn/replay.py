@@ -1,18 +1,20 @@
 """Compute scores: each is its recorded base plus its live runs, in (time, id) order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError, NotFoundError
-from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout, Table, layout_of
-from passdown.kinds.learn.runs import KIND, Item, Run, RunPart, item_of, load_runs
+from passdown.formats.problems import InvalidError, NotFoundError, Problem, error
+from passdown.kinds.learn.layout import FACTS, LOG_NAME, Table, layout_of
+from passdown.kinds.learn.runs import KIND, TABLE_KEY, Item, Run, RunPart, from_record, item_of
 from passdown.kinds.learn.tables import Bounds, Sheet, decimals, step_of
 from passdown.store.change import Change
+from passdown.store.store import Store
 
+Reader = Callable[[str], Document | None]
 FACT_START = Decimal("0.50")
 _TRIALS_BEHIND_A_SCORE = 20
 # Rounding towards the old value keeps a share within its bounds, and its digits from piling up.
@@ -130,40 +132,107 @@ class Track:
     def write_to(self, sheet: Sheet) -> bool:
         """Make the row say what its runs give, and tell whether it had to change."""
         id, row = self.item[1], self.new_row
-        if id in sheet.cells and sheet.value(id) != self.value:
+        if id in sheet.cells and self.withdrawn:
+            sheet.remove(id)
+        elif id in sheet.cells and sheet.value(id) != self.value:
             sheet.set(id, self.value)
-        elif id not in sheet.cells and row and not sheet.id_fault(id):
+        elif row and self.live and not sheet.id_fault(id):
             sheet.add(id, self.value, row.get("fields", {}))
         else:
             return False
         return True
 
 
-def tracks(runs: Iterable[Run], layout: Layout) -> dict[Item, Track]:
-    moves: dict[Item, list[Move]] = {}
-    applied = (run for run in runs if "applied" in run.data)
-    for run in sorted(applied, key=lambda run: (run.time("applied"), run.id)):
-        for step in run.steps:
-            moves.setdefault(item_of(step), []).append(Move(run, step))
-    return {
-        (table, id): Track(layout.tables[table], id, found)
-        for (table, id), found in moves.items()
-        if table in layout.tables
-    }
+class Scoreboard:
+    """The runs, their replay and the tables, as one version of the files has them.
 
+    `read` gives that version, and `changed` the paths in which it may differ from the index.
+    """
 
-class LearningState:
-    """Holds the runs, their replay and the open tables for one write."""
-
-    def __init__(self, change: Change) -> None:
-        self.change, self.store, self.layout = change, change.store, layout_of(change.store)
-        self.runs, self.broken = load_runs(self.store, change.paths, change.read)
-        self.notify = change.notices.append
+    def __init__(
+        self, store: Store, read: Reader | None = None, changed: Sequence[str] = (), only: str = ""
+    ) -> None:
+        self.store, self.layout, self.read = store, layout_of(store), read or store.tree.read
         self._sheets: dict[str, Sheet] = {}
+        fresh = set(filter(self._is_run, changed))
+        self.runs = [run for run in self._indexed(only) if run.path not in fresh]
+        self.broken = [p for p in store.index.problems() if self._is_run(p.path)]
+        self.broken = [problem for problem in self.broken if problem.path not in fresh]
+        for path in sorted(fresh):
+            try:
+                if (document := self.read(path)) and document.data:
+                    self.runs.append(Run.read(document))
+            except InvalidError as fault:
+                self.broken += fault.problems
         self.replay()
 
+    def _is_run(self, path: str) -> bool:
+        return path.rpartition("/")[0] == self.layout.runs and path.endswith(".json")
+
+    def _indexed(self, table: str) -> Iterator[Run]:
+        """Give the readable runs on disk: all, or those with a step in one table."""
+        index, names = self.store.index, self.store.tree.names(self.layout.runs)
+        found = index.with_key(TABLE_KEY, table) if table else index.of_kind(KIND)
+        if not table and len(found) != sum(name.endswith(".json") for name in names):
+            index.mend()  # a run that a damaged index hid would change a score
+            found = index.of_kind(KIND)
+        return map(from_record, found)
+
     def replay(self) -> None:
-        self.tracks = tracks(self.runs, self.layout)
+        moves: dict[Item, list[Move]] = {}
+        applied = (run for run in self.runs if "applied" in run.data)
+        for run in sorted(applied, key=lambda run: (run.time("applied"), run.id)):
+            for step in (step for step in run.steps if step["table"] in self.layout.tables):
+                moves.setdefault(item_of(step), []).append(Move(run, step))
+        tables = self.layout.tables
+        self.tracks = {item: Track(tables[item[0]], item[1], moves[item]) for item in moves}
+
+    def tracks_of(self, name: str) -> dict[str, Track]:
+        return {id: track for (table, id), track in self.tracks.items() if table == name}
+
+    def sheet(self, name: str) -> Sheet:
+        if name not in self.layout.tables:
+            hint = f"Declare [learn.tables.{name}] in passdown.toml, or discard the run."
+            raise NotFoundError(f"there is no table {name!r} any more", hint)
+        if name not in self._sheets:
+            table = self.layout.tables[name]
+            self._sheets[name] = Sheet(table, self.read(table.file))
+        return self._sheets[name]
+
+    def written(self, item: Item) -> Decimal | None:
+        """Give an item's value in its table's file, or for a fact the value that its runs give."""
+        if item[0] != FACTS:
+            return self.sheet(item[0]).value(item[1])
+        return self.tracks[item].value if item in self.tracks else FACT_START
+
+    def out_of_step(self, track: Track) -> Problem | None:
+        """Report a value in a table's file that is not the one that its runs give."""
+        (name, id), written = track.item, self.written(track.item)
+        if track.withdrawn or written == track.value:
+            return None
+        message = f"{name} {id} is {'missing' if written is None else written}"
+        message += f", but its runs give {track.value}"
+        line = self.sheet(name).line(self.sheet(name).cells.get(id, ()))
+        hint = f"Run `passdown resolve` to put {track.value} back."
+        return error(track.table.file, line, "out-of-step", message, hint)
+
+
+class LearningState(Scoreboard):
+    """The scoreboard of one write."""
+
+    def __init__(self, change: Change) -> None:
+        super().__init__(change.store, change.read, change.paths)
+        self.change, self.notify = change, change.notices.append
+
+    def by_subject(self) -> dict[str, list[Run]]:
+        """Group the runs by the folder of their logs."""
+        groups: dict[str, list[Run]] = {}
+        for run in self.runs:
+            groups.setdefault(run.folder(self.layout), []).append(run)
+        return groups
+
+    def siblings(self, run: Run) -> list[Run]:
+        return self.by_subject().get(run.folder(self.layout), [])
 
     def find(self, id: str) -> Run:
         """Find a run by its id, its path, or a revision that it made."""
@@ -183,23 +252,8 @@ class LearningState:
             message = "values cannot be replayed while a run's record is unreadable"
             raise InvalidError(message, self.broken[0].hint or "Run `passdown check`.", self.broken)
 
-    def sheet(self, name: str) -> Sheet:
-        if name not in self.layout.tables:
-            hint = f"Declare [learn.tables.{name}] in passdown.toml, or discard the run."
-            raise NotFoundError(f"there is no table {name!r} any more", hint)
-        if name not in self._sheets:
-            table = self.layout.tables[name]
-            self._sheets[name] = Sheet(table, self.change.read(table.file))
-        return self._sheets[name]
-
     def bounds(self, name: str) -> Bounds:
         return step_of(self.layout.tables[name]) if name == FACTS else self.sheet(name).bounds
-
-    def written(self, item: Item) -> Decimal | None:
-        """Give an item's value in its table's file, or for a fact the value that its runs give."""
-        if item[0] != FACTS:
-            return self.sheet(item[0]).value(item[1])
-        return self.tracks[item].value if item in self.tracks else FACT_START
 
     def save(self, sheet: Sheet) -> None:
         self.put(sheet.document())

@@ -2,20 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterable, Sequence
-from datetime import timedelta
 from decimal import Decimal
 from typing import Any, cast
 
 from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError, Problem, invalid
+from passdown.formats.problems import InvalidError, invalid
 from passdown.formats.schema import packaged
 from passdown.formats.text import command_line
-from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout, layout_of
+from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout
 from passdown.kinds.learn.tables import is_number
 from passdown.store.index.records import Record
-from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 KIND = "learning_run"
@@ -27,11 +24,15 @@ STATUSES = ("queued", *EVENTS[1:])
 
 Item = tuple[str, str]  # a table's name, and an id in it
 RunPart = dict[str, Any]  # a step, rule, action, event or value in a run's record
-Reader = Callable[[str], Document | None]
 
 
 def item_of(entry: RunPart) -> Item:
     return entry["table"], entry["id"]
+
+
+def filled(**fields: Any) -> RunPart:
+    """Keep the fields that say something. A record leaves the others out."""
+    return {key: value for key, value in fields.items() if value}
 
 
 def moves_nothing(step: RunPart) -> bool:
@@ -60,8 +61,6 @@ class Run:
     def _fault(self) -> tuple[str, str] | None:
         if self.path.rpartition("/")[2] != f"{self.id}.json":
             return "id", f"the record of {self.id} must be named {self.id}.json"
-        if "rolled_back" in self.data and "applied" not in self.data:
-            return "rolled_back", "the run is rolled back, but was never applied"
         items = [item_of(step) for step in self.steps]
         if len(set(items)) < len(items):
             return "steps", "an item has two steps in one run"
@@ -106,6 +105,9 @@ class Run:
         moment = times.parse_time(self.data[event or self.event]["time"])
         return times.stamp(moment, "milliseconds") if moment else ""
 
+    def second(self, event: str = "") -> str:
+        return f"{self.time(event)[:19]}Z"
+
     def command(self, verb: str) -> str:
         """Write the command that applies, discards or rolls back this run, in backticks."""
         options = "--gate REPORT" if verb == "apply" else ""
@@ -144,48 +146,5 @@ def _without_padding(value: Any, of_fact: bool = False) -> Any:
     return value
 
 
-def to_the_second(time: str) -> str:
-    return f"{time[:19]}Z"
-
-
-def next_time(store: Store, runs: Iterable[Run]) -> str:
-    """Give the time now, or just after the latest event, so a slow clock reorders no runs."""
-    latest = max((run.time(e) for run in runs for e in EVENTS if e in run.data), default="")
-    now, before = store.now(), times.parse_time(latest)
-    moment = max(now, before + timedelta(milliseconds=1)) if before else now
-    return times.stamp(moment, "milliseconds")
-
-
 def from_record(record: Record) -> Run:
     return Run(record.path, json_text.load(record.data["run"], record.path))
-
-
-def indexed_runs(store: Store, table: str | None = None) -> list[Run]:
-    """Give the readable runs on disk: all, or those with a step in one table."""
-    index = store.index
-    return [*map(from_record, index.with_key(TABLE_KEY, table) if table else index.of_kind(KIND))]
-
-
-def load_runs(
-    store: Store, changed: Sequence[str] = (), read: Reader | None = None, table: str | None = None
-) -> tuple[list[Run], list[Problem]]:
-    """Give the runs, with the changed paths as `read` gives them, and why others cannot be read."""
-    folder, fresh = layout_of(store).runs, set(changed)
-
-    def is_run(path: str) -> bool:
-        return path.rpartition("/")[0] == folder and path.endswith(".json")
-
-    indexed = indexed_runs(store, table)
-    # A run that a damaged index hid would change a score.
-    if not table and len(indexed) != sum(n.endswith(".json") for n in store.tree.names(folder)):
-        store.index.mend()
-        indexed = indexed_runs(store)
-    runs = [run for run in indexed if run.path not in fresh]
-    broken = [p for p in store.index.problems() if is_run(p.path) and p.path not in fresh]
-    for path in filter(is_run, changed):
-        try:
-            if read and (document := read(path)) and document.data:
-                runs.append(Run.read(document))
-        except InvalidError as fault:
-            broken += fault.problems
-    return runs, broken

@@ -1,7 +1,8 @@
 """Propose a run, apply or discard it, roll it back, and take a purged fact out of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -10,9 +11,9 @@ from passdown.formats.problems import ConflictError, InvalidError, NotFoundError
 from passdown.formats.text import at_most, one_line, salvage
 from passdown.kinds.learn import logs, proposal, rules
 from passdown.kinds.learn.layout import FACTS, LOG_NAME
-from passdown.kinds.learn.proposal import Fault, Proposal, Steps, refusal, step_faults
+from passdown.kinds.learn.proposal import Fault, Proposal, refuse, step_faults, steps_of
 from passdown.kinds.learn.replay import LearningState, moved
-from passdown.kinds.learn.runs import FORMAT, Item, Run, RunPart, item_of, next_time, to_the_second
+from passdown.kinds.learn.runs import EVENTS, FORMAT, Item, Run, RunPart, filled, item_of
 from passdown.store.change import Change
 from passdown.worktree import journal
 from passdown.worktree.tree import is_within
@@ -24,38 +25,29 @@ _FIXED = ("format", "id", "subject", "table", "time", "revision", "paths", "rule
 
 
 def propose(state: LearningState, proposal: Proposal) -> Run:
-    given, time = proposal.values, next_time(state.store, state.runs)
+    given, day = proposal.values, _next_time(state)[:10]
     words = names.words(given["subject"], 24)
-    id = "_".join(filter(None, ["run", time[:10], words, names.random_suffix()]))
-    heading = _filled({key: given.get(key) for key in ("subject", "overview", "source_files")})
+    id = "_".join(filter(None, ["run", day, words, names.random_suffix()]))
+    heading = filled(**{key: given.get(key) for key in ("subject", "overview", "source_files")})
     run = Run(f"{state.layout.runs}/{id}.json", {"format": FORMAT, "id": id, **heading})
-    found = Steps(state, proposal)
-    said = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
-    lists = {key: given.get(key) for key in _CARRIED} | {"human_feedback": said}
     run.data["version"] = given.get("version", _next_version(state, run))
     _take_timestamp(state, run, given.get("timestamp"))
     _read_manifest(state, run)
-    run.data |= {"steps": found.steps, **_filled({"noted": found.noted, **lists})}
-    problems = found.problems + [
-        proposal.error(("rules", n), *fault)
-        for n, rule in enumerate(run.many("rules"))
-        for fault in _rule_faults(state, run, rule)
-    ]
-    if problems:
-        raise refusal(problems, "nothing was queued")
+    run.data["steps"], noted = steps_of(state, proposal)
+    said = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
+    run.data |= filled(noted=noted, **{k: given.get(k) for k in _CARRIED}, human_feedback=said)
+    for n, rule in enumerate(run.many("rules")):
+        for fault in _rule_faults(state, run, rule):
+            proposal.report(("rules", n), *fault)
+    refuse(proposal.problems, "nothing was queued")
     for path in _data_paths(state, run):
         state.refuse_if_protected(path)
     values = [_value(state, step, strict=False) for step in run.steps]
-    run.data["proposed"] = _event(state, run, time) | {"values": values}
-    run.data["proposed"] |= _filled({"version_given": "version" in given})
+    _add_event(state, run, "proposed", values=values, **filled(version_given="version" in given))
     state.runs.append(run)
     _save(state, run)
     state.change.notices += _warnings(state, run)
     return run
-
-
-def _filled(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value}
 
 
 def _take_timestamp(state: LearningState, run: Run, given: str | None) -> None:
@@ -84,7 +76,7 @@ def _warnings(state: LearningState, run: Run) -> Iterator[str]:
         notice = f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
         is_listed = proposal.is_listed(state.layout, step["origin"])
         yield notice if is_listed else f"{notice} To count, it must name an outside reference."
-    for other in _siblings(state, run):
+    for other in state.siblings(run):
         if other is not run and other.status == "queued" and _content(other) == _content(run):
             repeat = f"Warning: {other.id} is queued and says the same."
             yield f"{repeat} If it is a retry, run {run.command('discard')}."
@@ -94,15 +86,10 @@ def _content(run: Run) -> RunPart:
     return {key: value for key, value in run.data.items() if key not in _BOOKKEEPING}
 
 
-def _siblings(state: LearningState, run: Run) -> list[Run]:
-    folder = run.folder(state.layout)
-    return [other for other in state.runs if other.folder(state.layout) == folder]
-
-
 def _next_version(state: LearningState, run: Run) -> int:
     log = state.change.read(run.latest_log(state.layout))
     logged = re.fullmatch(r"v?(\d{1,9})(\.\d+)?", str(log and log.readable_fields.get("version")))
-    versions = [int(other.data["version"]) for other in _siblings(state, run)]
+    versions = [int(other.data["version"]) for other in state.siblings(run)]
     return 1 + max([int(logged[1]) if logged else 0, *versions])
 
 
@@ -148,26 +135,34 @@ def _data_paths(state: LearningState, run: Run) -> list[str]:
     return list(dict.fromkeys([*paths, *([state.layout.rules] if run.many("rules") else [])]))
 
 
-def _event(state: LearningState, run: Run, time: str) -> RunPart:
-    event = {"time": time, "author": state.store.author}
-    return event | {"previous_revision": _latest(state, run), "paths": _data_paths(state, run)}
+def _next_time(state: LearningState) -> str:
+    """Give the time now, or just after the latest event, so a slow clock reorders no runs."""
+    latest = max((run.time(e) for run in state.runs for e in EVENTS if e in run.data), default="")
+    now, before = state.store.now(), times.parse_time(latest)
+    moment = max(now, before + timedelta(milliseconds=1)) if before else now
+    return times.stamp(moment, "milliseconds")
+
+
+def _add_event(state: LearningState, run: Run, name: str, **fields: Any) -> None:
+    time = _next_time(state)
+    event: RunPart = {"time": time, "author": state.store.author}
+    if name in ("applied", "rolled_back"):
+        event = {"revision": f"rev_{time[:10]}_{names.random_suffix()}"} | event
+    if name != "discarded":
+        event |= {"previous_revision": _latest(state, run), "paths": _data_paths(state, run)}
+    run.data[name] = event | fields
 
 
 def _latest(state: LearningState, run: Run) -> str | None:
     """Give the newest revision. Before the first, it is the one that a hand-written log names."""
     if made := [(other.time(), other.revision) for other in state.runs if other.revision]:
         return max(made)[1]
-    for earlier in _siblings(state, run):
+    for earlier in state.siblings(run):
         if inherited := earlier.data["proposed"].get("previous_revision"):
             return str(inherited)
     log = state.change.read(run.latest_log(state.layout))
     named = log and re.search(r"""(?m)^revision_id: *["']?(?!null\b)([\w.-]+)""", log.text)
     return named[1] if named else None
-
-
-def _revision(state: LearningState, run: Run) -> RunPart:
-    time = next_time(state.store, state.runs)
-    return {"revision": f"rev_{time[:10]}_{names.random_suffix()}"} | _event(state, run, time)
 
 
 def _starting_value(state: LearningState, item: Item, strict: bool) -> Decimal | None:
@@ -176,7 +171,7 @@ def _starting_value(state: LearningState, item: Item, strict: bool) -> Decimal |
     With `strict`, a value that was edited by hand is refused, so that the edit is not lost.
     """
     written, track = state.written(item), state.tracks.get(item)
-    if track is None or track.withdrawn or written in (None, track.value):
+    if written is None or not track or not (problem := state.out_of_step(track)):
         return written
     recorded = {
         value[key]
@@ -187,14 +182,9 @@ def _starting_value(state: LearningState, item: Item, strict: bool) -> Decimal |
     }
     # A merge driver adds up both sides' changes, and so may go past the edge of the range.
     summed = track.base + sum(move.step.get("delta", 0) for move in track.live)
-    message = f"{' '.join(item)} is {written}, but its runs give {track.value}"
     if strict and written not in (*recorded, summed):
-        sheet = state.sheet(item[0])
-        hint = f"Run `passdown resolve` to put {track.value} back, then repeat this command."
-        line = sheet.line(sheet.cells[item[1]])
-        problem = error(track.table.file, line, "out-of-step", message, hint)
-        raise ConflictError(f"{message}; nothing was written", hint, [problem])
-    state.notify(f"{message}, which is the value that counts.")
+        raise ConflictError(f"{problem.message}; nothing was written", problem.hint, [problem])
+    state.notify(f"{problem.message}, which is the value that counts.")
     return track.value
 
 
@@ -211,18 +201,24 @@ def _value(state: LearningState, step: RunPart, strict: bool) -> RunPart:
     elif new == old and step["delta"]:
         state.notify(f"{' '.join(item)} stays at 0: its delta is a fraction of that.")
     base = track.base if track and not track.withdrawn else old
-    return value | {"base": base, "old": old, "new": new} | _filled({"stopped": stopped})
+    return value | {"base": base, "old": old, "new": new} | filled(stopped=stopped)
 
 
-def require_queued(run: Run) -> None:
-    if run.status != "queued":
-        hint = "Propose it again as a new run."
-        if run.status == "applied":
-            hint = f"To reverse it, run {run.command('rollback')}."
-        raise ConflictError(f"{run.id} was {run.status.replace('_', ' ')}", hint)
+def _is_next(run: Run, event: str) -> bool:
+    """Tell whether the event has yet to happen. One that cannot follow the run's last raises."""
+    if run.status not in (event, "applied" if event == "rolled_back" else "queued"):
+        way = {"queued": "discard", "applied": "rollback"}.get(run.status)
+        hint = f"To take it back, run {run.command(way)}." if way else "Propose it as a new run."
+        message = f"{run.id} was {run.status}, so it cannot be {event}"
+        raise ConflictError(message.replace("rolled_back", "rolled back"), hint)
+    return run.status != event
 
 
-def apply(state: LearningState, run: Run, gate: str) -> None:
+def apply(state: LearningState, run: Run, gate: Callable[[LearningState, Run], str]) -> None:
+    """Apply the run if the gate, which describes a pass and raises for all else, lets it."""
+    if not _is_next(run, "applied"):
+        return
+    passed = gate(state, run)
     state.require_every_run()
     faults = [fault for step in run.steps for fault in step_faults(state, step)]
     faults += [fault for rule in run.many("rules") for fault in _rule_faults(state, run, rule)]
@@ -232,40 +228,36 @@ def apply(state: LearningState, run: Run, gate: str) -> None:
         if proposal.is_only_noted(state.layout, step)
         or any(proposal.is_listed(state.layout, one) for one in step.get("origin", "").split(", "))
     ]
-    if faults:
-        hint = f"Run {run.command('discard')}, and propose it afresh."
-        problems = [error(run.path, 1, code, message, hint) for code, message, _ in faults]
-        raise refusal(problems, "the run stays queued")
+    hint = f"Run {run.command('discard')}, and propose it afresh."
+    problems = [error(run.path, 1, code, message, hint) for code, message, _ in faults]
+    refuse(problems, "the run stays queued")
     values = [_value(state, step, strict=True) for step in run.steps]
-    run.data["applied"] = _revision(state, run) | {"gate": gate, "values": values}
+    _add_event(state, run, "applied", gate=passed, values=values)
     _write_globals(state, run)
 
 
 def roll_back(state: LearningState, run: Run, reason: str) -> None:
+    if not _is_next(run, "rolled_back"):
+        return
     state.require_every_run()
-    items = [item_of(step) for step in run.steps]
-    olds = [_starting_value(state, item, strict=True) for item in items]
-    run.data["rolled_back"] = event = _revision(state, run) | _filled({"reason": reason})
+    olds = {item: _starting_value(state, item, strict=True) for item in map(item_of, run.steps)}
+    _add_event(state, run, "rolled_back", **filled(reason=reason))
     state.replay()
-    event["values"] = [
-        {"table": item[0], "id": item[1], "base": track.base, "old": old}
-        | {"new": None if track.withdrawn else track.value}
-        for item, old in zip(items, olds, strict=True)
-        for track in [state.tracks[item]]
-    ]
+    values = run.data["rolled_back"].setdefault("values", [])
+    for (table, id), old in olds.items():
+        track = state.tracks[table, id]
+        new = None if track.withdrawn else track.value
+        values.append({"table": table, "id": id, "base": track.base, "old": old, "new": new})
     _write_globals(state, run)
 
 
 def _write_globals(state: LearningState, run: Run) -> None:
     state.replay()
-    time, items = to_the_second(run.time()), [item_of(step) for step in run.steps]
+    time, items = run.second(), [item_of(step) for step in run.steps]
     for name in dict.fromkeys(name for name, _ in items if name != FACTS):
         sheet = state.sheet(name)
-        for track in (state.tracks[item] for item in items if item[0] == name):
-            if not track.withdrawn:
-                track.write_to(sheet)
-            elif track.item[1] in sheet.cells:
-                sheet.remove(track.item[1])
+        for item in (item for item in items if item[0] == name):
+            state.tracks[item].write_to(sheet)
         sheet.stamp(time)
         state.save(sheet)
     if run.many("rules") and state.layout.rules:
@@ -303,14 +295,14 @@ def _rests_on_undone_runs(state: LearningState, given: RunPart) -> bool:
 
 
 def discard(state: LearningState, run: Run, reason: str) -> None:
-    event = {"time": next_time(state.store, state.runs), "author": state.store.author}
-    run.data["discarded"] = event | _filled({"reason": reason})
-    _save(state, run)
+    if _is_next(run, "discarded"):
+        _add_event(state, run, "discarded", **filled(reason=reason))
+        _save(state, run)
 
 
 def _save(state: LearningState, run: Run) -> None:
     state.save_run(run)
-    logs.write_logs(state, [run], _siblings(state, run))
+    logs.write_logs(state, [run], state.siblings(run))
 
 
 def purge(change: Change, id: str, text: str) -> None:

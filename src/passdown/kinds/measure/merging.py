@@ -36,6 +36,8 @@ class _Ledgers(Merger):
     def both_changed(self, at: Path, was: Any, mine: Any, other: Any) -> Any:
         sides = (was, mine, other)
         given = [side for side in sides if side not in (ABSENT, None)]
+        if not at:
+            return self.members(at, sides)
         if at[-1] in _TIMES:
             return max(mine, other, key=lambda time: (time_of({"at": time}, "at"), str(time)))
         if len(at) == 1 and at[0] in rows.EVERY_NOUN:

@@ -77,10 +77,17 @@ def has_undated_rows(vitals: Row) -> bool:
     return any("observed_at" not in row for row in found)
 
 
+def _within(value: Any, at: Location = ()) -> Iterator[tuple[Location, Any]]:
+    """Yield the value and all that it holds, with their places. A `history` is left out."""
+    yield at, value
+    if isinstance(value, dict | list):
+        held = without(value, "history").items() if isinstance(value, dict) else enumerate(value)
+        for key, item in held:
+            yield from _within(item, (*at, key))
+
+
 def has_figures(value: Any) -> bool:
-    if isinstance(value, dict):
-        return any(map(has_figures, without(value, "history").values()))
-    return any(map(has_figures, value)) if isinstance(value, list) else is_number(value)
+    return any(is_number(item) for _, item in _within(value))
 
 
 def figures(row: Row) -> list[str]:
@@ -101,31 +108,26 @@ def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
         message = f"Search Console is {UNAVAILABLE}, yet `gsc.{key}` holds figures"
         hint = "Take them out, or if they were really retrieved, set `gsc.status` to `connected`."
         yield ("vitals", "gsc", key), "gsc-unavailable", message, hint
-    for key in figures(vitals):
-        if key in (*SEARCH_CONSOLE_KEYS, "clicks"):
-            message = f"`vitals.{key}` is data of `vitals.gsc`"
-            yield ("vitals", key), "mixed-vitals", message, "Move it to `vitals.gsc`."
-    for section in SECTIONS:
-        for location, home in _section_clues(vitals.get(section), ("vitals", section)):
-            if home != section:
-                message = f"`{location[-1]}` in `vitals.{section}` is data of `vitals.{home}`"
-                yield location, "mixed-vitals", message, f"Move it to `vitals.{home}`."
+    for at, value in _within(vitals, ("vitals",)):
+        if (home := _home_of(at, value)) and home != at[1]:
+            message = (
+                f"`{at[-1]}` in `{'.'.join(map(str, at[:-1][:2]))}` is data of `vitals.{home}`"
+            )
+            yield at, "mixed-vitals", message, f"Move it to `vitals.{home}`."
 
 
-def _section_clues(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
-    """Yield each value that shows which section it belongs in."""
-    if isinstance(value, list):
-        for position, item in enumerate(value):
-            yield from _section_clues(item, (*location, position))
-    for key, item in value.items() if isinstance(value, dict) else ():
-        if key in SECTIONS and len(location) == 2:
-            yield (*location, key), key
-        elif key in SEARCH_CONSOLE_KEYS and has_figures(item):
-            yield (*location, key), "gsc"
-        elif key == "source" and str(item) in _SECTION_OF_SOURCE:
-            yield (*location, key), _SECTION_OF_SOURCE[item]
-        elif isinstance(item, dict | list):
-            yield from _section_clues(item, (*location, key))
+def _home_of(at: Location, value: Any) -> str | None:
+    """Give the section that this value shows itself to belong in, if it does."""
+    if len(at) == 2:
+        is_stray = at[1] in (*SEARCH_CONSOLE_KEYS, "clicks") and figures({str(at[1]): value})
+        return "gsc" if is_stray else None
+    if len(at) < 2 or at[1] not in SECTIONS:
+        return None
+    if len(at) == 3 and at[2] in SECTIONS:
+        return str(at[2])
+    if at[-1] in SEARCH_CONSOLE_KEYS and has_figures(value):
+        return "gsc"
+    return _SECTION_OF_SOURCE.get(str(value)) if at[-1] == "source" else None
 
 
 def sightings(window: Row, snapshot: Row) -> Iterator[datetime]:
@@ -139,17 +141,9 @@ def sightings(window: Row, snapshot: Row) -> Iterator[datetime]:
         for row in found:
             if subject not in (rows.topic({"query_or_url": row.get(k)})[1] for k in _NAMING_KEYS):
                 continue
-            measured = " ".join(_measured(rows.without(row, *_NOT_MEASURED), ""))
+            held = _within(without(row, *_NOT_MEASURED))
+            measured = [at for at, value in held if not (isinstance(value, dict) or is_gap(value))]
             said = f"{measured} {name} {row.get('tool', '')} {row.get('label', '')}"
             labelled = not label or label in rows.labels_in(said)
             if measured and labelled and wanted.intersection(rows.words_of(said)):
                 yield time_of(dated(holder | row, snapshot), "observed_at")
-
-
-def _measured(value: Any, keys: str) -> Iterator[str]:
-    """Yield the keys that lead to each value that is not missing."""
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _measured(item, f"{keys} {key}")
-    elif not is_gap(value):
-        yield keys

@@ -258,14 +258,17 @@ class _Rewriter:
         inner = broken[1] if broken else None
         gap = ", " if inner is None else f",{self.newline}{inner}"
         pieces = []
-        for key, position in _old_positions(old, new).items():
+        positions, unchanged = _old_positions(old, new)
+        for key, position in positions.items():
             if position is None:
                 label = f"{serialize(key)}: " if isinstance(new, dict) else ""
                 pieces += [gap, label + serialize(new[key], inner, self.unit, self.newline)]
                 continue
             member = members[position]
             before = text[members[position - 1].end : member.start] if position else gap
-            value = self.value(member.value, member.end, old[member.key], new[key], inner)
+            value = text[member.value : member.end]
+            if position not in unchanged:
+                value = self.value(member.value, member.end, old[member.key], new[key], inner)
             pieces += [before, text[member.start : member.value] + value]
         return text[start : members[0].start] + "".join(pieces[1:]) + text[members[-1].end : end]
 
@@ -283,15 +286,16 @@ class _Rewriter:
         )
 
 
-def _old_positions(old: Any, new: Any) -> dict[Any, int | None]:
-    """Map each new key or list position, in the order of writing, to the member that it was."""
+def _old_positions(old: Any, new: Any) -> tuple[dict[Any, int | None], set[int | None]]:
+    """Map each new key or index, in order, to its old position. Add those known to be unchanged."""
     if isinstance(old, dict):
         kept = {key: position for position, key in enumerate(old) if key in new}
-        return kept | {key: None for key in new if key not in old}
+        return kept | {key: None for key in new if key not in old}, set()
     unused: dict[str, list[int]] = {}
     for position in reversed(range(len(old))):
         unused.setdefault(repr(old[position]), []).append(position)
     positions = [same.pop() if (same := unused.get(repr(item))) else None for item in new]
+    unchanged = set(positions)
     # A changed item takes the place of an old one that went from the same spot.
     free = {position for same in unused.values() for position in same}
     previous = -1
@@ -300,4 +304,4 @@ def _old_positions(old: Any, new: Any) -> dict[Any, int | None]:
             found = positions[n] = previous + 1
             free.remove(found)
         previous = previous if found is None else found
-    return dict(enumerate(positions))
+    return dict(enumerate(positions)), unchanged

@@ -23,7 +23,8 @@ def request(repo, action, *facts, reason=""):
     site = Page(Site(repo.memory, False, "v", "human:ana").route("facts.html")())
     targets = [json.loads(box["data-target"]) for box in site.all("input", "pick")]
     by_id = {target["id"]: target for target in targets}
-    return {"action": action, "targets": [by_id[fact.id] for fact in facts], "reason": reason}
+    form = {"now": {"reason": reason}, "was": {}}
+    return {"action": action, "targets": [by_id[fact.id] for fact in facts], **form}
 
 
 def button(page, name, within="body"):
@@ -71,7 +72,7 @@ def test_reject_and_verify_by_keyboard_alone(repo, page, serve):
     press("Reject")
     page.keyboard.type("We never do.")
     page.keyboard.press("Enter")
-    expect(page.locator("#outcome")).to_contain_text("Rejected.")
+    expect(page.locator("#outcome")).to_contain_text("Rejected “Skip the tests”")
     expect(page.locator("#outcome")).to_be_focused()
     press("Verify")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
@@ -111,14 +112,14 @@ def test_retire_and_restore_several_in_two_stores(repo, page, serve):
     button(page, "Select all").click()
     expect(button(page, "Restore")).to_be_hidden()
     button(page, "Retire").click()
-    button(page, "Cancel").click()
+    button(page, "Cancel", "dialog[open]").click()
     assert repo.memory.log().total == 2
     button(page, "Retire").click()
     page.get_by_role("textbox", name="Why does this no longer hold?").fill("Old rig.")
-    button(page, "Retire", "dialog").click()
+    button(page, "Retire", "dialog[open]").click()
     expect(page.locator(".row.retired")).to_have_count(3)
     button(page, "Undo").click()
-    expect(page.locator("#outcome")).to_contain_text("Undid 3 writes.")
+    expect(page.locator("#outcome")).to_contain_text("Undone: Retired 3 of 3")
     expect(page.locator(".row.retired")).to_have_count(0)
     repo.memory.forget(repo.memory.search("ports")[0].id, reason="No.")
     page.reload()

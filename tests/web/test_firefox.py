@@ -50,11 +50,16 @@ def test_read_search_decide_and_undo(shop, serve, firefox, tmp_path):
     find("nav [href='review.html']").click()
     wait_for(".diff ins", "RATES")
     find("main [data-action=reject]").click()
-    find("#reason").send_keys("One is enough.", Keys.ENTER)
-    wait_for("#outcome", "Rejected.")
+    find("dialog[open] input").send_keys("One is enough.", Keys.ENTER)
+    wait_for("#outcome", "Rejected “Refunds")
     assert shop.memory.show(asked.id).labels == ["rejected"]
     find("[data-undo]").click()
-    wait_for("#outcome", "Undone.")
+    wait_for("#outcome", "Undone")
     find("main [data-action=approve]").click()
-    wait_for("#outcome", "Approved.")
+    wait_for("#outcome", "Approved")
     assert shop.memory.show(asked.id).labels == ["human-reviewed"]
+    find("main [data-action=replace]").click()
+    find("dialog[open] textarea").send_keys(" Not in the UK.")
+    find("dialog[open] .primary").click()
+    wait_for("#outcome", "Replaced “VAT is a flat")
+    assert shop.memory.list(stale=True).total == 0

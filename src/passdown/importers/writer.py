@@ -52,10 +52,6 @@ def _held(folder: Source, formats: Sequence[Format]) -> list[tuple[Format, Sourc
     return [(format, source) for format, source in places if source and format.recognises(source)]
 
 
-def _command(source: Source) -> str:
-    return command_line("passdown import", source.shown)
-
-
 def _detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
     """List what to read, and in which format. Rule files among other pages are read as rules."""
     found, inner = _one(source, name)
@@ -75,7 +71,7 @@ def _one(source: Source, name: str | None) -> tuple[Format, Source]:
     formats = [FORMATS[name]] if name else list(FORMATS.values())
     held = _held(source, formats)
     if len(held) > 1:
-        commands = "; ".join(_command(inner) for _, inner in held)
+        commands = "; ".join(command_line("passdown import", inner.shown) for _, inner in held)
         raise UsageError(f"{source.shown} holds {len(held)} sources", f"Import each: {commands}")
     if held:
         return held[0]
@@ -92,14 +88,14 @@ def _one(source: Source, name: str | None) -> tuple[Format, Source]:
     )
 
 
-def mentions(store: Store) -> list[tuple[str, str]]:
-    """Name each source in the repository that has not been imported, with its command."""
+def mentions(store: Store) -> list[tuple[str, str, str]]:
+    """Name each source in the repository that is not imported, its path, and any format to give."""
     try:
         formats = [format for format in FORMATS.values() if not has_receipt(store, format.name)]
         held = _held(Source(store, store.tree.root, "."), formats)
     except (PassdownError, OSError):  # a suggestion is no reason for `init` to fail
         return []
-    found = [(f"Found {format.label}.", _command(source)) for format, source in held]
+    found = [(f"Found {format.label}.", source.shown, "") for format, source in held]
     elsewhere = tuple(f"{source.shown}/" for _, source in held)
     paths = store.git.files() if store.git.present else store.tree.names("")
     names = [p for p in paths if re.search(_JOURNAL, p) and not p.startswith(elsewhere)]
@@ -113,8 +109,7 @@ def mentions(store: Store) -> list[tuple[str, str]]:
                 store, f"{store.tree.root}/{path}", name, False, True, {"dry_run": True}
             )
             if files := ", ".join(at_most(sorted({record.file for record in trial.added}), 3)):
-                command = command_line("passdown import", path, options=f"--from {name}")
-                found.append((f"Found {label} in {files}.", command))
+                found.append((f"Found {label} in {files}.", path, name))
     return found
 
 

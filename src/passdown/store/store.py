@@ -77,6 +77,7 @@ class Context(NamedTuple):
     shows_personal: bool = True  # whether reads also give the user's own store and corpus
     agent: bool = False  # a model chooses the arguments
     hasty: bool = False  # for a frequent hook: trust the index where folders are unchanged
+    rehearses: bool = False  # a hook then starts from no run, and keeps no count
     waits: bool = True  # for the lock and a busy index, which no hook does
     code: Sequence[str] = ()  # the folders of the kinds' code, on which their records depend
     warnings: Sequence[str] = ()  # about kinds that could not be loaded
@@ -177,7 +178,7 @@ class Store:
 
     @cached_property
     def seen(self) -> Seen:
-        return Seen(self.tree)
+        return Seen(self.tree, in_memory=self.context.rehearses)
 
     def sources(self) -> Sources:
         """What the index needs to read this store's files."""

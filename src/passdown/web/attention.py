@@ -8,6 +8,8 @@ from typing import NamedTuple
 from passdown.formats import names
 from passdown.formats.problems import Problem, errors_in
 from passdown.formats.text import split_lines
+from passdown.memory import Memory
+from passdown.services.lessons.suggest import Suggestion
 from passdown.services.pages.declare import Pages
 from passdown.services.pages.item import Item, url_of
 from passdown.services.pages.snapshot import Snapshot
@@ -54,6 +56,14 @@ class Attention:
             items = [item for id in finding.ids if (item := self._snapshot.find(id))]
             found += [(finding, items)] if len(items) == len(finding.ids) else []
         return found[:_SHOWN_FINDINGS], tidied.total - len(tidied.findings) + len(found)
+
+    @cached_property
+    def suggestions(self) -> tuple[int, list[Suggestion]]:
+        """Count the suggestions, and give the first. They quote this machine's commands."""
+        if self._snapshot.public:
+            return 0, []
+        found = Memory(self._snapshot.memory).suggest()
+        return found.total, found.suggestions
 
     @cached_property
     def broken(self) -> dict[str, Problem]:

@@ -17,6 +17,7 @@ ASSETS = ("site.css", "site.js", "icon.svg")
 EDIT_SCRIPT = "edit.js"
 _WRITES = Section(0, "Runs", "What each run wrote.", {"writes": ""})  # unless a section has it
 _REVIEW = Section(0, "Review", "What waits for a person, with enough to decide on.", {"review": ""})
+_USAGE = Section(25, "Usage", "What reached the runs in this clone, in counts.", {"usage": ""})
 _SEARCH = Section(0, "Search", "", {"search": "Search", "recall": "What an agent is told"})
 _FINDING = {False: _SEARCH, True: _SEARCH._replace(tabs={"search": ""})}
 
@@ -52,12 +53,13 @@ def environment(public: bool, editing: bool = False) -> jinja2.Environment:
     # A browser may give each local file an origin of its own, which `'self'` would not match.
     found.globals["policy"] = policy("'self' file:" if public else "'self'")
     every = features.values()
-    sections = sorted((s for each in every for s in each.sections), key=lambda s: s.order)
-    sections.insert(0, _REVIEW)
+    own = [_REVIEW] if public else [_REVIEW, _USAGE]
+    sections = sorted([*own, *(s for each in every for s in each.sections)], key=lambda s: s.order)
     found.globals |= {
         "sections": sections,
         "most_shown": MOST_SHOWN,
-        "actions": actions() if editing else {},
+        "actions": actions(),
+        "editing": editing,
         "section_of": {
             name: section
             for section in (_WRITES, _FINDING[public], *sections)

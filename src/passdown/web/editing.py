@@ -6,21 +6,25 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from passdown.formats.problems import ConflictError, PassdownError, UsageError
-from passdown.formats.text import count
+from passdown.formats.text import at_most, one_line
 from passdown.memory import Memory
-from passdown.services.pages.declare import Action
+from passdown.services.pages.declare import TOGETHER, Action, Form
+from passdown.services.pages.item import Item
+from passdown.store.change import Written
 from passdown.store.operations.declare import context_of
 from passdown.store.store import Context, Store
 from passdown.web.features import actions, item_class
 
 MOST_TARGETS = 1000
+_MOST_NAMED, _MOST_NOTICES = 3, 4
 _AGAIN = "Reload the page, and try again."
 
 
 class Target(NamedTuple):
-    """What to act on, and the stamp of each record that the person saw for it, by id."""
+    """What to act on, its name on the page, and the stamp of each record seen for it, by id."""
 
     id: str
+    name: str
     personal: bool
     seen: Mapping[str, str]
 
@@ -31,51 +35,52 @@ class Outcome(NamedTuple):
     ok: bool
     message: str
     undo: str = ""
+    url: str = ""  # the page of the one record that it made or changed
 
 
 class Editor:
+    """Acts as git's user. Started from an agent's shell, it stays that agent."""
+
     def __init__(self, memory: Memory) -> None:
         context = context_of(memory)
         store = Store(context)
         store.refuse_if_read_only()
-        self.person = _person(store)
+        self.person = "an agent" if context.is_agent else _person(store)
         self.secret = secrets.token_urlsafe(24)
-        self._context = context._replace(author=self.person, run="")
-        self._undoable: dict[str, list[tuple[Context, str]]] = {}
+        named = context if context.is_agent else context._replace(author=self.person, run="")
+        self._context = named._replace(start=context.root)  # pages give paths from the root
+        self._undoable: dict[str, tuple[str, list[tuple[Context, str]]]] = {}
 
     def answer(self, asked: Any) -> Outcome:
-        """Do what a page asks: `{"undo": NAME}`, or an `action` on `targets`, with a `reason`."""
+        """Do what a page asks: `{"undo": NAME}`, or an `action` on `targets`, with its form."""
         match asked:
             case {"undo": str(name)}:
                 return self._undo(name)
-            case {"action": str(name), "targets": [*targets], "reason": str(reason)} if (
-                name in actions() and 0 < len(targets) <= MOST_TARGETS
-            ):
-                return self._act(actions()[name], list(map(_target, targets)), reason.strip())
+            case {"action": str(name), "targets": [*targets], "now": dict(now), "was": dict(was)}:
+                if (action := actions().get(name)) and 0 < len(targets) <= MOST_TARGETS:
+                    form = Form(action.read(now), action.read(was))
+                    return self._act(action, list(map(_target, targets)), form)
         raise UsageError(f"that is no action on 1 to {MOST_TARGETS:,} records", _AGAIN)
 
-    def _act(self, action: Action, targets: Sequence[Target], reason: str) -> Outcome:
+    def _act(self, action: Action, targets: Sequence[Target], form: Form) -> Outcome:
         batches = list(self._batches(action, targets))
         for context, batch in batches:  # so that one known to have changed stops them all
             _refuse_if_changed(batch, Store(context))
-        done, said, made, failure = 0, list[str](), list[tuple[Context, str]](), ""
+        report = _Report(action)
         for context, batch in batches:
             guarded = context._replace(precondition=partial(_refuse_if_changed, batch))
             try:
-                written = action.call(Memory(guarded), [target.id for target in batch], reason)
+                written = action.call(Memory(guarded), [target.id for target in batch], form)
             except PassdownError as fault:
-                if not done:
+                if batch is batches[0][1]:
                     raise
-                failure = f"The rest were left: {fault.message}. {fault.hint}"
+                report.failures.append(f"The rest were left: {fault.message}. {fault.hint}")
                 break
-            done += len(batch)
-            said += written.notices
-            made += [(context, written.change)] if written.change else []
-        if made:
-            self._undoable[made[0][1]] = made
-        what = f"{action.done} {done:,} of {len(targets):,}." if targets[1:] else f"{action.done}."
-        message = " ".join(filter(None, [what, failure, *said[:2]]))
-        return Outcome(not failure, message, made[0][1] if made else "")
+            report.add(batch, written, Store(context))
+        headline, undo = report.headline(len(targets)), report.made[0][1] if report.made else ""
+        self._undoable[undo] = headline, report.made
+        message = " ".join([headline, *report.failures, *report.notices[:_MOST_NOTICES]])
+        return Outcome(not report.failures, message, undo, "" if targets[1:] else report.url)
 
     def _batches(
         self, action: Action, targets: Sequence[Target]
@@ -83,18 +88,47 @@ class Editor:
         for personal in (False, True):
             context = self._context.as_personal() if personal else self._context
             if own := [target for target in targets if target.personal == personal]:
-                batches = [own] if action.together else [[target] for target in own]
+                batches = [own] if action.takes == TOGETHER else [[target] for target in own]
                 yield from ((context, batch) for batch in batches)
 
     def _undo(self, name: str) -> Outcome:
-        if not (made := self._undoable.get(name)):
+        headline, made = self._undoable.get(name, ("", []))
+        if not made:
             raise ConflictError("that is undone, or was not done here", "Run `passdown log`.")
-        total = len(made)
         while made:
             context, change = made[-1]
             Memory(context).undo(change)
             made.pop()
-        return Outcome(True, f"Undid {count(total, 'write')}." if total > 1 else "Undone.")
+        return Outcome(True, f"Undone: {headline}")
+
+
+class _Report:
+    """Gathers what the writes of one action did, by looking at their records afterwards."""
+
+    def __init__(self, action: Action) -> None:
+        self._action, self._verb, self._done = action, action.done, list[str]()
+        self.failures, self.notices, self.url = list[str](), list[str](), ""
+        self.made: list[tuple[Context, str]] = []
+
+    def add(self, batch: Sequence[Target], written: Written, store: Store) -> None:
+        self.notices += written.notices
+        self.made += [(store.context, written.change)] if written.change else []
+        self._verb = "Asked for approval:" if written.waiting else self._verb
+        result = next(iter(_items(written.id, store)), None)
+        self.url = result.url if result else ""
+        for target in batch:
+            title = target.name or (result.record.title if result else "")
+            name = f"“{one_line(title, 80).rstrip('.')}”"
+            if why := "".join(map(self._action.unmet, _items(target.id, store))):
+                self.failures.append(f"{name} {why}.")
+            else:
+                self._done.append(name)
+
+    def headline(self, total: int) -> str:
+        names = ", ".join(at_most(self._done, _MOST_NAMED))
+        if total == 1 and names:
+            return f"{self._verb} {names}."
+        return f"{self._verb} {len(self._done):,} of {total:,}{names and ': '}{names}."
 
 
 def _person(store: Store) -> str:
@@ -109,15 +143,18 @@ def _person(store: Store) -> str:
 
 def _target(given: object) -> Target:
     match given:
-        case {"id": str(id), "personal": bool(personal), "seen": dict(seen)}:
-            return Target(id, personal, seen)
-    raise UsageError("a target needs an `id`, `personal` and `seen`", _AGAIN)
+        case {"id": str(id), "name": str(name), "personal": bool(personal), "seen": dict(seen)}:
+            return Target(id, name, personal, seen)
+    raise UsageError("a target needs an `id`, `name`, `personal` and `seen`", _AGAIN)
+
+
+def _items(id: str, store: Store) -> list[Item]:
+    return [item_class(r.kind)(store.current(r), store) for r in store.index.get(id)]
 
 
 def _refuse_if_changed(targets: Sequence[Target], store: Store) -> None:
     for target in targets:
         for id in {*target.seen, *(record.id for record in store.index.get(target.id))}:
-            stamps = [item_class(r.kind)(r, store).stamp for r in store.index.get(id)]
-            if target.seen.get(id) not in stamps:
+            if target.seen.get(id) not in [item.stamp for item in _items(id, store)]:
                 message = f"{id} has changed since this page showed it, so nothing was done to it"
                 raise ConflictError(message, "Reload the page, and read it again.")

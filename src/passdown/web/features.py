@@ -3,14 +3,27 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from passdown.services.api import Services
-from passdown.services.pages.declare import Action, List, Pages, Section, by_tag
+from passdown.memory import Memory
+from passdown.services.pages.declare import ALONE, Action, Field, Form, List, Pages, Section, by_tag
 from passdown.services.pages.display import words
 from passdown.services.pages.item import Item
+from passdown.store.change import Written
+from passdown.store.operations.declare import Api
 from passdown.store.operations.features import Installed, installed
 
-_OWN_PAGES = ("problems", "writes")
-_DISMISS = Action("dismiss", "Dismissed", lambda api, keys, _: Services(api).dismiss(keys))
+_OWN_PAGES = ("problems", "usage", "writes")
+
+
+def _import(api: Api, _: Sequence[str], form: Form) -> Written:
+    return Memory(api).import_(form.now["path"], format=form.now["format"] or None)
+
+
+_SOURCE = Field("path", "File or folder", required=True), Field("format", "", "hidden")
+_OWN_ACTIONS = (
+    Action("dismiss", "Dismiss", "Dismissed", lambda api, keys, _: Memory(api).dismiss(keys)),
+    Action("decline", "Dismiss", "Dismissed", lambda api, ids, _: Memory(api).suggest(dismiss=ids)),
+    Action("import", "Import", "Imported:", _import, takes=ALONE, fields=_SOURCE),
+)
 
 
 @cache
@@ -32,7 +45,7 @@ def declared() -> tuple[Mapping[Installed, type[Pages]], Sequence[tuple[Installe
 
 def actions() -> dict[str, Action]:
     own = (action for each in declared()[0].values() for action in each.actions)
-    return {action.name: action for action in (*own, _DISMISS)}
+    return {action.name: action for action in (*own, *_OWN_ACTIONS)}
 
 
 def item_class(kind: str) -> type[Item]:

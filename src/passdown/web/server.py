@@ -144,7 +144,7 @@ class _Viewer:
         return self._notice(500, "The memory cannot be read", fault, version)
 
     def _notice(self, status: int, title: str, fault: PassdownError, version: str) -> Response:
-        page = environment(False).get_template("notice.html")
+        page = environment(False, bool(self._editor)).get_template("notice.html")
         name = os.path.basename(self._memory.root)
         values = {"name": name, "version": version, "base": self._base, "path": "", "memory": None}
         values |= {"person": self._editor.person if self._editor else ""}

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from passdown.clients.protocols import PROTOCOLS
 from passdown.formats import secrets
 from passdown.formats.problems import PassdownError, Problem, warning
 from passdown.memory import Memory
@@ -24,7 +25,7 @@ from passdown.store.index.records import Record
 from passdown.store.operations.declare import context_of
 from passdown.store.operations.features import Installed
 from passdown.store.store import Store
-from passdown.web import history, lists
+from passdown.web import history, hook_preview, lists, usage
 from passdown.web.attention import Attention
 from passdown.web.drawing import ASSETS, asset, environment
 from passdown.web.features import declared, item_class
@@ -158,7 +159,8 @@ class Site:
     def routes(self) -> dict[str, Route]:
         """Map every file of the site to its route. Now is last, to have all the warnings."""
         records = (pair for item in self.snapshot.items for pair in self._record_routes(item))
-        features = self._list_routes(SEARCH), self._feature_routes(with_lists=True)
+        counts = () if self.snapshot.public else self._paged(usage.page(self.snapshot))
+        features = self._list_routes(SEARCH), self._feature_routes(with_lists=True), counts
         others = self._history_routes(), self._broken_routes(), records, self._common_routes()
         return dict(chain(*features, *others))
 
@@ -171,6 +173,8 @@ class Site:
             return partial(self._broken, path) if self.attention.broken_at(path) else None
         if path == "recall.html":
             return partial(self._recall, dict(query))
+        if first == "usage.html":
+            return dict(self._paged(usage.page(self.snapshot))).get(path)
         if written := re.fullmatch(r"writes/(\w+)\.html", path):
             return partial(self._write, written[1])
         for each in (each for each in self._lists if first == f"{each.name}.html"):
@@ -244,18 +248,21 @@ class Site:
             yield path, partial(self.draw, page.template, path, **shown)
 
     def _recall(self, asked: Mapping[str, str]) -> str:
-        """Draw what a hook would tell an agent. Only a hook counts a fact as told."""
-        text, path = asked.get("q", "").strip(), asked.get("path", "").strip()
-        if not path and re.fullmatch(r"\S*[/\\.]\S+|\S+/", text):  # Now has one box for both
+        """Draw what the hooks would tell an agent, and why `recall` chooses as it does."""
+        text, path, command = (asked.get(name, "").strip() for name in ("q", "path", "command"))
+        if "path" not in asked and re.fullmatch(r"\S*[/\\.]\S+|\S+/", text):  # Now has one box
             text, path = "", text
+        client = asked["client"] if asked.get("client") in PROTOCOLS else "claude"
+        told = hook_preview.told(self.snapshot.store.context, client, text, path, command)
         library, files = self.snapshot.api(Services), [path] if path else []
-        hits = library.recall(text, files)
-        reasons = {reason.id: reason for reason in library.explain_recall(text, files)}
-        told = [
-            (self.snapshot.at(hit.path, hit.id), hit, reasons.pop(hit.id, None)) for hit in hits
+        reasons = [
+            (item, reason, any(f"[{reason.id}" in said for said in told.values()))
+            for reason in library.explain_recall(text, files)
+            for item in self.snapshot.with_id(reason.id)[:1]
         ]
-        near = [(item, each) for id, each in reasons.items() if (item := self.snapshot.find(id))]
-        values = {"text": text, "file": path, "told": told, "near": near, "notices": hits.notices}
+        values = {"text": text, "file": path, "command": command, "told": told, "reasons": reasons}
+        values |= {"client": client, "clients": PROTOCOLS}
+        values |= {"notices": library.recall("", files).notices}
         return self.draw("recall.html", "recall.html", **values)
 
     def _broken(self, path: str) -> str:

@@ -56,10 +56,10 @@ class Start(NamedTuple):
 class Seen:
     """One worktree's way to the file. A run is known by the name that its client gives it."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, in_memory: bool = False) -> None:
         self._db: sqlite3.Connection | None = None
         self._tree, self._git = tree, Git(tree.root)
-        self._has_failed = False
+        self._in_memory, self._has_failed = in_memory, False
         self._worktree = ""
         with suppress(OSError):  # with its age, since a later worktree may get the same name
             made = os.stat(os.path.join(self._git.folder, "commondir")).st_mtime_ns
@@ -230,6 +230,8 @@ class Seen:
         self._write("COMMIT")
 
     def _file(self) -> str:
+        if self._in_memory:
+            return ":memory:"
         if self._git.present and os.access(folder := self._git.common_folder, os.W_OK):
             return os.path.join(folder, NAME)
         return self._tree.state_file(NAME)

@@ -266,3 +266,20 @@ def test_the_log_names_the_person_who_decided(memory, old):
     rejected = memory.reject(memory.remember("Two holds.").id, reason="No.", by="human:bo")
     authors = [memory.log(each.change).changes[0].author for each in (approved, rejected)]
     assert authors == [ANA, "human:bo"]
+
+
+@pytest.mark.parametrize("how", ["edit", "replace", "two at once"])
+def test_approving_gives_no_fact_a_second_successor(repo, how):
+    fact, bot = repo.memory.remember("Two replicas.", pin=True), repo.open(agent=True)
+    if how == "edit":
+        asked = bot.edit(fact.id, text="Three replicas.").waiting
+    else:
+        asked = bot.remember("Three replicas.", supersedes=fact.id).waiting
+    repo.wait(minutes=1)
+    writer = bot if how == "two at once" else repo.memory
+    asked += writer.remember("Five replicas.", supersedes=fact.id).waiting
+    before = repo.files()
+    with pytest.raises(ConflictError) as refusal:
+        repo.memory.approve(asked, by="human:ana")
+    holds = "Three" if how == "two at once" else "Five"
+    assert f"{holds} replicas." in refusal.value.hint and repo.files() == before

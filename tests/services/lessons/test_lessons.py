@@ -31,7 +31,7 @@ def fed(ledger, *runs):
 
 
 def taught(tmp_path, *runs):
-    return list(lessons([fed(Scratch(Tree(str(tmp_path))), *runs)]))
+    return list(lessons([fed(Scratch(Tree(str(tmp_path)), in_memory=True), *runs)]))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_withdrawn_sub_command_is_a_lesson_without_a_correction(tmp_path):
 def test_the_same_call_with_its_secret_is_no_correction(tmp_path):
     command = "PGPASSWORD=kX83jq0Zr71m psql shop"
     run = [(command, 2, "psql: error: connection refused"), ok(command)]
-    kept = fed(Scratch(Tree(str(tmp_path))), run).failures()
+    kept = fed(Scratch(Tree(str(tmp_path)), in_memory=True), run).failures()
     assert [each.correction for each in kept] == [""]
 
 
@@ -111,4 +111,4 @@ def test_after_a_month_only_the_times_of_failures_are_left(repo):
     ledger = fed(Ledger(Tree(str(repo.root))), [NO_SCRIPT], [NO_SCRIPT], [NO_SCRIPT])
     key = ledger.failures()[0].key
     ledger._write("UPDATE failures SET at = at - 31 * 86400")
-    assert ledger.failures() == [] and ledger.before_and_after(key, 1.5) == (2, 1)
+    assert ledger.failures() == [] and [t < 1.5 for t in ledger.times(key)] == [True, True, False]

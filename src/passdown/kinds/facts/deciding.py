@@ -166,7 +166,8 @@ def approve(store: Store, ids: Sequence[str], by: str | None, options: WriteOpti
         return _walk(store, store.context.terminal, options)
     with store.change(f"Approve {' '.join(ids)}", options) as change:
         records, touched = find_all(store, ids), list[str]()
-        for record in sorted(records, key=lambda record: record.date):
+        for number, record in enumerate(ordered := sorted(records, key=lambda r: r.date)):
+            _refuse_if_overtaken(store, record, ordered[:number])
             touched.append(_approve(change, record))
         facts = {path: change.after(path) for path in [*touched, *change.paths]}
         states = (approval.reviewed_state(fact, store) for fact in facts.values() if fact)
@@ -204,6 +205,19 @@ def _approve(change: Change, record: Record) -> str:
     for older in approval.newly_superseded(before, wanted, store):
         retire(change, older, wanted.path)
     return wanted.path
+
+
+def _refuse_if_overtaken(store: Store, asked: Record, earlier: Sequence[Record]) -> None:
+    """Refuse a request about a fact that has a successor, or gets one from an `earlier` request."""
+    request = request_of(asked.fields)
+    for older in replaced_by(asked, store) if request.get("action") in ("add", "edit") else ():
+        rivals = (r for r in earlier if older.id in listed(r.fields, "supersedes"))
+        for newer in (r for r in (*store.successors(older), *rivals) if r.id != request.get("of")):
+            way = command_line("passdown reject", asked.id, options="--reason TEXT")
+            raise ConflictError(
+                f"{asked.id} would change {older.id}, which {newer.id} supersedes",
+                f'That says: "{one_line(newer.with_title, 300)}" To keep it, run `{way}`.',
+            )
 
 
 def reject(

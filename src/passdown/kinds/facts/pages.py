@@ -3,15 +3,26 @@
 from functools import cached_property
 from typing import Any, ClassVar
 
-from passdown.kinds.facts.api import Facts
-from passdown.kinds.facts.reading import KIND, REACH, listed, request_of, stale_paths
+from passdown.formats.text import trim
+from passdown.kinds.facts.actions import ACTIONS
+from passdown.kinds.facts.reading import (
+    JOINED,
+    KIND,
+    REACH,
+    listed,
+    request_of,
+    stale_paths,
+    tags_of,
+)
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.sources import content_hash
-from passdown.services.pages.declare import Action, Block, List, Pages, Section, by_field, by_tag
+from passdown.kinds.facts.stamping import as_typed
+from passdown.services.pages.declare import Block, List, Pages, Section, by_field, by_tag
 from passdown.services.pages.item import Item
 from passdown.store.findings import Drift
 from passdown.store.index.records import Record
 
+_TO_JUDGE = ("type", "tags", "when", "sources", "stale_after", *REACH)  # of a new fact
 _TRUST = ("human-reviewed", "machine-confirmed")
 _STATES = (
     "pinned",
@@ -20,7 +31,7 @@ _STATES = (
     "pending",
     "draft",
     "superseded",
-    "deprecated",
+    "retired",
     "rejected",
     "personal",
 )
@@ -31,6 +42,20 @@ def _trust(item: Item) -> list[str]:
     return checks if checks or item.retired else ["unverified"]
 
 
+def _guarding(item: Item) -> list[str]:
+    return [label for label in item.labels if label in ("pauses", "blocks")]
+
+
+def _plainly(fact: Record | None, key: str) -> Any:
+    """Give a field's value as a person would type it."""
+    fields = fact.fields if fact else {}
+    if key == "sources":
+        return [as_typed(each) for each in listed(fields, key) if isinstance(each, dict)]
+    if key == "tags":
+        return tags_of(fields)
+    return listed(fields, key) if key in ("scope", *JOINED) else fields.get(key)
+
+
 def _fact_state(item: Item) -> list[str]:
     is_live = not (item.retired or request_of(item.record.fields))
     return ["live"] * is_live + [label for label in item.labels if label in _STATES]
@@ -39,6 +64,12 @@ def _fact_state(item: Item) -> list[str]:
 class FactItem(Item):
     template = "facts/fact.html"
     trust = property(_trust)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        guards = self.record.keys.get("guard") and self.record.recallable and not self.retired
+        how = "blocks" if self.record.fields.get("block") is True else "pauses"
+        return [*super().labels, *[how] * bool(guards)]
 
     @property
     def request(self) -> dict[str, Any]:
@@ -52,11 +83,15 @@ class FactItem(Item):
     @property
     def changes(self) -> list[tuple[str, Any, Any]]:
         """Each field that approving it would set, with its value now and then."""
-        was = self.replaces[0].fields if self.replaces and "of" in self.request else {}
-        fields = self.record.fields
-        keys = map(str, listed(self.request, "fields") if was else REACH)
-        found = ((key, was.get(key), fields.get(key)) for key in keys if key != "status")
-        return [(key, old, new) for key, old, new in found if old != new]
+        older = self.replaces[0] if self.replaces else None
+        keys = map(str, listed(self.request, "fields") if "of" in self.request else _TO_JUDGE)
+        found = ((key, _plainly(older, key), _plainly(self.record, key)) for key in keys)
+        return [each for each in found if each[0] != "status" and any(each[1:])]
+
+    @property
+    def rejections(self) -> list[Record]:
+        decisions = self.store.index.with_key("decided", self.record.id) if self.retired else []
+        return [each for each in decisions if each.status == "rejected"]
 
     @cached_property
     def drift(self) -> list[Drift]:
@@ -74,7 +109,12 @@ class FactItem(Item):
     def offers(self) -> tuple[str, ...]:
         if self.request:
             return () if self.retired else ("approve", "reject")
-        return ("restore",) if self.retired else ("verify", "retire")
+        return ("restore",) if self.retired else ("verify", "replace", "edit", "sources", "retire")
+
+    @property
+    def values(self) -> dict[str, object]:
+        own = {key: _plainly(self.record, key) for key in ("title", *_TO_JUDGE)}
+        return own | {"text": trim(self.record.text)}
 
     @property
     def basis(self) -> list[object]:
@@ -96,12 +136,18 @@ class FactItem(Item):
 
 class FactPages(Pages):
     sections = (
-        Section(20, "Facts", "What the agents hold to be true, and on whose word.", {"facts": ""}),
-    )
+        Section(
+            20, "Facts", "What the agents hold to be true, and on whose word.", {"facts": ""},
+            adds="add",
+        ),
+    )  # fmt: skip
     lists = (
         List(
             "facts", "Facts", ["fact"],
-            {"state": _fact_state, "trust": _trust, "type": by_field("type"), "tag": by_tag},
+            {
+                "state": _fact_state, "trust": _trust, "guard": _guarding,
+                "type": by_field("type"), "tag": by_tag,
+            },
             "Facts are what every later run should know: decisions, conventions and lessons.",
             'passdown remember "Use pnpm, never npm." --source package.json',
             lambda item: (
@@ -116,21 +162,7 @@ class FactPages(Pages):
         Block("review", 10, "review"),
         Block("banners", 10, "doubts"),
     )
-    actions = (
-        Action("approve", "Approved", lambda api, ids, _: Facts(api).approve(ids)),
-        Action(
-            "reject", "Rejected", lambda api, ids, why: Facts(api).reject(ids, reason=why),
-            "Why is this turned down?",
-        ),
-        Action("verify", "Verified", lambda api, ids, _: Facts(api).verify(ids)),
-        Action(
-            "retire", "Retired", lambda api, ids, why: Facts(api).forget(ids[0], reason=why),
-            "Why does this no longer hold?", together=False,
-        ),
-        Action(
-            "restore", "Restored", lambda api, ids, _: Facts(api).restore(ids[0]), together=False
-        ),
-    )  # fmt: skip
+    actions = ACTIONS
     topics = ("pending", "likely-wrong", "stale")
     items: ClassVar = {"fact": FactItem}
     nouns = ((20, "facts"),)

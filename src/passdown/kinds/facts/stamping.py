@@ -40,6 +40,12 @@ def _anchor(source: Source) -> str:
     return title[len(path) :] if title.startswith(path) and _ANCHOR.match(title, len(path)) else ""
 
 
+def as_typed(source: Source) -> str:
+    """Spell a source as `--source` and `--unwatch` take it."""
+    is_file = sources.is_watched(source)
+    return source["path"] + _anchor(source) if is_file else str(source.get("resource", ""))
+
+
 def identity(source: Source) -> tuple[object, str]:
     """What two entries share if they are the same source."""
     return source.get("resource"), _anchor(source) if "path" in source else ""
@@ -158,15 +164,15 @@ class Stamper:
 
     def _without(self, old: Sequence[Any], dropped: Sequence[str]) -> Sequence[Any]:
         def names(source: Source) -> set[str]:
-            paths = sources.examine(self.store, source).names
-            return {*paths, *(path + _anchor(source) for path in paths)}
+            paths = sources.examine(self.store, source).names if sources.is_watched(source) else ()
+            return {as_typed(source), *paths, *(path + _anchor(source) for path in paths)}
 
-        known = {n: names(source) for n, source in enumerate(old) if sources.is_watched(source)}
+        known = {n: names(source) for n, source in enumerate(old) if isinstance(source, dict)}
         unwanted = set()
         for typed in dropped:
             spellings = {typed, self.store.typed_path(typed)}
             if not (matches := [n for n in known if spellings & known[n]]):
-                choices = ", ".join(old[n]["path"] + _anchor(old[n]) for n in known) or "no file"
+                choices = ", ".join(as_typed(old[n]) for n in known) or "no file"
                 raise UsageError(f"the fact does not watch {typed}", f"It watches {choices}.")
             unwanted.update(matches)
         return [source for n, source in enumerate(old) if n not in unwanted]

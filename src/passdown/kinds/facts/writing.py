@@ -300,6 +300,8 @@ def edited(document: Document, change: Change) -> Document:
         given = [key for key in old | document.fields if old.get(key) != document.fields.get(key)]
         older = [store.current(record).fields for record in replaced]
         document = stamping.inherit(change, document, older, given)
+    new_scopes = set(scopes.patterns(document.fields)) - set(scopes.patterns(old))
+    scopes.checked(store, sorted(new_scopes), change.notices)  # warns of those that match no file
     document = _with_writers_pin(document, store)
     reworded = before and fingerprint(before.body) != fingerprint(document.body)
     claim = approval.claim(before) if before and reworded else ""
@@ -366,8 +368,8 @@ def restore(store: Store, id: str, options: WriteOptions) -> Written:
 
 def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgotten:
     if not reason.strip():
-        raise UsageError("forgetting a fact needs a reason", "Say why with --reason.")
-    with store.change(f"Forget {id}: {reason}", options) as change:
+        raise UsageError("retiring a fact needs a reason", "Say why with --reason.")
+    with store.change(f"Retire {id}: {reason}", options) as change:
         record = store.find(id, KIND)
         fact = read_fact(change, record)
         if not (

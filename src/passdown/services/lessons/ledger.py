@@ -89,11 +89,10 @@ class Ledger(Seen):
         self._write(f"{insert} SELECT {values} FROM json_each(?)", rows)
         self._trim("failure_times", "failures")
 
-    def before_and_after(self, key: str, moment: float) -> tuple[int, int]:
-        """Count a lesson's failures on each side of a time, in seconds. Times outlast the text."""
-        rows = self._read("SELECT time FROM failure_times WHERE key = ?", key)
-        before = sum(failed < moment for (failed,) in rows)
-        return before, len(rows) - before
+    def times(self, key: str) -> list[float]:
+        """List when a lesson's failures were, in seconds. Times outlast the text."""
+        query = "SELECT time FROM failure_times WHERE key = ? ORDER BY time"
+        return [failed for (failed,) in self._read(query, key)]
 
     def _failures(self, where: str, *values: object) -> list[Failure]:
         query = f"SELECT {_FIELDS} FROM failures WHERE {where} ORDER BY time"
@@ -109,6 +108,3 @@ class Scratch(Ledger):
     """What transcripts hold, kept only while they are read."""
 
     most_rows = {"failures": 100_000, "worked": 10**9, "failure_times": 0}  # noqa: RUF012
-
-    def _file(self) -> str:
-        return ":memory:"

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError
@@ -26,12 +27,16 @@ _NO_REASON = (  # what git and its hosts write in a revert's message
 
 @dataclass
 class Suggestion:
-    """`fix` is the command that keeps it. `blame` is the rule that prescribes the mistake."""
+    """`fix` is the command that keeps it, and `arguments` are those of that command.
+
+    `blame` is the rule that prescribes the mistake.
+    """
 
     key: str
     source: str  # `failures`, `revert` or `file`
     text: str
     fix: str
+    arguments: dict[str, Any]
     runs: int = 0
     failures: int = 0
     calls: list[str] = field(default_factory=list)
@@ -49,11 +54,15 @@ class Suggested(Written):
 
 
 def suggest(
-    store: Store, past: bool | str, unimported: Sequence[tuple[str, str]], limit: int, offset: int
+    store: Store,
+    past: bool | str,
+    unimported: Sequence[tuple[str, str, str]],
+    limit: int,
+    offset: int,
 ) -> Suggested:
     check_page(limit, offset)
     ledgers = [Ledger(store.tree), *([_read(store, past)] if past else [])]
-    files = [Suggestion(key_of(fix), "file", text, fix) for text, fix in unimported]
+    files = [_to_import(*each) for each in unimported]
     found = [*from_failures(store, ledgers), *_wanted(store, [*from_reverts(store), *files])]
     shown, total, next_offset = page(found, limit, offset)
     outcome = Change(store, "", {}).outcome("", "")
@@ -83,10 +92,16 @@ def request(store: Store, key: str) -> str:
     )
 
 
-def _fix(key: str, text: str, cue: str, option: str, values: Sequence[str]) -> str:
-    given = ["--when", cue, *(word for value in values for word in (option, value))]
+def _to_import(text: str, path: str, format: str) -> Suggestion:
+    fix = command_line("passdown import", path, options=f"--from {format}" * bool(format))
+    return Suggestion(key_of(fix), "file", text, fix, {"path": path, "format": format})
+
+
+def _to_remember(key: str, source: str, text: str, **lists: Sequence[str]) -> Suggestion:
+    given = [word for name, values in lists.items() for v in values for word in (f"--{name}", v)]
     options = shlex.join([*given, "--set", f"{wording.FIELD}={key}"])
-    return command_line("passdown remember", text, options=options)
+    fix = command_line("passdown remember", text, options=options)
+    return Suggestion(key, source, text, fix, {"text": text, **lists, wording.FIELD: key})
 
 
 def _wanted(store: Store, found: list[Suggestion]) -> list[Suggestion]:
@@ -103,17 +118,18 @@ def from_failures(store: Store, ledgers: Sequence[Ledger], key: str = "%") -> li
         if ledgers[1:] and ledgers[0].is_on():  # so that `usage` counts those before the fact
             ledgers[0].keep_times(lesson.failures)
         if not wording.is_covered(store, lesson):
-            text, blame = wording.statement(lesson), redact(wording.blame(store, lesson))
-            fix = _fix(lesson.example.key, text, wording.cue(lesson), "--guard", lesson.guards)
-            text += f"\nIt is prescribed by {blame}" * bool(blame)
-            ids = [failure.id for failure in lesson.failures]
-            counts = lesson.runs, len(ids), ids[:_MOST_CALLS], blame
-            found.append(Suggestion(lesson.example.key, "failures", text, fix, *counts))
+            text, cues = wording.statement(lesson), [wording.cue(lesson)]
+            new = _to_remember(lesson.example.key, "failures", text, when=cues, guard=lesson.guards)
+            new.runs, new.failures = lesson.runs, len(lesson.failures)
+            new.calls = [failure.id for failure in lesson.failures[:_MOST_CALLS]]
+            new.blame = redact(wording.blame(store, lesson))
+            new.text += f"\nIt is prescribed by {new.blame}" * bool(new.blame)
+            found.append(new)
     return sorted(_wanted(store, found), key=lambda each: (-each.runs, -each.failures, each.key))
 
 
 def _read(store: Store, past: bool | str) -> Ledger:
-    ledger, taken = Scratch(store.tree), set[int]()
+    ledger, taken = Scratch(store.tree, in_memory=True), set[int]()
     chosen = transcripts.of_project(store, past if isinstance(past, str) else None)
     with ledger.together():
         for transcript in store.progress(chosen, "Reading transcripts"):
@@ -145,4 +161,4 @@ def from_reverts(store: Store) -> Iterator[Suggestion]:
             text, key = redact(f'"{what}" was reverted in {commit[:10]}: {reason}'), key_of(commit)
             scopes = [re.sub(r"[][*?{}!]", "?", path) for path in paths[:_MOST_SCOPES]]
             cue = redact(f"trying again: {what}")
-            yield Suggestion(key, "revert", text, _fix(key, text, cue, "--scope", scopes))
+            yield _to_remember(key, "revert", text, when=[cue], scope=scopes)

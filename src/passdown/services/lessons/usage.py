@@ -46,16 +46,25 @@ def usage(store: Store, limit: int, offset: int) -> Usage:
     for record in live_facts(store):
         uses = ledger.uses(record.id)
         facts[record.id] = FactUsage(record.id, *(uses.get(way, 0) for way in ways))
-    for key in store.index.key_values(FIELD):
-        kept = store.index.with_key(FIELD, key, text=False)
-        failures = ledger.before_and_after(key, min(_written_at(r, store) for r in kept))
-        for id in facts.keys() & {heir.id for r in kept for heir in (r, *store.successors(r))}:
-            facts[id].before, facts[id].after = failures
+    for id, (kept, failed) in failures(store).items():
+        if fact := facts.get(id):
+            fact.before = sum(time < kept for time in failed)
+            fact.after = len(failed) - fact.before
     ranked = sorted(facts.values(), key=lambda f: (f.after is None, -f.stopped, -f.told, f.id))
     untold = [fact.id for fact in ranked if not (fact.told or fact.named or fact.stopped)]
     (never_told, untold_total, _), sizes = page(untold, limit, offset), ledger.bytes_by_run()
     shown = page(ranked, limit, offset)
     return Usage(*shown, never_told, untold_total, len(sizes), median_low(sizes or [0]))
+
+
+def failures(store: Store) -> dict[str, tuple[float, list[float]]]:
+    """Give for each lesson's facts when it was first kept, and when its command failed."""
+    ledger, found = Ledger(store.tree), dict[str, tuple[float, list[float]]]()
+    for key in store.index.key_values(FIELD):
+        kept = store.index.with_key(FIELD, key, text=False)
+        times = min(_written_at(fact, store) for fact in kept), ledger.times(key)
+        found |= {heir.id: times for fact in kept for heir in (fact, *store.successors(fact))}
+    return found
 
 
 def _written_at(fact: Record, store: Store) -> float:

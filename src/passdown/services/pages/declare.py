@@ -11,6 +11,7 @@ from passdown.store.change import Written
 from passdown.store.operations.declare import Api
 
 Facet = Callable[[Item], Iterable[str]]
+TOGETHER, EACH, ALONE = "together", "each", "alone"
 
 
 def by_field(key: str) -> Facet:
@@ -33,6 +34,7 @@ class Section(NamedTuple):
     lede: str
     tabs: Mapping[str, str]
     always: bool = True  # else it is listed only while its lists have records
+    adds: str = ""  # the action that makes a new record
 
 
 class List(NamedTuple):
@@ -72,18 +74,49 @@ class Block(NamedTuple):
     macro: str
 
 
+class Field(NamedTuple):
+    """One input of an action's form: a `line`, a `text`, `lines`, a `switch`, or `hidden`."""
+
+    name: str
+    label: str
+    shape: str = "line"
+    hint: str = ""
+    required: bool = False
+
+    def read(self, sent: object) -> Any:
+        if self.shape == "switch":
+            return sent is True
+        text = sent.strip() if isinstance(sent, str) else ""
+        lines = [line.strip() for line in text.split("\n") if line.strip()]
+        return lines if self.shape == "lines" else text
+
+
+class Form(NamedTuple):
+    """The values of an action's fields as they were sent, and as the page had filled them in."""
+
+    now: Mapping[str, Any]
+    was: Mapping[str, Any]
+
+
 class Action(NamedTuple):
     """What a person may do with `view --edit`, to the items that name it in `offers`.
 
-    `call` gets the library, some ids and the answer to `asks`. Unless it takes them `together`, it
-    gets one id at a time.
+    `call` gets the library, some ids and the form. `takes` says whether a selection is one call,
+    a call for each id, or not offered. Without `--edit`, a page shows the `command`.
     """
 
     name: str
+    label: str
     done: str  # such as `Approved`
-    call: Callable[[Api, Sequence[str], str], Written]
-    asks: str = ""
-    together: bool = True
+    call: Callable[[Api, Sequence[str], Form], Written]
+    command: str = ""  # such as `forget ID --reason TEXT`
+    takes: str = TOGETHER
+    fields: Sequence[Field] = ()
+    about: str = ""  # what its form says first
+    unmet: Callable[[Item], str] = lambda _: ""  # why it was of no use to this item after all
+
+    def read(self, sent: Mapping[str, object]) -> dict[str, Any]:
+        return {field.name: field.read(sent.get(field.name)) for field in self.fields}
 
 
 class Pages:

@@ -9,8 +9,8 @@ from passdown.formats.times import parse_instant
 
 _TONES = {
     "good": "current human-reviewed machine-confirmed applied shipped receipt",
-    "warn": "stale due queued draft warning P1 missing orphan",
-    "bad": "error P0 unsourced contradiction misled missed",
+    "warn": "pauses stale due queued draft warning P1 missing orphan",
+    "bad": "blocks error P0 unsourced contradiction misled missed",
     "info": "open in_progress pinned personal pending landed",
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words.split()}

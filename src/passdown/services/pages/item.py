@@ -40,7 +40,7 @@ class Item:
 
     @cached_property
     def labels(self) -> list[str]:
-        return self.standing.words
+        return ["retired" if word == "deprecated" else word for word in self.standing.words]
 
     @cached_property
     def retired(self) -> bool:
@@ -50,6 +50,11 @@ class Item:
     def offers(self) -> Sequence[str]:
         """Return the names of the actions that a person may take on it now."""
         return ()
+
+    @property
+    def values(self) -> dict[str, object]:
+        """Return what the forms of those actions start with, by the name of the field."""
+        return {}
 
     @property
     def waits(self) -> bool:
@@ -69,9 +74,11 @@ class Item:
     def authors(self) -> list[str]:
         return [self.record.author] if self.record.author else []
 
-    def command(self, name: str) -> str:
-        """Write the command line that runs the named command on this record."""
-        return command_line(f"passdown {name}", self.record.id, options=self.store.context.option)
+    def command(self, typed: str) -> str:
+        """Write a command line on this record, from one such as `show` or `edit ID --text TEXT`."""
+        start, _, options = typed.partition(" ID")
+        options += f" {self.store.context.option}"
+        return command_line(f"passdown {start}", self.record.id, options=options.strip())
 
     @property
     def noun(self) -> str:

@@ -44,8 +44,8 @@ class Snapshot:
         taken = Counter(item.url for item in self.items)
         for item in self.items:
             record = item.record
-            self._named[record.id].append(item)
-            self._named[record.path].append(item)
+            for name in {record.id, record.path}:
+                self._named[name].append(item)
             if taken[item.url] > 1:  # an id is repeated, or two differ only in case
                 mark = names.short_hash(f"{record.id} {record.path} {record.line}", 10)
                 item.url = item.url.removesuffix("html") + f"{mark}.html"
@@ -96,8 +96,12 @@ class Snapshot:
         found = [item for item in self._named.get(name, ()) if item.personal == personal]
         return found[0] if found and (found[0].record.id == name or not found[1:]) else None
 
+    def with_id(self, id: str) -> list[Item]:
+        """List the items with this id in any store, the project's first."""
+        return [item for item in self._named.get(id, ()) if item.record.id == id]
+
     def at(self, path: str, id: str) -> Item | None:
-        return next((item for item in self._named.get(id, ()) if item.record.path == path), None)
+        return next((item for item in self.with_id(id) if item.record.path == path), None)
 
     def of_kind(self, *kinds: str) -> list[Item]:
         """List the items of these kinds, newest first."""

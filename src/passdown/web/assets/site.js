@@ -285,7 +285,7 @@ async function follow(version) {
 
 document.addEventListener("keydown", (event) => {
   lastKey = Date.now();
-  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("input:not([type=checkbox])")) {
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("textarea, input:not([type=checkbox])")) {
     event.preventDefault();
     $(".top input").focus();
   }

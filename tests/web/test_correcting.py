@@ -1,0 +1,227 @@
+"""`view --edit`: writing and correcting facts, deciding on suggestions, and what each reports."""
+
+import pytest
+from playwright.sync_api import expect
+
+from passdown import Memory
+from passdown.web.site import Site
+from tests.services.lessons.test_usage import NO_FLAG, hook  # noqa: F401
+from tests.web.reading import Page, drawn, names
+from tests.web.test_editing import ana, button  # noqa: F401
+
+FORM = "dialog[open]"
+
+
+@pytest.fixture
+def edit(page, serve):
+    """Open a page of the site that may write."""
+    return lambda path: page.goto(serve("--edit")[0].replace("#", f"{path}#"))
+
+
+def submit(page, action, within="main", **fields):
+    button(page, action, within).first.click()
+    for label, value in fields.items():
+        field = page.locator(FORM).get_by_label(label.replace("_", " "), exact=value is not True)
+        field.check() if value is True else field.fill(value)
+    button(page, action, FORM).click()
+
+
+def said(page):
+    return expect(page.locator("#outcome"))
+
+
+def agent(repo):
+    return repo.open(author="bot", agent=True)
+
+
+def test_add_a_fact_with_all_its_fields_then_undo_from_its_page(repo, page, edit):
+    repo.write("src/pay.py", "LIMIT = 3\n")
+    before = repo.files()
+    edit("facts.html")
+    text = "Charge at most 3 times, and/or stop.\n\n>= 4 is `fraud`."
+    lists = {"Cues": "a retry\n\n a refund ", "Scope": "src/**", "Sources": "src/pay.py"}
+    submit(page, "Add a fact", Text=text, Commands_to_stop="make charge", Pin_it=True, **lists)
+    expect(page.locator("h1")).to_contain_text("Charge at most 3 times")
+    (fact,) = repo.memory.list(kind="fact").records
+    shown = repo.memory.show(fact.id)
+    assert shown.text.strip() == text and shown.fields["generated"]["by"] == "human:Ana Lima"
+    assert [shown.fields[key] for key in ("when", "scope", "guard", "pinned")] == [
+        ["a retry", "a refund"], ["src/**"], ["make charge"], True
+    ]  # fmt: skip
+    assert shown.fields["sources"][0]["sha256"]
+    button(page, "Undo").click()
+    expect(page.get_by_text("No facts yet")).to_be_visible()
+    assert repo.files() == before
+
+
+def test_edit_changes_only_what_was_changed_and_a_refusal_keeps_the_form(repo, page, edit):
+    file = (
+        "---\ntype: fact # mine\nwhen: a push\nguard: git push -f\npinned: true\n---\nNo force.\n"
+    )
+    repo.write(path := "docs/operator/facts/force.md", file)
+    edit("records/force.html")
+    submit(page, "Edit", Text="Never force.", Commands_to_stop="a | b")
+    expect(page.locator(f"{FORM} [role=alert]")).to_contain_text("Refused")
+    assert repo.read(path) == file and page.complaints.pop()
+    form = page.locator(FORM)
+    expect(form.get_by_label("Text", exact=True)).to_have_value("Never force.")
+    form.get_by_label("Commands to stop").fill("git push -f")
+    form.get_by_label("Pin it").uncheck()
+    form.get_by_label("Scope").fill("nowhere/**")
+    button(page, "Edit", FORM).click()
+    said(page).to_contain_text("The scope nowhere/** matches no file yet.")
+    kept, _, rest = repo.read(path).partition("scope:")
+    assert kept == file.partition("pinned")[0] and rest.endswith("---\nNever force.\n")
+    submit(page, "Edit", Block=True)
+    expect(page.locator(".head .chips")).to_have_text("blocks")
+
+
+def test_a_stale_fact_is_replaced_or_given_a_new_source_in_review(repo, page, edit):
+    repo.write("limit.py", "MOST = 10\n")
+    repo.write("old.md", "Refunds take a week.\n")
+    limit = repo.memory.remember("`MOST` is 10.", sources=["limit.py"], pin=True)
+    moved = repo.memory.remember("Refunds are slow.", sources=["old.md", "https://example.com/a"])
+    repo.write("limit.py", "MOST = 12\n")
+    (repo.root / "old.md").unlink()
+    repo.write("policy.txt", "Seven days.\n")
+    edit("review.html")
+    submit(page, "Replace", ".case:has-text('is 10')", Text="`MOST` is 12.")
+    said(page).to_contain_text("Replaced “MOST is 10”")
+    (newer,) = repo.memory.search("MOST")
+    assert (newer.labels, repo.memory.show(limit.id).labels) == (["pinned"], ["superseded"])
+    submit(page, "Change sources", Sources="policy.txt")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert [each["path"] for each in repo.memory.show(moved.id).fields["sources"]] == ["policy.txt"]
+
+
+def test_verifying_several_names_the_one_that_stays_stale(repo, page, edit):
+    repo.write("CLAUDE.md", "# Rules\n\n- Always indent with tabs in the parser.\n")
+    repo.memory.import_(repo.root, format="rules")
+    repo.write("CLAUDE.md", "# Rules\n\n- Ship on Mondays.\n")
+    for text in ("Prices are due.", "Keys rotate."):
+        repo.memory.remember(text, stale_after="1d")
+    repo.wait(days=2)
+    edit("facts.html?state=stale")
+    page.get_by_label("Select: Prices").check()
+    button(page, "Select all").click()
+    button(page, "Verify").click()
+    said(page).to_contain_text("Verified 2 of 3")
+    said(page).to_contain_text("“Rules” stays stale: its rule file has reworded")
+    expect(names(page)).to_have_count(1)
+
+
+def test_an_edit_shows_its_words_and_fields_and_approving_leads_to_the_fact(repo, page, edit):
+    fact = repo.memory.remember("The p95 is 410 ms.", tags=["speed"], pin=True)
+    asked = agent(repo).edit(fact.id, text="The p95 is 280 ms.", set={"tags": ["fast"]}).waiting[0]
+    edit(f"records/{asked}.html")
+    expect(page.locator(".diff mark")).to_have_text(["410", "280"])
+    expect(page.locator(".change")).to_have_text("tags: speed fast")
+    button(page, "Approve", "main").click()
+    page.wait_for_url(f"**/records/{fact.id}.html")
+    expect(page.locator("h1")).to_have_text("The p95 is 280 ms.")
+    button(page, "Undo").click()
+    expect(page.get_by_text("bot asks to edit a fact")).to_be_visible()
+
+
+def test_a_request_whose_fact_was_superseded_is_refused_with_what_holds(repo, page, edit):
+    fact = repo.memory.remember("Two replicas.", pin=True)
+    agent(repo).remember("Three replicas.", supersedes=fact.id)
+    repo.memory.remember("Five replicas.", supersedes=fact.id)
+    before = repo.files()
+    edit("review.html")
+    expect(page.locator(".pair > div", has_text="What holds now")).to_contain_text("Five replicas.")
+    button(page, "Approve", "main").click()
+    said(page).to_contain_text('That says: "Five replicas."')
+    assert repo.files() == before and "409" in page.complaints.pop()
+
+
+def test_a_new_fact_shows_all_that_it_brings_and_a_rejected_one_why(repo, page, edit):
+    repo.write("passdown.toml", "[facts]\napproval = true\n")
+    repo.write("ci.yml", "on: push\n")
+    given = {"sources": ["ci.yml"], "tags": ["ci"], "when": ["a red build"], "guard": ["make ci"]}
+    agent(repo).remember("Skip the tests.", **given)
+    edit("review.html")
+    changes = ["type: fact", "tags: ci", "when: a red build", "sources: ci.yml", "guard: make ci"]
+    expect(page.locator(".change")).to_have_text(changes)
+    page.get_by_role("link", name="bot asks to add").click()
+    submit(page, "Reject", **{"Why is this turned down?": "We never do."})
+    expect(page.locator("main .banner")).to_contain_text("by human:Ana Lima: We never do.")
+
+
+def test_undo_names_its_fact_and_stays_on_other_pages(repo, page, edit):
+    fact = repo.memory.remember("Ports start at 8000.")
+    edit(f"records/{fact.id}.html")
+    submit(page, "Retire", **{"Why does this no longer hold?": "Old rig."})
+    said(page).to_contain_text("Retired “Ports start at 8000”")
+    for name in ("Now", "History", "Facts"):
+        page.get_by_role("link", name=name, exact=True).first.click()
+        said(page).to_contain_text("Retired “Ports start at 8000”")
+    button(page, "Undo").click()
+    said(page).to_contain_text("Undone: Retired “Ports start at 8000”")
+    assert repo.memory.show(fact.id).labels == []
+
+
+def test_suggestions_are_accepted_or_dismissed_and_a_lesson_gets_a_chart(repo, hook, page, edit):  # noqa: F811
+    for run in "ab":
+        hook(run, "tool", *NO_FLAG)
+        hook(run, "tool", "npm run serve", 'npm error Missing script: "serve"')
+    repo.write("LESSONS.md", "# Lessons\n\n## Caches\n\nClear the cache after a migration.\n")
+    edit("review.html")
+    button(page, "Dismiss", ".case:has-text('npm run')").click()
+    expect(page.locator(".case")).to_have_count(2)
+    submit(page, "Import")
+    expect(page.locator(".case")).to_have_count(1)
+    submit(page, "Accept", Text="Cargo has no --fast.")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert "Clear the cache" in repo.memory.search("migration")[0].snippet
+    assert "Cargo has no --fast." in hook("c", "guard", NO_FLAG[0])
+    hook("c", "tool", *NO_FLAG)
+    page.get_by_role("link", name="Usage").click()
+    expect(page.locator(".reading")).to_have_text("1failure since, 2 before")
+    for style, number in (("before", 2), ("kept", 1), ("after", 1)):
+        expect(page.locator(f".point.{style}")).to_have_count(number)
+    expect(page.locator("tbody tr").first.locator(".right")).to_have_text([*"10010"])
+    assert "usage.html" not in drawn(repo.memory, public=True)
+
+
+def test_from_an_agents_shell_the_pages_act_as_one_and_say_so(repo, page, edit, monkeypatch):
+    fact = repo.memory.remember("Keep backups.", pin=True)
+    monkeypatch.setenv("CLAUDECODE", "1")
+    edit(f"records/{fact.id}.html")
+    expect(page.get_by_text("These pages act as an agent")).to_be_visible()
+    submit(page, "Edit", Text="Drop backups.")
+    said(page).to_contain_text("Asked for approval: “Keep backups”")
+    page.get_by_role("link", name="Review").click()
+    button(page, "Approve", "main").click()
+    said(page).to_contain_text("CLAUDECODE is set")
+    assert repo.memory.show(fact.id).text.strip() == "Keep backups." and page.complaints.pop()
+    assert "Ana" not in repo.memory.log().changes[0].author
+
+
+def test_without_the_flag_a_page_gives_each_command(repo):
+    fact = repo.open(personal=True).remember("I like tabs.")
+    site = Site(repo.memory, False)
+    text = Page(site.route(f"records/personal.{fact.id}.html")()).text
+    assert f"passdown remember TEXT --supersedes {fact.id} --global" in text
+    assert f"passdown forget {fact.id} --reason TEXT --global" in text
+    assert "passdown remember TEXT --source" in Page(site.route("facts.html")()).text
+
+
+def test_every_page_calls_it_retiring(repo):
+    fact = repo.open(run="tidy-1").remember("Use yarn.")
+    repo.open(run="tidy-1").forget(fact.id, reason="We left it.")
+    for path, html in drawn(Memory.open(repo.root)).items():
+        if path.endswith(".html") and not path.startswith("writes/"):  # those quote the files
+            assert not {"forget", "forgotten", "deprecated"} & {*Page(html).text.lower().split()}, (
+                path
+            )
+
+
+def test_guards_are_marked_and_filtered(repo):
+    repo.memory.remember("No force.", guard="git push -f")
+    repo.memory.remember("No drops.", guard="dropdb", block=True)
+    repo.memory.remember("Plain.")
+    site = Site(repo.memory, False)
+    for how, title in (("pauses", "No force."), ("blocks", "No drops.")):
+        found = Page(site.route("facts.html", [("guard", how)])())
+        assert len(found.all("a", "name")) == 1 and f"{title} {how}" in found.text

@@ -1,13 +1,16 @@
 """`view --edit`: writing and correcting facts, deciding on suggestions, and what each reports."""
 
+# ruff: noqa: F401, F811  (fixtures from other files)
+
 import pytest
 from playwright.sync_api import expect
 
 from passdown import Memory
 from passdown.web.site import Site
-from tests.services.lessons.test_usage import NO_FLAG, hook  # noqa: F401
+from tests.services.lessons.test_usage import NO_FLAG, hook
+from tests.services.merge.test_teams import team
 from tests.web.reading import Page, drawn, names
-from tests.web.test_editing import ana, button  # noqa: F401
+from tests.web.test_editing import ana, button
 
 FORM = "dialog[open]"
 
@@ -161,7 +164,7 @@ def test_undo_names_its_fact_and_stays_on_other_pages(repo, page, edit):
     assert repo.memory.show(fact.id).labels == []
 
 
-def test_suggestions_are_accepted_or_dismissed_and_a_lesson_gets_a_chart(repo, hook, page, edit):  # noqa: F811
+def test_suggestions_are_accepted_or_dismissed_and_a_lesson_gets_a_chart(repo, hook, page, edit):
     for run in "ab":
         hook(run, "tool", *NO_FLAG)
         hook(run, "tool", "npm run serve", 'npm error Missing script: "serve"')
@@ -225,3 +228,33 @@ def test_guards_are_marked_and_filtered(repo):
     for how, title in (("pauses", "No force."), ("blocks", "No drops.")):
         found = Page(site.route("facts.html", [("guard", how)])())
         assert len(found.all("a", "name")) == 1 and f"{title} {how}" in found.text
+
+
+def test_a_teams_fact_has_its_own_page_is_edited_there_and_is_never_published(
+    repo,
+    team,
+    page,
+    edit,
+    tmp_path,
+):
+    team.write("gateway.conf", "timeout 30\n")
+    guard = team.add("Others build on trunk.", guard="git push -f", sources=["gateway.conf"])
+    repo.write(f"docs/operator/facts/{guard}.md", "---\ntype: fact\n---\nOur own, by that id.\n")
+    repo.memory.attach(team.url, name="acme")
+    repo.memory.remember("Ours waits a minute.", supersedes=f"acme:{team.rule}")
+    before = repo.files()
+    edit("facts.html?store=acme&guard=pauses")
+    expect(page.locator(".row .chips")).to_have_text("team: acme pauses")
+    names(page).click()
+    assert page.url.endswith(f"records/acme.{guard}.html")
+    submit(page, "Edit", Text="Everyone builds on trunk.")
+    expect(page.locator("h1")).to_have_text("Everyone builds on trunk.")
+    assert repo.files() == before
+    assert "Everyone builds" in repo.run("--store", "acme", "show", guard).out
+    page.goto(page.url.replace(guard, team.rule))
+    expect(page.locator("main .banner")).to_contain_text("What holds now: Ours waits a minute.")
+    expect(page.locator("main [data-action]")).to_have_count(0)
+    assert not any(
+        "on trunk" in t or "thirty seconds" in t for t in drawn(repo.memory, True).values()
+    )
+    assert repo.run("--store", "acme", "view", "--out", tmp_path / "site").code == 2

@@ -72,7 +72,7 @@ class Attention:
         for problem in errors_in(self._snapshot.unreadable()):
             for place in (place for _, place in store.places if place.holds(problem.path)):
                 name = problem.path.removeprefix(place.folder).lstrip("/").removesuffix(".md")
-                url = url_of(name, store.personal)
+                url = url_of(name, store.name)
                 if not (self._snapshot.item(url) or store.index.at(problem.path)):
                     found[url] = problem
                 break

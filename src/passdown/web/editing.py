@@ -11,6 +11,7 @@ from passdown.memory import Memory
 from passdown.services.pages.declare import TOGETHER, Action, Form
 from passdown.services.pages.item import Item
 from passdown.store.change import Written
+from passdown.store.labels import PERSONAL
 from passdown.store.operations.declare import context_of
 from passdown.store.store import Context, Store
 from passdown.web.features import actions, item_class
@@ -25,7 +26,7 @@ class Target(NamedTuple):
 
     id: str
     name: str
-    personal: bool
+    store: str
     seen: Mapping[str, str]
 
 
@@ -85,11 +86,17 @@ class Editor:
     def _batches(
         self, action: Action, targets: Sequence[Target]
     ) -> Iterator[tuple[Context, Sequence[Target]]]:
-        for personal in (False, True):
-            context = self._context.as_personal() if personal else self._context
-            if own := [target for target in targets if target.personal == personal]:
-                batches = [own] if action.takes == TOGETHER else [[target] for target in own]
-                yield from ((context, batch) for batch in batches)
+        for name in dict.fromkeys(target.store for target in targets):
+            own = [target for target in targets if target.store == name]
+            batches = [own] if action.takes == TOGETHER else [[target] for target in own]
+            yield from ((self._context_of(name), batch) for batch in batches)
+
+    def _context_of(self, store: str) -> Context:
+        if store in ("", self._context.name):
+            return self._context
+        return (
+            self._context.as_personal() if store == PERSONAL else Store(self._context).team(store)
+        )
 
     def _undo(self, name: str) -> Outcome:
         headline, made = self._undoable.get(name, ("", []))
@@ -143,9 +150,9 @@ def _person(store: Store) -> str:
 
 def _target(given: object) -> Target:
     match given:
-        case {"id": str(id), "name": str(name), "personal": bool(personal), "seen": dict(seen)}:
-            return Target(id, name, personal, seen)
-    raise UsageError("a target needs an `id`, `name`, `personal` and `seen`", _AGAIN)
+        case {"id": str(id), "name": str(name), "store": str(store), "seen": dict(seen)}:
+            return Target(id, name, store, seen)
+    raise UsageError("a target needs an `id`, `name`, `store` and `seen`", _AGAIN)
 
 
 def _items(id: str, store: Store) -> list[Item]:

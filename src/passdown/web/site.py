@@ -91,7 +91,7 @@ class Site:
         self.environment = environment(public, bool(person))
         self.attention = Attention(self.snapshot, [*self.features.values()])
         self._lists = [SEARCH, *(each for own in self.features.values() for each in own.lists)]
-        name = "Personal" if store.context.personal else os.path.basename(store.tree.root)
+        name = store.name.capitalize() or os.path.basename(store.tree.root)
         self._shared = {"name": name, "version": version, "site": self, "memory": self.snapshot}
         self._shared |= {"person": person}
         self._tables: dict[str, lists.Table] = {}

@@ -41,9 +41,9 @@ class Built:
 
 
 def build(memory: Memory, out: str) -> Built:
-    if context_of(memory).personal:
-        message = "personal memory is never written to a static site"
-        raise UsageError(message, "Run `passdown view --global` to see it on this machine.")
+    if context_of(memory).name:
+        message = "personal and team memory is never written to a static site"
+        raise UsageError(message, "Leave out --out to see it on this machine.")
     out = _real_folder(memory, out)
     try:
         before = _written_before(out)

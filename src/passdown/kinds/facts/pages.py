@@ -107,7 +107,7 @@ class FactItem(Item):
 
     @property
     def offers(self) -> tuple[str, ...]:
-        if self.request:
+        if self.request or self.record.id in self.store.overridden:
             return () if self.retired else ("approve", "reject")
         return ("restore",) if self.retired else ("verify", "replace", "edit", "sources", "retire")
 
@@ -119,7 +119,8 @@ class FactItem(Item):
     @property
     def basis(self) -> list[object]:
         """A person also saw what it would replace, and how its sources had changed."""
-        changed = stale_paths(self.store, self.record) if self.standing.doubt else []
+        is_stale = self.standing.doubt and not self.store_name
+        changed = stale_paths(self.store, self.record) if is_stale else []
         return [
             *super().basis,
             [(older.text, older.fields) for older in self.replaces],
@@ -146,6 +147,7 @@ class FactPages(Pages):
             "facts", "Facts", ["fact"],
             {
                 "state": _fact_state, "trust": _trust, "guard": _guarding,
+                "store": lambda item: [item.store_name or "project"],
                 "type": by_field("type"), "tag": by_tag,
             },
             "Facts are what every later run should know: decisions, conventions and lessons.",
@@ -174,16 +176,10 @@ class FactPages(Pages):
         return sorted(found, key=lambda item: -item.standing.doubt)
 
     @cached_property
-    def pending(self) -> list[Item]:
+    def pending(self) -> list[FactItem]:
         """The facts that wait for approval, oldest first."""
-        store = self.snapshot.store
-        return self.snapshot.shown(reversed(store.index.with_key("request", "pending")), store)
-
-    @cached_property
-    def contested(self) -> dict[str, Item]:
-        """By a fact's path, the newest pending one that would change or retire it."""
-        asking = (item for item in self.pending if isinstance(item, FactItem))
-        return {older.path: item for item in asking for older in item.replaces}
+        facts = reversed(self.snapshot.of_kind(KIND))
+        return [item for item in facts if isinstance(item, FactItem) and item.is_pending]
 
 
 PAGES = FactPages

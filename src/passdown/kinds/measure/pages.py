@@ -87,7 +87,7 @@ class MeasurePages(Pages):
         return {w.id: item for item, each in self.series.items() for w in each.windows}
 
     def watched_by(self, window: Item) -> Item | None:
-        return None if window.personal else self._watched.get(window.record.id)
+        return None if window.store_name else self._watched.get(window.record.id)
 
 
 def _goal_line(goal: Goal | None) -> Reading | None:

@@ -157,6 +157,8 @@ class Pages:
 
     def successors(self, item: Item) -> Iterable[Item | None]:
         """Return the live records that took the place of one of its own."""
+        if here := item.store.overridden.get(item.record.id):
+            return self.snapshot.shown(here, self.snapshot.store)
         return self.snapshot.shown(item.store.successors(item.record), item.store)
 
     def replacements(self, item: Item) -> list[Item]:

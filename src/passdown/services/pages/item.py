@@ -10,15 +10,15 @@ from passdown.formats.text import command_line, one_line
 from passdown.services.pages.display import words
 from passdown.services.pages.prose import gist, without_opening
 from passdown.store.index.records import Record
-from passdown.store.labels import Standing
+from passdown.store.labels import PERSONAL, Standing
 from passdown.store.store import Store
 
 LONGEST_TEXT = 200_000
 _SUMMARIES = ("closure_summary", "description", "rationale")
 
 
-def url_of(id: str, personal: bool) -> str:
-    return f"records/{'personal.' * personal}{names.slug(id)}.html"
+def url_of(id: str, store_name: str) -> str:
+    return f"records/{store_name and f'{store_name.lower()}.'}{names.slug(id)}.html"
 
 
 class Item:
@@ -30,8 +30,8 @@ class Item:
 
     def __init__(self, record: Record, store: Store) -> None:
         self.record, self.store = record, store
-        self.personal = store.context.personal or os.path.isabs(record.path)
-        self.url = url_of(record.id, self.personal)
+        self.store_name = PERSONAL if os.path.isabs(record.path) else store.name
+        self.url = url_of(record.id, self.store_name)
         self.cut_at = LONGEST_TEXT if len(record.text) > LONGEST_TEXT else None  # on its page
 
     @cached_property
@@ -63,8 +63,9 @@ class Item:
 
     @property
     def basis(self) -> list[object]:
-        """List all that a person's decision on it rests on."""
-        return [self.record.path, self.record.text, self.record.fields, self.standing.text]
+        """List all that a person's decision on it rests on. Only a project's labels do."""
+        labels = [] if self.store_name else self.standing.text
+        return [self.record.path, self.record.text, self.record.fields, labels]
 
     @property
     def stamp(self) -> str:

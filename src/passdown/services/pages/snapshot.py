@@ -28,7 +28,7 @@ Library = TypeVar("Library", bound=Api)
 
 
 class Snapshot:
-    """The records at one moment. A `public` one has nothing personal, git-ignored or secret."""
+    """The records of a moment. A `public` one has no other store, and nothing ignored or secret."""
 
     def __init__(
         self, store: Store, public: bool, item_of: Callable[[Record, Store], Item]
@@ -36,7 +36,7 @@ class Snapshot:
         self.memory = Services(store.context._replace(shows_teams=not public))
         self.public = public
         self.store, self.now = store, store.now()
-        self.stores = [store] if public else [s for s in store.stores if s is store or s.personal]
+        self.stores = [store] if public else store.stores
         self.withheld = store.git.ignored(store.index.paths()) if public else set[str]()
         self.items = [item_of(*pair) for pair in self._records()]
         self.kinds = {item.record.kind for item in self.items}
@@ -53,7 +53,8 @@ class Snapshot:
 
     def _records(self) -> Iterator[tuple[Record, Store]]:
         for store in self.stores:
-            for record in (r for r in store.index.each() if r.path not in self.withheld):
+            shared = "fact" if store.is_team and store.is_attached else None
+            for record in (r for r in store.index.each(shared) if r.path not in self.withheld):
                 if self.public:
                     record.text = secrets.redact(record.text)
                 yield record, store
@@ -91,9 +92,10 @@ class Snapshot:
 
     def find(self, name: object, beside: Item | None = None) -> Item | None:
         """Return the newest item with this id, or the only one at this path, beside another."""
-        personal = beside.personal if beside else self.store.context.personal
-        name = normal(str(name))
-        found = [item for item in self._named.get(name, ()) if item.personal == personal]
+        store, name = beside.store_name if beside else self.store.name, normal(str(name))
+        if name.startswith(tuple(f"{team.name}:" for team in self.store.teams)):
+            store, name = name.split(":", 1)
+        found = [item for item in self._named.get(name, ()) if item.store_name == store]
         return found[0] if found and (found[0].record.id == name or not found[1:]) else None
 
     def with_id(self, id: str) -> list[Item]:
@@ -109,7 +111,7 @@ class Snapshot:
         return sorted(found, key=lambda item: item.record.date, reverse=True)
 
     def own(self, kind: str) -> list[Item]:
-        """List the items of a kind, newest first, without those of the personal store."""
+        """List the items of a kind, newest first, without those of other stores."""
         return [item for item in self.of_kind(kind) if item.store is self.store]
 
     def unreadable(self, *kinds: str) -> list[Problem]:

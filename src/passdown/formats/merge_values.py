@@ -106,9 +106,13 @@ def is_same(one: Any, other: Any) -> bool:
 class Merger:
     """Merges a JSON value. A format states its own rules by overriding `both_changed`."""
 
+    def __init__(self) -> None:
+        self.winner: Side = "ours"
+        self.conflicts: list[Path] = []
+
     def outcome(self, sides: Sequence[Any], winner: Side) -> tuple[Any, list[str]]:
         """Merge (base, ours, theirs), and name the true conflicts, which all go to one side."""
-        self.winner, self.conflicts = winner, list[Path]()
+        self.winner, self.conflicts = winner, []
         merged = self.both_changed((), *sides)
         return merged, [f"the value of `{'.'.join(at)}`" for at in self.conflicts]
 

@@ -1,5 +1,6 @@
 """Merges, undo and replay, with real git and against a model of the arithmetic."""
 
+import json
 import random
 from decimal import Decimal
 
@@ -116,6 +117,26 @@ def test_a_field_that_is_no_score_conflicts_and_keeps_both_values(kitchen):
     assert merged.conflicts == ["the value of `ingredients.leek.minutes`"]
     assert b": 12" in merged.data and b": 15" in merged.data and b"<<<<<<<" in merged.data
     assert kitchen.merged(INGREDIENTS, base, ours, theirs, "theirs") == (theirs, ())
+
+
+def test_a_list_that_is_no_table_conflicts_only_where_both_sides_edit_one_item(kitchen):
+    def noting(*notes):
+        return json.dumps({"ingredients": {}, "notes": notes}, indent=2).encode()
+
+    base, dry = noting({"leek": "raw"}), {"salt": "dry"}
+    edited = [noting({"leek": state}) for state in ("fried", "boiled")]
+    assert kitchen.merged(INGREDIENTS, base, *edited).conflicts == ["the value of `notes`"]
+    merged = kitchen.merged(INGREDIENTS, base, edited[0], noting({"leek": "raw"}, dry))
+    assert sorted(json.loads(merged.data)["notes"], key=repr) == [{"leek": "fried"}, dry]
+
+
+def test_an_apply_that_one_side_undid_and_the_other_rolled_back_is_a_conflict(kitchen):
+    run = kitchen.propose(move())
+    queued = kitchen.files()[run.path]
+    kitchen.learn.apply(run.id, report=PASS)
+    applied = kitchen.files()[run.path]
+    kitchen.learn.rollback(run.id)
+    assert kitchen.merged(run.path, applied, queued, kitchen.files()[run.path]).conflicts
 
 
 def test_with_the_store_only_declared_fields_are_scores(kitchen):

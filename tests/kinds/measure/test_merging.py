@@ -130,6 +130,12 @@ def test_the_newer_field_wins_and_the_other_is_kept():
     ]
 
 
+def test_a_field_that_is_named_like_a_section_is_a_plain_field():
+    ours = changed("priorities", actions=["a"], updated_at="2026-05-12T00:00:00Z")
+    theirs = changed("priorities", actions=["b"], updated_at="2026-05-11T00:00:00Z")
+    assert sorted(merged(BASE, ours, theirs)["priorities"][0]["actions"]) == ["a", "b"]
+
+
 def test_a_true_conflict_keeps_both_values():
     ours, theirs = changed("priorities", rank="P0"), changed("priorities", rank="P2", url="/a")
     result = merge(BASE, ours, theirs)

@@ -82,6 +82,7 @@ class _Scores(Merger):
     """Merges a score file: rows by key, scores by adding both changes, times to the later."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
+        super().__init__()
         self._tables = tables
 
     def both_changed(self, at: Path, was: Any, mine: Any, other: Any) -> Any:

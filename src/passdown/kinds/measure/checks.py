@@ -155,7 +155,7 @@ def _is_past(doubt: Doubt, data: Row, row: Row, one: Row) -> bool:
 
 def _baselines(ledger: Parsed, sources: Collection[str]) -> Iterator[Problem]:
     first: dict[tuple[str, str, str], str] = {}
-    for at, row in ledger.sound_rows(BASELINES):
+    for at, row in ledger.sound_rows[BASELINES]:
         for where, one in _located(at, row):
             doubt = doubt_about_value(ledger.sound, sources, row["metric"], one)
             if doubt and not _is_past(doubt, ledger.data, row, one):
@@ -172,14 +172,14 @@ def _baselines(ledger: Parsed, sources: Collection[str]) -> Iterator[Problem]:
 
 
 def _goals(ledger: Parsed) -> Iterator[Problem]:
-    for at, row in ledger.sound_rows(GOALS):
+    for at, row in ledger.sound_rows[GOALS]:
         if (other := ledger.sound.like(GOALS, row)) and other is not row:
             message = f"{rows.title(row)} has two goals, {other['id']} and {row['id']}"
             yield ledger.error(at, "second-goal", message, "Keep one of the two.")
 
 
 def _actions(ledger: Parsed) -> Iterator[Problem]:
-    actions = ledger.sound_rows(ACTIONS)
+    actions = ledger.sound_rows[ACTIONS]
     hint = "The next `passdown measure action` puts that right."
     for position, (at, row) in enumerate(actions):
         if fault := rows.mode_fault(row):
@@ -192,11 +192,11 @@ def _actions(ledger: Parsed) -> Iterator[Problem]:
 
 
 def _windows(ledger: Parsed) -> Iterator[Problem]:
-    actions = [row for _, row in ledger.sound_rows(ACTIONS)]
+    actions = [row for _, row in ledger.sound_rows[ACTIONS]]
     whole = len(actions) == len(ledger.rows(ACTIONS))
     known = {None, *(action["id"] for action in actions)}
     oldest = min((time_of(action, "at") for action in actions), default=rows.NEVER)
-    for at, row in ledger.sound_rows(WINDOWS):
+    for at, row in ledger.sound_rows[WINDOWS]:
         starts = time_of(row, "starts_at")
         if time_of(row, "ends_at") < starts:
             message = f"the window {row['id']} ends before it starts"
@@ -240,7 +240,7 @@ def check_change(path: str, versions: Versions, store: Store) -> Iterator[Proble
 
 
 def _changed(old: Rows, new: Parsed, section: str) -> Iterator[tuple[Location, Row, Row]]:
-    for at, row in new.sound_rows(section):
+    for at, row in new.sound_rows[section]:
         if (was := old.by_id[section].get(row["id"], {})) != row:
             yield at, was, row
 

@@ -1,11 +1,12 @@
 """Parse the ledger, find the faults in its shape, and change it for one command."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cached_property
+from decimal import Decimal
+from functools import cached_property, lru_cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from passdown.formats import json_text, names, schema
 from passdown.formats.document import Document
@@ -67,7 +68,7 @@ class Rows:
         yield from ((at, None, None) for at in vitals.sightings(window, self.data["vitals"]))
 
 
-class Parsed:
+class Source:
     """A ledger or a patch with its lines. A newer version, or no object, raises InvalidError."""
 
     def __init__(self, document: Document) -> None:
@@ -82,7 +83,6 @@ class Parsed:
             hint = "Upgrade Passdown. It never rewrites a newer file."
             raise invalid(self.path, self.line(["version"]), "newer-version", message, hint)
         self.damaged: set[Location] = set()  # the rows, and the parts of the vitals, with a fault
-        self.faults = list(self.find_faults())
 
     def error(self, at: Location, code: str, message: str, hint: str = "") -> Problem:
         return error(self.path, self.line(at), code, message, hint)
@@ -95,22 +95,12 @@ class Parsed:
         numbered = enumerate(listed if isinstance(listed, list) else ())
         return [((section, n), row) for n, row in numbered if isinstance(row, dict)]
 
-    def sound_rows(self, section: str) -> list[tuple[Location, Row]]:
-        return [(at, row) for at, row in self.rows(section) if at not in self.damaged]
-
-    @cached_property
-    def sound(self) -> Rows:
-        listed = {name: [row for _, row in self.sound_rows(name)] for name in rows.EVERY_NOUN}
-        is_whole = not any(at[:1] == ("vitals",) for at in self.damaged)
-        snapshot = self.data.get("vitals", {}) if is_whole else {}
-        return Rows(self.data | listed | {"vitals": snapshot})
-
     def _damage(self, at: Sequence[str | int]) -> int:
         """Note that this place has a fault, and give its line."""
         self.damaged.add(tuple(at[:2]))
         return self.line(at)
 
-    def find_faults(self, shape: schema.Schema = SCHEMA) -> Iterator[Problem]:
+    def find_faults(self, shape: schema.Schema) -> Iterator[Problem]:
         yield from shape.problems(self.data, self.path, self._damage)
         for section, noun in rows.EVERY_NOUN.items():
             first: dict[str, Location] = {}
@@ -125,14 +115,24 @@ class Parsed:
                     yield error(self.path, self._damage(at), "goal-limit", message, hint)
 
 
-_PARSED: WeakKeyDictionary[Document, Parsed] = WeakKeyDictionary()
+class Parsed(Source):
+    """A ledger with its faults, and the rows that have none."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.faults = list(self.find_faults(SCHEMA))
+        self.sound_rows = {
+            section: [(at, row) for at, row in self.rows(section) if at not in self.damaged]
+            for section in rows.EVERY_NOUN
+        }
+        listed = {name: [row for _, row in found] for name, found in self.sound_rows.items()}
+        is_whole = not any(at[:1] == ("vitals",) for at in self.damaged)
+        snapshot = self.data.get("vitals", {}) if is_whole else {}
+        self.sound = Rows(self.data | listed | {"vitals": snapshot})
 
 
-def parsed(document: Document) -> Parsed:
-    """Share one parse among a write and its checks, which halves its time at 10,000 rows."""
-    if document not in _PARSED:
-        _PARSED[document] = Parsed(document)
-    return _PARSED[document]
+# A write and its checks share one parse of each version, which halves its time at 10,000 rows.
+parsed = lru_cache(maxsize=2)(Parsed)
 
 
 def blank(path: str) -> Document:
@@ -144,7 +144,7 @@ def blank(path: str) -> Document:
 def sound_data(document: Document) -> Row:
     """Copy a ledger's data, so that the caller may change it. A fault in its shape raises."""
     refuse(parsed(document).faults)
-    return dict(json_text.mapped(parsed(document).data, lambda value: value))
+    return dict(json.loads(document.text, parse_float=Decimal))
 
 
 def refuse(problems: Sequence[Problem]) -> None:

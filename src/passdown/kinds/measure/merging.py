@@ -31,13 +31,14 @@ def merge(
 
 class _Ledgers(Merger):
     def __init__(self, snapshots: list[Row]) -> None:
+        super().__init__()
         self.snapshots = snapshots  # each side's vitals, which date the rows that have no time
 
     def both_changed(self, at: Path, was: Any, mine: Any, other: Any) -> Any:
         sides = (was, mine, other)
         given = [side for side in sides if side not in (ABSENT, None)]
-        if not at:
-            return self.members(at, sides)
+        if not at or at[-1] == "history":
+            return super().both_changed(at, *sides)
         if at[-1] in _TIMES:
             return max(mine, other, key=lambda time: (time_of({"at": time}, "at"), str(time)))
         if len(at) == 1 and at[0] in rows.EVERY_NOUN:
@@ -86,8 +87,8 @@ class _Ledgers(Merger):
         if not (dated := _by_age(was, mine, other, "updated_at", "observed_at")):
             return self.members(at, (was, mine, other))
         (newer, older), fields = dated, _Ledgers(self.snapshots)
-        merged, _ = fields.outcome((was, newer, older), "ours")
-        if lost := {key: older.get(key) for key, *_ in fields.conflicts}:
+        merged = fields.members(at, (was, newer, older))
+        if lost := {path[len(at)]: older.get(path[len(at)]) for path in fields.conflicts}:
             lost |= rows.present(updated_at=older.get("updated_at"))
             merged["history"] = [*(merged.get("history") or []), lost]
         return merged

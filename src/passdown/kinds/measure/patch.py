@@ -2,19 +2,19 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from passdown.formats import names, times
 from passdown.formats.document import Document
 from passdown.formats.merge_values import Path
-from passdown.formats.problems import ConflictError, InvalidError, Problem
+from passdown.formats.problems import ConflictError, InvalidError
 from passdown.formats.schema import Schema
 from passdown.formats.text import without_fence
 from passdown.kinds.measure import checks, observations, reading, rows, vitals, writing
 from passdown.kinds.measure.checks import Doubt
-from passdown.kinds.measure.ledger import SCHEMA, Ledger, Parsed, refuse
+from passdown.kinds.measure.ledger import SCHEMA, Ledger, Source, refuse
 from passdown.kinds.measure.observations import identity, shown
 from passdown.kinds.measure.results import Discarded
 from passdown.kinds.measure.rows import (
@@ -55,7 +55,7 @@ def _tidy(value: Any) -> None:
             value[key] = rows.stamp(moment) if (moment := times.parse_instant(item)) else item
 
 
-class Patch(Parsed):
+class Patch(Source):
     """A partial ledger that has been tidied and checked. A malformed one raises InvalidError."""
 
     def __init__(self, patch: Mapping[str, Any] | str, name: str) -> None:
@@ -65,9 +65,6 @@ class Patch(Parsed):
         except (TypeError, ValueError, RecursionError) as cause:
             raise InvalidError(f"the patch is not JSON: {cause}", "Give a JSON object.") from None
         super().__init__(Document.from_text(name, without_fence(patch)))
-        refuse(self.faults)
-
-    def find_faults(self, shape: Schema = SCHEMA) -> Iterator[Problem]:
         self.data = {key: value for key, value in self.data.items() if value is not None}
         self.blanks: dict[Location, list[str]] = {}  # fields, which never replace anything
         for at, row in (*self.rows(PRIORITIES), *self.rows(WINDOWS)):
@@ -75,10 +72,9 @@ class Patch(Parsed):
             for key in self.blanks[at]:
                 del row[key]
         _tidy(self.data)
-        for at, message, hint in shape.misspellings(self.data):  # the patch would miss unseen
-            if len(at) > 1:
-                yield self.error(at, "misspelled-field", message, hint)
-        yield from super().find_faults(Schema(_relaxed(shape.definition), self.path))
+        typos = SCHEMA.misspellings(self.data)  # which would make the patch miss unseen
+        refuse([self.error(at, "misspelled-field", *said) for at, *said in typos if len(at) > 1])
+        refuse(list(self.find_faults(Schema(_relaxed(SCHEMA.definition), name))))
 
 
 class _Offer(NamedTuple):

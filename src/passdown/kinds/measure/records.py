@@ -69,7 +69,7 @@ def by_the_clock(window: Record, store: Store) -> Record:
 
 def _rows(ledger: Parsed) -> Iterator[tuple[Location, str, str, Row]]:
     for section, noun in rows.EVERY_NOUN.items():
-        yield from ((at, noun, r["id"], r) for at, r in ledger.sound_rows(section))
+        yield from ((at, noun, r["id"], r) for at, r in ledger.sound_rows[section])
     snapshot = {} if ("vitals",) in ledger.damaged else ledger.data.get("vitals", {})
     for section, name, listed in vitals.lists(snapshot):
         for position, (key, row) in enumerate(vitals.keyed(listed).items()):

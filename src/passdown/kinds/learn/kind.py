@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from passdown.kinds.learn.layout import LOG_NAME, SETTINGS, layout_of
+from passdown.kinds.learn.layout import LOG_NAME, Layout, layout_of
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 
@@ -22,7 +22,7 @@ def _place_of(path: str) -> Place:
 class RunKind(Kind):
     name = "learning_run"
     listed_by = "passdown learn runs"
-    settings = SETTINGS
+    settings = tuple(f"learn.{key}" for key in ("preset", *Layout._fields))
     editable = False
 
     def places(self, store: Store) -> Iterable[Place]:

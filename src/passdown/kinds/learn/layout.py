@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats.problems import NotFoundError, warning
@@ -18,15 +18,6 @@ MACRO_BIAS, RECIPE_MACROS = "macro_bias", "recipe_macros"
 LOG_NAME = "memory_log.md"
 KITCHEN_FOLDER = "living_kitchen/global_memory"
 TIMESTAMP = "metadata.last_global_update"
-_DEFAULTS: dict[str, Any] = {
-    "logs": "",
-    "rules": "",
-    "manifest": "",
-    "protected": [],
-    "noted_origins": [],
-    "expect_elevation": False,
-}
-SETTINGS = tuple(f"learn.{key}" for key in ("preset", "folder", "tables", *_DEFAULTS))
 
 
 def _kitchen_table(name: str, collection: str, **rest: Any) -> dict[str, Any]:
@@ -85,14 +76,16 @@ class Table(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """The settings under [learn], over those of the preset."""
+
     folder: str
-    logs: str
-    rules: str
-    manifest: str
-    protected: list[str]
-    noted_origins: list[str]
-    expect_elevation: bool
     tables: dict[str, Table]
+    logs: str = ""
+    rules: str = ""
+    manifest: str = ""
+    protected: Sequence[str] = []
+    noted_origins: Sequence[str] = []
+    expect_elevation: bool = False
 
     @property
     def runs(self) -> str:
@@ -127,7 +120,7 @@ def _read(store: Store, name: str = "") -> Layout:
     name = name or settings.get("learn.preset", found)
     if name not in _PRESETS:
         raise settings.invalid("learn.preset", 'must be "kitchen" or "none"')
-    preset = _DEFAULTS | _PRESETS[name]
+    preset = Layout._field_defaults | _PRESETS[name]
     folder = settings.path("learn.folder", preset.get("folder", join(settings.root, "learning")))
     declared = {FACTS: {}} | preset.get("tables", {})
     for table, given in settings.get("learn.tables", dict[str, Any]()).items():

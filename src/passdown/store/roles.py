@@ -112,16 +112,8 @@ screen_undo: OfFeature[Callable[[Change], None]] = OfFeature("undoing", "screen_
 
 # priming.py: give the feature's parts of `status`.
 topics: OfFeature[Callable[[Store], Iterable[Topic]]] = OfFeature("priming", "topics")
-
-# briefing.py: say what the next run is likely to work on, so that `prime` can choose by it.
-topic: OfFeature[Callable[[Store], str]] = OfFeature("briefing", "topic")
 # Name the files that `prime --full` prints whole.
-cold_start: OfFeature[Callable[[Store], Iterable[str]]] = OfFeature("briefing", "cold_start")
-# Give the names that stand for a file, each with its path and a description.
-aliases: OfFeature[Callable[[Store], Mapping[str, tuple[str, str]]]]
-aliases = OfFeature("briefing", "aliases")
-# Give a record's text with a blank for each line that another file has since ended.
-STANDING: OfKind[Callable[[Record, Store], str]] = OfKind("briefing", "STANDING")
+cold_start: OfFeature[Callable[[Store], Iterable[str]]] = OfFeature("priming", "cold_start")
 
 # chains.py: give the hazards in force, and the paths outside the index whose stamps they rest on.
 # Each has an id, its text, its file, its origin, and whether a run that lacks it is told unasked.
@@ -129,6 +121,13 @@ hazards: OfFeature[
     Callable[[Store], tuple[Iterable[tuple[str, str, str, str, bool]], Iterable[str]]]
 ]
 hazards = OfFeature("chains", "for_recall")
+# Say what the next run is likely to work on, so that `prime` can choose by it.
+topic: OfFeature[Callable[[Store], str]] = OfFeature("chains", "topic")
+# Give the names that stand for a file, each with its path and a description.
+aliases: OfFeature[Callable[[Store], Mapping[str, tuple[str, str]]]]
+aliases = OfFeature("chains", "aliases")
+# Give a record's text with a blank for each line that another file has since ended.
+STANDING: OfKind[Callable[[Record, Store], str]] = OfKind("chains", "STANDING")
 
 # ranking.py: give search multipliers, by id, for the records of any kind.
 weights: OfFeature[Callable[[Store], Mapping[str, float]]] = OfFeature("ranking", "weights")

@@ -159,7 +159,7 @@ class Git:
     @property
     def common_folder(self) -> str:
         """Return the git folder that all of the repository's worktrees share."""
-        return os.path.join(self.folder, _text_of(os.path.join(self.folder, "commondir")))
+        return os.path.join(own := self.folder, _text_of(os.path.join(own, "commondir")))
 
     def branch(self) -> str:
         """Give the checked-out branch, or nothing. It is read from disk, which spares a process."""
@@ -213,7 +213,8 @@ class Git:
         dot_gits = [common, *(os.path.join(f, _text_of(f"{f}/gitdir")) for f in folders)]
         roots = (os.path.realpath(os.path.dirname(d)) for d in dot_gits if d.endswith(".git"))
         # A deleted worktree's folder may since have gone to another repository.
-        return [root for root in roots if root != self.root and self.shares_repository(root)]
+        others = (Git(root) for root in roots if root != self.root and is_worktree(root))
+        return [git.root for git in others if os.path.realpath(git.common_folder) == common]
 
     def default_branch(self) -> str:
         """Find the default branch: the one that `origin` names, or the first usual one here."""

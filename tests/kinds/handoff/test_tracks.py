@@ -178,6 +178,13 @@ def test_search_finds_only_what_still_stands(main):
     assert main.read(hit.path).split("\n")[hit.line - 1] == hit.snippet == "- Avoid lions."
 
 
+def test_the_actions_that_are_left_are_numbered_from_one(main):
+    hand_off(main, next=["Plan 2.", "Hire.", "Train.", "Rest."])
+    main.git("checkout", "-qb", "staff")
+    hand_off(main, done=["Plan 2.", "Train."])
+    assert "\n1. Hire.\n2. Rest.\n" in main.memory.prime().text
+
+
 def test_no_words_finish_nothing(main):
     with pytest.raises(NotFoundError, match=r"no action matches ' '"):
         main.memory.handoff(done=[" "])

@@ -80,6 +80,16 @@ def test_two_runs_that_took_turns_are_told_apart(repo, memory, bad):
     assert all(f"{nth} hazard." in repo.read(BRIEF) for nth in ("Second", "Fourth"))
 
 
+def test_undos_in_any_order_spare_only_what_a_standing_handoff_said(repo, memory):
+    first = memory.handoff(state="Begun.").change
+    wrong = memory.handoff(next=["Ship."], hazards=["Wrong hazard."]).change
+    memory.handoff(next=["Ship.", "Rest."])
+    cleared = memory.handoff(next=[]).change
+    for change in (first, wrong, cleared):
+        memory.undo(change)
+    assert "1. Ship.\n2. Rest." in memory.prime().text and "Wrong" not in told(repo)
+
+
 def test_the_first_handoff_can_go_too(repo, memory):
     repo.open(run="bad").handoff(state="Wrong state.", hazards=["Wrong hazard."])
     memory.handoff(next=["Go on."])

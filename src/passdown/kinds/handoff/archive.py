@@ -9,13 +9,7 @@ from passdown.formats import names
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, PassdownError, errors_in
 from passdown.formats.text import quote_markers
-from passdown.kinds.handoff.artifact import (
-    BRIEF,
-    comparison_key,
-    merged_records,
-    text_field,
-    text_list,
-)
+from passdown.kinds.handoff.artifact import BRIEF, comparison_key, text_field, text_list
 from passdown.kinds.handoff.layout import (
     DEFAULT_BUDGET,
     archive_folder,
@@ -53,13 +47,6 @@ def archives_of(change: Change, id: str) -> list[Document]:
     folders = archive_folder(change.store), tracks_folder(change.store)
     found = (change.read(p) for p in sorted(paths) if any(is_within(p, f) for f in folders))
     return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
-
-
-def merged_briefs(change: Change, briefs: list[Document]) -> list[Document]:
-    """Find the archives that these briefs' `merges` may mean."""
-    ids = [id for brief in briefs for id in text_list(brief.readable_fields, "merges")]
-    known = (record.id for id in ids for record in merged_records(change.store, id))
-    return [brief for id in dict.fromkeys([*ids, *known]) for brief in archives_of(change, id)]
 
 
 def renamed_id(brief: Document) -> str:

@@ -65,6 +65,7 @@ BRIEF, PLAN = Format("operator_brief", "brief_id"), Format("work_plan", "plan_id
 NOTE, REPORT = Format("progress_note"), Format("operator_report")
 # Not a Striatum brief, of which only one may be current.
 TRACK = Format("track", "brief_id", "passdown")
+FORMATS = BRIEF, TRACK, PLAN, NOTE, REPORT
 
 
 def byline(document: Document) -> str:
@@ -111,11 +112,6 @@ def comparison_key(brief: Document) -> str:
     if original_id(id) != id:
         brief = brief.with_fields({"brief_id": original_id(id)})
     return document_key(brief, ("merges", "status"))
-
-
-def merged_records(store: Store, id: str) -> list[Record]:
-    """The archives that an id in `merges` may mean: its holders, then its former ones."""
-    return [r for r in (*store.index.get(id), *store.index.with_key("former_id", id)) if r.retired]
 
 
 def find_plan(store: Store, name: str) -> Record:

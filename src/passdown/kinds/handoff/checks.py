@@ -13,6 +13,7 @@ from passdown.formats.text import command_line
 from passdown.kinds.handoff import links
 from passdown.kinds.handoff.artifact import (
     BRIEF,
+    FORMATS,
     NOTE,
     PLAN,
     REPORT,
@@ -240,7 +241,7 @@ def strays(store: Store) -> dict[str, str]:
     return {path: "reports" + path.removeprefix(usual) for path in paths if is_harmed}
 
 
-CHECK = {each.name: partial(_check_file, each) for each in (BRIEF, TRACK, PLAN, NOTE, REPORT)}
+CHECK = {each.name: partial(_check_file, each) for each in FORMATS}
 CHECK_TOGETHER = {
     BRIEF.name: check_briefs,
     TRACK.name: _check_tracks,

@@ -1,9 +1,11 @@
 """Write a brief from what a handoff was given and what it carries over."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats import frontmatter, markdown, names
 from passdown.formats.document import Document
@@ -21,12 +23,14 @@ from passdown.kinds.handoff.artifact import (
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.hazards import distinct, dropped, mark, marked
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
-from passdown.kinds.handoff.tracks import Item
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, day_of, original_id
 from passdown.store.change import Change
 from passdown.store.index.records import PRIORITY_WEIGHTS
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
+
+if TYPE_CHECKING:
+    from passdown.kinds.handoff.rotation import Carried
 
 TITLE = "Operator Brief"
 NOT_CARRIED = ("author", "merges", "restated", "undoes", "ends", "keeps")  # each of one brief
@@ -55,32 +59,6 @@ class Request(NamedTuple):
     slug: str | None = None
     expect: str | None = None
     budget_lines: int | None = None
-
-
-class Carried(NamedTuple):
-    """What the next brief starts from. Items are named by their marks."""
-
-    file: Document | None = None
-    fields: Mapping[str, Any] = {}
-    body: brief_body.Body = brief_body.Body({}, {}, [])
-    hazards: Sequence[str] = ()  # with those of other chains that it keeps, or is about to drop
-    written: frozenset[str] = frozenset()  # what the heads' files have
-    gone: frozenset[str] = frozenset()  # of that, what no longer stands
-    ends: Sequence[str] = ()
-    keeps: Sequence[str] = ()
-    behind: Mapping[str, list[Item]] = {}  # by path, the open work of merged heads
-
-
-NOTHING = Carried()
-
-
-def write(change: Change, request: Request, old: Carried = NOTHING, supersedes: str = "") -> str:
-    """Write the project's brief, and return its id."""
-    given = given_file(change, request)
-    id = _id(change, request.slug, BRIEF.fields(given).get("brief_id"), supersedes)
-    header = BRIEF.header(brief_id=id, supersedes=supersedes or None, **USUAL, status="current")
-    compose(change, request, given.at(current_path(change.store)), header, old)
-    return id
 
 
 def given_file(change: Change, request: Request) -> Document:
@@ -138,12 +116,13 @@ def _restated(request: Request, given: Document, new: Body, old: Carried) -> lis
     said = {mark("hazards", k) for k in distinct(file.items("hazards"), as_items(request.hazards))}
     again = marked(new).keys() & (old.written & {*said, *old.keeps} | old.gone)
     roles = (r for r in HEADINGS if r != "hazards" and (getattr(request, r) or r in file.sections))
-    same = [r for r in roles if new.texts.get(r) and new.texts[r] == old.body.texts.get(r)]
+    same = [r for r in roles if new.texts.get(r) and new.texts[r] == old.texts.get(r)]
     return same + sorted(each[:6] for each in again)
 
 
-def _id(change: Change, slug: str | None, given: object, supersedes: str) -> str:
+def given_or_new_id(change: Change, slug: str | None, file: Document, supersedes: str) -> str:
     """Give the id that the file names, if it can be kept, and else a new one."""
+    given = BRIEF.fields(file).get("brief_id")
     store, id = change.store, str(given)
     if given is None or slug:
         return new_id(store, slug)
@@ -253,7 +232,7 @@ def _body(change: Change, request: Request, given: str, old: Carried, is_track: 
     else:
         body = with_byline(trim(given), TITLE, store.author)
     for role in HEADINGS:
-        text = texts.get(role, old.body.texts.get(role, ""))
+        text = texts.get(role, old.texts.get(role, ""))
         if role not in parsed.sections and (text or not is_track):
             body = markdown.append(body, brief_body.render_section(role, text), "\n")
     return body
@@ -272,7 +251,7 @@ def _review(change: Change, new: Document, old: Carried) -> None:
     store = change.store
     _refuse_over_budget(new)
     body = brief_body.parse(new.body)
-    if behind := [title for title, text in old.body.others if (title, text) not in body.others]:
+    if behind := [title for title, text in old.others if (title, text) not in body.others]:
         change.notices.append(f"These sections stay behind in the archive: {listed(behind)}.")
     if passing := [title for title, text in body.others if text]:
         change.notices.append(

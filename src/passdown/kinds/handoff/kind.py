@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from passdown.formats.problems import InvalidError
-from passdown.kinds.handoff import layout, tracks
+from passdown.kinds.handoff import layout
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK, Format
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
@@ -46,7 +46,7 @@ class BriefKind(Artifact):
 class TrackKind(Artifact):
     name, format = TRACK.name, TRACK
     hands_off = True
-    settings = (tracks.SETTING, tracks.DEFAULT_SETTING)
+    settings = (layout.TRACKS_SETTING, layout.DEFAULT_SETTING)
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout.tracks_folder(store))]
@@ -75,9 +75,9 @@ class NoteKind(Artifact):
         return [Place(layout.notes_folder(store), deep=True)]
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        from passdown.kinds.handoff import briefing
+        from passdown.kinds.handoff import priming
 
-        return briefing.note_parts(store, request)
+        return priming.note_parts(store, request)
 
 
 class ReportKind(Artifact):

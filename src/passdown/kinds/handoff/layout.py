@@ -6,6 +6,7 @@ from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 DEFAULT_BUDGET = 300
+TRACKS_SETTING, DEFAULT_SETTING = "tracks", "default_branch"
 ROTATE = "Run `passdown handoff`, which replaces the brief and archives it."
 REPORT_FILE = "OPERATOR_REPORT.md"
 OFFERED_ENTRIES = 12  # of notes, that prime may show

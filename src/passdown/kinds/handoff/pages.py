@@ -11,8 +11,8 @@ from passdown.formats.text import split_lines
 from passdown.kinds.handoff import brief_body, chains, entries
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
-from passdown.kinds.handoff.briefing import brief_age, standing_text
 from passdown.kinds.handoff.layout import current_path
+from passdown.kinds.handoff.priming import brief_age
 from passdown.kinds.handoff.reading import PastBrief, Track
 from passdown.services.pages.declare import (
     Block,
@@ -180,7 +180,7 @@ class HandoffPages(Pages):
 
     def brief_sections(self, item: Item) -> list[tuple[str, str, str, str]]:
         """The role, title, age and text of each section that says something."""
-        text = standing_text(item.record, item.store)[:LONGEST_TEXT]
+        text = chains.standing_text(item.record, item.store)[:LONGEST_TEXT]
         body = brief_body.of(Document.from_text(item.record.path, text))
         since, texts = chains.project(item.store).since, body.texts
         titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}

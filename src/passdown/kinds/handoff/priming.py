@@ -1,19 +1,27 @@
-"""Put the brief, the tracks and all hazards in force together, for `prime` and `status`."""
+"""Put the brief, the tracks, the plans and the notes together, for `prime` and `status`."""
 
+import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
-from passdown.formats.problems import PassdownError
+from passdown.formats.document import Document
+from passdown.formats.problems import PassdownError, errors_in
 from passdown.formats.text import command_line, count, one_line
-from passdown.kinds.handoff import briefing, chains, tracks
-from passdown.kinds.handoff.artifact import merged_records
+from passdown.formats.times import parse_date
+from passdown.kinds.handoff import chains, links, tracks
+from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, TRACK, text_field, text_list
 from passdown.kinds.handoff.chains import Standing
-from passdown.kinds.handoff.layout import current_path
+from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of, original_id
 from passdown.kinds.handoff.tracks import PROJECT, Chain
 from passdown.store.findings import Topic
+from passdown.store.index.records import Record
 from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 from passdown.worktree.tree import STATE
 
+_MOST_PLANS = 30
 PRIMED = "\n"  # stands in for a chain's name, among those that a run has read
 _ALL_HAZARDS, _ALL_WORK = "passdown track hazards", "passdown prime --budget 99000"
 _ORIGINS = {  # with the title and priority in prime
@@ -24,13 +32,15 @@ _ORIGINS = {  # with the title and priority in prime
 }
 _TITLES = {"hazards": "Hazards", "blockers": "Blockers", "next": "Next actions", "state": "State"}
 _TITLES |= {"pointers": "Pointers", "others": "Also in the brief"}
+_ITEM_ROLES = ("hazards", "blockers", "next")
 # The priorities of those sections: in the project's brief alone, in a track, and after a track.
 _ALONE, _IN_TRACK, _AFTER_TRACK = (2, 3, 4, 10, 60, 70), (2, 3, 4, 5, 8, 15), (2, 9, 9, 9, 60, 70)
 
 
 def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     """Offer the chosen track, the project's brief, and what other tracks and worktrees add."""
-    name, own, project = tracks.chosen(store), chains.open_here(store), chains.project(store)
+    name = store.once(tracks.chosen)
+    own, project = chains.open_here(store), chains.project(store)
     hazards = chains.hazards_in_force(store)
     beside = [h for h in hazards if h.is_fresh and h.origin != PROJECT and h.chain is not own]
     if own:
@@ -55,9 +65,8 @@ def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
     passed = [_line(each, project) for each in work if not each.is_fresh]
     title = "Older next actions, which `handoff --done` finishes"
     yield Part("older_next", title, passed, 35, _ALL_WORK, reserve=1500)
-    yield from briefing.plan_parts(
-        [link for chain in (own, project) for link in briefing.links_of(chain, store)], store
-    )
+    linked = [link for chain in (own, project) if chain for link in section(chain, "links", store)]
+    yield from plan_parts(linked, store)
     for origin, (title, priority) in _ORIGINS.items():
         items = [_labelled(h.chain.name, h.item.markdown) for h in beside if h.origin == origin]
         key = f"{origin.replace(' ', '_')}_hazards"
@@ -88,21 +97,22 @@ def _heading(chain: Chain, store: Store, noun: str = "") -> Iterator[Part]:
     """Offer the line that names the chain's brief, and what is wrong with that brief."""
     path, whose = chain.path or current_path(store), "track's brief" if chain.name else "brief"
     try:
-        brief = briefing.outline(path, store)
+        brief = outline(path, store)
         trouble = "There is no brief yet. End this run with `passdown handoff`."
     except PassdownError as fault:
         brief, trouble = None, f"The {whose} cannot be read: {fault.message}"
     if brief is None:
         yield Part("warnings", "", [trouble], WARNING)
         return
-    noun, age = noun or f"Track {chain.name}, brief", briefing.brief_age(brief["id"], path, store)
+    noun, age = noun or f"Track {chain.name}, brief", brief_age(brief["id"], path, store)
     line = f"{noun} {brief['id'] or path}: {age}."
     yield Part("track" if chain.name else "brief", "", [line], HEADLINE)
     faults = [f"The {whose} is invalid: {fault}" for fault in brief["errors"][:3]]
+    merged = list(chain.heads.values())[1:]
     faults += [
         f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
         for id in brief["merges"]
-        if not (chain.name or merged_records(store, id))
+        if not (chain.name or id in merged or id in map(original_id, merged))
     ]
     in_conflict = any((p.path, p.code) == (path, "conflict") for p in store.index.problems())
     if in_conflict and not tracks.enabled(store):
@@ -116,9 +126,8 @@ def _sections(
     """Offer a chain's sections. What only a merged head holds has a title of its own."""
     for (role, title), priority in zip(_TITLES.items(), priorities, strict=True):
         path = chain.sources.get(role, chain.path)
-        brief = (path and briefing.readable_outline(path, store)) or {}
-        lead = chain.heads.get(path, "")
-        by_head, more = {lead: list(brief.get(role, ()))}, command_line("passdown show", path)
+        lead, more = chain.heads.get(path, ""), command_line("passdown show", path)
+        by_head = {lead: [] if role in _ITEM_ROLES else section(chain, role, store)}
         since = chain.since.get(role)
         for each in (each for each in standing if each.item.role == role):
             is_merged = each.chain is chain and lead not in each.item.holders
@@ -126,6 +135,8 @@ def _sections(
             by_head.setdefault(head, []).append(_line(each, chain))
             if each.chain is not chain:
                 since, more = None, _ALL_HAZARDS if role == "hazards" else _ALL_WORK
+        if role == "next":
+            by_head = {head: chains.renumbered(items) for head, items in by_head.items()}
         name, essential = "other_sections" if role == "others" else role, role == "hazards"
         own = f"{title} ({since})" if since else title
         yield Part(name, own, by_head.pop(lead), priority, more, essential=essential)
@@ -164,17 +175,140 @@ def _track_line(chain: Chain, state: str, store: Store) -> str:
     return f"{chain.name} ({age_text(chains.days_since(chain.date, store))}): {state}".rstrip(": ")
 
 
+def _outline(document: Document, store: Store) -> dict[str, Any]:
+    """All that prime shows of a brief. Broken front matter or a bad byte hides no section."""
+    from passdown.kinds.handoff import brief_body
+
+    body = brief_body.of(document)
+    fields = BRIEF.readable_fields(document.salvaged())
+    format = TRACK if TRACK.holds(document.path, store) else BRIEF
+    errors = errors_in(format.problems(document, store))  # prime itself names those of the index
+    return {
+        "id": text_field(fields, "brief_id"),
+        "links": text_list(fields, "scope_links"),
+        "merges": text_list(fields, "merges"),
+        "state": body.items("state"),
+        "pointers": body.items("pointers"),
+        "others": [f"**{title}**\n{text}" for title, text in body.others if text],
+        "errors": [str(problem) for problem in errors if problem not in store.index.problems()],
+    }
+
+
+def outline(path: str, store: Store) -> dict[str, Any] | None:
+    document = store.tree.read(path)
+    if document is None:
+        return None
+    stamp = document.data.hex()  # the bytes themselves: a hash would cost more to import
+    return store.index.cached(path, stamp, lambda: _outline(document, store))
+
+
+def section(chain: Chain, role: str, store: Store) -> list[str]:
+    """List what holds as the chain's `state`, `pointers`, `links` or `others`."""
+    with suppress(PassdownError):
+        path = chain.sources.get(role, chain.path)
+        if path and (brief := outline(path, store)):
+            return list(brief[role])
+    return []
+
+
+class Age(NamedTuple):
+    days: int
+    commits: str = ""  # such as "5 commits old", or nothing outside git
+
+    def __str__(self) -> str:
+        days = count(self.days, "day")
+        return f"{days} and {self.commits}" if self.commits else f"{days} old"
+
+
+def brief_age(id: str, path: str, store: Store) -> Age:
+    status = os.stat(store.tree.file(path))
+    written = parse_date(day_of(id)) or datetime.fromtimestamp(status.st_mtime, UTC).date()
+    days = max((store.now().date() - written).days, 0)
+    head = store.git.head()
+    if not head:
+        return Age(days)
+
+    def commits() -> str:
+        git = store.git
+        if git.ask("status", "--porcelain", "--ignored", "--", f":(literal){path}"):
+            since = f"--since={int(status.st_mtime) + 1} +0000"
+            number = git.ask("rev-list", "--count", since, head)
+            return f"{count(int(number or 0), 'commit')} old, not yet committed"
+        last = git.ask("rev-list", "-1", head, "--", f":(literal){path}")
+        return f"{count(int(git.ask('rev-list', '--count', f'{last}..{head}') or 0), 'commit')} old"
+
+    stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
+    name = "brief age" if path == current_path(store) else "track age"
+    return Age(days, store.index.cached(name, f"{stamp} {id!a}", commits))
+
+
+def plan_parts(named: list[str], store: Store) -> Iterator[Part]:
+    linked = {link: links.target(link, store) for link in named if links.is_valid(link, store)}
+    items = []
+    for link, path in linked.items():
+        plans = [record for record in store.index.at(path) if record.kind == PLAN.name]
+        missing = "" if store.tree.is_file(path) else " (missing)"
+        items.append(_summary_line(plans[0], 400) if plans else f"- {link}{missing}")
+    yield Part("links", "Linked plans and RFCs", items, 20, "passdown prime --full")
+    active = store.index.with_key("plan", "active", _MOST_PLANS, text=False)
+    others = [_summary_line(plan, 120) for plan in active if plan.path not in linked.values()]
+    beyond = store.index.count_with_key("plan", "active") - len(active)
+    title = "Other open plans" if items else "Open plans"
+    yield Part("open_plans", title, others, 55, "passdown plan list", beyond=beyond)
+
+
+def _summary_line(plan: Record, width: int) -> str:
+    gist = text_field(plan.fields, "closure_summary") or plan.data["outcome"] or plan.title
+    return f"- {plan.id} ({plan.status}): {one_line(gist, width)}"
+
+
+def note_parts(store: Store, request: PrimeRequest) -> list[Part]:
+    notes = store.index.of_kind(NOTE.name, OFFERED_ENTRIES, text=False)
+    entries = [
+        (f"{note.date[:10]} {time}".strip(), text, note.id)
+        for note in notes
+        for time, text in reversed(note.data["entries"])
+    ]
+    entries.sort(key=lambda entry: entry[0], reverse=True)
+    items = [
+        f"- {when}: {text}" + (f" (all of it: {id})" if text.endswith("…") else "")
+        for when, text, id in entries[:OFFERED_ENTRIES]
+    ]
+    # Each older file holds at least one entry; counting them all would mean reading them.
+    older = store.index.count(NOTE.name) - len(notes)
+    beyond = len(entries) - len(items) + older + sum(note.data["earlier"] for note in notes)
+    more = "passdown list --kind note"
+    return [Part("notes", "Newest notes", items, 40, more, beyond=beyond)]
+
+
+def instruction_files(store: Store) -> list[str]:
+    return ["AGENTS.md", *(["CLAUDE.md"] if store.tree.exists("CLAUDE.md") else [])]
+
+
+def cold_start(store: Store) -> Iterator[str]:
+    for name in instruction_files(store):
+        # One is often a symlink to the other.
+        path = store.tree.resolve(name) if store.tree.is_file(name) else ""
+        if path == name or (path.endswith(".md") and not store.git.ignored([path])):
+            yield path
+    for chain in filter(None, [chains.open_here(store), chains.project(store)]):
+        yield chain.path or current_path(store)
+        for link in section(chain, "links", store):
+            if links.is_readable(link, store):
+                yield links.target(link, store)
+
+
 def topics(store: Store) -> Iterator[Topic]:
     """Tell `status` how the brief and the tracks stand."""
     with store.noting():
-        if brief := briefing.outline(path := current_path(store), store):
+        if brief := outline(path := current_path(store), store):
             sizes = {
                 "hazard": sum(h.origin == PROJECT for h in chains.hazards_in_force(store)),
                 "blocker": len(chains.project_work(store, "blockers")),
                 "next action": len(chains.project_work(store, "next")),
             }
             held = [count(size, noun) for noun, size in sizes.items() if size]
-            title = f"The brief is {briefing.brief_age(brief['id'], path, store)}"
+            title = f"The brief is {brief_age(brief['id'], path, store)}"
             state, ids = [one_line(item) for item in brief["state"][:1]], [brief["id"]]
             yield Topic("brief", ", ".join([title, *held]), 1, state, ids, "passdown prime", False)
     at_work = sorted(_at_work(store), key=lambda c: (chains.days_since(c.date, store), c.name))

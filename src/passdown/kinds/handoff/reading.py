@@ -11,8 +11,8 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, PassdownError, errors_in
 from passdown.kinds.handoff import chains, records, replay, tracks
 from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_field, text_list
-from passdown.kinds.handoff.briefing import instruction_files
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path, tracks_folder
+from passdown.kinds.handoff.priming import instruction_files
 from passdown.kinds.handoff.tracks import Chain
 from passdown.store.store import Store
 from passdown.worktree.git import literal

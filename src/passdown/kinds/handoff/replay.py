@@ -6,12 +6,15 @@ ends those givers by leaving the item out, or from any chain by naming it in `en
 beats a branch that only carried the item, and a brief that says it again beats the drop.
 """
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from passdown.formats.markdown import item_text
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import count
 from passdown.kinds.handoff import tracks
@@ -28,6 +31,9 @@ from passdown.store.store import Store
 from passdown.worktree import stamps
 from passdown.worktree.tree import Tree
 
+if TYPE_CHECKING:
+    from passdown.store.change import Change
+
 _MOST_FILES = 200  # the newest in each folder of another worktree, of those that this one lacks
 
 
@@ -40,6 +46,18 @@ def stored(store: Store) -> dict[str, Record]:
     found = {r.path: r for f in (BRIEF, TRACK) for r in store.index.of_kind(f.name, text=False)}
     unread = {problem.path for problem in store.index.problems() if is_brief(problem.path, store)}
     return found | _read(store.tree, unread | ({current_path(store)} - found.keys()), store)
+
+
+def in_change(change: Change, undoing: str = "") -> Replay:
+    """Replay the briefs as a write finds them, with those that it has put so far."""
+    from passdown.kinds.handoff.records import salvaged
+
+    store = change.store
+    briefs: dict[str, Any] = stored(store)
+    for path in (current_path(store), *change.paths):
+        if is_brief(path, store):
+            briefs[path] = (brief := change.read(path)) and salvaged(brief, store)
+    return Replay(filter(None, briefs.values()), store, undoing)
 
 
 def _read(tree: Tree, paths: Iterable[str], store: Store) -> dict[str, Record]:
@@ -58,65 +76,83 @@ def _moment(brief: Record) -> str:
 class Replay:
     """Briefs by their paths, with who gave each of their items and which givers were ended."""
 
-    def __init__(self, briefs: Iterable[Record], store: Store) -> None:
+    def __init__(self, briefs: Iterable[Record], store: Store, undoing: str = "") -> None:
         self._store, self._current = store, current_path(store)
-        self._briefs: dict[str, Record] = {}
+        self.briefs: dict[str, Record] = {}
         self._named: dict[str, list[Record]] = {}  # by an id that they have, or had before a merge
         self._givers: dict[str, dict[str, set[str]]] = {}  # by path, then by mark
         self._depth: dict[str, int] = {}
         self._ended: set[tuple[str, str]] = set()  # pairs of a mark and a giver
-        self._undone: set[str] = set()
+        self.undone = {undoing}  # paths
         self._add(list(briefs))
 
     def _add(self, briefs: list[Record]) -> None:
         for brief in briefs:
-            self._briefs[brief.path] = brief
+            self.briefs[brief.path] = brief
             for id in {brief.id, original_id(brief.id)}:
                 self._named[id] = [*self._named.get(id, ()), brief]
-        ordered = self._oldest_first(briefs)
+        ordered = self.behind(briefs, but=self._givers)
         for brief in reversed(ordered):  # an undone correction undoes nothing
-            if brief.path not in self._undone:
-                self._undone.update(each.path for each in self._listed(brief, "undoes"))
+            if brief.path not in self.undone:
+                self.undone.update(each.path for each in self.undone_by(brief))
         for brief in ordered:
             self._note_givers(brief)
         # An earlier brief may have ended what another worktree's holds.
-        for brief in (*ordered, *(b for b in self._briefs.values() if "ends" in b.fields)):
-            if brief.path not in self._undone:
+        for brief in (*ordered, *(b for b in self.briefs.values() if "ends" in b.fields)):
+            if brief.path not in self.undone:
                 self._note_ends(brief)
 
     def _listed(self, brief: Record, key: str) -> list[Record]:
+        """Find the briefs that a field may mean: those that have an id, then those that had it."""
         ids = text_list(brief.fields, key) or [text_field(brief.fields, key)]
         named = (each for id in ids for each in self._named.get(id, ()))
-        return [each for each in named if each.path not in (brief.path, self._current)]
+        others = (each for each in named if each.path not in (brief.path, self._current))
+        return sorted(others, key=lambda each: each.id not in ids)
 
-    def _parents(self, brief: Record) -> list[Record]:
+    def undone_by(self, brief: Record) -> list[Record]:
+        listed = self._listed(brief, "undoes")
+        return [each for each in listed if each.id in brief.fields["undoes"]] or listed
+
+    def parents(self, brief: Record) -> list[Record]:
         """Find what a handoff carried on. A track names what it joined, and so does a winner."""
         previous = self._listed(brief, "supersedes")
         joining = [brief] if brief.kind == TRACK.name else previous
         return previous + [each for one in joining for each in self._listed(one, "merges")]
 
-    def _oldest_first(self, briefs: list[Record]) -> list[Record]:
-        ordered, entered = dict[str, Record](), set(self._givers)
+    def behind(self, briefs: list[Record], but: Container[str] = ()) -> list[Record]:
+        """List these briefs and all that they carried on, oldest first, but for some paths."""
+        ordered, entered = dict[str, Record](), set[str]()
         waiting = sorted(briefs, key=_moment, reverse=True)
         while waiting:
             if (brief := waiting[-1]).path not in entered:
                 entered.add(brief.path)
-                waiting += [each for each in self._parents(brief) if each.path not in entered]
-            elif waiting.pop().path not in self._givers:
-                ordered.setdefault(brief.path, brief)
+                parents = (each for each in self.parents(brief) if each.path not in but)
+                waiting += [each for each in parents if each.path not in entered]
+            else:
+                ordered.setdefault(brief.path, waiting.pop())
         return list(ordered.values())
 
+    def line(self, brief: Record) -> list[Record]:
+        """List the brief and those that it superseded in turn, oldest first."""
+        found = [brief]
+        while (parents := self.parents(brief)) and self._place(parents[0]) < self._place(brief):
+            found.append(brief := parents[0])
+        return found[::-1]
+
     def _note_givers(self, brief: Record) -> None:
-        parents, undone = self._parents(brief), self._listed(brief, "undoes")
+        parents, undone = self.parents(brief), self.undone_by(brief)
         self._depth[brief.path] = self._depth.get(parents[0].path, 0) + 1 if parents else 0
-        parents += [each for one in undone for each in self._parents(one)]  # what it brings back
+        parents += [each for one in undone for each in self.parents(one)]  # what it brings back
         earlier = [self._givers.get(parent.path, {}) for parent in parents]
         restated, sections = text_list(brief.fields, "restated"), brief.data["sections"]
         restated += [sections[role][:6] for role in restated if role in sections]
-        found = {}
+        warned = {mark for mark, (role, _) in brief.data["items"].items() if role == "hazards"}
+        found, corrected = {}, {each.path for each in undone}
         for mark in (*brief.data["items"], *sections.values()):
             givers = {giver for each in earlier for giver in each.get(mark, ())}
-            if not givers or mark[:6] in restated or (undone and givers <= self._undone):
+            # A correction gives what it spares. A hazard must stay its givers', for a later undo.
+            lapsed = self.undone if undone and mark not in warned else corrected
+            if givers <= lapsed or mark[:6] in restated:
                 givers.add(brief.path)
             found[mark] = givers
         self._givers[brief.path] = found
@@ -133,16 +169,25 @@ class Replay:
             self._ended.update((mark, giver) for giver in self._givers[holder.path].get(mark, ()))
 
     def _counting(self, head: Record, mark: str) -> list[Record]:
-        givers = self._givers[head.path][mark] - self._undone
-        return [self._briefs[giver] for giver in givers if (mark, giver) not in self._ended]
+        givers = self._givers[head.path][mark] - self.undone
+        return [self.briefs[giver] for giver in givers if (mark, giver) not in self._ended]
+
+    def hazards(self, briefs: list[Record]) -> dict[str, str]:
+        """Map marks to the markdown of those hazards of the briefs whose givers still count."""
+        return {
+            mark: text
+            for brief in briefs
+            for mark, (role, text) in brief.data["items"].items()
+            if role == "hazards" and self._counting(brief, mark)
+        }
 
     def chains(self) -> list[Chain]:
         """Give the project's chain, then the open tracks and the closed, each newest first."""
-        project = self._briefs.get(self._current)
+        project = self.briefs.get(self._current)
         found = [self._chain([project, *self._listed(project, "merges")])] if project else []
         by_name: dict[str, list[Record]] = {}
         # An open head leads even if it is older: whoever closed the track had not seen it.
-        heads = self._heads(list(self._briefs.values()))
+        heads = self._heads(list(self.briefs.values()))
         for head in sorted(heads, key=lambda r: (r.status != "closed", r.id), reverse=True):
             by_name.setdefault(head.data["track"], []).append(head)
         return found + [self._chain(heads) for heads in by_name.values()]
@@ -159,18 +204,18 @@ class Replay:
             head = next((h for h in heads if self._counting(h, h.data["sections"][role])), lead)
             if head is not lead:
                 sources[role] = head.path
-            first = min(self._givers[head.path][head.data["sections"][role]], key=self._place)
-            steps, brief = self._depth[head.path] - self._depth[first], self._briefs[first]
-            if steps > 0:
-                since[role] = f"unchanged for {count(steps, 'handoff')}, since {brief.date}"
+            givers = self._givers[head.path][head.data["sections"][role]]
+            first = min((self.briefs[path] for path in givers), key=self._place)
+            if (steps := self._depth[head.path] - self._depth[first.path]) > 0:
+                since[role] = f"unchanged for {count(steps, 'handoff')}, since {first.date}"
         origin, settled = self._standing(lead)
-        state = self._briefs[sources.get("state", lead.path)].data["state"]
+        state = self.briefs[sources.get("state", lead.path)].data["state"]
         name, paths = lead.data.get("track", ""), {head.path: head.id for head in heads}
         about = (lead.id, lead.path, lead.date, lead.author, state)
         return Chain(origin, name, *about, settled, paths, sources, since, self._items(heads))
 
-    def _place(self, path: str) -> tuple[int, str]:
-        return self._depth[path], path
+    def _place(self, brief: Record) -> tuple[int, str]:
+        return self._depth[brief.path], brief.path
 
     def _items(self, heads: list[Record]) -> list[Item]:
         """List what the heads hold and no brief has ended, with the newest hazards first."""
@@ -180,8 +225,9 @@ class Replay:
                 if not (givers := self._counting(head, mark)):
                     continue
                 kept = any(mark in text_list(giver.fields, "keeps") for giver in givers)
-                first = min(givers, key=lambda giver: self._place(giver.path))
-                item = Item(mark, role, text, _moment(first), self._depth[first.path], kept, [])
+                first = min(givers, key=self._place)
+                given, depth = _moment(first), self._depth[first.path]
+                item = Item(mark, role, text, item_text(text), given, depth, kept, [])
                 found.setdefault(mark, item).holders.append(head.id)
         return list(found.values())
 
@@ -189,7 +235,7 @@ class Replay:
         """Tell a chain's origin, and the moment at which it landed or was closed."""
         if lead.kind != TRACK.name:
             return PROJECT, ""
-        last = next(iter(self._parents(lead)), lead) if lead.status == "closed" else lead
+        last = next(iter(self.parents(lead)), lead) if lead.status == "closed" else lead
         is_away = last.fields.get("branch", True)  # it is left out where it is the track's name
         landing = self._store.once(_landings).get(last.path) if is_away else None
         if landing is not None:
@@ -199,7 +245,7 @@ class Replay:
 
     def of_worktree(self, tree: Tree, branch: str) -> dict[str, Any]:
         """Find the hazards that only the other worktree gave, and stamp the files that tell."""
-        store, own = self._store, self._heads(list(self._briefs.values()))
+        store, own = self._store, self._heads(list(self.briefs.values()))
         folders = [tracks_folder(store), archive_folder(store)]
         paths = [self._current, *(head.path for head in own if head.data["track"] == branch)]
         stamped = stamps.of_paths(tree.root, folders)
@@ -207,7 +253,7 @@ class Replay:
         stamped |= stamps.of_paths(tree.root, paths)
         read = _read(tree, paths, store)
         for brief in read.values():
-            if brief.id in self._named and brief.path in self._briefs:  # ours, perhaps edited there
+            if brief.id in self._named and brief.path in self.briefs:  # ours, perhaps edited there
                 brief.fields = {"supersedes": brief.id}
             brief.path = f"{tree.root}/{brief.path}"
         both = copy(self)
@@ -217,19 +263,14 @@ class Replay:
         heads = self._heads(list(read.values()))
         if project := read.get(self._current):
             heads += [project, *both._listed(project, "merges")]
-        unseen = {
-            mark
-            for head in heads
-            for mark, (role, _) in head.data["items"].items()
-            if role == "hazards"
-            and any(giver.path not in self._briefs for giver in both._counting(head, mark))
-        }
-        return {"stamps": stamped, "items": [i for i in both._items(heads) if i.mark in unseen]}
+        both.undone.update(self.briefs)  # what this worktree gave is no news
+        items = [item for item in both._items(heads) if item.role == "hazards"]
+        return {"stamps": stamped, "items": items}
 
     def _only_in(self, tree: Tree, folder: str) -> list[str]:
         with suppress(PassdownError, OSError):  # a link is that worktree's own trouble
             names = (name for name in tree.names(folder) if name.endswith(".md") and name[0] != ".")
-            paths = {f"{folder}/{name}" for name in names} - self._briefs.keys()
+            paths = {f"{folder}/{name}" for name in names} - self.briefs.keys()
             return sorted(paths, reverse=True)[:_MOST_FILES]
         return []
 

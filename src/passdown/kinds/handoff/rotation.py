@@ -1,6 +1,5 @@
 """Hand off to a chain of briefs: work out what carries over and what ends, and add its next."""
 
-import re
 import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -9,9 +8,18 @@ from passdown.formats import markdown, names
 from passdown.formats.problems import ConflictError, NotFoundError, UsageError
 from passdown.formats.prohibitions import forbidden
 from passdown.formats.text import one_line
-from passdown.kinds.handoff import archive, brief_body, chains, composing, derived, hazards, tracks
-from passdown.kinds.handoff.artifact import BRIEF, TRACK
-from passdown.kinds.handoff.composing import NOTHING, Carried, Request
+from passdown.kinds.handoff import (
+    archive,
+    brief_body,
+    chains,
+    composing,
+    derived,
+    hazards,
+    replay,
+    tracks,
+)
+from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_list
+from passdown.kinds.handoff.composing import USUAL, Request
 from passdown.kinds.handoff.layout import current_path, tracks_folder
 from passdown.kinds.handoff.priming import PRIMED
 from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
@@ -45,7 +53,7 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
             default = tracks.default_name(store)
             hint = f"Add --track NAME, or --track {shlex.quote(default)} for the project's brief."
             raise UsageError(message, hint)
-        every = chains.in_change(change)
+        every = replay.in_change(change).chains()
         has_seen = _refuse_unexpected(store, request, name, every)
         id, path, old_id, old_path = (
             _add(change, request, name, every) if name else rotate(change, request)
@@ -99,14 +107,17 @@ def rotate(change: Change, request: Request) -> tuple[str, str, str, str]:
     """Replace the project's brief. Returns the id and path of the new brief, and of the old one."""
     old = change.read(path := current_path(change.store))
     archive.restore_merged(change)
-    carried = _carry(change, request, "", chains.in_change(change))
+    carried = Carried(change, request, "", replay.in_change(change).chains())
     supersedes, archived = archive.archive(change, old) if old else ("", "")
     if old and old.data.strip() and not BRIEF.claims(old):
         change.notices.append(
             f"Warning: {old.path} was not a brief of this memory. It is kept in {archived}. If it "
             "is someone else's, run `passdown undo` and `passdown init --operator-docs-root PATH`."
         )
-    id = composing.write(change, request, carried, supersedes)
+    given = composing.given_file(change, request)
+    id = composing.given_or_new_id(change, request.slug, given, supersedes)
+    header = BRIEF.header(brief_id=id, supersedes=supersedes or None, **USUAL, status="current")
+    composing.compose(change, request, given.at(path), header, carried)
     derived.refresh_index(change, id)
     return id, path, supersedes, archived
 
@@ -140,7 +151,7 @@ def _add(
         status=status,
     )
     header |= {"merges": heads[1:]} if heads[1:] else {}
-    carried = _carry(change, request, name, every, closing=status == "closed")
+    carried = Carried(change, request, name, every, closing=status == "closed")
     given = composing.given_file(change, request).at(path)
     composing.compose(change, request, given, header, carried)
     return id, path, chain.id, chain.path
@@ -148,7 +159,7 @@ def _add(
 
 def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
     with store.change(f"Close the track {name}", options) as change:
-        every = [chain for chain in chains.in_change(change) if chain.name]
+        every = [chain for chain in replay.in_change(change).chains() if chain.name]
         if not (chain := chains.named(every, name.strip())):
             hint = f"{tracks.alike(name, (c.name for c in every))}Run `passdown track list --all`."
             raise NotFoundError(f"there is no track {one_line(name, 80)!r}", hint)
@@ -163,64 +174,72 @@ def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
     return ClosedTrack(**change.outcome(id, path), track=chain.name, hazards=held, left=left)
 
 
-def _carry(
-    change: Change, request: Request, name: str, every: list[Chain], closing: bool = False
-) -> Carried:
-    """Gather what the chain of this name hands on. A closed track gives only what still stands."""
-    chain, given = chains.named(every, name) or Chain(PROJECT), []
+class Carried:
+    """What the chain of one name hands on. A closed track gives only what still stands."""
+
+    def __init__(
+        self, change: Change, request: Request, name: str, every: list[Chain], closing: bool = False
+    ) -> None:
+        chain = chains.named(every, name) or Chain(PROJECT)
+        dropped, kept, done, self.keeps = _named_items(change, request, chain, every)
+        self.ends = sorted({f"{item.mark} {id}" for item in dropped + done for id in item.holders})
+        own = chain.held("hazards")
+        # With those of other chains that it keeps, or is about to drop.
+        self.hazards = [i.markdown for i in (*own, *(i for i in dropped + kept if i not in own))]
+
+        files = {path: brief.salvaged() for path in chain.heads if (brief := change.read(path))}
+        bodies = {path: brief_body.of(brief) for path, brief in files.items()}
+        # The marks of what the heads' files have, and of those that no longer stand.
+        self.written = {mark for body in bodies.values() for mark in hazards.marked(body)}
+        self.gone = self.written - {item.mark for item in chain.items}
+        lead = chain.path if chain.is_open and files else ""
+        body = bodies.get(lead) or brief_body.parse("")
+        self.file = change.read(lead) if lead else None
+        self.fields = BRIEF.readable_fields(files.get(lead))
+        self.texts, self.others = dict(body.texts), body.others
+        for role, path in chain.sources.items() if lead else ():
+            self.texts[role] = bodies[path].texts.get(role, "")
+            if role == "links":
+                self.fields["scope_links"] = text_list(files[path].readable_fields, "scope_links")
+        self.behind: dict[str, list[Item]] = {}  # by path, the open work of merged heads
+        for role in _WORK:
+            source, items = chain.heads.get(chain.sources.get(role, lead)), []
+            for item in (item for item in chain.held(role) if item not in done):
+                if closing or not source or source in item.holders:
+                    items.append(item.markdown)
+                else:
+                    path = next(path for path, id in chain.heads.items() if id in item.holders)
+                    self.behind.setdefault(path, []).append(item)
+            if items != body.items(role):
+                self.texts[role] = brief_body.join_items(chains.renumbered(items))
+
+
+def _named_items(
+    change: Change, request: Request, chain: Chain, every: list[Chain]
+) -> tuple[list[Item], list[Item], list[Item], list[str]]:
+    """Find every copy of what is dropped, kept and done, and the marks of all that is kept."""
+    given = []
     if request.drop_hazards or request.keep_hazards:
         every = [*every, *chains.in_other_worktrees(change.store)]
         given = brief_body.parse(request.text or "").items("hazards")
-    standing = [item for each in every for item in each.items]
-    own, warned = chain.held("hazards"), [item for item in standing if item.role == "hazards"]
-    drops = _named(request.drop_hazards, warned, own, "hazard", given)
+    warned = [item for each in every for item in each.held("hazards")]
+    work = [item for each in every for item in each.items if item.role in _WORK]
+    drops = _keys(request.drop_hazards, warned, chain, "hazard", given)
     given += composing.as_items(request.hazards)
-    keeps = _named(request.keep_hazards, warned, own, "hazard", given)
+    keeps = _keys(request.keep_hazards, warned, chain, "hazard", given)
     if both := sorted(drops & keeps):
         message = f"the hazard {one_line(both[0], 70)!r} is both kept and dropped"
         raise UsageError(message, "Give --keep-hazard or --drop-hazard; nothing was written.")
-    dropped, kept = _copies(drops, warned), _copies(keeps, warned)
-    work = [item for item in standing if item.role in _WORK]
-    own_work = [item for item in chain.items if item.role in _WORK]
-    done = _copies(_named(request.done, work, own_work, "action"), work)
-
-    files = {path: brief.salvaged() for path in chain.heads if (brief := change.read(path))}
-    bodies = {path: brief_body.of(brief) for path, brief in files.items()}
-    lead = chain.path if chain.is_open and files else ""
-    body, fields = bodies.get(lead, NOTHING.body), BRIEF.readable_fields(files.get(lead))
-    texts, behind = dict(body.texts), dict[str, list[Item]]()
-    for role, path in chain.sources.items() if lead else ():
-        texts[role] = bodies[path].texts.get(role, "")
-        if role == "links":
-            fields["scope_links"] = BRIEF.readable_fields(files[path]).get("scope_links", [])
-    for role in _WORK:
-        source, items = chain.heads.get(chain.sources.get(role, lead)), []
-        for item in (item for item in chain.held(role) if item not in done):
-            if closing or not source or source in item.holders:
-                items.append(item.markdown)
-            else:
-                path = next(path for path, id in chain.heads.items() if id in item.holders)
-                behind.setdefault(path, []).append(item)
-        if items != body.items(role):
-            texts[role] = brief_body.join_items(_renumbered(items))
-    written = frozenset(mark for each in bodies.values() for mark in hazards.marked(each))
-    return Carried(
-        change.read(lead) if lead else None,
-        fields,
-        body._replace(texts=texts),
-        [item.markdown for item in (*own, *(i for i in (*dropped, *kept) if i not in own))],
-        written,
-        written - {item.mark for item in chain.items},
-        sorted({f"{item.mark} {id}" for item in (*dropped, *done) for id in item.holders}),
-        sorted({item.mark for item in kept} | {hazards.mark("hazards", key) for key in keeps}),
-        behind,
-    )
+    kept, done = _copies(keeps, warned), _copies(_keys(request.done, work, chain, "action"), work)
+    marks = {item.mark for item in kept} | {hazards.mark("hazards", key) for key in keeps}
+    return _copies(drops, warned), kept, done, sorted(marks)
 
 
-def _named(
-    texts: Sequence[str], items: list[Item], own: list[Item], noun: str, given: Collection[str] = ()
+def _keys(
+    texts: Sequence[str], items: list[Item], chain: Chain, noun: str, given: Collection[str] = ()
 ) -> set[str]:
     """Find the key of the item that each text names. In doubt, it means the chain's own."""
+    own = [item for item in items if item in chain.items]
     anywhere, here = ([*given, *(item.markdown for item in each)] for each in (items, own))
     keys = set()
     for text in texts:
@@ -232,7 +251,3 @@ def _named(
 
 def _copies(keys: set[str], items: list[Item]) -> list[Item]:
     return [item for item in items if keys and hazards.hazard_key(item.markdown) in keys]
-
-
-def _renumbered(items: list[str]) -> list[str]:
-    return [re.sub(r"^\d+(?=[.)] )", str(n), item) for n, item in enumerate(items, 1)]

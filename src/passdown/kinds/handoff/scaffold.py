@@ -6,10 +6,11 @@ from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block, with_block
 from passdown.formats.problems import InvalidError, PassdownError, invalid
-from passdown.kinds.handoff import brief_body, composing, derived, tracks
+from passdown.kinds.handoff import brief_body, derived, layout, tracks
 from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK
 from passdown.kinds.handoff.composing import Request
 from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path, day_of, index_path
+from passdown.kinds.handoff.rotation import rotate
 from passdown.store.change import Change
 from passdown.store.store import Store
 from passdown.worktree.roots import publisher
@@ -41,7 +42,8 @@ def advice(store: Store) -> list[str]:
 
 def _wants_tracks(store: Store) -> bool:
     """Follow the setting if there is one. Striatum's tools read only the project's brief."""
-    return store.settings.get(tracks.SETTING, not (store.personal or store.settings.is_striatum))
+    usually = not (store.personal or store.settings.is_striatum)
+    return store.settings.get(layout.TRACKS_SETTING, usually)
 
 
 def turn_on_tracks(change: Change, insist: bool) -> None:
@@ -50,9 +52,9 @@ def turn_on_tracks(change: Change, insist: bool) -> None:
     if not (insist or _wants_tracks(store)):
         return
     if not tracks.enabled(store):
-        change.put_settings({tracks.SETTING: True})
+        change.put_settings({layout.TRACKS_SETTING: True})
     if branch and not tracks.default_branch(store) and not tracks.is_default(store, branch):
-        change.put_settings({tracks.DEFAULT_SETTING: branch})
+        change.put_settings({layout.DEFAULT_SETTING: branch})
         change.notices.append(
             f"Took {branch} for the default branch. `default_branch` in passdown.toml changes that."
         )
@@ -69,7 +71,7 @@ def init(change: Change, preset: str | None) -> list[str]:
         for path in overwritten:
             change.delete(path)
     if change.read(current_path(store)) is None:
-        derived.refresh_index(change, _first_brief(change))
+        _first_brief(change)
     elif change.read(index_path(store)) is None:
         derived.rebuild(change)
     for name in ("briefs", "plans", "progress"):
@@ -121,7 +123,7 @@ def _record_force(change: Change, overwritten: list[str]) -> None:
     change.put_text(path, json_text.rewrite(old.text, log) if old else json_text.dump(log))
 
 
-def _first_brief(change: Change) -> str:
+def _first_brief(change: Change) -> None:
     tree, folder = change.store.tree, change.store.settings.follow(HANDOFFS)
     names = [n for n in tree.names(folder) if n.endswith(".md") and n.lower() != "readme.md"]
     paths = [f"{folder}/{name}" for name in sorted(names, key=lambda n: (day_of(n), n))]
@@ -130,17 +132,18 @@ def _first_brief(change: Change) -> str:
         try:
             seed = tree.read(path)
             if seed and seed.body.strip():
-                return _seeded_brief(change, seed)
+                _seeded_brief(change, seed)
+                return
         except PassdownError as fault:
             change.notices.append(f"{path} could not seed the brief: {fault.message}")
-    return composing.write(change, Request())
+    rotate(change, Request())
 
 
-def _seeded_brief(change: Change, seed: Document) -> str:
+def _seeded_brief(change: Change, seed: Document) -> None:
     body = brief_body.parse(seed.body)
     pointers = None if "pointers" in body.sections else [f"The last handoff: `{seed.path}`"]
     try:
-        id = composing.write(change, Request(text=seed.body, pointers=pointers))
+        rotate(change, Request(text=seed.body, pointers=pointers))
     except InvalidError:
         texts = {"state": seed.body} | body.texts
         texts["pointers"] = f"- The last handoff, whole: `{seed.path}`"
@@ -148,10 +151,9 @@ def _seeded_brief(change: Change, seed: Document) -> str:
             role: "\n".join(text.split("\n")[:_SEEDED_LINES]) for role, text in texts.items()
         }
         text = "\n\n".join(brief_body.render_section(*section) for section in clipped.items())
-        id = composing.write(change, Request(text=text))
+        rotate(change, Request(text=text))
         change.notices.append(f"{seed.path} is over the brief's budget, so only part was taken.")
     change.notices.append(f"The first brief comes from {seed.path}.")
-    return id
 
 
 def _add_pointers(change: Change) -> None:

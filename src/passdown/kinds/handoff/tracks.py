@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from passdown.formats.problems import UsageError
 from passdown.formats.text import one_line
+from passdown.kinds.handoff.layout import DEFAULT_SETTING, TRACKS_SETTING
 from passdown.store.store import Store
 from passdown.worktree.git import USUAL_DEFAULTS
 
-SETTING, DEFAULT_SETTING = "tracks", "default_branch"
 SUGGESTION = "`passdown init --tracks` gives each branch its own brief, so that none conflict."
 PROJECT, WORKTREE = "project", "worktree"
 FRESH_DAYS = 14  # for which `prime` shows a hazard after its track has landed or was closed
@@ -22,16 +22,11 @@ class Item(NamedTuple):
     mark: str  # a hash, which is the same for the same words in any chain
     role: str
     markdown: str  # with its bullet
+    text: str  # without it
     given: str  # when it was first said, such as `2026-05-17_093000`
     depth: int  # how many handoffs its chain had had by then
     kept: bool  # a track made it the project's own
     holders: list[str]  # the ids of the heads that have it
-
-    @property
-    def text(self) -> str:
-        from passdown.formats.markdown import item_text
-
-        return item_text(self.markdown)
 
 
 class Chain(NamedTuple):
@@ -59,7 +54,7 @@ class Chain(NamedTuple):
 
 
 def enabled(store: Store) -> bool:
-    return store.settings.get(SETTING, False)
+    return store.settings.get(TRACKS_SETTING, False)
 
 
 def default_branch(store: Store) -> str:

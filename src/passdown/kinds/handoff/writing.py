@@ -12,11 +12,10 @@ from passdown.formats.text import command_line, one_line, trim, with_newline
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import id_of
 from passdown.kinds.handoff.artifact import (
-    BRIEF,
+    FORMATS,
     NOTE,
     PLAN,
     REPORT,
-    TRACK,
     Format,
     byline,
     find_plan,
@@ -218,16 +217,11 @@ def _close(change: Change, plan: Record, summary: str) -> None:
     change.put(_plan_file(change, plan).with_fields(fields))
 
 
-def _retyped(format: Format, document: Document, change: Change) -> Document:
-    return format.schema.retyped(document, change.before(document.path))
-
-
-def _edited_plan(document: Document, change: Change) -> Document:
-    document = _retyped(PLAN, document, change)
-    refuse_shared_scope(document, change.store)
+def _edited(format: Format, document: Document, change: Change) -> Document:
+    document = format.schema.retyped(document, change.before(document.path))
+    if format is PLAN:
+        refuse_shared_scope(document, change.store)
     return document
 
 
-EDITED = {PLAN.name: _edited_plan} | {
-    f.name: partial(_retyped, f) for f in (BRIEF, TRACK, NOTE, REPORT)
-}
+EDITED = {format.name: partial(_edited, format) for format in FORMATS}

@@ -139,6 +139,11 @@ class Bench:
             yield self.figure(f"{job}, after a write", lambda job=job: self.after_write(tool, job))
         if tool.server:
             yield from self.measure_server(tool)
+        if tool.team_hooks:
+            with tool.teams(self.folder, self.run):
+                self.run(*tool.index)  # new settings rebuild the project's index
+                for job, hook in tool.team_hooks.items():
+                    yield self.figure(job, lambda hook=hook: self.hook(*hook))
         if tool.guarded_hooks:
             tool.guard(self.run)
         for job, hook in tool.guarded_hooks.items():

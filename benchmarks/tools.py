@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import contextmanager
 from typing import ClassVar
 
 from notes import RARE, SENTENCE, WORDS, notes, text
@@ -34,6 +35,7 @@ class Tool:
     index = None  # the command that first builds an index
     hooks: ClassVar = {}  # each one's command, its event, and whether it must speak
     guarded_hooks: ClassVar = {}  # the same, timed last, once `guard` has run
+    team_hooks: ClassVar = {}  # the same, timed while the stores of `teams` are attached
     shares_index = False  # with a new worktree
     after_write = ()  # the commands that keep results, and so are also timed straight after a write
 
@@ -83,6 +85,30 @@ class Passdown(Tool):
             ("a denial", "Bash", {"command": "git push --force origin main"}),
         ]
     }
+
+    team_hooks: ClassVar = {
+        f"five team stores of 1,000 facts, {job}": hook
+        for job, hook in (
+            *hooks.items(),
+            ("guard hook, a command", guarded_hooks["guard hook, 100 guards, a command"]),
+        )
+    }
+
+    @contextmanager
+    def teams(self, folder, run):
+        """Attach five stores of 1,000 facts. Each has a scope and a guard, which do not apply."""
+        names = [f"team{n}" for n in range(5)]
+        for name in names:
+            run("git", "init", "--quiet", store := folder.with_name(name))
+            for number, title, body in notes(1000):
+                self.save(store / "docs/operator", f"{name}-{number}", title, body)
+            reach = ("--scope", f"{name}/**", "--guard", f"git push {name}")
+            run("passdown", "-C", store, "remember", f"Ask {name} first.", *reach)
+            run("git", "-C", store, "add", "--all")
+            run("git", "-C", store, "commit", "--quiet", "-m", "Notes")
+            run("passdown", "attach", store, "--name", name)
+        yield
+        (folder / "passdown.toml").unlink()
 
     def guard(self, run):
         """Add 100 guards. Some name the very programs that the timed command runs."""

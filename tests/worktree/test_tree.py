@@ -1,6 +1,10 @@
+import tomllib
+
 import pytest
 
 from passdown import InvalidError, NotFoundError
+from passdown.worktree.settings import Settings
+from passdown.worktree.tree import Tree
 from tests.support import BRIEF, Repo
 
 
@@ -182,3 +186,26 @@ def test_a_linked_folder_shows_nothing_that_git_keeps_back(repo, target):
         assert "hidden words" not in reply.out + reply.err
     with pytest.raises(NotFoundError, match=r"symlink|no memory"):
         repo.memory.remember("Refused.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'repository_id = "a # b"\n\n[stores]\na = "é"\nrepository_id = ""\n',
+        '[stores]\na = "x\\ty"\n',
+        '[stores]\na = "x"\na = "y"\n',
+        'stores = "x"\n[stores]\n',
+        "[stores]\n[stores]\n",
+        '[stores]\na = "\x7f"\n',
+        '[stores]\né = "x"\n',
+    ],
+)
+def test_plain_settings_read_as_tomllib_reads_them(repo, text):
+    repo.write("passdown.toml", text)
+    try:
+        expected = tomllib.loads(text)["stores"]
+    except ValueError:
+        with pytest.raises(InvalidError, match="invalid TOML"):
+            Settings(Tree(str(repo.root)))
+    else:
+        assert Settings(Tree(str(repo.root))).stores == expected

@@ -89,7 +89,7 @@ def _ends_at_the_index(session: Session, asked: "Question", run: str, subagent: 
     """Say whether no record can be about the call. After one, note that the run is at work."""
     if asked.error or asked.lesson or not (asked.files or asked.action):
         return False
-    from passdown.store.index import neighbours, reach
+    from passdown.store.index import reach
     from passdown.worktree.git import is_worktree
     from passdown.worktree.tree import Tree, find_root
 
@@ -104,7 +104,7 @@ def _ends_at_the_index(session: Session, asked: "Question", run: str, subagent: 
     if not is_usual or reach.may_apply(root, asked.files, lambda id: bool(seen.heard(reader, id))):
         return False
     for file in asked.files:
-        if (other := neighbours.other_repository(root, file)) and reach.may_apply(other, [file]):
+        if (other := reach.other_repository(root, file)) and reach.may_apply(other, [file]):
             return False
     seen.resume(run or os.environ.get("PASSDOWN_RUN", ""))
     return True

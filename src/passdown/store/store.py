@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 import shlex
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from passdown.formats.document import Document, conflict_markers, digest
+from passdown.formats.document import Document, conflict_markers
 from passdown.formats.problems import (
     ConflictError,
     InvalidError,
@@ -27,7 +27,7 @@ from passdown.store.kind import Kind, Versions
 from passdown.store.labels import PERSONAL, Label, Standing
 from passdown.worktree.git import Git
 from passdown.worktree.seen import Seen
-from passdown.worktree.settings import STORES_KEY, Settings, home, personal_root
+from passdown.worktree.settings import FILE, STORES_KEY, Settings, personal_root
 from passdown.worktree.tree import Tree, is_within
 
 if TYPE_CHECKING:
@@ -117,14 +117,10 @@ class Context(NamedTuple):
         return self.at(PERSONAL, personal_root())
 
     def as_team(self, name: str, typed: str, start: str) -> Context:
-        """Address a team's clone. Its place follows from its address alone, never from its name."""
-        from passdown.worktree.remotes import address
+        from passdown.worktree import remotes
 
-        if name == PERSONAL or not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
-            hint = f"Use up to 40 letters, digits, dashes and underscores, other than `{PERSONAL}`."
-            raise UsageError(f"{name!r} cannot name a team store", hint)
-        url = address(typed, start)
-        return self.at(name, os.path.join(home(), "stores", digest(os.fsencode(url))[:32]), url)
+        url = remotes.address(typed, start)
+        return self.at(remotes.checked_name(name), remotes.clone_of(url), url)
 
 
 class Store:
@@ -135,6 +131,7 @@ class Store:
         self.kinds = context.kinds
         self.author, self.run, self.personal = context.author, context.run, context.personal
         self.name, self.is_team = context.name, bool(context.url)
+        self.is_trusted = self.is_team and context.hasty  # only `sync` and our writes change it
         self.is_attached = False  # it is read for a project, and none of its sources is watched
         self.overridden: dict[str, list[Record]] = {}  # by id, what replaces it in that project
         self.tree = Tree(context.root)
@@ -173,15 +170,15 @@ class Store:
         if self._index is None:
             from passdown.store.index.index import Index
 
-            self._index = Index(self.sources())
+            self._index = Index(self.sources(placed=not self.is_trusted))
         return self._index
 
     @cached_property
     def seen(self) -> Seen:
         return Seen(self.tree, in_memory=self.context.rehearses)
 
-    def sources(self) -> Sources:
-        """What the index needs to read this store's files."""
+    def sources(self, placed: bool = True) -> Sources:
+        """What the index needs to read this store's files. One that is trusted needs no places."""
         from passdown.store.index.scan import Source, Sources
 
         def source(kind: Kind, place: Place) -> Source:
@@ -190,7 +187,7 @@ class Store:
         return Sources(
             self.tree,
             self.git,
-            [source(*pair) for pair in self.places],
+            [source(*pair) for pair in self.places] if placed else [],
             self.context.code,
             self.settings.text,
             self.may_write,
@@ -201,9 +198,7 @@ class Store:
             self.context.hasty,
             self.context.waits,
             self.context.operator_root is not None,
-            # Only `sync` and our own writes change a team's clone, and its folders show those.
-            [kind.name for kind in self.kinds if kind.recalled and not self.is_team],
-            [os.path.relpath(team.root, home()) for team in self.teams],
+            [kind.name for kind in self.kinds if kind.recalled],
         )
 
     def close_index(self) -> None:
@@ -260,22 +255,27 @@ class Store:
 
     @cached_property
     def _attached(self) -> list[Store]:
-        personal, stores = self.context.as_personal(), []
-        is_shown = self.context.shows_personal and not self.name and personal.root != self.tree.root
-        contexts = [personal] if is_shown and os.path.isdir(personal.root) else []
-        for context in contexts + self.teams * self.context.shows_teams:
-            try:
-                stores.append(self._attach(context))
-            except PassdownError as fault:
-                whose = f"Team memory ({context.name})" if context.url else "Personal memory"
-                self.notices.append(f"{whose} was not read: {fault.message}. {fault.hint}".strip())
+        own, began, stores = self.context, time.time_ns(), []
+        if own.shows_personal and not self.name and os.path.isdir(root := personal_root()):
+            with self.noting("Personal memory was not read: "):
+                stores += [self._attach(own.as_personal())] if root != own.root else []
+        if own.shows_teams and not self.name and self.tree.exists(FILE):
+            for team in self.teams:
+                try:
+                    stores.append(self._attach(team._replace(hasty=not own.waits)))
+                except PassdownError as fault:
+                    self.notices.append(
+                        f"{team.name} was not read: {fault.message}. Run `passdown sync`."
+                    )
+            signs = [
+                f"{team.root}/{file}" for team in self.teams for file in (FETCHED, ".git/index")
+            ]
+            self.index.note_teams([each.index for each in stores if each.is_team], signs, began)
         return stores
 
     def _attach(self, context: Context) -> Store:
-        """Open another store for this project. No hook scans a team's files."""
-        other = Store(
-            context._replace(hasty=context.hasty or bool(context.url and not context.waits))
-        )
+        """Open another store for this project, and pass on what is wrong with it."""
+        other = Store(context)
         other.is_attached = True
         check = f"See `passdown check {context.option}`."
         unread = [f"{problem}. {check}" for problem in other.index.problems()[:1]]
@@ -288,10 +288,8 @@ class Store:
     @property
     def age(self) -> int:
         """Count the days since a team's store was fetched."""
-        return (
-            max(int(self.now().timestamp() - os.path.getmtime(f"{self.tree.root}/{FETCHED}")), 0)
-            // 86_400
-        )
+        fetched = datetime.fromtimestamp(os.path.getmtime(f"{self.tree.root}/{FETCHED}"), UTC)
+        return max((self.now() - fetched).days, 0)
 
     def narrowed(self, scope: Scope) -> Scope:
         """Limit a scope to what this store shares. A team shares only its live facts."""

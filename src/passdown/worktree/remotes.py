@@ -1,15 +1,18 @@
-"""Which addresses a team store may have. One comes with a clone, so it must run no command."""
+"""A team store's name, address and folder. An address comes with a clone, so it is not trusted."""
 
 import os
 import re
 
+from passdown.formats.document import digest
 from passdown.formats.problems import UsageError
 from passdown.worktree.git import Git, is_worktree, literal
+from passdown.worktree.settings import home
 from passdown.worktree.tree import find_root
 
 _URL = r"[^/\\]{2,}:"  # as git tells one from a path; one letter is a drive
 # Git runs a helper for any other scheme and for `NAME::`, and ssh takes a dash as an option.
 _SAFE = r"(?:(?:https?|ssh|git)://|(?![^/\[]*(?:::|://)))[\w\[].*"
+_PLAIN, _LONGEST = b"abcdefghijklmnopqrstuvwxyz0123456789.-_", 80  # for a folder on any system
 _FORMS = "Give an https, http, ssh or git URL, USER@HOST:PATH, or a folder."
 
 
@@ -30,6 +33,20 @@ def address(typed: str, start: str) -> str:
         hint = "Leave it out, and let git's credential helper or ssh supply it."
         raise UsageError("the address holds a password, which would be committed", hint)
     return typed
+
+
+def checked_name(name: str) -> str:
+    if name == "personal" or not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
+        hint = "Use up to 40 letters, digits, dashes and underscores, other than `personal`."
+        raise UsageError(f"{name!r} cannot name a team store", hint)
+    return name
+
+
+def clone_of(url: str) -> str:
+    """Give the folder for an address, which no other address gets. A hash is slow to load."""
+    name = "".join(chr(c) if c in _PLAIN else f"%{c:02x}" for c in os.fsencode(url))
+    is_usable = len(name) <= _LONGEST and not name.endswith(".")
+    return os.path.join(home(), "stores", name if is_usable else digest(name.encode())[:32])
 
 
 def flaw(folder: str, project: Git) -> str:

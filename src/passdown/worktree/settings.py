@@ -41,6 +41,7 @@ CORE_KEYS = (
 # Ignoring a misspelling of one of these would allow a write that the user meant to prevent.
 _SAFETY_KEYS = ("read_only", "keep_commands", "facts.approval", "learn.protected", ROOT_KEY)
 _SIGNS_OF_MEMORY = {"BRIEF.md", ".runs", "facts", "learning", "plans", "progress", "tracks"}
+_PLAIN_LINE = r'\[([\w-]+)\]|([\w-]+) = "([^"\\]*)"'
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
 
 Value = TypeVar("Value")
@@ -81,6 +82,8 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
     if document is None:
         return {}, ""
     text = with_newline(document.text)
+    if (values := _plain_toml(text)) is not None:
+        return values, text
     import tomllib
 
     try:
@@ -91,6 +94,20 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
         hint = "Write text in double quotes, and true or false in lower case."
         hint = hint if "Invalid value" in str(cause) else ""
         raise invalid(path, number, "settings", f"invalid TOML: {cause}", hint) from None
+
+
+def _plain_toml(text: str) -> dict[str, Any] | None:
+    """Read tables of plain texts, as `attach` writes them. A hook has no time for `tomllib`."""
+    values = table = dict[str, Any]()
+    for line in filter(None, text.split("\n")):
+        found = line.isprintable() and re.fullmatch(_PLAIN_LINE, line, re.ASCII)
+        if found and found[1] and found[1] not in values:
+            values[found[1]] = table = {}
+        elif found and found[2] and found[2] not in table:
+            table[found[2]] = found[3]
+        else:
+            return None
+    return values
 
 
 class Settings:

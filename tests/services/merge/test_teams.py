@@ -19,6 +19,8 @@ from passdown import (
     RemoteError,
     UsageError,
 )
+from passdown.store.index import reach
+from passdown.store.index.actions import Action
 from tests.support import FAKE_TOKEN, Repo, need
 
 RULE = "The gateway drops requests after thirty seconds."
@@ -141,6 +143,22 @@ def test_hooks_tell_and_guard_once_a_sync_brings_the_fact(repo, memory, team, at
     assert "acme" in hook(repo, "prompt", prompt="Why does the gateway drop requests?")
 
 
+def test_the_projects_index_answers_for_its_teams_until_one_changes(repo, memory, team, attached):
+    root, wipe = str(repo.root), Action("make wipe")
+
+    def settle():
+        time.sleep(0.1)  # a stamp is trusted once the file clock has moved on
+        memory.recall("anything")
+
+    settle()
+    assert not reach.may_stop(root, wipe) and not reach.may_apply(root, [f"{root}/main.tf"])
+    repo.open(store="acme").remember("It wipes the cache.", guard="make wipe", scope="*.tf")
+    for _ in range(2):
+        assert reach.may_stop(root, wipe) and reach.may_apply(root, [f"{root}/main.tf"])
+        settle()
+    assert not reach.may_stop(root, Action("ls")) and not reach.may_apply(root, [f"{root}/a.py"])
+
+
 def test_the_projects_own_fact_comes_first_and_can_supersede_the_teams(
     repo, memory, team, attached
 ):
@@ -232,6 +250,7 @@ def test_a_new_clone_is_told_to_sync_and_then_the_age(repo, memory, team, daemon
     repo.write("passdown.toml", f'[stores]\nacme = "{team.url}"\n')
     for said in (memory.prime().text, repo.run("status").err, hook(repo, "")):
         assert "acme is not fetched" in said and "passdown sync" in said
+    assert memory.status().waiting[0].items == ["acme"]
     with pytest.raises(NotFoundError, match="not fetched"):
         repo.open(store="acme").remember("Too early.")
     reply = repo.run("sync")

@@ -136,7 +136,7 @@ class Exchange:
             Store(context.as_personal()).refuse_if_read_only()
         context.say(f"Fetching {context.name} from {self._shown}")
         os.makedirs(os.path.dirname(tree.root), exist_ok=True)
-        with lock.locked(f"{tree.root}.lock", 5 * _TIMEOUT):  # projects share a team's clone
+        with lock.locked(f"{tree.root}+lock", 5 * _TIMEOUT):  # projects share a team's clone
             is_new = context.url and not tree.exists(FETCHED)
             try:
                 start(tree)

@@ -43,7 +43,7 @@ class Met(NamedTuple):
 def of_facts(store: Store) -> Iterator[Met]:
     """Yield every guard of a live fact, in any of the project's stores, as its file is now."""
     for each in store.stores:
-        may_be_behind = each.context.hasty and not each.is_team
+        may_be_behind = each.context.hasty and not each.is_trusted
         if may_be_behind and reach.sees_an_edit(each.index.query, each.tree.root):
             each.index.look_again()
         for key in each.index.recallable_values(KEY):

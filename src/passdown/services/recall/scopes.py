@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from passdown.formats.problems import NotFoundError
 from passdown.store import roles
-from passdown.store.index import globs, neighbours, reach
+from passdown.store.index import globs, reach
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
@@ -98,7 +98,7 @@ def by_repository(store: Store, files: Sequence[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for file in files if store.context.shows_personal else ():
         file = os.path.join(store.context.start, file)
-        if root := neighbours.other_repository(store.tree.root, file):
+        if root := reach.other_repository(store.tree.root, file):
             found.setdefault(root, []).append(file)
     return found
 

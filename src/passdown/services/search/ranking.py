@@ -168,7 +168,10 @@ def rank(
     def find(chosen: list[Term]) -> None:
         match = " OR ".join(f"({term.match})" for term in chosen)
         for n, store in enumerate(stores if chosen else ()):
-            for record in store.index.matching(match, store.narrowed(scope), wanted):
+            most = (
+                max(wanted // (len(stores) - 1), min(limit, wanted)) if n else wanted
+            )  # they share
+            for record in store.index.matching(match, store.narrowed(scope), most):
                 found[n, record.path, record.line, record.id] = Candidate(record, store)
 
     find(_affordable(rare))

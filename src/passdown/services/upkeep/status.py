@@ -38,6 +38,13 @@ def _topics(store: Store) -> Iterator[Topic]:
     for topics in roles.topics.each(store):
         with store.noting():
             yield from list(topics(store))
+    read = [each.name for each in store.stores]
+    missing = [
+        team.name for team in store.teams * store.context.shows_teams if team.name not in read
+    ]
+    yield Topic.of(
+        "unfetched", "Team stores that are not fetched, or broken", missing, "passdown sync"
+    )
     for team in (each for each in store.stores if each.is_team):
         yield from _of_team(team)
     if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):

@@ -49,6 +49,7 @@ class Database:
         self._is_partial = False
         if sources.hasty and trusting and not damaged and self._trusts(sources):
             return
+        sources = sources if sources.places else self._renew()._replace(notices=sources.notices)
         scanned_at, entered = scan.now(), list[str]()
         folders = survey(sources, entered)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
@@ -111,7 +112,6 @@ class Database:
         """Keep the stamps that a hook's trust rests on, once any change is sure to show in them."""
         paths = [*entered, *SETTINGS_FILES, *sources.code, __file__]
         if now := stamps.settled(self._tree.root, paths, scanned_at):
-            self.cached(reach.TEAMS, json.dumps(sources.teams), bool)
             self.cached(_folders_row(sources), json.dumps(now), bool)
 
     def _trusts(self, sources: Sources) -> bool:
@@ -122,7 +122,7 @@ class Database:
                 is_current = reach.is_current(
                     self.db.execute, self._tree.root, _folders_row(sources)
                 )
-                return is_current and not self._sees_an_edit(sources)
+                return is_current and not (sources.places and self._sees_an_edit(sources))
         return False
 
     def _sees_an_edit(self, sources: Sources) -> bool:
@@ -181,7 +181,7 @@ class Database:
                         db.execute(statement)
                     db.execute("INSERT INTO cache VALUES ('identity', ?, '')", [identity])
                     db.execute(f"PRAGMA user_version = {VERSION}")
-        if db.execute("SELECT stamp FROM cache WHERE name = 'identity'").fetchone() != (identity,):
+        if not reach.is_made_for(db.execute, identity):
             raise sqlite3.DatabaseError("the index was made for other code or settings")
         if os.path.isabs(file) and os.path.getsize(file) % _SMALLEST_PAGE:
             raise sqlite3.DatabaseError("the index was cut short")  # SQLite would read zeros

@@ -8,9 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats import problems
+from passdown.store.index import reach
 from passdown.store.index.database import Database
 from passdown.store.index.records import Record, Scope, normal
 from passdown.store.index.rows import SELECT, record_from
+from passdown.worktree import stamps
 
 if TYPE_CHECKING:
     from passdown.formats.problems import Problem
@@ -178,6 +180,19 @@ class Index(Database):
     def ids(self, kind: str | None = None) -> list[str]:
         query = "SELECT id FROM records WHERE ?1 IS NULL OR kind = ?1"
         return [id for (id,) in self.query(query, [kind])]
+
+    def note_teams(self, teams: Sequence[Index], signs: Sequence[str], began: int) -> None:
+        """Keep the teams' scopes and guards for `reach`, until one of these files changes."""
+        if self._hasty and reach.noted(self.query, self._tree.root, reach.teams_row()):
+            return
+        keys = [
+            [k for team in teams for k in team.recallable_values(n)] for n in ("scope", "guard")
+        ]
+        settled = stamps.settled(self._tree.root, signs, began)
+        if settled is not None and not any(team._is_partial for team in teams):
+            self.cached(
+                reach.teams_row(), reach.note(reach.version(self.query), settled, keys), bool
+            )
 
     def problems(self) -> list[Problem]:
         """Report the files that cannot be read, or that hold conflict markers."""

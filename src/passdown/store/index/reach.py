@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any
 from passdown.formats.problems import NotFoundError
 from passdown.store.index.globs import endings
 from passdown.worktree import stamps
-from passdown.worktree.settings import home, personal_root
-from passdown.worktree.tree import Tree, is_within
+from passdown.worktree.git import is_worktree
+from passdown.worktree.settings import FILE, home, personal_root
+from passdown.worktree.tree import Tree, find_root, is_within
 
 if TYPE_CHECKING:
     from passdown.store.index.actions import Action
@@ -25,14 +26,14 @@ Query = Callable[[str, Sequence[str]], Iterable[Any]]
 HasHeard = Callable[[str], bool]  # by id
 
 # Rows of the table `cache`. The first has the stamps of the folders, the settings and the code.
-FOLDERS, MOVES, HAZARDS, TEAMS = "folders", "moves", "hazards", "teams"
+FOLDERS, MOVES, HAZARDS = "folders", "moves", "hazards"
 _ROW = "SELECT stamp FROM cache WHERE name = ?"
 _KEYS = "SELECT value FROM keys CROSS JOIN records USING (number) WHERE recallable AND name = ?1"
 _MOST_LOOKED_AT = 200  # facts without a guard, the newest, to which a hand edit may have added one
 
 
 def may_stop(root: str, action: "Action") -> bool:
-    """Say whether a hazard, or a guard of the project or of the user, may stop the action."""
+    """Say whether a hazard, or a guard in any of the project's stores, may stop the action."""
     from passdown.store.index.actions import KEY, Guard
 
     tree, personal = Tree(root), Tree(personal_root())
@@ -45,7 +46,7 @@ def may_stop(root: str, action: "Action") -> bool:
         return is_met(key for (key,) in query(_KEYS, [KEY])) or sees_an_edit(query, root)
 
     def in_project(query: Query) -> bool:
-        if _ask_teams(query, lambda team: is_met(key for (key,) in team(_KEYS, [KEY]))):
+        if (teams := _of_teams(query, tree)) is None or is_met(teams[1]):
             return True
         rows = noted(query, root, HAZARDS) if action.command else []
         return rows is None or any(is_met(guards) for *_, guards in rows) or by_facts(query, root)
@@ -70,7 +71,7 @@ def sees_an_edit(query: Query, root: str) -> bool:
 
 
 def may_apply(root: str, files: Sequence[str], has_heard: HasHeard | None = None) -> bool:
-    """Say whether a record of the project or of the user may be about one of these files.
+    """Say whether a record in any of the project's stores may be about one of these files.
 
     With `has_heard`, so may a hazard that the run lacks, if it names one of them or is news.
     """
@@ -89,7 +90,8 @@ def may_apply(root: str, files: Sequence[str], has_heard: HasHeard | None = None
             return True
         if has_heard and _is_hazard_due(query, root, paths, has_heard):
             return True
-        if _ask_teams(query, in_scope):
+        teams = _of_teams(query, tree)
+        if any(teams is None or _holds(teams[0], path) for path in paths):
             return True
         places = moved_places(query, root)
         return places is None or any(is_within(place, path) for place in places for path in paths)
@@ -107,10 +109,33 @@ def _ask(tree: Tree, question: Callable[[Query], bool]) -> bool:
     return True
 
 
-def _ask_teams(query: Query, question: Callable[[Query], bool]) -> bool:
-    """Put a question to each fetched team store that the project's index names."""
-    roots = (os.path.join(home(), r) for (row,) in query(_ROW, [TEAMS]) for r in json.loads(row))
-    return any(os.path.isdir(root) and _ask(Tree(root), question) for root in roots)
+def teams_row() -> str:
+    return f"teams in {home()!a}"
+
+
+def _of_teams(query: Query, tree: Tree) -> list[list[str]] | None:
+    """Give the keys of the team stores' scopes and of their guards, or None if they are unknown."""
+    return noted(query, tree.root, teams_row()) if tree.exists(FILE) else [[], []]
+
+
+def other_repository(root: str, file: str) -> str:
+    """Give the root of the file's repository, if it is another in which the user ran Passdown.
+
+    A clone may bring an index, but only one that was made here knows its own path and inode.
+    """
+    with suppress(sqlite3.Error, OSError, ValueError, NotFoundError):
+        other = find_root(file, ())
+        if other != root and is_worktree(other) and not other.startswith(home() + os.sep):
+            made_here = ascii((index := Tree(other).state_file("index.db"), os.stat(index).st_ino))
+            with closing(sqlite3.connect(index, timeout=0)) as db:
+                db.execute("PRAGMA trusted_schema = OFF")
+                return other if is_made_for(db.execute, f"{made_here[:-1]},") else ""
+    return ""
+
+
+def is_made_for(query: Query, identity: str) -> bool:
+    """Say whether the index's identity is this one, or starts so."""
+    return any(str(kept).startswith(identity) for (kept,) in list(query(_ROW, ["identity"])))
 
 
 def is_current(query: Query, root: str, row: str = FOLDERS) -> bool:
@@ -143,7 +168,12 @@ def scope_starts(path: str) -> list[str]:
 def _is_in_scope(query: Query, path: str) -> bool:
     starting = f"{_KEYS} AND value >= ?2 AND value < ?2 || char(0x10FFFF) GROUP BY value"
     keys = (key for start in scope_starts(path) for (key,) in query(starting, ["scope", start]))
-    rules = (key.split("\n", 2) for key in keys)
+    return _holds(keys, path)
+
+
+def _holds(scopes: Iterable[str], path: str) -> bool:
+    starts = tuple(scope_starts(path))
+    rules = (key.split("\n", 2) for key in scopes if key.startswith(starts))
     return any(is_within(folder, path) or re.search(regex, path) for folder, _, regex in rules)
 
 

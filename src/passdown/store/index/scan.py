@@ -51,13 +51,13 @@ class Sources(NamedTuple):
     waits: bool = True  # for a long first index, or another process that is writing to it
     has_other_root: bool = False  # the caller named an operator root
     recalled: Sequence[str] = ()  # the kinds whose records a hook tells
-    teams: Sequence[str] = ()  # the clones that the settings name, from the per-user folder
 
     def identity(self, file: str) -> str:
         """Sum up all that records depend on besides their files. The inode keeps out a clone's."""
         inode = os.stat(file).st_ino if os.path.isabs(file) else 0
         places = [(source.kind, *source.place) for source in self.places]
-        return ascii((file, inode, _code_stamp((*_READERS, *self.code)), places, self.settings))
+        known = ascii((file, inode, _code_stamp((*_READERS, *self.code)), self.settings))
+        return known + ascii(places) if places else known
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 
 from passdown.formats.document import digest
 from passdown.formats.problems import UsageError
-from passdown.worktree.git import Git, is_worktree, literal
+from passdown.worktree.git import Git, is_worktree
 from passdown.worktree.settings import home
 from passdown.worktree.tree import find_root
 
@@ -17,7 +17,7 @@ _FORMS = "Give an https, http, ssh or git URL, USER@HOST:PATH, or a folder."
 
 
 def address(typed: str, start: str) -> str:
-    """Return a URL as it is, or a folder's real path. It touches nothing."""
+    """Return a URL as is, or a folder's absolute path. It reads no disk, as one may be remote."""
     if not (typed.strip() and typed.isprintable()) or typed.startswith("-"):
         raise UsageError("the address is not a git URL or a folder", _FORMS)
     if typed.startswith("file://"):
@@ -26,7 +26,7 @@ def address(typed: str, start: str) -> str:
 
         return address(url2pathname(urlsplit(typed).path), start)
     if not re.match(_URL, typed):
-        return os.path.realpath(os.path.join(start, os.path.expanduser(typed)))
+        return os.path.abspath(os.path.join(start, os.path.expanduser(typed)))
     if not re.fullmatch(_SAFE, typed) or "@-" in typed:
         raise UsageError("git could run a command for this address", _FORMS)
     if re.search(r"://[^/]*:[^/]*@", typed):
@@ -51,11 +51,13 @@ def clone_of(url: str) -> str:
 
 def flaw(folder: str, project: Git) -> str:
     """Say why a folder must not serve as a team's remote, or nothing."""
+    folder = os.path.realpath(folder)
     if not (is_worktree(folder) or os.path.isfile(os.path.join(folder, "HEAD"))):
         return "is not a git repository"
     around = find_root(folder, ())
     if project.shares_repository(around) and folder in (around, Git(around).folder):
         return "is this project, which `sync` never pushes"
-    if around != folder and Git(around).names("ls-files", "-z", "--", *literal([folder])):
+    inside = f":(literal,icase){os.path.relpath(folder, around)}"  # a disk may ignore case
+    if around != folder and Git(around).names("ls-files", "-z", "--", inside):
         return f"is among the files of {around}, so its hooks came with that clone"
     return ""

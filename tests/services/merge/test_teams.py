@@ -384,7 +384,8 @@ def test_a_cloned_address_that_could_run_a_command_is_refused(repo, memory, team
 
 def test_a_repository_among_the_projects_own_files_is_refused(repo, memory, team):
     shutil.copytree(team.bare, repo.root / "vendor/team.git")
-    repo.write("passdown.toml", '[stores]\nacme = "vendor/team.git"\n')
+    repo.write("passdown.toml", '[stores]\nacme = "link"\n')
+    (repo.root / "link").symlink_to("vendor/team.git")
     repo.commit()
     with pytest.raises(RemoteError, match="hooks came with that clone"):
         memory.sync()

@@ -17,7 +17,7 @@ from passdown.kinds.facts import reading
 from passdown.kinds.facts.kind import FACT
 from passdown.kinds.handoff.kind import PlanKind
 from passdown.kinds.handoff.layout import plans_folder
-from passdown.services.recall.rule_wording import is_edited, origin
+from passdown.services.recall.client_rule_files import is_edited, origin
 from passdown.store.change import Change
 from passdown.store.index.records import Record, normal
 from passdown.store.index.words import indexed, split

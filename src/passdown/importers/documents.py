@@ -21,7 +21,7 @@ from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff.artifact import opening
 from passdown.kinds.handoff.layout import stem
 from passdown.kinds.handoff.writing import new_plan
-from passdown.services.recall import rule_wording
+from passdown.services.recall import client_rule_files
 from passdown.store.index.records import normal
 from passdown.worktree.tree import join
 
@@ -174,12 +174,12 @@ def build(
         else:
             own[key] = value
     if item.kind == "fact":
-        origin["words"] = rule_wording.digest(body)
+        origin["words"] = client_rule_files.digest(body)
         if "rule" not in origin and (gave := [key for key in _REACH if key in own]):
             origin["gave"] = gave
     if old := candidate.replaces:
         origin |= {"version": candidate.version, "digest": candidate.digest}
-        gave = listed(rule_wording.origin(old), "gave")
+        gave = listed(client_rule_files.origin(old), "gave")
         own |= {k: old.fields[k] for k in _REACH if k in old.fields and k not in [*gave, *own]}
     return Document.new(candidate.path, own | {"origin": origin}, body)
 

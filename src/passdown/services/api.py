@@ -199,25 +199,16 @@ class Services(Api):
         "passdown show 3fa2c1 77ab01",
         text=text.shown,
     )
+    @tool("show", "id offset ids", "Read records.", text=text.shown, fixed={"limit": _PAGE})
     def _show(
         self,
-        ids: Annotated[Sequence[str], Arg(typed="ID...")],
+        id: Annotated[str, Arg("Id, path, brief", "")] = "",
         *,
+        ids: Annotated[Sequence[str], Arg(typed="ID...")] = (),
         offset: int = 0,
         limit: int = _SHOWN,
     ) -> passdown.Shown | Sequence[passdown.Shown]:
         """Print records, by their ids or paths."""
-        return self._show_by_name(offset=offset, ids=ids, limit=limit)
-
-    @tool("show", "id offset ids", text=text.shown, fixed={"limit": _PAGE})
-    def _show_by_name(
-        self,
-        id: Annotated[str, "Id, path, brief"] = "",
-        offset: int = 0,
-        ids: Sequence[str] = (),
-        limit: int = _SHOWN,
-    ) -> passdown.Shown | Sequence[passdown.Shown]:
-        """Read records."""
         from passdown.services.search import browsing
 
         named = [id, *ids] if id else ids
@@ -449,16 +440,16 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Attached:
         """Read a team's memory, from any git repository that has one."""
-        from passdown.services.merge import teams
+        from passdown.services.merge import sync
 
-        return teams.attach(self._store(), url, name, options)
+        return sync.attach(self._store(), url, name, options)
 
     @command("passdown detach acme", says="Detached", section=UPKEEP)
     def detach(self, name: str, **options: Unpack[passdown.WriteOptions]) -> passdown.Written:
         """Stop reading a team's memory in this project."""
-        from passdown.services.merge import teams
+        from passdown.services.merge import sync
 
-        return teams.detach(self._store(), name, options)
+        return sync.detach(self._store(), name, options)
 
     @command(
         "passdown sync",

@@ -13,7 +13,7 @@ from passdown.formats.document import Document
 from passdown.formats.problems import invalid
 from passdown.formats.text import bare_key, one_line, split_lines
 from passdown.importers.source import Source, readable
-from passdown.services.recall.rule_wording import OUTSIDE
+from passdown.services.recall.client_rule_files import OUTSIDE
 from passdown.store.index import globs
 from passdown.worktree.tree import join
 

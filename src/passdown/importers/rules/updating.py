@@ -15,8 +15,8 @@ from passdown.importers.rules.reading import Rule
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.stamping import inherit
 from passdown.kinds.facts.writing import read_fact, retire
-from passdown.services.recall.rule_wording import OUTSIDE, Page, digest, is_edited, rule_files
-from passdown.services.recall.rule_wording import origin as _origin
+from passdown.services.recall.client_rule_files import OUTSIDE, Page, digest, is_edited, rule_files
+from passdown.services.recall.client_rule_files import origin as _origin
 from passdown.store.change import Change
 from passdown.store.index.records import Record
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from passdown.services.search.everyday import STOP_WORDS, is_everyday
+from passdown.services.search.languages import STOP_WORDS, is_everyday
 from passdown.services.search.query import FORMS
 from passdown.store.index import words
 

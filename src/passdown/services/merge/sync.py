@@ -1,4 +1,4 @@
-"""`sync`: bring each store that lies outside the project to the same commit as its remote."""
+"""`attach`, `detach` and `sync`: the stores outside the project, and their remotes."""
 
 import os
 import random
@@ -19,14 +19,16 @@ from passdown.formats.problems import (
     UsageError,
     error,
 )
-from passdown.formats.text import one_line
+from passdown.formats.text import command_line, count, one_line
 from passdown.services import text
 from passdown.services.merge.resolve import resolve
+from passdown.store.change import WriteOptions, Written
 from passdown.store.index.records import Record, Scope
 from passdown.store.store import FETCHED, Context, Store
 from passdown.store.writing import locked, start
 from passdown.worktree import lock, remotes
 from passdown.worktree.git import Git, literal
+from passdown.worktree.settings import FILE, STORES_KEY
 from passdown.worktree.tree import Tree
 
 _THEIRS = "refs/remotes/origin/"
@@ -92,6 +94,62 @@ def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: boo
         notices=[notice for each in done for notice in each.notices],
         stores=done,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attached(Written):
+    """`id` is the store's name, and `facts` counts its live facts."""
+
+    facts: int
+
+
+def attach(store: Store, url: str, name: str, options: WriteOptions) -> Attached:
+    if store.name:
+        raise UsageError("only a project attaches a store", "Leave out --global and --store.")
+    team = store.context.as_team(name, url, store.context.start)
+
+    def write(options: WriteOptions, facts: int = 0) -> Attached:
+        with store.change(f"Attach {name}", options) as change:
+            change.put_settings(
+                {} if _has(store, name, team.url) else {f"{STORES_KEY}.{name}": team.url}
+            )
+        return Attached(**change.outcome(name, FILE), facts=facts)
+
+    trial = write(options | {"dry_run": True})  # what is refused is not fetched first
+    if options.get("dry_run"):
+        return trial
+    store.refuse_if_read_only()
+    store.notices += Exchange(team, store.git).run(pushes=False).notices
+    return write(options, len(live_facts(Store(team))))
+
+
+def _has(store: Store, name: str, url: str) -> bool:
+    """Tell whether the project has this very store. Refuse a name or address in use."""
+    twin = next((team.name for team in store.teams if team.url == url), "")
+    if twin != name and (taken := twin or name) in store.settings.stores:
+        message = f"it is attached already, as {twin}" if twin else f"the name {name} is taken"
+        raise ConflictError(message, f"To end that: {command_line('passdown detach', taken)}")
+    return bool(twin)
+
+
+def detach(store: Store, name: str, options: WriteOptions) -> Written:
+    if name not in store.settings.stores:
+        store.team(name)  # which refuses it
+    with store.change(f"Detach {name}", options) as change:
+        for team in (each for each in store.stores[1:] if each.name == name):
+            binding = (
+                f for f in live_facts(team).values() if f.keys["fact"] or f.fields.get("block")
+            )
+            if store.context.is_agent and any(binding):
+                message = f"{name} has pins or blocks, so detaching it needs a person"
+                raise InvalidError(message, "Ask a person. Nothing was written.")
+            if ahead := unpushed(team.git):
+                change.notices.append(
+                    f"It has {count(ahead, 'commit')} to push, kept in {team.tree.root}. "
+                    "To send them, attach it again and run `passdown sync`."
+                )
+        change.put_settings({f"{STORES_KEY}.{name}": None})
+    return change.written(name, FILE)
 
 
 def live_facts(store: Store) -> dict[str, Record]:
@@ -185,11 +243,9 @@ class Exchange:
     def _first_fetch(self, dry_run: bool) -> str:
         git, is_team = self._git, bool(self._context.url)
         if is_team:
-            named = re.search(
-                r"ref: refs/heads/(\S+)\tHEAD",
-                self._read("ls-remote", "--symref", "--", self._url, "HEAD"),
-            )
-            self._branch = named[1] if named else self._branch
+            listed = self._read("ls-remote", "--symref", "--", self._url, "HEAD")
+            if named := re.search(r"ref: refs/heads/(\S+)\tHEAD", listed):
+                self._branch = named[1]
         elif not (self._kept_url or dry_run):  # a first address is kept even offline
             git.run("config", "--", _ADDRESS, self._url)
         theirs = self._fetch()
@@ -277,9 +333,7 @@ class Exchange:
             if git.operation():
                 self._finish(store)
         # A pull request that was squashed has our changes, and never our commits.
-        is_taken = git.ask("config", _PROPOSAL) and not git.ask(
-            "diff", "--name-only", theirs, "HEAD"
-        )
+        is_taken = git.ask("config", _PROPOSAL) and not git.ask("diff", "--raw", theirs, "HEAD")
         if theirs and (follows or is_taken):
             git.run("reset", "--quiet", "--soft", theirs)
             git.attempt("config", "--unset", _PROPOSAL)

@@ -8,8 +8,7 @@ of a logistic regression, which docs/benchmarks.md describes.
 import math
 from typing import NamedTuple
 
-from passdown.services.search.everyday import STOP_WORDS, is_everyday, is_generic
-from passdown.services.search.languages import language_of
+from passdown.services.search.languages import STOP_WORDS, is_everyday, is_generic, language_of
 from passdown.services.search.query import lead_and_text
 from passdown.services.search.ranking import Match, Ranked, ordered
 from passdown.store.index import words

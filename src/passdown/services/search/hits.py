@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from passdown.formats.limits import check_page
 from passdown.formats.text import one_line
-from passdown.services.search.everyday import STOP_WORDS
+from passdown.services.search.languages import STOP_WORDS
 from passdown.services.search.ranking import Candidate, Match, lines_of, ordered, rank, searchable
 from passdown.store.index import words
 from passdown.store.index.records import Scope

@@ -13,8 +13,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from passdown.services.search.everyday import STOP_WORDS
-from passdown.services.search.languages import language_of
+from passdown.services.search.languages import STOP_WORDS, language_of
 from passdown.store.index import words
 from passdown.worktree.settings import switched_on
 

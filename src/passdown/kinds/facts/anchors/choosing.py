@@ -20,7 +20,7 @@ from passdown.kinds.facts.anchors.outline import (
     watch_lines,
 )
 from passdown.kinds.facts.duplicates import SPELLED
-from passdown.services.search.everyday import STOP_WORDS, is_everyday
+from passdown.services.search.languages import STOP_WORDS, is_everyday
 
 MOST_WATCHED = 40  # a text that names more is about the whole file
 _MOST_NAMESAKES = 3

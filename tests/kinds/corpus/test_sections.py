@@ -101,7 +101,7 @@ LINES = ["## Skills", "# Profile", "### x", "```", "<!--", "---", "===", "- a", 
 @given(st.sampled_from(SECTIONS), st.lists(st.sampled_from(LINES), max_size=8).map("\n".join))
 def test_no_text_reaches_another_section_or_changes_in_a_draft(name, text):
     edit, before = SetSections({name: text}), outline.skeleton()
-    after = outline.normalised(edit.apply(before, None)[0])
+    after = outline.normalised(edit.apply(before, None, "")[0])
     assert titles(after.text) == titles(before.text)
     for other in set(SECTIONS) - {name}:
         assert outline.text_of(after, other) == outline.text_of(before, other)

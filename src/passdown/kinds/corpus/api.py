@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Unpack
 
 from passdown.formats import times
 from passdown.formats.limits import check_page, page
-from passdown.formats.problems import NotFoundError, RemoteError, UsageError, storage_error
-from passdown.kinds.corpus import flows, outline, results
+from passdown.formats.problems import NotFoundError, UsageError, storage_error
+from passdown.kinds.corpus import outline, results
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
-from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes import git_url
 from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
-from passdown.kinds.corpus.sync import GITHUB, Target
-from passdown.store.change import WriteOptions, diff
+from passdown.kinds.corpus.sync import GITHUB, Sync
+from passdown.kinds.corpus.writing import Write
+from passdown.store.change import WriteOptions
 from passdown.store.operations.declare import Api, Arg, File, command, tool
 from passdown.store.operations.replies import compact_json
 from passdown.store.store import Store
 from passdown.store.writing import check_options, log_remote_write
-from passdown.worktree import journal
 
 _PAGE = 12_000  # characters for a model, in one reply
 AllowPublic = Annotated[bool, "Write even to a repository that others can read."]
@@ -60,8 +59,8 @@ class Corpus(Api):
     @tool("corpus status", "", "of the user's career corpus", text=compact_json, remote=True)
     def status(self) -> CorpusStatus:
         """Give the state, onboarding and the last write. It creates nothing."""
-        with self._target(self._store(), lock=False) as target:
-            return flows.status(target)
+        with self._sync(self._store()) as sync:
+            return sync.status()
 
     @command(
         "passdown corpus pull",
@@ -72,22 +71,8 @@ class Corpus(Api):
     @tool("corpus pull", "", "it from their own repository", remote=True)
     def pull(self, *, dry_run: bool = False) -> CorpusPulled:
         """Bring the mirror up to date. The repository is created if it is absent."""
-        store = self._writable(dry_run)
-        with self._target(store, lock=not dry_run) as target, target.connect() as sync:
-            found = sync.read(create=not dry_run, download=True)
-            document, old = flows.corpus_in(found, sync, target), target.mirror.read()
-            kept = None if dry_run else sync.update_mirror(document)
-            edit = journal.Edit(PATH, old.data if old else None, document.data)
-            return CorpusPulled(
-                remote=sync.remote.address,
-                mirror=target.mirror.file,
-                commit=found.head.commit if found.head else "",
-                changed=edit.before != edit.after,
-                kept=kept,
-                notices=[*sync.notices, *target.kept_notices(kept)],
-                dry_run=dry_run,
-                diff=diff([edit]) if dry_run else "",
-            )
+        with self._sync(self._store(), writes=not dry_run) as sync:
+            return sync.pull(dry_run)
 
     @command("passdown corpus show", "passdown corpus show skills", text=lambda c: c.text, via=at)
     @tool(
@@ -107,21 +92,9 @@ class Corpus(Api):
         """Print the corpus or one section: from the remote, or else from the mirror."""
         check_page(limit, offset)
         store = self._store()
-        with self._target(store, lock=False) as target:
-            document, notices = None, list[str]()
-            try:
-                if not offline:
-                    document, notices = flows.fetch(target, refresh=not store.read_only)
-            except RemoteError as failure:
-                if not target.mirror.read():
-                    raise
-                notices = [f"The remote was not read: {failure.message}."]
-            from_remote = document is not None
-            if document is None:
-                if (document := target.mirror.read()) is None:
-                    hint = f"Run `{target.command('pull')}`."
-                    raise NotFoundError(f"there is no mirror at {target.mirror.file}", hint)
-                notices.append(f"This is the {target.mirror.describe(document)}; it may be behind.")
+        with self._sync(store) as sync:
+            fetched = None if offline else sync.fetch(refresh=not store.read_only)
+            document, notices = fetched or sync.offline(), sync.notices
         name, text = None, document.text
         if section is not None:
             unknown = not outline.known(section) and outline.find(document, section)
@@ -134,8 +107,8 @@ class Corpus(Api):
             section=name,
             text=text,
             next_offset=next_offset,
-            source="remote" if from_remote else "mirror",
-            mirror=target.mirror.file,
+            source="remote" if fetched else "mirror",
+            mirror=sync.mirror.file,
             notices=notices,
         )
 
@@ -198,7 +171,7 @@ class Corpus(Api):
         else:
             hint = "Give --text or --file once for each section, or once with their ## headings."
             raise UsageError("the texts do not match the sections" if texts else "no text", hint)
-        return self._write(lambda _: edit, options, allow_public)
+        return self._write(edit, options, allow_public)
 
     @command(
         "passdown corpus onboard --from resume.md",
@@ -216,30 +189,16 @@ class Corpus(Api):
         **options: Unpack[WriteOptions],
     ) -> CorpusWritten:
         """Start from the empty form, or import a résumé's markdown. Nothing is overwritten."""
-        return self._write(lambda now: Onboard(resume, complete, now), options, allow_public)
+        return self._write(Onboard(resume, complete), options, allow_public)
 
-    def _write(
-        self, make_edit: Callable[[str], Edit], options: WriteOptions, allow_public: bool
-    ) -> CorpusWritten:
+    def _write(self, edit: Edit, options: WriteOptions, allow_public: bool) -> CorpusWritten:
         check_options(options)
-        dry_run = options.get("dry_run", False)
-        store = self._writable(dry_run)
-        with self._target(store, lock=not dry_run) as target:
-            edit = make_edit(target.now)
-            edit.base = edit.base or target.mirror.known("blob")
-            if not options.get("allow_secret"):
-                flows.refuse_secrets(target, edit)
-            send = flows.preview if dry_run else flows.write
-            written = send(target, edit, options, allow_public)
+        store = self._store()
+        with self._sync(store, writes=not options.get("dry_run")) as sync:
+            written = Write(sync, edit, options, allow_public).run()
         if written.change:
             log_remote_write(store, f"Corpus: {', '.join(written.sections) or 'onboarding'}")
         return written
-
-    def _writable(self, dry_run: bool) -> Store:
-        store = self._store()
-        if not dry_run:
-            store.refuse_if_read_only()
-        return store
 
     def _mirror(self, store: Store) -> Mirror:
         if not self._mirror_dir:
@@ -253,7 +212,9 @@ class Corpus(Api):
         return mirror
 
     @contextmanager
-    def _target(self, store: Store, *, lock: bool) -> Iterator[Target]:
+    def _sync(self, store: Store, *, writes: bool = False) -> Iterator[Sync]:
+        if writes:
+            store.refuse_if_read_only()
         mirror, flags = self._mirror(store), []
         location = (mirror.known("remote") or GITHUB) if self._remote is None else self._remote
         if location != GITHUB:
@@ -263,7 +224,9 @@ class Corpus(Api):
         if self._mirror_dir:
             flags += ["--mirror-dir", os.path.dirname(os.path.dirname(mirror.file))]
         try:
-            with mirror.locked() if lock else nullcontext():
-                yield Target(location, mirror, flags, times.stamp(store.now()))
+            with Sync(location, mirror, flags, times.stamp(store.now())) as sync:
+                if writes:
+                    sync.enter_context(mirror.locked())
+                yield sync
         except OSError as cause:
             raise storage_error(cause) from cause

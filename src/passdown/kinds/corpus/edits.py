@@ -7,13 +7,14 @@ from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.git_text import marker_line
 from passdown.formats.merging import merge_text
-from passdown.formats.names import random_suffix, short_hash
+from passdown.formats.names import blob_id, random_suffix, short_hash
 from passdown.formats.problems import ConflictError, NotFoundError, UsageError, invalid
 from passdown.formats.text import trim
 from passdown.kinds.corpus import metadata, outline
 from passdown.kinds.corpus.layout import BASE_FIELD, PATH, SECTIONS, TITLE
 
 _DRAFT = "passdown_draft"
+Applied = tuple[Document, list[str]]  # the new corpus, and notices
 
 
 class ClashError(ConflictError):
@@ -96,8 +97,8 @@ class SetSections:
             edit.draft_id = id  # so that success removes the draft, even an edited one
         return edit
 
-    def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
-        """Return the new corpus, and notices. `base` is given where others have written since."""
+    def apply(self, current: Document | None, base: Document | None, now: str) -> Applied:
+        """Replace the sections, merged with what others have written to them since `base`."""
         document, notices = current or outline.skeleton(), [*self._notices]
         texts, clashes = dict(self.texts), []
         for name, ours in self.texts.items():
@@ -114,7 +115,11 @@ class SetSections:
         if clashes:
             # A new name, so that repeating the command cannot overwrite a half-settled draft.
             self.texts, self.draft_id = texts, random_suffix(10)
-            raise ClashError(f"the same lines of {', '.join(clashes)} were changed elsewhere")
+            self.base = blob_id(document.data)  # the draft has taken in the other side's change
+            raise ClashError(
+                f"the same lines of {', '.join(clashes)} were changed elsewhere",
+                "It has both versions: keep the lines that you want, and remove the markers.",
+            )
         for name, text in texts.items():
             same = text == markdown.nested(outline.text_of(document, name))
             document = document if same else outline.with_section(document, name, text)
@@ -145,11 +150,11 @@ def _without_heading(document: Document, name: str) -> str:
 class Onboard:
     """The edit that starts a corpus or imports a résumé. It only adds, so it needs no base."""
 
-    def __init__(self, text: str | None, complete: bool, now: str) -> None:
+    def __init__(self, text: str | None, complete: bool) -> None:
         if text is not None and not parsed(text).text.strip():
             raise UsageError("the résumé is empty", "Name a markdown file that has text in it.")
         self._resume = None if text is None else parsed(text).at(PATH)
-        self._complete, self._now = complete, now
+        self._complete = complete
         self.texts = _sections_of(self._resume) if self._resume else {}
         self.given = {"the résumé": self.draft()}
         self.source = "manual_import" if self._resume else "onboarding"
@@ -159,14 +164,14 @@ class Onboard:
         self.base = ""
         self.draft_id = short_hash(self.draft(), 10)
 
-    def apply(self, current: Document | None, base: Document | None) -> tuple[Document, list[str]]:
+    def apply(self, current: Document | None, base: Document | None, now: str) -> Applied:
         if current is None and self._resume and _is_corpus(self._resume):
             document, notices = self._resume, list[str]()
         else:
             document, notices = self._imported(current or outline.skeleton())
-        return metadata.completed(document, self._now) if self._complete else document, notices
+        return metadata.completed(document, now) if self._complete else document, notices
 
-    def _imported(self, document: Document) -> tuple[Document, list[str]]:
+    def _imported(self, document: Document) -> Applied:
         notices = []
         if list(self.texts) == ["Profile"]:
             notices.append("No heading such as `## Experience` was found, so all is in Profile.")

@@ -17,36 +17,24 @@ def _line(key: str) -> re.Pattern[str]:
     return re.compile(rf"(?mi)^((?:[-*+] +)?{key}:)[ \t]*(.*)$")
 
 
-def _verdicts(document: Document) -> set[bool]:
-    """Collect what the front matter and Metadata say on whether onboarding is complete."""
-    listed = _line(COMPLETE).search(outline.text_of(document, "Metadata"))
-    values = (document.readable_fields.get(COMPLETE), (listed[2] or None) if listed else None)
-    said = (str(value).strip("\"'` \r").lower() for value in values if value is not None)
-    return {word in ("true", "yes") for word in said}
+def _said(document: Document, key: str) -> list[str]:
+    """List the values that the front matter and Metadata give for a key."""
+    listed = _line(key).search(outline.text_of(document, "Metadata"))
+    values = (document.readable_fields.get(key), (listed[2] or None) if listed else None)
+    return [str(value).strip("\"'` \r") for value in values if value is not None]
 
 
-def is_complete(document: Document) -> bool:
-    return True in _verdicts(document)
-
-
-def disagrees(document: Document) -> bool:
-    return len(_verdicts(document)) > 1
-
-
-def _completed_at(document: Document) -> str:
-    """Return the time of completion that the corpus gives already, if any."""
-    listed = _line(_COMPLETED_AT).search(outline.text_of(document, "Metadata"))
-    said = f"{document.readable_fields.get(_COMPLETED_AT)} {listed[2] if listed else ''}"
-    found = re.search(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?", said)
-    return found[0] if found else ""
+def verdicts(document: Document) -> set[bool]:
+    """Collect what is said on whether onboarding is complete. One yes is enough."""
+    return {word.lower() in ("true", "yes") for word in _said(document, COMPLETE)}
 
 
 def completed(document: Document, now: str) -> Document:
     """Record that onboarding is complete, in each place that speaks of it."""
-    if _verdicts(document) == {True}:
+    if (said := verdicts(document)) == {True}:
         return document
-    earlier = _completed_at(document) if disagrees(document) else ""
-    values = {COMPLETE: True, _COMPLETED_AT: earlier or now}
+    earlier = re.search(r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?", str(_said(document, _COMPLETED_AT)))
+    values = {COMPLETE: True, _COMPLETED_AT: earlier[0] if earlier and True in said else now}
     before = listed = outline.text_of(document, "Metadata")
     for key, value in values.items():
         listed = _line(key).sub(rf"\1 {serialize(value)}", listed)

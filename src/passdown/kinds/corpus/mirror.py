@@ -33,7 +33,7 @@ class Mirror:
         except (FileNotFoundError, NotADirectoryError):
             return None
 
-    def _state(self) -> dict[str, Any]:
+    def state(self) -> dict[str, Any]:
         try:
             with open(self._state_file, "rb") as stream:
                 state = json.load(stream)
@@ -43,14 +43,11 @@ class Mirror:
 
     def known(self, key: str) -> str:
         """Give what the last sync noted, such as `remote`, `address`, `blob` or `synced`."""
-        value = self._state().get(key)
+        value = self.state().get(key)
         return value if isinstance(value, str) else ""
 
-    def last_write(self) -> Any:
-        return self._state().get("last_write")
-
     def note(self, **values: Any) -> None:
-        state = self._state()
+        state = self.state()
         if state | values != state:
             durable.write(self._state_file, json.dumps(state | values, indent=2).encode() + b"\n")
 
@@ -96,13 +93,10 @@ class Mirror:
         except InvalidError:
             return edited.data
 
-    def draft_file(self, id: str) -> str:
-        return os.path.join(self._folder, "drafts", f"{id}.md")
-
     def keep_draft(self, id: str, text: str) -> str:
-        return self._write(self.draft_file(id), text.encode())
+        return self._write(os.path.join(self._folder, "drafts", f"{id}.md"), text.encode())
 
     def drafts(self) -> list[str]:
-        folder = os.path.dirname(self.draft_file(""))
+        folder = os.path.join(self._folder, "drafts")
         names = os.listdir(folder) if os.path.isdir(folder) else []
         return [os.path.join(folder, name) for name in sorted(names) if name.endswith(".md")]

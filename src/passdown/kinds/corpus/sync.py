@@ -1,78 +1,36 @@
-"""One command's dealings with the remote: the read flow, the write flow and the one retry."""
+"""One command's dealings with the remote: read it with one retry, and let the mirror follow."""
 
 import os
 import shlex
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property
+from typing import TypeVar
 
-from passdown.formats import limits, times
+from passdown.formats import times
 from passdown.formats.document import Document
 from passdown.formats.names import blob_id
-from passdown.formats.problems import InvalidError, RemoteError
-from passdown.kinds.corpus import metadata, outline, priming
-from passdown.kinds.corpus.edits import ClashError, Edit
-from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, REPOSITORY
+from passdown.formats.problems import InvalidError, NotFoundError, RemoteError
+from passdown.kinds.corpus import metadata, recall
+from passdown.kinds.corpus.layout import PATH, REPOSITORY
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.kinds.corpus.remotes.git_url import GitUrl
-from passdown.kinds.corpus.remotes.remote import Head, Remote, TransientError, UnansweredError
+from passdown.kinds.corpus.remotes.git_url import GitUrl, without_credentials
+from passdown.kinds.corpus.remotes.remote import Head, Remote, TransientError
+from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, LastWrite, MirrorState, State
+from passdown.store.change import diff
+from passdown.worktree import journal
 
 GITHUB = "github"
 LONGEST_WAIT = 10.0  # seconds; a longer one is the user's to sit out
 LONGEST_LAG = 120.0  # seconds; a branch that is still behind after that was reset on purpose
+_MOST_DRAFTS = 20
 
 Result = TypeVar("Result")
 
 
-class Found(NamedTuple):
-    """The remote as it stands. `head` is None where there is no repository."""
-
-    head: Head | None
-    document: Document | None = None
-
-
-class Saved(NamedTuple):
-    head: Head  # what it was built on
-    before: Document | None
-    after: Document
-    notices: list[str]
-    commit: str | None = None
-
-
-class Target(NamedTuple):
-    """Where one command works. `flags` lead a later command to the same place."""
-
-    location: str
-    mirror: Mirror
-    flags: Sequence[str]
-    now: str
-
-    def command(self, *arguments: str) -> str:
-        words = ["passdown", "corpus", *arguments, *self.flags]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-    def kept_notices(self, kept: str | None) -> list[str]:
-        if not kept:
-            return []
-        send = self.command("set", "--file", kept)
-        return [f"The mirror had text of its own, now kept in {kept}. To send it: `{send}`"]
-
-    @contextmanager
-    def connect(self) -> Iterator["Sync"]:
-        remote: Remote
-        if self.location == GITHUB:
-            from passdown.kinds.corpus.remotes.github import GitHub
-
-            remote = GitHub(REPOSITORY)
-        else:
-            remote = GitUrl(self.location)
-        with closing(remote):
-            yield Sync(remote, GITHUB if self.location == GITHUB else "", self.mirror, self.now)
-
-
-def _retried_once(attempt: Callable[[], Result]) -> Result:
+def retried_once(attempt: Callable[[], Result]) -> Result:
     try:
         return attempt()
     except TransientError as failure:
@@ -85,49 +43,60 @@ def _retried_once(attempt: Callable[[], Result]) -> Result:
         raise RemoteError(f"{failure.message} (tried twice)", failure.hint) from None
 
 
-class Sync:
-    def __init__(self, remote: Remote, name: str, mirror: Mirror, now: str) -> None:
-        self.remote = remote
-        self.created = False
-        self._name = name or remote.address
-        self._mirror = mirror
-        self._now = now
-        self._first_seen: Document | None = None
-        self._tip = ""  # the newest commit that the branch is known to have
-        self.unanswered: list[Saved] = []  # ref updates that may have taken effect
+class Sync(ExitStack):
+    """A remote and its mirror, for one command. `flags` lead a later one to the same place."""
 
-    @property
-    def notices(self) -> list[str]:
-        address = self.remote.address
-        created = [f"Created the private repository {address}."] if self.created else []
-        exposed = [f"{address} is public: others can read the corpus. Make it private."]
-        return created + (exposed if self.remote.public else [])
+    def __init__(self, location: str, mirror: Mirror, flags: list[str], now: str) -> None:
+        super().__init__()
+        self._location, self.name = location, without_credentials(location)
+        self.mirror, self.flags, self.now = mirror, flags, now
+        self.head: Head | None = None  # as last read; None where there is no repository
+        self.notices: list[str] = []
 
-    def read(self, *, create: bool = False, download: bool = False) -> Found:
-        return _retried_once(lambda: self._read(create, download))
+    @cached_property
+    def remote(self) -> Remote:
+        if self._location != GITHUB:
+            return self.enter_context(closing(GitUrl(self._location)))
+        from passdown.kinds.corpus.remotes.github import GitHub
 
-    def _read(self, create: bool, download: bool) -> Found:
+        return self.enter_context(closing(GitHub(REPOSITORY)))
+
+    def command(self, *arguments: str) -> str:
+        words = ["passdown", "corpus", *arguments, *self.flags]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def notice(self, text: str) -> None:
+        if text not in self.notices:  # a retry would repeat it
+            self.notices.append(text)
+
+    def warn_if_public(self) -> None:
+        if self.remote.public:
+            address = self.remote.address
+            self.notice(f"{address} is public: others can read the corpus. Make it private.")
+
+    def read(self, *, create: bool = False, download: bool = False) -> Document | None:
+        """Read the remote's corpus, in one try. The mirror stands in where it has the same SHA."""
         if not self.remote.exists():
             if not create:
-                return Found(None)
+                return None
             self.remote.create()
-            self.created = True
-            self._mirror.note(head="")  # that of a repository which is gone
-        head = self.remote.look(PATH, FORMAT_PATHS)
+            self.notice(f"Created the private repository {self.remote.address}.")
+            self.mirror.note(head="")  # that of a repository which is gone
+        self.warn_if_public()
+        self.head = head = self.remote.look()
         self._refuse_if_late(head)
-        self._tip = head.commit
         if not head.blob:
-            return Found(head)
-        local = None if download else self._mirror.read()
-        data = local.data if local and blob_id(local.data) == head.blob else None
-        if data is None and (data := self.remote.read(head.blob)) is None:
+            return None
+        if not download and (local := self.mirror.read()) and blob_id(local.data) == head.blob:
+            return local.at(PATH)
+        if (data := self.remote.read(head.blob)) is None:
             raise TransientError(f"{self.remote.address} lists {PATH}, but does not give it")
-        return Found(head, Document(PATH, data))
+        return Document(PATH, data)
 
     def _refuse_if_late(self, head: Head) -> None:
         """Disbelieve a head that lacks what this mirror has just seen, as GitHub may give one."""
-        address, _, commit = self._mirror.known("head").rpartition(" ")
-        seen, now = map(times.parse_instant, (self._mirror.known("head_seen"), self._now))
+        address, _, commit = self.mirror.known("head").rpartition(" ")
+        seen, now = map(times.parse_instant, (self.mirror.known("head_seen"), self.now))
         if address != self.remote.address or not (seen and now):
             return
         left = LONGEST_LAG - abs((now - seen).total_seconds())
@@ -136,91 +105,127 @@ class Sync:
             hint = f"Wait for it to catch up, or for {left:.0f} s if you reset the branch."
             raise TransientError(message, hint)
 
-    def write(self, edit: Edit, *, dry_run: bool, allow_public: bool) -> Saved:
-        saved = _retried_once(lambda: self._write(edit, dry_run, allow_public))
-        self._tip = saved.commit or self._tip
-        return saved
+    def _corpus(self, *, create: bool = False, download: bool = False) -> tuple[Document, str]:
+        """Return the remote's corpus and its commit, or say how to start one."""
+        document = retried_once(lambda: self.read(create=create, download=download))
+        if document and self.head:
+            return document, self.head.commit
+        address = self.remote.address
+        message = f"{address} has no {PATH}" if self.head else f"there is no repository {address}"
+        source = self.mirror.file if os.path.isfile(self.mirror.file) else "RESUME.md"
+        start, bring = self.command("onboard"), self.command("onboard", "--from", source)
+        raise NotFoundError(message, f"Start one with `{start}`, or import with `{bring}`.")
 
-    def _write(self, edit: Edit, dry_run: bool, allow_public: bool) -> Saved:
-        if landed := self._landed():
-            return landed
-        head, current = self._read(create=not dry_run, download=False)
-        head = head or Head()
-        try:
-            after, notices = edit.apply(current, self._base(edit, head, current))
-        except ClashError:
-            edit.base = head.blob  # its draft has taken in the other side's change
-            raise
-        if current and after.data == current.data:
-            return Saved(head, current, after, notices)
-        if self.remote.is_public() and not allow_public:
-            message = f"{self.remote.address} is public, so others could read the corpus"
-            raise InvalidError(message, "Make it private, or add --allow-public to publish it.")
-        after = outline.normalised(after, self._format(head, notices))
-        after = metadata.stamped(after, self._now, edit.source)
-        limits.check_size(PATH, len(after.data))
-        saved = Saved(head, current, after, notices)
-        return saved if dry_run else self._publish(saved, edit.summary)
-
-    def _format(self, head: Head, notices: list[str]) -> dict[str, str]:
-        """Return the headings that the repository's format file asks for, if it has one."""
-        if not head.guide:
-            return {}
-        with suppress(InvalidError):
-            guide = Document(FORMAT_PATHS[-1], self.remote.read(head.guide) or b"")
-            if headings := outline.headings_in(guide):
-                return headings
-        notices.append(f"No section's heading was found in {FORMAT_PATHS[-1]}; it is not followed.")
-        return {}
-
-    def _base(self, edit: Edit, head: Head, current: Document | None) -> Document | None:
-        """Give the version that an edit was written against, or None if the remote still has it."""
-        self._first_seen = self._first_seen or current or outline.skeleton()
-        edit.base = edit.base or blob_id(self._first_seen.data)
-        if current is None or edit.base == head.blob:
-            return None
-        if edit.base == blob_id(self._first_seen.data):
-            return self._first_seen
-        if edit.base == blob_id(outline.skeleton().data):
-            return outline.skeleton()
-        data = self.remote.read(edit.base)
-        try:
-            return Document(PATH, data) if data and Document(PATH, data).text else self._first_seen
-        except InvalidError:
-            return self._first_seen
-
-    def _publish(self, saved: Saved, message: str) -> Saved:
-        commit = self.remote.commit(saved.head, PATH, saved.after.data, message)
-        saved = saved._replace(commit=commit)
-        try:
-            self.remote.advance(saved.head, commit)
-        except RemoteError as failure:
-            if isinstance(failure, UnansweredError):
-                self.unanswered.append(saved)
-            try:
-                landed = self._landed()
-            except RemoteError:
-                raise failure from None
-            if landed is None:
-                raise
-            return landed
-        return saved
-
-    def _landed(self) -> Saved | None:
-        """Read the ref to learn what became of an update whose reply was lost."""
-        held = (s for s in self.unanswered if self.remote.holds(s.head, str(s.commit)))
-        return next(held, None)
-
-    def update_mirror(self, document: Document, *, had_corpus: bool = True) -> str | None:
+    def update_mirror(self, document: Document, commit: str, had_corpus: bool = True) -> str | None:
         """Mirror a version that the branch holds, and return where the old one was kept."""
         address = self.remote.address
-        if (head := f"{address} {self._tip}") != self._mirror.known("head"):
-            self._mirror.note(head=head, head_seen=self._now)
-        return self._mirror.replace(
+        if (head := f"{address} {commit}") != self.mirror.known("head"):
+            self.mirror.note(head=head, head_seen=self.now)
+        kept = self.mirror.replace(
             document.data,
-            recoverable=had_corpus and self._mirror.known("address") == address,
-            remote=self._name,
+            recoverable=had_corpus and self.mirror.known("address") == address,
+            remote=self.name,
             address=address,
-            synced=self._now,
-            summary=priming.summary(document),
+            synced=self.now,
+            summary=recall.summary(document),
         )
+        if kept:
+            send = self.command("set", "--file", kept)
+            self.notice(f"The mirror had text of its own, now kept in {kept}. To send it: `{send}`")
+        return kept
+
+    def pull(self, dry_run: bool) -> CorpusPulled:
+        document, commit = self._corpus(create=not dry_run, download=True)
+        old = self.mirror.read()
+        edit = journal.Edit(PATH, old.data if old else None, document.data)
+        return CorpusPulled(
+            remote=self.remote.address,
+            mirror=self.mirror.file,
+            commit=commit,
+            changed=edit.before != edit.after,
+            kept=None if dry_run else self.update_mirror(document, commit),
+            notices=self.notices,
+            dry_run=dry_run,
+            diff=diff([edit]) if dry_run else "",
+        )
+
+    def fetch(self, *, refresh: bool) -> Document | None:
+        """Fetch the corpus, or give None where the mirror must answer for a remote that does not.
+
+        With `refresh` the mirror follows, as the base of a later write.
+        """
+        try:
+            if refresh:
+                with self.mirror.locked():
+                    document, commit = self._corpus()
+                    self.update_mirror(document, commit)
+                    return document
+            return self._corpus()[0]
+        except RemoteError as failure:
+            if not self.mirror.read():
+                raise
+            self.notice(f"The remote was not read: {failure.message}.")
+            return None
+        except OSError as cause:
+            if not refresh:
+                raise
+            self.notice(f"The mirror was not updated: {cause}.")
+            return self.fetch(refresh=False)
+
+    def offline(self) -> Document:
+        if (local := self.mirror.read()) is None:
+            hint = f"Run `{self.command('pull')}`."
+            raise NotFoundError(f"there is no mirror at {self.mirror.file}", hint)
+        self.notice(f"This is the {self.mirror.describe(local)}; it may be behind.")
+        return local
+
+    def last_write(self) -> LastWrite | None:
+        try:
+            return LastWrite(**self.mirror.state().get("last_write", {}))
+        except TypeError:
+            return None
+
+    def status(self) -> CorpusStatus:
+        mirror, last = self.mirror, self.last_write()
+        # Deleting a failed write's draft gives that write up.
+        failed = last and not last.saved and (not last.draft or os.path.exists(last.draft))
+        try:
+            document, reachable, address = retried_once(self.read), True, self.remote.address
+        except RemoteError as failure:
+            if not failed:
+                raise  # every other state would be a guess
+            self.notice(f"The remote was not read: {failure.message}.")
+            document, reachable = None, False
+            address = mirror.known("address") if mirror.known("remote") == self.name else self.name
+        state: State = "CORPUS_READY" if document else "REPO_NO_CORPUS" if self.head else "NO_REPO"
+        verdicts, updated = set[bool](), None
+        with suppress(InvalidError):
+            if document:
+                verdicts = metadata.verdicts(document)
+                updated = document.readable_fields.get(metadata.UPDATED)
+        if len(verdicts) > 1:
+            self.notice(
+                f"The front matter and Metadata disagree on {metadata.COMPLETE}."
+                f" If it is complete, run `{self.command('onboard', '--complete')}`."
+            )
+        if len(drafts := mirror.drafts()) > _MOST_DRAFTS:
+            self.notice(f"{len(drafts):,} drafts are in {os.path.dirname(drafts[0])}.")
+        return CorpusStatus(
+            state="PERSIST_FAILED" if failed else state,
+            remote=address,
+            reachable=reachable,
+            onboarding_complete=True in verdicts if reachable else None,
+            updated=str(updated) if updated else None,
+            last_write=last,
+            mirror=mirror.file,
+            mirror_state=self._compared(document, reachable),
+            drafts=drafts[:_MOST_DRAFTS],
+            notices=self.notices,
+        )
+
+    def _compared(self, document: Document | None, reachable: bool) -> MirrorState:
+        if (local := self.mirror.read()) is None:
+            return "absent"
+        if document and document.data == local.data:
+            return "current"
+        return "edited" if self.mirror.is_edited(local) else "stale" if reachable else "unknown"

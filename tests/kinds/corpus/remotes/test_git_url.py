@@ -5,11 +5,10 @@ import pytest
 
 from passdown import ConflictError, RemoteError, UsageError
 from passdown.formats.names import blob_id
+from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH
 from passdown.kinds.corpus.remotes.git_url import GitUrl, locate, without_credentials
 from passdown.kinds.corpus.remotes.remote import MovedError, TransientError
 from tests.support import Repo
-
-PATH = "folder/file.md"
 
 
 @pytest.fixture
@@ -25,8 +24,8 @@ def remote(bare):
 
 
 def write(remote, data):
-    head = remote.look(PATH)
-    remote.advance(head, remote.commit(head, PATH, data, "Write"))
+    head = remote.look()
+    remote.advance(head, remote.commit(head, data, "Write"))
 
 
 def test_an_empty_repository_keeps_its_branch_name_and_needs_no_identity(
@@ -38,21 +37,21 @@ def test_an_empty_repository_keeps_its_branch_name_and_needs_no_identity(
 
 
 def test_other_files_and_exact_bytes_survive_over_a_url(repo, bare, scratch_home):
-    repo.write("folder/other.md", "Mine.")
+    repo.write("CareerCorpus/other.md", "Mine.")
     repo.git("push", "-q", str(bare.root), f"{repo.commit()}:refs/heads/trunk")
     repo.git("config", "--global", "core.autocrlf", "true")
     with closing(GitUrl(bare.root.as_uri())) as remote:
         write(remote, b"a\r\n")
-        assert remote.look(PATH).blob == blob_id(b"a\r\n")
+        assert remote.look().blob == blob_id(b"a\r\n")
         assert (remote.read(blob_id(b"a\r\n")), remote.read("0" * 40)) == (b"a\r\n", None)
-    assert bare.git("show", "trunk:folder/other.md") == "Mine."
+    assert bare.git("show", "trunk:CareerCorpus/other.md") == "Mine."
 
 
 @pytest.mark.slow
 def test_a_moved_branch_is_never_forced(remote):
     write(remote, b"one")
-    head = remote.look(PATH)
-    won, lost = (remote.commit(head, PATH, data, "Write") for data in (b"won", b"lost"))
+    head = remote.look()
+    won, lost = (remote.commit(head, data, "Write") for data in (b"won", b"lost"))
     remote.advance(head, won)
     with pytest.raises(MovedError):
         remote.advance(head, lost)
@@ -70,10 +69,10 @@ def test_a_hook_that_refuses_is_final(bare, remote):
 
 
 def test_a_file_in_place_of_the_folder(repo, bare, remote):
-    repo.write("folder", "Mine.")
+    repo.write("CareerCorpus", "Mine.")
     repo.git("push", "-q", str(bare.root), f"{repo.commit()}:refs/heads/trunk")
     with pytest.raises(ConflictError):
-        remote.look(PATH)
+        remote.look()
 
 
 @pytest.mark.parametrize("typed", ["", "--upload-pack=x", "ext::true", "a\nb"])
@@ -103,9 +102,24 @@ def test_the_remotes_hash_wins_over_the_default(repo, tmp_path, monkeypatch, the
     for data in (b"one", b"two"):
         with closing(GitUrl(folder)) as remote:
             write(remote, data)
-            assert remote.read(remote.look(PATH).blob) == data
+            assert remote.read(remote.look().blob) == data
 
 
-def test_a_guide_is_the_first_plain_file_of_those_named(remote):
-    write(remote, b"one")
-    assert remote.look("other.md", ["absent.md", "folder", PATH]).guide == blob_id(b"one")
+@pytest.mark.parametrize("first", [FORMAT_PATHS[0], f"{FORMAT_PATHS[0]}/inner.md"])
+def test_a_guide_is_the_first_plain_file_of_those_named(repo, bare, remote, first):
+    repo.write(first, "Near.")
+    repo.write(FORMAT_PATHS[1], "Far.")
+    repo.git("push", "-q", str(bare.root), f"{repo.commit()}:refs/heads/trunk")
+    assert remote.look().guide == blob_id(b"Near." if first in FORMAT_PATHS else b"Far.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hash", ["sha1", "sha256"])
+def test_another_devices_change_is_merged_under_either_hash(repo, corpus, tmp_path, hash):
+    repo.git("init", "-q", "--bare", f"--object-format={hash}", str(tmp_path / "cv.git"))
+    here, there = (corpus.at(remote=tmp_path / "cv.git", mirror_dir=tmp_path / n) for n in "ab")
+    here.set("Skills", "- Rye\n- Spelt\n- Wheat")
+    there.pull()
+    there.set("Skills", "- Dark rye\n- Spelt\n- Wheat")
+    here.set("Skills", "- Rye\n- Spelt\n- Durum")
+    assert there.show("Skills").text == "- Dark rye\n- Spelt\n- Durum"

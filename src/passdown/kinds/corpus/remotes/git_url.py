@@ -4,22 +4,15 @@ import os
 import re
 import shlex
 import tempfile
-from collections.abc import Sequence
 from functools import partial
 from subprocess import CompletedProcess
 
-from passdown.formats import limits, secrets
+from passdown.formats import secrets
 from passdown.formats.problems import RemoteError, UsageError
 from passdown.formats.text import one_line
+from passdown.kinds.corpus.layout import PATH
 from passdown.kinds.corpus.remotes import remote
-from passdown.kinds.corpus.remotes.remote import (
-    FILE_MODES,
-    LARGEST_GUIDE,
-    Head,
-    MovedError,
-    UnansweredError,
-    in_the_way,
-)
+from passdown.kinds.corpus.remotes.remote import Head, MovedError, TreeEntry, UnansweredError
 from passdown.worktree.git import Git
 
 _URL = re.compile(r"[^/\\]{2,}:")  # as git tells one from a path; one letter is a drive
@@ -66,13 +59,12 @@ def _answers_strangers(url: str) -> bool:
         return False  # git may have a way there that we lack, such as a certificate
 
 
-class GitUrl:
+class GitUrl(remote.Remote):
     def __init__(self, location: str) -> None:
         self._location = location
         self._is_folder = not _URL.match(location)
         self._scratch = tempfile.TemporaryDirectory(prefix="passdown-", ignore_cleanup_errors=True)
         self.address = without_credentials(location)
-        self.public = False
         self._use_hash("sha1")
 
     def _use_hash(self, name: str) -> None:
@@ -117,9 +109,6 @@ class GitUrl:
         self.public = _answers_strangers(url) if url else self.address.startswith("git://")
         return self.public
 
-    def lags(self, head: Head, commit: str) -> bool:
-        return False  # git answers with the branch as it is
-
     def create(self) -> None:
         """Make a bare repository aside and rename it, so that nobody meets half of one."""
         try:
@@ -158,7 +147,7 @@ class GitUrl:
             return done.stdout.decode(errors="replace").strip() or "main", False
         return "main", False
 
-    def _fetch(self) -> Head:
+    def _tip(self) -> Head:
         branch, born = self._default_branch()
         if not born:
             return Head(branch)
@@ -166,36 +155,21 @@ class GitUrl:
         self._run("fetch", *options, "--", self._location, f"+refs/heads/{branch}:{_FETCHED}")
         return Head(branch, *self._run("rev-parse", _FETCHED, _FETCHED + "^{tree}").split())
 
-    def look(self, path: str, guides: Sequence[str] = ()) -> Head:
-        head = self._fetch()
-        if not head.commit:
-            return head
-        head = head._replace(guide=self._guide(head.tree, guides))
-        steps = path.split("/")
-        for depth in range(1, len(steps) + 1):
-            entry = self._run("ls-tree", "--long", head.tree, "/".join(steps[:depth])).split()
-            if not entry:
-                return head
-            if entry[0] not in (FILE_MODES if depth == len(steps) else ["040000"]):
-                raise in_the_way(path, self.address)
-        limits.check_size(path, int(entry[3]))
-        return head._replace(blob=entry[2])
-
-    def _guide(self, tree: str, guides: Sequence[str]) -> str:
-        for path in guides:
-            entry = self._run("ls-tree", "--long", tree, path).split()
-            if entry and entry[0] in FILE_MODES and int(entry[3]) <= LARGEST_GUIDE:
-                return entry[2]
-        return ""
+    def _entries(self, tree: str) -> dict[str, TreeEntry]:
+        listed = self._run("ls-tree", "-t", "--long", tree, *remote.WANTED).splitlines()
+        return {
+            path: TreeEntry(mode, type, sha, int(size) if type == "blob" else 0)
+            for mode, type, sha, size, path in (line.split(maxsplit=4) for line in listed)
+        }
 
     def read(self, blob: str) -> bytes | None:
         done = self._attempt("cat-file", "blob", blob)  # git hashed it when it was fetched
         return None if done.returncode else done.stdout
 
-    def commit(self, head: Head, path: str, data: bytes, message: str) -> str:
+    def commit(self, head: Head, data: bytes, message: str) -> str:
         blob = self._run("hash-object", "-w", "--stdin", "--no-filters", stdin=data)
         self._run("read-tree", head.tree or "--empty")
-        self._run("update-index", "--add", "--cacheinfo", f"{FILE_MODES[0]},{blob},{path}")
+        self._run("update-index", "--add", "--cacheinfo", f"{remote.FILE_MODES[0]},{blob},{PATH}")
         parents = ["-p", head.commit] if head.commit else []
         nameless = self._attempt("var", "GIT_COMMITTER_IDENT").returncode
         identity = ["-c", "user.name=Passdown", "-c", "user.email=passdown@localhost"]
@@ -216,7 +190,7 @@ class GitUrl:
         raise self._unanswered(done)
 
     def holds(self, head: Head, commit: str) -> bool:
-        tip = self._fetch().commit
+        tip = self._tip().commit
         return (
             bool(tip) and not self._attempt("merge-base", "--is-ancestor", commit, tip).returncode
         )

@@ -1,7 +1,6 @@
 """Turn an imported active context into the next brief."""
 
 import re
-from collections.abc import Sequence
 
 from passdown.formats import markdown
 from passdown.formats.document import Document
@@ -60,18 +59,6 @@ def _trial(change: Change, sections: dict[str, str], pointer: str, slug: str) ->
     return trial
 
 
-def _first_that_fits(
-    change: Change, attempts: Sequence[tuple[dict[str, str], str]], slug: str
-) -> tuple[Change, str]:
-    for sections, pointer in attempts[:-1]:
-        try:
-            return _trial(change, sections, pointer, slug), pointer
-        except InvalidError as fault:
-            if not any(problem.code == "over-budget" for problem in fault.problems):
-                raise
-    return _trial(change, *attempts[-1], slug), attempts[-1][1]
-
-
 def hand_off(
     change: Change, text: str, label: str, slug: str, fact_id: str, keep: bool
 ) -> tuple[str, bool]:
@@ -83,7 +70,14 @@ def hand_off(
     whole = f"{origin}, which is kept whole: `{command_line('passdown show', fact_id)}`"
     attempts = [(sections, whole if keep else origin)] if len(text.encode()) <= _MOST_BYTES else []
     attempts += [({role: _cut(own, n) for role, own in sections.items()}, whole) for n in _CUTS]
-    trial, pointer = _first_that_fits(change, attempts, slug)
+    while True:
+        texts, pointer = attempts.pop(0)
+        try:
+            trial = _trial(change, texts, pointer, slug)
+            break
+        except InvalidError as fault:
+            if not attempts or all(problem.code != "over-budget" for problem in fault.problems):
+                raise
     for path, _, data in trial.edits:
         change.put(Document(path, data or b""))
     change.notices += trial.notices

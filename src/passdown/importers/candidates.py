@@ -117,17 +117,12 @@ class ImportHistory:
 
     def candidates(self, items: Sequence[Item]) -> list[Candidate]:
         candidates = list(self._told_apart(items))
-        for candidate in candidates:
-            if candidate.changed and (
-                old := self._replaceable(candidate, self._homes.get(candidate.key))
-            ):
-                candidate.replaces, candidate.new, candidate.changed = old, True, False
         self._follow_rewordings(candidates)
         return candidates
 
-    def _replaceable(self, candidate: Candidate, home: Record | None) -> Record | None:
+    def _replaceable(self, candidate: Candidate, home: Record) -> Record | None:
         """Give the fact if the changed item may take its place, which undoes nobody's work."""
-        if not home or not candidate.item.kind == home.kind == "fact":
+        if not candidate.item.kind == home.kind == "fact":
             return None
         old = self._store.find(home.id, home.kind)
         if self._store.is_superseded(old) or "deprecated" in old.fields:
@@ -136,10 +131,8 @@ class ImportHistory:
         if self._source.in_repository is None and alike < NEAR_IN_SECTION:
             return None  # it may be another source's file of the same name
         is_as_imported = "words" in origin(old) and not is_edited(old)
-        ends = (
-            candidate.item.status in ("draft", "deprecated") and candidate.item.status != old.status
-        )
-        return old if is_as_imported or ends else None
+        is_withdrawn = candidate.item.status in {"draft", "deprecated"} - {old.status}
+        return old if is_as_imported or is_withdrawn else None
 
     def _follow_rewordings(self, candidates: Sequence[Candidate]) -> None:
         """Let a journal's new entry replace one that it resembles and that has left the file."""
@@ -150,11 +143,7 @@ class ImportHistory:
                 gone[str(origin(home).get("file"))].append(home)
         for file, homes in gone.items():
             new = [c for c in candidates if c.new and self._source.label(c.item.file) == file]
-            words = {
-                candidate: words_of(candidate.item.body)
-                for candidate in new
-                if not candidate.replaces
-            }
+            words = {each: words_of(each.item.body) for each in new if not each.replaces}
             for home in homes[:_MOST_COMPARED] if words else ():
                 own = words_of(self._store.find(home.id, home.kind).text)
                 alike = {candidate: shared(own, other) for candidate, other in words.items()}
@@ -191,6 +180,8 @@ class ImportHistory:
                 candidate.new = not candidate.changed and candidate.key not in self._homes
             if home := self._homes.get(candidate.key):
                 candidate.id, candidate.path = home.id, home.path
+                if candidate.changed and (old := self._replaceable(candidate, home)):
+                    candidate.replaces, candidate.new, candidate.changed = old, True, False
             yield candidate
 
     def place(self, candidate: Candidate) -> None:
@@ -212,6 +203,4 @@ class ImportHistory:
                 self._taken.add(id)
                 candidate.id, candidate.path = id, path
                 return
-        candidate.new = (
-            False  # a file that bears the whole key is this record, however it was edited
-        )
+        candidate.new = False  # a file with the whole key is this record, however it was edited

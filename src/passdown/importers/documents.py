@@ -5,6 +5,7 @@ The bytes follow from the source, so two clones write the same.
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote, unquote
@@ -33,38 +34,27 @@ _RESERVED = ("origin", "links", "supersedes")
 _REACH = ("pinned", "scope", "sources", "tags", "when")  # a new version keeps those added here
 
 
-def _comparison_key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "-", normal(name).casefold().strip().removesuffix(".md"))
+def _readings(candidate: Candidate, name: str) -> list[tuple[str | None, ...]]:
+    """List the ways to match a name: exactly, loosely in the same folder, and loosely in any."""
+    loose = re.sub(r"[\s_-]+", "-", normal(name).casefold().strip().removesuffix(".md"))
+    return [(name,), (posixpath.dirname(candidate.item.file), loose), (None, loose)]
 
 
 class Links:
     def __init__(self, source: Source, candidates: Sequence[Candidate]) -> None:
         self._source, self._candidates = source, candidates
         self._files = {normal(c.item.file): c for c in candidates if c.item.whole_file}
-        # By folder and name, with None for any folder. A name that two share leads to neither.
-        self._named: dict[tuple[str | None, str], Candidate | None] = {}
-        self._exact: dict[str, Candidate | None] = {}
+        self._named: dict[tuple[str | None, ...], set[Candidate]] = defaultdict(set)
         for candidate in candidates:
-            item = candidate.item
-            for name in filter(None, [item.id, *item.names]):
-                self._exact[name] = (
-                    candidate if self._exact.get(name, candidate) is candidate else None
-                )
-                for folder in (posixpath.dirname(item.file), None):
-                    key = folder, _comparison_key(name)
-                    self._named[key] = (
-                        candidate if self._named.get(key, candidate) is candidate else None
-                    )
+            for name in filter(None, [candidate.item.id, *candidate.item.names]):
+                for reading in _readings(candidate, name):
+                    self._named[reading].add(candidate)
 
     def find(self, candidate: Candidate, name: str) -> Candidate | None:
-        """Return the record in the memory that the candidate means by a name."""
-        spelling = _comparison_key(name)
-        found = (
-            self._file(candidate, name)
-            or self._exact.get(name)
-            or self._named.get((posixpath.dirname(candidate.item.file), spelling))
-            or self._named.get((None, spelling))
-        )
+        """Find the record that the candidate means by a name. One that two share means neither."""
+        named = (self._named[reading] for reading in _readings(candidate, name))
+        unique = (found for each in named if len(each) == 1 for found in each)
+        found = self._file(candidate, name) or next(unique, None)
         return found if found and found.id else None
 
     def _file(self, candidate: Candidate, target: str) -> Candidate | None:
@@ -144,12 +134,9 @@ class Links:
         return (self._moved(candidate, value, candidate.path) or value) if is_path else value
 
 
-def build(
-    source: Source, format: str, candidate: Candidate, links: Links | None = None
-) -> Document:
-    """Build the candidate's file. Without `links`, every link stays as the source wrote it."""
+def build(source: Source, format: str, candidate: Candidate, links: Links) -> Document:
     item = candidate.item
-    body = trim(links.in_text(candidate, candidate.path) if links else item.body)
+    body = trim(links.in_text(candidate, candidate.path))
     if item.kind == "plan":
         own = new_plan(source.store, stem(candidate.path), "").fields | {"plan_id": candidate.id}
         own |= item.plan | {"supersedes": next((old.id for old in candidate.supersedes), None)}
@@ -164,11 +151,11 @@ def build(
         own["links"] = [
             link._asdict() | ({"id": found.id} if found else {})
             for link in dict.fromkeys(item.links)
-            for found in [links.find(candidate, link.target) if links else None]
+            for found in [links.find(candidate, link.target)]
         ]
     origin: dict[str, Any] = {"format": format, "file": source.label(item.file), "line": item.line}
     origin |= ({"id": item.id} if item.id else {}) | {"key": candidate.key} | item.origin
-    for key, value in (links.in_fields(candidate, item.fields) if links else item.fields).items():
+    for key, value in links.in_fields(candidate, item.fields).items():
         if key in _RESERVED or own.get(key, value) != value or not _fits(item, key, value):
             origin.setdefault("fields", {})[key] = value
         else:

@@ -22,8 +22,8 @@ class Link(NamedTuple):
 class Item:
     file: str  # within the source
     line: int = 1
-    key: str  # which record this is; it outlasts edits to the record, and holds no machine's path
-    content: Any  # what the record says, to tell whether it has changed
+    key: str = ""  # which record this is; it outlasts edits, and holds no machine's path
+    content: Any = None  # what the record says, to tell whether it has changed
     kind: Literal["fact", "plan", "brief"] = "fact"
     id: str = ""  # the source's own
     names: list[str] = field(default_factory=list)  # what else links may call it
@@ -31,7 +31,7 @@ class Item:
     personal: bool = False  # it is about the user, and so stays out of a project
     title: str = ""
     name: str = ""  # the words for its id, where the title does not tell it from others
-    body: str
+    body: str = ""
     type: str = "fact"
     status: str = ""  # of a fact: draft, stable or deprecated
     date: str = ""
@@ -54,7 +54,6 @@ class Format(NamedTuple):
     places: tuple[str, ...]  # where a project usually keeps it
     recognises: Callable[[Source], bool]
     read: Reader
-    narrow: Callable[[Source], Source] = lambda source: source  # to the files that it reads
 
 
 def text_of(value: Any) -> str:

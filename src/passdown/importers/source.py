@@ -3,8 +3,11 @@
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from passdown.formats import limits, secrets
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, invalid, warning
@@ -18,6 +21,13 @@ _HOME_RULES = re.compile(
     r"\.(claude|codex|gemini|copilot|cursor|kiro|config/opencode)/"
     r"([^/]+|(rules|steering|instructions)/.+)"
 )
+_REASONS = {
+    "personal": "it is personal, and the project's memory is shared",
+    "memory": "it is part of this memory already",
+    "ignored": "git ignores it; name it to import it",
+    "symlink": "a symlink is not followed",
+    "too-deep": f"folders are nested deeper than the limit of {limits.DEPTH}",
+}
 
 
 def readable(name: str) -> str:
@@ -40,8 +50,7 @@ class Source:
         inside = self.in_repository is not None
         self.shown = (self.label("" if self.is_folder else self.name) or ".") if inside else typed
         self.skipped: list[Problem] = []
-        self._unlisted: dict[str, tuple[str, str]] = {}
-        self._personal: list[str] = []
+        self._barred: dict[str, str] = {}  # files that are not read, each with the code of why
 
     def below(self, place: str) -> "Source | None":
         location = os.path.join(self.location, *place.split("/"))
@@ -55,74 +64,71 @@ class Source:
         shown = self.shown if self.is_folder else posixpath.dirname(self.shown)
         return Source(self.store, self.folder, shown).below(name)
 
+    def only(self, names: Iterable[str]) -> Self:
+        """Give a source of these files alone. What is skipped in it is not listed here."""
+        part = copy(self)
+        part._files, part.skipped = list(names), [*self.skipped]
+        return part
+
     def label(self, name: str) -> str:
         """Return a file's name as it is stored, which is the same on every machine."""
         outside = self.name if self.is_folder else ""
         path = join(outside if self.in_repository is None else self.in_repository, name)
         return readable(path.rstrip("/"))
 
-    def _shown(self, name: str) -> str:
-        shown = join("" if self.shown == "." else self.shown.rstrip("/"), name)
-        return secrets.redact(shown if self.is_folder else self.shown)
-
-    def is_users_own(self, name: str) -> bool:
+    def _is_users_own(self, name: str) -> bool:
         """Say whether a client keeps this file for one user, and not for the project."""
         home = os.path.join(os.path.realpath(os.path.expanduser("~")), "")
         below = os.path.join(self.folder, name).removeprefix(home).replace(os.sep, "/")
         is_at_home = self.in_repository is None and _HOME_RULES.fullmatch(below)
         return bool(is_at_home or _LOCAL_RULES.fullmatch(name))
 
-    def skip_personal(self, name: str, line: int) -> None:
-        command = command_line("passdown import --global", self._shown(name))
-        reason = "it is personal, and the project's memory is shared"
-        self.skip(name, line, "personal", reason, f"For your personal memory: {command}")
-
-    def skip(self, name: str, line: int, code: str, reason: str, hint: str = "") -> None:
-        path = self._shown(name)
-        self.skipped.append(warning(path, line, code, secrets.redact(reason), hint))
+    def skip(self, name: str, line: int, code: str, reason: str = "", hint: str = "") -> None:
+        inner = join("" if self.shown == "." else self.shown.rstrip("/"), name)
+        path = secrets.redact(inner if self.is_folder else self.shown)
+        if code == "personal":
+            hint = f"For your personal memory: {command_line('passdown import --global', path)}"
+        reason = secrets.redact(reason or _REASONS[code])
+        self.skipped.append(warning(path, line, code, reason, hint))
 
     def notice(self, text: str) -> None:
         if (text := secrets.redact(text)) not in self.store.notices:
             self.store.notices.append(text)
 
-    def skip_for(self, name: str, fault: InvalidError, line: int = 0) -> None:
-        """Skip a record for a fault. `line` replaces one that counts from the record's start."""
-        first = fault.problems[0]
-        own = {"secret": first.hint, "conflict": "If they are only an example, indent them."}
-        hint = own.get(first.code, "Correct it and import again.")
-        self.skip(name, line or first.line, first.code, first.message, hint)
+    @contextmanager
+    def skipping(self, name: str, line: int = 0) -> Iterator[None]:
+        """Skip a record if the block finds it invalid. `line` is where the record starts."""
+        try:
+            yield
+        except InvalidError as fault:
+            first = fault.problems[0]
+            own = {"secret": first.hint, "conflict": "If they are only an example, indent them."}
+            hint = own.get(first.code, "Correct it and import again.")
+            self.skip(name, line or first.line, first.code, first.message, hint)
 
     @cached_property
     def _files(self) -> list[str]:
         names = sorted(self._walk("", 0)) if self.is_folder else [self.name]
-        if not self.store.context.personal:
-            self._personal = list(filter(self.is_users_own, names))
-            names = [name for name in names if name not in self._personal]
-        if self.in_repository is None:
-            return names
-        paths = {name: join(self.in_repository, name) for name in names}
-        git = self.store.git
+        inside, git = self.in_repository, self.store.git
+        paths = {name: join(inside, name) for name in names} if inside is not None else {}
         # A source that is itself ignored was named on purpose. Ignored files within one were not.
-        named = not self.is_folder or (self.in_repository and git.ignored([self.in_repository]))
+        named = not self.is_folder or (inside and git.ignored([inside]))
         ignored = set() if named else git.ignored(list(paths.values()))
-        for name, path in paths.items():
-            if self.store.owner_of(path):
-                self._unlisted[name] = ("memory", "it is part of this memory already")
-            elif path in ignored:
-                self._unlisted[name] = ("ignored", "git ignores it; name it to import it")
-        return [name for name in names if name not in self._unlisted]
-
-    def leave(self, names: Collection[str]) -> None:
-        """Pass over these files, which are read in another format."""
-        self._files[:] = [name for name in self._files if name not in names]
+        for name in names:
+            if not self.store.context.personal and self._is_users_own(name):
+                self._barred[name] = "personal"
+            elif name in paths and self.store.owner_of(paths[name]):
+                self._barred[name] = "memory"
+            elif paths.get(name) in ignored:
+                self._barred[name] = "ignored"
+        return [name for name in names if name not in self._barred]
 
     def _takes(self, name: str, entry: os.DirEntry[str]) -> bool:
         return entry.name[0] != "." and entry.name != "node_modules"
 
     def _walk(self, folder: str, depth: int) -> Iterator[str]:
         if depth > limits.DEPTH:
-            reason = f"folders are nested deeper than the limit of {limits.DEPTH}"
-            self.skip(folder, 1, "too-deep", reason)
+            self.skip(folder, 1, "too-deep")
             return
         try:
             with os.scandir(os.path.join(self.folder, folder)) as listing:
@@ -133,7 +139,7 @@ class Source:
         for entry in entries:
             name = join(folder, entry.name)
             if os.path.normcase(os.path.realpath(entry.path)) != os.path.normcase(entry.path):
-                self.skip(name, 1, "symlink", "a symlink is not followed")
+                self.skip(name, 1, "symlink")
             elif entry.is_dir():
                 yield from self._walk(name, depth + 1)
             elif entry.is_file():
@@ -141,19 +147,16 @@ class Source:
             else:
                 self.skip(name, 1, "unreadable", "it is not a regular file")
 
-    def files(self, endings: tuple[str, ...]) -> list[str]:
+    def files(self, endings: tuple[str, ...] = ("",)) -> list[str]:
         """List the files with these endings, or the one file that was named, whatever it is."""
         return [n for n in self._files if not self.is_folder or n.lower().endswith(endings)]
 
-    def list_unread(self, endings: tuple[str, ...]) -> Sequence[str]:
+    def list_unread(self, endings: tuple[str, ...]) -> list[str]:
         """Skip the files that were passed over on purpose, and return those of other types."""
         read = set(self.files(endings))
-        for name, why in self._unlisted.items():
+        for name, code in self._barred.items():
             if name.lower().endswith(endings):
-                self.skip(name, 1, *why)
-        for name in self._personal:
-            if name.lower().endswith(endings):
-                self.skip_personal(name, 1)
+                self.skip(name, 1, code)
         return [name for name in self._files if name not in read]
 
     def read(self, name: str) -> bytes:

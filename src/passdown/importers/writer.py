@@ -28,7 +28,6 @@ from passdown.importers.candidates import (
 from passdown.importers.documents import Links
 from passdown.importers.item import Format, Item
 from passdown.importers.readers import FORMATS
-from passdown.importers.readers.notes import MARKDOWN
 from passdown.importers.readers.pages import ENDINGS
 from passdown.importers.rules import reading as rules
 from passdown.importers.rules.dialects import RuleSource, narrowed
@@ -55,13 +54,15 @@ def _held(folder: Source, formats: Sequence[Format]) -> list[tuple[Format, Sourc
 def _detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
     """List what to read, and in which format. Rule files among other pages are read as rules."""
     found, inner = _one(source, name)
-    if name or found.endings != ENDINGS:
+    rule_files = narrowed(inner)
+    if found is rules.FORMAT:
+        return [(found, rule_files)]
+    if name or found.endings != ENDINGS or not (names := rule_files.recognised()):
         return [(found, inner)]
-    rule_files = narrowed(inner).only_recognised()
-    if not (names := rule_files.recognised()):
-        return [(found, inner)]
-    inner.leave(set(names))
-    return [(found, inner)] * bool(inner.files(ENDINGS)) + [(rules.FORMAT, rule_files)]
+    others = inner.only(sorted({*inner.files()} - {*names}))
+    return [(found, others)] * bool(others.files(ENDINGS)) + [
+        (rules.FORMAT, rule_files.only(names))
+    ]
 
 
 def _one(source: Source, name: str | None) -> tuple[Format, Source]:
@@ -77,7 +78,9 @@ def _one(source: Source, name: str | None) -> tuple[Format, Source]:
         return held[0]
     for format in formats:
         if name or format.recognises(source):
-            return format, format.narrow(source)
+            return format, source
+    for file in () if source.is_folder else source.files():
+        source.read(file)  # raises for one that is too large or locked, which is then the cause
     source.list_unread((".md", ".jsonl"))
     for own in (problem for problem in source.skipped if problem.code == "personal"):
         raise InvalidError(f"{own.path}: {own.message}; nothing was written", own.hint, [own])
@@ -100,15 +103,13 @@ def mentions(store: Store) -> list[tuple[str, str, str]]:
     paths = store.git.files() if store.git.present else store.tree.names("")
     names = [p for p in paths if re.search(_JOURNAL, p) and not p.startswith(elsewhere)]
     journals = [name for name in names if not store.is_own(name)][:_MOST_JOURNALS]
-    for label, path, name in [
-        ("rules", ".", "rules"),
-        *(("lessons", j, "markdown") for j in journals),
-    ]:
+    for path, name in {".": "rules", **dict.fromkeys(journals, "markdown")}.items():
         with suppress(PassdownError, OSError):  # there is nothing to take
             trial = import_source(
                 store, f"{store.tree.root}/{path}", name, False, True, {"dry_run": True}
             )
             if files := ", ".join(at_most(sorted({record.file for record in trial.added}), 3)):
+                label = "rules" if name == "rules" else "lessons"
                 found.append((f"Found {label} in {files}.", path, name))
     return found
 
@@ -157,8 +158,6 @@ def import_source(
     found, source = parts[0]
     unread = [name for each, part in parts for name in part.list_unread(each.endings)]
     items = [_items(each, part) for each, part in parts]
-    has_rules = any(each is rules.FORMAT for each, _ in parts)
-    pointer = "" if format or has_rules else secrets.redact(rules.pointer(given))
     name = source.label("" if source.is_folder else source.name) or "."
     with store.change(f"Import {found.label} from {name}", options) as change:
         candidates: list[Candidate] = []
@@ -174,11 +173,10 @@ def import_source(
         replaced = [c.replaces.id for c in candidates if c.replaces and c.id] + outcome.replaced
         skipped = sorted({problem for _, part in parts for problem in part.skipped})
         if not (change.paths or outcome.kept) and all(candidate.new for candidate in candidates):
-            raise _nothing_taken(source, found, skipped, pointer)
-        change.notices += [pointer] if pointer else []
+            raise _nothing_taken(source, found, skipped)
         if source.location != given.location:
             whole = "; --from markdown takes every markdown file instead"
-            is_guess = not format and found.endings == MARKDOWN.endings
+            is_guess = not format and found.endings == ENDINGS
             change.notices.append(f"Only {source.shown} was read{whole if is_guess else ''}.")
         if unread:
             others = count(len(unread), "file of another type", "files of other types")
@@ -202,17 +200,15 @@ def _items(format: Format, source: Source) -> list[Item]:
     if source.store.context.personal:
         return items
     for file, line in {(item.file, item.line) for item in items if item.personal}:
-        source.skip_personal(file, line)
+        source.skip(file, line, "personal")
     return [item for item in items if not item.personal]
 
 
-def _nothing_taken(
-    source: Source, format: Format, skipped: list[Problem], pointer: str
-) -> ConflictError | InvalidError:
+def _nothing_taken(source: Source, format: Format, skipped: list[Problem]) -> PassdownError:
     if kept := [problem for problem in skipped if problem.code == _BRIEF_KEPT]:
         return ConflictError("there is a brief already; nothing was written", kept[0].hint, skipped)
     hints = (problem.hint for problem in skipped if problem.hint)
-    hint = pointer or next(hints, "Check the path, or name another format with --from.")
+    hint = next(hints, "Check the path, or name another format with --from.")
     message = f"{source.shown} has no record that can be imported as {format.name}"
     return InvalidError(f"{message}; nothing was written", hint, skipped)
 
@@ -228,24 +224,29 @@ class _Writer:
     def write(self, candidates: Sequence[Candidate], replace_brief: bool) -> None:
         # Each record is judged alone and first, so that no link leads to one that is left out.
         sound: dict[Candidate, Document] = {}
+        unlinked = Links(self._source, [])
         for candidate in self._store.progress(candidates, "Importing"):
             if candidate.new:
                 self.history.place(candidate)
-            if candidate.changed and self._close_plan(candidate):
-                candidate.changed = False
-            elif candidate.changed:
-                self._skip_changed(candidate)
-            elif candidate.new and (document := self._judged(candidate)):
-                sound[candidate] = document
+            if candidate.changed:
+                self._follow_change(candidate)
             elif candidate.new:
-                candidate.id = ""
+                with self._source.skipping(candidate.item.file, candidate.item.line):
+                    sound[candidate] = self._built(candidate, unlinked)
+                if candidate not in sound:
+                    candidate.id = ""
         links = Links(self._source, candidates)
         for candidate in [candidate for candidate in sound if candidate.item.kind == "brief"]:
             if not self._hand_off(candidate, links, replace_brief):
                 del sound[candidate]
         links.settle_supersession()
         for candidate, plain in sound.items():
-            self._change.put(self._linked(candidate, plain, links))
+            try:
+                self._change.put(self._built(candidate, links, plain.data))
+            except InvalidError as fault:
+                why = fault.problems[0].message
+                self._change.notices.append(f"{candidate.id} keeps its links as written: {why}")
+                self._change.put(plain)
             if candidate.replaces:
                 retire(self._change, candidate.replaces, candidate.path)
             self._add(candidate, candidate.id, KINDS[candidate.item.kind].name, candidate.path)
@@ -256,33 +257,23 @@ class _Writer:
         self.added.append(Added(id=id, kind=kind, path=path, file=file, line=line))
         self._taken.append((candidate.key, candidate.digest))
 
-    def _close_plan(self, candidate: Candidate) -> bool:
-        """Close the plan of an issue that its tracker has closed since, and say whether it did."""
-        ended = candidate.item.plan
-        plan = (
-            self._change.read(candidate.path)
-            if candidate.id and ended.get("state") == "closed"
-            else None
-        )
-        if not plan or plan.fields.get("state") not in ("open", "in_progress"):
-            return False
-        closure = {key: ended[key] for key in ("state", "closure_summary")}
-        day = max(str(ended["closed_at"]), str(plan.fields.get("opened_at")))
-        closed = plan.with_fields(closure | {"closed_at": day})
-        try:
-            self._check(candidate, closed)
-        except InvalidError:
-            return False
-        self._change.put(closed)
-        self._taken.append((candidate.key, candidate.digest))
-        self._change.notices.append(f"{candidate.id} is closed, as its issue now is.")
-        return True
-
-    def _skip_changed(self, candidate: Candidate) -> None:
-        reason = f"it has changed since it was imported, and {candidate.id} stays as it is"
-        hint = f"Take the change over with `{command_line('passdown edit', candidate.id)}`."
-        if not candidate.id:
-            reason, hint = "it has changed since it was imported, and its copy was removed", ""
+    def _follow_change(self, candidate: Candidate) -> None:
+        """Close the plan of an issue that its tracker has closed since. List any other change."""
+        id, ended = candidate.id, candidate.item.plan
+        plan = self._change.read(candidate.path) if id and ended.get("state") == "closed" else None
+        if plan and plan.fields.get("state") in ("open", "in_progress"):
+            closure = {key: ended[key] for key in ("state", "closure_summary")}
+            day = max(str(ended["closed_at"]), str(plan.fields.get("opened_at")))
+            with suppress(InvalidError):
+                self._check(candidate, closed := plan.with_fields(closure | {"closed_at": day}))
+                self._change.put(closed)
+                self._taken.append((candidate.key, candidate.digest))
+                self._change.notices.append(f"{id} is closed, as its issue now is.")
+                candidate.changed = False
+                return
+        fate = f"{id} stays as it is" if id else "its copy was removed"
+        reason = f"it has changed since it was imported, and {fate}"
+        hint = f"Take the change over with `{command_line('passdown edit', id)}`." if id else ""
         self._source.skip(candidate.item.file, candidate.item.line, "changed", reason, hint)
 
     def _check(self, candidate: Candidate, document: Document) -> None:
@@ -295,26 +286,11 @@ class _Writer:
         for problem in errors_in(self._store.problems(kind, document)):
             raise InvalidError(problem.message, problem.hint, [problem])
 
-    def _judged(self, candidate: Candidate) -> Document | None:
-        try:
-            document = documents.build(self._source, self._format, candidate)
+    def _built(self, candidate: Candidate, links: Links, sound: bytes = b"") -> Document:
+        """Build and check the candidate's file. `sound` has passed the check already."""
+        document = documents.build(self._source, self._format, candidate, links)
+        if document.data != sound:
             self._check(candidate, document)
-        except InvalidError as fault:
-            self._source.skip_for(candidate.item.file, fault, candidate.item.line)
-            return None
-        return document
-
-    def _linked(self, candidate: Candidate, plain: Document, links: Links) -> Document:
-        try:
-            document = documents.build(self._source, self._format, candidate, links)
-            if document.data != plain.data:
-                self._check(candidate, document)
-        except InvalidError as fault:
-            why = fault.problems[0].message
-            self._change.notices.append(
-                f"The links of {candidate.id} stay as they were written: {why}"
-            )
-            return plain
         return document
 
     def _hand_off(self, candidate: Candidate, links: Links, replace: bool) -> bool:
@@ -329,13 +305,10 @@ class _Writer:
         label, slug = self._source.label(item.file), f"import-{candidate.key[:6]}"
         has_fields = bool(item.fields or item.tags)  # a brief would pass them on to every later one
         text = links.in_text(candidate, path)
-        try:
+        with self._source.skipping(item.file, item.line):
             id, kept = active_context.hand_off(self._change, text, label, slug, fact_id, has_fields)
-        except InvalidError as fault:
-            self._source.skip_for(candidate.item.file, fault, candidate.item.line)
-            return False
-        self._add(candidate, id, BRIEF.name, path)
-        if kept:
-            candidate.id, item.kind = fact_id, "fact"
-            self._change.notices.append(f"{label} is kept whole as {fact_id}.")
-        return kept
+            self._add(candidate, id, BRIEF.name, path)
+            if kept:
+                candidate.id, item.kind = fact_id, "fact"
+                self._change.notices.append(f"{label} is kept whole as {fact_id}.")
+        return bool(candidate.id)

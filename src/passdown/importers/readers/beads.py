@@ -65,37 +65,30 @@ def _plan(id: str, fields: dict[str, Any], tracker: str) -> dict[str, Any]:
     return plan
 
 
-def _issue(row: rows.Row) -> Item:
-    fields = {key: value for key, value in row.value.items() if key != "_type"}
-    tracker = "Seeds" if _is_from_seeds(fields) else "Beads"
+def _issue(item: Item) -> Item:
+    tracker = "Seeds" if _is_from_seeds(item.fields) else "Beads"
     if tracker == "Seeds":
-        renamed = {old: new for old, new in _FROM_SEEDS.items() if new not in fields}
-        fields = {renamed.get(key, key): value for key, value in fields.items()}
-    id, title = take(fields, "id"), one_line(take(fields, "title"))
-    is_decision = fields.get("issue_type") == "decision"
-    description = take(fields, "description")
-    parts = {} if is_decision else {"Outcome": f"{title}\n\n{description}"}
-    parts |= {heading: take(fields, key) for key, heading in _SECTIONS.items()}
+        renamed = {old: new for old, new in _FROM_SEEDS.items() if new not in item.fields}
+        item.fields = {renamed.get(key, key): value for key, value in item.fields.items()}
+    fields = item.fields
+    item.key = item.id = take(fields, "id")
+    item.title, description = one_line(take(fields, "title")), take(fields, "description")
+    if fields.get("issue_type") == "decision":
+        item.type, opening = "decision", markdown.contain(description or item.title, 0)
+    else:
+        item.kind, item.plan = "plan", _plan(item.id, fields, tracker)
+        opening = _section("Outcome", f"{item.title}\n\n{description}")
+    parts = {heading: take(fields, key) for key, heading in _SECTIONS.items()}
     parts["Comments"] = _comments(fields)
-    sections = [f"## {name}\n\n{markdown.nested(text)}" for name, text in parts.items() if text]
-    opening = [markdown.contain(description or title, 0)] if is_decision else []
-    return Item(
-        file=row.file,
-        line=row.line,
-        key=id,
-        content=row.value,
-        kind="fact" if is_decision else "plan",
-        id=id,
-        title=title,
-        body="\n\n".join([*opening, *sections]),
-        type="decision",
-        date=instant(fields.get("updated_at"), fields.get("created_at")),
-        author=text_of(fields.get("created_by")),
-        tags=take_all(fields, "labels"),
-        links=list(_links(fields)),
-        plan={} if is_decision else _plan(id, fields, tracker),
-        fields=fields,
-    )
+    item.body = "\n\n".join([opening, *(_section(*part) for part in parts.items() if part[1])])
+    item.date = instant(fields.get("updated_at"), fields.get("created_at"))
+    item.author = text_of(fields.get("created_by"))
+    item.tags, item.links = take_all(fields, "labels"), list(_links(fields))
+    return item
+
+
+def _section(heading: str, text: str) -> str:
+    return f"## {heading}\n\n{markdown.nested(text)}"
 
 
 def _is_tombstone(record: dict[str, Any]) -> bool:
@@ -106,11 +99,11 @@ def _changed_at(record: dict[str, Any]) -> str:
     return instant(*map(record.get, ("updated_at", "updatedAt", "created_at", "createdAt")))
 
 
-def _deletions(source: Source, issues: list[rows.Row]) -> dict[str, str]:
+def _deletions(source: Source, issues: list[Item]) -> dict[str, str]:
     """Map each deleted issue's id to when it went. An undated deletion counts as the latest."""
-    records = [row.value for row in issues if _is_tombstone(row.value)]
+    records = [row.fields for row in issues if _is_tombstone(row.fields)]
     if log := source.sibling(_DELETIONS):
-        records += [row.value for row in rows.rows(log)]
+        records += [row.fields for row in rows.rows(log)]
         source.skipped += [problem for problem in log.skipped if problem not in source.skipped]
     times = (
         (instant(*map(record.get, ("deleted_at", "ts", "updated_at"))) or "9999", record.get("id"))
@@ -123,27 +116,19 @@ def _read(source: Source) -> Iterator[Item]:
     issues = [row for row in rows.rows(source) if row.file != _DELETIONS]
     deleted = _deletions(source, issues)
     for row in issues:
-        file, line, record = row
-        type = record.get("_type", "issue")
-        needed = ("key", "value") if type == "memory" else ("id", "title")
-        deleted_at = deleted.get(text_of(record.get("id")))
-        if type not in ("issue", "memory"):
-            source.skip(file, line, "bad-record", "it is neither an issue nor a memory")
-        elif type == "issue" and (
-            _is_tombstone(record) or (deleted_at and deleted_at >= _changed_at(record))
-        ):
-            source.skip(file, line, "deleted", "the issue was deleted in its tracker")
-        elif missing := [key for key in needed if not text_of(record.get(key))]:
-            source.skip(file, line, "bad-record", f"it has no `{missing[0]}`")
-        elif type == "issue":
+        type = row.fields.pop("_type", "issue")
+        deleted_at = deleted.get(text_of(row.fields.get("id")))
+        if type == "memory":
+            if rows.is_complete(source, row, ("key", "value")):
+                row.id, row.body = take(row.fields, "key"), take(row.fields, "value")
+                row.key = f"memory {row.id}"
+                yield row
+        elif type != "issue":
+            source.skip(row.file, row.line, "bad-record", "it is neither an issue nor a memory")
+        elif _is_tombstone(row.fields) or (deleted_at and deleted_at >= _changed_at(row.fields)):
+            source.skip(row.file, row.line, "deleted", "the issue was deleted in its tracker")
+        elif rows.is_complete(source, row, ("id", "title")):
             yield _issue(row)
-        else:
-            fields = {key: value for key, value in record.items() if key != "_type"}
-            id, body = take(fields, "key"), take(fields, "value")
-            key = f"memory {id}"
-            yield Item(
-                file=file, line=line, key=key, content=record, id=id, body=body, fields=fields
-            )
 
 
 def _is_record(row: dict[str, Any]) -> bool:

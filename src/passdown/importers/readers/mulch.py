@@ -13,37 +13,27 @@ _COMMON = ("classification", "recorded_at", "status")
 
 
 def _read(source: Source) -> Iterator[Item]:
-    for file, line, record in rows.rows(source):
-        fields = dict(record)
-        id, type = take(fields, "id"), take(fields, "type")
-        title = take(fields, "title") or take(fields, "name")
+    for item in rows.rows(source):
+        fields = item.fields
+        item.id, item.type = take(fields, "id"), take(fields, "type")
+        item.title = take(fields, "title") or take(fields, "name")
         texts = [label + text for key, label in _TEXTS.items() if (text := take(fields, key))]
-        tags = [base_name(file), *take_all(fields, "tags")]
-        files = [*take_all(fields, "files"), *take_all(fields, "dir_anchors")]
-        links = [Link(key, n) for key in ("relates_to", SUPERSEDES) for n in take_all(fields, key)]
+        item.tags = list(dict.fromkeys([base_name(item.file), *take_all(fields, "tags")]))
+        item.files = [*take_all(fields, "files"), *take_all(fields, "dir_anchors")]
+        for relation in ("relates_to", SUPERSEDES):
+            item.links += [Link(relation, target) for target in take_all(fields, relation)]
         # A custom type may keep its text under any name.
         own = (f"{k}: {text_of(v)}" for k, v in fields.items() if text_of(v) and k not in _COMMON)
-        body = "\n\n".join(texts or own) or title
-        if not type or not body:
-            source.skip(file, line, "bad-record", f"it has no {'text' if type else '`type`'}")
-            continue
-        yield Item(
-            file=file,
-            line=line,
-            # Mulch derives an id from the name, so unnamed records share one.
-            key=f"{id or title or body} {text_of(fields.get('recorded_at'))}",
-            content=record,
-            id=id,
-            title=title,
-            body=body,
-            type=type,
-            status=statuses.read(text_of(fields.get("status"))).status,
-            date=instant(fields.get("recorded_at")),
-            tags=list(dict.fromkeys(tags)),
-            files=files,
-            links=links,
-            fields=fields,
-        )
+        item.body = "\n\n".join(texts or own) or item.title
+        # Mulch derives an id from the name, so unnamed records share one.
+        item.key = f"{item.id or item.title or item.body} {text_of(fields.get('recorded_at'))}"
+        item.status = statuses.read(text_of(fields.get("status"))).status
+        item.date = instant(fields.get("recorded_at"))
+        if item.type and item.body:
+            yield item
+        else:
+            lacking = "text" if item.type else "`type`"
+            source.skip(item.file, item.line, "bad-record", f"it has no {lacking}")
 
 
 def _is_record(row: dict[str, Any]) -> bool:

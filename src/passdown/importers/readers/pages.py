@@ -7,7 +7,6 @@ from typing import Any
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
-from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line, trim, with_newline
 from passdown.importers.item import (
     SUPERSEDED_BY,
@@ -47,35 +46,21 @@ def is_index(name: str) -> bool:
     return base_name(name).lower() in ("readme", "index", "log")
 
 
-def _load(source: Source, name: str, mend: Mend | None) -> Document:
-    page = Document(name, source.read(name))
-    page = mend(page) if mend else page
-    _ = page.fields  # raises here for a file that cannot be used
-    return page
-
-
-def pages(source: Source, mend: Mend | None = None) -> Iterator[Document]:
+def pages(source: Source, mend: Mend = lambda page: page) -> Iterator[Document]:
     for name in source.files(ENDINGS):
-        try:
-            page = _load(source, name, mend)
-        except InvalidError as fault:
-            source.skip_for(name, fault)
-            continue
-        if page.fields or page.body.strip():
-            yield page
-        else:
-            source.skip(name, 1, "empty", "the file is empty")
+        with source.skipping(name):
+            page = mend(Document(name, source.read(name)))
+            if page.fields or page.body.strip():
+                yield page
+            else:
+                source.skip(name, 1, "empty", "the file is empty")
 
 
-def most_pages(source: Source, test: Test, mend: Mend | None = None) -> bool:
+def most_pages(source: Source, test: Test, mend: Mend = lambda page: page) -> bool:
     """Tell whether more than half of a sample of the readable files pass."""
     names = [n for n in source.files(ENDINGS) if n.lower().endswith(ENDINGS) and not is_index(n)]
-    results = []
-    for name in names[:: len(names) // _SAMPLE + 1]:
-        try:
-            results.append(bool(test(_load(source, name, mend))))
-        except InvalidError:
-            continue
+    sample = source.only(names[:: len(names) // _SAMPLE + 1])
+    results = [bool(test(page)) for page in pages(sample, mend)]
     return 2 * sum(results) > len(results)
 
 

@@ -100,13 +100,7 @@ class RuleSource(Source):
 
     def recognised(self) -> list[str]:
         """List the files that their place or ending shows to be rule files."""
-        return [name for name in self.files(("",)) if self._found(name) or name.endswith(_ATTACHED)]
-
-    def only_recognised(self) -> "RuleSource":
-        """Give the source without the pages that merely lie beside its rule files."""
-        source = RuleSource(self.store, self.location, self.shown)
-        source.leave(set(source.files(("",))) - set(self.recognised()))
-        return source
+        return [name for name in self.files() if self._found(name) or name.endswith(_ATTACHED)]
 
     def dialect(self, name: str) -> Dialect:
         """Return the file's dialect. Out of its usual place, any client's fields are understood."""

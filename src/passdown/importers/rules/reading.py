@@ -72,8 +72,6 @@ def _rule(page: Document, header: Header, title: str, piece: Piece | None) -> Ru
     return Rule(
         file=page.path,
         line=piece.line + 1 if piece else 1,
-        key="",
-        content=None,
         title=title,
         name=body[:200] if piece else title,
         body=body,
@@ -106,18 +104,14 @@ def _name_includes(source: RuleSource, name: str, text: str) -> None:
     here = join(source.in_repository or "", name)
     for target in _includes(text) if source.in_repository is not None else ():
         path = posixpath.normpath(posixpath.join(posixpath.dirname(here), target))
-        is_read = path in map(source.label, source.files(FORMAT.endings))
+        is_read = path in map(source.label, source.files())
         if path.endswith((".md", ".mdc")) and source.store.tree.is_file(path) and not is_read:
             command = import_command(path)
             source.notice(f"{source.label(name)} brings in {path}. To import that too: {command}")
 
 
-def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
-    page, dialect = _page(source, name), source.dialect(name)
-    header = read_header(page, dialect, source.governed(name))
-    if header.excluded - {_REVIEWER}:
-        source.skip(name, 1, "review", "`excludeAgent` keeps it from coding agents")
-        return
+def _rules_in(source: RuleSource, name: str, page: Document, header: Header) -> Iterator[Rule]:
+    dialect = source.dialect(name)
     may_cut = dialect.has_hooks and source.in_repository is not None and not header.doubts
     may_cut = may_cut and (not dialect.is_reviewers or _REVIEWER in header.excluded)
     _name_includes(source, name, page.body)
@@ -145,35 +139,33 @@ def _rules_in(source: RuleSource, name: str) -> Iterator[Rule]:
         yield rule
 
 
-def _is_only_ours(source: Source, name: str) -> bool:
-    """Tell whether the file has nothing but what `init` and `setup` wrote."""
-    try:
-        return bool(re.fullmatch(r"(\s*+<!--\s*+-->)++\s*", _page(source, name).text))
-    except InvalidError:
-        return False
+def _read_file(source: RuleSource, name: str) -> list[Rule]:
+    page, found = _page(source, name), list[Rule]()
+    header = read_header(page, source.dialect(name), source.governed(name))
+    is_only_ours = re.fullmatch(r"(\s*+<!--\s*+-->)++\s*", page.text)  # from `init` and `setup`
+    if header.excluded - {_REVIEWER}:
+        source.skip(name, 1, "review", "`excludeAgent` keeps it from coding agents")
+    elif not (source.is_folder and is_only_ours):
+        found += _rules_in(source, name, page, header)
+        if not found:
+            source.skip(name, 1, "empty", "it holds no rules of its own")
+    source.was_read.add(source.stored_name(name))
+    return found
 
 
 def read(given: Source) -> Iterator[Rule]:
-    source = narrowed(given)
+    source, found = narrowed(given), list[Rule]()
+    for name in source.files():
+        with source.skipping(name):
+            found += _read_file(source, name)
     rules: dict[str, Rule] = {}
-    for name in source.files(FORMAT.endings):
-        before = len(source.skipped)
-        try:
-            found = list(_rules_in(source, name))
-        except InvalidError as fault:
-            source.skip_for(name, fault)
-            continue
-        source.was_read.add(source.stored_name(name))
-        is_listed = len(source.skipped) > before
-        if not (found or is_listed or (source.is_folder and _is_only_ours(source, name))):
-            source.skip(name, 1, "empty", "it holds no rules of its own")
-        for rule in found:
-            if (first := rules.setdefault(rule.origin["rule"], rule)) is not rule:
-                first.passages += rule.passages
-                scopes = (each.fields.get("scope", []) for each in (first, rule))
-                widest = max(scopes, key=len)
-                first.fields |= rule.fields | ({"scope": widest} if widest else {})
-                first.is_always |= rule.is_always
+    for rule in found:
+        if (first := rules.setdefault(rule.origin["rule"], rule)) is not rule:
+            first.passages += rule.passages
+            scopes = (each.fields.get("scope", []) for each in (first, rule))
+            widest = max(scopes, key=len)
+            first.fields |= rule.fields | ({"scope": widest} if widest else {})
+            first.is_always |= rule.is_always
     for rule in rules.values():
         rule.origin["files"] = sorted({passage.file for passage in rule.passages})
     if manual := [source.label(rule.file) for rule in rules.values() if rule.status]:
@@ -184,19 +176,8 @@ def read(given: Source) -> Iterator[Rule]:
     return iter(rules.values())
 
 
-def pointer(source: Source) -> str:
-    """Word a hint for someone who imports rule files in another format, or return nothing."""
-    names = (name for name in narrowed(source).recognised() if not _is_only_ours(source, name))
-    if not (first := next(names, "")):
-        return ""
-    return (
-        f"{source.label(first)} is a rule file. To split such files by section and make scopes of "
-        f"their globs: {import_command(source.shown)}"
-    )
-
-
 def _has_rules(source: Source) -> bool:
     return bool(narrowed(source).recognised())
 
 
-FORMAT = Format("rules", "rule files", ("",), (), _has_rules, read, narrowed)
+FORMAT = Format("rules", "rule files", ("",), (), _has_rules, read)

@@ -141,11 +141,7 @@ class Update:
             for record in self._live
             if record.recallable and not is_edited(record)
         }
-        new = (
-            candidate.item
-            for candidate in candidates
-            if candidate.new and candidate.id and not candidate.item.status
-        )
+        new = (each.item for each in candidates if each.new and each.id and not each.item.status)
         facts |= {item.origin["rule"]: item.fields for item in new}
         spans: dict[str, list[range]] = defaultdict(list)
         needed = set()

@@ -60,9 +60,8 @@ def _detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
     if name or found.endings != ENDINGS or not (names := rule_files.recognised()):
         return [(found, inner)]
     others = inner.only(sorted({*inner.files()} - {*names}))
-    return [(found, others)] * bool(others.files(ENDINGS)) + [
-        (rules.FORMAT, rule_files.only(names))
-    ]
+    pages = [(found, others)] if others.files(ENDINGS) else []
+    return [*pages, (rules.FORMAT, rule_files.only(names))]
 
 
 def _one(source: Source, name: str | None) -> tuple[Format, Source]:

@@ -30,7 +30,7 @@ from passdown.importers.item import Format, Item
 from passdown.importers.readers import FORMATS
 from passdown.importers.readers.pages import ENDINGS
 from passdown.importers.rules import reading as rules
-from passdown.importers.rules.dialects import RuleSource, narrowed
+from passdown.importers.rules.reading import RuleSource, narrowed
 from passdown.importers.rules.updating import Outcome, Update
 from passdown.importers.source import Source, open_source
 from passdown.kinds.facts.writing import retire

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from passdown.importers.candidates import NEAR, NEAR_IN_SECTION, Candidate, shared, words_of
 from passdown.importers.item import Item
-from passdown.importers.rules.dialects import RuleSource
-from passdown.importers.rules.reading import Rule
+from passdown.importers.rules.reading import Rule, RuleSource
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.stamping import inherit
 from passdown.kinds.facts.writing import read_fact, retire

@@ -30,7 +30,7 @@ class CorpusKind(Kind):
     def private_records(self, store: Store) -> Iterable[Record]:
         if not _is_shown(store):
             return ()
-        from passdown.kinds.corpus.recall import mirror_records
+        from passdown.kinds.corpus.mirror import mirror_records
 
         return mirror_records(store, self.name)
 
@@ -40,6 +40,6 @@ class CorpusKind(Kind):
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not _is_shown(store):
             return ()
-        from passdown.kinds.corpus.recall import mirror_parts
+        from passdown.kinds.corpus.mirror import mirror_parts
 
         return mirror_parts()

@@ -13,7 +13,7 @@ from passdown.formats import times
 from passdown.formats.document import Document
 from passdown.formats.names import blob_id
 from passdown.formats.problems import InvalidError, NotFoundError, RemoteError
-from passdown.kinds.corpus import metadata, recall
+from passdown.kinds.corpus import metadata
 from passdown.kinds.corpus.layout import PATH, REPOSITORY
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes.git_url import GitUrl, without_credentials
@@ -127,7 +127,6 @@ class Sync(ExitStack):
             remote=self.name,
             address=address,
             synced=self.now,
-            summary=recall.summary(document),
         )
         if kept:
             send = self.command("set", "--file", kept)

@@ -127,14 +127,14 @@ def state(store: Store, path: str, data: bytes, pieces: Sequence[Watch]) -> list
 
 def _once_a_version(
     store: Store, path: str, commit: str, name: str, ask: Callable[[bytes], Value]
-) -> Value:
-    """Ask about a file in a commit, or else as it is now, and keep the answer."""
+) -> Value | None:
+    """Ask about a file in a commit, or else as it is now if it is there, and keep the answer."""
 
     def answer() -> Value:
         return ask(moves.at(store, commit, path) if commit else moves.read(store, path))
 
     content = commit or content_hash(store, path)
-    return store.index.cached(f"{name} {commit}:{path}", str(content), answer)
+    return store.index.cached(f"{name} {commit}:{path}", content, answer) if content else None
 
 
 def parts(store: Store, path: str, commit: str = "") -> dict[str, tuple[str, Any]]:
@@ -146,7 +146,7 @@ def parts(store: Store, path: str, commit: str = "") -> dict[str, tuple[str, Any
 
             return {name: (p.hash, p.spans) for name, p in outline_of(path, data).parts.items()}
 
-    return _once_a_version(store, path, commit, "parts", parse)
+    return _once_a_version(store, path, commit, "parts", parse) or {}
 
 
 def has_part(store: Store, path: str, piece: Watch, commit: str = "") -> bool:
@@ -156,14 +156,13 @@ def has_part(store: Store, path: str, piece: Watch, commit: str = "") -> bool:
 
 def _states(store: Store, path: str, pieces: Sequence[Watch], commit: str = "") -> list[str]:
     """As `state`, for a file as it is now or in a commit."""
-    if not (commit or content_hash(store, path)):
-        return [""] * len(pieces)
     if pieces and language_of(path) and all(piece.how == PART for piece in pieces):
         known = parts(store, path, commit)  # one parse serves every fact
         if all(piece.name in known for piece in pieces):
             return [known[piece.name][0] for piece in pieces]
     name = f"states {hash_of(map(str, pieces))}"
-    return _once_a_version(store, path, commit, name, lambda data: state(store, path, data, pieces))
+    states = _once_a_version(store, path, commit, name, partial(state, store, path, pieces=pieces))
+    return states or [""] * len(pieces)
 
 
 def _absent(store: Store, path: str, pieces: Sequence[Watch]) -> list[Watch]:

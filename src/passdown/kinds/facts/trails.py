@@ -65,7 +65,7 @@ def _lost(store: Store, path: str, watched: list[_Watched]) -> list[_Watched]:
     with suppress(moves.TooLargeError):
         content = any(each.name for each in watched) and sources.content_hash(store, path)
         doubted = [each for each in watched if each.name and each.sha256 != content]
-        parts = sources.parts(store, path) if doubted and content else {}
+        parts = sources.parts(store, path) if doubted else {}
         return [each for each in doubted if each.name not in parts]
     return []
 

@@ -103,14 +103,18 @@ def test_verifying_several_names_the_one_that_stays_stale(repo, page, edit):
     repo.write("CLAUDE.md", "# Rules\n\n- Ship on Mondays.\n")
     for text in ("Prices are due.", "Keys rotate."):
         repo.memory.remember(text, stale_after="1d")
+    repo.write("gone.md", "Soon gone.\n")
+    repo.memory.remember("It is in a file.", sources=["gone.md"])
+    (repo.root / "gone.md").unlink()
     repo.wait(days=2)
     edit("facts.html?state=stale")
     page.get_by_label("Select: Prices").check()
     button(page, "Select all").click()
     button(page, "Verify").click()
-    said(page).to_contain_text("Verified 2 of 3")
+    said(page).to_contain_text("Verified 2 of 4")
+    said(page).to_contain_text("cannot be verified, because gone.md is gone")
     said(page).to_contain_text("“Rules” stays stale: its rule file has reworded")
-    expect(names(page)).to_have_count(1)
+    expect(names(page)).to_have_count(2)
 
 
 def test_an_edit_shows_its_words_and_fields_and_approving_leads_to_the_fact(repo, page, edit):
@@ -180,7 +184,7 @@ def test_suggestions_are_accepted_or_dismissed_and_a_lesson_gets_a_chart(repo, h
     assert "Cargo has no --fast." in hook("c", "guard", NO_FLAG[0])
     hook("c", "tool", *NO_FLAG)
     page.get_by_role("link", name="Usage").click()
-    expect(page.locator(".reading")).to_have_text("1failure since, 2 before")
+    expect(page.locator(".reading")).to_have_text("1since, 2 before")
     for style, number in (("before", 2), ("kept", 1), ("after", 1)):
         expect(page.locator(f".point.{style}")).to_have_count(number)
     expect(page.locator("tbody tr").first.locator(".right")).to_have_text([*"10010"])

@@ -111,20 +111,20 @@ def _browse(url: str) -> None:
 
 def _serve(session: Session, port: int | None, browse: bool, edit: bool) -> None:
     from passdown.web.editing import Editor
-    from passdown.web.server import Addresses, serve
+    from passdown.web.server import serve
 
     memory = session.open()
     editor = Editor(memory) if edit else None
 
-    def ready(addresses: Addresses) -> None:
-        data, power = {"url": addresses.reading, "root": memory.root}, "read the memory"
+    def ready(reading: str, whole: str, single_use: str) -> None:
+        data, power = {"url": reading, "root": memory.root}, "read the memory"
         if editor:
-            data["edit_url"], power = addresses.whole, f"write as {editor.person}"
+            data["edit_url"], power = whole, f"write as {editor.person}"
         advice = f"Whoever has this address can {power}. Press Ctrl-C to stop."
-        session.reply(data, f"Serving {memory.root} at {addresses.whole}\n{advice}")
+        session.reply(data, f"Serving {memory.root} at {whole}\n{advice}")
         sys.stdout.flush()
         if browse:
-            _browse(addresses.single_use)
+            _browse(single_use)  # other users can read a browser's command line
 
     serve(memory, port, ready, editor)
 

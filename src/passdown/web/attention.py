@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import zip_longest
-from typing import NamedTuple
 
 from passdown.formats import names
 from passdown.formats.problems import Problem, errors_in
@@ -21,27 +20,20 @@ _MOST_FINDINGS, _SHOWN_FINDINGS = 100, 15
 _MOST_TIDIED_UNASKED = 300  # records; `tidy` takes about a millisecond for each
 
 
-class Waiting(NamedTuple):
-    """A topic of `status`, with the item behind each of its lines that has one."""
-
-    topic: Topic
-    lines: list[tuple[str, Item | None]]
-
-
 class Attention:
     def __init__(self, snapshot: Snapshot, features: Sequence[Pages]) -> None:
         self._snapshot = snapshot
         self._drawn = {*_AMONG_PROBLEMS, *(name for own in features for name in own.topics)}
 
     @cached_property
-    def queue(self) -> list[Waiting]:
-        """List the topics that wait for a person, less those that have a panel of their own."""
+    def queue(self) -> list[tuple[Topic, list[tuple[str, Item | None]]]]:
+        """List the waiting topics that have no panel of their own, with each line's item."""
         snapshot, found = self._snapshot, []
         for topic in snapshot.memory.status().waiting:
             pairs = zip_longest(topic.items, topic.ids[: len(topic.items)])
             lines = [(text, snapshot.find(id) if id else None) for text, id in pairs]
             lines = [(text, item) for text, item in lines if item or not snapshot.withheld]
-            found += [Waiting(topic, lines)] if lines and topic.name not in self._drawn else []
+            found += [(topic, lines)] if lines and topic.name not in self._drawn else []
         return found
 
     @property
@@ -73,7 +65,7 @@ class Attention:
             for place in (place for _, place in store.places if place.holds(problem.path)):
                 name = problem.path.removeprefix(place.folder).lstrip("/").removesuffix(".md")
                 url = url_of(name, store.name)
-                if not (self._snapshot.item(url) or store.index.at(problem.path)):
+                if url not in self._snapshot.by_url and not store.index.at(problem.path):
                     found[url] = problem
                 break
         return found

@@ -65,7 +65,6 @@ def environment(public: bool, editing: bool = False) -> jinja2.Environment:
             for section in (_WRITES, _FINDING[public], *sections)
             for name in section.tabs
         },
-        "nouns": [noun for _, noun in sorted(pair for each in every for pair in each.nouns)],
         "hidden_fields": [field for each in every for field in each.hidden_fields],
     }
     return found

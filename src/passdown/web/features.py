@@ -4,26 +4,27 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from passdown.memory import Memory
-from passdown.services.pages.declare import ALONE, Action, Field, Form, List, Pages, Section, by_tag
+from passdown.services.pages.declare import Action, Field, List, Pages, Section, by_tag
 from passdown.services.pages.display import words
 from passdown.services.pages.item import Item
-from passdown.store.change import Written
-from passdown.store.operations.declare import Api
 from passdown.store.operations.features import Installed, installed
 
 _OWN_PAGES = ("problems", "usage", "writes")
-
-
-def _import(api: Api, _: Sequence[str], form: Form) -> Written:
-    return Memory(api).import_(form.now["path"], format=form.now["format"] or None)
-
-
-_SOURCE = Field("path", "File or folder", required=True), Field("format", "", "hidden")
 _OWN_ACTIONS = (
-    Action("dismiss", "Dismiss", "Dismissed", lambda api, keys, _: Memory(api).dismiss(keys)),
-    Action("decline", "Dismiss", "Dismissed", lambda api, ids, _: Memory(api).suggest(dismiss=ids)),
-    Action("import", "Import", "Imported:", _import, takes=ALONE, fields=_SOURCE),
-)
+    Action(
+        "dismiss", "Dismiss", "Dismissed",
+        lambda api, key, _: Memory(api).dismiss(key), several=True,
+    ),
+    Action(
+        "decline", "Dismiss", "Dismissed",
+        lambda api, key, _: Memory(api).suggest(dismiss=key), several=True,
+    ),
+    Action(
+        "import", "Import", "Imported:",
+        lambda m, _, form: Memory(m).import_(form.now["path"], format=form.now["format"] or None),
+        fields=[Field("path", "File or folder", required=True), Field("format", "", "hidden")],
+    ),
+)  # fmt: skip
 
 
 @cache

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from passdown.formats import secrets
-from passdown.services.api import Services
 from passdown.services.pages.declare import List, by_noun, by_tag
 from passdown.services.pages.item import Item
 from passdown.services.pages.snapshot import Snapshot
@@ -120,7 +119,7 @@ def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
     narrowed = any(name not in ("kind", "tag") for name in chosen)
     enough = asked.shown * len(rows) // max(len(kept), 1) + _SPARE_HITS
     limit = max(asked.shown, min(enough, _MOST_FILTERED_HITS) if narrowed else 0)
-    library = snapshot.api(Services)
+    library = snapshot.memory
     replies = [
         library.search(
             asked.query, limit, kind=kind, tag=chosen.get("tag"), all=retired, semantic=False

@@ -3,19 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import chain
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from passdown.clients.protocols import PROTOCOLS
 from passdown.formats import secrets
 from passdown.formats.problems import PassdownError, Problem, warning
 from passdown.memory import Memory
-from passdown.services.api import Services
 from passdown.services.history.history import logged
 from passdown.services.history.timeline import Timeline
 from passdown.services.pages.declare import List, Page, Pages, Section
@@ -25,7 +23,7 @@ from passdown.store.index.records import Record
 from passdown.store.operations.declare import context_of
 from passdown.store.operations.features import Installed
 from passdown.store.store import Store
-from passdown.web import history, hook_preview, lists, usage
+from passdown.web import history, lists, told
 from passdown.web.attention import Attention
 from passdown.web.drawing import ASSETS, asset, environment
 from passdown.web.features import declared, item_class
@@ -38,25 +36,13 @@ Query = Sequence[tuple[str, str]]
 
 
 class Paging(NamedTuple):
-    stem: str
+    """Where a page stands among those of its rows. Its `number` counts from 0."""
+
+    urls: Sequence[str]
     number: int
-    size: int
+    start: int
+    end: int
     total: int
-
-    @property
-    def last(self) -> int:
-        return max(-(-self.total // self.size), 1)
-
-    @property
-    def start(self) -> int:
-        return (self.number - 1) * self.size
-
-    @property
-    def end(self) -> int:
-        return min(self.start + self.size, self.total)
-
-    def url(self, number: int) -> str:
-        return f"{self.stem}.html" if number == 1 else f"{self.stem}~{number}.html"
 
 
 def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
@@ -68,20 +54,13 @@ def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
 class Site:
     """Draws the pages of one snapshot. `person` is who may act on them."""
 
-    def __init__(
-        self,
-        memory: Memory,
-        public: bool,
-        version: str = "",
-        person: str = "",
-        store: Store | None = None,
-    ) -> None:
+    def __init__(self, memory: Memory, public: bool, version: str = "", person: str = "") -> None:
         features, broken = declared()
         self.warnings: list[Problem] = []
         for feature, fault in broken:
             self._warn(feature, fault)
         self._owners = {kind.name: each for each in features for kind in each.manifest.kinds}
-        store = store or Store(context_of(memory))
+        store = Store(context_of(memory))
         self.snapshot = Snapshot(store, public, self._item)
         self.version = version
         self.features = {feature: Pages(self.snapshot) for feature in features}
@@ -90,7 +69,6 @@ class Site:
                 self.features[feature] = pages(self.snapshot)
         self.environment = environment(public, bool(person))
         self.attention = Attention(self.snapshot, [*self.features.values()])
-        self._lists = [SEARCH, *(each for own in self.features.values() for each in own.lists)]
         name = store.name.capitalize() or os.path.basename(store.tree.root)
         self._shared = {"name": name, "version": version, "site": self, "memory": self.snapshot}
         self._shared |= {"person": person}
@@ -102,12 +80,12 @@ class Site:
         self.warnings += [found] * (found not in self.warnings)
 
     @contextmanager
-    def _guarded(self, feature: Installed) -> Iterator[None]:
+    def _guarded(self, feature: Installed | None) -> Iterator[None]:
         """Turn a bug in another package's pages into a warning."""
         try:
             yield
         except Exception as fault:
-            if feature.is_bundled:
+            if not feature or feature.is_bundled:
                 raise
             self._warn(feature, fault)
 
@@ -122,13 +100,13 @@ class Site:
                 return item
         return Item(record, store)
 
-    def _or_plain(self, feature: Installed, path: str, route: Route) -> str:
+    def _or_plain(self, feature: Installed | None, path: str, route: Route) -> str:
         """Draw a feature's page. Where that fails, draw the plain record or say what broke."""
         with self._guarded(feature):
             return route()
-        if item := self.snapshot.item(path):
+        if item := self.snapshot.by_url.get(path):
             return self.draw("record.html", path, item=item, own=Pages(self.snapshot))
-        fault = PassdownError(f"The kind {feature.name} is broken.", "Now says how.")
+        fault = PassdownError("Its kind is broken.", "Now says how.")
         page = self.draw("notice.html", path, title="This page cannot be drawn", fault=fault)
         return page if path.endswith(".html") else ""
 
@@ -141,7 +119,8 @@ class Site:
         """Name the page that a section opens in the navigation, or nothing if it is unlisted."""
         if section.always:
             return next(iter(section.tabs))
-        filled = (e.name for e in self._lists if self.snapshot.kinds & {*e.kinds})
+        every = (each for own in self.features.values() for each in own.lists)
+        filled = (each.name for each in every if self.snapshot.kinds & {*each.kinds})
         return next((name for name in filled if name in section.tabs), "")
 
     def blocks(self, place: str, *arguments: object) -> Markup:
@@ -157,48 +136,54 @@ class Site:
 
     @cached_property
     def routes(self) -> dict[str, Route]:
-        """Map every file of the site to its route. Now is last, to have all the warnings."""
-        records = (pair for item in self.snapshot.items for pair in self._record_routes(item))
-        counts = () if self.snapshot.public else self._paged(usage.page(self.snapshot))
-        features = self._list_routes(SEARCH), self._feature_routes(with_lists=True), counts
-        others = self._history_routes(), self._broken_routes(), records, self._common_routes()
-        return dict(chain(*features, *others))
+        """Map every file of the site to its route."""
+        return dict(self._routes("", ()))
 
     def route(self, path: str, query: Query = ()) -> Route | None:
-        """Find the route of one served file, without listing them all."""
-        first = re.sub(r"~\d+\.html$", ".html", path)
-        if item := self.snapshot.item(first):
-            return dict(self._record_routes(item)).get(path)
-        if path.startswith("records/"):
-            return partial(self._broken, path) if self.attention.broken_at(path) else None
-        if path == "recall.html":
-            return partial(self._recall, dict(query))
-        if first == "usage.html":
-            return dict(self._paged(usage.page(self.snapshot))).get(path)
-        if written := re.fullmatch(r"writes/(\w+)\.html", path):
-            return partial(self._write, written[1])
-        for each in (each for each in self._lists if first == f"{each.name}.html"):
-            return dict(self._list_routes(each, Asked.of(each, query))).get(path)
-        every = chain(self._common_routes(), self._history_routes(), self._feature_routes())
-        return next((route for at, route in every if at == path), None)
+        """Find the route of one served file."""
+        return next((route for at, route in self._routes(path, query) if at == path), None)
 
-    def _feature_routes(self, with_lists: bool = False) -> Iterator[tuple[str, Route]]:
-        for feature, own in self.features.items():
+    def _routes(self, wanted: str, query: Query) -> Iterator[tuple[str, Route]]:
+        """Yield the site's routes. Where one file is `wanted`, do no work for the others."""
+        snapshot, first = self.snapshot, re.sub(r"~\d+\.html$", ".html", wanted)
+
+        def is_wanted(*starts: str) -> bool:
+            return not wanted or first.startswith(starts)
+
+        for item in filter(None, [snapshot.by_url.get(first)]) if wanted else snapshot.items:
+            yield from self._record_routes(item)
+        for path in [wanted] if wanted else self.attention.broken:
+            if is_wanted("records/") and (problem := self.attention.broken_at(path)):
+                yield path, partial(self.draw, "broken.html", path, problem=problem)
+        if is_wanted("search."):
+            yield from self._list_routes(SEARCH, Asked.of(SEARCH, query))
+        if written := re.fullmatch(r"writes/(\w+)\.html", wanted):
+            yield wanted, partial(self._write, written[1])
+        if is_wanted("writes", "history/", "data/writes"):
+            yield from self._history_routes()
+        if is_wanted("recall.") and not snapshot.public:
+            yield from self._paged(told.recall_page(snapshot, dict(query)))
+        if is_wanted("usage.") and not snapshot.public:
+            yield from self._paged(told.usage_page(snapshot))
+        if is_wanted("problems."):
+            yield from self._paged(Page("problems", "problems.html", snapshot.problems))
+        yield from ((name, partial(asset, name)) for name in ASSETS)
+        for name in ("review.html", "tidy.html"):
+            yield name, partial(self.draw, "review.html", name, here="review")
+        for feature, own in self.features.items() if wanted != "index.html" else ():
             with self._guarded(feature):
-                for path, route in self._of(own, with_lists):
+                for each in (each for each in own.lists if is_wanted(f"{each.name}.html")):
+                    yield from self._list_routes(each, Asked.of(each, query))
+                for page in own.routes():
+                    yield from self._paged(page, feature, own=own)
+                for path, route in starmap(_script, own.data().items()):
                     yield path, partial(self._or_plain, feature, path, route)
+        yield "index.html", partial(self.draw, "now.html", "index.html")  # last, for all warnings
 
-    def _of(self, own: Pages, with_lists: bool) -> Iterator[tuple[str, Route]]:
-        for each in own.lists if with_lists else ():  # a list reads all its records
-            yield from self._list_routes(each)
-        for page in own.routes():
-            yield from self._paged(page, own=own)
-        yield from (_script(name, value) for name, value in own.data().items())
-
-    def _list_routes(self, each: List, asked: Asked | None = None) -> Iterator[tuple[str, Route]]:
+    def _list_routes(self, each: List, asked: Asked) -> Iterator[tuple[str, Route]]:
         if each.name not in self._tables:
             self._tables[each.name] = lists.table(each, self.snapshot)
-        table, asked = self._tables[each.name], asked or Asked()
+        table = self._tables[each.name]
         is_asked = asked.query or asked.filters
         found = lists.find(each, table, asked, self.snapshot) if is_asked else None
         urls = [] if each is SEARCH else table.urls
@@ -217,58 +202,26 @@ class Site:
         for write in () if memory.public else memory.writes:
             yield f"writes/{write.id}.html", partial(self._write, write.id)
 
-    def _broken_routes(self) -> Iterator[tuple[str, Route]]:
-        return ((path, partial(self._broken, path)) for path in self.attention.broken)
-
-    def _common_routes(self) -> Iterator[tuple[str, Route]]:
-        yield from ((name, partial(asset, name)) for name in ASSETS)
-        if not self.snapshot.public:
-            yield "recall.html", partial(self._recall, {})
-        yield "review.html", partial(self.draw, "review.html", "review.html")
-        yield "tidy.html", partial(self.draw, "review.html", "tidy.html", here="review")
-        yield from self._paged(Page("problems", "problems.html", self.snapshot.problems))
-        yield "index.html", partial(self.draw, "now.html", "index.html")
-
     def _record_routes(self, item: Item) -> Iterator[tuple[str, Route]]:
-        if feature := self._owners.get(item.record.kind):
-            own = self.features[feature]
+        feature, name = self._owners.get(item.record.kind), item.url.removesuffix(".html")
+        page, own = Page(name, "record.html"), Pages(self.snapshot)
+        if feature:
             with self._guarded(feature):
-                page = Page(item.url.removesuffix(".html"), item.template, own.rows(item))
-                for path, route in self._paged(page, item=item, own=own):
-                    yield path, partial(self._or_plain, feature, path, route)
-                return
-        plain = Pages(self.snapshot)
-        yield item.url, partial(self.draw, "record.html", item.url, item=item, own=plain)
+                rows = self.features[feature].rows(item)
+                page, own = Page(name, item.template, rows), self.features[feature]
+        return self._paged(page, feature, item=item, own=own)
 
-    def _paged(self, page: Page, **values: Any) -> Iterator[tuple[str, Route]]:
-        first = Paging(page.name, 1, page.size, len(page.rows))
-        for paging in (first._replace(number=number) for number in range(1, first.last + 1)):
-            path, rows = paging.url(paging.number), page.rows[paging.start : paging.end]
+    def _paged(
+        self, page: Page, feature: Installed | None = None, **values: Any
+    ) -> Iterator[tuple[str, Route]]:
+        starts = range(0, len(page.rows) or 1, page.size)
+        urls = [f"{page.name}{f'~{n + 1}' if n else ''}.html" for n in range(len(starts))]
+        for number, (path, start) in enumerate(zip(urls, starts, strict=True)):
+            rows = page.rows[start : start + page.size]
+            paging = Paging(urls, number, start, start + len(rows), len(page.rows))
             shown = {**page.values, **values, "rows": rows, "paging": paging}
-            yield path, partial(self.draw, page.template, path, **shown)
-
-    def _recall(self, asked: Mapping[str, str]) -> str:
-        """Draw what the hooks would tell an agent, and why `recall` chooses as it does."""
-        text, path, command = (asked.get(name, "").strip() for name in ("q", "path", "command"))
-        if "path" not in asked and re.fullmatch(r"\S*[/\\.]\S+|\S+/", text):  # Now has one box
-            text, path = "", text
-        client = asked["client"] if asked.get("client") in PROTOCOLS else "claude"
-        told = hook_preview.told(self.snapshot.store.context, client, text, path, command)
-        library, files = self.snapshot.api(Services), [path] if path else []
-        reasons = [
-            (item, reason, any(f"[{reason.id}" in said for said in told.values()))
-            for reason in library.explain_recall(text, files)
-            for item in self.snapshot.with_id(reason.id)[:1]
-        ]
-        values = {"text": text, "file": path, "command": command, "told": told, "reasons": reasons}
-        values |= {"client": client, "clients": PROTOCOLS}
-        values |= {"notices": library.recall("", files).notices}
-        return self.draw("recall.html", "recall.html", **values)
-
-    def _broken(self, path: str) -> str:
-        problem = self.attention.broken_at(path)
-        lines = self.attention.lines_around(problem) if problem else []
-        return self.draw("broken.html", path, problem=problem, lines=lines)
+            route = partial(self.draw, page.template, path, **shown)
+            yield path, partial(self._or_plain, feature, path, route)
 
     def _write(self, id: str) -> str:
         timeline = Timeline(self.snapshot.store)

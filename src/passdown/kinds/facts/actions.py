@@ -1,13 +1,12 @@
 """What a person may do to facts with `view --edit`: each form, and the operation that it calls."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from passdown.formats.problems import UsageError
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.facts.reading import KIND, request_of
 from passdown.services.api import Services
-from passdown.services.pages.declare import ALONE, EACH, Action, Field, Form
+from passdown.services.pages.declare import Action, Field, Form
 from passdown.services.pages.item import Item
 from passdown.store.change import Written
 from passdown.store.operations.declare import Api, context_of
@@ -35,36 +34,32 @@ _NEW = (*_WORDING, *_REACH, _SOURCES, *_SWITCHES, Field("lesson", "", "hidden"))
 _ONE_A_LINE = "A list takes one item a line."
 
 
-def _add(api: Api, _: Sequence[str], form: Form) -> Written:
+def _add(api: Api, _: str, form: Form) -> Written:
     given = {name: value for name, value in form.now.items() if value}
     fields = {"lesson": given.pop("lesson")} if "lesson" in given else {}
     text, pin = given.pop("text", ""), given.pop("pinned", False)
     return Facts(api).remember(text, pin=pin, fields=fields, **given)
 
 
-def _replace(api: Api, ids: Sequence[str], form: Form) -> Written:
-    return Facts(api).remember(form.now["text"], title=form.now["title"], supersedes=ids)
-
-
-def _edit(api: Api, ids: Sequence[str], form: Form) -> Written:
+def _edit(api: Api, id: str, form: Form) -> Written:
     changed = {name: value for name, value in form.now.items() if value != form.was[name]}
     if not (changed and form.now["text"]):
         raise UsageError("there is no change, or no text", "Change a field, or cancel.")
     text = changed.pop("text", None)
     kept = {name: value for name, value in changed.items() if value}
-    return Services(api).edit(ids[0], text=text, set=kept, unset=[*changed.keys() - kept])
+    return Services(api).edit(id, text=text, set=kept, unset=[*changed.keys() - kept])
 
 
-def _change_sources(api: Api, ids: Sequence[str], form: Form) -> Written:
+def _change_sources(api: Api, id: str, form: Form) -> Written:
     now, was = form.now["sources"], form.was["sources"]
     added, dropped = [s for s in now if s not in was], [s for s in was if s not in now]
-    return Facts(api).verify(ids, sources=added, unwatch=dropped)
+    return Facts(api).verify(id, sources=added, unwatch=dropped)
 
 
-def _approve(api: Api, ids: Sequence[str], _: Form) -> Written:
+def _approve(api: Api, id: str, _: Form) -> Written:
     """Approve, and name the fact that changed, since a request to change one is then gone."""
-    changed = request_of(Store(context_of(api)).find(ids[0], KIND).fields).get("of", ids[0])
-    return replace(Facts(api).approve(ids), id=str(changed))
+    changed = request_of(Store(context_of(api)).find(id, KIND).fields).get("of", id)
+    return replace(Facts(api).approve(id), id=str(changed))
 
 
 def _staleness(item: Item) -> str:
@@ -72,47 +67,44 @@ def _staleness(item: Item) -> str:
 
 
 ACTIONS = (
+    Action("add", "Add a fact", "Added", _add, "remember TEXT --source FILE", _NEW, _ONE_A_LINE),
     Action(
-        "add", "Add a fact", "Added", _add, "remember TEXT --source FILE --when CUE --scope GLOB",
-        ALONE, _NEW, _ONE_A_LINE,
+        "accept", "Accept", "Accepted", _add, "", _NEW,
+        f"Put it in your own words, and say what to do instead. {_ONE_A_LINE}",
+    ),
+    Action("approve", "Approve", "Approved", _approve, "approve", several=True),
+    Action(
+        "reject", "Reject", "Rejected", lambda api, id, form: Facts(api).reject(id, **form.now),
+        "reject ID --reason TEXT", [Field("reason", "Why is this turned down?", required=True)],
+        several=True,
     ),
     Action(
-        "accept", "Accept", "Accepted", _add, takes=ALONE, fields=_NEW,
-        about=f"Put it in your own words, and say what to do instead. {_ONE_A_LINE}",
-    ),
-    Action("approve", "Approve", "Approved", _approve, "approve"),
-    Action(
-        "reject", "Reject", "Rejected",
-        lambda api, ids, form: Facts(api).reject(ids, reason=form.now["reason"]),
-        "reject ID --reason TEXT",
-        fields=[Field("reason", "Why is this turned down?", required=True)],
+        "verify", "Verify", "Verified", lambda api, id, _: Facts(api).verify(id), "verify",
+        several=True, unmet=_staleness,
     ),
     Action(
-        "verify", "Verify", "Verified", lambda api, ids, _: Facts(api).verify(ids), "verify",
-        unmet=_staleness,
-    ),
-    Action(
-        "replace", "Replace", "Replaced", _replace, "remember TEXT --supersedes", ALONE, _WORDING,
+        "replace", "Replace", "Replaced",
+        lambda api, id, form: Facts(api).remember(supersedes=id, **form.now),
+        "remember TEXT --supersedes", _WORDING,
         "For what is no longer true. The new fact takes over its pin, cues, scope, guards and "
         "sources, as those are now.",
     ),
     Action(
-        "edit", "Edit", "Edited", _edit, "edit ID --text TEXT --set KEY=VALUE", ALONE,
+        "edit", "Edit", "Edited", _edit, "edit ID --text TEXT --set KEY=VALUE",
         (*_WORDING, *_REACH, *_SWITCHES), f"Reword it, or set when it is told. {_ONE_A_LINE}",
     ),
     Action(
         "sources", "Change sources", "Changed the sources of", _change_sources,
-        "verify ID --source FILE --unwatch FILE", ALONE, [_SOURCES],
+        "verify ID --source FILE --unwatch FILE", [_SOURCES],
         f"This also verifies it against them. {_ONE_A_LINE}",
     ),
     Action(
-        "retire", "Retire", "Retired",
-        lambda api, ids, form: Facts(api).forget(ids[0], reason=form.now["reason"]),
-        "forget ID --reason TEXT", EACH,
-        [Field("reason", "Why does this no longer hold?", required=True)],
+        "retire", "Retire", "Retired", lambda api, id, form: Facts(api).forget(id, **form.now),
+        "forget ID --reason TEXT",
+        [Field("reason", "Why does this no longer hold?", required=True)], several=True,
     ),
     Action(
-        "restore", "Restore", "Restored", lambda api, ids, _: Facts(api).restore(ids[0]), "restore",
-        EACH,
+        "restore", "Restore", "Restored", lambda api, id, _: Facts(api).restore(id), "restore",
+        several=True,
     ),
 )  # fmt: skip

@@ -14,7 +14,6 @@ from passdown.kinds.facts import approval, sources
 from passdown.kinds.facts.approval_queue import STOOD_IN_FOR, cues_and_guards, hold, is_guarded
 from passdown.kinds.facts.reading import (
     KIND,
-    REACH,
     confirmations_place,
     fingerprint,
     is_approved,
@@ -26,10 +25,8 @@ from passdown.kinds.facts.reading import (
     renewals,
     request_of,
     signature,
-    tables,
-    team_names,
 )
-from passdown.kinds.facts.reviewing import replaced_by
+from passdown.kinds.facts.reviewing import quotes, replaced_by
 from passdown.kinds.facts.stamping import Aim, Stamper
 from passdown.kinds.facts.writing import (
     Settled,
@@ -242,23 +239,11 @@ def reject(
 
 
 def describe(store: Store, record: Record) -> Iterator[str]:
-    """A request as a person must see it to decide: what it says, and what it would replace."""
-    request = request_of(record.fields)
-    yield f"{record.id}: {record.author or 'someone'} asks to {request.get('action', 'add')} a fact"
-    for older in replaced_by(record, store):
-        yield f"  now ({', '.join([older.id, *store.labels(older)])}): {_indented(older)}"
-    for name in team_names(store, record.fields):
-        yield f"  in this project, it replaces the team's fact {name}"
-    if request.get("action") != "retire":
-        yield f"  new: {_indented(record)}"
-    for key in listed(request, "fields") or REACH:
-        why = next(iter(tables(record.fields, key)), {}).get("reason")
-        if key != "status" and (key in record.fields or "of" in request):
-            yield f"  {key}: {one_line(str(why or record.fields.get(key, 'removed')), 400)}"
-
-
-def _indented(record: Record) -> str:
-    return trim(record.with_title).replace("\n", "\n    ")
+    """Quote a request as `review` would: what it says and sets, and what it would replace."""
+    changed = replaced_by(record, store)[:1] if "of" in request_of(record.fields) else []
+    yield f"{record.id}, from {record.author or 'someone'}"
+    for label, text in quotes(next(iter(changed), None), record, store):
+        yield f"  {label}: {trim(text)}".replace("\n", "\n    ")
 
 
 def _walk(store: Store, terminal: Terminal, options: WriteOptions) -> Settled:

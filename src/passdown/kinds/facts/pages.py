@@ -24,26 +24,12 @@ from passdown.store.index.records import Record
 
 _TO_JUDGE = ("type", "tags", "when", "sources", "stale_after", *REACH)  # of a new fact
 _TRUST = ("human-reviewed", "machine-confirmed")
-_STATES = (
-    "pinned",
-    "likely wrong",
-    "stale",
-    "pending",
-    "draft",
-    "superseded",
-    "retired",
-    "rejected",
-    "personal",
-)
+_GUARDING = ("pauses", "blocks")
 
 
 def _trust(item: Item) -> list[str]:
     checks = [label for label in item.labels if label in _TRUST]
     return checks if checks or item.retired else ["unverified"]
-
-
-def _guarding(item: Item) -> list[str]:
-    return [label for label in item.labels if label in ("pauses", "blocks")]
 
 
 def _plainly(fact: Record | None, key: str) -> Any:
@@ -58,7 +44,8 @@ def _plainly(fact: Record | None, key: str) -> Any:
 
 def _fact_state(item: Item) -> list[str]:
     is_live = not (item.retired or request_of(item.record.fields))
-    return ["live"] * is_live + [label for label in item.labels if label in _STATES]
+    others = (*_TRUST, *_GUARDING, item.store.is_team and item.store_name)
+    return ["live"] * is_live + [label for label in item.labels if label not in others]
 
 
 class FactItem(Item):
@@ -102,14 +89,11 @@ class FactItem(Item):
         return bool(self.request) and not self.retired
 
     @property
-    def waits(self) -> bool:
-        return self.is_pending or bool(self.standing.doubt)
-
-    @property
     def offers(self) -> tuple[str, ...]:
         if self.request or self.record.id in self.store.overridden:
             return () if self.retired else ("approve", "reject")
-        return ("restore",) if self.retired else ("verify", "replace", "edit", "sources", "retire")
+        likely = ("replace", "verify") if self.standing.is_likely_wrong else ("verify", "replace")
+        return ("restore",) if self.retired else (*likely, "edit", "sources", "retire")
 
     @property
     def values(self) -> dict[str, object]:
@@ -146,7 +130,8 @@ class FactPages(Pages):
         List(
             "facts", "Facts", ["fact"],
             {
-                "state": _fact_state, "trust": _trust, "guard": _guarding,
+                "state": _fact_state, "trust": _trust,
+                "guard": lambda item: [label for label in item.labels if label in _GUARDING],
                 "store": lambda item: [item.store_name or "project"],
                 "type": by_field("type"), "tag": by_tag,
             },
@@ -162,12 +147,10 @@ class FactPages(Pages):
         Block("side", 5, "pending"),
         Block("side", 30, "stale"),
         Block("review", 10, "review"),
-        Block("banners", 10, "doubts"),
     )
     actions = ACTIONS
     topics = ("pending", "likely-wrong", "stale")
     items: ClassVar = {"fact": FactItem}
-    nouns = ((20, "facts"),)
 
     @cached_property
     def stale(self) -> list[Item]:

@@ -115,7 +115,6 @@ class HandoffPages(Pages):
     items: ClassVar = dict.fromkeys([*homes, "work_plan"], HandoffItem) | {
         "progress_note": NoteItem
     }
-    nouns = ((10, "briefs"), (30, "plans"), (35, "notes"))
     hidden_fields = ("artifact_kind", "brief_id", "plan_id", "closure_summary")
 
     def routes(self) -> Iterator[Page]:
@@ -137,7 +136,7 @@ class HandoffPages(Pages):
     @cached_property
     def tracks(self) -> list[tuple[Track, Item]]:
         """The open tracks, each with its latest brief."""
-        found = self.snapshot.api(Tracks).list() if self.snapshot.own(TRACK.name) else ()
+        found = Tracks(self.snapshot.memory).list() if self.snapshot.own(TRACK.name) else ()
         return [(each, item) for each in found if (item := self.snapshot.at(each.path, each.id))]
 
     @cached_property
@@ -156,7 +155,7 @@ class HandoffPages(Pages):
     @cached_property
     def briefs(self) -> list[tuple[PastBrief, Item | None]]:
         """The chain, newest first, and then any brief that it does not reach."""
-        chain = self.snapshot.api(Handoffs).brief_history() if self.brief else ()
+        chain = Handoffs(self.snapshot.memory).brief_history() if self.brief else ()
         found = [(past, self.snapshot.at(past.path or "", past.id)) for past in chain]
         reached = {item for _, item in found}
         for item in (item for item in self.snapshot.own(BRIEF.name) if item not in reached):

@@ -66,7 +66,6 @@ class LearnPages(Pages):
         "cultural_rule": CaptionedItem,
     }
     homes: ClassVar = {"score_table": ("scores", "Scores")}
-    nouns = ((50, "runs"),)
     topics = ("queued_runs",)
     folders = ("scores",)
 
@@ -84,7 +83,7 @@ class LearnPages(Pages):
     def scores(self) -> list[Score]:
         """Give every score, those that moved last first."""
         try:
-            found = self.snapshot.api(Learn).scores(history=ALL, limit=ALL).scores
+            found = Learn(self.snapshot.memory).scores(history=ALL, limit=ALL).scores
         except PassdownError as fault:
             self.trouble = fault
             return []

@@ -44,7 +44,6 @@ class MeasurePages(Pages):
     items: ClassVar = {"ledger": RowItem}
     homes: ClassVar = {"ledger": ("ledger", "Measurements")}
     topics = ("priorities", "due")
-    nouns = ((40, "measurements"),)
 
     def routes(self) -> Iterator[Page]:
         yield Page("measurements", "measure/charts.html", [*self.series.items()], _CHARTS_A_PAGE)
@@ -68,7 +67,7 @@ class MeasurePages(Pages):
     @cached_property
     def series(self) -> dict[Item, Series]:
         try:
-            found = self.snapshot.api(Measure).history(last=None, limit=ALL).series
+            found = Measure(self.snapshot.memory).history(last=None, limit=ALL).series
         except PassdownError as fault:
             self.trouble = fault
             return {}

@@ -11,7 +11,6 @@ from passdown.store.change import Written
 from passdown.store.operations.declare import Api
 
 Facet = Callable[[Item], Iterable[str]]
-TOGETHER, EACH, ALONE = "together", "each", "alone"
 
 
 def by_field(key: str) -> Facet:
@@ -101,18 +100,17 @@ class Form(NamedTuple):
 class Action(NamedTuple):
     """What a person may do with `view --edit`, to the items that name it in `offers`.
 
-    `call` gets the library, some ids and the form. `takes` says whether a selection is one call,
-    a call for each id, or not offered. Without `--edit`, a page shows the `command`.
+    `call` gets the library, an id and the form. Without `--edit`, a page shows the `command`.
     """
 
     name: str
     label: str
     done: str  # such as `Approved`
-    call: Callable[[Api, Sequence[str], Form], Written]
+    call: Callable[[Api, str, Form], Written]
     command: str = ""  # such as `forget ID --reason TEXT`
-    takes: str = TOGETHER
     fields: Sequence[Field] = ()
     about: str = ""  # what its form says first
+    several: bool = False  # whether it is offered for a selection
     unmet: Callable[[Item], str] = lambda _: ""  # why it was of no use to this item after all
 
     def read(self, sent: Mapping[str, object]) -> dict[str, Any]:
@@ -129,7 +127,6 @@ class Pages:
     topics: Sequence[str] = ()  # of `status`, that its blocks show better than Now's queue would
     items: ClassVar[Mapping[str, type[Item]]] = {}  # by kind
     homes: ClassVar[Mapping[str, tuple[str, str]]] = {}  # a kind's page and title, if not its list
-    nouns: Sequence[tuple[int, str]] = ()  # what the search page says that it covers, in order
     hidden_fields: Sequence[str] = ()  # left out of every record's details
     folders: Sequence[str] = ()  # that its routes are in
     trouble: PassdownError | None = None  # why its pages cannot be read; shown for their rows

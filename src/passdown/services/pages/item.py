@@ -57,11 +57,6 @@ class Item:
         return {}
 
     @property
-    def waits(self) -> bool:
-        """Tell whether a person is expected to take the first of those."""
-        return False
-
-    @property
     def basis(self) -> list[object]:
         """List all that a person's decision on it rests on. Only a project's labels do."""
         labels = [] if self.store_name else self.standing.text
@@ -109,6 +104,8 @@ class Item:
         record = self.record
         options = [*map(record.fields.get, _SUMMARIES), self.opening]
         line = gist(next((text for text in options if text and isinstance(text, str)), ""))
+        if record.title.endswith("…") and line.startswith(start := record.title[:-1].rstrip()):
+            line = f"…{line.removeprefix(start)}"
         return "" if line.rstrip(".") == gist(record.title).rstrip(".") else one_line(line, 220)
 
     def tables(self, key: str) -> list[dict[str, Any]]:

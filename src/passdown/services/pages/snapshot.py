@@ -4,10 +4,8 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
 
 from markupsafe import Markup
 
@@ -18,13 +16,11 @@ from passdown.services.history.history import Logged
 from passdown.services.pages.item import LONGEST_TEXT, Item
 from passdown.services.pages.prose import render
 from passdown.store.index.records import Record, normal
-from passdown.store.operations.declare import Api
 from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.tree import Tree
 
 ALL = sys.maxsize
-Library = TypeVar("Library", bound=Api)
 
 
 class Snapshot:
@@ -61,14 +57,6 @@ class Snapshot:
         for kind in () if self.public else self.store.kinds:
             yield from ((record, self.store) for record in kind.private_records(self.store))
 
-    def api(self, own: type[Library]) -> Library:
-        """Make an Api that reads this snapshot's store, so that it scans no file again."""
-        _ = self.store.index  # opened now, so that the copy shares it
-        store, made = copy(self.store), own(self.store.context)
-        store.notices = [*store.notices]  # those of one call are not for later pages
-        vars(made)["_store"] = lambda: store
-        return made
-
     def shown(self, records: Iterable[Record], store: Store) -> list[Item]:
         """List the items of those of a store's records that have a page."""
         return [
@@ -78,12 +66,8 @@ class Snapshot:
             if (item.store, item.record.path, item.record.line) == (store, record.path, record.line)
         ]
 
-    def item(self, url: str) -> Item | None:
-        """Return the item whose page this is."""
-        return self.by_url.get(url)
-
     def each(self, urls: Sequence[str]) -> list[Item]:
-        return [item for url in urls if (item := self.item(url))]
+        return [self.by_url[url] for url in urls]
 
     def close(self) -> None:
         """Close the indexes between requests. Each opens again when it is needed."""
@@ -116,12 +100,9 @@ class Snapshot:
 
     def unreadable(self, *kinds: str) -> list[Problem]:
         """Files of these kinds that are missing from the pages, or hold conflict markers."""
-        return [p for kind, p in self._unreadable if not kinds or kind in kinds]
-
-    @cached_property
-    def _unreadable(self) -> list[tuple[str, Problem]]:
-        found = (p for p in self.store.index.problems() if p.path not in self.withheld)
-        return [(getattr(self.store.kind_of(p.path), "name", ""), p) for p in found]
+        found = [p for p in self.store.index.problems() if p.path not in self.withheld]
+        kind_of = self.store.kind_of
+        return [p for p in found if not kinds or getattr(kind_of(p.path), "name", "") in kinds]
 
     def prose(self, item: Item, text: str | None = None) -> Markup:
         """Render the item's own text, or a part of it that goes under a heading of the page."""

@@ -42,7 +42,6 @@ class Erased(NamedTuple):
     ids: Sequence[str]
     texts: Sequence[str] = ()
     rewritten: Sequence[str] = ()  # the files that the purge edited
-    blobs: Sequence[str] = ()  # git's names for the versions that hold any of it
 
     def masked(self, path: str, data: bytes) -> bytes:
         """Replace each purged id and text in a version of another file with a mark."""

@@ -200,8 +200,6 @@ def publish(tree: Tree, entry: Entry, edits: Sequence[Edit], git: GitActivity) -
 
 def _erase(tree: Tree, erased: Erased) -> None:
     """Remove what is purged from the caches, the kept versions and the journal."""
-    from passdown.worktree import commits
-
     state = tree.state_file()
     for name in sorted(os.listdir(state), reverse=True):  # a database goes after its log
         if ".db" in name or name.startswith("quiet.json"):  # an earlier release's cache
@@ -219,7 +217,6 @@ def _erase(tree: Tree, erased: Erased) -> None:
             if erased.is_named(path, data):  # the rest is somebody's unsaved work
                 durable.write(file, erased.masked(path, data))
     Seen(tree).erase(erased.ids)
-    commits.hide(tree, erased.blobs)
     Journal(tree).erase(erased)
 
 

@@ -106,6 +106,16 @@ class RunRecords:
             return _parsed(json.loads(self._tree.text(path)))
         return None
 
+    def purged(self) -> set[str]:
+        """Name the versions in git whose text was purged, in any clone."""
+        paths = (f"{self.folder}/purged/{name}" for name in self._names(f"{self.folder}/purged"))
+        return {blob for path in paths for blob in self._tree.text(path).split()}
+
+    def tell_purged(self, blobs: set[str]) -> Document:
+        """Make the file that has `log` hide these versions in other clones."""
+        text = "".join(f"{blob}\n" for blob in sorted(blobs))
+        return Document.from_text(f"{self.folder}/purged/{names.short_hash(text, 12)}.txt", text)
+
     def tidy(self, paths: Sequence[str]) -> None:
         """Remove the folders that the deletion of these records left empty."""
         for folder in [*{os.path.dirname(path) for path in paths}, self.folder]:

@@ -294,7 +294,7 @@ def test_a_purge_follows_no_link_in_the_state(repo, memory, tmp_path):
     fact = memory.remember(HOME)
     (outside := tmp_path / "mine.md").write_text(HOME)
     (repo.root / ".passdown/kept/abc").mkdir(parents=True)
-    for name in ("kept/abc/mine.md", "journal/000000000-abc", "vectors.db", "purged"):
+    for name in ("kept/abc/mine.md", "journal/000000000-abc", "vectors.db"):
         (repo.root / ".passdown" / name).symlink_to(outside)
     memory.forget(fact.id, purge=True)
     assert outside.read_text() == HOME and not holders(repo)

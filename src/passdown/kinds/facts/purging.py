@@ -131,10 +131,10 @@ class InGit:
         quoting = {name for name, data in self._read(self.blobs) if erased.is_named("", data)}
         return quoting | {blob.name for blob in self.blobs if blob.path in erased.paths}
 
-    def report(self, erased: Erased, versions: Sequence[Version]) -> str:
+    def report(self, erased: Erased, versions: Sequence[Version], blobs: set[str]) -> str:
         """Say where git still holds the fact, and how to remove it from each place."""
         try:
-            said = " ".join(self._places(erased, versions)) if self._git.present else ""
+            said = " ".join(self._places(erased, versions, blobs)) if self._git.present else ""
         except StorageError as failure:
             self._failure = failure.message
         if self._failure:
@@ -145,8 +145,9 @@ class InGit:
             )
         return said or "Git holds no commit with this fact."
 
-    def _places(self, erased: Erased, versions: Sequence[Version]) -> Iterator[str]:
-        blobs = set(erased.blobs)
+    def _places(
+        self, erased: Erased, versions: Sequence[Version], blobs: set[str]
+    ) -> Iterator[str]:
         held = [blob for blob in self.blobs if blob.name in blobs and blob.commit and blob.is_new]
         messages = self._messages(erased.ids, versions)
         if commits := list(dict.fromkeys([*(blob.commit for blob in held), *messages])):
@@ -232,13 +233,14 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
         paths, versions = _names_and_versions(store, path, git)
         texts = {v.text for v in versions if len(v.text.split()) >= _FEWEST_WORDS}
         erased = Erased(paths, [id_of(each, store) for each in paths], sorted(texts))
-        blobs = git.holding(erased) | {blob_name(v.document.data) for v in versions}
-        erased = erased._replace(blobs=sorted(blobs))
+        blobs, records = git.holding(erased), records_of(store)
+        if untold := blobs - records.purged():
+            change.put(records.tell_purged(untold))
         _close_gap(change, paths, versions)
         _erase(change, erased, versions)
         change.notices += [*_other_mentions(change, erased), *_other_worktrees(store, paths)]
     erased = erased._replace(rewritten=[edit.path for edit in change.edits])
-    change.notices[:] = [git.report(erased, versions), *dict.fromkeys(change.notices)]
+    change.notices[:] = [git.report(erased, versions, blobs), *dict.fromkeys(change.notices)]
     return Forgotten(**change.outcome(erased.ids[0], path), purged=True)
 
 

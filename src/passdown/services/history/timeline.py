@@ -1,11 +1,14 @@
 """Every known write, from the journal, the runs' records and git's log, with none given twice."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from datetime import UTC, datetime
+from functools import cache, cached_property
 from heapq import merge
 from typing import NamedTuple
 
+from passdown.formats import times
 from passdown.formats.document import Document
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import NotFoundError, StorageError
@@ -14,13 +17,14 @@ from passdown.store import retractions
 from passdown.store.recording import records_of, touch_of
 from passdown.store.store import Store
 from passdown.worktree import journal
-from passdown.worktree.commits import Commit, recent_commits
+from passdown.worktree.git import literal
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
 from passdown.worktree.run_records import RunRecord, Touch, blob_name, run_key
 from passdown.worktree.tree import after_moves, join
 
 MOST_COMMITS = 200
 DAMAGED = "(its record cannot be read)"
+Step = Sequence[str]  # the hashes of a file, or of a part of one, before and after a change
 
 
 class Mark(NamedTuple):
@@ -31,6 +35,11 @@ class Mark(NamedTuple):
     run_key: str
 
 
+class Commit(NamedTuple):
+    entry: Entry
+    steps: dict[str, Step]  # by path; a blob's name is empty where there was no file
+
+
 class Timeline:
     def __init__(self, store: Store) -> None:
         self.store, self.records = store, records_of(store)
@@ -38,8 +47,8 @@ class Timeline:
         self.journalled = {entry.id: self._without_records(entry) for entry, _ in found}
         self._files = {entry.id: file for entry, file in found}
         self.recorded = {listed.id: listed for listed in self.records.listed()}
-        self._read: dict[str, RunRecord | None] = {}
-        self._versions: set[tuple[str, str]] = set()
+        self._purged = self.records.purged()
+        self.record, self._steps = cache(self._record), cache(self._read_steps)
 
     def _without_records(self, entry: Entry) -> Entry:
         paths = () if entry.summary == journal.MOVED else map(self._now_at, entry.paths)
@@ -75,7 +84,7 @@ class Timeline:
         return _interleaved(own, others)
 
     def with_commits(self) -> list[Mark]:
-        commits = [Mark(commit.time, id, "") for id, commit in self.commits.items()]
+        commits = [Mark(entry.time, entry.id, "") for entry, _ in self.commits.values()]
         return _interleaved(self.marks, commits)
 
     def of_run(self, run: str) -> list[Mark]:
@@ -93,25 +102,25 @@ class Timeline:
                 if not paths.isdisjoint(other.paths):
                     yield other
 
-    def record(self, id: str) -> RunRecord | None:
-        if id not in self._read:
-            listed = self.recorded.get(id)
-            self._read[id] = self.records.read(listed.path) if listed else None
-        return self._read[id]
+    def _record(self, id: str) -> RunRecord | None:
+        return self.records.read(self.recorded[id].path) if id in self.recorded else None
 
     def source(self, id: str) -> str:
         return "journal" if id in self.journalled else "record" if id in self.recorded else "git"
 
     def entry(self, id: str) -> Entry:
-        if id in self.journalled:
-            return self.journalled[id]
+        if entry := self.journalled.get(id):
+            steps = self._steps(id) if self._purged else ()  # a purge elsewhere left it as it was
+            gone = {path for path, *step in steps if self._purged.intersection(step)}
+            kept = [path for path in entry.paths if path not in gone]
+            return entry._replace(summary=journal.ERASED, paths=kept) if gone else entry
         if record := self.record(id):
             paths = [touch.path for touch in record.files]
             return Entry(id, *record[1:4], _summary(record), paths, record.undoes, record.agent)
         if listed := self.recorded.get(id):
             return Entry(id, listed.time, "", listed.run_key.rpartition("-")[0], DAMAGED, [])
-        if commit := self.commits.get(id):
-            return Entry(id, commit.time, commit.author, "", commit.subject, [*commit.blobs])
+        if id in self.commits:
+            return self.commits[id].entry
         hint = did_you_mean(id, self._files, quote="") + "Run `passdown log`."
         raise NotFoundError(f"the log has no change {id!r}", hint)
 
@@ -124,18 +133,26 @@ class Timeline:
                 hint = "Use git to see or reverse that write."
                 raise StorageError(f"the journal's entry for {id} is damaged", hint) from None
             return [e for e in edits if not (self.records.holds(e.path) and f"-{id}-" in e.path)]
-        if id in self.recorded:
-            record = self.record(id)
-            blobs = {t.path: (t.before, t.after) for t in record.files} if record else {}
-        else:
-            blobs = self.commits[id].blobs
-        wanted = [name for pair in blobs.values() for name in pair if name]
-        found = dict(zip(wanted, self.store.git.blobs(wanted), strict=True))
+        steps, found = self._steps(id), self.blobs(id)
         return [
-            Edit(path, found.get(pair[0]), found.get(pair[1]))
-            for path, pair in blobs.items()
-            if all(found[name] is not None for name in pair if name)
+            Edit(path, found.get(before), found.get(after))
+            for path, before, after in steps
+            if found.keys() >= {before, after} - {""}
         ]
+
+    def _read_steps(self, id: str) -> list[tuple[str, str, str]]:
+        """List the write's files, with git's names for their versions before and after it."""
+        if id in self.journalled:
+            with suppress(StorageError, OSError):
+                edits = self.edits(id)
+                edits += [
+                    Edit(e.path, *(d and d.replace(b"\r\n", b"\n") for d in e[1:])) for e in edits
+                ]
+                return [(path, blob_name(old), blob_name(new)) for path, old, new in edits]
+            return []
+        if id in self.recorded:
+            return [touch[:3] for touch in self.touches(id)]
+        return [(path, *step) for path, step in self.commits[id].steps.items()]
 
     def touches(self, id: str) -> Sequence[Touch]:
         """What the write did to each file, in the same form whichever source knows of it."""
@@ -147,67 +164,90 @@ class Timeline:
     def blobs(self, id: str) -> dict[str, bytes]:
         """The versions of the write's files that the journal or git holds, by their blob names."""
         if id in self.journalled:
-            found = [data for edit in self.edits(id) for data in edit[1:]]
-        else:
-            names = [name for t in self.touches(id) for name in (t.before, t.after) if name]
-            found = [*self.store.git.blobs(names)]
-        return {blob_name(data): data for data in found if data is not None}
+            return {blob_name(d): d for edit in self.edits(id) for d in edit[1:] if d is not None}
+        return self._in_git({name for _, *step in self._steps(id) for name in step} - self._purged)
+
+    def _in_git(self, names: Iterable[str]) -> dict[str, bytes]:
+        names = [*filter(None, names)]
+        found = zip(names, self.store.git.blobs(names), strict=True)
+        return {name: data for name, data in found if data is not None}
 
     @cached_property
     def commits(self) -> dict[str, Commit]:
         """The recent commits that changed memory in a way that no known write accounts for."""
-        store = self.store
-        places = [place for kind, place in store.places if kind.is_memory]
-        within = {p.folder if "*" in p.pattern else join(p.folder, p.pattern) for p in places}
         found = {}
-        within |= {self.records.folder, *store.settings.moves}
-        for commit in map(self._by_present_paths, recent_commits(store.git, within, MOST_COMMITS)):
-            recorded = set(filter(self.records.holds, commit.blobs))
-            blobs = {
-                path: pair
-                for path, pair in commit.blobs.items()
-                if path not in recorded and store.owner_of(path)
-            }
-            for path in recorded:
-                if blobs and (record := self.records.read(path)):
-                    for touch in record.files:
-                        blobs.pop(touch.path, None)
-            if blobs := {p: pair for p, pair in blobs.items() if not self._wrote(p, pair[1])}:
-                found[commit.id] = commit._replace(blobs=blobs)
+        has_purges = any(entry.summary == journal.ERASED for entry in self.journalled.values())
+        for said, steps in self._git_log().items():
+            id, seconds, author, subject = said.split("\n", 3)
+            added = (p for p, step in steps.items() if self.records.holds(p) and not step[0])
+            records = [record for path in sorted(added) if (record := self.records.read(path))]
+            touches = [touch for record in records for touch in record.files]
+            left = {p: step for p, step in steps.items() if not self._is_known(p, step, touches)}
+            shown = {p: step for p, step in left.items() if self._purged.isdisjoint(step)}
+            # What is purged is listed already if the journal or a record has it so.
+            if shown or (left and not has_purges and not any(each.purged for each in records)):
+                time = times.stamp(datetime.fromtimestamp(int(seconds or 0), UTC))
+                is_purged = any(map(self._purged.intersection, steps.values()))
+                summary = journal.ERASED if is_purged else one_line(subject, 100)
+                found[id[:12]] = Commit(Entry(id[:12], time, author, "", summary, [*shown]), shown)
         return found
 
-    def _by_present_paths(self, commit: Commit) -> Commit:
-        """Name a commit's files as they are named now. One that it only moved is left out."""
-        blobs: dict[str, tuple[str, str]] = {}
-        for path, pair in commit.blobs.items():
-            if blobs.pop(path := self._now_at(path), None) is None:
-                blobs[path] = pair
-        return commit._replace(blobs=blobs)
+    def _git_log(self) -> dict[str, dict[str, Step]]:
+        """Map each recent commit to its files. A merge's changes are other commits'."""
+        store, found = self.store, defaultdict[str, dict[str, Step]](dict)
+        places = [place for kind, place in store.places if kind.is_memory]
+        within = {p.folder if "*" in p.pattern else join(p.folder, p.pattern) for p in places}
+        within |= {self.records.folder, *store.settings.moves}
+        choice = "--no-merges", f"-{MOST_COMMITS}", "--", *literal(path or "." for path in within)
+        for said, path, step in (
+            store.git.log("%H%n%at%n%an%n%s", *choice) if store.git.head() else ()
+        ):
+            if found[said].pop(path := self._now_at(path), None) is None:  # else it only moved
+                found[said][path] = step
+        return found
 
-    def _wrote(self, path: str, blob: str) -> bool:
-        """Whether a write in the journal left this version. Each entry is opened at most once."""
-        unopened = self._unopened.get(path, [])
-        while (path, blob) not in self._versions and unopened:
-            with suppress(StorageError, OSError):
-                for each, _, after in self.edits(id := unopened.pop()):
-                    self._versions.add((each, blob_name(after)))
-                    self._versions.add((each, blob_name(after and after.replace(b"\r\n", b"\n"))))
-                    if id in self._unopened.get(each, ()):
-                        self._unopened[each].remove(id)
-        return (path, blob) in self._versions
+    def _is_known(self, path: str, step: Step, touches: Sequence[Touch]) -> bool:
+        """Tell whether a file is no memory, or the journal and these runs did all of its step."""
+        if not (kind := self.store.owner_of(path)):
+            return True
+        touches = [touch for touch in touches if touch.path == path]
+        known = [s[1:] for id in self._written[path] for s in self._steps(id) if s[0] == path]
+        if _leads([*known, *((t.before, t.after) for t in touches)], step):
+            return True
+        if kind.derived:
+            return bool(known or touches)
+        if not touches:
+            return False
+        # A formatter or git may have changed the bytes since, so compare what they say.
+        whole = touch_of(self.store, *versions(Edit(path, *map(self._in_git(step).get, step))))
+        if not whole.parts:
+            return any(t.content == whole.content and (step[0] or not t.before) for t in touches)
+        return all(
+            _leads((t.parts[key].split() for t in touches if key in t.parts), hashes.split())
+            for key, hashes in whole.parts.items()
+        )
 
     @cached_property
-    def _unopened(self) -> dict[str, list[str]]:
+    def _written(self) -> dict[str, list[str]]:
         """The ids of the journal's writes to each path, oldest first."""
-        found: dict[str, list[str]] = {}
+        found = defaultdict[str, list[str]](list)
         for entry in reversed(self.journalled.values()):
             for path in entry.paths:
-                found.setdefault(path, []).append(entry.id)
+                found[path].append(entry.id)
         return found
 
 
 def versions(edit: Edit) -> list[Document | None]:
     return [None if data is None else Document(edit.path, data) for data in edit[1:]]
+
+
+def _leads(steps: Iterable[Step], whole: Step) -> bool:
+    """Tell whether some of the steps, in their order, make the whole one with no gap."""
+    reached = {whole[0]}
+    for before, after in steps:
+        if before in reached:
+            reached.add(after)
+    return whole[1] in reached
 
 
 def _interleaved(first: list[Mark], second: list[Mark]) -> list[Mark]:

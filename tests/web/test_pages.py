@@ -1,4 +1,5 @@
 import json
+import re
 from html import escape
 
 import pytest
@@ -15,8 +16,8 @@ def test_each_page_says_what_the_memory_holds(shop):
     site = drawn(shop.memory)
     expected = {
         "index.html": [
-            "written today, 1 commit old",
-            "Hazards Never run migrations",
+            "0 days and 1 commit old",
+            "Hazards The payment sandbox allows 60 calls a minute. Never run migrations",
             "Open plans 2 Card payments in progress",
             "09:20 3-D Secure passes",
             "Open priorities 1 A retried webhook can charge twice P1",
@@ -32,7 +33,7 @@ def test_each_page_says_what_the_memory_holds(shop):
         "records/install-with-npm": ["Superseded. What holds now: Install with pnpm"],
         "records/install-with-pnpm": ["Supersedes Install with npm.", "package.json watched"],
         "records/p95": ["251 −161 since 7 Apr 2026", "19 Apr 2026, 09:30 unavailable analytics"],
-        "scores/facts-vat": ["−0.06 from a base of 0.5 ", "invoices 9 May 2026, 09:30 0.47 0.44"],
+        "scores/facts-vat": ["−0.06 from a base of 0.5 ", "9 May 2026, 09:30 0.47 0.44"],
     }
     for start, phrases in expected.items():
         for phrase in phrases:
@@ -45,7 +46,7 @@ def test_now_has_the_last_seven_notes(repo):
     for number in range(9):
         repo.memory.note(f"Day {number}.")
         repo.wait(days=1)
-    text = page_of(drawn(repo.memory), "index.html").text
+    text = page_of(drawn(repo.memory), "index.html").text.partition("What would an agent")[0]
     assert [number for number in range(9) if f"Day {number}." in text] == [*range(2, 9)]
     assert "2 more" in text
 
@@ -133,7 +134,7 @@ def test_broken_files_are_named_and_hide_nothing_else(repo):
     repo.write(BRIEF, "---\nbrief_id: [\n---\n")
     repo.write("docs/operator/operator-memory.json", "{")
     site = drawn(repo.memory)
-    assert "The brief cannot be shown" in Page(site["index.html"]).text
+    assert "A brief's file is damaged" in Page(site["index.html"]).text
     assert f"{BRIEF}:" in Page(site["index.html"]).text
     assert "Sound fact." in Page(site["facts.html"]).text
     for page in ("facts.html", "problems.html"):
@@ -184,7 +185,7 @@ def test_a_write_has_its_diff_and_a_rollback_its_step(repo):
     repo.memory.learn.rollback(run.id)
     site = drawn(repo.memory)
     assert "<ins>Port 80.</ins>" in site[f"writes/{fact.change}.html"]
-    assert "rolled back 0.52 0.5 " in page_of(site, "scores/").text
+    assert re.search("Rollback of ports .* 0.52 0.5 .* 0.5 0.52 ", page_of(site, "scores/").text)
 
 
 @pytest.mark.parametrize(

@@ -149,3 +149,10 @@ def test_every_character_is_on_the_page_or_is_markup_that_it_draws(text):
 def test_a_gist_keeps_code_and_keeps_commands_apart():
     text = "Run:\n```sh\nnpm ci\nnpm test\n```\n+ is kept\n\n| a |\n|---|"
     assert prose.gist(text) == "Run: sh npm ci ↵ npm test ↵ + is kept"
+
+
+def test_only_wrapped_sentences_lose_their_line_ends():
+    long = "the release and all of its assets to the shared bucket"
+    assert not render(f"Upload {long}\nbefore you tag it.").all("br")
+    for text in (f"upload {long}\ncp -r out .", f"To upload {long}:\nmake all.", "Go on\nStop."):
+        assert render(text).all("br")

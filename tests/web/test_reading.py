@@ -48,7 +48,7 @@ def test_a_broken_file_is_shown_as_broken_with_its_line(repo, page, serve):
 def test_a_page_that_waits_for_a_selection_says_that_it_is_behind(repo, page, serve):
     repo.memory.handoff(state="Login works.")
     page.goto(serve()[0])
-    page.get_by_text("Login works.").select_text()
+    page.locator(".state p").select_text()
     repo.memory.handoff(state="Login broke.")
     expect(page.get_by_text("This page is behind")).to_be_visible()
     assert page.evaluate("String(getSelection())").strip() == "Login works."

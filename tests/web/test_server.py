@@ -21,7 +21,7 @@ def test_it_serves_only_memory_and_only_to_this_machine(repo, serve):
     url, _ = serve()
     assert url.startswith("http://127.0.0.1:")
     home = ask(url, "/")
-    assert (home.status, "the key" in Page(home.text).text) == (200, True)
+    assert (home.status, "See [the key](../../.env)." in Page(home.text).text) == (200, True)
     assert home.headers["Content-Security-Policy"].startswith("default-src 'none'")
     assert home.headers["Cross-Origin-Resource-Policy"] == "same-origin"
     for path in ("/.env", "/../.env", "/records/%2e%2e/.env", "/records/env.html", "/.git/config"):

@@ -8,6 +8,7 @@ from passdown.formats import names
 from passdown.formats.problems import Problem, errors_in
 from passdown.formats.text import split_lines
 from passdown.memory import Memory
+from passdown.services.api import Services
 from passdown.services.lessons.suggest import Suggestion
 from passdown.services.pages.declare import Pages
 from passdown.services.pages.item import Item, url_of
@@ -24,6 +25,11 @@ class Attention:
     def __init__(self, snapshot: Snapshot, features: Sequence[Pages]) -> None:
         self._snapshot = snapshot
         self._drawn = {*_AMONG_PROBLEMS, *(name for own in features for name in own.topics)}
+
+    @cached_property
+    def primed(self) -> str:
+        """Give the text of `prime`. Outside a run, it counts nothing as told."""
+        return Services(self._snapshot.store.context._replace(run="", session="")).prime().text
 
     @cached_property
     def queue(self) -> list[tuple[Topic, list[tuple[str, Item | None]]]]:

@@ -11,6 +11,7 @@ from passdown.formats.text import count
 from passdown.services.pages import display, prose
 from passdown.services.pages.declare import Section
 from passdown.web.features import actions, declared
+from passdown.web.history import written
 from passdown.web.lists import MOST_SHOWN
 
 ASSETS = ("site.css", "site.js", "icon.svg")
@@ -58,6 +59,7 @@ def environment(public: bool, editing: bool = False) -> jinja2.Environment:
     found.globals |= {
         "sections": sections,
         "most_shown": MOST_SHOWN,
+        "written": written,
         "actions": actions(),
         "editing": editing,
         "section_of": {

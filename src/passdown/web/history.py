@@ -1,12 +1,14 @@
 """The known writes as runs, and each write's diff."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from passdown.formats import names, secrets
 from passdown.services.history.history import Logged
 from passdown.services.history.timeline import Timeline
-from passdown.services.pages.item import LONGEST_TEXT
+from passdown.services.pages.item import LONGEST_TEXT, Item
+from passdown.services.pages.snapshot import Snapshot
 from passdown.store.change import diff
 
 
@@ -44,6 +46,15 @@ def by_run(writes: Sequence[Logged]) -> list[Run]:
         key = write.run or (write.author, write.time[:10])
         groups.setdefault(key, Run(write.run, [])).writes.append(write)
     return list(groups.values())
+
+
+def written(write: Logged, snapshot: Snapshot) -> list[tuple[str, Item | None]]:
+    """Name what a write wrote, with its item. One that moves between files goes by its id."""
+    files = {path: snapshot.find(path) for path in write.paths}
+    kept = {name: item for name, item in files.items() if not item or item.keeps_its_file}
+    ids = re.split("[ ,]+", write.summary.partition(": ")[0]) if kept != files else ()
+    moving = {id: item for id in ids if (item := snapshot.find(id)) and not item.keeps_its_file}
+    return [*(moving | kept if moving else dict.fromkeys(files) | kept).items()]
 
 
 def diffs(timeline: Timeline, write: Logged) -> tuple[list[tuple[str, str | None]], bool]:

@@ -1,8 +1,8 @@
 """Lists of records: their order, their filters, and the one search that all of them use."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from passdown.formats import secrets
@@ -14,10 +14,8 @@ from passdown.store.index.records import Record
 
 PAGE_SIZE = 50
 MOST_SHOWN = 1000
-_MOST_FILTERED_HITS, _SPARE_HITS = 200, 10
 _MOST_CHOICES = 100  # every page of a list repeats them
 _SEARCHED_TEXT = 20_000
-_KIND, _RETIRED = "/kind", ("/retired", "")  # in a table, beside the list's own facets
 _PATH = re.compile(r"(?=\S*[/\\.]\w)([^\s:#]+)(:\d[\d-]*|#\S+)?")
 
 
@@ -37,10 +35,9 @@ class Filter(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A list's pages in order, and the set of those that have each value of each facet."""
+    """A list's items in order, each with the pairs of a facet and a value that it has."""
 
-    urls: list[str]
-    having: Mapping[tuple[str, str], set[str]]
+    rows: dict[Item, set[tuple[str, str]]]
     filters: dict[str, Filter]
 
 
@@ -61,9 +58,6 @@ class Asked(NamedTuple):
         shown = min(max(shown, PAGE_SIZE), MOST_SHOWN)
         return cls(given.get("q", "").strip(), filters, "all" in given, shown)
 
-    def takes(self, facets: Mapping[str, Sequence[str]]) -> bool:
-        return all(value in facets[name] for name, value in self.filters)
-
 
 class Found(NamedTuple):
     """Holds the rows to show. `more` says that there are more, `cut` that hits went unread."""
@@ -74,70 +68,53 @@ class Found(NamedTuple):
     cut: bool = False
 
 
-def items_of(each: List, snapshot: Snapshot) -> list[Item]:
-    return sorted(snapshot.of_kind(*each.kinds), key=each.order) if each.kinds else snapshot.items
-
-
 def table(each: List, snapshot: Snapshot) -> Table:
-    items = items_of(each, snapshot)
-    having, combining = defaultdict[tuple[str, str], set[str]](set), set()
-    for item in items:
-        having[_KIND, item.record.kind].add(item.url)
-        if item.retired:
-            having[_RETIRED].add(item.url)
-        for name, values in each.values(item).items():
-            if len(values) > 1:
-                combining.add(name)
-            for value in values:
-                having[name, value].add(item.url)
-    filters = {}
+    items = sorted(snapshot.of_kind(*each.kinds), key=each.order) if each.kinds else snapshot.items
+    values, filters = {item: each.values(item) for item in items}, {}
     for name in each.facets:
-        if counted := Counter({v: len(urls) for (of, v), urls in having.items() if of == name}):
-            filters[name] = Filter(sorted(counted.most_common(_MOST_CHOICES)), name in combining)
-    return Table([item.url for item in items], dict(having), filters)
+        if counted := Counter(value for own in values.values() for value in set(own[name])):
+            combines = any(own[name][1:] for own in values.values())
+            filters[name] = Filter(sorted(counted.most_common(_MOST_CHOICES)), combines)
+    rows = {item: {(n, v) for n in own for v in own[n]} for item, own in values.items()}
+    return Table(rows, filters)
 
 
 def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
     """Find the rows that pass the filters. With a query, they are the hits an agent would get."""
-    rows, having, _ = table
-    chosen = dict(asked.filters)
-    noun = chosen.get("kind") if each is SEARCH else None
-    wanted = [*asked.filters]
-    if noun and ("kind", noun) not in having:  # a kind's full name
-        asked = asked._replace(filters=[pair for pair in wanted if pair[0] != "kind"])
-        wanted = [*asked.filters, (_KIND, snapshot.store.kind_name(noun))]
-    kept = set(rows).intersection(*(having.get(pair, ()) for pair in wanted))
-    if not asked.query:
-        items = snapshot.each([url for url in rows if url in kept][: asked.shown])
-        shown = [item for item in items if asked.takes(each.values(item))]
-        total = len(kept) - len(items) + len(shown)
-        return Found([(item, None) for item in shown], total, total > len(shown))
-    kinds = {kind for name, kind in having if name == _KIND}
-    left = {kind for kind in kinds if not kept.isdisjoint(having[_KIND, kind])}
-    retired = asked.retired or ("state" in chosen and not kept.isdisjoint(having.get(_RETIRED, ())))
-    # A filter that few rows pass needs more hits to fill the page, and each hit takes time.
-    narrowed = any(name not in ("kind", "tag") for name in chosen)
-    enough = asked.shown * len(rows) // max(len(kept), 1) + _SPARE_HITS
-    limit = max(asked.shown, min(enough, _MOST_FILTERED_HITS) if narrowed else 0)
-    library = snapshot.memory
+    rows, wanted, noun = table.rows, set(asked.filters), dict(asked.filters).get("kind")
+    if each is SEARCH and noun and not any(item.noun == noun for item in rows):  # a kind's name
+        kind, wanted = snapshot.store.kind_name(noun), wanted - {("kind", noun)}
+        rows = {item: pairs for item, pairs in rows.items() if item.record.kind == kind}
+    kept = [item for item, pairs in rows.items() if wanted <= pairs]
+    found: list[tuple[Item, Hit | None]] = [(item, None) for item in kept]
+    cut = False
+    # Each hit takes time, so more are read only while too few have passed.
+    for limit in (asked.shown, 4 * asked.shown, MOST_SHOWN) if asked.query else ():
+        found, cut = _hits(each, {*kept}, asked, min(limit, MOST_SHOWN), snapshot)
+        if not cut or len(found) >= asked.shown:
+            break
+    return Found(found[: asked.shown], len(found), len(found) + cut > asked.shown, cut)
+
+
+def _hits(
+    each: List, kept: set[Item], asked: Asked, limit: int, snapshot: Snapshot
+) -> tuple[list[tuple[Item, Hit | None]], bool]:
+    """Give those of the best hits that are among the items, and whether others may be."""
+    library, kinds = snapshot.memory, sorted({item.record.kind for item in kept})
+    tag = min((value for name, value in asked.filters if name == "tag"), default=None)
+    retired = asked.retired or ("state" in dict(asked.filters) and any(i.retired for i in kept))
     replies = [
-        library.search(
-            asked.query, limit, kind=kind, tag=chosen.get("tag"), all=retired, semantic=False
-        )
-        for kind in ([None] if each is SEARCH and left == kinds else sorted(left))
+        library.search(asked.query, limit, kind=kind, tag=tag, all=retired, semantic=False)
+        for kind in ([None] if each is SEARCH and kinds[1:] else kinds)
     ]
     hits = sorted((hit for reply in replies for hit in reply), key=lambda hit: -hit.score)
     if path := _PATH.fullmatch(asked.query):  # what cites it or has it in scope comes first
-        about = library.recall(files=[path[1].replace("\\", "/")], limit=limit)
-        first = {(hit.path, hit.id): hit for hit in about if hit.kind in left}
-        hits = [*first.values(), *(hit for hit in hits if (hit.path, hit.id) not in first)]
-    found: list[tuple[Item, Hit | None]] = [
-        (item, hit)
-        for hit in hits
-        if (item := snapshot.at(hit.path, hit.id)) and asked.takes(each.values(item))
-    ]
-    cut = any(reply.more for reply in replies)
-    return Found(found[: asked.shown], len(found), len(found) + cut > asked.shown, cut)
+        hits[:0] = library.recall(files=[path[1].replace("\\", "/")], limit=limit)
+    found: dict[Item, Hit | None] = {}
+    for hit in hits:
+        if (item := snapshot.at(hit.path, hit.id)) and item in kept:
+            found.setdefault(item, hit)
+    return [*found.items()], len(found) < len(kept) and any(reply.more for reply in replies)
 
 
 def searchable(each: List, item: Item) -> dict[str, object]:

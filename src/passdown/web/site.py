@@ -186,11 +186,11 @@ class Site:
         table = self._tables[each.name]
         is_asked = asked.query or asked.filters
         found = lists.find(each, table, asked, self.snapshot) if is_asked else None
-        urls = [] if each is SEARCH else table.urls
-        page = Page(each.name, "search.html" if each is SEARCH else "list.html", urls)
+        items = [] if each is SEARCH else [*table.rows]
+        page = Page(each.name, "search.html" if each is SEARCH else "list.html", items)
         yield from self._paged(page, list=each, filters=table.filters, asked=asked, found=found)
         if self.snapshot.public:
-            yield _script(each.name, partial(self._rows, each))
+            yield _script(each.name, partial(self._rows, each, table))
 
     def _history_routes(self) -> Iterator[tuple[str, Route]]:
         memory = self.snapshot
@@ -243,11 +243,11 @@ class Site:
             for run in runs
         ]
 
-    def _rows(self, each: List) -> list[dict[str, object]]:
+    def _rows(self, each: List, table: lists.Table) -> list[dict[str, object]]:
         """List every row of a list as drawn, with what the browser needs to filter them."""
         row = getattr(self.environment.get_template("parts.html").module, "row")  # noqa: B009
         return [
             {"html": " ".join(row(item, show_kind=each is SEARCH).split())}
             | lists.searchable(each, item)
-            for item in lists.items_of(each, self.snapshot)
+            for item in table.rows
         ]

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
 
+from markupsafe import Markup
+
 from passdown.formats import secrets
 from passdown.formats.document import Document
 from passdown.formats.text import split_lines
-from passdown.kinds.handoff import brief_body, chains, entries
+from passdown.kinds.handoff import brief_body, chains, entries, priming
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
 from passdown.kinds.handoff.layout import current_path
-from passdown.kinds.handoff.priming import brief_age
 from passdown.kinds.handoff.reading import PastBrief, Track
 from passdown.services.pages.declare import (
     Block,
@@ -26,7 +27,10 @@ from passdown.services.pages.declare import (
 )
 from passdown.services.pages.item import LONGEST_TEXT, Item
 from passdown.store.index.records import Record
+from passdown.store.kind import Part, PrimeRequest
+from passdown.worktree.git import Git
 
+_ROLES = tuple(brief_body.HEADINGS)
 _HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Runs", "notes": "Notes"}
 
 
@@ -46,6 +50,10 @@ class HandoffItem(Item):
     @property
     def opening(self) -> object:
         return self.record.data.get("outcome") or super().opening
+
+
+class BriefItem(HandoffItem):
+    keeps_its_file = False
 
 
 class Signed(NamedTuple):
@@ -113,7 +121,8 @@ class HandoffPages(Pages):
         "operator_report": ("notes", "Reports"),
     }
     items: ClassVar = dict.fromkeys([*homes, "work_plan"], HandoffItem) | {
-        "progress_note": NoteItem
+        "progress_note": NoteItem,
+        BRIEF.name: BriefItem,
     }
     hidden_fields = ("artifact_kind", "brief_id", "plan_id", "closure_summary")
 
@@ -134,10 +143,21 @@ class HandoffPages(Pages):
         return sorted(active, key=_plan_order)
 
     @cached_property
-    def tracks(self) -> list[tuple[Track, Item]]:
-        """The open tracks, each with its latest brief."""
-        found = Tracks(self.snapshot.memory).list() if self.snapshot.own(TRACK.name) else ()
-        return [(each, item) for each in found if (item := self.snapshot.at(each.path, each.id))]
+    def tracks(self) -> list[tuple[Track, Item | None, list[str]]]:
+        """List each track, those at work first, with its item and its marks."""
+        snapshot, found = self.snapshot, []
+        elsewhere = {Git(root).branch() for root in snapshot.store.git.other_worktrees()}
+        for track in Tracks(snapshot.memory).list(all=True):
+            marks = {
+                "here": track.current and not snapshot.public,
+                "another worktree": track.branch in elsewhere - {""},
+                "not merged": track.branch not in {"", *elsewhere},
+                "landed": track.landed,
+                "closed": track.status == "closed",
+            }
+            if (item := snapshot.at(track.path, track.id)) or not snapshot.public:
+                found.append((track, item, [mark for mark, holds in marks.items() if holds]))
+        return sorted(found, key=lambda row: row[0].landed or row[0].status == "closed")
 
     @cached_property
     def brief(self) -> Item | None:
@@ -146,11 +166,6 @@ class HandoffPages(Pages):
     @property
     def has_brief_file(self) -> bool:
         return self.snapshot.store.tree.exists(current_path(self.snapshot.store))
-
-    def age(self, brief: Item) -> str:
-        """How old the brief is, such as `2 days and 5 commits old`."""
-        age = brief_age(brief.record.id, brief.record.path, brief.store)
-        return str(age) if age.days else ", ".join(filter(None, ["written today", age.commits]))
 
     @cached_property
     def briefs(self) -> list[tuple[PastBrief, Item | None]]:
@@ -167,25 +182,39 @@ class HandoffPages(Pages):
         return "brief." + item.url.removeprefix("records/").removesuffix(".html")
 
     @cached_property
-    def damaged_brief(self) -> Item | None:
-        """What can still be read of a current brief that is broken or in conflict."""
-        store, path = self.snapshot.store, current_path(self.snapshot.store)
-        if not any(problem.path == path for problem in self.snapshot.unreadable(BRIEF.name)):
-            return None
-        text = brief.salvaged().text if (brief := store.tree.try_read(path)) else ""
-        text = secrets.redact(text) if self.snapshot.public else text
-        item = Item(Record("brief", BRIEF.name, path, "", text), store)
-        return item if any(role != "other" for role, *_ in self.brief_sections(item)) else None
+    def parts(self) -> list[Part]:
+        """List what `prime` makes of the briefs, less what has a panel of its own on Now."""
+        store, found = self.snapshot.store, list[Part]()
+        heads = [current_path(store), *(p for chain in chains.every(store) for p in chain.heads)]
+        if self.snapshot.public and store.git.ignored(heads):
+            texts = [self.brief.body(LONGEST_TEXT)] if self.brief else []
+            return [Part("state", "The project's brief", texts, 0)] if texts else []
+        with store.noting():  # a subagent's request gets the same parts, and counts as no reading
+            found += priming.parts(store, PrimeRequest(essentials=True))
+        left_out = {"tracks", "links", "open_plans", *["worktree_hazards"] * self.snapshot.public}
+        return sorted((p for p in found if p.items and p.name not in left_out), key=_place)
 
-    def brief_sections(self, item: Item) -> list[tuple[str, str, str, str]]:
-        """The role, title, age and text of each section that says something."""
-        text = chains.standing_text(item.record, item.store)[:LONGEST_TEXT]
-        body = brief_body.of(Document.from_text(item.record.path, text))
-        since, texts = chains.project(item.store).since, body.texts
-        titles = brief_body.HEADINGS | {"next": "Next", "hazards": "Hazards"}
-        known = [(r, title, since.get(r, ""), texts.get(r, "")) for r, title in titles.items()]
-        others = [("other", title[:1].upper() + title[1:], "", text) for title, text in body.others]
-        return [section for section in (*known, *others) if section[3]]
+    def drawn(self, part: Part) -> Markup:
+        text = brief_body.join_items([*part.items])
+        if not part.title:  # so that a brief's id leads to its page
+            text = re.sub(r"(?<=[Bb]rief )(\S+)(?=: )", r"`\1`", text, count=1)
+        text, store = secrets.redact(text) if self.snapshot.public else text, self.snapshot.store
+        return self.snapshot.prose(Item(Record("", "", current_path(store), "", ""), store), text)
+
+    @property
+    def links(self) -> list[str]:
+        """List what the track's brief and the project's link to, if they have pages."""
+        store = self.snapshot.store
+        own = filter(None, [chains.open_here(store), chains.project(store)])
+        named = (priming.section(c, "links", store) for c in own if self.snapshot.find(c.path))
+        return list(dict.fromkeys(link for links in named for link in links))
+
+
+def _place(part: Part) -> tuple[bool, bool, int]:
+    """Order the parts as a brief is written: headlines, the track's sections, the project's."""
+    role = part.name.rpartition("_")[2]
+    rank = _ROLES.index(role) if role in _ROLES else len(_ROLES)
+    return bool(part.title) or role == "hazards", not part.name.startswith("own_"), rank
 
 
 def _compared_lines(item: Item) -> list[str]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.problems import PassdownError, errors_in
@@ -211,22 +211,14 @@ def section(chain: Chain, role: str, store: Store) -> list[str]:
     return []
 
 
-class Age(NamedTuple):
-    days: int
-    commits: str = ""  # such as "5 commits old", or nothing outside git
-
-    def __str__(self) -> str:
-        days = count(self.days, "day")
-        return f"{days} and {self.commits}" if self.commits else f"{days} old"
-
-
-def brief_age(id: str, path: str, store: Store) -> Age:
+def brief_age(id: str, path: str, store: Store) -> str:
+    """Say how old a brief is, such as `2 days and 5 commits old`."""
     status = os.stat(store.tree.file(path))
     written = parse_date(day_of(id)) or datetime.fromtimestamp(status.st_mtime, UTC).date()
-    days = max((store.now().date() - written).days, 0)
+    days = count(max((store.now().date() - written).days, 0), "day")
     head = store.git.head()
     if not head:
-        return Age(days)
+        return f"{days} old"
 
     def commits() -> str:
         git = store.git
@@ -239,7 +231,7 @@ def brief_age(id: str, path: str, store: Store) -> Age:
 
     stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
     name = "brief age" if path == current_path(store) else "track age"
-    return Age(days, store.index.cached(name, f"{stamp} {id!a}", commits))
+    return f"{days} and " + store.index.cached(name, f"{stamp} {id!a}", commits)
 
 
 def plan_parts(named: list[str], store: Store) -> Iterator[Part]:

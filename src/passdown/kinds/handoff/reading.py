@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,8 +15,8 @@ from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path, 
 from passdown.kinds.handoff.priming import instruction_files
 from passdown.kinds.handoff.tracks import Chain
 from passdown.store.store import Store
-from passdown.worktree.git import literal
-from passdown.worktree.tree import after_moves
+from passdown.worktree.git import Git, literal
+from passdown.worktree.tree import Tree, after_moves
 
 
 @dataclass(frozen=True)
@@ -140,17 +140,32 @@ def list_tracks(store: Store, all: bool) -> list[Track]:
 
 
 def _unmerged(store: Store) -> list[tuple[Chain, str]]:
-    """List each track that has a newer brief on another branch, with that branch's name."""
-    added = _added(store)
-    briefs = replay.stored(store) if added else {}
-    added = {path: where for path, where in added.items() if path not in briefs}
-    for path, data in zip(added, store.git.blobs([b for b, _ in added.values()]), strict=True):
+    """List each track that has a newer brief on another branch or worktree, with that branch."""
+    added = {path: where for path, where in _added(store).items() if not store.tree.exists(path)}
+    blobs = store.git.blobs([blob for blob, _ in added.values()])
+    found = {p: (data or b"", added[p][1]) for p, data in zip(added, blobs, strict=True)}
+    found |= dict(_in_other_worktrees(store))
+    briefs = replay.stored(store) if found else {}
+    for path, (data, _) in found.items():
         with suppress(PassdownError):
-            limits.check_size(path, len(data or b""))
-            briefs[path] = records.salvaged(Document(path, data or b""), store)
-    every = replay.Replay(briefs.values(), store).chains() if added else []
-    away = ((chain, [added[path][1] for path in chain.heads if path in added]) for chain in every)
-    return [(chain, branches[0]) for chain, branches in away if branches]
+            limits.check_size(path, len(data))
+            briefs[path] = records.salvaged(Document(path, data), store)
+    every = replay.Replay(briefs.values(), store).chains()
+    away = ((chain, [found[path][1] for path in chain.heads if path in found]) for chain in every)
+    return [(c, on[0]) for c, on in away if on and (c.path in added or not c.settled)]
+
+
+def _in_other_worktrees(store: Store) -> Iterator[tuple[str, tuple[bytes, str]]]:
+    """Yield each track's file that another worktree has and this one lacks, with its branch."""
+    folder = tracks_folder(store)
+    for tree in map(Tree, store.git.other_worktrees()):
+        with suppress(PassdownError, OSError):  # a link is that worktree's own trouble
+            branch = Git(tree.root).branch() or os.path.basename(tree.root)
+            for name in {*tree.names(folder)} - {*store.tree.names(folder)}:
+                if TRACK.holds(path := f"{folder}/{name}", store) and (
+                    brief := tree.try_read(path)
+                ):
+                    yield path, (brief.data, branch)
 
 
 def _added(store: Store) -> dict[str, tuple[str, str]]:

@@ -10,7 +10,8 @@ from passdown.formats.problems import PassdownError
 from passdown.formats.text import count
 from passdown.kinds.learn.api import Learn
 from passdown.kinds.learn.reading import Adjustment, Score, adjustments
-from passdown.kinds.learn.runs import RunPart, from_record
+from passdown.kinds.learn.replay import Step
+from passdown.kinds.learn.runs import RunPart, from_record, item_of
 from passdown.services.pages.charts import HOUR, Chart, Reading, plot, seconds
 from passdown.services.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
 from passdown.services.pages.display import figure, moment
@@ -36,11 +37,24 @@ class RunItem(Item):
 
     @property
     def adjustments(self) -> list[Adjustment]:
-        return adjustments(from_record(self.record))
+        """List what the run itself moved or would move, whatever became of it later."""
+        run = from_record(self.record)
+        run.data.pop("rolled_back", None)
+        return adjustments(run)
+
+    def account(self, score: Score, event: str) -> tuple[str, str | None]:
+        """Tell who applied the run or rolled it back, and why that moved this score."""
+        run = from_record(self.record)
+        own = next((s for s in run.steps if item_of(s) == (score.table, score.id)), {})
+        why = own.get("note") or run.data.get("overview")
+        said = run.data[event]
+        return said["author"], why if event == "applied" else said.get("reason")
 
 
 class TableItem(Item):
-    template = "learn/table.html"
+    @property
+    def verbatim(self) -> str:
+        return self.record.text[: self.cut_at]
 
 
 class CaptionedItem(Item):
@@ -98,7 +112,7 @@ class LearnPages(Pages):
         readings = []
         for step in score.history:
             value = "removed" if step.new is None else figure(step.new)
-            title = f"{value} on {moment(step.time)} ({step.subject})"
+            title = f"{value} on {moment(step.time)} ({self.cause(step)})"
             url = run.url if (run := self.snapshot.find(step.run)) else None
             readings.append(Reading(seconds(step.time) or 0, step.new, title, step.event, url))
         if not readings:
@@ -107,6 +121,9 @@ class LearnPages(Pages):
             lead = (readings[-1].time - readings[0].time) / 8 or HOUR
             readings.insert(0, Reading(readings[0].time - lead, base, f"{base} at first", "base"))
         return plot(score.id, readings, _LEGEND, stepped=True)[0]
+
+    def cause(self, step: Step) -> str:
+        return f"Rollback of {step.subject}" if step.event == "rolled_back" else step.subject
 
     def score_url(self, score: Score) -> str:
         name = f"{score.table} {score.id}"

@@ -152,7 +152,7 @@ class Timeline:
             return []
         if id in self.recorded:
             return [touch[:3] for touch in self.touches(id)]
-        return [(path, *step) for path, step in self.commits[id].steps.items()]
+        return [(path, old, new) for path, (old, new) in self.commits[id].steps.items()]
 
     def touches(self, id: str) -> Sequence[Touch]:
         """What the write did to each file, in the same form whichever source knows of it."""

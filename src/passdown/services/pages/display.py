@@ -11,7 +11,7 @@ _TONES = {
     "good": "current human-reviewed machine-confirmed applied shipped receipt",
     "warn": "pauses stale due queued draft warning P1 missing orphan",
     "bad": "blocks error P0 unsourced contradiction misled missed",
-    "info": "open in_progress pinned personal team pending landed",
+    "info": "open in_progress pinned personal team pending landed here",
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words.split()}
 _TONE_OF |= {"likely wrong": "bad", "likely-wrong": "bad"}

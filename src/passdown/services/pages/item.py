@@ -26,6 +26,7 @@ class Item:
 
     template = "record.html"  # a feature's own extends this one
     has_text = True  # else its text is only there to be searched
+    keeps_its_file = True  # else the record at its path changes over time
     always_captioned = False  # else its noun shows only in a list of every kind
 
     def __init__(self, record: Record, store: Store) -> None:

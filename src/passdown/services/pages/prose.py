@@ -44,7 +44,8 @@ _INLINE = re.compile(
       (?=[.,:;!?)”"']*(\s|—|\Z))""",
     re.VERBOSE | re.DOTALL,
 )
-_FILLED_LINE = 60  # characters; a shorter line was not ended by wrapping
+# Sentences whose lines were ended by wrapping: all but the last are long, and none leads in.
+_WRAPPED = re.compile(r"(?=[*(]*[A-Z][a-z ])(.{50,}(?<![:\\])\n)+.*[^\s.][.!?]\)?")
 
 
 def _is_table(text: str, start: int) -> bool:
@@ -143,7 +144,8 @@ def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> 
             code = f"{_sign(token.info.strip())}<code>{escape(token.content)}</code>"
             token.type, token.content = "html_block", f"<pre>{code}</pre>\n"
         elif token.type == "inline":
-            html = "".join(_inline(token.content, lead, find)).replace("\n", "<br>\n")
+            line_end = " " if _WRAPPED.fullmatch(token.content) else "<br>\n"
+            html = "".join(_inline(token.content, lead, find)).replace("\n", line_end)
             token.children = [Token("html_inline", "", 0, content=html)]
     return Markup(_CLEANER.clean(parser.renderer.render(tokens, parser.options, {})))
 
@@ -170,7 +172,5 @@ def gist(text: str) -> str:
     html = render(secrets.redact(text[:4000])[:1200], "", _nowhere)
     parts = re.split(r"<h\d>.*</h\d>|(?=<table)", html)
     lines = next((part for part in parts if part.strip()), "").split("\n")
-    *first, last = [words for line in lines if (words := Markup(line).striptags())] or [""]
-    # Two commands must not read as one.
-    ends = (" " if line[_FILLED_LINE:] or line[-1] in ".:!?" else " ↵ " for line in first)
-    return "".join(line + end for line, end in zip(first, ends, strict=True)) + last
+    words = "\n".join(filter(None, (Markup(line).striptags() for line in lines)))
+    return re.sub(r"(?<=[.,:!?])\n", " ", words).replace("\n", " ↵ ")  # two commands are not one

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -16,6 +16,7 @@ from passdown.services.history.history import Logged
 from passdown.services.pages.item import LONGEST_TEXT, Item
 from passdown.services.pages.prose import render
 from passdown.store.index.records import Record, normal
+from passdown.store.retractions import RETRACTION
 from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.tree import Tree
@@ -52,6 +53,8 @@ class Snapshot:
             shared = "fact" if store.is_team and store.is_attached else None
             for record in (r for r in store.index.each(shared) if r.path not in self.withheld):
                 if self.public:
+                    if record.kind == RETRACTION.name:  # its paths have words that were taken back
+                        continue
                     record.text = secrets.redact(record.text)
                 yield record, store
         for kind in () if self.public else self.store.kinds:
@@ -65,9 +68,6 @@ class Snapshot:
             for item in self._named.get(record.id, ())
             if (item.store, item.record.path, item.record.line) == (store, record.path, record.line)
         ]
-
-    def each(self, urls: Sequence[str]) -> list[Item]:
-        return [self.by_url[url] for url in urls]
 
     def close(self) -> None:
         """Close the indexes between requests. Each opens again when it is needed."""
@@ -129,7 +129,7 @@ class Snapshot:
         if not self.public:
             return logged
         shown = {item.record.path for item in self.items}
-        summaries = _PublicSummaries(self.store.tree)
+        summaries = _PublicSummaries(self.store.tree, self._named)
         return [
             summaries.cut(replace(write, paths=[path for path in write.paths if path in shown]))
             for write in logged
@@ -142,8 +142,8 @@ class Snapshot:
 class _PublicSummaries:
     """Keeps text that was undone or edited away out of the summaries that a static site shows."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, tree: Tree, ids: Container[str]) -> None:
+        self._tree, self._ids = tree, ids
         self._entries = {entry.id: file for entry, file in journal.Journal(tree).history()}
         self._texts: dict[str, str] = {}
 
@@ -157,7 +157,8 @@ class _PublicSummaries:
         return write if self._stands(quoted, write) else replace(write, summary=action)
 
     def _stands(self, text: str, write: Logged) -> bool:
-        return any(text.rstrip(".,… ") in self._text_of(path) for path in write.paths)
+        text = text.rstrip(".,… ")
+        return text in self._ids or any(text in self._text_of(path) for path in write.paths)
 
     def _text_of(self, path: str) -> str:
         if path not in self._texts:

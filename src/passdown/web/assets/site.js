@@ -192,7 +192,7 @@ function difference(old, next) {
   return [...steps, ...tagged("del", old.slice(i)), ...tagged("ins", next.slice(j))];
 }
 
-const WORD = /(\p{sc=Han}|[\p{L}\p{M}\p{N}_]+(?:[.,'’-][\p{L}\p{N}_]+)*|\S)/u;
+const WORD = /(\p{sc=Han}|[\p{L}\p{M}\p{N}_]+(?:[.,'’–-][\p{L}\p{N}_]+)*|\S)/u;
 
 // Mark the words that these `del` and `ins` elements do not share, however their lines are wrapped.
 function markWords(lines) {

@@ -149,7 +149,6 @@ class Write:
         wanted = self._edit.base = self._edit.base or blob_id(first.data)
         if current is None:
             return None
-        # A remote that uses SHA-256 cannot be asked for the mirror's version by its SHA-1.
         is_mirrored = self._mirror.known("address") == self._sync.remote.address
         local = self._mirror.read() if is_mirrored else None
         for version in filter(None, (current, first, local, outline.skeleton())):

@@ -1,5 +1,6 @@
 import os
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -123,3 +124,22 @@ def test_another_devices_change_is_merged_under_either_hash(repo, corpus, tmp_pa
     there.set("Skills", "- Dark rye\n- Spelt\n- Wheat")
     here.set("Skills", "- Rye\n- Spelt\n- Durum")
     assert there.show("Skills").text == "- Dark rye\n- Spelt\n- Durum"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hash", ["sha1", "sha256"])
+def test_a_draft_older_than_the_mirror_is_merged_under_either_hash(repo, corpus, tmp_path, hash):
+    repo.git("init", "-q", "--bare", f"--object-format={hash}", str(folder := tmp_path / "cv.git"))
+    corpus = corpus.at(remote=folder)
+    corpus.set("Skills", "- Rye\n- Spelt\n- Wheat")
+    away = folder.rename(tmp_path / "away.git")
+    folder.write_text("No repository.")
+    with pytest.raises(RemoteError):
+        corpus.set("Skills", "- Rye\n- Spelt\n- Durum")
+    folder.unlink()
+    away.rename(folder)
+    corpus.set("Skills", "- Dark rye\n- Spelt\n- Wheat")
+    corpus.set("Profile", "A baker.")
+    (draft,) = corpus.status().drafts
+    corpus.set(text=Path(draft).read_text())
+    assert corpus.show("Skills").text == "- Dark rye\n- Spelt\n- Durum"

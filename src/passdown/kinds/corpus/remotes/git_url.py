@@ -8,6 +8,7 @@ from functools import partial
 from subprocess import CompletedProcess
 
 from passdown.formats import secrets
+from passdown.formats.names import blob_id
 from passdown.formats.problems import RemoteError, UsageError
 from passdown.formats.text import one_line
 from passdown.kinds.corpus.layout import PATH
@@ -164,7 +165,13 @@ class GitUrl(remote.Remote):
 
     def read(self, blob: str) -> bytes | None:
         done = self._attempt("cat-file", "blob", blob)  # git hashed it when it was fetched
-        return None if done.returncode else done.stdout
+        if not done.returncode:
+            return done.stdout
+        # A draft names its base by SHA-1, which a SHA-256 repository does not know.
+        history = self._attempt("rev-list", "--objects", "--full-history", _FETCHED, "--", PATH)
+        ids = re.findall(rf"(?m)^(\w{{64}}) {PATH}$", history.stdout.decode(errors="replace"))
+        versions = (self._attempt("cat-file", "blob", id).stdout for id in ids)
+        return next((data for data in versions if blob_id(data) == blob), None)
 
     def commit(self, head: Head, data: bytes, message: str) -> str:
         blob = self._run("hash-object", "-w", "--stdin", "--no-filters", stdin=data)

@@ -218,6 +218,26 @@ def test_a_new_version_keeps_what_was_added_here_and_loses_what_the_source_dropp
     assert not {"scope", "tags"} & fact.fields.keys()
 
 
+def test_a_guard_that_was_added_here_outlasts_each_new_version(repo, memory):
+    repo.write("notes/a.md", "---\nguard: [rm -r]\nblock: false\n---\nRow on Mondays.")
+    (old,) = memory.import_("notes").added
+    added = {"guard": ["rm -r", "git clean"], "guard_file": ["oars/**"], "block": True}
+    memory.edit(old.id, set=added)
+    for day in ("Fridays", "Sundays"):
+        repo.write("notes/a.md", f"---\nguard: [rm -r]\nblock: false\n---\nRow on {day}.")
+        (fact,) = documents(repo, memory.import_("notes"))
+        assert {key: fact.fields.get(key) for key in added} == added
+    assert repo.problems() == []
+
+
+def test_a_guard_goes_with_the_source_that_gave_it(repo, memory):
+    repo.write("notes/a.md", "---\nguard: [rm -r]\nblock: true\n---\nRow on Mondays.")
+    memory.import_("notes")
+    repo.write("notes/a.md", "Row on Fridays.")
+    (fact,) = documents(repo, memory.import_("notes"))
+    assert not {"guard", "block"} & fact.fields.keys()
+
+
 def test_a_fact_that_was_edited_here_yields_only_to_a_withdrawal(repo, memory):
     repo.write("adr/0001-oars.md", nygard("Carry oars", "Accepted"))
     (old,) = memory.import_("adr").added

@@ -7,14 +7,18 @@ not come back. A receipt is named after its content, so two never conflict in a 
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from passdown.formats import names
+from passdown.formats.json_text import at
 from passdown.importers.item import Item
 from passdown.importers.source import Source
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.kind import FACT
+from passdown.kinds.facts.stamping import INHERITED, inherit
+from passdown.kinds.facts.writing import retire
 from passdown.kinds.handoff.kind import PlanKind
 from passdown.kinds.handoff.layout import plans_folder
 from passdown.services.recall.client_rule_files import is_edited, origin
@@ -96,6 +100,27 @@ def shared(one: set[str], other: set[str]) -> float:
 def _hash(*parts: object) -> str:
     text = json.dumps(parts, ensure_ascii=False, sort_keys=True)
     return names.short_hash(normal(text), _HASH_LENGTH)
+
+
+def inheritable(fields: Mapping[str, Any]) -> dict[str, str]:
+    """Hash each field that a successor may inherit, to tell later whether it is the source's."""
+    return {key: _hash(fields[key])[:8] for key in INHERITED if key in fields and key != "type"}
+
+
+def supersede(change: Change, old: Record, path: str, given: Sequence[str] = ()) -> None:
+    """Let the new fact at this path replace an old one, and inherit what its source never gave."""
+    fact = change.read(path)
+    assert fact
+    gave = origin(old).get("gave")
+    as_given = [key for key, hash in inheritable(old.fields).items() if at(gave, key) == hash]
+    older = [*reading.listed(fact.fields, "supersedes"), old.id]
+    if reading.request_of(old.fields):  # it never took the place of what it supersedes
+        older += reading.listed(old.fields, "supersedes")
+    fact = inherit(change, fact, [old.fields], ["type", *as_given, *given])
+    # A rule's file gives it no type, so the old one's is the user's choice.
+    kept = {"type": old.fields["type"]} if "rule" in origin(old) and "type" in old.fields else {}
+    change.put(fact.with_fields(kept | {"supersedes": older if older[1:] else old.id}))
+    retire(change, old, path)
 
 
 class ImportHistory:

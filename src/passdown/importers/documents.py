@@ -12,12 +12,11 @@ from urllib.parse import quote, unquote
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, trim
-from passdown.importers.candidates import KINDS, Candidate
+from passdown.importers.candidates import KINDS, Candidate, inheritable
 from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES, Item
 from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
 from passdown.kinds.facts import checks
-from passdown.kinds.facts.reading import listed
 from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff.artifact import opening
 from passdown.kinds.handoff.layout import stem
@@ -31,7 +30,6 @@ _TARGET = re.compile(
     r"(?:<(?P<bracketed>[^\n<>#]{1,500})|(?P<target>[^\s()<>#]{1,500}))"
 )
 _RESERVED = ("origin", "links", "supersedes")
-_REACH = ("pinned", "scope", "sources", "tags", "when")  # a new version keeps those added here
 
 
 def _readings(candidate: Candidate, name: str) -> list[tuple[str | None, ...]]:
@@ -162,12 +160,10 @@ def build(source: Source, format: str, candidate: Candidate, links: Links) -> Do
             own[key] = value
     if item.kind == "fact":
         origin["words"] = client_rule_files.digest(body)
-        if "rule" not in origin and (gave := [key for key in _REACH if key in own]):
+        if "rule" not in origin and (gave := inheritable(own)):
             origin["gave"] = gave
-    if old := candidate.replaces:
+    if candidate.replaces:
         origin |= {"version": candidate.version, "digest": candidate.digest}
-        gave = listed(client_rule_files.origin(old), "gave")
-        own |= {k: old.fields[k] for k in _REACH if k in old.fields and k not in [*gave, *own]}
     return Document.new(candidate.path, own | {"origin": origin}, body)
 
 
@@ -183,7 +179,6 @@ def _fits(item: Item, key: str, value: Any) -> bool:
 
 def _fact_fields(format: str, candidate: Candidate) -> dict[str, Any]:
     item, older = candidate.item, [old.id for old in candidate.supersedes]
-    older += [candidate.replaces.id] if candidate.replaces else []
     fields: dict[str, Any] = {
         "type": item.type,
         "title": one_line(item.title),

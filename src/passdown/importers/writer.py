@@ -23,6 +23,7 @@ from passdown.importers.candidates import (
     Candidate,
     ImportHistory,
     has_receipt,
+    supersede,
     write_receipts,
 )
 from passdown.importers.documents import Links
@@ -33,7 +34,6 @@ from passdown.importers.rules import reading as rules
 from passdown.importers.rules.reading import RuleSource, narrowed
 from passdown.importers.rules.updating import Outcome, Update
 from passdown.importers.source import Source, open_source
-from passdown.kinds.facts.writing import retire
 from passdown.kinds.handoff.artifact import BRIEF
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.change import Change, WriteOptions, Written
@@ -247,7 +247,7 @@ class _Writer:
                 self._change.notices.append(f"{candidate.id} keeps its links as written: {why}")
                 self._change.put(plain)
             if candidate.replaces:
-                retire(self._change, candidate.replaces, candidate.path)
+                supersede(self._change, candidate.replaces, candidate.path)
             self._add(candidate, candidate.id, KINDS[candidate.item.kind].name, candidate.path)
         write_receipts(self._change, self._format, list(dict.fromkeys(self._taken)))
 

@@ -8,12 +8,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from passdown.importers.candidates import NEAR, NEAR_IN_SECTION, Candidate, shared, words_of
+from passdown.importers.candidates import (
+    NEAR,
+    NEAR_IN_SECTION,
+    Candidate,
+    shared,
+    supersede,
+    words_of,
+)
 from passdown.importers.item import Item
 from passdown.importers.rules.reading import Rule, RuleSource
 from passdown.kinds.facts import reading
-from passdown.kinds.facts.stamping import inherit
-from passdown.kinds.facts.writing import read_fact, retire
+from passdown.kinds.facts.writing import read_fact
 from passdown.services.recall.client_rule_files import OUTSIDE, Page, digest, is_edited, rule_files
 from passdown.services.recall.client_rule_files import origin as _origin
 from passdown.store.change import Change
@@ -118,20 +124,12 @@ class Update:
             self._set(record, {"scope": rule.fields["scope"]})
 
     def _supersede(self, old: Record, successor: Candidate) -> None:
-        fact = self._change.read(successor.path)
-        assert fact
-        older = [*reading.listed(fact.fields, "supersedes"), old.id]
-        if reading.request_of(old.fields):  # it never took the place of what it supersedes
-            older += reading.listed(old.fields, "supersedes")
         given = ["scope"]  # by the rule's file
         was_always = "whole" not in _origin(old) and "scope" not in old.fields
         if was_always and isinstance(successor.item, Rule) and not successor.item.is_always:
             given.append("pinned")  # the pin stood for a reach that the rule no longer has
-        fact = inherit(self._change, fact, [old.fields], given)
-        kept = {key: old.fields[key] for key in ("type", "tags") if key in old.fields}
         self._set_origin(old, files=[])
-        self._change.put(fact.with_fields(kept | {"supersedes": older if older[1:] else old.id}))
-        retire(self._change, old, successor.path)
+        supersede(self._change, old, successor.path, given)
 
     def _can_cut(self, candidates: Sequence[Candidate]) -> Iterator[str]:
         """Give the lines of each file whose rules are all facts, whole and with their reach."""

@@ -68,7 +68,7 @@ def test_harmless_text_is_left_alone(text):
 
 LINES = (
     "||# h|## x #|  # i|#no|- a|* b|  - c|1. o|2. p|```|  ```|~~~|<!--|-->|<div>|<pre>|</pre>"
-    "|text|===|---|-|> q|    code|[a]: b|- # h|- ```"
+    "|text|===|---|-|> q|    code|[a]: b|- # h|- ```|- a\n- b|- a\n\n+ b|- a -->"
 )
 PLAIN_LINES = (
     "||# h|###  *x*\t y |## |###### six|- a|1. o|> q|> # q|- # h|- ```|> <div>|    code|\t# t"
@@ -83,6 +83,18 @@ def test_headings_among_fences_and_html_are_those_that_the_parser_finds(lines):
     tokens = markdown.parser().parse(text)
     whole = [token.map for token in tokens if token.type == "heading_open" and not token.level]
     assert [[section.start, section.content] for section in markdown.sections(text)] == whole
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_long_plain_list_is_kept_from_the_parser(gap, monkeypatch):
+    parsed, parse = [], markdown.parse
+    monkeypatch.setattr(markdown, "parse", lambda t, *rest: parsed.append(t) or parse(t, *rest))
+    items = f"- an item{gap}" * 500
+    page = f"# A\n{items}```\n# no\n{items}```\n<!--\n- a\n- b -->\n- c\n## B\n{items}~~~\n"
+    found = [(section.title, section.start) for section in markdown.sections(page)]
+    assert found == [("A", 0), ("B", page.split("\n").index("## B"))]
+    assert markdown.without_open_block(page) == page.replace("~~~", "\\~~~")
+    assert max(text.count("an item") for text in parsed) == 3
 
 
 @given(st.lists(st.sampled_from(PLAIN_LINES.split("|")), max_size=20))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats.text import (
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 _MAY_STAY_OPEN = r" {0,3}(?:```|~~~|<)"
 _DOUBTFUL_LINE = re.compile(rf"(?m)\n((?: {{0,3}}(?:#|[=-]+[ \t]*$)|{_MAY_STAY_OPEN}).*)")
 _PLAIN_ITEM = re.compile(r"[-*+] +\w")
+# Without a `>`, it ends no HTML block. So the next item does all that it does to later lines.
+_ITEM_BEFORE_ITEM = re.compile(rf"{_PLAIN_ITEM.pattern}[^>\n]*+\n++(?={_PLAIN_ITEM.pattern})")
 _PLAIN_HEADING = re.compile(r"(#{1,6}) ([^#]*)")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)")
 _HTML_ENDS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>", "<!": ">"} | {
@@ -81,6 +84,15 @@ def _top_level(text: str) -> list[tuple[int, int, "Token"]]:
     return [(token.map[0], token.map[1], token) for token in kept if token.map]
 
 
+def _outline(text: str) -> list[tuple[int, int, "Token"]]:
+    """Do the same without most items of a plain list, over which the parser takes long."""
+    lines = split_lines(text)
+    offsets = accumulate(map(len, lines), initial=0)
+    kept = [n for n in range(len(lines)) if not _ITEM_BEFORE_ITEM.match(text, next(offsets))]
+    found = _top_level("".join(lines[n] for n in kept))
+    return [(kept[start], kept[stop - 1] + 1, token) for start, stop, token in found]
+
+
 def sections(text: str) -> list[Section]:
     """List every heading outside code, quotes and lists, in order."""
     text = with_newline(text)
@@ -103,7 +115,7 @@ def _headings(text: str) -> list[tuple[int, str, int, int]]:
         if not (plain := _PLAIN_HEADING.fullmatch(found[1])):
             return [
                 (int(token.tag[1]), token.content, start, stop)
-                for start, stop, token in _top_level(text)
+                for start, stop, token in _outline(text)
                 if token.type == "heading_open"
             ]
         line, done = line + padded.count("\n", done, found.start()), found.start()
@@ -152,7 +164,7 @@ def _left_open(text: str) -> tuple[int, str]:
     text = with_newline(text)
     if not re.search(f"(?m)^{_MAY_STAY_OPEN}", text):
         return 0, ""
-    start, _, last = _top_level(text + "\n\nend")[-1]  # only an open block swallows that line
+    start, _, last = _outline(text + "\n\nend")[-1]  # only an open block swallows that line
     if last.type != "html_block":
         return start, last.markup if last.type == "fence" else ""
     opening = last.content.lstrip().lower()

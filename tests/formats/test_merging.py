@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from passdown.formats.document import Document
 from passdown.formats.git_text import marker_line, sides_of
-from passdown.formats.merge_values import merge_keys, merge_value
+from passdown.formats.merge_values import merge_fields, merge_keys
 from passdown.formats.merging import merge_documents, merge_json, merge_text
 from tests.support import need
 
@@ -153,7 +153,7 @@ def test_json_takes_the_indentation_from_the_side_that_changed_it():
         Document.from_text("a.json", json.dumps(value, indent=indent))
         for value, indent in zip(values, (4, 1, 4), strict=True)
     )
-    merged = merge_json(base, ours, theirs, None, lambda _: (merge_value(*values)[0], []))
+    merged = merge_json(base, ours, theirs, None, lambda _: merge_fields(*values, None))
     assert merged.data.decode() == json.dumps(values[2], indent=1)
 
 

@@ -44,53 +44,21 @@ def _in_order(base: Sequence[Key], side: Sequence[Key]) -> bool:
     return [key for key in base if key in shared] == [key for key in side if key in shared]
 
 
-def merge_members(
-    base: Mapping[Key, Any],
-    ours: Mapping[Key, Any],
-    theirs: Mapping[Key, Any],
-    merge: Callable[[Key, Any, Any, Any], Any],
-) -> dict[Key, Any]:
-    """Merge each key with `merge(key, base, ours, theirs)`. ABSENT is a missing member."""
-    merged = (
-        (key, merge(key, *(side.get(key, ABSENT) for side in (base, ours, theirs))))
-        for key in merge_keys(list(base), list(ours), list(theirs))
-    )
-    return {key: value for key, value in merged if value is not ABSENT}
-
-
 def merge_set(base: Sequence[Any], ours: Sequence[Any], theirs: Sequence[Any]) -> list[Any]:
     """Merge lists as sets: what either side added is in, and what either removed is out."""
     old, left, right = ({repr(item): item for item in side} for side in (base, ours, theirs))
-    return list(merge_members(old, left, right, lambda _, *sides: merge_value(*sides)[0]).values())
-
-
-def merge_value(base: Any, ours: Any, theirs: Any, prefer: Side | None = None) -> tuple[Any, bool]:
-    """Merge one value, and say whether it conflicts. A conflict takes the side of `prefer`."""
-    if repr(theirs) in (repr(base), repr(ours)):
-        return ours, False
-    if repr(ours) == repr(base):
-        return theirs, False
-    if isinstance(ours, list) and isinstance(theirs, list):
-        return merge_set(base if isinstance(base, list) else [], ours, theirs), False
-    if isinstance(ours, dict) and isinstance(theirs, dict):
-        value, disputed = merge_fields(base if isinstance(base, dict) else {}, ours, theirs, prefer)
-        return value, bool(disputed)
-    return (theirs if prefer == "theirs" else ours), True
+    items, removed = right | left, old.keys() - (left.keys() & right.keys())
+    keys = merge_keys(list(old), list(left), list(right))
+    return [items[key] for key in keys if key not in removed]
 
 
 def merge_fields(
     base: Mapping[str, Any], ours: Mapping[str, Any], theirs: Mapping[str, Any], prefer: Side | None
 ) -> tuple[dict[str, Any], list[str]]:
     """Merge three mappings, and list the keys whose values conflict."""
-    disputed = []
-
-    def field(key: str, was: Any, mine: Any, other: Any) -> Any:
-        value, conflicted = merge_value(was, mine, other, prefer)
-        if conflicted:
-            disputed.append(key)
-        return value
-
-    return merge_members(base, ours, theirs, field), disputed
+    merger = Merger()
+    merged, _ = merger.outcome((base, ours, theirs), prefer or "ours")
+    return merged, list(dict.fromkeys(at[0] for at in merger.conflicts))
 
 
 def canonical(value: Any) -> str:
@@ -122,20 +90,23 @@ class Merger:
         """Merge objects key by key, asking the rule only where the sides' changes differ."""
 
         def member(key: str, was: Any, mine: Any, other: Any) -> Any:
-            if is_same(mine, other):
-                return min(mine, other, key=repr)
+            if is_same(mine, other):  # a side may have put its keys in another order
+                return min(mine, other, key=lambda side: (repr(side) == repr(was), repr(side)))
             if is_same(was, mine) or is_same(was, other):
                 return other if is_same(was, mine) else mine
             return (rule or self.both_changed)((*at, key), was, mine, other)
 
-        old, left, right = (side if isinstance(side, dict) else {} for side in sides)
-        return merge_members(old, left, right, member)
+        objects = [side if isinstance(side, dict) else {} for side in sides]
+        keys = merge_keys(*map(list, objects))
+        merged = {key: member(key, *(each.get(key, ABSENT) for each in objects)) for key in keys}
+        return {key: value for key, value in merged.items() if value is not ABSENT}
 
     def both_changed(self, at: Path, was: Any, mine: Any, other: Any) -> Any:
         if isinstance(mine, dict) and isinstance(other, dict):
             return self.members(at, (was, mine, other))
-        value, conflicted = merge_value(was, mine, other)
-        return self.conflict(at, mine, other) if conflicted else value
+        if isinstance(mine, list) and isinstance(other, list):
+            return merge_set(was if isinstance(was, list) else [], mine, other)
+        return self.conflict(at, mine, other)
 
     def conflict(self, at: Path, mine: Any, other: Any) -> Any:
         self.conflicts.append(at)

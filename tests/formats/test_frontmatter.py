@@ -1,3 +1,4 @@
+import mdformat
 import pytest
 import yaml
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 from passdown import InvalidError
 from passdown.formats import frontmatter
 from passdown.formats.document import Document
+from passdown.formats.frontmatter import FrontMatter
 from passdown.formats.schema import Schema
 
 HAND_WRITTEN = """\
@@ -157,17 +159,28 @@ def test_an_encoding_that_cannot_be_told_is_named():
 )
 def test_the_wrong_sort_of_space_is_named_at_its_line(header, said):
     with pytest.raises(InvalidError, match=said):
-        frontmatter.read(f"---\n{header}---\n", "a.md")
+        _ = FrontMatter(f"---\n{header}---\n", "a.md").fields
 
 
 def test_a_value_past_the_depth_limit_is_refused_as_such():
     with pytest.raises(InvalidError, match="deeper than the limit"):
-        frontmatter.update(
-            "---\n---\n", "a.md", {"a": frontmatter.typed_value("[" * 70 + "]" * 70)}
+        FrontMatter("---\n---\n", "a.md").updated(
+            {"a": frontmatter.typed_value("[" * 70 + "]" * 70)}
         )
 
 
 @pytest.mark.parametrize("value", ["Ellipsis", None])
 def test_a_new_field_is_written_whatever_its_value(value):
-    text = frontmatter.update("---\na: 1\n---\n", "f.md", {"b": value})
-    assert frontmatter.read(text, "f.md").fields["b"] == value
+    text = FrontMatter("---\na: 1\n---\n", "f.md").updated({"b": value})
+    assert FrontMatter(text, "f.md").fields["b"] == value
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n"])
+def test_flattened_fields_are_read_and_an_edit_restores_them(newline):
+    fields = {"a": "x: *y* [z]", "links": ["long " * 20 + "end"], "by": {"b": None}, "n": 3}
+    text = mdformat.text(Document.new("a.md", fields, "Body.").text)
+    flat = Document.from_text("a.md", text.replace("\n", newline))
+    assert (flat.fields, flat.body.strip()) == (fields, "Body.")
+    mended = flat.with_fields({"n": 4})
+    assert mended.text.startswith("---")
+    assert (mended.fields, mended.body) == (fields | {"n": 4}, flat.body)

@@ -72,24 +72,18 @@ class Document:
         return self.sha256[:12]
 
     @cached_property
-    def _front(self) -> FrontMatter:
-        from passdown.formats import frontmatter
+    def front(self) -> FrontMatter:
+        from passdown.formats.frontmatter import FrontMatter
 
-        return frontmatter.read(self.text, self.path)
-
-    @cached_property
-    def _body_start(self) -> int:
-        from passdown.formats import frontmatter
-
-        return frontmatter.body_start(self.text)
+        return FrontMatter(self.text, self.path)
 
     @property
     def has_front_matter(self) -> bool:
-        return self._front.body_start > 0
+        return bool(self.fields or self.front.body_start)
 
     @property
     def fields(self) -> dict[str, Any]:
-        return self._front.fields
+        return self.front.fields
 
     @property
     def readable_fields(self) -> dict[str, Any]:
@@ -101,11 +95,11 @@ class Document:
 
     @property
     def body(self) -> str:
-        return self.text[self._body_start :]
+        return self.text[self.front.body_start :]
 
     @property
     def body_line(self) -> int:
-        return line_at(self.text, self._body_start)
+        return line_at(self.text, self.front.body_start)
 
     @cached_property
     def body_lines(self) -> list[str]:
@@ -125,8 +119,8 @@ class Document:
     @cached_property
     def _field_lines(self) -> dict[str, int]:
         lines, line, offset = {}, 1, 0
-        for key, span in self._front.spans.items():
-            start = self._front.start + span.key_start
+        for key, span in self.front.spans.items():
+            start = self.front.start + span.key_start
             lines[key] = line = line + line_at(self.text[offset:start], start) - 1
             offset = start
         return lines
@@ -151,12 +145,10 @@ class Document:
         return Document(self.path, self._decoded[1].encode(text, self.path))
 
     def with_fields(self, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> Document:
-        from passdown.formats import frontmatter
-
-        return self.with_text(frontmatter.update(self.text, self.path, changes, remove))
+        return self.with_text(self.front.updated(changes, remove))
 
     def with_body(self, body: str) -> Document:
-        head = self.text[: self._body_start]
+        head = self.text[: self.front.body_start]
         if head and body and not head.endswith(("\n", "\r")):
             head += self.newline
         return self.with_text(head + body)

@@ -4,11 +4,19 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
-from passdown.formats import flattened, limits, yaml_values
+from passdown.formats import limits, problems, yaml_values
 from passdown.formats.problems import InvalidError, invalid
-from passdown.formats.text import display_width, line_at, newline_of, split_lines, without_fence
+from passdown.formats.text import (
+    display_width,
+    line_at,
+    newline_of,
+    one_line,
+    split_lines,
+    without_fence,
+)
 from passdown.formats.yaml_values import Span
 
 _OPENING = re.compile(r"\s*?(?<![^\r\n])---[ \t]*(?:\r\n|\r|\n)")
@@ -24,22 +32,107 @@ _DECODER = json.JSONDecoder(
     parse_float=yaml_values.plain_value, parse_int=yaml_values.plain_value, parse_constant=str
 )
 
+# Without its plug-in, mdformat flattens front matter into a rule and a heading.
+_END = r"[ \t]*+(?>\r\n|\r|\n)"
+_RULE, _FLAT_KEY = rf"_{{70}}{_END}{_END}", r"[\w.\\-]+:"
+_FLATTENED = re.compile(rf"{_RULE}(?:## )?{_FLAT_KEY} ")
+# A comment among the fields has become a heading, and the fields above it a paragraph.
+_ABOVE = rf'(?:(?:{_FLAT_KEY}|[\\\[\]{{}}"])[^\r\n]*|{_KEEP}|){_END}'
+_FLAT_FIELDS = rf"{_RULE}((?:{_ABOVE})*+)## ({_FLAT_KEY} [^\r\n]*){_END}"
+_FLAT_HINT = (
+    "Restore the file from git, and install mdformat-frontmatter beside mdformat, "
+    "which then leaves front matter alone."
+)
 
-class FrontMatter(NamedTuple):
-    """The fields, and offsets into the file's text. All offsets are 0 where there is none."""
 
-    fields: dict[str, Any]
-    spans: dict[str, Span]  # relative to `start`
-    start: int = 0
-    end: int = 0
-    body_start: int = 0
+class FrontMatter:
+    """Finds a text's front matter, and parses it on demand. Offsets are 0 where there is none."""
 
+    def __init__(self, text: str, path: str) -> None:
+        self._text, self._path = text, path
+        self.start = self.end = self.body_start = 0
+        self._is_flattened = bool(_FLATTENED.match(text))
+        self._flat = re.match(_FLAT_FIELDS, text) if self._is_flattened else None
+        if self._flat:
+            self.body_start = self._flat.end()
+        elif opening := _OPENING.match(text):
+            self.start = opening.end()
+            if closing := _CLOSING.search(text, self.start):
+                self.end, self.body_start = closing.span()
 
-def body_start(text: str) -> int:
-    """Return where the body starts, found without parsing the fields."""
-    opening = _OPENING.match(text)
-    closing = _CLOSING.search(text, opening.end()) if opening else None
-    return closing.end() if closing else flattened.end(text)
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self._parsed[0]
+
+    @property
+    def spans(self) -> dict[str, Span]:
+        """Say where each field stands, counted from `start`."""
+        return self._parsed[1]
+
+    @cached_property
+    def _parsed(self) -> tuple[dict[str, Any], dict[str, Span]]:
+        text, path = self._text, self._path
+        if self._is_flattened:
+            return self._flat_fields(), {}
+        if self.start and not self.end:
+            hint = "Add a line with `---` after the last field."
+            raise invalid(path, 1, "front-matter", "the front matter is never closed", hint)
+        header, first_line = text[self.start : self.end], line_at(text, self.start)
+        fields, spans = _read_json_lines(header) or yaml_values.load(header, path, first_line)
+        if fields is not None and not isinstance(fields, dict):
+            message = "the front matter must be `key: value` lines"
+            raise invalid(path, first_line, "front-matter", message)
+        return fields or {}, spans
+
+    def _flat_fields(self) -> dict[str, Any]:
+        if self._flat:
+            restored = _unflattened(self._flat[1].replace(_KEEP, "") + self._flat[2])
+            with suppress(InvalidError):
+                return FrontMatter(restored, self._path).fields
+        message = "mdformat has turned the front matter into text that cannot be read back"
+        raise invalid(self._path, 1, "front-matter", message, _FLAT_HINT)
+
+    def warnings(self) -> "list[problems.Problem]":
+        if not self._is_flattened:
+            return []
+        fault = "mdformat has turned the front matter into a heading, which other tools cannot read"
+        return [problems.warning(self._path, 1, "flattened", fault, _FLAT_HINT)]
+
+    def updated(self, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> str:
+        """Give the whole text with these fields set and those removed. No other byte changes."""
+        text, old, newline = self._text, self.fields, newline_of(self._text)
+        if self._is_flattened:
+            restored = render(old, newline) + text[self.body_start :]
+            return FrontMatter(restored, self._path).updated(changes, remove)
+        if not self.body_start:
+            return render(changes, newline) + text if changes else text
+        changed = {
+            k: v for k, v in changes.items() if k not in old or serialize(v) != serialize(old[k])
+        }
+        removed = set(remove) & old.keys()
+        header = text[self.start : self.end]
+        for key, span in reversed(self.spans.items()):
+            if key not in removed and key not in changed:
+                continue
+            start = _line_start(header, span.key_start)
+            guarded = header.endswith(_KEEP + newline, 0, start)
+            if key in removed:
+                start -= len(_KEEP + newline) if guarded else 0
+                header = header[:start] + _after_line(header, span.end)
+            else:
+                header = _set(header, span, old[key], changed[key], newline)
+                if not guarded and not span.item_ends:
+                    header = header[:start] + _guard(key, changed[key], newline) + header[start:]
+        first = next(iter(self.spans.values()), Span(0, 0, 0, 0)).key_start
+        indent = header[_line_start(header, first) : first] if not removed else ""
+        added = [_line(k, v, newline, indent) for k, v in changed.items() if k not in old]
+        result = text[: self.start] + header + "".join(added) + text[self.end :]
+        wanted = {k: v for k, v in {**old, **changed}.items() if k not in removed}
+        if not _reads_as(result, self._path, wanted):
+            message = "this front matter cannot be edited in place without changing other fields"
+            hint = "Write it as one `key: value` a line, with no anchors, and try again."
+            raise invalid(self._path, line_at(text, self.start), "front-matter", message, hint)
+        return result
 
 
 def unwrapped(text: str) -> str:
@@ -56,31 +149,14 @@ def unwrapped(text: str) -> str:
     return text
 
 
-def read(text: str, path: str) -> FrontMatter:
-    if flattened.is_flattened(text):
-        return _read_flattened(text, path)
-    opening = _OPENING.match(text)
-    if not opening:
-        return FrontMatter({}, {})
-    start = opening.end()
-    closing = _CLOSING.search(text, start)
-    if not closing:
-        hint = "Add a line with `---` after the last field."
-        raise invalid(path, 1, "front-matter", "the front matter is never closed", hint)
-    header, first_line = text[start : closing.start()], line_at(text, start)
-    fields, spans = _read_json_lines(header) or yaml_values.load(header, path, first_line)
-    if fields is not None and not isinstance(fields, dict):
-        message = "the front matter must be `key: value` lines"
-        raise invalid(path, first_line, "front-matter", message)
-    return FrontMatter(fields or {}, spans, start, closing.start(), closing.end())
-
-
-def _read_flattened(text: str, path: str) -> FrontMatter:
-    if end := flattened.end(text):
-        with suppress(InvalidError):
-            return FrontMatter(read(flattened.restored(text), path).fields, {}, body_start=end)
-    message = "mdformat has turned the front matter into text that cannot be read back"
-    raise invalid(path, 1, "front-matter", message, flattened.HINT)
+def _unflattened(heading: str) -> str:
+    """Put flattened fields on lines of their own again, as far as that can be told."""
+    fields = re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", one_line(heading))
+    depth, pieces = 0, []
+    for piece in re.findall(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}"\s]+|\s+|"', fields):
+        depth += (piece in "[{") - (piece in "]}")
+        pieces.append("\n" + piece if not depth and piece.endswith(":") else piece)
+    return f"---{''.join(pieces)}\n---\n"
 
 
 def _read_json_lines(header: str) -> tuple[dict[str, Any], dict[str, Span]] | None:
@@ -89,8 +165,8 @@ def _read_json_lines(header: str) -> tuple[dict[str, Any], dict[str, Span]] | No
     spans: dict[str, Span] = {}
     offset = 0
     for line in split_lines(header):
+        key_start, offset = offset, offset + len(line)
         if line.rstrip("\r\n") == _KEEP:
-            offset += len(line)
             continue
         key, _, spelling = line.rstrip("\r\n ").partition(": ")
         nesting = spelling.count("[") + spelling.count("{")
@@ -104,9 +180,8 @@ def _read_json_lines(header: str) -> tuple[dict[str, Any], dict[str, Span]] | No
             return None
         if length != len(spelling):
             return None
-        start = offset + len(key) + 2
-        spans[key] = Span(offset, start - 2, start, start + length)
-        offset += len(line)
+        start = key_start + len(key) + 2
+        spans[key] = Span(key_start, start - 2, start, start + length)
     return fields, spans
 
 
@@ -153,47 +228,9 @@ def render(fields: Mapping[str, Any], newline: str = "\n") -> str:
     return f"---{newline}{lines}---{newline}"
 
 
-def update(text: str, path: str, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> str:
-    """Set these fields and remove those. No other byte changes."""
-    front, newline = read(text, path), newline_of(text)
-    if flattened.is_flattened(text):
-        text = render(front.fields, newline) + text[front.body_start :]
-        front = read(text, path)
-    if not front.body_start:
-        return render(changes, newline) + text if changes else text
-    old = front.fields
-    changed = {
-        k: v for k, v in changes.items() if k not in old or serialize(v) != serialize(old[k])
-    }
-    removed = set(remove) & front.fields.keys()
-    header = text[front.start : front.end]
-    for key, span in reversed(front.spans.items()):
-        if key not in removed and key not in changed:
-            continue
-        start = _line_start(header, span.key_start)
-        guarded = header.endswith(_KEEP + newline, 0, start)
-        if key in removed:
-            start -= len(_KEEP + newline) if guarded else 0
-            header = header[:start] + _after_line(header, span.end)
-        else:
-            header = _set(header, span, front.fields[key], changed[key], newline)
-            if not guarded and not span.item_ends:
-                header = header[:start] + _guard(key, changed[key], newline) + header[start:]
-    first = next(iter(front.spans.values()), Span(0, 0, 0, 0)).key_start
-    indent = header[_line_start(header, first) : first] if not removed else ""
-    added = [_line(k, v, newline, indent) for k, v in changed.items() if k not in front.fields]
-    result = text[: front.start] + header + "".join(added) + text[front.end :]
-    wanted = {k: v for k, v in {**front.fields, **changed}.items() if k not in removed}
-    if not _reads_as(result, path, wanted):
-        message = "this front matter cannot be edited in place without changing other fields"
-        hint = "Write it as one `key: value` a line, with no anchors, and try again."
-        raise invalid(path, line_at(text, front.start), "front-matter", message, hint)
-    return result
-
-
 def _reads_as(text: str, path: str, wanted: dict[str, Any]) -> bool:
     try:
-        return serialize(read(text, path).fields) == serialize(wanted)
+        return serialize(FrontMatter(text, path).fields) == serialize(wanted)
     except InvalidError as fault:
         if fault.problems[0].code in ("too-deep", "too-large"):
             raise

@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
-from passdown.formats import frontmatter, git_text, json_text, markdown
+from passdown.formats import git_text, json_text, markdown
 from passdown.formats.document import Document
 from passdown.formats.git_text import Clash, marker_line, markers
 from passdown.formats.merge_values import Side as Side
@@ -95,8 +95,7 @@ class _Header:
     """Front matter cut into each field's own lines, and the lines around them."""
 
     def __init__(self, document: Document) -> None:
-        text = document.text
-        front = frontmatter.read(text, document.path)
+        text, front = document.text, document.front
         self.opening, self.closing = text[: front.start], text[front.end : front.body_start]
         self.fields: dict[str, str] = {}
         self.above: dict[str, str] = {}

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
@@ -14,10 +14,11 @@ from passdown.formats.problems import Problem, error, invalid
 from passdown.formats.text import bare_key
 
 Location = Sequence[str | int]
+_Steps = tuple[str | int, ...]
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _FORMATS = {
-    "date": (times.is_date, "a date such as 2026-05-17"),
+    "date": (lambda text: times.parse_date(text) is not None, "a date such as 2026-05-17"),
     "date-time": (times.is_time, "a time with a zone, such as 2026-05-17T09:30:00Z"),
 }
 _TYPES = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
@@ -37,7 +38,6 @@ class Schema:
         self.definition = definition
         self.source = source
         self._is_sound = is_sound  # else only compiling it shows whether it can be used
-        self._validator: Any = None
 
     def typed(self, value: Any) -> Any:
         """Read the numbers, booleans and text in a value as the schema asks."""
@@ -55,7 +55,7 @@ class Schema:
         if self._is_sound and _plainly_fits(value, self.definition):
             return []
         found = []
-        for fault in self._compiled().iter_errors(value):
+        for fault in self._validator.iter_errors(value):
             code, message, hint = _explain(fault)
             found.append(error(path, line_of(fault.instance_path), code, message, hint))
         return found
@@ -64,27 +64,24 @@ class Schema:
         """Do the same for a markdown file's fields."""
         return self.problems(fields, page.path, lambda at: page.line_of(str(at[0])) if at else 1)
 
-    def misspellings(self, value: Any) -> Iterator[tuple[tuple[str | int, ...], str, str]]:
+    def misspellings(self, value: Any) -> Iterator[tuple[_Steps, str, str]]:
         """Yield each unknown key that was meant as a known one: its place, a message and a hint."""
         for at, meant in _misspelled(value, self.definition, ()):
             message = f"`{at[-1]}` has no effect; the field is `{meant}`"
             yield at, message, f"Spell `{at[-1]}` as `{meant}`."
 
-    def _compiled(self) -> Any:
-        if self._validator is None:
-            import jsonschema_rs
+    @cached_property
+    def _validator(self) -> Any:
+        import jsonschema_rs
 
-            try:
-                self._validator = jsonschema_rs.validator_for(
-                    self.definition,
-                    formats={name: test for name, (test, _) in _FORMATS.items()},
-                    validate_formats=True,
-                    offline=True,
-                )
-            except (ValueError, jsonschema_rs.ReferencingError) as cause:
-                message = f"this JSON Schema cannot be used: {str(cause).splitlines()[0]}"
-                raise invalid(self.source, 1, "schema", message, "Correct the schema.") from None
-        return self._validator
+        formats = {name: test for name, (test, _) in _FORMATS.items()}
+        try:
+            return jsonschema_rs.validator_for(
+                self.definition, formats=formats, validate_formats=True, offline=True
+            )
+        except (ValueError, jsonschema_rs.ReferencingError) as cause:
+            message = f"this JSON Schema cannot be used: {str(cause).splitlines()[0]}"
+            raise invalid(self.source, 1, "schema", message, "Correct the schema.") from None
 
 
 def _plainly_fits(value: Any, schema: dict[str, Any]) -> bool:
@@ -137,9 +134,7 @@ def _typed(value: Any, schema: Any) -> Any:
     return value
 
 
-def _misspelled(
-    value: Any, schema: Any, at: tuple[str | int, ...]
-) -> Iterator[tuple[tuple[str | int, ...], str]]:
+def _misspelled(value: Any, schema: Any, at: _Steps) -> Iterator[tuple[_Steps, str]]:
     if isinstance(value, list) and "items" in schema:
         for position, item in enumerate(value):
             yield from _misspelled(item, schema["items"], (*at, position))

@@ -42,10 +42,6 @@ def is_time(text: str) -> bool:
     return parse_time(text) is not None
 
 
-def is_date(text: str) -> bool:
-    return parse_date(text) is not None
-
-
 def parse_when(text: str, now: datetime) -> datetime:
     """Read a moment as a user types it: a date, a time, or a span from now."""
     if span := re.fullmatch(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?", text.strip().lower()):

@@ -19,7 +19,6 @@ from passdown.formats.problems import (
     PassdownError,
     UsageError,
     errors_in,
-    warning,
 )
 from passdown.store import roles
 from passdown.store.index.records import Place, Record, Scope
@@ -427,17 +426,9 @@ class Store:
 
     def problems(self, kind: Kind, document: Document) -> list[Problem]:
         """All that is wrong with one file by itself, as values."""
-        from passdown.formats import flattened
-
         try:
-            if conflicts := conflict_markers(document):
-                return conflicts
-            problems = list(kind.check(document, self))
-            if flattened.is_flattened(document.text):
-                problems.append(
-                    warning(document.path, 1, "flattened", flattened.FAULT, flattened.HINT)
-                )
-            return problems
+            conflicts = conflict_markers(document)
+            return conflicts or [*kind.check(document, self), *document.front.warnings()]
         except InvalidError as fault:
             return fault.problems
 

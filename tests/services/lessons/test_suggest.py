@@ -200,3 +200,13 @@ def test_rule_files_and_journals_are_suggested_until_they_are_imported(repo):
     assert found(repo) == [journal]
     accept(repo, journal)
     assert found(repo) == []
+
+
+@pytest.mark.parametrize("text", ["print(1)\n", "", '{"name": "site"}\n[1]\n'])
+def test_a_file_that_is_no_transcript_is_refused_or_not_counted(repo, text):
+    repo.write("logs/other.jsonl", text)
+    folder = Path(repo.root, "logs")
+    assert "is no transcript" in repo.run("suggest", "--transcripts", f"{folder}/other.jsonl").err
+    _, *headless = codex("a", "", CALLS)
+    repo.write("logs/cut.jsonl", "\n".join(map(json.dumps, headless)))
+    assert repo.memory.suggest(transcripts=folder).notices == ["Read 1 transcript."]

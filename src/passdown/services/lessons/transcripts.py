@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from passdown.formats import shell
-from passdown.formats.problems import NotFoundError
+from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import count
 from passdown.services.lessons.mistakes import Call
 from passdown.store.store import Store
@@ -41,7 +41,11 @@ def of_project(store: Store, path: str | None) -> list["Transcript"]:
     if path and not os.path.exists(path):
         raise NotFoundError(f"there is no {path}", "Name a transcript, or a folder of them.")
     roots = [store.tree.root, *store.git.other_worktrees()]
-    every = [Transcript(file) for file in _files(path) if file.is_file()]
+    found = (Transcript(file) for file in _files(path) if file.is_file())
+    every = [transcript for transcript in found if transcript.is_known]
+    if path and not (every or os.path.isdir(path)):
+        hint = "Name a .jsonl file as Claude Code, Codex, Gemini or Copilot CLI wrote it."
+        raise UsageError(f"{path} is no transcript: no run or call can be read in it", hint)
     folders = {t.folder: Path(os.path.realpath(t.folder)) for t in every if t.folder}
     chosen = [t for t in every if t.folder and any(map(folders[t.folder].is_relative_to, roots))]
     local = [folder for folder in folders.values() if os.path.exists(folder / ".git")]
@@ -75,6 +79,12 @@ class Transcript:
         for marker in (parent / ".project_root" for parent in file.parents[1:3]):  # Gemini's
             with suppress(OSError, ValueError):
                 self.folder = marker.read_text(encoding="utf-8").strip()
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it says where a run began, names one, or has a call."""
+        is_named = self.folder or self._run != str(self._file)
+        return bool(is_named) or any(Transcript(self._file).calls())
 
     def calls(self) -> Iterator[Call]:
         for record in self._records():

@@ -225,3 +225,27 @@ def test_approval_keeps_the_cues_and_guards_that_were_added_while_it_waited(memo
     (live,) = [each for each in memory.list(kind="fact").records if "pinned" in each.labels]
     fields = memory.show(live.id).fields
     assert (fields["guard"], fields["when"]) == (["shred", "truncate"], ["closing the year"])
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_successor_gets_the_pin_guard_and_block_that_came_while_it_waited(memory, agent, asked):
+    id = memory.remember(RULE).id
+    memory.verify(id)
+    writer = agent if asked else memory
+    late = {"pin": True, "guard_file": "books/**", "block": True, "scope": "books"}
+    first = writer.remember(RULE, **late).waiting if asked else []
+    (successor,) = agent.remember("Keep invoices.", supersedes=[id]).waiting
+    if not asked:
+        writer.remember(RULE, **late)
+    memory.approve([*first, successor], by=ANA)
+    fields = memory.show(successor).fields
+    kept = [fields[key] for key in ("pinned", "guard_file", "block", "scope")]
+    assert kept == [True, ["books/**"], True, ["books"]]
+
+
+def test_approval_brings_back_nothing_that_the_request_declined(memory, agent):
+    id = memory.remember(RULE, pin=True, guard="rm").id
+    (successor,) = agent.remember("Keep them.", supersedes=[id], without=["pin", "guard"]).waiting
+    memory.edit(id, set={"block": True})  # of a guard that is going
+    memory.approve(successor, by=ANA)
+    assert not memory.show(successor).fields.keys() & {"pinned", "guard", "block"}

@@ -207,9 +207,7 @@ def hold(change: Change, paths: list[str]) -> None:
             raise approval.refuse(what, [id_of(path, store)], store)
         if before:
             change.put(before)
-        older = cues_and_guards(before, after, store)
-        had = {"had": list(older)} if before or "supersedes" in after.fields else {}
-        request = _request(change, before, after, had) if before else _pending(after, "add", had)
+        request = _request(change, before, after)
         same = store.index.with_key("request", approval.request_key(request))
         change.waiting.append(same[0].id if same else id_of(request.path, store))
         if not same:
@@ -223,30 +221,32 @@ def hold(change: Change, paths: list[str]) -> None:
     )
 
 
-def cues_and_guards(
-    before: Document | None, after: Document, store: Store
-) -> dict[str, tuple[str, Any]]:
-    """Give each cue and guard of the facts that a change edits or supersedes, by a hash."""
-    older = [store.tree.read(r.path) for r in approval.newly_superseded(before, after, store)]
-    facts = [fact.fields for fact in (before, *older) if fact]
-    found = ((key, value) for each in facts for key in JOINED for value in listed(each, key))
+def reach(change: Change, before: Document | None, after: Document) -> dict[str, tuple[str, Any]]:
+    """Hash each pin, cue, scope, guard and block of the facts that a change edits or supersedes."""
+    older = (change.read(r.path) for r in approval.newly_superseded(before, after, change.store))
+    found: list[tuple[str, Any]] = []
+    for fact in filter(None, (before, *older)):
+        found += [(key, value) for key in (*JOINED, "scope") for value in listed(fact.fields, key)]
+        found += [(key, True) for key in ("pinned", "block") if approval.is_set(fact, key)]
     return {hashed(f"{key} {value}", 8): (key, value) for key, value in found}
 
 
-def _pending(fact: Document, action: str, request: dict[str, Any]) -> Document:
-    """The fact as a draft, so that any reader of the format knows that it does not count yet."""
-    own = {key: fact.fields[key] for key in STOOD_IN_FOR if key in fact.fields}
-    return fact.with_fields({"status": "draft", "pending": {"action": action} | request | own})
-
-
-def _request(change: Change, before: Document, after: Document, had: dict[str, Any]) -> Document:
-    """A pending copy of the fact as the agent wants it, which names the fields that differ."""
-    store, old, new = change.store, before.fields, after.fields
-    id = id_of(before.path, store)
-    was, now = (fields.get("status") == "deprecated" for fields in (old, new))
-    action = "edit" if was == now else "retire" if now else "restore"
-    fields = sorted(key for key in old | new if old.get(key) != new.get(key))
-    request = {"of": id, "fields": fields, "text": fingerprint(before.body), **had}
+def _request(change: Change, before: Document | None, after: Document) -> Document:
+    """Make a draft of the fact as it is wanted, so that no reader of the format lets it count."""
+    store, new, had = change.store, after.fields, list(reach(change, before, after))
+    own = {key: new[key] for key in STOOD_IN_FOR if key in new}
+    if not before:
+        request: dict[str, Any] = {"action": "add"} | ({"had": had} if had else {})
+        return after.with_fields({"status": "draft", "pending": request | own})
+    was, now = (fields.get("status") == "deprecated" for fields in (before.fields, new))
+    request = {
+        "action": "edit" if was == now else "retire" if now else "restore",
+        "of": id_of(before.path, store),
+        "fields": sorted(k for k in before.fields | new if before.fields.get(k) != new.get(k)),
+        "text": fingerprint(before.body),
+        "had": had,
+    }
     # Beside the fact, so that its links lead to the same files.
-    path = f"{before.path.removesuffix('.md')}-{action}-{random_suffix()}.md"
-    return _pending(after.at(path), action, request).with_fields({"generated": signature(store)})
+    path = f"{before.path.removesuffix('.md')}-{request['action']}-{random_suffix()}.md"
+    fields = {"status": "draft", "pending": request | own, "generated": signature(store)}
+    return after.at(path).with_fields(fields)

@@ -11,8 +11,9 @@ from passdown.formats.names import random_suffix
 from passdown.formats.problems import ConflictError, UsageError
 from passdown.formats.text import command_line, one_line, trim
 from passdown.kinds.facts import approval, sources
-from passdown.kinds.facts.approval_queue import STOOD_IN_FOR, cues_and_guards, hold, is_guarded
+from passdown.kinds.facts.approval_queue import STOOD_IN_FOR, hold, is_guarded, reach
 from passdown.kinds.facts.reading import (
+    GUARDS,
     KIND,
     confirmations_place,
     fingerprint,
@@ -193,15 +194,22 @@ def _approve(change: Change, record: Record) -> str:
         changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
         wanted = before.with_fields(changes, set(keys) - changes.keys()).with_body(wanted.body)
         change.delete(record.path)
-    for name, (key, value) in cues_and_guards(before, wanted, store).items():
-        has = listed(wanted.fields, key)
-        is_late = "had" in request and name not in listed(request, "had")  # added while it waited
-        if is_late and value not in has:
-            wanted = wanted.with_fields({key: [*has, value]})
+    for name, (key, value) in reach(change, before, wanted).items():
+        # The first releases wrote no `had`, and their requests to change a fact drop what they say.
+        if name not in listed(request, "had") and ("had" in request or not before):
+            wanted = _also(wanted, key, value)  # it was added while the request waited
     change.put(wanted)
     for older in approval.newly_superseded(before, wanted, store):
         retire(change, older, wanted.path)
     return wanted.path
+
+
+def _also(fact: Document, key: str, value: object) -> Document:
+    """Add a value to one of the fact's lists, or set a switch. A block needs a guard to enforce."""
+    if key == "block" and not any(fact.fields.get(each) for each in GUARDS):
+        return fact
+    has = listed(fact.fields, key)
+    return fact if value in has else fact.with_fields({key: value is True or [*has, value]})
 
 
 def _refuse_if_overtaken(store: Store, asked: Record, earlier: Sequence[Record]) -> None:

@@ -7,8 +7,8 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import command_line
 from passdown.kinds.handoff import brief_body, rotation
-from passdown.kinds.handoff.artifact import BRIEF
 from passdown.kinds.handoff.composing import Request
+from passdown.kinds.handoff.kind import BRIEF
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.change import Change
 

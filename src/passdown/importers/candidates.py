@@ -19,8 +19,7 @@ from passdown.kinds.facts import reading
 from passdown.kinds.facts.kind import FACT
 from passdown.kinds.facts.stamping import INHERITED, inherit
 from passdown.kinds.facts.writing import retire
-from passdown.kinds.handoff.kind import PlanKind
-from passdown.kinds.handoff.layout import plans_folder
+from passdown.kinds.handoff.kind import PLAN
 from passdown.services.recall.client_rule_files import is_edited, origin
 from passdown.store.change import Change
 from passdown.store.index.records import Record, normal
@@ -34,7 +33,7 @@ _RECEIPT_HEADING = (
     "# Records that `passdown import` took: a hash of each one's name, and of its content.\n"
 )
 _MOST_LINES = 100_000  # keeps a receipt under the size limit
-KINDS = {"fact": FACT, "plan": PlanKind()}
+KINDS = {"fact": FACT, "plan": PLAN}
 # The share of its words that a text has in common with its new wording.
 NEAR, NEAR_IN_SECTION = 0.6, 0.4
 _MOST_COMPARED = 100  # of the entries that left one journal
@@ -213,7 +212,7 @@ class ImportHistory:
         """Give a new candidate its id and path. Only a name that is in use makes them longer."""
         item, store = candidate.item, self._store
         if item.kind == "plan":
-            stem, folder = names.slug(item.id or item.title), plans_folder(store)
+            stem, folder = names.slug(item.id or item.title), PLAN.folder(store)
             ends = ["", f"-{candidate.key[:8]}", f"-{candidate.key}"]
         else:
             about = item.name or item.title or item.body[:200]

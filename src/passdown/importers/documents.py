@@ -18,7 +18,7 @@ from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
 from passdown.kinds.facts import checks
 from passdown.kinds.facts.sources import relative
-from passdown.kinds.handoff.artifact import opening
+from passdown.kinds.handoff.kind import opening
 from passdown.kinds.handoff.layout import stem
 from passdown.kinds.handoff.writing import new_plan
 from passdown.services.recall import client_rule_files

@@ -34,7 +34,7 @@ from passdown.importers.rules import reading as rules
 from passdown.importers.rules.reading import RuleSource, narrowed
 from passdown.importers.rules.updating import Outcome, Update
 from passdown.importers.source import Source, open_source
-from passdown.kinds.handoff.artifact import BRIEF
+from passdown.kinds.handoff.kind import BRIEF
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from passdown.store.change import Change
     from passdown.store.findings import Drift, Finding, Topic
     from passdown.store.index.records import Record
-    from passdown.store.kind import Kind, Versions
+    from passdown.store.kind import Kind, Part, PrimeRequest, Versions
     from passdown.store.store import Store
     from passdown.worktree.run_records import Touch
 
@@ -110,7 +110,9 @@ touches_to_undo: OfFeature[
 # Raise if the author may not make this undo, which is neither screened nor judged.
 screen_undo: OfFeature[Callable[[Change], None]] = OfFeature("undoing", "screen_undo")
 
-# priming.py: give the feature's parts of `status`.
+# priming.py: answer for `Kind.prime`, where the kind's own module cannot import it.
+PRIME: OfKind[Callable[[Store, PrimeRequest], Iterable[Part]]] = OfKind("priming", "PRIME")
+# Give the feature's parts of `status`.
 topics: OfFeature[Callable[[Store], Iterable[Topic]]] = OfFeature("priming", "topics")
 # Name the files that `prime --full` prints whole.
 cold_start: OfFeature[Callable[[Store], Iterable[str]]] = OfFeature("priming", "cold_start")

@@ -9,15 +9,8 @@ from passdown.formats import names
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, PassdownError, errors_in
 from passdown.formats.text import quote_markers
-from passdown.kinds.handoff.artifact import BRIEF, comparison_key, text_field, text_list
-from passdown.kinds.handoff.layout import (
-    DEFAULT_BUDGET,
-    archive_folder,
-    current_path,
-    day_of,
-    original_id,
-    tracks_folder,
-)
+from passdown.kinds.handoff.kind import BRIEF, TRACK, comparison_key, text_field, text_list
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
 from passdown.store.change import Change
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
@@ -44,7 +37,7 @@ def is_readable(brief: Document) -> bool:
 def archives_of(change: Change, id: str) -> list[Document]:
     """The archives with this id, those that the change itself adds included."""
     paths = {*(record.path for record in change.store.index.get(id)), *change.paths}
-    folders = archive_folder(change.store), tracks_folder(change.store)
+    folders = BRIEF.folder(change.store), TRACK.folder(change.store)
     found = (change.read(p) for p in sorted(paths) if any(is_within(p, f) for f in folders))
     return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
 
@@ -145,7 +138,7 @@ def archive(change: Change, brief: Document) -> tuple[str, str]:
     id = id_of(brief) or f"brief_{today}_unnamed-{brief.revision[:6]}"
     day = day_of(id) or today
     slug = names.slug(id.removeprefix("brief_").replace(day, "", 1).strip("_-") or "brief")
-    stem = f"{archive_folder(change.store)}/{day}-{slug}"
+    stem = f"{BRIEF.folder(change.store)}/{day}-{slug}"
     if not is_readable(brief):
         raw = brief.at(f"{stem}-{brief.revision[:6]}.txt")
         change.put(raw)
@@ -167,7 +160,7 @@ def _superseded(brief: Document, id: str, change: Change) -> Document:
     """The brief marked as superseded. An invalid one is quoted whole under a new header."""
     try:
         kept = brief.with_fields({"status": "superseded"}).at("")
-        if not errors_in(BRIEF.problems(kept, change.store)):
+        if not errors_in(change.store.problems(BRIEF, kept)):
             return kept
     except InvalidError:
         pass

@@ -10,7 +10,7 @@ from passdown.formats.git_text import sides_of, without_markers
 from passdown.formats.markdown import Section
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import CONFLICT_START, split_lines, trim
-from passdown.kinds.handoff.artifact import BYLINE
+from passdown.kinds.handoff.kind import BYLINE
 
 HEADINGS = {
     "state": "State",

@@ -14,11 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import tracks
-from passdown.kinds.handoff.artifact import BRIEF, TRACK
-from passdown.kinds.handoff.layout import (
-    current_path,
-    tracks_folder,
-)
+from passdown.kinds.handoff.kind import BRIEF, TRACK
+from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, WORKTREE, Chain, Item
 from passdown.store.store import Store
 from passdown.worktree import stamps
@@ -83,7 +80,7 @@ def _stamp(store: Store) -> str:
 
 
 def _every(store: Store) -> list[Chain]:
-    has_tracks = store.tree.exists(tracks_folder(store))
+    has_tracks = store.tree.exists(TRACK.folder(store))
     tips = store.git.tips(tracks.default_branch(store)) if has_tracks else []
     stamp = f"{store.once(_stamp)} {tips}"
     rows = store.index.cached("every chain", stamp, lambda: store.once(_replay).chains())
@@ -96,7 +93,7 @@ def _other_worktrees(store: Store) -> list[str]:
 
 def in_other_worktrees(store: Store) -> Iterator[Chain]:
     """Yield a chain for each other worktree, with the hazards that this one has not seen."""
-    watched = [current_path(store), tracks_folder(store)]
+    watched = [current_path(store), TRACK.folder(store)]
 
     def changed(root: str) -> int:
         return max(stamp[1] for stamp in stamps.of_paths(root, watched).values())
@@ -150,7 +147,7 @@ def for_recall(store: Store) -> tuple[list[tuple[str, str, str, str, bool]], lis
         for h in hazards_in_force(store)
     ]
     roots = ["", *store.once(_other_worktrees)]
-    paths = [os.path.join(root, path) for root in roots for path in (brief, tracks_folder(store))]
+    paths = [os.path.join(root, path) for root in roots for path in (brief, TRACK.folder(store))]
     return hazards, [*paths, os.path.join(store.git.common_folder, "worktrees")]
 
 

@@ -11,28 +11,20 @@ from passdown.formats.frontmatter import serialize
 from passdown.formats.problems import ConflictError, Problem, error, errors_in, warning
 from passdown.formats.text import command_line
 from passdown.kinds.handoff import links
-from passdown.kinds.handoff.artifact import (
+from passdown.kinds.handoff.entries import check_append_only
+from passdown.kinds.handoff.kind import (
+    ARTIFACTS,
     BRIEF,
-    FORMATS,
     NOTE,
     PLAN,
     REPORT,
     TRACK,
-    Format,
+    Artifact,
     comparison_key,
     text_field,
     text_list,
 )
-from passdown.kinds.handoff.entries import check_append_only
-from passdown.kinds.handoff.layout import (
-    DEFAULT_BUDGET,
-    ROTATE,
-    archive_folder,
-    current_path,
-    original_id,
-    reports_folders,
-    stem,
-)
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path, original_id, stem
 from passdown.store.index.records import Record, normal
 from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
@@ -44,21 +36,21 @@ from passdown.worktree.tree import is_within
 _TOLERATED = {"retrieval_priority": ("medium", "normal"), "state": ("planned", "open")}
 
 
-def _check_file(format: Format, document: Document, store: Store) -> Iterator[Problem]:
+def _check_file(kind: Artifact, document: Document, store: Store) -> Iterator[Problem]:
     if not document.has_front_matter:
-        report = error if format in (BRIEF, NOTE, TRACK) else warning
-        hint = f'Start it with a `---` block that has artifact_kind: "{format.name}".'
+        report = error if kind in (BRIEF, NOTE, TRACK) else warning
+        hint = f'Start it with a `---` block that has artifact_kind: "{kind.name}".'
         yield report(document.path, 1, "no-front-matter", "it has no front matter", hint)
         return
-    yield from _check_schema(format, document)
-    if format in (BRIEF, TRACK):
+    yield from _check_schema(kind, document)
+    if kind in (BRIEF, TRACK):
         yield from _check_brief(document, store)
-    elif format is PLAN:
+    elif kind is PLAN:
         yield from _check_plan(document)
 
 
-def _check_schema(format: Format, document: Document) -> Iterator[Problem]:
-    fields, definition = format.fields(document), format.schema.definition
+def _check_schema(kind: Artifact, document: Document) -> Iterator[Problem]:
+    fields, definition = kind.fields(document), kind.schema.definition
     for key, rule in definition["properties"].items():
         optional = "default" in rule or "null" in rule.get("type", ())
         if optional and key in definition["required"] and key not in fields:
@@ -69,7 +61,7 @@ def _check_schema(format: Format, document: Document) -> Iterator[Problem]:
             written, fields[key] = _TOLERATED[key]
             message = f"`{key}` is {written}, which is read as {fields[key]}"
             yield document.warning(key, "unlisted-value", message, f"Write {fields[key]}.")
-    yield from format.schema.problems_in(document, fields)
+    yield from kind.schema.problems_in(document, fields)
 
 
 def _check_brief(document: Document, store: Store) -> Iterator[Problem]:
@@ -138,7 +130,7 @@ def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[
             yield error(path, after.line_of("status"), "archive-changed", message, hint)
     if before is None or (after and comparison_key(after) == comparison_key(before)):
         return
-    paths = [path for path in versions.paths if is_within(path, archive_folder(store))]
+    paths = [path for path in versions.paths if is_within(path, BRIEF.folder(store))]
     archives = [new for path in paths if (new := versions.after(path))]
     if path != current_path(store):
         # A merge may have given it another name.
@@ -234,14 +226,14 @@ def _check_plans(records: Sequence[Record], store: Store) -> Iterable[Problem]:
 
 
 def strays(store: Store) -> dict[str, str]:
-    usual, *stand_in = reports_folders(store)
+    usual, *stand_in = REPORT.folders(store)
     paths = [r.path for r in store.index.of_kind(REPORT.name, text=False) if stand_in]
     paths = [path for path in paths if is_within(path, usual)]
     is_harmed = paths and harm(store.tree, usual)
     return {path: "reports" + path.removeprefix(usual) for path in paths if is_harmed}
 
 
-CHECK = {each.name: partial(_check_file, each) for each in FORMATS}
+CHECK = {each.name: partial(_check_file, each) for each in ARTIFACTS}
 CHECK_TOGETHER = {
     BRIEF.name: check_briefs,
     TRACK.name: _check_tracks,

@@ -12,17 +12,10 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, UsageError
 from passdown.formats.text import at_most, one_line, split_lines, trim, with_newline, without_fence
 from passdown.kinds.handoff import archive, brief_body, links
-from passdown.kinds.handoff.artifact import (
-    BRIEF,
-    byline,
-    find_plan,
-    opening,
-    text_list,
-    with_byline,
-)
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.hazards import distinct, dropped, mark, marked
+from passdown.kinds.handoff.kind import BRIEF, PLAN, byline, opening, text_list, with_byline
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, day_of, original_id
 from passdown.store.change import Change
 from passdown.store.index.records import PRIORITY_WEIGHTS
@@ -182,7 +175,7 @@ def _link_path(store: Store, link: str) -> str:
     if "/" in link or "\\" in link or link.endswith(".md") or store.tree.is_file(link):
         path, mark, anchor = link.partition("#")
         return store.typed_path(path) + mark + anchor
-    return find_plan(store, link).path
+    return PLAN.find(store, link).path
 
 
 def as_items(items: Sequence[str], numbered: bool = False) -> list[str]:

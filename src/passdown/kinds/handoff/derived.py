@@ -10,16 +10,24 @@ from passdown.formats.markdown import table
 from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import one_line
-from passdown.kinds.handoff.artifact import NOTE, PLAN
-from passdown.kinds.handoff.layout import BLOCK, current_path, in_docs, index_path
+from passdown.kinds.handoff.kind import NOTE, PLAN
+from passdown.kinds.handoff.layout import BLOCK, current_path, index_path
 from passdown.store.change import Change
 from passdown.store.index.records import Record
 from passdown.store.store import Store
+from passdown.worktree.roots import harm
+from passdown.worktree.tree import join
 
 ROADMAP = "ROADMAP.md"
 TODO = "TODO.md"
 _RECENT_NOTES = 7
 _TITLE = "Operator Index"
+
+
+def in_docs(store: Store, name: str) -> str:
+    """Place a page in `docs/`, or in the root if it would be published or ignored there."""
+    usual = store.settings.follow(f"docs/{name}")
+    return join(store.settings.root, name) if harm(store.tree, usual) else usual
 
 
 def link(text: str, path: str, page: str) -> str:

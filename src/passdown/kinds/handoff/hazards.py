@@ -8,7 +8,7 @@ from passdown.formats import markdown, names
 from passdown.formats.problems import NotFoundError
 from passdown.formats.text import one_line, trim
 from passdown.kinds.handoff import brief_body
-from passdown.kinds.handoff.artifact import text_list
+from passdown.kinds.handoff.kind import text_list
 from passdown.store.store import Store
 
 # Code, quoted text and the indentation of a sub-item keep their spaces.

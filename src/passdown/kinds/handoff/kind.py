@@ -1,101 +1,152 @@
-"""The kinds: briefs, tracks, plans, notes, reports and the pages derived from them."""
+"""The kinds and their file formats: briefs, tracks, plans, notes, reports and derived pages."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
+from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError
+from passdown.formats.text import salvage, with_newline
 from passdown.kinds.handoff import layout
-from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK, Format
+from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.store import Store
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
-    from passdown.formats.document import Document
-    from passdown.store.store import Store
+    from passdown.formats.schema import Schema
+
+BYLINE = r"(?m)^author: *(\S(?:.*\S)?)\s*$"
 
 
 class Artifact(Kind):
-    """What the kinds in Striatum's manner share: a schema, and a header that names the kind."""
+    """A kind in Striatum's manner: it has a schema of its name, and a header that names it."""
 
-    format: Format
+    maker = "striatum"
+    id_field = ""
+    folder_name: str
+
+    @property
+    def version(self) -> str:
+        return f"{self.maker}.{self.name}.v1"
+
+    @property
+    def schema(self) -> Schema:
+        from passdown.formats.schema import packaged
+
+        return packaged("passdown.kinds.handoff", self.name)
+
+    def header(self, **fields: Any) -> dict[str, Any]:
+        return {"schema_version": self.version, "artifact_kind": self.name, **fields}
+
+    def fields(self, document: Document) -> dict[str, Any]:
+        return dict(self.schema.typed(document.fields))
+
+    def readable_fields(self, document: Document | None) -> dict[str, Any]:
+        return dict(self.schema.typed(document.readable_fields)) if document else {}
+
+    def folder(self, store: Store) -> str:
+        return store.settings.folder(self.folder_name)
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [Place(self.folder(store), deep=True)]
+
+    def holds(self, path: str, store: Store) -> bool:
+        """Whether the path is a place for files of this kind."""
+        return store.kind_of(path) is self
 
     def claims(self, document: Document) -> bool:
-        return self.format.claims(document)
+        # Without parsing, so that a file whose YAML is broken is still claimed and reported.
+        try:
+            header = document.text[: len(document.text) - len(document.body)]
+        except InvalidError:
+            header = salvage(document.data[:2000]).partition("\n---")[0]
+        key = "(?m)^(?:## )?(?:artifact_kind|schema_version)"  # mdformat may have made it a heading
+        named = rf"""{key}: *["']?(?:striatum\.)?{self.name}\b"""
+        if self is TRACK:  # the word alone is too common to go by
+            return self.version in header
+        return self.name in header and bool(re.search(named, header))
+
+    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
+        return offer(store, request) if (offer := roles.PRIME.of(self)) else ()
 
 
 class BriefKind(Artifact):
-    name, format = BRIEF.name, BRIEF
+    name, id_field = "operator_brief", "brief_id"
+    folder_name = "briefs"  # of the archives
     hands_off = True
     settings = ("rfc_folders",)
 
     def places(self, store: Store) -> Iterable[Place]:
-        archives = Place(layout.archive_folder(store), deep=True)
-        return Place(store.settings.root, "BRIEF.md"), archives
+        return Place(store.settings.root, "BRIEF.md"), *super().places(store)
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if record.retired else "current"]
 
-    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        from passdown.kinds.handoff import priming
-
-        return priming.parts(store, request)
-
 
 class TrackKind(Artifact):
-    name, format = TRACK.name, TRACK
+    name, id_field, folder_name = "track", "brief_id", "tracks"
+    maker = "passdown"  # it is no Striatum brief, of which only one may be current
     hands_off = True
     settings = (layout.TRACKS_SETTING, layout.DEFAULT_SETTING)
 
     def places(self, store: Store) -> Iterable[Place]:
-        return [Place(layout.tracks_folder(store))]
+        return [Place(self.folder(store))]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if store.is_superseded(record) else record.status]
 
 
 class PlanKind(Artifact):
-    name, format = PLAN.name, PLAN
+    name, id_field, folder_name = "work_plan", "plan_id", "plans"
     listed_by = "passdown plan list"
-
-    def places(self, store: Store) -> Iterable[Place]:
-        return [Place(layout.plans_folder(store), deep=True)]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return [record.status, *(["superseded"] if store.is_superseded(record) else [])]
 
+    def find(self, store: Store, name: str) -> Record:
+        """Find a plan by its id, slug or path."""
+        from passdown.formats.names import slug
+
+        if not store.index.get(name):
+            for short in (name, slug(name)):
+                path = f"{self.folder(store)}/{short}.md"
+                found = store.index.at(path) or store.index.get(f"plan_{short}")
+                if len(found) == 1:
+                    return found[0]
+                if broken := [each for each in store.index.problems() if each.path == path]:
+                    raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
+        return store.find(name, self.name)
+
 
 class NoteKind(Artifact):
-    name, format = NOTE.name, NOTE
+    name, folder_name = "progress_note", "progress"
     hands_off = True
     shared = True
 
-    def places(self, store: Store) -> Iterable[Place]:
-        return [Place(layout.notes_folder(store), deep=True)]
-
-    def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        from passdown.kinds.handoff import priming
-
-        return priming.note_parts(store, request)
-
 
 class ReportKind(Artifact):
-    name, format = REPORT.name, REPORT
+    name, folder_name = "operator_report", "reports"
     hands_off = True
     settings = ("reports_folder",)
 
+    def folders(self, store: Store) -> list[str]:
+        """List the folder that the settings name, or else the usual one and its stand-in."""
+        usual = ("docs/dogfood", join(store.settings.root, self.folder_name))
+        return [*dict.fromkeys(store.settings.path("reports_folder", each) for each in usual)]
+
     def places(self, store: Store) -> Iterable[Place]:
-        return [
-            Place(each, layout.REPORT_FILE, deep=True) for each in layout.reports_folders(store)
-        ]
+        return [Place(each, layout.REPORT_FILE, deep=True) for each in self.folders(store)]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded"] if store.is_superseded(record) else []
 
 
 class PageKind(Kind):
-    name = layout.PAGE
+    name = "page"
     export_name = ""
     derived = True
 
@@ -112,4 +163,52 @@ class PageKind(Kind):
             return False
 
 
-KINDS = BriefKind(), PlanKind(), NoteKind(), ReportKind(), TrackKind(), PageKind()
+ARTIFACTS = BriefKind(), PlanKind(), NoteKind(), ReportKind(), TrackKind()
+BRIEF, PLAN, NOTE, REPORT, TRACK = ARTIFACTS
+PAGE = PageKind()
+
+
+def byline(document: Document) -> str:
+    found = re.search(BYLINE, with_newline("".join(document.body_lines[:8])))
+    return found[1] if found else ""
+
+
+def opening(title: str, author: str) -> str:
+    return f"# {' '.join(title.split())}\n\nauthor: {' '.join(author.split())}"
+
+
+def with_byline(body: str, title: str, author: str) -> str:
+    """A body that someone else wrote, with a title and a byline where it lacks them."""
+    from passdown.formats.markdown import sections
+
+    lines = body.split("\n")
+    if re.search(BYLINE, "\n".join(lines[:8])):
+        return body
+    first = sections(body)[:1]
+    if first and first[0].level == 1 and first[0].start == 0:
+        return "\n\n".join([opening(first[0].title, author), *_rest(lines[first[0].content :])])
+    return "\n\n".join([opening(title, author), *_rest(lines)])
+
+
+def _rest(lines: list[str]) -> list[str]:
+    return [text] if (text := "\n".join(lines).strip("\n")) else []
+
+
+def text_field(fields: Mapping[str, Any], key: str) -> str:
+    value = fields.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def text_list(fields: Mapping[str, Any], key: str) -> list[str]:
+    value = fields.get(key)
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+
+
+def comparison_key(brief: Document) -> str:
+    """The brief's content, without what archiving, a merge, a checkout or a formatter changes."""
+    from passdown.formats.comparison import document_key
+
+    id = text_field(brief.fields, "brief_id")
+    if layout.original_id(id) != id:
+        brief = brief.with_fields({"brief_id": layout.original_id(id)})
+    return document_key(brief, ("merges", "status"))

@@ -1,7 +1,7 @@
 """A brief's `scope_links`: at most five, each a plan or an RFC."""
 
 from passdown.formats.problems import NotFoundError
-from passdown.kinds.handoff.artifact import PLAN
+from passdown.kinds.handoff.kind import PLAN
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 

@@ -10,24 +10,18 @@ from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.merge_values import lone_change
 from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
 from passdown.kinds.handoff import derived, tracks
-from passdown.kinds.handoff.archive import (
-    archive,
-    descends,
-    id_of,
-    settle,
-    twin_of,
-    with_own_id,
-)
-from passdown.kinds.handoff.artifact import (
+from passdown.kinds.handoff.archive import archive, descends, id_of, settle, twin_of, with_own_id
+from passdown.kinds.handoff.entries import merge_notes
+from passdown.kinds.handoff.kind import (
     BRIEF,
     NOTE,
+    PAGE,
     PLAN,
     comparison_key,
     text_field,
     text_list,
 )
-from passdown.kinds.handoff.entries import merge_notes
-from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path
+from passdown.kinds.handoff.layout import BLOCK, current_path
 from passdown.store.change import Change
 from passdown.store.store import Store
 
@@ -139,7 +133,7 @@ MERGE = {
     BRIEF.name: merge_briefs,
     PLAN.name: merge_plans,
     NOTE.name: merge_notes,
-    PAGE: merge_pages,
+    PAGE.name: merge_pages,
 }
 RESOLVE = {BRIEF.name: resolve_briefs}
-SETTLE = {BRIEF.name: settle, PAGE: _settle_pages}
+SETTLE = {BRIEF.name: settle, PAGE.name: _settle_pages}

@@ -12,7 +12,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import split_lines
 from passdown.kinds.handoff import brief_body, chains, entries, priming
 from passdown.kinds.handoff.api import Handoffs, Tracks
-from passdown.kinds.handoff.artifact import BRIEF, BYLINE, TRACK
+from passdown.kinds.handoff.kind import BRIEF, BYLINE, TRACK
 from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.reading import PastBrief, Track
 from passdown.services.pages.declare import (

@@ -11,8 +11,8 @@ from passdown.formats.problems import PassdownError, errors_in
 from passdown.formats.text import command_line, count, one_line
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import chains, links, tracks
-from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, TRACK, text_field, text_list
 from passdown.kinds.handoff.chains import Standing
+from passdown.kinds.handoff.kind import BRIEF, NOTE, PLAN, TRACK, text_field, text_list
 from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of, original_id
 from passdown.kinds.handoff.tracks import PROJECT, Chain
 from passdown.store.findings import Topic
@@ -181,8 +181,8 @@ def _outline(document: Document, store: Store) -> dict[str, Any]:
 
     body = brief_body.of(document)
     fields = BRIEF.readable_fields(document.salvaged())
-    format = TRACK if TRACK.holds(document.path, store) else BRIEF
-    errors = errors_in(format.problems(document, store))  # prime itself names those of the index
+    kind = TRACK if TRACK.holds(document.path, store) else BRIEF
+    errors = errors_in(store.problems(kind, document))  # prime itself names those of the index
     return {
         "id": text_field(fields, "brief_id"),
         "links": text_list(fields, "scope_links"),
@@ -307,3 +307,6 @@ def topics(store: Store) -> Iterator[Topic]:
     lines = [_track_line(chain, chain.state, store) for chain in at_work]
     ids = [track.id for track in at_work]
     yield Topic("tracks", "Open tracks", len(ids), lines, ids, "passdown track list", waits=False)
+
+
+PRIME = {BRIEF.name: parts, NOTE.name: note_parts}

@@ -10,8 +10,8 @@ from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, PassdownError, errors_in
 from passdown.kinds.handoff import chains, records, replay, tracks
-from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_field, text_list
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path, tracks_folder
+from passdown.kinds.handoff.kind import BRIEF, TRACK, text_field, text_list
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path
 from passdown.kinds.handoff.priming import instruction_files
 from passdown.kinds.handoff.tracks import Chain
 from passdown.store.store import Store
@@ -76,7 +76,7 @@ def read(store: Store) -> Brief:
     document = store.tree.read(path)
     if document is None:
         raise NotFoundError(f"there is no brief at {path}", "Run `passdown handoff --state TEXT`.")
-    problems = errors_in(BRIEF.problems(document, store))
+    problems = errors_in(store.problems(BRIEF, document))
     for problem in problems:
         if problem.code in ("no-front-matter", "not-current"):
             raise NotFoundError(f"{path}: {problem.message}", ROTATE, problems)
@@ -157,7 +157,7 @@ def _unmerged(store: Store) -> list[tuple[Chain, str]]:
 
 def _in_other_worktrees(store: Store) -> Iterator[tuple[str, tuple[bytes, str]]]:
     """Yield each track's file that another worktree has and this one lacks, with its branch."""
-    folder = tracks_folder(store)
+    folder = TRACK.folder(store)
     for tree in map(Tree, store.git.other_worktrees()):
         with suppress(PassdownError, OSError):  # a link is that worktree's own trouble
             branch = Git(tree.root).branch() or os.path.basename(tree.root)
@@ -173,7 +173,7 @@ def _added(store: Store) -> dict[str, tuple[str, str]]:
 
     Files are compared, not commits, so a branch that was squashed or rebased counts as merged.
     """
-    git, folder = store.git, tracks_folder(store)
+    git, folder = store.git, TRACK.folder(store)
     if not (head := git.head()):
         return {}
     base, *other_defaults = git.tips(tracks.default_branch(store)) or [head]

@@ -8,15 +8,15 @@ from passdown.formats.document import Document
 from passdown.formats.markdown import content_of, item_text
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line
-from passdown.kinds.handoff import artifact, layout
-from passdown.kinds.handoff.artifact import (
+from passdown.kinds.handoff import layout
+from passdown.kinds.handoff.kind import (
     BRIEF,
     BYLINE,
     NOTE,
     PLAN,
     REPORT,
     TRACK,
-    Format,
+    Artifact,
     byline,
     text_field,
     text_list,
@@ -29,10 +29,10 @@ _CLOSED_WEIGHT = 0.6
 _ENTRY_WIDTH = 500
 
 
-def _record(format: Format, document: Document, fallback_id: str, **values: Any) -> Record:
-    fields = format.fields(document)
-    id = text_field(fields, format.id_field) or fallback_id
-    record = Record(id, format.name, document.path, document.title or id, document.body, **values)
+def _record(kind: Artifact, document: Document, fallback_id: str, **values: Any) -> Record:
+    fields = kind.fields(document)
+    id = text_field(fields, kind.id_field) or fallback_id
+    record = Record(id, kind.name, document.path, document.title or id, document.body, **values)
     record.fields, record.line = fields, document.body_line
     record.author = text_field(fields, "author") or byline(document)
     record.weight *= PRIORITY_WEIGHTS.get(text_field(fields, "retrieval_priority"), 1.0)
@@ -44,10 +44,10 @@ def _record(format: Format, document: Document, fallback_id: str, **values: Any)
 
 
 def of_brief(document: Document, store: Store) -> list[Record]:
-    format = TRACK if TRACK.holds(document.path, store) else BRIEF
+    kind = TRACK if TRACK.holds(document.path, store) else BRIEF
     name = stem(document.path)
-    fallback = f"track_{name}" if format is TRACK else f"brief_{name.lower()}"
-    return [_as_brief(_record(format, document, fallback), document, store)]
+    fallback = f"track_{name}" if kind is TRACK else f"brief_{name.lower()}"
+    return [_as_brief(_record(kind, document, fallback), document, store)]
 
 
 def salvaged(document: Document, store: Store) -> Record:
@@ -93,7 +93,7 @@ def _as_brief(record: Record, document: Document, store: Store) -> Record:
 
 
 def of_plan(document: Document, store: Store) -> list[Record]:
-    record = _record(artifact.PLAN, document, f"plan_{stem(document.path)}")
+    record = _record(PLAN, document, f"plan_{stem(document.path)}")
     record.status = text_field(record.fields, "state") or "unknown"
     record.date = text_field(record.fields, "opened_at")
     if record.status == "closed":
@@ -110,7 +110,7 @@ def of_plan(document: Document, store: Store) -> list[Record]:
 def of_note(document: Document, store: Store) -> list[Record]:
     from passdown.kinds.handoff.entries import split
 
-    record = _record(artifact.NOTE, document, layout.note_id(document.path))
+    record = _record(NOTE, document, layout.note_id(document.path))
     day = day_of(text_field(record.fields, "note_date")) or day_of(stem(document.path))
     preamble, *entries = split(document)
     texts = [(entry.time[:5], entry.text.partition("\n")[2]) for entry in entries]
@@ -124,7 +124,7 @@ def of_note(document: Document, store: Store) -> list[Record]:
 
 
 def of_report(document: Document, store: Store) -> list[Record]:
-    return [_record(artifact.REPORT, document, layout.report_id(document.path))]
+    return [_record(REPORT, document, layout.report_id(document.path))]
 
 
 RECORDS = {

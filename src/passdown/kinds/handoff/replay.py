@@ -18,13 +18,8 @@ from passdown.formats.markdown import item_text
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import count
 from passdown.kinds.handoff import tracks
-from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_field, text_list
-from passdown.kinds.handoff.layout import (
-    archive_folder,
-    current_path,
-    original_id,
-    tracks_folder,
-)
+from passdown.kinds.handoff.kind import BRIEF, TRACK, text_field, text_list
+from passdown.kinds.handoff.layout import current_path, original_id
 from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, Chain, Item
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -246,7 +241,7 @@ class Replay:
     def of_worktree(self, tree: Tree, branch: str) -> dict[str, Any]:
         """Find the hazards that only the other worktree gave, and stamp the files that tell."""
         store, own = self._store, self._heads(list(self.briefs.values()))
-        folders = [tracks_folder(store), archive_folder(store)]
+        folders = [TRACK.folder(store), BRIEF.folder(store)]
         paths = [self._current, *(head.path for head in own if head.data["track"] == branch)]
         stamped = stamps.of_paths(tree.root, folders)
         paths += [path for folder in folders for path in self._only_in(tree, folder)]
@@ -278,7 +273,7 @@ class Replay:
 def _landings(store: Store) -> dict[str, str]:
     """Map each track's file on the default branch to the moment it came, if that was lately."""
     tips, now = store.git.tips(tracks.default_branch(store)), store.now()
-    folder = ["--", f":(literal){tracks_folder(store)}"]
+    folder = ["--", f":(literal){TRACK.folder(store)}"]
 
     def ask_git() -> Iterator[tuple[str, str]]:
         for tip in tips:

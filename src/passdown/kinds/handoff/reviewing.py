@@ -6,7 +6,7 @@ from passdown.formats.comparison import comparison_key
 from passdown.formats.markdown import item_text
 from passdown.formats.text import one_line
 from passdown.kinds.handoff import brief_body, hazards
-from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_list
+from passdown.kinds.handoff.kind import BRIEF, TRACK, text_list
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 

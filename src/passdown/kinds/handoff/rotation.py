@@ -18,9 +18,9 @@ from passdown.kinds.handoff import (
     replay,
     tracks,
 )
-from passdown.kinds.handoff.artifact import BRIEF, TRACK, text_list
 from passdown.kinds.handoff.composing import USUAL, Request
-from passdown.kinds.handoff.layout import current_path, tracks_folder
+from passdown.kinds.handoff.kind import BRIEF, TRACK, text_list
+from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.priming import PRIMED
 from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
 from passdown.store.change import Change, WriteOptions, Written
@@ -125,7 +125,7 @@ def rotate(change: Change, request: Request) -> tuple[str, str, str, str]:
 def new_id_and_path(store: Store, name: str, slug: str | None) -> tuple[str, str]:
     id = composing.new_id(store, slug, "track", 7)
     day, time = id.split("_")[1:3]
-    return id, f"{tracks_folder(store)}/{day}-{names.words(name, 40) or 'track'}-{time}.md"
+    return id, f"{TRACK.folder(store)}/{day}-{names.words(name, 40) or 'track'}-{time}.md"
 
 
 def _add(

@@ -7,9 +7,9 @@ from passdown.formats.document import Document
 from passdown.formats.marked import has_block, with_block
 from passdown.formats.problems import InvalidError, PassdownError, invalid
 from passdown.kinds.handoff import brief_body, derived, layout, tracks
-from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, REPORT, TRACK
 from passdown.kinds.handoff.composing import Request
-from passdown.kinds.handoff.layout import BLOCK, PAGE, current_path, day_of, index_path
+from passdown.kinds.handoff.kind import ARTIFACTS, BRIEF, NOTE, PAGE, PLAN
+from passdown.kinds.handoff.layout import BLOCK, current_path, day_of, index_path
 from passdown.kinds.handoff.rotation import rotate
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -18,7 +18,7 @@ from passdown.worktree.tree import is_within, join
 
 SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"
-_OWN_KINDS = {BRIEF.name, PLAN.name, NOTE.name, REPORT.name, TRACK.name, PAGE}
+_OWN_KINDS = (*ARTIFACTS, PAGE)
 _SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
 _INSTRUCTIONS = """\
 ## Memory
@@ -74,8 +74,8 @@ def init(change: Change, preset: str | None) -> list[str]:
         _first_brief(change)
     elif change.read(index_path(store)) is None:
         derived.rebuild(change)
-    for name in ("briefs", "plans", "progress"):
-        if not store.tree.exists(folder := join(store.settings.root, name)):
+    for kind in (BRIEF, PLAN, NOTE):
+        if not store.tree.exists(folder := join(store.settings.root, kind.folder_name)):
             change.put(Document(f"{folder}/.gitkeep", b""))
     _add_pointers(change)
     return foreign
@@ -85,7 +85,7 @@ def _foreign(store: Store) -> list[str]:
     other_folders = [
         place.folder
         for kind, place in store.places
-        if place.deep and kind.is_memory and kind.name not in _OWN_KINDS
+        if place.deep and kind.is_memory and kind not in _OWN_KINDS
     ]
 
     def is_ours(path: str) -> bool:
@@ -96,7 +96,7 @@ def _foreign(store: Store) -> list[str]:
             return True
         if kind and not kind.is_memory:
             return False
-        if kind and kind.name in _OWN_KINDS:
+        if kind and kind in _OWN_KINDS:
             document = store.tree.read(path)
             return bool(document and kind.claims(document))
         return kind is not None or any(is_within(path, folder) for folder in other_folders)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from passdown.formats.text import command_line
 from passdown.kinds.handoff import chains, hazards
-from passdown.kinds.handoff.artifact import BRIEF, PLAN, TRACK
+from passdown.kinds.handoff.kind import BRIEF, PLAN, TRACK
 from passdown.store.findings import LONG, Finding
 from passdown.store.store import Store
 

@@ -24,11 +24,11 @@ from passdown.kinds.handoff import (
     replay,
 )
 from passdown.kinds.handoff.archive import archives_of, id_of
-from passdown.kinds.handoff.artifact import BRIEF, NOTE, PLAN, TRACK, opening, text_list
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.composing import listed
 from passdown.kinds.handoff.entries import revert_note, split
-from passdown.kinds.handoff.layout import PAGE, current_path, index_path, original_id
+from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN, TRACK, opening, text_list
+from passdown.kinds.handoff.layout import current_path, index_path, original_id
 from passdown.kinds.handoff.merging import merge_pages
 from passdown.kinds.handoff.replay import Replay, is_brief
 from passdown.kinds.handoff.rotation import new_id_and_path
@@ -310,7 +310,7 @@ def _revert_page(
     return merge_pages(after, current, before or after, None, store)
 
 
-REVERT = {NOTE.name: revert_note, PAGE: _revert_page}
+REVERT = {NOTE.name: revert_note, PAGE.name: _revert_page}
 PARTS = {NOTE.name: note_parts}
 WITH_PARTS = {NOTE.name: with_note_parts}
 USUAL_VALUES = {PLAN.name: ("open", "in_progress", "closed")}

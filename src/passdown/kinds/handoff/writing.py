@@ -11,29 +11,19 @@ from passdown.formats.problems import ConflictError, InvalidError, NotFoundError
 from passdown.formats.text import command_line, one_line, trim, with_newline
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.archive import id_of
-from passdown.kinds.handoff.artifact import (
-    FORMATS,
+from passdown.kinds.handoff.checks import refuse_shared_scope
+from passdown.kinds.handoff.kind import (
+    ARTIFACTS,
     NOTE,
     PLAN,
     REPORT,
-    Format,
+    Artifact,
     byline,
-    find_plan,
     opening,
     text_field,
     with_byline,
 )
-from passdown.kinds.handoff.checks import refuse_shared_scope
-from passdown.kinds.handoff.layout import (
-    REPORT_FILE,
-    current_path,
-    note_id,
-    notes_folder,
-    plans_folder,
-    report_id,
-    reports_folders,
-    stem,
-)
+from passdown.kinds.handoff.layout import REPORT_FILE, current_path, note_id, report_id, stem
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -69,8 +59,8 @@ def add_note(
     slug = names.slug(slug) if slug else worktree_slug(store)
     entry = markdown.contain(text, 3)
     with store.change(f"Note: {text}", options) as change:
-        now, plan_id = store.now(), find_plan(store, plan).id if plan else None
-        path = f"{notes_folder(store)}/{now:%Y-%m-%d}-{slug}.md"
+        now, plan_id = store.now(), PLAN.find(store, plan).id if plan else None
+        path = f"{NOTE.folder(store)}/{now:%Y-%m-%d}-{slug}.md"
         brief = store.tree.try_read(current_path(store))
         related = {"related_plan": plan_id, "related_brief": (brief and id_of(brief)) or None}
         header = NOTE.header(
@@ -100,7 +90,7 @@ def add_report(store: Store, run: str, text: str, options: WriteOptions) -> Writ
     given = Document.from_text("the report", frontmatter.unwrapped(text))
     if not run.strip() or not given.body.strip():
         raise UsageError("a report needs a run's name and some text", "Give the text with --file.")
-    folders = reports_folders(store)
+    folders = REPORT.folders(store)
     paths = [f"{folder}/{names.slug(run)}/{REPORT_FILE}" for folder in folders]
     path = next(filter(store.tree.exists, paths), paths[-1 if harm(store.tree, folders[0]) else 0])
     body = with_byline(trim(given.body), f"Operator Report: {run}", store.author)
@@ -128,7 +118,7 @@ def open_plan(
     if not slug.strip() or not outcome.strip():
         raise UsageError("a plan needs a slug and an outcome", "Say what done looks like.")
     with store.change(f"Open plan {slug}", options) as change:
-        replaced = find_plan(store, supersedes) if supersedes else None
+        replaced = PLAN.find(store, supersedes) if supersedes else None
         plan = new_plan(store, slug, outcome)
         id = plan.fields["plan_id"]
         twins = [record.path for record in store.index.get(id)]
@@ -150,7 +140,7 @@ def open_plan(
 def start_plan(store: Store, slug: str, options: WriteOptions) -> Written:
     """Mark a plan as in progress."""
     with store.change(f"Start plan {slug}", options) as change:
-        plan = find_plan(store, slug)
+        plan = PLAN.find(store, slug)
         if plan.status == "closed":
             id = shlex.quote(plan.id)
             hint = f"Run `passdown plan open SLUG --outcome TEXT --supersedes {id}`."
@@ -164,7 +154,7 @@ def close_plan(store: Store, slug: str, summary: str, options: WriteOptions) -> 
     if not summary.strip():
         raise InvalidError("closing a plan needs a summary", "Say how it ended with --summary.")
     with store.change(f"Close plan {slug}", options) as change:
-        plan = find_plan(store, slug)
+        plan = PLAN.find(store, slug)
         earlier = text_field(plan.fields, "closure_summary")
         if plan.status == "closed" and earlier not in ("", summary):
             edit = command_line("passdown edit", plan.id, options="--set closure_summary=TEXT")
@@ -181,7 +171,7 @@ def new_plan(store: Store, slug: str, outcome: str) -> Document:
     body = [opening(one_line(slug, 120), store.author), "## Outcome", markdown.contain(outcome, 2)]
     body += [f"## {title}" for title in _PLAN_SECTIONS]
     return Document.new(
-        f"{plans_folder(store)}/{name}.md", _plan_header(store, name), "\n\n".join(body)
+        f"{PLAN.folder(store)}/{name}.md", _plan_header(store, name), "\n\n".join(body)
     )
 
 
@@ -217,11 +207,11 @@ def _close(change: Change, plan: Record, summary: str) -> None:
     change.put(_plan_file(change, plan).with_fields(fields))
 
 
-def _edited(format: Format, document: Document, change: Change) -> Document:
-    document = format.schema.retyped(document, change.before(document.path))
-    if format is PLAN:
+def _edited(kind: Artifact, document: Document, change: Change) -> Document:
+    document = kind.schema.retyped(document, change.before(document.path))
+    if kind is PLAN:
         refuse_shared_scope(document, change.store)
     return document
 
 
-EDITED = {format.name: partial(_edited, format) for format in FORMATS}
+EDITED = {kind.name: partial(_edited, kind) for kind in ARTIFACTS}

@@ -25,6 +25,12 @@ def test_state_never_becomes_a_hazard(memory, heading):
     assert "lints" not in memory.prime().text
 
 
+def test_a_handoff_names_once_the_headings_that_will_not_last(memory):
+    [notice] = memory.handoff(text="## State\n\n### Gotchas\n\nSlow.\n\n## Ideas\n\nCache.").notices
+    assert "as hazards do: Ideas; Gotchas." in notice
+    assert memory.handoff().notices == ["These sections stay behind in the archive: Ideas."]
+
+
 def test_hazards_keep_their_case_and_the_newest_come_first(memory):
     memory.handoff(hazards=["Avoid -d."])
     memory.handoff(hazards=["Avoid -D."])

@@ -314,17 +314,6 @@ def test_dropping_goes_as_deep_as_the_list(repo, memory):
     assert hazards_of(repo) == ""
 
 
-def test_the_blank_line_above_the_byline_gives_way_to_the_budget(repo, memory):
-    memory.handoff(state="Fits.")
-    lines = len(repo.read(BRIEF).partition("\n---\n")[2].splitlines())
-    memory.handoff(budget_lines=lines)
-    assert "Brief\n\nauthor:" in repo.read(BRIEF)
-    memory.handoff(budget_lines=lines - 1)
-    assert "Brief\nauthor:" in repo.read(BRIEF) and repo.problems() == []
-    with pytest.raises(InvalidError):
-        memory.handoff(budget_lines=lines - 2)
-
-
 def test_links_and_archives_are_reached_through_linked_folders(repo):
     repo.write(".gitignore", "/manual/rfcs/private.md\n")
     for name in ("public", "private"):

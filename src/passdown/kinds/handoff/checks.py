@@ -161,8 +161,9 @@ def _check_plan(document: Document) -> Iterator[Problem]:
             yield document.error(where, "no-closure", f"a closed plan needs `{key}`", hint)
 
 
-def check_scopes(plans: Iterable[Record]) -> Iterator[Problem]:
-    """Warn of each open plan whose scope an earlier open plan covers."""
+def _check_plans(plans: Sequence[Record], store: Store) -> Iterator[Problem]:
+    """Check the chains of plans, and warn of each open one whose scope an earlier one covers."""
+    yield from check_supersession(plans, store, PLAN.id_field)
     first: dict[str, Record] = {}
     for plan in sorted(plans, key=lambda plan: (plan.date, plan.id)):
         scope = scope_key(plan.fields)
@@ -219,10 +220,6 @@ def _was_moved(plan: Document, versions: Versions, store: Store) -> bool:
 def _check_tracks(records: Sequence[Record], store: Store) -> Iterable[Problem]:
     # Two clones may each supersede one brief, and a cherry-pick may leave its predecessor out.
     return errors_in(list(check_supersession(records, store, TRACK.id_field)))
-
-
-def _check_plans(records: Sequence[Record], store: Store) -> Iterable[Problem]:
-    return [*check_scopes(records), *check_supersession(records, store, PLAN.id_field)]
 
 
 def strays(store: Store) -> dict[str, str]:

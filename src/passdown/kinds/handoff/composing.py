@@ -1,33 +1,28 @@
 """Write a brief from what a handoff was given and what it carries over."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Mapping, Sequence
-from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from passdown.formats import frontmatter, markdown, names
+from passdown.formats import frontmatter, markdown
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, UsageError
 from passdown.formats.text import at_most, one_line, split_lines, trim, with_newline, without_fence
-from passdown.kinds.handoff import archive, brief_body, links
+from passdown.kinds.handoff import brief_body, chains, links
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
 from passdown.kinds.handoff.checks import check_budget
-from passdown.kinds.handoff.hazards import distinct, dropped, mark, marked
 from passdown.kinds.handoff.kind import BRIEF, PLAN, byline, opening, text_list, with_byline
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, day_of, original_id
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET
+from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
 from passdown.store.change import Change
 from passdown.store.index.records import PRIORITY_WEIGHTS
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.store import Store
 
-if TYPE_CHECKING:
-    from passdown.kinds.handoff.rotation import Carried
-
 TITLE = "Operator Brief"
 NOT_CARRIED = ("author", "merges", "restated", "undoes", "ends", "keeps")  # each of one brief
 USUAL = {"scope_links": [], "context_budget_lines": DEFAULT_BUDGET, "retrieval_priority": "high"}
+_WORK = ("blockers", "next")
 _PRIME_FRAME = 700  # bytes that prime needs for its heading, warnings and last lines
 _HOPELESS = 10_000  # lines, more than tidying a given text could take out
 _REPLY = re.compile(
@@ -52,6 +47,85 @@ class Request(NamedTuple):
     slug: str | None = None
     expect: str | None = None
     budget_lines: int | None = None
+
+
+class Carried:
+    """What the chain of one name hands on. A closed track gives only what still stands."""
+
+    def __init__(
+        self, change: Change, request: Request, name: str, every: list[Chain], closing: bool = False
+    ) -> None:
+        chain = chains.named(every, name) or Chain(PROJECT)
+        dropped, kept, done, self.keeps = _named_items(change, request, chain, every)
+        self.ends = sorted({f"{item.mark} {id}" for item in dropped + done for id in item.holders})
+        own = chain.held("hazards")
+        # With those of other chains that it keeps, or is about to drop.
+        self.hazards = [i.markdown for i in (*own, *(i for i in dropped + kept if i not in own))]
+
+        files = {path: brief.salvaged() for path in chain.heads if (brief := change.read(path))}
+        bodies = {path: brief_body.of(brief) for path, brief in files.items()}
+        # The marks of what the heads' files have, and of those that no longer stand.
+        self.written = {mark for body in bodies.values() for mark in brief_body.marked(body)}
+        self.gone = self.written - {item.mark for item in chain.items}
+        lead = chain.path if chain.is_open and files else ""
+        body = bodies.get(lead) or brief_body.parse("")
+        self.file = files.get(lead)
+        self.fields = BRIEF.readable_fields(self.file)
+        self.texts, self.others = dict(body.texts), body.others
+        for role, path in chain.sources.items() if lead else ():
+            self.texts[role] = bodies[path].texts.get(role, "")
+            if role == "links":
+                self.fields["scope_links"] = text_list(files[path].readable_fields, "scope_links")
+        self.behind: dict[str, list[Item]] = {}  # by path, the open work of merged heads
+        for role in _WORK:
+            source, items = chain.heads.get(chain.sources.get(role, lead)), []
+            for item in (item for item in chain.held(role) if item not in done):
+                if closing or not source or source in item.holders:
+                    items.append(item.markdown)
+                else:
+                    path = next(path for path, id in chain.heads.items() if id in item.holders)
+                    self.behind.setdefault(path, []).append(item)
+            if items != body.items(role):
+                self.texts[role] = brief_body.join_items(chains.renumbered(items))
+
+
+def _named_items(
+    change: Change, request: Request, chain: Chain, every: list[Chain]
+) -> tuple[list[Item], list[Item], list[Item], list[str]]:
+    """Find every copy of what is dropped, kept and done, and the marks of all that is kept."""
+    given = []
+    if request.drop_hazards or request.keep_hazards:
+        every = [*every, *chains.in_other_worktrees(change.store)]
+        given = brief_body.parse(request.text or "").items("hazards")
+    warned = [item for each in every for item in each.held("hazards")]
+    work = [item for each in every for item in each.items if item.role in _WORK]
+    drops = _keys(request.drop_hazards, warned, chain, "hazard", given)
+    given += as_items(request.hazards)
+    keeps = _keys(request.keep_hazards, warned, chain, "hazard", given)
+    if both := sorted(drops & keeps):
+        message = f"the hazard {one_line(both[0], 70)!r} is both kept and dropped"
+        raise UsageError(message, "Give --keep-hazard or --drop-hazard; nothing was written.")
+    kept, done = _copies(keeps, warned), _copies(_keys(request.done, work, chain, "action"), work)
+    marks = {item.mark for item in kept} | {brief_body.mark("hazards", key) for key in keeps}
+    return _copies(drops, warned), kept, done, sorted(marks)
+
+
+def _keys(
+    texts: Sequence[str], items: list[Item], chain: Chain, noun: str, given: Collection[str] = ()
+) -> set[str]:
+    """Find the key of the item that each text names. In doubt, it means the chain's own."""
+    own = [item for item in items if item in chain.items]
+    anywhere, here = ([*given, *(item.markdown for item in each)] for each in (items, own))
+    keys = set()
+    for text in texts:
+        is_clear = len(set(map(brief_body.hazard_key, brief_body.candidates(anywhere, text)))) == 1
+        among = here if not is_clear and brief_body.candidates(here, text) else anywhere
+        keys.add(brief_body.hazard_key(brief_body.matching(among, text, noun)[0]))
+    return keys
+
+
+def _copies(keys: set[str], items: list[Item]) -> list[Item]:
+    return [item for item in items if keys and brief_body.hazard_key(item.markdown) in keys]
 
 
 def given_file(change: Change, request: Request) -> Document:
@@ -94,10 +168,7 @@ def compose(
         unsaid |= {"supersedes": None}
         fields = {k: v for k, v in fields.items() if k not in unsaid or v != unsaid[k]}
     new = Document.new(path, fields, body)
-    if len(new.body_lines) - 1 == budget:
-        # The blank line that formatters want above the byline is not worth a refusal.
-        new = Document.new(path, fields, re.sub(r"\A(# .*\n)\n(?=author: )", r"\1", body))
-    if old.file and archive.is_readable(old.file):
+    if old.file:
         new = old.file.with_text(with_newline(new.text, old.file.newline)).at(path)
     _review(change, new, old)
     change.put(new)
@@ -106,45 +177,12 @@ def compose(
 def _restated(request: Request, given: Document, new: Body, old: Carried) -> list[str]:
     """List what the writer gave but seems to inherit, so that no undo or drop ends it."""
     file = brief_body.parse(with_prohibitions(trim(given.body)))
-    said = {mark("hazards", k) for k in distinct(file.items("hazards"), as_items(request.hazards))}
-    again = marked(new).keys() & (old.written & {*said, *old.keeps} | old.gone)
+    keys = brief_body.distinct(file.items("hazards"), as_items(request.hazards))
+    said = {brief_body.mark("hazards", key) for key in keys}
+    again = brief_body.marked(new).keys() & (old.written & {*said, *old.keeps} | old.gone)
     roles = (r for r in HEADINGS if r != "hazards" and (getattr(request, r) or r in file.sections))
     same = [r for r in roles if new.texts.get(r) and new.texts[r] == old.texts.get(r)]
     return same + sorted(each[:6] for each in again)
-
-
-def given_or_new_id(change: Change, slug: str | None, file: Document, supersedes: str) -> str:
-    """Give the id that the file names, if it can be kept, and else a new one."""
-    given = BRIEF.fields(file).get("brief_id")
-    store, id = change.store, str(given)
-    if given is None or slug:
-        return new_id(store, slug)
-    if id == supersedes or _was_used(store, id):
-        reason = "an earlier brief has it"
-    elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:
-        reason = "an id has the form brief_YYYY-MM-DD_name"
-    elif not day_of(supersedes) <= day_of(id) <= f"{store.now():%Y-%m-%d}":
-        reason = "its date is not between the last brief's and today"  # merges order briefs by it
-    else:
-        return id
-    change.notices.append(f"The file's brief_id {one_line(id, 100)} was replaced: {reason}.")
-    return new_id(store, None)
-
-
-def new_id(store: Store, slug: str | None, prefix: str = "brief", random: int = 3) -> str:
-    """Make an id that no other branch makes. Its time, in milliseconds, tells the later brief."""
-    now, name = store.now(), f"_{names.slug(slug)}" if slug else ""
-    start = f"{prefix}_{now:%Y-%m-%d_%H%M%S}-{now.microsecond // 1000:03x}"
-    ids = (f"{start}{names.random_suffix(random)}{name}" for _ in count())
-    return next(id for id in ids if not _was_used(store, id))
-
-
-def _was_used(store: Store, id: str) -> bool:
-    """Whether a brief has this id, had it before a merge, or names it as an earlier brief's."""
-    index = store.index
-    return bool(
-        index.get(id) or index.with_key("former_id", id) or index.with_key("supersedes", id)
-    )
 
 
 def _links(
@@ -197,13 +235,13 @@ def _unbulleted(item: str, bullet: str) -> str:
 def _body(change: Change, request: Request, given: str, old: Carried, is_track: bool) -> str:
     given, hazards = with_prohibitions(given), old.hazards
     store, known = change.store, [*hazards, *brief_body.parse(given).items("hazards")]
-    remains = dropped(known, request.drop_hazards, change.notices)
+    remains = brief_body.dropped(known, request.drop_hazards, change.notices)
     for hazard, rest in remains.items():
         given = re.sub(rf"(?m)^{re.escape(hazard)}$", rest.replace("\\", "\\\\"), given)
     if request.state is None:
         given, state = split_state(given, change.notices)
     else:
-        state = as_state(request.state, change.notices)
+        state = _as_state(request.state)
     parsed = brief_body.parse(given)
     typed = {"next": request.next, "blockers": request.blockers, "pointers": request.pointers}
     texts = {r: "\n".join(as_items(v, r == "next")) for r, v in typed.items() if v is not None}
@@ -212,8 +250,8 @@ def _body(change: Change, request: Request, given: str, old: Carried, is_track: 
         raise UsageError(f"{HEADINGS[twice[0]]} was given twice", "Give it in the file or by flag.")
     present = parsed.items("hazards")
     kept = filter(None, (remains.get(hazard, hazard) for hazard in hazards))
-    every = distinct(present, kept, as_items(request.hazards))
-    added = list(every.values())[len(distinct(present)) :]
+    every = brief_body.distinct(present, kept, as_items(request.hazards))
+    added = list(every.values())[len(brief_body.distinct(present)) :]
     texts["hazards"] = brief_body.join_items(added)
     if added and "hazards" in parsed.sections:
         add = markdown.append_to_section if present else markdown.replace_section
@@ -246,12 +284,15 @@ def _review(change: Change, new: Document, old: Carried) -> None:
     body = brief_body.parse(new.body)
     if behind := [title for title, text in old.others if (title, text) not in body.others]:
         change.notices.append(f"These sections stay behind in the archive: {listed(behind)}.")
-    if passing := [title for title, text in body.others if text]:
+    passing, state = [title for title, text in body.others if text], body.texts.get("state", "")
+    for section in brief_body.outline(state) if state != old.texts.get("state") else ():
+        passing += [section.title] if brief_body.role_of(section.title) == "hazards" else []
+    if passing:
         change.notices.append(
-            f"These sections last only until the next handoff: {listed(passing)}. "
+            f"These sections do not last, as hazards do: {listed(passing)}. "
             "Add what must last with --hazard or `passdown remember`."
         )
-    said = marked(body)
+    said = brief_body.marked(body)
     for path, items in old.behind.items():
         if left := [markdown.item_text(i.markdown) for i in items if i.mark not in said]:
             change.notices.append(
@@ -288,25 +329,13 @@ def unquoted(text: str, notices: list[str]) -> str:
     return frontmatter.unwrapped(text)
 
 
-def as_state(text: str, notices: list[str]) -> str:
+def _as_state(text: str) -> str:
     """The text with each heading marked that would otherwise open the brief's hazards."""
     lines = split_lines(markdown.contain(text, 2))
     for section in brief_body.outline("".join(lines)):
         if brief_body.is_plainly_hazards(section.title):
             lines[section.start] = re.sub("(?i)hazards", r"\g<0> (state)", lines[section.start])
-    _note_warnings(text, notices)
     return "".join(lines)
-
-
-def _note_warnings(state: str, notices: list[str]) -> None:
-    titles = [
-        s.title for s in brief_body.outline(state) if brief_body.role_of(s.title) == "hazards"
-    ]
-    if titles:
-        notices.append(
-            f"These are part of the state, and go when it is replaced: {listed(titles)}. "
-            "Add what must last with --hazard."
-        )
 
 
 def with_prohibitions(text: str) -> str:
@@ -336,7 +365,6 @@ def split_state(text: str, notices: list[str]) -> tuple[str, str | None]:
     title, rest = brief_body.split_title(text)
     body, lines = brief_body.parse(text), split_lines(markdown.without_open_block(text))
     if "state" in body.sections:
-        _note_warnings(body.texts["state"], notices)
         return text, None
     if not body.sections and not markdown.sections(rest):
         return title, rest or None
@@ -346,10 +374,5 @@ def split_state(text: str, notices: list[str]) -> tuple[str, str | None]:
     if not moved:
         return text, None
     kept = "".join(line for n, line in enumerate(lines) if n not in moved)
-    inner = [section for section in markdown.sections("".join(lines)) if section.start in moved]
-    deeper = max(3 - min((section.level for section in inner), default=3), 0)
-    for section in inner:
-        lines[section.start : section.content] = [""] * (section.content - section.start)
-        lines[section.start] = f"{'#' * min(section.level + deeper, 6)} {section.title}\n"
     notices.append(f"The state now comes from: {listed([other.title for other in chosen])}.")
-    return trim(kept), trim("".join(lines[n] for n in sorted(moved)))
+    return trim(kept), markdown.nested("".join(lines[n] for n in sorted(moved)))

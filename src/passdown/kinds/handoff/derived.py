@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Callable
 from contextlib import suppress
 
 from passdown.formats.document import Document
@@ -18,8 +17,6 @@ from passdown.store.store import Store
 from passdown.worktree.roots import harm
 from passdown.worktree.tree import join
 
-ROADMAP = "ROADMAP.md"
-TODO = "TODO.md"
 _RECENT_NOTES = 7
 _TITLE = "Operator Index"
 
@@ -47,48 +44,39 @@ def _gist(plan: Record) -> str:
     return one_line(plan.data["outcome"] or plan.title, 120)
 
 
-def _index(store: Store, brief_id: str) -> str:
-    page, notes = index_path(store), store.index.of_kind(NOTE.name, _RECENT_NOTES, text=False)
+def _index(store: Store, page: str, brief_id: str = "") -> str:
+    brief_id = brief_id or "".join(record.id for record in store.index.at(current_path(store)))
+    notes = store.index.of_kind(NOTE.name, _RECENT_NOTES, text=False)
     brief = f"- {link('BRIEF.md', current_path(store), page)}: {brief_id}" if brief_id else "None."
     recent = "\n".join(f"- {link(note.id, note.path, page)}" for note in notes) or "None."
     plans = _open_plans(store, page)
     return f"## Current brief\n\n{brief}\n\n## Open plans\n\n{plans}\n\n## Recent notes\n\n{recent}"
 
 
-def _roadmap(store: Store) -> str:
-    page = in_docs(store, ROADMAP)
+def _roadmap(store: Store, page: str) -> str:
     state = f"The current state is in {link('the brief', current_path(store), page)}."
     return f"{state}\n\n## Open plans\n\n{_open_plans(store, page)}"
 
 
-def _todo(store: Store) -> str:
+def _todo(store: Store, page: str) -> str:
     plans = reversed(store.index.of_kind(PLAN.name, text=False))
-    page = in_docs(store, TODO)
     rows = [
         [p.id, _gist(p), p.status, link(posixpath.basename(p.path), p.path, page)] for p in plans
     ]
     return table(["ID", "Item", "Status", "Plan link"], rows)
 
 
-def _refresh(
-    change: Change, path: str, title: str, content: Callable[[], str], create: bool, adopt: bool
-) -> bool:
-    """Write between the page's markers. Returns False for a hand-kept page that was left alone."""
-    page = change.read(path)
-    if page is None and not create:
-        return True
-    if page and not has_block(page, BLOCK) and not adopt:
-        return False
-    change.put(with_block(page or Document.from_text(path, f"# {title}\n"), BLOCK, content()))
-    return True
+def _page(change: Change, path: str, title: str) -> Document:
+    """Read a derived page. One that is missing starts with a title and an empty block."""
+    return change.read(path) or with_block(Document.from_text(path, f"# {title}\n"), BLOCK, "")
 
 
 def refresh_index(change: Change, brief_id: str) -> None:
     """Refresh the index page. A failure becomes a notice, and does not stop the write."""
-    store = change.store
     try:
-        path = index_path(store)
-        _refresh(change, path, _TITLE, lambda: _index(store, brief_id), create=True, adopt=False)
+        page = _page(change, index_path(change.store), _TITLE)
+        if has_block(page, BLOCK):
+            change.put(with_block(page, BLOCK, _index(change.store, page.path, brief_id)))
     except PassdownError as fault:
         change.notices.append(f"The index page was left as it is: {fault.message}")
 
@@ -116,22 +104,21 @@ def rebuild(
 ) -> None:
     """Rebuild the index, the pages that are asked for, and those that have markers already."""
     store = change.store
-    brief_id = "".join(record.id for record in store.index.at(current_path(store)))
-    pages: list[tuple[str, str, Callable[[], str], bool]] = [
-        (index_path(store), _TITLE, lambda: _index(store, brief_id), create),
-        (in_docs(store, ROADMAP), "Roadmap", lambda: _roadmap(store), roadmap),
-        (in_docs(store, TODO), "Work items", lambda: _todo(store), todo),
-    ]
-    for path, title, content, asked in pages:
+    for path, title, content, asked in (
+        (index_path(store), _TITLE, _index, create),
+        (in_docs(store, "ROADMAP.md"), "Roadmap", _roadmap, roadmap),
+        (in_docs(store, "TODO.md"), "Work items", _todo, todo),
+    ):
         try:
-            if not _refresh(change, path, title, content, asked, adopt and asked) and asked:
-                change.notices.append(
-                    f"{path} is kept by hand. --adopt adds a derived block to it."
-                )
+            page = _page(change, path, title) if asked else change.read(path)
+            if page and (has_block(page, BLOCK) or (adopt and asked)):
+                change.put(with_block(page, BLOCK, content(store, path)))
+            elif asked:
+                change.notices.append(f"{path} is kept by hand. --adopt adds a derived block.")
         except PassdownError:
             if asked:
                 raise
-    if roadmap and (page := change.read(in_docs(store, ROADMAP))):
+    if roadmap and (page := change.read(in_docs(store, "ROADMAP.md"))):
         change.notices.extend(
             f"Warning: the brief supersedes “{section.title}” at {page.path}:"
             f"{page.body_line + section.start}. Hand off what still holds, and delete the section."

@@ -168,6 +168,15 @@ BRIEF, PLAN, NOTE, REPORT, TRACK = ARTIFACTS
 PAGE = PageKind()
 
 
+def id_of(brief: Document) -> str:
+    """The brief's id, even where the rest of its front matter cannot be parsed."""
+    try:
+        return text_field(BRIEF.fields(brief), "brief_id")
+    except InvalidError:
+        found = re.search(rb"""(?m)^brief_id: *["']?([\w.-]+)""", brief.data)
+        return found[1].decode() if found else ""
+
+
 def byline(document: Document) -> str:
     found = re.search(BYLINE, with_newline("".join(document.body_lines[:8])))
     return found[1] if found else ""
@@ -186,12 +195,8 @@ def with_byline(body: str, title: str, author: str) -> str:
         return body
     first = sections(body)[:1]
     if first and first[0].level == 1 and first[0].start == 0:
-        return "\n\n".join([opening(first[0].title, author), *_rest(lines[first[0].content :])])
-    return "\n\n".join([opening(title, author), *_rest(lines)])
-
-
-def _rest(lines: list[str]) -> list[str]:
-    return [text] if (text := "\n".join(lines).strip("\n")) else []
+        title, lines = first[0].title, lines[first[0].content :]
+    return "\n\n".join([opening(title, author), "\n".join(lines).strip("\n")]).rstrip("\n")
 
 
 def text_field(fields: Mapping[str, Any], key: str) -> str:

@@ -5,12 +5,14 @@ A brief is later than those that it supersedes, and only unrelated ones are orde
 Briefs that were edited, or whose ids were given in a file, may share an id: their text tells.
 """
 
+from contextlib import suppress
+
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.merge_values import lone_change
 from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
-from passdown.kinds.handoff import derived, tracks
-from passdown.kinds.handoff.archive import archive, descends, id_of, settle, twin_of, with_own_id
+from passdown.formats.problems import PassdownError
+from passdown.kinds.handoff import derived, rotation, tracks
 from passdown.kinds.handoff.entries import merge_notes
 from passdown.kinds.handoff.kind import (
     BRIEF,
@@ -18,6 +20,7 @@ from passdown.kinds.handoff.kind import (
     PAGE,
     PLAN,
     comparison_key,
+    id_of,
     text_field,
     text_list,
 )
@@ -58,6 +61,17 @@ def resolve_briefs(
     return Merged(_keep_later(change, base, ours, theirs).data)
 
 
+def _descends(change: Change, brief: Document, ancestor: str) -> bool:
+    """Tell whether the brief superseded or merged that one, directly or through others."""
+    waiting, seen = [brief], {""}
+    while waiting and ancestor not in seen - {""}:
+        fields = BRIEF.readable_fields(waiting.pop())
+        ids = {text_field(fields, "supersedes"), *text_list(fields, "merges")} - seen
+        waiting += [earlier for id in ids for earlier in rotation.archives_of(change, id)]
+        seen |= ids
+    return ancestor in seen - {""}
+
+
 def _keep_later(
     change: Change, base: Document | None, ours: Document, theirs: Document
 ) -> Document:
@@ -66,24 +80,26 @@ def _keep_later(
     if ours.path != current_path(store):  # two archives of one name, and both must stay
         kept, other = sorted((ours, theirs), key=lambda brief: brief.data)
         change.put(kept)
-        archive(change, other)
+        rotation.archive(change, other)
         return kept
 
     def precedence(brief: Document) -> tuple[object, ...]:
         other, is_base = theirs if brief is ours else ours, _is_base(base, brief)
-        supersedes_other = not is_base and descends(change, brief, id_of(other))
+        supersedes_other = not is_base and _descends(change, brief, id_of(other))
         is_new = id_of(brief) != base_id and not is_base
-        return not twin_of(change, brief), supersedes_other, is_new, id_of(brief), brief.data
+        is_archived = rotation.twin_of(change, brief) is not None
+        return not is_archived, supersedes_other, is_new, id_of(brief), brief.data
 
     earlier, later = sorted((ours, theirs), key=precedence)
     # One that was carried on already does no harm here: what a handoff ended stays ended.
     merges = {*text_list(later.fields, "merges"), *text_list(earlier.fields, "merges")}
-    later = with_own_id(change, later)
+    later = rotation.with_own_id(change, later)
     if not _is_base(base, earlier) and comparison_key(earlier) != comparison_key(later):
-        if twin := twin_of(change, earlier):
+        if twin := rotation.twin_of(change, earlier):
             id = id_of(twin)
         else:
-            id, path = archive(change, with_own_id(change, earlier, [base_id, id_of(later)]))
+            earlier = rotation.with_own_id(change, earlier, [base_id, id_of(later)])
+            id, path = rotation.archive(change, earlier)
             change.notices.append(
                 f"The sides' briefs differ. {id_of(later)} is current; see also {path}"
             )
@@ -91,6 +107,25 @@ def _keep_later(
         merges.add(id)
     listed = sorted(merges - {id_of(later)})
     return later.with_fields({"merges": listed}) if listed else later.with_fields({}, ["merges"])
+
+
+def _settle_briefs(change: Change) -> None:
+    """Restore the merged briefs, and rename the current one if an archive now has its id.
+
+    Where that archive is this very brief, the current one becomes its successor.
+    """
+    if change.undoes:
+        return
+    rotation.restore_merged(change)
+    with suppress(PassdownError):
+        current = change.read(current_path(change.store))
+        while current and id_of(current) and rotation.archives_of(change, id_of(current)):
+            if twin := rotation.twin_of(change, current):
+                current = current.with_fields({"supersedes": id_of(twin)})
+            if rotation.renamed_id(current) == id_of(current):
+                return
+            current = current.with_fields({"brief_id": rotation.renamed_id(current)})
+            change.put(current)
 
 
 def merge_plans(
@@ -112,7 +147,7 @@ def merge_plans(
 def merge_pages(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    """Merge the text around a derived page's block. `settle` rebuilds the block."""
+    """Merge the text around a derived page's block. `_settle_pages` rebuilds the block."""
     if has_block(ours, BLOCK) and has_block(theirs, BLOCK):
         mine, other = block_of(ours, BLOCK), block_of(theirs, BLOCK)
         was = block_of(base, BLOCK) if base and has_block(base, BLOCK) else None
@@ -136,4 +171,4 @@ MERGE = {
     PAGE.name: merge_pages,
 }
 RESOLVE = {BRIEF.name: resolve_briefs}
-SETTLE = {BRIEF.name: settle, PAGE.name: _settle_pages}
+SETTLE = {BRIEF.name: _settle_briefs, PAGE.name: _settle_pages}

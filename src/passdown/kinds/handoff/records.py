@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.markdown import content_of, item_text
@@ -18,6 +17,7 @@ from passdown.kinds.handoff.kind import (
     TRACK,
     Artifact,
     byline,
+    id_of,
     text_field,
     text_list,
 )
@@ -29,10 +29,10 @@ _CLOSED_WEIGHT = 0.6
 _ENTRY_WIDTH = 500
 
 
-def _record(kind: Artifact, document: Document, fallback_id: str, **values: Any) -> Record:
+def _record(kind: Artifact, document: Document, fallback_id: str) -> Record:
     fields = kind.fields(document)
     id = text_field(fields, kind.id_field) or fallback_id
-    record = Record(id, kind.name, document.path, document.title or id, document.body, **values)
+    record = Record(id, kind.name, document.path, document.title or id, document.body)
     record.fields, record.line = fields, document.body_line
     record.author = text_field(fields, "author") or byline(document)
     record.weight *= PRIORITY_WEIGHTS.get(text_field(fields, "retrieval_priority"), 1.0)
@@ -52,8 +52,6 @@ def of_brief(document: Document, store: Store) -> list[Record]:
 
 def salvaged(document: Document, store: Store) -> Record:
     """Make a brief's record, however damaged its file, so that no hazard goes unread."""
-    from passdown.kinds.handoff.archive import id_of
-
     with suppress(InvalidError):
         return of_brief(document, store)[0]
     kind, path = TRACK if TRACK.holds(document.path, store) else BRIEF, document.path
@@ -64,7 +62,7 @@ def salvaged(document: Document, store: Store) -> Record:
 
 def _as_brief(record: Record, document: Document, store: Store) -> Record:
     """Add what a chain needs of the brief: its items, and a hash of each section."""
-    from passdown.kinds.handoff import brief_body, hazards
+    from passdown.kinds.handoff import brief_body
 
     body, fields = brief_body.of(document), record.fields
     record.status = text_field(fields, "status")
@@ -76,8 +74,8 @@ def _as_brief(record: Record, document: Document, store: Store) -> Record:
     texts["links"] = " ".join(text_list(fields, "scope_links"))
     record.data |= {
         "state": one_line(item_text(state[0]), 200) if state else "",
-        "items": hazards.marked(body),
-        "sections": {role: hazards.mark("section", f"{role} {t}") for role, t in texts.items()},
+        "items": brief_body.marked(body),
+        "sections": {role: brief_body.mark("section", f"{role} {t}") for role, t in texts.items()},
     }
     if record.kind == TRACK.name:
         name = record.data["track"] = one_line(text_field(fields, "track")) or stem(record.path)

@@ -20,6 +20,7 @@ from passdown.formats.text import count
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.kind import BRIEF, TRACK, text_field, text_list
 from passdown.kinds.handoff.layout import current_path, original_id
+from passdown.kinds.handoff.records import salvaged
 from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, Chain, Item
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -45,8 +46,6 @@ def stored(store: Store) -> dict[str, Record]:
 
 def in_change(change: Change, undoing: str = "") -> Replay:
     """Replay the briefs as a write finds them, with those that it has put so far."""
-    from passdown.kinds.handoff.records import salvaged
-
     store = change.store
     briefs: dict[str, Any] = stored(store)
     for path in (current_path(store), *change.paths):
@@ -56,10 +55,7 @@ def in_change(change: Change, undoing: str = "") -> Replay:
 
 
 def _read(tree: Tree, paths: Iterable[str], store: Store) -> dict[str, Record]:
-    if not (documents := list(filter(None, map(tree.try_read, paths)))):
-        return {}
-    from passdown.kinds.handoff.records import salvaged
-
+    documents = filter(None, map(tree.try_read, paths))
     return {document.path: salvaged(document, store) for document in documents}
 
 

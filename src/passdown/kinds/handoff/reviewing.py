@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from passdown.formats.comparison import comparison_key
 from passdown.formats.markdown import item_text
 from passdown.formats.text import one_line
-from passdown.kinds.handoff import brief_body, hazards
+from passdown.kinds.handoff import brief_body
 from passdown.kinds.handoff.kind import BRIEF, TRACK, text_list
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -28,7 +28,7 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
     old = old or next((record for name in names for record in store.index.get(name)), None)
     was, now = (brief_body.parse(record.text if record else "") for record in (old, new))
     yield from _hazard_changes(was, now)
-    for role, item in hazards.ended(new.fields, store, names).values():
+    for role, item in brief_body.ended(new.fields, store, names).values():
         yield "drops the hazard" if role == "hazards" else "finishes", item_text(item)
     for mark in text_list(new.fields, "keeps"):
         yield "keeps for the project", item_text(new.data["items"].get(mark, ("", mark))[1])

@@ -1,32 +1,35 @@
-"""Hand off to a chain of briefs: work out what carries over and what ends, and add its next."""
+"""Hand off to a chain of briefs: name and add its next, and archive the project's last."""
 
+import re
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 
 from passdown.formats import markdown, names
-from passdown.formats.problems import ConflictError, NotFoundError, UsageError
-from passdown.formats.prohibitions import forbidden
-from passdown.formats.text import one_line
-from passdown.kinds.handoff import (
-    archive,
-    brief_body,
-    chains,
-    composing,
-    derived,
-    hazards,
-    replay,
-    tracks,
+from passdown.formats.document import Document
+from passdown.formats.problems import (
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    PassdownError,
+    UsageError,
+    errors_in,
 )
-from passdown.kinds.handoff.composing import USUAL, Request
-from passdown.kinds.handoff.kind import BRIEF, TRACK, text_list
-from passdown.kinds.handoff.layout import current_path
+from passdown.formats.prohibitions import forbidden
+from passdown.formats.text import one_line, quote_markers
+from passdown.kinds.handoff import brief_body, chains, composing, derived, replay, tracks
+from passdown.kinds.handoff.composing import USUAL, Carried, Request
+from passdown.kinds.handoff.kind import BRIEF, TRACK, comparison_key, id_of, text_list
+from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
 from passdown.kinds.handoff.priming import PRIMED
-from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
+from passdown.kinds.handoff.tracks import Chain
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
+from passdown.worktree.tree import is_within
 
-_WORK = ("blockers", "next")
+_MOST_COMMITS = 500  # how far back git is asked for earlier forms of the brief
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +74,7 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
 def _new_guards(change: Change, path: str, before: list[Chain]) -> list[str]:
     """Say which commands are paused by the hazards that only the new brief has."""
     known = {item.mark for chain in before for item in chain.items}
-    items = hazards.marked(brief_body.of(brief)) if (brief := change.read(path)) else {}
+    items = brief_body.marked(brief_body.of(brief)) if (brief := change.read(path)) else {}
     new = (text for mark, (role, text) in items.items() if role == "hazards" and mark not in known)
     codes = (code for text in new for code in forbidden(markdown.item_text(text)))
     return [f"pauses running `{code}`" for code in dict.fromkeys(codes)]
@@ -106,24 +109,58 @@ def _refuse_unexpected(store: Store, request: Request, name: str, every: list[Ch
 def rotate(change: Change, request: Request) -> tuple[str, str, str, str]:
     """Replace the project's brief. Returns the id and path of the new brief, and of the old one."""
     old = change.read(path := current_path(change.store))
-    archive.restore_merged(change)
+    restore_merged(change)
     carried = Carried(change, request, "", replay.in_change(change).chains())
-    supersedes, archived = archive.archive(change, old) if old else ("", "")
+    supersedes, archived = archive(change, old) if old else ("", "")
     if old and old.data.strip() and not BRIEF.claims(old):
         change.notices.append(
             f"Warning: {old.path} was not a brief of this memory. It is kept in {archived}. If it "
             "is someone else's, run `passdown undo` and `passdown init --operator-docs-root PATH`."
         )
     given = composing.given_file(change, request)
-    id = composing.given_or_new_id(change, request.slug, given, supersedes)
+    id = given_or_new_id(change, request.slug, given, supersedes)
     header = BRIEF.header(brief_id=id, supersedes=supersedes or None, **USUAL, status="current")
     composing.compose(change, request, given.at(path), header, carried)
     derived.refresh_index(change, id)
     return id, path, supersedes, archived
 
 
+def given_or_new_id(change: Change, slug: str | None, file: Document, supersedes: str) -> str:
+    """Give the id that the file names, if it can be kept, and else a new one."""
+    given = BRIEF.fields(file).get("brief_id")
+    store, id = change.store, str(given)
+    if given is None or slug:
+        return new_id(store, slug)
+    if id == supersedes or _was_used(store, id):
+        reason = "an earlier brief has it"
+    elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:
+        reason = "an id has the form brief_YYYY-MM-DD_name"
+    elif not day_of(supersedes) <= day_of(id) <= f"{store.now():%Y-%m-%d}":
+        reason = "its date is not between the last brief's and today"  # merges order briefs by it
+    else:
+        return id
+    change.notices.append(f"The file's brief_id {one_line(id, 100)} was replaced: {reason}.")
+    return new_id(store, None)
+
+
+def new_id(store: Store, slug: str | None, prefix: str = "brief", random: int = 3) -> str:
+    """Make an id that no other branch makes. Its time, in milliseconds, tells the later brief."""
+    now, name = store.now(), f"_{names.slug(slug)}" if slug else ""
+    start = f"{prefix}_{now:%Y-%m-%d_%H%M%S}-{now.microsecond // 1000:03x}"
+    ids = (f"{start}{names.random_suffix(random)}{name}" for _ in count())
+    return next(id for id in ids if not _was_used(store, id))
+
+
+def _was_used(store: Store, id: str) -> bool:
+    """Whether a brief has this id, had it before a merge, or names it as an earlier brief's."""
+    index = store.index
+    return bool(
+        index.get(id) or index.with_key("former_id", id) or index.with_key("supersedes", id)
+    )
+
+
 def new_id_and_path(store: Store, name: str, slug: str | None) -> tuple[str, str]:
-    id = composing.new_id(store, slug, "track", 7)
+    id = new_id(store, slug, "track", 7)
     day, time = id.split("_")[1:3]
     return id, f"{TRACK.folder(store)}/{day}-{names.words(name, 40) or 'track'}-{time}.md"
 
@@ -165,89 +202,116 @@ def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
             raise NotFoundError(f"there is no track {one_line(name, 80)!r}", hint)
         id, path = chain.id, chain.path
         if chain.is_open:
-            if not chain.settled and TRACK.readable_fields(change.read(path)).get("branch", True):
-                default = tracks.default_name(store)
-                change.notices.append(f"Its latest brief has not landed on {default}.")
             id, path, *_ = _add(change, Request(), chain.name, every, "closed")
     held = [item.text for item in chain.held("hazards")]
     left = [one_line(item.text) for item in (*chain.held("blockers"), *chain.held("next"))]
     return ClosedTrack(**change.outcome(id, path), track=chain.name, hazards=held, left=left)
 
 
-class Carried:
-    """What the chain of one name hands on. A closed track gives only what still stands."""
-
-    def __init__(
-        self, change: Change, request: Request, name: str, every: list[Chain], closing: bool = False
-    ) -> None:
-        chain = chains.named(every, name) or Chain(PROJECT)
-        dropped, kept, done, self.keeps = _named_items(change, request, chain, every)
-        self.ends = sorted({f"{item.mark} {id}" for item in dropped + done for id in item.holders})
-        own = chain.held("hazards")
-        # With those of other chains that it keeps, or is about to drop.
-        self.hazards = [i.markdown for i in (*own, *(i for i in dropped + kept if i not in own))]
-
-        files = {path: brief.salvaged() for path in chain.heads if (brief := change.read(path))}
-        bodies = {path: brief_body.of(brief) for path, brief in files.items()}
-        # The marks of what the heads' files have, and of those that no longer stand.
-        self.written = {mark for body in bodies.values() for mark in hazards.marked(body)}
-        self.gone = self.written - {item.mark for item in chain.items}
-        lead = chain.path if chain.is_open and files else ""
-        body = bodies.get(lead) or brief_body.parse("")
-        self.file = change.read(lead) if lead else None
-        self.fields = BRIEF.readable_fields(files.get(lead))
-        self.texts, self.others = dict(body.texts), body.others
-        for role, path in chain.sources.items() if lead else ():
-            self.texts[role] = bodies[path].texts.get(role, "")
-            if role == "links":
-                self.fields["scope_links"] = text_list(files[path].readable_fields, "scope_links")
-        self.behind: dict[str, list[Item]] = {}  # by path, the open work of merged heads
-        for role in _WORK:
-            source, items = chain.heads.get(chain.sources.get(role, lead)), []
-            for item in (item for item in chain.held(role) if item not in done):
-                if closing or not source or source in item.holders:
-                    items.append(item.markdown)
-                else:
-                    path = next(path for path, id in chain.heads.items() if id in item.holders)
-                    self.behind.setdefault(path, []).append(item)
-            if items != body.items(role):
-                self.texts[role] = brief_body.join_items(chains.renumbered(items))
+def archive(change: Change, brief: Document) -> tuple[str, str]:
+    """Keep the brief under `briefs/`, and return its id there and its new path."""
+    if twin := twin_of(change, brief):
+        return id_of(twin), twin.path
+    brief = with_own_id(change, brief)
+    today = change.store.now().date().isoformat()
+    id = id_of(brief) or f"brief_{today}_unnamed-{brief.revision[:6]}"
+    day = day_of(id) or today
+    slug = names.slug(id.removeprefix("brief_").replace(day, "", 1).strip("_-") or "brief")
+    stem = f"{BRIEF.folder(change.store)}/{day}-{slug}"
+    if brief.salvaged().data != brief.data:
+        raw = brief.at(f"{stem}-{brief.revision[:6]}.txt")
+        change.put(raw)
+        change.notices.append(
+            f"The old brief's encoding cannot be told; its bytes are in {raw.path}"
+        )
+        brief = brief.salvaged()
+    kept = _superseded(brief, id, change)
+    for number in count(1):
+        path = f"{stem}.md" if number == 1 else f"{stem}-{number}.md"
+        there = change.read(path)
+        if there is None or there.data == kept.data:
+            break
+    change.put(kept.at(path))
+    return id, path
 
 
-def _named_items(
-    change: Change, request: Request, chain: Chain, every: list[Chain]
-) -> tuple[list[Item], list[Item], list[Item], list[str]]:
-    """Find every copy of what is dropped, kept and done, and the marks of all that is kept."""
-    given = []
-    if request.drop_hazards or request.keep_hazards:
-        every = [*every, *chains.in_other_worktrees(change.store)]
-        given = brief_body.parse(request.text or "").items("hazards")
-    warned = [item for each in every for item in each.held("hazards")]
-    work = [item for each in every for item in each.items if item.role in _WORK]
-    drops = _keys(request.drop_hazards, warned, chain, "hazard", given)
-    given += composing.as_items(request.hazards)
-    keeps = _keys(request.keep_hazards, warned, chain, "hazard", given)
-    if both := sorted(drops & keeps):
-        message = f"the hazard {one_line(both[0], 70)!r} is both kept and dropped"
-        raise UsageError(message, "Give --keep-hazard or --drop-hazard; nothing was written.")
-    kept, done = _copies(keeps, warned), _copies(_keys(request.done, work, chain, "action"), work)
-    marks = {item.mark for item in kept} | {hazards.mark("hazards", key) for key in keeps}
-    return _copies(drops, warned), kept, done, sorted(marks)
+def _superseded(brief: Document, id: str, change: Change) -> Document:
+    """The brief marked as superseded. An invalid one is quoted whole under a new header."""
+    try:
+        kept = brief.with_fields({"status": "superseded"}).at("")
+        if not errors_in(change.store.problems(BRIEF, kept)):
+            return kept
+    except InvalidError:
+        pass
+    fields = BRIEF.header(
+        brief_id=id,
+        supersedes=None,
+        scope_links=[],
+        context_budget_lines=DEFAULT_BUDGET,
+        retrieval_priority="low",
+        status="superseded",
+    )
+    text = quote_markers(brief.text)
+    return Document.new("", fields, f"This brief was invalid. Its whole file follows.\n\n{text}")
 
 
-def _keys(
-    texts: Sequence[str], items: list[Item], chain: Chain, noun: str, given: Collection[str] = ()
-) -> set[str]:
-    """Find the key of the item that each text names. In doubt, it means the chain's own."""
-    own = [item for item in items if item in chain.items]
-    anywhere, here = ([*given, *(item.markdown for item in each)] for each in (items, own))
-    keys = set()
-    for text in texts:
-        is_clear = len(set(map(hazards.hazard_key, hazards.candidates(anywhere, text)))) == 1
-        among = here if not is_clear and hazards.candidates(here, text) else anywhere
-        keys.add(hazards.hazard_key(hazards.matching(among, text, noun)[0]))
-    return keys
+def archives_of(change: Change, id: str) -> list[Document]:
+    """The archives with this id, those that the change itself adds included."""
+    paths = {*(record.path for record in change.store.index.get(id)), *change.paths}
+    folders = BRIEF.folder(change.store), TRACK.folder(change.store)
+    found = (change.read(p) for p in sorted(paths) if any(is_within(p, f) for f in folders))
+    return [brief for brief in found if brief and brief.path.endswith(".md") and id_of(brief) == id]
 
 
-def _copies(keys: set[str], items: list[Item]) -> list[Item]:
-    return [item for item in items if keys and hazards.hazard_key(item.markdown) in keys]
+def renamed_id(brief: Document) -> str:
+    """The id for a brief whose own is taken. Every branch that renames it gives it the same."""
+    return f"{original_id(id_of(brief))}-{names.short_hash(comparison_key(brief))}"
+
+
+def with_own_id(change: Change, brief: Document, taken: Sequence[str] = ()) -> Document:
+    """The brief, renamed if its id is in `taken` or is that of a different archive."""
+    id = id_of(brief)
+    with suppress(InvalidError):
+        if id and (
+            id in taken
+            or any(comparison_key(a) != comparison_key(brief) for a in archives_of(change, id))
+        ):
+            return brief.with_fields({"brief_id": renamed_id(brief)})
+    return brief
+
+
+def twin_of(change: Change, brief: Document) -> Document | None:
+    """The archive that this brief has already, as after a cherry-pick."""
+    with suppress(InvalidError):
+        ids = dict.fromkeys([id_of(brief), renamed_id(brief), original_id(id_of(brief))])
+        found = (archived for id in ids for archived in archives_of(change, id))
+        return next((a for a in found if comparison_key(a) == comparison_key(brief)), None)
+    return None
+
+
+def _committed(store: Store) -> list[Document]:
+    """Read the brief's file as each recent commit on any branch left it, newest first."""
+    path = current_path(store)
+    log = ("log", "--all", "--reflog", "--full-history", "--format=%H", f"-{_MOST_COMMITS}")
+    commits = store.git.ask(*log, "--no-show-signature", "--", f":(literal){path}").split()
+    blobs = store.git.blobs([f"{commit}:{path}" for commit in commits])
+    return [Document(path, data or b"") for data in blobs]
+
+
+def restore_merged(change: Change) -> None:
+    """Fetch from git each brief that the current one merges and the archive lacks.
+
+    Git's rerere repeats the resolution of the brief's own file, but not the archive beside it.
+    """
+    try:
+        current = change.read(current_path(change.store))
+        merges = text_list(BRIEF.fields(current), "merges") if current else []
+    except PassdownError:
+        return
+    missing = [id for id in merges if not archives_of(change, id)]
+    for brief in _committed(change.store) if missing else ():
+        with suppress(InvalidError):
+            for id in {id_of(brief), renamed_id(brief)}.intersection(missing):
+                missing.remove(id)
+                _, kept = archive(change, brief.with_fields({"brief_id": id}))
+                change.notices.append(f"The merged brief {id} was missing, and is now in {kept}")

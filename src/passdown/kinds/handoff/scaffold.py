@@ -18,6 +18,7 @@ from passdown.worktree.tree import is_within, join
 
 SIDECAR = "prior_sha256.json"
 HANDOFFS = "docs/handoffs"
+_HARMLESS = ("/.gitkeep", "/.DS_Store", SIDECAR)
 _OWN_KINDS = (*ARTIFACTS, PAGE)
 _SEEDED_LINES = 50  # of each section, where an old handoff is too long to take whole
 _INSTRUCTIONS = """\
@@ -64,7 +65,8 @@ def init(change: Change, preset: str | None) -> list[str]:
     """Write what is missing, and return the foreign files that are in the way."""
     store = change.store
     brief = change.read(current_path(store))
-    foreign = [] if brief and BRIEF.claims(brief) else _foreign(store)
+    present = [] if brief and BRIEF.claims(brief) else store.tree.walk(store.settings.root)
+    foreign = [path for path in present if _is_foreign(path, store)]
     if foreign:
         overwritten = [path for path in (current_path(store), index_path(store)) if path in foreign]
         _record_force(change, overwritten)
@@ -81,27 +83,16 @@ def init(change: Change, preset: str | None) -> list[str]:
     return foreign
 
 
-def _foreign(store: Store) -> list[str]:
-    other_folders = [
-        place.folder
-        for kind, place in store.places
-        if place.deep and kind.is_memory and kind not in _OWN_KINDS
-    ]
-
-    def is_ours(path: str) -> bool:
-        kind = store.kind_of(path)
-        if path.endswith(("/.gitkeep", "/.DS_Store", SIDECAR)):
-            return True
-        if is_within(path, store.settings.run_records):
-            return True
-        if kind and not kind.is_memory:
-            return False
-        if kind and kind in _OWN_KINDS:
-            document = store.tree.read(path)
-            return bool(document and kind.claims(document))
-        return kind is not None or any(is_within(path, folder) for folder in other_folders)
-
-    return [path for path in store.tree.walk(store.settings.root) if not is_ours(path)]
+def _is_foreign(path: str, store: Store) -> bool:
+    if path.endswith(_HARMLESS) or is_within(path, store.settings.run_records):
+        return False
+    if kind := store.kind_of(path):
+        if kind not in _OWN_KINDS:
+            return not kind.is_memory
+        document = store.tree.read(path)
+        return not (document and kind.claims(document))
+    others = (place for kind, place in store.places if kind.is_memory and kind not in _OWN_KINDS)
+    return not any(place.deep and is_within(path, place.folder) for place in others)
 
 
 def _record_force(change: Change, overwritten: list[str]) -> None:

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from passdown.formats.text import command_line
-from passdown.kinds.handoff import chains, hazards
-from passdown.kinds.handoff.kind import BRIEF, PLAN, TRACK
+from passdown.kinds.handoff import brief_body, chains
+from passdown.kinds.handoff.kind import BRIEF, PLAN
 from passdown.store.findings import LONG, Finding
 from passdown.store.store import Store
 
 
-def old_hazards(store: Store, of_tracks: bool = False) -> Iterator[Finding]:
-    """Find the hazards that the project's brief, or the tracks, have carried for long."""
-    for chain in (chain for chain in chains.every(store) if bool(chain.name) == of_tracks):
+def of_chains(store: Store) -> Iterator[Finding]:
+    """Find the hazards that a brief has carried for long, and idle tracks that have not landed."""
+    for chain in chains.every(store):
         track = chain.name
         for item in sorted(chain.held("hazards"), key=lambda item: item.given):
             if (age := chains.days_since(day := item.given[:10], store)) > LONG.days:
-                text = hazards.hazard_key(item.markdown)
+                text = brief_body.hazard_key(item.markdown)
                 fix = shlex.join(["passdown", "handoff", f"--drop-hazard={text}"])
                 message = f"Carried{track and ' by the track '}{track} for {age} days, since {day}."
                 same = [text.removesuffix(".") + track, day]
@@ -25,13 +25,7 @@ def old_hazards(store: Store, of_tracks: bool = False) -> Iterator[Finding]:
                 found.fix = f"passdown tidy --dismiss {found.key}"  # age is no reason to drop it
                 found.otherwise = {"if it no longer applies": fix}
                 yield found
-
-
-def track_findings(store: Store) -> Iterator[Finding]:
-    """Find the tracks' old hazards, and the idle tracks that have not landed."""
-    yield from old_hazards(store, of_tracks=True)
-    for chain in (chain for chain in chains.every(store) if chain.origin == "track"):
-        if (age := chains.days_since(chain.date, store)) > LONG.days:
+        if chain.origin == "track" and (age := chains.days_since(chain.date, store)) > LONG.days:
             fix = command_line("passdown track close", chain.name)
             message = f"The track {chain.name} has had no handoff for {age} days."
             yield Finding.of("idle", [chain.id], message, fix, [chain.state], [chain.id])
@@ -52,5 +46,5 @@ def idle_plans(store: Store) -> Iterator[Finding]:
             yield Finding.of("idle", [plan.id], message, fix, [plan.title], [plan.id, plan.text])
 
 
-FINDINGS = {BRIEF.name: old_hazards, PLAN.name: idle_plans, TRACK.name: track_findings}
+FINDINGS = {BRIEF.name: of_chains, PLAN.name: idle_plans}
 harm = {"old-hazard": 50, "idle": 70}

@@ -13,25 +13,14 @@ from passdown.formats.merge_values import ABSENT
 from passdown.formats.merging import Merged
 from passdown.formats.parts import FIELD, SECTION, Name, Parts, fingerprint, updated
 from passdown.formats.problems import ConflictError
-from passdown.kinds.handoff import (
-    archive,
-    brief_body,
-    chains,
-    composing,
-    derived,
-    hazards,
-    records,
-    replay,
-)
-from passdown.kinds.handoff.archive import archives_of, id_of
+from passdown.kinds.handoff import brief_body, chains, composing, derived, records, replay, rotation
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.composing import listed
 from passdown.kinds.handoff.entries import revert_note, split
-from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN, TRACK, opening, text_list
+from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN, TRACK, id_of, opening, text_list
 from passdown.kinds.handoff.layout import current_path, index_path, original_id
 from passdown.kinds.handoff.merging import merge_pages
 from passdown.kinds.handoff.replay import Replay, is_brief
-from passdown.kinds.handoff.rotation import new_id_and_path
 from passdown.store import retractions
 from passdown.store.change import Change
 from passdown.store.index.records import Record
@@ -83,7 +72,7 @@ def _parts(brief: Document) -> dict[Name, Any]:
     body, fields = brief_body.of(brief), BRIEF.readable_fields(brief)
     found = _BLANK | {(FIELD, k): v for k, v in fields.items() if k not in _OWN_FIELDS}
     found |= {(SECTION, role): t for role, t in body.texts.items() if t and role != HAZARD}
-    items = hazards.marked(body).items()
+    items = brief_body.marked(body).items()
     return found | {(HAZARD, mark): text for mark, (role, text) in items if role == HAZARD}
 
 
@@ -98,7 +87,7 @@ def _take_back(change: Change, touch: Touch, written: bytes | None) -> None:
     if conflict_markers(brief):
         raise ConflictError(f"{brief.path} has a merge conflict", "Run `passdown resolve` first.")
     if brief.path == current_path(change.store):
-        archive.restore_merged(change)
+        rotation.restore_merged(change)
     correction = _Correction(change, records.salvaged(brief, change.store).data.get("track", ""))
     if target := correction.find(touch):
         correction.write(target, touch, written)
@@ -137,7 +126,7 @@ class _Correction:
         alike = [each for each in self.behind if original_id(each.id) == original_id(id)]
         same = [each for each in alike if self._is_as_written(each, touch)]
         same += [each for each in alike if each.id == id]
-        if self.heads and not same and archives_of(self.change, id):
+        if self.heads and not same and rotation.archives_of(self.change, id):
             raise ConflictError(f"{self.heads[0].id} does not descend from {id}")
         return same[0] if same else None
 
@@ -207,7 +196,7 @@ class _Correction:
         heads = (self.before.briefs[path] for chain in self.before.chains() for path in chain.heads)
         held = {mark for head in heads for mark in head.data["items"]}
         own = {brief.id for brief in self.behind}
-        for mark, (role, item) in hazards.ended(target.fields, self.change.store, own).items():
+        for mark, (role, item) in brief_body.ended(target.fields, self.change.store, own).items():
             if mark not in held and role == HAZARD:
                 wanted[HAZARD, mark] = item
             elif mark not in held:
@@ -215,7 +204,7 @@ class _Correction:
 
     def _name_spared(self, target: Record, wanted: Parts) -> None:
         spared = [
-            hazards.hazard_key(value) if group == HAZARD else name
+            brief_body.hazard_key(value) if group == HAZARD else name
             for (group, name), value in updated({}, self.said[target.path]).items()
             if (group, name) in wanted and (group == HAZARD or wanted[group, name] == value)
         ]
@@ -242,13 +231,13 @@ class _Correction:
             undoes = [*text_list(lead.fields, "undoes"), target.id]
             return lead.path, header | own | {"undoes": undoes}
         if self.track:
-            id, path = new_id_and_path(change.store, self.track, None)
+            id, path = rotation.new_id_and_path(change.store, self.track, None)
             header |= {"merges": [each.id for each in merged]} if merged else {}
             return path, header | {"brief_id": id, "supersedes": lead.id}
         for id in (each.id for each in merged):
             change.notices.append(f"Only the hazards of {id}, which lost a merge, are carried on.")
-        supersedes, _ = archive.archive(change, self.files[lead.path])
-        id = composing.new_id(change.store, None)
+        supersedes, _ = rotation.archive(change, self.files[lead.path])
+        id = rotation.new_id(change.store, None)
         return lead.path, header | {"brief_id": id, "supersedes": supersedes}
 
     def _emptied(self) -> Document:

@@ -10,7 +10,6 @@ from passdown.formats.document import Document
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line, one_line, trim, with_newline
 from passdown.kinds.handoff import tracks
-from passdown.kinds.handoff.archive import id_of
 from passdown.kinds.handoff.checks import refuse_shared_scope
 from passdown.kinds.handoff.kind import (
     ARTIFACTS,
@@ -19,6 +18,7 @@ from passdown.kinds.handoff.kind import (
     REPORT,
     Artifact,
     byline,
+    id_of,
     opening,
     text_field,
     with_byline,

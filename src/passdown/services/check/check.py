@@ -1,11 +1,14 @@
 """Find every problem in one run, by the same rules that guard a write."""
 
+import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, cast
 
+from passdown.formats.document import Document
 from passdown.formats.problems import (
     InvalidError,
     NotFoundError,
@@ -16,7 +19,6 @@ from passdown.formats.problems import (
     warning,
 )
 from passdown.formats.text import command_line
-from passdown.services.check.check_cache import CheckCache
 from passdown.services.check.revisions import MADE_STALE, SinceRevision, new_secrets
 from passdown.services.check.root import exposed
 from passdown.store.index.records import Record
@@ -27,6 +29,7 @@ from passdown.worktree.git import ShallowCloneError
 from passdown.worktree.settings import CORE_KEYS
 from passdown.worktree.tree import is_within
 
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 Files = dict[str, dict[str, str]]  # by a kind's name, each path with the hash of its content
 
 
@@ -56,7 +59,7 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     by_file = {problem.path: [problem] for problem in store.index.problems()}
     tracked, new = listing() if listing else ([], store.tree.walk())
     placed, claimed = _files(store, [*tracked, *new, *scope])
-    cache, count = CheckCache(store), 0
+    cache, count = _CheckCache(store), 0
     for kind in store.kinds:
         files = placed[kind.name] | claimed[kind.name]
         for path in filter(in_scope, files) if scope else files:
@@ -157,9 +160,68 @@ def _breaches_since(store: Store, revision: str, new: list[str]) -> list[Problem
 
 
 def _stale(record: Record, store: Store) -> Problem:
-    hint = (
-        f"Read `{command_line('passdown show', record.id)}`, then verify, supersede or forget it."
-    )
-    return warning(
-        record.path, 1, MADE_STALE, f"{record.id} {store.standing(record).gravest.remark}", hint
-    )
+    show, remark = command_line("passdown show", record.id), store.standing(record).gravest.remark
+    hint = f"Read `{show}`, then verify, supersede or forget it."
+    return warning(record.path, 1, MADE_STALE, f"{record.id} {remark}", hint)
+
+
+class _CheckCache:
+    """Keeps each file's problems while its content, the settings and the code are the same.
+
+    At 10,000 facts this saves 1.4 seconds in each run.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        places = [(kind.name, *place) for kind, place in store.places]
+        code, settings = _code_stamp(*store.context.code), store.settings
+        self._stamp = ascii((code, settings.text, settings.root, places))
+        self._kept: dict[str, list[Any]] = store.index.kept("check", self._stamp) or {}
+        self._current: dict[str, list[Any]] = {}
+
+    def kept(self, path: str, content_hash: str) -> list[Problem] | None:
+        """Return the problems that an earlier run found in this content, or None."""
+        if (kept := self._kept.get(key := f"{content_hash} {path}")) is None:
+            return None
+        self._current[key] = kept
+        return kept and [Problem(**values) for values in kept]
+
+    def check(self, kind: Kind, document: Document) -> list[Problem]:
+        """Find the problems of one file by itself, and keep them unless they may go stale."""
+        given = _StandIn(self._store)
+        problems = Store.problems(cast(Store, given), kind, document)
+        if not given.was_used:
+            self._current[f"{hash_of(document.data)} {document.path}"] = [*map(vars, problems)]
+        return problems
+
+    def save(self) -> None:
+        """Keep the problems of the files that were asked for, and of no others."""
+        if self._current != self._kept:
+            self._store.index.keep("check", self._stamp, self._current)
+
+
+class _StandIn:
+    """Tells whether a rule used more of the store than its settings, and so must run each time."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self.settings = store, store.settings
+        self.was_used = False
+
+    def __getattr__(self, name: str) -> Any:
+        self.was_used = True
+        return getattr(self._store, name)
+
+
+@cache
+def _code_stamp(*features: str) -> int:
+    """Hash the stamps of Passdown, the kinds' packages and the installed libraries."""
+    libraries = [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
+    stamps = [(0, os.stat(folder).st_mtime_ns) for folder in libraries]
+    waiting = [_PACKAGE, *(f for f in features if not f.startswith(_PACKAGE + os.sep))]
+    while waiting:
+        entries = list(os.scandir(folder := waiting.pop()))
+        stamps += [(e.stat().st_size, e.stat().st_mtime_ns) for e in entries if e.is_file()]
+        inner = (e for e in entries if e.is_dir(follow_symlinks=False) and e.name != "__pycache__")
+        # A kind that is a single module stands among other packages, which are not its code.
+        waiting += [] if folder in sys.path else [entry.path for entry in inner]
+    return hash((*sys.version_info[:3], *sorted(stamps)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from types import SimpleNamespace
 
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, PassdownError, Problem, error
@@ -12,7 +13,7 @@ from passdown.store import retractions
 from passdown.store.change import added_secrets, allowance, readable
 from passdown.store.index.actions import TEXT, Edit
 from passdown.store.index.records import Record
-from passdown.store.kind import Kind, Versions
+from passdown.store.kind import Kind
 from passdown.store.rules import without_edit
 from passdown.store.store import Store
 from passdown.worktree.tree import after_moves
@@ -41,8 +42,12 @@ def new_secrets(
             if document is files.get(path):
                 hint = f"Take it out. For a false alarm, commit an empty file named {allowing}."
             else:
-                hint = f"Only the staged copy has it. Run `{command_line('git add', path)}`."
+                hint = _staged_hint(path)
             yield error(path, problem.line, problem.code, problem.message, hint)
+
+
+def _staged_hint(path: str) -> str:
+    return f"Only the staged copy has it. Run `{command_line('git add', path)}`."
 
 
 class SinceRevision:
@@ -123,29 +128,20 @@ class SinceRevision:
         blocks = [met for met in guards.of_facts(store) if met.blocks and met.guard.field == TEXT]
         changed = (p for p in self._others.union(self._staged) if not store.is_own(p))
         paths = [p for p in changed if any(met.guard.holds_in(p) for met in blocks)]
-        old, staged = (
-            [readable(Document(path, data or b"")) for path, data in zip(paths, blobs, strict=True)]
-            for blobs in (
-                store.git.blobs([f"{at}:{p}" for p in paths]) for at in (self.commit, ":0")
-            )
-        )
-        moved = "\n".join(
-            was for p, was in zip(paths, old, strict=True) if not store.tree.exists(p)
-        )
-        for path, was, copy in zip(paths, old, staged, strict=True):
-            now = readable(store.tree.try_read(path))
+        old, staged = self._texts(self.commit, paths), self._texts(":0", paths)
+        moved = "\n".join(was for path, was in old.items() if not store.tree.exists(path))
+        for path in paths:
+            was, now = old[path] or moved, readable(store.tree.try_read(path))
             for record, _, guard in (met for met in blocks if met.guard.holds_in(path)):
-                in_file, in_copy = (
-                    Edit(path, was or moved, t).lines_adding(guard.text) for t in (now, copy)
-                )
+                in_file = Edit(path, was, now).lines_adding(guard.text)
                 message = f"{record.id} blocks {guard}: {record.title}"
-                hint = (
-                    "Take it out."
-                    if in_file
-                    else f"Only the staged copy has it. Run `{command_line('git add', path)}`."
-                )
-                for line in in_file or in_copy:
+                hint = "Take it out." if in_file else _staged_hint(path)
+                for line in in_file or Edit(path, was, staged[path]).lines_adding(guard.text):
                     yield error(path, line, "forbidden-text", message, hint)
+
+    def _texts(self, revision: str, paths: list[str]) -> dict[str, str]:
+        blobs = zip(paths, self._store.git.blobs([f"{revision}:{p}" for p in paths]), strict=True)
+        return {path: readable(Document(path, data or b"")) for path, data in blobs}
 
     def made_stale(self) -> list[Record]:
         """Find the records that the changes to the project's other files have made stale."""
@@ -154,30 +150,20 @@ class SinceRevision:
     def _breaches(self, kind: Kind, path: str) -> list[Problem]:
         """Report what the file's change does wrong, unless `git revert` accounts for all of it."""
         found = self._store.change_problems(kind, path, self)
-        if found and self._reverted and not self._store.change_problems(kind, path, self._reverted):
+        versions = SimpleNamespace(paths=self.paths, before=self._less_reverted, after=self.after)
+        if found and self._reverts and not self._store.change_problems(kind, path, versions):
             return []
         return found
 
     @cached_property
-    def _reverted(self) -> "_Reverted | None":
-        spans = self._store.git.reverts_since(self.commit)
-        return _Reverted(self._store, self, spans) if spans else None
+    def _reverts(self) -> Sequence[tuple[str, str]]:
+        return self._store.git.reverts_since(self.commit)
 
-
-class _Reverted:
-    """The same versions, but with the reverted commits taken out of the old side."""
-
-    def __init__(self, store: Store, versions: Versions, spans: Sequence[tuple[str, str]]) -> None:
-        self._store, self._versions, self._spans = store, versions, spans
-        self.paths = versions.paths
-
-    def after(self, path: str) -> Document | None:
-        return self._versions.after(path)
-
-    def before(self, path: str) -> Document | None:
-        store, current = self._store, self._versions.before(path)
+    def _less_reverted(self, path: str) -> Document | None:
+        """Give the old version, with the commits taken out that have since been reverted."""
+        store, current = self._store, self.before(path)
         kind = store.owner_of(path)
-        blobs = store.git.blobs([f"{commit}:{path}" for span in self._spans for commit in span])
+        blobs = store.git.blobs([f"{commit}:{path}" for span in self._reverts for commit in span])
         for old, new in zip(blobs[::2], blobs[1::2], strict=True):
             before = None if old is None else Document(path, old)
             if new == (current.data if current else None):

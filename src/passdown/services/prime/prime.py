@@ -34,8 +34,15 @@ class Primed:
 
 
 class _Taken(NamedTuple):
+    """What of a part gets room. `cut` says that the last item is not whole."""
+
+    part: Part
     items: list[str]
     cut: bool = False
+
+    @property
+    def missing(self) -> int:
+        return len(self.part.items) - len(self.items) + self.cut + self.part.beyond
 
 
 def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -> Primed:
@@ -56,21 +63,20 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
         parts += _whole_files(store)
     elif budget is None:
         budget = PRIME_BUDGET
-    taken = _fit(parts, budget) if budget else [_Taken(list(part.items)) for part in parts]
-    if budget and any(part.essential for part, _ in _omissions(parts, taken)):
+    taken = _fit(parts, budget) if budget else [_Taken(part, [*part.items]) for part in parts]
+    if budget and any(each.part.essential and each.missing for each in taken):
         needed = sum(_size(_lines(part, part.items)) for part in parts if part.essential)
         budget = max(budget, min(budget + needed, store.context.room))
         taken = _fit(parts, budget)
-    if budget:
-        _make_whole(parts, taken, budget)
-    text = visible(_render(parts, taken))
+    text = visible(_render(taken))
     if budget and _size(text) > budget:
         text = _clip(text, budget - 60) + "\nLeft out: the rest. Raise --budget.\n"
     omitted: list[dict[str, str | int]] = [
-        {"part": part.name, "items": missing, "command": part.more}
-        for part, missing in _omissions(parts, taken)
+        {"part": t.part.name, "items": t.missing, "command": t.part.more}
+        for t in taken
+        if t.missing
     ]
-    facts = [id for part, t in zip(parts, taken, strict=True) for id in part.ids[: len(t.items)]]
+    facts = [id for part, items, _ in taken for id in part.ids[: len(items)]]
     return Primed(text, _size(text), budget, warnings, omitted, empty, facts)
 
 
@@ -142,11 +148,11 @@ def _take(part: Part, room: int) -> _Taken:
         cost = _size(_lines(part, [item]) if part.priority == WARNING else item) + 2
         if cost > room:
             if room >= _SHORTEST_CUT and cost > 2 * _SHORTEST_CUT and part.priority > WARNING:
-                return _Taken([*items, _clip(item, room - 2)], cut=True)
+                return _Taken(part, [*items, _clip(item, room - 2)], cut=True)
             break
         items.append(item)
         room -= cost - (1 if _is_listed(item) else 0)
-    return _Taken(items)
+    return _Taken(part, items)
 
 
 def _share(parts: list[Part], room: int) -> list[_Taken]:
@@ -162,7 +168,7 @@ def _share(parts: list[Part], room: int) -> list[_Taken]:
         [part.reserve for part in parts],
         [room] * len(parts),
     ]
-    taken, sizes = [_Taken([]) for _ in parts], [0] * len(parts)
+    taken, sizes = [_Taken(part, []) for part in parts], [0] * len(parts)
     for allowances in rounds:
         for n, (part, allowance) in enumerate(zip(parts, allowances, strict=True)):
             if allowance > sizes[n]:
@@ -177,31 +183,25 @@ def _fit(parts: list[Part], budget: int) -> list[_Taken]:
     room = budget - _size(HEADING) - 1
     while True:
         taken = _share(parts, room)
-        excess = _size(_render(parts, taken)) - budget
+        excess = _size(_render(taken)) - budget
         if excess <= 0 or room <= 0:
-            return taken
+            return _made_whole(taken, -excess)
         room -= max(excess, 16)
 
 
-def _make_whole(parts: list[Part], taken: list[_Taken], budget: int) -> None:
+def _made_whole(taken: list[_Taken], room: int) -> list[_Taken]:
     """Put each item that was offered short in full, where the room that is left allows."""
-    room = budget - _size(_render(parts, taken))
-    for part, (items, cut) in zip(parts, taken, strict=True):
+    for part, items, cut in taken:
         for n, whole in enumerate(part.whole[: len(items) - cut]):
             if (more := _size(whole) - _size(items[n])) <= room:
                 items[n], room = whole, room - more
+    return taken
 
 
-def _omissions(parts: list[Part], taken: list[_Taken]) -> Iterator[tuple[Part, int]]:
-    for part, (items, cut) in zip(parts, taken, strict=True):
-        if missing := len(part.items) - len(items) + cut + part.beyond:
-            yield part, missing
-
-
-def _render(parts: list[Part], taken: list[_Taken]) -> str:
-    text = HEADING + "\n" + "".join(_lines(p, t.items) for p, t in zip(parts, taken, strict=True))
+def _render(taken: list[_Taken]) -> str:
+    text = HEADING + "\n" + "".join(_lines(part, items) for part, items, _ in taken)
     by_command: dict[str, list[str]] = {}
-    for part, missing in _omissions(parts, taken):
+    for part, missing in ((each.part, each.missing) for each in taken if each.missing):
         by_command.setdefault(part.more, []).append(f"{part.title or part.name} ({missing:,})")
     lines = [
         f"- {', '.join(names)}" + (f": `{command}`\n" if command else "\n")

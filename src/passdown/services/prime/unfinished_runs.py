@@ -53,20 +53,7 @@ class Run:
 
     def pause(self) -> None:
         """Keep what the run has changed so far, so that later edits are not taken for its own."""
-        self._store.seen.pause(self.name, [] if self._handed_off_by_hand() else self.changed)
-
-    def left(self, *, look: bool, keep: bool) -> list[str]:
-        """The files that it had changed when it paused.
-
-        If it has not paused, `look` asks git what has changed by now, and `keep` pauses it there.
-        """
-        if (changed := self._store.seen.changed_at_pause(self.name)) is not None:
-            return changed
-        if not look or self.handed_off() or self._handed_off_by_hand():
-            return []
-        if keep:
-            self.pause()
-        return self.changed
+        self._store.seen.pause(self.name, [] if self.by_hand(notes=False) else self.changed)
 
     @property
     def changed(self) -> list[str]:
@@ -76,8 +63,8 @@ class Run:
     def unrecorded(self) -> list[str]:
         """The files that changed after the run's last note, report or handoff."""
         root = self._store.tree.root
-        files = [file for _, file in self._writes(notes=True, handoffs=True)][:1]
-        files += [os.path.join(root, path) for path in self._by_hand(notes=True)]
+        files = [file for _, file in self.writes(notes=True, handoffs=True)][:1]
+        files += [os.path.join(root, path) for path in self.by_hand(notes=True)]
         stamps = [os.stat(file) for file in files if os.path.exists(file)]
         if not stamps:
             return self.changed
@@ -93,13 +80,9 @@ class Run:
 
     def handed_off(self) -> bool:
         """Whether a handoff or a report was written here since the run began."""
-        return any(self._writes(handoffs=True))
+        return any(self.writes(handoffs=True))
 
-    def notes(self) -> list[str]:
-        """The opening words of each note since the run began, newest first."""
-        return [entry.summary for entry, _ in self._writes(notes=True)]
-
-    def _writes(self, notes: bool = False, handoffs: bool = False) -> Iterator[tuple[Entry, str]]:
+    def writes(self, notes: bool = False, handoffs: bool = False) -> Iterator[tuple[Entry, str]]:
         """The journal's entries since the run began that leave word and stand, newest first."""
         undone = set[str]()
         for entry, file in self._journal():
@@ -121,10 +104,7 @@ class Run:
         kind = self._store.kind_of(path)
         return kind is not None and kind.hands_off and (notes if kind.shared else handoffs)
 
-    def _handed_off_by_hand(self) -> bool:
-        return bool(self._by_hand(notes=False))
-
-    def _by_hand(self, notes: bool) -> list[str]:
+    def by_hand(self, notes: bool) -> list[str]:
         """The uncommitted files that leave word. One that came with a pull is someone else's."""
         if not any(self._is_word(path, notes, True) for path in self._touched):
             return []
@@ -161,15 +141,22 @@ def unfinished(store: Store) -> Part | None:
     """What `prime` says of the last run that changed files, if no handoff has followed."""
     own = Run(store)
     is_starting = not (own.name and own.begun)
-    keep = bool(own.name) and store.may_write
     for age, name in enumerate(store.seen.runs_before(own.name, _MOST_RUNS)):
-        run = Run(store, name)
-        if files := run.left(look=is_starting and not age, keep=keep):
-            return None if run.handed_off() else _part(files, run.notes())
+        run, files = Run(store, name), store.seen.changed_at_pause(name)
+        # Where the last run never paused, what has changed by the next one's start is its work.
+        if files is None and is_starting and not age:
+            if run.handed_off() or run.by_hand(notes=False):
+                continue
+            files = run.changed
+            if own.name and store.may_write:
+                run.pause()
+        if files:
+            return None if run.handed_off() else _part(run, files)
     return None
 
 
-def _part(files: list[str], notes: list[str]) -> Part:
+def _part(run: Run, files: list[str]) -> Part:
+    notes = [entry.summary for entry, _ in run.writes(notes=True)]
     said = (
         f"It changed {count(len(files), 'file')}: {named(files, _MOST_FILES)}. It may have been cut"
         " short, or may still be at work. Look at those changes before you build on them."

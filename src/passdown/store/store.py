@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 
 FETCHED = ".git/passdown-fetched"  # in a team's clone; its time is that of the last fetch
+YIELDS = "yields_to"  # the teams' facts that an agent superseded, and that win once they bind
 _SHORTEST_HASH = 4
 
 Value = TypeVar("Value")
@@ -248,6 +249,12 @@ class Store:
         return list(found.values())
 
     @property
+    def unread_teams(self) -> list[str]:
+        """Name the team stores that are not fetched, or broken."""
+        read = [each.name for each in self.stores]
+        return [t.name for t in self.teams if self.context.shows_teams and t.name not in read]
+
+    @property
     def stores(self) -> list[Store]:
         """This store, and then those that a project reads: the personal one and its teams'."""
         return [self, *self._attached]
@@ -260,12 +267,8 @@ class Store:
                 stores += [self._attach(own.as_personal())] if root != own.root else []
         if own.shows_teams and not self.name and self.tree.exists(FILE):
             for team in self.teams:
-                try:
+                with self.noting(f"Until `passdown sync` succeeds, {team.name} is not read: "):
                     stores.append(self._attach(team._replace(hasty=not own.waits)))
-                except PassdownError as fault:
-                    self.notices.append(
-                        f"{team.name} was not read: {fault.message}. Run `passdown sync`."
-                    )
             signs = [
                 f"{team.root}/{file}" for team in self.teams for file in (FETCHED, ".git/index")
             ]
@@ -280,8 +283,10 @@ class Store:
         unread = [f"{problem}. {check}" for problem in other.index.problems()[:1]]
         self.notices += [f"In the store {other.name}: {each}" for each in other.notices + unread]
         for key in self.index.keys_from("supersedes", [f"{other.name}:"]) if other.is_team else ():
-            if newer := self.index.recallable("supersedes", key, -1):
-                other.overridden[key.partition(":")[2]] = newer
+            id, newer = key.partition(":")[2], self.index.recallable("supersedes", key, -1)
+            firm = [record for record in newer if key not in record.keys.get(YIELDS, ())]
+            if firm or (newer and not any(map(binds, other.index.get(id)))):
+                other.overridden[id] = newer
         return other
 
     @property
@@ -335,7 +340,7 @@ class Store:
             return self.find(id, kind), self
         except NotFoundError:
             if other := self._holder(id):
-                return other.find(id.removeprefix(f"{other.name}:"), kind), other
+                return other.find(id, kind), other
             raise
 
     def _holder(self, id: str) -> Store | None:
@@ -346,6 +351,7 @@ class Store:
 
     def find(self, id: str, kind: str | None = None) -> Record:
         """The one record that an id, a short hash or a path names. A near miss is an error."""
+        id = id.removeprefix(f"{self.name}:") if self.name else id
         found = self.index.get(id) or self.index.at(self.aliases.get(id, ("", ""))[0])
         found = found or self._hashed(id)
         if not found and ("/" in id or "\\" in id or "." in id):
@@ -376,6 +382,8 @@ class Store:
         if other := self._holder(id):
             whose = f"the team store {other.name}" if other.is_team else "your personal memory"
             hint = f"It is in {whose}: add {other.context.option}."
+        elif self.unread_teams:
+            hint += f" It may be in {self.unread_teams[0]}, which is not read: run `passdown sync`."
         raise NotFoundError(f"there is no {kind or 'record'} {id!r}", hint, self.index.problems())
 
     @cached_property
@@ -477,6 +485,11 @@ class Store:
         from passdown.store.writing import changing
 
         return changing(self, summary, options)
+
+
+def binds(fact: Record) -> bool:
+    """Tell whether a team's fact is pinned or blocks, so that only a person may set it aside."""
+    return any(fact.fields.get(key) is True for key in ("pinned", "block"))
 
 
 def _sources_of(context: Context) -> Sources:

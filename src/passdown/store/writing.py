@@ -132,8 +132,10 @@ def _refuse_if_left_out(change: Change) -> None:
 def _refuse_unless_it_waits(change: Change) -> None:
     """Let an agent write to a team's store nothing but requests, which wait for a person."""
     store = change.store
-    is_agents = store.is_team and store.context.is_agent and change.judged
-    if is_agents and len(change.paths) > len(change.waiting):
+    if not (store.is_team and store.context.is_agent):
+        return
+    is_undo_or_merge = not change.judged and (change.undoes or store.git.operation())
+    if not is_undo_or_merge and len(change.paths) > len(change.waiting):
         raise InvalidError(
             f"this write to the team store {store.name} needs a person; nothing was written",
             "Ask a person, or propose a fact with `remember`.",

@@ -32,7 +32,7 @@ def address(typed: str, start: str) -> str:
     if re.search(r"://[^/]*:[^/]*@", typed):
         hint = "Leave it out, and let git's credential helper or ssh supply it."
         raise UsageError("the address holds a password, which would be committed", hint)
-    return typed
+    return typed.rstrip("/")
 
 
 def checked_name(name: str) -> str:

@@ -196,6 +196,80 @@ def test_only_a_person_sets_aside_a_teams_pin_or_block(repo, memory, team, bindi
         agent.undo(forgotten.change)
 
 
+@pytest.mark.parametrize("binding", [{"pinned": True}, {"guard": "make wipe", "block": True}])
+def test_an_agents_override_yields_once_the_team_binds_the_fact(repo, memory, team, binding):
+    other, agent = team.add("Staging sleeps at night."), repo.open(agent=True)
+    memory.attach(team.url, name="acme")
+    repo.commit()
+    own = agent.remember("Here the gateway waits longer.", supersedes=team.rule).id
+    memory.remember("Here staging stays up.", supersedes=other)
+    assert memory.show(team.rule).labels == ["acme", "superseded"] and repo.problems() == []
+    assert f"sets aside acme:{team.rule}" in repo.run("review").out
+    for id in (team.rule, other):
+        team.memory.edit(id, set=binding)
+    team.publish()
+    memory.sync()
+    assert not agent.edit(own, set={"tags": ["net"]}).waiting
+    assert agent.edit(own, unset=["yields_to"]).waiting
+    assert "superseded" not in memory.show(team.rule).labels
+    assert "superseded" in memory.show(other).labels
+    memory.edit(own, unset=["yields_to"])
+    assert "superseded" in memory.show(team.rule).labels
+
+
+def test_an_agent_has_no_way_round_the_wait(repo, memory, team):
+    repo.write("passdown.toml", f"[stores]\nacme = {json.dumps(team.url)}\n")
+    agent, edited = repo.open(agent=True), f"{FACTS}/{team.rule}.md"
+    with pytest.raises(InvalidError, match="not read and may have pins"):
+        agent.detach("acme")
+    assert "passdown sync" in repo.run("show", team.rule).err
+    agent.sync()
+    in_store = repo.open(store="acme", agent=True)
+    in_store.undo(in_store.remember("A slip.").change)
+    for write in (lambda: in_store.init(move="elsewhere"), lambda: agent.sync(prefer="ours")):
+        with pytest.raises(InvalidError, match="needs a person"):
+            write()
+    clone_of(repo).write(edited, clone_of(repo).read(edited).replace("thirty", "nine"))
+    with pytest.raises(InvalidError, match="edited by hand"):
+        agent.sync()
+    assert texts(team.pull()) == {RULE}
+    memory.sync()
+    assert texts(team.pull()) == {RULE.replace("thirty", "nine")}
+
+
+def test_what_was_purged_here_or_is_this_machines_is_not_pushed(repo, memory, team):
+    shutil.rmtree(team.root / ".passdown")
+    team.write(".passdown/.gitignore", "")
+    team.publish()
+    memory.attach(team.url, name="acme")
+    store = repo.open(store="acme")
+    id = store.remember("Ana lives at 3 Elm Street.").id
+    store.remember("Kept.")
+    store.forget(f"acme:{id}", purge=True)
+    memory.sync()
+    assert texts(team.pull()) == {RULE, "Kept."} and "Elm" not in team.git("log", "-p")
+    assert "journal" not in team.git("ls-files") and memory.sync().pushed == 0
+
+
+def test_a_write_that_crossed_a_move_of_the_store_still_counts(repo, memory, team, attached):
+    repo.open(store="acme").remember("Written before the move.")
+    team.memory.init(move="memory")
+    team.publish()
+    memory.sync()
+    assert texts(team.pull()) == {RULE, "Written before the move."}
+
+
+def test_one_id_in_two_stores_hides_neither(repo, memory, team):
+    for each, text in ((repo, "Ours."), (team, "Theirs.")):
+        each.write(f"{FACTS}/ci.md", f"---\ntype: fact\nguard: make wipe\n---\n{text}\n")
+    team.publish()
+    memory.attach(team.url, name="acme")
+    assert [memory.show(id).title for id in ("ci", "acme:ci")] == ["Ours.", "Theirs."]
+    assert len(memory.recall(command="make wipe")) == 2
+    said = hook(repo, "guard", "Bash", command="make wipe")
+    assert "Ours." in said and "Theirs." in said
+
+
 def test_an_agents_write_waits_for_a_person(repo, memory, team):
     team.write("passdown.toml", "[facts]\napproval = false\n")
     team.publish()
@@ -211,6 +285,7 @@ def test_an_agents_write_waits_for_a_person(repo, memory, team):
     assert memory.search("staging") == [] and len(memory.search("gateway")) == 1
     (topic,) = memory.status().waiting
     assert (topic.total, topic.command) == (2, "passdown approve --store acme")
+    assert repo.open(store="acme").status().waiting[0].command == topic.command
     (id,) = (id for id in topic.ids if id.startswith("staging"))
     assert repo.run("approve", id, "--store", "acme").code == 0
     assert memory.search("staging")[0].labels == ["acme", "human-reviewed"]
@@ -267,6 +342,7 @@ def test_a_new_clone_is_told_to_sync_and_then_the_age(repo, memory, team, daemon
 
 def test_offline_the_last_copy_serves_and_other_stores_sync(repo, memory, team, daemon, tmp_path):
     memory.attach(team.url, name="acme")
+    assert memory.attach(f"{team.url}/", name="acme").change is None
     repo.git("init", "-q", "--bare", str(tmp_path / "mine.git"))
     memory.sync(remote=str(tmp_path / "mine.git"))
     repo.open(personal=True).remember("I prefer tabs.")

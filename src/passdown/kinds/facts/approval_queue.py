@@ -27,7 +27,7 @@ from passdown.kinds.facts.reading import (
 )
 from passdown.store.change import Change
 from passdown.store.findings import Finding
-from passdown.store.store import Store
+from passdown.store.store import YIELDS, Store, binds
 
 STOOD_IN_FOR = ("status", "pending")  # a request needs these fields, and keeps the fact's inside
 
@@ -107,18 +107,25 @@ def _reaches_a_team(change: Change, path: str) -> bool:
         return False
     if store.is_team:
         return any(fact and not approval.is_pending(fact) for fact in (before, after))
-    old, new = (
-        team_names(store, fact.fields) if fact and _counts(fact) else [] for fact in (before, after)
-    )
+    return any(_binds(name, store) for name in _newly_set_aside(before, after, store))
+
+
+def _newly_set_aside(before: Document | None, after: Document | None, store: Store) -> list[str]:
+    """List the teams' facts that a change would set aside even if they are pinned or block."""
+
+    def names(fact: Document | None) -> list[str]:
+        if not fact or str(fact.fields.get("status")).lower() in ("draft", "deprecated"):
+            return []
+        return [n for n in team_names(store, fact.fields) if n not in listed(fact.fields, YIELDS)]
+
+    return [name for name in names(after) if name not in names(before)]
+
+
+def _binds(name: str, store: Store) -> bool:
     try:
-        older = [store.locate(name, KIND)[0].fields for name in new if name not in old]
-    except NotFoundError:  # it may be either, once it is fetched
+        return binds(store.locate(name, KIND)[0])
+    except NotFoundError:  # it may, once it is fetched
         return True
-    return any(fields.get(key) is True for fields in older for key in ("pinned", "block"))
-
-
-def _counts(fact: Document) -> bool:
-    return str(fact.fields.get("status")).lower() not in ("draft", "deprecated")
 
 
 def _needs_person(change: Change, path: str) -> bool:
@@ -144,7 +151,7 @@ def _is_readable(change: Change, path: str) -> bool:
 
 
 def _mark_as_agents(change: Change, path: str) -> None:
-    """Mark an agent's pin and confirmations, so that none passes for a person's."""
+    """Mark an agent's pin, confirmations and overrides, so that none passes for a person's."""
     before, after = change.before(path), change.after(path)
     if after is None or (approval.is_pending(after) and not before):
         return
@@ -156,6 +163,9 @@ def _mark_as_agents(change: Change, path: str) -> None:
             entry | {"agent": True} if isinstance(entry, dict) and entry not in known else entry
             for entry in entries
         ]
+    overridden = _newly_set_aside(before, after, change.store)
+    if loose := [name for name in overridden if not _binds(name, change.store)]:
+        marks[YIELDS] = listed(after.fields, YIELDS) + loose
     is_pinned = approval.is_set(after, "pinned")
     if is_pinned and not (before and approval.has_persons_pin(before)):
         marks[AGENTS_PIN] = old.get(AGENTS_PIN) or signature(change.store)["by"]

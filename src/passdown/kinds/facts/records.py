@@ -11,7 +11,7 @@ from passdown.kinds.facts.checks import schema
 from passdown.kinds.facts.reading import CONFIRMATION, KIND, fingerprint, listed, tables
 from passdown.store.index import globs
 from passdown.store.index.records import PRIORITY_WEIGHTS, Record
-from passdown.store.store import Store
+from passdown.store.store import YIELDS, Store
 
 _MOST_LISTED = 50
 _SIGNATURE = ("by", "at", "agent", "renewed")
@@ -67,6 +67,7 @@ def _fact(document: Document, store: Store) -> list[Record]:
 
         record.keys["guard"] = [guard.key for guard in guarding.read(fields)[0]]
     if record.keys["supersedes"]:
+        record.keys[YIELDS] = [str(name) for name in listed(fields, YIELDS)]
         record.data["lines"] = {"supersedes": document.line_of("supersedes")}
     return [record]
 

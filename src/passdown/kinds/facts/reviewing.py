@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from passdown.formats.text import command_line
 from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import (
     CONFIRMATION,
@@ -11,6 +12,7 @@ from passdown.kinds.facts.reading import (
     listed,
     request_of,
     tables,
+    team_names,
 )
 from passdown.kinds.facts.records import signed
 from passdown.store.index.records import Record
@@ -40,6 +42,8 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
     if not old or request_of(was) or was.get("supersedes") != listed(new.fields, "supersedes"):
         for older in replaced_by(new, store):
             yield f"replaces {older.id}{_standing(store.current(older))}", older.with_title
+        for name in team_names(store, new.fields):
+            yield f"sets aside {name}", command_line("passdown show", name)
     if old and new.retired and not old.retired:
         yield from (
             ("replaced by", f"{r.id}{_standing(store.current(r))}") for r in store.successors(new)

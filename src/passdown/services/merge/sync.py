@@ -24,12 +24,12 @@ from passdown.services import text
 from passdown.services.merge.resolve import resolve
 from passdown.store.change import WriteOptions, Written
 from passdown.store.index.records import Record, Scope
-from passdown.store.store import FETCHED, Context, Store
+from passdown.store.store import FETCHED, Context, Store, binds
 from passdown.store.writing import locked, start
 from passdown.worktree import lock, remotes
 from passdown.worktree.git import Git, literal
 from passdown.worktree.settings import FILE, STORES_KEY
-from passdown.worktree.tree import Tree
+from passdown.worktree.tree import STATE, Tree
 
 _THEIRS = "refs/remotes/origin/"
 _SHARED = "refs/passdown/shared"  # the last commit that both sides were known to have
@@ -74,7 +74,7 @@ def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: boo
         wanted.append(personal)
     if not (wanted or faults):
         raise NotFoundError(
-            "the personal memory has no remote, and no team store is attached here",
+            "the personal memory has no remote, and there is no team store to sync",
             "Run `passdown sync --remote URL`, or `passdown attach URL --name NAME`.",
         )
     for each in wanted:
@@ -85,7 +85,7 @@ def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: boo
     if faults:
         for line in (line for each in done for line in (*text.synced(each), *each.notices)):
             context.say(line)
-        faults[0].message = "; ".join(fault.message for fault in faults)
+        faults[0].message = "; ".join(dict.fromkeys(fault.message for fault in faults))
         raise faults[0]
     return replace(
         done[-1],
@@ -136,13 +136,11 @@ def detach(store: Store, name: str, options: WriteOptions) -> Written:
     if name not in store.settings.stores:
         store.team(name)  # which refuses it
     with store.change(f"Detach {name}", options) as change:
-        for team in (each for each in store.stores[1:] if each.name == name):
-            binding = (
-                f for f in live_facts(team).values() if f.keys["fact"] or f.fields.get("block")
-            )
-            if store.context.is_agent and any(binding):
-                message = f"{name} has pins or blocks, so detaching it needs a person"
-                raise InvalidError(message, "Ask a person. Nothing was written.")
+        if store.context.is_agent and name in store.unread_teams:
+            raise _needs_person(f"{name} is not read and may have pins or blocks, so detaching it")
+        for team in (each for each in store.stores if each.is_team and each.name == name):
+            if store.context.is_agent and any(map(binds, live_facts(team).values())):
+                raise _needs_person(f"{name} has pins or blocks, so detaching it")
             if ahead := unpushed(team.git):
                 change.notices.append(
                     f"It has {count(ahead, 'commit')} to push, kept in {team.tree.root}. "
@@ -150,6 +148,10 @@ def detach(store: Store, name: str, options: WriteOptions) -> Written:
                 )
         change.put_settings({f"{STORES_KEY}.{name}": None})
     return change.written(name, FILE)
+
+
+def _needs_person(what: str) -> InvalidError:
+    return InvalidError(f"{what} needs a person; nothing was written", "Ask a person.")
 
 
 def live_facts(store: Store) -> dict[str, Record]:
@@ -168,10 +170,14 @@ def _count(git: Git, tip: str, other: str) -> int:
     return int(git.ask("rev-list", "--count", tip, *([f"^{other}"] if other else []))) if tip else 0
 
 
+def _uncommitted(git: Git) -> list[str]:
+    return list(git.uncommitted(STATE))  # which is this machine's, even if a store tracks it
+
+
 def _commit_all(git: Git, message: str) -> None:
-    git.run("add", "--all")
-    if git.operation() or git.ask("status", "--porcelain"):
-        git.run("commit", "--quiet", "-m", message)
+    git.stage(changed := _uncommitted(git))
+    if changed or git.operation():
+        git.run("commit", "--quiet", "--allow-empty", "-m", message)
 
 
 class Exchange:
@@ -187,6 +193,9 @@ class Exchange:
         self._shown, self._branch = secrets.redact(self._url), "main"
         if context.url and os.path.isabs(url) and (flaw := remotes.flaw(url, project)):
             raise self._failure(flaw)
+        self._is_limited = bool(context.url) and context.is_agent
+        if self._is_limited and prefer:
+            raise _needs_person(f"choosing a side in the team store {context.name}")
 
     def run(self, dry_run: bool = False, pushes: bool = True) -> Synced:
         context, tree = self._context, Tree(self._context.root)
@@ -211,7 +220,9 @@ class Exchange:
         self._git.run("config", "core.hooksPath", os.devnull)
         attributes = Path(self._git.folder, "info", "attributes")
         attributes.parent.mkdir(exist_ok=True)
-        attributes.write_text("* -text !filter !merge !diff !ident\n", "utf-8")
+        attributes.write_text(
+            "* -text !filter !merge !diff !ident !working-tree-encoding\n", "utf-8"
+        )
 
     def _exchange(self, dry_run: bool, pushes: bool) -> Synced:
         git, name = self._git, self._context.name
@@ -320,13 +331,18 @@ class Exchange:
         git = self._git
         if git.operation():  # an earlier sync was killed
             self._finish(store)
+        if self._is_limited and (edited := _uncommitted(git)):
+            raise _needs_person(f"{Path(git.root, edited[0])} was edited by hand, so this sync")
         _commit_all(git, "Keep edits made by hand")
         follows, merged = self._is_rewritten(theirs) and self._prefer == "theirs", theirs
         if follows:  # take the rewriting as one more change to what both sides had
             merged = git.ask("commit-tree", f"{theirs}^{{tree}}", "-p", _SHARED, "-m", "Rewrite")
         if _count(git, merged, git.head()):
-            options = ("--no-commit", "--ff", "--allow-unrelated-histories", "-Xno-renames")
-            done = git.attempt("merge", *options, merged)
+            # Where the settings changed, `init --move` may have taken our new files' folder away.
+            may_move = git.ask("diff", "--raw", f"HEAD...{merged}", "--", FILE)
+            renames = "-Xfind-renames" if may_move else "-Xno-renames"
+            options = ("--no-commit", "--ff", "--allow-unrelated-histories", renames)
+            done = git.attempt("-c", "merge.directoryRenames=true", "merge", *options, merged)
             if done.returncode and not git.unmerged():
                 said = done.stderr.decode(errors="replace")
                 raise self._failure(f"has commits that git cannot merge: {said}")
@@ -334,14 +350,20 @@ class Exchange:
                 self._finish(store)
         # A pull request that was squashed has our changes, and never our commits.
         is_taken = git.ask("config", _PROPOSAL) and not git.ask("diff", "--raw", theirs, "HEAD")
-        if theirs and (follows or is_taken):
-            git.run("reset", "--quiet", "--soft", theirs)
+        if follows or is_taken:
             git.attempt("config", "--unset", _PROPOSAL)
+        if theirs and (follows or is_taken or self._has_erased(theirs)):
+            git.run("reset", "--quiet", "--soft", theirs)
             _commit_all(git, "Keep the writes that were not pushed")
         if theirs:
             git.run("update-ref", _SHARED, theirs)
             (marker := Path(git.root, FETCHED)).touch()
             os.utime(marker, (now := self._context.clock().timestamp(), now))
+
+    def _has_erased(self, theirs: str) -> bool:
+        """Tell whether our commits would show a team a file that was since purged or undone."""
+        ours = self._git.ask("log", "--format=%h", "--no-renames", "--diff-filter=D", f"{theirs}..")
+        return bool(self._context.url and ours) and _count(self._git, "HEAD", theirs) > 1
 
     def _finish(self, store: Store | None) -> None:
         """Finish the merge, or take it back on a true conflict so that the store stays usable."""

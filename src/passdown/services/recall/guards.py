@@ -78,6 +78,7 @@ def denial(store: Store, action: Action, run: str, subagent: str = "") -> str:
         seen.count(each.record.id, by_guard(how, str(each.guard)))
     if not due:
         return ""
-    notes = (f"- {trim(m.record.with_title)} [{m.name}, which {m}]" for m in by_id.values())
+    by_name = {each.name: each for each in due}  # two stores may use one id
+    notes = (f"- {trim(m.record.with_title)} [{m.name}, which {m}]" for m in by_name.values())
     indented = (visible(note).replace("\n", "\n  ") for note in notes)
     return "\n".join([_BLOCKED if due[0].blocks else _PAUSED, *indented])

@@ -191,7 +191,7 @@ def stopping(store: Store, command: str, limit: int) -> Hits:
         choice = Choice(
             Match(met.record, met.store, 1.0, 0, ""), "", met.store.standing(met.record)
         )
-        hits.setdefault(met.record.id, _hit(choice)).labels.append(str(met))
+        hits.setdefault(met.name, _hit(choice)).labels.append(str(met))
     return Hits([*hits.values()][:limit], len(hits) > limit, list(store.notices))
 
 

@@ -25,6 +25,7 @@ def status(store: Store) -> Status:
     topics = [topic for topic in _topics(store) if topic.total]
     for topic in topics:
         topic.items, topic.ids = topic.items[:_MOST_ITEMS], topic.ids[:_MOST_ITEMS]
+        topic.command = f"{topic.command} {store.context.option}".strip()
     standing, waiting = ([t for t in topics if t.waits == waits] for waits in (False, True))
     return Status(store.git.branch(), standing, waiting, list(dict.fromkeys(store.notices)))
 
@@ -38,13 +39,8 @@ def _topics(store: Store) -> Iterator[Topic]:
     for topics in roles.topics.each(store):
         with store.noting():
             yield from list(topics(store))
-    read = [each.name for each in store.stores]
-    missing = [
-        team.name for team in store.teams * store.context.shows_teams if team.name not in read
-    ]
-    yield Topic.of(
-        "unfetched", "Team stores that are not fetched, or broken", missing, "passdown sync"
-    )
+    title = "Team stores that are not fetched, or broken"
+    yield Topic.of("unfetched", title, store.unread_teams, "passdown sync")
     for team in (each for each in store.stores if each.is_team):
         yield from _of_team(team)
     if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):

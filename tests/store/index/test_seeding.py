@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from passdown.store.index import database, indexing
+from passdown.store.index import indexing
 from passdown.store.index.database import discard
 from passdown.store.index.records import Scope
 from tests.support import Repo
@@ -22,7 +22,7 @@ def fact(text):
 @pytest.fixture
 def pair(repo, memory, tmp_path, monkeypatch):
     """An indexed worktree, and a new one of the same commit."""
-    monkeypatch.setattr(database, "_FEWEST_TO_SEED", 1)
+    monkeypatch.setattr(indexing, "_FEWEST_TO_SEED", 1)
     memory.handoff(state="Going.", hazards=["Mind the gap."])
     for n in range(40):
         repo.write(f"{FACTS}/{'deep/' * (n % 2)}f{n}.md", fact(f"{WORDS[n % 6]} rule {n % 3}"))
@@ -60,7 +60,7 @@ def answers(repo):
 
 def from_scratch(repo, monkeypatch):
     discard(repo.memory._store().tree, "index.db")
-    monkeypatch.setattr(database, "_FEWEST_TO_SEED", 10**9)
+    monkeypatch.setattr(indexing, "_FEWEST_TO_SEED", 10**9)
     return answers(repo)
 
 
@@ -151,11 +151,11 @@ def test_a_folder_that_goes_after_an_interrupted_first_read_is_dropped(pair, mon
 
 @pytest.mark.slow
 def test_processes_that_start_together_all_see_every_file(repo, memory, tmp_path):
-    for n in range(database._FEWEST_TO_SEED):
+    for n in range(indexing._FEWEST_TO_SEED):
         repo.write(f"{FACTS}/f{n}.md", fact(f"amber {n}"))
     repo.commit()
     repo.git("worktree", "add", "-q", str(tmp_path / "new"))
     memory.remember("Only here.")
     memory.search("amber")
-    program = f"assert memory._store().index.count('fact') == {database._FEWEST_TO_SEED}"
+    program = f"assert memory._store().index.count('fact') == {indexing._FEWEST_TO_SEED}"
     Repo(tmp_path / "new").in_parallel(program, 4)

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from passdown.formats.problems import NotFoundError
 from passdown.store.index import reach, scan
 from passdown.store.index.rows import TABLES, hash_of, seal, unseal
-from passdown.store.index.scan import Folder, Sources, count_files, survey
-from passdown.worktree import stamps
+from passdown.store.index.scan import Folder, Sources, survey
+from passdown.worktree import durable, stamps
 from passdown.worktree.settings import SETTINGS_FILES
 from passdown.worktree.tree import STATE, Tree
 
@@ -20,9 +20,7 @@ NOT_INDEXED = (
     "are not indexed yet, so facts, even pinned ones, and plans may be missing here. "
     "Run `passdown prime` to get them."
 )
-_WAIT_SECONDS = 30
 _SMALLEST_PAGE = 4096  # bytes
-_FEWEST_TO_SEED = 200  # files
 _MOST_LOOKED_AT = 2_000  # live facts. With more, a hook does not look for edits in place
 
 Value = TypeVar("Value")
@@ -56,7 +54,11 @@ class Database:
         on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
         for afresh in (damaged, True) if on_disk else ():
             try:
-                self._connect(sources, file := self._file(sources.tree, afresh))
+                self.close()
+                self._tree.make_state()
+                if afresh:
+                    discard(self._tree, "index.db")
+                self._connect(sources, file := self._tree.state_file("index.db"))
                 # Damage may have come from the sibling that seeded the index.
                 self._refresh(sources, folders, scanned_at, to_seed="" if damaged else file)
                 self._note_folders(sources, entered, scanned_at)
@@ -86,10 +88,8 @@ class Database:
             return
         from passdown.store.index import indexing
 
-        if to_seed and count_files(folders) >= _FEWEST_TO_SEED and not indexing.was_filled(self.db):
-            from passdown.store.index.seeding import seed
-
-            seed(to_seed, sources, folders, scanned_at, _patience(sources))
+        if to_seed and not indexing.was_filled(self.db):
+            indexing.seed(to_seed, sources, folders, scanned_at)
         if left := indexing.refresh(self.db, sources, folders, scanned_at):
             self._is_partial = True
             sources.notices.append(f"{left:,} of the memory's files {NOT_INDEXED}")
@@ -101,7 +101,7 @@ class Database:
 
     def _copy_to_memory(self) -> None:
         """Go on with a private copy, which is quicker than reading every file again."""
-        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        copy = _connection(":memory:", 0)
         self.db.execute("BEGIN")  # `backup` would wait without end for the read lock
         self.db.execute("SELECT 1 FROM cache").fetchone()
         self.db.backup(copy)
@@ -151,21 +151,9 @@ class Database:
         if not self._is_partial:
             self._open(self._renew(), trusting=False)
 
-    def _file(self, tree: Tree, afresh: bool) -> str:
-        self.close()
-        tree.make_state()
-        if afresh:
-            discard(tree, "index.db")
-        return tree.state_file("index.db")
-
     def _connect(self, sources: Sources, file: str) -> None:
         self.close()
-        self._db = db = sqlite3.connect(
-            file,
-            timeout=_patience(sources),
-            isolation_level=None,
-            check_same_thread=False,
-        )
+        self._db = db = _connection(file, sources.patience)
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA trusted_schema = OFF")
         db.execute("PRAGMA cell_size_check = ON")
@@ -212,18 +200,15 @@ class Database:
 
     def cached(self, name: str, stamp: str, compute: Callable[[], Value]) -> Value:
         """Keep a JSON value, and compute it again only when its stamp changes."""
-        for value in self._kept(name, stamp):
-            return value  # type: ignore[no-any-return]
-        self.keep(name, stamp, value := compute())
+        value: Value = self.kept(name, stamp, otherwise=...)
+        if value is ...:
+            self.keep(name, stamp, value := compute())
         return value
 
-    def kept(self, name: str, stamp: str) -> Any:
-        """Return the JSON value that was kept under this name and stamp, or None."""
-        return next(iter(self._kept(name, stamp)), None)
-
-    def _kept(self, name: str, stamp: str) -> list[Any]:
+    def kept(self, name: str, stamp: str, otherwise: object = None) -> Any:
+        """Return the JSON value that was kept under this name and stamp."""
         query = "SELECT value FROM cache WHERE name = ? AND stamp = ?"
-        return self.query(query, [name, stamp], lambda row: unseal(row[0]))
+        return next(iter(self.query(query, [name, stamp], lambda row: unseal(row[0]))), otherwise)
 
     def keep(self, name: str, stamp: str, value: object) -> None:
         if self._is_partial:  # the value may depend on a record that is still missing
@@ -237,13 +222,11 @@ def _folders_row(sources: Sources) -> str:
     return reach.FOLDERS + " elsewhere" * sources.has_other_root
 
 
-def _patience(sources: Sources) -> float:
-    return _WAIT_SECONDS if sources.waits else 0.05
+def _connection(file: str, wait: float) -> sqlite3.Connection:
+    return sqlite3.connect(file, wait, isolation_level=None, check_same_thread=False)
 
 
 def discard(tree: Tree, name: str) -> None:
     """Delete a database of the state folder, with the files that SQLite keeps beside it."""
-    from passdown.worktree import durable
-
     for ending in ("-wal", "-shm", "-journal", ""):
         durable.remove(tree.state_file(name + ending), wait=0)  # a reader uses memory instead

@@ -52,6 +52,11 @@ class Sources(NamedTuple):
     has_other_root: bool = False  # the caller named an operator root
     recalled: Sequence[str] = ()  # the kinds whose records a hook tells
 
+    @property
+    def patience(self) -> float:
+        """Say how many seconds to wait for another process that is writing to the index."""
+        return 30 if self.waits else 0.05
+
     def identity(self, file: str) -> str:
         """Sum up all that records depend on besides their files. The inode keeps out a clone's."""
         inode = os.stat(file).st_ino if os.path.isabs(file) else 0
@@ -91,10 +96,6 @@ def survey(
         for path, stamps in listed.items():
             found.append(Folder(f"{position}:{path!a}", path, source, stamps, _digest(stamps)))
     return found
-
-
-def count_files(folders: list[Folder]) -> int:
-    return sum(len(folder.stamps) for folder in folders)
 
 
 def _walk(tree: Tree, place: Place, entered: list[str]) -> Iterator[tuple[str, list[Stamp]]]:

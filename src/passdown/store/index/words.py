@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import groupby
 
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 # Scripts that omit spaces or attach particles: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
@@ -71,14 +72,8 @@ def split(text: str) -> list[str]:
 
 
 def _split_slowly(run: str) -> list[str]:
-    words, previous = [""], False
-    for character in run:
-        if unicodedata.category(character)[0] not in "LMN":
-            words.append("")
-            continue
-        unspaced = is_unspaced(character)
-        if unspaced != previous:
-            words.append("")
-        words[-1] += character
-        previous = unspaced
+    def script(character: str) -> bool | None:
+        return is_unspaced(character) if unicodedata.category(character)[0] in "LMN" else None
+
+    words = ("".join(letters) for of, letters in groupby(run, script) if of is not None)
     return [word for word in words if fold(word)]

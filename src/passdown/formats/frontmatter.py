@@ -118,7 +118,7 @@ class FrontMatter:
             guarded = header.endswith(_KEEP + newline, 0, start)
             if key in removed:
                 start -= len(_KEEP + newline) if guarded else 0
-                header = header[:start] + _after_line(header, span.end)
+                header = header[:start] + "".join(split_lines(header[span.end :])[1:])
             else:
                 header = _set(header, span, old[key], changed[key], newline)
                 if not guarded and not span.item_ends:
@@ -264,8 +264,3 @@ def _line_start(text: str, offset: int) -> int:
 def _line_end(text: str, offset: int) -> int:
     ends = [end for end in (text.find("\r", offset), text.find("\n", offset)) if end >= 0]
     return min(ends, default=len(text))
-
-
-def _after_line(text: str, offset: int) -> str:
-    end = _line_end(text, offset)
-    return text[end + (2 if text.startswith("\r\n", end) else 1) :]

@@ -6,10 +6,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from typing import IO, NamedTuple
+from contextlib import suppress
+from typing import IO
 
 from passdown.formats import limits
+from passdown.formats.problems import PassdownError
 
 _LOOK_EVERY = 0.05  # seconds
 
@@ -18,27 +19,18 @@ class NotStartedError(Exception):
     """The command could not be started. The message is the system's reason."""
 
 
-class StoppedError(Exception):
-    """The command passed a limit and was stopped. `hint` says what to do about it."""
-
-    def __init__(self, fault: str, hint: str) -> None:
-        super().__init__(fault)
-        self.hint = hint
+class StoppedError(PassdownError):
+    """The command passed a limit and was stopped."""
 
 
-class Ended(NamedTuple):
-    status: int
-    output: bytes
-    errors: bytes
-
-
-def run(command: Sequence[str], folder: str, timeout: float | None, joined: bool = False) -> Ended:
-    """Run a program within limits. With `joined`, standard error goes into the output."""
+def run(
+    command: Sequence[str], folder: str, timeout: float | None, joined: bool = False
+) -> tuple[int, bytes, bytes]:
+    """Give a program's status, output and errors. With `joined`, the errors go into the output."""
     # On Windows, `which` finds the `.cmd` behind a name such as `npm`.
     bare = "/" not in command[0] and "\\" not in command[0]
-    with ExitStack() as stack:
-        # Files and not pipes, which a child that outlives the command would hold open.
-        out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+    # Files and not pipes, which a child that outlives the command would hold open.
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         try:
             process = subprocess.Popen(
                 [(shutil.which(command[0]) if bare else None) or command[0], *command[1:]],
@@ -54,7 +46,9 @@ def run(command: Sequence[str], folder: str, timeout: float | None, joined: bool
                 _wait(process, (out, err), timeout)
             finally:
                 process.kill()
-        return Ended(process.returncode, _whole(out), _whole(err))
+        out.seek(0)
+        err.seek(0)
+        return process.returncode, out.read(limits.JSON_BYTES), err.read(limits.JSON_BYTES)
 
 
 def _wait(
@@ -69,8 +63,3 @@ def _wait(
         if any(os.fstat(file.fileno()).st_size > limits.JSON_BYTES for file in files):
             fault = f"printed more than the limit of {limits.JSON_BYTES // limits.MIB} MiB"
             raise StoppedError(fault, "Have the command print only its summary.")
-
-
-def _whole(file: IO[bytes]) -> bytes:
-    file.seek(0)
-    return file.read(limits.JSON_BYTES)

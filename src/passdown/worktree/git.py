@@ -1,5 +1,6 @@
 """The user's own `git` program, so that their credentials, hooks and worktrees just work."""
 
+import io
 import os
 import re
 import sys
@@ -213,8 +214,7 @@ class Git:
         dot_gits = [common, *(os.path.join(f, _text_of(f"{f}/gitdir")) for f in folders)]
         roots = (os.path.realpath(os.path.dirname(d)) for d in dot_gits if d.endswith(".git"))
         # A deleted worktree's folder may since have gone to another repository.
-        others = (Git(root) for root in roots if root != self.root and is_worktree(root))
-        return [git.root for git in others if os.path.realpath(git.common_folder) == common]
+        return [root for root in roots if root != self.root and self.shares_repository(root)]
 
     def default_branch(self) -> str:
         """Find the default branch: the one that `origin` names, or the first usual one here."""
@@ -335,17 +335,12 @@ class Git:
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """List the bytes of objects such as `HEAD:path`, or None for each that is missing."""
         lines = b"".join(os.fsencode(name.replace("\n", " ")) + b"\n" for name in names)
-        output, offset = self.run("cat-file", "--batch", stdin=lines) if names else b"", 0
+        output = io.BytesIO(self.run("cat-file", "--batch", stdin=lines) if names else b"")
         found: list[bytes | None] = []
         for _ in names:
-            end = output.index(b"\n", offset) + 1
-            *_, kind, size = output[offset:end].split()
-            if not size.isdigit():
-                found.append(None)
-                offset = end
-                continue
-            found.append(output[end : end + int(size)] if kind == b"blob" else None)
-            offset = end + int(size) + 1
+            *_, kind, size = output.readline().split()
+            data = output.read(int(size) + 1)[:-1] if size.isdigit() else None
+            found.append(data if kind == b"blob" else None)
         return found
 
     def operation(self) -> bool:

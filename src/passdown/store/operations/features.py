@@ -10,6 +10,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from passdown.formats import problems
 from passdown.formats.problems import PassdownError, invalid
 from passdown.store import roles
 from passdown.store.index.records import Place, Record
@@ -142,19 +143,6 @@ def _cache_files(folders: list[str]) -> Iterator[str]:
     yield os.path.join(caches, "passdown", name)
 
 
-def _item_of(hook: str) -> type | None:
-    """Give the type that a promised hook gives several of."""
-    if hook in ("check", "check_together", "check_change"):
-        from passdown.formats.problems import Problem
-
-        return Problem
-    return _LISTS.get(hook)
-
-
-def _is_list_of(wanted: type, result: object) -> bool:
-    return isinstance(result, Iterable) and all(isinstance(each, wanted) for each in result)
-
-
 def _guard(kind: Kind, feature: Installed) -> None:
     """Make a bug in another package's hooks a named problem, which hides no other memory."""
 
@@ -163,7 +151,9 @@ def _guard(kind: Kind, feature: Installed) -> None:
             try:
                 result = hook(*arguments)
                 result = list(result) if isinstance(result, Iterator) else result
-                if (item := _item_of(name)) and not _is_list_of(item, result):
+                item = problems.Problem if name.startswith("check") else _LISTS.get(name)
+                is_list = isinstance(result, Iterable)
+                if item and not (is_list and all(isinstance(each, item) for each in result)):
                     raise TypeError(f"`{name}` must give a list of {item.__name__}")
                 return result
             except PassdownError:

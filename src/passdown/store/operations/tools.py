@@ -61,19 +61,6 @@ def cap_of(client: str) -> Cap:
     return next((cap for name, cap in _CAPS.items() if client.lower().startswith(name)), USUAL_CAP)
 
 
-def _reply(operation: Operation, value: Any) -> str:
-    """Word the reply as the tool declares it, or else as the command does."""
-    tool, command = operation.tool, operation.command or Command()
-    assert tool
-    render = tool.text or command.text
-    if render is replies.compact_json:  # a program may parse it, so no line is added
-        return str(render(value))
-    lines = replies.lines(
-        value, tool.says or command.says, render(value) if render else (), for_model=True
-    )
-    return "\n".join(f"Notice: {line}" if isinstance(line, Aside) else line for line in lines)
-
-
 def failure(fault: PassdownError) -> str:
     problems = [one_line(line, 400) for line in at_most(fault.problems, _MOST_PROBLEMS)]
     hint = [f"Hint: {one_line(fault.hint, 2000)}"] if fault.hint else []
@@ -92,6 +79,30 @@ class Action(NamedTuple):
     @property
     def about(self) -> str:
         return one_line(self.declared.about or self.operation.help.partition("\n\n")[0])
+
+    def run(self, api: Api, values: dict[str, Any], cap: Cap) -> str:
+        """Give the reply. A read too long for the client is repeated with a smaller page."""
+        operation, own = self.operation, parameters(self.operation.method)
+        knob = next((name for name in ("limit", "budget") if name in own), "")
+        for _ in range(_MOST_TRIES):
+            text = self._reply(operation.method(operation.api(api), **values))
+            size = cap.size(text)
+            if size <= cap.most or operation.writes or not knob:
+                break
+            asked = values.get(knob) or own[knob].default or size
+            if (asked := min(asked, len(text.encode(errors="replace")))) == 1:
+                break
+            values[knob] = max(1, int(asked * 0.95 * cap.most / size))
+        return text
+
+    def _reply(self, value: Any) -> str:
+        """Word the reply as the tool declares it, or else as the command does."""
+        command = self.operation.command or Command()
+        render, says = self.declared.text or command.text, self.declared.says or command.says
+        if render is replies.compact_json:  # a program may parse it, so no line is added
+            return str(render(value))
+        lines = replies.lines(value, says, render(value) if render else (), for_model=True)
+        return "\n".join(f"Notice: {line}" if isinstance(line, Aside) else line for line in lines)
 
 
 class Tool(NamedTuple):
@@ -160,7 +171,7 @@ class Tool(NamedTuple):
         if missing := [f"`{n}`" for n, p in taken.items() if p.required and p.name not in values]:
             hint = f"It takes: {', '.join(taken)}."
             raise UsageError(f"{label} needs {' and '.join(missing)}", hint)
-        return _fitted(action.operation, api, values, cap)
+        return action.run(api, values, cap)
 
     def _chosen(self, given: dict[str, Any]) -> tuple[str, Action]:
         if "" in self.actions:
@@ -170,24 +181,6 @@ class Tool(NamedTuple):
             wrong = f"has no action {one_line(repr(action), 60)}" if action else "needs `action`"
             raise UsageError(f"{self.name} {wrong}", f"Give one of: {', '.join(self.actions)}.")
         return f"{self.name} {action}", self.actions[action]
-
-
-def _fitted(operation: Operation, api: Api, values: dict[str, Any], cap: Cap) -> str:
-    """Run the operation. A read that is too long for the client is repeated with a smaller page."""
-    own = inspect.signature(operation.method).parameters
-    knob = next((name for name in ("limit", "budget") if name in own), "")
-    for _ in range(_MOST_TRIES):
-        text = _reply(operation, operation.method(operation.api(api), **values))
-        size = cap.size(text)
-        if size <= cap.most or operation.writes or not knob:
-            break
-        asked = min(
-            values.get(knob) or own[knob].default or size, len(text.encode(errors="replace"))
-        )
-        if asked == 1:
-            break
-        values[knob] = max(1, int(asked * 0.95 * cap.most / size))
-    return text
 
 
 def tools_of(operations: Iterable[Operation], warn: Callable[[str], object]) -> dict[str, Tool]:

@@ -84,8 +84,8 @@ class LearnPages(Pages):
     folders = ("scores",)
 
     def routes(self) -> Iterator[Page]:
-        yield Page("scores", "learn/scores.html", self.scores)
-        for score in self.scores:
+        yield Page("scores", "learn/scores.html", [*self.scores.values()])
+        for score in self.scores.values():
             name = self.score_url(score).removesuffix(".html")
             yield Page(name, "learn/score.html", score.history[::-1], values={"score": score})
 
@@ -94,18 +94,19 @@ class LearnPages(Pages):
         return [run for run in self.snapshot.own("learning_run") if run.record.status == "queued"]
 
     @cached_property
-    def scores(self) -> list[Score]:
-        """Give every score, those that moved last first."""
+    def scores(self) -> dict[tuple[str, str], Score]:
+        """Give every score by its table and id, those that moved last first."""
         try:
             found = Learn(self.snapshot.memory).scores(history=ALL, limit=ALL).scores
         except PassdownError as fault:
             self.trouble = fault
-            return []
+            return {}
         if self.snapshot.withheld:
             find = self.snapshot.find
             found = [s for s in found if find(f"scores_{s.table}") or find(s.id)]
             found = [replace(s, history=[p for p in s.history if find(p.run)]) for s in found]
-        return sorted(found, key=lambda s: s.history[-1].time if s.history else "", reverse=True)
+        found.sort(key=lambda s: s.history[-1].time if s.history else "", reverse=True)
+        return {(score.table, score.id): score for score in found}
 
     def chart(self, score: Score) -> Chart | None:
         """Chart a score in steps, because it holds its value from one run to the next."""
@@ -128,13 +129,6 @@ class LearnPages(Pages):
     def score_url(self, score: Score) -> str:
         name = f"{score.table} {score.id}"
         return f"scores/{names.words(name) or 'score'}-{names.short_hash(name, 8)}.html"
-
-    @cached_property
-    def _scores(self) -> dict[tuple[str, str], Score]:
-        return {(score.table, score.id): score for score in self.scores}
-
-    def score(self, table: str, id: str) -> Score | None:
-        return self._scores.get((table, id))
 
     def score_name(self, table: str, id: str) -> str:
         fact = self.snapshot.find(id) if table == "facts" else None

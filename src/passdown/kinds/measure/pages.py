@@ -82,11 +82,9 @@ class MeasurePages(Pages):
         return chart_of(self.series[item], self._shipped)
 
     @cached_property
-    def _watched(self) -> dict[str, Item]:
+    def watched(self) -> dict[str, Item]:
+        """Map each window's id to its baseline."""
         return {w.id: item for item, each in self.series.items() for w in each.windows}
-
-    def watched_by(self, window: Item) -> Item | None:
-        return None if window.store_name else self._watched.get(window.record.id)
 
 
 def _goal_line(goal: Goal | None) -> Reading | None:

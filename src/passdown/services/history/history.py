@@ -68,9 +68,8 @@ def log(store: Store, change: str | None, run: str | None, limit: int, offset: i
         whole = diff(edits, store) + "".join(f"No commit holds this version of {p}\n" for p in lost)
         text, _, following = page(whole, _LONGEST_DIFF, offset)
         return Log([write], 1, following, text)
-    marks = timeline.with_commits() if run is None else timeline.of_run(run)
-    shown, total, following = page(marks, limit, offset)
-    return Log([logged(timeline, mark.id) for mark in shown], total, following, "")
+    shown, total, following = page(timeline.ids(run), limit, offset)
+    return Log([logged(timeline, id) for id in shown], total, following, "")
 
 
 def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -> Undone:
@@ -182,8 +181,8 @@ def _one(timeline: Timeline, id: str | None) -> Entry:
 def _callers_last(timeline: Timeline) -> Entry:
     """Find the write that a plain `undo` means. Outside a run, nobody may have written since."""
     store = timeline.store
-    if store.run and (own := timeline.of_run(store.run)):
-        return timeline.entry(own[0].id)
+    if store.run and (own := timeline.ids(store.run)):
+        return timeline.entry(own[0])
     if (last := next(iter(timeline.journalled.values()), None)) is None:
         hint = "Name a change or a run from `passdown log`, or use `git revert`."
         raise NotFoundError("this worktree's journal is empty", hint)
@@ -196,7 +195,7 @@ def _callers_last(timeline: Timeline) -> Entry:
 
 
 def _of_run(timeline: Timeline, run: str, change: Change) -> list[Entry]:
-    written = [timeline.entry(mark.id) for mark in timeline.of_run(run)] if run else []
+    written = [timeline.entry(id) for id in timeline.ids(run)] if run else []
     if not written:
         raise NotFoundError(f"the log has no run {run!r}", "Run `passdown log`.")
     oldest = written[-1].id

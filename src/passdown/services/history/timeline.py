@@ -19,20 +19,12 @@ from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.git import literal
 from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
-from passdown.worktree.run_records import RunRecord, Touch, blob_name, run_key
+from passdown.worktree.run_records import Listed, RunRecord, Touch, blob_name, run_key
 from passdown.worktree.tree import after_moves, join
 
 MOST_COMMITS = 200
 DAMAGED = "(its record cannot be read)"
 Step = Sequence[str]  # the hashes of a file, or of a part of one, before and after a change
-
-
-class Mark(NamedTuple):
-    """A write's place in the timeline, which is known without opening its record."""
-
-    time: str
-    id: str
-    run_key: str
 
 
 class Commit(NamedTuple):
@@ -76,25 +68,24 @@ class Timeline:
         return id in self.journalled and bool(self.journalled[id].undoes)
 
     @cached_property
-    def marks(self) -> list[Mark]:
-        """The writes of the journal and the records, newest first."""
-        keys = {run: run and run_key(run) for run in {e.run for e in self.journalled.values()}}
-        own = [Mark(e.time, e.id, keys[e.run]) for e in self.journalled.values()]
-        others = [Mark(*r[1:]) for r in self.recorded.values() if r.id not in self.journalled]
-        return _interleaved(own, others)
+    def listed(self) -> list[Listed]:
+        """The writes of the journal and the records, newest first. No record is opened."""
+        key = cache(lambda run: run and run_key(run))
+        own = [Listed("", e.time, e.id, key(e.run)) for e in self.journalled.values()]
+        return _interleaved(own, [r for r in self.recorded.values() if r.id not in self.journalled])
 
-    def with_commits(self) -> list[Mark]:
-        commits = [Mark(entry.time, entry.id, "") for entry, _ in self.commits.values()]
-        return _interleaved(self.marks, commits)
-
-    def of_run(self, run: str) -> list[Mark]:
-        key = run and run_key(run)
-        return [mark for mark in self.marks if mark.run_key == key]
+    def ids(self, run: str | None) -> list[str]:
+        """List the ids of a run's writes, or of all writes and commits, newest first."""
+        if run is not None:
+            key = run and run_key(run)
+            return [each.id for each in self.listed if each.run_key == key]
+        commits = [Listed("", entry.time, entry.id, "") for entry, _ in self.commits.values()]
+        return [each.id for each in _interleaved(self.listed, commits)]
 
     def later(self, entry: Entry) -> Iterator[Entry]:
         """Yield the standing writes to the same files since this one, newest first."""
         paths, is_newer = set(entry.paths), True
-        for time, id, _ in self.marks:
+        for _, time, id, _ in self.listed:
             is_newer = is_newer and id != entry.id
             is_tied = time == entry.time and self.source(id) != self.source(entry.id)
             if (is_newer or is_tied) and id not in self.undone:
@@ -211,8 +202,11 @@ class Timeline:
         if not (kind := self.store.owner_of(path)):
             return True
         touches = [touch for touch in touches if touch.path == path]
+        of_runs = [(touch.before, touch.after) for touch in touches]
+        if _leads(of_runs, step):  # which spares opening the journal
+            return True
         known = [s[1:] for id in self._written[path] for s in self._steps(id) if s[0] == path]
-        if _leads([*known, *((t.before, t.after) for t in touches)], step):
+        if _leads([*known, *of_runs], step):
             return True
         if kind.derived:
             return bool(known or touches)
@@ -250,9 +244,9 @@ def _leads(steps: Iterable[Step], whole: Step) -> bool:
     return whole[1] in reached
 
 
-def _interleaved(first: list[Mark], second: list[Mark]) -> list[Mark]:
+def _interleaved(first: list[Listed], second: list[Listed]) -> list[Listed]:
     """Both lists by time, newest first. Each keeps its own order, whatever a clock did."""
-    return list(merge(first, second, key=lambda mark: mark.time, reverse=True))
+    return list(merge(first, second, key=lambda each: each.time, reverse=True))
 
 
 def _summary(record: RunRecord) -> str:

@@ -36,6 +36,8 @@ _HEADING = re.compile(
     (\#{2,6}\ +[^a-z\s] | \#\ +[^a-z\s].*\n\s*\S | \#{1,6}\ +\S.*\n([ \t]*\n|author:)\s*\S)""",
     re.VERBOSE | re.MULTILINE,
 )
+_FENCED = re.compile(r"(`{3,}|~{3,}).*\n((?![-+*\d.) \t]*\1).*\n)*+[ \t]*\1")
+_ROWS = re.compile(r"([ \t]*\|.*[^\\\n]\|[ \t]*(\n|\Z))++(?=[ \t]*(\n|\Z))")
 _INLINE = re.compile(
     r"""(?<!`)(?P<ticks>`+)(?!`)(?P<code>.{1,2000}?)(?<!`)(?P=ticks)(?!`)
     | <(?P<bare>(?i:https?://|mailto:)[^\s<>]+)>
@@ -50,15 +52,16 @@ _WRAPPED = re.compile(r"(?=[*(]*[A-Z][a-z ])(.{50,}(?<![:\\])\n)+.*[^\s.][.!?]\)
 
 def _is_table(text: str, start: int) -> bool:
     """Tell whether each row has its outer borders and as many cells as the others, with no `||`."""
-    rows = [row.strip() for row in re.split(r"\n\s*\n", text[start:], maxsplit=1)[0].split("\n")]
-    sizes = {len(re.findall(r"(?<!\\)\|", row)) for row in rows if row}
-    return len(sizes) == 1 and all(re.fullmatch(r"(?!.*\|\|)\|.*[^\\]\||", row) for row in rows)
+    is_first = not text[max(start - 80, 0) : start].rstrip(" \t").endswith("|\n")
+    if not (is_first and (rows := _ROWS.match(text, start))) or "||" in rows[0]:
+        return False
+    return len({len(re.findall(r"(?<!\\)\|", row)) for row in rows[0].strip().split("\n")}) == 1
 
 
 # For each sort of block: its rule, and what the text must be from there on.
 _BLOCKS: dict[str, tuple[RuleFuncBlockType, Callable[[str, int], object]]] = {
     "table": (rules_block.table, _is_table),
-    "fence": (rules_block.fence, re.compile(r"(`{3,}|~{3,}).*\n(.*\n)*?[ \t]*\1").match),
+    "fence": (rules_block.fence, _FENCED.match),
     "hr": (rules_block.hr, re.compile(r"(?m)---+[ \t]*$").match),
     "list": (rules_block.list_block, re.compile(r"([-+*]|[1-9]\d*[.)])[ \t]+\S").match),
     "heading": (rules_block.heading, _HEADING.match),

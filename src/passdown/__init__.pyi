@@ -14,9 +14,9 @@ from passdown.kinds.corpus.results import CorpusStatus as CorpusStatus
 from passdown.kinds.corpus.results import CorpusText as CorpusText
 from passdown.kinds.corpus.results import CorpusWritten as CorpusWritten
 from passdown.kinds.corpus.results import LastWrite as LastWrite
+from passdown.kinds.facts.deciding import Settled as Settled
 from passdown.kinds.facts.writing import Forgotten as Forgotten
 from passdown.kinds.facts.writing import Remembered as Remembered
-from passdown.kinds.facts.writing import Settled as Settled
 from passdown.kinds.handoff.api import Plans as Plans
 from passdown.kinds.handoff.api import Tracks as Tracks
 from passdown.kinds.handoff.reading import Brief as Brief

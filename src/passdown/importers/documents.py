@@ -16,7 +16,7 @@ from passdown.importers.candidates import KINDS, Candidate, inheritable
 from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES, Item
 from passdown.importers.readers.pages import CODE, ENDINGS
 from passdown.importers.source import Source
-from passdown.kinds.facts import checks
+from passdown.kinds.facts.reading import schema
 from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff.kind import opening
 from passdown.kinds.handoff.layout import stem
@@ -169,12 +169,11 @@ def build(source: Source, format: str, candidate: Candidate, links: Links) -> Do
 
 def _fits(item: Item, key: str, value: Any) -> bool:
     """Tell whether a field of the source can stand beside ours without a clash of meaning."""
-    schema = checks.schema()
     if item.kind == "plan":
         return True
-    if key not in schema.definition["properties"]:
-        return not any(schema.misspellings({key: value}))
-    return not schema.problems(schema.typed({"type": "fact", key: value}), "", lambda _: 1)
+    if key not in schema().definition["properties"]:
+        return not any(schema().misspellings({key: value}))
+    return not schema().problems(schema().typed({"type": "fact", key: value}), "", lambda _: 1)
 
 
 def _fact_fields(format: str, candidate: Candidate) -> dict[str, Any]:

@@ -88,4 +88,4 @@ def test_a_start_hook_leaves_edits_for_later_and_tells_no_old_text(
     assert any("not indexed" not in start() for _ in range(12))
     index = memory._store().index
     assert [index.holders(word, 100) for word in ("former", "edited", "latest")] == [0, 0, 12]
-    assert index.count_with_key("fact", "pinned") == 12
+    assert index.count_with_key("pin", "person") == 12

@@ -34,18 +34,12 @@ def _watching(done: passdown.Remembered) -> list[str]:
 
 
 def _effects(done: passdown.Remembered) -> list[str]:
-    retired = [f"Retired {', '.join(done.supersedes)}."] * bool(
-        done.supersedes and not done.waiting
-    )
-    return retired + _watching(done)
+    retired = "" if done.waiting else ", ".join(done.supersedes)
+    return [f"Retired {retired}."] * bool(retired) + _watching(done)
 
 
 def _others(done: passdown.Settled) -> list[str]:
     return [f"  and {id}" for id in done.ids[1:]]
-
-
-def _forgotten(done: passdown.Forgotten) -> str:
-    return "Purged" if done.purged else "Retired"
 
 
 class Facts(Api):
@@ -135,9 +129,9 @@ class Facts(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Settled:
         """Confirm that facts still hold, given their sources as they are now."""
-        from passdown.kinds.facts import deciding, stamping
+        from passdown.kinds.facts import deciding
 
-        aim = stamping.Aim(many(sources), many(unwatch))
+        aim = many(sources), many(unwatch)
         return deciding.verify(self._store(), many(id), by, stale_after, aim, options)
 
     @tool("revise verify", "id ids sources unwatch stale_after", says="Verified", text=_others)
@@ -159,7 +153,7 @@ class Facts(Api):
     @command(
         'passdown forget use-npm-3fa2c1 --reason "We left npm."',
         "passdown forget home-address-77ab01 --purge",
-        says=_forgotten,
+        says=lambda done: "Purged" if done.purged else "Retired",
     )
     @tool("revise retire", "id reason", "a wrong fact")
     def forget(

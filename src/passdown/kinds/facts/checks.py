@@ -1,22 +1,21 @@
-"""The rules for facts: the format's schema, the project's own for a type, and supersession."""
+"""The rules for facts: the format's schema, the project's own, supersession and approval."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from passdown.formats.document import Document
-from passdown.formats.problems import Problem, error
-from passdown.formats.schema import Schema, packaged
-from passdown.kinds.facts.reading import GUARDS, KIND, describe_fork, forks
+from passdown.formats.problems import Problem, error, warning
+from passdown.formats.schema import Schema
+from passdown.formats.text import command_line
+from passdown.kinds.facts import approval, reading
+from passdown.kinds.facts.reading import GUARDS, KIND, forks, listed, schema
 from passdown.store.index.records import Record
+from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
 from passdown.worktree import settings
 
 _GUARD_HINT = "Write one command such as 'git push --force', a glob such as 'gen/**', or some text."
-
-
-def schema() -> Schema:
-    return packaged(__package__, "fact")
 
 
 def check(document: Document, store: Store) -> Iterator[Problem]:
@@ -25,9 +24,9 @@ def check(document: Document, store: Store) -> Iterator[Problem]:
     for at, message, hint in schema().misspellings(fields):
         yield document.warning(str(at[0]), "misspelled-field", message, hint)
     if fields.keys() & GUARDS:
-        from passdown.kinds.facts import guarding
+        from passdown.kinds.facts import scopes
 
-        guards, faults = guarding.read(fields)
+        guards, faults = scopes.guards(fields)
         for field, message in faults:
             yield error(document.path, document.line_of(field), "bad-guard", message, _GUARD_HINT)
         if fields.get("block") is True and not (guards or faults):
@@ -42,10 +41,43 @@ def check_together(records: Sequence[Record], store: Store) -> Iterator[Problem]
     # Few facts are linked, and reading all of them would slow the check after each write.
     linked = sorted(store.index.linked(KIND), key=lambda record: record.path)
     yield from check_supersession(linked, store, "")
-    for id, successors in forks(store).items():
-        newest = store.find(successors[-1], KIND)
-        message, hint = describe_fork(id, successors)
+    for id, message, hint in forks(store):
+        newest = store.find(id, KIND)
         yield error(newest.path, line_of(newest, "supersedes"), "two-successors", message, hint)
+
+
+def _unapproved_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    """Find a change that needed a person, and that no decision beside it covers."""
+    if approval.is_restricted(path, versions, store):
+        after, id = versions.after(path), reading.id_of(path, store)
+        if reading.state(path, after) in _decided_states(versions, store):
+            return
+        message = f"{id} was deleted, and no person approved that"
+        hint = "Put it back with git, if that was not meant."
+        yield _unapproved(path, id) if after else warning(path, 1, "unapproved", message, hint)
+
+
+def _lost_confirmation(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    """Find a person's confirmation that was taken from a fact, where that needs a decision."""
+    before, after = versions.before(path), versions.after(path)
+    if not (before and reading.is_strict(store) and reading.is_human(before.fields)):
+        return
+    if after is None or after.fields != before.fields:
+        states = _decided_states(versions, store)
+        for fact in store.index.with_key("claim", str(before.fields.get("claim"))):
+            if versions.after(fact.path) and fact.data["state"] not in states:
+                yield _unapproved(path, fact.id)
+
+
+def _decided_states(versions: Versions, store: Store) -> list[str]:
+    decisions = map(versions.after, filter(reading.approvals_place(store).holds, versions.paths))
+    return [each for d in decisions if d for each in listed(d.fields, "states")]
+
+
+def _unapproved(path: str, id: str) -> Problem:
+    way = command_line("passdown approve", id, options="--by human:NAME")
+    hint = f"If it is right, a person runs `{way}`."
+    return error(path, 1, "unapproved", f"{id} was written without a person's approval", hint)
 
 
 @lru_cache(maxsize=32)
@@ -72,4 +104,5 @@ def _schema_for(type: str, store: Store) -> Schema | None:
 
 
 CHECK = {KIND: check}
+CHECK_CHANGE = {KIND: _unapproved_change, reading.CONFIRMATION: _lost_confirmation}
 CHECK_TOGETHER = {KIND: check_together}

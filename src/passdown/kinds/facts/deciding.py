@@ -1,8 +1,8 @@
 """Verify, approve and reject facts. Each such word is a new file, which no other branch has."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,8 +10,7 @@ from passdown.formats.document import Document
 from passdown.formats.names import random_suffix
 from passdown.formats.problems import ConflictError, UsageError
 from passdown.formats.text import command_line, one_line, trim
-from passdown.kinds.facts import approval, sources
-from passdown.kinds.facts.approval_queue import STOOD_IN_FOR, hold, is_guarded, reach
+from passdown.kinds.facts import approval, reading, sources
 from passdown.kinds.facts.reading import (
     GUARDS,
     KIND,
@@ -29,21 +28,31 @@ from passdown.kinds.facts.reading import (
 )
 from passdown.kinds.facts.reviewing import quotes, replaced_by
 from passdown.kinds.facts.stamping import Aim, Stamper
-from passdown.kinds.facts.writing import (
-    Settled,
-    find_all,
-    instant,
-    read_fact,
-    refuse_signatures,
-    retire,
-    settled,
-)
-from passdown.store.change import Change, WriteOptions
+from passdown.kinds.facts.writing import instant, read_fact, refuse_signatures, retire
+from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.index.records import Record
 from passdown.store.store import Store, Terminal
 from passdown.worktree.tree import join
 
 _ONLY_A_PERSON = "only a person can decide on a pending fact"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settled(Written):
+    """One write to several facts. `id` and `path` are those of the first of `ids`."""
+
+    ids: list[str]
+
+
+def _find_all(store: Store, ids: Sequence[str]) -> list[Record]:
+    """The facts with these ids, each once. One wrong id fails them all."""
+    if not ids:
+        raise UsageError("no fact was named", "Give an id from `passdown list --kind fact`.")
+    return list({record.path: record for record in (store.find(id, KIND) for id in ids)}.values())
+
+
+def _settled(change: Change, records: Sequence[Record]) -> Settled:
+    return Settled(**change.outcome(records[0].id, records[0].path), ids=[r.id for r in records])
 
 
 def verify(
@@ -58,11 +67,11 @@ def verify(
         refuse_signatures(store, {}, {"verified": by})
     due = instant(store, stale_after) if stale_after else None
     with store.change(f"Verify {' '.join(ids)}", options) as change:
-        records = find_all(store, ids)
+        records = _find_all(store, ids)
         waiting = [record.path for record in records if not _verify(change, record, by, due, aim)]
         if waiting:
-            hold(change, waiting)
-    return settled(change, records)
+            approval.hold(change, waiting)
+    return _settled(change, records)
 
 
 def _verify(change: Change, record: Record, by: str | None, due: str | None, aim: Aim) -> bool:
@@ -77,7 +86,7 @@ def _verify(change: Change, record: Record, by: str | None, due: str | None, aim
     date = due or (None if passed else now.fields.get("stale_after"))
     # To renew a fact is upkeep. To change what makes it stale is an edit.
     is_edit = any(aim) or (due and not passed)
-    waits = is_edit and is_guarded(store) and approval.has_persons_word(fact, store)
+    waits = is_edit and approval.is_guarded(store) and approval.has_persons_word(fact, store)
     stamps: list[dict[str, Any]] = []
     if any(aim) or (waits and sources.watched(fact.fields)):
         fact = fact.with_fields({"sources": stamper.renewed(listed(now.fields, "sources"), aim)})
@@ -116,7 +125,7 @@ def _restamped(
         if not sources.is_watched(stored):
             kept.append(stored)
             continue
-        new = stamper.renewed(sources.as_confirmed(stamper.store, stored, heads), Aim((), ()))
+        new = stamper.renewed(sources.as_confirmed(stamper.store, stored, heads))
         is_in_place = [each["path"] for each in new] == [stored["path"]]
         kept += [stored] if is_in_place else [_moved(stored, each, len(new) > 1) for each in new]
         stamp = {"of": sources.stamp_name(stored), "sources": new}
@@ -163,15 +172,14 @@ def approve(store: Store, ids: Sequence[str], by: str | None, options: WriteOpti
     if store.context.terminal and not ids:
         return _walk(store, store.context.terminal, options)
     with store.change(f"Approve {' '.join(ids)}", options) as change:
-        records, touched = find_all(store, ids), list[str]()
+        records, touched = _find_all(store, ids), list[str]()
         for number, record in enumerate(ordered := sorted(records, key=lambda r: r.date)):
             _refuse_if_overtaken(store, record, ordered[:number])
             touched.append(_approve(change, record))
-        facts = {path: change.after(path) for path in [*touched, *change.paths]}
-        states = (approval.reviewed_state(fact, store) for fact in facts.values() if fact)
+        states = (approval.reviewed_state(read_fact(change, r), store) for r in records)
         if change.paths or not all(is_approved(state, store) for state in states):
-            change.put(approval.decision(store, "approved", facts, signature(store)))
-    return settled(change, records)
+            approval.decide(change, "approved", [*touched, *change.paths])
+    return _settled(change, records)
 
 
 def _approve(change: Change, record: Record) -> str:
@@ -181,8 +189,8 @@ def _approve(change: Change, record: Record) -> str:
         return record.path
     if record.retired:
         raise ConflictError(f"{record.id} was rejected or withdrawn", "Remember it again.")
-    own = {key: request[key] for key in STOOD_IN_FOR if key in request}
-    wanted = fact.with_fields(own, [key for key in STOOD_IN_FOR if key not in own])
+    own = {key: request[key] for key in approval.STOOD_IN_FOR if key in request}
+    wanted = fact.with_fields(own, set(approval.STOOD_IN_FOR) - own.keys())
     before = None
     if "of" in request:
         before = read_fact(change, store.find(str(request["of"]), KIND))
@@ -194,7 +202,7 @@ def _approve(change: Change, record: Record) -> str:
         changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
         wanted = before.with_fields(changes, set(keys) - changes.keys()).with_body(wanted.body)
         change.delete(record.path)
-    for name, (key, value) in reach(change, before, wanted).items():
+    for name, (key, value) in approval.reach(change, before, wanted).items():
         # The first releases wrote no `had`, and their requests to change a fact drop what they say.
         if name not in listed(request, "had") and ("had" in request or not before):
             wanted = _also(wanted, key, value)  # it was added while the request waited
@@ -233,32 +241,26 @@ def reject(
     as_person = store.context.terminal or (by or "").startswith("human:")
     store.author = _person(store, by) if as_person else by or store.author
     with store.change(f"Reject {' '.join(ids)}: {reason}", options) as change:
-        records = find_all(store, ids)
+        records = _find_all(store, ids)
         for record in records:
             if not request_of(record.fields):
-                way = command_line("passdown forget", record.id, options="--reason TEXT")
-                hint = f"To retire it, run `{way}`."
+                hint = f"To retire it, run `{reading.way_to_forget(record.id)}`."
                 raise ConflictError(f"{record.id} is not pending", hint)
             change.put(read_fact(change, record).with_fields({"status": "deprecated"}))
-        if facts := {path: change.after(path) for path in change.paths}:
-            fields = signature(store) | {"reason": reason}
-            change.put(approval.decision(store, "rejected", facts, fields))
-    return settled(change, records)
-
-
-def describe(store: Store, record: Record) -> Iterator[str]:
-    """Quote a request as `review` would: what it says and sets, and what it would replace."""
-    changed = replaced_by(record, store)[:1] if "of" in request_of(record.fields) else []
-    yield f"{record.id}, from {record.author or 'someone'}"
-    for label, text in quotes(next(iter(changed), None), record, store):
-        yield f"  {label}: {trim(text)}".replace("\n", "\n    ")
+        if change.paths:
+            approval.decide(change, "rejected", change.paths, reason=reason)
+    return _settled(change, records)
 
 
 def _walk(store: Store, terminal: Terminal, options: WriteOptions) -> Settled:
     """Ask about each pending fact, oldest first. Each answer is written at once."""
     context, by, done = store.context, store.author, list[Settled]()
     for record in reversed(store.index.with_key("request", "pending")):
-        terminal.say("\n" + "\n".join(describe(Store(context), record)))
+        now = Store(context)
+        changed = replaced_by(record, now) if "of" in request_of(record.fields) else []
+        terminal.say(f"\n{record.id}, from {record.author or 'someone'}")
+        for label, text in quotes(next(iter(changed), None), record, now):
+            terminal.say(f"  {label}: {trim(text)}".replace("\n", "\n    "))
         answer = terminal.choose("approve", "reject", "skip", "quit")
         if answer == "quit":
             break

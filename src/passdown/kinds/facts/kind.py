@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from passdown.kinds.facts import approval, reading
+from passdown.kinds.facts import reading
 from passdown.kinds.facts.reading import KIND
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.labels import Label
 
 if TYPE_CHECKING:
-    from passdown.formats.problems import Problem
     from passdown.store.change import Change
-    from passdown.store.kind import Versions
     from passdown.store.store import Store
 
 
@@ -26,17 +24,14 @@ class FactKind(Kind):
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(reading.folder(store), deep=True, skip=("index.md", "log.md", "readme.md"))]
 
-    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        return approval.breaches(path, versions, store)
-
     def labels(self, record: Record, store: Store) -> Iterable[str | Label]:
         return reading.labels(record, store)
 
     def screen(self, change: Change, paths: list[str]) -> None:
         if reading.is_strict(change.store) or change.store.context.is_agent:
-            from passdown.kinds.facts import approval_queue
+            from passdown.kinds.facts import approval
 
-            approval_queue.screen(change, paths)
+            approval.screen(change, paths)
 
     def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
         if not store.index.has_key("source"):
@@ -54,16 +49,11 @@ class FactKind(Kind):
 
 
 class ApprovalKind(Kind):
-    name = approval.KIND
+    name = reading.APPROVAL
     editable = False
 
     def places(self, store: Store) -> Iterable[Place]:
-        return [approval.place(store)]
-
-    def purge(self, change: Change, id: str, text: str) -> None:
-        from passdown.kinds.facts import purging
-
-        purging.from_decisions(change, id, text)
+        return [reading.approvals_place(store)]
 
 
 class ConfirmationKind(Kind):
@@ -73,17 +63,6 @@ class ConfirmationKind(Kind):
 
     def places(self, store: Store) -> Iterable[Place]:
         return [reading.confirmations_place(store)]
-
-    def check_change(self, path: str, versions: Versions, store: Store) -> Iterable[Problem]:
-        return approval.lost_confirmation(path, versions, store)
-
-    def purge(self, change: Change, id: str, text: str) -> None:
-        index = change.store.index
-        for record in index.with_key("confirms", approval.name_hash(f"{id}.md")):
-            about = index.with_key("claim", record.keys["confirms"][0])
-            if all(index.get(id) == [fact] for fact in about):  # two folders may share a name
-                change.delete(record.path)
-                change.erased.append(record.path)
 
 
 FACT = FactKind()

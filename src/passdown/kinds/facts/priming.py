@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse, islice
 
 from passdown.formats.text import count, one_line, trim
-from passdown.kinds.facts.reading import describe_fork, forks
+from passdown.kinds.facts.reading import forks
 from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Loaded
 from passdown.services.recall.recall import choose
@@ -15,6 +15,7 @@ from passdown.store.labels import Standing
 from passdown.store.store import Store
 
 _MOST_PINNED = 1_000  # more than any client has room for
+_PINNERS = ("person", "agent")  # in this order, so that no agent's pins push out a person's
 _MOST_RELEVANT = 8
 _MOST_CHANGED = 100  # of the branch's files
 _NARROWEST, _WIDEST, _WIDTH_OF_ALL = 60, 400, 3_000  # characters, of facts that are cut
@@ -69,51 +70,42 @@ def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
 
 
 def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Iterator[Part]:
-    warnings = [". ".join(describe_fork(*fork)) for fork in forks(store).items()]
+    warnings = [f"{message}. {hint}" for _, message, hint in forks(store)]
     yield Part("warnings", "", warnings[:3], WARNING, "passdown check", beyond=len(warnings[3:]))
     pinned: list[Found] = []
     beyond, loaded = 0, Loaded(store)
     for each in store.stores:
-        # A person's first, so that no number of an agent's pins can push one out.
-        by_whom = (each.index.with_key("pin", who, _MOST_PINNED) for who in ("person", "agent"))
+        by_whom = (each.index.with_key("pin", who, _MOST_PINNED) for who in _PINNERS)
         records = list(islice(chain.from_iterable(by_whom), _MOST_PINNED))
         told = [r for r in records if not each.is_retired(r) and r not in loaded]
         pinned += [(r, each, each.standing(r)) for r in told]
-        beyond += each.index.count_with_key("fact", "pinned") - len(records)
+        beyond += sum(each.index.count_with_key("pin", who) for who in _PINNERS) - len(records)
     more = "passdown list --kind fact --where pinned=true"
     part = _part("pinned_facts", "Pinned facts", pinned, 12, more)
     yield part._replace(reserve=1500, beyond=beyond, essential=True)
     relevant: dict[tuple[str, str], Found] = {}
     for found in () if request.essentials else _relevant(store, request, loaded, changed):
-        if len(relevant) < _MOST_RELEVANT and not found[0].keys["fact"]:
+        if len(relevant) < _MOST_RELEVANT and not found[0].keys.get("pin"):
             relevant.setdefault((found[1].tree.root, found[0].id), found)
     part = _part("facts", "Relevant facts", list(relevant.values()), 30, "passdown search QUERY")
     yield part._replace(reserve=2000 if request.asked else 600)
     yield Part("warnings", "", loaded.warnings()[:3], WARNING)
 
 
-def _topic(name: str, title: str, found: list[tuple[Record, str]], command: str) -> Topic:
-    items = [
-        f"{one_line(r.title, 60)} [{', '.join(filter(None, [r.id, note]))}]" for r, note in found
-    ]
-    return Topic.of(name, title, items, command, [record.id for record, _ in found])
+def _topic(name: str, title: str, notes: list[tuple[Record, str]], command: str) -> Topic:
+    items = [f"{one_line(r.title, 60)} [{r.id}{note and ', '}{note}]" for r, note in notes]
+    return Topic.of(name, title, items, command, [record.id for record, _ in notes])
 
 
 def topics(store: Store) -> Iterator[Topic]:
     """List the facts that wait for a person, for `status`."""
     pending = store.index.with_key("request", "pending")
-    found = [
-        (r, ", ".join(each.reason for each in store.standing(r).labels if each.reason))
-        for r in pending
-    ]
-    yield _topic("pending", "Facts that wait for approval", found, "passdown approve")
-    if split := [describe_fork(*fork) for fork in forks(store).items()]:
-        items = [message for message, _ in split]
-        yield Topic.of("forks", "Facts with two successors", items, "passdown check")
-    watched = (
-        (r, store.standing(r)) for r in store.index.with_key("upkeep", "watched", text=False)
-    )
-    stale = [(r, now) for r, now in watched if now.doubt]
+    asks = [(r, ", ".join(e.reason for e in store.standing(r).labels if e.reason)) for r in pending]
+    yield _topic("pending", "Facts that wait for approval", asks, "passdown approve")
+    if split := [message for _, message, _ in forks(store)]:
+        yield Topic.of("forks", "Facts with two successors", split, "passdown check")
+    watched = store.index.with_key("upkeep", "watched", text=False)
+    stale = [(r, now) for r in watched if (now := store.standing(r)).doubt]
     wrong = [(r, one_line(now.gravest.reason, 80)) for r, now in stale if now.is_likely_wrong]
     yield _topic("likely-wrong", "Facts that are likely wrong", wrong, "passdown list --stale")
     touched = len(stale) - len(wrong)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, StorageError
 from passdown.formats.text import at_most, command_line, one_line
-from passdown.kinds.facts import approval
-from passdown.kinds.facts.approval_queue import is_guarded
+from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import (
     KIND,
     facts_named,
@@ -17,6 +16,7 @@ from passdown.kinds.facts.reading import (
     folder,
     id_of,
     listed,
+    name_hash,
     request_of,
 )
 from passdown.kinds.facts.writing import Forgotten, heirs, read_fact, unlink
@@ -226,7 +226,7 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
     """Remove the fact's file, and every copy that Passdown holds."""
     with store.change("Purge a fact", options) as change:
         path = _to_purge(store, id)
-        for record in store.index.at(path) if is_guarded(store) else ():
+        for record in store.index.at(path) if approval.is_guarded(store) else ():
             if approval.has_persons_word(change.read(path), store):
                 raise approval.refuse("erasing", [record.id], store)
         git = InGit(store, path)
@@ -309,12 +309,18 @@ def _requests(store: Store, path: str, known: set[str]) -> list[str]:
 
 
 def _erase(change: Change, erased: Erased, versions: Sequence[Version]) -> None:
-    change.purged = erased
+    index, change.purged = change.store.index, erased
     change.erased += erased.paths
     for path, id in zip(erased.paths, erased.ids, strict=True):
         for text in sorted({v.text for v in versions if v.document.path == path}) or [""]:
             for kind in change.store.kinds:
                 kind.purge(change, id, text)
+            _from_decisions(change, id, text)
+        for record in index.with_key("confirms", name_hash(path)):
+            about = index.with_key("claim", record.keys["confirms"][0])
+            if all(fact.path == path for fact in about):  # two folders may share a name
+                change.delete(record.path)
+                change.erased.append(record.path)
     for path in erased.paths:
         change.delete(path)
 
@@ -341,7 +347,7 @@ def _revive(change: Change, record: Record, purged: Sequence[str]) -> None:
         return
     if record.retired:
         change.put(read_fact(change, record).with_fields({}, ["status"]))
-    way = command_line("passdown forget", record.id, options="--reason TEXT")
+    way = reading.way_to_forget(record.id)
     change.notices.append(f"It had replaced {record.id}, which is live again. If wrong: {way}")
 
 
@@ -370,7 +376,7 @@ def _other_worktrees(store: Store, paths: Sequence[str]) -> Iterator[str]:
                 yield f"Another worktree still has it. To purge it there: {way}"
 
 
-def from_decisions(change: Change, id: str, text: str) -> None:
+def _from_decisions(change: Change, id: str, text: str) -> None:
     """Take the fact out of the decisions about it, and out of their reasons."""
     erased = Erased((), [id], [text] if len(text.split()) >= _FEWEST_WORDS else [])
     for record in change.store.index.with_key("decided", id):

@@ -1,13 +1,15 @@
-"""Where facts are kept, and how their fields, labels and competing successors are read."""
+"""Where facts are kept, the hashes that name them, and how their fields and labels are read."""
 
 from __future__ import annotations
 
+import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from passdown.formats.document import Document
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.store.index.records import Place, Record, normal
@@ -16,20 +18,30 @@ from passdown.store.store import Store
 from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
+    from passdown.formats.schema import Schema
     from passdown.kinds.facts.sources import Finding, Source
 
 KIND = "fact"
-CONFIRMATION = "confirmation"
+APPROVAL, CONFIRMATION = "approval", "confirmation"
 VOUCHED = "vouched"  # the default of `facts.approval`
 AGENTS_PIN = "pinned_by"  # names the agent that pinned a fact. A pin without it is a person's.
 GUARDS = ("guard", "guard_file", "guard_text", "block")
 JOINED = ("when", "guard", "guard_file", "guard_text")  # none is dropped unasked
 REACH = ("pinned", "scope", *GUARDS)  # what a person must see of a new fact, besides its text
 _ACTIONS = ("add", "edit", "retire", "restore")
+# An agent may confirm a fact and stamp its sources again, and that changes nothing that it says.
+_UPKEEP = ("verified", "sources", "stale_after", "generated", "deprecated")
+# That no formatter adds or takes away. Each choice starts with a plain character, which is quick.
+_SIGNS = re.compile(r"<|=|!|%|\$|-(?=\d)|\+(?=\d)|\.(?=\d)| >(?<=[^\n>] >)|>(?<=[^\n>]>)")
+_SPACES_BETWEEN_WORDS = bytes(c if chr(c).isalnum() else 32 for c in range(256))
 
 
 def folder(store: Store) -> str:
     return store.settings.path("facts.folder", join(store.settings.root, "facts"))
+
+
+def approvals_place(store: Store) -> Place:
+    return Place(join(store.settings.root, "approvals"))
 
 
 def confirmations_place(store: Store) -> Place:
@@ -38,6 +50,12 @@ def confirmations_place(store: Store) -> Place:
 
 def id_of(path: str, store: Store) -> str:
     return path[len(folder(store)) :].lstrip("/")[:-3]
+
+
+def schema() -> Schema:
+    from passdown.formats.schema import packaged
+
+    return packaged(__package__, "fact")
 
 
 def listed(fields: Mapping[str, Any], key: str) -> list[Any]:
@@ -81,6 +99,39 @@ def fingerprint(text: str) -> str:
     return hashed(normal(" ".join(text.split())), 20)
 
 
+def meaning(document: Document) -> dict[str, Any]:
+    return {key: value for key, value in document.fields.items() if key not in _UPKEEP}
+
+
+def _words(text: str) -> list[str]:
+    if text.isascii():  # five times as quick, and the first index does this for every fact
+        return text.encode().translate(_SPACES_BETWEEN_WORDS).decode().split()
+    return re.findall(r"[^\W_]+", text)
+
+
+def state(path: str, document: Document | None) -> str:
+    """A hash of what the fact says, or of its absence. A formatter does not change it."""
+    said = [meaning(document), _words(document.body)] if document else None
+    name = path.rpartition("/")[2]
+    return hashed(json.dumps([name, said], sort_keys=True, default=str), 16)
+
+
+def name_hash(path: str) -> str:
+    return hashed(normal(path.rpartition("/")[2].removesuffix(".md")), 12)
+
+
+def claim(fact: Document) -> str:
+    """Name a fact and its words by hashes, so that a confirmation gives away no purged text."""
+    signs = "".join(_SIGNS.findall(fact.body))
+    return f"{name_hash(fact.path)}-{hashed(normal(' '.join([*_words(fact.body), signs])), 12)}"
+
+
+def request_key(request: Document) -> str:
+    """Hash a pending fact, so that asking for the same thing twice adds nothing."""
+    upkeep = [request.fields.get(key) for key in ("sources", "stale_after")]
+    return state("", request) + fingerprint(f"{upkeep} {request.body}")
+
+
 def signature(store: Store, by: str | None = None) -> dict[str, str]:
     """The `by` and `at` of an action. An actor is `human:ID`, `process:ID` or `NAME/VERSION`."""
     name = by or store.author
@@ -108,6 +159,19 @@ def request_of(fields: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(request, dict) and request.get("action") in _ACTIONS:
         return request if str(fields.get("status")).lower() in ("draft", "deprecated") else {}
     return {}
+
+
+def is_pending(document: Document | None) -> bool:
+    return document is not None and bool(request_of(document.fields))
+
+
+def is_by_a_person(entry: Mapping[str, Any]) -> bool:
+    """Whether no agent wrote this entry. Those of 0.1.0 have no mark, and go by the name."""
+    from passdown.store.operations.agents import SIGNS
+
+    clients = {f"process:{signs.author}" for signs in SIGNS.values()} | {"process:mcp"}
+    by = str(entry.get("by"))
+    return by.startswith(("human:", "process:")) and by not in clients and not entry.get("agent")
 
 
 def is_human(entry: Mapping[str, Any]) -> bool:
@@ -191,7 +255,7 @@ def labels(record: Record, store: Store) -> list[str | Label]:
         return ["rejected"] if record.retired else [Label("pending", what)]
     if record.retired:
         return ["deprecated"]
-    found: list[str | Label] = [Label("pinned", quiet=True)] if record.keys["fact"] else []
+    found: list[str | Label] = [Label("pinned", quiet=True)] if record.keys.get("pin") else []
     found += ["draft"] if record.status == "draft" else []
     if is_reviewed(record, store):
         found.append("human-reviewed")
@@ -229,17 +293,16 @@ def _doubts(record: Record, store: Store) -> Iterator[Label]:
         yield Label("unchecked", "its source may have changed")
 
 
-def forks(store: Store) -> dict[str, list[str]]:
-    """Each fact whose line of successors splits and ends in several live facts, oldest first."""
-    found: dict[str, list[str]] = {}
+def forks(store: Store) -> list[tuple[str, str, str]]:
+    """Find each line of successors that ends in several: give the newest, a message and a hint."""
+    found: dict[tuple[str, ...], tuple[str, str, str]] = {}
     for id in store.index.superseded_twice(KIND):
-        successors = [record.id for record in reversed(store.index.successors(KIND, id, id))]
-        if len(successors) > 1 and successors not in found.values():
-            found[id] = successors
-    return found
+        ends = tuple(record.id for record in reversed(store.index.successors(KIND, id, id)))
+        if len(ends) > 1:
+            message = f"{id} has {len(ends)} live successors: {' and '.join(ends)}"
+            found.setdefault(ends, (ends[-1], message, f"Keep one: `{way_to_forget(ends[0])}`."))
+    return list(found.values())
 
 
-def describe_fork(id: str, successors: list[str]) -> tuple[str, str]:
-    message = f"{id} has {len(successors)} live successors: {' and '.join(successors)}"
-    way = command_line("passdown forget", successors[0], options="--reason TEXT")
-    return message, f"Keep one: `{way}`."
+def way_to_forget(id: str) -> str:
+    return command_line("passdown forget", id, options="--reason TEXT")

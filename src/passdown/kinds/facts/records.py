@@ -6,9 +6,8 @@ from copy import copy
 
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.kinds.facts import approval, reading
-from passdown.kinds.facts.checks import schema
-from passdown.kinds.facts.reading import CONFIRMATION, KIND, fingerprint, listed, tables
+from passdown.kinds.facts import reading
+from passdown.kinds.facts.reading import APPROVAL, CONFIRMATION, KIND, fingerprint, listed, tables
 from passdown.store.index import globs
 from passdown.store.index.records import PRIORITY_WEIGHTS, Record
 from passdown.store.store import YIELDS, Store
@@ -18,7 +17,7 @@ _SIGNATURE = ("by", "at", "agent", "renewed")
 
 
 def _fact(document: Document, store: Store) -> list[Record]:
-    fields, body = schema().typed(document.fields), document.body
+    fields, body = reading.schema().typed(document.fields), document.body
     id = reading.id_of(document.path, store)
     first_line = re.sub(r"\A#+ +(?=.*\n)", "", body.strip()).partition("\n")[0]
     title = one_line(str(fields.get("title") or first_line[:400] or id), 120)
@@ -37,23 +36,22 @@ def _fact(document: Document, store: Store) -> list[Record]:
         "text": [fingerprint(body)],
         "lesson": [str(key) for key in listed(fields, "lesson")],
         "hash": re.findall(r"-([0-9a-f]{6,12})$", id),
-        "fact": ["pinned"] if fields.get("pinned") is True and not record.retired else [],
     }
-    if record.keys["fact"]:
+    if fields.get("pinned") is True and not record.retired:
         record.keys["pin"] = ["agent" if reading.AGENTS_PIN in fields else "person"]
     record.recallable = not record.retired and record.status != "draft"
     signers = (entry for key in ("verified", "deprecated") for entry in tables(fields, key))
     record.data["actors"] = [str(entry.get("by")).removeprefix("process:") for entry in signers]
     if record.keys["source"] or fields.get("stale_after"):
         record.keys["upkeep"] = ["watched"] * (not record.retired)
-    record.data["state"] = approval.state(document.path, document)
+    record.data["state"] = reading.state(document.path, document)
     marks = [e for e in tables(fields, "verified") if reading.is_human(e) or e.get("renewed")]
     record.data["signed"] = any(map(reading.is_human, marks[-1:]))
-    record.data["claim"] = approval.claim(document)
+    record.data["claim"] = reading.claim(document)
     record.keys["claim"] = [record.data["claim"]]
-    if approval.is_pending(document):  # it counts for nothing yet
-        waits = [] if record.retired else ["pending", approval.request_key(document)]
-        record.keys |= {"request": waits, "supersedes": [], "fact": [], "pin": []}
+    if reading.is_pending(document):  # it counts for nothing yet
+        waits = [] if record.retired else ["pending", reading.request_key(document)]
+        record.keys |= {"request": waits, "supersedes": [], "pin": []}
         record.keys["text"] *= "of" not in reading.request_of(fields)
         record.recallable = False
     if "scope" in fields or "sources" in fields:
@@ -63,9 +61,9 @@ def _fact(document: Document, store: Store) -> list[Record]:
         record.data["scope"] = scopes.rules(fields)
         record.keys["scope"] = globs.keys(record.data["scope"])
     if fields.keys() & reading.GUARDS:
-        from passdown.kinds.facts import guarding
+        from passdown.kinds.facts import scopes
 
-        record.keys["guard"] = [guard.key for guard in guarding.read(fields)[0]]
+        record.keys["guard"] = [guard.key for guard in scopes.guards(fields)[0]]
     if record.keys["supersedes"]:
         record.keys[YIELDS] = [str(name) for name in listed(fields, YIELDS)]
         record.data["lines"] = {"supersedes": document.line_of("supersedes")}
@@ -76,11 +74,10 @@ def _decision(document: Document, store: Store) -> list[Record]:
     fields, name = document.fields, document.path.rpartition("/")[2].removesuffix(".md")
     verdict, by = str(fields.get("verdict", "")), str(fields.get("by", ""))
     title = f"{verdict.capitalize()} by {by}" + (f": {r}" if (r := fields.get("reason")) else "")
-    record = Record(f"approval_{name}", approval.KIND, document.path, title, document.body)
+    record = Record(f"approval_{name}", APPROVAL, document.path, title, document.body)
     record.line, record.fields, record.date = document.body_line, fields, str(fields.get("at", ""))
     record.status, record.author, record.weight = verdict, by, 0.3
-    states = [str(each) for each in listed(fields, "states")]
-    record.keys[verdict if verdict == "approved" else "rejected"] = states
+    record.keys["approved"] = [str(s) for s in listed(fields, "states") if verdict == "approved"]
     record.keys["decided"] = re.findall(r"(?m)^\W+`(.+)`$", document.body)
     return [record]
 
@@ -101,7 +98,7 @@ def _confirmation(document: Document, store: Store) -> list[Record]:
         "supersedes": [f"{CONFIRMATION}_{earlier}" for earlier in listed(fields, "follows")],
         "confirms": [claim, claim.partition("-")[0]],
         "renews": [f"{claim} {name}"] * bool(fields.get("renewed")),
-        "vouches": [claim] * approval.is_by_a_person(fields),
+        "vouches": [claim] * reading.is_by_a_person(fields),
         "reviews": [claim, f"{claim}{fields.get('saw', '')} seen"] * reading.is_human(fields),
     }
     watched = [key for each in stamps.values() for key in trails.keys({"sources": each})]
@@ -130,5 +127,5 @@ def current(fact: Record, store: Store) -> Record:
     return fact
 
 
-RECORDS = {KIND: _fact, approval.KIND: _decision, CONFIRMATION: _confirmation}
+RECORDS = {KIND: _fact, APPROVAL: _decision, CONFIRMATION: _confirmation}
 CURRENT = {KIND: current}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from passdown.formats.text import command_line
-from passdown.kinds.facts import approval
 from passdown.kinds.facts.reading import (
+    APPROVAL,
     CONFIRMATION,
     KIND,
     facts_named,
@@ -92,4 +92,4 @@ def fold(
                     side[key] = signed(side[key], found[claim])
 
 
-QUOTES = {KIND: quotes, approval.KIND: _decided}
+QUOTES = {KIND: quotes, APPROVAL: _decided}

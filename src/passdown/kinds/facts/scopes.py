@@ -1,15 +1,18 @@
-"""Where a fact applies: its `scope`, and those of its sources that are folders or patterns."""
+"""Where a fact applies, by its `scope` and its sources, and what it guards against there."""
 
 import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.facts.reading import listed, tables
 from passdown.store.index import globs
 from passdown.store.store import Store
+
+if TYPE_CHECKING:
+    from passdown.store.index.actions import Guard
 
 _PATH_LIKE = re.compile(r"[^\s:]*[/*][^\s:]*")
 
@@ -34,7 +37,36 @@ def rules(fields: Mapping[str, Any]) -> list[globs.Rule]:
     return found
 
 
-def from_root(store: Store, typed: str) -> str:
+def guards(fields: Mapping[str, Any]) -> tuple[list["Guard"], list[tuple[str, str]]]:
+    """List the guards, and for each value that cannot be one, its field and what is wrong."""
+    from passdown.formats.calls import Pattern  # few facts have a guard
+    from passdown.store.index.actions import COMMAND, FIELDS, FILE, Guard
+
+    found, faults = [], []
+    spared = rules({"scope": [each for each in guarded(fields, FILE) if each.startswith("!")]})
+    for field in FIELDS:
+        for text in guarded(fields, field):
+            try:
+                if not text.strip():
+                    raise ValueError("it is empty")
+                if field == COMMAND:
+                    found.append(Guard(field, text, Pattern.read(text)))
+                elif field != FILE:
+                    found.append(Guard(field, text, rules(fields)))
+                elif (own := list(globs.translate(text))) and not text.startswith("!"):
+                    found.append(Guard(field, text, own + spared))
+            except ValueError as fault:
+                faults.append((field, f"{text!r} cannot be a `{field}`: {str(fault).lower()}"))
+    return found, faults
+
+
+def guarded(fields: Mapping[str, Any], field: str) -> list[str]:
+    """List the values of one of the guards' fields, with each glob by itself."""
+    texts = [text for text in listed(fields, field) if isinstance(text, str)]
+    return [p for t in texts for p in globs.split(t) or [""]] if field == "guard_file" else texts
+
+
+def _from_root(store: Store, typed: str) -> str:
     """A pattern as it is stored. A file or folder is found from where the user stands."""
     mark, name = ("!", typed[1:]) if typed.startswith("!") else ("", typed)
     try:
@@ -54,7 +86,7 @@ def checked(
     store: Store, typed: Sequence[str], notices: list[str], noun: str = "scope"
 ) -> list[str]:
     """The patterns to store for `--scope`, with a notice for each that matches no file yet."""
-    found = [from_root(store, pattern) for each in typed for pattern in globs.split(each)]
+    found = [_from_root(store, pattern) for each in typed for pattern in globs.split(each)]
     files = store.git.files() if found and store.git.present and not store.name else None
     for pattern in found:
         try:

@@ -6,7 +6,7 @@ Many facts cite no file, so the parsers load only where they are used.
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, UsageError
@@ -25,13 +25,7 @@ _PHRASES = {PART: "", BLOCK: "", LINES: "", WORD: "the use of ", MENTIONS: "the 
 INHERITED = ("pinned", "type", "tags", "when", "scope", "sources", "retrieval_priority", *GUARDS)
 _LISTS = ("tags", "scope", *JOINED)
 _UNSAID = {"type": "fact", "pinned": False, "block": False}  # these say no more than no field
-
-
-class Aim(NamedTuple):
-    """What `verify` was asked to start and to stop watching."""
-
-    added: Sequence[str]
-    dropped: Sequence[str]
+Aim = tuple[Sequence[str], Sequence[str]]  # what `verify` is to start watching, and to stop
 
 
 def _anchor(source: Source) -> str:
@@ -125,7 +119,7 @@ class Stamper:
         }
         return stamped | {key: value for key, value in stamps.items() if value}
 
-    def renewed(self, old: Sequence[Any], aim: Aim) -> list[Any]:
+    def renewed(self, old: Sequence[Any], aim: Aim = ((), ())) -> list[Any]:
         """The sources, stamped again. An added one replaces those of its file, and any gone."""
         added, dropped = aim
         new = [self.describe(typed) for typed in added]
@@ -237,17 +231,14 @@ def _says(fields: Mapping[str, Any], key: str) -> bool:
 
 def _stamped_anew(change: Change, fact: Document, old: list[Any], whole_file: bool) -> list[Any]:
     """The sources as they are now, watched for what the new text names. A lost file is left out."""
-    store, kept, said = change.store, [], list[str]()
+    stamper, kept = Stamper(change.store, fact, []), []
     for source in old:
         if sources.is_watched(source):
-            found = sources.examine(store, source)
-            if not (found.moved or store.tree.is_file(found.path)):
-                change.notices.append(f"{found.path} is gone, so it is no longer watched.")
-                continue
             # The older fact may lie in another folder, and `resource` is a link from there.
             source = {**source, "resource": sources.relative(source["path"], fact.path)}
             source |= {"whole_file": True} if whole_file else {}
         kept.append(source)
-    renewed = Stamper(store, fact, said).renewed(kept, Aim((), ()))
-    change.notices += [notice for notice in said if not notice.startswith(NOW_WATCHING)]
-    return renewed
+    renewed = stamper.renewed(kept)
+    change.notices += [f"{path} is gone, so it is no longer watched." for path in stamper.lost]
+    change.notices += [notice for notice in stamper.notices if not notice.startswith(NOW_WATCHING)]
+    return [s for s in renewed if not (sources.is_watched(s) and s["path"] in stamper.lost)]

@@ -10,8 +10,8 @@ from functools import cache
 
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
-from passdown.kinds.facts import duplicates, guarding
-from passdown.kinds.facts.approval_queue import screen_dismissal
+from passdown.kinds.facts import duplicates, scopes
+from passdown.kinds.facts.approval import screen_dismissal
 from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
 from passdown.kinds.facts.reading import (
     KIND,
@@ -23,7 +23,7 @@ from passdown.kinds.facts.reading import (
     stale_paths,
     tables,
 )
-from passdown.kinds.facts.writing import Draft, find_all, is_rival, read_fact, retire, with_details
+from passdown.kinds.facts.writing import Draft, is_rival, read_fact, retire, with_details
 from passdown.store.change import Change
 from passdown.store.findings import LONG, Finding
 from passdown.store.index import globs
@@ -40,7 +40,7 @@ def findings(store: Store) -> Iterator[Finding]:
     every = store.index.of_kind(KIND)[::-1]
     live = [store.current(r) for r in every if not (request_of(r.fields) or store.is_retired(r))]
     yield from _pairs(live, store)
-    is_matched, changed_at = _matcher(store), cache(lambda: _changes_long_ago(store))
+    is_matched = _matcher(store)
     for fact in live:
         if (weight := store.weights.get(fact.id, 1)) < 1:
             yield _doubted("misled", fact, "Runs reported it as wrong.", f"{weight:.2f}")
@@ -51,14 +51,14 @@ def findings(store: Store) -> Iterator[Finding]:
                 verify = command_line("passdown verify", fact.id, options="--source FILE")
                 found.otherwise[_HOLDS] = verify
             else:  # a scope that matches nothing casts no doubt on the text
-                found.fix = command_line("passdown edit", fact.id, options="--set scope=GLOB")
+                found.fix = _edit(fact, "--set", "scope=GLOB")
             yield found
         elif (now := store.standing(fact)).is_likely_wrong:
             message = f"Since it was confirmed, {now.gravest.reason}."
             found = _doubted("likely-wrong", fact, message, now.gravest.reason)
             found.otherwise[_HOLDS] = command_line("passdown verify", fact.id)
             yield found
-        elif since := _long_stale_since(fact, store, changed_at):
+        elif since := _long_stale_since(fact, store):
             why = now.gravest.remark
             message = f"Stale since {since:%Y-%m-%d} or before: {why}."
             fix = command_line("passdown verify", fact.id)
@@ -82,14 +82,13 @@ def _doubted(code: str, fact: Record, message: str, also: str = "") -> Finding:
 
 def _overridden(fact: Record, store: Store) -> Iterator[Finding]:
     """Propose to drop a guard that no run heeded. The fact and its other guards stay."""
-    for guard in guarding.read(fact.fields)[0] if fact.fields.get("block") is not True else ():
+    for guard in scopes.guards(fact.fields)[0] if fact.fields.get("block") is not True else ():
         uses = store.seen.uses(fact.id)
         stopped, repeated = (uses.get(by_guard(how, str(guard)), 0) for how in (STOPPED, REPEATED))
         if repeated >= stopped >= _FEWEST_PAUSES:
-            rest = [t for t in guarding.values_of(fact.fields, guard.field) if t != guard.text]
+            rest = [t for t in scopes.guarded(fact.fields, guard.field) if t != guard.text]
             kept = ["--set", f"{guard.field}={json.dumps(rest, ensure_ascii=False)}"]
-            options = shlex.join(kept if rest else ["--unset", guard.field])
-            fix = command_line("passdown edit", fact.id, options=options)
+            fix = _edit(fact, *(kept if rest else ["--unset", guard.field]))
             message = f"It paused {guard} {stopped} times, and each call was repeated anyway."
             yield _finding("overridden", [fact], message, fix, also=str(guard))
 
@@ -117,7 +116,7 @@ def _pairs(live: list[Record], store: Store) -> Iterator[Finding]:
 def _standing(fact: Record, store: Store) -> tuple[bool, ...]:
     """Rank a fact: confirmed by a person, then pinned by one, then pinned by an agent."""
     vouched = is_approved(fact.data["state"], store) or is_confirmed(fact.fields)
-    return vouched, fact.keys.get("pin") == ["person"], bool(fact.keys["fact"])
+    return vouched, fact.keys.get("pin") == ["person"], bool(fact.keys.get("pin"))
 
 
 def _judged(older: Record, newer: Record, alike: Likeness, store: Store) -> Finding:
@@ -140,10 +139,11 @@ def _judged(older: Record, newer: Record, alike: Likeness, store: Store) -> Find
 def _pair(kept: Record, dropped: Record, message: str, code: str) -> Finding:
     older = [*kept.keys["supersedes"], dropped.id]
     value = json.dumps(older, ensure_ascii=False) if len(older) > 1 else dropped.id
-    fix = command_line(
-        "passdown edit", kept.id, options=shlex.join(["--set", f"supersedes={value}"])
-    )
-    return _finding(code, [kept, dropped], message, fix)
+    return _finding(code, [kept, dropped], message, _edit(kept, "--set", f"supersedes={value}"))
+
+
+def _edit(fact: Record, *options: str) -> str:
+    return command_line("passdown edit", fact.id, options=shlex.join(options))
 
 
 def _loses_nothing(kept: Record, copy: Record, store: Store) -> bool:
@@ -158,7 +158,7 @@ def _loses_nothing(kept: Record, copy: Record, store: Store) -> bool:
 
 def merge_copy(change: Change, finding: Finding) -> None:
     """Retire the second fact of a safe finding in favour of the first, which takes its tags."""
-    kept, copy = find_all(change.store, finding.ids)
+    kept, copy = (change.store.find(id, KIND) for id in finding.ids)
     draft = Draft(kept.text, tags=copy.keys["tag"])
     change.put(with_details(change, read_fact(change, kept), draft, [copy.id]))
     retire(change, copy, kept.path)
@@ -202,13 +202,11 @@ def _changes_long_ago(store: Store) -> dict[str, datetime]:
     return {}
 
 
-def _long_stale_since(
-    fact: Record, store: Store, changed_at: Callable[[], dict[str, datetime]]
-) -> datetime | None:
+def _long_stale_since(fact: Record, store: Store) -> datetime | None:
     times, confirmed = [overdue_since(fact, store)], _confirmed_at(fact)
     if confirmed is None or store.now() - confirmed > LONG:
-        changes = filter(None, (changed_at().get(p) for p in stale_paths(store, fact)))
-        times += [time for time in changes if confirmed is None or time > confirmed]
+        last = (store.once(_changes_long_ago).get(path) for path in stale_paths(store, fact))
+        times += [time for time in last if time and (confirmed is None or time > confirmed)]
     return min((time for time in times if time and store.now() - time > LONG), default=None)
 
 

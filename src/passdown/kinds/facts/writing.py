@@ -12,8 +12,7 @@ from passdown.formats import frontmatter, names, times
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import command_line, one_line, quote_markers, trim
-from passdown.kinds.facts import approval, duplicates, scopes, sources, stamping
-from passdown.kinds.facts.checks import schema
+from passdown.kinds.facts import approval, duplicates, reading, scopes, sources, stamping
 from passdown.kinds.facts.reading import (
     AGENTS_PIN,
     GUARDS,
@@ -24,6 +23,7 @@ from passdown.kinds.facts.reading import (
     id_of,
     listed,
     request_of,
+    schema,
     signature,
     tables,
     tags_of,
@@ -53,13 +53,6 @@ class Remembered(Written):
 @dataclass(frozen=True, kw_only=True)
 class Forgotten(Written):
     purged: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settled(Written):
-    """One write to several facts. `id` and `path` are those of the first of `ids`."""
-
-    ids: list[str]
 
 
 class Draft(NamedTuple):
@@ -158,14 +151,12 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         for record in replaced:
             retire(change, record, document.path)
         similar = None if known or older else _warn_of_similar(change, id, document)
-    watched = sources.watched(document.fields)
-    watching = [stamping.summary(source) for source in watched]
     return Remembered(
         **change.outcome(id, document.path),
         duplicate=bool(known),
         similar=similar,
         supersedes=older,
-        watching=watching,
+        watching=[stamping.summary(source) for source in sources.watched(document.fields)],
         guarding=_guarding(document) if document.fields.keys() & GUARDS else [],
     )
 
@@ -187,10 +178,8 @@ def _superseded(store: Store, ids: Sequence[str]) -> tuple[list[Record], list[st
 
 
 def _guarding(fact: Document) -> list[str]:
-    from passdown.kinds.facts import guarding
-
     verb = "blocks" if approval.is_set(fact, "block") else "pauses"
-    return [f"{verb} {guard}" for guard in guarding.read(schema().typed(fact.fields))[0]]
+    return [f"{verb} {guard}" for guard in scopes.guards(schema().typed(fact.fields))[0]]
 
 
 def _earlier_requests(store: Store, same: Sequence[Record]) -> list[str]:
@@ -198,11 +187,9 @@ def _earlier_requests(store: Store, same: Sequence[Record]) -> list[str]:
     for asked in (record for record in same if request_of(record.fields)):
         if not asked.retired:
             return [f"{asked.id} still waits for a person's approval."]
-        for decision in store.index.with_key("decided", asked.id):
-            if decision.status == "rejected":
-                return [
-                    f"This was asked for before, as {asked.id}. {one_line(decision.title, 400)}"
-                ]
+        decisions = store.index.with_key("decided", asked.id)
+        for said in (one_line(d.title, 400) for d in decisions if d.status == "rejected"):
+            return [f"This was asked for before, as {asked.id}. {said}"]
     return []
 
 
@@ -258,11 +245,9 @@ def retire(change: Change, record: Record, successor_path: str) -> None:
     # The status alone, so that two branches which both replace a fact make the same edit.
     change.put(read_fact(change, record).with_fields({"status": "deprecated"}))
     successors = change.store.index.successors(KIND, record.id, record.path)
-    if other := next(
-        (r.id for r in successors if r.path != successor_path and r.path not in change.paths), None
-    ):
-        command = command_line("passdown forget", other, options="--reason TEXT")
-        change.notices.append(f"Warning: {other} also replaces {record.id}. Keep one: {command}")
+    for other in [r.id for r in successors if r.path not in (successor_path, *change.paths)][:1]:
+        way = reading.way_to_forget(other)
+        change.notices.append(f"Warning: {other} also replaces {record.id}. Keep one: {way}")
 
 
 def heirs(store: Store, path: str) -> list[Record]:
@@ -304,7 +289,7 @@ def edited(document: Document, change: Change) -> Document:
     scopes.checked(store, sorted(new_scopes), change.notices)  # warns of those that match no file
     document = _with_writers_pin(document, store)
     reworded = before and fingerprint(before.body) != fingerprint(document.body)
-    claim = approval.claim(before) if before and reworded else ""
+    claim = reading.claim(before) if before and reworded else ""
     if claim and (document.fields.get("verified") or store.index.count_with_key("confirms", claim)):
         document = approval.written_in(store, document, claim).with_fields({}, ["verified"])
         change.notices.append(VERIFY_AGAIN)
@@ -338,17 +323,6 @@ def _warn_of_similar(change: Change, id: str, fact: Document) -> str | None:
     return found[0][1] if found else None
 
 
-def find_all(store: Store, ids: Sequence[str]) -> list[Record]:
-    """The facts with these ids, each once. One wrong id fails them all."""
-    if not ids:
-        raise UsageError("no fact was named", "Give an id from `passdown list --kind fact`.")
-    return list({record.path: record for record in (store.find(id, KIND) for id in ids)}.values())
-
-
-def settled(change: Change, records: Sequence[Record]) -> Settled:
-    return Settled(**change.outcome(records[0].id, records[0].path), ids=[r.id for r in records])
-
-
 def restore(store: Store, id: str, options: WriteOptions) -> Written:
     with store.change(f"Restore {id}", options) as change:
         record = store.find(id, KIND)
@@ -359,7 +333,7 @@ def restore(store: Store, id: str, options: WriteOptions) -> Written:
             change.put(fact.with_fields({}, ["status", "deprecated"]))
         unlink(change, record.path, heirs(store, record.path))
         for newer in store.successors(record):
-            way = command_line("passdown forget", newer.id, options="--reason TEXT")
+            way = reading.way_to_forget(newer.id)
             change.notices.append(
                 f"{newer.id} had replaced it and stays live. If it is wrong: {way}"
             )
@@ -372,10 +346,8 @@ def forget(store: Store, id: str, reason: str, options: WriteOptions) -> Forgott
     with store.change(f"Retire {id}: {reason}", options) as change:
         record = store.find(id, KIND)
         fact = read_fact(change, record)
-        if not (
-            record.retired
-            and any(d.get("reason") == reason for d in tables(fact.fields, "deprecated"))
-        ):
+        reasons = [entry.get("reason") for entry in tables(fact.fields, "deprecated")]
+        if not (record.retired and reason in reasons):
             why = signature(store) | {"reason": reason}
             change.put(fact.with_fields({"status": "deprecated", "deprecated": why}))
         for older in (r.id for r in facts_named(store, record.keys["supersedes"])):

@@ -61,7 +61,7 @@ def _hook_reply(
         if events.is_echo(hook, client, moment, session.directory):
             return silence
         if asked and asked.ran:
-            from passdown.services.lessons.ledger import Ledger
+            from passdown.services.lessons.mistakes import Ledger
             from passdown.worktree.tree import Tree, find_root
 
             with contextlib.suppress(Exception):  # a missed lesson must not cost the facts

@@ -34,7 +34,7 @@ _TABLES = {
     "uses": "fact, how, times, PRIMARY KEY (fact, how)",
     "costs": "run PRIMARY KEY, bytes",
     "sessions": "process PRIMARY KEY, session",
-    # services/lessons/ledger.py has the methods of these three.
+    # services/lessons/mistakes.py has the methods of these three.
     "failures": "key, run, id, time, command, reason, word, correction, patience, "
     "asked DEFAULT 0, UNIQUE (run, id)",
     "worked": "hash PRIMARY KEY, time",

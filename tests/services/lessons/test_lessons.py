@@ -4,9 +4,7 @@ import itertools
 
 import pytest
 
-from passdown.services.lessons.ledger import Ledger, Scratch
-from passdown.services.lessons.lessons import lessons
-from passdown.services.lessons.mistakes import Call
+from passdown.services.lessons.mistakes import Call, Ledger, Scratch, lessons
 from passdown.worktree.tree import Tree
 
 EDIT = ("", None, "")

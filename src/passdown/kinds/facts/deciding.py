@@ -28,7 +28,7 @@ from passdown.kinds.facts.reading import (
 )
 from passdown.kinds.facts.reviewing import quotes, replaced_by
 from passdown.kinds.facts.stamping import Aim, Stamper
-from passdown.kinds.facts.writing import instant, read_fact, refuse_signatures, retire
+from passdown.kinds.facts.writing import instant, read_fact, refuse_fields, retire
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.index.records import Record
 from passdown.store.store import Store, Terminal
@@ -64,7 +64,7 @@ def verify(
     options: WriteOptions,
 ) -> Settled:
     if store.context.agent or (by or "").startswith("human:"):
-        refuse_signatures(store, {}, {"verified": by})
+        refuse_fields(store, {}, {"verified": by})
     due = instant(store, stale_after) if stale_after else None
     with store.change(f"Verify {' '.join(ids)}", options) as change:
         records = _find_all(store, ids)

@@ -111,8 +111,7 @@ def topics(store: Store) -> Iterator[Topic]:
     touched = len(stale) - len(wrong)
     title = f"Stale, and may still hold: {count(touched, 'fact')}"
     yield Topic("stale", title, touched, [], [], "passdown list --stale", waits=False)
-    from passdown.services.lessons.ledger import Ledger
     from passdown.services.lessons.suggest import from_failures
 
-    lessons = [each.text for each in from_failures(store, [Ledger(store.tree)])]
+    lessons = [each.text for each in from_failures(store)]
     yield Topic.of("lessons", "Mistakes that recur", lessons, "passdown suggest")

@@ -73,18 +73,14 @@ class Draft(NamedTuple):
     block: bool = False
 
 
-def refuse_signatures(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
-    """Keep an agent from setting the fields that trust is derived from."""
+def refuse_fields(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    """Refuse an agent the fields that trust rests on, and anyone a misspelling of a known one."""
     for key in ("generated", "verified") if store.context.is_agent else ():
         if new.get(key) not in (None, old.get(key)):
             hint = (
                 "Leave it out. To vouch for a fact, run verify, or revise with the action verify."
             )
             raise UsageError(f"`{key}` says who stands behind a record, and cannot be set", hint)
-
-
-def _refuse_misspellings(old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
-    """Refuse a new field that was meant as a known one, since it would have no effect."""
     for _, message, hint in schema().misspellings({k: v for k, v in new.items() if k not in old}):
         raise UsageError(f"{message}. Nothing was written", hint)
 
@@ -119,9 +115,8 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
     typed = {**own, **draft.fields}
     draft = draft._replace(tags=tags_of({"tags": ",".join(draft.tags)}))
-    refuse_signatures(store, {}, typed)
-    _refuse_misspellings({}, typed)
-    given = [*typed, *(stamping.declined(draft.without) if draft.without else ())]
+    refuse_fields(store, {}, typed)
+    given = [*typed, *stamping.declined(draft.without)]
     said = {"type": draft.type, "when": "".join(draft.when).strip(), **draft.guards}
     given += [key for key, value in said.items() if value]
     with store.change(f"Remember: {draft.title or body}", options) as change:
@@ -273,8 +268,7 @@ def edited(document: Document, change: Change) -> Document:
     """Take over from what an edited fact now supersedes, and unverify it if it was reworded."""
     store, before = change.store, change.before(document.path)
     old = before.fields if before else {}
-    refuse_signatures(store, old, document.fields)
-    _refuse_misspellings(old, document.fields)
+    refuse_fields(store, old, document.fields)
     had, has = listed(old, "supersedes"), listed(document.fields, "supersedes")
     replaced, names = _superseded(store, [str(id) for id in has if before and id not in had])
     if team_names(store, {"supersedes": names}):

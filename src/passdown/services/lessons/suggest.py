@@ -4,24 +4,46 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from os.path import basename
 from typing import Any
 
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError
 from passdown.formats.secrets import redact
 from passdown.formats.text import command_line, one_line
-from passdown.services.lessons import transcripts, wording
-from passdown.services.lessons.ledger import Ledger, Scratch
-from passdown.services.lessons.lessons import lessons
-from passdown.services.lessons.mistakes import is_key, key_of
+from passdown.services.lessons import transcripts
+from passdown.services.lessons.mistakes import (
+    Ledger,
+    Lesson,
+    Scratch,
+    gist,
+    head,
+    is_key,
+    key_of,
+    lessons,
+    words_of,
+)
+from passdown.services.recall.guards import met_by
 from passdown.services.upkeep import dismissals
 from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.index.actions import Action
+from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
 
 _MOST_CALLS, _MOST_REVERTS, _MOST_SCOPES = 50, 200, 5
 _NO_REASON = (  # what git and its hosts write in a revert's message
     r"(?m)This reverts commit \w+(, reversing\s+changes made to \w+)?\.?|^Reverts \S+#\d+|"
     r"^(\w+(-\w+)+: |#|\* |Conflicts:|\t|\(cherry picked).*"
+)
+FIELD = "lesson"  # of a fact: the key of the suggestion that it came from
+_WIDTH = 200
+_RULE_FILES = (
+    r"(.+/)?((CLAUDE|AGENTS|GEMINI)[\w.]*\.md|\.\w+rules|copilot-instructions\.md|"
+    r"\.(claude|cursor|agents|windsurf|clinerules|kiro|github/instructions)/.+\.mdc?)"
+)
+_BEFORE_A_WARNING = r"(?i)(\b(never|not|no|avoid|instead of|rather than|without)\b|n't)[^.;,:]*$"
+_AFTER_A_WARNING = (
+    r"(?i)^[^.;]*(\b(fail|error|break|reject|lack)|\b(is|does|has|will) (no|wrong)|n't)"
 )
 
 
@@ -61,9 +83,8 @@ def suggest(
     offset: int,
 ) -> Suggested:
     check_page(limit, offset)
-    ledgers = [Ledger(store.tree), *([_read(store, past)] if past else [])]
     files = [_to_import(*each) for each in unimported]
-    found = [*from_failures(store, ledgers), *_wanted(store, [*from_reverts(store), *files])]
+    found = [*from_failures(store, past=past), *_wanted(store, [*from_reverts(store), *files])]
     shown, total, next_offset = page(found, limit, offset)
     outcome = Change(store, "", {}).outcome("", "")
     return Suggested(**outcome, suggestions=shown, total=total, next_offset=next_offset)
@@ -82,13 +103,13 @@ def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Suggest
 
 def request(store: Store, key: str) -> str:
     """Ask the agent that meets a lesson to remember it, once."""
-    if store.read_only or not (ledger := Ledger(store.tree)).claim_asking(key):
+    if store.read_only or not Ledger(store.tree).claim_asking(key):
         return ""
     return "".join(
         f"Passdown has seen this mistake in {each.runs} runs: {each.text}\n"
         "If it is a lesson for later runs, keep it now. Put the text in your own words, say what "
         f"to do instead, and keep the options:\n{each.fix}\nOtherwise go on. This is asked once."
-        for each in from_failures(store, [ledger], key)
+        for each in from_failures(store, key)
     )
 
 
@@ -99,30 +120,30 @@ def _to_import(text: str, path: str, format: str) -> Suggestion:
 
 def _to_remember(key: str, source: str, text: str, **lists: Sequence[str]) -> Suggestion:
     given = [word for name, values in lists.items() for v in values for word in (f"--{name}", v)]
-    options = shlex.join([*given, "--set", f"{wording.FIELD}={key}"])
+    options = shlex.join([*given, "--set", f"{FIELD}={key}"])
     fix = command_line("passdown remember", text, options=options)
-    return Suggestion(key, source, text, fix, {"text": text, **lists, wording.FIELD: key})
+    return Suggestion(key, source, text, fix, {"text": text, **lists, FIELD: key})
 
 
 def _wanted(store: Store, found: list[Suggestion]) -> list[Suggestion]:
     def is_kept(key: str) -> bool:
-        return not all(map(store.is_retired, store.index.with_key(wording.FIELD, key, text=False)))
+        return not all(map(store.is_retired, store.index.with_key(FIELD, key, text=False)))
 
     hidden = dismissals.keys(store)
     return [each for each in found if not (each.key in hidden or is_kept(each.key))]
 
 
-def from_failures(store: Store, ledgers: Sequence[Ledger], key: str = "%") -> list[Suggestion]:
-    found = []
-    for lesson in lessons(ledgers, key):
-        if ledgers[1:] and ledgers[0].is_on():  # so that `usage` counts those before the fact
-            ledgers[0].keep_times(lesson.failures)
-        if not wording.is_covered(store, lesson):
-            text, cues = wording.statement(lesson), [wording.cue(lesson)]
+def from_failures(store: Store, key: str = "%", past: bool | str = False) -> list[Suggestion]:
+    ledger, found = Ledger(store.tree), []
+    for lesson in lessons([ledger, _read(store, past)] if past else [ledger], key):
+        if past and ledger.is_on():  # so that `usage` counts those before the fact
+            ledger.keep_times(lesson.failures)
+        if not _is_covered(store, lesson):
+            text, cues = _statement(lesson), [_cue(lesson)]
             new = _to_remember(lesson.example.key, "failures", text, when=cues, guard=lesson.guards)
             new.runs, new.failures = lesson.runs, len(lesson.failures)
             new.calls = [failure.id for failure in lesson.failures[:_MOST_CALLS]]
-            new.blame = redact(wording.blame(store, lesson))
+            new.blame = redact(_blame(store, lesson))
             new.text += f"\nIt is prescribed by {new.blame}" * bool(new.blame)
             found.append(new)
     return sorted(_wanted(store, found), key=lambda each: (-each.runs, -each.failures, each.key))
@@ -162,3 +183,88 @@ def from_reverts(store: Store) -> Iterator[Suggestion]:
             scopes = [re.sub(r"[][*?{}!]", "?", path) for path in paths[:_MOST_SCOPES]]
             cue = redact(f"trying again: {what}")
             yield _to_remember(key, "revert", text, when=[cue], scope=scopes)
+
+
+def _statement(lesson: Lesson) -> str:
+    example = lesson.example
+    wrong, right = (one_line(text, _WIDTH) for text in (example.command, example.correction))
+    instead = f" This worked instead: `{right}`".replace("`cd . && ", "in the root folder, `")
+    return f"`{wrong}` fails: {_reason(lesson).rstrip('.')}.{instead * bool(right)}"
+
+
+def _reason(lesson: Lesson) -> str:
+    # Double quotes read better inside the single ones of a `fix`.
+    return re.sub(r"(?<!\w)'([^']*)'", r'"\1"', one_line(lesson.example.reason, _WIDTH))
+
+
+def _cue(lesson: Lesson) -> str:
+    return f"running {' '.join(head(words_of(lesson.example.command)))}: {_reason(lesson)}"
+
+
+def _is_covered(store: Store, lesson: Lesson) -> bool:
+    """Tell whether a live fact guards the command, warns of it, or gives its reason or its cure."""
+    example = lesson.example
+    cure = set(example.correction.split()) - set(example.command.split())
+    program = basename(head(words_of(example.command))[0])
+    for text in (fact.text for fact in store.once(live_facts)):
+        if example.word and example.reason in text:
+            return True
+        warns = [_warns(text, found) for found in _mentions(lesson, text)]
+        words = set(re.findall(r"[^\s`'\",;]*[^\s`'\",;.:]", text))
+        if any(warns) or (cure and cure <= words and program in words):
+            return True
+    return bool(met_by(store, Action(example.command)))
+
+
+def _blame(store: Store, lesson: Lesson) -> str:
+    """Give the place and the words of the line that prescribes the command, if one does."""
+    facts = [(fact.path, fact.line, fact.text) for fact in store.once(live_facts)]
+    lines = [
+        (f"{path}:{number}", line)
+        for path, first, text in (*store.once(_rule_files), *facts)
+        for number, line in enumerate(text.split("\n"), first)
+    ]
+    example = lesson.example
+    program = words_of(example.command)[0]
+    # A rule may prescribe a prefix for every command, which the correction then leaves out.
+    is_prefix = example.correction and basename(program) not in gist(example.correction.split())
+    found = [(at, line, m) for at, line in lines for m in _mentions(lesson, line)]
+    for at, line in lines if is_prefix else ():
+        found += [(at, line, m) for m in re.finditer(re.escape(f"`{program}`"), line)]
+    return next((f"{at}: {one_line(s, _WIDTH)}" for at, s, m in found if not _warns(s, m)), "")
+
+
+def _mentions(lesson: Lesson, text: str) -> Iterator[re.Match[str]]:
+    example = lesson.example
+    start, word = head(words_of(example.command)), example.word
+    named = [word] if "/" in word else [*start[: (*start, word).index(word)], word]
+    # Where the command works in other places, only its whole text is the mistake.
+    is_telling = word and ("/" in word or word[0] == "-" or lesson.guards)
+    for words in [example.command.split(), *[named] * bool(is_telling)]:
+        if words[-1] in text:
+            between = r"[^\n]{0,60}?[\s`]" if words is named else r"\s+"
+            yield from re.finditer(
+                rf"(?<![\w-]){between.join(map(re.escape, words))}(?![\w:-])", text
+            )
+
+
+def _warns(text: str, found: re.Match[str]) -> bool:
+    before, within = text[: found.start()], text[found.start() :]
+    after = text[found.end() :].partition("`")[2] or text[found.end() :]
+    patterns = (_BEFORE_A_WARNING, before), (_AFTER_A_WARNING, within), (_AFTER_A_WARNING, after)
+    return any(re.search(pattern, part[:2_000]) for pattern, part in patterns)
+
+
+def live_facts(store: Store) -> list[Record]:
+    return [
+        record
+        for each in store.stores
+        for record in each.index.within(Scope(recallable=True))
+        if not each.is_retired(record)
+    ]
+
+
+def _rule_files(store: Store) -> list[tuple[str, int, str]]:
+    paths = {*store.tree.names(""), *(store.git.files() if store.git.present else ())}
+    named = sorted((path for path in paths if re.fullmatch(_RULE_FILES, path)), key=len)
+    return [(path, 1, store.tree.text(path, follow=True)) for path in named]

@@ -6,8 +6,8 @@ from statistics import median_low
 
 from passdown.formats.limits import page
 from passdown.formats.times import parse_instant
-from passdown.services.lessons.ledger import Ledger
-from passdown.services.lessons.wording import FIELD, live_facts
+from passdown.services.lessons.mistakes import Ledger
+from passdown.services.lessons.suggest import FIELD, live_facts
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.seen import NAMED, OPENED, REPEATED, STOPPED, TOLD

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.store.index import database
+from passdown.store.index import index
 from passdown.web import static_site
 from passdown.web.static_site import MANIFEST, build
 from tests.support import FAKE_TOKEN
@@ -127,8 +127,8 @@ def test_a_build_that_met_a_full_disk_can_be_run_again(repo, out, monkeypatch):
 
 @pytest.mark.slow
 def test_the_site_grows_linearly_and_the_disk_is_scanned_no_more_often(repo, monkeypatch):
-    scans, survey = [], database.survey
-    monkeypatch.setattr(database, "survey", lambda *given: scans.append(1) or survey(*given))
+    scans, survey = [], index.survey
+    monkeypatch.setattr(index, "survey", lambda *given: scans.append(1) or survey(*given))
     sizes, counts = [], []
     for total in (50, 100, 150):
         for n in range(total - 50, total):

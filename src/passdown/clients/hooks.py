@@ -10,7 +10,7 @@ from passdown.formats.problems import PassdownError
 from passdown.formats.text import at_most, count, one_line
 from passdown.services.prime.unfinished_runs import REMINDED, Run, in_use, named
 from passdown.services.recall.hook_context import Teller
-from passdown.store.index.database import NOT_INDEXED
+from passdown.store.index.index import NOT_INDEXED
 from passdown.store.kind import PRIME_BUDGET
 from passdown.store.operations import agents
 from passdown.store.operations.agents import Agent

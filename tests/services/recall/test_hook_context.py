@@ -6,7 +6,7 @@ import pytest
 
 from passdown.clients import hooks
 from passdown.clients.events import Question
-from passdown.store.index import database, scan
+from passdown.store.index import index, scan
 from passdown.store.operations.opening import open_context
 from passdown.store.store import Store
 
@@ -166,7 +166,7 @@ def test_a_hook_sees_words_that_were_added_by_hand(repo, memory, teller):
 
 
 def test_in_a_large_store_a_hook_lists_no_folder_until_one_changes(memory, teller, monkeypatch):
-    monkeypatch.setattr(database, "_MOST_LOOKED_AT", 0)
+    monkeypatch.setattr(index, "_MOST_LOOKED_AT", 0)
     memory.remember(QUEUE)
     settled(memory)
     with monkeypatch.context() as patch:
@@ -177,7 +177,7 @@ def test_in_a_large_store_a_hook_lists_no_folder_until_one_changes(memory, telle
 
 
 def test_a_fact_that_was_edited_in_place_is_told_as_it_is_now(repo, memory, teller, monkeypatch):
-    monkeypatch.setattr(database, "_MOST_LOOKED_AT", 0)
+    monkeypatch.setattr(index, "_MOST_LOOKED_AT", 0)
     path = memory.remember(QUEUE).path
     settled(memory)
     repo.replace(path, "an hour", "a minute")

@@ -4,7 +4,7 @@ import pytest
 
 from passdown.services.api import Services
 from passdown.store.index import indexing, scan
-from passdown.store.index.database import discard
+from passdown.store.index.index import discard
 from passdown.store.index.scan import survey
 
 FACTS = "docs/operator/facts"

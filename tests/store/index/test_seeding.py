@@ -7,7 +7,7 @@ import sqlite3
 import pytest
 
 from passdown.store.index import indexing
-from passdown.store.index.database import discard
+from passdown.store.index.index import discard
 from passdown.store.index.records import Scope
 from tests.support import Repo
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from passdown.formats.names import short_hash
 from passdown.formats.problems import NotFoundError
 from passdown.services.search.ranking import Match, lines_of, ordered, weighted
-from passdown.store.index.database import discard
+from passdown.store.index.index import discard
 from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
 from passdown.worktree.tree import STATE

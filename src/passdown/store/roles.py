@@ -69,6 +69,9 @@ class OfKind(_Question, Generic[T]):
         return table.get(kind.name)
 
 
+# kind.py: give each published or ignored file outside the root, with its name under the root.
+strays: OfFeature[Callable[[Store], Mapping[str, str]]] = OfFeature("kind", "strays")
+
 # records.py and checks.py answer for the hooks of `Kind` that have these names.
 RECORDS: OfKind[Callable[[Document, Store], Iterable[Record]]] = OfKind("records", "RECORDS")
 CHECK: OfKind[Callable[[Document, Store], Iterable[Problem]]] = OfKind("checks", "CHECK")
@@ -76,8 +79,6 @@ CHECK_TOGETHER: OfKind[Callable[[Sequence[Record], Store], Iterable[Problem]]]
 CHECK_TOGETHER = OfKind("checks", "CHECK_TOGETHER")
 CHECK_CHANGE: OfKind[Callable[[str, Versions, Store], Iterable[Problem]]]
 CHECK_CHANGE = OfKind("checks", "CHECK_CHANGE")
-# Give the files outside the root that are published or ignored, each with its name under the root.
-strays: OfFeature[Callable[[Store], Mapping[str, str]]] = OfFeature("checks", "strays")
 # Bring up to date what the clock or another file changes in a record, before it is shown.
 CURRENT: OfKind[Callable[[Record, Store], Record]] = OfKind("records", "CURRENT")
 

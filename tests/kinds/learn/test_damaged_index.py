@@ -2,8 +2,10 @@ import sqlite3
 import time
 from contextlib import closing
 
-from passdown.kinds.learn.runs import KIND
+from passdown.kinds.learn.kind import RUN
 from tests.mixed_writes import SETTINGS, TABLE, score
+
+KIND = RUN.name
 
 
 def test_a_run_that_a_damaged_index_hides_still_counts(repo):

@@ -29,7 +29,6 @@ from passdown.store.index.records import Record, normal
 from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
-from passdown.worktree.roots import harm
 from passdown.worktree.tree import is_within
 
 # Values that real trees hold and later validators accept, with the listed value that each means.
@@ -220,14 +219,6 @@ def _was_moved(plan: Document, versions: Versions, store: Store) -> bool:
 def _check_tracks(records: Sequence[Record], store: Store) -> Iterable[Problem]:
     # Two clones may each supersede one brief, and a cherry-pick may leave its predecessor out.
     return errors_in(list(check_supersession(records, store, TRACK.id_field)))
-
-
-def strays(store: Store) -> dict[str, str]:
-    usual, *stand_in = REPORT.folders(store)
-    paths = [r.path for r in store.index.of_kind(REPORT.name, text=False) if stand_in]
-    paths = [path for path in paths if is_within(path, usual)]
-    is_harmed = paths and harm(store.tree, usual)
-    return {path: "reports" + path.removeprefix(usual) for path in paths if is_harmed}
 
 
 CHECK = {each.name: partial(_check_file, each) for each in ARTIFACTS}

@@ -14,7 +14,7 @@ from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.store import Store
-from passdown.worktree.tree import join
+from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
     from passdown.formats.schema import Schema
@@ -217,3 +217,13 @@ def comparison_key(brief: Document) -> str:
     if layout.original_id(id) != id:
         brief = brief.with_fields({"brief_id": layout.original_id(id)})
     return document_key(brief, ("merges", "status"))
+
+
+def strays(store: Store) -> dict[str, str]:
+    from passdown.worktree.roots import harm
+
+    usual, *stand_in = REPORT.folders(store)
+    paths = [r.path for r in store.index.of_kind(REPORT.name, text=False) if stand_in]
+    paths = [path for path in paths if is_within(path, usual)]
+    is_harmed = paths and harm(store.tree, usual)
+    return {path: "reports" + path.removeprefix(usual) for path in paths if is_harmed}

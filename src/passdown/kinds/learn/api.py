@@ -9,7 +9,7 @@ from passdown.formats import times
 from passdown.formats.limits import check_timeout
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.learn import gates, reading, writing
-from passdown.kinds.learn.layout import layout_of
+from passdown.kinds.learn.kind import layout_of
 from passdown.kinds.learn.proposal import Proposal
 from passdown.kinds.learn.reading import Actions, Learned, Runs, Scores
 from passdown.kinds.learn.replay import LearningState

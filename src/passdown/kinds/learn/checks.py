@@ -10,8 +10,8 @@ from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, warning
 from passdown.formats.text import one_line
-from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
-from passdown.kinds.learn.layout import FACTS, layout_of, unknown_table_keys
+from passdown.kinds.learn import logs, rules
+from passdown.kinds.learn.kind import FACTS, LOG, RULES, RUN, TABLE, layout_of
 from passdown.kinds.learn.replay import Scoreboard, Track
 from passdown.kinds.learn.runs import Item, Run, item_of, moves_nothing
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
@@ -47,7 +47,6 @@ def check_table(document: Document, store: Store) -> Iterator[Problem]:
 
 
 def check_tables_against_runs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
-    yield from unknown_table_keys(store)
     for table in (table for table in layout_of(store).tables.values() if table.file):
         board = Scoreboard(store, only=table.name)
         own = board.tracks_of(table.name).values()
@@ -153,15 +152,11 @@ def _effect(run: Run, ignored: set[Item]) -> object:
 
 
 def check_rules(document: Document, store: Store) -> Iterator[Problem]:
-    from passdown.kinds.learn import rules  # each `check` loads this file, and few need the parsers
-
     if found := rules.timestamp(document):
         yield from _timestamp(document.path, found[1], found[0])
 
 
 def check_rules_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
-    from passdown.kinds.learn import rules
-
     before, after = versions.before(path), versions.after(path)
     if before is None:
         return
@@ -189,8 +184,6 @@ def _rule_lines(document: Document) -> Iterator[str]:
 
 def check_log(document: Document, store: Store) -> Iterator[Problem]:
     """Check a current, hand-written log. Earlier logs are history, and need no correction."""
-    from passdown.kinds.learn import logs
-
     if not logs.is_current(document.path) or logs.is_generated(document):
         return
     fields = document.fields
@@ -209,8 +202,6 @@ def check_log(document: Document, store: Store) -> Iterator[Problem]:
 
 
 def check_log_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
-    from passdown.kinds.learn import logs
-
     before = versions.before(path)
     if before and versions.after(path) is None and not logs.is_generated(before):
         folder = path.rpartition("/")[0].removesuffix("/history")

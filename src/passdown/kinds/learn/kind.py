@@ -1,17 +1,199 @@
-"""Learning's four kinds of file. This loads in every command, so the work is imported late."""
+"""Where learning keeps its files, which tables there are, and its four kinds of file.
+
+This loads in every command, so the work lives in other modules.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from passdown.kinds.learn.layout import LOG_NAME, Layout, layout_of
+from passdown.formats.problems import NotFoundError, warning
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.store import Store
+from passdown.worktree.settings import FILE
+from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
     from passdown.store.change import Change
-    from passdown.store.store import Store
+
+FACTS = "facts"
+MACRO_BIAS, RECIPE_MACROS = "macro_bias", "recipe_macros"
+LOG_NAME = "memory_log.md"
+KITCHEN_FOLDER = "living_kitchen/global_memory"
+TIMESTAMP = "metadata.last_global_update"
+STATE, TABLE_KEY, FACT_STEPS = "learning", "learning_table", "learning_facts"  # in Record.keys
+_PRIMED_RUNS = 20
+
+
+def _kitchen_table(name: str, collection: str, **rest: Any) -> dict[str, Any]:
+    file = f"{KITCHEN_FOLDER}/global_{name}.json"
+    return {"file": file, "collection": collection, "timestamp": TIMESTAMP, **rest}
+
+
+KITCHEN: dict[str, Any] = {
+    "folder": ".livingkitchen/_learning",  # no dish's folder can start with an underscore
+    "logs": ".livingkitchen",
+    "rules": f"{KITCHEN_FOLDER}/global_cultural_rules.md",
+    "manifest": "recipes/{subject}/version_manifest.json",
+    "protected": ["recipes"],
+    "noted_origins": [RECIPE_MACROS],
+    "expect_elevation": True,
+    "tables": {
+        "ingredients": _kitchen_table(
+            "ingredient_confidence", "ingredients", field="baseline_confidence"
+        ),
+        "substitutions": _kitchen_table(
+            "substitution_map",
+            "substitutions",
+            key=["ingredient", "diet", "substitute"],
+            field="confidence",
+        ),
+        "methods": _kitchen_table(
+            "method_success_rates", "methods", key="name", field="success_rate"
+        ),
+        "flavor_trends": _kitchen_table("flavor_trends", "trending_axes", range=[-1, 1]),
+        MACRO_BIAS: _kitchen_table(
+            "macro_bias",
+            "bias_factors",
+            field="*",
+            range=[0, float("inf")],
+            relative=True,
+            needs_origin=True,
+        ),
+    },
+}
+_PRESETS: dict[str, dict[str, Any]] = {"kitchen": KITCHEN, "none": {}}
+
+
+class Table(NamedTuple):
+    """The declaration of a score table. The facts table has no file, only its runs."""
+
+    name: str
+    file: str = ""
+    collection: str = ""
+    key: tuple[str, ...] = ()
+    field: str = ""
+    range: tuple[float, ...] = (0, 1)
+    step: tuple[float, ...] = ()
+    relative: bool = False
+    needs_origin: bool = False
+    timestamp: str = ""
+
+
+_TABLE_KEYS = Table._fields[1:]
+
+
+class Layout(NamedTuple):
+    """The settings under [learn], over those of the preset."""
+
+    folder: str
+    tables: dict[str, Table]
+    logs: str = ""
+    rules: str = ""
+    manifest: str = ""
+    protected: Sequence[str] = []
+    noted_origins: Sequence[str] = []
+    expect_elevation: bool = False
+
+    @property
+    def runs(self) -> str:
+        return join(self.folder, "runs")
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(table.file for table in self.tables.values() if table.file))
+
+    def tables_in(self, path: str) -> list[Table]:
+        return [table for table in self.tables.values() if table.file == path]
+
+    def protected_by(self, path: str) -> str | None:
+        """Find the protected path that holds this one, ignoring case as some file systems do."""
+        return next((p for p in self.protected if is_within(path.casefold(), p.casefold())), None)
+
+
+def layout_of(store: Store) -> Layout:
+    return store.once(_read)
+
+
+def use_kitchen_preset(store: Store, folder: str | None) -> None:
+    """Take the preset before its folder is on disk, so that the rest of `init` sees its files."""
+    layout = _read(store, "kitchen")
+    store.once(_read, instead=layout._replace(folder=folder or layout.folder))
+    vars(store).pop("places", None)
+
+
+def _read(store: Store, name: str = "") -> Layout:
+    settings = store.settings
+    found = "kitchen" if store.tree.exists(KITCHEN_FOLDER) else "none"
+    name = name or settings.get("learn.preset", found)
+    if name not in _PRESETS:
+        raise settings.invalid("learn.preset", 'must be "kitchen" or "none"')
+    preset = Layout._field_defaults | _PRESETS[name]
+    folder = settings.path("learn.folder", preset.get("folder", join(settings.root, "learning")))
+    declared = {FACTS: {}} | preset.get("tables", {})
+    for table, given in settings.get("learn.tables", dict[str, Any]()).items():
+        if not isinstance(given, dict):
+            raise settings.invalid(f"learn.tables.{table}", "must be a table")
+        declared[table] = declared.get(table, {}) | given
+    protected = [*preset["protected"], *settings.get("learn.protected", list[str]())]
+    return Layout(
+        folder=folder,
+        logs=settings.path("learn.logs", preset["logs"] or join(folder, "logs")),
+        rules=settings.path("learn.rules", preset["rules"]),
+        manifest=settings.get("learn.manifest", preset["manifest"]),
+        protected=[_protected(store, path) for path in protected],
+        noted_origins=settings.get("learn.noted_origins", preset["noted_origins"]),
+        expect_elevation=settings.get("learn.expect_elevation", preset["expect_elevation"]),
+        tables={table: _table(store, table, given) for table, given in declared.items()},
+    )
+
+
+def _protected(store: Store, path: str) -> str:
+    """Resolve a protected path. One outside the repository stays as it is typed."""
+    try:
+        return store.tree.resolve(path)
+    except NotFoundError:
+        return path.strip("/")
+
+
+def _table(store: Store, name: str, given: dict[str, Any]) -> Table:
+    settings, prefix = store.settings, f"learn.tables.{name}"
+    values = {key: value for key, value in given.items() if key in _TABLE_KEYS}
+    if isinstance(values.get("key"), str):
+        values["key"] = [values["key"]]
+    for key, value in values.items():
+        if name == FACTS and key not in ("step", "needs_origin"):
+            raise settings.invalid(f"{prefix}.{key}", "cannot be set: this table is built in")
+        if complaint := _setting_fault(key, value):
+            raise settings.invalid(f"{prefix}.{key}", complaint)
+    if name != FACTS:
+        if not values.get("file"):
+            raise settings.invalid(prefix, "needs a `file`")
+        if values.get("key") and values.get("field", "") in ("", "*"):
+            raise settings.invalid(prefix, "has a `key`, so it needs the name of a `field`")
+        if "file" in settings.get("learn.tables", dict[str, Any]()).get(name, {}):
+            values["file"] = settings.confine(f"{prefix}.file", values["file"])
+    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
+    return Table(name, **fields)
+
+
+def _setting_fault(key: str, value: Any) -> str:
+    if key in ("range", "step"):
+        pair = isinstance(value, list) and len(value) == 2
+        if not (pair and all(type(n) in (int, float) for n in value) and value[0] <= value[1]):
+            return "must be two numbers, the smaller first"
+        fits = key == "range" or (value[0] > 0 and value[1] < float("inf"))
+        return "" if fits else "must be two finite numbers above 0"
+    if key == "key":
+        names = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return "" if names else "must be text or a list of text"
+    wanted = type(Table._field_defaults[key])
+    if type(value) is wanted:
+        return ""
+    return "must be text" if wanted is str else "must be true or false"
 
 
 def _place_of(path: str) -> Place:
@@ -32,9 +214,13 @@ class RunKind(Kind):
         return [record.status.replace("_", " ")]
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        from passdown.kinds.learn import priming
-
-        return priming.parts(store, request)
+        index, more = store.index, "passdown learn runs --status queued"
+        queued = [run.data["line"] for run in index.with_key(STATE, "queued", _PRIMED_RUNS)]
+        beyond = index.count_with_key(STATE, "queued") - len(queued)
+        title = "Queued learning runs (`passdown learn apply ID --gate REPORT`)"
+        yield Part("queued_runs", title, queued, 32, more, 300, beyond)
+        actions = [line for run in index.with_key(STATE, "pending") for line in run.data["lines"]]
+        yield Part("pending_actions", "Pending actions", actions, 34, "passdown learn actions", 300)
 
     def purge(self, change: Change, id: str, text: str) -> None:
         from passdown.kinds.learn import writing
@@ -49,6 +235,15 @@ class TableKind(Kind):
 
     def places(self, store: Store) -> Iterable[Place]:
         return map(_place_of, layout_of(store).files)
+
+    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
+        for name, given in store.settings.get("learn.tables", dict[str, Any]()).items():
+            for key in (f"learn.tables.{name}.{key}" for key in given if key not in _TABLE_KEYS):
+                message = f"`{key}` is not a setting, and has no effect"
+                hint = f"A table takes: {', '.join(_TABLE_KEYS)}."
+                yield warning(FILE, store.settings.line_of(key), "settings", message, hint)
+        if layout_of(store).files:  # a project with no table loads none of checks.py
+            yield from super().check_together(records, store)
 
 
 class RulesKind(Kind):

@@ -11,7 +11,7 @@ from passdown.formats.document import Document
 from passdown.formats.git_text import marker_line
 from passdown.formats.problems import ConflictError
 from passdown.formats.text import count, one_line, with_newline
-from passdown.kinds.learn.layout import LOG_NAME, Layout
+from passdown.kinds.learn.kind import LOG_NAME, Layout
 from passdown.kinds.learn.replay import LearningState
 from passdown.kinds.learn.rules import rule_of
 from passdown.kinds.learn.runs import Run, RunPart, item_of

@@ -19,8 +19,7 @@ from passdown.formats.merging import (
 )
 from passdown.formats.text import split_lines
 from passdown.kinds.learn import logs
-from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
-from passdown.kinds.learn.layout import FACTS, LOG_NAME, Table, layout_of
+from passdown.kinds.learn.kind import FACTS, LOG, LOG_NAME, RULES, RUN, TABLE, Table, layout_of
 from passdown.kinds.learn.replay import LearningState, Scoreboard
 from passdown.kinds.learn.rules import CITED, Rule, bullets, stamped, timestamp, with_rule
 from passdown.kinds.learn.runs import EVENTS, STATUSES, Run, item_of

@@ -1,23 +1,8 @@
-"""What `prime` and `status` get from learning, answered from the index alone."""
+"""What `status` gets from learning, answered from the index alone."""
 
+from passdown.kinds.learn.kind import STATE
 from passdown.store.findings import Topic
-from passdown.store.kind import Part, PrimeRequest
 from passdown.store.store import Store
-
-STATE = "learning"  # a name in Record.keys
-_SHOWN = 20
-
-
-def parts(store: Store, request: PrimeRequest) -> list[Part]:
-    index = store.index
-    queued = [run.data["line"] for run in index.with_key(STATE, "queued", _SHOWN)]
-    beyond = index.count_with_key(STATE, "queued") - len(queued)
-    actions = [line for run in index.with_key(STATE, "pending") for line in run.data["actions"]]
-    title = "Queued learning runs (`passdown learn apply ID --gate REPORT`)"
-    return [
-        Part("queued_runs", title, queued, 32, "passdown learn runs --status queued", 300, beyond),
-        Part("pending_actions", "Pending actions", actions, 34, "passdown learn actions", 300),
-    ]
 
 
 def topics(store: Store) -> list[Topic]:

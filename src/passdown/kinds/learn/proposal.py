@@ -13,7 +13,7 @@ from passdown.formats.names import did_you_mean
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, invalid
 from passdown.formats.schema import Location, packaged
 from passdown.formats.text import command_line, count, without_fence
-from passdown.kinds.learn.layout import FACTS, MACRO_BIAS, RECIPE_MACROS, Layout
+from passdown.kinds.learn.kind import FACTS, MACRO_BIAS, RECIPE_MACROS, Layout
 from passdown.kinds.learn.replay import LearningState, delta_from_trials
 from passdown.kinds.learn.runs import Item, RunPart, filled, item_of, moves_nothing
 from passdown.kinds.learn.tables import is_number, range_fault, step_fault

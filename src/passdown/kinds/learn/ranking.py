@@ -1,9 +1,7 @@
 """Weigh facts in search by what runs have reported of them. Every prompt hook asks for this."""
 
-from passdown.kinds.learn.layout import FACTS
+from passdown.kinds.learn.kind import FACT_STEPS, FACTS
 from passdown.store.store import Store
-
-FACT_STEPS = "learning_facts"  # a name in Record.keys
 
 
 def weights(store: Store) -> dict[str, float]:

@@ -9,10 +9,9 @@ from passdown.formats.limits import page
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, UsageError, warning
 from passdown.formats.text import columns, count, one_line
-from passdown.kinds.learn.layout import FACTS, Layout, layout_of
-from passdown.kinds.learn.priming import STATE
+from passdown.kinds.learn.kind import FACTS, RUN, STATE, Layout, layout_of
 from passdown.kinds.learn.replay import Scoreboard, Step
-from passdown.kinds.learn.runs import KIND, STATUSES, Item, Run, from_record, item_of
+from passdown.kinds.learn.runs import STATUSES, Item, Run, from_record, item_of
 from passdown.store.change import Written
 from passdown.store.operations.declare import Aside
 from passdown.store.operations.replies import compact_json
@@ -146,7 +145,7 @@ def runs(store: Store, status: str | None, limit: int, offset: int) -> Runs:
     if wanted and wanted not in STATUSES:
         raise UsageError(f"there is no status {status!r}", f"Use one of: {', '.join(STATUSES)}.")
     layout = layout_of(store)
-    records = store.index.with_key(STATE, wanted) if wanted else store.index.of_kind(KIND)
+    records = store.index.with_key(STATE, wanted) if wanted else store.index.of_kind(RUN.name)
     shown, total, next_offset = page(records, limit, offset)
     broken = [p for p in store.index.problems() if p.path.startswith(f"{layout.runs}/")]
     summaries = [_summary(from_record(record), layout) for record in shown]
@@ -156,7 +155,7 @@ def runs(store: Store, status: str | None, limit: int, offset: int) -> Runs:
 def actions(store: Store, limit: int, offset: int) -> Actions:
     found = []
     for record in store.index.with_key(STATE, "pending"):
-        run = from_record(record) if record.kind == KIND else None
+        run = from_record(record) if record.kind == RUN.name else None
         for n, given in run.open_actions() if run else enumerate(record.data["logged"], 1):
             texts = given["owner"], given["action"], given["due"]
             found.append(Action(run.id if run else None, n, *texts, record.path))

@@ -6,11 +6,19 @@ from passdown.formats import json_text, names, times
 from passdown.formats.document import Document
 from passdown.formats.text import count, one_line
 from passdown.kinds.learn import logs
-from passdown.kinds.learn.kind import LOG, RULES, RUN, TABLE
-from passdown.kinds.learn.layout import FACTS, LOG_NAME, layout_of
-from passdown.kinds.learn.priming import STATE
-from passdown.kinds.learn.ranking import FACT_STEPS
-from passdown.kinds.learn.runs import KIND, TABLE_KEY, Run, RunPart
+from passdown.kinds.learn.kind import (
+    FACT_STEPS,
+    FACTS,
+    LOG,
+    LOG_NAME,
+    RULES,
+    RUN,
+    STATE,
+    TABLE,
+    TABLE_KEY,
+    layout_of,
+)
+from passdown.kinds.learn.runs import Run, RunPart
 from passdown.kinds.learn.tables import Sheet
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -42,7 +50,7 @@ def run_records(document: Document, store: Store) -> Iterator[Record]:
     gist = one_line(f"{run.subject}, {count(len(run.steps), 'change')}. {overview}", 160)
     yield Record(
         id=run.id,
-        kind=KIND,
+        kind=RUN.name,
         path=run.path,
         title=one_line(f"Learning run: {run.subject}", 200),
         text="\n".join([overview, *(f"- {one_line(line)}" for line in lines)]).strip(),
@@ -62,7 +70,7 @@ def run_records(document: Document, store: Store) -> Iterator[Record]:
         data={
             "run": json_text.serialize(run.data),
             "line": f"- {run.id}: {gist}",
-            "actions": actions,
+            "lines": actions,
         },
     )
 
@@ -103,7 +111,7 @@ def log_records(document: Document, store: Store) -> list[Record]:
     record.weight = _WEIGHT
     if logs.is_current(path) and "run" not in fields and (actions := logs.logged_actions(document)):
         record.keys[STATE] = ["pending"]
-        record.data = {"logged": actions, "actions": [_action_line(a, path) for a in actions]}
+        record.data = {"logged": actions, "lines": [_action_line(a, path) for a in actions]}
     return [record]
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error
-from passdown.kinds.learn.layout import FACTS, LOG_NAME, Table, layout_of
-from passdown.kinds.learn.runs import KIND, TABLE_KEY, Item, Run, RunPart, from_record, item_of
+from passdown.kinds.learn.kind import FACTS, LOG_NAME, RUN, TABLE_KEY, Table, layout_of
+from passdown.kinds.learn.runs import Item, Run, RunPart, from_record, item_of
 from passdown.kinds.learn.tables import Bounds, Sheet, decimals, step_of
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -172,10 +172,10 @@ class Scoreboard:
     def _indexed(self, table: str) -> Iterator[Run]:
         """Give the readable runs on disk: all, or those with a step in one table."""
         index, names = self.store.index, self.store.tree.names(self.layout.runs)
-        found = index.with_key(TABLE_KEY, table) if table else index.of_kind(KIND)
+        found = index.with_key(TABLE_KEY, table) if table else index.of_kind(RUN.name)
         if not table and len(found) != sum(name.endswith(".json") for name in names):
             index.mend()  # a run that a damaged index hid would change a score
-            found = index.of_kind(KIND)
+            found = index.of_kind(RUN.name)
         return map(from_record, found)
 
     def replay(self) -> None:
@@ -245,7 +245,7 @@ class LearningState(Scoreboard):
         if id.endswith(LOG_NAME):
             hint = "Edit a hand-written log yourself. For runs' ids, run `passdown learn runs`."
             raise NotFoundError(f"{id} is a log, not a run", hint)
-        return self.find(self.store.find(id, KIND).id)
+        return self.find(self.store.find(id, RUN.name).id)
 
     def require_every_run(self) -> None:
         if self.broken:

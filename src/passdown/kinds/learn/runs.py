@@ -10,14 +10,12 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, invalid
 from passdown.formats.schema import packaged
 from passdown.formats.text import command_line
-from passdown.kinds.learn.layout import FACTS, LOG_NAME, Layout
+from passdown.kinds.learn.kind import FACTS, LOG_NAME, Layout
 from passdown.kinds.learn.tables import is_number
 from passdown.store.index.records import Record
 from passdown.worktree.tree import join
 
-KIND = "learning_run"
 FORMAT = "passdown.learning_run.v1"
-TABLE_KEY = "learning_table"
 # In the order in which one overrides another: a run that a branch applied was not discarded.
 EVENTS = ("proposed", "discarded", "applied", "rolled_back")
 STATUSES = ("queued", *EVENTS[1:])

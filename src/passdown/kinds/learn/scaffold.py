@@ -1,7 +1,7 @@
 """`init --preset kitchen`: the global files, empty, wherever they are missing."""
 
 from passdown.formats import json_text, times
-from passdown.kinds.learn.layout import KITCHEN, layout_of, use_kitchen_preset
+from passdown.kinds.learn.kind import KITCHEN, layout_of, use_kitchen_preset
 from passdown.store.change import Change
 
 preset = "kitchen"

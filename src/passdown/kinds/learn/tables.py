@@ -7,7 +7,7 @@ from typing import Any
 from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, invalid
-from passdown.kinds.learn.layout import TIMESTAMP, Table
+from passdown.kinds.learn.kind import TIMESTAMP, Table
 
 Location = tuple[str | int, ...]
 Bounds = tuple[Decimal, Decimal]

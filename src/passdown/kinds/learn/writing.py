@@ -10,7 +10,7 @@ from passdown.formats import json_text, names, times
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, error
 from passdown.formats.text import at_most, one_line, salvage
 from passdown.kinds.learn import logs, proposal, rules
-from passdown.kinds.learn.layout import FACTS, LOG_NAME
+from passdown.kinds.learn.kind import FACTS, LOG_NAME
 from passdown.kinds.learn.proposal import Fault, Proposal, refuse, step_faults, steps_of
 from passdown.kinds.learn.replay import LearningState, moved
 from passdown.kinds.learn.runs import EVENTS, FORMAT, Item, Run, RunPart, filled, item_of

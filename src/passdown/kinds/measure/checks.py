@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from passdown.formats import json_text
 from passdown.formats.document import Document
-from passdown.formats.problems import Problem, error, warning
+from passdown.formats.problems import Problem, error
 from passdown.formats.text import bare_key, command_line
-from passdown.kinds.measure import layout, observations, rows, vitals
+from passdown.kinds.measure import kind, observations, rows, vitals
 from passdown.kinds.measure.ledger import SCHEMA, Parsed, Rows, blank, parsed
 from passdown.kinds.measure.observations import identity, observed_at, shown
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, WINDOWS, Location, Row, time_of
-from passdown.store.index.records import Record
 from passdown.store.kind import Versions
 from passdown.store.store import Store
 
@@ -24,7 +23,7 @@ _CONNECT = (
 )
 _SEARCH_CONSOLE = re.compile(r"(?i)(?<![a-z])gsc|search.?console")
 _NEEDS_SOURCE = "Measure it with `passdown measure record`, or add where and when it was observed."
-_NEEDS_LISTING = f"Use a listed source, or add this one to `{layout.SOURCES_KEY}`."
+_NEEDS_LISTING = f"Use a listed source, or add this one to `{kind.SOURCES_KEY}`."
 _RESTORE = "Put it back; `git diff` shows what went."
 
 
@@ -126,10 +125,10 @@ def check(document: Document, store: Store) -> Iterator[Problem]:
     yield from ledger.faults
     for at, message, hint in SCHEMA.misspellings(ledger.data):
         yield ledger.warning(at, "misspelled-field", message, hint)
-    if ledger.path in layout.FIG_PATHS and "site" not in ledger.data:
+    if ledger.path in kind.FIG_PATHS and "site" not in ledger.data:
         message = "the required field `site` is missing"
-        yield ledger.error((), "missing-field", message, layout.NEEDS_SITE)
-    yield from _baselines(ledger, layout.allowed_sources(store))
+        yield ledger.error((), "missing-field", message, kind.NEEDS_SITE)
+    yield from _baselines(ledger, kind.allowed_sources(store))
     yield from _goals(ledger)
     yield from _actions(ledger)
     yield from _windows(ledger)
@@ -207,17 +206,9 @@ def _windows(ledger: Parsed) -> Iterator[Problem]:
             yield ledger.warning((*at, "action_id"), "unknown-action", message)
 
 
-def check_together(records: Sequence[Record], store: Store) -> Iterator[Problem]:
-    present = list(filter(store.tree.exists, layout.candidates(store)))
-    for path in present[1:]:
-        message = f"this ledger is not in use, because {present[0]} comes first"
-        hint = f"Run `{command_line('passdown measure apply', path)}`, or set `{layout.PATH_KEY}`."
-        yield warning(path, 1, "second-ledger", message, hint)
-
-
 def check_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     before, after = versions.before(path), versions.after(path)
-    others = [other for other in layout.candidates(store) if other != path]
+    others = [other for other in kind.candidates(store) if other != path]
     if after is None:
         moved = any(versions.after(other) and not versions.before(other) for other in others)
         if before and not moved:
@@ -227,7 +218,7 @@ def check_change(path: str, versions: Versions, store: Store) -> Iterator[Proble
         gone = (versions.before(other) for other in others if not versions.after(other))
         before = next(filter(None, gone), blank(path))
     earlier, new = parsed(before), parsed(after)
-    old, sources = earlier.sound, layout.allowed_sources(store)
+    old, sources = earlier.sound, kind.allowed_sources(store)
     yield from _removals(old, new)
     for at, was, row in _changed(old, new, BASELINES):
         yield from _baseline_change(new, sources, at, was, row)
@@ -340,6 +331,5 @@ def _wrongly_quiet(old: Rows, new: Parsed) -> Iterator[Problem]:
             yield new.warning(at, "not-quiet", f"{row['id']} is quiet, but {reasons[0]}")
 
 
-CHECK = {layout.KIND: check}
-CHECK_TOGETHER = {layout.KIND: check_together}
-CHECK_CHANGE = {layout.KIND: check_change}
+CHECK = {kind.KIND: check}
+CHECK_CHANGE = {kind.KIND: check_change}

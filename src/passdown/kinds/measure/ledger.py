@@ -11,7 +11,7 @@ from typing import Any
 from passdown.formats import json_text, names, schema
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, invalid, warning
-from passdown.kinds.measure import layout, observations, rows, vitals
+from passdown.kinds.measure import kind, observations, rows, vitals
 from passdown.kinds.measure.observations import is_number, is_sound
 from passdown.kinds.measure.rows import BASELINES, GOALS, WINDOWS, Location, Row, label_of, time_of
 from passdown.store.change import Change, WriteOptions
@@ -158,12 +158,12 @@ class Ledger(Rows):
     """The ledger in use, whose shape has been checked. Whoever changes `data` calls `touch`."""
 
     def __init__(self, store: Store, change: Change | None = None) -> None:
-        self.path = layout.ledger_path(store)
+        self.path = kind.ledger_path(store)
         self.document = (change or store.tree).read(self.path) or blank(self.path)
         self.saved = parsed(self.document)
         self.notify = (change.notices if change else []).append
         self.now = store.now()
-        self.sources = layout.allowed_sources(store)
+        self.sources = kind.allowed_sources(store)
         self.changed = False
         super().__init__(sound_data(self.document))
 
@@ -229,8 +229,8 @@ def editing(store: Store, summary: str, options: WriteOptions) -> Iterator[tuple
     """Open the ledger for one write. It is found under the lock, since a write may move it."""
     with store.change(summary, options) as change:
         ledger = Ledger(store, change)
-        if ledger.path in layout.FIG_PATHS and not change.read(ledger.path):
+        if ledger.path in kind.FIG_PATHS and not change.read(ledger.path):
             message = f"{ledger.path} needs a site before its first row"
-            raise NotFoundError(message, layout.NEEDS_SITE)
+            raise NotFoundError(message, kind.NEEDS_SITE)
         yield ledger, change
         ledger.save(change)

@@ -8,7 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, Merger, Path, canonical, is_same, merge_set
 from passdown.formats.merging import Merged, Side, merge_json, one_sided
 from passdown.formats.problems import InvalidError
-from passdown.kinds.measure import layout, observations, rows, vitals
+from passdown.kinds.measure import kind, observations, rows, vitals
 from passdown.kinds.measure.ledger import sound_data
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, WINDOWS, Row, time_of, without
 from passdown.store.store import Store
@@ -125,4 +125,4 @@ def _newer_whole(was: Row, mine: Row, other: Row, key: str) -> Row | None:
     return dated[0] | {"history": [*history, without(dated[1], "history")]}
 
 
-MERGE = {layout.KIND: merge}
+MERGE = {kind.KIND: merge}

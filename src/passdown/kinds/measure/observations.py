@@ -37,7 +37,7 @@ _GUESS = (
 )
 # These are ordinary words too, so they count only just before an amount.
 _NEAR = r"(?:about|around|circa|ca?|est|nearly|almost|close to|usually|say|between)"
-_ESTIMATE = (  # left as text, since every `check` loads this module
+_ESTIMATE = (  # left as text, since few values need it compiled
     rf"(?i)\W*(?:[a-z']+\W+){{0,2}}(?:{_GUESS}\b|(?:{_NEAR}\b[.:]? ?|[~≈≃∼～] ?){_AMOUNT})"
     rf"|{_AMOUNT}(?:.*(?:\b(?:{_GUESS}|est|or so|give or take|more or less)|[\d%-]ish)\W*$"
     r"|[\d.]* ?(?:%|m?s)? ?\?$|[\d.]*%? ?(?:-|–|to) ?[\d.]+ ?(?:%|m?s)$)"

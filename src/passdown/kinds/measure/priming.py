@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from passdown.formats.text import one_line
-from passdown.kinds.measure import layout, rows
+from passdown.kinds.measure import kind, rows
 from passdown.store.findings import Topic
 from passdown.store.index.records import Record
 from passdown.store.kind import WARNING, Part
@@ -44,7 +44,7 @@ def _misses(store: Store, path: str) -> Lines:
 
 
 def topics(store: Store) -> Iterator[Topic]:
-    if not store.tree.exists(path := layout.ledger_path(store)):
+    if not store.tree.exists(path := kind.ledger_path(store)):
         return
     for name, title, found, more in (
         ("goals", "Missed goals", _misses(store, path), _CHECK),
@@ -57,7 +57,7 @@ def topics(store: Store) -> Iterator[Topic]:
 def parts(store: Store, path: str) -> Iterator[Part]:
     marked = partial(_marked, store, path)
     if not store.tree.exists(path):
-        yield Part("warnings", "", [layout.LACKS_SITE], WARNING)
+        yield Part("warnings", "", [kind.LACKS_SITE], WARNING)
         return
     troubles = [f"The ledger is damaged: {record.data['trouble']}" for record in marked("damaged")]
     yield Part("warnings", "", troubles, WARNING, "passdown check")

@@ -10,7 +10,7 @@ from passdown.formats import json_text, limits, secrets
 from passdown.formats.document import Document, digest
 from passdown.formats.problems import InvalidError, NotFoundError, UsageError
 from passdown.formats.text import one_line, salvage
-from passdown.kinds.measure import layout, observations
+from passdown.kinds.measure import kind, observations
 from passdown.kinds.measure.observations import IF_MISSING, Value
 from passdown.kinds.measure.rows import Row, present
 from passdown.store.store import Store
@@ -33,7 +33,7 @@ def _excerpt(text: str) -> str:
 def _code_state(store: Store) -> Row:
     if not (commit := store.git.head()):
         return {}
-    all_but_the_ledger = f":(exclude,literal){layout.ledger_path(store)}"
+    all_but_the_ledger = f":(exclude,literal){kind.ledger_path(store)}"
     edited = store.git.ask("status", "--porcelain", "-uno", "--", all_but_the_ledger)
     return {"commit": commit} | ({"uncommitted_edits": True} if edited else {})
 

@@ -6,7 +6,7 @@ from copy import copy
 from passdown.formats import json_text, names
 from passdown.formats.document import Document
 from passdown.formats.text import one_line
-from passdown.kinds.measure import layout, observations, reading, rows, vitals
+from passdown.kinds.measure import kind, observations, reading, rows, vitals
 from passdown.kinds.measure.ledger import Parsed, refuse
 from passdown.kinds.measure.observations import evidence, plain, shown
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, NEVER, WINDOWS, Location, Row
@@ -28,7 +28,7 @@ def records(document: Document, store: Store) -> list[Record]:
         live = live or (noun == "priority" and rows.is_open(row))
         record = Record(
             id=id,
-            kind=layout.KIND,
+            kind=kind.KIND,
             path=document.path,
             title=one_line(title, 200),
             text=_text(row),
@@ -109,5 +109,5 @@ def _pairs(row: Row) -> str:
     return one_line("; ".join(pairs))
 
 
-RECORDS = {layout.KIND: records}
-CURRENT = {layout.KIND: by_the_clock}
+RECORDS = {kind.KIND: records}
+CURRENT = {kind.KIND: by_the_clock}

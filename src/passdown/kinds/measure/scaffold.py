@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from passdown.formats.problems import ConflictError, UsageError
-from passdown.kinds.measure import layout, vitals
+from passdown.kinds.measure import kind, vitals
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.rows import Row, present
 from passdown.store.change import Change
@@ -17,9 +17,9 @@ _DEFAULT_MARKET = {"country": "US", "language": "en"}
 def init(change: Change, chosen: str | None) -> list[str]:
     """Reserve the Fig ledger's path, and say that it needs a site before it can exist."""
     if chosen == preset and not (ledger := Ledger(change.store)).is_fig:
-        if not change.read(ledger.path) and not layout.configured(change.store):
-            change.put_settings({layout.PATH_KEY: layout.FIG_PATHS[0]})
-        change.notices.append(layout.LACKS_SITE)
+        if not change.read(ledger.path) and not kind.configured(change.store):
+            change.put_settings({kind.PATH_KEY: kind.FIG_PATHS[0]})
+        change.notices.append(kind.LACKS_SITE)
     return []
 
 
@@ -54,12 +54,12 @@ def start(change: Change, site: str, country: str | None, language: str | None) 
         if host.lower() != address["host"] or stored | market != stored:
             raise ConflictError(
                 f"{path} is for {host} in {stored['country']}/{stored['language']}",
-                f"Figures of two sites or markets do not compare. Set `{layout.PATH_KEY}` in "
+                f"Figures of two sites or markets do not compare. Set `{kind.PATH_KEY}` in "
                 f"{settings.FILE} to start another ledger.",
             )
         return ledger
-    if not layout.configured(store) and path not in layout.FIG_PATHS:
-        ledger.path = layout.FIG_PATHS[0]
+    if not kind.configured(store) and path not in kind.FIG_PATHS:
+        ledger.path = kind.FIG_PATHS[0]
     head = {"version": 0, "updated_at": "", "site": address | {"market": _DEFAULT_MARKET | market}}
     ledger.data = head | ledger.data | {"vitals": vitals.empty() | ledger.data["vitals"]}
     ledger.touch()

@@ -7,7 +7,7 @@ from passdown.formats import json_text, parts
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT
 from passdown.formats.parts import Name, Parts
-from passdown.kinds.measure import layout, observations
+from passdown.kinds.measure import kind, observations
 from passdown.kinds.measure.ledger import sound_data
 from passdown.kinds.measure.rows import BASELINES, NOUNS, WINDOWS, Row, without
 
@@ -70,5 +70,5 @@ def with_ledger_parts(document: Document, changes: Parts) -> Document | None:
     return document.with_text(json_text.rewrite(document.text, result))
 
 
-PARTS = {layout.KIND: ledger_parts}
-WITH_PARTS = {layout.KIND: with_ledger_parts}
+PARTS = {kind.KIND: ledger_parts}
+WITH_PARTS = {kind.KIND: with_ledger_parts}

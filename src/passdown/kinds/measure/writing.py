@@ -7,7 +7,7 @@ from datetime import datetime
 from passdown.formats import names, times
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import at_most, one_line
-from passdown.kinds.measure import checks, layout, observations, reading, rows
+from passdown.kinds.measure import checks, kind, observations, reading, rows
 from passdown.kinds.measure.ledger import Ledger
 from passdown.kinds.measure.results import Goal
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
@@ -64,9 +64,9 @@ def baseline_for(ledger: Ledger, about: Row, id: str | None) -> Row | None:
 def check_source(ledger: Ledger, source: str | None) -> None:
     if source not in ledger.sources:
         message = f"{source!r} is not an allowed source" if source else "a value needs a source"
-        plain = ledger.sources == layout.SOURCES and not ledger.is_fig
-        listed = ", ".join(layout.PLAIN_SOURCES if plain else ledger.sources)
-        hint = f"Use --source with one of: {listed}. `{layout.SOURCES_KEY}` sets that list."
+        plain = ledger.sources == kind.SOURCES and not ledger.is_fig
+        listed = ", ".join(kind.PLAIN_SOURCES if plain else ledger.sources)
+        hint = f"Use --source with one of: {listed}. `{kind.SOURCES_KEY}` sets that list."
         raise InvalidError(f"{message}; nothing was written", hint)
 
 

@@ -113,10 +113,10 @@ class Kind:
         store: Store,
     ) -> Merged:
         """Merge three versions. `undo` uses it too, so a removal on one side must carry over."""
-        from passdown.formats.merging import merge_documents
+        from passdown.formats.merging import merge_documents, one_sided
 
         if merge := roles.MERGE.of(self):
-            return merge(base, ours, theirs, prefer, store)
+            return one_sided(base, ours, theirs) or merge(base, ours, theirs, prefer, store)
         return merge_documents(base, ours, theirs, prefer)
 
     def purge(self, change: Change, id: str, text: str) -> None:

@@ -85,7 +85,7 @@ CURRENT: OfKind[Callable[[Record, Store], Record]] = OfKind("records", "CURRENT"
 # writing.py: adjust a document that `edit` is about to write.
 EDITED: OfKind[Callable[[Document, Change], Document]] = OfKind("writing", "EDITED")
 
-# merging.py: answer for `Kind.merge`.
+# merging.py: answer for `Kind.merge`, where the two sides made different changes.
 MERGE: OfKind[Callable[[Base, Document, Document, Side | None, Store], Merged]]
 MERGE = OfKind("merging", "MERGE")
 # Merge in `resolve`, where a conflict is settled by writing other files too.

@@ -10,17 +10,10 @@ from contextlib import suppress
 from typing import IO
 
 from passdown.formats import limits
-from passdown.formats.problems import PassdownError
+from passdown.formats.problems import InvalidError, NotFoundError
 
 _LOOK_EVERY = 0.05  # seconds
-
-
-class NotStartedError(Exception):
-    """The command could not be started. The message is the system's reason."""
-
-
-class StoppedError(PassdownError):
-    """The command passed a limit and was stopped."""
+_NO_SHELL = "Give the program and each argument apart. For a pipeline, use sh -c '...'."
 
 
 def run(
@@ -40,7 +33,8 @@ def run(
                 stderr=out if joined else err,
             )
         except (OSError, ValueError) as cause:
-            raise NotStartedError(getattr(cause, "strerror", None) or cause) from None
+            why = getattr(cause, "strerror", None) or cause
+            raise NotFoundError(f"{command[0]} cannot be started: {why}", _NO_SHELL) from None
         with process:
             try:
                 _wait(process, (out, err), timeout)
@@ -57,9 +51,9 @@ def _wait(
     started = time.monotonic()
     while process.returncode is None:
         if timeout is not None and time.monotonic() - started > timeout:
-            raise StoppedError(f"did not end in {timeout:g} s", "Raise --timeout.")
+            raise InvalidError(f"the command did not end in {timeout:g} s", "Raise --timeout.")
         with suppress(subprocess.TimeoutExpired):
             process.wait(_LOOK_EVERY)
         if any(os.fstat(file.fileno()).st_size > limits.JSON_BYTES for file in files):
             fault = f"printed more than the limit of {limits.JSON_BYTES // limits.MIB} MiB"
-            raise StoppedError(fault, "Have the command print only its summary.")
+            raise InvalidError(f"the command {fault}", "Have it print only its summary.")

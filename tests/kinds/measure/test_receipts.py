@@ -81,7 +81,7 @@ def test_a_write_that_would_be_refused_runs_nothing(repo, memory):
     ]:
         with pytest.raises((InvalidError, UsageError)):
             run(reader, program, **options)
-    with pytest.raises(NotFoundError, match="cannot be run"):
+    with pytest.raises(NotFoundError, match="cannot be started"):
         memory.measure.run("p95", ["./absent"], subject="/s")
     assert not repo.files()
 

@@ -1,7 +1,7 @@
 """The three-way merge of a fact."""
 
 from passdown.formats.document import Document
-from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
+from passdown.formats.merging import Merged, Side, merge_documents, whole_file_conflict
 from passdown.kinds.facts.reading import KIND, fingerprint, listed
 from passdown.store.store import Store
 
@@ -9,7 +9,7 @@ from passdown.store.store import Store
 def merge(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    if base and not one_sided(base, ours, theirs) and (what := _conflict(base, ours, theirs)):
+    if base and (what := _conflict(base, ours, theirs)):
         return whole_file_conflict(ours, theirs, prefer, what)
     return merge_documents(base, ours, theirs, prefer)
 

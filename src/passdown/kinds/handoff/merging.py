@@ -10,7 +10,7 @@ from contextlib import suppress
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.merge_values import lone_change
-from passdown.formats.merging import Merged, Side, merge_documents, one_sided, whole_file_conflict
+from passdown.formats.merging import Merged, Side, merge_documents, whole_file_conflict
 from passdown.formats.problems import PassdownError
 from passdown.kinds.handoff import derived, rotation, tracks
 from passdown.kinds.handoff.entries import merge_notes
@@ -132,8 +132,6 @@ def merge_plans(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
     """Merge a plan. One that a side started and the other closed is closed."""
-    if lone := one_sided(base, ours, theirs):
-        return lone
     # Git takes a removed plan and a similar new one for a rename.
     ids = {text_field(plan.fields, "plan_id") for plan in (ours, theirs)}
     if len(ids) == 2 and all(ids):

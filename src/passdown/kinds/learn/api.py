@@ -55,13 +55,14 @@ class Learn(Api):
         **options: Unpack[WriteOptions],
     ) -> Learned:
         """Check a run, queue it and write its log."""
-        move = _given(table=table, id=id, delta=delta, successes=successes, failures=failures)
-        backing = _given(evidence_count=evidence_count, origin=origin, note=note)
-        shared = backing if (helped or misled) and not move else {}
-        adjustments = [move | backing] if (move or backing) and not shared else []
-        adjustments += [{"table": "facts", "id": id, "successes": 1} | shared for id in helped]
-        adjustments += [{"table": "facts", "id": id, "failures": 1} | shared for id in misled]
-        if file and (adjustments or subject or overview):
+        trials = {"successes": successes, "failures": failures}
+        move = {"table": table, "id": id, "delta": delta} | trials
+        backing = {"evidence_count": evidence_count, "origin": origin, "note": note}
+        facts = [{"table": "facts", "id": id, "successes": 1} for id in helped]
+        facts += [{"table": "facts", "id": id, "failures": 1} for id in misled]
+        has_move = any(value is not None for value in move.values())
+        adjustments = [move | backing, *facts] if has_move else [fact | backing for fact in facts]
+        if file and (adjustments or subject or overview or any(backing.values())):
             raise UsageError("both a file and flags describe the run", "Put it all in the file.")
         if file:
             return self.propose(file.read(), name=file.name, **options)
@@ -115,7 +116,7 @@ class Learn(Api):
             return self.apply_after(id, words, timeout=timeout, **options)
         report = None
         # Where the file is missing, `apply` says what that means for the run.
-        with gates.reading_report(), suppress(NotFoundError, PermissionError):
+        with gates.closed_on_error(), suppress(NotFoundError, PermissionError):
             report = gate.read() if gate else None
         name = gate.typed if gate and gate.typed != "-" else None
         return self.apply(id, gate=name, report=report, **options)
@@ -245,10 +246,6 @@ class Learn(Api):
     def actions(self, *, limit: int = 50, offset: int = 0) -> Actions:
         """List the pending actions that are still open, the newest run's first."""
         return reading.actions(self._store(), limit, offset)
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
 
 
 def _learned(change: Change, run: Run) -> Learned:

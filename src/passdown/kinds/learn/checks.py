@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from typing import Any
 
 from passdown.formats import times
 from passdown.formats.comparison import comparison_key
@@ -11,13 +12,14 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, warning
 from passdown.formats.text import one_line
 from passdown.kinds.learn import logs, rules
-from passdown.kinds.learn.kind import FACTS, LOG, RULES, RUN, TABLE, layout_of
+from passdown.kinds.learn.kind import FACTS, LOG, RULES, RUN, TABLE, Table, layout_of
 from passdown.kinds.learn.replay import Scoreboard, Track
 from passdown.kinds.learn.runs import Item, Run, item_of, moves_nothing
 from passdown.kinds.learn.tables import Sheet, range_fault, step_fault, step_of
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
 from passdown.store.store import Store
+from passdown.worktree.settings import FILE
 
 _BY_A_RUN = "Put the old value back, and change it with `passdown learn propose`."
 
@@ -47,6 +49,12 @@ def check_table(document: Document, store: Store) -> Iterator[Problem]:
 
 
 def check_tables_against_runs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
+    known = Table._fields[1:]
+    for name, given in store.settings.get("learn.tables", dict[str, Any]()).items():
+        for key in (f"learn.tables.{name}.{key}" for key in given if key not in known):
+            message = f"`{key}` is not a setting, and has no effect"
+            hint = f"A table takes: {', '.join(known)}."
+            yield warning(FILE, store.settings.line_of(key), "settings", message, hint)
     for table in (table for table in layout_of(store).tables.values() if table.file):
         board = Scoreboard(store, only=table.name)
         own = board.tracks_of(table.name).values()

@@ -41,19 +41,19 @@ def closed(reason: str, problems: Sequence[Problem] = ()) -> InvalidError:
 
 
 @contextmanager
-def reading_report() -> Iterator[None]:
-    """Keep the gate closed where its report cannot be read or parsed."""
+def closed_on_error(trouble: str = "the gate's report cannot be read") -> Iterator[None]:
+    """Keep the gate closed where its report cannot be read, or its command cannot finish."""
     try:
         yield
     except (InvalidError, NotFoundError) as fault:
-        raise closed(f"the gate's report cannot be read: {fault.message}", fault.problems) from None
+        raise closed(f"{trouble}: {fault.message}", fault.problems) from None
 
 
 def pass_report(state: LearningState, run: Run, path: str | None, text: str | None) -> str:
     """Describe a passing report for the run's record. Any other raises InvalidError."""
     store, name = state.store, path or "the report"
     if text is None and path is not None:
-        with reading_report():
+        with closed_on_error():
             text = document.text if (document := store.tree.read(store.typed_path(path))) else None
     if text is None:
         raise closed(f"the gate's report {path} is missing" if path else "no gate was given")
@@ -73,7 +73,7 @@ def _judge(text: str, name: str) -> Fields:
     is_yaml = ending in ("yaml", "yml")
     if not (is_yaml or ending == "json" or (ending != "md" and text.lstrip().startswith("{"))):
         return _judge_prose(text, name)
-    with reading_report():
+    with closed_on_error():
         report = yaml_values.load(text, name)[0] if is_yaml else json_text.load(text, name)
     if json_text.at(report, KEY) is None:
         raise closed(f"the gate is unclear: {name} has no `{KEY}` at its top level")
@@ -121,12 +121,8 @@ def describe(command: Sequence[str]) -> str:
 
 def pass_command(command: Sequence[str], folder: str, timeout: float | None) -> None:
     shown = describe(command)
-    try:
+    with closed_on_error(f"the gate {shown} gave no answer"):
         status, output, _ = commands.run(command, folder, timeout, joined=True)
-    except commands.NotStartedError as why:
-        raise closed(f"the gate {shown} cannot be started: {why}") from None
-    except commands.StoppedError as fault:
-        raise closed(f"the gate {shown} {fault}") from None
     if status:
         said = secrets.redact(salvage(output)[-8000:]).splitlines()
         tail = [one_line(line, 200) for line in said if line.strip()][-_SHOWN_LINES:]

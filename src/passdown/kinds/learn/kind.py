@@ -8,11 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from passdown.formats.problems import NotFoundError, warning
+from passdown.formats.problems import NotFoundError
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.store import Store
-from passdown.worktree.settings import FILE
 from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
@@ -81,9 +80,6 @@ class Table(NamedTuple):
     relative: bool = False
     needs_origin: bool = False
     timestamp: str = ""
-
-
-_TABLE_KEYS = Table._fields[1:]
 
 
 class Layout(NamedTuple):
@@ -161,7 +157,7 @@ def _protected(store: Store, path: str) -> str:
 
 def _table(store: Store, name: str, given: dict[str, Any]) -> Table:
     settings, prefix = store.settings, f"learn.tables.{name}"
-    values = {key: value for key, value in given.items() if key in _TABLE_KEYS}
+    values = {key: value for key, value in given.items() if key in Table._fields[1:]}
     if isinstance(values.get("key"), str):
         values["key"] = [values["key"]]
     for key, value in values.items():
@@ -201,11 +197,19 @@ def _place_of(path: str) -> Place:
     return Place(folder, name)
 
 
-class RunKind(Kind):
+class _LearningKind(Kind):
+    editable = False
+
+    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
+        """Spare a project with no table of its own the loading of checks.py."""
+        declared = store.settings.get("learn.tables", dict[str, Any]())
+        return super().check_together(records, store) if declared or layout_of(store).files else ()
+
+
+class RunKind(_LearningKind):
     name = "learning_run"
     listed_by = "passdown learn runs"
     settings = tuple(f"learn.{key}" for key in ("preset", *Layout._fields))
-    editable = False
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(layout_of(store).runs, "*.json")]
@@ -228,36 +232,24 @@ class RunKind(Kind):
         writing.purge(change, id, text)
 
 
-class TableKind(Kind):
+class TableKind(_LearningKind):
     name = "score_table"
-    editable = False
     derived = True
 
     def places(self, store: Store) -> Iterable[Place]:
         return map(_place_of, layout_of(store).files)
 
-    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
-        for name, given in store.settings.get("learn.tables", dict[str, Any]()).items():
-            for key in (f"learn.tables.{name}.{key}" for key in given if key not in _TABLE_KEYS):
-                message = f"`{key}` is not a setting, and has no effect"
-                hint = f"A table takes: {', '.join(_TABLE_KEYS)}."
-                yield warning(FILE, store.settings.line_of(key), "settings", message, hint)
-        if layout_of(store).files:  # a project with no table loads none of checks.py
-            yield from super().check_together(records, store)
 
-
-class RulesKind(Kind):
+class RulesKind(_LearningKind):
     name = "cultural_rule"
-    editable = False
 
     def places(self, store: Store) -> Iterable[Place]:
         path = layout_of(store).rules
         return [_place_of(path)] if path else []
 
 
-class LogKind(Kind):
+class LogKind(_LearningKind):
     name = "memory_log"
-    editable = False
     derived = True
 
     def places(self, store: Store) -> Iterable[Place]:

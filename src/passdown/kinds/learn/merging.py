@@ -14,7 +14,6 @@ from passdown.formats.merging import (
     merge_documents,
     merge_json,
     merge_text,
-    one_sided,
     whole_file_conflict,
 )
 from passdown.formats.text import split_lines
@@ -36,8 +35,6 @@ def _later(*stamps: str) -> str:
 def merge_run(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    if clean := one_sided(base, ours, theirs):
-        return clean
     sides = [Run.read(side).data if side and side.data else {} for side in (base, ours, theirs)]
     events = set(merge_set(*map(list, sides)))
     if not all(sides[1:]) or ("rolled_back" in events and "applied" not in events):
@@ -70,8 +67,6 @@ class _Events(Merger):
 def merge_table(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    if clean := one_sided(base, ours, theirs):
-        return clean
     documents, scores = (base, ours, theirs), _Scores(layout_of(store).tables_in(ours.path))
     sides: list[Any] = [json_text.load(s.text, s.path) if s and s.data else {} for s in documents]
     return merge_json(base, ours, theirs, prefer, partial(scores.outcome, sides))
@@ -118,8 +113,6 @@ class _Scores(Merger):
 def merge_rules(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    if clean := one_sided(base, ours, theirs):
-        return clean
     sides = (base or Document(ours.path, b""), ours, theirs)
     was, mine, other = ((timestamp(side) or [""])[0] for side in sides)
     time = lone_change(was, mine, other, _later(mine, other))
@@ -170,8 +163,6 @@ def merge_log(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
     """Merge a log, preferring hand-written text, since a generated log can be made again."""
-    if clean := one_sided(base, ours, theirs):
-        return clean
     sides = sorted((side for side in (ours, theirs) if side.data), key=_age)
     by_hand = [side for side in sides if not logs.is_generated(side)]
     if len(by_hand) < 2:

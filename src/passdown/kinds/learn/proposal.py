@@ -12,7 +12,7 @@ from passdown.formats import json_text, limits, yaml_values
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, invalid
 from passdown.formats.schema import Location, packaged
-from passdown.formats.text import command_line, count, without_fence
+from passdown.formats.text import bare_key, command_line, count, without_fence
 from passdown.kinds.learn.kind import FACTS, MACRO_BIAS, RECIPE_MACROS, Layout
 from passdown.kinds.learn.replay import LearningState, delta_from_trials
 from passdown.kinds.learn.runs import Item, RunPart, filled, item_of, moves_nothing
@@ -119,10 +119,6 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text).casefold())
 
 
-def _plain(origin: str) -> str:
-    return "".join(words_of(origin))
-
-
 def _has(pattern: re.Pattern[str], text: str) -> bool:
     return any(map(pattern.fullmatch, words_of(text)))
 
@@ -138,7 +134,7 @@ def _names_recipe_macros(text: str) -> bool:
 
 
 def is_listed(layout: Layout, origin: str) -> bool:
-    return _plain(origin) in map(_plain, layout.noted_origins)
+    return bare_key(origin) in map(bare_key, layout.noted_origins)
 
 
 def is_only_noted(layout: Layout, entry: RunPart) -> bool:
@@ -250,10 +246,9 @@ def step_faults(state: LearningState, step: RunPart) -> Iterator[Fault]:
         hint = f"Write it as a number, with no quotes, on line {line} of {table.file}."
         yield "no-row", f"the score of {name} {id} is missing or not a number", hint
     elif old is None:
-        hint = did_you_mean(id, state.sheet(name).cells, 3)
-        hint += (
-            f"See `{command_line('passdown learn scores', name)}`; new rows go under `new_rows`."
-        )
+        alike = did_you_mean(id, state.sheet(name).cells, 3)
+        listing = command_line("passdown learn scores", name)
+        hint = f"{alike}See `{listing}`; new rows go under `new_rows`."
         yield "no-row", f"{name} has no score for {id!r}", hint
     elif message := range_fault(table, id, old):
         yield "out-of-range", message, f"Correct it in {table.file}."

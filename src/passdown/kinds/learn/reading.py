@@ -108,16 +108,13 @@ class Actions:
     next_offset: int | None
 
 
-def _decimal(value: int | Decimal | None) -> Decimal | None:
-    return None if value is None else Decimal(value)
-
-
 def adjustments(run: Run) -> list[Adjustment]:
     """Say what the run's latest event did, or for a queued run what it would do."""
     values, found = run.values(run.event) or run.values("proposed"), []
     for step in (step for step in run.steps if item_of(step) in values):
         value = values[item_of(step)]
-        old, delta, new = map(_decimal, (value["old"], step.get("delta"), value["new"]))
+        numbers = (value["old"], step.get("delta"), value["new"])
+        old, delta, new = (None if number is None else Decimal(number) for number in numbers)
         if run.event == "rolled_back" and delta is not None:
             delta = -delta
         evidence, stopped = step["evidence_count"], value.get("stopped", False)

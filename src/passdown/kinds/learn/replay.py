@@ -46,12 +46,8 @@ def delta_from_trials(
         return Decimal(0)
     unit = bounds[0] or bounds[1] / 5
     size = (abs(pull) / unit).to_integral_value(ROUND_HALF_UP) * unit if unit else unit
-    size = min(max(size, unit), bounds[1]).quantize(min(unit, bounds[1], key=_places))
-    return size * (1 if pull > 0 else -1)
-
-
-def _places(number: Decimal) -> int:
-    return int(number.as_tuple().exponent)
+    finest = min(unit, bounds[1], key=lambda step: int(step.as_tuple().exponent))
+    return min(max(size, unit), bounds[1]).quantize(finest) * (1 if pull > 0 else -1)
 
 
 class Move(NamedTuple):

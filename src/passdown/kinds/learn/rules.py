@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from passdown.formats import markdown
 from passdown.formats.comparison import comparison_key
 from passdown.formats.document import Document
 from passdown.formats.text import line_at, one_line
@@ -50,10 +49,6 @@ def bullets(document: Document) -> Iterator[tuple[int, Rule]]:
             under = under if found[1] else found[2].strip("*_ :")
 
 
-def _section(document: Document, title: str) -> markdown.Section | None:
-    return next((s for s in document.sections if _label(s.title) == _label(title)), None)
-
-
 def near_miss(document: Document, title: str) -> str:
     """Give a heading that the title is probably meant to be, but is not."""
     titles = {_label(section.title): section.title for section in document.sections}
@@ -80,7 +75,7 @@ def with_rule(document: Document, rule: Rule) -> Document:
     lines, sections = list(document.body_lines), document.sections
     bullet = f"- {rule.text}"
     added = [f"- {rule.under.rstrip(':')}:", f"  {bullet}"] if rule.under else [bullet]
-    if section := _section(document, rule.section):
+    if section := next((s for s in sections if _label(s.title) == _label(rule.section)), None):
         start = section.content
         stop = next((s.start for s in sections if s.start > section.start), len(lines))
         own = [(n, found) for n, found in bullets(document) if start <= n < stop]

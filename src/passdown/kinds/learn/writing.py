@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
@@ -31,11 +32,15 @@ def propose(state: LearningState, proposal: Proposal) -> Run:
     heading = filled(**{key: given.get(key) for key in ("subject", "overview", "source_files")})
     run = Run(f"{state.layout.runs}/{id}.json", {"format": FORMAT, "id": id, **heading})
     run.data["version"] = given.get("version", _next_version(state, run))
-    _take_timestamp(state, run, given.get("timestamp"))
+    if moment := times.parse_instant(stated := given.get("timestamp")):
+        run.data["timestamp"] = times.stamp(moment)
+    elif stated:
+        said = one_line(stated, 40)
+        state.notify(f"Warning: the timestamp {said} is no ISO 8601 time. The log has its own.")
     _read_manifest(state, run)
     run.data["steps"], noted = steps_of(state, proposal)
-    said = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
-    run.data |= filled(noted=noted, **{k: given.get(k) for k in _CARRIED}, human_feedback=said)
+    heard = [{"text": f} if isinstance(f, str) else f for f in given.get("human_feedback", [])]
+    run.data |= filled(noted=noted, **{k: given.get(k) for k in _CARRIED}, human_feedback=heard)
     for n, rule in enumerate(run.many("rules")):
         for fault in _rule_faults(state, run, rule):
             proposal.report(("rules", n), *fault)
@@ -48,14 +53,6 @@ def propose(state: LearningState, proposal: Proposal) -> Run:
     _save(state, run)
     state.change.notices += _warnings(state, run)
     return run
-
-
-def _take_timestamp(state: LearningState, run: Run, given: str | None) -> None:
-    if moment := times.parse_instant(given):
-        run.data["timestamp"] = times.stamp(moment)
-    elif given:
-        said = one_line(given, 40)
-        state.notify(f"Warning: the timestamp {said} is no ISO 8601 time. The log has its own.")
 
 
 def _is_missing(state: LearningState, source: str) -> bool:
@@ -315,8 +312,15 @@ def purge(change: Change, id: str, text: str) -> None:
             change.erased.append(run.path)
     by_id = {run.id: run for run in state.runs}
     for path in change.store.tree.walk(state.layout.logs):
-        if path.endswith(LOG_NAME):
-            _purge_log(state, path, by_id, mention)
+        if not (path.endswith(LOG_NAME) and (log := change.read(path))):
+            continue
+        own = by_id.get(str(log.readable_fields.get("run"))) if logs.is_generated(log) else None
+        if own and own.path in change.erased:
+            state.put(logs.generated(state, path, own))
+            change.erased.append(path)
+        elif not own and mention.search(salvage(log.data)):
+            state.put(log.with_text(mention.sub(journal.ERASED, log.text)))
+            change.erased.append(path)
     change.erased += _journalled(state, mention)
     left = [run.path for run in state.runs if mention.search(str(run.data))]
     if left := left + [problem.path for problem in state.broken]:
@@ -343,37 +347,11 @@ def _purged(value: Any, id: str, mention: re.Pattern[str]) -> Any:
     return mention.sub(journal.ERASED, value) if isinstance(value, str) else value
 
 
-def _purge_log(
-    state: LearningState, path: str, runs: dict[str, Run], mention: re.Pattern[str]
-) -> None:
-    log = state.change.read(path)
-    if log is None:
-        return
-    run = runs.get(str(log.readable_fields.get("run")))
-    if run and logs.is_generated(log):
-        if run.path not in state.change.erased:
-            return
-        state.put(logs.generated(state, path, run))
-    elif mention.search(salvage(log.data)):
-        state.put(log.with_text(mention.sub(journal.ERASED, log.text)))
-    else:
-        return
-    state.change.erased.append(path)
-
-
 def _journalled(state: LearningState, mention: re.Pattern[str]) -> Iterator[str]:
     """Yield the runs and logs whose earlier versions name the fact, as an undone run's do."""
-
-    def is_ours(path: str) -> bool:
-        return is_within(path, state.layout.runs) or path.endswith(LOG_NAME)
-
     for entry, file in journal.Journal(state.store.tree).history():
-        try:
-            edits = journal.load(file)[1] if any(map(is_ours, entry.paths)) else []
-        except journal.DamagedEntryError:
-            yield from filter(is_ours, entry.paths)
-            continue
-        for path, *versions in edits:
-            texts = (salvage(data or b"") for data in versions)
-            if is_ours(path) and any(map(mention.search, texts)):
-                yield path
+        ours = [p for p in entry.paths if is_within(p, state.layout.runs) or p.endswith(LOG_NAME)]
+        with suppress(journal.DamagedEntryError):  # every purge empties such an entry
+            for path, *versions in journal.load(file)[1] if ours else ():
+                if path in ours and any(mention.search(salvage(v or b"")) for v in versions):
+                    yield path

@@ -5,18 +5,19 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import IO, Annotated, Any, Unpack
 
+from passdown.formats import names, times
 from passdown.formats.limits import JSON_BYTES, check_timeout
-from passdown.formats.problems import ConflictError, UsageError
+from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line
-from passdown.kinds.measure import observations, reading, results, rows, writing
+from passdown.kinds.measure import observations, reading, receipts, results, rows, scaffold, writing
 from passdown.kinds.measure.ledger import Ledger, editing
+from passdown.kinds.measure.patch import Merge, Patch
 from passdown.kinds.measure.results import Applied, Due, Goals, History, Recorded, Slice
-from passdown.kinds.measure.rows import Row, present
+from passdown.kinds.measure.rows import ACTIONS, GOALS, PRIORITIES, present
 from passdown.kinds.measure.writing import one_of, required
 from passdown.store.change import WriteOptions, Written
 from passdown.store.operations.declare import Api, Arg, File, command, many, tool
 from passdown.store.operations.replies import compact_json
-from passdown.store.store import Store
 
 _ROWS = 10  # for a model, in one reply
 Subject = Annotated[str, "A query, URL or other thing."]
@@ -51,9 +52,9 @@ class Windows(Api):
         about = writing.subject_row(metric, subject, label)
         summary = f"Open a window on {rows.title(about)}"
         with editing(self._store(), summary, options) as (ledger, change):
-            start = writing.moment(starts, ledger.now) if starts else ledger.now
-            span = (start, writing.moment(ends, start))
-            id = writing.open_window(ledger, about, span, action or None, id)
+            start = times.parse_when(str(starts or ledger.now), ledger.now)
+            end = times.parse_when(str(ends), start)
+            id = writing.open_window(ledger, about, start, end, action or None, id)
         return change.written(id, ledger.path)
 
     @command('passdown measure window drop win:p95 --reason "It is gone."', says="Dropped")
@@ -97,10 +98,8 @@ class Measure(Api):
         **options: Unpack[WriteOptions],
     ) -> Written:
         """Start a Fig ledger for a site. Other projects need no init."""
-        from passdown.kinds.measure.scaffold import start
-
         with self._store().change(f"Start the ledger for {site}", options) as change:
-            ledger = start(change, site, country, language)
+            ledger = scaffold.start(change, site, country, language)
         return change.written(ledger.data["site"]["host"], ledger.path)
 
     @command(
@@ -146,15 +145,13 @@ class Measure(Api):
             hint = "Write it as --from report.json --pointer /totals/percent."
             raise UsageError("--from and --pointer go together", hint)
         if from_file is not None:
-            from passdown.kinds.measure import receipts
-
-            found, source = receipts.from_file(store, from_file, pointer or ""), source or "file"
+            receipt = receipts.from_file(store, from_file, pointer or "")
+            value, source = receipt["value"], source or "file"
         else:
-            found = {
-                "value": rows.UNAVAILABLE if value is None else observations.parse_value(value)
-            }
-        found |= present(source=source, tool=tool)
-        return _record(store, about, found, id, at, close, options)
+            value = rows.UNAVAILABLE if value is None else observations.parse_value(value)
+            receipt = None
+        new = writing.observed(value, at or store.now(), source=source, tool=tool, receipt=receipt)
+        return writing.record(store, about, new, id, close, options)
 
     @command(
         "passdown measure run p95_ms --subject /search --regex 'p95: ([0-9.]+)' -- ./bench.sh",
@@ -180,8 +177,6 @@ class Measure(Api):
 
         It runs without a shell, and in a dry run too.
         """
-        from passdown.kinds.measure import receipts
-
         check_timeout(timeout)
         about, command = writing.subject_row(metric, subject, label), many(command)
         required("the command, after --", command[0] if command else None)
@@ -190,9 +185,10 @@ class Measure(Api):
         with editing(self._store(), "", options) as (ledger, _):
             writing.check_source(ledger, source)
             writing.baseline_for(ledger, about, id)
-        found = receipts.from_command(self._store(), command, pointer, regex, timeout)
-        found |= present(source=source, tool=tool)
-        recorded = _record(self._store(), about, found, id, None, close, options)
+        receipt = receipts.from_command(self._store(), command, pointer, regex, timeout)
+        store, value = self._store(), receipt["value"]
+        new = writing.observed(value, store.now(), source=source, tool=tool, receipt=receipt)
+        recorded = writing.record(store, about, new, id, close, options)
         if recorded.dry_run:
             recorded.notices.append("The command did run, to give the value.")
         return recorded
@@ -222,11 +218,16 @@ class Measure(Api):
             raise UsageError("a goal needs one limit", "Give one of --max, --min and --drop.")
         summary = f"{'Drop' if drop else 'Set'} the goal for {rows.title(about)}"
         with editing(self._store(), summary, options) as (ledger, change):
-            if drop:
-                id = writing.drop_goal(ledger, about)
+            if not drop:
+                goal = writing.set_goal(ledger, about, limit)
+            elif goal := ledger.like(GOALS, about) or {}:
+                ledger.data[GOALS].remove(goal)
+                if not ledger.data[GOALS]:
+                    del ledger.data[GOALS]
             else:
-                id = writing.set_goal(ledger, about, limit)
-        return change.written(id, ledger.path)
+                hint = "`passdown measure check` lists the goals. A Lab or Field one needs --label."
+                raise NotFoundError(f"{rows.title(about)} has no goal", hint)
+        return change.written(goal["id"], ledger.path)
 
     @command("passdown measure check", text=results.goals)
     def check(self) -> Goals:
@@ -261,21 +262,28 @@ class Measure(Api):
         if id is None and summary:  # whoever reports a finding again means that it is open
             fields.setdefault("status", "open")
         with editing(self._store(), f"Set priority {id or summary}", options) as (ledger, change):
-            id = writing.set_priority(ledger, id, fields)
+            id = id or writing.priority_id(required("--summary", summary))
+            if summary and id not in ledger.by_id[PRIORITIES]:
+                required("--rank (P0, P1 or P2)", rank)
+                ledger.add(PRIORITIES, {"id": id, "rank": "", "status": "open"})
+            row = ledger.find(PRIORITIES, id, "To add one, give --rank and --summary.")
+            if row | fields != row:
+                ledger.touch(row, **fields)
         return change.written(id, ledger.path)
 
     @command(
         'passdown measure action --mode automatic --outcome quiet --summary "Nothing moved."',
         says="Logged",
     )
+    @tool("measure log", "status=outcome summary evidence urls", "how a run ended")
     def action(
         self,
         *,
-        mode: Annotated[str, "automatic or strategic."],
+        mode: Annotated[str | None, "automatic or strategic; by default the outcome's."] = None,
         outcome: Annotated[str, "shipped, measured, quiet or deferred; planned if strategic."],
-        summary: Annotated[str, "What the run did."],
+        summary: Annotated[str, Arg("What the run did.", obvious=True)],
         specialist: Annotated[str | None, "Who ran it."] = None,
-        urls: Annotated[Sequence[str], Arg("A page that it touched.", "--url")] = (),
+        urls: Annotated[Sequence[str], Arg("A page that it touched.", "--url", obvious=True)] = (),
         evidence: Annotated[Sequence[str], Arg("A baseline it rests on.", "--evidence ID")] = (),
         id: NewId = None,
         **options: Unpack[WriteOptions],
@@ -284,34 +292,29 @@ class Measure(Api):
 
         `quiet` is refused while a P0 is open or a window is due.
         """
-        store = self._store()
-        outcomes = [outcome for allowed in rows.OUTCOMES.values() for outcome in allowed]
+        store, modes = self._store(), {o: m for m, each in rows.OUTCOMES.items() for o in each}
+        outcome = one_of("run's outcome", outcome, list(modes))
         with editing(store, f"Log a run: {summary}", options) as (ledger, change):
-            fields = {
-                "mode": one_of("mode", mode, list(rows.OUTCOMES)),
+            id = id or f"act:{ledger.now.date()}-{outcome}-{names.random_suffix(4)}"
+            row: rows.Row = {
+                "id": writing.unused(ledger, ACTIONS, id),
+                "at": rows.stamp(ledger.now),
+                "mode": one_of("mode", mode or modes[outcome], list(rows.OUTCOMES)),
                 "specialist": specialist or (reading.OWNER if ledger.is_fig else store.author),
                 "summary": required("--summary", summary),
                 "urls": list(many(urls)),
-                "outcome": one_of("run's outcome", outcome, outcomes),
+                "outcome": outcome,
                 "evidence_refs": list(many(evidence)),
             }
-            id = writing.add_action(ledger, id, fields)
-        return change.written(id, ledger.path)
-
-    @tool("measure log", "status summary evidence urls", says="Logged")
-    def _log(
-        self,
-        status: Annotated[str, "shipped, measured, quiet, deferred or planned."],
-        summary: str,
-        evidence: Sequence[str] = (),
-        urls: Sequence[str] = (),
-        **options: Unpack[WriteOptions],
-    ) -> Written:
-        """how a run ended"""
-        mode = "strategic" if status == "planned" else "automatic"
-        return self.action(
-            mode=mode, outcome=status, summary=summary, urls=urls, evidence=evidence, **options
-        )
+            if fault := writing.action_fault(ledger, row):
+                raise InvalidError(*fault)
+            for name in many(evidence):
+                if not any(name in ledger.by_id[section] for section in rows.NOUNS):
+                    ledger.notify(f"The evidence {name} is no row of the ledger.")
+            # Rows dated ahead of our clock must not push out the one that we acknowledge.
+            others = rows.newest_actions(ledger.data[ACTIONS])[: rows.KEPT_ACTIONS - 1]
+            ledger.data[ACTIONS] = rows.newest_actions([row, *others])
+        return change.written(row["id"], ledger.path)
 
     @command("passdown measure apply audit.json", text=results.applied)
     def _apply(
@@ -335,8 +338,6 @@ class Measure(Api):
         **options: Unpack[WriteOptions],
     ) -> Applied:
         """Merge a partial ledger, given as an object or as JSON text that errors call `name`."""
-        from passdown.kinds.measure.patch import Merge, Patch
-
         given = Patch(patch, name)
         with editing(self._store(), f"Apply {name}", options) as (ledger, change):
             report = Merge(ledger, given).run()
@@ -389,20 +390,3 @@ class Measure(Api):
     ) -> History:
         """Print each observation over time, with its source and receipt."""
         return reading.history(Ledger(self._store()), name, subject, last, limit, offset)
-
-
-def _record(
-    store: Store,
-    about: Row,
-    found: Row,
-    id: str | None,
-    at: When | None,
-    close: bool,
-    options: WriteOptions,
-) -> Recorded:
-    with editing(store, f"Record {rows.title(about)}", options) as (ledger, change):
-        when = writing.observed_time(at, ledger.now)
-        head = {"value": found["value"], "observed_at": when}
-        new = head | rows.without(found, "receipt") | found
-        id, fields = writing.record(ledger, about, new, id or None, close)
-    return Recorded(**change.outcome(id, ledger.path), **fields)

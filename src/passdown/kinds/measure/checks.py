@@ -129,7 +129,10 @@ def check(document: Document, store: Store) -> Iterator[Problem]:
         message = "the required field `site` is missing"
         yield ledger.error((), "missing-field", message, kind.NEEDS_SITE)
     yield from _baselines(ledger, kind.allowed_sources(store))
-    yield from _goals(ledger)
+    for at, row in ledger.sound_rows[GOALS]:
+        if (other := ledger.sound.like(GOALS, row)) and other is not row:
+            message = f"{rows.title(row)} has two goals, {other['id']} and {row['id']}"
+            yield ledger.error(at, "second-goal", message, "Keep one of the two.")
     yield from _actions(ledger)
     yield from _windows(ledger)
     yield from (ledger.error(*fault) for fault in vitals.faults(ledger.sound.data["vitals"]))
@@ -168,13 +171,6 @@ def _baselines(ledger: Parsed, sources: Collection[str]) -> Iterator[Problem]:
         if (other := first.setdefault(rows.series_key(row), row["id"])) != row["id"]:
             message = f"{row['id']} measures the same metric and subject as {other}"
             yield ledger.warning(at, "split-baseline", message, f"Rechecks go to {other}.")
-
-
-def _goals(ledger: Parsed) -> Iterator[Problem]:
-    for at, row in ledger.sound_rows[GOALS]:
-        if (other := ledger.sound.like(GOALS, row)) and other is not row:
-            message = f"{rows.title(row)} has two goals, {other['id']} and {row['id']}"
-            yield ledger.error(at, "second-goal", message, "Keep one of the two.")
 
 
 def _actions(ledger: Parsed) -> Iterator[Problem]:
@@ -245,9 +241,8 @@ def _removals(old: Rows, new: Parsed) -> Iterator[Problem]:
         report = new.warning if section == ACTIONS else new.error
         for id, row in old.by_id[section].items():
             if id not in kept and (section != rows.PRIORITIES or rows.is_open(row)):
-                yield report(
-                    (section,), f"{noun}-removed", f"the {noun} {id} was removed", _RESTORE
-                )
+                message = f"the {noun} {id} was removed"
+                yield report((section,), f"{noun}-removed", message, _RESTORE)
 
 
 def _baseline_change(
@@ -317,9 +312,8 @@ def _weaker_goals(old: Rows, new: Parsed) -> Iterator[Problem]:
         if not row:
             yield new.warning(at, "goal-dropped", f"{what} was dropped")
         elif not observations.allows(was, row.get(observations.bound_of(was))):
-            yield new.warning(
-                at, "goal-loosened", f"{what} became {observations.goal_wording(row)}"
-            )
+            message = f"{what} became {observations.goal_wording(row)}"
+            yield new.warning(at, "goal-loosened", message)
 
 
 def _wrongly_quiet(old: Rows, new: Parsed) -> Iterator[Problem]:

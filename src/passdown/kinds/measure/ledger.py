@@ -155,7 +155,7 @@ def refuse(problems: Sequence[Problem]) -> None:
 
 
 class Ledger(Rows):
-    """The ledger in use, whose shape has been checked. Whoever changes `data` calls `touch`."""
+    """The ledger in use, whose shape has been checked. `save` writes what changed in `data`."""
 
     def __init__(self, store: Store, change: Change | None = None) -> None:
         self.path = kind.ledger_path(store)
@@ -164,7 +164,6 @@ class Ledger(Rows):
         self.notify = (change.notices if change else []).append
         self.now = store.now()
         self.sources = kind.allowed_sources(store)
-        self.changed = False
         super().__init__(sound_data(self.document))
 
     def find(self, section: str, id: str, hint: str) -> Row:
@@ -178,14 +177,11 @@ class Ledger(Rows):
             self._by_topic[section].setdefault(rows.topic(row), []).append(row)
         self.by_id[section][row["id"]] = row
         self.data.setdefault(section, []).append(row)
-        self.changed = True
         return row
 
-    def touch(self, row: Row | None = None, **fields: Any) -> None:
-        """Note a change, and set these fields on the row that it is to."""
-        self.changed = True
-        if row is not None:
-            row.update(fields, updated_at=fields.get("updated_at", rows.stamp(self.now)))
+    def touch(self, row: Row, **fields: Any) -> None:
+        """Set these fields on a row, and date it."""
+        row.update(fields, updated_at=fields.get("updated_at", rows.stamp(self.now)))
 
     def observe(self, baseline: Row, every: Sequence[Row]) -> list[str]:
         """Give a baseline these observations, and list the unsourced values that had to go."""
@@ -212,7 +208,7 @@ class Ledger(Rows):
         return closed
 
     def save(self, change: Change) -> None:
-        if not self.changed:
+        if self.data == self.saved.data:
             return
         self.data["updated_at"] = rows.stamp(self.now)
         for window in self.data[WINDOWS]:  # other programs read the file, and not the clock

@@ -6,7 +6,7 @@ from typing import Any
 
 from passdown.formats.document import Document
 from passdown.formats.merge_values import ABSENT, Merger, Path, canonical, is_same, merge_set
-from passdown.formats.merging import Merged, Side, merge_json, one_sided
+from passdown.formats.merging import Merged, Side, merge_json
 from passdown.formats.problems import InvalidError
 from passdown.kinds.measure import kind, observations, rows, vitals
 from passdown.kinds.measure.ledger import sound_data
@@ -19,8 +19,6 @@ _TIMES = ("updated_at", "observed_at", "rechecked_at", vitals.UNDATED_AT)
 def merge(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
-    if lone := one_sided(base, ours, theirs):
-        return lone
     old: Row = {}
     with suppress(InvalidError):  # with no common origin, nothing counts as removed
         old = sound_data(base) if base else {}

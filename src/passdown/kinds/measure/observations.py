@@ -94,13 +94,6 @@ def parse_value(value: Value) -> Value:
     return int(text) if text.lstrip("+-").isdigit() else Decimal(text)
 
 
-def difference(start: Any, latest: Any) -> Any:
-    """`latest` less `start` in decimal arithmetic, or None unless both are numbers."""
-    if is_number(plain(start)) and is_number(plain(latest)):
-        return plain(latest - start)
-    return None
-
-
 def plain(value: Any) -> Any:
     """Give the value with floats for its decimals. One that no float holds becomes text."""
     return json_text.mapped(value, _as_float)
@@ -126,15 +119,15 @@ def has_value(observation: Row) -> bool:
     return not is_gap(observation.get("value"))
 
 
-def is_invented(observation: Row) -> bool:
-    """Tell whether it is a value that lacks a source or a time."""
-    backed = (observation.get("source") or "").strip() and observation.get("observed_at")
-    return not backed and has_value(observation)
-
-
 def is_sound(observation: Row) -> bool:
     """Tell whether it is a value with a source and a time."""
-    return has_value(observation) and not is_invented(observation)
+    backed = (observation.get("source") or "").strip() and observation.get("observed_at")
+    return bool(backed) and has_value(observation)
+
+
+def is_invented(observation: Row) -> bool:
+    """Tell whether it is a value that lacks a source or a time."""
+    return has_value(observation) and not is_sound(observation)
 
 
 def has_receipt(observation: Row) -> bool:
@@ -213,16 +206,6 @@ def by_topic(listed: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
     for row in listed:
         grouped.setdefault(topic(row), []).append(row)
     return grouped
-
-
-def start_and_latest(baseline: Row, window: Row | None = None) -> tuple[Row | None, Row | None]:
-    """Give the value when the window opened, or else the first one; and the newest value."""
-    values = list(filter(is_sound, of(baseline)))
-    if not values:
-        return None, None
-    opened = time_of(window or {}, "starts_at")
-    earlier = [one for one in values if observed_at(one) <= opened]
-    return earlier[-1] if earlier else values[0], values[-1]
 
 
 def bound_of(goal: Row) -> str:

@@ -35,13 +35,8 @@ _BLANK: tuple[Any, ...] = (None, "", [], {})
 _TIMES = ("at", "observed_at", "updated_at", "starts_at", "ends_at", "rechecked_at")
 _NO_GOALS = "only `passdown measure goal` sets a goal"
 _CLOSING = ("status", "rechecked_at", "drop_reason")
-
-
-def _relaxed(definition: Any) -> Any:
-    """Give a schema with nothing required."""
-    if not isinstance(definition, dict):
-        return definition
-    return {key: _relaxed(item) for key, item in without(definition, "required").items()}
+# The ledger's schema, with nothing required.
+_PARTIAL = json.loads(json.dumps(SCHEMA.definition), object_hook=lambda o: without(o, "required"))
 
 
 def _tidy(value: Any) -> None:
@@ -74,7 +69,7 @@ class Patch(Source):
         _tidy(self.data)
         typos = SCHEMA.misspellings(self.data)  # which would make the patch miss unseen
         refuse([self.error(at, "misspelled-field", *said) for at, *said in typos if len(at) > 1])
-        refuse(list(self.find_faults(Schema(_relaxed(SCHEMA.definition), name))))
+        refuse(list(self.find_faults(Schema(_PARTIAL, name))))
 
 
 class _Offer(NamedTuple):
@@ -118,7 +113,7 @@ class Merge:
         observed = [ledger.by_id[BASELINES][id] for id in self.observed]
         for row in observed:
             self.report["closed"] += ledger.close_rechecked(row, self.observed[row["id"]])
-        self._each(PRIORITIES, self._priority)
+        self._each(PRIORITIES, lambda offer: self._upsert(offer, offer.given))
         self._each(ACTIONS, self._action)
         writing.warn_of_misses(ledger, (reading.goal_of(ledger, row) for row in observed))
         return self.report
@@ -136,7 +131,7 @@ class Merge:
         if stored | unread != stored:
             self.discard("site", "", "only `passdown measure init` sets the site")
 
-    def _each(self, section: str, merge: Callable[[_Offer], None]) -> None:
+    def _each(self, section: str, merge: Callable[[_Offer], object]) -> None:
         """Match each row of a section with the ledger's, and hand the two to `merge`."""
         known, seen, offered = self.ledger.by_id[section], set(), self.patch.rows(section)
         if section == ACTIONS:  # newest first, so that none is added and then trimmed
@@ -235,9 +230,6 @@ class Merge:
         self.ledger.touch(row, updated_at=rows.stamp(when if is_newer else self.ledger.now))
         return row
 
-    def _priority(self, offer: _Offer) -> None:
-        self._upsert(offer, offer.given)
-
     def _window(self, offer: _Offer) -> None:
         _, id, given, stored, at = offer
         if stored.get("status") == "closed":
@@ -272,7 +264,6 @@ class Merge:
             self._leave_out(offer, f"it is older than the newest {len(newest)}")
         else:
             ledger.data[ACTIONS] = newest
-            ledger.touch()
             self.note(offer.id, is_new=True)
 
 
@@ -306,9 +297,7 @@ class _Vitals:
         """Merge one key into its holder. `beside` is the part of the patch that has the key."""
         key, stored = path[-1], holder.get(path[-1])
         if given in (None, [], {}):
-            if key not in holder:
-                holder[key] = given
-                self.ledger.touch()
+            holder.setdefault(key, given)
         elif path == ("gsc",):
             self._search_console(stored or {}, given)
         elif isinstance(given, dict) and len(path) == 1 and isinstance(stored, dict | None):
@@ -345,7 +334,6 @@ class _Vitals:
         else:
             when = self.ledger.now if when == NEVER else when
             self.newest = max(self.newest, when)
-            self.ledger.touch()
             self.merge.note(".".join(["vitals", *path]) + (key and f": {key}"), not stored_at)
             return when
         return None

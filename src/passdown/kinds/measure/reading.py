@@ -8,6 +8,7 @@ from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.kinds.measure import observations, rows
 from passdown.kinds.measure.ledger import Ledger, Rows
+from passdown.kinds.measure.observations import is_number, is_sound, observed_at, plain
 from passdown.kinds.measure.results import (
     Due,
     Goal,
@@ -48,27 +49,28 @@ class _Pager:
 
 def observation(row: Row) -> Observation:
     return Observation(
-        value=observations.plain(row["value"]) if observations.has_value(row) else None,
+        value=plain(row["value"]) if observations.has_value(row) else None,
         observed_at=rows.stamp(time_of(row, "observed_at")) if row.get("observed_at") else None,
         source=row.get("source"),
         tool=row.get("tool"),
         evidence=observations.evidence(row),
-        receipt=observations.plain(row["receipt"]) if observations.has_receipt(row) else None,
+        receipt=plain(row["receipt"]) if observations.has_receipt(row) else None,
     )
 
 
 def comparison(baseline: Row, window: Row | None = None) -> Row:
     """Give a result's `start`, `latest` and `delta`. A closed window sees no later value."""
+    every, opened = observations.of(baseline), time_of(window or {}, "starts_at")
     if window and window["status"] == "closed":
         ended = time_of(window, "rechecked_at", "updated_at")
-        every = observations.of(baseline)
-        within = [one for one in every if observations.observed_at(one) <= ended]
-        baseline = {"history": within} if within else baseline
-    start, latest = observations.start_and_latest(baseline, window)
-    if start is None or latest is None:
+        every = [one for one in every if observed_at(one) <= ended] or every
+    if not (values := list(filter(is_sound, every))):
         return {"start": None, "latest": None, "delta": None}
-    delta = None if start is latest else observations.difference(start["value"], latest["value"])
-    return {"start": observation(start), "latest": observation(latest), "delta": delta}
+    start = next((one for one in reversed(values) if observed_at(one) <= opened), values[0])
+    first, last = start["value"], values[-1]["value"]
+    has_delta = start is not values[-1] and all(map(is_number, plain([first, last])))
+    delta = plain(last - first) if has_delta else None
+    return {"start": observation(start), "latest": observation(values[-1]), "delta": delta}
 
 
 def window(ledger: Ledger, row: Row) -> Window:
@@ -89,8 +91,8 @@ def window(ledger: Ledger, row: Row) -> Window:
 def judged(ledger: Rows, goals: Iterable[Row]) -> Iterator[Goal]:
     """Judge each goal. One without a label holds for each label that has no goal of its own."""
     for goal in goals:
-        ordered = sorted(ledger.about(BASELINES, goal), key=observations.observed_at)
-        ordered.sort(key=observations.is_sound)
+        ordered = sorted(ledger.about(BASELINES, goal), key=observed_at)
+        ordered.sort(key=is_sound)
         newest = {rows.label_of(row): row for row in ordered}  # where two ids share one series
         claimed = set(map(rows.label_of, ledger.about(GOALS, goal)))
         label = rows.label_of(goal)
@@ -100,14 +102,15 @@ def judged(ledger: Rows, goals: Iterable[Row]) -> Iterator[Goal]:
 
 
 def _verdict(goal: Row, baseline: Row) -> Goal:
-    about, latest = baseline or goal, observations.start_and_latest(baseline)[1]
+    about, every = baseline or goal, observations.of(baseline)
+    latest = next(filter(is_sound, reversed(every)), None)
     wanted, bound = f"its goal of {observations.goal_wording(goal)}", observations.bound_of(goal)
     status, said = "unmeasured", f"has no value yet for {wanted}"
     if latest:
         value, day = observations.shown(latest["value"]), rows.minute(latest["observed_at"])[:10]
-        value = value if observations.is_number(latest["value"]) else f"`{value}`, not a number"
+        value = value if is_number(latest["value"]) else f"`{value}`, not a number"
         # A gap, or a value with no source, may have come after the latest value.
-        is_current = all(map(observations.is_sound, (baseline, observations.of(baseline)[-1])))
+        is_current = all(map(is_sound, (baseline, every[-1])))
         if not observations.allows(goal, latest["value"]):
             since = "" if is_current else "; a later reading was unavailable"
             status, said = "missed", f"misses {wanted}: it is {value} ({day}{since})"
@@ -119,7 +122,7 @@ def _verdict(goal: Row, baseline: Row) -> Goal:
         goal["id"],
         *rows.series_key(about),
         bound=bound,
-        limit=observations.plain(goal[bound]),
+        limit=plain(goal[bound]),
         status=status,
         latest=observation(latest) if latest else None,
         summary=f"{rows.title(about)} {said}",
@@ -185,7 +188,7 @@ def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
         earlier=len(every) - len(kept),
         windows=[window(ledger, one) for one in (windows[-last:] if last else windows)],
         actions=[
-            observations.plain(action)
+            plain(action)
             for action in ledger.data[ACTIONS]
             if action["id"] in causes or row["id"] in (action.get("evidence_refs") or ())
         ],
@@ -194,16 +197,14 @@ def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
     )
 
 
-def _bare(row: Any) -> Any:
-    return observations.plain(rows.without(row, "history") if isinstance(row, dict) else row)
-
-
 def _paged(value: Any, name: str, pager: _Pager) -> Any:
+    """Cut each list in the value to its page, and leave out the histories."""
     if isinstance(value, list):
-        return [_bare(row) for row in pager(name, value)]
+        shown = pager(name, value)
+        return plain([rows.without(r, "history") if isinstance(r, dict) else r for r in shown])
     if isinstance(value, dict):
         return {k: _paged(v, f"{name}.{k}", pager) for k, v in value.items() if k != "history"}
-    return observations.plain(value)
+    return plain(value)
 
 
 def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Slice:
@@ -219,7 +220,7 @@ def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Sli
         WINDOWS: sorted(windows, key=lambda r: (r["status"] == "closed", time_of(r, "ends_at"))),
         ACTIONS: data[ACTIONS] if specialist in (None, OWNER) else [],
     }
-    site = observations.plain(data.get("site"))
+    site = plain(data.get("site"))
     return Slice(
         path=ledger.path,
         site=site,

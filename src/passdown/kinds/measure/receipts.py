@@ -69,7 +69,7 @@ def _at_pointer(text: str, pointer: str, name: str) -> tuple[Value, str]:
 
 
 def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: str) -> Row:
-    """Give the value at a JSON pointer, with its receipt. A path must lie in the repository."""
+    """Give the receipt for the value at a JSON pointer. A path must lie in the repository."""
     check_selector(pointer)
     if isinstance(file, str | os.PathLike):
         name = store.typed_path(os.fspath(file))
@@ -87,23 +87,7 @@ def from_file(store: Store, file: str | os.PathLike[str] | IO[bytes], pointer: s
     if private and isinstance(value, str):
         raise InvalidError(f"git ignores {name}, so only a number is taken from it", IF_MISSING)
     receipt = {"file": name, "pointer": pointer, **_code_state(store), "sha256": digest(data)}
-    return {"value": value, "receipt": receipt | {"excerpt": excerpt, "value": value}}
-
-
-def _execute(command: Sequence[str], folder: str, timeout: float | None) -> tuple[bytes, bytes]:
-    """Run a command that must succeed, and return its standard output and error."""
-    try:
-        status, output, errors = commands.run(command, folder, timeout)
-    except commands.NotStartedError as why:
-        hint = "Give the program and each argument apart. For a pipeline, use sh -c '...'."
-        raise NotFoundError(f"{command[0]} cannot be run: {why}", hint) from None
-    except commands.StoppedError as fault:
-        raise _unrecorded(f"{command[0]} {fault}", fault.hint) from None
-    if status:
-        last = _text(errors.strip() or output).strip().rpartition("\n")[2]
-        said = f": {_excerpt(last[-4000:])}" if last else ""
-        raise _unrecorded(f"{command[0]} exited with {status}{said}")
-    return output, errors
+    return receipt | {"excerpt": excerpt, "value": value}
 
 
 def _text(output: bytes) -> str:
@@ -135,9 +119,8 @@ def _matching(text: str, regex: str) -> tuple[Value, str] | None:
         raise _unrecorded(message, "Match the whole number, or the text on both sides of it.")
     start, end = text.rfind("\n", 0, first.start()) + 1, text.find("\n", first.end(group))
     line = text[start : None if end < 0 else end]
-    return observations.parse_value(first[group]), _excerpt(
-        line if len(line) <= _EXCERPT else first[0]
-    )
+    quoted = line if len(line) <= _EXCERPT else first[0]
+    return observations.parse_value(first[group]), _excerpt(quoted)
 
 
 def from_command(
@@ -149,7 +132,11 @@ def from_command(
 ) -> Row:
     state, start = _code_state(store), store.context.start
     folder = start if os.path.isdir(start) else os.path.dirname(start)
-    output, errors = _execute(command, folder, timeout)
+    status, output, errors = commands.run(command, folder, timeout)
+    if status:
+        last = _text(errors.strip() or output).strip().rpartition("\n")[2]
+        said = f": {_excerpt(last[-4000:])}" if last else ""
+        raise _unrecorded(f"{command[0]} exited with {status}{said}")
     if pointer is not None:
         value, excerpt = _at_pointer(_text(output), pointer, "the output")
     elif regex is not None:
@@ -167,4 +154,4 @@ def from_command(
             raise _unrecorded(message, "Pick the value with --regex or --pointer.")
     how = present(folder=store.tree.resolve(folder), pointer=pointer, regex=regex)
     receipt = {"command": list(command), **how, **state, "sha256": digest(output)}
-    return {"value": value, "receipt": receipt | {"excerpt": excerpt, "value": value}}
+    return receipt | {"excerpt": excerpt, "value": value}

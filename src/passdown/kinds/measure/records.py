@@ -42,17 +42,18 @@ def records(document: Document, store: Store) -> list[Record]:
         )
         if live or noun == "action":
             record.keys["ledger"] = [row["rank"] if noun == "priority" else noun]
+            record.data["lines"] = [_primed(noun, record)]
         # The index has no exact numbers to judge a goal by, so it keeps the verdict.
         goals = reading.judged(ledger.sound, [row]) if noun == "goal" else ()
         if missed := [one_line(goal.summary, 300) for goal in goals if goal.status == "missed"]:
             record.status, record.keys["ledger"] = "missed", ["missed"]
-            record.data["missed"] = missed
+            record.data["lines"] = missed
         found.append(record)
     if not found:
         refuse(ledger.faults)
     elif ledger.faults:
         found[0].keys.setdefault("ledger", []).append("damaged")
-        found[0].data["trouble"] = str(min(ledger.faults))
+        found[0].data["trouble"] = f"The ledger is damaged: {min(ledger.faults)}"
     return found
 
 
@@ -92,6 +93,16 @@ def _describe(at: Location, row: Row) -> tuple[str, str]:
     if at[0] == "vitals":
         return "Search Console" if at[1] == "gsc" else vitals.key_of(row), ""
     return f"{row['rank']} {row['summary']}", row["status"]
+
+
+def _primed(noun: str, record: Record) -> str:
+    """Word what `prime` says of an action, a running window or an open priority."""
+    row, id = record.fields, one_line(record.id, 100)
+    if noun == "action":
+        return f"{record.date[:10]} {row['mode']}, {record.status}: {record.title}"
+    if noun == "window":
+        return f"{one_line(rows.title(row), 200)}: due {rows.minute(row['ends_at'])} UTC ({id})"
+    return f"{record.title} ({id})"
 
 
 def _text(row: Row) -> str:

@@ -4,14 +4,19 @@ import re
 from urllib.parse import urlsplit
 
 from passdown.formats.problems import ConflictError, UsageError
-from passdown.kinds.measure import kind, vitals
+from passdown.kinds.measure import kind
 from passdown.kinds.measure.ledger import Ledger
-from passdown.kinds.measure.rows import Row, present
+from passdown.kinds.measure.rows import UNAVAILABLE, Row, present
 from passdown.store.change import Change
 from passdown.worktree import settings
 
 preset = "fig"
 _DEFAULT_MARKET = {"country": "US", "language": "en"}
+_NO_VITALS = {
+    "fig": {"queries": [], "ai_visibility": []},
+    "gsc": {"status": UNAVAILABLE},
+    "inspection": {"pages": []},
+}
 
 
 def init(change: Change, chosen: str | None) -> list[str]:
@@ -61,8 +66,7 @@ def start(change: Change, site: str, country: str | None, language: str | None) 
     if not kind.configured(store) and path not in kind.FIG_PATHS:
         ledger.path = kind.FIG_PATHS[0]
     head = {"version": 0, "updated_at": "", "site": address | {"market": _DEFAULT_MARKET | market}}
-    ledger.data = head | ledger.data | {"vitals": vitals.empty() | ledger.data["vitals"]}
-    ledger.touch()
+    ledger.data = head | ledger.data | {"vitals": _NO_VITALS | ledger.data["vitals"]}
     ledger.save(change)
     if ledger.path != path and change.read(path):
         change.delete(path)

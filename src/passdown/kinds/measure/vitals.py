@@ -20,14 +20,6 @@ _NOT_MEASURED = (*_NAMING_KEYS, *STAMPS, "id", "tool", "source", "label", "histo
 _FILLERS = {"ms", "s", "p", "kb", "pct", "score", "count", "rate", "get", "page", "lab", "field"}
 
 
-def empty() -> Row:
-    return {
-        "fig": {"queries": [], "ai_visibility": []},
-        "gsc": {"status": UNAVAILABLE},
-        "inspection": {"pages": []},
-    }
-
-
 def are_rows(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
@@ -110,9 +102,8 @@ def faults(vitals: Row) -> Iterator[tuple[Location, str, str, str]]:
         yield ("vitals", "gsc", key), "gsc-unavailable", message, hint
     for at, value in _within(vitals, ("vitals",)):
         if (home := _home_of(at, value)) and home != at[1]:
-            message = (
-                f"`{at[-1]}` in `{'.'.join(map(str, at[:-1][:2]))}` is data of `vitals.{home}`"
-            )
+            holder = ".".join(map(str, at[:-1][:2]))
+            message = f"`{at[-1]}` in `{holder}` is data of `vitals.{home}`"
             yield at, "mixed-vitals", message, f"Move it to `vitals.{home}`."
 
 

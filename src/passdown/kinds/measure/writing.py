@@ -1,16 +1,20 @@
-"""Record a value, open or drop a window, set a priority, and log an action."""
+"""Record a value, set a goal and open a window, by the rules that every write shares."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from passdown.formats import names, times
-from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
+from passdown.formats.problems import ConflictError, InvalidError, UsageError
 from passdown.formats.text import at_most, one_line
 from passdown.kinds.measure import checks, kind, observations, reading, rows
-from passdown.kinds.measure.ledger import Ledger
-from passdown.kinds.measure.results import Goal
-from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, present
+from passdown.kinds.measure.ledger import Ledger, editing
+from passdown.kinds.measure.observations import identity
+from passdown.kinds.measure.results import Goal, Recorded
+from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, WINDOWS, Row, present
+from passdown.store.change import WriteOptions
+from passdown.store.store import Store
 
 _SAY_WHICH = "Add --label lab for a test run, or --label field for real users' data."
 
@@ -28,15 +32,12 @@ def required(what: str, text: str | None) -> str:
     return text.strip()
 
 
-def moment(when: str | datetime, now: datetime) -> datetime:
-    return times.parse_when(when.isoformat() if isinstance(when, datetime) else when, now)
-
-
-def observed_time(at: str | datetime | None, now: datetime) -> str:
-    if (when := times.parse_instant(at) if at else now) is None:
+def observed(value: Any, at: str | datetime, **origin: Any) -> Row:
+    """Make an observation, with as much of its source, tool and receipt as is given."""
+    if (when := times.parse_instant(at)) is None:
         hint = "Write it as 2026-05-17T09:30:00Z, or as a date."
         raise UsageError(f"--at {at} is not a date or a time", hint)
-    return rows.stamp(when)
+    return {"value": value, "observed_at": rows.stamp(when)} | present(**origin)
 
 
 def subject_row(metric: str, subject: str, label: str | None) -> Row:
@@ -70,44 +71,43 @@ def check_source(ledger: Ledger, source: str | None) -> None:
         raise InvalidError(f"{message}; nothing was written", hint)
 
 
-def record(ledger: Ledger, about: Row, new: Row, id: str | None, close: bool) -> tuple[str, Row]:
-    """Add one observation. Returns the baseline's id, and the fields of a Recorded."""
-    measured = observations.has_value(new)
-    if measured or "source" in new:
-        check_source(ledger, new.get("source"))
-    if doubt := checks.doubt_about_value(ledger, ledger.sources, about["metric"], new, ledger.now):
-        raise InvalidError(doubt.message, doubt.hint)
-    if close and not measured:
+def record(
+    store: Store, about: Row, new: Row, id: str | None, close: bool, options: WriteOptions
+) -> Recorded:
+    """Add an observation to its baseline, and close the windows that it rechecks."""
+    if close and not observations.has_value(new):
         hint = "To give up on it, run `passdown measure window drop ID --reason TEXT`."
         raise InvalidError("an unavailable recheck cannot close a window", hint)
-    about = about | present(label=rows.label_of(about | new))
-    baseline = baseline_for(ledger, about, id)
-    earlier = observations.of(baseline or {})
-    if baseline is None:
-        id = id or observations.new_id(about, ledger.by_id[BASELINES])
-        baseline = ledger.add(BASELINES, {"id": id, "metric": about["metric"]} | new | about)
-    kept = []
-    for one in earlier:
-        if observations.identity(one) == observations.identity(new):
-            new = one | new
-        else:
-            kept.append(one)
-    if sorted([*kept, new], key=observations.observed_at) != earlier:
-        for lost in ledger.observe(baseline, [*kept, new]):
-            ledger.notify(f"Discarded {lost}, which had no source or time.")
-    running = [row for row in ledger.windows_on(baseline) if row["status"] != "closed"]
-    if not ledger.close_rechecked(baseline, [new], early=close) and close:
-        ledger.notify(f"No window on {rows.title(about)} was running, so none was closed.")
-    if measured and isinstance(new["value"], str):
-        ledger.notify("The value is text, not a number, so no change can be computed from it.")
-    warn_of_misses(ledger, [goal := reading.goal_of(ledger, baseline)])
-    return baseline["id"], {
-        "goal": goal,
-        "observation": reading.observation(new),
-        "label": rows.label_of(baseline),
-        "windows": [reading.window(ledger, row) for row in running],
+    about, metric = about | present(label=rows.label_of(about | new)), about["metric"]
+    with editing(store, f"Record {rows.title(about)}", options) as (ledger, change):
+        if observations.has_value(new) or "source" in new:
+            check_source(ledger, new.get("source"))
+        if doubt := checks.doubt_about_value(ledger, ledger.sources, metric, new, ledger.now):
+            raise InvalidError(doubt.message, doubt.hint)
+        baseline = baseline_for(ledger, about, id or None)
+        earlier = observations.of(baseline or {})
+        if baseline is None:
+            id = id or observations.new_id(about, ledger.by_id[BASELINES])
+            baseline = ledger.add(BASELINES, {"id": id, "metric": metric} | new | about)
+        new = next((one for one in earlier if identity(one) == identity(new)), {}) | new
+        if new not in earlier:
+            others = [one for one in earlier if identity(one) != identity(new)]
+            for lost in ledger.observe(baseline, [*others, new]):
+                ledger.notify(f"Discarded {lost}, which had no source or time.")
+        running = [row for row in ledger.windows_on(baseline) if row["status"] != "closed"]
+        if not ledger.close_rechecked(baseline, [new], early=close) and close:
+            ledger.notify(f"No window on {rows.title(about)} was running, so none was closed.")
+        if observations.has_value(new) and isinstance(new["value"], str):
+            ledger.notify("The value is text, not a number, so no change can be computed from it.")
+        warn_of_misses(ledger, [goal := reading.goal_of(ledger, baseline)])
+    return Recorded(
+        **change.outcome(baseline["id"], ledger.path),
         **reading.comparison(baseline, running[0] if running else None),
-    }
+        goal=goal,
+        observation=reading.observation(new),
+        label=rows.label_of(baseline),
+        windows=[reading.window(ledger, row) for row in running],
+    )
 
 
 def goal_limit(bound: str, typed: observations.Value) -> observations.Value:
@@ -124,7 +124,7 @@ def warn_of_misses(ledger: Ledger, goals: Iterable[Goal | None]) -> None:
         ledger.notify(line)
 
 
-def set_goal(ledger: Ledger, about: Row, limit: Row) -> str:
+def set_goal(ledger: Ledger, about: Row, limit: Row) -> Row:
     """Give a metric and subject this limit, in place of any that it had."""
     baseline_for(ledger, about, None)  # a goal needs a label wherever a value does
     if (goal := ledger.like(GOALS, about)) is None:
@@ -140,21 +140,10 @@ def set_goal(ledger: Ledger, about: Row, limit: Row) -> str:
     if all(verdict.status == "unmeasured" for verdict in verdicts):
         ledger.notify(f"{rows.title(about)} has no current value. Run `passdown measure record`.")
     warn_of_misses(ledger, verdicts)
-    return str(goal["id"])
+    return goal
 
 
-def drop_goal(ledger: Ledger, about: Row) -> str:
-    if not (goal := ledger.like(GOALS, about)):
-        hint = "`passdown measure check` lists the goals. One for Lab or Field needs its --label."
-        raise NotFoundError(f"{rows.title(about)} has no goal", hint)
-    ledger.data[GOALS].remove(goal)
-    if not ledger.data[GOALS]:
-        del ledger.data[GOALS]
-    ledger.touch()
-    return str(goal["id"])
-
-
-def _unused(ledger: Ledger, section: str, id: str) -> str:
+def unused(ledger: Ledger, section: str, id: str) -> str:
     if id in ledger.by_id[section]:
         message = f"the {rows.NOUNS[section]} {id} already exists"
         raise ConflictError(message, "Leave out --id, or choose another.")
@@ -162,9 +151,8 @@ def _unused(ledger: Ledger, section: str, id: str) -> str:
 
 
 def open_window(
-    ledger: Ledger, about: Row, span: tuple[datetime, datetime], action: str | None, id: str | None
+    ledger: Ledger, about: Row, starts: datetime, ends: datetime, action: str | None, id: str | None
 ) -> str:
-    starts, ends = span
     if ends <= starts:
         hint = "Give a later --ends, or an earlier --starts."
         raise InvalidError("a window must end after it starts", hint)
@@ -183,7 +171,7 @@ def open_window(
     if action and action not in ledger.by_id[ACTIONS]:
         ledger.notify(f"The action {action} is not in the ledger.")
     id = id or f"win:{names.words(' '.join(rows.topic(about)), 40) or 'x'}-{names.random_suffix(4)}"
-    row = present(id=_unused(ledger, WINDOWS, id), action_id=action) | about
+    row = present(id=unused(ledger, WINDOWS, id), action_id=action) | about
     row |= {"starts_at": rows.stamp(starts), "ends_at": rows.stamp(ends), "status": "open"}
     ledger.touch(ledger.add(WINDOWS, row))
     return str(row["id"])
@@ -193,20 +181,6 @@ def priority_id(summary: str) -> str:
     """Give an id made from the summary's words, so that a repeated finding is one item."""
     said = " ".join(summary.lower().split())
     return f"pri:{names.words(said, 32) or 'x'}-{names.short_hash(said, 4)}"
-
-
-def set_priority(ledger: Ledger, id: str | None, fields: Row) -> str:
-    id = id or priority_id(required("--summary", fields.get("summary")))
-    row = ledger.by_id[PRIORITIES].get(id)
-    if row is None and {"rank", "summary"} <= fields.keys():
-        ledger.touch(ledger.add(PRIORITIES, {"id": id, "rank": "", "status": "open"} | fields))
-        return id
-    if row is None and "summary" in fields:
-        raise UsageError("a new priority needs a rank", "Add --rank P0, P1 or P2.")
-    row = ledger.find(PRIORITIES, id, "To add one, give --rank and --summary.")
-    if row | fields != row:
-        ledger.touch(row, **fields)
-    return id
 
 
 def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
@@ -222,18 +196,3 @@ def action_fault(ledger: Ledger, action: Row) -> tuple[str, str] | None:
         return None
     hint = "See `passdown measure show`. Deal with that, or record --outcome deferred."
     return f"the run is not quiet: {', '.join(at_most(reasons, 5))}", hint
-
-
-def add_action(ledger: Ledger, id: str | None, fields: Row) -> str:
-    id = id or f"act:{ledger.now.date()}-{fields['outcome']}-{names.random_suffix(4)}"
-    row = {"id": _unused(ledger, ACTIONS, id), "at": rows.stamp(ledger.now)} | fields
-    if fault := action_fault(ledger, row):
-        raise InvalidError(*fault)
-    for name in fields["evidence_refs"]:
-        if not any(name in ledger.by_id[section] for section in rows.NOUNS):
-            ledger.notify(f"The evidence {name} is no row of the ledger.")
-    # Rows dated ahead of our clock must not push out the one that we acknowledge.
-    others = rows.newest_actions(ledger.data[ACTIONS])[: rows.KEPT_ACTIONS - 1]
-    ledger.data[ACTIONS] = rows.newest_actions([row, *others])
-    ledger.touch()
-    return str(row["id"])

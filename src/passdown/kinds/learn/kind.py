@@ -17,6 +17,7 @@ from passdown.worktree.tree import is_within, join
 if TYPE_CHECKING:
     from passdown.formats.problems import Problem
     from passdown.store.change import Change
+    from passdown.worktree.settings import Settings
 
 FACTS = "facts"
 MACRO_BIAS, RECIPE_MACROS = "macro_bias", "recipe_macros"
@@ -25,46 +26,6 @@ KITCHEN_FOLDER = "living_kitchen/global_memory"
 TIMESTAMP = "metadata.last_global_update"
 STATE, TABLE_KEY, FACT_STEPS = "learning", "learning_table", "learning_facts"  # in Record.keys
 _PRIMED_RUNS = 20
-
-
-def _kitchen_table(name: str, collection: str, **rest: Any) -> dict[str, Any]:
-    file = f"{KITCHEN_FOLDER}/global_{name}.json"
-    return {"file": file, "collection": collection, "timestamp": TIMESTAMP, **rest}
-
-
-KITCHEN: dict[str, Any] = {
-    "folder": ".livingkitchen/_learning",  # no dish's folder can start with an underscore
-    "logs": ".livingkitchen",
-    "rules": f"{KITCHEN_FOLDER}/global_cultural_rules.md",
-    "manifest": "recipes/{subject}/version_manifest.json",
-    "protected": ["recipes"],
-    "noted_origins": [RECIPE_MACROS],
-    "expect_elevation": True,
-    "tables": {
-        "ingredients": _kitchen_table(
-            "ingredient_confidence", "ingredients", field="baseline_confidence"
-        ),
-        "substitutions": _kitchen_table(
-            "substitution_map",
-            "substitutions",
-            key=["ingredient", "diet", "substitute"],
-            field="confidence",
-        ),
-        "methods": _kitchen_table(
-            "method_success_rates", "methods", key="name", field="success_rate"
-        ),
-        "flavor_trends": _kitchen_table("flavor_trends", "trending_axes", range=[-1, 1]),
-        MACRO_BIAS: _kitchen_table(
-            "macro_bias",
-            "bias_factors",
-            field="*",
-            range=[0, float("inf")],
-            relative=True,
-            needs_origin=True,
-        ),
-    },
-}
-_PRESETS: dict[str, dict[str, Any]] = {"kitchen": KITCHEN, "none": {}}
 
 
 class Table(NamedTuple):
@@ -110,6 +71,32 @@ class Layout(NamedTuple):
         return next((p for p in self.protected if is_within(path.casefold(), p.casefold())), None)
 
 
+def _global(name: str, file: str, collection: str, **rest: Any) -> Table:
+    path = f"{KITCHEN_FOLDER}/global_{file}.json"
+    return Table(name, path, collection, timestamp=TIMESTAMP, **rest)
+
+
+_SWAP = ("ingredient", "diet", "substitute")
+_AMOUNTS: dict[str, Any] = {"range": (0, float("inf")), "relative": True, "needs_origin": True}
+_KITCHEN_TABLES = (
+    _global("ingredients", "ingredient_confidence", "ingredients", field="baseline_confidence"),
+    _global("substitutions", "substitution_map", "substitutions", key=_SWAP, field="confidence"),
+    _global("methods", "method_success_rates", "methods", key=("name",), field="success_rate"),
+    _global("flavor_trends", "flavor_trends", "trending_axes", range=(-1, 1)),
+    _global(MACRO_BIAS, "macro_bias", "bias_factors", field="*", **_AMOUNTS),
+)
+KITCHEN = Layout(
+    folder=".livingkitchen/_learning",  # no dish's folder can start with an underscore
+    tables={table.name: table for table in _KITCHEN_TABLES},
+    logs=".livingkitchen",
+    rules=f"{KITCHEN_FOLDER}/global_cultural_rules.md",
+    manifest="recipes/{subject}/version_manifest.json",
+    protected=["recipes"],
+    noted_origins=[RECIPE_MACROS],
+    expect_elevation=True,
+)
+
+
 def layout_of(store: Store) -> Layout:
     return store.once(_read)
 
@@ -125,25 +112,23 @@ def _read(store: Store, name: str = "") -> Layout:
     settings = store.settings
     found = "kitchen" if store.tree.exists(KITCHEN_FOLDER) else "none"
     name = name or settings.get("learn.preset", found)
-    if name not in _PRESETS:
+    if name not in ("kitchen", "none"):
         raise settings.invalid("learn.preset", 'must be "kitchen" or "none"')
-    preset = Layout._field_defaults | _PRESETS[name]
-    folder = settings.path("learn.folder", preset.get("folder", join(settings.root, "learning")))
-    declared = {FACTS: {}} | preset.get("tables", {})
+    preset = KITCHEN if name == "kitchen" else Layout(join(settings.root, "learning"), {})
+    folder = settings.path("learn.folder", preset.folder)
+    tables = {FACTS: Table(FACTS)} | preset.tables
     for table, given in settings.get("learn.tables", dict[str, Any]()).items():
-        if not isinstance(given, dict):
-            raise settings.invalid(f"learn.tables.{table}", "must be a table")
-        declared[table] = declared.get(table, {}) | given
-    protected = [*preset["protected"], *settings.get("learn.protected", list[str]())]
+        tables[table] = _declared(settings, tables.get(table, Table(table)), given)
+    protected = [*preset.protected, *settings.get("learn.protected", list[str]())]
     return Layout(
         folder=folder,
-        logs=settings.path("learn.logs", preset["logs"] or join(folder, "logs")),
-        rules=settings.path("learn.rules", preset["rules"]),
-        manifest=settings.get("learn.manifest", preset["manifest"]),
+        tables=tables,
+        logs=settings.path("learn.logs", preset.logs or join(folder, "logs")),
+        rules=settings.path("learn.rules", preset.rules),
+        manifest=settings.get("learn.manifest", preset.manifest),
         protected=[_protected(store, path) for path in protected],
-        noted_origins=settings.get("learn.noted_origins", preset["noted_origins"]),
-        expect_elevation=settings.get("learn.expect_elevation", preset["expect_elevation"]),
-        tables={table: _table(store, table, given) for table, given in declared.items()},
+        noted_origins=settings.get("learn.noted_origins", preset.noted_origins),
+        expect_elevation=settings.get("learn.expect_elevation", preset.expect_elevation),
     )
 
 
@@ -155,25 +140,25 @@ def _protected(store: Store, path: str) -> str:
         return path.strip("/")
 
 
-def _table(store: Store, name: str, given: dict[str, Any]) -> Table:
-    settings, prefix = store.settings, f"learn.tables.{name}"
-    values = {key: value for key, value in given.items() if key in Table._fields[1:]}
-    if isinstance(values.get("key"), str):
-        values["key"] = [values["key"]]
-    for key, value in values.items():
-        if name == FACTS and key not in ("step", "needs_origin"):
+def _declared(settings: Settings, table: Table, given: Any) -> Table:
+    """Give the table with what the settings say of it."""
+    prefix = f"learn.tables.{table.name}"
+    if not isinstance(given, dict):
+        raise settings.invalid(prefix, "must be a table")
+    for key in (key for key in given if key in Table._fields[1:]):
+        value: Any = [given[key]] if key == "key" and isinstance(given[key], str) else given[key]
+        if table.name == FACTS and key not in ("step", "needs_origin"):
             raise settings.invalid(f"{prefix}.{key}", "cannot be set: this table is built in")
         if complaint := _setting_fault(key, value):
             raise settings.invalid(f"{prefix}.{key}", complaint)
-    if name != FACTS:
-        if not values.get("file"):
-            raise settings.invalid(prefix, "needs a `file`")
-        if values.get("key") and values.get("field", "") in ("", "*"):
-            raise settings.invalid(prefix, "has a `key`, so it needs the name of a `field`")
-        if "file" in settings.get("learn.tables", dict[str, Any]()).get(name, {}):
-            values["file"] = settings.confine(f"{prefix}.file", values["file"])
-    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
-    return Table(name, **fields)
+        value = settings.confine(f"{prefix}.file", value) if key == "file" else value
+        value = tuple(value) if isinstance(value, list) else value
+        table = table._replace(**{key: value})
+    if table.name != FACTS and not table.file:
+        raise settings.invalid(prefix, "needs a `file`")
+    if table.key and table.field in ("", "*"):
+        raise settings.invalid(prefix, "has a `key`, so it needs the name of a `field`")
+    return table
 
 
 def _setting_fault(key: str, value: Any) -> str:

@@ -69,6 +69,10 @@ class Sheet:
             hint = f"Correct the file, or `collection` and `key` in [learn.tables.{table.name}]."
             raise self._fault(self._at, f"{where} must be {shape} for table {table.name}", hint)
         self.cells = self._find_cells()
+        at = _steps(table.timestamp or TIMESTAMP)
+        self.timestamp = json_text.at(self._root, *at)
+        # Where the file keeps its time, if it keeps one.
+        self.timestamp_at = at if table.timestamp or self.timestamp is not None else ()
 
     def _fault(self, location: Location, message: str, hint: str = "") -> InvalidError:
         return invalid(self._document.path, self.line(location), "score-table", message, hint)
@@ -172,16 +176,6 @@ class Sheet:
             low, high = step_of(self.table) if self.table.step else own
             return Decimal(max(low, own[0])), Decimal(min(high, own[1]))
         return step_of(self.table)
-
-    @property
-    def timestamp_at(self) -> Location:
-        """Say where the file keeps its time. It is empty for a file that keeps none."""
-        at = _steps(self.table.timestamp or TIMESTAMP)
-        return at if self.table.timestamp or json_text.at(self._root, *at) is not None else ()
-
-    @property
-    def timestamp(self) -> Any:
-        return json_text.at(self._root, *self.timestamp_at) if self.timestamp_at else None
 
     def stamp(self, time: str) -> None:
         holder = self._root

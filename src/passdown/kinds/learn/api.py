@@ -19,6 +19,8 @@ from passdown.store.operations.declare import Api, Arg, File, command, tool
 from passdown.store.operations.replies import compact_json
 
 _ROWS = 10  # for a model, in one reply
+_lookup = partial(tool, text=compact_json)
+_run_tool = partial(tool, text=reading.moves_text)
 Reason = Annotated[str, "For the log."]
 Facts = Sequence[str]
 
@@ -72,9 +74,7 @@ class Learn(Api):
         run = {"subject": subject, "overview": overview, "adjustments": adjustments}
         return self.propose(run, name="flags", **options)
 
-    @tool(
-        "learn propose", "run", "a run that adjusts scores", says="Queued", text=reading.moves_text
-    )
+    @_run_tool("learn propose", "run", "a run that adjusts scores", says="Queued")
     def propose(
         self,
         run: Annotated[
@@ -121,7 +121,7 @@ class Learn(Api):
         name = gate.typed if gate and gate.typed != "-" else None
         return self.apply(id, gate=name, report=report, **options)
 
-    @tool("learn apply", "id gate", "it after a gate", says="Applied", text=reading.moves_text)
+    @_run_tool("learn apply", "id gate", "it after a gate", says="Applied")
     def apply(
         self,
         id: str,
@@ -172,15 +172,13 @@ class Learn(Api):
         return _learned(change, run)
 
     @command("passdown learn discard RUN", text=reading.learned_text)
-    @tool("learn discard", "id reason", "a queued run", says="Discarded", text=reading.moves_text)
+    @_run_tool("learn discard", "id reason", "a queued run", says="Discarded")
     def discard(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Drop a queued run. Its record and log stay, marked as discarded."""
         return self._advance(id, "Discard", partial(writing.discard, reason=reason), options)
 
     @command('passdown learn rollback RUN --reason "The oven was cold."', text=reading.learned_text)
-    @tool(
-        "learn rollback", "id reason", "an applied one", says="Rolled back", text=reading.moves_text
-    )
+    @_run_tool("learn rollback", "id reason", "an applied one", says="Rolled back")
     def rollback(self, id: str, *, reason: Reason = "", **options: Unpack[WriteOptions]) -> Learned:
         """Reverse a run, named by its id or revision. Later runs keep their effect."""
         return self._advance(id, "Roll back", partial(writing.roll_back, reason=reason), options)
@@ -200,7 +198,7 @@ class Learn(Api):
             state.save_run(run)
         return change.written(run.id, run.path)
 
-    @tool("lookup scores", "name offset", text=compact_json)
+    @_lookup("lookup scores", "name offset")
     def _scores_by_name(self, name: str = "", offset: int = 0) -> Scores:
         """of all tables, or by name: TABLE or TABLE/ID"""
         table, _, id = name.partition("/")
@@ -224,13 +222,7 @@ class Learn(Api):
         return reading.scores(self._store(), table, id, history, limit, offset)
 
     @command("passdown learn runs --status queued", text=reading.runs_text)
-    @tool(
-        "lookup runs",
-        "name=status offset",
-        "of learning",
-        text=compact_json,
-        fixed={"limit": _ROWS},
-    )
+    @_lookup("lookup runs", "name=status offset", "of learning", fixed={"limit": _ROWS})
     def runs(
         self,
         *,
@@ -242,7 +234,7 @@ class Learn(Api):
         return reading.runs(self._store(), status, limit, offset)
 
     @command("passdown learn actions", text=reading.actions_text)
-    @tool("lookup pending", "offset", "actions", text=compact_json, fixed={"limit": 3 * _ROWS})
+    @_lookup("lookup pending", "offset", "actions", fixed={"limit": 3 * _ROWS})
     def actions(self, *, limit: int = 50, offset: int = 0) -> Actions:
         """List the pending actions that are still open, the newest run's first."""
         return reading.actions(self._store(), limit, offset)

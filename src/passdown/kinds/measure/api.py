@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from typing import IO, Annotated, Any, Unpack
 
 from passdown.formats import names, times
@@ -20,6 +21,8 @@ from passdown.store.operations.declare import Api, Arg, File, command, many, too
 from passdown.store.operations.replies import compact_json
 
 _ROWS = 10  # for a model, in one reply
+_lookup = partial(tool, text=compact_json, fixed={"limit": _ROWS})
+_FEW_SERIES = {"last": _ROWS, "limit": 3}
 Subject = Annotated[str, "A query, URL or other thing."]
 Label = Annotated[str | None, Arg("Of a speed figure: lab or field.", "--label lab|field")]
 NewId = Annotated[str | None, "The id of a new row; by default one is made."]
@@ -344,7 +347,7 @@ class Measure(Api):
         return Applied(**change.outcome(name, ledger.path), **report)
 
     @command("passdown measure due", text=results.due)
-    @tool("lookup due", "offset", "rechecks", text=compact_json, fixed={"limit": _ROWS})
+    @_lookup("lookup due", "offset", "rechecks")
     def due(self, *, limit: int = 50, offset: int = 0) -> Due:
         """List what to recheck now, and what not to fetch yet."""
         return reading.due(Ledger(self._store()), limit, offset)
@@ -354,13 +357,7 @@ class Measure(Api):
         "passdown measure show --for fig-site-audit --json",
         text=results.ledger,
     )
-    @tool(
-        "lookup ledger",
-        "name=specialist offset",
-        "all of it, or a specialist's part (name)",
-        text=compact_json,
-        fixed={"limit": _ROWS},
-    )
+    @_lookup("lookup ledger", "name=specialist offset", "all of it, or a specialist's part (name)")
     def show(
         self,
         *,
@@ -372,13 +369,7 @@ class Measure(Api):
         return reading.show(Ledger(self._store()), specialist, limit, offset)
 
     @command("passdown measure history p95_ms --subject /search", text=results.history)
-    @tool(
-        "lookup history",
-        "name offset",
-        "of a metric (name)",
-        text=compact_json,
-        fixed={"last": _ROWS, "limit": 3},
-    )
+    @_lookup("lookup history", "name offset", "of a metric (name)", fixed=_FEW_SERIES)
     def history(
         self,
         name: Annotated[str | None, Arg(typed="[METRIC|ID]")] = None,

@@ -121,6 +121,8 @@ class Kind:
 
     def purge(self, change: Change, id: str, text: str) -> None:
         """Take a purged record's id and text out of this kind's files, and mark those `erased`."""
+        if purge := roles.PURGE.of(self):
+            purge(change, id, text)
 
 
 class Versions(Protocol):

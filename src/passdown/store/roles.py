@@ -84,6 +84,8 @@ CURRENT: OfKind[Callable[[Record, Store], Record]] = OfKind("records", "CURRENT"
 
 # writing.py: adjust a document that `edit` is about to write.
 EDITED: OfKind[Callable[[Document, Change], Document]] = OfKind("writing", "EDITED")
+# Answer for `Kind.purge`.
+PURGE: OfKind[Callable[[Change, str, str], None]] = OfKind("writing", "PURGE")
 
 # merging.py: answer for `Kind.merge`, where the two sides made different changes.
 MERGE: OfKind[Callable[[Base, Document, Document, Side | None, Store], Merged]]

@@ -16,7 +16,6 @@ from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
     from passdown.formats.problems import Problem
-    from passdown.store.change import Change
     from passdown.worktree.settings import Settings
 
 FACTS = "facts"
@@ -210,11 +209,6 @@ class RunKind(_LearningKind):
         yield Part("queued_runs", title, queued, 32, more, 300, beyond)
         actions = [line for run in index.with_key(STATE, "pending") for line in run.data["lines"]]
         yield Part("pending_actions", "Pending actions", actions, 34, "passdown learn actions", 300)
-
-    def purge(self, change: Change, id: str, text: str) -> None:
-        from passdown.kinds.learn import writing
-
-        writing.purge(change, id, text)
 
 
 class TableKind(_LearningKind):

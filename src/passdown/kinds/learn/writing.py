@@ -11,7 +11,7 @@ from passdown.formats import json_text, names, times
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, error
 from passdown.formats.text import at_most, one_line, salvage
 from passdown.kinds.learn import logs, proposal, rules
-from passdown.kinds.learn.kind import FACTS, LOG_NAME
+from passdown.kinds.learn.kind import FACTS, LOG_NAME, RUN
 from passdown.kinds.learn.proposal import Fault, Proposal, refuse, step_faults, steps_of
 from passdown.kinds.learn.replay import LearningState, moved
 from passdown.kinds.learn.runs import EVENTS, FORMAT, Item, Run, RunPart, filled, item_of
@@ -355,3 +355,6 @@ def _journalled(state: LearningState, mention: re.Pattern[str]) -> Iterator[str]
             for path, *versions in journal.load(file)[1] if ours else ():
                 if path in ours and any(mention.search(salvage(v or b"")) for v in versions):
                     yield path
+
+
+PURGE = {RUN.name: purge}

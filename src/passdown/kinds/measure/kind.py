@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from passdown.formats.problems import warning
 from passdown.formats.text import command_line
+from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.store import Store
@@ -69,12 +70,9 @@ class LedgerKind(Kind):
         return bool(configured(store)) or super().in_use(store)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
-        path = ledger_path(store)
-        if not store.tree.exists(path) and path not in FIG_PATHS:
-            return ()
-        from passdown.kinds.measure import priming
-
-        return priming.parts(store, path)
+        """Load priming.py only where there is a ledger, or Fig's awaits its site."""
+        is_wanted = (path := ledger_path(store)) in FIG_PATHS or store.tree.exists(path)
+        return offer(store, request) if is_wanted and (offer := roles.PRIME.of(self)) else ()
 
     def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
         """Warn of a second ledger. Every `check` asks this, so it is not in checks.py."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from passdown.kinds.measure import kind, rows
 from passdown.store.findings import Topic
 from passdown.store.index.records import Record
-from passdown.store.kind import WARNING, Part
+from passdown.store.kind import WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 
 _OFFERED = 15
@@ -36,8 +36,8 @@ def topics(store: Store) -> Iterator[Topic]:
         yield Topic.of(name, title, [line for _, line in said], more, [id for id, _ in said])
 
 
-def parts(store: Store, path: str) -> Iterator[Part]:
-    if not store.tree.exists(path):
+def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
+    if not store.tree.exists(path := kind.ledger_path(store)):
         yield Part("warnings", "", [kind.LACKS_SITE], WARNING)
         return
     troubles = [record.data["trouble"] for record in _marked(store, path, "damaged")]
@@ -52,3 +52,6 @@ def parts(store: Store, path: str) -> Iterator[Part]:
     ):
         lines = [f"- {line}" for record in found for line in record.data["lines"]]
         yield Part(name, title, lines[:_OFFERED], priority, more, reserve, len(lines[_OFFERED:]))
+
+
+PRIME = {kind.KIND: parts}

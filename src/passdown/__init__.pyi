@@ -60,7 +60,6 @@ from passdown.services.lessons.suggest import Suggestion as Suggestion
 from passdown.services.lessons.usage import FactUsage as FactUsage
 from passdown.services.lessons.usage import Usage as Usage
 from passdown.services.merge.resolve import Resolved as Resolved
-from passdown.services.merge.sync import Attached as Attached
 from passdown.services.merge.sync import Synced as Synced
 from passdown.services.prime.prime import Primed as Primed
 from passdown.services.search.browsing import Listing as Listing

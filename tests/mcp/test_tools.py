@@ -222,10 +222,8 @@ def test_resources(repo, memory, agent):
     memory.handoff(state="Fine.")
     for n in range(110):
         repo.write(f"docs/operator/plans/é {n}.md", f"# Plan {n}\n\nBody.\n")
-    first = agent.list_resources()
-    second = agent.list_resources(cursor=first.next_cursor)
-    uris = [r.uri for r in [*first.resources, *second.resources]]
-    assert len({*uris}) == memory.list().total + 1 and second.next_cursor is None
+    uris = [r.uri for r in agent.list_resources().resources]
+    assert len({*uris}) == memory.list().total + 1
     assert "Fine." in agent.read_resource("passdown://brief").contents[0].text
     plan = next(uri for uri in uris if "%C3%A9" in uri)
     assert "Body." in agent.read_resource(plan).contents[0].text

@@ -5,11 +5,12 @@ import os
 import sys
 
 
-def _open_closed_streams() -> None:
-    """Put the null device in their place, or the next file that is opened would take it."""
+def _prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
+        if getattr(sys, name) is None:  # or the next file that is opened would take its place
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+        if mode == "w" and hasattr(stream := getattr(sys, name), "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale
 
 
 def main() -> None:
@@ -24,9 +25,7 @@ def main() -> None:
 def _run() -> int:
     # Most commands end within a tenth of a second, and collecting garbage would be a tenth of that.
     gc.set_threshold(200_000)
-    _open_closed_streams()
-    from passdown.cli.output import use_utf8
+    _prepare_streams()
     from passdown.cli.running import run
 
-    use_utf8()
     return run(sys.argv[1:])

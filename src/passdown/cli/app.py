@@ -1,6 +1,7 @@
 """The top-level command. It loads only the feature whose command is run."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 import click
 
@@ -22,14 +23,7 @@ _EVERYDAY = {
     *("status", "log", "undo", "check", "init", "setup", "suggest", "usage"),
 }
 _ALL = "--help-all"
-_warned: set[str] = set()
-
-
-def _warn(warning: str) -> None:
-    """Give each warning once, however often its feature is asked."""
-    if warning not in _warned:
-        _warned.add(warning)
-        output.say(warning, aside=True)
+_warn = cache(partial(output.say, aside=True))  # once each, however often its feature is asked
 
 
 def _commands(feature: Installed | None) -> list[Operation]:

@@ -13,13 +13,6 @@ from passdown.formats.problems import PassdownError
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "yellow": "33"}
 
 
-def use_utf8() -> None:
-    """Write UTF-8 whatever the locale says, since agents read through pipes."""
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
 def write_json(value: Any) -> None:
     from passdown.store.operations.replies import plain
 

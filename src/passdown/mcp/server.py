@@ -42,9 +42,7 @@ from passdown.worktree.tree import find_root
 _SCHEME = "passdown://"
 _RECORD = f"{_SCHEME}record/"
 _MARKDOWN = "text/markdown"
-_RESOURCES_A_PAGE = 100
-# Some clients fetch every page when they connect. Older records are read through the template.
-_MOST_LISTED = 500
+_MOST_LISTED = 500  # a client fetches them all when it connects; the template reads older records
 
 
 # The standing instructions that a model is given.
@@ -131,7 +129,7 @@ async def _worktree_of_client(context: Context, request: Any, home: str) -> str 
     A client gives no notice when it moves, so it is asked each time that it could have.
     """
     able = context.session.client_capabilities
-    if not (able and able.roots is not None and _has_other_worktrees(home)):
+    if not (able and able.roots is not None and Git(home).other_worktrees()):
         return home
     if context.protocol_version < _STATELESS_SINCE:
         answer = await _ask_for_roots(context)
@@ -141,11 +139,6 @@ async def _worktree_of_client(context: Context, request: Any, home: str) -> str 
     found = [find_root(folder, ()) for folder in map(url2pathname, named) if os.path.isdir(folder)]
     ours = [root for root in found if Git(home).shares_repository(root)]
     return home if home in ours or not ours else ours[0]
-
-
-def _has_other_worktrees(root: str) -> bool:
-    git = Git(root)
-    return git.present and os.path.isdir(os.path.join(git.common_folder, "worktrees"))
 
 
 async def _ask_for_roots(context: Context) -> Any:
@@ -267,10 +260,9 @@ class _Handlers:
         content = types.TextContent(type="text", text=cap.cut(text))
         return types.CallToolResult(content=[content], is_error=failed)
 
-    async def list_resources(self, context: Context, page: Page) -> types.ListResourcesResult:
-        cursor = (page.cursor if page else None) or "0"
+    async def list_resources(self, context: Context, _: Page) -> types.ListResourcesResult:
         with _as_protocol_error():
-            return await self._with_memory(context, lambda memory: _resources(memory, cursor))
+            return await self._with_memory(context, _resources)
 
     async def list_templates(self, _: Context, __: Page) -> types.ListResourceTemplatesResult:
         template = types.ResourceTemplate(
@@ -315,34 +307,21 @@ class _Handlers:
             if (root := await self._checkout(context, asked)) is None:
                 return _ASK_AGAIN
             said = await self._with_memory(context, lambda m: prompt.method(prompt.api(m)), root)
-        text = USUAL_CAP.cut(said)
-        message = types.PromptMessage(
-            role="user", content=types.TextContent(type="text", text=text)
-        )
+        content = types.TextContent(type="text", text=USUAL_CAP.cut(said))
+        message = types.PromptMessage(role="user", content=content)
         return types.GetPromptResult(description=prompt.help, messages=[message])
 
 
-def _resources(memory: Memory, cursor: str) -> types.ListResourcesResult:
-    if not (cursor.isdecimal() and len(cursor) < 9):
-        raise UsageError("this cursor is not from this server", "List again without one.")
-    page = memory.list(limit=_RESOURCES_A_PAGE, offset=int(cursor))
-    listed = [
-        (
-            _RECORD + quote(r.id, safe="", errors="replace"),
-            visible(r.id),
-            visible(f"{r.kind}: {r.title}"),
-        )
-        for r in page.records
-    ]
-    store = Store(context_of(memory))
-    for name, (path, about) in () if int(cursor) else store.aliases.items():
+def _resources(memory: Memory) -> types.ListResourcesResult:
+    def resource(uri: str, name: str, about: str) -> types.Resource:
+        name, about = visible(name), one_line(visible(about), 120)
+        return types.Resource(uri=uri, name=name, description=about, mime_type=_MARKDOWN)
+
+    store, listed = Store(context_of(memory)), []
+    for name, (path, about) in store.aliases.items():
         if store.tree.exists(path):
-            listed.insert(0, (_SCHEME + name, name, about))
-    resources = [
-        types.Resource(uri=uri, name=name, description=one_line(about, 120), mime_type=_MARKDOWN)
-        for uri, name, about in listed
-    ]
-    more = page.next_offset is not None and page.next_offset < _MOST_LISTED
-    return types.ListResourcesResult(
-        resources=resources, next_cursor=str(page.next_offset) if more else None
-    )
+            listed.append(resource(_SCHEME + name, name, about))
+    for record in memory.list(limit=_MOST_LISTED).records:
+        uri = _RECORD + quote(record.id, safe="", errors="replace")
+        listed.append(resource(uri, record.id, f"{record.kind}: {record.title}"))
+    return types.ListResourcesResult(resources=listed)

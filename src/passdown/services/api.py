@@ -429,7 +429,7 @@ class Services(Api):
 
     @command(
         "passdown attach git@example.com:acme/memory.git --name acme",
-        text=text.attached,
+        says="Attached",
         section=UPKEEP,
     )
     def attach(
@@ -438,7 +438,7 @@ class Services(Api):
         *,
         name: Annotated[str, Arg("Labels its facts, and goes with --store.", "--name NAME")],
         **options: Unpack[passdown.WriteOptions],
-    ) -> passdown.Attached:
+    ) -> passdown.Written:
         """Read a team's memory, from any git repository that has one."""
         from passdown.services.merge import sync
 

@@ -137,13 +137,6 @@ def synced(done: passdown.Synced) -> Iterator[str]:
             yield f"  The default branch refused the push. Open a pull request from {each.branch}."
 
 
-def attached(done: passdown.Attached) -> Iterator[str]:
-    if not done.dry_run:
-        yield f"Attached {done.id}, with {count(done.facts, 'live fact')}."
-    if done.change and not done.commit:
-        yield f"Commit {done.path}, and teammates get it with `passdown sync`."
-
-
 def exported(done: passdown.Exported) -> Iterator[str]:
     yield f"Exported {count(done.rows, 'row')} to {done.out}"
     yield from (Aside(f"Left out: {problem}") for problem in done.problems)

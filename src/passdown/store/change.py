@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from passdown.formats import limits, secrets
 from passdown.formats.document import Document, digest
-from passdown.formats.problems import InvalidError, Problem, error
+from passdown.formats.problems import InvalidError, Problem, error, errors_in
 from passdown.formats.text import line_at, salvage, split_lines, with_newline
 from passdown.worktree import settings
 from passdown.worktree.journal import Edit, Erased
@@ -17,6 +17,7 @@ from passdown.worktree.settings import Settings
 from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
+    from passdown.store.kind import Kind, Versions
     from passdown.store.store import Store
 
 _SHORT_FILE_LINES = 100
@@ -142,7 +143,9 @@ class Change:
         """Let the kinds alter or annotate the finished write, once."""
         if not self._screened:
             self._screened = True
-            self.store.screen(self)
+            owners = {path: self.store.owner_of(path) for path in self.paths}
+            for kind in filter(None, dict.fromkeys(owners.values())):
+                kind.screen(self, [path for path, owner in owners.items() if owner is kind])
 
     def judge(self) -> None:
         """Refuse a secret or a new error. An error that was there already blocks nothing."""
@@ -150,9 +153,16 @@ class Change:
             return
         self.screen()
         self._judge_secrets()
-        if broken := [p for path in self.paths for p in self.store.write_errors(path, self)]:
+        if broken := list(self._errors()):
             hint = next((p.hint for p in broken if p.hint), "Correct it and run the command again.")
             raise InvalidError(f"{broken[0].message}; nothing was written", hint, broken)
+
+    def _errors(self) -> Iterator[Problem]:
+        for path in self.paths:
+            if kind := self.store.owner_of(path):
+                if after := self.after(path):
+                    yield from new_errors(self.store, kind, self.before(path), after)
+                yield from errors_in(change_problems(self.store, kind, path, self))
 
     def _judge_secrets(self) -> None:
         old = "\n".join(readable(self.before(path)) for path in self.paths)
@@ -164,6 +174,20 @@ class Change:
             hint = "Take it out, or name where it is kept. For a false alarm, add --allow-secret."
             message = "the text holds a likely secret; nothing was written"
             raise InvalidError(message, hint, [problem for problem, _ in found])
+
+
+def new_errors(store: Store, kind: Kind, before: Document | None, after: Document) -> list[Problem]:
+    problems = errors_in(store.problems(kind, after))
+    old = {(p.code, p.message) for p in store.problems(kind, before)} if before and problems else ()
+    # Whatever is added beside conflict markers would be lost when they are resolved.
+    return [p for p in problems if p.code == "conflict" or (p.code, p.message) not in old]
+
+
+def change_problems(store: Store, kind: Kind, path: str, versions: Versions) -> list[Problem]:
+    try:
+        return list(kind.check_change(path, versions, store))
+    except InvalidError:  # a version cannot be parsed; `Store.problems` reports the present one
+        return []
 
 
 def added_secrets(old: str, document: Document | None) -> Iterator[tuple[Problem, str]]:

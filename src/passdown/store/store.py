@@ -18,11 +18,10 @@ from passdown.formats.problems import (
     NotFoundError,
     PassdownError,
     UsageError,
-    errors_in,
 )
 from passdown.store import roles
 from passdown.store.index.records import Place, Record, Scope
-from passdown.store.kind import Kind, Versions
+from passdown.store.kind import Kind
 from passdown.store.labels import PERSONAL, Label, Standing
 from passdown.worktree.git import Git
 from passdown.worktree.seen import Seen
@@ -439,40 +438,6 @@ class Store:
             return conflicts or [*kind.check(document, self), *document.front.warnings()]
         except InvalidError as fault:
             return fault.problems
-
-    def new_errors(self, kind: Kind, before: Document | None, after: Document) -> list[Problem]:
-        problems = errors_in(self.problems(kind, after))
-        old = (
-            {(p.code, p.message) for p in self.problems(kind, before)}
-            if before and problems
-            else ()
-        )
-        # Whatever is added beside conflict markers would be lost when they are resolved.
-        return [p for p in problems if p.code == "conflict" or (p.code, p.message) not in old]
-
-    def change_problems(self, kind: Kind, path: str, versions: Versions) -> list[Problem]:
-        try:
-            return list(kind.check_change(path, versions, self))
-        except InvalidError:  # a version cannot be parsed; `problems` reports the present one
-            return []
-
-    def screen(self, change: Change) -> None:
-        """Show each kind what a write does to its files."""
-        owners = {path: self.owner_of(path) for path in change.paths}
-        for kind in filter(None, dict.fromkeys(owners.values())):
-            kind.screen(change, [path for path, owner in owners.items() if owner is kind])
-
-    def write_errors(self, path: str, change: Versions) -> list[Problem]:
-        """The errors that a write would add to one file."""
-        kind, before, after = self.owner_of(path), change.before(path), change.after(path)
-        if kind is None:
-            return []
-        problems = self.new_errors(kind, before, after) if after else []
-        return problems + errors_in(self.change_problems(kind, path, change))
-
-    def check_precondition(self) -> None:
-        if self.context.precondition:
-            self.context.precondition(self)
 
     def refuse_if_read_only(self) -> None:
         self.settings.refuse_unsafe_keys(key for kind in self.kinds for key in kind.settings)

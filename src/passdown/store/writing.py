@@ -94,7 +94,8 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
     try:
         with ExitStack() as stack:
             git = None if dry_run else stack.enter_context(locked(store))
-            store.check_precondition()
+            if store.context.precondition:
+                store.context.precondition(store)
             yield change
             _record_spare_root(change)
             _refuse_if_left_out(change)

@@ -117,8 +117,8 @@ class Settings:
         self._tree = tree
         self._followed: dict[str, str] = {}
         self._values, self.text = _load_toml(tree, FILE)
-        self.configured_root = self._configured_root()
-        named = self.configured_root if root is None else root
+        configured = self._configured_root()
+        named = configured if root is None else root
         self.spare_root = self._spare_root() if named is None else None  # no file records it yet
         chosen = self.spare_root or (DEFAULT_ROOT if named is None else named)
         self.root = tree.resolve(chosen.strip())

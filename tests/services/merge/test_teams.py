@@ -103,7 +103,7 @@ def test_live_facts_take_part_and_are_copied_nowhere(repo, memory, team, tmp_pat
     scoped = team.add("CI has retries: 3.", scope="*.tf", sources="ci.yml", pin=True)
     team.write("ci.yml", "retries: 9\n")
     team.add("Others share main.", guard="git push --force", block=True)
-    assert memory.attach(team.url, name="acme").facts == 3
+    assert "3 live facts" in memory.attach(team.url, name="acme").notices[0]
     assert [(hit.id, hit.labels) for hit in memory.search("gateway")] == [(team.rule, ["acme"])]
     assert memory.recall("why does the gateway drop requests")[0].id == team.rule
     assert memory.recall(files=["infra/main.tf"])[0].labels == ["acme", "pinned"]

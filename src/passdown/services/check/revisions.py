@@ -10,7 +10,7 @@ from passdown.formats.problems import InvalidError, PassdownError, Problem, erro
 from passdown.formats.text import command_line
 from passdown.services.recall import guards
 from passdown.store import retractions
-from passdown.store.change import added_secrets, allowance, readable
+from passdown.store.change import added_secrets, allowance, change_problems, readable
 from passdown.store.index.actions import TEXT, Edit
 from passdown.store.index.records import Record
 from passdown.store.kind import Kind
@@ -149,9 +149,9 @@ class SinceRevision:
 
     def _breaches(self, kind: Kind, path: str) -> list[Problem]:
         """Report what the file's change does wrong, unless `git revert` accounts for all of it."""
-        found = self._store.change_problems(kind, path, self)
+        found = change_problems(self._store, kind, path, self)
         versions = SimpleNamespace(paths=self.paths, before=self._less_reverted, after=self.after)
-        if found and self._reverts and not self._store.change_problems(kind, path, versions):
+        if found and self._reverts and not change_problems(self._store, kind, path, versions):
             return []
         return found
 

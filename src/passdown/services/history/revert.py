@@ -11,7 +11,7 @@ from passdown.formats.parts import Name, fingerprint, with_changes
 from passdown.formats.problems import ConflictError, InvalidError, Problem, error
 from passdown.services.history.timeline import Timeline, versions
 from passdown.store import roles
-from passdown.store.change import Change
+from passdown.store.change import Change, new_errors
 from passdown.store.kind import Kind
 from passdown.store.recording import content_of, parts_of
 from passdown.store.rules import without_edit
@@ -107,7 +107,7 @@ def reverted(store: Store, edit: Edit, current: Document | None) -> Document | N
                 error(path, 1, "conflict", f"{what} changed since") for what in merged.conflicts
             ]
             result = Document(path, merged.data)
-            if not problems and not (kind and store.new_errors(kind, current, result)):
+            if not problems and not (kind and new_errors(store, kind, current, result)):
                 return result
         except InvalidError as fault:
             problems = fault.problems
@@ -186,7 +186,7 @@ def _without(
             if (changes := _old_parts(kind, touch, current, earlier)) is not None:
                 with_parts = roles.WITH_PARTS.of(kind) or with_changes
                 result = with_parts(current, changes) if changes else current
-                if not result or not store.new_errors(kind, current, result):
+                if not result or not new_errors(store, kind, current, result):
                     return result
     if kind.derived:
         return current

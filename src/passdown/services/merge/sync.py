@@ -62,24 +62,24 @@ def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: boo
     """Sync every store, or the one that is addressed. One that fails stops no other."""
     if remote and context.url:
         raise UsageError("--remote is for your personal memory", "A team's is in passdown.toml.")
-    personal, project = context.as_personal(), Git(context.root)
-    wanted = [context] if context.url else []
-    done, faults = list[Synced](), list[PassdownError]()
-    for name in () if context.name or remote else (own := Store(context)).settings.stores:
-        try:
-            wanted.append(own.team(name))
-        except PassdownError as fault:
-            faults.append(fault)
+    personal = context.as_personal()
+    wanted: list[str | None] = [context.name] if context.url else []  # None is the personal one
+    if not (context.name or remote):
+        wanted += Store(context).settings.stores
     if not context.url and (remote or Git(personal.root).ask("config", _ADDRESS)):
-        wanted.append(personal)
-    if not (wanted or faults):
+        wanted.append(None)
+    if not wanted:
         raise NotFoundError(
             "the personal memory has no remote, and there is no team store to sync",
             "Run `passdown sync --remote URL`, or `passdown attach URL --name NAME`.",
         )
-    for each in wanted:
+    done, faults = list[Synced](), list[PassdownError]()
+    for name in wanted:
         try:
-            done.append(Exchange(each, project, remote, prefer).run(dry_run=dry_run))
+            own = context if context.url else personal
+            if not (context.url or name is None):
+                own = Store(context).team(name)
+            done.append(Exchange(own, Git(context.root), remote, prefer).run(dry_run=dry_run))
         except PassdownError as fault:
             faults.append(fault)
     if faults:
@@ -96,40 +96,33 @@ def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: boo
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Attached(Written):
-    """`id` is the store's name, and `facts` counts its live facts."""
-
-    facts: int
-
-
-def attach(store: Store, url: str, name: str, options: WriteOptions) -> Attached:
+def attach(store: Store, url: str, name: str, options: WriteOptions) -> Written:
     if store.name:
         raise UsageError("only a project attaches a store", "Leave out --global and --store.")
     team = store.context.as_team(name, url, store.context.start)
 
-    def write(options: WriteOptions, facts: int = 0) -> Attached:
+    def write(options: WriteOptions) -> Written:
         with store.change(f"Attach {name}", options) as change:
-            change.put_settings(
-                {} if _has(store, name, team.url) else {f"{STORES_KEY}.{name}": team.url}
-            )
-        return Attached(**change.outcome(name, FILE), facts=facts)
+            change.put_settings({f"{STORES_KEY}.{name}": team.url} if _is_new(store, team) else {})
+        return change.written(name, FILE)
 
     trial = write(options | {"dry_run": True})  # what is refused is not fetched first
     if options.get("dry_run"):
         return trial
     store.refuse_if_read_only()
     store.notices += Exchange(team, store.git).run(pushes=False).notices
-    return write(options, len(live_facts(Store(team))))
+    facts = count(len(live_facts(Store(team))), "live fact")
+    store.notices.append(f"It has {facts}. With {FILE} committed, teammates run `passdown sync`.")
+    return write(options)
 
 
-def _has(store: Store, name: str, url: str) -> bool:
-    """Tell whether the project has this very store. Refuse a name or address in use."""
-    twin = next((team.name for team in store.teams if team.url == url), "")
-    if twin != name and (taken := twin or name) in store.settings.stores:
-        message = f"it is attached already, as {twin}" if twin else f"the name {name} is taken"
+def _is_new(store: Store, team: Context) -> bool:
+    """Tell whether the project lacks this very store. Refuse a name or address in use."""
+    twin = next((each.name for each in store.teams if each.url == team.url), "")
+    if twin != team.name and (taken := twin or team.name) in store.settings.stores:
+        message = f"it is attached already, as {twin}" if twin else f"the name {taken} is taken"
         raise ConflictError(message, f"To end that: {command_line('passdown detach', taken)}")
-    return bool(twin)
+    return not twin
 
 
 def detach(store: Store, name: str, options: WriteOptions) -> Written:
@@ -252,15 +245,15 @@ class Exchange:
         return self._with_news(done, before)
 
     def _first_fetch(self, dry_run: bool) -> str:
-        git, is_team = self._git, bool(self._context.url)
-        if is_team:
+        git = self._git
+        if self._context.url:
             listed = self._read("ls-remote", "--symref", "--", self._url, "HEAD")
             if named := re.search(r"ref: refs/heads/(\S+)\tHEAD", listed):
                 self._branch = named[1]
         elif not (self._kept_url or dry_run):  # a first address is kept even offline
             git.run("config", "--", _ADDRESS, self._url)
         theirs = self._fetch()
-        if is_team and not theirs:
+        if self._context.url and not theirs:
             raise self._without_memory()
         if self._url != self._kept_url and not dry_run:  # now that it is seen to work
             git.run("config", "--", _ADDRESS, self._url)

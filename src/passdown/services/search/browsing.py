@@ -29,6 +29,11 @@ class Summary:
     labels: list[str]
 
 
+def _summary(record: Record, store: Store) -> Summary:
+    place = record.id, record.kind, record.path, record.line
+    return Summary(*place, record.title, record.status, record.date, store.labels(record))
+
+
 @dataclass(frozen=True)
 class Listing:
     """One page. Pass `next_offset` as `offset` for the next; `problems` names unreadable files."""
@@ -69,7 +74,6 @@ def listing(
 ) -> Listing:
     check_page(limit, offset)
     name = store.kind_name(kind) if kind else None
-    shown: list[Record] = []
     hidden = [] if name else [each.name for each in store.kinds if each.bookkeeping]
     if where or labels:
         every = map(store.current, store.index.each(name, but=hidden))
@@ -82,10 +86,7 @@ def listing(
         total = store.index.count(name) - sum(map(store.index.count, hidden))
         listed = store.index.each(name, offset, but=hidden)
         shown = list(map(store.current, islice(listed, min(limit, 10**9))))
-    summaries = [
-        Summary(r.id, r.kind, r.path, r.line, r.title, r.status, r.date, store.labels(r))
-        for r in shown
-    ]
+    summaries = [_summary(record, store) for record in shown]
     problems = [
         problem
         for problem in store.index.problems()
@@ -95,17 +96,10 @@ def listing(
 
 
 @dataclass(frozen=True)
-class Shown:
+class Shown(Summary):
     """`revision` is for `edit(expect=...)`. A long `text` goes on at `next_offset`."""
 
-    id: str
-    kind: str
-    path: str
-    line: int
-    title: str
-    status: str
     author: str
-    labels: list[str]
     revision: str
     successors: list[str]  # the live records that replaced it
     fields: dict[str, Any]
@@ -147,19 +141,12 @@ def _shown(record: Record, store: Store, offset: int, limit: int) -> Shown:
     record = store.current(record)
     document = store.tree.read(record.path) if store.index.get(record.id) else None
     text, _, next_offset = page(with_newline(record.text), limit, offset)
+    newer = store.overridden.get(record.id) or store.successors(record)
     return Shown(
-        id=record.id,
-        kind=record.kind,
-        path=record.path,
-        line=record.line,
-        title=record.title,
-        status=record.status,
+        **vars(_summary(record, store)),
         author=record.author,
-        labels=store.labels(record),
         revision=document.revision if document else "",
-        successors=[
-            newer.id for newer in store.overridden.get(record.id) or store.successors(record)
-        ],
+        successors=[each.id for each in newer],
         fields=record.fields,
         text=text,
         next_offset=next_offset,

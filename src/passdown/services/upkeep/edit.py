@@ -8,7 +8,7 @@ from passdown.formats.document import Document
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line, quote_markers, trim, with_newline
 from passdown.store import roles
-from passdown.store.change import WriteOptions, Written
+from passdown.store.change import WriteOptions, Written, change_problems
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 
@@ -50,7 +50,7 @@ def edit(store: Store, id: str, request: Request, options: WriteOptions) -> Writ
         change.notices += [f"Warning: {slip.message}." for slip in slips]
         change.screen()
         # What is only a warning for a hand edit is not something to do on purpose.
-        if change.edits and (broken := store.change_problems(kind, record.path, change)):
+        if change.edits and (broken := change_problems(store, kind, record.path, change)):
             message = f"{record.id} cannot be edited so: it would mean that {broken[0].message}"
             raise InvalidError(message, broken[0].hint, broken)
     return change.written(record.id, record.path)

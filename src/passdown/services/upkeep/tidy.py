@@ -1,7 +1,7 @@
 """`tidy`: what the kinds find worth a look, the most harmful first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError
@@ -18,11 +18,11 @@ from passdown.store.store import Store
 class Tidied(Written):
     """One page of the findings that remain, and those that this call `fixed` or `dismissed`."""
 
-    findings: list[Finding]
+    findings: list[Finding] = field(default_factory=list)
     total: int
-    next_offset: int | None
-    fixed: list[Finding]
-    dismissed: list[Finding]
+    next_offset: int | None = None
+    fixed: list[Finding] = field(default_factory=list)
+    dismissed: list[Finding] = field(default_factory=list)
 
 
 def _every(store: Store) -> list[tuple[Kind, Finding]]:
@@ -56,9 +56,7 @@ def tidy(store: Store, limit: int, offset: int, apply: bool, options: WriteOptio
     left = [finding for _, finding in found if not (fixed and finding.safe)]
     shown, total, next_offset = page(left, limit, offset)
     outcome = change.outcome("", "")
-    return Tidied(
-        **outcome, findings=shown, total=total, next_offset=next_offset, fixed=fixed, dismissed=[]
-    )
+    return Tidied(**outcome, findings=shown, total=total, next_offset=next_offset, fixed=fixed)
 
 
 def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Tidied:
@@ -78,6 +76,4 @@ def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Tidied:
         for finding in named:
             change.put(dismissals.dismissal(store, finding.key, finding.code))
     outcome = change.outcome(f"dismissal_{keys[0]}", dismissals.path_of(store, keys[0]))
-    return Tidied(
-        **outcome, findings=[], total=len(found), next_offset=None, fixed=[], dismissed=named
-    )
+    return Tidied(**outcome, total=len(found), dismissed=named)

@@ -3,14 +3,13 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import IO, Any, get_args
 
 import click
 
-from passdown.cli import output
-from passdown.cli.session import Session
+from passdown.cli.session import Session, say
 from passdown.formats.problems import UsageError
 from passdown.formats.text import pairs
 from passdown.store.operations.catalogue import Operation, Parameter, parameters
@@ -102,13 +101,8 @@ class Group(Command, click.Group):
         return list(self.commands)  # as declared, where click would sort them
 
 
-def command(*examples: str) -> Callable[[Callable[..., Any]], Command]:
-    """Declare a command that starts another host. Its function gets the Session first."""
-    return lambda function: click.command(cls=Command, examples=examples)(click.pass_obj(function))
-
-
 class _Terminal:
-    say = staticmethod(output.say)
+    say = staticmethod(say)
 
     def ask(self, question: str) -> str:
         return str(click.prompt(question, prompt_suffix=" "))

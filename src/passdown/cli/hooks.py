@@ -4,8 +4,7 @@ import contextlib
 import os
 from typing import TYPE_CHECKING, Any
 
-from passdown.cli import output
-from passdown.cli.session import Session
+from passdown.cli.session import Session, write_hook_reply
 from passdown.formats.problems import PassdownError, UsageError
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ def prime(
     if hook is not None:
         moment = "stop" if stop else at or "start"
         if (reply := _hook_reply(session, hook.lower(), moment, plugin, request)) is not None:
-            output.write_hook_reply(reply)
+            write_hook_reply(reply)
     elif stop or at or plugin:
         flag = "--stop" if stop else f"--at {at}" if at else "--plugin"
         raise UsageError(f"{flag} goes with --hook", f"Run `passdown prime --hook claude {flag}`.")

@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from passdown.cli import hooks, output
-from passdown.cli.session import Session
+from passdown.cli import hooks
+from passdown.cli.session import Session, fail
 from passdown.formats.problems import PassdownError, storage_error
 
 # Each option's name in the method or the Session, and its type. `bool` is a flag; `tuple` repeats.
@@ -117,4 +117,4 @@ def run(arguments: Sequence[str]) -> int:
 
         failure = unexpected(bug, "Set PASSDOWN_DEBUG=1 to see where, and report it.")
     options = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    return output.fail(failure, session.json or "--json" in options)
+    return fail(failure, session.json or "--json" in options)

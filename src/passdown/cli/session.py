@@ -1,16 +1,23 @@
-"""What every command shares: the global options and the reply."""
+"""The global options and the reply. Results go to standard output, and all else to the other."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from passdown.cli import output
+from passdown.formats.invisible import MARK, visible
+from passdown.formats.problems import PassdownError
 
 if TYPE_CHECKING:
     from passdown.memory import Memory
     from passdown.store.operations.declare import Command
     from passdown.store.store import Context
+
+_STYLES = {"red": "31", "yellow": "33"}
 
 
 class Session:
@@ -24,11 +31,11 @@ class Session:
     store: str | None = None
     _root = ""  # of the store that was opened, unless it is the project's
 
-    def context(self, **overrides: Any) -> Context:
+    def context(self) -> Context:
         """In an agent's shell, this has the agent's run and author."""
         from passdown.store.operations import agents
 
-        context = self.unnamed_context(**overrides)
+        context = self.unnamed_context()
         return agents.acting_as(context, agents.of_shell(context.root))
 
     def unnamed_context(self, **overrides: Any) -> Context:
@@ -40,16 +47,16 @@ class Session:
             "read_only": self.read_only,
             "personal": self.personal,
             "store": self.store,
-            "progress": output.progress,
+            "progress": progress,
         }
         context = open_context(self.directory, **options | overrides)
         self._root = context.root if context.name else ""
-        return context._replace(say=lambda line: output.say(line, aside=True))
+        return context._replace(say=lambda line: say(line, aside=True))
 
-    def open(self, **overrides: Any) -> Memory:
+    def open(self) -> Memory:
         from passdown.memory import Memory
 
-        return Memory(self.context(**overrides))
+        return Memory(self.context())
 
     def answer(
         self, result: Any, command: Command, shown: Mapping[str, Any] = {}, offset: int = 0
@@ -68,11 +75,64 @@ class Session:
         for line in replies.lines(result, says, text, root=self._root, offset=offset):
             if line and not self.json:
                 aside = isinstance(line, Aside)
-                output.say(line, style="yellow" if aside else "", aside=aside)
+                say(line, style="yellow" if aside else "", aside=aside)
         if self.json:
             data = (
                 {"results": result, **getattr(result, "__dict__", {})}
                 if isinstance(result, list)
                 else result
             )
-            output.write_json({"ok": True, "data": data})
+            write_json({"ok": True, "data": data})
+
+
+def write_json(value: Any) -> None:
+    from passdown.store.operations.replies import plain
+
+    sys.stdout.write(visible(json.dumps(value, ensure_ascii=False, default=plain)) + "\n")
+
+
+def write_hook_reply(reply: dict[str, Any]) -> None:
+    """Write it in ASCII, because a shell between us and the client may not speak UTF-8."""
+
+    def shown(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: shown(each) for key, each in value.items()}
+        return visible(value) if isinstance(value, str) else value
+
+    sys.stdout.write(json.dumps(shown(reply)) + "\n")
+
+
+def say(text: str, *, style: str = "", aside: bool = False) -> None:
+    stream = sys.stderr if aside else sys.stdout
+    # On a terminal, what follows a lone carriage return would cover the line.
+    text = visible(text).replace("\r\n", "\n").replace("\r", MARK).removesuffix("\n")
+    if stream.isatty() and not os.environ.get("NO_COLOR"):
+        text = re.sub(r"(?m)^#{1,3} .*", "\x1b[1m\\g<0>\x1b[22m", text)
+        text = f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style else text
+    if aside:
+        sys.stdout.flush()
+    stream.write(text + "\n")
+
+
+def fail(failure: PassdownError, as_json: bool) -> int:
+    if as_json:
+        error = {"code": failure.code, "message": failure.message, "hint": failure.hint}
+        write_json({"ok": False, "error": error | {"problems": failure.problems}})
+        return failure.code
+    for problem in failure.problems:
+        say(str(problem), aside=True)
+    if not any(failure.message == f"{p.path}:{p.line}: {p.message}" for p in failure.problems):
+        say(f"error: {failure.message}", style="red", aside=True)
+    if failure.hint:
+        say(f"hint: {failure.hint}", aside=True)
+    return failure.code
+
+
+def progress(items: Sequence[Any], label: str) -> Iterator[Any]:
+    """Show a progress bar for long work, on a terminal only."""
+    if len(items) < 200 or not sys.stderr.isatty():
+        return iter(items)
+    from rich.console import Console
+    from rich.progress import track
+
+    return iter(track(items, label, console=Console(stderr=True), transient=True))

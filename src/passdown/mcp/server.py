@@ -1,9 +1,13 @@
-"""The protocol's handlers. Each request opens the memory anew, so it sees the disk as it is."""
+"""The handlers and transports. Each request opens the memory anew, to see the disk as it is."""
 
 import contextlib
+import io
 import logging
 import os
 import shlex
+import signal
+import socket
+import sys
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
@@ -17,7 +21,10 @@ import mcp_types as types
 from anyio import to_thread
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+from mcp.server.transport_security import TransportSecuritySettings
 
+from passdown.formats import limits
 from passdown.formats.invisible import visible
 from passdown.formats.names import did_you_mean, random_suffix
 from passdown.formats.problems import (
@@ -30,15 +37,18 @@ from passdown.formats.problems import (
 )
 from passdown.formats.text import one_line
 from passdown.memory import Memory
+from passdown.store.index import watch
 from passdown.store.operations import agents
 from passdown.store.operations.catalogue import operations
 from passdown.store.operations.declare import context_of
 from passdown.store.operations.features import installed, unexpected
+from passdown.store.operations.secret_address import Guard, kept_secret
 from passdown.store.operations.tools import USUAL_CAP, Cap, Tool, cap_of, failure, tools_of
 from passdown.store.store import Store
 from passdown.worktree.git import Git
 from passdown.worktree.tree import find_root
 
+_LOOPBACK = "127.0.0.1"
 _SCHEME = "passdown://"
 _RECORD = f"{_SCHEME}record/"
 _MARKDOWN = "text/markdown"
@@ -325,3 +335,57 @@ def _resources(memory: Memory) -> types.ListResourcesResult:
         uri = _RECORD + quote(record.id, safe="", errors="replace")
         listed.append(resource(uri, record.id, f"{record.kind}: {record.title}"))
     return types.ListResourcesResult(resources=listed)
+
+
+class _Requests(io.TextIOWrapper):
+    """One request a line. A line that never ends must not fill the memory."""
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        line = super().readline(limits.JSON_BYTES + 1)
+        limits.check_size("a request", len(line), limits.JSON_BYTES)
+        return line
+
+
+def serve_stdio(server: Server[Any]) -> None:
+    """Serve until the client closes our input, which also happens when it dies."""
+
+    async def serve() -> None:
+        requests = _Requests(sys.stdin.buffer, encoding="utf-8", errors="replace")
+        async with stdio_server(anyio.wrap_file(requests)) as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    watch.start()
+    # The thread that reads our input cannot be interrupted. A write survives a kill at any point.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        anyio.run(serve)
+    except* BrokenPipeError:
+        pass
+    except* InvalidError as refusals:
+        raise refusals.exceptions[0] from None
+
+
+def serve_http(
+    server: Server[Any], memory: Memory, port: int, announce: Callable[[str], None]
+) -> None:
+    """Serve on loopback, to whoever has the memory's secret. Any web page is refused."""
+    import uvicorn
+
+    secret = kept_secret(context_of(memory))
+    watch.start()
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as cause:
+        message = f"cannot listen on port {port}: {os.strerror(cause.errno or 0)}"
+        raise StorageError(message, "Choose another with --port, or --port 0 for any.") from None
+    with listener:
+        port = listener.getsockname()[1]
+        hosts = [f"{name}:{port}" for name in (_LOOPBACK, "localhost")]
+        security = TransportSecuritySettings(
+            allowed_hosts=hosts, allowed_origins=[f"http://{host}" for host in hosts]
+        )
+        app = server.streamable_http_app(json_response=True, transport_security=security)
+        guard = Guard(app, secret, "passdown mcp --http")
+        config = uvicorn.Config(guard, log_level="warning", timeout_graceful_shutdown=2)
+        announce(f"http://{hosts[0]}/{secret}/mcp")
+        uvicorn.Server(config).run([listener])

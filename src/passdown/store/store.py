@@ -21,8 +21,7 @@ from passdown.formats.problems import (
 )
 from passdown.store import roles
 from passdown.store.index.records import Place, Record, Scope
-from passdown.store.kind import Kind
-from passdown.store.labels import PERSONAL, Label, Standing
+from passdown.store.kind import PERSONAL, Kind, Label, Standing
 from passdown.worktree.git import Git
 from passdown.worktree.seen import Seen
 from passdown.worktree.settings import FILE, STORES_KEY, Settings, personal_root
@@ -71,6 +70,7 @@ class Context(NamedTuple):
     progress: Progress | None = None
     name: str = ""  # labels any store but the project's. Such a store commits every write
     url: str = ""  # of a team's store
+    project: str = ""  # the root of the project that names that store
     say: Callable[[str], object] = str  # tells the user at once of work on the network
     shows_teams: bool = True  # whether reads also give the facts of the project's team stores
     shows_personal: bool = True  # whether reads also give the user's own store and corpus
@@ -106,11 +106,10 @@ class Context(NamedTuple):
             return f"--store {self.name}"
         return "--global" if self.personal else f"-C {shlex.quote(self.root)}" * bool(self.name)
 
-    def at(self, name: str, root: str, url: str = "") -> Context:
+    def at(self, name: str, root: str) -> Context:
         """Make the same caller's context for another store."""
-        return self._replace(
-            name=name, root=root, start=root, url=url, operator_root=None, warnings=()
-        )
+        own = self._replace(url="", operator_root=None, warnings=())
+        return own._replace(name=name, root=root, start=root)
 
     def as_personal(self) -> Context:
         return self.at(PERSONAL, personal_root())
@@ -119,7 +118,8 @@ class Context(NamedTuple):
         from passdown.worktree import remotes
 
         url = remotes.address(typed, start)
-        return self.at(remotes.checked_name(name), remotes.clone_of(url), url)
+        team = self.at(remotes.checked_name(name), remotes.clone_of(url))
+        return team._replace(url=url, project=self.root)
 
 
 class Store:

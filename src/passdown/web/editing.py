@@ -10,7 +10,7 @@ from passdown.formats.text import at_most, one_line
 from passdown.memory import Memory
 from passdown.services.pages.declare import Action, Form
 from passdown.services.pages.item import Item
-from passdown.store.labels import PERSONAL
+from passdown.store.kind import PERSONAL
 from passdown.store.operations.declare import context_of
 from passdown.store.store import Context, Store
 from passdown.web.features import actions, item_class

@@ -467,6 +467,14 @@ def test_a_repository_among_the_projects_own_files_is_refused(repo, memory, team
         memory.sync()
 
 
+def test_the_project_is_not_synced_as_its_own_team(repo, memory):
+    memory.remember("Ours.")
+    repo.write("passdown.toml", '[stores]\nacme = "."\n')
+    repo.commit()
+    for options in ([], ["--store", "acme"]):
+        assert "is this project" in repo.run("sync", *options).err
+
+
 def test_a_stores_own_files_run_nothing_and_attach_nothing(repo, memory, team, tmp_path):
     ran = tmp_path / "ran"
     for name in ("post-merge", "pre-commit", "pre-push"):

@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 
 from passdown.store.index.records import Record
-from passdown.store.kind import Kind, Part, PrimeRequest
-from passdown.store.labels import PERSONAL
+from passdown.store.kind import PERSONAL, Kind, Part, PrimeRequest
 from passdown.store.store import Store
 from passdown.worktree.settings import switched_on
 

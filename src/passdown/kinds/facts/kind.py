@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.reading import KIND
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Kind, Part, PrimeRequest
-from passdown.store.labels import Label
+from passdown.store.kind import Kind, Label, Part, PrimeRequest
 
 if TYPE_CHECKING:
     from passdown.store.change import Change

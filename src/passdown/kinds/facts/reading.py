@@ -13,7 +13,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.store.index.records import Place, Record, normal
-from passdown.store.labels import Doubt, Label
+from passdown.store.kind import Doubt, Label
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 

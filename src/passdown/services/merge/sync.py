@@ -62,12 +62,13 @@ def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: boo
     """Sync every store, or the one that is addressed. One that fails stops no other."""
     if remote and context.url:
         raise UsageError("--remote is for your personal memory", "A team's is in passdown.toml.")
+    if context.url:
+        one = Exchange(context, None, prefer).run(dry_run=dry_run)
+        return replace(one, stores=[one])
     personal = context.as_personal()
-    wanted: list[str | None] = [context.name] if context.url else []  # None is the personal one
-    if not (context.name or remote):
-        wanted += Store(context).settings.stores
-    if not context.url and (remote or Git(personal.root).ask("config", _ADDRESS)):
-        wanted.append(None)
+    wanted: list[str | None] = [] if context.name or remote else [*Store(context).settings.stores]
+    if remote or Git(personal.root).ask("config", _ADDRESS):
+        wanted.append(None)  # the personal store, which no setting names
     if not wanted:
         raise NotFoundError(
             "the personal memory has no remote, and there is no team store to sync",
@@ -76,10 +77,8 @@ def sync(context: Context, remote: str | None, prefer: Side | None, dry_run: boo
     done, faults = list[Synced](), list[PassdownError]()
     for name in wanted:
         try:
-            own = context if context.url else personal
-            if not (context.url or name is None):
-                own = Store(context).team(name)
-            done.append(Exchange(own, Git(context.root), remote, prefer).run(dry_run=dry_run))
+            own = personal if name is None else Store(context).team(name)
+            done.append(Exchange(own, remote, prefer).run(dry_run=dry_run))
         except PassdownError as fault:
             faults.append(fault)
     if faults:
@@ -110,7 +109,7 @@ def attach(store: Store, url: str, name: str, options: WriteOptions) -> Written:
     if options.get("dry_run"):
         return trial
     store.refuse_if_read_only()
-    store.notices += Exchange(team, store.git).run(pushes=False).notices
+    store.notices += Exchange(team).run(pushes=False).notices
     facts = count(len(live_facts(Store(team))), "live fact")
     store.notices.append(f"It has {facts}. With {FILE} committed, teammates run `passdown sync`.")
     return write(options)
@@ -177,14 +176,14 @@ class Exchange:
     """One store's fetch, merge and push."""
 
     def __init__(
-        self, context: Context, project: Git, remote: str | None = None, prefer: Side | None = None
+        self, context: Context, remote: str | None = None, prefer: Side | None = None
     ) -> None:
         self._context, self._prefer, self._git = context, prefer, Git(context.root)
         self._kept_url = context.url or self._git.ask("config", _ADDRESS)
         url = remote or self._kept_url
         self._url = os.path.abspath(url) if remote and os.path.exists(url) else url
         self._shown, self._branch = secrets.redact(self._url), "main"
-        if context.url and os.path.isabs(url) and (flaw := remotes.flaw(url, project)):
+        if context.url and os.path.isabs(url) and (flaw := remotes.flaw(url, Git(context.project))):
             raise self._failure(flaw)
         self._is_limited = bool(context.url) and context.is_agent
         if self._is_limited and prefer:

@@ -10,7 +10,7 @@ from passdown.formats.text import command_line, one_line
 from passdown.services.pages.display import words
 from passdown.services.pages.prose import gist, without_opening
 from passdown.store.index.records import Record
-from passdown.store.labels import PERSONAL, Standing
+from passdown.store.kind import PERSONAL, Standing
 from passdown.store.store import Store
 
 LONGEST_TEXT = 200_000

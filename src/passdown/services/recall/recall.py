@@ -15,7 +15,7 @@ from passdown.services.recall.relevance import Gate
 from passdown.services.search.query import chosen_model, lead_and_text
 from passdown.services.search.ranking import Candidate, Match, rank, searchable
 from passdown.store.index.records import Record, Scope
-from passdown.store.labels import Label, Standing
+from passdown.store.kind import Label, Standing
 from passdown.store.store import Store
 
 if TYPE_CHECKING:  # results are dataclasses, which a hook does not load

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from passdown.formats.text import count, one_line
+from passdown.services.merge.sync import unpushed
 from passdown.store import roles
 from passdown.store.findings import Topic
 from passdown.store.store import Store
@@ -49,8 +50,6 @@ def _topics(store: Store) -> Iterator[Topic]:
 
 
 def _of_team(team: Store) -> Iterator[Topic]:
-    from passdown.services.merge.sync import unpushed
-
     ago = f"{count(team.age, 'day')} ago" if team.age else "within a day"
     ahead = f", with {count(n, 'commit')} to push" if (n := unpushed(team.git)) else ""
     title = f"Team store {team.name}: fetched {ago}{ahead}"

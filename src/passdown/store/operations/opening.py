@@ -4,7 +4,7 @@ import os
 from datetime import UTC, datetime
 
 from passdown.formats.problems import UsageError
-from passdown.store.labels import PERSONAL
+from passdown.store.kind import PERSONAL
 from passdown.store.operations.agents import client_variable
 from passdown.store.operations.features import installed
 from passdown.store.retractions import RETRACTION

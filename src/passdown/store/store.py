@@ -242,9 +242,10 @@ class Store:
     def teams(self) -> list[Context]:
         """Address each team store once. The settings of any store but a project's name none."""
         found: dict[str, Context] = {}
-        for name in () if self.name else self.settings.stores:
-            with self.noting():
-                found.setdefault((team := self.team(name)).root, team)
+        with self.noting():  # the setting may be no table
+            for name in () if self.name else self.settings.stores:
+                with self.noting():
+                    found.setdefault((team := self.team(name)).root, team)
         return list(found.values())
 
     @property

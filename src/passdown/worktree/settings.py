@@ -323,10 +323,8 @@ def with_values(document: Document | None, values: Mapping[str, Any]) -> Documen
     document = document or Document(FILE, b"")
     parsed = tomlkit.parse(document.text)
     for key, value in values.items():
-        *tables, name = key.split(".")
-        holder: Any = parsed
-        for table in tables:
-            holder = holder.setdefault(table, {})
+        *table, name = key.split(".", 1)
+        holder: Any = parsed.setdefault(table[0], {}) if table else parsed
         if value is None:
             del holder[name]
         else:

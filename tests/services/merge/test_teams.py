@@ -467,6 +467,28 @@ def test_a_repository_among_the_projects_own_files_is_refused(repo, memory, team
         memory.sync()
 
 
+def test_a_mistyped_setting_hides_nothing_and_can_be_detached(repo, memory, team):
+    own = memory.remember("Our gateway is local.").id
+    repo.write("passdown.toml", f"stores = [{json.dumps(team.url)}]\n")
+    hits = memory.search("gateway")
+    assert hits[0].id == own and "must be a table" in hits.notices[0]
+    repo.write("passdown.toml", f'[stores]\n"acme.io" = {json.dumps(team.url)}\n')
+    memory.detach("acme.io")
+    assert "acme" not in repo.read("passdown.toml")
+
+
+def test_a_damaged_copy_is_named_and_no_repository_above_it_is_used(repo, memory, team, attached):
+    copy = clone_of(repo).root
+    above = Repo(copy.parent)
+    above.git("init", "-q")
+    (copy / ".git/objects").rename(copy / ".git/lost")
+    for reply in map(repo.run, ["status", "sync", "status"]):
+        assert f"cannot read the copy in {copy}" in reply.err
+    assert above.git("for-each-ref") == "" and memory.search("gateway")
+    shutil.rmtree(copy, ignore_errors=True)
+    assert [*memory.sync().arrived] == [team.rule]
+
+
 def test_the_project_is_not_synced_as_its_own_team(repo, memory):
     memory.remember("Ours.")
     repo.write("passdown.toml", '[stores]\nacme = "."\n')

@@ -16,6 +16,7 @@ from passdown.formats.problems import (
     NotFoundError,
     PassdownError,
     RemoteError,
+    StorageError,
     UsageError,
     error,
 )
@@ -133,11 +134,10 @@ def detach(store: Store, name: str, options: WriteOptions) -> Written:
         for team in (each for each in store.stores if each.is_team and each.name == name):
             if store.context.is_agent and any(map(binds, live_facts(team).values())):
                 raise _needs_person(f"{name} has pins or blocks, so detaching it")
-            if ahead := unpushed(team.git):
-                change.notices.append(
-                    f"It has {count(ahead, 'commit')} to push, kept in {team.tree.root}. "
-                    "To send them, attach it again and run `passdown sync`."
-                )
+            with store.noting():
+                if ahead := unpushed(team.git):
+                    kept = f"It has {count(ahead, 'commit')} to push, kept in {team.tree.root}."
+                    change.notices.append(f"{kept} To send them, attach it again and sync.")
         change.put_settings({f"{STORES_KEY}.{name}": None})
     return change.written(name, FILE)
 
@@ -150,7 +150,15 @@ def live_facts(store: Store) -> dict[str, Record]:
     return {r.id: r for r in store.index.within(Scope(recallable=True)) if not store.is_retired(r)}
 
 
+def _refuse_if_damaged(git: Git) -> None:
+    """Git would otherwise work on any repository that lies above the store."""
+    if git.ask("rev-parse", "--git-dir") != ".git":
+        hint = "Move it away, and run `passdown sync`. What was not pushed stays in it."
+        raise StorageError(f"git cannot read the copy in {git.root}", hint)
+
+
 def unpushed(git: Git) -> int:
+    _refuse_if_damaged(git)
     return _count(git, git.head(), _commit(git, _SHARED))
 
 
@@ -159,7 +167,7 @@ def _commit(git: Git, ref: str) -> str:
 
 
 def _count(git: Git, tip: str, other: str) -> int:
-    return int(git.ask("rev-list", "--count", tip, *([f"^{other}"] if other else []))) if tip else 0
+    return int(git.run("rev-list", "--count", tip, *([f"^{other}"] if other else []))) if tip else 0
 
 
 def _uncommitted(git: Git) -> list[str]:
@@ -199,6 +207,7 @@ class Exchange:
             is_new = context.url and not tree.exists(FETCHED)
             try:
                 start(tree)
+                _refuse_if_damaged(self._git)
                 if is_new:
                     self._disarm()
                 return self._exchange(dry_run, pushes)

@@ -43,7 +43,8 @@ def _topics(store: Store) -> Iterator[Topic]:
     title = "Team stores that are not fetched, or broken"
     yield Topic.of("unfetched", title, store.unread_teams, "passdown sync")
     for team in (each for each in store.stores if each.is_team):
-        yield from _of_team(team)
+        with store.noting():
+            yield from _of_team(team)
     if store.git.head() and (changed := list(filter(store.owner_of, store.git.uncommitted("")))):
         title = f"Not committed: {count(len(changed), 'memory file')}"
         yield Topic("uncommitted", title, len(changed), [], [], "passdown review", waits=False)

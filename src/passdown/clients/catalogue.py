@@ -8,14 +8,15 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from passdown.clients.config_edits import (
+    AGENTS,
     Addition,
     Block,
+    ContextFile,
     Hook,
-    Listed,
     Plugin,
-    Required,
     Server,
     Values,
+    Version,
     settings_of,
 )
 from passdown.clients.protocols import PROTOCOLS, arguments
@@ -25,18 +26,13 @@ from passdown.formats.problems import NotFoundError, Problem, warning
 from passdown.services.recall.client_rule_files import CODEX_DOC_BYTES
 from passdown.worktree.tree import Tree
 
-AGENTS = "AGENTS.md"
 START = {"command": "passdown", "args": ["mcp"]}
 # Editors do not start servers in the project's folder.
 _IN_WORKSPACE = {"command": "passdown", "args": ["mcp", "-C", "${workspaceFolder}"]}
 # All that choose a folder, a host or a feature. Tokens are the user's to add.
-_VARIABLES = [
-    *(
-        f"PASSDOWN_{n}"
-        for n in ("HOME", "AUTHOR", "RUN", "READ_ONLY", "SEMANTIC", "MODEL", "CORPUS")
-    ),
-    *("XDG_DATA_HOME", "XDG_CACHE_HOME", "GITHUB_API_URL", "HF_HOME"),
-]
+_OWN = ("HOME", "AUTHOR", "RUN", "READ_ONLY", "SEMANTIC", "MODEL", "CORPUS")
+_VARIABLES = [f"PASSDOWN_{name}" for name in _OWN]
+_VARIABLES += ["XDG_DATA_HOME", "XDG_CACHE_HOME", "GITHUB_API_URL", "HF_HOME"]
 SKILL_HEAD = """\
 ---
 name: passdown
@@ -46,10 +42,8 @@ off before ending a run that changed the repository.
 ---
 """
 _STDIO = {"type": "stdio", **START}
-_VERSION = Required("version", 1)
 # Codex gives an optional server a second to start, and hands it only the variables named.
 _FOR_CODEX = START | {"required": True, "startup_timeout_sec": 30, "env_vars": _VARIABLES}
-_CONTEXT_FILE = Listed("AGENTS.md as a context file", "context", "fileName", AGENTS, ["GEMINI.md"])
 
 
 class ClientFile(NamedTuple):
@@ -62,7 +56,6 @@ class ClientFile(NamedTuple):
 class Client:
     """An agent client. `signs` are paths that show it in use. Its user must still give `trust`."""
 
-    name: str
     programs: Sequence[str]
     signs: Sequence[str]
     files: Callable[[Tree], Sequence[ClientFile]]
@@ -97,10 +90,8 @@ def _server(path: str, table: str, entry: Values) -> ClientFile:
 
 
 def _hooks(client: str, *others: Addition) -> ClientFile:
-    protocol = PROTOCOLS[client]
-    return ClientFile(
-        protocol.file, [*others, *(Hook(client, moment) for moment in protocol.moments)]
-    )
+    hooks = (Hook(client, moment) for moment in PROTOCOLS[client].moments)
+    return ClientFile(PROTOCOLS[client].file, [*others, *hooks])
 
 
 def plugin(left_out: Sequence[str] = ()) -> Plugin:
@@ -119,13 +110,9 @@ def skill() -> str:
 
 
 def _claude(tree: Tree) -> list[ClientFile]:
-    found = [
-        _server(".mcp.json", "mcpServers", _STDIO),
-        _hooks("claude"),
-        ClientFile(
-            ".claude/skills/passdown/SKILL.md", [Block("the skill", "skill", skill(), SKILL_HEAD)]
-        ),
-    ]
+    found = [_server(".mcp.json", "mcpServers", _STDIO), _hooks("claude")]
+    skill_block = Block("the skill", "skill", skill(), SKILL_HEAD)
+    found.append(ClientFile(".claude/skills/passdown/SKILL.md", [skill_block]))
     # Any CLAUDE.md, even one user's CLAUDE.local.md, stops it from reading AGENTS.md by itself.
     path = _first(tree, "CLAUDE.md", ".claude/CLAUDE.md", ours=b"passdown:import:start")
     page = read(tree, path)
@@ -177,9 +164,8 @@ def _opencode(tree: Tree) -> list[ClientFile]:
     ]
 
 
-_DECLARED = (
-    Client(
-        "claude",
+CLIENTS = {
+    "claude": Client(
         ["claude"],
         [".claude", "CLAUDE.md", "CLAUDE.local.md"],
         _claude,
@@ -187,55 +173,48 @@ _DECLARED = (
         "passdown server.",
         _claude_doubts,
     ),
-    Client(
-        "codex",
+    "codex": Client(
         ["codex"],
         [".codex", "AGENTS.override.md"],
         lambda _: [_server(".codex/config.toml", "mcp_servers", _FOR_CODEX), _hooks("codex")],
         "Codex: trust the project, then trust the hooks under /hooks. Until then it skips them.",
         _codex_doubts,
     ),
-    Client(
-        "gemini",
+    "gemini": Client(
         ["gemini"],
         [".gemini", "GEMINI.md"],
-        lambda _: [_hooks("gemini", Server("mcpServers", START), _CONTEXT_FILE)],
+        lambda _: [_hooks("gemini", Server("mcpServers", START), ContextFile())],
         "Gemini CLI: trust the folder. Headless runs also need "
         "--allowed-mcp-server-names passdown.",
     ),
-    Client(
-        "cursor",
+    "cursor": Client(
         ["cursor", "cursor-agent"],
         [".cursor", ".cursorrules"],
         lambda _: [
             _server(".cursor/mcp.json", "mcpServers", _IN_WORKSPACE),
-            _hooks("cursor", _VERSION),
+            _hooks("cursor", Version()),
         ],
         "Cursor: trust the workspace, and turn the passdown server on in its MCP settings.",
     ),
-    Client(
-        "vscode",
+    "vscode": Client(
         [],  # having the editor says nothing of its agent
         [".vscode/mcp.json", ".github/copilot-instructions.md"],
         lambda _: [
             _server(".vscode/mcp.json", "servers", {"type": "stdio", **_IN_WORKSPACE}),
-            _hooks("vscode", _VERSION)._replace(optional=True),
+            _hooks("vscode", Version())._replace(optional=True),
         ],
         "VS Code: trust the passdown server when it first starts.",
     ),
-    Client(
-        "copilot",
+    "copilot": Client(
         ["copilot"],
         [".github/mcp.json"],
-        lambda _: [_server(".github/mcp.json", "mcpServers", _STDIO), _hooks("copilot", _VERSION)],
+        lambda _: [_server(".github/mcp.json", "mcpServers", _STDIO), _hooks("copilot", Version())],
         "Copilot CLI: trust the folder.",
     ),
-    Client(
-        "opencode",
+    "opencode": Client(
         ["opencode"],
         ["opencode.json", "opencode.jsonc", ".opencode"],
         _opencode,
         "OpenCode: there is no trust prompt to accept.",
     ),
-)
-CLIENTS = {client.name: client for client in _DECLARED}
+}

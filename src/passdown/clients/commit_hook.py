@@ -10,18 +10,14 @@ from passdown.worktree import durable
 from passdown.worktree.journal import Edit
 
 _OPENING, _CLOSING = b"# passdown:check:start", b"# passdown:check:end"
-_MEMORY = b":(attr:merge=passdown)"
 # `check` reads the worktree, so it would pass a staged secret that has since been edited out.
-_ALL_STAGED = (
-    b"""\
+_ALL_STAGED = b"""\
 if command -v passdown >/dev/null 2>&1 &&
-  git --no-optional-locks status --porcelain -uno -- '%s' |
+  git --no-optional-locks status --porcelain -uno -- ':(attr:merge=passdown)' |
   grep '^[MARCT][MDT]' >&2; then
   echo 'These memory files changed after they were staged. Run `git add` on them.' >&2
   exit 1
 fi"""
-    % _MEMORY
-)
 _BLOCK = b"""%s
 %s
 if ! command -v passdown >/dev/null 2>&1; then
@@ -75,20 +71,16 @@ class CommitHook:
         return Path(self.file).read_bytes() if os.path.isfile(self.file) else None
 
     @property
-    def _runs(self) -> bool:
+    def runs(self) -> bool:
         return self._husky or os.access(self.file, os.X_OK)
 
     @property
     def present(self) -> bool:
         return bool(_OUR_LINES.search(self._read() or b""))
 
-    @property
-    def working(self) -> bool:
-        return self.present and self._runs
-
     def _takes_lines(self, script: bytes) -> bool:
         bare = not script.startswith(b"#!") and b"\0" not in script
-        return self._runs and not os.path.islink(self.file) and (bare or bool(_SHELL.match(script)))
+        return self.runs and not os.path.islink(self.file) and (bare or bool(_SHELL.match(script)))
 
     def adding(self) -> Edit:
         old, folder = self._read(), os.path.dirname(self.file)
@@ -97,10 +89,9 @@ class CommitHook:
             raise NotFoundError(f"git's hooks are off: {folder} is not a folder", hint)
         self._confine(folder)
         if old is not None and self.present:
-            new = (
-                old if _MEMORY in old else old.replace(_OPENING, _OPENING + b"\n" + _ALL_STAGED, 1)
-            )
-            if new != old or not self._runs:
+            renewed = old.replace(_OPENING, _OPENING + b"\n" + _ALL_STAGED, 1)
+            new = old if b"attr:merge=passdown" in old else renewed
+            if new != old or not self.runs:
                 self._confine(self.file)
             return Edit(self.path, old, new)
         if old is not None and self._takes_lines(old):
@@ -111,7 +102,7 @@ class CommitHook:
         if os.path.lexists(self.file + _ASIDE):
             message = f"{self.path} has to move aside, but {self.path}{_ASIDE} is there already"
             raise ConflictError(message, "Remove whichever of the two is out of date.")
-        if old and self._runs and _READS_ITS_NAME.search(old):
+        if old and self.runs and _READS_ITS_NAME.search(old):
             message = f"{self.path} seems to act by its own name, and might stop if it were renamed"
             raise ConflictError(message, "Add `passdown check --since HEAD` to that hook yourself.")
         return Edit(self.path, old or b"", _NEW + _BLOCK + _CALL_ASIDE)
@@ -123,7 +114,7 @@ class CommitHook:
             os.rename(self.file, self.file + _ASIDE)
         if edit.after is not None and edit.after != edit.before:
             durable.write(os.path.realpath(self.file), edit.after)
-        if not self._runs:
+        if not self.runs:
             mode = os.stat(self.file).st_mode
             os.chmod(self.file, mode | (mode & 0o444) >> 2)
         return [f"Your hook is now {self.path}{_ASIDE}, and runs after the check."] if moved else []

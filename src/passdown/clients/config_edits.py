@@ -23,6 +23,7 @@ from passdown.formats.problems import invalid
 from passdown.formats.text import line_at, with_newline
 
 NAME = "passdown"
+AGENTS = "AGENTS.md"
 _WRITTEN = "// Written by `passdown setup`. Take out this line to keep your own edits."
 
 Values = dict[str, Any]
@@ -225,56 +226,47 @@ class Plugin:
         return document.with_text("") if self.is_in(document) else document
 
 
-@dataclass(frozen=True)
-class Required:
-    """A key that the file's format demands. It goes only when nothing else is left."""
+class Version:
+    """The key that a hooks file's format demands. It goes only when nothing else is left."""
 
-    key: str
-    value: Any
-    what: str = "the format's version"
+    what = "the format's version"
 
     def is_in(self, document: Document) -> bool:
-        return self.key in settings_of(document)
+        return "version" in settings_of(document)
 
     def added(self, document: Document) -> Document:
-        return document if self.is_in(document) else _with(document, [self.key], self.value)
+        return document if self.is_in(document) else _with(document, ["version"], 1)
 
     def removed(self, document: Document) -> Document:
-        alone = settings_of(document) == {self.key: self.value}
-        return _with(document, [self.key], None) if alone else document
+        alone = settings_of(document) == {"version": 1}
+        return _with(document, ["version"], None) if alone else document
 
 
-@dataclass(frozen=True)
-class Listed:
-    """An item in a setting that is one name or a list. `usual` is what it means when unset."""
+class ContextFile:
+    """AGENTS.md among the files that Gemini reads. Its setting is one name or a list."""
 
-    what: str
-    table: str
-    key: str
-    item: str
-    usual: Sequence[str]
+    what = f"{AGENTS} as a context file"
+    _KEYS = ("context", "fileName")
+    _WITH_DEFAULT = (AGENTS, "GEMINI.md")
 
-    def _items(self, document: Document) -> Any:
-        items = _at(document, self.table, self.key)
-        return [items] if isinstance(items, str) else items
+    def _names(self, document: Document) -> Any:
+        names = _at(document, *self._KEYS)
+        return [names] if isinstance(names, str) else names
 
     def is_in(self, document: Document) -> bool:
-        return isinstance(items := self._items(document), list) and self.item in items
+        return isinstance(names := self._names(document), list) and AGENTS in names
 
     def added(self, document: Document) -> Document:
-        items = self._items(document)
-        if items is None:
-            return _with(document, (self.table, self.key), [self.item, *self.usual])
-        _require(document, self.key, items, list)
-        if self.item in items:
-            return document
-        return _with(document, (self.table, self.key), [*items, self.item])
+        if (names := self._names(document)) is None:
+            return _with(document, self._KEYS, list(self._WITH_DEFAULT))
+        _require(document, "fileName", names, list)
+        return document if AGENTS in names else _with(document, self._KEYS, [*names, AGENTS])
 
     def removed(self, document: Document) -> Document:
-        """Remove only the list that `added` made. The user's own may have held the item before."""
-        if self._items(document) != [self.item, *self.usual]:
+        """Remove only the list that `added` made. The user's own may have held the name before."""
+        if self._names(document) != list(self._WITH_DEFAULT):
             return document
-        return _pruned(_with(document, (self.table, self.key), None), self.table)
+        return _pruned(_with(document, self._KEYS, None), "context")
 
 
 @dataclass(frozen=True)
@@ -305,4 +297,4 @@ class Block:
         return document.with_text("" if with_newline(text) == self.head else text)
 
 
-Addition = Server | Hook | Plugin | Required | Listed | Block
+Addition = Server | Hook | Plugin | Version | ContextFile | Block

@@ -7,9 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
-from passdown.clients.catalogue import AGENTS, CLIENTS, ClientFile, plugin, read, real_path
+from passdown.clients.catalogue import AGENTS, CLIENTS, Client, ClientFile, plugin, read, real_path
 from passdown.clients.commit_hook import CommitHook
-from passdown.clients.config_edits import Addition, Block, Hook, Listed, Plugin, Server, settings_of
+from passdown.clients.config_edits import (
+    Addition,
+    Block,
+    ContextFile,
+    Hook,
+    Plugin,
+    Server,
+    settings_of,
+)
 from passdown.clients.protocols import GUARD, PROTOCOLS, START, sign
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block
@@ -77,9 +85,8 @@ def _is_connected(store: Store, name: str) -> bool:
 
 def _holds_ours(document: Document, additions: Sequence[Addition]) -> bool:
     """Tell whether set-up wrote to the file. A version or a listed name may be the user's own."""
-    return any(
-        p.is_in(document) for p in additions if isinstance(p, Server | Hook | Plugin | Block)
-    )
+    telling = (each for each in additions if isinstance(each, Server | Hook | Plugin | Block))
+    return any(addition.is_in(document) for addition in telling)
 
 
 def _agents_block(store: Store) -> Block:
@@ -115,16 +122,14 @@ def add(
         change.notices += hook.add(outside[0])
     if hook and hook.shared:
         change.notices.append(f"core.hooksPath puts the hook outside this project: {hook.path}")
-    for client in clients:
-        with contextlib.suppress(PassdownError):
-            change.notices += [
-                f"{p.path}: {p.message}. {p.hint}" for p in client.doubts(store.tree)
-            ]
-    change.notices += _warnings(store)
+    change.notices += _warnings(store, clients)
     return _outcome(change, chosen, outside, [client.trust for client in clients])
 
 
-def _warnings(store: Store) -> Iterator[str]:
+def _warnings(store: Store, clients: Sequence[Client]) -> Iterator[str]:
+    for client in clients:
+        with contextlib.suppress(PassdownError):
+            yield from (f"{p.path}: {p.message}. {p.hint}" for p in client.doubts(store.tree))
     if not shutil.which("passdown"):
         yield f"{_NOT_ON_PATH}. {_INSTALL}"
     for name, (path, _) in store.aliases.items():
@@ -143,11 +148,8 @@ def _current(change: Change, path: str) -> Document:
 def _add_file(change: Change, file: ClientFile, left_out: Sequence[str]) -> None:
     document = _current(change, file.path)
     for addition in file.additions:
-        if (
-            isinstance(addition, Server)
-            and addition.found(document)
-            and not addition.is_in(document)
-        ):
+        has_entry = isinstance(addition, Server) and addition.found(document)
+        if has_entry and not addition.is_in(document):
             change.notices.append(f"Replaced a passdown entry in {file.path} that ran no server.")
         if isinstance(addition, Plugin):
             addition = plugin(left_out)
@@ -180,7 +182,8 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
         if undriven:
             store.git.attempt("config", "--local", "--remove-section", "merge.passdown")
         for edit in change.edits:
-            _remove_empty_folders(store, edit.path)
+            with contextlib.suppress(OSError):  # as far up as the folders are empty
+                os.removedirs(os.path.dirname(store.tree.file(edit.path)))
     return _outcome(change, chosen, outside, [])
 
 
@@ -192,7 +195,7 @@ def _remove_file(change: Change, file: ClientFile) -> None:
         return
     earlier = [Document(e.path, e.before or b"") for e in _set_ups(change, document.path)]
     for addition in reversed(file.additions):
-        the_users = isinstance(addition, Listed) and earlier and addition.is_in(earlier[-1])
+        the_users = isinstance(addition, ContextFile) and earlier and addition.is_in(earlier[-1])
         if not the_users:
             document = addition.removed(document)
     if "".join(document.text.split()) in ("", "{}"):
@@ -224,12 +227,6 @@ def _rewind(change: Change, path: str, holds_ours: Callable[[Document], bool]) -
             change.put(current)
             return True
     return False
-
-
-def _remove_empty_folders(store: Store, path: str) -> None:
-    with contextlib.suppress(OSError):
-        while path := os.path.dirname(path):
-            os.rmdir(store.tree.file(path))
 
 
 def _outcome(
@@ -297,13 +294,13 @@ def _file_problems(store: Store, name: str, file: ClientFile) -> Iterator[Proble
                 if not isinstance(addition, Hook) or addition.moment.name == START:
                     yield error(file.path, 1, "setup", f"{name} lacks {addition.what}", mend)
             elif isinstance(addition, Server):
-                entry, words = addition.found(document), addition.words(document)
-                yield from _server_problems(file.path, entry, words[0] if words else "")
+                yield from _server_problems(file.path, addition, document)
     except PassdownError as fault:
         yield from _as_problems(fault, file.path)
 
 
-def _server_problems(path: str, entry: dict[str, object], program: str) -> Iterator[Problem]:
+def _server_problems(path: str, server: Server, document: Document) -> Iterator[Problem]:
+    entry, program = server.found(document), next(iter(server.words(document)), "")
     if entry.get("enabled") is False or entry.get("disabled") is True:
         yield error(path, 1, "setup", "the MCP server is switched off", "Switch it on there.")
     # A relative path or a variable is the client's to resolve.
@@ -317,6 +314,6 @@ def _git_problems(store: Store, *, asked: bool) -> Iterator[Problem]:
     if not hook.present:
         absent = error if asked else warning
         yield absent(hook.path, 1, "setup", "commits do not check the memory", _MEND_GIT)
-    elif not hook.working:
+    elif not hook.runs:
         yield error(hook.path, 1, "setup", "it is not executable, so git skips it", _MEND_GIT)
     yield from (replace(p, severity="error", hint=_MEND_GIT) for p in driver.faults(store))

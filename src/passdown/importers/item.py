@@ -52,7 +52,7 @@ class Format(NamedTuple):
     label: str
     endings: tuple[str, ...]  # of the files that it reads
     places: tuple[str, ...]  # where a project usually keeps it
-    recognises: Callable[[Source], bool]
+    recognises: Callable[[Source], object]
     read: Reader
 
 

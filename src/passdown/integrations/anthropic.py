@@ -1,7 +1,6 @@
 """The backend of Anthropic's memory tool, which keeps its files in the project's memory."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -23,6 +22,7 @@ from passdown.formats.text import at_most, one_line, split_lines, with_newline
 from passdown.kinds.frameworks.kind import FILE, INERT
 from passdown.memory import Memory
 from passdown.store.change import Change
+from passdown.store.index.records import normal
 from passdown.store.operations.tools import failure, model_context
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
@@ -59,9 +59,7 @@ def _inner(path: str) -> str:
         raise NotFoundError(f"{path} lies outside {ROOT}", f"Start the path with {ROOT}/.")
     for step in steps:
         if _ODD_NAME.search(step) or not step.isprintable() or len(step.encode()) > 150:
-            hint = (
-                "Use a short name of letters, digits, spaces, dots and dashes, with no dot first."
-            )
+            hint = "Use a short name of letters, digits, spaces, dashes and inner dots."
             raise UsageError(f"{step!r} cannot be a file's name on every system", hint)
     return "/".join(steps[1:])
 
@@ -276,15 +274,12 @@ def _read(change: Change, path: str) -> Document:
 
 def _refuse_obstacle(store: Store, inner: str) -> None:
     """Refuse a path that a file is in the way of, on macOS and Windows too."""
-    wanted = _folded(inner)
+    wanted = normal(inner).casefold()
     for other in _files(store, ""):
-        if is_within(_folded(other), wanted) or is_within(wanted, _folded(other)):
+        taken = normal(other).casefold()
+        if is_within(taken, wanted) or is_within(wanted, taken):
             message = f"{ROOT}/{other} is in the way of {ROOT}/{inner}"
             raise ConflictError(message, "Choose another name.")
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _numbered(path: str, text: str, wanted: Sequence[int] | None) -> str:

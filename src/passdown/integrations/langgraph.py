@@ -177,11 +177,7 @@ def _put(change: Change, put: base.PutOp) -> None:
     old = items.read(before) if (before := change.read(path)) else {}
     was, new = (json.dumps([each.get(key) for key in (*item, "index")]) for each in (old, item))
     if was != new:
-        now = _stamp(change.store.now())
+        # With microseconds, so that items put within one second keep their order.
+        now = f"{change.store.now():%Y-%m-%dT%H:%M:%S.%f}Z"
         times = {"created_at": old.get("created_at", now), "updated_at": now}
         change.put_text(path, json_text.dump(item | times))
-
-
-def _stamp(now: datetime) -> str:
-    """The time with microseconds, so that items put within one second keep their order."""
-    return f"{now:%Y-%m-%dT%H:%M:%S.%f}Z"

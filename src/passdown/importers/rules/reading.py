@@ -90,9 +90,6 @@ class RuleSource(Source):
         """Return the stored names of the files whose rules have all been read."""
         return set()
 
-    def has(self, name: str) -> bool:
-        return os.path.lexists(os.path.join(self.folder, name))
-
     def _found(self, name: str) -> tuple[Dialect, int] | None:
         """Give the dialect that the file's place shows, and how many of its last names show it."""
         path = os.path.join(self.folder, name).replace(os.sep, "/")
@@ -247,14 +244,12 @@ class _RuleFile:
         self._description = _text(self._fields["description"])
         self._excluded = set(map(bare_key, _patterns(self._fields["excludeagent"])))
         self._doubts: list[str] = []
-        patterns = _patterns(
-            [line for key in self._dialect.glob_keys for line in self._fields[key]]
-        )
+        glob_lines = [line for key in self._dialect.glob_keys for line in self._fields[key]]
+        patterns = _patterns(glob_lines)
         self._mode = self._when(patterns)
         # `_reach` is the scope, and what else its client takes it to cover.
-        self._scope = self._reach = (
-            [f"/{_escaped(folder)}/"] if folder and self._mode == "always" else []
-        )
+        is_folders = folder and self._mode == "always"
+        self._scope = self._reach = [f"/{_escaped(folder)}/"] if is_folders else []
         if self._mode == "files":
             self._scope = _usable([_below(folder, pattern) for pattern in patterns], name)
             floated = [_below(folder, p) for each in patterns for p in _floated(each)]
@@ -382,8 +377,6 @@ def read(given: Source) -> Iterator[Rule]:
     return iter(rules.values())
 
 
-def _has_rules(source: Source) -> bool:
-    return bool(narrowed(source).recognised())
-
-
-FORMAT = Format("rules", "rule files", ("",), (), _has_rules, read)
+FORMAT = Format(
+    "rules", "rule files", ("",), (), lambda source: narrowed(source).recognised(), read
+)

@@ -3,6 +3,7 @@
 A reworded rule supersedes its fact. One that is gone retires it, unless it was cut on purpose.
 """
 
+import os
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -101,7 +102,8 @@ class Update:
         folder = f"{source.stored_name('')}/".lstrip("/")
         if file.startswith(OUTSIDE) != (source.in_repository is None):
             return False
-        return source.is_folder and file.startswith(folder) and not source.has(file[len(folder) :])
+        is_there = os.path.lexists(os.path.join(source.folder, file.removeprefix(folder)))
+        return source.is_folder and file.startswith(folder) and not is_there
 
     def _is_emptied(self, file: str) -> bool:
         if file.startswith(OUTSIDE):

@@ -82,9 +82,8 @@ class SetSections:
                 raise NotFoundError(f"the text has no section {name}", hint)
             if present.count(name) > 1:
                 raise UsageError(f"the text has two sections {name}", "Join them into one.")
-        unknown = [
-            s.title for s in found if not outline.known(s.title) and _has_content(document, s)
-        ]
+        others = (section for section in found if not outline.known(section.title))
+        unknown = [s.title for s in others if s.level > 1 or outline.content(document, s)]
         if "".join(document.body_lines[: found[0].start]).strip():
             unknown.insert(0, "the opening text")
         notices = [f"Not sent, as no section of the format: {', '.join(unknown)}."]
@@ -132,10 +131,6 @@ class SetSections:
 
     def resend(self, draft: str) -> list[str]:
         return ["set", "--file", draft]
-
-
-def _has_content(document: Document, section: markdown.Section) -> bool:
-    return section.level > 1 or bool(outline.content(document, section))
 
 
 def _without_heading(document: Document, name: str) -> str:

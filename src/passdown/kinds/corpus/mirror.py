@@ -13,7 +13,9 @@ from typing import Any
 from passdown.formats.document import Document
 from passdown.formats.names import blob_id, short_hash, slug
 from passdown.formats.problems import InvalidError, storage_error
-from passdown.formats.text import one_line, trim
+from passdown.formats.secrets import redact
+from passdown.formats.text import one_line, with_newline
+from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.layout import BASE_FIELD, PATH
 from passdown.store.index.records import Record
 from passdown.store.kind import Part
@@ -71,8 +73,7 @@ class Mirror:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        folder = os.path.dirname(self._state_file)
-        durable.make_folder(folder)
+        durable.make_folder(os.path.dirname(self._state_file))
         with lock.locked(self._state_file.removesuffix("json") + "lock", _LOCK_SECONDS):
             yield
 
@@ -114,24 +115,19 @@ class Mirror:
 
 def _filled_sections(document: Document) -> Iterator[tuple[str, str, int]]:
     """Yield the title, text and line of each section that says more than the empty form."""
-    from passdown.kinds.corpus import outline
-
     for section in outline.outline(document):
-        text = "".join(document.body_lines[section.content : section.stop])
-        if outline.filled_lines(trim(text)):
+        text = with_newline("".join(document.body_lines[section.content : section.stop]))
+        if outline.filled_lines(text):
             title = outline.known(section.title) or section.title
             yield title, text, document.body_line + section.content
 
 
 def _summary(document: Document) -> str:
-    from passdown.formats.secrets import redact
-    from passdown.kinds.corpus.outline import filled_lines
-
     lines, others = [], []
     try:
         for name, text, _ in _filled_sections(document):
             if name in _WIDTHS:
-                said = "; ".join(line.lstrip("-*+# ") for line in filled_lines(redact(trim(text))))
+                said = "; ".join(s.lstrip("-*+# ") for s in outline.filled_lines(redact(text)))
                 lines.append(f"- {name}: {one_line(said, _WIDTHS[name])}")
             elif name != "Metadata":
                 others.append(name)

@@ -57,8 +57,8 @@ class Write:
     def _refuse_secrets(self) -> None:
         """Refuse a likely secret that this remote lacks so far, before even a draft holds it."""
         local, same_remote = self._mirror.read(), self._mirror.known("remote") == self._sync.name
-        sent = readable(
-            local if local and same_remote and not self._mirror.is_edited(local) else None
+        sent = (
+            readable(local) if local and same_remote and not self._mirror.is_edited(local) else ""
         )
         given = (Document.from_text(name, text) for name, text in self._edit.given.items())
         if found := [problem for text in given for problem, _ in added_secrets(sent, text)]:
@@ -85,10 +85,8 @@ class Write:
                 self._record(saved=True, commit=saved.commit)
             sync.update_mirror(saved.after, saved.commit or saved.head.commit, bool(saved.before))
         except (OSError, PassdownError) as cause:
-            pull = sync.command("pull")
-            sync.notice(
-                f"It is saved, but the mirror is behind: {cause}. Mend that, then `{pull}`."
-            )
+            step = f"Mend that, then `{sync.command('pull')}`."
+            sync.notice(f"It is saved, but the mirror is behind: {cause}. {step}")
         return saved
 
     def _keep_draft(self) -> str:
@@ -138,9 +136,7 @@ class Write:
         """Return the headings that the repository's format file asks for."""
         guide = Document(FORMAT_PATHS[-1], self._sync.remote.read(blob) or b"")
         if not (headings := outline.headings_in(guide.salvaged())):
-            self._sync.notice(
-                f"No section's heading was found in {guide.path}; it is not followed."
-            )
+            self._sync.notice(f"{guide.path} has no section's heading, so it is not followed.")
         return headings
 
     def _base(self, current: Document | None) -> Document | None:

@@ -197,10 +197,8 @@ class GitUrl(remote.Remote):
         raise self._unanswered(done)
 
     def holds(self, head: Head, commit: str) -> bool:
-        tip = self._tip().commit
-        return (
-            bool(tip) and not self._attempt("merge-base", "--is-ancestor", commit, tip).returncode
-        )
+        tip = self._tip().commit  # where there is none, git fails too
+        return not self._attempt("merge-base", "--is-ancestor", commit, tip).returncode
 
 
 def _said(output: bytes) -> str:

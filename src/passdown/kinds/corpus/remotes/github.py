@@ -303,15 +303,10 @@ class GitHub(remote.Remote):
             raise UnansweredError(message, "Check GITHUB_API_URL, and any proxy.") from None
 
     def _failure(self, reply: Response) -> RemoteError:
-        status, message, wait = (
-            reply.status_code,
-            self._answered(reply),
-            _stated_wait(reply.headers),
-        )
-        token = f"token from {self._token_source}"
-        if status == 429 or (
-            status == 403 and (wait is not None or "rate limit" in message.lower())
-        ):
+        status, message = reply.status_code, self._answered(reply)
+        wait, token = _stated_wait(reply.headers), f"token from {self._token_source}"
+        speaks_of_limit = wait is not None or "rate limit" in message.lower()
+        if status == 429 or (status == 403 and speaks_of_limit):
             wait = _UNSTATED_WAIT if wait is None else wait
             return TransientError(message, f"Wait {wait:.0f} s for the rate limit to lift.", wait)
         if status >= 500 or status == 408:

@@ -9,11 +9,11 @@ from passdown.formats.problems import UsageError as UsageError
 from passdown.importers.writer import Added as Added
 from passdown.importers.writer import Imported as Imported
 from passdown.kinds.corpus.api import Corpus as Corpus
-from passdown.kinds.corpus.results import CorpusPulled as CorpusPulled
-from passdown.kinds.corpus.results import CorpusStatus as CorpusStatus
-from passdown.kinds.corpus.results import CorpusText as CorpusText
-from passdown.kinds.corpus.results import CorpusWritten as CorpusWritten
-from passdown.kinds.corpus.results import LastWrite as LastWrite
+from passdown.kinds.corpus.api import CorpusText as CorpusText
+from passdown.kinds.corpus.sync import CorpusPulled as CorpusPulled
+from passdown.kinds.corpus.sync import CorpusStatus as CorpusStatus
+from passdown.kinds.corpus.sync import CorpusWritten as CorpusWritten
+from passdown.kinds.corpus.sync import LastWrite as LastWrite
 from passdown.kinds.facts.deciding import Settled as Settled
 from passdown.kinds.facts.writing import Forgotten as Forgotten
 from passdown.kinds.facts.writing import Remembered as Remembered

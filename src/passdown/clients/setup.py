@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
-from passdown.clients.catalogue import AGENTS, CLIENTS, Client, ClientFile, plugin, read, real_path
+from passdown.clients.catalogue import CLIENTS, Client, ClientFile, plugin, read, real_path
 from passdown.clients.commit_hook import CommitHook
 from passdown.clients.config_edits import (
+    AGENTS,
     Addition,
     Block,
     ContextFile,

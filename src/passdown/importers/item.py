@@ -1,5 +1,6 @@
 """One record of any source, in terms that belong to no format."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -11,6 +12,11 @@ from passdown.services.search.query import periods
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded_by"
 PARTLY = "partly_"  # before either of them, it retires nothing
+# Put first in a pattern, this takes fenced and inline code, so that no link is found inside.
+CODE = r"(?ms)^ {0,3}(?P<fence>```|~~~).*?(?:^ {0,3}(?P=fence)|\Z)|`[^`\n]{1,500}`"
+# In a table, the pipe before a link's label is escaped.
+WIKI_LINK = r"\[\[(?P<target>[^\[\]|#\n]{1,300}?)(?:(?:\\?\||#)[^\[\]\n]{0,300})?\]\]"
+_WIKI_LINKS = re.compile(f"{CODE}|{WIKI_LINK}")
 
 
 class Link(NamedTuple):
@@ -44,16 +50,18 @@ class Item:
     origin: dict[str, Any] = field(default_factory=dict)  # more on where it came from
 
 
-Reader = Callable[[Source], Iterable[Item]]
-
-
 class Format(NamedTuple):
     name: str
     label: str
     endings: tuple[str, ...]  # of the files that it reads
     places: tuple[str, ...]  # where a project usually keeps it
     recognises: Callable[[Source], object]
-    read: Reader
+    read: Callable[[Source], Iterable[Item]]
+
+
+def wiki_links(text: str) -> list[Link]:
+    targets = (found["target"] for found in _WIKI_LINKS.finditer(text))
+    return [Link("links_to", target.strip()) for target in targets if target]
 
 
 def text_of(value: Any) -> str:

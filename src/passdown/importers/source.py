@@ -35,6 +35,10 @@ def readable(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
+def base_name(name: str) -> str:
+    return posixpath.splitext(posixpath.basename(readable(name)))[0]
+
+
 class Source:
     """A file or folder to import. Names are relative to `folder`, with forward slashes."""
 

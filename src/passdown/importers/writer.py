@@ -1,9 +1,11 @@
 """`import`: tell a source's format, and turn its items into facts, plans and a brief at once."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from passdown.formats import secrets
 from passdown.formats.document import Document
@@ -17,22 +19,20 @@ from passdown.formats.problems import (
     invalid,
 )
 from passdown.formats.text import at_most, command_line, count
-from passdown.importers import active_context, documents
-from passdown.importers.candidates import (
+from passdown.importers import documents
+from passdown.importers.documents import Links
+from passdown.importers.history import (
     KINDS,
     Candidate,
     ImportHistory,
+    Update,
     has_receipt,
     supersede,
-    write_receipts,
 )
-from passdown.importers.documents import Links
 from passdown.importers.item import Format, Item
 from passdown.importers.readers import FORMATS
 from passdown.importers.readers.pages import ENDINGS
-from passdown.importers.rules import reading as rules
-from passdown.importers.rules.reading import RuleSource, narrowed
-from passdown.importers.rules.updating import Outcome, Update
+from passdown.importers.readers.rules import RuleSource, narrowed
 from passdown.importers.source import Source, open_source
 from passdown.kinds.handoff.kind import BRIEF
 from passdown.kinds.handoff.layout import current_path
@@ -55,13 +55,13 @@ def _detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
     """List what to read, and in which format. Rule files among other pages are read as rules."""
     found, inner = _one(source, name)
     rule_files = narrowed(inner)
-    if found is rules.FORMAT:
+    if found is FORMATS["rules"]:
         return [(found, rule_files)]
     if name or found.endings != ENDINGS or not (names := rule_files.recognised()):
         return [(found, inner)]
     others = inner.only(sorted({*inner.files()} - {*names}))
     pages = [(found, others)] if others.files(ENDINGS) else []
-    return [*pages, (rules.FORMAT, rule_files.only(names))]
+    return [*pages, (FORMATS["rules"], rule_files.only(names))]
 
 
 def _one(source: Source, name: str | None) -> tuple[Format, Source]:
@@ -104,9 +104,8 @@ def mentions(store: Store) -> list[tuple[str, str, str]]:
     journals = [name for name in names if not store.is_own(name)][:_MOST_JOURNALS]
     for path, name in {".": "rules", **dict.fromkeys(journals, "markdown")}.items():
         with suppress(PassdownError, OSError):  # there is nothing to take
-            trial = import_source(
-                store, f"{store.tree.root}/{path}", name, False, True, {"dry_run": True}
-            )
+            location = f"{store.tree.root}/{path}"
+            trial = import_source(store, location, name, False, True, {"dry_run": True})
             if files := ", ".join(at_most(sorted({record.file for record in trial.added}), 3)):
                 label = "rules" if name == "rules" else "lessons"
                 found.append((f"Found {label} in {files}.", path, name))
@@ -161,17 +160,17 @@ def import_source(
     with store.change(f"Import {found.label} from {name}", options) as change:
         candidates: list[Candidate] = []
         added: list[Added] = []
-        outcome = Outcome([], [], [], [])
+        fates: dict[str, list[str]] = defaultdict(list)
         for (each, part), own in zip(parts, items, strict=True):
             writer = _Writer(change, part, each)
             update = Update(change, part, own) if isinstance(part, RuleSource) else None
             placed = writer.history.candidates(own)
             writer.write(placed, replace_brief)
-            outcome = update.finish(placed, keep_cut) if update else outcome
+            fates |= update.finish(placed, keep_cut) if update else {}
             candidates, added = candidates + placed, added + writer.added
-        replaced = [c.replaces.id for c in candidates if c.replaces and c.id] + outcome.replaced
+        fates["replaced"] += [c.replaces.id for c in candidates if c.replaces and c.id]
         skipped = sorted({problem for _, part in parts for problem in part.skipped})
-        if not (change.paths or outcome.kept) and all(candidate.new for candidate in candidates):
+        if not (change.paths or fates["kept"]) and all(candidate.new for candidate in candidates):
             raise _nothing_taken(source, found, skipped)
         if source.location != given.location:
             whole = "; --from markdown takes every markdown file instead"
@@ -180,16 +179,13 @@ def import_source(
         if unread:
             others = count(len(unread), "file of another type", "files of other types")
             change.notices.append(f"Not read: {others}, such as {secrets.redact(unread[0])}.")
+    done: dict[str, Any] = {"kept": fates["kept"]} if change.waiting else fates
     return Imported(
-        **change.outcome(name, store.settings.root),
+        **change.outcome(name, store.settings.root) | done,
         format=found.name,
         added=added,
         known=sum(not candidate.new and not candidate.changed for candidate in candidates),
         skipped=skipped,
-        replaced=[] if change.waiting else replaced,
-        dropped=[] if change.waiting else outcome.dropped,
-        kept=outcome.kept,
-        can_cut=[] if change.waiting else outcome.can_cut,
     )
 
 
@@ -216,7 +212,7 @@ class _Writer:
     def __init__(self, change: Change, source: Source, format: Format) -> None:
         self._change, self._store, self._source = change, change.store, source
         self._format = format.name
-        self._taken: list[tuple[str, str]] = []
+        self._taken: list[Candidate] = []
         self.history = ImportHistory(source, format.name)
         self.added: list[Added] = []
 
@@ -249,12 +245,12 @@ class _Writer:
             if candidate.replaces:
                 supersede(self._change, candidate.replaces, candidate.path)
             self._add(candidate, candidate.id, KINDS[candidate.item.kind].name, candidate.path)
-        write_receipts(self._change, self._format, list(dict.fromkeys(self._taken)))
+        self.history.add_receipt(self._change, self._taken)
 
     def _add(self, candidate: Candidate, id: str, kind: str, path: str) -> None:
         file, line = self._source.label(candidate.item.file), candidate.item.line
         self.added.append(Added(id=id, kind=kind, path=path, file=file, line=line))
-        self._taken.append((candidate.key, candidate.digest))
+        self._taken.append(candidate)
 
     def _follow_change(self, candidate: Candidate) -> None:
         """Close the plan of an issue that its tracker has closed since. List any other change."""
@@ -266,7 +262,7 @@ class _Writer:
             with suppress(InvalidError):
                 self._check(candidate, closed := plan.with_fields(closure | {"closed_at": day}))
                 self._change.put(closed)
-                self._taken.append((candidate.key, candidate.digest))
+                self._taken.append(candidate)
                 self._change.notices.append(f"{id} is closed, as its issue now is.")
                 candidate.changed = False
                 return
@@ -296,7 +292,7 @@ class _Writer:
         """Write the candidate as the brief, and return whether it must be kept as a fact too."""
         item, path, fact_id = candidate.item, current_path(self._store), candidate.id
         candidate.id = ""
-        if not replace and not active_context.is_blank(self._change.read(path)):
+        if not replace and not documents.is_blank(self._change.read(path)):
             reason = "it would replace the current brief, which takes --replace-brief"
             hint = "Import again with --replace-brief. The current brief is archived."
             self._source.skip(item.file, item.line, _BRIEF_KEPT, reason, hint)
@@ -305,7 +301,7 @@ class _Writer:
         has_fields = bool(item.fields or item.tags)  # a brief would pass them on to every later one
         text = links.in_text(candidate, path)
         with self._source.skipping(item.file, item.line):
-            id, kept = active_context.hand_off(self._change, text, label, slug, fact_id, has_fields)
+            id, kept = documents.hand_off(self._change, text, label, slug, fact_id, has_fields)
             self._add(candidate, id, BRIEF.name, path)
             if kept:
                 candidate.id, item.kind = fact_id, "fact"

@@ -15,8 +15,7 @@ from langgraph.store import base
 from passdown.formats import json_text
 from passdown.formats.problems import UsageError
 from passdown.formats.times import parse_instant
-from passdown.kinds.frameworks import items
-from passdown.kinds.frameworks.kind import ITEM
+from passdown.kinds.frameworks.kind import ITEM, NAMESPACE, WITHIN, key_of, path_of, read
 from passdown.memory import Memory
 from passdown.services.search.ranking import rank, searchable
 from passdown.store import store as stores
@@ -59,8 +58,8 @@ class Store(base.BaseStore):
 
 def _answer(store: stores.Store, op: base.Op) -> base.Result:
     if isinstance(op, base.GetOp):
-        document = store.tree.read(items.path_of(ITEM.folder(store), op.namespace, op.key))
-        return base.Item(**_arguments(items.read(document))) if document else None
+        document = store.tree.read(path_of(ITEM.folder(store), op.namespace, op.key))
+        return base.Item(**_arguments(read(document))) if document else None
     if isinstance(op, base.SearchOp):
         wanted = (op.filter or {}).items()
         found = (
@@ -70,7 +69,7 @@ def _answer(store: stores.Store, op: base.Op) -> base.Result:
         )
         return list(islice(found, op.offset, op.offset + op.limit))
     if isinstance(op, base.ListNamespacesOp):
-        every = (tuple(json.loads(key)) for key in store.index.keys_from(items.NAMESPACE, ["["]))
+        every = (tuple(json.loads(key)) for key in store.index.keys_from(NAMESPACE, ["["]))
         kept = (name for name in every if all(_fits(name, c) for c in op.match_conditions or ()))
         return sorted({name[: op.max_depth] for name in kept})[op.offset : op.offset + op.limit]
     return None
@@ -83,7 +82,7 @@ def _arguments(item: dict[str, Any]) -> dict[str, Any]:
 
 def _ordered(store: stores.Store, op: base.SearchOp) -> Iterator[tuple[Any, float | None]]:
     """The items under a namespace: the query's matches, best first, and then the newest."""
-    within, ranked = (items.WITHIN, items.key_of(op.namespace_prefix)), set()
+    within, ranked = (WITHIN, key_of(op.namespace_prefix)), set()
     if op.query:
         most = store.index.count_with_key(*within) if op.filter else op.offset + op.limit
         scope = Scope(ITEM.name, key=within)
@@ -167,14 +166,14 @@ def _check(put: base.PutOp) -> None:
 
 
 def _put(change: Change, put: base.PutOp) -> None:
-    path = items.path_of(ITEM.folder(change.store), put.namespace, put.key)
+    path = path_of(ITEM.folder(change.store), put.namespace, put.key)
     if put.value is None:
         change.delete(path)
         return
     value = _as_json(put.value, f"the value of {put.key!r}")
     item = {"namespace": list(put.namespace), "key": put.key, "value": value}
     item |= {} if put.index is None else {"index": put.index}
-    old = items.read(before) if (before := change.read(path)) else {}
+    old = read(before) if (before := change.read(path)) else {}
     was, new = (json.dumps([each.get(key) for key in (*item, "index")]) for each in (old, item))
     if was != new:
         # With microseconds, so that items put within one second keep their order.

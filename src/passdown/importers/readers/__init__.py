@@ -1,22 +1,8 @@
-"""One reader for each format. A new format is one module and one line here."""
+"""The readers. Each yields items, and is decorated with the rest of its `Format`."""
 
-from passdown.importers.readers import adr, basic_memory, beads, mulch, notes, server_memory
-from passdown.importers.rules import reading as rules
+from passdown.importers.readers import adr, pages, rows, rules
 
-# A source is of the first format that recognises it.
-FORMATS = {
-    format.name: format
-    for format in (
-        notes.CLINE,
-        notes.CLAUDE,
-        adr.FORMAT,
-        basic_memory.FORMAT,
-        notes.OKF,
-        mulch.FORMAT,
-        beads.SEEDS,
-        beads.FORMAT,
-        server_memory.FORMAT,
-        notes.MARKDOWN,
-        rules.FORMAT,
-    )
-}
+# A source is of the first format that recognises it, so the more particular come first.
+_PAGES = (pages.cline, pages.claude, adr.decisions, pages.basic_memory, pages.okf)
+_ROWS = (rows.mulch, rows.seeds, rows.beads, rows.graph)
+FORMATS = {format.name: format for format in (*_PAGES, *_ROWS, pages.plain, rules.rule_files)}

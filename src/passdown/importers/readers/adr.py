@@ -9,7 +9,7 @@ from passdown.formats.document import Document
 from passdown.formats.text import at_most, bare_key, count, one_line
 from passdown.importers.item import Item, instant, text_of
 from passdown.importers.readers import pages, statuses
-from passdown.importers.source import Source
+from passdown.importers.source import Source, base_name
 
 _RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 _HEADER_SECTIONS = ("metadata", "meta", "header", "status", "documentinformation")
@@ -106,10 +106,18 @@ def _with_supersession(page: Document, status: str) -> str:
     return "\n\n".join([status, *(claim for claim in claims if claim not in status)])
 
 
-def _read(source: Source) -> Iterator[Item]:
+def _is_decision(page: Document) -> bool:
+    titles = {section.title.lower() for section in page.sections}
+    numbered = _NUMBER.match(base_name(page.path))
+    is_marked = "decision" in titles or (numbered and "adr" in numbered[0].lower())
+    return "decision outcome" in titles or bool(numbered and is_marked)
+
+
+@pages.format_of("adr", "decision records", _is_decision, *_PLACES)
+def decisions(source: Source) -> Iterator[Item]:
     unstated, unknown = [], []
     for page in pages.pages(source):
-        name = pages.base_name(page.path)
+        name = base_name(page.path)
         if pages.is_index(page.path) or _TEMPLATE.fullmatch(name):
             source.skip(page.path, 1, "index", "an index or a template is no decision")
             continue
@@ -137,13 +145,3 @@ def _read(source: Source) -> Iterator[Item]:
         source.notice(
             f"No status was found in {records}, such as {unstated[0]}; those count as live."
         )
-
-
-def _is_decision(page: Document) -> bool:
-    titles = {section.title.lower() for section in page.sections}
-    numbered = _NUMBER.match(pages.base_name(page.path))
-    is_marked = "decision" in titles or (numbered and "adr" in numbered[0].lower())
-    return "decision outcome" in titles or bool(numbered and is_marked)
-
-
-FORMAT = pages.format_of("adr", "decision records", _is_decision, _read, *_PLACES)

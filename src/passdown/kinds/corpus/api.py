@@ -5,18 +5,25 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Unpack
+from dataclasses import dataclass
+from typing import Annotated, Literal, Unpack
 
 from passdown.formats import times
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError, storage_error
-from passdown.kinds.corpus import outline, results
+from passdown.formats.text import columns
+from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.kinds.corpus.remotes import git_url
-from passdown.kinds.corpus.results import CorpusPulled, CorpusStatus, CorpusText, CorpusWritten
-from passdown.kinds.corpus.sync import GITHUB, Sync
-from passdown.kinds.corpus.writing import Write
+from passdown.kinds.corpus.sync import (
+    GITHUB,
+    CorpusPulled,
+    CorpusStatus,
+    CorpusWritten,
+    Sync,
+    Write,
+)
 from passdown.store.change import WriteOptions
 from passdown.store.operations.declare import Api, Arg, File, command, tool
 from passdown.store.operations.replies import compact_json
@@ -26,6 +33,63 @@ from passdown.store.writing import check_options, log_remote_write
 _PAGE = 12_000  # characters for a model, in one reply
 AllowPublic = Annotated[bool, "Write even to a repository that others can read."]
 Location = str | os.PathLike[str] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusText:
+    """Holds a page of the corpus. `source` is `mirror` where the remote did not vouch for it."""
+
+    section: str | None
+    text: str
+    next_offset: int | None
+    source: Literal["remote", "mirror"]
+    mirror: str
+    notices: list[str]
+
+
+def _written_text(done: CorpusWritten) -> Iterator[str]:
+    if done.commit:
+        what = ", ".join(done.sections) or "the corpus"
+        yield f"Saved {what} in {done.remote} as {done.commit[:10]}"
+    elif not done.dry_run:
+        yield f"Nothing to change in {done.remote}"
+
+
+def _onboarded_text(done: CorpusWritten) -> Iterator[str]:
+    yield from _written_text(done)
+    todo = "Fill it in with `passdown corpus set`, then run `passdown corpus onboard --complete`."
+    if not done.dry_run:
+        yield "Onboarding is complete." if done.onboarding_complete else todo
+
+
+def _pulled_text(done: CorpusPulled) -> Iterator[str]:
+    if not done.dry_run:
+        verb = "Pulled into" if done.changed else "Up to date:"
+        yield f"{verb} {done.mirror} from {done.remote} at {done.commit[:10]}"
+
+
+def _status_text(
+    found: CorpusStatus, remote: str | None = None, mirror_dir: str | None = None
+) -> str:
+    onboarding = {True: "complete", False: "not complete", None: "unknown"}
+    rows = [
+        ["state", found.state],
+        ["remote", found.remote or "unknown"],
+        ["onboarding", onboarding[found.onboarding_complete]],
+        *([["updated", found.updated]] if found.updated else []),
+        ["mirror", f"{found.mirror} ({found.mirror_state})"],
+    ]
+    if last := found.last_write:
+        outcome = last.error or (f"saved as {last.commit[:10]}" if last.commit else "no change")
+        rows.append(["last write", f"{last.time} {last.summary}: {outcome}"])
+    rows += [["unsent", draft] for draft in found.drafts]
+    if found.state == "PERSIST_FAILED" and last and last.hint:
+        rows.append(["next", last.hint])
+    elif found.state != "CORPUS_READY":
+        repeated = ["--remote"] * bool(remote) + ["--mirror-dir"] * bool(mirror_dir)
+        same = f", with the same {' and '.join(repeated)}" if repeated else ""
+        rows.append(["next", f"Start with `passdown corpus onboard [--from RESUME.md]`{same}."])
+    return columns(rows)
 
 
 class Corpus(Api):
@@ -55,7 +119,7 @@ class Corpus(Api):
         mirror = self._mirror(self._store()) if self._mirror_dir else Mirror()
         return os.path.isfile(mirror.file)
 
-    @command("passdown corpus status", text=results.status, via=at)
+    @command("passdown corpus status", text=_status_text, via=at)
     @tool("corpus status", "", "of the user's career corpus", text=compact_json, remote=True)
     def status(self) -> CorpusStatus:
         """Give the state, onboarding and the last write. It creates nothing."""
@@ -65,7 +129,7 @@ class Corpus(Api):
     @command(
         "passdown corpus pull",
         "passdown corpus pull --remote ~/corpus.git",
-        text=results.pulled,
+        text=_pulled_text,
         via=at,
     )
     @tool("corpus pull", "", "it from their own repository", remote=True)
@@ -116,7 +180,7 @@ class Corpus(Api):
         'passdown corpus set Skills --text "- Python"',
         "passdown corpus set Skills --file skills.md Projects --file projects.md",
         "passdown corpus set --file several-sections.md",
-        text=results.written,
+        text=_written_text,
         via=at,
     )
     def _set(
@@ -141,7 +205,7 @@ class Corpus(Api):
         texts = [*text, *(each.read() for each in file)]
         return self.set(sections, texts, allow_public=allow_public, **options)
 
-    @tool("corpus set", "text section", text=results.written, remote=True)
+    @tool("corpus set", "text section", text=_written_text, remote=True)
     def _set_one(
         self, text: str, section: str = "", **options: Unpack[WriteOptions]
     ) -> CorpusWritten:
@@ -176,7 +240,7 @@ class Corpus(Api):
     @command(
         "passdown corpus onboard --from resume.md",
         "passdown corpus onboard --complete",
-        text=results.onboarded,
+        text=_onboarded_text,
         via=at,
     )
     @tool("corpus onboard", "text=resume complete", "from a resume's text", remote=True)

@@ -10,7 +10,7 @@ from passdown.formats.merging import merge_text
 from passdown.formats.names import blob_id, random_suffix, short_hash
 from passdown.formats.problems import ConflictError, NotFoundError, UsageError, invalid
 from passdown.formats.text import trim
-from passdown.kinds.corpus import metadata, outline
+from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.layout import BASE_FIELD, PATH, SECTIONS, TITLE
 
 _DRAFT = "passdown_draft"
@@ -164,7 +164,7 @@ class Onboard:
             document, notices = self._resume, list[str]()
         else:
             document, notices = self._imported(current or outline.skeleton())
-        return metadata.completed(document, now) if self._complete else document, notices
+        return outline.completed(document, now) if self._complete else document, notices
 
     def _imported(self, document: Document) -> Applied:
         notices = []

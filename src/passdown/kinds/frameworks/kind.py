@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
-from passdown.formats.problems import InvalidError
+from passdown.formats.problems import InvalidError, error, invalid
 from passdown.formats.text import one_line
+from passdown.formats.times import parse_instant
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind
 from passdown.worktree.tree import join
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
     from passdown.store.store import Store
 
 INERT = ".inert"  # ends the name on disk of a file that another tool might run or obey
+NAMESPACE = "namespace"  # the key that has each item's own
+WITHIN = "within"  # the key that has every start of it
+_TIMES = ("created_at", "updated_at")
 
 
 class _FrameworkKind(Kind):
@@ -54,7 +59,49 @@ class FileKind(_FrameworkKind):
         return [Record(id, self.name, document.path, one_line(first, 120) or id, document.text)]
 
 
+def key_of(namespace: Sequence[str]) -> str:
+    return json.dumps(list(namespace))
+
+
+def path_of(folder: str, namespace: Sequence[str], key: str) -> str:
+    """A path that is valid on every system. The words are for people; the hash keeps it apart."""
+    from passdown.formats import names
+
+    name = f"{names.words(key, 40) or 'item'}-{names.short_hash(key_of([*namespace, key]), 16)}"
+    return f"{folder}/in-{names.words(' '.join(namespace), 40) or 'namespace'}/{name}.json"
+
+
+def read(document: Document) -> dict[str, Any]:
+    """The item, with floats for its decimals."""
+    from passdown.formats import json_text
+
+    json_text.load(document.text, document.path)  # which names the line of any fault
+    item = json.loads(document.text)
+    steps = item.get("namespace") if isinstance(item, dict) else None
+    if not (
+        isinstance(steps, list)
+        and all(isinstance(step, str) for step in [*steps, item.get("key")])
+        and isinstance(item.get("value"), dict)
+        and all(parse_instant(item.get(time)) for time in _TIMES)
+    ):
+        hint = "It needs `namespace`, `key`, `value`, `created_at` and `updated_at`."
+        raise invalid(document.path, 1, "bad-item", "this is not an item of a store", hint)
+    return dict(item)
+
+
+def _lines(value: Any, name: str) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _lines(inner, f"{name}.{key}".removeprefix("."))
+    elif isinstance(value, list):
+        yield from (line for inner in value for line in _lines(inner, name))
+    else:
+        yield f"{name}: {value}"
+
+
 class ItemKind(_FrameworkKind):
+    """LangGraph's items, one JSON file each."""
+
     name = "graph_item"
     folder_name = "langgraph"
 
@@ -62,14 +109,25 @@ class ItemKind(_FrameworkKind):
         return [Place(self.folder(store), "*.json", deep=True, rare=True)]
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
-        from passdown.kinds.frameworks import items
+        item = read(document)
+        steps, value, chosen = item["namespace"], item["value"], item.get("index", True)
+        if isinstance(chosen, list):  # LangGraph's paths, of which the first step is enough here
+            tops = {str(path).partition(".")[0].partition("[")[0] for path in chosen}
+            value = {k: v for k, v in value.items() if tops & {k, "$", "*"}}
+        id = "item_" + document.path.rpartition("/")[2].removesuffix(".json")
+        title = one_line("/".join([*steps, item["key"]]), 120)
+        text = "\n".join(_lines(value, "")) if chosen else ""
+        record = Record(id, self.name, document.path, title, text)
+        record.date, record.data = item["updated_at"], item
+        record.keys = {NAMESPACE: [key_of(steps)]}
+        record.keys[WITHIN] = [key_of(steps[:length]) for length in range(len(steps) + 1)]
+        return [record]
 
-        return [items.record_of(document, self.name)]
-
-    def check(self, document: Document, store: Store) -> Iterable[Problem]:
-        from passdown.kinds.frameworks import items
-
-        return items.problems(document, self.folder(store))
+    def check(self, document: Document, store: Store) -> Iterator[Problem]:
+        item = read(document)
+        if (path := path_of(self.folder(store), item["namespace"], item["key"])) != document.path:
+            message = "the store looks for this namespace and key in another file"
+            yield error(document.path, 1, "misplaced-item", message, f"Move it to {path}.")
 
     def merge(
         self,
@@ -79,9 +137,25 @@ class ItemKind(_FrameworkKind):
         prefer: Side | None,
         store: Store,
     ) -> Merged:
-        from passdown.kinds.frameworks import items
+        """Merge the value by its keys. The item keeps its first time and its last."""
+        from passdown.formats.merge_values import merge_fields
+        from passdown.formats.merging import merge_json, one_sided, whole_file_conflict
 
-        return items.merge(base, ours, theirs, prefer, store)
+        if lone := one_sided(base, ours, theirs):
+            return lone
+        if not (ours.data and theirs.data):
+            return whole_file_conflict(ours, theirs, prefer, "whether the item exists")
+        old, mine, other = read(base) if base and base.data else {}, read(ours), read(theirs)
+
+        def merged(side: Side) -> tuple[Any, list[str]]:
+            was = old.get("value", {})
+            value, disputed = merge_fields(was, mine["value"], other["value"], side)
+            first, last = ([mine[time], other[time]] for time in _TIMES)
+            newer = max(mine, other, key=lambda item: str(item["updated_at"]))
+            times = {"created_at": min(first), "updated_at": max(last)}
+            return newer | {"value": value} | times, [f"`{key}`" for key in disputed]
+
+        return merge_json(base, ours, theirs, prefer, merged)
 
 
 FILE, ITEM = FileKind(), ItemKind()

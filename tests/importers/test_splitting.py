@@ -1,6 +1,6 @@
 import pytest
 
-from passdown.importers.rules.splitting import split
+from passdown.importers.readers.splitting import split
 
 ONE, TWO = "Fire the kiln only when it is full.", "Log every firing in the blue book."
 

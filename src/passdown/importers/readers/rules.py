@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ from passdown.formats.document import Document, conflict_markers
 from passdown.formats.problems import InvalidError, invalid
 from passdown.formats.text import at_most, bare_key, one_line, split_lines, trim, with_newline
 from passdown.importers.item import Format, Item
-from passdown.importers.rules.splitting import Piece, split
+from passdown.importers.readers.splitting import Piece, split
 from passdown.importers.source import Source, readable
 from passdown.kinds.facts.reading import fingerprint
 from passdown.services.recall.client_rule_files import OUTSIDE, import_command
@@ -353,7 +353,8 @@ class _RuleFile:
         )
 
 
-def read(given: Source) -> Iterator[Rule]:
+@partial(Format, "rules", "rule files", ("",), (), lambda source: narrowed(source).recognised())
+def rule_files(given: Source) -> Iterator[Rule]:
     source, found = narrowed(given), list[Rule]()
     for name in source.files():
         with source.skipping(name):
@@ -375,8 +376,3 @@ def read(given: Source) -> Iterator[Rule]:
             f"{', '.join(at_most(manual, 5))}."
         )
     return iter(rules.values())
-
-
-FORMAT = Format(
-    "rules", "rule files", ("",), (), lambda source: narrowed(source).recognised(), read
-)

@@ -1,1 +1,0 @@
-"""Agent clients' rule files: finding them, reading them, and keeping their facts up to date."""

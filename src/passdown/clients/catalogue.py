@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -52,8 +51,7 @@ class ClientFile(NamedTuple):
     optional: bool = False  # the client works without it
 
 
-@dataclass(frozen=True)
-class Client:
+class Client(NamedTuple):
     """An agent client. `signs` are paths that show it in use. Its user must still give `trust`."""
 
     programs: Sequence[str]

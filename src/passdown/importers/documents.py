@@ -206,7 +206,7 @@ def _source(file: str, fact_path: str) -> dict[str, str]:
     return {"resource": relative(path, fact_path), "path": path}
 
 
-def is_blank(brief: Document | None) -> bool:
+def is_blank_brief(brief: Document | None) -> bool:
     """Tell whether there is no brief, or only an empty one that `init` or `undo` wrote."""
     if brief is None:
         return True
@@ -219,7 +219,7 @@ def is_blank(brief: Document | None) -> bool:
     return not (said or is_handed_off or fields.get("scope_links"))
 
 
-def _sections(text: str) -> dict[str, str]:
+def _brief_sections(text: str) -> dict[str, str]:
     """Sort the text into the brief's sections. Text under another heading joins the state."""
     body = brief_body.parse(text)
     others = [
@@ -255,7 +255,7 @@ def hand_off(
 
     Returns the brief's id, and whether it points to a fact that must hold the whole text.
     """
-    sections, origin = _sections(text), f"Imported from `{label}`"
+    sections, origin = _brief_sections(text), f"Imported from `{label}`"
     whole = f"{origin}, which is kept whole: `{command_line('passdown show', fact_id)}`"
     attempts = [(sections, whole if keep else origin)] if len(text.encode()) <= _MOST_BYTES else []
     attempts += [({role: _cut(own, n) for role, own in sections.items()}, whole) for n in _CUTS]

@@ -174,11 +174,7 @@ class ImportHistory:
 
     def _told_apart(self, items: Sequence[Item]) -> Iterator[Candidate]:
         hashed = [Candidate(i, _hash(self._format, i.key), _hash(i.content)) for i in items]
-        claimed = {
-            candidate.key
-            for candidate in hashed
-            if (candidate.key, candidate.digest) in self._receipts
-        }
+        claimed = {each.key for each in hashed if (each.key, each.digest) in self._receipts}
         first: dict[tuple[str, str], Item] = {}
         for candidate in hashed:
             item = candidate.item

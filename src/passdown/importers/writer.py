@@ -292,7 +292,7 @@ class _Writer:
         """Write the candidate as the brief, and return whether it must be kept as a fact too."""
         item, path, fact_id = candidate.item, current_path(self._store), candidate.id
         candidate.id = ""
-        if not replace and not documents.is_blank(self._change.read(path)):
+        if not replace and not documents.is_blank_brief(self._change.read(path)):
             reason = "it would replace the current brief, which takes --replace-brief"
             hint = "Import again with --replace-brief. The current brief is archived."
             self._source.skip(item.file, item.line, _BRIEF_KEPT, reason, hint)

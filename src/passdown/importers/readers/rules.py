@@ -332,9 +332,8 @@ class _RuleFile:
         identity = [body, title if piece else "", *sorted(self._scope), str(self._mode == "manual")]
         glob_keys = self._dialect.glob_keys if self._mode == "files" else ()
         known = ("description", "alwaysapply", *_SWITCHES, *glob_keys)
-        others = {
-            k: "\n".join(v) for k, v in self._written.items() if v and bare_key(k) not in known
-        }
+        unknown = (key for key in self._written if bare_key(key) not in known)
+        others = {key: "\n".join(self._written[key]) for key in unknown if self._written[key]}
         return Rule(
             file=self._name,
             line=piece.line + 1 if piece else 1,

@@ -7,7 +7,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from passdown.formats.document import Document
@@ -99,10 +99,9 @@ class Mirror:
 
     def _with_base(self, edited: Document) -> bytes:
         """Add its base's id to an edited mirror, so sending it later reverts no newer work."""
-        try:
+        with suppress(InvalidError):
             return edited.with_fields({BASE_FIELD: self.known("blob")}).data
-        except InvalidError:
-            return edited.data
+        return edited.data
 
     def keep_draft(self, id: str, text: str) -> str:
         return self._write(os.path.join(self._folder, "drafts", f"{id}.md"), text.encode())

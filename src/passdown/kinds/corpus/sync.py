@@ -5,7 +5,7 @@ import shlex
 import subprocess
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -118,10 +118,10 @@ class Sync(ExitStack):
     @cached_property
     def remote(self) -> Remote:
         if self._location != GITHUB:
-            return self.enter_context(closing(GitUrl(self._location)))
+            return self.enter_context(GitUrl(self._location))
         from passdown.kinds.corpus.remotes.github import GitHub
 
-        return self.enter_context(closing(GitHub(REPOSITORY)))
+        return self.enter_context(GitHub(REPOSITORY))
 
     def command(self, *arguments: str) -> str:
         words = ["passdown", "corpus", *arguments, *self.flags]
@@ -241,10 +241,9 @@ class Sync(ExitStack):
         return local
 
     def last_write(self) -> LastWrite | None:
-        try:
+        with suppress(TypeError):
             return LastWrite(**self.mirror.state().get("last_write", {}))
-        except TypeError:
-            return None
+        return None
 
     def status(self) -> CorpusStatus:
         mirror, last = self.mirror, self.last_write()

@@ -62,21 +62,19 @@ def _answers_strangers(url: str) -> bool:
 
 class GitUrl(remote.Remote):
     def __init__(self, location: str) -> None:
-        self._location = location
-        self._is_folder = not _URL.match(location)
-        self._scratch = tempfile.TemporaryDirectory(prefix="passdown-", ignore_cleanup_errors=True)
+        super().__init__()
+        self._location, self._is_folder = location, not _URL.match(location)
+        scratch = tempfile.TemporaryDirectory(prefix="passdown-", ignore_cleanup_errors=True)
+        self._scratch = self.enter_context(scratch)
         self.address = without_credentials(location)
         self._use_hash("sha1")
 
     def _use_hash(self, name: str) -> None:
         """Work in a repository with this hash, which must be the remote's and not the default."""
-        self._git = Git(folder := os.path.join(self._scratch.name, name))
+        self._git = Git(folder := os.path.join(self._scratch, name))
         if not os.path.isdir(folder):
             os.mkdir(folder)
             self._run("init", "--quiet", "--bare", "--template=", f"--object-format={name}")
-
-    def close(self) -> None:
-        self._scratch.cleanup()
 
     def _attempt(self, *arguments: str, stdin: bytes = b"") -> CompletedProcess[bytes]:
         # One git command is several requests.

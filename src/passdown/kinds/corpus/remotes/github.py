@@ -122,6 +122,7 @@ class GitHub(remote.Remote):
     """The repository of this name that the token's user owns."""
 
     def __init__(self, name: str) -> None:
+        super().__init__()
         self._url, self._name = base_url(), name
         self._site = site_of(self._url)
         self._token, self._token_source = find_token(self._site)
@@ -130,13 +131,10 @@ class GitHub(remote.Remote):
             message = f"the token from {self._token_source} holds a space or a stray character"
             raise RemoteError(message, _sign_in(self._site))
         headers = {"Authorization": f"Bearer {self._token}", "X-GitHub-Api-Version": _API_VERSION}
-        self._client = client_for(self._url, headers)  # which follows no redirect
+        self._client = self.enter_context(client_for(self._url, headers))  # it follows no redirect
         self._repo = self._branch = ""
         self._just_created = False
         self.address = f"{self._site}/{name}"
-
-    def close(self) -> None:
-        self._client.close()
 
     def exists(self) -> bool:
         if not self._repo:

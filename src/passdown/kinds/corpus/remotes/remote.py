@@ -1,7 +1,8 @@
 """What a back end must do, and how it fails."""
 
 import posixpath
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from passdown.formats import limits
@@ -52,8 +53,8 @@ class MovedError(TransientError):
         super().__init__(f"another writer moved the branch {branch} first")
 
 
-class Remote(ABC):
-    """A back end. Call `exists` first. No method retries, and each raises RemoteError."""
+class Remote(ExitStack):
+    """A back end, to be closed. Call `exists` first. Methods raise RemoteError; none retries."""
 
     address: str  # fit to print and store: it holds no credential
     public = False  # known to be readable by others
@@ -109,6 +110,3 @@ class Remote(ABC):
     @abstractmethod
     def holds(self, head: Head, commit: str) -> bool:
         """Tell whether a commit that was prepared on `head` is on the branch now."""
-
-    @abstractmethod
-    def close(self) -> None: ...

@@ -183,7 +183,9 @@ class Services(Api):
     @overload
     def show(self, id: str, *, offset: int = 0, limit: int = ...) -> passdown.Shown: ...  # type: ignore[overload-overlap]
     @overload
-    def show(self, id: Sequence[str], *, limit: int = ...) -> Sequence[passdown.Shown]: ...
+    def show(
+        self, id: Sequence[str], *, offset: int = 0, limit: int = ...
+    ) -> Sequence[passdown.Shown]: ...
     def show(
         self, id: str | Sequence[str], *, offset: int = 0, limit: int = _SHOWN
     ) -> passdown.Shown | Sequence[passdown.Shown]:
@@ -209,11 +211,8 @@ class Services(Api):
         limit: int = _SHOWN,
     ) -> passdown.Shown | Sequence[passdown.Shown]:
         """Print records, by their ids or paths."""
-        from passdown.services.search import browsing
-
         named = [id, *ids] if id else ids
-        found = browsing.show(self._store(), named, offset, limit)
-        return found[0] if len(named) == 1 else found
+        return self.show(named[0] if len(named) == 1 else named, offset=offset, limit=limit)
 
     @command(
         "passdown list --kind plan --where state=open", "passdown list --stale", text=text.listing

@@ -259,6 +259,14 @@ def test_a_write_that_crossed_a_move_of_the_store_still_counts(repo, memory, tea
     assert texts(team.pull()) == {RULE, "Written before the move."}
 
 
+def test_a_path_given_for_a_teams_fact_is_the_projects(repo, memory, team, attached):
+    repo.write("src/app.py", "")
+    id = repo.open(store="acme").remember("Keep it short.", scope=str(repo.root / "src/app.py")).id
+    assert memory.show(id).fields["scope"] == ["src/app.py"]
+    remember = next(tool for tool in memory.tools() if tool.__name__ == "remember")
+    assert f"Set acme:{id} aside" in remember("Here it may grow.", supersedes=[id])
+
+
 def test_one_id_in_two_stores_hides_neither(repo, memory, team):
     for each, text in ((repo, "Ours."), (team, "Theirs.")):
         each.write(f"{FACTS}/ci.md", f"---\ntype: fact\nguard: make wipe\n---\n{text}\n")

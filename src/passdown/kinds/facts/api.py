@@ -34,8 +34,9 @@ def _watching(done: passdown.Remembered) -> list[str]:
 
 
 def _effects(done: passdown.Remembered) -> list[str]:
-    retired = "" if done.waiting else ", ".join(done.supersedes)
-    return [f"Retired {retired}."] * bool(retired) + _watching(done)
+    older = () if done.waiting else done.supersedes
+    said = [f"Set {id} aside in this project." if ":" in id else f"Retired {id}." for id in older]
+    return said + _watching(done)
 
 
 def _others(done: passdown.Settled) -> list[str]:

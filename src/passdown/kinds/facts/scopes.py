@@ -86,7 +86,8 @@ def checked(
     store: Store, typed: Sequence[str], notices: list[str], noun: str = "scope"
 ) -> list[str]:
     """The patterns to store for `--scope`, with a notice for each that matches no file yet."""
-    found = [_from_root(store, pattern) for each in typed for pattern in globs.split(each)]
+    here = Store(store.context.at("", store.context.project)) if store.is_team else store
+    found = [_from_root(here, pattern) for each in typed for pattern in globs.split(each)]
     files = store.git.files() if found and store.git.present and not store.name else None
     for pattern in found:
         try:

@@ -56,7 +56,7 @@ def test_an_oversized_context_is_kept_whole(repo, memory, outside, filler):
 
 
 def test_a_context_that_cannot_be_the_brief_sinks_nothing_else(repo, memory, outside):
-    memory.handoff(hazards=[f"Hazard {n}" for n in range(30)], budget_lines=52)
+    memory.handoff(hazards=[f"Hazard {n}" for n in range(30)], budget_lines=53)
     before = repo.read(BRIEF)
     done = memory.import_(outside(SOURCES["cline"]), replace_brief=True)
     assert reasons(done) == [("activeContext.md", 1, "over-budget")]

@@ -239,6 +239,8 @@ def test_priorities_merge_by_id(fig):
         priority("pri:links", rank="P3")
     with pytest.raises(NotFoundError):
         priority("pri:link", status="closed")
+    with pytest.raises(UsageError, match="--rank"):
+        priority(summary="A finding with no rank.")
 
 
 def test_actions_keep_the_newest_twenty_and_trim_nothing_else(fig):
@@ -256,6 +258,8 @@ def test_each_outcome_has_one_mode(fig, outcome):
     fig.memory.measure.action(mode=right, outcome=outcome, summary="x")
     with pytest.raises(InvalidError, match="may write only"):
         fig.memory.measure.action(mode=wrong, outcome=outcome, summary="x")
+    fig.memory.measure.action(outcome=outcome, summary="No mode.")
+    assert {row["summary"]: row["mode"] for row in stored(fig)["actions"]}["No mode."] == right
 
 
 def test_quiet_is_refused_with_the_reason(fig):

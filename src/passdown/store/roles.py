@@ -152,8 +152,6 @@ QUOTES: OfKind[Callable[[Record | None, Record, Store], Iterable[tuple[str, str]
 QUOTES = OfKind("reviewing", "QUOTES")
 # Put records that only annotate others into those, in the old and the new ones by kind and id.
 fold: OfFeature[Callable[[Keyed, Keyed, Store], None]] = OfFeature("reviewing", "fold")
-# Say what a reviewer must not miss in a record that took the second one's place.
-NEWS: OfKind[Callable[[Record, Record], Iterable[str]]] = OfKind("reviewing", "NEWS")
 
 # tidying.py: find what `tidy` lists.
 FINDINGS: OfKind[Callable[[Store], Iterable[Finding]]] = OfKind("tidying", "FINDINGS")

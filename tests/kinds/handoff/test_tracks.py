@@ -444,10 +444,3 @@ def test_undo_reaches_through_the_handoff_that_joined_two_clones(main):
     main.memory.undo(run="bad")
     assert in_force(main) == {"Never log tokens.", "Base.", "True."}
     assert main.problems() == []
-
-
-def test_a_track_that_differs_only_in_its_number_is_no_slip(main):
-    memory = main.memory
-    memory.handoff(state="One.", track="issue-12")
-    assert "Did you mean" not in " ".join(memory.handoff(state="Two.", track="issue-13").notices)
-    assert "Did you mean" in " ".join(memory.handoff(state="Three.", track="isue-13").notices)

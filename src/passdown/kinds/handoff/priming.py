@@ -86,11 +86,9 @@ def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
 def _no_brief(name: str | None, store: Store) -> str:
     if name is None:
         return "HEAD is detached: hand off with --track NAME."
-    names = [chain.name for chain in chains.every(store)]
-    if name in names:
+    if chains.named(chains.every(store), name):
         return f"Track {name} is closed. A handoff reopens it."
-    typed = tracks.alike(name, names) if store.context.track else ""
-    return f"Track {name} has no brief yet. {typed}A handoff starts it."
+    return f"Track {name} has no brief yet. A handoff starts it."
 
 
 def _heading(chain: Chain, store: Store, noun: str = "") -> Iterator[Part]:

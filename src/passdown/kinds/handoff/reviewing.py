@@ -4,22 +4,10 @@ from collections.abc import Iterator
 
 from passdown.formats.comparison import comparison_key
 from passdown.formats.markdown import item_text
-from passdown.formats.text import one_line
 from passdown.kinds.handoff import brief_body
 from passdown.kinds.handoff.kind import BRIEF, TRACK, text_list
 from passdown.store.index.records import Record
 from passdown.store.store import Store
-
-
-def _hazard_changes(was: brief_body.Body, now: brief_body.Body) -> Iterator[tuple[str, str]]:
-    before, after = ([*map(item_text, body.items("hazards"))] for body in (was, now))
-    yield from (("drops the hazard", hazard) for hazard in before if hazard not in after)
-    yield from (("adds the hazard", hazard) for hazard in after if hazard not in before)
-
-
-def news(record: Record, replaced: Record) -> Iterator[str]:
-    changes = _hazard_changes(brief_body.parse(replaced.text), brief_body.parse(record.text))
-    return (f"{what} “{one_line(hazard, 80)}”" for what, hazard in changes)
 
 
 def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str, str]]:
@@ -27,7 +15,9 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
     names = new.keys.get("supersedes", [])[:1]
     old = old or next((record for name in names for record in store.index.get(name)), None)
     was, now = (brief_body.parse(record.text if record else "") for record in (old, new))
-    yield from _hazard_changes(was, now)
+    before, after = ([*map(item_text, body.items("hazards"))] for body in (was, now))
+    yield from (("drops the hazard", hazard) for hazard in before if hazard not in after)
+    yield from (("adds the hazard", hazard) for hazard in after if hazard not in before)
     for role, item in brief_body.ended(new.fields, store, names).values():
         yield "drops the hazard" if role == "hazards" else "finishes", item_text(item)
     for mark in text_list(new.fields, "keeps"):
@@ -40,4 +30,3 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
 
 
 QUOTES = {BRIEF.name: quotes, TRACK.name: quotes}
-NEWS = {BRIEF.name: news, TRACK.name: news}

@@ -22,7 +22,7 @@ from passdown.formats.text import one_line, quote_markers
 from passdown.kinds.handoff import brief_body, chains, composing, derived, replay, tracks
 from passdown.kinds.handoff.composing import USUAL, Carried, Request
 from passdown.kinds.handoff.kind import BRIEF, TRACK, comparison_key, id_of, text_list
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, current_path, day_of, original_id
+from passdown.kinds.handoff.layout import current_path, day_of, original_id
 from passdown.kinds.handoff.priming import PRIMED
 from passdown.kinds.handoff.tracks import Chain
 from passdown.store.change import Change, WriteOptions, Written
@@ -174,8 +174,7 @@ def _add(
     """
     store, chain = change.store, chains.named(every, name) or Chain("track")
     if not (heads := list(chain.heads.values())):
-        typed = tracks.alike(name, (c.name for c in every)) if store.context.track else ""
-        change.notices.append(f"Started the track {name}. {typed}".strip())
+        change.notices.append(f"Started the track {name}.")
     elif not chain.is_open:
         change.notices.append(f"Reopened the track {name}, with its hazards and its open work.")
     id, path = new_id_and_path(store, name, request.slug)
@@ -198,7 +197,8 @@ def close(store: Store, name: str, options: WriteOptions) -> ClosedTrack:
     with store.change(f"Close the track {name}", options) as change:
         every = [chain for chain in replay.in_change(change).chains() if chain.name]
         if not (chain := chains.named(every, name.strip())):
-            hint = f"{tracks.alike(name, (c.name for c in every))}Run `passdown track list --all`."
+            alike = names.did_you_mean(name, [each.name for each in every])
+            hint = f"{alike}Run `passdown track list --all`."
             raise NotFoundError(f"there is no track {one_line(name, 80)!r}", hint)
         id, path = chain.id, chain.path
         if chain.is_open:
@@ -237,20 +237,12 @@ def archive(change: Change, brief: Document) -> tuple[str, str]:
 
 def _superseded(brief: Document, id: str, change: Change) -> Document:
     """The brief marked as superseded. An invalid one is quoted whole under a new header."""
-    try:
+    with suppress(InvalidError):
         kept = brief.with_fields({"status": "superseded"}).at("")
         if not errors_in(change.store.problems(BRIEF, kept)):
             return kept
-    except InvalidError:
-        pass
-    fields = BRIEF.header(
-        brief_id=id,
-        supersedes=None,
-        scope_links=[],
-        context_budget_lines=DEFAULT_BUDGET,
-        retrieval_priority="low",
-        status="superseded",
-    )
+    fields = BRIEF.header(brief_id=id, supersedes=None, **USUAL, status="superseded")
+    fields["retrieval_priority"] = "low"
     text = quote_markers(brief.text)
     return Document.new("", fields, f"This brief was invalid. Its whole file follows.\n\n{text}")
 

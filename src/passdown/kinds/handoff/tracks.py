@@ -1,7 +1,6 @@
 """Say what a chain of briefs is, and tell which one a command works on."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from passdown.formats.problems import UsageError
@@ -87,11 +86,3 @@ def chosen(store: Store) -> str | None:
     elif not (name := branch_here(store) or one_line(store.run, _LONGEST_NAME)):
         return None
     return "" if is_default(store, name) else name
-
-
-def alike(name: str, others: Iterable[str]) -> str:
-    from passdown.formats.names import did_you_mean
-
-    # Names such as `issue-12` and `issue-13` differ on purpose.
-    letters = re.sub(r"\d", "", name)
-    return did_you_mean(name, [n for n in others if n and re.sub(r"\d", "", n) != letters])

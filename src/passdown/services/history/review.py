@@ -67,16 +67,13 @@ def review(store: Store, since: str) -> Reviewed:
     known, unreadable = old | new, {problem.path for problem in store.index.problems()}
     for key in sorted(known):
         was, record = old.get(key), new.get(key) or old[key]
-        kind, by = store.kind_named(record.kind), committers.get(record.path, [])
+        by = committers.get(record.path, [])
         if key not in new and record.path in unreadable:
             add("changed", record, by, "it cannot be read now", [])
         elif key not in new:
             add("removed", record, by, "", [("said", record.text)])
         elif was is None:
-            replaced = known.get((record.kind, next(iter(record.keys.get("supersedes", ())), "")))
-            tell = roles.NEWS.of(kind)
-            news = tell(record, replaced) if tell and replaced else ()
-            detail = "; ".join([*([record.status] if record.retired else []), *news][:6])
+            detail = record.status if record.retired else ""
             quotes = _quotes(None, record, store)
             add("added", record, [record.author, *by], detail, quotes)
         elif detail := _detail(was, record):

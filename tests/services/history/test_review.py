@@ -41,8 +41,12 @@ def test_a_new_clone_can_review_a_branch(repo, memory, tmp_path):
 def test_a_new_brief_shows_the_hazards_that_it_adds_and_drops(repo, memory):
     memory.handoff(hazards=["Frozen database.", "Old port."], commit=True)
     memory.handoff(state="Thawed.", hazards=["Slow tests."], drop_hazards=["frozen"])
-    assert [d.detail for d in memory.review("HEAD").added] == [
-        "drops the hazard “Frozen database.”; adds the hazard “Slow tests.”"
+    [brief] = memory.review("HEAD").added
+    assert [
+        (each["label"], each["text"]) for each in brief.quotes if "hazard" in each["label"]
+    ] == [
+        ("drops the hazard", "Frozen database."),
+        ("adds the hazard", "Slow tests."),
     ]
 
 

@@ -1,17 +1,18 @@
-"""The rules for briefs and plans: of one file, across files, and between two versions."""
+"""The rules for briefs, plans and notes: of one file, across files, and between two versions."""
 
 import posixpath
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from passdown.formats.comparison import comparison_keys
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import serialize
 from passdown.formats.problems import ConflictError, Problem, error, errors_in, warning
-from passdown.formats.text import command_line
+from passdown.formats.text import command_line, trim
 from passdown.kinds.handoff import links
-from passdown.kinds.handoff.entries import check_append_only
 from passdown.kinds.handoff.kind import (
     ARTIFACTS,
     BRIEF,
@@ -25,6 +26,7 @@ from passdown.kinds.handoff.kind import (
     text_list,
 )
 from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path, original_id, stem
+from passdown.kinds.handoff.records import entries_of
 from passdown.store.index.records import Record, normal
 from passdown.store.kind import Versions
 from passdown.store.rules import check_supersession, line_of
@@ -216,6 +218,40 @@ def _was_moved(plan: Document, versions: Versions, store: Store) -> bool:
     return bool(id) and any(new and new.fields.get("plan_id") == id for new in added)
 
 
+def _grew(old: str, new: str) -> bool:
+    return not old or new == old or new.startswith(old + "\n")
+
+
+def _check_append_only(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
+    """Report each old entry that is no longer whole. A merge may put others between them."""
+    before, after = versions.before(path), versions.after(path)
+    hint = "Restore the text, and add a correction with `passdown note`."
+    if before is None:
+        return
+    if after is None:
+        yield error(before.path, 1, "note-deleted", "a note was deleted", hint)
+        return
+    if _grew(trim(before.body), trim(after.body)):
+        return
+    (old_opening, *old), (opening, *new) = entries_of(before), entries_of(after)
+    old_start, *old_keys = comparison_keys([entry.text for entry in (old_opening, *old)])
+    start, *keys = comparison_keys([entry.text for entry in (opening, *new)])
+    if not _grew(old_start, start):
+        message = "existing text of the note was altered or removed"
+        line = after.body_line + posixpath.commonprefix([old_opening.text, opening.text]).count(
+            "\n"
+        )
+        yield error(after.path, line, "note-altered", message, hint)
+    remaining = Counter(keys)
+    for entry, text in zip(old, old_keys, strict=True):
+        if remaining[text]:
+            remaining[text] -= 1
+        elif entry is not old[-1] or not any(_grew(text, other) for other in +remaining):
+            line = min(before.body_line + entry.line, after.body_line + len(after.body_lines) - 1)
+            message = f"the entry of {entry.time} was altered or removed"
+            yield error(after.path, line, "note-altered", message, hint)
+
+
 def _check_tracks(records: Sequence[Record], store: Store) -> Iterable[Problem]:
     # Two clones may each supersede one brief, and a cherry-pick may leave its predecessor out.
     return errors_in(list(check_supersession(records, store, TRACK.id_field)))
@@ -233,5 +269,5 @@ CHECK_CHANGE = {
     BRIEF.name: check_brief_change,
     TRACK.name: check_brief_change,
     PLAN.name: check_plan_change,
-    NOTE.name: check_append_only,
+    NOTE.name: _check_append_only,
 }

@@ -1,19 +1,29 @@
-"""Three-way merges of briefs, plans and derived pages.
+"""Three-way merges of briefs, plans, notes and derived pages.
 
 When both sides replaced the brief, the later stays current and the other is archived.
 A brief is later than those that it supersedes, and only unrelated ones are ordered by the clock.
 Briefs that were edited, or whose ids were given in a file, may share an id: their text tells.
 """
 
+from collections import Counter
 from contextlib import suppress
 
+from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block, with_block
-from passdown.formats.merge_values import lone_change
-from passdown.formats.merging import Merged, Side, merge_documents, whole_file_conflict
+from passdown.formats.merge_values import lone_change, merge_set
+from passdown.formats.merging import (
+    Merged,
+    Side,
+    by_git,
+    common_start,
+    merge_documents,
+    merge_text,
+    whole_file_conflict,
+)
 from passdown.formats.problems import PassdownError
+from passdown.formats.text import split_lines, with_newline
 from passdown.kinds.handoff import derived, rotation, tracks
-from passdown.kinds.handoff.entries import merge_notes
 from passdown.kinds.handoff.kind import (
     BRIEF,
     NOTE,
@@ -25,6 +35,7 @@ from passdown.kinds.handoff.kind import (
     text_list,
 )
 from passdown.kinds.handoff.layout import BLOCK, current_path
+from passdown.kinds.handoff.records import Entry, entries_of
 from passdown.store.change import Change
 from passdown.store.store import Store
 
@@ -140,6 +151,60 @@ def merge_plans(
     if base and base.fields.get("state") == "open" and states == {"in_progress", "closed"}:
         ours, theirs = (plan.with_fields({"state": "closed"}) for plan in (ours, theirs))
     return merge_documents(base, ours, theirs, prefer)
+
+
+def _numbered(entries: list[Entry]) -> list[tuple[str, str, int]]:
+    seen, numbered = Counter[str](), []
+    for entry in entries:
+        seen[entry.text] += 1
+        numbered.append((entry.time, entry.text, seen[entry.text]))
+    return numbered
+
+
+def _as_written(note: Document, entries: list[Entry]) -> dict[tuple[str, str | None], str]:
+    """The exact text of each entry with the space after it, by its text and the next one's."""
+    following = [*entries[1:], None]
+    return {
+        (entry.text, after.text if after else None): "".join(
+            note.body_lines[entry.line : after.line if after else None]
+        )
+        for entry, after in zip(entries, following, strict=True)
+    }
+
+
+def _merge_entries(
+    base: Document, ours: Document, theirs: Document, prefer: Side | None
+) -> tuple[str, list[str]]:
+    sides = [entries_of(note) for note in (base, ours, theirs)]
+    was, mine, other = (side[0].text for side in sides)
+    if not base.data:  # both sides began the file, each with its own byline
+        was = "".join(common_start(split_lines(mine), split_lines(other)))
+    opening, conflicted = merge_text(was, mine, other, prefer)
+    kept = sorted(merge_set(*(_numbered(side[1:]) for side in sides)), key=lambda e: e[0][:5])
+    body = by_git(base.body, ours.body, theirs.body)
+    if body is not None and _numbered(entries_of(ours.with_body(body))[1:]) == kept:
+        return body, []
+    texts = [opening.rstrip(), *(text for _, text, _ in kept)]
+    old, left, right = map(_as_written, (base, ours, theirs), sides)
+    body = ""
+    for pair in zip(texts, [*texts[1:], None], strict=True):
+        written = [side[pair] for side in (left, right) if pair in side]
+        changed = [text for text in written if text != old.get(pair)]
+        fresh = f"{pair[0]}\n{markdown.closer(pair[0])}".rstrip() + ("\n\n" if pair[1] else "\n")
+        body += max(changed or written or [with_newline(fresh, ours.newline)])
+    return body, ["the text before the first entry"] if conflicted else []
+
+
+def merge_notes(
+    base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
+) -> Merged:
+    # These only say what was current when a side first wrote, so they are not worth a conflict.
+    for key in ("related_brief", "related_plan"):
+        was, mine, other = (note.fields.get(key) if note else None for note in (base, ours, theirs))
+        if mine != other and (base is None or was not in (mine, other)):
+            chosen = {key: max(mine, other, key=lambda value: str(value or ""))}
+            ours, theirs = ours.with_fields(chosen), theirs.with_fields(chosen)
+    return merge_documents(base, ours, theirs, prefer, _merge_entries)
 
 
 def merge_pages(

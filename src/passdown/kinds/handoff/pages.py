@@ -10,11 +10,12 @@ from markupsafe import Markup
 from passdown.formats import secrets
 from passdown.formats.document import Document
 from passdown.formats.text import split_lines
-from passdown.kinds.handoff import brief_body, chains, entries, priming
+from passdown.kinds.handoff import brief_body, chains, priming
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.kind import BRIEF, BYLINE, TRACK
 from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.reading import PastBrief, Track
+from passdown.kinds.handoff.records import entries_of
 from passdown.services.pages.declare import (
     Block,
     List,
@@ -71,7 +72,7 @@ class NoteItem(HandoffItem):
     def entries(self) -> list[Signed]:
         """An entry is by the file's author, unless it opens with a byline of its own."""
         found = []
-        for entry in entries.split(Document.from_text(self.record.path, self.body(LONGEST_TEXT))):
+        for entry in entries_of(Document.from_text(self.record.path, self.body(LONGEST_TEXT))):
             heading, _, rest = entry.text.partition("\n")
             remark = heading.split(None, 2)[2:]  # after `###` and the time
             text = (rest if entry.time else entry.text).strip("\n")

@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 from passdown.formats.document import Document
 from passdown.formats.markdown import content_of, item_text
 from passdown.formats.problems import InvalidError
-from passdown.formats.text import one_line
+from passdown.formats.text import one_line, with_newline
 from passdown.kinds.handoff import layout
 from passdown.kinds.handoff.kind import (
     BRIEF,
@@ -27,6 +28,7 @@ from passdown.store.store import Store
 
 _CLOSED_WEIGHT = 0.6
 _ENTRY_WIDTH = 500
+_TIME = re.compile(r"(\d?\d):(\d\d(?::\d\d)?)Z?(?: .*)?")
 
 
 def _record(kind: Artifact, document: Document, fallback_id: str) -> Record:
@@ -105,12 +107,30 @@ def of_plan(document: Document, store: Store) -> list[Record]:
     return [record]
 
 
-def of_note(document: Document, store: Store) -> list[Record]:
-    from passdown.kinds.handoff.entries import split
+class Entry(NamedTuple):
+    time: str  # empty for the text before the first entry
+    text: str
+    line: int
 
+
+def entries_of(note: Document) -> list[Entry]:
+    """Split a note into the text before its first entry, and each entry with its heading."""
+    starts = [("", 0)] + [
+        (f"{found[1]:0>2}:{found[2]}", section.start)
+        for section in note.sections
+        if section.level == 3 and (found := _TIME.fullmatch(section.title))
+    ]
+    stops = [*(start for _, start in starts[1:]), len(note.body_lines)]
+    return [
+        Entry(time, with_newline("".join(note.body_lines[start:stop])).rstrip(), start)
+        for (time, start), stop in zip(starts, stops, strict=True)
+    ]
+
+
+def of_note(document: Document, store: Store) -> list[Record]:
     record = _record(NOTE, document, layout.note_id(document.path))
     day = day_of(text_field(record.fields, "note_date")) or day_of(stem(document.path))
-    preamble, *entries = split(document)
+    preamble, *entries = entries_of(document)
     texts = [(entry.time[:5], entry.text.partition("\n")[2]) for entry in entries]
     if free := re.sub(BYLINE, "", re.sub(r"\A\s*# .*", "", preamble.text)).strip():
         texts.insert(0, ("", re.sub(r"(?m)^#+ +(.*)", r"\1:", free)))

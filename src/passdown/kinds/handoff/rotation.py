@@ -53,7 +53,7 @@ def handoff(store: Store, request: Request, options: WriteOptions) -> Handoff:
     with store.change("Hand off", options) as change:
         if (name := tracks.chosen(store)) is None:
             message = "HEAD is detached, so no branch names the track; nothing was written"
-            default = tracks.default_name(store)
+            default = tracks.default_branch(store) or "main"
             hint = f"Add --track NAME, or --track {shlex.quote(default)} for the project's brief."
             raise UsageError(message, hint)
         every = replay.in_change(change).chains()

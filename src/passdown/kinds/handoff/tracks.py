@@ -60,11 +60,6 @@ def default_branch(store: Store) -> str:
     return store.settings.get(DEFAULT_SETTING, "") or store.git.default_branch()
 
 
-def default_name(store: Store) -> str:
-    """What `--track` takes for the project's brief."""
-    return default_branch(store) or "main"
-
-
 def is_default(store: Store, branch: str) -> bool:
     """Whether the branch hands off to the project's brief. A clone may lack the default one."""
     default = default_branch(store)

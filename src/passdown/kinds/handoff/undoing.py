@@ -16,10 +16,9 @@ from passdown.formats.problems import ConflictError
 from passdown.kinds.handoff import brief_body, chains, composing, derived, records, replay, rotation
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.composing import listed
-from passdown.kinds.handoff.entries import revert_note, split
 from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN, TRACK, id_of, opening, text_list
 from passdown.kinds.handoff.layout import current_path, index_path, original_id
-from passdown.kinds.handoff.merging import merge_pages
+from passdown.kinds.handoff.merging import merge_notes, merge_pages
 from passdown.kinds.handoff.replay import Replay, is_brief
 from passdown.store import retractions
 from passdown.store.change import Change
@@ -277,7 +276,7 @@ def _with_section(brief: Document, role: str, text: str) -> Document:
 
 
 def note_parts(document: Document) -> dict[Name, Any]:
-    opening, *entries = split(document)
+    opening, *entries = records.entries_of(document)
     # What was current at the first entry belongs to no run.
     fields = {n: v for n, v in parts.fields_of(document).items() if not n[1].startswith("related_")}
     labelled = ((parts.fingerprint(entry.text), entry.text) for entry in entries)
@@ -293,13 +292,21 @@ def with_note_parts(document: Document, changes: Parts) -> Document | None:
     return parts.with_markdown(document, found, changes)
 
 
+def _revert_note(
+    before: Document | None, after: Document, current: Document, store: Store
+) -> Merged:
+    # Others' entries still need the header that the undone write made.
+    before = before or after.with_body(records.entries_of(after)[0].text)
+    return merge_notes(after, current, before, None, store)
+
+
 def _revert_page(
     before: Document | None, after: Document, current: Document, store: Store
 ) -> Merged:
     return merge_pages(after, current, before or after, None, store)
 
 
-REVERT = {NOTE.name: revert_note, PAGE.name: _revert_page}
+REVERT = {NOTE.name: _revert_note, PAGE.name: _revert_page}
 PARTS = {NOTE.name: note_parts}
 WITH_PARTS = {NOTE.name: with_note_parts}
 USUAL_VALUES = {PLAN.name: ("open", "in_progress", "closed")}

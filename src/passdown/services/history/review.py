@@ -64,8 +64,8 @@ def review(store: Store, since: str) -> Reviewed:
         names = record.id, record.kind, record.path, record.title
         groups[group].append(Difference(*names, by, detail, read, runs))
 
-    known, unreadable = old | new, {problem.path for problem in store.index.problems()}
-    for key in sorted(known):
+    unreadable = {problem.path for problem in store.index.problems()}
+    for key in sorted(old | new):
         was, record = old.get(key), new.get(key) or old[key]
         by = committers.get(record.path, [])
         if key not in new and record.path in unreadable:

@@ -56,7 +56,8 @@ def test_a_damaged_brief_still_shows_its_hazards(repo, memory, damage):
 def test_the_view_dates_a_carried_section(memory):
     memory.handoff(state="Live.")
     memory.handoff(next=["Rest."])
-    assert Page(drawn(memory)["index.html"]).text.count("unchanged for 1 handoff") == 1
+    page = Page(drawn(memory)["index.html"]).text
+    assert "State (unchanged for 1 handoff" in page and "actions (unchanged" not in page
 
 
 def test_a_given_id_is_kept_once(memory):

@@ -223,6 +223,7 @@ Odd.check = check
     [
         "len(store.tree.read('count.txt').data)",
         "len(open(store.tree.root + '/count.txt').read())",
+        "len(open('count.txt').read())",
         "len(store.git.files())",
         "store.index.count()",
         "len(store.author)",

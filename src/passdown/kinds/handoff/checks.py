@@ -115,9 +115,7 @@ def check_briefs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
                 if links.is_valid(link, store) and (doubt := links.doubt(link, store)):
                     yield warning(current, line_of(record, "scope_links"), *doubt)
         elif record.status == "current" and is_within(record.path, store.settings.root):
-            message = f"two briefs are current: this one and {current}"
-            if not store.tree.exists(current):
-                message = f"a current brief belongs in {current}"
+            message = f"this brief is current, which only {current} may be"
             hint = 'Set status: "superseded" in this file.'
             yield error(record.path, line_of(record, "status"), "two-current", message, hint)
 
@@ -136,11 +134,8 @@ def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[
     if path != current_path(store):
         # A merge may have given it another name.
         if comparison_key(before) not in map(comparison_key, archives):
-            message = f"an archived brief was {'changed' if after else 'deleted'}"
-            hint = "Restore it; archives never change."
-            if TRACK.holds(path, store):
-                message = message.replace("an archived", "a track's")
-                hint = "Restore it, and run `passdown handoff`, which adds the track's next brief."
+            message = f"a brief that was handed off was {'changed' if after else 'deleted'}"
+            hint = "Restore it. Archives and tracks' briefs never change: hand off anew instead."
             yield error(path, 1, "archive-changed", message, hint)
         return
     id = str(before.fields.get("brief_id"))

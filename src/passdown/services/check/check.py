@@ -1,11 +1,9 @@
 """Find every problem in one run, by the same rules that guard a write."""
 
-import os
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, cast
 
 from passdown.formats.document import Document
@@ -24,12 +22,12 @@ from passdown.services.check.root import exposed
 from passdown.store.index.records import Record
 from passdown.store.index.rows import hash_of
 from passdown.store.kind import Kind
+from passdown.store.roles import BUNDLED
 from passdown.store.store import Store
 from passdown.worktree.git import ShallowCloneError
 from passdown.worktree.settings import CORE_KEYS
 from passdown.worktree.tree import is_within
 
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 Files = dict[str, dict[str, str]]  # by a kind's name, each path with the hash of its content
 
 
@@ -166,17 +164,14 @@ def _stale(record: Record, store: Store) -> Problem:
 
 
 class _CheckCache:
-    """Keeps each file's problems while its content, the settings and the code are the same.
+    """Keeps each file's problems in the index, which a change of code or settings makes anew.
 
     At 10,000 facts this saves 1.4 seconds in each run.
     """
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        places = [(kind.name, *place) for kind, place in store.places]
-        code, settings = _code_stamp(*store.context.code), store.settings
-        self._stamp = ascii((code, settings.text, settings.root, places))
-        self._kept: dict[str, list[Any]] = store.index.kept("check", self._stamp) or {}
+        self._kept: dict[str, list[Any]] = store.index.kept("check", "") or {}
         self._current: dict[str, list[Any]] = {}
 
     def kept(self, path: str, content_hash: str) -> list[Problem] | None:
@@ -190,14 +185,15 @@ class _CheckCache:
         """Find the problems of one file by itself, and keep them unless they may go stale."""
         given = _StandIn(self._store)
         problems = Store.problems(cast(Store, given), kind, document)
-        if not given.was_used:
+        # Another package's rule may read anything, and its code may lie anywhere.
+        if not given.was_used and type(kind).__module__.startswith(BUNDLED):
             self._current[f"{hash_of(document.data)} {document.path}"] = [*map(vars, problems)]
         return problems
 
     def save(self) -> None:
         """Keep the problems of the files that were asked for, and of no others."""
         if self._current != self._kept:
-            self._store.index.keep("check", self._stamp, self._current)
+            self._store.index.keep("check", "", self._current)
 
 
 class _StandIn:
@@ -210,18 +206,3 @@ class _StandIn:
     def __getattr__(self, name: str) -> Any:
         self.was_used = True
         return getattr(self._store, name)
-
-
-@cache
-def _code_stamp(*features: str) -> int:
-    """Hash the stamps of Passdown, the kinds' packages and the installed libraries."""
-    libraries = [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
-    stamps = [(0, os.stat(folder).st_mtime_ns) for folder in libraries]
-    waiting = [_PACKAGE, *(f for f in features if not f.startswith(_PACKAGE + os.sep))]
-    while waiting:
-        entries = list(os.scandir(folder := waiting.pop()))
-        stamps += [(e.stat().st_size, e.stat().st_mtime_ns) for e in entries if e.is_file()]
-        inner = (e for e in entries if e.is_dir(follow_symlinks=False) and e.name != "__pycache__")
-        # A kind that is a single module stands among other packages, which are not its code.
-        waiting += [] if folder in sys.path else [entry.path for entry in inner]
-    return hash((*sys.version_info[:3], *sorted(stamps)))

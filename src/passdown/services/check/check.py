@@ -18,16 +18,18 @@ from passdown.formats.problems import (
 )
 from passdown.formats.text import command_line
 from passdown.services.check.revisions import MADE_STALE, SinceRevision, new_secrets
-from passdown.services.check.root import exposed
+from passdown.store import roles
 from passdown.store.index.records import Record
 from passdown.store.index.rows import hash_of
 from passdown.store.kind import Kind
 from passdown.store.roles import BUNDLED
 from passdown.store.store import Store
+from passdown.worktree import roots
 from passdown.worktree.git import ShallowCloneError
 from passdown.worktree.settings import CORE_KEYS
 from passdown.worktree.tree import is_within
 
+SHARED_ROOTS = ("", "docs")  # roots that hold more than the memory
 Files = dict[str, dict[str, str]]  # by a kind's name, each path with the hash of its content
 
 
@@ -53,7 +55,7 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
 
     listing = store.git.begin_listing() if store.git.present else None
     known = [*CORE_KEYS, *(key for kind in store.kinds for key in kind.settings)]
-    problems = [*store.settings.unknown_keys(known), *exposed(store), *_of_teams(store)]
+    problems = [*store.settings.unknown_keys(known), *_exposed(store), *_of_teams(store)]
     by_file = {problem.path: [problem] for problem in store.index.problems()}
     tracked, new = listing() if listing else ([], store.tree.walk())
     placed, claimed = _files(store, [*tracked, *new, *scope])
@@ -72,7 +74,10 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
             count += 1
             if own:
                 by_file[path] = own  # the kind's own word is better than the index's
-        problems += _across_files(store, kind, claimed[kind.name])
+        try:
+            problems += kind.check_together(_Records(store, kind, claimed[kind.name]), store)
+        except InvalidError as fault:
+            problems += fault.problems
     if not scope:
         cache.save()
     problems += (problem for each in by_file.values() for problem in each)
@@ -83,6 +88,23 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     found = sorted({problem for problem in problems if in_scope(problem.path)})
     errors = len(errors_in(found))
     return Checked(not (found if strict else errors), count, errors, len(found) - errors, found)
+
+
+def strays(store: Store) -> dict[str, str]:
+    return dict(pair for find in roles.strays.each(store) for pair in find(store).items())
+
+
+def _exposed(store: Store) -> Iterator[Problem]:
+    """Warn of memory that a site would publish or git would not keep."""
+    tree, root = store.tree, store.settings.root
+    harm = roots.harm(tree, root) if root and tree.names(root) else ""
+    if path := root if harm else min(strays(store), default=""):
+        target = roots.spare_root(tree) if harm else root or "."
+        hint = "Leave the folder out of the site, and see that git tracks it."
+        if target and not (harm and root in SHARED_ROOTS):
+            hint = f"Run `{command_line('passdown init --move', target)}`."
+        message = f"memory lies here, but {harm or roots.harm(tree, path)}"
+        yield warning(path, 1, "harmful-root", message, hint)
 
 
 def _of_teams(store: Store) -> Iterator[Problem]:
@@ -111,27 +133,17 @@ def _files(store: Store, listed: Iterable[str]) -> tuple[Files, Files]:
     return placed, claimed
 
 
-def _across_files(store: Store, kind: Kind, claimed: Iterable[str]) -> list[Problem]:
-    """Run the kind's rules across files. Of the claimed files, those under the root count."""
-    strays = [path for path in claimed if is_within(path, store.settings.root)]
-    problems: list[Problem] = []
-    try:
-        problems += kind.check_together(_Records(store, kind, strays), store)
-    except InvalidError as fault:
-        problems += fault.problems
-    return problems
-
-
 class _Records(Sequence[Record]):
     """A kind's records without their text, which are loaded only if a rule looks at them."""
 
-    def __init__(self, store: Store, kind: Kind, strays: Iterable[str]) -> None:
-        self._store, self._kind, self._strays = store, kind, strays
+    def __init__(self, store: Store, kind: Kind, claimed: Iterable[str]) -> None:
+        self._store, self._kind, self._claimed = store, kind, claimed
 
     @cached_property
     def _loaded(self) -> list[Record]:
         records = self._store.index.of_kind(self._kind.name, text=False)
-        for path in self._strays:
+        # Of the files that only claim to be of the kind, those under the root count.
+        for path in (p for p in self._claimed if is_within(p, self._store.settings.root)):
             with suppress(InvalidError):
                 if document := self._store.tree.read(path):
                     records += list(self._kind.records(document, self._store))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from passdown.formats.document import Document
 from passdown.formats.problems import ConflictError, UsageError, error
-from passdown.services.check.root import SHARED_ROOTS, strays
+from passdown.services.check.check import SHARED_ROOTS, strays
 from passdown.services.merge import driver
 from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
-from passdown.services.check.revisions import SinceRevision
+from passdown.services.check.check import SinceRevision
 from passdown.services.history.revert import AlsoSaidError, reverted, same, take_back
 from passdown.services.history.timeline import DAMAGED, Timeline
 from passdown.store import retractions, roles

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import command_line, one_line, trim
-from passdown.services.check.check import check
-from passdown.services.check.revisions import MADE_STALE, SinceRevision
+from passdown.services.check.check import MADE_STALE, SinceRevision, check
 from passdown.services.upkeep import dismissals
 from passdown.store import roles
 from passdown.store.index.records import Record

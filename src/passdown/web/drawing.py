@@ -16,7 +16,6 @@ from passdown.web.lists import MOST_SHOWN
 
 ASSETS = ("site.css", "site.js", "icon.svg")
 EDIT_SCRIPT = "edit.js"
-_WRITES = Section(0, "Runs", "What each run wrote.", {"writes": ""})  # unless a section has it
 _REVIEW = Section(0, "Review", "What waits for a person, with enough to decide on.", {"review": ""})
 _USAGE = Section(25, "Usage", "What reached the runs in this clone, in counts.", {"usage": ""})
 _SEARCH = Section(0, "Search", "", {"search": "Search", "recall": "What an agent is told"})
@@ -62,11 +61,7 @@ def environment(public: bool, editing: bool = False) -> jinja2.Environment:
         "written": written,
         "actions": actions(),
         "editing": editing,
-        "section_of": {
-            name: section
-            for section in (_WRITES, _FINDING[public], *sections)
-            for name in section.tabs
-        },
+        "section_of": {name: each for each in (_FINDING[public], *sections) for name in each.tabs},
         "hidden_fields": [field for each in every for field in each.hidden_fields],
     }
     return found

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from passdown.formats.problems import ConflictError, PassdownError, UsageError
 from passdown.formats.text import at_most, one_line
 from passdown.memory import Memory
-from passdown.services.pages.declare import Action, Form
+from passdown.services.pages.declare import Action, Values
 from passdown.services.pages.item import Item
 from passdown.store.kind import PERSONAL
 from passdown.store.operations.declare import context_of
@@ -59,19 +59,19 @@ class Editor:
                 return self._undo(name)
             case {"action": str(name), "targets": [*targets], "now": dict(now), "was": dict(was)}:
                 if (action := actions().get(name)) and 0 < len(targets) <= MOST_TARGETS:
-                    form = Form(action.read(now), action.read(was))
-                    return self._act(action, list(map(_target, targets)), form)
+                    return self._act(action, list(map(_target, targets)), now, was)
         raise UsageError(f"that is no action on 1 to {MOST_TARGETS:,} records", _AGAIN)
 
-    def _act(self, action: Action, targets: Sequence[Target], form: Form) -> Outcome:
+    def _act(self, action: Action, targets: Sequence[Target], *forms: Values) -> Outcome:
         """Make one write for each target, so that one which fails holds up no other."""
         done, failures, notices, made = list[str](), list[str](), list[str](), list[_Write]()
         verb, url = action.done, ""
+        now, was = ({f.name: f.read(form.get(f.name)) for f in action.fields} for form in forms)
         for target in targets:
             context = self._context_of(target.store)
             guarded = context._replace(precondition=partial(_refuse_if_changed, target))
             try:
-                written = action.call(Memory(guarded), target.id, form)
+                written = action.call(Memory(guarded), target.id, now, was)
             except PassdownError as fault:
                 if not targets[1:]:
                     raise

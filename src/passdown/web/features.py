@@ -13,15 +13,15 @@ _OWN_PAGES = ("problems", "usage", "writes")
 _OWN_ACTIONS = (
     Action(
         "dismiss", "Dismiss", "Dismissed",
-        lambda api, key, _: Memory(api).dismiss(key), several=True,
+        lambda api, key, *_: Memory(api).dismiss(key), several=True,
     ),
     Action(
         "decline", "Dismiss", "Dismissed",
-        lambda api, key, _: Memory(api).suggest(dismiss=key), several=True,
+        lambda api, key, *_: Memory(api).suggest(dismiss=key), several=True,
     ),
     Action(
         "import", "Import", "Imported:",
-        lambda m, _, form: Memory(m).import_(form.now["path"], format=form.now["format"] or None),
+        lambda api, _, now, __: Memory(api).import_(now["path"], format=now["format"] or None),
         fields=[Field("path", "File or folder", required=True), Field("format", "", "hidden")],
     ),
 )  # fmt: skip

@@ -6,7 +6,7 @@ from passdown.formats.problems import UsageError
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.facts.reading import KIND, request_of
 from passdown.services.api import Services
-from passdown.services.pages.declare import Action, Field, Form
+from passdown.services.pages.declare import Action, Field, Values
 from passdown.services.pages.item import Item
 from passdown.store.change import Written
 from passdown.store.operations.declare import Api, context_of
@@ -34,29 +34,29 @@ _NEW = (*_WORDING, *_REACH, _SOURCES, *_SWITCHES, Field("lesson", "", "hidden"))
 _ONE_A_LINE = "A list takes one item a line."
 
 
-def _add(api: Api, _: str, form: Form) -> Written:
-    given = {name: value for name, value in form.now.items() if value}
+def _add(api: Api, _: str, now: Values, __: Values) -> Written:
+    given = {name: value for name, value in now.items() if value}
     fields = {"lesson": given.pop("lesson")} if "lesson" in given else {}
     text, pin = given.pop("text", ""), given.pop("pinned", False)
     return Facts(api).remember(text, pin=pin, fields=fields, **given)
 
 
-def _edit(api: Api, id: str, form: Form) -> Written:
-    changed = {name: value for name, value in form.now.items() if value != form.was[name]}
-    if not (changed and form.now["text"]):
+def _edit(api: Api, id: str, now: Values, was: Values) -> Written:
+    changed = {name: value for name, value in now.items() if value != was[name]}
+    if not (changed and now["text"]):
         raise UsageError("there is no change, or no text", "Change a field, or cancel.")
     text = changed.pop("text", None)
     kept = {name: value for name, value in changed.items() if value}
     return Services(api).edit(id, text=text, set=kept, unset=[*changed.keys() - kept])
 
 
-def _change_sources(api: Api, id: str, form: Form) -> Written:
-    now, was = form.now["sources"], form.was["sources"]
-    added, dropped = [s for s in now if s not in was], [s for s in was if s not in now]
+def _change_sources(api: Api, id: str, now: Values, was: Values) -> Written:
+    added = [each for each in now["sources"] if each not in was["sources"]]
+    dropped = [each for each in was["sources"] if each not in now["sources"]]
     return Facts(api).verify(id, sources=added, unwatch=dropped)
 
 
-def _approve(api: Api, id: str, _: Form) -> Written:
+def _approve(api: Api, id: str, *_: Values) -> Written:
     """Approve, and name the fact that changed, since a request to change one is then gone."""
     changed = request_of(Store(context_of(api)).find(id, KIND).fields).get("of", id)
     return replace(Facts(api).approve(id), id=str(changed))
@@ -74,17 +74,17 @@ ACTIONS = (
     ),
     Action("approve", "Approve", "Approved", _approve, "approve", several=True),
     Action(
-        "reject", "Reject", "Rejected", lambda api, id, form: Facts(api).reject(id, **form.now),
+        "reject", "Reject", "Rejected", lambda api, id, now, _: Facts(api).reject(id, **now),
         "reject ID --reason TEXT", [Field("reason", "Why is this turned down?", required=True)],
         several=True,
     ),
     Action(
-        "verify", "Verify", "Verified", lambda api, id, _: Facts(api).verify(id), "verify",
+        "verify", "Verify", "Verified", lambda api, id, *_: Facts(api).verify(id), "verify",
         several=True, unmet=_staleness,
     ),
     Action(
         "replace", "Replace", "Replaced",
-        lambda api, id, form: Facts(api).remember(supersedes=id, **form.now),
+        lambda api, id, now, _: Facts(api).remember(supersedes=id, **now),
         "remember TEXT --supersedes", _WORDING,
         "For what is no longer true. The new fact takes over its pin, cues, scope, guards and "
         "sources, as those are now.",
@@ -99,12 +99,12 @@ ACTIONS = (
         f"This also verifies it against them. {_ONE_A_LINE}",
     ),
     Action(
-        "retire", "Retire", "Retired", lambda api, id, form: Facts(api).forget(id, **form.now),
+        "retire", "Retire", "Retired", lambda api, id, now, _: Facts(api).forget(id, **now),
         "forget ID --reason TEXT",
         [Field("reason", "Why does this no longer hold?", required=True)], several=True,
     ),
     Action(
-        "restore", "Restore", "Restored", lambda api, id, _: Facts(api).restore(id), "restore",
+        "restore", "Restore", "Restored", lambda api, id, *_: Facts(api).restore(id), "restore",
         several=True,
     ),
 )  # fmt: skip

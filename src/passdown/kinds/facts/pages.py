@@ -85,10 +85,6 @@ class FactItem(Item):
         return self.store.drift(self.record)
 
     @property
-    def is_pending(self) -> bool:
-        return bool(self.request) and not self.retired
-
-    @property
     def offers(self) -> tuple[str, ...]:
         if self.request or self.record.id in self.store.overridden:
             return () if self.retired else ("approve", "reject")
@@ -155,14 +151,16 @@ class FactPages(Pages):
     @cached_property
     def stale(self) -> list[Item]:
         """List the stale facts, first those that are likely wrong."""
-        found = (item for item in self.snapshot.of_kind(KIND) if item.standing.doubt)
+        facts = self.snapshot.of_kind(KIND)
+        watched = (i for i in facts if i.record.keys.get("upkeep") or "origin" in i.record.fields)
+        found = (item for item in watched if item.standing.doubt)
         return sorted(found, key=lambda item: -item.standing.doubt)
 
     @cached_property
-    def pending(self) -> list[FactItem]:
+    def pending(self) -> list[Item]:
         """The facts that wait for approval, oldest first."""
         facts = reversed(self.snapshot.of_kind(KIND))
-        return [item for item in facts if isinstance(item, FactItem) and item.is_pending]
+        return [item for item in facts if "pending" in item.record.keys.get("request", ())]
 
 
 PAGES = FactPages

@@ -10,6 +10,7 @@ from passdown.services.pages.snapshot import Snapshot
 from passdown.store.change import Written
 from passdown.store.operations.declare import Api
 
+Values = Mapping[str, Any]  # of a form, by the name of the field
 Facet = Callable[[Item], Iterable[str]]
 
 
@@ -90,31 +91,22 @@ class Field(NamedTuple):
         return lines if self.shape == "lines" else text
 
 
-class Form(NamedTuple):
-    """The values of an action's fields as they were sent, and as the page had filled them in."""
-
-    now: Mapping[str, Any]
-    was: Mapping[str, Any]
-
-
 class Action(NamedTuple):
     """What a person may do with `view --edit`, to the items that name it in `offers`.
 
-    `call` gets the library, an id and the form. Without `--edit`, a page shows the `command`.
+    `call` gets the library, an id, and the form's values as sent and as the page had filled them
+    in. Without `--edit`, a page shows the `command`.
     """
 
     name: str
     label: str
     done: str  # such as `Approved`
-    call: Callable[[Api, str, Form], Written]
+    call: Callable[[Api, str, Values, Values], Written]
     command: str = ""  # such as `forget ID --reason TEXT`
     fields: Sequence[Field] = ()
     about: str = ""  # what its form says first
     several: bool = False  # whether it is offered for a selection
     unmet: Callable[[Item], str] = lambda _: ""  # why it was of no use to this item after all
-
-    def read(self, sent: Mapping[str, object]) -> dict[str, Any]:
-        return {field.name: field.read(sent.get(field.name)) for field in self.fields}
 
 
 class Pages:

@@ -112,7 +112,7 @@ def test_the_content_policy_stops_script_that_got_into_a_page(repo, browser, add
 
 def test_an_open_page_follows_the_files(repo, page, serve):
     page.goto(serve()[0])
-    expect(page.get_by_text("No brief yet")).to_be_visible()
+    expect(page.get_by_role("heading", name="No brief yet")).to_be_visible()
     repo.memory.handoff(state="Login works.")
     expect(page.locator(".state")).to_contain_text("Login works.")
     repo.replace("docs/operator/BRIEF.md", "Login works.", "Login broke.")

@@ -160,7 +160,7 @@ def test_no_fact_is_a_dead_end(repo, page, serve):
     page.get_by_role("link", name="Use yarn.").click()
     expect(page.locator("main")).to_contain_text("Slow.")
     page.goto(f"{root}records/personal.{mine.id}.html")
-    command = page.locator(".banner code").text_content().split()
+    command = page.locator(".commands code").first.text_content().split()
     assert command[-1] == "--global" and repo.run(*command[1:]).code == 0
 
 

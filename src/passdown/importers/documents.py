@@ -15,9 +15,8 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import command_line, one_line, trim
 from passdown.importers.history import KINDS, Candidate, inheritable
-from passdown.importers.item import CODE, PARTLY, SUPERSEDED_BY, SUPERSEDES, Item
 from passdown.importers.readers.pages import ENDINGS
-from passdown.importers.source import Source
+from passdown.importers.source import CODE, PARTLY, SUPERSEDED_BY, SUPERSEDES, Item, Source
 from passdown.kinds.facts.reading import schema
 from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff import brief_body, rotation

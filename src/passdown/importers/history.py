@@ -14,9 +14,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from passdown.formats import json_text, names
-from passdown.importers.item import Item
 from passdown.importers.readers.rules import Rule, RuleSource
-from passdown.importers.source import Source
+from passdown.importers.source import Item, Source
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.kind import FACT
 from passdown.kinds.facts.stamping import INHERITED, inherit

@@ -29,11 +29,10 @@ from passdown.importers.history import (
     has_receipt,
     supersede,
 )
-from passdown.importers.item import Format, Item
 from passdown.importers.readers import FORMATS
 from passdown.importers.readers.pages import ENDINGS
 from passdown.importers.readers.rules import RuleSource, narrowed
-from passdown.importers.source import Source, open_source
+from passdown.importers.source import Format, Item, Source, open_source
 from passdown.kinds.handoff.kind import BRIEF
 from passdown.kinds.handoff.layout import current_path
 from passdown.store.change import Change, WriteOptions, Written

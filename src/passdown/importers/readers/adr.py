@@ -7,9 +7,8 @@ from itertools import takewhile
 from passdown.formats import markdown, secrets
 from passdown.formats.document import Document
 from passdown.formats.text import at_most, bare_key, count, one_line
-from passdown.importers.item import Item, instant, text_of
 from passdown.importers.readers import pages, statuses
-from passdown.importers.source import Source, base_name
+from passdown.importers.source import Item, Source, base_name, instant, text_of
 
 _RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 _HEADER_SECTIONS = ("metadata", "meta", "header", "status", "documentinformation")

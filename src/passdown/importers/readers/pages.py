@@ -14,22 +14,24 @@ from urllib.parse import unquote
 from passdown.formats import markdown, secrets
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, split_lines, trim, with_newline
-from passdown.importers.item import (
+from passdown.importers.readers import statuses
+from passdown.importers.readers.splitting import journal_items, piece_items
+from passdown.importers.source import (
     SUPERSEDED_BY,
     SUPERSEDES,
     WIKI_LINK,
     Format,
     Item,
     Link,
+    Source,
+    base_name,
     instant,
+    readable,
     take,
     take_all,
     text_of,
     wiki_links,
 )
-from passdown.importers.readers import statuses
-from passdown.importers.readers.splitting import journal_items, piece_items
-from passdown.importers.source import Source, base_name, readable
 
 ENDINGS = (".md", ".markdown")
 _DATES = ("modified", "updated", "date", "created")

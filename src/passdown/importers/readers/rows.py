@@ -14,19 +14,20 @@ from passdown.formats import json_text, markdown
 from passdown.formats.problems import InvalidError, invalid
 from passdown.formats.text import bare_key, decode, one_line, split_lines
 from passdown.formats.yaml_values import plain_value
-from passdown.importers.item import (
+from passdown.importers.readers import statuses
+from passdown.importers.source import (
     SUPERSEDED_BY,
     SUPERSEDES,
     Format,
     Item,
     Link,
+    Source,
+    base_name,
     instant,
     take,
     take_all,
     text_of,
 )
-from passdown.importers.readers import statuses
-from passdown.importers.source import Source, base_name
 from passdown.kinds.facts.reading import listed, tables
 
 ENDINGS = (".jsonl", ".ndjson", ".json")

@@ -17,10 +17,9 @@ from typing import Literal, NamedTuple
 from passdown.formats import markdown, marked
 from passdown.formats.document import Document, conflict_markers
 from passdown.formats.problems import InvalidError, invalid
-from passdown.formats.text import at_most, bare_key, one_line, split_lines, trim, with_newline
-from passdown.importers.item import Format, Item
+from passdown.formats.text import bare_key, one_line, split_lines, trim, with_newline
 from passdown.importers.readers.splitting import Piece, split
-from passdown.importers.source import Source, readable
+from passdown.importers.source import Format, Item, Source, readable
 from passdown.kinds.facts.reading import fingerprint
 from passdown.services.recall.client_rule_files import OUTSIDE, import_command
 from passdown.store.index import globs
@@ -369,9 +368,4 @@ def rule_files(given: Source) -> Iterator[Rule]:
             first.is_always |= rule.is_always
     for rule in rules.values():
         rule.origin["files"] = sorted({passage.file for passage in rule.passages})
-    if manual := [source.label(rule.file) for rule in rules.values() if rule.status]:
-        source.notice(
-            "Rules that apply only on request are drafts, which search finds and no hook tells: "
-            f"{', '.join(at_most(manual, 5))}."
-        )
     return iter(rules.values())

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from passdown.formats import markdown
 from passdown.formats.document import Document
 from passdown.formats.text import one_line, split_lines, trim, with_newline
-from passdown.importers.item import Item, instant, wiki_links
 from passdown.importers.readers.statuses import MONTH
-from passdown.importers.source import base_name
+from passdown.importers.source import Item, base_name, instant, wiki_links
 
 _SORTS = {
     "gap": r"\s*+(([-*_] *+){3,}+\s*+)?\Z",

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from passdown.importers.item import PARTLY, SUPERSEDED_BY, SUPERSEDES, Link
+from passdown.importers.source import PARTLY, SUPERSEDED_BY, SUPERSEDES, Link
 
 _STAGES = ("", "draft", "stable", "deprecated")
 _STATUS_WORD = re.compile(

@@ -54,3 +54,8 @@ def test_a_fix_from_tidy_works_on_an_id_that_starts_with_a_dash(repo, memory):
     [finding] = memory.tidy().findings
     repo.run(*shlex.split(finding.fix)[1:])
     assert memory.tidy().findings == []
+
+
+def test_a_file_of_unknown_encoding_takes_no_new_text():
+    with pytest.raises(InvalidError, match="the encoding cannot be told"):
+        Document("a.md", "caf\xe9 au lait".encode("latin-1")).with_text("tea")

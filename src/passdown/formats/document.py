@@ -10,9 +10,8 @@ from passdown.formats import limits
 from passdown.formats.problems import InvalidError, conflict_error, error, warning
 from passdown.formats.text import (
     CONFLICT_START,
-    UTF8,
-    Encoding,
     decode,
+    encode,
     line_at,
     newline_of,
     salvage,
@@ -41,7 +40,7 @@ class Document:
 
     @classmethod
     def from_text(cls, path: str, text: str) -> Document:
-        return cls(path, UTF8.encode(text, path))
+        return cls(path, encode(text, path))
 
     @classmethod
     def new(cls, path: str, fields: Mapping[str, Any], body: str) -> Document:
@@ -51,13 +50,9 @@ class Document:
         return cls.from_text(path, frontmatter.render(fields) + text)
 
     @cached_property
-    def _decoded(self) -> tuple[str, Encoding]:
+    def text(self) -> str:
         limits.check_size(self.path, len(self.data))
         return decode(self.data, self.path)
-
-    @property
-    def text(self) -> str:
-        return self._decoded[0]
 
     @property
     def newline(self) -> str:
@@ -142,7 +137,8 @@ class Document:
             return Document.from_text(self.path, salvage(self.data).replace("\0", ""))
 
     def with_text(self, text: str) -> Document:
-        return Document(self.path, self._decoded[1].encode(text, self.path))
+        _ = self.text  # which raises where the encoding cannot be told
+        return Document(self.path, encode(text, self.path, like=self.data))
 
     def with_fields(self, changes: Mapping[str, Any], remove: Iterable[str] = ()) -> Document:
         return self.with_text(self.front.updated(changes, remove))

@@ -5,7 +5,6 @@ import io
 import json
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from passdown.formats.problems import UsageError, invalid
 
@@ -22,27 +21,22 @@ _AFTER_MARK = {
 _SAVE_AS_UTF8 = "Save the file as UTF-8."
 
 
-class Encoding(NamedTuple):
-    name: str = "utf-8"
-    mark: bytes = b""
-
-    def encode(self, text: str, path: str) -> bytes:
-        try:
-            return self.mark + text.encode(self.name)
-        except UnicodeEncodeError as cause:
-            message = "the text holds bytes that are not valid Unicode"
-            line = line_at(text, cause.start)
-            raise invalid(path, line, "encoding", message, "Pass the text as UTF-8.") from None
-
-
-UTF8 = Encoding()
-
-
-def decode(data: bytes, path: str) -> tuple[str, Encoding]:
-    """Return the text with its line ends as they are, and how to write it back."""
-    name = json.detect_encoding(data)
+def encode(text: str, path: str, like: bytes = b"") -> bytes:
+    """Write the text as UTF-8, or with the encoding and the byte order mark of other bytes."""
+    name = json.detect_encoding(like)
+    mark = like[: len("".encode(name))]
     try:
-        text = data.decode(name)
+        return mark + text.encode(_AFTER_MARK.get(mark, name))
+    except UnicodeEncodeError as cause:
+        message = "the text holds bytes that are not valid Unicode"
+        line = line_at(text, cause.start)
+        raise invalid(path, line, "encoding", message, "Pass the text as UTF-8.") from None
+
+
+def decode(data: bytes, path: str) -> str:
+    """Return the text with its line ends as they are."""
+    try:
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as cause:
         line = cause.object.count(b"\n", 0, cause.start) + 1
         message = (
@@ -53,8 +47,7 @@ def decode(data: bytes, path: str) -> tuple[str, Encoding]:
     if "\0" in text:
         message = "the encoding cannot be told: the text holds NUL bytes"
         raise invalid(path, line_at(text, text.index("\0")), "encoding", message, _SAVE_AS_UTF8)
-    mark = data[: len("".encode(name))]
-    return text, Encoding(_AFTER_MARK.get(mark, name), mark)
+    return text
 
 
 def salvage(data: bytes) -> str:

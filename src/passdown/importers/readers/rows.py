@@ -62,7 +62,7 @@ def _plain(value: Any) -> Any:
 
 def _lines(data: bytes, name: str) -> Sequence[str | bytes]:
     try:
-        return split_lines(decode(data, name)[0])
+        return split_lines(decode(data, name))
     except InvalidError:
         return data.splitlines(keepends=True)
 
@@ -77,7 +77,7 @@ def _row(name: str, line: int, value: Any) -> Item:
 def _rows_in(source: Source, name: str, most: int | None) -> Iterator[Item]:
     data = source.read(name)
     with suppress(InvalidError):
-        if (text := decode(data, name)[0]).lstrip().startswith("["):  # as `bd list --json` prints
+        if (text := decode(data, name)).lstrip().startswith("["):  # as `bd list --json` prints
             values, line_of = json_text.load(text, name), json_text.Lines(text)
             for position, value in enumerate(values[:most]):
                 with source.skipping(name):
@@ -85,7 +85,7 @@ def _rows_in(source: Source, name: str, most: int | None) -> Iterator[Item]:
             return
     for number, line in enumerate(_lines(data, name)[:most], 1):
         with source.skipping(name, number):
-            text = line if isinstance(line, str) else decode(line, name)[0]
+            text = line if isinstance(line, str) else decode(line, name)
             if text := text.lstrip("\ufeff").strip():
                 yield _row(name, number, json_text.load(text, name))
 

@@ -31,9 +31,6 @@ class Place(NamedTuple):
             n for n in names if (low := n.lower()).endswith(end) and low not in skip and n[0] != "."
         ]
 
-    def takes(self, name: str) -> bool:
-        return bool(self.taken([name]))
-
     def enters(self, name: str) -> bool:
         return self.deep and name[0] != "." and name != "node_modules"
 
@@ -41,7 +38,7 @@ class Place(NamedTuple):
         if self.folder and not path.startswith(self.folder + "/"):
             return False
         *folders, name = path[len(self.folder) :].lstrip("/").split("/")
-        return self.takes(name) and all(map(self.enters, folders))
+        return bool(self.taken([name])) and all(map(self.enters, folders))
 
 
 class Record:

@@ -182,4 +182,4 @@ class File:
         with self.open() as stream:
             data = stream.read(limit + 1)
         limits.check_size(self.name, len(data), limit)
-        return decode(data, self.name)[0]
+        return decode(data, self.name)

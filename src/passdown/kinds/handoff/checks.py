@@ -134,8 +134,10 @@ def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[
     if path != current_path(store):
         # A merge may have given it another name.
         if comparison_key(before) not in map(comparison_key, archives):
-            message = f"a brief that was handed off was {'changed' if after else 'deleted'}"
-            hint = "Restore it. Archives and tracks' briefs never change: hand off anew instead."
+            message = (
+                f"an archived brief or a track's brief was {'changed' if after else 'deleted'}"
+            )
+            hint = "Restore it, since neither ever changes. `passdown handoff` adds the next brief."
             yield error(path, 1, "archive-changed", message, hint)
         return
     id = str(before.fields.get("brief_id"))

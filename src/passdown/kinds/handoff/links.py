@@ -1,6 +1,5 @@
 """A brief's `scope_links`: at most five, each a plan or an RFC."""
 
-from passdown.formats.problems import NotFoundError
 from passdown.kinds.handoff.kind import PLAN
 from passdown.store.store import Store
 from passdown.worktree.tree import join
@@ -36,11 +35,7 @@ def is_closed_plan(link: str, store: Store) -> bool:
 def is_readable(link: str, store: Store) -> bool:
     """Whether the linked file may be printed: valid, present, no symlink, and not ignored."""
     path = target(link, store)
-    try:
-        store.tree.file(path)
-    except NotFoundError:
-        return False
-    if not is_valid(link, store) or not store.tree.is_file(path):
+    if not (is_valid(link, store) and store.tree.is_file(path)) or store.tree.resolve(path) != path:
         return False
     return PLAN.holds(path, store) or not store.git.ignored([path])
 

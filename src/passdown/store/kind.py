@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.problems import Problem
     from passdown.store.change import Change
-
-    pass
     from passdown.store.store import Store
 
 PERSONAL = "personal"  # the name of the user's own store, and so the label of its records

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ from passdown.formats.problems import (
     PassdownError,
     UsageError,
 )
+from passdown.formats.text import command_line
 from passdown.store import roles
 from passdown.store.index.records import Place, Record, Scope
 from passdown.store.kind import PERSONAL, Kind, Label, Standing
@@ -104,7 +104,7 @@ class Context(NamedTuple):
         """Spell the option with which a command addresses this store from the project."""
         if self.url:
             return f"--store {self.name}"
-        return "--global" if self.personal else f"-C {shlex.quote(self.root)}" * bool(self.name)
+        return "--global" if self.personal else command_line("-C", self.root) * bool(self.name)
 
     def at(self, name: str, root: str) -> Context:
         """Make the same caller's context for another store."""
@@ -362,7 +362,7 @@ class Store:
                 raise InvalidError(f"{path} cannot be read", broken[0].hint, broken)
         if kind and found and all(record.kind != kind for record in found):
             message = f"{id} is of the kind {found[0].kind}, not {kind}"
-            raise NotFoundError(message, f"Run `passdown list --kind {shlex.quote(kind)}`.")
+            raise NotFoundError(message, f"Run `{command_line('passdown list --kind', kind)}`.")
         found = [record for record in found if kind in (None, record.kind)]
         if len(found) > 1:
             found = [record for record in found if not record.retired] or found

@@ -3,8 +3,6 @@
 This loads in every command, so the work lives in other modules.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,11 +10,11 @@ from passdown.formats.problems import NotFoundError
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.store import Store
+from passdown.worktree.settings import Settings
 from passdown.worktree.tree import is_within, join
 
 if TYPE_CHECKING:
     from passdown.formats.problems import Problem
-    from passdown.worktree.settings import Settings
 
 FACTS = "facts"
 MACRO_BIAS, RECIPE_MACROS = "macro_bias", "recipe_macros"
@@ -184,7 +182,7 @@ def _place_of(path: str) -> Place:
 class _LearningKind(Kind):
     editable = False
 
-    def check_together(self, records: Sequence[Record], store: Store) -> Iterable[Problem]:
+    def check_together(self, records: Sequence[Record], store: Store) -> "Iterable[Problem]":
         """Spare a project with no table of its own the loading of checks.py."""
         declared = store.settings.get("learn.tables", dict[str, Any]())
         return super().check_together(records, store) if declared or layout_of(store).files else ()

@@ -145,10 +145,8 @@ class Index:
         """Tell whether the file is as indexed. Only an index opened in haste can be behind."""
         if not self._hasty:
             return True
-        folder, _, name = path.rpartition("/")
-        query = "SELECT stamp, hash FROM files WHERE folder IN (SELECT folder FROM folders)"
-        now = scan.stamp_of(os.path.join(self._tree.root, folder), name)
-        for stamp, known in self.query(f"{query} AND name = ? AND path = ?", [name, path]):
+        now = scan.stamp_of(self._tree.root, path)
+        for stamp, known in self.query("SELECT stamp, hash FROM files WHERE path = ?", [path]):
             if now and stamp != hash(now[1:]):
                 file = self._tree.try_read(path)
                 return file is not None and hash_of(file.data) == known

@@ -33,7 +33,7 @@ NPM = [
     "@modelcontextprotocol/server-memory@2026.8.31",
 ]
 LARGEST_FOR_PEERS = 10_000
-MOST_CALLS, FEWEST_CALLS, SECONDS_A_FIGURE = 15, 3, 4
+MOST_CALLS, FEWEST_CALLS, SECONDS_A_FIGURE = 41, 3, 4
 numbers = itertools.count()
 
 

@@ -11,7 +11,7 @@ from passdown.formats.text import at_most, count, one_line
 from passdown.services.prime.unfinished_runs import REMINDED, Run, in_use, named
 from passdown.services.recall.hook_context import Teller
 from passdown.store.index.index import NOT_INDEXED
-from passdown.store.kind import PRIME_BUDGET
+from passdown.store.kind import PRIME_BUDGET, PrimeRequest
 from passdown.store.operations import agents
 from passdown.store.operations.agents import Agent
 from passdown.store.store import Context, Store
@@ -25,31 +25,33 @@ Opener = Callable[..., Context]
 
 def start(client: str, event: Event, open_context: Opener, request: dict[str, Any]) -> Event | None:
     """The reply that loads the memory, or None for silence. `request` has prime's arguments."""
-    from passdown.services.api import Services
+    from passdown.services.prime.prime import prime
 
+    budget, full = request.get("budget"), request.get("full", False)
     room = PROTOCOLS[client].cap - len(_LOADED)
-    usual = room if request.get("full") else PRIME_BUDGET
-    room = min(request.get("budget") or room, room)
-    request = request | {"budget": room if request.get("budget") else min(usual, room)}
+    room = min(budget or room, room)
+    budget = room if budget or full else min(PRIME_BUDGET, room)
     name = events.text(event, "hook_event_name")
     name = name if name in _START_EVENTS else "SessionStart"
     try:
-        store = _open(client, event, open_context(waits=False))
+        context = open_context(waits=False)._replace(room=room, track=request.get("track", ""))
+        store = _open(client, event, context)
         if name in ("PreCompress", "BeforeAgent") and not _after_compression(event, store):
             return None
-        source, run = event.get("source"), Run(store)
+        source, run, session = event.get("source"), Run(store), events.run(event)
+        teller = Teller(store, session, events.subagent(event))
         is_compacted = name == "BeforeAgent" or source == "compact"
-        is_resumed = run.begun and not is_compacted
         # Not at a plain start: Copilot answers the first prompt at the same time.
-        if is_compacted or source == "clear" or not events.run(event):
-            _teller(event, store).forget()
-        primed = Services(store.context._replace(room=room)).prime(**request)
+        if is_compacted or source == "clear" or not session:
+            teller.forget()
+        at_hand = PrimeRequest(request.get("topic", ""), request.get("files", ()))
+        primed = prime(store, at_hand, budget, full)
         with contextlib.suppress(OSError, PassdownError):
             if in_use(store):
-                if is_resumed or not run.begun:
+                if not (run.begun and is_compacted):
                     run.begin()
-                _teller(event, store).primed(primed)
-                if session := events.run(event):
+                teller.primed(primed)
+                if session:
                     agents.note(Agent(client, session), store.seen, replaces=source == "clear")
     except Exception as fault:  # even a bug must not fail the run
         if name in ("PreCompress", "BeforeAgent"):
@@ -57,11 +59,11 @@ def start(client: str, event: Event, open_context: Opener, request: dict[str, An
         trouble = _trouble(fault)
         shown = {} if client == "cursor" else {"systemMessage": trouble}
         return context_reply(client, name, trouble) | shown
-    is_whole = not any(warning.endswith(NOT_INDEXED) for warning in primed.warnings)
     if primed.empty:
         return None
-    store.seen.add_bytes(events.run(event), _LOADED * is_whole)  # `prime` counted its own
-    return context_reply(client, name, primed.text + _LOADED * is_whole)
+    is_whole = not any(warning.endswith(NOT_INDEXED) for warning in primed.warnings)
+    store.seen.add_bytes(session, text := primed.text + _LOADED * is_whole)
+    return context_reply(client, name, text)
 
 
 def recall(
@@ -164,7 +166,7 @@ def _to_settle(store: Store, run: Run) -> Iterator[str]:
 
 
 def _open(client: str, event: Event, context: Context) -> Store:
-    context = context._replace(room=PROTOCOLS[client].cap)
+    context = context._replace(room=context.room or PROTOCOLS[client].cap)
     return Store(agents.acting_as(context, Agent(client, events.run(event))))
 
 
@@ -174,10 +176,6 @@ def _trouble(fault: Exception) -> str:
         f"Passdown could not load this project's memory: {one_line(said, 600)}\n"
         "Run `passdown check` to see what is wrong."
     )
-
-
-def _teller(event: Event, store: Store) -> Teller:
-    return Teller(store, events.run(event), events.subagent(event))
 
 
 def _delegated(event: Event, asked: events.Question, store: Store) -> str:

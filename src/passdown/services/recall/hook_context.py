@@ -13,7 +13,6 @@ from passdown.formats.text import command_line, count, one_line, trim
 from passdown.formats.times import parse_instant
 from passdown.services.prime import unfinished_runs
 from passdown.services.recall import hazards, scopes
-from passdown.store.index.index import NOT_INDEXED
 from passdown.store.index.records import Record
 from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
@@ -83,8 +82,6 @@ class Teller:
     def primed(self, primed: Primed) -> None:
         """Count as told what a `prime` gave whole. It takes none of the budget."""
         store, text = self._store, one_line(primed.text)
-        if any(warning.endswith(NOT_INDEXED) for warning in primed.warnings):
-            return  # to open the index again, the hook would parse a second share of the files
         given = [r for id in primed.facts for s in store.stores for r in s.index.get(id)]
         unheard = self._hazards
         with store.seen.together():

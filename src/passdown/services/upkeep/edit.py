@@ -61,10 +61,8 @@ def _refuse_cycle(store: Store, record: Record, older: Any) -> None:
     for later in (record, *store.index.replacements(record.kind, record.id, record.path)):
         if later.id in names or later.path in names:
             message = f"{record.id} cannot supersede {later.id}: that would run in a circle"
-            raise InvalidError(
-                message,
-                f"Run `{command_line('passdown show', record.id)}` to see what replaced it.",
-            )
+            show = command_line("passdown show", record.id)
+            raise InvalidError(message, f"Run `{show}` to see what replaced it.")
 
 
 def _with_body(document: Document, text: str, append: bool) -> Document:

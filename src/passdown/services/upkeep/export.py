@@ -30,6 +30,7 @@ SCHEMA = "passdown.export.v1"
 MANIFEST = "manifest.json"
 _UNFINISHED = json.dumps({"schema_version": SCHEMA, "unfinished": True}).encode()
 _WHEN_PRESENT = ("artifact_kind", "retrieval_priority", "supersedes")
+Found = list[tuple[Kind, Document, Record]]
 
 
 @dataclass(frozen=True)
@@ -52,26 +53,27 @@ def export(store: Store, out: str, since: str | None) -> Exported:
     own = os.path.relpath(out, root).replace(os.sep, "/") if out.startswith(root) else ".."
     listed = git.files() if git.present else store.tree.walk()
     base = git.fork_point(since) if since else None
-    changed = git.changed_since(base) if base else listed
+    changed = set(git.changed_since(base) if base else listed)
     head = git.head()
     dirty = {p for p in (git.changed_since(head) if head else listed) if not is_within(p, own)}
-    exporter = _Exporter(store, dirty)
+    found, problems = _read(store, sorted(listed) if changed else [])
+    repository = _repository_id(store)
     lines: dict[str, list[tuple[str, str]]] = {name: [] for name in names}
-    for kind, row in exporter.rows(sorted(listed), set(changed)):
+    for kind, row in _rows(store, found, changed, dirty):
+        row = json_text.mapped(row | {"repository_id": repository}, _redacted)
         line = json.dumps(row, ensure_ascii=False, sort_keys=True, default=float) + "\n"
         lines[_file_name(kind)].append((row["external_id"], line))
     files = {
         name: "".join(line for _, line in sorted(rows)).encode() for name, rows in lines.items()
     }
+    gone = [path for path in changed if base and not store.tree.exists(path)]
     manifest: dict[str, Any] = {
         "schema_version": SCHEMA,
-        "repository_id": exporter.repository_id,
+        "repository_id": repository,
         "git_head": head or None,
         "git_dirty": bool(dirty) and git.present,
         "since": base,
-        "deleted": [p for p in changed if not store.tree.exists(p) and exporter.covers(p)]
-        if base
-        else [],
+        "deleted": sorted(p for p in gone if _is_exported(store, p)),
         "files": {
             name: {"sha256": digest(data), "rows": len(lines[name]), "bytes": len(data)}
             for name, data in sorted(files.items())
@@ -87,7 +89,8 @@ def export(store: Store, out: str, since: str | None) -> Exported:
         durable.write(os.path.join(out, MANIFEST), json.dumps(manifest, indent=2).encode() + b"\n")
     except OSError as cause:
         raise storage_error(cause) from cause
-    return Exported(out, sum(map(len, lines.values())), manifest, exporter.problems)
+    problems = [p for p in problems if p.path in changed and _is_exported(store, p.path)]
+    return Exported(out, sum(map(len, lines.values())), manifest, problems)
 
 
 def _is_doc(path: str) -> bool:
@@ -113,69 +116,57 @@ def _redacted(value: Any) -> Any:
     return secrets.redact(visible(value)) if isinstance(value, str) else value
 
 
-class _Exporter:
-    def __init__(self, store: Store, dirty: set[str]) -> None:
-        self.store = store
-        self.problems: list[Problem] = []
-        self.commits = {p: c for p, c in store.git.last_commits().items() if p not in dirty}
-        first = min(store.git.ask("rev-list", "--max-parents=0", "HEAD").split(), default="")
-        derived = first or digest(os.fsencode(os.path.basename(store.tree.root)))
-        self.repository_id = store.settings.get("repository_id", f"repo_{derived[:16]}")
-        self.other = next(kind for kind in store.kinds if not kind.is_memory)
+def _is_exported(store: Store, path: str) -> bool:
+    return bool(store.kind_of(path)) or _is_doc(path)
 
-    def covers(self, path: str) -> bool:
-        return bool(self.store.kind_of(path)) or _is_doc(path)
 
-    def rows(self, paths: list[str], wanted: set[str]) -> Iterator[tuple[Kind, dict[str, Any]]]:
-        """The rows to export. Every file is read, since any may retire a record in a wanted one."""
-        rows, superseded = [], set()
-        for kind, document, record in self._records(paths if wanted else []):
-            older = record.keys.get("supersedes", ())
-            superseded |= {(record.kind, name) for name in older if name != record.id}
-            if document.path in wanted:
-                names = {(record.kind, record.id), (record.kind, record.path)}
-                rows.append((kind, names, self._row(document, record)))
-        self.problems = [problem for problem in self.problems if problem.path in wanted]
-        for kind, names, row in rows:
-            yield kind, row | {"retired": row["retired"] or bool(names & superseded)}
+def _repository_id(store: Store) -> str:
+    first = min(store.git.ask("rev-list", "--max-parents=0", "HEAD").split(), default="")
+    derived = first or digest(os.fsencode(os.path.basename(store.tree.root)))
+    return store.settings.get("repository_id", f"repo_{derived[:16]}")
 
-    def _records(self, paths: list[str]) -> Iterator[tuple[Kind, Document, Record]]:
-        """Read records from the files, because the index also holds memory that git ignores."""
-        for path in self.store.progress(paths, "Exporting"):
-            owner = self.store.kind_of(path)
-            if not (owner or path.lower().endswith(".md")) or not path.isprintable():
-                continue
-            try:
-                document = self.store.tree.read(path)
-                if document is None:
-                    continue
-                kind = owner if owner and owner.is_memory else self.store.claimant(document)
+
+def _read(store: Store, paths: list[str]) -> tuple[Found, list[Problem]]:
+    """Read records from the files, because the index also holds memory that git ignores."""
+    other = next(kind for kind in store.kinds if not kind.is_memory)
+    found, problems = Found(), list[Problem]()
+    for path in store.progress(paths, "Exporting"):
+        owner = store.kind_of(path)
+        if not (owner or path.lower().endswith(".md")) or not path.isprintable():
+            continue
+        try:
+            if document := store.tree.read(path):
+                kind = store.owner_of(path) or store.claimant(document)
                 if not (kind and kind.export_name):
-                    kind = self.other if _is_doc(path) or owner is self.other else None
+                    kind = other if _is_doc(path) or owner is other else None
                 if kind:
-                    yield from ((kind, document, r) for r in kind.records(document, self.store))
-            except PassdownError as fault:
-                self.problems += fault.problems if self.covers(path) else []
+                    found += ((kind, document, each) for each in kind.records(document, store))
+        except PassdownError as fault:
+            problems += fault.problems
+    return found, problems
 
-    def _row(self, document: Document, record: Record) -> dict[str, Any]:
-        commit, committed_at = self.commits.get(document.path, (None, None))
-        modified = committed_at or os.stat(self.store.tree.file(document.path)).st_mtime
+
+def _rows(
+    store: Store, found: Found, wanted: set[str], dirty: set[str]
+) -> Iterator[tuple[Kind, dict[str, Any]]]:
+    """Make the wanted files' rows. A record in any other file may have retired one."""
+    commits = {path: last for path, last in store.git.last_commits().items() if path not in dirty}
+    older = ((r, name) for *_, r in found for name in r.keys.get("supersedes", ()))
+    superseded = {(newer.kind, name) for newer, name in older if name != newer.id}
+    for kind, document, record in (each for each in found if each[1].path in wanted):
+        path, names = document.path, {(record.kind, record.id), (record.kind, record.path)}
+        commit, committed_at = commits.get(path, (None, None))
+        modified = committed_at or os.stat(store.tree.file(path)).st_mtime
         dated = None if committed_at else times.parse_instant(record.date)
-        whole = record.text if not document.path.lower().endswith(".md") else None
+        whole = record.text if not path.lower().endswith(".md") else None
         row = {
             "source_kind": "passdown",
             "sub_kind": record.kind,
             "external_id": f"{record.kind}:{record.id}",
-            "repository_id": self.repository_id,
             "title": record.title,
             "content": with_newline(whole or readable(document)),
-            "retired": record.retired,
-            "provenance": {
-                "path": document.path,
-                "sha256": document.sha256,
-                "commit": commit,
-            },
+            "retired": record.retired or bool(names & superseded),
+            "provenance": {"path": path, "sha256": document.sha256, "commit": commit},
             "observed_at": times.stamp(dated or datetime.fromtimestamp(modified, UTC)),
         }
-        present = {key: record.fields[key] for key in _WHEN_PRESENT if record.fields.get(key)}
-        return dict(json_text.mapped(row | present, _redacted))
+        yield kind, row | {key: value for key in _WHEN_PRESENT if (value := record.fields.get(key))}

@@ -14,8 +14,9 @@ from pathlib import Path
 
 from passdown import Memory
 from passdown.formats import times
-from passdown.worktree.run_records import RunRecord, RunRecords, Touch, blob_name
-from passdown.worktree.tree import Tree
+from passdown.store.operations.opening import open_context
+from passdown.store.run_records import RunRecord, RunRecords, Touch, blob_name
+from passdown.store.store import Store
 
 PASSDOWN = shutil.which("passdown", path=sysconfig.get_path("scripts"))
 COMMITS = 20
@@ -48,7 +49,7 @@ def build(root, runs, tracks):
     for number in range(tracks):
         Memory.open(root).handoff(track=f"work-{number}", state="Begun.", hazards=[f"No {number}."])
     commit(root)
-    records, now = RunRecords(Tree(str(root)), "docs/operator/.runs"), datetime.now(UTC)
+    records, now = RunRecords(Store(open_context(root))), datetime.now(UTC)
     for number in range(runs):
         id, when = f"fact-{number}", times.stamp(now - timedelta(hours=runs - number))
         touch = Touch(f"docs/operator/facts/{id}.md", "", blob_name(id.encode()), "", {id: "added"})

@@ -52,9 +52,9 @@ from passdown.memory import Memory as Memory
 from passdown.services.check.check import Checked as Checked
 from passdown.services.history.history import Log as Log
 from passdown.services.history.history import Logged as Logged
-from passdown.services.history.history import Undone as Undone
 from passdown.services.history.review import Difference as Difference
 from passdown.services.history.review import Reviewed as Reviewed
+from passdown.services.history.undo import Undone as Undone
 from passdown.services.lessons.suggest import Suggested as Suggested
 from passdown.services.lessons.suggest import Suggestion as Suggestion
 from passdown.services.lessons.usage import FactUsage as FactUsage

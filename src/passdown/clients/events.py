@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from passdown.clients import touched_files
 from passdown.clients.protocols import DELEGATING, GUARD, PROMPT, PROTOCOLS, SUBAGENT, Event, sign
 from passdown.formats import limits, shell
 from passdown.formats.text import salvage
@@ -40,6 +39,18 @@ _NOT_TYPED = (  # a block that an editor, a client or a hook has put in the prom
     r".*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
     r"|</?(?:user_query|command-args)>|\[Request interrupted by user[^\]\n]{0,20}\]"
 )
+_END = 1 << 31  # a line past any file's last
+_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path")
+_OLD_KEYS = ("old_string", "oldString", "old_str")
+_NEW_KEYS = ("new_string", "newString", "new_str")
+_WHOLE_KEYS = ("content", "contents", "file_text", "code", "new_source", "newCode")
+_PATCH_KEYS = ("command", "input", "patchText")
+_PATCHERS = ("apply_patch", "applypatch")
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *([^\r\n]+)"
+_SED_LINES = r"(?:^|;) *(\d+)(?:,(\d+|\$))? *(?:[pd] *(?=;|$)|s\W)"
+
+Touched = Iterator[tuple[str, list[range]]]
+Edits = Iterator[tuple[str, str, str]]  # a path, and its text before and after
 
 
 class Question(NamedTuple):
@@ -133,11 +144,11 @@ def question(client: str, moment: str, event: Event) -> Question:
     if moment == GUARD:
         return Question(action=_action(tool, os.path.abspath(here), given))
     if tool in _FILE_TOOLS:
-        touched = touched_files.by_tool(here, given)
+        touched = _touched_by_tool(here, given)
         ran = _call(event) if tool in _EDITORS else None
     elif tool in _SHELLS:
         command = text(given, "command")
-        touched = touched_files.by_command(os.path.abspath(here), command)
+        touched = _touched_by_command(os.path.abspath(here), command)
         said, code = ("", None) if event.get("is_interrupt") else _outcome(client, event)
         error = _if_failed(command, said, code)
         is_background = isinstance(given, dict) and given.get("run_in_background")
@@ -169,8 +180,8 @@ def _action(tool: str, here: str, given: object) -> Any:
     from passdown.store.index.actions import Action, Edit
 
     began, command = time.time_ns(), text(given, "command") if tool in _SHELLS else ""
-    by_shell = touched_files.edits_by_command(here, command) if "*** " in command else ()
-    found = touched_files.edits_by_tool(here, given) if tool in _EDITORS else by_shell
+    by_shell = _edits_by_command(here, command) if "*** " in command else ()
+    found = _edits_by_tool(here, given) if tool in _EDITORS else by_shell
     edits = [Edit(*each) for each in found]
     return Action(command, edits, began, here) if command or edits else None
 
@@ -192,7 +203,7 @@ def _background_error(prompt: str) -> str:
     if not prompt.lstrip().startswith("<task-notification>"):
         return ""
     notice = dict(re.findall(r"<([\w-]+)>([^<]*)</", prompt))
-    said = touched_files.content(notice.get("output-file", ""), _MOST_SAVED)
+    said = _content(notice.get("output-file", ""), _MOST_SAVED)
     return _if_failed("", said, int(notice.get("status") == "failed"))
 
 
@@ -219,7 +230,7 @@ def _outcome(client: str, event: Event) -> tuple[str, int | None]:
     if said.startswith("Output too large"):  # Copilot's
         saved = said.partition("Saved to: ")[2].partition("\n")[0].strip()
     # Gemini's `returnDisplay` is the output without its wrapping.
-    said = touched_files.content(saved, _MOST_SAVED) or text(result, "returnDisplay") or said
+    said = _content(saved, _MOST_SAVED) or text(result, "returnDisplay") or said
     return said, code
 
 
@@ -237,13 +248,148 @@ def _if_failed(command: str, said: str, code: int | None) -> str:
 def _codex_exit_code(event: Event) -> int | None:
     """Find the exit code in Codex's transcript, since its event has none."""
     call = text(event, "tool_use_id")
-    records = touched_files.content(text(event, "transcript_path"), 1 << 18) if call else ""
+    records = _content(text(event, "transcript_path"), 1 << 18) if call else ""
     for line in records.split("\n"):
         if call in line and '"exit_code"' in line:
             with suppress(KeyError, TypeError, ValueError):
                 if (item := parse(line.encode())["payload"]["item"])["id"] == call:
                     return int(item["exit_code"])
     return None
+
+
+# The files that a tool reads or edits, with the lines or the text that it shows
+
+
+def _content(path: str, most: int = limits.MARKDOWN_BYTES) -> str:
+    """Read up to `most` bytes from a file's end. Anything but a regular file is empty."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                file.seek(max(os.path.getsize(path) - most, 0))
+                return salvage(file.read(most)).replace("\r\n", "\n")
+    return ""
+
+
+def _touched_by_tool(folder: str, given: Any) -> Touched:
+    """List what a tool for files touches, from its arguments."""
+    for path, part in _parts(folder, given):
+        if path:  # the old text comes first, since once the edit is made it is no longer found
+            sides = [text(part, key) for key in (*_OLD_KEYS, *_NEW_KEYS)]
+            yield path, _lines_read(part) or _holding(path, sides)
+        yield from _patched(folder, text(part, *_PATCH_KEYS))
+
+
+def _edits_by_tool(folder: str, given: Any) -> Edits:
+    """List the edits that a tool is about to make, from its arguments."""
+    for path, part in _parts(folder, given):
+        if path and any(isinstance(part.get(key), str) for key in _WHOLE_KEYS):
+            yield path, _replaced(path, part), text(part, *_WHOLE_KEYS)
+        elif path:
+            yield path, text(part, *_OLD_KEYS), text(part, *_NEW_KEYS)
+        else:
+            yield from _patch_edits(folder, text(part, *_PATCH_KEYS))
+
+
+def _edits_by_command(folder: str, command: str) -> Edits:
+    """List the edits of a patch that a command applies, and does not merely print or save."""
+    applying = (led_to for led_to, call, _ in _shell_calls(folder, command) if call[0] in _PATCHERS)
+    return _patch_edits(at, command) if (at := next(applying, "")) else iter(())
+
+
+def _parts(folder: str, given: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Split a tool's arguments into single edits. Give each one's path and values."""
+    given = given if isinstance(given, dict) else {"input": given}
+    several = given.get("replacements") or given.get("edits")
+    for each in several if isinstance(several, list) else [given]:
+        part = given | each if isinstance(each, dict) else {}
+        yield (name := text(part, *_PATH_KEYS)) and os.path.join(folder, name), part
+
+
+def _replaced(path: str, part: dict[str, Any]) -> str:
+    """Read the text that a write replaces: a whole file, or one cell of a notebook."""
+    if not isinstance(part.get("new_source"), str):
+        return _content(path)
+    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        for cell in json.loads(_content(path))["cells"]:
+            if cell.get("id") == text(part, "cell_id") and part.get("edit_mode") != "insert":
+                return "".join(cell["source"])
+    return ""
+
+
+def _touched_by_command(folder: str, command: str) -> Touched:
+    """List the files that a shell command names."""
+    for led_to, call, following in _shell_calls(folder, command):
+        if call[0] not in ("echo", "printf", "ls"):
+            paths = (os.path.join(led_to, word) for word in call)
+            cutting = following if call[0] in ("cat", "nl") else call
+            yield from ((path, _lines_cut(cutting)) for path in paths if os.path.isfile(path))
+    if "*** " in command:
+        yield from _patched(folder, command)
+
+
+def _shell_calls(folder: str, command: str) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Give each call, with the folder that a `cd` led to and the call that it is piped into."""
+    for calls in shell.pipelines(command):
+        for call, following in zip(calls, [*calls[1:], [""]], strict=True):
+            if call[0] == "cd":  # the event's folder may already be the new one
+                paths = [os.path.join(folder, word) for word in call[1:]]
+                folder = next(filter(os.path.isdir, paths), folder)
+            elif call[0] in ("bash", "sh", "zsh") and call[1:2] in (["-c"], ["-lc"]):
+                yield from _shell_calls(folder, "".join(call[2:3]))
+            else:
+                yield folder, call, following
+
+
+def _lines_read(given: dict[str, Any]) -> list[range]:
+    if isinstance(pair := given.get("view_range"), list):
+        given = dict(zip(("start_line", "end_line"), pair, strict=False))
+    numbers = {key: value for key, value in given.items() if type(value) is int and value > 0}
+    first = numbers.get("offset") or numbers.get("start_line") or numbers.get("startLine") or 1
+    last = numbers.get("end_line") or numbers.get("endLine") or _END
+    last = first + numbers["limit"] - 1 if "limit" in numbers else last
+    return [range(first, last + 1)] if (first, last) != (1, _END) else []
+
+
+def _lines_cut(call: list[str]) -> list[range]:
+    """List the lines that a call of `sed` or `head` picks."""
+    if call[0] == "head" and (size := re.search(r" -(?:n ?)?(\d{1,9})\b", " ".join(call))):
+        return [range(1, int(size[1]) + 1)]
+    spans = [span for word in call if call[0] == "sed" for span in re.findall(_SED_LINES, word)]
+    return [range(int(a), (_END if b == "$" else int(b or a)) + 1) for a, b in spans]
+
+
+def _holding(path: str, texts: list[str]) -> list[range]:
+    """List the lines of the first of these texts that stands just once in the file."""
+    whole = _content(path) if any(texts) else ""
+    for side in (each.replace("\r\n", "\n").removesuffix("\n") for each in texts):
+        if side and whole.count(side) == 1:
+            first = whole.count("\n", 0, whole.find(side)) + 1
+            return [range(first, first + side.count("\n") + 1)]
+    return []
+
+
+def _patch_files(folder: str, patch: str) -> Iterator[tuple[str, str]]:
+    _, *parts = re.split(_PATCHED, patch)
+    paths = (os.path.join(folder, name.strip()) for name in parts[::2])
+    return zip(paths, parts[1::2], strict=True)
+
+
+def _patch_edits(folder: str, patch: str) -> Edits:
+    for path, changes in _patch_files(folder, patch):
+        lines = changes.partition("\n*** End Patch")[0].splitlines()
+        gone, new = ("\n".join(line[1:] for line in lines if line[:1] == mark) for mark in "-+")
+        yield path, gone, new
+
+
+def _patched(folder: str, patch: str) -> Touched:
+    for path, changes in _patch_files(folder, patch):
+        yield path, []
+        for hunk in changes.split("\n@@")[:20]:
+            lines = [line or " " for line in hunk.splitlines()[1:] if not line.startswith("***")]
+            marks = "".join(line[0] for line in lines)
+            before, after = (len(marks) - len(rest) for rest in (marks.lstrip(), marks.rstrip()))
+            sides = ["\n".join(s[1:] for s in lines if s[0] != gone) for gone in "-+"]
+            yield path, [r[before : len(r) - after] or r for r in _holding(path, sides)]
 
 
 # Which checkout the event is about, and whose hooks answer there

@@ -1,7 +1,6 @@
 """`setup`: connect clients to the memory, take that back, and check the wiring."""
 
 import contextlib
-import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -182,9 +181,7 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
             hook.remove(outside[0])
         if undriven:
             store.git.attempt("config", "--local", "--remove-section", "merge.passdown")
-        for edit in change.edits:
-            with contextlib.suppress(OSError):  # as far up as the folders are empty
-                os.removedirs(os.path.dirname(store.tree.file(edit.path)))
+        store.tree.remove_empty_folders(edit.path for edit in change.edits)
     return _outcome(change, chosen, outside, [])
 
 

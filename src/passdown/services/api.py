@@ -378,9 +378,9 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Undone:
         """Reverse a write, by default your last, and keep what came after it."""
-        from passdown.services.history import history
+        from passdown.services.history import undo
 
-        return history.undo(self._store(), change, run, options)
+        return undo.undo(self._store(), change, run, options)
 
     @command(
         "passdown review --since origin/main",

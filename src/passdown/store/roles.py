@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from passdown.store.findings import Drift, Finding, Topic
     from passdown.store.index.records import Record
     from passdown.store.kind import Kind, Part, PrimeRequest, Versions
+    from passdown.store.run_records import Touch
     from passdown.store.store import Store
-    from passdown.worktree.run_records import Touch
 
     Keyed = dict[tuple[str, str], Record]
     Base = Document | None  # the version that two others started from

@@ -173,16 +173,12 @@ def _entry(store: Store, summary: str, paths: Sequence[str], undoes: Sequence[st
 
 def _finish(change: Change, git: GitActivity) -> None:
     store = change.store
-    if change.erased:
-        from passdown.store.recording import scrub
-
-        scrub(change)
     entry = _entry(store, change.summary, (), change.undoes)._replace(operation=change.operation)
     edits = change.edits
-    if store.run or change.repeated:
-        from passdown.store.recording import traces
+    if store.run or change.repeated or change.erased:
+        from passdown.store.run_records import edits_with_record
 
-        edits += traces(change, entry)
+        edits = edits_with_record(change, entry)
     paths = [edit.path for edit in edits if edit.before != edit.after]
     if change.erased:
         entry = entry._replace(erases=change.purged._replace(paths=change.erased, rewritten=paths))

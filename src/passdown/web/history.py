@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from passdown.formats import names, secrets
-from passdown.services.history.history import Logged
-from passdown.services.history.timeline import Timeline
+from passdown.services.history.history import Logged, Timeline
 from passdown.services.pages.item import LONGEST_TEXT, Item
 from passdown.services.pages.snapshot import Snapshot
 from passdown.store.change import diff

@@ -14,8 +14,7 @@ from markupsafe import Markup
 from passdown.formats import secrets
 from passdown.formats.problems import PassdownError, Problem, warning
 from passdown.memory import Memory
-from passdown.services.history.history import logged
-from passdown.services.history.timeline import Timeline
+from passdown.services.history.history import Timeline, logged
 from passdown.services.pages.declare import List, Page, Pages, Section
 from passdown.services.pages.item import Item
 from passdown.services.pages.snapshot import Snapshot

@@ -185,6 +185,12 @@ class Tree:
             found += [join("" if base == "." else base, name) for name in names]
         return sorted(found)
 
+    def remove_empty_folders(self, paths: Iterable[str]) -> None:
+        """Remove the folders of these files, as far up as they are empty."""
+        for path in paths:
+            with suppress(OSError):
+                os.removedirs(os.path.dirname(self.file(path)))
+
     def state_file(self, *names: str) -> str:
         """Name a file under `.passdown/` absolutely. A link, as from a clone, is refused."""
         file = os.path.join(self.root, STATE, *names)

@@ -22,12 +22,11 @@ from passdown.kinds.facts.reading import (
 from passdown.kinds.facts.writing import Forgotten, heirs, read_fact, unlink
 from passdown.store.change import Change, WriteOptions, readable
 from passdown.store.index.records import Record
-from passdown.store.recording import records_of
+from passdown.store.run_records import RunRecords, blob_name
 from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.git import literal
 from passdown.worktree.journal import Erased, Journal
-from passdown.worktree.run_records import blob_name
 from passdown.worktree.tree import Tree, join
 
 _FEWEST_WORDS = 3  # a shorter text turns up by chance in other files
@@ -233,7 +232,7 @@ def purge(store: Store, id: str, options: WriteOptions) -> Forgotten:
         paths, versions = _names_and_versions(store, path, git)
         texts = {v.text for v in versions if len(v.text.split()) >= _FEWEST_WORDS}
         erased = Erased(paths, [id_of(each, store) for each in paths], sorted(texts))
-        blobs, records = git.holding(erased), records_of(store)
+        blobs, records = git.holding(erased), RunRecords(store)
         if untold := blobs - records.purged():
             change.put(records.tell_purged(untold))
         _close_gap(change, paths, versions)
@@ -263,7 +262,7 @@ def _in_journal(tree: Tree) -> set[str]:
 
 def _ever_written(store: Store, git: InGit) -> set[str]:
     """Gather the paths that git, the journal and the runs' records know."""
-    records = records_of(store)
+    records = RunRecords(store)
     recorded = (records.read(each.path) for each in records.listed())
     paths = {touch.path for record in recorded if record for touch in record.files}
     return paths.union(_in_journal(store.tree), store.just_purged, (b.path for b in git.blobs))

@@ -20,12 +20,11 @@ from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN, TRACK, id_of, o
 from passdown.kinds.handoff.layout import current_path, index_path, original_id
 from passdown.kinds.handoff.merging import merge_notes, merge_pages
 from passdown.kinds.handoff.replay import Replay, is_brief
-from passdown.store import retractions
+from passdown.store import waivers
 from passdown.store.change import Change
 from passdown.store.index.records import Record
-from passdown.store.recording import content_of
+from passdown.store.run_records import Touch, content_of
 from passdown.store.store import Store
-from passdown.worktree.run_records import Touch
 
 HAZARD = "hazards"
 _OWN_FIELDS = {*BRIEF.header(), *composing.NOT_CARRIED, "brief_id", "supersedes", "status"}
@@ -136,7 +135,7 @@ class _Correction:
             fields = {"status": "current", "brief_id": _added_id(touch)}
             file = file.at(touch.path).with_fields(fields, ["merges"])
         content = content_of(store, file)
-        left = retractions.contents_left(store)
+        left = waivers.contents_left(store)
         return content == touch.content or content in left or stored in left
 
     def write(self, target: Record, touch: Touch, written: bytes | None) -> None:

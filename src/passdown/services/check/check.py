@@ -19,7 +19,7 @@ from passdown.formats.problems import (
 )
 from passdown.formats.text import command_line
 from passdown.services.recall import guards
-from passdown.store import retractions, roles
+from passdown.store import roles, waivers
 from passdown.store.change import added_secrets, allowance, change_problems, readable
 from passdown.store.index.actions import TEXT, Edit
 from passdown.store.index.records import Record
@@ -313,7 +313,7 @@ class SinceRevision:
         legible = (path for path in self.paths if not self._is_unreadable(path))
         owned = ((kind, path) for path in legible if (kind := store.owner_of(path)))
         found = [p for kind, path in owned for p in self._breaches(kind, path)]
-        return retractions.unexcused(found, self, store)
+        return waivers.unexcused(found, self, store)
 
     def secrets(self) -> Iterator[Problem]:
         self._load([p for p in self._staged if p not in self._before and self._store.owner_of(p)])

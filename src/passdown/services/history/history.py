@@ -1,25 +1,41 @@
-"""`log` and `undo`: the known writes, and their reversal."""
+"""`log`: every known write, from the journal, the runs' records and git, with none given twice."""
 
-import shlex
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, cached_property
+from heapq import merge
+from typing import NamedTuple
 
+from passdown.formats import times
+from passdown.formats.document import Document
 from passdown.formats.limits import check_page, page
-from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
-from passdown.services.check.check import SinceRevision
-from passdown.services.history.revert import AlsoSaidError, reverted, same, take_back
-from passdown.services.history.timeline import DAMAGED, Timeline
-from passdown.store import retractions, roles
-from passdown.store.change import Change, WriteOptions, Written, diff
-from passdown.store.rules import settle
+from passdown.formats.names import did_you_mean
+from passdown.formats.problems import NotFoundError, StorageError
+from passdown.formats.text import one_line
+from passdown.store import waivers
+from passdown.store.change import diff
+from passdown.store.run_records import (
+    Listed,
+    RunRecord,
+    RunRecords,
+    Touch,
+    blob_name,
+    run_key,
+    touch_of,
+)
 from passdown.store.store import Store
 from passdown.worktree import journal
-from passdown.worktree.journal import Edit, Entry, Journal
+from passdown.worktree.git import literal
+from passdown.worktree.journal import DamagedEntryError, Edit, Entry, Journal
+from passdown.worktree.tree import after_moves, join
 
+MOST_COMMITS = 200
 _LONGEST_DIFF = 30_000
-_OTHERS = "`passdown log` lists the other writes."
-_SWITCH = "If it was written on another branch, undo it there."
+DAMAGED = "(its record cannot be read)"
+Step = Sequence[str]  # the hashes of a file, or of a part of one, before and after a change
 
 
 @dataclass(frozen=True)
@@ -47,10 +63,203 @@ class Log:
     diff: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Undone(Written):
-    undone: list[str]
-    summaries: list[str]
+class Commit(NamedTuple):
+    entry: Entry
+    steps: dict[str, Step]  # by path; a blob's name is empty where there was no file
+
+
+class Timeline:
+    def __init__(self, store: Store) -> None:
+        self.store, self.records = store, RunRecords(store)
+        found = list(Journal(store.tree).history())
+        self.journalled = {entry.id: self._without_records(entry) for entry, _ in found}
+        self._written = defaultdict[str, list[str]](list)  # their ids by path, oldest first
+        for entry in reversed(self.journalled.values()):
+            for path in entry.paths:
+                self._written[path].append(entry.id)
+        self._files = {entry.id: file for entry, file in found}
+        self.recorded = {listed.id: listed for listed in self.records.listed()}
+        self._purged = self.records.purged()
+        self.record, self._steps = cache(self._record), cache(self._read_steps)
+
+    def _without_records(self, entry: Entry) -> Entry:
+        paths = () if entry.summary == journal.MOVED else map(self._now_at, entry.paths)
+        return entry._replace(paths=[path for path in paths if not self.records.holds(path)])
+
+    def _now_at(self, path: str) -> str:
+        return after_moves(path, self.store.settings.moves)
+
+    def _carried(self, edit: Edit) -> Edit:
+        before, after = (self.store.settings.carried(edit.path, data) for data in edit[1:])
+        return Edit(self._now_at(edit.path), before, after)
+
+    @cached_property
+    def undone(self) -> set[str]:
+        """The writes that are said to be undone. Only the files can tell whether they are."""
+        undone: set[str] = set()
+        for entry in self.journalled.values():  # newest first: an undone undo counts for nothing
+            if entry.id not in undone:
+                # Where it left a retraction, that speaks for it, and goes when git drops the undo.
+                retracted = any(waivers.is_retraction(self.store, path) for path in entry.paths)
+                undone.update(id for id in entry.undoes if not retracted or self._is_undo(id))
+        return undone | waivers.undone(self.store)
+
+    def _is_undo(self, id: str) -> bool:
+        return id in self.journalled and bool(self.journalled[id].undoes)
+
+    @cached_property
+    def listed(self) -> list[Listed]:
+        """The writes of the journal and the records, newest first. No record is opened."""
+        key = cache(lambda run: run and run_key(run))
+        own = [Listed("", e.time, e.id, key(e.run)) for e in self.journalled.values()]
+        return _interleaved(own, [r for r in self.recorded.values() if r.id not in self.journalled])
+
+    def ids(self, run: str | None) -> list[str]:
+        """List the ids of a run's writes, or of all writes and commits, newest first."""
+        if run is not None:
+            key = run and run_key(run)
+            return [each.id for each in self.listed if each.run_key == key]
+        commits = [Listed("", entry.time, entry.id, "") for entry, _ in self.commits.values()]
+        return [each.id for each in _interleaved(self.listed, commits)]
+
+    def later(self, entry: Entry) -> Iterator[Entry]:
+        """Yield the standing writes to the same files since this one, newest first."""
+        paths, is_newer = set(entry.paths), True
+        for _, time, id, _ in self.listed:
+            is_newer = is_newer and id != entry.id
+            is_tied = time == entry.time and self.source(id) != self.source(entry.id)
+            if (is_newer or is_tied) and id not in self.undone:
+                other = self.entry(id)
+                if not paths.isdisjoint(other.paths):
+                    yield other
+
+    def _record(self, id: str) -> RunRecord | None:
+        return self.records.read(self.recorded[id].path) if id in self.recorded else None
+
+    def source(self, id: str) -> str:
+        return "journal" if id in self.journalled else "record" if id in self.recorded else "git"
+
+    def entry(self, id: str) -> Entry:
+        if entry := self.journalled.get(id):
+            steps = self._steps(id) if self._purged else ()  # a purge elsewhere left it as it was
+            gone = {path for path, *step in steps if self._purged.intersection(step)}
+            kept = [path for path in entry.paths if path not in gone]
+            return entry._replace(summary=journal.ERASED, paths=kept) if gone else entry
+        if record := self.record(id):
+            paths = [touch.path for touch in record.files]
+            return Entry(id, *record[1:4], _summary(record), paths, record.undoes, record.agent)
+        if listed := self.recorded.get(id):
+            return Entry(id, listed.time, "", listed.run_key.rpartition("-")[0], DAMAGED, [])
+        if id in self.commits:
+            return self.commits[id].entry
+        hint = did_you_mean(id, self._files, quote="") + "Run `passdown log`."
+        raise NotFoundError(f"the log has no change {id!r}", hint)
+
+    def edits(self, id: str) -> list[Edit]:
+        """The write's edits, as far as the journal or git holds their bytes."""
+        if id in self.journalled:
+            try:
+                edits = map(self._carried, journal.load(self._files[id])[1])
+            except DamagedEntryError:
+                hint = "Use git to see or reverse that write."
+                raise StorageError(f"the journal's entry for {id} is damaged", hint) from None
+            return [e for e in edits if not (self.records.holds(e.path) and f"-{id}-" in e.path)]
+        steps, found = self._steps(id), self.blobs(id)
+        return [
+            Edit(path, found.get(before), found.get(after))
+            for path, before, after in steps
+            if found.keys() >= {before, after} - {""}
+        ]
+
+    def _read_steps(self, id: str) -> list[tuple[str, str, str]]:
+        """List the write's files, with git's names for their versions before and after it."""
+        if id in self.journalled:
+            with suppress(StorageError, OSError):
+                edits = self.edits(id)
+                edits += [
+                    Edit(e.path, *(d and d.replace(b"\r\n", b"\n") for d in e[1:])) for e in edits
+                ]
+                return [(path, blob_name(old), blob_name(new)) for path, old, new in edits]
+            return []
+        if id in self.recorded:
+            return [touch[:3] for touch in self.touches(id)]
+        return [(path, old, new) for path, (old, new) in self.commits[id].steps.items()]
+
+    def touches(self, id: str) -> Sequence[Touch]:
+        """What the write did to each file, in the same form whichever source knows of it."""
+        if id not in self.journalled:
+            record = self.record(id)
+            return record.files if record else ()
+        return [touch_of(self.store, *versions(edit)) for edit in self.edits(id)]
+
+    def blobs(self, id: str) -> dict[str, bytes]:
+        """The versions of the write's files that the journal or git holds, by their blob names."""
+        if id in self.journalled:
+            return {blob_name(d): d for edit in self.edits(id) for d in edit[1:] if d is not None}
+        return self._in_git({name for _, *step in self._steps(id) for name in step} - self._purged)
+
+    def _in_git(self, names: Iterable[str]) -> dict[str, bytes]:
+        names = [*filter(None, names)]
+        found = zip(names, self.store.git.blobs(names), strict=True)
+        return {name: data for name, data in found if data is not None}
+
+    @cached_property
+    def commits(self) -> dict[str, Commit]:
+        """The recent commits that changed memory in a way that no known write accounts for."""
+        found = {}
+        has_purges = any(entry.summary == journal.ERASED for entry in self.journalled.values())
+        for said, steps in self._git_log().items():
+            id, seconds, author, subject = said.split("\n", 3)
+            added = (p for p, step in steps.items() if self.records.holds(p) and not step[0])
+            records = [record for path in sorted(added) if (record := self.records.read(path))]
+            touches = [touch for record in records for touch in record.files]
+            left = {p: step for p, step in steps.items() if not self._is_known(p, step, touches)}
+            shown = {p: step for p, step in left.items() if self._purged.isdisjoint(step)}
+            # What is purged is listed already if the journal or a record has it so.
+            if shown or (left and not has_purges and not any(each.purged for each in records)):
+                time = times.stamp(datetime.fromtimestamp(int(seconds or 0), UTC))
+                is_purged = any(map(self._purged.intersection, steps.values()))
+                summary = journal.ERASED if is_purged else one_line(subject, 100)
+                found[id[:12]] = Commit(Entry(id[:12], time, author, "", summary, [*shown]), shown)
+        return found
+
+    def _git_log(self) -> dict[str, dict[str, Step]]:
+        """Map each recent commit to its files. A merge's changes are other commits'."""
+        store, found = self.store, defaultdict[str, dict[str, Step]](dict)
+        places = [place for kind, place in store.places if kind.is_memory]
+        within = {p.folder if "*" in p.pattern else join(p.folder, p.pattern) for p in places}
+        within |= {self.records.folder, *store.settings.moves}
+        choice = "--no-merges", f"-{MOST_COMMITS}", "--", *literal(path or "." for path in within)
+        for said, path, step in (
+            store.git.log("%H%n%at%n%an%n%s", *choice) if store.git.head() else ()
+        ):
+            if found[said].pop(path := self._now_at(path), None) is None:  # else it only moved
+                found[said][path] = step
+        return found
+
+    def _is_known(self, path: str, step: Step, touches: Sequence[Touch]) -> bool:
+        """Tell whether a file is no memory, or the journal and these runs did all of its step."""
+        if not (kind := self.store.owner_of(path)):
+            return True
+        touches = [touch for touch in touches if touch.path == path]
+        of_runs = [(touch.before, touch.after) for touch in touches]
+        if _leads(of_runs, step):  # which spares opening the journal
+            return True
+        known = [s[1:] for id in self._written[path] for s in self._steps(id) if s[0] == path]
+        if _leads([*known, *of_runs], step):
+            return True
+        if kind.derived:
+            return bool(known or touches)
+        if not touches:
+            return False
+        # A formatter or git may have changed the bytes since, so compare what they say.
+        whole = touch_of(self.store, *versions(Edit(path, *map(self._in_git(step).get, step))))
+        if not whole.parts:
+            return any(t.content == whole.content and (step[0] or not t.before) for t in touches)
+        return all(
+            _leads((t.parts[key].split() for t in touches if key in t.parts), hashes.split())
+            for key, hashes in whole.parts.items()
+        )
 
 
 def logged(timeline: Timeline, id: str) -> Logged:
@@ -72,166 +281,31 @@ def log(store: Store, change: str | None, run: str | None, limit: int, offset: i
     return Log([logged(timeline, id) for id in shown], total, following, "")
 
 
-def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -> Undone:
-    if id is not None and run is not None:
-        raise UsageError("both a change and a run were given", "Give one of them.")
-    with store.change("Undo", options) as change:
-        timeline = Timeline(store)
-        entries = _of_run(timeline, run, change) if run is not None else [_one(timeline, id)]
-        change.judged = False
-        left = [fault for entry in entries if (fault := _undo_one(change, timeline, entry, run))]
-        if not change.paths and not change.repeated:
-            change.undoes.clear()  # they cancel out
-            if left:
-                message = f"{left[0].message}; nothing was changed"
-                raise ConflictError(message, left[0].hint, left[0].problems)
-        change.notices += [f"{fault.message}. {fault.hint}".strip() for fault in left]
-        undone = [entry for entry in entries if entry.id in change.undoes]
-        if not undone and run is None:
-            is_undone = entries[0].id in timeline.undone
-            what = "is already undone" if is_undone else "is not in these files"
-            hint = _OTHERS if is_undone else _SWITCH
-            raise ConflictError(f"{_named(entries[0])} {what}; nothing was changed", hint)
-        if any(entry.summary == journal.ERASED for entry in undone):
-            change.notices.append("What was purged stays gone. Only the other files were put back.")
-        change.summary = (
-            f"Undo the run {run}" if run else f"Undo {undone[0].id}: {undone[0].summary}"
-        )
-        if undone:
-            settle(change, store.kinds)
-            for screen in roles.screen_undo.each(store):
-                screen(change)
-        change.recorded = _retract_if_committed(change, timeline)
-    with suppress(OSError):
-        if change.id:
-            timeline.records.tidy([e.path for e in change.edits if timeline.records.holds(e.path)])
-    outcome = change.outcome(run or undone[0].id, undone[0].paths[0] if undone else "")
-    return Undone(**outcome, undone=list(change.undoes), summaries=[e.summary for e in undone])
+def versions(edit: Edit) -> list[Document | None]:
+    return [None if data is None else Document(edit.path, data) for data in edit[1:]]
 
 
-def _undo_one(
-    change: Change, timeline: Timeline, entry: Entry, run: str | None
-) -> ConflictError | None:
-    """Take back one write. If it must stay and a run's other writes may go, return why."""
-    store = change.store
-    if not entry.paths:
-        causes = {journal.ERASED: "its text was purged", DAMAGED: "its record is damaged"}
-        causes[journal.MOVED] = "only `passdown init --move` moves the memory"
-        cause = causes.get(entry.summary, "it is a remote write")
-        fault = ConflictError(f"{_named(entry)} cannot be undone, because {cause}", _OTHERS)
-        if run and entry.summary == journal.ERASED:  # nothing of it stands
-            change.notices.append(f"{fault.message}.")
-            return None
-        return fault
-    try:
-        is_held = take_back(change, timeline, entry)
-    except ConflictError as conflict:
-        message = f"{_named(entry)} cannot be undone, because {conflict.message}"
-        hint = conflict.hint or _ways_out(change, timeline, entry, run)
-        # Only in this worktree can the way be cleared, so only here does one write stop its run.
-        if entry.id in timeline.journalled and not isinstance(conflict, AlsoSaidError):
-            message += "; nothing was changed"
-            raise ConflictError(message, hint, conflict.problems) from None
-        return ConflictError(message, hint, conflict.problems)
-    if not is_held:
-        if entry.id not in timeline.undone:
-            change.notices.append(f"{_named(entry)} is not in these files. {_SWITCH}")
-        return None
-    if store.context.is_agent and not entry.agent:
-        message = f"undoing {_named(entry)} needs a person, since no agent is known to have made it"
-        hint = f"Ask the user to run `passdown undo {shlex.quote(entry.id)}` in their terminal."
-        raise InvalidError(f"{message}; nothing was changed", hint)
-    change.undoes.append(entry.id)
-    owners = [store.owner_of(path) for path in entry.paths]
-    if any(kind and kind.derived for kind in owners):  # the run's earlier writes expect them mended
-        settle(change, filter(owners.__contains__, store.kinds))
-    return None
+def _leads(steps: Iterable[Step], whole: Step) -> bool:
+    """Tell whether some of the steps, in their order, make the whole one with no gap."""
+    reached = {whole[0]}
+    for before, after in steps:
+        if before in reached:
+            reached.add(after)
+    return whole[1] in reached
 
 
-def _drop_records(change: Change, timeline: Timeline) -> bool:
-    """Delete the undone writes' records that no commit holds. Returns whether any is committed."""
-    paths = [timeline.recorded[id].path for id in change.undoes if id in timeline.recorded]
-    git = change.store.git
-    held = git.blobs([f"HEAD:{path}" for path in paths]) if paths and git.present else []
-    for path in (path for path, data in zip(paths, held, strict=False) if data is None):
-        change.delete(path)
-    return any(held)
+def _interleaved(first: list[Listed], second: list[Listed]) -> list[Listed]:
+    """Both lists by time, newest first. Each keeps its own order, whatever a clock did."""
+    return list(merge(first, second, key=lambda each: each.time, reverse=True))
 
 
-def _ways_out(change: Change, timeline: Timeline, entry: Entry, run: str | None) -> str:
-    later = [other.id for other in timeline.later(entry) if other.id not in change.undoes]
-    first = f"Undo {', '.join(later[:5])} first, or correct" if later else "Correct"
-    hint = f"{first} {entry.id} with a new write. {_SWITCH}"
-    if run:
-        hint += f" `passdown log --run {shlex.quote(run)}` lists the run's writes, to undo by id."
-    return hint
-
-
-def _named(entry: Entry) -> str:
-    return f"{entry.id} ({entry.summary})"
-
-
-def _one(timeline: Timeline, id: str | None) -> Entry:
-    entry = _callers_last(timeline) if id is None else timeline.entry(id)
-    if timeline.source(entry.id) == "git":
-        raise ConflictError(f"{entry.id} is a commit, of no run", f"Use `git revert {entry.id}`.")
-    return entry
-
-
-def _callers_last(timeline: Timeline) -> Entry:
-    """Find the write that a plain `undo` means. Outside a run, nobody may have written since."""
-    store = timeline.store
-    if store.run and (own := timeline.ids(store.run)):
-        return timeline.entry(own[0])
-    if (last := next(iter(timeline.journalled.values()), None)) is None:
-        hint = "Name a change or a run from `passdown log`, or use `git revert`."
-        raise NotFoundError("this worktree's journal is empty", hint)
-    if not last.is_by(store.run, store.author):
-        raise ConflictError(
-            f"the last write, {_named(last)}, is by {last.run or last.author}; nothing was changed",
-            f"If you mean it, run `passdown undo {last.id}`. `passdown log` lists the others.",
-        )
-    return last
-
-
-def _of_run(timeline: Timeline, run: str, change: Change) -> list[Entry]:
-    written = [timeline.entry(id) for id in timeline.ids(run)] if run else []
-    if not written:
-        raise NotFoundError(f"the log has no run {run!r}", "Run `passdown log`.")
-    oldest = written[-1].id
-    is_last = oldest == next(reversed(timeline.journalled), "") and oldest not in timeline.recorded
-    if is_last and Journal(change.store.tree).is_pruned():
-        change.notices.append("The run may have older writes, which the journal no longer holds.")
-    if change.store.git.ask("worktree", "list").count("\n"):
-        change.notices.append("If the run has unmerged writes in other worktrees, undo it in each.")
-    own = {entry.id for entry in written}
-    # The run's undo of its own write cancels that write, and neither needs reversing.
-    return [e for e in written if not (e.undoes and own.issuperset(e.undoes))]
-
-
-def _retract_if_committed(change: Change, timeline: Timeline) -> bool:
-    """Add a retraction if a commit holds what is undone, and say whether one does."""
-    store, known_to_be = change.store, _drop_records(change, timeline)
-    if not change.undoes or not store.git.head():
-        return False
-    edits = (edit for id in change.undoes for edit in timeline.edits(id))
-    committed = SinceRevision(store, "HEAD", change.paths)
-
-    def holds(edit: Edit) -> bool:
-        there = committed.before(edit.path)
-        old, new, kept = (set((d or b"").splitlines()) for d in (*edit[1:], there and there.data))
-        if new - old and not (new - old) & kept:
-            return False
-        try:
-            return not same(reverted(store, edit, there), there)
-        except ConflictError:
-            return False
-
-    known = Counter((p.path, p.code, p.message) for p in committed.problems())
-    breaches = []
-    for problem in SinceRevision(store, "HEAD", change.paths, change.after).problems():
-        known[key := (problem.path, problem.code, problem.message)] -= 1
-        breaches += [problem] if known[key] < 0 else []
-    if needed := bool(known_to_be or breaches or any(map(holds, edits))):
-        change.put(retractions.record(change, breaches))
-    return needed
+def _summary(record: RunRecord) -> str:
+    if record.purged:
+        return journal.ERASED
+    if record.undoes:
+        return one_line(f"Undo {', '.join(record.undoes)}", 100)
+    done = [(id, how) for touch in record.files for id, how in touch.ids.items()]
+    moved = {id for id, how in done if how == "removed"} & {i for i, h in done if h == "added"}
+    said = [f"{how} {id}" for id, how in done if id not in moved]
+    text = ", ".join(said) or "changed " + ", ".join(touch.path for touch in record.files)
+    return one_line(text[0].upper() + text[1:], 100)

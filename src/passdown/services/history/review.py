@@ -7,12 +7,11 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import command_line, one_line, trim
 from passdown.services.check.check import MADE_STALE, SinceRevision, check
-from passdown.services.upkeep import dismissals
-from passdown.store import roles
+from passdown.services.upkeep import tidy
+from passdown.store import roles, waivers
 from passdown.store.index.records import Record
-from passdown.store.recording import records_of
+from passdown.store.run_records import RunRecord, RunRecords
 from passdown.store.store import Store
-from passdown.worktree.run_records import RunRecord
 
 _LONGEST_QUOTE = 8_000
 _GROUPS = ("added", "changed", "retired", "removed", "stale")
@@ -77,21 +76,15 @@ def review(store: Store, since: str) -> Reviewed:
             add("added", record, [record.author, *by], detail, quotes)
         elif detail := _detail(was, record):
             retired = record.retired and not was.retired
-            actors = [
-                a for a in record.data.get("actors", []) if a not in was.data.get("actors", [])
-            ]
+            earlier = was.data.get("actors", [])
+            actors = [name for name in record.data.get("actors", []) if name not in earlier]
             actors += [newer.author for newer in store.successors(record)[:1] if retired]
             quotes = _quotes(was, record, store)
             add("retired" if retired else "changed", record, [*actors, *by], detail, quotes)
     for record in sorted(versions.made_stale(), key=lambda each: -store.standing(each).doubt):
         by = [name for path in record.keys["source"] for name in committers.get(path, [])]
-        add(
-            "stale",
-            record,
-            by,
-            store.standing(record).gravest.remark,
-            [("says", record.with_title)],
-        )
+        why = store.standing(record).gravest.remark
+        add("stale", record, by, why, [("says", record.with_title)])
     changed, found = set(versions.paths), check(store, (), since, False).problems
     problems = [p for p in found if p.path in changed and p.code != MADE_STALE]
     return Reviewed(versions.commit, **groups, problems=problems)
@@ -100,8 +93,8 @@ def review(store: Store, since: str) -> Reviewed:
 def _quotes(old: Record | None, new: Record, store: Store) -> list[Quote]:
     """Say what a reviewer must read of a new or changed record. By default, its changed lines."""
     kind = store.kind_named(new.kind)
-    if isinstance(kind, dismissals.DismissalKind):
-        return dismissals.hidden_by(new, store)
+    if isinstance(kind, waivers.DismissalKind):
+        return _hidden_by(new, store)
     if quote := roles.QUOTES.of(kind):
         return list(quote(old, new, store))
     was, now = (record.text.strip().splitlines() if record else [] for record in (old, new))
@@ -112,9 +105,19 @@ def _quotes(old: Record | None, new: Record, store: Store) -> list[Quote]:
     ]
 
 
+def _hidden_by(dismissal: Record, store: Store) -> list[Quote]:
+    """Quote the finding that a dismissal hides, which its file does not repeat."""
+    if f"`{waivers.SUGGESTION}`" in dismissal.text:
+        return [("hides", "a suggestion")]
+    if not (finding := store.once(tidy.by_key).get(dismissal.id.removeprefix("dismissal_"))):
+        return [("hides", "nothing now")]
+    about = zip(finding.ids, finding.texts, strict=False)
+    return [("hides", f"{finding.code}: {finding.message}"), *about]
+
+
 def _writers(store: Store, commit: str) -> dict[str, list[RunRecord]]:
     """For each id, the named runs' writes to it since the commit, oldest first."""
-    records, found = records_of(store), dict[str, list[RunRecord]]()
+    records, found = RunRecords(store), dict[str, list[RunRecord]]()
     paths = filter(records.holds, store.git.changed_since(commit))
     for record in filter(None, map(records.read, paths)):
         for id in (id for touch in record.files for id in touch.ids):

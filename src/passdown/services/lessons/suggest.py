@@ -24,7 +24,7 @@ from passdown.services.lessons.mistakes import (
     words_of,
 )
 from passdown.services.recall.guards import met_by
-from passdown.services.upkeep import dismissals
+from passdown.store import waivers
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.index.actions import Action
 from passdown.store.index.records import Record, Scope
@@ -96,8 +96,8 @@ def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Suggest
         raise NotFoundError(message, "Give a key from `passdown suggest`.")
     with store.change(f"Dismiss {' '.join(keys)}", options) as change:
         for key in keys:
-            change.put(dismissals.dismissal(store, key, dismissals.SUGGESTION))
-    outcome = change.outcome(f"dismissal_{keys[0]}", dismissals.path_of(store, keys[0]))
+            waivers.dismiss(change, key, waivers.SUGGESTION)
+    outcome = change.outcome(f"dismissal_{keys[0]}", waivers.dismissal_path(store, keys[0]))
     return Suggested(**outcome, dismissed=list(keys))
 
 
@@ -129,7 +129,7 @@ def _wanted(store: Store, found: list[Suggestion]) -> list[Suggestion]:
     def is_kept(key: str) -> bool:
         return not all(map(store.is_retired, store.index.with_key(FIELD, key, text=False)))
 
-    hidden = dismissals.keys(store)
+    hidden = waivers.dismissed(store)
     return [each for each in found if not (each.key in hidden or is_kept(each.key))]
 
 

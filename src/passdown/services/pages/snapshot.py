@@ -16,8 +16,8 @@ from passdown.services.history.history import Logged
 from passdown.services.pages.item import LONGEST_TEXT, Item
 from passdown.services.pages.prose import render
 from passdown.store.index.records import Record, normal
-from passdown.store.retractions import RETRACTION
 from passdown.store.store import Store
+from passdown.store.waivers import RETRACTION
 from passdown.worktree import journal
 from passdown.worktree.tree import Tree
 

@@ -1,12 +1,12 @@
 """Optional search by meaning: passages as vectors from a local model, blended with keywords."""
 
-from __future__ import annotations
-
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 from passdown.formats.names import short_hash
 from passdown.formats.problems import NotFoundError
@@ -16,9 +16,8 @@ from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
 from passdown.worktree.tree import STATE
 
-if TYPE_CHECKING:
-    from passdown.services.search.embedding import Embedder
-
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_MOST_TOKENS = 256
 _SHARE = 0.3
 _NEAREST = 30
 _CLOSEST = 3
@@ -29,18 +28,80 @@ _MOST_IN_A_HOOK = 2000  # records, the newest
 _HOOK_SECONDS = 0.15  # for new passages; the next hook goes on with them
 
 
+class Embedder:
+    """A sentence-embedding model in ONNX."""
+
+    def __init__(self, model: str, may_fetch: bool) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        self.model = model
+        self._tokenizer = Tokenizer.from_file(_file(model, ("tokenizer.json",), may_fetch))
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._tokenizer.no_padding()
+        weights, options = _file(model, _WEIGHTS, may_fetch), onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+
+    def embed(self, text: str) -> Any:
+        """Embed one text as a unit vector. A quantised model's results would vary in a batch."""
+        encoded = self._tokenizer.encode(text)
+        offered = {
+            "input_ids": encoded.ids,
+            "attention_mask": encoded.attention_mask,
+            "token_type_ids": encoded.type_ids,
+        }
+        names = [wanted.name for wanted in self._session.get_inputs()]
+        feed = {name: [offered[name]] for name in names}
+        mean = self._session.run(None, feed)[0][0].mean(axis=0)
+        return mean / max(float(mean @ mean) ** 0.5, 1e-9)
+
+
+def _file(model: str, names: tuple[str, ...], may_fetch: bool) -> str:
+    """Find the first of these files in a folder, or on the Hugging Face hub."""
+    folder = os.path.expanduser(model)
+    if os.path.isdir(folder) or os.path.isabs(folder) or model.startswith("."):
+        for name in names:
+            if os.path.isfile(file := os.path.join(folder, name)):
+                return file
+        raise FileNotFoundError(f"it has no {names[-1]}")
+    import huggingface_hub as hub
+
+    for name in names:  # a model that was fetched before needs no network
+        if isinstance(cached := hub.try_to_load_from_cache(model, name), str):
+            return cached
+    if not may_fetch:
+        raise FileNotFoundError("no hook fetches it. Run `passdown search --semantic TEXT` once")
+    for name in names:
+        try:
+            return str(hub.hf_hub_download(model, name))
+        except hub.errors.RemoteEntryNotFoundError:
+            continue
+    raise FileNotFoundError(f"it has no {names[-1]}")
+
+
+@cache
+def _load(model: str, may_fetch: bool) -> Embedder:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        return Embedder(model, may_fetch)
+    except ImportError:
+        raise NotFoundError('it needs `pip install ".[semantic]"` in a clone of Passdown') from None
+    except Exception as cause:  # three libraries, each with errors of its own
+        reason = str(cause).partition("\n")[0][:200]
+        raise NotFoundError(f"the model {model} did not load: {reason}") from cause
+
+
 def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Match]) -> list[Match]:
     """Mix meaning into the keyword matches. They stay as they are where the model is missing."""
     try:
-        from passdown.services.search.embedding import load
-
-        embedder = load(model, may_fetch=store.context.waits)
-    except (ImportError, NotFoundError) as missing:
-        extra = 'it needs `pip install ".[semantic]"` in a clone of Passdown'
-        cause = missing.message if isinstance(missing, NotFoundError) else extra
+        embedder = _load(model, may_fetch=store.context.waits)
+    except NotFoundError as missing:
+        cause = missing.message
         store.notices.append(f"Searched by keywords only, as semantic search cannot run: {cause}")
         return matches
-    near = sorted(_closeness(store, model, embedder, query, scope), key=lambda m: -m.score)
+    near = sorted(_closeness(store, embedder, query, scope), key=lambda m: -m.score)
     by_words = {match.key: match for match in matches}
     # Any two texts are somewhat alike, so only what exceeds the typical record counts.
     best = near[0].score if near else 1.0
@@ -59,16 +120,14 @@ def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Matc
     return ordered(list(blended.values()))
 
 
-def _closeness(
-    store: Store, model: str, embedder: Embedder, query: str, scope: Scope
-) -> Iterator[Match]:
+def _closeness(store: Store, embedder: Embedder, query: str, scope: Scope) -> Iterator[Match]:
     """Score each record by the mean cosine of its closest passages."""
     wanted = embedder.embed(query)
     for each in store.stores:
         records = each.index.within(
             each.narrowed(scope), -1 if store.context.waits else _MOST_IN_A_HOOK
         )
-        for record, vectors in zip(records, _vectors(each, model, embedder, records), strict=True):
+        for record, vectors in zip(records, _vectors(each, embedder, records), strict=True):
             if vectors is None:
                 continue
             cosines = vectors @ wanted
@@ -87,7 +146,7 @@ def _passages(record: Record) -> list[tuple[int, str, str]]:
     ] + [(*lines[0], cue) for cue in record.cues]
 
 
-def _vectors(store: Store, model: str, embedder: Embedder, records: list[Record]) -> list[Any]:
+def _vectors(store: Store, embedder: Embedder, records: list[Record]) -> list[Any]:
     """Return each record's passages as a matrix, or None where a hook had no time for them."""
     for attempt in ("cached", "afresh", "in memory"):
         try:
@@ -96,7 +155,7 @@ def _vectors(store: Store, model: str, embedder: Embedder, records: list[Record]
             on_disk = attempt != "in memory" and store.tree.exists(STATE)
             file = store.tree.state_file("vectors.db") if on_disk else ":memory:"
             with closing(sqlite3.connect(file, timeout=30 if store.context.waits else 0)) as db:
-                return _cached_vectors(db, store, model, embedder, records)
+                return _cached_vectors(db, store, embedder, records)
         except (sqlite3.Error, OSError, ValueError, NotFoundError):
             if attempt == "in memory":
                 raise
@@ -104,13 +163,13 @@ def _vectors(store: Store, model: str, embedder: Embedder, records: list[Record]
 
 
 def _cached_vectors(
-    db: sqlite3.Connection, store: Store, model: str, embedder: Embedder, records: list[Record]
+    db: sqlite3.Connection, store: Store, embedder: Embedder, records: list[Record]
 ) -> list[Any]:
     import numpy
 
     db.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
     texts = [[passage for _, _, passage in _passages(record)] for record in records]
-    keys = [[short_hash(f"{model}\n{text}", 20) for text in each] for each in texts]
+    keys = [[short_hash(f"{embedder.model}\n{text}", 20) for text in each] for each in texts]
     known = dict(db.execute("SELECT key, vector FROM vectors"))
     wanted = {k: t for pair in zip(keys, texts, strict=True) for k, t in zip(*pair, strict=True)}
     missing = [key for key in wanted if key not in known]

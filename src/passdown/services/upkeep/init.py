@@ -1,8 +1,6 @@
 """`init`: let each kind write what it needs, or with `--move` take the memory elsewhere."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
@@ -102,9 +100,8 @@ def moved(store: Store, folder: str, options: WriteOptions) -> Initialised:
             change.put_settings(
                 {settings.ROOT_KEY: new or ".", settings.MOVES_KEY: earlier | moves}
             )
-    for path in () if change.dry_run else files:
-        with suppress(OSError):
-            os.removedirs(os.path.dirname(tree.file(path)))
+    if not change.dry_run:
+        tree.remove_empty_folders(files)
     return _outcome(change, tree.resolve(folder), [])
 
 

@@ -1,13 +1,12 @@
 """`tidy`: what the kinds find worth a look, the most harmful first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import count, one_line
-from passdown.services.upkeep import dismissals
-from passdown.store import roles
+from passdown.store import roles, waivers
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.findings import Finding
 from passdown.store.kind import Kind
@@ -25,18 +24,25 @@ class Tidied(Written):
     dismissed: list[Finding] = field(default_factory=list)
 
 
-def _every(store: Store) -> list[tuple[Kind, Finding]]:
-    """The findings that were not dismissed, each with the kind that made it."""
-    found: list[tuple[Kind, Finding]] = []
+def _found(store: Store) -> Iterator[tuple[Kind, Finding]]:
     for kind in store.kinds:
         if find := roles.FINDINGS.of(kind):
             with store.noting():
-                found += [(kind, finding) for finding in find(store)]
+                yield from [(kind, finding) for finding in find(store)]
+
+
+def by_key(store: Store) -> dict[str, Finding]:
+    """Map each finding's key to it, even if it was dismissed."""
+    return {finding.key: finding for _, finding in _found(store)}
+
+
+def _every(store: Store) -> list[tuple[Kind, Finding]]:
+    """List the findings that were not dismissed, each with the kind that made it."""
+    dismissed = waivers.dismissed(store)
+    found = [(kind, finding) for kind, finding in _found(store) if finding.key not in dismissed]
     if unread := store.index.problems():
         files = count(len(unread), "file")
         store.notices.append(f"{files} could not be read. Run `passdown check`.")
-    dismissed = dismissals.keys(store)
-    found = [(kind, finding) for kind, finding in found if finding.key not in dismissed]
     harm = {code: rank for ranks in roles.harm.each(store) for code, rank in ranks.items()}
     return sorted(found, key=lambda pair: harm[pair[1].code])
 
@@ -63,7 +69,7 @@ def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Tidied:
     if not keys:
         raise UsageError("no finding was named", "Give a key from `passdown tidy`.")
     found = {finding.key: (kind, finding) for kind, finding in _every(store)}
-    known = dismissals.keys(store) | found.keys()
+    known = waivers.dismissed(store) | found.keys()
     for key in (key for key in keys if key not in known):
         hint = "A key changes when its records do. Run `passdown tidy` for the present ones."
         raise NotFoundError(f"no finding has the key {one_line(key, 40)!r}", hint)
@@ -74,6 +80,6 @@ def dismiss(store: Store, keys: Sequence[str], options: WriteOptions) -> Tidied:
         named.append(finding)
     with store.change(f"Dismiss {' '.join(keys)}", options) as change:
         for finding in named:
-            change.put(dismissals.dismissal(store, finding.key, finding.code))
-    outcome = change.outcome(f"dismissal_{keys[0]}", dismissals.path_of(store, keys[0]))
+            waivers.dismiss(change, finding.key, finding.code)
+    outcome = change.outcome(f"dismissal_{keys[0]}", waivers.dismissal_path(store, keys[0]))
     return Tidied(**outcome, total=len(found), dismissed=named)

@@ -7,8 +7,8 @@ from passdown.formats.problems import UsageError
 from passdown.store.kind import PERSONAL
 from passdown.store.operations.agents import client_variable
 from passdown.store.operations.features import installed
-from passdown.store.retractions import RETRACTION
 from passdown.store.store import Clock, Context, Progress, Store
+from passdown.store.waivers import RETRACTION
 from passdown.worktree import settings
 from passdown.worktree.tree import find_root
 

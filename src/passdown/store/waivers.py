@@ -1,9 +1,13 @@
-"""The record that an undo of committed work leaves, so that `check --since` accepts it."""
+"""The files that tell a later command to let something pass, in every clone.
+
+An undo of committed work leaves a retraction, for `check --since`. A dismissal hides a finding of
+`tidy`, or a suggestion.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from passdown.formats.document import Document
@@ -19,15 +23,18 @@ if TYPE_CHECKING:
     from passdown.worktree.journal import Erased
 
 
-def _folder(store: Store) -> str:
+SUGGESTION = "suggestion"  # the code of every suggestion
+
+
+def _retractions(store: Store) -> str:
     return store.settings.folder("retractions")
 
 
-def holds(store: Store, path: str) -> bool:
-    return is_within(path, _folder(store))
+def is_retraction(store: Store, path: str) -> bool:
+    return is_within(path, _retractions(store))
 
 
-def record(change: Change, breaches: Sequence[Problem]) -> Document:
+def retraction(change: Change, breaches: Iterable[tuple[str, str, str]]) -> Document:
     """Make a retraction. It names files and rules, and repeats no text that was taken back."""
     from passdown.formats import names, times
 
@@ -37,29 +44,29 @@ def record(change: Change, breaches: Sequence[Problem]) -> Document:
         "author": store.author,
         "undoes": change.undoes,
         "deleted": [path for path in change.paths if change.after(path) is None],
-        "excuses": [{"path": p.path, "code": p.code, "message": p.message} for p in breaches],
+        "excuses": [{"path": path, "code": code, "message": said} for path, code, said in breaches],
     }
     body = "# Retraction\n\nAn undo took back committed writes to:\n\n"
     body += "\n".join(f"- `{path}`" for path in change.paths)
     name = f"{store.now():%Y-%m-%d}-{names.random_suffix()}.md"
-    return Document.new(join(_folder(store), name), fields, body)
+    return Document.new(join(_retractions(store), name), fields, body)
 
 
-def _each(store: Store) -> Iterator[Document]:
-    for name in store.tree.names(_folder(store)):
-        document = store.tree.try_read(join(_folder(store), name))
+def _stored(store: Store) -> Iterator[Document]:
+    for name in store.tree.names(_retractions(store)):
+        document = store.tree.try_read(join(_retractions(store), name))
         if document and isinstance(document.readable_fields.get("undoes"), list):
             yield document
 
 
 def undone(store: Store) -> set[str]:
     """The ids of the committed writes that were taken back, in any clone."""
-    return {str(id) for document in _each(store) for id in document.fields["undoes"]}
+    return {str(id) for document in _stored(store) for id in document.fields["undoes"]}
 
 
 def contents_left(store: Store) -> set[str]:
     """Read the hashes of the briefs that undos rewrote, as they did before 0.2.0."""
-    return {each for found in _each(store) for each in str(found.fields.get("left", "")).split()}
+    return {each for found in _stored(store) for each in str(found.fields.get("left", "")).split()}
 
 
 def unexcused(problems: Iterable[Problem], versions: Versions, store: Store) -> Iterator[Problem]:
@@ -87,7 +94,7 @@ class RetractionKind(Kind):
     editable = False
 
     def places(self, store: Store) -> Iterable[Place]:
-        return [Place(_folder(store))]
+        return [Place(_retractions(store))]
 
     def records(self, document: Document, store: Store) -> Iterable[Record]:
         fields, path = document.fields, document.path
@@ -102,7 +109,7 @@ class RetractionKind(Kind):
         from passdown.worktree.journal import Erased
 
         erased = Erased(change.erased[:], [id])
-        for stored in _each(change.store):
+        for stored in _stored(change.store):
             document = change.read(stored.path) or stored
             lines = (
                 line for line in document.body_lines if line.strip("-*` \r\n") not in erased.paths
@@ -124,3 +131,36 @@ def _is_erased(entry: object, erased: Erased) -> bool:
 
 
 RETRACTION = RetractionKind()
+
+
+def _dismissals(store: Store) -> str:
+    return join(store.settings.root, "dismissed")
+
+
+def dismissed(store: Store) -> set[str]:
+    """Gather the keys of the findings and suggestions that were dismissed."""
+    return {name.removesuffix(".md") for name in store.tree.names(_dismissals(store))}
+
+
+def dismiss(change: Change, key: str, code: str) -> None:
+    """Add a file that follows from the finding alone, so any two branches add the same one."""
+    path = dismissal_path(change.store, key)
+    change.put(Document.from_text(path, f"A finding was dismissed: `{code}`.\n"))
+
+
+def dismissal_path(store: Store, key: str) -> str:
+    return join(_dismissals(store), f"{key}.md")
+
+
+class DismissalKind(Kind):
+    name = "dismissal"
+    editable = False
+    export_name = ""
+
+    def places(self, store: Store) -> Iterable[Place]:
+        return [Place(_dismissals(store))]
+
+    def records(self, document: Document, store: Store) -> Iterable[Record]:
+        key = document.path.rpartition("/")[2].removesuffix(".md")
+        id, title = f"dismissal_{key}", document.body.strip()[:120]
+        return [Record(id, self.name, document.path, title, document.body, weight=0.3)]

@@ -11,13 +11,7 @@ from anyio import to_thread
 
 from passdown.formats.document import Document
 from passdown.formats.invisible import visible
-from passdown.formats.problems import (
-    ConflictError,
-    InvalidError,
-    NotFoundError,
-    PassdownError,
-    UsageError,
-)
+from passdown.formats.problems import ConflictError, NotFoundError, PassdownError, UsageError
 from passdown.formats.text import at_most, one_line, split_lines, with_newline
 from passdown.kinds.frameworks.kind import FILE, INERT
 from passdown.memory import Memory
@@ -84,17 +78,12 @@ def _command(method: Callable[..., str]) -> Callable[..., str]:
 class MemoryTool(BetaAbstractMemoryTool):
     """The memory tool, for the `tools` of `client.beta.messages.tool_runner`.
 
-    The brief that it shows has the user's personal memory only with `personal`.
+    The brief that it shows has the user's personal memory only with `personal`. Other options,
+    such as `cache_control`, are those of the SDK's class.
     """
 
-    def __init__(
-        self,
-        memory: Memory,
-        *,
-        personal: bool = False,
-        cache_control: beta.BetaCacheControlEphemeralParam | None = None,
-    ) -> None:
-        super().__init__(cache_control=cache_control)
+    def __init__(self, memory: Memory, *, personal: bool = False, **options: Any) -> None:
+        super().__init__(**options)
         self._context = model_context(memory, personal)
 
     @_command
@@ -154,7 +143,7 @@ class MemoryTool(BetaAbstractMemoryTool):
                 old, new = (with_newline(text, document.newline) for text in (old, new))
             if (times := document.text.count(old) if old else 0) != 1:
                 hint = "Give more of the text around it." if times else f"View {path} again."
-                raise InvalidError(f"old_str stands {times} times in {path}, and not once", hint)
+                raise UsageError(f"old_str stands {times} times in {path}, and not once", hint)
             _save(change, document.with_text(document.text.replace(old, new)), _inner(path))
         return f"Edited {path}."
 
@@ -204,14 +193,8 @@ class MemoryTool(BetaAbstractMemoryTool):
 class AsyncMemoryTool(BetaAsyncAbstractMemoryTool):
     """The same for `AsyncAnthropic`. Each command runs in a thread, since a write may wait."""
 
-    def __init__(
-        self,
-        memory: Memory,
-        *,
-        personal: bool = False,
-        cache_control: beta.BetaCacheControlEphemeralParam | None = None,
-    ) -> None:
-        super().__init__(cache_control=cache_control)
+    def __init__(self, memory: Memory, *, personal: bool = False, **options: Any) -> None:
+        super().__init__(**options)
         self._tool = MemoryTool(memory, personal=personal)
 
     async def clear_all_memory(self) -> str:
@@ -247,7 +230,7 @@ def _save(change: Change, document: Document, inner: str) -> None:
 def _writable(path: str) -> str:
     inner = _inner(path)
     if not inner or is_within(inner.casefold(), _PROJECT):
-        raise InvalidError(f"{path} is read-only", f"Keep your own files elsewhere in {ROOT}.")
+        raise UsageError(f"{path} is read-only", f"Keep your own files elsewhere in {ROOT}.")
     return inner
 
 

@@ -44,9 +44,7 @@ class Store(base.BaseStore):
         store, every = stores.Store(self._context), list(ops)
         results = [_answer(store, op) for op in every]
         if puts := [op for op in every if isinstance(op, base.PutOp)]:
-            for put in puts:
-                _check(put)
-            first = "/".join([*puts[0].namespace, puts[0].key])
+            first = "/".join(map(str, [*puts[0].namespace, puts[0].key]))
             with store.change(f"Store {first}", {}) as change:
                 for put in puts:
                     _put(change, put)
@@ -157,19 +155,16 @@ def _plain(value: object) -> object:
     raise TypeError(f"it holds a {type(value).__name__}")
 
 
-def _check(put: base.PutOp) -> None:
-    """Refuse what `BaseStore.put` would. Whatever is stored can still be read and deleted."""
-    if put.value is not None:
-        base.validate_op_namespace(put)
-        if put.ttl is not None:
-            raise NotImplementedError("items in this store do not expire: leave out `ttl`")
-
-
 def _put(change: Change, put: base.PutOp) -> None:
-    path = path_of(ITEM.folder(change.store), put.namespace, put.key)
+    """Refuse what `BaseStore.put` would. Whatever is stored can still be read and deleted."""
+    folder = ITEM.folder(change.store)
     if put.value is None:
-        change.delete(path)
+        change.delete(path_of(folder, put.namespace, put.key))
         return
+    base.validate_op_namespace(put)
+    if put.ttl is not None:
+        raise NotImplementedError("items in this store do not expire: leave out `ttl`")
+    path = path_of(folder, put.namespace, put.key)
     value = _as_json(put.value, f"the value of {put.key!r}")
     item = {"namespace": list(put.namespace), "key": put.key, "value": value}
     item |= {} if put.index is None else {"index": put.index}

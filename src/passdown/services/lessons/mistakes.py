@@ -68,6 +68,11 @@ class Failure(NamedTuple):
     word: str  # that the reason refuses, if any
     correction: str = ""
 
+    @property
+    def words(self) -> list[str]:
+        """Split the command, and leave out what prepares it."""
+        return [[""], *_parts(self.command)][-1]
+
 
 _FIELDS = ", ".join(Failure._fields)
 
@@ -167,7 +172,7 @@ def _correction(failed: Failure, call: Call) -> str | None:
 
     Give None where it is the same call again: something else was at fault, and was mended.
     """
-    wrong, best, most = words_of(failed.command), "", _ALIKE
+    wrong, best, most = failed.words, "", _ALIKE
     command = _redacted(call.command) if "[REDACTED]" in failed.command else call.command
     every, meant = _parts(command, call.folder), gist(wrong) - {"[REDACTED]"}
     start = head(wrong)
@@ -196,11 +201,6 @@ def _redacted(text: str) -> str:
     from passdown.formats.secrets import redact  # most hooks have nothing to keep
 
     return redact(text[:4_000])
-
-
-def words_of(command: str) -> list[str]:
-    """Split a command that was kept, and leave out what prepares it."""
-    return [[""], *_parts(command)][-1]
 
 
 def gist(words: list[str]) -> set[str]:
@@ -332,6 +332,7 @@ class Scratch(Ledger):
 class Lesson(NamedTuple):
     """Failures that are alike, the most typical of them, and the guards that are safe."""
 
+    key: str
     failures: list[Failure]
     example: Failure
     guards: list[str]
@@ -356,7 +357,7 @@ def lessons(ledgers: Sequence[Ledger], key: str = "%") -> Iterator[Lesson]:
         if _teaches(failures, example, has_worked):
             guards = Counter(filter(None, map(_guard, failures)))
             safe = [guard for guard, _ in guards.most_common() if not has_worked(guard)]
-            yield Lesson(failures, example, safe[:_MOST_GUARDS], _runs(failures))
+            yield Lesson(example.key, failures, example, safe[:_MOST_GUARDS], _runs(failures))
 
 
 def _runs(failures: Sequence[Failure]) -> int:
@@ -366,7 +367,7 @@ def _runs(failures: Sequence[Failure]) -> int:
 def _teaches(failures: list[Failure], example: Failure, has_worked: Callable[..., bool]) -> bool:
     """Tell a wrong command from ordinary work, such as a test that fails until it is mended."""
     corrected = [failure for failure in failures if failure.correction]
-    words, word, runs = words_of(example.command), example.word, _runs(failures)
+    words, word, runs = example.words, example.word, _runs(failures)
     if set(word) & set("/.") and not set(word) & set("*?"):  # it may be a file yet to come
         is_a_look = shell.only_shows(words) and runs < 3
         has_come = has_worked(word, min(failure.time for failure in failures))
@@ -379,7 +380,7 @@ def _teaches(failures: list[Failure], example: Failure, has_worked: Callable[...
         for change, _ in {
             (change, failure.run)
             for failure in corrected
-            if not has_worked(repr(words_of(failure.command)))
+            if not has_worked(repr(failure.words))
             for change in _changes(failure, removals=not is_ordinary)
         }
     )
@@ -402,7 +403,7 @@ def _changes(failure: Failure, removals: bool) -> set[str]:
 
 def _guard(failure: Failure) -> str:
     """Give the narrowest pattern that makes this mistake, where one does."""
-    words, word = words_of(failure.command), failure.word
+    words, word = failure.words, failure.word
     start = head(words)
     if word.startswith("-"):
         pattern = [basename(start[0]), *start[1:], word]

@@ -12,17 +12,7 @@ from passdown.formats.problems import NotFoundError
 from passdown.formats.secrets import redact
 from passdown.formats.text import command_line, one_line
 from passdown.services.lessons import transcripts
-from passdown.services.lessons.mistakes import (
-    Ledger,
-    Lesson,
-    Scratch,
-    gist,
-    head,
-    is_key,
-    key_of,
-    lessons,
-    words_of,
-)
+from passdown.services.lessons.mistakes import Ledger, Lesson, gist, head, is_key, key_of, lessons
 from passdown.services.recall.guards import met_by
 from passdown.store import waivers
 from passdown.store.change import Change, WriteOptions, Written
@@ -135,32 +125,18 @@ def _wanted(store: Store, found: list[Suggestion]) -> list[Suggestion]:
 
 def from_failures(store: Store, key: str = "%", past: bool | str = False) -> list[Suggestion]:
     ledger, found = Ledger(store.tree), []
-    for lesson in lessons([ledger, _read(store, past)] if past else [ledger], key):
+    for lesson in lessons([ledger, transcripts.read(store, past)] if past else [ledger], key):
         if past and ledger.is_on():  # so that `usage` counts those before the fact
             ledger.keep_times(lesson.failures)
         if not _is_covered(store, lesson):
-            text, cues = _statement(lesson), [_cue(lesson)]
-            new = _to_remember(lesson.example.key, "failures", text, when=cues, guard=lesson.guards)
+            text, cue = _wording(lesson)
+            new = _to_remember(lesson.key, "failures", text, when=[cue], guard=lesson.guards)
             new.runs, new.failures = lesson.runs, len(lesson.failures)
             new.calls = [failure.id for failure in lesson.failures[:_MOST_CALLS]]
             new.blame = redact(_blame(store, lesson))
             new.text += f"\nIt is prescribed by {new.blame}" * bool(new.blame)
             found.append(new)
     return sorted(_wanted(store, found), key=lambda each: (-each.runs, -each.failures, each.key))
-
-
-def _read(store: Store, past: bool | str) -> Ledger:
-    ledger, taken = Scratch(store.tree, in_memory=True), set[int]()
-    chosen = transcripts.of_project(store, past if isinstance(past, str) else None)
-    with ledger.together():
-        for transcript in store.progress(chosen, "Reading transcripts"):
-            for call in transcript.calls():
-                # A resumed run repeats records, and Codex and Gemini write a call twice.
-                names = {hash((call.id, call.time)), hash((call.id, call.run))}
-                if taken.isdisjoint(names):
-                    ledger.add(call)
-                taken |= names
-    return ledger
 
 
 def from_reverts(store: Store) -> Iterator[Suggestion]:
@@ -185,27 +161,22 @@ def from_reverts(store: Store) -> Iterator[Suggestion]:
             yield _to_remember(key, "revert", text, when=[cue], scope=scopes)
 
 
-def _statement(lesson: Lesson) -> str:
+def _wording(lesson: Lesson) -> tuple[str, str]:
+    """Give a lesson's text, and the cue that brings it back."""
     example = lesson.example
     wrong, right = (one_line(text, _WIDTH) for text in (example.command, example.correction))
     instead = f" This worked instead: `{right}`".replace("`cd . && ", "in the root folder, `")
-    return f"`{wrong}` fails: {_reason(lesson).rstrip('.')}.{instead * bool(right)}"
-
-
-def _reason(lesson: Lesson) -> str:
     # Double quotes read better inside the single ones of a `fix`.
-    return re.sub(r"(?<!\w)'([^']*)'", r'"\1"', one_line(lesson.example.reason, _WIDTH))
-
-
-def _cue(lesson: Lesson) -> str:
-    return f"running {' '.join(head(words_of(lesson.example.command)))}: {_reason(lesson)}"
+    reason = re.sub(r"(?<!\w)'([^']*)'", r'"\1"', one_line(example.reason, _WIDTH))
+    text = f"`{wrong}` fails: {reason.rstrip('.')}.{instead * bool(right)}"
+    return text, f"running {' '.join(head(example.words))}: {reason}"
 
 
 def _is_covered(store: Store, lesson: Lesson) -> bool:
     """Tell whether a live fact guards the command, warns of it, or gives its reason or its cure."""
     example = lesson.example
     cure = set(example.correction.split()) - set(example.command.split())
-    program = basename(head(words_of(example.command))[0])
+    program = basename(head(example.words)[0])
     for text in (fact.text for fact in store.once(live_facts)):
         if example.word and example.reason in text:
             return True
@@ -225,7 +196,7 @@ def _blame(store: Store, lesson: Lesson) -> str:
         for number, line in enumerate(text.split("\n"), first)
     ]
     example = lesson.example
-    program = words_of(example.command)[0]
+    program = example.words[0]
     # A rule may prescribe a prefix for every command, which the correction then leaves out.
     is_prefix = example.correction and basename(program) not in gist(example.correction.split())
     found = [(at, line, m) for at, line in lines for m in _mentions(lesson, line)]
@@ -236,7 +207,7 @@ def _blame(store: Store, lesson: Lesson) -> str:
 
 def _mentions(lesson: Lesson, text: str) -> Iterator[re.Match[str]]:
     example = lesson.example
-    start, word = head(words_of(example.command)), example.word
+    start, word = head(example.words), example.word
     named = [word] if "/" in word else [*start[: (*start, word).index(word)], word]
     # Where the command works in other places, only its whole text is the mistake.
     is_telling = word and ("/" in word or word[0] == "-" or lesson.guards)

@@ -16,7 +16,7 @@ from typing import Any
 from passdown.formats import shell
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import count
-from passdown.services.lessons.mistakes import Call
+from passdown.services.lessons.mistakes import Call, Scratch
 from passdown.store.store import Store
 
 # The variable that moves a client's folder, that folder, and its transcripts.
@@ -33,7 +33,22 @@ _STILL_RUNNING = re.compile(r"(?m)^Process running with session ID (\d+)")
 _MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
 
 
-def of_project(store: Store, path: str | None) -> list["Transcript"]:
+def read(store: Store, past: bool | str) -> Scratch:
+    """Take in the calls of this project's transcripts, or of those at the path that `past` is."""
+    ledger, taken = Scratch(store.tree, in_memory=True), set[int]()
+    chosen = _of_project(store, past if isinstance(past, str) else None)
+    with ledger.together():
+        for transcript in store.progress(chosen, "Reading transcripts"):
+            for call in transcript.calls():
+                # A resumed run repeats records, and Codex and Gemini write a call twice.
+                names = {hash((call.id, call.time)), hash((call.id, call.run))}
+                if taken.isdisjoint(names):
+                    ledger.add(call)
+                taken |= names
+    return ledger
+
+
+def _of_project(store: Store, path: str | None) -> list["Transcript"]:
     """Choose this project's transcripts, and say how many they are.
 
     A path with none is taken for a copy from elsewhere, unless it mixes this machine's projects.
@@ -88,9 +103,9 @@ class Transcript:
 
     def calls(self) -> Iterator[Call]:
         for record in self._records():
-            for read in (self._claude, self._codex, self._gemini, self._copilot):
+            for client in (self._claude, self._codex, self._gemini, self._copilot):
                 with suppress(*_MISSHAPEN):
-                    yield from read(record)
+                    yield from client(record)
 
     def _records(self) -> Iterator[Any]:
         with suppress(OSError), open(self._file, "rb") as stream:

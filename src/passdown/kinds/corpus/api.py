@@ -8,22 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Literal, Unpack
 
-from passdown.formats import times
 from passdown.formats.limits import check_page, page
 from passdown.formats.problems import NotFoundError, UsageError, storage_error
 from passdown.formats.text import columns
 from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.edits import Edit, Onboard, SetSections
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.kinds.corpus.remotes import git_url
-from passdown.kinds.corpus.sync import (
-    GITHUB,
-    CorpusPulled,
-    CorpusStatus,
-    CorpusWritten,
-    Sync,
-    Write,
-)
+from passdown.kinds.corpus.sync import CorpusPulled, CorpusStatus, CorpusWritten, Sync, Write
 from passdown.store.change import WriteOptions
 from passdown.store.operations.declare import Api, Arg, File, command, tool
 from passdown.store.operations.replies import compact_json
@@ -279,16 +270,9 @@ class Corpus(Api):
     def _sync(self, store: Store, *, writes: bool = False) -> Iterator[Sync]:
         if writes:
             store.refuse_if_read_only()
-        mirror, flags = self._mirror(store), []
-        location = (mirror.known("remote") or GITHUB) if self._remote is None else self._remote
-        if location != GITHUB:
-            location = git_url.locate(location, store.context.start)
-        if self._remote is not None:
-            flags += ["--remote", git_url.without_credentials(location)]
-        if self._mirror_dir:
-            flags += ["--mirror-dir", os.path.dirname(os.path.dirname(mirror.file))]
+        mirror = self._mirror(store)
         try:
-            with Sync(location, mirror, flags, times.stamp(store.now())) as sync:
+            with Sync(store, mirror, self._remote) as sync:
                 if writes:
                     sync.enter_context(mirror.locked())
                 yield sync

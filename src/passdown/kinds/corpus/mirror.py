@@ -32,7 +32,7 @@ class Mirror:
     """The local copy of the corpus. Hold `locked` to call a method that writes."""
 
     def __init__(self, folder: str | None = None) -> None:
-        home = settings.home()
+        home, self.given = settings.home(), folder
         self.file = os.path.join(folder or home, *PATH.split("/"))
         self._folder = os.path.dirname(self.file)
         # The state names a remote, so it stays in the user's folder, where nobody else plants one.

@@ -24,9 +24,10 @@ from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, REPOSITORY
 from passdown.kinds.corpus.mirror import Mirror
-from passdown.kinds.corpus.remotes.git_url import GitUrl, without_credentials
+from passdown.kinds.corpus.remotes.git_url import GitUrl, locate, without_credentials
 from passdown.kinds.corpus.remotes.remote import Head, Remote, TransientError, UnansweredError
 from passdown.store.change import WriteOptions, Written, added_secrets, diff, readable
+from passdown.store.store import Store
 from passdown.worktree import durable, journal
 
 GITHUB = "github"
@@ -108,10 +109,14 @@ def retried_once(attempt: Callable[[], Result]) -> Result:
 class Sync(ExitStack):
     """A remote and its mirror, for one command. `flags` lead a later one to the same place."""
 
-    def __init__(self, location: str, mirror: Mirror, flags: list[str], now: str) -> None:
+    def __init__(self, store: Store, mirror: Mirror, remote: str | None) -> None:
         super().__init__()
-        self._location, self.name = location, without_credentials(location)
-        self.mirror, self.flags, self.now = mirror, flags, now
+        location = (mirror.known("remote") or GITHUB) if remote is None else remote
+        self._location = location if location == GITHUB else locate(location, store.context.start)
+        self.name = without_credentials(self._location)
+        self.mirror, self.now = mirror, times.stamp(store.now())
+        self.flags = [] if remote is None else ["--remote", self.name]
+        self.flags += ["--mirror-dir", mirror.given] if mirror.given else []
         self.head: Head | None = None  # as last read; None where there is no repository
         self.notices: list[str] = []
 

@@ -116,9 +116,7 @@ class GitUrl(remote.Remote):
                 made = os.path.join(aside, "new")
                 os.mkdir(made, 0o700)
                 options = ("--bare", "--initial-branch=main", "--object-format=sha1")
-                done = Git(made).attempt("init", "--quiet", *options)
-                if done.returncode:
-                    raise self._unanswered(done)
+                self._run("init", "--quiet", *options, made)
                 if os.name == "nt" and os.path.isdir(self._location):
                     os.rmdir(self._location)  # there, a rename cannot replace an empty folder
                 os.rename(made, self._location)

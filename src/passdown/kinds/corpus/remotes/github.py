@@ -201,7 +201,7 @@ class GitHub(remote.Remote):
             return entries, bool(listed.get("truncated"))
 
     def read(self, blob: str) -> bytes | None:
-        reply = self._call("GET", f"{self._repo}/git/blobs/{blob}", accept=_RAW, allow=[404])
+        reply = self._call("GET", f"{self._repo}/git/blobs/{blob}", allow=[404])
         if not reply.is_success:
             return None
         # The hash, not the content type, tells bare bytes from JSON: a file may itself be JSON.
@@ -217,16 +217,15 @@ class GitHub(remote.Remote):
         if not head.commit:
             head = self._initialise()
         body = {"content": base64.b64encode(data).decode(), "encoding": "base64"}
-        _check_arrival(data, blob := self._make("blobs", body, _RAW))
+        _check_arrival(data, blob := self._make("blobs", body))
         entry = {"path": PATH, "mode": remote.FILE_MODES[0], "type": "blob", "sha": blob}
         # Without `base_tree`, every other file would vanish.
         tree = self._make("trees", {"base_tree": head.tree, "tree": [entry]})
         return self._make("commits", {"message": message, "tree": tree, "parents": [head.commit]})
 
-    def _make(self, objects: str, body: Any, accept: str = _JSON) -> str:
+    def _make(self, objects: str, body: Any) -> str:
         """Create a git object, and return its SHA."""
-        reply = self._call("POST", f"{self._repo}/git/{objects}", body, accept)
-        with self._reading(reply) as made:
+        with self._reading(self._call("POST", f"{self._repo}/git/{objects}", body)) as made:
             return _shaped(made["sha"])
 
     def _initialise(self) -> Head:
@@ -269,19 +268,11 @@ class GitHub(remote.Remote):
                 waiting += [_shaped(parent["sha"]) for parent in found["parents"]]
         return commit in waiting
 
-    def _call(
-        self,
-        verb: str,
-        path: str,
-        body: Any = None,
-        accept: str = _JSON,
-        allow: Container[int] = (),
-    ) -> Response:
+    def _call(self, verb: str, path: str, body: Any = None, allow: Container[int] = ()) -> Response:
         """Send a request, and raise unless it succeeds or its status is in `allow`."""
+        headers = {"Accept": _RAW if path.startswith(f"{self._repo}/git/blobs") else _JSON}
         try:
-            reply = self._client.request(
-                verb, self._url + path, json=body, headers={"Accept": accept}
-            )
+            reply = self._client.request(verb, self._url + path, json=body, headers=headers)
         except httpx2.RequestError as cause:
             why = "timed out" if isinstance(cause, httpx2.TimeoutException) else str(cause)
             message = self._clean(f"{self._site} did not answer {verb} {path}: {why}")

@@ -7,7 +7,7 @@ from functools import partial
 from typing import IO, Annotated, Any, Unpack
 
 from passdown.formats import names, times
-from passdown.formats.limits import JSON_BYTES, check_timeout
+from passdown.formats.limits import JSON_BYTES, check_timeout, page
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line
 from passdown.kinds.measure import observations, reading, receipts, results, rows, scaffold, writing
@@ -22,6 +22,7 @@ from passdown.store.operations.replies import compact_json
 
 _ROWS = 10  # for a model, in one reply
 _lookup = partial(tool, text=compact_json, fixed={"limit": _ROWS})
+_WORST_FIRST = ("missed", "unmeasured", "met")
 _FEW_SERIES = {"last": _ROWS, "limit": 3}
 Subject = Annotated[str, "A query, URL or other thing."]
 Label = Annotated[str | None, Arg("Of a speed figure: lab or field.", "--label lab|field")]
@@ -56,9 +57,13 @@ class Windows(Api):
         summary = f"Open a window on {rows.title(about)}"
         with editing(self._store(), summary, options) as (ledger, change):
             start = times.parse_when(str(starts or ledger.now), ledger.now)
-            end = times.parse_when(str(ends), start)
-            id = writing.open_window(ledger, about, start, end, action or None, id)
-        return change.written(id, ledger.path)
+            if (end := times.parse_when(str(ends), start)) <= start:
+                hint = "Give a later --ends, or an earlier --starts."
+                raise InvalidError("a window must end after it starts", hint)
+            row = writing.new_window(ledger, about, action or None, id)
+            row |= {"starts_at": rows.stamp(start), "ends_at": rows.stamp(end), "status": "open"}
+            ledger.touch(ledger.add(rows.WINDOWS, row))
+        return change.written(row["id"], ledger.path)
 
     @command('passdown measure window drop win:p95 --reason "It is gone."', says="Dropped")
     @tool("measure drop_window", "id summary=reason", "give it up")
@@ -235,7 +240,16 @@ class Measure(Api):
     @command("passdown measure check", text=results.goals)
     def check(self) -> Goals:
         """Compare each goal with its newest value. A miss, or no value, fails with exit code 6."""
-        return reading.check(Ledger(self._store()))
+        ledger = Ledger(self._store())
+        found = list(reading.judged(ledger, ledger.data.get(GOALS, ())))
+        found.sort(key=lambda goal: _WORST_FIRST.index(goal.status))
+        places = {row["id"]: at for at, row in ledger.saved.rows(GOALS)}
+        problems = [
+            ledger.saved.error(places[goal.id], f"goal-{goal.status}", goal.summary)
+            for goal in found
+            if goal.status != "met"
+        ]
+        return Goals(not problems, found, problems)
 
     @command(
         'passdown measure priority pri:docs-links --rank P1 --summary "Nothing links to /pricing."',
@@ -380,4 +394,8 @@ class Measure(Api):
         offset: int = 0,
     ) -> History:
         """Print each observation over time, with its source and receipt."""
-        return reading.history(Ledger(self._store()), name, subject, last, limit, offset)
+        ledger = Ledger(self._store())
+        if last is not None and last < 1:
+            raise UsageError("--last must be at least 1")
+        shown, total, after = page(reading.baselines_named(ledger, name, subject), limit, offset)
+        return History([reading.series(ledger, row, last) for row in shown], total, after)

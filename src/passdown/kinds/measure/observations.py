@@ -11,15 +11,7 @@ from passdown.formats import json_text, names
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line
 from passdown.kinds.measure import rows
-from passdown.kinds.measure.rows import (
-    NO_FIELD,
-    UNAVAILABLE,
-    Row,
-    label_of,
-    time_of,
-    topic,
-    without,
-)
+from passdown.kinds.measure.rows import UNAVAILABLE, Row, label_of, time_of, topic, without
 
 Value = str | int | float | bool | Decimal
 
@@ -47,6 +39,7 @@ _WORDING = re.compile(
     r"(?i)title|description|heading|h1|text|snippet|excerpt|answer|query|prompt|summary|note"
 )
 IF_MISSING = "If it could not be measured, use `passdown measure record` with --unavailable."
+NO_FIELD = "Field: unavailable"
 KEYS = ("value", "observed_at", "source", "tool", "receipt")
 BOUNDS = {"max": "at most", "min": "at least"}
 

@@ -4,26 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from passdown.formats import names
-from passdown.formats.limits import check_page, page
-from passdown.formats.problems import NotFoundError, UsageError
+from passdown.formats.limits import page
+from passdown.formats.problems import NotFoundError
 from passdown.kinds.measure import observations, rows
 from passdown.kinds.measure.ledger import Ledger, Rows
 from passdown.kinds.measure.observations import is_number, is_sound, observed_at, plain
-from passdown.kinds.measure.results import (
-    Due,
-    Goal,
-    Goals,
-    History,
-    Observation,
-    Series,
-    Slice,
-    Window,
-)
+from passdown.kinds.measure.results import Due, Goal, Observation, Series, Slice, Window
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.vitals import UNDATED_AT
 
 OWNER = "fig-seo-aeo"
-_WORST_FIRST = ("missed", "unmeasured", "met")
 # The vitals that matter to each of Fig's specialists. Any other name gets them all.
 _RELEVANT_VITALS = {
     "fig-site-audit": ("inspection",),
@@ -36,7 +26,6 @@ class _Pager:
     """Cuts several lists at the same offset, and counts each."""
 
     def __init__(self, limit: int, offset: int) -> None:
-        check_page(limit, offset)
         self._limit, self._offset = limit, offset
         self.totals: dict[str, int] = {}
         self.next_offset: int | None = None
@@ -134,18 +123,6 @@ def goal_of(ledger: Ledger, baseline: Row) -> Goal | None:
     return next((goal for goal in found if goal.label == rows.label_of(baseline)), None)
 
 
-def check(ledger: Ledger) -> Goals:
-    found = list(judged(ledger, ledger.data.get(GOALS, ())))
-    found.sort(key=lambda goal: _WORST_FIRST.index(goal.status))
-    places = {row["id"]: at for at, row in ledger.saved.rows(GOALS)}
-    problems = [
-        ledger.saved.error(places[goal.id], f"goal-{goal.status}", goal.summary)
-        for goal in found
-        if goal.status != "met"
-    ]
-    return Goals(not problems, found, problems)
-
-
 def due(ledger: Ledger, limit: int, offset: int) -> Due:
     pager = _Pager(limit, offset)
     ordered = sorted(ledger.data[WINDOWS], key=lambda row: time_of(row, "ends_at"))
@@ -157,12 +134,8 @@ def due(ledger: Ledger, limit: int, offset: int) -> Due:
     return Due(having("due", "due"), having("open", "waiting"), pager.totals, pager.next_offset)
 
 
-def history(
-    ledger: Ledger, name: str | None, subject: str | None, last: int | None, limit: int, offset: int
-) -> History:
-    pager = _Pager(limit, offset)
-    if last is not None and last < 1:
-        raise UsageError("--last must be at least 1")
+def baselines_named(ledger: Ledger, name: str | None, subject: str | None) -> list[Row]:
+    """Find the baselines with this id or metric, and this subject. None stands for any."""
     metric, wanted = rows.topic({"metric": name, "query_or_url": subject})
     baselines = ledger.data[BASELINES]
     named = [row for row in baselines if name in (None, row["id"]) or metric == rows.topic(row)[0]]
@@ -170,12 +143,10 @@ def history(
         known = (row[key] for row in baselines for key in ("id", "metric"))
         hint = names.did_you_mean(name, known, 3).strip() or "Run `passdown measure show`."
         raise NotFoundError(f"there is no baseline or metric {name!r}", hint)
-    found = pager(BASELINES, (r for r in named if subject is None or rows.topic(r)[1] == wanted))
-    series = [_series(ledger, row, last) for row in found]
-    return History(series, pager.totals[BASELINES], pager.next_offset)
+    return [row for row in named if subject is None or rows.topic(row)[1] == wanted]
 
 
-def _series(ledger: Ledger, row: Row, last: int | None) -> Series:
+def series(ledger: Ledger, row: Row, last: int | None) -> Series:
     every, windows = observations.of(row), ledger.windows_on(row)
     kept = every[-last:] if last else every
     causes = {one.get("action_id") for one in windows}

@@ -26,7 +26,6 @@ KEPT_ACTIONS = 20
 OUTCOMES = {"automatic": ("shipped", "measured", "quiet", "deferred"), "strategic": ("planned",)}
 RANKS = ("P0", "P1", "P2")
 UNAVAILABLE = "measurement_unavailable"
-NO_FIELD = "Field: unavailable"
 NEVER = datetime.min.replace(tzinfo=UTC)
 
 # Agents write local times with a Z, so allow for any zone.

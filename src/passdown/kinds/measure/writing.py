@@ -150,12 +150,8 @@ def unused(ledger: Ledger, section: str, id: str) -> str:
     return required("--id", id)
 
 
-def open_window(
-    ledger: Ledger, about: Row, starts: datetime, ends: datetime, action: str | None, id: str | None
-) -> str:
-    if ends <= starts:
-        hint = "Give a later --ends, or an earlier --starts."
-        raise InvalidError("a window must end after it starts", hint)
+def new_window(ledger: Ledger, about: Row, action: str | None, id: str | None) -> Row:
+    """Name a window and what it watches, unless another watches that already."""
     watched = ledger.baselines_of(about)
     labels = {rows.label_of(row) for row in watched}
     if len(labels) > 1:
@@ -171,10 +167,7 @@ def open_window(
     if action and action not in ledger.by_id[ACTIONS]:
         ledger.notify(f"The action {action} is not in the ledger.")
     id = id or f"win:{names.words(' '.join(rows.topic(about)), 40) or 'x'}-{names.random_suffix(4)}"
-    row = present(id=unused(ledger, WINDOWS, id), action_id=action) | about
-    row |= {"starts_at": rows.stamp(starts), "ends_at": rows.stamp(ends), "status": "open"}
-    ledger.touch(ledger.add(WINDOWS, row))
-    return str(row["id"])
+    return present(id=unused(ledger, WINDOWS, id), action_id=action) | about
 
 
 def priority_id(summary: str) -> str:

@@ -21,8 +21,7 @@ from passdown.kinds.facts.reading import schema
 from passdown.kinds.facts.sources import relative
 from passdown.kinds.handoff import brief_body, rotation
 from passdown.kinds.handoff.composing import Request
-from passdown.kinds.handoff.kind import BRIEF, opening
-from passdown.kinds.handoff.layout import current_path, stem
+from passdown.kinds.handoff.kind import BRIEF, opening, stem
 from passdown.kinds.handoff.writing import new_plan
 from passdown.services.recall import client_rule_files
 from passdown.store.change import Change
@@ -269,6 +268,6 @@ def hand_off(
     for path, _, data in trial.edits:
         change.put(Document(path, data or b""))
     change.notices += trial.notices
-    brief = change.read(current_path(change.store))
+    brief = change.read(BRIEF.current(change.store))
     assert brief
     return str(brief.fields["brief_id"]), pointer == whole

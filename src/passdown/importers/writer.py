@@ -34,7 +34,6 @@ from passdown.importers.readers.pages import ENDINGS
 from passdown.importers.readers.rules import RuleSource, narrowed
 from passdown.importers.source import Format, Item, Source, open_source
 from passdown.kinds.handoff.kind import BRIEF
-from passdown.kinds.handoff.layout import current_path
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.store import Store
 
@@ -289,7 +288,7 @@ class _Writer:
 
     def _hand_off(self, candidate: Candidate, links: Links, replace: bool) -> bool:
         """Write the candidate as the brief, and return whether it must be kept as a fact too."""
-        item, path, fact_id = candidate.item, current_path(self._store), candidate.id
+        item, path, fact_id = candidate.item, BRIEF.current(self._store), candidate.id
         candidate.id = ""
         if not replace and not documents.is_blank_brief(self._change.read(path)):
             reason = "it would replace the current brief, which takes --replace-brief"

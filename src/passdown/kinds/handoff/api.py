@@ -18,7 +18,6 @@ from passdown.store.operations.declare import (
     Api,
     Arg,
     command,
-    many,
     prompt,
     tool,
 )
@@ -102,21 +101,7 @@ class Handoffs(Api):
         """
         from passdown.kinds.handoff import composing, rotation
 
-        request = composing.Request(
-            state=state,
-            next=next and many(next),
-            blockers=blockers and many(blockers),
-            hazards=many(hazards),
-            drop_hazards=many(drop_hazards),
-            keep_hazards=many(keep_hazards),
-            done=many(done),
-            pointers=pointers and many(pointers),
-            links=links and many(links),
-            text=text,
-            slug=slug,
-            expect=expect,
-            budget_lines=budget_lines,
-        )
+        request = composing.Request.among(locals())
         return rotation.handoff(Store(self._context._replace(track=track or "")), request, options)
 
     @prompt("handoff")
@@ -183,12 +168,12 @@ class Handoffs(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Written:
         """Rebuild INDEX.md and the other derived pages."""
-        from passdown.kinds.handoff import derived, layout
+        from passdown.kinds.handoff import derived, kind
 
         store = self._store()
         with store.change("Rebuild the derived pages", options) as change:
-            derived.rebuild(change, roadmap, todo, adopt)
-        return change.written("index", layout.index_path(store))
+            derived.rebuild(change, ["index"] + ["roadmap"] * roadmap + ["todo"] * todo, adopt)
+        return change.written("index", kind.PAGE.index(store))
 
     @property
     def plan(self) -> Plans:
@@ -313,9 +298,9 @@ class Plans(Api):
         """Open a plan."""
         from passdown.kinds.handoff import writing
 
-        return writing.open_plan(
-            self._store(), slug, outcome, scope_kind, scope_ref, supersedes, options
-        )
+        fields = {"scope_kind": scope_kind, "supersedes": supersedes}
+        fields |= {"scope_ref": scope_ref} if scope_ref else {}
+        return writing.open_plan(self._store(), slug, outcome, fields, options)
 
     @command("passdown plan start login", says="Started")
     @tool("plan start", "slug", "work on it")

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.kind import BRIEF, TRACK
-from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, WORKTREE, Chain, Item
 from passdown.store.store import Store
 from passdown.worktree import stamps
@@ -76,7 +75,7 @@ def _stamp(store: Store) -> str:
     kinds = BRIEF.name, TRACK.name
     places = [n for n, (kind, _) in enumerate(store.places) if kind.name in kinds]
     files = store.index.digest(places)  # without a brief that git ignores
-    return f"{files} {stamps.of_paths(store.tree.root, [current_path(store)])!a}"
+    return f"{files} {stamps.of_paths(store.tree.root, [BRIEF.current(store)])!a}"
 
 
 def _every(store: Store) -> list[Chain]:
@@ -93,7 +92,7 @@ def _other_worktrees(store: Store) -> list[str]:
 
 def in_other_worktrees(store: Store) -> Iterator[Chain]:
     """Yield a chain for each other worktree, with the hazards that this one has not seen."""
-    watched = [current_path(store), TRACK.folder(store)]
+    watched = [BRIEF.current(store), TRACK.folder(store)]
 
     def changed(root: str) -> int:
         return max(stamp[1] for stamp in stamps.of_paths(root, watched).values())
@@ -134,7 +133,7 @@ def _hazards_in_force(store: Store) -> list[Standing]:
 
 def for_recall(store: Store) -> tuple[list[tuple[str, str, str, str, bool]], list[str]]:
     """Give the hazards in force, and the paths that change when any worktree hands off."""
-    if store.tree.is_file(brief := current_path(store)) and not store.index.is_current(brief):
+    if store.tree.is_file(brief := BRIEF.current(store)) and not store.index.is_current(brief):
         store.index.look_again()  # a hook's index misses an edit in place
     hazards = [
         (
@@ -185,7 +184,7 @@ def renumbered(items: Iterable[str]) -> list[str]:
 
 
 def aliases(store: Store) -> dict[str, tuple[str, str]]:
-    path = chain.path if (chain := open_here(store)) else current_path(store)
+    path = chain.path if (chain := open_here(store)) else BRIEF.current(store)
     return {"brief": (path, "The current state, next actions and hazards.")}
 
 

@@ -19,13 +19,13 @@ from passdown.kinds.handoff.kind import (
     NOTE,
     PLAN,
     REPORT,
+    ROTATE,
     TRACK,
     Artifact,
-    comparison_key,
+    stem,
     text_field,
     text_list,
 )
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path, original_id, stem
 from passdown.kinds.handoff.records import entries_of
 from passdown.store.index.records import Record, normal
 from passdown.store.kind import Versions
@@ -69,7 +69,7 @@ def _check_brief(document: Document, store: Store) -> Iterator[Problem]:
     # An archive is a record of what was, so its length and links are no longer judged.
     fields = BRIEF.fields(document)
     if fields.get("status") == "superseded":
-        if document.path == current_path(store):
+        if document.path == BRIEF.current(store):
             yield document.error("status", "not-current", "the brief is not current", ROTATE)
         return
     named = text_list(fields, "scope_links")
@@ -86,7 +86,7 @@ def _check_brief(document: Document, store: Store) -> Iterator[Problem]:
 
 
 def check_budget(document: Document, count_blank: bool) -> Iterator[Problem]:
-    budget = BRIEF.fields(document).get("context_budget_lines", DEFAULT_BUDGET)
+    budget = BRIEF.fields(document).get("context_budget_lines", BRIEF.budget)
     total = len(document.body_lines)
     if type(budget) is not int or total <= budget:
         return
@@ -99,7 +99,7 @@ def check_budget(document: Document, count_blank: bool) -> Iterator[Problem]:
 
 def check_briefs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
     # An id that a merge took from one of two briefs may mean either, so it proves no circle.
-    shared = {original_id(r.id) for r in records if original_id(r.id) != r.id}
+    shared = {BRIEF.original_id(r.id) for r in records if BRIEF.original_id(r.id) != r.id}
     for record in records:
         named = record.keys.get("supersedes", [])
         record.keys["supersedes"] = [id for id in named if id not in shared]
@@ -108,7 +108,7 @@ def check_briefs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
     for record in records:
         record.keys["supersedes"] = [*{text_field(record.fields, "supersedes")} - shared - {""}]
     yield from (p for p in check_supersession(records, store, "brief_id") if p.code == "cycle")
-    current = current_path(store)
+    current = BRIEF.current(store)
     for record in records:
         if record.path == current:
             for link in text_list(record.fields, "scope_links"):
@@ -122,21 +122,20 @@ def check_briefs(records: Sequence[Record], store: Store) -> Iterator[Problem]:
 
 def check_brief_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     before, after = versions.before(path), versions.after(path)
-    if before and after and path != current_path(store):
+    if before and after and path != BRIEF.current(store):
         was, now = (brief.fields.get("status") for brief in (before, after))
         if was == "superseded" != now:
             message, hint = "an archived brief was made current again", "Hand off its text."
             yield error(path, after.line_of("status"), "archive-changed", message, hint)
-    if before is None or (after and comparison_key(after) == comparison_key(before)):
+    if before is None or (after and BRIEF.content(after) == BRIEF.content(before)):
         return
     paths = [path for path in versions.paths if is_within(path, BRIEF.folder(store))]
     archives = [new for path in paths if (new := versions.after(path))]
-    if path != current_path(store):
+    fate = "changed" if after else "deleted"
+    if path != BRIEF.current(store):
         # A merge may have given it another name.
-        if comparison_key(before) not in map(comparison_key, archives):
-            message = (
-                f"an archived brief or a track's brief was {'changed' if after else 'deleted'}"
-            )
+        if BRIEF.content(before) not in map(BRIEF.content, archives):
+            message = f"an archived brief or a track's brief was {fate}"
             hint = "Restore it, since neither ever changes. `passdown handoff` adds the next brief."
             yield error(path, 1, "archive-changed", message, hint)
         return
@@ -151,10 +150,8 @@ def _check_plan(document: Document) -> Iterator[Problem]:
     fields = PLAN.fields(document)
     for key in ("closed_at", "closure_summary") if fields.get("state") == "closed" else ():
         if not text_field(fields, key).strip():
-            close = command_line(
-                "passdown plan close", stem(document.path), options="--summary TEXT"
-            )
-            hint = f"Run `{close}`."
+            slug = stem(document.path)
+            hint = f"Run `{command_line('passdown plan close', slug, options='--summary TEXT')}`."
             where = key if key in fields else "state"
             yield document.error(where, "no-closure", f"a closed plan needs `{key}`", hint)
 
@@ -235,10 +232,8 @@ def _check_append_only(path: str, versions: Versions, store: Store) -> Iterator[
     start, *keys = comparison_keys([entry.text for entry in (opening, *new)])
     if not _grew(old_start, start):
         message = "existing text of the note was altered or removed"
-        line = after.body_line + posixpath.commonprefix([old_opening.text, opening.text]).count(
-            "\n"
-        )
-        yield error(after.path, line, "note-altered", message, hint)
+        intact = posixpath.commonprefix([old_opening.text, opening.text]).count("\n")
+        yield error(after.path, after.body_line + intact, "note-altered", message, hint)
     remaining = Counter(keys)
     for entry, text in zip(old, old_keys, strict=True):
         if remaining[text]:

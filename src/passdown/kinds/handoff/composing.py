@@ -12,16 +12,17 @@ from passdown.kinds.handoff import brief_body, chains, links
 from passdown.kinds.handoff.brief_body import HEADINGS, Body
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.kind import BRIEF, PLAN, byline, opening, text_list, with_byline
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET
 from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
 from passdown.store.change import Change
 from passdown.store.index.records import PRIORITY_WEIGHTS
 from passdown.store.kind import PRIME_BUDGET
+from passdown.store.operations.declare import many
 from passdown.store.store import Store
 
 TITLE = "Operator Brief"
 NOT_CARRIED = ("author", "merges", "restated", "undoes", "ends", "keeps")  # each of one brief
-USUAL = {"scope_links": [], "context_budget_lines": DEFAULT_BUDGET, "retrieval_priority": "high"}
+USUAL = {"scope_links": [], "context_budget_lines": BRIEF.budget, "retrieval_priority": "high"}
+_SINGLE = ("state", "text", "slug", "expect", "budget_lines")  # the arguments that are no lists
 _WORK = ("blockers", "next")
 _PRIME_FRAME = 700  # bytes that prime needs for its heading, warnings and last lines
 _HOPELESS = 10_000  # lines, more than tidying a given text could take out
@@ -47,6 +48,11 @@ class Request(NamedTuple):
     slug: str | None = None
     expect: str | None = None
     budget_lines: int | None = None
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Request":
+        """Pick these out of a call's arguments, where one text may stand for a list."""
+        return cls._make(arguments[k] if k in _SINGLE else many(arguments[k]) for k in cls._fields)
 
 
 class Carried:
@@ -147,7 +153,7 @@ def compose(
     path, is_track = given.path, "track" in header
     fields = {k: v for k, v in old.fields.items() if k not in NOT_CARRIED} | BRIEF.fields(given)
     budget, priority = fields.get("context_budget_lines"), fields.get("retrieval_priority")
-    budget = budget if type(budget) is int and budget > 0 else DEFAULT_BUDGET
+    budget = budget if type(budget) is int and budget > 0 else BRIEF.budget
     budget = budget if request.budget_lines is None else request.budget_lines
     own = header | {
         "scope_links": _links(change, request.links, BRIEF.fields(given), old.fields),

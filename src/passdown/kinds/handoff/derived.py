@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Container
 from contextlib import suppress
 
 from passdown.formats.document import Document
@@ -9,8 +10,7 @@ from passdown.formats.markdown import table
 from passdown.formats.marked import block_of, has_block, with_block
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import one_line
-from passdown.kinds.handoff.kind import NOTE, PLAN
-from passdown.kinds.handoff.layout import BLOCK, current_path, index_path
+from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN
 from passdown.store.change import Change
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -45,16 +45,16 @@ def _gist(plan: Record) -> str:
 
 
 def _index(store: Store, page: str, brief_id: str = "") -> str:
-    brief_id = brief_id or "".join(record.id for record in store.index.at(current_path(store)))
+    brief_id = brief_id or "".join(record.id for record in store.index.at(BRIEF.current(store)))
     notes = store.index.of_kind(NOTE.name, _RECENT_NOTES, text=False)
-    brief = f"- {link('BRIEF.md', current_path(store), page)}: {brief_id}" if brief_id else "None."
+    brief = f"- {link('BRIEF.md', BRIEF.current(store), page)}: {brief_id}" if brief_id else "None."
     recent = "\n".join(f"- {link(note.id, note.path, page)}" for note in notes) or "None."
     plans = _open_plans(store, page)
     return f"## Current brief\n\n{brief}\n\n## Open plans\n\n{plans}\n\n## Recent notes\n\n{recent}"
 
 
 def _roadmap(store: Store, page: str) -> str:
-    state = f"The current state is in {link('the brief', current_path(store), page)}."
+    state = f"The current state is in {link('the brief', BRIEF.current(store), page)}."
     return f"{state}\n\n## Open plans\n\n{_open_plans(store, page)}"
 
 
@@ -68,57 +68,49 @@ def _todo(store: Store, page: str) -> str:
 
 def _page(change: Change, path: str, title: str) -> Document:
     """Read a derived page. One that is missing starts with a title and an empty block."""
-    return change.read(path) or with_block(Document.from_text(path, f"# {title}\n"), BLOCK, "")
+    return change.read(path) or with_block(Document.from_text(path, f"# {title}\n"), PAGE.block, "")
 
 
 def refresh_index(change: Change, brief_id: str) -> None:
     """Refresh the index page. A failure becomes a notice, and does not stop the write."""
-    try:
-        page = _page(change, index_path(change.store), _TITLE)
-        if has_block(page, BLOCK):
-            change.put(with_block(page, BLOCK, _index(change.store, page.path, brief_id)))
-    except PassdownError as fault:
-        change.notices.append(f"The index page was left as it is: {fault.message}")
+    with change.store.noting("The index page was left as it is: "):
+        page = _page(change, PAGE.index(change.store), _TITLE)
+        if has_block(page, PAGE.block):
+            change.put(with_block(page, PAGE.block, _index(change.store, page.path, brief_id)))
 
 
 def drop_deleted(change: Change) -> None:
     """Take out of the index page its lines about files that the change deletes."""
-    path = index_path(change.store)
+    path = PAGE.index(change.store)
     gone = (each for each in change.paths if change.after(each) is None)
     targets = [link("", each, path).removeprefix("[") for each in gone]
     with suppress(PassdownError):
         page = change.read(path) if targets else None
-        lines = block_of(page, BLOCK).split("\n") if page else []
+        lines = block_of(page, PAGE.block).split("\n") if page else []
         kept = [line for line in lines if not any(target in line for target in targets)]
         if page and kept != lines:
             content = re.sub(r"(?m)^(## .*\n\n?)(?=\n## |\Z)", r"\1None.\n", "\n".join(kept) + "\n")
-            change.put(with_block(page, BLOCK, content.strip()))
+            change.put(with_block(page, PAGE.block, content.strip()))
 
 
-def rebuild(
-    change: Change,
-    roadmap: bool = False,
-    todo: bool = False,
-    adopt: bool = False,
-    create: bool = True,
-) -> None:
-    """Rebuild the index, the pages that are asked for, and those that have markers already."""
+def rebuild(change: Change, wanted: Container[str] = (), adopt: bool = False) -> None:
+    """Rebuild the wanted pages, of `index`, `roadmap` and `todo`, and those that have markers."""
     store = change.store
     for path, title, content, asked in (
-        (index_path(store), _TITLE, _index, create),
-        (in_docs(store, "ROADMAP.md"), "Roadmap", _roadmap, roadmap),
-        (in_docs(store, "TODO.md"), "Work items", _todo, todo),
+        (PAGE.index(store), _TITLE, _index, "index" in wanted),
+        (in_docs(store, "ROADMAP.md"), "Roadmap", _roadmap, "roadmap" in wanted),
+        (in_docs(store, "TODO.md"), "Work items", _todo, "todo" in wanted),
     ):
         try:
             page = _page(change, path, title) if asked else change.read(path)
-            if page and (has_block(page, BLOCK) or (adopt and asked)):
-                change.put(with_block(page, BLOCK, content(store, path)))
+            if page and (has_block(page, PAGE.block) or (adopt and asked)):
+                change.put(with_block(page, PAGE.block, content(store, path)))
             elif asked:
                 change.notices.append(f"{path} is kept by hand. --adopt adds a derived block.")
         except PassdownError:
             if asked:
                 raise
-    if roadmap and (page := change.read(in_docs(store, "ROADMAP.md"))):
+    if "roadmap" in wanted and (page := change.read(in_docs(store, "ROADMAP.md"))):
         change.notices.extend(
             f"Warning: the brief supersedes “{section.title}” at {page.path}:"
             f"{page.body_line + section.start}. Hand off what still holds, and delete the section."

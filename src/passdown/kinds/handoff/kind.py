@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import salvage, with_newline
-from passdown.kinds.handoff import layout
 from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from passdown.formats.schema import Schema
 
 BYLINE = r"(?m)^author: *(\S(?:.*\S)?)\s*$"
+ROTATE = "Run `passdown handoff`, which replaces the brief and archives it."
 
 
 class Artifact(Kind):
@@ -79,6 +79,11 @@ class BriefKind(Artifact):
     folder_name = "briefs"  # of the archives
     hands_off = True
     settings = ("rfc_folders",)
+    budget = 300  # lines, unless a brief states its own
+
+    def current(self, store: Store) -> str:
+        """Give the path of the project's current brief."""
+        return join(store.settings.root, "BRIEF.md")
 
     def places(self, store: Store) -> Iterable[Place]:
         return Place(store.settings.root, "BRIEF.md"), *super().places(store)
@@ -86,12 +91,25 @@ class BriefKind(Artifact):
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded" if record.retired else "current"]
 
+    def original_id(self, id: str) -> str:
+        """The id without the suffix that a merge adds where two briefs share one."""
+        return re.sub(r"(?<!_\d{6})(-[0-9a-f]{6}){1,9}$", "", id)
+
+    def content(self, brief: Document) -> str:
+        """What a brief says, without what archiving, a merge, a checkout or a formatter changes."""
+        from passdown.formats.comparison import document_key
+
+        id = text_field(brief.fields, "brief_id")
+        if self.original_id(id) != id:
+            brief = brief.with_fields({"brief_id": self.original_id(id)})
+        return document_key(brief, ("merges", "status"))
+
 
 class TrackKind(Artifact):
     name, id_field, folder_name = "track", "brief_id", "tracks"
     maker = "passdown"  # it is no Striatum brief, of which only one may be current
     hands_off = True
-    settings = (layout.TRACKS_SETTING, layout.DEFAULT_SETTING)
+    settings = ("tracks", "default_branch")
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(self.folder(store))]
@@ -126,12 +144,20 @@ class NoteKind(Artifact):
     name, folder_name = "progress_note", "progress"
     hands_off = True
     shared = True
+    offered = 12  # entries, that prime may show
+
+    def id_at(self, path: str) -> str:
+        return "note_" + re.sub(r"^(\d{4}-\d\d-\d\d)-", r"\1_", stem(path))
 
 
 class ReportKind(Artifact):
     name, folder_name = "operator_report", "reports"
     hands_off = True
     settings = ("reports_folder",)
+    file_name = "OPERATOR_REPORT.md"
+
+    def id_at(self, path: str) -> str:
+        return "report_" + f"/{path}".split("/")[-2]
 
     def folders(self, store: Store) -> list[str]:
         """List the folder that the settings name, or else the usual one and its stand-in."""
@@ -139,7 +165,7 @@ class ReportKind(Artifact):
         return [*dict.fromkeys(store.settings.path("reports_folder", each) for each in usual)]
 
     def places(self, store: Store) -> Iterable[Place]:
-        return [Place(each, layout.REPORT_FILE, deep=True) for each in self.folders(store)]
+        return [Place(each, self.file_name, deep=True) for each in self.folders(store)]
 
     def labels(self, record: Record, store: Store) -> Iterable[str]:
         return ["superseded"] if store.is_superseded(record) else []
@@ -149,6 +175,11 @@ class PageKind(Kind):
     name = "page"
     export_name = ""
     derived = True
+    block = "derived"  # the name of its marked part
+
+    def index(self, store: Store) -> str:
+        """Give the path of the index page."""
+        return join(store.settings.root, "INDEX.md")
 
     def places(self, store: Store) -> Iterable[Place]:
         return [Place(store.settings.root, "INDEX.md")]
@@ -158,7 +189,7 @@ class PageKind(Kind):
 
     def claims(self, document: Document) -> bool:
         try:
-            return f"\n<!-- passdown:{layout.BLOCK}:start -->" in document.text
+            return f"\n<!-- passdown:{self.block}:start -->" in document.text
         except InvalidError:
             return False
 
@@ -209,14 +240,13 @@ def text_list(fields: Mapping[str, Any], key: str) -> list[str]:
     return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
 
-def comparison_key(brief: Document) -> str:
-    """The brief's content, without what archiving, a merge, a checkout or a formatter changes."""
-    from passdown.formats.comparison import document_key
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
 
-    id = text_field(brief.fields, "brief_id")
-    if layout.original_id(id) != id:
-        brief = brief.with_fields({"brief_id": layout.original_id(id)})
-    return document_key(brief, ("merges", "status"))
+
+def day_of(name: str) -> str:
+    found = re.search(r"\d{4}-\d\d-\d\d", name)
+    return found[0] if found else ""
 
 
 def strays(store: Store) -> dict[str, str]:

@@ -24,17 +24,7 @@ from passdown.formats.merging import (
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import split_lines, with_newline
 from passdown.kinds.handoff import derived, rotation, tracks
-from passdown.kinds.handoff.kind import (
-    BRIEF,
-    NOTE,
-    PAGE,
-    PLAN,
-    comparison_key,
-    id_of,
-    text_field,
-    text_list,
-)
-from passdown.kinds.handoff.layout import BLOCK, current_path
+from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN, id_of, text_field, text_list
 from passdown.kinds.handoff.records import Entry, entries_of
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -44,10 +34,10 @@ def _are_one_brief(base: Document | None, ours: Document, theirs: Document, stor
     """Whether the sides are one brief, and so can be merged as a file."""
     if base and base.data in (ours.data, theirs.data):
         return True
-    if ours.path != current_path(store) or id_of(ours) != id_of(theirs):
+    if ours.path != BRIEF.current(store) or id_of(ours) != id_of(theirs):
         return ours.with_fields({}, ["merges"]).data == theirs.with_fields({}, ["merges"]).data
     is_edited_base = base is not None and id_of(base) == id_of(ours)
-    return is_edited_base or comparison_key(ours) == comparison_key(theirs)
+    return is_edited_base or BRIEF.content(ours) == BRIEF.content(theirs)
 
 
 def merge_briefs(
@@ -61,7 +51,7 @@ def merge_briefs(
 
 def _is_base(base: Document | None, side: Document) -> bool:
     """Whether this side is still the base's brief, even under the id that a rebase gave it."""
-    return base is not None and comparison_key(base) == comparison_key(side)
+    return base is not None and BRIEF.content(base) == BRIEF.content(side)
 
 
 def resolve_briefs(
@@ -88,7 +78,7 @@ def _keep_later(
 ) -> Document:
     """Return the brief that stays current, and archive the other in the same change."""
     store, base_id = change.store, id_of(base) if base else ""
-    if ours.path != current_path(store):  # two archives of one name, and both must stay
+    if ours.path != BRIEF.current(store):  # two archives of one name, and both must stay
         kept, other = sorted((ours, theirs), key=lambda brief: brief.data)
         change.put(kept)
         rotation.archive(change, other)
@@ -105,7 +95,7 @@ def _keep_later(
     # One that was carried on already does no harm here: what a handoff ended stays ended.
     merges = {*text_list(later.fields, "merges"), *text_list(earlier.fields, "merges")}
     later = rotation.with_own_id(change, later)
-    if not _is_base(base, earlier) and comparison_key(earlier) != comparison_key(later):
+    if not _is_base(base, earlier) and BRIEF.content(earlier) != BRIEF.content(later):
         if twin := rotation.twin_of(change, earlier):
             id = id_of(twin)
         else:
@@ -129,7 +119,7 @@ def _settle_briefs(change: Change) -> None:
         return
     rotation.restore_merged(change)
     with suppress(PassdownError):
-        current = change.read(current_path(change.store))
+        current = change.read(BRIEF.current(change.store))
         while current and id_of(current) and rotation.archives_of(change, id_of(current)):
             if twin := rotation.twin_of(change, current):
                 current = current.with_fields({"supersedes": id_of(twin)})
@@ -211,12 +201,12 @@ def merge_pages(
     base: Document | None, ours: Document, theirs: Document, prefer: Side | None, store: Store
 ) -> Merged:
     """Merge the text around a derived page's block. `_settle_pages` rebuilds the block."""
-    if has_block(ours, BLOCK) and has_block(theirs, BLOCK):
-        mine, other = block_of(ours, BLOCK), block_of(theirs, BLOCK)
-        was = block_of(base, BLOCK) if base and has_block(base, BLOCK) else None
+    if has_block(ours, PAGE.block) and has_block(theirs, PAGE.block):
+        mine, other = block_of(ours, PAGE.block), block_of(theirs, PAGE.block)
+        was = block_of(base, PAGE.block) if base and has_block(base, PAGE.block) else None
         block = lone_change(was, mine, other, max(mine, other))
-        ours, theirs = with_block(ours, BLOCK, block), with_block(theirs, BLOCK, block)
-        base = with_block(base, BLOCK, block) if base and was is not None else base
+        ours, theirs = with_block(ours, PAGE.block, block), with_block(theirs, PAGE.block, block)
+        base = with_block(base, PAGE.block, block) if base and was is not None else base
     return merge_documents(base, ours, theirs, prefer)
 
 
@@ -224,7 +214,7 @@ def _settle_pages(change: Change) -> None:
     if change.undoes:  # an undo puts the pages back as they were by itself
         derived.drop_deleted(change)
     else:
-        derived.rebuild(change, create=False)
+        derived.rebuild(change)
 
 
 MERGE = {

@@ -13,7 +13,6 @@ from passdown.formats.text import split_lines
 from passdown.kinds.handoff import brief_body, chains, priming
 from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.kind import BRIEF, BYLINE, TRACK
-from passdown.kinds.handoff.layout import current_path
 from passdown.kinds.handoff.reading import PastBrief, Track
 from passdown.kinds.handoff.records import entries_of
 from passdown.services.pages.declare import (
@@ -162,11 +161,11 @@ class HandoffPages(Pages):
 
     @cached_property
     def brief(self) -> Item | None:
-        return self.snapshot.find(current_path(self.snapshot.store))
+        return self.snapshot.find(BRIEF.current(self.snapshot.store))
 
     @property
     def has_brief_file(self) -> bool:
-        return self.snapshot.store.tree.exists(current_path(self.snapshot.store))
+        return self.snapshot.store.tree.exists(BRIEF.current(self.snapshot.store))
 
     @cached_property
     def briefs(self) -> list[tuple[PastBrief, Item | None]]:
@@ -186,7 +185,7 @@ class HandoffPages(Pages):
     def parts(self) -> list[Part]:
         """List what `prime` makes of the briefs, less what has a panel of its own on Now."""
         store, found = self.snapshot.store, list[Part]()
-        heads = [current_path(store), *(p for chain in chains.every(store) for p in chain.heads)]
+        heads = [BRIEF.current(store), *(p for chain in chains.every(store) for p in chain.heads)]
         if self.snapshot.public and store.git.ignored(heads):
             texts = [self.brief.body(LONGEST_TEXT)] if self.brief else []
             return [Part("state", "The project's brief", texts, 0)] if texts else []
@@ -200,7 +199,7 @@ class HandoffPages(Pages):
         if not part.title:  # so that a brief's id leads to its page
             text = re.sub(r"(?<=[Bb]rief )(\S+)(?=: )", r"`\1`", text, count=1)
         text, store = secrets.redact(text) if self.snapshot.public else text, self.snapshot.store
-        return self.snapshot.prose(Item(Record("", "", current_path(store), "", ""), store), text)
+        return self.snapshot.prose(Item(Record("", "", BRIEF.current(store), "", ""), store), text)
 
     @property
     def links(self) -> list[str]:

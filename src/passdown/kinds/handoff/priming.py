@@ -12,8 +12,7 @@ from passdown.formats.text import command_line, count, one_line
 from passdown.formats.times import parse_date
 from passdown.kinds.handoff import chains, links, tracks
 from passdown.kinds.handoff.chains import Standing
-from passdown.kinds.handoff.kind import BRIEF, NOTE, PLAN, TRACK, text_field, text_list
-from passdown.kinds.handoff.layout import OFFERED_ENTRIES, current_path, day_of, original_id
+from passdown.kinds.handoff.kind import BRIEF, NOTE, PLAN, TRACK, day_of, text_field, text_list
 from passdown.kinds.handoff.tracks import PROJECT, Chain
 from passdown.store.findings import Topic
 from passdown.store.index.records import Record
@@ -51,7 +50,7 @@ def parts(store: Store, request: PrimeRequest) -> Iterator[Part]:
             yield part._replace(name=f"own_{part.name}")
     elif name != "":
         yield Part("track", "", [_no_brief(name, store)], HEADLINE)
-    if not name or store.tree.exists(current_path(store)):  # else a handoff here would not make it
+    if not name or store.tree.exists(BRIEF.current(store)):  # else a handoff here would not make it
         yield from _heading(project, store, "Project brief" if own else "Brief")
     held = [each for each in hazards if each.origin == PROJECT]
     work = [each for role in ("blockers", "next") for each in chains.project_work(store, role)]
@@ -93,7 +92,7 @@ def _no_brief(name: str | None, store: Store) -> str:
 
 def _heading(chain: Chain, store: Store, noun: str = "") -> Iterator[Part]:
     """Offer the line that names the chain's brief, and what is wrong with that brief."""
-    path, whose = chain.path or current_path(store), "track's brief" if chain.name else "brief"
+    path, whose = chain.path or BRIEF.current(store), "track's brief" if chain.name else "brief"
     try:
         brief = outline(path, store)
         trouble = "There is no brief yet. End this run with `passdown handoff`."
@@ -110,7 +109,7 @@ def _heading(chain: Chain, store: Store, noun: str = "") -> Iterator[Part]:
     faults += [
         f"The merged brief {id} is missing, and its hazards with it. Run `passdown resolve`."
         for id in brief["merges"]
-        if not (chain.name or id in merged or id in map(original_id, merged))
+        if not (chain.name or id in merged or id in map(BRIEF.original_id, merged))
     ]
     in_conflict = any((p.path, p.code) == (path, "conflict") for p in store.index.problems())
     if in_conflict and not tracks.enabled(store):
@@ -228,7 +227,7 @@ def brief_age(id: str, path: str, store: Store) -> str:
         return f"{count(int(git.ask('rev-list', '--count', f'{last}..{head}') or 0), 'commit')} old"
 
     stamp = f"{head} {status.st_mtime_ns} {status.st_ctime_ns}"
-    name = "brief age" if path == current_path(store) else "track age"
+    name = "brief age" if path == BRIEF.current(store) else "track age"
     return f"{days} and " + store.index.cached(name, f"{stamp} {id!a}", commits)
 
 
@@ -253,7 +252,7 @@ def _summary_line(plan: Record, width: int) -> str:
 
 
 def note_parts(store: Store, request: PrimeRequest) -> list[Part]:
-    notes = store.index.of_kind(NOTE.name, OFFERED_ENTRIES, text=False)
+    notes = store.index.of_kind(NOTE.name, NOTE.offered, text=False)
     entries = [
         (f"{note.date[:10]} {time}".strip(), text, note.id)
         for note in notes
@@ -262,7 +261,7 @@ def note_parts(store: Store, request: PrimeRequest) -> list[Part]:
     entries.sort(key=lambda entry: entry[0], reverse=True)
     items = [
         f"- {when}: {text}" + (f" (all of it: {id})" if text.endswith("…") else "")
-        for when, text, id in entries[:OFFERED_ENTRIES]
+        for when, text, id in entries[: NOTE.offered]
     ]
     # Each older file holds at least one entry; counting them all would mean reading them.
     older = store.index.count(NOTE.name) - len(notes)
@@ -282,7 +281,7 @@ def cold_start(store: Store) -> Iterator[str]:
         if path == name or (path.endswith(".md") and not store.git.ignored([path])):
             yield path
     for chain in filter(None, [chains.open_here(store), chains.project(store)]):
-        yield chain.path or current_path(store)
+        yield chain.path or BRIEF.current(store)
         for link in section(chain, "links", store):
             if links.is_readable(link, store):
                 yield links.target(link, store)
@@ -291,7 +290,7 @@ def cold_start(store: Store) -> Iterator[str]:
 def topics(store: Store) -> Iterator[Topic]:
     """Tell `status` how the brief and the tracks stand."""
     with store.noting():
-        if brief := outline(path := current_path(store), store):
+        if brief := outline(path := BRIEF.current(store), store):
             sizes = {
                 "hazard": sum(h.origin == PROJECT for h in chains.hazards_in_force(store)),
                 "blocker": len(chains.project_work(store, "blockers")),

@@ -10,8 +10,7 @@ from passdown.formats import limits
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, PassdownError, errors_in
 from passdown.kinds.handoff import chains, records, replay, tracks
-from passdown.kinds.handoff.kind import BRIEF, TRACK, text_field, text_list
-from passdown.kinds.handoff.layout import DEFAULT_BUDGET, ROTATE, current_path
+from passdown.kinds.handoff.kind import BRIEF, ROTATE, TRACK, text_field, text_list
 from passdown.kinds.handoff.priming import instruction_files
 from passdown.kinds.handoff.tracks import Chain
 from passdown.store.store import Store
@@ -72,7 +71,7 @@ class Hazard:
 
 
 def read(store: Store) -> Brief:
-    path = current_path(store)
+    path = BRIEF.current(store)
     document = store.tree.read(path)
     if document is None:
         raise NotFoundError(f"there is no brief at {path}", "Run `passdown handoff --state TEXT`.")
@@ -88,7 +87,7 @@ def read(store: Store) -> Brief:
         brief_id=fields["brief_id"],
         supersedes=fields.get("supersedes"),
         scope_links=fields["scope_links"],
-        context_budget_lines=fields.get("context_budget_lines", DEFAULT_BUDGET),
+        context_budget_lines=fields.get("context_budget_lines", BRIEF.budget),
         retrieval_priority=fields["retrieval_priority"],
         cold_start_paths=[*instruction_files(store), path, *fields["scope_links"]],
     )
@@ -97,7 +96,7 @@ def read(store: Store) -> Brief:
 def history(store: Store) -> list[PastBrief]:
     """The chain of briefs, newest first. It stops at a missing archive, or a repeat."""
     chain: dict[str, PastBrief] = {}
-    waiting = [store.find(current_path(store), BRIEF.name).id]
+    waiting = [store.find(BRIEF.current(store), BRIEF.name).id]
     while waiting:
         id = waiting.pop(0)
         if id in chain:

@@ -8,7 +8,6 @@ from passdown.formats.document import Document
 from passdown.formats.markdown import content_of, item_text
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import one_line, with_newline
-from passdown.kinds.handoff import layout
 from passdown.kinds.handoff.kind import (
     BRIEF,
     BYLINE,
@@ -18,11 +17,12 @@ from passdown.kinds.handoff.kind import (
     TRACK,
     Artifact,
     byline,
+    day_of,
     id_of,
+    stem,
     text_field,
     text_list,
 )
-from passdown.kinds.handoff.layout import day_of, original_id, stem
 from passdown.store.index.records import PRIORITY_WEIGHTS, Record
 from passdown.store.store import Store
 
@@ -85,10 +85,10 @@ def _as_brief(record: Record, document: Document, store: Store) -> Record:
         record.title = f"Track {name}" if record.title == record.id else record.title
         record.weight *= 1 if "retrieval_priority" in fields else PRIORITY_WEIGHTS["high"]
     else:
-        record.retired = record.path != layout.current_path(store)
+        record.retired = record.path != BRIEF.current(store)
         record.weight *= 0.6 if record.retired else 1.2
-        if original_id(record.id) != record.id:
-            record.keys["former_id"] = [original_id(record.id)]
+        if BRIEF.original_id(record.id) != record.id:
+            record.keys["former_id"] = [BRIEF.original_id(record.id)]
     return record
 
 
@@ -128,13 +128,13 @@ def entries_of(note: Document) -> list[Entry]:
 
 
 def of_note(document: Document, store: Store) -> list[Record]:
-    record = _record(NOTE, document, layout.note_id(document.path))
+    record = _record(NOTE, document, NOTE.id_at(document.path))
     day = day_of(text_field(record.fields, "note_date")) or day_of(stem(document.path))
     preamble, *entries = entries_of(document)
     texts = [(entry.time[:5], entry.text.partition("\n")[2]) for entry in entries]
     if free := re.sub(BYLINE, "", re.sub(r"\A\s*# .*", "", preamble.text)).strip():
         texts.insert(0, ("", re.sub(r"(?m)^#+ +(.*)", r"\1:", free)))
-    newest = texts[-layout.OFFERED_ENTRIES :]
+    newest = texts[-NOTE.offered :]
     record.data["entries"] = [(time, one_line(text, _ENTRY_WIDTH)) for time, text in newest]
     record.data["earlier"] = len(texts) - len(newest)
     record.date = f"{day}T{entries[-1].time[:5]}" if entries else day
@@ -142,7 +142,7 @@ def of_note(document: Document, store: Store) -> list[Record]:
 
 
 def of_report(document: Document, store: Store) -> list[Record]:
-    return [_record(REPORT, document, layout.report_id(document.path))]
+    return [_record(REPORT, document, REPORT.id_at(document.path))]
 
 
 RECORDS = {

@@ -19,7 +19,6 @@ from passdown.formats.problems import PassdownError
 from passdown.formats.text import count
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.kind import BRIEF, TRACK, text_field, text_list
-from passdown.kinds.handoff.layout import current_path, original_id
 from passdown.kinds.handoff.records import salvaged
 from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, Chain, Item
 from passdown.store.index.records import Record
@@ -41,14 +40,14 @@ def stored(store: Store) -> dict[str, Record]:
     """Map paths to this worktree's briefs, with those that are broken or that git ignores."""
     found = {r.path: r for f in (BRIEF, TRACK) for r in store.index.of_kind(f.name, text=False)}
     unread = {problem.path for problem in store.index.problems() if is_brief(problem.path, store)}
-    return found | _read(store.tree, unread | ({current_path(store)} - found.keys()), store)
+    return found | _read(store.tree, unread | ({BRIEF.current(store)} - found.keys()), store)
 
 
 def in_change(change: Change, undoing: str = "") -> Replay:
     """Replay the briefs as a write finds them, with those that it has put so far."""
     store = change.store
     briefs: dict[str, Any] = stored(store)
-    for path in (current_path(store), *change.paths):
+    for path in (BRIEF.current(store), *change.paths):
         if is_brief(path, store):
             briefs[path] = (brief := change.read(path)) and salvaged(brief, store)
     return Replay(filter(None, briefs.values()), store, undoing)
@@ -68,7 +67,7 @@ class Replay:
     """Briefs by their paths, with who gave each of their items and which givers were ended."""
 
     def __init__(self, briefs: Iterable[Record], store: Store, undoing: str = "") -> None:
-        self._store, self._current = store, current_path(store)
+        self._store, self._current = store, BRIEF.current(store)
         self.briefs: dict[str, Record] = {}
         self._named: dict[str, list[Record]] = {}  # by an id that they have, or had before a merge
         self._givers: dict[str, dict[str, set[str]]] = {}  # by path, then by mark
@@ -80,7 +79,7 @@ class Replay:
     def _add(self, briefs: list[Record]) -> None:
         for brief in briefs:
             self.briefs[brief.path] = brief
-            for id in {brief.id, original_id(brief.id)}:
+            for id in {brief.id, BRIEF.original_id(brief.id)}:
                 self._named[id] = [*self._named.get(id, ()), brief]
         ordered = self.behind(briefs, but=self._givers)
         for brief in reversed(ordered):  # an undone correction undoes nothing

@@ -21,8 +21,7 @@ from passdown.formats.prohibitions import forbidden
 from passdown.formats.text import one_line, quote_markers
 from passdown.kinds.handoff import brief_body, chains, composing, derived, replay, tracks
 from passdown.kinds.handoff.composing import USUAL, Carried, Request
-from passdown.kinds.handoff.kind import BRIEF, TRACK, comparison_key, id_of, text_list
-from passdown.kinds.handoff.layout import current_path, day_of, original_id
+from passdown.kinds.handoff.kind import BRIEF, TRACK, day_of, id_of, text_list
 from passdown.kinds.handoff.priming import PRIMED
 from passdown.kinds.handoff.tracks import Chain
 from passdown.store.change import Change, WriteOptions, Written
@@ -108,7 +107,7 @@ def _refuse_unexpected(store: Store, request: Request, name: str, every: list[Ch
 
 def rotate(change: Change, request: Request) -> tuple[str, str, str, str]:
     """Replace the project's brief. Returns the id and path of the new brief, and of the old one."""
-    old = change.read(path := current_path(change.store))
+    old = change.read(path := BRIEF.current(change.store))
     restore_merged(change)
     carried = Carried(change, request, "", replay.in_change(change).chains())
     supersedes, archived = archive(change, old) if old else ("", "")
@@ -133,7 +132,7 @@ def given_or_new_id(change: Change, slug: str | None, file: Document, supersedes
         return new_id(store, slug)
     if id == supersedes or _was_used(store, id):
         reason = "an earlier brief has it"
-    elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or original_id(id) != id:
+    elif not re.fullmatch(r"brief_\d{4}-\d\d-\d\d_[\w.-]{1,80}", id) or BRIEF.original_id(id) != id:
         reason = "an id has the form brief_YYYY-MM-DD_name"
     elif not day_of(supersedes) <= day_of(id) <= f"{store.now():%Y-%m-%d}":
         reason = "its date is not between the last brief's and today"  # merges order briefs by it
@@ -257,7 +256,7 @@ def archives_of(change: Change, id: str) -> list[Document]:
 
 def renamed_id(brief: Document) -> str:
     """The id for a brief whose own is taken. Every branch that renames it gives it the same."""
-    return f"{original_id(id_of(brief))}-{names.short_hash(comparison_key(brief))}"
+    return f"{BRIEF.original_id(id_of(brief))}-{names.short_hash(BRIEF.content(brief))}"
 
 
 def with_own_id(change: Change, brief: Document, taken: Sequence[str] = ()) -> Document:
@@ -266,7 +265,7 @@ def with_own_id(change: Change, brief: Document, taken: Sequence[str] = ()) -> D
     with suppress(InvalidError):
         if id and (
             id in taken
-            or any(comparison_key(a) != comparison_key(brief) for a in archives_of(change, id))
+            or any(BRIEF.content(a) != BRIEF.content(brief) for a in archives_of(change, id))
         ):
             return brief.with_fields({"brief_id": renamed_id(brief)})
     return brief
@@ -275,15 +274,15 @@ def with_own_id(change: Change, brief: Document, taken: Sequence[str] = ()) -> D
 def twin_of(change: Change, brief: Document) -> Document | None:
     """The archive that this brief has already, as after a cherry-pick."""
     with suppress(InvalidError):
-        ids = dict.fromkeys([id_of(brief), renamed_id(brief), original_id(id_of(brief))])
+        ids = dict.fromkeys([id_of(brief), renamed_id(brief), BRIEF.original_id(id_of(brief))])
         found = (archived for id in ids for archived in archives_of(change, id))
-        return next((a for a in found if comparison_key(a) == comparison_key(brief)), None)
+        return next((a for a in found if BRIEF.content(a) == BRIEF.content(brief)), None)
     return None
 
 
 def _committed(store: Store) -> list[Document]:
     """Read the brief's file as each recent commit on any branch left it, newest first."""
-    path = current_path(store)
+    path = BRIEF.current(store)
     log = ("log", "--all", "--reflog", "--full-history", "--format=%H", f"-{_MOST_COMMITS}")
     commits = store.git.ask(*log, "--no-show-signature", "--", f":(literal){path}").split()
     blobs = store.git.blobs([f"{commit}:{path}" for commit in commits])
@@ -296,7 +295,7 @@ def restore_merged(change: Change) -> None:
     Git's rerere repeats the resolution of the brief's own file, but not the archive beside it.
     """
     try:
-        current = change.read(current_path(change.store))
+        current = change.read(BRIEF.current(change.store))
         merges = text_list(BRIEF.fields(current), "merges") if current else []
     except PassdownError:
         return

@@ -5,11 +5,10 @@ import re
 from passdown.formats import json_text, times
 from passdown.formats.document import Document
 from passdown.formats.marked import has_block, with_block
-from passdown.formats.problems import InvalidError, PassdownError, invalid
-from passdown.kinds.handoff import brief_body, derived, layout, tracks
+from passdown.formats.problems import InvalidError, invalid
+from passdown.kinds.handoff import brief_body, derived, tracks
 from passdown.kinds.handoff.composing import Request
-from passdown.kinds.handoff.kind import ARTIFACTS, BRIEF, NOTE, PAGE, PLAN
-from passdown.kinds.handoff.layout import BLOCK, current_path, day_of, index_path
+from passdown.kinds.handoff.kind import ARTIFACTS, BRIEF, NOTE, PAGE, PLAN, day_of
 from passdown.kinds.handoff.rotation import rotate
 from passdown.store.change import Change
 from passdown.store.store import Store
@@ -33,7 +32,7 @@ This repository keeps its memory with Passdown. The current state is in `{brief}
 
 
 def instructions(store: Store) -> str:
-    return _INSTRUCTIONS.format(brief=current_path(store))
+    return _INSTRUCTIONS.format(brief=BRIEF.current(store))
 
 
 def advice(store: Store) -> list[str]:
@@ -44,7 +43,7 @@ def advice(store: Store) -> list[str]:
 def _wants_tracks(store: Store) -> bool:
     """Follow the setting if there is one. Striatum's tools read only the project's brief."""
     usually = not (store.personal or store.settings.is_striatum)
-    return store.settings.get(layout.TRACKS_SETTING, usually)
+    return store.settings.get(tracks.TRACKS_SETTING, usually)
 
 
 def turn_on_tracks(change: Change, insist: bool) -> None:
@@ -53,9 +52,9 @@ def turn_on_tracks(change: Change, insist: bool) -> None:
     if not (insist or _wants_tracks(store)):
         return
     if not tracks.enabled(store):
-        change.put_settings({layout.TRACKS_SETTING: True})
+        change.put_settings({tracks.TRACKS_SETTING: True})
     if branch and not tracks.default_branch(store) and not tracks.is_default(store, branch):
-        change.put_settings({layout.DEFAULT_SETTING: branch})
+        change.put_settings({tracks.DEFAULT_SETTING: branch})
         change.notices.append(
             f"Took {branch} for the default branch. `default_branch` in passdown.toml changes that."
         )
@@ -64,18 +63,19 @@ def turn_on_tracks(change: Change, insist: bool) -> None:
 def init(change: Change, preset: str | None) -> list[str]:
     """Write what is missing, and return the foreign files that are in the way."""
     store = change.store
-    brief = change.read(current_path(store))
+    current, index = BRIEF.current(store), PAGE.index(store)
+    brief = change.read(current)
     present = [] if brief and BRIEF.claims(brief) else store.tree.walk(store.settings.root)
     foreign = [path for path in present if _is_foreign(path, store)]
     if foreign:
-        overwritten = [path for path in (current_path(store), index_path(store)) if path in foreign]
+        overwritten = [path for path in (current, index) if path in foreign]
         _record_force(change, overwritten)
         for path in overwritten:
             change.delete(path)
-    if change.read(current_path(store)) is None:
+    if change.read(current) is None:
         _first_brief(change)
-    elif change.read(index_path(store)) is None:
-        derived.rebuild(change)
+    elif change.read(index) is None:
+        derived.rebuild(change, ["index"])
     for kind in (BRIEF, PLAN, NOTE):
         if not store.tree.exists(folder := join(store.settings.root, kind.folder_name)):
             change.put(Document(f"{folder}/.gitkeep", b""))
@@ -120,13 +120,11 @@ def _first_brief(change: Change) -> None:
     paths = [f"{folder}/{name}" for name in sorted(names, key=lambda n: (day_of(n), n))]
     ignored = change.store.git.ignored(paths)
     for path in reversed([path for path in paths if path not in ignored]):
-        try:
+        with change.store.noting(f"{path} could not seed the brief: "):
             seed = tree.read(path)
             if seed and seed.body.strip():
                 _seeded_brief(change, seed)
                 return
-        except PassdownError as fault:
-            change.notices.append(f"{path} could not seed the brief: {fault.message}")
     rotate(change, Request())
 
 
@@ -149,7 +147,7 @@ def _seeded_brief(change: Change, seed: Document) -> None:
 
 def _add_pointers(change: Change) -> None:
     store = change.store
-    brief, index = current_path(store), index_path(store)
+    brief, index = BRIEF.current(store), PAGE.index(store)
     real = store.tree.resolve("AGENTS.md")  # often a symlink to CLAUDE.md
     _add_block(change, real if real.endswith(".md") else "AGENTS.md", "agents", instructions(store))
     handoffs = store.settings.follow(HANDOFFS)
@@ -167,7 +165,7 @@ def _add_pointers(change: Change) -> None:
 
 def withdraw(change: Change) -> None:
     store = change.store
-    blocks = {"ROADMAP.md": BLOCK, "TODO.md": BLOCK, "handoffs/README.md": "handoffs"}
+    blocks = {"ROADMAP.md": PAGE.block, "TODO.md": PAGE.block, "handoffs/README.md": "handoffs"}
     for name in (*blocks, "INDEX.md"):
         page = store.tree.try_read(store.settings.follow(f"docs/{name}"))
         if not (page and publisher(store.tree, page.path)):

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from passdown.formats.problems import UsageError
 from passdown.formats.text import one_line
-from passdown.kinds.handoff.layout import DEFAULT_SETTING, TRACKS_SETTING
+from passdown.kinds.handoff.kind import TRACK
 from passdown.store.store import Store
 from passdown.worktree.git import USUAL_DEFAULTS
 
 SUGGESTION = "`passdown init --tracks` gives each branch its own brief, so that none conflict."
+TRACKS_SETTING, DEFAULT_SETTING = TRACK.settings
 PROJECT, WORKTREE = "project", "worktree"
 FRESH_DAYS = 14  # for which `prime` shows a hazard after its track has landed or was closed
 _LONGEST_NAME = 255

@@ -17,7 +17,6 @@ from passdown.kinds.handoff import brief_body, chains, composing, derived, recor
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.composing import listed
 from passdown.kinds.handoff.kind import BRIEF, NOTE, PAGE, PLAN, TRACK, id_of, opening, text_list
-from passdown.kinds.handoff.layout import current_path, index_path, original_id
 from passdown.kinds.handoff.merging import merge_notes, merge_pages
 from passdown.kinds.handoff.replay import Replay, is_brief
 from passdown.store import waivers
@@ -43,7 +42,7 @@ def touches_to_undo(
     handoffs = [touch for touch in briefs if _is_handoff(change, touch, briefs, blobs)]
     for touch in handoffs:
         _take_back(change, touch, blobs.get(touch.after))
-    settled = {index_path(store), *(touch.path for touch in briefs)} if handoffs else set()
+    settled = {PAGE.index(store), *(touch.path for touch in briefs)} if handoffs else set()
     return [touch for touch in touches if touch.path not in settled]
 
 
@@ -55,7 +54,7 @@ def _is_handoff(
     change: Change, touch: Touch, briefs: list[Touch], blobs: Mapping[str, bytes]
 ) -> bool:
     """Tell a handoff from an edit, a settled merge, and a first brief that nothing has followed."""
-    if touch.path != current_path(change.store):
+    if touch.path != BRIEF.current(change.store):
         return TRACK.holds(touch.path, change.store) and not touch.before
     replaced, current = Document(touch.path, blobs.get(touch.before, b"")), change.read(touch.path)
     merges = not touch.parts.get(fingerprint((FIELD, "merges")), "-").endswith("-")
@@ -84,7 +83,7 @@ def _take_back(change: Change, touch: Touch, written: bytes | None) -> None:
         return
     if conflict_markers(brief):
         raise ConflictError(f"{brief.path} has a merge conflict", "Run `passdown resolve` first.")
-    if brief.path == current_path(change.store):
+    if brief.path == BRIEF.current(change.store):
         rotation.restore_merged(change)
     correction = _Correction(change, records.salvaged(brief, change.store).data.get("track", ""))
     if target := correction.find(touch):
@@ -121,7 +120,8 @@ class _Correction:
     def find(self, touch: Touch) -> Record | None:
         """Find the handoff's brief, which a merge may have renamed."""
         id = _added_id(touch)
-        alike = [each for each in self.behind if original_id(each.id) == original_id(id)]
+        original = BRIEF.original_id(id)
+        alike = [each for each in self.behind if BRIEF.original_id(each.id) == original]
         same = [each for each in alike if self._is_as_written(each, touch)]
         same += [each for each in alike if each.id == id]
         if self.heads and not same and rotation.archives_of(self.change, id):

@@ -13,6 +13,7 @@ from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.checks import refuse_shared_scope
 from passdown.kinds.handoff.kind import (
     ARTIFACTS,
+    BRIEF,
     NOTE,
     PLAN,
     REPORT,
@@ -20,10 +21,10 @@ from passdown.kinds.handoff.kind import (
     byline,
     id_of,
     opening,
+    stem,
     text_field,
     with_byline,
 )
-from passdown.kinds.handoff.layout import REPORT_FILE, current_path, note_id, report_id, stem
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -61,7 +62,7 @@ def add_note(
     with store.change(f"Note: {text}", options) as change:
         now, plan_id = store.now(), PLAN.find(store, plan).id if plan else None
         path = f"{NOTE.folder(store)}/{now:%Y-%m-%d}-{slug}.md"
-        brief = store.tree.try_read(current_path(store))
+        brief = store.tree.try_read(BRIEF.current(store))
         related = {"related_plan": plan_id, "related_brief": (brief and id_of(brief)) or None}
         header = NOTE.header(
             note_date=f"{now:%Y-%m-%d}", session_slug=slug, **related, retrieval_priority="low"
@@ -83,7 +84,7 @@ def add_note(
             own.append(f"run: {one_line(store.run)}")
         heading = f"### {now:%H:%M}\n\n" + "\n".join(own)
         change.put(document.appended(f"{heading.rstrip()}\n\n{entry}"))
-    return change.written(note_id(path), path)
+    return change.written(NOTE.id_at(path), path)
 
 
 def add_report(store: Store, run: str, text: str, options: WriteOptions) -> Written:
@@ -91,34 +92,28 @@ def add_report(store: Store, run: str, text: str, options: WriteOptions) -> Writ
     if not run.strip() or not given.body.strip():
         raise UsageError("a report needs a run's name and some text", "Give the text with --file.")
     folders = REPORT.folders(store)
-    paths = [f"{folder}/{names.slug(run)}/{REPORT_FILE}" for folder in folders]
+    paths = [f"{folder}/{names.slug(run)}/{REPORT.file_name}" for folder in folders]
     path = next(filter(store.tree.exists, paths), paths[-1 if harm(store.tree, folders[0]) else 0])
     body = with_byline(trim(given.body), f"Operator Report: {run}", store.author)
     document = Document.new(path, REPORT.header() | given.fields, body)
     with store.change(f"Report on run {run}", options) as change:
         old = change.read(path)
         if old and old.data != document.data:
-            id = shlex.quote(report_id(path))
+            id = shlex.quote(REPORT.id_at(path))
             hint = f"Change it with `passdown edit {id}`, or name another run."
             raise ConflictError(f"the run {run} already has a report in {path}", hint)
         change.put(document)
-    return change.written(report_id(path), path)
+    return change.written(REPORT.id_at(path), path)
 
 
 def open_plan(
-    store: Store,
-    slug: str,
-    outcome: str,
-    scope_kind: str,
-    scope_ref: str | None,
-    supersedes: str | None,
-    options: WriteOptions,
+    store: Store, slug: str, outcome: str, fields: dict[str, str | None], options: WriteOptions
 ) -> Written:
-    """Open a plan. One that it supersedes is closed in the same write."""
+    """Open a plan with these fields. One that it supersedes is closed in the same write."""
     if not slug.strip() or not outcome.strip():
         raise UsageError("a plan needs a slug and an outcome", "Say what done looks like.")
     with store.change(f"Open plan {slug}", options) as change:
-        replaced = PLAN.find(store, supersedes) if supersedes else None
+        replaced = PLAN.find(store, fields["supersedes"]) if fields["supersedes"] else None
         plan = new_plan(store, slug, outcome)
         id = plan.fields["plan_id"]
         twins = [record.path for record in store.index.get(id)]
@@ -127,8 +122,7 @@ def open_plan(
                 f"the plan {id} already exists in {[*twins, plan.path][0]}",
                 f"Read it with `{command_line('passdown show', id)}`, or choose another slug.",
             )
-        fields = {"scope_kind": scope_kind, "supersedes": replaced.id if replaced else None}
-        plan = plan.with_fields(fields | ({"scope_ref": scope_ref} if scope_ref else {}))
+        plan = plan.with_fields(fields | {"supersedes": replaced.id if replaced else None})
         refuse_shared_scope(plan, store)
         change.put(plan)
         if replaced and replaced.status != "closed":

@@ -100,13 +100,12 @@ class Facts(Api):
         """
         from passdown.kinds.facts import writing
 
-        lists = many(tags), many(sources), many(supersedes or ())
-        draft = writing.Draft(
-            text, title, type, *lists, stale_after, pin, fields or {}, many(scope)
-        )
-        draft = draft._replace(whole_file=whole_file, without=many(without), when=many(when))
-        guards = {"guard": guard, "guard_file": guard_file, "guard_text": guard_text}
-        draft = draft._replace(guards={k: many(v) for k, v in guards.items()}, block=block)
+        lists = {"tags": tags, "when": when, "sources": sources, "scope": scope}
+        lists |= {"guard": guard, "guard_file": guard_file, "guard_text": guard_text}
+        said: dict[str, Any] = {"type": type, "title": title, "stale_after": stale_after}
+        said |= {"pinned": pin, "block": block, "supersedes": many(supersedes or ())}
+        said |= {key: many(values) for key, values in lists.items()}
+        draft = writing.Draft(text, said, fields or {}, many(without), whole_file)
         own = self._store()
         return writing.remember(Store(own.team(store)) if store else own, draft, options)
 
@@ -133,7 +132,7 @@ class Facts(Api):
         from passdown.kinds.facts import deciding
 
         aim = many(sources), many(unwatch)
-        return deciding.verify(self._store(), many(id), by, stale_after, aim, options)
+        return deciding.Batch(self._store(), many(id), options).verify(by, stale_after, aim)
 
     @tool("revise verify", "id ids sources unwatch stale_after", says="Verified", text=_others)
     def _verify_by_name(
@@ -200,7 +199,7 @@ class Facts(Api):
         """
         from passdown.kinds.facts import deciding
 
-        return deciding.approve(self._store(), many(id), by, options)
+        return deciding.Batch(self._store(), many(id), options).approve(by)
 
     @command(
         'passdown reject 3fa2c1 --reason "That was the test rig."',
@@ -219,7 +218,7 @@ class Facts(Api):
         """Turn pending facts down. They stay as retired records."""
         from passdown.kinds.facts import deciding
 
-        return deciding.reject(self._store(), many(id), reason, by, options)
+        return deciding.Batch(self._store(), many(id), options).reject(reason, by)
 
     @prompt("review_stale_facts")
     def _review_stale(self) -> str:

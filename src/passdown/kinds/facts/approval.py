@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from passdown.formats.document import Document
 from passdown.formats.names import random_suffix
-from passdown.formats.problems import InvalidError, NotFoundError
+from passdown.formats.problems import InvalidError, NotFoundError, UsageError
 from passdown.formats.text import command_line
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.reading import (
@@ -38,6 +38,7 @@ from passdown.worktree.tree import join
 if TYPE_CHECKING:
     from passdown.store.change import Change
 
+_ONLY_A_PERSON = "only a person can decide on a pending fact"
 STOOD_IN_FOR = ("status", "pending")  # a request needs these fields, and keeps the fact's inside
 
 
@@ -321,7 +322,7 @@ def hold(change: Change, paths: list[str]) -> None:
 
 def _request(change: Change, before: Document | None, after: Document) -> Document:
     """Make a draft of the fact as it is wanted, so that no reader of the format lets it count."""
-    store, new, had = change.store, after.fields, list(reach(change, before, after))
+    store, new, had = change.store, after.fields, list(_reach(change, before, after))
     own = {key: new[key] for key in STOOD_IN_FOR if key in new}
     if not before:
         request: dict[str, Any] = {"action": "add"} | ({"had": had} if had else {})
@@ -340,7 +341,31 @@ def _request(change: Change, before: Document | None, after: Document) -> Docume
     return after.at(path).with_fields(fields)
 
 
-def reach(change: Change, before: Document | None, after: Document) -> dict[str, tuple[str, Any]]:
+def granted(change: Change, before: Document | None, asked: Document) -> Document:
+    """Give the fact as a request wants it, with what that fact gained while the request waited."""
+    request = reading.request_of(asked.fields)
+    own = {key: request[key] for key in STOOD_IN_FOR if key in request}
+    wanted = asked.with_fields(own, set(STOOD_IN_FOR) - own.keys())
+    if before:
+        keys = [str(key) for key in listed(request, "fields")]
+        changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
+        wanted = before.with_fields(changes, set(keys) - changes.keys()).with_body(wanted.body)
+    for name, (key, value) in _reach(change, before, wanted).items():
+        # The first releases wrote no `had`, and their requests to change a fact drop what they say.
+        if name not in listed(request, "had") and ("had" in request or not before):
+            wanted = _also(wanted, key, value)
+    return wanted
+
+
+def _also(fact: Document, key: str, value: object) -> Document:
+    """Add a value to one of the fact's lists, or set a switch. A block needs a guard to enforce."""
+    if key == "block" and not any(fact.fields.get(each) for each in reading.GUARDS):
+        return fact
+    has = listed(fact.fields, key)
+    return fact if value in has else fact.with_fields({key: value is True or [*has, value]})
+
+
+def _reach(change: Change, before: Document | None, after: Document) -> dict[str, tuple[str, Any]]:
     """Hash each pin, cue, scope, guard and block of the facts that a change edits or supersedes."""
     older = (change.read(r.path) for r in newly_superseded(before, after, change.store))
     found: list[tuple[str, Any]] = []
@@ -361,6 +386,18 @@ def decide(change: Change, verdict: str, paths: Sequence[str], **said: str) -> N
     change.put(Document.new(join(reading.approvals_place(store).folder, name), fields, ids))
 
 
+def confirm(change: Change, claim: str, said: dict[str, Any]) -> None:
+    """Add the record of one `verify`, which follows the latest ones of that claim."""
+    store = change.store
+    earlier = [head.id.partition("_")[2] for head in reading.latest(store, claim)]
+    number = store.index.count_with_key("confirms", claim) + 1  # orders those of one second
+    saw = reading.renewals(claim, store) if reading.is_human(said) else ""
+    fields = {"claim": claim, **said, "saw": saw, "number": f"{number:04}", "follows": earlier}
+    name = f"{store.now():%Y-%m-%d}-{random_suffix(10)}.md"
+    path = join(reading.confirmations_place(store).folder, name)
+    change.put(Document.new(path, {key: value for key, value in fields.items() if value}, ""))
+
+
 def reviewed_state(fact: Document, store: Store) -> str:
     """Give the state that an approval must name for the fact to be `human-reviewed` now."""
     return state(fact.path, fact) + reading.renewals(claim(fact), store)
@@ -368,10 +405,22 @@ def reviewed_state(fact: Document, store: Store) -> str:
 
 def refuse(what: str, ids: Sequence[str], store: Store) -> InvalidError:
     message = f"{what} {', '.join(ids)} needs a person; nothing was written"
-    return InvalidError(message, way_for_a_person(store))
+    return InvalidError(message, _way_for_a_person(store))
 
 
-def way_for_a_person(store: Store) -> str:
+def person(store: Store, by: str | None) -> str:
+    """Name who decides, as `human:NAME`: as given, or the author, or else git's user."""
+    if store.context.is_agent:
+        raise UsageError(_ONLY_A_PERSON, _way_for_a_person(store))
+    named, is_person = by or store.author, store.context.terminal or not is_strict(store)
+    if not by and not named.startswith("human:") and is_person:
+        named = f"human:{store.git.attempt('config', 'user.name').stdout.decode().strip()}"
+    if not (named.startswith("human:") and named[6:].strip()):
+        raise UsageError(_ONLY_A_PERSON, "A person runs it, with --by human:NAME.")
+    return named
+
+
+def _way_for_a_person(store: Store) -> str:
     """Say what a person who was taken for an agent can do."""
     if store.context.agent:
         return "Ask a person."

@@ -9,17 +9,8 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, StorageError
 from passdown.formats.text import at_most, command_line, one_line
 from passdown.kinds.facts import approval, reading
-from passdown.kinds.facts.reading import (
-    KIND,
-    facts_named,
-    fingerprint,
-    folder,
-    id_of,
-    listed,
-    name_hash,
-    request_of,
-)
-from passdown.kinds.facts.writing import Forgotten, heirs, read_fact, unlink
+from passdown.kinds.facts.reading import KIND, fingerprint, folder, id_of, name_hash, request_of
+from passdown.kinds.facts.writing import Forgotten, forebears, heirs, read_fact, unlink
 from passdown.store.change import Change, WriteOptions, readable
 from passdown.store.index.records import Record
 from passdown.store.run_records import RunRecords, blob_name
@@ -283,19 +274,13 @@ def _names_and_versions(store: Store, path: str, git: InGit) -> tuple[list[str],
         own = versions_of({each})
         copies = {old.document.path for old in vanished if any(v.is_same_fact(old) for v in own)}
         if own and each not in gone:  # `tidy` supersedes a fact that has the very same text
-            older, text = _replaced(store, own[0].document), fingerprint(own[0].text)
+            older, text = forebears(store, own[0].document), fingerprint(own[0].text)
             copies.update(record.path for record in older if fingerprint(record.text) == text)
         paths += sorted(copies.difference(paths))
         versions += own
     requests = {request for each in paths for request in _requests(store, each, known)}
     requests.difference_update(paths)
     return [*paths, *sorted(requests)], versions + versions_of(requests)
-
-
-def _replaced(store: Store, fact: Document) -> list[Record]:
-    """The facts that this one supersedes. A request supersedes nothing yet."""
-    fields = fact.readable_fields
-    return [] if request_of(fields) else facts_named(store, listed(fields, "supersedes"))
 
 
 def _requests(store: Store, path: str, known: set[str]) -> list[str]:
@@ -329,7 +314,7 @@ def _close_gap(change: Change, paths: Sequence[str], versions: Sequence[Version]
     store = change.store
     newest = {version.document.path: version.document for version in reversed(versions)}
     facts = [newest[p] for p in paths if p in newest and (p == paths[0] or store.tree.exists(p))]
-    older = {r.path: r for fact in facts for r in _replaced(store, fact) if r.path not in paths}
+    older = {r.path: r for fact in facts for r in forebears(store, fact) if r.path not in paths}
     has_heir = any(heir.path not in paths for path in paths for heir in heirs(store, path))
     requests = [r for r in store.index.each(KIND, text=False) if request_of(r.fields)]
     for path in paths:

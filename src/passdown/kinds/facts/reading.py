@@ -19,7 +19,7 @@ from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.schema import Schema
-    from passdown.kinds.facts.sources import Finding, Source
+    from passdown.kinds.facts.sources import Finding
 
 KIND = "fact"
 APPROVAL, CONFIRMATION = "approval", "confirmation"
@@ -227,16 +227,16 @@ def upkept(record: Record, store: Store) -> Mapping[str, Any]:
     return with_upkeep(store, record.fields, record.data["claim"])
 
 
-def examined(record: Record, store: Store) -> list[tuple[Source, Finding]]:
+def examined(record: Record, store: Store) -> list[Finding]:
     """Compare each watched source, as it was last confirmed, with its file."""
     from passdown.kinds.facts.sources import examine, watched
 
-    return [(source, examine(store, source)) for source in watched(upkept(record, store))]
+    return [examine(store, source) for source in watched(upkept(record, store))]
 
 
 def stale_paths(store: Store, record: Record) -> list[str]:
     """List the current paths of those of a fact's sources that make it stale."""
-    return list(dict.fromkeys(found.path for _, found in examined(record, store) if found.reason))
+    return list(dict.fromkeys(found.path for found in examined(record, store) if found.reason))
 
 
 def _has_confirmations(record: Record, store: Store) -> bool:
@@ -279,17 +279,17 @@ def _doubts(record: Record, store: Store) -> Iterator[Label]:
             reasons.append("its rule file has reworded or dropped it")
     is_watched = record.keys["source"] and not store.is_attached
     findings, wrong = examined(record, store) if is_watched else [], ""
-    if changes := [found.reason for _, found in findings if found.reason]:
+    if changes := [found.reason for found in findings if found.reason]:
         from passdown.kinds.facts.sources import disproof
 
         whole = record if record.text else next(iter(store.index.get(record.id)), record)
-        wrong = "; ".join(dict.fromkeys(disproof(store, whole.with_title, findings)))
+        wrong = "; ".join(dict.fromkeys(disproof(whole.with_title, findings)))
     if wrong:
         yield Label("stale", doubt=Doubt.STALE, quiet=True)
         yield Label("likely wrong", wrong, Doubt.LIKELY_WRONG)
     elif reasons or changes:
         yield Label("stale", "; ".join(dict.fromkeys([*reasons, *changes])), Doubt.STALE)
-    elif not all(found.is_known for _, found in findings):
+    elif not all(found.is_known for found in findings):
         yield Label("unchecked", "its source may have changed")
 
 

@@ -31,22 +31,6 @@ MOST_PARSED = 30  # versions of one file
 _MOST_CANDIDATES = 30  # files that are parsed to find one definition
 
 
-class Finding(NamedTuple):
-    """What became of one watched source."""
-
-    names: list[str]  # those that the file has had, the current one last
-    reason: str = ""  # why it makes the fact stale
-    differing: Sequence[Watch] = ()
-    moved: Mapping[Watch, str] = {}  # to another file, unchanged
-    is_known: bool = True  # or else a hook had no time to look
-    lost: Sequence[Watch] = ()  # no longer in the file in any form
-    is_gone: bool = False
-
-    @property
-    def path(self) -> str:
-        return self.names[-1]
-
-
 def is_watched(source: object) -> TypeGuard[Source]:
     return isinstance(source, dict) and "sha256" in source and "path" in source
 
@@ -125,196 +109,210 @@ def state(store: Store, path: str, data: bytes, pieces: Sequence[Watch]) -> list
         return [piece.state_in(outline_of(path, data)) for piece in pieces]
 
 
-def _once_a_version(
-    store: Store, path: str, commit: str, name: str, ask: Callable[[bytes], Value]
-) -> Value | None:
-    """Ask about a file in a commit, or else as it is now if it is there, and keep the answer."""
+class File(NamedTuple):
+    """A file in a commit, or else as it is now. Each answer is kept for that content."""
 
-    def answer() -> Value:
-        return ask(moves.at(store, commit, path) if commit else moves.read(store, path))
+    store: Store
+    path: str
+    commit: str = ""
 
-    content = commit or content_hash(store, path)
-    return store.index.cached(f"{name} {commit}:{path}", content, answer) if content else None
+    def _once(self, name: str, ask: Callable[[bytes], Value]) -> Value | None:
+        store, path, commit = self
 
+        def answer() -> Value:
+            return ask(moves.at(store, commit, path) if commit else moves.read(store, path))
 
-def parts(store: Store, path: str, commit: str = "") -> dict[str, tuple[str, Any]]:
-    """Map the name of each part of a file to its hash and its spans of lines."""
+        content = commit or content_hash(store, path)
+        return store.index.cached(f"{name} {commit}:{path}", content, answer) if content else None
 
-    def parse(data: bytes) -> dict[str, tuple[str, Any]]:
-        with moves.parsing(store, path, data):
+    def parts(self) -> dict[str, tuple[str, Any]]:
+        """Map the name of each part to its hash and its spans of lines."""
+        return self._once("parts", self._parse) or {}
+
+    def _parse(self, data: bytes) -> dict[str, tuple[str, Any]]:
+        with moves.parsing(self.store, self.path, data):
             from passdown.kinds.facts.anchors.parsing import outline_of
 
-            return {name: (p.hash, p.spans) for name, p in outline_of(path, data).parts.items()}
+            return {n: (p.hash, p.spans) for n, p in outline_of(self.path, data).parts.items()}
 
-    return _once_a_version(store, path, commit, "parts", parse) or {}
+    def has(self, piece: Watch) -> bool:
+        """Tell whether it has this definition, unchanged."""
+        return self.parts().get(piece.name, ("", ()))[0] == piece.hash
 
+    def states(self, pieces: Sequence[Watch] = ()) -> list[str]:
+        if pieces and language_of(self.path) and all(piece.how == PART for piece in pieces):
+            known = self.parts()  # one parse serves every fact
+            if all(piece.name in known for piece in pieces):
+                return [known[piece.name][0] for piece in pieces]
+        ask = partial(state, self.store, self.path, pieces=pieces)
+        return self._once(f"states {hash_of(map(str, pieces))}", ask) or [""] * len(pieces)
 
-def has_part(store: Store, path: str, piece: Watch, commit: str = "") -> bool:
-    """Tell whether a file has this definition, unchanged."""
-    return parts(store, path, commit).get(piece.name, ("", ()))[0] == piece.hash
-
-
-def _states(store: Store, path: str, pieces: Sequence[Watch], commit: str = "") -> list[str]:
-    """As `state`, for a file as it is now or in a commit."""
-    if pieces and language_of(path) and all(piece.how == PART for piece in pieces):
-        known = parts(store, path, commit)  # one parse serves every fact
-        if all(piece.name in known for piece in pieces):
-            return [known[piece.name][0] for piece in pieces]
-    name = f"states {hash_of(map(str, pieces))}"
-    states = _once_a_version(store, path, commit, name, partial(state, store, path, pieces=pieces))
-    return states or [""] * len(pieces)
-
-
-def _absent(store: Store, path: str, pieces: Sequence[Watch]) -> list[Watch]:
-    """List the pieces whose name or value this file does not have in any form."""
-    states = _states(store, path, pieces) if pieces else []
-    return [piece for piece, now in zip(pieces, states, strict=True) if not now]
+    def lacks(self, pieces: Sequence[Watch]) -> list[Watch]:
+        """List the pieces whose name or value it does not have in any form."""
+        states = self.states(pieces) if pieces else []
+        return [piece for piece, now in zip(pieces, states, strict=True) if not now]
 
 
-def stamped_state(store: Store, source: Source, pieces: Sequence[Watch]) -> list[str]:
-    """Give what `state` gave when the source was stamped, or nothing if that is not known."""
-    path, words = str(source["path"]), source.get("words_sha256")
-    if pieces or words:
-        return [piece.hash for piece in pieces] or [str(words)]
-    # The first release stamped `sha256` alone.
-    commit = path.lower().endswith(FORMATTED) and _stamped_commit(store, source)
-    return _states(store, path, [], commit) if commit else []
+class Finding:
+    """One watched source and what became of it, which `examine` fills in."""
 
+    is_known = False  # it stays so if a hook has no time to look
+    is_gone = is_changed = False
+    differing: Sequence[Watch] = ()
+    lost: Sequence[Watch] = ()  # no longer in the file in any form
 
-def _stamped_commit(store: Store, source: Source) -> str:
-    """Find the commit that has the source as it was stamped."""
-    path, sha256 = str(source["path"]), source["sha256"]
+    def __init__(self, store: Store, source: Source) -> None:
+        self.store, self.source, self.sha256 = store, source, str(source["sha256"])
+        self.path = str(source["path"])  # where the file is now
+        self.names = [self.path]  # all that it has had, in order
+        self.moved: dict[Watch, str] = {}  # to another file, unchanged
 
-    def find() -> str:
-        versions = moves.versions(store, [path])
-        return next((v.commit for v in versions if moves.text_hash(v.data) == sha256), "")
+    @property
+    def reason(self) -> str:
+        """Say why it makes the fact stale, if it does."""
+        if self.is_gone:
+            return f"{self.path} is gone"
+        where = f" in {spelled(self.differing)}" if self.differing else ""
+        return _lacks(self.path, self.lost) or f"{self.path} changed{where}" * self.is_changed
 
-    return moves.cached(store, path, f"commit of {sha256}", find, "")
+    def compare(self) -> None:
+        if (content := content_hash(self.store, self.path)) is None:
+            self.names = moves.names_of(self.store, self.path, self.sha256)
+            self.path = self.names[-1]
+            content = content_hash(self.store, self.path)
+        if content == self.sha256:
+            return
+        file, quotes = File(self.store, self.path), watches(self.source, "quotes")
+        if pieces := watches(self.source):
+            self._compare_pieces(file, pieces + quotes, is_there=bool(content))
+        elif not content:
+            self.is_gone = True
+        elif self.source.get("rule"):
+            self.lost = file.lacks(quotes)
+        elif not (stamped := self.stamped_state()) or stamped != file.states():  # or reformatted
+            self.is_changed, self.lost = True, file.lacks(quotes)
 
+    def _compare_pieces(self, file: File, pieces: list[Watch], is_there: bool) -> None:
+        now = dict(zip(pieces, file.states(pieces), strict=True))
+        differing = [piece for piece in pieces if now[piece] != piece.hash]
+        missing = [p for p in differing if p.how == PART and now[p] in ("", CHANGED)]
+        self.moved = dict(self._new_homes(missing if language_of(self.names[0]) else []))
+        others = [piece for piece in differing if piece.how not in (PART, LINES)]
+        for home in sorted(set(self.moved.values())):  # those may have left inside a definition
+            absent = File(self.store, home).lacks(others)
+            self.moved |= {piece: home for piece in others if piece not in absent}
+        self.differing = [piece for piece in differing if piece not in self.moved]
+        self.is_changed = bool(self.differing)
+        self.is_gone = self.is_changed and not is_there
+        self.lost = [piece for piece in self.differing if is_there and not now[piece]]
 
-def _new_homes(
-    store: Store, source: Source, path: str, pieces: Sequence[Watch]
-) -> Iterator[tuple[Watch, str]]:
-    """Find the file that each of these definitions moved to unchanged."""
-    words = {piece: word for piece in pieces for word in IDENTIFIER.findall(piece.name)[-1:]}
-    holders = moves.files_with(store, sorted(set(words.values())), path) if words else []
-    for piece, word in words.items():
-        files = sorted({file for file, held in holders if held == word})
-        files.sort(key=lambda file: -moves.nearness(file, source["path"]))
-        for file in files[:_MOST_CANDIDATES]:
-            if has_part(store, file, piece) and not _had_its_twin(store, source, file, piece):
-                yield piece, file
-                break
+    def _new_homes(self, pieces: Sequence[Watch]) -> Iterator[tuple[Watch, str]]:
+        """Find the file that each of these definitions moved to unchanged."""
+        words = {piece: word for piece in pieces for word in IDENTIFIER.findall(piece.name)[-1:]}
+        sought = sorted(set(words.values()))
+        holders = moves.files_with(self.store, sought, self.path) if words else []
+        for piece, word in words.items():
+            files = sorted({file for file, held in holders if held == word})
+            files.sort(key=lambda file: -moves.nearness(file, self.names[0]))
+            for file in files[:_MOST_CANDIDATES]:
+                if File(self.store, file).has(piece) and not self._had_its_twin(file, piece):
+                    yield piece, file
+                    break
 
+    def _had_its_twin(self, path: str, piece: Watch) -> bool:
+        """Tell whether another file had the same definition when the source was stamped."""
+        with suppress(TimeoutError):
+            if commit := self._stamped_commit():
+                return File(self.store, path, commit).has(piece)
+        return False
 
-def _had_its_twin(store: Store, source: Source, path: str, piece: Watch) -> bool:
-    """Tell whether another file had the same definition when the source was stamped."""
-    with suppress(TimeoutError):
-        if commit := _stamped_commit(store, source):
-            return has_part(store, path, piece, commit)
-    return False
+    def stamped_state(self) -> list[str]:
+        """Give the `state` of what differs when it was stamped, or nothing if that is not known."""
+        path, words = self.names[0], self.source.get("words_sha256")
+        if self.differing or words:
+            return [piece.hash for piece in self.differing] or [str(words)]
+        # The first release stamped `sha256` alone.
+        commit = path.lower().endswith(FORMATTED) and self._stamped_commit()
+        return File(self.store, path, commit).states() if commit else []
+
+    def _stamped_commit(self) -> str:
+        """Find the commit that has the source as it was stamped."""
+
+        def find() -> str:
+            versions = moves.versions(self.store, self.names[:1])
+            return next((v.commit for v in versions if moves.text_hash(v.data) == self.sha256), "")
+
+        return moves.cached(self.store, self.names[0], f"commit of {self.sha256}", find, "")
+
+    def state_in(self, version: moves.Version) -> list[str]:
+        return state(self.store, version.path, version.data, self.differing)
+
+    def since_stamp(self) -> list[moves.Version]:
+        """The versions back to the confirmed one, which is last. Nothing if git lacks it."""
+        versions = []
+        for version in moves.versions(self.store, self.names) if self.store.git.present else ():
+            versions.append(version)
+            if moves.text_hash(version.data) == self.sha256:
+                return versions
+        # The file may have had other edits between the stamp and its commit.
+        stamped = self.stamped_state()
+        for n, version in enumerate(versions[:MOST_PARSED] if stamped else []):
+            if self.state_in(version) == stamped:
+                return versions[: n + 1]
+        return []
+
+    def revert(self) -> str:
+        """Name the commit that took back what the source had. A hook goes by the last answer."""
+        store, name = self.store, f"revert of {self.sha256} {hash_of(map(str, self.differing))}"
+        commit = last = str(store.index.kept(f"last {name}", self.path) or "")
+        if not store.context.hasty:
+            may_be = moves.has_reverts(store, self.path)
+            commit = moves.cached(store, self.path, name, self._revert_since, "") if may_be else ""
+        if commit != last:
+            store.index.keep(f"last {name}", self.path, commit)
+        return commit
+
+    def _revert_since(self) -> str:
+        """Name a commit that changed what is watched by reverting one from before the stamp."""
+        versions = self.since_stamp()
+        later = {version.summary.partition(": ")[2] for version in versions[:-1]}
+        for new, old in pairwise(versions):
+            undone = re.fullmatch(r'(?i)revert\b:? ?"?(.*?)"?', new.summary.partition(": ")[2])
+            if undone and self.state_in(new) != self.state_in(old) and undone[1] not in later:
+                return new.summary.partition(" ")[0]
+        return ""
 
 
 def examine(store: Store, source: Source) -> Finding:
     """Compare a source with its stamp."""
+    found = Finding(store, source)
     try:
-        return _examine(store, source)
+        found.compare()
     except TimeoutError:
-        return Finding([str(source["path"])], is_known=False)
-
-
-def _examine(store: Store, source: Source) -> Finding:
-    names, pieces, quotes = [str(source["path"])], watches(source), watches(source, "quotes")
-    if (content := content_hash(store, names[0])) is None:
-        names = moves.names_of(store, names[0], str(source["sha256"]))
-        content = content_hash(store, names[-1])
-    path = names[-1]
-    if content == source["sha256"]:
-        return Finding(names)
-    if not (pieces or content):
-        return Finding(names, f"{path} is gone", is_gone=True)
-    if not pieces:
-        stamped = [] if source.get("rule") else stamped_state(store, source, [])
-        if stamped and stamped == _states(store, path, []):  # it was only reformatted
-            return Finding(names)
-        lost = _absent(store, path, quotes)
-        changed = "" if source.get("rule") else f"{path} changed"
-        return Finding(names, _lacks(path, lost) or changed, lost=lost)
-    pieces += quotes
-    now = dict(zip(pieces, _states(store, path, pieces), strict=True))
-    differing = [piece for piece in pieces if now[piece] != piece.hash]
-    missing = [p for p in differing if p.how == PART and now[p] in ("", CHANGED)]
-    moved = dict(_new_homes(store, source, path, missing if language_of(names[0]) else []))
-    for home in sorted(set(moved.values())):  # a name or a value may have left inside a definition
-        others = [piece for piece in differing if piece.how not in (PART, LINES)]
-        moved |= dict.fromkeys(set(others) - set(_absent(store, home, others)), home)
-    differing = [piece for piece in differing if piece not in moved]
-    if differing and not content:
-        return Finding(names, f"{path} is gone", differing, moved, is_gone=True)
-    lost = [piece for piece in differing if not now[piece]]
-    reason = _lacks(path, lost) or (f"{path} changed in {spelled(differing)}" if differing else "")
-    return Finding(names, reason, differing, moved, lost=lost)
+        return Finding(store, source)
+    found.is_known = True
+    return found
 
 
 def _lacks(path: str, lost: Sequence[Watch]) -> str:
     return f"{path} no longer has {spelled(lost)}" if lost else ""
 
 
-def disproof(store: Store, text: str, findings: Sequence[tuple[Source, Finding]]) -> Iterator[str]:
+def disproof(text: str, findings: Sequence[Finding]) -> Iterator[str]:
     """Say what a fact with this text and these sources states that is no longer there."""
-    paths = {path for _, found in findings for path in (found.path, *found.moved.values())}
-    for source, found in findings:
+    paths = {path for found in findings for path in (found.path, *found.moved.values())}
+    for found in findings:
         # The text may have been corrected since the stamp.
         lost = [piece for piece in found.lost if piece.how == PART or piece.name in text]
         with suppress(TimeoutError):
             for path in sorted(paths - {found.path}):
                 # A file that only uses a definition does not stand in for it.
                 code = [p for p in lost if p.how == PART and not language_of(path)]
-                lost = list(dict.fromkeys([*code, *_absent(store, path, lost)]))
+                lost = list(dict.fromkeys([*code, *File(found.store, path).lacks(lost)]))
         if found.is_gone or lost:
             yield _lacks(found.path, lost) or found.reason
-        elif found.reason and (commit := _revert(store, source, found)):
+        elif found.reason and (commit := found.revert()):
             yield f"what it rested on in {found.path} was reverted by {commit}"
-
-
-def since_stamp(store: Store, source: Source, found: Finding) -> list[moves.Version]:
-    """The versions back to the confirmed one, which is last. Nothing if git lacks it."""
-    versions = []
-    for version in moves.versions(store, found.names) if store.git.present else ():
-        versions.append(version)
-        if moves.text_hash(version.data) == source["sha256"]:
-            return versions
-    # The file may have had other edits between the stamp and its commit.
-    stamped = stamped_state(store, source, found.differing)
-    for n, version in enumerate(versions[:MOST_PARSED] if stamped else []):
-        if state(store, version.path, version.data, found.differing) == stamped:
-            return versions[: n + 1]
-    return []
-
-
-def _revert_since(store: Store, source: Source, found: Finding) -> str:
-    """Name a commit that changed what is watched by reverting one from before the stamp."""
-    versions = since_stamp(store, source, found)
-    later = {version.summary.partition(": ")[2] for version in versions[:-1]}
-    for version, before in pairwise(versions):
-        if undone := re.fullmatch(r'(?i)revert\b:? ?"?(.*?)"?', version.summary.partition(": ")[2]):
-            new, old = (state(store, v.path, v.data, found.differing) for v in (version, before))
-            if new != old and undone[1] not in later:
-                return version.summary.partition(" ")[0]
-    return ""
-
-
-def _revert(store: Store, source: Source, found: Finding) -> str:
-    """Name the commit that took back what a source had. A hook goes by the last answer."""
-    name = f"revert of {source['sha256']} {hash_of(map(str, found.differing))}"
-    commit = last = str(store.index.kept(f"last {name}", found.path) or "")
-    if not store.context.hasty:
-        ask = partial(_revert_since, store, source, found)
-        may_be_reverted = moves.has_reverts(store, found.path)
-        commit = moves.cached(store, found.path, name, ask, "") if may_be_reverted else ""
-    if commit != last:
-        store.index.keep(f"last {name}", found.path, commit)
-    return commit
 
 
 def spelled(pieces: Sequence[Watch], most: int = 3) -> str:

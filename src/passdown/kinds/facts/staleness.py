@@ -14,7 +14,7 @@ from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.outline import LINES, Watch
 from passdown.kinds.facts.anchors.parsing import outline_of
 from passdown.kinds.facts.reading import KIND, examined, latest, stale_paths
-from passdown.kinds.facts.sources import Finding, Source
+from passdown.kinds.facts.sources import Finding
 from passdown.services.recall import scopes
 from passdown.store.findings import Drift
 from passdown.store.index.records import Record
@@ -49,22 +49,22 @@ def _shifted(span: tuple[int, int], old: str, new: str) -> tuple[int, int]:
     return first, max(first, last)
 
 
-def span_now(store: Store, source: Source, found: Finding, piece: Watch) -> tuple[int, int]:
+def span_now(found: Finding, piece: Watch) -> tuple[int, int]:
     """Where watched lines are now, changed or not. Without the old text, where they were."""
-    new = outline_of(found.path, moves.read(store, found.path))
+    new = outline_of(found.path, moves.read(found.store, found.path))
     if span := piece.span_in(new):
         return piece.span if span[0] == piece.span[0] and span[1] <= piece.span[1] else span
-    for version in sources.since_stamp(store, source, found)[-1:]:
+    for version in found.since_stamp()[-1:]:
         old = outline_of(version.path, version.data)
         return _shifted(piece.span_in(old) or piece.span, old.text, new.text)
     return piece.span
 
 
-def _diffs(store: Store, source: Source, found: Finding, base: moves.Version) -> Iterator[str]:
+def _diffs(found: Finding, base: moves.Version) -> Iterator[str]:
     old = outline_of(base.path, base.data)
-    new = outline_of(found.path, moves.read(store, found.path))
+    new = outline_of(found.path, moves.read(found.store, found.path))
     pieces = found.lost or found.differing
-    if not pieces and old.text and (new.text or not store.tree.exists(found.path)):
+    if not pieces and old.text and (new.text or not found.store.tree.exists(found.path)):
         yield git_text.diff(old.text, new.text) or ""
     if found.lost:  # only the changes around what is gone matter
         names = [re.escape(piece.name.rpartition(".")[2]) for piece in found.lost]
@@ -75,24 +75,24 @@ def _diffs(store: Store, source: Source, found: Finding, base: moves.Version) ->
     for piece in {(each.how, each.name): each for each in pieces}.values():
         now = piece
         if piece.how == LINES:
-            now = piece._replace(name="{}-{}".format(*span_now(store, source, found, piece)))
+            now = piece._replace(name="{}-{}".format(*span_now(found, piece)))
         texts = (text and text + "\n" for text in (piece.text_in(old), now.text_in(new)))
         heading = f"@@ {sources.spelled([piece])} @@"
         yield re.sub(r"(?m)^@@.*", heading.replace("\\", r"\\"), git_text.diff(*texts) or "")
 
 
-def _explain(store: Store, source: Source, found: Finding) -> Drift:
-    if sources.is_private(store, found.path):
+def _explain(found: Finding) -> Drift:
+    if sources.is_private(found.store, found.path):
         return Drift(found.path, found.reason, "", [], _PRIVATE)
-    if not (versions := sources.since_stamp(store, source, found)):
+    if not (versions := found.since_stamp()):
         return Drift(found.path, found.reason, "", [], _NO_OLD_TEXT)
-    diff, notes = "".join(_diffs(store, source, found, versions[-1])), []
+    diff, notes = "".join(_diffs(found, versions[-1])), []
     parsed = versions[: sources.MOST_PARSED]
-    states = [sources.state(store, each.path, each.data, found.differing) for each in parsed]
+    states = [found.state_in(each) for each in parsed]
     changes = zip(versions, states, states[1:], strict=False)
     commits = [one_line(version.summary, 160) for version, new, old in changes if new != old]
-    now = sources.state(store, found.path, moves.read(store, found.path), found.differing)
-    if now != states[0]:
+    now = moves.Version("", "", found.path, moves.read(found.store, found.path))
+    if found.state_in(now) != states[0]:
         notes.append("The latest change is not committed.")
     if len(diff) > _LONGEST_DIFF or len(commits) > _MOST_COMMITS or parsed != versions:
         command = shlex.join(["git", "diff", versions[-1].commit[:12], "--", found.path])
@@ -104,34 +104,34 @@ def _explain(store: Store, source: Source, found: Finding) -> Drift:
 def drift(record: Record, store: Store) -> list[Drift]:
     if not store.standing(record).doubt:
         return []
-    stale = [(source, found) for source, found in examined(record, store) if found.reason]
-    stale.sort(key=lambda each: not (each[1].lost or each[1].is_gone))
-    return [_explain(store, *each) for each in stale[:_MOST_SOURCES]]
+    stale = [found for found in examined(record, store) if found.reason]
+    stale.sort(key=lambda found: not (found.lost or found.is_gone))
+    return [_explain(found) for found in stale[:_MOST_SOURCES]]
 
 
 def _was_stale(store: Store, record: Record, commit: str) -> bool:
     """Whether a source that makes the fact stale, with the same stamp, did so at that commit."""
 
-    def differed(source: Source, found: Finding, data: bytes) -> bool:
-        if moves.text_hash(data) == source["sha256"] or found.is_gone:
+    def differed(found: Finding, data: bytes) -> bool:
+        if moves.text_hash(data) == found.sha256 or found.is_gone:
             return False
         with suppress(TimeoutError):  # a needless reminder costs less than a missed one
             then = sources.state(store, found.path, data, found.lost or found.differing)
             if found.lost:  # to be merely stale then is no excuse
                 return not any(then)
-            return then != sources.stamped_state(store, source, found.differing)
+            return then != found.stamped_state()
         return False
 
     stampers = [record, *latest(store, record.data["claim"])]
-    for source, found in examined(record, store):
+    for found in examined(record, store):
         if found.reason:
             paths = [*(each.path for each in stampers), *found.names]
             blobs = list(store.git.blobs([f"{commit}:{path}" for path in paths]))
             stamps, files = blobs[: len(stampers)], blobs[len(stampers) :]
-            is_same_stamp = any(str(source["sha256"]).encode() in (each or b"") for each in stamps)
+            is_same_stamp = any(found.sha256.encode() in (each or b"") for each in stamps)
             # A file that the commit lacks may be ignored, or may have been added later.
             held = [data for data in files if data is not None]
-            if is_same_stamp and held and differed(source, found, held[-1]):
+            if is_same_stamp and held and differed(found, held[-1]):
                 return True
     return False
 

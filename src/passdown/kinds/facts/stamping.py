@@ -15,6 +15,7 @@ from passdown.kinds.facts.anchors.outline import BLOCK, LINES, MENTIONS, PART, V
 from passdown.kinds.facts.reading import GUARDS, JOINED, listed, tags_of
 from passdown.kinds.facts.sources import Source
 from passdown.store.change import Change
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 NOW_WATCHING = "Now watching"
@@ -40,7 +41,7 @@ def as_typed(source: Source) -> str:
     return source["path"] + _anchor(source) if is_file else str(source.get("resource", ""))
 
 
-def identity(source: Source) -> tuple[object, str]:
+def _identity(source: Source) -> tuple[object, str]:
     """What two entries share if they are the same source."""
     return source.get("resource"), _anchor(source) if "path" in source else ""
 
@@ -54,6 +55,17 @@ def summary(source: Source) -> str:
         said += f"; the value {sources.spelled(values, 8)}"
     rest = "that it is there" if source.get("rule") else "the whole file"
     return f"{source['path']}: {said or rest}"
+
+
+def _moved(stored: Mapping[str, Any], new: Mapping[str, Any], is_split: bool) -> dict[str, Any]:
+    """Give a source its new path and its old hashes, so that every branch makes the same edit."""
+    moved = {**stored, **{key: new[key] for key in ("resource", "path") if key in new}}
+    if str(stored.get("title")).startswith(stored["path"]):
+        moved["title"] = new["path"] + stored["title"].removeprefix(stored["path"])
+    if is_split:
+        names = {piece.name for piece in sources.watches(new)}
+        moved["watch"] = [str(piece) for piece in sources.watches(stored) if piece.name in names]
+    return moved
 
 
 class Stamper:
@@ -83,6 +95,12 @@ class Stamper:
                 f"{typed} is no file that git would track here, so it is not watched."
             )
         return {"resource": typed}
+
+    def added(self, old: Sequence[Source], typed: Sequence[str], whole_file: bool) -> list[Any]:
+        """Give the entries for those of the typed sources that are not among the old ones."""
+        known = [_identity(source) for source in old]
+        described = (self.describe(each, whole_file) for each in dict.fromkeys(typed))
+        return [source for source in described if _identity(source) not in known]
 
     def _stamp(
         self, old: Source, path: str, anchor: str, pieces: Sequence[Watch] = ()
@@ -147,7 +165,7 @@ class Stamper:
                 entries.append(source)
                 self.lost.append(source["path"])
             else:
-                entries += self._followed(source, found)
+                entries += self._followed(found)
         # A merge keeps each side's stamp of one file, and they are now the same.
         entries = list({repr(entry): entry for entry in [*entries, *new]}.values())
         before = {summary(source) for source in old if sources.is_watched(source)}
@@ -155,6 +173,20 @@ class Stamper:
         self.notices += [f"{NOW_WATCHING} {said}." for said in after if said not in before]
         self.notices[:] = dict.fromkeys(self.notices)
         return entries
+
+    def confirmed(self, old: Sequence[Any], heads: Sequence[Record]) -> tuple[list[Any], list[Any]]:
+        """Give the sources with their present paths, and the new stamps for a confirmation."""
+        kept, stamps = [], []
+        for stored in old:
+            if not sources.is_watched(stored):
+                kept.append(stored)
+                continue
+            new = self.renewed(sources.as_confirmed(self.store, stored, heads))
+            stays = [each["path"] for each in new] == [stored["path"]]
+            kept += [stored] if stays else [_moved(stored, each, len(new) > 1) for each in new]
+            stamp = {"of": sources.stamp_name(stored), "sources": new}
+            stamps += [stamp] if new != [stored] and stamp not in stamps else []
+        return kept, stamps
 
     def _without(self, old: Sequence[Any], dropped: Sequence[str]) -> Sequence[Any]:
         def names(source: Source) -> set[str]:
@@ -171,23 +203,22 @@ class Stamper:
             unwanted.update(matches)
         return [source for n, source in enumerate(old) if n not in unwanted]
 
-    def _followed(self, source: Source, found: sources.Finding) -> Iterator[dict[str, Any]]:
+    def _followed(self, found: sources.Finding) -> Iterator[dict[str, Any]]:
         """A source stamped again, as one entry for each file that holds a piece of it now."""
         from passdown.kinds.facts import staleness
 
-        pieces, anchor = sources.watches(source), _anchor(source)
+        source, pieces, anchor = found.source, sources.watches(found.source), _anchor(found.source)
         if lost := [piece for piece in found.differing if found.is_gone or piece in found.lost]:
             self.notices.append(f"{found.path} no longer has {sources.spelled(lost, 8)}.")
         if anchor and pieces and pieces[0].how == LINES:
-            anchor = ":{}-{}".format(*staleness.span_now(self.store, source, found, pieces[0]))
+            anchor = ":{}-{}".format(*staleness.span_now(found, pieces[0]))
             anchor = _anchor(source) if anchor == f":{pieces[0].name}" else anchor
         stays = not pieces or any(piece not in found.moved for piece in pieces)
         if stays and self.store.tree.is_file(found.path):
             yield self._stamp(source, found.path, anchor)
         for home in sorted(set(found.moved.values())):
-            yield self._stamp(
-                source, home, anchor, [p for p in pieces if found.moved.get(p) == home]
-            )
+            moved = [piece for piece in pieces if found.moved.get(piece) == home]
+            yield self._stamp(source, home, anchor, moved)
 
 
 def declined(names: Sequence[str]) -> list[str]:

@@ -159,7 +159,7 @@ def _loses_nothing(kept: Record, copy: Record, store: Store) -> bool:
 def merge_copy(change: Change, finding: Finding) -> None:
     """Retire the second fact of a safe finding in favour of the first, which takes its tags."""
     kept, copy = (change.store.find(id, KIND) for id in finding.ids)
-    draft = Draft(kept.text, tags=copy.keys["tag"])
+    draft = Draft(kept.text, {"tags": copy.keys["tag"]})
     change.put(with_details(change, read_fact(change, kept), draft, [copy.id]))
     retire(change, copy, kept.path)
 
@@ -183,7 +183,7 @@ def _lost_places(fact: Record, store: Store, is_matched: Callable[[str, str], bo
         return []
     cited = fact.keys["source"]
     is_missing = cited and not any(map(store.tree.exists, cited))
-    if is_missing and all(each.is_gone and not each.moved for _, each in examined(fact, store)):
+    if is_missing and all(each.is_gone and not each.moved for each in examined(fact, store)):
         return cited
     rules = [rule for rule in fact.data.get("scope", ()) if not rule[0].startswith("!")]
     return [] if any(is_matched(*rule) for rule in rules) else [pattern for pattern, _ in rules]

@@ -12,7 +12,7 @@ from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.languages import language_of
 from passdown.kinds.facts.anchors.outline import IDENTIFIER, LINES, PART, Outline, Watch, hash_of
 from passdown.kinds.facts.reading import CONFIRMATION, KIND, examined, upkept
-from passdown.kinds.facts.sources import Finding
+from passdown.kinds.facts.sources import File, Finding, examine
 from passdown.store.index import reach
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -65,7 +65,7 @@ def _lost(store: Store, path: str, watched: list[_Watched]) -> list[_Watched]:
     with suppress(moves.TooLargeError):
         content = any(each.name for each in watched) and sources.content_hash(store, path)
         doubted = [each for each in watched if each.name and each.sha256 != content]
-        parts = sources.parts(store, path) if doubted else {}
+        parts = File(store, path).parts() if doubted else {}
         return [each for each in doubted if each.name not in parts]
     return []
 
@@ -85,7 +85,7 @@ def _held(store: Store, path: str, lost: list[_Watched], names: list[str]) -> li
     """List the keys of the lost definitions that stand unchanged in a file with these names."""
     with suppress(moves.TooLargeError):
         named = [each for each in lost if each.name in names]
-        parts = sources.parts(store, path) if named else {}
+        parts = File(store, path).parts() if named else {}
         return [e.key for e in named if e.name in parts and parts[e.name][0] == e.hash]
     return []
 
@@ -125,7 +125,7 @@ def moved_to(store: Store, paths: Sequence[str]) -> Iterator[tuple[Record, str]]
     keyed += [("claim", c) for key, c in _confirmed(store) if key in leads] if leads else []
     records = {r.id: r for pair in keyed for r in store.index.recallable(*pair, _MOST_FOLLOWED)}
     for record in records.values():
-        for _, found in examined(record, store):
+        for found in examined(record, store):
             for place in {*found.names[1:][-1:], *found.moved.values()}:
                 if any(is_within(place, path) for path in paths):
                     yield record, place
@@ -190,7 +190,7 @@ def _watched_lines(
     @cache
     def parts() -> dict[str, tuple[str, Any]]:
         with suppress(TimeoutError):
-            return sources.parts(store, path)
+            return File(store, path).parts()
         return {}
 
     def spans(piece: Watch) -> Iterable[tuple[int, int]]:
@@ -203,7 +203,7 @@ def _watched_lines(
 
     for record in records:
         for source in sources.watched(upkept(record, store)):
-            found = Finding([path]) if source["path"] == path else sources.examine(store, source)
+            found = Finding(store, source) if source["path"] == path else examine(store, source)
             here = (p for p in sources.watches(source) if found.moved.get(p, found.path) == path)
             yield from ((record.id, range(a, b + 1)) for p in here for a, b in spans(p))
 

@@ -36,6 +36,7 @@ from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
+_LISTS = ("tags", "when", "sources", "scope", "guard", "guard_file", "guard_text")
 VERIFY_AGAIN = "It was verified for the old text. Run `passdown verify` again."
 
 
@@ -57,20 +58,10 @@ class Forgotten(Written):
 
 class Draft(NamedTuple):
     text: str
-    title: str | None = None
-    type: str | None = None
-    tags: Sequence[str] = ()
-    sources: Sequence[str] = ()
-    supersedes: Sequence[str] = ()
-    stale_after: str | datetime | None = None
-    pin: bool = False
+    said: dict[str, Any]  # each option that stands for a field, as typed, by the field's name
     fields: Mapping[str, Any] = {}
-    scope: Sequence[str] = ()
-    whole_file: bool = False
     without: Sequence[str] = ()
-    when: Sequence[str] = ()
-    guards: Mapping[str, Sequence[str]] = {}  # by field
-    block: bool = False
+    whole_file: bool = False
 
 
 def refuse_fields(store: Store, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
@@ -113,14 +104,14 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
     own, body = _split_front_matter(quote_markers(frontmatter.unwrapped(draft.text)))
     if not body:
         raise UsageError("the fact is empty", 'Say what is true: passdown remember "TEXT"')
-    typed = {**own, **draft.fields}
-    draft = draft._replace(tags=tags_of({"tags": ",".join(draft.tags)}))
+    typed, said = {**own, **draft.fields}, draft.said
+    said["tags"] = tags_of({"tags": ",".join(said["tags"])})
+    said["when"] = [one_line(cue) for cue in said["when"] if cue.strip()]
     refuse_fields(store, {}, typed)
     given = [*typed, *stamping.declined(draft.without)]
-    said = {"type": draft.type, "when": "".join(draft.when).strip(), **draft.guards}
-    given += [key for key, value in said.items() if value]
-    with store.change(f"Remember: {draft.title or body}", options) as change:
-        replaced, older = _superseded(store, draft.supersedes)
+    given += [key for key in ("type", *reading.JOINED) if said[key]]
+    with store.change(f"Remember: {said['title'] or body}", options) as change:
+        replaced, older = _superseded(store, said["supersedes"])
         same = store.index.with_key("text", fingerprint(body))
         known = next((r for r in same if r not in replaced and not store.is_retired(r)), None)
         change.notices += _earlier_requests(store, [known] if known else same)
@@ -132,7 +123,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
         else:
             if replaced and own.pop("verified", None):  # a copy of the old file, reworded
                 change.notices.append(VERIFY_AGAIN)
-            id = f"{names.words(draft.title or body[:200], 40) or 'fact'}-{names.random_suffix()}"
+            id = f"{names.words(said['title'] or body[:200], 40) or 'fact'}-{names.random_suffix()}"
             document = Document.new(join(folder(store), f"{id}.md"), {"type": "fact", **own}, body)
         document = with_details(change, document, draft, older)
         if "supersedes" in document.fields:
@@ -142,7 +133,7 @@ def remember(store: Store, draft: Draft, options: WriteOptions) -> Remembered:
             document = stamping.inherit(change, document, fields, given, draft.whole_file)
         if not known and "generated" not in document.fields:
             document = document.with_fields({"generated": signature(store)})
-        change.put(_with_writers_pin(document, store) if draft.pin else document)
+        change.put(_with_writers_pin(document, store) if said["pinned"] else document)
         for record in replaced:
             retire(change, record, document.path)
         similar = None if known or older else _warn_of_similar(change, id, document)
@@ -192,48 +183,37 @@ def _additions(change: Change, known: Record, draft: Draft, own: Mapping[str, An
     """Reduce a draft to what it may add to a known fact, which keeps its title and status."""
     fixed = {"status", "deprecated", "supersedes", "verified", "generated", "tags", *known.fields}
     fields = {key: value for key, value in own.items() if key not in fixed} | {**draft.fields}
-    title = fields.pop("title", None) or draft.title
+    title = fields.pop("title", None) or draft.said["title"]
     if title and known.fields.get("title", title) != title:
         command = command_line("passdown edit", known.id, options="--set title=TEXT")
         change.notices.append(f"It keeps the title {known.title!r}. To change that: {command}")
         title = None
-    return draft._replace(title=title, fields=fields, tags=[*tags_of(own), *draft.tags])
+    said = draft.said | {"title": title, "tags": [*tags_of(own), *draft.said["tags"]]}
+    return draft._replace(said=said, fields=fields)
 
 
 def with_details(change: Change, fact: Document, draft: Draft, replaced: list[str]) -> Document:
     """Add the draft's tags, sources and the like to those that the fact has."""
-    store = change.store
-    named = {"type": draft.type, "title": draft.title}
-    changes: dict[str, Any] = {key: text for key, text in named.items() if text} | {**draft.fields}
+    store, said = change.store, draft.said
+    changes = {key: said[key] for key in ("type", "title") if said.get(key)} | {**draft.fields}
     fields = fact.fields | changes
-    if added := [tag for tag in dict.fromkeys(draft.tags) if tag not in tags_of(fields)]:
-        changes["tags"] = tags_of(fields) + added
-
-    def extend(key: str, values: Sequence[str]) -> None:
-        if values:
-            had = listed(fields, key)
-            changes[key] = had + [each for each in dict.fromkeys(values) if each not in had]
-
-    extend("when", [one_line(cue) for cue in draft.when if cue.strip()])
-    known = [stamping.identity(source) for source in tables(fields, "sources")]
-    if draft.sources:
-        stamper = stamping.Stamper(store, fact.with_fields(changes), change.notices)
-        described = [stamper.describe(s, draft.whole_file) for s in dict.fromkeys(draft.sources)]
-        if new := [source for source in described if stamping.identity(source) not in known]:
-            changes["sources"] = listed(fields, "sources") + new
-    extend("scope", scopes.checked(store, draft.scope, change.notices))
-    for key, typed in draft.guards.items():
-        is_glob = key == "guard_file" and all(map(globs.split, typed))  # `check` refuses a blank
-        extend(
-            key, scopes.checked(store, typed, change.notices, "file guard") if is_glob else typed
-        )
+    for key in filter(said.get, _LISTS):
+        had, values = tags_of(fields) if key == "tags" else listed(fields, key), said[key]
+        if key == "sources":
+            stamper = stamping.Stamper(store, fact.with_fields(changes), change.notices)
+            values = stamper.added(tables(fields, key), values, draft.whole_file)
+        elif key == "scope":
+            values = scopes.checked(store, values, change.notices)
+        elif key == "guard_file" and all(map(globs.split, values)):  # `check` refuses a blank
+            values = scopes.checked(store, values, change.notices, "file guard")
+        if new := list({repr(each): each for each in values if each not in had}.values()):
+            changes[key] = had + new
     if replaced:
         older = list(dict.fromkeys([*listed(fields, "supersedes"), *replaced]))
         changes["supersedes"] = older if len(older) > 1 else older[0]
-    if draft.stale_after:
-        changes["stale_after"] = instant(store, draft.stale_after)
-    switches = {"pinned": draft.pin, "block": draft.block}
-    return fact.with_fields(changes | {key: True for key, is_on in switches.items() if is_on})
+    if said.get("stale_after"):
+        changes["stale_after"] = instant(store, said["stale_after"])
+    return fact.with_fields(changes | {key: True for key in ("pinned", "block") if said.get(key)})
 
 
 def retire(change: Change, record: Record, successor_path: str) -> None:
@@ -249,6 +229,12 @@ def heirs(store: Store, path: str) -> list[Record]:
     """Find the facts whose `supersedes` names this file, by its id or its path."""
     names = (id_of(path, store), path.removesuffix(".md"))
     return list({r.path: r for n in names for r in store.index.with_key("supersedes", n)}.values())
+
+
+def forebears(store: Store, fact: Document) -> list[Record]:
+    """The facts that this one supersedes. A request supersedes nothing yet."""
+    fields = fact.readable_fields
+    return [] if request_of(fields) else facts_named(store, listed(fields, "supersedes"))
 
 
 def unlink(

@@ -13,13 +13,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from passdown.formats import limits, times
 from passdown.formats.document import Document
 from passdown.formats.names import blob_id
-from passdown.formats.problems import (
-    ConflictError,
-    InvalidError,
-    NotFoundError,
-    PassdownError,
-    RemoteError,
-)
+from passdown.formats.problems import InvalidError, NotFoundError, PassdownError, RemoteError
 from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.edits import ClashError, Edit
 from passdown.kinds.corpus.layout import FORMAT_PATHS, PATH, REPOSITORY
@@ -98,7 +92,7 @@ def retried_once(attempt: Callable[[], Result]) -> Result:
         return attempt()
     except TransientError as failure:
         if failure.wait > LONGEST_WAIT:
-            raise
+            raise RemoteError(failure.message, failure.hint) from None
         time.sleep(failure.wait)
     try:
         return attempt()
@@ -351,7 +345,7 @@ class Write:
             return retried_once(self._attempt)
         except ClashError as clash:
             hint = f"Read that change with `{self._sync.command('show')}`, then write again."
-            raise ConflictError(clash.message, hint) from None
+            raise ClashError(clash.message, hint) from None
 
     def _save(self) -> _Saved:
         sync = self._sync
@@ -392,8 +386,7 @@ class Write:
         message, hint = f"{failure.message}; {verdict}", f"{where}{step} `{again}`."
         with suppress(OSError):  # the remote's failure matters more
             self._record(saved=False, error=message, hint=hint, draft=draft or None)
-        public = next((k for k in (RemoteError, ConflictError) if isinstance(failure, k)), None)
-        return (public or type(failure))(message, hint, failure.problems)
+        return type(failure)(message, hint, failure.problems)
 
     def _attempt(self) -> _Saved:
         sync, edit = self._sync, self._edit

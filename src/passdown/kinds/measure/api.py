@@ -364,7 +364,14 @@ class Measure(Api):
     @_lookup("lookup due", "offset", "rechecks")
     def due(self, *, limit: int = 50, offset: int = 0) -> Due:
         """List what to recheck now, and what not to fetch yet."""
-        return reading.due(Ledger(self._store()), limit, offset)
+        ledger, pager = Ledger(self._store()), reading.Pager(limit, offset)
+        ordered = sorted(ledger.data[rows.WINDOWS], key=lambda row: rows.time_of(row, "ends_at"))
+
+        def having(status: str, name: str) -> list[results.Window]:
+            found = (row for row in ordered if rows.window_status(row, ledger.now) == status)
+            return [reading.window(ledger, row) for row in pager(name, found)]
+
+        return Due(having("due", "due"), having("open", "waiting"), pager.totals, pager.next_offset)
 
     @command(
         "passdown measure show",

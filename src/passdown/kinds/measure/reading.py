@@ -9,7 +9,7 @@ from passdown.formats.problems import NotFoundError
 from passdown.kinds.measure import observations, rows
 from passdown.kinds.measure.ledger import Ledger, Rows
 from passdown.kinds.measure.observations import is_number, is_sound, observed_at, plain
-from passdown.kinds.measure.results import Due, Goal, Observation, Series, Slice, Window
+from passdown.kinds.measure.results import Goal, Observation, Series, Slice, Window
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.vitals import UNDATED_AT
 
@@ -22,7 +22,7 @@ _RELEVANT_VITALS = {
 }
 
 
-class _Pager:
+class Pager:
     """Cuts several lists at the same offset, and counts each."""
 
     def __init__(self, limit: int, offset: int) -> None:
@@ -123,17 +123,6 @@ def goal_of(ledger: Ledger, baseline: Row) -> Goal | None:
     return next((goal for goal in found if goal.label == rows.label_of(baseline)), None)
 
 
-def due(ledger: Ledger, limit: int, offset: int) -> Due:
-    pager = _Pager(limit, offset)
-    ordered = sorted(ledger.data[WINDOWS], key=lambda row: time_of(row, "ends_at"))
-
-    def having(status: str, name: str) -> list[Window]:
-        found = (row for row in ordered if rows.window_status(row, ledger.now) == status)
-        return [window(ledger, row) for row in pager(name, found)]
-
-    return Due(having("due", "due"), having("open", "waiting"), pager.totals, pager.next_offset)
-
-
 def baselines_named(ledger: Ledger, name: str | None, subject: str | None) -> list[Row]:
     """Find the baselines with this id or metric, and this subject. None stands for any."""
     metric, wanted = rows.topic({"metric": name, "query_or_url": subject})
@@ -168,7 +157,7 @@ def series(ledger: Ledger, row: Row, last: int | None) -> Series:
     )
 
 
-def _paged(value: Any, name: str, pager: _Pager) -> Any:
+def _paged(value: Any, name: str, pager: Pager) -> Any:
     """Cut each list in the value to its page, and leave out the histories."""
     if isinstance(value, list):
         shown = pager(name, value)
@@ -180,7 +169,7 @@ def _paged(value: Any, name: str, pager: _Pager) -> Any:
 
 def show(ledger: Ledger, specialist: str | None, limit: int, offset: int) -> Slice:
     """Give a page of the ledger, with what needs attention first in each list."""
-    pager, data = _Pager(limit, offset), ledger.data
+    pager, data = Pager(limit, offset), ledger.data
     sections = _RELEVANT_VITALS.get(f"fig-{(specialist or '').removeprefix('fig-')}")
     wanted = (*sections, "observed_at", UNDATED_AT) if sections else data["vitals"]
     vitals = {key: value for key, value in data["vitals"].items() if key in wanted}

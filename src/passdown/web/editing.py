@@ -83,7 +83,7 @@ class Editor:
                 failures.append(f"{name} {why}.")
             else:
                 done.append(name)
-            notices += written.notices
+            notices += [notice for notice in written.notices if not (why and why in notice)]
             made += [(context, written.change)] if written.change else []
             verb = "Asked for approval:" if written.waiting else verb
             url = result.url if result else ""

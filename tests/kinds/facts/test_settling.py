@@ -35,6 +35,17 @@ def test_many_facts_are_verified_in_one_write_or_none(repo, memory, stale):
     assert memory.list(stale=True).total == 2
 
 
+def test_verify_says_which_facts_stay_stale_and_why(repo, memory, stale):
+    repo.write("local.cfg", "a")
+    hidden = memory.remember("Set here.", sources=["local.cfg"]).id
+    repo.write("local.cfg", "b")
+    repo.write(".gitignore", "local.cfg\n")
+    said = [notice for notice in memory.verify([stale[0], hidden]).notices if "stale" in notice]
+    assert said == [f"{hidden} stays stale: local.cfg changed."]
+    reply = repo.run("verify", stale[1], "--stale-after", "2001-02-03")
+    assert f"{stale[1]} stays stale: due since 2001-02-03." in reply.err
+
+
 def test_a_hash_of_two_facts_names_neither(repo, memory):
     for name in ("one-abcd12", "two-abcd34"):
         repo.write(f"docs/operator/facts/{name}.md", "---\ntype: fact\n---\nText.\n")

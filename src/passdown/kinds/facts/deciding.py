@@ -44,6 +44,10 @@ class Batch:
             waiting = [fact.path for fact in records if not _verify(change, fact, by, due, aim)]
             if waiting:
                 approval.hold(change, waiting)
+        after = Store(self.store.context)
+        for record in () if change.dry_run else (r for r in records if r.path not in waiting):
+            if (left := after.standing(after.find(record.path, KIND)).gravest).doubt:
+                change.notices.append(f"{record.id} stays stale: {left.reason}.")
         return _settled(change, records)
 
     def approve(self, by: str | None) -> Settled:

@@ -209,3 +209,14 @@ def test_plain_settings_read_as_tomllib_reads_them(repo, text):
             Settings(Tree(str(repo.root)))
     else:
         assert Settings(Tree(str(repo.root))).stores == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("[stores]\na\u00a0= 'x'\n", "no-break space"), ("```\ntracks = true\n```\n", "code fence")],
+)
+def test_pasted_settings_are_refused_with_the_cause(repo, text, cause):
+    repo.write("passdown.toml", text)
+    with pytest.raises(InvalidError) as raised:
+        Settings(Tree(str(repo.root)))
+    assert cause in raised.value.hint

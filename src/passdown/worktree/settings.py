@@ -42,6 +42,7 @@ CORE_KEYS = (
 _SAFETY_KEYS = ("read_only", "keep_commands", "facts.approval", "learn.protected", ROOT_KEY)
 _SIGNS_OF_MEMORY = {"BRIEF.md", ".runs", "facts", "learning", "plans", "progress", "tracks"}
 _PLAIN_LINE = r'\[([\w-]+)\]|([\w-]+) = "([^"\\]*)"'
+_SLIPS = {"\u00a0": "Retype the no-break space on that line.", "```": "Remove the code fence."}
 _TYPE_NAMES = {str: "text", bool: "true or false", int: "a whole number", dict: "a table"}
 
 Value = TypeVar("Value")
@@ -93,6 +94,8 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
         number = int(line[1]) if line else line_at(text, len(text.rstrip()))
         hint = "Write text in double quotes, and true or false in lower case."
         hint = hint if "Invalid value" in str(cause) else ""
+        written = text.split("\n")[number - 1]
+        hint = next((said for sign, said in _SLIPS.items() if sign in written), hint)
         raise invalid(path, number, "settings", f"invalid TOML: {cause}", hint) from None
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from passdown.store.index.actions import Guard
 
 _PATH_LIKE = re.compile(r"[^\s:]*[/*][^\s:]*")
+_PASTED = r"\u00a0|(?<!\S)[\u2013\u2014\u2018\u201c]\S"  # from a web page, so no call would match
 
 
 def patterns(fields: Mapping[str, Any]) -> list[str]:
@@ -49,6 +50,8 @@ def guards(fields: Mapping[str, Any]) -> tuple[list["Guard"], list[tuple[str, st
             try:
                 if not text.strip():
                     raise ValueError("it is empty")
+                if field == COMMAND and re.search(_PASTED, text):
+                    raise ValueError("retype its no-break space, long dash or curly quote")
                 if field == COMMAND:
                     found.append(Guard(field, text, Pattern.read(text)))
                 elif field != FILE:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,6 @@ from passdown.formats.document import Document
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.store.index.records import Place, Record, normal
-from passdown.store.kind import Doubt, Label
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 
@@ -222,7 +221,7 @@ def with_upkeep(store: Store, fields: Mapping[str, Any], claim: str) -> dict[str
 
 
 def upkept(record: Record, store: Store) -> Mapping[str, Any]:
-    if "is_current" in record.data or not _has_confirmations(record, store):
+    if "is_current" in record.data or not has_confirmations(record, store):
         return record.fields
     return with_upkeep(store, record.fields, record.data["claim"])
 
@@ -239,7 +238,7 @@ def stale_paths(store: Store, record: Record) -> list[str]:
     return list(dict.fromkeys(found.path for found in examined(record, store) if found.reason))
 
 
-def _has_confirmations(record: Record, store: Store) -> bool:
+def has_confirmations(record: Record, store: Store) -> bool:
     return bool(store.index.count_with_key("confirms", record.data["claim"]))
 
 
@@ -247,50 +246,10 @@ def is_approved(state: str, store: Store) -> bool:
     return bool(store.index.count_with_key("approved", state))
 
 
-def labels(record: Record, store: Store) -> list[str | Label]:
-    if store.is_superseded(record):
-        return ["superseded"]
-    if request := request_of(record.fields):
-        what = f"would {request.get('action')} {request['of']}" if "of" in request else ""
-        return ["rejected"] if record.retired else [Label("pending", what)]
-    if record.retired:
-        return ["deprecated"]
-    found: list[str | Label] = [Label("pinned", quiet=True)] if record.keys.get("pin") else []
-    found += ["draft"] if record.status == "draft" else []
-    if is_reviewed(record, store):
-        found.append("human-reviewed")
-    elif tables(record.fields, "verified") or _has_confirmations(record, store):
-        found.append("machine-confirmed")
-    return [*found, *_doubts(record, store)]
-
-
 def overdue_since(record: Record, store: Store) -> datetime | None:
     written = record.fields.get("stale_after") and upkept(record, store).get("stale_after")
     due = parse_instant(written) if written else None
     return due if due and due <= store.now() else None
-
-
-def _doubts(record: Record, store: Store) -> Iterator[Label]:
-    reasons = [f"due since {due:%Y-%m-%d}"] if (due := overdue_since(record, store)) else []
-    if any(origin.get("files") for origin in tables(record.fields, "origin")):
-        from passdown.services.recall.client_rule_files import Outdated
-
-        if record in Outdated(store):
-            reasons.append("its rule file has reworded or dropped it")
-    is_watched = record.keys["source"] and not store.is_attached
-    findings, wrong = examined(record, store) if is_watched else [], ""
-    if changes := [found.reason for found in findings if found.reason]:
-        from passdown.kinds.facts.sources import disproof
-
-        whole = record if record.text else next(iter(store.index.get(record.id)), record)
-        wrong = "; ".join(dict.fromkeys(disproof(whole.with_title, findings)))
-    if wrong:
-        yield Label("stale", doubt=Doubt.STALE, quiet=True)
-        yield Label("likely wrong", wrong, Doubt.LIKELY_WRONG)
-    elif reasons or changes:
-        yield Label("stale", "; ".join(dict.fromkeys([*reasons, *changes])), Doubt.STALE)
-    elif not all(found.is_known for found in findings):
-        yield Label("unchecked", "its source may have changed")
 
 
 def forks(store: Store) -> list[tuple[str, str, str]]:

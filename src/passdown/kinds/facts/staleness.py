@@ -1,4 +1,4 @@
-"""Find the facts that a change made stale, and show what changed under one.
+"""Find the facts that a change made stale, and show what changed under one and since when.
 
 Facts store hashes, so the old text comes from git.
 """
@@ -7,16 +7,18 @@ import re
 import shlex
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from passdown.formats import git_text
 from passdown.formats.text import one_line
+from passdown.formats.times import parse_instant, stamp
 from passdown.kinds.facts import moves, sources
 from passdown.kinds.facts.anchors.outline import LINES, Watch
 from passdown.kinds.facts.anchors.parsing import outline_of
-from passdown.kinds.facts.reading import KIND, examined, latest, stale_paths
+from passdown.kinds.facts.reading import KIND, examined, latest, overdue_since, stale_paths, tables
 from passdown.kinds.facts.sources import Finding
 from passdown.services.recall import scopes
-from passdown.store.findings import Drift
+from passdown.store.findings import LONG, Drift
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 
@@ -148,6 +150,27 @@ def made_stale(paths: Collection[str], since: str, store: Store) -> Iterator[Rec
             is_cause = any(path in paths for path in stale) or (stale and set(cited) <= set(paths))
             if is_cause and not (since and _was_stale(store, found.record, since)):
                 yield found.record
+
+
+def confirmed_at(fact: Record) -> datetime | None:
+    entries = tables(fact.fields, "generated") + tables(fact.fields, "verified")
+    return max(filter(None, (parse_instant(entry.get("at")) for entry in entries)), default=None)
+
+
+def _changes_long_ago(store: Store) -> dict[str, datetime]:
+    """For each file, the time of its last commit that is not recent."""
+    with store.noting():  # a partial clone may lack the history, which other findings do not need
+        commits = store.git.last_commits(f"--until={stamp(store.now() - LONG)}")
+        return {path: datetime.fromtimestamp(time, UTC) for path, (_, time) in commits.items()}
+    return {}
+
+
+def long_stale_since(fact: Record, store: Store) -> datetime | None:
+    times, confirmed = [overdue_since(fact, store)], confirmed_at(fact)
+    if confirmed is None or store.now() - confirmed > LONG:
+        last = (store.once(_changes_long_ago).get(path) for path in stale_paths(store, fact))
+        times += [time for time in last if time and (confirmed is None or time > confirmed)]
+    return min((time for time in times if time and store.now() - time > LONG), default=None)
 
 
 DRIFT = {KIND: drift}

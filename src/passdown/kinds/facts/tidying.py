@@ -5,27 +5,17 @@ import re
 import shlex
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
 from functools import cache
 
 from passdown.formats.text import command_line
-from passdown.formats.times import parse_instant, stamp
 from passdown.kinds.facts import duplicates, scopes
 from passdown.kinds.facts.approval import screen_dismissal
 from passdown.kinds.facts.duplicates import CONTRADICTION, DUPLICATE, Likeness
-from passdown.kinds.facts.reading import (
-    KIND,
-    examined,
-    is_approved,
-    is_confirmed,
-    overdue_since,
-    request_of,
-    stale_paths,
-    tables,
-)
+from passdown.kinds.facts.reading import KIND, examined, is_approved, is_confirmed, request_of
+from passdown.kinds.facts.staleness import confirmed_at, long_stale_since
 from passdown.kinds.facts.writing import Draft, is_rival, read_fact, retire, with_details
 from passdown.store.change import Change
-from passdown.store.findings import LONG, Finding
+from passdown.store.findings import Finding
 from passdown.store.index import globs
 from passdown.store.index.records import Record
 from passdown.store.store import Store
@@ -58,11 +48,11 @@ def findings(store: Store) -> Iterator[Finding]:
             found = _doubted("likely-wrong", fact, message, now.gravest.reason)
             found.otherwise[_HOLDS] = command_line("passdown verify", fact.id)
             yield found
-        elif since := _long_stale_since(fact, store):
+        elif since := long_stale_since(fact, store):
             why = now.gravest.remark
             message = f"Stale since {since:%Y-%m-%d} or before: {why}."
             fix = command_line("passdown verify", fact.id)
-            yield _finding("stale", [fact], message, fix, also=str(_confirmed_at(fact)))
+            yield _finding("stale", [fact], message, fix, also=str(confirmed_at(fact)))
 
 
 def _finding(code: str, facts: Sequence[Record], message: str, fix: str, also: str = "") -> Finding:
@@ -187,27 +177,6 @@ def _lost_places(fact: Record, store: Store, is_matched: Callable[[str, str], bo
         return cited
     rules = [rule for rule in fact.data.get("scope", ()) if not rule[0].startswith("!")]
     return [] if any(is_matched(*rule) for rule in rules) else [pattern for pattern, _ in rules]
-
-
-def _confirmed_at(fact: Record) -> datetime | None:
-    entries = tables(fact.fields, "generated") + tables(fact.fields, "verified")
-    return max(filter(None, (parse_instant(entry.get("at")) for entry in entries)), default=None)
-
-
-def _changes_long_ago(store: Store) -> dict[str, datetime]:
-    """For each file, the time of its last commit that is not recent."""
-    with store.noting():  # a partial clone may lack the history, which other findings do not need
-        commits = store.git.last_commits(f"--until={stamp(store.now() - LONG)}")
-        return {path: datetime.fromtimestamp(time, UTC) for path, (_, time) in commits.items()}
-    return {}
-
-
-def _long_stale_since(fact: Record, store: Store) -> datetime | None:
-    times, confirmed = [overdue_since(fact, store)], _confirmed_at(fact)
-    if confirmed is None or store.now() - confirmed > LONG:
-        last = (store.once(_changes_long_ago).get(path) for path in stale_paths(store, fact))
-        times += [time for time in last if time and (confirmed is None or time > confirmed)]
-    return min((time for time in times if time and store.now() - time > LONG), default=None)
 
 
 FINDINGS = {KIND: findings}

@@ -9,10 +9,10 @@ import signal
 import socket
 import sys
 import warnings
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import cache
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 from urllib.request import url2pathname
 
@@ -77,7 +77,7 @@ where `passdown log` shows that instead."""
 
 Context = ServerRequestContext[Any]
 Page = types.PaginatedRequestParams | None
-Value = TypeVar("Value")
+Work = Callable[[Memory, Any, Cap], Any]  # answers a request, for a client with that cap
 _ROOTS = "roots"
 _ANSWER_SECONDS = 10
 _STATELESS_SINCE = "2026-07-28"  # from then on, a server asks by having the request sent again
@@ -99,13 +99,13 @@ def build(
         instructions=_READING + ("\nIt is read-only here." if handlers.is_read_only() else writing),
         # With no schema to check headers against, the SDK would list the tools before each call.
         get_tool_input_schema=lambda _: None,
-        on_list_tools=handlers.list_tools,
-        on_call_tool=handlers.call_tool,
-        on_list_resources=handlers.list_resources,
+        on_list_tools=handlers.serving(handlers.list_tools),
+        on_call_tool=handlers.serving(handlers.call_tool),
+        on_list_resources=handlers.serving(_resources),
         on_list_resource_templates=handlers.list_templates,
-        on_read_resource=handlers.read_resource,
+        on_read_resource=handlers.serving(handlers.read_resource),
         on_list_prompts=handlers.list_prompts,
-        on_get_prompt=handlers.get_prompt,
+        on_get_prompt=handlers.serving(handlers.get_prompt),
     )
 
 
@@ -123,14 +123,18 @@ def _client_name(context: Context) -> str:
     return one_line(client.client_info.name, 60) if client else ""
 
 
-@contextlib.contextmanager
-def _as_protocol_error() -> Iterator[None]:
-    try:
-        yield
-    except PassdownError as fault:
-        asked_wrongly = isinstance(fault, NotFoundError | UsageError)
-        code = types.INVALID_PARAMS if asked_wrongly else types.INTERNAL_ERROR
-        raise MCPError(code, failure(fault)) from None
+def _as_fault(cause: Exception) -> PassdownError:
+    if isinstance(cause, PassdownError):
+        return cause
+    if isinstance(cause, OSError):
+        return storage_error(cause)
+    logging.getLogger(__name__).error("A request failed", exc_info=cause)
+    return unexpected(cause, "The server's standard error says where.")
+
+
+def _tool_result(text: str, cap: Cap, *, failed: bool = False) -> types.CallToolResult:
+    content = types.TextContent(type="text", text=cap.cut(text))
+    return types.CallToolResult(content=[content], is_error=failed)
 
 
 async def _worktree_of_client(context: Context, request: Any, home: str) -> str | None:
@@ -193,36 +197,41 @@ class _Handlers:
             return Store(context).read_only
         return context.read_only
 
-    async def _checkout(self, context: Context, request: object) -> str | None:
-        """Return the root to work in: "" for the server's own, None to ask the client."""
-        own = context_of(self._open())
-        if not self._follow or own.name:
-            return ""
-        root = await _worktree_of_client(context, request, own.root)
-        return "" if root == own.root else root
+    def serving(self, work: Work) -> Callable[[Context, Any], Awaitable[Any]]:
+        """Make a handler that does the work in the client's checkout, and reports a failure."""
 
-    async def _with_memory(
-        self, context: Context, work: Callable[[Memory], Value], root: str = ""
-    ) -> Value:
-        """Do the work in a thread, since a write may wait. Every failure is a PassdownError."""
-        author = os.environ.get("PASSDOWN_AUTHOR") or _client_name(context) or "mcp"
+        async def handle(context: Context, asked: Any) -> Any:
+            cap = cap_of(_client_name(context))
+            try:
+                return await self._answer(work, context, asked, cap)
+            except Exception as cause:
+                fault = _as_fault(cause)
+                if isinstance(asked, types.CallToolRequestParams):  # a model can mend its call
+                    return _tool_result(failure(fault), cap, failed=True)
+                asked_wrongly = isinstance(fault, NotFoundError | UsageError)
+                code = types.INVALID_PARAMS if asked_wrongly else types.INTERNAL_ERROR
+                raise MCPError(code, failure(fault)) from None
 
-        def opened() -> Memory:
-            own = context_of(self._open(author=author, run=self.run, progress=None, agent=True))
-            name, meta = _client_name(context), context.meta or {}
-            caller = agents.of_call(name, meta, own.root, is_child=context.request is None)
-            own = agents.acting_as(own, caller)
-            return Memory(own._replace(root=root, start=root) if root else own)
+        return handle
 
-        try:
-            return await to_thread.run_sync(lambda: work(opened()))
-        except PassdownError:
-            raise
-        except OSError as cause:
-            raise storage_error(cause) from cause
-        except Exception as bug:
-            logging.getLogger(__name__).exception("A request failed")
-            raise unexpected(bug, "The server's standard error says where.") from bug
+    async def _answer(self, work: Work, context: Context, asked: Any, cap: Cap) -> Any:
+        """Do the work in a thread, since a write may wait."""
+        name = _client_name(context)
+        author = os.environ.get("PASSDOWN_AUTHOR") or name or "mcp"
+        own = context_of(self._open(author=author, run=self.run, progress=None, agent=True))
+        follows = self._follow and not own.name and not isinstance(asked, Page)
+        root = await _worktree_of_client(context, asked, own.root) if follows else own.root
+        if root is None:
+            return _ASK_AGAIN
+
+        def answer() -> Any:
+            is_child = context.request is None
+            caller = agents.of_call(name, context.meta or {}, own.root, is_child=is_child)
+            acting = agents.acting_as(own, caller)
+            moved = acting if root == own.root else acting._replace(root=root, start=root)
+            return work(Memory(moved), asked, cap)
+
+        return await to_thread.run_sync(answer)
 
     def _tools(self, memory: Memory) -> dict[str, Tool]:
         with contextlib.suppress(PassdownError, OSError):
@@ -230,14 +239,10 @@ class _Handlers:
             self._offer([name for name, f in waiting if any(k.in_use(store) for k in f.kinds)])
         return self._offered
 
-    async def list_tools(self, context: Context, _: Page) -> types.ListToolsResult:
-        def offered(memory: Memory) -> list[types.Tool]:
-            writable = not self.is_read_only()
-            tools = [tool for tool in self._tools(memory).values() if writable or not tool.writes]
-            return [types.Tool.model_validate(tool.listing) for tool in tools]
-
-        with _as_protocol_error():
-            return types.ListToolsResult(tools=await self._with_memory(context, offered))
+    def list_tools(self, memory: Memory, *_: object) -> types.ListToolsResult:
+        writable = not self.is_read_only()
+        tools = [tool for tool in self._tools(memory).values() if writable or not tool.writes]
+        return types.ListToolsResult(tools=[types.Tool.model_validate(t.listing) for t in tools])
 
     def _find(self, memory: Memory, name: str) -> Tool:
         # A tool with several actions may gain some from a feature that has come into use.
@@ -253,26 +258,11 @@ class _Handlers:
             raise InvalidError("this memory is read-only", "Use the lookup tool.")
         return tools[name]
 
-    async def call_tool(
-        self, context: Context, call: types.CallToolRequestParams
-    ) -> types.CallToolResult | types.InputRequiredResult:
-        cap = cap_of(_client_name(context))
-
-        def work(memory: Memory) -> str:
-            return self._find(memory, call.name).call(memory, call.arguments or {}, cap)
-
-        try:
-            if (root := await self._checkout(context, call)) is None:
-                return _ASK_AGAIN
-            text, failed = await self._with_memory(context, work, root), False
-        except PassdownError as fault:
-            text, failed = failure(fault), True
-        content = types.TextContent(type="text", text=cap.cut(text))
-        return types.CallToolResult(content=[content], is_error=failed)
-
-    async def list_resources(self, context: Context, _: Page) -> types.ListResourcesResult:
-        with _as_protocol_error():
-            return await self._with_memory(context, _resources)
+    def call_tool(
+        self, memory: Memory, call: types.CallToolRequestParams, cap: Cap
+    ) -> types.CallToolResult:
+        tool = self._find(memory, call.name)
+        return _tool_result(tool.call(memory, call.arguments or {}, cap), cap)
 
     async def list_templates(self, _: Context, __: Page) -> types.ListResourceTemplatesResult:
         template = types.ResourceTemplate(
@@ -283,46 +273,36 @@ class _Handlers:
         )
         return types.ListResourceTemplatesResult(resource_templates=[template])
 
-    async def read_resource(
-        self, context: Context, asked: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult | types.InputRequiredResult:
-        cap = cap_of(_client_name(context))
-        with _as_protocol_error():
-            if (root := await self._checkout(context, asked)) is None:
-                return _ASK_AGAIN
-            text = await self._with_memory(context, lambda m: self._read(m, asked.uri, cap), root)
-        contents = types.TextResourceContents(uri=asked.uri, mime_type=_MARKDOWN, text=text)
-        return types.ReadResourceResult(contents=[contents])
-
-    def _read(self, memory: Memory, uri: str, cap: Cap) -> str:
+    def read_resource(
+        self, memory: Memory, asked: types.ReadResourceRequestParams, cap: Cap
+    ) -> types.ReadResourceResult:
+        uri = asked.uri
         aliases = [_SCHEME + name for name in Store(context_of(memory)).aliases]
         if uri not in aliases and not uri.startswith(_RECORD):
             hint = f"Read {' or '.join([*aliases, f'{_RECORD}ID'])}."
             raise NotFoundError(f"there is no resource {uri}", hint)
         id = unquote(uri.removeprefix(_RECORD).removeprefix(_SCHEME))
-        return cap.cut(self._offered["show"].call(memory, {"id": id}, cap))
+        text = cap.cut(self._offered["show"].call(memory, {"id": id}, cap))
+        contents = types.TextResourceContents(uri=uri, mime_type=_MARKDOWN, text=text)
+        return types.ReadResourceResult(contents=[contents])
 
     async def list_prompts(self, _: Context, __: Page) -> types.ListPromptsResult:
         offered = {} if self.is_read_only() else self._prompts  # each of them asks for writes
         listed = [types.Prompt(name=n, description=p.help) for n, p in offered.items()]
         return types.ListPromptsResult(prompts=listed)
 
-    async def get_prompt(
-        self, context: Context, asked: types.GetPromptRequestParams
-    ) -> types.GetPromptResult | types.InputRequiredResult:
+    def get_prompt(
+        self, memory: Memory, asked: types.GetPromptRequestParams, _: Cap
+    ) -> types.GetPromptResult:
         if (prompt := self._prompts.get(asked.name)) is None:
-            known = ", ".join(self._prompts)
-            raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. They are: {known}.")
-        with _as_protocol_error():
-            if (root := await self._checkout(context, asked)) is None:
-                return _ASK_AGAIN
-            said = await self._with_memory(context, lambda m: prompt.method(prompt.api(m)), root)
+            raise UsageError("there is no such prompt", f"They are: {', '.join(self._prompts)}.")
+        said = prompt.method(prompt.api(memory))
         content = types.TextContent(type="text", text=USUAL_CAP.cut(said))
         message = types.PromptMessage(role="user", content=content)
         return types.GetPromptResult(description=prompt.help, messages=[message])
 
 
-def _resources(memory: Memory) -> types.ListResourcesResult:
+def _resources(memory: Memory, *_: object) -> types.ListResourcesResult:
     def resource(uri: str, name: str, about: str) -> types.Resource:
         name, about = visible(name), one_line(visible(about), 120)
         return types.Resource(uri=uri, name=name, description=about, mime_type=_MARKDOWN)

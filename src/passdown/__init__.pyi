@@ -6,8 +6,8 @@ from passdown.formats.problems import Problem as Problem
 from passdown.formats.problems import RemoteError as RemoteError
 from passdown.formats.problems import StorageError as StorageError
 from passdown.formats.problems import UsageError as UsageError
+from passdown.importers.importing import Imported as Imported
 from passdown.importers.writer import Added as Added
-from passdown.importers.writer import Imported as Imported
 from passdown.kinds.corpus.api import Corpus as Corpus
 from passdown.kinds.corpus.api import CorpusText as CorpusText
 from passdown.kinds.corpus.sync import CorpusPulled as CorpusPulled

@@ -174,7 +174,7 @@ class Memory(Handoffs, Facts, Services):
 
         `transcripts` also reads past runs: the clients' files for this project, or a path's.
         """
-        from passdown.importers.writer import mentions
+        from passdown.importers.importing import mentions
         from passdown.services.lessons import suggest
 
         store = self._store()
@@ -230,7 +230,7 @@ class Memory(Handoffs, Facts, Services):
 
         It is one write, and repeating it takes only what is new or changed.
         """
-        from passdown.importers.writer import import_source
+        from passdown.importers.importing import import_source
 
         return import_source(
             self._store(), os.fspath(path), format, replace_brief, keep_cut, options

@@ -5,7 +5,6 @@ not come back. A receipt is named after its content, so two never conflict in a 
 """
 
 import json
-import os
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -21,14 +20,7 @@ from passdown.kinds.facts.kind import FACT
 from passdown.kinds.facts.stamping import INHERITED, inherit
 from passdown.kinds.facts.writing import read_fact, retire
 from passdown.kinds.handoff.kind import PLAN
-from passdown.services.recall.client_rule_files import (
-    OUTSIDE,
-    Page,
-    digest,
-    is_edited,
-    origin,
-    rule_files,
-)
+from passdown.services.recall.client_rule_files import digest, is_edited, origin, rule_files
 from passdown.store.change import Change
 from passdown.store.index.records import Record, normal
 from passdown.store.index.words import indexed, split
@@ -44,8 +36,7 @@ _MOST_LINES = 100_000  # keeps a receipt under the size limit
 KINDS = {"fact": FACT, "plan": PLAN}
 # The share of its words that a text has in common with its new wording.
 _NEAR, _NEAR_IN_SECTION = 0.6, 0.4
-_MOST_COMPARED = 100  # of the entries that left one journal
-_REACH = 100  # a rule's new wording is looked for among so many new rules on either side
+_REACH = 100  # a new wording is looked for among so many new items on either side
 
 
 def _receipts_folder(store: Store) -> str:
@@ -157,19 +148,17 @@ class ImportHistory:
     def _follow_rewordings(self, candidates: Sequence[Candidate]) -> None:
         """Let a journal's new entry replace one that it resembles and that has left the file."""
         present = {candidate.key for candidate in candidates}
-        gone: dict[str, list[Record]] = defaultdict(list)
+        new = [candidate for candidate in candidates if candidate.new and not candidate.replaces]
+        files = {self._source.label(candidate.item.file) for candidate in new}
+        gone = []
         for key, home in self._homes.items():
-            if "part" in origin(home) and key not in present and not self._store.is_retired(home):
-                gone[str(origin(home).get("file"))].append(home)
-        for file, homes in gone.items():
-            new = [c for c in candidates if c.new and self._source.label(c.item.file) == file]
-            words = {each: _words_of(each.item.body) for each in new if not each.replaces}
-            for home in homes[:_MOST_COMPARED] if words else ():
-                own = _words_of(self._store.find(home.id, home.kind).text)
-                alike = {candidate: _shared(own, other) for candidate, other in words.items()}
-                best = max(alike, key=alike.__getitem__)
-                if alike[best] >= _NEAR and not best.replaces:
-                    best.replaces = self._replaceable(best, home)
+            is_entry = "part" in origin(home) and str(origin(home).get("file")) in files
+            if is_entry and key not in present and not self._store.is_retired(home):
+                gone.append(self._store.find(home.id, home.kind))
+        successors = _successors(self._source, gone, new)
+        for old in gone:
+            if (successor := successors.get(old.id)) and not successor.replaces:
+                successor.replaces = self._replaceable(successor, old)
 
     def _told_apart(self, items: Sequence[Item]) -> Iterator[Candidate]:
         hashed = [Candidate(i, _hash(self._format, i.key), _hash(i.content)) for i in items]
@@ -266,16 +255,16 @@ class Update:
         for record in self._live:
             rule = self._rules.get(str(origin(record)["rule"]))
             before = rule_files(record)
-            unseen = [file for file in before if not self._was_looked_at(file)]
+            unseen = [file for file in before if not self._source.looked_at(file)]
             if files := sorted({*unseen, *(rule.origin["files"] if rule else [])}):
                 self._set_origin(record, files=files)
                 self._widen(record, rule)
             elif before and record.id not in self._awaited:
                 gone.append(record)
-        successors = _successors(gone, [candidate for candidate in candidates if candidate.new])
+        successors = _successors(self._source, gone, [each for each in candidates if each.new])
         fates = defaultdict(list, can_cut=list(self._can_cut(candidates)))
         files = [*{file for record in gone for file in rule_files(record)}]
-        emptied = set(filter(self._is_emptied, files))
+        emptied = set(filter(self._source.is_emptied, files))
         for record in gone:
             successor = successors.get(record.id)
             may_stay = keep_cut or is_edited(record) or {*rule_files(record)} <= emptied
@@ -290,22 +279,6 @@ class Update:
                 self._supersede(record, successor)
                 fates["replaced"].append(record.id)
         return fates
-
-    def _was_looked_at(self, file: str) -> bool:
-        """Tell whether this import read the file, or would have if it were still there."""
-        source = self._source
-        if file in source.was_read:
-            return True
-        folder = f"{source.stored_name('')}/".lstrip("/")
-        if file.startswith(OUTSIDE) != (source.in_repository is None):
-            return False
-        is_there = os.path.lexists(os.path.join(source.folder, file.removeprefix(folder)))
-        return source.is_folder and file.startswith(folder) and not is_there
-
-    def _is_emptied(self, file: str) -> bool:
-        if file.startswith(OUTSIDE):
-            return file not in self._source.was_read
-        return Page(self._store.tree.text(file, follow=True)).is_emptied
 
     def _set(self, record: Record, fields: dict[str, Any]) -> None:
         if any(record.fields.get(key) != value for key, value in fields.items()):
@@ -361,25 +334,29 @@ def _reaches(fact: Mapping[str, Any], rule: Rule) -> bool:
     return reading.listed(fact, "scope") in (rule.plain_scope, rule.fields.get("scope"))
 
 
-def _successors(gone: Sequence[Record], new: Sequence[Candidate]) -> dict[str, Candidate]:
-    """Map each fact that has left its files to the new rule that takes its place, if any."""
+def _successors(source: Source, gone: list[Record], new: list[Candidate]) -> dict[str, Candidate]:
+    """Map each fact that has left its files to the new rule or entry that takes its place."""
+    if not gone:
+        return {}
     by_text = {reading.fingerprint(candidate.item.body): candidate for candidate in new}
     by_file: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in sorted(new, key=lambda candidate: candidate.item.line):
-        for file in candidate.item.origin["files"]:
+        for file in candidate.item.origin.get("files", [source.label(candidate.item.file)]):
             by_file[file].append(candidate)
-    words = {candidate: _words_of(candidate.item.body) for candidate in new} if gone else {}
+    words = {candidate: _words_of(candidate.item.body) for candidate in new}
     found: dict[str, Candidate] = {}
     pairs: list[tuple[float, str, Candidate]] = []
     for record in gone:
         own, line = _words_of(record.text), origin(record).get("line")
         if same := by_text.get(reading.fingerprint(record.text)):
             found[record.id] = same  # its heading, its globs or its file's name has changed
-        for nearby in (by_file[file] for file in rule_files(record)):
+        files = rule_files(record) or [str(origin(record)["file"])]
+        for nearby in (by_file[file] for file in files):
             at = bisect(nearby, line if isinstance(line, int) else 1, key=lambda c: c.item.line)
             for candidate in nearby[max(at - _REACH, 0) : at + _REACH]:
                 was_whole, is_whole = "whole" in origin(record), "whole" in candidate.item.origin
-                least = _NEAR_IN_SECTION if candidate.item.title == record.title else _NEAR
+                in_section = "rule" in origin(record) and candidate.item.title == record.title
+                least = _NEAR_IN_SECTION if in_section else _NEAR
                 if is_whole and (was_whole or own <= words[candidate]):
                     found.setdefault(record.id, candidate)
                 elif (alike := _shared(own, words[candidate])) >= least or was_whole:

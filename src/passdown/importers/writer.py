@@ -1,113 +1,144 @@
-"""`import`: tell a source's format, and turn its items into facts, plans and a brief at once."""
+"""Write each item as a fact, a plan or the next brief, with its links pointed at their targets.
 
+The bytes of a fact or plan follow from the source, so two clones write the same.
+"""
+
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote, unquote
 
-from passdown.formats import secrets
+from passdown.formats import markdown, secrets
 from passdown.formats.document import Document
-from passdown.formats.problems import (
-    ConflictError,
-    InvalidError,
-    PassdownError,
-    Problem,
-    UsageError,
-    errors_in,
-    invalid,
-)
-from passdown.formats.text import at_most, command_line, count
-from passdown.importers import documents
-from passdown.importers.documents import Links
-from passdown.importers.history import (
-    KINDS,
-    Candidate,
-    ImportHistory,
-    Update,
-    has_receipt,
-    supersede,
-)
-from passdown.importers.readers import FORMATS
+from passdown.formats.problems import InvalidError, errors_in, invalid
+from passdown.formats.text import command_line, one_line, trim
+from passdown.importers.history import KINDS, Candidate, ImportHistory, inheritable, supersede
 from passdown.importers.readers.pages import ENDINGS
-from passdown.importers.readers.rules import RuleSource, narrowed
-from passdown.importers.source import Format, Item, Source, open_source
-from passdown.kinds.handoff.kind import BRIEF
-from passdown.store.change import Change, WriteOptions, Written
-from passdown.store.store import Store
+from passdown.importers.source import CODE, PARTLY, SUPERSEDED_BY, SUPERSEDES, Item, Source
+from passdown.kinds.facts.reading import schema
+from passdown.kinds.facts.sources import relative
+from passdown.kinds.handoff import brief_body, rotation
+from passdown.kinds.handoff.composing import Request
+from passdown.kinds.handoff.kind import BRIEF, opening, stem
+from passdown.kinds.handoff.writing import new_plan
+from passdown.services.recall import client_rule_files
+from passdown.store.change import Change
+from passdown.store.index.records import normal
+from passdown.worktree.tree import join
 
-_NAMES = ", ".join(FORMATS)
-_BRIEF_KEPT = "brief-kept"
-_JOURNAL = r"(?i)(^|/)(\.jules/.+|(lessons|learnings|gotchas|pitfalls|mistakes)(.learned)?)\.md$"
-_MOST_JOURNALS = 10
-
-
-def _held(folder: Source, formats: Sequence[Format]) -> list[tuple[Format, Source]]:
-    """List the sources in their usual places below a folder."""
-    places = ((format, folder.below(place)) for format in formats for place in format.places)
-    return [(format, source) for format, source in places if source and format.recognises(source)]
-
-
-def _detect(source: Source, name: str | None) -> list[tuple[Format, Source]]:
-    """List what to read, and in which format. Rule files among other pages are read as rules."""
-    found, inner = _one(source, name)
-    rule_files = narrowed(inner)
-    if found is FORMATS["rules"]:
-        return [(found, rule_files)]
-    if name or found.endings != ENDINGS or not (names := rule_files.recognised()):
-        return [(found, inner)]
-    others = inner.only(sorted({*inner.files()} - {*names}))
-    pages = [(found, others)] if others.files(ENDINGS) else []
-    return [*pages, (FORMATS["rules"], rule_files.only(names))]
+_TARGET = re.compile(
+    CODE + r"|(?P<before>\]\(|^ {0,3}\[[^\]^\n]{1,200}\]: +)"
+    r"(?:<(?P<bracketed>[^\n<>#]{1,500})|(?P<target>[^\s()<>#]{1,500}))"
+)
+BRIEF_KEPT = "brief-kept"
+_RESERVED = ("origin", "links", "supersedes")
+_MOST_BYTES = 30_000  # a context may have few lines and still be too long to read at each start
+_CUTS = (100, 50, 20, 5, 1)  # lines a section, tried in turn
+_LINE_WIDTH = 100
 
 
-def _one(source: Source, name: str | None) -> tuple[Format, Source]:
-    """Choose the format, and the source to read: the one given, or the one that it holds."""
-    if name is not None and name not in FORMATS:
-        raise UsageError(f"there is no format {name!r}", f"The formats are: {_NAMES}.")
-    formats = [FORMATS[name]] if name else list(FORMATS.values())
-    held = _held(source, formats)
-    if len(held) > 1:
-        commands = "; ".join(command_line("passdown import", inner.shown) for _, inner in held)
-        raise UsageError(f"{source.shown} holds {len(held)} sources", f"Import each: {commands}")
-    if held:
-        return held[0]
-    for format in formats:
-        if name or format.recognises(source):
-            return format, source
-    for file in () if source.is_folder else source.files():
-        source.read(file)  # raises for one that is too large or locked, which is then the cause
-    source.list_unread((".md", ".jsonl"))
-    for own in (problem for problem in source.skipped if problem.code == "personal"):
-        raise InvalidError(f"{own.path}: {own.message}; nothing was written", own.hint, [own])
-    raise InvalidError(
-        f"{source.shown} holds nothing in a known format",
-        f"Name its format with --from, and each record's fault is listed: {_NAMES}.",
-        source.skipped[:20],
-    )
+def _readings(candidate: Candidate, name: str) -> list[tuple[str | None, ...]]:
+    """List the ways to match a name: exactly, loosely in the same folder, and loosely in any."""
+    loose = re.sub(r"[\s_-]+", "-", normal(name).casefold().strip().removesuffix(".md"))
+    return [(name,), (posixpath.dirname(candidate.item.file), loose), (None, loose)]
 
 
-def mentions(store: Store) -> list[tuple[str, str, str]]:
-    """Name each source in the repository that is not imported, its path, and any format to give."""
-    try:
-        formats = [format for format in FORMATS.values() if not has_receipt(store, format.name)]
-        held = _held(Source(store, store.tree.root, "."), formats)
-    except (PassdownError, OSError):  # a suggestion is no reason for `init` to fail
-        return []
-    found = [(f"Found {format.label}.", source.shown, "") for format, source in held]
-    elsewhere = tuple(f"{source.shown}/" for _, source in held)
-    paths = store.git.files() if store.git.present else store.tree.names("")
-    names = [p for p in paths if re.search(_JOURNAL, p) and not p.startswith(elsewhere)]
-    journals = [name for name in names if not store.is_own(name)][:_MOST_JOURNALS]
-    for path, name in {".": "rules", **dict.fromkeys(journals, "markdown")}.items():
-        with suppress(PassdownError, OSError):  # there is nothing to take
-            location = f"{store.tree.root}/{path}"
-            trial = import_source(store, location, name, False, True, {"dry_run": True})
-            if files := ", ".join(at_most(sorted({record.file for record in trial.added}), 3)):
-                label = "rules" if name == "rules" else "lessons"
-                found.append((f"Found {label} in {files}.", path, name))
-    return found
+class Links:
+    def __init__(self, source: Source, candidates: Sequence[Candidate]) -> None:
+        self._source, self._candidates = source, candidates
+        self._files = {normal(c.item.file): c for c in candidates if c.item.whole_file}
+        self._named: dict[tuple[str | None, ...], set[Candidate]] = defaultdict(set)
+        for candidate in candidates:
+            for name in filter(None, [candidate.item.id, *candidate.item.names]):
+                for reading in _readings(candidate, name):
+                    self._named[reading].add(candidate)
+
+    def find(self, candidate: Candidate, name: str) -> Candidate | None:
+        """Find the record that the candidate means by a name. One that two share means neither."""
+        named = (self._named[reading] for reading in _readings(candidate, name))
+        unique = (found for each in named if len(each) == 1 for found in each)
+        found = self._file(candidate, name) or next(unique, None)
+        return found if found and found.id else None
+
+    def _file(self, candidate: Candidate, target: str) -> Candidate | None:
+        target = normal(unquote(target))
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(candidate.item.file), target))
+        return self._files.get(beside) or self._files.get(target.lstrip("/"))
+
+    def settle_supersession(self) -> None:
+        """Keep each claim that leaves one successor and no circle. The others stay plain links."""
+        index = self._source.store.index
+        newest: dict[Candidate, Candidate] = {}
+        # A record that says it still holds in part outweighs its successor's plain claim.
+        partly = {
+            (candidate, self.find(candidate, target))
+            for candidate in self._candidates
+            for relation, target in candidate.item.links
+            if relation == PARTLY + SUPERSEDED_BY
+        }
+
+        def end_of(candidate: Candidate) -> Candidate:
+            while candidate in newest:  # halving the path keeps a long chain cheap
+                newest[candidate] = newest.get(newest[candidate], newest[candidate])
+                candidate = newest[candidate]
+            return candidate
+
+        for candidate in self._candidates:
+            for relation, target in candidate.item.links if candidate.id else ():
+                if relation not in (SUPERSEDES, SUPERSEDED_BY):
+                    continue
+                if (other := self.find(candidate, target)) is None:
+                    self._note_unmatched(candidate, relation, target)
+                    continue
+                new, old = (candidate, other) if relation == SUPERSEDES else (other, candidate)
+                kind = new.item.kind
+                if old in newest or end_of(new) is old or kind != old.item.kind:
+                    continue
+                if relation == SUPERSEDES and (old, new) in partly:
+                    continue
+                old.superseded = True
+                is_full = kind == "plan" and new.supersedes
+                has_successor = index.is_superseded(KINDS[kind].name, old.id, old.path)
+                if new.new and not is_full and not has_successor:
+                    new.supersedes.append(old)
+                    newest[old] = new
+
+    def _note_unmatched(self, candidate: Candidate, relation: str, target: str) -> None:
+        if candidate.new and candidate.item.whole_file:
+            file, claim = self._source.label(candidate.item.file), relation.replace("_", " ")
+            self._source.notice(f"{file}: '{claim} {target}' matches no single imported record.")
+
+    def _moved(self, candidate: Candidate, target: str, page: str) -> str | None:
+        """Rewrite a relative link of the candidate so that it works from its new page."""
+        if (found := self._file(candidate, target)) and found.id:
+            return relative(found.path, page)
+        if self._source.in_repository is None or ":" in target or target.startswith("/"):
+            return None
+        folder = posixpath.dirname(join(self._source.in_repository, candidate.item.file))
+        path = posixpath.normpath(posixpath.join(folder, unquote(target)))
+        return relative(path, page) if self._source.store.tree.is_file(path) else None
+
+    def in_text(self, candidate: Candidate, page: str) -> str:
+        def moved(link: re.Match[str]) -> str:
+            target = link["bracketed"] or link["target"]
+            path = self._moved(candidate, target, page) if target else None
+            return link[0].removesuffix(target) + quote(path, errors="replace") if path else link[0]
+
+        from_a_page = candidate.item.whole_file or candidate.item.file.lower().endswith(ENDINGS)
+        return _TARGET.sub(moved, candidate.item.body) if from_a_page else candidate.item.body
+
+    def in_fields(self, candidate: Candidate, value: Any, key: str = "") -> Any:
+        """Rewrite each `resource` in the fields that is the path of another record or file."""
+        if isinstance(value, dict):
+            return {name: self.in_fields(candidate, inner, name) for name, inner in value.items()}
+        if isinstance(value, list):
+            return [self.in_fields(candidate, inner) for inner in value]
+        is_path = key == "resource" and isinstance(value, str) and candidate.item.whole_file
+        return (self._moved(candidate, value, candidate.path) or value) if is_path else value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,106 +152,24 @@ class Added:
     line: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Imported(Written):
-    """Each input record is in `added`, counted in `known` from an earlier import, or `skipped`.
+class Writer:
+    """Writes one source's items into a change."""
 
-    `id` names the source, and `path` is the memory's folder. `replaced` has the ids of the facts
-    that changed in the source. Of the rules that left their files, `dropped` has those that are
-    now retired, and `kept` the others. `can_cut` has each `FILE` or `FILE:FIRST-LAST` that the
-    memory holds whole.
-    """
-
-    format: str
-    added: list[Added]
-    known: int
-    skipped: list[Problem]
-    replaced: list[str] = field(default_factory=list)
-    dropped: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)
-    can_cut: list[str] = field(default_factory=list)
-
-
-def import_source(
-    store: Store,
-    path: str,
-    format: str | None,
-    replace_brief: bool,
-    keep_cut: bool,
-    options: WriteOptions,
-) -> Imported:
-    given = open_source(store, path)
-    parts = _detect(given, format)
-    found, source = parts[0]
-    unread = [name for each, part in parts for name in part.list_unread(each.endings)]
-    items = [_items(each, part) for each, part in parts]
-    name = source.label("" if source.is_folder else source.name) or "."
-    with store.change(f"Import {found.label} from {name}", options) as change:
-        candidates: list[Candidate] = []
-        added: list[Added] = []
-        fates: dict[str, list[str]] = defaultdict(list)
-        for (each, part), own in zip(parts, items, strict=True):
-            writer = _Writer(change, part, each)
-            update = Update(change, part, own) if isinstance(part, RuleSource) else None
-            placed = writer.history.candidates(own)
-            writer.write(placed, replace_brief)
-            fates |= update.finish(placed, keep_cut) if update else {}
-            candidates, added = candidates + placed, added + writer.added
-        fates["replaced"] += [c.replaces.id for c in candidates if c.replaces and c.id]
-        skipped = sorted({problem for _, part in parts for problem in part.skipped})
-        if not (change.paths or fates["kept"]) and all(candidate.new for candidate in candidates):
-            raise _nothing_taken(source, found, skipped)
-        if source.location != given.location:
-            whole = "; --from markdown takes every markdown file instead"
-            is_guess = not format and found.endings == ENDINGS
-            change.notices.append(f"Only {source.shown} was read{whole if is_guess else ''}.")
-        if unread:
-            others = count(len(unread), "file of another type", "files of other types")
-            change.notices.append(f"Not read: {others}, such as {secrets.redact(unread[0])}.")
-    done: dict[str, Any] = {"kept": fates["kept"]} if change.waiting else fates
-    return Imported(
-        **change.outcome(name, store.settings.root) | done,
-        format=found.name,
-        added=added,
-        known=sum(not candidate.new and not candidate.changed for candidate in candidates),
-        skipped=skipped,
-    )
-
-
-def _items(format: Format, source: Source) -> list[Item]:
-    """Read the source. What is about the user goes into no memory but the personal one."""
-    items = list(format.read(source))
-    if source.store.context.personal:
-        return items
-    for file, line in {(item.file, item.line) for item in items if item.personal}:
-        source.skip(file, line, "personal")
-    return [item for item in items if not item.personal]
-
-
-def _nothing_taken(source: Source, format: Format, skipped: list[Problem]) -> PassdownError:
-    if kept := [problem for problem in skipped if problem.code == _BRIEF_KEPT]:
-        return ConflictError("there is a brief already; nothing was written", kept[0].hint, skipped)
-    hints = (problem.hint for problem in skipped if problem.hint)
-    hint = next(hints, "Check the path, or name another format with --from.")
-    message = f"{source.shown} has no record that can be imported as {format.name}"
-    return InvalidError(f"{message}; nothing was written", hint, skipped)
-
-
-class _Writer:
-    def __init__(self, change: Change, source: Source, format: Format) -> None:
+    def __init__(self, change: Change, source: Source, format: str) -> None:
         self._change, self._store, self._source = change, change.store, source
-        self._format = format.name
+        self._format = format
         self._taken: list[Candidate] = []
-        self.history = ImportHistory(source, format.name)
+        self._history = ImportHistory(source, format)
         self.added: list[Added] = []
 
-    def write(self, candidates: Sequence[Candidate], replace_brief: bool) -> None:
+    def write(self, items: Sequence[Item], replace_brief: bool) -> list[Candidate]:
+        candidates = self._history.candidates(items)
         # Each record is judged alone and first, so that no link leads to one that is left out.
         sound: dict[Candidate, Document] = {}
         unlinked = Links(self._source, [])
         for candidate in self._store.progress(candidates, "Importing"):
             if candidate.new:
-                self.history.place(candidate)
+                self._history.place(candidate)
             if candidate.changed:
                 self._follow_change(candidate)
             elif candidate.new:
@@ -243,7 +192,8 @@ class _Writer:
             if candidate.replaces:
                 supersede(self._change, candidate.replaces, candidate.path)
             self._add(candidate, candidate.id, KINDS[candidate.item.kind].name, candidate.path)
-        self.history.add_receipt(self._change, self._taken)
+        self._history.add_receipt(self._change, self._taken)
+        return candidates
 
     def _add(self, candidate: Candidate, id: str, kind: str, path: str) -> None:
         file, line = self._source.label(candidate.item.file), candidate.item.line
@@ -281,7 +231,39 @@ class _Writer:
 
     def _built(self, candidate: Candidate, links: Links, sound: bytes = b"") -> Document:
         """Build and check the candidate's file. `sound` has passed the check already."""
-        document = documents.build(self._source, self._format, candidate, links)
+        item = candidate.item
+        body = trim(links.in_text(candidate, candidate.path))
+        if item.kind == "plan":
+            own = new_plan(self._store, stem(candidate.path), "").fields | {"plan_id": candidate.id}
+            own |= item.plan | {"supersedes": next((old.id for old in candidate.supersedes), None)}
+            if own["state"] == "closed":
+                own["closed_at"] = own["closed_at"] or own["opened_at"]
+            body = f"{opening(item.title, item.author or self._format)}\n\n{body}"
+        else:
+            own = _fact_fields(self._format, candidate)
+        if item.tags:
+            own["tags"] = item.tags
+        if item.links:
+            own["links"] = [
+                link._asdict() | ({"id": found.id} if found else {})
+                for link in dict.fromkeys(item.links)
+                for found in [links.find(candidate, link.target)]
+            ]
+        file = self._source.label(item.file)
+        origin: dict[str, Any] = {"format": self._format, "file": file, "line": item.line}
+        origin |= ({"id": item.id} if item.id else {}) | {"key": candidate.key} | item.origin
+        for key, value in links.in_fields(candidate, item.fields).items():
+            if key in _RESERVED or own.get(key, value) != value or not _fits(item, key, value):
+                origin.setdefault("fields", {})[key] = value
+            else:
+                own[key] = value
+        if item.kind == "fact":
+            origin["words"] = client_rule_files.digest(body)
+            if "rule" not in origin and (gave := inheritable(own)):
+                origin["gave"] = gave
+        if candidate.replaces:
+            origin |= {"version": candidate.version, "digest": candidate.digest}
+        document = Document.new(candidate.path, own | {"origin": origin}, body)
         if document.data != sound:
             self._check(candidate, document)
         return document
@@ -290,18 +272,110 @@ class _Writer:
         """Write the candidate as the brief, and return whether it must be kept as a fact too."""
         item, path, fact_id = candidate.item, BRIEF.current(self._store), candidate.id
         candidate.id = ""
-        if not replace and not documents.is_blank_brief(self._change.read(path)):
+        if not replace and not _is_blank_brief(self._change.read(path)):
             reason = "it would replace the current brief, which takes --replace-brief"
             hint = "Import again with --replace-brief. The current brief is archived."
-            self._source.skip(item.file, item.line, _BRIEF_KEPT, reason, hint)
+            self._source.skip(item.file, item.line, BRIEF_KEPT, reason, hint)
             return False
-        label, slug = self._source.label(item.file), f"import-{candidate.key[:6]}"
-        has_fields = bool(item.fields or item.tags)  # a brief would pass them on to every later one
-        text = links.in_text(candidate, path)
+        label, text = self._source.label(item.file), links.in_text(candidate, path)
+        origin = f"Imported from `{label}`"
+        whole = f"{origin}, which is kept whole: `{command_line('passdown show', fact_id)}`"
+        has_fields = item.fields or item.tags  # a brief would pass them on to every later one
         with self._source.skipping(item.file, item.line):
-            id, kept = documents.hand_off(self._change, text, label, slug, fact_id, has_fields)
-            self._add(candidate, id, BRIEF.name, path)
-            if kept:
+            attempts = _attempts(text, whole if has_fields else origin, whole)
+            pointer = self._rotate(attempts, f"import-{candidate.key[:6]}")
+            brief = self._change.read(path)
+            assert brief
+            self._add(candidate, str(brief.fields["brief_id"]), BRIEF.name, path)
+            if pointer == whole:
                 candidate.id, item.kind = fact_id, "fact"
                 self._change.notices.append(f"{label} is kept whole as {fact_id}.")
         return bool(candidate.id)
+
+    def _rotate(self, attempts: list[tuple[dict[str, str], str]], slug: str) -> str:
+        """Hand off with the first sections that fit the budget, and return their pointer."""
+        (sections, pointer), *shorter = attempts
+        pointers = brief_body.join_items([*filter(None, [sections["pointers"]]), f"- {pointer}"])
+        parts = (sections | {"pointers": pointers}).items()
+        text = "\n\n".join(brief_body.render_section(*part) for part in parts)
+        trial = Change(self._store, "", self._change.options)  # so that a refusal leaves no trace
+        try:
+            rotation.rotate(trial, Request(text=text, slug=slug))
+            trial.judge()
+        except InvalidError as fault:
+            if shorter and any(problem.code == "over-budget" for problem in fault.problems):
+                return self._rotate(shorter, slug)
+            raise
+        for path, _, data in trial.edits:
+            self._change.put(Document(path, data or b""))
+        self._change.notices += trial.notices
+        return pointer
+
+
+def _fits(item: Item, key: str, value: Any) -> bool:
+    """Tell whether a field of the source can stand beside ours without a clash of meaning."""
+    if item.kind == "plan":
+        return True
+    if key not in schema().definition["properties"]:
+        return not any(schema().misspellings({key: value}))
+    return not schema().problems(schema().typed({"type": "fact", key: value}), "", lambda _: 1)
+
+
+def _fact_fields(format: str, candidate: Candidate) -> dict[str, Any]:
+    item, older = candidate.item, [old.id for old in candidate.supersedes]
+    fields: dict[str, Any] = {
+        "type": item.type,
+        "title": one_line(item.title),
+        "status": "deprecated" if candidate.superseded else item.status,
+        "sources": [_source(file, candidate.path) for file in item.files],
+        "supersedes": older[0] if len(older) == 1 else older,
+    }
+    if item.date and "generated" not in item.fields:
+        fields["generated"] = {"by": f"process:{format}", "at": item.date}
+    return {key: value for key, value in fields.items() if value}
+
+
+def _source(file: str, fact_path: str) -> dict[str, str]:
+    """Return a fact's source for a file, with no hash: what the file held back then is unknown."""
+    path = posixpath.normpath(file.replace("\\", "/"))
+    if re.match(r"[/~]|\.\.(/|$)|.*[:\0]", path):
+        return {"resource": file}
+    return {"resource": relative(path, fact_path), "path": path}
+
+
+def _is_blank_brief(brief: Document | None) -> bool:
+    """Tell whether there is no brief, or only an empty one that `init` or `undo` wrote."""
+    if brief is None:
+        return True
+    try:
+        fields, body = BRIEF.fields(brief), brief_body.parse(brief.body)
+    except InvalidError:
+        return False
+    said = body.others or any(body.texts.values())
+    is_handed_off = fields.get("supersedes") and not fields.get("undoes")
+    return not (said or is_handed_off or fields.get("scope_links"))
+
+
+def _brief_sections(text: str) -> dict[str, str]:
+    """Sort the text into the brief's sections. Text under another heading joins the state."""
+    body = brief_body.parse(text)
+    others = [
+        markdown.contain(own if title == "the opening text" else f"### {title}\n\n{own}", 2)
+        for title, own in body.others
+    ]
+    title = brief_body.split_title(text)[0].strip("# ")
+    title = "" if re.fullmatch(r"(?i)\W*active ?context\W*", title) else markdown.contain(title, 6)
+    state = "\n\n".join(filter(None, [title, body.texts.get("state"), *others]))
+    return dict.fromkeys(brief_body.HEADINGS, "") | body.texts | {"state": state}
+
+
+def _cut(text: str, lines: int) -> str:
+    kept = "\n".join(text[: lines * _LINE_WIDTH].split("\n")[:lines])
+    return text if kept == text else f"{markdown.contain(kept, 2)}\n\n(Cut short; see Pointers.)"
+
+
+def _attempts(text: str, pointer: str, if_cut: str) -> list[tuple[dict[str, str], str]]:
+    """List ever shorter sections for the brief, each with the pointer that goes with them."""
+    sections = _brief_sections(text)
+    shorter = [({role: _cut(own, n) for role, own in sections.items()}, if_cut) for n in _CUTS]
+    return [(sections, pointer), *shorter] if len(text.encode()) <= _MOST_BYTES else shorter

@@ -21,7 +21,7 @@ from passdown.formats.text import bare_key, one_line, split_lines, trim, with_ne
 from passdown.importers.readers.splitting import Piece, split
 from passdown.importers.source import Format, Item, Source, readable
 from passdown.kinds.facts.reading import fingerprint
-from passdown.services.recall.client_rule_files import OUTSIDE, import_command
+from passdown.services.recall.client_rule_files import OUTSIDE, Page, import_command
 from passdown.store.index import globs
 from passdown.worktree.tree import join
 
@@ -124,6 +124,21 @@ class RuleSource(Source):
     def stored_name(self, name: str) -> str:
         """Give the file's name in `origin.files`, where one from outside must not pass for ours."""
         return (OUTSIDE if self.in_repository is None else "") + self.label(name)
+
+    def looked_at(self, stored: str) -> bool:
+        """Tell whether this import read the file, or would have if it were still there."""
+        if stored in self.was_read:
+            return True
+        folder = f"{self.stored_name('')}/".lstrip("/")
+        if stored.startswith(OUTSIDE) != (self.in_repository is None):
+            return False
+        is_there = os.path.lexists(os.path.join(self.folder, stored.removeprefix(folder)))
+        return self.is_folder and stored.startswith(folder) and not is_there
+
+    def is_emptied(self, stored: str) -> bool:
+        if stored.startswith(OUTSIDE):
+            return stored not in self.was_read
+        return Page(self.store.tree.text(stored, follow=True)).is_emptied
 
 
 def narrowed(source: Source) -> RuleSource:

@@ -26,6 +26,7 @@ _EVERYDAY = {
     *("status", "log", "undo", "check", "init", "setup", "suggest", "usage"),
 }
 _MCP_PORT = 7278  # beside that of `view`, so that both can run
+_PORTS = click.IntRange(0, 65535)
 _ALL = "--help-all"
 _warn = cache(partial(say, aside=True))  # once each, however often its feature is asked
 
@@ -222,7 +223,7 @@ def _check(session: Session, names: Sequence[str]) -> None:
 @click.option("--out", metavar="DIR", help="Write a static site here, and do not serve.")
 @click.option(
     "--port",
-    type=click.IntRange(0, 65535),
+    type=_PORTS,
     metavar="PORT",
     help="By default 7277, or any if that is taken. 0 picks a free one.",
 )
@@ -292,11 +293,7 @@ def _build(session: Session, out: str, browse: bool) -> None:
     help="Offer an optional feature's tools, or `all`, even where not in use.",
 )
 @click.option("--http", is_flag=True, help="Serve HTTP at a secret address on 127.0.0.1.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    help=f"For --http; 0 picks one.  [default: {_MCP_PORT}]",
-)
+@click.option("--port", type=_PORTS, help=f"For --http; 0 picks one.  [default: {_MCP_PORT}]")
 @click.option(
     "--plugin",
     type=click.Choice(["claude", "gemini"]),

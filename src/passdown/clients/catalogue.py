@@ -1,11 +1,14 @@
 """What each client needs, as declarations. Nothing here holds an absolute path or a token."""
 
+import contextlib
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
+from passdown.clients import protocols
 from passdown.clients.config_edits import (
     AGENTS,
     Addition,
@@ -21,7 +24,7 @@ from passdown.clients.config_edits import (
 from passdown.clients.protocols import PROTOCOLS, arguments
 from passdown.formats import json_text
 from passdown.formats.document import Document
-from passdown.formats.problems import NotFoundError, Problem, warning
+from passdown.formats.problems import NotFoundError, PassdownError, Problem, error, warning
 from passdown.services.recall.client_rule_files import CODEX_DOC_BYTES
 from passdown.worktree.tree import Tree
 
@@ -46,9 +49,52 @@ _FOR_CODEX = START | {"required": True, "startup_timeout_sec": 30, "env_vars": _
 
 
 class ClientFile(NamedTuple):
+    """One file of a client, and what set-up adds to it."""
+
     path: str
     additions: Sequence[Addition]
     optional: bool = False  # the client works without it
+
+    def holds_ours(self, document: Document) -> bool:
+        """Tell whether set-up wrote to it. A version or a listed name may be the user's own."""
+        telling = (a for a in self.additions if not isinstance(a, Version | ContextFile))
+        return any(addition.is_in(document) for addition in telling)
+
+    def added(self, document: Document, left_out: Sequence[str], notices: list[str]) -> Document:
+        for addition in self.additions:
+            has_entry = isinstance(addition, Server) and addition.found(document)
+            if has_entry and not addition.is_in(document):
+                notices.append(f"Replaced a passdown entry in {self.path} that ran no server.")
+            if isinstance(addition, Plugin):
+                addition = plugin(left_out)
+            unwanted = isinstance(addition, Hook) and addition.moment.name in left_out
+            document = addition.removed(document) if unwanted else addition.added(document)
+        return document
+
+    def removed(self, document: Document, original: Document | None) -> Document | None:
+        """Give what is left, if anything. `original` is the file before set-up, where known."""
+        for addition in reversed(self.additions):
+            the_users = isinstance(addition, ContextFile) and original and addition.is_in(original)
+            if not the_users:
+                document = addition.removed(document)
+        if "".join(document.text.split()) in ("", "{}"):
+            return None
+        if not document.path.endswith((".md", ".js")):
+            settings_of(document)  # raises rather than leave settings that cannot be read
+        return document
+
+    def problems(self, tree: Tree, name: str) -> Iterator[Problem]:
+        document, mend = read(tree, self.path), f"Run `passdown setup {name}`."
+        if self.optional and not document.data:
+            yield warning(self.path, 1, "setup", f"{name} has no hooks", mend)
+            return
+        for addition in self.additions:
+            if not addition.is_in(document):  # of the hooks, only the start's is needed
+                if not isinstance(addition, Hook) or addition.moment.name == protocols.START:
+                    yield error(self.path, 1, "setup", f"{name} lacks {addition.what}", mend)
+            elif isinstance(addition, Server):
+                for message, hint in addition.faults(document):
+                    yield error(self.path, 1, "setup", message, hint)
 
 
 class Client(NamedTuple):
@@ -59,6 +105,17 @@ class Client(NamedTuple):
     files: Callable[[Tree], Sequence[ClientFile]]
     trust: str
     doubts: Callable[[Tree], Iterator[Problem]] = lambda _: iter(())
+
+    def is_in_use(self, tree: Tree) -> bool:
+        return any(map(tree.exists, self.signs)) or any(map(shutil.which, self.programs))
+
+    def is_connected(self, tree: Tree) -> bool:
+        with contextlib.suppress(PassdownError):
+            for file in self.files(tree):
+                with contextlib.suppress(PassdownError):
+                    if file.holds_ours(read(tree, file.path)):
+                        return True
+        return False
 
 
 def real_path(tree: Tree, path: str) -> str:

@@ -6,8 +6,9 @@ spares the rest.
 
 import contextlib
 import re
+import shutil
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -147,6 +148,16 @@ class Server:
 
     def removed(self, document: Document) -> Document:
         return self._with_entry(document, None) if self.is_in(document) else document
+
+    def faults(self, document: Document) -> Iterator[tuple[str, str]]:
+        """Yield each reason why the server would not start, with its mend."""
+        entry, program = self.found(document), next(iter(self.words(document)), "")
+        if entry.get("enabled") is False or entry.get("disabled") is True:
+            yield "the MCP server is switched off", "Switch it on there."
+        # A relative path or a variable is the client's to resolve.
+        if program not in ("", NAME) and program[0] not in ".$" and not shutil.which(program):
+            message = f"the MCP server starts with {program}, which is not installed"
+            yield message, "Install it, or make the command `passdown`."
 
     def _with_entry(self, document: Document, entry: Values | None) -> Document:
         if document.path.endswith(".toml"):

@@ -6,19 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
-from passdown.clients.catalogue import CLIENTS, Client, ClientFile, plugin, read, real_path
+from passdown.clients.catalogue import CLIENTS, Client, ClientFile, read, real_path
 from passdown.clients.commit_hook import CommitHook
-from passdown.clients.config_edits import (
-    AGENTS,
-    Addition,
-    Block,
-    ContextFile,
-    Hook,
-    Plugin,
-    Server,
-    settings_of,
-)
-from passdown.clients.protocols import GUARD, PROTOCOLS, START, sign
+from passdown.clients.config_edits import AGENTS, Block
+from passdown.clients.protocols import GUARD, PROTOCOLS, sign
 from passdown.formats.document import Document
 from passdown.formats.marked import block_of, has_block
 from passdown.formats.names import did_you_mean
@@ -63,30 +54,11 @@ def _named(store: Store, names: Sequence[str]) -> list[str]:
 
 
 def _in_use(store: Store) -> list[str]:
-    return [
-        name
-        for name, client in CLIENTS.items()
-        if any(map(store.tree.exists, client.signs)) or any(map(shutil.which, client.programs))
-    ]
+    return [name for name, client in CLIENTS.items() if client.is_in_use(store.tree)]
 
 
 def _connected(store: Store) -> list[str]:
-    return [name for name in CLIENTS if _is_connected(store, name)]
-
-
-def _is_connected(store: Store, name: str) -> bool:
-    with contextlib.suppress(PassdownError):
-        for path, additions, _ in CLIENTS[name].files(store.tree):
-            with contextlib.suppress(PassdownError):
-                if _holds_ours(read(store.tree, path), additions):
-                    return True
-    return False
-
-
-def _holds_ours(document: Document, additions: Sequence[Addition]) -> bool:
-    """Tell whether set-up wrote to the file. A version or a listed name may be the user's own."""
-    telling = (each for each in additions if isinstance(each, Server | Hook | Plugin | Block))
-    return any(addition.is_in(document) for addition in telling)
+    return [name for name, client in CLIENTS.items() if client.is_connected(store.tree)]
 
 
 def _agents_block(store: Store) -> Block:
@@ -113,7 +85,7 @@ def add(
         change.operation = journal.SETUP
         for client in clients:
             for file in client.files(store.tree):
-                _add_file(change, file, left_out)
+                change.put(file.added(_current(change, file.path), left_out, change.notices))
         if clients and not _agents_block(store).is_in(agents := _current(change, AGENTS)):
             change.put(_agents_block(store).added(agents))
         if hook:
@@ -145,19 +117,6 @@ def _current(change: Change, path: str) -> Document:
     return change.read(real) or Document(real, b"")
 
 
-def _add_file(change: Change, file: ClientFile, left_out: Sequence[str]) -> None:
-    document = _current(change, file.path)
-    for addition in file.additions:
-        has_entry = isinstance(addition, Server) and addition.found(document)
-        if has_entry and not addition.is_in(document):
-            change.notices.append(f"Replaced a passdown entry in {file.path} that ran no server.")
-        if isinstance(addition, Plugin):
-            addition = plugin(left_out)
-        unwanted = isinstance(addition, Hook) and addition.moment.name in left_out
-        document = addition.removed(document) if unwanted else addition.added(document)
-    change.put(document)
-
-
 def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]) -> Connected:
     """Disconnect the named clients, or with no name all of them and the commit hook."""
     store = Store(context_of(memory))
@@ -187,21 +146,13 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
 
 def _remove_file(change: Change, file: ClientFile) -> None:
     document = _current(change, file.path)
-    if not _holds_ours(document, file.additions):
-        return
-    if _rewind(change, document.path, lambda earlier: _holds_ours(earlier, file.additions)):
+    if not file.holds_ours(document) or _rewind(change, document.path, file.holds_ours):
         return
     earlier = [Document(e.path, e.before or b"") for e in _set_ups(change, document.path)]
-    for addition in reversed(file.additions):
-        the_users = isinstance(addition, ContextFile) and earlier and addition.is_in(earlier[-1])
-        if not the_users:
-            document = addition.removed(document)
-    if "".join(document.text.split()) in ("", "{}"):
-        change.delete(document.path)
+    if rest := file.removed(document, earlier[-1] if earlier else None):
+        change.put(rest)
     else:
-        if not document.path.endswith((".md", ".js")):
-            settings_of(document)  # raises rather than leave settings that cannot be read
-        change.put(document)
+        change.delete(document.path)
 
 
 def _set_ups(change: Change, path: str) -> Iterator[journal.Edit]:
@@ -259,52 +210,30 @@ def verify(memory: Memory, names: Sequence[str]) -> Verified:
         problems.append(error("PATH", 1, "setup", _NOT_ON_PATH, _INSTALL))
     clients = [name for name in chosen if name != _GIT]
     for name in clients:
-        try:
+        with _reported(problems, name):
             for file in CLIENTS[name].files(store.tree):
-                problems += _file_problems(store, name, file)
+                with _reported(problems, file.path):
+                    problems += file.problems(store.tree, name)
             problems += CLIENTS[name].doubts(store.tree)
             hooks = read(store.tree, PROTOCOLS[name].file)
             if sign(name, GUARD) not in hooks.text and any(guards.of_facts(store)):
                 message, mend = f"{name} has no hook for guards", f"Run `passdown setup {name}`."
                 problems.append(warning(hooks.path, 1, "setup", message, mend))
-        except PassdownError as fault:
-            problems += _as_problems(fault, name)
     if clients:
-        problems += _file_problems(store, clients[0], ClientFile(AGENTS, [_agents_block(store)]))
+        with _reported(problems, AGENTS):
+            problems += ClientFile(AGENTS, [_agents_block(store)]).problems(store.tree, clients[0])
     if _GIT in chosen:
         problems += _git_problems(store, asked=bool(names))
     return Verified(not errors_in(problems), chosen, list(dict.fromkeys(problems)))
 
 
-def _as_problems(fault: PassdownError, path: str) -> list[Problem]:
-    return fault.problems or [error(path, 1, "setup", fault.message, fault.hint)]
-
-
-def _file_problems(store: Store, name: str, file: ClientFile) -> Iterator[Problem]:
-    mend = f"Run `passdown setup {name}`."
+@contextlib.contextmanager
+def _reported(problems: list[Problem], path: str) -> Iterator[None]:
+    """Add the block's failure to the problems, so that the other files are still looked at."""
     try:
-        document = read(store.tree, file.path)
-        if file.optional and not document.data:
-            yield warning(file.path, 1, "setup", f"{name} has no hooks", mend)
-            return
-        for addition in file.additions:
-            if not addition.is_in(document):  # of the hooks, only the start's is needed
-                if not isinstance(addition, Hook) or addition.moment.name == START:
-                    yield error(file.path, 1, "setup", f"{name} lacks {addition.what}", mend)
-            elif isinstance(addition, Server):
-                yield from _server_problems(file.path, addition, document)
+        yield
     except PassdownError as fault:
-        yield from _as_problems(fault, file.path)
-
-
-def _server_problems(path: str, server: Server, document: Document) -> Iterator[Problem]:
-    entry, program = server.found(document), next(iter(server.words(document)), "")
-    if entry.get("enabled") is False or entry.get("disabled") is True:
-        yield error(path, 1, "setup", "the MCP server is switched off", "Switch it on there.")
-    # A relative path or a variable is the client's to resolve.
-    if program not in ("", "passdown") and program[0] not in ".$" and not shutil.which(program):
-        message = f"the MCP server starts with {program}, which is not installed"
-        yield error(path, 1, "setup", message, "Install it, or make the command `passdown`.")
+        problems += fault.problems or [error(path, 1, "setup", fault.message, fault.hint)]
 
 
 def _git_problems(store: Store, *, asked: bool) -> Iterator[Problem]:

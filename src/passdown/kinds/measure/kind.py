@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from passdown.formats.problems import Problem, warning
+from passdown.formats.problems import warning
 from passdown.formats.text import command_line
 from passdown.store import roles
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Part, PrimeRequest
 from passdown.store.store import Store
 from passdown.worktree.tree import join
+
+if TYPE_CHECKING:
+    from passdown.formats.problems import Problem
 
 KIND = "ledger"
 NAME = "operator-memory.json"

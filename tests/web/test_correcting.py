@@ -6,6 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from passdown import Memory
+from passdown.formats.document import Document
+from passdown.store.operations.declare import context_of
+from passdown.store.store import Store
 from passdown.web.site import Site
 from tests.services.lessons.test_usage import NO_FLAG, hook
 from tests.services.merge.test_teams import team
@@ -217,11 +220,24 @@ def test_without_the_flag_a_page_gives_each_command(repo):
 def test_every_page_calls_it_retiring(repo):
     fact = repo.open(run="tidy-1").remember("Use yarn.")
     repo.open(run="tidy-1").forget(fact.id, reason="We left it.")
+    with Store(context_of(repo.memory)).change("Forget a: as a release worded it", {}) as change:
+        change.put(Document.new("docs/operator/facts/old.md", {"status": "deprecated"}, "Old."))
     for path, html in drawn(Memory.open(repo.root)).items():
         if path.endswith(".html") and not path.startswith("writes/"):  # those quote the files
             assert not {"forget", "forgotten", "deprecated"} & {*Page(html).text.lower().split()}, (
                 path
             )
+
+
+def test_review_shows_that_what_was_added_while_a_successor_waited_is_kept(repo):
+    person = repo.open(author="human:ana")
+    old = person.remember("Deploy with make.", pin=True)
+    new = repo.open(author="bot", agent=True).remember("Deploy with just.", supersedes=old.id)
+    person.edit(old.id, set={"guard": ["make deploy"]})
+    page = Page(Site(repo.memory, False).route("review.html")())
+    assert "guard: make deploy" in page.text and "removed" not in page.text
+    person.approve(new.id)
+    assert "make deploy" in Store(context_of(repo.memory)).find(new.id).fields["guard"]
 
 
 def test_guards_are_marked_and_filtered(repo):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from passdown.formats.problems import ConflictError
 from passdown.store import writing
-from passdown.web.editing import Editor
+from passdown.web.server import Editor
 from passdown.web.site import Site
 from tests.web.reading import Page, ask, drawn, names, origin
 

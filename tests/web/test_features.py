@@ -7,11 +7,11 @@ import pytest
 from tests.store.operations.test_features import KIND, install
 
 PAGES = """
-from passdown.services.pages.declare import Block, Page, Pages, Section
-from passdown.services.pages.item import Item
+from passdown.services.pages.declare import Page, Pages, Section
+from passdown.services.pages.snapshot import Item
 class PAGES(Pages):
     sections = [Section(25, "Oddities", "", {"oddities": ""})]
-    blocks = [Block("side", 1, "side")]
+    news = "Odd news"
     def routes(self):
         yield Page("oddities", "odd/all.html", self.snapshot.of_kind("odd"))
 """
@@ -29,7 +29,9 @@ def build(repo, tmp_path, monkeypatch):
         (folder / "pages.py").write_text(pages)
         (folder / "templates").mkdir()
         (folder / "templates/all.html").write_text("{{ rows[0].record.title }}")
-        (folder / "templates/blocks.html").write_text("{% macro side() %}Odd news{% endmacro %}")
+        (folder / "templates/blocks.html").write_text(
+            "{% macro side() %}{{ own.news }}{% endmacro %}"
+        )
         monkeypatch.setenv("PYTHONPATH", str(folder.parent), prepend=os.pathsep)
         reply = repo.spawn("view", "--out", tmp_path / "site")
         assert reply.code == 0
@@ -53,7 +55,7 @@ def test_a_feature_adds_a_section_a_page_and_a_block(build):
         "1 / 0",
         "PAGES = 3",
         PAGES.replace("of_kind", "of_knid"),
-        PAGES.replace('1, "side"', '1, "x"'),
+        PAGES.replace("news =", "olds ="),
         PAGES.replace("odd/all.html", "odd/none.html"),
         PAGES + "    def rows(self, item): 1 / 0",
         PAGES + "    items = {'odd': type('Odd', (Item,), {'noun': property(lambda _: 1 / 0)})}",

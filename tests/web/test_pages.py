@@ -100,6 +100,13 @@ def test_a_run_of_two_authors_says_who_made_each_write(repo):
         assert "From ana. ana, " in text and "From bot. bot, " in text
 
 
+def test_a_records_page_reads_no_other_fact(repo):
+    ids = [repo.memory.remember(text).id for text in ("Use pnpm.", "Tabs are four wide.")]
+    site = Site(repo.memory, False)
+    assert "Use pnpm." in site.route(f"records/{ids[0]}.html")()
+    assert [item.record.id for item in site.snapshot._made.values()] == ids[:1]
+
+
 def test_a_warning_about_one_question_stays_on_its_page(repo):
     repo.memory.remember("Use pnpm.")
     site = Site(repo.memory, False)
@@ -121,7 +128,7 @@ def test_a_long_list_is_paged_and_loses_nothing(repo):
 
 def test_a_long_text_is_cut_and_says_how_to_go_on(repo, monkeypatch):
     monkeypatch.setattr("passdown.services.pages.snapshot.LONGEST_TEXT", 20)
-    monkeypatch.setattr("passdown.services.pages.item.LONGEST_TEXT", 20)
+    monkeypatch.setattr("passdown.services.pages.snapshot.LONGEST_TEXT", 20)
     repo.write(f"{FACTS}/long.md", "---\ntype: fact\ntitle: Long\n---\n" + "word " * 9 + "end")
     text = page_of(drawn(repo.memory), "records/long").text
     assert "passdown show long --offset 20" in text
@@ -212,14 +219,14 @@ def test_a_write_shows_only_memory_files_and_only_so_much(repo, monkeypatch):
     text = Page(drawn(repo.memory)[path]).text
     assert "AGENTS.md Not a memory file" in text and "brief_id" in text
     assert "Zebra" not in text and "The diff goes on" not in text
-    monkeypatch.setattr("passdown.web.history.LONGEST_TEXT", 80)
+    monkeypatch.setattr("passdown.web.own_pages.LONGEST_TEXT", 80)
     assert "The diff goes on" in drawn(repo.memory)[path]
 
 
 def test_a_large_memory_is_searched_for_repeats_only_on_request(repo, monkeypatch):
     for size in (10, 50):
         repo.memory.remember(f"The upload limit of the media service is {size} MB.")
-    monkeypatch.setattr("passdown.web.attention._MOST_TIDIED_UNASKED", 1)
+    monkeypatch.setattr("passdown.web.own_pages._MOST_TIDIED_UNASKED", 1)
     site = Site(repo.memory, False)
     assert "to tidy" not in Page(site.route("index.html")()).text
     assert "tidy.html" in Page(site.route("review.html")()).targets("review.html")

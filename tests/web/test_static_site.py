@@ -6,7 +6,6 @@ import pytest
 
 from passdown.kinds.corpus.mirror import Mirror
 from passdown.store.index import index
-from passdown.web import static_site
 from passdown.web.static_site import MANIFEST, build
 from tests.support import FAKE_TOKEN
 from tests.web.reading import drawn
@@ -114,12 +113,12 @@ def test_a_manifest_cannot_name_other_files_for_removal(repo, out, tmp_path):
 
 
 def test_a_build_that_met_a_full_disk_can_be_run_again(repo, out, monkeypatch):
-    def fill(file, data, write=static_site._write):
+    def fill(file, data, write=Path.write_bytes):
         write(file, data[:10])
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(static_site, "_write", fill)
+        patch.setattr(Path, "write_bytes", fill)
         assert repo.run("view", "--out", out).code == 1
     assert repo.run("view", "--out", out).code == 0
     assert contents(out)["site.css"].startswith(":root {\n  color-scheme")

@@ -249,8 +249,7 @@ def _browse(url: str) -> None:
 
 
 def _serve(session: Session, port: int | None, browse: bool, edit: bool) -> None:
-    from passdown.web.editing import Editor
-    from passdown.web.server import serve
+    from passdown.web.server import Editor, serve
 
     memory = session.open()
     editor = Editor(memory) if edit else None

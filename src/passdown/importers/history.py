@@ -230,7 +230,7 @@ class Update:
         self._rules = {item.origin["rule"]: item for item in items if isinstance(item, Rule)}
         earlier = [
             record
-            for record in self._store.index.each(reading.KIND)
+            for record in self._store.index.with_key("origin", "rule")
             if "rule" in origin(record) and "of" not in reading.request_of(record.fields)
         ]
         self._live = [record for record in earlier if not self._store.is_retired(record)]

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from passdown.formats import secrets
 from passdown.services.pages.declare import List, by_noun, by_tag
-from passdown.services.pages.item import Item
-from passdown.services.pages.snapshot import Snapshot
+from passdown.services.pages.snapshot import Item, Snapshot
 from passdown.services.search.hits import Hit
 from passdown.store.index.records import Record
 
@@ -17,6 +17,7 @@ MOST_SHOWN = 1000
 _MOST_CHOICES = 100  # every page of a list repeats them
 _SEARCHED_TEXT = 20_000
 _PATH = re.compile(r"(?=\S*[/\\.]\w)([^\s:#]+)(:\d[\d-]*|#\S+)?")
+_Hits = dict[Item, Hit | None]
 
 
 def _state(item: Item) -> list[str]:
@@ -25,20 +26,6 @@ def _state(item: Item) -> list[str]:
 
 
 SEARCH = List("search", "Search", (), {"kind": by_noun, "state": _state, "tag": by_tag}, "")
-
-
-class Filter(NamedTuple):
-    """A menu: its commonest values with their counts, and whether a record may have several."""
-
-    choices: list[tuple[str, int]]
-    combines: bool
-
-
-class Table(NamedTuple):
-    """A list's items in order, each with the pairs of a facet and a value that it has."""
-
-    rows: dict[Item, set[tuple[str, str]]]
-    filters: dict[str, Filter]
 
 
 class Asked(NamedTuple):
@@ -68,56 +55,55 @@ class Found(NamedTuple):
     cut: bool = False
 
 
-def table(each: List, snapshot: Snapshot) -> Table:
-    items = sorted(snapshot.of_kind(*each.kinds), key=each.order) if each.kinds else snapshot.items
-    values, filters = {item: each.values(item) for item in items}, {}
-    for name in each.facets:
-        if counted := Counter(value for own in values.values() for value in set(own[name])):
-            combines = any(own[name][1:] for own in values.values())
-            filters[name] = Filter(sorted(counted.most_common(_MOST_CHOICES)), combines)
-    rows = {item: {(n, v) for n in own for v in own[n]} for item, own in values.items()}
-    return Table(rows, filters)
+class Table:
+    """A list's items in order, each with the pairs of a facet and a value that it has."""
+
+    def __init__(self, each: List, snapshot: Snapshot) -> None:
+        self._is_search, self._snapshot = each is SEARCH, snapshot
+        items = snapshot.items if each is SEARCH else snapshot.of_kind(*each.kinds)
+        self.rows = {item: each.pairs(item) for item in sorted(items, key=each.order)}
+        self.filters = {}  # each menu's commonest values with their counts, and if they combine
+        for facet in each.facets:
+            values = [[value for name, value in own if name == facet] for own in self.rows.values()]
+            if choices := Counter(chain.from_iterable(values)).most_common(_MOST_CHOICES):
+                self.filters[facet] = sorted(choices), max(map(len, values)) > 1
+
+    def find(self, asked: Asked) -> Found:
+        """Find the rows that pass the filters. With a query, they are an agent's hits."""
+        rows, wanted, noun = self.rows, set(asked.filters), dict(asked.filters).get("kind")
+        if self._is_search and noun and all(item.noun != noun for item in rows):  # a kind's name
+            kind, wanted = self._snapshot.store.kind_name(noun), wanted - {("kind", noun)}
+            rows = {item: pairs for item, pairs in rows.items() if item.record.kind == kind}
+        kept = [item for item, pairs in rows.items() if wanted <= pairs]
+        found, cut = _Hits.fromkeys(kept), False
+        # Each hit takes time, so more are read only while too few have passed.
+        for limit in (asked.shown, 4 * asked.shown, MOST_SHOWN) if asked.query else ():
+            found, cut = self._hits({*kept}, asked, min(limit, MOST_SHOWN))
+            if not cut or len(found) >= asked.shown:
+                break
+        more = len(found) + cut > asked.shown
+        return Found([*found.items()][: asked.shown], len(found), more, cut)
+
+    def _hits(self, kept: set[Item], asked: Asked, limit: int) -> tuple[_Hits, bool]:
+        """Give those of the best hits that are among the items, and whether others may be."""
+        library, kinds = self._snapshot.memory, sorted({item.record.kind for item in kept})
+        tag = min((value for name, value in asked.filters if name == "tag"), default=None)
+        retired = asked.retired or ("state" in dict(asked.filters) and any(i.retired for i in kept))
+        replies = [
+            library.search(asked.query, limit, kind=kind, tag=tag, all=retired, semantic=False)
+            for kind in ([None] if self._is_search and kinds[1:] else kinds)
+        ]
+        hits = sorted((hit for reply in replies for hit in reply), key=lambda hit: -hit.score)
+        if path := _PATH.fullmatch(asked.query):  # what cites it or has it in scope comes first
+            hits[:0] = library.recall(files=[path[1].replace("\\", "/")], limit=limit)
+        found: _Hits = {}
+        for hit in hits:
+            if (item := self._snapshot.at(hit.path, hit.id)) and item in kept:
+                found.setdefault(item, hit)
+        return found, len(found) < len(kept) and any(reply.more for reply in replies)
 
 
-def find(each: List, table: Table, asked: Asked, snapshot: Snapshot) -> Found:
-    """Find the rows that pass the filters. With a query, they are the hits an agent would get."""
-    rows, wanted, noun = table.rows, set(asked.filters), dict(asked.filters).get("kind")
-    if each is SEARCH and noun and not any(item.noun == noun for item in rows):  # a kind's name
-        kind, wanted = snapshot.store.kind_name(noun), wanted - {("kind", noun)}
-        rows = {item: pairs for item, pairs in rows.items() if item.record.kind == kind}
-    kept = [item for item, pairs in rows.items() if wanted <= pairs]
-    found: list[tuple[Item, Hit | None]] = [(item, None) for item in kept]
-    cut = False
-    # Each hit takes time, so more are read only while too few have passed.
-    for limit in (asked.shown, 4 * asked.shown, MOST_SHOWN) if asked.query else ():
-        found, cut = _hits(each, {*kept}, asked, min(limit, MOST_SHOWN), snapshot)
-        if not cut or len(found) >= asked.shown:
-            break
-    return Found(found[: asked.shown], len(found), len(found) + cut > asked.shown, cut)
-
-
-def _hits(
-    each: List, kept: set[Item], asked: Asked, limit: int, snapshot: Snapshot
-) -> tuple[list[tuple[Item, Hit | None]], bool]:
-    """Give those of the best hits that are among the items, and whether others may be."""
-    library, kinds = snapshot.memory, sorted({item.record.kind for item in kept})
-    tag = min((value for name, value in asked.filters if name == "tag"), default=None)
-    retired = asked.retired or ("state" in dict(asked.filters) and any(i.retired for i in kept))
-    replies = [
-        library.search(asked.query, limit, kind=kind, tag=tag, all=retired, semantic=False)
-        for kind in ([None] if each is SEARCH and kinds[1:] else kinds)
-    ]
-    hits = sorted((hit for reply in replies for hit in reply), key=lambda hit: -hit.score)
-    if path := _PATH.fullmatch(asked.query):  # what cites it or has it in scope comes first
-        hits[:0] = library.recall(files=[path[1].replace("\\", "/")], limit=limit)
-    found: dict[Item, Hit | None] = {}
-    for hit in hits:
-        if (item := snapshot.at(hit.path, hit.id)) and item in kept:
-            found.setdefault(item, hit)
-    return [*found.items()], len(found) < len(kept) and any(reply.more for reply in replies)
-
-
-def searchable(each: List, item: Item) -> dict[str, object]:
+def searchable(item: Item, pairs: set[tuple[str, str]]) -> dict[str, object]:
     """Return what the browser needs to search and filter one row of a static site."""
     hide = secrets.redact
     return {
@@ -125,7 +111,7 @@ def searchable(each: List, item: Item) -> dict[str, object]:
         "text": " ".join(item.body(_SEARCHED_TEXT).split()),
         "scope": _scope(item.record),
         "retired": item.retired,
-        "facets": {name: list(map(hide, of)) for name, of in each.values(item).items()},
+        "facets": [f"{name}={hide(value)}" for name, value in sorted(pairs)],
     }
 
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import starmap
-from typing import Any, NamedTuple
+from typing import Any
 
+from jinja2 import Template
 from markupsafe import Markup
 
 from passdown.formats import secrets
@@ -16,32 +17,21 @@ from passdown.formats.problems import PassdownError, Problem, warning
 from passdown.memory import Memory
 from passdown.services.history.history import Timeline, logged
 from passdown.services.pages.declare import List, Page, Pages, Section
-from passdown.services.pages.item import Item
-from passdown.services.pages.snapshot import Snapshot
+from passdown.services.pages.snapshot import Item, Snapshot
 from passdown.store.index.records import Record
 from passdown.store.operations.declare import context_of
 from passdown.store.operations.features import Installed
 from passdown.store.store import Store
-from passdown.web import history, lists, told
-from passdown.web.attention import Attention
-from passdown.web.drawing import ASSETS, asset, environment
-from passdown.web.features import declared, item_class
+from passdown.web import lists, own_pages
+from passdown.web.drawing import ASSETS, asset, declared, environment, item_class
 from passdown.web.lists import SEARCH, Asked
+from passdown.web.own_pages import Attention
 
 _RUNS_A_PAGE = 20
+_BLANK = Template("")
 
 Route = Callable[[], str]
 Query = Sequence[tuple[str, str]]
-
-
-class Paging(NamedTuple):
-    """Where a page stands among those of its rows. Its `number` counts from 0."""
-
-    urls: Sequence[str]
-    number: int
-    start: int
-    end: int
-    total: int
 
 
 def _script(name: str, value: Callable[[], object]) -> tuple[str, Route]:
@@ -95,7 +85,7 @@ class Site:
             with self._guarded(feature):
                 item = own(record, store)
                 if not feature.is_bundled:  # try it now, since every list would fail with it
-                    _ = item.noun, item.gist, item.labels, item.caption(True), item.caption(False)
+                    _ = item.noun, item.gist, item.labels
                 return item
         return Item(record, store)
 
@@ -103,7 +93,7 @@ class Site:
         """Draw a feature's page. Where that fails, draw the plain record or say what broke."""
         with self._guarded(feature):
             return route()
-        if item := self.snapshot.by_url.get(path):
+        if item := self.snapshot.at_url(path):
             return self.draw("record.html", path, item=item, own=Pages(self.snapshot))
         fault = PassdownError("Its kind is broken.", "Now says how.")
         page = self.draw("notice.html", path, title="This page cannot be drawn", fault=fault)
@@ -119,19 +109,18 @@ class Site:
         if section.always:
             return next(iter(section.tabs))
         every = (each for own in self.features.values() for each in own.lists)
-        filled = (each.name for each in every if self.snapshot.kinds & {*each.kinds})
+        filled = (each.name for each in every if any(map(self.snapshot.has_any, each.kinds)))
         return next((name for name in filled if name in section.tabs), "")
 
     def blocks(self, place: str, *arguments: object) -> Markup:
         """Draw what every feature puts in this place of a page."""
-        drawn = []
+        drawn = Markup()
         for feature, own in self.features.items():
-            for block in (block for block in own.blocks if block.place == place):
-                with self._guarded(feature):
-                    template = self.environment.get_template(f"{feature.name}/blocks.html")
-                    macros = template.make_module({"own": own, "memory": self.snapshot})
-                    drawn.append((block.order, getattr(macros, block.macro)(*arguments)))
-        return Markup().join(html for _, html in sorted(drawn))
+            with self._guarded(feature):
+                template = self.environment.select_template([f"{feature.name}/blocks.html", _BLANK])
+                macros = template.make_module({"own": own, "memory": self.snapshot})
+                drawn += vars(macros)[place](*arguments) if place in vars(macros) else ""
+        return drawn
 
     @cached_property
     def routes(self) -> dict[str, Route]:
@@ -149,7 +138,7 @@ class Site:
         def is_wanted(*starts: str) -> bool:
             return not wanted or first.startswith(starts)
 
-        for item in filter(None, [snapshot.by_url.get(first)]) if wanted else snapshot.items:
+        for item in filter(None, [snapshot.at_url(first)]) if wanted else snapshot.items:
             yield from self._record_routes(item)
         for path in [wanted] if wanted else self.attention.broken:
             if is_wanted("records/") and (problem := self.attention.broken_at(path)):
@@ -161,39 +150,44 @@ class Site:
         if is_wanted("writes", "history/", "data/writes"):
             yield from self._history_routes()
         if is_wanted("recall.") and not snapshot.public:
-            yield from self._paged(told.recall_page(snapshot, dict(query)))
+            yield from self._paged(own_pages.recall_page(snapshot, dict(query)))
         if is_wanted("usage.") and not snapshot.public:
-            yield from self._paged(told.usage_page(snapshot))
+            yield from self._paged(self._usage)
         if is_wanted("problems."):
             yield from self._paged(Page("problems", "problems.html", snapshot.problems))
         yield from ((name, partial(asset, name)) for name in ASSETS)
         for name in ("review.html", "tidy.html"):
             yield name, partial(self.draw, "review.html", name, here="review")
-        for feature, own in self.features.items() if wanted != "index.html" else ():
+        for feature, own in self.features.items():
             with self._guarded(feature):
                 for each in (each for each in own.lists if is_wanted(f"{each.name}.html")):
                     yield from self._list_routes(each, Asked.of(each, query))
+        for feature, own in self.features.items() if wanted != "index.html" else ():
+            with self._guarded(feature):
                 for page in own.routes():
                     yield from self._paged(page, feature, own=own)
                 for path, route in starmap(_script, own.data().items()):
                     yield path, partial(self._or_plain, feature, path, route)
         yield "index.html", partial(self.draw, "now.html", "index.html")  # last, for all warnings
 
+    @cached_property
+    def _usage(self) -> Page:
+        return own_pages.usage_page(self.snapshot)
+
     def _list_routes(self, each: List, asked: Asked) -> Iterator[tuple[str, Route]]:
         if each.name not in self._tables:
-            self._tables[each.name] = lists.table(each, self.snapshot)
+            self._tables[each.name] = lists.Table(each, self.snapshot)
         table = self._tables[each.name]
-        is_asked = asked.query or asked.filters
-        found = lists.find(each, table, asked, self.snapshot) if is_asked else None
+        found = table.find(asked) if asked.query or asked.filters else None
         items = [] if each is SEARCH else [*table.rows]
-        page = Page(each.name, "search.html" if each is SEARCH else "list.html", items)
+        page = Page(each.name, "list.html", items)
         yield from self._paged(page, list=each, filters=table.filters, asked=asked, found=found)
         if self.snapshot.public:
             yield _script(each.name, partial(self._rows, each, table))
 
     def _history_routes(self) -> Iterator[tuple[str, Route]]:
         memory = self.snapshot
-        runs = history.by_run(memory.writes)
+        runs = own_pages.by_run(memory.writes)
         yield from self._paged(Page("writes", "writes.html", runs, _RUNS_A_PAGE))
         yield _script("writes", partial(self._run_rows, runs))
         for run in runs:
@@ -203,11 +197,10 @@ class Site:
 
     def _record_routes(self, item: Item) -> Iterator[tuple[str, Route]]:
         feature, name = self._owners.get(item.record.kind), item.url.removesuffix(".html")
-        page, own = Page(name, "record.html"), Pages(self.snapshot)
-        if feature:
-            with self._guarded(feature):
-                rows = self.features[feature].rows(item)
-                page, own = Page(name, item.template, rows), self.features[feature]
+        page = Page(name, "record.html")
+        own = self.features[feature] if feature else Pages(self.snapshot)
+        with self._guarded(feature):
+            page = Page(name, item.template, own.rows(item))
         return self._paged(page, feature, item=item, own=own)
 
     def _paged(
@@ -217,7 +210,7 @@ class Site:
         urls = [f"{page.name}{f'~{n + 1}' if n else ''}.html" for n in range(len(starts))]
         for number, (path, start) in enumerate(zip(urls, starts, strict=True)):
             rows = page.rows[start : start + page.size]
-            paging = Paging(urls, number, start, start + len(rows), len(page.rows))
+            paging = urls[:number], urls[number + 1 :], start + 1, start + len(rows), len(page.rows)
             shown = {**page.values, **values, "rows": rows, "paging": paging}
             route = partial(self.draw, page.template, path, **shown)
             yield path, partial(self._or_plain, feature, path, route)
@@ -225,13 +218,13 @@ class Site:
     def _write(self, id: str) -> str:
         timeline = Timeline(self.snapshot.store)
         write = logged(timeline, id)
-        files, cut = history.diffs(timeline, write)
-        run = history.Run(write.run, [write])
+        files, cut = own_pages.diffs(timeline, write)
+        run = own_pages.Run(write.run, [write])
         return self.draw(
             "write.html", f"writes/{id}.html", write=write, run=run, files=files, cut=cut
         )
 
-    def _run_rows(self, runs: Sequence[history.Run]) -> list[dict[str, object]]:
+    def _run_rows(self, runs: Sequence[own_pages.Run]) -> list[dict[str, object]]:
         """List every run as drawn, for the browser to find by its name or its authors."""
         macros = self.environment.get_template("runs.html").make_module({"memory": self.snapshot})
         return [
@@ -246,7 +239,7 @@ class Site:
         """List every row of a list as drawn, with what the browser needs to filter them."""
         row = getattr(self.environment.get_template("parts.html").module, "row")  # noqa: B009
         return [
-            {"html": " ".join(row(item, show_kind=each is SEARCH).split())}
-            | lists.searchable(each, item)
-            for item in table.rows
+            {"html": " ".join(row(item, show_kind="kind" in each.facets).split())}
+            | lists.searchable(item, pairs)
+            for item, pairs in table.rows.items()
         ]

@@ -18,7 +18,7 @@ from passdown.formats.problems import (
 from passdown.memory import Memory
 from passdown.store.operations.declare import context_of
 from passdown.store.store import Store
-from passdown.web.features import declared
+from passdown.web.drawing import declared
 from passdown.web.site import Site
 from passdown.worktree import durable
 
@@ -53,10 +53,11 @@ def build(memory: Memory, out: str) -> Built:
         # First the manifest, so that the next build can take over from an interrupted one.
         _declare(out, {*before, *routes})
         for name in snapshot.store.progress(list(routes), "Writing pages"):
-            _write(os.path.join(out, name), routes[name]().encode(errors="replace"))
+            file = Path(out, name)  # not flushed, since building the site again mends any loss
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(routes[name]().encode(errors="replace"))
         for name in before - routes.keys():
-            with suppress(FileNotFoundError):
-                os.remove(os.path.join(out, name))
+            Path(out, name).unlink(missing_ok=True)
         _declare(out, routes)
     except OSError as cause:
         raise storage_error(cause) from cause
@@ -112,10 +113,3 @@ def _refuse_obstacles(out: str, wanted: Collection[str], before: set[str]) -> No
 def _declare(out: str, names: Iterable[str]) -> None:
     manifest = json.dumps({"format": FORMAT, "files": sorted(names)}, indent=0)
     durable.write(os.path.join(out, MANIFEST), f"{manifest}\n".encode())
-
-
-def _write(file: str, data: bytes) -> None:
-    """Write a file without flushing it, since building the site again mends any loss."""
-    os.makedirs(os.path.dirname(file), exist_ok=True)
-    with open(file, "wb") as stream:
-        stream.write(data)

@@ -7,7 +7,7 @@ from passdown.kinds.facts.api import Facts
 from passdown.kinds.facts.reading import KIND, request_of
 from passdown.services.api import Services
 from passdown.services.pages.declare import Action, Field, Values
-from passdown.services.pages.item import Item
+from passdown.services.pages.snapshot import Item
 from passdown.store.change import Written
 from passdown.store.operations.declare import Api, context_of
 from passdown.store.store import Store

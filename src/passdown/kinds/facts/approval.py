@@ -7,7 +7,7 @@ never conflict over them, even where both decide about one fact.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from passdown.formats.document import Document
@@ -350,29 +350,38 @@ def granted(change: Change, before: Document | None, asked: Document) -> Documen
         keys = [str(key) for key in listed(request, "fields")]
         changes = {key: wanted.fields[key] for key in keys if key in wanted.fields}
         wanted = before.with_fields(changes, set(keys) - changes.keys()).with_body(wanted.body)
-    for name, (key, value) in _reach(change, before, wanted).items():
-        # The first releases wrote no `had`, and their requests to change a fact drop what they say.
-        if name not in listed(request, "had") and ("had" in request or not before):
-            wanted = _also(wanted, key, value)
-    return wanted
-
-
-def _also(fact: Document, key: str, value: object) -> Document:
-    """Add a value to one of the fact's lists, or set a switch. A block needs a guard to enforce."""
-    if key == "block" and not any(fact.fields.get(each) for each in reading.GUARDS):
-        return fact
-    has = listed(fact.fields, key)
-    return fact if value in has else fact.with_fields({key: value is True or [*has, value]})
+    kept = later_reach(request, wanted.fields, _reach(change, before, wanted))
+    return wanted.with_fields(kept) if kept else wanted
 
 
 def _reach(change: Change, before: Document | None, after: Document) -> dict[str, tuple[str, Any]]:
     """Hash each pin, cue, scope, guard and block of the facts that a change edits or supersedes."""
     older = (change.read(r.path) for r in newly_superseded(before, after, change.store))
+    return reach_of(fact.fields for fact in (before, *older) if fact)
+
+
+def reach_of(facts: Iterable[Mapping[str, Any]]) -> dict[str, tuple[str, Any]]:
     found: list[tuple[str, Any]] = []
-    for fact in filter(None, (before, *older)):
-        found += [(key, value) for key in (*JOINED, "scope") for value in listed(fact.fields, key)]
-        found += [(key, True) for key in ("pinned", "block") if is_set(fact, key)]
+    for fields in facts:
+        switches = reading.schema().typed({key: fields.get(key) for key in ("pinned", "block")})
+        found += [(key, value) for key in (*JOINED, "scope") for value in listed(fields, key)]
+        found += [(key, True) for key, value in switches.items() if value is True]
     return {reading.hashed(f"{key} {value}", 8): (key, value) for key, value in found}
+
+
+def later_reach(
+    request: Mapping[str, Any], fields: Mapping[str, Any], now: Mapping[str, tuple[str, Any]]
+) -> dict[str, Any]:
+    """Give the fields that keep what was added to the `reach` while a request waited."""
+    if "of" in request and "had" not in request:  # the first releases' requests drop what they say
+        return {}
+    kept: dict[str, Any] = {}
+    for key, value in (now[name] for name in now if name not in listed(request, "had")):
+        whole = {**fields, **kept}
+        has, is_guarded = listed(whole, key), any(map(whole.get, reading.GUARDS))
+        if value not in has and (key != "block" or is_guarded):
+            kept[key] = value is True or [*has, value]
+    return kept
 
 
 def decide(change: Change, verdict: str, paths: Sequence[str], **said: str) -> None:

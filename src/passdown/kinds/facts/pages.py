@@ -5,21 +5,13 @@ from typing import Any, ClassVar
 
 from passdown.formats.text import trim
 from passdown.kinds.facts.actions import ACTIONS
-from passdown.kinds.facts.reading import (
-    JOINED,
-    KIND,
-    REACH,
-    listed,
-    request_of,
-    stale_paths,
-    tags_of,
-)
+from passdown.kinds.facts.approval import later_reach, reach_of
+from passdown.kinds.facts.reading import JOINED, REACH, listed, request_of, stale_paths, tags_of
 from passdown.kinds.facts.reviewing import replaced_by
 from passdown.kinds.facts.sources import content_hash
 from passdown.kinds.facts.stamping import as_typed
-from passdown.services.pages.declare import Block, List, Pages, Section, by_field, by_tag
-from passdown.services.pages.item import Item
-from passdown.store.findings import Drift
+from passdown.services.pages.declare import List, Pages, Section, Values, by_field, by_tag
+from passdown.services.pages.snapshot import Item
 from passdown.store.index.records import Record
 
 _TO_JUDGE = ("type", "tags", "when", "sources", "stale_after", *REACH)  # of a new fact
@@ -32,9 +24,8 @@ def _trust(item: Item) -> list[str]:
     return checks if checks or item.retired else ["unverified"]
 
 
-def _plainly(fact: Record | None, key: str) -> Any:
+def _plainly(fields: Values, key: str) -> Any:
     """Give a field's value as a person would type it."""
-    fields = fact.fields if fact else {}
     if key == "sources":
         return [as_typed(each) for each in listed(fields, key) if isinstance(each, dict)]
     if key == "tags":
@@ -70,19 +61,16 @@ class FactItem(Item):
     @property
     def changes(self) -> list[tuple[str, Any, Any]]:
         """Each field that approving it would set, with its value now and then."""
-        older = self.replaces[0] if self.replaces else None
+        older, own = [fact.fields for fact in self.replaces], self.record.fields
+        now, then = older[0] if older else {}, own | later_reach(self.request, own, reach_of(older))
         keys = map(str, listed(self.request, "fields") if "of" in self.request else _TO_JUDGE)
-        found = ((key, _plainly(older, key), _plainly(self.record, key)) for key in keys)
+        found = ((key, _plainly(now, key), _plainly(then, key)) for key in keys)
         return [each for each in found if each[0] != "status" and any(each[1:])]
 
     @property
     def rejections(self) -> list[Record]:
         decisions = self.store.index.with_key("decided", self.record.id) if self.retired else []
         return [each for each in decisions if each.status == "rejected"]
-
-    @cached_property
-    def drift(self) -> list[Drift]:
-        return self.store.drift(self.record)
 
     @property
     def offers(self) -> tuple[str, ...]:
@@ -93,7 +81,7 @@ class FactItem(Item):
 
     @property
     def values(self) -> dict[str, object]:
-        own = {key: _plainly(self.record, key) for key in ("title", *_TO_JUDGE)}
+        own = {key: _plainly(self.record.fields, key) for key in ("title", *_TO_JUDGE)}
         return own | {"text": trim(self.record.text)}
 
     @property
@@ -106,9 +94,6 @@ class FactItem(Item):
             [(older.text, older.fields) for older in self.replaces],
             [content_hash(self.store, path) for path in changed],
         ]
-
-    def caption(self, mixed: bool) -> object:
-        return self.noun if mixed else self.record.fields.get("type")
 
     def with_tables(self, *keys: str) -> list[str]:
         """Those of these fields that hold only tables, as the format has it."""
@@ -138,12 +123,6 @@ class FactPages(Pages):
             ),
         ),
     )  # fmt: skip
-    blocks = (
-        Block("pulse", 30, "pulse"),
-        Block("side", 5, "pending"),
-        Block("side", 30, "stale"),
-        Block("review", 10, "review"),
-    )
     actions = ACTIONS
     topics = ("pending", "likely-wrong", "stale")
     items: ClassVar = {"fact": FactItem}
@@ -151,16 +130,15 @@ class FactPages(Pages):
     @cached_property
     def stale(self) -> list[Item]:
         """List the stale facts, first those that are likely wrong."""
-        facts = self.snapshot.of_kind(KIND)
-        watched = (i for i in facts if i.record.keys.get("upkeep") or "origin" in i.record.fields)
-        found = (item for item in watched if item.standing.doubt)
+        watched = self.snapshot.select(lambda index: index.with_key("upkeep", "watched"))
+        rules = self.snapshot.select(lambda index: index.with_key("origin", "rule"))
+        found = (item for item in dict.fromkeys([*watched, *rules]) if item.standing.doubt)
         return sorted(found, key=lambda item: -item.standing.doubt)
 
     @cached_property
     def pending(self) -> list[Item]:
         """The facts that wait for approval, oldest first."""
-        facts = reversed(self.snapshot.of_kind(KIND))
-        return [item for item in facts if "pending" in item.record.keys.get("request", ())]
+        return self.snapshot.select(lambda index: index.with_key("request", "pending"))[::-1]
 
 
 PAGES = FactPages

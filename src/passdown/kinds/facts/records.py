@@ -44,6 +44,8 @@ def _fact(document: Document, store: Store) -> list[Record]:
     record.data["actors"] = [str(entry.get("by")).removeprefix("process:") for entry in signers]
     if record.keys["source"] or fields.get("stale_after"):
         record.keys["upkeep"] = ["watched"] * (not record.retired)
+    if any("rule" in origin for origin in tables(fields, "origin")):
+        record.keys["origin"] = ["rule"]
     record.data["state"] = reading.state(document.path, document)
     marks = [e for e in tables(fields, "verified") if reading.is_human(e) or e.get("renewed")]
     record.data["signed"] = any(map(reading.is_human, marks[-1:]))

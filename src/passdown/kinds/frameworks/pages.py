@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from passdown.kinds.frameworks.kind import FILE, ITEM
 from passdown.services.pages.declare import List, Pages, Section
-from passdown.services.pages.item import LONGEST_TEXT, Item
+from passdown.services.pages.snapshot import LONGEST_TEXT, Item
 
 
 class StoredItem(Item):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from markupsafe import Markup
 
@@ -15,27 +15,14 @@ from passdown.kinds.handoff.api import Handoffs, Tracks
 from passdown.kinds.handoff.kind import BRIEF, BYLINE, TRACK
 from passdown.kinds.handoff.reading import PastBrief, Track
 from passdown.kinds.handoff.records import entries_of
-from passdown.services.pages.declare import (
-    Block,
-    List,
-    Page,
-    Pages,
-    Section,
-    by_field,
-    by_noun,
-    by_tag,
-)
-from passdown.services.pages.item import LONGEST_TEXT, Item
+from passdown.services.pages.declare import List, Page, Pages, Section, by_field, by_noun, by_tag
+from passdown.services.pages.snapshot import LONGEST_TEXT, Item
 from passdown.store.index.records import Record
 from passdown.store.kind import Part, PrimeRequest
 from passdown.worktree.git import Git
 
 _ROLES = tuple(brief_body.HEADINGS)
 _HISTORY = {"history": "Briefs", "compare": "Compare", "writes": "Runs", "notes": "Notes"}
-
-
-def _plan_state(item: Item) -> list[str]:
-    return [*item.labels, *["active"] * ("plan" in item.record.keys)]
 
 
 def _plan_order(item: Item) -> tuple[bool, ...]:
@@ -56,20 +43,12 @@ class BriefItem(HandoffItem):
     keeps_its_file = False
 
 
-class Signed(NamedTuple):
-    """One entry of a note. The text before the first has no time."""
-
-    time: str
-    author: str
-    text: str
-
-
 class NoteItem(HandoffItem):
     template = "handoff/note.html"
 
     @cached_property
-    def entries(self) -> list[Signed]:
-        """An entry is by the file's author, unless it opens with a byline of its own."""
+    def entries(self) -> list[tuple[str, str, str]]:
+        """List each entry's time, author and text. With no byline, it is the file's author's."""
         found = []
         for entry in entries_of(Document.from_text(self.record.path, self.body(LONGEST_TEXT))):
             heading, _, rest = entry.text.partition("\n")
@@ -79,18 +58,18 @@ class NoteItem(HandoffItem):
                 text = text[byline.end() :]
             text = "\n\n".join([*(remark if entry.time else ()), text]).strip("\n")
             author = byline[1] if byline else self.record.author
-            found += [Signed(entry.time[:5], author, text)] if text or entry.time else []
+            found += [(entry.time[:5], author, text)] if text or entry.time else []
         return found
 
     @property
     def authors(self) -> list[str]:
         if self.record.text.count("author:") <= bool(self.record.author):
             return super().authors
-        return list(dict.fromkeys(entry.author for entry in self.entries if entry.author))
+        return list(dict.fromkeys(author for _, author, _ in self.entries if author))
 
     @property
     def opening(self) -> object:
-        return self.entries[-1].text if self.entries else ""
+        return self.entries[-1][-1] if self.entries else ""
 
 
 class HandoffPages(Pages):
@@ -101,7 +80,8 @@ class HandoffPages(Pages):
     lists = (
         List(
             "plans", "Plans", ["work_plan"],
-            {"state": _plan_state, "scope": by_field("scope_kind"), "tag": by_tag},
+            {"state": lambda item: [*item.labels, *["active"] * ("plan" in item.record.keys)],
+             "scope": by_field("scope_kind"), "tag": by_tag},
             "A plan holds work that outlasts one run, from its outcome to how it ended.",
             'passdown plan open checkout --outcome "Customers can pay by card."',
             _plan_order,
@@ -113,14 +93,8 @@ class HandoffPages(Pages):
             'passdown note "The sandbox rejects amounts over 999.99."',
         ),
     )  # fmt: skip
-    blocks = (Block("main", 10, "main"), Block("side", 10, "side"), Block("banners", 20, "ending"))
-    homes: ClassVar = {
-        "operator_brief": ("history", "Briefs"),
-        TRACK.name: ("index", "Now"),
-        "progress_note": ("notes", "Notes"),
-        "operator_report": ("notes", "Reports"),
-    }
-    items: ClassVar = dict.fromkeys([*homes, "work_plan"], HandoffItem) | {
+    items: ClassVar = {
+        **dict.fromkeys([TRACK.name, "operator_report", "work_plan"], HandoffItem),
         "progress_note": NoteItem,
         BRIEF.name: BriefItem,
     }

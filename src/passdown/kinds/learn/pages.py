@@ -13,10 +13,9 @@ from passdown.kinds.learn.reading import Adjustment, Score, adjustments
 from passdown.kinds.learn.replay import Step
 from passdown.kinds.learn.runs import RunPart, from_record, item_of
 from passdown.services.pages.charts import HOUR, Chart, Reading, plot, seconds
-from passdown.services.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
+from passdown.services.pages.declare import List, Page, Pages, Section, by_field, by_noun
 from passdown.services.pages.display import figure, moment
-from passdown.services.pages.item import Item
-from passdown.services.pages.snapshot import ALL
+from passdown.services.pages.snapshot import ALL, Item
 
 _LEGEND = {"base": "Base", "applied": "Run applied", "rolled_back": "Rolled back"}
 _TABS = {"scores": "Values", "runs": "Learning runs"}
@@ -57,10 +56,6 @@ class TableItem(Item):
         return self.record.text[: self.cut_at]
 
 
-class CaptionedItem(Item):
-    always_captioned = True
-
-
 class LearnPages(Pages):
     sections = (Section(50, "Scores", "What has proved reliable, run by run.", _TABS),)
     lists = (
@@ -72,14 +67,7 @@ class LearnPages(Pages):
             "passdown learn propose --subject login --helped FACT_ID",
         ),
     )  # fmt: skip
-    blocks = (Block("pulse", 40, "pulse"), Block("side", 40, "side"), Block("details", 10, "score"))
-    items: ClassVar = {
-        "learning_run": RunItem,
-        "score_table": TableItem,
-        "memory_log": CaptionedItem,
-        "cultural_rule": CaptionedItem,
-    }
-    homes: ClassVar = {"score_table": ("scores", "Scores")}
+    items: ClassVar = {"learning_run": RunItem, "score_table": TableItem}
     topics = ("queued_runs",)
     folders = ("scores",)
 

@@ -7,12 +7,11 @@ from typing import ClassVar
 from passdown.formats.problems import PassdownError
 from passdown.kinds.measure.api import Measure
 from passdown.kinds.measure.observations import BOUNDS
-from passdown.kinds.measure.results import Goal, Series
+from passdown.kinds.measure.results import Series
 from passdown.services.pages.charts import Chart, Mark, Reading, plot, seconds
-from passdown.services.pages.declare import Block, List, Page, Pages, Section, by_field, by_noun
+from passdown.services.pages.declare import List, Page, Pages, Section, by_field, by_noun
 from passdown.services.pages.display import day, figure, moment
-from passdown.services.pages.item import Item
-from passdown.services.pages.snapshot import ALL
+from passdown.services.pages.snapshot import ALL, Item
 
 _CHARTS_A_PAGE = 12
 _MOST_MARKS = 20
@@ -23,7 +22,6 @@ _LEDE = "What was measured, what shipped, and when to look again."
 class RowItem(Item):
     template = "measure/row.html"
     has_text = False
-    always_captioned = True
 
     @property
     def noun(self) -> str:
@@ -40,9 +38,7 @@ class MeasurePages(Pages):
             'passdown measure priority --rank P1 --summary "Search is slow."',
         ),
     )  # fmt: skip
-    blocks = (Block("pulse", 20, "pulse"), Block("side", 20, "side"))
     items: ClassVar = {"ledger": RowItem}
-    homes: ClassVar = {"ledger": ("ledger", "Measurements")}
     topics = ("priorities", "due")
 
     def routes(self) -> Iterator[Page]:
@@ -74,23 +70,9 @@ class MeasurePages(Pages):
         baselines = {item.record.id: item for item in self._of_sort("baseline")}
         return {baselines[series.id]: series for series in found if series.id in baselines}
 
-    @cached_property
-    def _shipped(self) -> list[Item]:
-        return [item for item in self._of_sort("action") if item.record.status == "shipped"]
-
     def chart(self, item: Item) -> Chart | None:
-        return chart_of(self.series[item], self._shipped)
-
-    @cached_property
-    def watched(self) -> dict[str, Item]:
-        """Map each window's id to its baseline."""
-        return {w.id: item for item, each in self.series.items() for w in each.windows}
-
-
-def _goal_line(goal: Goal | None) -> Reading | None:
-    if goal is None:
-        return None
-    return Reading(0, goal.limit, f"Goal: {BOUNDS[goal.bound]} {figure(goal.limit)}", goal.status)
+        shipped = [each for each in self._of_sort("action") if each.record.status == "shipped"]
+        return chart_of(self.series[item], shipped)
 
 
 def chart_of(series: Series, shipped: Sequence[Item]) -> Chart | None:
@@ -112,7 +94,11 @@ def chart_of(series: Series, shipped: Sequence[Item]) -> Chart | None:
     dated = [(one, time) for one in shipped if (time := seconds(one.record.date)) is not None]
     also = [time for _, *ends in spans for time in ends]
     also += [time for one, time in dated if one.record.id in own]
-    chart, x = plot(series.metric, readings, _LEGEND, also, goal=_goal_line(series.goal))
+    line = None
+    if goal := series.goal:
+        title = f"Goal: {BOUNDS[goal.bound]} {figure(goal.limit)}"
+        line = Reading(0, goal.limit, title, goal.status)
+    chart, x = plot(series.metric, readings, _LEGEND, also, goal=line)
     for window, start, end in (span for span in spans if span[2] >= x.low):
         title = f"Window, {window.status}: {day(window.starts_at)} to {day(window.ends_at)}"
         width = max(round(x(end) - x(start), 2), 0.4)

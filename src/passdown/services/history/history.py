@@ -1,5 +1,6 @@
 """`log`: every known write, from the journal, the runs' records and git, with none given twice."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -264,7 +265,8 @@ class Timeline:
 
 def logged(timeline: Timeline, id: str) -> Logged:
     entry, undone = timeline.entry(id), id in timeline.undone
-    return Logged(*entry[:5], list(entry.paths), list(entry.undoes), undone, timeline.source(id))
+    said = *entry[:4], re.sub("^Forget ", "Retire ", entry.summary)  # as earlier releases put it
+    return Logged(*said, list(entry.paths), list(entry.undoes), undone, timeline.source(id))
 
 
 def log(store: Store, change: str | None, run: str | None, limit: int, offset: int) -> Log:

@@ -5,8 +5,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from passdown.formats.problems import PassdownError
 from passdown.services.pages.display import words
-from passdown.services.pages.item import Item
-from passdown.services.pages.snapshot import Snapshot
+from passdown.services.pages.snapshot import Item, Snapshot
 from passdown.store.change import Written
 from passdown.store.operations.declare import Api
 
@@ -48,8 +47,9 @@ class List(NamedTuple):
     command: str = ""
     order: Callable[[Item], tuple[bool, ...]] = lambda _: ()  # within it, newest first
 
-    def values(self, item: Item) -> dict[str, list[str]]:
-        return {name: [v for v in facet(item) if v] for name, facet in self.facets.items()}
+    def pairs(self, item: Item) -> set[tuple[str, str]]:
+        """Give each value that the item has for a facet, after that facet's name."""
+        return {(name, v) for name, facet in self.facets.items() for v in facet(item) if v}
 
 
 class Page(NamedTuple):
@@ -60,18 +60,6 @@ class Page(NamedTuple):
     rows: Sequence[Any] = ()
     size: int = 50
     values: Mapping[str, Any] = {}
-
-
-class Block(NamedTuple):
-    """A macro in the feature's blocks.html, and where it is drawn.
-
-    Now has the places `pulse`, `main` and `side`. Review has `review`. Every record's page has
-    `banners` and `details`, whose macros take the item.
-    """
-
-    place: str
-    order: int
-    macro: str
 
 
 class Field(NamedTuple):
@@ -110,16 +98,18 @@ class Action(NamedTuple):
 
 
 class Pages:
-    """One feature's part of the site. Its templates get this as `own`, the snapshot as `memory`."""
+    """One feature's part of the site. Its templates get this as `own`, the snapshot as `memory`.
+
+    Each macro of its blocks.html is drawn in the place that it is named for: `pulse`, `main` and
+    `side` on Now, `review` on Review, and `banners` and `details`, given the item, on any record.
+    """
 
     sections: Sequence[Section] = ()
     lists: Sequence[List] = ()
-    blocks: Sequence[Block] = ()
     actions: Sequence[Action] = ()
     topics: Sequence[str] = ()  # of `status`, that its blocks show better than Now's queue would
     items: ClassVar[Mapping[str, type[Item]]] = {}  # by kind
-    homes: ClassVar[Mapping[str, tuple[str, str]]] = {}  # a kind's page and title, if not its list
-    hidden_fields: Sequence[str] = ()  # left out of every record's details
+    hidden_fields: Sequence[str] = ()  # left out of its records' details
     folders: Sequence[str] = ()  # that its routes are in
     trouble: PassdownError | None = None  # why its pages cannot be read; shown for their rows
 
@@ -142,16 +132,11 @@ class Pages:
         """Return the name and title of the page that a record's page leads back to."""
         kind = item.record.kind
         lists = ((each.name, each.title) for each in self.lists if kind in each.kinds)
-        return self.homes.get(kind) or next(lists, ("search", words(item.noun).capitalize()))
+        tabs = ((name, label or s.title) for s in self.sections for name, label in s.tabs.items())
+        return next(lists, None) or next(tabs, ("search", words(item.noun).capitalize()))
 
     def successors(self, item: Item) -> Iterable[Item | None]:
         """Return the live records that took the place of one of its own."""
         if here := item.store.overridden.get(item.record.id):
             return self.snapshot.shown(here, self.snapshot.store)
         return self.snapshot.shown(item.store.successors(item.record), item.store)
-
-    def replacements(self, item: Item) -> list[Item]:
-        """List every record that took the place of one of its own, live or not."""
-        record, store = item.record, item.store
-        found = store.index.replacements(record.kind, record.id, record.path)
-        return self.snapshot.shown(found, store)

@@ -157,7 +157,7 @@ function setUpFilters(form) {
     if (!isNewest()) return;
     const withRetired = !typed.length || asked.has("all") || asked.has("state");
     const kept = every.filter((row) =>
-      (withRetired || !row.retired) && facets.every(([name, value]) => row.facets[name].includes(value)));
+      (withRetired || !row.retired) && facets.every(([name, value]) => row.facets.includes(`${name}=${value}`)));
     const { rows, partial } = typed.length ? ranked(kept, typed) : { rows: kept };
     const shown = rows.slice(0, asked.get("n") ?? PAGE_SIZE);
     list.replaceChildren(...shown.map((row) => drawn(row, typed.map(fold))));

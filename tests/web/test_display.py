@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from passdown.services.pages import prose
+from passdown.services.pages import display
 from tests.web.reading import Page
 
 PAGES = {"docs/plans/a b.md": "records/a.html", "plan_a": "records/a.html"}
 
 
 def render(text):
-    return Page(prose.render(text, "docs/facts/own.md", PAGES.get, page="records/own.html"))
+    return Page(display.render(text, "docs/facts/own.md", PAGES.get, page="records/own.html"))
 
 
 @pytest.mark.parametrize(
@@ -55,13 +55,13 @@ def test_headings_fit_under_the_title_and_tables_keep_their_alignment():
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_gist_is_the_first_section_without_its_markup(newline):
     text = "# Title\nauthor: x\n\n## State\nIt **works**\nin `ci`.\n\n## Next\nNone."
-    body = prose.without_opening(text.replace("\n", newline), "Title", "x")
-    assert prose.gist(body) == "It works ↵ in ci."
+    body = display.without_opening(text.replace("\n", newline), "Title", "x")
+    assert display.gist(body) == "It works ↵ in ci."
 
 
 def test_an_opening_that_the_page_does_not_show_stays_in_the_text():
     for text in ("# Schema\nColumns.", "author: the field that names a writer"):
-        assert prose.without_opening(text, "Orders", "tester") == text
+        assert display.without_opening(text, "Orders", "tester") == text
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_an_opening_that_the_page_does_not_show_stays_in_the_text():
 )
 def test_code_outside_backticks_is_shown_as_written(text):
     assert render(text).html == f"<p>{html.escape(text, quote=False)}</p>\n"
-    assert prose.gist(text) == text
+    assert display.gist(text) == text
 
 
 def test_marks_around_whole_words_are_still_marks():
@@ -148,11 +148,14 @@ def test_every_character_is_on_the_page_or_is_markup_that_it_draws(text):
 
 def test_a_gist_keeps_code_and_keeps_commands_apart():
     text = "Run:\n```sh\nnpm ci\nnpm test\n```\n+ is kept\n\n| a |\n|---|"
-    assert prose.gist(text) == "Run: sh npm ci ↵ npm test ↵ + is kept"
+    assert display.gist(text) == "Run: sh npm ci ↵ npm test ↵ + is kept"
 
 
 def test_only_wrapped_sentences_lose_their_line_ends():
     long = "the release and all of its assets to the shared bucket"
     assert not render(f"Upload {long}\nbefore you tag it.").all("br")
+    for start in ("RFC 12 puts", "[`a.md`](a.md) puts", "`push` puts", "**Note:** put"):
+        assert not render(f"{start} {long}\nin these steps:").all("br")
+    assert render(f"`upload {long}`\n`make all`.").all("br")
     for text in (f"upload {long}\ncp -r out .", f"To upload {long}:\nmake all.", "Go on\nStop."):
         assert render(text).all("br")

@@ -221,7 +221,8 @@ def test_every_page_calls_it_retiring(repo):
     fact = repo.open(run="tidy-1").remember("Use yarn.")
     repo.open(run="tidy-1").forget(fact.id, reason="We left it.")
     with Store(context_of(repo.memory)).change("Forget a: as a release worded it", {}) as change:
-        change.put(Document.new("docs/operator/facts/old.md", {"status": "deprecated"}, "Old."))
+        fields = {"type": "note", "status": "deprecated"}
+        change.put(Document.new("docs/operator/facts/old.md", fields, "Old."))
     for path, html in drawn(Memory.open(repo.root)).items():
         if path.endswith(".html") and not path.startswith("writes/"):  # those quote the files
             assert not {"forget", "forgotten", "deprecated"} & {*Page(html).text.lower().split()}, (

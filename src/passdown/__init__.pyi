@@ -68,10 +68,10 @@ from passdown.services.search.browsing import Summary as Summary
 from passdown.services.search.hits import Hit as Hit
 from passdown.services.search.hits import Hits as Hits
 from passdown.services.search.hits import Reason as Reason
+from passdown.services.upkeep.attention import Status as Status
+from passdown.services.upkeep.attention import Tidied as Tidied
 from passdown.services.upkeep.export import Exported as Exported
 from passdown.services.upkeep.init import Initialised as Initialised
-from passdown.services.upkeep.status import Status as Status
-from passdown.services.upkeep.tidy import Tidied as Tidied
 from passdown.store.change import WriteOptions as WriteOptions
 from passdown.store.change import Written as Written
 from passdown.store.findings import Drift as Drift

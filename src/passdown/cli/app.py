@@ -307,14 +307,14 @@ def mcp(
     """
     if port is not None and not http:
         raise UsageError("--port goes with --http", f"Run `passdown mcp --http --port {port}`.")
-    from passdown.clients import plugins
+    from passdown.clients.hooks import server_speaks
     from passdown.mcp import server
 
     def opened(**options: Any) -> Memory:
         return Memory(session.unnamed_context(**options))
 
     context = session.unnamed_context()  # a wrong -C is said now, and not at the first call
-    if plugin and not plugins.server_speaks(plugin, context):
+    if plugin and not server_speaks(plugin, context):
         served = server.silent()
     else:
         served = server.build(opened, families, follow=session.directory == ".")

@@ -70,13 +70,11 @@ def _hook_reply(
                 return silence
         if asked and _ends_at_the_index(session, asked, events.run(event), events.subagent(event)):
             return silence
-        if plugin:
-            from passdown.clients import plugins
-
-            if not plugins.hooks_speak(client, moment, session.unnamed_context()):
-                return silence
     from passdown.clients import hooks
 
+    with contextlib.suppress(OSError, PassdownError):
+        if plugin and not hooks.plugin_speaks(client, moment, session.unnamed_context()):
+            return silence
     if asked is not None:
         return hooks.recall(client, moment, event, asked, session.unnamed_context) or silence
     if moment == STOP:

@@ -9,12 +9,12 @@ from passdown.clients.protocols import DELEGATING, PROTOCOLS, Event, context_rep
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import at_most, count, one_line
 from passdown.services.prime.unfinished_runs import REMINDED, Run, in_use, named
-from passdown.services.recall.hook_context import Teller
-from passdown.store.index.index import NOT_INDEXED
 from passdown.store.kind import PRIME_BUDGET, PrimeRequest
 from passdown.store.operations import agents
 from passdown.store.operations.agents import Agent
 from passdown.store.store import Context, Store
+from passdown.worktree import settings
+from passdown.worktree.tree import Tree
 
 _START_EVENTS = ("PreCompress", "BeforeAgent", "UserPromptSubmit", "SubagentStart")
 _MOST_STALE = 10
@@ -26,6 +26,8 @@ Opener = Callable[..., Context]
 def start(client: str, event: Event, open_context: Opener, request: dict[str, Any]) -> Event | None:
     """The reply that loads the memory, or None for silence. `request` has prime's arguments."""
     from passdown.services.prime.prime import prime
+    from passdown.services.recall.hook_context import Teller
+    from passdown.store.index.index import NOT_INDEXED
 
     budget, full = request.get("budget"), request.get("full", False)
     room = PROTOCOLS[client].cap - len(_LOADED)
@@ -86,6 +88,8 @@ def recall(
             reason = denial(store, asked.action, events.run(event), subagent)
             store.seen.add_bytes(events.run(event), reason)
             return protocols.deny_reply(client, reason) if reason else None
+        from passdown.services.recall.hook_context import Teller
+
         teller = Teller(store, events.run(event), subagent or "unnamed" * asked.subagent)
         told = [
             asked.prompt and teller.for_prompt(asked.prompt),
@@ -187,7 +191,7 @@ def _delegated(event: Event, asked: events.Question, store: Store) -> str:
         seen.clear_flag(run, DELEGATING, asked.delegated)
     subagents = " ".join(seen.flagged(run, DELEGATING))
     if asked.subagent and subagents:  # the same task may have been given before
-        Teller(store, run, subagents).forget()
+        seen.forget_told(seen.reader(run, subagents))
     return subagents
 
 
@@ -200,3 +204,32 @@ def _after_compression(event: Event, store: Store) -> bool:
     if event.get("trigger") == "manual" and in_use(store):
         store.seen.set_flag(run, "compressed")
     return False
+
+
+# When the Claude Code plugin and the Gemini extension speak. A client loads them everywhere
+
+
+def plugin_speaks(client: str, moment: str, context: Context) -> bool:
+    """Whether the project has a memory, and no hooks of its own that answer this client."""
+    shared, sign = PROTOCOLS[client].file, protocols.sign(client, moment)
+    files = (shared, shared.replace(".json", ".local.json"))
+    has_own = any(sign in Tree(context.root).text(f, follow=True) for f in files)
+    return not has_own and _has_memory(context)
+
+
+def server_speaks(client: str, context: Context) -> bool:
+    """Whether the project has a memory, and no server of its own. Gemini prefers that by itself."""
+    tree = Tree(context.root)
+    has_own = client == "claude" and '"passdown"' in tree.text(".mcp.json", follow=True)
+    return not has_own and _has_memory(context)
+
+
+def _has_memory(context: Context) -> bool:
+    """Whether the project has a memory. The user's personal one does not count."""
+    if Tree(context.root).exists(settings.FILE):
+        return True
+    try:
+        store = Store(context._replace(hasty=True))
+        return in_use(store) or any(kind.in_use(store) for kind in store.kinds if kind.is_memory)
+    except (OSError, PassdownError):
+        return False

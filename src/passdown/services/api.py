@@ -286,9 +286,9 @@ class Services(Api):
     @command("passdown status", text=text.status, section=DECIDING)
     def status(self) -> passdown.Status:
         """Show where things stand, and what awaits a person."""
-        from passdown.services.upkeep import status
+        from passdown.services.upkeep import attention
 
-        return status.status(self._store())
+        return attention.status(self._store())
 
     @command("passdown usage", "passdown usage --limit 50", text=text.usage, section=DECIDING)
     def usage(self, *, limit: int = 10, offset: int = 0) -> passdown.Usage:
@@ -306,17 +306,17 @@ class Services(Api):
         **options: Unpack[passdown.WriteOptions],
     ) -> passdown.Tidied:
         """List what needs tidying, the most harmful first. `apply` fixes what loses nothing."""
-        from passdown.services.upkeep import tidy
+        from passdown.services.upkeep import attention
 
-        return tidy.tidy(self._store(), limit, offset, apply, options)
+        return attention.tidy(self._store(), limit, offset, apply, options)
 
     def dismiss(
         self, key: str | Sequence[str], **options: Unpack[passdown.WriteOptions]
     ) -> passdown.Tidied:
         """Hide findings of `tidy` in every clone, until their records change."""
-        from passdown.services.upkeep import tidy
+        from passdown.services.upkeep import attention
 
-        return tidy.dismiss(self._store(), many(key), options)
+        return attention.dismiss(self._store(), many(key), options)
 
     @command(
         "passdown tidy",

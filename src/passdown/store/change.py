@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypedDict
@@ -11,6 +11,7 @@ from passdown.formats import limits, secrets
 from passdown.formats.document import Document, digest
 from passdown.formats.problems import InvalidError, Problem, error, errors_in
 from passdown.formats.text import line_at, salvage, split_lines, with_newline
+from passdown.store import roles
 from passdown.worktree import settings
 from passdown.worktree.journal import Edit, Erased
 from passdown.worktree.settings import Settings
@@ -138,6 +139,11 @@ class Change:
 
     def written(self, id: str, path: str) -> Written:
         return Written(**self.outcome(id, path))
+
+    def settle(self, kinds: Iterable[Kind]) -> None:
+        """Bring what these kinds derive back in step, after a merge or an undo."""
+        for mend in filter(None, map(roles.SETTLE.of, kinds)):
+            mend(self)
 
     def screen(self) -> None:
         """Let the kinds alter or annotate the finished write, once."""

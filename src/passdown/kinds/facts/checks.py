@@ -11,8 +11,8 @@ from passdown.kinds.facts import approval, reading
 from passdown.kinds.facts.reading import GUARDS, KIND, forks, listed, schema
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
-from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
+from passdown.store.supersession import check_supersession, line_of
 from passdown.worktree import settings
 
 _GUARD_HINT = "Write one command such as 'git push --force', a glob such as 'gen/**', or some text."

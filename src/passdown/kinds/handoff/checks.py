@@ -29,8 +29,8 @@ from passdown.kinds.handoff.kind import (
 from passdown.kinds.handoff.records import entries_of
 from passdown.store.index.records import Record, normal
 from passdown.store.kind import Versions
-from passdown.store.rules import check_supersession, line_of
 from passdown.store.store import Store
+from passdown.store.supersession import check_supersession, line_of
 from passdown.worktree.tree import is_within
 
 # Values that real trees hold and later validators accept, with the listed value that each means.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from passdown.formats.document import Document
 from passdown.formats.problems import (
@@ -25,12 +25,14 @@ from passdown.store.index.actions import TEXT, Edit
 from passdown.store.index.records import Record
 from passdown.store.index.rows import hash_of
 from passdown.store.kind import Kind
-from passdown.store.rules import without_edit
 from passdown.store.store import Store
 from passdown.worktree import roots
 from passdown.worktree.git import ShallowCloneError
 from passdown.worktree.settings import CORE_KEYS
 from passdown.worktree.tree import after_moves, is_within
+
+if TYPE_CHECKING:  # a plain `check` merges nothing
+    from passdown.formats.merging import Merged
 
 MADE_STALE = "made-stale"
 SHARED_ROOTS = ("", "docs")  # roots that hold more than the memory
@@ -376,3 +378,12 @@ class SinceRevision:
                     merged = without_edit(kind, before, Document(path, new), current, store)
                     current = current if merged.conflicts else Document(path, merged.data)
         return current
+
+
+def without_edit(
+    kind: Kind, before: Document | None, after: Document, current: Document, store: Store
+) -> "Merged":
+    """Take the edit that turned `before` into `after` out of the current file."""
+    if revert := roles.REVERT.of(kind):
+        return revert(before, after, current, store)
+    return kind.merge(after, current, before or Document(after.path, b""), None, store)

@@ -97,16 +97,13 @@ class Timeline:
     @cached_property
     def undone(self) -> set[str]:
         """The writes that are said to be undone. Only the files can tell whether they are."""
-        undone: set[str] = set()
+        undone, undos = set[str](), {entry.id for entry in self.journalled.values() if entry.undoes}
         for entry in self.journalled.values():  # newest first: an undone undo counts for nothing
             if entry.id not in undone:
                 # Where it left a retraction, that speaks for it, and goes when git drops the undo.
                 retracted = any(waivers.is_retraction(self.store, path) for path in entry.paths)
-                undone.update(id for id in entry.undoes if not retracted or self._is_undo(id))
+                undone.update(id for id in entry.undoes if not retracted or id in undos)
         return undone | waivers.undone(self.store)
-
-    def _is_undo(self, id: str) -> bool:
-        return id in self.journalled and bool(self.journalled[id].undoes)
 
     @cached_property
     def listed(self) -> list[Listed]:

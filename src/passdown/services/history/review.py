@@ -7,7 +7,7 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import command_line, one_line, trim
 from passdown.services.check.check import MADE_STALE, SinceRevision, check
-from passdown.services.upkeep import tidy
+from passdown.services.upkeep.attention import findings_by_key
 from passdown.store import roles, waivers
 from passdown.store.index.records import Record
 from passdown.store.run_records import RunRecord, RunRecords
@@ -109,7 +109,7 @@ def _hidden_by(dismissal: Record, store: Store) -> list[Quote]:
     """Quote the finding that a dismissal hides, which its file does not repeat."""
     if f"`{waivers.SUGGESTION}`" in dismissal.text:
         return [("hides", "a suggestion")]
-    if not (finding := store.once(tidy.by_key).get(dismissal.id.removeprefix("dismissal_"))):
+    if not (finding := store.once(findings_by_key).get(dismissal.id.removeprefix("dismissal_"))):
         return [("hides", "nothing now")]
     about = zip(finding.ids, finding.texts, strict=False)
     return [("hides", f"{finding.code}: {finding.message}"), *about]

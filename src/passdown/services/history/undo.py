@@ -12,12 +12,11 @@ from passdown.formats.merge_values import ABSENT
 from passdown.formats.merging import Merged, merge_text
 from passdown.formats.parts import Name, fingerprint, with_changes
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, UsageError, error
-from passdown.services.check.check import SinceRevision
+from passdown.services.check.check import SinceRevision, without_edit
 from passdown.services.history.history import DAMAGED, Timeline, versions
 from passdown.store import roles, waivers
 from passdown.store.change import Change, WriteOptions, Written, new_errors
 from passdown.store.kind import Kind
-from passdown.store.rules import settle, without_edit
 from passdown.store.run_records import Touch, blob_name, content_of, parts_of
 from passdown.store.store import Store
 from passdown.worktree import journal
@@ -66,7 +65,7 @@ def undo(store: Store, id: str | None, run: str | None, options: WriteOptions) -
             f"Undo the run {run}" if run else f"Undo {undone[0].id}: {undone[0].summary}"
         )
         if undone:
-            settle(change, store.kinds)
+            change.settle(store.kinds)
             for screen in roles.screen_undo.each(store):
                 screen(change)
         change.recorded = _retract_if_committed(change, timeline)
@@ -112,18 +111,8 @@ def _undo_one(
     change.undoes.append(entry.id)
     owners = [store.owner_of(path) for path in entry.paths]
     if any(kind and kind.derived for kind in owners):  # the run's earlier writes expect them mended
-        settle(change, filter(owners.__contains__, store.kinds))
+        change.settle(filter(owners.__contains__, store.kinds))
     return None
-
-
-def _drop_records(change: Change, timeline: Timeline) -> bool:
-    """Delete the undone writes' records that no commit holds. Returns whether any is committed."""
-    paths = [timeline.recorded[id].path for id in change.undoes if id in timeline.recorded]
-    git = change.store.git
-    held = git.blobs([f"HEAD:{path}" for path in paths]) if paths and git.present else []
-    for path in (path for path, data in zip(paths, held, strict=False) if data is None):
-        change.delete(path)
-    return any(held)
 
 
 def _ways_out(change: Change, timeline: Timeline, entry: Entry, run: str | None) -> str:
@@ -178,8 +167,13 @@ def _of_run(timeline: Timeline, run: str, change: Change) -> list[Entry]:
 
 
 def _retract_if_committed(change: Change, timeline: Timeline) -> bool:
-    """Add a retraction if a commit holds what is undone, and say whether one does."""
-    store, known_to_be = change.store, _drop_records(change, timeline)
+    """Add a retraction if a commit holds what is undone, and say so. Drop uncommitted records."""
+    store = change.store
+    records = [timeline.recorded[id].path for id in change.undoes if id in timeline.recorded]
+    held = store.git.blobs([f"HEAD:{path}" for path in records]) if store.git.present else []
+    for path, data in zip(records, held, strict=False):
+        if data is None:
+            change.delete(path)
     if not change.undoes or not store.git.head():
         return False
     edits = (edit for id in change.undoes for edit in timeline.edits(id))
@@ -197,7 +191,7 @@ def _retract_if_committed(change: Change, timeline: Timeline) -> bool:
 
     undone = SinceRevision(store, "HEAD", change.paths, change.after)
     breaches = [*(_broken_rules(undone) - _broken_rules(committed)).elements()]
-    if needed := bool(known_to_be or breaches or any(map(holds, edits))):
+    if needed := bool(any(held) or breaches or any(map(holds, edits))):
         change.put(waivers.retraction(change, breaches))
     return needed
 

@@ -2,13 +2,12 @@
 
 import os
 
-from passdown.formats.document import Document
+from passdown.formats.document import Document, conflict_markers
 from passdown.formats.marked import block_of, with_block
 from passdown.formats.merging import Merged
 from passdown.formats.problems import NotFoundError, Problem, warning
 from passdown.store.change import Change
 from passdown.store.index.records import Place
-from passdown.store.rules import common_origin
 from passdown.store.store import Store
 from passdown.worktree import durable
 from passdown.worktree.tree import is_within, join, read_limited
@@ -23,6 +22,11 @@ _COMMAND = (
     "case $? in 0) exit 0;; 4) exit 1;; esac; "
     "git merge-file -L ours -L base -L theirs %A %O %B || exit 1"
 )
+
+
+def common_origin(base: Document | None) -> Document | None:
+    """The base of a merge, or None where it is empty or git's several ancestors conflict."""
+    return base if base and base.data and not conflict_markers(base) else None
 
 
 def _pattern(place: Place) -> str:

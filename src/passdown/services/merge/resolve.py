@@ -8,10 +8,10 @@ from passdown.formats import git_text
 from passdown.formats.document import Document
 from passdown.formats.merging import Merged, Side
 from passdown.formats.problems import ConflictError, InvalidError, NotFoundError, Problem, error
+from passdown.services.merge.driver import common_origin
 from passdown.store import roles
 from passdown.store.change import Change, WriteOptions, Written
 from passdown.store.kind import Kind
-from passdown.store.rules import common_origin, settle
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within
 
@@ -61,7 +61,7 @@ def resolve(
     with store.change("Rebuild what a merge left out of step", options) as rebuild:
         rebuild.judged = False
         if not conflicts and not (dry_run and merge.edits):
-            settle(rebuild, store.kinds)
+            rebuild.settle(store.kinds)
     unsettled = {problem.path for problem in conflicts}
     settled = sorted({*settled, *merge.paths, *rebuild.paths} - unsettled)
     if git.present and not dry_run:

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
 from typing import Any
 
@@ -148,40 +148,33 @@ def _passages(record: Record) -> list[tuple[int, str, str]]:
 
 def _vectors(store: Store, embedder: Embedder, records: list[Record]) -> list[Any]:
     """Return each record's passages as a matrix, or None where a hook had no time for them."""
-    for attempt in ("cached", "afresh", "in memory"):
-        try:
-            if attempt == "afresh" and store.context.waits:  # to a hook, it may only be busy
+    for afresh in (False, True) if store.tree.exists(STATE) else ():
+        with suppress(sqlite3.Error, OSError, ValueError, NotFoundError):
+            if afresh and store.context.waits:  # to a hook, it may only be busy
                 discard(store.tree, "vectors.db")
-            on_disk = attempt != "in memory" and store.tree.exists(STATE)
-            file = store.tree.state_file("vectors.db") if on_disk else ":memory:"
-            with closing(sqlite3.connect(file, timeout=30 if store.context.waits else 0)) as db:
-                return _cached_vectors(db, store, embedder, records)
-        except (sqlite3.Error, OSError, ValueError, NotFoundError):
-            if attempt == "in memory":
-                raise
-    return []
+            return _vectors_in(store.tree.state_file("vectors.db"), store, embedder, records)
+    return _vectors_in(":memory:", store, embedder, records)
 
 
-def _cached_vectors(
-    db: sqlite3.Connection, store: Store, embedder: Embedder, records: list[Record]
-) -> list[Any]:
+def _vectors_in(file: str, store: Store, embedder: Embedder, records: list[Record]) -> list[Any]:
     import numpy
 
-    db.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
     texts = [[passage for _, _, passage in _passages(record)] for record in records]
     keys = [[short_hash(f"{embedder.model}\n{text}", 20) for text in each] for each in texts]
-    known = dict(db.execute("SELECT key, vector FROM vectors"))
     wanted = {k: t for pair in zip(keys, texts, strict=True) for k, t in zip(*pair, strict=True)}
-    missing = [key for key in wanted if key not in known]
-    end = time.monotonic() + _HOOK_SECONDS
-    for count, key in enumerate(store.progress(missing, "Embedding"), 1):
-        if not store.context.waits and time.monotonic() > end:
-            break
-        known[key] = embedder.embed(wanted[key]).astype(numpy.float16).tobytes()
-        db.execute("REPLACE INTO vectors VALUES (?, ?)", [key, known[key]])
-        if count % 500 == 0:  # an interrupted first run need not start over
-            db.commit()
-    db.commit()
+    with closing(sqlite3.connect(file, timeout=30 if store.context.waits else 0)) as db:
+        db.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
+        known = dict(db.execute("SELECT key, vector FROM vectors"))
+        missing = [key for key in wanted if key not in known]
+        end = time.monotonic() + _HOOK_SECONDS
+        for count, key in enumerate(store.progress(missing, "Embedding"), 1):
+            if not store.context.waits and time.monotonic() > end:
+                break
+            known[key] = embedder.embed(wanted[key]).astype(numpy.float16).tobytes()
+            db.execute("REPLACE INTO vectors VALUES (?, ?)", [key, known[key]])
+            if count % 500 == 0:  # an interrupted first run need not start over
+                db.commit()
+        db.commit()
 
     def matrix(own: list[str]) -> Any:
         packed = numpy.frombuffer(b"".join(known[key] for key in own), numpy.float16)

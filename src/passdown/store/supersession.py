@@ -1,40 +1,10 @@
-"""Rules that several kinds share."""
+"""Check the chains of `supersedes`, for any kind that has them."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
-
-from passdown.formats.document import Document, conflict_markers
 from passdown.formats.problems import Problem, error, warning
-from passdown.store import roles
-from passdown.store.change import Change
 from passdown.store.index.records import Record
-from passdown.store.kind import Kind
 from passdown.store.store import Store
-
-if TYPE_CHECKING:  # `remember` and `check` merge nothing
-    from passdown.formats.merging import Merged
-
-
-def common_origin(base: Document | None) -> Document | None:
-    """The base of a merge, or None where it is empty or git's several ancestors conflict."""
-    return base if base and base.data and not conflict_markers(base) else None
-
-
-def without_edit(
-    kind: Kind, before: Document | None, after: Document, current: Document, store: Store
-) -> Merged:
-    """Take the edit that turned `before` into `after` out of the current file."""
-    if revert := roles.REVERT.of(kind):
-        return revert(before, after, current, store)
-    return kind.merge(after, current, before or Document(after.path, b""), None, store)
-
-
-def settle(change: Change, kinds: Iterable[Kind]) -> None:
-    """Bring what these kinds derive back in step, after a merge or an undo."""
-    for mend in filter(None, map(roles.SETTLE.of, kinds)):
-        mend(change)
 
 
 def line_of(record: Record, key: str) -> int:

@@ -34,8 +34,8 @@ class Touch(NamedTuple):
     """What one write did to one file, as hashes and ids. A repeat has `before` as `after`."""
 
     path: str
-    before: str  # git's name for the file's bytes, or nothing if there was no file
-    after: str
+    before: str = ""  # git's name for the file's bytes, or nothing if there was no file
+    after: str = ""
     content: str = ""  # a hash of what it then held, whatever the layout
     ids: Mapping[str, str] = {}  # the records that were `added`, `changed`, `removed` or `repeated`
     parts: Mapping[str, str] = {}  # by the hash of its name, each part's old and new hash
@@ -128,9 +128,7 @@ class RunRecords:
 
 def _parsed(data: Any) -> RunRecord | None:
     files = [
-        Touch(path, *(about.get(key, "") for key in ("before", "after", "content")))._replace(
-            ids=about.get("ids", {}), parts=about.get("parts", {})
-        )
+        Touch(path, **{key: about[key] for key in Touch._fields[1:] if key in about})
         for path, about in data["files"].items()
     ]
     heading = (data["id"], data["time"], data.get("author", ""), data["run"])

@@ -85,10 +85,9 @@ def changing(store: Store, summary: str, options: WriteOptions) -> Iterator[Chan
     if options.get("commit"):
         store.git.require("--commit")
         if store.git.is_merging():  # git would stage the write, and `--abort` would then delete it
+            message = "only git can commit in an unfinished merge; nothing was written"
             hint = "Leave out --commit, then run `git merge --continue` or `git rebase --continue`."
-            raise UsageError(
-                "only git can commit in an unfinished merge; nothing was written", hint
-            )
+            raise UsageError(message, hint)
     store.may_write = not dry_run
     change = Change(store, summary, options)
     try:

@@ -74,10 +74,8 @@ def _file(model: str, names: tuple[str, ...], may_fetch: bool) -> str:
     if not may_fetch:
         raise FileNotFoundError("no hook fetches it. Run `passdown search --semantic TEXT` once")
     for name in names:
-        try:
+        with suppress(hub.errors.RemoteEntryNotFoundError):
             return str(hub.hf_hub_download(model, name))
-        except hub.errors.RemoteEntryNotFoundError:
-            continue
     raise FileNotFoundError(f"it has no {names[-1]}")
 
 
@@ -122,11 +120,9 @@ def blend(store: Store, model: str, query: str, scope: Scope, matches: list[Matc
 
 def _closeness(store: Store, embedder: Embedder, query: str, scope: Scope) -> Iterator[Match]:
     """Score each record by the mean cosine of its closest passages."""
-    wanted = embedder.embed(query)
+    wanted, most = embedder.embed(query), -1 if store.context.waits else _MOST_IN_A_HOOK
     for each in store.stores:
-        records = each.index.within(
-            each.narrowed(scope), -1 if store.context.waits else _MOST_IN_A_HOOK
-        )
+        records = each.index.within(each.narrowed(scope), most)
         for record, vectors in zip(records, _vectors(each, embedder, records), strict=True):
             if vectors is None:
                 continue

@@ -31,9 +31,8 @@ def init(
 ) -> Initialised:
     presets = roles.preset.each(store)
     if preset is not None and preset not in presets:
-        raise UsageError(
-            f"there is no preset {preset!r}", f"The presets are: {', '.join(presets)}."
-        )
+        hint = f"The presets are: {', '.join(presets)}."
+        raise UsageError(f"there is no preset {preset!r}", hint)
     dry_run, root = options.get("dry_run", False), store.settings.root
     with store.change("Set up memory", options) as change:
         foreign = [path for add in roles.init.each(store) for path in add(change, preset)]

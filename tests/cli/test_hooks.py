@@ -212,8 +212,9 @@ def test_no_hook_waits_and_a_hand_edit_still_shows(repo, running, holder):
     """In these processes, to sleep is to fail, and a busy index would be waited for an hour."""
     program = (
         "import os, sys, time; from passdown.cli import running;"
-        "from passdown.store.index import database;"
-        "time.sleep = lambda _: os._exit(9); database._WAIT_SECONDS = 3600;"
+        "from passdown.store.index.scan import Sources; usual = Sources.patience.fget;"
+        "Sources.patience = property(lambda own: 3600 if usual(own) > 1 else usual(own));"
+        "time.sleep = lambda _: os._exit(9);"
         "sys.exit(running.run(['prime', '--hook', 'claude', *sys.argv[1:]]))"
     )
 

@@ -13,9 +13,9 @@ from passdown.formats.text import at_most, columns, count
 from passdown.kinds.facts.api import Facts
 from passdown.kinds.handoff.api import Handoffs
 from passdown.services.api import Services
+from passdown.store.context import Clock, Progress
 from passdown.store.operations.declare import DECIDING, UPKEEP, Arg, command, many
 from passdown.store.operations.opening import open_context
-from passdown.store.store import Clock, Progress
 
 _FORMATS = (
     "adr, basic-memory, beads, claude, cline, markdown, mulch, okf, rules, seeds or server-memory"

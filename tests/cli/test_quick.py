@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from passdown import Memory, UsageError
 from passdown.cli import app, hooks, running
 from passdown.cli.session import Session
-from passdown.store.store import Context
+from passdown.store.context import Context
 
 WORDS = ["prime", "search", "300", "x y", "", "-", "--", "--full", *running.GLOBAL]
 WORDS += [option for options in running.OPTIONS.values() for option in options]

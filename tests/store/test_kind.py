@@ -1,4 +1,4 @@
-from passdown.store.kind import Doubt, Label, Standing
+from passdown.store.answers import Doubt, Label, Standing
 
 
 def test_a_doubt_is_found_wherever_it_stands():

@@ -14,8 +14,8 @@ from passdown.formats.problems import PassdownError
 
 if TYPE_CHECKING:
     from passdown.memory import Memory
+    from passdown.store.context import Context
     from passdown.store.operations.declare import Command
-    from passdown.store.store import Context
 
 _STYLES = {"red": "31", "yellow": "33"}
 

@@ -9,10 +9,11 @@ from passdown.clients.protocols import DELEGATING, PROTOCOLS, Event, context_rep
 from passdown.formats.problems import PassdownError
 from passdown.formats.text import at_most, count, one_line
 from passdown.services.prime.unfinished_runs import REMINDED, Run, in_use, named
-from passdown.store.kind import PRIME_BUDGET, PrimeRequest
+from passdown.store.answers import PRIME_BUDGET, PrimeRequest
+from passdown.store.context import Context
 from passdown.store.operations import agents
 from passdown.store.operations.agents import Agent
-from passdown.store.store import Context, Store
+from passdown.store.store import Store
 from passdown.worktree import settings
 from passdown.worktree.tree import Tree
 

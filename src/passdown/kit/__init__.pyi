@@ -1,11 +1,11 @@
 from passdown.formats.document import Document as Document
 from passdown.formats.names import slug as slug
+from passdown.store.answers import Part as Part
+from passdown.store.answers import PrimeRequest as PrimeRequest
 from passdown.store.change import Change as Change
 from passdown.store.index.records import Place as Place
 from passdown.store.index.records import Record as Record
 from passdown.store.kind import Kind as Kind
-from passdown.store.kind import Part as Part
-from passdown.store.kind import PrimeRequest as PrimeRequest
 from passdown.store.kind import Versions as Versions
 from passdown.store.operations.declare import Api as Api
 from passdown.store.operations.declare import Arg as Arg

@@ -11,7 +11,7 @@ from passdown.formats.limits import check_page
 from passdown.formats.problems import ConflictError, UsageError
 from passdown.formats.text import pairs
 from passdown.services import text
-from passdown.store.kind import PrimeRequest
+from passdown.store.answers import PrimeRequest
 from passdown.store.operations.declare import (
     DECIDING,
     EVERY_RUN,

@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from passdown.formats.merging import Merged, Side
     from passdown.formats.parts import Parts
     from passdown.formats.problems import Problem
+    from passdown.store.answers import Part, PrimeRequest
     from passdown.store.change import Change
     from passdown.store.findings import Drift, Finding, Topic
     from passdown.store.index.records import Record
-    from passdown.store.kind import Kind, Part, PrimeRequest, Versions
+    from passdown.store.kind import Kind, Versions
     from passdown.store.run_records import Touch
     from passdown.store.store import Store
 

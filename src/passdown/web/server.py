@@ -34,12 +34,13 @@ from passdown.formats.text import at_most, one_line
 from passdown.memory import Memory
 from passdown.services.pages.declare import Action, Values
 from passdown.services.pages.snapshot import Item
+from passdown.store.answers import PERSONAL
+from passdown.store.context import Context
 from passdown.store.index import watch
 from passdown.store.index.scan import survey
-from passdown.store.kind import PERSONAL
 from passdown.store.operations.declare import context_of
 from passdown.store.operations.secret_address import Guard, new_secret
-from passdown.store.store import Context, Store
+from passdown.store.store import Store
 from passdown.web.drawing import (
     ASSETS,
     EDIT_SCRIPT,

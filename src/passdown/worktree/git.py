@@ -96,13 +96,18 @@ class Git:
         except subprocess.TimeoutExpired:
             return subprocess.CompletedProcess(command, 124, b"", b"git timed out")
 
-    def begin(self, *arguments: str) -> Callable[[], bytes]:
-        """Start git beside this process. The function waits for its output, as of `attempt`.
+    def begin(self, *arguments: str, strict: bool = False) -> Callable[[], bytes]:
+        """Start git beside this process. The function waits for its output.
 
-        This is for `prime`, where importing `subprocess` would take longer than git does.
+        A `strict` one fails as `run` does. `prime` and `check` need this to stay within their
+        budgets: git works meanwhile, and importing `subprocess` would take longer than git does.
         """
+
+        def plainly() -> bytes:
+            return self.run(*arguments) if strict else self.attempt(*arguments).stdout
+
         if sys.platform == "win32":
-            return lambda: self.attempt(*arguments).stdout
+            return plainly
         reading, writing = os.pipe()
         output = open(reading, "rb")  # noqa: SIM115
         streams = [(os.POSIX_SPAWN_OPEN, n, os.devnull, os.O_RDWR, 0) for n in (0, 2)]
@@ -115,7 +120,7 @@ class Git:
             )
         except FileNotFoundError:
             output.close()
-            return bytes
+            return plainly
         finally:
             os.close(writing)
 
@@ -123,8 +128,9 @@ class Git:
             with output:
                 said = output.read()
             with suppress(ChildProcessError):  # the caller ignores its children's ends
-                os.waitpid(process, 0)
-            return said
+                if not os.waitpid(process, 0)[1]:
+                    return said
+            return plainly() if strict else said
 
         return finish
 
@@ -283,26 +289,19 @@ class Git:
         """List every file that is tracked, or new and not ignored."""
         return sorted(dict.fromkeys(self.names("ls-files", "-z", "-co", "--exclude-standard")))
 
-    def begin_listing(self) -> Callable[[], tuple[list[str], list[str]]]:
-        """Start listing the tracked files and the new ones, while the caller does other work."""
-        arguments = ("ls-files", "-z", "-t", "-co", "--exclude-standard")
-        output = self.begin(*arguments)
+    def begin_names(self, *arguments: str) -> Callable[[], list[str]]:
+        """Start a git command with `-z`. The function waits for the paths that it prints."""
+        finish = self.begin(*arguments, strict=True)
+        return lambda: _split(finish())
 
-        def finish() -> tuple[list[str], list[str]]:
-            found = _split(output()) or self.names(*arguments)  # which says why, if git failed
-            return [e[2:] for e in found if e[0] != "?"], [e[2:] for e in found if e[0] == "?"]
+    def begin_diff(self, *arguments: str) -> Callable[[], list[str]]:
+        return self.begin_names("diff", "-z", "--name-only", "--no-renames", *arguments)
 
-        return finish
-
-    def changed_since(
-        self, commit: str, skipped: str = "", new: list[str] | None = None
-    ) -> list[str]:
-        """List the files that differ from the commit, or are `new`, outside one folder."""
+    def changed_since(self, commit: str, skipped: str = "") -> list[str]:
+        """List the files that differ from the commit, or are new, outside one folder."""
         paths = ("--", *_outside(skipped))
-        changed = self.names("diff", "-z", "--name-only", "--no-renames", commit, *paths)
-        if new is None:
-            new = self.names("ls-files", "-z", "-o", "--exclude-standard", *paths)
-        return sorted({*changed, *new})
+        new = self.names("ls-files", "-z", "-o", "--exclude-standard", *paths)
+        return sorted({*self.begin_diff(commit, *paths)(), *new})
 
     def last_commits(self, *limits: str) -> dict[str, tuple[str, int]]:
         """Map each file in the history to the commit that last changed it and its Unix time."""

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable
 
+from passdown.store.answers import PERSONAL, Part, PrimeRequest
 from passdown.store.index.records import Record
-from passdown.store.kind import PERSONAL, Kind, Part, PrimeRequest
+from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.settings import switched_on
 

@@ -17,8 +17,8 @@ from passdown.formats.secrets import redact
 from passdown.formats.text import one_line, with_newline
 from passdown.kinds.corpus import outline
 from passdown.kinds.corpus.layout import BASE_FIELD, PATH
+from passdown.store.answers import Part
 from passdown.store.index.records import Record
-from passdown.store.kind import Part
 from passdown.store.store import Store
 from passdown.worktree import durable, lock, settings
 from passdown.worktree.tree import read_limited

@@ -14,8 +14,9 @@ from passdown.kinds.facts.reviewing import quotes, replaced_by
 from passdown.kinds.facts.stamping import Aim, Stamper
 from passdown.kinds.facts.writing import instant, read_fact, refuse_fields, retire
 from passdown.store.change import Change, WriteOptions, Written
+from passdown.store.context import Terminal
 from passdown.store.index.records import Record
-from passdown.store.store import Store, Terminal
+from passdown.store.store import Store
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from passdown.kinds.facts import reading
 from passdown.kinds.facts.reading import KIND, examined, overdue_since, request_of, tables
+from passdown.store.answers import Doubt, Label, Part, PrimeRequest
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Doubt, Kind, Label, Part, PrimeRequest
+from passdown.store.kind import Kind
 
 if TYPE_CHECKING:
     from passdown.store.change import Change

@@ -8,9 +8,9 @@ from passdown.kinds.facts.reading import forks
 from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Loaded
 from passdown.services.recall.recall import choose
+from passdown.store.answers import WARNING, Part, PrimeRequest, Standing
 from passdown.store.findings import Topic
 from passdown.store.index.records import Record, Scope
-from passdown.store.kind import WARNING, Part, PrimeRequest, Standing
 from passdown.store.store import Store
 
 _MOST_PINNED = 1_000  # more than any client has room for

@@ -4,8 +4,6 @@ A chain's heads are the briefs that its next handoff would carry on. While no br
 all of this comes from the index's cache: no file is parsed, and no process starts.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from bisect import bisect
@@ -16,6 +14,7 @@ from passdown.formats.times import parse_date
 from passdown.kinds.handoff import tracks
 from passdown.kinds.handoff.kind import BRIEF, TRACK
 from passdown.kinds.handoff.tracks import FRESH_DAYS, PROJECT, WORKTREE, Chain, Item
+from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree import stamps
 from passdown.worktree.git import Git
@@ -23,7 +22,6 @@ from passdown.worktree.tree import Tree
 
 if TYPE_CHECKING:
     from passdown.kinds.handoff.replay import Replay
-    from passdown.store.index.records import Record
 
 MANY_LANDINGS = 5
 _MOST_WORKTREES = 32  # those that handed off last
@@ -65,7 +63,7 @@ def open_here(store: Store) -> Chain | None:
     return chain if chain and chain.is_open else None
 
 
-def _replay(store: Store) -> Replay:
+def _replay(store: Store) -> "Replay":
     from passdown.kinds.handoff import replay
 
     return replay.Replay(replay.stored(store).values(), store)

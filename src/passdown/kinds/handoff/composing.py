@@ -13,9 +13,9 @@ from passdown.kinds.handoff.brief_body import HEADINGS, Body
 from passdown.kinds.handoff.checks import check_budget
 from passdown.kinds.handoff.kind import BRIEF, PLAN, byline, opening, text_list, with_byline
 from passdown.kinds.handoff.tracks import PROJECT, Chain, Item
+from passdown.store.answers import PRIME_BUDGET
 from passdown.store.change import Change
 from passdown.store.index.records import PRIORITY_WEIGHTS
-from passdown.store.kind import PRIME_BUDGET
 from passdown.store.operations.declare import many
 from passdown.store.store import Store
 

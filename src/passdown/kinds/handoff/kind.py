@@ -10,8 +10,9 @@ from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import salvage, with_newline
 from passdown.store import roles
+from passdown.store.answers import Part, PrimeRequest
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.tree import is_within, join
 

@@ -17,8 +17,8 @@ from passdown.kinds.handoff.reading import PastBrief, Track
 from passdown.kinds.handoff.records import entries_of
 from passdown.services.pages.declare import List, Page, Pages, Section, by_field, by_noun, by_tag
 from passdown.services.pages.snapshot import LONGEST_TEXT, Item
+from passdown.store.answers import Part, PrimeRequest
 from passdown.store.index.records import Record
-from passdown.store.kind import Part, PrimeRequest
 from passdown.worktree.git import Git
 
 _ROLES = tuple(brief_body.HEADINGS)

@@ -14,9 +14,9 @@ from passdown.kinds.handoff import chains, links, tracks
 from passdown.kinds.handoff.chains import Standing
 from passdown.kinds.handoff.kind import BRIEF, NOTE, PLAN, TRACK, day_of, text_field, text_list
 from passdown.kinds.handoff.tracks import PROJECT, Chain
+from passdown.store.answers import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.findings import Topic
 from passdown.store.index.records import Record
-from passdown.store.kind import HEADLINE, WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 from passdown.worktree.tree import STATE
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from passdown.formats.problems import NotFoundError
+from passdown.store.answers import Part, PrimeRequest
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.settings import Settings
 from passdown.worktree.tree import is_within, join

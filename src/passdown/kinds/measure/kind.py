@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from passdown.formats.problems import warning
 from passdown.formats.text import command_line
 from passdown.store import roles
+from passdown.store.answers import Part, PrimeRequest
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Kind, Part, PrimeRequest
+from passdown.store.kind import Kind
 from passdown.store.store import Store
 from passdown.worktree.tree import join
 

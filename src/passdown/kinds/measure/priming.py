@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from passdown.kinds.measure import kind, rows
+from passdown.store.answers import WARNING, Part, PrimeRequest
 from passdown.store.findings import Topic
 from passdown.store.index.records import Record
-from passdown.store.kind import WARNING, Part, PrimeRequest
 from passdown.store.store import Store
 
 _OFFERED = 15

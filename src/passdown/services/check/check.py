@@ -34,6 +34,7 @@ from passdown.worktree.tree import after_moves, is_within
 if TYPE_CHECKING:  # a plain `check` merges nothing
     from passdown.formats.merging import Merged
 
+_TRACKED_AND_NEW = ("ls-files", "-z", "-t", "-co", "--exclude-standard")
 MADE_STALE = "made-stale"
 SHARED_ROOTS = ("", "docs")  # roots that hold more than the memory
 Files = dict[str, dict[str, str]]  # by a kind's name, each path with the hash of its content
@@ -59,11 +60,15 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     def in_scope(path: str) -> bool:
         return not scope or any(is_within(path, folder) for folder in scope)
 
-    listing = store.git.begin_listing() if store.git.present else None
+    git = store.git  # it lists and compares the files while the index does
+    differing = list if since is None else git.begin_diff(git.fork_point(since, exact=False), "--")
+    listing = git.begin_names(*_TRACKED_AND_NEW) if git.present else list
     known = [*CORE_KEYS, *(key for kind in store.kinds for key in kind.settings)]
     problems = [*store.settings.unknown_keys(known), *_exposed(store), *_of_teams(store)]
     by_file = {problem.path: [problem] for problem in store.index.problems()}
-    tracked, new = listing() if listing else ([], store.tree.walk())
+    listed = listing()
+    tracked = [entry[2:] for entry in listed if entry[0] != "?"]
+    new = [entry[2:] for entry in listed if entry[0] == "?"] if git.present else store.tree.walk()
     placed, claimed = _files(store, [*tracked, *new, *scope])
     cache, count = _CheckCache(store), 0
     for kind in store.kinds:
@@ -88,8 +93,8 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
         cache.save()
     problems += (problem for each in by_file.values() for problem in each)
     if since is not None:
-        problems += _breaches_since(store, since, new)
-    elif store.git.present and not store.git.head():  # the hook has no revision to name yet
+        problems += _breaches_since(store, since, sorted({*differing(), *new}))
+    elif git.present and not git.head():  # the hook has no revision to name yet
         problems += _new_secrets(store, "", [*tracked, *new], tracked)
     found = sorted({problem for problem in problems if in_scope(problem.path)})
     errors = len(errors_in(found))
@@ -207,14 +212,14 @@ class _StandIn:
         return getattr(self._store, name)
 
 
-def _breaches_since(store: Store, revision: str, new: list[str]) -> list[Problem]:
+def _breaches_since(store: Store, revision: str, changed: list[str]) -> list[Problem]:
     try:
-        versions = SinceRevision(store, revision, new=new)
+        versions = SinceRevision(store, revision, changed)
         stale = [_stale(record, store) for record in versions.made_stale()]
         return [*versions.problems(), *versions.secrets(), *versions.forbidden_text(), *stale]
     except ShallowCloneError:
         # The revision's own later work would look like a loss here, so only a pass can be trusted.
-        versions = SinceRevision(store, revision, exact=False)
+        versions = SinceRevision(store, revision, changed, exact=False)
         if any(map(any, (versions.problems(), versions.secrets(), versions.forbidden_text()))):
             raise
         return []
@@ -259,7 +264,7 @@ class SinceRevision:
     """The files' versions now, and at the point where HEAD left a revision, as in a pull request.
 
     `paths` narrows it to some files, and `read` stands in for the disk. For `exact`, see
-    `Git.fork_point`. `new` is the untracked files, if the caller has listed them.
+    `Git.fork_point`.
     """
 
     def __init__(
@@ -269,12 +274,11 @@ class SinceRevision:
         paths: Sequence[str] | None = None,
         read: Callable[[str], Document | None] | None = None,
         exact: bool = True,
-        new: list[str] | None = None,
     ) -> None:
         self._store = store
         self._read = read or store.tree.read
         self.commit = store.git.fork_point(revision, exact)
-        changed = store.git.changed_since(self.commit, new=new) if paths is None else paths
+        changed = store.git.changed_since(self.commit) if paths is None else paths
         changed = [*dict.fromkeys(after_moves(path, store.settings.moves) for path in changed)]
         self.paths = [path for path in changed if store.owner_of(path)]
         self._others = set(changed).difference(self.paths)
@@ -324,8 +328,7 @@ class SinceRevision:
 
     @cached_property
     def _staged(self) -> list[str]:
-        options = ("--cached", "-z", "--name-only", "--no-renames")
-        return self._store.git.names("diff", *options, self.commit, "--")
+        return self._store.git.begin_diff("--cached", self.commit, "--")()
 
     def forbidden_text(self) -> Iterator[Problem]:
         """Find the text that a block forbids, where a file or its staged copy has gained it."""

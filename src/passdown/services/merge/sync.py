@@ -24,8 +24,9 @@ from passdown.formats.text import command_line, count, one_line
 from passdown.services import text
 from passdown.services.merge.resolve import resolve
 from passdown.store.change import WriteOptions, Written
+from passdown.store.context import Context
 from passdown.store.index.records import Record, Scope
-from passdown.store.store import FETCHED, Context, Store, binds
+from passdown.store.store import FETCHED, Store, binds
 from passdown.store.writing import locked, start
 from passdown.worktree import lock, remotes
 from passdown.worktree.git import Git, literal

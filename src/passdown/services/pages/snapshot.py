@@ -19,9 +19,9 @@ from passdown.formats.text import command_line, one_line
 from passdown.services.api import Services
 from passdown.services.history.history import Logged
 from passdown.services.pages.display import gist, render, without_opening
+from passdown.store.answers import PERSONAL, Standing
 from passdown.store.index.index import Index
 from passdown.store.index.records import Record, normal
-from passdown.store.kind import PERSONAL, Standing
 from passdown.store.store import Store
 from passdown.store.waivers import RETRACTION
 from passdown.worktree import journal

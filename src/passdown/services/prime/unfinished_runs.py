@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from passdown.formats.text import count, one_line
-from passdown.store.kind import Part
+from passdown.store.answers import Part
 from passdown.store.store import Store
 from passdown.worktree.seen import Start
 from passdown.worktree.tree import STATE

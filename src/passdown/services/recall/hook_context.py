@@ -13,8 +13,8 @@ from passdown.formats.text import command_line, count, one_line, trim
 from passdown.formats.times import parse_instant
 from passdown.services.prime import unfinished_runs
 from passdown.services.recall import hazards, scopes
+from passdown.store.answers import PrimeRequest
 from passdown.store.index.records import Record
-from passdown.store.kind import PrimeRequest
 from passdown.store.store import Store
 from passdown.worktree.seen import CUT, NAMED, TOLD
 

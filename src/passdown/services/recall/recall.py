@@ -1,7 +1,5 @@
 """`recall`: the few records that a text or some files really call for, and often none."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice, takewhile, zip_longest
@@ -14,8 +12,8 @@ from passdown.services.recall.client_rule_files import Outdated
 from passdown.services.recall.relevance import Gate
 from passdown.services.search.query import chosen_model, lead_and_text
 from passdown.services.search.ranking import Candidate, Match, rank, searchable
+from passdown.store.answers import Label, Standing
 from passdown.store.index.records import Record, Scope
-from passdown.store.kind import Label, Standing
 from passdown.store.store import Store
 
 if TYPE_CHECKING:  # results are dataclasses, which a hook does not load
@@ -169,7 +167,7 @@ def from_other_repositories(store: Store, files: Sequence[str], limit: int) -> l
     return chosen
 
 
-def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
+def recall(store: Store, text: str, files: Sequence[str], limit: int) -> "Hits":
     from passdown.services.search.hits import Hits
 
     check_page(limit)
@@ -179,7 +177,7 @@ def recall(store: Store, text: str, files: Sequence[str], limit: int) -> Hits:
     return Hits(list(map(_hit, chosen[:limit])), len(chosen) > limit, list(store.notices))
 
 
-def stopping(store: Store, command: str, limit: int) -> Hits:
+def stopping(store: Store, command: str, limit: int) -> "Hits":
     """List what would stop a shell command. Each hit's last labels say by which guards."""
     from passdown.services.recall.guards import met_by
     from passdown.services.search.hits import Hits
@@ -195,7 +193,7 @@ def stopping(store: Store, command: str, limit: int) -> Hits:
     return Hits([*hits.values()][:limit], len(hits) > limit, list(store.notices))
 
 
-def _hit(choice: Choice) -> Hit:
+def _hit(choice: Choice) -> "Hit":
     from passdown.services.search.hits import hit_of
 
     hit = hit_of(choice.match, "")

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from passdown.store.store import Context
+from passdown.store.context import Context
 from passdown.worktree.seen import Seen
 from passdown.worktree.tree import Tree
 

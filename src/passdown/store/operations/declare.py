@@ -13,7 +13,8 @@ from typing import IO, Any, ClassVar, TypeVar
 from passdown.formats import limits
 from passdown.formats.problems import NotFoundError, UsageError
 from passdown.formats.text import decode
-from passdown.store.store import Context, Store
+from passdown.store.context import Context
+from passdown.store.store import Store
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 # Takes the result, and then any of the command's arguments. Those that the method lacks are added.

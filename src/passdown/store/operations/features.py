@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 from passdown.formats import problems
 from passdown.formats.problems import PassdownError, invalid
 from passdown.store import roles
+from passdown.store.answers import Part
 from passdown.store.index.records import Place, Record
-from passdown.store.kind import Kind, Part
+from passdown.store.kind import Kind
 from passdown.store.store import Store
 
 GROUP = "passdown.kinds"

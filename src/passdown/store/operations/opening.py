@@ -4,10 +4,11 @@ import os
 from datetime import UTC, datetime
 
 from passdown.formats.problems import UsageError
-from passdown.store.kind import PERSONAL
+from passdown.store.answers import PERSONAL
+from passdown.store.context import Clock, Context, Progress
 from passdown.store.operations.agents import client_variable
 from passdown.store.operations.features import installed
-from passdown.store.store import Clock, Context, Progress, Store
+from passdown.store.store import Store
 from passdown.store.waivers import RETRACTION
 from passdown.worktree import settings
 from passdown.worktree.tree import find_root

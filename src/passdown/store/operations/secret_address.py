@@ -16,7 +16,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from passdown.formats.problems import InvalidError
-from passdown.store.store import Context
+from passdown.store.context import Context
 from passdown.worktree import durable, settings
 
 

@@ -13,11 +13,12 @@ from passdown.formats.invisible import visible
 from passdown.formats.names import did_you_mean
 from passdown.formats.problems import PassdownError, UsageError
 from passdown.formats.text import at_most, one_line
+from passdown.store.context import Context
 from passdown.store.operations import declare, replies
 from passdown.store.operations.catalogue import Operation, Parameter, operations, parameters
 from passdown.store.operations.declare import Api, Aside, Command, context_of
 from passdown.store.operations.features import installed
-from passdown.store.store import Context, Store
+from passdown.store.store import Store
 
 _ACTION = "action"
 _MOST_PROBLEMS = 10

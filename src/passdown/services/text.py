@@ -13,6 +13,7 @@ from passdown.formats.limits import check_page
 from passdown.formats.problems import InvalidError
 from passdown.formats.text import at_most, columns, command_line, count, one_line
 from passdown.store.operations.declare import Aside
+from passdown.worktree.seen import KEPT_DAYS
 
 _LONGEST_FIELDS = 4_000
 _FINDING_WIDTH = 200
@@ -238,8 +239,9 @@ def _finding(finding: passdown.Finding) -> Iterator[str]:
 
 
 def usage(used: passdown.Usage) -> Iterator[str]:
-    told = f"{count(used.runs, 'run')} in 30 days, told a median of {used.bytes_per_run:,} bytes."
-    yield told if used.runs else "No run was told anything in 30 days. For hooks: passdown setup"
+    lately = f"in {KEPT_DAYS} days"
+    told = f"{count(used.runs, 'run')} {lately}, told a median of {used.bytes_per_run:,} bytes."
+    yield told if used.runs else f"No run was told anything {lately}. For hooks: passdown setup"
     head = ["fact", "told", "named", "opened", "stopped", "repeated", "failed before", "after"]
     rows = [["" if n is None else str(n) for n in vars(fact).values()] for fact in used.facts]
     yield "\n" + (columns([head, *rows]) if rows else "Nothing found.")

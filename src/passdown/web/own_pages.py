@@ -25,6 +25,7 @@ from passdown.services.pages.display import moment
 from passdown.services.pages.snapshot import ALL, LONGEST_TEXT, Item, Snapshot, url_of
 from passdown.store.change import diff
 from passdown.store.findings import Finding, Topic
+from passdown.worktree.seen import KEPT_DAYS
 
 _AMONG_PROBLEMS = ("conflicts", "unreadable")
 _LINES_AROUND = 6
@@ -137,7 +138,8 @@ def _moments(root: str, prompt: str, path: str, command: str) -> Iterator[tuple[
 def usage_page(snapshot: Snapshot) -> Page:
     usage, now = snapshot.memory.usage(limit=ALL), snapshot.now.timestamp()
     lessons = {id: _chart(*times, now) for id, times in failures(snapshot.store).items()}
-    return Page("usage", "usage.html", usage.facts, values={"usage": usage, "lessons": lessons})
+    values = {"usage": usage, "lessons": lessons, "days": KEPT_DAYS}
+    return Page("usage", "usage.html", usage.facts, values=values)
 
 
 def _chart(kept: float, failed: Sequence[float], now: float) -> Chart:

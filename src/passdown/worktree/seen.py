@@ -41,7 +41,8 @@ _TABLES = {
     "failure_times": "key, call, time, PRIMARY KEY (key, call)",
 }
 _AT = "at DEFAULT (CAST(strftime('%s') AS INT))"
-_KEPT_SECONDS = 30 * 24 * 3600
+KEPT_DAYS = 30
+KEPT_SECONDS = KEPT_DAYS * 24 * 3600
 _BUSY_SECONDS = 0.25  # once; another hook holds the file for about a millisecond
 _RUN = "worktree = ? AND run = ?"
 
@@ -63,7 +64,7 @@ class Seen:
         self._worktree = ""
         with suppress(OSError):  # with its age, since a later worktree may get the same name
             made = os.stat(os.path.join(self._git.folder, "commondir")).st_mtime_ns
-            self._worktree = f"{_hash(os.path.basename(self._git.folder))} {made}"
+            self._worktree = f"{checksum(os.path.basename(self._git.folder))} {made}"
 
     def __del__(self) -> None:
         self._close()
@@ -75,7 +76,7 @@ class Seen:
         replace = "REPLACE INTO runs (worktree, run, started, head) VALUES (?, ?, ?, ?)"
         self._write(replace, *self._key(run), *start)
         for table in _TABLES.keys() - {"uses", "failure_times"}:
-            self._write(f"DELETE FROM {table} WHERE at < ?", time.time() - _KEPT_SECONDS)
+            self._write(f"DELETE FROM {table} WHERE at < ?", time.time() - KEPT_SECONDS)
 
     def start(self, run: str) -> Start | None:
         rows = self._read(f"SELECT started, head FROM runs WHERE {_RUN}", *self._key(run))
@@ -108,12 +109,12 @@ class Seen:
     def set_flag(self, run: str, flag: str, id: str = "") -> bool:
         """Set a run's flag, perhaps about one fact, and return whether this call was the first."""
         insert = "INSERT OR IGNORE INTO flags (worktree, run, flag, fact) VALUES (?, ?, ?, ?)"
-        return bool(self._write(insert, *self._key(run), flag, _hash(id)))
+        return bool(self._write(insert, *self._key(run), flag, checksum(id)))
 
     def clear_flag(self, run: str, flag: str, id: str = "") -> bool:
         """Clear the flag, or only that about `id`, and return whether it had been set."""
         delete = f"DELETE FROM flags WHERE {_RUN} AND flag = ? AND fact LIKE ?"
-        return bool(self._write(delete, *self._key(run), flag, _hash(id) if id else "%"))
+        return bool(self._write(delete, *self._key(run), flag, checksum(id) if id else "%"))
 
     def flagged(self, run: str, flag: str) -> list[str]:
         """List the hashes of what a flag is set about."""
@@ -124,13 +125,13 @@ class Seen:
         """Note the brief that the run has just read or written, by the name of its chain."""
         replace = "REPLACE INTO briefs (worktree, run, chain, brief) VALUES (?, ?, ?, ?)"
         for chain, id in ids.items():
-            self._write(replace, *self._key(run), _hash(chain), _hash(id))
+            self._write(replace, *self._key(run), checksum(chain), checksum(id))
 
     def knows_brief(self, run: str, chain: str, id: str) -> bool | None:
         """Tell whether the run last met this brief of the chain. Give None if it met none."""
         query = f"SELECT brief FROM briefs WHERE {_RUN} AND chain = ?"
-        rows = self._read(query, *self._key(run), _hash(chain))
-        return bool(rows[0][0] == _hash(id)) if rows else None
+        rows = self._read(query, *self._key(run), checksum(chain))
+        return bool(rows[0][0] == checksum(id)) if rows else None
 
     def _key(self, run: str) -> tuple[str, str]:
         return self._worktree, re.sub("[^0-9A-Za-z]", "-", run[-80:])
@@ -139,12 +140,12 @@ class Seen:
 
     def reader(self, run: str, subagent: str) -> str:
         """Name a run or its subagent. One with an id stays the same reader in another worktree."""
-        return _hash(f"{run or self._worktree}\n{subagent}")
+        return checksum(f"{run or self._worktree}\n{subagent}")
 
     def heard(self, reader: str, id: str, content: str = "") -> dict[str, bool]:
         """Map each way in which a reader got a fact to whether it had this content then."""
         query = "SELECT how, content = ? FROM heard WHERE reader = ? AND fact = ?"
-        return dict(self._read(query, _hash(content), reader, _hash(id)))
+        return dict(self._read(query, checksum(content), reader, checksum(id)))
 
     def bytes_told(self, reader: str) -> int:
         return sum(n for (n,) in self._read("SELECT bytes FROM heard WHERE reader = ?", reader))
@@ -158,7 +159,7 @@ class Seen:
             INSERT INTO heard (reader, fact, how, content, bytes) VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT (reader, fact, how)
             DO UPDATE SET content = ?4, bytes = bytes + ?5 WHERE content != ?4"""
-        if self._write(insert, reader, _hash(id), how, _hash(content), size) == 0:
+        if self._write(insert, reader, checksum(id), how, checksum(content), size) == 0:
             return False
         self.count(id, NAMED if how == CUT else how)
         return True
@@ -172,7 +173,7 @@ class Seen:
 
         Where nothing can be kept, that is false, or no repeat would ever go through.
         """
-        key = reader, _hash(id), _hash(guard)
+        key = reader, checksum(id), checksum(guard)
         insert = "INSERT OR IGNORE INTO pauses (reader, fact, guard, since) VALUES (?, ?, ?, ?)"
         self._write(insert, *key, time.time_ns())
         query = "SELECT 1 FROM pauses WHERE (reader, fact, guard) = (?, ?, ?) AND since"
@@ -181,25 +182,25 @@ class Seen:
     def is_first_repeat(self, reader: str, id: str, guard: str) -> bool:
         """Note that a reader went past a pause, and return whether it had not before."""
         insert = "INSERT OR IGNORE INTO pauses (reader, fact, guard) VALUES (?, ?, ?)"
-        return bool(self._write(insert, reader, _hash(id), _hash(f"{REPEATED} {guard}")))
+        return bool(self._write(insert, reader, checksum(id), checksum(f"{REPEATED} {guard}")))
 
     def add_bytes(self, run: str, text: str) -> None:
         """Add to all that a run and its subagents were told. Compaction does not reset this."""
         insert = "INSERT INTO costs (run, bytes) VALUES (?1, ?2) ON CONFLICT (run)"
         if run and (size := len(text.encode(errors="replace"))):
-            self._write(f"{insert} DO UPDATE SET bytes = bytes + ?2", _hash(run), size)
+            self._write(f"{insert} DO UPDATE SET bytes = bytes + ?2", checksum(run), size)
 
     def bytes_by_run(self) -> list[int]:
         query = "SELECT bytes FROM costs WHERE at >= ?"
-        return [size for (size,) in self._read(query, time.time() - _KEPT_SECONDS)]
+        return [size for (size,) in self._read(query, time.time() - KEPT_SECONDS)]
 
     def count(self, id: str, how: str) -> None:
         insert = "INSERT INTO uses (fact, how, times) VALUES (?, ?, 1) ON CONFLICT (fact, how)"
-        self._write(f"{insert} DO UPDATE SET times = times + 1", _hash(id), how)
+        self._write(f"{insert} DO UPDATE SET times = times + 1", checksum(id), how)
 
     def uses(self, id: str) -> dict[str, int]:
         """Count how often a fact was told, named and opened, and its calls, in all worktrees."""
-        rows = self._read("SELECT how, times FROM uses WHERE fact = ?", _hash(id))
+        rows = self._read("SELECT how, times FROM uses WHERE fact = ?", checksum(id))
         return dict.fromkeys((TOLD, NAMED, OPENED), 0) | dict(rows)
 
     def erase(self, ids: Iterable[str]) -> None:
@@ -207,7 +208,7 @@ class Seen:
         tables = [table for table, columns in _TABLES.items() if "fact" in columns]
         for id in ids if self._read("SELECT 1") else ():  # a purge makes no file
             for table in tables:
-                self._write(f"DELETE FROM {table} WHERE fact = ?", _hash(id))
+                self._write(f"DELETE FROM {table} WHERE fact = ?", checksum(id))
 
     # Clients' processes
 
@@ -287,9 +288,9 @@ class Seen:
 
 def by_guard(how: str, guard: str) -> str:
     """Name the count of calls that one guard of a fact stopped, or saw repeated."""
-    return f"{how} {_hash(guard)}"
+    return f"{how} {checksum(guard)}"
 
 
-def _hash(text: str) -> str:
+def checksum(text: str) -> str:
     data = text.encode(errors="replace")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

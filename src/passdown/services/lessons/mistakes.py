@@ -16,7 +16,7 @@ from os.path import basename, normpath
 from typing import NamedTuple
 
 from passdown.formats import calls, shell
-from passdown.worktree.seen import _KEPT_SECONDS, Seen, _hash
+from passdown.worktree.seen import KEPT_SECONDS, Seen, checksum
 from passdown.worktree.tree import STATE
 
 _WIDTH = 300  # characters of a command that are kept
@@ -283,7 +283,7 @@ class Ledger(Seen):
             self._write(f"{update} {where}", fix or "", fix == "", call.run, failed.id)
             corrected += [failed.key] * bool(fix)
         if call.command:
-            hashes = json.dumps([*map(_hash, _patterns(call))])
+            hashes = json.dumps([*map(checksum, _patterns(call))])
             latest = "max(?2, coalesce((SELECT time FROM worked WHERE hash = j.value), 0))"
             select = f"SELECT j.value, {latest} FROM json_each(?1) AS j"
             self._write(f"REPLACE INTO worked (hash, time) {select}", hashes, call.time)
@@ -295,14 +295,16 @@ class Ledger(Seen):
         return bool(self._write(f"UPDATE failures SET asked = 1 WHERE key = ?1 AND {never}", key))
 
     def failures(self, key: str = "%") -> list[Failure]:
-        return self._failures("key LIKE ? AND at >= ?", key, time.time() - _KEPT_SECONDS)
+        return self._failures("key LIKE ? AND at >= ?", key, time.time() - KEPT_SECONDS)
 
     def has_worked(self, pattern: str, since: float = 0) -> bool:
         query = "SELECT 1 FROM worked WHERE hash = ? AND time >= ?"
-        return bool(self._read(query, _hash(pattern), since))
+        return bool(self._read(query, checksum(pattern), since))
 
     def keep_times(self, failures: Iterable[Failure]) -> None:
-        rows = json.dumps([(each.key, _hash(each.run + each.id), each.time) for each in failures])
+        rows = json.dumps(
+            [(each.key, checksum(each.run + each.id), each.time) for each in failures]
+        )
         values = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(3))
         insert = "INSERT OR IGNORE INTO failure_times (key, call, time)"
         self._write(f"{insert} SELECT {values} FROM json_each(?)", rows)

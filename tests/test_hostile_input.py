@@ -55,6 +55,7 @@ def test_input_past_a_limit_is_refused_under_a_cap(repo, case):
         assert code == 6 and limit in said and "Traceback" not in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "wanted"),
     [

@@ -92,6 +92,7 @@ def test_the_hint_resends_to_the_same_place(folder):
     assert "## Skills\n\nRye\n" in folder.read("my mirror/CareerCorpus/corpus.md")
 
 
+@pytest.mark.slow
 def test_git_under_an_ascii_locale(folder):
     need("git")
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

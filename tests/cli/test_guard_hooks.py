@@ -139,6 +139,7 @@ def test_edits_are_stopped_by_their_file_or_by_what_they_add(repo):
     assert not hook(repo, "read_file", {"filePath": "gen/a.py"}, client="vscode")
 
 
+@pytest.mark.slow
 def test_setup_adds_guards_to_an_earlier_set_up_and_takes_them_out(repo):
     def guards():
         return sum(b"--at guard" in data for data in repo.files().values())

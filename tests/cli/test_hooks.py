@@ -122,6 +122,7 @@ def test_a_garbled_event_still_gets_the_memory(repo, memory, sent):
     assert "Fine." in context(json.loads(repo.spawn("prime", "--hook", "codex", stdin=sent).out))
 
 
+@pytest.mark.slow
 def test_a_pipe_that_stays_open_does_not_hang_it(repo, memory):
     memory.handoff(state="Fine.")
     command = [sys.executable, "-m", "passdown", "prime", "--hook", "claude"]

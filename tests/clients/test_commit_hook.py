@@ -67,6 +67,7 @@ def test_a_write_can_commit_through_the_hook(repo, memory):
     assert memory.undo(commit=True).commit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["tools/hooks", "../shared hooks"])
 def test_hooks_path_is_honoured(repo, memory, folder):
     memory.handoff(state="Fine.")
@@ -76,6 +77,7 @@ def test_hooks_path_is_honoured(repo, memory, folder):
     assert (repo.root / folder / "pre-commit").exists() and refuses_a_broken_brief(repo)
 
 
+@pytest.mark.slow
 def test_husky_keeps_its_own_folder(repo, memory):
     memory.handoff(state="Fine.")
     repo.write(".husky/_/h", "")

@@ -14,6 +14,7 @@ def test_every_hook_means_the_same_where_a_semicolon_separates_nothing(client, p
         assert as_meant(words) == arguments(client, moment.name) + ["--plugin"] * plugin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["; exit 0", " --budget 4000 ; exit 0"])
 def test_a_hook_that_is_split_as_cmd_splits_it_still_tells(repo, ending):
     repo.memory.handoff(state="Begun.", hazards=["The kiln is hot."])

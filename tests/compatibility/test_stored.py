@@ -19,6 +19,7 @@ def stored(repo, scratch_home):
     return repo
 
 
+@pytest.mark.slow
 def test_every_record_opens_and_nothing_is_rewritten(stored):
     before, memory = stored.files(), stored.memory
     assert stored.problems() == []

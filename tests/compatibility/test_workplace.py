@@ -33,6 +33,7 @@ def stored(request, repo, monkeypatch):
     return repo
 
 
+@pytest.mark.slow
 def test_a_merged_brief_keeps_both_sides(stored):
     before, memory = stored.files(), stored.memory
     assert memory.check().errors == 0
@@ -148,6 +149,7 @@ def test_a_clone_knows_the_run_and_the_retraction(stored):
     assert "Skimmed the stock." not in stored.memory.prime().text
 
 
+@pytest.mark.slow
 @SINCE_THE_SECOND
 def test_decisions_stand_and_what_waited_can_be_decided(stored):
     memory = stored.memory
@@ -163,6 +165,7 @@ def test_decisions_stand_and_what_waited_can_be_decided(stored):
     assert told() == [RYE]
 
 
+@pytest.mark.slow
 @SINCE_THE_SECOND
 def test_each_anchor_watches_its_own_part(stored):
     def stale():

@@ -25,6 +25,7 @@ def test_init_mentions_each_source_until_it_is_imported(repo):
     assert "Found " not in repo.run("init").err and repo.problems() == []
 
 
+@pytest.mark.slow
 def test_the_reply_from_a_subfolder(repo):
     need("git")
     repo.write("old/a.jsonl", jsonl(mulch("mx-1", "One.")) + "oops\n" * 60)

@@ -61,6 +61,7 @@ def test_a_rule_applies_when_its_client_would_apply_it(repo, path, header, field
     assert {key: found[key] for key in ("pinned", "status", "scope") if key in found} == fields
 
 
+@pytest.mark.slow
 def test_a_long_page_is_split_around_our_block(repo, memory):
     repo.write("AGENTS.md", f"# Studio\n\n{LONG}")
     memory.init()

@@ -34,6 +34,7 @@ def side(repo, memory, tmp_path):
     return tmp_path / "côté b"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_requests_follow_the_client_into_a_worktree_and_back(repo, side, roaming, mode, tmp_path):
     agent = roaming(folders := [repo.root], mode)

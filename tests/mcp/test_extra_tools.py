@@ -46,6 +46,7 @@ def test_measure(repo, memory, serve):
     assert "no argument" in agent.refused("measure", action="record", **about, from_file="a.json")
 
 
+@pytest.mark.slow
 def test_learn(repo, memory, serve):
     agent, fact = serve("learn"), memory.remember("Use pnpm.").id
 

@@ -96,6 +96,7 @@ def test_eight_servers_write_to_one_note(repo, memory, connect):
     assert len({entry.run for entry in memory.log(limit=200).changes}) == 8
 
 
+@pytest.mark.slow
 def test_calls_at_once_to_one_server_are_all_kept(repo, agent):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda n: agent.call("note", text=f"Entry {n}."), range(24)))

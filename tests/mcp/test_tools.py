@@ -198,6 +198,7 @@ def test_broken_settings_stop_no_server(repo, serve):
     agent.call("note", text="Mended.")
 
 
+@pytest.mark.slow
 def test_a_branch_finishes_an_action_and_keeps_a_hazard_for_the_project(repo, memory, agent):
     memory.init(tracks=True)
     agent.call("handoff", next=["Add logout.", "Write the guide."])

@@ -108,6 +108,7 @@ def test_now_has_all_that_prime_has_and_every_track(branched, page, serve):
     expect(page.locator("article")).to_contain_text("Mine is half done.")
 
 
+@pytest.mark.slow
 def test_a_static_now_has_only_what_may_be_published(branched):
     branched.replace(BRIEF, "Main is green.", f"Main is green with {FAKE_TOKEN}.")
     published = everything(branched.memory, True)
@@ -119,6 +120,7 @@ def test_a_static_now_has_only_what_may_be_published(branched):
     assert not re.search("half done|old queue|no key", published)
 
 
+@pytest.mark.slow
 def test_drawing_now_does_not_count_as_a_runs_reading(repo):
     repo.memory.handoff(state="Fine.")
     fact = repo.memory.remember("Ship on Tuesdays.", pin=True)

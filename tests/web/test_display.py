@@ -139,6 +139,7 @@ class Source(Page):
         self.pattern += re.escape("".join(data.split()))
 
 
+@pytest.mark.slow
 @settings(max_examples=600, derandomize=True, deadline=None)
 @given(st.lists(PIECES, max_size=14).map("".join))
 def test_every_character_is_on_the_page_or_is_markup_that_it_draws(text):

@@ -42,6 +42,7 @@ def test_each_page_says_what_the_memory_holds(shop):
     assert broken_links(site) == broken_links(drawn(shop.memory, public=True)) == []
 
 
+@pytest.mark.slow
 def test_now_has_the_last_seven_notes(repo):
     for number in range(9):
         repo.memory.note(f"Day {number}.")
@@ -183,6 +184,7 @@ def test_the_chain_shows_a_missing_archive_and_what_lies_beyond_it(repo):
     assert "_first not in the chain" in text
 
 
+@pytest.mark.slow
 def test_a_write_has_its_diff_and_a_rollback_its_step(repo):
     fact = repo.memory.remember("Port 80.")
     steps = [{"table": "facts", "id": fact.id, "delta": 0.02}]
@@ -213,6 +215,7 @@ def test_real_memories_are_drawn_whole(repo, samples, sample, to, start, least):
     assert broken_links(site) == []
 
 
+@pytest.mark.slow
 def test_a_write_shows_only_memory_files_and_only_so_much(repo, monkeypatch):
     repo.write("AGENTS.md", "Zebra rules.\n")
     path = f"writes/{repo.memory.init().change}.html"

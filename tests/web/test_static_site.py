@@ -55,6 +55,7 @@ def test_nothing_private_is_published(repo, out):
     assert repo.run("view", "--global", "--out", out).code == 2
 
 
+@pytest.mark.slow
 def test_the_corpus_is_served_on_request_and_never_published(repo, out, monkeypatch):
     mirror = Path(Mirror().file)
     mirror.parent.mkdir(parents=True)

@@ -36,6 +36,7 @@ def fill(repo, draw):
     return memory
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_page_says_what_the_hook_says_and_counts_nothing(repo, monkeypatch, seed):
     memory = fill(repo, draw := random.Random(seed))

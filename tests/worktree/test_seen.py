@@ -72,11 +72,12 @@ def test_outside_git_it_is_with_the_caches_and_no_link_is_followed(tmp_path):
     assert seen_in(root).uses("a")[TOLD] == 0
 
 
+@pytest.mark.slow
 def test_a_purge_leaves_no_row_of_the_fact(repo, memory):
     id, seen = memory.remember("Quokka Street is home.").id, seen_in(repo.root)
     seen.claim("one", id, TOLD, "text")
     seen.set_flag("one", "stale", id)
-    hashed, file = module._hash(id).encode(), repo.root / ".git" / NAME
+    hashed, file = module.checksum(id).encode(), repo.root / ".git" / NAME
     assert hashed in file.read_bytes()
     memory.forget(id, purge=True)
     assert hashed not in file.read_bytes()

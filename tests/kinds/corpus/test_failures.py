@@ -251,6 +251,7 @@ def test_a_late_head_is_read_again(github, corpus, stored, behind):
     assert corpus.set("Profile", earlier).commit == github.tip and earlier in github.text
 
 
+@pytest.mark.slow
 def test_a_head_that_stays_late_never_sets_the_mirror_back(github, corpus, stored, mirror):
     old = github.tip
     github.push({PATH: stored.replace("baker", "miller")})

@@ -52,6 +52,7 @@ def test_a_corpus_that_looks_like_a_json_blob_is_read_as_it_is(github, corpus):
     assert corpus.show().text == github.text
 
 
+@pytest.mark.slow
 def test_an_empty_repository(github, corpus):
     github.exists = True
     assert corpus.status().state == "REPO_NO_CORPUS"
@@ -109,6 +110,7 @@ def test_changes_to_one_section_merge(github, corpus, elsewhere):
     assert github.text.endswith("- Dark rye\n- Spelt\n- Durum\n") and "merged" in written.notices[0]
 
 
+@pytest.mark.slow
 def test_a_clash_keeps_both_until_it_is_settled(github, corpus, elsewhere, mirror, stored):
     elsewhere("Rye", "Dark rye")
     with pytest.raises(ConflictError, match="Skills") as clash:
@@ -131,6 +133,7 @@ def test_what_was_shown_may_be_replaced(github, corpus, stored):
     assert github.text == stored.replace("baker", "cook")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", ["pull", "show", "set"])
 def test_a_hand_edited_mirror_is_set_aside(github, corpus, stored, mirror, use):
     edited = stored.replace("baker", "miller")
@@ -184,6 +187,7 @@ def test_read_only(github, repo, stored, mirror):
     assert corpus.show().text == "New." and mirror.read_text() == stored
 
 
+@pytest.mark.slow
 def test_repeating_a_clashing_write_spares_its_draft(github, corpus, stored, mirror):
     github.push({PATH: stored.replace("baker", "miller")})
     with pytest.raises(ConflictError):

@@ -40,6 +40,7 @@ def test_an_empty_or_broken_mirror_stops_nothing(memory, corpus, mirror, monkeyp
     assert "cannot be read" in memory.prime().text and not records(memory)
 
 
+@pytest.mark.slow
 def test_priming_loads_no_parser_or_client(repo, stored, monkeypatch):
     monkeypatch.setenv("PASSDOWN_CORPUS", "1")
     command = [sys.executable, "-X", "importtime", "-m", "passdown", "prime"]

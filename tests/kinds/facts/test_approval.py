@@ -136,6 +136,7 @@ def test_with_approval_off_a_persons_fact_goes_with_a_warning(repo, memory):
     assert labels(memory, confirmed) == []
 
 
+@pytest.mark.slow
 def test_two_branches_merge_under_plain_git(repo, memory, old):
     shared, unwanted = memory.remember("Shared.", supersedes=[old]).id, memory.remember("No.").id
     base = repo.commit()

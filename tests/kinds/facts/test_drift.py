@@ -24,6 +24,7 @@ def linked_to_ignored(repo, _):
     folder_linked(repo, repo.root / "local")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("anchor", ["", "#token", ":1-2"])
 @pytest.mark.parametrize("hide", [untracked, linked_to_ignored, folder_linked])
 def test_a_private_source_is_neither_shown_nor_stamped(repo, memory, tmp_path, hide, anchor):

@@ -44,6 +44,7 @@ def test_only_a_changed_word_makes_a_source_stale(repo, memory, words_hash):
     assert "guide.md changed" in repo.run("show", fact.id).out
 
 
+@pytest.mark.slow
 def test_only_what_the_text_names_is_watched_and_show_gives_its_diff(repo, fact):
     assert fact.watching == ["pay.py: retry_delay"]
     repo.replace("pay.py", "return 3", "return 33")
@@ -116,6 +117,7 @@ def test_changed_lines_are_found_again_by_verify(repo):
     assert repo.memory.show(fact.id).fields["sources"][0]["title"] == "run.cfg:4-5"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["unstaged", "staged", "committed", "shallow"])
 @pytest.mark.parametrize("whole_file", [False, True])
 def test_a_renamed_file_is_followed(repo, tmp_path, how, whole_file):
@@ -142,6 +144,7 @@ def test_a_renamed_file_is_followed(repo, tmp_path, how, whole_file):
     assert "pay.py" not in repo.read(fact.path)
 
 
+@pytest.mark.slow
 def test_a_definition_that_moved_unchanged_is_followed(repo, fact):
     repo.write("pay.py", REST)
     repo.write("waits.py", DELAY)

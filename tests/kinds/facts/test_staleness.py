@@ -44,6 +44,7 @@ def test_each_language_has_a_file_here():
     assert all(any(f"a{s}" in FILES for s in each.suffixes.split()) for each in LANGUAGES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FILES)
 def test_a_quoted_value_that_changes_is_never_fresh(repo, memory, path):
     chance = random.Random(path)

@@ -65,6 +65,7 @@ SIGNED = [
 SIGNED += ["## Hazards", "2) is odd", "``` opens a fence", "~~~ too"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("track", ["", "side"])
 def test_an_item_that_opens_with_a_sign_is_stored_and_read_as_typed(repo, track):
     memory, typed = on_track(repo, track), [*SIGNED, "<!-- hides", "Keep\n# this line\n```"]
@@ -78,6 +79,7 @@ def test_an_item_that_opens_with_a_sign_is_stored_and_read_as_typed(repo, track)
     assert held(memory) == [] and repo.problems() == []
 
 
+@pytest.mark.slow
 def test_the_view_shows_the_sign_that_opens_an_item(memory):
     memory.handoff(hazards=SIGNED)
     page = Page(drawn(memory)["index.html"]).text

@@ -88,6 +88,7 @@ def test_the_id_of_a_brief_that_is_named_but_gone_is_not_used_again(repo, memory
     assert memory.handoff(text=with_id("eod")).id != gone.id
 
 
+@pytest.mark.slow
 def test_a_picked_brief_follows_an_ancestor_whose_archive_was_not_picked(repo, memory):
     repo.git("checkout", "-qb", "side")
     repo.wait(days=-2)

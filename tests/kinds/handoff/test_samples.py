@@ -5,6 +5,7 @@ import pytest
 from tests.support import BRIEF
 
 
+@pytest.mark.slow
 def test_a_real_tree_works_without_init(repo, samples):
     repo.copy(samples / "striatum/tree")
     repo.commit()

@@ -64,6 +64,7 @@ def test_a_chosen_root_is_remembered(repo):
     assert repo.memory.note("x").path.startswith("memory/progress/")
 
 
+@pytest.mark.slow
 def test_the_index_lists_open_plans_and_seven_notes(repo, memory):
     memory.init()
     before = repo.read(INDEX)

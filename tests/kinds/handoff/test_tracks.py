@@ -234,6 +234,7 @@ def test_a_landed_tracks_work_joins_the_projects_until_a_branch_has_done_it(main
     assert "Round the cents." in main.memory.prime().text
 
 
+@pytest.mark.slow
 def test_a_hazard_ages_from_its_landing_and_stays_in_force(main, monkeypatch):
     tree = worktree(main, "slow")
     hand_off(tree, hazards=["Mind the quota.", "Mind the zone."])
@@ -292,6 +293,7 @@ def test_a_fact_and_two_handoffs_are_a_small_diff(main):
     assert main.read(hand_off(main, track="line", state="One line.").path).count("\n") <= 11
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("branch", ["main", "new"])
 def test_a_run_replaces_only_the_brief_that_it_has_met(main, branch):
     one, two = main.open(run="one"), main.open(run="two")

@@ -60,6 +60,7 @@ def test_a_hazard_that_a_later_run_dropped_and_added_again_is_its_own(repo, memo
     assert "Wrong hazard." in repo.read(BRIEF)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("later", [1, 2])
 def test_undoing_the_later_run_too_brings_nothing_back(repo, memory, bad, later):
     for n in range(later):
@@ -71,6 +72,7 @@ def test_undoing_the_later_run_too_brings_nothing_back(repo, memory, bad, later)
     assert memory.brief().brief_id in repo.read("docs/operator/INDEX.md")
 
 
+@pytest.mark.slow
 def test_two_runs_that_took_turns_are_told_apart(repo, memory, bad):
     memory.handoff(hazards=["Second hazard."])
     repo.open(run="bad").handoff(hazards=["Wrong again."])
@@ -146,6 +148,7 @@ def test_a_hazard_added_by_hand_outlives_the_brief_and_later_undos(repo, memory,
     assert "Wrong" not in told(repo)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tracks", [True, False])
 @pytest.mark.parametrize("as_file", [True, False])
 def test_what_a_later_run_said_again_stays_until_it_is_undone_too(repo, memory, tracks, as_file):

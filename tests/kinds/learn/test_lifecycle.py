@@ -199,6 +199,7 @@ def test_a_hand_edit_is_a_base_before_the_first_run_and_in_the_way_after_it(kitc
         kitchen.learn.apply(second.id, report=PASS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "id"),
     [("ingredients", "kale"), ("substitutions", "milk/vegan/oat"), ("macro_bias", "kale/fat")],

@@ -31,6 +31,7 @@ def branches(kitchen, ours, theirs):
     kitchen.git("merge", "--no-commit", "other", check=False)
 
 
+@pytest.mark.slow
 def test_equal_edits_that_git_merges_silently_both_count(kitchen):
     branches(kitchen, lambda: kitchen.applied(move()), lambda: kitchen.applied(move(), subject="b"))
     assert "UU" not in kitchen.git("status", "--porcelain")
@@ -39,6 +40,7 @@ def test_equal_edits_that_git_merges_silently_both_count(kitchen):
     assert (kitchen.value(), kitchen.errors(since="other")) == ("0.76", [])
 
 
+@pytest.mark.slow
 def test_the_next_apply_mends_a_silent_merge(kitchen):
     branches(kitchen, lambda: kitchen.applied(move()), lambda: kitchen.applied(move(), subject="b"))
     kitchen.applied(move())
@@ -92,6 +94,7 @@ def test_a_cherry_pick_brings_one_run_and_a_later_merge_does_not_repeat_it(kitch
     assert [kitchen.read(RULES).count(text) for text in ("Pho", "0.02.", "0.05.")] == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_second_run_can_be_picked_onto_a_branch_without_a_log(kitchen):
     kitchen.commit()
     kitchen.git("checkout", "-qb", "other")

@@ -33,6 +33,7 @@ def test_a_discarded_run_says_that_it_has_no_reason(repo, run):
     assert "Discarded by" in text and "No reason was given." in text
 
 
+@pytest.mark.slow
 def test_a_broken_run_is_named_wherever_it_is_missing(repo, run):
     learn = repo.memory.learn
     learn.apply(run.id, gate="tests", report="compliance_pass: true")

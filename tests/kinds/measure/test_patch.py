@@ -53,6 +53,7 @@ def test_a_sourced_value_beats_an_unsourced_one_whatever_their_dates(fig):
     assert row["value"] == 20 and "history" not in row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("patch", "reason"),
     [

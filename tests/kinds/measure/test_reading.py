@@ -40,6 +40,7 @@ def test_a_damaged_row_hides_no_other(fig):
     assert "pri:links" in primed.text and f"{FIG}:34" in " ".join(primed.warnings)
 
 
+@pytest.mark.slow
 def test_a_warm_prime_parses_no_ledger(fig):
     fig.spawn("prime")
     command = [sys.executable, "-X", "importtime", "-m", "passdown", "prime"]

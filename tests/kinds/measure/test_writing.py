@@ -243,6 +243,7 @@ def test_priorities_merge_by_id(fig):
         priority(summary="A finding with no rank.")
 
 
+@pytest.mark.slow
 def test_actions_keep_the_newest_twenty_and_trim_nothing_else(fig):
     recheck(fig, 9, close=True)
     for n in range(22):

@@ -251,6 +251,7 @@ def test_another_packages_rule_follows_what_it_reads(repo, tmp_path, monkeypatch
     assert repo.spawn("check").code == 0
 
 
+@pytest.mark.slow
 def test_of_the_bundled_kinds_only_the_brief_and_scores_are_checked_each_time(repo, checked):
     repo.memory.init(preset="kitchen")
     stock(repo)

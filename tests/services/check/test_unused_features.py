@@ -3,6 +3,7 @@
 import pytest
 
 
+@pytest.mark.slow
 def test_a_project_with_no_ledger_and_no_scores_loads_the_rules_of_neither(repo):
     repo.memory.remember("Use pnpm.")
     repo.commit()

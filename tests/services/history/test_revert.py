@@ -89,6 +89,7 @@ def test_a_clone_lists_each_write_once_and_commits_of_no_run(started):
         memory.undo(squash.id)
 
 
+@pytest.mark.slow
 def test_a_supersession_and_a_closed_plan_are_put_back_without_their_old_versions(started):
     first, second = started.open(run="first"), started.open(run="second")
     old = first.remember("Deploy on Fridays.")
@@ -137,6 +138,7 @@ def test_undoing_an_uncommitted_run_leaves_only_its_brief_in_the_archive(started
     assert sum(path.startswith(RECORDS) for path in started.files()) == len(WRITES) + 1
 
 
+@pytest.mark.slow
 def test_a_record_holds_no_text_and_a_purge_takes_its_ids_out(started):
     memory = started.open(run="night")
     memory.note("The walrus sleeps.")
@@ -160,6 +162,7 @@ def test_commit_takes_the_record_unless_git_ignores_it(started):
     assert started.open(run="night").remember("Use uv.", commit=True).commit
 
 
+@pytest.mark.slow
 def test_a_damaged_record_is_named_and_one_cannot_reach_other_files(started):
     memory = started.open(run="night")
     first, _, last = (memory.remember(f"Use {tool}.") for tool in ("pnpm", "uv", "just"))
@@ -228,6 +231,7 @@ def test_a_purge_scrubs_the_record_of_a_fact_that_is_gone_already(started):
     assert "zebra" not in stored(clone).lower()
 
 
+@pytest.mark.slow
 def test_sections_and_fields_are_taken_back_one_by_one(started):
     plan = started.memory.plan.open("login", outcome="People can log in.")
     started.commit()
@@ -283,6 +287,7 @@ def test_a_killed_write_leaves_its_record_and_its_fact_or_neither(repo):
     assert facts == 1
 
 
+@pytest.mark.slow
 def test_a_clone_knows_who_repeated_a_fact_and_who_was_an_agent(started):
     fact = started.open(run="first", agent=True).remember("Logs rotate daily.")
     started.open(run="second").remember("Logs rotate daily.")

@@ -113,6 +113,7 @@ def test_stored_text_stays_text_in_markdown(repo, memory):
     assert not re.search(r"@c|#12|://", said)
 
 
+@pytest.mark.slow
 def test_facts_that_a_branch_made_stale_are_named(repo, memory):
     for name in ("a", "b"):
         repo.write(f"{name}.cfg", "one")

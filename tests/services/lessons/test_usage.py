@@ -73,6 +73,7 @@ def test_a_runs_bytes_are_all_that_its_hooks_said(memory, hook):
     assert (memory.usage().runs, memory.usage().bytes_per_run) == (3, len(short.encode()))
 
 
+@pytest.mark.slow
 def test_a_lesson_has_its_failures_before_and_after_even_once_reworded(repo, memory, hook):
     for run in "aab":
         hook(run, "tool", *NO_FLAG)

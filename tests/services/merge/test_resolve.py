@@ -99,6 +99,7 @@ def test_a_true_conflict_keeps_both_until_a_flag_settles_it(repo, memory, base):
     assert unmerged(repo) == ["app.py"] and repo.read("app.py") == code
 
 
+@pytest.mark.slow
 def test_a_file_settled_by_hand_is_taken_as_it_is(repo, memory, base):
     before = repo.read(PLAN)
     diverge(

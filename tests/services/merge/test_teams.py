@@ -96,6 +96,7 @@ def hook(repo, at, tool="", run="one", **given):
     return repo.spawn(*words, stdin=json.dumps(event | given).encode()).out
 
 
+@pytest.mark.slow
 def test_live_facts_take_part_and_are_copied_nowhere(repo, memory, team, tmp_path):
     team.write("ci.yml", "retries: 3\n")
     team.memory.handoff(state="The gateway is being rebuilt.")
@@ -143,6 +144,7 @@ def test_hooks_tell_and_guard_once_a_sync_brings_the_fact(repo, memory, team, at
     assert "acme" in hook(repo, "prompt", prompt="Why does the gateway drop requests?")
 
 
+@pytest.mark.slow
 def test_the_projects_index_answers_for_its_teams_until_one_changes(repo, memory, team, attached):
     root, wipe = str(repo.root), Action("make wipe")
 
@@ -159,6 +161,7 @@ def test_the_projects_index_answers_for_its_teams_until_one_changes(repo, memory
     assert not reach.may_stop(root, Action("ls")) and not reach.may_apply(root, [f"{root}/a.py"])
 
 
+@pytest.mark.slow
 def test_the_projects_own_fact_comes_first_and_can_supersede_the_teams(
     repo, memory, team, attached
 ):
@@ -177,6 +180,7 @@ def test_the_projects_own_fact_comes_first_and_can_supersede_the_teams(
     assert [hit.id for hit in memory.search("gateway")] == [team.rule]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("binding", [{"pin": True}, {"guard": "make wipe", "block": True}])
 def test_only_a_person_sets_aside_a_teams_pin_or_block(repo, memory, team, binding):
     id, agent = team.add("Never wipe the cache.", **binding), repo.open(agent=True)
@@ -196,6 +200,7 @@ def test_only_a_person_sets_aside_a_teams_pin_or_block(repo, memory, team, bindi
         agent.undo(forgotten.change)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("binding", [{"pinned": True}, {"guard": "make wipe", "block": True}])
 def test_an_agents_override_yields_once_the_team_binds_the_fact(repo, memory, team, binding):
     other, agent = team.add("Staging sleeps at night."), repo.open(agent=True)
@@ -217,6 +222,7 @@ def test_an_agents_override_yields_once_the_team_binds_the_fact(repo, memory, te
     assert "superseded" in memory.show(team.rule).labels
 
 
+@pytest.mark.slow
 def test_an_agent_has_no_way_round_the_wait(repo, memory, team):
     repo.write("passdown.toml", f"[stores]\nacme = {json.dumps(team.url)}\n")
     agent, edited = repo.open(agent=True), f"{FACTS}/{team.rule}.md"
@@ -237,6 +243,7 @@ def test_an_agent_has_no_way_round_the_wait(repo, memory, team):
     assert texts(team.pull()) == {RULE.replace("thirty", "nine")}
 
 
+@pytest.mark.slow
 def test_what_was_purged_here_or_is_this_machines_is_not_pushed(repo, memory, team):
     shutil.rmtree(team.root / ".passdown")
     team.write(".passdown/.gitignore", "")
@@ -251,6 +258,7 @@ def test_what_was_purged_here_or_is_this_machines_is_not_pushed(repo, memory, te
     assert "journal" not in team.git("ls-files") and memory.sync().pushed == 0
 
 
+@pytest.mark.slow
 def test_a_write_that_crossed_a_move_of_the_store_still_counts(repo, memory, team, attached):
     repo.open(store="acme").remember("Written before the move.")
     team.memory.init(move="memory")
@@ -259,6 +267,7 @@ def test_a_write_that_crossed_a_move_of_the_store_still_counts(repo, memory, tea
     assert texts(team.pull()) == {RULE, "Written before the move."}
 
 
+@pytest.mark.slow
 def test_a_path_given_for_a_teams_fact_is_the_projects(repo, memory, team, attached):
     repo.write("src/app.py", "")
     id = repo.open(store="acme").remember("Keep it short.", scope=str(repo.root / "src/app.py")).id
@@ -267,6 +276,7 @@ def test_a_path_given_for_a_teams_fact_is_the_projects(repo, memory, team, attac
     assert f"Set acme:{id} aside" in remember("Here it may grow.", supersedes=[id])
 
 
+@pytest.mark.slow
 def test_one_id_in_two_stores_hides_neither(repo, memory, team):
     for each, text in ((repo, "Ours."), (team, "Theirs.")):
         each.write(f"{FACTS}/ci.md", f"---\ntype: fact\nguard: make wipe\n---\n{text}\n")
@@ -278,6 +288,7 @@ def test_one_id_in_two_stores_hides_neither(repo, memory, team):
     assert "Ours." in said and "Theirs." in said
 
 
+@pytest.mark.slow
 def test_an_agents_write_waits_for_a_person(repo, memory, team):
     team.write("passdown.toml", "[facts]\napproval = false\n")
     team.publish()
@@ -329,6 +340,7 @@ for n in range(3):
     assert texts(team.pull()) == every
 
 
+@pytest.mark.slow
 def test_a_new_clone_is_told_to_sync_and_then_the_age(repo, memory, team, daemon):
     repo.write("passdown.toml", f'[stores]\nacme = "{team.url}"\n')
     for said in (memory.prime().text, repo.run("status").err, hook(repo, "")):
@@ -348,6 +360,7 @@ def test_a_new_clone_is_told_to_sync_and_then_the_age(repo, memory, team, daemon
     assert "fetched 12 days ago" in memory.status().standing[0].title
 
 
+@pytest.mark.slow
 def test_offline_the_last_copy_serves_and_other_stores_sync(repo, memory, team, daemon, tmp_path):
     memory.attach(team.url, name="acme")
     assert memory.attach(f"{team.url}/", name="acme").change is None
@@ -382,6 +395,7 @@ def test_a_protected_branch_gets_one_pull_request_until_it_is_merged(repo, memor
     assert texts(repo.open(store="acme")) == {RULE, "First.", "Second."}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["theirs", "ours"])
 def test_rewritten_history_is_not_merged_back_unasked(repo, memory, team, side):
     erased = team.add("Ana lives at 3 Elm Street.")
@@ -398,6 +412,7 @@ def test_rewritten_history_is_not_merged_back_unasked(repo, memory, team, side):
     assert ("Elm" in team.git("log", "-p")) == (side == "ours") and memory.sync().pushed == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [f"{FACTS}/broken.md", "passdown.toml"])
 def test_a_broken_file_is_named_hides_nothing_and_can_be_mended(repo, memory, team, attached, path):
     own = memory.remember("Our gateway is local.", pin=True).id
@@ -429,6 +444,7 @@ def test_what_is_no_memory_is_refused_and_leaves_nothing(repo, memory, tmp_path,
     assert repo.files() == {} and not [*scratch_home.glob("passdown/stores/*/")]
 
 
+@pytest.mark.slow
 def test_names_are_checked_and_lead_to_no_other_projects_store(
     repo, memory, team, attached, tmp_path
 ):
@@ -485,6 +501,7 @@ def test_a_mistyped_setting_hides_nothing_and_can_be_detached(repo, memory, team
     assert "acme" not in repo.read("passdown.toml")
 
 
+@pytest.mark.slow
 def test_a_damaged_copy_is_named_and_no_repository_above_it_is_used(repo, memory, team, attached):
     copy = clone_of(repo).root
     above = Repo(copy.parent)
@@ -505,6 +522,7 @@ def test_the_project_is_not_synced_as_its_own_team(repo, memory):
         assert "is this project" in repo.run("sync", *options).err
 
 
+@pytest.mark.slow
 def test_a_stores_own_files_run_nothing_and_attach_nothing(repo, memory, team, tmp_path):
     ran = tmp_path / "ran"
     for name in ("post-merge", "pre-commit", "pre-push"):

@@ -33,6 +33,7 @@ def test_each_thing_that_waits_has_its_command(repo, memory):
         assert "there is no command" not in repo.run(*topic.command.split()[1:]).err
 
 
+@pytest.mark.slow
 def test_the_brief_and_the_tracks_stand_until_one_lands(repo, memory):
     memory.init(tracks=True, commit=True)
     memory.handoff(state="The cart works.", hazards=["Mind the till."], commit=True)

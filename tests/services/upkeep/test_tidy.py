@@ -116,6 +116,7 @@ def test_an_agents_apply_waits_for_approval(repo, memory):
     assert codes(repo) == [] and memory.show("b").successors == ["a"]
 
 
+@pytest.mark.slow
 def test_a_dismissal_merges_holds_no_text_and_lapses_when_a_fact_changes(repo, memory):
     ids = clash(memory)
     base, (finding,) = repo.commit(), memory.tidy().findings
@@ -134,6 +135,7 @@ def test_a_dismissal_merges_holds_no_text_and_lapses_when_a_fact_changes(repo, m
     assert codes(repo) == ["contradiction"]
 
 
+@pytest.mark.slow
 def test_one_wrong_key_dismisses_nothing(repo, memory):
     clash(memory)
     with pytest.raises(NotFoundError, match="no finding has the key 'nope'"):

@@ -62,6 +62,7 @@ def test_a_start_hook_gives_the_brief_without_waiting_for_a_large_index(repo, me
     assert "not indexed" not in start()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", [1, 9_000])
 def test_a_start_hook_leaves_edits_for_later_and_tells_no_old_text(
     repo, memory, monkeypatch, lines

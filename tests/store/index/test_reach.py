@@ -63,6 +63,7 @@ def test_a_new_personal_fact_and_a_hand_edit_reach_the_hook(repo, memory):
     assert "Styles are generated." in hook(repo, "a.sass")[0]
 
 
+@pytest.mark.slow
 def test_a_paused_run_is_resumed_although_there_is_nothing_to_say(repo, memory):
     memory.remember("Styles are generated.", scope=["*.css"])
     settle(repo)

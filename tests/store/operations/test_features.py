@@ -74,6 +74,7 @@ def test_broken_operations_leave_the_other_commands(stocked, tmp_path, on_path):
     assert reply.err.count("is broken") == stocked.spawn("odd").err.count("is broken") == 1
 
 
+@pytest.mark.slow
 def test_a_bug_in_a_command_names_its_package(stocked, tmp_path, on_path, monkeypatch):
     monkeypatch.delenv("PASSDOWN_DEBUG")
     api = "from passdown.kit import *\nclass A(Api):\n @command()\n def go(self): 1 / 0"
@@ -98,6 +99,7 @@ def test_a_bug_in_a_tool_names_its_package(stocked, tmp_path, on_path):
     assert "a bug in odd." in anyio.run(call).content[0].text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["note", "measure", "view"])
 def test_a_taken_command_name_warns(stocked, tmp_path, on_path, name):
     api = f"from passdown.kit import *\nclass A(Api):\n @command()\n def {name}(self): 'Odd help.'"
@@ -141,6 +143,7 @@ def test_an_unknown_section_warns_and_hides_no_command(stocked, tmp_path, on_pat
     assert "  go" in reply.out.partition("More kinds of memory")[2].partition("Set up")[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("declared", "cause"),
     [

@@ -151,6 +151,7 @@ class PassdownMixed(Passdown):
         ],
     }
     server = None
+    team_hooks: ClassVar = {}
 
     def fill(self, folder, count, run):
         super().fill(folder, count, run)

@@ -61,7 +61,7 @@ from passdown.services.lessons.usage import FactUsage as FactUsage
 from passdown.services.lessons.usage import Usage as Usage
 from passdown.services.merge.resolve import Resolved as Resolved
 from passdown.services.merge.sync import Synced as Synced
-from passdown.services.prime.prime import Primed as Primed
+from passdown.services.prime.result import Primed as Primed
 from passdown.services.search.browsing import Listing as Listing
 from passdown.services.search.browsing import Shown as Shown
 from passdown.services.search.browsing import Summary as Summary

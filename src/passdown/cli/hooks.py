@@ -31,7 +31,8 @@ def prime(
     else:
         from passdown.services.api import Services
 
-        primed = Services(session.context()).prime(**request)
+        services = Services(session.context())
+        primed = services.prime(**request) if session.json else services._briefing(**request)
         session.reply(primed, primed.text)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Unpack, overload
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack, overload
 
 import passdown
 from passdown.formats.limits import check_page
@@ -26,6 +26,9 @@ from passdown.store.operations.declare import (
     tool,
 )
 from passdown.store.store import Store
+
+if TYPE_CHECKING:
+    from passdown.services.prime.prime import Briefing
 
 _MOST_HITS = 30  # for a model, in one reply
 _SHOWN = 30_000  # characters of text, in one call of `show`
@@ -66,6 +69,18 @@ class Services(Api):
         track: TrackName = "",
     ) -> passdown.Primed:
         """Start a run: hazards, blockers, next actions and state."""
+        from passdown.services.prime.result import Primed
+
+        return Primed(*self._briefing(budget, full, topic, files, track))
+
+    def _briefing(
+        self,
+        budget: int | None = None,
+        full: bool = False,
+        topic: str = "",
+        files: Sequence[str] = (),
+        track: str = "",
+    ) -> Briefing:
         from passdown.services.prime import prime
         from passdown.services.recall import hook_context
 

@@ -1,9 +1,12 @@
+import dataclasses
 import subprocess
 import sys
 import time
 
 import pytest
 
+from passdown import Primed
+from passdown.services.prime.prime import Briefing
 from tests.support import BRIEF, with_id
 
 HAZARDS = [f"Hazard number {n} is one that must not be cut." for n in range(12)]
@@ -109,3 +112,19 @@ def test_a_warm_prime_loads_no_parser(repo, busy):
         "hashlib",
         "pathlib",
     }
+
+
+def test_the_public_result_has_the_briefings_fields_in_order():
+    assert [field.name for field in dataclasses.fields(Primed)] == [*Briefing._fields]
+
+
+@pytest.mark.slow
+def test_plain_text_loads_no_dataclasses(repo, memory):
+    memory.handoff(state="The cart works.")
+    memory.remember("The cart rounds down.")
+    command = [sys.executable, "-X", "importtime", "-m", "passdown", "prime"]
+    for _ in range(2):  # the first fills the index
+        time.sleep(0.06)  # for its stamps to settle
+        done = subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
+    assert "rounds down" in done.stdout
+    assert "dataclasses" not in done.stderr

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse, islice
+from typing import TYPE_CHECKING
 
 from passdown.formats.text import count, one_line, trim
 from passdown.kinds.facts.reading import forks
@@ -9,9 +10,11 @@ from passdown.services.recall import scopes
 from passdown.services.recall.client_rule_files import Loaded
 from passdown.services.recall.recall import choose
 from passdown.store.answers import WARNING, Part, PrimeRequest, Standing
-from passdown.store.findings import Topic
 from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
+
+if TYPE_CHECKING:
+    from passdown.store.findings import Topic
 
 _MOST_PINNED = 1_000  # more than any client has room for
 _PINNERS = ("person", "agent")  # in this order, so that no agent's pins push out a person's
@@ -91,13 +94,18 @@ def _parts(store: Store, request: PrimeRequest, changed: Iterable[str]) -> Itera
     yield Part("warnings", "", loaded.warnings()[:3], WARNING)
 
 
-def _topic(name: str, title: str, notes: list[tuple[Record, str]], command: str) -> Topic:
+def _topic(name: str, title: str, notes: list[tuple[Record, str]], command: str) -> "Topic":
+    from passdown.store.findings import Topic
+
     items = [f"{one_line(r.title, 60)} [{r.id}{note and ', '}{note}]" for r, note in notes]
     return Topic.of(name, title, items, command, [record.id for record, _ in notes])
 
 
-def topics(store: Store) -> Iterator[Topic]:
+def topics(store: Store) -> Iterator["Topic"]:
     """List the facts that wait for a person, for `status`."""
+    from passdown.services.lessons.suggest import from_failures
+    from passdown.store.findings import Topic
+
     pending = store.index.with_key("request", "pending")
     asks = [(r, ", ".join(e.reason for e in store.standing(r).labels if e.reason)) for r in pending]
     yield _topic("pending", "Facts that wait for approval", asks, "passdown approve")
@@ -110,7 +118,5 @@ def topics(store: Store) -> Iterator[Topic]:
     touched = len(stale) - len(wrong)
     title = f"Stale, and may still hold: {count(touched, 'fact')}"
     yield Topic("stale", title, touched, [], [], "passdown list --stale", waits=False)
-    from passdown.services.lessons.suggest import from_failures
-
     lessons = [each.text for each in from_failures(store)]
     yield Topic.of("lessons", "Mistakes that recur", lessons, "passdown suggest")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from passdown.formats.document import Document
 from passdown.formats.problems import PassdownError, errors_in
@@ -15,10 +15,12 @@ from passdown.kinds.handoff.chains import Standing
 from passdown.kinds.handoff.kind import BRIEF, NOTE, PLAN, TRACK, day_of, text_field, text_list
 from passdown.kinds.handoff.tracks import PROJECT, Chain
 from passdown.store.answers import HEADLINE, WARNING, Part, PrimeRequest
-from passdown.store.findings import Topic
 from passdown.store.index.records import Record
 from passdown.store.store import Store
 from passdown.worktree.tree import STATE
+
+if TYPE_CHECKING:
+    from passdown.store.findings import Topic
 
 _MOST_PLANS = 30
 PRIMED = "\n"  # stands in for a chain's name, among those that a run has read
@@ -287,8 +289,10 @@ def cold_start(store: Store) -> Iterator[str]:
                 yield links.target(link, store)
 
 
-def topics(store: Store) -> Iterator[Topic]:
+def topics(store: Store) -> Iterator["Topic"]:
     """Tell `status` how the brief and the tracks stand."""
+    from passdown.store.findings import Topic
+
     with store.noting():
         if brief := outline(path := BRIEF.current(store), store):
             sizes = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from passdown.formats.invisible import visible
@@ -20,17 +19,16 @@ _CUT = " […]"
 _SHORTEST_CUT = 160  # a shorter piece of an item says nothing
 
 
-@dataclass
-class Primed:
-    """`text` is what an agent reads. `omitted` names each part that was cut, and how to get it."""
+class Briefing(NamedTuple):
+    """The fields of `Primed`. Plain text and hooks are thus spared `dataclasses`: 12 ms of 150."""
 
     text: str
     bytes: int
     budget: int | None
     warnings: list[str]
     omitted: list[dict[str, str | int]]
-    empty: bool  # the project has no memory at all
-    facts: list[str]  # the ids of those that it tells
+    empty: bool
+    facts: list[str]
 
 
 class _Taken(NamedTuple):
@@ -45,7 +43,7 @@ class _Taken(NamedTuple):
         return len(self.part.items) - len(self.items) + self.cut + self.part.beyond
 
 
-def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -> Primed:
+def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -> Briefing:
     if budget is not None and budget < SMALLEST_BUDGET:
         hint = f"Give a larger one, or leave it out for {PRIME_BUDGET:,}."
         raise UsageError(f"the budget must be at least {SMALLEST_BUDGET} bytes", hint)
@@ -77,7 +75,7 @@ def prime(store: Store, request: PrimeRequest, budget: int | None, full: bool) -
         if t.missing
     ]
     facts = [id for part, items, _ in taken for id in part.ids[: len(items)]]
-    return Primed(text, _size(text), budget, warnings, omitted, empty, facts)
+    return Briefing(text, _size(text), budget, warnings, omitted, empty, facts)
 
 
 def _parts(store: Store, request: PrimeRequest) -> Iterator[Part]:

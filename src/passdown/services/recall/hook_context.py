@@ -19,7 +19,7 @@ from passdown.store.store import Store
 from passdown.worktree.seen import CUT, NAMED, TOLD
 
 if TYPE_CHECKING:
-    from passdown.services.prime.prime import Primed
+    from passdown.services.prime.prime import Briefing
     from passdown.services.recall.recall import Choice
 
 BUDGET = 24_000  # bytes, unless `recall.budget` says otherwise
@@ -31,7 +31,7 @@ _NAMES = "These may apply. To read them: `passdown show ID...`"
 _SHORTEST_CUT, _LONGEST_CUT = 300, 1_400  # which leaves room for names
 
 
-def note_start(store: Store, primed: Primed) -> None:
+def note_start(store: Store, primed: Briefing) -> None:
     """After a named run's `prime`, watch the run, and count those facts as told to it."""
     with suppress(OSError, PassdownError):
         if unfinished_runs.in_use(store):
@@ -79,7 +79,7 @@ class Teller:
         self.primed(primed)
         return "" if primed.empty else primed.text
 
-    def primed(self, primed: Primed) -> None:
+    def primed(self, primed: Briefing) -> None:
         """Count as told what a `prime` gave whole. It takes none of the budget."""
         store, text = self._store, one_line(primed.text)
         given = [r for id in primed.facts for s in store.stores for r in s.index.get(id)]

@@ -24,9 +24,10 @@ _MOST_SKIMMED = 20_000  # lines between those, of which only errors are kept
 _MOST_CHARACTERS = 16_000
 _MOST_ERRORS = 3
 _LEAD = 600
-_ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail(ed|ure))\b|\bE[A-Z]{4,}\b|\bERR")
+# These stay text, since a prompt of one line needs none of them compiled.
+_ERROR = r"(?i:error|exception|fatal|panic|fail(ed|ure))\b|\bE[A-Z]{4,}\b|\bERR"
 # A time, a level, a stack frame, a fence or a prompt at the start, or code at the end.
-_PASTED = re.compile(
+_PASTED = (
     r"^(\W{0,2}\d[\d:./-]{4}|\W?[A-Z]{3,}\b|\s+(at|File)\b|Traceback|```|[$>] )|[;{}]$|\w:\d+\b"
 )
 
@@ -48,17 +49,19 @@ def lead_and_text(query: str) -> tuple[str, str]:
     every = query.strip().split("\n")
     if len(every) > _MOST_LINES:
         end = _MOST_LINES // 2
-        middle = (line for line in every[end:-end][:_MOST_SKIMMED] if _ERROR.search(line[:_LEAD]))
+        middle = (
+            line for line in every[end:-end][:_MOST_SKIMMED] if re.search(_ERROR, line[:_LEAD])
+        )
         every = [*every[:end], *islice(middle, end), *every[-end:]]
     if len(every) == 1:
         return every[0][:_MOST_CHARACTERS], every[0][:_MOST_CHARACTERS]
     lines = [line[:_LONGEST_LINE].rstrip() for line in every if line.strip()]
-    typed = [line for line in lines if not _PASTED.search(line)]
+    typed = [line for line in lines if not re.search(_PASTED, line)]
     lead = lines[:1]
     is_log = 2 * len(typed) <= len(lines) > 3
     lines = list({re.sub(r"\b[\da-f]*\d\w*", "", line): line for line in lines}.values())
     if is_log:
-        errors = [line for line in lines if _ERROR.search(line)][-_MOST_ERRORS:]
+        errors = [line for line in lines if re.search(_ERROR, line)][-_MOST_ERRORS:]
         lead = [line[:_LEAD] for line in dict.fromkeys([*typed[:1], *typed[-1:], *errors])]
     text, half = "\n".join(lines), _MOST_CHARACTERS // 2
     if len(text) > _MOST_CHARACTERS:
@@ -113,7 +116,7 @@ _PAIR = 0.5  # the worth of two words that stand side by side in the query and i
 _SHORTEST_STEM = 4
 _RARITY_POWER = 1.4  # lets one rare word outweigh several common ones
 _REPEATS = 0.5  # the most that repeating a word in the query adds to it
-_NOISE = re.compile(r"\d{1,2}|(?=.*\d)[0-9a-f]{7,}")  # counters, hashes and addresses in a log
+_NOISE = r"\d{1,2}|(?=.*\d)[0-9a-f]{7,}"  # counters, hashes and addresses in a log
 
 
 class Term(NamedTuple):
@@ -185,7 +188,9 @@ def terms_of(
     counts = Counter([word for word, telling in spellings if telling] or dict(spellings).keys())
     leading = {word for word, _ in _spellings(lead)}
     is_short = len(counts) <= _SHORT
-    wanted = [word for word in counts if is_short or word in leading or not _NOISE.fullmatch(word)]
+    wanted = [
+        word for word in counts if is_short or word in leading or not re.fullmatch(_NOISE, word)
+    ]
     wanted = sorted(wanted, key=lambda word: word not in leading)[:_MOST_WORDS]
 
     def rarity(n: int) -> float:

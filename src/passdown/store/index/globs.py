@@ -55,8 +55,9 @@ def names_in(text: str) -> list[str]:
     """List the words of a text that may be a file's path, or its end. Backticks allow spaces."""
     text = text[:_MOST_SEARCHED].replace("\\", "/")
     # Most texts and words name none. Leaving them out first takes a quarter off the first index.
-    chunks = text.split() if re.search(r"/|\.\S|file", text) else []
-    likely = " ".join([w for w in chunks if "/" in w or "file" in w or "." in w[:-1]])
+    if not re.search(r"/|\.\S|file", text):
+        return []
+    likely = " ".join([w for w in text.split() if "/" in w or "file" in w or "." in w[:-1]])
     words = re.findall(r"[\w@+./-]+", likely) + re.findall(r"`(.{1,200}?)`", text)
     names = (word.rstrip(".").lstrip("@").removeprefix("./") for word in words)
     return list(filter(re.compile(_FILE_LIKE).search, dict.fromkeys(names)))[:_MOST_NAMES]

@@ -158,7 +158,7 @@ class Measure(Api):
         else:
             value = rows.UNAVAILABLE if value is None else observations.parse_value(value)
             receipt = None
-        new = writing.observed(value, at or store.now(), source=source, tool=tool, receipt=receipt)
+        new = writing.observed(value, at, source=source, tool=tool, receipt=receipt)
         return writing.record(store, about, new, id, close, options)
 
     @command(
@@ -195,7 +195,7 @@ class Measure(Api):
             writing.baseline_for(ledger, about, id)
         receipt = receipts.from_command(self._store(), command, pointer, regex, timeout)
         store, value = self._store(), receipt["value"]
-        new = writing.observed(value, store.now(), source=source, tool=tool, receipt=receipt)
+        new = writing.observed(value, None, source=source, tool=tool, receipt=receipt)
         recorded = writing.record(store, about, new, id, close, options)
         if recorded.dry_run:
             recorded.notices.append("The command did run, to give the value.")

@@ -32,8 +32,10 @@ def required(what: str, text: str | None) -> str:
     return text.strip()
 
 
-def observed(value: Any, at: str | datetime, **origin: Any) -> Row:
+def observed(value: Any, at: str | datetime | None, **origin: Any) -> Row:
     """Make an observation, with as much of its source, tool and receipt as is given."""
+    if not at:
+        return {"value": value} | present(**origin)
     if (when := times.parse_instant(at)) is None:
         hint = "Write it as 2026-05-17T09:30:00Z, or as a date."
         raise UsageError(f"--at {at} is not a date or a time", hint)
@@ -80,6 +82,8 @@ def record(
         raise InvalidError("an unavailable recheck cannot close a window", hint)
     about, metric = about | present(label=rows.label_of(about | new)), about["metric"]
     with editing(store, f"Record {rows.title(about)}", options) as (ledger, change):
+        # Dated under the lock, or two writers could share an instant and pass for one observation.
+        new = {"value": None, "observed_at": rows.stamp(ledger.now)} | new
         if observations.has_value(new) or "source" in new:
             check_source(ledger, new.get("source"))
         if doubt := checks.doubt_about_value(ledger, ledger.sources, metric, new, ledger.now):

@@ -37,7 +37,7 @@ def call_made(dispatch, line):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(ENDINGS) as called:
         patch.setattr(Session, "context", lambda _: Context("", "", [], None, "", ""))
         patch.setattr(hooks, "_hook_reply", recording(hooks._hook_reply))
-        for name in running.OPTIONS:
+        for name in {*running.OPTIONS, "_briefing"} - {"prime"}:  # each `prime` ends there
             owner = next(api for api in Memory.__mro__ if name in vars(api))
             patch.setattr(owner, name, recording(getattr(owner, name)))
         dispatch(line, session)

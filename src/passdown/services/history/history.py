@@ -207,6 +207,8 @@ class Timeline:
         found = {}
         has_purges = any(entry.summary == journal.ERASED for entry in self.journalled.values())
         for said, steps in self._git_log().items():
+            if all(map(self.records.holds, steps)):
+                continue  # it changed no memory, so its records need not be opened
             id, seconds, author, subject = said.split("\n", 3)
             added = (p for p, step in steps.items() if self.records.holds(p) and not step[0])
             records = [record for path in sorted(added) if (record := self.records.read(path))]

@@ -1,6 +1,8 @@
 import pytest
 
 from passdown import UsageError
+from passdown.formats.document import Document
+from passdown.kinds.facts import reading
 
 
 @pytest.fixture(autouse=True)
@@ -95,3 +97,19 @@ def test_a_field_named_like_a_label_is_listed_only_as_a_field(memory, word):
     memory.remember("The invoice is open.", fields={word: True})
     assert memory.list(**{word: True}).total == 0
     assert memory.list(where={word: "true"}).total == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "state", "claim"),
+    [
+        ('Use pnpm >= 9, not "npm".', "910ef666ca3728bc", "0620b58cf89e"),
+        ("Größe \U0001d400 -1", "a6602873a3189d44", "24d7a9c01a26"),
+        ("* >", "a450dd235ad0f67c", "31db8c407f90"),
+        ("", "a450dd235ad0f67c", "e3b0c44298fc"),
+    ],
+)
+def test_the_hashes_that_approvals_and_confirmations_store_never_change(text, state, claim):
+    fact = Document.from_text("facts/a.md", f"---\ntype: note\npinned: true\n---\n{text}")
+    assert reading.state(fact.path, fact) == state
+    assert reading.claim(fact) == f"ca978112ca1b-{claim}"
+    assert reading.state(fact.path, None) == "e9fc317ec48d3072"

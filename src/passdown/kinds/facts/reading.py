@@ -7,9 +7,10 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from passdown.formats.document import Document
+from passdown.formats.document import Document, digest
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.store.index.records import Place, Record, normal
@@ -30,9 +31,10 @@ REACH = ("pinned", "scope", *GUARDS)  # what a person must see of a new fact, be
 _ACTIONS = ("add", "edit", "retire", "restore")
 # An agent may confirm a fact and stamp its sources again, and that changes nothing that it says.
 _UPKEEP = ("verified", "sources", "stale_after", "generated", "deprecated")
-# That no formatter adds or takes away. Each choice starts with a plain character, which is quick.
-_SIGNS = re.compile(r"<|=|!|%|\$|-(?=\d)|\+(?=\d)|\.(?=\d)| >(?<=[^\n>] >)|>(?<=[^\n>]>)")
+# That no formatter adds or takes away. Each choice starts with a rare character, which is quick.
+_SIGNS = re.compile(r"<|=|!|%|\$|-(?=\d)|\+(?=\d)|\.(?=\d)|>(?<=[^\n>]>)(?<=[^\n>]( )>)?")
 _SPACES_BETWEEN_WORDS = bytes(c if chr(c).isalnum() else 32 for c in range(256))
+_sorted_json = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 def folder(store: Store) -> str:
@@ -88,9 +90,7 @@ def team_names(store: Store, fields: Mapping[str, Any]) -> list[str]:
 
 
 def hashed(text: str, length: int) -> str:
-    from passdown.formats.names import short_hash
-
-    return short_hash(text, length)
+    return digest(text.encode(errors="surrogatepass"))[:length]
 
 
 def fingerprint(text: str) -> str:
@@ -102,17 +102,25 @@ def meaning(document: Document) -> dict[str, Any]:
     return {key: value for key, value in document.fields.items() if key not in _UPKEEP}
 
 
-def _words(text: str) -> list[str]:
+@lru_cache(maxsize=1)  # the index asks for a fact's state, and then for its claim
+def _words(text: str) -> str:
+    """Give the text's runs of letters and digits, with a space between them."""
     if text.isascii():  # five times as quick, and the first index does this for every fact
-        return text.encode().translate(_SPACES_BETWEEN_WORDS).decode().split()
-    return re.findall(r"[^\W_]+", text)
+        return b" ".join(text.encode().translate(_SPACES_BETWEEN_WORDS).split()).decode()
+    return " ".join(re.findall(r"[^\W_]+", text))
 
 
 def state(path: str, document: Document | None) -> str:
-    """A hash of what the fact says, or of its absence. A formatter does not change it."""
-    said = [meaning(document), _words(document.body)] if document else None
+    """A hash of what the fact says, or of its absence. A formatter does not change it.
+
+    Approvals store it, so it must stay that of the JSON `[name, [fields, [word, ...]]]`.
+    """
     name = path.rpartition("/")[2]
-    return hashed(json.dumps([name, said], sort_keys=True, default=str), 16)
+    if document is None:
+        return hashed(_sorted_json([name, None]), 16)
+    words = _words(document.body)
+    items = words and json.dumps(words).replace(" ", '", "')  # far quicker than a list's JSON
+    return hashed(f"[{json.dumps(name)}, [{_sorted_json(meaning(document))}, [{items}]]]", 16)
 
 
 def name_hash(path: str) -> str:
@@ -121,8 +129,9 @@ def name_hash(path: str) -> str:
 
 def claim(fact: Document) -> str:
     """Name a fact and its words by hashes, so that a confirmation gives away no purged text."""
-    signs = "".join(_SIGNS.findall(fact.body))
-    return f"{name_hash(fact.path)}-{hashed(normal(' '.join([*_words(fact.body), signs])), 12)}"
+    words = _words(fact.body)
+    signs = "".join((sign[1] or "") + sign[0] for sign in _SIGNS.finditer(fact.body))
+    return f"{name_hash(fact.path)}-{hashed(normal(f'{words} {signs}' if words else signs), 12)}"
 
 
 def request_key(request: Document) -> str:

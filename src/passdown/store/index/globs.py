@@ -55,7 +55,7 @@ def names_in(text: str) -> list[str]:
     """List the words of a text that may be a file's path, or its end. Backticks allow spaces."""
     text = text[:_MOST_SEARCHED].replace("\\", "/")
     # Most texts and words name none. Leaving them out first takes a quarter off the first index.
-    if not re.search(r"/|\.\S|file", text):
+    if not ("/" in text or "file" in text or re.search(r"\.\S", text)):
         return []
     likely = " ".join([w for w in text.split() if "/" in w or "file" in w or "." in w[:-1]])
     words = re.findall(r"[\w@+./-]+", likely) + re.findall(r"`(.{1,200}?)`", text)

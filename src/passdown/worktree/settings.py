@@ -100,7 +100,7 @@ def _load_toml(tree: Tree, path: str) -> tuple[dict[str, Any], str]:
 
 
 def _plain_toml(text: str) -> dict[str, Any] | None:
-    """Read tables of plain texts, as `attach` writes them. A hook has no time for `tomllib`."""
+    """Read tables of plain texts, as `attach` writes them. `tomllib` would cost a hook 7 ms."""
     values = table = dict[str, Any]()
     for line in filter(None, text.split("\n")):
         found = line.isprintable() and re.fullmatch(_PLAIN_LINE, line, re.ASCII)

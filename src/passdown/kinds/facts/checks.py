@@ -7,7 +7,7 @@ from passdown.formats.document import Document
 from passdown.formats.problems import Problem, error, warning
 from passdown.formats.schema import Schema
 from passdown.formats.text import command_line
-from passdown.kinds.facts import approval, reading
+from passdown.kinds.facts import reading
 from passdown.kinds.facts.reading import GUARDS, KIND, forks, listed, schema
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
@@ -48,6 +48,8 @@ def check_together(records: Sequence[Record], store: Store) -> Iterator[Problem]
 
 def _unapproved_change(path: str, versions: Versions, store: Store) -> Iterator[Problem]:
     """Find a change that needed a person, and that no decision beside it covers."""
+    from passdown.kinds.facts import approval
+
     if approval.is_restricted(path, versions, store):
         after, id = versions.after(path), reading.id_of(path, store)
         if reading.state(path, after) in _decided_states(versions, store):

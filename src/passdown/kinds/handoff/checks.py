@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from passdown.formats.comparison import comparison_keys
 from passdown.formats.document import Document
 from passdown.formats.frontmatter import serialize
 from passdown.formats.problems import ConflictError, Problem, error, errors_in, warning
@@ -227,6 +226,8 @@ def _check_append_only(path: str, versions: Versions, store: Store) -> Iterator[
         return
     if _grew(trim(before.body), trim(after.body)):
         return
+    from passdown.formats.comparison import comparison_keys
+
     (old_opening, *old), (opening, *new) = entries_of(before), entries_of(after)
     old_start, *old_keys = comparison_keys([entry.text for entry in (old_opening, *old)])
     start, *keys = comparison_keys([entry.text for entry in (opening, *new)])

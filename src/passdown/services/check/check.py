@@ -37,7 +37,7 @@ if TYPE_CHECKING:  # a plain `check` merges nothing
 _TRACKED_AND_NEW = ("ls-files", "-z", "-t", "-co", "--exclude-standard")
 MADE_STALE = "made-stale"
 SHARED_ROOTS = ("", "docs")  # roots that hold more than the memory
-Files = dict[str, dict[str, str]]  # by a kind's name, each path with the hash of its content
+Files = dict[str, set[str]]  # paths, by a kind's name
 
 
 @dataclass(frozen=True)
@@ -70,27 +70,28 @@ def check(store: Store, paths: Sequence[str], since: str | None, strict: bool) -
     tracked = [entry[2:] for entry in listed if entry[0] != "?"]
     new = [entry[2:] for entry in listed if entry[0] == "?"] if git.present else store.tree.walk()
     placed, claimed = _files(store, [*tracked, *new, *scope])
-    cache, count = _CheckCache(store), 0
+    clean: dict[str, str] = {}
+    count, due = 0, set(store.index.not_clean()).union(*claimed.values())
     for kind in store.kinds:
         files = placed[kind.name] | claimed[kind.name]
-        for path in filter(in_scope, files) if scope else files:
-            if (own := cache.kept(path, files[path])) is None:
-                try:
-                    document = store.tree.read(path)
-                except PassdownError as fault:
-                    unread = fault.problems or [error(path, 1, "unreadable", fault.message)]
-                    by_file.setdefault(path, unread)
-                    continue
-                own = cache.check(kind, document) if document else []
-            count += 1
-            if own:
+        files = set(filter(in_scope, files)) if scope else files
+        count += len(files)
+        for path in sorted(files & due):
+            try:
+                document = store.tree.read(path)
+            except PassdownError as fault:
+                unread = fault.problems or [error(path, 1, "unreadable", fault.message)]
+                by_file.setdefault(path, unread)
+                count -= 1
+                continue
+            is_placed = path in placed[kind.name]
+            if document and (own := _own_problems(store, kind, document, is_placed, clean)):
                 by_file[path] = own  # the kind's own word is better than the index's
         try:
             problems += kind.check_together(_Records(store, kind, claimed[kind.name]), store)
         except InvalidError as fault:
             problems += fault.problems
-    if not scope:
-        cache.save()
+    store.index.note_clean(clean)
     problems += (problem for each in by_file.values() for problem in each)
     if since is not None:
         problems += _breaches_since(store, since, sorted({*differing(), *new}))
@@ -128,19 +129,17 @@ def _of_teams(store: Store) -> Iterator[Problem]:
 
 def _files(store: Store, listed: Iterable[str]) -> tuple[Files, Files]:
     """Find the memory files in each kind's places, and the other files that claim to be of it."""
-    placed: Files = {kind.name: {} for kind in store.kinds}
-    claimed: Files = {kind.name: {} for kind in store.kinds}
+    placed: Files = {kind.name: set() for kind in store.kinds}
+    claimed: Files = {kind.name: set() for kind in store.kinds}
     others = set(listed)
-    for position, hashes in store.index.hashes().items():
-        if (kind := store.places[position][0]).is_memory:
-            placed[kind.name] |= hashes
-        else:
-            others.update(hashes)
+    for position, paths in store.index.paths_by_place().items():
+        kind = store.places[position][0]
+        (placed[kind.name] if kind.is_memory else others).update(paths)
     for path in others.difference(*placed.values()):
         if path.lower().endswith(".md") and not store.owner_of(path):
             with suppress(PassdownError, OSError):
                 if (document := store.tree.read(path)) and (claimant := store.claimant(document)):
-                    claimed[claimant.name][path] = hash_of(document.data)
+                    claimed[claimant.name].add(path)
     return placed, claimed
 
 
@@ -167,37 +166,25 @@ class _Records(Sequence[Record]):
         return len(self._loaded)
 
 
-class _CheckCache:
-    """Keeps each file's problems in the index, which a change of code or settings makes anew.
+def _own_problems(
+    store: Store, kind: Kind, document: Document, is_placed: bool, clean: dict[str, str]
+) -> list[Problem]:
+    """Check one file by itself, once for each content. That saves 1.4 s at 10,000 facts.
 
-    At 10,000 facts this saves 1.4 seconds in each run.
+    A placed file without problems goes into `clean`, so that the next run does not even read it.
     """
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._kept: dict[str, list[Any]] = store.index.kept("check", "") or {}
-        self._current: dict[str, list[Any]] = {}
-
-    def kept(self, path: str, content_hash: str) -> list[Problem] | None:
-        """Return the problems that an earlier run found in this content, or None."""
-        if (kept := self._kept.get(key := f"{content_hash} {path}")) is None:
-            return None
-        self._current[key] = kept
-        return kept and [Problem(**values) for values in kept]
-
-    def check(self, kind: Kind, document: Document) -> list[Problem]:
-        """Find the problems of one file by itself, and keep them unless they may go stale."""
-        given = _StandIn(self._store)
-        problems = Store.problems(cast(Store, given), kind, document)
-        # Another package's rule may read anything, and its code may lie anywhere.
-        if not given.was_used and type(kind).__module__.startswith(roles.BUNDLED):
-            self._current[f"{hash_of(document.data)} {document.path}"] = [*map(vars, problems)]
-        return problems
-
-    def save(self) -> None:
-        """Keep the problems of the files that were asked for, and of no others."""
-        if self._current != self._kept:
-            self._store.index.keep("check", "", self._current)
+    name, content_hash = f"check {document.path}", hash_of(document.data)
+    if (kept := store.index.kept(name, content_hash)) is not None:
+        return [Problem(**values) for values in kept]
+    given = _StandIn(store)
+    problems = Store.problems(cast(Store, given), kind, document)
+    # Another package's rule may read anything, and its code may lie anywhere.
+    if not given.was_used and type(kind).__module__.startswith(roles.BUNDLED):
+        if is_placed and not problems:
+            clean[document.path] = content_hash
+        else:
+            store.index.keep(name, content_hash, [*map(vars, problems)])
+    return problems
 
 
 class _StandIn:

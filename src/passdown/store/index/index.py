@@ -367,13 +367,22 @@ class Index:
     def paths(self) -> list[str]:
         return [path for (path,) in self.query("SELECT path FROM files")]
 
-    def hashes(self) -> dict[int, dict[str, str]]:
-        """Give each file that was read the hash of its content, by the position of its place."""
-        query = "SELECT CAST(folder AS INT), path, hash FROM files WHERE hash != 'unread'"
-        found: dict[int, dict[str, str]] = {}
-        for position, path, content_hash in self.query(query):
-            found.setdefault(position, {})[path] = content_hash
+    def paths_by_place(self) -> dict[int, list[str]]:
+        """List the files that were read, by the position of their place."""
+        query = "SELECT CAST(folder AS INT), json_group_array(path) FROM files"
+        found: dict[int, list[str]] = {}
+        for position, paths in self.query(f"{query} WHERE hash != 'unread' GROUP BY folder"):
+            found.setdefault(position, []).extend(json.loads(paths))
         return found
+
+    def not_clean(self) -> list[str]:
+        """List the files that `check` has not found clean as they now are."""
+        return [path for (path,) in self.query("SELECT path FROM files WHERE clean IS NOT hash")]
+
+    def note_clean(self, hashes: dict[str, str]) -> None:
+        with contextlib.suppress(sqlite3.Error), self.db:
+            self.db.execute("BEGIN")
+            self.db.executemany("UPDATE files SET clean = ?2 WHERE path = ?1", hashes.items())
 
     def ids(self, kind: str | None = None) -> list[str]:
         query = "SELECT id FROM records WHERE ?1 IS NULL OR kind = ?1"

@@ -15,7 +15,7 @@ from passdown.formats.problems import InvalidError, NotFoundError, Problem, erro
 from passdown.store.index import rows, scan
 from passdown.store.index.records import Record, normal
 from passdown.store.index.scan import Folder, Sources, Stamp, survey
-from passdown.worktree.tree import Tree, is_within, join, read_limited
+from passdown.worktree.tree import Tree, join, read_limited
 
 _MOST_IN_HASTE = 500  # files
 _MOST_NEW_UNWAITED = 1_000
@@ -23,6 +23,8 @@ _BYTES_EACH = 1_500  # on average. A hook reads fewer files where they are longe
 _REPLACING, _COMPARING = 2, 0.1  # what a known file costs beside a new one, if changed and if not
 _BATCH_BYTES = 1 << 18  # of files whose records are stored together
 _NO_HASH = "unread"
+_PUT_FILE = """INSERT INTO main.files VALUES (?1, ?2, ?3, ?4, ?5, '')
+    ON CONFLICT (folder, name) DO UPDATE SET stamp = ?3, hash = ?4"""
 _UNREAD = {
     scan.LINK: (
         "symlink",
@@ -122,7 +124,7 @@ def _changes(db: sqlite3.Connection, sources: Sources, folder: Folder) -> Iterat
     edited = json.dumps([stamp[0] for stamp in changed if stamp[0] in known])
     hashes: dict[str, str] = dict(db.execute(query, [folder.key, edited]))
     place = sources.places.index(folder.source)
-    earlier = [s.place for s in sources.places[:place] if is_within(folder.path, s.place.folder)]
+    earlier = [s.place for s in sources.places[:place] if s.place.reaches(folder.path)]
     for stamp in changed:
         path, old_hash = join(folder.path, stamp[0]), hashes.get(stamp[0], "")
         if old_hash or stamp[1] in _UNREAD or not any(each.holds(path) for each in earlier):
@@ -166,8 +168,7 @@ def _apply(
         if not (settled := lasting and scan.is_settled(change.stamp, scanned_at)):
             unsettled.add(change.folder)
         noted = hash(change.stamp[1:]) if settled else None
-        row = [change.folder, change.stamp[0], noted, content_hash, change.path]
-        db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
+        db.execute(_PUT_FILE, [change.folder, change.stamp[0], noted, content_hash, change.path])
         waiting += records or ()
         size += change.stamp[1]
         if size > _BATCH_BYTES:
@@ -262,7 +263,7 @@ def _take(
     for table in ("folders", "files", *_COPIED):
         db.execute(f"DELETE FROM main.{table}")
     same = _same_files(db, sources, folders, scanned_at)
-    kept = db.executemany("INSERT INTO main.files VALUES (?, ?, ?, ?, ?)", same).rowcount
+    kept = db.executemany(_PUT_FILE, same).rowcount
     # To drop a file's words costs nearly as much as to read one.
     if 2 * kept <= db.execute("SELECT count(*) FROM theirs.files").fetchone()[0]:
         return False

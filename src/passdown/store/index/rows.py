@@ -15,7 +15,8 @@ TABLES = f"""
 CREATE TABLE cache (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID;
 CREATE TABLE folders (folder TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE files (
-    folder TEXT, name TEXT, stamp INT, hash TEXT, path TEXT, PRIMARY KEY (folder, name)
+    folder TEXT, name TEXT, stamp INT, hash TEXT, path TEXT, clean TEXT,
+    PRIMARY KEY (folder, name)
 ) WITHOUT ROWID;
 CREATE INDEX files_by_path ON files (path, stamp);
 CREATE TABLE problems (path TEXT PRIMARY KEY, problem TEXT) WITHOUT ROWID;

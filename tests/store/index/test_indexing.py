@@ -90,3 +90,27 @@ def test_a_start_hook_leaves_edits_for_later_and_tells_no_old_text(
     index = memory._store().index
     assert [index.holders(word, 100) for word in ("former", "edited", "latest")] == [0, 0, 12]
     assert index.count_with_key("pin", "person") == 12
+
+
+@pytest.mark.parametrize(
+    ("beside", "expected"),
+    [
+        (lambda file: None, {"a": "Text.", "b": "Text.", "new": "Text."}),
+        (lambda file: file.unlink(), {"b": "Text.", "new": "Text."}),
+        (lambda file: file.rename(file.with_stem("c")), dict.fromkeys(["b", "c", "new"], "Text.")),
+        (lambda file: file.write_text("Edited."), {"a": "Edited.", "b": "Text.", "new": "Text."}),
+    ],
+    ids=["nothing", "a deletion", "a renaming", "an edit"],
+)
+def test_a_new_file_hides_no_other_change(repo, memory, monkeypatch, beside, expected):
+    monkeypatch.setattr(scan, "is_settled", lambda stamp, scanned_at: True)
+    for name in "ab":
+        repo.write(f"{FACTS}/{name}.md", FACT)
+    assert memory._store().index.count() == 2
+    indexed_at, new = scan.now(), repo.root / FACTS / "new.md"
+    while not new.exists() or new.stat().st_ctime_ns <= indexed_at:  # the files' clock is coarse
+        new.unlink(missing_ok=True)
+        new.write_text(FACT)
+    beside(repo.root / FACTS / "a.md")
+    found = memory._store().index.of_kind("fact")
+    assert {record.id: record.text.strip() for record in found} == expected

@@ -29,7 +29,6 @@ from passdown.kinds.facts.reading import (
     signature,
     state,
 )
-from passdown.store.findings import Finding
 from passdown.store.index.records import Record
 from passdown.store.kind import Versions
 from passdown.store.store import YIELDS, Store, binds
@@ -37,6 +36,7 @@ from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.store.change import Change
+    from passdown.store.findings import Finding
 
 _ONLY_A_PERSON = "only a person can decide on a pending fact"
 STOOD_IN_FOR = ("status", "pending")  # a request needs these fields, and keeps the fact's inside

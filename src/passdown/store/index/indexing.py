@@ -96,7 +96,8 @@ def refresh(
                 rows.forget(db, key, path)
             db.execute("DELETE FROM folders WHERE folder = ?", [key])
         stale = [folder for folder in folders if known.get(folder.key) != folder.digest]
-        work = [change for folder in stale for change in _changes(db, sources, folder)]
+        since = int(last[0]) if last else 0
+        work = [c for f in stale for c in _changes(db, sources, f, known.get(f.key), since)]
         # Keys arrive in no order, so their pages must stay in memory: about 0.2 KiB a file.
         db.execute(f"PRAGMA cache_size = {-2000 - len(work) // 4:d}")
         unsettled, left = _apply(db, sources, work, scanned_at)
@@ -111,11 +112,18 @@ def refresh(
     return len(left)
 
 
-def _changes(db: sqlite3.Connection, sources: Sources, folder: Folder) -> Iterator[_Change]:
-    """Drop the files that went, and give those to read."""
-    known = dict(db.execute("SELECT name, stamp FROM files WHERE folder = ?", [folder.key]))
-    stamps = folder.stamps
-    if not "".join(map(itemgetter(0), stamps)).isascii():
+def _changes(
+    db: sqlite3.Connection, sources: Sources, folder: Folder, old_digest: str | None, since: int
+) -> Iterator[_Change]:
+    """Drop the files that went, and give those to read. The last refresh was at `since`."""
+    stamps, query = folder.stamps, "SELECT name, stamp FROM files WHERE folder = ?"
+    is_ascii = "".join(map(itemgetter(0), stamps)).isascii()
+    if is_ascii and old_digest == scan.digest([s for s in stamps if s[3] < since]):
+        # Files were only added. Not to compare the others saves a write 12 ms at 10,000.
+        stamps, known = [s for s in stamps if s[3] >= since], {}
+    else:
+        known = dict(db.execute(query, [folder.key]))
+    if not is_ascii:
         # Of two names that differ only in how accents are stored, the composed one sorts last.
         stamps = list({normal(s[0]): s for s in sorted(stamps)}.values())
     # In order of name, each insert lands beside the last one, on a page that is still in memory.

@@ -94,7 +94,7 @@ def survey(
         if not source.is_memory:
             listed = _without_ignored(sources, listed)
         for path, stamps in listed.items():
-            found.append(Folder(f"{position}:{path!a}", path, source, stamps, _digest(stamps)))
+            found.append(Folder(f"{position}:{path!a}", path, source, stamps, digest(stamps)))
     return found
 
 
@@ -143,7 +143,7 @@ def _without_ignored(sources: Sources, listed: dict[str, list[Stamp]]) -> dict[s
     }
 
 
-def _digest(stamps: list[Stamp]) -> str:
+def digest(stamps: list[Stamp]) -> str:
     """Sum up the stamps. Python's hash of numbers, unlike that of text, is the same each run."""
     names, *numbers = zip(*stamps, strict=True) if stamps else [()]
     return f"{hash(tuple(numbers))} {zlib.crc32(os.fsencode('/'.join(names)))}"

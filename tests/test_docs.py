@@ -24,6 +24,19 @@ def test_each_command_has_help_and_an_example(context):
     assert any(context.command_path in example for example in context.command.examples)
 
 
+def test_the_architecture_page_names_every_module_and_no_other():
+    source, page = ROOT / "src/passdown", (ROOT / "docs/architecture.md").read_text("utf-8")
+    by_role = set(re.findall(r"`(\w+)\.py`", page.partition("## One write")[0]))
+    named = set()
+    for folder, entry in re.findall(r"(?m)^- \*\*`(.+?)`\*\*(.*(?:\n  .*)*)", page):
+        assert (source / folder).is_dir()
+        named |= {(folder, word) for word in re.findall(r"`(\w+)\.py`", entry)}
+    modules = [file.relative_to(source) for file in source.glob("*/**/[!_]*.py")]
+    present = {(f"{file.parent.as_posix()}/", file.stem) for file in modules}
+    assert {(folder, name) for folder, name in present - named if name not in by_role} == set()
+    assert named <= present
+
+
 def outside_fences(page):
     return re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8"))
 

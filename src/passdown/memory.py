@@ -63,7 +63,8 @@ def _imported(done: passdown.Imported) -> Iterator[str]:
     kinds = Counter(record.kind.rpartition("_")[2] for record in done.added)
     added = ", ".join(count(number, kind) for kind, number in kinds.items())
     verb = "Would import" if done.dry_run else "Imported"
-    summary = [f"{verb} {added} from" if added else "Nothing new in", f"{done.id} ({done.format})."]
+    otherwise = "Only updates in" if done.paths else "Nothing new in"
+    summary = [f"{verb} {added} from" if added else otherwise, f"{done.id} ({done.format})."]
     summary += [f"{done.known:,} imported before."] if done.known else []
     summary += [f"{len(done.skipped):,} left out, as listed above."] if done.skipped else []
     yield " ".join(summary)

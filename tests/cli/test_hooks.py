@@ -97,6 +97,14 @@ def test_without_memory_it_is_silent_and_leaves_no_trace(repo):
     assert set(os.listdir(repo.root)) - {".git"} == {"app.py"}
 
 
+def test_a_personal_corpus_does_not_wake_the_plugin(repo, tmp_path):
+    assert repo.spawn("remember", "--global", "I like tea.").code == 0
+    assert repo.spawn("corpus", "onboard", "--remote", str(tmp_path / "corpus.git")).code == 0
+    assert hook(repo, "claude", "--plugin") is None
+    repo.write("docs/operator/facts/a.md", "---\ntype: fact\n---\nText.\n")
+    assert "I like tea." in context(hook(repo, "claude", "--plugin"))
+
+
 def test_the_first_run_after_set_up_is_asked_to_hand_off(repo):
     need("git")
     repo.run("setup", "claude")

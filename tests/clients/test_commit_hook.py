@@ -48,7 +48,9 @@ def test_both_hooks_run_and_the_original_comes_back(repo, memory, kind):
     assert commit(repo).returncode == 0
     assert (repo.root / ".git/ran").exists() == (kind not in ("none", "switched off"))
     assert refuses_a_broken_brief(repo) and repo.run("setup", "git", "--check").code == 0
-    assert repo.run("setup", "git", "--remove").code == 0 and state(repo) == before
+    removed = repo.run("setup", "git", "--remove")
+    assert removed.code == 0 and state(repo) == before
+    assert ("Your own hook is back" in removed.out + removed.err) == (kind not in ("none", "exec"))
 
 
 def test_the_driver_that_init_installed_stays(repo, memory):

@@ -258,6 +258,8 @@ def test_a_plan_is_closed_once_its_issue_is(repo, memory, outside):
     (plan,) = memory.import_(outside({"a.jsonl": jsonl(issue("bd-1", "Caulk"))})).added
     closed = issue("bd-1", "Caulk", status="closed", closed_at="2026-02-01", close_reason="Dry.")
     source = outside({"a.jsonl": jsonl(closed)})
+    assert "Only updates in" in repo.run("import", str(source), "--dry-run").out
     assert memory.import_(source).skipped == [] and memory.import_(source).change is None
+    assert "Nothing new in" in repo.run("import", str(source)).out
     fields = memory.show(plan.id).fields
     assert (fields["state"], fields["closure_summary"], repo.problems()) == ("closed", "Dry.", [])

@@ -127,12 +127,14 @@ class CommitHook:
         rest = old and _OUR_LINES.sub(b"", old)
         return Edit(self.path, old, None if rest in (_NEW, _NEW + _CALL_ASIDE) else rest)
 
-    def remove(self, edit: Edit) -> None:
+    def remove(self, edit: Edit) -> list[str]:
         if edit.before is None or edit.after == edit.before:
-            return
+            return []
         if edit.after is not None:
             durable.write(os.path.realpath(self.file), edit.after)
         elif _CALL_ASIDE in edit.before and os.path.lexists(self.file + _ASIDE):
             os.replace(self.file + _ASIDE, self.file)
+            return [f"Your own hook is back, as {self.path}."]
         else:
             durable.remove(self.file)
+        return []

@@ -231,6 +231,6 @@ def _has_memory(context: Context) -> bool:
         return True
     try:
         store = Store(context._replace(hasty=True))
-        return in_use(store) or any(kind.in_use(store) for kind in store.kinds if kind.is_memory)
+        return in_use(store) or store.has_memory()
     except (OSError, PassdownError):
         return False

@@ -137,7 +137,7 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
         undriven = hook and _rewind(change, driver.ATTRIBUTES, lambda d: has_block(d, "merge"))
     if not change.dry_run:
         if hook:
-            hook.remove(outside[0])
+            change.notices += hook.remove(outside[0])
         if undriven:
             store.git.attempt("config", "--local", "--remove-section", "merge.passdown")
         store.tree.remove_empty_folders(edit.path for edit in change.edits)

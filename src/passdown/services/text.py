@@ -209,7 +209,9 @@ def reviewed(
 
 
 def _headline(change: passdown.Difference) -> str:
-    title = "" if change.quotes else f": {one_line(change.title, 120).rstrip('.')}"
+    title = (
+        "" if change.quotes or not change.title else f": {one_line(change.title, 120).rstrip('.')}"
+    )
     repeats = change.quotes and "“" in change.detail  # it has only the start of what is quoted
     detail = f" ({change.detail})" if change.detail and not repeats else ""
     who = f"by {' and '.join(change.by[:3])}" if change.by else "not committed"

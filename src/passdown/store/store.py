@@ -135,6 +135,10 @@ class Store:
         """Every kind's places, in order. Where two hold a file, the earlier one owns it."""
         return [(kind, place) for kind in self.kinds for place in kind.places(self)]
 
+    def has_memory(self) -> bool:
+        """Tell whether it has a memory file. A kind with no place here, as the corpus, has none."""
+        return any(kind.in_use(self) for kind in dict(self.places) if kind.is_memory)
+
     def kind_of(self, path: str) -> Kind | None:
         return next((kind for kind, place in self.places if place.holds(path)), None)
 

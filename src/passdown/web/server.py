@@ -219,7 +219,7 @@ class _Server:
         self._reading, self._writing = threading.Lock(), threading.Lock()
         self._kept: Site | None = None
         self._expires = 0.0
-        Store(context_of(memory)).index.compact()  # slow once, and bad settings fail here
+        Store(context_of(memory)).index.close()  # it may be slow once, and bad settings fail here
 
     def read(self, request: Request) -> Response:
         if not _OWN_HOST.fullmatch(request.headers.get("host", "")):

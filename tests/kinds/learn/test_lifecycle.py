@@ -183,6 +183,12 @@ def test_a_recipes_own_macros_are_only_noted(kitchen):
     assert kitchen.value("lamb/fat", "macro_bias") == "23.46"
 
 
+@pytest.mark.parametrize(("origin", "could_count"), [("recipe_macro", False), ("a guess", True)])
+def test_a_noted_step_is_told_to_name_a_reference_only_if_that_helps(kitchen, origin, could_count):
+    said = " ".join(kitchen.propose(move("lamb/fat", 0.02, "macro_bias", origin=origin)).notices)
+    assert "is only noted" in said and ("outside reference" in said) == could_count
+
+
 def test_bounds_are_judged_again_when_applying(kitchen):
     run = kitchen.propose(move())
     kitchen.replace(INGREDIENTS, "[0.01, 0.05]", "[0.01, 0.02]")

@@ -155,3 +155,19 @@ def test_a_fact_that_was_stale_already_is_not_blamed_on_the_branch(repo, memory,
     memory.verify(id)
     set_port(4)
     assert [d.id for d in memory.review(base).stale] == [id]
+
+
+def test_a_review_gives_no_word_of_a_purged_fact(repo, memory):
+    home = memory.remember("Zelda lives at 12 Quince Lane.")
+    newer = memory.remember("Addresses are in the payroll system.", supersedes=home.id)
+    start = repo.commit()
+    memory.forget(home.id, purge=True)
+    memory.edit(newer.id, text="Addresses are in the staff system.")
+    repo.commit()
+    review = memory.review(start)
+    assert [(d.id, d.kind) for d in review.removed] == [("(purged)", "fact")]
+    assert [d.id for d in review.changed] == [newer.id]
+    for flags in ([], ["--markdown"], ["--json"]):
+        said = repo.run("review", "--since", start, *flags).out.lower()
+        assert "purged" in said and "staff system" in said
+        assert "zelda" not in said and "quince" not in said

@@ -191,7 +191,7 @@ class Sync(ExitStack):
         )
         if kept:
             send = self.command("set", "--file", kept)
-            self.notice(f"The mirror had text of its own, now kept in {kept}. To send it: `{send}`")
+            self.notice(f"The edited mirror is kept in {kept}. If its text is unsent: `{send}`")
         return kept
 
     def pull(self, dry_run: bool) -> CorpusPulled:

@@ -137,15 +137,18 @@ def is_listed(layout: Layout, origin: str) -> bool:
     return bare_key(origin) in map(bare_key, layout.noted_origins)
 
 
+def never_counts(layout: Layout, origin: str) -> bool:
+    is_macros = is_listed(layout, RECIPE_MACROS) and _names_recipe_macros(origin)
+    return is_macros or is_listed(layout, origin)
+
+
 def is_only_noted(layout: Layout, entry: RunPart) -> bool:
     """Tell whether the entry's origin is a noted one, or its numbers may be a recipe's macros."""
     origin = entry.get("origin", "")
-    if is_listed(layout, origin):
+    if never_counts(layout, origin):
         return True
     if not is_listed(layout, RECIPE_MACROS):
         return False
-    if _names_recipe_macros(origin):
-        return True
     of_macros = entry["table"] == MACRO_BIAS or bool({"macro", "macros"} & set(words_of(origin)))
     in_doubt = of_macros or _names_recipe_macros(entry.get("note", ""))
     return in_doubt and not _names_outside_source(origin)

@@ -71,8 +71,8 @@ def _warnings(state: LearningState, run: Run) -> Iterator[str]:
         yield f"Warning: these `source_files` were not found: {', '.join(at_most(missing, 10))}."
     for step in run.many("noted"):
         notice = f"{step['table']} {step['id']} is only noted: its origin is {step['origin']}."
-        is_listed = proposal.is_listed(state.layout, step["origin"])
-        yield notice if is_listed else f"{notice} To count, it must name an outside reference."
+        is_settled = proposal.never_counts(state.layout, step["origin"])
+        yield notice if is_settled else f"{notice} To count, it must name an outside reference."
     for other in state.siblings(run):
         if other is not run and other.status == "queued" and _content(other) == _content(run):
             repeat = f"Warning: {other.id} is queued and says the same."

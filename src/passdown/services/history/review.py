@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
+from passdown.formats.names import blob_id
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import command_line, one_line, trim
 from passdown.services.check.check import MADE_STALE, SinceRevision, check
@@ -12,6 +13,7 @@ from passdown.store import roles, waivers
 from passdown.store.index.records import Record
 from passdown.store.run_records import RunRecord, RunRecords
 from passdown.store.store import Store
+from passdown.worktree.journal import ERASED
 
 _LONGEST_QUOTE = 8_000
 _GROUPS = ("added", "changed", "retired", "removed", "stale")
@@ -63,10 +65,17 @@ def review(store: Store, since: str) -> Reviewed:
         groups[group].append(Difference(*names, by, detail, read, runs))
 
     unreadable = {problem.path for problem in store.index.problems()}
+    purged, earlier = RunRecords(store).purged(), filter(None, map(versions.before, versions.paths))
+    erased = {version.path for version in earlier if blob_id(version.data) in purged}
     for key in sorted(old | new):
         was, record = old.get(key), new.get(key) or old[key]
         by = committers.get(record.path, [])
-        if key not in new and record.path in unreadable:
+        if was and was.path in erased:  # a review is posted, and even an id has the first words
+            if key not in new:
+                add("removed", Record(ERASED, record.kind, "", "", ""), by, "", [])
+            elif was != record:
+                add("changed", record, by, "its old text is purged", _quotes(None, record, store))
+        elif key not in new and record.path in unreadable:
             add("changed", record, by, "it cannot be read now", [])
         elif key not in new:
             add("removed", record, by, "", [("said", record.text)])

@@ -308,7 +308,7 @@ class Exchange:
     def _reopen(self) -> Store:
         try:
             store = Store(self._context)
-            has_memory = any(kind.in_use(store) for kind in store.kinds if kind.is_memory)
+            has_memory = store.has_memory()
         except PassdownError as fault:
             fault.message = f"the store {self._context.name} cannot be read: {fault.message}"
             fault.hint = f"Mend that in {self._shown}, and run the command again."

@@ -136,7 +136,7 @@ class Snapshot:
         self.public = public
         self.store, self.now = store, store.now()
         self.stores = [store] if public else store.stores
-        paths = store.index.paths() if public else []
+        paths = [*chain(*store.index.paths_by_place().values())] if public else []
         self.withheld = store.git.ignored(paths) if public else set[str]()
         self._published = {*paths} - {*self.withheld}  # and no file that comes during a build
         self._item_of, self._made = item_of, dict[object, Item]()

@@ -186,11 +186,6 @@ class Index:
         if self.query("PRAGMA integrity_check(1)") != [("ok",)]:
             self._open(self._renew(), damaged=True)
 
-    def compact(self) -> None:
-        """Merge the word index now. After a large fill, some later update would stop to do that."""
-        with contextlib.suppress(sqlite3.Error):
-            self.db.execute("INSERT INTO words (words) VALUES ('optimize')")
-
     @property
     def db(self) -> sqlite3.Connection:
         assert self._db
@@ -363,9 +358,6 @@ class Index:
             batch = json.dumps(numbers[start : start + 200])
             chosen = "number IN (SELECT value FROM json_each(?))"
             yield from self._where(chosen, [batch], text=text)
-
-    def paths(self) -> list[str]:
-        return [path for (path,) in self.query("SELECT path FROM files")]
 
     def paths_by_place(self) -> dict[int, list[str]]:
         """List the files that were read, by the position of their place."""

@@ -88,3 +88,17 @@ def test_text_may_start_with_a_dash(repo):
     (hit,) = repo.run("search", "--limit", 1, "--force", "--json").data["results"]
     assert (hit["title"], hit["snippet"]) == ("--a title", "--force is risky")
     assert repo.run("search", "risky", "--limt", 3).code == repo.run("note", "--comit").code == 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "list --tag cli --tag lint",
+        "search x --tag=cli --tag lint",
+        "search x --kind fact --kind plan",
+        "remember Text. --title One --title Two",
+    ],
+)
+def test_an_option_with_one_value_is_refused_twice(repo, line):
+    reply = repo.run(*line.split())
+    assert reply.code == 2 and "was given 2 times" in reply.err and repo.files() == {}

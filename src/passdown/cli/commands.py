@@ -3,6 +3,7 @@
 import inspect
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import IO, Any, get_args
@@ -72,8 +73,11 @@ class Command(click.Command):
         params = self.get_params(context)
         flags = {flag for given in params for flag in given.opts + given.secondary_opts}
         options = (given for given in params if isinstance(given, click.Option))
-        valued = {flag for option in options if not option.is_flag for flag in option.opts}
-        pairs = pairwise(["", *arguments])
+        valued = {flag: option for option in options if not option.is_flag for flag in option.opts}
+        pairs = [*pairwise(["", *arguments])]
+        named = Counter(word.partition("=")[0] for before, word in pairs if before not in valued)
+        for flag in (f for f in valued if named[f] > 1 and not valued[f].multiple):
+            raise UsageError(f"{flag} was given {named[flag]} times", "It takes one value.")
         words = [(before, word) for before, word in pairs if word.partition("=")[0] not in flags]
         strays = [word for _, word in words if word[:1] == "-" and word != "--"]
         # A lone word is more likely a mistyped option, unless it can only be the query.

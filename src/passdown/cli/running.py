@@ -52,7 +52,7 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any], dict[str, Any]
             plain.append(word)
             continue
         known = GLOBAL | (OPTIONS.get(plain[0], {}) if plain else {})
-        if word not in known:
+        if word not in known or (known[word][1] is not tuple and arguments.count(word) > 1):
             return None
         name, kind = known[word]
         given = shared if word in GLOBAL else own

@@ -34,14 +34,11 @@ class Place(NamedTuple):
     def enters(self, name: str) -> bool:
         return self.deep and name[0] != "." and name != "node_modules"
 
-    def reaches(self, folder: str) -> bool:
-        if self.folder and not f"{folder}/".startswith(self.folder + "/"):
-            return False
-        return all(map(self.enters, filter(None, folder[len(self.folder) :].split("/"))))
-
     def holds(self, path: str) -> bool:
-        folder, _, name = path.rpartition("/")
-        return self.reaches(folder) and bool(self.taken([name]))
+        if self.folder and not path.startswith(self.folder + "/"):
+            return False
+        *folders, name = path[len(self.folder) :].lstrip("/").split("/")
+        return bool(self.taken([name])) and all(map(self.enters, folders))
 
 
 class Record:

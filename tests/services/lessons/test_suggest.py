@@ -188,6 +188,22 @@ def test_a_revert_counts_with_a_reason_and_while_its_files_exist(repo):
     assert found(repo) == [] and len(repo.memory.recall(files=["a.py"])) == 1
 
 
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "revert(pi): roll back the new cache",
+        "revert(pi)!: the new cache",
+        "revert: undo the new cache",
+        'revert(pi): "the new cache"',
+    ],
+)
+def test_a_conventional_revert_names_only_what_was_reverted(repo, subject):
+    repo.write("cache.py", "")
+    repo.git("add", ".")
+    repo.git("commit", "-m", f"{subject}\n\nIt lost the carts.")
+    assert found(repo)[0]["text"].startswith('"the new cache" was reverted in ')
+
+
 def test_rule_files_and_journals_are_suggested_until_they_are_imported(repo):
     repo.write(".cursorrules", "- Keep prices in cents.\n")
     repo.write(

@@ -21,6 +21,7 @@ from passdown.store.index.records import Record, Scope
 from passdown.store.store import Store
 
 _MOST_CALLS, _MOST_REVERTS, _MOST_SCOPES = 50, 200, 5
+_REVERT = r'(?i)revert\b(?:\(.*?\)!?:)?(?:\W+"(.*)"|\W*(?:(?:roll back|undo) )?(.*))(.*)'
 _NO_REASON = (  # what git and its hosts write in a revert's message
     r"(?m)This reverts commit \w+(, reversing\s+changes made to \w+)?\.?|^Reverts \S+#\d+|"
     r"^(\w+(-\w+)+: |#|\* |Conflicts:|\t|\(cherry picked).*"
@@ -149,7 +150,7 @@ def from_reverts(store: Store) -> Iterator[Suggestion]:
         if commit in undone:
             continue
         undone |= set(reverted := re.findall(r"This reverts commit (\w+)", body))
-        told = re.fullmatch(r'(?i)(?:revert\W+"(.*)"|revert\b\W*(.*))(.*)', subject)
+        told = re.fullmatch(_REVERT, subject)
         what, why = (told[1] or told[2], told[3]) if told else (subject, "")
         reason = one_line(re.sub(_NO_REASON, "", f"{why}\n{body}"), 500).lstrip(" :-")
         paths = [path for path in re.split(r"\0\n?", names) if path and store.tree.is_file(path)]

@@ -79,7 +79,7 @@ def test_a_mirror_stays_with_its_remote(folder, github):  # noqa: F811
     run(folder, "set Skills --text Rye --remote mine.git")
     assert run(folder, "set Profile --text Me").code == 0 and not github.calls
     assert "Me" in Repo(folder.root / "mine.git").git("show", "HEAD:CareerCorpus/corpus.md")
-    assert "now kept in" in run(folder, "onboard --remote github").err and github.exists
+    assert "is kept in" in run(folder, "onboard --remote github").err and github.exists
 
 
 def test_the_hint_resends_to_the_same_place(folder):

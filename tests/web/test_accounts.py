@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
+from passdown.web.site import Site
 from passdown.web.static_site import build
 from tests.support import BRIEF, FAKE_TOKEN, Repo
-from tests.web.reading import Page, drawn, names
+from tests.web.reading import Page, broken_links, drawn, names
 
 PASS = "compliance_pass: true"
 
@@ -170,6 +171,17 @@ def test_a_static_site_has_no_word_of_an_undone_run(repo, page, tmp_path):
     assert [path for path in files if "okapi" in f"{path.name} {path.read_text()}".lower()] == []
     page.goto(f"{out.as_uri()}/search.html?q=okapi&all=on")
     expect(page.locator("#tally")).to_have_text("0 results")
+
+
+@pytest.mark.parametrize("track", [{}, {"track": "pay"}])
+def test_an_undone_handoff_is_marked_and_not_published(repo, track):
+    repo.memory.handoff(state="Fine.", commit=True, **track)
+    bad = repo.open(run="bad").handoff(state="Okapi.", hazards=["Okapi!"], commit=True, **track)
+    repo.memory.undo(run="bad", commit=True)
+    assert "okapi" not in everything(repo.memory, True)
+    assert broken_links(drawn(repo.memory, True)) == []
+    served = Site(repo.memory, False).snapshot
+    assert [item.record.id for item in served.items if "undone" in item.labels] == [bad.id]
 
 
 @pytest.mark.parametrize("run", ["", "night"])

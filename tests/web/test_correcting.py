@@ -279,3 +279,53 @@ def test_a_teams_fact_has_its_own_page_is_edited_there_and_is_never_published(
         "on trunk" in t or "thirty seconds" in t for t in drawn(repo.memory, True).values()
     )
     assert repo.run("--store", "acme", "view", "--out", tmp_path / "site").code == 2
+
+
+def test_review_names_a_block_that_ends_with_the_second_of_two_facts(repo, page, edit):
+    tabs = repo.memory.remember("Use tabs in Makefiles.", pin=True)
+    bucket = repo.memory.remember("Never wipe the bucket.", guard="aws s3 rb", block=True)
+    start, both = repo.commit(), [tabs.id, bucket.id]
+    agent(repo).remember("Use tabs, with care.", supersedes=both, without=["guard", "block"])
+    edit("review.html")
+    changes = page.locator(".change").all_inner_texts()
+    assert "guard: aws s3 rb removed" in changes and "block: yes removed" in changes
+    expect(page.locator(".case .diff")).to_have_count(2)
+    assert f"replaces {bucket.id} (blocks)" in repo.run("review", "--since", start).out
+
+
+def test_a_replacement_does_not_keep_the_title_of_what_was_false(repo, page, edit):
+    old = repo.memory.remember("It listens on 3000.", title="Port is 3000", pin=True)
+    edit(f"records/{old.id}.html")
+    submit(page, "Replace", Text="It listens on 4000.")
+    said(page).to_contain_text("Replaced")
+    assert "4000" in (told := repo.memory.prime().text) and "3000" not in told
+
+
+@pytest.mark.parametrize("action", ["Add a fact", "Edit", "Replace"])
+def test_a_text_that_starts_like_front_matter_is_kept_as_typed(repo, page, edit, action):
+    old = repo.memory.remember("Reset it.")
+    text = "---\nWarning: never on production\n# ask Ana first\n---\nRun make reset."
+    edit("facts.html" if action == "Add a fact" else f"records/{old.id}.html")
+    submit(page, action, Text=text)
+    expect(page.locator("main")).to_contain_text("ask Ana first")
+    shown = [repo.memory.show(each.id) for each in repo.memory.list(kind="fact").records]
+    assert ["Warning" in each.fields for each in shown if each.text.strip() == text] == [False]
+
+
+def test_review_shows_an_edit_of_indentation_alone(repo, page, edit):
+    fact = repo.memory.remember("Write it so:\n  a:\n    b: 1", pin=True)
+    agent(repo).edit(fact.id, text="Write it so:\n  a:\n  b: 1")
+    edit("review.html")
+    now, proposed = page.locator(".pair .prose").all_inner_texts()
+    assert "\n    b: 1" in now and "\n  b: 1" in proposed
+    expect(page.locator(".case .diff")).to_be_visible()
+
+
+def test_a_rejected_request_says_what_was_asked_and_why(repo, page, edit):
+    fact = repo.memory.remember("Keep logs a week.", pin=True)
+    [request] = agent(repo).forget(fact.id, reason="obsolete").waiting
+    assert repo.memory.log().changes[0].summary.startswith("Ask to retire ")
+    repo.memory.reject(request, reason="The law asks for it.", by="human:Ana")
+    edit(f"records/{request}.html")
+    for words in ("bot asked to retire a fact", "Why: obsolete", "The law asks for it."):
+        expect(page.locator("main")).to_contain_text(words)

@@ -158,5 +158,8 @@ def test_only_wrapped_sentences_lose_their_line_ends():
     for start in ("RFC 12 puts", "[`a.md`](a.md) puts", "`push` puts", "**Note:** put"):
         assert not render(f"{start} {long}\nin these steps:").all("br")
     assert render(f"`upload {long}`\n`make all`.").all("br")
+    assert not render(f"Upload {long}\nwith `cp -r out/ .` or [this](a/b.md).").all("br")
+    for command in ("rm -rf dist", "cat out/log", "make && make check", "CI=1 make"):
+        assert render(f"Upload {long} with\n{command} and then go on.").all("br")
     for text in (f"upload {long}\ncp -r out .", f"To upload {long}:\nmake all.", "Go on\nStop."):
         assert render(text).all("br")

@@ -26,6 +26,7 @@ from passdown.formats import json_text
 from passdown.formats.document import Document
 from passdown.formats.problems import NotFoundError, PassdownError, Problem, error, warning
 from passdown.services.recall.client_rule_files import CODEX_DOC_BYTES
+from passdown.store.change import Change
 from passdown.worktree.tree import Tree
 
 START = {"command": "passdown", "args": ["mcp"]}
@@ -127,10 +128,10 @@ def real_path(tree: Tree, path: str) -> str:
         raise NotFoundError(message, "Replace the link with a real file or folder.") from None
 
 
-def read(tree: Tree, path: str) -> Document:
+def read(source: Tree | Change, path: str) -> Document:
     """Read the file that a path leads to. A missing one is empty."""
-    real = real_path(tree, path)
-    return tree.read(real) or Document(real, b"")
+    real = real_path(source if isinstance(source, Tree) else source.store.tree, path)
+    return source.read(real) or Document(real, b"")
 
 
 def _first(tree: Tree, *paths: str, ours: bytes = b"") -> str:

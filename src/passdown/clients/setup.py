@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
 
-from passdown.clients.catalogue import CLIENTS, Client, ClientFile, read, real_path
+from passdown.clients.catalogue import CLIENTS, Client, ClientFile, read
 from passdown.clients.commit_hook import CommitHook
 from passdown.clients.config_edits import AGENTS, Block
 from passdown.clients.protocols import GUARD, PROTOCOLS, sign
@@ -85,8 +85,8 @@ def add(
         change.operation = journal.SETUP
         for client in clients:
             for file in client.files(store.tree):
-                change.put(file.added(_current(change, file.path), left_out, change.notices))
-        if clients and not _agents_block(store).is_in(agents := _current(change, AGENTS)):
+                change.put(file.added(read(change, file.path), left_out, change.notices))
+        if clients and not _agents_block(store).is_in(agents := read(change, AGENTS)):
             change.put(_agents_block(store).added(agents))
         if hook:
             driver.install(change)
@@ -112,11 +112,6 @@ def _warnings(store: Store, clients: Sequence[Client]) -> Iterator[str]:
         yield "Clients do not get --operator-docs-root. Give it to `passdown init`, which keeps it."
 
 
-def _current(change: Change, path: str) -> Document:
-    real = real_path(change.store.tree, path)
-    return change.read(real) or Document(real, b"")
-
-
 def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]) -> Connected:
     """Disconnect the named clients, or with no name all of them and the commit hook."""
     store = Store(context_of(memory))
@@ -131,7 +126,7 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
             for file in CLIENTS[name].files(store.tree) if name != _GIT else ():
                 _remove_file(change, file)
         block = _agents_block(store)
-        if set(before) <= set(chosen) and _OURS in block_of(_current(change, AGENTS), block.name):
+        if set(before) <= set(chosen) and _OURS in block_of(read(change, AGENTS), block.name):
             _remove_file(change, ClientFile(AGENTS, [block]))
         # `init` installs the driver too, so it goes only where set-up is known to have added it.
         undriven = hook and _rewind(change, driver.ATTRIBUTES, lambda d: has_block(d, "merge"))
@@ -145,7 +140,7 @@ def remove(memory: Memory, names: Sequence[str], **options: Unpack[WriteOptions]
 
 
 def _remove_file(change: Change, file: ClientFile) -> None:
-    document = _current(change, file.path)
+    document = read(change, file.path)
     if not file.holds_ours(document) or _rewind(change, document.path, file.holds_ours):
         return
     earlier = [Document(e.path, e.before or b"") for e in _set_ups(change, document.path)]

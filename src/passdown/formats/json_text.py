@@ -50,6 +50,10 @@ def _refuse(_: str) -> None:
     raise ValueError
 
 
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
 def load(text: str, path: str, *, comments: bool = False) -> Any:
     """Parse JSON. NaN, a repeated key and bad syntax raise InvalidError with the line."""
     text = _blank_comments(text) if comments else text

@@ -80,10 +80,6 @@ class Kind:
         """Offer parts to `prime`, without parsing any file."""
         return ()
 
-    def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
-        """Find its records that cite these paths under a former name, with the current one."""
-        return ()
-
     def check(self, document: Document, store: Store) -> Iterable[Problem]:
         """Find the problems of one file by itself. A write may not add an error."""
         return rule(document, store) if (rule := roles.CHECK.of(self)) else ()

@@ -147,6 +147,9 @@ DRIFT: OfKind[Callable[[Record, Store], list[Drift]]] = OfKind("staleness", "DRI
 # trails.py: give the lines of a file, counted from 1, that these records watch, by their ids.
 WATCHED_LINES: OfKind[Callable[[Store, str, Sequence[Record]], Iterable[tuple[str, range]]]]
 WATCHED_LINES = OfKind("trails", "WATCHED_LINES")
+# Find the records that cite these paths under a former name, with the current one.
+moved_to: OfFeature[Callable[[Store, Sequence[str]], Iterable[tuple[Record, str]]]]
+moved_to = OfFeature("trails", "moved_to")
 
 # reviewing.py: give the labels and texts that a reviewer must read of a new or changed record.
 QUOTES: OfKind[Callable[[Record | None, Record, Store], Iterable[tuple[str, str]]]]

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -14,7 +15,7 @@ FACT = "---\ntype: fact\n---\nText.\n"
 def test_an_old_listing_removes_nothing_that_was_indexed_since(memory):
     memory.remember("First.")
     slow = memory._store().sources()
-    scanned_at, listing = scan.now(), survey(slow)
+    scanned_at, listing = time.time_ns(), survey(slow)
     new = memory.remember("Second.")
     index = memory._store().index
     indexing.refresh(index.db, slow, listing, scanned_at)
@@ -107,7 +108,7 @@ def test_a_new_file_hides_no_other_change(repo, memory, monkeypatch, beside, exp
     for name in "ab":
         repo.write(f"{FACTS}/{name}.md", FACT)
     assert memory._store().index.count() == 2
-    indexed_at, new = scan.now(), repo.root / FACTS / "new.md"
+    indexed_at, new = time.time_ns(), repo.root / FACTS / "new.md"
     while not new.exists() or new.stat().st_ctime_ns <= indexed_at:  # the files' clock is coarse
         new.unlink(missing_ok=True)
         new.write_text(FACT)

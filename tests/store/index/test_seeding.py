@@ -51,7 +51,7 @@ def answers(repo):
         return (
             list(found.each()),
             found.problems(),
-            found.paths(),
+            found.query("SELECT path, hash FROM files"),
             sorted(found.query(keys)),
             [sorted(found.query(f"{scores} WHERE words MATCH ?", [word])) for word in WORDS],
             found.matching("rule", Scope(), 5),

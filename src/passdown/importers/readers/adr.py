@@ -56,7 +56,7 @@ def _in_lines(lines: list[str], key: str) -> Iterator[str]:
 
 
 def _may_be_value(cell: str) -> bool:
-    return statuses.has_status_word(cell) or statuses.is_blank(cell) or bool(re.search(r"\d", cell))
+    return any([statuses.STATUS_WORD.search(cell), statuses.is_blank(cell), re.search(r"\d", cell)])
 
 
 def _is_label(cell: str) -> bool:

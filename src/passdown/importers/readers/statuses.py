@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from passdown.importers.source import PARTLY, SUPERSEDED_BY, SUPERSEDES, Link
 
 _STAGES = ("", "draft", "stable", "deprecated")
-_STATUS_WORD = re.compile(
+STATUS_WORD = re.compile(
     r"(?i)(?<![\w/-])(?:(?P<draft>draft|proposed|on hold|pending|(?:in|under) review|^review$"
     r"|not yet (?:accepted|approved|adopted|decided)|^deferred|^postponed)"
     r"|(?P<stable>stable|accepted|approved|adopted|implemented|reinstated"
@@ -71,10 +71,6 @@ class Verdict:
     links: list[Link] = field(default_factory=list)
     refused: bool = False  # rejected or taken back, so that it replaces nothing
     in_doubt: bool = False  # it has words that may retire a record, and they were not acted on
-
-
-def has_status_word(text: str) -> bool:
-    return bool(_STATUS_WORD.search(text))
 
 
 def is_blank(text: str) -> bool:
@@ -196,7 +192,7 @@ def read(status: str) -> Verdict:
     """Judge a status, such as `Accepted, later superseded by ADR-7`."""
     text, targets = _simplify(status)
     reader = _Reader(targets, bool(_REST_HOLDS.search(text)))
-    words = list(_STATUS_WORD.finditer(text))
+    words = list(STATUS_WORD.finditer(text))
     starts = [*(word.start() for word in words), len(text)]
     before = text[: starts[0]]
     for word, stop in zip(words, starts[1:], strict=True):

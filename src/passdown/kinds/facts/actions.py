@@ -31,13 +31,14 @@ _SWITCHES = (
     Field("block", "Block such calls, and do not only pause them", "switch"),
 )
 _NEW = (*_WORDING, *_REACH, _SOURCES, *_SWITCHES, Field("lesson", "", "hidden"))
+_NO_FIELDS = "---\n---\n"  # so that a text which starts like front matter stays text
 _ONE_A_LINE = "A list takes one item a line."
 
 
 def _add(api: Api, _: str, now: Values, __: Values) -> Written:
     given = {name: value for name, value in now.items() if value}
     fields = {"lesson": given.pop("lesson")} if "lesson" in given else {}
-    text, pin = given.pop("text", ""), given.pop("pinned", False)
+    text, pin = _NO_FIELDS + given.pop("text", ""), given.pop("pinned", False)
     return Facts(api).remember(text, pin=pin, fields=fields, **given)
 
 
@@ -45,7 +46,7 @@ def _edit(api: Api, id: str, now: Values, was: Values) -> Written:
     changed = {name: value for name, value in now.items() if value != was[name]}
     if not (changed and now["text"]):
         raise UsageError("there is no change, or no text", "Change a field, or cancel.")
-    text = changed.pop("text", None)
+    text = _NO_FIELDS + changed.pop("text") if "text" in changed else None
     kept = {name: value for name, value in changed.items() if value}
     return Services(api).edit(id, text=text, set=kept, unset=[*changed.keys() - kept])
 
@@ -84,8 +85,8 @@ ACTIONS = (
     ),
     Action(
         "replace", "Replace", "Replaced",
-        lambda api, id, now, _: Facts(api).remember(supersedes=id, **now),
-        "remember TEXT --supersedes", _WORDING,
+        lambda api, id, now, _: Facts(api).remember(_NO_FIELDS + now["text"], supersedes=id),
+        "remember TEXT --supersedes", _WORDING[:1],  # the old title may say what is false
         "For what is no longer true. The new fact takes over its pin, cues, scope, guards and "
         "sources, as those are now.",
     ),

@@ -313,6 +313,8 @@ def hold(change: Change, paths: list[str]) -> None:
             change.put(request)
         elif not before:  # or it would stay as it was written, and count
             change.delete(path)
+    if all(is_pending(change.after(edit.path)) for edit in change.edits):
+        change.summary = f"Ask to {change.summary[:1].lower()}{change.summary[1:]}"
     named = [] if change.waiting[5:] else change.waiting  # with none, it goes through them all
     command = command_line("passdown approve", *named, options=store.context.option)
     change.notices.append(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from passdown.kinds.facts import reading
@@ -45,13 +45,6 @@ class FactKind(Kind):
             from passdown.kinds.facts import approval
 
             approval.screen(change, paths)
-
-    def moved_to(self, paths: Sequence[str], store: Store) -> Iterable[tuple[Record, str]]:
-        if not store.index.has_key("source"):
-            return ()
-        from passdown.kinds.facts import trails
-
-        return trails.moved_to(store, paths)
 
     def prime(self, store: Store, request: PrimeRequest) -> Iterable[Part]:
         if not any(each.index.count(self.name) for each in store.stores):

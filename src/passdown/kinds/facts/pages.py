@@ -1,5 +1,6 @@
 """Facts in the view: their list and pages, those that wait for a person, and what one may do."""
 
+from collections import ChainMap
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -62,7 +63,8 @@ class FactItem(Item):
     def changes(self) -> list[tuple[str, Any, Any]]:
         """Each field that approving it would set, with its value now and then."""
         older, own = [fact.fields for fact in self.replaces], self.record.fields
-        now, then = older[0] if older else {}, own | later_reach(self.request, own, reach_of(older))
+        now = {**ChainMap(*older), **later_reach({}, {}, reach := reach_of(older))}  # of them all
+        then = own | later_reach(self.request, own, reach)
         keys = map(str, listed(self.request, "fields") if "of" in self.request else _TO_JUDGE)
         found = ((key, _plainly(now, key), _plainly(then, key)) for key in keys)
         return [each for each in found if each[0] != "status" and any(each[1:])]

@@ -19,6 +19,7 @@ from passdown.store.index.records import Record
 from passdown.store.store import Store
 
 _TOLD_APART = ("generated", "status", "supersedes", "deprecated", "verified", "sources")
+_SWITCHES = {"pinned": "pinned", "block": "blocks"}
 
 
 def replaced_by(fact: Record, store: Store) -> list[Record]:
@@ -66,7 +67,7 @@ def quotes(old: Record | None, new: Record, store: Store) -> Iterator[tuple[str,
 
 def _standing(fact: Record) -> str:
     people = [entry["by"] for entry in tables(fact.fields, "verified") if is_human(entry)]
-    notes = ["pinned"] * (fact.fields.get("pinned") is True)
+    notes = [word for key, word in _SWITCHES.items() if fact.fields.get(key) is True]
     notes += [f"verified by {by}" for by in people][-1:]
     return f" ({', '.join(notes)})" if notes else ""
 

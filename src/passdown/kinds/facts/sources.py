@@ -7,6 +7,7 @@ import hashlib
 import os
 import posixpath
 import re
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -82,7 +83,7 @@ def _content_hash(store: Store, path: str) -> str | None:
     file = os.path.join(store.tree.root, real)
     try:
         stamp = scan.stamp_of(store.tree.root, real)
-        if not stamp or stamp[1] < _WORTH_CACHING or not scan.is_settled(stamp, scan.now()):
+        if not stamp or stamp[1] < _WORTH_CACHING or not scan.is_settled(stamp, time.time_ns()):
             return _hash(store, file)
         return store.index.cached(f"hash {path}", str(stamp), lambda: _hash(store, file))
     except TimeoutError:

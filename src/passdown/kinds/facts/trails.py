@@ -52,7 +52,7 @@ def _by_present_name(store: Store) -> dict[str, list[_Watched]]:
     found: dict[str, list[_Watched]] = {}
     names_of = cache(partial(moves.names_of, store))
     confirmed = (key for key, _ in _confirmed(store))
-    for key in dict.fromkeys([*store.index.recallable_values(_KEY), *confirmed]):
+    for key in dict.fromkeys([*store.index.key_values(_KEY, recallable=True), *confirmed]):
         path, sha256, piece = key.rsplit("\n", 2)
         hash, _, name = piece.partition(f" {PART} ")
         watched = _Watched(key, path, sha256, name, hash)

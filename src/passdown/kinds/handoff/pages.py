@@ -30,6 +30,12 @@ def _plan_order(item: Item) -> tuple[bool, ...]:
 
 
 class HandoffItem(Item):
+    @cached_property
+    def labels(self) -> list[str]:
+        undoing = partial(self.store.index.with_key, "undoes", text=False)
+        is_undone = any(not undoing(correction.id) for correction in undoing(self.record.id))
+        return [*super().labels, *["undone"] * (is_undone and self.retired)]
+
     @property
     def noun(self) -> str:
         return self.record.kind.rpartition("_")[2]

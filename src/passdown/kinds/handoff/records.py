@@ -71,6 +71,7 @@ def _as_brief(record: Record, document: Document, store: Store) -> Record:
     record.date = day_of(record.id) or day_of(record.path)
     earlier = [text_field(fields, "supersedes"), *text_list(fields, "merges")]
     record.keys["supersedes"] = list(filter(None, earlier))
+    record.keys["undoes"] = text_list(record.fields, "undoes")
     state = [item for item in body.items("state") if not item.startswith("#")]
     texts = {role: body.texts.get(role, "") for role in brief_body.HEADINGS if role != "hazards"}
     texts["links"] = " ".join(text_list(fields, "scope_links"))

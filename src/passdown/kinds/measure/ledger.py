@@ -12,7 +12,7 @@ from passdown.formats import json_text, names, schema
 from passdown.formats.document import Document
 from passdown.formats.problems import InvalidError, NotFoundError, Problem, error, invalid, warning
 from passdown.kinds.measure import kind, observations, rows, vitals
-from passdown.kinds.measure.observations import is_number, is_sound
+from passdown.kinds.measure.observations import is_sound
 from passdown.kinds.measure.rows import BASELINES, GOALS, WINDOWS, Location, Row, label_of, time_of
 from passdown.store.change import Change, WriteOptions
 from passdown.store.store import Store
@@ -78,7 +78,7 @@ class Source:
         if not isinstance(self.data, dict):
             raise invalid(self.path, self.line(()), "bad-type", "the file must hold a JSON object")
         version = self.data.get("version", VERSION)
-        if is_number(version) and version > VERSION:
+        if json_text.is_number(version) and version > VERSION:
             message = f"version {version} is newer than {VERSION}, the one that Passdown knows"
             hint = "Upgrade Passdown. It never rewrites a newer file."
             raise invalid(self.path, self.line(["version"]), "newer-version", message, hint)

@@ -44,10 +44,6 @@ KEYS = ("value", "observed_at", "source", "tool", "receipt")
 BOUNDS = {"max": "at most", "min": "at least"}
 
 
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
-
-
 def is_gap(value: Any) -> bool:
     """Tell whether this stands for data that was missing."""
     if isinstance(value, str):
@@ -139,7 +135,7 @@ def evidence(observation: Row) -> str:
 def identity(observation: Row) -> tuple[datetime, Any, Any]:
     """Make a key that copies of an observation share, however its time and number are written."""
     value = observation.get("value")
-    same = value if is_number(value) else repr(plain(value))
+    same = value if json_text.is_number(value) else repr(plain(value))
     return observed_at(observation), same, observation.get("source")
 
 
@@ -211,6 +207,6 @@ def goal_wording(goal: Row) -> str:
 
 def allows(goal: Row, value: Any) -> bool:
     """Tell whether the value is a number within the limit. The limit itself is within."""
-    if not is_number(value):
+    if not json_text.is_number(value):
         return False
     return bool(value <= goal["max"] if "max" in goal else value >= goal["min"])

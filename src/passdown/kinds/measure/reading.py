@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from passdown.formats import names
+from passdown.formats import json_text, names
 from passdown.formats.limits import page
 from passdown.formats.problems import NotFoundError
 from passdown.kinds.measure import observations, rows
 from passdown.kinds.measure.ledger import Ledger, Rows
-from passdown.kinds.measure.observations import is_number, is_sound, observed_at, plain
+from passdown.kinds.measure.observations import is_sound, observed_at, plain
 from passdown.kinds.measure.results import Goal, Observation, Series, Slice, Window
 from passdown.kinds.measure.rows import ACTIONS, BASELINES, GOALS, PRIORITIES, WINDOWS, Row, time_of
 from passdown.kinds.measure.vitals import UNDATED_AT
@@ -57,7 +57,7 @@ def comparison(baseline: Row, window: Row | None = None) -> Row:
         return {"start": None, "latest": None, "delta": None}
     start = next((one for one in reversed(values) if observed_at(one) <= opened), values[0])
     first, last = start["value"], values[-1]["value"]
-    has_delta = start is not values[-1] and all(map(is_number, plain([first, last])))
+    has_delta = start is not values[-1] and all(map(json_text.is_number, plain([first, last])))
     delta = plain(last - first) if has_delta else None
     return {"start": observation(start), "latest": observation(values[-1]), "delta": delta}
 
@@ -97,7 +97,7 @@ def _verdict(goal: Row, baseline: Row) -> Goal:
     status, said = "unmeasured", f"has no value yet for {wanted}"
     if latest:
         value, day = observations.shown(latest["value"]), rows.minute(latest["observed_at"])[:10]
-        value = value if is_number(latest["value"]) else f"`{value}`, not a number"
+        value = value if json_text.is_number(latest["value"]) else f"`{value}`, not a number"
         # A gap, or a value with no source, may have come after the latest value.
         is_current = all(map(is_sound, (baseline, every[-1])))
         if not observations.allows(goal, latest["value"]):

@@ -149,7 +149,7 @@ def from_command(
         value = excerpt = _excerpt(_text(output)[:4000])
         with suppress(InvalidError):
             value = observations.parse_value(_text(output))
-        if not observations.is_number(value):
+        if not json_text.is_number(value):
             message = f"the output is not one number: {excerpt!r}"
             raise _unrecorded(message, "Pick the value with --regex or --pointer.")
     how = present(folder=store.tree.resolve(folder), pointer=pointer, regex=regex)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
+from passdown.formats import json_text
 from passdown.formats.text import one_line
 from passdown.kinds.measure import rows
-from passdown.kinds.measure.observations import is_gap, is_number
+from passdown.kinds.measure.observations import is_gap
 from passdown.kinds.measure.rows import UNAVAILABLE, Location, Row, present, time_of, without
 
 SECTIONS = ("fig", "gsc", "inspection")
@@ -79,7 +80,7 @@ def _within(value: Any, at: Location = ()) -> Iterator[tuple[Location, Any]]:
 
 
 def has_figures(value: Any) -> bool:
-    return any(is_number(item) for _, item in _within(value))
+    return any(json_text.is_number(item) for _, item in _within(value))
 
 
 def figures(row: Row) -> list[str]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from passdown.formats import names, times
+from passdown.formats import json_text, names, times
 from passdown.formats.problems import ConflictError, InvalidError, UsageError
 from passdown.formats.text import at_most, one_line
 from passdown.kinds.measure import checks, kind, observations, reading, rows
@@ -116,7 +116,7 @@ def record(
 
 def goal_limit(bound: str, typed: observations.Value) -> observations.Value:
     with suppress(InvalidError):
-        if observations.is_number(limit := observations.parse_value(typed)):
+        if json_text.is_number(limit := observations.parse_value(typed)):
             return limit
     hint = "Write it with no unit and no separators, as 1234.5."
     raise InvalidError(f"--{bound} needs a number, not {one_line(str(typed), 40)!r}", hint)

@@ -8,8 +8,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from passdown.formats.json_text import is_number
 from passdown.formats.times import parse_instant
-from passdown.services.pages.display import is_number
 
 MOST_POINTS = 200
 _LARGEST = 1e300

@@ -22,6 +22,7 @@ from markupsafe import Markup, escape
 
 from passdown.formats import names, secrets
 from passdown.formats.invisible import visible
+from passdown.formats.json_text import is_number
 from passdown.formats.text import count, one_line, with_newline
 from passdown.formats.times import parse_instant
 
@@ -31,7 +32,11 @@ _TAGS = "a br code h2 h3 h4 h5 h6 hr li ol p pre s span strong table tbody td th
 _CLEANER = nh3.Cleaner(
     tags=set(_TAGS.split()),
     attributes={"a": {"href"}, "li": {"value"}} | {f"h{level}": {"id"} for level in range(2, 7)},
-    allowed_classes={"span": {"sign"}, "td": {"right", "center"}, "th": {"right", "center"}},
+    allowed_classes={
+        "span": {"sign", "indent"},
+        "td": {"right", "center"},
+        "th": {"right", "center"},
+    },
     set_tag_attribute_values={"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
     url_schemes={"http", "https", "mailto"},
 )
@@ -62,6 +67,7 @@ _INLINE = re.compile(
 # Sentences whose lines were ended by wrapping: all but the last are long, and none leads in.
 _OPENING = r"[*(\[“\"]*([A-Z][a-z ]|[A-Z][A-Z\d]+ [a-z\d]|`[^`\n]+`(\]| [a-z]))"
 _WRAPPED = re.compile(rf"(?={_OPENING})(.{{45,}}(?<![:\\])\n)+.*[^\s.][.!?:][*)”\"]*")
+_COMMAND_LIKE = re.compile(r"\s-+\w|\S/|/\S|[|=$\\]|&&")  # a flag, a path or the shell's signs
 
 
 def _is_table(text: str, start: int) -> bool:
@@ -139,6 +145,13 @@ def _sign(text: str) -> str:
     return f'<span class="sign">{escape(text)} </span>' if text else ""
 
 
+def _with_line_ends(html: str, text: str) -> str:
+    if _WRAPPED.fullmatch(text) and not _COMMAND_LIKE.search(_INLINE.sub("_", text)):
+        return html.replace("\n", " ")
+    indented = re.sub(r"(?<=\n)[ \t]+", r'<span class="indent">\g<0></span>', html)
+    return indented.replace("\n", "<br>\n")
+
+
 def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> Markup:
     """Render markdown, with headings from level `top`. They get anchors if `page` is given."""
     parser, lead, anchors = _parser(), partial(_lead, path, find, page), set()
@@ -161,8 +174,7 @@ def render(text: str, path: str, find: Finder, top: int = 2, page: str = "") -> 
             code = f"{_sign(token.info.strip())}<code>{escape(token.content)}</code>"
             token.type, token.content = "html_block", f"<pre>{code}</pre>\n"
         elif token.type == "inline":
-            line_end = " " if _WRAPPED.fullmatch(token.content) else "<br>\n"
-            html = "".join(_inline(token.content, lead, find)).replace("\n", line_end)
+            html = _with_line_ends("".join(_inline(token.content, lead, find)), token.content)
             token.children = [Token("html_inline", "", 0, content=html)]
     return Markup(_CLEANER.clean(parser.renderer.render(tokens, parser.options, {})))
 
@@ -217,10 +229,6 @@ def ago(written: object, now: datetime) -> str:
     near = {0: "today", 1: "yesterday", -1: "tomorrow"}
     span = count(abs(days), "day")
     return near.get(days, f"{span} ago" if days > 0 else f"in {span}") if when else ""
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
 def figure(value: object) -> str:

@@ -153,8 +153,10 @@ class Snapshot:
         return found
 
     def _has_page(self, record: Record, store: Store) -> bool:
-        if self.public:  # a retraction's paths have words that were taken back
-            return record.path in self._published and record.kind != RETRACTION.name
+        if self.public:  # a retraction's paths, too, have words that were taken back
+            is_undone = store.index.count_with_key("undoes", record.id) and store.is_retired(record)
+            is_taken_back = is_undone or record.kind == RETRACTION.name
+            return record.path in self._published and not is_taken_back
         return record.kind == "fact" or not (store.is_team and store.is_attached)
 
     def _item(self, record: Record, store: Store) -> Item:
@@ -182,12 +184,7 @@ class Snapshot:
 
     def shown(self, records: Iterable[Record], store: Store) -> list[Item]:
         """List the items of those of a store's records that have a page."""
-        return [
-            item
-            for record in records
-            for item in self.with_id(record.id)
-            if (item.store, item.record.path, item.record.line) == (store, record.path, record.line)
-        ]
+        return [self._item(record, store) for record in records if self._has_page(record, store)]
 
     def close(self) -> None:
         """Close the indexes between requests. Each opens again when it is needed."""

@@ -46,7 +46,7 @@ def of_facts(store: Store) -> Iterator[Met]:
         may_be_behind = each.context.hasty and not each.is_trusted
         if may_be_behind and reach.sees_an_edit(each.index.query, each.tree.root):
             each.index.look_again()
-        for key in each.index.recallable_values(KEY):
+        for key in each.index.key_values(KEY, recallable=True):
             live = (r for r in each.index.recallable(KEY, key, -1) if not each.is_retired(r))
             yield from (Met(record, each, Guard.of_key(key)) for record in live)
 

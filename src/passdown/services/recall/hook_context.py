@@ -58,7 +58,7 @@ class Teller:
     def for_files(self, paths: Sequence[str], lines: Mapping[str, Sequence[range]] = {}) -> str:
         """Put first what watches the `lines` that were read or edited, even if it is stale now."""
         store = self._store
-        is_placed = scopes.any_placed(store, typed := scopes.typed(store, paths))
+        is_placed = any(scopes.each_placed(store, typed := scopes.typed(store, paths), 1))
         is_elsewhere = scopes.by_repository(store, paths)
         if not (is_placed or is_elsewhere or hazards.due(store, self._hazards, typed)):
             return ""  # without loading the ranking

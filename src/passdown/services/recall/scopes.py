@@ -26,7 +26,7 @@ class Placed(NamedTuple):
 def placed(store: Store, paths: Sequence[str], limit: int) -> list[Placed]:
     """The recallable records about these paths: the project's first, then the most specific."""
     best: dict[tuple[str, str], Placed] = {}
-    for found in _each_placed(store, paths, limit):
+    for found in each_placed(store, paths, limit):
         key = found.store.tree.root, found.record.id
         if key not in best or found.closeness > best[key].closeness:
             best[key] = found
@@ -35,15 +35,11 @@ def placed(store: Store, paths: Sequence[str], limit: int) -> list[Placed]:
     )
 
 
-def any_placed(store: Store, paths: Sequence[str]) -> bool:
-    return any(_each_placed(store, paths, 1))
-
-
-def _each_placed(store: Store, paths: Sequence[str], limit: int) -> Iterator[Placed]:
+def each_placed(store: Store, paths: Sequence[str], limit: int) -> Iterator[Placed]:
     for path in paths:
         yield from _at(store, path, limit)
-    for kind in store.kinds if paths else ():
-        for record, path in kind.moved_to(paths, store):
+    for find in roles.moved_to.each(store) if paths and store.index.has_key("source") else ():
+        for record, path in find(store, paths):
             yield Placed(record, store, globs.closeness(path, path), f"cites what is now {path}")
 
 

@@ -7,6 +7,7 @@ import contextlib
 import json
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -57,7 +58,7 @@ class Index:
         if sources.hasty and trusting and not damaged and self._trusts(sources):
             return
         sources = sources if sources.places else self._renew()._replace(notices=sources.notices)
-        scanned_at, entered = scan.now(), list[str]()
+        scanned_at, entered = time.time_ns(), list[str]()
         folders = survey(sources, entered)
         # A look at a repository without memory, or a dry run, leaves no trace in it.
         on_disk = sources.tree.exists(STATE) or (bool(folders) and sources.may_write)
@@ -261,14 +262,10 @@ class Index:
             f"number IN ({newest} {_NEWEST_FIRST} LIMIT {limit:d})", [name, normal(value)]
         )
 
-    def recallable_values(self, name: str) -> list[str]:
-        """List the distinct values that recallable records have for this key."""
-        query = "SELECT DISTINCT value FROM keys CROSS JOIN records USING (number) WHERE name = ?"
-        return [value for (value,) in self.query(f"{query} AND recallable ORDER BY value", [name])]
-
-    def key_values(self, name: str) -> list[str]:
-        """List the distinct values that records have for this key, in order."""
-        query = "SELECT DISTINCT value FROM keys WHERE name = ? ORDER BY value"
+    def key_values(self, name: str, recallable: bool = False) -> list[str]:
+        """List the distinct values that records, or only recallable ones, have for this key."""
+        live = "CROSS JOIN records USING (number) WHERE recallable AND" if recallable else "WHERE"
+        query = f"SELECT DISTINCT value FROM keys {live} name = ? ORDER BY value"
         return [value for (value,) in self.query(query, [name])]
 
     def heads(self, kind: str, key: tuple[str, str] | None = None) -> list[Record]:
@@ -362,10 +359,8 @@ class Index:
     def paths_by_place(self) -> dict[int, list[str]]:
         """List the files that were read, by the position of their place."""
         query = "SELECT CAST(folder AS INT), json_group_array(path) FROM files"
-        found: dict[int, list[str]] = {}
-        for position, paths in self.query(f"{query} WHERE hash != 'unread' GROUP BY folder"):
-            found.setdefault(position, []).extend(json.loads(paths))
-        return found
+        rows = self.query(f"{query} WHERE hash != 'unread' GROUP BY 1")
+        return {position: json.loads(paths) for position, paths in rows}
 
     def not_clean(self) -> list[str]:
         """List the files that `check` has not found clean as they now are."""
@@ -384,9 +379,7 @@ class Index:
         """Keep the teams' scopes and guards for `reach`, until one of these files changes."""
         if self._hasty and reach.noted(self.query, self._tree.root, reach.teams_row()):
             return
-        keys = [
-            [k for team in teams for k in team.recallable_values(n)] for n in ("scope", "guard")
-        ]
+        keys = [[k for team in teams for k in team.key_values(n, True)] for n in ("scope", "guard")]
         settled = stamps.settled(self._tree.root, signs, began)
         if settled is not None and not any(team._is_partial for team in teams):
             self.cached(

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import sqlite3
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -15,7 +16,7 @@ from passdown.formats.problems import InvalidError, NotFoundError, Problem, erro
 from passdown.store.index import rows, scan
 from passdown.store.index.records import Record, normal
 from passdown.store.index.scan import Folder, Sources, Stamp, survey
-from passdown.worktree.tree import Tree, join, read_limited
+from passdown.worktree.tree import Tree, is_within, join, read_limited
 
 _MOST_IN_HASTE = 500  # files
 _MOST_NEW_UNWAITED = 1_000
@@ -89,7 +90,7 @@ def refresh(
         db.execute("BEGIN IMMEDIATE")
         last = db.execute("SELECT stamp FROM cache WHERE name = 'refreshed'").fetchone()
         if last and int(last[0]) >= scanned_at:  # it may have seen files that our listing lacks
-            scanned_at, folders = scan.now(), survey(sources)
+            scanned_at, folders = time.time_ns(), survey(sources)
         known = dict(db.execute("SELECT * FROM folders"))
         for key in known.keys() - {folder.key for folder in folders}:
             for (path,) in db.execute("SELECT path FROM files WHERE folder = ?", [key]).fetchall():
@@ -106,7 +107,7 @@ def refresh(
             rows.hide(db, [change.path for change in left if change.old_hash])
         digests = [(f.key, "" if f.key in unsettled else f.digest) for f in stale]
         db.executemany("REPLACE INTO folders VALUES (?, ?)", digests)
-        db.execute("REPLACE INTO cache VALUES ('refreshed', ?, '')", [str(scan.now())])
+        db.execute("REPLACE INTO cache VALUES ('refreshed', ?, '')", [str(time.time_ns())])
         if not left:
             _note_filled(db)
     return len(left)
@@ -132,7 +133,8 @@ def _changes(
     edited = json.dumps([stamp[0] for stamp in changed if stamp[0] in known])
     hashes: dict[str, str] = dict(db.execute(query, [folder.key, edited]))
     place = sources.places.index(folder.source)
-    earlier = [s.place for s in sources.places[:place] if s.place.reaches(folder.path)]
+    around = (s.place for s in sources.places[:place] if is_within(folder.path, s.place.folder))
+    earlier = [each for each in around if each.deep or each.folder == folder.path]
     for stamp in changed:
         path, old_hash = join(folder.path, stamp[0]), hashes.get(stamp[0], "")
         if old_hash or stamp[1] in _UNREAD or not any(each.holds(path) for each in earlier):

@@ -62,8 +62,8 @@ class Record:
         recallable: bool = False,  # it may be told to an agent unasked
         weight: float = 1.0,  # multiplies the search score
         fields: dict[str, Any] | None = None,
-        # Values to find it by. The services know `supersedes` (ids), `tag`, `source` (paths),
-        # `scope` and `names` (from index/globs.py) and `hash` (a short name, or its start).
+        # Values to find it by. The services know `supersedes` and `undoes` (ids), `tag`,
+        # `source` (paths), `scope` and `names` (from globs.py) and `hash` (a short name).
         keys: dict[str, list[str]] | None = None,
         # Anything else in JSON that the kind wants back without parsing the file again.
         data: dict[str, Any] | None = None,

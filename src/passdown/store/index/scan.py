@@ -3,7 +3,6 @@
 import os
 import stat
 import sys
-import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -191,7 +190,3 @@ def stamp_of(folder: str, name: str) -> Stamp | None:
 def is_settled(stamp: Stamp, scanned_at: int) -> bool:
     """Tell whether a later edit is sure to give another stamp."""
     return settles_at(stamp[1:]) < scanned_at
-
-
-def now() -> int:
-    return time.time_ns()

@@ -1,5 +1,6 @@
 import os
 import shutil
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,10 +24,15 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.browser)
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def scratch_home(tmp_path_factory, monkeypatch):
+def scratch_home(homes, monkeypatch):
     """No test sees the user's home, git settings, tokens or Passdown variables."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=homes))  # `mktemp` would list every earlier test's folders
     for name in list(os.environ):
         ours = name.startswith("PASSDOWN_") and not name.startswith("PASSDOWN_TEST_")
         if ours or name.startswith(("GIT_", "GH_", "GITHUB_", "XDG_")):

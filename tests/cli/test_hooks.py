@@ -97,6 +97,7 @@ def test_without_memory_it_is_silent_and_leaves_no_trace(repo):
     assert set(os.listdir(repo.root)) - {".git"} == {"app.py"}
 
 
+@pytest.mark.slow
 def test_a_personal_corpus_does_not_wake_the_plugin(repo, tmp_path):
     assert repo.spawn("remember", "--global", "I like tea.").code == 0
     assert repo.spawn("corpus", "onboard", "--remote", str(tmp_path / "corpus.git")).code == 0

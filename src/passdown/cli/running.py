@@ -52,10 +52,10 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any], dict[str, Any]
             plain.append(word)
             continue
         known = GLOBAL | (OPTIONS.get(plain[0], {}) if plain else {})
-        if word not in known or (known[word][1] is not tuple and arguments.count(word) > 1):
-            return None
-        name, kind = known[word]
+        name, kind = known.get(word, ("", bool))
         given = shared if word in GLOBAL else own
+        if not name or (name in given and kind is not tuple):
+            return None
         try:
             if kind is tuple:
                 given[name] = (*given.get(name, ()), next(words))

@@ -8,6 +8,7 @@ beats a branch that only carried the item, and a brief that says it again beats 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from copy import copy
@@ -150,11 +151,13 @@ class Replay:
     def _note_ends(self, brief: Record) -> None:
         named = (entry.partition(" ") for entry in text_list(brief.fields, "ends"))
         ended = [(mark, holder) for mark, _, id in named for holder in self._named.get(id, ())]
-        # An id that two briefs have had may mean either, so it proves no drop.
-        previous = self._listed(brief, "supersedes")
+        # An id that two briefs have had may mean either, so it proves no drop. Nor does one without
+        # a time, for a hazard: another branch may have given it to a brief that is not here.
+        previous = self._listed(brief, "supersedes") * ("undoes" not in brief.fields)
         if [p.id for p in previous] == [brief.fields.get("supersedes")]:
-            left_out = previous[0].data["items"].keys() - brief.data["items"].keys()
-            ended += [] if "undoes" in brief.fields else [(m, previous[0]) for m in left_out]
+            held, is_timed = previous[0].data["items"], re.search(r"_\d{6}", previous[0].id)
+            left_out = held.keys() - brief.data["items"].keys()
+            ended += [(m, previous[0]) for m in left_out if is_timed or held[m][0] != "hazards"]
         for mark, holder in ended:
             self._ended.update((mark, giver) for giver in self._givers[holder.path].get(mark, ()))
 

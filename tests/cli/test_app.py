@@ -102,3 +102,7 @@ def test_text_may_start_with_a_dash(repo):
 def test_an_option_with_one_value_is_refused_twice(repo, line):
     reply = repo.run(*line.split())
     assert reply.code == 2 and "was given 2 times" in reply.err and repo.files() == {}
+
+
+def test_words_after_two_dashes_repeat_no_option(repo):
+    assert repo.run("search", "--limit", "3", "--", "--limit").code == 0

@@ -3,9 +3,8 @@
 import inspect
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import IO, Any, get_args
 
 import click
@@ -75,9 +74,10 @@ class Command(click.Command):
         options = (given for given in params if isinstance(given, click.Option))
         valued = {flag: option for option in options if not option.is_flag for flag in option.opts}
         pairs = [*pairwise(["", *arguments])]
-        named = Counter(word.partition("=")[0] for before, word in pairs if before not in valued)
-        for flag in (f for f in valued if named[f] > 1 and not valued[f].multiple):
-            raise UsageError(f"{flag} was given {named[flag]} times", "It takes one value.")
+        free = (word.partition("=")[0] for before, word in pairs if before not in valued)
+        named = [*takewhile(lambda word: word != "--", free)]
+        for flag in (f for f in valued if named.count(f) > 1 and not valued[f].multiple):
+            raise UsageError(f"{flag} was given {named.count(flag)} times", "It takes one value.")
         words = [(before, word) for before, word in pairs if word.partition("=")[0] not in flags]
         strays = [word for _, word in words if word[:1] == "-" and word != "--"]
         # A lone word is more likely a mistyped option, unless it can only be the query.

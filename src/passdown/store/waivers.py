@@ -15,7 +15,7 @@ from passdown.formats.problems import InvalidError
 from passdown.store.index.records import Place, Record
 from passdown.store.kind import Kind, Versions
 from passdown.store.store import Store
-from passdown.worktree.tree import is_within, join
+from passdown.worktree.tree import join
 
 if TYPE_CHECKING:
     from passdown.formats.problems import Problem
@@ -28,10 +28,6 @@ SUGGESTION = "suggestion"  # the code of every suggestion
 
 def _retractions(store: Store) -> str:
     return store.settings.folder("retractions")
-
-
-def is_retraction(store: Store, path: str) -> bool:
-    return is_within(path, _retractions(store))
 
 
 def retraction(change: Change, breaches: Iterable[tuple[str, str, str]]) -> Document:

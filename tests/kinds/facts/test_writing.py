@@ -231,3 +231,8 @@ def test_a_fact_that_a_model_wrapped_in_a_fence(memory):
     text = "```md\n---\ntype: gotcha\ntags: [ci]\n---\nThe cache key ignores the lock file.\n```\n"
     shown = memory.show(memory.remember(text).id)
     assert (shown.fields["type"], shown.text.strip()) == ("gotcha", text.split("\n")[5])
+
+
+def test_a_diff_between_two_rules_is_no_front_matter(memory):
+    text = "---\n--- a/file.py\n+++ b/file.py\n---\nThe rest."
+    assert memory.show(memory.remember(text).id).text.strip() == text

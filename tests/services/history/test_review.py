@@ -171,3 +171,25 @@ def test_a_review_gives_no_word_of_a_purged_fact(repo, memory):
         said = repo.run("review", "--since", start, *flags).out.lower()
         assert "purged" in said and "staff system" in said
         assert "zelda" not in said and "quince" not in said
+
+
+def test_a_review_gives_no_word_of_a_fact_that_was_purged_after_a_move(repo, memory):
+    memory.init()
+    home = memory.remember("Zelda lives on Quince Lane, see [this](../../../AGENTS.md).")
+    start = repo.commit()
+    repo.run("init", "--move", "memory")
+    purged = repo.memory.forget(home.id, purge=True)
+    assert "Git still holds the text" in purged.notices[0]
+    said = repo.run("review", "--since", start, "--json").out.lower()
+    assert "(purged)" in said and "quince" not in said
+
+
+def test_a_review_quotes_only_what_was_added_to_a_note_that_held_purged_words(repo, memory):
+    home = memory.remember("Zelda lives on Quince Lane.")
+    memory.note("Found: Zelda lives on Quince Lane.")
+    repo.commit()
+    memory.forget(home.id, purge=True)
+    repo.commit()
+    memory.note("Tests pass now.")
+    said = repo.run("review").out
+    assert "Tests pass now." in said and "Quince" not in said

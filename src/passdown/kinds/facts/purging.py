@@ -18,7 +18,7 @@ from passdown.store.store import Store
 from passdown.worktree import journal
 from passdown.worktree.git import literal
 from passdown.worktree.journal import Erased, Journal
-from passdown.worktree.tree import Tree, join
+from passdown.worktree.tree import Tree, after_moves, join
 
 _FEWEST_WORDS = 3  # a shorter text turns up by chance in other files
 _BATCH = 200
@@ -269,7 +269,8 @@ def _names_and_versions(store: Store, path: str, git: InGit) -> tuple[list[str],
 
     known = _ever_written(store, git)
     gone = {p for p in known - {path} if is_fact(store, p) and not store.tree.exists(p)}
-    paths, versions, vanished = [path], [], versions_of(gone)
+    moved = sorted(p for p in known - {path} if after_moves(p, store.settings.moves) == path)
+    paths, versions, vanished = [path, *moved], [], versions_of(gone)
     for each in paths:  # which grows, so that a chain of renames or of copies is followed
         own = versions_of({each})
         copies = {old.document.path for old in vanished if any(v.is_same_fact(old) for v in own)}

@@ -95,7 +95,7 @@ def read_fact(change: Change, record: Record) -> Document:
 def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     """The text's own front matter and its body. Rules around prose are not front matter."""
     document = Document.from_text("the fact", text)
-    if re.match(r"\s*---\s*\n((#.*\n)*[\w-]+:(\s|$)|---)", text) and document.body != text:
+    if re.match(r"---\n---\n|\s*---\s*\n(#.*\n)*[\w-]+:(\s|$)", text) and document.body != text:
         return document.fields, trim(document.body)
     return {}, trim(text)
 

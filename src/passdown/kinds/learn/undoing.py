@@ -33,9 +33,6 @@ def with_rule_parts(document: Document, changes: Parts) -> Document:
     return document
 
 
-def _whole_log(document: Document, changes: Parts) -> Document:
-    return document  # half of a log would pass for a hand-written one; `settle` writes it anew
-
-
 PARTS = {RULES.name: rule_parts}
-WITH_PARTS = {RULES.name: with_rule_parts, LOG.name: _whole_log}
+# Half of a log would pass for a hand-written one, so it stays whole until `settle` writes it anew.
+WITH_PARTS = {RULES.name: with_rule_parts, LOG.name: lambda log, _: log}

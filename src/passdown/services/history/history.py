@@ -101,7 +101,7 @@ class Timeline:
         for entry in self.journalled.values():  # newest first: an undone undo counts for nothing
             if entry.id not in undone:
                 # Where it left a retraction, that speaks for it, and goes when git drops the undo.
-                retracted = any(waivers.is_retraction(self.store, path) for path in entry.paths)
+                retracted = waivers.RETRACTION in map(self.store.kind_of, entry.paths)
                 undone.update(id for id in entry.undoes if not retracted or id in undos)
         return undone | waivers.undone(self.store)
 

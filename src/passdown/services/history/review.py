@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from passdown.formats.document import Document
-from passdown.formats.names import blob_id
 from passdown.formats.problems import InvalidError, Problem
 from passdown.formats.text import command_line, one_line, trim
 from passdown.services.check.check import MADE_STALE, SinceRevision, check
@@ -14,6 +13,7 @@ from passdown.store.index.records import Record
 from passdown.store.run_records import RunRecord, RunRecords
 from passdown.store.store import Store
 from passdown.worktree.journal import ERASED
+from passdown.worktree.tree import after_moves
 
 _LONGEST_QUOTE = 8_000
 _GROUPS = ("added", "changed", "retired", "removed", "stale")
@@ -55,8 +55,16 @@ def review(store: Store, since: str) -> Reviewed:
     committers = store.git.authors_since(versions.commit)
     writers = _writers(store, versions.commit)
     groups: dict[str, list[Difference]] = {group: [] for group in _GROUPS}
+    purged, base = RunRecords(store).purged(), versions.commit
+    files = (line.split(None, 3) for line in purged and store.git.names("ls-tree", "-rz", base))
+    erased = {after_moves(path, store.settings.moves) for *_, blob, path in files if blob in purged}
 
     def add(group: str, record: Record, by: list[str], detail: str, quotes: list[Quote]) -> None:
+        if record.path in erased:  # a review is posted, and even an id has the first words
+            quotes = [quote for quote in quotes if quote[0].startswith(("adds", "says"))]
+            detail = detail and "its old text is purged"
+            is_gone = (record.kind, record.id) not in new
+            record = Record(ERASED, record.kind, "", "", "") if is_gone else record
         read = [{"label": label, "text": _bounded(text, record)} for label, text in quotes]
         writes = [] if group == "stale" else writers.get(record.id, [])
         by = list(dict.fromkeys(filter(None, [*(write.author for write in writes), *by])))
@@ -65,17 +73,10 @@ def review(store: Store, since: str) -> Reviewed:
         groups[group].append(Difference(*names, by, detail, read, runs))
 
     unreadable = {problem.path for problem in store.index.problems()}
-    purged, earlier = RunRecords(store).purged(), filter(None, map(versions.before, versions.paths))
-    erased = {version.path for version in earlier if blob_id(version.data) in purged}
     for key in sorted(old | new):
         was, record = old.get(key), new.get(key) or old[key]
         by = committers.get(record.path, [])
-        if was and was.path in erased:  # a review is posted, and even an id has the first words
-            if key not in new:
-                add("removed", Record(ERASED, record.kind, "", "", ""), by, "", [])
-            elif was != record:
-                add("changed", record, by, "its old text is purged", _quotes(None, record, store))
-        elif key not in new and record.path in unreadable:
+        if key not in new and record.path in unreadable:
             add("changed", record, by, "it cannot be read now", [])
         elif key not in new:
             add("removed", record, by, "", [("said", record.text)])

@@ -86,7 +86,8 @@ def main(clone, root):
         shutil.rmtree(root / ".passdown")
         run(root, "-m", "passdown", "search", "index")
         job("first")
-        job("again")
+        job("second")
+        job("third")
         with (root / code[0]).open("a") as stream:
             stream.write("\n")
         commit(root)

@@ -29,6 +29,7 @@ def test_from_any_folder_as_a_real_process(folder):
     assert not list(folder.root.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

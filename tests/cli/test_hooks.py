@@ -125,6 +125,7 @@ def test_broken_memory_is_said(repo, path, content, said):
     assert stop(repo) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sent", [b"", b"\xff{", b"[]", b'{"cwd": 1, "workspace_roots": {}}'])
 def test_a_garbled_event_still_gets_the_memory(repo, memory, sent):
     memory.handoff(state="Fine.")

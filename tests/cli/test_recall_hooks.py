@@ -47,6 +47,7 @@ def fire(repo, client, name, env=(), **event):
     return [json.loads(reply) for reply in replies if reply]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("client", "name", "keys"),
     [

@@ -87,6 +87,7 @@ def test_each_client_gets_its_own_shapes(repo):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "journal"),
     [({}, True), ({}, False), (SETTINGS, True), (SETTINGS, False), (AWKWARD, True)],
@@ -345,6 +346,7 @@ def test_a_plugin_that_the_user_took_over_is_kept(repo):
     assert repo.read(path) == own
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize(
     "own",

@@ -72,6 +72,7 @@ def test_the_front_matter_editor(text, key):
     assert all(line in allowed for line in changed_span(before.text, after.text))
 
 
+@pytest.mark.slow
 @fuzz
 @given(damaged(PAGE), damaged("## New\n\ntext\n```\n"), st.integers(0, 3))
 def test_the_section_editor(page, text, position):

@@ -10,6 +10,7 @@ VALUES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("package", "name"),
     [("facts", "fact"), ("handoff", "progress_note"), ("handoff", "operator_brief")],

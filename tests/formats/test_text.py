@@ -32,6 +32,7 @@ def test_options_go_before_a_value_that_starts_with_a_dash():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["$(id) & more", "it's", "-rf", "--json"])
 def test_a_suggested_command_shows_the_fact_whatever_its_name(repo, memory, name):
     old = memory.remember("Fire the kiln slowly.")

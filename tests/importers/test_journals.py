@@ -30,6 +30,7 @@ def journal(name):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LAYOUTS)
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_each_entry_is_a_fact(repo, memory, name, newline):

@@ -15,6 +15,7 @@ def take(repo, outside):
     return take
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", SOURCES)
 def test_each_format_is_told_and_names_its_origin(repo, take, tmp_path, format):
     done, written = take(SOURCES[format])
@@ -27,6 +28,7 @@ def test_each_format_is_told_and_names_its_origin(repo, take, tmp_path, format):
     assert (again.change, again.added, again.known) == (None, [], len(written))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", SOURCES)
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 def test_a_windows_copy_is_the_same_source(memory, outside, format, encoding, newline):
@@ -234,6 +236,7 @@ def test_entities_that_differ_only_in_case_stay_apart(take):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n"])
 @pytest.mark.parametrize(
     ("written", "meant"),

@@ -17,6 +17,7 @@ def told(repo, file):
     return [hit.snippet for hit in repo.memory.recall(files=[file])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "header"),
     [
@@ -114,6 +115,7 @@ def test_faults_are_listed_and_the_rest_is_taken(repo):
     assert (len(done.added), done.can_cut) == (1, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [".", "api", "api/GEMINI.md"])
 @pytest.mark.parametrize(
     "beside", [{}, {"api/notes.md": "- One thing here.\n- And another one.\n"}]

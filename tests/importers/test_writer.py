@@ -60,6 +60,7 @@ def test_two_sources_with_the_same_file_names_stay_apart(memory, outside):
         assert memory.import_(outside({"notes.md": f"About {name}."}, name)).added
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", sorted(SOURCES.keys() - {"cline"}))
 def test_two_clones_write_the_same_bytes(repo, tmp_path, format):
     other = Repo.create(tmp_path / "elsewhere/clone")
@@ -151,6 +152,7 @@ def test_the_memory_itself_and_ignored_files_are_passed_over(repo, memory):
     assert [added.file for added in memory.import_("local").added] == ["local/a.md"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", SOURCES)
 def test_a_dry_run_writes_nothing_and_undo_takes_all_back(repo, memory, outside, format):
     memory.init()

@@ -42,6 +42,7 @@ def test_the_six_commands(repo, memory, call):
     assert len(repo.files()) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "arguments", "said"),
     [

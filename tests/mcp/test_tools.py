@@ -103,6 +103,7 @@ def test_blanks_that_a_model_fills_in_clear_nothing(repo, memory, agent):
     agent.call("plan", action="open", slug="a", outcome="Done.", summary="", supersedes=None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tool", "arguments", "said"),
     [

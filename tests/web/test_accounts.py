@@ -173,6 +173,7 @@ def test_a_static_site_has_no_word_of_an_undone_run(repo, page, tmp_path):
     expect(page.locator("#tally")).to_have_text("0 results")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("track", [{}, {"track": "pay"}])
 def test_an_undone_handoff_is_marked_and_not_published(repo, track):
     repo.memory.handoff(state="Fine.", commit=True, **track)

@@ -197,6 +197,7 @@ def test_a_write_has_its_diff_and_a_rollback_its_step(repo):
     assert re.search("Rollback of ports .* 0.52 0.5 .* 0.5 0.52 ", page_of(site, "scores/").text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sample", "to", "start", "least"),
     [

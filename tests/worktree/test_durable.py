@@ -132,6 +132,7 @@ def holders_of(repo, word):
     return [file for file in files if word in file.read_bytes().lower()]
 
 
+@pytest.mark.slow
 def test_a_purge_waits_for_readers_of_the_index_and_the_journal(repo, memory):
     fact = memory.remember("Quokka Street is home.")
     memory.search("quokka")

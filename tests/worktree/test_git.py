@@ -122,6 +122,7 @@ def test_a_committed_journal_is_finished_at_home_and_not_in_a_clone(worktree, tm
     assert is_whole(worktree)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("worktree", ["plain", "linked"], indirect=True)
 @pytest.mark.parametrize("options", [["--sparse-index", "src"], ["--no-cone", "/*", "!plans"]])
 def test_a_file_outside_a_sparse_checkout_is_not_replaced(worktree, options):

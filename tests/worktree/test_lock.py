@@ -42,6 +42,7 @@ CHECKING_OUT = ("smudge", "")
 STASHING = ("clean", 'echo "$GIT_INDEX_FILE" | grep -q stash &&')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["switch", "merge"])
 def test_a_write_waits_for_git_and_builds_on_what_it_leaves(forked, command):
     git = held(forked, CHECKING_OUT, command, "-q", "other")
@@ -50,6 +51,7 @@ def test_a_write_waits_for_git_and_builds_on_what_it_leaves(forked, command):
     assert "Mind the gap." in forked.read(BRIEF) and "other branch" in forked.read(BRIEF)
 
 
+@pytest.mark.slow
 def test_a_write_during_a_stash_outlives_its_reset(forked):
     forked.write("a.txt", "edited\n")
     git = held(forked, STASHING, "stash", "-q")

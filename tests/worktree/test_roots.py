@@ -8,6 +8,7 @@ from tests.support import BRIEF, Repo, need
 SPARE, HIDDEN, USUAL = "agent-memory", ".agent-memory", "docs/operator"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "text", "root"),
     [

@@ -133,6 +133,7 @@ def link(repo, name, target):
     (repo.root / name).symlink_to(repo.root / target)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["docs", "docs/operator", "docs/operator/progress"])
 def test_a_linked_folder_inside_the_repository_works_with_git(repo, name):
     (repo.root / "site/pages").mkdir(parents=True)

@@ -52,6 +52,7 @@ def test_a_failure_at_each_call(github, repo, corpus, stored, mirror, call, faul
     assert (found.state, found.drafts, found.last_write.commit) == ("CORPUS_READY", [], github.tip)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", CALLS[:6])
 def test_a_failed_read_leaves_the_mirror_to_answer(github, corpus, stored, mirror, call):
     github.push({PATH: "Newer."})
@@ -242,6 +243,7 @@ def late(commit):
     return lambda _: (200, {"object": {"sha": commit}})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("behind", [1, 2])
 def test_a_late_head_is_read_again(github, corpus, stored, behind):
     heads = [github.tip, corpus.set("Profile", "A cook.").commit]

@@ -35,6 +35,7 @@ def test_the_mirror_waits_for_the_ref(github, corpus, stored, mirror):
     assert seen == [stored]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "quirk", [{"branch": "team/trunk"}, {"raw_blobs": False}, {"truncates": True}], ids=str
 )

@@ -38,6 +38,7 @@ def titles(text):
     return [section.title for section in outline.outline(Document.from_text(PATH, text))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -163,6 +164,7 @@ def test_the_original_skeleton(github, corpus, samples):
     assert original[original.index("## Projects") :] in github.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after"),
     [

@@ -42,6 +42,7 @@ def test_a_new_fact_counts_once_it_is_approved(repo, memory, old):
     assert memory.approve(new.id, by=ANA).change is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("write", "is_done"),
     [
@@ -197,6 +198,7 @@ def test_a_purge_takes_the_requests_to_change_the_fact_with_it(repo):
     assert repo.memory.list(pending=True).records == [] and repo.problems() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last", [0, 1], ids=["an edit undone", "the fact undone"])
 def test_a_purge_takes_the_fact_out_of_retractions(repo, last):
     run = repo.open(run="night", author=ANA)

@@ -38,6 +38,7 @@ def changing(repo, old, new, who, fact, **options):
     return lambda: (repo.replace("limits.cfg", old, new), who.verify(fact, **options))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["merge", "squash", "rebase"])
 def test_code_that_neither_side_saw_is_stale_until_verified(repo, memory, fact, how):
     join(repo, changing(repo, "1", "2", memory, fact), changing(repo, "9", "8", memory, fact), how)
@@ -72,6 +73,7 @@ def test_a_person_who_saw_the_merged_code_still_vouches(repo, memory, agent, fac
     assert memory.show(fact).labels == ["human-reviewed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("other", "labels"),
     [

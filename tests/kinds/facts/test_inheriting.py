@@ -26,6 +26,7 @@ def old(repo, memory):
     ).id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "correct",
     [
@@ -55,6 +56,7 @@ def test_what_is_given_replaces_what_would_be_inherited(memory, old):
     assert [fields[key] for key in REACH] == [False, "fact", ["smtp"], ["*.py"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", INHERITED)
 def test_each_field_can_be_declined(repo, memory, old, field):
     new = repo.run("remember", "Five.", "--supersedes", old, "--without", field, "--json").data

@@ -229,6 +229,7 @@ PLACES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("put", PLACES)
 def test_the_reply_names_the_place_in_git_and_no_other(repo, memory, put):
     repo.commit()

@@ -15,6 +15,7 @@ def facts(repo, memory):
     memory.handoff(next=["Test the webhook retry."])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("request_", "expected"),
     [
@@ -56,6 +57,7 @@ def test_a_field_in_another_spelling_is_named(repo, memory):
         memory.edit(memory.remember("x").id, set={"Status": "deprecated"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [("SCOPE", "scope"), ("scpoe", "scope"), ("soruces", "sources"), ("tag", "tags")],

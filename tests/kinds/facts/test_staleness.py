@@ -71,6 +71,7 @@ def fact(repo, memory):
     return kept
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [

@@ -31,6 +31,7 @@ def held(memory):
     return sorted(hazard.text for hazard in memory.track.hazards())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS)
 def test_both_are_kept_as_typed_and_dropped_apart(memory, pair):
     for hazard in (*pair, pair[0]):

@@ -4,6 +4,7 @@ from tests.support import BRIEF
 from tests.web.reading import Page, drawn
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrap", ["{}", "~~~md\n{}~~~\n", "Here it is:\n```markdown\n{}```\nBye."])
 @pytest.mark.parametrize(
     ("heading", "hazard"),
@@ -37,6 +38,7 @@ def test_hazards_keep_their_case_and_the_newest_come_first(memory):
     assert "- Avoid -D.\n- Avoid -d." in memory.prime().text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

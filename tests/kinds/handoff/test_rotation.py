@@ -142,6 +142,7 @@ def test_a_stale_expectation_changes_nothing(repo, memory, first):
     assert repo.files() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "broken",
     [
@@ -224,6 +225,7 @@ def test_only_a_real_bullet_is_taken_off(repo, memory):
     assert sections(repo)["blockers"] == "- 404. from the API\n- Listed\n- + 5 V"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "heading", ["##\u00a0Hazards", "##Hazards", "**Hazards**", "Hazards:", "**Hazards / do-not:**"]
 )

@@ -34,6 +34,7 @@ def test_later_files_get_the_ruled_severities(repo, samples):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "errors", "warning"),
     [

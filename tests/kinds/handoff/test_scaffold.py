@@ -108,6 +108,7 @@ def test_after_a_plain_init_two_branches_merge_under_plain_git(repo, memory, exi
     assert repo.problems() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "text", "track"),
     [

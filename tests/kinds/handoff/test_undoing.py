@@ -82,6 +82,7 @@ def test_two_runs_that_took_turns_are_told_apart(repo, memory, bad):
     assert all(f"{nth} hazard." in repo.read(BRIEF) for nth in ("Second", "Fourth"))
 
 
+@pytest.mark.slow
 def test_undos_in_any_order_spare_only_what_a_standing_handoff_said(repo, memory):
     first = memory.handoff(state="Begun.").change
     wrong = memory.handoff(next=["Ship."], hazards=["Wrong hazard."]).change

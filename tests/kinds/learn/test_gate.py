@@ -6,6 +6,7 @@ from passdown import InvalidError
 from tests.kinds.learn.kitchen import LOG, move
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -24,6 +25,7 @@ def test_a_plain_yes_opens_the_gate(kitchen, name, text):
     assert kitchen.value() == "0.73" and f"Gate: {name} says" in kitchen.read(LOG)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text"),
     [

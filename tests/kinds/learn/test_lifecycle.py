@@ -162,6 +162,7 @@ def test_problems_in_yaml_name_their_lines(kitchen):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("successes", "failures", "value"),
     [(4, 0, "0.90"), (1, 0, "0.89"), (0, 9, "0.83"), (4, 1, "0.86"), (22, 3, "0.88")],

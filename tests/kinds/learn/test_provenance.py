@@ -10,6 +10,7 @@ from tests.kinds.learn.kitchen import LOG, PASS, move
 INSIGHT = {"elevation_insights": ["None."]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("step", "origin"),
     [
@@ -62,6 +63,7 @@ def test_only_the_missing_source_files_are_named(kitchen):
     assert run.notices == ["Warning: these `source_files` were not found: gone.md, ../out.md."]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "text"),
     [
@@ -81,6 +83,7 @@ def test_a_report_on_something_else_opens_no_gate(kitchen, path, text):
     assert kitchen.learn.apply(other.id, gate=path).notices == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stated", "doubt"),
     [

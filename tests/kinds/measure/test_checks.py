@@ -46,6 +46,7 @@ def test_each_top_level_key_is_required(fig, key):
     assert ("error", "missing-field") in fig.problems(since="HEAD")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "found"),
     [
@@ -78,6 +79,7 @@ def first(section, **fields):
     return lambda data: data[section][0].update(fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "found"),
     [

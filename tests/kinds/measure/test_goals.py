@@ -26,6 +26,7 @@ def codes(repo, **options):
     return [problem.code for problem in repo.memory.check(**options).problems]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "values", "status"),
     [

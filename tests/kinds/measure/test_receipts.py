@@ -46,6 +46,7 @@ def test_ways_to_find_the_value(memory, program, options):
     assert run(memory, program, **options).observation.value == 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "options", "said"),
     [

@@ -25,6 +25,7 @@ def passes(repo, since):
     return repo.memory.check(since=since).passed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("commits", ["HEAD", "HEAD~3..HEAD"])
 @pytest.mark.parametrize("apart", [True, False])
 def test_a_revert_is_no_breach(logged, commits, apart):

@@ -159,6 +159,7 @@ def facts(memory):
     return {fact.title for fact in memory.list(kind="fact").records}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_id", [True, False])
 @pytest.mark.parametrize(
     "way", ["revert --no-edit HEAD", "reset -q --hard HEAD~", "checkout HEAD~ -- ."]

@@ -270,6 +270,7 @@ def test_a_resolved_merge_is_not_undone_into_markers(repo, memory, base):
         memory.undo(next(c.id for c in memory.log().changes if c.summary == "Resolve a merge"))
 
 
+@pytest.mark.slow
 def test_no_write_is_committed_or_staged_in_an_unfinished_merge(repo, memory, base):
     diverge(repo, lambda _: repo.write("app.py", "a"), lambda _: repo.write("app.py", "b"))
     before = repo.files()
@@ -287,12 +288,14 @@ def test_a_path_that_is_not_in_conflict_is_named(repo, memory, base):
         memory.resolve(["nowhere.md"], prefer="ours")
 
 
+@pytest.mark.slow
 def test_what_is_rebuilt_after_a_clean_merge_asks_for_a_commit(repo, memory, base):
     diverge(repo, lambda m: m.plan.open("a", outcome="x"), lambda m: m.plan.open("b", outcome="x"))
     assert memory.resolve().notices == ["No merge is under way, so commit what was staged."]
     assert memory.resolve().notices == []
 
 
+@pytest.mark.slow
 def test_a_record_in_a_conflicted_file_points_to_resolve(repo, memory, base):
     diverge(
         repo, lambda m: m.edit(PLAN, set={"odd": "a"}), lambda m: m.edit(PLAN, set={"odd": "b"})
@@ -332,6 +335,7 @@ def test_an_edit_settles_a_deletion_against_a_change(repo, memory, base, order, 
     assert "By hand." in repo.read(fact.path) and unmerged(repo) == []
 
 
+@pytest.mark.slow
 def test_a_line_removed_beside_the_markers_stays_removed(repo, memory, base):
     diverge(
         repo, lambda m: m.edit(PLAN, set={"odd": "a"}), lambda m: m.edit(PLAN, set={"odd": "b"})

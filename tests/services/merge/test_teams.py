@@ -467,6 +467,7 @@ def test_names_are_checked_and_lead_to_no_other_projects_store(
     assert "add --store acme" in repo.run("forget", team.rule, "--reason", "No.").err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "url",
     ["ext::touch ran", "--upload-pack=touch ran", "helper://x", "ssh://-oProxyCommand=x/y", 7],

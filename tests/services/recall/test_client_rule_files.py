@@ -56,6 +56,7 @@ def test_a_rule_is_not_told_to_a_client_that_loads_its_file(repo, file, others, 
 GLOVES = "- Wear gloves at the wheel.\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "now",
     [

@@ -48,6 +48,7 @@ LANGUAGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LANGUAGES)
 def test_other_forms_match_and_grammar_does_not(memory, name):
     facts, subject, grammar = LANGUAGES[name]

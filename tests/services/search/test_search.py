@@ -51,6 +51,7 @@ def stocked(repo):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "expected"),
     [

@@ -73,6 +73,7 @@ def test_only_the_files_that_differ_are_parsed_and_the_sibling_is_left_alone(pai
     assert state == {file: file.stat().st_mtime_ns for file in (old.root / ".passdown").iterdir()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_seeded_index_equals_one_from_scratch(pair, parsed, monkeypatch, seed):
     (old, new), chance = pair, random.Random(seed)
@@ -116,6 +117,7 @@ def test_purged_text_does_not_come_back_from_a_sibling(pair, parsed, sibling_has
     assert b"zxjkvw" not in (new.root / ".passdown/index.db").read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["settings", "copied", "cut short", "locked", "unlike"])
 def test_an_unfit_sibling_is_passed_over(pair, parsed, monkeypatch, fault):
     old, new = pair

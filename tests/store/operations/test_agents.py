@@ -23,6 +23,7 @@ def start(repo, client, session, source="startup"):
     subprocess.run(command, shell=True, cwd=repo.root, input=sent, text=True, capture_output=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("env", "expected"),
     [

@@ -55,8 +55,8 @@ def check_tables_against_runs(records: Sequence[Record], store: Store) -> Iterat
             message = f"`{key}` is not a setting, and has no effect"
             hint = f"A table takes: {', '.join(known)}."
             yield warning(FILE, store.settings.line_of(key), "settings", message, hint)
+    board = Scoreboard(store)  # of all runs, since only their count shows that the index hides one
     for table in (table for table in layout_of(store).tables.values() if table.file):
-        board = Scoreboard(store, only=table.name)
         own = board.tracks_of(table.name).values()
         if not store.tree.exists(table.file):
             message = f"the file of table {table.name} is missing"

@@ -168,7 +168,7 @@ def scores(
         raise NotFoundError(f"there is no table {name!r}", hint)
     if history < 0:
         raise UsageError("the length of the history must be at least 0")
-    board = Scoreboard(store, only=name or "")
+    board = Scoreboard(store)
     items, problems = list[Item](), board.broken
     for table in [name] if name else layout.tables:
         try:

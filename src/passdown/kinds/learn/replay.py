@@ -169,7 +169,7 @@ class Scoreboard:
         """Give the readable runs on disk: all, or those with a step in one table."""
         index, names = self.store.index, self.store.tree.names(self.layout.runs)
         found = index.with_key(TABLE_KEY, table) if table else index.of_kind(RUN.name)
-        if not table and len(found) != sum(name.endswith(".json") for name in names):
+        if not table and len({r.path for r in found}) != sum(n.endswith(".json") for n in names):
             index.mend()  # a run that a damaged index hid would change a score
             found = index.of_kind(RUN.name)
         return map(from_record, found)

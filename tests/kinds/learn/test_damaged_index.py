@@ -10,14 +10,19 @@ from tests.mixed_writes import SETTINGS, TABLE, score
 KIND = RUN.name
 
 
-def test_a_run_that_a_damaged_index_hides_still_counts(repo):
+@pytest.fixture
+def index(repo):
+    """The file of an index that has three applied runs."""
     repo.write("passdown.toml", SETTINGS)
     repo.write("trust.json", TABLE)
     for mark in ("one", "two", "three"):
         score(repo.memory, mark)
     time.sleep(0.1)  # a file this new would be indexed again
     repo.memory.search("run")
-    index = repo.root / ".passdown/index.db"
+    return repo.root / ".passdown/index.db"
+
+
+def test_a_run_that_a_damaged_index_hides_still_counts(repo, index):
     with closing(sqlite3.connect(index)) as db:
         entry = db.execute("SELECT min(kind || date || id) FROM records WHERE kind = ?", [KIND])
         entry = entry.fetchone()[0].encode()
@@ -34,14 +39,7 @@ def test_a_run_that_a_damaged_index_hides_still_counts(repo):
 @pytest.mark.parametrize(
     "ask", [lambda m: m.check(), lambda m: m.learn.scores("trust")], ids=["check", "scores"]
 )
-def test_a_run_that_a_damaged_index_hides_puts_no_score_out_of_step(repo, ask):
-    repo.write("passdown.toml", SETTINGS)
-    repo.write("trust.json", TABLE)
-    for mark in ("one", "two", "three"):
-        score(repo.memory, mark)
-    time.sleep(0.1)  # a file this new would be indexed again
-    repo.memory.search("run")
-    index = repo.root / ".passdown/index.db"
+def test_a_run_that_a_damaged_index_hides_puts_no_score_out_of_step(repo, index, ask):
     with closing(sqlite3.connect(index, isolation_level=None)) as db:
         # A row that is out of order is passed over, as this one is, and only a full check tells.
         first = "SELECT min(number) FROM records WHERE kind = ?"

@@ -179,3 +179,11 @@ def test_a_summary_quotes_only_text_that_stands(repo, out):
     published = str(contents(out))
     assert "Note: Builds are green." in published and "Hand off brief_" in published
     assert "tapir" not in published and "ibex" not in published
+
+
+def test_an_ignored_file_that_is_never_read_is_not_named(repo):
+    repo.memory.remember("Kept.")
+    repo.write(".gitignore", "okapi*\n")
+    (repo.root / "docs/operator/facts/okapi.md").symlink_to("elsewhere.md")
+    assert "okapi" in str(drawn(repo.memory))
+    assert "okapi" not in str(drawn(repo.memory, public=True))

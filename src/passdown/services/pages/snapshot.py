@@ -137,6 +137,7 @@ class Snapshot:
         self.store, self.now = store, store.now()
         self.stores = [store] if public else store.stores
         paths = [*chain(*store.index.paths_by_place().values())] if public else []
+        paths += [problem.path for problem in store.index.problems() if public]  # some are unread
         self.withheld = store.git.ignored(paths) if public else set[str]()
         self._published = {*paths} - {*self.withheld}  # and no file that comes during a build
         self._item_of, self._made = item_of, dict[object, Item]()

@@ -209,9 +209,8 @@ def reviewed(
 
 
 def _headline(change: passdown.Difference) -> str:
-    title = (
-        "" if change.quotes or not change.title else f": {one_line(change.title, 120).rstrip('.')}"
-    )
+    is_titled = change.title and not change.quotes
+    title = f": {one_line(change.title, 120).rstrip('.')}" if is_titled else ""
     repeats = change.quotes and "“" in change.detail  # it has only the start of what is quoted
     detail = f" ({change.detail})" if change.detail and not repeats else ""
     who = f"by {' and '.join(change.by[:3])}" if change.by else "not committed"

@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from passdown.formats.document import Document, digest
+from passdown.formats.document import Document
 from passdown.formats.text import command_line
 from passdown.formats.times import parse_instant, stamp
 from passdown.store.index.records import Place, Record, normal
@@ -90,7 +90,9 @@ def team_names(store: Store, fields: Mapping[str, Any]) -> list[str]:
 
 
 def hashed(text: str, length: int) -> str:
-    return digest(text.encode(errors="surrogatepass"))[:length]
+    from passdown.formats.names import short_hash
+
+    return short_hash(text, length)
 
 
 def fingerprint(text: str) -> str:
